@@ -1,0 +1,22 @@
+"""symbound: declare a hypothesis class, and get its suprema and Rademacher complexity with every step."""
+
+from symbound.complexity.empirical import empirical_rademacher
+from symbound.derivation.result import Result
+from symbound.errors import SymboundError
+from symbound.model.classes import FiniteClass, HypothesisClass, KernelClass
+from symbound.model.sample import Sample
+from symbound.questions.table import ask
+from symbound.suprema.supremum import supremum
+
+__version__ = "0.1.0"
+__all__ = [
+    "FiniteClass",
+    "HypothesisClass",
+    "KernelClass",
+    "Result",
+    "Sample",
+    "SymboundError",
+    "ask",
+    "empirical_rademacher",
+    "supremum",
+]

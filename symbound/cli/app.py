@@ -1,0 +1,125 @@
+"""The `symbound` command. Each subcommand turns its flags into a problem and asks it."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from symbound import __version__
+from symbound.cli.output import Format, emit, format_for
+from symbound.errors import InputError, SymboundError
+from symbound.questions.table import ask
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+# So that a formula may begin with a minus sign.
+_SETTINGS = {"ignore_unknown_options": True}
+
+
+def _text(help: str, *names: str) -> Any:
+    return typer.Option(*names, help=help, metavar="TEXT", show_default=False)
+
+
+Formula = Annotated[
+    str, typer.Argument(metavar="FORMULA", help='The class, such as "w0 + w1*x".', show_default=False)
+]
+Where = Annotated[str | None, _text('The parameter set, such as "w0, w1 in [-1, 1]".')]
+Constants = Annotated[str | None, _text('What is known of the constants, such as "B > 1; c in R".')]
+Points = Annotated[str | None, _text('The sample: "1, 2" is two scalars, and "(1,0), (0,1)" two vectors.')]
+Labels = Annotated[str | None, _text('The labels of --points, such as "1, -1".', "--y")]
+Data = Annotated[Path | None, typer.Option(help="A CSV or TSV file that holds the sample.", metavar="FILE")]
+Inputs = Annotated[
+    str | None, _text("The input columns of --data, or the formula's names for the inputs, as in a,b.")
+]
+Label = Annotated[str | None, _text("The column of --data that holds the label, and so is no input.")]
+Size = Annotated[str | None, _text('Symbolic points: "n" for any number of them, or a number.', "--n")]
+Dimension = Annotated[int | None, typer.Option(help="The dimension of the symbolic points.")]
+Convention = Annotated[str, typer.Option(help="standard, absolute or bartlett-mendelson.", metavar="NAME")]
+Written = Annotated[
+    Format | None, typer.Option("--format", help="By default text, or what --output implies.")
+]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", help="Write to a .tex, .pdf, .md, .json or .txt file.", metavar="FILE"),
+]
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"symbound {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Derive suprema and Rademacher complexities of a declared hypothesis class, step by step."""
+
+
+@app.command(context_settings=_SETTINGS)
+def rademacher(
+    context: typer.Context,
+    formula: Formula,
+    where: Where = None,
+    constants: Constants = None,
+    points: Points = None,
+    y: Labels = None,
+    data: Data = None,
+    inputs: Inputs = None,
+    label: Label = None,
+    n: Size = None,
+    dimension: Dimension = None,
+    convention: Convention = "standard",
+    format: Written = None,
+    output: Output = None,
+) -> None:
+    """The empirical Rademacher complexity of a class on a sample."""
+    _answer(context)
+
+
+@app.command(context_settings=_SETTINGS)
+def sup(
+    context: typer.Context,
+    formula: Formula,
+    where: Where = None,
+    constants: Constants = None,
+    points: Points = None,
+    y: Labels = None,
+    data: Data = None,
+    inputs: Inputs = None,
+    label: Label = None,
+    n: Size = None,
+    dimension: Dimension = None,
+    signs: Annotated[
+        str | None, _text('The signs, as "-1, 1" or "-+". Without them, the general formula.')
+    ] = None,
+    convention: Convention = "standard",
+    format: Written = None,
+    output: Output = None,
+) -> None:
+    """The supremum of the class's correlation with the signs."""
+    _answer(context)
+
+
+def _answer(context: typer.Context) -> None:
+    flags = {key: value for key, value in context.params.items() if value is not None}
+    chosen, output = flags.pop("format", None), flags.pop("output", None)
+    path, data = (name and Path(name) for name in (output, flags.get("data")))
+    try:
+        written = format_for(chosen and Format(chosen), path, data)
+        if "points" in context.params and flags.keys().isdisjoint({"points", "data", "n"}):
+            raise InputError(
+                'Give the sample with --points "1, 2", with --data FILE, or as symbols with --n.'
+            )
+        emit(ask({"ask": context.info_name, "class": flags.pop("formula"), **flags}), written, path)
+    except SymboundError as error:
+        typer.echo(f"symbound: {error}", err=True)
+        raise typer.Exit(2) from None
+
+
+def main() -> None:
+    app(prog_name="symbound")

@@ -1,0 +1,56 @@
+"""A result to the terminal or to a file."""
+
+import io
+import sys
+from enum import StrEnum
+from pathlib import Path
+
+from symbound.derivation.files import write_whole
+from symbound.derivation.result import Result
+from symbound.errors import InputError
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    LATEX = "latex"
+    MARKDOWN = "markdown"
+    JSON = "json"
+
+
+_SUFFIXES = {
+    ".txt": Format.TEXT,
+    ".tex": Format.LATEX,
+    ".pdf": Format.LATEX,
+    ".md": Format.MARKDOWN,
+    ".json": Format.JSON,
+}
+
+
+def format_for(chosen: Format | None, path: Path | None, data: Path | None) -> Format:
+    if path is None:
+        return chosen or Format.TEXT
+    if data is not None and path.exists() and data.exists() and path.samefile(data):
+        raise InputError("The output would overwrite the data file. Choose another path.")
+    implied = _SUFFIXES.get(path.suffix.lower())
+    if chosen and implied and chosen != implied and implied != Format.TEXT:
+        raise InputError(f"--format {chosen} does not fit a {path.suffix} file. Leave out one of them.")
+    if found := chosen or implied:
+        return found
+    raise InputError(
+        f"Cannot tell the format of {path.name}. End the name in {', '.join(_SUFFIXES)}, or give --format."
+    )
+
+
+def emit(result: Result, chosen: Format, path: Path | None) -> None:
+    """LaTeX is a fragment on the terminal, and a whole document in a file."""
+    if path is not None and path.suffix.lower() == ".pdf":
+        result.to_pdf(path)
+        return
+    writers = {Format.TEXT: result.to_text, Format.MARKDOWN: result.to_markdown, Format.JSON: result.to_json}
+    text = result.to_latex(document=path is not None) if chosen == Format.LATEX else writers[chosen]()
+    if path is not None:
+        write_whole(path, text.encode())
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a legacy code page has no σ
+    sys.stdout.write(text)

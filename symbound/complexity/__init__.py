@@ -1,0 +1,1 @@
+"""Rademacher complexity: the mean of the supremum over signs."""

@@ -1,0 +1,113 @@
+"""Methods for E|Σ σ_i a_i|. The complexity of a box class is a sum of these."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import sympy as sp
+
+from symbound import limits
+from symbound.complexity.planning import Mean, Plan
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import POINT
+from symbound.derivation.steps import Lemma, say
+from symbound.numerics import absolute_sums as kernel
+from symbound.numerics.facts import Facts
+from symbound.numerics.scaling import Packing, as_integers
+
+WALK_ABS = Lemma(
+    "walk-abs",
+    "A simple random walk",
+    "E|σ_1 + ... + σ_m| = m 2^(1-m) C(m - 1, floor((m - 1)/2)).",
+    ("m >= 1",),
+)
+DOMINANT_TERM = Lemma(
+    "dominant-term",
+    "One term dominates",
+    "If |a_1| is at least the sum of the other |a_i|, then E|Σ σ_i a_i| = |a_1|.",
+    ("|a_1| >= |a_2| + ... + |a_n|",),
+)
+SUM_POLYNOMIAL = Lemma(
+    "sum-polynomial",
+    "Count the sums with a polynomial",
+    "For whole numbers a_i >= 0 with sum A, the coefficient of z^k in the product of (1 + z^a_i) is the number of "
+    "sign vectors with Σ σ_i a_i = 2k - A.",
+    ("the a_i are whole numbers, after scaling",),
+)
+MEET_IN_THE_MIDDLE = Lemma(
+    "meet-in-the-middle",
+    "Meet in the middle",
+    "Split a signed sum as l + r. With the values of r sorted, the total of |l + r| over r follows from how many "
+    "of them lie below -l, and from their sum.",
+)
+
+_A = sp.IndexedBase("a")[POINT]
+_MEETING = say(
+    "Split the points in two halves and list the signed sums of each. For each sum of one half, the sorted list of "
+    "the other shows where the total changes sign. That averages over all sign vectors, in exact arithmetic."
+)
+
+
+def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan]:
+    scaled = as_integers(values)
+    if scaled is None:
+        if len(set(values)) <= 64 and (packing := Packing.of(values)):
+            yield from _irrational(packing)
+        return
+    unit, sizes = facts.absolute(scaled[0]), Counter(abs(a) for a in scaled[1] if a)
+    steps, whole = sum(sizes.values()), sum(size * count for size, count in sizes.items())
+
+    def mean(total: int) -> sp.Expr:
+        return unit * sp.Rational(total, 2**steps)
+
+    if len(sizes) <= 1:
+        yield Plan(0, lambda: _walk(steps, unit))
+        return
+    if 2 * max(sizes) >= whole:
+        reason = say(
+            "The largest term outweighs all others together, so it fixes the sign, and the others average to 0."
+        )
+        yield Plan(0, lambda: Mean(unit * max(sizes), DOMINANT_TERM, reason))
+    if (bits := kernel.polynomial_bits(sizes)) <= limits.POLYNOMIAL_BITS:
+        z = sp.Symbol("z")
+        reason = say(
+            "Scale the terms of a signed sum to whole numbers {}, with total {}. The coefficient of {} in the product of all {} "
+            "counts the sign vectors whose sum is {}. Multiplying out gives the whole distribution, and so the exact mean.",
+            nt.Chain(_A, "≥", 0), sp.Symbol("A"), nt.Power(z, sp.Symbol("k")), nt.Row(nt.Terms(1, nt.Power(z, _A))),
+            nt.Terms(2 * sp.Symbol("k"), -sp.Symbol("A")),
+        )  # fmt: skip
+        yield Plan(3 * bits, lambda: Mean(mean(kernel.polynomial_total(sizes)), SUM_POLYNOMIAL, reason))
+    if (length := kernel.half_length(sizes)) <= limits.HALF_SUMS:
+        yield Plan(
+            length * (2000 + 10 * steps),
+            lambda: Mean(mean(kernel.meeting_total(sizes)[0]), MEET_IN_THE_MIDDLE, _MEETING),
+        )
+
+
+def walk_mean(steps: sp.Expr) -> sp.Expr:
+    """E|σ_1 + ... + σ_m| as it is written, for a number or a symbol m."""
+    below = steps - 1
+    return nt.Product(steps, nt.Power(2, -below), nt.Binomial(below, sp.floor(below / 2)))
+
+
+def _walk(steps: int, unit: sp.Expr) -> Mean:
+    m = sp.Symbol("m")
+    reason = say(
+        "A sum of {} signs with equal weights is a random walk, whose mean distance from 0 is {} steps.",
+        m,
+        walk_mean(m),
+    )
+    value = unit * sp.Rational(kernel.walk_total(steps), 2**steps)
+    return Mean(value, WALK_ABS, reason, nt.product(unit, walk_mean(sp.Integer(steps))) if steps else None)
+
+
+def _irrational(packing: Packing) -> Iterator[Plan]:
+    sizes = Counter(abs(a) for a in packing.integers if a)
+
+    def run() -> Mean | None:
+        total, smallest = kernel.meeting_total(sizes)
+        if smallest <= packing.doubt:
+            return None
+        return Mean(packing.unpack(total) / 2 ** sum(sizes.values()), MEET_IN_THE_MIDDLE, _MEETING)
+
+    if sizes and (length := kernel.half_length(sizes)) <= limits.HALF_SUMS:
+        yield Plan(length * (2000 + 4 * max(sizes).bit_length()), run)

@@ -1,0 +1,75 @@
+"""The table of all sign vectors, for a sample that is small enough to work by hand."""
+
+from collections.abc import Callable
+from itertools import product
+
+import sympy as sp
+
+from symbound.complexity.enumeration import ENUMERATION
+from symbound.derivation import notation as nt
+from symbound.derivation.arranging import factored
+from symbound.derivation.steps import Proof, Prose, Table, say
+from symbound.suprema.objective import Objective, Solution, written_value
+
+_MOST_SUMS = 5
+_MOST_PARAMETERS = 6
+_Column = tuple[Prose, list[sp.Expr]]
+
+
+def tabulate(
+    objective: Objective, proof: Proof, wrap: Callable[[sp.Expr], sp.Expr]
+) -> tuple[sp.Expr, bool | None]:
+    """Adds the step. Returns the mean, and whether every supremum is attained."""
+    sums, setting = objective.sums, objective.setting
+    vectors = list(product((-1, 1), repeat=len(sums.signs)))
+    values = [sums.at(objective.score.symbols(), signs) for signs in vectors]
+    solutions = [objective.solve(at, bounded=True) for at in values]
+    suprema = [objective.scale * solution.value for solution in solutions]
+    named = [symbol for symbol in objective.score.symbols() if symbol in sums.features]
+    maximisers = _maximisers(objective, solutions)
+    flags = [solution.best.attained for solution in solutions]
+    columns: list[_Column] = [
+        *(((sign,), [nt.Signed(signs[i]) for signs in vectors]) for i, sign in enumerate(sums.signs)),
+        *(((v,), [setting.shown(at[v]) for at in values]) for v in named if len(named) <= _MOST_SUMS),
+        *maximisers,
+        (say("supremum"), [factored(setting.shown(value)) for value in suprema]),
+    ]
+    reason = say(
+        "The {} sign vectors are equally likely. The table gives {}the supremum for each{}.",
+        len(vectors), "a maximiser and " * bool(maximisers),
+        say(", with the factor {} included", objective.factor) if objective.factor != 1 else "",
+    )  # fmt: skip
+    if False in flags:
+        columns.append(
+            (say("attained"), [nt.Mark({True: "yes", False: "no", None: "none"}[flag]) for flag in flags])
+        )
+        reason += say(
+            " Where the supremum is not attained, {}.",
+            "the table shows the limit that is approached" if maximisers else "it says so",
+        )
+    table = Table(tuple(title for title, _ in columns), tuple(zip(*(cells for _, cells in columns))))
+    total = nt.Terms(
+        *(
+            nt.Row(cell) if nt.plain(cell).is_Add and not isinstance(cell, nt.Shown) else cell
+            for cell in columns[-1 - (False in flags)][1]
+        )
+    )
+    proof.equals(wrap(nt.Product(nt.Over(1, len(vectors)), total)), ENUMERATION, reason, table=table)
+    mean = sp.Add(*(sp.expand_mul(value / len(vectors), deep=False) for value in suprema))
+    return mean, False if False in flags else None if None in flags else True
+
+
+def _maximisers(objective: Objective, solutions: list[Solution]) -> list[_Column]:
+    points = [solution.best.point for solution in solutions if solution.best.point is not None]
+    symbols = [
+        symbol
+        for symbol, _ in objective.ordered({key: value for point in points for key, value in point.items()})
+    ]
+    columns = [
+        ((symbol,), [written_value(point.get(symbol, nt.Mark("none"))) for point in points])
+        for symbol in symbols
+    ]
+    is_readable = len(symbols) <= _MOST_PARAMETERS and not any(
+        cell.has(sp.Piecewise) for _, cells in columns for cell in cells
+    )
+    return list(columns) if is_readable and len(points) == len(solutions) else []

@@ -1,0 +1,49 @@
+"""Classes that run on without end in some direction."""
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT
+from symbound.derivation.steps import Lemma, Proof, say
+from symbound.suprema.objective import Objective, written_direction
+
+UNBOUNDED_DIRECTION = Lemma(
+    "unbounded-direction",
+    "An unbounded direction",
+    "If the parameters can move without limit in a direction that changes a prediction on the sample, the "
+    "complexity is infinite. A direction that changes none has no effect.",
+)
+
+
+def prove_infinite(objective: Objective, proof: Proof) -> dict[str, object] | None:
+    """Adds the step and returns the witness, if some direction surely changes a prediction."""
+    facts = objective.facts
+    for escape in objective.escapes:
+        changes = objective.sums.weights(escape.gain)
+        index = next((i for i, change in enumerate(changes) if facts.nonzero(change)), None)
+        if index is None:
+            continue
+        signs = tuple(
+            1 if facts.nonnegative(c) else -1 if facts.nonnegative(-c) else sp.sign(c) for c in changes
+        )
+        vector = nt.Row(*(nt.Signed(sign) if isinstance(sign, int) else sign for sign in signs))
+        reason = say(
+            "The prediction at {} changes as {}. For {} no term of the sum falls as that happens, so the supremum is "
+            "infinite. These signs have positive probability, and no supremum is {}.",
+            INPUT[index + 1], written_direction(escape), nt.Chain(nt.Mark("sigma"), "=", vector), -sp.oo,
+        )  # fmt: skip
+        proof.equals(sp.oo, UNBOUNDED_DIRECTION, reason)
+        return {
+            "direction": objective.witness(escape.direction),
+            "signs": tuple(sp.S.One * sign for sign in signs),
+        }
+    return None
+
+
+def finite_when(objective: Objective) -> sp.Basic:
+    """The condition on the symbols under which no direction changes a prediction."""
+    changes = {change for escape in objective.escapes for change in objective.sums.weights(escape.gain)}
+    unsigned = {
+        sp.factor_terms(change).as_coeff_Mul()[1] for change in changes if not objective.facts.zero(change)
+    }
+    return sp.And(*(sp.Eq(change, 0, evaluate=False) for change in unsigned))

@@ -1,0 +1,1 @@
+"""Result, Step, Lemma and their printers."""

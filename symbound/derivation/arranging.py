@@ -1,0 +1,106 @@
+"""Plain sympy expressions in the form in which a textbook would write them."""
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import MaxOver
+
+_RELATION_MARKS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "=": "=", "!=": "≠"}
+
+
+def relation_mark(operator: str) -> str:
+    return _RELATION_MARKS[operator]
+
+
+def factored(value: sp.Expr) -> sp.Expr:
+    """A sum over its common denominator and with common symbols taken out, as in B(2 + √2)/6."""
+    outside, inside = value.as_independent(sp.Add, as_Add=False) if value.is_Mul else (sp.S.One, value)
+    if not inside.is_Add or len(inside.args) > limits.SHOWN_TERMS:
+        return value
+    content, inside = inside.primitive()
+    powers = [term.as_powers_dict() for term in inside.args]
+    common = sp.Mul(
+        *(b**e for b, e in powers[0].items() if b.is_Symbol and all(p.get(b) == e for p in powers))
+    )
+    top, bottom = sp.fraction(content * outside * common)
+    numerator = nt.product(top, sp.Add(*(term / common for term in inside.args)))
+    return nt.Shown(numerator if bottom == 1 else nt.Over(numerator, bottom), value)
+
+
+def opened(value: sp.Basic) -> sp.Basic:
+    """The outermost operation as notation, which can break and elide; else the value itself."""
+    if value.is_Add:
+        return nt.Terms(*_ordered_terms(value))
+    if value.is_Mul:
+        return _opened_product(value)
+    if value.is_Pow:
+        if value.exp.is_Rational and value.exp < 0:
+            return nt.Over(1, sp.Pow(value.base, -value.exp))
+        return nt.Root(value.base) if value.exp == sp.S.Half else nt.Power(*value.args)
+    if value.is_Relational:
+        return nt.Chain(value.lhs, relation_mark(value.rel_op), value.rhs)
+    if isinstance(value, sp.And | sp.Or):
+        return nt.joined(value.func.__name__.lower(), [opened(part) for part in sp.ordered(value.args)])
+    if isinstance(value, sp.Not):
+        return nt.Call(nt.Mark("not"), value.args[0])
+    if isinstance(value, sp.Piecewise) and value.args[-1].cond is sp.true:
+        return nt.Cases(*value.args[0], sp.Piecewise(*value.args[1:]))
+    if isinstance(value, sp.Sum) and value.limits[-1][1] == 1:
+        *inner, (index, _, last) = value.limits
+        return nt.Total(sp.Sum(value.function, *inner) if inner else value.function, index, last)
+    wrappers = {
+        sp.Abs: nt.Bars,
+        sp.Max: nt.Largest,
+        sp.Min: nt.Smallest,
+        MaxOver: nt.Peak,
+        sp.binomial: nt.Binomial,
+    }
+    return wrappers[value.func](*value.args) if value.func in wrappers else value
+
+
+def _ordered_terms(value: sp.Expr) -> list[sp.Expr]:
+    if len(value.args) > limits.SHOWN_TERMS:
+        return list(value.args)
+    ordered = list(value.args) if value.is_number else value.as_ordered_terms()
+    if ordered[0].could_extract_minus_sign() and not all(term.could_extract_minus_sign() for term in ordered):
+        ordered.sort(key=lambda term: bool(term.could_extract_minus_sign()))
+    return ordered
+
+
+def _opened_product(value: sp.Expr) -> sp.Expr:
+    coefficient, rest = value.as_coeff_Mul()
+    if coefficient.is_negative:
+        return nt.Product(
+            -1,
+            sp.Mul(*([] if coefficient == -1 else [-coefficient]), *sp.Mul.make_args(rest), evaluate=False),
+        )
+    stays_whole = not coefficient.is_Rational or is_huge(coefficient)
+    top, bottom = ([coefficient], []) if stays_whole else ([coefficient.p], [coefficient.q])
+    for factor in sorted(sp.Mul.make_args(rest), key=_factor_order):
+        if factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+            bottom.append(sp.Pow(factor.base, -factor.exp))
+        else:
+            top.append(factor)
+    numerator, denominator = nt.product(*top), nt.product(*bottom)
+    if denominator == 1:
+        return numerator
+    return (
+        nt.Product(nt.Over(1, denominator), numerator)
+        if value.has(sp.Sum)
+        else nt.Over(numerator, denominator)
+    )
+
+
+def _factor_order(factor: sp.Expr) -> tuple[int, object]:
+    base = factor.base if factor.is_Pow else factor
+    rank = 0 if base.is_Atom and base.is_number else 1 if base.is_Symbol else 2 if base.is_Indexed else 3
+    return rank, sp.default_sort_key(factor)
+
+
+def is_huge(number: sp.Basic) -> bool:
+    """Whether a rational is too long to read, and so is shown as a decimal."""
+    if not number.is_Rational:
+        return False
+    digits = limits.SHOWN_DIGITS * (2 if number.is_Integer else 1)
+    return bool(max(abs(number.p), number.q) >= 10**digits)

@@ -1,0 +1,39 @@
+"""Long formulas cut into lines."""
+
+from collections.abc import Callable
+
+from symbound.derivation.notation import Mark
+from symbound.derivation.outline import Line
+from symbound.derivation.pen import BREAK, Pen
+from symbound.derivation.widths import width
+
+LINE_EMS = 33.0  # a little under the text width of a default `article`
+
+
+def broken(written: str, room: float, measure: Callable[[str], float]) -> list[str]:
+    first, *pieces = written.split(BREAK)
+    lines = [first]
+    for piece in pieces:
+        if measure(f"{lines[-1]} {piece}") > room:
+            lines.append(piece)
+        else:
+            lines[-1] += " " + piece
+    return lines
+
+
+def aligned(lines: tuple[Line, ...], pen: Pen) -> tuple[str, float]:
+    """The lines as LaTeX for math mode, and its width. A wide left side gets a row of its own."""
+    lefts = ["" if line.left is None else pen.inline(line.left) for line in lines]
+    stacked = max(map(width, lefts)) > LINE_EMS / 2.5
+    indent = 0.0 if stacked else max(map(width, lefts))
+    rows: list[tuple[str, str]] = []
+    for left, line in zip(lefts, lines):
+        relation = pen(Mark(line.relation)) + " " if line.relation else ""
+        whole = f"{left} {relation}{pen.inline(line.right)}".strip()
+        if len(lines) == 1 and width(whole) <= LINE_EMS:
+            return whole, width(whole)
+        first, *rest = broken(relation + pen(line.right), LINE_EMS - indent - 2, width)
+        rows += [("", left), ("", rf"\quad {first}")] if stacked else [(left, first)]
+        rows += [("", rf"\qquad {{}}{piece}") for piece in rest]
+    body = " \\\\\n".join(f"{left} &{right}".strip() for left, right in rows)
+    return f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}", indent + max(width(right) for _, right in rows)

@@ -1,0 +1,37 @@
+"""Numbers as decimal text."""
+
+import decimal
+
+import sympy as sp
+
+from symbound.numerics.balls import accurate_ball
+
+DIGITS = 11
+_EXACT_DIGITS = 18
+
+
+def decimal_text(value: sp.Expr, digits: int = DIGITS) -> str | None:
+    """A constant, rounded to significant digits. None if it is no finite number."""
+    ball = accurate_ball(value) if value.is_number else None
+    if ball is None:
+        return None
+    mantissa, _, exponent = ball.mid_rad_10exp(25)
+    context = decimal.Context(prec=digits, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+    if abs(int(exponent)) > 10**15:
+        return None
+    return _written(context.create_decimal(f"{mantissa}e{exponent}"))
+
+
+def terminating_text(value: sp.Expr) -> str | None:
+    """The exact decimal of a rational, if it has a short one."""
+    if not value.is_Rational or max(abs(value.p), value.q).bit_length() > 1100:
+        return None
+    context = decimal.Context(prec=_EXACT_DIGITS)
+    quotient = context.divide(decimal.Decimal(value.p), decimal.Decimal(value.q))
+    return None if context.flags[decimal.Inexact] else _written(quotient.normalize(context))
+
+
+def _written(number: decimal.Decimal) -> str:
+    if not number:
+        return "0"
+    return f"{number:f}" if -6 <= number.adjusted() < DIGITS else f"{number:e}".replace("e+", "e")

@@ -1,0 +1,71 @@
+"""Text that stays text in LaTeX and Markdown, and names as mathematics."""
+
+import re
+import unicodedata
+
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi "
+    "chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
+_LATEX = {
+    **{c: "\\" + c for c in "&%#${}"},
+    "_": r"\textunderscore{}", "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': "''", "`": r"\`{}",
+    "[": "{[}", "]": "{]}", "–": "--", "—": "---", "’": "'", "‘": "`", "“": "``", "”": "''",
+    "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "ł": r"\l{}",
+    "Ł": r"\L{}", "±": r"$\pm$", "°": r"$^\circ$", "µ": r"$\mu$", "²": "$^2$", "³": "$^3$", "…": r"\dots{}",
+}  # fmt: skip
+_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc")
+)
+
+
+def latex_text(text: str) -> str:
+    written = "".join(map(_latex_character, unicodedata.normalize("NFC", text)))
+    # A very long word, such as a file name, must be able to break.
+    return re.sub(
+        r"([A-Za-z0-9]{20})(?=[A-Za-z0-9]{5})|(\\textunderscore\{\})", r"\g<0>\\allowbreak{}", written
+    )
+
+
+def _latex_character(character: str) -> str:
+    if character in _LATEX:
+        return _LATEX[character]
+    if character.isspace():
+        return " "
+    if character.isascii() and character.isprintable():
+        return character
+    letter, *accents = unicodedata.normalize("NFD", character)
+    if letter.isascii() and len(accents) == 1 and accents[0] in _ACCENTS:
+        return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
+    greek = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, ""))
+    if greek:
+        name = greek[2].lower().replace("lamda", "lambda")
+        name = name.capitalize() if greek[1] == "CAPITAL" else name
+        if name in _GREEK.split():
+            return f"$\\{name}$"
+    return f"{{[}}U+{ord(character):04X}{{]}}\\allowbreak{{}}"
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_{}\[\]<>#|$&~@^]", r"\\\g<0>", terminal_text(text))
+
+
+def terminal_text(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def latex_name(name: str) -> str:
+    """w0 as w_0, theta as the Greek letter, and v_w1 with w_1 as its subscript."""
+    primes = len(name) - len(name.rstrip("'"))
+    match = re.fullmatch(
+        r"([A-Za-z]+)(?:([0-9]+(?:_[0-9]+)?)|_([A-Za-z0-9]+'*))?", name[: len(name) - primes]
+    )
+    if match is None:
+        return rf"\text{{{latex_text(name)}}}"
+    stem = match[1]
+    written = "\\" + stem if stem in _GREEK.split() else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
+    subscript = (match[2] or "").replace("_", ",") or (
+        match[3] and (match[3] if match[3][0].isdigit() else latex_name(match[3]))
+    )
+    return written + "'" * primes + (f"_{{{subscript}}}" if subscript else "")

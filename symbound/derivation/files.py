@@ -1,0 +1,44 @@
+"""Writing files whole, and making a PDF."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from symbound import limits
+from symbound.errors import InputError, UnsupportedError
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """The file gets all of the content or stays as it was."""
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, "draft")
+            draft.write_bytes(content)
+            os.replace(draft, path.resolve())
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another path.") from None
+
+
+def compile_pdf(document: str) -> bytes:
+    program = shutil.which("pdflatex")
+    if program is None:
+        raise UnsupportedError(
+            "A PDF needs pdflatex, which is not installed. Install TeX, or write a .tex file."
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "answer.tex").write_text(document, encoding="utf-8")
+        command = [program, "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "answer.tex"]
+        try:
+            run = subprocess.run(
+                command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=limits.TEX_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            raise UnsupportedError("pdflatex did not finish. Write a .tex file and compile that.") from None
+        if run.returncode:
+            causes = [
+                line for line in run.stdout.decode(errors="replace").splitlines() if line.startswith("!")
+            ]
+            raise UnsupportedError(f"pdflatex failed. {' '.join(causes[:1])} Write a .tex file to see more.")
+        return Path(folder, "answer.pdf").read_bytes()

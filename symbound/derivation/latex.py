@@ -1,0 +1,74 @@
+"""Output for LaTeX: a fragment, or a document around it."""
+
+from collections.abc import Iterable
+
+import sympy as sp
+
+from symbound.derivation.breaking import LINE_EMS, aligned, broken
+from symbound.derivation.escaping import latex_text
+from symbound.derivation.outline import Block, Line, Writer
+from symbound.derivation.widths import width
+
+PACKAGES = "amsmath,amssymb,booktabs,graphicx"
+_SPACE = r"\par\medskip\pagebreak[2]"
+
+
+def document(fragment: str) -> str:
+    return (
+        "\\documentclass[11pt]{article}\n"
+        "\\usepackage[margin=1in]{geometry}\n"
+        f"\\usepackage{{{PACKAGES}}}\n"
+        f"\\begin{{document}}\n{fragment}\\end{{document}}\n"
+    )
+
+
+class LatexWriter(Writer):
+    separator = "\n"
+
+    def __init__(self) -> None:
+        super().__init__(latex=True)
+
+    def write(self, blocks: Iterable[Block]) -> str:
+        body = super().write(blocks)
+        return f"% Needs \\usepackage{{{PACKAGES}}}\n\\begingroup\\raggedright\n{body}\\par\\endgroup\n"
+
+    def escape(self, text: str) -> str:
+        return latex_text(text)
+
+    def formula(self, expression: sp.Basic) -> str:
+        pieces = broken(self.pen(expression), LINE_EMS / 3, width)
+        return " ".join(_fitted(f"${piece}$", width(piece)) for piece in pieces)
+
+    def heading(self, text: str) -> str:
+        return rf"\subsection*{{{self.escape(text)}}}"
+
+    def paragraph(self, lead: str, words: str) -> str:
+        return f"\n{_SPACE}\n\\textbf{{{self.escape(lead)}}} {words}".rstrip() if lead else words
+
+    def display(self, lines: tuple[Line, ...]) -> str:
+        body, ems = aligned(lines, self.pen)
+        if ems > LINE_EMS:
+            body = _fitted(f"$\\displaystyle {body}$", ems)
+        return f"\\[\n{body}\n\\]"
+
+    def table(self, header: list[str], rows: list[list[str]]) -> str:
+        ems = sum(1.2 + max(map(width, column)) for column in zip(header, *rows))
+        body = [" & ".join(f"${cell}$" for cell in row) + r" \\" for row in rows]
+        lines = [
+            rf"\begin{{tabular}}{{{'r' * len(header)}}}",
+            r"\toprule",
+            " & ".join(header) + r" \\",
+            r"\midrule",
+            *body,
+            r"\bottomrule",
+            r"\end{tabular}",
+        ]
+        table = _fitted("\n".join(lines), ems)
+        return f"\\[\n\\renewcommand{{\\arraystretch}}{{1.3}}\n{table}\n\\]"
+
+
+def _fitted(box: str, ems: float) -> str:
+    """What cannot break is shrunk, if TeX too finds it wider than the line."""
+    if ems <= LINE_EMS:
+        return box
+    return rf"\resizebox{{\ifdim\width>0.98\linewidth 0.98\linewidth\else\width\fi}}{{!}}{{{box}}}"

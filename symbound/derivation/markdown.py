@@ -1,0 +1,36 @@
+"""Output for Jupyter and other Markdown with $...$ mathematics."""
+
+import sympy as sp
+
+from symbound.derivation.breaking import aligned
+from symbound.derivation.escaping import markdown_text
+from symbound.derivation.outline import Line, Writer
+
+
+class MarkdownWriter(Writer):
+    def __init__(self) -> None:
+        super().__init__(latex=True)
+
+    def escape(self, text: str) -> str:
+        return markdown_text(text)
+
+    def formula(self, expression: sp.Basic) -> str:
+        return _inline(self.pen.inline(expression))
+
+    def heading(self, text: str) -> str:
+        return f"### {self.escape(text)}"
+
+    def paragraph(self, lead: str, words: str) -> str:
+        return f"**{self.escape(lead)}** {words}".strip() if lead else words
+
+    def display(self, lines: tuple[Line, ...]) -> str:
+        return f"$$\n{aligned(lines, self.pen)[0]}\n$$"
+
+    def table(self, header: list[str], rows: list[list[str]]) -> str:
+        lines = [header, ["--:"] * len(header), *([_inline(cell) for cell in row] for row in rows)]
+        return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _inline(latex: str) -> str:
+    """Without a bare bar, which would end a table cell, or a last space, which would undo the dollar."""
+    return "$" + latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip() + "$"

@@ -1,0 +1,137 @@
+"""A derivation as headings, paragraphs, displays and tables, which each format then writes its own way."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.decimals import decimal_text, terminating_text
+from symbound.derivation.pen import Pen, is_rounded
+from symbound.derivation.steps import Derivation, Equation, Prose, Step, Table, listed, say
+
+_SHOWN_EQUATIONS = 8
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    lead: str
+    words: Prose
+
+
+@dataclass(frozen=True)
+class Line:
+    left: sp.Basic | None
+    relation: str
+    right: sp.Basic
+
+
+@dataclass(frozen=True)
+class Display:
+    lines: tuple[Line, ...]
+
+
+Block = Heading | Paragraph | Display | Table
+
+
+def outline(derivation: Derivation, kind: str | None = None) -> Iterator[Block]:
+    """With the kind of the answer, it ends with the answer."""
+    yield Heading(derivation.title)
+    for given in derivation.givens:
+        yield Paragraph(given.label + ".", given.words)
+        if given.formula is not None:
+            yield Display((Line(None, "", given.formula),))
+    for number, (subject, step) in enumerate(derivation.with_subjects(), 1):
+        yield from _step(number, subject, step)
+    if kind is not None:
+        yield Paragraph(f"Answer ({kind.replace('_', ' ')}).", ())
+        yield Display((_answer(subject, step),))
+    for remark in derivation.remarks:
+        yield Paragraph("", remark)
+
+
+def _step(number: int, subject: sp.Basic, step: Step) -> Iterator[Block]:
+    words = step.reason
+    for label, premises in (("Checked", step.checked), ("Assumed", step.assumed)):
+        words += say(f" {label}: {{}}.", listed(premises)) if premises else ()
+    yield Paragraph(f"Step {number}. {step.lemma.title}.", words)
+    if step.table is not None:
+        yield step.table
+    if step.equations:
+        yield Display(tuple(_equations(step.equations)))
+    if step.equations or step.table:
+        yield Paragraph("", say("Then"))
+    yield Display((_line(subject, step.relation, step.right),))
+
+
+def _equations(equations: tuple[Equation, ...]) -> Iterator[Line]:
+    if len(equations) <= _SHOWN_EQUATIONS:
+        yield from (_line(equation.left, "=", equation.right) for equation in equations)
+    else:
+        yield from _equations(equations[:3])
+        yield Line(None, "", nt.Mark("…"))
+        yield from _equations(equations[-1:])
+
+
+def _line(left: sp.Basic, relation: str, right: sp.Basic) -> Line:
+    if isinstance(right, nt.Chain) and right.args[1].name == "=" and is_rounded(right.args[-1]):
+        right = nt.Chain(*right.args[:-2], "≈", right.args[-1])
+        return Line(left, "≈" if is_rounded(right.args[0]) else relation, right)
+    return Line(left, "≈" if relation == "=" and is_rounded(right) else relation, right)
+
+
+def _answer(subject: sp.Basic, last: Step) -> Line:
+    value = nt.plain(last.right)
+    line = _line(subject, last.relation, last.right)
+    if not value.is_number or value.is_Integer or decimal_text(value) is None:
+        return line
+    if line.relation == "≈":
+        return Line(subject, "≈", nt.Decimal(value))
+    mark = "=" if terminating_text(value) else "≈"
+    return Line(subject, line.relation, nt.Chain(line.right, mark, nt.Decimal(value)))
+
+
+class Writer(ABC):
+    """One output format."""
+
+    separator = "\n\n"
+
+    def __init__(self, latex: bool) -> None:
+        self.pen = Pen(latex)
+
+    def write(self, blocks: Iterable[Block]) -> str:
+        return self.separator.join(map(self._block, blocks)) + "\n"
+
+    def _block(self, block: Block) -> str:
+        if isinstance(block, Heading):
+            return self.heading(block.text)
+        if isinstance(block, Paragraph):
+            return self.paragraph(block.lead, self.prose(block.words))
+        if isinstance(block, Display):
+            return self.display(block.lines)
+        return self.table(
+            [self.prose(title) for title in block.header],
+            [list(map(self.pen.inline, row)) for row in block.rows],
+        )
+
+    def prose(self, words: Prose) -> str:
+        return "".join(self.escape(part) if isinstance(part, str) else self.formula(part) for part in words)
+
+    @abstractmethod
+    def escape(self, text: str) -> str: ...
+    @abstractmethod
+    def formula(self, expression: sp.Basic) -> str: ...
+    @abstractmethod
+    def heading(self, text: str) -> str: ...
+    @abstractmethod
+    def paragraph(self, lead: str, words: str) -> str: ...
+    @abstractmethod
+    def display(self, lines: tuple[Line, ...]) -> str: ...
+    @abstractmethod
+    def table(self, header: list[str], rows: list[list[str]]) -> str: ...

@@ -1,0 +1,155 @@
+"""Writes one expression as LaTeX or as terminal text, with the places where a line may break."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.arranging import is_huge, opened
+from symbound.derivation.decimals import decimal_text, terminating_text
+from symbound.derivation.escaping import latex_name, latex_text
+from symbound.derivation.indices import SIGMA
+from symbound.derivation.widths import width
+
+BREAK = "\0"
+_DELIMITERS = {"{": r"\{", "}": r"\}", "⟨": r"\langle ", "⟩": r"\rangle ", "‖": r"\|"}
+_TALL = (r"\frac", r"\binom", r"\sum", r"\sup", r"\sqrt", r"\begin", r"\Big", r"\left")
+_LONG_EMS = 22
+_ELIDED_LENGTH = 420  # of a whole list, as terminal text
+
+
+@dataclass(frozen=True)
+class Pen:
+    latex: bool
+    _written: dict[tuple[bool, sp.Basic], str] = field(default_factory=dict, compare=False, repr=False)
+
+    def __call__(self, expression: sp.Basic, binding: int = nt.RELATION) -> str:
+        """The expression, in brackets if it binds more loosely than its place demands."""
+        form = _form(expression)
+        key = (self.latex, form)
+        if key not in self._written:
+            self._written[key] = form.layout(self) if isinstance(form, nt.Notation) else self._leaf(form)
+        written = self._written[key]
+        return self.bracket("()", written) if _binding(form) < binding else written
+
+    def pick(self, latex: str, text: str) -> str:
+        return latex if self.latex else text
+
+    def as_text(self, expression: sp.Basic) -> str:
+        return Pen(False, self._written).inline(expression)
+
+    def inline(self, expression: sp.Basic) -> str:
+        return self.solid(self(expression))
+
+    def operand(self, expression: sp.Basic, binding: int) -> str:
+        written = self(expression, binding)
+        return self.bracket("()", written) if written.startswith("-") else written
+
+    def script(self, expression: sp.Basic) -> str:
+        if expression.is_Rational and not is_huge(expression):
+            return str(expression)
+        return self.inline(expression)
+
+    def subscript(self, expression: sp.Basic) -> str:
+        written = self.script(expression)
+        return f"_{written}" if len(written) == 1 and not self.latex else f"_{{{written}}}"
+
+    def breakable(self, pieces: list[str]) -> str:
+        return BREAK.join(pieces)
+
+    def solid(self, written: str) -> str:
+        return written.replace(BREAK, " ")
+
+    def is_long(self, written: str) -> bool:
+        return BREAK in written and width(written) > _LONG_EMS
+
+    def bracket(self, pair: str, inside: str) -> str:
+        if not self.latex:
+            return pair[0] + inside + pair[1]
+        left, right = (_DELIMITERS.get(mark, mark) for mark in pair)
+        if self.is_long(inside):  # \left and \right cannot span a line break
+            return rf"\Bigl{left}{inside}\Bigr{right}"
+        if any(command in inside for command in _TALL):
+            return rf"\mathopen{{}}\left{left}{self.solid(inside)}\right{right}"
+        if pair in ("||", "‖‖"):
+            left, right = (r"\lvert ", r"\rvert ") if pair == "||" else (r"\lVert ", r"\rVert ")
+        return left + self.solid(inside) + right
+
+    def each(self, items: Sequence[sp.Basic], binding: int, dots: str) -> list[str]:
+        """The items, with the middle of a long list left out."""
+        if len(items) > 4 and (
+            len(items) > limits.SHOWN_TERMS or sum(len(self.as_text(item)) for item in items) > _ELIDED_LENGTH
+        ):
+            return [
+                *(self(item, binding) for item in items[:3]),
+                self.pick(dots, "…"),
+                self(items[-1], binding),
+            ]
+        return [self(item, binding) for item in items]
+
+    def decimal(self, value: sp.Expr) -> str:
+        exact = terminating_text(value)
+        mantissa, _, exponent = (exact or decimal_text(value) or "?").partition("e")
+        return mantissa + (self.pick(rf" \times 10^{{{exponent}}}", f"e{exponent}") if exponent else "")
+
+    def _leaf(self, value: sp.Basic) -> str:
+        if is_huge(value):
+            return self.decimal(value)
+        if value.is_Rational:
+            fraction = rf"{'-' if value.p < 0 else ''}\frac{{{abs(value.p)}}}{{{value.q}}}"
+            return fraction if self.latex and value.q > 1 else str(value)
+        if value.is_Symbol and not value.is_Indexed:
+            return self.pick(latex_name(value.name), value.name)
+        if value.is_Indexed:
+            name = value.base.label.name
+            indices = ",".join(map(self.script, value.indices))
+            if self.latex:
+                return f"{latex_name(name)}_{{{indices}}}"
+            suffix = (
+                indices if indices.isdigit() else f"_{indices}" if len(indices) == 1 else f"_{{{indices}}}"
+            )
+            return ("σ" if value.base == SIGMA else name) + suffix
+        if value in (sp.oo, -sp.oo):
+            return ("-" if value < 0 else "") + self.pick(r"\infty", "∞")
+        return self._function(value)
+
+    def _function(self, value: sp.Basic) -> str:
+        name = value.func.__name__
+        if self.latex and isinstance(value, sp.floor):
+            return rf"\lfloor {self.inline(value.args[0])} \rfloor"
+        if value is sp.E:
+            return self.pick("e", "exp(1)")
+        if self.latex and isinstance(value, sp.exp) and len(self.as_text(value.exp)) <= 12:
+            return f"e^{{{self.script(value.exp)}}}"
+        if isinstance(value, sp.Function) and name in nt.MARKS:
+            return self(nt.Call(nt.Mark(name), *value.args))
+        if isinstance(value, sp.CRootOf):
+            return self.pick(rf"\text{{{latex_text(str(value))}}}", str(value))
+        return str(sp.latex(value)) if self.latex else str(value)
+
+
+def _form(expression: sp.Basic) -> sp.Basic:
+    while isinstance(expression, nt.Shown):
+        expression = expression.args[0]
+    return opened(expression)
+
+
+def _binding(form: sp.Basic) -> int:
+    if isinstance(form, nt.Notation):
+        return form.binding
+    is_fraction = form.is_Rational and form.q > 1 and not is_huge(form)
+    return nt.PRODUCT if is_fraction or isinstance(form, sp.exp) else nt.ATOM
+
+
+def is_rounded(expression: sp.Basic) -> bool:
+    """Whether the written expression holds a rounded number."""
+    if isinstance(expression, nt.Shown):
+        return is_rounded(expression.args[0])
+    if isinstance(expression, nt.Decimal):
+        return terminating_text(expression.args[0]) is None
+    if expression.is_Rational:
+        return is_huge(expression) and terminating_text(expression) is None
+    parts = expression.args
+    return any(map(is_rounded, parts if len(parts) <= limits.SHOWN_TERMS else (*parts[:3], parts[-1])))

@@ -1,0 +1,129 @@
+"""The answer to a question."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import sympy as sp
+
+from symbound.derivation import files, latex, saving
+from symbound.derivation.markdown import MarkdownWriter
+from symbound.derivation.notation import plain
+from symbound.derivation.outline import outline
+from symbound.derivation.steps import Derivation
+from symbound.derivation.text import TextWriter
+from symbound.errors import InputError
+from symbound.numerics.balls import nearest_float
+
+Kind = Literal["exact", "enclosure", "upper_bound", "lower_bound", "estimate"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """A quantity, how sure it is, and how it was derived.
+
+    The true quantity lies between `lower` and `upper` with probability `confidence`. `attained` says
+    whether a supremum is reached; it is None where that depends on symbols, or nothing was maximised.
+    """
+
+    kind: Kind
+    value: sp.Expr
+    lower: sp.Expr
+    upper: sp.Expr
+    confidence: sp.Expr = sp.S.One
+    witness: Any = field(default=None, hash=False)
+    attained: bool | None = None
+    convention: str | None = None
+    derivation: Derivation
+    # Declarations stay objects until `problem` is read, since a sample may have millions of cells.
+    _question: Mapping[str, Any] = field(compare=False)
+
+    @property
+    def problem(self) -> dict[str, Any]:
+        """The question as plain data. `symbound.ask` answers it again."""
+        problem: dict[str, Any] = {}
+        for key, value in self._question.items():
+            problem |= value._as_data() if hasattr(value, "_as_data") else {key: value}
+        return {key: value for key, value in problem.items() if value is not None}
+
+    def to_text(self) -> str:
+        """The worked solution for a terminal."""
+        text = TextWriter().write(outline(self.derivation, self.kind))
+        exact = saving.value_text(self.value)
+        if self.kind == "exact" and self.value.is_Rational and "/" in exact and exact not in text:
+            text += (
+                f"\nExact value: {exact}\n"
+                if len(exact) <= 400
+                else "\nThe JSON output holds the exact value.\n"
+            )
+        return text
+
+    def to_markdown(self) -> str:
+        """The worked solution as Markdown, with mathematics between dollar signs."""
+        return MarkdownWriter().write(outline(self.derivation, self.kind))
+
+    def to_latex(self, document: bool = False) -> str:
+        """The worked solution as a LaTeX fragment, or as a whole document."""
+        fragment = latex.LatexWriter().write(outline(self.derivation, self.kind))
+        return latex.document(fragment) if document else fragment
+
+    def to_pdf(self, path: str | PathLike[str]) -> None:
+        """Typeset the worked solution with pdflatex."""
+        files.write_whole(Path(path), files.compile_pdf(self.to_latex(document=True)))
+
+    def to_json(self) -> str:
+        """Everything in the result. `Result.from_json` reads it back."""
+        return saving.dump(self)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Result":
+        """Read a saved result. This runs no code, and does not check that the result is true."""
+        return cls(**saving.load(text))
+
+    def __float__(self) -> float:
+        nearest = float(self.value) if self.value is sp.oo else nearest_float(self.value)
+        if nearest is None:
+            raise InputError("This value holds symbols, or is beyond the range of a float. Use .value.")
+        return nearest
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        convention = f", {self.convention} convention" if self.convention else ""
+        return f"<Result {TextWriter().pen.inline(self.value)} ({self.kind}{convention})>"
+
+    def _repr_markdown_(self) -> str:
+        return self.to_markdown()
+
+
+def exact_result(
+    derivation: Derivation,
+    question: Mapping[str, Any],
+    own_symbols: Mapping[sp.Symbol, sp.Symbol],
+    **fields: Any,
+) -> Result:
+    """The result whose value is the right side of the last step, written in the caller's own symbols."""
+    value = _renamed(plain(derivation[-1].right), own_symbols)
+    fields["witness"] = _renamed(fields.get("witness"), own_symbols)
+    return Result(
+        kind="exact",
+        value=value,
+        lower=value,
+        upper=value,
+        derivation=derivation,
+        _question=question,
+        **fields,
+    )
+
+
+def _renamed(item: Any, symbols: Mapping[sp.Symbol, sp.Symbol]) -> Any:
+    if not symbols:
+        return item
+    if isinstance(item, dict):
+        return {key: _renamed(value, symbols) for key, value in item.items()}
+    if isinstance(item, tuple):
+        return tuple(_renamed(value, symbols) for value in item)
+    return item.xreplace(symbols) if isinstance(item, sp.Basic) else item

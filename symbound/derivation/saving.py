@@ -1,0 +1,168 @@
+"""The JSON format of a result. docs/formats.md describes it."""
+
+import json
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation.decimals import decimal_text
+from symbound.derivation.steps import Derivation, Equation, Given, Lemma, Prose, Step, Table
+from symbound.derivation.text import TextWriter
+from symbound.derivation.trees import from_tree, to_tree
+from symbound.errors import InputError
+from symbound.numerics.balls import nearest_float, outward_float
+
+if TYPE_CHECKING:
+    from symbound.derivation.result import Result
+
+FORMAT_VERSION = 1
+_QUANTITIES = ("value", "lower", "upper", "confidence")
+
+
+def value_text(value: sp.Expr) -> str:
+    """In sympy's notation, or as a decimal where that would be unreadably long."""
+    too_long = len(value.args) > 10 * limits.SHOWN_TERMS or any(
+        max(abs(number.p), number.q) >= 10**limits.NUMBER_DIGITS for number in value.atoms(sp.Rational)
+    )
+    return (decimal_text(value, 17) or TextWriter().pen.inline(value)) if too_long else str(value)
+
+
+def dump(result: "Result") -> str:
+    derivation, writer = result.derivation, TextWriter()
+    data = {
+        "format_version": FORMAT_VERSION,
+        "kind": result.kind,
+        "value": value_text(result.value),
+        "decimal": nearest_float(result.value),
+        "lower": outward_float(result.lower, -1),
+        "upper": outward_float(result.upper, 1),
+        "confidence": outward_float(result.confidence, -1),
+        "convention": result.convention,
+        "attained": result.attained,
+        "exact": {name: to_tree(getattr(result, name)) for name in _QUANTITIES},
+        "witness": _dump_witness(result.witness),
+        "problem": result.problem,
+        "title": derivation.title,
+        "givens": [
+            {
+                "label": g.label,
+                "words": _dump_prose(g.words),
+                "formula": None if g.formula is None else to_tree(g.formula),
+            }
+            for g in derivation.givens
+        ],
+        "steps": [_dump_step(step, writer) for step in derivation],
+        "remarks": list(map(_dump_prose, derivation.remarks)),
+    }
+    fields = (f"  {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in data.items())
+    return "{\n" + ",\n".join(fields) + "\n}\n"
+
+
+def load(text: str) -> dict[str, Any]:
+    """The fields of the saved result."""
+    try:
+        data = json.loads(text)
+        if data["format_version"] != FORMAT_VERSION:
+            raise InputError(
+                f"This result has format version {data['format_version']!r}, and this symbound reads "
+                f"version {FORMAT_VERSION}. Upgrade symbound."
+            )
+        givens = tuple(
+            Given(_text(g["label"]), _load_prose(g["words"]), g["formula"] and from_tree(g["formula"]))
+            for g in data["givens"]
+        )
+        steps, remarks = tuple(map(_load_step, data["steps"])), tuple(map(_load_prose, data["remarks"]))
+        if not steps or data["kind"] not in ("exact", "enclosure", "upper_bound", "lower_bound", "estimate"):
+            raise ValueError("no steps, or an unknown kind")
+        return {
+            **{name: data[name] for name in ("kind", "convention", "attained")},
+            **{name: from_tree(data["exact"][name]) for name in _QUANTITIES},
+            "witness": _load_witness(data["witness"]),
+            "derivation": Derivation(_text(data["title"]), givens, steps, remarks),
+            "_question": dict(data["problem"]),
+        }
+    except (
+        AttributeError,
+        LookupError,
+        TypeError,
+        ValueError,
+        RecursionError,
+        sp.BasePolynomialError,
+    ) as error:
+        raise InputError(
+            f"This is not a result that symbound saved ({type(error).__name__}: {str(error)[:80]}). "
+            "Pass the whole text of Result.to_json()."
+        ) from None
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError("text expected")
+    return value
+
+
+def _dump_prose(words: Prose) -> list[Any]:
+    return [part if isinstance(part, str) else to_tree(part) for part in words]
+
+
+def _load_prose(parts: list[Any]) -> Prose:
+    return tuple(part if isinstance(part, str) else from_tree(part) for part in parts)
+
+
+def _dump_step(step: Step, writer: TextWriter) -> dict[str, Any]:
+    table = step.table and {
+        "header": list(map(_dump_prose, step.table.header)),
+        "rows": [list(map(to_tree, row)) for row in step.table.rows],
+    }
+    return {
+        "text": f"{writer.pen.inline(step.left)} {step.relation} {writer.pen.inline(step.right)}",
+        "left": to_tree(step.left),
+        "relation": step.relation,
+        "right": to_tree(step.right),
+        "lemma": vars(step.lemma),
+        "reason": _dump_prose(step.reason),
+        "checked": list(map(_dump_prose, step.checked)),
+        "assumed": list(map(_dump_prose, step.assumed)),
+        "equations": [[to_tree(equation.left), to_tree(equation.right)] for equation in step.equations],
+        "table": table,
+    }
+
+
+def _load_step(data: dict[str, Any]) -> Step:
+    lemma, table = data["lemma"], data["table"]
+    if data["relation"] not in ("=", "≤", "≥", "≈"):
+        raise ValueError("unknown relation")
+    return Step(
+        from_tree(data["left"]),
+        data["relation"],
+        from_tree(data["right"]),
+        Lemma(
+            _text(lemma["name"]), _text(lemma["title"]), _text(lemma["statement"]), tuple(lemma["premises"])
+        ),
+        _load_prose(data["reason"]),
+        tuple(map(_load_prose, data["checked"])),
+        tuple(map(_load_prose, data["assumed"])),
+        tuple(Equation(*map(from_tree, equation)) for equation in data["equations"]),
+        table
+        and Table(
+            tuple(map(_load_prose, table["header"])), tuple(tuple(map(from_tree, r)) for r in table["rows"])
+        ),
+    )
+
+
+def _dump_witness(witness: Any) -> Any:
+    if isinstance(witness, sp.Basic):
+        return {"text": value_text(witness), "tree": to_tree(witness)}
+    if isinstance(witness, Mapping):
+        return {key: _dump_witness(value) for key, value in witness.items()}
+    return list(map(_dump_witness, witness)) if isinstance(witness, tuple) else witness
+
+
+def _load_witness(data: Any) -> Any:
+    if isinstance(data, dict):
+        if isinstance(data.get("text"), str):
+            return from_tree(data["tree"])
+        return {key: _load_witness(value) for key, value in data.items()}
+    return tuple(map(_load_witness, data)) if isinstance(data, list) else data

@@ -1,0 +1,140 @@
+"""Lemmas, steps and derivations."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import overload
+
+import sympy as sp
+
+Prose = tuple[str | sp.Basic, ...]
+"""Words with formulas among them. The words are always escaped, so they may hold a user's text."""
+
+
+def say(template: str, *fillers: str | int | sp.Basic | Prose) -> Prose:
+    """Prose from a template of our own, with a filler for each {}."""
+    first, *texts = template.split("{}")
+    parts: list[str | sp.Basic] = [first]
+    for filler, text in zip(fillers, texts, strict=True):
+        parts += (
+            filler if isinstance(filler, tuple) else [f"{filler:,}" if isinstance(filler, int) else filler]
+        )
+        parts.append(text)
+    return tuple(part for part in parts if part != "")
+
+
+def listed(items: Sequence[Prose], separator: str = "; ") -> Prose:
+    return tuple(part for item in items for part in (separator, *item))[1:]
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """A fact that steps rest on."""
+
+    name: str
+    title: str
+    statement: str
+    premises: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A line beside a step: a name that it brings in, or a value that it uses."""
+
+    left: sp.Basic
+    right: sp.Basic
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[Prose, ...]
+    rows: tuple[tuple[sp.Basic, ...], ...]
+
+
+@dataclass(frozen=True)
+class Step:
+    """left `relation` right, by `lemma`. The relation is one of = ≤ ≥ ≈."""
+
+    left: sp.Basic
+    relation: str
+    right: sp.Basic
+    lemma: Lemma
+    reason: Prose
+    checked: tuple[Prose, ...] = ()
+    assumed: tuple[Prose, ...] = ()
+    equations: tuple[Equation, ...] = ()
+    table: Table | None = None
+
+
+@dataclass(frozen=True)
+class Given:
+    """One line of the problem statement: a label, and words, a formula or both."""
+
+    label: str
+    words: Prose = ()
+    formula: sp.Basic | None = None
+
+
+@dataclass(frozen=True)
+class Derivation(Sequence[Step]):
+    """A sequence of steps. A step whose left side is an earlier right side continues that chain."""
+
+    title: str
+    givens: tuple[Given, ...]
+    steps: tuple[Step, ...]
+    remarks: tuple[Prose, ...] = ()
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | Sequence[Step]:
+        return self.steps[index]
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def with_subjects(self) -> Iterator[tuple[sp.Basic, Step]]:
+        """Each step, with the quantity that its chain began with while the chain is all equalities."""
+        subjects: dict[sp.Basic, sp.Basic] = {}
+        for step in self.steps:
+            subject = subjects.get(step.left, step.left)
+            if step.relation == "=":
+                subjects[step.right] = subject
+            yield subject, step
+
+    def __str__(self) -> str:
+        from symbound.derivation.outline import outline
+        from symbound.derivation.text import TextWriter
+
+        return TextWriter().write(outline(self))
+
+    def _repr_markdown_(self) -> str:
+        from symbound.derivation.markdown import MarkdownWriter
+        from symbound.derivation.outline import outline
+
+        return MarkdownWriter().write(outline(self))
+
+    __repr__ = __str__
+
+
+class Proof:
+    """A derivation being written. Each step starts from where the last one ended."""
+
+    def __init__(self, subject: sp.Basic) -> None:
+        self.current = subject
+        self.steps: list[Step] = []
+
+    def equals(
+        self,
+        right: sp.Basic,
+        lemma: Lemma,
+        reason: Prose,
+        *,
+        checked: Sequence[Prose] = (),
+        assumed: Sequence[Prose] = (),
+        equations: Sequence[Equation] = (),
+        table: Table | None = None,
+    ) -> None:
+        details = tuple(checked), tuple(assumed), tuple(equations), table
+        self.steps.append(Step(self.current, "=", right, lemma, reason, *details))
+        self.current = right

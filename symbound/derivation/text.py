@@ -1,0 +1,49 @@
+"""Output for a terminal."""
+
+import textwrap
+
+import sympy as sp
+
+from symbound.derivation.breaking import broken
+from symbound.derivation.escaping import terminal_text
+from symbound.derivation.outline import Line, Writer
+
+_COLUMNS = 96
+_INDENT = "    "
+_GLUE = "\x01"  # a space at which a paragraph does not break
+
+
+class TextWriter(Writer):
+    separator = "\n"
+
+    def __init__(self) -> None:
+        super().__init__(latex=False)
+
+    def escape(self, text: str) -> str:
+        return terminal_text(text)
+
+    def formula(self, expression: sp.Basic) -> str:
+        written = self.pen.inline(expression)
+        return written.replace(" ", _GLUE) if len(written) < 40 else written
+
+    def heading(self, text: str) -> str:
+        return f"{self.escape(text)}\n{'=' * len(text)}"
+
+    def paragraph(self, lead: str, words: str) -> str:
+        text = f"{self.escape(lead)} {words}".strip()
+        filled = textwrap.fill(text, _COLUMNS, break_long_words=False, break_on_hyphens=False)
+        return ("\n" if lead else "") + filled.replace(_GLUE, " ")
+
+    def display(self, lines: tuple[Line, ...]) -> str:
+        rows = []
+        for line in lines:
+            start = "" if line.left is None else f"{self.pen.inline(line.left)} {line.relation} "
+            first, *rest = broken(start + self.pen(line.right), _COLUMNS - 12, len)
+            rows += [_INDENT + first, *(3 * _INDENT + piece for piece in rest)]
+        return "\n".join(rows)
+
+    def table(self, header: list[str], rows: list[list[str]]) -> str:
+        header = [title.replace(_GLUE, " ") for title in header]
+        sizes = [max(map(len, column)) for column in zip(header, *rows)]
+        lines = [header, ["-" * size for size in sizes], *rows]
+        return "\n".join(_INDENT + "  ".join(map(str.rjust, line, sizes)) for line in lines)

@@ -1,0 +1,1 @@
+"""Text to sympy, by a grammar of our own."""

@@ -1,0 +1,44 @@
+"""The functions of one real argument, each with the set on which it is defined."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import MappingProxyType
+
+import sympy as sp
+
+
+@dataclass(frozen=True)
+class Function:
+    apply: Callable[[sp.Expr], sp.Expr]
+    defined: Callable[[sp.Expr], sp.Basic] | None = None
+
+
+def choice(condition: sp.Basic, if_true: sp.Expr | int, if_false: sp.Expr | int) -> sp.Expr:
+    return sp.Piecewise((if_true, condition), (if_false, True))
+
+
+_LOG = Function(sp.log, lambda t: t > 0)
+
+FUNCTIONS = MappingProxyType(
+    {
+        "abs": Function(sp.Abs),
+        "sqrt": Function(sp.sqrt, lambda t: t >= 0),
+        "exp": Function(sp.exp),
+        "log": _LOG,
+        "ln": _LOG,
+        "log2": Function(lambda t: sp.log(t, 2), _LOG.defined),
+        "sin": Function(sp.sin),
+        "cos": Function(sp.cos),
+        "tan": Function(sp.tan, lambda t: sp.Ne(sp.cos(t), 0)),
+        "atan": Function(sp.atan),
+        "sinh": Function(sp.sinh),
+        "cosh": Function(sp.cosh),
+        "tanh": Function(sp.tanh),
+        "sigmoid": Function(lambda t: 1 / (1 + sp.exp(-t))),
+        "relu": Function(lambda t: sp.Max(0, t)),
+        "sign": Function(lambda t: choice(t >= 0, 1, -1)),
+        "floor": Function(sp.floor),
+    }
+)
+VECTOR_FUNCTIONS = frozenset({"dot", "norm", "sum"})
+FUNCTION_NAMES = frozenset({*FUNCTIONS, *VECTOR_FUNCTIONS, "max", "min", "indicator"})

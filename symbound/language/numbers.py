@@ -1,0 +1,63 @@
+"""Exact numbers from text and from Python values, and arithmetic that cannot run away."""
+
+import math
+import numbers
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import InputError, TooLargeError
+
+_DECIMAL = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE]([+-]?[0-9]+))?")
+
+
+def from_decimal(text: str) -> sp.Rational:
+    match = _DECIMAL.fullmatch(text)
+    if match is None:
+        raise InputError(f"{text[:40]!r} is not a finite number.")
+    if len(text) > limits.NUMBER_DIGITS or abs(int(match.group(1) or 0)) > limits.NUMBER_DIGITS:
+        raise InputError(f"The number {text[:40]} has more than {limits.NUMBER_DIGITS:,} digits.")
+    return sp.Rational(*Decimal(text).as_integer_ratio())
+
+
+def from_python(value: object) -> sp.Rational:
+    """A float counts as the decimal that it prints as: 0.1 is 1/10."""
+    if isinstance(value, numbers.Rational):
+        return sp.Rational(int(value.numerator), int(value.denominator))
+    if isinstance(value, sp.Float):
+        return from_decimal(repr(float(value)) if value._prec <= 53 else str(value))
+    if isinstance(value, numbers.Real | Decimal):
+        if math.isnan(value):
+            raise InputError("NaN is not a number. Remove it or fill it in.")
+        return from_decimal(str(value))
+    raise InputError(f"Expected a real number, but got {type(value).__name__} {str(value)[:40]!r}.")
+
+
+def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+    if exponent.is_Rational and base not in (0, 1, -1):
+        coefficient = base.as_coeff_Mul(rational=True)[0]
+        digits = math.log10(max(abs(coefficient.p), coefficient.q))
+        too_long = digits * abs(exponent) > limits.NUMBER_DIGITS
+        if too_long or (not base.is_Rational and abs(exponent) > limits.EXPONENT):
+            raise TooLargeError(
+                f"A power is too large: a number may have {limits.NUMBER_DIGITS:,} digits, "
+                f"and the exponent of a formula may reach {limits.EXPONENT:,}."
+            )
+    return sp.Pow(base, exponent)
+
+
+def substitute(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.Basic:
+    """Replace all at once and evaluate, with the size of each power checked first."""
+    if expression in values:
+        return values[expression]
+    if expression.is_Atom or expression.is_Indexed:
+        return expression
+    if isinstance(expression, sp.Piecewise):
+        return sp.Piecewise(*((substitute(e, values), substitute(c, values)) for e, c in expression.args))
+    arguments = [substitute(argument, values) for argument in expression.args]
+    if all(new is old for new, old in zip(arguments, expression.args)):
+        return expression
+    return power(*arguments) if expression.is_Pow else expression.func(*arguments)

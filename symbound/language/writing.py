@@ -1,0 +1,95 @@
+"""sympy expressions and Python numbers as text of our language, so that all input takes one path."""
+
+from collections.abc import Iterable
+
+import sympy as sp
+from sympy.printing.str import StrPrinter
+
+from symbound import limits
+from symbound.errors import InputError
+from symbound.language.numbers import from_python
+from symbound.language.tokens import tokenize
+
+
+def as_text(value: object, role: str, separator: str | None = None) -> str:
+    """`role` names the argument in errors. With a separator, a list is accepted too."""
+    if isinstance(value, str):
+        return value
+    if separator and isinstance(value, list | tuple):
+        return separator.join(as_text(item, role) for item in value)
+    try:
+        expression = value if isinstance(value, sp.Basic) else from_python(value)
+        return str(_Writer().doprint(expression))
+    except InputError as error:
+        raise InputError(f"{role} must be text, a number or a sympy expression. {error}") from None
+
+
+def symbols_in(*values: object) -> dict[str, sp.Symbol]:
+    """The caller's own sympy symbols by name, so that answers can be given in them."""
+    found: dict[str, sp.Symbol] = {}
+    for value in values:
+        if isinstance(value, sp.Basic):
+            found |= {_name(symbol): symbol for symbol in value.atoms(sp.Symbol)}
+        elif isinstance(value, list | tuple):
+            found |= symbols_in(*value)
+    return found
+
+
+def sign_clauses(symbols: Iterable[tuple[str, sp.Symbol]]) -> list[str]:
+    """What sympy symbols assume of their own signs, as clauses."""
+    tests = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
+    clauses = []
+    for name, symbol in sorted(symbols):
+        known = [operator for test, operator in tests.items() if symbol.assumptions0.get(test)]
+        clauses += [f"{name} {operator} 0" for operator in known[:1]]
+    return clauses
+
+
+def _name(symbol: sp.Symbol) -> str:
+    tokens = tokenize(symbol.name)
+    if [token.kind for token in tokens] != ["name", "end"]:
+        raise InputError(f"{symbol.name!r} is not a valid name. Use letters, digits and '_'.")
+    return tokens[0].text
+
+
+class _Writer(StrPrinter):
+    def _print_Symbol(self, symbol: sp.Symbol) -> str:
+        return _name(symbol)
+
+    _print_Dummy = _print_Symbol
+
+    def _print_Rational(self, number: sp.Rational) -> str:
+        if max(abs(number.p), number.q) >= 10**limits.NUMBER_DIGITS:
+            raise InputError(f"A number may have {limits.NUMBER_DIGITS:,} digits.")
+        return str(number)
+
+    _print_Integer = _print_Rational
+
+    def _print_Float(self, number: sp.Float) -> str:
+        return f"({from_python(number)})"
+
+    def _print_Exp1(self, _: sp.Expr) -> str:
+        return "exp(1)"
+
+    def _print_NaN(self, value: sp.Expr) -> str:
+        raise InputError(f"{value} is not a real number.")
+
+    _print_ImaginaryUnit = _print_ComplexInfinity = _print_NaN
+    _print_EulerGamma = _print_GoldenRatio = _print_Catalan = _print_TribonacciConstant = _print_NaN
+
+    def _print_Function(self, call: sp.Expr) -> str:
+        return f"{call.func.__name__.lower()}({self.stringify(call.args, ', ')})"
+
+    _print_Max = _print_Min = _print_Function
+
+    def _print_Relational(self, relation: sp.Basic) -> str:
+        return f"{self._print(relation.lhs)} {relation.rel_op} {self._print(relation.rhs)}"
+
+    def _print_And(self, condition: sp.Basic) -> str:
+        word = f" {condition.func.__name__.lower()} "
+        return word.join(f"({self._print(part)})" for part in condition.args)
+
+    _print_Or = _print_And
+
+    def _print_Not(self, condition: sp.Basic) -> str:
+        return f"not ({self._print(condition.args[0])})"

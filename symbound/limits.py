@@ -1,0 +1,35 @@
+"""Every size limit, once. docs/limits.md says what happens past each."""
+
+# Input
+TEXT_LENGTH = 100_000
+NESTING = 40
+EXPONENT = 1_000
+NUMBER_DIGITS = 4_000
+DIMENSION = 2_000
+FILE_BYTES = 500_000_000
+
+# Parameter sets
+FINITE_SET = 10_000
+CASES = 256
+POLYTOPE_FACES = 1_100
+POLYTOPE_VERTICES = 600
+POLYTOPE_BASES = 500
+EXPANDED_TERMS = 5_000
+
+# Exact answers. An operation is about one machine-integer step inside numpy or FLINT.
+OPERATIONS = 4_000_000_000
+EXACT_POINTS = 200_000
+POLYNOMIAL_BITS = 1_200_000_000
+HALF_SUMS = 2**20
+ROOTS = 4_096
+KERNEL_POINTS = 300
+
+# Z3's own count of work for one comparison of constants, so that no answer depends on the clock
+COMPARISON_WORK = 300_000
+
+# Display
+TABLE_POINTS = 4
+TALLY_POINTS = 8
+SHOWN_TERMS = 32
+SHOWN_DIGITS = 12
+TEX_SECONDS = 120

@@ -1,0 +1,1 @@
+"""What users declare: classes, parameter sets and samples."""

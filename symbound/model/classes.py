@@ -1,0 +1,204 @@
+"""Hypothesis classes as users declare them, and the algebra that combines them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import or_
+from typing import Any
+
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import InputError
+from symbound.language.meaning import RESERVED, Reader
+from symbound.language.parser import parse_clauses, parse_formula, parse_list
+from symbound.language.syntax import Node
+from symbound.language.writing import as_text
+from symbound.model.constants import Constants, factor_names
+from symbound.model.declaration import Declaration, check_calls, coordinate_of
+from symbound.model.grid import Grid
+
+
+class FunctionClass(ABC):
+    """What all classes share: `F + G`, `3 * F`, `-F`, `F - G`, `F | G` and `F.hull()`."""
+
+    __array_ufunc__ = None  # so that a numpy scalar on the left leaves the product to us
+    _constants: Constants
+    _depth = 0
+
+    def __add__(self, other: "FunctionClass") -> "FunctionClass":
+        return Combination("sum", (self, as_class(other)))
+
+    def __sub__(self, other: "FunctionClass") -> "FunctionClass":
+        return self + -as_class(other)
+
+    def __or__(self, other: "FunctionClass") -> "FunctionClass":
+        return Combination("union", (self, as_class(other)))
+
+    def __mul__(self, factor: Any) -> "FunctionClass":
+        return Combination("scale", (self,), factor)
+
+    __rmul__ = __mul__
+
+    def __neg__(self) -> "FunctionClass":
+        return self * -1
+
+    def hull(self) -> "FunctionClass":
+        """All convex combinations of the class's functions."""
+        return Combination("hull", (self,))
+
+    def _leaves(self) -> Iterator["FunctionClass"]:
+        yield self
+
+    @abstractmethod
+    def _as_data(self) -> dict[str, Any]:
+        """The keys that declare this class in a problem."""
+
+    def _keys(self, **keys: Any) -> dict[str, Any]:
+        return {key: value for key, value in keys.items() if value}
+
+
+def as_class(candidate: object) -> FunctionClass:
+    if isinstance(candidate, FunctionClass):
+        return candidate
+    raise InputError(
+        f'Expected a class, such as HypothesisClass("w*x", where="w in [-1, 1]"), but got {type(candidate).__name__}.'
+    )
+
+
+class HypothesisClass(FunctionClass):
+    """The functions x ↦ formula, for all parameter values that meet `where`.
+
+    The inputs are `x` and its coordinates `x1`, `x2`, ..., unless `inputs` names others. Names that appear
+    only in `where` are constants; `constants` declares more of them, or says what is known of them.
+    """
+
+    def __init__(
+        self,
+        formula: Any,
+        where: Any = None,
+        *,
+        inputs: Sequence[Any] | str | None = None,
+        constants: Any = None,
+    ) -> None:
+        self._formula = as_text(formula, "The formula")
+        self._where = "" if where is None else as_text(where, "where", "; ")
+        self._declaration = Declaration(
+            parse_formula(self._formula),
+            parse_clauses(self._where),
+            _input_names(inputs),
+            Constants.declare(constants),
+        )
+        self._declaration.check()
+        self._constants = self._declaration.constants(formula, where)
+
+    def _as_data(self) -> dict[str, Any]:
+        inputs = self._declaration.inputs
+        stated = [
+            clause.place.text for clause in self._constants.clauses if clause not in self._declaration.clauses
+        ]
+        return {"class": self._formula} | self._keys(
+            where=self._where, constants="; ".join(stated), inputs=None if inputs == ("x",) else list(inputs)
+        )
+
+    def __repr__(self) -> str:
+        return f"HypothesisClass({self._formula!r}, where={self._where!r})"
+
+
+def _input_names(inputs: Sequence[Any] | str | None) -> tuple[str, ...]:
+    nodes = parse_list(as_text("x" if inputs is None else inputs, "inputs", ", "))
+    names = tuple(node.text for node in nodes)
+    for index, node in enumerate(nodes):
+        if node.kind != "name" or node.text in RESERVED or node.text in names[:index]:
+            raise node.place.error("Each input needs a name of its own, other than n, pi and inf.")
+    return names
+
+
+class FiniteClass(FunctionClass):
+    """Finitely many hypotheses, each given as the row of its predictions on the sample."""
+
+    def __init__(self, predictions: Any, *, constants: Any = None) -> None:
+        self._grid = Grid.of(predictions, "hypothesis")
+        self._constants = Constants.declare(constants).including(self._grid.names(), (), predictions)
+
+    def _as_data(self) -> dict[str, Any]:
+        return {
+            "class": {
+                "predictions": self._grid.as_data(flat=False),
+                **self._keys(constants=self._constants.text),
+            }
+        }
+
+    def __repr__(self) -> str:
+        return "<FiniteClass of {} hypotheses on {} points>".format(*self._grid.cells.shape)
+
+
+class KernelClass(FunctionClass):
+    """The functions of norm at most `radius` in the space of a kernel, which is a formula in `x` and `z`.
+
+    The kernel's other names are constants, and positive unless `constants` says otherwise.
+    """
+
+    def __init__(self, kernel: Any, radius: Any = 1, *, constants: Any = None) -> None:
+        self._kernel = parse_formula(as_text(kernel, "The kernel"))
+        self._radius = _constant_formula(radius, "The radius")
+        check_calls([self._kernel])
+        names = [name for name in self._kernel.names() if coordinate_of(name)[0] not in ("x", "z")]
+        if "y" in names:
+            raise self._kernel.names()["y"].place.error("A kernel is a formula in x and z; 'y' is the label.")
+        self._constants = Constants.declare(constants).including(
+            [*names, *self._radius.names()], [*names, *factor_names(self._radius)], kernel, radius
+        )
+
+    def _as_data(self) -> dict[str, Any]:
+        texts = {"kernel": self._kernel.place.source, "radius": self._radius.place.source}
+        return {"class": texts | self._keys(constants=self._constants.text)}
+
+    def __repr__(self) -> str:
+        return f"KernelClass({self._kernel.place.source!r}, radius={self._radius.place.source!r})"
+
+
+def _constant_formula(value: object, role: str) -> Node:
+    node = parse_formula(as_text(value, role))
+    for name, use in node.names().items():
+        if name == "y" or coordinate_of(name)[0] == "x":
+            raise use.place.error(f"{role} must be a constant; it cannot depend on the point.")
+    Reader({name: sp.Symbol(name, real=True) for name in node.names()}).scalar(node)
+    return node
+
+
+class Combination(FunctionClass):
+    """A sum, union, multiple or hull of classes."""
+
+    def __init__(
+        self, operation: str, parts: tuple[FunctionClass, ...], factor: Any = None, constants: Any = None
+    ) -> None:
+        self._operation = operation
+        self._parts: tuple[FunctionClass, ...] = tuple(
+            member
+            for part in parts
+            for member in (
+                part._parts
+                if isinstance(part, Combination) and part._operation == operation in ("sum", "union")
+                else [part]
+            )
+        )
+        self._depth = 1 + max(part._depth for part in self._parts)
+        if self._depth > limits.NESTING or sum(1 for _ in self._leaves()) > limits.CASES:
+            raise InputError(f"A combination may join {limits.CASES} classes, nested {limits.NESTING} deep.")
+        self._factor = _constant_formula(factor, "The factor") if operation == "scale" else None
+        self._own = Constants.declare(constants).including(
+            self._factor.names() if self._factor else (), (), factor
+        )
+        self._constants = reduce(or_, (part._constants for part in self._parts), self._own)
+
+    def _leaves(self) -> Iterator[FunctionClass]:
+        for part in self._parts:
+            yield from part._leaves()
+
+    def _as_data(self) -> dict[str, Any]:
+        extras = self._keys(by=self._factor and self._factor.place.source, constants=self._own.text)
+        return {"class": {self._operation: [part._as_data() for part in self._parts], **extras}}
+
+    def __repr__(self) -> str:
+        return f"<{self._operation} of {', '.join(map(repr, self._parts))}>"

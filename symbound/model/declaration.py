@@ -1,0 +1,183 @@
+"""A typed class: which of its names are inputs, parameters and constants."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from symbound.errors import InputError
+from symbound.language.functions import FUNCTION_NAMES, VECTOR_FUNCTIONS
+from symbound.language.meaning import RESERVED, unknown_function
+from symbound.language.syntax import Node
+from symbound.model.constants import Constants, factor_names, half_width_names, is_size, radii_in
+
+
+def coordinate_name(vector: str, index: int) -> str:
+    return f"{vector}_{index}" if vector[-1].isdigit() else f"{vector}{index}"
+
+
+def coordinate_of(name: str) -> tuple[str, int]:
+    """("w", 2) for w2. The index is 0 for a name that cannot be a coordinate."""
+    match = re.fullmatch(r"(.*[0-9])_([1-9][0-9]{0,8})|(.*[^0-9])([1-9][0-9]{0,8})", name)
+    return (match[1] or match[3], int(match[2] or match[4])) if match else (name, 0)
+
+
+def subjects(clause: Node) -> list[Node]:
+    """The names that a clause `... in domain` is about."""
+    if clause.kind != "member":
+        return []
+    subject = clause.children[0]
+    return [
+        node for node in (subject.children if subject.kind == "tuple" else [subject]) if node.kind == "name"
+    ]
+
+
+def in_vector_position(node: Node, inside: bool = False) -> Iterator[str]:
+    """The names that stand where dot, norm or sum expects a vector."""
+    if node.kind == "name" and inside:
+        yield node.text
+    opens = node.kind == "call" and node.text in VECTOR_FUNCTIONS
+    passes = node.kind in ("add", "negate", "power", "call") or (
+        node.kind == "multiply" and len(node.names()) == 1
+    )
+    for index, child in enumerate(node.children):
+        is_exponent = index == 1 and (node.kind == "power" or node.text == "norm")
+        yield from in_vector_position(child, (opens or (inside and passes)) and not is_exponent)
+
+
+def check_calls(nodes: Sequence[Node]) -> None:
+    for node in (part for node in nodes for part in node.walk()):
+        if node.kind == "call" and node.text not in FUNCTION_NAMES:
+            raise unknown_function(node)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    formula: Node
+    clauses: tuple[Node, ...]
+    inputs: tuple[str, ...]  # one name stands for the whole point, and several for its coordinates
+    stated: Constants
+
+    def is_input(self, name: str) -> bool:
+        return name in self.inputs or name == "y" or (coordinate_of(name)[0],) == self.inputs
+
+    @cached_property
+    def _mentioned(self) -> dict[str, Node]:
+        return {name: node for clause in reversed(self.clauses) for name, node in clause.names().items()}
+
+    @cached_property
+    def dimension_names(self) -> frozenset[str]:
+        powers = (node for clause in self.clauses for node in clause.walk() if node.kind == "product")
+        return (
+            frozenset(node.children[1].text for node in powers if node.children[1].kind == "name") - RESERVED
+        )
+
+    @cached_property
+    def _free(self) -> list[str]:
+        """The formula's names that only `where` can explain."""
+        known = RESERVED | self.stated.names | self.dimension_names
+        return [name for name in self.formula.names() if name not in known and not self.is_input(name)]
+
+    @cached_property
+    def vectors(self) -> dict[str, Node | int | None]:
+        """Each vector of parameters, with its dimension: as declared, a count, or None for the sample's."""
+        used = {stem for name in self._free for stem in (name, coordinate_of(name)[0])}
+        found: dict[str, Node | int | None] = {}
+        for node in (self.formula, *self.clauses):
+            for name in used.intersection(in_vector_position(node)):
+                indices = [
+                    coordinate_of(other)[1]
+                    for other in (*self._free, *self._mentioned)
+                    if coordinate_of(other)[0] == name
+                ]
+                found[name] = None if name in self._free else max(indices)
+        for clause in self.clauses:
+            names = [subject.text for subject in subjects(clause)]
+            if used.isdisjoint(names):
+                continue
+            is_tuple = clause.children[0].kind == "tuple" and clause.children[0].text != "each"
+            domain = clause.children[1]
+            listed = domain.children[0] if domain.kind in ("set", "hull") else domain
+            if not is_tuple and (domain.kind == "product" or listed.kind == "tuple"):
+                found |= dict.fromkeys(
+                    names, domain.children[1] if domain.kind == "product" else len(listed.children)
+                )
+        return {
+            name: size for name, size in found.items() if coordinate_of(name)[0] not in found.keys() - {name}
+        }
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        """Scalars and whole vectors, in order of appearance."""
+        names = dict.fromkeys(map(self.owner, self._free))
+        for clause in self.clauses:
+            together = [self.owner(subject.text) for subject in subjects(clause)]
+            if not names.keys().isdisjoint(together):
+                names |= dict.fromkeys(name for name in together if name not in self.stated.names)
+        return tuple(names)
+
+    def owner(self, name: str) -> str:
+        """The vector that the name is a coordinate of, or else the name."""
+        stem = coordinate_of(name)[0]
+        return stem if stem in self.vectors and name not in self.vectors else name
+
+    def _is_parameter(self, name: str) -> bool:
+        return self.owner(name) in self.parameters
+
+    @cached_property
+    def constraints(self) -> tuple[Node, ...]:
+        return tuple(clause for clause in self.clauses if any(map(self._is_parameter, clause.names())))
+
+    def constants(self, *arguments: object) -> Constants:
+        moving = set(filter(self._is_parameter, self._mentioned))
+        about_constants = tuple(clause for clause in self.clauses if clause not in self.constraints)
+        names = self._mentioned.keys() - moving - self.dimension_names
+        return (self.stated | Constants(clauses=about_constants)).including(
+            names, radii_in(self.constraints, moving), *arguments
+        )
+
+    def check(self) -> None:
+        check_calls([self.formula, *self.clauses, *self.stated.clauses])
+        for name, node in self._mentioned.items():
+            if self.is_input(name):
+                raise node.place.error(
+                    f"'{name}' is {'the label' if name == 'y' else 'an input'}, and the class's `where` is for parameters. "
+                    "Rename the parameter, or put a limit on inputs in the sample's `where`."
+                )
+        for subject in (subject for clause in self.clauses for subject in subjects(clause)):
+            if subject.text in RESERVED:
+                raise subject.place.error(f"'{subject.text}' is reserved. Choose another name.")
+        if taken := sorted(
+            name for name in self.stated.names if self.is_input(name) or name in self.dimension_names
+        ):
+            raise InputError(
+                f"'{taken[0]}' cannot be a constant: it is an input or a dimension. Choose another name."
+            )
+        declared = {self.owner(name) for name in self._mentioned} - self._only_radii()
+        for name in self._free:
+            if self.owner(name) not in declared:
+                raise self.formula.names()[name].place.error(
+                    f"'{name}' is not declared. {self._advice(name)}"
+                )
+
+    def _only_radii(self) -> set[str]:
+        """Names such as the B of `w in [-B, B]`: mentioned, but not given a range of their own."""
+        radii = set()
+        for clause in self.clauses:
+            if clause.kind == "member":
+                radii |= set(clause.children[1].names())
+            elif (
+                clause.kind == "compare" and len(clause.children) == 3 and clause.children[0].kind == "negate"
+            ):
+                radii |= set(half_width_names(*clause.children[::2]))
+            elif clause.kind == "compare" and len(clause.children) == 2 and clause.text[0] in "<>":
+                body, bound = clause.children[:: 1 if clause.text[0] == "<" else -1]
+                radii |= set(factor_names(bound) if is_size(body) else ())
+        return radii - {self.owner(subject.text) for clause in self.clauses for subject in subjects(clause)}
+
+    def _advice(self, name: str) -> str:
+        stem = name.rstrip("0123456789")
+        advice = f"Give a parameter its range in `where`, as in '{name} in [-1, 1]', or declare a constant with constants='{name} in R'."
+        if name == stem + "0" and (stem in self.vectors or stem in self.inputs):
+            return f"The coordinates of {stem} are {stem}1, {stem}2, ..., so {name} is a name of its own. {advice}"
+        return advice + (" Euler's number is exp(1)." if name in ("e", "E") else "")

@@ -1,0 +1,51 @@
+"""The dimension of symbolic points, as a class and the declared support imply it."""
+
+import sympy as sp
+
+from symbound.language.syntax import Node
+from symbound.model.classes import FunctionClass, HypothesisClass, KernelClass
+from symbound.model.declaration import coordinate_of, in_vector_position
+from symbound.model.sample import Sample
+
+
+def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int | sp.Symbol:
+    """A number if anything fixes it, and else the symbol that the declaration uses, or d."""
+    fixed, names = [], set()
+    for clause in sample._support if sample else ():
+        fixed += [
+            int(n.children[1].text)
+            for n in clause.walk()
+            if n.kind == "product" and n.children[1].text.isdigit()
+        ]
+    for leaf in hypotheses._leaves():
+        if isinstance(leaf, KernelClass):
+            fixed += _asked(leaf._kernel, ("x", "z"))
+        elif isinstance(leaf, HypothesisClass):
+            declaration = leaf._declaration
+            names |= declaration.dimension_names
+            if len(declaration.inputs) > 1:
+                fixed.append(len(declaration.inputs))
+                continue
+            fixed += _asked(declaration.formula, declaration.inputs)
+            for name in declaration.vectors.keys() & in_vector_position(declaration.formula):
+                size = declaration.vectors[name]
+                if isinstance(size, int) or (size and size.text.isdigit()):
+                    fixed.append(size if isinstance(size, int) else int(size.text))
+    if fixed or not any(map(_uses_vectors, hypotheses._leaves())):
+        return max(fixed, default=1)
+    taken = hypotheses._constants.names | (sample._constants.names if sample else set())
+    return sp.Symbol(min(names, default="d'" if "d" in taken else "d"), integer=True, positive=True)
+
+
+def _asked(formula: Node, inputs: tuple[str, ...]) -> list[int]:
+    as_vectors = set(in_vector_position(formula))
+    indices = [(name, *coordinate_of(name)) for name in formula.names()]
+    return [
+        index or 1 for name, stem, index in indices if stem in inputs and (index or name not in as_vectors)
+    ]
+
+
+def _uses_vectors(leaf: FunctionClass) -> bool:
+    if isinstance(leaf, HypothesisClass):
+        return any(in_vector_position(leaf._declaration.formula)) or bool(leaf._declaration.dimension_names)
+    return isinstance(leaf, KernelClass)

@@ -1,0 +1,171 @@
+"""A table of exact numbers or formulas, from whatever Python holds one in."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from numpy.typing import NDArray
+
+from symbound.errors import InputError
+from symbound.language.meaning import Reader
+from symbound.language.numbers import from_python
+from symbound.language.parser import parse_formula, parse_list
+from symbound.language.syntax import Node
+from symbound.language.writing import as_text
+from symbound.model.declaration import check_calls
+
+Cell = sp.Rational | Node
+_MISSING = frozenset({"nan", "NaN", "NAN", "NA", "None", "null", "inf", "Inf", "Infinity"})
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Machine numbers stay an array, and become rationals only when a column is asked for."""
+
+    cells: NDArray[Any]
+
+    @classmethod
+    def of(cls, table: object, row: str) -> "Grid":
+        """`row` is what a row is called in messages. A flat list is one column."""
+        items = _items(table, row)
+        if not len(items):
+            raise InputError(f"There is no {row}: the list is empty. Give at least one.")
+        array = _machine_numbers(items)
+        if array is None:
+            array = _cells(items, row, formulas=not hasattr(table, "to_numpy"))
+        elif not (finite := np.isfinite(array)).all():
+            index, column = np.argwhere(~finite)[0]
+            raise InputError(
+                f"{_place(row, index, column, array.shape[1])} is {'NaN' if np.isnan(array[index, column]) else 'infinite'}. "
+                f"Remove that {row}, or fill in a finite number."
+            )
+        if not array.shape[1]:
+            raise InputError(f"Each {row} needs at least one number.")
+        array.flags.writeable = False
+        return cls(array)
+
+    @property
+    def is_machine(self) -> bool:
+        return bool(self.cells.dtype != object)
+
+    def formulas(self) -> list[Node]:
+        return [] if self.is_machine else [cell for cell in self.cells.flat if isinstance(cell, Node)]
+
+    def names(self) -> set[str]:
+        return {name for formula in self.formulas() for name in formula.names()}
+
+    def has_decimals(self) -> bool:
+        return self.cells.dtype.kind == "f" or any("." in node.place.text for node in self.formulas())
+
+    def exact(self, cells: Iterable[Any], symbols: Mapping[str, sp.Expr]) -> tuple[sp.Expr, ...]:
+        """Some of the cells as sympy values."""
+        reader = Reader(symbols)
+        if isinstance(cells, np.ndarray):
+            cells = cells.tolist()
+        return tuple(reader.scalar(cell) if isinstance(cell, Node) else from_python(cell) for cell in cells)
+
+    def as_data(self, flat: bool) -> list[Any]:
+        rows = self.cells.tolist()
+        if not self.is_machine:
+            rows = [list(map(_plain, row)) for row in rows]
+        return [row[0] for row in rows] if flat and self.cells.shape[1] == 1 else list(rows)
+
+
+def _plain(cell: Cell) -> int | str:
+    if isinstance(cell, Node):
+        return cell.place.text
+    return int(cell) if cell.is_Integer and abs(cell) < 2**53 else str(cell)
+
+
+def _items(table: Any, row: str) -> Any:
+    if isinstance(table, str):
+        return (
+            [node.children if node.kind == "tuple" else node for node in parse_list(table)]
+            if table.strip(" []")
+            else []
+        )
+    if isinstance(table, sp.MatrixBase):
+        return table.tolist()
+    if np.ma.is_masked(table):
+        raise InputError("The array has masked cells. Remove those rows, or fill them in.")
+    if hasattr(table, "__array__"):
+        table = np.asarray(table)
+    if (
+        not isinstance(table, Iterable)
+        or isinstance(table, Mapping | Set | bytes)
+        or getattr(table, "ndim", 1) == 0
+    ):
+        raise InputError(
+            f"Expected a list or an array with one entry for each {row}, but got {type(table).__name__}."
+        )
+    return table if isinstance(table, Sequence | np.ndarray) else list(table)
+
+
+def _machine_numbers(items: Any) -> NDArray[Any] | None:
+    try:
+        array = np.array(items)
+    except (ValueError, TypeError, OverflowError):
+        return None
+    if array.dtype.kind not in "biuf" or array.ndim > 2 or array.itemsize > 8:
+        return None
+    if array.dtype.kind == "f":
+        if array.itemsize < 8:  # a float32 0.1 is 1/10 too
+            array = array.astype(str).astype(np.float64)
+        elif not isinstance(items, np.ndarray) and np.any((np.abs(array) >= 2**53) & np.isfinite(array)):
+            return None  # long integers in a list with floats were rounded
+    elif array.dtype == np.uint64:
+        return None
+    else:
+        array = array.astype(np.int64)
+    return array.reshape(len(array), array.size // len(array))
+
+
+def _cells(items: Any, row: str, formulas: bool) -> NDArray[Any]:
+    rows = [_coordinates(item) for item in items]
+    array = np.empty((len(rows), len(rows[0])), dtype=object)
+    for index, values in enumerate(rows):
+        if len(values) != len(rows[0]):
+            raise InputError(
+                f"Wrong dimension: {row} 1 has {len(rows[0])} value(s), but {row} {index + 1} has {len(values)}."
+            )
+        for column, value in enumerate(values):
+            try:
+                array[index, column] = _cell(value, formulas)
+            except InputError as error:
+                raise InputError(f"{_place(row, index, column, len(values))}: {error}") from None
+    return array
+
+
+def _coordinates(item: Any) -> list[Any]:
+    if (
+        isinstance(item, str)
+        and item.lstrip().startswith("(")
+        and (node := parse_formula(item)).kind == "tuple"
+    ):
+        return list(node.children)
+    return (
+        list(item)
+        if isinstance(item, list | tuple | range | np.ndarray | sp.Tuple | sp.MatrixBase)
+        else [item]
+    )
+
+
+def _cell(value: object, formulas: bool) -> Cell:
+    if not isinstance(value, Node):
+        if not formulas or not isinstance(value, str | sp.Basic) or isinstance(value, sp.Rational):
+            return from_python(bool(value) if isinstance(value, np.bool_) else value)
+        value = parse_formula(as_text(value, "A value"))
+    check_calls([value])
+    for name, node in value.names().items():
+        if name in _MISSING:
+            raise node.place.error(f"'{name}' is not a finite number. Remove it or fill it in.")
+    Reader({name: sp.Symbol(name, real=True) for name in value.names() if name not in ("n", "pi")}).scalar(
+        value
+    )
+    return value
+
+
+def _place(row: str, index: int, column: int, columns: int) -> str:
+    return f"{row.capitalize()} {index + 1}" + (f", value {column + 1}" if columns > 1 else "")

@@ -1,0 +1,1 @@
+"""From constraints, however they were typed, to parameter sets."""

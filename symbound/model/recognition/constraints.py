@@ -1,0 +1,164 @@
+"""Constraints in one normal form, and the linear ones among them."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import EmptySetError, TooLargeError
+from symbound.numerics.facts import Facts
+from symbound.numerics.polyhedra import Vector
+
+
+@dataclass(frozen=True)
+class Among:
+    """The symbols take one of the listed values or, for a hull, a convex combination of them."""
+
+    symbols: tuple[sp.Symbol, ...]
+    points: tuple[Vector, ...]
+    is_hull: bool = False
+
+    @property
+    def free_symbols(self) -> set[sp.Symbol]:
+        return set(self.symbols)
+
+
+Constraint = sp.Basic | Among
+
+
+@dataclass(frozen=True)
+class Relation:
+    """excess `operator` 0, where the operator is <, <=, = or !=."""
+
+    excess: sp.Expr
+    operator: str
+
+    @classmethod
+    def of(cls, relation: sp.Basic) -> "Relation":
+        if relation.rel_op in (">", ">="):
+            return cls(relation.rhs - relation.lhs, relation.rel_op.replace(">", "<"))
+        return cls(relation.lhs - relation.rhs, relation.rel_op.replace("==", "="))
+
+
+@dataclass(frozen=True)
+class HalfSpace:
+    """<weights, w> <= bound, or < if it is strict."""
+
+    weights: dict[sp.Symbol, sp.Expr]
+    bound: sp.Expr
+    strict: bool = False
+
+    def row(self, symbols: Sequence[sp.Symbol]) -> Vector:
+        return tuple(self.weights.get(symbol, sp.S.Zero) for symbol in symbols)
+
+
+@dataclass
+class Knowledge:
+    """The facts, and what had to be assumed of the constants so that no set is empty."""
+
+    facts: Facts
+    assumed: list[sp.Basic] = field(default_factory=list)
+
+    def require(self, condition: sp.Basic, otherwise: str) -> None:
+        holds = self.facts.holds(condition)
+        if holds is False:
+            raise EmptySetError(otherwise)
+        if holds is None:
+            self.assumed.append(condition)
+            self.facts = self.facts.given([condition])
+
+    def require_order(self, low: sp.Expr, high: sp.Expr, strict: bool, otherwise: str) -> None:
+        self.require((sp.Lt if strict else sp.Le)(low, high, evaluate=False), otherwise)
+
+
+def affine(
+    expression: sp.Expr, symbols: Collection[sp.Symbol]
+) -> tuple[dict[sp.Symbol, sp.Expr], sp.Expr] | None:
+    """The weights and the constant of an expression that is affine in the symbols."""
+    if expression.free_symbols.isdisjoint(symbols):
+        return {}, expression
+    if expression.is_Symbol:
+        return {expression: sp.S.One}, sp.S.Zero
+    if expression.is_Mul:
+        moving = [factor for factor in expression.args if not factor.free_symbols.isdisjoint(symbols)]
+        inside = affine(moving[0], symbols) if len(moving) == 1 else None
+        scale = sp.Mul(*(factor for factor in expression.args if factor not in moving))
+        return inside and (
+            {symbol: scale * weight for symbol, weight in inside[0].items()},
+            scale * inside[1],
+        )
+    if not expression.is_Add:
+        return None
+    weights: dict[sp.Symbol, sp.Expr] = {}
+    constants = []
+    for term in expression.args:
+        part = affine(term, symbols)
+        if part is None:
+            return None
+        constants.append(part[1])
+        for symbol, weight in part[0].items():
+            weights[symbol] = weights.get(symbol, sp.S.Zero) + weight
+    return {symbol: weight for symbol, weight in weights.items() if weight != 0}, sp.Add(*constants)
+
+
+def half_spaces(relation: Relation, symbols: Collection[sp.Symbol], facts: Facts) -> list[HalfSpace] | None:
+    """The relation as an intersection of half-spaces, if it is linear, or convex through abs, max and min."""
+    if relation.operator == "!=":
+        return None
+    found = []
+    for side in (1, -1) if relation.operator == "=" else (1,):
+        pieces = _pieces(side * relation.excess, symbols, facts)
+        if pieces is None:
+            return None
+        for form in filter(None, (affine(piece, symbols) for piece in pieces)):
+            found.append(HalfSpace(form[0], -form[1], relation.operator == "<"))
+    return found
+
+
+def _pieces(expression: sp.Expr, symbols: Collection[sp.Symbol], facts: Facts) -> list[sp.Expr] | None:
+    """Affine functions whose maximum is the expression."""
+    if affine(expression, symbols) is not None:
+        return [expression]
+    scale, body = expression.as_independent(*symbols, as_Add=False)
+    sign = 1 if facts.nonnegative(scale) else -1 if facts.nonnegative(-scale) else 0
+    if body.is_Add:
+        options = body.args
+    elif isinstance(body, sp.Abs) and sign > 0:
+        options = (body.args[0], -body.args[0])
+    elif (isinstance(body, sp.Max) and sign > 0) or (isinstance(body, sp.Min) and sign < 0):
+        options = body.args
+    else:
+        return None
+    parts = []
+    for option in options:
+        if (pieces := _pieces(scale * option, symbols, facts)) is None:
+            return None
+        parts.append(pieces)
+    return _sums(parts) if body.is_Add else [piece for part in parts for piece in part]
+
+
+def _sums(parts: list[list[sp.Expr]]) -> list[sp.Expr]:
+    if sp.prod(map(len, parts)) > limits.POLYTOPE_FACES:
+        raise TooLargeError(
+            f"The parameter set has more than {limits.POLYTOPE_FACES:,} faces. Use fewer parameters."
+        )
+    return [sp.Add(*choice) for choice in product(*parts)]
+
+
+def linked(
+    symbols: Iterable[sp.Symbol], links: Iterable[Collection[sp.Symbol]]
+) -> list[tuple[sp.Symbol, ...]]:
+    """The symbols in groups that no link joins, all in their given order."""
+    ordered = list(symbols)
+    groups = {symbol: frozenset({symbol}) for symbol in ordered}
+    for link in links:
+        touched = {groups[symbol] for symbol in link if symbol in groups}
+        if len(touched) > 1:
+            merged = frozenset().union(*touched)
+            groups |= dict.fromkeys(merged, merged)
+    members: dict[frozenset[sp.Symbol], list[sp.Symbol]] = {}
+    for symbol in ordered:
+        members.setdefault(groups[symbol], []).append(symbol)
+    return list(map(tuple, members.values()))

@@ -1,0 +1,230 @@
+"""The parameter set as a product of sets over unlinked groups of parameters."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.pen import Pen
+from symbound.errors import EmptySetError, TooLargeError, UnsupportedError
+from symbound.language.meaning import compare
+from symbound.language.numbers import substitute
+from symbound.model.recognition.constraints import (
+    Among,
+    Constraint,
+    HalfSpace,
+    Knowledge,
+    Relation,
+    half_spaces,
+    linked,
+)
+from symbound.model.recognition.curved import as_interval, cut_down, round_set
+from symbound.model.recognition.flat import polyhedron
+from symbound.model.recognition.line import interval_of, polynomial_solutions
+from symbound.model.sets.base import Alternatives, Factor
+from symbound.model.sets.finite import FiniteSet
+from symbound.model.sets.interval import Interval
+from symbound.model.sets.polytope import Polytope
+
+Symbols = tuple[sp.Symbol, ...]
+
+
+def recognise(
+    symbols: Sequence[sp.Symbol], constraints: Iterable[Constraint], knowledge: Knowledge
+) -> list[Factor]:
+    """Raises EmptySetError if no value meets the constraints, and UnsupportedError if no shape fits."""
+    try:
+        return _Recogniser(knowledge).factors(tuple(symbols), constraints)
+    except EmptySetError as error:
+        raise EmptySetError(f"The parameter set is empty: {error}") from None
+
+
+@dataclass
+class _Recogniser:
+    knowledge: Knowledge
+    branches: int = 0
+
+    def factors(self, symbols: Symbols, constraints: Iterable[Constraint]) -> list[Factor]:
+        flat = list(_conjuncts(constraints))
+        groups = linked(symbols, (constraint.free_symbols for constraint in flat))
+        group_of = {symbol: group for group in groups for symbol in group}
+        owned: dict[sp.Symbol, list[Constraint]] = {group[0]: [] for group in groups}
+        for constraint in flat:
+            if member := next((symbol for symbol in constraint.free_symbols if symbol in group_of), None):
+                owned[group_of[member][0]].append(constraint)
+            else:
+                self.knowledge.require(constraint, "its constraints cannot all hold.")
+        return [factor for group in groups for factor in self._group(group, owned[group[0]])]
+
+    def _group(self, symbols: Symbols, constraints: list[Constraint]) -> list[Factor]:
+        for constraint in constraints:
+            if isinstance(constraint, Among | sp.Or):
+                others = [other for other in constraints if other is not constraint]
+                if isinstance(constraint, Among):
+                    return self._listed(symbols, constraint, others)
+                return self._union(
+                    symbols, [((), symbols, [option, *others]) for option in sp.ordered(constraint.args)]
+                )
+        return self._shape(symbols, constraints)
+
+    def _listed(self, symbols: Symbols, among: Among, others: list[Constraint]) -> list[Factor]:
+        if not others:
+            return [(Polytope if among.is_hull else FiniteSet)(among.symbols, among.points)]
+        if among.is_hull:
+            raise UnsupportedError(
+                "hull{...} cannot be cut by other constraints. Write its sides as inequalities."
+            )
+        rest = tuple(symbol for symbol in symbols if symbol not in among.symbols)
+        branches = []
+        for point in among.points:
+            values = dict(zip(among.symbols, point))
+            branches.append(
+                ((FiniteSet(among.symbols, (point,)),), rest, [_fixed(other, values) for other in others])
+            )
+        return self._union(symbols, branches)
+
+    def _union(
+        self, symbols: Symbols, branches: Sequence[tuple[tuple[Factor, ...], Symbols, list[Constraint]]]
+    ) -> list[Factor]:
+        options = []
+        for known, rest, constraints in branches:
+            self.branches += 1
+            if self.branches > 2 * limits.FINITE_SET:
+                raise TooLargeError("The parameter set splits into too many cases. Use fewer of them.")
+            trial = Knowledge(self.knowledge.facts)
+            outer, self.knowledge = self.knowledge, trial
+            try:
+                options.append((*known, *self.factors(rest, constraints)))
+            except EmptySetError:
+                continue
+            finally:
+                self.knowledge = outer
+            for condition in trial.assumed:
+                outer.require(condition, "its constraints cannot all hold.")
+        if not options:
+            raise EmptySetError("no value meets all of its constraints.")
+        return _merged(symbols, options)
+
+    def _shape(self, symbols: Symbols, constraints: list[sp.Basic]) -> list[Factor]:
+        knowledge = self.knowledge
+        relations = [Relation.of(constraint) for constraint in constraints]
+        condition = nt.Listing(*constraints)
+        if len(symbols) > 1 and (shape := self._round_within_bounds(symbols, relations)):
+            return [shape]
+        cuts: list[HalfSpace] = []
+        for constraint, relation in zip(constraints, relations):
+            found = half_spaces(relation, symbols, knowledge.facts)
+            if found is None:
+                others = [other for other in constraints if other is not constraint]
+                return self.factors(symbols, [self._simpler(symbols, relation, condition), *others])
+            cuts += found
+        for cut in cuts:
+            if not cut.weights:
+                knowledge.require_order(sp.S.Zero, cut.bound, cut.strict, "its constraints cannot all hold.")
+        cuts = [cut for cut in cuts if cut.weights]
+        if any(len(cut.weights) > 1 for cut in cuts):
+            return [polyhedron(symbols, cuts, condition, knowledge)]
+        return [
+            interval_of(symbol, [cut for cut in cuts if symbol in cut.weights], knowledge)
+            for symbol in symbols
+        ]
+
+    def _round_within_bounds(self, symbols: Symbols, relations: list[Relation]) -> Factor | None:
+        joint = [
+            relation for relation in relations if len(relation.excess.free_symbols.intersection(symbols)) > 1
+        ]
+        shape = round_set(joint[0], symbols, self.knowledge) if len(joint) == 1 else None
+        if shape is None:
+            return None
+        bounds = [half_spaces(r, symbols, self.knowledge.facts) for r in relations if r is not joint[0]]
+        if None in bounds:
+            return None
+        return cut_down(shape, [cut for cuts in bounds for cut in cuts or ()], self.knowledge.facts)
+
+    def _simpler(self, symbols: Symbols, relation: Relation, condition: sp.Expr) -> sp.Basic:
+        """The same relation, nearer to a union of polyhedra."""
+        excess, operator, zero = relation.excess, relation.operator, sp.S.Zero
+        moving = tuple(symbol for symbol in symbols if excess.has(symbol))
+        if operator == "!=":
+            return sp.Or(compare(excess, "<", zero), compare(excess, ">", zero))
+        if len(moving) == 1:
+            if (solved := polynomial_solutions(moving[0], relation, self.knowledge.facts)) is not None:
+                return solved
+            if shape := round_set(relation, moving, self.knowledge):
+                span = as_interval(shape, self.knowledge.facts)
+                sides = compare(span.low, operator, moving[0]), compare(moving[0], operator, span.high)
+                return sp.Or(*sides) if operator == "=" else sp.And(*sides)
+        kinks = [kink for kink in sp.ordered(excess.atoms(sp.Abs, sp.Max, sp.Min)) if kink.has(*moving)]
+        if not kinks or len(kinks) > 8:
+            raise UnsupportedError(
+                f"No closed form is known over the set {Pen(latex=False).inline(condition)}. Closed forms need a box, "
+                "a ball, an ellipsoid, a simplex, a polytope or a finite set, or a product or union of these."
+            )
+        kink = kinks[0]
+        sides = (kink.args[0], -kink.args[0]) if isinstance(kink, sp.Abs) else kink.args
+        order = "<=" if isinstance(kink, sp.Min) else ">="
+        return sp.Or(
+            *(
+                sp.And(
+                    compare(excess.xreplace({kink: side}), operator, zero),
+                    *(compare(side, order, other) for other in sides if other is not side),
+                )
+                for side in sides
+            )
+        )
+
+
+def _conjuncts(constraints: Iterable[Constraint]) -> Iterator[Constraint]:
+    for constraint in constraints:
+        if isinstance(constraint, sp.And):
+            yield from _conjuncts(sp.ordered(constraint.args))
+        elif isinstance(constraint, sp.Not | sp.ITE):
+            yield from _conjuncts([sp.to_nnf(constraint, simplify=False)])
+        elif constraint is not sp.true:
+            yield constraint
+
+
+def _fixed(constraint: Constraint, values: dict[sp.Symbol, sp.Expr]) -> Constraint:
+    if not isinstance(constraint, Among):
+        return substitute(constraint, values)
+    if constraint.free_symbols.isdisjoint(values):
+        return constraint
+    if constraint.is_hull:
+        raise UnsupportedError(
+            "hull{...} cannot be cut by other constraints. Write its sides as inequalities."
+        )
+    subject = [values.get(symbol, symbol) for symbol in constraint.symbols]
+    return sp.Or(
+        *(sp.And(*(compare(a, "=", b) for a, b in zip(subject, point))) for point in constraint.points)
+    )
+
+
+def _merged(symbols: Symbols, options: list[tuple[Factor, ...]]) -> list[Factor]:
+    """A union of products, as one finite set where it is one."""
+    if len(options) == 1:
+        return list(options[0])
+    listings = [finite_points(option) for option in options]
+    if any(listing is None for listing in listings):
+        return [Alternatives(symbols, tuple(options))]
+    points = (tuple(values[symbol] for symbol in symbols) for listing in listings for values in listing or ())
+    return [FiniteSet(symbols, tuple(dict.fromkeys(points)))]
+
+
+def finite_points(factors: Iterable[Factor]) -> list[dict[sp.Symbol, sp.Expr]] | None:
+    """Every value of the product, if it is finite."""
+    listing: list[dict[sp.Symbol, sp.Expr]] = [{}]
+    for factor in factors:
+        if type(factor) is FiniteSet:
+            points = factor.points
+        elif isinstance(factor, Interval) and factor.low == factor.high:
+            points = ((factor.low,),)
+        else:
+            return None
+        if len(listing) * len(points) > limits.FINITE_SET:
+            raise TooLargeError(
+                f"The parameters take more than {limits.FINITE_SET:,} values together. List fewer."
+            )
+        listing = [values | dict(zip(factor.symbols, point)) for values in listing for point in points]
+    return listing

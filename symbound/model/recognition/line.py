@@ -1,0 +1,75 @@
+"""Constraints on a single parameter."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import sympy as sp
+
+from symbound.errors import UndecidedError
+from symbound.model.recognition.constraints import HalfSpace, Knowledge, Relation
+from symbound.model.sets.interval import Interval
+from symbound.numerics.facts import Facts
+
+_ROOTS_DEGREE = 40
+
+
+def interval_of(symbol: sp.Symbol, cuts: Sequence[HalfSpace], knowledge: Knowledge) -> Interval:
+    ends: dict[int, list[tuple[sp.Expr, bool]]] = {1: [], -1: []}
+    for cut in cuts:
+        side = knowledge.facts.sign(cut.weights[symbol])
+        ends[side].append((cut.bound / cut.weights[symbol], cut.strict))
+    (low, low_closed), (high, high_closed) = (
+        _tightest(ends[side], side, knowledge.facts) for side in (-1, 1)
+    )
+    if ends[1] and ends[-1]:
+        knowledge.require_order(
+            low,
+            high,
+            not (low_closed and high_closed),
+            f"no value of {symbol} lies between its lower bound {low} and its upper bound {high}. "
+            "Are the bounds reversed?",
+        )
+    return Interval((symbol,), low, high, low_closed, high_closed)
+
+
+def _tightest(ends: list[tuple[sp.Expr, bool]], side: int, facts: Facts) -> tuple[sp.Expr, bool]:
+    if not ends:
+        return side * sp.oo, False
+    ends = sorted(ends, key=lambda end: not end[1])  # of two equal bounds, the strict one decides
+    kept = [ends[index] for index in facts.contenders([-side * value for value, _ in ends])]
+    if len({strict for _, strict in kept}) > 1:
+        raise UndecidedError(
+            "Which bound is tighter depends on the constants. State their order with constants=."
+        )
+    return (sp.Min if side > 0 else sp.Max)(*(value for value, _ in kept)), not kept[0][1]
+
+
+def polynomial_solutions(symbol: sp.Symbol, relation: Relation, facts: Facts) -> sp.Basic | None:
+    """A polynomial relation with rational coefficients, as a union of linear ones."""
+    roots = real_roots(relation.excess, symbol)
+    if roots is None:
+        return None
+    strict = relation.operator in ("<", "!=")
+    wanted = {"=": set(), "!=": {-1, 1}}.get(relation.operator, {-1})
+    below = sp.Lt if strict else sp.Le
+    options = [] if strict else [sp.Eq(symbol, root, evaluate=False) for root in roots]
+    for index, (low, high) in enumerate(pairwise([-sp.oo, *roots, sp.oo])):
+        gap = Interval((symbol,), low, high)
+        if facts.sign(relation.excess.xreplace({symbol: gap.inside})) in wanted:
+            bounds = [below(low, symbol, evaluate=False)] * (index > 0)
+            bounds += [below(symbol, high, evaluate=False)] * (index < len(roots))
+            options = [option for option in options if not (option.is_Equality and option.rhs in (low, high))]
+            options.append(sp.And(*bounds))
+    return sp.Or(*options)
+
+
+def real_roots(expression: sp.Expr, symbol: sp.Symbol) -> list[sp.Expr] | None:
+    """The distinct real roots in order, if this is a polynomial with rational coefficients."""
+    if expression.free_symbols != {symbol} or not expression.is_polynomial(symbol):
+        return None
+    if any(power.exp > _ROOTS_DEGREE for power in expression.atoms(sp.Pow)):
+        return None
+    polynomial = sp.Poly(expression, symbol)
+    if not (polynomial.domain.is_QQ or polynomial.domain.is_ZZ) or polynomial.degree() > _ROOTS_DEGREE:
+        return None
+    return list(dict.fromkeys(polynomial.replace(symbol, sp.Symbol("x")).real_roots()))

@@ -1,0 +1,165 @@
+"""The points on which a class is measured."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import InputError
+from symbound.language.meaning import RESERVED
+from symbound.language.parser import parse_clauses
+from symbound.language.syntax import Node
+from symbound.language.writing import as_text
+from symbound.model.constants import Constants, radii_in
+from symbound.model.datafile import read_columns
+from symbound.model.declaration import check_calls, coordinate_name, coordinate_of
+from symbound.model.grid import Grid
+
+
+class Sample:
+    """Points x_1, ..., x_n, with labels `y` if there are any.
+
+    `points` is a list, an array, a data frame, or text such as "(1, 0), (0, a)". Values may be formulas
+    in constants. `where` is the declared support, as in "x in [0, 4]", and every point must lie in it.
+    """
+
+    _grid: Grid | None
+    _size: int | None
+    _dimension: int | None
+
+    def __init__(self, points: Any, y: Any = None, where: Any = None, constants: Any = None) -> None:
+        self._grid = Grid.of(points, "point")
+        self._size, self._dimension = self._grid.cells.shape
+        self._labels = _labels(y, self._size)
+        self._source: dict[str, Any] = {}
+        self._declare(where, constants, self._grid.names(), points)
+
+    @classmethod
+    def symbolic(
+        cls, n: Any = "n", where: Any = None, constants: Any = None, dimension: int | None = None
+    ) -> "Sample":
+        """Points that are symbols: any number of them for "n", or x1, x2, x3 for 3.
+
+        With "n" and no `dimension`, the points have the dimension that the class asks for.
+        """
+        if dimension is not None and (
+            not isinstance(dimension, int) or not 1 <= dimension <= limits.DIMENSION
+        ):
+            raise InputError(f"The dimension must be a whole number from 1 to {limits.DIMENSION:,}.")
+        size = as_text(n, "The sample size").strip()
+        if size.isdecimal() and len(size) < 5:
+            names = [f"x{i}" for i in range(1, int(size) + 1)]
+            rows = (
+                [[coordinate_name(name, j + 1) for j in range(dimension)] for name in names]
+                if dimension
+                else names
+            )
+            return cls(names if dimension == 1 else rows, where=where, constants=constants)
+        if size != "n":
+            raise InputError(
+                f'The size of a symbolic sample is "n" or a whole number below 10,000, not {size[:40]!r}.'
+            )
+        sample = cls.__new__(cls)
+        sample._grid, sample._size, sample._dimension, sample._labels, sample._source = (
+            None,
+            None,
+            dimension,
+            None,
+            {},
+        )
+        sample._declare(where, constants, set())
+        return sample
+
+    @classmethod
+    def read(
+        cls,
+        path: str | PathLike[str],
+        inputs: Sequence[str | int] | str | None = None,
+        label: str | int | None = None,
+        where: Any = None,
+        constants: Any = None,
+    ) -> "Sample":
+        """A sample from a CSV or TSV file. The inputs are all columns but the label, unless they are named."""
+        columns = read_columns(Path(path), inputs, label)
+        sample = cls(columns.points, columns.labels, where, constants)
+        sample._source = {"file": Path(path).name, "inputs": columns.input_names, "label": columns.label_name}
+        return sample
+
+    @property
+    def size(self) -> int | None:
+        """The number of points, or None for a sample of symbolic size."""
+        return self._size
+
+    @property
+    def dimension(self) -> int | None:
+        """The number of coordinates of a point, or None if the class decides it."""
+        return self._dimension
+
+    def _declare(self, where: Any, constants: Any, names: set[str], points: object = None) -> None:
+        self._where = "" if where is None else as_text(where, "where", "; ")
+        self._support: tuple[Node, ...] = parse_clauses(self._where)
+        check_calls(self._support)
+        mentioned = {name for clause in self._support for name in clause.names()}
+        moving = {name for name in mentioned if name == "y" or coordinate_of(name)[0] == "x"}
+        self._dimension_names = {
+            node.children[1].text
+            for clause in self._support
+            for node in clause.walk()
+            if node.kind == "product"
+        } & mentioned - RESERVED
+        self._constants = Constants.declare(constants).including(
+            names | mentioned - moving - self._dimension_names,
+            radii_in(self._support, moving),
+            where,
+            points.tolist() if isinstance(points, sp.MatrixBase) else points if names else None,
+        )
+
+    def _as_data(self) -> dict[str, Any]:
+        data: dict[str, Any] = (
+            {"n": "n", "dimension": self._dimension}
+            if self._grid is None
+            else {"points": self._grid.as_data(flat=True)}
+        )
+        data |= {
+            "y": self._labels,
+            "support": self._where,
+            "sample_constants": self._constants.text,
+            "source": self._source,
+        }
+        return {
+            key: list(value) if isinstance(value, tuple) else value for key, value in data.items() if value
+        }
+
+    def __repr__(self) -> str:
+        return f"<Sample of {self._size or 'n'} points in dimension {self._dimension or 'd'}>"
+
+
+def as_sample(sample: object) -> Sample:
+    return sample if isinstance(sample, Sample) else Sample(sample)
+
+
+def _labels(y: Any, size: int) -> tuple[Any, ...] | None:
+    """Labels stay as they were given, words included, until a formula needs them as numbers."""
+    if y is None:
+        return None
+    if isinstance(y, str):
+        y = Grid.of(y, "label").as_data(flat=True)
+    if not isinstance(y, Iterable):
+        raise InputError("y must be a list with one label for each point.")
+    labels = tuple(y.tolist() if hasattr(y, "tolist") else y)
+    if len(labels) != size:
+        raise InputError(f"There are {size} points but {len(labels)} labels. Give one label for each point.")
+    if any(label is None or label != label for label in labels if isinstance(label, float | None)):
+        raise InputError("A label is missing or NaN. Remove that point, or fill in its label.")
+    return tuple(
+        label
+        if isinstance(label, int | float | str)
+        else label.item()
+        if isinstance(label, np.generic)
+        else as_text(label, "A label")
+        for label in labels
+    )

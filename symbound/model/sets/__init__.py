@@ -1,0 +1,1 @@
+"""Parameter sets. Each knows its support function and its maximiser."""

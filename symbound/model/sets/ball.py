@@ -1,0 +1,164 @@
+"""An lp ball or sphere: shifted, stretched along the axes, or cut down to an orthant."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.arranging import factored, relation_mark
+from symbound.derivation.indices import MaxOver
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.model.sets.base import Maximiser, ParameterSet, Quadratic, point_of_largest, unless_zero
+from symbound.numerics.facts import Facts
+from symbound.numerics.polyhedra import Vector, inner, unit_vector
+
+SUPPORT_LP_BALL = Lemma(
+    "support-lp-ball",
+    "Maximise over the ball",
+    "Over ||w||_p <= B, the supremum of <w, v> is B ||v||_q with 1/p + 1/q = 1. For p <= 1, q is infinite. "
+    "If w_j >= 0 is required, max(v_j, 0) replaces v_j.",
+    ("p > 0", "B >= 0"),
+)
+
+
+@dataclass(frozen=True)
+class Ball(ParameterSet):
+    """||(w - middle)/scales||_p `operator` radius, with signs_j·(w_j - middle_j) >= 0."""
+
+    lemma = SUPPORT_LP_BALL
+    p: sp.Expr
+    q: sp.Expr
+    radius: sp.Expr
+    operator: str
+    middle: Vector
+    scales: Vector
+    signs: tuple[int, ...]
+
+    @property
+    def is_closed(self) -> bool:
+        return self.operator != "<"
+
+    @property
+    def centre(self) -> Vector | None:
+        return None if any(self.signs) else self.middle
+
+    @property
+    def corners(self) -> Sequence[Vector] | None:
+        if self.q is not sp.oo:
+            return None
+        tips = [self._tip(k, side) for k, sign in enumerate(self.signs) for side in (1, -1) if side != -sign]
+        return [self.middle, *tips] if any(self.signs) else tips
+
+    @property
+    def quadratic(self) -> Quadratic | None:
+        if self.p != 2 or any(self.signs):
+            return None
+        return Quadratic(
+            self.radius, [unit_vector(k, len(self.scales), s**2) for k, s in enumerate(self.scales)]
+        )
+
+    def support(self, v: Vector, facts: Facts) -> sp.Expr:
+        return inner(self.middle, v) + self.radius * self._dual_norm(self._pulls(v, facts), facts)
+
+    def maximiser(self, v: Vector, facts: Facts) -> Maximiser:
+        pulls = self._pulls(v, facts)
+        size = self._dual_norm(pulls, facts)
+        anywhere = self._tip(0, 1) if self.operator == "=" else self.middle
+        if facts.zero(size):
+            return Maximiser(anywhere)
+        attained = True if self.operator != "<" else False if facts.nonzero(size) else None
+        if (corners := self.corners) is not None:
+            return Maximiser(
+                point_of_largest([inner(corner, v) for corner in corners], corners, facts), attained
+            )
+        shares = [
+            u / size if self.q == 2 else sp.sign(u) * (facts.absolute(u) / size) ** (self.q - 1)
+            for u in pulls
+        ]
+        point = tuple(c + self.radius * s * share for c, s, share in zip(self.middle, self.scales, shares))
+        return Maximiser(unless_zero(size, point, anywhere, facts), attained)
+
+    def _tip(self, axis: int, side: int) -> Vector:
+        reach = side * self.radius * self.scales[axis]
+        return (*self.middle[:axis], self.middle[axis] + reach, *self.middle[axis + 1 :])
+
+    def _pulls(self, v: Vector, facts: Facts) -> list[sp.Expr]:
+        """The part of v that the ball can follow, in the ball's own units."""
+        return [
+            scale * (sign * facts.maximum([sign * v_j, sp.S.Zero]) if sign else v_j)
+            for v_j, scale, sign in zip(v, self.scales, self.signs)
+        ]
+
+    def _dual_norm(self, pulls: list[sp.Expr], facts: Facts) -> sp.Expr:
+        if self.q is sp.oo:
+            return facts.maximum([facts.absolute(u) for u in pulls])
+        return sp.Add(*((u if self.q == 2 else facts.absolute(u)) ** self.q for u in pulls)) ** (1 / self.q)
+
+    def written(self) -> sp.Expr:
+        units = [(w - c) / s for w, c, s in zip(self.symbols, self.middle, self.scales)]
+        cuts = [
+            nt.Chain(w, "≥" if sign > 0 else "≤", c)
+            for w, c, sign in zip(self.symbols, self.middle, self.signs)
+            if sign
+        ]
+        return nt.Listing(
+            nt.Chain(nt.Norm(nt.Row(*units), self.p), relation_mark(self.operator), self.radius), *cuts
+        )
+
+    def written_support(self, v: Vector) -> sp.Expr:
+        pulls = [
+            nt.product(scale, (nt.Largest if sign > 0 else nt.Smallest)(v_j, 0) if sign and v_j != 0 else v_j)
+            for v_j, scale, sign in zip(v, self.scales, self.signs)
+        ]
+        spread = nt.product(factored(self.radius), nt.Norm(nt.Row(*pulls), self.q))
+        return nt.terms(nt.combination(self.middle, v), spread)
+
+    def explanation(self, v: Vector) -> Prose:
+        w_all, v_all = nt.row(self.symbols), nt.row(v)
+        if self.q is sp.oo:
+            words = say(
+                "The best use of the radius is to spend it all on the coordinate of {} that is largest in "
+                "absolute value, with that coordinate's sign.", v_all,
+            )  # fmt: skip
+        else:
+            bound = nt.Chain(
+                nt.Inner(w_all, v_all), "≤", nt.Product(nt.Norm(w_all, self.p), nt.Norm(v_all, self.q))
+            )
+            if self.p == 2:
+                words = say("By Cauchy-Schwarz, {}, with equality when the two point the same way.", bound)
+            else:
+                words = say(
+                    "By Hölder's inequality, {}, since {}. Equality holds when each weight has the sign of its "
+                    "sum and a size proportional to that sum's absolute value to the power {}.",
+                    bound, nt.Chain(nt.Terms(nt.Over(1, self.p), nt.Over(1, self.q)), "=", 1), factored(sp.cancel(self.q - 1)),
+                )  # fmt: skip
+        if any(self.middle) or set(self.scales) != {1}:
+            words = (
+                say(
+                    "Measure each weight from the centre {}, in units of {}. ",
+                    nt.row(self.middle),
+                    nt.row(self.scales),
+                )
+                + words
+            )
+        if any(self.signs):
+            words += say(
+                " A weight that may not take the sign of its sum stays at the centre, and adds nothing."
+            )
+        return words
+
+    def in_any_dimension(self, v: sp.Expr, v_j: sp.Expr, j: sp.Symbol, d: sp.Expr) -> sp.Expr:
+        sign = self.signs[0]
+        pull = (
+            sp.Max(sign * v_j, 0, evaluate=False)
+            if sign
+            else v_j
+            if self.q == 2
+            else sp.Abs(v_j, evaluate=False)
+        )
+        size = MaxOver(pull, j, d) if self.q is sp.oo else sp.Sum(pull**self.q, (j, 1, d)) ** (1 / self.q)
+        spread = nt.Shown(nt.Norm(nt.Largest(nt.product(sign, v), 0) if sign else v, self.q), size)
+        return nt.terms(
+            nt.product(self.middle[0], nt.Total(v_j, j, d)), nt.product(self.radius * self.scales[0], spread)
+        )

@@ -1,0 +1,133 @@
+"""What every parameter set provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Lemma, Prose
+from symbound.errors import UnsupportedError
+from symbound.numerics.facts import Facts
+from symbound.numerics.polyhedra import Vector
+
+_MOST_BRANCHES = 12
+
+
+@dataclass(frozen=True)
+class Maximiser:
+    """Where the supremum is reached or, if it is not attained, the point that is approached."""
+
+    point: Vector | None
+    attained: bool | None = True
+
+
+@dataclass(frozen=True)
+class Quadratic:
+    """A support function that is radius·sqrt(vᵀ·matrix·v), up to a linear term."""
+
+    radius: sp.Expr
+    matrix: Sequence[Vector]
+
+
+@dataclass(frozen=True)
+class ParameterSet(ABC):
+    """A set W of values for `symbols`, with its support function h(v) = sup over W of <w, v>.
+
+    An unbounded set is a bounded core plus the cone of its `rays`. Where <ray, v> > 0 for some ray,
+    h(v) is infinite; callers see to that, and the methods here cover every other v.
+    """
+
+    lemma: ClassVar[Lemma]
+    symbols: tuple[sp.Symbol, ...]
+
+    @abstractmethod
+    def support(self, v: Vector, facts: Facts) -> sp.Expr: ...
+
+    @abstractmethod
+    def maximiser(self, v: Vector, facts: Facts) -> Maximiser: ...
+
+    @abstractmethod
+    def written(self) -> sp.Expr:
+        """The condition that defines the set."""
+
+    @abstractmethod
+    def written_support(self, v: Vector) -> sp.Expr: ...
+
+    @abstractmethod
+    def explanation(self, v: Vector) -> Prose:
+        """Why the support function is what it is, for a student."""
+
+    @property
+    def rays(self) -> tuple[Vector, ...]:
+        return ()
+
+    @property
+    def is_closed(self) -> bool:
+        return True
+
+    @property
+    def centre(self) -> Vector | None:
+        """The point about which the core is symmetric, if there is one."""
+        return None
+
+    @property
+    def corners(self) -> Sequence[Vector] | None:
+        """Finitely many points with the same closed hull as the core, if there are such."""
+        return None
+
+    @property
+    def quadratic(self) -> Quadratic | None:
+        return None
+
+    def in_any_dimension(self, v: sp.Expr, v_j: sp.Expr, j: sp.Symbol, d: sp.Expr) -> sp.Expr:
+        """The support function of the same set in d dimensions, at a vector v with coordinates v_j."""
+        raise UnsupportedError(
+            "This parameter set needs a fixed dimension. Give the sample one with dimension=."
+        )
+
+    def explanation_in_any_dimension(self, w: sp.Symbol, v: sp.Expr, v_j: sp.Expr) -> Prose:
+        return replace(self, symbols=(w,)).explanation((v,))
+
+    def _member_of(self, domain: sp.Expr) -> sp.Expr:
+        return nt.Chain(nt.row(self.symbols), "∈", domain)
+
+
+@dataclass(frozen=True)
+class Alternatives:
+    """A union. Each option is a product of sets over the same symbols."""
+
+    symbols: tuple[sp.Symbol, ...]
+    options: tuple[tuple["Factor", ...], ...]
+
+    def written(self) -> sp.Expr:
+        return nt.joined(
+            "or", [nt.joined("and", [part.written() for part in option]) for option in self.options]
+        )
+
+
+Factor = ParameterSet | Alternatives
+
+
+def point_of_largest(values: Sequence[sp.Expr], points: Sequence[Vector], facts: Facts) -> Vector | None:
+    """The point with the largest value. Where that depends on symbols, its coordinates go by cases."""
+    kept = facts.contenders(values)
+    if len(kept) == 1:
+        return points[kept[0]]
+    if len(kept) > _MOST_BRANCHES:
+        return None
+    wins = [
+        sp.And(*(sp.Ge(values[index], values[later], evaluate=False) for later in kept[place + 1 :]))
+        for place, index in enumerate(kept)
+    ]
+    return tuple(sp.Piecewise(*zip(choices, wins)) for choices in zip(*(points[index] for index in kept)))
+
+
+def unless_zero(size: sp.Expr, point: Vector, fallback: Vector, facts: Facts) -> Vector:
+    """A maximiser whose formula divides by `size`, with any feasible point where that is zero."""
+    if facts.nonzero(size):
+        return point
+    nonzero = sp.Ne(size, 0, evaluate=False)
+    return tuple(sp.Piecewise((a, nonzero), (b, True)) for a, b in zip(point, fallback))

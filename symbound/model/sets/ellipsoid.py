@@ -1,0 +1,100 @@
+"""An ellipsoid, which may be unbounded along the null space of its matrix."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.arranging import factored, relation_mark
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.model.sets.base import Maximiser, ParameterSet, Quadratic, unless_zero
+from symbound.numerics.facts import Facts
+from symbound.numerics.polyhedra import Vector, inner
+
+SUPPORT_ELLIPSOID = Lemma(
+    "support-ellipsoid",
+    "Maximise over the ellipsoid",
+    "Over (w - c)' A (w - c) <= B^2, the supremum of <w, v> is <c, v> + B sqrt(v' A^-1 v). "
+    "For a singular A this holds with the pseudo-inverse if v is orthogonal to the null space; otherwise it is infinite.",
+    ("A is symmetric and positive semidefinite", "B >= 0"),
+)
+
+
+@dataclass(frozen=True)
+class Ellipsoid(ParameterSet):
+    lemma = SUPPORT_ELLIPSOID
+    matrix: tuple[Vector, ...]
+    inverse: tuple[Vector, ...]
+    null_space: tuple[Vector, ...]
+    middle: Vector
+    radius: sp.Expr
+    operator: str
+
+    @property
+    def rays(self) -> tuple[Vector, ...]:
+        return tuple(tuple(sign * a for a in line) for line in self.null_space for sign in (1, -1))
+
+    @property
+    def is_closed(self) -> bool:
+        return self.operator != "<"
+
+    @property
+    def centre(self) -> Vector:
+        return self.middle
+
+    @property
+    def quadratic(self) -> Quadratic:
+        return Quadratic(self.radius, self.inverse)
+
+    def support(self, v: Vector, facts: Facts) -> sp.Expr:
+        return inner(self.middle, v) + self.radius * sp.sqrt(_form(self.inverse, v))
+
+    def maximiser(self, v: Vector, facts: Facts) -> Maximiser:
+        square = _form(self.inverse, v)
+        anywhere = self.middle
+        if self.operator == "=":
+            anywhere = self._along(next(row for row in self.matrix if any(row)))
+        if facts.zero(square):
+            return Maximiser(anywhere)
+        attained = True if self.operator != "<" else False if facts.nonzero(square) else None
+        return Maximiser(unless_zero(square, self._along(v), anywhere, facts), attained)
+
+    def _along(self, v: Vector) -> Vector:
+        size = sp.sqrt(_form(self.inverse, v))
+        return tuple(c + self.radius * inner(row, v) / size for c, row in zip(self.middle, self.inverse))
+
+    def written(self) -> sp.Expr:
+        offsets = tuple(nt.terms(w, -c) for w, c in zip(self.symbols, self.middle))
+        return nt.Chain(_written_form(self.matrix, offsets), relation_mark(self.operator), self.radius**2)
+
+    def written_support(self, v: Vector) -> sp.Expr:
+        spread = nt.product(factored(self.radius), nt.Root(_written_form(self.inverse, v)))
+        return nt.terms(nt.combination(self.middle, v), spread)
+
+    def explanation(self, v: Vector) -> Prose:
+        a, w, c, z = sp.symbols("A w c v")
+        offset = nt.Terms(w, -c)
+        return say(
+            "The set is {}, with centre {} and a matrix {} with rows {}. Cauchy-Schwarz in the inner product of {} "
+            "bounds {} by {}, with equality when {} points along {}{}.",
+            nt.Chain(nt.Inner(offset, nt.Product(a, offset)), relation_mark(self.operator), self.radius**2),
+            nt.Chain(c, "=", nt.Row(*self.middle)), a, nt.Listing(*(nt.Row(*row) for row in self.matrix)), a,
+            nt.Inner(offset, z), nt.product(self.radius, nt.Root(nt.Inner(z, nt.Product(nt.Power(a, -1), z)))),
+            offset, nt.Product(nt.Power(a, -1), z),
+            ". The matrix is singular, so the inverse is the pseudo-inverse" if self.null_space else "",
+        )  # fmt: skip
+
+
+def _form(matrix: tuple[Vector, ...], v: Vector) -> sp.Expr:
+    return inner(v, [inner(row, v) for row in matrix])
+
+
+def _written_form(matrix: tuple[Vector, ...], v: Vector) -> sp.Expr:
+    return nt.terms(
+        *(
+            nt.product(row[k], nt.Power(v[k], 2)) if k == m else nt.product(2 * row[m], v[k], v[m])
+            for k, row in enumerate(matrix)
+            for m in range(k, len(v))
+            if v[k] != 0
+        )
+    )

@@ -1,0 +1,125 @@
+"""Polyhedra whose vertices are known, and the simplex."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import MaxOver
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.errors import UndecidedError
+from symbound.model.sets.base import Maximiser
+from symbound.model.sets.finite import FiniteSet
+from symbound.numerics.facts import Facts
+from symbound.numerics.polyhedra import Vector, inner, unit_vector
+
+SUPPORT_POLYTOPE = Lemma(
+    "support-polytope",
+    "Maximise over the polytope",
+    "Over the hull of w_1, ..., w_k plus a cone, the supremum of <w, v> is the largest <w_j, v> if no direction "
+    "of the cone has a positive inner product with v; otherwise it is infinite.",
+    ("the set is not empty",),
+)
+SUPPORT_SIMPLEX = Lemma(
+    "support-simplex",
+    "Maximise over the simplex",
+    "Over w >= 0 with sum B, the supremum of <w, v> is B max_j v_j. With sum at most B it is B max(0, max_j v_j).",
+    ("B >= 0",),
+)
+
+
+@dataclass(frozen=True)
+class Polytope(FiniteSet):
+    """hull(points) + cone(directions), less the faces on which a strict constraint <row, w> < bound fails."""
+
+    lemma = SUPPORT_POLYTOPE
+    directions: tuple[Vector, ...] = ()
+    strict: tuple[tuple[Vector, sp.Expr], ...] = ()
+    condition: sp.Expr | None = None
+
+    @property
+    def rays(self) -> tuple[Vector, ...]:
+        return self.directions
+
+    @property
+    def is_closed(self) -> bool:
+        return not self.strict
+
+    def maximiser(self, v: Vector, facts: Facts) -> Maximiser:
+        at_vertex = super().maximiser(v, facts)
+        if not self.strict:
+            return at_vertex
+        try:
+            middle = self._middle_of_best_face(v, facts)
+            # A strict constraint that holds anywhere on a face holds in its middle.
+            attained = all(facts.sign(bound - inner(row, middle)) > 0 for row, bound in self.strict)
+        except UndecidedError:
+            return Maximiser(at_vertex.point, None)
+        return Maximiser(middle) if attained else Maximiser(at_vertex.point, False)
+
+    def _middle_of_best_face(self, v: Vector, facts: Facts) -> Vector:
+        best = self.support(v, facts)
+        face = [point for point in self.points if facts.sign(best - inner(point, v)) == 0]
+        level = [ray for ray in self.directions if facts.sign(inner(ray, v)) == 0]
+        return tuple(
+            sp.Add(*column) / len(face) + sp.Add(*(ray[k] for ray in level))
+            for k, column in enumerate(zip(*face))
+        )
+
+    def written(self) -> sp.Expr:
+        hull = self._member_of(nt.Product(nt.Mark("conv"), self._braces()))
+        return hull if self.condition is None else self.condition
+
+    def explanation(self, v: Vector) -> Prose:
+        vertices = nt.Listing(*map(nt.row, self.points))
+        if not self.directions:
+            return say(
+                "A linear function on a polytope is largest at a vertex. The vertices {} are {}.",
+                "of its closure" if self.strict else say("for {}", nt.row(self.symbols)), vertices,
+            )  # fmt: skip
+        return say(
+            "The set is spanned by the points {} and runs on without end in the directions {}. If the sum grows in "
+            "none of those directions, it is largest at one of the points.",
+            vertices, nt.Listing(*map(nt.row, self.directions)),
+        )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Simplex(FiniteSet):
+    """w >= 0 with sum(w) = total or, if it has slack, sum(w) <= total."""
+
+    lemma = SUPPORT_SIMPLEX
+    total: sp.Expr
+    has_slack: bool
+
+    @classmethod
+    def of(cls, symbols: tuple[sp.Symbol, ...], total: sp.Expr, has_slack: bool) -> "Simplex":
+        size = len(symbols)
+        return cls(
+            symbols, tuple(unit_vector(k, size, total) for k in range(-has_slack, size)), total, has_slack
+        )
+
+    def support(self, v: Vector, facts: Facts) -> sp.Expr:
+        return self.total * facts.maximum(self._options(v))
+
+    def _options(self, v: Vector) -> Vector:
+        return (sp.S.Zero, *v) if self.has_slack else v
+
+    def written(self) -> sp.Expr:
+        budget = nt.Chain(nt.Terms(*self.symbols), "≤" if self.has_slack else "=", self.total)
+        return nt.Listing(nt.Chain(nt.Listing(*self.symbols), "≥", 0), budget)
+
+    def written_support(self, v: Vector) -> sp.Expr:
+        return nt.product(self.total, nt.Largest(*self._options(v)))
+
+    def explanation(self, v: Vector) -> Prose:
+        return say(
+            "No weight is negative and they add up to {}{}, so it is best to put all of that on the largest "
+            "coordinate of {}{}.",
+            "at most " if self.has_slack else "", self.total, nt.row(v),
+            ", or to use none of it if every coordinate is negative" if self.has_slack else "",
+        )  # fmt: skip
+
+    def in_any_dimension(self, v: sp.Expr, v_j: sp.Expr, j: sp.Symbol, d: sp.Expr) -> sp.Expr:
+        largest = MaxOver(v_j, j, d)
+        return nt.product(self.total, nt.Largest(0, largest) if self.has_slack else largest)

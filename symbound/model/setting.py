@@ -1,0 +1,224 @@
+"""One question's sample, constants and names, shared by all of the classes in it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import count
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.decimals import terminating_text
+from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.derivation.pen import Pen
+from symbound.errors import InputError, TooLargeError
+from symbound.language.meaning import Reader, Requirement, Value
+from symbound.language.numbers import substitute
+from symbound.language.syntax import Node
+from symbound.model.classes import FiniteClass, FunctionClass
+from symbound.model.constants import Constants
+from symbound.model.declaration import coordinate_name
+from symbound.model.dimensions import dimension_asked_by
+from symbound.model.grid import Grid
+from symbound.model.recognition.constraints import Knowledge
+from symbound.model.sample import Sample
+from symbound.numerics.facts import Facts
+
+SIZE = sp.Symbol("n", integer=True, positive=True)
+_RESERVED_NAMES = ("n", "i", "j")
+
+
+class Setting:
+    """Formulas in a point are written in x[i] or x[i, j], and in y[i]. `values` puts the sample in."""
+
+    def __init__(self, hypotheses: FunctionClass, sample: Sample | None) -> None:
+        self.sample = sample
+        self._hypotheses = hypotheses
+        self.count = _count(hypotheses, sample)
+        self.size: sp.Expr = SIZE if self.count is None else sp.Integer(self.count)
+        self.dimension: int | sp.Symbol = (sample and sample.dimension) or dimension_asked_by(
+            hypotheses, sample
+        )
+        self.constants: Constants = hypotheses._constants | (sample._constants if sample else Constants())
+        self.symbols, facts = self.constants.resolve({"n": self.size})
+        self.knowledge = Knowledge(facts)
+        self.declared_names: dict[sp.Symbol, str] = {}
+        self._taken = {*self.symbols, *_RESERVED_NAMES}
+        self._values: dict[sp.Expr, tuple[sp.Expr, ...]] = {}
+        if sample and sample._grid:
+            self._check_sample(sample, sample._grid)
+
+    @property
+    def facts(self) -> Facts:
+        return self.knowledge.facts
+
+    @property
+    def own_symbols(self) -> dict[sp.Symbol, sp.Symbol]:
+        return {
+            self.symbols[name]: own
+            for name, own in self.constants.own_symbols.items()
+            if name in self.symbols
+        }
+
+    def twin(self) -> "Setting":
+        """The same setting with no names given out yet."""
+        return Setting(self._hypotheses, self.sample)
+
+    def constant(self, formula: Node) -> sp.Expr:
+        reader = Reader({**self.symbols, "n": self.size})
+        value = reader.scalar(formula)
+        for requirement in reader.requirements:
+            self.require_at_points(requirement)
+        return value
+
+    def check_cells(self, grid: Grid) -> None:
+        for formula in grid.formulas():
+            self.constant(formula)
+
+    def labels_used(self) -> tuple[sp.Expr, ...]:
+        return self._values.get(LABEL[POINT], ())
+
+    def parameter(self, name: str) -> sp.Symbol:
+        """A symbol for a parameter, primed if the name is taken. Witnesses drop primes where they can."""
+        symbol = sp.Symbol(
+            next(name + "'" * k for k in count() if name + "'" * k not in self._taken), real=True
+        )
+        self._taken.add(symbol.name)
+        self.declared_names[symbol] = symbol.name if name in self.declared_names.values() else name
+        return symbol
+
+    def fresh(self, names: Iterable[str]) -> sp.Symbol:
+        """A helper symbol under the first of these names that is free."""
+        name = next(name for name in names if name not in self._taken)
+        self._taken.add(name)
+        return sp.Symbol(name, real=True)
+
+    def is_free(self, stem: str) -> bool:
+        return all(name.rstrip("'0123456789").partition("_")[0] != stem for name in self._taken)
+
+    def coordinates(self, dimension: int, index: sp.Expr = POINT) -> tuple[sp.Expr, ...]:
+        if dimension > limits.DIMENSION:
+            raise TooLargeError(
+                f"The points have {dimension:,} coordinates; the limit is {limits.DIMENSION:,}."
+            )
+        return (INPUT[index],) if dimension == 1 else tuple(INPUT[index, j] for j in range(1, dimension + 1))
+
+    def scope(self, vectors: Mapping[str, tuple[sp.Expr, ...]]) -> dict[str, Value]:
+        """The constants, n, the label, and these vectors with their coordinates."""
+        values: dict[str, Value] = {**self.symbols, "n": self.size, "y": LABEL[POINT]}
+        for name, vector in vectors.items():
+            values |= {name: vector} | {coordinate_name(name, k): value for k, value in enumerate(vector, 1)}
+        return values
+
+    def values(self, formula: sp.Expr) -> tuple[sp.Expr, ...]:
+        """The formula at each point of a concrete sample."""
+        if formula not in self._values:
+            self._values[formula] = tuple(self._evaluated(formula))
+        return self._values[formula]
+
+    def _evaluated(self, formula: sp.Basic) -> Iterator[sp.Basic]:
+        assert self.count is not None
+        inputs = list(formula.atoms(sp.Indexed))
+        if not inputs:
+            yield from [formula] * self.count
+        elif self.count > limits.EXACT_POINTS:
+            raise TooLargeError(
+                f"Exact arithmetic is limited to {limits.EXACT_POINTS:,} points. Use fewer of them."
+            )
+        elif formula.is_Indexed:
+            yield from self._column(formula)
+        else:
+            known: dict[tuple[sp.Expr, ...], sp.Basic] = {}
+            for point in zip(*map(self.values, inputs)):
+                if point not in known:
+                    known[point] = substitute(formula, dict(zip(inputs, point)))
+                yield known[point]
+
+    def _column(self, variable: sp.Indexed) -> tuple[sp.Expr, ...]:
+        assert self.sample and self.sample._grid
+        if variable.base == LABEL:
+            grid, column = self._label_grid, 0
+        else:
+            grid, column = self.sample._grid, variable.indices[1] - 1 if variable.rank == 2 else 0
+        return grid.exact(grid.cells[:, column], self.symbols)
+
+    @cached_property
+    def _label_grid(self) -> Grid:
+        if not self.sample or self.sample._labels is None:
+            raise InputError("The formula uses the label y, but the sample has no labels. Give them with y=.")
+        grid = Grid.of(self.sample._labels, "label")
+        if words := grid.names() - {"pi"}:
+            raise InputError(
+                f"The formula uses y as a number, but {min(words)!r} is among the labels. Use numbers."
+            )
+        return grid
+
+    def point(self, index: int) -> sp.Expr:
+        """A point as it is shown."""
+        assert self.sample and self.sample._grid
+        grid = self.sample._grid
+        return nt.row([self.shown(value) for value in grid.exact(grid.cells[index], self.symbols)])
+
+    @cached_property
+    def _has_decimals(self) -> bool:
+        grid = self.sample and self.sample._grid
+        return bool(grid and grid.has_decimals())
+
+    def shown(self, value: sp.Expr) -> sp.Expr:
+        """A value in the style of the data: with a decimal point, if they have one."""
+        return (
+            nt.Decimal(value)
+            if self._has_decimals and not value.is_Integer and terminating_text(value)
+            else value
+        )
+
+    def require_at_points(self, requirement: Requirement, failure: str = "is undefined at") -> None:
+        """Refuse a condition that fails at a point, and assume it where it depends on symbols."""
+        condition = requirement.condition
+        if self.count is None and condition.has(sp.Indexed):
+            self.knowledge.assumed.append(condition)
+            return
+        outcomes = self.values(condition) if condition.has(sp.Indexed) else [condition]
+        for index, outcome in enumerate(outcomes):
+            if self.facts.holds(outcome) is False:
+                point = (
+                    f"point {index + 1}, x = {Pen(latex=False).inline(self.point(index))}"
+                    if len(outcomes) > 1 or condition.has(sp.Indexed)
+                    else "these constants"
+                )
+                raise requirement.place.error(
+                    f"'{requirement.place.text}' {failure} {point}. Change one or the other."
+                )
+            self.knowledge.require(outcome, "")
+
+    def _check_sample(self, sample: Sample, grid: Grid) -> None:
+        self.check_cells(grid)
+        dimension = grid.cells.shape[1]
+        for clause in sample._support:
+            if "y" in clause.names() and sample._labels is None:
+                continue
+            scope = self.scope({"x": self.coordinates(dimension)}) | dict.fromkeys(
+                sample._dimension_names, sp.Integer(dimension)
+            )
+            for power in (
+                node for node in clause.walk() if node.kind == "product" and "y" not in clause.names()
+            ):
+                if Reader(scope).scalar(power.children[1]) != dimension:
+                    raise power.place.error(f"Wrong dimension: the points have {dimension} coordinate(s).")
+            self.require_at_points(
+                Requirement(Reader(scope).condition(clause), clause.place), "does not hold at"
+            )
+
+
+def _count(hypotheses: FunctionClass, sample: Sample | None) -> int | None:
+    leaves = list(hypotheses._leaves())
+    lengths = [leaf._grid.cells.shape[1] for leaf in leaves if isinstance(leaf, FiniteClass)]
+    if sample is None and len(lengths) < len(leaves):
+        raise InputError("This class needs a sample. Give points, such as [1, 2].")
+    size = sample.size if sample else lengths[0]
+    for length in lengths:
+        if length != size:
+            raise InputError(
+                f"Wrong dimension: a finite class predicts on {length} points, but the sample has {size or 'n'}."
+            )
+    return size

@@ -1,0 +1,1 @@
+"""Integer, array and decision kernels, which know no Result."""

@@ -1,0 +1,104 @@
+"""Constant sympy expressions as Arb balls: numbers whose error is bounded rigorously."""
+
+import math
+from collections.abc import Callable
+from functools import reduce
+
+import sympy as sp
+from flint import arb, ctx, fmpq
+
+_PRECISIONS = (64, 512, 4096)
+_METHODS = {
+    sp.exp: "exp", sp.log: "log", sp.sin: "sin", sp.cos: "cos", sp.tan: "tan", sp.cot: "cot",
+    sp.asin: "asin", sp.acos: "acos", sp.atan: "atan", sp.sinh: "sinh", sp.cosh: "cosh", sp.tanh: "tanh",
+    sp.asinh: "asinh", sp.acosh: "acosh", sp.atanh: "atanh", sp.floor: "floor", sp.Abs: "__abs__",
+}  # fmt: skip
+_FOLDS: dict[type, Callable[[arb, arb], arb]] = {
+    sp.Add: lambda a, b: a + b,
+    sp.Mul: lambda a, b: a * b,
+    sp.Max: lambda a, b: a.max(b),
+    sp.Min: lambda a, b: a.min(b),
+}
+
+
+def ball(constant: sp.Expr, bits: int) -> arb:
+    """A ball that holds the constant. It is not finite where nothing is known."""
+    with ctx.workprec(bits):
+        return _ball(constant)
+
+
+def _ball(constant: sp.Expr) -> arb:
+    if constant.is_Rational:
+        return arb(fmpq(constant.p, constant.q))
+    if constant is sp.pi:
+        return arb.pi()
+    if constant is sp.E:
+        return arb.const_e()
+    if constant.func in _FOLDS:
+        return reduce(_FOLDS[constant.func], map(_ball, constant.args))
+    if constant.func in _METHODS:
+        return getattr(_ball(constant.args[0]), _METHODS[constant.func])()
+    if constant.is_Pow:
+        return _ball(constant.base) ** (int(constant.exp) if constant.exp.is_Integer else _ball(constant.exp))
+    if isinstance(constant, sp.CRootOf) and constant.is_real:
+        radius = sp.Rational(1, 2 ** min(ctx.prec, 512))
+        return _ball(constant.eval_rational(radius)) + arb(0, _ball(radius))
+    return arb.nan()
+
+
+def constant_sign(constant: sp.Expr) -> int | None:
+    """-1, 0 or 1, proved. None if it is too near zero to tell and no identity shows it to be zero."""
+    if constant.is_Rational:
+        return int(constant.p > 0) - int(constant.p < 0)
+    if constant in (sp.oo, -sp.oo):
+        return 1 if constant is sp.oo else -1
+    for bits in _PRECISIONS:
+        value = ball(constant, bits)
+        if value > 0 or value < 0:
+            return 1 if value > 0 else -1
+        if bits == _PRECISIONS[0] and sp.expand(constant) == 0:
+            return 0
+    if constant.is_algebraic:
+        return 0 if sp.minimal_polynomial(constant).is_Symbol else None
+    return 0 if sp.simplify(constant) == 0 else None
+
+
+def exact_value(point: arb) -> sp.Rational:
+    """The value of a ball of radius zero."""
+    mantissa, exponent = point.man_exp()
+    return sp.Integer(int(mantissa)) * sp.Integer(2) ** int(exponent)
+
+
+def rational_bounds(constant: sp.Expr, bits: int = 128) -> tuple[sp.Rational, sp.Rational] | None:
+    value = ball(constant, bits)
+    if not value.is_finite() or not abs(value) < arb(2) ** 100_000:
+        return None
+    radius = value.rad().max(arb(2) ** -100_000)
+    middle = value.mid() if abs(value.mid()) > radius else arb(0)
+    return exact_value(middle) - 2 * exact_value(radius.upper()), exact_value(middle) + 2 * exact_value(
+        radius.upper()
+    )
+
+
+def accurate_ball(constant: sp.Expr) -> arb | None:
+    """A ball good to about 18 digits, or None where the expression is no finite number."""
+    for bits in (128, 1024, 16384):
+        value = ball(constant, bits)
+        if value.is_finite() and value.rel_accuracy_bits() > 62:
+            return value
+    return arb(0) if value.is_finite() and abs(value) < arb(2) ** -8000 else None
+
+
+def nearest_float(constant: sp.Expr) -> float | None:
+    value = accurate_ball(constant) if constant.is_number else None
+    nearest = math.inf if value is None else float(value)
+    return nearest if math.isfinite(nearest) else None
+
+
+def outward_float(constant: sp.Expr, direction: int) -> float | None:
+    """A float that is at least (direction 1) or at most (direction -1) the constant."""
+    nearest = nearest_float(constant)
+    if nearest is None:
+        return None
+    error = constant_sign(sp.Rational(nearest) - constant)
+    return nearest if error in (0, direction) else math.nextafter(nearest, direction * math.inf)

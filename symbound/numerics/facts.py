@@ -1,0 +1,115 @@
+"""Comparisons that are proved from what is known of the constants, or else left open."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from symbound.errors import UndecidedError
+from symbound.numerics.balls import constant_sign
+
+_SIGNS = {"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "==": {0}, "!=": {-1, 1}}
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Relations among constants, on top of the signs that their sympy symbols carry."""
+
+    relations: tuple[sp.Basic, ...] = ()
+    _known: dict[sp.Expr, frozenset[int]] = field(default_factory=dict, compare=False, repr=False)
+
+    def given(self, relations: Iterable[sp.Basic]) -> "Facts":
+        return Facts(tuple(dict.fromkeys((*self.relations, *relations))))
+
+    def is_contradictory(self) -> bool:
+        return bool(self.relations) and self._excludes(sp.true)
+
+    def signs(self, value: sp.Expr) -> frozenset[int]:
+        """The signs that the value may have."""
+        if value.is_Rational:
+            return frozenset({int(value.p > 0) - int(value.p < 0)})
+        if value not in self._known:
+            self._known[value] = frozenset(self._possible_signs(value))
+        return self._known[value]
+
+    def sign(self, value: sp.Expr) -> int:
+        """The one sign that the value has. Raises where it may have several."""
+        signs = self.signs(value)
+        if len(signs) != 1:
+            raise UndecidedError(
+                f"The answer depends on the sign of {value}, which is not known. "
+                'State it with constants=, as in constants="B > 1", or give the constants values.'
+            )
+        return min(signs)
+
+    def positive(self, value: sp.Expr) -> bool:
+        return self.signs(value) <= {1}
+
+    def nonnegative(self, value: sp.Expr) -> bool:
+        return -1 not in self.signs(value)
+
+    def zero(self, value: sp.Expr) -> bool:
+        return self.signs(value) <= {0}
+
+    def nonzero(self, value: sp.Expr) -> bool:
+        return 0 not in self.signs(value)
+
+    def holds(self, condition: sp.Basic) -> bool | None:
+        """True or False where that is proved, else None."""
+        if condition in (sp.true, sp.false):
+            return bool(condition)
+        if condition.is_Relational:
+            signs, wanted = self.signs(condition.lhs - condition.rhs), _SIGNS[condition.rel_op]
+            return True if signs <= wanted else None if signs & wanted else False
+        if not isinstance(condition, sp.And | sp.Or):
+            return self.holds(sp.to_nnf(condition, simplify=False))
+        decisive = isinstance(condition, sp.Or)
+        answers = {self.holds(part) for part in condition.args}
+        return decisive if decisive in answers else None if None in answers else not decisive
+
+    def absolute(self, value: sp.Expr) -> sp.Expr:
+        if self.nonnegative(value):
+            return value
+        if self.nonnegative(-value):
+            return -value
+        return sp.Abs(sp.factor_terms(value))
+
+    def contenders(self, values: Sequence[sp.Expr]) -> list[int]:
+        """The indices of the values that may be the largest; of equal ones, the first."""
+        kept: list[int] = []
+        for index, value in enumerate(values):
+            if not any(self.nonnegative(values[other] - value) for other in kept):
+                kept = [other for other in kept if not self.nonnegative(value - values[other])] + [index]
+        return kept
+
+    def maximum(self, values: Sequence[sp.Expr]) -> sp.Expr:
+        kept = [values[index] for index in self.contenders(values)]
+        if len(kept) == 2 and sp.expand(kept[0] + kept[1]) == 0:
+            return self.absolute(kept[0])
+        return sp.Max(*kept, evaluate=False)
+
+    def _possible_signs(self, value: sp.Expr) -> set[int]:
+        if value.is_number:
+            sign = constant_sign(value)
+            return {-1, 0, 1} if sign is None else {sign}
+        possible = {-1, 0, 1}
+        for form in {value, sp.expand_mul(value)}:
+            possible &= self._signs_by_assumptions(form)
+        if len(possible) > 1 and any(
+            relation.free_symbols & value.free_symbols for relation in self.relations
+        ):
+            tests = {-1: sp.Lt, 0: sp.Eq, 1: sp.Gt}
+            possible = {
+                sign for sign in possible if not self._excludes(tests[sign](value, 0, evaluate=False))
+            }
+        return possible
+
+    @staticmethod
+    def _signs_by_assumptions(value: sp.Expr) -> set[int]:
+        tests = {-1: value.is_extended_negative, 0: value.is_zero, 1: value.is_extended_positive}
+        return {sign for sign, holds in tests.items() if holds is not False}
+
+    def _excludes(self, condition: sp.Basic) -> bool:
+        from symbound.numerics.solver import contradictory  # Z3 is slow to import, and seldom needed
+
+        return contradictory([*self.relations, condition])

@@ -1,0 +1,79 @@
+"""Exact values as integers, so that integer kernels can work on them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.numerics.balls import rational_bounds
+
+_BITS = 192
+
+
+def as_integers(values: Sequence[sp.Expr]) -> tuple[sp.Expr, list[int]] | None:
+    """(unit, integers) with values = unit·integers, if they are all rational multiples of one thing."""
+    rests, ratios = set(), []
+    for value in values:
+        ratio, rest = (value, sp.S.One) if value.is_Rational else value.primitive()
+        if not value.is_Rational and rest.could_extract_minus_sign():
+            ratio, rest = -ratio, -rest
+        ratios.append(ratio)
+        if ratio.p:
+            rests.add(rest)
+    if len(rests) > 1:
+        return None
+    denominator = math.lcm(*{ratio.q for ratio in ratios})
+    integers = [ratio.p * (denominator // ratio.q) for ratio in ratios]
+    common = math.gcd(*integers) or 1
+    return sp.Rational(common, denominator) * sp.Mul(*rests), [a // common for a in integers]
+
+
+def as_integer_rows(rows: Sequence[Sequence[sp.Expr]]) -> tuple[sp.Expr, list[list[int]]] | None:
+    scaled, width = as_integers([value for row in rows for value in row]), len(rows[0])
+    return scaled and (scaled[0], [scaled[1][k * width : (k + 1) * width] for k in range(len(rows))])
+
+
+@dataclass(frozen=True)
+class Packing:
+    """Irrational constants as long integers that add as they do.
+
+    The high digits of each integer approximate its constant. The low digits hold, exactly, how much of each
+    irrational part it has. So a signed sum's sign can be read from the top and its exact value from the bottom.
+    """
+
+    integers: list[int]
+    parts: list[sp.Expr]
+    base: int
+    denominator: int
+    doubt: int  # a signed sum that is this small, and not 0, might have the wrong sign
+
+    @classmethod
+    def of(cls, values: Sequence[sp.Expr]) -> "Packing | None":
+        if not all(value.is_number for value in values):
+            return None
+        rows = [sp.expand_mul(sp.expand_log(value, factor=True)).as_coefficients_dict() for value in values]
+        parts = list(dict.fromkeys(part for row in rows for part in row))
+        bounds = [found for part in parts if (found := rational_bounds(part, 2 * _BITS))]
+        if len(bounds) < len(parts):
+            return None
+        denominator = math.lcm(*(sp.S(share).q for row in rows for share in row.values()))
+        shares = [[int(row.get(part, 0) * denominator) for part in parts] for row in rows]
+        mass = sum(abs(share) for row in shares for share in row) + 1
+        base = mass << (len(values) + 1)
+        top = base ** len(parts)
+        # Tiny parts, such as exp(-500), need more digits after the point.
+        scale = 2**_BITS * max(1, *(1 / abs(low) for low, _ in bounds if low)).__ceil__()
+        digits = [int(low * scale) * top + base**k for k, (low, _) in enumerate(bounds)]
+        error = max(int((high - low) * scale) for low, high in bounds) + 3
+        integers = [sum(share * digit for share, digit in zip(row, digits)) for row in shares]
+        return cls(integers, parts, base, denominator, mass * error * top)
+
+    def unpack(self, total: int) -> sp.Expr:
+        """The exact value of a total of signed sums over at most 2^n sign vectors."""
+        terms = []
+        for part in self.parts:
+            share = (total + self.base // 2) % self.base - self.base // 2
+            total = (total - share) // self.base
+            terms.append(sp.Rational(share, self.denominator) * part)
+        return sp.Add(*terms)

@@ -1,0 +1,1 @@
+"""From a problem as plain data to its Result."""

@@ -1,0 +1,1 @@
+"""The best hypothesis for given signs."""

@@ -1,0 +1,132 @@
+"""The supremum when the dimension d is a symbol too.
+
+The declaration treats all coordinates alike, so its set is recognised in three dimensions and again in
+four. It is accepted if both give the same support function in d.
+"""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
+from symbound.derivation.steps import say
+from symbound.errors import UnsupportedError
+from symbound.model.declaration import Declaration
+from symbound.model.instance import Instance, instantiate
+from symbound.model.recognition.factors import recognise
+from symbound.model.sets.base import ParameterSet
+from symbound.model.sets.interval import Interval
+from symbound.model.setting import Setting
+from symbound.model.written import written, written_clauses
+from symbound.suprema.declared import SUBSTITUTION, class_given, declared_domain
+from symbound.suprema.definedness import check_defined
+from symbound.suprema.linear import Linearised, Piece, collect, linearised
+from symbound.suprema.rewriting import Rewrite, Work
+from symbound.suprema.scores import Formula, Score
+
+_NEEDS_DIMENSION = (
+    "This class has no closed form for a symbolic dimension. Give the sample one with dimension=."
+)
+
+
+@dataclass(frozen=True)
+class _Whole:
+    """A vector of parameters that enters as scale·dot(w, x)."""
+
+    name: str
+    set: ParameterSet
+    scale: sp.Expr
+
+
+def reduce_in_any_dimension(
+    work: Work, before: sp.Expr, name: sp.Expr, declaration: Declaration, factor: sp.Expr
+) -> Score:
+    setting = work.setting
+    instance, wholes, rest = _probe(declaration, setting, 3, factor)
+    _, again, rest_again = _probe(declaration, setting.twin(), 4, factor)
+    if _summary(wholes, rest, setting) != _summary(again, rest_again, setting):
+        raise UnsupportedError(_NEEDS_DIMENSION)
+    work.givens.append(class_given(name, declaration, instance))
+    domain = declared_domain(declaration, instance)
+    names = {declaration.inputs[0]: INPUT[POINT], "y": LABEL[POINT], **instance.renamed}
+    after = nt.Sup(work.correlation(nt.product(factor, written(declaration.formula, names))), *domain)
+    work.rewrites.append(
+        Rewrite(
+            before,
+            after,
+            SUBSTITUTION,
+            say("Put in the formula. Choosing a function is choosing {}.", domain[1]),
+        )
+    )
+    return collect(
+        work, after, rest, domain, [_piece(work, declaration, instance, whole) for whole in wholes]
+    )
+
+
+def _probe(
+    declaration: Declaration, setting: Setting, dimension: int, factor: sp.Expr
+) -> tuple[Instance, list[_Whole], Linearised]:
+    names = [name for node in (declaration.formula, *declaration.clauses) for name in node.names()]
+    if any(declaration.owner(name) != name for name in names):
+        raise UnsupportedError(_NEEDS_DIMENSION)
+    assumed = len(setting.knowledge.assumed)
+    instance = instantiate(declaration, setting, dimension)
+    factors = recognise(instance.parameters, instance.constraints, setting.knowledge)
+    sets = [each for each in factors if isinstance(each, ParameterSet)]
+    check_defined(instance.requirements, sets, setting)
+    found = linearised(factor * instance.formula, sets, setting.facts)
+    vectors = {name: instance.vectors[name] for name in declaration.vectors}
+    in_vectors = {symbol for vector in vectors.values() for symbol in vector}
+    rest = Linearised(
+        [pair for pair in found.parts if in_vectors.isdisjoint(pair[0].symbols)], found.offset, []
+    )
+    others = [
+        found.offset,
+        *setting.knowledge.assumed[assumed:],
+        *(f for part, _ in rest.parts for f in part.terms.values()),
+    ]
+    if len(sets) < len(factors) or found.stubborn or any(other.has(INPUT) for other in others):
+        raise UnsupportedError(_NEEDS_DIMENSION)
+    wholes = []
+    for name, vector in vectors.items():
+        parts = [part for part, _ in found.parts if not set(vector).isdisjoint(part.symbols)]
+        terms = {g: feature for part in parts for g, feature in part.terms.items()}
+        scales = {terms.get(w, sp.nan) / x for w, x in zip(vector, setting.coordinates(dimension))}
+        shapes = [each for part in parts for each in part.sets]
+        spans = {each.span() if isinstance(each, Interval) else each.symbols for each in shapes}
+        is_whole = len(spans) == 1 and (isinstance(shapes[0], Interval) or shapes[0].symbols == vector)
+        if not is_whole or set(terms) != set(vector) or len(scales) > 1 or any(s.has(INPUT) for s in scales):
+            raise UnsupportedError(_NEEDS_DIMENSION)
+        wholes.append(_Whole(name, shapes[0], scales.pop()))
+    return instance, wholes, rest
+
+
+def _summary(wholes: list[_Whole], rest: Linearised, setting: Setting) -> list[object]:
+    v = sp.Symbol("v")
+    forms = [
+        (whole.scale, whole.set.in_any_dimension(v, v, COORDINATE, setting.dimension)) for whole in wholes
+    ]
+    return [*forms, rest.offset, *(list(part.terms.values()) for part, _ in rest.parts)]
+
+
+def _piece(work: Work, declaration: Declaration, instance: Instance, whole: _Whole) -> Piece:
+    setting, letter = work.setting, work.sums.letter
+    w = instance.renamed.get(whole.name, sp.Symbol(whole.name))
+    v = setting.fresh(letter + "'" * k for k in range(1000))
+    v_j = sp.IndexedBase(v.name, real=True)[COORDINATE]
+    work.sums.features[v_j] = whole.scale * INPUT[POINT, COORDINATE]
+    work.sums.features[v] = whole.scale * INPUT[POINT]
+    own = [clause for clause in declaration.constraints if whole.name in clause.names()]
+    body = nt.Inner(w, v)
+    supremum = nt.Sup(body, nt.Listing(w), written_clauses(own, instance.renamed))
+    form = whole.set.in_any_dimension(v, v_j, COORDINATE, setting.dimension)
+    work.rewrites.append(
+        Rewrite(supremum, form, whole.set.lemma, whole.set.explanation_in_any_dimension(w, v, v_j))
+    )
+    centre = whole.set.centre
+    return Piece(
+        body,
+        supremum,
+        Formula(form, (v_j, v), centre is not None and not any(centre) and len(whole.set.rays) != 1),
+    )

@@ -1,0 +1,32 @@
+"""The three definitions of the complexity that books use."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.errors import InputError
+
+
+@dataclass(frozen=True)
+class Convention:
+    name: str
+    numerator: int
+    is_absolute: bool
+
+    def factor(self, size: sp.Expr) -> sp.Expr:
+        return sp.S.One if size == self.numerator == 1 else nt.Over(self.numerator, size)
+
+
+_CONVENTIONS = (
+    Convention("standard", 1, False),
+    Convention("absolute", 1, True),
+    Convention("bartlett-mendelson", 2, True),
+)
+
+
+def convention_named(name: object) -> Convention:
+    for convention in _CONVENTIONS:
+        if convention.name == name:
+            return convention
+    raise InputError(f"Unknown convention {name!r}. Choose {', '.join(repr(c.name) for c in _CONVENTIONS)}.")

@@ -1,0 +1,199 @@
+"""The supremum over a class that is typed as a formula: substitute it, split into cases, and collect."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import SIGMA
+from symbound.derivation.pen import Pen
+from symbound.derivation.steps import Given, Lemma, Prose, say
+from symbound.errors import TooLargeError, UnsupportedError
+from symbound.language.meaning import Requirement
+from symbound.language.numbers import substitute
+from symbound.model.declaration import Declaration
+from symbound.model.instance import Instance
+from symbound.model.recognition.constraints import affine
+from symbound.model.recognition.factors import finite_points, recognise
+from symbound.model.sets.base import Alternatives, Factor, ParameterSet
+from symbound.model.sets.finite import FiniteSet
+from symbound.model.sets.interval import Interval
+from symbound.model.written import written, written_clauses
+from symbound.suprema.definedness import check_defined
+from symbound.suprema.linear import Part, collect, linearised
+from symbound.suprema.listed import best_row
+from symbound.suprema.rewriting import Rewrite, Work
+from symbound.suprema.scores import Added, Either, Fixed, Point, Score
+from symbound.suprema.separating import separated
+
+SUBSTITUTION = Lemma(
+    "substitution",
+    "Substitute",
+    "Choosing a function of a parametrised class is choosing its parameters.",
+)
+CASES = Lemma(
+    "cases",
+    "Split into cases",
+    "The supremum over a union of parameter sets is the largest of the suprema over each.",
+)
+ENDPOINTS = Lemma(
+    "endpoints",
+    "Go to the ends",
+    "A function that is affine in one parameter, for any values of the others, is largest at an end of its interval.",
+    ("the interval is closed and bounded", "no constraint links the parameter to another"),
+)
+
+
+@dataclass(frozen=True)
+class _Case:
+    formula: sp.Expr
+    factors: tuple[Factor, ...]
+    requirements: tuple[Requirement, ...]
+    settled: tuple[sp.Expr, ...] = ()  # the values chosen so far, as they are written
+    point: tuple[tuple[sp.Symbol, sp.Expr], ...] = ()
+
+    def replacing(self, factor: Factor, option: Sequence[Factor]) -> "_Case":
+        return replace(
+            self, factors=tuple(new for old in self.factors for new in (option if old is factor else [old]))
+        )
+
+    def pinning(self, factor: Factor, point: Sequence[sp.Expr]) -> "_Case":
+        values = dict(zip(factor.symbols, point))
+        return _Case(
+            substitute(self.formula, values),
+            self.replacing(factor, ()).factors,
+            tuple(replace(r, condition=substitute(r.condition, values)) for r in self.requirements),
+            (*self.settled, *(nt.Chain(symbol, "=", value) for symbol, value in values.items())),
+            (*self.point, *values.items()),
+        )
+
+    def domain(self) -> tuple[sp.Expr, sp.Expr]:
+        symbols = [symbol for factor in self.factors for symbol in factor.symbols]
+        return nt.Listing(*self.settled, *symbols), nt.Listing(
+            *self.settled, *(f.written() for f in self.factors)
+        )
+
+
+def class_given(name: sp.Expr, declaration: Declaration, instance: Instance) -> Given:
+    inputs = nt.row([sp.Symbol(each) for each in declaration.inputs])
+    function = nt.Chain(inputs, "↦", written(declaration.formula, instance.renamed))
+    conditions = written_clauses(declaration.constraints, instance.renamed)
+    members = nt.Chain(function, ":", conditions) if declaration.constraints else function
+    return Given("Class", (), nt.Chain(name, "=", nt.Braces(members)))
+
+
+def reduce_declared(
+    work: Work, before: sp.Expr, declaration: Declaration, instance: Instance, factor: sp.Expr
+) -> Score:
+    factors = recognise(instance.parameters, instance.constraints, work.setting.knowledge)
+    case = _Case(factor * instance.formula, tuple(factors), instance.requirements)
+    domain = declared_domain(declaration, instance)
+    after = _supremum(work, case, domain)
+    reason = say("Put in the formula and the points.")
+    if instance.parameters:
+        reason += say(" Choosing a function is choosing {}.", domain[1])
+    work.rewrites.append(Rewrite(before, after, SUBSTITUTION, reason))
+    return _reduce(work, after, case, domain)
+
+
+def declared_domain(declaration: Declaration, instance: Instance) -> tuple[sp.Expr, sp.Expr]:
+    names = (instance.renamed.get(name, sp.Symbol(name)) for name in instance.vectors)
+    return nt.Listing(*names), written_clauses(declaration.constraints, instance.renamed)
+
+
+def _supremum(work: Work, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> sp.Expr:
+    size = work.setting.count
+    if size is not None and size <= limits.TABLE_POINTS:
+        values = work.setting.values(case.formula)
+        body = nt.terms(*(nt.Product(SIGMA[i], value) for i, value in enumerate(values, 1)))
+    else:
+        body = work.correlation(case.formula)
+    return nt.Sup(body, *domain) if domain[0].args else nt.Shown(body, body)
+
+
+def _reduce(work: Work, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> Score:
+    for factor in case.factors:
+        if isinstance(factor, Alternatives):
+            reason = say("The parameters lie in one of these sets: {}.", factor.written())
+            return _branch(
+                work, before, [case.replacing(factor, option) for option in factor.options], CASES, reason
+            )
+    sets = [factor for factor in case.factors if isinstance(factor, ParameterSet)]
+    finite = [each for each in sets if type(each) is FiniteSet]
+    delicate = [each for each in finite if any(r.condition.has(*each.symbols) for r in case.requirements)]
+    if delicate and len(finite) < len(sets):
+        return _branch_on_elements(work, before, case, delicate[0])
+    found = None
+    if not delicate:
+        check_defined(case.requirements, sets, work.setting)
+        found = linearised(case.formula, sets, work.setting.facts)
+        if not found.stubborn:
+            return Added((Fixed({}, dict(case.point)), collect(work, before, found, domain)))
+    if work.setting.count is not None and len(finite) == len(sets):
+        return _list_predictions(work, before, case)
+    stubborn = found.stubborn if found else [Part(tuple(delicate), {})]
+    for each in (each for part in stubborn for each in part.sets):
+        if type(each) is FiniteSet:
+            return _branch_on_elements(work, before, case, each)
+    for part in stubborn:
+        if span := next(
+            (each for each in part.sets if isinstance(each, Interval) and _is_affine_in(each, case)), None
+        ):
+            reason = say(
+                "Whatever the other parameters are, the sum is affine in {}, so it is largest at {} or {}.",
+                span.symbols[0], *(nt.Chain(span.symbols[0], "=", end) for end in (span.low, span.high)),
+            )  # fmt: skip
+            return _branch(work, before, [case.pinning(span, end) for end in span.corners], ENDPOINTS, reason)
+    raise _no_closed_form(stubborn[0])
+
+
+def _is_affine_in(span: Interval, case: _Case) -> bool:
+    (symbol,) = span.symbols
+    if not span.is_closed_and_bounded or any(r.condition.has(symbol) for r in case.requirements):
+        return False
+    return all(affine(coefficient, {symbol}) for coefficient in separated(case.formula, {symbol}))
+
+
+def _branch_on_elements(work: Work, before: sp.Expr, case: _Case, finite: FiniteSet) -> Score:
+    reason = say("Take each value of {} in turn.", finite.written())
+    return _branch(work, before, [case.pinning(finite, point) for point in finite.points], CASES, reason)
+
+
+def _branch(work: Work, before: sp.Expr, cases: list[_Case], lemma: Lemma, reason: Prose) -> Score:
+    work.cases += len(cases)
+    if work.cases > limits.CASES:
+        raise TooLargeError(
+            f"The class splits into more than {limits.CASES} cases. Use fewer parameters or values."
+        )
+    for case in cases:
+        check_defined([r for r in case.requirements if r.condition is sp.false], (), work.setting)
+    suprema = [_supremum(work, case, case.domain()) for case in cases]
+    work.rewrites.append(
+        Rewrite(before, nt.Largest(*suprema) if len(cases) > 1 else suprema[0], lemma, reason)
+    )
+    return Either(
+        tuple(_reduce(work, supremum, case, case.domain()) for supremum, case in zip(suprema, cases))
+    )
+
+
+def _list_predictions(work: Work, before: sp.Expr, case: _Case) -> Score:
+    rows: dict[tuple[sp.Expr, ...], Point] = {}
+    for values in finite_points(case.factors) or ():
+        for requirement in case.requirements:
+            work.setting.require_at_points(
+                replace(requirement, condition=substitute(requirement.condition, values))
+            )
+        rows.setdefault(work.setting.values(substitute(case.formula, values)), {**dict(case.point), **values})
+    return best_row(work, before, list(rows), lambda row: rows.get(row))
+
+
+def _no_closed_form(part: Part) -> UnsupportedError:
+    pen = Pen(latex=False)
+    term = next(coefficient for coefficient in part.terms if not coefficient.is_Symbol)
+    return UnsupportedError(
+        f"No closed form is known: the term {pen.inline(term)} is not linear in {pen.inline(nt.Listing(*part.symbols))}, "
+        "and no change of parameter makes it so. A finite set of values, such as {0, 1, 2}, works with any formula. "
+        "If the range of a coefficient depends on constants, state their signs with constants=."
+    )

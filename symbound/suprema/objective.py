@@ -1,0 +1,182 @@
+"""A class on a sample under a convention, ready to be solved for any signs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, POINT
+from symbound.derivation.steps import Derivation, Equation, Given, Lemma, Proof, Prose, say
+from symbound.errors import EmptySetError
+from symbound.model.classes import FunctionClass
+from symbound.model.sample import Sample
+from symbound.model.setting import Setting
+from symbound.numerics.facts import Facts
+from symbound.suprema.algebra import CLASS, reduce_class
+from symbound.suprema.conventions import Convention
+from symbound.suprema.rewriting import FUNCTION, Work, over_class, replay
+from symbound.suprema.scores import At, Best, Either, Escape, Mirrored, Point, Score, evaluated, negated
+from symbound.suprema.statement import convention_given, setting_givens
+from symbound.suprema.sums import SignedSums
+
+ABSOLUTE_VALUE = Lemma(
+    "absolute-value",
+    "Remove the absolute value",
+    "With M(σ) the supremum of the sum of σ_i f(x_i), the supremum of its absolute value is max(M(σ), M(-σ)). "
+    "The two agree when F = -F.",
+)
+M_OF_SIGNS = nt.Call(nt.Mark("M"), nt.Mark("sigma"))
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The supremum of the bare sum, before the factor 1/n."""
+
+    value: sp.Expr
+    best: Best
+    escape: Escape | None = None
+
+
+class Objective:
+    def __init__(self, hypotheses: FunctionClass, sample: Sample | None, convention: Convention) -> None:
+        self.setting = Setting(hypotheses, sample)
+        self.sums = SignedSums(self.setting)
+        self.convention = convention
+        self._work = Work(self.setting, self.sums)
+        self.signed = reduce_class(self._work, hypotheses)
+        if self.facts.is_contradictory():
+            raise EmptySetError(
+                "The parameter set is empty for all values of the constants. Check its bounds."
+            )
+        self.factor = convention.factor(self.setting.size)
+        self.scale = nt.plain(self.factor)
+
+    @property
+    def facts(self) -> Facts:
+        return self.setting.facts
+
+    @cached_property
+    def takes_both_signs(self) -> bool:
+        """Whether an absolute value is asked for and can matter."""
+        if not self.convention.is_absolute:
+            return False
+        odd = self.signed.odd_part()
+        gains = [escape.gain for escape in self.signed.escapes() if not self._is_idle(escape.gain)]
+        return odd is None or not self._is_idle(odd) or any(negated(gain) not in gains for gain in gains)
+
+    @cached_property
+    def score(self) -> Score:
+        return self._either_sign if self.takes_both_signs else self.signed
+
+    @property
+    def _either_sign(self) -> Score:
+        return Either((self.signed, Mirrored(self.signed)))
+
+    def _is_idle(self, form: dict[sp.Expr, sp.Expr]) -> bool:
+        return all(map(self.facts.zero, self.sums.weights(form)))
+
+    @cached_property
+    def escapes(self) -> list[Escape]:
+        """The unbounded directions that may change a prediction."""
+        return [escape for escape in self.score.escapes() if not self._is_idle(escape.gain)]
+
+    def solve(self, at: At, bounded: bool = False) -> Solution:
+        """With `bounded`, the caller has seen to the escapes."""
+        risks = []
+        for escape in () if bounded else self.escapes:
+            gain = evaluated(escape.gain, at)
+            if self.facts.positive(gain):
+                return Solution(sp.oo, Best(None, False), escape)
+            risks += [] if self.facts.nonnegative(-gain) else [gain]
+        value, best = self.score.value(at, self.facts), self.score.best(at, self.facts)
+        if best.attained is not True and self.convention.is_absolute:
+            best = self._either_sign.best(at, self.facts)  # a half-open set may attain it with the other sign
+        if not risks:
+            return Solution(value, best)
+        return Solution(sp.Piecewise((value, _none_positive(risks)), (sp.oo, True)), Best(best.point, None))
+
+    def written(self) -> sp.Expr:
+        """The supremum as the convention defines it."""
+        total = self._work.correlation(nt.Call(FUNCTION, INPUT[POINT]))
+        return over_class(
+            CLASS, nt.product(self.factor, nt.Bars(total) if self.convention.is_absolute else total)
+        )
+
+    def derive(self, proof: Proof, wrap: Callable[[sp.Expr], sp.Expr]) -> None:
+        """Take the proof from wrap(written()) to factor·wrap(closed form)."""
+
+        def scaled(inner: sp.Expr) -> sp.Expr:
+            return nt.product(self.factor, wrap(inner))
+
+        start, rewrites = self._work.over_class(CLASS), self._work.rewrites
+        lead = say("The factor {} moves to the front.", self.factor) if self.factor != 1 else ()
+        if not self.convention.is_absolute:
+            replay(proof, start, scaled, rewrites, lead)
+        elif not self.takes_both_signs:
+            reason = say(
+                "On this sample, changing all signs leaves the supremum as it is, so the absolute value adds nothing."
+            )
+            proof.equals(scaled(start), ABSOLUTE_VALUE, (*reason, " ", *lead))
+            replay(proof, start, scaled, rewrites)
+        else:
+            both = scaled(nt.Largest(M_OF_SIGNS, Mirrored(self.signed).written()))
+            reason = say(
+                "The absolute value is the larger of the sum and its negative, which is the sum for the opposite signs."
+            )
+            proof.equals(both, ABSOLUTE_VALUE, (*reason, " ", *lead), equations=[Equation(M_OF_SIGNS, start)])
+            proof.current = M_OF_SIGNS
+            replay(proof, start, lambda inner: inner, rewrites)
+            proof.current = both
+
+    def derivation(
+        self, title: str, proof: Proof, givens: Sequence[Given] = (), remarks: Sequence[Prose] = ()
+    ) -> Derivation:
+        stated = (
+            *self._work.givens,
+            *setting_givens(self.setting),
+            *givens,
+            convention_given(self.convention),
+        )
+        return Derivation(title, stated, tuple(proof.steps), tuple(remarks))
+
+    def ordered(self, point: Point) -> Iterator[tuple[sp.Symbol, Any]]:
+        """The parameters in the order in which they were declared, then any that stand in for them."""
+        order = {symbol: index for index, symbol in enumerate(self.setting.declared_names)}
+        return iter(sorted(point.items(), key=lambda item: order.get(item[0], len(order))))
+
+    def witness(self, point: Point) -> dict[str, Any]:
+        return {
+            self.setting.declared_names.get(symbol, str(symbol)): value
+            for symbol, value in self.ordered(point)
+        }
+
+    def written_point(self, point: Point) -> sp.Expr:
+        return nt.Listing(
+            *(nt.Chain(symbol, "=", written_value(value)) for symbol, value in self.ordered(point))
+        )
+
+
+def written_value(value: sp.Expr | tuple[sp.Expr, ...]) -> sp.Expr:
+    return nt.row(value) if isinstance(value, tuple) else value
+
+
+def written_direction(escape: Escape) -> Prose:
+    moving = {symbol: step for symbol, step in escape.direction.items() if step != 0}
+    if len(moving) == 1:
+        ((symbol, step),) = moving.items()
+        return say(
+            "{} {} without limit", symbol, "decreases" if step.could_extract_minus_sign() else "increases"
+        )
+    return say("{} moves without limit in the direction {}", nt.Row(*moving), nt.Row(*moving.values()))
+
+
+def _none_positive(gains: list[sp.Expr]) -> sp.Basic:
+    both_ways = {gain for gain in gains if -gain in gains}
+    equalities = {-gain if gain.could_extract_minus_sign() else gain for gain in both_ways}
+    return sp.And(
+        *(sp.Eq(gain, 0, evaluate=False) for gain in equalities),
+        *(sp.Le(gain, 0, evaluate=False) for gain in gains if gain not in both_ways),
+    )

@@ -1,0 +1,98 @@
+"""Rules record what they rewrite. The rewrites are then replayed as steps, one lemma at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, POINT, SIGMA
+from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, listed, say
+from symbound.model.setting import Setting
+from symbound.suprema.sums import SignedSums
+
+FUNCTION = sp.Symbol("f")
+_MOST_REASONS = 4
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    before: sp.Expr
+    after: sp.Expr
+    lemma: Lemma
+    reason: Prose
+    equations: tuple[Equation, ...] = ()
+    checked: tuple[Prose, ...] = ()
+    assumed: tuple[Prose, ...] = ()
+
+
+@dataclass
+class Work:
+    """What the rules share while they reduce one class."""
+
+    setting: Setting
+    sums: SignedSums
+    rewrites: list[Rewrite] = field(default_factory=list)
+    givens: list[Given] = field(default_factory=list)
+    cases: int = 0
+
+    def correlation(self, prediction: sp.Expr) -> sp.Expr:
+        """Σ σ_i·prediction, for a prediction at x_i."""
+        return nt.Total(nt.product(SIGMA[POINT], prediction), POINT, self.setting.size)
+
+    def over_class(self, name: sp.Expr, factor: sp.Expr = sp.S.One) -> sp.Expr:
+        return over_class(name, nt.product(factor, self.correlation(nt.Call(FUNCTION, INPUT[POINT]))))
+
+
+def over_class(name: sp.Expr, body: sp.Expr) -> sp.Expr:
+    return nt.Sup(body, nt.Listing(FUNCTION), nt.Chain(FUNCTION, "∈", name))
+
+
+def replay(
+    proof: Proof,
+    inner: sp.Expr,
+    wrap: Callable[[sp.Expr], sp.Expr],
+    rewrites: Sequence[Rewrite],
+    lead: Prose = (),
+) -> None:
+    """Apply the rewrites to `inner`, outermost first. Each step ends in wrap(inner)."""
+    pending = {rewrite.before: rewrite for rewrite in rewrites}
+    while ready := [pending[part] for part in dict.fromkeys(_parts(inner)) if part in pending]:
+        # Parts that have the furthest to go move first, so that like steps fall together.
+        lemma = max(ready, key=lambda rewrite: _steps_left(rewrite, pending)).lemma
+        batch = [rewrite for rewrite in ready if rewrite.lemma == lemma]
+        inner = _replaced(inner, {rewrite.before: rewrite.after for rewrite in batch})
+        reasons = list(dict.fromkeys(rewrite.reason for rewrite in batch))
+        if len(reasons) > _MOST_REASONS:
+            reasons = [reasons[0], say("The others go the same way.")]
+        proof.equals(
+            wrap(inner),
+            lemma,
+            listed([*[lead] * bool(lead), *reasons], " "),
+            checked=list(dict.fromkeys(premise for rewrite in batch for premise in rewrite.checked)),
+            assumed=list(dict.fromkeys(premise for rewrite in batch for premise in rewrite.assumed)),
+            equations=list(dict.fromkeys(equation for rewrite in batch for equation in rewrite.equations)),
+        )
+        lead = ()
+
+
+def _parts(expression: sp.Basic) -> Iterator[sp.Basic]:
+    yield expression
+    if isinstance(expression, nt.Terms | nt.Largest | nt.Product):
+        for part in expression.args:
+            yield from _parts(part)
+
+
+def _steps_left(rewrite: Rewrite, pending: dict[sp.Expr, Rewrite]) -> int:
+    return 1 + max(
+        (_steps_left(pending[part], pending) for part in _parts(rewrite.after) if part in pending), default=0
+    )
+
+
+def _replaced(expression: sp.Basic, changes: dict[sp.Expr, sp.Expr]) -> sp.Expr:
+    if expression in changes:
+        return changes[expression]
+    if not isinstance(expression, nt.Terms | nt.Largest | nt.Product):
+        return expression
+    parts = [_replaced(part, changes) for part in expression.args]
+    return nt.terms(*parts) if isinstance(expression, nt.Terms) else expression.func(*parts)

@@ -1,0 +1,79 @@
+"""A formula as a sum of products: a coefficient in the parameters times a feature of the point."""
+
+from collections.abc import Collection
+
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import TooLargeError
+from symbound.model.recognition.constraints import affine
+
+Terms = dict[sp.Expr, sp.Expr]
+"""The feature of each coefficient. The coefficient 1 has the fixed offset. A term that does not come
+apart, such as sin(w*x), is its own coefficient."""
+
+
+def separated(formula: sp.Expr, parameters: Collection[sp.Symbol]) -> Terms:
+    if formula.free_symbols.isdisjoint(parameters):
+        return _sum([{sp.S.One: formula}])
+    if formula.is_Add:
+        return _sum([separated(term, parameters) for term in formula.args])
+    if not formula.has(sp.Indexed):
+        return _coefficient(formula, parameters)
+    factors = _factors(formula, parameters)
+    if len(factors) == 1:
+        return {formula: sp.S.One}
+    apart = [factor for factor in factors if factor.has(sp.Indexed)]
+    terms = separated(sp.Mul(*(factor for factor in factors if not factor.has(sp.Indexed))), parameters)
+    for factor in apart:
+        others = separated(factor, parameters)
+        if len(terms) * len(others) > limits.EXPANDED_TERMS:
+            raise TooLargeError(
+                f"The formula has more than {limits.EXPANDED_TERMS:,} terms. Use a shorter one."
+            )
+        terms = _sum([_times(g * h, a * b, parameters) for g, a in terms.items() for h, b in others.items()])
+    return terms
+
+
+def _times(coefficient: sp.Expr, feature: sp.Expr, parameters: Collection[sp.Symbol]) -> Terms:
+    if coefficient.has(sp.Indexed) or coefficient.is_Symbol:
+        return {coefficient: feature}
+    return {g: scale * feature for g, scale in separated(coefficient, parameters).items()}
+
+
+def _coefficient(expression: sp.Expr, parameters: Collection[sp.Symbol]) -> Terms:
+    if form := affine(expression, parameters):
+        return _sum([form[0], {sp.S.One: form[1]}])
+    scale, rest = expression.as_independent(*parameters, as_Add=False)
+    return {rest: scale}
+
+
+def _factors(formula: sp.Expr, parameters: Collection[sp.Symbol]) -> list[sp.Expr]:
+    if formula.is_Mul:
+        return list(formula.args)
+    base, exponent = formula.as_base_exp()
+    if base.is_Add and exponent.is_Integer and exponent > 1:
+        return [base] * int(exponent)
+    if exponent.is_Add and base.is_positive:
+        return [base**term for term in exponent.args]
+    if isinstance(formula, sp.Abs) and formula.args[0].is_Mul:
+        return [sp.Abs(factor) for factor in formula.args[0].args]
+    return [formula]
+
+
+def _sum(parts: list[Terms]) -> Terms:
+    features: dict[sp.Expr, list[sp.Expr]] = {}
+    for coefficient, feature in (item for part in parts for item in part.items()):
+        features.setdefault(coefficient, []).append(feature)
+    return {coefficient: total for coefficient, terms in features.items() if (total := sp.Add(*terms)) != 0}
+
+
+def as_one_term(terms: Terms) -> tuple[sp.Expr, sp.Expr] | None:
+    """(coefficient, feature), if all of the features are multiples of one."""
+    if any(coefficient.has(sp.Indexed) for coefficient in terms):
+        return None
+    feature = next(iter(terms.values()))
+    ratios = [sp.S.One if other == feature else sp.cancel(other / feature) for other in terms.values()]
+    if any(ratio.has(sp.Indexed) for ratio in ratios):
+        return None
+    return sp.Add(*(ratio * coefficient for ratio, coefficient in zip(ratios, terms))), feature

@@ -1,0 +1,92 @@
+"""The signed sums v = Σ σ_i φ(x_i) of one question: their names and their values."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.steps import Equation
+from symbound.model.setting import Setting
+from symbound.numerics.polyhedra import Vector, inner, unit_vector
+from symbound.suprema.scores import Form
+
+
+class SignedSums:
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.features: dict[sp.Expr, sp.Expr] = {}
+        self._columns: dict[sp.Expr, Vector] = {}
+        self.letter = next((letter for letter in "vszqr" if setting.is_free(letter)), "v")
+
+    @property
+    def signs(self) -> Vector:
+        return tuple(SIGMA[i] for i in range(1, (self.setting.count or 0) + 1))
+
+    def name(self, feature: sp.Expr, partner: sp.Symbol | None) -> sp.Expr:
+        """The symbol for a feature's sum: v1 beside w1, v_a beside a, and v_g for a fixed function."""
+        if feature == 0:
+            return sp.S.Zero
+        symbol = next((known for known, formula in self.features.items() if formula == feature), None)
+        if symbol is None or partner is not None:
+            symbol = self.setting.fresh(self._names("g" if partner is None else partner.name))
+            self.features[symbol] = feature
+        return symbol
+
+    def _names(self, partner: str) -> Iterator[str]:
+        stem, primes = partner.rstrip("'"), "'" * partner.count("'")
+        digits = stem[len(stem.rstrip("0123456789")) :]
+        if digits and "_" not in stem:
+            yield self.letter + digits + primes
+        yield from (f"{self.letter}_{stem.replace('_', '')}{primes}" + "'" * k for k in count())
+
+    def column(self, symbol: sp.Expr) -> Vector:
+        """What multiplies each sign in the sum."""
+        if symbol in self.features:
+            return self.setting.values(self.features[symbol])
+        return self._columns.get(symbol) or unit_vector(int(symbol.indices[0]) - 1, self.setting.count or 0)
+
+    def combined(self, form: Form, letter: str) -> sp.Symbol:
+        """A symbol for a linear form in the sums, which is a signed sum too."""
+        symbol = self.setting.fresh(letter + "'" * k for k in count())
+        self._columns[symbol] = self.weights(form)
+        return symbol
+
+    def weights(self, form: Form) -> Vector:
+        """What multiplies each sign in a linear form; for a symbolic size, what multiplies σ_i."""
+        if self.setting.count is None:
+            return (sp.expand(sp.Add(*(weight * self.features[symbol] for symbol, weight in form.items()))),)
+        columns = list(map(self.column, form))
+        return tuple(inner(list(form.values()), row) for row in zip(*columns))
+
+    def at(self, symbols: Iterable[sp.Expr], signs: Sequence[int]) -> dict[sp.Expr, sp.Expr]:
+        return {
+            symbol: sp.Add(*(a if sign > 0 else -a for sign, a in zip(signs, self.column(symbol))))
+            for symbol in symbols
+        }
+
+    def written(self, symbol: sp.Expr) -> sp.Expr:
+        if symbol not in self.features:
+            return symbol
+        size = self.setting.count
+        if size is not None and size <= limits.TALLY_POINTS:
+            return nt.combination(list(map(self.setting.shown, self.column(symbol))), self.signs)
+        return self._general(symbol)
+
+    def _general(self, symbol: sp.Expr) -> sp.Expr:
+        coefficient, rest = self.features[symbol].as_coeff_Mul()
+        return nt.Total(nt.product(coefficient, SIGMA[POINT], rest), POINT, self.setting.size)
+
+    def formula(self, symbol: sp.Expr) -> sp.Expr:
+        """The sum as a sympy expression in the signs."""
+        if self.setting.count is None:
+            return sp.Sum(SIGMA[POINT] * self.features[symbol], (POINT, 1, self.setting.size))
+        return sp.Add(*(a * sign for a, sign in zip(self.column(symbol), self.signs)))
+
+    def equation(self, symbol: sp.Expr) -> Equation:
+        general, written = self._general(symbol), self.written(symbol)
+        if general == written or (self.setting.count or 0) <= limits.TABLE_POINTS:
+            return Equation(symbol, written)
+        return Equation(symbol, nt.Chain(general, "=", written))

@@ -1,0 +1,164 @@
+"""The public question: how well can the class correlate with given signs?"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.arranging import factored, opened
+from symbound.derivation.result import Result, exact_result
+from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
+from symbound.errors import InputError
+from symbound.model.classes import FunctionClass, as_class
+from symbound.model.grid import Grid
+from symbound.model.sample import as_sample
+from symbound.suprema.conventions import convention_named
+from symbound.suprema.objective import M_OF_SIGNS, Objective, Solution, written_direction
+from symbound.suprema.scores import Best, Mirrored
+
+EVALUATION = Lemma("evaluation", "Evaluate", "Equal values may be put in for names.")
+
+
+def supremum(
+    hypotheses: FunctionClass,
+    sample: Any = None,
+    signs: Sequence[int] | str | None = None,
+    *,
+    convention: str = "standard",
+) -> Result:
+    """The supremum over f of (1/n) Σ σ_i f(x_i).
+
+    With `signs`, the witness maps each parameter to its maximising value. It is None where the supremum
+    is not attained, and {"direction": ...} where it is infinite. Without `signs`, the answer is a formula
+    in sigma[1], sigma[2], ..., or in sums over i for `Sample.symbolic("n")`.
+    """
+    sample = None if sample is None else as_sample(sample)
+    objective = Objective(as_class(hypotheses), sample, convention_named(convention))
+    chosen = None if signs is None else _signs(signs, objective.setting.count)
+    proof = Proof(objective.written())
+    objective.derive(proof, lambda inner: inner)
+    if chosen is None:
+        solution, givens = _in_general(objective, proof), []
+    else:
+        solution = _for_signs(objective, proof, chosen)
+        givens = [
+            Given("Signs", say("{}.", nt.Chain(nt.Mark("sigma"), "=", nt.Row(*map(nt.Signed, chosen)))))
+        ]
+    question = {
+        "ask": "sup",
+        "class": hypotheses,
+        "sample": sample,
+        "signs": chosen,
+        "convention": convention,
+    }
+    return exact_result(
+        objective.derivation("Supremum", proof, givens, _remarks(objective, solution, chosen is not None)),
+        question,
+        objective.setting.own_symbols,
+        witness=_witness(objective, solution),
+        attained=solution.best.attained,
+        convention=convention,
+    )
+
+
+def _signs(signs: object, size: int | None) -> list[int]:
+    if size is None:
+        raise InputError("Signs need a sample of known size. Leave them out to get the general formula.")
+    if isinstance(signs, str) and set(signs) <= set("+-, "):
+        signs = [int(mark + "1") for mark in signs if mark in "+-"]
+    grid = Grid.of(signs, "sign")
+    values = [] if grid.names() or grid.cells.shape[1] > 1 else grid.exact(grid.cells[:, 0], {})
+    if not values or not set(values) <= {1, -1}:
+        raise InputError("Each sign must be +1 or -1.")
+    if len(values) != size:
+        raise InputError(f"There are {size} points but {len(values)} signs. Give one sign for each point.")
+    return [int(value) for value in values]
+
+
+def _for_signs(objective: Objective, proof: Proof, signs: list[int]) -> Solution:
+    at = objective.sums.at(objective.score.symbols(), signs)
+    solution = objective.solve(at)
+    equations = [
+        Equation(v, objective.setting.shown(value)) for v, value in at.items() if v in objective.sums.features
+    ]
+    if objective.takes_both_signs and not objective.escapes:
+        sides = (
+            (M_OF_SIGNS, objective.signed),
+            (Mirrored(objective.signed).written(), Mirrored(objective.signed)),
+        )
+        equations += [Equation(name, score.value(at, objective.facts)) for name, score in sides]
+    value = (
+        factored(objective.scale * solution.value)
+        if not solution.value.is_Piecewise
+        else sp.piecewise_fold(objective.scale * solution.value)
+    )
+    proof.equals(value, EVALUATION, say("Put in the signs."), equations=equations)
+    return solution
+
+
+def _in_general(objective: Objective, proof: Proof) -> Solution:
+    sums, symbols = objective.sums, objective.score.symbols()
+    solution = objective.solve({symbol: symbol for symbol in symbols})
+    formulas = {symbol: sums.formula(symbol) for symbol in symbols if symbol in sums.features}
+    if objective.takes_both_signs or objective.escapes:
+        shown = nt.product(objective.factor, solution.value)
+    else:
+        shown = proof.current
+    shown = _put(shown, {symbol: sums.written(symbol) for symbol in formulas})
+    value = objective.scale * solution.value.xreplace(formulas)
+    proof.equals(
+        nt.Shown(shown, value),
+        EVALUATION,
+        say("Write out the signed sums." if formulas else "This holds for all signs."),
+    )
+    point = solution.best.point and {
+        symbol: tuple(part.xreplace(formulas) for part in best)
+        if isinstance(best, tuple)
+        else best.xreplace(formulas)
+        for symbol, best in solution.best.point.items()
+    }
+    return Solution(value, Best(point, solution.best.attained))
+
+
+def _put(expression: sp.Basic, forms: dict[sp.Expr, sp.Expr]) -> sp.Basic:
+    """Replace symbols by written forms, without letting sympy rearrange what holds them."""
+    if expression in forms:
+        return forms[expression]
+    if isinstance(expression, nt.Shown):
+        return _put(expression.args[0], forms)
+    form = opened(expression) if expression.has(*forms) else expression
+    return form.func(*(_put(part, forms) for part in form.args)) if isinstance(form, nt.Notation) else form
+
+
+def _witness(objective: Objective, solution: Solution) -> dict[str, Any] | None:
+    if solution.escape:
+        return {"direction": objective.witness(solution.escape.direction)}
+    point = solution.best.point
+    return objective.witness(point) if point is not None and solution.best.attained else None
+
+
+def _remarks(objective: Objective, solution: Solution, has_signs: bool) -> list[Prose]:
+    point, attained = solution.best.point, solution.best.attained
+    if solution.escape:
+        return [
+            say(
+                "The class is unbounded: the sum grows without limit as {}.",
+                written_direction(solution.escape),
+            )
+        ]
+    is_plain = has_signs and point and not objective.written_point(point).has(sp.Piecewise)
+    if attained is False:
+        limit = (
+            say(" It is approached in the limit {}.", objective.written_point(point))
+            if point and is_plain
+            else ()
+        )
+        return [say("The supremum is not attained.{}", limit)]
+    if attained is None and point:
+        return [
+            say("The parameter set is not closed or not bounded, so the supremum is not always attained.")
+        ]
+    return (
+        [say("The supremum is attained at {}.", objective.written_point(point))] if point and is_plain else []
+    )
