@@ -29,21 +29,22 @@ DOMINANT_TERM = Lemma(
 SUM_POLYNOMIAL = Lemma(
     "sum-polynomial",
     "Count the sums with a polynomial",
-    "For whole numbers a_i >= 0 with sum A, the coefficient of z^k in the product of (1 + z^a_i) is the number of "
-    "sign vectors with Σ σ_i a_i = 2k - A.",
+    "For whole numbers a_i >= 0 with sum A, the coefficient of z^k in the product of (1 + z^a_i) is the "
+    "number of sign vectors with Σ σ_i a_i = 2k - A.",
     ("the a_i are whole numbers, after scaling",),
 )
 MEET_IN_THE_MIDDLE = Lemma(
     "meet-in-the-middle",
     "Meet in the middle",
-    "Split a signed sum as l + r. With the values of r sorted, the total of |l + r| over r follows from how many "
-    "of them lie below -l, and from their sum.",
+    "Split a signed sum as l + r. With the values of r sorted, the total of |l + r| over r follows from how "
+    "many of them lie below -l, and from their sum.",
 )
 
 _A = sp.IndexedBase("a")[POINT]
 _MEETING = say(
-    "Split the points in two halves and list the signed sums of each. For each sum of one half, the sorted list of "
-    "the other shows where the total changes sign. That averages over all sign vectors, in exact arithmetic."
+    "Split the points in two halves and list the signed sums of each. For each sum of one half, the sorted "
+    "list of the other shows where the total changes sign. That averages over all sign vectors, in exact "
+    "arithmetic."
 )
 
 
@@ -64,17 +65,22 @@ def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan]:
         return
     if 2 * max(sizes) >= whole:
         reason = say(
-            "The largest term outweighs all others together, so it fixes the sign, and the others average to 0."
+            "The largest term outweighs all others together, so it fixes the sign, and the others average "
+            "to 0."
         )
         yield Plan(0, lambda: Mean(unit * max(sizes), DOMINANT_TERM, reason))
     if (bits := kernel.polynomial_bits(sizes)) <= limits.POLYNOMIAL_BITS:
         z = sp.Symbol("z")
         reason = say(
-            "Scale the terms of a signed sum to whole numbers {}, with total {}. The coefficient of {} in the product of all {} "
-            "counts the sign vectors whose sum is {}. Multiplying out gives the whole distribution, and so the exact mean.",
-            nt.Chain(_A, "≥", 0), sp.Symbol("A"), nt.Power(z, sp.Symbol("k")), nt.Row(nt.Terms(1, nt.Power(z, _A))),
+            "Scale the terms of a signed sum to whole numbers {}, with total {}. The coefficient of {} in "
+            "the product of all {} counts the sign vectors whose sum is {}. Multiplying out gives the whole "
+            "distribution, and so the exact mean.",
+            nt.Chain(_A, "≥", 0),
+            sp.Symbol("A"),
+            nt.Power(z, sp.Symbol("k")),
+            nt.Row(nt.Terms(1, nt.Power(z, _A))),
             nt.Terms(2 * sp.Symbol("k"), -sp.Symbol("A")),
-        )  # fmt: skip
+        )
         yield Plan(3 * bits, lambda: Mean(mean(kernel.polynomial_total(sizes)), SUM_POLYNOMIAL, reason))
     if (length := kernel.half_length(sizes)) <= limits.HALF_SUMS:
         yield Plan(
@@ -86,7 +92,8 @@ def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan]:
 def walk_mean(steps: sp.Expr) -> sp.Expr:
     """E|σ_1 + ... + σ_m| as it is written, for a number or a symbol m."""
     below = steps - 1
-    return nt.Product(steps, nt.Power(2, -below), nt.Binomial(below, sp.floor(below / 2)))
+    half = below // 2 if steps.is_Integer else nt.Floor(nt.Over(below, 2))
+    return nt.Product(steps, nt.Power(2, -below), nt.Binomial(below, half))
 
 
 def _walk(steps: int, unit: sp.Expr) -> Mean:

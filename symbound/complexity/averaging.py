@@ -119,6 +119,7 @@ def _mean(objective: Objective, term: _Term, terms: int) -> Mean:
     if mean := mean or cheapest(enumeration_plans(term.score, sums, facts)):
         return mean
     raise TooLargeError(
-        f"The exact mean of {Pen(latex=False).inline(term.written)} over the 2^{size} sign vectors is too large a "
+        f"The exact mean of {Pen(latex=False).inline(term.written)} over the 2^{size} sign vectors is too "
+        "large a "
         "computation. Use fewer points or, for a box class, round the data to fewer digits."
     )

@@ -19,14 +19,14 @@ from symbound.model.sample import as_sample
 from symbound.suprema.algebra import CLASS
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.objective import M_OF_SIGNS, Objective
+from symbound.suprema.rewriting import EVALUATION
 from symbound.suprema.scores import Mirrored
-from symbound.suprema.supremum import EVALUATION
 
 DEFINITION = Lemma(
     "empirical-rademacher",
     "Definition",
-    "The empirical Rademacher complexity is the expectation, over independent fair signs σ_i, of the supremum "
-    "over the class of (1/n) Σ σ_i f(x_i).",
+    "The empirical Rademacher complexity is the expectation, over independent fair signs σ_i, of the "
+    "supremum over the class of (1/n) Σ σ_i f(x_i).",
     ("n >= 1", "the class is not empty"),
 )
 _METHODS = ("auto", "exact")
@@ -46,14 +46,16 @@ def empirical_rademacher(
     objective = Objective(as_class(hypotheses), sample, convention_named(convention))
     if objective.setting.count is None:
         raise UnsupportedError(
-            "This complexity has no closed form for a symbolic number of points. Ask for the supremum, or use a few "
-            "symbolic points, such as Sample.symbolic(3)."
+            "This complexity has no closed form for a symbolic number of points. Ask for the supremum, or "
+            "use a few symbolic points, such as Sample.symbolic(3)."
         )
     proof = Proof(nt.Complexity(CLASS))
     reason = say(
         "The signs {} are independent, and each is {} or {} with equal probability. The sample stays fixed.",
-        SIGMA[POINT], nt.Signed(-1), nt.Signed(1),
-    )  # fmt: skip
+        SIGMA[POINT],
+        nt.Signed(-1),
+        nt.Signed(1),
+    )
     proof.equals(
         nt.Mean(objective.written()),
         DEFINITION,

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import sympy as sp
 
 from symbound import limits
+from symbound.complexity.absolute import absolute_plans
 from symbound.complexity.planning import Mean, Plan
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, say
@@ -61,7 +63,8 @@ def mean_of(values: Mapping[sp.Expr, int], sums: SignedSums) -> Mean:
     )
     total = nt.Terms(*(nt.Product(values[value], sums.setting.shown(value)) for value in ordered))
     reason = say(
-        "Each term below is a number of sign vectors times the value that they give, and there are {} vectors in all.",
+        "Each term below is a number of sign vectors times the value that they give, and there are {} "
+        "vectors in all.",
         nt.Chain(nt.Power(2, vectors.bit_length() - 1), "=", vectors),
     )
     return Mean(mean, ENUMERATION, reason, nt.Over(total, vectors))
@@ -81,7 +84,7 @@ def _by_machine(mean: sp.Expr) -> Mean:
 def enumeration_plans(score: Score, sums: SignedSums, facts: Facts) -> Iterator[Plan]:
     def by_sympy() -> Mean | None:
         values = tally(score, sums, facts)
-        return values and mean_of(values, sums)
+        return None if values is None else mean_of(values, sums)
 
     points = as_integer_rows(list(zip(*map(sums.column, score.symbols()))))
     plans = (
@@ -100,6 +103,11 @@ def _largest_form(score: Score, unit: sp.Expr, points: list[list[int]], facts: F
     if not scaled:
         return
     forms = list(dict.fromkeys(map(tuple, scaled[1])))
+    if len(forms) == 2:  # max(a, b) = (a + b)/2 + |a - b|/2, and the first part has mean 0
+        gaps = (sum((a - b) * x for a, b, x in zip(*forms, point)) for point in points)
+        yield from (
+            _halved(plan) for plan in absolute_plans([unit * scaled[0] * gap / 2 for gap in gaps], facts)
+        )
     sums = kernel.VectorSums.of(points, len(forms))
     # A negative unit turns each σ into -σ, which leaves the mean as it is.
     scale = facts.absolute(unit * scaled[0]) / 2**sums.points
@@ -107,6 +115,15 @@ def _largest_form(score: Score, unit: sp.Expr, points: list[list[int]], facts: F
         sums.cost(len(forms), kernel.largest_form(sums, forms)),
         lambda: _by_machine(scale * kernel.total_of_maximum(sums, forms)),
     )
+
+
+def _halved(plan: Plan) -> Plan:
+    def run() -> Mean | None:
+        mean = plan.run()
+        lead = say("The larger of two signed sums has the same mean as half of their absolute difference. ")
+        return mean and replace(mean, reason=lead + mean.reason)
+
+    return Plan(plan.operations, run)
 
 
 def _root_of_square(

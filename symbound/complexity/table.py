@@ -36,9 +36,10 @@ def tabulate(
     ]
     reason = say(
         "The {} sign vectors are equally likely. The table gives {}the supremum for each{}.",
-        len(vectors), "a maximiser and " * bool(maximisers),
+        len(vectors),
+        "a maximiser and " * bool(maximisers),
         say(", with the factor {} included", objective.factor) if objective.factor != 1 else "",
-    )  # fmt: skip
+    )
     if False in flags:
         columns.append(
             (say("attained"), [nt.Mark({True: "yes", False: "no", None: "none"}[flag]) for flag in flags])

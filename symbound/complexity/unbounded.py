@@ -5,6 +5,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT
 from symbound.derivation.steps import Lemma, Proof, say
+from symbound.language.functions import choice
 from symbound.suprema.objective import Objective, written_direction
 
 UNBOUNDED_DIRECTION = Lemma(
@@ -24,14 +25,18 @@ def prove_infinite(objective: Objective, proof: Proof) -> dict[str, object] | No
         if index is None:
             continue
         signs = tuple(
-            1 if facts.nonnegative(c) else -1 if facts.nonnegative(-c) else sp.sign(c) for c in changes
+            1 if facts.nonnegative(c) else -1 if facts.nonnegative(-c) else choice(c >= 0, 1, -1)
+            for c in changes
         )
         vector = nt.Row(*(nt.Signed(sign) if isinstance(sign, int) else sign for sign in signs))
         reason = say(
-            "The prediction at {} changes as {}. For {} no term of the sum falls as that happens, so the supremum is "
-            "infinite. These signs have positive probability, and no supremum is {}.",
-            INPUT[index + 1], written_direction(escape), nt.Chain(nt.Mark("sigma"), "=", vector), -sp.oo,
-        )  # fmt: skip
+            "The prediction at {} changes as {}. For {} no term of the sum falls as that happens, so the "
+            "supremum is infinite. These signs have positive probability, and no supremum is {}.",
+            INPUT[index + 1],
+            written_direction(escape),
+            nt.Chain(nt.Mark("sigma"), "=", vector),
+            -sp.oo,
+        )
         proof.equals(sp.oo, UNBOUNDED_DIRECTION, reason)
         return {
             "direction": objective.witness(escape.direction),

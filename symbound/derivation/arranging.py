@@ -4,6 +4,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.decimals import decimal_text
 from symbound.derivation.indices import MaxOver
 
 _RELATION_MARKS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "=": "=", "!=": "≠"}
@@ -15,6 +16,8 @@ def relation_mark(operator: str) -> str:
 
 def factored(value: sp.Expr) -> sp.Expr:
     """A sum over its common denominator and with common symbols taken out, as in B(2 + √2)/6."""
+    if value.is_number and not value.is_Rational and any(map(is_huge, value.atoms(sp.Rational))):
+        return nt.Decimal(value) if decimal_text(value) else value
     outside, inside = value.as_independent(sp.Add, as_Add=False) if value.is_Mul else (sp.S.One, value)
     if not inside.is_Add or len(inside.args) > limits.SHOWN_TERMS:
         return value
@@ -55,6 +58,7 @@ def opened(value: sp.Basic) -> sp.Basic:
         sp.Min: nt.Smallest,
         MaxOver: nt.Peak,
         sp.binomial: nt.Binomial,
+        sp.floor: nt.Floor,
     }
     return wrappers[value.func](*value.args) if value.func in wrappers else value
 

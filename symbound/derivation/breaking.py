@@ -1,5 +1,6 @@
 """Long formulas cut into lines."""
 
+import re
 from collections.abc import Callable
 
 from symbound.derivation.notation import Mark
@@ -11,13 +12,17 @@ LINE_EMS = 33.0  # a little under the text width of a default `article`
 
 
 def broken(written: str, room: float, measure: Callable[[str], float]) -> list[str]:
-    first, *pieces = written.split(BREAK)
-    lines = [first]
-    for piece in pieces:
-        if measure(f"{lines[-1]} {piece}") > room:
-            lines.append(piece)
-        else:
-            lines[-1] += " " + piece
+    """Lines that fit the room where they can, cut as far outside of brackets as possible."""
+    runs = re.findall(f"{BREAK}+", written)
+    whole = re.sub(f"{BREAK}+", " ", written)
+    if not runs or measure(whole) <= room:
+        return [whole]
+    lines: list[str] = []
+    for piece in re.split(f"(?<!{BREAK}){min(runs)}(?!{BREAK})", written):
+        first, *rest = broken(piece, room, measure)
+        if lines and measure(f"{lines[-1]} {first}") <= room:
+            first = f"{lines.pop()} {first}"
+        lines += [first, *rest]
     return lines
 
 

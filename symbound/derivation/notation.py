@@ -20,14 +20,15 @@ MARKS = {
     "∪": (r"\cup", "∪"), "and": (r"\ \text{and}\ ", "and"), "or": (r"\ \text{or}\ ", "or"),
     "R": (r"\mathbb{R}", "ℝ"), "…": (r"\dots", "…"), "none": (r"\text{--}", "–"),
     "yes": (r"\text{yes}", "yes"), "no": (r"\text{no}", "no"),
-    "sigma": (r"\sigma", "σ"), "M": ("M", "M"), "·": (r"\cdot", "·"),
+    "sigma": (r"\sigma", "σ"), "M": ("M", "M"), "S": ("S", "S"), "·": (r"\cdot", "·"),
     "max": (r"\max", "max"), "min": (r"\min", "min"),
     "conv": (r"\operatorname{conv}", "conv"), "not": (r"\text{not}\,", "not"),
     "indicator": (r"\mathbf{1}", "indicator"), "sum": (r"\operatorname{sum}", "sum"),
     "sign": (r"\operatorname{sign}", "sign"), "relu": (r"\operatorname{relu}", "relu"),
     "sigmoid": (r"\operatorname{sigmoid}", "sigmoid"), "floor": (r"\operatorname{floor}", "floor"),
     "atan": (r"\arctan", "atan"), "log2": (r"\log_2", "log2"),
-    **{name: ("\\" + name, name) for name in ("exp", "log", "ln", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    **{name: ("\\" + name, name) for name in ("exp", "log", "ln", "sin", "cos", "tan")},
+    **{name: ("\\" + name, name) for name in ("sinh", "cosh", "tanh")},
 }  # fmt: skip
 
 
@@ -104,7 +105,7 @@ class Signed(Notation):
     """+1 or -1, with its sign written."""
 
     def layout(self, pen: "Pen") -> str:
-        return pen.pick("{%+d}", "%+d") % self.args[0]
+        return pen.pick("{%+d}", "%+d") % int(self.args[0])
 
     def meaning(self, *parts: sp.Basic) -> sp.Basic:
         return parts[0]
@@ -134,6 +135,8 @@ class Product(Notation):
             written = f"-({written[1:]})" if written.startswith("-") else f"({written})"
         for factor in rest:
             following = pen.operand(factor, PRODUCT)
+            if not pen.latex and factor.is_Rational and "/" in following and following[0] != "(":
+                following = f"({following})"
             needs_dot = following[0].isdigit() or following.startswith(r"\frac")
             written += pen.pick(r" \cdot " if needs_dot else r"\,", "·") + following
         return written
@@ -186,6 +189,15 @@ class Bars(Notation):
 
     def meaning(self, *parts: sp.Basic) -> sp.Basic:
         return sp.Abs(parts[0])
+
+
+class Floor(Notation):
+    def layout(self, pen: "Pen") -> str:
+        inside = pen.inline(self.args[0])
+        return pen.pick(rf"\lfloor {inside} \rfloor", f"floor({inside})")
+
+    def meaning(self, *parts: sp.Basic) -> sp.Basic:
+        return sp.floor(parts[0])
 
 
 class Binomial(Notation):
@@ -273,7 +285,7 @@ class Chain(Notation):
         marks = [mark.name for mark in self.args[1::2]]
         operands = [self._operand(pen, operand, marks) for operand in self.args[::2]]
         links = [f"{pen(Mark(mark))} {operand}" for mark, operand in zip(marks, operands[1:])]
-        if marks[:1] in ([":"], ["and"], ["or"]):
+        if marks[0] in (":", "and", "or", "≈") or (marks[0] == "=" and len(operands[0]) > 12):
             return pen.breakable([operands[0], *links])
         return " ".join([operands[0], *links])
 
@@ -290,7 +302,8 @@ class Cases(Notation):
     def layout(self, pen: "Pen") -> str:
         value, condition, otherwise = map(pen.inline, self.args)
         return pen.pick(
-            rf"\begin{{cases}} {value} & \text{{if }} {condition} \\ {otherwise} & \text{{otherwise}} \end{{cases}}",
+            rf"\begin{{cases}} {value} & \text{{if }} {condition} \\ "
+            rf"{otherwise} & \text{{otherwise}} \end{{cases}}",
             f"({value} if {condition}, otherwise {otherwise})",
         )
 
@@ -339,7 +352,9 @@ class Mean(Notation):
     """The expectation over the signs."""
 
     def layout(self, pen: "Pen") -> str:
-        return pen.pick(r"\mathbb{E}_\sigma", "E_σ") + pen.bracket("[]", pen(self.args[0]))
+        body = pen(self.args[0])
+        is_enclosed = isinstance(self.args[0], Bars | Norm)
+        return pen.pick(r"\mathbb{E}_\sigma ", "E_σ") + (body if is_enclosed else pen.bracket("[]", body))
 
 
 class Complexity(Notation):

@@ -48,7 +48,10 @@ def outline(derivation: Derivation, kind: str | None = None) -> Iterator[Block]:
         if given.formula is not None:
             yield Display((Line(None, "", given.formula),))
     for number, (subject, step) in enumerate(derivation.with_subjects(), 1):
-        yield from _step(number, subject, step)
+        yield from _step(number, step)
+        if kind is None or number < len(derivation):
+            yield from [Paragraph("", say("Then"))] * bool(step.equations or step.table)
+            yield Display((_line(subject, step.relation, step.right),))
     if kind is not None:
         yield Paragraph(f"Answer ({kind.replace('_', ' ')}).", ())
         yield Display((_answer(subject, step),))
@@ -56,7 +59,7 @@ def outline(derivation: Derivation, kind: str | None = None) -> Iterator[Block]:
         yield Paragraph("", remark)
 
 
-def _step(number: int, subject: sp.Basic, step: Step) -> Iterator[Block]:
+def _step(number: int, step: Step) -> Iterator[Block]:
     words = step.reason
     for label, premises in (("Checked", step.checked), ("Assumed", step.assumed)):
         words += say(f" {label}: {{}}.", listed(premises)) if premises else ()
@@ -65,9 +68,6 @@ def _step(number: int, subject: sp.Basic, step: Step) -> Iterator[Block]:
         yield step.table
     if step.equations:
         yield Display(tuple(_equations(step.equations)))
-    if step.equations or step.table:
-        yield Paragraph("", say("Then"))
-    yield Display((_line(subject, step.relation, step.right),))
 
 
 def _equations(equations: tuple[Equation, ...]) -> Iterator[Line]:
@@ -117,8 +117,11 @@ class Writer(ABC):
             return self.display(block.lines)
         return self.table(
             [self.prose(title) for title in block.header],
-            [list(map(self.pen.inline, row)) for row in block.rows],
+            [list(map(self._cell, row)) for row in block.rows],
         )
+
+    def _cell(self, value: sp.Basic) -> str:
+        return self.pen.script(value)  # 5/2, since a stacked fraction is tiny in a table
 
     def prose(self, words: Prose) -> str:
         return "".join(self.escape(part) if isinstance(part, str) else self.formula(part) for part in words)

@@ -1,5 +1,6 @@
 """Writes one expression as LaTeX or as terminal text, with the places where a line may break."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -13,7 +14,7 @@ from symbound.derivation.escaping import latex_name, latex_text
 from symbound.derivation.indices import SIGMA
 from symbound.derivation.widths import width
 
-BREAK = "\0"
+BREAK = "\0"  # a run of these marks a possible line break; the deeper in brackets, the longer the run
 _DELIMITERS = {"{": r"\{", "}": r"\}", "⟨": r"\langle ", "⟩": r"\rangle ", "‖": r"\|"}
 _TALL = (r"\frac", r"\binom", r"\sum", r"\sup", r"\sqrt", r"\begin", r"\Big", r"\left")
 _LONG_EMS = 22
@@ -60,12 +61,13 @@ class Pen:
         return BREAK.join(pieces)
 
     def solid(self, written: str) -> str:
-        return written.replace(BREAK, " ")
+        return re.sub(f"{BREAK}+", " ", written)
 
     def is_long(self, written: str) -> bool:
         return BREAK in written and width(written) > _LONG_EMS
 
     def bracket(self, pair: str, inside: str) -> str:
+        inside = re.sub(f"{BREAK}+", lambda run: run[0] + BREAK, inside)
         if not self.latex:
             return pair[0] + inside + pair[1]
         left, right = (_DELIMITERS.get(mark, mark) for mark in pair)
@@ -117,8 +119,6 @@ class Pen:
 
     def _function(self, value: sp.Basic) -> str:
         name = value.func.__name__
-        if self.latex and isinstance(value, sp.floor):
-            return rf"\lfloor {self.inline(value.args[0])} \rfloor"
         if value is sp.E:
             return self.pick("e", "exp(1)")
         if self.latex and isinstance(value, sp.exp) and len(self.as_text(value.exp)) <= 12:

@@ -12,6 +12,7 @@ from symbound.derivation import files, latex, saving
 from symbound.derivation.markdown import MarkdownWriter
 from symbound.derivation.notation import plain
 from symbound.derivation.outline import outline
+from symbound.derivation.pen import is_rounded
 from symbound.derivation.steps import Derivation
 from symbound.derivation.text import TextWriter
 from symbound.errors import InputError
@@ -93,7 +94,10 @@ class Result:
 
     def __repr__(self) -> str:
         convention = f", {self.convention} convention" if self.convention else ""
-        return f"<Result {TextWriter().pen.inline(self.value)} ({self.kind}{convention})>"
+        shown = self.derivation[-1].right
+        return (
+            f"<Result {'≈ ' * is_rounded(shown)}{TextWriter().pen.inline(shown)} ({self.kind}{convention})>"
+        )
 
     def _repr_markdown_(self) -> str:
         return self.to_markdown()

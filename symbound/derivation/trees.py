@@ -24,7 +24,7 @@ _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_']*")
 _WORD = re.compile(r"[A-Z][0-9]*|[\[(][\])]")
 
 
-def _notations(base: type = nt.Notation) -> Iterator[type]:
+def _notations(base: type[nt.Notation] = nt.Notation) -> Iterator[type]:
     for kind in base.__subclasses__():
         yield kind
         yield from _notations(kind)

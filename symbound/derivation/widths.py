@@ -7,10 +7,12 @@ _PIECE = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _WIDTHS = {
     **dict.fromkeys(["+", "-", r"\cup"], 1.23),
     **dict.fromkeys(["=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\approx"], 1.34),
-    **dict.fromkeys([" ", "\0", r"\left", r"\right", r"\Bigl", r"\Bigr", r"\hat", r"\text", r"\mathit"], 0.0),
+    **dict.fromkeys([" ", "\0", r"\hat", r"\mathopen", r"\text", r"\mathit"], 0.0),
+    **dict.fromkeys([r"\left", r"\right", r"\Bigl", r"\Bigr"], 0.2),
     **dict.fromkeys([r"\mathcal", r"\mathbb", r"\mathbf", r"\operatorname", r"\displaystyle"], 0.1),
     **dict.fromkeys([r"\max", r"\min", r"\sup", r"\exp", r"\log", r"\sin", r"\cos", r"\tan", r"\sum"], 1.9),
     **dict.fromkeys([r"\sinh", r"\cosh", r"\tanh", r"\arctan", r"\cdots", r"\dots", r"\mapsto"], 2.2),
+    **dict.fromkeys([r"\lvert", r"\rvert", "(", ")", "[", "]"], 0.38),
     r"\,": 0.17, r"\ ": 0.34, ",": 0.45, ".": 0.28, "|": 0.35, r"\sqrt": 1.0, r"\cdot": 0.73, ":": 0.85,
 }  # fmt: skip
 

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import sympy as sp
 
@@ -14,7 +15,7 @@ from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.tokens import Place
 
 Vector = tuple[sp.Expr, ...]
-Value = sp.Expr | Vector
+Value: TypeAlias = sp.Expr | Vector
 
 RESERVED = frozenset({"n", "pi", "inf"})
 _OPERATORS = {"<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge, "=": sp.Eq, "!=": sp.Ne}
@@ -105,7 +106,7 @@ class Reader:
 
     def bounds(self, subject: sp.Expr, interval: Node) -> list[sp.Basic]:
         low, high = map(self.extended, interval.children)
-        opening, closing = interval.text
+        opening, closing = interval.text[0], interval.text[1]
         return [
             compare(low, "<=" if opening == "[" else "<", subject),
             compare(subject, "<=" if closing == "]" else "<", high),

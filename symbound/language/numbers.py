@@ -26,7 +26,10 @@ def from_decimal(text: str) -> sp.Rational:
 def from_python(value: object) -> sp.Rational:
     """A float counts as the decimal that it prints as: 0.1 is 1/10."""
     if isinstance(value, numbers.Rational):
-        return sp.Rational(int(value.numerator), int(value.denominator))
+        top, bottom = int(value.numerator), int(value.denominator)
+        if max(abs(top), bottom).bit_length() > limits.NUMBER_DIGITS * math.log2(10):
+            raise InputError(f"A number may have {limits.NUMBER_DIGITS:,} digits.")
+        return sp.Rational(top, bottom)
     if isinstance(value, sp.Float):
         return from_decimal(repr(float(value)) if value._prec <= 53 else str(value))
     if isinstance(value, numbers.Real | Decimal):

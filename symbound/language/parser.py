@@ -157,7 +157,8 @@ class _Parser:
         operands = [rule()]
         while operator := self.take(plain, inverse):
             operand = rule()
-            operands.append(operand if operator.kind == plain else Node(wrapper, operand.place, (operand,)))
+            place = operator.place.until(self.tokens[self.position - 1].place)
+            operands.append(operand if operator.kind == plain else Node(wrapper, place, (operand,)))
         return operands[0] if len(operands) == 1 else self.node(kind, first, tuple(operands))
 
     def sum(self) -> Node:

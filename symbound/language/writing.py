@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import sympy as sp
 from sympy.printing.str import StrPrinter
 
-from symbound import limits
 from symbound.errors import InputError
 from symbound.language.numbers import from_python
 from symbound.language.tokens import tokenize
@@ -59,9 +58,8 @@ class _Writer(StrPrinter):
     _print_Dummy = _print_Symbol
 
     def _print_Rational(self, number: sp.Rational) -> str:
-        if max(abs(number.p), number.q) >= 10**limits.NUMBER_DIGITS:
-            raise InputError(f"A number may have {limits.NUMBER_DIGITS:,} digits.")
-        return str(number)
+        exact = from_python(number)
+        return str(exact.p) if exact.q == 1 else f"{exact.p}/{exact.q}"
 
     _print_Integer = _print_Rational
 

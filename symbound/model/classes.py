@@ -62,7 +62,8 @@ def as_class(candidate: object) -> FunctionClass:
     if isinstance(candidate, FunctionClass):
         return candidate
     raise InputError(
-        f'Expected a class, such as HypothesisClass("w*x", where="w in [-1, 1]"), but got {type(candidate).__name__}.'
+        f"Expected a class, but got {type(candidate).__name__}. "
+        'Declare one first, as in HypothesisClass("w*x", where="w in [-1, 1]").'
     )
 
 

@@ -53,7 +53,7 @@ class Constants:
         return sorted(self.radii - self.declared)
 
     def resolve(self, others: Mapping[str, sp.Expr]) -> tuple[dict[str, sp.Symbol], Facts]:
-        """A symbol for each name, carrying its sign where that is known, and the remaining facts."""
+        """A symbol for each name, with its sign where that is known, and the other facts."""
         symbols = {name: sp.Symbol(name, real=True) for name in sorted(self.names)}
         symbols |= {name: sp.Symbol(name, positive=True) for name in self.positive_by_default}
         facts = self._facts({**symbols, **others})
@@ -76,7 +76,7 @@ class Constants:
 
 
 def radii_in(clauses: Iterable[Node], is_moving: Collection[str]) -> Iterator[str]:
-    """The names that serve as a radius, a scale or a half-width, given the names that the clauses constrain."""
+    """The names that serve as a radius, a scale or a half-width for the moving names."""
     for node in (node for clause in clauses for node in clause.walk()):
         if node.kind == "interval":
             yield from half_width_names(*node.children)
@@ -127,7 +127,9 @@ def factor_names(node: Node) -> list[str]:
 
 def _scales(body: Node, is_moving: Collection[str]) -> Iterator[str]:
     for node in body.walk():
-        if (node.kind == "multiply" and any(is_size(part) for part in node.children)) or node.kind == "invert":
+        if (
+            node.kind == "multiply" and any(is_size(part) for part in node.children)
+        ) or node.kind == "invert":
             names = [name for part in node.children for name in factor_names(part)]
             yield from (name for name in names if name not in is_moving)
         elif node.kind == "call" and node.text == "norm" and len(node.children) == 2:

@@ -61,7 +61,7 @@ def _split(text: str, delimiter: str) -> list[_Row]:
 
 
 def _delimiter(text: str) -> str:
-    """The first of tab and semicolon that splits most lines; else the comma, which may also be a decimal mark."""
+    """Tab or semicolon if it splits most lines. The comma comes last: it may mark decimals."""
     for delimiter in "\t;":
         rows = _split(text[:20_000], delimiter)
         if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
@@ -87,6 +87,11 @@ def _table(text: str) -> tuple[list[str], list[_Row]]:
     )
     if start == first > 0 and len(rows[first - 1][1]) == width and not rows[first - 1][1][0]:
         start -= 1
+    if start == first > 0 and width == 2 and _delimiter(text) == "," and rows[first][1][-1].isdigit():
+        raise InputError(
+            f"row {rows[first][0]} could be two numbers under a title, or one with a decimal comma. Name "
+            "both columns, or use decimal points."
+        )
     header = rows[start][1] if start < first else None
     body = rows[start + (header is not None) :]
     expected = width if header is None else len(header)
@@ -139,7 +144,8 @@ def _numbers(cells: list[tuple[int, str]], name: str) -> list[Any]:
         all(_GROUPED.fullmatch(cell) for _, cell in commas) or any("." in cell for _, cell in cells)
     ):
         raise InputError(
-            f"row {commas[0][0]}, column {name!r}: the comma in {commas[0][1]!r} could mark decimals or thousands. "
+            f"row {commas[0][0]}, column {name!r}: the comma in {commas[0][1]!r} could mark decimals or "
+            "thousands. "
             "Save the file with decimal points and no thousands separators."
         )
     return [_number(cell.replace(",", ".")) for _, cell in cells]

@@ -46,7 +46,7 @@ def in_vector_position(node: Node, inside: bool = False) -> Iterator[str]:
 
 
 def check_calls(nodes: Sequence[Node]) -> None:
-    for node in (part for node in nodes for part in node.walk()):
+    for node in (part for tree in nodes for part in tree.walk()):
         if node.kind == "call" and node.text not in FUNCTION_NAMES:
             raise unknown_function(node)
 
@@ -141,7 +141,8 @@ class Declaration:
         for name, node in self._mentioned.items():
             if self.is_input(name):
                 raise node.place.error(
-                    f"'{name}' is {'the label' if name == 'y' else 'an input'}, and the class's `where` is for parameters. "
+                    f"'{name}' is {'the label' if name == 'y' else 'an input'}, and the class's `where` is "
+                    "for parameters. "
                     "Rename the parameter, or put a limit on inputs in the sample's `where`."
                 )
         for subject in (subject for clause in self.clauses for subject in subjects(clause)):
@@ -177,7 +178,10 @@ class Declaration:
 
     def _advice(self, name: str) -> str:
         stem = name.rstrip("0123456789")
-        advice = f"Give a parameter its range in `where`, as in '{name} in [-1, 1]', or declare a constant with constants='{name} in R'."
+        advice = (
+            f"Give a parameter its range in `where`, as in '{name} in [-1, 1]', "
+            f"or declare a constant with constants='{name} in R'."
+        )
         if name == stem + "0" and (stem in self.vectors or stem in self.inputs):
-            return f"The coordinates of {stem} are {stem}1, {stem}2, ..., so {name} is a name of its own. {advice}"
+            return f"The coordinates of {stem} begin at {stem}1, so {name} is a name of its own. {advice}"
         return advice + (" Euler's number is exp(1)." if name in ("e", "E") else "")

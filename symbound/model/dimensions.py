@@ -10,7 +10,8 @@ from symbound.model.sample import Sample
 
 def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int | sp.Symbol:
     """A number if anything fixes it, and else the symbol that the declaration uses, or d."""
-    fixed, names = [], set()
+    fixed: list[int] = []
+    names: set[str] = set()
     for clause in sample._support if sample else ():
         fixed += [
             int(n.children[1].text)

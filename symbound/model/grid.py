@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import sympy as sp
@@ -16,7 +16,7 @@ from symbound.language.syntax import Node
 from symbound.language.writing import as_text
 from symbound.model.declaration import check_calls
 
-Cell = sp.Rational | Node
+Cell: TypeAlias = sp.Rational | Node
 _MISSING = frozenset({"nan", "NaN", "NAN", "NA", "None", "null", "inf", "Inf", "Infinity"})
 
 
@@ -31,15 +31,18 @@ class Grid:
         """`row` is what a row is called in messages. A flat list is one column."""
         items = _items(table, row)
         if not len(items):
-            raise InputError(f"There is no {row}: the list is empty. Give at least one.")
+            raise InputError(
+                f"The {'sample' if row == 'point' else 'list'} is empty. Give at least one {row}."
+            )
         array = _machine_numbers(items)
         if array is None:
             array = _cells(items, row, formulas=not hasattr(table, "to_numpy"))
         elif not (finite := np.isfinite(array)).all():
             index, column = np.argwhere(~finite)[0]
             raise InputError(
-                f"{_place(row, index, column, array.shape[1])} is {'NaN' if np.isnan(array[index, column]) else 'infinite'}. "
-                f"Remove that {row}, or fill in a finite number."
+                f"{_place(row, index, column, array.shape[1])} is "
+                f"{'NaN' if np.isnan(array[index, column]) else 'infinite'}. Remove that {row}, or fill in "
+                "a finite number."
             )
         if not array.shape[1]:
             raise InputError(f"Each {row} needs at least one number.")
@@ -128,7 +131,8 @@ def _cells(items: Any, row: str, formulas: bool) -> NDArray[Any]:
     for index, values in enumerate(rows):
         if len(values) != len(rows[0]):
             raise InputError(
-                f"Wrong dimension: {row} 1 has {len(rows[0])} value(s), but {row} {index + 1} has {len(values)}."
+                f"Wrong dimension: {row} 1 has {len(rows[0])} value(s), but {row} {index + 1} has "
+                f"{len(values)}."
             )
         for column, value in enumerate(values):
             try:

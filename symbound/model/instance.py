@@ -82,7 +82,8 @@ def check_coordinates(node: Node, scope: dict[str, Value]) -> None:
         vector = scope.get(coordinate_of(name)[0])
         if name not in scope and isinstance(vector, tuple):
             raise use.place.error(
-                f"Wrong dimension: there is no {name}, since {coordinate_of(name)[0]} has {len(vector)} coordinate(s). "
+                f"Wrong dimension: there is no {name}, since {coordinate_of(name)[0]} has {len(vector)} "
+                "coordinate(s). "
                 "Make the declaration and the points agree."
             )
 
@@ -93,7 +94,8 @@ def _input_scope(declaration: Declaration, setting: Setting, dimension: int) -> 
         return setting.scope({names[0]: point})
     if len(names) != dimension:
         raise InputError(
-            f"Wrong dimension: the class has {len(names)} inputs, but the points have {dimension} coordinate(s)."
+            f"Wrong dimension: the class has {len(names)} inputs, but the points have {dimension} "
+            "coordinate(s)."
         )
     return setting.scope({}) | dict(zip(names, point))
 

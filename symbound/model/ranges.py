@@ -52,13 +52,13 @@ def image(expression: sp.Expr, box: Mapping[sp.Symbol, Interval], facts: Facts) 
         )
         if turns is not None and len(moving) == 1:
             return _through(expression, moving[0], image(moving[0], box, facts), turns, facts)
-    elif len(inner := [part for part in expression.args if part.has(*moving)]) == 1:
-        if expression.is_Pow or expression.func in (*_INVERSES, sp.sin, sp.cos):
-            t, inside = sp.Dummy(real=True), image(inner[0], box, facts)
-            outer = expression.func(
-                *(t if part is inner[0] else part for part in expression.args), evaluate=False
-            )
-            return _through(outer, t, inside, _turning_points(outer, t, inside.range), facts)
+    inner = [part for part in expression.args if part.has(*moving)]
+    if len(inner) == 1 and (expression.is_Pow or expression.func in (*_INVERSES, sp.sin, sp.cos)):
+        t, inside = sp.Dummy(real=True), image(inner[0], box, facts)
+        outer = expression.func(
+            *(t if part is inner[0] else part for part in expression.args), evaluate=False
+        )
+        return _through(outer, t, inside, _turning_points(outer, t, inside.range), facts)
     raise UnsupportedError(f"The range of {expression} has no closed form here.")
 
 

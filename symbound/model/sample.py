@@ -83,7 +83,7 @@ class Sample:
         where: Any = None,
         constants: Any = None,
     ) -> "Sample":
-        """A sample from a CSV or TSV file. The inputs are all columns but the label, unless they are named."""
+        """A sample from a CSV or TSV file. By default, all columns but the label are inputs."""
         columns = read_columns(Path(path), inputs, label)
         sample = cls(columns.points, columns.labels, where, constants)
         sample._source = {"file": Path(path).name, "inputs": columns.input_names, "label": columns.label_name}

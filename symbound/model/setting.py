@@ -184,10 +184,10 @@ class Setting:
                 point = (
                     f"point {index + 1}, x = {Pen(latex=False).inline(self.point(index))}"
                     if len(outcomes) > 1 or condition.has(sp.Indexed)
-                    else "these constants"
+                    else "the given values"
                 )
                 raise requirement.place.error(
-                    f"'{requirement.place.text}' {failure} {point}. Change one or the other."
+                    f"'{requirement.place.text}' {failure} {point}. Correct the one or the other."
                 )
             self.knowledge.require(outcome, "")
 
@@ -219,6 +219,7 @@ def _count(hypotheses: FunctionClass, sample: Sample | None) -> int | None:
     for length in lengths:
         if length != size:
             raise InputError(
-                f"Wrong dimension: a finite class predicts on {length} points, but the sample has {size or 'n'}."
+                f"Wrong dimension: a finite class predicts on {length} points, but the sample has "
+                f"{size or 'n'}."
             )
     return size

@@ -67,9 +67,13 @@ class Facts:
         answers = {self.holds(part) for part in condition.args}
         return decisive if decisive in answers else None if None in answers else not decisive
 
+    def reduced(self, value: sp.Expr) -> sp.Expr:
+        """The value, written as 0 if it is 0, as log(2) + log(3) - log(6) is."""
+        return sp.S.Zero if self.zero(value) else value
+
     def absolute(self, value: sp.Expr) -> sp.Expr:
         if self.nonnegative(value):
-            return value
+            return self.reduced(value)
         if self.nonnegative(-value):
             return -value
         return sp.Abs(sp.factor_terms(value))

@@ -31,7 +31,11 @@ def as_integers(values: Sequence[sp.Expr]) -> tuple[sp.Expr, list[int]] | None:
 
 def as_integer_rows(rows: Sequence[Sequence[sp.Expr]]) -> tuple[sp.Expr, list[list[int]]] | None:
     scaled, width = as_integers([value for row in rows for value in row]), len(rows[0])
-    return scaled and (scaled[0], [scaled[1][k * width : (k + 1) * width] for k in range(len(rows))])
+    return (
+        None
+        if scaled is None
+        else (scaled[0], [scaled[1][k * width : (k + 1) * width] for k in range(len(rows))])
+    )
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ class Packing:
     """Irrational constants as long integers that add as they do.
 
     The high digits of each integer approximate its constant. The low digits hold, exactly, how much of each
-    irrational part it has. So a signed sum's sign can be read from the top and its exact value from the bottom.
+    irrational part it has. So a signed sum has its sign at the top and its exact value at the bottom.
     """
 
     integers: list[int]

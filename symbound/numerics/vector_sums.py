@@ -54,7 +54,7 @@ class VectorSums:
         return 40 * building * self.dimension + _most_sums(self.inner) * _most_sums(self.outer) * per_sum
 
     def blocks(self, largest: int) -> Iterator[tuple[Array, Array, Array, int]]:
-        """(inner sums, their counts, one outer sum, its count). Arrays hold numbers up to `largest` exactly."""
+        """(inner sums, their counts, one outer sum, its count), in a type that holds `largest`."""
         kind = np.int64 if max(largest, self.reach) < 2**62 else object
         sums, counts = self._distribution(self.inner, kind)
         for shift, ways in zip(*self._distribution(self.outer, kind)):

@@ -63,7 +63,8 @@ def _structured(declared: Mapping[str, Any]) -> FunctionClass:
         or (operation in ("scale", "hull") and len(parts) > 1)
     ):
         raise InputError(
-            "A class is a formula, or has 'predictions', a 'kernel', or a list in 'sum', 'union', 'scale' or 'hull'."
+            "A class is a formula, or has 'predictions', a 'kernel', or a list in 'sum', 'union', 'scale' "
+            "or 'hull'."
         )
     check_keys(declared, (operation, "constants", *["by"] * (operation == "scale")))
     for part in parts:

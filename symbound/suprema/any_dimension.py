@@ -56,7 +56,7 @@ def reduce_in_any_dimension(
             before,
             after,
             SUBSTITUTION,
-            say("Put in the formula. Choosing a function is choosing {}.", domain[1]),
+            say("Put in the formula. The supremum is now over the parameters, in their declared ranges."),
         )
     )
     return collect(

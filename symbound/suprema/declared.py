@@ -41,7 +41,8 @@ CASES = Lemma(
 ENDPOINTS = Lemma(
     "endpoints",
     "Go to the ends",
-    "A function that is affine in one parameter, for any values of the others, is largest at an end of its interval.",
+    "A function that is affine in one parameter, for any values of the others, is largest at an end of its "
+    "interval.",
     ("the interval is closed and bounded", "no constraint links the parameter to another"),
 )
 
@@ -93,7 +94,7 @@ def reduce_declared(
     after = _supremum(work, case, domain)
     reason = say("Put in the formula and the points.")
     if instance.parameters:
-        reason += say(" Choosing a function is choosing {}.", domain[1])
+        reason += say(" The supremum is now over the parameters, in their declared ranges.")
     work.rewrites.append(Rewrite(before, after, SUBSTITUTION, reason))
     return _reduce(work, after, case, domain)
 
@@ -107,7 +108,12 @@ def _supremum(work: Work, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> sp.Ex
     size = work.setting.count
     if size is not None and size <= limits.TABLE_POINTS:
         values = work.setting.values(case.formula)
-        body = nt.terms(*(nt.Product(SIGMA[i], value) for i, value in enumerate(values, 1)))
+        body = nt.terms(
+            *(
+                nt.Product(SIGMA[i], nt.Row(value) if value.is_Mul else value)
+                for i, value in enumerate(values, 1)
+            )
+        )
     else:
         body = work.correlation(case.formula)
     return nt.Sup(body, *domain) if domain[0].args else nt.Shown(body, body)
@@ -143,8 +149,9 @@ def _reduce(work: Work, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.
         ):
             reason = say(
                 "Whatever the other parameters are, the sum is affine in {}, so it is largest at {} or {}.",
-                span.symbols[0], *(nt.Chain(span.symbols[0], "=", end) for end in (span.low, span.high)),
-            )  # fmt: skip
+                span.symbols[0],
+                *(nt.Chain(span.symbols[0], "=", end) for end in (span.low, span.high)),
+            )
             return _branch(work, before, [case.pinning(span, end) for end in span.corners], ENDPOINTS, reason)
     raise _no_closed_form(stubborn[0])
 
@@ -193,7 +200,8 @@ def _no_closed_form(part: Part) -> UnsupportedError:
     pen = Pen(latex=False)
     term = next(coefficient for coefficient in part.terms if not coefficient.is_Symbol)
     return UnsupportedError(
-        f"No closed form is known: the term {pen.inline(term)} is not linear in {pen.inline(nt.Listing(*part.symbols))}, "
-        "and no change of parameter makes it so. A finite set of values, such as {0, 1, 2}, works with any formula. "
-        "If the range of a coefficient depends on constants, state their signs with constants=."
+        f"No closed form is known: the term {pen.inline(term)} is not linear in "
+        f"{pen.inline(nt.Listing(*part.symbols))}, "
+        "and no change of parameter makes it so. A finite set of values, such as {0, 1, 2}, works with any "
+        "formula. If the range of a coefficient depends on constants, state their signs with constants=."
     )

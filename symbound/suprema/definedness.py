@@ -33,7 +33,8 @@ def check_defined(
             if holds is None:
                 raise UnsupportedError(
                     place.point(
-                        f"Cannot show that '{place.text}' is defined for all parameter values. Narrow their ranges."
+                        f"Cannot show that '{place.text}' is defined for all parameter values. Narrow their "
+                        "ranges."
                     )
                 )
             if not holds:

@@ -18,7 +18,7 @@ from symbound.model.setting import Setting
 from symbound.model.written import written
 from symbound.numerics.matrices import is_semidefinite
 from symbound.numerics.polyhedra import Vector
-from symbound.suprema.rewriting import FUNCTION, Rewrite, Work
+from symbound.suprema.rewriting import EVALUATION, FUNCTION, Rewrite, Work
 from symbound.suprema.scores import Block, Formula, Score
 
 
@@ -73,6 +73,9 @@ def reduce_kernel(
     )
     key = setting.parameter("alpha")
     ball = rkhs.KernelBall(tuple(sp.Dummy() for _ in matrix), matrix, radius)
+    if (explicit := ball.written_support(work.sums.signs)) != rewrite.after:
+        reason = say("Write out the double sum, using {}.", nt.Chain(nt.Power(SIGMA[POINT], 2), "=", 1))
+        work.rewrites.append(Rewrite(rewrite.after, explicit, EVALUATION, reason))
     return Block(
         ball,
         work.sums.signs,

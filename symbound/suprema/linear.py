@@ -12,7 +12,7 @@ from symbound.errors import UnsupportedError
 from symbound.model.ranges import Image, image
 from symbound.model.recognition.constraints import linked
 from symbound.model.sets.base import ParameterSet
-from symbound.model.sets.interval import SUPPORT_BOX, Interval
+from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.rewriting import Rewrite, Work
@@ -141,7 +141,8 @@ def collect(
     is_split = len(pieces) + (offset != 0) > 1 and bool(pieces)
     collected = nt.Sup(body, *domain) if is_split else suprema
     reason = say(
-        "Group the terms by the parameter that they multiply. What multiplies it is a signed sum, which does not depend on the parameters."
+        "Group the terms by the parameter that they multiply. What multiplies it is a signed sum, which "
+        "does not depend on the parameters."
     )
     if not pieces:
         reason = say("No parameter is left to choose, so the supremum is the signed sum of a fixed function.")
@@ -197,27 +198,11 @@ def _supported(work: Work, blocks: list[Block]) -> Piece:
     sets = [block.set for block in blocks]
     body = nt.terms(*(nt.combination(block.set.symbols, block.v) for block in blocks))
     supremum = over_sets(body, sets)
-    reason = _explanation(blocks)
-    forms = []
-    for block in blocks:
-        form, remark = _with_escapes(work, block)
-        forms.append(form)
-        reason += remark if len(blocks) <= 3 else ()
-    work.rewrites.append(Rewrite(supremum, nt.terms(*forms), sets[0].lemma, reason))
+    forms, remarks = zip(*(_with_escapes(work, block) for block in blocks))
+    reason = say("Each parameter is chosen on its own.") if len(blocks) > 1 else ()
+    details = [block.set.explanation(block.v) + remark for block, remark in zip(blocks, remarks)]
+    work.rewrites.append(Rewrite(supremum, nt.terms(*forms), sets[0].lemma, reason, details=tuple(details)))
     return Piece(body, supremum, Added(tuple(blocks)))
-
-
-def _explanation(blocks: list[Block]) -> Prose:
-    first = blocks[0].set.explanation(blocks[0].v)
-    if blocks[0].set.lemma != SUPPORT_BOX or len(blocks) == 1:
-        return first
-    kinds: dict[object, Block] = {}
-    for block in blocks:
-        kinds.setdefault(block.set.span() if isinstance(block.set, Interval) else None, block)
-    shown = [block.set.explanation(block.v) for block in list(kinds.values())[:3]]
-    rest = len(blocks) - len(shown)
-    ending = [say("The other term{} the same way.", " goes" if rest == 1 else "s go")] * bool(rest)
-    return listed([say("Each parameter is chosen on its own."), *shown, *ending], " ")
 
 
 def _with_escapes(work: Work, block: Block) -> tuple[sp.Expr, Prose]:
@@ -269,7 +254,9 @@ def _substituted(work: Work, part: Part, substitution: Substitution) -> Piece:
     supremum = over_sets(body, part.sets)
     reason = say(
         "For {}, the coefficient {} takes exactly the values in {}.",
-        domain_of(part.sets)[1], nt.Chain(u, "=", substitution.coefficient), span.span(),
-    )  # fmt: skip
+        domain_of(part.sets)[1],
+        nt.Chain(u, "=", substitution.coefficient),
+        span.span(),
+    )
     work.rewrites.append(Rewrite(supremum, piece.supremum, REPARAMETRISATION, reason))
     return Piece(body, supremum, piece.score)

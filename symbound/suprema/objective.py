@@ -25,8 +25,8 @@ from symbound.suprema.sums import SignedSums
 ABSOLUTE_VALUE = Lemma(
     "absolute-value",
     "Remove the absolute value",
-    "With M(σ) the supremum of the sum of σ_i f(x_i), the supremum of its absolute value is max(M(σ), M(-σ)). "
-    "The two agree when F = -F.",
+    "With M(σ) the supremum of the sum of σ_i f(x_i), the supremum of its absolute value is max(M(σ), "
+    "M(-σ)). The two agree when F = -F.",
 )
 M_OF_SIGNS = nt.Call(nt.Mark("M"), nt.Mark("sigma"))
 
@@ -117,14 +117,16 @@ class Objective:
             replay(proof, start, scaled, rewrites, lead)
         elif not self.takes_both_signs:
             reason = say(
-                "On this sample, changing all signs leaves the supremum as it is, so the absolute value adds nothing."
+                "On this sample, changing all signs leaves the supremum as it is, so the absolute value "
+                "adds nothing."
             )
             proof.equals(scaled(start), ABSOLUTE_VALUE, (*reason, " ", *lead))
             replay(proof, start, scaled, rewrites)
         else:
             both = scaled(nt.Largest(M_OF_SIGNS, Mirrored(self.signed).written()))
             reason = say(
-                "The absolute value is the larger of the sum and its negative, which is the sum for the opposite signs."
+                "The absolute value is the larger of the sum and its negative, which is the sum for the "
+                "opposite signs."
             )
             proof.equals(both, ABSOLUTE_VALUE, (*reason, " ", *lead), equations=[Equation(M_OF_SIGNS, start)])
             proof.current = M_OF_SIGNS

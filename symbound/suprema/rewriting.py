@@ -11,6 +11,7 @@ from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, list
 from symbound.model.setting import Setting
 from symbound.suprema.sums import SignedSums
 
+EVALUATION = Lemma("evaluation", "Evaluate", "Equal values may be put in for names.")
 FUNCTION = sp.Symbol("f")
 _MOST_REASONS = 4
 
@@ -24,6 +25,7 @@ class Rewrite:
     equations: tuple[Equation, ...] = ()
     checked: tuple[Prose, ...] = ()
     assumed: tuple[Prose, ...] = ()
+    details: tuple[Prose, ...] = ()  # like rewrites share one reason, and list a few of these after it
 
 
 @dataclass
@@ -61,10 +63,12 @@ def replay(
         # Parts that have the furthest to go move first, so that like steps fall together.
         lemma = max(ready, key=lambda rewrite: _steps_left(rewrite, pending)).lemma
         batch = [rewrite for rewrite in ready if rewrite.lemma == lemma]
-        inner = _replaced(inner, {rewrite.before: rewrite.after for rewrite in batch})
-        reasons = list(dict.fromkeys(rewrite.reason for rewrite in batch))
+        changes = {rewrite.before: rewrite.after for rewrite in batch}
+        inner = _replaced(inner, changes)
+        sentences = [*(r.reason for r in batch), *(detail for r in batch for detail in r.details)]
+        reasons = list(dict.fromkeys(filter(None, sentences)))
         if len(reasons) > _MOST_REASONS:
-            reasons = [reasons[0], say("The others go the same way.")]
+            reasons = [*reasons[: _MOST_REASONS - 2], say("The others go the same way.")]
         proof.equals(
             wrap(inner),
             lemma,
@@ -74,6 +78,7 @@ def replay(
             equations=list(dict.fromkeys(equation for rewrite in batch for equation in rewrite.equations)),
         )
         lead = ()
+        pending = {before: rewrite for before, rewrite in pending.items() if before not in changes}
 
 
 def _parts(expression: sp.Basic) -> Iterator[sp.Basic]:

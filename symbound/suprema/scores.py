@@ -253,7 +253,7 @@ class Either(_Joined):
 
     def corners(self) -> list[Form] | None:
         found = self._corners_of_parts()
-        return found and [corner for corners in found for corner in corners]
+        return None if found is None else [corner for corners in found for corner in corners]
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def setting_givens(setting: Setting) -> Iterator[Given]:
     if conditions:
         yield Given("Constants", say("{}.", listed([(condition,) for condition in conditions])))
     if assumed := list(dict.fromkeys(setting.knowledge.assumed)):
-        yield Given("Assumed", say("{}, so that the problem is well defined.", nt.Listing(*assumed)))
+        yield Given("Assumed", say("The answer holds where {}.", nt.Listing(*assumed)))
 
 
 def convention_given(convention: Convention) -> Given:

@@ -63,7 +63,9 @@ class SignedSums:
 
     def at(self, symbols: Iterable[sp.Expr], signs: Sequence[int]) -> dict[sp.Expr, sp.Expr]:
         return {
-            symbol: sp.Add(*(a if sign > 0 else -a for sign, a in zip(signs, self.column(symbol))))
+            symbol: self.setting.facts.reduced(
+                sp.Add(*(a if sign > 0 else -a for sign, a in zip(signs, self.column(symbol))))
+            )
             for symbol in symbols
         }
 

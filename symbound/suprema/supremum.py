@@ -15,9 +15,15 @@ from symbound.model.grid import Grid
 from symbound.model.sample import as_sample
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.objective import M_OF_SIGNS, Objective, Solution, written_direction
+from symbound.suprema.rewriting import EVALUATION
 from symbound.suprema.scores import Best, Mirrored
 
-EVALUATION = Lemma("evaluation", "Evaluate", "Equal values may be put in for names.")
+DEFINITION = Lemma(
+    "supremum",
+    "Definition",
+    "S(σ) is the supremum over the class of (1/n) Σ σ_i f(x_i).",
+    ("the class is not empty",),
+)
 
 
 def supremum(
@@ -36,7 +42,9 @@ def supremum(
     sample = None if sample is None else as_sample(sample)
     objective = Objective(as_class(hypotheses), sample, convention_named(convention))
     chosen = None if signs is None else _signs(signs, objective.setting.count)
-    proof = Proof(objective.written())
+    proof = Proof(nt.Call(nt.Mark("S"), nt.Mark("sigma")))
+    reason = say("For fixed signs, find the function whose predictions correlate best with them.")
+    proof.equals(objective.written(), DEFINITION, reason)
     objective.derive(proof, lambda inner: inner)
     if chosen is None:
         solution, givens = _in_general(objective, proof), []
@@ -155,10 +163,8 @@ def _remarks(objective: Objective, solution: Solution, has_signs: bool) -> list[
             else ()
         )
         return [say("The supremum is not attained.{}", limit)]
-    if attained is None and point:
-        return [
-            say("The parameter set is not closed or not bounded, so the supremum is not always attained.")
-        ]
+    if attained is None and not objective.signed.is_closed():
+        return [say("The class is not closed, so whether the supremum is attained depends on the symbols.")]
     return (
         [say("The supremum is attained at {}.", objective.written_point(point))] if point and is_plain else []
     )

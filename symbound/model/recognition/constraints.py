@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from typing import TypeAlias
 
 import sympy as sp
 
@@ -25,7 +26,7 @@ class Among:
         return set(self.symbols)
 
 
-Constraint = sp.Basic | Among
+Constraint: TypeAlias = sp.Basic | Among
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
+from symbound.errors import EmptySetError
 from symbound.model.recognition.constraints import HalfSpace, Knowledge, Relation, affine
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.ellipsoid import Ellipsoid
@@ -165,7 +166,11 @@ def cut_down(shape: Ball | Ellipsoid, cuts: Sequence[HalfSpace], facts: Facts) -
     """The shape within bounds on single coordinates, if each misses it or passes through its centre."""
     for cut in cuts:
         row = cut.row(shape.symbols)
-        if len(cut.weights) != 1 or any(inner(ray, row) != 0 for ray in shape.rays):
+        if any(inner(ray, row) != 0 for ray in shape.rays):
+            return None
+        if facts.positive(-shape.support(tuple(-a for a in row), facts) - cut.bound):
+            raise EmptySetError("a bound leaves out the whole ball.")
+        if len(cut.weights) != 1:
             return None
         axis = shape.symbols.index(next(iter(cut.weights)))
         side = facts.sign(row[axis])

@@ -8,7 +8,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.pen import Pen
-from symbound.errors import EmptySetError, TooLargeError, UnsupportedError
+from symbound.errors import EmptySetError, TooLargeError, UndecidedError, UnsupportedError
 from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
 from symbound.model.recognition.constraints import (
@@ -88,7 +88,7 @@ class _Recogniser:
     def _union(
         self, symbols: Symbols, branches: Sequence[tuple[tuple[Factor, ...], Symbols, list[Constraint]]]
     ) -> list[Factor]:
-        options = []
+        options, assumed = [], []
         for known, rest, constraints in branches:
             self.branches += 1
             if self.branches > 2 * limits.FINITE_SET:
@@ -101,8 +101,14 @@ class _Recogniser:
                 continue
             finally:
                 self.knowledge = outer
-            for condition in trial.assumed:
-                outer.require(condition, "its constraints cannot all hold.")
+            assumed += trial.assumed
+        if assumed and len(options) > 1:
+            raise UndecidedError(
+                f"Which parameter values are allowed depends on whether {assumed[0]}. State that with "
+                "constants=, or give the constants values."
+            )
+        for condition in assumed:
+            self.knowledge.require(condition, "its constraints cannot all hold.")
         if not options:
             raise EmptySetError("no value meets all of its constraints.")
         return _merged(symbols, options)
@@ -159,7 +165,8 @@ class _Recogniser:
         kinks = [kink for kink in sp.ordered(excess.atoms(sp.Abs, sp.Max, sp.Min)) if kink.has(*moving)]
         if not kinks or len(kinks) > 8:
             raise UnsupportedError(
-                f"No closed form is known over the set {Pen(latex=False).inline(condition)}. Closed forms need a box, "
+                f"No closed form is known over the set {Pen(latex=False).inline(condition)}. Closed forms "
+                "need a box, "
                 "a ball, an ellipsoid, a simplex, a polytope or a finite set, or a product or union of these."
             )
         kink = kinks[0]

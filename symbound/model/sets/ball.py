@@ -119,8 +119,9 @@ class Ball(ParameterSet):
         if self.q is sp.oo:
             words = say(
                 "The best use of the radius is to spend it all on the coordinate of {} that is largest in "
-                "absolute value, with that coordinate's sign.", v_all,
-            )  # fmt: skip
+                "absolute value, with that coordinate's sign.",
+                v_all,
+            )
         else:
             bound = nt.Chain(
                 nt.Inner(w_all, v_all), "≤", nt.Product(nt.Norm(w_all, self.p), nt.Norm(v_all, self.q))
@@ -129,10 +130,12 @@ class Ball(ParameterSet):
                 words = say("By Cauchy-Schwarz, {}, with equality when the two point the same way.", bound)
             else:
                 words = say(
-                    "By Hölder's inequality, {}, since {}. Equality holds when each weight has the sign of its "
-                    "sum and a size proportional to that sum's absolute value to the power {}.",
-                    bound, nt.Chain(nt.Terms(nt.Over(1, self.p), nt.Over(1, self.q)), "=", 1), factored(sp.cancel(self.q - 1)),
-                )  # fmt: skip
+                    "By Hölder's inequality, {}, since {}. Equality holds when each weight has the sign of "
+                    "its sum and a size proportional to that sum's absolute value to the power {}.",
+                    bound,
+                    nt.Chain(nt.Terms(nt.Over(1, self.p), nt.Over(1, self.q)), "=", 1),
+                    factored(sp.cancel(self.q - 1)),
+                )
         if any(self.middle) or set(self.scales) != {1}:
             words = (
                 say(

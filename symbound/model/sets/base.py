@@ -118,8 +118,9 @@ def point_of_largest(values: Sequence[sp.Expr], points: Sequence[Vector], facts:
         return points[kept[0]]
     if len(kept) > _MOST_BRANCHES:
         return None
+    # Against 0, because Piecewise can recurse without end on a relation with two symbolic sides.
     wins = [
-        sp.And(*(sp.Ge(values[index], values[later], evaluate=False) for later in kept[place + 1 :]))
+        sp.And(*(sp.Ge(values[index] - values[later], 0, evaluate=False) for later in kept[place + 1 :]))
         for place, index in enumerate(kept)
     ]
     return tuple(sp.Piecewise(*zip(choices, wins)) for choices in zip(*(points[index] for index in kept)))

@@ -15,7 +15,8 @@ SUPPORT_ELLIPSOID = Lemma(
     "support-ellipsoid",
     "Maximise over the ellipsoid",
     "Over (w - c)' A (w - c) <= B^2, the supremum of <w, v> is <c, v> + B sqrt(v' A^-1 v). "
-    "For a singular A this holds with the pseudo-inverse if v is orthogonal to the null space; otherwise it is infinite.",
+    "For a singular A this holds with the pseudo-inverse if v is orthogonal to the null space; otherwise it "
+    "is infinite.",
     ("A is symmetric and positive semidefinite", "B >= 0"),
 )
 
@@ -75,14 +76,19 @@ class Ellipsoid(ParameterSet):
         a, w, c, z = sp.symbols("A w c v")
         offset = nt.Terms(w, -c)
         return say(
-            "The set is {}, with centre {} and a matrix {} with rows {}. Cauchy-Schwarz in the inner product of {} "
-            "bounds {} by {}, with equality when {} points along {}{}.",
+            "The set is {}, with centre {} and a matrix {} with rows {}. Cauchy-Schwarz in the inner "
+            "product of {} bounds {} by {}, with equality when {} points along {}{}.",
             nt.Chain(nt.Inner(offset, nt.Product(a, offset)), relation_mark(self.operator), self.radius**2),
-            nt.Chain(c, "=", nt.Row(*self.middle)), a, nt.Listing(*(nt.Row(*row) for row in self.matrix)), a,
-            nt.Inner(offset, z), nt.product(self.radius, nt.Root(nt.Inner(z, nt.Product(nt.Power(a, -1), z)))),
-            offset, nt.Product(nt.Power(a, -1), z),
+            nt.Chain(c, "=", nt.Row(*self.middle)),
+            a,
+            nt.Listing(*(nt.Row(*row) for row in self.matrix)),
+            a,
+            nt.Inner(offset, z),
+            nt.product(self.radius, nt.Root(nt.Inner(z, nt.Product(nt.Power(a, -1), z)))),
+            offset,
+            nt.Product(nt.Power(a, -1), z),
             ". The matrix is singular, so the inverse is the pseudo-inverse" if self.null_space else "",
-        )  # fmt: skip
+        )
 
 
 def _form(matrix: tuple[Vector, ...], v: Vector) -> sp.Expr:

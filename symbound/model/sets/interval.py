@@ -106,13 +106,19 @@ class Interval(ParameterSet):
             side = "≤" if self.rays[0][0] > 0 else "≥"
             return say(
                 "When {}, the term {} is largest at the end {}; otherwise it is unbounded.",
-                nt.Chain(v[0], side, 0), term, nt.Chain(w, "=", self.centre[0]),
-            )  # fmt: skip
+                nt.Chain(v[0], side, 0),
+                term,
+                nt.Chain(w, "=", self.centre[0]),
+            )
         return say(
-            "The term {} is largest {} when {}, and {} when {}. Either way that gives {}.",
-            term, self._end(self.high, self.high_closed), nt.Chain(v[0], ">", 0),
-            self._end(self.low, self.low_closed), nt.Chain(v[0], "<", 0), self.written_support(v),
-        )  # fmt: skip
+            "The term {} is largest {} when {}, and {} when {}. Either way it equals {}.",
+            term,
+            self._end(self.high, self.high_closed),
+            nt.Chain(v[0], ">", 0),
+            self._end(self.low, self.low_closed),
+            nt.Chain(v[0], "<", 0),
+            self.written_support(v),
+        )
 
     def _end(self, end: sp.Expr, closed: bool) -> Prose:
         (w,) = self.symbols

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
 from symbound.derivation.steps import Lemma, Prose, say
@@ -63,7 +64,16 @@ class KernelBall(ParameterSet):
         return written_ball(self.radius)
 
     def written_support(self, v: Vector) -> sp.Expr:
-        return written_supremum(self.radius, sp.Integer(len(v)))
+        if len(v) > limits.TABLE_POINTS:
+            return written_supremum(self.radius, sp.Integer(len(v)))
+        pairs = (
+            nt.product(2 * row[k], v[i], v[k])
+            for i, row in enumerate(self.gram)
+            for k in range(i + 1, len(v))
+        )
+        return nt.product(
+            self.radius, nt.Root(nt.terms(sp.Add(*(row[i] for i, row in enumerate(self.gram))), *pairs))
+        )
 
     def explanation(self, v: Vector) -> Prose:
         return explanation(self.radius, sp.Integer(len(v)))
@@ -82,10 +92,16 @@ def explanation(radius: sp.Expr, size: sp.Expr) -> Prose:
     f, g, x = sp.Symbol("f"), sp.Symbol("g"), sp.IndexedBase("x")
     section = nt.Call(KERNEL, x[POINT], nt.Mark("·"))
     return say(
-        "By the reproducing property {}, so the sum is {} with {}. By Cauchy-Schwarz this is at most {}, with "
-        "equality when {} is a positive multiple of {}. The Gram matrix {} gives the norm of {}.",
-        nt.Chain(nt.Call(f, x[POINT]), "=", nt.Inner(f, section)), nt.Inner(f, g),
+        "By the reproducing property {}, so the sum is {} with {}. By Cauchy-Schwarz this is at most {}, "
+        "with equality when {} is a positive multiple of {}. The Gram matrix {} gives the norm of {}. A "
+        "maximiser has the form {}.",
+        nt.Chain(nt.Call(f, x[POINT]), "=", nt.Inner(f, section)),
+        nt.Inner(f, g),
         nt.Chain(g, "=", nt.Total(nt.Product(SIGMA[POINT], section), POINT, size)),
-        nt.product(radius, nt.Norm(g, KERNEL)), f, g,
-        nt.Chain(sp.IndexedBase("K")[POINT, OTHER_POINT], "=", nt.Call(KERNEL, x[POINT], x[OTHER_POINT])), g,
-    )  # fmt: skip
+        nt.product(radius, nt.Norm(g, KERNEL)),
+        f,
+        g,
+        nt.Chain(sp.IndexedBase("K")[POINT, OTHER_POINT], "=", nt.Call(KERNEL, x[POINT], x[OTHER_POINT])),
+        g,
+        nt.Total(nt.Product(sp.IndexedBase("alpha")[POINT], section), POINT, size),
+    )

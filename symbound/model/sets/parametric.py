@@ -79,8 +79,15 @@ class ParametricPolytope(ParameterSet):
 
     def explanation(self, v: Vector) -> Prose:
         return say(
-            "The constraints are {}. Adding them up with weights that are not negative, so that the left side "
-            "becomes {}, gives an upper bound. By linear programming duality the least such bound, {}, is the supremum.",
-            nt.Listing(*(nt.Chain(nt.combination(row, self.symbols), "≤", b) for row, b in zip(self.rows, self.bounds))),
-            nt.combination(self.symbols, v), self.written_support(v),
-        )  # fmt: skip
+            "The constraints are {}. Adding them up with weights that are not negative, so that the left "
+            "side becomes {}, gives an upper bound. By linear programming duality the least such bound, {}, "
+            "is the supremum.",
+            nt.Listing(
+                *(
+                    nt.Chain(nt.combination(row, self.symbols), "≤", b)
+                    for row, b in zip(self.rows, self.bounds)
+                )
+            ),
+            nt.combination(self.symbols, v),
+            self.written_support(v),
+        )

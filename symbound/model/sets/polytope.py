@@ -16,14 +16,15 @@ from symbound.numerics.polyhedra import Vector, inner, unit_vector
 SUPPORT_POLYTOPE = Lemma(
     "support-polytope",
     "Maximise over the polytope",
-    "Over the hull of w_1, ..., w_k plus a cone, the supremum of <w, v> is the largest <w_j, v> if no direction "
-    "of the cone has a positive inner product with v; otherwise it is infinite.",
+    "Over the hull of w_1, ..., w_k plus a cone, the supremum of <w, v> is the largest <w_j, v> if no "
+    "direction of the cone has a positive inner product with v; otherwise it is infinite.",
     ("the set is not empty",),
 )
 SUPPORT_SIMPLEX = Lemma(
     "support-simplex",
     "Maximise over the simplex",
-    "Over w >= 0 with sum B, the supremum of <w, v> is B max_j v_j. With sum at most B it is B max(0, max_j v_j).",
+    "Over w >= 0 with sum B, the supremum of <w, v> is B max_j v_j. With sum at most B it is B max(0, max_j "
+    "v_j).",
     ("B >= 0",),
 )
 
@@ -75,13 +76,15 @@ class Polytope(FiniteSet):
         if not self.directions:
             return say(
                 "A linear function on a polytope is largest at a vertex. The vertices {} are {}.",
-                "of its closure" if self.strict else say("for {}", nt.row(self.symbols)), vertices,
-            )  # fmt: skip
+                "of its closure" if self.strict else say("for {}", nt.row(self.symbols)),
+                vertices,
+            )
         return say(
-            "The set is spanned by the points {} and runs on without end in the directions {}. If the sum grows in "
-            "none of those directions, it is largest at one of the points.",
-            vertices, nt.Listing(*map(nt.row, self.directions)),
-        )  # fmt: skip
+            "The set is spanned by the points {} and runs on without end in the directions {}. If the sum "
+            "grows in none of those directions, it is largest at one of the points.",
+            vertices,
+            nt.Listing(*map(nt.row, self.directions)),
+        )
 
 
 @dataclass(frozen=True)
@@ -116,9 +119,11 @@ class Simplex(FiniteSet):
         return say(
             "No weight is negative and they add up to {}{}, so it is best to put all of that on the largest "
             "coordinate of {}{}.",
-            "at most " if self.has_slack else "", self.total, nt.row(v),
+            "at most " if self.has_slack else "",
+            self.total,
+            nt.row(v),
             ", or to use none of it if every coordinate is negative" if self.has_slack else "",
-        )  # fmt: skip
+        )
 
     def in_any_dimension(self, v: sp.Expr, v_j: sp.Expr, j: sp.Symbol, d: sp.Expr) -> sp.Expr:
         largest = MaxOver(v_j, j, d)

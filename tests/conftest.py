@@ -1,0 +1,40 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import symbound as sb
+
+
+@pytest.fixture
+def root():
+    return Path(__file__).parent.parent
+
+
+@pytest.fixture
+def lines():
+    return sb.HypothesisClass("w0 + w1*x", where="w0, w1 in [-1, 1]")
+
+
+@pytest.fixture
+def tex():
+    if not (shutil.which("pdflatex") and shutil.which("pdftotext")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("pdflatex and pdftotext are needed")
+
+
+@pytest.fixture
+def typeset(tex, tmp_path):
+    """Compiles a document, insists on a clean log, and returns the PDF's text."""
+
+    def compile_document(document):
+        (tmp_path / "doc.tex").write_text(document, encoding="utf-8")
+        command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", "doc.tex"]
+        run = subprocess.run(command, cwd=tmp_path, capture_output=True)
+        log = (tmp_path / "doc.log").read_text(errors="replace").splitlines()
+        assert [line for line in log if line.startswith(("!", "Overfull", "Missing character"))] == []
+        assert run.returncode == 0
+        return subprocess.check_output(["pdftotext", "doc.pdf", "-"], cwd=tmp_path, text=True)
+
+    return compile_document
