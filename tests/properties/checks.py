@@ -130,7 +130,13 @@ def check_complexity(case, convention):
 def check_formula(case, signs, convention):
     """The answer for unspecified signs, with the signs put in afterwards."""
     result = sb.supremum(case.hypotheses, case.points, convention=convention)
-    assert_equal(put(result.value, sigma=signs), oracle.supremum(case.truth, signs, convention).value)
+    expected = oracle.supremum(case.truth, signs, convention)
+    assert_equal(put(result.value, sigma=signs), expected.value)
+    assert result.attained in (expected.attained, None)
+    if result.attained and result.witness is not None:
+        w = [number(put(result.witness[name], sigma=signs)) for name in case.names]
+        assert case.parameters.contains(w), w
+        assert_equal(put(result.value, sigma=signs), oracle.score(case.predict(w), signs, convention))
     return result
 
 

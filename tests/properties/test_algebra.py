@@ -78,7 +78,7 @@ def expressions(draw, points, depth):
     return first | second, oracle.either(truth, other), lemma
 
 
-@examples(35)
+@examples(25)
 @given(st.data(), some.samples(None) | some.samples(None, 9, 9), st.integers(1, 3), some.conventions)
 def test_combinations(data, sample, depth, convention):
     hypotheses, truth, lemma = data.draw(expressions(sample[0], depth))

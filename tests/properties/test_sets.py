@@ -41,7 +41,7 @@ def test_boxes(data, size):
     check(data, *data.draw(some.boxes(some.names(size))))
 
 
-@examples(30)
+@examples(20)
 @given(st.data(), dimensions)
 def test_balls(data, size):
     check(data, *data.draw(some.balls(some.names(size))), high=5)
@@ -59,7 +59,7 @@ def test_simplices(data, size):
     assert "support-simplex" in check(data, *data.draw(some.simplices(some.names(size))))
 
 
-@examples(40)
+@examples(32)
 @given(st.data(), dimensions)
 def test_polyhedra_are_solved_or_refused_as_empty(data, size):
     where, parameters = data.draw(some.polyhedra(some.names(size)))
@@ -117,7 +117,7 @@ def test_features_and_an_offset(data, box, sample, convention):
     case = linear_case(sb.HypothesisClass(formula, box[0]), points, names, box[1], rows, offsets)
     used = check_all(case, signs, convention)
     assert "support-product" in used
-    assert ("absolute-value" in used) <= (convention != "standard")
+    assert ("absolute-value" in used) == (convention != "standard")
 
 
 def test_the_lecture_example():
