@@ -1,11 +1,15 @@
 """symbound: declare a hypothesis class, and get its suprema and Rademacher complexity with every step."""
 
+from symbound import classes
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation.result import Result
 from symbound.errors import SymboundError
 from symbound.model.classes import FiniteClass, HypothesisClass, KernelClass
 from symbound.model.sample import Sample
 from symbound.questions.table import ask
+from symbound.shattering.growth import growth_function
+from symbound.shattering.labelings import labelings
+from symbound.shattering.vc import vc_dimension
 from symbound.suprema.supremum import supremum
 
 __version__ = "0.1.0"
@@ -17,6 +21,10 @@ __all__ = [
     "Sample",
     "SymboundError",
     "ask",
+    "classes",
     "empirical_rademacher",
+    "growth_function",
+    "labelings",
     "supremum",
+    "vc_dimension",
 ]

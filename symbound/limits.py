@@ -24,6 +24,23 @@ HALF_SUMS = 2**20
 ROOTS = 4_096
 KERNEL_POINTS = 300
 
+# Labelings
+LABELINGS = 300_000
+LISTED_LABELS = 20_000_000
+MERGING = 30  # pairs of labelings that may be tried for each one that may be kept
+CELLS = 2_000_000
+PERIODS = 2_000
+CUBE_POINTS = 30
+SOLVER_POINTS = 40
+SHATTERING_POINTS = 7
+LISTED_SHATTERING = 10
+TRIALS = 6
+
+# Seconds: the default for a whole question, one query to the solver, and one trial set of points
+SECONDS = 30
+QUERY_SECONDS = 10
+TRIAL_SECONDS = 3
+
 # Z3's own count of work for one comparison of constants, so that no answer depends on the clock
 COMPARISON_WORK = 300_000
 
@@ -31,5 +48,6 @@ COMPARISON_WORK = 300_000
 TABLE_POINTS = 4
 TALLY_POINTS = 8
 SHOWN_TERMS = 32
+SHOWN_LABELS = 10
 SHOWN_DIGITS = 12
 TEX_SECONDS = 120

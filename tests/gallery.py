@@ -46,5 +46,19 @@ GALLERY = {
     "any dimension": lambda: S(
         H("b + dot(w, x)", "b in [0, 1]; norm(w, 1) <= B"), ANY, convention="absolute"
     ),
+    "loss class": lambda: R(sb.classes.thresholds().loss_class(), sb.Sample([1, 2, 3], y=[1, -1, 1])),
+    "weighted classifier": lambda: R(H("w*sign(x - t)", "w in [-1, 2]; t in R"), [1, 2, 3]),
+    "half-planes": lambda: R(sb.classes.half_spaces(), table(12, 2, 1)),
+    "thresholds in n": lambda: R(sb.classes.thresholds(), ANY),
+    "all functions": lambda: R(sb.classes.all_functions("[0, 1]"), [1, 1, 2, 3, 3, 3]),
+    "labelings": lambda: sb.labelings(H("sin(w*x) >= 0", "w in [0, pi]", outputs=(0, 1)), [1, 2, -1, -2]),
+    "doubtful labelings": lambda: R(H("x*(cos(w) - w) >= 0", "w in [0, 1]"), [1, -1]),
+    "growth": lambda: sb.growth_function(sb.classes.intervals(2)),
+    "growth in d": lambda: sb.growth_function(sb.classes.half_spaces(bias=False)),
+    "growth bound": lambda: sb.growth_function(sb.classes.rectangles(), "m"),
+    "vc": lambda: sb.vc_dimension(sb.classes.rectangles()),
+    "vc of stumps": lambda: sb.vc_dimension(sb.classes.stumps(4)),
+    "vc in d": lambda: sb.vc_dimension(sb.classes.boxes()),
+    "vc of the sine": lambda: sb.vc_dimension(H("sin(w*x) >= 0", "w in R")),
     "any kernel": lambda: S(sb.KernelClass("(1 + dot(x, z))^2"), ANY),
 }

@@ -34,7 +34,15 @@ Inputs = Annotated[
 ]
 Label = Annotated[str | None, _text("The column of --data that holds the label, and so is no input.")]
 Size = Annotated[str | None, _text('Symbolic points: "n" for any number of them, or a number.', "--n")]
-Dimension = Annotated[int | None, typer.Option(help="The dimension of the symbolic points.")]
+Dimension = Annotated[int | None, typer.Option(help="The dimension of points that are not given.")]
+Outputs = Annotated[
+    str | None, _text('What a condition predicts where it is false and true, such as "0, 1".')
+]
+Timeout = Annotated[
+    float | None,
+    typer.Option(help="The time limit for searches, in seconds; 30 by default.", metavar="SECONDS"),
+]
+Loss = Annotated[str | None, _text("Measure the loss class for this cost: zero_one.")]
 Convention = Annotated[str, typer.Option(help="standard, absolute or bartlett-mendelson.", metavar="NAME")]
 Written = Annotated[
     Format | None, typer.Option("--format", help="By default text, or what --output implies.")
@@ -57,7 +65,7 @@ def _about(
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Derive suprema and Rademacher complexities of a declared hypothesis class, step by step."""
+    """Derive the complexity of a declared hypothesis class, step by step."""
 
 
 @app.command(context_settings=_SETTINGS)
@@ -66,6 +74,7 @@ def rademacher(
     formula: Formula,
     where: Where = None,
     constants: Constants = None,
+    outputs: Outputs = None,
     points: Points = None,
     y: Labels = None,
     data: Data = None,
@@ -73,7 +82,9 @@ def rademacher(
     label: Label = None,
     n: Size = None,
     dimension: Dimension = None,
+    loss: Loss = None,
     convention: Convention = "standard",
+    timeout: Timeout = None,
     format: Written = None,
     output: Output = None,
 ) -> None:
@@ -87,6 +98,7 @@ def sup(
     formula: Formula,
     where: Where = None,
     constants: Constants = None,
+    outputs: Outputs = None,
     points: Points = None,
     y: Labels = None,
     data: Data = None,
@@ -97,11 +109,67 @@ def sup(
     signs: Annotated[
         str | None, _text('The signs, as "-1, 1" or "-+". Without them, the general formula.')
     ] = None,
+    loss: Loss = None,
     convention: Convention = "standard",
+    timeout: Timeout = None,
     format: Written = None,
     output: Output = None,
 ) -> None:
     """The supremum of the class's correlation with the signs."""
+    _answer(context)
+
+
+@app.command(context_settings=_SETTINGS)
+def labelings(
+    context: typer.Context,
+    formula: Formula,
+    where: Where = None,
+    constants: Constants = None,
+    outputs: Outputs = None,
+    points: Points = None,
+    data: Data = None,
+    inputs: Inputs = None,
+    label: Label = None,
+    timeout: Timeout = None,
+    format: Written = None,
+    output: Output = None,
+) -> None:
+    """The labelings of a sample that a class of classifiers can produce."""
+    _answer(context)
+
+
+@app.command(context_settings=_SETTINGS)
+def growth(
+    context: typer.Context,
+    formula: Formula,
+    where: Where = None,
+    constants: Constants = None,
+    outputs: Outputs = None,
+    n: Annotated[str, typer.Option("--n", help="The number of points, or a name for it.")] = "n",
+    inputs: Inputs = None,
+    dimension: Dimension = None,
+    timeout: Timeout = None,
+    format: Written = None,
+    output: Output = None,
+) -> None:
+    """The growth function: the most labelings of any n points."""
+    _answer(context)
+
+
+@app.command(context_settings=_SETTINGS)
+def vc(
+    context: typer.Context,
+    formula: Formula,
+    where: Where = None,
+    constants: Constants = None,
+    outputs: Outputs = None,
+    inputs: Inputs = None,
+    dimension: Dimension = None,
+    timeout: Timeout = None,
+    format: Written = None,
+    output: Output = None,
+) -> None:
+    """The VC dimension, with a shattered set and the reason why no larger one exists."""
     _answer(context)
 
 
@@ -112,9 +180,7 @@ def _answer(context: typer.Context) -> None:
     try:
         written = format_for(chosen and Format(chosen), path, data)
         if "points" in context.params and flags.keys().isdisjoint({"points", "data", "n"}):
-            raise InputError(
-                'Give the sample with --points "1, 2", with --data FILE, or as symbols with --n.'
-            )
+            raise InputError('Give the sample with --points "1, 2", or with --data FILE.')
         emit(ask({"ask": context.info_name, "class": flags.pop("formula"), **flags}), written, path)
     except SymboundError as error:
         typer.echo(f"symbound: {error}", err=True)

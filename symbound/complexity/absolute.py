@@ -13,6 +13,7 @@ from symbound.derivation.steps import Lemma, say
 from symbound.numerics import absolute_sums as kernel
 from symbound.numerics.facts import Facts
 from symbound.numerics.scaling import Packing, as_integers
+from symbound.suprema.all_functions import Unconstrained
 
 WALK_ABS = Lemma(
     "walk-abs",
@@ -87,6 +88,23 @@ def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan]:
             length * (2000 + 10 * steps),
             lambda: Mean(mean(kernel.meeting_total(sizes)[0]), MEET_IN_THE_MIDDLE, _MEETING),
         )
+
+
+def mean_of_groups(score: Unconstrained, facts: Facts) -> Mean:
+    """Each group of equal points is a walk of its own. Their weights differ at most in sign."""
+    sizes = Counter(map(len, score.groups))
+    walks = nt.terms(
+        *(nt.product(count, _walk(size, sp.S.One).value) for size, count in sorted(sizes.items()))
+    )
+    working = nt.product(score.span.radius * facts.absolute(score.weights[0]), walks)
+    m = sp.Symbol("m")
+    reason = say(
+        "A point that occurs {} times gives a random walk, whose mean distance from 0 is {}. For a single "
+        "point that is 1.",
+        m,
+        walk_mean(m),
+    )
+    return Mean(nt.plain(working), WALK_ABS, reason, working)
 
 
 def walk_mean(steps: sp.Expr) -> sp.Expr:

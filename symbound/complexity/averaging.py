@@ -1,20 +1,23 @@
 """The mean over the signs, term by term, for a sample that is too large for the table."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.absolute import absolute_plans
+from symbound.complexity.absolute import absolute_plans, mean_of_groups
+from symbound.complexity.any_size import mean_for_any_size
+from symbound.complexity.binary import binary_plans, sign_vectors
 from symbound.complexity.enumeration import enumeration_plans, mean_of, tally
 from symbound.complexity.planning import Mean, cheapest
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import factored
 from symbound.derivation.pen import Pen
-from symbound.derivation.steps import Equation, Lemma, Proof, say
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, say
 from symbound.errors import TooLargeError
 from symbound.model.sets.interval import Interval
+from symbound.suprema.all_functions import Unconstrained
 from symbound.suprema.objective import M_OF_SIGNS, Objective
 from symbound.suprema.rewriting import Rewrite, replay
 from symbound.suprema.scores import Block, Fixed, Mirrored, Score, written_form
@@ -30,6 +33,9 @@ ODD_PART = Lemma(
     "If M(σ) - L(σ) is the same for σ and -σ, and L is linear, then max(M(σ), M(-σ)) = M(σ) - L(σ) + |L(σ)|.",
     ("each parameter set is symmetric about its centre",),
 )
+MONOTONICITY = Lemma(
+    "monotonicity", "A smaller and a larger class", "If F is part of G, then 0 <= R(F) <= R(G)."
+)
 _UNIT = Interval((sp.Dummy(),), sp.S.NegativeOne, sp.S.One, True, True)
 
 
@@ -42,8 +48,10 @@ class _Term:
     written: sp.Expr
 
 
-def average(objective: Objective, proof: Proof, wrap: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
-    """Adds the steps, and returns the complexity."""
+def average(
+    objective: Objective, proof: Proof, wrap: Callable[[sp.Expr], sp.Expr]
+) -> tuple[sp.Expr, sp.Expr | None]:
+    """Adds the steps. Returns the complexity and, for a symbolic size, its asymptotic form."""
 
     def scaled(inner: sp.Expr) -> sp.Expr:
         return wrap(nt.product(objective.factor, inner))
@@ -68,7 +76,19 @@ def average(objective: Objective, proof: Proof, wrap: Callable[[sp.Expr], sp.Exp
         )
         rewrites.append(Rewrite(equation.left, shown, mean.lemma, mean.reason, (equation,)))
     replay(proof, total, scaled, rewrites)
-    return objective.scale * sp.Add(*(term.weight * mean.value for term, mean in zip(terms, means)))
+
+    def total_of(values: Iterable[sp.Expr]) -> sp.Expr:
+        return objective.scale * sp.Add(*(term.weight * value for term, value in zip(terms, values)))
+
+    value = nt.within(*map(total_of, zip(*(nt.ends(mean.value) for mean in means)))) if means else sp.S.Zero
+    if objective.setting.count is not None:
+        return value, None
+    leading = total_of(mean.asymptotic for mean in means)
+    if (limit := leading.expand().subs(objective.setting.size, sp.oo)) != 0:
+        leading = limit
+    return nt.Shown(
+        proof.current.args[0] if isinstance(proof.current, nt.Cases) else proof.current, value
+    ), leading
 
 
 def _interval(score: Score) -> Interval | None:
@@ -103,23 +123,32 @@ def _summands(score: Score) -> Iterator[_Term]:
 
 
 def _mean(objective: Objective, term: _Term, terms: int) -> Mean:
-    sums, facts, size = objective.sums, objective.facts, objective.setting.count
-    assert size is not None
-    if not term.score.symbols():
-        return mean_of({sp.S.Zero: 2**size}, sums)
+    sums, facts, size, score = objective.sums, objective.facts, objective.setting.count, term.score
+    if size is None:
+        return mean_for_any_size(score, sums)
+    if not score.symbols():
+        return Mean(sp.S.Zero, EVALUATION, say("It is 0 for all signs."))
     if size <= limits.TALLY_POINTS and terms <= limits.TALLY_POINTS:
-        values = tally(term.score, sums, facts)
+        values = tally(score, sums, facts)
         if values and len(values) <= limits.SHOWN_TERMS:
             return mean_of(values, sums)
-    mean = (
-        cheapest(absolute_plans(sums.column(term.score.symbols()[0]), facts))
-        if _interval(term.score)
-        else None
-    )
-    if mean := mean or cheapest(enumeration_plans(term.score, sums, facts)):
+    mean = None
+    if _interval(score):
+        mean = cheapest(absolute_plans(sums.column(score.symbols()[0]), facts))
+    elif isinstance(score, Unconstrained):
+        mean = mean_of_groups(score, facts)
+    elif vectors := sign_vectors(score, size):
+        mean = cheapest(binary_plans(vectors, size, facts))
+        if mean and not score.is_exact():
+            most = cheapest(binary_plans(sign_vectors(score, size, doubtful=True) or vectors, size, facts))
+            reason = say(
+                "The labelings that were found give a lower bound, and all that may occur give an upper one."
+            )
+            mean = most and Mean(nt.within(mean.value, mean.value, most.value), MONOTONICITY, reason)
+    if mean := mean or cheapest(enumeration_plans(score, sums, facts)):
         return mean
     raise TooLargeError(
         f"The exact mean of {Pen(latex=False).inline(term.written)} over the 2^{size} sign vectors is too "
-        "large a "
-        "computation. Use fewer points or, for a box class, round the data to fewer digits."
+        f"large a computation. Use fewer points (a classifier may have {limits.CUBE_POINTS}) or, for a box "
+        "class, round the data to fewer digits."
     )

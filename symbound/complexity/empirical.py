@@ -9,17 +9,18 @@ from symbound.complexity.averaging import average
 from symbound.complexity.table import tabulate
 from symbound.complexity.unbounded import UNBOUNDED_DIRECTION, finite_when, prove_infinite
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import factored
+from symbound.derivation.arranging import factored, under_one_root
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.result import Result, exact_result
-from symbound.derivation.steps import Lemma, Proof, Prose, say
+from symbound.derivation.result import Result, result_of
+from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.classes import FunctionClass, as_class
 from symbound.model.sample import as_sample
+from symbound.model.setting import SIZE
+from symbound.numerics.deadline import Deadline
 from symbound.suprema.algebra import CLASS
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.objective import M_OF_SIGNS, Objective
-from symbound.suprema.rewriting import EVALUATION
 from symbound.suprema.scores import Mirrored
 
 DEFINITION = Lemma(
@@ -33,7 +34,12 @@ _METHODS = ("auto", "exact")
 
 
 def empirical_rademacher(
-    hypotheses: FunctionClass, sample: Any = None, *, convention: str = "standard", method: str = "auto"
+    hypotheses: FunctionClass,
+    sample: Any = None,
+    *,
+    convention: str = "standard",
+    method: str = "auto",
+    timeout: float | None = limits.SECONDS,
 ) -> Result:
     """E_σ sup over f of (1/n) Σ σ_i f(x_i), exactly.
 
@@ -43,12 +49,7 @@ def empirical_rademacher(
     if method not in _METHODS:
         raise InputError(f"Unknown method {method!r}. Choose {' or '.join(map(repr, _METHODS))}.")
     sample = None if sample is None else as_sample(sample)
-    objective = Objective(as_class(hypotheses), sample, convention_named(convention))
-    if objective.setting.count is None:
-        raise UnsupportedError(
-            "This complexity has no closed form for a symbolic number of points. Ask for the supremum, or "
-            "use a few symbolic points, such as Sample.symbolic(3)."
-        )
+    objective = Objective(as_class(hypotheses), sample, convention_named(convention), Deadline.after(timeout))
     proof = Proof(nt.Complexity(CLASS))
     reason = say(
         "The signs {} are independent, and each is {} or {} with equal probability. The sample stays fixed.",
@@ -64,15 +65,27 @@ def empirical_rademacher(
     )
     objective.derive(proof, nt.Mean)
     witness = prove_infinite(objective, proof)
-    attained = False if witness else _evaluate(objective, proof)
+    attained, asymptotic = (False, None) if witness else _evaluate(objective, proof)
+    if method == "exact" and proof.steps[-1].relation != "=":
+        raise UnsupportedError(
+            "No exact method applies to this class. Leave out method= to get an enclosure."
+        )
     remarks: list[Prose] = []
+    if asymptotic is not None and asymptotic != nt.plain(proof.current):
+        remarks.append(
+            say(
+                "As {} grows, Stirling's formula gives {}.",
+                SIZE,
+                nt.Chain(nt.Complexity(CLASS), "∼", under_one_root(asymptotic)),
+            )
+        )
     if not witness and (attained is False or (attained is None and not objective.signed.is_closed())):
         remarks.append(
             say(
                 "The class is not closed, so a supremum need not be attained. That does not change its value."
             )
         )
-    return exact_result(
+    return result_of(
         objective.derivation("Empirical Rademacher complexity", proof, remarks=remarks),
         {
             "ask": "rademacher",
@@ -80,17 +93,21 @@ def empirical_rademacher(
             "sample": sample,
             "convention": convention,
             "method": method,
+            "timeout": timeout,
         },
         objective.setting.own_symbols,
         witness=witness,
         attained=attained,
+        asymptotic=asymptotic,
         convention=convention,
     )
 
 
-def _evaluate(objective: Objective, proof: Proof) -> bool | None:
-    """Finish the proof. Returns whether every supremum is attained."""
+def _evaluate(objective: Objective, proof: Proof) -> tuple[bool | None, sp.Expr | None]:
+    """Finish the proof. Returns whether every supremum is attained, and the asymptotic form."""
     condition = finite_when(objective)
+    if objective.escapes and (objective.setting.count is None or not objective.score.is_exact()):
+        raise UnsupportedError("Whether this class is unbounded depends on the points. Give them as numbers.")
 
     def wrap(finite: sp.Expr) -> sp.Expr:
         return finite if condition is sp.true else nt.Cases(finite, condition, sp.oo)
@@ -103,9 +120,11 @@ def _evaluate(objective: Objective, proof: Proof) -> bool | None:
             condition,
         )
         proof.equals(wrap(nt.product(objective.factor, closed_form)), UNBOUNDED_DIRECTION, reason)
-    if (objective.setting.count or 0) <= limits.TABLE_POINTS:
-        value, attained = tabulate(objective, proof, wrap)
+    if objective.setting.count in range(limits.TABLE_POINTS + 1) and objective.score.is_exact():
+        (value, attained), asymptotic = tabulate(objective, proof, wrap), None
     else:
-        value, attained = average(objective, proof, wrap), objective.signed.is_closed() or None
+        (value, asymptotic), attained = average(objective, proof, wrap), objective.signed.is_closed() or None
+    if isinstance(value, nt.Shown) and nt.plain(value).count(sp.binomial) < 2:
+        value = nt.plain(value)
     proof.equals(wrap(factored(value)), EVALUATION, say("Add up and simplify."))
-    return None if objective.escapes else attained
+    return (None, None) if objective.escapes else (attained, asymptotic)

@@ -29,6 +29,8 @@ _SYMPY_STEP = 4_000  # operations that one step of sympy's arithmetic is worth
 def tally(score: Score, sums: SignedSums, facts: Facts) -> Counter[sp.Expr] | None:
     """How many sign vectors give each value, by sympy, so for any numbers or symbols."""
     symbols = score.symbols()
+    if not score.is_exact():
+        return None
     points = list(zip(*map(sums.column, symbols)))
     budget = limits.OPERATIONS // _SYMPY_STEP // len(symbols)
     states = Counter({(sp.S.Zero,) * len(symbols): 1})
@@ -86,6 +88,8 @@ def enumeration_plans(score: Score, sums: SignedSums, facts: Facts) -> Iterator[
         values = tally(score, sums, facts)
         return None if values is None else mean_of(values, sums)
 
+    if len(score.symbols()) * (sums.setting.count or 0) > limits.CELLS:
+        return
     points = as_integer_rows(list(zip(*map(sums.column, score.symbols()))))
     plans = (
         []
@@ -100,17 +104,22 @@ def _largest_form(score: Score, unit: sp.Expr, points: list[list[int]], facts: F
     scaled = corners and as_integer_rows(
         [[corner.get(symbol, sp.S.Zero) for symbol in symbols] for corner in corners]
     )
-    if not scaled:
-        return
-    forms = list(dict.fromkeys(map(tuple, scaled[1])))
+    if scaled:
+        yield from largest_form_plans(
+            list(dict.fromkeys(map(tuple, scaled[1]))), points, unit * scaled[0], facts
+        )
+
+
+def largest_form_plans(
+    forms: list[tuple[int, ...]], points: list[list[int]], unit: sp.Expr, facts: Facts
+) -> Iterator[Plan]:
+    """For unit·max over the forms of <form, Σ σ_i point_i>."""
     if len(forms) == 2:  # max(a, b) = (a + b)/2 + |a - b|/2, and the first part has mean 0
         gaps = (sum((a - b) * x for a, b, x in zip(*forms, point)) for point in points)
-        yield from (
-            _halved(plan) for plan in absolute_plans([unit * scaled[0] * gap / 2 for gap in gaps], facts)
-        )
+        yield from map(_halved, absolute_plans([unit * gap / 2 for gap in gaps], facts))
     sums = kernel.VectorSums.of(points, len(forms))
     # A negative unit turns each σ into -σ, which leaves the mean as it is.
-    scale = facts.absolute(unit * scaled[0]) / 2**sums.points
+    scale = facts.absolute(unit) / 2**sums.points
     yield Plan(
         sums.cost(len(forms), kernel.largest_form(sums, forms)),
         lambda: _by_machine(scale * kernel.total_of_maximum(sums, forms)),

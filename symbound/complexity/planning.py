@@ -11,12 +11,13 @@ from symbound.derivation.steps import Lemma, Prose
 
 @dataclass(frozen=True)
 class Mean:
-    """An exact mean over the signs, and how it was found."""
+    """A mean over the signs, and how it was found. The value may be a Within."""
 
     value: sp.Expr
     lemma: Lemma
     reason: Prose
     working: sp.Expr | None = None
+    asymptotic: sp.Expr | None = None
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ def relation_mark(operator: str) -> str:
 
 def factored(value: sp.Expr) -> sp.Expr:
     """A sum over its common denominator and with common symbols taken out, as in B(2 + √2)/6."""
+    if isinstance(value, nt.Notation):
+        return value
     if value.is_number and not value.is_Rational and any(map(is_huge, value.atoms(sp.Rational))):
         return nt.Decimal(value) if decimal_text(value) else value
     outside, inside = value.as_independent(sp.Add, as_Add=False) if value.is_Mul else (sp.S.One, value)
@@ -29,6 +31,14 @@ def factored(value: sp.Expr) -> sp.Expr:
     top, bottom = sp.fraction(content * outside * common)
     numerator = nt.product(top, sp.Add(*(term / common for term in inside.args)))
     return nt.Shown(numerator if bottom == 1 else nt.Over(numerator, bottom), value)
+
+
+def under_one_root(value: sp.Expr) -> sp.Expr:
+    """A product with its square roots gathered, as in 2·sqrt(2/(π n))."""
+    roots = sp.Mul(
+        *(factor for factor in sp.Mul.make_args(value) if factor.is_Pow and abs(factor.exp) == sp.S.Half)
+    )
+    return nt.product(value / roots, nt.Root(roots**2)) if roots != 1 else value
 
 
 def opened(value: sp.Basic) -> sp.Basic:
@@ -47,20 +57,31 @@ def opened(value: sp.Basic) -> sp.Basic:
         return nt.joined(value.func.__name__.lower(), [opened(part) for part in sp.ordered(value.args)])
     if isinstance(value, sp.Not):
         return nt.Call(nt.Mark("not"), value.args[0])
+    if isinstance(value, sp.Piecewise) and (argument := _signed(value)) is not None:
+        return nt.Call(nt.Mark("sign"), argument)
     if isinstance(value, sp.Piecewise) and value.args[-1].cond is sp.true:
         return nt.Cases(*value.args[0], sp.Piecewise(*value.args[1:]))
     if isinstance(value, sp.Sum) and value.limits[-1][1] == 1:
         *inner, (index, _, last) = value.limits
         return nt.Total(sp.Sum(value.function, *inner) if inner else value.function, index, last)
+    if isinstance(value, sp.floor):
+        return nt.Floor(factored(value.args[0]))
     wrappers = {
         sp.Abs: nt.Bars,
         sp.Max: nt.Largest,
         sp.Min: nt.Smallest,
         MaxOver: nt.Peak,
         sp.binomial: nt.Binomial,
-        sp.floor: nt.Floor,
     }
     return wrappers[value.func](*value.args) if value.func in wrappers else value
+
+
+def _signed(cases: sp.Piecewise) -> sp.Expr | None:
+    """The t for which these cases are sign(t)."""
+    test = cases.args[0].cond
+    if [case.expr for case in cases.args] != [1, -1] or not isinstance(test, sp.Ge | sp.Le):
+        return None
+    return test.gts - test.lts
 
 
 def _ordered_terms(value: sp.Expr) -> list[sp.Expr]:

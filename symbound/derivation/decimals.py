@@ -1,10 +1,11 @@
 """Numbers as decimal text."""
 
 import decimal
+import math
 
 import sympy as sp
 
-from symbound.numerics.balls import accurate_ball
+from symbound.numerics.balls import accurate_ball, rational_bounds
 
 DIGITS = 11
 _EXACT_DIGITS = 18
@@ -29,6 +30,17 @@ def terminating_text(value: sp.Expr) -> str | None:
     context = decimal.Context(prec=_EXACT_DIGITS)
     quotient = context.divide(decimal.Decimal(value.p), decimal.Decimal(value.q))
     return None if context.flags[decimal.Inexact] else _written(quotient.normalize(context))
+
+
+def rounded_outward(lower: sp.Expr, upper: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """Short decimals around two constants, with one digit more than it takes to tell them apart."""
+    outer = [end.is_number and rational_bounds(end) for end in (lower, upper)]
+    if (lower.is_Integer and upper.is_Integer) or not (outer[0] and outer[1]):
+        return lower, upper
+    low, high = lower if lower.is_Rational else outer[0][0], upper if upper.is_Rational else outer[1][1]
+    gap = max(high - low, max(abs(low), abs(high)) / 10**15)
+    step = sp.Integer(10) ** (math.floor(math.log10(gap.p) - math.log10(gap.q)) - 1)
+    return sp.floor(low / step) * step, sp.ceiling(high / step) * step
 
 
 def _written(number: decimal.Decimal) -> str:

@@ -20,7 +20,9 @@ MARKS = {
     "∪": (r"\cup", "∪"), "and": (r"\ \text{and}\ ", "and"), "or": (r"\ \text{or}\ ", "or"),
     "R": (r"\mathbb{R}", "ℝ"), "…": (r"\dots", "…"), "none": (r"\text{--}", "–"),
     "yes": (r"\text{yes}", "yes"), "no": (r"\text{no}", "no"),
-    "sigma": (r"\sigma", "σ"), "M": ("M", "M"), "S": ("S", "S"), "·": (r"\cdot", "·"),
+    "sigma": (r"\sigma", "σ"), "VC": (r"\operatorname{VC}", "VC"), "sup": (r"\sup", "sup"),
+    "∼": (r"\sim", "∼"), "loss": (r"\ell", "loss"),
+    "M": ("M", "M"), "S": ("S", "S"), "·": (r"\cdot", "·"),
     "max": (r"\max", "max"), "min": (r"\min", "min"),
     "conv": (r"\operatorname{conv}", "conv"), "not": (r"\text{not}\,", "not"),
     "indicator": (r"\mathbf{1}", "indicator"), "sum": (r"\operatorname{sum}", "sum"),
@@ -219,12 +221,15 @@ class Listing(Notation):
 
 
 class Row(Notation):
-    """A vector."""
+    """A vector, or one expression in brackets."""
 
     brackets: ClassVar[str] = "()"
 
     def layout(self, pen: "Pen") -> str:
         return pen.bracket(self.brackets, pen(Listing(*self.args)))
+
+    def meaning(self, *parts: sp.Basic) -> sp.Basic:
+        return parts[0] if len(parts) == 1 and self.brackets == "()" else self.func(*parts)
 
 
 class Braces(Row):
@@ -362,6 +367,48 @@ class Complexity(Notation):
 
     def layout(self, pen: "Pen") -> str:
         return pen.pick(r"\hat{R}_{\mathcal{D}}", "R̂_D") + pen(Row(self.args[0]))
+
+
+class MaxOf(Notation):
+    """MaxOf(body, domain)"""
+
+    binding = PRODUCT
+
+    def layout(self, pen: "Pen") -> str:
+        return pen(Mark("max")) + pen.subscript(self.args[1]) + " " + pen.operand(self.args[0], PRODUCT)
+
+
+class Restriction(Notation):
+    """The set of a class's labelings of the sample."""
+
+    def layout(self, pen: "Pen") -> str:
+        return pen(self.args[0], ATOM) + pen(Row(Script("D")))
+
+
+class Growth(Notation):
+    """Growth(class, n)"""
+
+    def layout(self, pen: "Pen") -> str:
+        return pen.pick(r"\Pi", "Π") + pen.subscript(self.args[0]) + pen(Row(self.args[1]))
+
+
+class Within(Notation):
+    """Within(best, lower, upper): a number that is known only to lie between two others."""
+
+    def layout(self, pen: "Pen") -> str:
+        return pen.enclosure(*self.args[1:])
+
+    def meaning(self, *parts: sp.Basic) -> sp.Basic:
+        return parts[0]
+
+
+def within(best: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
+    return best if lower == upper else Within(best, lower, upper)
+
+
+def ends(value: sp.Expr) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
+    """(best, lower, upper), which are all the same for an exact value."""
+    return tuple(value.args) if isinstance(value, Within) else (plain(value),) * 3
 
 
 def terms(*parts: sp.Basic) -> sp.Expr:

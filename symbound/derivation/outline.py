@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.derivation import notation as nt
+from symbound.derivation.arranging import is_huge
 from symbound.derivation.decimals import decimal_text, terminating_text
 from symbound.derivation.pen import Pen, is_rounded
 from symbound.derivation.steps import Derivation, Equation, Prose, Step, Table, listed, say
@@ -80,6 +81,8 @@ def _equations(equations: tuple[Equation, ...]) -> Iterator[Line]:
 
 
 def _line(left: sp.Basic, relation: str, right: sp.Basic) -> Line:
+    if right.has(nt.Within):
+        return Line(left, "∈", right)
     if isinstance(right, nt.Chain) and right.args[1].name == "=" and is_rounded(right.args[-1]):
         right = nt.Chain(*right.args[:-2], "≈", right.args[-1])
         return Line(left, "≈" if is_rounded(right.args[0]) else relation, right)
@@ -89,7 +92,15 @@ def _line(left: sp.Basic, relation: str, right: sp.Basic) -> Line:
 def _answer(subject: sp.Basic, last: Step) -> Line:
     value = nt.plain(last.right)
     line = _line(subject, last.relation, last.right)
-    if not value.is_number or value.is_Integer or decimal_text(value) is None:
+    if (
+        value.is_Integer
+        and isinstance(last.right, nt.Notation)
+        and line.relation != "∈"
+        and not is_huge(value)
+    ):
+        is_bare = isinstance(last.right, nt.Decimal)
+        return line if is_bare else Line(subject, line.relation, nt.Chain(line.right, "=", value))
+    if line.relation == "∈" or not value.is_number or value.is_Integer or decimal_text(value) is None:
         return line
     if line.relation == "≈":
         return Line(subject, "≈", nt.Decimal(value))

@@ -9,7 +9,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import is_huge, opened
-from symbound.derivation.decimals import decimal_text, terminating_text
+from symbound.derivation.decimals import decimal_text, rounded_outward, terminating_text
 from symbound.derivation.escaping import latex_name, latex_text
 from symbound.derivation.indices import SIGMA
 from symbound.derivation.widths import width
@@ -96,6 +96,19 @@ class Pen:
         mantissa, _, exponent = (exact or decimal_text(value) or "?").partition("e")
         return mantissa + (self.pick(rf" \times 10^{{{exponent}}}", f"e{exponent}") if exponent else "")
 
+    def enclosure(self, lower: sp.Expr, upper: sp.Expr) -> str:
+        """Rounded outward, with a common symbolic factor in front."""
+        (low, unit), (high, other) = (
+            end.as_independent(*end.free_symbols, as_Add=False) if end.free_symbols else (end, sp.S.One)
+            for end in (lower, upper)
+        )
+        if unit != other and low != 0:
+            low, high, other = lower, upper, sp.S.One
+        ends = [
+            nt.Decimal(end) if end.is_Rational and end.q > 1 else end for end in rounded_outward(low, high)
+        ]
+        return self(nt.product(other, nt.Span(*ends, "[]")))
+
     def _leaf(self, value: sp.Basic) -> str:
         if is_huge(value):
             return self.decimal(value)
@@ -147,6 +160,8 @@ def is_rounded(expression: sp.Basic) -> bool:
     """Whether the written expression holds a rounded number."""
     if isinstance(expression, nt.Shown):
         return is_rounded(expression.args[0])
+    if isinstance(expression, nt.Within):
+        return False
     if isinstance(expression, nt.Decimal):
         return terminating_text(expression.args[0]) is None
     if expression.is_Rational:

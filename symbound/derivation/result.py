@@ -10,7 +10,7 @@ import sympy as sp
 
 from symbound.derivation import files, latex, saving
 from symbound.derivation.markdown import MarkdownWriter
-from symbound.derivation.notation import plain
+from symbound.derivation.notation import ends
 from symbound.derivation.outline import outline
 from symbound.derivation.pen import is_rounded
 from symbound.derivation.steps import Derivation
@@ -19,6 +19,7 @@ from symbound.errors import InputError
 from symbound.numerics.balls import nearest_float
 
 Kind = Literal["exact", "enclosure", "upper_bound", "lower_bound", "estimate"]
+_KINDS: dict[str, Kind] = {"=": "exact", "≈": "enclosure", "≤": "upper_bound", "≥": "lower_bound"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +38,7 @@ class Result:
     witness: Any = field(default=None, hash=False)
     attained: bool | None = None
     convention: str | None = None
+    asymptotic: sp.Expr | None = None  # a simpler formula whose ratio to the value tends to 1 as n grows
     derivation: Derivation
     # Declarations stay objects until `problem` is read, since a sample may have millions of cells.
     _question: Mapping[str, Any] = field(compare=False)
@@ -103,23 +105,20 @@ class Result:
         return self.to_markdown()
 
 
-def exact_result(
+def result_of(
     derivation: Derivation,
     question: Mapping[str, Any],
     own_symbols: Mapping[sp.Symbol, sp.Symbol],
     **fields: Any,
 ) -> Result:
-    """The result whose value is the right side of the last step, written in the caller's own symbols."""
-    value = _renamed(plain(derivation[-1].right), own_symbols)
-    fields["witness"] = _renamed(fields.get("witness"), own_symbols)
+    """The result that the last step states, written in the caller's own symbols."""
+    last = derivation[-1]
+    value, lower, upper = _renamed(ends(last.right), own_symbols)
+    lower, upper = -sp.oo if last.relation == "≤" else lower, sp.oo if last.relation == "≥" else upper
+    fields |= {name: _renamed(fields.get(name), own_symbols) for name in ("witness", "asymptotic")}
+    kind = _KINDS[last.relation]
     return Result(
-        kind="exact",
-        value=value,
-        lower=value,
-        upper=value,
-        derivation=derivation,
-        _question=question,
-        **fields,
+        kind=kind, value=value, lower=lower, upper=upper, derivation=derivation, _question=question, **fields
     )
 
 

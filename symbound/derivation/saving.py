@@ -42,7 +42,8 @@ def dump(result: "Result") -> str:
         "convention": result.convention,
         "attained": result.attained,
         "exact": {name: to_tree(getattr(result, name)) for name in _QUANTITIES},
-        "witness": _dump_witness(result.witness),
+        "asymptotic": _dump_nested(result.asymptotic),
+        "witness": _dump_nested(result.witness),
         "problem": result.problem,
         "title": derivation.title,
         "givens": [
@@ -79,7 +80,8 @@ def load(text: str) -> dict[str, Any]:
         return {
             **{name: data[name] for name in ("kind", "convention", "attained")},
             **{name: from_tree(data["exact"][name]) for name in _QUANTITIES},
-            "witness": _load_witness(data["witness"]),
+            "asymptotic": _load_nested(data["asymptotic"]),
+            "witness": _load_nested(data["witness"]),
             "derivation": Derivation(_text(data["title"]), givens, steps, remarks),
             "_question": dict(data["problem"]),
         }
@@ -152,17 +154,17 @@ def _load_step(data: dict[str, Any]) -> Step:
     )
 
 
-def _dump_witness(witness: Any) -> Any:
+def _dump_nested(witness: Any) -> Any:
     if isinstance(witness, sp.Basic):
         return {"text": value_text(witness), "tree": to_tree(witness)}
     if isinstance(witness, Mapping):
-        return {key: _dump_witness(value) for key, value in witness.items()}
-    return list(map(_dump_witness, witness)) if isinstance(witness, tuple) else witness
+        return {key: _dump_nested(value) for key, value in witness.items()}
+    return list(map(_dump_nested, witness)) if isinstance(witness, tuple) else witness
 
 
-def _load_witness(data: Any) -> Any:
+def _load_nested(data: Any) -> Any:
     if isinstance(data, dict):
         if isinstance(data.get("text"), str):
             return from_tree(data["tree"])
-        return {key: _load_witness(value) for key, value in data.items()}
-    return tuple(map(_load_witness, data)) if isinstance(data, list) else data
+        return {key: _load_nested(value) for key, value in data.items()}
+    return tuple(map(_load_nested, data)) if isinstance(data, list) else data

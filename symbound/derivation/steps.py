@@ -6,6 +6,8 @@ from typing import overload
 
 import sympy as sp
 
+from symbound.derivation.notation import Within
+
 Prose = tuple[str | sp.Basic, ...]
 """Words with formulas among them. The words are always escaped, so they may hold a user's text."""
 
@@ -36,6 +38,9 @@ class Lemma:
     premises: tuple[str, ...] = ()
 
 
+EVALUATION = Lemma("evaluation", "Evaluate", "Equal values may be put in for names.")
+
+
 @dataclass(frozen=True)
 class Equation:
     """A line beside a step: a name that it brings in, or a value that it uses."""
@@ -52,7 +57,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Step:
-    """left `relation` right, by `lemma`. The relation is one of = ≤ ≥ ≈."""
+    """left `relation` right, by `lemma`. The relation is =, ≤, ≥, or ≈ for an enclosure."""
 
     left: sp.Basic
     relation: str
@@ -98,7 +103,7 @@ class Derivation(Sequence[Step]):
         subjects: dict[sp.Basic, sp.Basic] = {}
         for step in self.steps:
             subject = subjects.get(step.left, step.left)
-            if step.relation == "=":
+            if step.relation in ("=", "≈"):
                 subjects[step.right] = subject
             yield subject, step
 
@@ -136,5 +141,13 @@ class Proof:
         table: Table | None = None,
     ) -> None:
         details = tuple(checked), tuple(assumed), tuple(equations), table
-        self.steps.append(Step(self.current, "=", right, lemma, reason, *details))
+        self.steps.append(
+            Step(self.current, "≈" if right.has(Within) else "=", right, lemma, reason, *details)
+        )
         self.current = right
+
+    def bounds(
+        self, relation: str, right: sp.Basic, lemma: Lemma, reason: Prose, table: Table | None = None
+    ) -> None:
+        """A step to the side: the next one starts from the same place."""
+        self.steps.append(Step(self.current, relation, right, lemma, reason, table=table))

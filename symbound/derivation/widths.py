@@ -22,10 +22,12 @@ def width(latex: str) -> float:
 
 
 def _group(pieces: Iterator[str]) -> float:
-    """Up to the closing brace. Rows of `cases` lie above each other, so the widest counts."""
+    """Up to the closing brace or the end of the environment. Of several rows, the widest counts."""
     widest = total = 0.0
     for piece in pieces:
-        if piece == "}":
+        if piece == r"\end":
+            _item(next(pieces, ""), pieces)
+        if piece in ("}", r"\end"):
             break
         if piece == "\\\\":
             widest, total = max(widest, total), 0.0
@@ -41,7 +43,7 @@ def _item(piece: str, pieces: Iterator[str]) -> float:
         return 0.72 * _item(next(pieces, ""), pieces)
     if piece in (r"\frac", r"\binom"):
         return 0.25 + max(_item(next(pieces, ""), pieces), _item(next(pieces, ""), pieces))
-    if piece in (r"\begin", r"\end"):
+    if piece == r"\begin":
         _item(next(pieces, ""), pieces)
-        return 1.2
+        return 3.0 + _group(pieces)
     return _WIDTHS.get(piece, 0.5 if piece.isdigit() else 0.85 if piece.isupper() or piece in "mw" else 0.6)

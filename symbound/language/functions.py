@@ -14,6 +14,10 @@ class Function:
 
 
 def choice(condition: sp.Basic, if_true: sp.Expr | int, if_false: sp.Expr | int) -> sp.Expr:
+    # Against 0, because Piecewise can recurse without end on a relation with two symbolic sides.
+    condition = condition.replace(
+        lambda part: part.is_Relational, lambda part: part.func(part.lhs - part.rhs, 0)
+    )
     return sp.Piecewise((if_true, condition), (if_false, True))
 
 

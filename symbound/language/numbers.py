@@ -52,6 +52,15 @@ def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     return sp.Pow(base, exponent)
 
 
+def renamed(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.Basic:
+    """Replace symbols by formulas, without redoing the cases of a Piecewise, which is very slow."""
+    if not isinstance(expression, sp.Piecewise):
+        return expression.xreplace(values)
+    return sp.Piecewise(
+        *((renamed(e, values), c.xreplace(values)) for e, c in expression.args), evaluate=False
+    )
+
+
 def substitute(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.Basic:
     """Replace all at once and evaluate, with the size of each power checked first."""
     if expression in values:

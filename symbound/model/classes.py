@@ -14,7 +14,7 @@ from symbound.language.meaning import RESERVED, Reader
 from symbound.language.parser import parse_clauses, parse_formula, parse_list
 from symbound.language.syntax import Node
 from symbound.language.writing import as_text
-from symbound.model.constants import Constants, factor_names
+from symbound.model.constants import Constants, factor_names, radii_in
 from symbound.model.declaration import Declaration, check_calls, coordinate_of
 from symbound.model.grid import Grid
 
@@ -47,6 +47,12 @@ class FunctionClass(ABC):
         """All convex combinations of the class's functions."""
         return Combination("hull", (self,))
 
+    def loss_class(self, cost: str = "zero_one") -> "FunctionClass":
+        """The functions (x, y) ↦ cost of predicting f(x) where the label is y."""
+        if cost != "zero_one":
+            raise InputError(f"Unknown cost {cost!r}. Choose 'zero_one'.")
+        return Combination("loss", (self,))
+
     def _leaves(self) -> Iterator["FunctionClass"]:
         yield self
 
@@ -72,6 +78,7 @@ class HypothesisClass(FunctionClass):
 
     The inputs are `x` and its coordinates `x1`, `x2`, ..., unless `inputs` names others. Names that appear
     only in `where` are constants; `constants` declares more of them, or says what is known of them.
+    A condition is a classifier: -1 where it is false and +1 where it is true, or the two `outputs`.
     """
 
     def __init__(
@@ -81,6 +88,7 @@ class HypothesisClass(FunctionClass):
         *,
         inputs: Sequence[Any] | str | None = None,
         constants: Any = None,
+        outputs: Sequence[Any] | str | None = None,
     ) -> None:
         self._formula = as_text(formula, "The formula")
         self._where = "" if where is None else as_text(where, "where", "; ")
@@ -89,6 +97,7 @@ class HypothesisClass(FunctionClass):
             parse_clauses(self._where),
             _input_names(inputs),
             Constants.declare(constants),
+            _outputs(outputs),
         )
         self._declaration.check()
         self._constants = self._declaration.constants(formula, where)
@@ -99,7 +108,10 @@ class HypothesisClass(FunctionClass):
             clause.place.text for clause in self._constants.clauses if clause not in self._declaration.clauses
         ]
         return {"class": self._formula} | self._keys(
-            where=self._where, constants="; ".join(stated), inputs=None if inputs == ("x",) else list(inputs)
+            outputs=[node.place.text for node in self._declaration.outputs],
+            where=self._where,
+            constants="; ".join(stated),
+            inputs=None if inputs == ("x",) else list(inputs),
         )
 
     def __repr__(self) -> str:
@@ -113,6 +125,36 @@ def _input_names(inputs: Sequence[Any] | str | None) -> tuple[str, ...]:
         if node.kind != "name" or node.text in RESERVED or node.text in names[:index]:
             raise node.place.error("Each input needs a name of its own, other than n, pi and inf.")
     return names
+
+
+def _outputs(outputs: Sequence[Any] | str | None) -> tuple[Node, ...]:
+    if outputs is None:
+        return ()
+    nodes = parse_list(as_text(outputs, "outputs", ", "))
+    nodes = nodes[0].children if len(nodes) == 1 and nodes[0].kind == "tuple" else nodes
+    if len({Reader({}).scalar(node) for node in nodes}) != 2 or len(nodes) != 2:
+        raise InputError("outputs must be two different numbers, for false and for true, as in (0, 1).")
+    return nodes
+
+
+class AllFunctions(FunctionClass):
+    """Every function into a finite set or an interval."""
+
+    def __init__(self, values: str) -> None:
+        self._values = as_text(values, "values")
+        clauses = parse_clauses(f"f in {self._values}")
+        self._range = clauses[0].children[-1]
+        if len(clauses) > 1 or self._range.kind not in ("set", "integers", "interval"):
+            raise InputError(
+                'values must be a finite set such as "{-1, 1}", or an interval such as "[0, 1]".'
+            )
+        self._constants = Constants().including(self._range.names(), radii_in(clauses, {"f"}))
+
+    def _as_data(self) -> dict[str, Any]:
+        return {"class": {"values": self._values}}
+
+    def __repr__(self) -> str:
+        return f"all_functions({self._values!r})"
 
 
 class FiniteClass(FunctionClass):
@@ -169,7 +211,7 @@ def _constant_formula(value: object, role: str) -> Node:
 
 
 class Combination(FunctionClass):
-    """A sum, union, multiple or hull of classes."""
+    """A sum, union, multiple, hull or loss class of other classes."""
 
     def __init__(
         self, operation: str, parts: tuple[FunctionClass, ...], factor: Any = None, constants: Any = None
@@ -198,6 +240,8 @@ class Combination(FunctionClass):
             yield from part._leaves()
 
     def _as_data(self) -> dict[str, Any]:
+        if self._operation == "loss":
+            return self._parts[0]._as_data() | {"loss": "zero_one"}
         extras = self._keys(by=self._factor and self._factor.place.source, constants=self._own.text)
         return {"class": {self._operation: [part._as_data() for part in self._parts], **extras}}
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from symbound.errors import InputError
 from symbound.language.functions import FUNCTION_NAMES, VECTOR_FUNCTIONS
 from symbound.language.meaning import RESERVED, unknown_function
-from symbound.language.syntax import Node
+from symbound.language.syntax import CONDITIONS, Node
 from symbound.model.constants import Constants, factor_names, half_width_names, is_size, radii_in
 
 
@@ -57,6 +57,7 @@ class Declaration:
     clauses: tuple[Node, ...]
     inputs: tuple[str, ...]  # one name stands for the whole point, and several for its coordinates
     stated: Constants
+    outputs: tuple[Node, ...] = ()  # for false and for true
 
     def is_input(self, name: str) -> bool:
         return name in self.inputs or name == "y" or (coordinate_of(name)[0],) == self.inputs
@@ -121,6 +122,10 @@ class Declaration:
         stem = coordinate_of(name)[0]
         return stem if stem in self.vectors and name not in self.vectors else name
 
+    @property
+    def names_coordinates(self) -> bool:
+        return any(self.owner(name) != name for name in (*self._free, *self._mentioned))
+
     def _is_parameter(self, name: str) -> bool:
         return self.owner(name) in self.parameters
 
@@ -137,6 +142,8 @@ class Declaration:
         )
 
     def check(self) -> None:
+        if self.outputs and self.formula.kind not in CONDITIONS and self.formula.text != "sign":
+            raise InputError("outputs= goes with a condition, such as 'x >= t', or with sign(...).")
         check_calls([self.formula, *self.clauses, *self.stated.clauses])
         for name, node in self._mentioned.items():
             if self.is_input(name):

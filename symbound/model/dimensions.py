@@ -27,8 +27,9 @@ def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int 
             if len(declaration.inputs) > 1:
                 fixed.append(len(declaration.inputs))
                 continue
-            fixed += _asked(declaration.formula, declaration.inputs)
-            for name in declaration.vectors.keys() & in_vector_position(declaration.formula):
+            whole = declaration.vectors.keys() & declaration.formula.names().keys()
+            fixed += _asked(declaration.formula, declaration.inputs, bool(whole))
+            for name in whole:
                 size = declaration.vectors[name]
                 if isinstance(size, int) or (size and size.text.isdigit()):
                     fixed.append(size if isinstance(size, int) else int(size.text))
@@ -38,8 +39,8 @@ def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int 
     return sp.Symbol(min(names, default="d'" if "d" in taken else "d"), integer=True, positive=True)
 
 
-def _asked(formula: Node, inputs: tuple[str, ...]) -> list[int]:
-    as_vectors = set(in_vector_position(formula))
+def _asked(formula: Node, inputs: tuple[str, ...], meets_vectors: bool = False) -> list[int]:
+    as_vectors = {*in_vector_position(formula), *inputs * meets_vectors}
     indices = [(name, *coordinate_of(name)) for name in formula.names()]
     return [
         index or 1 for name, stem, index in indices if stem in inputs and (index or name not in as_vectors)

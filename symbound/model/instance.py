@@ -7,8 +7,9 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import InputError
+from symbound.language.functions import choice
 from symbound.language.meaning import Reader, Requirement, Value, parts_of
-from symbound.language.syntax import Node
+from symbound.language.syntax import CONDITIONS, Node
 from symbound.model.declaration import Declaration, coordinate_name, coordinate_of
 from symbound.model.recognition.constraints import Among, Constraint
 from symbound.model.recognition.curved import is_never_negative
@@ -52,7 +53,7 @@ def instantiate(declaration: Declaration, setting: Setting, dimension: int) -> I
     for node in (declaration.formula, *declaration.clauses):
         check_coordinates(node, scope)
     reader = Reader(scope)
-    formula = reader.scalar(declaration.formula)
+    formula = _formula(declaration, reader)
     parameters = {symbol for vector in vectors.values() for symbol in vector}
     limiter = Reader(scope)
     constraints = [
@@ -67,6 +68,18 @@ def instantiate(declaration: Declaration, setting: Setting, dimension: int) -> I
     ]
     requirements = [r for r in reader.requirements if not parameters.isdisjoint(r.condition.free_symbols)]
     return Instance(formula, vectors, tuple(constraints), tuple(requirements))
+
+
+def _formula(declaration: Declaration, reader: Reader) -> sp.Expr:
+    if_false, if_true = map(reader.scalar, declaration.outputs) if declaration.outputs else (-1, 1)
+    if declaration.formula.kind in CONDITIONS:
+        return choice(reader.condition(declaration.formula), if_true, if_false)
+    formula = reader.scalar(declaration.formula)
+    return (
+        choice(reader.scalar(declaration.formula.children[0]) >= 0, if_true, if_false)
+        if declaration.outputs
+        else formula
+    )
 
 
 def _restricts(condition: sp.Basic, parameters: set[sp.Symbol], facts: Facts) -> bool:

@@ -52,6 +52,11 @@ def image(expression: sp.Expr, box: Mapping[sp.Symbol, Interval], facts: Facts) 
         )
         if turns is not None and len(moving) == 1:
             return _through(expression, moving[0], image(moving[0], box, facts), turns, facts)
+        for size in expression.atoms(sp.Abs):  # sympy writes |w|^3 as w^2·|w|
+            t = sp.Dummy(real=True)
+            outer = expression.xreplace({size: t}).subs(size.args[0] ** 2, t**2)
+            if (turns := real_roots(outer.diff(t), t)) is not None and not outer.has(*moving):
+                return _through(outer, t, image(size, box, facts), turns, facts)
     inner = [part for part in expression.args if part.has(*moving)]
     if len(inner) == 1 and (expression.is_Pow or expression.func in (*_INVERSES, sp.sin, sp.cos)):
         t, inside = sp.Dummy(real=True), image(inner[0], box, facts)
@@ -164,7 +169,7 @@ def _through(outer: sp.Expr, t: sp.Symbol, inner: Image, turns: list[sp.Expr], f
 
     def reach(value: sp.Expr) -> Point | None:
         found = [argument for argument, taken in known if facts.zero(taken - value)]
-        for guess in () if found else _inverses(outer, t, value):
+        for guess in () if found else inverses(outer, t, value):
             if (
                 guess.is_real
                 and span.contains(guess, facts)
@@ -189,7 +194,7 @@ def _limit(outer: sp.Expr, t: sp.Symbol, end: sp.Expr, span: Interval, facts: Fa
     return value
 
 
-def _inverses(outer: sp.Expr, t: sp.Symbol, value: sp.Expr) -> list[sp.Expr]:
+def inverses(outer: sp.Expr, t: sp.Symbol, value: sp.Expr) -> list[sp.Expr]:
     if outer.is_Pow:
         guess = sp.Abs(value) ** (1 / outer.exp) if outer.base == t else sp.log(value, outer.base)
     elif outer.func in _INVERSES:

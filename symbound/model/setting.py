@@ -1,6 +1,6 @@
 """One question's sample, constants and names, shared by all of the classes in it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
 
@@ -74,6 +74,28 @@ class Setting:
     def check_cells(self, grid: Grid) -> None:
         for formula in grid.formulas():
             self.constant(formula)
+
+    def rows(self, grid: Grid) -> list[tuple[sp.Expr, ...]]:
+        """The distinct rows of a table of predictions."""
+        self.check_cells(grid)
+        return list(dict.fromkeys(grid.exact(row, self.symbols) for row in grid.cells))
+
+    def points(self, inputs: Sequence[sp.Expr]) -> list[dict[sp.Expr, sp.Expr]]:
+        """For each point, the values of these inputs."""
+        columns = list(map(self.values, inputs))
+        return [{x: column[i] for x, column in zip(inputs, columns)} for i in range(self.count or 0)]
+
+    def equal_points(self) -> list[list[int]]:
+        """The indices of the points, in groups of equal ones."""
+        assert isinstance(self.dimension, int)
+        groups: dict[tuple[sp.Expr, ...], list[int]] = {}
+        for index, point in enumerate(zip(*map(self.values, self.coordinates(self.dimension)))):
+            groups.setdefault(point, []).append(index)
+        irregular = [point for point in groups if not all(value.is_Rational for value in point)]
+        for point, other in ((point, other) for point in irregular for other in groups if other != point):
+            distinct = sp.Or(*(sp.Ne(a, b, evaluate=False) for a, b in zip(point, other) if a != b))
+            self.knowledge.require(distinct, "Two equal points are written differently. Write them alike.")
+        return list(groups.values())
 
     def labels_used(self) -> tuple[sp.Expr, ...]:
         return self._values.get(LABEL[POINT], ())

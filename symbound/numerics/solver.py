@@ -1,7 +1,7 @@
 """sympy conditions as Z3 formulas over the reals."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import reduce
 
 import sympy as sp
@@ -9,6 +9,7 @@ import z3
 
 from symbound import limits
 from symbound.numerics.balls import rational_bounds
+from symbound.numerics.deadline import Deadline
 
 _RELATIONS = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
@@ -23,6 +24,8 @@ class Translation:
         self.context = z3.Context()
         self.variables: dict[sp.Expr, z3.ArithRef] = {}
         self.side_conditions: list[z3.BoolRef] = []
+        self.is_algebraic = True  # nothing that varies had to become a fresh variable
+        self.is_exact = True  # nor did a constant, so `sat` is sound too
 
     def condition(self, condition: sp.Basic) -> z3.BoolRef:
         if condition in (sp.true, sp.false):
@@ -61,12 +64,70 @@ class Translation:
             base = self.term(term.base)
             root = z3.Product([variable] * term.exp.q) == self.term(sp.Pow(term.base, term.exp.p))
             known.append(z3.Implies(base >= 0, z3.And(variable >= 0, root)))
-        elif term.is_number and (bounds := rational_bounds(term)):
+            return
+        if not (term.is_Symbol or term.is_Indexed):
+            self.is_exact, self.is_algebraic = False, self.is_algebraic and bool(term.is_number)
+        if term.is_number and (bounds := rational_bounds(term)):
             known += [variable >= self.term(bounds[0]), variable <= self.term(bounds[1])]
         elif term.is_nonnegative:
             known.append(variable > 0 if term.is_positive else variable >= 0)
         elif term.is_nonpositive:
             known.append(variable < 0 if term.is_negative else variable <= 0)
+
+
+class Query(Translation):
+    """Conditions that are asked about again and again, as more are added."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._solver = z3.Solver(ctx=self.context)
+        self._is_linear = True
+
+    def term(self, term: sp.Expr) -> z3.ArithRef:
+        if term.is_Pow or (term.is_Mul and sum(not factor.is_Rational for factor in term.args) > 1):
+            self._is_linear = False
+        return super().term(term)
+
+    def add(self, *conditions: z3.BoolRef) -> None:
+        self._solver.add(*conditions)
+
+    def renamed(self, formula: z3.BoolRef, names: Mapping[sp.Expr, sp.Expr]) -> z3.BoolRef:
+        return z3.substitute(formula, *((self.term(old), self.term(new)) for old, new in names.items()))
+
+    def check(self, deadline: Deadline, *also: z3.BoolRef) -> bool | None:
+        """Whether the conditions, and for this once `also`, can hold. None if the solver gave up."""
+        self.add(*self.side_conditions)
+        self.side_conditions.clear()
+        if self._is_linear:
+            return self._run(self._solver, deadline, *also)
+        # Z3's two procedures for polynomials each stall on problems that the other solves at once.
+        seconds, answer = 0.2, None
+        while answer is None and not deadline.has_passed and seconds < 10**6:
+            for solver in (z3.SolverFor("QF_NRA", ctx=self.context), z3.SimpleSolver(ctx=self.context)):
+                if answer is None:
+                    solver.add(self._solver.assertions(), *also)
+                    answer = self._run(solver, deadline.within(seconds))
+            seconds *= 3
+        return answer
+
+    def _run(self, solver: z3.Solver, deadline: Deadline, *also: z3.BoolRef) -> bool | None:
+        solver.set("timeout", max(1, int(1000 * min(deadline.left, 10**6))))
+        answer = solver.check(*also)
+        if answer == z3.sat:
+            self._model = solver.model()
+        elif answer == z3.unknown and "keyboard" in solver.reason_unknown():
+            raise KeyboardInterrupt  # Z3 takes the signal for itself
+        return None if answer == z3.unknown else bool(answer == z3.sat)
+
+    def is_true(self, formula: z3.BoolRef) -> bool:
+        return bool(z3.is_true(self._model.eval(formula, model_completion=True)))
+
+    def value(self, symbol: sp.Expr) -> sp.Expr:
+        value = self._model.eval(self.term(symbol), model_completion=True)
+        if z3.is_rational_value(value):
+            return sp.Rational(value.as_fraction())
+        coefficients = [sp.Rational(c.as_fraction()) for c in reversed(value.poly())]
+        return list(dict.fromkeys(sp.Poly(coefficients, sp.Symbol("x")).real_roots()))[value.index() - 1]
 
 
 def contradictory(conditions: Iterable[sp.Basic]) -> bool:

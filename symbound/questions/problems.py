@@ -6,10 +6,17 @@ from typing import Any
 
 from symbound.errors import InputError
 from symbound.language.parser import parse_formula
-from symbound.model.classes import Combination, FiniteClass, FunctionClass, HypothesisClass, KernelClass
+from symbound.model.classes import (
+    AllFunctions,
+    Combination,
+    FiniteClass,
+    FunctionClass,
+    HypothesisClass,
+    KernelClass,
+)
 from symbound.model.sample import Sample
 
-CLASS_KEYS = ("class", "where", "constants", "inputs")
+CLASS_KEYS = ("class", "where", "constants", "inputs", "outputs", "loss")
 SAMPLE_KEYS = ("points", "y", "data", "label", "n", "dimension", "support", "sample_constants", "source")
 
 
@@ -26,6 +33,11 @@ def check_keys(table: object, known: Collection[str]) -> None:
 
 
 def class_of(problem: Mapping[str, Any]) -> FunctionClass:
+    declared = _declared(problem)
+    return declared.loss_class(problem["loss"]) if "loss" in problem else declared
+
+
+def _declared(problem: Mapping[str, Any]) -> FunctionClass:
     declared = problem.get("class")
     if declared is None:
         raise InputError("The problem has no 'class'. Give its formula.")
@@ -34,7 +46,13 @@ def class_of(problem: Mapping[str, Any]) -> FunctionClass:
     inputs = problem.get("inputs")
     if "data" in problem and not _names_columns(declared, inputs):
         inputs = None
-    return HypothesisClass(declared, problem.get("where"), inputs=inputs, constants=problem.get("constants"))
+    return HypothesisClass(
+        declared,
+        problem.get("where"),
+        inputs=inputs,
+        constants=problem.get("constants"),
+        outputs=problem.get("outputs"),
+    )
 
 
 def _names_columns(formula: object, inputs: Any) -> bool:
@@ -51,6 +69,9 @@ def _structured(declared: Mapping[str, Any]) -> FunctionClass:
     if "predictions" in declared:
         check_keys(declared, ("predictions", "constants"))
         return FiniteClass(declared["predictions"], constants=constants)
+    if "values" in declared:
+        check_keys(declared, ("values",))
+        return AllFunctions(declared["values"])
     if "kernel" in declared:
         check_keys(declared, ("kernel", "radius", "constants"))
         return KernelClass(declared["kernel"], declared.get("radius", 1), constants=constants)

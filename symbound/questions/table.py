@@ -9,6 +9,9 @@ from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.questions.problems import CLASS_KEYS, SAMPLE_KEYS, check_keys, class_of, sample_of
+from symbound.shattering.growth import growth_function
+from symbound.shattering.labelings import labelings
+from symbound.shattering.vc import vc_dimension
 from symbound.suprema.supremum import supremum
 
 
@@ -16,12 +19,16 @@ from symbound.suprema.supremum import supremum
 class Question:
     answer: Callable[..., Result]
     options: tuple[str, ...]
+    takes_sample: bool = True
 
 
 QUESTIONS = MappingProxyType(
     {
-        "rademacher": Question(empirical_rademacher, ("convention", "method")),
-        "sup": Question(supremum, ("signs", "convention")),
+        "rademacher": Question(empirical_rademacher, ("convention", "method", "timeout")),
+        "sup": Question(supremum, ("signs", "convention", "timeout")),
+        "labelings": Question(labelings, ("timeout",)),
+        "growth": Question(growth_function, ("n", "dimension", "timeout"), takes_sample=False),
+        "vc": Question(vc_dimension, ("dimension", "timeout"), takes_sample=False),
     }
 )
 
@@ -32,6 +39,7 @@ def ask(problem: Mapping[str, Any]) -> Result:
     if not isinstance(name, str) or name not in QUESTIONS:
         raise InputError(f"A problem needs the key 'ask', set to one of {', '.join(QUESTIONS)}.")
     question = QUESTIONS[name]
-    check_keys(problem, ("ask", *CLASS_KEYS, *SAMPLE_KEYS, *question.options))
+    check_keys(problem, ("ask", *CLASS_KEYS, *SAMPLE_KEYS * question.takes_sample, *question.options))
     options = {key: problem[key] for key in question.options if key in problem}
-    return question.answer(class_of(problem), sample_of(problem), **options)
+    hypotheses = class_of(problem)
+    return question.answer(hypotheses, *[sample_of(problem)] if question.takes_sample else [], **options)

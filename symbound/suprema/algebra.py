@@ -1,22 +1,28 @@
 """From any class to its score: sums, multiples, unions and hulls, down to the declared classes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import count
-
 import sympy as sp
 
 from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Given, Lemma, say
-from symbound.model.classes import Combination, FiniteClass, FunctionClass, HypothesisClass, KernelClass
+from symbound.model.classes import (
+    AllFunctions,
+    Combination,
+    FiniteClass,
+    FunctionClass,
+    HypothesisClass,
+    KernelClass,
+)
 from symbound.model.instance import instantiate
-from symbound.model.written import written
+from symbound.model.statement import Named, class_given, name_classes
+from symbound.suprema.all_functions import reduce_all_functions
 from symbound.suprema.any_dimension import reduce_in_any_dimension
-from symbound.suprema.declared import class_given, reduce_declared
+from symbound.suprema.declared import reduce_declared
 from symbound.suprema.kernels import reduce_kernel
 from symbound.suprema.listed import reduce_finite
-from symbound.suprema.rewriting import Rewrite, Work
-from symbound.suprema.scores import Added, Either, Score
+from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS, zero_one_terms
+from symbound.suprema.rewriting import FUNCTION, Rewrite, Work
+from symbound.suprema.scores import Added, Either, Fixed, Score
 
 MINKOWSKI_SUM = Lemma(
     "minkowski-sum",
@@ -44,41 +50,21 @@ CONVEX_HULL = Lemma(
 CLASS = nt.Script("F")
 
 
-@dataclass(frozen=True)
-class _Named:
-    """A class with its written name. A class that occurs twice gets two names."""
-
-    hypotheses: FunctionClass
-    name: sp.Expr
-    parts: tuple["_Named", ...] = ()
-
-
 def reduce_class(work: Work, hypotheses: FunctionClass) -> Score:
     """Records the rewrites that lead from the supremum over CLASS to the score."""
-    if not isinstance(hypotheses, Combination):
-        return _reduce(work, work.over_class(CLASS), _Named(hypotheses, CLASS), sp.S.One)
-    named = _named(hypotheses, count(1))
+    named = name_classes(hypotheses, CLASS)
     score = _reduce(work, work.over_class(CLASS), named, sp.S.One)
-    work.givens.append(Given("Combined class", (), nt.Chain(CLASS, "=", named.name)))
+    if named.parts:
+        work.givens.append(Given("Combined class", (), nt.Chain(CLASS, "=", named.name)))
     return score
 
 
-def _named(hypotheses: FunctionClass, numbers: Iterator[int]) -> _Named:
-    if not isinstance(hypotheses, Combination):
-        return _Named(hypotheses, nt.Script(f"F{next(numbers)}"))
-    parts = tuple(_named(part, numbers) for part in hypotheses._parts)
-    names = [part.name for part in parts]
-    if hypotheses._factor is not None:
-        return _Named(hypotheses, nt.Product(written(hypotheses._factor), names[0]), parts)
-    if hypotheses._operation == "hull":
-        return _Named(hypotheses, nt.Call(nt.Mark("conv"), names[0]), parts)
-    return _Named(
-        hypotheses, nt.Terms(*names) if hypotheses._operation == "sum" else nt.joined("∪", names), parts
-    )
-
-
-def _reduce(work: Work, before: sp.Expr, named: _Named, factor: sp.Expr) -> Score:
+def _reduce(work: Work, before: sp.Expr, named: Named, factor: sp.Expr) -> Score:
     hypotheses, dimension = named.hypotheses, work.setting.dimension
+    if isinstance(hypotheses, Combination) and hypotheses._operation == "loss":
+        return _reduce_loss(work, before, named.parts[0], factor)
+    if isinstance(hypotheses, AllFunctions):
+        return reduce_all_functions(work, before, named.name, hypotheses, factor)
     if isinstance(hypotheses, Combination):
         return _reduce_combination(work, before, hypotheses, named.parts, factor)
     if isinstance(hypotheses, FiniteClass):
@@ -91,11 +77,26 @@ def _reduce(work: Work, before: sp.Expr, named: _Named, factor: sp.Expr) -> Scor
         return reduce_in_any_dimension(work, before, named.name, declaration, factor)
     instance = instantiate(declaration, work.setting, dimension)
     work.givens.append(class_given(named.name, declaration, instance))
-    return reduce_declared(work, before, declaration, instance, factor)
+    return reduce_declared(work, before, named.name, declaration, instance, factor)
+
+
+def _reduce_loss(work: Work, before: sp.Expr, part: Named, factor: sp.Expr) -> Score:
+    level, slope = zero_one_terms(part.hypotheses, work.setting)
+    offset, supremum = work.sums.name(factor * level, None), work.over_class(part.name, factor * slope)
+    loss = nt.terms(level, nt.product(slope, nt.Call(FUNCTION, INPUT[POINT])))
+    reason = say(
+        "The loss at point {} is {}: that is 0 if the prediction is the label, and 1 if not.", POINT, loss
+    )
+    checked = (say("predictions and labels take the same two values"),)
+    equations = (work.sums.equation(offset),) if offset != 0 else ()
+    work.rewrites.append(
+        Rewrite(before, nt.terms(offset, supremum), ZERO_ONE_LOSS_CLASS, reason, equations, checked)
+    )
+    return Added((Fixed.of(offset), _reduce(work, supremum, part, factor * slope)))
 
 
 def _reduce_combination(
-    work: Work, before: sp.Expr, combination: Combination, parts: tuple[_Named, ...], factor: sp.Expr
+    work: Work, before: sp.Expr, combination: Combination, parts: tuple[Named, ...], factor: sp.Expr
 ) -> Score:
     if combination._factor is not None:
         factor *= work.setting.constant(combination._factor)

@@ -18,8 +18,9 @@ from symbound.model.recognition.factors import recognise
 from symbound.model.sets.base import ParameterSet
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting
+from symbound.model.statement import class_given
 from symbound.model.written import written, written_clauses
-from symbound.suprema.declared import SUBSTITUTION, class_given, declared_domain
+from symbound.suprema.declared import SUBSTITUTION, declared_domain
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.linear import Linearised, Piece, collect, linearised
 from symbound.suprema.rewriting import Rewrite, Work
@@ -67,8 +68,7 @@ def reduce_in_any_dimension(
 def _probe(
     declaration: Declaration, setting: Setting, dimension: int, factor: sp.Expr
 ) -> tuple[Instance, list[_Whole], Linearised]:
-    names = [name for node in (declaration.formula, *declaration.clauses) for name in node.names()]
-    if any(declaration.owner(name) != name for name in names):
+    if declaration.names_coordinates:
         raise UnsupportedError(_NEEDS_DIMENSION)
     assumed = len(setting.knowledge.assumed)
     instance = instantiate(declaration, setting, dimension)

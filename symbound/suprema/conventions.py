@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.derivation import notation as nt
+from symbound.derivation.steps import Given, say
 from symbound.errors import InputError
 
 
@@ -16,6 +17,11 @@ class Convention:
 
     def factor(self, size: sp.Expr) -> sp.Expr:
         return sp.S.One if size == self.numerator == 1 else nt.Over(self.numerator, size)
+
+    def given(self) -> Given:
+        absolute = "the absolute value of the sum" if self.is_absolute else "no absolute value"
+        factor = nt.Over(self.numerator, sp.Symbol("n"))
+        return Given(f"Convention ({self.name})", say("The factor {}, and {}.", factor, absolute))
 
 
 _CONVENTIONS = (

@@ -9,24 +9,26 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import SIGMA
 from symbound.derivation.pen import Pen
-from symbound.derivation.steps import Given, Lemma, Prose, say
+from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.meaning import Requirement
 from symbound.language.numbers import substitute
+from symbound.model.classifier import Classifier, as_classifier
 from symbound.model.declaration import Declaration
 from symbound.model.instance import Instance
-from symbound.model.recognition.constraints import affine
-from symbound.model.recognition.factors import finite_points, recognise
+from symbound.model.recognition.constraints import Constraint, affine
+from symbound.model.recognition.factors import finite_points, fixed, recognise
+from symbound.model.separating import separated
 from symbound.model.sets.base import Alternatives, Factor, ParameterSet
 from symbound.model.sets.finite import FiniteSet
 from symbound.model.sets.interval import Interval
-from symbound.model.written import written, written_clauses
+from symbound.model.written import written_clauses
+from symbound.suprema.classifiers import reduce_classifier
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.linear import Part, collect, linearised
 from symbound.suprema.listed import best_row
 from symbound.suprema.rewriting import Rewrite, Work
 from symbound.suprema.scores import Added, Either, Fixed, Point, Score
-from symbound.suprema.separating import separated
 
 SUBSTITUTION = Lemma(
     "substitution",
@@ -52,12 +54,15 @@ class _Case:
     formula: sp.Expr
     factors: tuple[Factor, ...]
     requirements: tuple[Requirement, ...]
+    constraints: tuple[Constraint, ...] | None  # as they were typed, while that still describes the factors
     settled: tuple[sp.Expr, ...] = ()  # the values chosen so far, as they are written
     point: tuple[tuple[sp.Symbol, sp.Expr], ...] = ()
 
     def replacing(self, factor: Factor, option: Sequence[Factor]) -> "_Case":
         return replace(
-            self, factors=tuple(new for old in self.factors for new in (option if old is factor else [old]))
+            self,
+            constraints=None,
+            factors=tuple(new for old in self.factors for new in (option if old is factor else [old])),
         )
 
     def pinning(self, factor: Factor, point: Sequence[sp.Expr]) -> "_Case":
@@ -66,6 +71,8 @@ class _Case:
             substitute(self.formula, values),
             self.replacing(factor, ()).factors,
             tuple(replace(r, condition=substitute(r.condition, values)) for r in self.requirements),
+            self.constraints
+            and tuple(fixed(c, values) for c in self.constraints if not c.free_symbols <= values.keys()),
             (*self.settled, *(nt.Chain(symbol, "=", value) for symbol, value in values.items())),
             (*self.point, *values.items()),
         )
@@ -77,19 +84,15 @@ class _Case:
         )
 
 
-def class_given(name: sp.Expr, declaration: Declaration, instance: Instance) -> Given:
-    inputs = nt.row([sp.Symbol(each) for each in declaration.inputs])
-    function = nt.Chain(inputs, "↦", written(declaration.formula, instance.renamed))
-    conditions = written_clauses(declaration.constraints, instance.renamed)
-    members = nt.Chain(function, ":", conditions) if declaration.constraints else function
-    return Given("Class", (), nt.Chain(name, "=", nt.Braces(members)))
-
-
 def reduce_declared(
-    work: Work, before: sp.Expr, declaration: Declaration, instance: Instance, factor: sp.Expr
+    work: Work, before: sp.Expr, name: sp.Expr, declaration: Declaration, instance: Instance, factor: sp.Expr
 ) -> Score:
+    if classifier := _classifier(
+        instance.formula, instance.parameters, instance.constraints, instance.requirements, work
+    ):
+        return reduce_classifier(work, before, name, classifier, factor)
     factors = recognise(instance.parameters, instance.constraints, work.setting.knowledge)
-    case = _Case(factor * instance.formula, tuple(factors), instance.requirements)
+    case = _Case(factor * instance.formula, tuple(factors), instance.requirements, instance.constraints)
     domain = declared_domain(declaration, instance)
     after = _supremum(work, case, domain)
     reason = say("Put in the formula and the points.")
@@ -97,6 +100,19 @@ def reduce_declared(
         reason += say(" The supremum is now over the parameters, in their declared ranges.")
     work.rewrites.append(Rewrite(before, after, SUBSTITUTION, reason))
     return _reduce(work, after, case, domain)
+
+
+def _classifier(
+    formula: sp.Expr,
+    parameters: Sequence[sp.Symbol],
+    constraints: Sequence[Constraint],
+    requirements: Sequence[Requirement],
+    work: Work,
+) -> Classifier | None:
+    """A formula in which no parameter moves a boundary is left to the rules for linear classes."""
+    if not any(cases.has(*parameters) for cases in formula.atoms(sp.Piecewise)):
+        return None
+    return as_classifier(formula, parameters, constraints, requirements, work.setting.facts)
 
 
 def declared_domain(declaration: Declaration, instance: Instance) -> tuple[sp.Expr, sp.Expr]:
@@ -120,6 +136,17 @@ def _supremum(work: Work, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> sp.Ex
 
 
 def _reduce(work: Work, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> Score:
+    parameters = [symbol for factor in case.factors for symbol in factor.symbols]
+    # A weight on a classifier may have gone to one of its ends.
+    if (
+        case.point
+        and case.constraints is not None
+        and (classifier := _classifier(case.formula, parameters, case.constraints, case.requirements, work))
+    ):
+        name = nt.Script(f"H{sum(rewrite.after.has(nt.Restriction) for rewrite in work.rewrites) + 1}")
+        return Added(
+            (Fixed({}, dict(case.point)), reduce_classifier(work, before, name, classifier, sp.S.One))
+        )
     for factor in case.factors:
         if isinstance(factor, Alternatives):
             reason = say("The parameters lie in one of these sets: {}.", factor.written())

@@ -7,7 +7,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, OTHER_POINT, POINT, SIGMA
-from symbound.derivation.steps import Equation, Given, Prose, say
+from symbound.derivation.steps import EVALUATION, Equation, Given, Prose, say
 from symbound.errors import InputError, TooLargeError
 from symbound.language.meaning import Reader
 from symbound.language.numbers import substitute
@@ -18,7 +18,7 @@ from symbound.model.setting import Setting
 from symbound.model.written import written
 from symbound.numerics.matrices import is_semidefinite
 from symbound.numerics.polyhedra import Vector
-from symbound.suprema.rewriting import EVALUATION, FUNCTION, Rewrite, Work
+from symbound.suprema.rewriting import FUNCTION, Rewrite, Work
 from symbound.suprema.scores import Block, Formula, Score
 
 

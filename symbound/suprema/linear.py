@@ -11,13 +11,13 @@ from symbound.derivation.steps import Lemma, Prose, listed, say
 from symbound.errors import UnsupportedError
 from symbound.model.ranges import Image, image
 from symbound.model.recognition.constraints import linked
+from symbound.model.separating import Terms, as_one_term, separated
 from symbound.model.sets.base import ParameterSet
 from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.rewriting import Rewrite, Work
 from symbound.suprema.scores import Added, At, Block, Fixed, Point, Score, written_form
-from symbound.suprema.separating import Terms, as_one_term, separated
 
 LINEAR_REDUCTION = Lemma(
     "linear-reduction",
@@ -166,8 +166,8 @@ def collect(
         for part in idle
         for each in part.sets
     ]
-    fixed = Fixed(
-        {offset: sp.S.One} if offset != 0 else {},
+    fixed = Fixed.of(
+        offset,
         {s: v for point in resting for s, v in (point or {}).items()},
     )
     return Added((*(piece.score for piece in pieces), fixed))

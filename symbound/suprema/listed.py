@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Given, say
+from symbound.derivation.steps import say
 from symbound.model.classes import FiniteClass
 from symbound.model.sets.finite import SUPPORT_FINITE, FiniteSet
+from symbound.model.statement import finite_given
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.rewriting import Rewrite, Work
 from symbound.suprema.scores import Block, Point, Score
@@ -32,15 +33,10 @@ def best_row(
 
 
 def reduce_finite(work: Work, before: sp.Expr, name: sp.Expr, finite: FiniteClass, factor: sp.Expr) -> Score:
-    setting, grid = work.setting, finite._grid
-    setting.check_cells(grid)
-    rows = list(dict.fromkeys(grid.exact(row, setting.symbols) for row in grid.cells))
-    words = say(
-        "Each hypothesis is given by its predictions on the {}.",
-        say("{} points", len(rows[0])) if len(rows[0]) > 1 else "one point",
-    )
-    work.givens.append(Given("Class", words, nt.Chain(name, "=", nt.Braces(*map(nt.row, rows)))))
-    originals = {tuple(factor * value for value in row): row for row in rows}
+    setting = work.setting
+    rows, factors = setting.rows(finite._grid), setting.values(factor)
+    work.givens.append(finite_given(name, rows))
+    originals = {tuple(a * value for a, value in zip(factors, row)): row for row in rows}
     key = setting.parameter("f")
     return best_row(
         work, before, list(originals), lambda row: {key: originals[row]} if row in originals else None

@@ -14,12 +14,13 @@ from symbound.errors import EmptySetError
 from symbound.model.classes import FunctionClass
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
+from symbound.model.statement import setting_givens
+from symbound.numerics.deadline import Deadline
 from symbound.numerics.facts import Facts
 from symbound.suprema.algebra import CLASS, reduce_class
 from symbound.suprema.conventions import Convention
 from symbound.suprema.rewriting import FUNCTION, Work, over_class, replay
 from symbound.suprema.scores import At, Best, Either, Escape, Mirrored, Point, Score, evaluated, negated
-from symbound.suprema.statement import convention_given, setting_givens
 from symbound.suprema.sums import SignedSums
 
 ABSOLUTE_VALUE = Lemma(
@@ -41,11 +42,13 @@ class Solution:
 
 
 class Objective:
-    def __init__(self, hypotheses: FunctionClass, sample: Sample | None, convention: Convention) -> None:
+    def __init__(
+        self, hypotheses: FunctionClass, sample: Sample | None, convention: Convention, deadline: Deadline
+    ) -> None:
         self.setting = Setting(hypotheses, sample)
         self.sums = SignedSums(self.setting)
         self.convention = convention
-        self._work = Work(self.setting, self.sums)
+        self._work = Work(self.setting, self.sums, deadline)
         self.signed = reduce_class(self._work, hypotheses)
         if self.facts.is_contradictory():
             raise EmptySetError(
@@ -140,7 +143,7 @@ class Objective:
             *self._work.givens,
             *setting_givens(self.setting),
             *givens,
-            convention_given(self.convention),
+            self.convention.given(),
         )
         return Derivation(title, stated, tuple(proof.steps), tuple(remarks))
 

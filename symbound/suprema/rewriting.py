@@ -7,11 +7,11 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT, SIGMA
-from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, listed, say
+from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, Table, listed, say
 from symbound.model.setting import Setting
+from symbound.numerics.deadline import Deadline
 from symbound.suprema.sums import SignedSums
 
-EVALUATION = Lemma("evaluation", "Evaluate", "Equal values may be put in for names.")
 FUNCTION = sp.Symbol("f")
 _MOST_REASONS = 4
 
@@ -25,6 +25,7 @@ class Rewrite:
     equations: tuple[Equation, ...] = ()
     checked: tuple[Prose, ...] = ()
     assumed: tuple[Prose, ...] = ()
+    table: Table | None = None
     details: tuple[Prose, ...] = ()  # like rewrites share one reason, and list a few of these after it
 
 
@@ -34,6 +35,7 @@ class Work:
 
     setting: Setting
     sums: SignedSums
+    deadline: Deadline
     rewrites: list[Rewrite] = field(default_factory=list)
     givens: list[Given] = field(default_factory=list)
     cases: int = 0
@@ -43,7 +45,10 @@ class Work:
         return nt.Total(nt.product(SIGMA[POINT], prediction), POINT, self.setting.size)
 
     def over_class(self, name: sp.Expr, factor: sp.Expr = sp.S.One) -> sp.Expr:
-        return over_class(name, nt.product(factor, self.correlation(nt.Call(FUNCTION, INPUT[POINT]))))
+        prediction = nt.Call(FUNCTION, INPUT[POINT])
+        if factor.has(sp.Indexed):
+            return over_class(name, self.correlation(nt.Product(factor, prediction)))
+        return over_class(name, nt.product(factor, self.correlation(prediction)))
 
 
 def over_class(name: sp.Expr, body: sp.Expr) -> sp.Expr:
@@ -63,6 +68,7 @@ def replay(
         # Parts that have the furthest to go move first, so that like steps fall together.
         lemma = max(ready, key=lambda rewrite: _steps_left(rewrite, pending)).lemma
         batch = [rewrite for rewrite in ready if rewrite.lemma == lemma]
+        batch = batch[:1] if any(rewrite.table for rewrite in batch) else batch
         changes = {rewrite.before: rewrite.after for rewrite in batch}
         inner = _replaced(inner, changes)
         sentences = [*(r.reason for r in batch), *(detail for r in batch for detail in r.details)]
@@ -76,6 +82,7 @@ def replay(
             checked=list(dict.fromkeys(premise for rewrite in batch for premise in rewrite.checked)),
             assumed=list(dict.fromkeys(premise for rewrite in batch for premise in rewrite.assumed)),
             equations=list(dict.fromkeys(equation for rewrite in batch for equation in rewrite.equations)),
+            table=batch[0].table,
         )
         lead = ()
         pending = {before: rewrite for before, rewrite in pending.items() if before not in changes}

@@ -78,6 +78,17 @@ class Score(ABC):
         """Whether every finite supremum is sure to be attained."""
         return True
 
+    def leaves(self) -> Iterator["Score"]:
+        yield self
+
+    def is_exact(self) -> bool:
+        """Whether `value` is the supremum itself, and not just a value that the class reaches."""
+        return True
+
+    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+        """No less than the supremum."""
+        return self.value(at, facts)
+
     def summands(self) -> Iterator["Score"]:
         yield self
 
@@ -96,6 +107,11 @@ class Fixed(Score):
 
     form: Form
     point: Point
+
+    @classmethod
+    def of(cls, offset: sp.Expr, point: Point | None = None) -> "Fixed":
+        """`offset` is a signed sum, or zero."""
+        return cls({offset: sp.S.One} if offset != 0 else {}, point or {})
 
     def value(self, at: At, facts: Facts) -> sp.Expr:
         return evaluated(self.form, at)
@@ -181,6 +197,13 @@ class _Joined(Score):
     def is_closed(self) -> bool:
         return all(part.is_closed() for part in self.parts)
 
+    def leaves(self) -> Iterator[Score]:
+        for part in self.parts:
+            yield from part.leaves()
+
+    def is_exact(self) -> bool:
+        return all(part.is_exact() for part in self.parts)
+
     def _corners_of_parts(self) -> list[list[Form]] | None:
         found = [corners for part in self.parts if (corners := part.corners()) is not None]
         return found if len(found) == len(self.parts) else None
@@ -191,6 +214,9 @@ class Added(_Joined):
 
     def value(self, at: At, facts: Facts) -> sp.Expr:
         return sp.Add(*(part.value(at, facts) for part in self.parts))
+
+    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+        return sp.Add(*(part.upper_value(at, facts) for part in self.parts))
 
     def best(self, at: At, facts: Facts) -> Best:
         bests = [part.best(at, facts) for part in self.parts]
@@ -225,6 +251,9 @@ class Either(_Joined):
 
     def value(self, at: At, facts: Facts) -> sp.Expr:
         return facts.maximum([part.value(at, facts) for part in self.parts])
+
+    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+        return facts.maximum([part.upper_value(at, facts) for part in self.parts])
 
     def best(self, at: At, facts: Facts) -> Best:
         ranked = [(part.value(at, facts), part.best(at, facts)) for part in self.parts]
@@ -264,6 +293,12 @@ class Mirrored(Score):
 
     def value(self, at: At, facts: Facts) -> sp.Expr:
         return self.original.value(negated(dict(at)), facts)
+
+    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+        return self.original.upper_value(negated(dict(at)), facts)
+
+    def is_exact(self) -> bool:
+        return self.original.is_exact()
 
     def best(self, at: At, facts: Facts) -> Best:
         return self.original.best(negated(dict(at)), facts)

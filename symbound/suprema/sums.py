@@ -1,6 +1,7 @@
 """The signed sums v = Σ σ_i φ(x_i) of one question: their names and their values."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import count
 
 import sympy as sp
@@ -21,7 +22,7 @@ class SignedSums:
         self._columns: dict[sp.Expr, Vector] = {}
         self.letter = next((letter for letter in "vszqr" if setting.is_free(letter)), "v")
 
-    @property
+    @cached_property
     def signs(self) -> Vector:
         return tuple(SIGMA[i] for i in range(1, (self.setting.count or 0) + 1))
 
@@ -62,12 +63,13 @@ class SignedSums:
         return tuple(inner(list(form.values()), row) for row in zip(*columns))
 
     def at(self, symbols: Iterable[sp.Expr], signs: Sequence[int]) -> dict[sp.Expr, sp.Expr]:
-        return {
-            symbol: self.setting.facts.reduced(
-                sp.Add(*(a if sign > 0 else -a for sign, a in zip(signs, self.column(symbol))))
-            )
-            for symbol in symbols
-        }
+        return {symbol: self._value(symbol, signs) for symbol in symbols}
+
+    def _value(self, symbol: sp.Expr, signs: Sequence[int]) -> sp.Expr:
+        if symbol.is_Indexed:
+            return sp.Integer(signs[symbol.indices[0] - 1])
+        total = sp.Add(*(a if sign > 0 else -a for sign, a in zip(signs, self.column(symbol))))
+        return self.setting.facts.reduced(total)
 
     def written(self, symbol: sp.Expr) -> sp.Expr:
         if symbol not in self.features:

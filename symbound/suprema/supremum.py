@@ -5,17 +5,19 @@ from typing import Any
 
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import factored, opened
-from symbound.derivation.result import Result, exact_result
-from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
-from symbound.errors import InputError
+from symbound.derivation.result import Result, result_of
+from symbound.derivation.steps import EVALUATION, Equation, Given, Lemma, Proof, Prose, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.language.numbers import renamed
 from symbound.model.classes import FunctionClass, as_class
 from symbound.model.grid import Grid
 from symbound.model.sample import as_sample
+from symbound.numerics.deadline import Deadline
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.objective import M_OF_SIGNS, Objective, Solution, written_direction
-from symbound.suprema.rewriting import EVALUATION
 from symbound.suprema.scores import Best, Mirrored
 
 DEFINITION = Lemma(
@@ -32,6 +34,7 @@ def supremum(
     signs: Sequence[int] | str | None = None,
     *,
     convention: str = "standard",
+    timeout: float | None = limits.SECONDS,
 ) -> Result:
     """The supremum over f of (1/n) Σ σ_i f(x_i).
 
@@ -40,7 +43,7 @@ def supremum(
     in sigma[1], sigma[2], ..., or in sums over i for `Sample.symbolic("n")`.
     """
     sample = None if sample is None else as_sample(sample)
-    objective = Objective(as_class(hypotheses), sample, convention_named(convention))
+    objective = Objective(as_class(hypotheses), sample, convention_named(convention), Deadline.after(timeout))
     chosen = None if signs is None else _signs(signs, objective.setting.count)
     proof = Proof(nt.Call(nt.Mark("S"), nt.Mark("sigma")))
     reason = say("For fixed signs, find the function whose predictions correlate best with them.")
@@ -59,8 +62,9 @@ def supremum(
         "sample": sample,
         "signs": chosen,
         "convention": convention,
+        "timeout": timeout,
     }
-    return exact_result(
+    return result_of(
         objective.derivation("Supremum", proof, givens, _remarks(objective, solution, chosen is not None)),
         question,
         objective.setting.own_symbols,
@@ -101,12 +105,20 @@ def _for_signs(objective: Objective, proof: Proof, signs: list[int]) -> Solution
         if not solution.value.is_Piecewise
         else sp.piecewise_fold(objective.scale * solution.value)
     )
+    if not objective.score.is_exact() and solution.value is not sp.oo:
+        reached, most = (
+            objective.scale * end
+            for end in (solution.value, objective.score.upper_value(at, objective.facts))
+        )
+        value, equations = nt.within(reached, reached, most), []
     proof.equals(value, EVALUATION, say("Put in the signs."), equations=equations)
     return solution
 
 
 def _in_general(objective: Objective, proof: Proof) -> Solution:
     sums, symbols = objective.sums, objective.score.symbols()
+    if not objective.score.is_exact():
+        raise UnsupportedError("This supremum has no formula in the signs. Give the signs.")
     solution = objective.solve({symbol: symbol for symbol in symbols})
     formulas = {symbol: sums.formula(symbol) for symbol in symbols if symbol in sums.features}
     if objective.takes_both_signs or objective.escapes:
@@ -121,9 +133,9 @@ def _in_general(objective: Objective, proof: Proof) -> Solution:
         say("Write out the signed sums." if formulas else "This holds for all signs."),
     )
     point = solution.best.point and {
-        symbol: tuple(part.xreplace(formulas) for part in best)
+        symbol: tuple(renamed(part, formulas) for part in best)
         if isinstance(best, tuple)
-        else best.xreplace(formulas)
+        else renamed(best, formulas)
         for symbol, best in solution.best.point.items()
     }
     return Solution(value, Best(point, solution.best.attained))

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 import symbound as sb
-from symbound.derivation.notation import plain
+from symbound.derivation.notation import Notation, plain
 from tests.gallery import GALLERY
 
 
@@ -20,6 +20,7 @@ def result(request):
 def test_the_value_is_the_end_of_a_connected_chain(result):
     steps = result.derivation
     assert plain(steps[-1].right) == result.value
+    assert not result.value.has(Notation)
     reached = {steps[0].left}
     for step in steps:
         assert step.left in reached

@@ -1,6 +1,6 @@
 """Constraints in one normal form, and the linear ones among them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import TypeAlias
@@ -35,6 +35,11 @@ class Relation:
 
     excess: sp.Expr
     operator: str
+
+    @property
+    def signs(self) -> set[int]:
+        """The signs of the excess for which it holds."""
+        return {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}}[self.operator]
 
     @classmethod
     def of(cls, relation: sp.Basic) -> "Relation":
@@ -163,3 +168,20 @@ def linked(
     for symbol in ordered:
         members.setdefault(groups[symbol], []).append(symbol)
     return list(map(tuple, members.values()))
+
+
+def conjuncts(constraints: Iterable[Constraint]) -> Iterator[Constraint]:
+    for constraint in constraints:
+        if isinstance(constraint, sp.And):
+            yield from conjuncts(sp.ordered(constraint.args))
+        elif isinstance(constraint, sp.Not | sp.ITE):
+            yield from conjuncts([sp.to_nnf(constraint, simplify=False)])
+        elif constraint is not sp.true:
+            yield constraint
+
+
+def comparisons_in(condition: sp.Basic) -> list[sp.Basic]:
+    """The relations that `and` and `or` join."""
+    if condition.is_Relational:
+        return [condition]
+    return list(dict.fromkeys(found for part in sp.ordered(condition.args) for found in comparisons_in(part)))

@@ -1,6 +1,6 @@
 """The parameter set as a product of sets over unlinked groups of parameters."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import sympy as sp
@@ -17,6 +17,7 @@ from symbound.model.recognition.constraints import (
     HalfSpace,
     Knowledge,
     Relation,
+    conjuncts,
     half_spaces,
     linked,
 )
@@ -47,7 +48,7 @@ class _Recogniser:
     branches: int = 0
 
     def factors(self, symbols: Symbols, constraints: Iterable[Constraint]) -> list[Factor]:
-        flat = list(_conjuncts(constraints))
+        flat = list(conjuncts(constraints))
         groups = linked(symbols, (constraint.free_symbols for constraint in flat))
         group_of = {symbol: group for group in groups for symbol in group}
         owned: dict[sp.Symbol, list[Constraint]] = {group[0]: [] for group in groups}
@@ -81,7 +82,7 @@ class _Recogniser:
         for point in among.points:
             values = dict(zip(among.symbols, point))
             branches.append(
-                ((FiniteSet(among.symbols, (point,)),), rest, [_fixed(other, values) for other in others])
+                ((FiniteSet(among.symbols, (point,)),), rest, [fixed(other, values) for other in others])
             )
         return self._union(symbols, branches)
 
@@ -183,17 +184,7 @@ class _Recogniser:
         )
 
 
-def _conjuncts(constraints: Iterable[Constraint]) -> Iterator[Constraint]:
-    for constraint in constraints:
-        if isinstance(constraint, sp.And):
-            yield from _conjuncts(sp.ordered(constraint.args))
-        elif isinstance(constraint, sp.Not | sp.ITE):
-            yield from _conjuncts([sp.to_nnf(constraint, simplify=False)])
-        elif constraint is not sp.true:
-            yield constraint
-
-
-def _fixed(constraint: Constraint, values: dict[sp.Symbol, sp.Expr]) -> Constraint:
+def fixed(constraint: Constraint, values: dict[sp.Symbol, sp.Expr]) -> Constraint:
     if not isinstance(constraint, Among):
         return substitute(constraint, values)
     if constraint.free_symbols.isdisjoint(values):

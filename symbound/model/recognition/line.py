@@ -1,12 +1,12 @@
 """Constraints on a single parameter."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import sympy as sp
 
 from symbound.errors import UndecidedError
-from symbound.model.recognition.constraints import HalfSpace, Knowledge, Relation
+from symbound.model.recognition.constraints import HalfSpace, Knowledge, Relation, half_spaces
 from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import Facts
 
@@ -32,6 +32,24 @@ def interval_of(symbol: sp.Symbol, cuts: Sequence[HalfSpace], knowledge: Knowled
     return Interval((symbol,), low, high, low_closed, high_closed)
 
 
+def span_within(symbol: sp.Symbol, constraints: Iterable[sp.Basic], facts: Facts) -> Interval:
+    """An interval that holds every value that meets the constraints, from the linear ones among them."""
+    cuts = [
+        cut
+        for constraint in constraints
+        if constraint.is_Relational
+        for cut in half_spaces(Relation.of(constraint), {symbol}, facts) or ()
+        if cut.weights
+    ]
+    knowledge = Knowledge(facts)
+    span = interval_of(symbol, cuts, knowledge)
+    if knowledge.assumed:
+        raise UndecidedError(
+            f"The answer depends on whether {knowledge.assumed[0]}. State that with constants=."
+        )
+    return span
+
+
 def _tightest(ends: list[tuple[sp.Expr, bool]], side: int, facts: Facts) -> tuple[sp.Expr, bool]:
     if not ends:
         return side * sp.oo, False
@@ -50,12 +68,11 @@ def polynomial_solutions(symbol: sp.Symbol, relation: Relation, facts: Facts) ->
     if roots is None:
         return None
     strict = relation.operator in ("<", "!=")
-    wanted = {"=": set(), "!=": {-1, 1}}.get(relation.operator, {-1})
     below = sp.Lt if strict else sp.Le
     options = [] if strict else [sp.Eq(symbol, root, evaluate=False) for root in roots]
     for index, (low, high) in enumerate(pairwise([-sp.oo, *roots, sp.oo])):
         gap = Interval((symbol,), low, high)
-        if facts.sign(relation.excess.xreplace({symbol: gap.inside})) in wanted:
+        if facts.sign(relation.excess.xreplace({symbol: gap.inside})) in relation.signs:
             bounds = [below(low, symbol, evaluate=False)] * (index > 0)
             bounds += [below(symbol, high, evaluate=False)] * (index < len(roots))
             options = [option for option in options if not (option.is_Equality and option.rhs in (low, high))]

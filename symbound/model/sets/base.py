@@ -13,7 +13,7 @@ from symbound.errors import UnsupportedError
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector
 
-_MOST_BRANCHES = 12
+_MOST_BRANCHES = 8
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,10 @@ def point_of_largest(values: Sequence[sp.Expr], points: Sequence[Vector], facts:
         sp.And(*(sp.Ge(values[index] - values[later], 0, evaluate=False) for later in kept[place + 1 :]))
         for place, index in enumerate(kept)
     ]
-    return tuple(sp.Piecewise(*zip(choices, wins)) for choices in zip(*(points[index] for index in kept)))
+    return tuple(
+        choices[0] if len(set(choices)) == 1 else sp.Piecewise(*zip(choices, wins), evaluate=False)
+        for choices in zip(*(points[index] for index in kept))
+    )
 
 
 def unless_zero(size: sp.Expr, point: Vector, fallback: Vector, facts: Facts) -> Vector:

@@ -77,3 +77,16 @@ def as_one_term(terms: Terms) -> tuple[sp.Expr, sp.Expr] | None:
     if any(ratio.has(sp.Indexed) for ratio in ratios):
         return None
     return sp.Add(*(ratio * coefficient for ratio, coefficient in zip(ratios, terms))), feature
+
+
+def feature_basis(features: list[sp.Expr]) -> list[sp.Expr]:
+    """Some of the features, of which all others are combinations term by term."""
+    rows = [
+        sp.expand(feature).as_coefficients_dict(*feature.atoms(sp.Indexed))
+        if feature.has(sp.Indexed)
+        else {sp.S.One: feature}
+        for feature in features
+    ]
+    terms = list(dict.fromkeys(term for row in rows for term in row))
+    matrix = sp.Matrix([[row.get(term, 0) for row in rows] for term in terms])
+    return [features[k] for k in matrix.rref()[1]] if terms else []

@@ -1,0 +1,183 @@
+"""Methods for the mean of the best correlation with a set of ±1 vectors."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from operator import or_
+
+import sympy as sp
+
+from symbound import limits
+from symbound.complexity.absolute import walk_mean
+from symbound.complexity.enumeration import largest_form_plans
+from symbound.complexity.planning import Mean, Plan
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.model.sets.finite import FiniteSet
+from symbound.numerics import walks
+from symbound.numerics.facts import Facts
+from symbound.numerics.hypercube import uncovered_counts
+from symbound.shattering.found import bits, mask_of
+from symbound.suprema.classifiers import Labelled
+from symbound.suprema.scores import Added, Block, Either, Fixed, Mirrored, Score
+
+HAMMING_DISTANCE = Lemma(
+    "hamming-distance",
+    "Count the disagreements",
+    "For h and σ in {-1, +1}^n, the sum of σ_i h_i is n minus twice the number of places where they differ.",
+)
+WALK_MAX = Lemma(
+    "walk-max",
+    "The maximum of a random walk",
+    "With a_m = E|σ_1 + ... + σ_m|, the highest point of an m-step walk, its start included, has mean "
+    "(a_m + a_(m+1) - 1)/2.",
+)
+HELD_WALK = Lemma(
+    "held-walk",
+    "A walk that is held at 0",
+    "The best sum of a run that ends at step k is H_k = max(0, H_(k-1) + step k). The best prefix sum has "
+    "the distribution of the last H, and the best run is the largest H.",
+)
+
+
+@dataclass(frozen=True)
+class SignVectors:
+    """A score that is scale·max over the masks of Σ σ_i h_i, plus centre·Σ σ_i."""
+
+    masks: frozenset[int]
+    scale: sp.Expr
+    centre: sp.Expr = sp.S.Zero
+
+
+def sign_vectors(score: Score, size: int, doubtful: bool = False) -> SignVectors | None:
+    """With `doubtful`, labelings that could not be ruled out count too."""
+    if isinstance(score, Labelled):
+        extra = (mask ^ score.flips for mask in score.found.doubtful if doubtful)
+        return SignVectors(frozenset({*score.masks, *extra}), score.scale)
+    if (
+        isinstance(score, Block)
+        and type(score.set) is FiniteSet
+        and len(score.v) == size
+        and all(v.is_Indexed for v in score.v)
+    ):
+        values = {value for row in score.set.points for value in row}
+        if len(values) != 2 or not all(value.is_Rational for value in values):
+            return None
+        low, high = sorted(values)
+        masks = frozenset(mask_of([value == high for value in row]) for row in score.set.points)
+        return SignVectors(masks, (high - low) / 2, (high + low) / 2)
+    if isinstance(score, Mirrored):
+        found = sign_vectors(score.original, size, doubtful)
+        return found and SignVectors(
+            frozenset(mask ^ (1 << size) - 1 for mask in found.masks), found.scale, -found.centre
+        )
+    if isinstance(score, Added):
+        parts = [part for part in score.summands() if not isinstance(part, Fixed) or part.form]
+        return sign_vectors(parts[0], size, doubtful) if len(parts) == 1 else None
+    if isinstance(score, Either):
+        options = [found for part in score.parts if (found := sign_vectors(part, size, doubtful))]
+        if len(options) == len(score.parts) and len({(found.scale, found.centre) for found in options}) == 1:
+            return SignVectors(
+                frozenset().union(*(found.masks for found in options)), options[0].scale, options[0].centre
+            )
+    return None
+
+
+def binary_plans(vectors: SignVectors, size: int, facts: Facts) -> Iterator[Plan]:
+    masks, scale = vectors.masks, vectors.scale
+    if groups := _nested(masks):
+        yield _thresholds(groups, scale)
+    elif groups := _runs(masks) or _runs({mask ^ (1 << size) - 1 for mask in masks}):
+        points = sum(groups)
+        reason = say(
+            "The labelings are the runs of consecutive points, and tied points step together. Turning a run "
+            "round adds twice its sum to a sum of mean 0. The best run that ends at a point is a walk held "
+            "at 0, whose highest value is counted step by step."
+        )
+        yield Plan(
+            60 * points**3,
+            lambda: Mean(2 * scale * sp.Rational(walks.best_run_total(groups), 2**points), HELD_WALK, reason),
+        )
+    if 6 <= size <= limits.CUBE_POINTS:
+        yield Plan(2**size * 3, lambda: _by_distance(vectors, size))
+    if len(masks) <= 64 and len(masks) * size <= limits.CELLS:
+        columns = zip(*(bits(mask, size) for mask in masks))
+        rows = [[2 * bit - 1 for bit in column] for column in columns]
+        yield from largest_form_plans(
+            [tuple(int(j == k) for j in range(len(masks))) for k in range(len(masks))], rows, scale, facts
+        )
+
+
+def _by_distance(vectors: SignVectors, size: int) -> Mean:
+    counts = [2**size, *uncovered_counts(vectors.masks, size), 0]
+    tally = nt.terms(*(nt.Product(a - b, distance) for distance, (a, b) in enumerate(pairwise(counts))))
+    reason = say(
+        "The best labeling is the one that differs from the signs in the fewest places, and each such place "
+        "costs 2. Each term below is a number of sign vectors times their distance from the nearest "
+        "labeling."
+    )
+    working = nt.product(vectors.scale, nt.Terms(size, nt.Product(-2, nt.Over(tally, nt.Power(2, size)))))
+    return Mean(nt.plain(working), HAMMING_DISTANCE, reason, working)
+
+
+def _nested(masks: Collection[int]) -> list[int] | None:
+    """How many points each step adds, if each labeling holds the one before."""
+    chain = sorted(masks, key=int.bit_count)
+    return (
+        [(b ^ a).bit_count() for a, b in pairwise(chain)]
+        if all(a & b == a for a, b in pairwise(chain))
+        else None
+    )
+
+
+def _runs(masks: Collection[int]) -> list[int] | None:
+    """The sizes of groups of points in a row, if the labelings are all runs of them and the empty one."""
+    groups, seen = [], 0
+    for mask in sorted(masks, key=int.bit_count):
+        if mask and not mask & seen:
+            groups.append(mask)
+            seen |= mask
+    if len(groups) < 2 or len(masks) != len(groups) * (len(groups) + 1) // 2 + 1 or 0 not in masks:
+        return None
+    neighbours = {a: [b for b in groups if b != a and a | b in masks] for a in groups}
+    row = [min(groups, key=lambda group: len(neighbours[group]))]
+    while following := [group for group in neighbours[row[-1]] if group not in row]:
+        row.append(following[0])
+    prefixes = [0, *accumulate(row, or_)]
+    is_complete = len(row) == len(groups) and all(
+        a ^ b in masks for k, a in enumerate(prefixes) for b in prefixes[:k]
+    )
+    return [group.bit_count() for group in row] if is_complete else None
+
+
+def threshold_mean(steps: sp.Expr) -> tuple[sp.Expr, Prose]:
+    """Twice the mean of the highest point of a walk."""
+    m, a = sp.Symbol("m"), sp.IndexedBase("a")
+    reason = say(
+        "Apart from a sum of mean 0, the best cut gains twice the highest point of a random walk. By the "
+        "reflection principle, for {} steps that has mean {}, where {} is the walk's mean distance from 0.",
+        m,
+        nt.Terms(a[m], a[m + 1], -1),
+        nt.Chain(a[m], "=", walk_mean(m)),
+    )
+    return nt.Terms(walk_mean(steps), walk_mean(steps + 1), -1), reason
+
+
+def _thresholds(groups: list[int], scale: sp.Expr) -> Plan:
+    points = sum(groups)
+    if set(groups) == {1}:
+        working, reason = threshold_mean(sp.Integer(points))
+        reason = (
+            say("The labelings are nested, so choosing one is choosing a cut among {} points. ", points)
+            + reason
+        )
+        return Plan(0, lambda: Mean(scale * nt.plain(working), WALK_MAX, reason, nt.product(scale, working)))
+    reason = say(
+        "The labelings are nested, and tied points step together. The best cut adds twice the highest point "
+        "of that walk to a sum of mean 0. Read backwards, the highest point is a walk held at 0, whose "
+        "distribution is built step by step."
+    )
+    return Plan(
+        len(groups) * points * (points + 64) // 4,
+        lambda: Mean(2 * scale * sp.Rational(walks.best_prefix_total(groups), 2**points), HELD_WALK, reason),
+    )

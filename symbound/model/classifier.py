@@ -1,0 +1,153 @@
+"""A class with two outputs, as one condition on the point and the parameters."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, product
+
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import TooLargeError
+from symbound.language.meaning import Requirement, compare
+from symbound.language.numbers import substitute
+from symbound.model.recognition.constraints import Among, Constraint, conjuncts
+from symbound.numerics.facts import Facts
+from symbound.numerics.polyhedra import inner
+
+Point = dict[sp.Symbol, sp.Expr]
+
+
+@dataclass(frozen=True)
+class Branch:
+    """What is left of a classifier once its parameters from finite sets have been given values."""
+
+    condition: sp.Basic
+    parameters: tuple[sp.Symbol, ...]
+    constraints: tuple[sp.Basic, ...]
+    pinned: Point
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """It predicts outputs[1] where the condition holds, and the smaller outputs[0] elsewhere."""
+
+    condition: sp.Basic
+    outputs: tuple[sp.Expr, sp.Expr]
+    parameters: tuple[sp.Symbol, ...]
+    constraints: tuple[Constraint, ...]
+    requirements: tuple[Requirement, ...] = ()
+
+    @property
+    def inputs(self) -> list[sp.Expr]:
+        return list(sp.Tuple(self.condition, *(r.condition for r in self.requirements)).atoms(sp.Indexed))
+
+    def branches(self, facts: Facts) -> list[Branch]:
+        finite = [each for each in self.constraints if isinstance(each, Among) and not each.is_hull]
+        parameters, relations = self.real_constraints([c for c in self.constraints if c not in finite])
+        found = []
+        for values in _choices(finite):
+            constraints: list[sp.Basic] = list(
+                conjuncts(substitute(relation, values) for relation in relations)
+            )
+            left = tuple(symbol for symbol in parameters if symbol not in values)
+            if all(holds(c, facts) for c in constraints if not c.has(*left)):
+                condition = sp.to_nnf(substitute(self.condition, values), simplify=False)
+                found.append(Branch(condition, left, tuple(c for c in constraints if c.has(*left)), values))
+        return found
+
+    def real_constraints(self, constraints: Sequence[Constraint]) -> tuple[list[sp.Symbol], list[sp.Basic]]:
+        """The constraints as conditions on real variables. A hull brings its weights as further ones."""
+        variables, relations = list(self.parameters), []
+        for constraint in constraints:
+            if not isinstance(constraint, Among):
+                relations.append(constraint)
+            elif constraint.is_hull:
+                weights = [sp.Dummy(real=True) for _ in constraint.points]
+                variables += weights
+                relations += [compare(weight, ">=", sp.S.Zero) for weight in weights]
+                relations.append(compare(sp.Add(*weights), "=", sp.S.One))
+                relations += [
+                    compare(symbol, "=", inner(weights, column))
+                    for symbol, column in zip(constraint.symbols, zip(*constraint.points))
+                ]
+            else:
+                relations.append(
+                    sp.Or(*(_equal(dict(zip(constraint.symbols, point))) for point in constraint.points))
+                )
+        return variables, relations
+
+    def negated(self) -> "Classifier":
+        """Its two labels swapped."""
+        return replace(self, condition=sp.to_nnf(sp.Not(self.condition), simplify=False))
+
+
+def holds(condition: sp.Basic, facts: Facts) -> bool:
+    """Raises UndecidedError where the condition depends on constants."""
+    answer = facts.holds(condition)
+    if answer is None:
+        for relation in condition.atoms(sp.core.relational.Relational):
+            facts.sign(relation.lhs - relation.rhs)
+    return bool(answer)
+
+
+def _equal(values: Point) -> sp.Basic:
+    return sp.And(*(compare(symbol, "=", value) for symbol, value in values.items()))
+
+
+def _choices(finite: Sequence[Among]) -> Iterator[Point]:
+    if sp.prod(len(each.points) for each in finite) > limits.FINITE_SET:
+        raise TooLargeError(
+            f"The parameters take more than {limits.FINITE_SET:,} values together. List fewer."
+        )
+    for points in product(*(each.points for each in finite)):
+        pairs = {pair for each, point in zip(finite, points) for pair in zip(each.symbols, point)}
+        if len(values := dict(pairs)) == len(pairs):
+            yield values
+
+
+def as_classifier(
+    formula: sp.Expr,
+    parameters: Sequence[sp.Symbol],
+    constraints: Sequence[Constraint],
+    requirements: Sequence[Requirement],
+    facts: Facts,
+) -> Classifier | None:
+    """The classifier that a formula is, if it takes at most two values by its form."""
+    outside = formula.xreplace({case: sp.Dummy() for case in formula.atoms(sp.Piecewise)})
+    finite = [c for c in constraints if isinstance(c, Among) and not c.is_hull and outside.has(*c.symbols)]
+    listed = {symbol for each in finite for symbol in each.symbols}
+    if outside.has(sp.Indexed) or not outside.free_symbols.intersection(parameters) <= listed:
+        return None
+    conditions: dict[sp.Expr, list[sp.Basic]] = {}
+    for values in _choices(finite):
+        arms = list(islice(_arms(substitute(formula, values)), limits.CASES + 1))
+        for condition, value in arms:
+            conditions.setdefault(value, []).append(sp.And(_equal(values), condition))
+        if len(conditions) > 2 or len(arms) > limits.CASES:
+            return None
+    outputs = output_pair(list(conditions), facts)
+    if outputs is None:
+        return None
+    condition = sp.Or(*conditions.get(outputs[1], ()))
+    return Classifier(condition, outputs, tuple(parameters), tuple(constraints), tuple(requirements))
+
+
+def output_pair(values: Sequence[sp.Expr], facts: Facts) -> tuple[sp.Expr, sp.Expr] | None:
+    """The values in order. A single one is taken to be one of -1 and +1, or of 0 and 1."""
+    if len(values) == 1 and values[0] in (-1, 0, 1):
+        return (sp.S.Zero if values[0] == 0 else sp.S.NegativeOne), sp.S.One
+    if len(values) != 2 or len(facts.signs(values[1] - values[0]) - {0}) != 1:
+        return None
+    return (values[0], values[1]) if facts.nonnegative(values[1] - values[0]) else (values[1], values[0])
+
+
+def _arms(formula: sp.Expr) -> Iterator[tuple[sp.Basic, sp.Expr]]:
+    cases = next((part for part in sp.preorder_traversal(formula) if isinstance(part, sp.Piecewise)), None)
+    if cases is None:
+        yield sp.true, formula
+        return
+    earlier = sp.true
+    for value, condition in cases.args:
+        for inner_condition, inner_value in _arms(substitute(formula, {cases: value})):
+            yield sp.to_nnf(sp.And(earlier, condition, inner_condition), simplify=False), inner_value
+        earlier = sp.And(earlier, sp.Not(condition))

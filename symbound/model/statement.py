@@ -1,0 +1,138 @@
+"""The lines that state the problem: the class, the sample, the constants and the convention."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, POINT
+from symbound.derivation.steps import Given, Prose, listed, say
+from symbound.language.syntax import CONDITIONS
+from symbound.model.classes import AllFunctions, Combination, FunctionClass
+from symbound.model.declaration import Declaration
+from symbound.model.instance import Instance
+from symbound.model.sample import Sample
+from symbound.model.setting import SIZE, Setting
+from symbound.model.written import written, written_clauses
+
+_SHOWN_POINTS = 12
+_SHOWN_COLUMNS = 12
+
+
+@dataclass(frozen=True)
+class Named:
+    """A class with its written name. A class that occurs twice gets two names."""
+
+    hypotheses: FunctionClass
+    name: sp.Expr
+    parts: tuple["Named", ...] = ()
+
+
+def name_classes(hypotheses: FunctionClass, whole: sp.Expr) -> Named:
+    """A single class is called `whole`; the members of a combination get numbers after its letter."""
+    if not isinstance(hypotheses, Combination):
+        return Named(hypotheses, whole)
+    return _named(hypotheses, (nt.Script(f"{whole.args[0].name}{k}") for k in count(1)))
+
+
+def _named(hypotheses: FunctionClass, free: Iterator[sp.Expr]) -> Named:
+    if not isinstance(hypotheses, Combination):
+        return Named(hypotheses, next(free))
+    parts = tuple(_named(part, free) for part in hypotheses._parts)
+    names = [part.name for part in parts]
+    if hypotheses._factor is not None:
+        return Named(hypotheses, nt.Product(written(hypotheses._factor), names[0]), parts)
+    forms = {
+        "sum": nt.Terms(*names),
+        "union": nt.joined("∪", names),
+        "hull": nt.Call(nt.Mark("conv"), names[0]),
+        "loss": nt.Call(nt.Mark("loss"), names[0]),
+    }
+    return Named(hypotheses, forms[hypotheses._operation], parts)
+
+
+def class_given(name: sp.Expr, declaration: Declaration, instance: Instance) -> Given:
+    inputs = nt.row([sp.Symbol(each) for each in declaration.inputs])
+    formula = written(declaration.formula, instance.renamed)
+    function = nt.Chain(inputs, "↦", nt.Row(formula) if declaration.formula.kind in CONDITIONS else formula)
+    conditions = written_clauses(declaration.constraints, instance.renamed)
+    members = nt.Chain(function, ":", conditions) if declaration.constraints else function
+    words: Prose = ()
+    if declaration.formula.kind in CONDITIONS or declaration.outputs:
+        if_false, if_true = (
+            map(written, declaration.outputs) if declaration.outputs else (nt.Signed(-1), nt.Signed(1))
+        )
+        holds = "the condition holds" if declaration.formula.kind in CONDITIONS else "the sign is positive"
+        words = say("A hypothesis predicts {} where {}, and {} elsewhere.", if_true, holds, if_false)
+    if any(node.kind == "call" and node.text == "sign" for node in declaration.formula.walk()):
+        words += say("{}The sign of 0 is {}.", " " * bool(words), nt.Signed(1))
+    return Given("Class", words, nt.Chain(name, "=", nt.Braces(members)))
+
+
+def finite_given(name: sp.Expr, rows: Sequence[tuple[sp.Expr, ...]]) -> Given:
+    words = say("Each hypothesis is given by its predictions on the sample.")
+    return Given("Class", words, nt.Chain(name, "=", nt.Braces(*map(nt.row, rows))))
+
+
+def all_functions_given(name: sp.Expr, functions: AllFunctions) -> Given:
+    return Given("Class", say("{} holds all functions with values in {}.", name, written(functions._range)))
+
+
+def setting_givens(setting: Setting) -> Iterator[Given]:
+    if setting.sample is not None:
+        yield _sample(setting, setting.sample)
+    yield from constant_givens(setting)
+
+
+def constant_givens(setting: Setting) -> Iterator[Given]:
+    constants = setting.constants
+    conditions = [nt.Chain(sp.Symbol(name), ">", 0) for name in constants.positive_by_default]
+    conditions += map(written, constants.clauses)
+    described = {*constants.radii, *(name for clause in constants.clauses for name in clause.names())}
+    if real := sorted(constants.names - described):
+        conditions.append(nt.Chain(nt.Listing(*map(sp.Symbol, real)), "∈", nt.Mark("R")))
+    if conditions:
+        yield Given("Constants", say("{}.", listed([(condition,) for condition in conditions])))
+    if assumed := list(dict.fromkeys(setting.knowledge.assumed)):
+        yield Given("Assumed", say("The answer holds where {}.", nt.Listing(*assumed)))
+
+
+def _sample(setting: Setting, sample: Sample) -> Given:
+    space = nt.Mark("R") if setting.dimension == 1 else nt.Power(nt.Mark("R"), setting.dimension)
+    size = setting.count
+    if size is None:
+        words = say("Any {} points {}", SIZE, nt.Chain(INPUT[POINT], "∈", space))
+    else:
+        words = say("{} point{} in {}", nt.Chain(SIZE, "=", size), "s" * (size > 1), space)
+    words += say(", with {}", written_clauses(sample._support)) if sample._support else ()
+    words += (*_source(sample), ".")
+    if setting.dimension != 1:
+        words += say(" Coordinate {} of point {} is {}.", sp.Symbol("j"), POINT, INPUT[POINT, sp.Symbol("j")])
+    if size is None:
+        return Given("Sample", words)
+    few = size <= _SHOWN_POINTS
+    points = [
+        *map(setting.point, range(size if few else 2)),
+        *(() if few else (nt.Mark("…"), setting.point(size - 1))),
+    ]
+    if labels := setting.labels_used():
+        words += say(" The labels are {}.", nt.Chain(sp.Symbol("y"), "=", nt.Row(*labels)))
+    return Given("Sample", words, nt.Chain(nt.Script("D"), "=", nt.Row(*points)))
+
+
+def _source(sample: Sample) -> Prose:
+    source = sample._source
+    if not source:
+        return ()
+    names = [str(name) for name in source["inputs"]]
+    columns = ", ".join(names if len(names) <= _SHOWN_COLUMNS else [*names[:3], "…", names[-1]])
+    label = f" The label is the column {source['label']}" if source.get("label") else ""
+    return say(
+        ": all rows of {}. The inputs are the column{} {}{}",
+        str(source["file"]),
+        "s" * (len(names) > 1),
+        columns,
+        label and "." + label,
+    )

@@ -1,0 +1,32 @@
+"""A time limit that work checks as it goes."""
+
+import math
+import numbers
+import time
+from dataclasses import dataclass
+
+from symbound.errors import InputError
+
+
+@dataclass(frozen=True)
+class Deadline:
+    end: float = math.inf
+
+    @classmethod
+    def after(cls, seconds: object) -> "Deadline":
+        if seconds is None:
+            return cls()
+        if not isinstance(seconds, numbers.Real) or not float(seconds) > 0:
+            raise InputError("The timeout must be a positive number of seconds.")
+        return cls(time.monotonic() + float(seconds))
+
+    @property
+    def left(self) -> float:
+        return max(0.0, self.end - time.monotonic())
+
+    @property
+    def has_passed(self) -> bool:
+        return time.monotonic() >= self.end
+
+    def within(self, seconds: float) -> "Deadline":
+        return Deadline(min(self.end, time.monotonic() + seconds))

@@ -1,0 +1,1 @@
+"""Labelings, the growth function and the VC dimension."""

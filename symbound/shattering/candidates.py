@@ -1,0 +1,78 @@
+"""Point sets that are worth trying. Whatever is claimed of one is checked on it."""
+
+import random
+from collections.abc import Iterator
+from itertools import islice
+
+import sympy as sp
+
+from symbound.language.numbers import substitute
+from symbound.numerics.polyhedra import Vector, unit_vector
+from symbound.shattering.families import LineFamily
+from symbound.shattering.subject import Subject
+
+Points = list[dict[sp.Expr, sp.Expr]]
+_POOL = 400
+
+
+def _admitted(subject: Subject, vectors: Iterator[Vector] | list[Vector]) -> Iterator[dict[sp.Expr, sp.Expr]]:
+    for vector in vectors:
+        point = dict(zip(subject.inputs, map(sp.Rational, vector)))
+        if subject.setting.facts.holds(substitute(subject.domain, point)):
+            yield point
+
+
+def _scattered(dimension: int, draw: random.Random, reach: int, scale: sp.Expr = sp.S.One) -> Vector:
+    return tuple(scale * draw.randint(-reach, reach) for _ in range(dimension))
+
+
+def pool(subject: Subject) -> Iterator[dict[sp.Expr, sp.Expr]]:
+    """Many distinct points, the simplest first."""
+    size, draw = subject.dimension, random.Random(0)
+    simple = [unit_vector(k, size) for k in range(-1, size)] if size > 1 else [(k,) for k in range(1, 41)]
+    scales = (sp.S.One, sp.S.One, sp.Rational(1, 100))
+    scattered = [_scattered(size, draw, 2 + k // 3, scales[k % 3]) for k in range(_POOL)]
+    return _admitted(subject, list(dict.fromkeys([*simple, *scattered])))
+
+
+def point_sets(subject: Subject, count: int, random_ones: int) -> Iterator[Points]:
+    size, draw = subject.dimension, random.Random(count)
+    shapes: list[list[Vector]] = [
+        [tuple(k**j for j in range(1, size + 1)) for k in range(1, count + 1)],
+        [unit_vector(k // 2, size, sp.Integer(-1) ** k) for k in range(2 * size)],
+        [unit_vector(k, size) for k in range(-1, size)],
+        [(2**k,) * size for k in range(count)],
+    ]
+    shapes += (
+        [_scattered(size, draw, 3 * count, sp.Rational(1, 1 + k % 3 // 2 * 99)) for _ in range(count)]
+        for k in range(random_ones)
+    )
+    for shape in shapes:
+        points = list(islice(_admitted(subject, list(dict.fromkeys(shape))), count))
+        if len(points) == count:
+            yield points
+
+
+def along_line(subject: Subject, family: LineFamily, count: int) -> Points | None:
+    """Points whose features are distinct and inside the family's room, if it has any number of such."""
+    feature, room, facts = family.feature, family.room, subject.setting.facts
+    if feature.is_Indexed and subject.domain is sp.true:
+        if room.rays:
+            places = [room.centre[0] + room.rays[0][0] * k for k in range(1, count + 1)]
+        else:
+            places = [
+                room.low + (room.high - room.low) * sp.Rational(k, count + 1) for k in range(1, count + 1)
+            ]
+        return [dict.fromkeys(subject.inputs, sp.S.Zero) | {feature: place} for place in places]
+    if feature == 0:
+        return list(islice(pool(subject), count))
+    # A continuous feature takes every value between two that it takes.
+    kinked = feature.has(sp.Abs, sp.Max, sp.Min) and subject.domain is not sp.true
+    if kinked or feature.has(sp.Piecewise, sp.floor):
+        return None
+    inside = {
+        value: point for point in pool(subject) if room.contains(value := substitute(feature, point), facts)
+    }
+    values = list(inside)[: max(count, 2)]
+    distinct = all(facts.nonzero(a - b) for k, a in enumerate(values) for b in values[:k])
+    return [inside[value] for value in values[:count]] if distinct and len(values) >= max(count, 2) else None

@@ -1,0 +1,226 @@
+"""Theorems that say why no larger set is shattered."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.model.classifier import Branch
+from symbound.model.recognition.constraints import Relation, comparisons_in
+from symbound.model.separating import feature_basis, separated
+from symbound.shattering.counts import binomial_sum
+from symbound.shattering.families import LineFamily
+from symbound.shattering.lemmas import GROWTH_LINE
+
+VC_FINITE = Lemma(
+    "vc-finite",
+    "No larger set is shattered",
+    "Shattering d points takes 2^d hypotheses, so a class of N has VC dimension at most log2 N.",
+)
+VC_VECTOR_SPACE = Lemma(
+    "vc-vector-space",
+    "No larger set is shattered",
+    "If G is a vector space of functions of dimension k and g0 is fixed, the classifiers g + g0 >= 0 with g "
+    "in G have VC dimension k. So do those with > in place of >=.",
+    (
+        "the classifier is one comparison, and its parameters enter through the coefficients of fixed "
+        "features",
+    ),
+)
+VC_EXTREME_POINTS = Lemma(
+    "vc-extreme-points",
+    "No larger set is shattered",
+    "A classifier that requires k fixed features each to be below a threshold has VC dimension at most k. "
+    "So does its opposite.",
+)
+VC_NESTED = Lemma(
+    "vc-nested",
+    "No larger set is shattered",
+    "One threshold on a fixed feature gives at most one labeling with k positive points. So m such families "
+    "shatter d points only if C(d, floor(d/2)) <= m.",
+)
+VC_COUNTING = Lemma(
+    "vc-counting",
+    "No larger set is shattered",
+    "A condition has no more labelings than the product of the numbers for its comparisons, and a union no "
+    "more than the sum for its members. If that is below 2^n, no n points are shattered.",
+)
+_EVERY_SET = "For every set of {} points there is some labeling that no hypothesis gives. "
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    value: sp.Expr
+    lemma: Lemma
+    reason: Prose
+
+
+def ceiling(value: sp.Expr | int, lemma: Lemma, reason: Prose) -> Ceiling:
+    return Ceiling(
+        sp.S.Zero + value,
+        lemma,
+        say(_EVERY_SET.replace("points", "point" + "s" * (value != 0)), sp.S.One + value) + reason,
+    )
+
+
+def ceilings(branches: list[Branch], family: LineFamily | None) -> Iterator[Ceiling]:
+    if family:
+        yield line_ceiling(family)
+    if not any(branch.condition.has(*branch.parameters) for branch in branches):
+        reason = say(
+            "The class has at most {} hypotheses, which is fewer than the number of labelings.", len(branches)
+        )
+        yield ceiling(len(branches).bit_length() - 1, VC_FINITE, reason)
+    if len(branches) == 1:
+        if (basis := _basis(branches[0])) is not None:
+            yield vector_space_ceiling(len(basis), nt.Listing(*basis))
+        if features := threshold_features(branches[0]):
+            yield extreme_points_ceiling(
+                len(features), nt.Listing(*features), isinstance(branches[0].condition, sp.Or)
+            )
+    elif all(len(threshold_features(branch) or ()) == 1 for branch in branches):
+        size = next(n for n in count(1) if math.comb(n, n // 2) > len(branches))
+        reason = say(
+            "The class is a union of {} families, each a threshold on one feature, and each gives at most "
+            "one labeling with exactly {} positive points. But there are {} such labelings.",
+            len(branches),
+            size // 2,
+            nt.Chain(nt.Binomial(size, size // 2), "=", math.comb(size, size // 2)),
+        )
+        yield ceiling(size - 1, VC_NESTED, reason)
+    yield from _by_counting(branches)
+
+
+def _by_counting(branches: list[Branch]) -> Iterator[Ceiling]:
+    dimensions = []
+    for branch in branches[: limits.CASES]:
+        tests = [(Relation.of(test), branch.parameters) for test in comparisons_in(branch.condition)]
+        bases = [_features(*test) for test in tests]
+        if None in bases or len(branches) > limits.CASES:
+            return
+        # An equation is two inequalities.
+        dimensions.append(
+            [
+                len(basis or ())
+                for (relation, _), basis in zip(tests, bases)
+                for _ in range(1 + (relation.operator in ("=", "!=")))
+            ]
+        )
+
+    def most(n: int) -> int:
+        return sum(math.prod(sum(math.comb(n, k) for k in range(d + 1)) for d in each) for each in dimensions)
+
+    size = next(n for n in count(1) if most(n) < 2**n)
+    reason = say(
+        "By the dimension theorem and Sauer's lemma, a comparison that weights {} features has at most {} "
+        "outcomes on these points. Multiplying over the comparisons, and adding over the cases, leaves at "
+        "most {} labelings, fewer than {}.",
+        sp.Symbol("k"),
+        binomial_sum(sp.Integer(size), sp.Symbol("k")),
+        most(size),
+        nt.Power(2, size),
+    )
+    yield ceiling(size - 1, VC_COUNTING, reason)
+
+
+def line_ceiling(family: LineFamily) -> Ceiling:
+    start = int(family.changes[1] < family.changes[0])
+    label = ("negative", "positive")[start]
+    if family.feature == 0:
+        why = say("Every hypothesis is constant.")
+    elif family.changes[start] < 0:
+        why = say("No point is ever {}.", label)
+    else:
+        why = say(
+            "Order the points by {}; if two are tied, they cannot be labelled apart. Now let the labels "
+            "alternate, beginning with the {} one. That takes {} change{} of label, and from a {} start a "
+            "hypothesis has at most {}.",
+            family.feature,
+            label,
+            family.vc_dimension,
+            "s" * (family.vc_dimension != 1),
+            label,
+            family.changes[start],
+        )
+    return ceiling(family.vc_dimension, GROWTH_LINE, why)
+
+
+def vector_space_ceiling(dimension: sp.Expr | int, features: sp.Expr) -> Ceiling:
+    c = sp.IndexedBase("c")[sp.Symbol("i")]
+    reason = say(
+        "This is the dimension theorem. The parameters only weight the features {}, which span a space of "
+        "dimension at most {}. So on these points some coefficients {}, not all 0, give {} for every such "
+        "combination {}. Labelling the points by the "
+        "signs of the {}, or by the opposite signs, contradicts that.",
+        features,
+        sp.S.Zero + dimension,
+        c,
+        nt.Chain(
+            nt.Total(
+                nt.Product(c, nt.Call(sp.Symbol("g"), sp.IndexedBase("x")[sp.Symbol("i")])),
+                sp.Symbol("i"),
+                sp.S.One + dimension,
+            ),
+            "=",
+            0,
+        ),
+        sp.Symbol("g"),
+        c,
+    )
+    return ceiling(dimension, VC_VECTOR_SPACE, reason)
+
+
+def extreme_points_ceiling(number: sp.Expr | int, features: sp.Expr, is_opposite: bool) -> Ceiling:
+    inside, outside = ("negative", "positive") if is_opposite else ("positive", "negative")
+    reason = say(
+        "A point is {} when each of {} is small enough. For each of these, pick a point at which it is "
+        "largest. That leaves a point unpicked, and it is {} whenever the picked ones are. So label it {} "
+        "and all others {}.",
+        inside,
+        features,
+        inside,
+        outside,
+        inside,
+    )
+    return ceiling(number, VC_EXTREME_POINTS, reason)
+
+
+def _basis(branch: Branch) -> list[sp.Expr] | None:
+    if not branch.condition.is_Relational or (relation := Relation.of(branch.condition)).operator in (
+        "=",
+        "!=",
+    ):
+        return None
+    return _features(relation, branch.parameters)
+
+
+def _features(relation: Relation, parameters: tuple[sp.Symbol, ...]) -> list[sp.Expr] | None:
+    terms = separated(-relation.excess, parameters)
+    if any(coefficient.has(sp.Indexed) for coefficient in terms):
+        return None
+    features = [feature.as_coeff_Mul()[1] for coefficient, feature in terms.items() if coefficient != 1]
+    return feature_basis(sorted(features, key=sp.default_sort_key))
+
+
+def threshold_features(branch: Branch) -> list[sp.Expr] | None:
+    """The features φ, if the condition or its opposite is a conjunction of φ(x) <= threshold."""
+    condition = branch.condition
+    parts = (
+        [sp.Not(part) for part in condition.args]
+        if isinstance(condition, sp.Or)
+        else sp.And.make_args(condition)
+    )
+    features = set()
+    for part in parts:
+        if not part.is_Relational or (relation := Relation.of(part)).operator in ("=", "!="):
+            return None
+        feature = relation.excess.as_independent(sp.Indexed, as_Add=True)[1]
+        if feature.has(*branch.parameters) or feature == 0:
+            return None
+        features.add(feature.primitive()[1])
+    return sorted(features, key=sp.default_sort_key)

@@ -1,0 +1,175 @@
+"""Labelings where each comparison holds one parameter: thresholds, intervals, their unions, and boxes."""
+
+import math
+from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import product
+from operator import and_, or_
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation.steps import Lemma
+from symbound.errors import EmptySetError
+from symbound.language.numbers import substitute
+from symbound.model.classifier import Branch, Point, holds
+from symbound.model.recognition.constraints import Relation, affine, comparisons_in, linked
+from symbound.model.recognition.line import span_within
+from symbound.numerics.facts import Facts
+from symbound.shattering.found import Inputs, Witnesses, check_count, mask_of
+from symbound.shattering.roots import NoClosedFormError
+from symbound.shattering.sweeping import Line, curves_of, outcomes_along
+
+CRITICAL_VALUES = Lemma(
+    "critical-values",
+    "List the labelings",
+    "A comparison that is continuous in one parameter changes its outcome only at a zero. So the zeros, and "
+    "one value between each two of them, show every outcome.",
+    ("each comparison holds one parameter",),
+)
+_Option = tuple[
+    dict[sp.Basic, int], Point
+]  # each comparison's outcomes on the points, and values that give them
+
+
+class _TooManyCellsError(Exception):
+    pass
+
+
+def by_cells(branch: Branch, points: Inputs, facts: Facts) -> Witnesses | None:
+    parameters = set(branch.parameters)
+    comparisons = comparisons_in(branch.condition)
+    links = [c for c in branch.constraints if len(c.free_symbols & parameters) > 1]
+    if any(len(c.free_symbols & parameters) > 1 for c in comparisons) or not all(
+        is_order(c, parameters) for c in links
+    ):
+        return None
+    try:
+        groups = linked(branch.parameters, (link.free_symbols for link in links))
+        options = {group: _options(group, branch, comparisons, points, facts) for group in groups}
+        fixed = {
+            c: mask_of([holds(substitute(c, point), facts) for point in points])
+            for c in comparisons
+            if not c.has(*parameters)
+        }
+        if not all(options.values()):
+            return {}
+        found = _Combiner(options, fixed, (1 << len(points)) - 1).labelings(branch.condition)
+    except EmptySetError:
+        return {}
+    except (NoClosedFormError, _TooManyCellsError):
+        return None
+    anywhere = tuple(choices[0][1] for choices in options.values())
+    return {mask: partial(_merged, anywhere + parts) for mask, parts in found.items()}
+
+
+def _merged(parts: tuple[Point, ...]) -> Point:
+    return {symbol: value for part in parts for symbol, value in part.items()}
+
+
+def is_order(constraint: sp.Basic, parameters: set[sp.Symbol]) -> bool:
+    """Whether it compares two parameters with each other, as a <= b does."""
+    form = affine(constraint.lhs - constraint.rhs, parameters) if constraint.is_Relational else None
+    return bool(
+        form
+        and form[1] == 0
+        and len(form[0]) == 2
+        and sum(form[0].values()) == 0
+        and all(a.is_Rational for a in form[0].values())
+    )
+
+
+@dataclass(frozen=True)
+class _Combiner:
+    options: dict[tuple[sp.Symbol, ...], list[_Option]]
+    fixed: dict[sp.Basic, int]
+    full: int
+
+    def labelings(self, condition: sp.Basic) -> dict[int, tuple[Point, ...]]:
+        """Parts that share no parameter are solved apart, so equal labelings merge early."""
+        parts = self._independent(condition)
+        if len(parts) > 1:
+            join = and_ if isinstance(condition, sp.And) else or_
+            found = self.labelings(parts[0])
+            for others in map(self.labelings, parts[1:]):
+                check_count(len(found) * len(others) // limits.MERGING)
+                found = {join(a, b): one + other for a, one in found.items() for b, other in others.items()}
+                check_count(len(found))
+            return found
+        choices = [options for group, options in self.options.items() if condition.has(*group)]
+        if math.prod(map(len, choices)) > limits.CELLS:
+            raise _TooManyCellsError
+        found = {}
+        for choice in product(*choices):
+            outcomes = reduce(or_, (masks for masks, _ in choice), self.fixed)
+            found.setdefault(_outcome(condition, outcomes, self.full), tuple(point for _, point in choice))
+        return found
+
+    def _independent(self, condition: sp.Basic) -> list[sp.Basic]:
+        if not isinstance(condition, sp.And | sp.Or):
+            return [condition]
+        parts = list(sp.ordered(condition.args))
+        sharing = ([part for part in parts if part.has(*group)] for group in self.options)
+        return [condition.func(*together) for together in linked(parts, sharing)]
+
+
+def _outcome(condition: sp.Basic, outcomes: dict[sp.Basic, int], full: int) -> int:
+    if condition in outcomes:
+        return outcomes[condition]
+    if not condition.args:
+        return full * bool(condition)
+    parts = (_outcome(part, outcomes, full) for part in condition.args)
+    return reduce(and_ if isinstance(condition, sp.And) else or_, parts)
+
+
+def _options(
+    group: tuple[sp.Symbol, ...], branch: Branch, comparisons: list[sp.Basic], points: Inputs, facts: Facts
+) -> list[_Option]:
+    own = {t: [c for c in branch.constraints if c.free_symbols.intersection(group) == {t}] for t in group}
+    spans = {t: span_within(t, own[t], facts) for t in group}
+    tests = {t: [c for c in comparisons if c.has(t)] for t in group}
+    curves = {c: list(curves_of(c, spans[t], points, facts)) for t in group for c in tests[t]}
+    bounds = {
+        c: list(curves_of(c, spans[t], [{}], facts)) for t in group for c in comparisons_in(sp.And(*own[t]))
+    }
+    critical = {
+        root for found in (*curves.values(), *bounds.values()) for curve in found for root in curve.roots
+    }
+    critical |= {end for span in spans.values() for end in (span.low, span.high) if not end.is_infinite}
+    line = Line(critical, len(group), facts)
+    outcomes = {c: outcomes_along(c, curves[c], spans[t], line, facts) for t in group for c in tests[t]}
+    allowed = []
+    for t in group:
+        met = {
+            c: outcomes_along(c, bounds[c], spans[t], line, facts) for c in comparisons_in(sp.And(*own[t]))
+        }
+        condition = sp.And(*own[t])
+        ranks = [r for r in line.ranks_in(spans[t]) if _outcome(condition, {c: met[c][r] for c in met}, 1)]
+        allowed.append(sorted(ranks, key=line.is_critical))  # a witness between the points is easier to check
+    orders = [Relation.of(c) for c in branch.constraints if len(c.free_symbols.intersection(group)) > 1]
+    distinct: dict[tuple[int, ...], tuple[int, ...]] = {}
+    for choice in _in_order(group, allowed, orders):
+        distinct.setdefault(
+            tuple(outcomes[c][rank] for t, rank in zip(group, choice) for c in tests[t]), choice
+        )
+    values = {rank: line[rank] for rank in {rank for chosen in distinct.values() for rank in chosen}}
+    return [
+        (dict(zip(outcomes, masks)), {t: values[r] for t, r in zip(group, chosen)})
+        for masks, chosen in distinct.items()
+    ]
+
+
+def _in_order(
+    group: tuple[sp.Symbol, ...], allowed: list[list[int]], orders: list[Relation]
+) -> list[tuple[int, ...]]:
+    """The choices of one rank for each parameter that meet the order constraints."""
+    chosen: list[tuple[int, ...]] = [()]
+    for place, (t, ranks) in enumerate(zip(group, allowed)):
+        if len(chosen) * len(ranks) > limits.CELLS:
+            raise _TooManyCellsError
+        chosen = [(*earlier, rank) for earlier in chosen for rank in ranks]
+        for order in orders:
+            for other in (k for k in range(place) if order.excess.has(t) and order.excess.has(group[k])):
+                side, signs = int(sp.sign(order.excess.coeff(t))), order.signs
+                chosen = [c for c in chosen if side * ((c[-1] > c[other]) - (c[-1] < c[other])) in signs]
+    return chosen

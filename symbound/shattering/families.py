@@ -1,0 +1,124 @@
+"""Families whose labelings are known on any number of points, recognised by their structure."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.errors import EmptySetError, UnsupportedError
+from symbound.language.meaning import compare
+from symbound.language.numbers import substitute
+from symbound.model.classifier import Branch
+from symbound.model.ranges import image
+from symbound.model.recognition.constraints import Relation, affine, comparisons_in
+from symbound.model.recognition.line import span_within
+from symbound.model.sets.interval import Interval
+from symbound.numerics.deadline import Deadline
+from symbound.numerics.facts import Facts
+from symbound.shattering.cells import is_order
+
+
+@dataclass(frozen=True)
+class LineFamily:
+    """The class compares one feature with parameters, so only the order of the points matters.
+
+    Read along the feature, it gives exactly the labelings that begin with the negative label and change at
+    most changes[0] times, or begin with the positive one and change at most changes[1] times. That holds for
+    points with distinct features inside `room`; other points have no more labelings.
+    """
+
+    feature: sp.Expr
+    changes: tuple[int, int]
+    room: Interval
+
+    @property
+    def vc_dimension(self) -> int:
+        return min(self.changes) + 1
+
+    @property
+    def is_unrestricted(self) -> bool:
+        return len(self.room.rays) == 2
+
+
+def line_family(branches: list[Branch], facts: Facts, deadline: Deadline) -> LineFamily | None:
+    try:
+        shapes = [shape for branch in branches if (shape := _shape(branch, facts))]
+        features = {feature for shape in shapes for feature in shape[0]}
+        if len(shapes) < len(branches) or len(features) > 1 or not branches:
+            return None
+        spans = [span for shape in shapes for span in shape[2]]
+        ends = [
+            [side * end for s in spans if not (end := (s.low, s.high)[side < 0]).is_infinite]
+            for side in (1, -1)
+        ]
+        low, high = (
+            side * facts.maximum(found) if found else -side * sp.oo for side, found in zip((1, -1), ends)
+        )
+        if not (low.is_infinite or high.is_infinite or facts.positive(high - low)):
+            return None
+        changes = [[_most_changes(shape[1], start, deadline) for shape in shapes] for start in (0, 1)]
+    except (EmptySetError, UnsupportedError):
+        return None
+    if max(map(max, changes)) < 0:
+        return None
+    feature = features.pop() if features else sp.S.Zero
+    return LineFamily(feature, (max(changes[0]), max(changes[1])), Interval((sp.Dummy(),), low, high))
+
+
+_PLACE = sp.Dummy("place", real=True)
+
+
+def _shape(branch: Branch, facts: Facts) -> tuple[set[sp.Expr], Branch, list[Interval]] | None:
+    """The features, the branch with `place` against each parameter, and where the cuts may lie."""
+    if not branch.condition.has(sp.Indexed):
+        return set(), branch, []
+    parameters = set(branch.parameters)
+    features, plain = set(), {}
+    cuts: dict[sp.Symbol, sp.Expr] = {}
+    for comparison in comparisons_in(branch.condition):
+        relation = Relation.of(comparison)
+        form = affine(relation.excess, parameters)
+        if form is None or len(form[0]) != 1:
+            return None
+        ((t, slope),) = form[0].items()
+        level, moving = form[1].as_independent(sp.Indexed, as_Add=True)
+        scale, feature = moving.primitive()
+        scale, feature = (-scale, -feature) if feature.could_extract_minus_sign() else (scale, feature)
+        if (
+            not slope.is_Rational
+            or moving == 0
+            or cuts.setdefault(t, -(slope * t + level) / scale) != -(slope * t + level) / scale
+        ):
+            return None
+        features.add(feature)
+        plain[comparison] = compare(scale * (_PLACE - t), relation.operator, sp.S.Zero)
+    orders = [c for c in branch.constraints if len(c.free_symbols & parameters) > 1]
+    bounds = [c for c in branch.constraints if c not in orders]
+    if not all(is_order(c, parameters) and all(cuts.get(t) == t for t in c.free_symbols) for c in orders):
+        return None
+    if not all(c.is_Relational and c.rel_op != "!=" and affine(c.lhs - c.rhs, parameters) for c in bounds):
+        return None
+    box = {t: span_within(t, [c for c in bounds if c.has(t)], facts) for t in branch.parameters}
+    spans = [image(cut, box, facts).range for cut in cuts.values()]
+    return features, Branch(branch.condition.xreplace(plain), tuple(cuts), tuple(orders), {}), spans
+
+
+def _most_changes(branch: Branch, start: int, deadline: Deadline) -> int:
+    """The most changes of label along the line from `start`; -1 if no point can have that label."""
+    from symbound.shattering.solving import can_hold
+
+    # Each comparison changes its outcome once along the line, or twice if it is an equation.
+    most = sum(1 + (c.rel_op in ("==", "!=")) for c in comparisons_in(branch.condition))
+    left_of_all = {_PLACE: sp.S.Zero, **dict.fromkeys(branch.parameters, sp.S.One)}
+    needs_a_change = branch.condition.has(_PLACE) and bool(substitute(branch.condition, left_of_all)) != bool(
+        start
+    )
+    for changes in range(most - needs_a_change, -1, -1):
+        labels = [substitute(branch.condition, {_PLACE: sp.Integer(k)}) for k in range(changes + 1)]
+        alternating = [label if (k + start) % 2 else sp.Not(label) for k, label in enumerate(labels)]
+        # With no parameter on a point, each point could be a whole run of points.
+        apart = [sp.Ne(t, k, evaluate=False) for t in branch.parameters for k in range(changes + 1)]
+        if can_hold([*alternating, *branch.constraints, *apart], deadline):
+            return changes
+        if can_hold([*alternating, *branch.constraints], deadline) is not False:
+            raise UnsupportedError("The class singles out points, so changes of label do not describe it.")
+    return -1

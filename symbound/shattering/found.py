@@ -1,0 +1,46 @@
+"""The labelings that a search found."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation.steps import Lemma, Prose
+from symbound.errors import TooLargeError
+from symbound.model.classifier import Point
+
+Inputs: TypeAlias = Sequence[Mapping[sp.Expr, sp.Expr]]
+"""For each point, the value of each input."""
+Witnesses: TypeAlias = dict[int, Callable[[], Point]]
+"""Each labeling, with bit i set where point i is positive, and a way to get parameters that give it."""
+
+
+@dataclass(frozen=True)
+class Labelings:
+    size: int
+    witnesses: Witnesses
+    methods: tuple[tuple[Lemma, Prose], ...]
+    doubtful: frozenset[int] = frozenset()  # neither found nor ruled out
+
+    def in_order(self) -> list[int]:
+        """As in a table of signs: by the first point's label, then the second's, and so on."""
+        return sorted(self.witnesses, key=lambda mask: f"{mask:0{self.size}b}"[::-1])
+
+
+def bits(mask: int, size: int) -> Iterator[int]:
+    return map(int, reversed(f"{mask:0{size}b}"))
+
+
+def mask_of(flags: Sequence[bool]) -> int:
+    return int("".join("01"[bool(flag)] for flag in reversed(flags)), 2)
+
+
+def check_count(count: int) -> None:
+    if count > limits.LABELINGS:
+        raise TooLargeError(
+            f"There may be more than {limits.LABELINGS:,} labelings, too many to list. Use fewer points, or "
+            "ask for "
+            "the growth function, which bounds their number."
+        )

@@ -1,0 +1,225 @@
+"""The public question: the most labelings of any n points."""
+
+from typing import Any
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.result import Result, result_of
+from symbound.derivation.steps import EVALUATION, Derivation, Given, Lemma, Proof, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.language.parser import parse_formula
+from symbound.language.writing import as_text, symbols_in
+from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass
+from symbound.model.setting import Setting
+from symbound.model.statement import all_functions_given, finite_given
+from symbound.model.value_sets import finite_values
+from symbound.numerics.deadline import Deadline
+from symbound.shattering.any_dimension import form_in_any_dimension
+from symbound.shattering.ceilings import VC_FINITE
+from symbound.shattering.counts import all_labelings, binomial_sum, count_half_spaces, count_on_line
+from symbound.shattering.halves import Halves, Labelled
+from symbound.shattering.lemmas import ALL_FUNCTIONS, SAUER_SHELAH, SHATTERED_SET, SOLVER
+from symbound.shattering.listed import EVERY_SUBSET, best_subset
+from symbound.shattering.subject import (
+    CLASS,
+    Subject,
+    domain_givens,
+    listed_witnesses,
+    setting_without_points,
+)
+from symbound.shattering.vc import BOTH_HALVES, VC_SINE
+
+GROWTH_FUNCTION = Lemma(
+    "growth-function",
+    "Definition",
+    "The growth function at n is the largest number of labelings that the class gives any n points. "
+    "With two labels it is at most 2^n.",
+)
+EXAMPLE = Lemma("example", "An example", "A maximum is at least the value at any one sample.")
+
+
+def growth_function(
+    hypotheses: FunctionClass,
+    n: Any = "n",
+    *,
+    dimension: int | None = None,
+    timeout: float | None = limits.SECONDS,
+) -> Result:
+    """The largest number of labelings of n points, for a number or a symbol n.
+
+    Without a formula for the class, a symbol gives Sauer's upper bound. A number gives an enclosure that a
+    search for good points may close. The witness is then the best points found, with their labelings.
+    """
+    deadline, setting, size = Deadline.after(timeout), setting_without_points(hypotheses, dimension), _size(n)
+    proof = Proof(nt.Growth(CLASS, size))
+    sample = nt.Script("D")
+    most = nt.Sup(nt.Bars(nt.Restriction(CLASS)), nt.Listing(sample), nt.Chain(nt.Bars(sample), "=", size))
+    proof.equals(
+        most,
+        GROWTH_FUNCTION,
+        say("Count the labelings of each sample of this size, and take the largest count."),
+    )
+    witness = None
+    if isinstance(hypotheses, AllFunctions):
+        givens: tuple[Given, ...] = (all_functions_given(CLASS, hypotheses),)
+        reason = say("Distinct points get any values, independently of each other.")
+        proof.equals(all_labelings(len(finite_values(hypotheses, setting)), size), ALL_FUNCTIONS, reason)
+    elif isinstance(hypotheses, FiniteClass):
+        givens = _of_rows(hypotheses, setting, size, proof)
+    elif isinstance(setting.dimension, int):
+        halves = Halves(Subject.of(hypotheses, setting, setting.dimension), deadline)
+        givens = halves.subject.givens
+        witness = None if _by_formula(halves, size, proof) else _by_bounds(halves, size, proof)
+    else:
+        form, givens = form_in_any_dimension(hypotheses, setting, deadline)
+        if form.kind == "box":
+            _sauer(2 * setting.dimension, size, proof)
+        else:
+            count_half_spaces(
+                form.kind, setting.dimension + int(form.kind == "affine"), form.is_strict, size, proof
+            )
+    last = proof.steps[-1]
+    value = nt.plain(last.right)
+    if isinstance(last.right, nt.Terms | nt.Product | nt.Power | nt.Binomial) and not value.has(
+        sp.binomial, sp.Pow
+    ):
+        proof.current = last.right
+        proof.equals(value, EVALUATION, say("Work that out."))
+    return result_of(
+        Derivation("Growth function", (*givens, *domain_givens(setting)), tuple(proof.steps)),
+        {
+            "ask": "growth",
+            "class": hypotheses,
+            "n": int(size) if size.is_Integer else size.name,
+            "dimension": dimension,
+            "timeout": timeout,
+        },
+        setting.own_symbols | dict(zip([size], symbols_in(n).values())),
+        witness=witness,
+    )
+
+
+def _size(n: object) -> sp.Expr:
+    node = parse_formula(as_text(n, "The number of points"))
+    if node.kind == "name" and node.text not in ("pi", "inf"):
+        return sp.Symbol(node.text, integer=True, positive=True)
+    if not node.text.isdecimal() or len(node.text) > 18 or int(node.text) < 1:
+        raise InputError(
+            'The number of points must be a whole number from 1 to 10^18, or a name such as "n".'
+        )
+    return sp.Integer(int(node.text))
+
+
+def _of_rows(finite: FiniteClass, setting: Setting, n: sp.Expr, proof: Proof) -> tuple[Given, ...]:
+    rows = setting.rows(finite._grid)
+    if not n.is_Integer:
+        raise UnsupportedError("A listed class has no formula in n. Give n a value.")
+    count, _ = best_subset(rows, min(int(n), len(rows[0])))
+    proof.equals(
+        sp.Integer(count),
+        EVERY_SUBSET,
+        say("The class is known only on its {} points, and every subset was tried.", len(rows[0])),
+    )
+    return (finite_given(CLASS, rows),)
+
+
+def _by_formula(halves: Halves, n: sp.Expr, proof: Proof) -> bool:
+    subject = halves.subject
+    if halves.line:
+        count_on_line(halves.line, n, proof)
+        return True
+    if halves.is_sine:
+        proof.equals(
+            all_labelings(2, n),
+            VC_SINE,
+            say("The VC dimension is infinite: points that double from one to the next are shattered."),
+        )
+        return True
+    linear = halves.linear
+    # Independent analytic features put almost all points in general position; kinks need not.
+    if not linear or sp.Tuple(*linear.basis, linear.test.offset).has(
+        sp.Abs, sp.Max, sp.Min, sp.Piecewise, sp.floor
+    ):
+        return False
+    if not linear.spans(linear.test.offset):
+        kind = (
+            "offset"
+            if all(f.is_polynomial(*subject.inputs) for f in (*linear.basis, linear.test.offset))
+            else None
+        )
+    elif linear.spans(sp.S.One):
+        kind = "affine"
+    else:
+        kind = (
+            "central"
+            if subject.domain is sp.true and all(f.as_coeff_Mul()[1] in subject.inputs for f in linear.basis)
+            else None
+        )
+    if kind:
+        count_half_spaces(kind, sp.Integer(len(linear.basis)), linear.test.strict, n, proof)
+    return kind is not None
+
+
+def _sauer(dimension: sp.Expr, n: sp.Expr, proof: Proof) -> sp.Expr:
+    bound = binomial_sum(n, dimension)
+    reason = say("The VC dimension is at most {}, as its own derivation shows.", dimension)
+    proof.bounds("≤", bound, SAUER_SHELAH, reason)
+    return nt.plain(bound)
+
+
+def _by_bounds(halves: Halves, n: sp.Expr, proof: Proof) -> dict[str, Any] | None:
+    subject, (shattered, ceiling) = halves.subject, halves.both
+    if n.is_Integer and n <= len(shattered.points):
+        reason = say("Some set of {} points is shattered, and so is every part of it.", len(shattered.points))
+        proof.equals(all_labelings(2, n), SHATTERED_SET, reason)
+        return None
+    if ceiling is None:
+        proof.bounds(
+            "≤",
+            all_labelings(2, n),
+            GROWTH_FUNCTION,
+            say("No bound on the VC dimension is known, so only the trivial bound holds."),
+        )
+    elif ceiling.lemma == VC_FINITE:
+        proof.bounds(
+            "≤",
+            sp.Integer(len(subject.branches)),
+            VC_FINITE,
+            say("There are no more labelings than hypotheses."),
+        )
+    else:
+        _sauer(ceiling.value, n, proof)
+    if not n.is_Integer or n > limits.SOLVER_POINTS:
+        return None
+    upper = min(int(nt.plain(proof.steps[-1].right)), 2 ** int(n))
+    best = halves.most_labelled(int(n), upper, 4 * limits.TRIALS)
+    if best is None or best.found is None:
+        return None
+    found = best.found
+    while best.count < upper:
+        better = halves.ask_solver(int(n), best.count + 1)
+        if better is False:
+            upper = best.count
+            reason = say(
+                "This is the solver's refutation: Z3 proved that no {} points have {} labelings.",
+                n,
+                upper + 1,
+            )
+            proof.bounds("≤", sp.Integer(upper), SOLVER, reason)
+        if not isinstance(better, Labelled) or better.found is None:
+            break
+        best, found = better, better.found
+    count = sp.Integer(best.count)
+    proof.bounds(
+        "≥", count, EXAMPLE, say("The points {} have {} labelings.", subject.written(best.points), count)
+    )
+    reason = say(
+        "The bounds meet." if count == upper else "The bounds do not meet, so the answer lies between them."
+    )
+    proof.equals(nt.within(count, count, sp.Integer(upper)), BOTH_HALVES, reason)
+    return {
+        "points": subject.plain(best.points),
+        "labelings": tuple(listed_witnesses(found, subject.classifier.outputs, subject.setting)),
+    }

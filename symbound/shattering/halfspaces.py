@@ -1,0 +1,201 @@
+"""Labelings by one comparison that is linear in the parameters: half-spaces and polynomial thresholds."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+import sympy as sp
+
+from symbound.derivation.steps import Lemma
+from symbound.errors import TooLargeError, UndecidedError
+from symbound.language.meaning import compare
+from symbound.language.numbers import substitute
+from symbound.model.classifier import Branch, Point
+from symbound.model.recognition.constraints import HalfSpace, Relation, affine, half_spaces
+from symbound.model.separating import feature_basis, separated
+from symbound.numerics.cones import INTEGERS, Arithmetic, Cone, Row
+from symbound.numerics.deadline import Deadline
+from symbound.numerics.facts import Facts
+from symbound.numerics.polyhedra import Vector, exact_arithmetic, inner, reduced, unit_vector
+from symbound.numerics.scaling import as_integers
+from symbound.shattering.found import Inputs, Witnesses, check_count
+
+ARRANGEMENT = Lemma(
+    "arrangement",
+    "List the labelings",
+    "If the condition is linear in the parameters, each point cuts the parameter set along a hyperplane, "
+    "and the labelings are the pieces that are not empty.",
+    ("the parameter set is a polyhedron, or the condition ignores scale and the set surrounds 0",),
+)
+
+
+@dataclass(frozen=True)
+class LinearTest:
+    """The condition <w, features(x)> + offset(x) >= 0, or > 0 if it is strict."""
+
+    features: Vector
+    offset: sp.Expr
+    strict: bool
+
+    @classmethod
+    def of(cls, branch: Branch) -> "LinearTest | None":
+        if not branch.condition.is_Relational or (relation := Relation.of(branch.condition)).operator in (
+            "=",
+            "!=",
+        ):
+            return None
+        form = affine(-relation.excess, branch.parameters)
+        if form is None:
+            return None
+        return cls(
+            tuple(form[0].get(w, sp.S.Zero) for w in branch.parameters), form[1], relation.operator == "<"
+        )
+
+
+def shrinker(branch: Branch, test: LinearTest, facts: Facts) -> Callable[[Point], Point] | None:
+    """If any parameters can be brought into the set without changing the classifier, the way to do so."""
+    if not branch.constraints:
+        return dict
+    origin = dict.fromkeys(branch.parameters, sp.S.Zero)
+    for constraint in branch.constraints:
+        if test.offset != 0 or not constraint.is_Relational or constraint.has(sp.Piecewise, sp.floor):
+            return None
+        relation = Relation.of(constraint)
+        at_origin = substitute(relation.excess, origin)
+        if relation.operator == "=" or not at_origin.is_real or not facts.positive(-at_origin):
+            return None
+    inside = sp.And(*branch.constraints)
+    constants = inside.free_symbols - set(branch.parameters)
+    unit = sp.Min(*constants, evaluate=False) if constants else sp.S.One
+
+    def shrunk(point: Point) -> Point:
+        for halvings in (*range(12), *range(12, 400, 8)):
+            smaller = {symbol: value * unit / 2**halvings for symbol, value in point.items()}
+            if facts.positive(unit) and facts.holds(substitute(inside, smaller)):
+                return smaller
+        raise UndecidedError(
+            "The parameters that give a labeling depend on the constants. Give the constants values."
+        )
+
+    return shrunk
+
+
+def by_arrangement(branch: Branch, points: Inputs, facts: Facts, deadline: Deadline) -> Witnesses | None:
+    test = LinearTest.of(branch)
+    if test is None:
+        return None
+    shrunk = shrinker(branch, test, facts)
+    walls = [] if shrunk else _walls(branch, facts)
+    if walls is None:
+        return None
+    # In homogeneous coordinates (t, w), with t > 0, every condition is a cut through the origin.
+    size = len(branch.parameters) + 1
+    rows = [
+        unit_vector(0, size),
+        *((wall.bound, *(-a for a in wall.row(branch.parameters))) for wall in walls),
+    ]
+    rows += [tuple(substitute(part, point) for part in (test.offset, *test.features)) for point in points]
+    numbers, cuts = _arithmetic(rows, facts)
+    start = Cone.everything(numbers, size, 1 if numbers is INTEGERS else sp.S.One).cut(cuts[0], strict=True)
+    for wall, cut in zip(walls, cuts[1:]):
+        start = start.cut(cut, wall.strict)
+    hyperplanes = cuts[1 + len(walls) :]
+    if not walls:
+        check_count(
+            _most_cells(
+                len(set(hyperplanes)), sum(feature != 0 for feature in test.features), test.offset == 0
+            )
+        )
+    cells = {} if start.is_empty else {0: start}
+    for index, row in enumerate(hyperplanes):
+        cells = {
+            mask | side << index: part
+            for mask, cell in cells.items()
+            for side, part in _split(cell, row, test.strict)
+        }
+        check_count(len(cells))
+        if deadline.has_passed:
+            raise TooLargeError(
+                "Time ran out while listing the labelings. Use fewer points, or a larger timeout."
+            )
+
+    def witness(mask: int) -> Point:
+        def fits(vector: Row) -> bool:
+            sides = (numbers.sign(numbers.inner(row, vector)) for row in cuts)
+            inside = all(
+                side >= strict for strict, side in zip([True, *(wall.strict for wall in walls)], sides)
+            )
+            return inside and all((side >= test.strict) == (mask >> i & 1) for i, side in enumerate(sides))
+
+        exact = tuple(map(sum, zip(*(ray for ray, _ in cells[mask].rays))))
+        rounded = _roundings(exact, test.offset == 0 and not walls) if numbers is INTEGERS else ()
+        vector = next(filter(fits, rounded), exact)
+        point = {w: reduced(sp.S.One * a / vector[0]) for w, a in zip(branch.parameters, vector[1:])}
+        return shrunk(point) if shrunk else point
+
+    return {mask: partial(witness, mask) for mask in cells}
+
+
+def relaxation(branch: Branch) -> Branch | None:
+    """A larger class that is linear: each coefficient, such as the a² + b² - r² of a disc, becomes free."""
+    if not branch.condition.is_Relational or (relation := Relation.of(branch.condition)).operator in (
+        "=",
+        "!=",
+    ):
+        return None
+    terms = separated(relation.excess, branch.parameters)
+    offset = terms.pop(sp.S.One, sp.S.Zero)
+    if any(coefficient.has(sp.Indexed) for coefficient in terms):
+        return None
+    weights = {g: feature for g, feature in terms.items() if g.is_Symbol and feature.has(sp.Indexed)}
+    weights |= {
+        sp.Dummy(real=True): feature
+        for feature in feature_basis([f for g, f in terms.items() if g not in weights])
+    }
+    excess = offset + inner(list(weights), list(weights.values()))
+    return Branch(compare(excess, relation.operator, sp.S.Zero), tuple(weights), (), {})
+
+
+def _walls(branch: Branch, facts: Facts) -> list[HalfSpace] | None:
+    walls = []
+    for constraint in branch.constraints:
+        found = (
+            half_spaces(Relation.of(constraint), branch.parameters, facts)
+            if constraint.is_Relational
+            else None
+        )
+        if found is None:
+            return None
+        walls += found
+    return walls
+
+
+def _arithmetic(rows: Sequence[Vector], facts: Facts) -> tuple[Arithmetic, list[Row]]:
+    scaled = [found for row in rows if (found := as_integers(row)) and facts.nonzero(found[0])]
+    if len(scaled) < len(rows):
+        return exact_arithmetic(facts), list(rows)
+    return INTEGERS, [tuple(facts.sign(unit) * a for a in row) for unit, row in scaled]
+
+
+def _most_cells(hyperplanes: int, dimension: int, central: bool) -> int:
+    if central:
+        return 2 * sum(math.comb(hyperplanes - 1, k) for k in range(dimension))
+    return sum(math.comb(hyperplanes, k) for k in range(dimension + 1))
+
+
+def _split(cell: Cone, row: Row, strict: bool) -> Iterator[tuple[int, Cone]]:
+    if side := cell.side_of(row):
+        yield int(side > 0), cell
+        return
+    for label, part in ((1, cell.cut(row, strict)), (0, cell.cut(tuple(-a for a in row), not strict))):
+        if not part.is_empty:
+            yield label, part
+
+
+def _roundings(vector: Row, ignores_scale: bool) -> Iterator[Row]:
+    """Nearby points with small numbers, which a reader can check."""
+    length = max(map(abs, vector[1:]), default=0) or 1 if ignores_scale else vector[0]
+    for steps in (*range(1, 13), 16, 20, 30, 50, 100, 1000, 10**4, 10**6):
+        yield (1 if ignores_scale else steps, *(round(Fraction(a * steps, length)) for a in vector[1:]))

@@ -1,0 +1,125 @@
+"""The public question: which labelings of a sample can the class produce?"""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT
+from symbound.derivation.result import Result, result_of
+from symbound.derivation.steps import Derivation, Given, Lemma, Proof, listed, say
+from symbound.errors import InputError, TooLargeError
+from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass, as_class
+from symbound.model.sample import as_sample
+from symbound.model.setting import Setting
+from symbound.model.statement import all_functions_given, finite_given, setting_givens
+from symbound.model.value_sets import finite_values
+from symbound.numerics.deadline import Deadline
+from symbound.shattering.lemmas import ALL_FUNCTIONS
+from symbound.shattering.search import find_labelings
+from symbound.shattering.subject import CLASS, Subject, labeling_table, listed_witnesses
+
+LABELINGS = Lemma(
+    "labelings",
+    "Definition",
+    "The labelings of a sample are the distinct vectors (h(x_1), ..., h(x_n)) for h in the class.",
+)
+DISTINCT_ROWS = Lemma(
+    "distinct-rows", "Count the rows", "The labelings of a listed class are its distinct rows."
+)
+_Listing = tuple[tuple[Given, ...], tuple[dict[str, Any], ...]]
+
+
+def labelings(
+    hypotheses: FunctionClass, sample: Any = None, *, timeout: float | None = limits.SECONDS
+) -> Result:
+    """The number of labelings of the sample.
+
+    The witness lists them, each as {"labeling": labels, "parameters": values that give them}.
+    """
+    deadline = Deadline.after(timeout)
+    sample = None if sample is None else as_sample(sample)
+    setting = Setting(as_class(hypotheses), sample)
+    if setting.count is None or not isinstance(setting.dimension, int):
+        raise InputError("Labelings need points. For the most on any n points, ask for the growth function.")
+    h = sp.Symbol("h")
+    vector = nt.Row(*(nt.Call(h, INPUT[i]) for i in range(1, min(setting.count, 2) + 1)))
+    if setting.count > 2:
+        vector = nt.Row(vector.args[0], nt.Mark("…"), nt.Call(h, INPUT[setting.count]))
+    proof = Proof(nt.Bars(nt.Restriction(CLASS)))
+    reason = say("Hypotheses that agree on every point of the sample count once.")
+    proof.equals(nt.Bars(nt.Braces(nt.Chain(vector, ":", nt.Chain(h, "∈", CLASS)))), LABELINGS, reason)
+    if isinstance(hypotheses, FiniteClass):
+        givens, witness = _of_rows(hypotheses, setting, proof)
+    elif isinstance(hypotheses, AllFunctions):
+        givens, witness = _of_all_functions(hypotheses, setting, proof)
+    else:
+        givens, witness = _of_classifier(Subject.of(hypotheses, setting, setting.dimension), proof, deadline)
+    return result_of(
+        Derivation("Labelings", (*givens, *setting_givens(setting)), tuple(proof.steps)),
+        {"ask": "labelings", "class": hypotheses, "sample": sample, "timeout": timeout},
+        setting.own_symbols,
+        witness=witness,
+    )
+
+
+def _check_listing(count: int, size: int) -> None:
+    if count * size > limits.LISTED_LABELS:
+        raise TooLargeError(
+            f"The list of labelings would hold more than {limits.LISTED_LABELS:,} labels. Use fewer points, "
+            "or ask "
+            "for the complexity or the growth function, which need no list."
+        )
+
+
+def _of_classifier(subject: Subject, proof: Proof, deadline: Deadline) -> _Listing:
+    setting, classifier = subject.setting, subject.classifier
+    found = find_labelings(classifier, setting.points(classifier.inputs), setting.facts, deadline)
+    _check_listing(len(found.witnesses), found.size)
+    table = labeling_table(found, classifier.outputs, setting)
+    reason = listed([reason for _, reason in found.methods], " ")
+    reason += say(" The table gives each labeling, with parameters that produce it.") if table else ()
+    count = sp.Integer(len(found.witnesses))
+    if found.doubtful:
+        reason += say(" Another {} could be neither found nor ruled out.", len(found.doubtful))
+    right = nt.within(count, count, count + len(found.doubtful))
+    proof.equals(right, found.methods[-1][0], reason, table=table)
+    return subject.givens, tuple(listed_witnesses(found, classifier.outputs, setting))
+
+
+def _of_rows(finite: FiniteClass, setting: Setting, proof: Proof) -> _Listing:
+    rows = setting.rows(finite._grid)
+    if not all(value.is_Rational for row in rows for value in row):
+        raise InputError("Counting labelings needs predictions that are rational numbers.")
+    proof.equals(
+        sp.Integer(len(rows)), DISTINCT_ROWS, say("The class is listed, so count its distinct rows.")
+    )
+    return (finite_given(CLASS, rows),), _without_parameters(rows)
+
+
+def _of_all_functions(functions: AllFunctions, setting: Setting, proof: Proof) -> _Listing:
+    values, groups = finite_values(functions, setting), setting.equal_points()
+    _check_listing(len(values) ** min(len(groups), 64), setting.count or 0)
+    reason = say(
+        "Each of the {} distinct points gets any of {} values, and equal points get the same.",
+        len(groups),
+        len(values),
+    )
+    proof.equals(
+        nt.Shown(nt.Power(len(values), len(groups)), sp.Integer(len(values) ** len(groups))),
+        ALL_FUNCTIONS,
+        reason,
+    )
+    group_of = {index: number for number, group in enumerate(groups) for index in group}
+    rows = [
+        tuple(choice[group_of[i]] for i in range(len(group_of)))
+        for choice in product(values, repeat=len(groups))
+    ]
+    return (all_functions_given(CLASS, functions),), _without_parameters(rows)
+
+
+def _without_parameters(rows: Sequence[tuple[sp.Expr, ...]]) -> tuple[dict[str, Any], ...]:
+    return tuple({"labeling": row, "parameters": {}} for row in rows)

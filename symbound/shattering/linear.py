@@ -1,0 +1,68 @@
+"""A classifier that is the sign of a linear combination of features, with free weights."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import sympy as sp
+
+from symbound.errors import UndecidedError
+from symbound.language.numbers import substitute
+from symbound.model.classifier import Branch, Point
+from symbound.model.separating import feature_basis
+from symbound.numerics.cones import Cone
+from symbound.numerics.polyhedra import exact_arithmetic, inner, reduced
+from symbound.shattering.candidates import Points, pool
+from symbound.shattering.found import Witnesses, bits
+from symbound.shattering.halfspaces import LinearTest, shrinker
+from symbound.shattering.subject import Subject
+
+
+@dataclass(frozen=True)
+class LinearFamily:
+    branch: Branch
+    test: LinearTest
+    basis: list[sp.Expr]
+    points: Points  # as many as the basis has features, with independent feature vectors
+    shrunk: Callable[[Point], Point]
+
+    @classmethod
+    def of(cls, subject: Subject) -> "LinearFamily | None":
+        facts = subject.setting.facts
+        test = LinearTest.of(subject.branches[0]) if len(subject.branches) == 1 else None
+        shrunk = test and shrinker(subject.branches[0], test, facts)
+        if not test or not shrunk or subject.classifier.requirements:
+            return None
+        basis = feature_basis([feature for feature in test.features if feature != 0])
+        # Each point that is independent of the earlier ones takes a line out of the cone.
+        cone, points = Cone.everything(exact_arithmetic(facts), len(basis), sp.S.One), []
+        try:
+            for point in pool(subject):
+                row = tuple(substitute(feature, point) for feature in basis)
+                if any(facts.sign(inner(row, line)) for line in cone.lines):
+                    cone = Cone(cone.numbers, cone.cut(row).lines)
+                    points.append(point)
+                if not cone.lines:
+                    return cls(subject.branches[0], test, basis, points, shrunk) if basis else None
+        except UndecidedError:
+            pass
+        return None
+
+    def spans(self, function: sp.Expr) -> bool:
+        return function == 0 or len(feature_basis([*self.basis, function])) == len(self.basis)
+
+    def witnesses(self) -> Witnesses:
+        """For each labeling, the weights that make the combination exactly +1 or -1 at each point."""
+        matrix = sp.Matrix([[substitute(feature, point) for feature in self.basis] for point in self.points])
+        inverse = matrix.inv().tolist()
+        weights = [self.branch.parameters[self.test.features.index(feature)] for feature in self.basis]
+
+        def solve(mask: int) -> Point:
+            targets = [
+                2 * bit - 1 - substitute(self.test.offset, p)
+                for bit, p in zip(bits(mask, len(inverse)), self.points)
+            ]
+            values = {w: reduced(inner(row, targets)) for w, row in zip(weights, inverse)}
+            return self.shrunk(dict.fromkeys(self.branch.parameters, sp.S.Zero) | values) | self.branch.pinned
+
+        return {mask: partial(solve, mask) for mask in range(2 ** len(inverse))}

@@ -1,0 +1,90 @@
+"""The zeros of a continuous function of one parameter, where they have closed forms."""
+
+from collections.abc import Iterator
+
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import TooLargeError, UnsupportedError
+from symbound.language.numbers import substitute
+from symbound.model.ranges import image, inverses
+from symbound.model.recognition.line import real_roots
+from symbound.model.sets.interval import Interval
+from symbound.numerics.facts import Facts
+
+_CONTINUOUS = (sp.exp, sp.log, sp.sin, sp.cos, sp.tanh, sp.atan, sp.sinh, sp.cosh, sp.Abs)
+
+
+class NoClosedFormError(UnsupportedError):
+    pass
+
+
+def zeros(expression: sp.Expr, span: Interval, facts: Facts) -> list[sp.Expr]:
+    """Every zero in the interval, and perhaps some outside it. The expression must be defined on it."""
+    (t,) = span.symbols
+    if any(
+        call.has(t) and call.func not in _CONTINUOUS for call in expression.atoms(sp.Function, sp.Max, sp.Min)
+    ):
+        raise NoClosedFormError
+    return list(dict.fromkeys(_solutions(expression, sp.S.Zero, span, facts)))
+
+
+def _solutions(expression: sp.Expr, target: sp.Expr, span: Interval, facts: Facts) -> Iterator[sp.Expr]:
+    (t,) = span.symbols
+    moving = [part for part in expression.args if part.has(t)]
+    if expression == t:
+        yield target
+    elif len(moving) == 1 and (expression.is_Add or expression.is_Mul):
+        rest = expression.func(*(part for part in expression.args if part is not moving[0]))
+        if expression.is_Mul and not facts.sign(rest):
+            raise NoClosedFormError
+        yield from _solutions(moving[0], target - rest if expression.is_Add else target / rest, span, facts)
+    elif expression.is_Mul and target == 0:
+        for factor in moving:
+            yield from _solutions(factor, target, span, facts)
+    elif len(moving) == 1:
+        for argument in _arguments(expression, moving[0], target, span, facts):
+            yield from _solutions(moving[0], argument, span, facts)
+    elif (roots := real_roots(sp.expand(expression - target), t)) is not None:
+        yield from roots
+    else:
+        raise NoClosedFormError
+
+
+def _arguments(
+    call: sp.Expr, inside: sp.Expr, target: sp.Expr, span: Interval, facts: Facts
+) -> Iterator[sp.Expr]:
+    """The values of the argument at which a function of one variable takes the target value."""
+    if not target.is_number:
+        raise NoClosedFormError
+    if call.func in (sp.sin, sp.cos):
+        if facts.sign(1 - abs(target)) >= 0:
+            first = sp.asin(target) if call.func is sp.sin else sp.acos(target)
+            for turn in _turns(inside, span, facts):
+                yield from (first + turn, (sp.pi if call.func is sp.sin else 0) - first + turn)
+        return
+    u = sp.Dummy(real=True)
+    outer = call.func(*(u if part is inside else part for part in call.args), evaluate=False)
+    if outer.is_Pow and outer.exp == u and outer.base == 1:
+        raise NoClosedFormError
+    for guess in inverses(outer, u, target):
+        if guess.is_real is None:
+            raise NoClosedFormError
+        value = substitute(outer, {u: guess}) if guess.is_real else sp.nan
+        if value.is_real and facts.sign(value - target) == 0:
+            yield guess
+
+
+def _turns(angle: sp.Expr, span: Interval, facts: Facts) -> list[sp.Expr]:
+    try:
+        reach = image(angle, {span.symbols[0]: span}, facts).range
+    except UnsupportedError:
+        raise NoClosedFormError from None
+    if reach.rays or not (reach.low.is_number and reach.high.is_number):
+        raise NoClosedFormError
+    first, last = (int((end / (2 * sp.pi)).evalf(30)) for end in (reach.low, reach.high))
+    if last - first > limits.PERIODS:
+        raise TooLargeError(
+            f"The condition goes through more than {limits.PERIODS:,} periods. Narrow the parameter's range."
+        )
+    return [2 * sp.pi * k for k in range(first - 2, last + 3)]

@@ -1,0 +1,135 @@
+"""The general route: Z3 decides polynomial conditions over the reals."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import sympy as sp
+import z3
+
+from symbound import limits
+from symbound.errors import TooLargeError, UndecidedError, UnsupportedError
+from symbound.language.numbers import substitute
+from symbound.model.classifier import Branch, Classifier, Point
+from symbound.numerics.deadline import Deadline
+from symbound.numerics.facts import Facts
+from symbound.numerics.solver import Query
+from symbound.shattering.found import Inputs, Witnesses, bits, mask_of
+
+
+def by_solver(
+    branch: Branch, points: Inputs, facts: Facts, deadline: Deadline, candidates: Witnesses | None = None
+) -> Witnesses | None:
+    """Each labeling that is found is forbidden, until none is left.
+
+    If `candidates` hold all labelings, each is asked about in turn, first with the values that it suggests.
+    """
+    query = Query()
+    conditions = [substitute(branch.condition, point) for point in points]
+    labels = list(map(query.condition, conditions))
+    query.add(*map(query.condition, branch.constraints))
+    if not query.is_algebraic:
+        return None
+    _refuse_constants(query, branch.parameters)
+    if len(set(conditions)) > limits.SOLVER_POINTS:
+        raise TooLargeError(
+            f"This class needs the solver, which is limited to {limits.SOLVER_POINTS} distinct points. Use "
+            "fewer, or "
+            "write the class so that each comparison holds one parameter, or as one comparison that is "
+            "linear in them."
+        )
+    found: Witnesses = {}
+
+    def record() -> list[bool]:
+        point = {symbol: query.value(symbol) for symbol in branch.parameters}
+        flags = [query.is_true(label) for label in labels]
+        # Constants such as sin(1) reach the solver as narrow intervals, so its values must be checked.
+        if not query.is_exact and (
+            flags != [facts.holds(substitute(condition, point)) for condition in conditions]
+            or not facts.holds(substitute(sp.And(*branch.constraints), point))
+        ):
+            raise UnsupportedError(
+                "A labeling hinges on an exact tie between irrational numbers. Round the data."
+            )
+        found[mask_of(flags)] = point.copy
+        return flags
+
+    def is_possible(*also: z3.BoolRef) -> bool:
+        answer = query.check(deadline, *also)
+        if answer is None:
+            raise TooLargeError(
+                f"The solver found {len(found):,} labelings, and ran out of time before it could rule out "
+                "others. "
+                "Use fewer points, or a larger timeout."
+            )
+        return answer
+
+    opposites = [z3.Not(label) for label in labels]
+    if candidates:
+        for mask, guess in candidates.items():
+            wanted = [(opposites, labels)[bit][i] for i, bit in enumerate(bits(mask, len(points)))]
+            hint = [
+                query.term(symbol) == query.term(value)
+                for symbol, value in guess().items()
+                if symbol in branch.parameters
+            ]
+            if is_possible(*wanted, *hint) or is_possible(*wanted):
+                record()
+        return found
+    while is_possible():
+        query.add(z3.Or(*((labels, opposites)[flag][i] for i, flag in enumerate(record()))))
+    return found
+
+
+def _refuse_constants(query: Query, variables: Sequence[sp.Symbol]) -> None:
+    if constants := sorted(str(term) for term in query.variables.keys() - set(variables) if term.is_Symbol):
+        raise UndecidedError(f"The labelings may depend on {constants[0]}. Give it a value.")
+
+
+def can_hold(conditions: Sequence[sp.Basic], deadline: Deadline) -> bool | None:
+    """None if the solver cannot tell."""
+    query = Query()
+    query.add(*map(query.condition, conditions))
+    answer = query.check(deadline)
+    return answer if answer is False or query.is_exact else None
+
+
+def points_with_labelings(
+    classifier: Classifier,
+    inputs: Sequence[sp.Expr],
+    domain: sp.Basic,
+    size: int,
+    wanted: int,
+    deadline: Deadline,
+) -> tuple[list[dict[sp.Expr, sp.Expr]], Witnesses] | bool | None:
+    """`size` points with at least `wanted` labelings. False if there are none, and None if that is not known.
+
+    It is one question: are there points, and a parameter vector for each labeling?
+    """
+    query = Query()
+    parameters, constraints = classifier.real_constraints(classifier.constraints)
+    points = [{x: sp.Dummy(real=True) for x in inputs} for _ in range(size)]
+    copies = [{w: sp.Dummy(real=True) for w in parameters} for _ in range(2**size)]
+    generic = query.condition(classifier.condition), query.condition(sp.And(*constraints))
+    defined = query.condition(domain)
+    # Copies share the fresh variable of a root, so only constant roots can be allowed.
+    if not query.is_exact or not all(
+        term.is_number or term in (*parameters, *inputs) for term in query.variables
+    ):
+        return None
+    query.add(*(query.renamed(defined, point) for point in points))
+    query.add(*(query.term(a[inputs[0]]) <= query.term(b[inputs[0]]) for a, b in pairwise(points)))
+    realised = []
+    for mask, copy in enumerate(copies):
+        outcomes = (query.renamed(generic[0], copy | point) for point in points)
+        labels = (outcome if bit else z3.Not(outcome) for outcome, bit in zip(outcomes, bits(mask, size)))
+        realised.append(z3.And(query.renamed(generic[1], copy), *labels))
+    count = z3.Sum([z3.If(each, query.term(sp.S.One), query.term(sp.S.Zero)) for each in realised])
+    query.add(z3.And(*realised) if wanted == 2**size else count >= wanted)
+    answer = query.check(deadline)
+    if not answer:
+        return answer
+    values: list[Point] = [{w: query.value(copy[w]) for w in classifier.parameters} for copy in copies]
+    witnesses: Witnesses = {
+        mask: values[mask].copy for mask in range(2**size) if query.is_true(realised[mask])
+    }
+    return [{x: query.value(symbol) for x, symbol in point.items()} for point in points], witnesses

@@ -1,0 +1,87 @@
+"""Labelings in one bounded parameter, where the zeros have no closed form."""
+
+from itertools import product
+
+import numpy as np
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation.steps import Lemma
+from symbound.errors import EmptySetError, TooLargeError
+from symbound.language.numbers import substitute
+from symbound.model.classifier import Branch
+from symbound.model.recognition.line import span_within
+from symbound.numerics.evaluation import Evaluation, constant_bounds
+from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds
+from symbound.shattering.found import Inputs, Witnesses, mask_of
+
+SUBDIVISION = Lemma(
+    "subdivision",
+    "Enclose the labelings",
+    "Interval arithmetic bounds a formula on a piece of the parameter's range. A piece on which every label "
+    "is settled gives a labeling; any other piece can only give labelings that agree with its settled "
+    "labels.",
+    ("there is one parameter, in a bounded range",),
+)
+_HALVINGS = 46
+_MOST_OPEN_LABELS = 12
+
+
+def by_subdivision(branch: Branch, points: Inputs, facts: Facts) -> tuple[Witnesses, set[int]] | None:
+    """The labelings that were found, and all that may occur."""
+    if len(branch.parameters) != 1:
+        return None
+    (t,), allowed = branch.parameters, sp.And(*branch.constraints)
+    try:
+        span = span_within(t, branch.constraints, facts)
+    except EmptySetError:
+        return {}, set()
+    if span.rays:
+        return None
+    conditions = [substitute(branch.condition, point) for point in points]
+    distinct = list(dict.fromkeys(conditions))
+    columns = list(map(distinct.index, conditions))
+    found: Witnesses = {}
+    for value in (span.low, span.high, sp.S.Zero):  # where exact ties are likely
+        flags = (
+            [facts.holds(substitute(c, {t: value})) for c in conditions]
+            if facts.holds(substitute(allowed, {t: value}))
+            else [None]
+        )
+        if None not in flags:
+            found.setdefault(mask_of(list(map(bool, flags))), {t: value}.copy)
+    low, high = np.array([constant_bounds(span.low).low]), np.array([constant_bounds(span.high).high])
+    constants: dict[sp.Expr, Bounds] = {}
+    for halving in range(_HALVINGS + 1):
+        evaluation = Evaluation({t: Bounds(low, high)}, constants)
+        surely, possibly = (
+            np.stack(np.broadcast_arrays(low, *side)[1:], axis=1)
+            for side in zip(*map(evaluation.truth, [allowed, *distinct]))
+        )
+        settled = (surely == possibly).all(axis=1) & surely[:, 0]
+        for index in np.flatnonzero(settled):
+            found.setdefault(
+                mask_of(surely[index, 1:][columns].tolist()), {t: _short_number(low[index], high[index])}.copy
+            )
+        keep = possibly[:, 0] & ~settled
+        if halving == _HALVINGS or not keep.any() or keep.sum() * len(distinct) > limits.CELLS // 4:
+            break
+        middle = (low[keep] + high[keep]) / 2
+        low, high = np.concatenate([low[keep], middle]), np.concatenate([middle, high[keep]])
+    possible = set(found)
+    for row in np.unique(surely[keep, 1:].astype(int) + possibly[keep, 1:], axis=0):
+        if (row == 1).sum() > _MOST_OPEN_LABELS:
+            raise TooLargeError(
+                "Too many labels change at one parameter value to enclose them. Narrow its range, or use "
+                "fewer points."
+            )
+        for flags_ in product(*([False, True] if state == 1 else [bool(state)] for state in row)):
+            possible.add(mask_of([flags_[column] for column in columns]))
+    return found, possible
+
+
+def _short_number(low: float, high: float) -> sp.Rational:
+    start, stop = sp.Rational(float(low)), sp.Rational(float(high))
+    candidates = (sp.Rational(sp.ceiling(start * 10**digits), 10**digits) for digits in range(20))
+    return next((value for value in candidates if value <= stop), start)

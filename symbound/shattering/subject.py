@@ -1,0 +1,162 @@
+"""The classifier that a question of this package is about, with the statement of the problem."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import LABEL
+from symbound.derivation.steps import Given, Prose, Table, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.language.meaning import compare
+from symbound.model.classes import Combination, FiniteClass, FunctionClass, HypothesisClass, as_class
+from symbound.model.classifier import Branch, Classifier, as_classifier
+from symbound.model.instance import instantiate
+from symbound.model.recognition.constraints import Among
+from symbound.model.sample import Sample
+from symbound.model.setting import Setting
+from symbound.model.statement import Named, class_given, constant_givens, name_classes
+from symbound.numerics.deadline import Deadline
+from symbound.shattering.found import Inputs, Labelings, bits
+from symbound.shattering.search import find_labelings
+
+CLASS = nt.Script("H")
+NOT_A_CLASSIFIER = (
+    "This question is about classifiers, and this class does not have just two outputs. "
+    "Type it as a condition, such as 'w0 + w1*x >= 0', or put sign(...) around it."
+)
+
+
+@dataclass(frozen=True)
+class Subject:
+    classifier: Classifier
+    setting: Setting
+    dimension: int
+    givens: tuple[Given, ...]
+
+    @classmethod
+    def of(cls, hypotheses: FunctionClass, setting: Setting, dimension: int) -> "Subject":
+        givens: list[Given] = []
+        named = name_classes(hypotheses, CLASS)
+        classifier = _classifier(named, setting, dimension, givens)
+        if named.parts:
+            givens.append(Given("Combined class", (), nt.Chain(CLASS, "=", named.name)))
+        return cls(classifier, setting, dimension, tuple(givens))
+
+    @cached_property
+    def branches(self) -> list[Branch]:
+        return self.classifier.branches(self.setting.facts)
+
+    @property
+    def inputs(self) -> tuple[sp.Expr, ...]:
+        return self.setting.coordinates(self.dimension)
+
+    @cached_property
+    def domain(self) -> sp.Basic:
+        """Where the formula is defined, on a sample whose points are not given."""
+        return sp.And(
+            *(condition for condition in self.setting.knowledge.assumed if condition.has(sp.Indexed))
+        )
+
+    def check(self, deadline: Deadline) -> None:
+        """Refuse a class that is empty, or that looks at the label."""
+        if self.classifier.condition.has(LABEL):
+            raise InputError(
+                "A classifier cannot use the label y. Name the inputs x1, x2, or list them in inputs=."
+            )
+        idle = replace(self.classifier, condition=sp.true, requirements=())
+        with suppress(UnsupportedError):  # a shattered point will show that it is not empty
+            find_labelings(idle, [{}], self.setting.facts, deadline)
+
+    def plain(self, points: Inputs) -> tuple[sp.Expr | tuple[sp.Expr, ...], ...]:
+        vectors = [tuple(point[x] for x in self.inputs) for point in points]
+        return tuple(vector[0] if self.dimension == 1 else vector for vector in vectors)
+
+    def written(self, points: Inputs) -> sp.Expr:
+        return nt.Listing(*(nt.row([point[x] for x in self.inputs]) for point in points))
+
+
+def _classifier(named: Named, setting: Setting, dimension: int, givens: list[Given]) -> Classifier:
+    hypotheses = named.hypotheses
+    if isinstance(hypotheses, HypothesisClass):
+        instance = instantiate(hypotheses._declaration, setting, dimension)
+        givens.append(class_given(named.name, hypotheses._declaration, instance))
+        found = as_classifier(
+            instance.formula, instance.parameters, instance.constraints, instance.requirements, setting.facts
+        )
+        if found is None:
+            raise InputError(NOT_A_CLASSIFIER)
+        return found
+    if not isinstance(hypotheses, Combination) or hypotheses._operation not in ("union", "scale"):
+        raise UnsupportedError(
+            "This needs a classifier that is typed as a formula, or a union or multiple of such."
+        )
+    parts = [_classifier(part, setting, dimension, givens) for part in named.parts]
+    if hypotheses._factor is not None:
+        factor = setting.constant(hypotheses._factor)
+        if setting.facts.sign(factor) == 0:
+            raise InputError(NOT_A_CLASSIFIER)
+        low, high = (factor * output for output in parts[0].outputs)
+        return (
+            replace(parts[0], outputs=(low, high))
+            if setting.facts.positive(factor)
+            else replace(parts[0].negated(), outputs=(high, low))
+        )
+    if len({part.outputs for part in parts}) > 1:
+        raise InputError(NOT_A_CLASSIFIER)
+    member, numbers = setting.parameter("member"), [sp.Integer(k) for k, _ in zip(count(1), parts)]
+    return Classifier(
+        sp.Or(*(sp.And(compare(member, "=", k), part.condition) for k, part in zip(numbers, parts))),
+        parts[0].outputs,
+        (member, *(symbol for part in parts for symbol in part.parameters)),
+        (Among((member,), tuple((k,) for k in numbers)), *(c for part in parts for c in part.constraints)),
+        tuple(requirement for part in parts for requirement in part.requirements),
+    )
+
+
+def setting_without_points(hypotheses: FunctionClass, dimension: int | None) -> Setting:
+    is_listed = isinstance(as_class(hypotheses), FiniteClass)
+    return Setting(hypotheses, None if is_listed else Sample.symbolic("n", dimension=dimension))
+
+
+def domain_givens(setting: Setting) -> Iterator[Given]:
+    if setting.sample:
+        space = nt.Mark("R") if setting.dimension == 1 else nt.Power(nt.Mark("R"), setting.dimension)
+        yield Given("Points", say("Any points of {}.", space))
+    yield from constant_givens(setting)
+
+
+def labeling_table(found: Labelings, outputs: Sequence[sp.Expr], setting: Setting) -> Table | None:
+    """Each labeling with parameters that give it, while that fits on a page."""
+    if len(found.witnesses) > limits.SHOWN_TERMS or found.size > limits.SHOWN_LABELS:
+        return None
+    masks = found.in_order()
+    points = [found.witnesses[mask]() for mask in masks]
+    symbols = list(points[0]) if len(points[0]) <= limits.SHOWN_LABELS else []
+    labels = [nt.Signed(output) if tuple(outputs) == (-1, 1) else output for output in outputs]
+    header: list[Prose] = [
+        (nt.Call(sp.Symbol("h"), sp.IndexedBase("x")[i]),) for i in range(1, found.size + 1)
+    ]
+    rows = (
+        (
+            *(labels[bit] for bit in bits(mask, found.size)),
+            *(setting.shown(point[symbol]) for symbol in symbols),
+        )
+        for mask, point in zip(masks, points)
+    )
+    return Table((*header, *(say("{}", symbol) for symbol in symbols)), tuple(rows))
+
+
+def listed_witnesses(
+    found: Labelings, outputs: Sequence[sp.Expr], setting: Setting
+) -> Iterator[dict[str, object]]:
+    for mask in found.in_order():
+        parameters = {
+            setting.declared_names[symbol]: value for symbol, value in found.witnesses[mask]().items()
+        }
+        yield {"labeling": tuple(outputs[bit] for bit in bits(mask, found.size)), "parameters": parameters}

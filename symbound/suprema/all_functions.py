@@ -1,0 +1,97 @@
+"""The supremum over all functions into a set."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Prose, say
+from symbound.model.classes import AllFunctions
+from symbound.model.sets.interval import Interval
+from symbound.model.statement import all_functions_given
+from symbound.model.value_sets import span_of
+from symbound.numerics.facts import Facts
+from symbound.numerics.polyhedra import Vector
+from symbound.shattering.lemmas import ALL_FUNCTIONS
+from symbound.suprema.rewriting import Rewrite, Work
+from symbound.suprema.scores import Added, At, Best, Fixed, Form, Formula, Score
+
+
+@dataclass(frozen=True, eq=False)
+class Unconstrained(Score):
+    """Each group of equal points gets its own value in the span; `weights` multiply the predictions."""
+
+    span: Interval
+    groups: list[list[int]]
+    weights: Vector
+    signs: Vector
+    key: sp.Symbol
+    form: sp.Expr
+
+    def _totals(self, at: At) -> list[sp.Expr]:
+        return [sp.Add(*(self.weights[i] * at[self.signs[i]] for i in group)) for group in self.groups]
+
+    def value(self, at: At, facts: Facts) -> sp.Expr:
+        return self.span.radius * sp.Add(*map(facts.absolute, self._totals(at)))
+
+    def best(self, at: At, facts: Facts) -> Best:
+        anywhere = (
+            sp.S.One if self.span.high_closed else sp.S.Zero
+        )  # the middle of a finite set may not be in it
+        found = [
+            self.span.maximiser((anywhere if facts.zero(total) else total,), facts)
+            for total in self._totals(at)
+        ]
+        flags = {each.attained for each in found}
+        values = {i: each.point[0] for group, each in zip(self.groups, found) if each.point for i in group}
+        point = tuple(values[i] for i in range(len(values)))
+        is_definite = not sp.Tuple(*point).has(sp.sign)
+        return Best(
+            {self.key: point} if is_definite else None,
+            False if False in flags else None if None in flags else True,
+        )
+
+    def written(self) -> sp.Expr:
+        return self.form
+
+    def symbols(self) -> list[sp.Expr]:
+        return list(self.signs)
+
+    def is_closed(self) -> bool:
+        return self.span.is_closed
+
+    def odd_part(self) -> Form:
+        return {}
+
+
+def reduce_all_functions(
+    work: Work, before: sp.Expr, name: sp.Expr, functions: AllFunctions, factor: sp.Expr
+) -> Score:
+    setting = work.setting
+    span = span_of(functions, setting)
+    work.givens.append(all_functions_given(name, functions))
+    offset = work.sums.name(factor * span.centre[0], None)
+    equations = [work.sums.equation(offset)] if offset != 0 else []
+    reason = say(
+        "Each distinct point gets its own value. The best is {} where the signs at that point add up to "
+        "more than 0, and {} where to less.",
+        span.high,
+        span.low,
+    )
+    assumed: tuple[Prose, ...] = ()
+    if setting.count is None:
+        spread = nt.product(span.radius * setting.facts.absolute(factor), setting.size)
+        score: Score = Formula(spread, (), is_even=True)
+        assumed = (say("the points are distinct"),)
+    else:
+        groups, weights, signs = setting.equal_points(), setting.values(factor), work.sums.signs
+        totals = (
+            nt.Bars(nt.combination([weights[i] for i in group], tuple(signs[i] for i in group)))
+            for group in groups
+        )
+        spread = nt.product(span.radius, nt.terms(*totals))
+        score = Unconstrained(span, groups, weights, signs, setting.parameter("f"), spread)
+    work.rewrites.append(
+        Rewrite(before, nt.terms(offset, spread), ALL_FUNCTIONS, reason, tuple(equations), assumed=assumed)
+    )
+    return Added((Fixed.of(offset), score))
