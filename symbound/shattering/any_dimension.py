@@ -10,12 +10,15 @@ import sympy as sp
 
 from symbound.derivation.steps import Given
 from symbound.errors import UnsupportedError
+from symbound.language.numbers import substitute
 from symbound.model.classes import FunctionClass, HypothesisClass
+from symbound.model.recognition.constraints import Relation
 from symbound.model.setting import Setting
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.polyhedra import unit_vector
 from symbound.shattering.ceilings import threshold_features
 from symbound.shattering.cells import is_order
+from symbound.shattering.halfspaces import LinearTest
 from symbound.shattering.halves import Halves
 from symbound.shattering.subject import Subject
 
@@ -36,9 +39,18 @@ def form_in_any_dimension(
             raise UnsupportedError(_NO_FORMULA)
     subjects = [Subject.of(hypotheses, setting, 2), Subject.of(hypotheses, setting.twin(), 3)]
     forms = {_form(Halves(subject, deadline)) for subject in subjects}
-    if len(forms) > 1 or (form := forms.pop()) is None:
+    if len(forms) > 1 or (form := forms.pop()) is None or _margins(subjects[0]) != _margins(subjects[1]):
         raise UnsupportedError(_NO_FORMULA)
     return form, subjects[0].givens
+
+
+def _margins(subject: Subject) -> set[str]:
+    """The constraints and features at the origin. They must not move with d, as norm(w - 1) <= 2 does."""
+    (branch,) = subject.branches
+    origin = dict.fromkeys((*branch.parameters, *subject.inputs), sp.S.Zero)
+    test = LinearTest.of(branch)
+    parts = [*(Relation.of(c).excess for c in branch.constraints), *(test.features if test else ())]
+    return {str(substitute(part, origin)) for part in parts}
 
 
 def _form(halves: Halves) -> Form | None:
@@ -50,6 +62,8 @@ def _form(halves: Halves) -> Form | None:
         is_plain = (
             all(map(linear.spans, [*subject.inputs, linear.test.offset]))
             and len(linear.basis) == subject.dimension + has_bias
+            # Features that mix the coordinates, such as x - sum(x)/4, can be dependent for one d alone.
+            and all(len(feature.atoms(sp.Indexed)) <= 1 for feature in linear.test.features)
         )
         return Form("affine" if has_bias else "central", linear.test.strict) if is_plain else None
     (branch,) = subject.branches
@@ -58,6 +72,8 @@ def _form(halves: Halves) -> Form | None:
         branch.parameters
     )
     if not is_conjunction or set(threshold_features(branch) or ()) != sides:
+        return None
+    if any(len(side.free_symbols.intersection(branch.parameters)) > 1 for side in branch.condition.args):
         return None
     cross = [
         dict(zip(subject.inputs, unit_vector(k, subject.dimension, side)))

@@ -53,6 +53,27 @@ def point_sets(subject: Subject, count: int, random_ones: int) -> Iterator[Point
             yield points
 
 
+def may_be_pieced(function: sp.Basic) -> bool:
+    """Whether it may follow different formulas in different regions, as sqrt(x² + 2x + 1) does."""
+    bases = [power.base for power in function.atoms(sp.Pow) if not power.exp.is_integer]
+    angles = [call.args[0] for call in function.atoms(sp.atan)]
+    return (
+        function.has(sp.Abs, sp.Max, sp.Min, sp.Piecewise, sp.floor)
+        or not all(base.is_positive or _is_line(base) for base in bases)
+        or not all(angle.is_polynomial(*angle.atoms(sp.Indexed)) for angle in angles if angle.has(sp.Indexed))
+    )
+
+
+def has_interior(subject: Subject) -> bool:
+    """Whether the formula is surely defined all round some point, which sqrt(-x²) is not."""
+    strict = subject.domain.replace(sp.Ge, sp.Gt).replace(sp.Le, sp.Lt).replace(sp.Eq, lambda *_: sp.false)
+    return any(subject.setting.facts.holds(substitute(strict, point)) for point in pool(subject))
+
+
+def _is_line(base: sp.Expr) -> bool:
+    return not any(base.diff(x).has(sp.Indexed) for x in base.atoms(sp.Indexed))
+
+
 def along_line(subject: Subject, family: LineFamily, count: int) -> Points | None:
     """Points whose features are distinct and inside the family's room, if it has any number of such."""
     feature, room, facts = family.feature, family.room, subject.setting.facts
@@ -67,8 +88,7 @@ def along_line(subject: Subject, family: LineFamily, count: int) -> Points | Non
     if feature == 0:
         return list(islice(pool(subject), count))
     # A continuous feature takes every value between two that it takes.
-    kinked = feature.has(sp.Abs, sp.Max, sp.Min) and subject.domain is not sp.true
-    if kinked or feature.has(sp.Piecewise, sp.floor):
+    if feature.has(sp.Piecewise, sp.floor) or (subject.domain is not sp.true and may_be_pieced(feature)):
         return None
     inside = {
         value: point for point in pool(subject) if room.contains(value := substitute(feature, point), facts)

@@ -69,9 +69,11 @@ _PLACE = sp.Dummy("place", real=True)
 
 def _shape(branch: Branch, facts: Facts) -> tuple[set[sp.Expr], Branch, list[Interval]] | None:
     """The features, the branch with `place` against each parameter, and where the cuts may lie."""
-    if not branch.condition.has(sp.Indexed):
-        return set(), branch, []
     parameters = set(branch.parameters)
+    if not branch.condition.has(sp.Indexed):
+        # The solver would choose the constants too, as if they were parameters.
+        has_constants = sp.Tuple(branch.condition, *branch.constraints).free_symbols - parameters
+        return None if has_constants else (set(), branch, [])
     features, plain = set(), {}
     cuts: dict[sp.Symbol, sp.Expr] = {}
     for comparison in comparisons_in(branch.condition):

@@ -17,6 +17,7 @@ from symbound.model.statement import all_functions_given, finite_given
 from symbound.model.value_sets import finite_values
 from symbound.numerics.deadline import Deadline
 from symbound.shattering.any_dimension import form_in_any_dimension
+from symbound.shattering.candidates import has_interior, may_be_pieced
 from symbound.shattering.ceilings import VC_FINITE
 from symbound.shattering.counts import all_labelings, binomial_sum, count_half_spaces, count_on_line
 from symbound.shattering.halves import Halves, Labelled
@@ -85,8 +86,11 @@ def growth_function(
     if isinstance(last.right, nt.Terms | nt.Product | nt.Power | nt.Binomial) and not value.has(
         sp.binomial, sp.Pow
     ):
-        proof.current = last.right
-        proof.equals(value, EVALUATION, say("Work that out."))
+        if last.relation == "=":
+            proof.current = last.right
+            proof.equals(value, EVALUATION, say("Work that out."))
+        else:  # the last step's relation is the kind of the result
+            proof.bounds(last.relation, value, EVALUATION, say("Work that out."))
     return result_of(
         Derivation("Growth function", (*givens, *domain_givens(setting)), tuple(proof.steps)),
         {
@@ -127,6 +131,8 @@ def _of_rows(finite: FiniteClass, setting: Setting, n: sp.Expr, proof: Proof) ->
 
 def _by_formula(halves: Halves, n: sp.Expr, proof: Proof) -> bool:
     subject = halves.subject
+    if not has_interior(subject):
+        return False
     if halves.line:
         count_on_line(halves.line, n, proof)
         return True
@@ -139,16 +145,11 @@ def _by_formula(halves: Halves, n: sp.Expr, proof: Proof) -> bool:
         return True
     linear = halves.linear
     # Independent analytic features put almost all points in general position; kinks need not.
-    if not linear or sp.Tuple(*linear.basis, linear.test.offset).has(
-        sp.Abs, sp.Max, sp.Min, sp.Piecewise, sp.floor
-    ):
+    if not linear or may_be_pieced(sp.Tuple(*linear.basis, linear.test.offset)):
         return False
     if not linear.spans(linear.test.offset):
-        kind = (
-            "offset"
-            if all(f.is_polynomial(*subject.inputs) for f in (*linear.basis, linear.test.offset))
-            else None
-        )
+        is_polynomial = all(f.is_polynomial(*subject.inputs) for f in (*linear.basis, linear.test.offset))
+        kind = "offset" if is_polynomial and linear.is_surely_offset(subject) else None
     elif linear.spans(sp.S.One):
         kind = "affine"
     else:

@@ -66,6 +66,10 @@ def shrinker(branch: Branch, test: LinearTest, facts: Facts) -> Callable[[Point]
         at_origin = substitute(relation.excess, origin)
         if relation.operator == "=" or not at_origin.is_real or not facts.positive(-at_origin):
             return None
+        # sqrt(w) < 1 holds at the origin, but not all round it.
+        bases = [power.base for power in constraint.atoms(sp.Pow) if not power.exp.is_integer]
+        if not all(base.is_nonnegative or facts.positive(substitute(base, origin)) for base in bases):
+            return None
     inside = sp.And(*branch.constraints)
     constants = inside.free_symbols - set(branch.parameters)
     unit = sp.Min(*constants, evaluate=False) if constants else sp.S.One

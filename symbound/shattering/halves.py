@@ -8,7 +8,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation.steps import Prose, say
 from symbound.errors import InputError, UnsupportedError
-from symbound.model.recognition.constraints import Relation
+from symbound.model.recognition.constraints import Relation, affine
 from symbound.model.recognition.line import span_within
 from symbound.numerics.deadline import Deadline
 from symbound.shattering.candidates import Points, along_line, point_sets
@@ -64,8 +64,7 @@ class Halves:
             return False
         span = span_within(w, branch.constraints, self.facts)
         is_interval = all(
-            c.is_Relational and c.rel_op != "!=" and (c.lhs - c.rhs).diff(w).is_number
-            for c in branch.constraints
+            c.is_Relational and c.rel_op != "!=" and affine(c.lhs - c.rhs, {w}) for c in branch.constraints
         )
         return (
             is_interval

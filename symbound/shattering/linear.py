@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import sympy as sp
 
@@ -50,6 +51,17 @@ class LinearFamily:
 
     def spans(self, function: sp.Expr) -> bool:
         return function == 0 or len(feature_basis([*self.basis, function])) == len(self.basis)
+
+    def is_surely_offset(self, subject: Subject) -> bool:
+        """Whether the offset is outside the span of the features, for all values of the constants."""
+        functions = [*self.basis, self.test.offset]
+        if not any(f.free_symbols - sp.Tuple(*subject.inputs).free_symbols for f in functions):
+            return True
+        for point in islice(pool(subject), 2 * len(functions) + 20):
+            matrix = sp.Matrix([[substitute(f, p) for f in functions] for p in (*self.points, point)])
+            if subject.setting.facts.nonzero(sp.factor(matrix.det())):
+                return True
+        return False
 
     def witnesses(self) -> Witnesses:
         """For each labeling, the weights that make the combination exactly +1 or -1 at each point."""

@@ -20,12 +20,21 @@ class NoClosedFormError(UnsupportedError):
 
 
 def zeros(expression: sp.Expr, span: Interval, facts: Facts) -> list[sp.Expr]:
-    """Every zero in the interval, and perhaps some outside it. The expression must be defined on it."""
+    """Every zero in the interval, and perhaps some outside it, if the expression is continuous there."""
     (t,) = span.symbols
     if any(
         call.has(t) and call.func not in _CONTINUOUS for call in expression.atoms(sp.Function, sp.Max, sp.Min)
     ):
         raise NoClosedFormError
+    # Other constraints may cut a pole out of the interval, and the sign can change there without a zero.
+    for call in expression.atoms(sp.Pow, sp.log):
+        base, exponent = call.args if call.is_Pow else (call.args[0], sp.S.NegativeOne)
+        if base.has(t) and not (exponent.is_Integer and exponent > 0) and not base.is_positive:
+            if exponent.is_positive and base.is_nonnegative:
+                continue
+            within = Interval(span.symbols, span.low, span.high) if exponent.is_positive else span
+            if any(within.contains(zero, facts) is not False for zero in zeros(base, span, facts)):
+                raise NoClosedFormError
     return list(dict.fromkeys(_solutions(expression, sp.S.Zero, span, facts)))
 
 

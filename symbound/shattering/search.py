@@ -38,7 +38,7 @@ _REASONS = {
 
 
 def find_labelings(classifier: Classifier, points: Inputs, facts: Facts, deadline: Deadline) -> Labelings:
-    _check_defined(classifier, points, facts, deadline)
+    check_defined(classifier, points, facts, deadline)
     witnesses: Witnesses = {}
     possible: set[int] = set()
     methods: dict[Lemma, Prose] = {}
@@ -86,13 +86,16 @@ def _of_branch(
     )
 
 
-def _check_defined(classifier: Classifier, points: Inputs, facts: Facts, deadline: Deadline) -> None:
+def check_defined(
+    classifier: Classifier, points: Inputs, facts: Facts, deadline: Deadline, domain: sp.Basic = sp.true
+) -> None:
+    """Inputs that a point leaves without a value range over `domain`."""
     for requirement in classifier.requirements:
         from symbound.shattering.solving import can_hold
 
         undefined = sp.Or(*(sp.Not(substitute(requirement.condition, point)) for point in points))
         constraints = classifier.real_constraints(classifier.constraints)[1]
-        answer = can_hold([undefined, *constraints, *facts.relations], deadline)
+        answer = can_hold([undefined, domain, *constraints, *facts.relations], deadline)
         if answer is not False:
             verdict = "is undefined" if answer else "may be undefined"
             raise requirement.place.error(

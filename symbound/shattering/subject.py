@@ -12,7 +12,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL
 from symbound.derivation.steps import Given, Prose, Table, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, UndecidedError, UnsupportedError
 from symbound.language.meaning import compare
 from symbound.model.classes import Combination, FiniteClass, FunctionClass, HypothesisClass, as_class
 from symbound.model.classifier import Branch, Classifier, as_classifier
@@ -23,7 +23,7 @@ from symbound.model.setting import Setting
 from symbound.model.statement import Named, class_given, constant_givens, name_classes
 from symbound.numerics.deadline import Deadline
 from symbound.shattering.found import Inputs, Labelings, bits
-from symbound.shattering.search import find_labelings
+from symbound.shattering.search import check_defined, find_labelings
 
 CLASS = nt.Script("H")
 NOT_A_CLASSIFIER = (
@@ -44,6 +44,8 @@ class Subject:
         givens: list[Given] = []
         named = name_classes(hypotheses, CLASS)
         classifier = _classifier(named, setting, dimension, givens)
+        if not setting.facts.nonzero(gap := classifier.outputs[1] - classifier.outputs[0]):
+            raise UndecidedError(f"The two outputs are equal if {gap} is 0. Rule that out with constants=.")
         if named.parts:
             givens.append(Given("Combined class", (), nt.Chain(CLASS, "=", named.name)))
         return cls(classifier, setting, dimension, tuple(givens))
@@ -64,11 +66,12 @@ class Subject:
         )
 
     def check(self, deadline: Deadline) -> None:
-        """Refuse a class that is empty, or that looks at the label."""
+        """Refuse a class that is empty or undefined, or that looks at the label."""
         if self.classifier.condition.has(LABEL):
             raise InputError(
                 "A classifier cannot use the label y. Name the inputs x1, x2, or list them in inputs=."
             )
+        check_defined(self.classifier, [{}], self.setting.facts, deadline, self.domain)
         idle = replace(self.classifier, condition=sp.true, requirements=())
         with suppress(UnsupportedError):  # a shattered point will show that it is not empty
             find_labelings(idle, [{}], self.setting.facts, deadline)
