@@ -4,6 +4,7 @@ from symbound import classes
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation.result import Result
 from symbound.errors import SymboundError
+from symbound.model.blackbox import BlackBoxClass
 from symbound.model.classes import FiniteClass, HypothesisClass, KernelClass
 from symbound.model.sample import Sample
 from symbound.questions.table import ask
@@ -14,6 +15,7 @@ from symbound.suprema.supremum import supremum
 
 __version__ = "0.1.0"
 __all__ = [
+    "BlackBoxClass",
     "FiniteClass",
     "HypothesisClass",
     "KernelClass",

@@ -60,5 +60,13 @@ GALLERY = {
     "vc of stumps": lambda: sb.vc_dimension(sb.classes.stumps(4)),
     "vc in d": lambda: sb.vc_dimension(sb.classes.boxes()),
     "vc of the sine": lambda: sb.vc_dimension(H("sin(w*x) >= 0", "w in R")),
+    "branch and bound": lambda: R(H("sin(w*x)", "w in [0, 10]"), [1, 2, 3, 5, 8, 13]),
+    "enclosed supremum": lambda: S(H("a*tanh(w*x + b) + c", "a, w, b, c in [-2, 2]"), [1, 2, 3], [1, -1, 1]),
+    "critical points": lambda: R(H("w^2*x + w", "w in [-1, 1]"), [1, 2]),
+    "kinks": lambda: R(H("relu(w0 + w1*x)", "w0, w1 in [-1, 1]"), [1, 2, 3]),
+    "fourier": lambda: R(H("w0 + w1*x", "w0, w1 in [-B, B]"), table(200, 1, 15), tol=1e-4),
+    "monte carlo": lambda: R(
+        H("b + dot(w, x)", "b in [0, 1]; norm(w) <= B"), sb.Sample.read(IRIS, label="species")
+    ),
     "any kernel": lambda: S(sb.KernelClass("(1 + dot(x, z))^2"), ANY),
 }

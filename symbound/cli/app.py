@@ -42,7 +42,10 @@ Timeout = Annotated[
     float | None,
     typer.Option(help="The time limit for searches, in seconds; 30 by default.", metavar="SECONDS"),
 ]
-Loss = Annotated[str | None, _text("Measure the loss class for this cost: zero_one.")]
+Method = Annotated[str | None, _text("auto, exact, enclosure or monte-carlo.")]
+Tol = Annotated[float | None, typer.Option(help="The relative width of an enclosure; 1e-6 by default.")]
+Atol = Annotated[float | None, typer.Option(help="A width that is always enough; 1e-12 by default.")]
+Loss = Annotated[str | None, _text("Measure the loss class for this cost, such as zero_one or hinge.")]
 Convention = Annotated[str, typer.Option(help="standard, absolute or bartlett-mendelson.", metavar="NAME")]
 Written = Annotated[
     Format | None, typer.Option("--format", help="By default text, or what --output implies.")
@@ -84,6 +87,15 @@ def rademacher(
     dimension: Dimension = None,
     loss: Loss = None,
     convention: Convention = "standard",
+    method: Method = None,
+    tol: Tol = None,
+    atol: Atol = None,
+    draws: Annotated[int | None, typer.Option(help="Sign vectors for Monte Carlo; 1000 by default.")] = None,
+    delta: Annotated[
+        float | None, typer.Option(help="The chance that Monte Carlo misses; 0.001 by default.")
+    ] = None,
+    rng: Annotated[int | None, typer.Option(help="The seed for Monte Carlo; 0 by default.")] = None,
+    progress: Annotated[bool, typer.Option(help="Show a bar on long work, at a terminal.")] = True,
     timeout: Timeout = None,
     format: Written = None,
     output: Output = None,
@@ -111,6 +123,9 @@ def sup(
     ] = None,
     loss: Loss = None,
     convention: Convention = "standard",
+    method: Method = None,
+    tol: Tol = None,
+    atol: Atol = None,
     timeout: Timeout = None,
     format: Written = None,
     output: Output = None,

@@ -18,8 +18,9 @@ from symbound.numerics import walks
 from symbound.numerics.facts import Facts
 from symbound.numerics.hypercube import uncovered_counts
 from symbound.shattering.found import bits, mask_of
+from symbound.suprema.block import Block
 from symbound.suprema.classifiers import Labelled
-from symbound.suprema.scores import Added, Block, Either, Fixed, Mirrored, Score
+from symbound.suprema.scores import Added, Either, Fixed, Mirrored, Score
 
 HAMMING_DISTANCE = Lemma(
     "hamming-distance",

@@ -6,18 +6,22 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.averaging import average
+from symbound.complexity.estimates import estimate
+from symbound.complexity.sampling import MONTE_CARLO
 from symbound.complexity.table import tabulate
 from symbound.complexity.unbounded import UNBOUNDED_DIRECTION, finite_when, prove_infinite
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import factored, under_one_root
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.derivation.steps import EVALUATION, Lemma, Proof, say
+from symbound.errors import UnsupportedError
+from symbound.language.numbers import from_python
+from symbound.model.blackbox import BlackBoxClass
 from symbound.model.classes import FunctionClass, as_class
 from symbound.model.sample import as_sample
 from symbound.model.setting import SIZE
-from symbound.numerics.deadline import Deadline
+from symbound.numerics.effort import Effort
 from symbound.suprema.algebra import CLASS
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.objective import M_OF_SIGNS, Objective
@@ -30,7 +34,6 @@ DEFINITION = Lemma(
     "supremum over the class of (1/n) Σ σ_i f(x_i).",
     ("n >= 1", "the class is not empty"),
 )
-_METHODS = ("auto", "exact")
 
 
 def empirical_rademacher(
@@ -39,17 +42,27 @@ def empirical_rademacher(
     *,
     convention: str = "standard",
     method: str = "auto",
+    tol: float = limits.TOL,
+    atol: float = limits.ATOL,
+    draws: int = 1000,
+    delta: float = 1e-3,
+    rng: Any = 0,
     timeout: float | None = limits.SECONDS,
+    progress: bool = True,
 ) -> Result:
-    """E_σ sup over f of (1/n) Σ σ_i f(x_i), exactly.
+    """E_σ sup over f of (1/n) Σ σ_i f(x_i): exact if that is affordable, and else an enclosure.
 
-    `convention` is "standard", "absolute" or "bartlett-mendelson". An unbounded class gives oo, and the
-    witness is then the direction that escapes, with signs for which it does.
+    `convention` is "standard", "absolute" or "bartlett-mendelson". `method` may force "exact", an "enclosure"
+    of width `tol` (relative) or `atol`, or "monte-carlo" with `draws` and confidence 1 - `delta`.
+    An unbounded class gives oo. The witness is then the direction that escapes, with signs that follow it.
     """
-    if method not in _METHODS:
-        raise InputError(f"Unknown method {method!r}. Choose {' or '.join(map(repr, _METHODS))}.")
+    effort = Effort.of(method, tol, atol, timeout, progress, draws, delta, rng)
     sample = None if sample is None else as_sample(sample)
-    objective = Objective(as_class(hypotheses), sample, convention_named(convention), Deadline.after(timeout))
+    question = {"ask": "rademacher", "class": hypotheses, "sample": sample, "convention": convention}
+    question |= effort.options(timeout) | {"draws": effort.draws, "delta": effort.delta, "rng": effort.seed}
+    if isinstance(hypotheses, BlackBoxClass):
+        return estimate(hypotheses, sample, convention_named(convention), effort, question)
+    objective = Objective(as_class(hypotheses), sample, convention_named(convention), effort)
     proof = Proof(nt.Complexity(CLASS))
     reason = say(
         "The signs {} are independent, and each is {} or {} with equal probability. The sample stays fixed.",
@@ -70,7 +83,12 @@ def empirical_rademacher(
         raise UnsupportedError(
             "No exact method applies to this class. Leave out method= to get an enclosure."
         )
-    remarks: list[Prose] = []
+    is_sampled = any(step.lemma == MONTE_CARLO for step in proof.steps)
+    confidence = 1 - from_python(effort.delta) if is_sampled else sp.S.One
+    remarks = [
+        say("This holds with probability at least {} over the drawn signs.", nt.Decimal(confidence))
+    ] * is_sampled
+    remarks += objective.width_remarks(proof, is_sampled)
     if asymptotic is not None and asymptotic != nt.plain(proof.current):
         remarks.append(
             say(
@@ -79,7 +97,11 @@ def empirical_rademacher(
                 nt.Chain(nt.Complexity(CLASS), "∼", under_one_root(asymptotic)),
             )
         )
-    if not witness and (attained is False or (attained is None and not objective.signed.is_closed())):
+    if (
+        not witness
+        and objective.score.is_exact()
+        and (attained is False or (attained is None and not objective.signed.is_closed()))
+    ):
         remarks.append(
             say(
                 "The class is not closed, so a supremum need not be attained. That does not change its value."
@@ -87,16 +109,10 @@ def empirical_rademacher(
         )
     return result_of(
         objective.derivation("Empirical Rademacher complexity", proof, remarks=remarks),
-        {
-            "ask": "rademacher",
-            "class": hypotheses,
-            "sample": sample,
-            "convention": convention,
-            "method": method,
-            "timeout": timeout,
-        },
+        question,
         objective.setting.own_symbols,
         witness=witness,
+        confidence=confidence,
         attained=attained,
         asymptotic=asymptotic,
         convention=convention,
@@ -106,7 +122,8 @@ def empirical_rademacher(
 def _evaluate(objective: Objective, proof: Proof) -> tuple[bool | None, sp.Expr | None]:
     """Finish the proof. Returns whether every supremum is attained, and the asymptotic form."""
     condition = finite_when(objective)
-    if objective.escapes and (objective.setting.count is None or not objective.score.is_exact()):
+    is_exact = objective.score.is_exact() and objective.effort.method in ("auto", "exact")
+    if objective.escapes and (objective.setting.count is None or not is_exact):
         raise UnsupportedError("Whether this class is unbounded depends on the points. Give them as numbers.")
 
     def wrap(finite: sp.Expr) -> sp.Expr:
@@ -120,11 +137,11 @@ def _evaluate(objective: Objective, proof: Proof) -> tuple[bool | None, sp.Expr 
             condition,
         )
         proof.equals(wrap(nt.product(objective.factor, closed_form)), UNBOUNDED_DIRECTION, reason)
-    if objective.setting.count in range(limits.TABLE_POINTS + 1) and objective.score.is_exact():
+    if objective.setting.count in range(limits.TABLE_POINTS + 1) and is_exact:
         (value, attained), asymptotic = tabulate(objective, proof, wrap), None
     else:
         (value, asymptotic), attained = average(objective, proof, wrap), objective.signed.is_closed() or None
     if isinstance(value, nt.Shown) and nt.plain(value).count(sp.binomial) < 2:
         value = nt.plain(value)
     proof.equals(wrap(factored(value)), EVALUATION, say("Add up and simplify."))
-    return (None, None) if objective.escapes else (attained, asymptotic)
+    return (None, None) if objective.escapes or not objective.score.is_exact() else (attained, asymptotic)

@@ -15,7 +15,8 @@ from symbound.numerics import vector_sums as kernel
 from symbound.numerics.balls import nearest_float
 from symbound.numerics.facts import Facts
 from symbound.numerics.scaling import as_integer_rows
-from symbound.suprema.scores import Block, Score
+from symbound.suprema.block import Block
+from symbound.suprema.scores import Score
 from symbound.suprema.sums import SignedSums
 
 ENUMERATION = Lemma(
@@ -29,7 +30,7 @@ _SYMPY_STEP = 4_000  # operations that one step of sympy's arithmetic is worth
 def tally(score: Score, sums: SignedSums, facts: Facts) -> Counter[sp.Expr] | None:
     """How many sign vectors give each value, by sympy, so for any numbers or symbols."""
     symbols = score.symbols()
-    if not score.is_exact():
+    if not score.is_exact() or 2 ** min(64, len(symbols) - len(score.named_sums())) > limits.ROOTS:
         return None
     points = list(zip(*map(sums.column, symbols)))
     budget = limits.OPERATIONS // _SYMPY_STEP // len(symbols)
@@ -83,7 +84,7 @@ def _by_machine(mean: sp.Expr) -> Mean:
     return Mean(mean, ENUMERATION, reason)
 
 
-def enumeration_plans(score: Score, sums: SignedSums, facts: Facts) -> Iterator[Plan]:
+def enumeration_plans(score: Score, sums: SignedSums, facts: Facts, budget: int) -> Iterator[Plan]:
     def by_sympy() -> Mean | None:
         values = tally(score, sums, facts)
         return None if values is None else mean_of(values, sums)
@@ -96,7 +97,7 @@ def enumeration_plans(score: Score, sums: SignedSums, facts: Facts) -> Iterator[
         if points is None
         else [*_largest_form(score, *points, facts), *_root_of_square(score, *points, sums, facts)]
     )
-    yield from plans or [Plan(limits.OPERATIONS, by_sympy)]
+    yield from plans or [Plan(budget, by_sympy)]
 
 
 def _largest_form(score: Score, unit: sp.Expr, points: list[list[int]], facts: Facts) -> Iterator[Plan]:
@@ -148,7 +149,9 @@ def _root_of_square(
     scale = quadratic.radius * facts.absolute(unit)
 
     def run() -> Mean | None:
-        squares = kernel.tally_of_squares(sums, scaled[1], limits.ROOTS)
+        # Taking squares out of a long number is slow, and its root tells a reader nothing.
+        is_short = kernel.largest_square(sums, scaled[1]) < 2**50
+        squares = kernel.tally_of_squares(sums, scaled[1], limits.ROOTS // (1 if is_short else 16))
         if squares is None:
             return None
         shares = (

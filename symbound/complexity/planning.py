@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound import limits
 from symbound.derivation.steps import Lemma, Prose
 
 
@@ -28,8 +27,8 @@ class Plan:
     run: Callable[[], Mean | None]
 
 
-def cheapest(plans: Iterable[Plan]) -> Mean | None:
+def cheapest(plans: Iterable[Plan], budget: int) -> Mean | None:
     for plan in sorted(plans, key=lambda plan: plan.operations):
-        if plan.operations <= limits.OPERATIONS and (mean := plan.run()):
+        if plan.operations <= budget and (mean := plan.run()):
             return mean
     return None

@@ -6,6 +6,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.decimals import decimal_text
 from symbound.derivation.indices import MaxOver
+from symbound.numerics.balls import nearest_float, outward_float
 
 _RELATION_MARKS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "=": "=", "!=": "≠"}
 
@@ -31,6 +32,27 @@ def factored(value: sp.Expr) -> sp.Expr:
     top, bottom = sp.fraction(content * outside * common)
     numerator = nt.product(top, sp.Add(*(term / common for term in inside.args)))
     return nt.Shown(numerator if bottom == 1 else nt.Over(numerator, bottom), value)
+
+
+def enclosure(best: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
+    """Ends that are not short fractions become floats, rounded outward."""
+    ends = (best, lower, upper)
+    if lower == upper or not any(
+        number.q > 2**30 or is_huge(number) for end in ends for number in end.atoms(sp.Rational)
+    ):
+        return nt.within(*ends)
+    numbers, units = zip(
+        *(
+            sp.factor_terms(end).as_independent(*end.free_symbols, as_Add=False)
+            if end.free_symbols
+            else (end, sp.S.One)
+            for end in ends
+        )
+    )
+    floats = [nearest_float(numbers[0]), outward_float(numbers[1], -1), outward_float(numbers[2], 1)]
+    if None in floats or not all(unit.is_nonnegative and not unit.is_Add for unit in units):
+        return nt.Within(*ends)
+    return nt.Within(*(sp.Float(value) * unit for value, unit in zip(floats, units)))
 
 
 def under_one_root(value: sp.Expr) -> sp.Expr:

@@ -34,6 +34,7 @@ def terminating_text(value: sp.Expr) -> str | None:
 
 def rounded_outward(lower: sp.Expr, upper: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
     """Short decimals around two constants, with one digit more than it takes to tell them apart."""
+    lower, upper = (sp.Rational(end) if end.is_Float else end for end in (lower, upper))
     outer = [end.is_number and rational_bounds(end) for end in (lower, upper)]
     if (lower.is_Integer and upper.is_Integer) or not (outer[0] and outer[1]):
         return lower, upper

@@ -54,7 +54,9 @@ def outline(derivation: Derivation, kind: str | None = None) -> Iterator[Block]:
             yield from [Paragraph("", say("Then"))] * bool(step.equations or step.table)
             yield Display((_line(subject, step.relation, step.right),))
     if kind is not None:
-        yield Paragraph(f"Answer ({kind.replace('_', ' ')}).", ())
+        yield Paragraph(
+            f"Answer ({kind.replace('_', ' ')}).", say("It carries no guarantee.") * (kind == "estimate")
+        )
         yield Display((_answer(subject, step),))
     for remark in derivation.remarks:
         yield Paragraph("", remark)
@@ -100,7 +102,13 @@ def _answer(subject: sp.Basic, last: Step) -> Line:
     ):
         is_bare = isinstance(last.right, nt.Decimal)
         return line if is_bare else Line(subject, line.relation, nt.Chain(line.right, "=", value))
-    if line.relation == "∈" or not value.is_number or value.is_Integer or decimal_text(value) is None:
+    if (
+        line.relation == "∈"
+        or value.is_Float
+        or not value.is_number
+        or value.is_Integer
+        or decimal_text(value) is None
+    ):
         return line
     if line.relation == "≈":
         return Line(subject, "≈", nt.Decimal(value))

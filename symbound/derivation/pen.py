@@ -110,7 +110,7 @@ class Pen:
         return self(nt.product(other, nt.Span(*ends, "[]")))
 
     def _leaf(self, value: sp.Basic) -> str:
-        if is_huge(value):
+        if is_huge(value) or value.is_Float:
             return self.decimal(value)
         if value.is_Rational:
             fraction = rf"{'-' if value.p < 0 else ''}\frac{{{abs(value.p)}}}{{{value.q}}}"

@@ -37,6 +37,8 @@ def to_tree(expression: sp.Basic) -> list[Any]:
     """[node, *children]. Integers are strings, since many JSON readers would round them."""
     if expression.is_Rational:
         return ["Rational", str(fmpz(expression.p)), str(fmpz(expression.q))]
+    if expression.is_Float:
+        return ["Float", float(expression).hex()]
     if isinstance(expression, sp.Symbol):
         assumed = expression._assumptions_orig
         return ["Symbol", expression.name, [name for name in _ASSUMPTIONS if assumed.get(name)]]
@@ -63,6 +65,8 @@ def from_tree(tree: list[Any]) -> sp.Basic:
             return Str(word)
         case ["RealRoot", list(coefficients), int(index)]:
             return sp.CRootOf(sp.Poly([int(c) for c in coefficients], sp.Symbol("x")), index)
+        case ["Float", str(digits)]:
+            return sp.Float(float.fromhex(digits))
         case ["Constant", str(name)]:
             return _CONSTANTS[name]
         case [str(name), *children]:

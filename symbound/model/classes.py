@@ -9,11 +9,12 @@ from typing import Any
 import sympy as sp
 
 from symbound import limits
-from symbound.errors import InputError
+from symbound.errors import InputError, UnsupportedError
 from symbound.language.meaning import RESERVED, Reader
 from symbound.language.parser import parse_clauses, parse_formula, parse_list
-from symbound.language.syntax import Node
+from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.writing import as_text
+from symbound.model.composing import COSTS, outer_function, put_in
 from symbound.model.constants import Constants, factor_names, radii_in
 from symbound.model.declaration import Declaration, check_calls, coordinate_of
 from symbound.model.grid import Grid
@@ -48,10 +49,22 @@ class FunctionClass(ABC):
         return Combination("hull", (self,))
 
     def loss_class(self, cost: str = "zero_one") -> "FunctionClass":
-        """The functions (x, y) ↦ cost of predicting f(x) where the label is y."""
-        if cost != "zero_one":
-            raise InputError(f"Unknown cost {cost!r}. Choose 'zero_one'.")
-        return Combination("loss", (self,))
+        """The functions (x, y) ↦ cost of predicting f(x) where the label is y.
+
+        The cost is "zero_one", "squared", "absolute", "hinge", "logistic", or a formula in f and y.
+        """
+        text = as_text(cost, "The cost")
+        return Combination("loss", (self,)) if text == "zero_one" else self.compose(COSTS.get(text, text))
+
+    def compose(self, function: Any) -> "FunctionClass":
+        """The functions x ↦ φ(f(x)), for the name of a function or a formula in f."""
+        return self._composed(outer_function(function))
+
+    def _composed(self, outer: Node) -> "FunctionClass":
+        raise UnsupportedError(
+            "Only a class that is typed as one formula, or a union or multiple of such, can be composed. "
+            "Type it as one formula."
+        )
 
     def _leaves(self) -> Iterator["FunctionClass"]:
         yield self
@@ -113,6 +126,18 @@ class HypothesisClass(FunctionClass):
             constants="; ".join(stated),
             inputs=None if inputs == ("x",) else list(inputs),
         )
+
+    def _composed(self, outer: Node) -> FunctionClass:
+        data, formula, inner = self._as_data(), self._declaration.formula, self._formula
+        if self._declaration.outputs or formula.kind in CONDITIONS:
+            if_false, if_true = data.get("outputs", ("-1", "1"))
+            test = inner if formula.kind in CONDITIONS else f"{inner} > 0"
+            inner = f"({if_false}) + (({if_true}) - ({if_false}))*indicator({test})"
+        composed = HypothesisClass(
+            put_in(outer, inner), self._where, inputs=data.get("inputs"), constants=data.get("constants")
+        )
+        composed._constants = self._constants
+        return composed
 
     def __repr__(self) -> str:
         return f"HypothesisClass({self._formula!r}, where={self._where!r})"
@@ -234,6 +259,13 @@ class Combination(FunctionClass):
             self._factor.names() if self._factor else (), (), factor
         )
         self._constants = reduce(or_, (part._constants for part in self._parts), self._own)
+
+    def _composed(self, outer: Node) -> FunctionClass:
+        if self._operation == "union":
+            return Combination("union", tuple(part._composed(outer) for part in self._parts))
+        if self._factor is not None and not self._factor.names():
+            return self._parts[0]._composed(parse_formula(put_in(outer, f"({self._factor.place.source})*f")))
+        return super()._composed(outer)
 
     def _leaves(self) -> Iterator[FunctionClass]:
         for part in self._parts:

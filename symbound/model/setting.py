@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
 
+import numpy as np
 import sympy as sp
 
 from symbound import limits
@@ -16,12 +17,14 @@ from symbound.language.meaning import Reader, Requirement, Value
 from symbound.language.numbers import substitute
 from symbound.language.syntax import Node
 from symbound.model.classes import FiniteClass, FunctionClass
+from symbound.model.columns import at_points, inputs_of
 from symbound.model.constants import Constants
 from symbound.model.declaration import coordinate_name
 from symbound.model.dimensions import dimension_asked_by
 from symbound.model.grid import Grid
 from symbound.model.recognition.constraints import Knowledge
 from symbound.model.sample import Sample
+from symbound.numerics.evaluation import Evaluation
 from symbound.numerics.facts import Facts
 
 SIZE = sp.Symbol("n", integer=True, positive=True)
@@ -98,7 +101,14 @@ class Setting:
         return list(groups.values())
 
     def labels_used(self) -> tuple[sp.Expr, ...]:
-        return self._values.get(LABEL[POINT], ())
+        """The first few and the last of them, if a formula has asked for the labels."""
+        if "_label_grid" not in vars(self):
+            return ()
+        labels = self._label_grid.cells[:, 0]
+        if len(labels) <= limits.SHOWN_TERMS:
+            return self._label_grid.exact(labels, self.symbols)
+        *first, last = self._label_grid.exact(labels[[0, 1, 2, -1]], self.symbols)
+        return (*first, nt.Mark("…"), last)
 
     def parameter(self, name: str) -> sp.Symbol:
         """A symbol for a parameter, primed if the name is taken. Witnesses drop primes where they can."""
@@ -148,7 +158,8 @@ class Setting:
                 f"Exact arithmetic is limited to {limits.EXACT_POINTS:,} points. Use fewer of them."
             )
         elif formula.is_Indexed:
-            yield from self._column(formula)
+            grid, column = self.stored(formula)
+            yield from grid.exact(grid.cells[:, column], self.symbols)
         else:
             known: dict[tuple[sp.Expr, ...], sp.Basic] = {}
             for point in zip(*map(self.values, inputs)):
@@ -156,13 +167,16 @@ class Setting:
                     known[point] = substitute(formula, dict(zip(inputs, point)))
                 yield known[point]
 
-    def _column(self, variable: sp.Indexed) -> tuple[sp.Expr, ...]:
+    def stored(self, variable: sp.Indexed) -> tuple[Grid, int]:
+        """The table and the column that hold an input or the label."""
         assert self.sample and self.sample._grid
         if variable.base == LABEL:
-            grid, column = self._label_grid, 0
-        else:
-            grid, column = self.sample._grid, variable.indices[1] - 1 if variable.rank == 2 else 0
-        return grid.exact(grid.cells[:, column], self.symbols)
+            return self._label_grid, 0
+        return self.sample._grid, int(variable.indices[1]) - 1 if variable.rank == 2 else 0
+
+    @property
+    def is_stored_as_floats(self) -> bool:
+        return bool(self.sample and self.sample._grid and self.sample._grid.is_machine)
 
     @cached_property
     def _label_grid(self) -> Grid:
@@ -200,18 +214,25 @@ class Setting:
         if self.count is None and condition.has(sp.Indexed):
             self.knowledge.assumed.append(condition)
             return
-        outcomes = self.values(condition) if condition.has(sp.Indexed) else [condition]
-        for index, outcome in enumerate(outcomes):
+        indices = self._doubtful_points(condition) if condition.has(sp.Indexed) else [0]
+        for index, outcome in zip(indices, at_points(self, condition, indices)):
             if self.facts.holds(outcome) is False:
-                point = (
-                    f"point {index + 1}, x = {Pen(latex=False).inline(self.point(index))}"
-                    if len(outcomes) > 1 or condition.has(sp.Indexed)
-                    else "the given values"
-                )
+                point = "the given values"
+                if condition.has(sp.Indexed):
+                    point = f"point {index + 1}, x = {Pen(latex=False).inline(self.point(index))}"
                 raise requirement.place.error(
                     f"'{requirement.place.text}' {failure} {point}. Correct the one or the other."
                 )
             self.knowledge.require(outcome, "")
+
+    def _doubtful_points(self, condition: sp.Basic) -> list[int]:
+        """On a large sample, floats settle most points, and only the others need exact arithmetic."""
+        size = self.count or 0
+        if size < 100 or not self.is_stored_as_floats or condition.has(*self.symbols.values()):
+            return list(range(size))
+        surely = Evaluation(inputs_of(self, condition)).truth(condition)[0]
+        indices: list[int] = np.flatnonzero(~np.broadcast_to(surely, size)).tolist()
+        return indices
 
     def _check_sample(self, sample: Sample, grid: Grid) -> None:
         self.check_cells(grid)

@@ -30,6 +30,8 @@ def ball(constant: sp.Expr, bits: int) -> arb:
 def _ball(constant: sp.Expr) -> arb:
     if constant.is_Rational:
         return arb(fmpq(constant.p, constant.q))
+    if constant.is_Float:
+        return _ball(sp.Rational(constant))
     if constant is sp.pi:
         return arb.pi()
     if constant is sp.E:
@@ -97,7 +99,9 @@ def nearest_float(constant: sp.Expr) -> float | None:
 
 def outward_float(constant: sp.Expr, direction: int) -> float | None:
     """A float that is at least (direction 1) or at most (direction -1) the constant."""
-    nearest = nearest_float(constant)
+    constant = sp.Rational(constant) if constant.is_Float else constant
+    is_plain = constant.is_Rational and max(abs(constant.p), constant.q).bit_length() < 1000
+    nearest: float | None = constant.p / constant.q if is_plain else nearest_float(constant)
     if nearest is None:
         return None
     error = constant_sign(sp.Rational(nearest) - constant)

@@ -1,7 +1,7 @@
 """sympy expressions and conditions evaluated on intervals."""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -11,6 +11,7 @@ import sympy as sp
 from symbound.errors import UnsupportedError
 from symbound.numerics import intervals as iv
 from symbound.numerics.balls import outward_float
+from symbound.numerics.derivatives import Step
 from symbound.numerics.intervals import Bounds
 
 _UNARY: dict[type, Callable[[Bounds], Bounds]] = {
@@ -26,6 +27,7 @@ _UNARY: dict[type, Callable[[Bounds], Bounds]] = {
     sp.sinh: iv.increasing(np.sinh),
     sp.cosh: lambda x: iv.increasing(np.cosh, 1.0)(iv.absolute(x)),
     sp.floor: lambda x: Bounds(np.floor(x.low), np.floor(x.high)),
+    Step: lambda x: Bounds(1.0 * (x.low > 0), 1.0 * (x.high >= 0)),
     sp.sign: lambda x: Bounds(np.sign(x.low), np.sign(x.high)),
 }
 _FOLDS: dict[type, Callable[[Bounds, Bounds], Bounds]] = {
@@ -52,6 +54,18 @@ def constant_bounds(constant: sp.Expr) -> Bounds:
     return Bounds(np.float64(low), np.float64(high))
 
 
+def array_bounds(constants: Sequence[sp.Expr]) -> Bounds:
+    known = {constant: constant_bounds(constant) for constant in set(constants)}
+    return Bounds(
+        *(np.array([getattr(known[c], end) for c in constants], dtype=float) for end in ("low", "high"))
+    )
+
+
+def matrix_bounds(rows: Sequence[Sequence[sp.Expr]]) -> Bounds:
+    flat = array_bounds([value for row in rows for value in row])
+    return Bounds(flat.low.reshape(len(rows), -1), flat.high.reshape(len(rows), -1))
+
+
 class Evaluation:
     """Values on one batch of intervals. Shared subexpressions are computed once."""
 
@@ -74,10 +88,14 @@ class Evaluation:
             return self._constants[expression]
         if expression.func in _FOLDS:
             parts = [self(part) for part in expression.args]
-            fold = _FOLDS[expression.func]
-            return reduce(fold, parts)
+            folded: Bounds = reduce(
+                _FOLDS[expression.func], sorted(parts, key=lambda part: np.size(part.low))
+            )
+            return folded
         if expression.func in _UNARY:
             return _UNARY[expression.func](self(expression.args[0]))
+        if expression.is_Pow and expression.exp == sp.S.Half:
+            return iv.sqrt(self(expression.base))
         if expression.is_Pow and expression.exp.is_Integer:
             return iv.integer_power(self(expression.base), int(expression.exp))
         if expression.is_Pow:

@@ -82,9 +82,7 @@ def integer_power(x: Bounds, exponent: int) -> Bounds:
     if exponent == 1:
         return x
     is_even = exponent % 2 == 0
-    return increasing(lambda t: np.power(t, exponent), 0.0 if is_even else -np.inf)(
-        absolute(x) if is_even else x
-    )
+    return increasing(lambda t: t**exponent, 0.0 if is_even else -np.inf)(absolute(x) if is_even else x)
 
 
 exp = increasing(np.exp, 0.0)
@@ -139,3 +137,38 @@ def minimum(a: Bounds, b: Bounds) -> Bounds:
 def summation_error(terms: int) -> float:
     """Times Σ|a_i|, this bounds the rounding error of a sum or inner product, in any order of summation."""
     return (terms + 2) * EPSILON
+
+
+def around(middle: Any, radius: Any) -> Bounds:
+    return outward(middle - radius, middle + radius)
+
+
+def middle_and_radius(x: Bounds) -> tuple[Any, Any]:
+    """An unbounded interval has middle 0."""
+    with np.errstate(all="ignore"):
+        middle = x.low / 2 + x.high / 2
+        middle = np.where(np.isfinite(middle), middle, 0.0)
+        return middle, np.maximum(x.high - middle, middle - x.low) * (1 + EPSILON)
+
+
+def total(x: Bounds, axis: int = -1) -> Bounds:
+    error = summation_error(x.low.shape[axis])
+    return outward(
+        x.low.sum(axis) - error * np.abs(x.low).sum(axis), x.high.sum(axis) + error * np.abs(x.high).sum(axis)
+    )
+
+
+def matrix_product(a: Bounds, b: Bounds) -> Bounds:
+    (a_middle, a_radius), (b_middle, b_radius) = middle_and_radius(a), middle_and_radius(b)
+    error = summation_error(a_middle.shape[-1])
+    b_size = np.abs(b_middle)
+    radius = np.abs(a_middle) @ (b_radius + error * b_size) + a_radius @ (b_size + b_radius)
+    return around(a_middle @ b_middle, radius * (1 + 2 * error))
+
+
+def sqrt(x: Bounds) -> Bounds:
+    return increasing(np.sqrt, 0.0)(clipped(x, 0.0, np.inf))
+
+
+def exactly(value: Any) -> Bounds:
+    return Bounds(value, value)

@@ -32,13 +32,23 @@ def _reduced(value: sp.Expr) -> sp.Expr:
     return value if value.is_Rational else sp.cancel(value)
 
 
+def is_nearly_semidefinite(matrix: np.ndarray, blur: float = 0.0) -> bool:
+    """Up to rounding, and to a change of norm `blur`."""
+    slack = blur + 1e-10 * float(np.abs(matrix).sum(axis=1).max()) + 1e-300
+    try:
+        np.linalg.cholesky(matrix + slack * np.eye(len(matrix)))
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
 def is_semidefinite(matrix: Sequence[Sequence[sp.Expr]]) -> bool | None:
     """For a matrix of constants. True is proved. None means that it is so within rounding."""
     distinct = list({tuple(row): index for index, row in enumerate(matrix)}.values())
     entries = [[matrix[i][j] for j in distinct] for i in distinct]
     if len(entries) > _MOST_ELIMINATED:
-        eigenvalues = np.linalg.eigvalsh(np.array([[float(ball(a, 64)) for a in row] for row in entries]))
-        return False if eigenvalues[0] < -1e-9 * np.abs(eigenvalues).max() else None
+        floats = np.array([[float(ball(a, 64)) for a in row] for row in entries])
+        return None if is_nearly_semidefinite(floats) else False
     if all(entry.is_Rational for row in entries for entry in row):
         return semidefinite_rank(entries, Facts()) is not None
     rows = [[ball(entry, _BITS) for entry in row] for row in entries]

@@ -33,3 +33,16 @@ def best_run_total(groups: Sequence[int]) -> int:
         after[:, size] = after[:, : size + 1].sum(axis=1)
         counts[: reach + 1, : reach + 1] = np.tril(after[:, size:])
     return int(((1 << points) - counts.sum(axis=1)).sum())
+
+
+def best_with_changes(steps: np.ndarray, changes: tuple[int, int]) -> np.ndarray:
+    """For each row, the best Σ step·label. The labels start at -1 or +1 and change at most that often."""
+    prefixes = np.concatenate([np.zeros((len(steps), 1)), np.cumsum(steps, axis=1)], axis=1)
+    best = np.full(len(steps), -np.inf)
+    for label, most in zip((-1, 1), changes):
+        scores = label * prefixes  # the best score of each prefix, with the changes made so far
+        for _ in range(most):
+            label = -label
+            scores = np.maximum.accumulate(scores - label * prefixes, axis=1) + label * prefixes
+        best = np.maximum(best, scores[:, -1]) if most >= 0 else best
+    return best

@@ -69,6 +69,10 @@ def _structured(declared: Mapping[str, Any]) -> FunctionClass:
     if "predictions" in declared:
         check_keys(declared, ("predictions", "constants"))
         return FiniteClass(declared["predictions"], constants=constants)
+    if "black_box" in declared:
+        raise InputError(
+            "A black box is Python code, which a problem cannot hold. Call empirical_rademacher with it."
+        )
     if "values" in declared:
         check_keys(declared, ("values",))
         return AllFunctions(declared["values"])

@@ -24,8 +24,11 @@ class Question:
 
 QUESTIONS = MappingProxyType(
     {
-        "rademacher": Question(empirical_rademacher, ("convention", "method", "timeout")),
-        "sup": Question(supremum, ("signs", "convention", "timeout")),
+        "rademacher": Question(
+            empirical_rademacher,
+            ("convention", "method", "tol", "atol", "draws", "delta", "rng", "timeout", "progress"),
+        ),
+        "sup": Question(supremum, ("signs", "convention", "method", "tol", "atol", "timeout")),
         "labelings": Question(labelings, ("timeout",)),
         "growth": Question(growth_function, ("n", "dimension", "timeout"), takes_sample=False),
         "vc": Question(vc_dimension, ("dimension", "timeout"), takes_sample=False),

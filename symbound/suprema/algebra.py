@@ -5,6 +5,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Given, Lemma, say
+from symbound.errors import UnsupportedError
 from symbound.model.classes import (
     AllFunctions,
     Combination,
@@ -71,7 +72,8 @@ def _reduce(work: Work, before: sp.Expr, named: Named, factor: sp.Expr) -> Score
         return reduce_finite(work, before, named.name, hypotheses, factor)
     if isinstance(hypotheses, KernelClass):
         return reduce_kernel(work, before, named.name, hypotheses, factor)
-    assert isinstance(hypotheses, HypothesisClass)
+    if not isinstance(hypotheses, HypothesisClass):
+        raise UnsupportedError("A black box has only an estimate of its own complexity. Ask for that.")
     declaration = hypotheses._declaration
     if not isinstance(dimension, int):
         return reduce_in_any_dimension(work, before, named.name, declaration, factor)

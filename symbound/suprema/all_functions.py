@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import sympy as sp
 
 from symbound.derivation import notation as nt
@@ -10,9 +11,13 @@ from symbound.model.classes import AllFunctions
 from symbound.model.sets.interval import Interval
 from symbound.model.statement import all_functions_given
 from symbound.model.value_sets import span_of
+from symbound.numerics import intervals as iv
+from symbound.numerics.evaluation import array_bounds, constant_bounds
 from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
 from symbound.shattering.lemmas import ALL_FUNCTIONS
+from symbound.suprema.batches import Batch, Features
 from symbound.suprema.rewriting import Rewrite, Work
 from symbound.suprema.scores import Added, At, Best, Fixed, Form, Formula, Score
 
@@ -56,6 +61,19 @@ class Unconstrained(Score):
 
     def symbols(self) -> list[sp.Expr]:
         return list(self.signs)
+
+    def enclose(self, batch: Batch) -> Bounds:
+        turned = batch.signs.dense * np.sign(array_bounds(self.weights).low)
+        starts = np.cumsum([0, *map(len, self.groups[:-1])])
+        totals = np.abs(np.add.reduceat(turned[:, np.concatenate(self.groups)], starts, axis=1)).sum(axis=1)
+        return iv.exactly(totals) * self._reach
+
+    @property
+    def _reach(self) -> Bounds:
+        return constant_bounds(self.span.radius * abs(self.weights[0]))
+
+    def prediction_range(self, features: Features) -> Bounds:
+        return Bounds(-np.ones(features.size), np.ones(features.size)) * self._reach
 
     def is_closed(self) -> bool:
         return self.span.is_closed

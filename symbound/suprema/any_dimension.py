@@ -93,7 +93,7 @@ def _probe(
         parts = [part for part, _ in found.parts if not set(vector).isdisjoint(part.symbols)]
         terms = {g: feature for part in parts for g, feature in part.terms.items()}
         scales = {terms.get(w, sp.nan) / x for w, x in zip(vector, setting.coordinates(dimension))}
-        shapes = [each for part in parts for each in part.sets]
+        shapes = [each for part in parts for each in part.sets if isinstance(each, ParameterSet)]
         spans = {each.span() if isinstance(each, Interval) else each.symbols for each in shapes}
         is_whole = len(spans) == 1 and (isinstance(shapes[0], Interval) or shapes[0].symbols == vector)
         if not is_whole or set(terms) != set(vector) or len(scales) > 1 or any(s.has(INPUT) for s in scales):

@@ -1,25 +1,32 @@
 """The supremum over a class with two outputs: the best of its labelings."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+import numpy as np
 import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA, MaxOver
 from symbound.derivation.steps import Lemma, listed, say
-from symbound.errors import UnsupportedError
+from symbound.errors import TooLargeError, UnsupportedError
 from symbound.model.classifier import Classifier
 from symbound.model.sets.finite import SUPPORT_FINITE
 from symbound.model.sets.interval import Interval
+from symbound.numerics.evaluation import constant_bounds
 from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
 from symbound.shattering.families import line_family
 from symbound.shattering.found import Labelings, bits, mask_of
 from symbound.shattering.search import find_labelings
 from symbound.shattering.subject import labeling_table
+from symbound.suprema.batches import Batch, Features
+from symbound.suprema.block import Block
 from symbound.suprema.rewriting import Rewrite, Work
-from symbound.suprema.scores import Added, At, Best, Block, Fixed, Form, Formula, Score
+from symbound.suprema.scores import Added, At, Best, Fixed, Form, Formula, Score
+from symbound.suprema.unlisted import Order, Unlisted, orders_of
 
 RECODING = Lemma(
     "recoding",
@@ -33,6 +40,7 @@ BEST_CUT = Lemma(
     "way, for any k from 0 to n.",
     ("the points are distinct",),
 )
+_ONLY_LABELS = say("Only the vector {} of labels on the sample matters.", sp.Symbol("h"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +101,39 @@ class Labelled(Score):
     def symbols(self) -> list[sp.Expr]:
         return list(self.signs)
 
+    @cached_property
+    def _packed(self) -> np.ndarray:
+        """The labelings that were found and then the doubtful ones, as rows of 64-bit words."""
+        length = (self.found.size + 63) // 64 * 8
+        rows = b"".join(
+            (mask ^ self.flips).to_bytes(length, "little")
+            for mask in (*self.found.witnesses, *self.found.doubtful)
+        )
+        return np.frombuffer(rows, dtype="<u8").reshape(-1, length // 8)
+
+    def enclose(self, batch: Batch) -> Bounds:
+        size, known = self.found.size, len(self.found.witnesses)
+        words = np.zeros((len(batch.signs), self._packed.shape[1] * 8), dtype=np.uint8)
+        words[:, : (size + 7) // 8] = np.packbits(batch.signs.dense > 0, axis=1, bitorder="little")
+        step, low, high = max(1, 2**18 // self._packed.size), [], []
+        for start in range(0, len(words), step):
+            distances = np.bitwise_count(words[start : start + step].view("<u8")[:, None] ^ self._packed).sum(
+                axis=2, dtype=np.int32
+            )
+            low.append(distances[:, :known].min(axis=1))
+            high.append(distances.min(axis=1))
+        return Bounds(size - 2.0 * np.concatenate(low), size - 2.0 * np.concatenate(high)) * constant_bounds(
+            self.scale
+        )
+
+    def prediction_range(self, features: Features) -> Bounds:
+        ends = (join.reduce(self._packed, axis=0).view(np.uint8) for join in (np.bitwise_and, np.bitwise_or))
+        low, high = (2.0 * np.unpackbits(end, count=self.found.size, bitorder="little") - 1 for end in ends)
+        return Bounds(low, high) * constant_bounds(self.scale)
+
+    def operations(self) -> int:
+        return 4 * len(self.found.witnesses) * (1 + self.found.size // 64)
+
     def is_exact(self) -> bool:
         return not self.found.doubtful
 
@@ -124,14 +165,17 @@ def reduce_classifier(
     offset = work.sums.name(factor * (low + high) / 2, None)
     if setting.count is None:
         score = _on_any_points(work, form, classifier, scale, direction)
-        details = Rewrite(
-            before, form, RECODING, say("Only the vector {} of labels on the sample matters.", sp.Symbol("h"))
-        )
+        details = Rewrite(before, form, RECODING, _ONLY_LABELS)
     else:
-        found = find_labelings(classifier, setting.points(classifier.inputs), facts, work.deadline)
-        flips = mask_of(flipped * (setting.count // len(flipped)))
-        score = Labelled(found, scale, flips, work.sums.signs, form)
-        details = _listing(work, before, form, found)
+        flipped *= setting.count // len(flipped)
+        if isinstance(found := _labelings(work, classifier), Labelings):
+            score = Labelled(found, scale, mask_of(flipped), work.sums.signs, form)
+            details = _listing(work, before, form, found)
+        else:
+            score = Unlisted(
+                classifier, found, scale, 1.0 - 2.0 * np.array(flipped), work.sums, nt.product(scale, form)
+            )
+            details = Rewrite(before, form, RECODING, _ONLY_LABELS)
     after = nt.terms(offset, nt.product(scale, form))
     if after != form:
         h = sp.Symbol("h")
@@ -152,6 +196,29 @@ def reduce_classifier(
         details = replace(details, before=labelled)
     work.rewrites.append(details)
     return Added((Fixed.of(offset), score))
+
+
+def _labelings(work: Work, classifier: Classifier) -> Labelings | list[Order] | None:
+    """The list of labelings or, where that would be too long, the orders that stand in for it, if any do."""
+    setting, effort, size = work.setting, work.effort, work.setting.count or 0
+    orders = None
+    if size > limits.CUBE_POINTS and not classifier.requirements:
+        orders = orders_of(classifier.branches(setting.facts), setting, effort.deadline)
+    if orders and effort.method != "exact":
+        count, is_one_family = (
+            sum(order.count for order in orders),
+            len(orders) == 1 and max(orders[0].changes) <= 2,
+        )
+        has_exact_mean = is_one_family and count <= limits.LABELINGS // 3 and size <= limits.NESTED_POINTS
+        if effort.method == "monte-carlo" or not (has_exact_mean or count * size <= limits.CELLS):
+            return orders
+    try:
+        deadline = effort.deadline.within(effort.deadline.left * 0.7)  # which leaves time for a fallback
+        return find_labelings(classifier, setting.points(classifier.inputs), setting.facts, deadline)
+    except TooLargeError:
+        if effort.method == "exact" or classifier.requirements:
+            raise
+        return orders
 
 
 def _listing(work: Work, before: sp.Expr, form: sp.Expr, found: Labelings) -> Rewrite:
@@ -181,7 +248,7 @@ def _on_any_points(
     work: Work, form: sp.Expr, classifier: Classifier, scale: sp.Expr, direction: sp.Expr
 ) -> Score:
     setting, n = work.setting, work.setting.size
-    family = line_family(classifier.branches(setting.facts), setting.facts, work.deadline)
+    family = line_family(classifier.branches(setting.facts), setting.facts, work.effort.deadline)
     if (
         family is None
         or not family.is_unrestricted

@@ -8,9 +8,8 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import SIGMA
-from symbound.derivation.pen import Pen
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.errors import TooLargeError, UnsupportedError
+from symbound.errors import TooLargeError
 from symbound.language.meaning import Requirement
 from symbound.language.numbers import substitute
 from symbound.model.classifier import Classifier, as_classifier
@@ -19,9 +18,10 @@ from symbound.model.instance import Instance
 from symbound.model.recognition.constraints import Constraint, affine
 from symbound.model.recognition.factors import finite_points, fixed, recognise
 from symbound.model.separating import separated
-from symbound.model.sets.base import Alternatives, Factor, ParameterSet
+from symbound.model.sets.base import Alternatives, Factor
 from symbound.model.sets.finite import FiniteSet
 from symbound.model.sets.interval import Interval
+from symbound.model.sets.region import Region
 from symbound.model.written import written_clauses
 from symbound.suprema.classifiers import reduce_classifier
 from symbound.suprema.definedness import check_defined
@@ -29,6 +29,7 @@ from symbound.suprema.linear import Part, collect, linearised
 from symbound.suprema.listed import best_row
 from symbound.suprema.rewriting import Rewrite, Work
 from symbound.suprema.scores import Added, Either, Fixed, Point, Score
+from symbound.suprema.stubborn import stubborn_piece
 
 SUBSTITUTION = Lemma(
     "substitution",
@@ -153,7 +154,7 @@ def _reduce(work: Work, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.
             return _branch(
                 work, before, [case.replacing(factor, option) for option in factor.options], CASES, reason
             )
-    sets = [factor for factor in case.factors if isinstance(factor, ParameterSet)]
+    sets = [factor for factor in case.factors if not isinstance(factor, Alternatives)]
     finite = [each for each in sets if type(each) is FiniteSet]
     delicate = [each for each in finite if any(r.condition.has(*each.symbols) for r in case.requirements)]
     if delicate and len(finite) < len(sets):
@@ -170,7 +171,7 @@ def _reduce(work: Work, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.
     for each in (each for part in stubborn for each in part.sets):
         if type(each) is FiniteSet:
             return _branch_on_elements(work, before, case, each)
-    for part in stubborn:
+    for part in filter(_may_become_exact, stubborn):
         if span := next(
             (each for each in part.sets if isinstance(each, Interval) and _is_affine_in(each, case)), None
         ):
@@ -180,7 +181,21 @@ def _reduce(work: Work, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.
                 *(nt.Chain(span.symbols[0], "=", end) for end in (span.low, span.high)),
             )
             return _branch(work, before, [case.pinning(span, end) for end in span.corners], ENDPOINTS, reason)
-    raise _no_closed_form(stubborn[0])
+    assert found is not None
+    pieces = [stubborn_piece(work, part) for part in stubborn]
+    return Added((Fixed({}, dict(case.point)), collect(work, before, found, domain, pieces)))
+
+
+def _may_become_exact(part: Part) -> bool:
+    """If not, a split on a linear parameter would only repeat a search that can take it as it is."""
+    calls = sp.Tuple(*part.terms).atoms(sp.Function, sp.Max, sp.Min)
+    is_curved = any(
+        call.has(sp.Indexed) and not isinstance(call, sp.Piecewise | sp.Abs | sp.Max | sp.Min)
+        for call in calls
+    )
+    return (
+        not is_curved and len(part.symbols) <= 8 and not any(isinstance(each, Region) for each in part.sets)
+    )
 
 
 def _is_affine_in(span: Interval, case: _Case) -> bool:
@@ -221,14 +236,3 @@ def _list_predictions(work: Work, before: sp.Expr, case: _Case) -> Score:
             )
         rows.setdefault(work.setting.values(substitute(case.formula, values)), {**dict(case.point), **values})
     return best_row(work, before, list(rows), lambda row: rows.get(row))
-
-
-def _no_closed_form(part: Part) -> UnsupportedError:
-    pen = Pen(latex=False)
-    term = next(coefficient for coefficient in part.terms if not coefficient.is_Symbol)
-    return UnsupportedError(
-        f"No closed form is known: the term {pen.inline(term)} is not linear in "
-        f"{pen.inline(nt.Listing(*part.symbols))}, "
-        "and no change of parameter makes it so. A finite set of values, such as {0, 1, 2}, works with any "
-        "formula. If the range of a coefficient depends on constants, state their signs with constants=."
-    )

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 import sympy as sp
 
+from symbound import limits
 from symbound.errors import UnsupportedError
+from symbound.language.functions import choice
 from symbound.language.meaning import Requirement
 from symbound.model.ranges import image
 from symbound.model.recognition.constraints import Relation
-from symbound.model.sets.base import ParameterSet
+from symbound.model.sets.base import Shape
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting
 from symbound.numerics.facts import Facts
+from symbound.numerics.landscape import halved
+from symbound.suprema.landscapes import landscape_of
 
 
-def check_defined(
-    requirements: Iterable[Requirement], sets: Sequence[ParameterSet], setting: Setting
-) -> None:
+def check_defined(requirements: Iterable[Requirement], sets: Sequence[Shape], setting: Setting) -> None:
     box = {each.symbols[0]: each for each in sets if isinstance(each, Interval)}
     parameters = {symbol for each in sets for symbol in each.symbols}
     for requirement in requirements:
@@ -24,6 +27,8 @@ def check_defined(
         moving = condition.free_symbols & parameters
         if not moving:
             setting.require_at_points(requirement)
+            continue
+        if setting.count is not None and _holds_by_intervals(condition, sets, setting):
             continue
         on_points = condition.has(sp.Indexed) and setting.count is not None
         for case in dict.fromkeys(setting.values(condition)) if on_points else [condition]:
@@ -41,6 +46,24 @@ def check_defined(
                 raise place.error(
                     f"'{place.text}' is undefined for some parameter values. Narrow their ranges."
                 )
+
+
+def _holds_by_intervals(condition: sp.Basic, sets: Sequence[Shape], setting: Setting) -> bool:
+    """Halve the boxes on which it is in doubt, until there are none or too many."""
+    involved = [each for each in sets if condition.has(*each.symbols)]
+    try:
+        landscape, _ = landscape_of(choice(condition, 1, 0), involved, setting, linear=False)
+        low, high = landscape.grid(0)
+        for step in range(40):
+            evaluation = landscape.on(low, high)
+            holds = np.broadcast_to(evaluation(landscape.terms[0]).low, (len(low), landscape.size)) > 0.5
+            doubt = ~holds.all(axis=1) & landscape.allows(evaluation, len(low))[1]
+            if not doubt.any() or doubt.sum() * landscape.size > limits.CELLS // 16:
+                break
+            low, high = halved(low[doubt], high[doubt], np.full(doubt.sum(), step % len(landscape.variables)))
+    except UnsupportedError:
+        return False
+    return not doubt.any()
 
 
 def _holds_on_box(relation: Relation, box: dict[sp.Symbol, Interval], facts: Facts) -> bool | None:

@@ -1,7 +1,9 @@
 """The supremum over a ball in the space of a kernel."""
 
 from dataclasses import replace
+from functools import cache, partial
 
+import numpy as np
 import sympy as sp
 
 from symbound import limits
@@ -12,14 +14,18 @@ from symbound.errors import InputError, TooLargeError
 from symbound.language.meaning import Reader
 from symbound.language.numbers import substitute
 from symbound.model.classes import KernelClass
+from symbound.model.columns import inputs_of
 from symbound.model.instance import check_coordinates
 from symbound.model.sets import kernel as rkhs
 from symbound.model.setting import Setting
 from symbound.model.written import written
-from symbound.numerics.matrices import is_semidefinite
+from symbound.numerics.evaluation import Evaluation, matrix_bounds
+from symbound.numerics.intervals import Bounds
+from symbound.numerics.matrices import is_nearly_semidefinite, is_semidefinite
 from symbound.numerics.polyhedra import Vector
+from symbound.suprema.block import Block
 from symbound.suprema.rewriting import FUNCTION, Rewrite, Work
-from symbound.suprema.scores import Block, Formula, Score
+from symbound.suprema.scores import Formula, Score
 
 
 def reduce_kernel(
@@ -59,20 +65,30 @@ def reduce_kernel(
             replace(rewrite, after=form, equations=(Equation(gram[POINT, OTHER_POINT], entry),))
         )
         return Formula(form, (), is_even=True)
-    matrix = _gram(setting, entry, reader)
-    rows = tuple(
-        Equation(nt.Row(*(gram[i, k] for k in range(1, len(row) + 1))), nt.Row(*row))
-        for i, row in enumerate(matrix, 1)
-    )
-    work.rewrites.append(
-        replace(
-            rewrite,
-            equations=rows if len(rows) <= limits.TALLY_POINTS else (),
-            checked=_checked(matrix, setting),
+    exact = cache(partial(_gram, setting, entry, reader))
+    is_numeric = setting.is_stored_as_floats and entry.free_symbols.isdisjoint(setting.symbols.values())
+    bounds = cache(
+        lambda: (
+            _gram_bounds(setting, entry, reader)
+            if is_numeric and setting.size > limits.EXACT_KERNEL_POINTS
+            else matrix_bounds(exact())
         )
     )
+    if setting.count <= limits.EXACT_KERNEL_POINTS or not is_numeric:
+        rows = [
+            Equation(nt.Row(*(gram[i, k] for k in range(1, len(row) + 1))), nt.Row(*row))
+            for i, row in enumerate(exact(), 1)
+        ]
+        rewrite = replace(
+            rewrite,
+            equations=tuple(rows) * (len(rows) <= limits.TALLY_POINTS),
+            checked=_checked(exact(), setting),
+        )
+    else:
+        bounds()  # which refuses what is plainly no kernel
+    work.rewrites.append(rewrite)
     key = setting.parameter("alpha")
-    ball = rkhs.KernelBall(tuple(sp.Dummy() for _ in matrix), matrix, radius)
+    ball = rkhs.KernelBall(tuple(sp.Dummy() for _ in range(setting.count)), exact, bounds, radius)
     if (explicit := ball.written_support(work.sums.signs)) != rewrite.after:
         reason = say("Write out the double sum, using {}.", nt.Chain(nt.Power(SIGMA[POINT], 2), "=", 1))
         work.rewrites.append(Rewrite(rewrite.after, explicit, EVALUATION, reason))
@@ -100,9 +116,9 @@ def _reader(setting: Setting, declared: KernelClass) -> Reader:
 
 def _gram(setting: Setting, entry: sp.Expr, reader: Reader) -> tuple[Vector, ...]:
     assert isinstance(setting.dimension, int) and setting.count is not None
-    if setting.count > limits.KERNEL_POINTS:
+    if setting.count > limits.EXACT_GRAM_POINTS:
         raise TooLargeError(
-            f"An exact Gram matrix is limited to {limits.KERNEL_POINTS} points. Use fewer of them."
+            f"An exact Gram matrix is limited to {limits.EXACT_GRAM_POINTS} points. Use fewer of them."
         )
     others = setting.coordinates(setting.dimension, OTHER_POINT)
     rows = []
@@ -119,6 +135,32 @@ def _gram(setting: Setting, entry: sp.Expr, reader: Reader) -> tuple[Vector, ...
         ):
             raise InputError(_NOT_SYMMETRIC)
     return tuple(rows)
+
+
+def _gram_bounds(setting: Setting, entry: sp.Expr, reader: Reader) -> Bounds:
+    assert isinstance(setting.dimension, int) and setting.count is not None
+    if setting.count > limits.KERNEL_POINTS:
+        raise TooLargeError(
+            f"A Gram matrix is limited to {limits.KERNEL_POINTS:,} points. Use fewer of them."
+        )
+    point, other = setting.coordinates(setting.dimension), setting.coordinates(setting.dimension, OTHER_POINT)
+    data = inputs_of(setting, sp.Tuple(*point))
+    low, high = np.empty((2, setting.count, setting.count))
+    step = max(1, 2**18 // (setting.count * setting.dimension))
+    for rows in (slice(start, start + step) for start in range(0, setting.count, step)):
+        values = {z: Bounds(data[x].low[rows, None], data[x].high[rows, None]) for x, z in zip(point, other)}
+        evaluation = Evaluation({**data, **values})
+        for requirement in reader.requirements:
+            if not evaluation.truth(requirement.condition)[0].all():
+                raise requirement.place.error(f"'{requirement.place.text}' may be undefined on the sample.")
+        low[rows], high[rows] = evaluation(entry).low, evaluation(entry).high
+    if not (np.isfinite(low).all() and np.isfinite(high).all()):
+        raise InputError("The kernel passes the range of floats on this sample. Rescale the data.")
+    if (low > high.T).any():
+        raise InputError(_NOT_SYMMETRIC)
+    if not is_nearly_semidefinite((low + high) / 2, float((high - low).sum(axis=1).max())):
+        raise InputError(rkhs.NOT_A_KERNEL)
+    return Bounds(low, high)
 
 
 def _checked(matrix: tuple[Vector, ...], setting: Setting) -> tuple[Prose, ...]:

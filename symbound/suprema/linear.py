@@ -12,12 +12,13 @@ from symbound.errors import UnsupportedError
 from symbound.model.ranges import Image, image
 from symbound.model.recognition.constraints import linked
 from symbound.model.separating import Terms, as_one_term, separated
-from symbound.model.sets.base import ParameterSet
+from symbound.model.sets.base import ParameterSet, Shape
 from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector
+from symbound.suprema.block import Block
 from symbound.suprema.rewriting import Rewrite, Work
-from symbound.suprema.scores import Added, At, Block, Fixed, Point, Score, written_form
+from symbound.suprema.scores import Added, At, Fixed, Point, Score, written_form
 
 LINEAR_REDUCTION = Lemma(
     "linear-reduction",
@@ -43,7 +44,7 @@ REPARAMETRISATION = Lemma(
 class Part:
     """Sets whose parameters enter the formula together, and the terms that they enter."""
 
-    sets: tuple[ParameterSet, ...]
+    sets: tuple[Shape, ...]
     terms: Terms
 
     @property
@@ -52,7 +53,8 @@ class Part:
 
     @property
     def is_linear(self) -> bool:
-        return all(coefficient.is_Symbol and not coefficient.is_Indexed for coefficient in self.terms)
+        has_support = all(isinstance(each, ParameterSet) for each in self.sets)
+        return has_support and all(g.is_Symbol and not g.is_Indexed for g in self.terms)
 
 
 @dataclass(frozen=True)
@@ -69,13 +71,13 @@ class Linearised:
     stubborn: list[Part]  # those that are not linear in anything
 
 
-def linearised(formula: sp.Expr, sets: Sequence[ParameterSet], facts: Facts) -> Linearised:
+def linearised(formula: sp.Expr, sets: Sequence[Shape], facts: Facts) -> Linearised:
     symbols = [symbol for each in sets for symbol in each.symbols]
     terms = separated(formula, frozenset(symbols))
     offset = terms.pop(sp.S.One, sp.S.Zero)
     groups = linked(symbols, [*(each.symbols for each in sets), *(g.free_symbols for g in terms)])
     place = {symbol: index for index, group in enumerate(groups) for symbol in group}
-    members: list[tuple[list[ParameterSet], Terms]] = [([], {}) for _ in groups]
+    members: list[tuple[list[Shape], Terms]] = [([], {}) for _ in groups]
     for each in sets:
         members[place[each.symbols[0]]][0].append(each)
     for coefficient, feature in terms.items():
@@ -104,7 +106,7 @@ def _substitution(part: Part, facts: Facts) -> Substitution | None:
     return Substitution(*merged, found) if all(found.reach(end) is not None for end in ends) else None
 
 
-def domain_of(sets: Sequence[ParameterSet]) -> tuple[sp.Expr, sp.Expr]:
+def domain_of(sets: Sequence[Shape]) -> tuple[sp.Expr, sp.Expr]:
     """What stands under a supremum over these sets: the variables, and their conditions."""
     variables = nt.Listing(*(symbol for each in sets for symbol in each.symbols))
     spans = {each.span() if isinstance(each, Interval) else None for each in sets}
@@ -113,7 +115,7 @@ def domain_of(sets: Sequence[ParameterSet]) -> tuple[sp.Expr, sp.Expr]:
     return variables, nt.Listing(*(each.written() for each in sets))
 
 
-def over_sets(body: sp.Expr, sets: Sequence[ParameterSet]) -> sp.Expr:
+def over_sets(body: sp.Expr, sets: Sequence[Shape]) -> sp.Expr:
     return nt.Sup(body, *domain_of(sets)) if sets else body
 
 
@@ -144,13 +146,16 @@ def collect(
         "Group the terms by the parameter that they multiply. What multiplies it is a signed sum, which "
         "does not depend on the parameters."
     )
+    if found.stubborn and not any(part.terms for part, _ in found.parts):
+        reason = say("Gather the terms that share parameters.")
     if not pieces:
         reason = say("No parameter is left to choose, so the supremum is the signed sum of a fixed function.")
     used = body.atoms(sp.Symbol, sp.Indexed)
     named = [symbol for symbol in work.sums.features if symbol in used]
-    work.rewrites.append(
-        Rewrite(before, collected, LINEAR_REDUCTION, reason, tuple(map(work.sums.equation, named)))
-    )
+    if collected != before:
+        work.rewrites.append(
+            Rewrite(before, collected, LINEAR_REDUCTION, reason, tuple(map(work.sums.equation, named)))
+        )
     if is_split:
         reason = (
             say("No constraint links these groups of parameters, so each is chosen on its own.")
@@ -165,6 +170,7 @@ def collect(
         Block(each, (sp.S.Zero,) * len(each.symbols)).best({}, work.setting.facts).point
         for part in idle
         for each in part.sets
+        if isinstance(each, ParameterSet)
     ]
     fixed = Fixed.of(
         offset,
@@ -181,6 +187,7 @@ def _pieces(work: Work, found: Linearised) -> Iterator[Piece]:
             others.append(_substituted(work, part, substitution))
         elif part.terms:
             (shape,) = part.sets
+            assert isinstance(shape, ParameterSet)
             block = Block(
                 shape, tuple(work.sums.name(part.terms.get(w, sp.S.Zero), w) for w in shape.symbols)
             )
@@ -206,10 +213,7 @@ def _supported(work: Work, blocks: list[Block]) -> Piece:
 
 
 def _with_escapes(work: Work, block: Block) -> tuple[sp.Expr, Prose]:
-    facts = work.setting.facts
-    gains = [
-        escape.gain for escape in block.escapes() if not all(map(facts.zero, work.sums.weights(escape.gain)))
-    ]
+    gains = [escape.gain for escape in block.escapes() if not work.sums.is_idle(escape.gain)]
     if not gains:
         remark = say(
             " Here the directions in which {} is unbounded change no prediction on the sample.",

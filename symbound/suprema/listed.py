@@ -10,8 +10,9 @@ from symbound.model.classes import FiniteClass
 from symbound.model.sets.finite import SUPPORT_FINITE, FiniteSet
 from symbound.model.statement import finite_given
 from symbound.numerics.polyhedra import Vector
+from symbound.suprema.block import Block
 from symbound.suprema.rewriting import Rewrite, Work
-from symbound.suprema.scores import Block, Point, Score
+from symbound.suprema.scores import Point, Score
 
 
 def best_row(

@@ -15,7 +15,7 @@ from symbound.model.classes import FunctionClass
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.model.statement import setting_givens
-from symbound.numerics.deadline import Deadline
+from symbound.numerics.effort import Effort
 from symbound.numerics.facts import Facts
 from symbound.suprema.algebra import CLASS, reduce_class
 from symbound.suprema.conventions import Convention
@@ -43,12 +43,20 @@ class Solution:
 
 class Objective:
     def __init__(
-        self, hypotheses: FunctionClass, sample: Sample | None, convention: Convention, deadline: Deadline
+        self,
+        hypotheses: FunctionClass,
+        sample: Sample | None,
+        convention: Convention,
+        effort: Effort,
+        signs: Sequence[int] | None = None,
     ) -> None:
         self.setting = Setting(hypotheses, sample)
         self.sums = SignedSums(self.setting)
         self.convention = convention
-        self._work = Work(self.setting, self.sums, deadline)
+        self.effort, asked = effort, None
+        if signs and len(signs) == self.setting.count:
+            asked = [tuple(side * sign for sign in signs) for side in (1, -1)[: 1 + convention.is_absolute]]
+        self._work = Work(self.setting, self.sums, effort, asked)
         self.signed = reduce_class(self._work, hypotheses)
         if self.facts.is_contradictory():
             raise EmptySetError(
@@ -67,8 +75,8 @@ class Objective:
         if not self.convention.is_absolute:
             return False
         odd = self.signed.odd_part()
-        gains = [escape.gain for escape in self.signed.escapes() if not self._is_idle(escape.gain)]
-        return odd is None or not self._is_idle(odd) or any(negated(gain) not in gains for gain in gains)
+        gains = [escape.gain for escape in self.signed.escapes() if not self.sums.is_idle(escape.gain)]
+        return odd is None or not self.sums.is_idle(odd) or any(negated(gain) not in gains for gain in gains)
 
     @cached_property
     def score(self) -> Score:
@@ -78,13 +86,10 @@ class Objective:
     def _either_sign(self) -> Score:
         return Either((self.signed, Mirrored(self.signed)))
 
-    def _is_idle(self, form: dict[sp.Expr, sp.Expr]) -> bool:
-        return all(map(self.facts.zero, self.sums.weights(form)))
-
     @cached_property
     def escapes(self) -> list[Escape]:
         """The unbounded directions that may change a prediction."""
-        return [escape for escape in self.score.escapes() if not self._is_idle(escape.gain)]
+        return [escape for escape in self.score.escapes() if not self.sums.is_idle(escape.gain)]
 
     def solve(self, at: At, bounded: bool = False) -> Solution:
         """With `bounded`, the caller has seen to the escapes."""
@@ -146,6 +151,26 @@ class Objective:
             self.convention.given(),
         )
         return Derivation(title, stated, tuple(proof.steps), tuple(remarks))
+
+    def width_remarks(self, proof: Proof, is_sampled: bool = False) -> Iterator[Prose]:
+        """Say so if an enclosure is wider than was asked for."""
+        if not isinstance(proof.current, nt.Within):
+            return
+        best, lower, upper = (
+            float(end.xreplace(dict.fromkeys(end.free_symbols, sp.S.One))) for end in proof.current.args
+        )
+        if upper - lower <= max(self.effort.tol * abs(best), self.effort.atol):
+            return
+        if self.effort.deadline.has_passed:
+            yield say(
+                "Time ran out, so this is the enclosure that had been reached. A larger timeout may narrow "
+                "it."
+            )
+        elif not is_sampled:
+            yield say(
+                "This is wider than the tolerance that was asked for: the methods that apply could not "
+                "narrow it further."
+            )
 
     def ordered(self, point: Point) -> Iterator[tuple[sp.Symbol, Any]]:
         """The parameters in the order in which they were declared, then any that stand in for them."""

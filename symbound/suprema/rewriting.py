@@ -9,7 +9,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT, SIGMA
 from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, Table, listed, say
 from symbound.model.setting import Setting
-from symbound.numerics.deadline import Deadline
+from symbound.numerics.effort import Effort
 from symbound.suprema.sums import SignedSums
 
 FUNCTION = sp.Symbol("f")
@@ -35,7 +35,8 @@ class Work:
 
     setting: Setting
     sums: SignedSums
-    deadline: Deadline
+    effort: Effort
+    signs: Sequence[Sequence[int]] | None  # the only sign vectors that will be asked about, if known
     rewrites: list[Rewrite] = field(default_factory=list)
     givens: list[Given] = field(default_factory=list)
     cases: int = 0

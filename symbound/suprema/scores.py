@@ -1,17 +1,27 @@
 """A class, reduced to how its supremum of Σ σ_i f(x_i) depends on a few signed sums."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import product
+from typing import TYPE_CHECKING
 
 import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.model.sets.base import ParameterSet, point_of_largest
+from symbound.derivation.steps import Prose, listed
+from symbound.errors import UnsupportedError
+from symbound.model.sets.base import point_of_largest
+from symbound.numerics import intervals as iv
+from symbound.numerics.evaluation import array_bounds
 from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
+
+if TYPE_CHECKING:
+    from symbound.suprema.batches import Batch, Features
 
 At = Mapping[sp.Expr, sp.Expr]
 """The value of each signed sum, by its symbol. A single sign σ_i counts as a signed sum too."""
@@ -78,16 +88,54 @@ class Score(ABC):
         """Whether every finite supremum is sure to be attained."""
         return True
 
+    def branches(self) -> tuple["Score", ...]:
+        return ()
+
     def leaves(self) -> Iterator["Score"]:
-        yield self
+        for part in self.branches():
+            yield from part.leaves()
+        if not self.branches():
+            yield self
 
     def is_exact(self) -> bool:
         """Whether `value` is the supremum itself, and not just a value that the class reaches."""
-        return True
+        return all(part.is_exact() for part in self.branches())
 
     def upper_value(self, at: At, facts: Facts) -> sp.Expr:
         """No less than the supremum."""
         return self.value(at, facts)
+
+    def enclose(self, batch: "Batch") -> Bounds:
+        """Bounds on the supremum for each sign vector of a block."""
+        raise UnsupportedError("No numeric method applies to this class.")
+
+    def prediction_range(self, features: "Features") -> Bounds:
+        """Bounds on the predictions at each point."""
+        raise UnsupportedError("No numeric method applies to this class.")
+
+    def operations(self) -> int:
+        """About what `enclose` costs for each sign vector."""
+        return 20 * len(self.symbols()) + sum(part.operations() for part in self.branches())
+
+    def method(self) -> Prose:
+        """How `enclose` works, if a reader needs to be told."""
+        return ()
+
+    def methods(self) -> Prose:
+        found = [each for each in dict.fromkeys(leaf.method() for leaf in self.leaves()) if each]
+        return (" ", *listed(found, " ")) if found else ()
+
+    def is_tight(self) -> bool:
+        """Whether `enclose` can be as narrow as is wanted."""
+        return all(part.is_tight() for part in self.branches())
+
+    def normalised(self) -> tuple[sp.Expr, "Score"]:
+        """(unit, score) with the same mean as this one, and the symbols in the unit if that can be done."""
+        return sp.S.One, self
+
+    def named_sums(self) -> list[sp.Expr]:
+        """Its signed sums other than single signs."""
+        return [symbol for symbol in self.symbols() if not symbol.is_Indexed]
 
     def summands(self) -> Iterator["Score"]:
         yield self
@@ -125,62 +173,19 @@ class Fixed(Score):
     def symbols(self) -> list[sp.Expr]:
         return list(self.form)
 
+    def enclose(self, batch: "Batch") -> Bounds:
+        return iv.total(batch.sums(self.symbols()) * array_bounds(list(self.form.values())))
+
+    def prediction_range(self, features: "Features") -> Bounds:
+        return iv.total(
+            features.at_points(self.symbols(), slice(None)) * array_bounds(list(self.form.values()))
+        )
+
     def odd_part(self) -> Form:
         return self.form
 
     def corners(self) -> list[Form]:
         return [self.form]
-
-
-@dataclass(frozen=True)
-class Block(Score):
-    """The support function of one set, at `v`: a signed sum, or zero, for each of its coordinates.
-
-    Where the set's coordinates are not the declared parameters, `recover` turns one into the other.
-    """
-
-    set: ParameterSet
-    v: Vector
-    recover: Callable[[Vector, At], Point | None] | None = None
-    meanings: tuple[sp.Expr, ...] = ()
-
-    def _vector(self, at: At) -> Vector:
-        return tuple(symbol if symbol == 0 else at[symbol] for symbol in self.v)
-
-    def _form(self, weights: Vector) -> Form:
-        return {symbol: weight for symbol, weight in zip(self.v, weights) if symbol != 0 and weight != 0}
-
-    def value(self, at: At, facts: Facts) -> sp.Expr:
-        return self.set.support(self._vector(at), facts)
-
-    def best(self, at: At, facts: Facts) -> Best:
-        found = self.set.maximiser(self._vector(at), facts)
-        if found.point is None:
-            return Best(None, found.attained)
-        if self.recover is None or found.attained is False:
-            return Best(dict(zip(self.set.symbols, found.point)), found.attained)
-        return Best(self.recover(found.point, at), found.attained)
-
-    def written(self) -> sp.Expr:
-        return self.set.written_support(self.v)
-
-    def symbols(self) -> list[sp.Expr]:
-        return [symbol for symbol in self.v if symbol != 0]
-
-    def escapes(self) -> Iterator[Escape]:
-        for ray in self.set.rays:
-            yield Escape(dict(zip(self.meanings or self.set.symbols, ray)), self._form(ray))
-
-    def is_closed(self) -> bool:
-        return self.set.is_closed
-
-    def odd_part(self) -> Form | None:
-        centre = self.set.centre
-        return None if centre is None else self._form(centre)
-
-    def corners(self) -> list[Form] | None:
-        corners = self.set.corners
-        return None if corners is None else list(map(self._form, corners))
 
 
 @dataclass(frozen=True)
@@ -197,12 +202,8 @@ class _Joined(Score):
     def is_closed(self) -> bool:
         return all(part.is_closed() for part in self.parts)
 
-    def leaves(self) -> Iterator[Score]:
-        for part in self.parts:
-            yield from part.leaves()
-
-    def is_exact(self) -> bool:
-        return all(part.is_exact() for part in self.parts)
+    def branches(self) -> tuple[Score, ...]:
+        return self.parts
 
     def _corners_of_parts(self) -> list[list[Form]] | None:
         found = [corners for part in self.parts if (corners := part.corners()) is not None]
@@ -230,6 +231,12 @@ class Added(_Joined):
 
     def written(self) -> sp.Expr:
         return nt.terms(*(part.written() for part in self.parts))
+
+    def enclose(self, batch: "Batch") -> Bounds:
+        return sum((part.enclose(batch) for part in self.parts), iv.exactly(0.0))
+
+    def prediction_range(self, features: "Features") -> Bounds:
+        return sum((part.prediction_range(features) for part in self.parts), iv.exactly(0.0))
 
     def summands(self) -> Iterator[Score]:
         for part in self.parts:
@@ -277,6 +284,13 @@ class Either(_Joined):
         chosen = point_of_largest([value for value, _ in kept], rows, facts)
         return Best(None if chosen is None else dict(zip(points[0], chosen)), attained)
 
+    def enclose(self, batch: "Batch") -> Bounds:
+        return reduce(iv.maximum, (part.enclose(batch) for part in self.parts))
+
+    def prediction_range(self, features: "Features") -> Bounds:
+        ranges = [part.prediction_range(features) for part in self.parts]
+        return Bounds(reduce(iv.minimum, ranges).low, reduce(iv.maximum, ranges).high)
+
     def written(self) -> sp.Expr:
         return nt.Largest(*(part.written() for part in self.parts))
 
@@ -297,8 +311,14 @@ class Mirrored(Score):
     def upper_value(self, at: At, facts: Facts) -> sp.Expr:
         return self.original.upper_value(negated(dict(at)), facts)
 
-    def is_exact(self) -> bool:
-        return self.original.is_exact()
+    def branches(self) -> tuple[Score, ...]:
+        return (self.original,)
+
+    def enclose(self, batch: "Batch") -> Bounds:
+        return self.original.enclose(batch.negated())
+
+    def prediction_range(self, features: "Features") -> Bounds:
+        return -self.original.prediction_range(features)
 
     def best(self, at: At, facts: Facts) -> Best:
         return self.original.best(negated(dict(at)), facts)

@@ -10,7 +10,11 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.steps import Equation
+from symbound.model.columns import at_points, column_bounds, raw_column
 from symbound.model.setting import Setting
+from symbound.numerics import intervals as iv
+from symbound.numerics.evaluation import array_bounds
+from symbound.numerics.intervals import Floats
 from symbound.numerics.polyhedra import Vector, inner, unit_vector
 from symbound.suprema.scores import Form
 
@@ -52,7 +56,10 @@ class SignedSums:
     def combined(self, form: Form, letter: str) -> sp.Symbol:
         """A symbol for a linear form in the sums, which is a signed sum too."""
         symbol = self.setting.fresh(letter + "'" * k for k in count())
-        self._columns[symbol] = self.weights(form)
+        if (feature := self._feature_of(form)) is None:
+            self._columns[symbol] = self.weights(form)
+        else:
+            self.features[symbol] = feature
         return symbol
 
     def weights(self, form: Form) -> Vector:
@@ -61,6 +68,32 @@ class SignedSums:
             return (sp.expand(sp.Add(*(weight * self.features[symbol] for symbol, weight in form.items()))),)
         columns = list(map(self.column, form))
         return tuple(inner(list(form.values()), row) for row in zip(*columns))
+
+    def floats(self, symbol: sp.Expr) -> tuple[Floats, Floats | None]:
+        """The column's middles, and their radii unless they are the stored floats themselves."""
+        if symbol not in self.features:
+            return iv.middle_and_radius(array_bounds(self.column(symbol)))
+        raw = raw_column(self.setting, self.features[symbol])
+        return (
+            iv.middle_and_radius(column_bounds(self.setting, self.features[symbol]))
+            if raw is None
+            else (raw, None)
+        )
+
+    def _feature_of(self, form: Form) -> sp.Expr | None:
+        if not form.keys() <= self.features.keys():
+            return None
+        return inner(list(form.values()), [self.features[symbol] for symbol in form])
+
+    def is_idle(self, form: Form) -> bool:
+        """Whether a linear form is 0 for all signs. A few points usually show that it is not."""
+        setting, feature = self.setting, self._feature_of(form)
+        is_large = feature is not None and (setting.count or 0) > 1000
+        if is_large and (
+            feature == 0 or any(map(setting.facts.nonzero, at_points(setting, feature, range(100))))
+        ):
+            return bool(feature == 0)
+        return all(map(setting.facts.zero, self.weights(form)))
 
     def at(self, symbols: Iterable[sp.Expr], signs: Sequence[int]) -> dict[sp.Expr, sp.Expr]:
         return {symbol: self._value(symbol, signs) for symbol in symbols}

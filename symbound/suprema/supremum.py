@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import factored, opened
+from symbound.derivation.arranging import enclosure, factored, opened
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import EVALUATION, Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
@@ -15,7 +15,7 @@ from symbound.language.numbers import renamed
 from symbound.model.classes import FunctionClass, as_class
 from symbound.model.grid import Grid
 from symbound.model.sample import as_sample
-from symbound.numerics.deadline import Deadline
+from symbound.numerics.effort import Effort
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.objective import M_OF_SIGNS, Objective, Solution, written_direction
 from symbound.suprema.scores import Best, Mirrored
@@ -34,6 +34,9 @@ def supremum(
     signs: Sequence[int] | str | None = None,
     *,
     convention: str = "standard",
+    method: str = "auto",
+    tol: float = limits.TOL,
+    atol: float = limits.ATOL,
     timeout: float | None = limits.SECONDS,
 ) -> Result:
     """The supremum over f of (1/n) Σ σ_i f(x_i).
@@ -43,8 +46,16 @@ def supremum(
     in sigma[1], sigma[2], ..., or in sums over i for `Sample.symbolic("n")`.
     """
     sample = None if sample is None else as_sample(sample)
-    objective = Objective(as_class(hypotheses), sample, convention_named(convention), Deadline.after(timeout))
-    chosen = None if signs is None else _signs(signs, objective.setting.count)
+    if method == "monte-carlo":
+        raise InputError("A supremum involves no sampling. Choose the method 'auto', 'exact' or 'enclosure'.")
+    chosen = None if signs is None else _signs(signs)
+    effort = Effort.of(method, tol, atol, timeout)
+    objective = Objective(as_class(hypotheses), sample, convention_named(convention), effort, chosen)
+    size = objective.setting.count
+    if chosen is not None and size is None:
+        raise InputError("Signs need a sample of known size. Leave them out to get the general formula.")
+    if chosen is not None and len(chosen) != size:
+        raise InputError(f"There are {size} points but {len(chosen)} signs. Give one sign for each point.")
     proof = Proof(nt.Call(nt.Mark("S"), nt.Mark("sigma")))
     reason = say("For fixed signs, find the function whose predictions correlate best with them.")
     proof.equals(objective.written(), DEFINITION, reason)
@@ -62,29 +73,30 @@ def supremum(
         "sample": sample,
         "signs": chosen,
         "convention": convention,
-        "timeout": timeout,
+        **effort.options(timeout),
     }
     return result_of(
-        objective.derivation("Supremum", proof, givens, _remarks(objective, solution, chosen is not None)),
+        objective.derivation(
+            "Supremum",
+            proof,
+            givens,
+            [*_remarks(objective, solution, chosen is not None), *objective.width_remarks(proof)],
+        ),
         question,
         objective.setting.own_symbols,
         witness=_witness(objective, solution),
-        attained=solution.best.attained,
+        attained=solution.best.attained if objective.score.is_exact() or solution.escape else None,
         convention=convention,
     )
 
 
-def _signs(signs: object, size: int | None) -> list[int]:
-    if size is None:
-        raise InputError("Signs need a sample of known size. Leave them out to get the general formula.")
+def _signs(signs: object) -> list[int]:
     if isinstance(signs, str) and set(signs) <= set("+-, "):
         signs = [int(mark + "1") for mark in signs if mark in "+-"]
     grid = Grid.of(signs, "sign")
     values = [] if grid.names() or grid.cells.shape[1] > 1 else grid.exact(grid.cells[:, 0], {})
     if not values or not set(values) <= {1, -1}:
         raise InputError("Each sign must be +1 or -1.")
-    if len(values) != size:
-        raise InputError(f"There are {size} points but {len(values)} signs. Give one sign for each point.")
     return [int(value) for value in values]
 
 
@@ -110,8 +122,12 @@ def _for_signs(objective: Objective, proof: Proof, signs: list[int]) -> Solution
             objective.scale * end
             for end in (solution.value, objective.score.upper_value(at, objective.facts))
         )
-        value, equations = nt.within(reached, reached, most), []
-    proof.equals(value, EVALUATION, say("Put in the signs."), equations=equations)
+        value, equations = enclosure(reached, reached, most), []
+    if isinstance(value, nt.Within) and objective.effort.method == "exact":
+        raise UnsupportedError(
+            "No exact method applies to this class. Leave out method= to get an enclosure."
+        )
+    proof.equals(value, EVALUATION, say("Put in the signs.") + objective.score.methods(), equations=equations)
     return solution
 
 
@@ -155,7 +171,8 @@ def _witness(objective: Objective, solution: Solution) -> dict[str, Any] | None:
     if solution.escape:
         return {"direction": objective.witness(solution.escape.direction)}
     point = solution.best.point
-    return objective.witness(point) if point is not None and solution.best.attained else None
+    is_reached = solution.best.attained or (solution.best.attained is None and not objective.score.is_exact())
+    return objective.witness(point) if point is not None and is_reached else None
 
 
 def _remarks(objective: Objective, solution: Solution, has_signs: bool) -> list[Prose]:
@@ -167,6 +184,8 @@ def _remarks(objective: Objective, solution: Solution, has_signs: bool) -> list[
                 written_direction(solution.escape),
             )
         ]
+    if not objective.score.is_exact():
+        return [say("The lower end is reached at about {}.", objective.written_point(point))] if point else []
     is_plain = has_signs and point and not objective.written_point(point).has(sp.Piecewise)
     if attained is False:
         limit = (

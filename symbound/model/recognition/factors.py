@@ -1,13 +1,12 @@
 """The parameter set as a product of sets over unlinked groups of parameters."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.pen import Pen
 from symbound.errors import EmptySetError, TooLargeError, UndecidedError, UnsupportedError
 from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
@@ -24,10 +23,11 @@ from symbound.model.recognition.constraints import (
 from symbound.model.recognition.curved import as_interval, cut_down, round_set
 from symbound.model.recognition.flat import polyhedron
 from symbound.model.recognition.line import interval_of, polynomial_solutions
-from symbound.model.sets.base import Alternatives, Factor
+from symbound.model.sets.base import Alternatives, Factor, ParameterSet
 from symbound.model.sets.finite import FiniteSet
 from symbound.model.sets.interval import Interval
 from symbound.model.sets.polytope import Polytope
+from symbound.model.sets.region import Region
 
 Symbols = tuple[sp.Symbol, ...]
 
@@ -68,7 +68,15 @@ class _Recogniser:
                 return self._union(
                     symbols, [((), symbols, [option, *others]) for option in sp.ordered(constraint.args)]
                 )
-        return self._shape(symbols, constraints)
+        try:
+            found = self._shape(symbols, constraints)
+        except UndecidedError:
+            raise
+        except UnsupportedError:
+            return [Region(symbols, tuple(constraints))]
+        if len(found) == 1 and isinstance(found[0], ParameterSet):
+            return [replace(found[0], constraints=tuple(constraints))]
+        return found
 
     def _listed(self, symbols: Symbols, among: Among, others: list[Constraint]) -> list[Factor]:
         if not others:
@@ -125,7 +133,7 @@ class _Recogniser:
             found = half_spaces(relation, symbols, knowledge.facts)
             if found is None:
                 others = [other for other in constraints if other is not constraint]
-                return self.factors(symbols, [self._simpler(symbols, relation, condition), *others])
+                return self.factors(symbols, [self._simpler(symbols, relation), *others])
             cuts += found
         for cut in cuts:
             if not cut.weights:
@@ -150,7 +158,7 @@ class _Recogniser:
             return None
         return cut_down(shape, [cut for cuts in bounds for cut in cuts or ()], self.knowledge.facts)
 
-    def _simpler(self, symbols: Symbols, relation: Relation, condition: sp.Expr) -> sp.Basic:
+    def _simpler(self, symbols: Symbols, relation: Relation) -> sp.Basic:
         """The same relation, nearer to a union of polyhedra."""
         excess, operator, zero = relation.excess, relation.operator, sp.S.Zero
         moving = tuple(symbol for symbol in symbols if excess.has(symbol))
@@ -165,11 +173,7 @@ class _Recogniser:
                 return sp.Or(*sides) if operator == "=" else sp.And(*sides)
         kinks = [kink for kink in sp.ordered(excess.atoms(sp.Abs, sp.Max, sp.Min)) if kink.has(*moving)]
         if not kinks or len(kinks) > 8:
-            raise UnsupportedError(
-                f"No closed form is known over the set {Pen(latex=False).inline(condition)}. Closed forms "
-                "need a box, "
-                "a ball, an ellipsoid, a simplex, a polytope or a finite set, or a product or union of these."
-            )
+            raise UnsupportedError("The set has no closed form.")
         kink = kinks[0]
         sides = (kink.args[0], -kink.args[0]) if isinstance(kink, sp.Abs) else kink.args
         order = "<=" if isinstance(kink, sp.Min) else ">="

@@ -1,8 +1,10 @@
 """An lp ball or sphere: shifted, stretched along the axes, or cut down to an orthant."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
+import numpy as np
 import sympy as sp
 
 from symbound.derivation import notation as nt
@@ -10,7 +12,10 @@ from symbound.derivation.arranging import factored, relation_mark
 from symbound.derivation.indices import MaxOver
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.sets.base import Maximiser, ParameterSet, Quadratic, point_of_largest, unless_zero
+from symbound.numerics import intervals as iv
+from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds
 from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector, inner, unit_vector
 
 SUPPORT_LP_BALL = Lemma(
@@ -52,11 +57,40 @@ class Ball(ParameterSet):
 
     @property
     def quadratic(self) -> Quadratic | None:
-        if self.p != 2 or any(self.signs):
+        if not self.is_euclidean:
             return None
         return Quadratic(
             self.radius, [unit_vector(k, len(self.scales), s**2) for k, s in enumerate(self.scales)]
         )
+
+    @property
+    def is_euclidean(self) -> bool:
+        return self.p == 2 and not any(self.signs)
+
+    @cached_property
+    def form_bounds(self) -> Bounds:
+        squares = array_bounds([(self.radius * scale) ** 2 for scale in self.scales])
+        return Bounds(np.diag(squares.low), np.diag(squares.high))
+
+    def enclose_support(self, v: Bounds) -> Bounds:
+        signs = np.array(self.signs)
+        spread = self.enclose_spread(
+            Bounds(*(np.where(signs * end < 0, 0.0, end) for end in (v.low, v.high)))
+        )
+        return spread + iv.total(v * array_bounds(self.middle)) if any(self.middle) else spread
+
+    def enclose_spread(self, v: Bounds) -> Bounds:
+        """The radius times the dual norm."""
+        pulls = iv.absolute(v if set(self.scales) == {1} else v * array_bounds(self.scales))
+        if self.q is sp.oo:
+            size = Bounds(pulls.low.max(axis=-1), pulls.high.max(axis=-1))
+        else:
+            u = sp.Dummy(nonnegative=True)
+            size = Evaluation({u: iv.total(Evaluation({u: pulls})(u**self.q))})(u ** (1 / self.q))
+        return size * constant_bounds(self.radius)
+
+    def normalised(self) -> tuple[sp.Expr, ParameterSet]:
+        return self.radius, replace(self, radius=sp.S.One, middle=(sp.S.Zero,) * len(self.middle))
 
     def support(self, v: Vector, facts: Facts) -> sp.Expr:
         return inner(self.middle, v) + self.radius * self._dual_norm(self._pulls(v, facts), facts)

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import ClassVar
 
 import sympy as sp
@@ -10,7 +11,11 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose
 from symbound.errors import UnsupportedError
+from symbound.model.sets.region import Region
+from symbound.numerics import intervals as iv
+from symbound.numerics.evaluation import array_bounds, constant_bounds, matrix_bounds
 from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
 
 _MOST_BRANCHES = 8
@@ -42,6 +47,7 @@ class ParameterSet(ABC):
 
     lemma: ClassVar[Lemma]
     symbols: tuple[sp.Symbol, ...]
+    constraints: tuple[sp.Basic, ...] = field(default=(), kw_only=True, compare=False)  # as they were typed
 
     @abstractmethod
     def support(self, v: Vector, facts: Facts) -> sp.Expr: ...
@@ -82,6 +88,40 @@ class ParameterSet(ABC):
     def quadratic(self) -> Quadratic | None:
         return None
 
+    @property
+    def is_euclidean(self) -> bool:
+        """Whether the support function is the root of a quadratic form, up to a linear term."""
+        return False
+
+    @cached_property
+    def form_bounds(self) -> Bounds:
+        """That quadratic form's matrix, with the radius included."""
+        assert self.quadratic is not None
+        return matrix_bounds(self.quadratic.matrix) * constant_bounds(self.quadratic.radius**2)
+
+    @cached_property
+    def corner_bounds(self) -> Bounds:
+        """A column for each corner."""
+        if self.corners is None:
+            raise UnsupportedError(
+                "A numeric method needs numbers for the bounds of this set. Give its constants values."
+            )
+        return matrix_bounds(list(zip(*self.corners)))
+
+    def enclose_support(self, v: Bounds) -> Bounds:
+        """The support function on intervals of floats. The last axis of `v` holds the coordinates."""
+        if not self.is_euclidean:
+            values = iv.matrix_product(v, self.corner_bounds)
+            return Bounds(values.low.max(axis=-1), values.high.max(axis=-1))
+        spread = iv.sqrt(iv.total(iv.matrix_product(v, self.form_bounds) * v))
+        return (
+            spread + iv.total(v * array_bounds(self.centre)) if self.centre and any(self.centre) else spread
+        )
+
+    def normalised(self) -> tuple[sp.Expr, "ParameterSet"]:
+        """(unit, set) with the same mean over the signs, and any symbolic radius moved into the unit."""
+        return sp.S.One, self
+
     def in_any_dimension(self, v: sp.Expr, v_j: sp.Expr, j: sp.Symbol, d: sp.Expr) -> sp.Expr:
         """The support function of the same set in d dimensions, at a vector v with coordinates v_j."""
         raise UnsupportedError(
@@ -108,7 +148,8 @@ class Alternatives:
         )
 
 
-Factor = ParameterSet | Alternatives
+Shape = ParameterSet | Region
+Factor = Shape | Alternatives
 
 
 def point_of_largest(values: Sequence[sp.Expr], points: Sequence[Vector], facts: Facts) -> Vector | None:

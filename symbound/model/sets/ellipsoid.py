@@ -1,6 +1,6 @@
 """An ellipsoid, which may be unbounded along the null space of its matrix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sympy as sp
 
@@ -46,6 +46,13 @@ class Ellipsoid(ParameterSet):
     @property
     def quadratic(self) -> Quadratic:
         return Quadratic(self.radius, self.inverse)
+
+    @property
+    def is_euclidean(self) -> bool:
+        return True
+
+    def normalised(self) -> tuple[sp.Expr, ParameterSet]:
+        return self.radius, replace(self, radius=sp.S.One, middle=(sp.S.Zero,) * len(self.middle))
 
     def support(self, v: Vector, facts: Facts) -> sp.Expr:
         return inner(self.middle, v) + self.radius * sp.sqrt(_form(self.inverse, v))

@@ -10,6 +10,7 @@ from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.sets.base import Maximiser, ParameterSet, point_of_largest
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector, inner
+from symbound.numerics.scaling import as_integer_rows
 
 SUPPORT_FINITE = Lemma(
     "support-finite",
@@ -31,6 +32,14 @@ class FiniteSet(ParameterSet):
     @property
     def centre(self) -> Vector | None:
         return centre_of(self.points)
+
+    def normalised(self) -> tuple[sp.Expr, ParameterSet]:
+        scaled = as_integer_rows(self.points)
+        if scaled is None or scaled[0].is_number:
+            return sp.S.One, self
+        return sp.Abs(scaled[0]), FiniteSet(
+            self.symbols, tuple(tuple(map(sp.Integer, row)) for row in scaled[1])
+        )
 
     def support(self, v: Vector, facts: Facts) -> sp.Expr:
         return facts.maximum([inner(point, v) for point in self.points])

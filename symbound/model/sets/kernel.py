@@ -1,6 +1,8 @@
 """A ball in the space of a kernel, seen through the sample."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import sympy as sp
 
@@ -10,7 +12,9 @@ from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import InputError
 from symbound.model.sets.base import Maximiser, ParameterSet, Quadratic, unless_zero
+from symbound.numerics.evaluation import constant_bounds
 from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector, inner
 
 SUPPORT_RKHS_BALL = Lemma(
@@ -31,16 +35,32 @@ class KernelBall(ParameterSet):
     """Its maximiser is the vector α of f = Σ α_i k(x_i, ·), and its v is the sign vector."""
 
     lemma = SUPPORT_RKHS_BALL
-    gram: tuple[Vector, ...]
+    exact_gram: Callable[[], tuple[Vector, ...]]  # each is costly, and so made only when it is needed
+    gram_bounds: Callable[[], Bounds]
     radius: sp.Expr
+
+    @cached_property
+    def gram(self) -> tuple[Vector, ...]:
+        return self.exact_gram()
 
     @property
     def centre(self) -> Vector:
-        return (sp.S.Zero,) * len(self.gram)
+        return (sp.S.Zero,) * len(self.symbols)
 
     @property
-    def quadratic(self) -> Quadratic:
-        return Quadratic(self.radius, self.gram)
+    def quadratic(self) -> Quadratic | None:
+        return Quadratic(self.radius, self.gram) if len(self.symbols) <= limits.EXACT_KERNEL_POINTS else None
+
+    @property
+    def is_euclidean(self) -> bool:
+        return True
+
+    @cached_property
+    def form_bounds(self) -> Bounds:
+        return self.gram_bounds() * constant_bounds(self.radius**2)
+
+    def normalised(self) -> tuple[sp.Expr, ParameterSet]:
+        return self.radius, replace(self, radius=sp.S.One)
 
     def _square(self, v: Vector, facts: Facts) -> sp.Expr:
         diagonal = (row[i] for i, row in enumerate(self.gram))  # each σ_i² is 1

@@ -1,0 +1,111 @@
+"""Bounds on a mean that hold without computing it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import sympy as sp
+
+from symbound.model.recognition.constraints import affine
+from symbound.model.sets.ball import Ball
+from symbound.model.sets.interval import Interval
+from symbound.numerics import intervals as iv
+from symbound.numerics.derivatives import derivative
+from symbound.numerics.evaluation import Evaluation
+from symbound.numerics.intervals import Bounds
+from symbound.numerics.landscape import Landscape
+from symbound.suprema.batches import Features
+from symbound.suprema.block import Block
+from symbound.suprema.classifiers import Labelled
+from symbound.suprema.nonlinear import Nonlinear
+from symbound.suprema.scores import Added, Score
+from symbound.suprema.unlisted import Unlisted
+
+_SLACK = 1 + 1e-9  # covers the rounding of the few plain operations in each bound
+
+
+@dataclass(frozen=True)
+class Known:
+    low: float
+    high: float
+    low_name: str = "that no complexity is negative"
+    high_name: str = "the range of the predictions"
+
+    def with_low(self, low: float, name: str) -> "Known":
+        return Known(low / _SLACK, self.high, name, self.high_name) if low / _SLACK > self.low else self
+
+    def with_high(self, high: float, name: str) -> "Known":
+        return Known(self.low, high * _SLACK, self.low_name, name) if high * _SLACK < self.high else self
+
+
+def norm(x: Bounds) -> Bounds:
+    """The Euclidean norm of a long vector, scaled so that no square overflows."""
+    unit = iv.exactly(np.float64(2.0 ** -min(max(math.frexp(float(x.size.max()))[1], -1000), 1000)))
+    return iv.sqrt(iv.total(iv.integer_power(x * unit, 2))) * iv.reciprocal(unit)
+
+
+def known_bounds(score: Score, features: Features, predictions: Bounds) -> Known:
+    spread = (predictions - Bounds(predictions.low, predictions.low)) * iv.exactly(0.5)
+    half_widths = Bounds(np.zeros_like(spread.high), spread.high)
+    known = Known(0.0, float(iv.total(half_widths).high))
+    if isinstance(score, Block) and (isinstance(score.set, Interval) or score.set.is_euclidean):
+        # Here a point's half-width is its norm, up to the rounding that `reach` allows for.
+        root = norm(score.reach(features))
+        name = "Khintchine's inequality" if isinstance(score.set, Interval) else "Kahane's inequality"
+        return known.with_low(float(root.low) / math.sqrt(2), name).with_high(
+            float(root.high), "Jensen's inequality"
+        )
+    if count := _count(score):
+        known = known.with_high(
+            float(norm(half_widths).high) * math.sqrt(2 * math.log(count)), "Massart's lemma"
+        )
+    if isinstance(score, Block) and isinstance(score.set, Ball) and score.set.centre:
+        rows = features.at_points(score.v, slice(None))
+        norms = [norm(Bounds(low, high)) for low, high in zip(rows.low.T, rows.high.T)]
+        size = score.set.enclose_spread(
+            Bounds(*(np.array([getattr(n, end) for n in norms]) for end in ("low", "high")))
+        )
+        known = known.with_low(float(size.low) / math.sqrt(2), "Khintchine's inequality")
+        if score.set.q is not sp.oo:
+            known = known.with_high(
+                float(size.high) * math.sqrt(max(1.0, float(score.set.q) - 1)), "Khintchine's inequality"
+            )
+    if isinstance(score, Nonlinear):
+        known = known.with_high(min(_by_contraction(score.landscape), default=math.inf), "contraction")
+    return known
+
+
+def _count(score: Score) -> int | None:
+    """No fewer than the functions that the supremum is really over."""
+    if isinstance(score, Labelled):
+        return len(score.found.witnesses) + len(score.found.doubtful)
+    if isinstance(score, Unlisted):
+        return score.most_labelings()
+    if isinstance(score, Block):
+        return len(score.set.corners or ()) or None
+    counts = [_count(part) or 0 for part in score.branches()]
+    if not counts or not all(counts):
+        return 1 if score.corners() and not counts else None
+    return math.prod(counts) if isinstance(score, Added) else sum(counts)
+
+
+def _by_contraction(landscape: Landscape) -> Iterator[float]:
+    """For φ(u) with u linear in the parameters: the slope of φ times the complexity of u over the box."""
+    variables, u = landscape.variables, sp.Dummy(real=True)
+    if landscape.support is not None:
+        return
+    for part in dict.fromkeys(sp.preorder_traversal(landscape.terms[0])):
+        form = affine(part, variables) if isinstance(part, sp.Expr) and part.has(*variables) else None
+        outer = landscape.terms[0].xreplace({part: u})
+        if form is None or outer.has(sp.Piecewise, sp.floor, *variables):
+            continue
+        over = landscape.on(landscape.outer.low[None, :], landscape.outer.high[None, :])
+        slope = Evaluation({**landscape.data, u: over(part)})(derivative(outer, u)).size
+        radii = dict(zip(variables, (landscape.outer.high - landscape.outer.low) / 2))
+        weighted = {
+            w: np.broadcast_to(over(feature).size * slope, (1, landscape.size))[0]
+            for w, feature in form[0].items()
+        }
+        if all(np.isfinite(column).all() for column in weighted.values()):
+            yield sum(radii[w] * float(norm(iv.exactly(column)).high) for w, column in weighted.items())

@@ -1,0 +1,199 @@
+"""Deterministic enclosures of a mean over the signs."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import sympy as sp
+
+from symbound import limits
+from symbound.complexity.absolute import MEET_IN_THE_MIDDLE
+from symbound.complexity.analytic import Known, known_bounds, norm
+from symbound.complexity.enumeration import ENUMERATION
+from symbound.complexity.planning import Mean, Plan
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.errors import UnsupportedError
+from symbound.model.sets.interval import Interval
+from symbound.numerics import absolute_sums, fourier, gram_sums
+from symbound.numerics import intervals as iv
+from symbound.numerics.effort import Effort
+from symbound.numerics.intervals import Bounds
+from symbound.numerics.progress import progress_bar
+from symbound.numerics.sign_blocks import every_vector
+from symbound.suprema.batches import Batch, Features
+from symbound.suprema.block import Block
+from symbound.suprema.scores import Score
+
+FOURIER_SERIES = Lemma(
+    "fourier-series",
+    "Use the Fourier series",
+    "On [-A, A], |s| = A/2 - (4A/π²) Σ cos(kπs/A)/k² over odd k, and E cos(t Σ σ_i a_i) is the product of "
+    "the cos(t a_i). Hoeffding's inequality bounds what lies outside [-A, A].",
+)
+BLOCK_CELLS = 2**19
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """To find unit·E[score], where the score holds no symbols. `atol` is for E[score]."""
+
+    score: Score
+    unit: sp.Expr
+    features: Features
+    effort: Effort
+    atol: float
+    share: float  # of the work that the question may take
+
+    @cached_property
+    def predictions(self) -> Bounds:
+        return self.score.prediction_range(self.features)
+
+    @cached_property
+    def known(self) -> Known:
+        return known_bounds(self.score, self.features, self.predictions)
+
+    def mean(
+        self, found: Bounds, lemma: Lemma, reason: Prose, best: float | None = None, refine: bool = True
+    ) -> Mean:
+        low, high = float(found.low), float(found.high)
+        if refine or not high - low <= max(self.effort.tol * abs(low), self.atol):
+            known = self.known
+            reason += say(" The lower end is raised by {}.", known.low_name) if known.low > low else ()
+            reason += say(" The upper end is lowered by {}.", known.high_name) if known.high < high else ()
+            # The two can miss each other only if sampling failed, which the confidence allows for.
+            low, high = min(max(low, known.low), known.high), max(min(high, known.high), known.low)
+        best = min(max((low + high) / 2 if best is None else best, low), high)
+        return Mean(
+            nt.Within(*(self.unit * finite_rational(end) for end in (best, low, high))), lemma, reason
+        )
+
+
+def finite_rational(value: float) -> sp.Rational:
+    if not math.isfinite(value):
+        raise UnsupportedError("The values pass the range of floats. Rescale the data.")
+    return sp.Rational(value)
+
+
+def enclosure_plans(task: Task) -> Iterator[Plan]:
+    score, size = task.score, task.features.size
+    if isinstance(score, Block) and isinstance(score.set, Interval):
+        yield from _of_absolute_sum(task, score)
+    elif isinstance(score, Block) and score.set.is_euclidean and 1 < size <= 40:
+        yield Plan(2 ** (size - 1) * 4, lambda: _by_gram(task, score))
+    elif size <= 40:
+        # Visiting every vector is never worse than sampling as many.
+        yield Plan(
+            0 if 2**size <= task.effort.draws * 2 else 2**size * (score.operations() + 4 * size),
+            lambda: _by_enumeration(task),
+        )
+
+
+def _of_absolute_sum(task: Task, block: Block) -> Iterator[Plan]:
+    rows = task.features.at_points(block.v, slice(None))
+    values, radius = iv.middle_and_radius(Bounds(rows.low[:, 0], rows.high[:, 0]))
+    blur = iv.exactly(norm(iv.exactly(radius)).high)  # E|Σ σ_i d_i| is at most the norm of d
+
+    def blurred(found: Bounds) -> Bounds:
+        return found + Bounds(-blur.high, blur.high)
+
+    def by_series() -> Mean:
+        tolerance = max(task.effort.tol, task.atol / (float(norm(iv.exactly(values)).high) + iv.TINY))
+        with progress_bar("Fourier series", task.effort.progress) as report:
+            found = (
+                fourier.mean_absolute(values, tolerance, task.effort.deadline, report)
+                if values.any()
+                else iv.exactly(0.0)
+            )
+        reason = say(
+            "An exact count would be too large or was not asked for. The Fourier series of the absolute "
+            "value turns the mean into a sum of products of cosines. What is left out of the series, and "
+            "all rounding, goes into the width."
+        )
+        return task.mean(blurred(found), FOURIER_SERIES, reason, refine=False)
+
+    yield Plan(limits.OPERATIONS, by_series)  # last, since its width shrinks slowly
+    if len(np.unique(np.abs(values[:4000]))) <= 64 and len(values) <= 4000 and values.any():
+        exponent = 60 - math.frexp(float(np.abs(values).sum()))[1]
+        sizes = Counter(abs(a) for a in np.rint(np.ldexp(values, exponent)).astype(np.int64).tolist() if a)
+
+        def by_meeting() -> Mean:
+            mean = absolute_sums.meeting_total(sizes)[0] / 2 ** sum(sizes.values())
+            found = iv.around(np.ldexp(mean, -exponent), np.ldexp(float(len(values)), -exponent))
+            reason = say(
+                "Round the terms to 60 bits, and meet in the middle on the two halves of the points. The "
+                "rounding goes into the width."
+            )
+            return task.mean(blurred(found), MEET_IN_THE_MIDDLE, reason, refine=False)
+
+        if (length := absolute_sums.half_length(sizes)) <= limits.HALF_SUMS:
+            yield Plan(length * 800, by_meeting)
+
+
+def _by_gram(task: Task, block: Block) -> Mean:
+    with progress_bar("Sign vectors", task.effort.progress) as report:
+        found = gram_sums.mean_root(block.gram(task.features), task.effort.deadline, report)
+    reason = say(
+        "An exact form would hold too many roots or was not asked for. All sign vectors are visited in "
+        "floating point, with a bound on the rounding."
+    )
+    return task.mean(found, ENUMERATION, reason, refine=False)
+
+
+def rows_at_once(tasks: list[Task]) -> int:
+    """The sign vectors in a block. Scores that work on signed sums alone never unpack them all."""
+    size = tasks[0].features.size
+    if all(
+        isinstance(leaf, Block) and not leaf.uses_single_signs
+        for task in tasks
+        for leaf in task.score.leaves()
+        if leaf.symbols()
+    ):
+        return max(
+            2,
+            min(
+                2**14,
+                BLOCK_CELLS
+                // max(len(task.score.symbols()) + task.score.operations() // 20 for task in tasks),
+                max(256, BLOCK_CELLS // size),
+                2**28 // size,
+            ),
+        )
+    return max(
+        2,
+        min(
+            2**14, 4 * BLOCK_CELLS // size, 4 * 10**9 // max(task.score.operations() for task in tasks) + 512
+        ),
+    )
+
+
+def _by_enumeration(task: Task) -> Mean:
+    size, effort, rows = task.features.size, task.effort, rows_at_once([task])
+    total, done = iv.exactly(0.0), 0
+    with progress_bar("Sign vectors", effort.progress) as report:
+        for block in every_vector(size, rows):
+            budget = int(limits.SEARCH_CELLS * task.share * len(block) / 2**size)
+            total += iv.total(
+                task.score.enclose(
+                    Batch(block, task.features, effort.tol, task.atol, budget, effort.deadline)
+                )
+            )
+            done += len(block)
+            report(done / 2**size)
+            if effort.deadline.has_passed:
+                break
+    if done < 2**size:  # a vector and its negative add up to at least 0, and to at most the sum of the widths
+        widths = iv.total(task.predictions - task.predictions).high
+        total += Bounds(0.0, widths) * iv.exactly((2**size - done) / 2)
+    reason = say(
+        "No exact method is affordable or was asked for, so the mean over all {} sign vectors is taken in "
+        "floating point, rounded outward.",
+        nt.Power(2, size),
+    )
+    found = total * iv.exactly(2.0**-size)
+    return task.mean(
+        found, ENUMERATION, reason + task.score.methods(), None if task.score.is_tight() else float(found.low)
+    )

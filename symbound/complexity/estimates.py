@@ -1,0 +1,86 @@
+"""An estimate for a class that can only be fitted."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Derivation, Given, Lemma, Step, say
+from symbound.errors import UnsupportedError
+from symbound.model.blackbox import BlackBoxClass
+from symbound.model.columns import column_bounds, raw_column
+from symbound.model.sample import Sample
+from symbound.model.setting import Setting
+from symbound.model.statement import setting_givens
+from symbound.numerics.effort import Effort
+from symbound.numerics.progress import progress_bar
+from symbound.numerics.sign_blocks import random_vectors
+from symbound.suprema.algebra import CLASS
+from symbound.suprema.conventions import Convention
+
+FITTED_SIGNS = Lemma(
+    "fitted-signs",
+    "Fit random signs",
+    "The correlation that a fitting procedure reaches on random signs estimates the complexity, and "
+    "guarantees nothing.",
+)
+
+
+def estimate(
+    box: BlackBoxClass,
+    sample: Sample | None,
+    convention: Convention,
+    effort: Effort,
+    question: Mapping[str, Any],
+) -> Result:
+    setting = Setting(box, sample)
+    if (
+        effort.method in ("exact", "enclosure")
+        or setting.count is None
+        or not isinstance(setting.dimension, int)
+    ):
+        raise UnsupportedError(
+            "A black box needs numeric points, and gives only an estimate. Type its formula for a guarantee."
+        )
+    columns = ((raw_column(setting, x), x) for x in setting.coordinates(setting.dimension))
+    points = np.column_stack([column_bounds(setting, x).low if raw is None else raw for raw, x in columns])
+    total, done = 0.0, 0
+    with progress_bar("Fits", effort.progress) as report:
+        for block in random_vectors(setting.count, effort.draws, 1, effort.seed):
+            signs = block.dense[0]
+            scores = [
+                float(s @ box._predictions(points, s, effort.seed + done))
+                for s in (signs, -signs)[: 1 + convention.is_absolute]
+            ]
+            total, done = total + (max(map(abs, scores)) if convention.is_absolute else scores[0]), done + 1
+            report(done / effort.draws)
+            if effort.deadline.has_passed:
+                break
+    value = sp.Float(convention.numerator * total / (done * setting.count))
+    reason = say(
+        "{} was fitted to {} random sign vectors, with seed {}{}, and its correlations with them were "
+        "averaged. A fit need not be the best function of the class, so the truth may be larger. No theorem "
+        "may use this number.",
+        box._name,
+        done,
+        str(effort.seed),
+        ", before time ran out" * (done < effort.draws),
+    )
+    givens = (
+        Given("Class", say("{} holds whatever {} can fit.", CLASS, box._name)),
+        *setting_givens(setting),
+        convention.given(),
+    )
+    step = Step(nt.Complexity(CLASS), "≈", value, FITTED_SIGNS, reason)
+    return Result(
+        kind="estimate",
+        value=value,
+        lower=-sp.oo,
+        upper=sp.oo,
+        convention=convention.name,
+        derivation=Derivation("Empirical Rademacher complexity", givens, (step,)),
+        _question={**question, **box._as_data()},  # by name only, since a function may not pickle
+    )

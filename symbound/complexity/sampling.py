@@ -1,0 +1,92 @@
+"""Monte Carlo, with an interval that holds for any number of draws."""
+
+import math
+
+from symbound import limits
+from symbound.complexity.analytic import norm
+from symbound.complexity.enclosing import Task, rows_at_once
+from symbound.complexity.planning import Mean
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Lemma, say
+from symbound.language.numbers import from_python
+from symbound.numerics import intervals as iv
+from symbound.numerics.intervals import Bounds
+from symbound.numerics.progress import progress_bar
+from symbound.numerics.sign_blocks import random_vectors
+from symbound.suprema.batches import Batch
+
+MONTE_CARLO = Lemma(
+    "monte-carlo",
+    "Sample the signs",
+    "If the predictions at point i lie in an interval of width c_i, flipping σ_i moves the centred supremum "
+    "by at most c_i. By McDiarmid's inequality, its mean over m draws is within sqrt(Σ c_i² log(2/δ)/(2m)) "
+    "of the "
+    "expectation with probability at least 1 - δ.",
+    ("the draws are independent", "m is fixed beforehand"),
+)
+_INNER_SHARE = 0.02  # of the sampling error, that the suprema themselves may add
+
+
+def sampled_means(tasks: list[Task]) -> list[Mean]:
+    """All tasks see the same draws, and each takes an equal share of delta."""
+    effort, size = tasks[0].effort, tasks[0].features.size
+    risk = from_python(effort.delta) / len(tasks)
+    # Taking Σ σ_i·centre_i off each supremum leaves its mean alone, and makes the c_i small.
+    centres, radii = zip(*(iv.middle_and_radius(task.predictions) for task in tasks))
+    margins = [
+        2
+        * float(norm(iv.exactly(radius)).high)
+        * math.sqrt((math.log(2 * len(tasks)) - math.log(effort.delta)) / (2 * effort.draws))
+        * (1 + 1e-9)
+        for radius in radii
+    ]
+    totals, done = [iv.exactly(0.0)] * len(tasks), 0
+    with progress_bar("Draws", effort.progress) as report:
+        for block in random_vectors(size, effort.draws, rows_at_once(tasks), effort.seed):
+            shared = Batch(
+                block,
+                tasks[0].features,
+                0.0,
+                _INNER_SHARE * min(margins),
+                int(limits.SEARCH_CELLS * tasks[0].share * len(block) / effort.draws),
+                effort.deadline,
+            )
+            for k, (task, centre) in enumerate(zip(tasks, centres)):
+                values = task.score.enclose(shared)
+                if centre.any():
+                    shift = block.times(centre[:, None], centre.sum(keepdims=True))[:, 0]
+                    values -= iv.around(shift, 4 * iv.summation_error(size) * abs(centre).sum())
+                totals[k] += iv.total(values)
+            done += len(block)
+            report(done / effort.draws)
+            if effort.deadline.has_passed:
+                break
+    # By Ville's inequality the bound, made linear in the number of draws, holds wherever time runs out.
+    stretch = (effort.draws / done + 1) / 2
+    means = []
+    for task, total, margin in zip(tasks, totals, margins):
+        average = total * iv.reciprocal(iv.exactly(float(done)))
+        reason = say(
+            "All {} sign vectors would be too many or were not asked for, so {} were drawn at random, with "
+            "seed {}{}. Flipping one sign moves a supremum by at most the width of that point's "
+            "predictions, so by McDiarmid's inequality the sample mean is within {} of the truth, except "
+            "with probability {}.",
+            nt.Power(2, size),
+            done,
+            str(effort.seed),
+            say(", before time ran out on the {} that were planned", effort.draws)
+            if done < effort.draws
+            else "",
+            nt.product(nt.Decimal(from_python(float(f"{margin * stretch * 1.01:.3g}"))), task.unit),
+            nt.Decimal(risk),
+        )
+        best = float(average.low / 2 + average.high / 2 if task.score.is_tight() else average.low)
+        means.append(
+            task.mean(
+                average + Bounds(-margin * stretch, margin * stretch),
+                MONTE_CARLO,
+                reason + task.score.methods(),
+                best,
+            )
+        )
+    return means

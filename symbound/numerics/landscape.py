@@ -1,0 +1,175 @@
+"""A signed sum as a function of parameters that enter it nonlinearly."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symbound.numerics import intervals as iv
+from symbound.numerics.derivatives import derivative, jumps
+from symbound.numerics.evaluation import Evaluation
+from symbound.numerics.floats import Approximation
+from symbound.numerics.intervals import Bounds, Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    """v_0 + support(v_1, ..., v_k), where v_k = Σ σ_i·terms[k](variables, x_i).
+
+    The support function stands for the parameters that enter linearly. The variables lie in a box, of which
+    `outer` is a cover and `inner` a part, and meet `constraints`.
+    """
+
+    variables: tuple[sp.Symbol, ...]
+    outer: Bounds
+    inner: Bounds
+    constraints: tuple[sp.Basic, ...]
+    terms: tuple[sp.Expr, ...]
+    support: Callable[[Bounds], Bounds] | None
+    data: Mapping[sp.Expr, Bounds]
+    size: int
+    _constants: dict[sp.Expr, Bounds] = field(default_factory=dict)
+
+    @cached_property
+    def excesses(self) -> list[sp.Expr]:
+        """Functions that are at most 0 wherever the constraints hold, and have no jumps."""
+        found = [c.lts - c.gts for c in self.constraints if c.is_Relational and c.rel_op not in ("==", "!=")]
+        return [excess for excess in found if not jumps(excess, self.variables)]
+
+    @cached_property
+    def gradients(self) -> dict[sp.Expr, list[sp.Expr]]:
+        return {
+            f: [derivative(f, variable) for variable in self.variables] for f in (*self.terms, *self.excesses)
+        }
+
+    @cached_property
+    def _jumps(self) -> list[sp.Basic]:
+        return jumps(sp.Tuple(*self.terms), self.variables)
+
+    def on(self, low: Floats, high: Floats) -> Evaluation:
+        """For boxes in rows. Values come out with a row for each box and a column for each point."""
+        boxes = {
+            variable: Bounds(low[:, j, None], high[:, j, None]) for j, variable in enumerate(self.variables)
+        }
+        return Evaluation({**self.data, **boxes}, self._constants)
+
+    def near(self, points: Floats) -> Approximation:
+        values = {variable: points[:, j, None] for j, variable in enumerate(self.variables)}
+        return Approximation({**{x: bounds.low for x, bounds in self.data.items()}, **values})
+
+    def allows(self, evaluation: Evaluation, boxes: int) -> tuple[Any, Any]:
+        """Which boxes surely meet the constraints throughout, and which may meet them somewhere."""
+        surely, possibly = evaluation.truth(sp.And(*self.constraints))
+        return np.broadcast_to(surely, (boxes, 1))[:, 0], np.broadcast_to(possibly, (boxes, 1))[:, 0]
+
+    def slopes(self, evaluation: Evaluation, term: sp.Expr) -> list[Bounds]:
+        """Bounds on each partial derivative; none where the term may jump."""
+        slopes = [evaluation(partial) for partial in self.gradients[term]]
+        for jump in self._jumps:
+            first, last = (
+                (evaluation(jump).low, evaluation(jump).high)
+                if isinstance(jump, sp.floor)
+                else evaluation.truth(jump)
+            )
+            slopes = [
+                Bounds(np.where(first == last, s.low, -np.inf), np.where(first == last, s.high, np.inf))
+                for s in slopes
+            ]
+        return slopes
+
+    def combined(self, sums: Bounds) -> Bounds:
+        """The objective, from bounds on v_0, ..., v_k in the last axis."""
+        first = Bounds(sums.low[..., 0], sums.high[..., 0])
+        return (
+            first
+            if self.support is None
+            else first + self.support(Bounds(sums.low[..., 1:], sums.high[..., 1:]))
+        )
+
+    def pulled_in(self, points: Floats, frozen: Any = False) -> Floats:
+        """Newton's steps to just inside the constraints that are violated."""
+        points = np.clip(points, self.inner.low, self.inner.high)
+        for _ in range(5 * bool(self.excesses)):
+            for excess in self.excesses:
+                here = self.near(points)
+                slope = np.hstack(
+                    [np.broadcast_to(here(g), (len(points), 1)) for g in self.gradients[excess]]
+                )
+                reach = (
+                    np.abs(slope * points).sum(axis=1, keepdims=True)
+                    + np.abs(slope) @ (self.outer.high - self.outer.low)[:, None]
+                )
+                blocked = (
+                    frozen
+                    | (points <= self.inner.low) & (slope > 0)
+                    | (points >= self.inner.high) & (slope < 0)
+                )
+                slope = np.where(blocked, 0.0, slope)
+                with np.errstate(all="ignore"):
+                    step = (
+                        np.maximum(here(excess) + 1e-13 * reach, 0)
+                        / (slope * slope).sum(axis=1, keepdims=True)
+                        * slope
+                    )
+                points = np.clip(
+                    points - np.where(np.isfinite(step), step, 0.0), self.inner.low, self.inner.high
+                )
+        return points
+
+    def grid(self, halvings: int) -> tuple[Floats, Floats]:
+        """Boxes that cover the feasible part of the box."""
+        low, high = self.outer.low[None, :], self.outer.high[None, :]
+        for step in range(halvings):
+            low, high = halved(low, high, np.full(len(low), step % len(self.variables)))
+        possible = self.allows(self.on(low, high), len(low))[1]
+        return low[possible], high[possible]
+
+    def prediction_range(self, halvings: int) -> Bounds:
+        """For each point, bounds on the predictions of all hypotheses."""
+        low, high = self.grid(halvings)
+        evaluation, shape = self.on(low, high), (len(low), self.size)
+        values = [evaluation(term) for term in self.terms]
+        terms = Bounds(
+            *(
+                np.stack([np.broadcast_to(getattr(v, end), shape) for v in values], axis=-1)
+                for end in ("low", "high")
+            )
+        )
+        with np.errstate(all="ignore"):
+            return Bounds(
+                -self.combined(-terms).high.max(axis=0, initial=-np.inf),
+                self.combined(terms).high.max(axis=0, initial=-np.inf),
+            )
+
+
+def halved(low: Floats, high: Floats, axes: Any) -> tuple[Floats, Floats]:
+    """The lower halves of the boxes, then their upper halves."""
+    rows = np.arange(len(low))
+    start, stop = low.copy(), high.copy()
+    start[rows, axes] = stop[rows, axes] = low[rows, axes] / 2 + high[rows, axes] / 2
+    return np.concatenate([low, start]), np.concatenate([stop, high])
+
+
+def signed_sums(
+    values: list[Bounds], boxes: int, signs: Floats, box: Any, vector: Any
+) -> tuple[Floats, Floats]:
+    """Middle and radius of Σ σ_i·value_i, for each pair of a box and a sign vector (rows) and each value."""
+    size = signs.shape[1]
+    middles, radii = np.empty((boxes, len(values), size)), np.empty((boxes, len(values)))
+    for index, value in enumerate(values):
+        middles[:, index], radius = iv.middle_and_radius(value)
+        slack = radius + iv.summation_error(size) * np.abs(middles[:, index])
+        radii[:, index] = slack.sum(axis=1) * (1 + iv.summation_error(size + 2))
+    if boxes * len(signs) <= 8 * len(box):
+        return (middles.reshape(-1, size) @ signs.T).reshape(boxes, len(values), -1)[box, :, vector], radii[
+            box
+        ]
+    step = max(1, 2**20 // middles[0].size)
+    parts = [
+        np.einsum("pqn,pn->pq", middles[box[k : k + step]], signs[vector[k : k + step]])
+        for k in range(0, len(box), step)
+    ]
+    return np.concatenate(parts), radii[box]

@@ -1,0 +1,90 @@
+"""What a score needs to bound its supremum for a block of sign vectors at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import sympy as sp
+
+from symbound.numerics import intervals as iv
+from symbound.numerics.deadline import Deadline
+from symbound.numerics.intervals import Bounds, Floats
+from symbound.numerics.sign_blocks import SignBlock
+
+if TYPE_CHECKING:
+    from symbound.suprema.sums import SignedSums
+
+
+class Features:
+    """The features of some signed sums on the sample, as one matrix of floats."""
+
+    def __init__(self, sums: "SignedSums", symbols: Sequence[sp.Expr]) -> None:
+        self.size = sums.setting.count or 0
+        self.columns = {
+            symbol: k for k, symbol in enumerate(dict.fromkeys(s for s in symbols if not s.is_Indexed))
+        }
+        self.matrix = np.empty((len(self.columns), self.size))
+        self.radii: dict[int, Floats] = {}  # for columns that are not just stored floats
+        for symbol, k in self.columns.items():
+            self.matrix[k], radius = sums.floats(symbol)
+            self.radii |= {} if radius is None else {k: radius}
+        self._lengths: dict[tuple[sp.Expr, ...], Bounds] = {}
+        self.totals = self.matrix.sum(axis=1)
+        masses = np.abs(self.matrix).sum(axis=1)
+        blur = np.array([self.radii[k].sum() if k in self.radii else 0.0 for k in range(len(masses))])
+        self.errors = 4 * iv.summation_error(self.size) * masses + 1.001 * blur + self.size * iv.TINY
+
+    def lengths(self, symbols: tuple[sp.Expr, ...]) -> Bounds:
+        """The Euclidean norm of these features at each point, in few passes over the data."""
+        if symbols not in self._lengths:
+            places = [self.columns[symbol] for symbol in symbols]
+            rows = self.matrix if places == list(range(len(self.matrix))) else self.matrix[places]
+            length = np.sqrt(np.einsum("kn,kn->n", rows, rows))
+            blur = sum(self.radii.get(k, 0.0) for k in places) + iv.summation_error(len(places)) * length
+            # The last term allows for squares that underflow.
+            self._lengths[symbols] = iv.clipped(iv.around(length, 1.001 * blur + 1e-150), 0.0, np.inf)
+        return self._lengths[symbols]
+
+    def at_points(self, symbols: Sequence[sp.Expr], points: slice) -> Bounds:
+        """A row for each of these points: the signed sums if its sign were 1 and all others 0."""
+        numbers = np.arange(self.size)[points]
+        middle, radius = np.zeros((2, len(symbols), len(numbers)))
+        for place, symbol in enumerate(symbols):
+            if symbol in self.columns:
+                k = self.columns[symbol]
+                middle[place], radius[place] = (
+                    self.matrix[k, points],
+                    self.radii[k][points] if k in self.radii else 0.0,
+                )
+            elif symbol != 0:
+                middle[place] = numbers == int(symbol.indices[0]) - 1
+        return iv.around(middle.T, radius.T)
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    signs: SignBlock
+    features: Features
+    tol: float
+    atol: float
+    budget: int  # for searches, in numbers
+    deadline: Deadline
+
+    @cached_property
+    def _product(self) -> Floats:
+        return self.signs.times(self.features.matrix.T, self.features.totals)
+
+    def negated(self) -> "Batch":
+        return replace(self, signs=self.signs.negated())
+
+    def sums(self, symbols: Sequence[sp.Expr]) -> Bounds:
+        """A row for each sign vector and a column for each symbol, which may also be 0."""
+        middle, radius = np.zeros((len(symbols), len(self.signs))), np.zeros(len(symbols))
+        for place, symbol in enumerate(symbols):
+            if (k := self.features.columns.get(symbol)) is not None:
+                middle[place], radius[place] = self._product[:, k], self.features.errors[k]
+            elif symbol != 0:
+                middle[place] = self.signs.dense[:, int(symbol.indices[0]) - 1]
+        return iv.around(middle.T, radius)

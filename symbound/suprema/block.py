@@ -1,0 +1,115 @@
+"""The score of one parameter set."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import sympy as sp
+
+from symbound.model.sets.ball import Ball
+from symbound.model.sets.base import ParameterSet
+from symbound.numerics import intervals as iv
+from symbound.numerics.evaluation import constant_bounds
+from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds
+from symbound.numerics.polyhedra import Vector
+from symbound.suprema.batches import Batch, Features
+from symbound.suprema.scores import At, Best, Escape, Form, Point, Score
+
+_OPERATIONS_AT_ONCE = 2**23
+
+
+@dataclass(frozen=True)
+class Block(Score):
+    """The support function of one set, at `v`: a signed sum, or zero, for each of its coordinates.
+
+    Where the set's coordinates are not the declared parameters, `recover` turns one into the other.
+    """
+
+    set: ParameterSet
+    v: Vector
+    recover: Callable[[Vector, At], Point | None] | None = None
+    meanings: tuple[sp.Expr, ...] = ()
+
+    def _vector(self, at: At) -> Vector:
+        return tuple(symbol if symbol == 0 else at[symbol] for symbol in self.v)
+
+    def _form(self, weights: Vector) -> Form:
+        return {symbol: weight for symbol, weight in zip(self.v, weights) if symbol != 0 and weight != 0}
+
+    def value(self, at: At, facts: Facts) -> sp.Expr:
+        return self.set.support(self._vector(at), facts)
+
+    def best(self, at: At, facts: Facts) -> Best:
+        found = self.set.maximiser(self._vector(at), facts)
+        if found.point is None:
+            return Best(None, found.attained)
+        if self.recover is None or found.attained is False:
+            return Best(dict(zip(self.set.symbols, found.point)), found.attained)
+        return Best(self.recover(found.point, at), found.attained)
+
+    def written(self) -> sp.Expr:
+        return self.set.written_support(self.v)
+
+    def symbols(self) -> list[sp.Expr]:
+        return [symbol for symbol in self.v if symbol != 0]
+
+    def escapes(self) -> Iterator[Escape]:
+        for ray in self.set.rays:
+            yield Escape(dict(zip(self.meanings or self.set.symbols, ray)), self._form(ray))
+
+    def is_closed(self) -> bool:
+        return self.set.is_closed
+
+    def odd_part(self) -> Form | None:
+        centre = self.set.centre
+        return None if centre is None else self._form(centre)
+
+    def corners(self) -> list[Form] | None:
+        corners = self.set.corners
+        return None if corners is None else list(map(self._form, corners))
+
+    @property
+    def uses_single_signs(self) -> bool:
+        return any(symbol.is_Indexed for symbol in self.v)
+
+    def normalised(self) -> tuple[sp.Expr, Score]:
+        unit, shape = self.set.normalised()
+        return unit, replace(self, set=shape)
+
+    def operations(self) -> int:
+        products = 0 if isinstance(self.set, Ball) else len(self.set.corners or self.v)
+        return 100 * len(self.v) + (len(self.v) + 30) * products
+
+    def enclose(self, batch: Batch) -> Bounds:
+        return self.set.enclose_support(batch.sums(self.v))
+
+    def prediction_range(self, features: Features) -> Bounds:
+        if self.set.is_euclidean and not any(self.set.centre or ()):
+            reach = self.reach(features).high
+            return Bounds(-reach, reach)
+        if self.uses_single_signs:
+            return Bounds(self.set.corner_bounds.low.min(axis=1), self.set.corner_bounds.high.max(axis=1))
+        step, low, high = max(1, _OPERATIONS_AT_ONCE // self.operations()), [], []
+        for start in range(0, features.size, step):
+            rows = features.at_points(self.v, slice(start, start + step))
+            low.append(-self.set.enclose_support(-rows).high)
+            high.append(self.set.enclose_support(rows).high)
+        return Bounds(np.concatenate(low), np.concatenate(high))
+
+    def reach(self, features: Features) -> Bounds:
+        """For a Euclidean set about 0, or an interval about 0: the largest prediction at each point."""
+        if self.uses_single_signs:
+            return iv.sqrt(Bounds(np.diag(self.set.form_bounds.low), np.diag(self.set.form_bounds.high)))
+        if isinstance(self.set, Ball) and set(self.set.scales) == {1}:
+            return features.lengths(tuple(self.symbols())) * constant_bounds(self.set.radius)
+        return self.set.enclose_support(features.at_points(self.v, slice(None)))
+
+    def gram(self, features: Features) -> Bounds:
+        """For a Euclidean set about 0: the G for which the score is sqrt(σᵀGσ)."""
+        if self.uses_single_signs:
+            return self.set.form_bounds
+        rows = features.at_points(self.v, slice(None))
+        return iv.matrix_product(
+            iv.matrix_product(rows, self.set.form_bounds), Bounds(rows.low.T, rows.high.T)
+        )

@@ -1,0 +1,179 @@
+"""From a formula and its parameter sets to a landscape that numeric methods can search."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+import numpy as np
+import sympy as sp
+
+from symbound.errors import UnsupportedError
+from symbound.language.meaning import compare
+from symbound.language.numbers import substitute
+from symbound.model.columns import inputs_of
+from symbound.model.recognition.constraints import Knowledge, affine
+from symbound.model.recognition.factors import recognise
+from symbound.model.separating import separated
+from symbound.model.sets.base import ParameterSet, Shape
+from symbound.model.sets.interval import Interval
+from symbound.model.sets.region import Region
+from symbound.model.setting import Setting
+from symbound.numerics import intervals as iv
+from symbound.numerics.evaluation import array_bounds
+from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds, Floats
+from symbound.numerics.landscape import Landscape
+from symbound.numerics.polyhedra import inner, unit_vector
+from symbound.suprema.scores import Point
+
+
+def landscape_of(
+    formula: sp.Expr, sets: Sequence[Shape], setting: Setting, linear: bool = True
+) -> tuple[Landscape, Callable[[Floats, Floats], Point]]:
+    """With `linear`, sets whose parameters enter linearly go into the support function instead."""
+    facts = setting.facts
+    closed_form = _linear_sets(formula, sets) if linear else []
+    weights = [symbol for each in closed_form for symbol in each.symbols]
+    searched = [each for each in sets if each not in closed_form]
+    box = {symbol: span for each in searched for symbol, span in _box(each, facts).items()}
+    solved, constraints = _without_equations(
+        box, [c for each in searched if not isinstance(each, Interval) for c in _constraints(each)]
+    )
+    if any(constraint.is_Equality for constraint in constraints):
+        raise UnsupportedError(
+            "A numeric method cannot meet a curved equation exactly. Solve it for one parameter, as with "
+            "cos(t) and sin(t) for a circle."
+        )
+    variables = tuple(symbol for symbol in box if symbol not in solved) or (sp.Dummy(real=True),)
+    spans = [box.get(symbol, Interval((symbol,), sp.S.Zero, sp.S.One, True, True)) for symbol in variables]
+    formula = substitute(formula, solved)
+    terms = separated(formula, frozenset(weights))
+    lows, highs = array_bounds([span.low for span in spans]), array_bounds([span.high for span in spans])
+    inside = Bounds(
+        np.where([span.low_closed for span in spans], lows.high, np.nextafter(lows.high, np.inf)),
+        np.where([span.high_closed for span in spans], highs.low, np.nextafter(highs.low, -np.inf)),
+    )
+    if (inside.low > inside.high).any():
+        raise UnsupportedError(
+            "A parameter's range is too narrow for floats. Widen it, or fix the parameter."
+        )
+    places = np.cumsum([0, *(len(each.symbols) for each in closed_form)])
+
+    def support(v: Bounds) -> Bounds:
+        parts = (
+            each.enclose_support(Bounds(v.low[..., a:b], v.high[..., a:b]))
+            for each, a, b in zip(closed_form, places, places[1:])
+        )
+        return sum(parts, iv.exactly(0.0))
+
+    landscape = Landscape(
+        variables,
+        Bounds(lows.low, highs.high),
+        inside,
+        tuple(constraints),
+        tuple(terms.get(symbol, sp.S.Zero) for symbol in (sp.S.One, *weights)),
+        support if closed_form else None,
+        {
+            x: Bounds(value.low[None, :], value.high[None, :])
+            for x, value in inputs_of(setting, formula).items()
+        },
+        setting.count or 0,
+    )
+
+    def complete(found: Floats, signs: Floats) -> Point:
+        point: Point = {
+            symbol: sp.Rational(float(value)) for symbol, value in zip(variables, found) if symbol in box
+        }
+        point |= {symbol: value.xreplace(point) for symbol, value in solved.items()}
+        here = landscape.near(found[None, :])
+        sums = [sp.Rational(float((here(term) * signs).sum())) for term in landscape.terms[1:]]
+        for each, a, b in zip(closed_form, places, places[1:]):
+            point |= dict(zip(each.symbols, each.maximiser(tuple(sums[a:b]), facts).point or ()))
+        return point
+
+    return landscape, complete
+
+
+def _linear_sets(formula: sp.Expr, sets: Sequence[Shape]) -> list[ParameterSet]:
+    chosen: list[ParameterSet] = []
+    for each in sets:
+        if isinstance(each, ParameterSet) and each.is_closed and not each.rays:
+            symbols = frozenset(symbol for other in (*chosen, each) for symbol in other.symbols)
+            chosen += [each] if affine(formula, symbols) is not None else []
+    return chosen
+
+
+def _constraints(shape: Shape) -> tuple[sp.Basic, ...]:
+    if not shape.constraints:
+        raise UnsupportedError(
+            "A numeric method needs the sides of hull{...} as inequalities. Write them out."
+        )
+    return shape.constraints
+
+
+def _box(shape: Shape, facts: Facts) -> dict[sp.Symbol, Interval]:
+    """Bounds on each parameter. For a region they come from those constraints that have a closed form."""
+    covers = [shape] if isinstance(shape, ParameterSet) else _covers(shape, facts)
+    box = {}
+    for symbol in shape.symbols:
+        ends: dict[int, list[sp.Expr]] = {1: [], -1: []}
+        for cover, side in ((cover, side) for cover in covers if symbol in cover.symbols for side in ends):
+            direction = unit_vector(cover.symbols.index(symbol), len(cover.symbols), sp.Integer(side))
+            if not any(facts.sign(inner(ray, direction)) > 0 for ray in cover.rays):
+                ends[side].append(-cover.support(direction, facts))
+        if not ends[1] or not ends[-1]:
+            raise UnsupportedError(
+                "No closed form is known for this class, and a numeric method needs a bounded range for "
+                f"{symbol}. Give it one, as in '{symbol} in [-10, 10]'."
+            )
+        box[symbol] = (
+            shape
+            if isinstance(shape, Interval)
+            else Interval((symbol,), facts.maximum(ends[-1]), -facts.maximum(ends[1]), True, True)
+        )
+    return box
+
+
+def _covers(region: Region, facts: Facts) -> list[ParameterSet]:
+    flat = [c for c in region.constraints if c.is_Relational and affine(c.lhs - c.rhs, region.symbols)]
+    single = [c for c in region.constraints if len(c.free_symbols.intersection(region.symbols)) == 1]
+    covers = []
+    for part in (flat, single, *([c] for c in region.constraints if c not in flat)):
+        with suppress(UnsupportedError):
+            covers += [
+                each
+                for each in recognise(region.symbols, part, Knowledge(facts))
+                if isinstance(each, ParameterSet)
+            ]
+    return covers
+
+
+def _without_equations(
+    box: dict[sp.Symbol, Interval], constraints: list[sp.Basic]
+) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Basic]]:
+    """Floats never meet an equation exactly, so each linear one is solved for a parameter."""
+    solved = {symbol: span.low for symbol, span in box.items() if span.low == span.high}
+    for constraint in constraints:
+        form = (
+            affine(substitute(constraint.lhs - constraint.rhs, solved), box)
+            if constraint.is_Equality
+            else None
+        )
+        if form and form[0]:
+            symbol = next(symbol for symbol in box if symbol in form[0])
+            value = sp.expand(
+                symbol - (inner(list(form[0].values()), list(form[0])) + form[1]) / form[0][symbol]
+            )
+            solved = {
+                other: sp.expand(known.xreplace({symbol: value})) for other, known in solved.items()
+            } | {symbol: value}
+    kept = []
+    for constraint in constraints:
+        if constraint.is_Relational:
+            excess = substitute(constraint.lhs - constraint.rhs, solved)
+            constraint = compare(
+                sp.expand(excess) if solved and constraint.is_Equality else excess,
+                constraint.rel_op.replace("==", "="),
+                sp.S.Zero,
+            )
+        kept += [substitute(constraint, solved)] * (constraint is not sp.true)
+    return solved, kept

@@ -1,0 +1,80 @@
+"""A part of a formula that is not linear in its parameters: exact if it can be, and else enclosed."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.errors import UnsupportedError
+from symbound.language.numbers import substitute
+from symbound.model.sets.interval import Interval
+from symbound.numerics.polyhedra import inner
+from symbound.suprema.critical import CRITICAL_POINTS, KINKS, Point, critical_points, kink_vertices
+from symbound.suprema.landscapes import landscape_of
+from symbound.suprema.linear import Part, Piece, over_sets
+from symbound.suprema.listed import best_row
+from symbound.suprema.nonlinear import Nonlinear
+from symbound.suprema.rewriting import Rewrite, Work
+
+
+def stubborn_piece(work: Work, part: Part) -> Piece:
+    setting = work.setting
+    formula = inner(list(part.terms), list(part.terms.values()))
+    if setting.count is None:
+        raise UnsupportedError(
+            f"No closed form is known for the term {nt.Terms(formula)}. Give the points as numbers."
+        )
+    body = work.correlation(formula)
+    supremum = over_sets(body, part.sets)
+    box = [each for each in part.sets if isinstance(each, Interval) and each.is_closed_and_bounded]
+    if (
+        len(box) == len(part.sets)
+        and work.effort.method in ("auto", "exact")
+        and (found := _candidates(work, formula, box))
+    ):
+        points, lemma, reason = found
+        rows = {setting.values(substitute(formula, point)): dict(point) for point in points}
+        variables = nt.row(part.symbols)
+        listing = nt.Braces(*(nt.row([point[symbol] for symbol in part.symbols]) for point in points))
+        finite = nt.Sup(body, nt.Listing(*part.symbols), nt.Chain(variables, "∈", listing))
+        work.rewrites.append(
+            Rewrite(supremum, finite, lemma, reason + say(" That leaves {}.", finite.args[2]))
+        )
+        return Piece(body, supremum, best_row(work, finite, list(rows), rows.get))
+    if work.effort.method == "exact":
+        raise UnsupportedError(
+            f"No exact method applies to the term {nt.Terms(formula)}. Leave out method= to get an enclosure."
+        )
+    landscape, complete = landscape_of(formula, part.sets, setting)
+    return Piece(body, supremum, Nonlinear(landscape, work.sums.signs, supremum, complete, work.effort))
+
+
+def _candidates(
+    work: Work, formula: sp.Expr, box: Sequence[Interval]
+) -> tuple[list[Point], Lemma, Prose] | None:
+    size = work.setting.count or 0
+    if points := kink_vertices(formula, box, work.setting):
+        return (
+            points,
+            KINKS,
+            say(
+                "Between its kinks the sum is linear in the parameters, so it is largest where kinks and "
+                "bounds meet."
+            ),
+        )
+    if work.signs is not None and size <= limits.CRITICAL_POINTS_ONE_VECTOR:
+        vectors, which = work.signs, "these signs"
+    elif size <= limits.CRITICAL_POINTS:
+        vectors, which = list(product((-1, 1), repeat=size)), "each sign vector"
+    else:
+        return None
+    points = critical_points(formula, box, vectors, work.setting)
+    reason = say(
+        "For {}, a parameter in which the sum only rises or only falls goes to one end of its range. For a "
+        "parameter that is left, compare the ends, the kinks and the zeros of the derivative.",
+        which,
+    )
+    return (points, CRITICAL_POINTS, reason) if points else None

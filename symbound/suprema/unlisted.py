@@ -1,0 +1,181 @@
+"""Classifiers with too many labelings to list."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symbound.derivation.steps import Prose, say
+from symbound.errors import TooLargeError, UnsupportedError
+from symbound.model.classifier import Branch, Classifier
+from symbound.model.columns import inputs_of, raw_column
+from symbound.model.recognition.line import span_within
+from symbound.model.setting import Setting
+from symbound.numerics import intervals as iv
+from symbound.numerics.deadline import Deadline
+from symbound.numerics.evaluation import Evaluation, constant_bounds
+from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds, Floats
+from symbound.numerics.walks import best_with_changes
+from symbound.shattering.ceilings import ceilings
+from symbound.shattering.families import line_family
+from symbound.suprema.batches import Batch, Features
+from symbound.suprema.scores import At, Best, Score
+from symbound.suprema.sums import SignedSums
+
+_SAMPLED_CELLS = 4_000_000
+
+
+@dataclass(frozen=True)
+class Order:
+    """The points by one feature: where each group of tied ones starts, and the changes of label allowed."""
+
+    indices: Any
+    starts: Any
+    changes: tuple[int, int]
+
+    @property
+    def count(self) -> int:
+        return sum(math.comb(len(self.starts) - 1, c) for most in self.changes for c in range(most + 1))
+
+
+def orders_of(branches: list[Branch], setting: Setting, deadline: Deadline) -> list[Order] | None:
+    """If each branch compares one feature with free parameters."""
+    orders = []
+    for branch in branches:
+        family = line_family([branch], setting.facts, deadline)
+        if family is None or not family.is_unrestricted:
+            return None
+        keys: Any = raw_column(setting, family.feature)
+        if keys is None or np.abs(keys).max() >= 2**53:
+            keys = np.array(setting.values(family.feature), dtype=object)
+            if not all(key.is_Rational for key in keys):
+                return None
+        indices = np.argsort(keys, kind="stable")
+        orders.append(
+            Order(
+                indices,
+                np.flatnonzero(np.concatenate([[True], keys[indices][1:] != keys[indices][:-1]])),
+                family.changes,
+            )
+        )
+    return orders
+
+
+@dataclass(frozen=True, eq=False)
+class Unlisted(Score):
+    """With orders, each supremum is exact. Without, sampled parameters give a lower bound on it."""
+
+    classifier: Classifier
+    orders: list[Order] | None
+    scale: sp.Expr
+    flips: Floats
+    sums: SignedSums
+    form: sp.Expr
+
+    def _bounds(self, signs: Floats) -> Bounds:
+        signs = signs * self.flips
+        if self.orders is None:
+            return Bounds(
+                (signs.astype(np.float32) @ self._sampled.T).max(axis=1).astype(float),
+                np.full(len(signs), float(signs.shape[1])),
+            )
+        steps = (
+            (np.add.reduceat(signs[:, order.indices], order.starts, axis=1), order.changes)
+            for order in self.orders
+        )
+        return iv.exactly(np.max([best_with_changes(*each) for each in steps], axis=0))
+
+    @cached_property
+    def _sampled(self) -> Any:
+        setting, draw = self.sums.setting, np.random.default_rng(0)
+        branches, rows = self.classifier.branches(setting.facts), []
+        tries = max(8, _SAMPLED_CELLS // (len(self.flips) * len(branches)))
+        for branch in branches:
+            data = inputs_of(setting, branch.condition)
+            seen = np.concatenate([[0.0], *(column.low for column in data.values())])
+            values = {
+                t: iv.exactly(_guesses(t, branch, seen, tries, draw, setting.facts)[:, None])
+                for t in branch.parameters
+            }
+            evaluation = Evaluation({**data, **values})
+            surely, possibly = (
+                np.broadcast_to(side, (tries, len(self.flips))) for side in evaluation.truth(branch.condition)
+            )
+            allowed = np.broadcast_to(evaluation.truth(sp.And(*branch.constraints))[0], (tries, 1))[:, 0]
+            rows.append(surely[allowed & (surely == possibly).all(axis=1)])
+        if not sum(map(len, rows)):
+            raise TooLargeError(
+                "The labelings are too many to list, and no parameters could be sampled. Use fewer points."
+            )
+        return 2 * np.concatenate(rows).astype(np.float32) - 1
+
+    def most_labelings(self) -> int | None:
+        if self.orders is not None:
+            return sum(order.count for order in self.orders)
+        found = [
+            int(each.value) for each in ceilings(self.classifier.branches(self.sums.setting.facts), None)
+        ]
+        return sum(math.comb(len(self.flips), k) for k in range(min(found) + 1)) if found else None
+
+    def _one(self, at: At) -> Bounds:
+        if not all(at[sign].is_Integer for sign in self.sums.signs):
+            raise UnsupportedError("The formula in the signs would be too long. Give the signs.")
+        return self._bounds(np.array([[int(at[sign]) for sign in self.sums.signs]], dtype=float))
+
+    def value(self, at: At, facts: Facts) -> sp.Expr:
+        return self.scale * int(self._one(at).low[0])
+
+    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+        return self.scale * int(self._one(at).high[0])
+
+    def best(self, at: At, facts: Facts) -> Best:
+        return Best(None)
+
+    def enclose(self, batch: Batch) -> Bounds:
+        return self._bounds(batch.signs.dense) * constant_bounds(self.scale)
+
+    def prediction_range(self, features: Features) -> Bounds:
+        return Bounds(-np.ones(features.size), np.ones(features.size)) * constant_bounds(self.scale)
+
+    def operations(self) -> int:
+        return _SAMPLED_CELLS // 8 if self.orders is None else 40 * len(self.flips) * len(self.orders)
+
+    def method(self) -> Prose:
+        if self.orders is not None:
+            return say("Each supremum is exact, by dynamic programming over the changes of label.")
+        return say(
+            "The labelings are too many to list. The lower end uses those of randomly sampled parameters, "
+            "and the truth may be well above it. The upper end is the best bound that is known."
+        )
+
+    def written(self) -> sp.Expr:
+        return self.form
+
+    def symbols(self) -> list[sp.Expr]:
+        return list(self.sums.signs)
+
+    def is_tight(self) -> bool:
+        return self.orders is not None
+
+    def is_exact(self) -> bool:
+        return self.orders is not None
+
+
+def _guesses(
+    t: sp.Symbol, branch: Branch, seen: Floats, tries: int, draw: np.random.Generator, facts: Facts
+) -> Floats:
+    own = [c for c in branch.constraints if c.free_symbols.intersection(branch.parameters) == {t}]
+    span = span_within(t, own, facts)
+    if not span.rays:
+        return draw.uniform(float(span.low), float(span.high), tries)
+    scattered = draw.normal(size=tries) * np.abs(draw.choice(seen, tries)) ** draw.integers(0, 2, tries)
+    guesses: Floats = np.where(
+        draw.random(tries) < 0.5,
+        scattered,
+        draw.choice(seen, tries) + 0.05 * seen.std() * draw.normal(size=tries),
+    )
+    return guesses if len(span.rays) == 2 else float(span.centre[0]) + int(span.rays[0][0]) * np.abs(guesses)
