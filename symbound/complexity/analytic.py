@@ -97,8 +97,10 @@ def _by_contraction(landscape: Landscape) -> Iterator[float]:
         return
     for part in dict.fromkeys(sp.preorder_traversal(landscape.terms[0])):
         form = affine(part, variables) if isinstance(part, sp.Expr) and part.has(*variables) else None
+        if form is None:
+            continue
         outer = landscape.terms[0].xreplace({part: u})
-        if form is None or outer.has(sp.Piecewise, sp.floor, *variables):
+        if outer.has(sp.Piecewise, sp.floor, *variables):
             continue
         over = landscape.on(landscape.outer.low[None, :], landscape.outer.high[None, :])
         slope = Evaluation({**landscape.data, u: over(part)})(derivative(outer, u)).size

@@ -43,6 +43,7 @@ def interval_of(score: Score) -> Interval | None:
     return score.set if isinstance(score, Block) and isinstance(score.set, Interval) else None
 
 
+@np.errstate(all="ignore")  # an overflow widens an interval to infinity, and that is refused
 def means_of(objective: Objective, terms: list[Term]) -> list[Mean]:
     effort, sums, size = objective.effort, objective.sums, objective.setting.count
     if size is None:

@@ -29,8 +29,14 @@ def inputs_of(setting: "Setting", formula: sp.Basic) -> dict[sp.Expr, Bounds]:
     found = {}
     for variable in formula.atoms(sp.Indexed):
         raw = raw_column(setting, variable)
-        found[variable] = array_bounds(setting.values(variable)) if raw is None else iv.outward(raw, raw)
+        found[variable] = array_bounds(setting.values(variable)) if raw is None else _stored(raw)
     return found
+
+
+def _stored(raw: Floats) -> Bounds:
+    """A whole number is stored exactly, which matters at jumps and at the edge of a domain."""
+    wide, is_whole = iv.outward(raw, raw), (np.rint(raw) == raw) & (np.abs(raw) < 2**53)
+    return Bounds(np.where(is_whole, raw, wide.low), np.where(is_whole, raw, wide.high))
 
 
 def column_bounds(setting: "Setting", formula: sp.Expr) -> Bounds:

@@ -72,7 +72,7 @@ class Evaluation:
     def __init__(
         self, values: Mapping[sp.Expr, Bounds], constants: dict[sp.Expr, Bounds] | None = None
     ) -> None:
-        self._known = dict(values)
+        self._known: dict[sp.Expr, Bounds] = dict(values)
         self._constants = {} if constants is None else constants  # may be shared between batches
 
     def __call__(self, expression: sp.Expr) -> Bounds:

@@ -97,7 +97,10 @@ def power(base: Bounds, exponent: Bounds) -> Bounds:
     """For a base that is not negative. A base that reaches 0 may have 0^0 = 1."""
     value = exp(exponent * log(base))
     may_be_one = (base.low <= 0) & (exponent.low <= 0) & (exponent.high >= 0)
-    return Bounds(value.low, np.where(may_be_one, np.maximum(value.high, 1.0), value.high))
+    return Bounds(
+        np.where((exponent.low == 0) & (exponent.high == 0), 1.0, value.low),
+        np.where(may_be_one, np.maximum(value.high, 1.0), value.high),
+    )
 
 
 def _reaches(x: Bounds, phase: float, period: float) -> Any:

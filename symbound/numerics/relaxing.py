@@ -1,6 +1,7 @@
 """Upper bounds on a landscape over boxes. The mean value form's error shrinks with the square of the box."""
 
 from dataclasses import dataclass
+from functools import reduce
 from itertools import product
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import Evaluation
-from symbound.numerics.intervals import Floats
+from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.landscape import Landscape, signed_sums
 
 _MOST_CORNER_AXES = 4
@@ -32,7 +33,8 @@ def relax(
     count, axes = low.shape
     centres = np.clip(low / 2 + high / 2, low, high)
     reach = np.maximum(high - centres, centres - low) * (1 + iv.EPSILON)
-    wider = iv.outward(low, high)  # so that a kink on a face is seen from both sides
+    # A kink on a face is seen from both sides, but past the outer box the formula may be undefined.
+    wider = iv.clipped(iv.outward(low, high), landscape.outer.low, landscape.outer.high)
     over, at = landscape.on(wider.low, wider.high), landscape.on(centres, centres)
     values = [
         bounds for term in landscape.terms for bounds in (over(term), at(term), *landscape.slopes(over, term))
@@ -46,6 +48,12 @@ def relax(
         & (centres >= landscape.inner.low).all(1)
         & (centres <= landscape.inner.high).all(1)
     )
+    is_rough: Any = ~np.isfinite(radius[:, :, 2:]).all(axis=(1, 2))
+    if is_rough.any():
+        values = [
+            each for k in range(0, len(values), axes + 2) for each in _levelled(*values[k : k + axes + 2])
+        ]
+        middle, radius = (part.reshape(shape) for part in signed_sums(values, count, signs, box, vector))
     slopes, steps = middle[:, :, 2:], reach[box][:, None, :]
     spread = (np.abs(slopes) * steps).sum(axis=2)
     slack = radius[:, :, 1] + (radius[:, :, 2:] * steps).sum(axis=2)
@@ -60,9 +68,12 @@ def relax(
     else:
         upper = landscape.combined(iv.around(middle[:, :, 1], slack + spread)).high
     upper = np.fmin(upper, landscape.combined(iv.around(middle[:, :, 0], radius[:, :, 0])).high)
-    is_steady = (np.abs(slopes[:, 0]) > radius[:, 0, 2:]) & (landscape.support is None)
+    is_steady = (np.abs(slopes[:, 0]) > radius[:, 0, 2:]) & ~is_rough[:, None] & (landscape.support is None)
     smear = np.zeros((count, axes))
-    smear[box] = (np.abs(slopes) + radius[:, :, 2:]).sum(axis=1) * reach[box]
+    steepness = np.abs(slopes) + radius[:, :, 2:]
+    if landscape.support is not None and axes > 1:
+        steepness *= _influence(landscape, middle[:, :, 1], slack + spread)[:, :, None]
+    smear[box] = np.where(is_rough[:, None], np.inf, steepness.sum(axis=1) * reach[box])
     return Relaxation(
         np.where(may_hold[box], upper, -np.inf),
         np.where(is_feasible[box], at_centre, -np.inf),
@@ -70,6 +81,28 @@ def relax(
         is_interior,
         smear,
     )
+
+
+def _levelled(over: Bounds, at: Bounds, *slopes: Bounds) -> list[Bounds]:
+    """A point whose slope has no bound enters by its range, so that it does not spoil the other points."""
+    is_smooth = reduce(np.logical_and, (np.isfinite(slope.size) for slope in slopes))
+
+    def either(smooth: Bounds, rough: Bounds) -> Bounds:
+        return Bounds(
+            np.where(is_smooth, smooth.low, rough.low), np.where(is_smooth, smooth.high, rough.high)
+        )
+
+    return [over, either(at, over), *(either(slope, iv.exactly(0.0)) for slope in slopes)]
+
+
+def _influence(landscape: Landscape, sums: Floats, doubts: Floats) -> Floats:
+    """How much of each sum's doubt reaches the objective. That of a sum which loses a maximum does not."""
+    level, shares = landscape.combined(iv.exactly(sums)).high, np.ones_like(sums)
+    for k in range(1, sums.shape[1]):
+        doubt = np.where(np.arange(sums.shape[1]) == k, doubts, 0.0)
+        rise = landscape.combined(Bounds(sums - doubt, sums + doubt)).high - level
+        shares[:, k] = np.maximum(rise, 0.0) / (doubts[:, k] + iv.TINY)
+    return shares
 
 
 def _best_step(

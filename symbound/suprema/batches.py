@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import sympy as sp
 
+from symbound.errors import UnsupportedError
 from symbound.numerics import intervals as iv
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.intervals import Bounds, Floats
@@ -15,6 +16,8 @@ from symbound.numerics.sign_blocks import SignBlock
 
 if TYPE_CHECKING:
     from symbound.suprema.sums import SignedSums
+
+_LARGEST_MASS = 2.0**1022  # the error bounds assume that no sum overflows, even when doubled
 
 
 class Features:
@@ -31,8 +34,10 @@ class Features:
             self.matrix[k], radius = sums.floats(symbol)
             self.radii |= {} if radius is None else {k: radius}
         self._lengths: dict[tuple[sp.Expr, ...], Bounds] = {}
-        self.totals = self.matrix.sum(axis=1)
         masses = np.abs(self.matrix).sum(axis=1)
+        if not (masses < _LARGEST_MASS).all():
+            raise UnsupportedError("The values pass the range of floats. Rescale the data.")
+        self.totals = self.matrix.sum(axis=1)
         blur = np.array([self.radii[k].sum() if k in self.radii else 0.0 for k in range(len(masses))])
         self.errors = 4 * iv.summation_error(self.size) * masses + 1.001 * blur + self.size * iv.TINY
 

@@ -130,6 +130,14 @@ def _directions(
     return directions
 
 
+def _slope(total: sp.Expr, t: sp.Symbol) -> sp.Expr:
+    """A function with the derivative's zeros. Clearing several denominators would cost too much."""
+    divisors = {power.base for power in total.atoms(sp.Pow) if power.has(t) and power.exp.is_negative}
+    if len(divisors) == 1 and total.is_rational_function(t):
+        return sp.expand(sp.numer(sp.together(total.diff(t))))
+    return sp.expand(total.diff(t))
+
+
 def _on_line(total: sp.Expr, span: Interval, facts: Facts) -> Iterator[sp.Expr]:
     (t,) = span.symbols
     powers = (power for power in total.atoms(sp.Pow) if power.has(t) and not power.exp.is_Integer)
@@ -138,7 +146,7 @@ def _on_line(total: sp.Expr, span: Interval, facts: Facts) -> Iterator[sp.Expr]:
     kink = next(
         (part for part in sp.postorder_traversal(total) if isinstance(part, _KINKED) and part.has(t)), None
     )
-    equations = _ties(kink) if kink is not None else [sp.expand(total.diff(t))]
+    equations = _ties(kink) if kink is not None else [_slope(total, t)]
     roots = [root for equation in equations if equation.has(t) for root in zeros(equation, span, facts)]
     if any(root.has(sp.CRootOf) or span.contains(root, facts) is None for root in roots) or len(roots) > 50:
         raise UnsupportedError("No short closed form.")

@@ -9,7 +9,7 @@ import sympy as sp
 from symbound.errors import UnsupportedError
 from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
-from symbound.model.columns import inputs_of
+from symbound.model.columns import column_bounds, inputs_of
 from symbound.model.recognition.constraints import Knowledge, affine
 from symbound.model.recognition.factors import recognise
 from symbound.model.separating import separated
@@ -65,6 +65,12 @@ def landscape_of(
         )
         return sum(parts, iv.exactly(0.0))
 
+    # Rounding an input that lies on a jump would leave a doubt that no halving removes.
+    data = inputs_of(setting, formula) | {
+        jump: column_bounds(setting, jump)
+        for jump in sp.Tuple(*terms.values()).atoms(sp.Piecewise, sp.floor)
+        if jump.has(sp.Indexed) and not jump.has(*variables)
+    }
     landscape = Landscape(
         variables,
         Bounds(lows.low, highs.high),
@@ -72,10 +78,7 @@ def landscape_of(
         tuple(constraints),
         tuple(terms.get(symbol, sp.S.Zero) for symbol in (sp.S.One, *weights)),
         support if closed_form else None,
-        {
-            x: Bounds(value.low[None, :], value.high[None, :])
-            for x, value in inputs_of(setting, formula).items()
-        },
+        {x: Bounds(value.low[None, :], value.high[None, :]) for x, value in data.items()},
         setting.count or 0,
     )
 

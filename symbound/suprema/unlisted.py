@@ -79,10 +79,9 @@ class Unlisted(Score):
     def _bounds(self, signs: Floats) -> Bounds:
         signs = signs * self.flips
         if self.orders is None:
-            return Bounds(
-                (signs.astype(np.float32) @ self._sampled.T).max(axis=1).astype(float),
-                np.full(len(signs), float(signs.shape[1])),
-            )
+            rows, step = signs.astype(np.float32), max(1, _SAMPLED_CELLS // len(self._sampled))
+            best = [(rows[k : k + step] @ self._sampled.T).max(axis=1) for k in range(0, len(rows), step)]
+            return Bounds(np.concatenate(best).astype(float), np.full(len(signs), float(signs.shape[1])))
         steps = (
             (np.add.reduceat(signs[:, order.indices], order.starts, axis=1), order.changes)
             for order in self.orders
@@ -111,7 +110,9 @@ class Unlisted(Score):
             raise TooLargeError(
                 "The labelings are too many to list, and no parameters could be sampled. Use fewer points."
             )
-        return 2 * np.concatenate(rows).astype(np.float32) - 1
+        packed = np.ascontiguousarray(np.packbits(np.concatenate(rows), axis=1))
+        distinct = np.unique(packed.view(f"V{packed.shape[1]}")).view(np.uint8).reshape(-1, packed.shape[1])
+        return 2 * np.unpackbits(distinct, axis=1, count=len(self.flips)).astype(np.float32) - 1
 
     def most_labelings(self) -> int | None:
         if self.orders is not None:
