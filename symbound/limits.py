@@ -14,6 +14,8 @@ CASES = 256
 POLYTOPE_FACES = 1_100
 POLYTOPE_VERTICES = 600
 POLYTOPE_BASES = 500
+ELLIPSOID_PARAMETERS = 60
+DEGREE = 40  # of a polynomial whose roots are needed
 EXPANDED_TERMS = 5_000
 
 # Exact answers. An operation is about one machine-integer step inside numpy or FLINT.

@@ -1,5 +1,7 @@
 """Plain sympy expressions in the form in which a textbook would write them."""
 
+from functools import partial
+
 import sympy as sp
 
 from symbound import limits
@@ -41,18 +43,27 @@ def enclosure(best: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
         number.q > 2**30 or is_huge(number) for end in ends for number in end.atoms(sp.Rational)
     ):
         return nt.within(*ends)
-    numbers, units = zip(
-        *(
-            sp.factor_terms(end).as_independent(*end.free_symbols, as_Add=False)
-            if end.free_symbols
-            else (end, sp.S.One)
-            for end in ends
-        )
-    )
-    floats = [nearest_float(numbers[0]), outward_float(numbers[1], -1), outward_float(numbers[2], 1)]
-    if None in floats or not all(unit.is_nonnegative and not unit.is_Add for unit in units):
+    parts = list(map(by_symbolic_factor, ends))
+    rounders = (nearest_float, partial(outward_float, direction=-1), partial(outward_float, direction=1))
+    floats = [
+        {unit: rounded(number) for unit, number in part.items()} for part, rounded in zip(parts, rounders)
+    ]
+    if any(number is None or not unit.is_nonnegative for part in floats for unit, number in part.items()):
         return nt.Within(*ends)
-    return nt.Within(*(sp.Float(value) * unit for value, unit in zip(floats, units)))
+    return nt.Within(
+        *(sp.Add(*(sp.Float(number) * unit for unit, number in part.items())) for part in floats)
+    )
+
+
+def by_symbolic_factor(value: sp.Expr) -> dict[sp.Expr, sp.Expr]:
+    """The number that multiplies each symbolic factor of a sum; the factor 1 has what holds no symbol."""
+    found: dict[sp.Expr, sp.Expr] = {}
+    for term in sp.Add.make_args(value):
+        number, unit = (
+            term.as_independent(*term.free_symbols, as_Add=False) if term.free_symbols else (term, sp.S.One)
+        )
+        found[unit] = found.get(unit, sp.S.Zero) + number
+    return found
 
 
 def under_one_root(value: sp.Expr) -> sp.Expr:

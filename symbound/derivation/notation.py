@@ -8,30 +8,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import sympy as sp
 from sympy.core.symbol import Str
 
+from symbound.derivation.marks import MARKS
+
 if TYPE_CHECKING:
     from symbound.derivation.pen import Pen
 
 RELATION, SUM, PRODUCT, ATOM = range(4)
-
-# Every fixed word and mark, as (LaTeX, text). Saved results hold only these keys, never LaTeX.
-MARKS = {
-    "=": ("=", "="), "≈": (r"\approx", "≈"), "≤": (r"\le", "≤"), "≥": (r"\ge", "≥"), "<": ("<", "<"),
-    ">": (">", ">"), "≠": (r"\ne", "≠"), "∈": (r"\in", "∈"), "↦": (r"\mapsto", "↦"), ":": (":", ":"),
-    "∪": (r"\cup", "∪"), "and": (r"\ \text{and}\ ", "and"), "or": (r"\ \text{or}\ ", "or"),
-    "R": (r"\mathbb{R}", "ℝ"), "…": (r"\dots", "…"), "none": (r"\text{--}", "–"),
-    "yes": (r"\text{yes}", "yes"), "no": (r"\text{no}", "no"),
-    "sigma": (r"\sigma", "σ"), "VC": (r"\operatorname{VC}", "VC"), "sup": (r"\sup", "sup"),
-    "∼": (r"\sim", "∼"), "loss": (r"\ell", "loss"),
-    "M": ("M", "M"), "S": ("S", "S"), "·": (r"\cdot", "·"),
-    "max": (r"\max", "max"), "min": (r"\min", "min"),
-    "conv": (r"\operatorname{conv}", "conv"), "not": (r"\text{not}\,", "not"),
-    "indicator": (r"\mathbf{1}", "indicator"), "sum": (r"\operatorname{sum}", "sum"),
-    "sign": (r"\operatorname{sign}", "sign"), "relu": (r"\operatorname{relu}", "relu"),
-    "sigmoid": (r"\operatorname{sigmoid}", "sigmoid"), "floor": (r"\operatorname{floor}", "floor"),
-    "atan": (r"\arctan", "atan"), "log2": (r"\log_2", "log2"),
-    **{name: ("\\" + name, name) for name in ("exp", "log", "ln", "sin", "cos", "tan")},
-    **{name: ("\\" + name, name) for name in ("sinh", "cosh", "tanh")},
-}  # fmt: skip
 
 
 class Notation(sp.Expr):

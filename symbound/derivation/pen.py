@@ -8,10 +8,11 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import is_huge, opened
+from symbound.derivation.arranging import by_symbolic_factor, is_huge, opened
 from symbound.derivation.decimals import decimal_text, rounded_outward, terminating_text
 from symbound.derivation.escaping import latex_name, latex_text
 from symbound.derivation.indices import SIGMA
+from symbound.derivation.marks import MARKS
 from symbound.derivation.widths import width
 
 BREAK = "\0"  # a run of these marks a possible line break; the deeper in brackets, the longer the run
@@ -97,17 +98,17 @@ class Pen:
         return mantissa + (self.pick(rf" \times 10^{{{exponent}}}", f"e{exponent}") if exponent else "")
 
     def enclosure(self, lower: sp.Expr, upper: sp.Expr) -> str:
-        """Rounded outward, with a common symbolic factor in front."""
-        (low, unit), (high, other) = (
-            end.as_independent(*end.free_symbols, as_Add=False) if end.free_symbols else (end, sp.S.One)
-            for end in (lower, upper)
-        )
-        if unit != other and low != 0:
-            low, high, other = lower, upper, sp.S.One
-        ends = [
-            nt.Decimal(end) if end.is_Rational and end.q > 1 else end for end in rounded_outward(low, high)
+        """Rounded outward, term by term."""
+        parts = [by_symbolic_factor(end) for end in (lower, upper)]
+        units = list(dict.fromkeys(unit for part in parts for unit in part))
+        pairs = [rounded_outward(*(part.get(unit, sp.S.Zero) for part in parts)) for unit in units]
+        if not all(unit.is_nonnegative for unit in units):
+            return self(nt.Span(lower, upper, "[]"))
+        spans = [
+            nt.Span(*(nt.Decimal(end) if end.is_Rational and end.q > 1 else end for end in pair), "[]")
+            for pair in pairs
         ]
-        return self(nt.product(other, nt.Span(*ends, "[]")))
+        return self(nt.terms(*map(nt.product, units, spans)), nt.PRODUCT)
 
     def _leaf(self, value: sp.Basic) -> str:
         if is_huge(value) or value.is_Float:
@@ -136,7 +137,7 @@ class Pen:
             return self.pick("e", "exp(1)")
         if self.latex and isinstance(value, sp.exp) and len(self.as_text(value.exp)) <= 12:
             return f"e^{{{self.script(value.exp)}}}"
-        if isinstance(value, sp.Function) and name in nt.MARKS:
+        if isinstance(value, sp.Function) and name in MARKS:
             return self(nt.Call(nt.Mark(name), *value.args))
         if isinstance(value, sp.CRootOf):
             return self.pick(rf"\text{{{latex_text(str(value))}}}", str(value))

@@ -11,6 +11,7 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import MaxOver
+from symbound.derivation.marks import MARKS
 
 _CONSTANTS = {"pi": sp.pi, "e": sp.E, "oo": sp.oo, "-oo": -sp.oo, "true": sp.true, "false": sp.false}
 _ASSUMPTIONS = ("integer", "positive", "negative", "nonnegative", "nonpositive", "real")
@@ -61,7 +62,7 @@ def from_tree(tree: list[Any]) -> sp.Basic:
             _ASSUMPTIONS
         ):
             return sp.Symbol(name, **dict.fromkeys(assumed, True))
-        case ["Word", str(word)] if word in nt.MARKS or _WORD.fullmatch(word):
+        case ["Word", str(word)] if word in MARKS or _WORD.fullmatch(word):
             return Str(word)
         case ["RealRoot", list(coefficients), int(index)]:
             return sp.CRootOf(sp.Poly([int(c) for c in coefficients], sp.Symbol("x")), index)

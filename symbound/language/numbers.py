@@ -72,4 +72,9 @@ def substitute(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.
     arguments = [substitute(argument, values) for argument in expression.args]
     if all(new is old for new, old in zip(arguments, expression.args)):
         return expression
-    return power(*arguments) if expression.is_Pow else expression.func(*arguments)
+    try:
+        return power(*arguments) if expression.is_Pow else expression.func(*arguments)
+    except (TypeError, ValueError):  # how sympy refuses to order 1/0 or a complex number
+        raise InputError(
+            "The formula is undefined for some of the given values. Narrow their ranges."
+        ) from None

@@ -10,7 +10,8 @@ from symbound import limits
 from symbound.errors import TooLargeError
 from symbound.language.meaning import Requirement, compare
 from symbound.language.numbers import substitute
-from symbound.model.recognition.constraints import Among, Constraint, conjuncts
+from symbound.model.monotone import unwrapped
+from symbound.model.recognition.constraints import Among, Constraint, comparisons_in, conjuncts
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import inner
 
@@ -129,6 +130,7 @@ def as_classifier(
     if outputs is None:
         return None
     condition = sp.Or(*conditions.get(outputs[1], ()))
+    condition = condition.xreplace({test: unwrapped(test) for test in comparisons_in(condition)})
     return Classifier(condition, outputs, tuple(parameters), tuple(constraints), tuple(requirements))
 
 

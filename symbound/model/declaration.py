@@ -84,14 +84,14 @@ class Declaration:
         """Each vector of parameters, with its dimension: as declared, a count, or None for the sample's."""
         used = {stem for name in self._free for stem in (name, coordinate_of(name)[0])}
         found: dict[str, Node | int | None] = {}
-        for node in (self.formula, *self.clauses):
-            for name in used.intersection(in_vector_position(node)):
-                indices = [
-                    coordinate_of(other)[1]
-                    for other in (*self._free, *self._mentioned)
-                    if coordinate_of(other)[0] == name
-                ]
-                found[name] = None if name in self._free else max(indices)
+        as_vectors = {name for node in (self.formula, *self.clauses) for name in in_vector_position(node)}
+        # In `w >= 0`, beside a formula in w1 and w2, the bare w is their vector too.
+        stems = self._mentioned.keys() - self._free - self.stated.names - self._only_radii()
+        for name in sorted(used & (as_vectors | stems)):
+            coordinates = map(coordinate_of, (*self._free, *self._mentioned))
+            found[name] = (
+                None if name in self._free else max(index for stem, index in coordinates if stem == name)
+            )
         for clause in self.clauses:
             names = [subject.text for subject in subjects(clause)]
             if used.isdisjoint(names):
@@ -161,7 +161,7 @@ class Declaration:
             raise InputError(
                 f"'{taken[0]}' cannot be a constant: it is an input or a dimension. Choose another name."
             )
-        declared = {self.owner(name) for name in self._mentioned} - self._only_radii()
+        declared = {self.owner(name) for name in self._mentioned.keys() - self._only_radii()}
         for name in self._free:
             if self.owner(name) not in declared:
                 raise self.formula.names()[name].place.error(
@@ -181,7 +181,7 @@ class Declaration:
             elif clause.kind == "compare" and len(clause.children) == 2 and clause.text[0] in "<>":
                 body, bound = clause.children[:: 1 if clause.text[0] == "<" else -1]
                 radii |= set(factor_names(bound) if is_size(body) else ())
-        return radii - {self.owner(subject.text) for clause in self.clauses for subject in subjects(clause)}
+        return radii - {subject.text for clause in self.clauses for subject in subjects(clause)}
 
     def _advice(self, name: str) -> str:
         stem = name.rstrip("0123456789")

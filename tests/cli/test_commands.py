@@ -74,6 +74,29 @@ def test_iris_is_an_exact_rational(root):
     assert round(Fraction(answer["value"]), 10) == Fraction("1.0141606437")
 
 
+def test_numeric_flags_reach_the_question():
+    options = ["--method", "monte-carlo", "--draws", "50", "--delta", "0.25", "--rng", "7", "--no-progress"]
+    answer = saved("rademacher", *LINES, "--points", "1, 2", *options)
+    assert (answer["kind"], answer["confidence"]) == ("enclosure", 0.75)
+    assert answer["lower"] <= 1.5 <= answer["upper"]
+    assert (answer["problem"]["draws"], answer["problem"]["rng"]) == (50, 7)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends a POSIX signal")
+def test_an_interrupt_ends_long_work_without_a_traceback():
+    script = (
+        "import os, signal, threading; from symbound.cli.app import main;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start(); main()"
+    )
+    endless = ["--points", "1, 2", "--method", "monte-carlo", "--draws", "1000000000", "--timeout", "1000"]
+    process = subprocess.run(
+        [sys.executable, "-c", script, "rademacher", *LINES, *endless], capture_output=True, timeout=100
+    )
+    assert (process.returncode, process.stdout) == (130, b"")
+    assert b"Traceback" not in process.stderr
+
+
 def test_a_formula_may_use_the_names_of_columns(tmp_path):
     (tmp_path / "d.csv").write_text("age,height,note\n1,10,a\n2,30,b\n")
     options = [

@@ -45,3 +45,14 @@ def test_a_sum_shares_constants_and_renames_parameters_apart():
     result = sb.supremum(slopes - sb.HypothesisClass("w", "w in [0, B]"), [2], [1])
     radius = sp.Symbol("B", positive=True)
     assert (result.value, result.witness) == (2 * radius, {"w": radius, "w'": 0})
+
+
+@pytest.mark.parametrize("where", ["w >= 0; w1 + w2 + w3 = 1", "w in [0, 1]; w1 + w2 + w3 = 1"])
+def test_a_bare_name_beside_its_coordinates_is_their_vector(where):
+    assert sb.supremum(sb.HypothesisClass("w1*x + w2 + w3", where), [2], [1]).value == 2
+
+
+def test_a_radius_stays_a_constant_whatever_it_is_called():
+    assert sb.supremum(sb.HypothesisClass("w1*x", "w1 in [-w, w]"), [1], [1]).value == sp.Symbol(
+        "w", positive=True
+    )

@@ -100,6 +100,7 @@ def check_supremum(case, signs, convention):
     result = sb.supremum(case.hypotheses, case.points, signs=signs, convention=convention)
     expected = oracle.supremum(case.truth, signs, convention)
     assert result.kind == "exact"
+    assert "supremum" in lemmas(result)
     assert_equal(result.value, expected.value)
     assert result.attained is expected.attained
     if expected.value == math.inf:

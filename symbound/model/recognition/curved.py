@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
+from symbound import limits
 from symbound.errors import EmptySetError
 from symbound.model.recognition.constraints import HalfSpace, Knowledge, Relation, affine
 from symbound.model.sets.ball import Ball
@@ -15,7 +16,6 @@ from symbound.numerics.matrices import semidefinite_rank
 from symbound.numerics.polyhedra import inner, unit_vector
 
 _NEGATIVE = "no point is that close to the centre. Check the sign of the radius."
-_MOST_ELLIPSOID_PARAMETERS = 60
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ def _root(bound: sp.Expr, p: sp.Expr, facts: Facts) -> sp.Expr:
 def _ellipsoid(
     body: sp.Expr, bound: sp.Expr, operator: str, symbols: tuple[sp.Symbol, ...], knowledge: Knowledge
 ) -> Ellipsoid | None:
-    if len(symbols) > _MOST_ELLIPSOID_PARAMETERS or not body.is_polynomial(*symbols):
+    if len(symbols) > limits.ELLIPSOID_PARAMETERS or not body.is_polynomial(*symbols):
         return None
     if any(power.exp > 2 for power in body.atoms(sp.Pow) if power.base.has(*symbols)):
         return None

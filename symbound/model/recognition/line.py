@@ -5,12 +5,11 @@ from itertools import pairwise
 
 import sympy as sp
 
+from symbound import limits
 from symbound.errors import UndecidedError
 from symbound.model.recognition.constraints import HalfSpace, Knowledge, Relation, half_spaces
 from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import Facts
-
-_ROOTS_DEGREE = 40
 
 
 def interval_of(symbol: sp.Symbol, cuts: Sequence[HalfSpace], knowledge: Knowledge) -> Interval:
@@ -84,9 +83,9 @@ def real_roots(expression: sp.Expr, symbol: sp.Symbol) -> list[sp.Expr] | None:
     """The distinct real roots in order, if this is a polynomial with rational coefficients."""
     if expression.free_symbols != {symbol} or not expression.is_polynomial(symbol):
         return None
-    if any(power.exp > _ROOTS_DEGREE for power in expression.atoms(sp.Pow)):
+    if any(power.exp > limits.DEGREE for power in expression.atoms(sp.Pow)):
         return None
     polynomial = sp.Poly(expression, symbol)
-    if not (polynomial.domain.is_QQ or polynomial.domain.is_ZZ) or polynomial.degree() > _ROOTS_DEGREE:
+    if not (polynomial.domain.is_QQ or polynomial.domain.is_ZZ) or polynomial.degree() > limits.DEGREE:
         return None
     return list(dict.fromkeys(polynomial.replace(symbol, sp.Symbol("x")).real_roots()))

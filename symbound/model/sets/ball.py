@@ -149,7 +149,7 @@ class Ball(ParameterSet):
         return nt.terms(nt.combination(self.middle, v), spread)
 
     def explanation(self, v: Vector) -> Prose:
-        w_all, v_all = nt.row(self.symbols), nt.row(v)
+        w_all, v_all = (nt.row(self.symbols), nt.row(v)) if len(v) <= 2 else (sp.Symbol("w"), sp.Symbol("v"))
         if self.q is sp.oo:
             words = say(
                 "The best use of the radius is to spend it all on the coordinate of {} that is largest in "
@@ -170,6 +170,15 @@ class Ball(ParameterSet):
                     nt.Chain(nt.Terms(nt.Over(1, self.p), nt.Over(1, self.q)), "=", 1),
                     factored(sp.cancel(self.q - 1)),
                 )
+        if len(v) > 2:
+            words = (
+                say(
+                    "Write {} and {}. ",
+                    nt.Chain(w_all, "=", nt.row(self.symbols)),
+                    nt.Chain(v_all, "=", nt.row(v)),
+                )
+                + words
+            )
         if any(self.middle) or set(self.scales) != {1}:
             words = (
                 say(

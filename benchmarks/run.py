@@ -1,0 +1,178 @@
+"""symbound beside each baseline, on one thread. Every pair of answers is checked to agree.
+
+Usage: python benchmarks/run.py [name of a group ...]
+"""
+
+import os
+
+os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+import compileall
+import math
+import subprocess
+import sys
+from functools import partial
+
+import baselines
+import numpy as np
+from measuring import faster, peak_mebibytes, report, timed
+
+import symbound as sb
+
+LINES = sb.HypothesisClass("w0 + w1*x", "w0, w1 in [-1, 1]")
+complexity = sb.empirical_rademacher
+
+
+def normal(*shape):
+    return np.random.default_rng(0).normal(size=shape)
+
+
+def integers(low, high, *shape):
+    return np.random.default_rng(0).integers(low, high, shape)
+
+
+def holds(result, value, slack=1e-12):
+    return float(result.lower) - slack <= value <= float(result.upper) + slack
+
+
+def width(result):
+    return float(result.upper - result.lower)
+
+
+def box():
+    x = integers(1, 100, 24)
+    enumerated, value = timed(partial(baselines.box, x))
+    seconds, result = timed(partial(complexity, LINES, x))
+    assert result.kind == "exact" and holds(result, value)
+    yield faster("box class, 24 integers, exact", seconds, enumerated, 100)
+    # These are beyond enumeration, so each is checked against another of our methods.
+    for work, x in [("1000 two-digit integers", integers(10, 100, 1000)), ("36 reals", normal(36))]:
+        seconds, result = timed(partial(complexity, LINES, x))
+        assert result.kind == "exact" and holds(complexity(LINES, x, method="enclosure"), float(result))
+        yield faster(f"box class, {work}, exact (baseline: 24 points)", seconds, enumerated, 1)
+    seconds, result = timed(partial(complexity, LINES, normal(40), method="enclosure", tol=0, atol=1e-12))
+    assert width(result) <= 1e-12 and holds(
+        result, float(complexity(LINES, normal(40), method="exact")), 1e-16
+    )
+    yield faster("box class, 40 reals, width 1e-12 (baseline: 24 points)", seconds, enumerated, 1)
+    x = normal(10**6)
+    seconds, result = timed(work := partial(complexity, LINES, x))
+    central_limit = math.sqrt(2 / math.pi) * (math.sqrt(len(x)) + np.linalg.norm(x)) / len(x)
+    assert (
+        result.confidence == 1
+        and width(result) <= 1e-6 * float(result)
+        and holds(result, central_limit, 2e-9)
+    )
+    yield faster("box class, 10⁶ reals, relative width 1e-6 (baseline: 24 points)", seconds, enumerated, 0.5)
+    yield within_memory("the same, memory", seconds, work)
+
+
+def within_memory(name, seconds, work):
+    peak = peak_mebibytes(work)
+    return report(name, seconds, None, f"{peak:.0f} MiB", "1024 MiB", peak <= 1024)
+
+
+def ball():
+    points = normal(24, 5)
+    enumerated, value = timed(partial(baselines.ball, points))
+    seconds, result = timed(partial(complexity, sb.classes.linear(), points, tol=0, atol=1e-9))
+    assert width(result) <= 1e-9 and holds(result, value)
+    yield faster("l2 ball, 24 points in 5 dimensions, width 1e-9", seconds, enumerated, 20)
+
+
+def polytope():
+    points = integers(-9, 10, 12, 3)
+    rows, bounds = np.vstack([np.eye(3), -np.eye(3), [[1, 2, -1], [1, 1, 1]]]), np.array([1] * 6 + [2, 1.5])
+    hypotheses = sb.HypothesisClass("dot(w, x)", "w in [-1, 1]^3; w1 + 2*w2 - w3 <= 2; sum(w) <= 1.5")
+    solved, value = timed(partial(baselines.polytope, points, rows, bounds), 1)
+    seconds, result = timed(partial(complexity, hypotheses, points))
+    assert result.kind == "exact" and holds(result, value, 1e-6)
+    yield faster("polytope, 3 parameters, 12 points, exact (cvxpy)", seconds, solved, 50)
+
+
+def nonlinear():
+    for formula, where, predict, x, ranges, factor in [
+        (
+            "sin(w*x)",
+            "w in [0, 10]",
+            lambda w, x: np.sin(w[0] * x),
+            np.array([1, 2, 3, 5, 8, 13, 21, 34]),
+            [(0, 10)],
+            10,
+        ),
+        (
+            "tanh(w0 + w1*x)",
+            "w0, w1 in [-3, 3]",
+            lambda w, x: np.tanh(w[0] + w[1] * x),
+            np.linspace(-2, 2, 8),
+            [(-3, 3)] * 2,
+            5,
+        ),
+    ]:
+        evolved, value = timed(partial(baselines.evolution, predict, x, ranges), 1)
+        seconds, result = timed(partial(complexity, sb.HypothesisClass(formula, where), x))
+        # An optimiser's value is only a lower bound.
+        assert (
+            result.confidence == 1
+            and width(result) <= 1e-6
+            and 0.95 * float(result) <= value <= float(result.upper)
+        )
+        yield faster(
+            f"{formula}, width 1e-6: {float(result):.6f} (differential evolution: {value:.6f})",
+            seconds,
+            evolved,
+            factor,
+        )
+
+
+def sampling():
+    points = normal(10**6, 20)
+    looped, value = timed(partial(baselines.sampled_ball, points[: 10**5], 1000))
+    seconds, result = timed(partial(complexity, sb.classes.linear(), points[: 10**5], method="monte-carlo"))
+    assert holds(result, value) and abs(float(result) / value - 1) < 0.03
+    yield faster("Monte Carlo, l2 ball, n = 10⁵, d = 20, 1000 draws", seconds, looped, 3)
+    longer, _ = timed(partial(complexity, sb.classes.linear(), points, method="monte-carlo"))
+    yield report(
+        "the same, n = 10⁶",
+        longer,
+        None,
+        f"{longer / seconds:.3g} times the time",
+        "12",
+        longer <= 12 * seconds,
+    )
+
+
+def classifiers():
+    points, half_planes = normal(24, 2), sb.classes.half_spaces()
+    rows = np.array([each["labeling"] for each in sb.labelings(half_planes, points).witness], dtype=float)
+    multiplied, value = timed(partial(baselines.labelings, rows), 1)
+    seconds, result = timed(partial(complexity, half_planes, points))
+    assert result.kind == "exact" and holds(result, value)
+    yield faster("half-planes, 24 points, exact (product with the labelings)", seconds, multiplied, 30)
+    for name, hypotheses, x in [
+        ("rectangles, 28 points", sb.classes.rectangles(), normal(28, 2)),
+        ("100 random ±1 rows, 28 points", sb.FiniteClass(2 * integers(0, 2, 100, 28) - 1), None),
+        ("intervals, 300 points", sb.classes.intervals(), normal(300)),
+        ("thresholds, 10,000 points", sb.classes.thresholds(), normal(10_000)),
+    ]:
+        seconds, result = timed(work := partial(complexity, hypotheses, x), 1)
+        assert result.kind == "exact" and holds(
+            complexity(hypotheses, x, method="monte-carlo"), float(result)
+        )
+        yield within_memory(f"{name}, exact", seconds, work)
+
+
+def start_up():
+    compileall.compile_dir(os.path.dirname(sb.__file__), quiet=1)  # as installing does
+    example = ["-m", "symbound", "rademacher", "w0 + w1*x", "--where", "w0, w1 in [-1,1]", "--points", "1, 2"]
+    imported, _ = timed(partial(subprocess.check_output, [sys.executable, "-c", "import sympy"]), 7)
+    seconds, output = timed(partial(subprocess.check_output, [sys.executable, *example]), 7)
+    assert b"= 3/2" in output
+    yield faster("the README's example, whole process (`import sympy`)", seconds, imported, 0.5)
+
+
+if __name__ == "__main__":
+    groups = [box, ball, polytope, nonlinear, sampling, classifiers, start_up]
+    print("| work | symbound, s | baseline, s | measured | target | met |\n|---|--:|--:|---|---|---|")
+    met = [row for group in groups if group.__name__ in sys.argv or len(sys.argv) == 1 for row in group()]
+    sys.exit(0 if all(met) else 1)
