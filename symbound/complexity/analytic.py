@@ -41,8 +41,14 @@ class Known:
 
 def norm(x: Bounds) -> Bounds:
     """The Euclidean norm of a long vector, scaled so that no square overflows."""
-    unit = iv.exactly(np.float64(2.0 ** -min(max(math.frexp(float(x.size.max()))[1], -1000), 1000)))
-    return iv.sqrt(iv.total(iv.integer_power(x * unit, 2))) * iv.reciprocal(unit)
+    sizes = iv.absolute(x)
+    exponent = math.frexp(float(sizes.high.max()))[1]
+    low, high = (np.ldexp(end, -exponent) for end in (sizes.low, sizes.high))
+    error = iv.summation_error(len(high) + 2)  # with the last term below, for squares that underflow
+    return iv.outward(
+        np.ldexp(np.sqrt(low @ low) * (1 - error) - 1e-150, exponent),
+        np.ldexp(np.sqrt(high @ high) * (1 + error), exponent),
+    )
 
 
 def known_bounds(score: Score, features: Features, predictions: Bounds) -> Known:

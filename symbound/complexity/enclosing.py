@@ -56,6 +56,12 @@ class Task:
     def known(self) -> Known:
         return known_bounds(self.score, self.features, self.predictions)
 
+    def why(self, obstacle: Prose) -> Prose:
+        """Why no better method was used."""
+        if self.effort.method != "auto":
+            return say('The method "{}" was asked for. ', self.effort.method)
+        return (say("The supremum has no closed form here. ") if not self.score.is_exact() else ()) + obstacle
+
     def mean(
         self, found: Bounds, lemma: Lemma, reason: Prose, best: float | None = None, refine: bool = True
     ) -> Mean:
@@ -108,8 +114,8 @@ def _of_absolute_sum(task: Task, block: Block) -> Iterator[Plan]:
                 if values.any()
                 else iv.exactly(0.0)
             )
-        reason = say(
-            "An exact count would be too large or was not asked for. The Fourier series of the absolute "
+        reason = task.why(say("The terms have too many digits for an exact count. ")) + say(
+            "The Fourier series of the absolute "
             "value turns the mean into a sum of products of cosines. What is left out of the series, and "
             "all rounding, goes into the width."
         )
@@ -123,7 +129,7 @@ def _of_absolute_sum(task: Task, block: Block) -> Iterator[Plan]:
         def by_meeting() -> Mean:
             mean = absolute_sums.meeting_total(sizes)[0] / 2 ** sum(sizes.values())
             found = iv.around(np.ldexp(mean, -exponent), np.ldexp(float(len(values)), -exponent))
-            reason = say(
+            reason = task.why(say("Exact arithmetic would take too long. ")) + say(
                 "Round the terms to 60 bits, and meet in the middle on the two halves of the points. The "
                 "rounding goes into the width."
             )
@@ -136,9 +142,8 @@ def _of_absolute_sum(task: Task, block: Block) -> Iterator[Plan]:
 def _by_gram(task: Task, block: Block) -> Mean:
     with progress_bar("Sign vectors", task.effort.progress) as report:
         found = gram_sums.mean_root(block.gram(task.features), task.effort.deadline, report)
-    reason = say(
-        "An exact form would hold too many roots or was not asked for. All sign vectors are visited in "
-        "floating point, with a bound on the rounding."
+    reason = task.why(say("An exact form would hold too many roots. ")) + say(
+        "All sign vectors are visited in floating point, with a bound on the rounding."
     )
     return task.mean(found, ENUMERATION, reason, refine=False)
 
@@ -188,9 +193,9 @@ def _by_enumeration(task: Task) -> Mean:
     if done < 2**size:  # a vector and its negative add up to at least 0, and to at most the sum of the widths
         widths = iv.total(task.predictions - task.predictions).high
         total += Bounds(0.0, widths) * iv.exactly((2**size - done) / 2)
-    reason = say(
-        "No exact method is affordable or was asked for, so the mean over all {} sign vectors is taken in "
-        "floating point, rounded outward.",
+    obstacle = say("Exact arithmetic would take too long. ") if task.score.is_exact() else ()
+    reason = task.why(obstacle) + say(
+        "The mean over all {} sign vectors is taken in floating point, rounded outward.",
         nt.Power(2, size),
     )
     found = total * iv.exactly(2.0**-size)

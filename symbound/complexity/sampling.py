@@ -66,12 +66,11 @@ def sampled_means(tasks: list[Task]) -> list[Mean]:
     means = []
     for task, total, margin in zip(tasks, totals, margins):
         average = total * iv.reciprocal(iv.exactly(float(done)))
-        reason = say(
-            "All {} sign vectors would be too many or were not asked for, so {} were drawn at random, with "
+        reason = task.why(say("There are {} sign vectors, too many to visit. ", nt.Power(2, size))) + say(
+            "So {} sign vectors were drawn at random, with "
             "seed {}{}. Flipping one sign moves a supremum by at most the width of that point's "
             "predictions, so by McDiarmid's inequality the sample mean is within {} of the truth, except "
             "with probability {}.",
-            nt.Power(2, size),
             done,
             str(effort.seed),
             say(", before time ran out on the {} that were planned", effort.draws)

@@ -1,5 +1,6 @@
 """Plain sympy expressions in the form in which a textbook would write them."""
 
+from collections.abc import Callable
 from functools import partial
 
 import sympy as sp
@@ -44,7 +45,8 @@ def enclosure(best: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
     ):
         return nt.within(*ends)
     parts = list(map(by_symbolic_factor, ends))
-    rounders = (nearest_float, partial(outward_float, direction=-1), partial(outward_float, direction=1))
+    rounders: list[Callable[[sp.Expr], float | None]] = [nearest_float]
+    rounders += [partial(outward_float, direction=side) for side in (-1, 1)]
     floats = [
         {unit: rounded(number) for unit, number in part.items()} for part, rounded in zip(parts, rounders)
     ]

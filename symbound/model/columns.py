@@ -25,6 +25,13 @@ def raw_column(setting: "Setting", formula: sp.Expr) -> Floats | None:
     return grid.cells[:, column].astype(float, copy=False) if grid.is_machine else None
 
 
+def stored_matrix(setting: "Setting", formulas: Sequence[sp.Expr]) -> Floats | None:
+    """The stored table itself, if the formulas are just its columns. That saves a copy of large data."""
+    if not setting.is_stored_as_floats or tuple(formulas) != setting.coordinates(int(setting.dimension)):
+        return None
+    return setting.stored(formulas[0])[0].cells.astype(float, copy=False)
+
+
 def inputs_of(setting: "Setting", formula: sp.Basic) -> dict[sp.Expr, Bounds]:
     found = {}
     for variable in formula.atoms(sp.Indexed):

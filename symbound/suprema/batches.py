@@ -9,6 +9,7 @@ import numpy as np
 import sympy as sp
 
 from symbound.errors import UnsupportedError
+from symbound.model.columns import stored_matrix
 from symbound.numerics import intervals as iv
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.intervals import Bounds, Floats
@@ -17,6 +18,7 @@ from symbound.numerics.sign_blocks import SignBlock
 if TYPE_CHECKING:
     from symbound.suprema.sums import SignedSums
 
+_STRETCH = 2**12
 _LARGEST_MASS = 2.0**1022  # the error bounds assume that no sum overflows, even when doubled
 
 
@@ -28,16 +30,21 @@ class Features:
         self.columns = {
             symbol: k for k, symbol in enumerate(dict.fromkeys(s for s in symbols if not s.is_Indexed))
         }
-        self.matrix = np.empty((len(self.columns), self.size))
-        self.radii: dict[int, Floats] = {}  # for columns that are not just stored floats
-        for symbol, k in self.columns.items():
-            self.matrix[k], radius = sums.floats(symbol)
-            self.radii |= {} if radius is None else {k: radius}
+        floats = [sums.floats(symbol) for symbol in self.columns]
+        self.radii = {k: radius for k, (_, radius) in enumerate(floats) if radius is not None}
         self._lengths: dict[tuple[sp.Expr, ...], Bounds] = {}
-        masses = np.abs(self.matrix).sum(axis=1)
+        stored = stored_matrix(sums.setting, [sums.features.get(symbol, symbol) for symbol in self.columns])
+        self.matrix = np.empty((len(floats), self.size)) if stored is None else stored.T
+        masses, self.totals = np.zeros((2, len(floats)))
+        # Stored columns lie interleaved, so each stretch of points is read while it is in the cache.
+        for points in (slice(start, start + _STRETCH) for start in range(0, self.size, _STRETCH)):
+            for k, (middle, _) in enumerate(floats if stored is None else ()):
+                self.matrix[k, points] = middle[points]
+            stretch = self.matrix[:, points]
+            ones = np.ones(stretch.shape[1])
+            masses, self.totals = masses + np.abs(stretch) @ ones, self.totals + stretch @ ones
         if not (masses < _LARGEST_MASS).all():
             raise UnsupportedError("The values pass the range of floats. Rescale the data.")
-        self.totals = self.matrix.sum(axis=1)
         blur = np.array([self.radii[k].sum() if k in self.radii else 0.0 for k in range(len(masses))])
         self.errors = 4 * iv.summation_error(self.size) * masses + 1.001 * blur + self.size * iv.TINY
 

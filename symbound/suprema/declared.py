@@ -182,7 +182,8 @@ def _reduce(work: Work, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.
             )
             return _branch(work, before, [case.pinning(span, end) for end in span.corners], ENDPOINTS, reason)
     assert found is not None
-    pieces = [stubborn_piece(work, part) for part in stubborn]
+    is_alone = len(stubborn) == 1 and found.offset == 0 and not any(part.terms for part, _ in found.parts)
+    pieces = [stubborn_piece(work, part, before if is_alone else None) for part in stubborn]
     return Added((Fixed({}, dict(case.point)), collect(work, before, found, domain, pieces)))
 
 

@@ -20,7 +20,8 @@ from symbound.suprema.nonlinear import Nonlinear
 from symbound.suprema.rewriting import Rewrite, Work
 
 
-def stubborn_piece(work: Work, part: Part) -> Piece:
+def stubborn_piece(work: Work, part: Part, whole: sp.Expr | None) -> Piece:
+    """`whole` is the supremum as it is already written, if this part is all of it."""
     setting = work.setting
     formula = inner(list(part.terms), list(part.terms.values()))
     if setting.count is None:
@@ -28,7 +29,7 @@ def stubborn_piece(work: Work, part: Part) -> Piece:
             f"No closed form is known for the term {nt.Terms(formula)}. Give the points as numbers."
         )
     body = work.correlation(formula)
-    supremum = over_sets(body, part.sets)
+    supremum = over_sets(body, part.sets) if whole is None else whole
     box = [each for each in part.sets if isinstance(each, Interval) and each.is_closed_and_bounded]
     if (
         len(box) == len(part.sets)
