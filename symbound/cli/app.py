@@ -1,5 +1,6 @@
 """The `symbound` command. Each subcommand turns its flags into a problem and asks it."""
 
+import gc
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -203,4 +204,5 @@ def _answer(context: typer.Context) -> None:
 
 
 def main() -> None:
+    gc.freeze()  # the modules live to the end, and collecting them is a good part of a short run
     app(prog_name="symbound")
