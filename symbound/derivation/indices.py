@@ -10,7 +10,7 @@ COORDINATE = sp.Symbol("j", integer=True, positive=True)
 OTHER_POINT = sp.Symbol("l", integer=True, positive=True)
 
 
-class MaxOver(sp.Function):
+class MaxOver(sp.Function):  # type: ignore[misc]
     """MaxOver(term, index, last): the largest term for index = 1..last. It opens once `last` is a number."""
 
     is_real = True

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 RELATION, SUM, PRODUCT, ATOM = range(4)
 
 
-class Notation(sp.Expr):
+class Notation(sp.Expr):  # type: ignore[misc]
     is_commutative = True
     is_number = False
     binding: ClassVar[int] = ATOM

@@ -51,7 +51,7 @@ def _name(symbol: sp.Symbol) -> str:
     return tokens[0].text
 
 
-class _Writer(StrPrinter):
+class _Writer(StrPrinter):  # type: ignore[misc]
     def _print_Symbol(self, symbol: sp.Symbol) -> str:
         return _name(symbol)
 

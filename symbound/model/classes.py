@@ -197,6 +197,16 @@ class FiniteClass(FunctionClass):
             }
         }
 
+    def _composed(self, outer: Node) -> FunctionClass:
+        if "y" in outer.names():
+            raise UnsupportedError(
+                "A listed class takes only the cost 'zero_one'. List the losses themselves instead."
+            )
+        rows = [[put_in(outer, str(cell)) for cell in row] for row in self._grid.as_data(flat=False)]
+        composed = FiniteClass(rows)
+        composed._constants = self._constants
+        return composed
+
     def __repr__(self) -> str:
         return "<FiniteClass of {} hypotheses on {} points>".format(*self._grid.cells.shape)
 

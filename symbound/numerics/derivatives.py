@@ -3,7 +3,7 @@
 import sympy as sp
 
 
-class Step(sp.Function):
+class Step(sp.Function):  # type: ignore[misc]
     """0 below zero and 1 above. At zero it stands for every value between."""
 
 

@@ -48,3 +48,11 @@ def generators(
     points = [tuple(reduced(a / ray[0]) for a in ray[1:]) for ray, _ in cone.rays if facts.sign(ray[0])]
     directions = [ray[1:] for ray, _ in cone.rays if not facts.sign(ray[0])]
     return points, directions + [tuple(sign * a for a in line[1:]) for line in cone.lines for sign in (1, -1)]
+
+
+def sides(points: Sequence[Vector], facts: Facts) -> tuple[list[Vector], list[Vector]]:
+    """The rows (b, a) with b + <a, w> >= 0, and those with b + <a, w> = 0, that describe the hull."""
+    cone = Cone.everything(exact_arithmetic(facts), len(points[0]) + 1, sp.S.One)
+    for point in points:
+        cone = cone.cut((sp.S.One, *point))
+    return [ray for ray, _ in cone.rays], list(cone.lines)

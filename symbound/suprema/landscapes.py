@@ -14,7 +14,9 @@ from symbound.model.recognition.constraints import Knowledge, affine
 from symbound.model.recognition.factors import recognise
 from symbound.model.separating import separated
 from symbound.model.sets.base import ParameterSet, Shape
+from symbound.model.sets.finite import FiniteSet
 from symbound.model.sets.interval import Interval
+from symbound.model.sets.polytope import Polytope
 from symbound.model.sets.region import Region
 from symbound.model.setting import Setting
 from symbound.numerics import intervals as iv
@@ -22,7 +24,7 @@ from symbound.numerics.evaluation import array_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.landscape import Landscape
-from symbound.numerics.polyhedra import inner, unit_vector
+from symbound.numerics.polyhedra import inner, sides, unit_vector
 from symbound.suprema.scores import Point
 
 
@@ -31,12 +33,14 @@ def landscape_of(
 ) -> tuple[Landscape, Callable[[Floats, Floats], Point]]:
     """With `linear`, sets whose parameters enter linearly go into the support function instead."""
     facts = setting.facts
+    if any(type(each) is FiniteSet for each in sets):
+        raise UnsupportedError("A finite set has no interior to search. Take its elements one at a time.")
     closed_form = _linear_sets(formula, sets) if linear else []
     weights = [symbol for each in closed_form for symbol in each.symbols]
     searched = [each for each in sets if each not in closed_form]
     box = {symbol: span for each in searched for symbol, span in _box(each, facts).items()}
     solved, constraints = _without_equations(
-        box, [c for each in searched if not isinstance(each, Interval) for c in _constraints(each)]
+        box, [c for each in searched if not isinstance(each, Interval) for c in _constraints(each, facts)]
     )
     if any(constraint.is_Equality for constraint in constraints):
         raise UnsupportedError(
@@ -105,12 +109,15 @@ def _linear_sets(formula: sp.Expr, sets: Sequence[Shape]) -> list[ParameterSet]:
     return chosen
 
 
-def _constraints(shape: Shape) -> tuple[sp.Basic, ...]:
-    if not shape.constraints:
-        raise UnsupportedError(
-            "A numeric method needs the sides of hull{...} as inequalities. Write them out."
-        )
-    return shape.constraints
+def _constraints(shape: Shape, facts: Facts) -> Sequence[sp.Basic]:
+    if shape.constraints or not isinstance(shape, Polytope):
+        return shape.constraints
+    rows = zip(sides(shape.points, facts), (">=", "="))  # a hull was typed by its corners
+    return [
+        compare(inner(row, (sp.S.One, *shape.symbols)), mark, sp.S.Zero)
+        for found, mark in rows
+        for row in found
+    ]
 
 
 def _box(shape: Shape, facts: Facts) -> dict[sp.Symbol, Interval]:
