@@ -63,6 +63,7 @@ GALLERY = {
     "branch and bound": lambda: R(H("sin(w*x)", "w in [0, 10]"), [1, 2, 3, 5, 8, 13]),
     "enclosed supremum": lambda: S(H("a*tanh(w*x + b) + c", "a, w, b, c in [-2, 2]"), [1, 2, 3], [1, -1, 1]),
     "critical points": lambda: R(H("w^2*x + w", "w in [-1, 1]"), [1, 2]),
+    "boxed ball": lambda: R(H("dot(w, x)", "w in [-1, 1]^d; norm(w) <= 1.5"), table(6, 4)),
     "kinks": lambda: R(H("relu(w0 + w1*x)", "w0, w1 in [-1, 1]"), [1, 2, 3]),
     "fourier": lambda: R(H("w0 + w1*x", "w0, w1 in [-B, B]"), table(200, 1, 15), tol=1e-4),
     "monte carlo": lambda: R(

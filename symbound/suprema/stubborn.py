@@ -11,7 +11,9 @@ from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.model.sets.interval import Interval
+from symbound.model.sets.region import Region
 from symbound.numerics.polyhedra import inner
+from symbound.suprema.boxed_ball import BoxedBall
 from symbound.suprema.critical import CRITICAL_POINTS, KINKS, Point, critical_points, kink_vertices
 from symbound.suprema.landscapes import landscape_of
 from symbound.suprema.linear import Part, Piece, over_sets
@@ -28,6 +30,8 @@ def stubborn_piece(work: Work, part: Part, whole: sp.Expr | None) -> Piece:
         raise UnsupportedError(
             f"No closed form is known for the term {nt.Terms(formula)}. Give the points as numbers."
         )
+    if work.effort.method != "exact" and (piece := _boxed_ball(work, part)):
+        return piece
     body = work.correlation(formula)
     supremum = over_sets(body, part.sets) if whole is None else whole
     box = [each for each in part.sets if isinstance(each, Interval) and each.is_closed_and_bounded]
@@ -51,6 +55,24 @@ def stubborn_piece(work: Work, part: Part, whole: sp.Expr | None) -> Piece:
         )
     landscape, complete = landscape_of(formula, part.sets, setting)
     return Piece(body, supremum, Nonlinear(landscape, work.sums.signs, supremum, complete, work.effort))
+
+
+def _boxed_ball(work: Work, part: Part) -> Piece | None:
+    region = part.sets[0]
+    if (
+        len(part.sets) > 1
+        or not isinstance(region, Region)
+        or not part.terms
+        or not part.terms.keys() <= set(region.symbols)
+    ):
+        return None
+    found = BoxedBall.parts_of(region, work.setting.facts)
+    if found is None:
+        return None
+    v = tuple(work.sums.name(part.terms.get(w, sp.S.Zero), w) for w in region.symbols)
+    body = nt.combination(region.symbols, v)
+    supremum = over_sets(body, part.sets)
+    return Piece(body, supremum, BoxedBall(*found, v, supremum))
 
 
 def _candidates(

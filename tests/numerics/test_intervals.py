@@ -72,6 +72,7 @@ def check(expression, truth, draw, count):
                     value = real(truth(*map(mp.mpf, point)))
                 except ZeroDivisionError:
                     continue
+                value = mp.fadd(value, 0, prec=2200)  # without the noise in mpmath's own last bits
                 assert mp.mpf(low[k]) <= value <= mp.mpf(high[k]), (expression, point)
                 checked += 1
     return checked

@@ -1,0 +1,130 @@
+"""A linear class over a ball that is cut by a box, in any dimension."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import sympy as sp
+
+from symbound.derivation.steps import Prose, say
+from symbound.model.recognition.constraints import Knowledge, Relation
+from symbound.model.recognition.curved import round_set
+from symbound.model.recognition.factors import recognise
+from symbound.model.sets.ball import Ball
+from symbound.model.sets.interval import Interval
+from symbound.model.sets.region import Region
+from symbound.numerics import intervals as iv
+from symbound.numerics.clipping import clipped_maximiser
+from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds
+from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds, Floats
+from symbound.numerics.polyhedra import Vector
+from symbound.suprema.batches import Batch, Features
+from symbound.suprema.scores import At, Best, Score
+
+_INWARD = 1 - 1e-11  # so that rounding cannot put a point of the boundary outside
+_POINTS_AT_ONCE = 2**12
+
+
+@dataclass(frozen=True, eq=False)
+class BoxedBall(Score):
+    """The box is measured from the ball's centre, which it holds."""
+
+    ball: Ball
+    low: Bounds
+    high: Bounds
+    v: Vector
+    form: sp.Expr
+
+    @classmethod
+    def parts_of(cls, region: Region, facts: Facts) -> tuple[Ball, Bounds, Bounds] | None:
+        joint = [c for c in region.constraints if len(c.free_symbols) > 1]
+        if len(joint) != 1 or not joint[0].free_symbols <= set(region.symbols):
+            return None
+        ball = round_set(Relation.of(joint[0]), region.symbols, Knowledge(facts))
+        if (
+            not isinstance(ball, Ball)
+            or ball.operator == "="
+            or ball.p < 1
+            or ball.radius == 0
+            or set(ball.scales) != {1}
+        ):
+            return None
+        box = recognise(
+            region.symbols, [c for c in region.constraints if c is not joint[0]], Knowledge(facts)
+        )
+        spans = [
+            span
+            for span, c in zip(box, ball.middle)
+            if isinstance(span, Interval) and span.contains(c, facts)
+        ]
+        if len(spans) < len(region.symbols):
+            return None
+        low = array_bounds([sp.Max(span.low - c, -ball.radius) for span, c in zip(spans, ball.middle)])
+        return (
+            ball,
+            low,
+            array_bounds([sp.Min(span.high - c, ball.radius) for span, c in zip(spans, ball.middle)]),
+        )
+
+    def _solve(self, v: Bounds) -> tuple[Bounds, Floats]:
+        ball, radius, u = self.ball, constant_bounds(self.ball.radius), sp.Dummy(nonnegative=True)
+        middle = iv.middle_and_radius(v)[0]
+        point, held = clipped_maximiser(
+            middle, self.low.high, self.high.low, float(ball.p), float(radius.low)
+        )
+        point = np.clip(point * _INWARD, self.low.high, self.high.low)
+        shares = iv.absolute(iv.exactly(point) * iv.reciprocal(radius))
+        point *= (iv.total(Evaluation({u: shares})(u**ball.p)).high < 1)[:, None]
+        # For any split of v, the box's support of one part plus the ball's of the other is an upper bound.
+        rest = v - iv.exactly(held)
+        upper = iv.total(iv.maximum(rest * self.low, rest * self.high)) + ball.enclose_spread(
+            iv.exactly(held)
+        )
+        reached = iv.total(v * iv.exactly(point))
+        return Bounds(reached.low, upper.high) + iv.total(v * array_bounds(ball.middle)), point
+
+    def _one(self, at: At) -> tuple[Bounds, Floats]:
+        v = array_bounds([symbol if symbol == 0 else at[symbol] for symbol in self.v])
+        return self._solve(Bounds(v.low[None, :], v.high[None, :]))
+
+    def value(self, at: At, facts: Facts) -> sp.Expr:
+        return sp.Rational(float(self._one(at)[0].low[0]))
+
+    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+        return sp.Rational(float(self._one(at)[0].high[0]))
+
+    def best(self, at: At, facts: Facts) -> Best:
+        offsets = self._one(at)[1][0].tolist()
+        return Best(
+            {w: c + sp.Rational(y) for w, c, y in zip(self.ball.symbols, self.ball.middle, offsets)}, None
+        )
+
+    def enclose(self, batch: Batch) -> Bounds:
+        return self._solve(batch.sums(self.v))[0]
+
+    def prediction_range(self, features: Features) -> Bounds:
+        low, high = [], []
+        for start in range(0, features.size, _POINTS_AT_ONCE):
+            rows = features.at_points(self.v, slice(start, start + _POINTS_AT_ONCE))
+            low.append(-self._solve(-rows)[0].high)
+            high.append(self._solve(rows)[0].high)
+        return Bounds(np.concatenate(low), np.concatenate(high))
+
+    def operations(self) -> int:
+        return 2000 * len(self.v)
+
+    def method(self) -> Prose:
+        return say(
+            "Each supremum is at least the value at the ball's maximiser, clipped to the box and scaled to "
+            "fit. It is at most the supremum over the box for one part of the signed sums, plus that over "
+            "the ball for the rest."
+        )
+
+    def written(self) -> sp.Expr:
+        return self.form
+
+    def symbols(self) -> list[sp.Expr]:
+        return [symbol for symbol in self.v if symbol != 0]
+
+    def is_exact(self) -> bool:
+        return False
