@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 
 import sympy as sp
@@ -112,11 +113,16 @@ class Query(Translation):
 
     def _run(self, solver: z3.Solver, deadline: Deadline, *also: z3.BoolRef) -> bool | None:
         solver.set("timeout", max(1, int(1000 * min(deadline.left, 10**6))))
-        answer = solver.check(*also)
+        # Z3 would swallow Ctrl-C. So it runs in a thread, and this one takes the signal and stops it.
+        solver.set("ctrl_c", False)
+        with ThreadPoolExecutor(1) as worker:
+            try:
+                answer = worker.submit(solver.check, *also).result()
+            except KeyboardInterrupt:
+                self.context.interrupt()
+                raise
         if answer == z3.sat:
             self._model = solver.model()
-        elif answer == z3.unknown and "keyboard" in solver.reason_unknown():
-            raise KeyboardInterrupt  # Z3 takes the signal for itself
         return None if answer == z3.unknown else bool(answer == z3.sat)
 
     def is_true(self, formula: z3.BoolRef) -> bool:

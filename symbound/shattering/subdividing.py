@@ -60,10 +60,10 @@ def by_subdivision(branch: Branch, points: Inputs, facts: Facts) -> tuple[Witnes
             for side in zip(*map(evaluation.truth, [allowed, *distinct]))
         )
         settled = (surely == possibly).all(axis=1) & surely[:, 0]
-        for index in np.flatnonzero(settled):
-            found.setdefault(
-                mask_of(surely[index, 1:][columns].tolist()), {t: _short_number(low[index], high[index])}.copy
-            )
+        firsts = np.unique(surely[settled], axis=0, return_index=True)[1]
+        for index in np.flatnonzero(settled)[firsts]:
+            if (mask := mask_of(surely[index, 1:][columns].tolist())) not in found:
+                found[mask] = {t: _short_number(low[index], high[index])}.copy
         keep = possibly[:, 0] & ~settled
         if halving == _HALVINGS or not keep.any() or keep.sum() * len(distinct) > limits.CELLS // 4:
             break

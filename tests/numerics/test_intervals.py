@@ -61,7 +61,7 @@ def check(expression, truth, draw, count):
     first, second = random_intervals(draw, count), random_intervals(draw, count)
     found, checked = Evaluation({a: first, b: second})(expression), 0
     low, high = (np.broadcast_to(end, count) for end in (found.low, found.high))
-    with mp.workprec(2300):  # enough to add any two floats exactly
+    with mp.workprec(4000):  # 2200 bits add any two floats exactly, and the rest absorb a cancellation
         for k in range(count):
             for _ in range(3):
                 point = [
