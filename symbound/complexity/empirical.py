@@ -122,7 +122,7 @@ def empirical_rademacher(
 def _evaluate(objective: Objective, proof: Proof) -> tuple[bool | None, sp.Expr | None]:
     """Finish the proof. Returns whether every supremum is attained, and the asymptotic form."""
     condition = finite_when(objective)
-    is_exact = objective.score.is_exact() and objective.effort.method in ("auto", "exact")
+    is_exact = objective.score.is_exact() and objective.effort.tries_exact_first
     if objective.escapes and (objective.setting.count is None or not is_exact):
         raise UnsupportedError("Whether this class is unbounded depends on the points. Give them as numbers.")
 

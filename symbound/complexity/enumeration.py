@@ -95,7 +95,7 @@ def enumeration_plans(score: Score, sums: SignedSums, facts: Facts, budget: int)
     plans = (
         []
         if points is None
-        else [*_largest_form(score, *points, facts), *_root_of_square(score, *points, sums, facts)]
+        else [*_largest_form(score, *points, facts), *_root_of_square(score, *points, facts)]
     )
     yield from plans or [Plan(budget, by_sympy)]
 
@@ -136,9 +136,7 @@ def _halved(plan: Plan) -> Plan:
     return Plan(plan.operations, run)
 
 
-def _root_of_square(
-    score: Score, unit: sp.Expr, points: list[list[int]], signed: SignedSums, facts: Facts
-) -> Iterator[Plan]:
+def _root_of_square(score: Score, unit: sp.Expr, points: list[list[int]], facts: Facts) -> Iterator[Plan]:
     if not isinstance(score, Block) or (quadratic := score.set.quadratic) is None:
         return
     used = [k for k, symbol in enumerate(score.v) if symbol != 0]

@@ -47,7 +47,7 @@ def interval_of(score: Score) -> Interval | None:
 def means_of(objective: Objective, terms: list[Term]) -> list[Mean]:
     effort, sums, size = objective.effort, objective.sums, objective.setting.count
     if size is None:
-        if effort.method not in ("auto", "exact"):
+        if not effort.tries_exact_first:
             raise UnsupportedError("A numeric method needs points. Leave out method=, or give the points.")
         return [mean_for_any_size(term.score, sums) for term in terms]
     # Many terms share the budget, unless nothing but an exact answer will do.
@@ -60,7 +60,7 @@ def means_of(objective: Objective, terms: list[Term]) -> list[Mean]:
             if k not in means and in_time and (mean := _exact(term.score, sums, len(terms), budget)):
                 means[k] = mean
 
-    if effort.method in ("auto", "exact"):
+    if effort.tries_exact_first:
         try_exact()
     pending = [k for k in range(len(terms)) if k not in means]
     if pending and effort.method == "exact":

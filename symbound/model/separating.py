@@ -20,7 +20,7 @@ def separated(formula: sp.Expr, parameters: Collection[sp.Symbol]) -> Terms:
         return _sum([separated(term, parameters) for term in formula.args])
     if not formula.has(sp.Indexed):
         return _coefficient(formula, parameters)
-    factors = _factors(formula, parameters)
+    factors = _factors(formula)
     if len(factors) == 1:
         return {formula: sp.S.One}
     apart = [factor for factor in factors if factor.has(sp.Indexed)]
@@ -48,7 +48,7 @@ def _coefficient(expression: sp.Expr, parameters: Collection[sp.Symbol]) -> Term
     return {rest: scale}
 
 
-def _factors(formula: sp.Expr, parameters: Collection[sp.Symbol]) -> list[sp.Expr]:
+def _factors(formula: sp.Expr) -> list[sp.Expr]:
     if formula.is_Mul:
         return list(formula.args)
     base, exponent = formula.as_base_exp()

@@ -56,6 +56,10 @@ class Effort:
             _seed(rng),
         )
 
+    @property
+    def tries_exact_first(self) -> bool:
+        return self.method in ("auto", "exact")
+
     def options(self, timeout: float | None) -> dict[str, Any]:
         """The arguments that would ask for this effort again."""
         return {

@@ -8,6 +8,7 @@ from flint import ctx
 
 from symbound.numerics.balls import ball
 from symbound.numerics.facts import Facts
+from symbound.numerics.polyhedra import reduced
 
 _BITS = 1024
 _MOST_ELIMINATED = 60
@@ -23,13 +24,9 @@ def semidefinite_rank(matrix: Sequence[Sequence[sp.Expr]], facts: Facts) -> int 
             return None
         rank += sign
         rows = [
-            [_reduced(a - row[0] * b / pivot) if sign else a for a, b in zip(row[1:], top)] for row in rest
+            [reduced(a - row[0] * b / pivot) if sign else a for a, b in zip(row[1:], top)] for row in rest
         ]
     return rank
-
-
-def _reduced(value: sp.Expr) -> sp.Expr:
-    return value if value.is_Rational else sp.cancel(value)
 
 
 def is_nearly_semidefinite(matrix: np.ndarray, blur: float = 0.0) -> bool:

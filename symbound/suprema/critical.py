@@ -11,6 +11,7 @@ from symbound import limits
 from symbound.derivation.steps import Lemma
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
+from symbound.model.ranges import Point
 from symbound.model.recognition.constraints import affine
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting
@@ -19,8 +20,6 @@ from symbound.numerics.landscape import signed_sums
 from symbound.numerics.polyhedra import inner
 from symbound.shattering.roots import zeros
 from symbound.suprema.landscapes import landscape_of
-
-Point = dict[sp.Symbol, sp.Expr]
 
 KINKS = Lemma(
     "kinks",

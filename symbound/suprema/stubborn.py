@@ -10,11 +10,12 @@ from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
+from symbound.model.ranges import Point
 from symbound.model.sets.interval import Interval
 from symbound.model.sets.region import Region
 from symbound.numerics.polyhedra import inner
 from symbound.suprema.boxed_ball import BoxedBall
-from symbound.suprema.critical import CRITICAL_POINTS, KINKS, Point, critical_points, kink_vertices
+from symbound.suprema.critical import CRITICAL_POINTS, KINKS, critical_points, kink_vertices
 from symbound.suprema.landscapes import landscape_of
 from symbound.suprema.linear import Part, Piece, over_sets
 from symbound.suprema.listed import best_row
@@ -37,7 +38,7 @@ def stubborn_piece(work: Work, part: Part, whole: sp.Expr | None) -> Piece:
     box = [each for each in part.sets if isinstance(each, Interval) and each.is_closed_and_bounded]
     if (
         len(box) == len(part.sets)
-        and work.effort.method in ("auto", "exact")
+        and work.effort.tries_exact_first
         and (found := _candidates(work, formula, box))
     ):
         points, lemma, reason = found
