@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pytest
 import sympy as sp
+from rich.progress import Progress
 from sklearn.tree import DecisionTreeClassifier
 
 import symbound as sb
@@ -76,6 +77,21 @@ def test_progress_needs_a_terminal(monkeypatch, capsys, terminal, wanted):
     sb.empirical_rademacher(LINE, np.arange(50), method="monte-carlo", progress=wanted)
     assert "Draws" in stream.getvalue() if terminal and wanted else stream.getvalue() == ""
     assert capsys.readouterr().out == ""
+
+
+def test_a_notebook_needs_no_terminal_for_progress(monkeypatch):
+    titles = []
+    monkeypatch.setattr(sys, "stderr", io.StringIO())
+    monkeypatch.setitem(sys.modules, "ipykernel", object())
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    add_task = Progress.add_task
+    monkeypatch.setattr(
+        Progress,
+        "add_task",
+        lambda bar, title, **options: titles.append(title) or add_task(bar, title, **options),
+    )
+    sb.empirical_rademacher(LINE, np.arange(50), method="monte-carlo")
+    assert titles == ["Draws"]
 
 
 @pytest.mark.parametrize("method", ["auto", "monte-carlo"])
