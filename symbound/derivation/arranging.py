@@ -7,9 +7,11 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
 from symbound.derivation.decimals import decimal_text
 from symbound.derivation.indices import MaxOver
 from symbound.numerics.balls import nearest_float, outward_float
+from symbound.numerics.binomials import BinomialSum
 
 _RELATION_MARKS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "=": "=", "!=": "≠"}
 
@@ -107,6 +109,8 @@ def opened(value: sp.Basic) -> sp.Basic:
         sp.Min: nt.Smallest,
         MaxOver: nt.Peak,
         sp.binomial: nt.Binomial,
+        sp.ceiling: st.Ceiling,
+        BinomialSum: st.Binomials,
     }
     return wrappers[value.func](*value.args) if value.func in wrappers else value
 

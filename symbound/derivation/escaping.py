@@ -56,6 +56,16 @@ def terminal_text(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
+def terminal_name(name: str) -> str:
+    """delta as δ, and theta1 as θ1."""
+    stem = re.split("[^A-Za-z]", name)[0]
+    if stem not in _GREEK.split():
+        return name
+    case = "CAPITAL" if stem[0].isupper() else "SMALL"
+    letter = unicodedata.lookup(f"GREEK {case} LETTER {stem.upper().replace('LAMBDA', 'LAMDA')}")
+    return letter + name[len(stem) :]
+
+
 def latex_name(name: str) -> str:
     """w0 as w_0, theta as the Greek letter, and v_w1 with w_1 as its subscript."""
     primes = len(name) - len(name.rstrip("'"))

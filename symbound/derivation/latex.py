@@ -39,6 +39,9 @@ class LatexWriter(Writer):
         pieces = broken(self.pen(expression), LINE_EMS / 3, width)
         return " ".join(_fitted(f"${piece}$", width(piece)) for piece in pieces)
 
+    def in_line(self, written: str) -> str:
+        return f"${written}$"
+
     def heading(self, text: str) -> str:
         return rf"\subsection*{{{self.escape(text)}}}"
 
@@ -51,11 +54,11 @@ class LatexWriter(Writer):
             body = _fitted(f"$\\displaystyle {body}$", ems)
         return f"\\[\n{body}\n\\]"
 
-    def table(self, header: list[str], rows: list[list[str]]) -> str:
+    def table(self, header: list[str], rows: list[list[str]], is_words: list[bool]) -> str:
         ems = sum(1.2 + max(map(width, column)) for column in zip(header, *rows))
-        body = [" & ".join(f"${cell}$" for cell in row) + r" \\" for row in rows]
+        body = [" & ".join(row) + r" \\" for row in rows]
         lines = [
-            rf"\begin{{tabular}}{{{'r' * len(header)}}}",
+            rf"\begin{{tabular}}{{{''.join('l' if words else 'r' for words in is_words)}}}",
             r"\toprule",
             " & ".join(header) + r" \\",
             r"\midrule",

@@ -15,7 +15,7 @@ class MarkdownWriter(Writer):
         return markdown_text(text)
 
     def formula(self, expression: sp.Basic) -> str:
-        return _inline(self.pen.inline(expression))
+        return self.in_line(self.pen.inline(expression))
 
     def heading(self, text: str) -> str:
         return f"### {self.escape(text)}"
@@ -26,11 +26,10 @@ class MarkdownWriter(Writer):
     def display(self, lines: tuple[Line, ...]) -> str:
         return f"$$\n{aligned(lines, self.pen)[0]}\n$$"
 
-    def table(self, header: list[str], rows: list[list[str]]) -> str:
-        lines = [header, ["--:"] * len(header), *([_inline(cell) for cell in row] for row in rows)]
+    def table(self, header: list[str], rows: list[list[str]], is_words: list[bool]) -> str:
+        lines = [header, [":--" if words else "--:" for words in is_words], *rows]
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
-
-def _inline(latex: str) -> str:
-    """Without a bare bar, which would end a table cell, or a last space, which would undo the dollar."""
-    return "$" + latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip() + "$"
+    def in_line(self, written: str) -> str:
+        """Without a bare bar, which would end a table cell, or a last space, which would undo the dollar."""
+        return "$" + written.replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip() + "$"

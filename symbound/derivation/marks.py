@@ -8,6 +8,15 @@ MARKS = {
     "yes": (r"\text{yes}", "yes"), "no": (r"\text{no}", "no"),
     "sigma": (r"\sigma", "σ"), "VC": (r"\operatorname{VC}", "VC"), "sup": (r"\sup", "sup"),
     "∼": (r"\sim", "∼"), "loss": (r"\ell", "loss"),
+    "inf": (r"\inf", "inf"), "KL": (r"\operatorname{KL}", "KL"), "kl": (r"\operatorname{kl}", "kl"),
+    "‖": (r"\,\|\,", "‖"), "|": (r"\mid", "|"), "⊆": (r"\subseteq", "⊆"), "∘": (r"\circ", "∘"),
+    "→": (r"\to", "→"), "⇔": (r"\iff", "⇔"), "O": ("O", "O"), "tr": (r"\operatorname{tr}", "tr"),
+    "argmin": (r"\operatorname*{arg\,min}", "argmin"), "cost": (r"\operatorname{cost}", "cost"),
+    "Var": (r"\operatorname{Var}", "Var"),
+    **{
+        name: (rf"\operatorname{{{name}}}", name)
+        for name in ("Uniform", "Normal", "Bernoulli", "Exponential", "Mixture", "Categorical", "Binomial")
+    },
     "M": ("M", "M"), "S": ("S", "S"), "·": (r"\cdot", "·"),
     "max": (r"\max", "max"), "min": (r"\min", "min"),
     "conv": (r"\operatorname{conv}", "conv"), "not": (r"\text{not}\,", "not"),

@@ -48,18 +48,20 @@ def outline(derivation: Derivation, kind: str | None = None) -> Iterator[Block]:
         yield Paragraph(given.label + ".", given.words)
         if given.formula is not None:
             yield Display((Line(None, "", given.formula),))
-    for number, (subject, step) in enumerate(derivation.with_subjects(), 1):
+    for number, (subject, relation, step) in enumerate(derivation.conclusions(), 1):
         yield from _step(number, step)
         if kind is None or number < len(derivation):
             yield from [Paragraph("", say("Then"))] * bool(step.equations or step.table)
-            yield Display((_line(subject, step.relation, step.right),))
+            yield Display((_line(subject, relation, step.right),))
     if kind is not None:
         yield Paragraph(
             f"Answer ({kind.replace('_', ' ')}).", say("It carries no guarantee.") * (kind == "estimate")
         )
-        yield Display((_answer(subject, step),))
+        yield Display((_answer(subject, relation, step),))
     for remark in derivation.remarks:
         yield Paragraph("", remark)
+    if derivation.summary is not None:
+        yield derivation.summary
 
 
 def _step(number: int, step: Step) -> Iterator[Block]:
@@ -91,9 +93,9 @@ def _line(left: sp.Basic, relation: str, right: sp.Basic) -> Line:
     return Line(left, "≈" if relation == "=" and is_rounded(right) else relation, right)
 
 
-def _answer(subject: sp.Basic, last: Step) -> Line:
+def _answer(subject: sp.Basic, relation: str, last: Step) -> Line:
     value = nt.plain(last.right)
-    line = _line(subject, last.relation, last.right)
+    line = _line(subject, relation, last.right)
     if (
         value.is_Integer
         and isinstance(last.right, nt.Notation)
@@ -137,10 +139,17 @@ class Writer(ABC):
         return self.table(
             [self.prose(title) for title in block.header],
             [list(map(self._cell, row)) for row in block.rows],
+            [any(isinstance(cell, str) for cell in column) for column in zip(*block.rows)],
         )
 
-    def _cell(self, value: sp.Basic) -> str:
-        return self.pen.script(value)  # 5/2, since a stacked fraction is tiny in a table
+    def _cell(self, value: sp.Basic | str) -> str:
+        if isinstance(value, str):
+            return self.escape(value)
+        return self.in_line(self.pen.script(value))  # 5/2, since a stacked fraction is tiny in a table
+
+    def in_line(self, written: str) -> str:
+        """Mathematics among words."""
+        return written
 
     def prose(self, words: Prose) -> str:
         return "".join(self.escape(part) if isinstance(part, str) else self.formula(part) for part in words)
@@ -156,4 +165,4 @@ class Writer(ABC):
     @abstractmethod
     def display(self, lines: tuple[Line, ...]) -> str: ...
     @abstractmethod
-    def table(self, header: list[str], rows: list[list[str]]) -> str: ...
+    def table(self, header: list[str], rows: list[list[str]], is_words: list[bool]) -> str: ...

@@ -10,7 +10,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import by_symbolic_factor, is_huge, opened
 from symbound.derivation.decimals import decimal_text, rounded_outward, terminating_text
-from symbound.derivation.escaping import latex_name, latex_text
+from symbound.derivation.escaping import latex_name, latex_text, terminal_name
 from symbound.derivation.indices import SIGMA
 from symbound.derivation.marks import MARKS
 from symbound.derivation.widths import width
@@ -117,7 +117,7 @@ class Pen:
             fraction = rf"{'-' if value.p < 0 else ''}\frac{{{abs(value.p)}}}{{{value.q}}}"
             return fraction if self.latex and value.q > 1 else str(value)
         if value.is_Symbol and not value.is_Indexed:
-            return self.pick(latex_name(value.name), value.name)
+            return self.pick(latex_name(value.name), terminal_name(value.name))
         if value.is_Indexed:
             name = value.base.label.name
             indices = ",".join(map(self.script, value.indices))

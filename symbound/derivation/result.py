@@ -39,6 +39,12 @@ class Result:
     attained: bool | None = None
     convention: str | None = None
     asymptotic: sp.Expr | None = None  # a simpler formula whose ratio to the value tends to 1 as n grows
+    theorem: str | None = None  # the theorem or lemma that a bound goes by
+    terms: Mapping[str, sp.Expr] = field(default_factory=dict, hash=False)  # which add up to a bound
+    rate: sp.Expr | None = None  # the order of a bound in n, such as 1/sqrt(n)
+    limit: sp.Expr | None = None  # of a bound, as n grows
+    vacuous: bool | None = None  # whether a bound says no more than the range of the cost does
+    alternatives: tuple["Result", ...] = ()  # the other bounds that apply
     derivation: Derivation
     # Declarations stay objects until `problem` is read, since a sample may have millions of cells.
     _question: Mapping[str, Any] = field(compare=False)
@@ -83,7 +89,7 @@ class Result:
     @classmethod
     def from_json(cls, text: str) -> "Result":
         """Read a saved result. This runs no code, and does not check that the result is true."""
-        return cls(**saving.load(text))
+        return saving.load(text, cls)
 
     def __float__(self) -> float:
         nearest = float(self.value) if self.value is sp.oo else nearest_float(self.value)
@@ -111,12 +117,18 @@ def result_of(
     own_symbols: Mapping[sp.Symbol, sp.Symbol],
     **fields: Any,
 ) -> Result:
-    """The result that the last step states, written in the caller's own symbols."""
-    last = derivation[-1]
+    """The result that the last step's chain states, written in the caller's own symbols.
+
+    An upper bound may bring a `lower` end that is known from elsewhere.
+    """
+    *_, (_, relation, last) = derivation.conclusions()
     value, lower, upper = _renamed(ends(last.right), own_symbols)
-    lower, upper = -sp.oo if last.relation == "≤" else lower, sp.oo if last.relation == "≥" else upper
-    fields |= {name: _renamed(fields.get(name), own_symbols) for name in ("witness", "asymptotic")}
-    kind = _KINDS[last.relation]
+    fields = {name: _renamed(field, own_symbols) for name, field in fields.items()}
+    if relation == "≤":
+        value, lower = upper, fields.pop("lower", -sp.oo)
+    elif relation == "≥":
+        value, upper = lower, sp.oo
+    kind = _KINDS[relation]
     return Result(
         kind=kind, value=value, lower=lower, upper=upper, derivation=derivation, _question=question, **fields
     )

@@ -1,7 +1,7 @@
 """The JSON format of a result. docs/formats.md describes it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 _QUANTITIES = ("value", "lower", "upper", "confidence")
+_OF_BOUNDS = ("theorem", "terms", "rate", "limit", "vacuous", "summary", "alternatives")  # absent if empty
+_NESTED = ("asymptotic", "witness", "terms", "rate", "limit")
 
 
 def value_text(value: sp.Expr) -> str:
@@ -30,9 +32,16 @@ def value_text(value: sp.Expr) -> str:
 
 
 def dump(result: "Result") -> str:
+    problem = result.problem
+    data = {"format_version": FORMAT_VERSION, **_dump_result(result, problem, {})}
+    fields = (f"  {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in data.items())
+    return "{\n" + ",\n".join(fields) + "\n}\n"
+
+
+def _dump_result(result: "Result", problem: dict[str, Any], outer: dict[str, Any]) -> dict[str, Any]:
+    """An alternative keeps only the keys in which its problem differs, since a sample may be large."""
     derivation, writer = result.derivation, TextWriter()
     data = {
-        "format_version": FORMAT_VERSION,
         "kind": result.kind,
         "value": value_text(result.value),
         "decimal": nearest_float(result.value),
@@ -42,9 +51,10 @@ def dump(result: "Result") -> str:
         "convention": result.convention,
         "attained": result.attained,
         "exact": {name: to_tree(getattr(result, name)) for name in _QUANTITIES},
-        "asymptotic": _dump_nested(result.asymptotic),
-        "witness": _dump_nested(result.witness),
-        "problem": result.problem,
+        **{name: _dump_nested(getattr(result, name)) for name in _NESTED},
+        "theorem": result.theorem,
+        "vacuous": result.vacuous,
+        "problem": {key: problem.get(key) for key in problem | outer if problem.get(key) != outer.get(key)},
         "title": derivation.title,
         "givens": [
             {
@@ -56,13 +66,13 @@ def dump(result: "Result") -> str:
         ],
         "steps": [_dump_step(step, writer) for step in derivation],
         "remarks": list(map(_dump_prose, derivation.remarks)),
+        "summary": _dump_table(derivation.summary),
+        "alternatives": [_dump_result(other, other.problem, problem) for other in result.alternatives],
     }
-    fields = (f"  {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in data.items())
-    return "{\n" + ",\n".join(fields) + "\n}\n"
+    return {key: value for key, value in data.items() if key not in _OF_BOUNDS or value not in (None, [], {})}
 
 
-def load(text: str) -> dict[str, Any]:
-    """The fields of the saved result."""
+def load(text: str, make: Callable[..., "Result"]) -> "Result":
     try:
         data = json.loads(text)
         if data["format_version"] != FORMAT_VERSION:
@@ -70,21 +80,7 @@ def load(text: str) -> dict[str, Any]:
                 f"This result has format version {data['format_version']!r}, and this symbound reads "
                 f"version {FORMAT_VERSION}. Upgrade symbound."
             )
-        givens = tuple(
-            Given(_text(g["label"]), _load_prose(g["words"]), g["formula"] and from_tree(g["formula"]))
-            for g in data["givens"]
-        )
-        steps, remarks = tuple(map(_load_step, data["steps"])), tuple(map(_load_prose, data["remarks"]))
-        if not steps or data["kind"] not in ("exact", "enclosure", "upper_bound", "lower_bound", "estimate"):
-            raise ValueError("no steps, or an unknown kind")
-        return {
-            **{name: data[name] for name in ("kind", "convention", "attained")},
-            **{name: from_tree(data["exact"][name]) for name in _QUANTITIES},
-            "asymptotic": _load_nested(data["asymptotic"]),
-            "witness": _load_nested(data["witness"]),
-            "derivation": Derivation(_text(data["title"]), givens, steps, remarks),
-            "_question": dict(data["problem"]),
-        }
+        return _load_result(data, {}, make)
     except (
         AttributeError,
         LookupError,
@@ -97,6 +93,26 @@ def load(text: str) -> dict[str, Any]:
             f"This is not a result that symbound saved ({type(error).__name__}: {str(error)[:80]}). "
             "Pass the whole text of Result.to_json()."
         ) from None
+
+
+def _load_result(data: dict[str, Any], outer: dict[str, Any], make: Callable[..., "Result"]) -> "Result":
+    givens = tuple(
+        Given(_text(g["label"]), _load_prose(g["words"]), g["formula"] and from_tree(g["formula"]))
+        for g in data["givens"]
+    )
+    steps, remarks = tuple(map(_load_step, data["steps"])), tuple(map(_load_prose, data["remarks"]))
+    if not steps or data["kind"] not in ("exact", "enclosure", "upper_bound", "lower_bound", "estimate"):
+        raise ValueError("no steps, or an unknown kind")
+    problem = {key: value for key, value in (outer | data["problem"]).items() if value is not None}
+    return make(
+        **{name: data[name] for name in ("kind", "convention", "attained")},
+        **{name: data.get(name) for name in ("theorem", "vacuous")},
+        **{name: from_tree(data["exact"][name]) for name in _QUANTITIES},
+        **{name: _load_nested(data[name]) for name in _NESTED if name in data},
+        alternatives=tuple(_load_result(other, problem, make) for other in data.get("alternatives", ())),
+        derivation=Derivation(_text(data["title"]), givens, steps, remarks, _load_table(data.get("summary"))),
+        _question=problem,
+    )
 
 
 def _text(value: object) -> str:
@@ -113,11 +129,19 @@ def _load_prose(parts: list[Any]) -> Prose:
     return tuple(part if isinstance(part, str) else from_tree(part) for part in parts)
 
 
+def _dump_table(table: Table | None) -> dict[str, Any] | None:
+    if table is None:
+        return None
+    return {"header": list(map(_dump_prose, table.header)), "rows": list(map(_dump_prose, table.rows))}
+
+
+def _load_table(data: dict[str, Any] | None) -> Table | None:
+    return (
+        None if data is None else Table(*(tuple(map(_load_prose, data[key])) for key in ("header", "rows")))
+    )
+
+
 def _dump_step(step: Step, writer: TextWriter) -> dict[str, Any]:
-    table = step.table and {
-        "header": list(map(_dump_prose, step.table.header)),
-        "rows": [list(map(to_tree, row)) for row in step.table.rows],
-    }
     return {
         "text": f"{writer.pen.inline(step.left)} {step.relation} {writer.pen.inline(step.right)}",
         "left": to_tree(step.left),
@@ -128,12 +152,12 @@ def _dump_step(step: Step, writer: TextWriter) -> dict[str, Any]:
         "checked": list(map(_dump_prose, step.checked)),
         "assumed": list(map(_dump_prose, step.assumed)),
         "equations": [[to_tree(equation.left), to_tree(equation.right)] for equation in step.equations],
-        "table": table,
+        "table": _dump_table(step.table),
     }
 
 
 def _load_step(data: dict[str, Any]) -> Step:
-    lemma, table = data["lemma"], data["table"]
+    lemma = data["lemma"]
     if data["relation"] not in ("=", "≤", "≥", "≈"):
         raise ValueError("unknown relation")
     return Step(
@@ -147,10 +171,7 @@ def _load_step(data: dict[str, Any]) -> Step:
         tuple(map(_load_prose, data["checked"])),
         tuple(map(_load_prose, data["assumed"])),
         tuple(Equation(*map(from_tree, equation)) for equation in data["equations"]),
-        table
-        and Table(
-            tuple(map(_load_prose, table["header"])), tuple(tuple(map(from_tree, r)) for r in table["rows"])
-        ),
+        _load_table(data["table"]),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import overload
+from typing import TypedDict, Unpack, overload
 
 import sympy as sp
 
@@ -52,7 +52,7 @@ class Equation:
 @dataclass(frozen=True)
 class Table:
     header: tuple[Prose, ...]
-    rows: tuple[tuple[sp.Basic, ...], ...]
+    rows: tuple[tuple[sp.Basic | str, ...], ...]  # a string is words, and is escaped
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,7 @@ class Derivation(Sequence[Step]):
     givens: tuple[Given, ...]
     steps: tuple[Step, ...]
     remarks: tuple[Prose, ...] = ()
+    summary: Table | None = None  # shown after the remarks
 
     @overload
     def __getitem__(self, index: int) -> Step: ...
@@ -98,14 +99,17 @@ class Derivation(Sequence[Step]):
     def __len__(self) -> int:
         return len(self.steps)
 
-    def with_subjects(self) -> Iterator[tuple[sp.Basic, Step]]:
-        """Each step, with the quantity that its chain began with while the chain is all equalities."""
-        subjects: dict[sp.Basic, sp.Basic] = {}
+    def conclusions(self) -> Iterator[tuple[sp.Basic, str, Step]]:
+        """Each step, after what its chain began with, and how that is related to its right side."""
+        begun: dict[sp.Basic, tuple[sp.Basic, str]] = {}
         for step in self.steps:
-            subject = subjects.get(step.left, step.left)
-            if step.relation in ("=", "≈"):
-                subjects[step.right] = subject
-            yield subject, step
+            subject, so_far = begun.get(step.left, (step.left, "="))
+            if {so_far, step.relation} == {"≤", "≥"}:
+                subject, so_far = step.left, "="
+            relation = max(so_far, step.relation, key="=≈≤≥".index)
+            if step.right != subject:
+                begun[step.right] = subject, relation
+            yield subject, relation, step
 
     def __str__(self) -> str:
         from symbound.derivation.outline import outline
@@ -122,6 +126,13 @@ class Derivation(Sequence[Step]):
     __repr__ = __str__
 
 
+class Details(TypedDict, total=False):
+    checked: Sequence[Prose]
+    assumed: Sequence[Prose]
+    equations: Sequence[Equation]
+    table: Table | None
+
+
 class Proof:
     """A derivation being written. Each step starts from where the last one ended."""
 
@@ -129,8 +140,15 @@ class Proof:
         self.current = subject
         self.steps: list[Step] = []
 
-    def equals(
+    def equals(self, right: sp.Basic, lemma: Lemma, reason: Prose, **details: Unpack[Details]) -> None:
+        self.advance("≈" if right.has(Within) else "=", right, lemma, reason, **details)
+
+    def at_most(self, right: sp.Basic, lemma: Lemma, reason: Prose, **details: Unpack[Details]) -> None:
+        self.advance("≤", right, lemma, reason, **details)
+
+    def advance(
         self,
+        relation: str,
         right: sp.Basic,
         lemma: Lemma,
         reason: Prose,
@@ -141,9 +159,7 @@ class Proof:
         table: Table | None = None,
     ) -> None:
         details = tuple(checked), tuple(assumed), tuple(equations), table
-        self.steps.append(
-            Step(self.current, "≈" if right.has(Within) else "=", right, lemma, reason, *details)
-        )
+        self.steps.append(Step(self.current, relation, right, lemma, reason, *details))
         self.current = right
 
     def bounds(

@@ -42,8 +42,10 @@ class TextWriter(Writer):
             rows += [_INDENT + first, *(3 * _INDENT + piece for piece in rest)]
         return "\n".join(rows)
 
-    def table(self, header: list[str], rows: list[list[str]]) -> str:
+    def table(self, header: list[str], rows: list[list[str]], is_words: list[bool]) -> str:
         header = [title.replace(_GLUE, " ") for title in header]
         sizes = [max(map(len, column)) for column in zip(header, *rows)]
         lines = [header, ["-" * size for size in sizes], *rows]
-        return "\n".join(_INDENT + "  ".join(map(str.rjust, line, sizes)) for line in lines)
+        pads = [str.ljust if words else str.rjust for words in is_words]
+        padded = ([pad(cell, size) for pad, cell, size in zip(pads, line, sizes)] for line in lines)
+        return "\n".join(_INDENT + "  ".join(line).rstrip() for line in padded)

@@ -10,15 +10,26 @@ from sympy.core.symbol import Str
 from sympy.functions.elementary.piecewise import ExprCondPair
 
 from symbound.derivation import notation as nt
+from symbound.derivation import statistics  # noqa: F401  (its nodes join the whitelist by being defined)
 from symbound.derivation.indices import MaxOver
 from symbound.derivation.marks import MARKS
+from symbound.numerics.binomials import BinomialSum
 
-_CONSTANTS = {"pi": sp.pi, "e": sp.E, "oo": sp.oo, "-oo": -sp.oo, "true": sp.true, "false": sp.false}
+_CONSTANTS = {
+    "pi": sp.pi,
+    "euler": sp.EulerGamma,
+    "e": sp.E,
+    "oo": sp.oo,
+    "-oo": -sp.oo,
+    "true": sp.true,
+    "false": sp.false,
+}
 _ASSUMPTIONS = ("integer", "positive", "negative", "nonnegative", "nonpositive", "real")
 _UNEVALUATED = (
     sp.Add, sp.Mul, sp.Pow, sp.Abs, sp.Max, sp.Min, sp.sign, sp.floor, sp.exp, sp.log, sp.binomial,
     sp.sin, sp.cos, sp.tan, sp.cot, sp.asin, sp.acos, sp.atan, sp.sinh, sp.cosh, sp.tanh,
     sp.asinh, sp.acosh, sp.atanh, sp.Lt, sp.Le, sp.Gt, sp.Ge, sp.Eq, sp.Ne, sp.Piecewise, MaxOver,
+    sp.ceiling, sp.erf, sp.erfc, sp.gamma, sp.factorial, sp.LambertW, sp.Si, sp.Ci, sp.Ei, BinomialSum,
 )  # fmt: skip
 _STRUCTURAL = (sp.And, sp.Or, sp.Not, sp.ITE, sp.Tuple, sp.Sum, sp.Indexed, sp.IndexedBase, ExprCondPair)
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_']*")

@@ -34,11 +34,12 @@ _RESERVED_NAMES = ("n", "i", "j")
 class Setting:
     """Formulas in a point are written in x[i] or x[i, j], and in y[i]. `values` puts the sample in."""
 
-    def __init__(self, hypotheses: FunctionClass, sample: Sample | None) -> None:
+    def __init__(self, hypotheses: FunctionClass, sample: Sample | None, size: sp.Expr = SIZE) -> None:
+        """`size` is that of a sample whose points are not given."""
         self.sample = sample
         self._hypotheses = hypotheses
         self.count = _count(hypotheses, sample)
-        self.size: sp.Expr = SIZE if self.count is None else sp.Integer(self.count)
+        self.size: sp.Expr = size if self.count is None else sp.Integer(self.count)
         self.dimension: int | sp.Symbol = (sample and sample.dimension) or dimension_asked_by(
             hypotheses, sample
         )
@@ -65,7 +66,7 @@ class Setting:
 
     def twin(self) -> "Setting":
         """The same setting with no names given out yet."""
-        return Setting(self._hypotheses, self.sample)
+        return Setting(self._hypotheses, self.sample, self.size)
 
     def constant(self, formula: Node) -> sp.Expr:
         reader = Reader({**self.symbols, "n": self.size})

@@ -7,11 +7,15 @@ from functools import reduce
 import sympy as sp
 from flint import arb, ctx, fmpq
 
+from symbound.numerics.binomials import BinomialSum, binomial_ball, binomial_sum_ball
+
 _PRECISIONS = (64, 512, 4096)
 _METHODS = {
     sp.exp: "exp", sp.log: "log", sp.sin: "sin", sp.cos: "cos", sp.tan: "tan", sp.cot: "cot",
     sp.asin: "asin", sp.acos: "acos", sp.atan: "atan", sp.sinh: "sinh", sp.cosh: "cosh", sp.tanh: "tanh",
     sp.asinh: "asinh", sp.acosh: "acosh", sp.atanh: "atanh", sp.floor: "floor", sp.Abs: "__abs__",
+    sp.ceiling: "ceil", sp.erf: "erf", sp.erfc: "erfc", sp.gamma: "gamma",
+    sp.Si: "si", sp.Ci: "ci", sp.Ei: "ei",
 }  # fmt: skip
 _FOLDS: dict[type, Callable[[arb, arb], arb]] = {
     sp.Add: lambda a, b: a + b,
@@ -36,6 +40,16 @@ def _ball(constant: sp.Expr) -> arb:
         return arb.pi()
     if constant is sp.E:
         return arb.const_e()
+    if constant is sp.EulerGamma:
+        return arb.const_euler()
+    if isinstance(constant, sp.LambertW):
+        return _ball(constant.args[0]).lambertw(int(constant.args[1:] == (-1,)))
+    if isinstance(constant, sp.factorial):
+        return (_ball(constant.args[0]) + 1).gamma()
+    if isinstance(constant, sp.binomial):
+        return binomial_ball(*map(_ball, constant.args))
+    if isinstance(constant, BinomialSum) and all(part.is_Integer for part in constant.args):
+        return binomial_sum_ball(*map(int, constant.args))
     if constant.func in _FOLDS:
         return reduce(_FOLDS[constant.func], map(_ball, constant.args))
     if constant.func in _METHODS:

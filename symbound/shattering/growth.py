@@ -86,11 +86,8 @@ def growth_function(
     if isinstance(last.right, nt.Terms | nt.Product | nt.Power | nt.Binomial) and not value.has(
         sp.binomial, sp.Pow
     ):
-        if last.relation == "=":
-            proof.current = last.right
-            proof.equals(value, EVALUATION, say("Work that out."))
-        else:  # the last step's relation is the kind of the result
-            proof.bounds(last.relation, value, EVALUATION, say("Work that out."))
+        proof.current = last.right
+        proof.equals(value, EVALUATION, say("Work that out."))
     return result_of(
         Derivation("Growth function", (*givens, *domain_givens(setting)), tuple(proof.steps)),
         {

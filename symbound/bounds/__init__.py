@@ -1,0 +1,1 @@
+"""Generalization theorems, and their inversion."""

@@ -1,0 +1,148 @@
+"""The notation of probability and of bounds."""
+
+from typing import TYPE_CHECKING
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.notation import Notation
+from symbound.numerics.binomials import BinomialSum
+
+if TYPE_CHECKING:
+    from symbound.derivation.pen import Pen
+
+
+class Log(Notation):
+    def layout(self, pen: "Pen") -> str:
+        inside = self.args[0]
+        if pen.latex and (inside.is_Symbol or (inside.is_Integer and len(pen(inside)) < 10)):
+            return rf"\log {pen(inside)}"
+        if pen.latex and isinstance(inside, nt.Over) and all(part.is_Atom for part in inside.args):
+            top, bottom = inside.args
+            if not (bottom.is_Rational and bottom.q > 1):
+                return rf"\log({pen(top)}/{pen(bottom)})"
+        return pen(nt.Call(nt.Mark("log"), inside))
+
+    def meaning(self, *parts: sp.Basic) -> sp.Basic:
+        return sp.log(parts[0])
+
+
+class Exp(Notation):
+    def layout(self, pen: "Pen") -> str:
+        return pen(nt.Call(nt.Mark("exp"), self.args[0]))
+
+    def meaning(self, *parts: sp.Basic) -> sp.Basic:
+        return sp.exp(parts[0])
+
+
+class Ceiling(Notation):
+    def layout(self, pen: "Pen") -> str:
+        inside = pen.inline(self.args[0])
+        return pen.pick(rf"\left\lceil {inside} \right\rceil", f"ceil({inside})")
+
+    def meaning(self, *parts: sp.Basic) -> sp.Basic:
+        return sp.ceiling(parts[0])
+
+
+class Binomials(Notation):
+    """Binomials(n, d): C(n, 0) + ... + C(n, d)."""
+
+    binding = nt.PRODUCT
+
+    def layout(self, pen: "Pen") -> str:
+        top, most = self.args
+        term = pen(nt.Binomial(top, sp.Symbol("i")))
+        return pen.pick(rf"\sum_{{i=0}}^{{{pen.script(most)}}} ", f"Σ_{{i≤{pen.script(most)}}} ") + term
+
+    def meaning(self, *parts: sp.Basic) -> sp.Basic:
+        return BinomialSum(*parts)
+
+
+class Hat(Notation):
+    def layout(self, pen: "Pen") -> str:
+        return pen.pick(rf"\hat{{{pen(self.args[0])}}}", pen(self.args[0]) + "\u0302")
+
+
+class Overline(Notation):
+    def layout(self, pen: "Pen") -> str:
+        return pen.pick(rf"\bar{{{pen(self.args[0])}}}", pen(self.args[0]) + "\u0304")
+
+
+class Star(Notation):
+    def layout(self, pen: "Pen") -> str:
+        return pen(self.args[0], nt.ATOM) + pen.pick("^{*}", "*")
+
+
+class Sub(Notation):
+    """Sub(base, subscript)"""
+
+    def layout(self, pen: "Pen") -> str:
+        base = pen(self.args[0])
+        return (f"{{{base}}}" if pen.latex and "_" in base else base) + pen.subscript(self.args[1])
+
+
+class Risk(Notation):
+    """Risk(letter, predictor): the expected cost."""
+
+    def layout(self, pen: "Pen") -> str:
+        return pen(nt.Call(*self.args))
+
+
+class EmpiricalRisk(Notation):
+    """EmpiricalRisk(letter, predictor): the mean cost on the sample."""
+
+    def layout(self, pen: "Pen") -> str:
+        return pen(nt.Call(Hat(self.args[0]), self.args[1]))
+
+
+class ExpectedComplexity(Notation):
+    """ExpectedComplexity(class, n): the Rademacher complexity R_n."""
+
+    def layout(self, pen: "Pen") -> str:
+        return "R" + pen.subscript(self.args[1]) + pen(nt.Row(self.args[0]))
+
+
+class Expectation(Notation):
+    """Expectation(body), or Expectation(body, what it is taken over)."""
+
+    def layout(self, pen: "Pen") -> str:
+        body, *over = self.args
+        return pen.pick(r"\mathbb{E}", "E") + "".join(map(pen.subscript, over)) + pen.bracket("[]", pen(body))
+
+
+class Probability(Notation):
+    def layout(self, pen: "Pen") -> str:
+        return pen.pick(r"\mathbb{P}", "P") + pen(nt.Row(self.args[0]))
+
+
+class Integral(Notation):
+    """Integral(body, variable, low, high)"""
+
+    binding = nt.PRODUCT
+
+    def layout(self, pen: "Pen") -> str:
+        body, variable, low, high = self.args
+        ends = pen.script(low), pen.script(high)
+        sign = pen.pick(r"\int_{%s}^{%s}", "∫_{%s..%s}") % ends
+        return f"{sign} {pen.operand(body, nt.PRODUCT)}" + pen.pick(r"\,d", " d") + pen(variable)
+
+
+class Summation(Notation):
+    """Summation(term, condition): the sum over whatever meets the condition."""
+
+    binding = nt.PRODUCT
+
+    def layout(self, pen: "Pen") -> str:
+        return (
+            pen.pick(r"\sum", "Σ") + pen.subscript(self.args[1]) + " " + pen.operand(self.args[0], nt.PRODUCT)
+        )
+
+
+class Extremum(Notation):
+    """Extremum(mark, body, condition), for inf, min and argmin."""
+
+    binding = nt.PRODUCT
+
+    def layout(self, pen: "Pen") -> str:
+        mark, body, condition = self.args
+        return pen(nt.Mark(mark)) + pen.subscript(condition) + " " + pen.operand(body, nt.PRODUCT)

@@ -1,0 +1,49 @@
+"""Binomial coefficients and their partial sums, at sizes where the integers would not fit in memory."""
+
+import math
+
+import sympy as sp
+from flint import arb, ctx
+
+_WRITTEN_OUT = 40  # digits
+
+
+class BinomialSum(sp.Function):  # type: ignore[misc]
+    """C(n, 0) + ... + C(n, d). It becomes an integer only while that is short."""
+
+    is_positive = True
+
+    @classmethod
+    def eval(cls, n: sp.Expr, d: sp.Expr) -> sp.Expr | None:
+        if not (n.is_Integer and d.is_Integer):
+            return None
+        most = min(int(n), int(d))
+        if min(most * math.log10(n + 1), n * math.log10(2)) > _WRITTEN_OUT:
+            return None
+        return sp.Integer(sum(math.comb(int(n), k) for k in range(most + 1)))
+
+    def _eval_evalf(self, bits: int) -> sp.Expr | None:
+        if not all(part.is_Integer for part in self.args):
+            return None
+        with ctx.workprec(bits + 128):
+            mantissa, exponent = binomial_sum_ball(*map(int, self.args)).mid().man_exp()
+        return sp.Float(int(mantissa), precision=bits) * sp.Float(2, precision=bits) ** int(exponent)
+
+
+def binomial_ball(top: arb, bottom: arb) -> arb:
+    return (top + 1).gamma() * (bottom + 1).rgamma() * (top - bottom + 1).rgamma()
+
+
+def binomial_sum_ball(n: int, d: int) -> arb:
+    """From the largest term down, until a geometric series bounds the rest."""
+    if d < 0:
+        return arb(0)
+    if 2 * d >= n:
+        return arb(2) ** n - binomial_sum_ball(n, n - d - 1)
+    total, term, negligible = arb(0), arb(1), arb(2) ** -min(ctx.prec, 256)
+    for k in range(d, -1, -1):
+        total, term = total + term, term * k / (n - k + 1)
+        if term < negligible:
+            total += arb(0, (term * (n - k + 1) / (n - 2 * k + 1)).upper())
+            break
+    return binomial_ball(arb(n), arb(d)) * total
