@@ -1,0 +1,255 @@
+"""An interval that surely holds an expression's values, with ends that may be formulas in constants.
+
+Unlike `ranges`, this never refuses and need not be tight. It covers the places where the expression is
+defined.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+import sympy as sp
+
+from symbound.errors import SymboundError
+from symbound.model.ranges import image
+from symbound.model.sets.interval import Interval
+from symbound.numerics.derivatives import Step
+from symbound.numerics.evaluation import Evaluation, constant_bounds
+from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds
+from symbound.numerics.rounding import short_decimal
+
+_INCREASING = (sp.exp, sp.tanh, sp.atan, sp.sinh, sp.floor)
+_CELLS = 2**14
+
+
+@dataclass(frozen=True)
+class Span:
+    low: sp.Expr = -sp.oo
+    high: sp.Expr = sp.oo
+
+    @classmethod
+    def around_zero(cls, size: sp.Expr) -> "Span":
+        return cls(-size, size)
+
+    @property
+    def is_bounded(self) -> bool:
+        return self.low is not -sp.oo and self.high is not sp.oo
+
+    @property
+    def middle(self) -> sp.Expr:
+        return (self.low + self.high) / 2
+
+    @property
+    def radius(self) -> sp.Expr:
+        return (self.high - self.low) / 2 if self.is_bounded else sp.oo
+
+    def __add__(self, other: "Span") -> "Span":
+        return Span(
+            -sp.oo if -sp.oo in (self.low, other.low) else self.low + other.low,
+            sp.oo if sp.oo in (self.high, other.high) else self.high + other.high,
+        )
+
+    def __neg__(self) -> "Span":
+        return Span(-self.high, -self.low)
+
+    def size(self, facts: Facts) -> sp.Expr:
+        """The largest absolute value."""
+        return largest([-self.low, self.high], facts)
+
+    def times(self, other: "Span", facts: Facts) -> "Span":
+        if self.low == -self.high or other.low == -other.high:
+            return Span.around_zero(scaled(self.size(facts), other.size(facts)))
+        if all(_is_nonnegative(span.low, facts) for span in (self, other)):
+            return Span(self.low * other.low, scaled(self.high, other.high))
+        corners = [_products(a, b, facts) for a in (self.low, self.high) for b in (other.low, other.high)]
+        return hull((Span(value, value) for values in corners for value in values), facts)
+
+    def absolute(self, facts: Facts) -> "Span":
+        least = next((end for end in (self.low, -self.high) if _is_nonnegative(end, facts)), sp.S.Zero)
+        return Span(least, self.size(facts))
+
+    def within(self, other: "Span", facts: Facts) -> "Span":
+        """Its own ends, except where those of the other are surely tighter."""
+        return Span(-tighter(-self.low, -other.low, facts), tighter(self.high, other.high, facts))
+
+
+def scaled(a: sp.Expr, b: sp.Expr) -> sp.Expr:
+    """The product of two sizes, either of which may be infinite."""
+    return sp.S.Zero if a == 0 or b == 0 else sp.oo if sp.oo in (a, b) else a * b
+
+
+def largest(values: Iterable[sp.Expr], facts: Facts) -> sp.Expr:
+    finite = [value for value in dict.fromkeys(values) if value is not -sp.oo]
+    return sp.oo if sp.oo in finite else facts.maximum(finite) if finite else -sp.oo
+
+
+def tighter(bound: sp.Expr, other: sp.Expr, facts: Facts) -> sp.Expr:
+    """The other upper bound if it is surely no larger, and else the first."""
+    return other if bound is sp.oo or (other is not sp.oo and facts.nonnegative(bound - other)) else bound
+
+
+def hull(spans: Iterable[Span], facts: Facts) -> Span:
+    lows, highs = zip(*((-span.low, span.high) for span in spans))
+    return Span(-largest(lows, facts), largest(highs, facts))
+
+
+def _is_nonnegative(end: sp.Expr, facts: Facts) -> bool:
+    return end is not -sp.oo and facts.nonnegative(end)
+
+
+def _products(a: sp.Expr, b: sp.Expr, facts: Facts) -> list[sp.Expr]:
+    if not (a.is_infinite or b.is_infinite):
+        return [a * b]
+    return [{-1: -sp.oo, 0: sp.S.Zero, 1: sp.oo}[s * t] for s in facts.signs(a) for t in facts.signs(b)]
+
+
+def span_of(
+    expression: sp.Expr,
+    known: Mapping[sp.Expr, Span],
+    facts: Facts,
+    special: Callable[[sp.Expr], Span | None] = lambda _: None,
+) -> Span:
+    """What varies is in `known` or has an index. `special` may know better for any subexpression."""
+    found = _Spanner(known, facts, special)(expression)
+    return _narrowed(expression, known, found, facts)
+
+
+@dataclass(frozen=True)
+class _Spanner:
+    known: Mapping[sp.Expr, Span]
+    facts: Facts
+    special: Callable[[sp.Expr], Span | None]
+
+    def __call__(self, expression: sp.Expr) -> Span:
+        if expression in self.known:
+            return self.known[expression]
+        varying = [
+            part for part in sp.preorder_traversal(expression) if part in self.known or part.is_Indexed
+        ]
+        if not varying and not expression.has(Step):
+            return Span(expression, expression)
+        found = self._polynomial(expression, varying) or self._by_parts(expression)
+        better = self.special(expression)
+        return found if better is None else better.within(found, self.facts)
+
+    def _polynomial(self, expression: sp.Expr, varying: list[sp.Expr]) -> Span | None:
+        """Interval arithmetic forgets that two occurrences of a variable are equal."""
+        if len(varying) < 2 or len(set(varying)) > 1 or not (expression.is_Add or expression.is_Mul):
+            return None
+        t, span = sp.Dummy(real=True), self(varying[0])
+        polynomial = expression.xreplace({varying[0]: t})
+        if not polynomial.is_polynomial(t) or sp.degree(polynomial, t) > 3:
+            return None
+        box = {t: Interval((t,), span.low, span.high, span.low is not -sp.oo, span.high is not sp.oo)}
+        try:
+            found = image(sp.expand(polynomial), box, self.facts).range
+        except SymboundError:
+            return None
+        return None if sp.Tuple(found.low, found.high).has(sp.CRootOf) else Span(found.low, found.high)
+
+    def _by_parts(self, expression: sp.Expr) -> Span:
+        facts, kind = self.facts, expression.func
+        if isinstance(expression, sp.Piecewise):
+            return hull((self(case.expr) for case in expression.args), facts)
+        if isinstance(expression, sp.Sum):
+            count = sp.Mul(*(last - first + 1 for _, first, last in expression.limits))
+            return self(expression.function).times(Span(count, count), facts)
+        if expression.is_Indexed or kind in (sp.tan, sp.cot):
+            return Span()
+        parts = list(map(self, expression.args))
+        if expression.is_Add:
+            return reduce(Span.__add__, parts)
+        if expression.is_Mul:
+            return reduce(lambda a, b: a.times(b, facts), parts)
+        if expression.is_Pow:
+            return self._power(*parts)
+        if kind in (sp.Max, sp.Min):
+            turned = parts if kind is sp.Max else [-part for part in parts]
+            top = Span(*(largest(ends, facts) for ends in zip(*((p.low, p.high) for p in turned))))
+            return top if kind is sp.Max else -top
+        return self._function(kind, parts[0])
+
+    def _function(self, kind: type, inner: Span) -> Span:
+        facts = self.facts
+        if kind in _INCREASING:
+            return Span(kind(inner.low), kind(inner.high))
+        if kind is sp.log:
+            is_clear = inner.low is not -sp.oo and facts.positive(inner.low)
+            return Span(
+                sp.log(inner.low) if is_clear else -sp.oo,
+                sp.log(inner.high) if inner.high != 0 else sp.S.Zero,
+            )
+        if kind is sp.Abs:
+            return inner.absolute(facts)
+        if kind is sp.cosh:
+            return Span(sp.cosh(inner.absolute(facts).low), sp.cosh(inner.size(facts)))
+        if kind is Step:
+            is_up, is_down = (end is not -sp.oo and facts.positive(end) for end in (inner.low, -inner.high))
+            return Span(sp.Integer(int(is_up)), sp.Integer(int(not is_down)))
+        if (
+            kind in (sp.sin, sp.cos)
+            and inner.is_bounded
+            and (inner.low + inner.high + inner.radius).is_number
+        ):
+            t = sp.Dummy(real=True)
+            try:
+                found = image(kind(t), {t: Interval((t,), inner.low, inner.high, True, True)}, facts).range
+                return Span(found.low, found.high)
+            except SymboundError:
+                pass
+        return Span.around_zero(sp.S.One) if kind in (sp.sin, sp.cos, sp.sign) else Span()
+
+    def _power(self, base: Span, exponent: Span) -> Span:
+        facts, power = self.facts, exponent.low
+        if power == exponent.high and facts.positive(-power):
+            return self._reciprocal(self._power(base, -exponent))
+        is_clear = _is_nonnegative(base.low, facts)
+        if power != exponent.high or not facts.positive(power) or not (is_clear or power.is_number):
+            logarithm = self._function(sp.log, base.absolute(facts)).times(exponent, facts)
+            sizes = self._function(sp.exp, logarithm)
+            if base.low is not -sp.oo and facts.positive(base.low):
+                return sizes
+            top = largest([sizes.high, sp.S.One], facts)  # 0^0
+            return Span(sp.S.Zero if is_clear else -top, top)
+        if power.is_even:
+            base = base.absolute(facts)
+        elif not power.is_odd and not is_clear:
+            base = Span(sp.S.Zero, base.high)
+        return Span(*(end if end.is_infinite else end**power for end in (base.low, base.high)))
+
+    def _reciprocal(self, span: Span) -> Span:
+        for side, turned in ((1, span), (-1, -span)):
+            if _is_nonnegative(turned.low, self.facts) and turned.high != 0:
+                found = Span(1 / turned.high, 1 / turned.low if self.facts.positive(turned.low) else sp.oo)
+                return found if side > 0 else -found
+        return Span()
+
+
+def _narrowed(expression: sp.Expr, known: Mapping[sp.Expr, Span], found: Span, facts: Facts) -> Span:
+    """With one or two bounded variables that occur more than once, small cells give better ends."""
+    uses = [part for part in sp.preorder_traversal(expression) if part in known]
+    variables = list(dict.fromkeys(uses))
+    if not len(variables) <= 2 <= len(uses) - len(variables) + 1 or expression.has(sp.Sum):
+        return found
+    cuts = round(_CELLS ** (1 / len(variables)))
+    try:
+        cells = {}
+        for axis, variable in enumerate(variables):
+            low, high = constant_bounds(known[variable].low).low, constant_bounds(known[variable].high).high
+            edges = np.clip(np.linspace(low, high, cuts + 1), low, high).reshape(-1, *[1] * axis)
+            cells[variable] = Bounds(edges[:-1], edges[1:])
+        values = Evaluation(cells)(expression)
+    except SymboundError:
+        return found
+    low, high = float(np.min(values.low)), float(np.max(values.high))
+    if not np.isfinite([low, high]).all():
+        return found
+    # An exact end is kept unless the decimal is clearly better.
+    margin = sp.Rational(high - low) / 100
+    ends = []
+    for own, side, end in ((found.low, -1, low), (found.high, 1, high)):
+        decimal = short_decimal(sp.Rational(end), side, 4)
+        ends.append(decimal if own.is_infinite or facts.positive(side * (own - decimal) - margin) else own)
+    return Span(*ends)

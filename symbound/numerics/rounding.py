@@ -1,0 +1,20 @@
+"""Short decimals on a chosen side of a constant."""
+
+import math
+
+import sympy as sp
+
+from symbound.errors import TooLargeError
+from symbound.numerics.balls import rational_bounds
+
+
+def short_decimal(constant: sp.Expr, side: int, digits: int = 10) -> sp.Rational:
+    """At least (side 1) or at most (side -1) the constant."""
+    ends = (constant, constant) if constant.is_Rational else rational_bounds(constant)
+    if ends is None:
+        raise TooLargeError("A value is too large to be written as a decimal. Rescale the data.")
+    end = ends[side > 0]
+    if end == 0:
+        return end
+    step = sp.Integer(10) ** (math.floor(math.log10(abs(end.p)) - math.log10(end.q)) + 1 - digits)
+    return side * sp.ceiling(side * end / step) * step
