@@ -66,3 +66,7 @@ SHOWN_TERMS = 32
 SHOWN_LABELS = 10
 SHOWN_DIGITS = 12
 TEX_SECONDS = 120
+
+# Solving an inequality: how far a count is searched for, and how many ranges may be examined
+LARGEST_COUNT = 10**36
+INVERSION_RANGES = 6_000
