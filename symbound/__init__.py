@@ -6,6 +6,7 @@ from symbound.derivation.result import Result
 from symbound.errors import SymboundError
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.classes import FiniteClass, HypothesisClass, KernelClass
+from symbound.model.distributions.distribution import Distribution
 from symbound.model.sample import Sample
 from symbound.questions.table import ask
 from symbound.shattering.growth import growth_function
@@ -16,6 +17,7 @@ from symbound.suprema.supremum import supremum
 __version__ = "0.1.0"
 __all__ = [
     "BlackBoxClass",
+    "Distribution",
     "FiniteClass",
     "HypothesisClass",
     "KernelClass",

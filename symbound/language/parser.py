@@ -40,6 +40,18 @@ def parse_clauses(source: str) -> tuple[Node, ...]:
     return tuple(clauses)
 
 
+def parse_laws(source: str) -> tuple[Node, ...]:
+    """The clauses of a distribution, such as `x ~ Normal(0, 1); y = 2*x`."""
+    parser = _LawParser(tokenize(source))
+    clauses: list[Node] = []
+    while parser.next.kind != "end":
+        if not parser.take(";", "\n"):
+            clauses.append(parser.clause())
+            if parser.next.kind != "end":
+                parser.expect(";", "\n")
+    return tuple(clauses)
+
+
 def _share_predicates(items: tuple[Node, ...]) -> list[Node]:
     """Read `a, b >= 0` as one clause about both, and `a >= 0, b >= 0` as two."""
     clauses: list[Node] = []
@@ -223,3 +235,42 @@ class _Parser:
             return self.node("integers", first, items)
         self.expect("}")
         return self.node("hull" if word else "set", first, items)
+
+
+class _LawParser(_Parser):
+    """A law is read as a formula with two more kinds of atom: a mixture is a sum, and a product a power."""
+
+    def clause(self) -> Node:
+        first = self.position
+        names = self.listing(self.variable)
+        subject = names[0] if len(names) == 1 else self.node("tuple", first, names, "each")
+        if self.take("~"):
+            return self.node("follows", first, (subject, self.sum()))
+        if len(names) > 1 or not self.take("="):
+            raise self.unexpected("'~' and a law" + ", or '=' and a formula" * (len(names) == 1))
+        return self.node("defined", first, (subject, self.condition()))
+
+    def variable(self) -> Node:
+        if self.next.kind != "name":
+            raise self.unexpected("the name of a variable, as in 'x ~ Uniform(0, 1)'")
+        return self.node("name", self.position, text=self.expect("name").text)
+
+    def atom(self) -> Node:
+        first = self.position
+        if self.next.text == "Uniform" and self.tokens[first + 1].kind in ("{", "["):
+            self.take("name")
+            domain = self.base_domain()
+            if domain.kind == "interval":
+                return self.node("call", first, domain.children, "Uniform")
+            return self.node("uniform", first, (domain,))
+        if not self.take("{"):
+            return super().atom()
+        pairs = self.listing(self.mass)
+        self.expect("}")
+        return self.node("masses", first, tuple(part for pair in pairs for part in pair.children))
+
+    def mass(self) -> Node:
+        first, value = self.position, self.sum()
+        if not self.take(":"):
+            raise self.unexpected("':' and a probability (for equal ones, write Uniform{...})")
+        return self.node("tuple", first, (value, self.sum()))

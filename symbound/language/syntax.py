@@ -26,6 +26,9 @@ class Node:
     set, hull                .                         the elements
     integers                 .                         first, last
     product                  .                         domain, dimension
+    follows, defined         .                         the name or names, then the law or the formula
+    uniform                  .                         a set, or integers
+    masses                   .                         each value, then its probability
     """
 
     kind: str

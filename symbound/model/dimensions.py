@@ -36,6 +36,7 @@ def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int 
     if fixed or not any(map(_uses_vectors, hypotheses._leaves())):
         return max(fixed, default=1)
     taken = hypotheses._constants.names | (sample._constants.names if sample else set())
+    names = (sample and sample._dimension_names) or names
     return sp.Symbol(min(names, default="d'" if "d" in taken else "d"), integer=True, positive=True)
 
 

@@ -7,7 +7,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import relation_mark
 from symbound.language.numbers import from_decimal
-from symbound.language.syntax import Node
+from symbound.language.syntax import CONDITIONS, Node
 
 _CONSTANTS = {"pi": sp.pi, "inf": sp.oo}
 
@@ -53,6 +53,13 @@ def written(node: Node, names: Mapping[str, sp.Expr] | None = None) -> sp.Expr:
             return nt.Product(nt.Mark("conv"), nt.Braces(*parts))
         case "integers":
             return nt.Braces(parts[0], nt.Mark("…"), parts[1])
+        case "follows" | "defined":
+            formula = nt.Row(parts[1]) if node.children[1].kind in CONDITIONS else parts[1]
+            return nt.Chain(parts[0], "∼" if node.kind == "follows" else "=", formula)
+        case "uniform":
+            return nt.Call(nt.Mark("Uniform"), parts[0])
+        case "masses":
+            return nt.Braces(*(nt.Chain(value, ":", mass) for value, mass in zip(parts[::2], parts[1::2])))
     return parts[0]
 
 

@@ -1,0 +1,1 @@
+"""Distributions of a point and its label: their laws, supports, moments and samplers."""

@@ -1,0 +1,156 @@
+"""The public declaration of a distribution."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation.steps import Given
+from symbound.errors import InputError
+from symbound.language.parser import parse_clauses, parse_laws
+from symbound.language.writing import as_text
+from symbound.model.constants import Constants
+from symbound.model.distributions.clauses import Clauses
+from symbound.model.distributions.joint import Joint
+from symbound.model.distributions.premises import Conditions
+from symbound.model.distributions.table import Table
+from symbound.model.sample import Sample
+from symbound.model.setting import SIZE, Setting
+from symbound.model.spans import Span
+
+DISTRIBUTION_KEYS = ("distribution", "distribution_constants")
+
+
+class Distribution:
+    """The law of a point x and, if there is one, its label y.
+
+    Clauses are split by `;` and may come in any order: "x ~ Uniform(-1, 1); y = 2*x + e; e ~ Normal(0, s)".
+    Names that no clause defines are constants; `constants` says what is known of them.
+    """
+
+    def __init__(self, text: str, constants: Any = None) -> None:
+        if not isinstance(text, str):
+            raise InputError(
+                'A distribution is text such as "x ~ Uniform(0, 1)". For a table, use Distribution.table.'
+            )
+        self._declare(Clauses(parse_laws(text)), text, constants)
+
+    @classmethod
+    def table(cls, probabilities: Mapping[Any, Any], constants: Any = None) -> "Distribution":
+        """From the probability of each x, (x, y) or ((x1, x2), y). Labels may be words."""
+        return cls._listing(Table.of(probabilities), constants, *probabilities.items())
+
+    @classmethod
+    def _listing(cls, table: Table, constants: Any, *arguments: object) -> "Distribution":
+        distribution = cls.__new__(cls)
+        distribution._declare(table, table.rows(), constants, *arguments)
+        return distribution
+
+    def _declare(self, source: Clauses | Table, data: Any, constants: Any, *arguments: object) -> None:
+        self._source, self._data = source, data
+        stated = Constants.declare(constants)
+        if taken := sorted(filter(source.is_variable, stated.names)):
+            raise InputError(f"'{taken[0]}' cannot be a constant: it is a variable or a dimension.")
+        stated = stated.including(source.constant_names(), source.positive_names(), *arguments)
+        symbols, facts = stated.resolve({"n": SIZE})
+        conditions = Conditions(facts)
+        source.joint(symbols, facts, conditions)
+        self._stated = stated.text
+        self._constants = stated | Constants(clauses=parse_clauses("; ".join(conditions.clauses)))
+        self._own = source.joint(*self._constants.resolve({"n": SIZE}))
+        self._dimension: int | None = None if source.dimension_name else len(self._own.inputs)
+        self._has_label = source.has_label
+
+    def _joint(self, setting: Setting) -> Joint:
+        """In the setting's symbols, of which the class may know more."""
+        return self._source.joint(setting.symbols, setting.facts)
+
+    def _as_data(self) -> dict[str, Any]:
+        return {"distribution": self._data} | (
+            {"distribution_constants": self._stated} if self._stated else {}
+        )
+
+    def _given(self) -> Given:
+        return self._source.given()
+
+    def _support(self) -> Sample:
+        """Any n points that can occur."""
+        joint, power = self._own, self._source.dimension_name or self._dimension
+        domains = list(map(cache(_interval), map(joint.span, joint.inputs)))
+        if power == 1:
+            clauses = [f"x in {domain}" for domain in domains if domain]
+        elif len(set(domains)) == 1:
+            clauses = [f"x in {domains[0] or 'R'}^{power}"] * bool(domains[0] or self._dimension is None)
+        else:
+            clauses = [f"x{j} in {domain}" for j, domain in enumerate(domains, 1) if domain]
+        if joint.label is not None:
+            values = joint.values(joint.label) or []
+            is_short = 0 < len(values) <= limits.SHOWN_LABELS
+            domain = _finite_set(values) if is_short else _interval(joint.span(joint.label))
+            clauses += [f"y in {domain}"] * bool(domain)
+        sample = Sample.symbolic("n", where="; ".join(clauses), dimension=self._dimension)
+        sample._constants = (
+            self._constants
+        )  # the signs are the declared ones, not those that the ends suggest
+        return sample
+
+    def _moment(self, coordinate: int, order: int, setting: Setting) -> sp.Expr | None:
+        """E[x_j^order], where coordinates count from 1."""
+        joint = self._joint(setting)
+        return joint.mean(joint.inputs[coordinate - 1 if self._dimension else 0] ** order)
+
+    def _mean_square(self, setting: Setting) -> sp.Expr | None:
+        """E‖x‖², for the Euclidean norm."""
+        joint = self._joint(setting)
+        squares = [joint.mean(symbol**2) for symbol in joint.inputs]
+        return None if None in squares else sp.Add(*squares) * (1 if self._dimension else setting.dimension)
+
+    def __repr__(self) -> str:
+        if isinstance(self._data, str):
+            return f"Distribution({self._data!r})"
+        return f"<Distribution of {len(self._data)} outcomes>"
+
+
+def _text(end: sp.Expr) -> str | None:
+    """None for an infinite end, and for one that the language cannot spell."""
+    try:
+        text = as_text(end, "An end")
+        Sample([text])
+    except InputError:
+        return None
+    return text
+
+
+def _interval(span: Span) -> str:
+    low, high = _text(span.low), _text(span.high)
+    if low is None and high is None:
+        return ""
+    return (f"[{low}" if low else "(-inf") + ", " + (f"{high}]" if high else "inf)")
+
+
+def _finite_set(values: list[sp.Expr]) -> str:
+    texts = list(map(_text, sorted(values) if all(value.is_Rational for value in values) else values))
+    return "" if None in texts else "{" + ", ".join(map(str, texts)) + "}"
+
+
+def as_distribution(candidate: object) -> Distribution:
+    if isinstance(candidate, Distribution):
+        return candidate
+    if isinstance(candidate, str):
+        return Distribution(candidate)
+    raise InputError(
+        f"Expected a distribution, but got {type(candidate).__name__}. "
+        'Declare one, as in Distribution("x ~ Uniform(0, 1)") or Distribution.table({0: 0.5, 1: 0.5}).'
+    )
+
+
+def distribution_of(problem: Mapping[str, Any]) -> Distribution:
+    """From the keys of a problem: text, or rows of [x, p] or [x, y, p]."""
+    declared, constants = map(problem.get, DISTRIBUTION_KEYS)
+    if isinstance(declared, list):
+        return Distribution._listing(Table(declared), constants)
+    if not isinstance(declared, str):
+        raise InputError("The problem needs a 'distribution': its text, or rows of [x, p] or [x, y, p].")
+    return Distribution(declared, constants)

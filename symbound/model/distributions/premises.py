@@ -1,0 +1,136 @@
+"""What the parameters of a law must meet. It is proved, or refused, or becomes a condition on constants."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import sympy as sp
+
+from symbound.derivation.decimals import terminating_text
+from symbound.errors import InputError
+from symbound.language.meaning import Requirement, compare
+from symbound.language.numbers import substitute
+from symbound.language.tokens import Place
+from symbound.language.writing import as_text
+from symbound.model.distributions.joint import Network
+from symbound.model.distributions.laws import Integers, Law, Mixture, Premise
+from symbound.model.spans import span_of
+from symbound.numerics.facts import Facts
+
+_UNDEFINED = "the formula must be defined"
+
+
+@dataclass
+class Conditions:
+    """`clauses` gathers, as text, what the constants must meet and is not yet known of them."""
+
+    facts: Facts
+    clauses: list[str] = field(default_factory=list)
+
+    def admit(self, premise: Premise) -> bool:
+        """For a premise in constants alone. False if it cannot hold."""
+        operator = "<" if premise.is_strict else "<="
+        links = [compare(low, operator, high) for low, high in pairwise(premise.sides)]
+        answers = list(map(self.facts.holds, links))
+        if None not in answers or False in answers:
+            return False not in answers
+        self.facts = self.facts.given(links)
+        self.clauses.append(f" {operator} ".join(as_text(side, "A parameter") for side in premise.sides))
+        return not self.facts.is_contradictory()
+
+    def check_total(self, probabilities: Sequence[sp.Expr], place: Place | None = None) -> None:
+        total = sp.Add(*probabilities)
+        if self.facts.zero(total - 1) or sp.simplify(total) == 1:
+            return
+        shown = terminating_text(total) or as_text(total, "The total")
+        remedy = (
+            "Write one of them as 1 minus the others."
+            if total.free_symbols
+            else "Correct them, and write a third as '1/3'."
+        )
+        message = f"The probabilities must sum to 1, but they sum to {shown}. {remedy}"
+        raise place.error(message) if place else InputError(message)
+
+    def check_law(self, law: Law, earlier: Network, place: Place) -> None:
+        for part in _parts(law):
+            if isinstance(part, Mixture):
+                self.check_total(part.weights, place)
+            elif isinstance(part, Integers):
+                for values in map(earlier.values_of, part.parameters):
+                    if values is None or not all(value.is_Integer for value in values):
+                        raise place.error("The ends of a range such as {1..9} must be whole numbers.")
+        for premise in law.premises():
+            self._check(premise, earlier, place)
+
+    def check_defined(self, requirement: Requirement, earlier: Network) -> None:
+        condition, place = requirement.condition, requirement.place
+        if isinstance(condition, sp.Gt | sp.Ge | sp.Lt | sp.Le):
+            is_strict = isinstance(condition, sp.Gt | sp.Lt)
+            self._check(Premise((condition.lts, condition.gts), is_strict, _UNDEFINED), earlier, place)
+        elif not earlier.variables_in([condition]) and self.facts.holds(condition) is None:
+            self.facts = self.facts.given([condition])
+            self.clauses.append(as_text(condition, "A parameter"))
+        elif not self._facts_on(earlier).holds(condition) and not (
+            isinstance(condition, sp.Ne) and earlier.is_never_zero(condition.lhs - condition.rhs)
+        ):
+            raise place.error(
+                f"'{place.text}' may be undefined. Correct it, or narrow the laws that it uses."
+            )
+
+    def _check(self, premise: Premise, earlier: Network, place: Place) -> None:
+        variables = earlier.variables_in(premise.sides)
+        if (outcomes := earlier.outcomes(variables)) is None:
+            gaps = (high - low for low, high in pairwise(premise.sides))
+            if not all(self._is_clear(gap, premise, earlier) for gap in gaps):
+                raise place.error(
+                    f"Here {premise.demand}, and that cannot be shown for all values of "
+                    f"{', '.join(symbol.name for symbol in variables)}. Correct it, or narrow their laws."
+                )
+            return
+        for row in outcomes:
+            given = dict(zip(variables, row))
+            sides = tuple(substitute(side, given) for side in premise.sides)
+            if not self.admit(Premise(sides, premise.is_strict, premise.demand)):
+                at = ", ".join(f"{symbol.name} = {value}" for symbol, value in given.items())
+                raise place.error(f"Here {premise.demand}{at and ', and that fails at ' + at}. Correct it.")
+
+    def _is_clear(self, gap: sp.Expr, premise: Premise, earlier: Network) -> bool:
+        """Whether the gap is positive with probability 1, or not negative if that is enough."""
+        gap = earlier.in_drawn_variables(gap)
+        least = span_of(gap, earlier.spans, self.facts).low
+        if least is not -sp.oo and self.facts.positive(least):
+            return True
+        is_proved = (least is not -sp.oo and self.facts.nonnegative(least)) or self._facts_on(
+            earlier
+        ).nonnegative(gap)
+        if is_proved and (not premise.is_strict or earlier.is_never_zero(gap)):
+            return True
+        return least is not -sp.oo and all(
+            self.admit(Premise(_sides(part), premise.is_strict, premise.demand))
+            for part in _candidates(least)
+        )
+
+    def _facts_on(self, earlier: Network) -> Facts:
+        return self.facts.given(
+            compare(low, "<=", high)
+            for symbol, span in earlier.spans.items()
+            for low, high in pairwise((span.low, symbol, span.high))
+            if not (low.is_infinite or high.is_infinite)
+        )
+
+
+def _parts(law: Law) -> Iterator[Law]:
+    yield law
+    for part in law.parts if isinstance(law, Mixture) else ():
+        yield from _parts(part)
+
+
+def _candidates(least: sp.Expr) -> list[sp.Expr]:
+    """The values of which this is the smallest."""
+    return [-part for part in (-least).args] if isinstance(-least, sp.Max) else [least]
+
+
+def _sides(gap: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """1 - p as (p, 1)."""
+    low = -sp.Add(*(term for term in sp.Add.make_args(gap) if term.could_extract_minus_sign()))
+    return low, gap + low
