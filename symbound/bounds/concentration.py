@@ -1,0 +1,236 @@
+"""Confidence limits for the expected cost of one fixed predictor. Each spends `delta` on one side."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+
+import sympy as sp
+
+from symbound.bounds.algebra import over
+from symbound.bounds.arguments import Arguments, shown
+from symbound.bounds.forms import put
+from symbound.bounds.held_out import HeldOut
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, Prose, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.numerics.tails import binomial_limit, kl_inverse
+
+_PREMISES = ("the test points are i.i.d.", "the predictor was fixed before they were seen")
+HOEFFDING = Lemma(
+    "hoeffding",
+    "Hoeffding's inequality",
+    "With probability at least 1 - delta, the mean of a variable in [a, b] is at most its sample mean "
+    "plus (b - a) sqrt(log(1/delta)/(2n)).",
+    _PREMISES,
+)
+EMPIRICAL_BERNSTEIN = Lemma(
+    "empirical-bernstein",
+    "Empirical Bernstein inequality (Maurer and Pontil)",
+    "With probability at least 1 - delta, the mean of a variable in [0, M] is at most its sample mean "
+    "plus sqrt(2 V log(2/delta)/n) + 7 M log(2/delta)/(3(n - 1)), where V is the unbiased sample variance.",
+    (*_PREMISES, "n is at least 2"),
+)
+CLOPPER_PEARSON = Lemma(
+    "clopper-pearson",
+    "Clopper-Pearson bound",
+    "After k errors in n trials, with probability at least 1 - delta the error rate is at most the largest "
+    "p with P(Bin(n, p) <= k) >= delta.",
+    (*_PREMISES, "the cost is 0 or 1"),
+)
+KL_INVERSION = Lemma(
+    "kl-inversion",
+    "Chernoff's bound in kl form",
+    "With probability at least 1 - delta, the mean of a variable in [0, 1] is at most the largest p with "
+    "kl(sample mean, p) <= log(1/delta)/n.",
+    _PREMISES,
+)
+CERTIFIED_LIMIT = Lemma(
+    "certified-limit",
+    "Solve numerically",
+    "A monotone condition that interval arithmetic shows to fail at one point fails beyond it too.",
+)
+
+RISK = st.Risk(sp.Symbol("C"), sp.Symbol("f"))
+MEAN = st.EmpiricalRisk(sp.Symbol("C"), sp.Symbol("f"))
+N, K, V, DELTA, _P, _Q = sp.symbols("n k V delta p q")
+
+
+@dataclass(frozen=True)
+class Limit:
+    """One end of the interval: the theorem in letters, and then what it comes to."""
+
+    general: sp.Expr
+    reason: Prose
+    relation: str  # "=" unless the value is rounded outward
+    value: sp.Expr
+    lemma: Lemma
+    how: Prose
+    terms: Mapping[str, sp.Expr]
+    equations: tuple[Equation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Side:
+    """The upper (1) or lower (-1) end, when delta is shared among so many sides."""
+
+    costs: HeldOut
+    delta: sp.Expr
+    sides: int
+    sign: int
+
+    @property
+    def share(self) -> sp.Expr:
+        return DELTA if self.sides == 1 else nt.Over(DELTA, 2)
+
+    @property
+    def width(self) -> sp.Expr:
+        return shown(self.costs.high - self.costs.low)
+
+    def log(self, top: int = 1) -> sp.Expr:
+        return st.Log(nt.Over(top * self.sides, DELTA))
+
+    def filled(self, form: sp.Expr) -> sp.Expr:
+        # The letters carry no assumptions, so they differ from any of the caller's with the same name.
+        values = {MEAN: self.costs.written_mean, N: self.costs.n, DELTA: shown(self.delta)}
+        values |= {} if self.costs.variance is None else {V: shown(self.costs.variance)}
+        return put(form, values)
+
+    def sum_of(self, deviations: Mapping[str, sp.Expr], reason: Prose, *equations: Equation) -> Limit:
+        signed = [term if self.sign == 1 else nt.Product(-1, term) for term in deviations.values()]
+        general = nt.Terms(MEAN, *signed)
+        terms = {name: nt.plain(self.filled(term)) for name, term in deviations.items()}
+        terms = {"empirical cost": self.costs.mean, **terms}
+        how = say("Put in the values.")
+        return Limit(general, reason, "=", self.filled(general), EVALUATION, how, terms, equations)
+
+    def extreme(self, condition: sp.Expr) -> sp.Expr:
+        return (nt.Largest if self.sign == 1 else nt.Smallest)(nt.Chain(_P, ":", condition))
+
+    def rescaled(self, p: sp.Expr) -> sp.Expr:
+        return nt.terms(shown(self.costs.low), nt.product(self.width, p))
+
+    def solved(self, fraction: sp.Expr, numeric: Callable[[], sp.Expr], name: str) -> tuple[sp.Expr, Prose]:
+        """The extreme p: in closed form where the costs all lie at one end of their range."""
+        near, far = (0, 1) if self.sign == 1 else (1, 0)
+        if fraction == far:
+            return sp.Integer(far), say("The value {} meets the condition.", nt.Chain(_P, "=", far))
+        if fraction == near:
+            root = self.filled(nt.Power(self.share, nt.Over(1, N)))
+            base = nt.Terms(1, nt.Product(-1, _P)) if self.sign == 1 else _P
+            condition = nt.Chain(nt.Power(base, N), "≥", self.share)
+            how = say("Here the condition reads {}. Solve that for {}.", condition, _P)
+            return nt.Terms(1, nt.Product(-1, root)) if self.sign == 1 else root, how
+        if sp.Tuple(fraction, self.costs.n, self.delta).free_symbols:
+            raise UnsupportedError(
+                f'The {name} bound has no formula, so it needs numbers. For symbols, use theorem="hoeffding".'
+            )
+        return shown(numeric()), ()
+
+    def implicit(
+        self, general: sp.Expr, reason: Prose, p: sp.Expr, how: Prose, *equations: Equation
+    ) -> Limit:
+        value = self.rescaled(p)
+        terms = {"empirical cost": self.costs.mean, "confidence": nt.plain(value) - self.costs.mean}
+        if how:
+            return Limit(general, reason, "=", value, EVALUATION, how, terms, equations)
+        how = say(
+            "The {} form an interval. Bisection finds its {} end, which is rounded {}; interval arithmetic "
+            "confirms that the condition fails there.",
+            say("values of {} that meet the condition", _P),
+            *(("upper", "up") if self.sign == 1 else ("lower", "down")),
+        )
+        return Limit(
+            general, reason, "≤" if self.sign == 1 else "≥", value, CERTIFIED_LIMIT, how, terms, equations
+        )
+
+
+def hoeffding(side: Side, _: Arguments) -> Limit:
+    deviation = nt.product(side.width, nt.Root(nt.Over(side.log(), nt.Product(2, N))))
+    t = sp.Symbol("t")
+    scale = 1 if side.width == 1 else nt.Power(side.width, 2)
+    exponent = nt.Product(2, N, nt.Power(t, 2))
+    tail = st.Exp(nt.Product(-1, exponent if scale == 1 else nt.Over(exponent, scale)))
+    reason = say(
+        "The test costs are independent, have mean {}, and lie in a range of width {}. So their mean is "
+        "{} {} by {} or more with probability at most {}. Set this to {} and solve for {}.",
+        RISK, side.width, "below" if side.sign == 1 else "above", RISK, t, tail, side.share, t,
+    )  # fmt: skip
+    return side.sum_of({"confidence": deviation}, reason)
+
+
+def empirical_bernstein(side: Side, arguments: Arguments) -> Limit:
+    arguments.require(sp.Ge(side.costs.n, 2, evaluate=False), "empirical-bernstein needs at least 2 points.")
+    if side.costs.variance is None:
+        raise InputError("empirical-bernstein needs the sample variance. Give variance, losses or errors.")
+    less_one = nt.Terms(N, -1)
+    deviations = {
+        "variance": nt.Root(nt.Over(nt.Product(2, V, side.log(2)), N)),
+        "range": nt.Over(nt.product(7, side.width, side.log(2)), nt.Product(3, less_one)),
+    }
+    i = sp.Symbol("i")
+    squares = nt.Total(nt.Power(nt.Terms(st.Sub(sp.Symbol("c"), i), nt.Product(-1, MEAN)), 2), i, N)
+    definition = nt.Chain(nt.Product(nt.Over(1, less_one), squares), "=", shown(side.costs.variance))
+    reason = say(
+        "The test costs {} lie in a range of width {}, and {} is their sample variance. The last term pays "
+        "for estimating the variance, and is needed even if that is 0.",
+        st.Sub(sp.Symbol("c"), i), side.width, V,
+    )  # fmt: skip
+    return side.sum_of(deviations, reason, Equation(V, definition))
+
+
+def clopper_pearson(side: Side, _: Arguments) -> Limit:
+    costs = side.costs
+    if (errors := costs.errors) is None or (costs.low, costs.high) != (0, 1):
+        raise InputError(
+            "clopper-pearson holds only for a cost that is 0 or 1. Give errors and n, or losses that are all "
+            '0 or 1. For other costs use theorem="kl-inversion" or "hoeffding".'
+        )
+    count = nt.Call(nt.Mark("Binomial"), N, _P)
+    tail = st.Probability(nt.Chain(count, "≤" if side.sign == 1 else "≥", K))
+    reason = say(
+        "The number of errors is binomial, with {} trials and rate {}. Rule out each rate {} under which "
+        "so {} errors as the {} that were seen have probability below {}.",
+        N, RISK, _P, "few" if side.sign == 1 else "many", nt.Chain(K, "=", errors), side.share,
+    )  # fmt: skip
+
+    def numeric() -> sp.Expr:
+        return binomial_limit(int(errors), int(costs.n), side.delta / side.sides, side.sign)
+
+    general = side.extreme(nt.Chain(tail, "≥", side.share))
+    return side.implicit(general, reason, *side.solved(costs.mean, numeric, "clopper-pearson"))
+
+
+def kl_inversion(side: Side, _: Arguments) -> Limit:
+    costs = side.costs
+    fraction, is_unit = (costs.mean - costs.low) / (costs.high - costs.low), (costs.low, costs.high) == (0, 1)
+    observed = MEAN if is_unit else over(nt.terms(MEAN, shown(-costs.low)), side.width)
+    not_q, not_p = (nt.Terms(1, nt.Product(-1, letter)) for letter in (_Q, _P))
+    parts = (nt.Product(a, st.Log(nt.Over(a, b))) for a, b in ((_Q, _P), (not_q, not_p)))
+    definition = Equation(_kl(_Q), nt.Terms(*parts))
+    reason = say("Rescale the cost so that it lies in {}. ", nt.Span(0, 1, "[]")) * (not is_unit) + say(
+        "If its expectation is {}, a test mean as {} as {} has probability at most {}. Rule out each {} for "
+        "which this is below {}.",
+        _P, "low" if side.sign == 1 else "high", nt.Chain(_Q, "<" if side.sign == 1 else ">", _P),
+        st.Exp(nt.Product(-1, nt.Product(N, _kl(_Q)))), _P, side.share,
+    )  # fmt: skip
+
+    def numeric() -> sp.Expr:
+        return kl_inverse(fraction, sp.log(side.sides / side.delta) / costs.n, side.sign)
+
+    general = side.rescaled(side.extreme(nt.Chain(_kl(observed), "≤", nt.Over(side.log(), N))))
+    return side.implicit(general, reason, *side.solved(fraction, numeric, "kl-inversion"), definition)
+
+
+def _kl(observed: sp.Expr) -> sp.Expr:
+    return nt.Call(nt.Mark("kl"), nt.Chain(observed, "‖", _P))
+
+
+THEOREMS: Mapping[str, tuple[Lemma, Callable[[Side, Arguments], Limit]]] = MappingProxyType(
+    {
+        HOEFFDING.name: (HOEFFDING, hoeffding),
+        EMPIRICAL_BERNSTEIN.name: (EMPIRICAL_BERNSTEIN, empirical_bernstein),
+        CLOPPER_PEARSON.name: (CLOPPER_PEARSON, clopper_pearson),
+        KL_INVERSION.name: (KL_INVERSION, kl_inversion),
+    }
+)

@@ -1,0 +1,148 @@
+"""The public question: how large the expected cost of one predictor can be, given a test set."""
+
+from typing import Any
+
+import sympy as sp
+
+from symbound.bounds import held_out
+from symbound.bounds.arguments import Arguments, shown
+from symbound.bounds.concentration import DELTA, MEAN, RISK, THEOREMS, Limit, N, Side
+from symbound.bounds.cost_range import read_cost_range
+from symbound.bounds.held_out import HeldOut
+from symbound.derivation import notation as nt
+from symbound.derivation.result import Result, result_of
+from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, Step, say
+from symbound.errors import InputError
+from symbound.numerics.facts import Facts
+
+__all__ = ["holdout_bound", "read_cost_range"]
+
+
+def holdout_bound(
+    *,
+    errors: Any = None,
+    n: Any = None,
+    losses: Any = None,
+    empirical_cost: Any = None,
+    variance: Any = None,
+    cost_range: Any = None,
+    delta: Any = 0.05,
+    theorem: str | None = None,
+    two_sided: bool = False,
+) -> Result:
+    """An upper bound on the expected cost of a predictor that was fixed before the test set was seen.
+
+    Give `errors` and `n`, or the `losses`, or `empirical_cost` and `n` (and `variance`, for
+    "empirical-bernstein"). With no `theorem`, it is "clopper-pearson" for `errors` and else "hoeffding".
+    """
+    # By the arguments that were given and never by their values, since choosing after looking costs δ.
+    name = ("hoeffding" if errors is None else "clopper-pearson") if theorem is None else theorem
+    if not isinstance(name, str) or name not in THEOREMS:
+        raise InputError(f"For a test set, theorem must be one of {', '.join(THEOREMS)}.")
+    if not isinstance(two_sided, bool):
+        raise InputError("two_sided must be True or False.")
+    arguments = Arguments()
+    chance = arguments.chance(delta)
+    costs = _costs(errors, n, losses, empirical_cost, variance, cost_range, arguments)
+    lemma, rule = THEOREMS[name]
+    signs = (-1, 1) if two_sided else (1,)
+    ends = [rule(Side(costs, chance, len(signs), sign), arguments) for sign in signs]
+
+    assumed = _premises(costs, errors is not None or name == "clopper-pearson", arguments)
+    steps = [
+        step
+        for sign, end in zip(signs, ends)
+        for step in _steps(end, sign, lemma, two_sided, assumed * (sign == signs[0]))
+    ]
+    lower, upper = nt.plain(ends[0].value), nt.plain(ends[-1].value)
+    vacuous = Facts(tuple(arguments.assumed)).holds(sp.Ge(upper, costs.high, evaluate=False))
+    remarks = [_guarantee(ends, chance)]
+    if vacuous:
+        remarks.append(say("The bound is vacuous: no cost exceeds {} in any case.", shown(costs.high)))
+    if variance is not None and name != "empirical-bernstein":
+        remarks.append(say("This theorem makes no use of the variance. The empirical Bernstein bound does."))
+    question = {"ask": "holdout", **arguments.texts, "losses": costs.losses}
+    return result_of(
+        Derivation("Bound from a test set", _givens(costs, chance), tuple(steps), tuple(remarks)),
+        question | {"theorem": theorem, "two_sided": two_sided},
+        arguments.own_symbols,
+        confidence=1 - chance,
+        theorem=name,
+        terms=dict(ends[-1].terms),
+        limit=costs.mean,
+        vacuous=vacuous,
+        **{"lower": lower} if two_sided else {},
+    )
+
+
+def _costs(
+    errors: object,
+    n: object,
+    losses: object,
+    cost: object,
+    variance: object,
+    cost_range: object,
+    arguments: Arguments,
+) -> HeldOut:
+    if sum(given is not None for given in (errors, losses, cost)) != 1:
+        raise InputError("Give exactly one of errors, losses and empirical_cost.")
+    if variance is not None and cost is None:
+        raise InputError("variance goes with empirical_cost. From errors or losses it is worked out.")
+    if n is None and losses is None:
+        raise InputError("Give n, the number of test points.")
+    low, high = read_cost_range(cost_range, arguments)
+    if losses is not None:
+        return held_out.of_losses(losses, n, low, high, arguments)
+    if errors is not None:
+        return held_out.of_errors(errors, n, low, high, arguments)
+    return held_out.of_summary(cost, n, variance, low, high, arguments)
+
+
+def _premises(costs: HeldOut, is_binary: bool, arguments: Arguments) -> list[Prose]:
+    span = nt.Span(shown(costs.low), shown(costs.high), "[]")
+    return [
+        say("the test points are i.i.d."),
+        say("the predictor was fixed before they were seen"),
+        say("every possible cost is 0 or 1") if is_binary else say("every possible cost lies in {}", span),
+        *(say("{}", condition) for condition in arguments.assumed),
+    ]
+
+
+def _steps(end: Limit, sign: int, lemma: Lemma, two_sided: bool, assumed: list[Prose]) -> list[Step]:
+    proof = Proof(RISK)
+    share = nt.Over(DELTA, 2) if two_sided else DELTA
+    reason = say(f"For the {'upper' if sign == 1 else 'lower'} end, spend {{}}. ", share) * two_sided
+    reason += end.reason + say(" The bound fails with probability at most {}.", share)
+    equations = end.equations if assumed else ()  # once is enough
+    proof.advance("≤" if sign == 1 else "≥", end.general, lemma, reason, assumed=assumed, equations=equations)
+    proof.advance(end.relation, end.value, end.lemma, end.how)
+    return proof.steps
+
+
+def _guarantee(ends: list[Limit], delta: sp.Expr) -> Prose:
+    confidence = shown(1 - delta)
+    if len(ends) == 1:
+        return say("This holds with probability at least {} over the draw of the test set.", confidence)
+    lower, upper = (nt.plain(end.value) for end in ends)
+    both = say("both ends hold at once")
+    if lower.is_number and upper.is_number:
+        both += say(": {}", nt.Chain(RISK, "∈", nt.Within(upper, lower, upper)))
+    return say("By the union bound, with probability at least {} over the test set, {}.", confidence, both)
+
+
+def _givens(costs: HeldOut, delta: sp.Expr) -> tuple[Given, ...]:
+    def named(letter: sp.Expr, value: sp.Expr) -> sp.Expr:
+        return letter if str(letter) == str(value) else nt.Chain(letter, "=", value)
+
+    words = say(
+        "The predictor {} has mean cost {} on {} test points.",
+        RISK.args[1],
+        named(MEAN, costs.written_mean),
+        named(N, costs.n),
+    )
+    goal = say(
+        "Bound its expected cost {}, with a chance of at most {} of being wrong.",
+        RISK,
+        named(DELTA, shown(delta)),
+    )
+    return Given("Test set", words), Given("Goal", goal)

@@ -1,0 +1,155 @@
+"""An inequality in one unknown, where it is defined, and what is known of the signs of its parts."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from math import prod
+
+import sympy as sp
+
+from symbound.bounds.algebra import Factors, minus
+from symbound.bounds.forms import inert, put, sign_of, small_value
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.errors import InputError, UndecidedError
+from symbound.numerics.facts import Facts
+
+SIGNS = {"<": {-1}, "≤": {-1, 0}, "=": {0}, "≥": {0, 1}, ">": {1}, "≠": {-1, 1}}
+TURNED = {"<": ">", "≤": "≥", "=": "=", "≥": "≤", ">": "<", "≠": "≠"}
+_OPERATORS = {"<": sp.Lt, "≤": sp.Le, "=": sp.Eq, "≥": sp.Ge, ">": sp.Gt, "≠": sp.Ne}
+_ANY = frozenset({-1, 0, 1})
+
+
+@dataclass(frozen=True)
+class Inequality:
+    left: sp.Expr
+    mark: str
+    right: sp.Expr = sp.S.Zero
+
+    @property
+    def form(self) -> sp.Expr:
+        return nt.Chain(self.left, self.mark, self.right)
+
+    @property
+    def margin(self) -> sp.Expr:
+        """The side that should be larger, less the other, as an inert tree."""
+        small, large = (self.right, self.left) if self.mark in "≥>" else (self.left, self.right)
+        return inert(nt.Terms(large, nt.Product(-1, small)))
+
+    def put(self, values: Mapping[sp.Symbol, sp.Expr]) -> "Inequality":
+        return Inequality(put(self.left, values), self.mark, put(self.right, values))
+
+    def swapped(self) -> "Inequality":
+        return Inequality(self.right, TURNED[self.mark], self.left)
+
+    def domain(self, values: Mapping[sp.Symbol, sp.Expr]) -> list["Inequality"]:
+        """What must hold for both sides to be defined, from the inside out."""
+        return list(dict.fromkeys([*_domain(self.left, values), *_domain(self.right, values)]))
+
+    def is_defined(self) -> bool:
+        """Of an inequality between numbers."""
+        return all(condition.is_true() for condition in self.domain({}))
+
+    def is_true(self) -> bool:
+        """Of an inequality between numbers that are defined."""
+        sign = sign_of(nt.Terms(self.left, nt.Product(-1, self.right)))
+        if sign is None:
+            raise UndecidedError(
+                f"Whether {self.form} could not be decided. Simplify it, or change a constant slightly."
+            )
+        return sign in SIGNS[self.mark]
+
+
+def _domain(form: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> Iterator[Inequality]:
+    if isinstance(form, nt.Shown | nt.Cases | sp.Piecewise):
+        return
+    for part in form.args:
+        yield from _domain(part, values)
+    if isinstance(form, nt.Over):
+        yield Inequality(form.args[1], "≠")
+    elif isinstance(form, nt.Root | st.Log):
+        yield Inequality(form.args[0], "≥" if isinstance(form, nt.Root) else ">")
+    elif isinstance(form, nt.Power):
+        degree = inert(put(form.args[1], values))
+        if not (degree.is_Integer and degree >= 0):
+            mark = "≠" if degree.is_Integer else "≥" if degree.is_Rational and degree > 0 else ">"
+            yield Inequality(form.args[0], mark)
+
+
+@dataclass
+class Signs:
+    """Signs of written formulas, given the values of some names and facts about the others."""
+
+    unknown: sp.Symbol
+    facts: Facts
+    values: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
+    _granted: dict[sp.Expr, frozenset[int]] = field(default_factory=dict)
+
+    def __call__(self, form: sp.Expr) -> frozenset[int]:
+        """The signs that the formula may have where it is defined."""
+        valued = put(form, self.values)
+        if not valued.free_symbols:
+            sign = sign_of(valued)
+            return _ANY if sign is None else frozenset({sign})
+        possible = self._granted.get(form, _ANY) & self._by_structure(form)
+        if len(possible) > 1 and (value := small_value(valued)) is not None:
+            possible &= self.facts.signs(value)
+        return possible
+
+    def _by_structure(self, form: sp.Expr) -> frozenset[int]:
+        if isinstance(form, nt.Product | nt.Over):
+            return frozenset(map(prod, product(*map(self, form.args))))
+        if isinstance(form, st.Log):
+            return self(minus(form.args[0], sp.S.One))
+        if isinstance(form, st.Exp) or (isinstance(form, nt.Power) and self(form.args[0]) == {1}):
+            return frozenset({1})
+        if isinstance(form, nt.Root):
+            return self(form.args[0]) - {-1}
+        if isinstance(form, nt.Terms):
+            parts = list(map(self, form.args))
+            for side in (1, -1):
+                if all(-side not in part for part in parts):
+                    return frozenset({side} if {side} in parts else {side, 0})
+        return _ANY
+
+    def proves(self, condition: Inequality) -> bool:
+        """For a comparison with zero, as all the conditions here are."""
+        return self(condition.left) <= SIGNS[condition.mark]
+
+    def allows(self, condition: Inequality) -> bool:
+        return bool(self(condition.left) & SIGNS[condition.mark])
+
+    def essence(self, condition: Inequality) -> Inequality:
+        """The condition without the factors that are known to be positive."""
+        if isinstance(condition.left, nt.Root) and condition.mark in ">≠":
+            return self.essence(Inequality(condition.left.args[0], ">"))
+        if not isinstance(condition.left, nt.Product | nt.Over):
+            return condition
+        factors = Factors.of(condition.left)
+        top, bottom = (tuple(f for f in side if self(f) != {1}) for side in (factors.top, factors.bottom))
+        mark = condition.mark if factors.number > 0 else TURNED[condition.mark]
+        return Inequality(Factors(sp.S.One, top, bottom).form, mark) if top or bottom else condition
+
+    def grant(self, condition: Inequality) -> None:
+        self._granted[condition.left] = self._granted.get(condition.left, _ANY) & SIGNS[condition.mark]
+        form = condition.left
+        if form.has(self.unknown):  # it holds only for some values, so nothing about constants may follow
+            return
+        if isinstance(form, st.Log):  # the solver knows no logarithms
+            form = minus(form.args[0], sp.S.One)
+        if (value := small_value(put(form, self.values))) is not None:
+            self.facts = self.facts.given([_OPERATORS[condition.mark](value, 0, evaluate=False)])
+
+    def admit(self, inequality: Inequality) -> tuple[list[Inequality], list[Inequality]]:
+        """Take both sides to be defined. Returns what that asks of the constants, and of the unknown."""
+        of_constants: list[Inequality] = []
+        of_unknown: list[Inequality] = []
+        for condition in inequality.domain(self.values):
+            if self.proves(condition):
+                continue
+            if not self.allows(condition):
+                raise InputError(f"The inequality is undefined: it needs {condition.form}, which is false.")
+            condition = self.essence(condition)
+            (of_unknown if condition.left.has(self.unknown) else of_constants).append(condition)
+            self.grant(condition)
+        return of_constants, of_unknown

@@ -1,0 +1,174 @@
+"""The public question: solve a typed inequality for a sample size, a gap or a probability."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import sympy as sp
+
+from symbound.bounds.arguments import Arguments, shown
+from symbound.bounds.counts import least_integer, solve_for_count
+from symbound.bounds.forms import sign_of
+from symbound.bounds.inequality import Inequality
+from symbound.bounds.thresholds import solve_for_real
+from symbound.bounds.typed import typed_form
+from symbound.derivation import notation as nt
+from symbound.derivation.arranging import relation_mark
+from symbound.derivation.result import Result, result_of
+from symbound.derivation.steps import Derivation, Given, Prose, listed, say
+from symbound.errors import InputError
+from symbound.language.meaning import Reader
+from symbound.language.parser import parse_formula
+from symbound.language.syntax import Node
+from symbound.language.writing import as_text, symbols_in
+from symbound.model.constants import Constants
+from symbound.model.written import written_clauses
+from symbound.numerics.facts import Facts
+
+__all__ = ["invert", "least_integer"]
+
+
+def invert(
+    inequality: Any,
+    unknown: Any,
+    *,
+    values: Mapping[Any, Any] | None = None,
+    constants: Any = None,
+    integer: bool | None = None,
+) -> Result:
+    """Solve an inequality for one of its names.
+
+    `n`, or any unknown with `integer=True`, is a count: the answer is the least positive integer from
+    which on the inequality holds. Any other unknown is a positive real, and the answer is its threshold.
+    Names without `values` stay as positive symbols, unless `constants` says otherwise.
+    """
+    text, name = as_text(inequality, "The inequality"), _name(unknown, "The unknown")
+    node = _comparison(text, name)
+    if integer is not None and not isinstance(integer, bool):
+        raise InputError("integer must be True, False or None.")
+    is_count = name == "n" if integer is None else integer
+    if is_count and node.text == "=":
+        raise InputError(f"A whole number seldom solves an equation. Write an inequality for {name}.")
+    given, declared = _given(values, node, name), Constants.declare(constants)
+    if any(name in clause.names() for clause in declared.clauses):
+        raise InputError(f"{name} is the unknown, so constants cannot restrict it.")
+
+    variable = sp.Symbol(name, positive=True, **{"integer": True} if is_count else {})
+    arguments, numbers, facts = _read_values(node, given, declared, variable)
+    symbols = arguments.symbols | {symbol.name: symbol for symbol in (*numbers, variable)}
+    left, right = (typed_form(side, symbols) for side in node.children)
+    problem = Inequality(left, relation_mark(node.text), right)
+
+    remarks: list[Prose] = []
+    vacuous = None
+    if is_count:
+        steps = solve_for_count(problem, variable, facts, numbers)
+    else:
+        threshold = solve_for_real(problem, variable, facts, numbers)
+        steps, remarks = threshold.steps, [threshold.remark]
+        if name == "delta" and threshold.mark not in "≤<":
+            vacuous = _is_at_least_one(steps[-1].right)
+            remarks += _on_probability(variable, vacuous)
+    question = {
+        "ask": "invert",
+        "inequality": text,
+        "unknown": name,
+        "values": {key: arguments.texts[key] for key in given} or None,
+        "constants": declared.text or None,
+        "integer": integer,
+    }
+    givens = _givens(problem, variable, numbers, declared, symbols)
+    own = symbols_in(inequality, constants, *(values or {}).values())
+    return result_of(
+        Derivation("Solving an inequality", givens, tuple(steps), tuple(remarks)),
+        question,
+        {symbols[key]: symbol for key, symbol in own.items() if key in symbols},
+        vacuous=vacuous,
+    )
+
+
+def _name(value: object, role: str) -> str:
+    node = parse_formula(as_text(value, role))
+    if node.kind != "name" or node.text in ("pi", "inf"):
+        raise InputError(f'{role} must be a name, such as "n" or "eps".')
+    return node.text
+
+
+def _comparison(text: str, unknown: str) -> Node:
+    node = parse_formula(text)
+    if node.kind != "compare" or len(node.children) != 2 or node.text == "!=":
+        raise InputError('Write one inequality with two sides, such as "2*exp(-2*n*eps^2) <= delta".')
+    if unknown not in node.names():
+        raise InputError(f"The unknown {unknown} does not occur in the inequality.")
+    return node
+
+
+def _given(values: object, node: Node, unknown: str) -> dict[str, str]:
+    if not isinstance(values, Mapping | None):
+        raise InputError('values must map names to numbers, as in {"M": 10}.')
+    given = {_name(key, "A key of values"): value for key, value in (values or {}).items()}
+    for name, value in given.items():
+        if name == unknown or name not in node.names():
+            fault = "is the unknown" if name == unknown else "does not occur in the inequality"
+            raise InputError(f"{name} {fault}, so it cannot have a value.")
+        if isinstance(value, bool) or parse_formula(as_text(value, name)).names().keys() & {unknown, *given}:
+            raise InputError(
+                f"The value of {name} must be a number, or a formula without the unknown and without names "
+                "that have values. Write any other formula into the inequality."
+            )
+    return {name: as_text(value, name) for name, value in given.items()}
+
+
+def _read_values(
+    node: Node, given: dict[str, str], declared: Constants, variable: sp.Symbol
+) -> tuple[Arguments, dict[sp.Symbol, sp.Expr], Facts]:
+    """The symbols that stay, the value of each name that has one, and the facts about the symbols."""
+    names = {name for part in (node, *map(parse_formula, given.values())) for name in part.names()}
+    free = names - {*given, variable.name, "pi", "inf"}
+    size = {"n": sp.Symbol("n", integer=True, positive=True)}
+    symbols, _ = declared.including(free, free).resolve(size)
+    arguments = Arguments({**size, **symbols})
+    exact = {
+        name: (arguments.count if name == "n" else arguments.real)(text, name) for name, text in given.items()
+    }
+    conditions = [Reader(arguments.symbols | exact).condition(clause) for clause in declared.clauses]
+    # The symbols carry signs that came from the clauses, so a value is checked against the clauses alone.
+    if any(Facts().holds(condition) is False for condition in conditions):
+        raise InputError(f"The values do not meet '{declared.text}'. Correct one or the other.")
+    facts = Facts(tuple(fact for fact in (*conditions, *arguments.assumed) if not Facts().holds(fact)))
+    return arguments, {sp.Symbol(name, real=True): shown(value) for name, value in exact.items()}, facts
+
+
+def _givens(
+    problem: Inequality,
+    variable: sp.Symbol,
+    numbers: Mapping[sp.Symbol, sp.Expr],
+    declared: Constants,
+    symbols: Mapping[str, sp.Expr],
+) -> tuple[Given, ...]:
+    kind = "whole" if variable.is_integer else "real"
+    label = "Equation" if problem.mark == "=" else "Inequality"
+    givens = [Given(label, say("Solve for the positive {} number {}:", kind, variable), problem.form)]
+    if numbers:
+        pairs = [say("{}", nt.Chain(name, "=", value)) for name, value in numbers.items()]
+        givens.append(Given("Values", say("{}.", listed(pairs, ", "))))
+    free = problem.put(numbers).form.free_symbols - {variable}
+    known = [say("{}", nt.Chain(s, ">", 0)) for s in sorted(free, key=str) if s.name not in declared.names]
+    known += [say("{}", written_clauses(declared.clauses, symbols))] if declared.clauses else []
+    if known:
+        givens.append(Given("Constants", say("{}.", listed(known, ", "))))
+    return tuple(givens)
+
+
+def _is_at_least_one(threshold: sp.Expr) -> bool | None:
+    _, lower, upper = nt.ends(threshold)
+    if lower.free_symbols:
+        return None
+    signs = {sign_of(nt.Terms(end, -1)) for end in (lower, upper)}
+    return True if signs <= {0, 1} else False if signs == {-1} else None
+
+
+def _on_probability(delta: sp.Symbol, vacuous: bool | None) -> list[Prose]:
+    if vacuous is False:
+        return []
+    words = "This {} is 1 or more. As" if vacuous else "Where this {} is 1 or more, then as"
+    return [say(words + " a bound on a probability it is vacuous: no probability exceeds 1.", delta)]

@@ -1,0 +1,66 @@
+"""The pieces of derivation that solving for a count and solving for a real number share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import sympy as sp
+
+from symbound.bounds.forms import inert, put, value_of
+from symbound.bounds.inequality import Inequality
+from symbound.bounds.isolating import Move
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, listed, say
+from symbound.errors import UnsupportedError
+
+
+def extreme(which: str, among: sp.Expr, condition: sp.Expr) -> sp.Expr:
+    """Such as min{n : condition}."""
+    solutions = nt.Chain(among, ":", condition)
+    if which in ("inf", "sup"):
+        return nt.Call(nt.Mark(which), nt.Braces(solutions))
+    return nt.Smallest(solutions) if which == "min" else nt.Largest(solutions)
+
+
+def replay(
+    proof: Proof,
+    which: str,
+    among: sp.Expr,
+    inequality: Inequality,
+    lemma: Lemma,
+    reason: Prose,
+    assumed: Sequence[Inequality] = (),
+    moves: Sequence[Move] = (),
+) -> None:
+    """Name the extreme solution, and rewrite its condition move by move."""
+    premises = [say("{}", condition.form) for condition in assumed]
+    proof.equals(extreme(which, among, inequality.form), lemma, reason, assumed=premises)
+    for move in moves:
+        solutions = extreme(which, among, move.result.form)
+        proof.equals(solutions, move.lemma, move.reason, checked=move.checked, assumed=move.assumed)
+
+
+def put_in_values(proof: Proof, form: sp.Expr, values: Mapping[sp.Symbol, sp.Expr], *, ends: bool) -> None:
+    """The step that puts the values into a formula, if it has any. One that `ends` carries the answer."""
+    used = [say("{}", nt.Chain(name, "=", value)) for name, value in values.items() if form.has(name)]
+    valued = put(form, values)
+    if used:
+        reason = say("Put in {}.", listed(used, ", "))
+        proof.equals(answer(valued) if ends else valued, EVALUATION, reason)
+
+
+def answer(form: sp.Expr) -> sp.Expr:
+    """The formula as it is written, with a value that is safe to read off."""
+    return nt.Shown(form, value_of(form)) if isinstance(form, nt.Notation) else form
+
+
+def decimal(constant: sp.Expr) -> sp.Expr:
+    value = inert(constant)
+    return value if value.is_Integer else nt.Decimal(value)
+
+
+def no_closed_form(unknown: sp.Symbol, others: Iterable[sp.Symbol]) -> UnsupportedError:
+    names = sorted(symbol.name for symbol in others)
+    hint = " Euler's number is written exp(1)." * ("e" in names)
+    return UnsupportedError(
+        f"No closed form for {unknown} was found, and a numeric answer needs numbers. "
+        f"Give {', '.join(names)} a value.{hint}"
+    )

@@ -1,0 +1,184 @@
+"""The positive real number at which an inequality starts or stops holding."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.bounds.forms import inert, put, sign_of, small_value, value_of
+from symbound.bounds.inequality import TURNED, Inequality, Signs
+from symbound.bounds.isolating import Move, isolate
+from symbound.bounds.solving import answer, no_closed_form, put_in_values, replay
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.arranging import enclosure
+from symbound.derivation.decimals import decimal_text
+from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Step, listed, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.numerics.crossings import crossings, ending
+from symbound.numerics.facts import Facts
+
+THRESHOLD = Lemma(
+    "threshold",
+    "What is asked",
+    "The answer is the end of the interval of positive numbers on which the inequality holds.",
+)
+READ_OFF = Lemma("read-off", "Read off the threshold", "The numbers above or below t end at t.")
+ONE_CROSSING = Lemma(
+    "one-crossing",
+    "Locate the crossing",
+    "A continuous, strictly monotone function whose ends differ in sign has exactly one zero.",
+    ("the sides differ everywhere else",),
+)
+_WHICH = {"≥": "min", ">": "inf", "≤": "max", "<": "sup", "=": "min"}
+_SOUGHT = {
+    "≥": "We look for the least {} for which the inequality holds.",
+    ">": "We look for the value of {} above which the inequality holds.",
+    "≤": "We look for the largest {} for which the inequality holds.",
+    "<": "We look for the value of {} below which the inequality holds.",
+    "=": "We look for the least positive solution {}, which will turn out to be the only one.",
+}
+
+
+@dataclass(frozen=True)
+class Threshold:
+    steps: list[Step]
+    mark: str  # the inequality holds where the unknown stands in this relation to the threshold
+    remark: Prose
+
+
+def solve_for_real(
+    inequality: Inequality, unknown: sp.Symbol, facts: Facts, values: Mapping[sp.Symbol, sp.Expr]
+) -> Threshold:
+    signs = Signs(unknown, facts, values)
+    assumed, restrictions = signs.admit(inequality)
+    moves = isolate(inequality, signs)
+    found = None if moves is None else _closed_form(inequality, moves, assumed, restrictions, signs)
+    if found:
+        return found
+    valued = inequality.put(values)
+    if others := valued.margin.free_symbols - {unknown}:
+        raise no_closed_form(unknown, others)
+    return _enclosed(valued, unknown)
+
+
+def _closed_form(
+    inequality: Inequality,
+    moves: list[Move],
+    assumed: list[Inequality],
+    restrictions: list[Inequality],
+    signs: Signs,
+) -> Threshold | None:
+    unknown, solved = signs.unknown, moves[-1].result if moves else inequality
+    # The threshold must itself be positive, and lie inside the set where both sides are defined.
+    needs = [Inequality(solved.right, ">")]
+    needs += [
+        Inequality(put(limit.left, {unknown: solved.right}), {"≥": ">", "≤": "<"}.get(limit.mark, limit.mark))
+        for limit in restrictions
+    ]
+    if not signs.allows(needs[0]):
+        raise InputError(
+            f"There is no threshold: this comes to {solved.put(signs.values).form}, which is "
+            f"{'true for every' if solved.mark in '≥>' else 'false for every'} positive {unknown}. "
+            "Check the constants."
+        )
+    unproved = [signs.essence(need) for need in needs if not signs.proves(need)]
+    if not all(signs.allows(need) and need.put(signs.values).left.free_symbols for need in unproved):
+        return None
+    proof, which = Proof(st.Star(unknown)), _WHICH[solved.mark]
+    reason = say(_SOUGHT[solved.mark], unknown) + say(" Each step keeps the same solutions.") * bool(moves)
+    replay(proof, which, nt.Chain(unknown, ">", 0), inequality, THRESHOLD, reason, assumed, moves)
+    is_last = not solved.right.has(*signs.values)
+    proof.equals(
+        answer(solved.right) if is_last else solved.right,
+        READ_OFF,
+        say("Now {} stands alone.", unknown),
+        assumed=[say("{}", need.form) for need in unproved],
+    )
+    put_in_values(proof, solved.right, signs.values, ends=True)
+    valued = put(solved.right, signs.values)
+    value = small_value(valued)
+    if value is not None and value.is_number and 2 * len(str(value)) < len(str(valued)):
+        proof.equals(value, EVALUATION, say("Work that out."))
+    remark = _conclusion(unknown, solved.mark)
+    if restrictions and solved.mark != "=":
+        conditions = listed([say("{}", limit.form) for limit in restrictions], " and ")
+        remark = say(
+            "Both sides are defined where {}. There, {}", conditions, _conclusion(unknown, solved.mark, "t")
+        )
+    return Threshold(proof.steps, solved.mark, remark)
+
+
+def _conclusion(unknown: sp.Symbol, mark: str, initial: str = "T") -> Prose:
+    if mark == "=":
+        return say("{}he equation has no other positive solution.", initial)
+    return say("{}he inequality holds exactly when {}.", initial, nt.Chain(unknown, mark, st.Star(unknown)))
+
+
+def _enclosed(inequality: Inequality, unknown: sp.Symbol) -> Threshold:
+    low, high = _range(inequality, unknown)
+    first, first_sign = _near_end(inequality, unknown, low, 1)
+    last, _ = _near_end(inequality, unknown, high, -1)
+    zeros = crossings(inequality.margin, unknown, first, last) if sign_of(last - first) == 1 else None
+    if zeros is None:
+        raise UnsupportedError(f"The inequality is defined for too few values of {unknown}. Rescale it.")
+    if not zeros:
+        fate = "the two sides differ" if inequality.mark == "=" else ("it fails", "it holds")[first_sign == 1]
+        raise InputError(f"There is no threshold: {fate} for every {unknown} between {low} and {high}.")
+    if len(zeros) > 1:
+        places = ", ".join(str(decimal_text(zero[0], 5)) for zero in zeros[:4])
+        raise UnsupportedError(
+            f"There is no single threshold: the sides cross {len(zeros)} times, near {unknown} = {places}. "
+            "Rewrite the inequality so that it keeps only the crossing that you mean."
+        )
+    mark = inequality.mark
+    if mark != "=":
+        mark = "<" if mark in "<>" else "≤"
+        mark = mark if first_sign == 1 else TURNED[mark]
+    among = nt.Chain(unknown, ">", low) if high is sp.oo else nt.Chain(low, "<", unknown, "<", high)
+    proof, (below, above) = Proof(st.Star(unknown)), zeros[0]
+    replay(proof, _WHICH[mark], among, inequality, THRESHOLD, say(_SOUGHT[mark], unknown))
+    reason = say(
+        "The steps of algebra do not isolate {}. Interval arithmetic shows that the two sides are never "
+        "equal, except on stretches where their difference is strictly monotone. The difference changes "
+        "sign on just one of these, so the sides cross exactly once. Bisection narrows down where.",
+        unknown,
+    )
+    proof.equals(enclosure((below + above) / 2, below, above), ONE_CROSSING, reason)
+    is_whole = low == 0 and high is sp.oo
+    remark = (
+        _conclusion(unknown, mark) if is_whole else say("For {}, {}", among, _conclusion(unknown, mark, "t"))
+    )
+    return Threshold(proof.steps, mark, remark)
+
+
+def _range(inequality: Inequality, unknown: sp.Symbol) -> tuple[sp.Expr, sp.Expr]:
+    """Ends beyond which a side is undefined. That it is defined between them is proved later."""
+    signs, low, high = Signs(unknown, Facts()), sp.S.Zero, sp.oo
+    for condition in signs.admit(inequality)[1]:
+        moves = isolate(condition, Signs(unknown, Facts()))
+        if moves is None or condition.mark == "≠":
+            continue
+        solved = moves[-1].result if moves else condition
+        end = value_of(solved.right)
+        if solved.mark in "≥>" and sign_of(end - low) == 1:
+            low = end
+        elif solved.mark in "≤<" and (high is sp.oo or sign_of(high - end) == 1):
+            high = end
+    return low, high
+
+
+def _near_end(inequality: Inequality, unknown: sp.Symbol, end: sp.Expr, inward: int) -> tuple[sp.Expr, int]:
+    """A point from which to the end of the range the margin keeps one sign, and that sign."""
+    t = sp.Dummy(positive=True)
+    approach = t if end is sp.oo else end + inward / t
+    margin = inert(put(inequality.margin, {unknown: approach}))
+    # Evaluating cancels 1 - (1 - 1/t), which intervals cannot.
+    for form in (margin, small_value(margin)):
+        tail = None if form is None else ending(form, t)
+        if tail is not None and tail.is_strict:
+            return approach.subs(t, tail.start), tail.sign
+    raise UnsupportedError(
+        f"It could not be shown on which side the inequality lies as {unknown} tends to {end}, so no single "
+        "threshold is proved. If a side oscillates or its terms cancel, bound it by a simpler formula."
+    )
