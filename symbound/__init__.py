@@ -1,6 +1,8 @@
 """symbound: declare a hypothesis class, and get its suprema and Rademacher complexity with every step."""
 
 from symbound import classes
+from symbound.bounds.holdout import holdout_bound
+from symbound.bounds.inversion import invert
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation.result import Result
 from symbound.errors import SymboundError
@@ -28,6 +30,8 @@ __all__ = [
     "classes",
     "empirical_rademacher",
     "growth_function",
+    "holdout_bound",
+    "invert",
     "labelings",
     "supremum",
     "vc_dimension",
