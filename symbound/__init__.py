@@ -3,11 +3,13 @@
 from symbound import classes
 from symbound.bounds.holdout import holdout_bound
 from symbound.bounds.inversion import invert
+from symbound.complexity.chains.bound import rademacher_bound
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation.result import Result
 from symbound.errors import SymboundError
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.classes import FiniteClass, HypothesisClass, KernelClass
+from symbound.model.described import AbstractClass
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.sample import Sample
 from symbound.questions.table import ask
@@ -18,6 +20,7 @@ from symbound.suprema.supremum import supremum
 
 __version__ = "0.1.0"
 __all__ = [
+    "AbstractClass",
     "BlackBoxClass",
     "Distribution",
     "FiniteClass",
@@ -33,6 +36,7 @@ __all__ = [
     "holdout_bound",
     "invert",
     "labelings",
+    "rademacher_bound",
     "supremum",
     "vc_dimension",
 ]

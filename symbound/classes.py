@@ -1,15 +1,18 @@
-"""The catalogue. Each entry is a plain declaration, and is solved as if it had been typed."""
+"""The catalogue. An entry that has a formula is a plain declaration, solved as if it had been typed."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from symbound import limits
 from symbound.errors import InputError
 from symbound.language.writing import as_text
 from symbound.model.classes import AllFunctions, FunctionClass, HypothesisClass
+from symbound.model.described import ReluNetwork
 
 __all__ = [
     "all_functions", "boxes", "constants", "discs", "half_spaces", "intervals", "linear",
-    "polynomial_thresholds", "polynomials", "rectangles", "squares", "stumps", "thresholds",
+    "polynomial_thresholds", "polynomials", "rectangles", "relu_network", "squares", "stumps",
+    "thresholds",
 ]  # fmt: skip
 
 
@@ -98,6 +101,11 @@ def linear(p: Any = 2, radius: Any = 1) -> FunctionClass:
     """Linear functions whose weights lie in an lp ball."""
     order = "inf" if p == float("inf") else as_text(p, "p")
     return HypothesisClass("dot(w, x)", f"w in R^d; norm(w, {order}) <= {as_text(radius, 'radius')}")
+
+
+def relu_network(norms: Sequence[Any]) -> FunctionClass:
+    """ReLU networks of any width and without biases, with these bounds on the layers' Frobenius norms."""
+    return ReluNetwork(norms)
 
 
 def all_functions(values: str = "{-1, 1}") -> FunctionClass:

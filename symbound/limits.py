@@ -55,6 +55,7 @@ TRIALS = 6
 SECONDS = 30
 QUERY_SECONDS = 10
 TRIAL_SECONDS = 3
+SLACK_SECONDS = 5  # for the value that is shown beside an upper bound
 
 # Z3's own count of work for one comparison of constants, so that no answer depends on the clock
 COMPARISON_WORK = 300_000

@@ -78,6 +78,23 @@ def under_one_root(value: sp.Expr) -> sp.Expr:
     return nt.product(value / roots, nt.Root(roots**2)) if roots != 1 else value
 
 
+def textbook(value: sp.Expr) -> sp.Expr:
+    """A bound as books print it: B·C/sqrt(n), or B·sqrt(2·log(2d)/n), term by term."""
+    if isinstance(value, nt.Notation) or value.is_Atom:
+        return value
+    if any(map(is_huge, value.atoms(sp.Rational))) and value.is_number:
+        return factored(value)
+
+    if value.is_Add or value.is_Mul:
+        roots = [f for f in sp.Mul.make_args(value) if f.is_Pow and abs(f.exp) == sp.S.Half]
+        if len(roots) > 1 and any(root.has(sp.log) for root in roots):
+            return nt.Shown(under_one_root(value), value)
+        inner = {part: written for part in value.args if (written := textbook(part)) is not part}
+        if inner:
+            return nt.Shown(opened(value).xreplace(inner), value)
+    return value
+
+
 def opened(value: sp.Basic) -> sp.Basic:
     """The outermost operation as notation, which can break and elide; else the value itself."""
     if value.is_Add:

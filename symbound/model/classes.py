@@ -26,6 +26,7 @@ class FunctionClass(ABC):
     __array_ufunc__ = None  # so that a numpy scalar on the left leaves the product to us
     _constants: Constants
     _depth = 0
+    _NO_FORMULA = "A black box has only an estimate of its own complexity. Ask for that."
 
     def __add__(self, other: "FunctionClass") -> "FunctionClass":
         return Combination("sum", (self, as_class(other)))
@@ -61,10 +62,7 @@ class FunctionClass(ABC):
         return self._composed(outer_function(function))
 
     def _composed(self, outer: Node) -> "FunctionClass":
-        raise UnsupportedError(
-            "Only a class that is typed as one formula, or a union or multiple of such, can be composed. "
-            "Type it as one formula."
-        )
+        return Combination("compose", (self,), outer=outer)
 
     def _leaves(self) -> Iterator["FunctionClass"]:
         yield self
@@ -219,7 +217,7 @@ class KernelClass(FunctionClass):
 
     def __init__(self, kernel: Any, radius: Any = 1, *, constants: Any = None) -> None:
         self._kernel = parse_formula(as_text(kernel, "The kernel"))
-        self._radius = _constant_formula(radius, "The radius")
+        self._radius = constant_formula(radius, "The radius")
         check_calls([self._kernel])
         names = [name for name in self._kernel.names() if coordinate_of(name)[0] not in ("x", "z")]
         if "y" in names:
@@ -236,7 +234,7 @@ class KernelClass(FunctionClass):
         return f"KernelClass({self._kernel.place.source!r}, radius={self._radius.place.source!r})"
 
 
-def _constant_formula(value: object, role: str) -> Node:
+def constant_formula(value: object, role: str) -> Node:
     node = parse_formula(as_text(value, role))
     for name, use in node.names().items():
         if name == "y" or coordinate_of(name)[0] == "x":
@@ -246,12 +244,17 @@ def _constant_formula(value: object, role: str) -> Node:
 
 
 class Combination(FunctionClass):
-    """A sum, union, multiple, hull or loss class of other classes."""
+    """A sum, union, multiple, hull, composition or loss class of other classes."""
 
     def __init__(
-        self, operation: str, parts: tuple[FunctionClass, ...], factor: Any = None, constants: Any = None
+        self,
+        operation: str,
+        parts: tuple[FunctionClass, ...],
+        factor: Any = None,
+        constants: Any = None,
+        outer: Node | None = None,
     ) -> None:
-        self._operation = operation
+        self._operation, self._outer = operation, outer
         self._parts: tuple[FunctionClass, ...] = tuple(
             member
             for part in parts
@@ -264,7 +267,7 @@ class Combination(FunctionClass):
         self._depth = 1 + max(part._depth for part in self._parts)
         if self._depth > limits.NESTING or sum(1 for _ in self._leaves()) > limits.CASES:
             raise InputError(f"A combination may join {limits.CASES} classes, nested {limits.NESTING} deep.")
-        self._factor = _constant_formula(factor, "The factor") if operation == "scale" else None
+        self._factor = constant_formula(factor, "The factor") if operation == "scale" else None
         self._own = Constants.declare(constants).including(
             self._factor.names() if self._factor else (), (), factor
         )
@@ -285,6 +288,7 @@ class Combination(FunctionClass):
         if self._operation == "loss":
             return self._parts[0]._as_data() | {"loss": "zero_one"}
         extras = self._keys(by=self._factor and self._factor.place.source, constants=self._own.text)
+        extras |= self._keys(function=self._outer and self._outer.place.source)
         return {"class": {self._operation: [part._as_data() for part in self._parts], **extras}}
 
     def __repr__(self) -> str:

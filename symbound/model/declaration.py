@@ -59,6 +59,10 @@ class Declaration:
     stated: Constants
     outputs: tuple[Node, ...] = ()  # for false and for true
 
+    @property
+    def is_condition(self) -> bool:
+        return self.formula.kind in CONDITIONS
+
     def is_input(self, name: str) -> bool:
         return name in self.inputs or name == "y" or (coordinate_of(name)[0],) == self.inputs
 

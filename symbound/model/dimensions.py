@@ -5,6 +5,7 @@ import sympy as sp
 from symbound.language.syntax import Node
 from symbound.model.classes import FunctionClass, HypothesisClass, KernelClass
 from symbound.model.declaration import coordinate_of, in_vector_position
+from symbound.model.described import ReluNetwork
 from symbound.model.sample import Sample
 
 
@@ -51,4 +52,4 @@ def _asked(formula: Node, inputs: tuple[str, ...], meets_vectors: bool = False) 
 def _uses_vectors(leaf: FunctionClass) -> bool:
     if isinstance(leaf, HypothesisClass):
         return any(in_vector_position(leaf._declaration.formula)) or bool(leaf._declaration.dimension_names)
-    return isinstance(leaf, KernelClass)
+    return isinstance(leaf, KernelClass | ReluNetwork)

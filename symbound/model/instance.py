@@ -23,6 +23,7 @@ class Instance:
     vectors: dict[str, tuple[sp.Symbol, ...]]  # every parameter by its declared name; a scalar has length 1
     constraints: tuple[Constraint, ...]
     requirements: tuple[Requirement, ...]  # those that involve parameters; the others have been checked
+    scope: dict[str, Value]  # the meaning of every name
 
     @property
     def parameters(self) -> tuple[sp.Symbol, ...]:
@@ -57,7 +58,7 @@ def instantiate(declaration: Declaration, setting: Setting, dimension: int) -> I
     parameters = {symbol for vector in vectors.values() for symbol in vector}
     limiter = Reader(scope)
     constraints = [
-        found for clause in declaration.constraints for found in _constraints(clause, limiter, parameters)
+        found for clause in declaration.constraints for found in constraints_of(clause, limiter, parameters)
     ]
     for requirement in (*reader.requirements, *limiter.requirements):
         if parameters.isdisjoint(requirement.condition.free_symbols):
@@ -67,7 +68,7 @@ def instantiate(declaration: Declaration, setting: Setting, dimension: int) -> I
         r.condition for r in limiter.requirements if _restricts(r.condition, parameters, setting.facts)
     ]
     requirements = [r for r in reader.requirements if not parameters.isdisjoint(r.condition.free_symbols)]
-    return Instance(formula, vectors, tuple(constraints), tuple(requirements))
+    return Instance(formula, vectors, tuple(constraints), tuple(requirements), scope)
 
 
 def _formula(declaration: Declaration, reader: Reader) -> sp.Expr:
@@ -124,10 +125,10 @@ def _size(declared: Node | int | None, setting: Setting, dimension: int) -> int:
     return int(size)
 
 
-def _constraints(clause: Node, reader: Reader, parameters: set[sp.Symbol]) -> Iterator[Constraint]:
+def constraints_of(clause: Node, reader: Reader, parameters: set[sp.Symbol]) -> Iterator[Constraint]:
     if clause.kind == "and":
         for part in clause.children:
-            yield from _constraints(part, reader, parameters)
+            yield from constraints_of(part, reader, parameters)
     elif clause.kind == "compare":
         yield from reader.comparisons(clause)
     elif clause.kind == "member":

@@ -30,6 +30,8 @@ class Sample:
     _grid: Grid | None
     _size: int | None
     _dimension: int | None
+    _is_arbitrary = False  # whether its points are just names for any points of the support
+    _asked_dimension: int | None
 
     def __init__(self, points: Any, y: Any = None, where: Any = None, constants: Any = None) -> None:
         self._grid = Grid.of(points, "point")
@@ -58,7 +60,9 @@ class Sample:
                 if dimension
                 else names
             )
-            return cls(names if dimension == 1 else rows, where=where, constants=constants)
+            sample = cls(names if dimension == 1 else rows, where=where, constants=constants)
+            sample._is_arbitrary, sample._asked_dimension = True, dimension
+            return sample
         if size != "n":
             raise InputError(
                 f'The size of a symbolic sample is "n" or a whole number below 10,000, not {size[:40]!r}.'
@@ -117,6 +121,13 @@ class Sample:
             where,
             points.tolist() if isinstance(points, sp.MatrixBase) else points if names else None,
         )
+
+    def _support_only(self) -> "Sample":
+        """Any n points from where these may lie."""
+        dimension = self._asked_dimension if self._is_arbitrary else self._dimension
+        sample = Sample.symbolic("n", self._where, self._constants.text or None, dimension)
+        sample._constants |= Constants(own_symbols=self._constants.own_symbols)
+        return self if self._grid is None else sample
 
     def _as_data(self) -> dict[str, Any]:
         data: dict[str, Any] = (

@@ -82,7 +82,16 @@ def scaled(a: sp.Expr, b: sp.Expr) -> sp.Expr:
 
 def largest(values: Iterable[sp.Expr], facts: Facts) -> sp.Expr:
     finite = [value for value in dict.fromkeys(values) if value is not -sp.oo]
-    return sp.oo if sp.oo in finite else facts.maximum(finite) if finite else -sp.oo
+    if sp.oo in finite or not finite:
+        return sp.oo if finite else -sp.oo
+    found = facts.maximum(finite)
+    if isinstance(found, sp.Max) and len(found.args) == 2 and found.has(sp.exp, sp.tanh):
+        # The signs of the constants may settle it, as they show that tanh(B) <= 1.
+        signs = {s: Span(0 * s if s.is_nonnegative else -sp.oo, sp.oo) for s in found.free_symbols}
+        for a, b in (found.args, found.args[::-1]):
+            if not found.has(sp.Indexed) and _is_nonnegative(span_of(a - b, signs, facts).low, facts):
+                return a
+    return found
 
 
 def tighter(bound: sp.Expr, other: sp.Expr, facts: Facts) -> sp.Expr:

@@ -12,6 +12,7 @@ from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.language.syntax import CONDITIONS
 from symbound.model.classes import AllFunctions, Combination, FunctionClass
 from symbound.model.declaration import Declaration
+from symbound.model.described import AbstractClass
 from symbound.model.instance import Instance
 from symbound.model.sample import Sample
 from symbound.model.setting import SIZE, Setting
@@ -44,6 +45,8 @@ def _named(hypotheses: FunctionClass, free: Iterator[sp.Expr]) -> Named:
     names = [part.name for part in parts]
     if hypotheses._factor is not None:
         return Named(hypotheses, nt.Product(written(hypotheses._factor), names[0]), parts)
+    if hypotheses._outer is not None:
+        return Named(hypotheses, written(hypotheses._outer, {"f": names[0]}), parts)
     forms = {
         "sum": nt.Terms(*names),
         "union": nt.joined("∪", names),
@@ -80,6 +83,16 @@ def all_functions_given(name: sp.Expr, functions: AllFunctions) -> Given:
     return Given("Class", say("{} holds all functions with values in {}.", name, written(functions._range)))
 
 
+def abstract_given(name: sp.Expr, described: AbstractClass) -> Given:
+    subjects = {
+        "size": nt.Bars(name),
+        "vc_dimension": nt.Call(nt.Mark("VC"), name),
+        "growth": nt.Growth(name, SIZE),
+    }
+    known = (nt.Chain(subjects[key], "≤", written(node)) for key, node in described._facts.items())
+    return Given("Class", say("Any class {} of classifiers with {}.", name, nt.Listing(*known)))
+
+
 def setting_givens(setting: Setting) -> Iterator[Given]:
     if setting.sample is not None:
         yield _sample(setting, setting.sample)
@@ -103,7 +116,7 @@ def _sample(setting: Setting, sample: Sample) -> Given:
     space = nt.Mark("R") if setting.dimension == 1 else nt.Power(nt.Mark("R"), setting.dimension)
     size = setting.count
     if size is None:
-        words = say("Any {} points {}", SIZE, nt.Chain(INPUT[POINT], "∈", space))
+        words = say("Any {} points {}", setting.size, nt.Chain(INPUT[POINT], "∈", space))
     else:
         words = say("{} point{} in {}", nt.Chain(SIZE, "=", size), "s" * (size > 1), space)
     words += say(", with {}", written_clauses(sample._support)) if sample._support else ()

@@ -14,13 +14,22 @@ from symbound.derivation.indices import LABEL
 from symbound.derivation.steps import Given, Prose, Table, say
 from symbound.errors import InputError, UndecidedError, UnsupportedError
 from symbound.language.meaning import compare
-from symbound.model.classes import Combination, FiniteClass, FunctionClass, HypothesisClass, as_class
-from symbound.model.classifier import Branch, Classifier, as_classifier
+from symbound.model.classes import (
+    AllFunctions,
+    Combination,
+    FiniteClass,
+    FunctionClass,
+    HypothesisClass,
+    as_class,
+)
+from symbound.model.classifier import Branch, Classifier, as_classifier, output_pair
+from symbound.model.described import AbstractClass
 from symbound.model.instance import instantiate
 from symbound.model.recognition.constraints import Among
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.model.statement import Named, class_given, constant_givens, name_classes
+from symbound.model.value_sets import finite_values
 from symbound.numerics.deadline import Deadline
 from symbound.shattering.found import Inputs, Labelings, bits
 from symbound.shattering.search import check_defined, find_labelings
@@ -120,6 +129,22 @@ def _classifier(named: Named, setting: Setting, dimension: int, givens: list[Giv
         (Among((member,), tuple((k,) for k in numbers)), *(c for part in parts for c in part.constraints)),
         tuple(requirement for part in parts for requirement in part.requirements),
     )
+
+
+def outputs_of(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp.Expr] | None:
+    """The two values that a class predicts, in order. None unless its form shows that it has just two."""
+    if isinstance(hypotheses, AbstractClass):
+        return sp.S.NegativeOne, sp.S.One
+    with suppress(InputError, UnsupportedError):
+        if isinstance(hypotheses, FiniteClass):
+            return output_pair(
+                list({v for row in setting.rows(hypotheses._grid) for v in row}), setting.facts
+            )
+        if isinstance(hypotheses, AllFunctions):
+            return output_pair(finite_values(hypotheses, setting), setting.facts)
+        dimension = setting.dimension if isinstance(setting.dimension, int) else 3
+        return Subject.of(hypotheses, setting.twin(), dimension).classifier.outputs
+    return None
 
 
 def setting_without_points(hypotheses: FunctionClass, dimension: int | None) -> Setting:

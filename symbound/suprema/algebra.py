@@ -73,7 +73,7 @@ def _reduce(work: Work, before: sp.Expr, named: Named, factor: sp.Expr) -> Score
     if isinstance(hypotheses, KernelClass):
         return reduce_kernel(work, before, named.name, hypotheses, factor)
     if not isinstance(hypotheses, HypothesisClass):
-        raise UnsupportedError("A black box has only an estimate of its own complexity. Ask for that.")
+        raise UnsupportedError(hypotheses._NO_FORMULA)
     declaration = hypotheses._declaration
     if not isinstance(dimension, int):
         return reduce_in_any_dimension(work, before, named.name, declaration, factor)
@@ -100,6 +100,11 @@ def _reduce_loss(work: Work, before: sp.Expr, part: Named, factor: sp.Expr) -> S
 def _reduce_combination(
     work: Work, before: sp.Expr, combination: Combination, parts: tuple[Named, ...], factor: sp.Expr
 ) -> Score:
+    if combination._outer is not None:
+        raise UnsupportedError(
+            "Only a composition that is typed as one formula can be maximised. Type it as one formula, or "
+            "ask for rademacher_bound."
+        )
     if combination._factor is not None:
         factor *= work.setting.constant(combination._factor)
     suprema = [work.over_class(part.name, factor) for part in parts]

@@ -9,8 +9,10 @@ from symbound import limits
 from symbound.errors import UnsupportedError
 from symbound.language.functions import choice
 from symbound.language.meaning import Requirement
+from symbound.model.generic import Generic
 from symbound.model.ranges import image
 from symbound.model.recognition.constraints import Relation
+from symbound.model.recognition.factors import recognise
 from symbound.model.sets.base import Shape
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting
@@ -76,3 +78,18 @@ def _holds_on_box(relation: Relation, box: dict[sp.Symbol, Interval], facts: Fac
         return None if has_zero is None else not has_zero
     is_strict = relation.operator == "<" and span.high_closed
     return facts.holds((sp.Lt if is_strict else sp.Le)(span.high, 0, evaluate=False))
+
+
+def check_defined_on(generic: Generic) -> None:
+    """By spans, which need no points. The finer methods above see to what they leave open."""
+    setting, instance, domain = generic.setting, generic.instance, generic.domain
+    if not isinstance(setting.dimension, int):
+        domain.require(generic.requirements(), generic.extent.spans)
+        return
+    doubtful = [r for r in instance.requirements if not domain.surely(r.condition, generic.extent.spans)]
+    if doubtful and setting.count is not None:
+        factors = recognise(instance.parameters, instance.constraints, setting.knowledge)
+        if len(sets := [each for each in factors if isinstance(each, Shape)]) == len(factors):
+            check_defined(doubtful, sets, setting)
+            return
+    domain.require(doubtful, generic.extent.spans)

@@ -28,22 +28,48 @@ from symbound.suprema.rewriting import FUNCTION, Rewrite, Work
 from symbound.suprema.scores import Formula, Score
 
 
+def kernel_radius(declared: KernelClass, setting: Setting) -> sp.Expr:
+    radius = setting.constant(declared._radius)
+    setting.knowledge.require_order(sp.S.Zero, radius, False, "The class is empty: its radius is negative.")
+    return radius
+
+
+def kernel_given(name: sp.Expr, declared: KernelClass, radius: sp.Expr) -> Given:
+    definition = nt.Chain(
+        nt.Call(rkhs.KERNEL, sp.Symbol("x"), sp.Symbol("z")), "=", written(declared._kernel)
+    )
+    members = nt.Braces(nt.Chain(FUNCTION, ":", rkhs.written_ball(radius)))
+    return Given(
+        "Class", say("A ball in the space of the kernel {}.", definition), nt.Chain(name, "=", members)
+    )
+
+
+def check_kernel(declared: KernelClass, setting: Setting) -> tuple[sp.Expr, tuple[Prose, ...]]:
+    """An entry of the Gram matrix, and what was checked of the matrix."""
+    reader = _reader(setting, declared)
+    entry = reader.scalar(declared._kernel)
+    is_numeric = setting.is_stored_as_floats and entry.free_symbols.isdisjoint(setting.symbols.values())
+    if setting.count is not None and setting.count <= limits.EXACT_KERNEL_POINTS:
+        return entry, _checked(_gram(setting, entry, reader), setting)
+    if is_numeric and setting.size <= limits.KERNEL_POINTS:
+        _gram_bounds(setting, entry, reader)
+    else:
+        _check_symmetric(entry)
+    return entry, ()
+
+
+def _check_symmetric(entry: sp.Expr) -> None:
+    if sp.expand(entry - entry.xreplace({POINT: OTHER_POINT, OTHER_POINT: POINT})) != 0:
+        raise InputError(_NOT_SYMMETRIC)
+
+
 def reduce_kernel(
     work: Work, before: sp.Expr, name: sp.Expr, declared: KernelClass, factor: sp.Expr
 ) -> Score:
     setting = work.setting
-    own_radius = setting.constant(declared._radius)
-    setting.knowledge.require_order(
-        sp.S.Zero, own_radius, False, "The class is empty: its radius is negative."
-    )
+    own_radius = kernel_radius(declared, setting)
     radius = setting.facts.absolute(factor) * own_radius
-    definition = nt.Chain(
-        nt.Call(rkhs.KERNEL, sp.Symbol("x"), sp.Symbol("z")), "=", written(declared._kernel)
-    )
-    members = nt.Braces(nt.Chain(FUNCTION, ":", rkhs.written_ball(own_radius)))
-    work.givens.append(
-        Given("Class", say("A ball in the space of the kernel {}.", definition), nt.Chain(name, "=", members))
-    )
+    work.givens.append(kernel_given(name, declared, own_radius))
     reader = _reader(setting, declared)
     entry = reader.scalar(declared._kernel)
     gram = sp.IndexedBase("K")
@@ -55,8 +81,7 @@ def reduce_kernel(
         assumed=(say("{} is a positive semidefinite kernel", rkhs.KERNEL),),
     )
     if setting.count is None:
-        if sp.expand(entry - entry.xreplace({POINT: OTHER_POINT, OTHER_POINT: POINT})) != 0:
-            raise InputError(_NOT_SYMMETRIC)
+        _check_symmetric(entry)
         ranges = (OTHER_POINT, 1, setting.size), (POINT, 1, setting.size)
         form = nt.Shown(
             rewrite.after, radius * sp.sqrt(sp.Sum(SIGMA[POINT] * SIGMA[OTHER_POINT] * entry, *ranges))

@@ -1,0 +1,72 @@
+"""From a bound that holds on every sample to a bound on its mean over samples."""
+
+import sympy as sp
+
+from symbound.complexity.chains.norms import JENSEN
+from symbound.complexity.chains.route import COMBINING, Context, Route, conclude
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import COORDINATE, INPUT, POINT
+from symbound.derivation.steps import Lemma, Proof, say
+from symbound.model.distributions.distribution import Distribution
+from symbound.model.recognition.constraints import affine
+
+EVERY_SAMPLE = Lemma(
+    "every-sample",
+    "Average over samples",
+    "R_n is the mean of the empirical complexity over samples. So a bound that holds on every sample in the "
+    "support holds for R_n.",
+)
+
+
+def averaged(
+    route: Route, name: sp.Expr, context: Context, distribution: Distribution | None
+) -> Route | None:
+    """None if the bound still depends on the points, and its mean is not known."""
+    proof, over = Proof(st.ExpectedComplexity(name, context.n)), nt.Script("D")
+    reason = say(
+        "By definition, this is the mean over samples of the empirical complexity. So bound that first."
+    )
+    proof.equals(st.Expectation(nt.Complexity(name), over), EVERY_SAMPLE, reason)
+    proof.steps += route.steps
+    if not route.value.has(sp.Indexed):
+        proof.at_most(
+            route.steps[-1].right, EVERY_SAMPLE, say("That holds on every sample, and so for the mean.")
+        )
+        return Route.of(route.name, proof, route.rate)
+    roots = {
+        root: sp.Dummy(positive=True)
+        for root in route.value.atoms(sp.Pow)
+        if root.exp == sp.S.Half and isinstance(root.base, sp.Sum) and root.base.limits[-1][0] == POINT
+    }
+    form = affine(route.value.xreplace(roots), set(roots.values()))
+    if distribution is None or form is None or sp.Tuple(form[1], *form[0].values()).has(sp.Indexed):
+        return None
+    means = {name: _mean(root.base, distribution, context) for root, name in roots.items()}
+    if None in means.values():
+        return None
+    proof.at_most(st.Expectation(route.steps[-1].right, over), COMBINING, say("That holds on every sample."))
+    value = form[1] + sp.Add(*(weight * sp.sqrt(means[name]) for name, weight in form[0].items()))
+    known = (nt.Chain(st.Expectation(root.base), "=", means[name]) for root, name in roots.items())
+    conclude(proof, value, JENSEN, say("The square root is concave, and {}.", nt.Listing(*known)))
+    return Route.of(route.name, proof, route.rate)
+
+
+def _mean(total: sp.Sum, distribution: Distribution, context: Context) -> sp.Expr | None:
+    """Of a sum over the points, and maybe over coordinates that are all alike."""
+    setting, count = context.setting, sp.Mul(*(limit[2] for limit in total.limits))
+    term = total.function.replace(
+        lambda part: isinstance(part, sp.Sum) and part in sp.Add.make_args(total.function),
+        lambda part: part.limits[0][2] * part.function,
+    )
+    if term.has(sp.Sum):
+        return None
+    joint = distribution._joint(setting)
+    variables = {
+        v: joint.label
+        if v.base != INPUT
+        else joint.inputs[0 if v.rank == 1 or v.has(COORDINATE) else v.indices[1] - 1]
+        for v in term.atoms(sp.Indexed)
+    }
+    mean = None if None in variables.values() else joint.mean(sp.expand(term.xreplace(variables)))
+    return None if mean is None else count * mean

@@ -1,0 +1,201 @@
+"""The public question: an upper bound on a complexity, with its proof."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import sympy as sp
+
+from symbound import limits
+from symbound.complexity.chains.averaged import averaged
+from symbound.complexity.chains.networks import network_floor
+from symbound.complexity.chains.route import Context, Part, Route, tightest_first
+from symbound.complexity.chains.structure import take_apart
+from symbound.complexity.empirical import empirical_rademacher
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.arranging import textbook
+from symbound.derivation.result import Result, result_of
+from symbound.derivation.steps import Derivation, Prose, Table, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.model.arguments import Arguments
+from symbound.model.classes import FiniteClass, FunctionClass, as_class
+from symbound.model.described import ReluNetwork
+from symbound.model.distributions.distribution import Distribution, as_distribution
+from symbound.model.domain import domain_of
+from symbound.model.sample import Sample, as_sample
+from symbound.model.setting import SIZE, Setting
+from symbound.model.statement import setting_givens
+from symbound.numerics.deadline import Deadline
+from symbound.numerics.leading import leading
+from symbound.numerics.rounding import short_decimal
+from symbound.shattering.capacity import check_growth_form
+from symbound.suprema.algebra import CLASS
+from symbound.suprema.conventions import convention_named
+
+NO_CHAIN = (
+    "No finite bound follows from the declarations. Bound the parameters, declare a support such as "
+    'where="norm(x, 2) <= C", or use functions that are Lipschitz.'
+)
+
+
+def rademacher_bound(
+    hypotheses: FunctionClass,
+    sample: Any = None,
+    *,
+    n: Any = None,
+    distribution: Any = None,
+    lemma: str | None = None,
+    growth: str = "best",
+    timeout: float | None = limits.SECONDS,
+) -> Result:
+    """The tightest chain of inequalities that the class's structure gives, with the others as `alternatives`.
+
+    On points, it bounds the empirical complexity, and `lower` is the exact value or a lower bound. On a
+    symbolic sample, of size `n` if that is given, it holds for all points in the support. With a
+    `distribution`, it bounds R_n. `lemma` picks a chain by its name, or by a lemma that it uses.
+    """
+    hypotheses, arguments = as_class(hypotheses), Arguments()
+    Deadline.after(timeout)
+    check_growth_form(growth)
+    distribution = None if distribution is None else as_distribution(distribution)
+    sample, n = _sample(hypotheses, sample, n, distribution)
+    setting = Setting(hypotheses, sample, SIZE if n is None else arguments.size(n))
+    context = Context(domain_of(setting), growth, timeout)
+    part = take_apart(hypotheses, context)
+    routes = expected_routes(part, distribution) if distribution else part.routes
+    if not routes:
+        raise UnsupportedError(NO_CHAIN)
+    chosen = routes[0] if lemma is None else _named(lemma, routes)
+    question = {"ask": "rademacher-bound", "class": hypotheses, "sample": None if distribution else sample}
+    question |= {"distribution": distribution} | arguments.texts | {"growth": growth, "timeout": timeout}
+    report = _Report(context, distribution, arguments, question, _truth(hypotheses, context))
+    others = tuple(report.result(route, route.name) for route in routes if route is not chosen)
+    return report.result(chosen, lemma, others)
+
+
+def expected_routes(part: Part, distribution: Distribution | None) -> list[Route]:
+    """The bounds on R_n, for a part on a symbolic sample."""
+    found = (averaged(route, part.name, part.context, distribution) for route in part.routes)
+    return tightest_first(filter(None, found), part.context.facts)
+
+
+def _sample(
+    hypotheses: FunctionClass, sample: Any, n: Any, distribution: Distribution | None
+) -> tuple[Sample | None, Any]:
+    if distribution is not None:
+        if sample is not None:
+            raise InputError("Give a sample or a distribution, not both.")
+        return distribution._support(), n
+    if sample is None:
+        is_listed = all(isinstance(leaf, FiniteClass) for leaf in hypotheses._leaves())
+        return (None if is_listed and n is None else Sample.symbolic("n")), n
+    found = as_sample(sample)
+    if found.size is not None and n is not None:
+        raise InputError('n= goes with Sample.symbolic("n"). This sample has a size of its own.')
+    return (found._support_only(), found.size) if found._is_arbitrary and found._support else (found, n)
+
+
+def _named(lemma: str, routes: list[Route]) -> Route:
+    using = [route for route in routes if any(step.lemma.name == lemma for step in route.steps)]
+    if found := [route for route in routes if route.name == lemma] or using:
+        return found[0]
+    names = ", ".join(route.name for route in routes)
+    raise InputError(f"No chain for this class uses {str(lemma)[:40]!r}. Those that apply are: {names}.")
+
+
+def _truth(hypotheses: FunctionClass, context: Context) -> Result | sp.Expr | None:
+    """The complexity itself, or else a number below it."""
+    setting = context.setting
+    if setting.count is None:
+        return None
+    with suppress(UnsupportedError):
+        if isinstance(hypotheses, ReluNetwork):
+            return network_floor(hypotheses, context)
+        seconds = min(context.timeout or limits.SLACK_SECONDS, limits.SLACK_SECONDS)
+        return empirical_rademacher(hypotheses, setting.sample, tol=1e-3, timeout=seconds, progress=False)
+    return None
+
+
+@dataclass(frozen=True)
+class _Report:
+    context: Context
+    distribution: Distribution | None
+    arguments: Arguments
+    question: dict[str, Any]
+    truth: Result | sp.Expr | None
+
+    def result(self, route: Route, lemma: str | None, others: tuple[Result, ...] = ()) -> Result:
+        setting = self.context.setting
+        order = leading(route.value, setting.size) if setting.size.is_Symbol else None
+        rate = order.rate(setting.size) if order else route.rate
+        remarks = list(self._remarks(route, rate))
+        if others:
+            large = "" if route.value.is_number else " for large n and d"
+            remarks.append(
+                say("Other chains apply too.{}", "" if lemma else f" This one is the tightest{large}.")
+            )
+        rows = tuple((str(other.theorem), _quoted(other.derivation[-1].right)) for other in others)
+        stated = [*setting_givens(setting)]
+        if self.distribution:
+            stated = [self.distribution._given(), *stated]
+        derivation = Derivation(
+            "Upper bound on the Rademacher complexity",
+            (*self.context.givens, *stated, convention_named("standard").given()),
+            route.steps,
+            tuple(remarks),
+            Table((say("chain"), say("bound")), rows) if others else None,
+        )
+        found = result_of(
+            derivation,
+            self.question | {"lemma": lemma},
+            setting.own_symbols | self.arguments.own_symbols,
+            lower=self._lower(),
+            convention="standard",
+            theorem=route.name,
+            rate=rate,
+            limit=order.limit if order else None,
+        )
+        return replace(found, alternatives=others)
+
+    def _lower(self) -> sp.Expr:
+        if isinstance(self.truth, Result):
+            return self.truth.lower if self.truth.confidence == 1 else sp.S.Zero
+        return sp.S.Zero if self.truth is None else self.truth
+
+    def _remarks(self, route: Route, rate: sp.Expr) -> Iterator[Prose]:
+        setting, truth, name = self.context.setting, self.truth, nt.Complexity(CLASS)
+        if rate != 0:
+            fixed = (
+                ""
+                if setting.size.is_Symbol or route.rate == 1
+                else ", if the points stay as large as they are"
+            )
+            yield say(
+                "As {} grows, this chain's rate is {}{}.",
+                self.context.n,
+                nt.Call(nt.Mark("O"), textbook(rate)),
+                fixed,
+            )
+        if setting.count is None and not self.distribution and not route.value.has(sp.Indexed):
+            expected = st.ExpectedComplexity(CLASS, self.context.n)
+            yield say("It holds for every such sample, so it bounds {} too.", expected)
+        if isinstance(truth, sp.Basic):
+            yield say(
+                "For comparison, a single unit and Kahane's inequality give {}.",
+                nt.Chain(name, "≥", _quoted(truth, -1)),
+            )
+        elif truth is not None:
+            exact = truth.derivation[-1].right
+            words = say("For comparison, {}", nt.Chain(name, "=" if truth.kind == "exact" else "∈", exact))
+            if truth.confidence != 1:
+                words += say(" with probability {}", nt.Decimal(truth.confidence))
+            if truth.value != 0 and (ratio := sp.factor_terms(route.value / truth.value)).is_number:
+                words += say(", so the bound is about {} times that", nt.Decimal(short_decimal(ratio, 1, 3)))
+            yield (*words, ".")
+
+
+def _quoted(bound: sp.Expr, side: int = 1) -> sp.Expr:
+    value = nt.plain(bound)
+    return nt.Decimal(short_decimal(value, side, 5)) if value.is_number else bound

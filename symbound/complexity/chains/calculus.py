@@ -1,0 +1,237 @@
+"""The rules that bound a class by the classes that it is built from."""
+
+from collections.abc import Iterator, Sequence
+
+import sympy as sp
+
+from symbound.complexity.chains.route import Part, Route, conclude, through
+from symbound.complexity.methods import MONOTONICITY
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import POINT
+from symbound.derivation.steps import Equation, Lemma, Proof, say
+from symbound.model.slopes import lipschitz_constant
+from symbound.model.spans import Span
+from symbound.suprema.algebra import CONVEX_HULL, MINKOWSKI_SUM, SCALING
+from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS
+
+TRANSLATION = Lemma(
+    "translation",
+    "A fixed function",
+    "Adding one fixed function to all of F leaves R(F) as it is. So R({g}) = 0.",
+)
+CONTRACTION = Lemma(
+    "contraction",
+    "Contraction",
+    "If each φ_i is μ-Lipschitz on the values that F takes at x_i, then R(φ∘F) <= μ R(F).",
+    ("φ_i is μ-Lipschitz on those values",),
+)
+MAX_OF_CLASSES = Lemma(
+    "max-of-classes",
+    "A maximum of classes",
+    "The pointwise maxima, or minima, of one function from each F_k have complexity at most Σ R(F_k).",
+)
+UNION = Lemma(
+    "union",
+    "A union of classes",
+    "For K classes with values in [a, b], R(∪F_k) <= max R(F_k) + ((b - a)/2) sqrt(2 log K/n). If each "
+    "holds the function 0, then also R(∪F_k) <= Σ R(F_k).",
+)
+BOUNDED_WEIGHT = Lemma(
+    "bounded-weight",
+    "A bounded weight",
+    "For |a| <= A, R(aF) <= A R(F ∪ -F). That is A R(F) if F = -F, and at most A (2 R(F) + m/sqrt(n)) if "
+    "some function of F stays within m of 0. If 0 is in F and a >= 0, then R(aF) <= A R(F).",
+)
+PRODUCT_OF_CLASSES = Lemma(
+    "product-of-classes",
+    "A product of classes",
+    "If |f| <= a and |g| <= b, the products f g have complexity at most (a + b)(R(F) + R(G)).",
+)
+
+
+def by_range(part: Part) -> Iterator[Route]:
+    if part.span.is_bounded:
+        proof = Proof(part.complexity)
+        reason = say(
+            "Every prediction lies in {} {}. At best, each point gets the end that its sign asks for, which "
+            "gains half the width on average.",
+            written_span(part.span),
+            part.context.where(),
+        )
+        conclude(proof, part.span.radius, MONOTONICITY, reason)
+        yield Route.of(MONOTONICITY.name, proof, sp.S.One)
+
+
+def written_span(span: Span) -> sp.Expr:
+    brackets = ("(" if span.low.is_infinite else "[") + (")" if span.high.is_infinite else "]")
+    return nt.Mark("R") if span == Span() else nt.Span(span.low, span.high, brackets)
+
+
+def single_function(part: Part) -> Iterator[Route]:
+    proof = Proof(part.complexity)
+    proof.equals(sp.S.Zero, TRANSLATION, say("The class is one function, and each sign has mean 0."))
+    yield Route.of(TRANSLATION.name, proof, sp.S.Zero)
+
+
+def summed(inner: Sequence[Part], is_independent: bool, part: Part) -> Iterator[Route]:
+    reason = say("The supremum of a sum is at most the sum of the suprema.")
+    if is_independent:
+        reason = say("The summands are chosen independently, so their suprema add up.")
+    if len(inner) == 1:
+        reason = say("What holds no parameter is one fixed function, and adds nothing.")
+    yield from through(part, inner, "=" if is_independent else "≤", nt.terms, MINKOWSKI_SUM, reason)
+
+
+def multiple(inner: Part, factor: sp.Expr, part: Part) -> Iterator[Route]:
+    size = part.context.facts.absolute(factor)
+    reason = say(
+        "Up to a fixed function, which adds nothing, the class is {} times {}. The signs are symmetric, so "
+        "only the size of the factor matters.",
+        factor,
+        inner.name,
+    )
+    yield from through(part, [inner], "=", lambda r: nt.product(size, r), SCALING, reason)
+
+
+def convex_hull(inner: Part, part: Part) -> Iterator[Route]:
+    reason = say("The sum is linear in the function, so no weighted mean beats the best function in it.")
+    yield from through(part, [inner], "=", lambda r: r, CONVEX_HULL, reason)
+
+
+def zero_one_loss(inner: Part, gap: sp.Expr, part: Part) -> Iterator[Route]:
+    reason = say(
+        "The two outputs are {} apart. Changing a prediction changes its loss by at most 1, in a direction "
+        "that the label fixes, and a fixed sign can be absorbed in the random one.",
+        gap,
+    )
+    yield from through(part, [inner], "≤", lambda r: nt.product(1 / gap, r), ZERO_ONE_LOSS_CLASS, reason)
+
+
+def contracted(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) -> Iterator[Route]:
+    """`outer` is a formula in the context's argument, and maybe in the point."""
+    context, t = part.context, part.context.argument
+    slope = lipschitz_constant(outer, t, inner.span, context.domain)
+    if slope.constant is sp.oo:
+        return
+    phi = sp.IndexedBase("phi")[POINT] if outer.has(sp.Indexed) else sp.Symbol("phi")
+    reason = say(
+        "Each function is {} applied to a function of {}. A map that stretches distances by at most {} "
+        "multiplies the complexity by at most that.",
+        phi,
+        inner.name,
+        slope.constant,
+    )
+    checked = [
+        say("the slope of {} is at most {} in size on {}", phi, slope.constant, written_span(slope.on))
+    ]
+    if slope.on != Span():
+        checked.append(say("{} stays in that interval {}", inner.name, context.where()))
+    yield from through(
+        part,
+        [inner],
+        "≤",
+        lambda r: nt.product(slope.constant, r),
+        CONTRACTION,
+        reason,
+        checked=checked,
+        equations=[Equation(nt.Call(phi, t), written)],
+    )
+
+
+def extremes(inner: Sequence[Part], part: Part) -> Iterator[Route]:
+    f, g = sp.symbols("f g")
+    identity = nt.Chain(nt.Largest(f, g), "=", nt.Over(nt.Terms(f, g, nt.Bars(f - g)), 2))
+    reason = say(
+        "Write {}, and likewise a minimum. The absolute value is 1-Lipschitz, so contraction applies.",
+        identity,
+    )
+    yield from through(part, inner, "≤", nt.terms, MAX_OF_CLASSES, reason)
+
+
+def united(inner: Sequence[Part], part: Part) -> Iterator[Route]:
+    if all(each.holds_zero for each in inner):
+        reason = say("No supremum is negative, so the largest of them is at most their sum.")
+        checked = [say("each member holds the function 0")]
+        yield from through(part, inner, "≤", nt.terms, UNION, reason, checked=checked)
+    if part.span.is_bounded:
+        price = nt.product(
+            part.span.radius, nt.Root(nt.Over(nt.Product(2, st.Log(len(inner))), part.context.n))
+        )
+        reason = say(
+            "By McDiarmid's inequality each member's supremum stays near its mean, so as in Massart's lemma "
+            "the best of {} gains only a little.",
+            len(inner),
+        )
+        checked = [say("all values lie in {} {}", written_span(part.span), part.context.where())]
+        yield from through(
+            part, inner, "≤", lambda *r: nt.terms(nt.Largest(*r), price), UNION, reason, checked=checked
+        )
+
+
+def weighted(inner: Part, weight: sp.Expr, span: Span, part: Part) -> Iterator[Route]:
+    facts, size = part.context.facts, span.size(part.context.facts)
+    if size is sp.oo:
+        return
+    reason = say(
+        "Each function is {} times a function of {}, and the best weight is at an end of its range. ",
+        weight,
+        inner.name,
+    )
+    factor, extra = 1, sp.S.Zero
+    if inner.is_symmetric:
+        reason += say(
+            "{} holds the negative of each of its functions, so the weight's sign adds nothing.", inner.name
+        )
+    elif inner.holds_zero and facts.nonnegative(span.low):
+        reason += say(
+            "{} holds 0, so no supremum is negative, and the largest weight is the best.", inner.name
+        )
+    elif inner.holds_zero:
+        factor = 2
+        reason += say(
+            "{} holds 0, so the better of the weight's two signs gives at most their sum.", inner.name
+        )
+    elif inner.span.is_bounded:
+        factor, extra = 2, nt.Over(size * inner.span.size(facts), nt.Root(part.context.n))
+        reason += say(
+            "Take one function off all of {}, so that it holds 0. The weight's two signs then cost a factor "
+            "of 2, and that function, of size at most {}, adds the last term by Jensen's inequality.",
+            inner.name,
+            inner.span.size(facts),
+        )
+    else:
+        return
+    checked = [say("{}", nt.Chain(weight, "∈", written_span(span)))]
+    yield from through(
+        part,
+        [inner],
+        "≤",
+        lambda r: nt.terms(nt.product(factor * size, r), extra),
+        BOUNDED_WEIGHT,
+        reason,
+        checked=checked,
+    )
+
+
+def multiplied(inner: Sequence[Part], part: Part) -> Iterator[Route]:
+    sizes = [each.span.size(part.context.facts) for each in inner]
+    if sp.oo in sizes:
+        return
+    f, g = sp.symbols("f g")
+    squares = nt.Terms(nt.Power(f + g, 2), nt.Product(-1, nt.Power(f - g, 2)))
+    reason = say(
+        "Write {}. On the values that occur, the square is {}-Lipschitz, so contraction applies.",
+        nt.Chain(f * g, "=", nt.Over(squares, 4)),
+        nt.Row(2 * sum(sizes)),
+    )
+    checked = [say("the factors are at most {} and {} in size", *sizes)]
+    yield from through(
+        part,
+        inner,
+        "≤",
+        lambda *r: nt.product(sum(sizes), nt.Terms(*r)),
+        PRODUCT_OF_CLASSES,
+        reason,
+        checked=checked,
+    )

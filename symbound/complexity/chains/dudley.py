@@ -1,0 +1,136 @@
+"""Dudley's integral, for a class that is Lipschitz in bounded parameters."""
+
+from collections.abc import Iterator
+
+import sympy as sp
+
+from symbound.complexity.chains.linear import LinearForm
+from symbound.complexity.chains.norms import JENSEN
+from symbound.complexity.chains.route import Part, Route, conclude
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, say
+from symbound.model.extents import Coordinates, norm_of
+from symbound.model.generic import Generic
+from symbound.model.slopes import steepest
+from symbound.model.spans import Span, scaled
+from symbound.numerics.ranking import smallest
+
+DUDLEY = Lemma(
+    "dudley",
+    "Dudley's integral",
+    "If N(t) balls of radius t cover F in the root-mean-square distance on the sample, and all of F is "
+    "within c of one function, then R <= (12/sqrt(n)) times the integral of sqrt(log N(t)) from 0 to c/2.",
+)
+COVERING_NUMBER = Lemma(
+    "covering-number",
+    "Cover the parameters",
+    "A subset of a ball of radius r in k dimensions is covered by (1 + 2r/s)^k balls of radius s about its "
+    "own points. So a class that is L-Lipschitz in such parameters has N(t) <= (1 + 2rL/t)^k.",
+)
+_TWO = sp.S(2)
+_MOST_PARAMETERS = 60
+
+
+def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route]:
+    context, facts = part.context, part.context.facts
+    used = [symbol for symbol in generic.extent.spans if formula.has(symbol)]
+    if len(used) > _MOST_PARAMETERS or not all(generic.extent.spans[s].is_bounded for s in used):
+        return
+    slope, radius = _gradient_norm(formula, used, generic), _radius(used, generic)
+    if slope is sp.oo or (reach := radius * slope) == 0:
+        return
+    count = sp.Add(*(generic.setting.dimension if symbol in generic.vectors else 1 for symbol in used))
+    spread = smallest([reach, part.span.radius], facts)
+    if spread == 0:
+        return
+    t, cover, proof = context.argument, sp.Symbol("N"), Proof(part.complexity)
+
+    def integral(logarithm: sp.Expr) -> sp.Expr:
+        return nt.Product(nt.Over(12, nt.Root(context.n)), st.Integral(nt.Root(logarithm), t, 0, spread / 2))
+
+    reason = say(
+        "Let {} be the number of balls of radius {} that it takes to cover the class, in the "
+        "root-mean-square distance on the sample. Approximate each function by ever finer covers, and apply "
+        "Massart's lemma "
+        "to each refinement.",
+        nt.Call(cover, t),
+        t,
+    )
+    checked = [say("all functions are within {} of one fixed function", spread)]
+    proof.at_most(integral(st.Log(nt.Call(cover, t))), DUDLEY, reason, checked=checked)
+    k, r, steep = sp.symbols("k r L")
+    reason = say(
+        "The {} parameters lie in a ball of radius {}, and moving them by a distance {} moves no prediction "
+        "by more than {}. By volume, {} small balls cover the parameters finely enough.",
+        k,
+        r,
+        s := sp.Symbol("s"),
+        nt.Product(steep, s),
+        nt.Power(nt.Terms(1, nt.Over(nt.Product(2, r, steep), t)), k),
+    )
+    proof.at_most(
+        integral(nt.product(count, st.Log(nt.Terms(1, nt.Over(2 * reach, t))))),
+        COVERING_NUMBER,
+        reason,
+        checked=[say("the gradient in the parameters is no longer than {} {}", steep, context.where())],
+        equations=[Equation(k, count), Equation(r, radius), Equation(steep, slope)],
+    )
+    entropy = nt.product(count, nt.Terms(1, st.Log(1 + 4 * reach / spread)))
+    reason = say(
+        "On this range {}. Take the mean over the range inside the root, and use that {} has mean 1 on {}.",
+        nt.Chain(nt.Terms(1, nt.Over(2 * reach, t)), "≤", nt.Over(spread / 2 + 2 * reach, t)),
+        st.Log(nt.Over(1, s)),
+        nt.Span(0, 1, "(]"),
+    )
+    proof.at_most(nt.product(6 * spread, nt.Root(nt.Over(entropy, context.n))), JENSEN, reason)
+    if not context.setting.size.is_Symbol:
+        value = nt.plain(proof.current).xreplace({context.n: context.setting.size})
+        conclude(proof, value, EVALUATION, say("Here {}.", nt.Chain(context.n, "=", context.setting.size)))
+    yield Route.of(DUDLEY.name, proof)
+
+
+def _radius(used: list[sp.Expr], generic: Generic) -> sp.Expr:
+    """Of a Euclidean ball about the centre of the parameters' box, or about 0."""
+    facts, options = generic.setting.facts, []
+    for centred in (False, True):
+        sizes = []
+        for vector in generic.grouped({symbol: symbol for symbol in used}):
+            radii = Coordinates(tuple(generic.extent.spans[s].radius for s in vector.items), vector.size)
+            sizes.append(norm_of(radii, _TWO, facts) if centred else generic.norm(vector, _TWO))
+        options.append(norm_of(Coordinates.of(sizes), _TWO, facts))
+    return smallest(options, facts)
+
+
+def _gradient_norm(formula: sp.Expr, used: list[sp.Expr], generic: Generic) -> sp.Expr:
+    """Over the parameters' whole box, which is convex. A sum over the coordinates goes by the chain rule."""
+    domain, facts = generic.domain, generic.setting.facts
+    sums = {total: sp.Dummy(real=True) for total in formula.atoms(sp.Sum) if total.has(*used)}
+    if any(
+        total.function.has(*sums) or (total.function.has(*(set(used) - generic.vectors.keys())))
+        for total in sums
+    ):
+        return sp.oo
+    outer, spans = formula.xreplace(sums), {symbol: generic.extent.spans[symbol] for symbol in used}
+    box: dict[sp.Expr, Span] = spans | {name: _span(total, generic) for total, name in sums.items()}
+    sizes = []
+    for symbol in used:
+        if symbol not in generic.vectors:
+            sizes.append(steepest(outer, symbol, box, domain))
+            continue
+        lengths = []
+        for total, name in sums.items():
+            slope = total.function.diff(symbol) if total.function.is_polynomial(symbol) else None
+            size = generic.setting.dimension
+            if slope is not None and not slope.has(*used):
+                length = domain.norm(Coordinates((slope,), size), _TWO)
+            else:
+                length = scaled(sp.sqrt(size), steepest(total.function, symbol, spans, domain))
+            lengths.append(scaled(steepest(outer, name, box, domain), length))
+        sizes.append(sp.Add(*lengths))
+    return norm_of(Coordinates.of(sizes), _TWO, facts)
+
+
+def _span(total: sp.Sum, generic: Generic) -> Span:
+    form = LinearForm.of(total, generic)
+    return next(iter(form.spans() if form else ()), generic.span(total))

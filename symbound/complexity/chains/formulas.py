@@ -1,0 +1,208 @@
+"""A typed formula as a tree of parts, each with the rules that fit its outermost operation."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+
+import sympy as sp
+
+from symbound.complexity.chains import calculus
+from symbound.complexity.chains.counting import by_count, by_growth, by_labelings
+from symbound.complexity.chains.dudley import by_entropy
+from symbound.complexity.chains.linear import LinearForm
+from symbound.complexity.chains.networks import two_layers
+from symbound.complexity.chains.norms import Features
+from symbound.complexity.chains.route import Context, Part, Route
+from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.derivation.steps import say
+from symbound.errors import InputError
+from symbound.language.functions import VECTOR_FUNCTIONS
+from symbound.language.syntax import Node
+from symbound.model.extents import Coordinates, norm_of
+from symbound.model.generic import Generic
+from symbound.model.spans import Span, hull
+from symbound.model.written import written
+from symbound.shattering.capacity import Capacity
+from symbound.shattering.subject import outputs_of
+
+Rule = Callable[[Part], Iterable[Route]]
+_LABELLING = ("sign", "indicator")
+
+
+@dataclass(frozen=True)
+class Formulas:
+    generic: Generic
+    context: Context
+
+    def part(self, node: Node, name: sp.Expr | None = None) -> Part:
+        """Without a name, it gets a new one and a definition."""
+        generic, facts = self.generic, self.context.facts
+        value, own_name = generic.read(node), name or next(self.context.names)
+        definition = (
+            None
+            if name
+            else generic.written_class(written(node, generic.instance.renamed), value.free_symbols)
+        )
+        linear = LinearForm.of(value, generic) if value.has(*generic.parameters) else None
+        rules: list[Rule] = [linear.routes] if linear and linear.features else []
+        spans = linear.spans() if linear else []
+        if not value.has(*generic.parameters) or (linear and not linear.features):
+            rules = [calculus.single_function]
+        elif not (linear and linear.is_plain):
+            for rule, span in self._by_structure(node):
+                rules, spans = [*rules, rule], [*spans, span]
+            rules += [partial(by_entropy, value, generic)] * (name is not None or not rules)
+        if (count := generic.count(value)) is not None:
+            rules.append(partial(by_count, count, "functions"))
+        zero, opposite = ({s: k * s for s in generic.instance.parameters} for k in (0, -1))
+        exact = generic.read_exactly(node)
+        return Part(
+            own_name,
+            self.context,
+            reduce(lambda a, b: a.within(b, facts), [*spans, generic.span(value)]),
+            [*rules, calculus.by_range],
+            definition,
+            holds_zero=generic.allows_zero and exact.xreplace(zero) == 0,
+            is_symmetric=generic.is_symmetric and sp.expand_mul(exact + exact.xreplace(opposite)) == 0,
+        )
+
+    def _moves(self, node: Node) -> bool:
+        declaration = self.generic.declaration
+        return any(declaration.owner(name) in declaration.parameters for name in node.names())
+
+    def _by_structure(self, node: Node) -> Iterator[tuple[Rule, Span]]:
+        """Each rule comes with what it shows of the span."""
+        moving = [child for child in node.children if self._moves(child)]
+        if node.kind == "call" and node.text in _LABELLING:
+            yield from self._counted(node)
+        elif core := self._core(node):
+            yield self._composed(node, core)
+        elif node.kind == "add":
+            yield from self._added(node, moving)
+        elif node.kind == "multiply":
+            yield from self._multiplied(node, moving)
+        elif node.text in ("max", "min") and all(map(self._is_number, node.children)):
+            inner = list(map(self.part, moving))
+            spans = [*(part.span for part in inner), *self._fixed_spans(node)]
+            yield partial(calculus.extremes, inner), hull(spans, self.context.facts)
+        yield from self._network(node)
+
+    def _is_number(self, node: Node) -> bool:
+        with suppress(InputError):
+            self.generic.read_exactly(node)
+            return True
+        return False
+
+    def _counted(self, node: Node) -> Iterator[tuple[Rule, Span]]:
+        relaxed, setting = self.generic.relaxed(node), self.context.setting
+        if relaxed is not None and outputs_of(relaxed, setting):
+            capacity = Capacity(relaxed, setting, self.context.timeout)
+            yield from ((partial(rule, capacity), Span()) for rule in (by_labelings, by_growth))
+
+    def _core(self, node: Node) -> Node | None:
+        """The innermost piece through which alone the parameters enter, stopping at a linear one."""
+        found = None
+        for piece in _pieces(node):
+            if piece.kind == "invert" or not self._moves(piece) or not self._is_number(piece):
+                continue
+            if not self._moves(self._with_argument(node, piece)):
+                found = piece
+                linear = LinearForm.of(self.generic.read(piece), self.generic)
+                if linear and linear.is_plain:
+                    break
+        return found
+
+    def _with_argument(self, node: Node, piece: Node) -> Node:
+        if node.kind == piece.kind and written(node) == written(piece):
+            return Node("name", node.place, text=self.context.argument.name)
+        return replace(node, children=tuple(self._with_argument(child, piece) for child in node.children))
+
+    def _composed(self, node: Node, core: Node) -> tuple[Rule, Span]:
+        t, shell = self.context.argument, self._with_argument(node, core)
+        at_point = (
+            {self.generic.declaration.inputs[0]: INPUT[POINT]}
+            if len(self.generic.declaration.inputs) == 1
+            else {}
+        )
+        return composed(
+            self.part(core), self.generic.read(shell, t), written(shell, {**at_point, "y": LABEL[POINT]})
+        )
+
+    def _added(self, node: Node, moving: list[Node]) -> Iterator[tuple[Rule, Span]]:
+        forms = [LinearForm.of(self.generic.read(child), self.generic) for child in moving]
+        plain = [child for child, form in zip(moving, forms) if form and form.is_plain]
+        groups = [_joined(node, plain)] * bool(plain) + [child for child in moving if child not in plain]
+        inner = list(map(self.part, groups))
+        spans = [*(part.span for part in inner), *self._fixed_spans(node)]
+        yield partial(calculus.summed, inner, False), reduce(Span.__add__, spans)
+
+    def _fixed_spans(self, node: Node) -> list[Span]:
+        return [
+            self.generic.span(self.generic.read(child)) for child in node.children if not self._moves(child)
+        ]
+
+    def _multiplied(self, node: Node, moving: list[Node]) -> Iterator[tuple[Rule, Span]]:
+        if not all(map(self._is_number, node.children)):
+            return
+        weights = [child for child in node.children if not self.generic.read(child).has(sp.Indexed)]
+        first = weights if any(map(self._moves, weights)) else moving[:1]
+        rest = [child for child in node.children if child not in first]
+        if not any(map(self._moves, rest)):
+            return
+        weight, inner = _joined(node, first), self.part(_joined(node, rest))
+        if first is weights:
+            span = self.generic.span(self.generic.read(weight))
+            rule = partial(calculus.weighted, inner, written(weight, self.generic.instance.renamed), span)
+        else:
+            span, rule = (other := self.part(weight)).span, partial(calculus.multiplied, [other, inner])
+        yield rule, span.times(inner.span, self.context.facts)
+
+    def _network(self, node: Node) -> Iterator[tuple[Rule, Span]]:
+        """Σ a_k·relu(<u_k, φ(x)>), with the same features in every unit."""
+        generic, two = self.generic, sp.S(2)
+        paths, layers = [], []
+        for term in sp.Add.make_args(generic.read(node)):
+            weight, unit = term.as_independent(sp.Indexed, as_Add=False)
+            is_relu = isinstance(unit, sp.Max) and len(unit.args) == 2 and 0 in unit.args
+            form = LinearForm.of(sp.Add(*unit.args), generic) if is_relu else None
+            if form is None or form.offset != 0 or not form.is_plain or weight.has(sp.Sum):
+                return
+            ordered = dict(sorted(form.features.items(), key=lambda item: sp.default_sort_key(item[1])))
+            lengths = (generic.norm(vector, two) for vector in generic.grouped({w: w for w in ordered}))
+            paths.append(weight * norm_of(Coordinates.of(lengths), two, self.context.facts))
+            layers.append(generic.grouped(ordered))
+        if (
+            len(paths) > 1
+            and not sp.Tuple(*paths).has(sp.oo, -sp.oo, sp.nan)
+            and all(v == layers[0] for v in layers)
+        ):
+            size = generic.norm(Coordinates.of(paths), sp.S.One)
+            why = say("That bound follows from the declared ranges.")
+            if size is not sp.oo:
+                yield partial(two_layers, size, Features(layers[0], self.context), why), Span()
+
+
+def composed(inner: Part, outer: sp.Expr, shown: sp.Expr) -> tuple[Rule, Span]:
+    """`outer` is a formula in the context's argument."""
+    context = inner.context
+    span, slope = (
+        context.domain.span_with(outer, {context.argument: inner.span}),
+        outer.diff(context.argument),
+    )
+    if outer.is_polynomial(context.argument) and not slope.has(context.argument, sp.Indexed):
+        return partial(calculus.multiple, inner, slope), span
+    return partial(calculus.contracted, inner, outer, shown), span
+
+
+def _pieces(node: Node) -> Iterator[Node]:
+    if node.kind != "call" or node.text not in (*VECTOR_FUNCTIONS, *_LABELLING):
+        for child in node.children:
+            yield child
+            yield from _pieces(child)
+
+
+def _joined(node: Node, children: Sequence[Node]) -> Node:
+    """The sum or product of some of a node's operands."""
+    is_bare = len(children) == 1 and children[0].kind != "invert"
+    return children[0] if is_bare else replace(node, children=tuple(children))

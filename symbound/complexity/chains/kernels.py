@@ -1,0 +1,61 @@
+"""The chain for a ball in the space of a kernel."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import sympy as sp
+
+from symbound.complexity.chains.calculus import by_range
+from symbound.complexity.chains.norms import JENSEN, put_in
+from symbound.complexity.chains.route import Context, Part, Route
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, OTHER_POINT, POINT, SIGMA
+from symbound.derivation.steps import Lemma, Proof, Prose, say
+from symbound.model.classes import KernelClass
+from symbound.model.sets import kernel as rkhs
+from symbound.model.spans import Span, scaled
+from symbound.suprema.kernels import check_kernel, kernel_given, kernel_radius
+
+KERNEL_TRACE = Lemma(
+    "kernel-trace",
+    "The trace",
+    "E σ'Kσ = tr K. So the ball of radius B in the space of a kernel has R <= B sqrt(tr K)/n.",
+    ("the kernel is positive semidefinite",),
+)
+
+
+def kernel_part(declared: KernelClass, name: sp.Expr, context: Context) -> Part:
+    radius = kernel_radius(declared, context.setting)
+    context.givens.append(kernel_given(name, declared, radius))
+    entry, checked = check_kernel(declared, context.setting)
+    diagonal = entry.xreplace({OTHER_POINT: POINT}).replace(
+        lambda part: isinstance(part, sp.Sum) and part.function == 0, lambda _: sp.S.Zero
+    )
+    span = Span.around_zero(scaled(radius, sp.sqrt(context.domain.span(diagonal).size(context.facts))))
+    rules = [partial(_by_trace, radius, diagonal, checked), by_range]
+    return Part(name, context, span, rules, holds_zero=True, is_symmetric=True)
+
+
+def _by_trace(radius: sp.Expr, diagonal: sp.Expr, checked: tuple[Prose, ...], part: Part) -> Iterator[Route]:
+    context, proof = part.context, Proof(part.complexity)
+    lead, root = nt.Over(radius, context.n), rkhs.written_supremum(sp.S.One, context.n)
+    proof.equals(
+        nt.Product(lead, nt.Mean(root)),
+        rkhs.SUPPORT_RKHS_BALL,
+        say("Start from the definition. ") + rkhs.explanation(radius, context.n),
+        checked=checked,
+        assumed=[say("{} is a positive semidefinite kernel", rkhs.KERNEL)],
+    )
+    reason = say("The square root is concave, so the mean can go inside it.")
+    proof.at_most(nt.Product(lead, nt.Root(nt.Mean(root.args[0]))), JENSEN, reason)
+    own = nt.Call(rkhs.KERNEL, INPUT[POINT], INPUT[POINT])
+    reason = say(
+        "The signs are independent, so {} has mean 0 for {}. What is left is the trace of the Gram matrix.",
+        nt.Product(SIGMA[POINT], SIGMA[OTHER_POINT]),
+        nt.Chain(POINT, "≠", OTHER_POINT),
+    )
+    proof.equals(nt.Product(lead, nt.Root(nt.Total(own, POINT, context.n))), KERNEL_TRACE, reason)
+    trace = context.domain.total(diagonal)
+    detail = say("Since {}, the trace is at most {}.", nt.Chain(own, "=", diagonal), trace)
+    put_in(proof, radius * sp.sqrt(trace) / context.setting.size, context, detail)
+    yield Route.of(KERNEL_TRACE.name, proof)

@@ -1,0 +1,144 @@
+"""A formula that is linear in its weights, cut into blocks that each lie in a ball."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import sympy as sp
+
+from symbound.complexity.chains.calculus import summed
+from symbound.complexity.chains.norms import ball_routes, conjugate
+from symbound.complexity.chains.route import Part, Route
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
+from symbound.errors import TooLargeError
+from symbound.model.extents import NormBall
+from symbound.model.generic import Generic
+from symbound.model.separating import separated
+from symbound.model.spans import Span, scaled
+
+
+@dataclass(frozen=True)
+class LinearForm:
+    """Σ weight·feature + offset. A weight is a parameter, a general coordinate, or a formula in such."""
+
+    features: dict[sp.Expr, sp.Expr]
+    offset: sp.Expr
+    generic: Generic
+
+    @classmethod
+    def of(cls, formula: sp.Expr, generic: Generic) -> "LinearForm | None":
+        parameters = generic.parameters
+        sums = {total: sp.Dummy(real=True) for total in formula.atoms(sp.Sum) if total.has(*parameters)}
+        try:
+            terms = separated(formula.xreplace(sums), parameters | set(sums.values()))
+            for total, name in sums.items():
+                if name in terms:
+                    factor, inside = terms.pop(name), separated(total.function, parameters)
+                    if factor.has(sp.Sum) or not inside.keys() - {1} <= generic.vectors.keys():
+                        return None
+                    inside |= {sp.S.One: sp.Sum(inside[1], *total.limits)} if 1 in inside else {}
+                    terms |= {w: terms.get(w, 0) + factor * feature for w, feature in inside.items()}
+        except TooLargeError:
+            return None
+        offset = terms.pop(sp.S.One, sp.S.Zero)
+        return None if any(w.has(sp.Indexed, *sums.values()) for w in terms) else cls(terms, offset, generic)
+
+    @property
+    def is_plain(self) -> bool:
+        return all(weight.is_Symbol for weight in self.features)
+
+    @cached_property
+    def coverings(self) -> list[tuple[NormBall, ...]]:
+        """Ways to cover the weights with balls and boxes."""
+        balls = [
+            b for b in self.generic.extent.balls if not self.features.keys().isdisjoint(b.variables.items)
+        ]
+        orders = [[first, *balls] for first in balls] + [[]] * (
+            not balls or not all(b.is_tight for b in balls)
+        )
+        found = {
+            frozenset(blocks): blocks for order in orders if (blocks := self._covering(order)) is not None
+        }
+        return list(found.values())
+
+    def _covering(self, balls: list[NormBall]) -> tuple[NormBall, ...] | None:
+        left, blocks = dict.fromkeys(self.features), []
+        for ball in balls:
+            if not left.keys().isdisjoint(ball.variables.items):
+                blocks.append(ball.restricted(left))
+                left = {weight: None for weight in left if weight not in ball.variables.items}
+        for vector in self.generic.grouped({weight: weight for weight in left}):
+            spans = list(map(self.generic.span, vector.items))
+            if not all(span.is_bounded for span in spans):
+                return None
+            radii = tuple(sp.expand(span.radius) for span in spans)
+            radius, scales = (
+                (radii[0], (sp.S.One,) * len(radii)) if len(set(radii)) == 1 else (sp.S.One, radii)
+            )
+            is_tight = all(w.is_Symbol and w not in self.generic.extent.loose for w in vector.items)
+            middle = tuple(sp.expand(span.middle) for span in spans)
+            blocks.append(NormBall(vector, sp.oo, radius, middle, scales, (), is_tight))
+        return tuple(blocks)
+
+    def _features_of(self, block: NormBall) -> tuple[sp.Expr, ...]:
+        return tuple(self.features[weight] for weight in block.variables.items)
+
+    def _inner(self, block: NormBall, weights: tuple[sp.Expr, ...]) -> sp.Expr:
+        total = sp.Add(*(w * feature for w, feature in zip(weights, self._features_of(block))))
+        return (
+            sp.Sum(total, (COORDINATE, 1, block.variables.size))
+            if block.variables.is_general and total != 0
+            else total
+        )
+
+    def _span_of(self, blocks: tuple[NormBall, ...], offset: sp.Expr) -> Span:
+        """By Hölder's inequality."""
+        domain = self.generic.domain
+        centre = sp.Add(offset, *(self._inner(block, block.middle) for block in blocks))
+        reach = (
+            scaled(b.radius, domain.norm(b.pulled(self._features_of(b)), conjugate(b.p))) for b in blocks
+        )
+        return domain.span(centre) + Span.around_zero(sp.Add(*reach))
+
+    def spans(self) -> list[Span]:
+        return [self._span_of(blocks, self.offset) for blocks in self.coverings]
+
+    def routes(self, part: Part) -> Iterator[Route]:
+        for blocks in self.coverings:
+            if len(blocks) == 1:
+                yield from self._routes(blocks[0], self.offset != 0, part)
+            else:
+                inner = [self._part(block, part) for block in blocks]
+                yield from summed(inner, False, part)
+
+    def _routes(self, block: NormBall, has_offset: bool, part: Part) -> Iterator[Route]:
+        yield from ball_routes(
+            block, block.pulled(self._features_of(block)), self._name(block), has_offset, part
+        )
+
+    def _name(self, block: NormBall) -> sp.Expr:
+        items = block.variables.items
+        own = self.generic.vectors.get(items[0], items)
+        return next(
+            (sp.Symbol(name) for name, v in self.generic.instance.vectors.items() if v == own), nt.row(items)
+        )
+
+    def _part(self, block: NormBall, whole: Part) -> Part:
+        """The block's terms, with its weights in their declared set."""
+        name, features = self._name(block), self._features_of(block)
+        formula = self._inner(block, block.variables.items)
+        inputs = {v: _at_any_point(v) for v in formula.atoms(sp.Indexed)}
+        if name.is_Symbol and block.variables.size != 1 and features == self.generic.domain.point.items:
+            formula = nt.Inner(name, sp.Symbol("x"))
+        definition = self.generic.written_class(formula.xreplace(inputs), block.variables.items)
+        rules = [partial(self._routes, block, False)]
+        return Part(
+            next(whole.context.names), whole.context, self._span_of((block,), sp.S.Zero), rules, definition
+        )
+
+
+def _at_any_point(variable: sp.Indexed) -> sp.Expr:
+    if variable.base == LABEL or variable.indices == (POINT,):
+        return sp.Symbol(variable.base.name)
+    return INPUT[variable.indices[1]]

@@ -1,0 +1,119 @@
+"""The chains for ReLU networks."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import sympy as sp
+
+from symbound.complexity.chains.calculus import CONTRACTION, by_range
+from symbound.complexity.chains.norms import Features, ball_routes
+from symbound.complexity.chains.route import Context, Part, Route
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import COORDINATE
+from symbound.derivation.steps import Given, Lemma, Proof, Prose, say
+from symbound.model.described import ReluNetwork
+from symbound.model.extents import NormBall
+from symbound.model.spans import Span, scaled
+
+RELU_TWO_LAYER = Lemma(
+    "relu-two-layer",
+    "Two layers",
+    "Networks Σ w_j relu(<u_j, x>) of any width with Σ |w_j| ||u_j||_2 <= B have R <= 2B sqrt(Σ ||x_i||²)/n.",
+    ("hidden biases are part of u_j",),
+)
+GOLOWICH_DEPTH = Lemma(
+    "golowich-depth",
+    "Peel off the layers",
+    "ReLU networks with D weight matrices of Frobenius norms at most M_j have R <= (sqrt(2D log 2) + 1) "
+    "M_1 ... M_D sqrt(Σ ||x_i||²)/n.",
+    ("there are no biases", "the activation is 1-Lipschitz and positively homogeneous"),
+)
+_U, _W = sp.Symbol("u"), sp.Symbol("w")
+
+
+def network_part(network: ReluNetwork, name: sp.Expr, context: Context) -> Part:
+    setting = context.setting
+    norms = [setting.constant(node) for node in network._norms]
+    for norm in norms:
+        setting.knowledge.require_order(sp.S.Zero, norm, False, "The class is empty: a norm is negative.")
+    context.givens.append(_given(name, norms))
+    point, size = context.domain.point, sp.Mul(*norms)
+    features = Features([point], context)
+    rules = [partial(_by_depth, norms, features), by_range]
+    if len(norms) == 1:
+        ball = NormBall(point, sp.S(2), size, (sp.S.Zero,), (sp.S.One,), (), True)
+        rules.insert(0, partial(ball_routes, ball, point, _W, False))
+    elif len(norms) == 2:
+        why = say("By Cauchy-Schwarz, the product of the two layers' norms bounds this sum.")
+        rules.insert(0, partial(two_layers, size, features, why))
+    span = Span.around_zero(scaled(size, context.domain.norm(point, sp.S(2))))
+    return Part(name, context, span, rules, holds_zero=True, is_symmetric=True)
+
+
+def _given(name: sp.Expr, norms: Sequence[sp.Expr]) -> Given:
+    matrices = [sp.Symbol(f"W{k}") for k in range(1, len(norms) + 1)]
+    formula = nt.Product(matrices[0], sp.Symbol("x"))
+    for matrix in matrices[1:] if len(norms) <= 4 else [nt.Mark("…"), matrices[-1]]:
+        formula = nt.Product(matrix, nt.Call(nt.Mark("relu"), formula))
+    bounds = (nt.Chain(nt.Norm(matrix, sp.Symbol("F")), "≤", norm) for matrix, norm in zip(matrices, norms))
+    members = nt.Chain(nt.Chain(sp.Symbol("x"), "↦", formula), ":", nt.Listing(*bounds))
+    words = say("Networks of any width, with one output and no biases. The norms are Frobenius norms.")
+    return Given("Class", words, nt.Chain(name, "=", nt.Braces(members)))
+
+
+def two_layers(size: sp.Expr, features: Features, why: Prose, part: Part) -> Iterator[Route]:
+    context, proof = part.context, Proof(part.complexity)
+
+    def best(body: sp.Expr, factor: sp.Expr) -> sp.Expr:
+        supremum = nt.Sup(body, nt.Listing(_U), nt.Chain(features.norm(_U, 2), "≤", 1))
+        return nt.Product(nt.Over(factor, context.n), nt.Mean(supremum))
+
+    unit = context.signed_sum(nt.Call(nt.Mark("relu"), nt.Inner(_U, features.point)))
+    paths = st.Summation(
+        nt.Product(nt.Bars(st.Sub(_W, COORDINATE)), nt.Norm(st.Sub(_U, COORDINATE), 2)), COORDINATE
+    )
+    reason = say(
+        "Write {} for a unit's incoming weights and {} for its outgoing one. ReLU is positively homogeneous, "
+        "so each unit can be scaled to length 1, with the length moved into its outgoing weight. Then no "
+        "network beats its best unit with all of the weight {}. ",
+        st.Sub(_U, COORDINATE),
+        st.Sub(_W, COORDINATE),
+        nt.Chain(paths, "≤", size),
+    )
+    proof.at_most(best(nt.Bars(unit), size), RELU_TWO_LAYER, reason + why, equations=features.equations)
+    reason = say(
+        "The unit {} gives 0, so the supremum of the absolute value is at most the sum of the suprema for "
+        "the signs and for their negatives, which have the same mean.",
+        nt.Chain(_U, "=", 0),
+    )
+    proof.at_most(best(unit, 2 * size), RELU_TWO_LAYER, reason)
+    linear = context.signed_sum(nt.Inner(_U, features.point))
+    proof.at_most(best(linear, 2 * size), CONTRACTION, say("ReLU is 1-Lipschitz, so it can be dropped."))
+    reason = say("This is a linear class in the unit ball. Use Cauchy-Schwarz, and then Jensen's inequality.")
+    proof.at_most(nt.Product(nt.Over(2 * size, context.n), features.root_of_squares), RELU_TWO_LAYER, reason)
+    features.put_in_squares(proof, 2 * size)
+    yield Route.of(RELU_TWO_LAYER.name, proof)
+
+
+def _by_depth(norms: Sequence[sp.Expr], features: Features, part: Part) -> Iterator[Route]:
+    context, proof = part.context, Proof(part.complexity)
+    price = nt.Terms(nt.Root(nt.Product(2 * len(norms), st.Log(2))), 1)
+    reason = say(
+        "This is the argument of Golowich, Rakhlin and Shamir. Bound the mean supremum through its moment "
+        "generating function, and remove one layer at a time by contraction. Each of the {} layers brings "
+        "out its norm, and a factor of 2 that stays inside the logarithm. So depth costs only a square root.",
+        len(norms),
+    )
+    line = nt.Product(price, nt.Over(nt.product(*norms), context.n), features.root_of_squares)
+    proof.at_most(line, GOLOWICH_DEPTH, reason, checked=[say("the layers are ReLU, without biases")])
+    features.put_in_squares(proof, nt.plain(price) * sp.Mul(*norms))
+    yield Route.of(GOLOWICH_DEPTH.name, proof)
+
+
+def network_floor(network: ReluNetwork, context: Context) -> sp.Expr:
+    """One unit carries half of a linear class, as t = relu(t) - relu(-t). Kahane's inequality bounds that."""
+    setting, point = context.setting, context.domain.point
+    squares = sp.Add(*(a**2 for item in point.items for a in setting.values(item)))
+    size = sp.Mul(*map(setting.constant, network._norms)) / (2 if len(network._norms) > 1 else 1)
+    return size * sp.sqrt(squares / 2) / setting.size

@@ -1,0 +1,319 @@
+"""The chains for weights in a ball: Hölder's inequality, and then Jensen's, Massart's or Khintchine's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import sympy as sp
+
+from symbound.complexity.chains.route import Context, Part, Route, conclude
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import COORDINATE, INPUT, POINT, SIGMA
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, say
+from symbound.model.domain import square_of
+from symbound.model.extents import Coordinates, NormBall, norm_factor, norm_of
+from symbound.model.sets.ball import SUPPORT_LP_BALL
+from symbound.suprema.linear import LINEAR_REDUCTION
+
+JENSEN = Lemma("jensen", "Jensen's inequality", "For Z >= 0 and q >= 1, E Z <= (E Z^q)^(1/q).")
+LINEAR_L2 = Lemma(
+    "linear-l2",
+    "The cross terms vanish",
+    "E||Σ σ_i x_i||² = Σ ||x_i||². So linear functions with ||w||_2 <= B have R <= B sqrt(Σ ||x_i||²)/n.",
+)
+LINEAR_L1 = Lemma(
+    "linear-l1",
+    "Massart's lemma for the columns",
+    "With c_j the Euclidean norm of column j, linear functions with ||w||_1 <= B have R <= B max_j c_j "
+    "sqrt(2 log(2d))/n.",
+)
+KHINTCHINE = Lemma(
+    "khintchine",
+    "Khintchine's inequality",
+    "(E|Σ σ_i a_i|^q)^(1/q) <= B_q ||a||_2, where B_q = 1 for q <= 2, and B_q = sqrt(2) (Γ((q + "
+    "1)/2)/sqrt(π))^(1/q) for q >= 2.",
+)
+LINEAR_LP = Lemma(
+    "linear-lp",
+    "From columns to points",
+    "If ||x_i||_q <= ρ for all i, the Euclidean norms of the columns have q-norm at most ρ n^max(1/2, 1/q).",
+)
+LARGEST_POINTS = Lemma(
+    "largest-points", "Use the declared support", "A sum of n terms is at most n times a bound on one term."
+)
+
+
+@dataclass(frozen=True)
+class Features:
+    """Feature vectors as the lines write them: x_i where they are the points, and else φ_i."""
+
+    vectors: Sequence[Coordinates]
+    context: Context
+
+    @cached_property
+    def base(self) -> sp.IndexedBase | None:
+        """None for a single number, which is written out."""
+        first, *rest = self.vectors
+        if not rest and first.size == 1:
+            return None
+        return INPUT if not rest and first == self.context.domain.point else sp.IndexedBase("psi", real=True)
+
+    @property
+    def point(self) -> sp.Expr:
+        return self.vectors[0].items[0] if self.base is None else self.base[POINT]
+
+    @property
+    def coordinate(self) -> sp.Expr:
+        return self.point if self.base is None else self.base[POINT, COORDINATE]
+
+    @property
+    def equations(self) -> list[Equation]:
+        if self.base in (None, INPUT):
+            return []
+        items = [nt.Row(v.items[0]) if v.is_general else nt.Listing(*v.items) for v in self.vectors]
+        if len(items) == 1:
+            (only,) = self.vectors
+            return [
+                Equation(self.coordinate, only.items[0])
+                if only.is_general
+                else Equation(self.point, nt.Row(*only.items))
+            ]
+        return [
+            Equation(
+                self.point, nt.Row(*(st.Sub(i, COORDINATE) if isinstance(i, nt.Row) else i for i in items))
+            )
+        ]
+
+    def norm(self, vector: sp.Expr, q: sp.Expr | int) -> sp.Expr:
+        return nt.Bars(vector) if self.base is None else nt.Norm(vector, q)
+
+    @property
+    def root_of_squares(self) -> sp.Expr:
+        return nt.Root(nt.Total(nt.Power(self.norm(self.point, 2), 2), POINT, self.context.n))
+
+    @property
+    def column_norm(self) -> sp.Expr:
+        return nt.Root(nt.Total(nt.Power(self.coordinate, 2), POINT, self.context.n))
+
+    def put_in_squares(self, proof: Proof, factor: sp.Expr) -> None:
+        """From factor·root_of_squares/n to its value, or to its bound on the support."""
+        domain, size = self.context.domain, self.context.setting.size
+        if domain.setting.count is None:
+            reach = norm_of(
+                Coordinates.of(domain.norm(v, sp.S(2)) for v in self.vectors), sp.S(2), domain.facts
+            )
+            if reach is not sp.oo:
+                reason = say(
+                    "Each of the {} points has {}.", size, nt.Chain(self.norm(self.point, 2), "≤", reach)
+                )
+                conclude(proof, factor * reach / sp.sqrt(size), LARGEST_POINTS, reason)
+                return
+        total = domain.total(sp.Add(*map(square_of, self.vectors)))
+        put_in(proof, factor * sp.sqrt(total) / size, self.context, say("The squares add up to {}.", total))
+
+    def columns(self) -> Coordinates:
+        (vector,) = self.vectors
+        return Coordinates(
+            tuple(sp.sqrt(self.context.domain.total(item**2)) for item in vector.items), vector.size
+        )
+
+
+def put_in(proof: Proof, value: sp.Expr, context: Context, detail: Prose) -> None:
+    if value.has(sp.Sum):
+        reason = say("The declared support does not bound the points, so the bound keeps them as symbols.")
+        conclude(proof, value, EVALUATION, reason)
+    elif context.setting.count is None:
+        conclude(proof, value, LARGEST_POINTS, detail)
+    else:
+        conclude(
+            proof,
+            value,
+            EVALUATION,
+            say("Here {}. ", nt.Chain(context.n, "=", context.setting.size)) + detail,
+        )
+
+
+def ball_routes(
+    ball: NormBall, pulled: Coordinates, weights: sp.Expr, has_offset: bool, part: Part
+) -> Iterator[Route]:
+    """`pulled` is what multiplies the ball's own coordinates."""
+    chains = _Chains(ball, Features([pulled], part.context), weights, has_offset, part)
+    if pulled.size != 1 and ball.p == 1:
+        yield chains.sparse()
+    elif pulled.size != 1 and ball.p != 2:
+        yield from chains.by_moments()
+    yield chains.euclidean()
+
+
+@dataclass(frozen=True)
+class _Chains:
+    ball: NormBall
+    features: Features
+    weights: sp.Expr
+    has_offset: bool
+    part: Part
+
+    @property
+    def n(self) -> sp.Expr:
+        return self.part.context.n
+
+    @property
+    def size(self) -> sp.Expr:
+        return self.features.vectors[0].size
+
+    def _collected(
+        self, p: sp.Expr, radius: sp.Expr, is_simplex: bool = False
+    ) -> tuple[Proof, sp.Expr, sp.Expr]:
+        """The proof up to the supremum of an inner product, the weights' name, and the signed sum."""
+        ball, features, context = self.ball, self.features, self.part.context
+        is_plain = not (any(ball.middle) or ball.axes) and set(ball.scales) == {1}
+        w = self.weights if is_plain and self.weights.is_Symbol else sp.Symbol("u")
+        v = context.signed_sum(features.point)
+        conditions = [nt.Chain(features.norm(w, p), "≤", radius)]
+        if is_simplex:
+            total = nt.Chain(nt.Call(nt.Mark("sum"), w), "≤" if ball.tips[1] else "=", radius)
+            conditions = [nt.Chain(w, "≥", 0), total]
+        body = nt.Product(w, v) if features.base is None else nt.Inner(w, v)
+        reason = say("Start from the definition. The sum is linear in the weights, so they come out of it.")
+        if not is_plain:
+            unit = "along the ellipsoid's axes" if ball.axes else say("in units of {}", nt.row(ball.scales))
+            reason += say(" Here {} is {} measured from {}, {}.", w, self.weights, nt.row(ball.middle), unit)
+        elif w != self.weights:
+            reason += say(" Here {}.", nt.Chain(w, "=", self.weights))
+        if self.has_offset or any(ball.middle):
+            reason += say(" What is left is one fixed function, whose signed sum has mean 0.")
+        is_same = ball.is_tight and (p == ball.p or self.size == 1)
+        if not is_same:
+            reason += say(
+                " All allowed weights have {}, and a larger set has no smaller supremum.",
+                nt.Listing(*conditions),
+            )
+        proof = Proof(self.part.complexity)
+        supremum = nt.Sup(body, nt.Listing(w), nt.Listing(*conditions))
+        line = nt.Product(nt.Over(1, self.n), nt.Mean(supremum))
+        proof.advance("=" if is_same else "≤", line, LINEAR_REDUCTION, reason, equations=features.equations)
+        return proof, w, v
+
+    def _dual(self, p: sp.Expr, q: sp.Expr, radius: sp.Expr) -> tuple[Proof, sp.Expr]:
+        proof, w, v = self._collected(p, radius)
+        vector = sp.Symbol("v" if w.name != "v" else "z")
+        inequality = nt.Chain(nt.Inner(w, vector), "≤", nt.Product(nt.Norm(w, p), nt.Norm(vector, q)))
+        name = "Cauchy-Schwarz" if p == 2 else "Hölder's inequality"
+        reason = say("By {}, {} for every vector {}, and some {} attains this.", name, inequality, vector, w)
+        if self.features.base is None:
+            reason = say("The best {} is as large as it may be, and has the sign of the sum.", w)
+        proof.equals(
+            nt.Product(nt.Over(radius, self.n), nt.Mean(self.features.norm(v, q))), SUPPORT_LP_BALL, reason
+        )
+        return proof, v
+
+    def euclidean(self) -> Route:
+        two, features = sp.S(2), self.features
+        radius = self.ball.radius * norm_factor(self.size, two, self.ball.p, self.part.context.facts)
+        proof, v = self._dual(two, two, radius)
+        lead = nt.Over(radius, self.n)
+        squared = nt.Root(nt.Mean(nt.Power(features.norm(v, 2), 2)))
+        proof.at_most(
+            nt.Product(lead, squared),
+            JENSEN,
+            say("The square root is concave, so a mean is at most the root of the mean square."),
+        )
+        k = sp.Symbol("k")
+        reason = say(
+            "Expand the square. The signs are independent, so {} has mean 0 for {}, and {}.",
+            nt.Product(SIGMA[POINT], SIGMA[k]),
+            nt.Chain(POINT, "≠", k),
+            nt.Chain(nt.Power(SIGMA[POINT], 2), "=", 1),
+        )
+        proof.equals(nt.Product(lead, features.root_of_squares), LINEAR_L2, reason)
+        features.put_in_squares(proof, radius)
+        return Route.of(LINEAR_L2.name, proof)
+
+    def sparse(self) -> Route:
+        ball, features, context = self.ball, self.features, self.part.context
+        lead, count = nt.Over(ball.radius, self.n), ball.tips[0] * self.size + ball.tips[1]
+        if ball.tips == (2, 0):
+            proof, _ = self._dual(sp.S.One, sp.oo, ball.radius)
+            vectors = say("each of the {} columns and its negative", self.size)
+        else:
+            proof, *_ = self._collected(sp.S.One, ball.radius, is_simplex=True)
+            best = nt.Peak(context.signed_sum(features.coordinate), COORDINATE, self.size)
+            line = nt.Product(lead, nt.Mean(nt.Largest(0, best) if ball.tips[1] else best))
+            proof.equals(line, SUPPORT_LP_BALL, say("It is best to put all the weight on one coordinate."))
+            vectors = say("the {} columns{}", self.size, ", and 0" * ball.tips[1])
+        reason = say(
+            "The mean is that of the best signed sum among {} vectors: {}. By Massart's lemma it is at most "
+            "their largest length times {}.",
+            count,
+            vectors,
+            root := nt.Root(nt.Product(2, st.Log(count))),
+        )
+        longest = nt.Peak(features.column_norm, COORDINATE, self.size)
+        proof.at_most(nt.Product(lead, root, longest), LINEAR_L1, reason)
+        length = norm_of(features.columns(), sp.oo, context.facts)
+        value = ball.radius * length * nt.plain(root) / context.setting.size
+        put_in(proof, value, context, say("No column is longer than {}.", length))
+        return Route.of(LINEAR_L1.name, proof)
+
+    def by_moments(self) -> Iterator[Route]:
+        ball, features, context = self.ball, self.features, self.part.context
+        q, facts, size = conjugate(ball.p), context.facts, context.setting.size
+        proof, _ = self._dual(ball.p, q, ball.radius)
+
+        def over_coordinates(term: sp.Expr) -> sp.Expr:
+            total = nt.Total(term, COORDINATE, self.size)
+            return total if q == 1 else nt.Power(total, 1 / q)
+
+        def raised(term: sp.Expr) -> sp.Expr:
+            return term if q == 1 else nt.Power(term, q)
+
+        moments = over_coordinates(nt.Mean(raised(nt.Bars(context.signed_sum(features.coordinate)))))
+        reason = (
+            say("The mean of a sum is the sum of the means.")
+            if q == 1
+            else say("The power {} is concave, so the mean can go inside it.", 1 / q)
+        )
+        proof.at_most(nt.Product(nt.Over(ball.radius, self.n), moments), JENSEN, reason)
+        constant = sp.sqrt(2) * (sp.gamma((q + 1) / 2) / sp.sqrt(sp.pi)) ** (1 / q)
+        constant = (
+            1
+            if facts.nonnegative(2 - q)
+            else constant
+            if facts.positive(q - 2)
+            else sp.Max(1, constant, evaluate=False)
+        )
+        factor = ball.radius * constant
+        reason = say(
+            "For each coordinate, the moment of order {} of a signed sum is bounded through the length of "
+            "its column, with the constant {}.",
+            q,
+            sp.S.One * constant,
+        )
+        proof.at_most(
+            nt.Product(nt.Over(factor, self.n), over_coordinates(raised(features.column_norm))),
+            KHINTCHINE,
+            reason,
+        )
+        reach = sp.oo if context.setting.count else context.domain.norm(features.vectors[0], q)
+        if reach is not sp.oo:
+            by_rows = Proof(proof.current)
+            by_rows.steps = list(proof.steps)
+            bound = size ** facts.maximum([sp.S.Half, 1 / q]) * reach
+            reason = say(
+                "Each point has {}. Exchanging the two sums, by Minkowski's inequality if {} and by the "
+                "subadditivity of a power if not, bounds the last factor by {}.",
+                nt.Chain(nt.Norm(features.point, q), "≤", reach),
+                nt.Chain(sp.Symbol("q"), "≥", 2),
+                bound,
+            )
+            conclude(by_rows, sp.powsimp(factor * bound / size), LINEAR_LP, reason)
+            yield Route.of(LINEAR_LP.name, by_rows)
+        columns = features.columns()
+        detail = say("The columns have lengths of at most {}.", nt.Listing(*columns.items))
+        put_in(proof, factor * norm_of(columns, q, facts) / size, context, detail)
+        yield Route.of(LINEAR_LP.name if reach is sp.oo else KHINTCHINE.name, proof)
+
+
+def conjugate(p: sp.Expr) -> sp.Expr:
+    return sp.S.One if p is sp.oo else sp.oo if p == 1 else p / (p - 1)

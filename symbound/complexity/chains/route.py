@@ -1,0 +1,148 @@
+"""A class as a tree of parts, and the chains of inequalities that bound each part."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from itertools import count
+from typing import Unpack
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.arranging import textbook
+from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.steps import Details, Equation, Given, Lemma, Proof, Prose, Step, say
+from symbound.model.domain import Domain
+from symbound.model.setting import SIZE, Setting
+from symbound.model.spans import Span
+from symbound.numerics.facts import Facts
+from symbound.numerics.ranking import is_tighter, typical
+
+COMBINING = Lemma(
+    "combining",
+    "Put in the bounds",
+    "A formula that increases with a quantity can only grow if a bound replaces it.",
+)
+ROOT_RATE = 1 / sp.sqrt(SIZE)
+
+
+@dataclass(frozen=True)
+class Route:
+    """One chain, named after the lemma that gives it its form."""
+
+    name: str
+    steps: tuple[Step, ...]
+    rate: sp.Expr = ROOT_RATE  # for a fixed class, on points that stay as large as they are
+
+    @classmethod
+    def of(cls, name: str, proof: Proof, rate: sp.Expr = ROOT_RATE) -> "Route":
+        return cls(name, tuple(proof.steps), rate)
+
+    @property
+    def value(self) -> sp.Expr:
+        return nt.plain(self.steps[-1].right)
+
+
+@dataclass
+class Context:
+    """What the rules share while they take one class apart."""
+
+    domain: Domain
+    growth: str = "best"
+    timeout: float | None = None
+    givens: list[Given] = field(default_factory=list)
+    names: Iterator[sp.Expr] = field(default_factory=lambda: (nt.Script(f"G{k or ''}") for k in count()))
+
+    @property
+    def setting(self) -> Setting:
+        return self.domain.setting
+
+    @property
+    def facts(self) -> Facts:
+        return self.setting.facts
+
+    @property
+    def n(self) -> sp.Expr:
+        """The sample size as the lines write it, until numbers are put in."""
+        return self.setting.size if self.setting.size.is_Symbol else SIZE
+
+    @cached_property
+    def argument(self) -> sp.Symbol:
+        """The variable of an outer function."""
+        return self.setting.fresh(letter + "'" * k for k in count() for letter in "tsz")
+
+    def signed_sum(self, term: sp.Expr) -> sp.Expr:
+        return nt.Total(nt.product(SIGMA[POINT], term), POINT, self.n)
+
+    def where(self) -> Prose:
+        return say("on the declared support" if self.setting.count is None else "on the sample")
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    name: sp.Expr
+    context: Context
+    span: Span  # of its predictions
+    rules: Sequence[Callable[["Part"], Iterable[Route]]]
+    definition: sp.Expr | None = None  # what the name stands for, unless the problem says so
+    holds_zero: bool = False
+    is_symmetric: bool = False
+
+    @property
+    def complexity(self) -> sp.Expr:
+        return nt.Complexity(self.name)
+
+    @cached_property
+    def routes(self) -> list[Route]:
+        return tightest_first((route for rule in self.rules for route in rule(self)), self.context.facts)
+
+
+def tightest_first(routes: Iterable[Route], facts: Facts) -> list[Route]:
+    """The finite ones, and only the best of each name."""
+    left, ordered = [route for route in routes if not route.value.has(sp.oo, sp.nan, sp.zoo)], []
+    while left:
+        best = reduce(lambda a, b: b if _beats(b, a, facts) else a, left)
+        ordered.append(best)
+        left = [route for route in left if route.name != best.name and route.steps != best.steps]
+    return ordered
+
+
+def _beats(route: Route, other: Route, facts: Facts) -> bool:
+    """Among formulas, one that does not shrink with n wins only if it is surely no larger."""
+    if (route.rate == 1) != (other.rate == 1) and not (route.value.is_number and other.value.is_number):
+        flat, shrinking = (route, other) if route.rate == 1 else (other, route)
+        return facts.positive(shrinking.value - flat.value) == (flat is route)
+    return is_tighter(route.value, other.value, facts)
+
+
+def conclude(proof: Proof, value: sp.Expr, lemma: Lemma, reason: Prose, **details: Unpack[Details]) -> None:
+    proof.at_most(textbook(value), lemma, reason, **details)
+
+
+def through(
+    part: Part,
+    inner: Sequence[Part],
+    relation: str,
+    formula: Callable[..., sp.Expr],
+    lemma: Lemma,
+    reason: Prose,
+    **details: Unpack[Details],
+) -> Iterator[Route]:
+    """Bound a part by an increasing formula in the complexities of others, and then bound those."""
+    if not all(each.routes for each in inner):
+        return
+    definitions = [Equation(each.name, each.definition) for each in inner if each.definition is not None]
+    details["equations"] = [*details.get("equations", ()), *definitions]
+    # A bound by the range alone is passed on only where it is the best.
+    largest_first = sorted(inner, key=lambda each: -typical(each.routes[0].value))
+    names = (r.name for each in largest_first for r in each.routes if r.rate != 1 or r is each.routes[0])
+    for name in dict.fromkeys(names):
+        chosen = [next((r for r in each.routes if r.name == name), each.routes[0]) for each in inner]
+        proof = Proof(part.complexity)
+        proof.advance(relation, formula(*(each.complexity for each in inner)), lemma, reason, **details)
+        proof.steps += [step for route in chosen for step in route.steps]
+        if proof.current != inner[0].complexity:
+            value = nt.plain(formula(*(route.value for route in chosen)))
+            value = value.xreplace({part.context.n: part.context.setting.size})
+            conclude(proof, value, COMBINING, say("Go back to {}.", part.name))
+        yield Route.of(name, proof, max((route.rate for route in chosen), key=typical))

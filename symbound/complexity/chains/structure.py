@@ -1,0 +1,152 @@
+"""From any class to its tree of parts."""
+
+from dataclasses import replace
+from functools import partial, reduce
+
+import sympy as sp
+
+from symbound import limits
+from symbound.complexity.chains import calculus
+from symbound.complexity.chains.counting import by_count, by_growth, by_labelings, by_rows
+from symbound.complexity.chains.formulas import Formulas, Rule, composed
+from symbound.complexity.chains.kernels import kernel_part
+from symbound.complexity.chains.networks import network_part
+from symbound.complexity.chains.route import Context, Part
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import LABEL, POINT
+from symbound.derivation.steps import Given
+from symbound.errors import InputError, UnsupportedError
+from symbound.language.meaning import Reader
+from symbound.model import statement
+from symbound.model.classes import (
+    AllFunctions,
+    Combination,
+    FiniteClass,
+    FunctionClass,
+    HypothesisClass,
+    KernelClass,
+)
+from symbound.model.described import AbstractClass, ReluNetwork
+from symbound.model.domain import domain_of
+from symbound.model.generic import Generic
+from symbound.model.sample import Sample
+from symbound.model.setting import Setting
+from symbound.model.spans import Span, hull
+from symbound.model.statement import Named, name_classes
+from symbound.model.value_sets import span_of
+from symbound.model.written import written
+from symbound.shattering.capacity import Capacity
+from symbound.shattering.subject import NOT_A_CLASSIFIER, outputs_of
+from symbound.suprema.algebra import CLASS
+from symbound.suprema.definedness import check_defined_on
+
+
+def prediction_span(hypotheses: FunctionClass, sample: Sample) -> Span:
+    """On the sample's points or, if it has none, on its declared support."""
+    return take_apart(hypotheses, Context(domain_of(Setting(hypotheses, sample)))).span
+
+
+def take_apart(hypotheses: FunctionClass, context: Context, name: sp.Expr = CLASS) -> Part:
+    named = name_classes(hypotheses, name)
+    if named.parts:
+        part = _combination(Named(hypotheses, name, named.parts), context)
+        context.givens.append(Given("Combined class", (), nt.Chain(name, "=", named.name)))
+        return part
+    return _part(named, context)
+
+
+def _part(named: Named, context: Context) -> Part:
+    hypotheses, name, setting = named.hypotheses, named.name, context.setting
+    if isinstance(hypotheses, Combination):
+        return _combination(named, context)
+    if isinstance(hypotheses, KernelClass):
+        return kernel_part(hypotheses, name, context)
+    if isinstance(hypotheses, ReluNetwork):
+        return network_part(hypotheses, name, context)
+    if isinstance(hypotheses, HypothesisClass):
+        return _typed(hypotheses, name, context)
+    rules: list[Rule] = []
+    if isinstance(hypotheses, FiniteClass):
+        rows = setting.rows(hypotheses._grid)
+        context.givens.append(statement.finite_given(name, rows))
+        span, rules = (
+            hull((Span(v, v) for v in {v for row in rows for v in row}), context.facts),
+            [partial(by_rows, rows)],
+        )
+    elif isinstance(hypotheses, AllFunctions):
+        context.givens.append(statement.all_functions_given(name, hypotheses))
+        span = Span((values := span_of(hypotheses, setting)).low, values.high)
+    elif isinstance(hypotheses, AbstractClass):
+        context.givens.append(statement.abstract_given(name, hypotheses))
+        capacity, span = Capacity(hypotheses, setting, context.timeout), Span.around_zero(sp.S.One)
+        rules = (
+            [partial(by_count, size, "functions")] if (size := capacity.stated("size")) is not None else []
+        )
+        rules.append(partial(by_growth, capacity))
+    else:
+        raise UnsupportedError("Nothing is known of a black box, so nothing bounds it. Type its formula.")
+    return Part(name, context, span, [*rules, calculus.by_range])
+
+
+def _counting(hypotheses: FunctionClass, context: Context) -> list[Rule]:
+    capacity = Capacity(hypotheses, context.setting, context.timeout)
+    return [partial(by_labelings, capacity), partial(by_growth, capacity)]
+
+
+def _typed(hypotheses: HypothesisClass, name: sp.Expr, context: Context) -> Part:
+    declaration = hypotheses._declaration
+    generic = Generic.of(declaration, context.domain)
+    context.givens.append(statement.class_given(name, declaration, generic.instance))
+    check_defined_on(generic)
+    if outputs := outputs_of(hypotheses, context.setting):
+        count = generic.count(sp.Tuple(*generic.parameters))
+        rules = [partial(by_count, count, "functions")] if count is not None else []
+        return Part(
+            name, context, Span(*outputs), [*rules, *_counting(hypotheses, context), calculus.by_range]
+        )
+    if declaration.is_condition:
+        raise InputError(NOT_A_CLASSIFIER)
+    part = Formulas(generic, context).part(declaration.formula, name)
+    count, size = generic.count(sp.Tuple(*generic.parameters)), context.setting.count
+    if count is None or size is None or not count.is_number or count * size > limits.EXPANDED_TERMS:
+        return part
+    return replace(part, rules=[*part.rules, partial(by_rows, generic.rows())])
+
+
+def _combination(named: Named, context: Context) -> Part:
+    whole, facts = named.hypotheses, context.facts
+    assert isinstance(whole, Combination)
+    inner = [_part(part, context) for part in named.parts]
+    first, spans = inner[0], [part.span for part in inner]
+    holds_zero, is_symmetric = all(p.holds_zero for p in inner), all(p.is_symmetric for p in inner)
+    rule: Rule
+    if whole._factor is not None:
+        factor = context.setting.constant(whole._factor)
+        rule, span = partial(calculus.multiple, first, factor), first.span.times(Span(factor, factor), facts)
+    elif whole._outer is not None:
+        t, holds_zero, is_symmetric = context.argument, False, False
+        reader = Reader({"f": t, "y": LABEL[POINT]})
+        outer = reader.scalar(whole._outer)
+        rule, span = composed(first, outer, written(whole._outer, {"f": t, "y": LABEL[POINT]}))
+        context.domain.require(reader.requirements, {t: first.span})
+    elif whole._operation == "loss":
+        if not (outputs := outputs_of(whole._parts[0], context.setting)):
+            raise InputError(NOT_A_CLASSIFIER)
+        holds_zero = is_symmetric = False
+        rule, span = (
+            partial(calculus.zero_one_loss, first, outputs[1] - outputs[0]),
+            Span(sp.S.Zero, sp.S.One),
+        )
+    elif whole._operation == "hull":
+        rule, span = partial(calculus.convex_hull, first), first.span
+    elif whole._operation == "sum":
+        rule, span = partial(calculus.summed, inner, True), reduce(Span.__add__, spans)
+    else:
+        rule, span = partial(calculus.united, inner), hull(spans, facts)
+    is_countable = whole._operation == "union" and all(
+        isinstance(leaf, HypothesisClass) for leaf in whole._leaves()
+    )
+    counting = _counting(whole, context) if is_countable and outputs_of(whole, context.setting) else []
+    return Part(
+        named.name, context, span, [rule, *counting, calculus.by_range], None, holds_zero, is_symmetric
+    )

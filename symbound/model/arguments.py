@@ -1,0 +1,84 @@
+"""The numeric arguments of a bound. Each may be a number, a formula or a symbol."""
+
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.decimals import terminating_text
+from symbound.errors import InputError
+from symbound.language.meaning import Reader
+from symbound.language.parser import parse_formula
+from symbound.language.writing import as_text, symbols_in
+from symbound.numerics.facts import Facts
+
+
+@dataclass
+class Arguments:
+    """Reads them with one symbol for each name. A new name is taken to be in its argument's range."""
+
+    symbols: dict[str, sp.Expr] = field(default_factory=dict)
+    own_symbols: dict[sp.Symbol, sp.Symbol] = field(default_factory=dict)
+    assumed: list[sp.Basic] = field(default_factory=list)
+    texts: dict[str, str | int] = field(default_factory=dict)  # by argument, for the result's problem
+
+    def count(self, value: object, role: str, least: int = 1) -> sp.Expr:
+        found = self._read(value, role, integer=True, **{"positive" if least else "nonnegative": True})
+        if found.is_number and not (found.is_Integer and found >= least):
+            raise InputError(f"{role} must be a whole number from {least} on, or a name.")
+        return found
+
+    def size(self, value: object) -> sp.Expr:
+        """Of a sample."""
+        found = self.count(value, "n")
+        if not found.is_Atom:
+            raise InputError('n must be a whole number, or a single name such as "n".')
+        return found
+
+    def positive(self, value: object, role: str) -> sp.Expr:
+        found = self._read(value, role, positive=True)
+        self.require(sp.Gt(found, 0, evaluate=False), f"{role} must be positive.")
+        return found
+
+    def nonnegative(self, value: object, role: str) -> sp.Expr:
+        found = self._read(value, role, nonnegative=True)
+        self.require(sp.Ge(found, 0, evaluate=False), f"{role} must not be negative.")
+        return found
+
+    def real(self, value: object, role: str) -> sp.Expr:
+        return self._read(value, role, real=True)
+
+    def chance(self, value: object, role: str = "delta") -> sp.Expr:
+        found = self._read(value, role, positive=True)
+        for condition in (sp.Gt(found, 0, evaluate=False), sp.Lt(found, 1, evaluate=False)):
+            self.require(condition, f"{role} must lie strictly between 0 and 1, as 0.05 does.")
+        return found
+
+    def require(self, condition: sp.Basic, complaint: str) -> None:
+        """Refuse what is false, and assume what depends on symbols."""
+        holds = Facts(tuple(self.assumed)).holds(condition)
+        if holds is False:
+            raise InputError(complaint)
+        if holds is None:
+            self.assumed.append(condition)
+
+    def _read(self, value: object, role: str, **assumptions: bool) -> sp.Expr:
+        if isinstance(value, bool):
+            raise InputError(f"{role} must be a number or a name, not {value}.")
+        text = as_text(value, role)
+        node = parse_formula(text)
+        for name in node.names().keys() - {"pi", "inf"} - self.symbols.keys():
+            kinds = {"integer": True, "positive": True} if name == "n" else assumptions
+            self.symbols[name] = sp.Symbol(name, **kinds)
+        self.own_symbols |= {self.symbols[name]: own for name, own in symbols_in(value).items()}
+        reader = Reader(self.symbols)
+        found = reader.scalar(node)
+        for requirement in reader.requirements:
+            self.require(requirement.condition, f"'{requirement.place.text}' is undefined in {role}.")
+        self.texts[role] = int(found) if found.is_Integer and abs(found) < 2**53 else text
+        return found
+
+
+def shown(value: sp.Expr) -> sp.Expr:
+    """1/20 as 0.05, which is how such numbers are quoted."""
+    return nt.Decimal(value) if not value.is_Integer and terminating_text(value) else value

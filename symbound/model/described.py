@@ -1,0 +1,72 @@
+"""Classes that have no formula, and are known by a few numbers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from symbound import limits
+from symbound.errors import InputError
+from symbound.language.meaning import Reader
+from symbound.language.syntax import Node
+from symbound.model.classes import FunctionClass, constant_formula
+from symbound.model.constants import Constants, factor_names
+
+
+class AbstractClass(FunctionClass):
+    """A class of ±1 classifiers of which only the `size`, a `vc_dimension` or a `growth` bound in n is known.
+
+    Each may hold symbols, which are positive. Several may be given, and a bound then uses the best.
+    """
+
+    _NO_FORMULA = (
+        "An abstract class has no formula to maximise. Ask for rademacher_bound or generalization_bound."
+    )
+
+    def __init__(self, *, size: Any = None, vc_dimension: Any = None, growth: Any = None) -> None:
+        given = {"size": size, "vc_dimension": vc_dimension, "growth": growth}
+        self._facts = {key: constant_formula(value, key) for key, value in given.items() if value is not None}
+        if not self._facts:
+            raise InputError('Say what is known of the class: size=1000, vc_dimension=10 or growth="n + 1".')
+        for key, node in self._facts.items():
+            if key != "growth":
+                _check_count(node, key, int(key == "size"))
+        names = [name for node in self._facts.values() for name in node.names()]
+        self._constants = Constants().including(names, names, *given.values())
+
+    def _as_data(self) -> dict[str, Any]:
+        return {"class": {key: node.place.source for key, node in self._facts.items()}}
+
+    def __repr__(self) -> str:
+        return (
+            f"AbstractClass({', '.join(f'{key}={text!r}' for key, text in self._as_data()['class'].items())})"
+        )
+
+
+def _check_count(node: Node, role: str, least: int) -> None:
+    if "n" in node.names():
+        raise node.place.error(f"{role} cannot depend on n: the class is fixed before the sample is drawn.")
+    if not node.names().keys() - {"pi"} and not (
+        (value := Reader({}).scalar(node)).is_Integer and value >= least
+    ):
+        raise InputError(f"{role} must be a whole number from {least} on, or a name.")
+
+
+class ReluNetwork(FunctionClass):
+    """ReLU networks of any width, without biases, whose weight matrices have bounded Frobenius norms."""
+
+    _NO_FORMULA = "A network of any width has no formula to maximise. Ask for rademacher_bound."
+
+    def __init__(self, norms: Sequence[Any]) -> None:
+        if not isinstance(norms, list | tuple) or not 1 <= len(norms) <= limits.EXPONENT:
+            raise InputError("norms must be a list with a bound for each weight matrix, such as [2, 3].")
+        self._norms = tuple(constant_formula(norm, "A norm") for norm in norms)
+        self._constants = Constants().including(
+            (name for node in self._norms for name in node.names()),
+            [name for node in self._norms for name in factor_names(node)],
+            norms,
+        )
+
+    def _as_data(self) -> dict[str, Any]:
+        return {"class": {"norms": [node.place.source for node in self._norms]}}
+
+    def __repr__(self) -> str:
+        return f"relu_network({self._as_data()['class']['norms']})"

@@ -1,0 +1,211 @@
+"""Where the points may lie: anywhere in the declared support, or just where they were observed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
+from symbound.errors import UnsupportedError
+from symbound.language.meaning import Reader, Requirement
+from symbound.model.columns import column_bounds
+from symbound.model.extents import Coordinates, Extent, extent_of, in_any_dimension, norm_of
+from symbound.model.instance import check_coordinates, constraints_of
+from symbound.model.recognition.constraints import Relation
+from symbound.model.setting import Setting
+from symbound.model.spans import Span, hull, largest, scaled, span_of
+from symbound.numerics import intervals as iv
+from symbound.numerics.facts import Facts
+from symbound.numerics.ranking import smallest
+from symbound.numerics.rounding import short_decimal
+
+_EXACT_CELLS = 4_000
+GENERAL_INPUT = INPUT[POINT, COORDINATE]
+
+
+def square_of(vector: Coordinates) -> sp.Expr:
+    total = sp.Add(*(item**2 for item in vector.items))
+    return sp.Sum(total, (COORDINATE, 1, vector.size)) if vector.is_general else total
+
+
+class Domain(ABC):
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+
+    @property
+    def facts(self) -> Facts:
+        return self.setting.facts
+
+    @abstractmethod
+    def span(self, formula: sp.Expr) -> Span:
+        """Of a formula in the point."""
+
+    @abstractmethod
+    def norm(self, features: Coordinates, q: sp.Expr) -> sp.Expr:
+        """At least the q-norm of the features at each point."""
+
+    @abstractmethod
+    def total(self, formula: sp.Expr) -> sp.Expr:
+        """At least the formula's sum over the sample. It is that sum itself if nothing bounds it."""
+
+    def span_with(self, formula: sp.Expr, known: Mapping[sp.Expr, Span]) -> Span:
+        """Of a formula in the point and in other variables."""
+        return span_of(formula, {**known, **dict(self._leaves(formula, known))}, self.facts)
+
+    @property
+    def point(self) -> Coordinates:
+        dimension = self.setting.dimension
+        if isinstance(dimension, int):
+            return Coordinates.of(self.setting.coordinates(dimension))
+        return Coordinates((GENERAL_INPUT,), dimension)
+
+    def surely(self, condition: sp.Basic, known: Mapping[sp.Expr, Span]) -> bool:
+        """Whether the spans show that a condition always holds."""
+        if isinstance(condition, sp.And | sp.Or):
+            return (all if isinstance(condition, sp.And) else any)(
+                self.surely(c, known) for c in condition.args
+            )
+        if not condition.is_Relational:
+            return condition is sp.true
+        relation = Relation.of(condition)
+        span = self.span_with(relation.excess, known)
+        signs = self.facts.signs(span.high) | self.facts.signs(span.low)
+        wanted = {"<": [{-1}], "<=": [{-1, 0}], "=": [{0}], "!=": [{-1}, {1}]}[relation.operator]
+        return any(signs <= each for each in wanted)
+
+    def require(self, requirements: Iterable[Requirement], known: Mapping[sp.Expr, Span]) -> None:
+        for requirement in requirements:
+            if not self.surely(requirement.condition, known):
+                place = requirement.place
+                raise UnsupportedError(
+                    place.point(
+                        f"Cannot show that '{place.text}' is always defined. Narrow the ranges, or declare "
+                        "a support."
+                    )
+                )
+
+    def _leaves(self, formula: sp.Expr, known: Mapping[sp.Expr, Span]) -> Iterator[tuple[sp.Expr, Span]]:
+        if formula in known or not formula.has(sp.Indexed):
+            return
+        if isinstance(formula, sp.Expr) and not formula.has(*known):
+            yield formula, self.span(formula)
+            return
+        for part in formula.args:
+            yield from self._leaves(part, known)
+
+
+class Declared(Domain):
+    """Any sample in the declared support."""
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        dimension = setting.dimension
+        if isinstance(dimension, int):
+            self.extent = self._extent(dimension, is_probe=False)
+        else:
+            probes = [(self._extent(k, True), {GENERAL_INPUT: setting.coordinates(k)}) for k in (3, 4)]
+            self.extent = in_any_dimension(probes, dimension)
+
+    def _extent(self, dimension: int, is_probe: bool) -> Extent:
+        setting, sample = self.setting, self.setting.sample
+        variables = {sp.Dummy(real=True): v for v in (*setting.coordinates(dimension), LABEL[POINT])}
+        *point, label = variables
+        scope = setting.scope({"x": tuple(point)}) | {"y": label}
+        scope |= dict.fromkeys(sample._dimension_names if sample else (), sp.S.Zero + setting.dimension)
+        constraints = []
+        for clause in sample._support if sample else ():
+            check_coordinates(clause, scope)
+            constraints += constraints_of(clause, Reader(scope), set(variables))
+        return extent_of(list(variables), constraints, setting.knowledge, is_probe).renamed(variables)
+
+    def span(self, formula: sp.Expr) -> Span:
+        return span_of(formula, self.extent.spans, self.facts, self._by_balls)
+
+    def _by_balls(self, formula: sp.Expr) -> Span | None:
+        """Sums of squares, and inner products with a fixed vector, for which a ball says more than a box."""
+        if not self.extent.balls or not (formula.is_Add or isinstance(formula, sp.Sum)):
+            return None
+        is_general = isinstance(formula, sp.Sum)
+        if is_general and [limit[0] for limit in formula.limits] != [COORDINATE]:
+            return None
+        terms = [formula.function] if is_general else formula.args
+        pairs = [term.as_independent(sp.Indexed, as_Add=False) for term in terms]
+        for power in dict.fromkeys(rest.as_base_exp()[1] for _, rest in pairs):
+            bases = {
+                rest.as_base_exp()[0]: (c, c * rest) for c, rest in pairs if rest.as_base_exp()[1] == power
+            }
+            own = {b: pair for b, pair in bases.items() if (b.args[0] if b.func is sp.Abs else b).is_Indexed}
+            if len(own) < 2 - is_general or not (power.is_Integer and power > 0):
+                continue
+            size = formula.limits[0][2] if is_general else sp.Integer(len(own))
+            vector = Coordinates(tuple(b.args[0] if b.func is sp.Abs else b for b in own), size)
+            weights = [weight for weight, _ in own.values()]
+            rest = sp.Add(*terms) - sp.Add(*(term for _, term in own.values()))
+            reach = scaled(
+                largest(map(self.facts.absolute, weights), self.facts), self.norm(vector, power) ** power
+            )
+            if power == 1:
+                length = norm_of(
+                    Coordinates(tuple(map(self.facts.absolute, weights)), size), sp.S(2), self.facts
+                )
+                reach = smallest([reach, scaled(length, self.norm(vector, sp.S(2)))], self.facts)
+            signs = {s for w, b in zip(weights, own) for s in self._signs(w, b**power)}
+            return Span(-reach if -1 in signs else sp.S.Zero, reach if 1 in signs else sp.S.Zero) + self.span(
+                rest
+            )
+        return None
+
+    def _signs(self, weight: sp.Expr, term: sp.Expr) -> frozenset[int]:
+        return self.facts.signs(weight) if term.is_nonnegative else frozenset({-1, 1})
+
+    def norm(self, features: Coordinates, q: sp.Expr) -> sp.Expr:
+        return self.extent.norm(features, q, self.span, self.facts)
+
+    def total(self, formula: sp.Expr) -> sp.Expr:
+        most, size = self.span(formula).high, self.setting.size
+        return sp.Sum(formula, (POINT, 1, size)) if most is sp.oo else size * most
+
+
+class Observed(Domain):
+    """The points of one sample. Long calculations are done in floats and rounded outward."""
+
+    def span(self, formula: sp.Expr) -> Span:
+        if not formula.has(sp.Indexed):
+            return Span(formula, formula)
+        if (values := self._exact(formula)) is not None:
+            return hull((Span(value, value) for value in values), self.facts)
+        bounds = column_bounds(self.setting, formula)
+        return Span(_rounded(bounds.low.min(), -1), _rounded(bounds.high.max(), 1))
+
+    def norm(self, features: Coordinates, q: sp.Expr) -> sp.Expr:
+        if q is sp.oo or len(features.items) == 1:
+            return largest((self.span(item).size(self.facts) for item in features.items), self.facts)
+        return self.span(sp.Add(*(sp.Abs(item) ** q for item in features.items))).high ** (1 / q)
+
+    def total(self, formula: sp.Expr) -> sp.Expr:
+        if not formula.has(sp.Indexed):
+            return self.setting.size * formula
+        if (values := self._exact(formula)) is not None:
+            return sp.Add(*values)
+        return _rounded(iv.total(column_bounds(self.setting, formula)).high, 1)
+
+    def _exact(self, formula: sp.Expr) -> tuple[sp.Expr, ...] | None:
+        setting = self.setting
+        has_symbols = formula.has(*setting.symbols.values()) or not setting.is_stored_as_floats
+        if setting.size * len(formula.atoms(sp.Indexed)) > _EXACT_CELLS and not has_symbols:
+            return None
+        values = setting.values(formula)
+        is_short = len(values) <= limits.TALLY_POINTS or all(v.is_Rational and v.q < 10**12 for v in values)
+        return values if is_short or not all(value.is_number for value in values) else None
+
+
+def _rounded(value: float, side: int) -> sp.Expr:
+    if not np.isfinite(value):
+        raise UnsupportedError("The values pass the range of floats. Rescale the data.")
+    return short_decimal(sp.Rational(float(value)), side)
+
+
+def domain_of(setting: Setting) -> Domain:
+    return Declared(setting) if setting.count is None else Observed(setting)

@@ -1,0 +1,281 @@
+"""What is surely true of every point of a set: a span for each variable, and balls that hold the set."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import sympy as sp
+
+from symbound.derivation.indices import COORDINATE, MaxOver
+from symbound.errors import UnsupportedError
+from symbound.model.recognition.constraints import Among, Constraint, Knowledge, conjuncts, half_spaces
+from symbound.model.recognition.constraints import Relation as Comparison
+from symbound.model.recognition.factors import recognise
+from symbound.model.sets.ball import Ball
+from symbound.model.sets.base import Alternatives, Factor, ParameterSet
+from symbound.model.sets.ellipsoid import Ellipsoid
+from symbound.model.sets.finite import FiniteSet
+from symbound.model.sets.interval import Interval
+from symbound.model.spans import Span, hull, largest, scaled
+from symbound.numerics.facts import Facts
+from symbound.numerics.polyhedra import Vector, inner, unit_vector
+from symbound.numerics.ranking import smallest
+
+_RECOGNISED_TOGETHER = 10
+
+
+@dataclass(frozen=True)
+class Coordinates:
+    """A vector. If its size is a symbol, it has one item, which stands for every coordinate."""
+
+    items: Vector
+    size: sp.Expr
+
+    @classmethod
+    def of(cls, items: Iterable[sp.Expr]) -> "Coordinates":
+        return cls(found := tuple(items), sp.Integer(len(found)))
+
+    @property
+    def is_general(self) -> bool:
+        return not self.size.is_Integer
+
+
+def norm_of(sizes: Coordinates, q: sp.Expr, facts: Facts) -> sp.Expr:
+    """The q-norm of a vector of sizes."""
+    if sizes.is_general and COORDINATE in (item := sizes.items[0]).free_symbols:
+        coordinates = (COORDINATE, 1, sizes.size)
+        return (
+            MaxOver(item, COORDINATE, sizes.size) if q is sp.oo else sp.Sum(item**q, coordinates) ** (1 / q)
+        )
+    if q is sp.oo or sp.oo in sizes.items:
+        return largest(sizes.items, facts)
+    if len(set(sizes.items)) == 1:
+        return sizes.size ** (1 / q) * sizes.items[0]
+    return sp.factor_terms(sp.Add(*(size**q for size in sizes.items))) ** (1 / q)
+
+
+def norm_factor(size: sp.Expr, q: sp.Expr, p: sp.Expr, facts: Facts) -> sp.Expr:
+    """The most that a q-norm can be where the p-norm is 1."""
+    return size ** largest([sp.S.Zero, 1 / q - 1 / p], facts)
+
+
+@dataclass(frozen=True)
+class NormBall:
+    """variables = middle + scales·u with ||u||_p <= radius. For an ellipsoid, u is the weights of `axes`."""
+
+    variables: Coordinates
+    p: sp.Expr
+    radius: sp.Expr
+    middle: Vector
+    scales: Vector
+    axes: tuple[Vector, ...] = ()
+    is_tight: bool = False  # whether the set has the same support function
+    tips: tuple[int, int] = (2, 0)  # an l1 ball can be narrowed to tips[0]·size + tips[1] corners
+
+    @classmethod
+    def about_zero(cls, variables: Vector, p: int, radius: sp.Expr) -> "NormBall":
+        size = len(variables)
+        return cls(Coordinates.of(variables), sp.Integer(p), radius, (sp.S.Zero,) * size, (sp.S.One,) * size)
+
+    def restricted(self, wanted: Iterable[sp.Expr]) -> "NormBall":
+        """Its shadow on some of the variables."""
+        chosen = set(wanted)
+        kept = [k for k, variable in enumerate(self.variables.items) if variable in chosen]
+        if len(kept) == len(self.middle):
+            return self
+        items, middle, scales, *axes = (
+            tuple(vector[k] for k in kept)
+            for vector in (self.variables.items, self.middle, self.scales, *self.axes)
+        )
+        tips = (1, 1) if self.tips == (1, 0) else self.tips
+        return replace(
+            self, variables=Coordinates.of(items), middle=middle, scales=scales, axes=tuple(axes), tips=tips
+        )
+
+    def reach(self, q: sp.Expr, facts: Facts) -> sp.Expr:
+        """At least the q-norm of the variables."""
+        size = self.variables.size
+        centre = norm_of(Coordinates(tuple(map(facts.absolute, self.middle)), size), q, facts)
+        return centre + self.radius * largest(self.scales, facts) * norm_factor(size, q, self.p, facts)
+
+    def pulled(self, features: Vector) -> Coordinates:
+        """What multiplies u, if the features multiply the variables."""
+        if self.axes:
+            return Coordinates.of(inner(axis, features) for axis in self.axes)
+        return Coordinates(tuple(s * f for s, f in zip(self.scales, features)), self.variables.size)
+
+
+@dataclass
+class Extent:
+    spans: dict[sp.Expr, Span] = field(default_factory=dict)
+    balls: list[NormBall] = field(default_factory=list)
+    counts: dict[Vector, sp.Expr] = field(default_factory=dict)  # variables that take finitely many values
+    loose: set[sp.Expr] = field(default_factory=set)  # variables that a constraint ties to others
+
+    def norm(self, vector: Coordinates, q: sp.Expr, span: Callable[[sp.Expr], Span], facts: Facts) -> sp.Expr:
+        """At least the q-norm of a vector of formulas in the variables, whose spans `span` gives."""
+
+        def size(formula: sp.Expr) -> sp.Expr:
+            return span(formula).size(facts)
+
+        sizes = Coordinates(tuple(map(size, vector.items)), vector.size)
+        bounds = []
+        for ball in (b for b in self.balls if not b.axes and b.variables.is_general == vector.is_general):
+            # Multiples of the ball's own coordinates are bounded together.
+            unused, multiples, others = set(ball.variables.items), {}, []
+            for item, own_size in zip(vector.items, sizes.items):
+                if (variable := next((f for f in sp.Mul.make_args(item) if f in unused), None)) is None:
+                    others.append(own_size)
+                else:
+                    unused.remove(variable)
+                    multiples[variable] = size(item / variable)
+            if multiples:
+                reach = scaled(largest(multiples.values(), facts), ball.restricted(multiples).reach(q, facts))
+                bounds.append(norm_of(Coordinates.of([reach, *others]), q, facts))
+        return smallest([*bounds, norm_of(sizes, q, facts)], facts)
+
+    def renamed(self, names: Mapping[sp.Expr, sp.Expr]) -> "Extent":
+        def each(items: Iterable[sp.Expr]) -> Vector:
+            return tuple(names.get(item, item) for item in items)
+
+        return Extent(
+            dict(zip(each(self.spans), self.spans.values())),
+            [replace(b, variables=replace(b.variables, items=each(b.variables.items))) for b in self.balls],
+            {each(variables): count for variables, count in self.counts.items()},
+            set(each(self.loose)),
+        )
+
+
+def extent_of(
+    symbols: Sequence[sp.Symbol],
+    constraints: Iterable[Constraint],
+    knowledge: Knowledge,
+    is_probe: bool = False,
+) -> Extent:
+    """Each constraint is read on its own. A probe keeps to what holds alike in every dimension."""
+    moving, flat = set(symbols), list(conjuncts(constraints))
+    joint = [c for c in flat if len(c.free_symbols & moving) > 1]
+    extent = Extent(dict.fromkeys(symbols, Span()))
+    pieces = [(tuple(symbols), [c for c in flat if c not in joint])]
+    pieces += [(tuple(s for s in symbols if s in c.free_symbols), [c]) for c in joint]
+    for variables, own in pieces:
+        others = {s for c in flat if c not in own for s in c.free_symbols}
+        with suppress(UnsupportedError):
+            factors = recognise(variables, own, knowledge)
+            for factor in factors:
+                if not is_probe or isinstance(factor, Interval | Ball) or len(factor.symbols) == 1:
+                    _learn(extent, factor, knowledge.facts, others.isdisjoint(factor.symbols))
+            if own[:1] and own[0] in joint and all(isinstance(factor, Interval) for factor in factors):
+                continue
+        extent.loose.update(variables if own[:1] and own[0] in joint else ())
+    for constraint in joint:
+        extent.balls += _simplex(constraint, symbols, extent, knowledge.facts)
+    linked = tuple(s for s in symbols if s in extent.loose)
+    if not is_probe and 0 < len(linked) <= _RECOGNISED_TOGETHER and not any(b.is_tight for b in extent.balls):
+        with suppress(UnsupportedError):
+            for factor in recognise(symbols, flat, knowledge):
+                _learn(extent, factor, knowledge.facts, False)
+    return extent
+
+
+def _learn(extent: Extent, factor: Factor, facts: Facts, is_alone: bool) -> None:
+    for symbol, span in _spans(factor, facts).items():
+        extent.spans[symbol] = extent.spans[symbol].within(span, facts)
+    variables = Coordinates.of(factor.symbols)
+    if isinstance(factor, Ball):
+        p = sp.S.One if factor.q is sp.oo else factor.p
+        is_tight = is_alone and not any(factor.signs)
+        extent.balls.append(NormBall(variables, p, factor.radius, factor.middle, factor.scales, (), is_tight))
+    elif isinstance(factor, Ellipsoid) and not factor.rays:
+        lower, diagonal = sp.Matrix(factor.inverse).LDLdecomposition(hermitian=False)
+        axes = tuple(tuple(lower[:, k] * sp.sqrt(diagonal[k, k])) for k in range(lower.cols))
+        ones = (sp.S.One,) * len(axes)
+        extent.balls.append(NormBall(variables, sp.S(2), factor.radius, factor.middle, ones, axes, is_alone))
+    elif isinstance(factor, ParameterSet) and factor.corners and not factor.rays:
+        if type(factor) is FiniteSet:
+            extent.counts[factor.symbols] = sp.Integer(len(factor.points))
+        for p in (1, 2) if len(factor.symbols) > 1 else ():
+            sizes = (sp.Add(*(facts.absolute(a) ** p for a in corner)) for corner in factor.corners)
+            extent.balls.append(NormBall.about_zero(factor.symbols, p, sp.root(largest(sizes, facts), p)))
+
+
+def _spans(factor: Factor, facts: Facts) -> dict[sp.Expr, Span]:
+    if isinstance(factor, Interval):
+        return {factor.symbols[0]: Span(factor.low, factor.high)}
+    if isinstance(factor, Ball):
+        return {
+            symbol: Span(c - factor.radius * s * int(sign <= 0), c + factor.radius * s * int(sign >= 0))
+            for symbol, c, s, sign in zip(factor.symbols, factor.middle, factor.scales, factor.signs)
+        }
+    if isinstance(factor, Alternatives):
+        options = [{s: v for part in each for s, v in _spans(part, facts).items()} for each in factor.options]
+        return {s: hull((option.get(s, Span()) for option in options), facts) for s in factor.symbols}
+    if not isinstance(factor, ParameterSet):
+        return {}
+
+    def reach(k: int, side: int) -> sp.Expr:
+        if not all(facts.nonnegative(-side * ray[k]) for ray in factor.rays):
+            return sp.oo
+        return factor.support(unit_vector(k, len(factor.symbols), sp.Integer(side)), facts)
+
+    return {symbol: Span(-reach(k, -1), reach(k, 1)) for k, symbol in enumerate(factor.symbols)}
+
+
+def _simplex(
+    constraint: Constraint, symbols: Sequence[sp.Symbol], extent: Extent, facts: Facts
+) -> list[NormBall]:
+    """Weights that are not negative and have a bounded sum lie in an l1 ball."""
+    if isinstance(constraint, Among) or not constraint.is_Relational:
+        return []
+    relation = Comparison.of(constraint)
+    for cut in half_spaces(relation, symbols, facts) or ():
+        variables, weights = tuple(s for s in symbols if s in cut.weights), set(cut.weights.values())
+        lows = [extent.spans[s].low for s in variables]
+        if len(weights) == 1 and all(low is not -sp.oo and facts.nonnegative(low) for low in lows):
+            if not facts.positive(weight := weights.pop()):
+                continue
+            for symbol in variables:
+                extent.spans[symbol] = extent.spans[symbol].within(Span(high=cut.bound / weight), facts)
+            ball = NormBall.about_zero(variables, 1, cut.bound / weight)
+            return [replace(ball, tips=(1, int(relation.operator != "=")))]
+    return []
+
+
+def in_any_dimension(probes: Sequence[tuple[Extent, Mapping[sp.Expr, Vector]]], size: sp.Expr) -> Extent:
+    """What probes in different dimensions agree on. Each maps a general coordinate to its own vector."""
+    first, *others = (_generalised(extent, vectors, size) for extent, vectors in probes)
+    return Extent(
+        {v: span if all(o.spans[v] == span for o in others) else Span() for v, span in first.spans.items()},
+        [ball for ball in first.balls if all(ball in other.balls for other in others)],
+        {v: count for v, count in first.counts.items() if all(o.counts.get(v) == count for o in others)},
+        first.loose,
+    )
+
+
+def _generalised(extent: Extent, vectors: Mapping[sp.Expr, Vector], size: sp.Expr) -> Extent:
+    coordinates = {item for vector in vectors.values() for item in vector}
+    found = Extent(
+        {v: span for v, span in extent.spans.items() if v not in coordinates},
+        [ball for ball in extent.balls if coordinates.isdisjoint(ball.variables.items)],
+        {v: count for v, count in extent.counts.items() if coordinates.isdisjoint(v)},
+        extent.loose - coordinates,
+    )
+    for general, vector in vectors.items():
+        spans, counts = {extent.spans[v] for v in vector}, {extent.counts.get((v,)) for v in vector}
+        found.spans[general] = spans.pop() if len(spans) == 1 else Span()
+        found.loose.update([general] * (not extent.loose.isdisjoint(vector)))
+        if len(counts) == 1 and (count := counts.pop()) is not None:
+            found.counts[(general,)] = count**size
+        for whole in (ball for ball in extent.balls if set(vector) <= set(ball.variables.items)):
+            ball = whole.restricted(vector)
+            if not ball.axes and len(set(zip(ball.middle, ball.scales))) == 1:
+                found.balls.append(
+                    replace(
+                        ball,
+                        variables=Coordinates((general,), size),
+                        middle=ball.middle[:1],
+                        scales=ball.scales[:1],
+                        is_tight=ball.is_tight and ball is whole,
+                    )
+                )
+    return found

@@ -1,0 +1,209 @@
+"""A typed class whose pieces can be read one at a time, in a dimension that may be a symbol."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import COORDINATE
+from symbound.errors import InputError, UnsupportedError
+from symbound.language.meaning import Reader, Requirement, Value
+from symbound.language.numbers import substitute
+from symbound.language.syntax import Node
+from symbound.model.classes import HypothesisClass
+from symbound.model.declaration import Declaration
+from symbound.model.domain import GENERAL_INPUT, Domain
+from symbound.model.extents import Coordinates, Extent, extent_of, in_any_dimension
+from symbound.model.instance import Instance, instantiate
+from symbound.model.recognition.constraints import Among, Relation, conjuncts, linked
+from symbound.model.recognition.factors import finite_points, recognise
+from symbound.model.setting import Setting
+from symbound.model.spans import Span
+from symbound.model.written import written_clauses
+from symbound.numerics.polyhedra import Vector
+
+
+@dataclass(frozen=True)
+class Generic:
+    """With a symbolic dimension, a vector w is the one symbol w_j, and stands only inside sums over j."""
+
+    declaration: Declaration
+    domain: Domain
+    instance: Instance  # in three dimensions, if the dimension is a symbol
+    extent: Extent
+    vectors: dict[sp.Expr, Vector]  # each general coordinate, with the instance's own
+
+    @classmethod
+    def of(cls, declaration: Declaration, domain: Domain) -> "Generic":
+        setting = domain.setting
+        if isinstance(setting.dimension, int):
+            instance = instantiate(declaration, setting, setting.dimension)
+            extent = extent_of(instance.parameters, instance.constraints, setting.knowledge)
+            return cls(declaration, domain, instance, extent, {})
+        instance, again = (instantiate(declaration, setting, 3), instantiate(declaration, setting.twin(), 4))
+        wholes = {name for name, vector in instance.vectors.items() if len(again.vectors[name]) > len(vector)}
+        general = {name: sp.Symbol(f"{name}_j", real=True) for name in wholes}
+        # The second probe was named afresh, so its scalars take the names of the first's.
+        alike = {
+            old: new
+            for name in instance.vectors.keys() - wholes
+            for old, new in zip(again.vectors[name], instance.vectors[name])
+        }
+        probes = [
+            (
+                extent_of(each.parameters, each.constraints, setting.knowledge, True).renamed(names),
+                {general[name]: each.vectors[name] for name in wholes},
+            )
+            for each, names in ((instance, {}), (again, alike))
+        ]
+        return cls(declaration, domain, instance, in_any_dimension(probes, setting.dimension), probes[0][1])
+
+    @property
+    def setting(self) -> Setting:
+        return self.domain.setting
+
+    @property
+    def parameters(self) -> frozenset[sp.Symbol]:
+        return frozenset(self.extent.spans)
+
+    @cached_property
+    def _scope(self) -> dict[str, Value]:
+        if isinstance(self.setting.dimension, int):
+            return self.instance.scope
+        wholes = {vector: (general,) for general, vector in self._all_vectors.items()}
+        return {name: wholes.get(value, value) for name, value in self.instance.scope.items()}
+
+    @property
+    def _all_vectors(self) -> dict[sp.Expr, Vector]:
+        return {**self.vectors, GENERAL_INPUT: self.setting.coordinates(3)}
+
+    def read_exactly(self, node: Node, *arguments: sp.Symbol) -> sp.Expr:
+        """A piece of the formula that is a number, in the instance's own parameters."""
+        return Reader(self.instance.scope | {t.name: t for t in arguments}).scalar(node)
+
+    def read(self, node: Node, *arguments: sp.Symbol) -> sp.Expr:
+        exact = self.read_exactly(node, *arguments)
+        if isinstance(self.setting.dimension, int):
+            return exact
+        general = Reader(self._scope | {t.name: t for t in arguments}, self._total).scalar(node)
+        opened = general.replace(lambda part: isinstance(part, sp.Sum), self._opened)
+        if self.declaration.names_coordinates or (opened != exact and sp.expand(opened - exact) != 0):
+            raise UnsupportedError(
+                "This formula needs a fixed dimension. Give the sample one with dimension=."
+            )
+        return general
+
+    def requirements(self) -> list[Requirement]:
+        """Those that involve parameters, in the general coordinates."""
+        if not self.instance.requirements:
+            return []
+        reader, formula = Reader(self._scope, self._total), self.declaration.formula
+        (reader.condition if self.declaration.is_condition else reader.scalar)(formula)
+        return [r for r in reader.requirements if r.condition.has(*self.parameters)]
+
+    def _total(self, terms: Iterable[sp.Expr]) -> sp.Expr:
+        total = sp.Add(*terms)
+        varies = total.has(*self._all_vectors)
+        return sp.Sum(total, (COORDINATE, 1, self.setting.dimension)) if varies else total
+
+    def _opened(self, total: sp.Sum) -> sp.Expr:
+        vectors = self._all_vectors
+        return sp.Add(*(total.function.xreplace(dict(zip(vectors, row))) for row in zip(*vectors.values())))
+
+    def span(self, formula: sp.Expr) -> Span:
+        return self.domain.span_with(formula, self.extent.spans)
+
+    def norm(self, vector: Coordinates, q: sp.Expr) -> sp.Expr:
+        """Of a vector of formulas in the parameters."""
+        return self.extent.norm(vector, q, self.span, self.setting.facts)
+
+    def grouped(self, items: Mapping[sp.Expr, sp.Expr]) -> list[Coordinates]:
+        """An item for each weight, as vectors: one for the scalars, and one for each general coordinate."""
+        scalars = [item for weight, item in items.items() if weight not in self.vectors]
+        size = self.setting.dimension
+        wholes = [Coordinates((item,), size) for weight, item in items.items() if weight in self.vectors]
+        return [Coordinates.of(scalars)] * bool(scalars) + wholes
+
+    def count(self, formula: sp.Basic) -> sp.Expr | None:
+        """At least the number of values that the formula's parameters take together, if that is finite."""
+        left, counts = formula.free_symbols & self.parameters, []
+        for variables, count in sorted(self.extent.counts.items(), key=lambda item: -len(item[0])):
+            if not left.isdisjoint(variables):
+                left, counts = left - set(variables), [*counts, count]
+        return None if left else sp.Mul(*counts)
+
+    def rows(self) -> list[Vector]:
+        """The distinct predictions on the sample, for parameters that take finitely many values."""
+        factors = recognise(self.instance.parameters, self.instance.constraints, self.setting.knowledge)
+        formulas = (substitute(self.instance.formula, point) for point in finite_points(factors) or ())
+        return list(dict.fromkeys(map(self.setting.values, formulas)))
+
+    def written_class(self, formula: sp.Expr, used: Iterable[sp.Basic]) -> sp.Expr:
+        """The class of a piece of the formula, with each clause that bears on the parameters in it."""
+        declaration, own = (
+            self.declaration,
+            {s for u in used for v in u.free_symbols for s in self.vectors.get(v, (v,))},
+        )
+        names = {name for name, vector in self.instance.vectors.items() if not own.isdisjoint(vector)}
+        owners = [
+            {declaration.owner(n) for n in c.names()} & self.instance.vectors.keys()
+            for c in declaration.constraints
+        ]
+        names = {
+            name
+            for group in linked(list(self.instance.vectors), owners)
+            if names & set(group)
+            for name in group
+        }
+        clauses = [clause for clause, owned in zip(declaration.constraints, owners) if names & owned]
+        function = nt.Chain(nt.row([sp.Symbol(each) for each in declaration.inputs]), "↦", formula)
+        return nt.Braces(
+            nt.Chain(function, ":", written_clauses(clauses, self.instance.renamed)) if clauses else function
+        )
+
+    def relaxed(self, node: Node) -> HypothesisClass | None:
+        """A class that holds a piece of the formula. Clauses that name other parameters are left out."""
+        declaration = self.declaration
+
+        def moving(part: Node) -> list[str]:
+            return [name for name in part.names() if declaration.owner(name) in declaration.parameters]
+
+        own = moving(node)
+        clauses = [c.place.text for c in declaration.constraints if set(moving(c)) <= set(own)]
+        stated = [clause.place.text for clause in self.setting.constants.clauses]
+        stated += [f"{name} > 0" for name in self.setting.constants.positive_by_default]
+        stated += [f"{name} in R" for name in self.setting.constants.names]
+        try:
+            where = [*clauses, *(f"{name} in R" for name in own)]
+            return HypothesisClass(
+                node.place.text, where, inputs=declaration.inputs, constants=stated or None
+            )
+        except InputError:
+            return None
+
+    def allows(self, point: dict[sp.Symbol, sp.Expr]) -> bool:
+        """Whether values of the instance's parameters surely meet its constraints."""
+        return all(
+            tuple(point[s] for s in c.symbols) in c.points
+            if isinstance(c, Among)
+            else self.setting.facts.holds(substitute(c, point)) is True
+            for c in self.instance.constraints
+        )
+
+    @cached_property
+    def allows_zero(self) -> bool:
+        return self.allows(dict.fromkeys(self.instance.parameters, sp.S.Zero))
+
+    @cached_property
+    def is_symmetric(self) -> bool:
+        """Whether the negative of each allowed point is allowed."""
+        opposite = {symbol: -symbol for symbol in self.instance.parameters}
+        flat = list(conjuncts(self.instance.constraints))
+        if any(isinstance(c, Among) or not c.is_Relational for c in flat):
+            return False
+        relations = {(r.operator, sp.expand(r.excess)) for r in map(Relation.of, flat)}
+        return relations == {
+            (operator, sp.expand(excess.xreplace(opposite))) for operator, excess in relations
+        }

@@ -1,0 +1,97 @@
+"""The leading term of a formula as n grows. sympy's `limit` is not trusted with it."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.numerics.binomials import BinomialSum
+
+
+@dataclass(frozen=True)
+class Order:
+    """coefficient·n^power·log(n)^logs"""
+
+    coefficient: sp.Expr
+    power: sp.Expr = sp.S.Zero
+    logs: sp.Expr = sp.S.Zero
+
+    def rate(self, n: sp.Symbol) -> sp.Expr:
+        return sp.S.Zero if self.coefficient == 0 else n**self.power * sp.log(n) ** self.logs
+
+    @property
+    def trend(self) -> int | None:
+        """1 if it grows without limit, -1 if it tends to 0, and 0 if it settles."""
+        deciding = self.logs if self.power == 0 else self.power
+        if self.coefficient == 0 or deciding.is_negative:
+            return -1
+        return 0 if deciding == 0 else 1 if deciding.is_positive else None
+
+    @property
+    def limit(self) -> sp.Expr | None:
+        if self.trend == 1:
+            return sp.oo if self.coefficient.is_positive else None
+        return None if self.trend is None else sp.S.Zero if self.trend < 0 else self.coefficient
+
+    def __mul__(self, other: "Order") -> "Order":
+        return Order(self.coefficient * other.coefficient, self.power + other.power, self.logs + other.logs)
+
+    def __pow__(self, exponent: sp.Expr | int) -> "Order":
+        return Order(self.coefficient**exponent, self.power * exponent, self.logs * exponent)
+
+
+def leading(formula: sp.Expr, n: sp.Symbol) -> Order | None:
+    """None where terms may cancel, or the order is not of this form."""
+    if formula.has(sp.Indexed):
+        return None
+    if not formula.has(n):
+        return Order(formula)
+    if formula == n:
+        return Order(sp.S.One, sp.S.One)
+    if isinstance(formula, sp.log):
+        return _logarithm(formula.args[0], n)
+    if isinstance(formula, BinomialSum | sp.binomial) and not formula.args[1].has(n):
+        top = leading(formula.args[0], n)
+        return (
+            top ** formula.args[1] * Order(1 / sp.factorial(formula.args[1], evaluate=False))
+            if top and top.trend == 1
+            else None
+        )
+    parts = [order for part in formula.args if (order := leading(part, n))]
+    if len(parts) < len(formula.args):
+        return None
+    if formula.is_Pow and not formula.exp.has(n):
+        return parts[0] ** formula.exp
+    if formula.is_Mul:
+        return sp.prod(parts, Order(sp.S.One))  # type: ignore[no-any-return]
+    if formula.is_Add or (
+        isinstance(formula, sp.Max | sp.Min) and all(p.coefficient.is_positive for p in parts)
+    ):
+        return _dominant(parts, formula.func)
+    return None
+
+
+def _dominant(parts: list[Order], join: type) -> Order | None:
+    best, *rest = [part for part in parts if part.coefficient != 0] or parts
+    for part in rest:
+        trend = (Order(sp.S.One, part.power - best.power, part.logs - best.logs)).trend
+        if trend is None:
+            return None
+        if trend == 0:
+            best = Order(join(best.coefficient, part.coefficient), best.power, best.logs)
+            if best.coefficient == 0:
+                return None
+        elif (trend > 0) != (join is sp.Min):
+            best = part
+    return best
+
+
+def _logarithm(inside: sp.Expr, n: sp.Symbol) -> Order | None:
+    base, exponent = inside.as_base_exp()
+    if exponent.has(n) and base.is_positive:
+        return leading(exponent * sp.log(base), n)
+    order = leading(inside, n)
+    if order is None or order.trend is None:
+        return None
+    if order.power != 0:
+        return Order(order.power, sp.S.Zero, sp.S.One)
+    return Order(sp.log(order.coefficient)) if order.trend == 0 and order.coefficient != 1 else None
