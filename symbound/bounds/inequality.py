@@ -127,6 +127,7 @@ class Signs:
             return condition
         factors = Factors.of(condition.left)
         top, bottom = (tuple(f for f in side if self(f) != {1}) for side in (factors.top, factors.bottom))
+        top, bottom = (top, bottom) if top else (bottom, ())  # 1/t has the sign of t
         mark = condition.mark if factors.number > 0 else TURNED[condition.mark]
         return Inequality(Factors(sp.S.One, top, bottom).form, mark) if top or bottom else condition
 

@@ -1,6 +1,6 @@
 """The public question: solve a typed inequality for a sample size, a gap or a probability."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import sympy as sp
@@ -49,11 +49,13 @@ def invert(
     if is_count and node.text == "=":
         raise InputError(f"A whole number seldom solves an equation. Write an inequality for {name}.")
     given, declared = _given(values, node, name), Constants.declare(constants)
-    if any(name in clause.names() for clause in declared.clauses):
-        raise InputError(f"{name} is the unknown, so constants cannot restrict it.")
+    limits = [clause for clause in declared.clauses if name in clause.names()]
+    if limits and is_count:
+        raise InputError(f"The count {name} starts at 1, and constants cannot restrict it.")
+    others = Constants.declare([clause.place.text for clause in declared.clauses if clause not in limits])
 
     variable = sp.Symbol(name, positive=True, **{"integer": True} if is_count else {})
-    arguments, numbers, facts = _read_values(node, given, declared, variable)
+    arguments, numbers, facts = _read_values(node, given, others, variable)
     symbols = arguments.symbols | {symbol.name: symbol for symbol in (*numbers, variable)}
     left, right = (typed_form(side, symbols) for side in node.children)
     problem = Inequality(left, relation_mark(node.text), right)
@@ -63,7 +65,8 @@ def invert(
     if is_count:
         steps = solve_for_count(problem, variable, facts, numbers)
     else:
-        threshold = solve_for_real(problem, variable, facts, numbers)
+        within = [limit for clause in limits for limit in _limits(clause, variable, symbols)]
+        threshold = solve_for_real(problem, variable, facts, numbers, within)
         steps, remarks = threshold.steps, [threshold.remark]
         if name == "delta" and threshold.mark not in "≤<":
             vacuous = _is_at_least_one(steps[-1].right)
@@ -131,11 +134,22 @@ def _read_values(
         name: (arguments.count if name == "n" else arguments.real)(text, name) for name, text in given.items()
     }
     conditions = [Reader(arguments.symbols | exact).condition(clause) for clause in declared.clauses]
-    # The symbols carry signs that came from the clauses, so a value is checked against the clauses alone.
     if any(Facts().holds(condition) is False for condition in conditions):
         raise InputError(f"The values do not meet '{declared.text}'. Correct one or the other.")
     facts = Facts(tuple(fact for fact in (*conditions, *arguments.assumed) if not Facts().holds(fact)))
     return arguments, {sp.Symbol(name, real=True): shown(value) for name, value in exact.items()}, facts
+
+
+def _limits(clause: Node, variable: sp.Symbol, symbols: Mapping[str, sp.Expr]) -> Iterator[Inequality]:
+    operators = clause.text.split()
+    is_known = clause.names().keys() <= {*symbols, "pi"}
+    if clause.kind != "compare" or {"=", "!="} & set(operators) or not is_known:
+        raise clause.place.error(f'Narrow the unknown by a comparison, such as "0.1 < {variable} < 1".')
+    sides = [typed_form(side, symbols) for side in clause.children]
+    for left, operator, right in zip(sides, operators, sides[1:]):
+        if [side for side in (left, right) if side.has(variable)] != [variable]:
+            raise clause.place.error(f"In constants, {variable} must stand alone on one side.")
+        yield Inequality(left, relation_mark(operator), right)
 
 
 def _givens(

@@ -1,10 +1,11 @@
 """The positive real number at which an inequality starts or stops holding."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import sympy as sp
 
+from symbound.bounds.algebra import minus
 from symbound.bounds.forms import inert, put, sign_of, small_value, value_of
 from symbound.bounds.inequality import TURNED, Inequality, Signs
 from symbound.bounds.isolating import Move, isolate
@@ -48,18 +49,33 @@ class Threshold:
 
 
 def solve_for_real(
-    inequality: Inequality, unknown: sp.Symbol, facts: Facts, values: Mapping[sp.Symbol, sp.Expr]
+    inequality: Inequality,
+    unknown: sp.Symbol,
+    facts: Facts,
+    values: Mapping[sp.Symbol, sp.Expr],
+    within: Sequence[Inequality] = (),
 ) -> Threshold:
+    """`within` narrows the range of the unknown."""
     signs = Signs(unknown, facts, values)
+    within = [limit for limit in within if not signs.proves(_against_zero(limit))]
+    limits = list(map(_against_zero, within))
+    for limit in limits:
+        signs.grant(limit)
     assumed, restrictions = signs.admit(inequality)
     moves = isolate(inequality, signs)
-    found = None if moves is None else _closed_form(inequality, moves, assumed, restrictions, signs)
+    found = None if moves is None else _closed_form(inequality, moves, assumed, restrictions, within, signs)
     if found:
         return found
     valued = inequality.put(values)
-    if others := valued.margin.free_symbols - {unknown}:
+    limits = [limit.put(values) for limit in limits]
+    if others := sp.Tuple(*(part.margin for part in (valued, *limits))).free_symbols - {unknown}:
         raise no_closed_form(unknown, others)
-    return _enclosed(valued, unknown)
+    return _enclosed(valued, unknown, limits)
+
+
+def _against_zero(condition: Inequality) -> Inequality:
+    condition = condition.swapped() if condition.mark in "≤<" else condition
+    return Inequality(minus(condition.left, condition.right), condition.mark)
 
 
 def _closed_form(
@@ -67,6 +83,7 @@ def _closed_form(
     moves: list[Move],
     assumed: list[Inequality],
     restrictions: list[Inequality],
+    within: Sequence[Inequality],
     signs: Signs,
 ) -> Threshold | None:
     unknown, solved = signs.unknown, moves[-1].result if moves else inequality
@@ -74,7 +91,7 @@ def _closed_form(
     needs = [Inequality(solved.right, ">")]
     needs += [
         Inequality(put(limit.left, {unknown: solved.right}), {"≥": ">", "≤": "<"}.get(limit.mark, limit.mark))
-        for limit in restrictions
+        for limit in (*restrictions, *map(_against_zero, within))
     ]
     if not signs.allows(needs[0]):
         raise InputError(
@@ -87,7 +104,8 @@ def _closed_form(
         return None
     proof, which = Proof(st.Star(unknown)), _WHICH[solved.mark]
     reason = say(_SOUGHT[solved.mark], unknown) + say(" Each step keeps the same solutions.") * bool(moves)
-    replay(proof, which, nt.Chain(unknown, ">", 0), inequality, THRESHOLD, reason, assumed, moves)
+    among = nt.joined("and", [nt.Chain(unknown, ">", 0), *(limit.form for limit in within)])
+    replay(proof, which, among, inequality, THRESHOLD, reason, assumed, moves)
     is_last = not solved.right.has(*signs.values)
     proof.equals(
         answer(solved.right) if is_last else solved.right,
@@ -100,28 +118,26 @@ def _closed_form(
     value = small_value(valued)
     if value is not None and value.is_number and 2 * len(str(value)) < len(str(valued)):
         proof.equals(value, EVALUATION, say("Work that out."))
-    remark = _conclusion(unknown, solved.mark)
-    if restrictions and solved.mark != "=":
-        conditions = listed([say("{}", limit.form) for limit in restrictions], " and ")
-        remark = say(
-            "Both sides are defined where {}. There, {}", conditions, _conclusion(unknown, solved.mark, "t")
-        )
-    return Threshold(proof.steps, solved.mark, remark)
+    conditions = [say("{}", limit.form) for limit in within]
+    conditions += [say("both sides are defined")] * bool(restrictions)
+    opening = say("As long as {}, ", listed(conditions, " and ")) if conditions else ()
+    return Threshold(proof.steps, solved.mark, _conclusion(unknown, solved.mark, opening))
 
 
-def _conclusion(unknown: sp.Symbol, mark: str, initial: str = "T") -> Prose:
+def _conclusion(unknown: sp.Symbol, mark: str, opening: Prose) -> Prose:
+    start = say("{}the", opening) if opening else say("The")
     if mark == "=":
-        return say("{}he equation has no other positive solution.", initial)
-    return say("{}he inequality holds exactly when {}.", initial, nt.Chain(unknown, mark, st.Star(unknown)))
+        return say("{} equation has no other positive solution.", start)
+    return say("{} inequality holds exactly when {}.", start, nt.Chain(unknown, mark, st.Star(unknown)))
 
 
-def _enclosed(inequality: Inequality, unknown: sp.Symbol) -> Threshold:
-    low, high = _range(inequality, unknown)
+def _enclosed(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequality]) -> Threshold:
+    low, high = _range(inequality, unknown, limits)
     first, first_sign = _near_end(inequality, unknown, low, 1)
     last, _ = _near_end(inequality, unknown, high, -1)
     zeros = crossings(inequality.margin, unknown, first, last) if sign_of(last - first) == 1 else None
     if zeros is None:
-        raise UnsupportedError(f"The inequality is defined for too few values of {unknown}. Rescale it.")
+        raise UnsupportedError(f"The inequality is defined for too few values of {unknown}. Check its range.")
     if not zeros:
         fate = "the two sides differ" if inequality.mark == "=" else ("it fails", "it holds")[first_sign == 1]
         raise InputError(f"There is no threshold: {fate} for every {unknown} between {low} and {high}.")
@@ -129,7 +145,7 @@ def _enclosed(inequality: Inequality, unknown: sp.Symbol) -> Threshold:
         places = ", ".join(str(decimal_text(zero[0], 5)) for zero in zeros[:4])
         raise UnsupportedError(
             f"There is no single threshold: the sides cross {len(zeros)} times, near {unknown} = {places}. "
-            "Rewrite the inequality so that it keeps only the crossing that you mean."
+            f'Narrow its range to the one that you mean, as in constants="{unknown} < 1".'
         )
     mark = inequality.mark
     if mark != "=":
@@ -145,17 +161,14 @@ def _enclosed(inequality: Inequality, unknown: sp.Symbol) -> Threshold:
         unknown,
     )
     proof.equals(enclosure((below + above) / 2, below, above), ONE_CROSSING, reason)
-    is_whole = low == 0 and high is sp.oo
-    remark = (
-        _conclusion(unknown, mark) if is_whole else say("For {}, {}", among, _conclusion(unknown, mark, "t"))
-    )
-    return Threshold(proof.steps, mark, remark)
+    opening = () if low == 0 and high is sp.oo else say("For {}, ", among)
+    return Threshold(proof.steps, mark, _conclusion(unknown, mark, opening))
 
 
-def _range(inequality: Inequality, unknown: sp.Symbol) -> tuple[sp.Expr, sp.Expr]:
-    """Ends beyond which a side is undefined. That it is defined between them is proved later."""
+def _range(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequality]) -> tuple[sp.Expr, sp.Expr]:
+    """The ends that the limits and the domain set. That the sides are defined inside is proved later."""
     signs, low, high = Signs(unknown, Facts()), sp.S.Zero, sp.oo
-    for condition in signs.admit(inequality)[1]:
+    for condition in (*limits, *signs.admit(inequality)[1]):
         moves = isolate(condition, Signs(unknown, Facts()))
         if moves is None or condition.mark == "≠":
             continue

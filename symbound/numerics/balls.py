@@ -118,5 +118,7 @@ def outward_float(constant: sp.Expr, direction: int) -> float | None:
     nearest: float | None = constant.p / constant.q if is_plain else nearest_float(constant)
     if nearest is None:
         return None
-    error = constant_sign(sp.Rational(nearest) - constant)
+    # Balls first: sympy's subtraction would work out a huge power that was left unevaluated.
+    gap = ball(sp.Add(constant, -sp.Rational(nearest), evaluate=False), _PRECISIONS[1])
+    error = 1 if gap < 0 else -1 if gap > 0 else constant_sign(sp.Rational(nearest) - constant)
     return nearest if error in (0, direction) else math.nextafter(nearest, direction * math.inf)

@@ -136,6 +136,6 @@ def _sign(formula: sp.Expr, image: Image) -> int:
 
 def _too_close() -> UndecidedError:
     return UndecidedError(
-        "Interval arithmetic could not tell the two sides apart everywhere: they touch, jump, or nearly "
-        "cancel. Simplify the inequality, so that the unknown occurs in fewer places."
+        "Interval arithmetic could not tell the two sides apart everywhere: they touch, jump, have a "
+        "pole, or nearly cancel. Simplify the inequality, so that the unknown occurs in fewer places."
     )

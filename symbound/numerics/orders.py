@@ -4,12 +4,15 @@ C is an interval, and E is of the same form without an exponential. Every statem
 n from a given start on, so unlike a limit it says where the asymptotic behaviour has set in.
 """
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
 import sympy as sp
+from flint import ctx
 
-from symbound.numerics.spans import INFINITY, NoBoundError, Span, as_exponential
+from symbound.numerics.balls import exact_value
+from symbound.numerics.spans import BITS, INFINITY, NoBoundError, Span, as_exponential
 
 FIRST_START = 16  # where log log n exceeds 1
 Degrees = tuple[sp.Rational, ...]
@@ -129,3 +132,19 @@ class Tail:
         if lead:
             return first if (lead == 1) == is_max else second
         return Order(self.values(first).extreme(self.values(second), max if is_max else min))
+
+
+def majorant(
+    formula: sp.Expr, ceiling: sp.Expr, variable: sp.Symbol, start: int
+) -> tuple[sp.Rational, Degrees] | None:
+    """A short C and the degrees of a falling monomial m with formula ≤ C·m < ceiling from `start` on."""
+    with ctx.workprec(BITS):
+        tail = Tail(variable, start)
+        order = tail.order(formula)
+        factor = order.factor.high
+        if order.exponent or order.degrees >= _FLAT or not 10**-12 < factor < 10**12:
+            return None
+        step = sp.Integer(10) ** (math.floor(math.log10(float(factor))) - 3)
+        short = sp.ceiling(exact_value(factor) / step) * step
+        largest = tail.values(Order(Span.of(short), order.degrees)).high
+        return (short, order.degrees) if largest < Span.of(ceiling).low else None
