@@ -71,3 +71,11 @@ TEX_SECONDS = 120
 # Solving an inequality: how far a count is searched for, and how many ranges may be examined
 LARGEST_COUNT = 10**36
 INVERSION_RANGES = 6_000
+
+# Expected complexity
+SOLVED_SAMPLES = 250  # that a finite distribution can give, where each is solved on its own
+SOLVED_POINTS = 13_000  # in all of those samples together
+NET_COUNTS = 1_200_000  # vectors of net counts, times their length
+WALK_STATES = 3_000_000  # over all steps
+BINOMIAL_TERMS = 2_000
+DRAWN_NUMBERS = 4_000_000  # which sets the default number of draws
