@@ -12,7 +12,7 @@ from symbound.bounds.searching import LEAST_COUNT, Count
 from symbound.bounds.solving import answer, decimal, extreme, no_closed_form, put_in_values, replay
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.steps import Lemma, Proof, Prose, Step, say
+from symbound.derivation.steps import Lemma, Proof, Prose, Step, listed, say
 from symbound.errors import InputError, TooLargeError, UnsupportedError
 from symbound.numerics.balls import rational_bounds
 from symbound.numerics.facts import Facts
@@ -48,7 +48,7 @@ def solve_for_count(
         signs.facts = signs.facts.given([sp.Ge(n, first, evaluate=False)] * (first != start))
         moves = isolate(inequality, signs)
         if moves is not None:
-            return _closed_form(inequality, moves, assumed, signs, count, first)
+            return _closed_form(inequality, moves, assumed, restrictions, signs, count, first)
     if others:
         raise no_closed_form(n, others)
     return count.bisect(decreasing) if decreasing and not inequality.right.has(n) else count.search()
@@ -71,6 +71,7 @@ def _closed_form(
     inequality: Inequality,
     moves: list[Move],
     assumed: list[Inequality],
+    restrictions: list[Inequality],
     signs: Signs,
     count: Count,
     first: int,
@@ -84,7 +85,8 @@ def _closed_form(
     proof, among = Proof(st.Star(n)), n if first == 1 else nt.Chain(n, "≥", first)
     reason = say("Solve for the whole number {}. Each step keeps the same solutions.", n)
     if first > count.start:
-        reason += say(" The inequality is undefined at {}.", nt.Chain(n, "=", first - 1))
+        needs = listed([say("{}", condition.form) for condition in restrictions], " and ")
+        reason += say(" The formulas need {}, which holds from {} on.", needs, nt.Chain(n, "=", first))
     replay(proof, "min", among, inequality, LEAST_COUNT, reason, assumed, moves)
     bound, is_strict = solved.right, solved.mark == ">"
     rounded = nt.Terms(nt.Floor(bound), 1) if is_strict else st.Ceiling(bound)

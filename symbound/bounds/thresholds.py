@@ -118,8 +118,7 @@ def _closed_form(
     value = small_value(valued)
     if value is not None and value.is_number and 2 * len(str(value)) < len(str(valued)):
         proof.equals(value, EVALUATION, say("Work that out."))
-    conditions = [say("{}", limit.form) for limit in within]
-    conditions += [say("both sides are defined")] * bool(restrictions)
+    conditions = [say("{}", limit.form) for limit in (*within, *restrictions)]
     opening = say("As long as {}, ", listed(conditions, " and ")) if conditions else ()
     return Threshold(proof.steps, solved.mark, _conclusion(unknown, solved.mark, opening))
 

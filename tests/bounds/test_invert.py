@@ -286,3 +286,10 @@ def test_results_read_back_and_typeset(typeset):
     first = results[0].to_latex(document=True)
     rest = "".join(result.to_latex() for result in results[1:])
     assert typeset(first.replace(r"\end{document}", rest + r"\end{document}")).count("Answer") == len(results)
+
+
+def test_a_condition_on_the_unknown_is_stated_with_the_answer():
+    assert "As long as 3 - p > 0," in sb.invert("(3 - p)^k <= 1/2", "p").to_text()
+    result = sb.invert("c/(n - 1) <= eps", "n")
+    assert "n - 1 ≠ 0" in result.to_text()
+    assert at(result.value, c=1, eps=0.1) == 11
