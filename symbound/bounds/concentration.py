@@ -7,13 +7,13 @@ from types import MappingProxyType
 import sympy as sp
 
 from symbound.bounds.algebra import over
-from symbound.bounds.arguments import Arguments, shown
 from symbound.bounds.forms import put
 from symbound.bounds.held_out import HeldOut
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Prose, say
 from symbound.errors import InputError, UnsupportedError
+from symbound.model.arguments import Arguments, shown
 from symbound.numerics.tails import binomial_limit, kl_inverse
 
 _PREMISES = ("the test points are i.i.d.", "the predictor was fixed before they were seen")

@@ -2,10 +2,10 @@
 
 import sympy as sp
 
-from symbound.bounds.arguments import Arguments
 from symbound.errors import InputError
 from symbound.language.parser import parse_list
 from symbound.language.writing import as_text, symbols_in
+from symbound.model.arguments import Arguments
 from symbound.model.constants import half_width_names
 
 

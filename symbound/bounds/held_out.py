@@ -10,12 +10,12 @@ import numpy as np
 import sympy as sp
 
 from symbound import limits
-from symbound.bounds.arguments import Arguments, shown
 from symbound.derivation import notation as nt
 from symbound.errors import InputError, TooLargeError
 from symbound.language.meaning import Reader
 from symbound.language.numbers import from_python
 from symbound.language.parser import parse_formula, parse_list
+from symbound.model.arguments import Arguments, shown
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from typing import Any
 import sympy as sp
 
 from symbound.bounds import held_out
-from symbound.bounds.arguments import Arguments, shown
 from symbound.bounds.concentration import DELTA, MEAN, RISK, THEOREMS, Limit, N, Side
 from symbound.bounds.cost_range import read_cost_range
 from symbound.bounds.held_out import HeldOut
@@ -13,6 +12,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, Step, say
 from symbound.errors import InputError
+from symbound.model.arguments import Arguments, shown
 from symbound.numerics.facts import Facts
 
 __all__ = ["holdout_bound", "read_cost_range"]

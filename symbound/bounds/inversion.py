@@ -5,7 +5,6 @@ from typing import Any
 
 import sympy as sp
 
-from symbound.bounds.arguments import Arguments, shown
 from symbound.bounds.counts import least_integer, solve_for_count
 from symbound.bounds.forms import sign_of
 from symbound.bounds.inequality import Inequality
@@ -20,6 +19,7 @@ from symbound.language.meaning import Reader
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
 from symbound.language.writing import as_text, symbols_in
+from symbound.model.arguments import Arguments, shown
 from symbound.model.constants import Constants
 from symbound.model.written import written_clauses
 from symbound.numerics.facts import Facts

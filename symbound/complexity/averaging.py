@@ -36,7 +36,7 @@ def average(
     def scaled(inner: sp.Expr) -> sp.Expr:
         return wrap(nt.product(objective.factor, inner))
 
-    terms = _terms(objective, proof, scaled)
+    terms = terms_of(objective, proof, scaled)
     total = nt.terms(*(nt.product(factored(term.weight), nt.Mean(term.written)) for term in terms))
     if scaled(total) != proof.current:
         reason = say("The expectation of a sum is the sum of the expectations.")
@@ -71,7 +71,13 @@ def average(
     ), leading
 
 
-def _terms(objective: Objective, proof: Proof, scaled: Callable[[sp.Expr], sp.Expr]) -> list[Term]:
+def terms_of(
+    objective: Objective,
+    proof: Proof,
+    scaled: Callable[[sp.Expr], sp.Expr],
+    mean: Callable[[sp.Expr], sp.Expr] = nt.Mean,
+) -> list[Term]:
+    """The parts of the supremum whose mean is not plainly 0."""
     if not objective.takes_both_signs:
         return list(_summands(objective.signed))
     odd = objective.signed.odd_part()
@@ -84,7 +90,7 @@ def _terms(objective: Objective, proof: Proof, scaled: Callable[[sp.Expr], sp.Ex
         M_OF_SIGNS,
     )
     body = nt.Terms(M_OF_SIGNS, -linear, nt.Bars(linear))
-    proof.equals(scaled(nt.Mean(body)), ODD_PART, reason, equations=[Equation(linear, written_form(odd))])
+    proof.equals(scaled(mean(body)), ODD_PART, reason, equations=[Equation(linear, written_form(odd))])
     return [*_summands(objective.signed), Term(sp.S.One, Block(_UNIT, (linear,)), nt.Bars(linear))]
 
 

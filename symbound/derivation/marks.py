@@ -17,12 +17,13 @@ MARKS = {
         name: (rf"\operatorname{{{name}}}", name)
         for name in ("Uniform", "Normal", "Bernoulli", "Exponential", "Mixture", "Categorical", "Binomial")
     },
-    "M": ("M", "M"), "S": ("S", "S"), "·": (r"\cdot", "·"),
+    "E": (r"\mathbb{E}", "E"), "M": ("M", "M"), "S": ("S", "S"), "·": (r"\cdot", "·"),
     "max": (r"\max", "max"), "min": (r"\min", "min"),
     "conv": (r"\operatorname{conv}", "conv"), "not": (r"\text{not}\,", "not"),
     "indicator": (r"\mathbf{1}", "indicator"), "sum": (r"\operatorname{sum}", "sum"),
     "sign": (r"\operatorname{sign}", "sign"), "relu": (r"\operatorname{relu}", "relu"),
     "sigmoid": (r"\operatorname{sigmoid}", "sigmoid"), "floor": (r"\operatorname{floor}", "floor"),
+    "erf": (r"\operatorname{erf}", "erf"), "gamma": (r"\Gamma", "Γ"),
     "atan": (r"\arctan", "atan"), "log2": (r"\log_2", "log2"),
     **{name: ("\\" + name, name) for name in ("exp", "log", "ln", "sin", "cos", "tan")},
     **{name: ("\\" + name, name) for name in ("sinh", "cosh", "tanh")},

@@ -46,3 +46,39 @@ def best_with_changes(steps: np.ndarray, changes: tuple[int, int]) -> np.ndarray
             scores = np.maximum.accumulate(scores - label * prefixes, axis=1) + label * prefixes
         best = np.maximum(best, scores[:, -1]) if most >= 0 else best
     return best
+
+
+def best_cut_either_way_total(points: int) -> int:
+    """The total of max_k |2 S_k - S_n|, which is at most r if the walk stays within r/2 of half its end."""
+    ways, total = binomials(points), 0
+    for ups in range(points + 1):
+        end = 2 * ups - points
+        total += abs(end) * ways[ups]
+        for reach in range(abs(end), points, 2):
+            # By repeated reflection, the walks that touch either wall.
+            width, wall = reach + 2, (end + reach) // 2 + 1
+            staying = sum(ways[ups % width :: width]) - sum(ways[(ups - wall) % width :: width])
+            total += 2 * (ways[ups] - staying)
+    return total
+
+
+def best_with_changes_total(points: int, changes: tuple[int, int], budget: int) -> int | None:
+    """The total of `best_with_changes`, or None past `budget` states. The changes differ by at most 1.
+
+    A state holds, for each number of changes, how far the best score lies below the best of all.
+    """
+    starts = [(label, min(most, points)) for label, most in zip((-1, 1), changes) if most == max(changes)]
+    labels = np.array([[label * (-1) ** c for c in range(most + 1)] for label, most in starts])
+    gaps, counts, total = np.zeros((1, *labels.shape), dtype=np.int64), np.ones(1, dtype=object), 0
+    for _ in range(points):
+        if (budget := budget - len(counts) * labels.size) < 0:
+            return None
+        scores = np.maximum.accumulate(np.concatenate([labels - gaps, -labels - gaps]), axis=2)
+        gains, counts = scores.max(axis=(1, 2)), np.concatenate([counts, counts])
+        total = 2 * total + counts[gains > 0].sum() - counts[gains < 0].sum()
+        gaps = gains[:, None, None] - scores
+        rows = gaps.reshape(len(gaps), -1)
+        order = np.lexsort(rows.T)
+        firsts = np.flatnonzero(np.concatenate([[True], (rows[order[1:]] != rows[order[:-1]]).any(axis=1)]))
+        gaps, counts = gaps[order[firsts]], np.add.reduceat(counts[order], firsts)
+    return int(total)

@@ -28,6 +28,7 @@ from symbound.numerics.facts import Facts
 @dataclass(frozen=True)
 class Clauses:
     nodes: tuple[Node, ...]
+    dimension: int = 1  # the number of coordinates that stand in for a symbolic number of them
 
     @cached_property
     def _by_name(self) -> dict[str, Node]:
@@ -144,8 +145,10 @@ class Clauses:
                     "'y = x + e; e ~ Normal(0, 1)'."
                 )
             return list(map(Defined, reader.vector(body)))
-        if copies is None or (name == "x" and self.dimension_name and copies.text not in RESERVED):
+        if copies is None:
             return [read_law(body, reader)]
+        if name == "x" and self.dimension_name and copies.text not in RESERVED:
+            return [read_law(body, reader)] * self.dimension
         if (
             copies.kind != "number"
             or not copies.text.isdigit()

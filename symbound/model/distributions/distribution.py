@@ -1,6 +1,7 @@
 """The public declaration of a distribution."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -64,8 +65,11 @@ class Distribution:
         self._has_label = source.has_label
 
     def _joint(self, setting: Setting) -> Joint:
-        """In the setting's symbols, of which the class may know more."""
-        return self._source.joint(setting.symbols, setting.facts)
+        """In the setting's symbols. A symbolic dimension binds to that of the class, if it has one."""
+        source = self._source
+        if isinstance(source, Clauses) and self._dimension is None and isinstance(setting.dimension, int):
+            source = replace(source, dimension=setting.dimension)
+        return source.joint(setting.symbols, setting.facts)
 
     def _as_data(self) -> dict[str, Any]:
         return {"distribution": self._data} | (
@@ -105,7 +109,8 @@ class Distribution:
         """E‖x‖², for the Euclidean norm."""
         joint = self._joint(setting)
         squares = [joint.mean(symbol**2) for symbol in joint.inputs]
-        return None if None in squares else sp.Add(*squares) * (1 if self._dimension else setting.dimension)
+        copies = 1 if isinstance(setting.dimension, int) else setting.dimension
+        return None if None in squares else copies * sp.Add(*squares)
 
     def __repr__(self) -> str:
         if isinstance(self._data, str):

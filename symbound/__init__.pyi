@@ -1,0 +1,33 @@
+from . import classes as classes
+from .bounds.guarantees.comparison import compare_bounds as compare_bounds
+from .bounds.guarantees.generalization import generalization_bound as generalization_bound
+from .bounds.guarantees.sample_size import sample_size as sample_size
+from .bounds.holdout import holdout_bound as holdout_bound
+from .bounds.inversion import invert as invert
+from .complexity.chains.bound import rademacher_bound as rademacher_bound
+from .complexity.empirical import empirical_rademacher as empirical_rademacher
+from .complexity.expected.expected import expected_rademacher as expected_rademacher
+from .derivation.result import Result as Result
+from .errors import SymboundError as SymboundError
+from .learning.choosing.selection import select_class as select_class
+from .learning.choosing.validation import cross_validate as cross_validate
+from .learning.costs.empirical import empirical_cost as empirical_cost
+from .learning.costs.expected import expected_cost as expected_cost
+from .learning.fitting.erm import erm as erm
+from .learning.optimal.predictor import optimal_predictor as optimal_predictor
+from .learning.spread.decomposition import bias_variance as bias_variance
+from .model.blackbox import BlackBoxClass as BlackBoxClass
+from .model.classes import FiniteClass as FiniteClass
+from .model.classes import HypothesisClass as HypothesisClass
+from .model.classes import KernelClass as KernelClass
+from .model.costs import Cost as Cost
+from .model.described import AbstractClass as AbstractClass
+from .model.distributions.distribution import Distribution as Distribution
+from .model.sample import Sample as Sample
+from .questions.table import ask as ask
+from .shattering.growth import growth_function as growth_function
+from .shattering.labelings import labelings as labelings
+from .shattering.vc import vc_dimension as vc_dimension
+from .suprema.supremum import supremum as supremum
+
+__version__: str

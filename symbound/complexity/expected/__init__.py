@@ -1,0 +1,1 @@
+"""The expected Rademacher complexity: the mean over samples as well as over signs."""

@@ -1,0 +1,109 @@
+"""Signed sums of features that take finitely many values."""
+
+import math
+
+import sympy as sp
+from flint import fmpz_poly
+
+from symbound import limits
+from symbound.complexity.absolute import WALK_ABS, walk_mean
+from symbound.complexity.expected.forms import TermMean, by_central_limit, walk_value
+from symbound.complexity.expected.problem import Problem
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.steps import Lemma, Table, say
+from symbound.language.numbers import substitute
+from symbound.model.distributions.joint import Network, Outcomes, add_outcome
+from symbound.model.setting import SIZE
+from symbound.numerics.scaling import as_integers
+
+CONVOLUTION = Lemma(
+    "convolution",
+    "The law of a sum",
+    "If independent terms take the whole number k with probability q_k, their sum over n terms takes m with "
+    "the probability that is the coefficient of z^m in (Σ q_k z^k)^n.",
+    ("the values are whole numbers, after scaling",),
+)
+_SHOWN_VALUES = 12
+
+
+def _law_of(problem: Problem, formula: sp.Expr) -> Outcomes | None:
+    joint = problem.joint
+    variables = joint.variables_in([formula]) if isinstance(joint, Network) else problem.variables
+    if (outcomes := joint.outcomes(variables)) is None:
+        return None
+    found: Outcomes = {}
+    for row, mass in outcomes.items():
+        add_outcome(found, (problem.facts.absolute(substitute(formula, dict(zip(variables, row)))),), mass)
+    return found
+
+
+def common_size(problem: Problem, formula: sp.Expr) -> sp.Expr | None:
+    """The absolute value of a formula in the variables, if that is always the same."""
+    if (law := _law_of(problem, formula)) is not None:
+        sizes = {size for (size,) in law}
+    else:
+        assert isinstance(problem.joint, Network)
+        sizes = set(map(problem.facts.absolute, problem.joint.values_of(formula) or ()))
+    return sizes.pop() if len(sizes) == 1 else None
+
+
+def constant_size_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+    size = common_size(problem, problem.in_variables(feature))
+    if size is None or (problem.count or 0) > limits.EXACT_POINTS:
+        return None
+    reason = say(
+        "Each term of {} is {} or {} with equal probability, whatever the points are. So it is a simple "
+        "random walk, whose mean distance from 0 is known.",
+        v,
+        size,
+        -size,
+    )
+    form, value = nt.product(size, walk_mean(SIZE)), size * walk_value(problem.size)
+    return TermMean(form, value, WALK_ABS, reason, asymptotic=by_central_limit(size**2))
+
+
+def lattice_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+    law, count = _law_of(problem, problem.in_variables(feature)), problem.count
+    if law is None or count is None or not all(mass.is_Rational for mass in law.values()):
+        return None
+    if (scaled := as_integers([size for (size,) in law])) is None:
+        return None
+    unit, steps = problem.facts.absolute(scaled[0]), list(map(abs, scaled[1]))
+    whole, reach = 2 * math.lcm(*(mass.q for mass in law.values())), max(steps)
+    if 2 * reach * count * (count * whole.bit_length() + 64) > limits.POLYNOMIAL_BITS // 8:
+        return None
+    weights = [0] * (2 * reach + 1)
+    for step, mass in zip(steps, law.values()):
+        for place in (reach - step, reach + step):
+            weights[place] += int(mass * whole / 2)
+    ways = (fmpz_poly(weights) ** count).coeffs()[reach * count :]  # of the sums 0, 1, 2, ...
+    value = unit * sp.Rational(2 * int(sum(m * each for m, each in enumerate(ways))), whole**count)
+    z = sp.Symbol("z")
+    single = nt.terms(
+        *(
+            nt.product(sp.Rational(w, whole), nt.Power(z, k - reach) if k != reach else 1)
+            for k, w in enumerate(weights)
+            if w
+        )
+    )
+    reason = say(
+        "The terms {} are independent. The probability that one of them is {} is the coefficient of {} in "
+        "{}. The same coefficient of the power {} of this is the probability that {} is {}. Multiplying out "
+        "gives the whole law of {}, and so the exact mean.",
+        nt.product(SIGMA[POINT], feature),
+        unit * sp.Symbol("m"),
+        nt.Power(z, sp.Symbol("m")),
+        single,
+        SIZE,
+        v,
+        unit * sp.Symbol("m"),
+        nt.Bars(v),
+    )
+    table = None
+    if sum(map(bool, ways)) <= _SHOWN_VALUES:
+        rows = (
+            (unit * m, sp.Rational(int(w) * (1 + (m > 0)), whole**count)) for m, w in enumerate(ways) if w
+        )
+        table = Table(((nt.Bars(v),), say("probability")), tuple(rows))
+    return TermMean(None, value, CONVOLUTION, reason, table=table)

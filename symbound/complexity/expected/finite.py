@@ -1,0 +1,149 @@
+"""A finite distribution: solve each sample that can occur, and weigh it by its probability."""
+
+import math
+from collections import Counter
+from itertools import combinations_with_replacement
+
+import sympy as sp
+
+from symbound import limits
+from symbound.complexity.empirical import empirical_rademacher
+from symbound.complexity.expected.forms import readable
+from symbound.complexity.expected.problem import SAMPLE, Problem, Solution
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.arranging import enclosure
+from symbound.derivation.result import Result
+from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, say
+from symbound.errors import TooLargeError, UndecidedError
+from symbound.numerics.progress import progress_bar
+from symbound.suprema.algebra import CLASS
+
+MULTISETS = Lemma(
+    "multisets",
+    "List the samples",
+    "The empirical complexity does not depend on the order of the points. A sample in which outcome k occurs "
+    "m_k times has probability n!/(Π m_k!) Π p_k^m_k.",
+    ("the distribution has finitely many outcomes",),
+)
+_LISTED_SAMPLES = 21
+_LISTED_POINTS = 5
+
+
+def sample_count(problem: Problem) -> int | float:
+    if problem.outcomes is None or problem.count is None:
+        return math.inf
+    return math.comb(problem.count + len(problem.outcomes) - 1, len(problem.outcomes) - 1)
+
+
+def by_few_samples(problem: Problem) -> Solution | None:
+    """While a reader can be shown them all."""
+    is_few = sample_count(problem) <= _LISTED_SAMPLES
+    return by_samples(problem, is_first_try=True) if is_few else None
+
+
+def by_samples(problem: Problem, is_first_try: bool = False) -> Solution | None:
+    outcomes, n, total = problem.outcomes, problem.count, sample_count(problem)
+    if outcomes is None or n is None or (total <= _LISTED_SAMPLES and not is_first_try):
+        return None
+    if total > limits.SOLVED_SAMPLES or total * n > limits.SOLVED_POINTS:
+        raise TooLargeError(
+            f"The {len(outcomes):,} outcomes give too many samples of size {n:,} to solve each. Leave out "
+            "method= to get a confidence interval, or use fewer points."
+        )
+    points, masses = list(outcomes), list(outcomes.values())
+    samples = list(combinations_with_replacement(range(len(points)), n))
+    results: dict[tuple[int, ...], Result] = {}
+    with progress_bar("Samples", problem.effort.progress) as report:
+        # The most varied samples are the hardest, and so show soonest that this route fails.
+        for sample in sorted(samples, key=lambda each: sum(m * m for m in Counter(each).values())):
+            result = results[sample] = _solved(problem, [points[k] for k in sample])
+            is_slow = result.kind != "exact" or len(result.value.atoms(sp.Pow)) > limits.SHOWN_TERMS
+            may_give_up = total > _LISTED_SAMPLES and problem.effort.method == "auto"
+            if result.confidence != 1 or (is_slow and may_give_up):
+                return None
+            report(len(results) / total)
+    return _weighed(problem, [(sample, _probability(sample, masses), results[sample]) for sample in samples])
+
+
+def _solved(problem: Problem, rows: list[tuple[sp.Expr, ...]]) -> Result:
+    effort = problem.effort
+    if effort.deadline.has_passed:
+        raise TooLargeError("Time ran out before every sample was solved. Give a larger timeout.")
+    return empirical_rademacher(
+        problem.hypotheses,
+        problem.sample_of(rows),
+        convention=problem.convention.name,
+        method="exact" if effort.method == "exact" else "auto",
+        timeout=max(effort.deadline.left, 1e-3),
+        progress=False,
+    )
+
+
+def _probability(sample: tuple[int, ...], masses: list[sp.Expr]) -> sp.Expr:
+    counts = Counter(sample)
+    orders = math.factorial(len(sample)) // math.prod(map(math.factorial, counts.values()))
+    return sp.Mul(orders, *(masses[k] ** m for k, m in counts.items()))
+
+
+def _weighed(problem: Problem, rows: list[tuple[tuple[int, ...], sp.Expr, Result]]) -> Solution:
+    ours = {own: symbol for symbol, own in problem.setting.own_symbols.items()}
+    masses = [mass for _, mass, _ in rows]
+    ends = [[end.xreplace(ours) for end in (r.value, r.lower, r.upper)] for *_, r in rows]
+    is_infinite = any(end[0] is sp.oo and problem.facts.positive(mass) for mass, end in zip(masses, ends))
+    if not is_infinite and any(end[0].has(sp.oo) for end in ends):
+        raise UndecidedError(
+            "Whether the complexity is infinite depends on the constants. State with constants= which "
+            "probabilities are positive and which values are not 0."
+        )
+    values = [readable(enclosure(*end)) for end in ends]
+    reason = say(
+        "The order of the points does not matter, so there are {} different samples. Each has a multinomial "
+        "probability. Its empirical complexity is the mean of the supremum over the {} sign vectors.",
+        len(rows),
+        nt.Power(2, problem.size),
+    )
+    proof = problem.begin()
+    steps = [step for *_, result in rows for step in result.derivation]
+    assumed = list(dict.fromkeys(premise for step in steps for premise in step.assumed))
+    if len(rows) <= _LISTED_SAMPLES:
+        cells = [(_shown(problem, sample), mass, value) for (sample, mass, _), value in zip(rows, values)]
+        table = Table((_heading(problem), say("probability"), (nt.Complexity(CLASS),)), tuple(cells))
+        total = nt.Terms(*(nt.Product(mass, value) for mass, value in zip(masses, values)))
+    else:
+        table, total = None, None
+    if total is None or is_infinite or total.has(nt.Within):
+        total = st.Summation(nt.Product(st.Probability(SAMPLE), nt.Complexity(CLASS)), SAMPLE)
+    proof.equals(total, MULTISETS, reason, assumed=assumed, table=table)
+    if is_infinite:
+        reason = say("A sample of positive probability has infinite complexity, and none has a negative one.")
+        proof.equals(sp.oo, EVALUATION, reason)
+    else:
+        sums = (
+            sp.expand(sp.Add(*(mass * _exact(end) for mass, end in zip(masses, column))))
+            for column in zip(*ends)
+        )
+        proof.equals(readable(enclosure(*sums)), EVALUATION, say("Add up."))
+    givens = [given for given in rows[0][2].derivation.givens if given.label != "Assumed"]
+    givens += [given for *_, r in rows for given in r.derivation.givens if given.label == "Assumed"]
+    return Solution(proof, givens)
+
+
+def _exact(end: sp.Expr) -> sp.Expr:
+    """Floats as fractions, so that adding them rounds nothing."""
+    return end.xreplace({number: sp.Rational(number) for number in end.atoms(sp.Float)})
+
+
+def _heading(problem: Problem) -> Prose:
+    assert problem.outcomes is not None and problem.count is not None
+    is_labelled = len(problem.variables) > len(problem.joint.inputs)
+    if problem.count * len(problem.variables) <= 2 * _LISTED_POINTS:
+        return say("sample of {}", nt.Row(sp.Symbol("x"), sp.Symbol("y"))) if is_labelled else say("sample")
+    return say("counts of {}", nt.Listing(*map(nt.row, problem.outcomes)))
+
+
+def _shown(problem: Problem, sample: tuple[int, ...]) -> sp.Expr:
+    points = list(problem.outcomes or ())
+    if len(sample) * len(problem.variables) <= 2 * _LISTED_POINTS:
+        return nt.Listing(*(nt.row(points[k]) for k in sample))
+    return nt.Listing(*(sample.count(k) for k in range(len(points))))

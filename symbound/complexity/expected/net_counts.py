@@ -1,0 +1,132 @@
+"""A finite distribution, and a class whose best function is always one of finitely many."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import sympy as sp
+from flint import fmpz_mpoly_ctx
+
+from symbound import limits
+from symbound.complexity.expected.forms import readable
+from symbound.complexity.expected.problem import Problem, Solution, givens_of
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.steps import EVALUATION, Given, Lemma, say
+from symbound.errors import UnsupportedError
+from symbound.model.setting import SIZE
+from symbound.numerics.intervals import Floats
+from symbound.numerics.scaling import as_integer_rows
+from symbound.suprema.algebra import CLASS
+from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import FUNCTION, over_class
+
+NET_COUNTS = Lemma(
+    "net-counts",
+    "Gather equal points",
+    "If z_k is the sum of the signs of the points that equal the outcome u_k, then Σ σ_i f(x_i) is "
+    "Σ z_k f(u_k). The vector z is a walk of n steps, each up or down in coordinate k with probability p_k/2.",
+    ("the distribution has finitely many outcomes",),
+)
+_OUTCOMES = 300
+
+
+@dataclass(frozen=True)
+class Corners:
+    """For any weights z on the outcomes, sup Σ z_k f(u_k) is unit·max(rows @ z).
+
+    Where the sign of a symbol is open, it may be that for -z, which has the same law.
+    """
+
+    unit: sp.Expr
+    rows: Floats  # whole numbers, so small that floats add them exactly
+    givens: tuple[Given, ...]
+
+    def best(self, weights: Floats) -> Floats:
+        step = max(1, 2**20 // len(self.rows))
+        parts = ((weights[k : k + step] @ self.rows.T).max(axis=1) for k in range(0, len(weights), step))
+        return np.concatenate(list(parts))
+
+
+def corners_of(problem: Problem) -> Corners | None:
+    outcomes = problem.outcomes
+    if outcomes is None or problem.count is None or len(outcomes) > _OUTCOMES or problem.mentions_size:
+        return None
+    try:
+        effort = replace(problem.effort, method="exact")
+        objective = Objective(
+            problem.hypotheses, problem.sample_of(list(outcomes)), problem.convention, effort
+        )
+    except UnsupportedError:
+        return None
+    symbols, forms = objective.score.symbols(), objective.score.corners()
+    if not symbols or not forms or objective.escapes:
+        return None
+    left = as_integer_rows([[form.get(symbol, sp.S.Zero) for symbol in symbols] for form in forms])
+    right = as_integer_rows(list(map(objective.sums.column, symbols)))
+    if left is None or right is None:
+        return None
+    sizes = [max(abs(entry) for row in rows for entry in row) for _, rows in (left, right)]
+    if max(sizes) >= 2**53 or math.prod(sizes) * len(symbols) * problem.count >= 2**53:
+        return None
+    rows = np.unique(np.array(left[1], dtype=float) @ np.array(right[1], dtype=float), axis=0)
+    unit = left[0] * right[0]
+    side = -1 if objective.facts.nonnegative(-unit) else 1
+    return Corners(objective.facts.absolute(unit), side * rows, givens_of(objective))
+
+
+def _reachable(outcomes: int, steps: int) -> int:
+    """The number of vectors of net counts: the coefficient of t^n in (1 + t)^(K - 1)/(1 - t)^(K + 1)."""
+    return sum(
+        math.comb(outcomes - 1, j) * math.comb(steps - j + outcomes, outcomes)
+        for j in range(min(outcomes, steps + 1))
+    )
+
+
+def by_net_counts(problem: Problem) -> Solution | None:
+    outcomes, n = problem.outcomes, problem.count
+    if outcomes is None or n is None or not all(mass.is_Rational for mass in outcomes.values()):
+        return None
+    if len(outcomes) > _OUTCOMES or n > limits.BINOMIAL_TERMS:
+        return None
+    cells = _reachable(len(outcomes), n) * len(outcomes)
+    if cells > limits.NET_COUNTS or cells * n * (n + 64) > 4 * limits.OPERATIONS:
+        return None
+    if (corners := corners_of(problem)) is None or cells * len(corners.rows) > limits.OPERATIONS:
+        return None
+    whole = math.lcm(*(mass.q for mass in outcomes.values()))
+    ring = fmpz_mpoly_ctx.get(("u", len(outcomes)))
+    every = math.prod(ring.gens())  # which keeps the exponents from being negative
+    step = sum(int(mass * whole) * (every * u + every / u) for u, mass in zip(ring.gens(), outcomes.values()))
+    law = step**n
+    best = corners.best(np.array([list(map(int, z)) for z in law.monoms()], dtype=float) - n)
+    total = int(sum(ways * int(value) for ways, value in zip(law.coeffs(), best)))
+
+    k, z, u = sp.Symbol("k"), sp.IndexedBase("z"), sp.IndexedBase("u")
+    body = nt.Total(nt.Product(z[k], nt.Call(FUNCTION, u[k])), k, len(outcomes))
+    supremum = over_class(CLASS, nt.Bars(body) if problem.convention.is_absolute else body)
+    reason = say(
+        "Call the {} possible outcomes {}, and let {} be the sum of the signs {} of the points that equal {}. "
+        "The supremum depends on the sample and the signs only through the vector {}.",
+        len(outcomes),
+        u[k],
+        z[k],
+        SIGMA[POINT],
+        u[k],
+        sp.Symbol("z"),
+    )
+    proof, factor = problem.begin(), problem.convention.factor(SIZE)
+    proof.equals(nt.product(factor, st.Expectation(supremum, sp.Symbol("z"))), NET_COUNTS, reason)
+    reason = say(
+        "Each point moves one coordinate of {} up or down by 1, each with half the probability of its outcome. "
+        "After {} steps the vector has {} possible values, whose probabilities follow step by step. For each, "
+        "the supremum is the best of {} vectors of predictions. Add up, in exact arithmetic.",
+        sp.Symbol("z"),
+        nt.Chain(SIZE, "=", n),
+        len(law),
+        len(corners.rows),
+    )
+    value = nt.plain(problem.factor) * corners.unit * sp.Rational(total, (2 * whole) ** n)
+    proof.equals(readable(value), EVALUATION, reason)
+    return Solution(proof, corners.givens)

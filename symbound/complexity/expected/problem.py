@@ -1,0 +1,207 @@
+"""A class, a distribution and a sample size: what every rule for the expected complexity starts from."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
+from symbound.derivation.steps import Given, Lemma, Proof, Prose, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.language.syntax import Node
+from symbound.language.writing import as_text
+from symbound.model.classes import (
+    AllFunctions,
+    Combination,
+    FiniteClass,
+    FunctionClass,
+    HypothesisClass,
+    KernelClass,
+)
+from symbound.model.distributions.distribution import Distribution
+from symbound.model.distributions.joint import Network, Outcomes
+from symbound.model.sample import Sample
+from symbound.model.setting import SIZE, Setting
+from symbound.model.spans import span_of
+from symbound.model.statement import constant_givens
+from symbound.numerics.effort import Effort
+from symbound.suprema.algebra import CLASS
+from symbound.suprema.conventions import Convention
+from symbound.suprema.objective import Objective
+
+DEFINITION = Lemma(
+    "expected-rademacher",
+    "Definition",
+    "The Rademacher complexity R_n is the expectation of the empirical one over samples of n independent "
+    "points from the distribution.",
+    ("n >= 1",),
+)
+SAMPLE = nt.Script("D")
+
+
+@dataclass
+class Solution:
+    """`givens` state the class, and what was assumed on the way."""
+
+    proof: Proof
+    givens: Sequence[Given]
+    asymptotic: sp.Expr | None = None
+    remarks: list[Prose] = field(default_factory=list)
+    confidence: sp.Expr = sp.S.One
+
+
+class Problem:
+    def __init__(
+        self,
+        hypotheses: FunctionClass,
+        distribution: Distribution,
+        size: sp.Expr,
+        convention: Convention,
+        effort: Effort,
+    ) -> None:
+        self.hypotheses, self.distribution, self.size = hypotheses, distribution, size
+        self.convention, self.effort = convention, effort
+        self.count = int(size) if size.is_Integer else None
+        self.support = distribution._support()
+        _check_kinds(hypotheses)
+        self.setting = Setting(hypotheses, self.support, size)
+        self.facts = self.setting.facts
+        self.joint = distribution._joint(self.setting)
+        self.factor = convention.factor(size)
+        self.variables = list(self.joint.inputs)  # those that the class looks at
+        if _uses_label(hypotheses):
+            if self.joint.label is None:
+                raise InputError(
+                    "The class uses the label y as a number, but the distribution has "
+                    + ("words for labels. Use numbers." if distribution._has_label else "no y. Add one.")
+                )
+            self.variables.append(self.joint.label)
+
+    @cached_property
+    def outcomes(self) -> Outcomes | None:
+        """The possible points, with their labels if the class uses those."""
+        return self.joint.outcomes(self.variables) if isinstance(self.setting.dimension, int) else None
+
+    @cached_property
+    def on_any_sample(self) -> Objective | None:
+        """The supremum on n symbolic points, if it has a closed form that assumes nothing of them."""
+        try:
+            objective = Objective(self.hypotheses, self.support, self.convention, self.effort)
+        except UnsupportedError:
+            return None
+        return objective if self.discharge(objective.setting) else None
+
+    @cached_property
+    def mentions_size(self) -> bool:
+        return any("n" in node.names() for node in _formulas(self.hypotheses))
+
+    def in_variables(self, formula: sp.Basic) -> sp.Basic:
+        """A formula in the i-th point, as one in the distribution's variables."""
+        names = dict(zip(self.setting.coordinates(len(self.joint.inputs)), self.joint.inputs))
+        if not isinstance(self.setting.dimension, int):
+            names[INPUT[POINT, COORDINATE]] = self.joint.inputs[0]  # all coordinates have its law
+        if self.joint.label is not None:
+            names[LABEL[POINT]] = self.joint.label
+        if not formula.atoms(sp.Indexed) <= names.keys():
+            raise UnsupportedError(
+                "No exact rule applies to a formula in several points or coordinates at once."
+            )
+        return formula.xreplace({**names, SIZE: self.size})
+
+    def discharge(self, setting: Setting) -> bool:
+        """Drops what the setting assumed of the points, if that holds with probability 1."""
+        about_points = [condition for condition in setting.knowledge.assumed if condition.has(sp.Indexed)]
+        if not all(self._holds_surely(self.in_variables(condition)) for condition in about_points):
+            return False
+        setting.knowledge.assumed[:] = [c for c in setting.knowledge.assumed if c not in about_points]
+        return True
+
+    def _holds_surely(self, condition: sp.Basic) -> bool:
+        if not isinstance(self.joint, Network) or not isinstance(condition, sp.Gt | sp.Ge | sp.Ne):
+            return False
+        gap = condition.lhs - condition.rhs
+        least = span_of(gap, self.joint.spans, self.facts).low
+        return (isinstance(condition, sp.Ne) or self.facts.nonnegative(least)) and (
+            isinstance(condition, sp.Ge) or self.joint.is_never_zero(gap)
+        )
+
+    def sample_of(self, rows: Sequence[Sequence[sp.Expr]]) -> Sample:
+        """From values of `variables`."""
+        cells = [[value if value.is_Rational else as_text(value, "A value") for value in row] for row in rows]
+        width = len(self.joint.inputs)
+        labels = [row[width] for row in cells] if len(self.variables) > width else None
+        sample = Sample([row[:width] for row in cells], labels)
+        sample._constants = self.distribution._constants
+        return sample
+
+    def begin(self) -> Proof:
+        proof = Proof(st.ExpectedComplexity(CLASS, self.size))
+        reason = say(
+            "Average the empirical Rademacher complexity over the sample {}, which is random too.", SAMPLE
+        )
+        proof.equals(st.Expectation(nt.Complexity(CLASS), SAMPLE), DEFINITION, reason)
+        return proof
+
+    def statement(self, givens: Iterable[Given]) -> tuple[Given, ...]:
+        """With the lines on the class and on assumptions, from those of a question about one sample."""
+        givens = list(dict.fromkeys(givens))
+        size = SIZE if self.count is None else nt.Chain(SIZE, "=", self.size)
+        words = say("{} holds {} point{} from this distribution", SAMPLE, size, "s" * (self.count != 1))
+        if (name := self.distribution._source.dimension_name) and isinstance(self.setting.dimension, int):
+            words += say(
+                ", with {} as the class requires", nt.Chain(sp.Symbol(name), "=", self.setting.dimension)
+            )
+        words += say(".")
+        if self.setting.dimension != 1:
+            words += say(" Coordinate {} of point {} is {}.", COORDINATE, POINT, INPUT[POINT, COORDINATE])
+        return (
+            *(given for given in givens if given.label in ("Class", "Combined class")),
+            self.distribution._given(),
+            Given("Sample", words),
+            *(given for given in constant_givens(self.setting) if given.label != "Assumed"),
+            *(given for given in givens if given.label == "Assumed"),
+            self.convention.given(),
+        )
+
+
+def givens_of(objective: Objective) -> tuple[Given, ...]:
+    return objective.derivation("", Proof(CLASS)).givens
+
+
+def _check_kinds(hypotheses: FunctionClass) -> None:
+    for leaf in hypotheses._leaves():
+        if isinstance(leaf, FiniteClass):
+            raise InputError(
+                "A listed class predicts on one fixed sample, so it has no expected complexity. Type its "
+                "formula, as in HypothesisClass('x >= t', where='t in {0, 1, 2}')."
+            )
+        if not isinstance(leaf, HypothesisClass | KernelClass | AllFunctions):
+            raise UnsupportedError(
+                "An expected complexity needs a class whose suprema can be found. Type its formula, or ask "
+                "for rademacher_bound."
+            )
+
+
+def _formulas(hypotheses: FunctionClass) -> Iterator[Node]:
+    if isinstance(hypotheses, Combination):
+        yield from filter(None, [hypotheses._factor])
+        yield from (node for part in hypotheses._parts for node in _formulas(part))
+    elif isinstance(hypotheses, HypothesisClass):
+        yield from (hypotheses._declaration.formula, *hypotheses._declaration.clauses)
+    elif isinstance(hypotheses, KernelClass):
+        yield from (hypotheses._kernel, hypotheses._radius)
+    elif isinstance(hypotheses, AllFunctions):
+        yield hypotheses._range
+
+
+def _uses_label(hypotheses: FunctionClass) -> bool:
+    if isinstance(hypotheses, Combination):
+        return hypotheses._operation == "loss" or any(map(_uses_label, hypotheses._parts))
+    return (
+        isinstance(hypotheses, HypothesisClass)
+        and "y" in hypotheses._declaration.formula.names()
+        and "y" not in hypotheses._declaration.inputs
+    )

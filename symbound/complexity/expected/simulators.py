@@ -1,0 +1,158 @@
+"""Simulators that find the suprema of many drawn samples at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symbound import limits
+from symbound.complexity.expected.draws import (
+    Drawn,
+    Simulator,
+    assumed_by,
+    columns_of,
+    probabilities_of,
+    shares,
+    signs_of,
+)
+from symbound.complexity.expected.line import ordered
+from symbound.complexity.expected.net_counts import corners_of
+from symbound.complexity.expected.problem import Problem, givens_of
+from symbound.complexity.expected.solving import by_solving
+from symbound.complexity.expected.termwise import is_linear
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
+from symbound.derivation.steps import say
+from symbound.errors import InputError
+from symbound.model.classes import KernelClass
+from symbound.model.sets.kernel import NOT_A_KERNEL
+from symbound.model.spans import Span
+from symbound.numerics import intervals as iv
+from symbound.numerics.evaluation import Evaluation, constant_bounds
+from symbound.numerics.intervals import Bounds
+from symbound.numerics.walks import best_with_changes
+from symbound.suprema.scores import Formula
+
+
+def simulator_for(problem: Problem, size: int) -> Simulator:
+    return (
+        _by_order(problem, size)
+        or _by_corners(problem, size)
+        or _by_sums(problem, size)
+        or _by_kernel(problem, size)
+        or by_solving(problem, size)
+    )
+
+
+def _by_order(problem: Problem, size: int) -> Simulator | None:
+    if (found := ordered(problem)) is None:
+        return None
+    scale = constant_bounds(found.scale)
+
+    def draw(rng: np.random.Generator, count: int) -> Drawn:
+        signs = signs_of(rng, count, size)
+        return Drawn(iv.exactly(best_with_changes(signs, found.changes)) * scale, signs.sum(axis=1))
+
+    method = say("Only the signs need to be drawn, and each best labeling is found exactly.")
+    return Simulator(draw, *shares(size), found.givens, method, found.proof, Span.around_zero(found.scale))
+
+
+def _by_corners(problem: Problem, size: int) -> Simulator | None:
+    if (corners := corners_of(problem)) is None:
+        return None
+    masses, unit = probabilities_of(problem), constant_bounds(corners.unit)
+
+    def draw(rng: np.random.Generator, count: int) -> Drawn:
+        counts = rng.multinomial(size, masses, count)
+        net = 2.0 * rng.binomial(counts, 0.5) - counts
+        return Drawn(iv.exactly(corners.best(net)) * unit, net.sum(axis=1))
+
+    cells = len(masses) * (2 + len(corners.rows) // 100)
+    return Simulator(draw, *shares(cells), corners.givens, say("Each supremum is exact."), problem.begin())
+
+
+@dataclass(frozen=True)
+class _SumsOnly:
+    """Stands in for a Batch where each row has a sample of its own. Linear scores ask it for nothing else."""
+
+    values: dict[sp.Expr, Bounds]
+    count: int
+
+    def negated(self) -> "_SumsOnly":
+        return _SumsOnly({symbol: -value for symbol, value in self.values.items()}, self.count)
+
+    def sums(self, symbols: Sequence[sp.Expr]) -> Bounds:
+        low, high = np.zeros((2, self.count, len(symbols)))
+        for k, symbol in enumerate(symbols):
+            if symbol != 0:
+                low[:, k], high[:, k] = self.values[symbol].low, self.values[symbol].high
+        return Bounds(low, high)
+
+
+def _by_sums(problem: Problem, size: int) -> Simulator | None:
+    objective = problem.on_any_sample
+    if objective is None or objective.escapes or problem.mentions_size or not is_linear(objective.score):
+        return None
+    features = {v: problem.in_variables(objective.sums.features[v]) for v in objective.score.symbols()}
+    if sp.Tuple(*features.values()).has(sp.Piecewise, sp.floor) and any(
+        map(problem.joint.values, problem.variables)
+    ):
+        return None  # a rounded atom could land on the wrong side of a jump
+
+    def draw(rng: np.random.Generator, count: int) -> Drawn:
+        columns, signs = columns_of(problem, rng, count * size), signs_of(rng, count, size)
+        at = Evaluation({t: iv.exactly(c.reshape(count, size)) for t, c in zip(problem.variables, columns)})
+        sums = {v: iv.total(at(feature) * iv.exactly(signs)) for v, feature in features.items()}
+        batch: Any = _SumsOnly(sums, count)
+        return Drawn(objective.score.enclose(batch) + iv.exactly(np.zeros(count)), signs.sum(axis=1))
+
+    cells = size * (1 + len(features)) + objective.score.operations() // 50
+    method = say("Each supremum has a closed form in the signed sums.")
+    return Simulator(draw, *shares(cells), givens_of(objective), method, problem.begin())
+
+
+def _by_kernel(problem: Problem, size: int) -> Simulator | None:
+    objective = problem.on_any_sample
+    if not isinstance(problem.hypotheses, KernelClass) or objective is None or problem.mentions_size:
+        return None
+    assert isinstance(objective.signed, Formula)
+    (double_sum,) = (form := nt.plain(objective.signed.form)).atoms(sp.Sum)
+    entry, radius = (
+        double_sum.function.xreplace({SIGMA[POINT]: 1, SIGMA[OTHER_POINT]: 1}),
+        form.xreplace({double_sum: 1}),
+    )
+    width, rows = len(problem.variables), max(1, 2**18 // size)
+    if size > limits.KERNEL_POINTS:
+        return None
+
+    def draw(rng: np.random.Generator, count: int) -> Drawn:
+        columns = [column.reshape(count, size, 1) for column in columns_of(problem, rng, count * size)]
+        signs, square = signs_of(rng, count, size)[:, :, None], iv.exactly(0.0)
+        others = {
+            z: iv.exactly(c.swapaxes(1, 2))
+            for z, c in zip(problem.setting.coordinates(width, OTHER_POINT), columns)
+        }
+        for part in (np.s_[:, start : start + rows] for start in range(0, size, rows)):
+            own = {x: iv.exactly(c[part]) for x, c in zip(problem.setting.coordinates(width), columns)}
+            gram = Evaluation(own | others)(sp.S.One * entry)
+            square += iv.total(iv.total(gram * iv.exactly(signs[part] * signs.swapaxes(1, 2))))
+        if (square.high < 0).any():
+            raise InputError(NOT_A_KERNEL)
+        lengths = iv.sqrt(iv.clipped(square, 0.0, np.inf))
+        return Drawn(lengths * constant_bounds(sp.S.One * radius), signs.sum(axis=(1, 2)))
+
+    method = say(
+        "Each supremum is the radius times {}, for the Gram matrix {}.",
+        nt.Root(nt.Inner(nt.Mark("sigma"), nt.Product(sp.Symbol("K"), nt.Mark("sigma")))),
+        sp.Symbol("K"),
+    )
+    return Simulator(
+        draw,
+        *shares(size * size * width),
+        givens_of(objective),
+        method,
+        problem.begin(),
+        assumed=assumed_by(objective),
+    )

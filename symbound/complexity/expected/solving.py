@@ -1,0 +1,69 @@
+"""The simulator for any class: each drawn sample is solved as a question of its own."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symbound import limits
+from symbound.complexity.expected.draws import Drawn, Simulator, assumed_by, columns_of
+from symbound.complexity.expected.problem import Problem, givens_of
+from symbound.derivation.steps import say
+from symbound.errors import UnsupportedError
+from symbound.model.sample import Sample
+from symbound.numerics import intervals as iv
+from symbound.numerics.intervals import Bounds, Floats
+from symbound.numerics.sign_blocks import SignBlock
+from symbound.suprema.batches import Batch, Features
+from symbound.suprema.objective import Objective
+
+_SOLVED_DRAWS = 60
+_SOLVED_OPERATIONS = 600_000
+_SIGNS_FOR_EACH = 8
+_SEARCH_TOLERANCE = 1e-3
+
+
+def by_solving(problem: Problem, size: int) -> Simulator:
+    effort = replace(problem.effort, method="monte-carlo")
+    atoms = list(map(problem.joint.values, problem.variables))
+
+    def on_a_sample(rng: np.random.Generator) -> Objective:
+        sample = _sample(problem, columns_of(problem, rng, size), atoms)
+        objective = Objective(problem.hypotheses, sample, problem.convention, effort)
+        if objective.escapes:
+            raise UnsupportedError(
+                "The class is unbounded on a drawn sample, so its complexity is probably infinite, but that "
+                "could not be proved. Bound its parameters."
+            )
+        return objective
+
+    def draw(rng: np.random.Generator, count: int) -> Drawn:
+        objective = on_a_sample(rng)
+        score, features = objective.score, Features(objective.sums, objective.score.named_sums())
+        signs = SignBlock(rng.integers(0, 256, (_SIGNS_FOR_EACH, (size + 63) // 64 * 8), np.uint8), size)
+        budget = limits.SEARCH_CELLS // _SOLVED_DRAWS // 4
+        batch = Batch(signs, features, _SEARCH_TOLERANCE, _SEARCH_TOLERANCE, budget, effort.deadline)
+        suprema = score.enclose(batch) + iv.exactly(np.zeros(len(signs)))
+        mean = iv.total(Bounds(suprema.low[None], suprema.high[None])) * iv.exactly(1 / len(signs))
+        return Drawn(mean, signs.dense.sum(keepdims=True)[0] / len(signs), score.is_tight())
+
+    # A trial sample shows the cost. It has a stream of its own, so the draws do not affect their number.
+    trial = on_a_sample(np.random.default_rng([effort.seed, 1]))
+    draws = max(3, min(_SOLVED_DRAWS, _SOLVED_OPERATIONS // (1 + trial.score.operations())))
+    method = say("Each sample gets {} sign vectors, and the supremum for each is enclosed.", _SIGNS_FOR_EACH)
+    method += trial.score.methods()
+    return Simulator(draw, draws, 1, givens_of(trial), method, problem.begin(), assumed=assumed_by(trial))
+
+
+def _sample(problem: Problem, columns: list[Floats], atoms: list[list[sp.Expr] | None]) -> Sample:
+    """A variable with finitely many values gets them exactly, since a class may single them out."""
+    width = len(problem.joint.inputs)
+    cells: list[list[Any]] = []
+    for column, values in zip(columns, atoms):
+        if values is None:
+            cells.append(column.tolist())
+        else:
+            nearest = np.abs(column[:, None] - np.array(values, dtype=float)).argmin(axis=1)
+            cells.append([int(values[k]) if values[k].is_Integer else values[k] for k in nearest])
+    return Sample(list(zip(*cells[:width])), cells[width] if len(cells) > width else None)

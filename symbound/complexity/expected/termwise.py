@@ -1,0 +1,200 @@
+"""Classes whose supremum is a sum of norms of signed sums: each term's mean follows from the sum's law."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import sympy as sp
+
+from symbound.complexity.averaging import LINEARITY, terms_of
+from symbound.complexity.empirical import DEFINITION
+from symbound.complexity.expected.discrete import constant_size_mean, lattice_mean
+from symbound.complexity.expected.forms import TermMean, readable
+from symbound.complexity.expected.normal import ball_mean, euclidean_mean, normal_mean
+from symbound.complexity.expected.problem import SAMPLE, Problem, Solution, givens_of
+from symbound.complexity.expected.uniform import exponential_mean, uniform_mean
+from symbound.complexity.methods import Term
+from symbound.complexity.unbounded import UNBOUNDED_DIRECTION
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.arranging import factored
+from symbound.derivation.indices import INPUT, POINT, SIGMA
+from symbound.derivation.steps import EVALUATION, Equation, Proof, Prose, say
+from symbound.model.distributions.joint import Network
+from symbound.model.sets.ball import Ball
+from symbound.model.setting import SIZE
+from symbound.suprema.block import Block
+from symbound.suprema.objective import Objective, written_direction
+from symbound.suprema.rewriting import Rewrite, replay
+from symbound.suprema.scores import Fixed, Formula, Score
+
+# Each gives E|v| for v = Σ σ_i φ(x_i), from the problem, v, and φ as it is written.
+_ABSOLUTE_MEANS = (constant_size_mean, normal_mean, uniform_mean, exponential_mean, lattice_mean)
+
+
+def is_linear(score: Score) -> bool:
+    """Whether it is built from support functions of named signed sums."""
+    return all(isinstance(leaf, Block | Fixed) for leaf in score.leaves()) and not any(
+        symbol.is_Indexed for symbol in score.symbols()
+    )
+
+
+def _reduced(problem: Problem, objective: Objective) -> Proof:
+    proof = problem.begin()
+    reason = say(
+        "The signs {} are independent of each other and of the sample, and each is {} or {} with equal "
+        "probability. From here on, {} is over the sample and the signs together.",
+        SIGMA[POINT],
+        nt.Signed(-1),
+        nt.Signed(1),
+        nt.Mark("E"),
+    )
+    both = st.Expectation(objective.written(), nt.Listing(SAMPLE, nt.Mark("sigma")))
+    proof.equals(both, DEFINITION, reason)
+    objective.derive(proof, st.Expectation)
+    return proof
+
+
+def by_unbounded_direction(problem: Problem) -> Solution | None:
+    objective = problem.on_any_sample
+    if objective is None or (change := _escape(problem, objective)) is None:
+        return None
+    proof = _reduced(problem, objective)
+    reason = say(
+        "{} With positive probability that is not 0 at the first point, and then the signs that follow it "
+        "make the supremum infinite. No supremum is {}.",
+        change,
+        -sp.oo,
+    )
+    proof.equals(sp.oo, UNBOUNDED_DIRECTION, reason)
+    return Solution(proof, givens_of(objective))
+
+
+def _escape(problem: Problem, objective: Objective) -> Prose | None:
+    """Words for an unbounded direction that surely can change a prediction."""
+    for escape in objective.escapes:
+        (rate,) = objective.sums.weights(escape.gain)
+        if _may_differ_from_zero(problem, rate):
+            return say(
+                "As {}, the prediction at {} changes at the rate {}.",
+                written_direction(escape),
+                INPUT[POINT],
+                rate,
+            )
+    for part in objective.signed.summands():
+        if isinstance(part, Formula) and isinstance(part.form, nt.Cases) and len(part.sums) == 2:
+            if _may_differ_from_zero(problem, objective.sums.features[part.sums[1]]):
+                rate = objective.sums.features[part.sums[0]]
+                return say(
+                    "Each weight can move without limit, which changes a prediction at the rate {}.", rate
+                )
+    return None
+
+
+def _may_differ_from_zero(problem: Problem, feature: sp.Expr) -> bool:
+    """True only if it does with positive probability."""
+    joint, formula = problem.joint, problem.in_variables(feature)
+    if isinstance(joint, Network) and joint.is_never_zero(formula):
+        return True
+    return (mean := joint.mean(formula**2)) is not None and problem.facts.positive(mean)
+
+
+def by_terms(problem: Problem) -> Solution | None:
+    objective = problem.on_any_sample
+    if objective is None or objective.escapes:
+        return None
+
+    def scaled(inner: sp.Expr) -> sp.Expr:
+        return nt.product(objective.factor, inner)
+
+    proof = _reduced(problem, objective)
+    terms = []
+    for term in terms_of(objective, proof, scaled, st.Expectation):
+        if (found := _mean_of(problem, objective, term)) is None:
+            return None
+        terms.append(found)
+    total = nt.terms(*(nt.product(factored(weight), st.Expectation(body)) for weight, body, _ in terms))
+    if scaled(total) != proof.current:
+        reason = say("The expectation of a sum is the sum of the expectations.")
+        if any(part.odd_part() != {} for part in objective.score.summands() if _has_own_sum(part)):
+            reason += say(" Each sign has mean 0, so a signed sum on its own has mean 0 and drops out.")
+        proof.equals(scaled(total), LINEARITY, reason)
+    replay(proof, total, scaled, [_rewrite(problem, body, mean) for _, body, mean in terms])
+
+    def added(value_of: Callable[[TermMean], sp.Expr]) -> sp.Expr:
+        return sp.Add(*(objective.scale * weight * value_of(mean) for weight, _, mean in terms))
+
+    value = added(lambda mean: mean.value)
+    if problem.count is not None:
+        reason = say("Put in {}, and simplify.", nt.Chain(SIZE, "=", problem.size))
+        proof.equals(readable(value.xreplace({SIZE: problem.size})), EVALUATION, reason)
+        return Solution(proof, givens_of(objective))
+    if not value.has(sp.binomial, sp.Sum):
+        proof.equals(factored(value), EVALUATION, say("Simplify."))
+    elif not terms or nt.plain(proof.current) != value:
+        proof.steps[-1:] = [replace(proof.steps[-1], right=nt.Shown(proof.current, value))]
+    asymptotic = added(lambda mean: mean.value if mean.asymptotic is None else mean.asymptotic)
+    return Solution(proof, givens_of(objective), sp.factor_terms(asymptotic))
+
+
+def _has_own_sum(part: Score) -> bool:
+    return isinstance(part, Fixed | Formula | Block) and (
+        part.odd_part() is not None or isinstance(part, Formula)
+    )
+
+
+def _rewrite(problem: Problem, body: sp.Expr, mean: TermMean) -> Rewrite:
+    before = st.Expectation(body)
+    if problem.count is None and mean.form is not None:
+        after = line = nt.Shown(mean.form, mean.value)
+    else:
+        after = readable(mean.value)
+        line = after if mean.form is None else nt.Chain(mean.form, "=", after)
+    equations = (*mean.equations, Equation(before, line))
+    return Rewrite(before, after, mean.lemma, mean.reason, equations, tuple(mean.checked), table=mean.table)
+
+
+def _mean_of(problem: Problem, objective: Objective, term: Term) -> tuple[sp.Expr, sp.Expr, TermMean] | None:
+    """(weight, body, mean of the body), where the term's mean is that of weight·body."""
+    score, features = term.score, objective.sums.features
+    if isinstance(score, Formula):
+        return _in_any_dimension(problem, objective, score)
+    if not is_linear(score):
+        return None
+    if len(symbols := score.symbols()) == 1:
+        # It is linear on either side of 0, and the sum is as likely to be positive as negative.
+        slope = sp.Add(*(score.value({symbols[0]: side * sp.S.One}, objective.facts) for side in (1, -1))) / 2
+        mean = _absolute_mean(problem, symbols[0], features[symbols[0]])
+        return mean and (term.weight * slope, nt.Bars(symbols[0]), mean)
+    if isinstance(score, Block) and isinstance(ball := score.set, Ball) and ball.is_euclidean:
+        pulls = [(scale * v, scale * features[v]) for scale, v in zip(ball.scales, score.v) if v != 0]
+        norm = nt.Norm(nt.Row(*(v for v, _ in pulls)), 2)
+        mean = ball_mean(problem, [feature for _, feature in pulls])
+        return mean and (term.weight * ball.radius, norm, mean)
+    return None
+
+
+def _absolute_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+    return next((mean for rule in _ABSOLUTE_MEANS if (mean := rule(problem, v, feature))), None)
+
+
+def _in_any_dimension(
+    problem: Problem, objective: Objective, score: Formula
+) -> tuple[sp.Expr, sp.Expr, TermMean] | None:
+    """For centre·Σ v_j + weight·‖v‖, where the coordinates of a point all have the same law."""
+    dimension = problem.setting.dimension
+    if isinstance(dimension, int) or len(score.sums) != 2 or score.form.has(nt.Cases):
+        return None
+    v_j, v = score.sums
+    norms = [part for part in score.form.atoms(nt.Shown) if part.args[0] in (nt.Norm(v, 1), nt.Norm(v, 2))]
+    if len(norms) != 1:
+        return None
+    weight = nt.plain(
+        score.form.xreplace({norms[0]: sp.S.One} | dict.fromkeys(score.form.atoms(nt.Total), sp.S.Zero))
+    )
+    norm, feature = norms[0].args[0], objective.sums.features[v_j]
+    if norm.args[1] == 2:
+        mean = euclidean_mean(problem, feature, dimension)
+        return mean and (weight, norm, mean)
+    mean = _absolute_mean(problem, v_j, feature)
+    lead = say("Each of the {} coordinates adds the same mean to the norm. ", dimension)
+    return mean and (weight * dimension, nt.Bars(v_j), replace(mean, reason=lead + mean.reason))

@@ -1,0 +1,131 @@
+"""All functions into a set: each distinct point is a random walk of its own."""
+
+from collections import Counter
+
+import sympy as sp
+
+from symbound import limits
+from symbound.complexity.absolute import walk_mean
+from symbound.complexity.expected.forms import by_central_limit, readable, walk_value
+from symbound.complexity.expected.problem import SAMPLE, Problem, Solution
+from symbound.complexity.expected.wrappers import Core
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Table, say
+from symbound.model.classes import AllFunctions
+from symbound.model.setting import SIZE
+from symbound.model.statement import constant_givens
+from symbound.model.value_sets import finite_values, span_of
+from symbound.numerics.absolute_sums import binomials, walk_total
+from symbound.shattering.lemmas import ALL_FUNCTIONS
+
+BINOMIAL_COUNT = Lemma(
+    "binomial-count",
+    "Count each point",
+    "Among n independent draws, a point of probability p occurs m times with probability "
+    "C(n, m) p^m (1 - p)^(n - m).",
+)
+_M, _P, _X, _A = sp.Symbol("m", integer=True), sp.Symbol("p"), sp.Symbol("x"), sp.IndexedBase("a")
+_SYMBOLIC_POINTS = 30
+
+
+def by_distinct_points(problem: Problem) -> Solution | None:
+    core, setting = Core.of(problem), problem.setting.twin()
+    if not isinstance(functions := core.hypotheses, AllFunctions):
+        return None
+    span = span_of(functions, setting)
+    is_binary = functions._range.kind != "interval" and len(finite_values(functions, setting)) == 2
+    weight = core.weight((span.low, span.high) if is_binary else None)
+    if weight is None or (problem.convention.is_absolute and span.centre[0] != 0):
+        return None
+    proof, scale = core.begin(weight), weight * span.radius
+    givens = [*core.givens(), *constant_givens(setting)]
+    reason = say(
+        "Each distinct point gets its own value: {} where its signs add up to more than 0, and else {}. ",
+        span.high,
+        span.low,
+    )
+    if span.centre[0] != 0:
+        reason += say("The middle of the two adds a signed sum of mean 0. ")
+    if any(map(problem.joint.is_atomless, problem.joint.inputs)):
+        reason += say("With probability 1 the points are distinct, so each adds {}.", span.radius)
+        checked = [say("the points have a continuous law")]
+        proof.equals(scale * problem.convention.numerator, ALL_FUNCTIONS, reason, checked=checked)
+        return Solution(proof, givens, proof.current if problem.count is None else None)
+    if (masses := _masses(problem)) is None:
+        return None
+    count = st.Sub(sp.Symbol("N"), _X)
+    reason += say(
+        "The signs of a point that occurs {} times are a random walk, whose mean distance from 0 is {}. "
+        "Let {} be the number of times that {} occurs.",
+        _M,
+        _A[_M],
+        count,
+        _X,
+    )
+    factor = nt.product(scale, problem.convention.factor(SIZE))
+    each = st.Expectation(st.Sub(sp.Symbol("a"), count), SAMPLE)
+    equations = [Equation(_A[_M], walk_mean(_M)), Equation(_A[0], sp.S.Zero)]
+    proof.equals(nt.product(factor, st.Summation(each, _X)), ALL_FUNCTIONS, reason, equations=equations)
+    _add_binomial_sums(problem, proof, factor, masses)
+    if problem.count is not None:
+        return Solution(proof, givens)
+    leading = sp.Add(*(points * by_central_limit(mass) for mass, points in masses.items()))
+    return Solution(proof, givens, sp.factor_terms(nt.plain(factor) * leading))
+
+
+def _masses(problem: Problem) -> Counter[sp.Expr] | None:
+    """How many points have each probability, if they surely differ and the sums are affordable."""
+    outcomes = problem.joint.outcomes(problem.joint.inputs)
+    if outcomes is None or problem.distribution._dimension is None:
+        return None
+    for point in (point for point in outcomes if not all(value.is_Rational for value in point)):
+        for other in outcomes.keys() - {point}:
+            if not any(problem.facts.nonzero(a - b) for a, b in zip(point, other)):
+                return None
+    masses, count = Counter(outcomes.values()), problem.count or 1
+    most = limits.BINOMIAL_TERMS if all(mass.is_Rational for mass in masses) else 4 * _SYMBOLIC_POINTS
+    return masses if count <= most and len(masses) * count <= 10 * most else None
+
+
+def _add_binomial_sums(problem: Problem, proof: Proof, factor: sp.Expr, masses: Counter[sp.Expr]) -> None:
+    def written(mass: sp.Expr) -> sp.Expr:
+        if mass == 1:
+            return nt.Shown(_A[SIZE], walk_value(SIZE))
+        chance = nt.Product(nt.Binomial(SIZE, _M), nt.Power(mass, _M), nt.Power(1 - mass, SIZE - _M))
+        return nt.Total(nt.Product(*chance.args, nt.Shown(_A[_M], walk_value(_M))), _M, SIZE)
+
+    reason = say(
+        "The number of times that a point occurs is binomial. Points of equal probability add the same."
+    )
+    total = nt.product(factor, nt.terms(*(nt.product(points, written(p)) for p, points in masses.items())))
+    if problem.count is None:
+        proof.equals(total, BINOMIAL_COUNT, reason)
+        return
+    n, table = problem.count, None
+    if n <= limits.TALLY_POINTS and len(masses) <= 3:
+        header = [say("probability, for {}", nt.Chain(st.Probability(_X), "=", mass)) for mass in masses]
+        rows = (
+            (
+                sp.Integer(m),
+                walk_value(sp.Integer(m)),
+                *(sp.binomial(n, m) * p**m * (1 - p) ** (n - m) for p in masses),
+            )
+            for m in range(1, n + 1)
+        )
+        table = Table(((_M,), (_A[_M],), *header), tuple(rows))
+    proof.equals(total, BINOMIAL_COUNT, reason, table=table)
+    value = sp.Add(*(points * _mean_distance(n, mass) for mass, points in masses.items()))
+    value = sp.expand(value * nt.plain(factor).xreplace({SIZE: problem.size}))
+    reason = say("Put in {}, and add up.", nt.Chain(SIZE, "=", problem.size))
+    proof.equals(readable(value), EVALUATION, reason)
+
+
+def _mean_distance(n: int, mass: sp.Expr) -> sp.Expr:
+    weights = [ways * walk_total(m) << (n - m) for m, ways in enumerate(binomials(n))]
+    if mass.is_Rational:
+        total = sum(weight * mass.p**m * (mass.q - mass.p) ** (n - m) for m, weight in enumerate(weights))
+        return sp.Rational(total, (2 * mass.q) ** n)
+    p = sp.Poly(_P, _P)
+    polynomial = sum(weight * p**m * (1 - p) ** (n - m) for m, weight in enumerate(weights))
+    return sp.Poly(polynomial, _P).as_expr().xreplace({_P: mass}) / 2**n

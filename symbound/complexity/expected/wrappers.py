@@ -1,0 +1,73 @@
+"""A class with its 0-1 loss and its hulls taken off. On any sample, they only scale the complexity."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.complexity.expected.problem import SAMPLE, Problem
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import Given, Proof, say
+from symbound.model.classes import AllFunctions, Combination, FunctionClass, HypothesisClass
+from symbound.model.instance import instantiate
+from symbound.model.setting import Setting
+from symbound.model.statement import Named, all_functions_given, class_given, name_classes
+from symbound.suprema.algebra import CLASS, CONVEX_HULL
+from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS
+
+
+@dataclass(frozen=True)
+class Core:
+    problem: Problem
+    hypotheses: FunctionClass
+    name: sp.Expr
+    wrapper: str | None
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Core":
+        whole = problem.hypotheses
+        wrappers = ("hull",) if problem.convention.is_absolute else ("hull", "loss")
+        if isinstance(whole, Combination) and whole._operation in wrappers:
+            return cls(problem, whole._parts[0], name_classes(whole, CLASS).parts[0].name, whole._operation)
+        return cls(problem, whole, CLASS, None)
+
+    def weight(self, outputs: tuple[sp.Expr, ...] | None) -> sp.Expr | None:
+        """The ratio of the two complexities. `outputs` are the core's, in order, if it has just two."""
+        if self.wrapper != "loss":
+            return sp.S.One
+        joint = self.problem.joint
+        labels = joint.label and joint.values(joint.label)
+        return 1 / (outputs[1] - outputs[0]) if outputs and labels and set(labels) <= set(outputs) else None
+
+    def begin(self, weight: sp.Expr) -> Proof:
+        """Up to weight·E[R̂(core)]."""
+        proof = self.problem.begin()
+        after = nt.product(weight, st.Expectation(nt.Complexity(self.name), SAMPLE))
+        if self.wrapper == "hull":
+            reason = say(
+                "A signed sum is linear in the function, so no weighted mean beats the best function."
+            )
+            proof.equals(after, CONVEX_HULL, reason)
+        elif self.wrapper == "loss":
+            reason = say(
+                "At each point the loss is a constant, plus or minus {} times the prediction. The constant "
+                "adds a signed sum of mean 0, and a fixed sign does not change the law of a random one.",
+                weight,
+            )
+            checked = [say("predictions and labels take the same two values")]
+            proof.equals(after, ZERO_ONE_LOSS_CLASS, reason, checked=checked)
+        return proof
+
+    def givens(self) -> list[Given]:
+        named = name_classes(self.problem.hypotheses, CLASS)
+        found = self._stated(named, self.problem.setting.twin())
+        return found + [Given("Combined class", (), nt.Chain(CLASS, "=", named.name))] * bool(named.parts)
+
+    def _stated(self, named: Named, setting: Setting) -> list[Given]:
+        if isinstance(named.hypotheses, AllFunctions):
+            return [all_functions_given(named.name, named.hypotheses)]
+        if isinstance(named.hypotheses, HypothesisClass):
+            declaration = named.hypotheses._declaration
+            instance = instantiate(declaration, setting, len(self.problem.joint.inputs))
+            return [class_given(named.name, declaration, instance)]
+        return [given for part in named.parts for given in self._stated(part, setting)]
