@@ -14,8 +14,10 @@ from .learning.choosing.validation import cross_validate as cross_validate
 from .learning.costs.empirical import empirical_cost as empirical_cost
 from .learning.costs.expected import expected_cost as expected_cost
 from .learning.fitting.erm import erm as erm
+from .learning.fitting.excess import excess_risk as excess_risk
 from .learning.optimal.predictor import optimal_predictor as optimal_predictor
 from .learning.spread.decomposition import bias_variance as bias_variance
+from .learning.spread.unbiased import expected_empirical_cost as expected_empirical_cost
 from .model.blackbox import BlackBoxClass as BlackBoxClass
 from .model.classes import FiniteClass as FiniteClass
 from .model.classes import HypothesisClass as HypothesisClass

@@ -12,6 +12,12 @@ MARKS = {
     "‖": (r"\,\|\,", "‖"), "|": (r"\mid", "|"), "⊆": (r"\subseteq", "⊆"), "∘": (r"\circ", "∘"),
     "→": (r"\to", "→"), "⇔": (r"\iff", "⇔"), "O": ("O", "O"), "tr": (r"\operatorname{tr}", "tr"),
     "argmin": (r"\operatorname*{arg\,min}", "argmin"), "cost": (r"\operatorname{cost}", "cost"),
+    "Cov": (r"\operatorname{Cov}", "Cov"), "Bias": (r"\operatorname{Bias}", "Bias"),
+    "CV": (r"\operatorname{CV}", "CV"), "pen": (r"\operatorname{pen}", "pen"),
+    "ERM": (r"\mathrm{ERM}", "ERM"), "rank": (r"\operatorname{rank}", "rank"), "T": (r"\top", "T"),
+    "+": ("+", "+"), "±": (r"\pm", "±"), "∉": (r"\notin", "∉"), "∅": (r"\emptyset", "∅"),
+    "erfc": (r"\operatorname{erfc}", "erfc"), "Si": (r"\operatorname{Si}", "Si"),
+    "Ci": (r"\operatorname{Ci}", "Ci"), "Ei": (r"\operatorname{Ei}", "Ei"),
     "Var": (r"\operatorname{Var}", "Var"),
     **{
         name: (rf"\operatorname{{{name}}}", name)

@@ -106,6 +106,7 @@ def _answer(subject: sp.Basic, relation: str, last: Step) -> Line:
         return line if is_bare else Line(subject, line.relation, nt.Chain(line.right, "=", value))
     if (
         line.relation == "∈"
+        or (isinstance(last.right, nt.Decimal) and not is_rounded(last.right))
         or value.is_Float
         or not value.is_number
         or value.is_Integer

@@ -45,6 +45,7 @@ class Result:
     limit: sp.Expr | None = None  # of a bound, as n grows
     vacuous: bool | None = None  # whether a bound says no more than the range of the cost does
     alternatives: tuple["Result", ...] = ()  # the other bounds that apply
+    parts: Mapping[str, Any] = field(default_factory=dict, hash=False)  # also read as attributes
     derivation: Derivation
     # Declarations stay objects until `problem` is read, since a sample may have millions of cells.
     _question: Mapping[str, Any] = field(compare=False)
@@ -56,6 +57,17 @@ class Result:
         for key, value in self._question.items():
             problem |= value._as_data() if hasattr(value, "_as_data") else {key: value}
         return {key: value for key, value in problem.items() if value is not None}
+
+    def __getattr__(self, name: str) -> Any:
+        """What only some questions have, such as `.formula` and `.variance`."""
+        parts = vars(self).get("parts", {})
+        if name not in parts:
+            known = f" Its parts are {', '.join(parts)}." if parts else ""
+            raise AttributeError(f"This result has no {name!r}.{known}")
+        return parts[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.parts]
 
     def to_text(self) -> str:
         """The worked solution for a terminal."""

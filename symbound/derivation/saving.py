@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 _QUANTITIES = ("value", "lower", "upper", "confidence")
-_OF_BOUNDS = ("theorem", "terms", "rate", "limit", "vacuous", "summary", "alternatives")  # absent if empty
+_ABSENT_IF_EMPTY = ("theorem", "terms", "rate", "limit", "vacuous", "summary", "alternatives", "parts")
 _NESTED = ("asymptotic", "witness", "terms", "rate", "limit")
 
 
@@ -68,8 +68,13 @@ def _dump_result(result: "Result", problem: dict[str, Any], outer: dict[str, Any
         "remarks": list(map(_dump_prose, derivation.remarks)),
         "summary": _dump_table(derivation.summary),
         "alternatives": [_dump_result(other, other.problem, problem) for other in result.alternatives],
+        "parts": {name: _dump_nested(part, problem) for name, part in result.parts.items()},
     }
-    return {key: value for key, value in data.items() if key not in _OF_BOUNDS or value not in (None, [], {})}
+    return {
+        key: value
+        for key, value in data.items()
+        if key not in _ABSENT_IF_EMPTY or value not in (None, [], {})
+    }
 
 
 def load(text: str, make: Callable[..., "Result"]) -> "Result":
@@ -110,6 +115,7 @@ def _load_result(data: dict[str, Any], outer: dict[str, Any], make: Callable[...
         **{name: from_tree(data["exact"][name]) for name in _QUANTITIES},
         **{name: _load_nested(data[name]) for name in _NESTED if name in data},
         alternatives=tuple(_load_result(other, problem, make) for other in data.get("alternatives", ())),
+        parts=_load_nested(data.get("parts", {}), lambda part: _load_result(part, problem, make)),
         derivation=Derivation(_text(data["title"]), givens, steps, remarks, _load_table(data.get("summary"))),
         _question=problem,
     )
@@ -175,17 +181,21 @@ def _load_step(data: dict[str, Any]) -> Step:
     )
 
 
-def _dump_nested(witness: Any) -> Any:
-    if isinstance(witness, sp.Basic):
-        return {"text": value_text(witness), "tree": to_tree(witness)}
-    if isinstance(witness, Mapping):
-        return {key: _dump_nested(value) for key, value in witness.items()}
-    return list(map(_dump_nested, witness)) if isinstance(witness, tuple) else witness
+def _dump_nested(item: Any, problem: dict[str, Any] | None = None) -> Any:
+    if isinstance(item, sp.Basic):
+        return {"text": value_text(item), "tree": to_tree(item)}
+    if isinstance(item, Mapping):
+        return {key: _dump_nested(value, problem) for key, value in item.items()}
+    if hasattr(item, "derivation"):
+        return {"result": _dump_result(item, item.problem, problem or {})}
+    return [_dump_nested(each, problem) for each in item] if isinstance(item, tuple) else item
 
 
-def _load_nested(data: Any) -> Any:
+def _load_nested(data: Any, load_result: Callable[[Any], "Result"] | None = None) -> Any:
     if isinstance(data, dict):
-        if isinstance(data.get("text"), str):
+        if isinstance(data.get("text"), str) and "tree" in data:
             return from_tree(data["tree"])
-        return {key: _load_nested(value) for key, value in data.items()}
-    return tuple(map(_load_nested, data)) if isinstance(data, list) else data
+        if load_result and isinstance(inner := data.get("result"), dict) and "steps" in inner:
+            return load_result(inner)
+        return {key: _load_nested(value, load_result) for key, value in data.items()}
+    return tuple(_load_nested(each, load_result) for each in data) if isinstance(data, list) else data

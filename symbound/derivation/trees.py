@@ -9,8 +9,8 @@ from flint import fmpz
 from sympy.core.symbol import Str
 from sympy.functions.elementary.piecewise import ExprCondPair
 
+from symbound.derivation import arrays, statistics  # noqa: F401  (nodes join the whitelist by being defined)
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics  # noqa: F401  (its nodes join the whitelist by being defined)
 from symbound.derivation.indices import MaxOver
 from symbound.derivation.marks import MARKS
 from symbound.numerics.binomials import BinomialSum

@@ -80,6 +80,15 @@ class _Writer(StrPrinter):  # type: ignore[misc]
 
     _print_Max = _print_Min = _print_Function
 
+    def _print_Piecewise(self, cases: sp.Piecewise) -> str:
+        if cases.args[-1].cond is not sp.true:
+            raise InputError("A Piecewise needs a last case for all other values, with the condition True.")
+        terms, earlier = [], sp.false
+        for value, condition in cases.args:
+            terms.append(f"({self._print(value)})*indicator({self._print(sp.to_nnf(condition & ~earlier))})")
+            earlier |= condition
+        return f"({' + '.join(terms)})"
+
     def _print_Relational(self, relation: sp.Basic) -> str:
         return f"{self._print(relation.lhs)} {relation.rel_op} {self._print(relation.rhs)}"
 

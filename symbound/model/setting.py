@@ -34,8 +34,14 @@ _RESERVED_NAMES = ("n", "i", "j")
 class Setting:
     """Formulas in a point are written in x[i] or x[i, j], and in y[i]. `values` puts the sample in."""
 
-    def __init__(self, hypotheses: FunctionClass, sample: Sample | None, size: sp.Expr = SIZE) -> None:
-        """`size` is that of a sample whose points are not given."""
+    def __init__(
+        self,
+        hypotheses: FunctionClass,
+        sample: Sample | None,
+        size: sp.Expr = SIZE,
+        more: Constants | None = None,
+    ) -> None:
+        """`size` is that of a sample whose points are not given. `more` are those of a cost, say."""
         self.sample = sample
         self._hypotheses = hypotheses
         self.count = _count(hypotheses, sample)
@@ -44,6 +50,8 @@ class Setting:
             hypotheses, sample
         )
         self.constants: Constants = hypotheses._constants | (sample._constants if sample else Constants())
+        self._more = more or Constants()
+        self.constants |= self._more
         self.symbols, facts = self.constants.resolve({"n": self.size})
         self.knowledge = Knowledge(facts)
         self.declared_names: dict[sp.Symbol, str] = {}
@@ -66,7 +74,7 @@ class Setting:
 
     def twin(self) -> "Setting":
         """The same setting with no names given out yet."""
-        return Setting(self._hypotheses, self.sample, self.size)
+        return Setting(self._hypotheses, self.sample, self.size, self._more)
 
     def constant(self, formula: Node) -> sp.Expr:
         reader = Reader({**self.symbols, "n": self.size})

@@ -1,0 +1,1 @@
+"""Generalization theorems for a declared class."""

@@ -1,0 +1,1 @@
+"""Expected cost, optimal prediction, ERM, bias and variance, and choosing a class."""

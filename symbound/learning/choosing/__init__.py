@@ -1,0 +1,1 @@
+"""Choosing among classes: by cross-validation, or by a bound."""

@@ -1,0 +1,239 @@
+"""What a prediction f costs where the label is y."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from typing import Any
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Given, listed, say
+from symbound.errors import InputError
+from symbound.language.functions import choice
+from symbound.language.meaning import Reader
+from symbound.language.parser import parse_formula
+from symbound.language.syntax import Node
+from symbound.language.writing import as_text
+from symbound.model.classes import constant_formula
+from symbound.model.composing import COSTS
+from symbound.model.constants import Constants
+from symbound.model.declaration import check_calls, coordinate_of
+from symbound.model.labels import Coding, Outcome, in_order, outcome_of, shown_outcome, spelled
+from symbound.model.written import written
+
+COST_KEYS = ("cost", "cost_constants")
+PREDICTION, TRUTH = sp.Symbol("f", real=True), sp.Symbol("y", real=True)
+_FORMULAS = {"zero_one": "indicator(f != y)", **COSTS}
+_FOR_CLASSIFICATION = ("zero_one", "hinge", "logistic", "table")
+_SPELLINGS = {"0-1": "zero_one", "0/1": "zero_one", "zero-one": "zero_one"}
+
+
+class Cost:
+    """A name, or a formula in the prediction `f` and the label `y`, whose other names are constants.
+
+    The names are zero_one, squared, absolute, hinge and logistic. Wherever a cost is asked for, the name or
+    the formula alone will do.
+    """
+
+    _name: str  # one of the names, "formula" or "table"
+    _entries: dict[tuple[Outcome, Outcome], Node]  # of a table, by (prediction, label)
+
+    def __init__(self, formula: Any, constants: Any = None) -> None:
+        text = as_text(formula, "The cost").strip()
+        self._text = _SPELLINGS.get(text, text)
+        self._name, self._entries = self._text if self._text in _FORMULAS else "formula", {}
+        self._node = parse_formula(_FORMULAS.get(self._text, self._text))
+        check_calls([self._node])
+        names = self._node.names().keys() - {"f", "y"}
+        if "f" not in self._node.names() or "n" in names or any(coordinate_of(k)[0] == "x" for k in names):
+            raise InputError(
+                f"Unknown cost {text[:60]!r}. Give one of {', '.join(_FORMULAS)}, a formula in the "
+                "prediction f and the label y, or Cost.table."
+            )
+        self._declare(names, (), constants, formula)
+        Reader({name: sp.Symbol(name, real=True) for name in self._node.names()}).scalar(self._node)
+
+    @classmethod
+    def table(
+        cls,
+        costs: Any,
+        constants: Any = None,
+        *,
+        predictions: Sequence[Any] | None = None,
+        labels: Sequence[Any] | None = None,
+    ) -> "Cost":
+        """From the cost of each (prediction, label), or from a matrix with a row for each prediction.
+
+        A matrix needs its `labels`, and its `predictions` if they differ, as they do with a "reject".
+        Names in the costs are positive, unless `constants` says otherwise.
+        """
+        if isinstance(costs, Mapping):
+            if not all(isinstance(key, tuple) and len(key) == 2 for key in costs):
+                raise InputError("Each key of a cost table is a pair (prediction, label).")
+            return cls._listing([[*key, value] for key, value in costs.items()], constants)
+        return cls._listing(_matrix_rows(costs, predictions, labels), constants)
+
+    @classmethod
+    def _listing(cls, rows: Sequence[Any], constants: Any) -> "Cost":
+        """Each row is [prediction, label, cost]."""
+        is_triples = all(isinstance(row, list | tuple) and len(row) == 3 for row in rows)
+        if not is_triples or not 0 < len(rows) <= limits.FINITE_SET:
+            raise InputError(
+                f"A cost table has 1 to {limits.FINITE_SET:,} entries [prediction, label, cost]."
+            )
+        cost = cls.__new__(cls)
+        cost._name = cost._text = "table"
+        cost._entries = {(outcome_of(f), outcome_of(y)): constant_formula(c, "A cost") for f, y, c in rows}
+        if len(cost._entries) < len(rows):
+            raise InputError("The cost table lists one pair (prediction, label) twice.")
+        for pair in ((f, y) for f in cost._actions for y in cost._labels if (f, y) not in cost._entries):
+            raise InputError(
+                f"The cost table has the wrong shape: predicting {spelled(pair[:1])} for the label "
+                f"{spelled(pair[1:])} has no cost. Give every pair one, even if it is 0."
+            )
+        names = {name for node in cost._entries.values() for name in node.names()}
+        if "n" in names:
+            raise InputError("A cost cannot depend on n: it is fixed before the sample is drawn.")
+        cost._declare(names, names, constants, [row[2] for row in rows])
+        return cost
+
+    def _declare(self, names: Iterable[str], positive: Iterable[str], constants: Any, given: object) -> None:
+        stated = Constants.declare(constants)
+        if taken := sorted(stated.names & {"f", "y"}):
+            raise InputError(f"'{taken[0]}' cannot be a constant of a cost. Choose another name.")
+        self._stated, self._constants = stated.text, stated.including(names, positive, given)
+
+    @property
+    def _is_classification(self) -> bool:
+        return self._name in _FOR_CLASSIFICATION
+
+    @property
+    def _actions(self) -> list[Outcome]:
+        """Of a table."""
+        return in_order(f for f, _ in self._entries)
+
+    @property
+    def _labels(self) -> list[Outcome]:
+        """Of a table."""
+        return in_order(y for _, y in self._entries)
+
+    def _formula(self, reader: Reader) -> sp.Expr:
+        """At the reader's f and y. A table gives its numeric part, so `_check` what it is used on."""
+        if self._name != "table":
+            return reader.scalar(self._node)
+        f, y = reader.values["f"], reader.values["y"]
+        return sp.Add(
+            *(
+                choice(sp.Eq(f, action) & sp.Eq(y, label), reader.scalar(node), 0)
+                for (action, label), node in self._entries.items()
+                if not isinstance(action, str) and not isinstance(label, str)
+            )
+        )
+
+    def _at(self, prediction: Outcome, label: Outcome, symbols: Mapping[str, sp.Expr]) -> sp.Expr:
+        if self._name == "table":
+            self._check([prediction], [label])
+            return Reader(symbols).scalar(self._entries[prediction, label])
+        if isinstance(prediction, str) or isinstance(label, str):
+            self._check([prediction], [label])
+            return sp.Integer(int(prediction != label))
+        reader = Reader({**symbols, "f": prediction, "y": label})
+        value = self._formula(reader)
+        for requirement in reader.requirements:
+            if requirement.condition is sp.false:
+                raise requirement.place.error(f"The cost is undefined at f = {prediction}, y = {label}.")
+        return value
+
+    def _check(self, predictions: Iterable[Outcome], labels: Iterable[Outcome]) -> None:
+        """Refuse what the cost does not know."""
+        for role, used, known in (
+            ("label", labels, self._labels),
+            ("prediction", predictions, self._actions),
+        ):
+            if self._name == "table" and (unknown := set(used) - set(known)):
+                raise InputError(
+                    f"The cost table does not know the {role} {spelled(unknown)}. It has {spelled(known)}."
+                )
+            words = [each for each in used if isinstance(each, str)]
+            if words and self._name not in ("table", "zero_one"):
+                raise InputError(
+                    f"This cost needs numbers, but the {role}s include {spelled(words)}. Recode them, or use "
+                    "zero_one or Cost.table."
+                )
+
+    def _recoded(self, coding: Coding) -> "Cost":
+        """A table that speaks of the labels as they were given, in the numbers that stand for them."""
+        if self._name != "table" or not coding or not coding.keys() <= set(self._labels):
+            return self
+        other = copy(self)
+        actions = coding if not set(coding.values()) <= set(self._actions) else {}
+        other._entries = {
+            (actions.get(f, f), coding[y]): node
+            for (f, y), node in self._entries.items()
+            if y in coding and (f in actions or f not in actions.values())
+        }
+        return other
+
+    def _written(self, prediction: sp.Expr = PREDICTION, label: sp.Expr = TRUTH) -> sp.Expr:
+        if self._name == "table":
+            return nt.Call(nt.Mark("cost"), prediction, label)
+        return written(self._node, {"f": prediction, "y": label})
+
+    def _given(self) -> Given:
+        guess = nt.Call(PREDICTION, sp.Symbol("x"))
+        if self._name != "table":
+            title = {"zero_one": "The 0-1 cost", "formula": "The cost"}.get(
+                self._name, f"The {self._name} cost"
+            )
+            formula = nt.Chain(nt.Call(nt.Mark("cost"), guess, TRUTH), "=", self._written(guess))
+            return Given("Cost", say("{}, {}.", title, formula))
+        sentences = []
+        for action in self._actions:
+            prices = [
+                say("{} if the label is {}", written(self._entries[action, label]), shown_outcome(label))
+                for label in self._labels
+            ]
+            sentences.append(say("Predicting {} costs {}.", shown_outcome(action), listed(prices, ", and ")))
+        return Given("Cost", listed(sentences, " "))
+
+    def _as_data(self) -> dict[str, Any]:
+        def plain(outcome: Outcome) -> int | str:
+            return int(outcome) if isinstance(outcome, sp.Integer) else str(outcome)
+
+        rows = [[plain(f), plain(y), node.place.source] for (f, y), node in self._entries.items()]
+        return {"cost": rows or self._text, "cost_constants": self._stated or None}
+
+    def __repr__(self) -> str:
+        shape = f"{len(self._actions)} predictions by {len(self._labels)} labels"
+        return f"<Cost of {shape}>" if self._entries else f"Cost({self._text!r})"
+
+
+def _matrix_rows(costs: Any, predictions: Sequence[Any] | None, labels: Sequence[Any] | None) -> list[Any]:
+    rows = costs.tolist() if hasattr(costs, "tolist") else costs
+    if not isinstance(rows, list | tuple) or not isinstance(labels, list | tuple | range):
+        raise InputError(
+            "A cost table is a dict such as {(1, -1): 10, ...}, or a matrix with labels= for its columns."
+        )
+    actions = labels if predictions is None else predictions
+    widths = [len(row) if isinstance(row, list | tuple) else 0 for row in rows]
+    if widths != [len(labels)] * len(actions):
+        raise InputError(
+            f"The cost matrix has the wrong shape. It needs {len(actions)} rows, one for each prediction, of "
+            f"{len(labels)} costs, one for each label. Name any further rows with predictions=."
+        )
+    return [[f, y, cost] for f, row in zip(actions, rows) for y, cost in zip(labels, row)]
+
+
+def as_cost(candidate: object) -> Cost:
+    if isinstance(candidate, Cost):
+        return candidate
+    return Cost.table(candidate) if isinstance(candidate, Mapping) else Cost(candidate)
+
+
+def cost_of(problem: Mapping[str, Any]) -> Cost | None:
+    """From the keys of a problem: text, or rows of [prediction, label, cost]."""
+    declared, constants = map(problem.get, COST_KEYS)
+    if isinstance(declared, list):
+        return Cost._listing(declared, constants)
+    return None if declared is None else Cost(declared, constants)

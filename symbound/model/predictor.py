@@ -1,0 +1,144 @@
+"""One predictor: a formula of its own, or a member of a class. Also its mean cost on a sample."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import LABEL, POINT
+from symbound.errors import InputError, UnsupportedError
+from symbound.language.meaning import RESERVED, Reader, Requirement
+from symbound.language.numbers import substitute
+from symbound.language.parser import parse_formula
+from symbound.language.writing import as_text
+from symbound.model.classes import HypothesisClass
+from symbound.model.columns import column_bounds
+from symbound.model.costs import Cost
+from symbound.model.declaration import coordinate_of
+from symbound.model.grid import Grid
+from symbound.model.instance import Instance, instantiate
+from symbound.model.recognition.constraints import Among, Constraint
+from symbound.model.setting import Setting
+from symbound.numerics import intervals as iv
+from symbound.numerics.rounding import short_decimal
+
+_EXACT_POINTS = 5_000
+
+
+def single(predictor: object, constants: Any = None) -> HypothesisClass:
+    """The class of just this formula or condition in x. Its other names are real constants."""
+    names = parse_formula(as_text(predictor, "The predictor")).names()
+    if "y" in names:
+        raise names["y"].place.error("A predictor cannot use the label y.")
+    free = [f"{name} in R" for name in names if coordinate_of(name)[0] != "x" and name not in RESERVED]
+    stated = [] if constants is None else [as_text(constants, "constants", "; ")]
+    return HypothesisClass(predictor, constants=[*stated, *free] or None)
+
+
+@dataclass(frozen=True)
+class Member:
+    """A hypothesis, picked by the values of its parameters."""
+
+    formula: sp.Expr  # in the point
+    values: dict[str, tuple[sp.Expr, ...]]
+
+    @classmethod
+    def of(cls, hypotheses: HypothesisClass, values: Mapping[Any, Any], setting: Setting) -> "Member":
+        """A vector is given whole, as "w": [1, 2], or by its coordinates."""
+        assert isinstance(setting.dimension, int)
+        instance = instantiate(hypotheses._declaration, setting.twin(), setting.dimension)
+        point = _point(instance, {str(name): value for name, value in values.items()}, setting)
+        for constraint in instance.constraints:
+            condition = _condition(constraint, point)
+            if setting.facts.holds(condition) is False:
+                raise InputError(
+                    f"The predictor is not in the class: its parameters do not meet '{hypotheses._where}'."
+                )
+            setting.knowledge.require(condition, "")
+        for requirement in instance.requirements:
+            setting.require_at_points(
+                Requirement(substitute(requirement.condition, point), requirement.place)
+            )
+        named = {name: tuple(map(point.__getitem__, vector)) for name, vector in instance.vectors.items()}
+        return cls(substitute(instance.formula, point), named)
+
+    def written(self) -> sp.Expr:
+        return nt.Listing(*(nt.Chain(sp.Symbol(k), "=", nt.row(v)) for k, v in self.values.items()))
+
+    def as_data(self) -> dict[str, Any]:
+        texts = {name: [as_text(value, name) for value in vector] for name, vector in self.values.items()}
+        return {name: vector if len(vector) > 1 else vector[0] for name, vector in texts.items()}
+
+
+def _point(instance: Instance, values: Mapping[str, Any], setting: Setting) -> dict[sp.Symbol, sp.Expr]:
+    point: dict[sp.Symbol, sp.Expr] = {}
+    for name, value in values.items():
+        meant = instance.scope.get(name)
+        symbols = meant if isinstance(meant, tuple) else (meant,)
+        if not set(symbols) <= set(instance.parameters):
+            raise InputError(
+                f"The class has no parameter {name[:40]!r}. It has {', '.join(instance.vectors)}."
+            )
+        grid = Grid.of([value], "value")
+        if unknown := grid.names() - setting.symbols.keys() - {"pi"}:
+            raise InputError(
+                f"The value of {name} holds '{min(unknown)}', which is no constant of the class."
+            )
+        if grid.cells.size != len(symbols):
+            raise InputError(f"Wrong dimension: {name} needs {len(symbols)} value(s), not {grid.cells.size}.")
+        point |= zip(symbols, grid.exact(grid.cells[0], setting.symbols))
+    if missing := [name for name, vector in instance.vectors.items() if not point.keys() >= set(vector)]:
+        raise InputError(f"The predictor gives no value for {', '.join(missing)}. Give every parameter one.")
+    return point
+
+
+def _condition(constraint: Constraint, point: Mapping[sp.Symbol, sp.Expr]) -> sp.Basic:
+    if not isinstance(constraint, Among):
+        return substitute(constraint, point)
+    own = [point[symbol] for symbol in constraint.symbols]
+    listed = sp.Or(*(sp.And(*map(sp.Eq, own, other)) for other in constraint.points))
+    if not constraint.is_hull or listed is sp.true:
+        return listed
+    from symbound.numerics.solver import contradictory
+
+    if not all(value.is_Rational for row in (own, *constraint.points) for value in row):
+        raise UnsupportedError("A point in a hull must be rational. Give empirical_cost= instead.")
+    shares = [sp.Dummy(real=True) for _ in constraint.points]
+    columns = zip([*own, sp.S.One], [*zip(*constraint.points), [1] * len(shares)])
+    mixed = [sp.Eq(sp.Add(*map(sp.Mul, shares, column)), value) for value, column in columns]
+    return sp.false if contradictory([*mixed, *(share >= 0 for share in shares)]) else sp.true
+
+
+def cost_at_point(cost: Cost, prediction: sp.Expr, setting: Setting) -> sp.Expr:
+    """As a formula in the point and its label, checked on the sample."""
+    reader = Reader({**setting.symbols, "f": prediction, "y": LABEL[POINT]})
+    formula = cost._formula(reader)
+    for requirement in reader.requirements:
+        setting.require_at_points(requirement)
+    if cost._name == "table":
+        cost._check(set(setting.values(prediction)), set(setting.values(LABEL[POINT])))
+    return formula
+
+
+def sample_mean(formula: sp.Expr, setting: Setting) -> sp.Expr:
+    """Exact where that is short or symbolic, and otherwise a `Within`."""
+    size = setting.size
+    has_symbols = formula.has(*setting.symbols.values()) or not setting.is_stored_as_floats
+    if has_symbols or size <= _EXACT_POINTS:
+        values = setting.values(formula)
+        total = sp.Add(*values)
+        is_short = len(sp.Add.make_args(total)) <= limits.TALLY_POINTS and total.count_ops() < 100
+        if not total.is_number or is_short:
+            return total / size
+    bounds = column_bounds(setting, formula)
+    if (bounds.low == bounds.high).all() and (bounds.low % 1 == 0).all():
+        return sp.Integer(sum(map(int, bounds.low))) / size
+    enclosed = iv.total(bounds)
+    if not abs(enclosed.low) + abs(enclosed.high) < float("inf"):
+        raise UnsupportedError("The costs pass the range of floats. Rescale the data.")
+    low, high = (sp.Rational(float(end)) / size for end in (enclosed.low, enclosed.high))
+    low, high = short_decimal(low, -1, 12), short_decimal(high, 1, 12)
+    return nt.within((low + high) / 2, low, high)
