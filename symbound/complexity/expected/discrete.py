@@ -7,11 +7,11 @@ from flint import fmpz_poly
 
 from symbound import limits
 from symbound.complexity.absolute import WALK_ABS, walk_mean
-from symbound.complexity.expected.forms import TermMean, by_central_limit, walk_value
+from symbound.complexity.expected.forms import TermMean, by_central_limit, of_walks
 from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.steps import Lemma, Table, say
+from symbound.derivation.steps import EVALUATION, Lemma, Table, say
 from symbound.language.numbers import substitute
 from symbound.model.distributions.joint import Network, Outcomes, add_outcome
 from symbound.model.setting import SIZE
@@ -50,7 +50,7 @@ def common_size(problem: Problem, formula: sp.Expr) -> sp.Expr | None:
 
 def constant_size_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
     size = common_size(problem, problem.in_variables(feature))
-    if size is None or (problem.count or 0) > limits.EXACT_POINTS:
+    if size is None:
         return None
     reason = say(
         "Each term of {} is {} or {} with equal probability, whatever the points are. So it is a simple "
@@ -59,8 +59,11 @@ def constant_size_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMe
         size,
         -size,
     )
-    form, value = nt.product(size, walk_mean(SIZE)), size * walk_value(problem.size)
-    return TermMean(form, value, WALK_ABS, reason, asymptotic=by_central_limit(size**2))
+    if size == 0:
+        return TermMean(None, size, EVALUATION, say("Each term of {} is 0.", v))
+    form, (value, error) = nt.product(size, walk_mean(SIZE)), of_walks(problem, SIZE)
+    asymptotic = by_central_limit(size**2)
+    return TermMean(form, size * value, WALK_ABS, reason, asymptotic=asymptotic, error=size * error)
 
 
 def lattice_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
@@ -79,7 +82,7 @@ def lattice_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | N
             weights[place] += int(mass * whole / 2)
     ways = (fmpz_poly(weights) ** count).coeffs()[reach * count :]  # of the sums 0, 1, 2, ...
     value = unit * sp.Rational(2 * int(sum(m * each for m, each in enumerate(ways))), whole**count)
-    z = sp.Symbol("z")
+    z, m = map(problem.letter, "zm")
     single = nt.terms(
         *(
             nt.product(sp.Rational(w, whole), nt.Power(z, k - reach) if k != reach else 1)
@@ -92,18 +95,18 @@ def lattice_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | N
         "{}. The same coefficient of the power {} of this is the probability that {} is {}. Multiplying out "
         "gives the whole law of {}, and so the exact mean.",
         nt.product(SIGMA[POINT], feature),
-        unit * sp.Symbol("m"),
-        nt.Power(z, sp.Symbol("m")),
+        unit * m,
+        nt.Power(z, m),
         single,
         SIZE,
         v,
-        unit * sp.Symbol("m"),
+        unit * m,
         nt.Bars(v),
     )
     table = None
     if sum(map(bool, ways)) <= _SHOWN_VALUES:
         rows = (
-            (unit * m, sp.Rational(int(w) * (1 + (m > 0)), whole**count)) for m, w in enumerate(ways) if w
+            (unit * k, sp.Rational(int(w) * (1 + (k > 0)), whole**count)) for k, w in enumerate(ways) if w
         )
         table = Table(((nt.Bars(v),), say("probability")), tuple(rows))
     return TermMean(None, value, CONVOLUTION, reason, table=table)

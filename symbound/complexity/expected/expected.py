@@ -12,11 +12,12 @@ from symbound.complexity.expected.problem import Problem, Solution
 from symbound.complexity.expected.sampling import SIMULATED_MEAN, by_sampling
 from symbound.complexity.expected.termwise import by_terms, by_unbounded_direction
 from symbound.complexity.expected.unconstrained import by_distinct_points
+from symbound.complexity.expected.window import by_window
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import under_one_root
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, say
-from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.errors import InputError, UnsupportedError
 from symbound.language.writing import as_text, symbols_in
 from symbound.model.classes import FunctionClass, as_class
 from symbound.model.distributions.distribution import Distribution, as_distribution
@@ -25,7 +26,7 @@ from symbound.numerics.effort import Effort
 from symbound.suprema.conventions import convention_named
 
 # Each gives None where it does not apply, and raises where it applies but cannot finish.
-_RULES = (by_distinct_points, by_terms, by_order, by_few_samples, by_net_counts, by_samples)
+_RULES = (by_distinct_points, by_terms, by_order, by_window, by_few_samples, by_net_counts, by_samples)
 
 
 def expected_rademacher(
@@ -123,9 +124,9 @@ def _solve(problem: Problem, draws: int | None) -> Solution:
     names = [*problem.setting.symbols, *["n"] * (problem.count is None)]
     names += [] if isinstance(problem.setting.dimension, int) else [str(problem.setting.dimension)]
     if method in ("exact", "enclosure") or names:
+        values = "a value" if len(names) == 1 else "values"
         remedy = (
-            f"Simulation needs numbers: give {', '.join(names)} {'a value' if len(names) == 1 else 'values'}, or "
-            "ask for rademacher_bound."
+            f"Simulation needs numbers: give {', '.join(names)} {values}, or ask for rademacher_bound."
             if names
             else "Leave out method= to simulate it."
         )
@@ -133,10 +134,4 @@ def _solve(problem: Problem, draws: int | None) -> Solution:
             raise obstacle
         lead = "" if method == "monte-carlo" else "No exact rule applies to this class and distribution. "
         raise UnsupportedError(lead + remedy)
-    assert problem.count is not None
-    if problem.count * len(problem.variables) > limits.DRAWN_NUMBERS:
-        raise TooLargeError(
-            f"A simulated sample may hold {limits.DRAWN_NUMBERS:,} numbers. Ask for rademacher_bound, or use "
-            "fewer points."
-        )
     return by_sampling(problem, draws)

@@ -1,20 +1,29 @@
 """How the rules write their means and finish their proofs."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import sympy as sp
+from flint import arb, fmpz_poly
 
+from symbound import limits
 from symbound.complexity.absolute import walk_mean
+from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import factored
+from symbound.derivation.arranging import enclosure, factored
 from symbound.derivation.decimals import decimal_text
-from symbound.derivation.steps import Equation, Lemma, Prose, Table
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, Table, say
+from symbound.errors import TooLargeError
 from symbound.model.setting import SIZE
-from symbound.numerics.absolute_sums import walk_total
+from symbound.numerics.absolute_sums import binomials, walk_total
+from symbound.numerics.balls import ball, exact_value
 
+SYMBOLIC_TERMS = 120  # of a sum over the number of points whose terms are not fractions
 _READABLE_OPERATIONS = 40
+_BITS = 512
+_ACCURATE_BITS = 24
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,75 @@ class TermMean:
     asymptotic: sp.Expr | None = None
     equations: Sequence[Equation] = ()
     table: Table | None = None
+    error: sp.Expr = sp.S.Zero  # the mean is within this of `value`
+
+    def lines(self, problem: Problem) -> tuple[sp.Expr, sp.Expr]:
+        """What takes the mean's place in the proof, and the right side of the equation that says so."""
+        if self.form is None:
+            return readable(self.value), readable(self.value)
+        if self.error != 0:
+            return self.form, self.form
+        if problem.count is None:
+            return nt.Shown(self.form, self.value), nt.Shown(self.form, self.value)
+        return readable(self.value), nt.Chain(self.form, "=", readable(self.value))
+
+
+def conclude(proof: Proof, problem: Problem, value: sp.Expr, error: sp.Expr = sp.S.Zero) -> None:
+    """The last step, where n is a number or the value is known only within an error."""
+    lead = say("Put in {}, and ", nt.Chain(SIZE, "=", problem.size))
+    if error == 0:
+        proof.equals(readable(value), EVALUATION, lead + say("simplify."))
+        return
+    reason = say("{}valuate in interval arithmetic.", "E" if problem.count is None else (*lead, "e"))
+    proof.equals(enclosure(*(sp.expand(value + side * error) for side in (0, -1, 1))), EVALUATION, reason)
+
+
+def as_estimate(value: arb) -> tuple[sp.Expr, sp.Expr] | None:
+    """The middle of a ball and an error that is not 0, if the ball is narrow."""
+    if not value.is_finite() or value.rel_accuracy_bits() < _ACCURATE_BITS:
+        return None
+    middle = exact_value(value.mid())
+    return middle, exact_value(value.rad()) + abs(middle) / 2**60
+
+
+def at_size(formula: sp.Expr, problem: Problem) -> tuple[sp.Expr, sp.Expr]:
+    """(value, error) of a formula in n alone, for an n that is past exact arithmetic."""
+
+    def put_in(part: sp.Expr) -> sp.Expr:
+        if not part.has(SIZE):
+            return part
+        return problem.size if part == SIZE else part.func(*map(put_in, part.args), evaluate=False)
+
+    found = None if problem.effort.method == "exact" else as_estimate(ball(put_in(formula), _BITS))
+    if found is None:
+        raise TooLargeError(
+            f"The exact value for {problem.count:,} points has too many digits. Leave out method= to get an "
+            'enclosure, or use n="n" for a formula.'
+        )
+    return found
+
+
+def of_walks(problem: Problem, *steps: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """(value, error) of the added mean distances of walks with these numbers of steps."""
+    if (problem.count or 0) > limits.EXACT_POINTS:
+        return at_size(sum(map(walk_value, steps)), problem)
+    return sum(walk_value(each.xreplace({SIZE: problem.size})) for each in steps), sp.S.Zero
+
+
+def binomial_limit(masses: Iterable[sp.Expr]) -> int:
+    return limits.BINOMIAL_TERMS if all(mass.is_Rational for mass in masses) else SYMBOLIC_TERMS
+
+
+def binomial_mean(values: Sequence[sp.Expr], mass: sp.Expr) -> sp.Expr:
+    """The mean of the fraction values[N], where N counts the successes in len(values) - 1 trials."""
+    n, whole = len(values) - 1, math.lcm(*(value.q for value in values))
+    weights = [ways * value.p * (whole // value.q) for ways, value in zip(binomials(n), values)]
+    if mass.is_Rational:
+        total = sum(weight * mass.p**m * (mass.q - mass.p) ** (n - m) for m, weight in enumerate(weights))
+        return sp.Rational(total, whole * mass.q**n)
+    p = fmpz_poly([0, 1])
+    polynomial = sum((weight * p**m * (1 - p) ** (n - m) for m, weight in enumerate(weights)), 0 * p)
+    return sp.Add(*(sp.Rational(int(c), whole) * mass**m for m, c in enumerate(polynomial.coeffs())))
 
 
 def readable(value: sp.Expr) -> sp.Expr:

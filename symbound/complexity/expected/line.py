@@ -7,7 +7,7 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.absolute import WALK_ABS, walk_mean
 from symbound.complexity.binary import HELD_WALK, WALK_MAX, threshold_mean
-from symbound.complexity.expected.forms import TermMean, by_central_limit, readable, walk_value
+from symbound.complexity.expected.forms import TermMean, by_central_limit, conclude, of_walks
 from symbound.complexity.expected.problem import Problem, Solution
 from symbound.complexity.expected.wrappers import Core
 from symbound.derivation import notation as nt
@@ -57,29 +57,64 @@ class Ordered:
     givens: list[Given]
 
 
-def ordered(problem: Problem) -> Ordered | None:
+@dataclass(frozen=True)
+class Line:
+    """A class whose core cuts a line. The complexity is `weight` times that of the core."""
+
+    core: Core
+    family: LineFamily
+    outputs: tuple[sp.Expr, sp.Expr]
+    weight: sp.Expr
+    givens: list[Given]
+    has_one_cut: bool
+
+    @property
+    def scale(self) -> sp.Expr:
+        return self.weight * (self.outputs[1] - self.outputs[0]) / 2
+
+    def recoding(self) -> Prose:
+        low, high = self.outputs
+        if (low, high) == (-1, 1):
+            return ()
+        recoded = nt.terms((low + high) / 2, nt.product((high - low) / 2, sp.IndexedBase("h")[POINT]))
+        constant = ", and its constant adds a sum of mean 0" * (low + high != 0)
+        return say(
+            " A prediction is {} for a label {} of ±1{}.", recoded, sp.IndexedBase("h")[POINT], constant
+        )
+
+
+def on_the_line(problem: Problem) -> Line | None:
     core, setting = Core.of(problem), problem.setting.twin()
     if not isinstance(setting.dimension, int) or not isinstance(problem.joint, Network):
         return None
     try:
         subject = Subject.of(core.hypotheses, setting, setting.dimension)
         family = line_family(subject.branches, setting.facts, problem.effort.deadline)
+        if family is None or subject.classifier.requirements or not problem.discharge(setting):
+            return None
     except (InputError, UnsupportedError):
         return None  # no classifier, or a fault that the general methods will report
     low, high = subject.classifier.outputs
-    if family is None or subject.classifier.requirements or not problem.discharge(setting):
+    if (weight := core.weight((low, high))) is None:
         return None
-    weight, checked = core.weight((low, high)), _premises(problem, family)
+    has_one_cut = [len(branch.parameters) for branch in subject.branches] == [1]
+    return Line(core, family, (low, high), weight, [*core.givens(), *constant_givens(setting)], has_one_cut)
+
+
+def ordered(problem: Problem) -> Ordered | None:
+    if (line := on_the_line(problem)) is None:
+        return None
+    family, checked = line.family, _premises(problem, line.family)
     changes = (max(family.changes),) * 2 if problem.convention.is_absolute else family.changes
-    is_off_centre = not problem.facts.zero(low + high)
-    if weight is None or checked is None or abs(changes[0] - changes[1]) > 1:
+    if checked is None or abs(changes[0] - changes[1]) > 1:
         return None
-    if problem.convention.is_absolute and is_off_centre:
+    if problem.convention.is_absolute and not problem.facts.zero(sum(line.outputs)):
         return None
     reason = (
         say(
-            "Number the points so that {} increases. Written with {} and {}, the labelings {} are then the same "
-            "for almost every sample: {}. So the empirical complexity does not depend on the sample.",
+            "Number the points so that {} increases. Written with {} and {}, the labelings {} are then "
+            "the same for almost every sample: {}. So the empirical complexity does not depend on the "
+            "sample.",
             family.feature,
             nt.Signed(-1),
             nt.Signed(1),
@@ -91,15 +126,10 @@ def ordered(problem: Problem) -> Ordered | None:
     )
     if changes != family.changes:
         reason += say(" The absolute value has added the negative of each labeling.")
-    if (low, high) != (-1, 1):
-        recoded = nt.terms((low + high) / 2, nt.product((high - low) / 2, sp.IndexedBase("h")[POINT]))
-        reason += say(
-            " A prediction is {}{}.", recoded, ", and its constant adds a sum of mean 0" * is_off_centre
-        )
-    proof, scale = core.begin(weight), weight * (high - low) / 2
-    factor = problem.convention.factor(SIZE)
-    proof.equals(nt.product(scale, factor, nt.Mean(_BEST)), ORDER_ONLY, reason, checked=checked)
-    return Ordered(changes, scale, proof, [*core.givens(), *constant_givens(setting)])
+    proof, factor = line.core.begin(line.weight), problem.convention.factor(SIZE)
+    after = nt.product(line.scale, factor, nt.Mean(_BEST))
+    proof.equals(after, ORDER_ONLY, reason + line.recoding(), checked=checked)
+    return Ordered(changes, line.scale, proof, line.givens)
 
 
 def _premises(problem: Problem, family: LineFamily) -> list[Prose] | None:
@@ -141,11 +171,7 @@ def by_order(problem: Problem) -> Solution | None:
     if (found := ordered(problem)) is None:
         return None
     mean, proof = _mean(found.changes, problem), found.proof
-    if problem.count is None and mean.form is not None:
-        after = line = nt.Shown(mean.form, mean.value)
-    else:
-        after = readable(mean.value)
-        line = after if mean.form is None else nt.Chain(mean.form, "=", after)
+    after, line = mean.lines(problem)
     factor = problem.convention.factor(SIZE)
     proof.equals(
         nt.product(found.scale, factor, after),
@@ -156,8 +182,7 @@ def by_order(problem: Problem) -> Solution | None:
     weight = found.scale * nt.plain(problem.factor)
     if problem.count is None:
         return Solution(proof, found.givens, weight * (mean.asymptotic or mean.value))
-    reason = say("Put in {}, and simplify.", nt.Chain(SIZE, "=", problem.size))
-    proof.equals(readable(weight * mean.value), EVALUATION, reason)
+    conclude(proof, problem, weight * mean.value, weight * mean.error)
     return Solution(proof, found.givens)
 
 
@@ -165,29 +190,26 @@ def _mean(changes: tuple[int, int], problem: Problem) -> TermMean:
     n, count, kind = problem.size, problem.count, sorted(changes)
     if kind == [-1, 0]:
         return TermMean(None, sp.S.Zero, EVALUATION, say("There is one labeling, and each sign has mean 0."))
-    if count is not None and count > limits.EXACT_POINTS:
-        raise TooLargeError(f"Exact arithmetic is limited to {limits.EXACT_POINTS:,} points. Use n='n'.")
     if kind == [0, 0]:
         reason = say("The best constant gives the distance of a random walk from 0, whose mean is known.")
-        return TermMean(
-            walk_mean(SIZE), walk_value(n), WALK_ABS, reason, asymptotic=by_central_limit(sp.S.One)
-        )
+        (value, error), growth = of_walks(problem, SIZE), by_central_limit(sp.S.One)
+        return TermMean(walk_mean(SIZE), value, WALK_ABS, reason, asymptotic=growth, error=error)
     if kind == [0, 1]:
         form, reason = threshold_mean(SIZE)
-        value = walk_value(n) + walk_value(n + 1) - 1
-        return TermMean(form, value, WALK_MAX, reason, asymptotic=2 * by_central_limit(sp.S.One))
+        (value, error), growth = of_walks(problem, SIZE, SIZE + 1), 2 * by_central_limit(sp.S.One)
+        return TermMean(form, value - 1, WALK_MAX, reason, asymptotic=growth, error=error)
     if count is None:
         raise UnsupportedError(
-            "Among classifiers, only constants and one-way thresholds have a formula in n. Give n as a number, "
-            "or ask for rademacher_bound."
+            "Among classifiers, only constants and one-way thresholds have a formula in n. Give n as a "
+            "number, or ask for rademacher_bound."
         )
     if count - 1 <= kind[0]:
         return TermMean(None, n, EVALUATION, say("Every labeling occurs, so the signs themselves are one."))
     total, lemma, reason = _total(changes, count)
     if total is None:
         raise TooLargeError(
-            f"The exact mean over the 2^{count} sign vectors is too large a computation. Leave out method= to "
-            "get a confidence interval, or use fewer points."
+            f"The exact mean over the 2^{count} sign vectors is too large a computation. Leave out method= "
+            "to get a confidence interval, or use fewer points."
         )
     return TermMean(None, sp.Rational(total, 2**count), lemma, reason)
 
@@ -213,9 +235,9 @@ def _total(changes: tuple[int, int], count: int) -> tuple[int | None, Lemma, Pro
         return walks.best_cut_either_way_total(count) if is_affordable else None, WALK_IN_A_STRIP, reason
     if sorted(changes) == [1, 2]:
         reason = say(
-            "Each labeling is a constant one with a run of consecutive points turned round, which adds twice "
-            "the run's sum to a sum of mean 0. The best run that ends at a point is a walk held at 0. The law "
-            "of its highest value is built point by point, in exact arithmetic."
+            "Each labeling is a constant one with a run of consecutive points turned round, which adds "
+            "twice the run's sum to a sum of mean 0. The best run that ends at a point is a walk held at 0. "
+            "The law of its highest value is built point by point, in exact arithmetic."
         )
         is_affordable = 60 * count**3 <= limits.OPERATIONS
         return 2 * walks.best_run_total([1] * count) if is_affordable else None, HELD_WALK, reason

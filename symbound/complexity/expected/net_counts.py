@@ -26,7 +26,8 @@ NET_COUNTS = Lemma(
     "net-counts",
     "Gather equal points",
     "If z_k is the sum of the signs of the points that equal the outcome u_k, then Σ σ_i f(x_i) is "
-    "Σ z_k f(u_k). The vector z is a walk of n steps, each up or down in coordinate k with probability p_k/2.",
+    "Σ z_k f(u_k). The vector z is a walk of n steps, each up or down in coordinate k with probability "
+    "p_k/2.",
     ("the distribution has finitely many outcomes",),
 )
 _OUTCOMES = 300
@@ -107,8 +108,8 @@ def by_net_counts(problem: Problem) -> Solution | None:
     body = nt.Total(nt.Product(z[k], nt.Call(FUNCTION, u[k])), k, len(outcomes))
     supremum = over_class(CLASS, nt.Bars(body) if problem.convention.is_absolute else body)
     reason = say(
-        "Call the {} possible outcomes {}, and let {} be the sum of the signs {} of the points that equal {}. "
-        "The supremum depends on the sample and the signs only through the vector {}.",
+        "Call the {} possible outcomes {}, and let {} be the sum of the signs {} of the points that equal "
+        "{}. The supremum depends on the sample and the signs only through the vector {}.",
         len(outcomes),
         u[k],
         z[k],
@@ -119,9 +120,9 @@ def by_net_counts(problem: Problem) -> Solution | None:
     proof, factor = problem.begin(), problem.convention.factor(SIZE)
     proof.equals(nt.product(factor, st.Expectation(supremum, sp.Symbol("z"))), NET_COUNTS, reason)
     reason = say(
-        "Each point moves one coordinate of {} up or down by 1, each with half the probability of its outcome. "
-        "After {} steps the vector has {} possible values, whose probabilities follow step by step. For each, "
-        "the supremum is the best of {} vectors of predictions. Add up, in exact arithmetic.",
+        "Each point moves one coordinate of {} up or down by 1, each with half the probability of its "
+        "outcome. After {} steps the vector has {} possible values, whose probabilities follow step by step. "
+        "For each, the supremum is the best of {} vectors of predictions. Add up, in exact arithmetic.",
         sp.Symbol("z"),
         nt.Chain(SIZE, "=", n),
         len(law),

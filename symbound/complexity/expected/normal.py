@@ -4,15 +4,19 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound import limits
 from symbound.complexity.expected.discrete import common_size
-from symbound.complexity.expected.forms import TermMean, by_central_limit, sum_from_zero, summed
+from symbound.complexity.expected.forms import (
+    SYMBOLIC_TERMS,
+    TermMean,
+    by_central_limit,
+    sum_from_zero,
+    summed,
+)
 from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import factored
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.steps import Equation, Lemma, Prose, say
+from symbound.derivation.steps import Equation, Lemma, say
 from symbound.model.distributions.joint import Network
 from symbound.model.distributions.laws import Defined, Normal
 from symbound.model.setting import SIZE
@@ -31,48 +35,48 @@ FOLDED_NORMAL = Lemma(
     "t erf(t/(τ sqrt(2))).",
     ("τ > 0",),
 )
-CHI_MEAN = Lemma(
-    "chi-mean",
-    "The length of a normal vector",
-    "A vector of d independent standard normal coordinates has mean length sqrt(2) Γ((d + 1)/2)/Γ(d/2).",
-    ("the coordinates are independent", "they are centred normal, with one standard deviation"),
-)
 
 
 @dataclass(frozen=True)
-class _Split:
-    """A feature as `rest`, plus normal noise with this variance that is independent of it."""
+class Split:
+    """A feature as `rest`, plus a multiple of each of some standard normal variables that are independent
+    of it and of each other. These go by the variable whose noise they are."""
 
     rest: sp.Expr
-    variance: sp.Expr
-    sources: frozenset[sp.Symbol]
+    loadings: dict[sp.Symbol, sp.Expr]
+
+    def covariance(self, other: "Split") -> sp.Expr:
+        return sp.Add(*(weight * other.loadings.get(source, 0) for source, weight in self.loadings.items()))
+
+    @property
+    def variance(self) -> sp.Expr:
+        return self.covariance(self)
 
 
-def _split(problem: Problem, feature: sp.Expr) -> _Split | None:
+def split_of(problem: Problem, feature: sp.Expr) -> Split | None:
     joint, rest = problem.joint, problem.in_variables(feature)
     if not isinstance(joint, Network):
         return None
-    variance, sources = sp.S.Zero, set()
+    loadings = {}
     while open_ones := [s for s in joint.variables_in([rest]) if isinstance(joint.laws[s], Normal | Defined)]:
         symbol = open_ones[-1]
         law, line = joint.laws[symbol], rest.as_poly(symbol)
         if isinstance(law, Normal):
             if line is None or line.degree() != 1 or joint.variables_in([line.LC(), law.deviation]):
                 return None
-            variance, sources = variance + (line.LC() * law.deviation) ** 2, {*sources, symbol}
+            loadings[symbol] = line.LC() * law.deviation
         rest = rest.xreplace({symbol: law.moment(1)})
-    if not sources or not sources.isdisjoint(joint.ancestors(joint.variables_in([rest]))):
-        return None
-    return _Split(rest, variance, frozenset(sources))
+    is_independent = loadings.keys().isdisjoint(joint.ancestors(joint.variables_in([rest])))
+    return Split(rest, loadings) if is_independent else None
 
 
-def _normal(mean: sp.Expr | int, deviation: sp.Expr) -> sp.Expr:
+def written_normal(mean: sp.Expr | int, deviation: sp.Expr) -> sp.Expr:
     return nt.Call(nt.Mark("Normal"), mean, deviation)
 
 
 def normal_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
-    split = _split(problem, feature)
-    if split is None or (shift := common_size(problem, split.rest)) is None:
+    split = split_of(problem, feature)
+    if split is None or not split.loadings or (shift := common_size(problem, split.rest)) is None:
         return None
     deviation = sp.sqrt(split.variance)
     if shift != 0:
@@ -82,20 +86,20 @@ def normal_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | No
         "The mean distance of such a variable from 0 is {} times its standard deviation.",
         v,
         SIZE,
-        nt.Chain(v, "∼", _normal(0, nt.product(deviation, nt.Root(SIZE)))),
+        nt.Chain(v, "∼", written_normal(0, nt.product(deviation, nt.Root(SIZE)))),
         nt.Root(nt.Over(2, sp.pi)),
     )
     form = nt.product(deviation, nt.Root(nt.Over(2 * SIZE, sp.pi)))
-    checked = [say("{}", nt.Chain(feature, "∼", _normal(0, deviation)))]
+    checked = [say("{}", nt.Chain(feature, "∼", written_normal(0, deviation)))]
     return TermMean(form, nt.plain(form).xreplace({SIZE: problem.size}), NORMAL_SUM, reason, checked)
 
 
 def _shifted(
     problem: Problem, v: sp.Expr, feature: sp.Expr, shift: sp.Expr, deviation: sp.Expr
 ) -> TermMean | None:
-    if (problem.count or 0) > limits.BINOMIAL_TERMS or not problem.facts.positive(deviation):
+    if (problem.count or 0) > SYMBOLIC_TERMS or not problem.facts.positive(deviation):
         return None
-    k, t, g = sp.Symbol("k", integer=True), sp.Symbol("t", real=True), sp.Symbol("g")
+    k, t, g = problem.letter("k", integer=True), problem.letter("t", real=True), problem.letter("g")
     spread, centre = deviation * sp.sqrt(SIZE), nt.product(shift, nt.Row(nt.Terms(2 * k, -SIZE)))
     folded = nt.Terms(
         nt.product(deviation, nt.Root(nt.Over(2 * SIZE, sp.pi)), st.Exp(-(t**2) / (2 * spread**2))),
@@ -119,7 +123,7 @@ def _shifted(
         shift,
         -shift,
         k,
-        nt.Chain(v, "∼", _normal(nt.plain(centre), nt.product(deviation, nt.Root(SIZE)))),
+        nt.Chain(v, "∼", written_normal(nt.plain(centre), nt.product(deviation, nt.Root(SIZE)))),
         nt.Call(g, t),
         t,
         k,
@@ -133,42 +137,3 @@ def _shifted(
         by_central_limit(shift**2 + deviation**2),
         [Equation(nt.Call(g, t), folded)],
     )
-
-
-def ball_mean(problem: Problem, features: list[sp.Expr]) -> TermMean | None:
-    """E‖v‖ for the vector of these features' signed sums."""
-    splits = [split for feature in features if (split := _split(problem, feature)) and split.rest == 0]
-    sources = [source for split in splits for source in split.sources]
-    if len(splits) < len(features) or len(set(sources)) < len(sources):
-        return None
-    if not all(problem.facts.zero(split.variance - splits[0].variance) for split in splits):
-        return None
-    return _chi(problem, nt.Listing(*features), sp.sqrt(splits[0].variance), sp.Integer(len(features)))
-
-
-def euclidean_mean(problem: Problem, feature: sp.Expr, dimension: sp.Expr) -> TermMean | None:
-    """The same for a symbolic number of coordinates, of which `feature` is a multiple of any one."""
-    split = _split(problem, feature)
-    if split is None or split.rest != 0 or split.sources != set(problem.joint.inputs):
-        return None
-    return _chi(problem, feature, sp.sqrt(split.variance), dimension)
-
-
-def _chi(problem: Problem, features: sp.Expr, deviation: sp.Expr, dimension: sp.Expr) -> TermMean:
-    def ratio(d: sp.Expr) -> sp.Expr:
-        halves = (d + 1) / 2, d / 2
-        return nt.Over(*(nt.Shown(nt.Call(nt.Mark("gamma"), factored(h)), sp.gamma(h)) for h in halves))
-
-    d = dimension if dimension.is_Symbol else sp.Symbol("d", positive=True)
-    reason: Prose = say(
-        "A sign does not change a centred normal vector. So the signed sums are {} independent normal "
-        "variables with mean 0 and standard deviation {}. The length of a standard normal vector in {} "
-        "dimensions has the chi distribution, whose mean is {}.",
-        dimension,
-        nt.product(deviation, nt.Root(SIZE)),
-        d,
-        nt.Product(nt.Root(2), ratio(d)),
-    )
-    form = nt.product(deviation, nt.Root(2 * SIZE), ratio(dimension))
-    checked = [say("the {} are independent, and each is {}", features, _normal(0, deviation))]
-    return TermMean(form, nt.plain(form).xreplace({SIZE: problem.size}), CHI_MEAN, reason, checked)

@@ -90,19 +90,38 @@ class Problem:
         """The supremum on n symbolic points, if it has a closed form that assumes nothing of them."""
         try:
             objective = Objective(self.hypotheses, self.support, self.convention, self.effort)
+            return objective if self.discharge(objective.setting) else None
         except UnsupportedError:
             return None
-        return objective if self.discharge(objective.setting) else None
 
     @cached_property
     def mentions_size(self) -> bool:
         return any("n" in node.names() for node in _formulas(self.hypotheses))
+
+    def letter(self, name: str, **assumptions: bool) -> sp.Symbol:
+        """A helper symbol, primed if a constant has its name."""
+        return sp.Symbol(name + "'" * (name in self.setting.symbols), **assumptions)
+
+    def without_label_sign(self, features: Sequence[sp.Expr]) -> list[sp.Expr] | None:
+        """If the label is ±1 and multiplies every feature, the features without it."""
+        label, y = self.joint.label, LABEL[POINT]
+        if label is None or not all(feature.has(y) for feature in features):
+            return None
+        if not set(self.joint.values(label) or [0]) <= {sp.S.One, sp.S.NegativeOne}:
+            return None
+        plus, minus = ([f.xreplace({y: sp.Integer(side)}) for f in features] for side in (1, -1))
+        return plus if all(sp.expand(a + b) == 0 for a, b in zip(plus, minus)) else None
 
     def in_variables(self, formula: sp.Basic) -> sp.Basic:
         """A formula in the i-th point, as one in the distribution's variables."""
         names = dict(zip(self.setting.coordinates(len(self.joint.inputs)), self.joint.inputs))
         if not isinstance(self.setting.dimension, int):
             names[INPUT[POINT, COORDINATE]] = self.joint.inputs[0]  # all coordinates have its law
+            if formula.has(LABEL[POINT]) and formula.has(COORDINATE) and self._label_uses_input:
+                raise UnsupportedError(
+                    "The label depends on x1, so the coordinates are not alike. Give the dimension as a "
+                    "number."
+                )
         if self.joint.label is not None:
             names[LABEL[POINT]] = self.joint.label
         if not formula.atoms(sp.Indexed) <= names.keys():
@@ -110,6 +129,11 @@ class Problem:
                 "No exact rule applies to a formula in several points or coordinates at once."
             )
         return formula.xreplace({**names, SIZE: self.size})
+
+    @property
+    def _label_uses_input(self) -> bool:
+        joint = self.joint
+        return isinstance(joint, Network) and joint.inputs[0] in joint.ancestors(filter(None, [joint.label]))
 
     def discharge(self, setting: Setting) -> bool:
         """Drops what the setting assumed of the points, if that holds with probability 1."""

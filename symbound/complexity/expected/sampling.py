@@ -45,20 +45,23 @@ def by_sampling(problem: Problem, draws: int | None) -> Solution:
     planned = draws or simulator.draws
     # Taking centre·Σ σ_i off each supremum leaves its mean alone, and makes a point's influence small.
     centre = float(span.middle) if span.is_bounded else 0.0
-    total, is_tight, done = _simulated(problem, simulator, planned, centre)
+    total, deviation, is_tight, done = _simulated(problem, simulator, planned, centre)
     average = total * constant_bounds(nt.plain(problem.factor) / done)
     best = max(0.0, float(average.low / 2 + average.high / 2 if is_tight else average.low))
     if not np.isfinite(best):
         raise UnsupportedError("The suprema pass the range of floats. Rescale the class or the distribution.")
     story = say(
         "{}Draw {} samples with their signs, using seed {}{}, and average the suprema. {}",
-        "No exact rule applies. " * (effort.method == "auto"),
+        "No exact rule is within reach. " * (effort.method == "auto"),
         nt.Chain(sp.Symbol("m"), "=", done),
         str(effort.seed),
         say(", before time ran out on the {} that were planned", planned) if done < planned else "",
         simulator.method,
     )
     if not span.is_bounded:
+        error = deviation * float(nt.plain(problem.factor)) / math.sqrt(done)
+        if math.isfinite(error):
+            story += say(" Its standard error is about {}.", nt.Decimal(from_python(float(f"{error:.1g}"))))
         story += say(
             " No bound is known on the predictions over the support, so there is no confidence interval, and "
             "no theorem may use this number."
@@ -108,10 +111,10 @@ def _rounded(span: Span) -> tuple[sp.Expr, sp.Expr]:
 @np.errstate(all="ignore")
 def _simulated(
     problem: Problem, simulator: Simulator, planned: int, centre: float
-) -> tuple[Bounds, bool, int]:
-    """The total of the centred suprema, whether their enclosures are tight, and their number."""
+) -> tuple[Bounds, float, bool, int]:
+    """The total of the centred suprema, their deviation, whether they are tight, and their number."""
     effort, rng = problem.effort, np.random.default_rng(problem.effort.seed)
-    total, is_tight, done = iv.exactly(0.0), True, 0
+    total, squares, is_tight, done = iv.exactly(0.0), 0.0, True, 0
     with progress_bar("Samples", effort.progress) as report:
         while done < planned and not (done and effort.deadline.has_passed):
             try:
@@ -120,10 +123,12 @@ def _simulated(
                 if done and effort.deadline.has_passed:
                     break
                 raise
-            total += iv.total(drawn.suprema - iv.exactly(drawn.totals) * iv.exactly(centre))
+            centred = drawn.suprema - iv.exactly(drawn.totals) * iv.exactly(centre)
+            total, squares = total + iv.total(centred), squares + np.sum(np.square(centred.low))
             is_tight, done = is_tight and drawn.is_tight, done + count
             report(done / planned)
-    return total, is_tight, done
+    variance = np.maximum(squares - np.square(total.low) / done, 0.0) / (done - 1) if done > 1 else np.nan
+    return total, float(np.sqrt(variance)), is_tight, done
 
 
 def _guarantee(problem: Problem, span: Span, margin: sp.Expr, is_whole: bool) -> tuple[Prose, list[Equation]]:

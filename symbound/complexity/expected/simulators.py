@@ -25,7 +25,7 @@ from symbound.complexity.expected.termwise import is_linear
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
 from symbound.derivation.steps import say
-from symbound.errors import InputError
+from symbound.errors import InputError, TooLargeError
 from symbound.model.classes import KernelClass
 from symbound.model.sets.kernel import NOT_A_KERNEL
 from symbound.model.spans import Span
@@ -37,9 +37,15 @@ from symbound.suprema.scores import Formula
 
 
 def simulator_for(problem: Problem, size: int) -> Simulator:
+    if simulator := _by_corners(problem, size):
+        return simulator  # which draws only the number of times that each outcome occurs
+    if size * len(problem.variables) > limits.DRAWN_NUMBERS:
+        raise TooLargeError(
+            f"A simulated sample may hold {limits.DRAWN_NUMBERS:,} numbers. Ask for rademacher_bound, or use "
+            "fewer points."
+        )
     return (
         _by_order(problem, size)
-        or _by_corners(problem, size)
         or _by_sums(problem, size)
         or _by_kernel(problem, size)
         or by_solving(problem, size)

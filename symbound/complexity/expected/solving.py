@@ -16,10 +16,13 @@ from symbound.numerics import intervals as iv
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.sign_blocks import SignBlock
 from symbound.suprema.batches import Batch, Features
+from symbound.suprema.nonlinear import Nonlinear
 from symbound.suprema.objective import Objective
 
-_SOLVED_DRAWS = 60
-_SOLVED_OPERATIONS = 600_000
+_SOLVED_DRAWS = 60  # that share one question's budget for searches
+_SOLVED_OPERATIONS = 300_000_000
+_SETTING_UP = 2_000_000  # the operations that any sample takes
+_LISTING = 1_000  # finding a labeling costs this many times as much as scoring it
 _SIGNS_FOR_EACH = 8
 _SEARCH_TOLERANCE = 1e-3
 
@@ -50,7 +53,9 @@ def by_solving(problem: Problem, size: int) -> Simulator:
 
     # A trial sample shows the cost. It has a stream of its own, so the draws do not affect their number.
     trial = on_a_sample(np.random.default_rng([effort.seed, 1]))
-    draws = max(3, min(_SOLVED_DRAWS, _SOLVED_OPERATIONS // (1 + trial.score.operations())))
+    is_searched = any(isinstance(leaf, Nonlinear) for leaf in trial.score.leaves())
+    cost = _SETTING_UP + trial.score.operations() * (1 if is_searched else _LISTING)
+    draws = max(3, _SOLVED_OPERATIONS // cost)
     method = say("Each sample gets {} sign vectors, and the supremum for each is enclosed.", _SIGNS_FOR_EACH)
     method += trial.score.methods()
     return Simulator(draw, draws, 1, givens_of(trial), method, problem.begin(), assumed=assumed_by(trial))

@@ -1,6 +1,6 @@
 """Classes whose supremum is a sum of norms of signed sums: each term's mean follows from the sum's law."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import sympy as sp
@@ -8,16 +8,18 @@ import sympy as sp
 from symbound.complexity.averaging import LINEARITY, terms_of
 from symbound.complexity.empirical import DEFINITION
 from symbound.complexity.expected.discrete import constant_size_mean, lattice_mean
-from symbound.complexity.expected.forms import TermMean, readable
-from symbound.complexity.expected.normal import ball_mean, euclidean_mean, normal_mean
+from symbound.complexity.expected.forms import TermMean, conclude
+from symbound.complexity.expected.largest import largest_mean
+from symbound.complexity.expected.normal import normal_mean
 from symbound.complexity.expected.problem import SAMPLE, Problem, Solution, givens_of
 from symbound.complexity.expected.uniform import exponential_mean, uniform_mean
+from symbound.complexity.expected.vectors import ball_mean, euclidean_mean
 from symbound.complexity.methods import Term
 from symbound.complexity.unbounded import UNBOUNDED_DIRECTION
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import factored
-from symbound.derivation.indices import INPUT, POINT, SIGMA
+from symbound.derivation.indices import INPUT, LABEL, POINT, SIGMA
 from symbound.derivation.steps import EVALUATION, Equation, Proof, Prose, say
 from symbound.model.distributions.joint import Network
 from symbound.model.sets.ball import Ball
@@ -81,12 +83,11 @@ def _escape(problem: Problem, objective: Objective) -> Prose | None:
                 rate,
             )
     for part in objective.signed.summands():
-        if isinstance(part, Formula) and isinstance(part.form, nt.Cases) and len(part.sums) == 2:
-            if _may_differ_from_zero(problem, objective.sums.features[part.sums[1]]):
-                rate = objective.sums.features[part.sums[0]]
-                return say(
-                    "Each weight can move without limit, which changes a prediction at the rate {}.", rate
-                )
+        if not (isinstance(part, Formula) and isinstance(part.form, nt.Cases) and len(part.sums) == 2):
+            continue
+        rate, vector = (objective.sums.features[symbol] for symbol in part.sums)
+        if _may_differ_from_zero(problem, vector):
+            return say("Each weight can move without limit, which changes a prediction at the rate {}.", rate)
     return None
 
 
@@ -124,9 +125,9 @@ def by_terms(problem: Problem) -> Solution | None:
         return sp.Add(*(objective.scale * weight * value_of(mean) for weight, _, mean in terms))
 
     value = added(lambda mean: mean.value)
-    if problem.count is not None:
-        reason = say("Put in {}, and simplify.", nt.Chain(SIZE, "=", problem.size))
-        proof.equals(readable(value.xreplace({SIZE: problem.size})), EVALUATION, reason)
+    error = sp.Add(*(problem.facts.absolute(objective.scale * w) * mean.error for w, _, mean in terms))
+    if problem.count is not None or error != 0:
+        conclude(proof, problem, *(each.xreplace({SIZE: problem.size}) for each in (value, error)))
         return Solution(proof, givens_of(objective))
     if not value.has(sp.binomial, sp.Sum):
         proof.equals(factored(value), EVALUATION, say("Simplify."))
@@ -143,12 +144,7 @@ def _has_own_sum(part: Score) -> bool:
 
 
 def _rewrite(problem: Problem, body: sp.Expr, mean: TermMean) -> Rewrite:
-    before = st.Expectation(body)
-    if problem.count is None and mean.form is not None:
-        after = line = nt.Shown(mean.form, mean.value)
-    else:
-        after = readable(mean.value)
-        line = after if mean.form is None else nt.Chain(mean.form, "=", after)
+    before, (after, line) = st.Expectation(body), mean.lines(problem)
     equations = (*mean.equations, Equation(before, line))
     return Rewrite(before, after, mean.lemma, mean.reason, equations, tuple(mean.checked), table=mean.table)
 
@@ -165,16 +161,36 @@ def _mean_of(problem: Problem, objective: Objective, term: Term) -> tuple[sp.Exp
         slope = sp.Add(*(score.value({symbols[0]: side * sp.S.One}, objective.facts) for side in (1, -1))) / 2
         mean = _absolute_mean(problem, symbols[0], features[symbols[0]])
         return mean and (term.weight * slope, nt.Bars(symbols[0]), mean)
-    if isinstance(score, Block) and isinstance(ball := score.set, Ball) and ball.is_euclidean:
-        pulls = [(scale * v, scale * features[v]) for scale, v in zip(ball.scales, score.v) if v != 0]
-        norm = nt.Norm(nt.Row(*(v for v, _ in pulls)), 2)
-        mean = ball_mean(problem, [feature for _, feature in pulls])
-        return mean and (term.weight * ball.radius, norm, mean)
-    return None
+    if not (isinstance(score, Block) and isinstance(ball := score.set, Ball)):
+        return None
+    if any(ball.signs) or ball.q not in (2, sp.oo):
+        return None
+    pulls = [(scale * v, scale * features[v]) for scale, v in zip(ball.scales, score.v) if v != 0]
+    rule = ball_mean if ball.q == 2 else largest_mean
+    mean = _up_to_label(problem, [feature for _, feature in pulls], lambda plain: rule(problem, plain))
+    return mean and (term.weight * ball.radius, nt.Norm(nt.Row(*(v for v, _ in pulls)), ball.q), mean)
+
+
+def _up_to_label(
+    problem: Problem, features: Sequence[sp.Expr], rule: Callable[[Sequence[sp.Expr]], TermMean | None]
+) -> TermMean | None:
+    if (plain := problem.without_label_sign(features)) is None:
+        return rule(features)
+    lead = say(
+        "The label is {} or {}, so {} is a fair sign that is independent of the point, and the factor {} may "
+        "be dropped. ",
+        *(nt.Signed(-1), nt.Signed(1), nt.Product(SIGMA[POINT], LABEL[POINT]), LABEL[POINT]),
+    )
+    mean = rule(plain)
+    return mean and replace(mean, reason=lead + mean.reason)
 
 
 def _absolute_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
-    return next((mean for rule in _ABSOLUTE_MEANS if (mean := rule(problem, v, feature))), None)
+    def first(plain: Sequence[sp.Expr]) -> TermMean | None:
+        found = next((mean for rule in _ABSOLUTE_MEANS if (mean := rule(problem, v, plain[0]))), None)
+        return found or ball_mean(problem, plain)
+
+    return _up_to_label(problem, [feature], first)
 
 
 def _in_any_dimension(
@@ -193,7 +209,7 @@ def _in_any_dimension(
     )
     norm, feature = norms[0].args[0], objective.sums.features[v_j]
     if norm.args[1] == 2:
-        mean = euclidean_mean(problem, feature, dimension)
+        mean = _up_to_label(problem, [feature], lambda plain: euclidean_mean(problem, plain[0], dimension))
         return mean and (weight, norm, mean)
     mean = _absolute_mean(problem, v_j, feature)
     lead = say("Each of the {} coordinates adds the same mean to the norm. ", dimension)

@@ -6,7 +6,13 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.absolute import walk_mean
-from symbound.complexity.expected.forms import by_central_limit, readable, walk_value
+from symbound.complexity.expected.forms import (
+    binomial_limit,
+    binomial_mean,
+    by_central_limit,
+    readable,
+    walk_value,
+)
 from symbound.complexity.expected.problem import SAMPLE, Problem, Solution
 from symbound.complexity.expected.wrappers import Core
 from symbound.derivation import notation as nt
@@ -16,7 +22,6 @@ from symbound.model.classes import AllFunctions
 from symbound.model.setting import SIZE
 from symbound.model.statement import constant_givens
 from symbound.model.value_sets import finite_values, span_of
-from symbound.numerics.absolute_sums import binomials, walk_total
 from symbound.shattering.lemmas import ALL_FUNCTIONS
 
 BINOMIAL_COUNT = Lemma(
@@ -25,8 +30,7 @@ BINOMIAL_COUNT = Lemma(
     "Among n independent draws, a point of probability p occurs m times with probability "
     "C(n, m) p^m (1 - p)^(n - m).",
 )
-_M, _P, _X, _A = sp.Symbol("m", integer=True), sp.Symbol("p"), sp.Symbol("x"), sp.IndexedBase("a")
-_SYMBOLIC_POINTS = 30
+_M, _X, _A = sp.Symbol("m", integer=True), sp.Symbol("x"), sp.IndexedBase("a")
 
 
 def by_distinct_points(problem: Problem) -> Solution | None:
@@ -84,7 +88,7 @@ def _masses(problem: Problem) -> Counter[sp.Expr] | None:
             if not any(problem.facts.nonzero(a - b) for a, b in zip(point, other)):
                 return None
     masses, count = Counter(outcomes.values()), problem.count or 1
-    most = limits.BINOMIAL_TERMS if all(mass.is_Rational for mass in masses) else 4 * _SYMBOLIC_POINTS
+    most = binomial_limit(masses)
     return masses if count <= most and len(masses) * count <= 10 * most else None
 
 
@@ -115,17 +119,8 @@ def _add_binomial_sums(problem: Problem, proof: Proof, factor: sp.Expr, masses: 
         )
         table = Table(((_M,), (_A[_M],), *header), tuple(rows))
     proof.equals(total, BINOMIAL_COUNT, reason, table=table)
-    value = sp.Add(*(points * _mean_distance(n, mass) for mass, points in masses.items()))
+    distances = [walk_value(sp.Integer(m)) for m in range(n + 1)]
+    value = sp.Add(*(points * binomial_mean(distances, mass) for mass, points in masses.items()))
     value = sp.expand(value * nt.plain(factor).xreplace({SIZE: problem.size}))
     reason = say("Put in {}, and add up.", nt.Chain(SIZE, "=", problem.size))
     proof.equals(readable(value), EVALUATION, reason)
-
-
-def _mean_distance(n: int, mass: sp.Expr) -> sp.Expr:
-    weights = [ways * walk_total(m) << (n - m) for m, ways in enumerate(binomials(n))]
-    if mass.is_Rational:
-        total = sum(weight * mass.p**m * (mass.q - mass.p) ** (n - m) for m, weight in enumerate(weights))
-        return sp.Rational(total, (2 * mass.q) ** n)
-    p = sp.Poly(_P, _P)
-    polynomial = sum(weight * p**m * (1 - p) ** (n - m) for m, weight in enumerate(weights))
-    return sp.Poly(polynomial, _P).as_expr().xreplace({_P: mass}) / 2**n

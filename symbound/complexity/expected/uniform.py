@@ -5,7 +5,7 @@ import math
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.expected.forms import TermMean, by_central_limit, sum_from_zero, summed
+from symbound.complexity.expected.forms import TermMean, at_size, by_central_limit, sum_from_zero, summed
 from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -33,7 +33,7 @@ _J, _K = sp.symbols("j k", integer=True)
 _T, _Z, _G = sp.Symbol("T"), sp.Symbol("z", real=True), sp.Symbol("G")
 
 
-def _as_line(problem: Problem, feature: sp.Expr) -> tuple[Law, sp.Expr, sp.Expr] | None:
+def as_line(problem: Problem, feature: sp.Expr) -> tuple[Law, sp.Expr, sp.Expr] | None:
     """(law, slope, level), if the feature is slope·t + level for one variable t with a law of its own."""
     if not isinstance(joint := problem.joint, Network):
         return None
@@ -50,7 +50,7 @@ def _uniform(low: sp.Expr | int, high: sp.Expr | int) -> sp.Expr:
 
 
 def uniform_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
-    law, slope, level = _as_line(problem, feature) or (None, 0, 0)
+    law, slope, level = as_line(problem, feature) or (None, 0, 0)
     if not isinstance(law, Uniform):
         return None
     facts = problem.facts
@@ -171,8 +171,8 @@ def _off_centre(
 
 
 def exponential_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
-    law, slope, level = _as_line(problem, feature) or (None, 0, 0)
-    if not isinstance(law, Exponential) or level != 0 or (problem.count or 0) > limits.BINOMIAL_TERMS:
+    law, slope, level = as_line(problem, feature) or (None, 0, 0)
+    if not isinstance(law, Exponential) or level != 0:
         return None
     scale = problem.facts.absolute(slope) / law.rate
     reason = say(
@@ -194,5 +194,8 @@ def exponential_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean
     )
     form = nt.Product(nt.Over(2 * scale, nt.Root(sp.pi)), ratio)
     checked = [say("{} is exponential, with mean {}", nt.Bars(feature), scale)]
+    if (problem.count or 0) > limits.BINOMIAL_TERMS:
+        value, error = at_size(2 * nt.plain(ratio) / sp.sqrt(sp.pi), problem)
+        return TermMean(form, scale * value, LAPLACE_SUM, reason, checked, error=scale * error)
     value = nt.plain(form).xreplace({SIZE: problem.size})
     return TermMean(form, value, LAPLACE_SUM, reason, checked, by_central_limit(2 * scale**2))

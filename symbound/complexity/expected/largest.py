@@ -1,0 +1,78 @@
+"""The maximum norm of a vector of signed sums of normal features."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+
+from symbound.complexity.expected.forms import TermMean, as_estimate
+from symbound.complexity.expected.problem import Problem
+from symbound.complexity.expected.quadrature import mean_largest
+from symbound.complexity.expected.vectors import (
+    INTEGRATED_COORDINATES,
+    are_independent_and_centred,
+    splits_of,
+    unit_of,
+)
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import COORDINATE
+from symbound.derivation.steps import Lemma, say
+from symbound.model.setting import SIZE
+
+NORMAL_MAXIMUM = Lemma(
+    "normal-maximum",
+    "The largest of normal variables",
+    "For independent centred normal u_j with standard deviations s_j, E max |u_j| is the integral over t > 0 "
+    "of 1 - Π erf(t/(s_j sqrt(2))). For two of them, it is sqrt(2 (s_1² + s_2²)/π).",
+    ("the features are independent and centred normal",),
+)
+
+
+def largest_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | None:
+    """E‖v‖_∞ for the vector of these features' signed sums."""
+    splits = splits_of(problem, features)
+    if splits is None or not are_independent_and_centred(problem, splits):
+        return None
+    variances, s_j = [split.variance for split in splits], sp.IndexedBase(problem.letter("s"))[COORDINATE]
+    deviations = list(map(sp.sqrt, variances))
+    reason = say(
+        "A sign does not change a centred normal vector. So the signed sums are independent and centred "
+        "normal, with standard deviations {}, where {}. ",
+        nt.Product(s_j, nt.Root(SIZE)),
+        nt.Chain(s_j, "=", deviations[0])
+        if len(set(variances)) == 1
+        else nt.Chain(s_j.base.label, "=", nt.row(deviations)),
+    )
+    checked = [say("the {} are independent and centred normal", nt.Listing(*features))]
+    if len(splits) == 2:
+        a, b = sp.symbols("a b")
+        reason += say(
+            "Now {}, and both the sum and the difference are centred normal with variance {}. The mean "
+            "distance of such a variable from 0 is {} times its standard deviation.",
+            nt.Chain(nt.Largest(nt.Bars(a), nt.Bars(b)), "=", (abs(a + b) + abs(a - b)) / 2),
+            SIZE * sum(variances),
+            nt.Root(nt.Over(2, sp.pi)),
+        )
+        form = nt.Root(nt.Over(2 * SIZE * sum(variances), sp.pi))
+        return TermMean(form, nt.plain(form).xreplace({SIZE: problem.size}), NORMAL_MAXIMUM, reason, checked)
+    if problem.effort.method == "exact" or (unit := unit_of(problem, splits)) is None:
+        return None
+    scaled = [sp.cancel(variance / unit**2) for variance in variances]
+    if len(set(scaled)) > INTEGRATED_COORDINATES or not all(v.is_number and v.is_positive for v in scaled):
+        return None
+    if (found := as_estimate(mean_largest(scaled))) is None:
+        return None
+    t = problem.letter("t")
+    factors = (
+        (nt.Call(nt.Mark("erf"), nt.Over(t, nt.product(s, nt.Root(2)))), deviations.count(s))
+        for s in dict.fromkeys(deviations)
+    )
+    below = nt.product(*(factor if times == 1 else nt.Power(factor, times) for factor, times in factors))
+    reason += say(
+        "All of them lie within {} of 0 with probability {}. The mean of a variable that is not negative is "
+        "the integral of the probability that it exceeds {}.",
+        *(nt.Product(t, nt.Root(SIZE)), below, t),
+    )
+    form = nt.Product(nt.Root(SIZE), st.Integral(nt.Terms(1, nt.Product(-1, below)), t, 0, sp.oo))
+    size = unit * sp.sqrt(problem.size)
+    return TermMean(form, size * found[0], NORMAL_MAXIMUM, reason, checked, error=size * found[1])

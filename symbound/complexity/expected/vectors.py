@@ -1,0 +1,165 @@
+"""The Euclidean norm of a vector of signed sums of normal features."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+
+from symbound import limits
+from symbound.complexity.expected.forms import TermMean, as_estimate
+from symbound.complexity.expected.normal import Split, split_of, written_normal
+from symbound.complexity.expected.problem import Problem
+from symbound.complexity.expected.quadrature import mean_length
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.arranging import factored
+from symbound.derivation.steps import Equation, Lemma, Prose, say
+from symbound.model.setting import SIZE
+
+INTEGRATED_COORDINATES = 30  # of a normal vector that is not isotropic
+
+CHI_MEAN = Lemma(
+    "chi-mean",
+    "The length of a normal vector",
+    "A vector of d independent standard normal coordinates has mean length sqrt(2) Γ((d + 1)/2)/Γ(d/2).",
+    ("the coordinates are independent", "they are centred normal, with one standard deviation"),
+)
+NORMAL_LENGTH = Lemma(
+    "normal-length",
+    "The length as an integral",
+    "‖u‖ is the integral over t > 0 of (1 - exp(-t‖u‖²/2))/sqrt(2π t³). For a normal u with mean μ and "
+    "covariance C, that exponential has mean exp(-t<μ, (I + tC)^-1 μ>/2)/sqrt(det(I + tC)).",
+    ("the features are jointly normal",),
+)
+
+
+def splits_of(problem: Problem, features: Sequence[sp.Expr]) -> list[Split] | None:
+    """If the features are jointly normal. A constant counts as normal."""
+    splits = [split for feature in features if (split := split_of(problem, feature))]
+    is_normal = len(splits) == len(features) and not any(split.rest.has(sp.Dummy) for split in splits)
+    return splits if is_normal and any(split.variance != 0 for split in splits) else None
+
+
+def are_independent_and_centred(problem: Problem, splits: Sequence[Split]) -> bool:
+    sources = [source for split in splits for source in split.loadings]
+    if any(split.rest != 0 for split in splits):
+        return False
+    return len(set(sources)) == len(sources) or (
+        len(splits) <= INTEGRATED_COORDINATES
+        and all(problem.facts.zero(a.covariance(b)) for k, a in enumerate(splits) for b in splits[:k])
+    )
+
+
+def unit_of(problem: Problem, splits: Sequence[Split]) -> sp.Expr | None:
+    """The symbolic factor of the first variance, which the others may share."""
+    variance = sp.factor(next(split.variance for split in splits if split.variance != 0))
+    unit = variance.as_independent(*variance.free_symbols, as_Add=False)[1]
+    unit = sp.S.One if variance.is_number else unit
+    return sp.sqrt(unit) if problem.facts.positive(unit) else None
+
+
+def ball_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | None:
+    """E‖v‖_2 for the vector of these features' signed sums."""
+    if (splits := splits_of(problem, features)) is None:
+        return None
+    variance = splits[0].variance
+    if are_independent_and_centred(problem, splits) and all(
+        problem.facts.zero(split.variance - variance) for split in splits
+    ):
+        return _chi(problem, nt.Listing(*features), sp.sqrt(variance), sp.Integer(len(features)))
+    return _integrated(problem, features, splits)
+
+
+def euclidean_mean(problem: Problem, feature: sp.Expr, dimension: sp.Expr) -> TermMean | None:
+    """The same for a symbolic number of coordinates, of which `feature` is a multiple of any one."""
+    split = split_of(problem, feature)
+    if split is None or split.rest != 0 or set(split.loadings) != set(problem.joint.inputs):
+        return None
+    return _chi(problem, feature, sp.sqrt(split.variance), dimension)
+
+
+def _chi(problem: Problem, features: sp.Expr, deviation: sp.Expr, dimension: sp.Expr) -> TermMean:
+    def ratio(d: sp.Expr) -> sp.Expr:
+        halves = (d + 1) / 2, d / 2
+        return nt.Over(*(nt.Shown(nt.Call(nt.Mark("gamma"), factored(h)), sp.gamma(h)) for h in halves))
+
+    d = dimension if dimension.is_Symbol else problem.letter("d", positive=True)
+    reason: Prose = say(
+        "A sign does not change a centred normal vector. So the signed sums are {} independent normal "
+        "variables with mean 0 and standard deviation {}. The length of a standard normal vector in {} "
+        "dimensions has the chi distribution, whose mean is {}.",
+        dimension,
+        nt.product(deviation, nt.Root(SIZE)),
+        d,
+        nt.Product(nt.Root(2), ratio(d)),
+    )
+    form = nt.product(deviation, nt.Root(2 * SIZE), ratio(dimension))
+    checked = [say("the {} are independent, and each is {}", features, written_normal(0, deviation))]
+    return TermMean(form, nt.plain(form).xreplace({SIZE: problem.size}), CHI_MEAN, reason, checked)
+
+
+def _integrated(problem: Problem, features: Sequence[sp.Expr], splits: Sequence[Split]) -> TermMean | None:
+    unit, is_centred = unit_of(problem, splits), all(split.rest == 0 for split in splits)
+    if problem.effort.method == "exact" or unit is None or len(splits) > INTEGRATED_COORDINATES:
+        return None
+    if not is_centred and not 0 < (problem.count or 0) <= limits.BINOMIAL_TERMS:
+        return None
+    covariance = sp.Matrix([[a.covariance(b) for a in splits] for b in splits])
+    mean = sp.Matrix([split.rest for split in splits])
+    scaled = (covariance / unit**2).applyfunc(sp.cancel), (mean / unit).applyfunc(sp.cancel)
+    if any(part.free_symbols for part in scaled):
+        return None
+    if (found := as_estimate(mean_length(*scaled, problem.count or 1))) is None:
+        return None
+    form, reason, equations = _written_length(problem, covariance, mean)
+    size = unit * sp.sqrt(problem.size)
+    return TermMean(
+        form,
+        size * found[0],
+        NORMAL_LENGTH,
+        reason,
+        [say("the features are {}", nt.Listing(*features))],
+        equations=equations,
+        error=size * found[1],
+    )
+
+
+def _written_length(
+    problem: Problem, covariance: sp.Matrix, mean: sp.Matrix
+) -> tuple[sp.Expr, Prose, list[Equation]]:
+    t, c, mu, k, g, u, d = map(problem.letter, ("t", "C", "mu", "k", "g", "u", "Delta"))
+    spread, root = nt.Terms(problem.letter("I"), nt.Product(t, c)), nt.Root(nt.Call(d, t))
+    if covariance.is_diagonal():
+        entries = say("is diagonal, with entries {}", nt.Listing(*covariance.diagonal()))
+    else:
+        entries = say("has the rows {}", nt.Listing(*map(nt.row, covariance.tolist())))
+    reason = say(
+        "The features of a point are jointly normal, with mean {}. Their covariance matrix {} {}. Let {} be "
+        "the vector of signed sums, divided by {}. ",
+        *(nt.Chain(mu, "=", nt.row(list(mean))), c, entries, u, nt.Root(SIZE)),
+    )
+    if any(mean):
+        total = nt.Terms(2 * k, -SIZE)
+        reason += say(
+            "The number {} of positive signs is binomial. Given {}, the vector {} is normal with mean {} and "
+            "covariance {}. ",
+            *(k, k, u, nt.Over(nt.Product(total, mu), nt.Root(SIZE)), c),
+        )
+        pull = nt.Over(nt.Product(t, nt.Power(total, 2)), 2 * SIZE)
+        power = nt.Product(-1, pull, nt.Inner(mu, nt.Product(nt.Power(spread, -1), mu)))
+        transform = nt.Over(st.Expectation(st.Exp(power), k), root)
+    else:
+        reason += say("A sign does not change a centred normal law, so {} has that law too. ", u)
+        transform = nt.Over(1, root)
+
+    def integrand(part: sp.Expr) -> sp.Expr:
+        return nt.Over(nt.Terms(1, nt.Product(-1, part)), nt.Root(nt.Product(2, sp.pi, t**3)))
+
+    exponential = st.Exp(nt.Product(-1, nt.Over(nt.Product(t, nt.Power(nt.Norm(u, 2), 2)), 2)))
+    reason += say(
+        "For any vector, {}. The mean {} of the exponential is a Gaussian integral, in which {} is the "
+        "determinant of {}.",
+        nt.Chain(nt.Norm(u, 2), "=", st.Integral(integrand(exponential), t, 0, sp.oo)),
+        *(nt.Call(g, t), nt.Call(d, t), spread),
+    )
+    form = nt.Product(nt.Root(SIZE), st.Integral(integrand(nt.Call(g, t)), t, 0, sp.oo))
+    return form, reason, [Equation(nt.Call(g, t), transform)]

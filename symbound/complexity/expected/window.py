@@ -1,0 +1,88 @@
+"""A threshold that can move in only part of a continuous distribution's support."""
+
+import sympy as sp
+
+from symbound.complexity.binary import threshold_mean
+from symbound.complexity.expected.forms import binomial_limit, binomial_mean, readable, walk_value
+from symbound.complexity.expected.line import on_the_line
+from symbound.complexity.expected.problem import SAMPLE, Problem, Solution
+from symbound.complexity.expected.uniform import as_line
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
+from symbound.model.distributions.laws import Exponential, Law, Mixture, Normal, Uniform
+from symbound.model.setting import SIZE
+from symbound.numerics.absolute_sums import walk_total
+from symbound.numerics.facts import Facts
+
+THRESHOLD_WINDOW = Lemma(
+    "threshold-window",
+    "Count the points in reach",
+    "If a threshold moves in an interval of probability p, the points outside it have fixed labels and add a "
+    "sum of mean 0. The number inside is binomial, and on those the threshold can cut anywhere.",
+    ("the feature has no atoms", "no absolute value"),
+)
+
+
+def _below(law: Law, t: sp.Expr, facts: Facts) -> sp.Expr:
+    """The distribution function of a continuous law."""
+    if t.is_infinite:
+        return sp.Integer(int(t is sp.oo))
+    if isinstance(law, Normal):
+        return (1 + sp.erf((t - law.mean) / (law.deviation * sp.sqrt(2)))) / 2
+    if isinstance(law, Exponential):
+        return 1 - sp.exp(-law.rate * facts.maximum([t, sp.S.Zero]))
+    if isinstance(law, Uniform):
+        clipped = -facts.maximum([-facts.maximum([t, law.low]), -law.high])
+        return sp.cancel((clipped - law.low) / (law.high - law.low))
+    assert isinstance(law, Mixture)
+    return sp.Add(*(w * _below(part, t, facts) for w, part in zip(law.weights, law.parts) if w != 0))
+
+
+def by_window(problem: Problem) -> Solution | None:
+    line = None if problem.convention.is_absolute else on_the_line(problem)
+    if line is None or not line.has_one_cut or sorted(line.family.changes) != [0, 1]:
+        return None
+    feature, room, facts = line.family.feature, line.family.room, problem.facts
+    law, slope, level = as_line(problem, feature) or (None, sp.S.Zero, sp.S.Zero)
+    if law is None or not law.is_atomless or not (facts.positive(slope) or facts.positive(-slope)):
+        return None
+    side = facts.sign(slope)
+    low, high = (
+        _below(law, side * end if end.is_infinite else (end - level) / slope, facts)
+        for end in (room.low, room.high)
+    )
+    mass, n = side * (high - low), problem.count
+    if (n or 0) > binomial_limit([mass]):
+        return None
+    m, p, count, b = problem.letter("m", integer=True), *map(problem.letter, "pNb")
+    form, why = threshold_mean(m)
+    window, scale = nt.Span(room.low, room.high, "()"), line.scale
+    reason = say(
+        "Where {} lies outside {}, all hypotheses agree, so those points add a signed sum of mean 0. Let {} "
+        "be the number of the other points. They are distinct with probability 1, and the threshold can cut "
+        "them anywhere. ",
+        *(feature, window, count),
+    )
+    reason += why + say(" Call this mean {}.", st.Sub(b, m)) + line.recoding()
+    proof, factor = line.core.begin(line.weight), nt.product(scale, problem.convention.factor(SIZE))
+    proof.equals(
+        nt.product(factor, st.Expectation(st.Sub(b, count), SAMPLE)),
+        THRESHOLD_WINDOW,
+        reason,
+        checked=[say("{} has a continuous law", feature)],
+        equations=[Equation(st.Sub(b, m), form), Equation(st.Sub(b, 0), sp.S.Zero)],
+    )
+    chance = nt.Binomial(SIZE, m), nt.Power(p, m), nt.Power(nt.Terms(1, -p), SIZE - m)
+    total = nt.product(factor, nt.Total(nt.Product(*chance, st.Sub(b, m)), m, SIZE))
+    if n is None:
+        term = sp.binomial(SIZE, m) * mass**m * sp.Pow(1 - mass, SIZE - m)
+        value = sp.Sum(term * (walk_value(m) + walk_value(m + 1) - 1), (m, 1, SIZE))
+        total = nt.Shown(total, nt.plain(factor) * value)
+    reason = say("Each point lies in {} with probability {}, so {} is binomial.", window, p, count)
+    proof.equals(total, THRESHOLD_WINDOW, reason, equations=[Equation(p, mass)])
+    if n is not None:
+        gains = [sp.Rational(2 * walk_total(k) + walk_total(k + 1), 2 ** (k + 1)) - 1 for k in range(n + 1)]
+        reason = say("Put in {}, and add up.", nt.Chain(SIZE, "=", problem.size))
+        proof.equals(readable(scale * binomial_mean(gains, mass) / n), EVALUATION, reason)
+    return Solution(proof, line.givens)
