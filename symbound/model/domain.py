@@ -13,10 +13,11 @@ from symbound.language.meaning import Reader, Requirement
 from symbound.model.columns import column_bounds
 from symbound.model.extents import Coordinates, Extent, extent_of, in_any_dimension, norm_of
 from symbound.model.instance import check_coordinates, constraints_of
-from symbound.model.recognition.constraints import Relation
+from symbound.model.recognition.constraints import Constraint, Relation
 from symbound.model.setting import Setting
 from symbound.model.spans import Span, hull, largest, scaled, span_of
 from symbound.numerics import intervals as iv
+from symbound.numerics.derivatives import Step
 from symbound.numerics.facts import Facts
 from symbound.numerics.ranking import smallest
 from symbound.numerics.rounding import short_decimal
@@ -33,6 +34,7 @@ def square_of(vector: Coordinates) -> sp.Expr:
 class Domain(ABC):
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
+        self.has_read_points = False  # whether any answer so far depended on observed values
 
     @property
     def facts(self) -> Facts:
@@ -89,7 +91,7 @@ class Domain(ABC):
     def _leaves(self, formula: sp.Expr, known: Mapping[sp.Expr, Span]) -> Iterator[tuple[sp.Expr, Span]]:
         if formula in known or not formula.has(sp.Indexed):
             return
-        if isinstance(formula, sp.Expr) and not formula.has(*known):
+        if isinstance(formula, sp.Expr) and not formula.has(Step, *known):
             yield formula, self.span(formula)
             return
         for part in formula.args:
@@ -114,7 +116,7 @@ class Declared(Domain):
         *point, label = variables
         scope = setting.scope({"x": tuple(point)}) | {"y": label}
         scope |= dict.fromkeys(sample._dimension_names if sample else (), sp.S.Zero + setting.dimension)
-        constraints = []
+        constraints: list[Constraint] = []
         for clause in sample._support if sample else ():
             check_coordinates(clause, scope)
             constraints += constraints_of(clause, Reader(scope), set(variables))
@@ -193,6 +195,7 @@ class Observed(Domain):
 
     def _exact(self, formula: sp.Expr) -> tuple[sp.Expr, ...] | None:
         setting = self.setting
+        self.has_read_points = True
         has_symbols = formula.has(*setting.symbols.values()) or not setting.is_stored_as_floats
         if setting.size * len(formula.atoms(sp.Indexed)) > _EXACT_CELLS and not has_symbols:
             return None

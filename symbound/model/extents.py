@@ -168,6 +168,8 @@ def extent_of(
             if own[:1] and own[0] in joint and all(isinstance(factor, Interval) for factor in factors):
                 continue
         extent.loose.update(variables if own[:1] and own[0] in joint else ())
+    for symbol in (s for s in symbols if not extent.spans[s].is_bounded):
+        _learn_singly(extent, symbol, [c for c in pieces[0][1] if symbol in c.free_symbols], knowledge)
     for constraint in joint:
         extent.balls += _simplex(constraint, symbols, extent, knowledge.facts)
     linked = tuple(s for s in symbols if s in extent.loose)
@@ -176,6 +178,17 @@ def extent_of(
             for factor in recognise(symbols, flat, knowledge):
                 _learn(extent, factor, knowledge.facts, False)
     return extent
+
+
+def _learn_singly(extent: Extent, symbol: sp.Symbol, own: Sequence[Constraint], knowledge: Knowledge) -> None:
+    """One constraint that cannot be read must not hide the others."""
+    before = extent.spans[symbol]
+    for constraint in own:
+        with suppress(UnsupportedError):
+            for factor in recognise([symbol], [constraint], knowledge):
+                _learn(extent, factor, knowledge.facts, False)
+    if extent.spans[symbol] != before:
+        extent.loose.add(symbol)
 
 
 def _learn(extent: Extent, factor: Factor, facts: Facts, is_alone: bool) -> None:

@@ -34,6 +34,7 @@ class Generic:
     instance: Instance  # in three dimensions, if the dimension is a symbol
     extent: Extent
     vectors: dict[sp.Expr, Vector]  # each general coordinate, with the instance's own
+    larger: Instance | None = None  # in four dimensions, if the dimension is a symbol
 
     @classmethod
     def of(cls, declaration: Declaration, domain: Domain) -> "Generic":
@@ -58,7 +59,8 @@ class Generic:
             )
             for each, names in ((instance, {}), (again, alike))
         ]
-        return cls(declaration, domain, instance, in_any_dimension(probes, setting.dimension), probes[0][1])
+        extent = in_any_dimension(probes, setting.dimension)
+        return cls(declaration, domain, instance, extent, probes[0][1], again)
 
     @property
     def setting(self) -> Setting:
@@ -128,11 +130,11 @@ class Generic:
 
     def count(self, formula: sp.Basic) -> sp.Expr | None:
         """At least the number of values that the formula's parameters take together, if that is finite."""
-        left, counts = formula.free_symbols & self.parameters, []
+        left, total = formula.free_symbols & self.parameters, sp.S.One
         for variables, count in sorted(self.extent.counts.items(), key=lambda item: -len(item[0])):
             if not left.isdisjoint(variables):
-                left, counts = left - set(variables), [*counts, count]
-        return None if left else sp.Mul(*counts)
+                left, total = left - set(variables), total * count
+        return None if left else total
 
     def rows(self) -> list[Vector]:
         """The distinct predictions on the sample, for parameters that take finitely many values."""
@@ -176,12 +178,27 @@ class Generic:
         stated += [f"{name} > 0" for name in self.setting.constants.positive_by_default]
         stated += [f"{name} in R" for name in self.setting.constants.names]
         try:
-            where = [*clauses, *(f"{name} in R" for name in own)]
+            where = [*clauses, *(f"{name} in R{self._power_of(name)}" for name in own)]
             return HypothesisClass(
                 node.place.text, where, inputs=declaration.inputs, constants=stated or None
             )
         except InputError:
             return None
+
+    def _power_of(self, name: str) -> str:
+        vector = self.instance.vectors.get(name, ())
+        return f"^{len(vector)}" if len(vector) > 1 and vector not in self.vectors.values() else ""
+
+    def rescaled(self, formula: sp.Expr, factor: int) -> sp.Expr:
+        """With every parameter multiplied by the factor. A sum that vanishes or changes sign shows it."""
+        moved = {symbol: factor * symbol for symbol in self.parameters}
+        sums = {}
+        for total in formula.atoms(sp.Sum):
+            if (term := total.function.xreplace(moved)) == 0:
+                sums[total] = sp.S.Zero
+            elif sp.expand_mul(term + total.function) == 0:
+                sums[total] = -total
+        return formula.xreplace(moved | sums)
 
     def allows(self, point: dict[sp.Symbol, sp.Expr]) -> bool:
         """Whether values of the instance's parameters surely meet its constraints."""
@@ -194,6 +211,8 @@ class Generic:
 
     @cached_property
     def allows_zero(self) -> bool:
+        if self.larger and _at_zero(self.larger) != _at_zero(self.instance):
+            return False  # 0 may leave the set as the dimension grows, as it leaves norm(w - 1, 2) <= 2
         return self.allows(dict.fromkeys(self.instance.parameters, sp.S.Zero))
 
     @cached_property
@@ -207,3 +226,10 @@ class Generic:
         return relations == {
             (operator, sp.expand(excess.xreplace(opposite))) for operator, excess in relations
         }
+
+
+def _at_zero(instance: Instance) -> set[sp.Expr]:
+    """By how much the parameters 0 meet or miss each comparison."""
+    zero = dict.fromkeys(instance.parameters, sp.S.Zero)
+    clauses = (c for c in instance.constraints if not isinstance(c, Among))
+    return {(r.lhs - r.rhs).xreplace(zero) for c in clauses for r in c.atoms(sp.Rel)}

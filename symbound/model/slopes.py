@@ -49,6 +49,8 @@ def is_continuous(formula: sp.Expr, box: Mapping[sp.Expr, Span], domain: Domain)
         return False
     divisors = [power.base for power in formula.atoms(sp.Pow) if not power.exp.is_positive]
     divisors += [call.args[0] for call in formula.atoms(sp.log)]
+    divisors += [sp.cos(call.args[0]) for call in formula.atoms(sp.tan)]
+    divisors += [sp.sin(call.args[0]) for call in formula.atoms(sp.cot)]
     return all(
         domain.facts.positive(domain.span_with(divisor, box).absolute(domain.facts).low)
         for divisor in divisors

@@ -259,6 +259,11 @@ def _narrowed(expression: sp.Expr, known: Mapping[sp.Expr, Span], found: Span, f
     margin = sp.Rational(high - low) / 100
     ends = []
     for own, side, end in ((found.low, -1, low), (found.high, 1, high)):
-        decimal = short_decimal(sp.Rational(end), side, 4)
+        # Rounding leaves an end of 0 as some 1e-300, which would be written out in full.
+        is_tiny = 0 < abs(end) < margin / 10**4
+        near = (
+            (short_decimal(margin / 10**4, 1, 1) * side if side * end > 0 else sp.S.Zero) if is_tiny else end
+        )
+        decimal = short_decimal(sp.Rational(near), side, 4)
         ends.append(decimal if own.is_infinite or facts.positive(side * (own - decimal) - margin) else own)
     return Span(*ends)

@@ -1,6 +1,7 @@
 """The leading term of a formula as n grows. sympy's `limit` is not trusted with it."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import sympy as sp
 
@@ -35,7 +36,7 @@ class Order:
     def __mul__(self, other: "Order") -> "Order":
         return Order(self.coefficient * other.coefficient, self.power + other.power, self.logs + other.logs)
 
-    def __pow__(self, exponent: sp.Expr | int) -> "Order":
+    def raised(self, exponent: sp.Expr) -> "Order":
         return Order(self.coefficient**exponent, self.power * exponent, self.logs * exponent)
 
 
@@ -51,21 +52,21 @@ def leading(formula: sp.Expr, n: sp.Symbol) -> Order | None:
         return _logarithm(formula.args[0], n)
     if isinstance(formula, BinomialSum | sp.binomial) and not formula.args[1].has(n):
         top = leading(formula.args[0], n)
-        return (
-            top ** formula.args[1] * Order(1 / sp.factorial(formula.args[1], evaluate=False))
-            if top and top.trend == 1
-            else None
-        )
+        if top is None or top.trend != 1:
+            return None
+        return Order(1 / sp.factorial(formula.args[1], evaluate=False)) * top.raised(formula.args[1])
     parts = [order for part in formula.args if (order := leading(part, n))]
     if len(parts) < len(formula.args):
         return None
     if formula.is_Pow and not formula.exp.has(n):
-        return parts[0] ** formula.exp
+        return parts[0].raised(formula.exp)
     if formula.is_Mul:
-        return sp.prod(parts, Order(sp.S.One))  # type: ignore[no-any-return]
-    if formula.is_Add or (
-        isinstance(formula, sp.Max | sp.Min) and all(p.coefficient.is_positive for p in parts)
-    ):
+        return reduce(Order.__mul__, parts)
+    is_max = isinstance(formula, sp.Max) and all(p.coefficient.is_positive for p in parts)
+    is_min = isinstance(formula, sp.Min) and all(p.coefficient.is_nonnegative for p in parts)
+    if is_min and any(p.coefficient == 0 for p in parts):
+        return Order(sp.S.Zero)
+    if formula.is_Add or is_max or is_min:
         return _dominant(parts, formula.func)
     return None
 
@@ -91,7 +92,11 @@ def _logarithm(inside: sp.Expr, n: sp.Symbol) -> Order | None:
         return leading(exponent * sp.log(base), n)
     order = leading(inside, n)
     if order is None or order.trend is None:
-        return None
+        # A degree such as d - 1 may be 0. The logarithm is then smaller still than this says.
+        terms = [leading(term, n) for term in sp.Add.make_args(inside)]
+        degrees = [t.power for t in terms if t and t.logs == 0 and t.coefficient.is_positive]
+        is_polynomial = len(degrees) == len(terms) and all(degree.is_nonnegative for degree in degrees)
+        return Order(sp.Max(*degrees), sp.S.Zero, sp.S.One) if is_polynomial else None
     if order.power != 0:
         return Order(order.power, sp.S.Zero, sp.S.One)
     return Order(sp.log(order.coefficient)) if order.trend == 0 and order.coefficient != 1 else None

@@ -9,18 +9,21 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, listed, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, TooLargeError, UnsupportedError
 from symbound.language.meaning import Reader
 from symbound.model.classes import FiniteClass, FunctionClass
 from symbound.model.described import AbstractClass
 from symbound.model.setting import SIZE, Setting
 from symbound.numerics.balls import ball
 from symbound.numerics.binomials import BinomialSum
+from symbound.numerics.facts import Facts
+from symbound.numerics.leading import leading
 from symbound.numerics.ranking import smallest
 from symbound.numerics.rounding import short_decimal
 from symbound.shattering.ceilings import VC_FINITE
 from symbound.shattering.growth import growth_function
 from symbound.shattering.lemmas import SAUER_SHELAH
+from symbound.shattering.subject import setting_without_points
 from symbound.shattering.vc import vc_dimension
 
 GROWTH_FORMS = ("best", "sauer", "polynomial", "exponential")
@@ -34,6 +37,7 @@ SAUER_EXPONENTIAL = Lemma(
     "sauer-exponential", "A simpler bound", "C(n, 0) + ... + C(n, d) <= (e n/d)^d.", ("n >= d >= 1",)
 )
 _LONGEST_LOG = 200  # beyond which a sum is not worked out exactly
+_LARGEST_EXPONENT = 1000  # of a power that has to be written out, because symbols stand beside it
 
 
 def check_growth_form(form: object) -> None:
@@ -63,6 +67,15 @@ class Capacity:
     def _dimension(self) -> int | None:
         return self.setting.dimension if isinstance(self.setting.dimension, int) else None
 
+    @cached_property
+    def _own_names(self) -> dict[sp.Expr, sp.Expr]:
+        """Asked without the sample, a question may have another name for the dimension."""
+        other = setting_without_points(self.hypotheses, self._dimension).dimension
+        return {other: self.setting.dimension} if isinstance(other, sp.Symbol) else {}
+
+    def _reworded(self, prose: Prose) -> Prose:
+        return tuple(item if isinstance(item, str) else item.xreplace(self._own_names) for item in prose)
+
     def stated(self, key: str) -> sp.Expr | None:
         if isinstance(self.hypotheses, FiniteClass):
             return sp.Integer(len(self.hypotheses._grid.cells)) if key == "size" else None
@@ -89,7 +102,8 @@ class Capacity:
                 "The VC dimension is infinite, or no bound on it is known, so Sauer's lemma does not apply."
             )
         why = [step.reason for step in found.derivation if step.relation == "≤"]
-        return found.upper, listed([say("The VC dimension is at most {}.", found.upper), *why[-1:]], " ")
+        reason = listed([say("The VC dimension is at most {}.", found.upper), *why[-1:]], " ")
+        return found.upper.xreplace(self._own_names), self._reworded(reason)
 
     def log_growth(self, name: sp.Expr, written: sp.Expr, size: sp.Expr, form: str = "best") -> LogGrowth:
         """At `size` points, which the lines call `written`."""
@@ -113,14 +127,15 @@ class Capacity:
 
     def _by_formula(self, proof: Proof, written: sp.Expr, size: sp.Expr) -> LogGrowth:
         found = self._growth
-        formula = found.value.replace(sp.Sum, lambda term, ends: BinomialSum(term.args[0], ends[2]))
+        formula = found.upper.replace(sp.Sum, lambda term, ends: BinomialSum(term.args[0], ends[2]))
         steps = [step for step in found.derivation[1:] if step.lemma != EVALUATION]
         shown = (
             steps[-1].right if isinstance(formula, sp.Add | sp.Min) and formula.has(sp.binomial) else formula
         )
         relation = "=" if found.kind == "exact" else "≤"
-        proof.advance(relation, st.Log(_at(shown, written)), steps[0].lemma, steps[0].reason)
-        self._put_in(proof, formula, size)
+        names, reason = self._own_names, self._reworded(steps[0].reason)
+        proof.advance(relation, st.Log(_at(shown.xreplace(names), written)), steps[0].lemma, reason)
+        self._put_in(proof, formula.xreplace(names), size)
         label = "the exact growth function" if found.kind == "exact" else "Sauer's sum"
         return LogGrowth(
             proof, label if found.kind == "exact" or steps[0].lemma == SAUER_SHELAH else "a count", True
@@ -159,6 +174,8 @@ class Capacity:
         return LogGrowth(proof, "the bound (en/d)^d", True, d)
 
     def _put_in(self, proof: Proof, formula: sp.Expr, size: sp.Expr) -> None:
+        if (order := leading(formula, SIZE)) and order.coefficient.is_nonpositive:
+            raise InputError(f"A growth function is at least 1, but {formula} is not, for large n.")
         value, is_exact = _log_at(formula, size)
         if (not value.is_extended_real and value.is_number) or self.setting.facts.positive(-value):
             raise InputError(f"A growth function is at least 1, but {formula} is not, at n = {size}.")
@@ -186,10 +203,15 @@ def _log_at(formula: sp.Expr, size: sp.Expr) -> tuple[sp.Expr, bool]:
     is_product = formula.is_Mul and all(part.is_positive for part in formula.args) and formula.has(sp.Pow)
     if is_product or isinstance(formula, sp.Min):
         logs, flags = zip(*(_log_at(part, size) for part in formula.args))
-        return (sp.Add(*logs) if formula.is_Mul else sp.Min(*logs, evaluate=False)), all(flags)
+        if is_product:
+            return sp.Add(*logs), all(flags)
+        is_settled = all(part.is_number for part in logs)
+        return (smallest(logs, Facts()) if is_settled else sp.Min(*logs, evaluate=False)), all(flags)
     if size.is_number and formula.free_symbols == {SIZE} and not isinstance(formula, BinomialSum):
         with sp.evaluate(False):
             unevaluated = sp.log(formula.xreplace({SIZE: size}))
         if ball(unevaluated, 128) > _LONGEST_LOG:
             return short_decimal(unevaluated, 1, 20), False
+    elif size.is_number and size > _LARGEST_EXPONENT and any(p.exp.has(SIZE) for p in formula.atoms(sp.Pow)):
+        raise TooLargeError("At this n the growth bound is too large to write. Give its symbols values.")
     return sp.log(formula.xreplace({SIZE: size})), True

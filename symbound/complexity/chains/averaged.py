@@ -6,7 +6,7 @@ from symbound.complexity.chains.norms import JENSEN
 from symbound.complexity.chains.route import COMBINING, Context, Route, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.indices import COORDINATE, INPUT, POINT
+from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.derivation.steps import Lemma, Proof, say
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.recognition.constraints import affine
@@ -55,11 +55,10 @@ def averaged(
 def _mean(total: sp.Sum, distribution: Distribution, context: Context) -> sp.Expr | None:
     """Of a sum over the points, and maybe over coordinates that are all alike."""
     setting, count = context.setting, sp.Mul(*(limit[2] for limit in total.limits))
-    term = total.function.replace(
-        lambda part: isinstance(part, sp.Sum) and part in sp.Add.make_args(total.function),
-        lambda part: part.limits[0][2] * part.function,
-    )
-    if term.has(sp.Sum):
+    summands = sp.Add.make_args(total.function)
+    term = sp.Add(*(s.limits[0][2] * s.function if isinstance(s, sp.Sum) else s for s in summands))
+    # A label may depend on one coordinate, and then the coordinates are not alike beside it.
+    if term.has(sp.Sum) or any(t.has(COORDINATE) and t.has(LABEL) for t in sp.Add.make_args(term)):
         return None
     joint = distribution._joint(setting)
     variables = {

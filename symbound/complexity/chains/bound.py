@@ -17,7 +17,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import textbook
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Prose, Table, say
+from symbound.derivation.steps import Derivation, Prose, Table, listed, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.arguments import Arguments
 from symbound.model.classes import FiniteClass, FunctionClass, as_class
@@ -114,7 +114,9 @@ def _truth(hypotheses: FunctionClass, context: Context) -> Result | sp.Expr | No
         if isinstance(hypotheses, ReluNetwork):
             return network_floor(hypotheses, context)
         seconds = min(context.timeout or limits.SLACK_SECONDS, limits.SLACK_SECONDS)
-        return empirical_rademacher(hypotheses, setting.sample, tol=1e-3, timeout=seconds, progress=False)
+        return empirical_rademacher(
+            hypotheses, setting.sample, tol=1e-3, timeout=seconds, progress=False, rng=0
+        )
     return None
 
 
@@ -129,13 +131,10 @@ class _Report:
     def result(self, route: Route, lemma: str | None, others: tuple[Result, ...] = ()) -> Result:
         setting = self.context.setting
         order = leading(route.value, setting.size) if setting.size.is_Symbol else None
-        rate = order.rate(setting.size) if order else route.rate
+        rate = order.rate(setting.size) if order else sp.S.Zero if route.value == 0 else route.rate
         remarks = list(self._remarks(route, rate))
         if others:
-            large = "" if route.value.is_number else " for large n and d"
-            remarks.append(
-                say("Other chains apply too.{}", "" if lemma else f" This one is the tightest{large}.")
-            )
+            remarks.append(say("Other chains apply too.{}", () if lemma else self._ranking(route, others)))
         rows = tuple((str(other.theorem), _quoted(other.derivation[-1].right)) for other in others)
         stated = [*setting_givens(setting)]
         if self.distribution:
@@ -159,6 +158,19 @@ class _Report:
         )
         return replace(found, alternatives=others)
 
+    def _ranking(self, route: Route, others: tuple[Result, ...]) -> Prose:
+        values = [route.value, *(nt.plain(other.derivation[-1].right) for other in others)]
+        if all(v.is_number for v in values) or all(self._surely_above(v, route.value) for v in values[1:]):
+            return say(" This one is the tightest.")
+        setting = self.context.setting
+        sizes = [s for s in (setting.size, setting.dimension) if isinstance(s, sp.Symbol)]
+        if setting.size.is_Symbol and (used := [s for s in sizes if route.value.has(s)]):
+            return say(" This one is the tightest for large {}.", listed([(s,) for s in used], " and "))
+        return say(" Which is the tightest depends on the values of the symbols.")
+
+    def _surely_above(self, value: sp.Expr, other: sp.Expr) -> bool:
+        return not sp.Tuple(value, other).has(sp.Indexed) and self.context.facts.nonnegative(value - other)
+
     def _lower(self) -> sp.Expr:
         if isinstance(self.truth, Result):
             return self.truth.lower if self.truth.confidence == 1 else sp.S.Zero
@@ -167,11 +179,11 @@ class _Report:
     def _remarks(self, route: Route, rate: sp.Expr) -> Iterator[Prose]:
         setting, truth, name = self.context.setting, self.truth, nt.Complexity(CLASS)
         if rate != 0:
-            fixed = (
-                ""
-                if setting.size.is_Symbol or route.rate == 1
-                else ", if the points stay as large as they are"
-            )
+            fixed = ""
+            if rate != 1 and (self.context.domain.has_read_points or route.value.has(sp.Indexed)):
+                fixed = ", if the points stay bounded"
+            elif rate != 1 and any(isinstance(leaf, FiniteClass) for leaf in setting._hypotheses._leaves()):
+                fixed = ", if the predictions stay bounded"
             yield say(
                 "As {} grows, this chain's rate is {}{}.",
                 self.context.n,

@@ -40,7 +40,9 @@ def _massart(name: str, part: Part, count: sp.Expr, radius: sp.Expr, why: Prose)
     proof.at_most(nt.Over(nt.product(radius, root), context.n), MASSART, why)
     logarithm = sp.expand_log(sp.log(count)) if count.is_Pow else sp.log(count)
     value = nt.plain(radius).xreplace({context.n: context.setting.size}) * sp.sqrt(2 * logarithm)
-    conclude(proof, value / context.setting.size, EVALUATION, say("Simplify."))
+    size = context.setting.size
+    reason = say("Simplify.") if size.is_Symbol else say("Here {}.", nt.Chain(context.n, "=", size))
+    conclude(proof, value / size, EVALUATION, reason)
     return Route.of(name, proof)
 
 
@@ -122,11 +124,12 @@ def by_growth(capacity: Capacity, part: Part) -> Iterator[Route]:
             COMBINING,
             say("Go back to {}.", part.name),
         )
-        yield Route.of(name, proof, _rate(capacity))
+        yield Route.of(name, proof, _rate(capacity, form))
 
 
-def _rate(capacity: Capacity) -> sp.Expr:
+def _rate(capacity: Capacity, form: str = "best") -> sp.Expr:
     with suppress(UnsupportedError):
-        if order := leading(sp.sqrt(capacity.log_growth(nt.Script("H"), SIZE, SIZE).value / SIZE), SIZE):
+        growth = capacity.log_growth(nt.Script("H"), SIZE, SIZE, form)
+        if order := leading(sp.sqrt(growth.value / SIZE), SIZE):
             return order.rate(SIZE)
     return sp.S.One

@@ -44,7 +44,7 @@ def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route
     spread = smallest([reach, part.span.radius], facts)
     if spread == 0:
         return
-    t, cover, proof = context.argument, sp.Symbol("N"), Proof(part.complexity)
+    t, cover, proof = context.argument, context.letter("N"), Proof(part.complexity)
 
     def integral(logarithm: sp.Expr) -> sp.Expr:
         return nt.Product(nt.Over(12, nt.Root(context.n)), st.Integral(nt.Root(logarithm), t, 0, spread / 2))
@@ -59,13 +59,13 @@ def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route
     )
     checked = [say("all functions are within {} of one fixed function", spread)]
     proof.at_most(integral(st.Log(nt.Call(cover, t))), DUDLEY, reason, checked=checked)
-    k, r, steep = sp.symbols("k r L")
+    k, r, steep = map(context.letter, ("km", "rR", "LM"))
     reason = say(
         "The {} parameters lie in a ball of radius {}, and moving them by a distance {} moves no prediction "
         "by more than {}. By volume, {} small balls cover the parameters finely enough.",
         k,
         r,
-        s := sp.Symbol("s"),
+        s := context.letter("hu"),
         nt.Product(steep, s),
         nt.Power(nt.Terms(1, nt.Over(nt.Product(2, r, steep), t)), k),
     )

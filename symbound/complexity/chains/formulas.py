@@ -1,6 +1,6 @@
 """A typed formula as a tree of parts, each with the rules that fit its outermost operation."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial, reduce
@@ -13,7 +13,7 @@ from symbound.complexity.chains.dudley import by_entropy
 from symbound.complexity.chains.linear import LinearForm
 from symbound.complexity.chains.networks import two_layers
 from symbound.complexity.chains.norms import Features
-from symbound.complexity.chains.route import Context, Part, Route
+from symbound.complexity.chains.route import Context, Part, Rule
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.steps import say
 from symbound.errors import InputError
@@ -26,7 +26,6 @@ from symbound.model.written import written
 from symbound.shattering.capacity import Capacity
 from symbound.shattering.subject import outputs_of
 
-Rule = Callable[[Part], Iterable[Route]]
 _LABELLING = ("sign", "indicator")
 
 
@@ -55,16 +54,14 @@ class Formulas:
             rules += [partial(by_entropy, value, generic)] * (name is not None or not rules)
         if (count := generic.count(value)) is not None:
             rules.append(partial(by_count, count, "functions"))
-        zero, opposite = ({s: k * s for s in generic.instance.parameters} for k in (0, -1))
-        exact = generic.read_exactly(node)
         return Part(
             own_name,
             self.context,
             reduce(lambda a, b: a.within(b, facts), [*spans, generic.span(value)]),
             [*rules, calculus.by_range],
             definition,
-            holds_zero=generic.allows_zero and exact.xreplace(zero) == 0,
-            is_symmetric=generic.is_symmetric and sp.expand_mul(exact + exact.xreplace(opposite)) == 0,
+            holds_zero=generic.allows_zero and generic.rescaled(value, 0) == 0,
+            is_symmetric=generic.is_symmetric and sp.expand_mul(value + generic.rescaled(value, -1)) == 0,
         )
 
     def _moves(self, node: Node) -> bool:

@@ -7,10 +7,11 @@ import sympy as sp
 
 from symbound.complexity.chains.calculus import by_range
 from symbound.complexity.chains.norms import JENSEN, put_in
-from symbound.complexity.chains.route import Context, Part, Route
+from symbound.complexity.chains.route import Context, Part, Route, Rule
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, OTHER_POINT, POINT, SIGMA
 from symbound.derivation.steps import Lemma, Proof, Prose, say
+from symbound.errors import InputError
 from symbound.model.classes import KernelClass
 from symbound.model.sets import kernel as rkhs
 from symbound.model.spans import Span, scaled
@@ -31,8 +32,11 @@ def kernel_part(declared: KernelClass, name: sp.Expr, context: Context) -> Part:
     diagonal = entry.xreplace({OTHER_POINT: POINT}).replace(
         lambda part: isinstance(part, sp.Sum) and part.function == 0, lambda _: sp.S.Zero
     )
-    span = Span.around_zero(scaled(radius, sp.sqrt(context.domain.span(diagonal).size(context.facts))))
-    rules = [partial(_by_trace, radius, diagonal, checked), by_range]
+    squares = context.domain.span(diagonal)
+    if context.facts.positive(-squares.high):
+        raise InputError("This is no kernel, since k(x, x) is negative. Use a positive semidefinite one.")
+    span = Span.around_zero(scaled(radius, sp.sqrt(squares.size(context.facts))))
+    rules: list[Rule] = [partial(_by_trace, radius, diagonal, checked), by_range]
     return Part(name, context, span, rules, holds_zero=True, is_symmetric=True)
 
 

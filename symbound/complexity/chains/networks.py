@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound.complexity.chains.calculus import CONTRACTION, by_range
 from symbound.complexity.chains.norms import Features, ball_routes
-from symbound.complexity.chains.route import Context, Part, Route
+from symbound.complexity.chains.route import Context, Part, Route, Rule
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE
@@ -40,7 +40,7 @@ def network_part(network: ReluNetwork, name: sp.Expr, context: Context) -> Part:
     context.givens.append(_given(name, norms))
     point, size = context.domain.point, sp.Mul(*norms)
     features = Features([point], context)
-    rules = [partial(_by_depth, norms, features), by_range]
+    rules: list[Rule] = [partial(_by_depth, norms, features), by_range]
     if len(norms) == 1:
         ball = NormBall(point, sp.S(2), size, (sp.S.Zero,), (sp.S.One,), (), True)
         rules.insert(0, partial(ball_routes, ball, point, _W, False))

@@ -1,7 +1,7 @@
 """The chains for weights in a ball: Hölder's inequality, and then Jensen's, Massart's or Khintchine's."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import sympy as sp
@@ -14,6 +14,7 @@ from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose,
 from symbound.model.domain import square_of
 from symbound.model.extents import Coordinates, NormBall, norm_factor, norm_of
 from symbound.model.sets.ball import SUPPORT_LP_BALL
+from symbound.model.setting import SIZE
 from symbound.suprema.linear import LINEAR_REDUCTION
 
 JENSEN = Lemma("jensen", "Jensen's inequality", "For Z >= 0 and q >= 1, E Z <= (E Z^q)^(1/q).")
@@ -110,6 +111,11 @@ class Features:
                 conclude(proof, factor * reach / sp.sqrt(size), LARGEST_POINTS, reason)
                 return
         total = domain.total(sp.Add(*map(square_of, self.vectors)))
+        if total.has(sp.Sum) and size.is_Symbol and factor != 0:
+            # The last line is the textbook's form already, so it only gets its value.
+            proof.current = nt.Shown(proof.current, factor * sp.sqrt(total) / size)
+            proof.steps[-1] = replace(proof.steps[-1], right=proof.current)
+            return
         put_in(proof, factor * sp.sqrt(total) / size, self.context, say("The squares add up to {}.", total))
 
     def columns(self) -> Coordinates:
@@ -139,6 +145,9 @@ def ball_routes(
 ) -> Iterator[Route]:
     """`pulled` is what multiplies the ball's own coordinates."""
     chains = _Chains(ball, Features([pulled], part.context), weights, has_offset, part)
+    if pulled.size == 1 and not pulled.items[0].has(sp.Indexed):
+        yield chains.constant()
+        return
     if pulled.size != 1 and ball.p == 1:
         yield chains.sparse()
     elif pulled.size != 1 and ball.p != 2:
@@ -207,6 +216,24 @@ class _Chains:
             nt.Product(nt.Over(radius, self.n), nt.Mean(self.features.norm(v, q))), SUPPORT_LP_BALL, reason
         )
         return proof, v
+
+    def constant(self) -> Route:
+        """A bias: one weight that multiplies the same number at every point."""
+        context, proof = self.part.context, Proof(self.part.complexity)
+        reach = self.ball.radius * context.facts.absolute(self.features.point)
+        walk = nt.Total(SIGMA[POINT], POINT, self.n)
+        reason = say(
+            "The weight shifts all predictions alike, by at most {} either way from the middle. The best "
+            "shift has the sign of {}.",
+            reach,
+            walk,
+        )
+        line = nt.Product(nt.Over(reach, self.n), nt.Mean(nt.Bars(walk)))
+        proof.advance("=" if self.ball.is_tight else "≤", line, SUPPORT_LP_BALL, reason)
+        square = nt.Chain(nt.Mean(nt.Power(nt.Row(walk), 2)), "=", self.n)
+        reason = say("A mean is at most the root of the mean square, and {} for independent signs.", square)
+        conclude(proof, reach / sp.sqrt(context.setting.size), JENSEN, reason)
+        return Route.of(LINEAR_L2.name, proof)
 
     def euclidean(self) -> Route:
         two, features = sp.S(2), self.features
@@ -299,7 +326,8 @@ class _Chains:
         if reach is not sp.oo:
             by_rows = Proof(proof.current)
             by_rows.steps = list(proof.steps)
-            bound = size ** facts.maximum([sp.S.Half, 1 / q]) * reach
+            power = facts.maximum([sp.S.Half, 1 / q])
+            bound = size**power * reach
             reason = say(
                 "Each point has {}. Exchanging the two sums, by Minkowski's inequality if {} and by the "
                 "subadditivity of a power if not, bounds the last factor by {}.",
@@ -308,7 +336,7 @@ class _Chains:
                 bound,
             )
             conclude(by_rows, sp.powsimp(factor * bound / size), LINEAR_LP, reason)
-            yield Route.of(LINEAR_LP.name, by_rows)
+            yield Route.of(LINEAR_LP.name, by_rows, SIZE ** (power - 1))
         columns = features.columns()
         detail = say("The columns have lengths of at most {}.", nt.Listing(*columns.items))
         put_in(proof, factor * norm_of(columns, q, facts) / size, context, detail)

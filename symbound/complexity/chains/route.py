@@ -1,7 +1,7 @@
 """A class as a tree of parts, and the chains of inequalities that bound each part."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import count
 from typing import Unpack
@@ -12,9 +12,10 @@ from symbound.derivation import notation as nt
 from symbound.derivation.arranging import textbook
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.steps import Details, Equation, Given, Lemma, Proof, Prose, Step, say
+from symbound.model.classes import HypothesisClass
 from symbound.model.domain import Domain
 from symbound.model.setting import SIZE, Setting
-from symbound.model.spans import Span
+from symbound.model.spans import Span, largest
 from symbound.numerics.facts import Facts
 from symbound.numerics.ranking import is_tighter, typical
 
@@ -42,6 +43,30 @@ class Route:
     def value(self) -> sp.Expr:
         return nt.plain(self.steps[-1].right)
 
+    def renumbered(self) -> "Route":
+        """Its parts become G1, G2, ... in order of appearance, or G if there is only one."""
+        defined = (equation.left for step in self.steps for equation in step.equations)
+        old = list(dict.fromkeys(name for name in defined if isinstance(name, nt.Script)))
+        names = {
+            name: nt.Script(name.args[0].name[0] + str(k) * (len(old) > 1)) for k, name in enumerate(old, 1)
+        }
+
+        def worded(prose: Prose) -> Prose:
+            return tuple(item if isinstance(item, str) else item.xreplace(names) for item in prose)
+
+        steps = (
+            replace(
+                step,
+                left=step.left.xreplace(names),
+                right=step.right.xreplace(names),
+                reason=worded(step.reason),
+                checked=tuple(map(worded, step.checked)),
+                equations=tuple(Equation(e.left.xreplace(names), e.right) for e in step.equations),
+            )
+            for step in self.steps
+        )
+        return replace(self, steps=tuple(steps))
+
 
 @dataclass
 class Context:
@@ -51,7 +76,7 @@ class Context:
     growth: str = "best"
     timeout: float | None = None
     givens: list[Given] = field(default_factory=list)
-    names: Iterator[sp.Expr] = field(default_factory=lambda: (nt.Script(f"G{k or ''}") for k in count()))
+    names: Iterator[sp.Expr] = field(default_factory=lambda: (nt.Script(f"G{k}") for k in count(1)))
 
     @property
     def setting(self) -> Setting:
@@ -69,7 +94,20 @@ class Context:
     @cached_property
     def argument(self) -> sp.Symbol:
         """The variable of an outer function."""
-        return self.setting.fresh(letter + "'" * k for k in count() for letter in "tsz")
+        names = (letter + "'" * k for k in count() for letter in "tsz")
+        return self.setting.fresh(name for name in names if name not in self._declared)
+
+    @cached_property
+    def _declared(self) -> set[str]:
+        """The names of the constants, and of every class's inputs and parameters."""
+        typed = (leaf for leaf in self.setting._hypotheses._leaves() if isinstance(leaf, HypothesisClass))
+        own = (n for leaf in typed for n in (*leaf._declaration.inputs, *leaf._declaration.parameters))
+        return {*own, *self.setting.symbols, str(self.setting.dimension), str(self.n)}
+
+    def letter(self, choices: str) -> sp.Symbol:
+        """A name for use in one step: the first of the letters that the problem leaves free."""
+        names = (letter + "'" * k for k in count() for letter in choices)
+        return sp.Symbol(next(name for name in names if name not in self._declared))
 
     def signed_sum(self, term: sp.Expr) -> sp.Expr:
         return nt.Total(nt.product(SIGMA[POINT], term), POINT, self.n)
@@ -78,12 +116,15 @@ class Context:
         return say("on the declared support" if self.setting.count is None else "on the sample")
 
 
+Rule = Callable[["Part"], Iterable[Route]]
+
+
 @dataclass(frozen=True, eq=False)
 class Part:
     name: sp.Expr
     context: Context
     span: Span  # of its predictions
-    rules: Sequence[Callable[["Part"], Iterable[Route]]]
+    rules: Sequence[Rule]
     definition: sp.Expr | None = None  # what the name stands for, unless the problem says so
     holds_zero: bool = False
     is_symmetric: bool = False
@@ -144,5 +185,9 @@ def through(
         if proof.current != inner[0].complexity:
             value = nt.plain(formula(*(route.value for route in chosen)))
             value = value.xreplace({part.context.n: part.context.setting.size})
+            value = value.replace(sp.Max, lambda *args: largest(args, part.context.facts))
             conclude(proof, value, COMBINING, say("Go back to {}.", part.name))
-        yield Route.of(name, proof, max((route.rate for route in chosen), key=typical))
+        rates = [route.rate for route in chosen]
+        if nt.plain(formula(*(sp.S.Zero for _ in inner))) != 0:
+            rates.append(ROOT_RATE)
+        yield Route.of(name, proof, max(rates, key=typical))

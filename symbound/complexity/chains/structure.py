@@ -8,10 +8,10 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.chains import calculus
 from symbound.complexity.chains.counting import by_count, by_growth, by_labelings, by_rows
-from symbound.complexity.chains.formulas import Formulas, Rule, composed
+from symbound.complexity.chains.formulas import Formulas, composed
 from symbound.complexity.chains.kernels import kernel_part
 from symbound.complexity.chains.networks import network_part
-from symbound.complexity.chains.route import Context, Part
+from symbound.complexity.chains.route import Context, Part, Rule
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.steps import Given
@@ -51,8 +51,9 @@ def take_apart(hypotheses: FunctionClass, context: Context, name: sp.Expr = CLAS
     if named.parts:
         part = _combination(Named(hypotheses, name, named.parts), context)
         context.givens.append(Given("Combined class", (), nt.Chain(name, "=", named.name)))
-        return part
-    return _part(named, context)
+    else:
+        part = _part(named, context)
+    return replace(part, rules=[lambda _: (route.renumbered() for route in part.routes)])
 
 
 def _part(named: Named, context: Context) -> Part:
