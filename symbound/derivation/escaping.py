@@ -58,6 +58,7 @@ def terminal_text(text: str) -> str:
 
 def terminal_name(name: str) -> str:
     """delta as δ, and theta1 as θ1."""
+    name = _spelled_out(name)
     stem = re.split("[^A-Za-z]", name)[0]
     if stem not in _GREEK.split():
         return name
@@ -68,6 +69,7 @@ def terminal_name(name: str) -> str:
 
 def latex_name(name: str) -> str:
     """w0 as w_0, theta as the Greek letter, and v_w1 with w_1 as its subscript."""
+    name = _spelled_out(name)
     primes = len(name) - len(name.rstrip("'"))
     match = re.fullmatch(
         r"([A-Za-z]+)(?:([0-9]+(?:_[0-9]+)?)|_([A-Za-z0-9]+'*))?", name[: len(name) - primes]
@@ -80,3 +82,7 @@ def latex_name(name: str) -> str:
         match[3] and (match[3] if match[3][0].isdigit() else latex_name(match[3]))
     )
     return written + "'" * primes + (f"_{{{subscript}}}" if subscript else "")
+
+
+def _spelled_out(name: str) -> str:
+    return re.sub(r"^eps(?![A-Za-z])", "epsilon", name)

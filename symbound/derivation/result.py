@@ -13,7 +13,7 @@ from symbound.derivation.markdown import MarkdownWriter
 from symbound.derivation.notation import ends
 from symbound.derivation.outline import outline
 from symbound.derivation.pen import is_rounded
-from symbound.derivation.steps import Derivation
+from symbound.derivation.steps import Derivation, renamed
 from symbound.derivation.text import TextWriter
 from symbound.errors import InputError
 from symbound.numerics.balls import nearest_float
@@ -134,8 +134,8 @@ def result_of(
     An upper bound may bring a `lower` end that is known from elsewhere.
     """
     *_, (_, relation, last) = derivation.conclusions()
-    value, lower, upper = _renamed(ends(last.right), own_symbols)
-    fields = {name: _renamed(field, own_symbols) for name, field in fields.items()}
+    value, lower, upper = renamed(ends(last.right), own_symbols)
+    fields = {name: renamed(field, own_symbols) for name, field in fields.items()}
     if relation == "≤":
         value, lower = upper, fields.pop("lower", -sp.oo)
     elif relation == "≥":
@@ -144,13 +144,3 @@ def result_of(
     return Result(
         kind=kind, value=value, lower=lower, upper=upper, derivation=derivation, _question=question, **fields
     )
-
-
-def _renamed(item: Any, symbols: Mapping[sp.Symbol, sp.Symbol]) -> Any:
-    if not symbols:
-        return item
-    if isinstance(item, dict):
-        return {key: _renamed(value, symbols) for key, value in item.items()}
-    if isinstance(item, tuple):
-        return tuple(_renamed(value, symbols) for value in item)
-    return item.xreplace(symbols) if isinstance(item, sp.Basic) else item

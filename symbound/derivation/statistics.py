@@ -12,14 +12,18 @@ if TYPE_CHECKING:
     from symbound.derivation.pen import Pen
 
 
+def _is_short(part: sp.Basic) -> bool:
+    return bool(part.is_Atom or isinstance(part, nt.Decimal))
+
+
 class Log(Notation):
     def layout(self, pen: "Pen") -> str:
         inside = self.args[0]
         if pen.latex and (inside.is_Symbol or (inside.is_Integer and len(pen(inside)) < 10)):
             return rf"\log {pen(inside)}"
-        if pen.latex and isinstance(inside, nt.Over) and all(part.is_Atom for part in inside.args):
+        if pen.latex and isinstance(inside, nt.Over) and all(map(_is_short, inside.args)):
             top, bottom = inside.args
-            if not (bottom.is_Rational and bottom.q > 1):
+            if not any(part.is_Rational and part.q > 1 for part in inside.args):
                 return rf"\log({pen(top)}/{pen(bottom)})"
         return pen(nt.Call(nt.Mark("log"), inside))
 

@@ -1,8 +1,8 @@
 """Lemmas, steps and derivations."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import TypedDict, Unpack, overload
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypedDict, Unpack, overload
 
 import sympy as sp
 
@@ -124,6 +124,19 @@ class Derivation(Sequence[Step]):
         return MarkdownWriter().write(outline(self))
 
     __repr__ = __str__
+
+
+def renamed(item: Any, names: Mapping[sp.Basic, sp.Basic]) -> Any:
+    """Steps, givens, prose or a mapping of values, with other names in their formulas."""
+    if not names or isinstance(item, Lemma):
+        return item
+    if isinstance(item, dict):
+        return {key: renamed(value, names) for key, value in item.items()}
+    if isinstance(item, tuple):
+        return tuple(renamed(value, names) for value in item)
+    if isinstance(item, Step | Given | Equation | Table):
+        return replace(item, **renamed(vars(item), names))
+    return item.xreplace(names) if isinstance(item, sp.Basic) else item
 
 
 class Details(TypedDict, total=False):

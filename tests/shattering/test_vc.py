@@ -42,7 +42,12 @@ def test_the_catalogue(name, arguments, dimension, lemma):
 
 
 def test_the_rest_of_the_catalogue():
-    assert {name for name, *_ in CATALOGUE} | {"all_functions", "linear", "polynomials"} == set(C.__all__)
+    assert {name for name, *_ in CATALOGUE} | {
+        "all_functions",
+        "linear",
+        "polynomials",
+        "relu_network",
+    } == set(C.__all__)
     assert sb.vc_dimension(C.all_functions()).value == sp.oo
     for real_valued in (C.linear(), C.polynomials(2), C.all_functions("{1, 2, 3}")):
         with pytest.raises(sb.SymboundError, match="two outputs"):

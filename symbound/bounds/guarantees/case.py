@@ -1,0 +1,273 @@
+"""What is known when a bound is asked for: the class, the data, the cost and the numbers."""
+
+import re
+from collections.abc import Iterator
+from copy import copy
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import sympy as sp
+
+from symbound import limits
+from symbound.bounds.cost_range import read_cost_range
+from symbound.bounds.guarantees.labelling import coding_for
+from symbound.bounds.guarantees.request import Request
+from symbound.complexity.chains.route import Context, Part
+from symbound.complexity.chains.structure import take_apart
+from symbound.derivation import notation as nt
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Given, Prose, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.model.arguments import Arguments
+from symbound.model.blackbox import BlackBoxClass
+from symbound.model.classes import Combination, FiniteClass, FunctionClass, HypothesisClass, as_class
+from symbound.model.constants import Constants
+from symbound.model.costs import Cost, as_cost
+from symbound.model.described import AbstractClass
+from symbound.model.distributions.distribution import Distribution, as_distribution, distribution_of
+from symbound.model.domain import domain_of
+from symbound.model.labels import coding_givens, recoded
+from symbound.model.sample import Sample, as_sample
+from symbound.model.setting import SIZE, Setting
+from symbound.model.statement import constant_givens, setting_givens
+from symbound.model.written import written_clauses
+from symbound.numerics.effort import Effort
+from symbound.numerics.facts import Facts
+from symbound.shattering.capacity import Capacity
+from symbound.shattering.subject import outputs_of
+from symbound.suprema.algebra import CLASS
+
+DRAWS = 100
+
+
+class Case:
+    """`support` is about any sample that could be drawn, and `observed` about the one that was."""
+
+    def __init__(self, request: Request) -> None:
+        self.request, self.arguments = request, Arguments()
+        self.memo: dict[str, Any] = {}  # what several theorems share
+        self.hypotheses = None if request.hypotheses is None else _of_predictors(request.hypotheses)
+        self.distribution = _distribution(request)
+        self.given_sample = None if request.sample is None else as_sample(request.sample)
+        sample, anywhere = self._samples()
+        self.size = self._size()
+        draws = DRAWS if request.draws is None else request.draws
+        self.effort = Effort.of(
+            "auto", limits.TOL, limits.ATOL, request.timeout, draws=draws, rng=request.rng
+        )
+
+        cost = None if request.cost is None else as_cost(request.cost)
+        more = Constants()
+        for part in (self.hypotheses, sample, anywhere, self.distribution, cost):
+            more |= part._constants if part else Constants()
+        listed = self.hypotheses if isinstance(self.hypotheses, FiniteClass) else None
+        # A listed class is known only on the sample, so elsewhere only its size counts.
+        described = AbstractClass(size=len(listed._grid.cells)) if listed else self.hypotheses
+        self.described = described or AbstractClass(growth="2^n")
+        self.support = Setting(self.described, anywhere, self.size, more)
+        self.part: Part = take_apart(self.described, self.context(self.support))
+        self.outputs = (
+            outputs_of(listed, Setting(listed, None)) if listed else outputs_of(self.described, self.support)
+        )
+
+        self._read_numbers()
+        is_counted = self.cost_range is None and (self.outputs or self.margin is not None)
+        self.given_cost = Cost("zero_one") if cost is None and is_counted else cost
+        self.coding = coding_for(
+            self.given_cost, None if self.margin is not None else self.outputs, self.margin is not None,
+            sample, anywhere, self.distribution,
+        )  # fmt: skip
+        self.cost = self.given_cost and self.given_cost._recoded(self.coding)
+        self.sample = sample and (recoded(sample, self.coding) if sample._labels else sample)
+        is_observed = sample or (listed and self.size == listed._grid.cells.shape[1])
+        self.observed = Setting(listed or self.described, self.sample, more=more) if is_observed else None
+
+    def context(self, setting: Setting) -> Context:
+        return Context(domain_of(setting), self.request.growth, self.request.timeout)
+
+    def _samples(self) -> tuple[Sample | None, Sample]:
+        """The observed points, if there are any, and where points may lie."""
+        given, distribution = self.given_sample, self.distribution
+        sample = given if given and given._grid and not given._is_arbitrary else None
+        if distribution is None:
+            return sample, given._support_only() if given else Sample.symbolic("n")
+        anywhere = distribution._support()
+        if given and given._support:
+            raise InputError("The distribution has a support of its own. Leave out the sample's `where`.")
+        if sample:
+            if distribution._dimension not in (None, sample.dimension):
+                raise InputError(
+                    f"Wrong dimension: the sample's points have {sample.dimension} coordinate(s), and the "
+                    f"distribution's have {distribution._dimension}."
+                )
+            sample = copy(sample)  # so that its points are checked against that support
+            sample._support, sample._where = anywhere._support, anywhere._where
+            sample._dimension_names = anywhere._dimension_names
+            sample._constants |= anywhere._constants
+            anywhere._dimension = sample.dimension
+        return sample, anywhere
+
+    def _size(self) -> sp.Expr:
+        known = self.given_sample and self.given_sample.size
+        if self.request.n is None:
+            if known is None and isinstance(self.hypotheses, FiniteClass):
+                return sp.Integer(self.hypotheses._grid.cells.shape[1])
+            return SIZE if known is None else sp.Integer(known)
+        size = self.arguments.size(self.request.n)
+        if known is not None and size != known:
+            raise InputError(f"The sample has {known:,} points, which is not n. Leave n out.")
+        if size.is_Symbol:  # the lines say n, and the answer has the caller's name for it
+            self.arguments.own_symbols = {SIZE: self.arguments.own_symbols.get(size, size)}
+            self.arguments.symbols[size.name] = SIZE
+        return SIZE if size.is_Symbol else size
+
+    def _read_numbers(self) -> None:
+        request, arguments = self.request, self.arguments
+        shared = {**self.support.symbols}
+        if isinstance(dimension := self.support.dimension, sp.Symbol):
+            shared[dimension.name] = dimension
+        if clash := arguments.symbols.keys() & shared.keys():
+            raise InputError(f"'{min(clash)}' is a constant already. Call the sample size n.")
+        arguments.symbols |= shared | {"n": self.size}
+        self.delta = arguments.chance(request.delta)
+        self.cost_range = (
+            None if request.cost_range is None else read_cost_range(request.cost_range, arguments)
+        )
+        if self.cost_range and not isinstance(self.described, AbstractClass):
+            raise InputError(
+                "cost_range is for a class without a formula. For this class, name the cost, and its range "
+                "is worked out from the declared support."
+            )
+        self.margin = None if request.margin is None else arguments.positive(request.margin, "margin")
+        self.kl = None if request.kl is None else arguments.nonnegative(request.kl, "kl")
+        self.prior = None if request.prior is None else arguments.positive(request.prior, "prior")
+        if self.prior is not None:
+            arguments.require(sp.Le(self.prior, 1, evaluate=False), "prior is a weight, at most 1.")
+        cost, complexity = request.empirical_cost, request.complexity
+        self.stated_cost = None if cost is None else arguments.real(_number(cost), "empirical_cost")
+        is_number = complexity is not None and not isinstance(complexity, Result)
+        self.stated_complexity = arguments.nonnegative(complexity, "complexity") if is_number else None
+
+    @property
+    def facts(self) -> Facts:
+        return self.support.facts.given(self.arguments.assumed)
+
+    @cached_property
+    def capacity(self) -> Capacity:
+        return Capacity(self.described, self.support, self.request.timeout)
+
+    @property
+    def is_zero_one(self) -> bool:
+        return self.cost is not None and self.cost._name == "zero_one"
+
+    @cached_property
+    def depends_on_size(self) -> bool:
+        """Whether n is in a declaration or an argument, and not just in the theorem."""
+        is_typed = not isinstance(self.described, AbstractClass)
+        parts = (self.described if is_typed else None, self.distribution, self.support.sample)
+        data = [item for part in parts if part for item in part._as_data().items() if item[0] != "n"]
+        data += [item for item in self.arguments.texts.items() if item[0] not in ("n", "empirical_cost")]
+        return bool(re.search(r"\bn\b", str(data)))
+
+    def letter(self, *names: str) -> sp.Symbol:
+        """A symbol for the lines, under a name that the user has not taken."""
+        taken = {*self.arguments.symbols, *(symbol.name for symbol in self.support.declared_names)}
+        return sp.Symbol(
+            next(name + "'" * k for k in count() for name in names if name + "'" * k not in taken)
+        )
+
+    def alike(self, value: sp.Expr) -> sp.Expr:
+        """A value from another question, in this one's symbols."""
+        known = self.arguments.symbols
+        return value.xreplace({s: known[s.name] for s in value.atoms(sp.Symbol) if s.name in known})
+
+    @property
+    def own_symbols(self) -> dict[sp.Symbol, sp.Symbol]:
+        return self.support.own_symbols | self.arguments.own_symbols
+
+    def givens(self) -> Iterator[Given]:
+        if self.hypotheses is None:
+            yield Given("Class", say("Any class {}{}.", CLASS, " of classifiers" * self.is_zero_one))
+        elif isinstance(self.hypotheses, FiniteClass):
+            rows = len(self.hypotheses._grid.cells)
+            yield Given(
+                "Class", say("{} holds the {} hypotheses whose predictions were listed.", CLASS, rows)
+            )
+        else:
+            yield from self.part.context.givens
+        if self.distribution:
+            yield self.distribution._given()
+        if self.observed and self.sample:
+            yield from setting_givens(self.observed)
+        else:
+            yield Given("Sample", self._any_sample())
+            yield from constant_givens(self.support)
+        if (name := self.own_symbols.get(SIZE, SIZE)).name != SIZE.name:
+            yield Given("Size", say("In the lines below, {} stands for {}.", SIZE, name))
+        yield from coding_givens(self.coding)
+        if self.cost and self.margin is None:
+            yield self.cost._given()
+
+    def _any_sample(self) -> Prose:
+        size = SIZE if self.size == SIZE else nt.Chain(SIZE, "=", self.size)
+        clauses = self.support.sample._support if self.support.sample and not self.distribution else ()
+        where = say(", with {}", written_clauses(clauses)) if clauses else ()
+        return say("{} labelled points {}{}.", size, nt.Row(*sp.symbols("x y")), where)
+
+    def question(self, ask: str) -> dict[str, Any]:
+        request, given = self.request, self.given_sample
+        sample = given._support_only() if given and given._is_arbitrary else given
+        question: dict[str, Any] = {
+            "ask": ask,
+            "class": self.hypotheses,
+            "sample": sample,
+            "distribution": self.distribution,
+        }
+        question |= {"cost": None if request.cost is None else self.given_cost, **self.arguments.texts}
+        if given and given._is_arbitrary:
+            question["n"] = given.size
+        if isinstance(request.complexity, Result):
+            question["complexity"] = request.complexity.problem
+        options = {name: getattr(request, name) for name in ("two_sided", "growth", "form", "method")}
+        timeout, draws = request.timeout and float(request.timeout), request.draws and self.effort.draws
+        return question | options | {"draws": draws, "rng": self.effort.seed, "timeout": timeout}
+
+
+def _number(cost: object) -> object:
+    if not isinstance(cost, Result):
+        return cost
+    if cost.kind != "exact":
+        raise InputError("Only an exact result can be the empirical_cost. Give predictor= instead.")
+    return cost.value
+
+
+def _of_predictors(candidate: object) -> FunctionClass:
+    hypotheses = as_class(candidate)
+    leaves = list(hypotheses._leaves())
+    if any(isinstance(leaf, BlackBoxClass) for leaf in leaves):
+        raise InputError(
+            "A black box gives only an estimate of its complexity, and no theorem accepts an estimate. Type "
+            "its formula, or use holdout_bound on a test set."
+        )
+    if isinstance(hypotheses, Combination) and any(isinstance(leaf, FiniteClass) for leaf in leaves):
+        raise UnsupportedError("A bound cannot combine listed classes. List the whole class in one table.")
+    if _sees_labels(hypotheses):
+        raise InputError("A predictor cannot use the label y. Give the class of predictors, and the cost=.")
+    return hypotheses
+
+
+def _sees_labels(hypotheses: FunctionClass) -> bool:
+    if isinstance(hypotheses, Combination):
+        is_own = hypotheses._operation == "loss" or bool(
+            hypotheses._outer and "y" in hypotheses._outer.names()
+        )
+        return is_own or any(map(_sees_labels, hypotheses._parts))
+    return isinstance(hypotheses, HypothesisClass) and "y" in hypotheses._declaration.formula.names()
+
+
+def _distribution(request: Request) -> Distribution | None:
+    if request.distribution is not None:
+        return as_distribution(request.distribution)
+    problem = request.complexity.problem if isinstance(request.complexity, Result) else {}
+    return distribution_of(problem) if "distribution" in problem else None

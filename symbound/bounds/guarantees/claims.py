@@ -1,0 +1,94 @@
+"""What a theorem says of one case, in letters."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from symbound.bounds.forms import put
+from symbound.bounds.guarantees.case import Case
+from symbound.bounds.guarantees.losses import Range
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.arranging import factored
+from symbound.derivation.steps import Given, Lemma, Prose, Step
+from symbound.model.arguments import shown
+from symbound.model.setting import SIZE
+
+# Stands for the δ that is left to the theorem, until the report gives it a letter.
+DELTA = sp.Dummy("delta")
+PREMISES = ("the sample is i.i.d.", "the class and the cost were fixed before it was seen")
+FIXED = "fixed"
+
+
+@dataclass(frozen=True)
+class Known:
+    """A quantity that a theorem names, and the steps that bound it from above."""
+
+    name: sp.Expr
+    written: sp.Expr
+    steps: tuple[Step, ...] = ()
+    is_exact: bool = True
+    trend: sp.Expr | None = None  # a formula in n that is at least of its order
+    why_falling: Prose = ()  # why the bound never increases with n
+    start: sp.Expr = sp.S.One  # the least n for which it holds
+    spent: sp.Expr = sp.S.Zero  # the chance that it fails
+    givens: tuple[Given, ...] = ()
+    assumed: tuple[Prose, ...] = ()
+    others: tuple["Known", ...] = ()  # bounds that may be better at another n
+
+    @property
+    def value(self) -> sp.Expr:
+        return nt.plain(self.written)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """With probability 1 - δ, the expected cost is at most the empirical cost plus these terms."""
+
+    lemma: Lemma
+    reason: Prose
+    terms: Mapping[str, sp.Expr]
+    costs: Range
+    known: Known | None = None
+    letters: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
+    checked: tuple[Prose, ...] = ()
+    assumed: tuple[Prose, ...] = ()
+    remarks: tuple[Prose, ...] = ()
+    stated: sp.Expr | None = None  # the sum of the terms as books write it, if that is different
+    form: str | None = None
+    # Claims that hold on one event share a δ. So do all whose terms are fixed before the sample is seen.
+    event: str = FIXED
+    about: str = "predictor"  # or "margin", "posterior" or "minimiser"
+    kl_level: sp.Expr | None = None  # for a bound on kl(empirical, expected); the terms then relax it
+
+    def filled(self, form: sp.Expr, size: sp.Expr, delta: sp.Expr, known: sp.Expr | None = None) -> sp.Expr:
+        values = {letter: factored(shown(value)) for letter, value in self.letters.items()}
+        values |= {SIZE: size, DELTA: shown(delta)}
+        if self.known:
+            values[self.known.name] = self.known.written if known is None else known
+        return put(form, values)
+
+
+@dataclass(frozen=True)
+class Theorem:
+    lemma: Lemma
+    apply: Callable[[Case, str], Claim]  # raises InputError where a premise fails
+    forms: tuple[str, ...] = ()  # if it names a complexity
+
+
+def deviation(parts: sp.Expr | int = 1, share: sp.Expr = DELTA) -> sp.Expr:
+    """ε(δ/parts) = sqrt(log(parts/δ)/(2n))"""
+    return nt.Root(nt.Over(st.Log(nt.Over(parts, share)), nt.Product(2, SIZE)))
+
+
+def sides(case: Case) -> int:
+    return 2 if case.request.two_sided else 1
+
+
+def named(case: Case, value: sp.Expr, *names: str) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr]]:
+    """A letter for a constant of the theorem, with its value. A 1 or a single symbol stands for itself."""
+    if value == 1 or value.is_Symbol:
+        return value, {}
+    letter = case.letter(*names)
+    return letter, {letter: value}

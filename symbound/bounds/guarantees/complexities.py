@@ -1,0 +1,153 @@
+"""The Rademacher complexity that a theorem names: exact where that is known, and else bounded."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import reduce
+from typing import Any
+
+import sympy as sp
+
+from symbound.bounds.guarantees.case import Case
+from symbound.bounds.guarantees.claims import Known
+from symbound.bounds.guarantees.losses import DECLARE_SUPPORT, reduction
+from symbound.bounds.guarantees.supplied import LOSSES, complexity_name, supplied, upper_end
+from symbound.complexity.chains.bound import expected_routes
+from symbound.complexity.chains.route import COMBINING, Route
+from symbound.complexity.chains.structure import take_apart
+from symbound.complexity.empirical import empirical_rademacher
+from symbound.complexity.expected.expected import expected_rademacher
+from symbound.derivation import notation as nt
+from symbound.derivation.arranging import textbook
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Proof, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.model.classes import FiniteClass
+from symbound.model.described import AbstractClass, ReluNetwork
+from symbound.model.setting import SIZE
+from symbound.numerics.ranking import is_tighter
+from symbound.suprema.algebra import CLASS
+
+SAMPLING_SHARE = sp.Rational(1, 10)  # of δ, for method="monte-carlo"
+_TOLERANCE = 1e-4
+_STATED_ALREADY = ("Class", "Combined class", "Sample", "Constants", "Distribution", "Convention")
+
+
+def of_class(case: Case, form: str) -> Known:
+    """Of the predictors."""
+    key = f"{form} complexity"
+    if key not in case.memo:
+        case.memo[key] = supplied(case, form, CLASS) or _tightest(case, form)
+    known: Known = case.memo[key]
+    return known
+
+
+def of_losses(case: Case, form: str) -> Known:
+    if found := supplied(case, form, LOSSES):
+        return found
+    if case.cost is None and case.cost_range:
+        raise InputError("With only a cost_range, give the loss class's complexity=, or use finite-class.")
+    step, inner = reduction(case), of_class(case, form)
+
+    def through(inner: Known) -> Known:
+        proof = Proof(name := complexity_name(form, LOSSES))
+        proof.advance(step.relation, nt.product(step.factor, inner.name), step.lemma, step.reason)
+        proof.steps += inner.steps
+        written = textbook(step.factor * inner.value)
+        if proof.current != inner.name:
+            proof.advance("=" if inner.is_exact else "≤", written, COMBINING, say("Go back to {}.", LOSSES))
+        return replace(
+            inner,
+            name=name,
+            written=written,
+            steps=tuple(proof.steps),
+            is_exact=inner.is_exact and step.relation == "=",
+            trend=None if inner.trend is None else step.factor * inner.trend,
+            others=tuple(map(through, inner.others)),
+        )
+
+    return through(inner)
+
+
+def _tightest(case: Case, form: str) -> Known:
+    if case.hypotheses is None:
+        raise InputError("Give a class, or its complexity=.")
+    is_listed = isinstance(case.hypotheses, FiniteClass)
+    if is_listed and (form == "expected" or not case.observed):
+        raise InputError('A listed class is known only on its sample. Use form="empirical", or finite-class.')
+    chains = expected_routes(case.part, case.distribution) if form == "expected" else case.part.routes
+    trend = _trend(case, chains)
+    options = []
+    if computed := _computed(case, form):
+        options.append(_from_result(case, form, computed, trend))
+        if options[0].is_exact and not options[0].value.has(sp.oo):
+            return options[0]
+    if form == "empirical" and case.observed:
+        chains = take_apart(case.hypotheses, case.context(case.observed)).routes
+    options += (_from_route(route, trend if case.size != SIZE else route.value) for route in chains)
+    if not (finite := [option for option in options if not option.value.has(sp.oo)]):
+        raise InputError(f"The complexity is infinite, or nothing bounds it. {DECLARE_SUPPORT}")
+    first, *others = finite
+    # The chains come in order already, so only a computed value has to be set against the best of them.
+    rivals = others[:1] if computed else []
+    best = reduce(lambda a, b: b if is_tighter(b.value, a.value, case.facts) else a, rivals, first)
+    return replace(best, spent=options[0].spent, others=tuple(k for k in finite if k is not best))
+
+
+def _trend(case: Case, chains: list[Route]) -> sp.Expr | None:
+    shrinking = [route for route in chains if route.rate != 1 and not route.value.has(sp.Indexed)]
+    return None if not shrinking else shrinking[0].value if case.size == SIZE else shrinking[0].rate
+
+
+def _computed(case: Case, form: str) -> Result | None:
+    hypotheses, request = case.hypotheses, case.request
+    is_sampled, has_data = (
+        request.method == "monte-carlo",
+        case.distribution if form == "expected" else case.observed,
+    )
+    if hypotheses is None or isinstance(hypotheses, AbstractClass | ReluNetwork) or not has_data:
+        if is_sampled:
+            raise InputError(
+                'method="monte-carlo" needs a class with a formula, and a sample or distribution.'
+            )
+        return None
+    if is_sampled and not case.delta.is_Rational:
+        raise InputError('method="monte-carlo" needs a number for delta.')
+    options: dict[str, Any] = {"timeout": request.timeout, "progress": False, "rng": case.effort.seed}
+    if is_sampled:
+        share = float(case.delta * SAMPLING_SHARE)
+        options |= {"method": "monte-carlo", "delta": share, "draws": request.draws or 1000}
+    with suppress(*() if is_sampled else (UnsupportedError,)):
+        if form == "expected":
+            assert case.distribution
+            found = expected_rademacher(
+                hypotheses, case.distribution, case.size, **{"method": "exact"} | options
+            )
+        else:  # with one draw, it costs nothing to learn that only sampling would do
+            found = empirical_rademacher(hypotheses, case.sample, **{"draws": 1, "tol": _TOLERANCE} | options)
+        if found.kind == "estimate":
+            raise InputError(
+                f"Sampling gives only an estimate here, and no theorem accepts one. {DECLARE_SUPPORT}"
+            )
+        if is_sampled or found.confidence == 1:
+            return found
+    return None
+
+
+def _from_result(case: Case, form: str, found: Result, trend: sp.Expr | None) -> Known:
+    last, is_exact = found.derivation[-1].right, found.kind == "exact"
+    is_alike = is_exact and case.alike(nt.plain(last)) == nt.plain(last)
+    falling = say("A Rademacher complexity never increases with {}.", SIZE)
+    return Known(
+        next(found.derivation.conclusions())[0],
+        last if is_alike else upper_end(case, found),
+        found.derivation.steps,
+        is_exact,
+        trend if found.asymptotic is None else case.alike(found.asymptotic),
+        falling if is_exact and form == "expected" else (),
+        spent=1 - found.confidence,
+        givens=tuple(g for g in found.derivation.givens if not g.label.startswith(_STATED_ALREADY)),
+    )
+
+
+def _from_route(route: Route, trend: sp.Expr | None) -> Known:
+    return Known(route.steps[0].left, route.steps[-1].right, route.steps, False, trend)

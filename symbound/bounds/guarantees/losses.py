@@ -1,0 +1,189 @@
+"""What the cost can do anywhere on the declared support: its range, and how it passes on complexity."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.bounds.guarantees.case import Case
+from symbound.complexity.chains.calculus import CONTRACTION
+from symbound.derivation import notation as nt
+from symbound.derivation.arranging import factored
+from symbound.derivation.indices import LABEL, POINT
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.errors import InputError
+from symbound.language.meaning import Reader
+from symbound.model.arguments import shown
+from symbound.model.classes import FiniteClass
+from symbound.model.costs import Cost
+from symbound.model.labels import SIGNS
+from symbound.model.slopes import steepest
+from symbound.model.spans import Span, hull, largest
+from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS
+
+COST_LOSS_CLASS = Lemma(
+    "cost-loss-class",
+    "A cost of two predictions",
+    "If predictions are -1 or +1, and changing one changes its cost by at most Δ, the loss class has at most "
+    "Δ/2 times the complexity of the class.",
+    ("the class has two outputs",),
+)
+DECLARE_SUPPORT = (
+    'Bound the parameters, and declare where all points and labels lie, as in Sample(..., where="norm(x, 2) '
+    '<= 1; y in [-1, 1]"). The observed points do not count.'
+)
+_T = sp.Dummy("t", real=True)
+
+
+@dataclass(frozen=True)
+class Range:
+    low: sp.Expr
+    high: sp.Expr
+    checked: tuple[Prose, ...] = ()
+    assumed: tuple[Prose, ...] = ()
+
+    @property
+    def width(self) -> sp.Expr:
+        return self.high - self.low
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """R(loss class) `relation` factor·R(class)"""
+
+    relation: str
+    factor: sp.Expr
+    lemma: Lemma
+    reason: Prose
+
+
+def interval(low: sp.Expr, high: sp.Expr) -> sp.Expr:
+    return nt.Span(shown(low), shown(high), "[]")
+
+
+def named_cost(case: Case) -> Cost:
+    if case.cost is not None:
+        return case.cost
+    if case.cost_range:
+        raise InputError("This theorem needs the cost itself, and not just its range. Give cost=.")
+    raise InputError(f"The class is real-valued, so it needs a cost. {fitting_theorems()}")
+
+
+def fitting_theorems() -> str:
+    return (
+        'For classification by its sign, use theorem="margin" with margin=. For regression, use '
+        'theorem="squared-loss", or "lipschitz-regression" with a cost such as "absolute" or "hinge".'
+    )
+
+
+def cost_range(case: Case) -> Range:
+    if case.cost_range:
+        return Range(*case.cost_range, assumed=(say("every cost lies in {}", interval(*case.cost_range)),))
+    cost = named_cost(case)
+    if cost._name == "zero_one":
+        return Range(sp.S.Zero, sp.S.One)
+    domain, predictions = case.part.context.domain, _predictions(case)
+    if case.outputs:
+        spans = [domain.span(value) for pair in _at_outputs(case, case.outputs) for value in pair]
+    else:
+        spans = [domain.span_with(formula, {_T: predictions}) for formula in _in_prediction(case)]
+    span = hull(spans, case.facts)
+    if not span.is_bounded:
+        raise InputError(
+            f"The theorem needs a bounded cost, and this one may be unbounded. {DECLARE_SUPPORT}"
+        )
+    low = sp.S.Zero if cost._name != "table" and case.facts.nonnegative(span.low) else span.low
+    words = say("on the declared support, every cost lies in {}", interval(low, span.high))
+    return Range(low, span.high, (*checked_predictions(case), words), assumed_labels(case))
+
+
+def assumed_labels(case: Case) -> tuple[Prose, ...]:
+    """Unless a distribution says so, nobody knows that no third label will come."""
+    cost, assumed = case.cost, []
+    if cost and cost._is_classification and not (case.distribution and case.distribution._has_label):
+        assumed.append(say("every label is in {}", nt.Braces(*_labels(case))))
+    if isinstance(case.hypotheses, FiniteClass) and case.outputs:
+        assumed.append(say("off the sample too, every prediction is in {}", nt.Braces(*case.outputs)))
+    return tuple(assumed)
+
+
+def checked_predictions(case: Case) -> tuple[Prose, ...]:
+    span = _predictions(case)
+    is_telling = span.is_bounded and not case.outputs
+    return (say("every prediction lies in {}", interval(span.low, span.high)),) * is_telling
+
+
+def largest_error(case: Case) -> sp.Expr:
+    span = case.part.context.domain.span_with(_T - LABEL[POINT], {_T: _predictions(case)})
+    if not span.is_bounded:
+        raise InputError(
+            "squared-loss needs a bound on |f(x) - y| on the whole support, and there is none. Normal noise "
+            f"has none. {DECLARE_SUPPORT}"
+        )
+    return span.size(case.facts)
+
+
+def steepness(case: Case) -> sp.Expr:
+    """The Lipschitz constant of the cost in the prediction."""
+    domain, span = case.part.context.domain, _predictions(case)
+    if case.outputs:
+        changes = (domain.span(high - low).size(case.facts) for low, high in _at_outputs(case, case.outputs))
+        return largest(changes, case.facts) / (case.outputs[1] - case.outputs[0])
+    for stretch in (Span(), span):  # a constant for the whole line is the one that books use
+        slopes = (steepest(formula, _T, {_T: stretch}, domain) for formula in _in_prediction(case))
+        if (slope := largest(slopes, case.facts)) is not sp.oo:
+            return slope
+    advice = fitting_theorems() if span.is_bounded or case.is_zero_one else DECLARE_SUPPORT
+    raise InputError(f"This cost is not Lipschitz on the predictions of this class. {advice}")
+
+
+def reduction(case: Case) -> Reduction:
+    cost, slope = named_cost(case), steepness(case)
+    if case.outputs is None:
+        reason = say("As a function of the prediction, the cost has slope at most {}.", factored(slope))
+        return Reduction("≤", slope, CONTRACTION, reason)
+    gap = case.outputs[1] - case.outputs[0]
+    if cost._name == "zero_one":
+        reason = say(
+            "At each point the cost is a constant, plus or minus {} times the prediction. Constants and "
+            "fixed signs change no complexity.",
+            slope,
+        )
+        return Reduction("=", slope, ZERO_ONE_LOSS_CLASS, reason)
+    reason = say("The two predictions are {} apart, and their costs at most {}.", gap, factored(slope * gap))
+    return Reduction("≤", slope, COST_LOSS_CLASS, reason)
+
+
+def _predictions(case: Case) -> Span:
+    if case.outputs:
+        return Span(*case.outputs)
+    if isinstance(case.hypotheses, FiniteClass):
+        raise InputError("A listed class is known only on the sample. Give cost_range= in place of the cost.")
+    return case.part.span
+
+
+def _labels(case: Case) -> tuple[sp.Expr, ...]:
+    cost = named_cost(case)
+    if cost._name == "table":
+        return tuple(cost._labels)
+    if not cost._is_classification:
+        return (LABEL[POINT],)
+    return case.outputs if cost._name == "zero_one" and case.outputs and case.margin is None else SIGNS
+
+
+def _cost_at(case: Case, prediction: sp.Expr, label: sp.Expr) -> sp.Expr:
+    cost, reader = named_cost(case), Reader({**case.support.symbols, "f": prediction, "y": label})
+    if cost._name == "table":
+        if prediction == _T:
+            raise InputError(f"A cost table needs a class with two outputs. {fitting_theorems()}")
+        return cost._at(prediction, label, case.support.symbols)
+    formula = cost._formula(reader)
+    case.part.context.domain.require(reader.requirements, {_T: _predictions(case)})
+    return formula
+
+
+def _in_prediction(case: Case) -> list[sp.Expr]:
+    return [_cost_at(case, _T, label) for label in _labels(case)]
+
+
+def _at_outputs(case: Case, outputs: tuple[sp.Expr, sp.Expr]) -> list[tuple[sp.Expr, sp.Expr]]:
+    return [(_cost_at(case, outputs[0], label), _cost_at(case, outputs[1], label)) for label in _labels(case)]

@@ -1,0 +1,71 @@
+"""The theorems for a predictor that is drawn at random from a posterior."""
+
+from dataclasses import replace
+
+from symbound.bounds.guarantees import losses
+from symbound.bounds.guarantees.case import Case
+from symbound.bounds.guarantees.claims import DELTA, PREMISES, Claim, Theorem, named
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import Lemma, say
+from symbound.errors import InputError
+from symbound.model.setting import SIZE
+
+_PREMISES = (*PREMISES, "the cost lies in [0, 1]", "the prior P was fixed beforehand")
+_WITH = "With probability at least 1 - δ, every posterior Q has "
+KL_FORM = Lemma(
+    "pac-bayes-kl",
+    "PAC-Bayes bound (Seeger, Maurer)",
+    _WITH + "kl(Ĉ(Q), C(Q)) <= (KL(Q, P) + log(2 sqrt(n)/δ))/n.",
+    _PREMISES,
+)
+MCALLESTER = Lemma(
+    "pac-bayes-mcallester",
+    "PAC-Bayes bound (McAllester)",
+    _WITH + "C(Q) <= Ĉ(Q) + sqrt((KL(Q, P) + log(2 sqrt(n)/δ))/(2n)).",
+    _PREMISES,
+)
+
+
+def kl_form(case: Case, _: str) -> Claim:
+    if case.kl is None:
+        raise InputError("A PAC-Bayes bound needs kl=, the divergence of the posterior from the prior.")
+    if case.request.predictor is not None:
+        raise InputError("PAC-Bayes bounds a random predictor. Give its mean cost as empirical_cost=.")
+    costs = losses.cost_range(case)
+    width, letters = named(case, costs.width, "M")
+    divergence = nt.Call(nt.Mark("KL"), nt.Chain(case.letter("Q"), "‖", case.letter("P")))
+    price = nt.Terms(divergence, st.Log(nt.Over(nt.Product(2, nt.Root(SIZE)), DELTA)))
+    reason = say(
+        "Under the prior, the mean of the exponential of {} times the kl divergence between empirical and "
+        "expected cost is at most {}. Markov's inequality and a change of measure carry that to every "
+        "posterior.",
+        SIZE,
+        nt.Product(2, nt.Root(SIZE)),
+    )
+    assumed = (
+        say("so was the prior"),
+        say("the empirical cost is the exact mean over the posterior, and not a sampled estimate of it"),
+    )
+    remark = say("This bounds the predictor that draws a hypothesis from the posterior, and not their vote.")
+    return Claim(
+        KL_FORM,
+        reason,
+        {"complexity and confidence": nt.product(width, nt.Root(nt.Over(price, nt.Product(2, SIZE))))},
+        costs,
+        letters=letters | {divergence: case.kl},
+        assumed=assumed,
+        remarks=(remark,),
+        event="posterior",
+        about="posterior",
+        kl_level=nt.Over(price, SIZE),
+    )
+
+
+def mcallester(case: Case, form: str) -> Claim:
+    claim = kl_form(case, form)
+    reason = claim.reason + say(" Pinsker's inequality then bounds the gap.")
+    return replace(claim, lemma=MCALLESTER, reason=reason, kl_level=None)
+
+
+THEOREMS = (Theorem(KL_FORM, kl_form), Theorem(MCALLESTER, mcallester))

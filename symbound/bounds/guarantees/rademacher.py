@@ -1,0 +1,246 @@
+"""The theorems that pay for a class by its Rademacher complexity."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import sympy as sp
+
+from symbound.bounds.guarantees import losses
+from symbound.bounds.guarantees.case import Case
+from symbound.bounds.guarantees.claims import FIXED, PREMISES, Claim, Known, Theorem, deviation, named, sides
+from symbound.bounds.guarantees.complexities import of_class, of_losses
+from symbound.bounds.guarantees.losses import Range
+from symbound.bounds.guarantees.request import FORMS
+from symbound.bounds.guarantees.supplied import LOSSES
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.errors import InputError
+from symbound.model.setting import SIZE
+from symbound.suprema.algebra import CLASS
+
+_BOUNDED = (*PREMISES, "the cost lies in a range of width M")
+_WITH = "With probability at least 1 - δ, and ε(δ) = sqrt(log(1/δ)/(2n)), "
+LECTURE = Lemma(
+    "lecture-theorem",
+    "Rademacher bound for classifiers",
+    _WITH + "every f has C <= Ĉ + R_n(F) + ε(δ), or C <= Ĉ + R_D(F) + 3ε(δ/2).",
+    (*PREMISES, "predictions and labels are -1 or +1", "the cost is 0-1"),
+)
+EXPECTED = Lemma(
+    "rademacher-expected", "Rademacher bound", _WITH + "every f has C <= Ĉ + 2R_n(loss(F)) + Mε(δ).", _BOUNDED
+)
+EMPIRICAL = Lemma(
+    "rademacher-empirical",
+    "Empirical Rademacher bound",
+    _WITH + "every f has C <= Ĉ + 2R_D(loss(F)) + 3Mε(δ/2).",
+    _BOUNDED,
+)
+SHARP = Lemma(
+    "rademacher-empirical-sharp",
+    "Sharper empirical Rademacher bound",
+    _WITH + "every f has C <= Ĉ + 2R_D(loss(F)) + 2Mε(δ).",
+    _BOUNDED,
+)
+MARGIN = Lemma(
+    "margin",
+    "Margin bound",
+    _WITH + "every f has P(y f(x) <= 0) <= Ĉ_ρ + (2/ρ)R_n(F) + ε(δ), or with R_D(F) and 3ε(δ/2).",
+    (*PREMISES, "labels are -1 or +1", "ρ > 0 was fixed beforehand"),
+)
+LIPSCHITZ = Lemma(
+    "lipschitz-regression",
+    "Bound for a Lipschitz cost",
+    _WITH + "every f has C <= Ĉ + 2μR_n(F) + Mε(δ), or with R_D(F) and 3Mε(δ/2).",
+    (*_BOUNDED, "the cost is μ-Lipschitz in the prediction"),
+)
+SQUARED = Lemma(
+    "squared-loss",
+    "Bound for the squared cost",
+    _WITH + "every f has C <= Ĉ + 4DR_n(F) + D²ε(δ), or with R_D(F) and 3D²ε(δ/2).",
+    (*PREMISES, "|f(x) - y| <= D on the whole support"),
+)
+EXCESS = Lemma(
+    "erm-excess-risk",
+    "Excess risk of ERM",
+    _WITH
+    + "a minimiser of Ĉ costs at most 2R_n(loss(F)) + 2Mε(δ/2), or 2R_D(loss(F)) + 4Mε(δ/3), more than the best f.",
+    _BOUNDED,
+)
+
+
+def loss_class_words() -> Prose:
+    return say("The loss class {} holds the cost of each {}, as a function of {}. ", LOSSES, *_SUBJECTS)
+
+
+_SUBJECTS = (nt.Chain(sp.Symbol("f"), "∈", CLASS), nt.Row(*sp.symbols("x y")))
+
+
+def _why(form: str, width: sp.Expr) -> Prose:
+    words = say(
+        "By symmetrization, the mean of the largest gap between expected and empirical cost is at most twice "
+        "the Rademacher complexity of the costs. One point moves that gap by at most {}, so McDiarmid's "
+        "inequality keeps it near its mean.",
+        nt.Over(width, SIZE),
+    )
+    again = (
+        " A second use of it, on half of the chance, puts the sample's own complexity in place of its mean."
+    )
+    return words + say(again) * (form == "empirical")
+
+
+def _standard(
+    case: Case,
+    form: str,
+    lemma: Lemma,
+    weight: sp.Expr,
+    known: Known,
+    costs: Range,
+    width: sp.Expr,
+    letters: Mapping[sp.Symbol, sp.Expr],
+    lead: Prose,
+) -> Claim:
+    """weight·R + Mε(δ), or weight·R_D + 3Mε(δ/2)."""
+    times, parts = (1, sides(case)) if form == "expected" else (3, 2 * sides(case))
+    factors = weight.args if isinstance(weight, nt.Product) else [weight]
+    terms = {
+        "complexity": nt.product(*factors, known.name),
+        "confidence": nt.product(times, width, deviation(parts)),
+    }
+    event = FIXED if form == "expected" else "empirical"
+    return Claim(lemma, lead + _why(form, width), terms, costs, known, letters, form=form, event=event)
+
+
+def require_classifier(case: Case, name: str) -> tuple[Prose, ...]:
+    """For the theorems on two outputs under the 0-1 cost. Returns what was checked."""
+    if case.outputs is None:
+        raise InputError(
+            f"{name} is for classifiers with two outputs, such as -1 and +1, and this class is real-valued. "
+            + losses.fitting_theorems()
+        )
+    if not case.is_zero_one or case.margin is not None:
+        fits = "margin" if case.margin is not None else "rademacher-expected"
+        raise InputError(f'{name} is for the 0-1 cost alone. Use theorem="{fits}".')
+    return (say("the class predicts only {}", nt.Braces(*case.outputs)), say("the cost is 0-1"))
+
+
+def lecture(case: Case, form: str) -> Claim:
+    checked, costs = require_classifier(case, LECTURE.name), losses.cost_range(case)
+    factor = 2 * losses.reduction(case).factor
+    lead = say(
+        "The 0-1 costs have half the complexity of the class, which cancels a factor 2. "
+        if factor == 1
+        else "With these outputs, the 0-1 costs have {} times the complexity of the class. ",
+        *[factor / 2] * (factor != 1),
+    )
+    claim = _standard(case, form, LECTURE, factor, of_class(case, form), costs, sp.S.One, {}, lead)
+    return replace(claim, checked=checked)
+
+
+def _bounded(case: Case, form: str, lemma: Lemma) -> Claim:
+    costs = losses.cost_range(case)
+    width, letters = named(case, costs.width, "M")
+    known = of_losses(case, form)
+    return _standard(case, form, lemma, sp.Integer(2), known, costs, width, letters, loss_class_words())
+
+
+def bounded(case: Case, form: str) -> Claim:
+    return _bounded(case, form, EXPECTED if form == "expected" else EMPIRICAL)
+
+
+def sharp(case: Case, form: str) -> Claim:
+    claim = _bounded(case, form, SHARP)
+    width, _ = named(case, claim.costs.width, "M")
+    reason = loss_class_words() + say(
+        "Take the largest gap between expected and empirical cost, less twice the sample's complexity. By "
+        "symmetrization its mean is at most 0, and one point moves it by at most {}. Apply McDiarmid's "
+        "inequality once.",
+        nt.Over(nt.product(2, width), SIZE),
+    )
+    confidence = nt.product(2, width, deviation(sides(case)))
+    return replace(claim, reason=reason, terms={**claim.terms, "confidence": confidence})
+
+
+def margin(case: Case, form: str) -> Claim:
+    if case.margin is None:
+        raise InputError("The margin bound needs margin=, a positive number that was fixed beforehand.")
+    if case.request.two_sided or not case.is_zero_one:
+        raise InputError(
+            "The margin bound is one-sided, and has a cost of its own. Leave out cost, two_sided."
+        )
+    rho = case.margin if case.margin.is_Symbol else case.letter("rho")
+    lead = say(
+        "The margin cost lies in {}, is 1 on every error, and has slope at most {}, so contraction applies. ",
+        nt.Span(0, 1, "[]"),
+        nt.Over(1, rho),
+    )
+    letters, costs = {} if case.margin.is_Symbol else {rho: case.margin}, Range(sp.S.Zero, sp.S.One)
+    claim = _standard(
+        case, form, MARGIN, nt.Over(2, rho), of_class(case, form), costs, sp.S.One, letters, lead
+    )
+    return replace(claim, about="margin", assumed=(say("the margin was fixed beforehand too"),))
+
+
+def lipschitz(case: Case, form: str) -> Claim:
+    costs, steepness = losses.cost_range(case), losses.steepness(case)
+    (width, letters), (slope, more) = named(case, costs.width, "M"), named(case, steepness, "mu")
+    lead = say(
+        "The cost has slope at most {} in the prediction, so by contraction the costs have at most {} times "
+        "the complexity of the class. ",
+        slope,
+        slope,
+    )
+    weight = nt.product(2, slope)
+    return _standard(case, form, LIPSCHITZ, weight, of_class(case, form), costs, width, letters | more, lead)
+
+
+def squared(case: Case, form: str) -> Claim:
+    if losses.named_cost(case)._name != "squared":
+        raise InputError('squared-loss is for cost="squared". For other costs use "lipschitz-regression".')
+    error = losses.largest_error(case)
+    letter, letters = named(case, error, "D")
+    bars = nt.Bars(nt.Terms(nt.Call(*sp.symbols("f x")), -sp.Symbol("y")))
+    checked = (
+        *losses.checked_predictions(case),
+        say("on the declared support, {}", nt.Chain(bars, "≤", letter)),
+    )
+    width = sp.S.One if letter == 1 else nt.Power(letter, 2)
+    lead = say(
+        "So the cost lies in {} and has slope at most {}, and contraction applies. ",
+        nt.Span(0, width, "[]"),
+        nt.product(2, letter),
+    )
+    lead = say("No error exceeds {}. ", letter) + lead
+    costs, known = Range(sp.S.Zero, error**2, checked), of_class(case, form)
+    return _standard(case, form, SQUARED, nt.product(4, letter), known, costs, width, letters, lead)
+
+
+def excess(case: Case, form: str) -> Claim:
+    request = case.request
+    if request.two_sided or request.empirical_cost is not None or request.predictor is not None:
+        raise InputError(
+            "erm-excess-risk compares the minimiser with the best of the class, whatever its empirical cost. "
+            "Leave out two_sided, empirical_cost and predictor."
+        )
+    claim = _bounded(case, form, EXCESS)
+    width, _ = named(case, claim.costs.width, "M")
+    times, parts = (2, 2) if form == "expected" else (4, 3)
+    reason = loss_class_words() + say(
+        "On the sample, the minimiser costs no more than the best hypothesis of the class. The Rademacher "
+        "bound covers the minimiser, and Hoeffding's inequality covers that fixed hypothesis. Each use of "
+        "chance takes an equal share."
+    )
+    terms = {**claim.terms, "confidence": nt.product(times, width, deviation(parts))}
+    assumed = (say("the predictor minimises the empirical cost exactly"),)
+    return replace(claim, reason=reason, terms=terms, about="minimiser", assumed=assumed)
+
+
+THEOREMS = (
+    Theorem(LECTURE, lecture, FORMS),
+    Theorem(MARGIN, margin, FORMS),
+    Theorem(SQUARED, squared, FORMS),
+    Theorem(LIPSCHITZ, lipschitz, FORMS),
+    Theorem(EXPECTED, bounded, ("expected",)),
+    Theorem(EMPIRICAL, bounded, ("empirical",)),
+    Theorem(SHARP, sharp, ("empirical",)),
+    Theorem(EXCESS, excess, FORMS),
+)

@@ -1,0 +1,56 @@
+"""The arguments of a bound, as they were given."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from symbound import limits
+from symbound.errors import InputError
+from symbound.model.classes import FunctionClass
+from symbound.numerics.deadline import Deadline
+from symbound.shattering.capacity import check_growth_form
+
+FORMS = ("expected", "empirical")
+_METHODS = ("auto", "monte-carlo")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    hypotheses: FunctionClass | None
+    n: Any = None
+    sample: Any = None
+    distribution: Any = None
+    empirical_cost: Any = None
+    predictor: Any = None
+    delta: Any = 0.05
+    cost: Any = None
+    cost_range: Any = None
+    two_sided: bool = False
+    margin: Any = None
+    growth: str = "best"
+    prior: Any = None
+    kl: Any = None
+    complexity: Any = None
+    form: str | None = None
+    method: str = "auto"
+    draws: int | None = None
+    rng: Any = 0
+    timeout: float | None = limits.SECONDS
+
+    def __post_init__(self) -> None:
+        check_growth_form(self.growth)
+        Deadline.after(self.timeout)
+        if not isinstance(self.two_sided, bool):
+            raise InputError("two_sided must be True or False.")
+        if self.form not in (None, *FORMS):
+            raise InputError(
+                'form must be "expected", for R_n, or "empirical", for the sample\'s complexity.'
+            )
+        if self.method not in _METHODS:
+            raise InputError('For a bound, method must be "auto" or "monte-carlo".')
+        if self.predictor is not None and self.empirical_cost is not None:
+            raise InputError("Give predictor or empirical_cost, not both.")
+        if self.cost is not None and self.cost_range is not None:
+            raise InputError(
+                "Give cost or cost_range, not both. The range of a named cost is worked out from the "
+                'declared support; to cap it, write a formula such as "min(1, (f - y)^2)".'
+            )

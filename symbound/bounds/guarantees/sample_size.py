@@ -1,0 +1,111 @@
+"""The public question: how many points a theorem needs to promise a gap."""
+
+from dataclasses import replace
+from typing import Any
+
+import sympy as sp
+
+from symbound import limits
+from symbound.bounds.counts import least_integer
+from symbound.bounds.guarantees.case import Case
+from symbound.bounds.guarantees.catalogue import claim_for
+from symbound.bounds.guarantees.claims import Claim
+from symbound.bounds.guarantees.report import Report
+from symbound.bounds.guarantees.request import Request
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.result import Result, result_of
+from symbound.derivation.steps import Derivation, Given, Step, say
+from symbound.errors import InputError, SymboundError, UnsupportedError
+from symbound.model.arguments import shown
+from symbound.model.classes import FunctionClass
+from symbound.model.sample import as_sample
+from symbound.model.setting import SIZE
+from symbound.numerics.leading import leading
+
+
+def sample_size(
+    hypotheses: FunctionClass | None = None,
+    gap: Any = None,
+    delta: Any = 0.05,
+    *,
+    theorem: str | None = None,
+    sample: Any = None,
+    distribution: Any = None,
+    two_sided: bool = False,
+    cost: Any = None,
+    cost_range: Any = None,
+    margin: Any = None,
+    growth: str = "best",
+    prior: Any = None,
+    kl: Any = None,
+    complexity: Any = None,
+    timeout: float | None = limits.SECONDS,
+) -> Result:
+    """The least n from which on a theorem keeps the expected cost within `gap` of the empirical one.
+
+    That is what this theorem needs, and fewer points may well be enough. A `sample` lends only its declared
+    support and its dimension. The other arguments are those of `generalization_bound`.
+    """
+    arguments = {name: value for name, value in locals().items() if name not in ("theorem", "gap")}
+    if gap is None:
+        raise InputError("Give gap, by how much the expected cost may exceed the empirical one.")
+    arguments["sample"] = None if sample is None else as_sample(sample)._support_only()
+    case, claim = claim_for(Request(**arguments, n="n"), theorem)
+    if claim.form == "empirical" or claim.kl_level is not None:
+        fits = "rademacher-expected" if claim.form else "pac-bayes-mcallester"
+        raise InputError(f'{claim.lemma.name} depends on a sample that is not yet drawn. Use "{fits}".')
+    target = case.arguments.positive(gap, "gap")
+    report, steps = _least(case, claim, target)
+    goal = say(
+        "Find {}, the least sample size from which on the theorem gives {}.",
+        st.Star(SIZE),
+        nt.Chain(report.difference, "≤", shown(target)),
+    )
+    remark = say("This many points are enough by this theorem. Another argument may need fewer.")
+    givens = (*report.givens(), Given("Goal", goal))
+    unused = dict.fromkeys(("n", "form", "method", "draws", "rng"))
+    return result_of(
+        Derivation("Sample size", givens, tuple(steps), (remark, *claim.remarks)),
+        case.question("sample-size") | unused | {"theorem": theorem},
+        case.own_symbols,
+        theorem=claim.lemma.name,
+    )
+
+
+def _least(case: Case, claim: Claim, target: sp.Expr) -> tuple[Report, list[Step]]:
+    """Another chain may be the tighter one at the size that is needed, so each is solved."""
+    claims = [claim, *(replace(claim, known=other) for other in (claim.known.others if claim.known else ()))]
+    solved, first_error = [], None
+    for each in claims:
+        report = Report(case, each)
+        try:
+            solved.append((report, _solve(report, target)))
+        except SymboundError as error:
+            first_error = first_error or error
+        if solved and not nt.plain(solved[0][1][-1].right).is_number:
+            return solved[0]
+    if first_error and not solved:
+        raise first_error
+    sizes = [nt.plain(steps[-1].right) for _, steps in solved]
+    return solved[sizes.index(min(size for size in sizes if size.is_number))]
+
+
+def _solve(report: Report, target: sp.Expr) -> list[Step]:
+    case, known = report.case, report.claim.known
+    proof = report.gap_proof(report.difference)
+    value = nt.plain(proof.current)
+    if value.has(sp.Indexed):
+        raise UnsupportedError("The bound depends on the points. Declare their support, or a distribution.")
+    order = leading(value, SIZE)
+    if order and order.limit is not None and case.facts.nonnegative(order.limit - target):
+        raise UnsupportedError(
+            "No sample size is enough: as n grows, this bound does not fall below the gap. The class is too "
+            "rich, or its declaration says too little."
+        )
+    is_steady = not case.depends_on_size and not target.has(SIZE)
+    falling = known.why_falling if known and is_steady else ()
+    start = int(known.start) if known and known.start.is_Integer else 1
+    return proof.steps + least_integer(
+        proof.current, shown(target), SIZE, case.facts, start=start, decreasing=falling
+    )

@@ -1,0 +1,135 @@
+"""The theorems that take the complexity from a few drawn sign vectors."""
+
+from dataclasses import replace
+
+import sympy as sp
+
+from symbound import limits
+from symbound.bounds.guarantees import losses
+from symbound.bounds.guarantees.case import Case
+from symbound.bounds.guarantees.claims import DELTA, PREMISES, Claim, Known, Theorem, deviation, named, sides
+from symbound.bounds.guarantees.losses import Range
+from symbound.bounds.guarantees.rademacher import loss_class_words
+from symbound.complexity.drawn import drawn_mean
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import INPUT, LABEL, POINT, SIGMA
+from symbound.derivation.steps import Lemma, Proof, say
+from symbound.errors import InputError
+from symbound.language.meaning import Reader
+from symbound.language.writing import as_text
+from symbound.model.arguments import shown
+from symbound.model.costs import PREDICTION, TRUTH
+from symbound.model.described import AbstractClass, ReluNetwork
+from symbound.model.setting import SIZE
+from symbound.numerics.deadline import Deadline
+from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import over_class
+
+_PREMISES = (
+    *PREMISES,
+    "the cost lies in a range of width M",
+    "the m sign vectors are independent of the sample, and m was fixed beforehand",
+    "each supremum is exact or bounded from above",
+)
+DIRECT = Lemma(
+    "mcera-direct",
+    "Monte Carlo Rademacher bound",
+    "With probability at least 1 - δ, every f has C <= Ĉ + 2R + 3M sqrt(log(1/δ)/(2n)), where R is the mean "
+    "over m drawn sign vectors of the supremum for the centred costs.",
+    _PREMISES,
+)
+MCRAPPER = Lemma(
+    "mcera-mcrapper",
+    "Monte Carlo Rademacher bound (MCRapper)",
+    "With probability at least 1 - δ, every f has |C - Ĉ| <= 2r + sqrt(Mλ(4nr + Mλ))/n + Mλ/n + "
+    "M sqrt(λ/(2n)), where λ = log(4/δ) and r = max(0, R + M sqrt(λ/(2mn))).",
+    _PREMISES,
+)
+DRAWN_SUPREMA = Lemma(
+    "drawn-suprema",
+    "Solve for each draw",
+    "An upper bound on each supremum gives an upper bound on their mean.",
+)
+
+
+def _drawn(case: Case, costs: Range) -> Known:
+    hypotheses, cost = case.hypotheses, losses.named_cost(case)
+    if not hypotheses or not case.observed or isinstance(hypotheses, AbstractClass | ReluNetwork):
+        raise InputError("A Monte Carlo bound needs a class with a formula, and the sample's points.")
+    if "drawn" in case.memo:
+        known: Known = case.memo["drawn"]
+        return known
+    centre = (costs.low + costs.high) / 2
+    effort = replace(case.effort, deadline=Deadline.after(case.request.timeout), tol=limits.TOL)
+    if case.is_zero_one and case.outputs:
+        # The centred cost is ± a multiple of the centred prediction, and a drawn sign takes in the label's.
+        low, high = case.outputs
+        value = drawn_mean(hypotheses, case.sample, (low + high) / 2, effort) / (high - low)
+    else:
+        formula = cost._formula(Reader({**case.support.symbols, "f": PREDICTION, "y": TRUTH}))
+        if formula.free_symbols - {PREDICTION, TRUTH} or not (case.sample and case.sample._labels):
+            raise InputError("A Monte Carlo bound needs labels, and numbers for the constants of the cost.")
+        text = as_text(formula, "The cost") if cost._name == "table" else cost._text
+        value = drawn_mean(hypotheses.loss_class(text), case.sample, centre, effort)
+    m, k = case.letter("m"), case.letter("k")
+    centred = nt.terms(nt.Call(nt.Mark("cost"), nt.Call(sp.Symbol("f"), INPUT[POINT]), LABEL[POINT]), -centre)
+    correlation = nt.Total(nt.Product(SIGMA[k, POINT], nt.Row(centred)), POINT, SIZE)
+    mean = nt.Product(
+        nt.Over(1, m), nt.Total(over_class(CLASS, nt.Product(nt.Over(1, SIZE), correlation)), k, m)
+    )
+    proof = Proof(st.Sub(st.Hat(sp.Symbol("R")), m))
+    proof.equals(mean, DRAWN_SUPREMA, say("This is the mean over the draws, for the centred costs."))
+    reason = say(
+        "{} sign vectors were drawn with seed {}. Each supremum was bounded from above, and the mean "
+        "rounded up.",
+        nt.Chain(m, "=", effort.draws),
+        str(effort.seed),
+    )
+    proof.at_most(shown(value), DRAWN_SUPREMA, reason)
+    assumed = (say("the seed and the number of draws were not chosen by their outcome"),)
+    case.memo["drawn"] = known = Known(
+        proof.steps[0].left, proof.current, tuple(proof.steps), False, assumed=assumed
+    )
+    return known
+
+
+def direct(case: Case, _: str) -> Claim:
+    costs = losses.cost_range(case)
+    known, (width, letters) = _drawn(case, costs), named(case, costs.width, "M")
+    reason = loss_class_words() + say(
+        "Take the largest gap between expected and empirical cost, less {}. Over points and signs together "
+        "its mean is at most 0, and one point with its signs moves it by at most {}. Apply McDiarmid's "
+        "inequality.",
+        nt.Product(2, known.name),
+        nt.Over(nt.product(3, width), SIZE),
+    )
+    terms = {
+        "complexity": nt.Product(2, known.name),
+        "confidence": nt.product(3, width, deviation(sides(case))),
+    }
+    return Claim(DIRECT, reason, terms, costs, known, letters, event=DIRECT.name)
+
+
+def mcrapper(case: Case, _: str) -> Claim:
+    costs = losses.cost_range(case)
+    known, (width, letters) = _drawn(case, costs), named(case, costs.width, "M")
+    m, price = case.letter("m"), st.Log(nt.Over(4, DELTA))
+    spread = nt.product(width, nt.Root(nt.Over(price, nt.Product(2, m, SIZE))))
+    r, scaled = nt.Largest(0, nt.Terms(known.name, spread)), nt.product(width, price)
+    reason = say(
+        "Spend a quarter of {} on passing from the draws to the sample's complexity, a quarter on passing to "
+        "its mean, and the rest on McDiarmid's inequality for the two sides.",
+        DELTA,
+    )
+    root = nt.Root(nt.Product(scaled, nt.Terms(nt.Product(4, SIZE, r), scaled)))
+    terms = {
+        "complexity": nt.Product(2, r),
+        "self-bounding": nt.Terms(nt.Over(root, SIZE), nt.Over(scaled, SIZE)),
+        "confidence": nt.product(width, deviation(4)),
+    }
+    letters |= {m: sp.Integer(case.effort.draws)}
+    return Claim(MCRAPPER, reason, terms, costs, known, letters, event=MCRAPPER.name)
+
+
+THEOREMS = (Theorem(DIRECT, direct), Theorem(MCRAPPER, mcrapper))

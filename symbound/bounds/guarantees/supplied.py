@@ -1,0 +1,153 @@
+"""A complexity that the caller brings. A result is checked to be what the theorem names."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import sympy as sp
+
+from symbound.bounds.guarantees.case import Case
+from symbound.bounds.guarantees.claims import Known
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Lemma, Proof, Prose, say
+from symbound.errors import InputError, SymboundError
+from symbound.model.arguments import shown
+from symbound.model.distributions.distribution import DISTRIBUTION_KEYS
+from symbound.model.setting import SIZE
+from symbound.numerics.rounding import short_decimal
+from symbound.suprema.algebra import CLASS
+
+LOSSES = nt.Call(nt.Mark("loss"), CLASS)
+SUPPLIED = Lemma(
+    "supplied-complexity",
+    "The given complexity",
+    "Any upper bound may stand for a complexity in a bound on the expected cost.",
+    ("the value is at least the complexity",),
+)
+_ASKS = ("rademacher", "expected-rademacher", "rademacher-bound")
+_CLASS_KEYS = ("class", "where", "constants", "inputs", "outputs", "loss")
+
+
+def complexity_name(form: str, name: sp.Expr) -> sp.Expr:
+    return st.ExpectedComplexity(name, SIZE) if form == "expected" else nt.Complexity(name)
+
+
+def is_empirical(complexity: object) -> bool:
+    problem = complexity.problem if isinstance(complexity, Result) else {}
+    return (
+        problem.get("ask") == "rademacher"
+        or "points" in problem
+        or "predictions" in str(problem.get("class"))
+    )
+
+
+def upper_end(case: Case, found: Result) -> sp.Expr:
+    upper = case.alike(found.upper)
+    floats = {number: short_decimal(sp.Rational(number), 1, 7) for number in upper.atoms(sp.Float)}
+    if upper.is_number and found.kind == "enclosure":
+        return nt.Decimal(short_decimal(upper.xreplace(floats), 1, 7))
+    return upper.xreplace(floats)
+
+
+def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
+    """None if nothing was given, or the class's complexity was given where that of the losses is named."""
+    given, proof = case.request.complexity, Proof(complexity_name(form, name))
+    if case.stated_complexity is not None:
+        assumed = say("the given complexity is at least {}", proof.current)
+        proof.at_most(shown(case.stated_complexity), SUPPLIED, say("This value was given."))
+        trend = case.stated_complexity if case.size == SIZE and case.stated_complexity.has(SIZE) else None
+        return Known(proof.steps[0].left, proof.current, tuple(proof.steps), False, trend, assumed=(assumed,))
+    if not isinstance(given, Result):
+        return None
+    problem = given.problem
+    _check_kind(given, problem)
+    if (about := _class_of(case, problem)) != name:
+        if about == CLASS:
+            return None
+        raise InputError('This is the complexity of a loss class. Use theorem="rademacher-' + form + '".')
+    assumed_of_data = _check_data(case, form, problem)
+    written, reason = upper_end(case, given), say("This was derived separately.")
+    if given.convention == "bartlett-mendelson":
+        written, reason = nt.Over(written, 2), reason + say(" That convention has a factor 2, which goes.")
+    reason += say(" An absolute value can only add to it.") * (given.convention != "standard")
+    proof.at_most(written, SUPPLIED, reason)
+    return Known(
+        proof.steps[0].left,
+        written,
+        tuple(proof.steps),
+        False,
+        nt.plain(written) if case.size == SIZE else None,
+        spent=1 - given.confidence,
+        givens=tuple(each for each in given.derivation.givens if each.label == "Assumed"),
+        assumed=assumed_of_data,
+    )
+
+
+def _check_kind(given: Result, problem: Mapping[str, Any]) -> None:
+    if problem.get("ask") not in _ASKS:
+        raise InputError(
+            "complexity must be a number, or a result of empirical_rademacher, expected_rademacher or "
+            "rademacher_bound."
+        )
+    if given.kind in ("estimate", "lower_bound"):
+        raise InputError(
+            f"This complexity is only {'an estimate' if given.kind == 'estimate' else 'a lower bound'}, and "
+            "a theorem needs an upper bound. Use rademacher_bound, or holdout_bound on a test set."
+        )
+    if given.upper.has(sp.oo):
+        raise InputError("This complexity may be infinite, so it bounds nothing. Bound the parameters.")
+
+
+def _class_of(case: Case, problem: Mapping[str, Any]) -> sp.Expr:
+    theirs = {key: problem[key] for key in _CLASS_KEYS if key in problem}
+    if case.hypotheses is None:
+        raise InputError("Give the class too, so that the complexity can be checked against it.")
+    if theirs == case.hypotheses._as_data():
+        return CLASS
+    with suppress(SymboundError):
+        if case.cost and not case.coding and theirs == case.hypotheses.loss_class(case.cost._text)._as_data():
+            return LOSSES
+    raise InputError("This complexity belongs to another class, or to another cost. Compute it for this one.")
+
+
+def _check_data(case: Case, form: str, problem: Mapping[str, Any]) -> tuple[Prose, ...]:
+    """What has to be assumed, where the data cannot be compared."""
+    if problem["ask"] == "rademacher" or "points" in problem or not {"n", "distribution"} & problem.keys():
+        if form == "expected":
+            raise InputError(
+                'An empirical complexity cannot stand in for R_n. Use form="empirical", which pays for that.'
+            )
+        return _check_points(case, problem)
+    size = problem.get("n", "n")
+    if size != "n" and str(size) != str(case.size):
+        raise InputError(f"This complexity is for {size} points, which is not n. Compute it for n.")
+    if "distribution" in problem:
+        own = case.distribution._as_data() if case.distribution else {}
+        if form == "empirical":
+            raise InputError('R_n does not bound the complexity of one sample. Use form="expected".')
+        if any(own.get(key) != problem.get(key) for key in DISTRIBUTION_KEYS):
+            raise InputError("This complexity is for another distribution. Compute it for this one.")
+        return ()
+    anywhere = case.support.sample
+    assert anywhere
+    declared = anywhere._as_data()
+    if any(problem.get(key) not in (None, declared.get(key)) for key in ("support", "sample_constants")):
+        raise InputError("This complexity is for another support. Declare the same `where` for both.")
+    if problem.get("dimension") not in (None, case.support.dimension):
+        raise InputError("This complexity is for points of another dimension. Compute it for these.")
+    return ()
+
+
+def _check_points(case: Case, problem: Mapping[str, Any]) -> tuple[Prose, ...]:
+    if "n" in problem:
+        raise InputError("This complexity is for symbolic points. Use rademacher_bound, or give the points.")
+    if case.given_sample is None or case.sample is None:
+        if "points" in problem and len(problem["points"]) != case.size:
+            raise InputError(f"This complexity is for {len(problem['points'])} points. Give them as sample=.")
+        return (say("the given complexity was computed on the training sample"),)
+    own = case.given_sample._as_data()
+    if any(problem[key] != own.get(key) for key in ("points", "y") if key in problem):
+        raise InputError("This complexity was computed on another sample. Compute it on this one.")
+    return ()

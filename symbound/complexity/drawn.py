@@ -1,0 +1,43 @@
+"""The mean of the supremum over a fixed number of drawn sign vectors, rounded upward."""
+
+import numpy as np
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import TooLargeError, UnsupportedError
+from symbound.model.classes import FunctionClass
+from symbound.model.sample import Sample
+from symbound.numerics import intervals as iv
+from symbound.numerics.effort import Effort
+from symbound.numerics.rounding import short_decimal
+from symbound.numerics.sign_blocks import random_vectors
+from symbound.suprema.batches import Batch, Features
+from symbound.suprema.conventions import convention_named
+from symbound.suprema.objective import Objective
+
+_SIGNS_AT_ONCE = 2**20
+_SLACK = 1e-3  # that a search may leave in a supremum, relative to its size
+
+
+@np.errstate(all="ignore")  # an overflow widens an interval to infinity, and that is refused
+def drawn_mean(hypotheses: FunctionClass, sample: Sample | None, centre: sp.Expr, effort: Effort) -> sp.Expr:
+    """At least the mean over the draws of sup (1/n) Σ σ_i (f(x_i) - centre)."""
+    objective = Objective(hypotheses, sample, convention_named("standard"), effort)
+    size = objective.setting.count
+    if size is None or objective.setting.symbols or objective.escapes or not centre.is_number:
+        raise UnsupportedError(
+            "Drawing signs needs a bounded class, and numbers for all points and constants."
+        )
+    features = Features(objective.sums, objective.score.named_sums())
+    total, signs = iv.exactly(0.0), 0
+    for block in random_vectors(size, effort.draws, max(1, _SIGNS_AT_ONCE // size), effort.seed):
+        if effort.deadline.has_passed:
+            raise TooLargeError("Time ran out before the last draw. Use fewer draws, or a larger timeout.")
+        budget = limits.SEARCH_CELLS * len(block) // effort.draws
+        total += iv.total(
+            objective.score.enclose(Batch(block, features, _SLACK, 0.0, budget, effort.deadline))
+        )
+        signs += int(block.dense.sum(dtype=np.int64))
+    if not np.isfinite(total.high):
+        raise UnsupportedError("No finite bound on the suprema was found. Rescale the data.")
+    return short_decimal((sp.Rational(float(total.high)) - centre * signs) / (size * effort.draws), 1, 6)
