@@ -91,8 +91,10 @@ def polynomial_thresholds(degree: int) -> FunctionClass:
 
 
 def polynomials(degree: int, bound: Any = 1) -> FunctionClass:
-    """Polynomials in one variable with every weight in [-bound, bound]."""
+    """Polynomials in one variable with every weight in [-bound, bound]. None leaves them free."""
     formula, weights = _polynomial(degree)
+    if bound is None:
+        return HypothesisClass(formula, f"{weights} in R")
     limit = as_text(bound, "bound")
     return HypothesisClass(formula, f"{weights} in [-({limit}), {limit}]")
 

@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from symbound.classes import polynomials
 from symbound.errors import InputError
 from symbound.language.parser import parse_formula
 from symbound.model.classes import (
@@ -14,9 +15,13 @@ from symbound.model.classes import (
     HypothesisClass,
     KernelClass,
 )
+from symbound.model.described import AbstractClass, ReluNetwork
 from symbound.model.sample import Sample
+from symbound.questions.spellings import items, whole_numbers
 
 CLASS_KEYS = ("class", "where", "constants", "inputs", "outputs", "loss")
+# In place of 'class', as the command line has them
+SHORT_CLASS_KEYS = ("kernel", "radius", "size", "vc_dimension", "growth_function", "norms")
 SAMPLE_KEYS = ("points", "y", "data", "label", "n", "dimension", "support", "sample_constants", "source")
 
 
@@ -39,6 +44,10 @@ def class_of(problem: Mapping[str, Any]) -> FunctionClass:
 
 def _declared(problem: Mapping[str, Any]) -> FunctionClass:
     declared = problem.get("class")
+    if short := {key.removesuffix("_function"): problem[key] for key in SHORT_CLASS_KEYS if key in problem}:
+        if declared is not None or "where" in problem:
+            raise InputError(f"'{min(short)}' declares a class without a formula. Leave out one of the two.")
+        return _structured(short | ({"constants": problem["constants"]} if "constants" in problem else {}))
     if declared is None:
         raise InputError("The problem has no 'class'. Give its formula.")
     if isinstance(declared, Mapping):
@@ -79,25 +88,54 @@ def _structured(declared: Mapping[str, Any]) -> FunctionClass:
     if "kernel" in declared:
         check_keys(declared, ("kernel", "radius", "constants"))
         return KernelClass(declared["kernel"], declared.get("radius", 1), constants=constants)
-    operation = next((key for key in ("sum", "union", "scale", "hull") if key in declared), None)
+    if "norms" in declared:
+        check_keys(declared, ("norms",))
+        return ReluNetwork(items(norms) if isinstance(norms := declared["norms"], str) else norms)
+    if not declared.keys().isdisjoint(described := ("size", "vc_dimension", "growth")):
+        check_keys(declared, described)
+        return AbstractClass(**declared)
+    operation = next((key for key in ("sum", "union", "scale", "hull", "compose") if key in declared), None)
     parts = declared.get(operation or "")
     if (
         not operation
         or not isinstance(parts, list)
         or not parts
-        or (operation in ("scale", "hull") and len(parts) > 1)
+        or (operation in ("scale", "hull", "compose") and len(parts) > 1)
     ):
         raise InputError(
-            "A class is a formula, or has 'predictions', a 'kernel', or a list in 'sum', 'union', 'scale' "
-            "or 'hull'."
+            "A class is a formula, or has 'predictions', a 'kernel', 'norms', a 'size', 'vc_dimension' or "
+            "'growth', or a list in 'sum', 'union', 'scale', 'hull' or 'compose'."
         )
-    check_keys(declared, (operation, "constants", *["by"] * (operation == "scale")))
+    check_keys(
+        declared, (operation, "constants", *{"scale": ["by"], "compose": ["function"]}.get(operation, ()))
+    )
     for part in parts:
         check_keys(part, CLASS_KEYS)
+    if operation == "compose":
+        return class_of(parts[0]).compose(declared.get("function"))
     return Combination(operation, tuple(map(class_of, parts)), declared.get("by"), constants)
 
 
-def sample_of(problem: Mapping[str, Any]) -> Sample | None:
+def classes_of(problem: Mapping[str, Any]) -> list[FunctionClass]:
+    if ("classes" in problem) == ("degrees" in problem) or {"classes", "weight_bound"} <= problem.keys():
+        raise InputError("Give either 'classes', or 'degrees' with its 'weight_bound' if there is one.")
+    if "degrees" in problem:
+        return [
+            polynomials(degree, problem.get("weight_bound")) for degree in whole_numbers(problem["degrees"])
+        ]
+    if not isinstance(problem["classes"], list):
+        raise InputError("'classes' must be a list, with the keys of a class in each entry.")
+    for each in problem["classes"]:
+        check_keys(each, (*CLASS_KEYS, *SHORT_CLASS_KEYS))
+    return list(map(class_of, problem["classes"]))
+
+
+def sample_of(problem: Mapping[str, Any], has_size: bool = False) -> Sample | None:
+    """With `has_size`, the question takes 'n' as an argument of its own."""
+    problem = {key: value for key, value in problem.items() if key != "n" or not has_size}
+    is_described = not problem.keys().isdisjoint(("support", "dimension"))
+    if is_described and problem.keys().isdisjoint(("points", "data", "n")):
+        problem["n"] = "n"
     given = [key for key in ("points", "data", "n") if key in problem]
     if len(given) > 1:
         raise InputError(f"Give the sample once: both '{given[0]}' and '{given[1]}' are set.")

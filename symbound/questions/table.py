@@ -1,37 +1,66 @@
 """The table of questions, under the names of their subcommands."""
 
+import difflib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from types import MappingProxyType
 from typing import Any
 
-from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation.result import Result
 from symbound.errors import InputError
-from symbound.questions.problems import CLASS_KEYS, SAMPLE_KEYS, check_keys, class_of, sample_of
-from symbound.shattering.growth import growth_function
-from symbound.shattering.labelings import labelings
-from symbound.shattering.vc import vc_dimension
-from symbound.suprema.supremum import supremum
+from symbound.questions.arguments import arguments_for
 
 
 @dataclass(frozen=True)
 class Question:
-    answer: Callable[..., Result]
-    options: tuple[str, ...]
-    takes_sample: bool = True
+    """Its keys and flags are read off the function's signature."""
+
+    function: str  # its public name
+    summary: str
+    idle: tuple[str, ...] = ()  # keys that make no difference to it, and so get no flag
+
+    @property
+    def answer(self) -> Callable[..., Result]:
+        found: Callable[..., Result] = getattr(import_module("symbound"), self.function)
+        return found
 
 
-QUESTIONS = MappingProxyType(
+_NO_LOSS = ("loss",)
+_ONLY_POINTS = ("n", "dimension", "support", "sample_constants")
+_NO_POINTS = ("points", "y", "data", "label", "n")
+
+QUESTIONS: Mapping[str, Question] = MappingProxyType(
     {
-        "rademacher": Question(
-            empirical_rademacher,
-            ("convention", "method", "tol", "atol", "draws", "delta", "rng", "timeout", "progress"),
+        "rademacher": Question("empirical_rademacher", "The empirical Rademacher complexity on a sample."),
+        "sup": Question("supremum", "The supremum of the class's correlation with the signs."),
+        "labelings": Question(
+            "labelings", "The labelings that classifiers can give a sample.", ("loss", "y", *_ONLY_POINTS)
         ),
-        "sup": Question(supremum, ("signs", "convention", "method", "tol", "atol", "timeout")),
-        "labelings": Question(labelings, ("timeout",)),
-        "growth": Question(growth_function, ("n", "dimension", "timeout"), takes_sample=False),
-        "vc": Question(vc_dimension, ("dimension", "timeout"), takes_sample=False),
+        "growth": Question("growth_function", "The most labelings of any n points.", _NO_LOSS),
+        "vc": Question("vc_dimension", "The VC dimension, with a shattered set.", _NO_LOSS),
+        "expected-rademacher": Question("expected_rademacher", "The complexity R_n under a distribution."),
+        "rademacher-bound": Question("rademacher_bound", "An upper bound on a complexity, with its proof."),
+        "compare-classes": Question("compare_classes", "How much richer one class is than another."),
+        "bound": Question("generalization_bound", "A generalization bound, by one theorem.", _NO_LOSS),
+        "compare": Question("compare_bounds", "All generalization bounds that apply.", _NO_LOSS),
+        "sample-size": Question("sample_size", "The points that a theorem needs.", ("loss", *_NO_POINTS)),
+        "holdout": Question("holdout_bound", "A bound from a test set."),
+        "invert": Question("invert", "Solve an inequality for n, a gap or delta."),
+        "expected-cost": Question("expected_cost", "The expected cost of a predictor."),
+        "empirical-cost": Question("empirical_cost", "A predictor's mean cost on a sample.", _ONLY_POINTS),
+        "expected-empirical-cost": Question(
+            "expected_empirical_cost", "Whether the empirical cost is unbiased.", _NO_LOSS
+        ),
+        "optimal-predictor": Question("optimal_predictor", "The predictor of least expected cost."),
+        "erm": Question("erm", "The hypothesis of least empirical cost.", ("loss", *_ONLY_POINTS)),
+        "excess-risk": Question(
+            "excess_risk", "Approximation and estimation error.", ("loss", *_ONLY_POINTS)
+        ),
+        "bias-variance": Question("bias_variance", "Squared bias, variance and noise of a fit.", _NO_LOSS),
+        "cross-validate": Question("cross_validate", "Choose a class by cross-validation.", _ONLY_POINTS),
+        "select-class": Question("select_class", "Choose a class by its generalization bound."),
+        "compare-selection": Question("compare_selection", "Both ways to choose a class, side by side."),
     }
 )
 
@@ -40,9 +69,11 @@ def ask(problem: Mapping[str, Any]) -> Result:
     """Answer a problem that is given as plain data, such as `Result.problem`."""
     name = problem.get("ask") if isinstance(problem, Mapping) else None
     if not isinstance(name, str) or name not in QUESTIONS:
-        raise InputError(f"A problem needs the key 'ask', set to one of {', '.join(QUESTIONS)}.")
-    question = QUESTIONS[name]
-    check_keys(problem, ("ask", *CLASS_KEYS, *SAMPLE_KEYS * question.takes_sample, *question.options))
-    options = {key: problem[key] for key in question.options if key in problem}
-    hypotheses = class_of(problem)
-    return question.answer(hypotheses, *[sample_of(problem)] if question.takes_sample else [], **options)
+        near = difflib.get_close_matches(str(name), QUESTIONS, 1)
+        advice = f" Did you mean {near[0]!r}?" if near else ""
+        raise InputError(f"A problem needs the key 'ask', set to one of {', '.join(QUESTIONS)}.{advice}")
+    answer = QUESTIONS[name].answer
+    keys = {key: value for key, value in problem.items() if key != "ask"}
+    if isinstance(inner := keys.get("complexity"), Mapping):
+        keys["complexity"] = ask(inner)
+    return answer(**arguments_for(answer, keys))

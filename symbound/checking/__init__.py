@@ -1,0 +1,1 @@
+"""Checking the mathematics: our own, an author's and a student's."""

@@ -1,0 +1,43 @@
+"""The subcommand of a question: it turns its flags into a problem, and asks it."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from symbound.cli.flags import Output, Written, flag_named, flags_for
+from symbound.cli.output import emit, format_for
+from symbound.errors import InputError
+from symbound.questions.table import QUESTIONS, ask
+
+
+def question_command(name: str) -> Callable[..., None]:
+    question = QUESTIONS[name]
+
+    def command(format: Any, output: Any, **flags: Any) -> None:
+        problem = problem_of(flags)
+        written = format_for(format, output, flags.get("data_"))
+        if name in ("rademacher", "sup", "labelings") and problem.keys().isdisjoint({"points", "data", "n"}):
+            raise InputError('Give the sample with --points "1, 2", or with --data FILE.')
+        emit(ask({"ask": name, **problem}), written, output)
+
+    parameters = [*flags_for(question.answer, question.idle), flag_named("format", Written)]
+    return with_flags(command, [*parameters, flag_named("output", Output)], question.summary)
+
+
+def with_flags(
+    command: Callable[..., None], flags: list[inspect.Parameter], summary: str
+) -> Callable[..., None]:
+    vars(command)["__signature__"] = inspect.Signature(flags)
+    command.__annotations__, command.__doc__ = {flag.name: flag.annotation for flag in flags}, summary
+    return command
+
+
+def problem_of(flags: Mapping[str, Any]) -> dict[str, Any]:
+    problem = {key[:-1]: value for key, value in flags.items() if value is not None and value not in ([], ())}
+    if "classes" in problem:
+        formulas, sets = problem["classes"], problem.pop("where", [])
+        if len(sets) != len(formulas):
+            raise InputError(f"Give --where once for each of the {len(formulas)} classes, in their order.")
+        shared = {key: problem.pop(key) for key in ("constants", "outputs") if key in problem}
+        problem["classes"] = [{"class": f, "where": where, **shared} for f, where in zip(formulas, sets)]
+    return problem

@@ -1,0 +1,125 @@
+"""The flag for each key of a problem, and a command that takes those of a public function."""
+
+import inspect
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from symbound.cli.output import Format
+from symbound.questions.arguments import keys_of
+
+HELP = {
+    "class": 'The class, such as "w0 + w1*x".',
+    "classes": "The formula of each class.",
+    "predictor": 'A formula such as "2*x", or a hypothesis of the class, as in "a = 0, b = 1".',
+    "inequality": 'The inequality, such as "2*exp(-2*n*eps^2) <= delta".',
+    "where": 'The parameter set, such as "w0, w1 in [-1, 1]". With several classes, one for each.',
+    "constants": 'What is known of the constants, such as "B > 1; c in R".',
+    "inputs": "The input columns of --data, or the formula's names for the inputs, as in a,b.",
+    "outputs": 'What a condition predicts where it is false and true, such as "0, 1".',
+    "loss": "Measure the loss class for this cost, such as zero_one or hinge.",
+    "kernel": "In place of FORMULA: the ball of this kernel, a formula in x and z.",
+    "radius": "The radius of the kernel's ball; 1 by default.",
+    "size": "In place of FORMULA: any class with this many hypotheses.",
+    "vc_dimension": "In place of FORMULA: any class of this VC dimension.",
+    "growth_function": 'In place of FORMULA: any class with this growth, such as "n + 1".',
+    "norms": 'In place of FORMULA: ReLU networks with these Frobenius norms, such as "2, 3".',
+    "degrees": 'In place of formulas: polynomials of these degrees, such as "1..5".',
+    "weight_bound": "The largest size of a weight of those polynomials. Without it they are free.",
+    "points": 'The sample: "1, 2" is two scalars, and "(1,0), (0,1)" two vectors.',
+    "y": 'The labels of --points, such as "1, -1".',
+    "data": "A CSV or TSV file that holds the sample.",
+    "label": "The column of --data that holds the label, and so is no input.",
+    "n": 'The number of points, or "n" for any number of them.',
+    "dimension": "The dimension of points that are not given.",
+    "support": 'Where any point and label may lie, such as "norm(x, 2) <= C; y in [-1, 1]".',
+    "sample_constants": "What is known of the constants in the points or the support.",
+    "distribution": 'The distribution, such as "x ~ Uniform(-1, 1); y = sign(x)".',
+    "distribution_table": 'The probability of each x, y, as in "0, -1: 0.4; 1, 1: 0.6".',
+    "distribution_constants": "What is known of the distribution's constants.",
+    "cost": "zero_one, squared, absolute, hinge, logistic, or a formula in f and y.",
+    "cost_table": 'The cost of each prediction, label, as in "1, 1: 0; 1, -1: 10; -1, 1: 1; -1, -1: 0".',
+    "cost_constants": "What is known of the cost's constants.",
+    "cost_range": 'All values that the cost can take, such as "[0, M]".',
+    "signs": 'The signs, as "-1, 1" or "-+". Without them, the general formula.',
+    "convention": "standard, absolute or bartlett-mendelson.",
+    "method": "auto, exact, enclosure or monte-carlo, where the question has them.",
+    "tol": "The relative width of an enclosure.",
+    "atol": "A width that is always enough.",
+    "draws": "How many draws to simulate.",
+    "delta": "The chance that the answer may be wrong.",
+    "rng": "The seed for what is drawn.",
+    "timeout": "The time limit for searches, in seconds.",
+    "progress": "Show a bar on long work, at a terminal.",
+    "lemma": "Pick the chain that uses this lemma, such as massart.",
+    "theorem": "The theorem's name. By default, the one that fits the declarations.",
+    "form": "expected, for R_n, or empirical, for the sample's own complexity.",
+    "two_sided": "Bound the expected cost from both sides.",
+    "growth": "Which bound on the growth function: best, sauer, polynomial or exponential.",
+    "empirical_cost": "The predictor's mean cost on the sample.",
+    "empirical_costs": 'The least empirical cost in each class, such as "0.3, 0.1".',
+    "margin": "The margin, which was fixed beforehand.",
+    "prior": "For Occam's razor: the weight of the hypothesis.",
+    "kl": "For PAC-Bayes: the divergence of the posterior from the prior.",
+    "complexity": "An upper bound on the complexity that the theorem names.",
+    "gap": "By how much the expected cost may exceed the empirical one.",
+    "errors": "The number of errors on the test set.",
+    "losses": 'The cost of each test point, such as "0, 0.5, 1".',
+    "variance": "The sample variance of the costs.",
+    "unknown": "The name to solve for.",
+    "values": 'Values for the other names, such as "M = 10, eps = 0.05".',
+    "integer": "Whether the unknown is a whole number. By default only n is.",
+    "actions": 'The predictions that are allowed, such as "{1..10}".',
+    "ridge": "The weight of a penalty on the squared parameters.",
+    "at": "The input at which to decompose. Without it, the mean over inputs.",
+    "k": "The number of folds.",
+    "folds": 'The fold of each point, such as "0, 0, 1, 1".',
+    "weights": 'Each class\'s share of delta, such as "1/2, 1/4". By default they are equal.',
+}
+_TYPES: dict[str, Any] = {"data": Path, "rng": int, "dimension": int, "k": int, "draws": int}
+_METAVARS = {"data": "FILE", "timeout": "SECONDS"}
+_SEVERAL = ("classes", "where")  # where the question takes several classes
+
+Written = Annotated[
+    Format | None, typer.Option("--format", help="By default text, or what --output implies.")
+]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", help="Write to a .tex, .pdf, .md, .json or .txt file.", metavar="FILE"),
+]
+
+
+def flags_for(function: Callable[..., Any], idle: Collection[str] = ()) -> Iterator[inspect.Parameter]:
+    """The first key is the command's argument, if it is a formula. A parameter's name is its key and _."""
+    keys, parameters = list(keys_of(function)), inspect.signature(function).parameters
+    has_classes = "classes" in keys
+    keys[1:1] = ["where", "constants", "outputs"] * has_classes
+    formulas = [key for key in ("class", "classes", "predictor", "inequality") if key in keys]
+    for key in keys:
+        if key in idle or key == "source":
+            continue
+        own = parameters.get(key)
+        kind = list[str] if has_classes and key in _SEVERAL else _TYPES.get(key) or _kind(own)
+        if [key] == formulas[:1]:
+            info = typer.Argument(metavar="FORMULA" + "..." * has_classes, help=HELP[key], show_default=False)
+        else:
+            flag = "--" + key.replace("_", "-")
+            default = None if own is None or own.default is own.empty or kind is bool else own.default
+            info = typer.Option(
+                f"{flag}/--no-{flag[2:]}" if kind is bool else flag,
+                help=HELP[key] + f" By default {default}." * (default is not None),
+                metavar=_METAVARS.get(key, "NUMBER" if kind in (int, float) else "TEXT"),
+                show_default=False,
+            )
+        yield flag_named(key + "_", Annotated[kind | None, info])
+
+
+def flag_named(name: str, annotation: Any) -> inspect.Parameter:
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+def _kind(parameter: inspect.Parameter | None) -> Any:
+    annotation = parameter and parameter.annotation
+    return next((kind for kind in (bool, int, float) if annotation in (kind, kind | None)), str)

@@ -1,0 +1,50 @@
+"""Several classes in one derivation, each under a name of its own."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.decimals import decimal_text
+from symbound.derivation.steps import Given, renamed
+from symbound.errors import InputError
+from symbound.model.classes import FunctionClass, as_class
+from symbound.suprema.algebra import CLASS
+
+_OF_A_CLASS = ("Class", "Combined class")
+
+
+def as_classes(classes: object, least: int = 1) -> list[FunctionClass]:
+    if isinstance(classes, str) or not isinstance(classes, Iterable):
+        raise InputError("classes must be a list of classes, such as [polynomials(1), polynomials(2)].")
+    found = list(map(as_class, classes))
+    if not least <= len(found) <= limits.CASES:
+        raise InputError(f"Give from {least} to {limits.CASES} classes.")
+    return found
+
+
+def name_of(index: int) -> sp.Expr:
+    return nt.Script(f"H{index + 1}")
+
+
+def stated_together(givens: Sequence[Sequence[Given]]) -> tuple[Given, ...]:
+    """From the givens of one derivation for each class: all classes, and then the rest once."""
+    classes: list[Given] = []
+    for k, own in enumerate(givens):
+        for given in (renamed(each, {CLASS: name_of(k)}) for each in own if each.label in _OF_A_CLASS):
+            is_repeated = given.formula is not None and any(given.words == other.words for other in classes)
+            classes.append(replace(given, label=f"Class {k + 1}", words=() if is_repeated else given.words))
+    rest = dict.fromkeys(given for own in givens for given in own if given.label not in _OF_A_CLASS)
+    return (*classes, *rest)
+
+
+def rounded(value: sp.Expr) -> sp.Expr:
+    """For a table."""
+    return nt.Decimal(sp.Rational(text)) if (text := decimal_text(value, 5)) else value
+
+
+def exactly(value: sp.Expr) -> sp.Expr:
+    """With rationals for the floats that end an enclosure, so that arithmetic does not round them."""
+    return value.xreplace({number: sp.Rational(number) for number in value.atoms(sp.Float)})

@@ -1,0 +1,83 @@
+"""From the keys of a problem to the arguments of a public function."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from symbound.errors import InputError
+from symbound.questions import problems
+from symbound.questions.problems import CLASS_KEYS, SAMPLE_KEYS, SHORT_CLASS_KEYS, check_keys
+from symbound.questions.spellings import assignments, items, rows, whole_numbers
+
+_ANY_CLASS = (*CLASS_KEYS, *SHORT_CLASS_KEYS)
+# The arguments that several keys make up. Any other has one key, of its own name.
+_KEYS = {
+    "hypotheses": _ANY_CLASS,
+    "predictor_or_class": ("predictor", *_ANY_CLASS),
+    "classes": ("classes", "degrees", "weight_bound"),
+    "sample": (*SAMPLE_KEYS, "inputs"),
+    "distribution": ("distribution", "distribution_table", "distribution_constants"),
+    "cost": ("cost", "cost_table", "cost_constants"),
+}
+_FROM_TEXT: Mapping[str, Callable[[str], Any]] = {
+    "values": assignments,
+    "weights": items,
+    "empirical_costs": items,
+    "folds": whole_numbers,
+    "sizes": whole_numbers,
+}
+
+
+def keys_of(function: Callable[..., Any]) -> tuple[str, ...]:
+    names = inspect.signature(function).parameters
+    return tuple(dict.fromkeys(key for name in names for key in _KEYS.get(name, (name,))))
+
+
+def arguments_for(function: Callable[..., Any], problem: Mapping[str, Any]) -> dict[str, Any]:
+    check_keys(problem, keys_of(function))
+    parameters, arguments = inspect.signature(function).parameters, {}
+    for name, parameter in parameters.items():
+        value = _argument(name, problem, has_size="n" in parameters)
+        if value is not None or (name in problem and name not in _KEYS):
+            arguments[name] = value
+        elif parameter.default is parameter.empty:
+            wanted = {"sample": "'points' or 'data'", "predictor_or_class": "'predictor' or 'class'"}
+            raise InputError(
+                f"The problem has no {wanted.get(name, repr(_KEYS.get(name, (name,))[0]))}. Give it."
+            )
+    return arguments
+
+
+def _argument(name: str, problem: Mapping[str, Any], has_size: bool) -> Any:
+    if name not in _KEYS:
+        value = problem.get(name)
+        if name == "predictor" and "class" in problem and isinstance(value, str):
+            return assignments(value, or_formula=True)
+        return _FROM_TEXT[name](value) if name in _FROM_TEXT and isinstance(value, str) else value
+    if problem.keys().isdisjoint(_KEYS[name]):
+        return None
+    if name == "sample":
+        return problems.sample_of(problem, has_size)
+    if name == "classes":
+        return problems.classes_of(problem)
+    if name == "distribution":
+        from symbound.model.distributions.distribution import distribution_of
+
+        return distribution_of(_with_rows(problem, name))
+    if name == "cost":
+        from symbound.model.costs import cost_of
+
+        return cost_of(_with_rows(problem, name))
+    if name == "predictor_or_class" and "predictor" in problem:
+        if "class" in problem:
+            raise InputError("Give a predictor or a class, not both.")
+        return problem["predictor"]
+    return problems.class_of(problem)
+
+
+def _with_rows(problem: Mapping[str, Any], key: str) -> Mapping[str, Any]:
+    if f"{key}_table" not in problem:
+        return problem
+    if key in problem:
+        raise InputError(f"Give '{key}' or '{key}_table', not both.")
+    return {**problem, key: rows(problem[f"{key}_table"])}
