@@ -1,0 +1,1 @@
+"""Empirical risk minimisation, and the split of the excess risk."""

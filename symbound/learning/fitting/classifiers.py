@@ -1,0 +1,165 @@
+"""The classifier of least cost: the best of the labelings that the class can give the sample."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import POINT
+from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, listed, say
+from symbound.errors import TooLargeError
+from symbound.language.functions import choice
+from symbound.language.numbers import substitute
+from symbound.learning.fitting.cuts import MOST_TIES, best_cuts
+from symbound.learning.fitting.fit import Fit, least, mean_cost_written, readable
+from symbound.learning.fitting.measuring import between, mean_of_predictions, smallest
+from symbound.learning.fitting.separable import separating
+from symbound.learning.fitting.task import Task
+from symbound.model.classifier import Classifier, Point
+from symbound.shattering.found import bits, mask_of
+from symbound.shattering.search import find_labelings
+
+BEST_LABELING = Lemma(
+    "best-labeling",
+    "Only the labels matter",
+    "The empirical cost of a classifier depends only on the labels that it gives the sample, and a class "
+    "gives finitely many labelings.",
+)
+CHEAPEST_CHANGES = Lemma(
+    "cheapest-changes",
+    "Place the changes of label",
+    "If the labelings are those that change at most k times along a feature, the cheapest one for the first "
+    "points extends a cheapest one with a change fewer. So dynamic programming finds the best.",
+    ("the class compares one feature with parameters that are free to pass every point",),
+)
+NO_REGRET = Lemma(
+    "cheapest-everywhere",
+    "Get every point right",
+    "A labeling that gives each point its cheapest output has the least cost of all.",
+    ("the class gives that labeling",),
+)
+
+
+@dataclass(frozen=True)
+class _Choice:
+    mask: int
+    point: Point
+    ties: int  # how many labelings have the least cost
+    rule: Prose
+    lemma: Lemma
+    reason: Prose
+    doubtful: Sequence[int] = ()
+
+
+def best_classifier(task: Task, classifier: Classifier, proof: Proof) -> Fit:
+    h, (low, high) = sp.Symbol("h"), classifier.outputs
+    domain = nt.Chain(h, "∈", nt.Restriction(task.family.name))
+    reason = say("Only the vector {} of predictions on the sample matters, and there are finitely many.", h)
+    proof.equals(least(mean_cost_written(task, sp.IndexedBase("h")[POINT]), domain), BEST_LABELING, reason)
+    price = {y: [task.cost._at(f, y, task.setting.symbols) for f in (low, high)] for y in set(task.labels)}
+    extra = [price[y][1] - price[y][0] for y in task.labels]
+    found = _choice(task, classifier, extra)
+
+    def predictions(mask: int) -> list[sp.Expr]:
+        return [classifier.outputs[bit] for bit in bits(mask, len(task.rows))]
+
+    value = mean_of_predictions(task, predictions(found.mask))
+    doubts = [mean_of_predictions(task, predictions(mask)) for mask in found.doubtful]
+    lower = [value, *doubts][smallest([value, *doubts], task)[0]]
+    costs = [price[y][bit] for y, bit in zip(task.labels, bits(found.mask, len(task.rows)))]
+    table = _table(task, predictions(found.mask), costs)
+    if lower != value:
+        reason = found.reason + say(" Some labelings were neither found nor ruled out, which leaves a range.")
+        proof.equals(nt.Within(value, *nt.ends(between(lower, value))[1:]), found.lemma, reason, table=table)
+    else:
+        total, tally = _tally(task, costs)
+        proof.equals(nt.Over(total, task.size), found.lemma, found.reason + tally, table=table)
+        proof.equals(readable(value), EVALUATION, say("This is the least mean cost."))
+    formula = choice(substitute(classifier.condition, found.point), high, low)
+    unique = None if found.ties == 1 and (lower != value or value in doubts) else found.ties == 1
+    return Fit(formula, found.point, unique=unique, remarks=(_ties(found),))
+
+
+def _choice(task: Task, classifier: Classifier, extra: Sequence[sp.Expr]) -> _Choice:
+    """`extra` is what the high output costs more than the low one, at each point."""
+    gains = None
+    if all(value.is_Rational for value in extra):
+        unit = math.lcm(*(value.q for value in extra))
+        gains = [value.p * (unit // value.q) for value in extra]
+    if gains and (cuts := best_cuts(task, classifier, gains)):
+        reason = say(
+            "Read along {}, the label can change at most {} time{}, and any such labeling is possible. Dynamic "
+            "programming over the sorted points finds the cheapest.",
+            cuts.features, cuts.most, "s" * (cuts.most != 1),
+        )  # fmt: skip
+        first = say("Of these, the one with the fewest changes of label is returned, and then the leftmost. ")
+        rule = first * (cuts.ties > 1) + say(
+            "A boundary can move between two neighbouring points without changing the cost. It is put midway "
+            "where the class allows that."
+        )
+        return _Choice(cuts.mask, cuts.point, cuts.ties, rule, CHEAPEST_CHANGES, reason)
+    others = say("Other parameters may give the same labels on the sample, and differ elsewhere.")
+    if gains and len(gains) > limits.SHOWN_LABELS and (point := separating(task, classifier, gains)):
+        reason = say(
+            "A linear program finds parameters that give each point its cheaper output. They were checked."
+        )
+        return _Choice(mask_of([gain < 0 for gain in gains]), point, 1, others, NO_REGRET, reason)
+    return _by_listing(task, classifier, extra, gains, others)
+
+
+def _by_listing(
+    task: Task, classifier: Classifier, extra: Sequence[sp.Expr], gains: Sequence[int] | None, others: Prose
+) -> _Choice:
+    points = task.setting.points(classifier.inputs)
+    try:
+        found = find_labelings(
+            classifier, [points[row] for row in task.rows], task.setting.facts, task.effort.deadline
+        )
+    except TooLargeError as error:
+        raise TooLargeError(
+            f"An exact fit of this class tries all of its labelings. {str(error).partition('. ')[0]}. Use fewer "
+            "points, or fit the real-valued score with cost='hinge' or cost='logistic'."
+        ) from None
+    weights = gains or extra
+    groups = {weight: mask_of([each == weight for each in weights]) for weight in set(weights)}
+    masks = found.in_order()
+    totals = [sum(weight * (mask & group).bit_count() for weight, group in groups.items()) for mask in masks]
+    distinct = list(dict.fromkeys(totals))
+    least_totals = {distinct[k] for k in smallest(list(map(sp.S, distinct)), task)}
+    best = [mask for mask, total in zip(masks, totals) if total in least_totals]
+    reason = listed(
+        [*(words for _, words in found.methods), say("Take the cheapest of the {} labelings.", len(masks))],
+        " ",
+    )
+    first = say("Of these, the one returned has the lower output at the first point where they differ. ")
+    rule = first * (len(best) > 1) + others
+    point = found.witnesses[best[0]]()
+    return _Choice(best[0], point, len(best), rule, found.methods[-1][0], reason, sorted(found.doubtful))
+
+
+def _tally(task: Task, costs: Sequence[sp.Expr]) -> tuple[sp.Expr, Prose]:
+    total = sp.Add(*costs)
+    if task.cost._name == "zero_one":
+        return total, say(" It makes {} mistake{}.", int(total), "s" * (total != 1))
+    return readable(total), say(" Its costs add up to {}.", readable(total))
+
+
+def _table(task: Task, predictions: Sequence[sp.Expr], costs: Sequence[sp.Expr]) -> Table | None:
+    if len(task.rows) > limits.SHOWN_LABELS:
+        return None
+    header = (*((sp.IndexedBase(letter)[POINT],) for letter in "xyh"), say("cost"))
+    return Table(
+        header, tuple(zip(map(task.setting.point, task.rows), task.labels, predictions, map(readable, costs)))
+    )
+
+
+def _ties(found: _Choice) -> Prose:
+    if found.ties == 1:
+        return (*say("No other labeling of the sample has this cost. ") * (not found.doubtful), *found.rule)
+    count = say(
+        "{}{}", "At least " * (found.lemma is CHEAPEST_CHANGES and found.ties == MOST_TIES), found.ties
+    )
+    return say("{} labelings of the sample tie at this cost. {}", count, found.rule)

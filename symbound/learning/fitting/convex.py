@@ -1,0 +1,210 @@
+"""A convex cost of a class that is linear in its parameters: exact at a kink, and else enclosed by duality."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import POINT
+from symbound.derivation.steps import Equation, Lemma, Proof, say
+from symbound.errors import UnsupportedError
+from symbound.language.numbers import from_python, substitute
+from symbound.learning.fitting import matrices as mx
+from symbound.learning.fitting.duality import Convex
+from symbound.learning.fitting.escaping import escape_of
+from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.fit import WEIGHTS, Fit, readable, vector
+from symbound.learning.fitting.interior import Interior, is_convex
+from symbound.learning.fitting.kinks import Exact, Pattern, exact_minimum
+from symbound.learning.fitting.losses import LOSSES
+from symbound.learning.fitting.measuring import between, kind_of
+from symbound.learning.fitting.newton import Stage, stages
+from symbound.learning.fitting.shapes import holds_mixture, holds_point
+from symbound.learning.fitting.squares import BEST, EXACT_FIT_CELLS
+from symbound.learning.fitting.task import TARGET, Task
+from symbound.model.sets.base import ParameterSet
+from symbound.numerics import intervals as iv
+from symbound.numerics.polyhedra import Vector
+
+DUALITY_GAP = Lemma(
+    "duality-gap",
+    "Enclose the minimum",
+    "A convex cost lies above its tangents. So the least value of the objective is at least that of any sum "
+    "of tangents, one for each point, and at most its value at any allowed weights.",
+    ("the cost is convex", "the formula is linear in its parameters"),
+)
+SUBGRADIENT = Lemma(
+    "subgradient-optimality",
+    "Meet the optimality conditions",
+    "Weights minimise a convex objective if each point's cost has a tangent there such that no allowed move "
+    "lowers the sum of the tangents and the penalty. At a kink, any slope between the two sides will do.",
+    ("the cost is convex", "the formula is linear in its parameters"),
+)
+SEPARATION = Lemma(
+    "separation",
+    "Scale up the weights",
+    "If an allowed direction lowers no margin y f(x) and raises some, the logistic cost of those points "
+    "falls to 0 along it. The infimum is that over the other points, and it is not attained.",
+    ("the direction is not penalised",),
+)
+
+
+@dataclass(frozen=True)
+class _Enclosure:
+    weights: Vector
+    lower: float  # of the sum; -∞ if no tangents were proved to bound it
+    upper: float
+
+
+def convex_fit(task: Task, case: Case, kind: str, proof: Proof) -> Fit | None:
+    """None unless the cost and the sets are convex."""
+    sets = [each for each in case.sets if isinstance(each, ParameterSet) and is_convex(each)]
+    if kind not in LOSSES or len(sets) < len(case.sets):
+        return None
+    assert case.linear_form
+    loss, (features, offset) = LOSSES[kind], case.linear_form
+    scale = loss.argument(sp.S.One, TARGET) - loss.argument(sp.S.Zero, TARGET)
+    ridge = tuple(task.size * task.ridge * int(w in case.penalised) for w in case.parameters)
+    problem = Convex(
+        task, loss, tuple(scale * f for f in features), loss.argument(offset, TARGET), ridge, sets
+    )
+    fixed = task.ridge * case.penalty(dict.fromkeys(case.parameters, sp.S.Zero))
+    found = _solved(problem)
+    if isinstance(found, Exact):
+        return _at_kinks(task, case, found, fixed, proof)
+    attained = True if all(each.is_closed for each in sets) else None
+    if kind == "logistic" and found.lower == -np.inf:
+        if escape := escape_of(problem):
+            return _not_attained(problem, case, *escape, found, fixed, proof)
+        attained = None
+    point = dict(zip(case.parameters, found.weights))
+    reason = say(
+        "The objective is convex. Newton's method gives allowed weights {}, whose objective is the upper end. "
+        "The lower end is the least value of tangents to the cost. Interval arithmetic certifies both.",
+        BEST,
+    )
+    proof.equals(
+        _range(found, task.size, fixed),
+        DUALITY_GAP,
+        reason,
+        equations=[Equation(BEST, vector(found.weights))],
+    )
+    return Fit(substitute(case.formula, point), point, case, attained=attained, unique=None)
+
+
+def _range(found: _Enclosure, size: sp.Expr, fixed: sp.Expr) -> sp.Expr:
+    """No convex cost here is negative."""
+    return between(*(sp.Rational(max(end, 0.0)) / size + fixed for end in (found.lower, found.upper)))
+
+
+def _solved(problem: Convex) -> Exact | _Enclosure:
+    effort, size = problem.task.effort, len(problem.task.rows)
+    with np.errstate(all="ignore"):
+        features, offsets = (iv.middle_and_radius(each)[0] for each in (problem.matrix, problem.offsets))
+        if not max(problem.matrix.size.max(), problem.offsets.size.max()) < 1e100:
+            raise UnsupportedError("The data pass the range of a numeric method. Rescale them.")
+        lengths = (np.abs(offsets).mean() or 1.0) / np.maximum(np.abs(features).mean(axis=0), 1e-100)
+        interior = Interior.of(problem.sets, np.where(np.abs(features).max(axis=0) > 1e-100, lengths, 1.0))
+        is_small = features.size <= EXACT_FIT_CELLS or effort.method == "exact"
+        seeks_exact = problem.loss.has_kink and effort.tries_exact_first and is_small
+        lower, seen, tried = -np.inf, list[Stage](), set()
+        for stage in stages(
+            problem.loss, features, offsets, problem.penalties.low, interior.barrier, effort.deadline
+        ):
+            if seeks_exact and seen and (pattern := Pattern.of(problem, interior, seen[-1], stage)):
+                if (pattern, len(seen) > 6) not in tried and (
+                    exact := exact_minimum(problem, interior, pattern, stage)
+                ):
+                    return exact
+                tried.add((pattern, len(seen) > 6))
+            seen.append(stage)
+            lower = max(lower, problem.lower(stage))
+            reached = problem.upper(tuple(map(sp.Rational, stage.weights)))
+            is_done = reached - max(lower, 0) <= max(effort.tol * reached, effort.atol * size) / 1000
+            if is_done and (len(seen) > 10 or not seeks_exact):
+                break
+        weights = _best_weights(problem, interior, seen)
+        return _Enclosure(weights, lower, problem.upper(weights))
+
+
+def _best_weights(problem: Convex, interior: Interior, seen: Sequence[Stage]) -> Vector:
+    """Weights that are proved to be allowed; of those that are as good, the shortest decimals."""
+    facts, allowed = problem.task.setting.facts, []
+    sizes = np.abs(problem.matrix.low).max(axis=0) * np.abs(seen[-1].weights)
+    for digits in (3, 7, 10, 13):
+        kept = np.where(sizes > sizes.max() * 10.0**-digits, seen[-1].weights, 0.0)
+        short = tuple(from_python(float(f"{w:.{digits}g}")) for w in kept)
+        allowed += [short] if holds_point(problem.sets, short, facts) else []
+    for z in (*(stage.z for stage in reversed(seen)), interior.barrier.start):
+        exact = [from_python(float(value)) for value in z]
+        is_inside = all(room >= 0 for room in mx.times(interior.slacks, (*exact, sp.S.One)))
+        if is_inside and holds_mixture(problem.sets, weights := interior.weights(exact), facts):
+            allowed.append(weights)
+            break
+    if not allowed:
+        raise UnsupportedError("No parameter value was found that surely meets the constraints. Loosen them.")
+    values = list(map(problem.upper, allowed))
+    return next(weights for weights, value in zip(allowed, values) if value <= min(values) * (1 + 1e-14))
+
+
+def _at_kinks(task: Task, case: Case, found: Exact, fixed: sp.Expr, proof: Proof) -> Fit:
+    slopes, count = sp.IndexedBase("alpha"), len(found.on_kink)
+    argument = LOSSES[kind_of(task.cost)].argument(
+        nt.Call(sp.Symbol("f"), sp.IndexedBase("x")[POINT]), TARGET
+    )
+    reason = say(
+        "The cost of point {} is linear on each side of a kink at {}. The weights {} put {} on the kink{}. "
+        "Give each point the slope {} of its side or, on the kink, one between {} and {}. The slopes can be "
+        "chosen so that no allowed move of the weights lowers the objective, which was checked exactly.",
+        POINT, nt.Chain(nt.Terms(*sp.Add.make_args(argument)), "=", 0), BEST,
+        say("{} point{}", count, "s" * (count != 1)) if count else "no point",
+        say(", namely {}", nt.Chain(POINT, "=", nt.Listing(*(task.rows[i] + 1 for i in found.on_kink)))) if count else (),
+        slopes[POINT], *map(sp.Integer, LOSSES[kind_of(task.cost)].slopes),
+    )  # fmt: skip
+    equations = [Equation(BEST, vector(found.weights))]
+    equations += [Equation(sp.Symbol("alpha"), vector(found.slopes))] * (len(found.slopes) <= 12)
+    proof.equals(readable(found.total / task.size + fixed), SUBGRADIENT, reason, equations=equations)
+    point = dict(zip(case.parameters, found.weights))
+    ties = {
+        False: "Other weights do exactly as well. Those returned lie among them, and are rounded where that costs nothing.",
+        None: "Other weights may do as well.",
+    }
+    remarks = () if found.unique else (say(ties[found.unique]),)
+    return Fit(substitute(case.formula, point), point, case, unique=found.unique, remarks=remarks)
+
+
+def _not_attained(
+    problem: Convex,
+    case: Case,
+    direction: Vector,
+    rest: list[int],
+    whole: _Enclosure,
+    fixed: sp.Expr,
+    proof: Proof,
+) -> Fit:
+    task = problem.task
+    reason = say(
+        "Move {} along {}. That raises the margin {} of {} without end, so their cost falls towards 0, but "
+        "never reaches it.",
+        nt.Chain(WEIGHTS, "=", nt.row(case.parameters)), vector(direction),
+        nt.Product(TARGET, nt.Call(sp.Symbol("f"), sp.IndexedBase("x")[POINT])),
+        say("{} of the points", len(task.rows) - len(rest)) if rest else "all points",
+    )  # fmt: skip
+    value = _range(whole, task.size, fixed)
+    if rest:
+        found = _solved(replace(problem, task=task.on(rest)))
+        assert isinstance(found, _Enclosure)
+        value = _range(found, task.size, fixed)
+        reason += say(
+            " The other margins do not change, and the least cost of those points is enclosed by duality."
+        )
+    elif task.ridge == 0 or holds_point(case.sets, (sp.S.Zero,) * len(direction), task.setting.facts):
+        value = fixed
+    proof.equals(value, SEPARATION, reason)
+    remedy = say(
+        "The data are separable{}. Bounded weights, or ridge= with a penalised bias, would give a minimiser.",
+        " in part" * bool(rest),
+    )
+    return Fit(attained=False, unique=None, remarks=(remedy,))

@@ -1,0 +1,182 @@
+"""A declared class in the form that fitting needs: a classifier, listed predictions, or formulas in cases."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice, product
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Given
+from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.language.meaning import Requirement
+from symbound.language.numbers import substitute
+from symbound.model.classes import (
+    AllFunctions,
+    Combination,
+    FiniteClass,
+    FunctionClass,
+    HypothesisClass,
+    KernelClass,
+)
+from symbound.model.classifier import Classifier, Point
+from symbound.model.instance import instantiate
+from symbound.model.recognition.factors import recognise
+from symbound.model.separating import separated
+from symbound.model.sets.base import Alternatives, Factor, Shape
+from symbound.model.sets.finite import FiniteSet
+from symbound.model.sets.interval import Interval
+from symbound.model.setting import Setting
+from symbound.model.statement import Named, all_functions_given, class_given, finite_given, name_classes
+from symbound.numerics.polyhedra import Vector
+from symbound.shattering.subject import Subject, outputs_of
+from symbound.suprema.definedness import check_defined
+from symbound.suprema.kernels import kernel_given, kernel_radius
+
+CLASS = nt.Script("F")
+
+
+@dataclass(frozen=True)
+class Case:
+    """A formula whose parameters range over sets, once those from finite sets have been `pinned`."""
+
+    formula: sp.Expr
+    sets: tuple[Shape, ...]
+    pinned: Point
+    penalised: tuple[sp.Symbol, ...]
+
+    @property
+    def parameters(self) -> tuple[sp.Symbol, ...]:
+        return tuple(symbol for each in self.sets for symbol in each.symbols)
+
+    @cached_property
+    def linear_form(self) -> tuple[Vector, sp.Expr] | None:
+        """The feature of each parameter and the offset, if the formula is linear in the parameters."""
+        terms = separated(self.formula, frozenset(self.parameters))
+        if not terms.keys() <= {sp.S.One, *self.parameters}:
+            return None
+        return tuple(terms.get(w, sp.S.Zero) for w in self.parameters), terms.get(sp.S.One, sp.S.Zero)
+
+    def penalty(self, point: Mapping[sp.Symbol, sp.Expr]) -> sp.Expr:
+        """The sum of the squared weights. Those that neither `point` nor the case fixes stay symbols."""
+        return sp.Add(*(point.get(w, self.pinned.get(w, w)) ** 2 for w in self.penalised))
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    hypotheses: FunctionClass
+    name: sp.Expr
+    givens: tuple[Given, ...]
+    cases: tuple[Case, ...] = ()
+    classifier: Classifier | None = None
+    listed: Sequence[Vector] = ()
+    known: dict[str, object] = field(default_factory=dict)  # work that serves every fold
+
+
+@dataclass(frozen=True)
+class _Declared:
+    formula: sp.Expr
+    factors: tuple[Factor, ...]
+    requirements: tuple[Requirement, ...]
+
+
+def family_of(hypotheses: FunctionClass, setting: Setting, name: sp.Expr, penalises_bias: bool) -> Family:
+    assert isinstance(setting.dimension, int)
+    if isinstance(hypotheses, FiniteClass):
+        setting.check_cells(hypotheses._grid)
+        rows = [hypotheses._grid.exact(row, setting.symbols) for row in hypotheses._grid.cells]
+        return Family(hypotheses, name, (finite_given(name, rows),), listed=rows)
+    if isinstance(hypotheses, AllFunctions):
+        return Family(hypotheses, name, (all_functions_given(name, hypotheses),))
+    if isinstance(hypotheses, KernelClass):
+        return Family(hypotheses, name, (kernel_given(name, hypotheses, kernel_radius(hypotheses, setting)),))
+    named = name_classes(hypotheses, name)
+    givens: list[Given] = []
+    is_classifier = outputs_of(hypotheses, setting) is not None
+    declared = _declared(named, setting.twin() if is_classifier else setting, givens, not is_classifier)
+    if named.parts:
+        givens.append(Given("Combined class", (), nt.Chain(name, "=", named.name)))
+    if is_classifier:
+        subject = Subject.of(hypotheses, setting, setting.dimension)
+        return Family(hypotheses, name, tuple(givens), classifier=subject.classifier)
+    cases = list(
+        islice(
+            (case for each in declared for case in _cases(each, setting, penalises_bias)),
+            limits.FINITE_SET + 1,
+        )
+    )
+    if len(cases) > limits.FINITE_SET or sum(bool(case.sets) for case in cases) > limits.CASES:
+        raise TooLargeError("The class splits into too many cases. Use fewer parameters or values.")
+    return Family(hypotheses, name, tuple(givens), tuple(cases))
+
+
+def _declared(named: Named, setting: Setting, givens: list[Given], needs_sets: bool) -> list[_Declared]:
+    hypotheses = named.hypotheses
+    if isinstance(hypotheses, HypothesisClass):
+        instance = instantiate(hypotheses._declaration, setting, int(setting.dimension))
+        if "y" in hypotheses._declaration.formula.names().keys() - set(hypotheses._declaration.inputs):
+            raise InputError(
+                "A predictor cannot use the label y. Name the inputs x1, x2, or list them in inputs=."
+            )
+        givens.append(class_given(named.name, hypotheses._declaration, instance))
+        factors = (
+            recognise(instance.parameters, instance.constraints, setting.knowledge) if needs_sets else ()
+        )
+        return [_Declared(instance.formula, tuple(factors), instance.requirements)]
+    if not isinstance(hypotheses, Combination) or hypotheses._operation not in ("union", "sum", "scale"):
+        raise UnsupportedError(
+            "A fit needs a class that is typed as a formula, or a sum, union or multiple of such; or else a "
+            "finite class, a kernel class or all functions, on its own."
+        )
+    parts = [_declared(part, setting, givens, needs_sets) for part in named.parts]
+    if hypotheses._factor is not None:
+        factor = setting.constant(hypotheses._factor)
+        return [replace(each, formula=factor * each.formula) for each in parts[0]]
+    if hypotheses._operation == "union":
+        return [each for part in parts for each in part]
+    if sp.prod(map(len, parts)) > limits.CASES:
+        raise TooLargeError(f"The class splits into more than {limits.CASES} cases. Use fewer unions.")
+    return [
+        _Declared(
+            sp.Add(*(each.formula for each in choice)),
+            tuple(factor for each in choice for factor in each.factors),
+            tuple(requirement for each in choice for requirement in each.requirements),
+        )
+        for choice in product(*parts)
+    ]
+
+
+def _cases(declared: _Declared, setting: Setting, penalises_bias: bool) -> Iterator[Case]:
+    parameters = [symbol for factor in declared.factors for symbol in factor.symbols]
+    penalised = tuple(
+        w for w in parameters if penalises_bias or not _is_bias(w, declared.formula, parameters)
+    )
+    for sets, pinned in _choices(declared.factors):
+        requirements = [replace(r, condition=substitute(r.condition, pinned)) for r in declared.requirements]
+        check_defined(requirements, sets, setting)
+        yield Case(substitute(declared.formula, pinned), sets, pinned, penalised)
+
+
+def _is_bias(symbol: sp.Symbol, formula: sp.Expr, parameters: Sequence[sp.Symbol]) -> bool:
+    holding = sp.Add(*(term for term in sp.Add.make_args(formula) if term.has(symbol)))
+    terms = separated(holding, {symbol})
+    slope = terms.get(symbol, sp.S.Zero)
+    return terms.keys() <= {symbol, sp.S.One} and slope != 0 and not slope.has(sp.Indexed, *parameters)
+
+
+def _choices(factors: Sequence[Factor]) -> Iterator[tuple[tuple[Shape, ...], Point]]:
+    options: list[list[tuple[tuple[Shape, ...], Point]]] = []
+    for factor in factors:
+        if isinstance(factor, Alternatives):
+            options.append([choice for option in factor.options for choice in _choices(option)])
+        elif type(factor) is FiniteSet:
+            options.append([((), dict(zip(factor.symbols, point))) for point in factor.points])
+        elif isinstance(factor, Interval) and factor.low == factor.high:
+            options.append([((), {factor.symbols[0]: factor.low})])
+        else:
+            options.append([((factor,), {})])
+    for choice in product(*options):
+        pinned = {symbol: value for _, point in choice for symbol, value in point.items()}
+        yield tuple(each for sets, _ in choice for each in sets), pinned

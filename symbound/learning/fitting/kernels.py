@@ -1,0 +1,106 @@
+"""A convex cost over a ball in the space of a kernel, enclosed by duality."""
+
+import numpy as np
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.arrays import Transposed
+from symbound.derivation.indices import INPUT, OTHER_POINT, POINT
+from symbound.derivation.steps import Equation, Lemma, Proof, say
+from symbound.errors import TooLargeError, UnsupportedError
+from symbound.language.numbers import from_python, substitute
+from symbound.learning.fitting.convex import DUALITY_GAP
+from symbound.learning.fitting.fit import Fit, least, mean_cost_written, vector
+from symbound.learning.fitting.losses import LOSSES, Loss
+from symbound.learning.fitting.measuring import enclosed, kind_of
+from symbound.learning.fitting.newton import Barrier, ball_slack, stages
+from symbound.learning.fitting.task import TARGET, Task
+from symbound.model.classes import KernelClass
+from symbound.model.columns import at_points
+from symbound.numerics import intervals as iv
+from symbound.numerics.evaluation import Evaluation, constant_bounds
+from symbound.numerics.intervals import Bounds, Floats
+from symbound.suprema.kernels import check_kernel, kernel_radius
+
+KERNEL_FIT_POINTS = 500
+REPRESENTER = Lemma(
+    "representer",
+    "Use the representer theorem",
+    "Projecting f onto the span of the functions k(x_i, .) keeps its values on the sample and does not raise "
+    "its norm. So f may be taken as the sum of a_i k(x_i, .), whose squared norm is a'Ka.",
+    ("k is a positive semidefinite kernel",),
+)
+
+
+def best_in_ball(task: Task, declared: KernelClass, proof: Proof) -> Fit:
+    setting, loss = task.setting, LOSSES.get(kind_of(task.cost))
+    if loss is None:
+        raise UnsupportedError(f"A kernel class can be fitted under one of the costs {', '.join(LOSSES)}.")
+    if len(task.rows) > KERNEL_FIT_POINTS:
+        raise TooLargeError(f"A kernel fit is limited to {KERNEL_FIT_POINTS} points. Use fewer of them.")
+    (entry, checked), radius = check_kernel(declared, setting), kernel_radius(declared, setting)
+    point, other = (setting.coordinates(int(setting.dimension), index) for index in (POINT, OTHER_POINT))
+    columns = list(map(task.bounds, point))
+    inputs = {x: Bounds(c.low[:, None], c.high[:, None]) for x, c in zip(point, columns)} | dict(
+        zip(other, columns)
+    )
+    found = Evaluation(inputs)(entry)
+    gram = Bounds(*(np.broadcast_to(end, (len(task.rows),) * 2) for end in (found.low, found.high)))
+    with np.errstate(all="ignore"):
+        shares, total = _solved(task, loss, gram, constant_bounds(radius))
+    a, k = sp.symbols("a K")
+    reason = say(
+        "It is enough to try {}. With the Gram matrix {}, its predictions are {} and its squared norm is {}.",
+        nt.Chain(nt.Call(sp.Symbol("f"), sp.Symbol("x")), "=", nt.Total(nt.Product(sp.IndexedBase("a")[POINT], nt.Call(sp.Symbol("k"), INPUT[POINT], sp.Symbol("x"))), POINT, task.size)),
+        k, nt.Product(k, a), norm := nt.Product(Transposed(a), k, a),
+    )  # fmt: skip
+    body = mean_cost_written(task, st.Sub(nt.Row(nt.Product(k, a)), POINT))
+    assumed = [say("{} is a positive semidefinite kernel", sp.Symbol("k"))]
+    proof.equals(
+        least(body, nt.Chain(norm, "≤", radius**2)), REPRESENTER, reason, checked=checked, assumed=assumed
+    )
+    exact = [from_python(float(share)) for share in shares]
+    reason = say(
+        "The objective is convex. Newton's method gives an allowed {}, whose cost is the upper end. The lower "
+        "end is the least value of tangents to the cost. Interval arithmetic certifies both.",
+        a,
+    )
+    proof.equals(enclosed(total, task.size), DUALITY_GAP, reason, equations=[Equation(a, vector(exact))])
+    centres = zip(*(at_points(setting, x, task.rows) for x in point))
+    formula = sp.Add(*(share * substitute(entry, dict(zip(other, c))) for share, c in zip(exact, centres)))
+    return Fit(formula, {sp.Symbol(f"a{i}"): share for i, share in enumerate(exact, 1)}, unique=None)
+
+
+def _solved(task: Task, loss: Loss, gram: Bounds, radius: Bounds) -> tuple[Floats, Bounds]:
+    """Coefficients within the ball, and bounds on the least sum of costs, of which they reach the upper."""
+    offsets = task.bounds(loss.argument(sp.S.Zero, TARGET))
+    signs = task.bounds(loss.argument(sp.S.One, TARGET) - loss.argument(sp.S.Zero, TARGET))
+
+    def length(shares: Bounds) -> Bounds:
+        return iv.sqrt(iv.total(iv.matrix_product(gram, shares) * shares))
+
+    def total(shares: Floats) -> float:
+        blurred = iv.outward(shares, shares)  # they will be read as decimals
+        if shares.any() and not length(blurred).high <= radius.low:
+            return np.inf
+        return float(iv.total(loss.enclose(signs * iv.matrix_product(gram, blurred) + offsets)).high)
+
+    values, vectors = np.linalg.eigh(gram.low)
+    kept = values > max(1e-13 * values[-1], 1e-200)
+    roots, vectors, size = np.sqrt(values[kept]), vectors[:, kept], int(kept.sum())
+    ball = [(slice(size), ball_slack(np.full(size, radius.low), 2))]
+    barrier = Barrier(np.zeros(size), np.eye(size), np.zeros(size), np.zeros((0, size + 1)), ball, ())
+    best, lower = np.zeros(len(task.rows)), 0.0
+    features, effort = signs.low[:, None] * vectors * roots, task.effort
+    for stage in stages(loss, features, offsets.low, np.zeros(size), barrier, effort.deadline):
+        shares = vectors @ (stage.weights / roots)
+        shares *= min(1, (1 - 1e-10) * radius.low / length(iv.outward(shares, shares)).high)
+        best = min(best, shares, key=total)
+        slopes = iv.exactly(np.clip(stage.slopes, *loss.slopes))
+        lower = max(
+            lower, float((iv.total(loss.tangent(slopes, offsets)) - radius * length(slopes * signs)).low)
+        )
+        if total(best) - lower <= max(effort.tol * lower, effort.atol * len(best)) / 2:
+            break
+    return best, Bounds(lower, total(best))

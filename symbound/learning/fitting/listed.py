@@ -1,0 +1,92 @@
+"""Classes with finitely many hypotheses, and the class of all functions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.learning.fitting.fit import COST, FUNCTION, Fit, readable, written_point
+from symbound.learning.fitting.measuring import mean_cost, mean_of_predictions, smallest
+from symbound.learning.fitting.task import Task
+from symbound.model.classes import AllFunctions
+from symbound.model.value_sets import finite_values
+
+EVERY_HYPOTHESIS = Lemma(
+    "every-hypothesis",
+    "Try every hypothesis",
+    "Over finitely many hypotheses, the least cost is the smallest of their costs.",
+    ("the class is not empty",),
+)
+POINT_BY_POINT = Lemma(
+    "point-by-point",
+    "Choose at each point",
+    "If the class holds every function into a set, the prediction at each distinct point can be chosen on "
+    "its own.",
+)
+
+
+def best_row(task: Task, proof: Proof) -> Fit:
+    rows = task.family.listed
+    fits = [Fit(predictions=row, index=index) for index, row in enumerate(rows)]
+    names = [st.Sub(FUNCTION, k) for k in range(1, len(rows) + 1)]
+    return _best_of(task, fits, names, [mean_cost(task, fit) for fit in fits], proof)
+
+
+def best_element(task: Task, proof: Proof) -> Fit:
+    """Of a class whose parameters take finitely many values."""
+    fits = [Fit(case.formula, {}, case) for case in task.family.cases]
+    exact = replace(task, effort=replace(task.effort, method="exact"))
+    costs = [
+        mean_cost(exact, fit) + task.ridge * case.penalty({}) for fit, case in zip(fits, task.family.cases)
+    ]
+    names = [written_point(case.pinned) if case.pinned else case.formula for case in task.family.cases]
+    return _best_of(task, fits, names, costs, proof)
+
+
+def _best_of(
+    task: Task, fits: Sequence[Fit], names: Sequence[sp.Expr], costs: Sequence[sp.Expr], proof: Proof
+) -> Fit:
+    best, table = smallest(costs, task), None
+    if len(fits) <= limits.SHOWN_TERMS:
+        title = say("objective") if task.ridge != 0 else (st.EmpiricalRisk(COST, FUNCTION),)
+        table = Table((say("hypothesis"), title), tuple(zip(names, map(readable, costs))))
+    reason = say("Work out the cost of each of the {} hypotheses, and take the smallest.", len(fits))
+    proof.equals(readable(costs[best[0]]), EVERY_HYPOTHESIS, reason, table=table)
+    remarks: tuple[Prose, ...] = ()
+    if len(best) > 1:
+        tied = nt.Listing(*(nt.Row(names[k]) if isinstance(names[k], nt.Listing) else names[k] for k in best))
+        remarks = (say("{} hypotheses tie: {}. The first of them is returned.", len(best), tied),)
+    return replace(fits[best[0]], unique=len(best) == 1, remarks=remarks)
+
+
+def best_function(task: Task, functions: AllFunctions, proof: Proof) -> Fit:
+    if len(task.rows) < len(task.all_labels):
+        raise InputError(
+            "A fit among all functions says nothing about a new point. Use a class with a formula."
+        )
+    if functions._range.kind == "interval":
+        raise UnsupportedError('A fit among all functions needs a finite set of values, such as "{-1, 1}".')
+    values = sorted(finite_values(functions, task.setting))
+    chosen, total, ties = {}, [], 0
+    for group in task.setting.equal_points():
+        costs = [mean_of_predictions(task.on(group), [value] * len(group)) * len(group) for value in values]
+        best = smallest(costs, task)
+        chosen |= dict.fromkeys(group, values[best[0]])
+        total.append(costs[best[0]])
+        ties += len(best) > 1
+    reason = say(
+        "Nothing links the predictions at different points. At each of the {} distinct points, predict the "
+        "value that costs least over the labels seen there. The sum has a term for each.",
+        len(total),
+    )
+    proof.equals(nt.Product(nt.Over(1, task.size), nt.Terms(*total)), POINT_BY_POINT, reason)
+    proof.equals(readable(sp.Add(*total) / task.size), EVALUATION, say("Add up."))
+    remarks = [say("Several values tie at {} of the points, and the smallest is returned.", ties)] * bool(
+        ties
+    )
+    return Fit(predictions=tuple(chosen[row] for row in task.rows), unique=not ties, remarks=tuple(remarks))

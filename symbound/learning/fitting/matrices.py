@@ -1,0 +1,104 @@
+"""Exact linear algebra: FLINT's for rational entries, and over a field of fractions for the others."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import sympy as sp
+from flint import fmpq, fmpq_mat
+from sympy.polys.fields import sfield
+from sympy.polys.matrices import DomainMatrix
+
+from symbound.errors import UndecidedError
+from symbound.numerics.polyhedra import Vector, unit_vector
+
+Rows: TypeAlias = Sequence[Sequence[sp.Expr]]
+
+
+def is_rational(rows: Rows) -> bool:
+    return all(value.is_Rational for row in rows for value in row)
+
+
+def transposed(rows: Rows) -> list[Vector]:
+    return list(zip(*rows))
+
+
+def tidy(value: sp.Expr) -> sp.Expr:
+    """In lowest terms, so that a value which is zero by algebra alone is 0."""
+    if value.is_Rational:
+        return value
+    return sfield([value])[1][0].as_expr()
+
+
+def _to_flint(rows: Rows) -> fmpq_mat:
+    return fmpq_mat(len(rows), len(rows[0]), [fmpq(value.p, value.q) for row in rows for value in row])
+
+
+def _to_sympy(value: fmpq) -> sp.Expr:
+    return (
+        sp.Integer(int(value.p))
+        if value.q == 1
+        else sp.Rational.from_coprime_ints(int(value.p), int(value.q))
+    )
+
+
+def _from_flint(matrix: fmpq_mat) -> list[Vector]:
+    return [tuple(map(_to_sympy, row)) for row in matrix.tolist()]
+
+
+def _over_field(rows: Rows) -> DomainMatrix:
+    field, cells = sfield([value for row in rows for value in row], domain=sp.QQ)
+    return DomainMatrix.from_list_flat(cells, (len(rows), len(rows[0])), field.to_domain())
+
+
+def inner_products(left: Rows, right: Rows) -> list[Vector]:
+    """Of each row of the one with each row of the other."""
+    if not left or not right:
+        return [() for _ in left]
+    if is_rational(left) and is_rational(right):
+        first = _to_flint(left)
+        return _from_flint(first * (first if right is left else _to_flint(right)).transpose())
+    return [tuple(tidy(sp.Add(*map(sp.Mul, a, b))) for b in right) for a in left]
+
+
+def times(rows: Rows, vector: Sequence[sp.Expr]) -> Vector:
+    return inner_products([vector], rows)[0]
+
+
+def echelon(rows: Rows) -> tuple[list[Vector], list[int]]:
+    """The rows of the reduced echelon form that are not zero, and their pivots. Symbols are generic."""
+    if is_rational(rows):
+        reduced, rank = _to_flint(rows).rref()
+        kept = _from_flint(reduced)[:rank]
+    else:
+        reduced, pivots = _over_field(rows).rref(method="CD")
+        kept = [tuple(cell.as_expr() for cell in row) for row in reduced.to_list()[: len(pivots)]]
+    return kept, [next(k for k, value in enumerate(row) if value != 0) for row in kept]
+
+
+def determinant(rows: Rows) -> sp.Expr:
+    if not rows:
+        return sp.S.One
+    return _to_sympy(_to_flint(rows).det()) if is_rational(rows) else _over_field(rows).det().as_expr()
+
+
+def solutions(rows: Rows, right: Sequence[sp.Expr]) -> tuple[Vector, list[Vector], list[int]]:
+    """One solution, a basis of the null space, and the pivots."""
+    size = len(rows[0])
+    reduced, pivots = echelon([(*row, value) for row, value in zip(rows, right)])
+    if size in pivots:
+        raise UndecidedError("The equations could not be solved exactly. Give the data as plain numbers.")
+    by_pivot = dict(zip(pivots, reduced))
+    null = [
+        tuple(-by_pivot[j][k] if j in by_pivot else one for j, one in enumerate(unit_vector(k, size)))
+        for k in range(size)
+        if k not in by_pivot
+    ]
+    return tuple(by_pivot[j][-1] if j in by_pivot else sp.S.Zero for j in range(size)), null, pivots
+
+
+def without_part_along(vector: Vector, directions: Rows) -> Vector:
+    """The shortest vector that differs from this one by a combination of the directions."""
+    if not directions:
+        return vector
+    shares = solutions(inner_products(directions, directions), times(directions, vector))[0]
+    return tuple(tidy(a - b) for a, b in zip(vector, times(transposed(directions), shares)))

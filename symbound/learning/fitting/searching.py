@@ -1,0 +1,80 @@
+"""Parameters that enter in any way, and any typed cost: the least cost is enclosed by branch and bound."""
+
+from dataclasses import replace
+
+import numpy as np
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Lemma, Proof, say
+from symbound.errors import UnsupportedError
+from symbound.language.meaning import Reader
+from symbound.language.numbers import from_python, substitute
+from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.fit import Fit
+from symbound.learning.fitting.measuring import between, kind_of, mean_cost
+from symbound.learning.fitting.shapes import holds_point
+from symbound.learning.fitting.task import TARGET, Task
+from symbound.model.sets.base import ParameterSet
+from symbound.numerics.derivatives import jumps
+from symbound.numerics.intervals import Bounds
+from symbound.suprema.definedness import check_defined
+from symbound.suprema.landscapes import landscape_of
+from symbound.suprema.nonlinear import Nonlinear
+
+BRANCH_AND_BOUND = Lemma(
+    "branch-and-bound",
+    "Enclose the minimum",
+    "If boxes cover the parameter set, the least value of a function is at least the smallest of its lower "
+    "bounds on the boxes, and at most its value at any allowed point.",
+    ("the parameters are bounded",),
+)
+
+
+def searched_fit(task: Task, case: Case, proof: Proof) -> Fit:
+    setting, effort, size = task.setting, task.effort, len(task.rows)
+    if effort.method == "exact":
+        raise UnsupportedError("No exact method applies to this fit. Leave out method= to get an enclosure.")
+    reader = Reader({**setting.symbols, "f": case.formula, "y": TARGET})
+    objective = task.cost._formula(reader) + task.ridge * case.penalty({})
+    check_defined(reader.requirements, case.sets, setting)
+    landscape, complete = landscape_of(-objective, case.sets, setting, linear=False)
+    rows = np.asarray(task.rows)
+    data = {x: Bounds(value.low[:, rows], value.high[:, rows]) for x, value in landscape.data.items()}
+    score = Nonlinear(replace(landscape, data=data, size=size), (), objective, complete, effort)
+    found = score.search(
+        np.ones((1, size)), effort.tol, effort.atol * size, limits.SEARCH_CELLS, effort.deadline
+    )
+    low, high = (-sp.Rational(float(end[0])) / size for end in (found.upper, found.lower))
+    low = max(low, sp.S.Zero) if kind_of(task.cost) != "formula" else low
+    point = complete(found.points[0], np.zeros(len(task.all_labels)))
+    point, high = _shortened(task, case, {w: point[w] for w in case.parameters}, high)
+    reason = say(
+        "There is no closed form. The box of parameters is halved again and again, and a piece is dropped "
+        "once interval arithmetic shows that it cannot beat a value that was reached."
+    )
+    if not score.is_certifiable:
+        reason = say(
+            "There is no closed form, and {} parameters are too many to search in full. The upper end comes "
+            "from gradient descent with several starts, and the least cost may be well below it.",
+            len(landscape.variables),
+        )
+    proof.equals(between(low, high), BRANCH_AND_BOUND, reason)
+    is_closed = all(isinstance(each, ParameterSet) and each.is_closed for each in case.sets)
+    attained = True if low == high or (is_closed and not jumps(objective, case.parameters)) else None
+    return Fit(substitute(case.formula, point), point, case, attained=attained, unique=None)
+
+
+def _shortened(
+    task: Task, case: Case, point: dict[sp.Symbol, sp.Expr], value: sp.Expr
+) -> tuple[dict[sp.Symbol, sp.Expr], sp.Expr]:
+    """Short decimals, if they are allowed and hardly worse."""
+    for digits in (2, 5, 9):
+        short = {w: from_python(round(float(v), digits)) for w, v in point.items()}
+        if holds_point(case.sets, tuple(short.values()), task.setting.facts):
+            cost = nt.ends(mean_cost(task, Fit(substitute(case.formula, short), short)))[2]
+            own = cost + task.ridge * case.penalty(short)
+            if own.is_number and own <= value + abs(value) * sp.Rational(task.effort.tol) / 20:
+                return short, own
+    return point, value

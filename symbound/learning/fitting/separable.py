@@ -1,0 +1,46 @@
+"""Parameters of a linear classifier that give one wanted labeling, found without listing the others."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import sympy as sp
+
+from symbound.language.functions import choice
+from symbound.language.numbers import from_python, substitute
+from symbound.learning.fitting.task import Task
+from symbound.model.classifier import Classifier, Point
+from symbound.model.recognition.constraints import Relation
+from symbound.model.separating import separated
+
+
+def separating(task: Task, classifier: Classifier, gains: Sequence[int]) -> Point | None:
+    """The condition is to hold just where the gain is negative. None says only that nothing was found."""
+    from scipy.optimize import linprog
+
+    condition, parameters = classifier.condition, classifier.parameters
+    is_plain = condition.is_Relational and condition.rel_op not in ("==", "!=") and parameters
+    if (
+        not is_plain
+        or classifier.constraints
+        or classifier.requirements
+        or task.has_symbols(condition)
+        or 0 in gains
+    ):
+        return None
+    terms = separated(Relation.of(condition).excess, frozenset(parameters))
+    if not terms.keys() <= {sp.S.One, *parameters}:
+        return None
+    wanted = np.array([gain < 0 for gain in gains])
+    columns = [task.bounds(terms.get(w, sp.S.Zero)).low for w in (*parameters, sp.S.One)]
+    rows = np.where(wanted, 1, -1)[:, None] * np.column_stack(columns)
+    if not np.isfinite(rows).all():
+        return None
+    # The last variable scales the offset, so that a margin of 1 can be asked for.
+    free = [(None, None)] * len(parameters)
+    found = linprog(-rows.sum(axis=0), rows, -np.ones(len(rows)), bounds=[*free, (1, None)])
+    for digits in (2, 4, 8, 17) if found.success else ():
+        point = {w: from_python(float(f"{v / found.x[-1]:.{digits}g}")) for w, v in zip(parameters, found.x)}
+        flags = task.bounds(choice(substitute(condition, point), 1, 0))
+        if (flags.low == wanted).all() and (flags.high == wanted).all():
+            return point
+    return None

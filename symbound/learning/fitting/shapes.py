@@ -1,0 +1,87 @@
+"""What fitting asks of parameter sets: their corners and rays, and whether they hold a point."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.language.numbers import substitute
+from symbound.model.sets.ball import Ball
+from symbound.model.sets.base import ParameterSet, Shape
+from symbound.model.sets.finite import FiniteSet
+from symbound.model.sets.interval import Interval
+from symbound.numerics.facts import Facts
+from symbound.numerics.polyhedra import Vector, unit_vector
+
+
+@dataclass(frozen=True, eq=False)
+class Generator:
+    """A corner or a ray of one set, with zeros for the parameters of the other sets."""
+
+    block: int
+    vector: Vector
+    is_ray: bool
+
+
+def is_polyhedral(shape: Shape) -> bool:
+    """Whether its closure is the hull of its corners plus the cone of its rays."""
+    if isinstance(shape, Ball):
+        return bool(shape.p == 1 and shape.operator != "=")
+    return isinstance(shape, Interval | FiniteSet)
+
+
+def is_free(shape: Shape) -> bool:
+    return isinstance(shape, Interval) and len(shape.rays) == 2
+
+
+def spans_of(sets: Sequence[Shape]) -> Iterator[tuple[Shape, slice]]:
+    """Each set with the place of its parameters among all of them."""
+    start = 0
+    for each in sets:
+        yield each, slice(start, start := start + len(each.symbols))
+
+
+def generators_of(sets: Sequence[Shape]) -> tuple[list[Generator], bool]:
+    """A set that is no polyhedron is widened to all of its space. The flag says that none was."""
+    size, found = sum(len(each.symbols) for each in sets), []
+    for block, (each, place) in enumerate(spans_of(sets)):
+        width = len(each.symbols)
+        corners: Sequence[Vector] = [(sp.S.Zero,) * width]
+        rays: Sequence[Vector] = [unit_vector(k, width, sp.Integer(s)) for k in range(width) for s in (1, -1)]
+        if is_polyhedral(each):
+            assert isinstance(each, ParameterSet) and each.corners
+            corners, rays = each.corners, each.rays
+        before, after = (sp.S.Zero,) * place.start, (sp.S.Zero,) * (size - place.stop)
+        found += [Generator(block, (*before, *corner, *after), False) for corner in corners]
+        found += [Generator(block, (*before, *ray, *after), True) for ray in rays]
+    return found, all(map(is_polyhedral, sets))
+
+
+def holds_point(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | None:
+    """None where that depends on symbols, or a set was given by its corners."""
+    verdicts: set[bool | None] = set()
+    for each, place in spans_of(sets):
+        if isinstance(each, Interval):
+            verdicts.add(each.contains(point[place][0], facts))
+        else:
+            values = dict(zip(each.symbols, point[place]))
+            verdicts |= {facts.holds(substitute(c, values)) for c in each.constraints} or {None}
+    return False if False in verdicts else None if None in verdicts else True
+
+
+def holds_limit(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | None:
+    """For a point that is known to lie in the closure."""
+    verdicts = {
+        holds_point([each], point[place], facts)
+        for each, place in spans_of(sets)
+        if isinstance(each, ParameterSet) and not each.is_closed
+    }
+    return False if False in verdicts else None if None in verdicts else True
+
+
+def holds_mixture(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool:
+    """For a point that is known to be a mixture of the corners and rays of each polyhedron."""
+    round_ones = (
+        holds_point([each], point[at], facts) for each, at in spans_of(sets) if not is_polyhedral(each)
+    )
+    return all(round_ones) and bool(holds_limit(sets, point, facts))

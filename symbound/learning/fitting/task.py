@@ -1,0 +1,172 @@
+"""A class, a labelled sample and a cost, ready to be fitted on some or all of the points."""
+
+import re
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import LABEL, POINT
+from symbound.derivation.steps import Given, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.language.parser import parse_formula
+from symbound.language.writing import as_text
+from symbound.learning.fitting.family import CLASS, Family, family_of
+from symbound.model.classes import FunctionClass, constant_formula
+from symbound.model.columns import column_bounds
+from symbound.model.constants import Constants, factor_names
+from symbound.model.costs import Cost, as_cost
+from symbound.model.grid import Grid
+from symbound.model.labels import SIGNS, Coding, Outcome, coding_givens, coding_of, labels_of, recoded
+from symbound.model.sample import Sample
+from symbound.model.setting import Setting
+from symbound.model.statement import setting_givens
+from symbound.numerics.effort import Effort
+from symbound.numerics.intervals import Bounds
+from symbound.shattering.subject import outputs_of
+
+TARGET = LABEL[POINT]
+RIDGE = sp.Symbol("lambda")
+_SHORT_NAME = re.compile(r"(?![ny]$)[A-Za-z](_?[0-9]+)?")
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    family: Family
+    setting: Setting
+    cost: Cost
+    coding: Coding
+    ridge: sp.Expr
+    effort: Effort
+    rows: Sequence[int]  # the points that count; none for a sample of symbolic size
+    all_labels: Sequence[Outcome]
+
+    def on(self, rows: Sequence[int]) -> "Task":
+        return replace(self, rows=rows)
+
+    @property
+    def size(self) -> sp.Expr:
+        return sp.Integer(len(self.rows)) if self.rows else self.setting.size
+
+    @property
+    def labels(self) -> list[Outcome]:
+        return [self.all_labels[row] for row in self.rows]
+
+    def values(self, formula: sp.Expr) -> list[sp.Expr]:
+        everywhere = self.setting.values(formula)
+        return [everywhere[row] for row in self.rows]
+
+    def bounds(self, formula: sp.Expr) -> Bounds:
+        everywhere, rows = column_bounds(self.setting, formula), np.asarray(self.rows)
+        return Bounds(everywhere.low[rows], everywhere.high[rows])
+
+    def has_symbols(self, *formulas: sp.Basic) -> bool:
+        """Whether these formulas hold constants once the data are put in."""
+        together = sp.Tuple(*formulas)
+        grids = {self.setting.stored(variable)[0] for variable in together.atoms(sp.Indexed)}
+        return together.has(*self.setting.symbols.values()) or any(grid.names() - {"pi"} for grid in grids)
+
+    def givens(self) -> list[Given]:
+        return [*self.family.givens, *self.data_givens()]
+
+    def data_givens(self) -> list[Given]:
+        return [*setting_givens(self.setting), *coding_givens(self.coding), self.cost._given()]
+
+    def ridge_given(self, penalises_bias: bool) -> Given:
+        words = say(
+            "The objective is the empirical cost plus {} times the sum of the squared weights. {}",
+            nt.Chain(RIDGE, "=", nt.Decimal(self.ridge) if self.ridge.is_Rational else self.ridge),
+            f"A bias, which only adds a constant, is {'penalised too' if penalises_bias else 'not penalised'}.",
+        )
+        return Given("Ridge", words)
+
+
+def default_cost(classes: Sequence[FunctionClass], sample: Sample | None, cost: object) -> Cost:
+    if cost is not None:
+        return as_cost(cost)
+    verdicts = {outputs_of(each, Setting(each, sample)) is not None for each in classes}
+    if len(verdicts) > 1:
+        raise InputError("Some of the classes are classifiers and some are not. Say which cost= to use.")
+    return Cost("zero_one" if True in verdicts else "squared")
+
+
+def with_labels(sample: Sample) -> Sample:
+    """Points that are only names get labels that are only names."""
+    if sample._labels is not None or not sample._is_arbitrary:
+        return sample
+    other = copy(sample)
+    other._labels = tuple(f"y{i}" for i in range(1, (sample.size or 0) + 1))
+    return other
+
+
+def pose(
+    hypotheses: FunctionClass,
+    sample: Sample,
+    cost: Cost,
+    effort: Effort,
+    ridge: Any = None,
+    penalises_bias: bool = False,
+    name: sp.Expr = CLASS,
+) -> Task:
+    if effort.method == "monte-carlo":
+        raise InputError("A fit involves no sampling. Choose the method 'auto', 'exact' or 'enclosure'.")
+    if isinstance(ridge, bool) or not isinstance(penalises_bias, bool):
+        raise InputError("ridge is a number, such as 0.1, and penalise_bias is True or False.")
+    weight = constant_formula(0 if ridge is None else as_text(ridge, "ridge"), "ridge")
+    more = cost._constants.including(weight.names(), factor_names(weight), ridge)
+    coding: Coding = {}
+    labels: Sequence[Outcome] = ()
+    if sample.size is not None:
+        labels = labels_of(sample)
+        if cost._is_classification:
+            coding = _coding(set(labels), outputs_of(hypotheses, Setting(hypotheses, sample)), cost)
+            sample, cost = recoded(sample, coding), cost._recoded(coding)
+            labels = [coding.get(label, label) for label in labels]
+        else:
+            more = more.including(_names_among(set(labels), sample._constants | more, cost), ())
+    setting = Setting(hypotheses, sample, more=more)
+    if not isinstance(setting.dimension, int):
+        raise UnsupportedError(
+            "A fit needs points of a known dimension. Give the sample one with dimension=."
+        )
+    if labels and not (cost._is_classification and any(isinstance(label, str) for label in labels)):
+        setting._label_grid = Grid.of(sample._labels, "label")  # which may hold the constants just declared
+        if setting._label_grid.names():
+            labels = setting.values(TARGET)
+    strength = setting.constant(weight)
+    setting.knowledge.require_order(sp.S.Zero, strength, False, "ridge must not be negative.")
+    family = family_of(hypotheses, setting, name, penalises_bias)
+    return Task(family, setting, cost, coding, strength, effort, range(setting.count or 0), labels)
+
+
+def _coding(labels: set[Outcome], outputs: tuple[sp.Expr, sp.Expr] | None, cost: Cost) -> Coding:
+    if cost._name in ("hinge", "logistic"):
+        return coding_of(labels)
+    if cost._name == "zero_one":
+        if outputs is None and any(isinstance(label, str) for label in labels):
+            return coding_of(labels)
+        return coding_of(labels, outputs) if outputs else {}
+    known, pair = set(cost._labels), outputs or SIGNS
+    if not labels <= known:
+        if not known <= set(pair) or len(labels) > 2:
+            cost._check((), labels)
+        return coding_of(labels, pair)
+    return coding_of(known, outputs) if outputs and not set(outputs) <= set(cost._actions) else {}
+
+
+def _names_among(labels: set[Outcome], declared: Constants, cost: Cost) -> set[str]:
+    """A label may be a formula in declared constants, or in short names such as a and y1. Words are refused."""
+    names: set[str] = set()
+    for label in (label for label in labels if isinstance(label, str)):
+        try:
+            used = parse_formula(label).names().keys() - {"pi"}
+        except InputError:
+            used = {"?"}
+        if not all(name in declared.names or _SHORT_NAME.fullmatch(name) for name in used):
+            cost._check((), labels)
+        names |= used
+    return names
