@@ -1,0 +1,1 @@
+"""How the fitted predictor varies with the dataset: bias, variance and optimism."""

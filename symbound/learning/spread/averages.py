@@ -1,0 +1,113 @@
+"""Fits whose weights are known outright: sample means, and least squares where the class holds f*."""
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
+from symbound.language.numbers import substitute
+from symbound.learning.spread.findings import FITTED, OPTIMAL, Found, tidy, variance_of
+from symbound.learning.spread.study import Study
+from symbound.learning.spread.tails import finite_moments, has_full_rank
+from symbound.learning.spread.weights import mean_from, variance_from
+from symbound.model.setting import SIZE
+
+SAMPLE_MEAN = Lemma(
+    "sample-mean",
+    "A sample mean",
+    "The mean of n independent copies of Z has expectation E[Z] and variance Var(Z)/n.",
+    ("Z has a finite second moment",),
+)
+UNBIASED_FIT = Lemma(
+    "least-squares-unbiased",
+    "Least squares is unbiased",
+    "If f* is in a linear class and the design has full rank, then given the inputs, the least-squares "
+    "weights have those of f* as their mean. Without noise they are those of f*.",
+    ("no ridge and no constraint", "full rank with probability 1", "the weights have a mean"),
+)
+
+
+def by_single_hypothesis(study: Study) -> Found | None:
+    if study.parameters:
+        return None
+    mean, variance = study.begin_mean(), study.begin_variance()
+    reason = say("The class has one hypothesis, so every dataset gives the same fit.")
+    mean.equals(study.shown(study.formula), EVALUATION, reason)
+    variance.equals(sp.S.Zero, EVALUATION, reason)
+    return Found(mean, variance)
+
+
+def averaged_term(study: Study) -> tuple[sp.Expr, sp.Expr] | None:
+    """Z and φ², if the one weight is the sample mean of Z. That is so when φ² is constant."""
+    linear = study.free
+    if linear is None or len(linear.features) > 1:
+        return None
+    (feature,) = linear.features
+    squares = {feature**2}
+    if feature.has(*study.inputs):
+        squares = {substitute(feature, point) ** 2 for point, _ in study.points or ()}
+    if len(squares) != 1 or not study.facts.positive(square := squares.pop()):
+        return None
+    return feature * (study.label - linear.offset) / (square + study.ridge), square
+
+
+def by_sample_mean(study: Study) -> Found | None:
+    if (found := averaged_term(study)) is None:
+        return None
+    assert study.free is not None
+    term, (weight,) = found[0], study.free.weights
+    mean, square = study.exact_mean(term), study.exact_mean(term**2)
+    if mean is None or square is None:
+        return None
+    spread, shown = tidy(square - mean**2), study.shown(term)
+    point = (
+        [INPUT[POINT]] if len(study.inputs) == 1 else [INPUT[POINT, j + 1] for j in range(len(study.inputs))]
+    )
+    each = term.xreplace({study.label: LABEL[POINT], **dict(zip(study.inputs, point))})
+    average = nt.Chain(weight, "=", nt.Product(nt.Over(1, SIZE), nt.Total(each, POINT, SIZE)))
+    reason = say(
+        "Setting the derivative of the objective to 0 gives {}, a mean of independent terms. So its "
+        "expectation is that of one term, {}.",
+        average,
+        nt.Chain(st.Expectation(shown), "=", tidy(mean)),
+    )
+    words = say(
+        "The weight is a mean of {} independent terms, so {}.",
+        SIZE,
+        nt.Chain(variance_of(weight), "=", nt.Over(variance_of(shown), SIZE)),
+    )
+    return Found(
+        mean_from(study, [mean], SAMPLE_MEAN, reason),
+        variance_from(
+            study,
+            sp.Matrix([spread / study.size]),
+            SAMPLE_MEAN,
+            words,
+            equations=[Equation(variance_of(shown), spread)],
+        ),
+    )
+
+
+def by_unbiasedness(study: Study) -> Found | None:
+    linear = study.free
+    if linear is None or study.ridge != 0 or not has_full_rank(study):
+        return None
+    weights = linear.weights_of(study.target, study.inputs)
+    is_noiseless = study.noise == 0
+    if weights is None or not (is_noiseless or finite_moments(study) > 1):
+        return None
+    checked = [say("{} is in the class", OPTIMAL), say("the design has full rank with probability 1")]
+    if is_noiseless:
+        reason = say("There is no noise, so {} fits every dataset perfectly, and nothing else does.", OPTIMAL)
+        variance = study.begin_variance()
+        words = say("Every dataset gives {}.", nt.Chain(FITTED, "=", OPTIMAL))
+        variance.equals(sp.S.Zero, UNBIASED_FIT, words, checked=checked)
+        return Found(mean_from(study, weights, UNBIASED_FIT, reason, checked=checked), variance)
+    reason = say(
+        "The fitted weights are those of {} plus a linear function of the noise, whose mean is 0 whatever "
+        "the inputs are.",
+        OPTIMAL,
+    )
+    checked.append(say("there are enough points for the weights to have a mean"))
+    return Found(mean_from(study, weights, UNBIASED_FIT, reason, checked=checked))

@@ -1,0 +1,141 @@
+"""A finite distribution gives finitely many datasets, and each can be fitted on its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Lemma, Prose, Table, say
+from symbound.errors import TooLargeError, UnsupportedError
+from symbound.learning.integration.working import answer
+from symbound.learning.spread.designs import count_multisets, multisets
+from symbound.learning.spread.findings import DATASET, FITTED, MEAN, Found, over_datasets, tidy
+from symbound.learning.spread.study import Study
+from symbound.learning.spread.training import Training
+from symbound.model.distributions.joint import Outcomes
+
+FITTED_DATASETS = 500  # that a finite distribution can give, where each is fitted on its own
+SHOWN_DATASETS = 12
+_SHOWN_POINTS = 4
+_SHORT = 44  # characters in a cell
+
+EVERY_DATASET = Lemma(
+    "every-dataset",
+    "Sum over the datasets",
+    "An expectation over n independent draws from a finite distribution is a sum over the multisets of n "
+    "outcomes, each weighted by its multinomial probability.",
+    ("the fit does not depend on the order of the points",),
+)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    rows: tuple[tuple[sp.Expr, ...], ...]  # each a point followed by its label
+    mass: sp.Expr
+    fit: Result
+    formula: sp.Expr
+
+
+def fit_every_dataset(training: Training, outcomes: Outcomes) -> list[Dataset]:
+    assert training.count is not None
+    if count_multisets(len(outcomes), training.count) > FITTED_DATASETS:
+        raise TooLargeError(f"The distribution gives more than {FITTED_DATASETS:,} datasets of this size.")
+    listed, found = list(outcomes), []
+    for counts, mass in multisets(list(outcomes.values()), training.count):
+        fit = training.fit(rows := tuple(listed[k] for k in counts.elements()))
+        if fit.kind != "exact":
+            raise UnsupportedError("The fit to one of the datasets is known only numerically.")
+        found.append(Dataset(rows, mass, fit, training.formula_of(fit)))
+    return found
+
+
+def describe(datasets: Sequence[Dataset], is_least_squares: bool) -> Prose:
+    words = say(
+        "Up to the order of the points, there {} {} possible dataset{}, each with its multinomial "
+        "probability.",
+        "are" if len(datasets) > 1 else "is",
+        len(datasets),
+        "s" * (len(datasets) > 1),
+    )
+    if ties := sum(each.fit.unique is not True for each in datasets):
+        words += say(
+            " On {} of them several hypotheses may fit equally well, and the answer depends on the choice: "
+            "{}.",
+            ties,
+            "the weights of least norm are taken"
+            if is_least_squares
+            else "the one that erm returns is taken",
+        )
+    return words
+
+
+def table_of(
+    datasets: Sequence[Dataset], formulas: Sequence[sp.Expr], more: dict[sp.Expr, Sequence[sp.Expr]]
+) -> Table | None:
+    """None where it would be too long or too wide."""
+    if len(datasets) > SHOWN_DATASETS or len(datasets[0].rows) > _SHOWN_POINTS:
+        return None
+    points = [nt.Listing(*(nt.Row(nt.row(row[:-1]), row[-1]) for row in each.rows)) for each in datasets]
+    columns = [points, [each.mass for each in datasets], formulas, *more.values()]
+    if sum(max(len(str(cell)) for cell in column) for column in columns) > 2 * _SHORT - 6 * len(more):
+        return None
+    x, y = sp.symbols("x y")
+    header = (
+        say("points {}", nt.Row(x, y)),
+        say("probability"),
+        (nt.Call(FITTED, x),),
+        *((name,) for name in more),
+    )
+    return Table(header, tuple(zip(*columns)))
+
+
+def by_few_datasets(study: Study) -> Found | None:
+    """A table of every dataset is the plainest derivation, where it is short."""
+    outcomes = study.joint.outcomes([*study.inputs, study.label])
+    is_short = outcomes and study.count and count_multisets(len(outcomes), study.count) <= SHOWN_DATASETS
+    return by_datasets(study) if is_short else None
+
+
+def by_datasets(study: Study) -> Found | None:
+    outcomes = study.joint.outcomes([*study.inputs, study.label])
+    if outcomes is None or study.count is None:
+        return None
+    datasets = fit_every_dataset(study.training, outcomes)
+    masses: dict[sp.Expr, sp.Expr] = {}
+    for each in datasets:
+        masses[each.formula] = masses.get(each.formula, sp.S.Zero) + each.mass
+    predictor = sp.Add(*(mass * formula for formula, mass in masses.items()))
+    if study.linear is not None:
+        predictor = (
+            sp.collect(sp.expand_mul(predictor), study.inputs, tidy)
+            if not predictor.has(sp.Piecewise)
+            else predictor
+        )
+    mean, variance = study.begin_mean(), study.begin_variance()
+    reason = describe(datasets, study.free is not None) + say(" Fit each, and average the fits.")
+    table = table_of(datasets, [study.training.briefly(each.formula) for each in datasets], {})
+    shown = study.shown(predictor)
+    if len(str(shown)) > 4 * _SHORT:
+        form = st.Summation(nt.Product(st.Probability(DATASET), nt.Call(FITTED, study.x)), DATASET)
+        shown = nt.Shown(form, nt.plain(shown))
+    mean.equals(shown, EVERY_DATASET, reason, table=table)
+    square = sp.Add(*(mass * formula**2 for formula, mass in masses.items()))
+    form = nt.Terms(
+        over_datasets(nt.Power(study.call(FITTED), 2)), nt.Product(-1, nt.Power(study.call(MEAN), 2))
+    )
+    variance.equals(
+        study.averaged(form), EVERY_DATASET, say("A variance is the mean square less the square of the mean.")
+    )
+    values = [tidy(study.over_inputs(each)) for each in (square, predictor**2)]
+    words = say(
+        "Sum over the datasets{}. The mean square is {}, and the square of the mean is {}.",
+        " and the values of the input" * (study.point is None),
+        *map(answer, values),
+    )
+    if max(len(str(value)) for value in values) > _SHORT:
+        words = say("Sum over the datasets{}.", " and the values of the input" * (study.point is None))
+    variance.equals(answer(tidy(values[0] - values[1])), EVERY_DATASET, words)
+    return Found(mean, variance)

@@ -1,0 +1,144 @@
+"""Least squares where the input takes finitely many values: sum over how often each one is drawn."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from flint import fmpq, fmpq_mat
+
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.language.numbers import substitute
+from symbound.learning.spread.findings import Found
+from symbound.learning.spread.study import Study
+from symbound.learning.spread.weights import mean_from, variance_from
+
+DESIGN_WORK = 1_500_000  # products of rationals, over all designs; one with symbols counts as many
+_SYMBOLIC_WORK = 30
+
+GIVEN_THE_INPUTS = Lemma(
+    "given-the-inputs",
+    "Condition on the inputs",
+    "Given the inputs, the least-squares weights are Ay for a fixed matrix A, so they have mean A f* and "
+    "covariance A diag(Var(y | x_i)) Aᵀ. Their covariance is the mean of that one, plus that of their mean.",
+    ("no constraint on the weights", "of several minimisers, the one of least norm is taken"),
+)
+
+
+def multisets(masses: Sequence[Any], size: int) -> Iterator[tuple[Counter[int], Any]]:
+    """How often each outcome is drawn, and the probability of that."""
+    for indices in combinations_with_replacement(range(len(masses)), size):
+        counts = Counter(indices)
+        ways = math.factorial(size) // math.prod(map(math.factorial, counts.values()))
+        yield counts, ways * math.prod(masses[k] ** times for k, times in counts.items())
+
+
+def count_multisets(outcomes: int, size: int) -> float:
+    """Infinite if that is plainly out of reach."""
+    return math.inf if size > 1_000 else math.comb(outcomes + size - 1, size)
+
+
+@dataclass(frozen=True)
+class Designs:
+    """Expectations over the dataset."""
+
+    count: int
+    means: sp.Matrix
+    covariance: sp.Matrix
+    empirical_cost: sp.Expr
+    singular: sp.Expr  # the probability that the minimiser is not unique
+
+
+def _pseudoinverse(gram: Any) -> tuple[Any, int]:
+    """Of a symmetric matrix of rationals, with its rank."""
+    matrix, size = fmpq_mat(gram.tolist()), len(gram)
+    echelon, rank = matrix.rref()
+    if rank == 0:
+        return gram, 0
+    basis = fmpq_mat(echelon.tolist()[:rank])
+    inverse = (
+        matrix.inv()
+        if rank == size
+        else basis.transpose() * (basis * matrix * basis.transpose()).inv() * basis
+    )
+    return np.array(inverse.tolist(), dtype=object), rank
+
+
+def _as_sympy(value: Any) -> sp.Expr:
+    return sp.Rational(int(value.p), int(value.q)) if isinstance(value, fmpq) else sp.expand(value)
+
+
+def over_designs(study: Study) -> Designs | None:
+    linear, n = study.free, study.count
+    if linear is None or n is None or study.points is None or not study.ridge.is_Rational:
+        return None
+    formulas, p = (*linear.features, study.target - linear.offset, study.noise), len(linear.features)
+    rows = [[*(substitute(each, point) for each in formulas), mass] for point, mass in study.points]
+    is_rational = all(entry.is_Rational for row in rows for entry in row)
+    count = count_multisets(len(rows), n)
+    work = count * (40 + n + p * p * (p + min(n, len(rows)))) * (1 if is_rational else _SYMBOLIC_WORK)
+    if work > DESIGN_WORK or not all(entry.is_Rational for row in rows for entry in row[:p]):
+        return None
+    to_flint, to_sympy = np.frompyfunc(lambda q: fmpq(q.p, q.q), 1, 1), np.frompyfunc(_as_sympy, 1, 1)
+    table = np.array(rows, dtype=object)
+    features = to_flint(table[:, :p])
+    targets, noises, masses = (to_flint(table) if is_rational else table)[:, p:].T
+    penalty = to_flint(np.array(sp.diag(*study.ridges).tolist(), dtype=object)) * n
+    mean, products, cost, singular = 0, 0, 0, 0
+    for counts, mass in multisets(masses, n):
+        drawn, times = list(counts), np.array(list(counts.values()), dtype=object)
+        design = features[drawn]
+        inverse, rank = _pseudoinverse((design.T * times) @ design + penalty)
+        shares = inverse @ design.T  # of one label at each drawn point, in the weights
+        if not is_rational:
+            shares, design = to_sympy(shares), to_sympy(design)
+        weights, variances = shares @ (times * targets[drawn]), times * noises[drawn]
+        hat = design @ shares
+        errors = (
+            (design @ weights - targets[drawn]) ** 2
+            + hat**2 @ variances
+            + noises[drawn] * (1 - 2 * hat.diagonal())
+        )
+        mean += weights * mass
+        products += (np.outer(weights, weights) + (shares * variances) @ shares.T) * mass
+        cost += times @ errors * mass
+        singular += mass * int(rank < p)
+    means = sp.Matrix(to_sympy(mean))
+    covariance = sp.Matrix(to_sympy(products)) - means * means.T
+    return Designs(int(count), means, covariance, _as_sympy(cost) / n, _as_sympy(singular))
+
+
+def describe(study: Study, designs: Designs) -> Prose:
+    words = say(
+        "Up to their order, the inputs of a dataset can fall in {} way{}, each with its multinomial "
+        "probability.",
+        designs.count,
+        "s" * (designs.count > 1),
+    )
+    if designs.singular != 0:
+        words += say(
+            " With probability {} they do not determine the weights, and the minimiser of least norm is "
+            "taken.",
+            designs.singular,
+        )
+    return words
+
+
+def by_designs(study: Study) -> Found | None:
+    if (designs := over_designs(study)) is None:
+        return None
+    reason = describe(study, designs) + say(
+        " In each case the weights are linear in the labels. Average their means."
+    )
+    words = say(
+        "Add the mean of their covariance given the inputs, and the covariance of their mean given the "
+        "inputs."
+    )
+    return Found(
+        mean_from(study, list(designs.means), GIVEN_THE_INPUTS, reason),
+        variance_from(study, designs.covariance, GIVEN_THE_INPUTS, words),
+    )

@@ -1,0 +1,163 @@
+"""The derivation of one quantity, and the names that all of them share."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.arranging import enclosure
+from symbound.derivation.result import Result, result_of
+from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, Step, say
+from symbound.language.numbers import from_python
+
+DATASET = nt.Script("D")
+FITTED = st.Sub(sp.Symbol("f"), DATASET)
+MEAN = st.Overline(sp.Symbol("f"))
+OPTIMAL = st.Star(sp.Symbol("f"))
+UNDEFINED = sp.Symbol("undefined")
+"""The value of a mean that does not exist. It is no number, not even an infinite one."""
+
+
+def over_datasets(body: sp.Expr) -> sp.Expr:
+    return st.Expectation(body, DATASET)
+
+
+def variance_of(body: sp.Expr) -> sp.Expr:
+    return nt.Call(nt.Mark("Var"), body)
+
+
+def difference(a: sp.Expr, b: sp.Expr) -> sp.Expr:
+    return nt.terms(a, nt.product(-1, b))
+
+
+def squared_gap(a: sp.Expr, b: sp.Expr) -> sp.Expr:
+    return nt.Power(difference(a, b), 2)
+
+
+def rounded(number: float, digits: int) -> sp.Expr:
+    return sp.Float(float(f"{number:.{digits}g}")) if number else sp.S.Zero
+
+
+def as_decimals(formula: sp.Expr) -> sp.Expr:
+    """A float is written with just the digits that it was rounded to."""
+    return nt.Shown(nt.Decimal(from_python(formula)), formula) if formula.is_Float else formula
+
+
+def to_precision(number: float, error: float) -> sp.Expr:
+    """With no digit beyond the second of its standard error."""
+    places = 1 - math.floor(math.log10(error)) if error > 0 else 12
+    return rounded(round(number, min(places, 12)), 6)
+
+
+class Finding(Proof):
+    """`lead` holds steps on other quantities that this one needs first."""
+
+    def __init__(self, subject: sp.Basic, lead: Iterable[Step] = ()) -> None:
+        super().__init__(subject)
+        self.subject, self.lead = subject, list(lead)
+        self.remarks: list[Prose] = []
+        self.is_estimate = False
+        self.is_doubtful = False  # whether the truth may be infinite, although its estimate is not
+        self.error: float | None = None  # the standard error of a simulated number
+
+    @property
+    def value(self) -> sp.Expr:
+        return nt.ends(self.current)[0]
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.is_estimate and not self.current.has(nt.Within)
+
+    def estimates(
+        self, value: sp.Expr, lemma: Lemma, reason: Prose, error: float | None = None, **details: Any
+    ) -> None:
+        self.is_estimate, self.error = True, error
+        if error is not None:
+            reason += say(" The standard error is about {}.", as_decimals(rounded(error, 2)))
+        self.advance("≈", as_decimals(value), lemma, reason, **details)
+
+    def adds(
+        self, parts: Sequence[tuple[int, "Finding"]], lemma: Lemma, reason: Prose, error: float | None
+    ) -> None:
+        """The last step of a sum of other quantities, each with its sign. It is as sure as the least sure."""
+        if any(part.value is sp.oo and not part.is_estimate for _, part in parts):
+            self.equals(sp.oo, lemma, reason)
+            return
+        ends = [[sign * end for end in nt.ends(part.current)] for sign, part in parts]
+        ends = [each if sign > 0 else [each[0], each[2], each[1]] for (sign, _), each in zip(parts, ends)]
+        written = nt.Terms(
+            *(nt.product(sign, part.current) if sign < 0 else part.current for sign, part in parts)
+        )
+        if any(part.is_estimate for _, part in parts):
+            total = sp.Add(*(each[0] for each in ends))
+            value = (
+                (to_precision(float(total), error) if error else rounded(float(total), 6))
+                if total.is_number
+                else sp.expand(total).evalf(6)
+            )
+            self.estimates(value, lemma, reason + say(" That gives {}.", written), error)
+        elif all(part.is_exact for _, part in parts):
+            self.equals(written, lemma, reason)
+            self.equals(tidy(nt.plain(written)), ADDITION, say("Collect the terms."))
+        else:
+            exact = [
+                [end.xreplace({x: sp.Rational(x) for x in end.atoms(sp.Float)}) for end in each]
+                for each in ends
+            ]
+            self.equals(enclosure(*(sp.Add(*column) for column in zip(*exact))), lemma, reason)
+
+
+ADDITION = Lemma("collect-terms", "Simplify", "Like terms may be collected.")
+
+
+def tidy(value: sp.Expr) -> sp.Expr:
+    """The shortest of a few equal forms. None of them can take long."""
+    if value.has(nt.Within, sp.Piecewise) or value.is_infinite or value.count_ops() > 2_000:
+        return value
+    forms = [sp.expand(value)]
+    if not value.is_number and value.count_ops() < 150 and value.is_rational_function():
+        forms += [sp.factor(value), value]
+    return min(forms, key=sp.count_ops)
+
+
+@dataclass
+class Report:
+    """What the results of one question have in common."""
+
+    givens: Sequence[Given]
+    question: Mapping[str, Any]
+    own_symbols: Mapping[sp.Symbol, sp.Symbol]
+    remarks: list[Prose] = field(default_factory=list)
+
+    def result(self, title: str, finding: Finding, part: str | None = None, **fields: Any) -> Result:
+        steps = tuple(dict.fromkeys((*finding.lead, *finding.steps)))
+        remarks = tuple(dict.fromkeys((*finding.remarks, *self.remarks)))
+        derivation = Derivation(title, tuple(self.givens), steps, remarks, fields.pop("summary", None))
+        question = {**self.question, "part": part}
+        if not finding.is_estimate and finding.value != UNDEFINED:
+            return result_of(derivation, question, self.own_symbols, **fields)
+        if finding.error is not None:
+            fields["parts"] = {**fields.get("parts", {}), "standard_error": rounded(finding.error, 2)}
+        return Result(
+            kind="estimate" if finding.is_estimate else "exact",
+            value=finding.value.xreplace(self.own_symbols),
+            lower=-sp.oo,
+            upper=sp.oo,
+            derivation=derivation,
+            _question=question,
+            **fields,
+        )
+
+
+@dataclass
+class Found:
+    """What a rule knows of the fitted predictor. Later rules fill in what it leaves out."""
+
+    mean: Finding | None = None
+    variance: Finding | None = None
+    bias: Finding | None = None  # only where it does not follow from an exact mean
+    error: float | None = None  # the standard error of the sum of a simulated bias and variance

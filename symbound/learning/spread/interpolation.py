@@ -1,0 +1,194 @@
+"""As many points as weights, so that the fit passes through them and the weights are explicit."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, LABEL
+from symbound.derivation.steps import Equation, Lemma, say
+from symbound.learning.spread.findings import Found, tidy
+from symbound.learning.spread.fits import columns_at
+from symbound.learning.spread.linear import Linear
+from symbound.learning.spread.slopes import mean_on_square
+from symbound.learning.spread.study import Study
+from symbound.learning.spread.tails import finite_moments, has_full_rank
+from symbound.learning.spread.weights import estimates_from, mean_from, variance_from
+from symbound.model.distributions.laws import Uniform
+from symbound.numerics.intervals import Floats
+
+INTERPOLATION = Lemma(
+    "interpolating-fit",
+    "Integrate over the dataset",
+    "With as many points as weights and a design of full rank, least squares passes through every point. "
+    "Cramer's rule gives the weights, and their moments are integrals over the points.",
+    ("no ridge and no constraint", "the design has full rank with probability 1"),
+)
+GAUSS_RULE = Lemma(
+    "gauss-rule",
+    "Integrate numerically",
+    "A Gauss-Legendre rule estimates the integral of a smooth function, and guarantees nothing.",
+)
+_MOST_POINTS = 4
+_NODES = {2: (40, 60), 3: (24, 36)}  # on each axis, of the rough rule and the fine one
+_AGREEMENT = 1e-7
+Moments = tuple[list[sp.Expr], sp.Matrix]
+"""The means of the weights, and of their products."""
+
+
+def _applies(study: Study) -> Linear | None:
+    linear = study.free
+    if (
+        linear is None
+        or study.ridge != 0
+        or study.count != len(linear.features)
+        or study.count > _MOST_POINTS
+    ):
+        return None
+    return linear if has_full_rank(study) and (study.count == 1 or study.noise == 0) else None
+
+
+def by_interpolation(study: Study) -> Found | None:
+    if (linear := _applies(study)) is None:
+        return None
+    if len(linear.features) == 1:
+        return _through_one_point(study, linear)
+    if len(study.inputs) > 1:
+        return None
+    (x,), count = study.inputs, len(linear.features)
+    points = [INPUT[i + 1] for i in range(count)]
+    design = sp.Matrix([[feature.xreplace({x: point}) for feature in linear.features] for point in points])
+    inverse, label = design.adjugate(), study.target - linear.offset
+    weights = inverse * sp.Matrix([label.xreplace({x: point}) for point in points]) / design.det()
+    if all(each.is_polynomial(x) for each in (label, *linear.features)):
+        weights = weights.applyfunc(sp.cancel)
+        moments = _of_polynomials(study, weights, points)
+        how = say("These are polynomials in independent inputs, so the moments of one input give theirs.")
+    else:
+        weights = weights.applyfunc(sp.factor_terms)
+        moments = _of_lines(study, linear, label) if count == 2 else None
+        how = say(
+            "Their moments are double integrals. With {}, that over {} is elementary, and that over {} "
+            "brings in the sine, cosine or exponential integral. Quadrature confirms the values.",
+            nt.Chain(t := study.letter("t"), "=", nt.Terms(points[1], -points[0])),
+            points[0],
+            t,
+        )
+    if moments is None:
+        return None
+    means, products = moments
+    reason = say(
+        "There is no noise, and the fit passes through all {} points, which gives the weights. ", count
+    )
+    equations = list(map(Equation, linear.weights, weights))
+    covariance = products - sp.Matrix(means) * sp.Matrix(means).T
+    words = say("Integrate the products of the weights in the same way, and subtract those of their means.")
+    return Found(
+        mean_from(study, means, INTERPOLATION, reason + how, equations=equations),
+        variance_from(study, covariance, INTERPOLATION, words),
+    )
+
+
+def _through_one_point(study: Study, linear: Linear) -> Found | None:
+    if finite_moments(study) <= 2:
+        return None
+    (feature,), (weight,) = linear.features, linear.weights
+    mean = study.exact_mean((study.target - linear.offset) / feature)
+    square = study.exact_mean(((study.target - linear.offset) ** 2 + study.noise) / feature**2)
+    if mean is None or square is None:
+        return None
+    first = {x: INPUT[1] if len(study.inputs) == 1 else INPUT[1, j] for j, x in enumerate(study.inputs, 1)}
+    fitted = nt.Chain(weight, "=", ((LABEL[1] - linear.offset) / feature).xreplace(first))
+    reason = say("The fit passes through the one point, so {}. Average that over the point.", fitted)
+    words = say("The mean of {} is {}. Subtract the square of its mean.", weight**2, tidy(square))
+    return Found(
+        mean_from(study, [mean], INTERPOLATION, reason),
+        variance_from(study, sp.Matrix([square - mean**2]), INTERPOLATION, words),
+    )
+
+
+def _of_polynomials(study: Study, weights: sp.Matrix, points: Sequence[sp.Expr]) -> Moments | None:
+    law = study.joint.law(study.inputs[0])
+    if law is None or not all(weight.is_polynomial(*points) for weight in weights):
+        return None
+
+    def mean(formula: sp.Expr) -> sp.Expr:
+        terms = sp.Poly(formula, *points).terms()
+        return sp.Add(*(factor * sp.Mul(*map(law.moment, orders)) for orders, factor in terms))
+
+    return list(map(mean, weights)), (weights * weights.T).applyfunc(mean)
+
+
+def _of_lines(study: Study, linear: Linear, label: sp.Expr) -> Moments | None:
+    """Each weight is (a(v) y(u) - a(u) y(v))/(v - u), for a line a."""
+    (x,), (first, second) = study.inputs, linear.features
+    law, scale = study.joint.law(x), sp.expand(first * second.diff(x) - second * first.diff(x))
+    if not isinstance(law, Uniform) or sp.Tuple(*law.parameters).free_symbols:
+        return None
+    if any(feature.diff(x).has(x) for feature in linear.features):
+        return None
+    numerators = [[(label, a), (-a, label)] for a in (second / scale, -first / scale)]
+    means = [mean_on_square(each, x, 1, law.low, law.high) for each in numerators]
+    products = {
+        (j, k): mean_on_square(
+            [(g * p, h * q) for g, h in numerators[j] for p, q in numerators[k]], x, 2, law.low, law.high
+        )
+        for j, k in ((0, 0), (0, 1), (1, 1))
+    }
+    if None in (*means, *products.values()):
+        return None
+    moments = means, sp.Matrix(2, 2, lambda j, k: products[min(j, k), max(j, k)])
+    return moments if _is_confirmed(study, linear, moments) else None
+
+
+def _is_confirmed(study: Study, linear: Linear, moments: Moments) -> bool:
+    """At one arbitrary value of each constant."""
+    values = {
+        s: sp.Rational(5 + 2 * k, 7) * (-1 if s.is_nonpositive else 1) for k, s in enumerate(study.constants)
+    }
+    means, products = _quadrature(study, linear, 2 * _NODES[2][1], values)
+    found = np.array([float(each.xreplace(values).evalf(30)) for each in (*moments[0], *moments[1])])
+    return _agree(found, np.concatenate([means, products.ravel()]))
+
+
+def _agree(a: Floats, b: Floats) -> bool:
+    return bool(np.abs(a - b).max() <= _AGREEMENT * np.abs(b).max())
+
+
+def _quadrature(
+    study: Study, linear: Linear, nodes: int, values: dict[sp.Symbol, sp.Expr]
+) -> tuple[Floats, Floats]:
+    (x,), count = study.inputs, len(linear.features)
+    low, high = map(float, study.joint.law(x).parameters)  # type: ignore[union-attr]
+    # Rules of different orders on the axes keep the points of a dataset apart.
+    rules = [np.polynomial.legendre.leggauss(nodes + axis) for axis in range(count)]
+    points = low + (high - low) * (np.array(list(product(*(rule[0] for rule in rules)))) + 1) / 2
+    masses = np.array(list(product(*(rule[1] / 2 for rule in rules)))).prod(axis=1)
+    formulas = [each.xreplace(values) for each in (*linear.features, study.target - linear.offset)]
+    table = columns_at(formulas, {x: points})
+    weights = (np.linalg.pinv(table[..., :-1]) @ table[..., -1:])[..., 0]
+    return masses @ weights, weights.T @ (masses[:, None] * weights)
+
+
+def by_quadrature(study: Study) -> Found | None:
+    linear = _applies(study)
+    if linear is None or study.count not in _NODES or len(study.inputs) > 1 or study.constants:
+        return None
+    if not isinstance(study.joint.law(study.inputs[0]), Uniform) or finite_moments(study) is not sp.oo:
+        return None
+    rough, fine = (_quadrature(study, linear, nodes, {}) for nodes in _NODES[study.count])
+    if not all(map(np.all, map(np.isfinite, fine))) or not _agree(
+        *(np.append(*each) for each in (rough, fine))
+    ):
+        return None
+    reason = say(
+        "There is no noise, and the fit passes through all {} points. The moments of its weights are "
+        "integrals for which no closed form was found. Gauss-Legendre rules with {} and {} nodes on each "
+        "axis agree on them to about seven digits.",
+        study.count,
+        *_NODES[study.count],
+    )
+    means, products = fine
+    return estimates_from(study, means, products - np.outer(means, means), GAUSS_RULE, reason)

@@ -1,0 +1,74 @@
+"""Classes that are linear in their parameters, and what their features are like."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.numerics.facts import Facts
+
+_ANALYTIC = (sp.Add, sp.Mul, sp.exp, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, sp.atan)
+
+
+@dataclass(frozen=True)
+class Linear:
+    """offset + Σ weight·feature"""
+
+    offset: sp.Expr
+    weights: tuple[sp.Symbol, ...]
+    features: tuple[sp.Expr, ...]
+
+    @classmethod
+    def of(cls, formula: sp.Expr, weights: tuple[sp.Symbol, ...]) -> "Linear | None":
+        if not weights or any(case.cond.has(*weights) for case in _cases(formula)):
+            return None
+        if formula.is_polynomial(*weights) is not True and not _cases(formula):
+            return None
+        features = tuple(formula.diff(weight) for weight in weights)
+        if sp.Tuple(*features).has(*weights):
+            return None
+        return cls(formula.xreplace(dict.fromkeys(weights, sp.S.Zero)), weights, features)
+
+    def at(self, values: Sequence[sp.Expr]) -> sp.Expr:
+        return self.offset + sp.Add(*map(sp.Mul, values, self.features))
+
+    def weights_of(self, formula: sp.Expr, inputs: Sequence[sp.Symbol]) -> list[sp.Expr] | None:
+        """Of the hypothesis that is this formula, where comparing terms shows one."""
+        factors: dict[sp.Expr, sp.Expr] = {}
+        for term in sp.Add.make_args(sp.expand(self.at(self.weights) - formula)):
+            factor, moving = term.as_independent(*inputs, as_Add=False)
+            factors[moving] = factors.get(moving, sp.S.Zero) + factor
+        solutions = sp.linsolve(list(factors.values()), self.weights)
+        return next((list(each) for each in solutions if not each.has(*self.weights)), None)
+
+    def is_independent(self, inputs: Sequence[sp.Symbol], facts: Facts) -> bool:
+        """True only if the features are analytic, and no combination of them is 0 on an open set."""
+        if not all(is_analytic(feature, inputs) for feature in self.features):
+            return False
+        points = (
+            {
+                x: sp.Rational(pow(7, 1 + 3 * k + 11 * j * (k + 1) ** 2, 1009), 1009)
+                for j, x in enumerate(inputs)
+            }
+            for k in range(len(self.features))
+        )
+        matrix = sp.Matrix([[feature.xreplace(point) for feature in self.features] for point in points])
+        if all(entry.is_Rational for entry in matrix):
+            return bool(matrix.to_DM().rank() == matrix.rows)
+        return matrix.rows <= 5 and facts.nonzero(matrix.det(method="laplace"))
+
+
+def _cases(formula: sp.Expr) -> list[sp.Basic]:
+    return [case for cases in formula.atoms(sp.Piecewise) for case in cases.args]
+
+
+def is_analytic(formula: sp.Expr, variables: Sequence[sp.Symbol]) -> bool:
+    """True only if it is so for all real values."""
+    if formula.is_Atom or not formula.has(*variables):
+        return True
+    if formula.is_Pow:
+        is_whole = formula.exp.is_Integer and formula.exp > 0
+        return bool(is_whole or formula.base.is_positive) and all(
+            is_analytic(a, variables) for a in formula.args
+        )
+    return formula.func in _ANALYTIC and all(is_analytic(part, variables) for part in formula.args)

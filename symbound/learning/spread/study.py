@@ -1,0 +1,199 @@
+"""A class that is fitted to random datasets: what every rule for its bias and variance starts from."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import Prose, Step, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.language.numbers import substitute
+from symbound.language.writing import symbols_in
+from symbound.learning.integration.expectation import expectation
+from symbound.learning.spread.findings import (
+    FITTED,
+    MEAN,
+    OPTIMAL,
+    Finding,
+    squared_gap,
+    tidy,
+    variance_of,
+)
+from symbound.learning.spread.linear import Linear
+from symbound.learning.spread.target import Point, Target, target_of
+from symbound.learning.spread.training import Training
+from symbound.model.distributions.joint import Network
+from symbound.model.grid import Grid
+from symbound.model.sets.ball import Ball
+from symbound.model.sets.finite import FiniteSet
+from symbound.model.sets.interval import Interval
+from symbound.model.spans import Span, hull
+
+
+class Study:
+    """Under the squared cost. Formulas are in the distribution's variables until they are `shown`."""
+
+    def __init__(self, training: Training, at: object = None) -> None:
+        self.training, self.joint, self.facts = training, training.joint, training.setting.facts
+        self.size, self.count = training.size, training.count
+        if self.joint.label is None:
+            raise InputError(
+                "The squared cost needs a label that is a number, but the distribution has "
+                + ("words for labels. Use numbers." if training.distribution._has_label else "no y. Add one.")
+            )
+        self.inputs, self.label = self.joint.inputs, self.joint.label
+        self.formula, self.parameters = training.formula, training.instance.parameters
+        self.linear = Linear.of(self.formula, self.parameters)
+        self.free = None if training.instance.constraints else self.linear
+        self.x = sp.Symbol("x")
+        self.ridges = [training.ridge * int(weight in training.penalised) for weight in self.parameters]
+        self.ridge = training.ridge if any(self.ridges) else sp.S.Zero
+        self.point, self.at = (None, None) if at is None else self._read_point(at)
+
+    def _read_point(self, at: object) -> tuple[Point, object]:
+        """With the point as plain data."""
+        count, setting = len(self.inputs), self.training.setting
+        if count > 1 and isinstance(at, str | sp.Symbol) and str(at).strip() == "x":
+            at = [symbol.name for symbol in self.training.plain.values()]
+        grid = Grid.of(at if isinstance(at, str) else [at], "point")
+        if grid.cells.size != count:
+            raise InputError(f"Wrong dimension: at= needs {count} coordinate(s), not {grid.cells.size}.")
+        if taken := grid.names() & {"y", "n", *(symbol.name for symbol in self.parameters)}:
+            raise InputError(f"'{min(taken)}' cannot name the point in at=. Call it x.")
+        symbols = {name: sp.Symbol(name, real=True) for name in grid.names() - {"pi"}} | setting.symbols
+        own = {symbol.name: symbol for symbol in self.training.plain.values()} | symbols_in(at)
+        self.training.own_symbols |= {symbols[name]: own[name] for name in own.keys() & symbols.keys()}
+        values = grid.exact(grid.cells.ravel(), symbols)
+        if not all(value.is_real for value in values):
+            raise InputError("at= must be a point with real coordinates.")
+        return dict(zip(self.inputs, values)), grid.as_data(flat=True)[0] if len(grid.cells) == 1 else at
+
+    @cached_property
+    def _target(self) -> Target:
+        return target_of(self.joint)
+
+    @property
+    def target(self) -> sp.Expr:
+        return self._target.mean
+
+    @property
+    def noise(self) -> sp.Expr:
+        return self._target.variance
+
+    @property
+    def points(self) -> list[tuple[Point, sp.Expr]] | None:
+        """Each value of the input with its probability, if they are finitely many."""
+        return self._target.points
+
+    @property
+    def is_tabulated(self) -> bool:
+        return self._target.is_tabulated
+
+    @cached_property
+    def target_steps(self) -> list[Step]:
+        return self._target.steps(self.shown)
+
+    @property
+    def constants(self) -> list[sp.Symbol]:
+        return list(self.training.setting.symbols.values())
+
+    @cached_property
+    def spans(self) -> dict[sp.Expr, Span]:
+        """Of the variables and the parameters."""
+        joint = self.joint
+        known = (
+            dict(joint.spans)
+            if isinstance(joint, Network)
+            else {s: joint.span(s) for s in (*self.inputs, self.label)}
+        )
+        known |= dict.fromkeys(self.parameters, Span())
+        for factor in self.training.factors:
+            if isinstance(factor, Interval):
+                known[factor.symbols[0]] = Span(factor.low, factor.high)
+            elif isinstance(factor, Ball):
+                for symbol, middle, scale in zip(factor.symbols, factor.middle, factor.scales):
+                    known[symbol] = Span(
+                        middle - abs(scale) * factor.radius, middle + abs(scale) * factor.radius
+                    )
+            elif isinstance(factor, FiniteSet):
+                for symbol, values in zip(factor.symbols, zip(*factor.points)):
+                    known[symbol] = hull((Span(value, value) for value in values), self.facts)
+        return known
+
+    @cached_property
+    def place(self) -> Point:
+        """The asked point, with what is tabulated for it."""
+        assert self.point is not None
+        if not self._target.is_tabulated:
+            return self.point
+        for point, _ in self.points or ():
+            if all(self.facts.zero(point[x] - value) for x, value in self.point.items()):
+                return point
+        raise InputError(
+            "The distribution gives the label no law at that point, so there is no optimal prediction to "
+            "compare with. Set at= to a value that x takes."
+        )
+
+    def point_remarks(self) -> list[Prose]:
+        if self.point is None:
+            return []
+        if self.points is not None:
+            gaps = ([point[x] - value for x, value in self.point.items()] for point, _ in self.points)
+            is_outside = all(any(map(self.facts.nonzero, each)) for each in gaps)
+        else:
+            spans = ((self.spans[x], value) for x, value in self.point.items())
+            gaps = ([span.low - value, value - span.high] for span, value in spans)
+            is_outside = any(gap.is_finite and self.facts.positive(gap) for each in gaps for gap in each)
+        remark = say(
+            "The input never takes this value. The declared law of the label is taken to hold there too."
+        )
+        return [remark] * is_outside
+
+    def over_inputs(self, formula: sp.Expr) -> sp.Expr:
+        """The value at the asked point, or else the mean over the input, which may be a `Within`."""
+        if self.point is not None:
+            value = substitute(formula, self.place)
+            if value.has(sp.zoo, sp.nan, sp.I, sp.oo):
+                raise InputError("The class or the label is undefined at that point. Choose another for at=.")
+            return value
+        if self.points is not None:
+            return sp.expand(sp.Add(*(mass * substitute(formula, point) for point, mass in self.points)))
+        return expectation(formula, self.joint).value
+
+    def exact_mean(self, formula: sp.Expr) -> sp.Expr | None:
+        """Over one point and its label, if that is finite and has a closed form."""
+        try:
+            value = expectation(formula, self.joint, exact=True).value
+        except UnsupportedError:
+            return None
+        return None if value.has(sp.oo, -sp.oo, sp.zoo, sp.nan) else tidy(value)
+
+    def shown(self, formula: sp.Expr) -> sp.Expr:
+        return self.training.shown(formula)
+
+    def letter(self, name: str) -> sp.Symbol:
+        """A helper symbol, primed if its name is taken."""
+        taken = {
+            *self.training.setting.symbols,
+            *map(str, self.parameters),
+            *map(str, (self.point or {}).values()),
+        }
+        return sp.Symbol(name + "'" * (name in taken))
+
+    def call(self, function: sp.Expr) -> sp.Expr:
+        """At the asked point, or at x."""
+        return nt.Call(function, *([self.x] if self.point is None else self.point.values()))
+
+    def averaged(self, body: sp.Expr) -> sp.Expr:
+        return st.Expectation(body, self.x) if self.point is None else body
+
+    def begin_mean(self) -> Finding:
+        return Finding(nt.Call(MEAN, self.x))
+
+    def begin_bias(self, lead: Iterable[Step] = ()) -> Finding:
+        return Finding(self.averaged(squared_gap(self.call(MEAN), self.call(OPTIMAL))), lead)
+
+    def begin_variance(self) -> Finding:
+        return Finding(self.averaged(variance_of(self.call(FITTED))))

@@ -1,0 +1,285 @@
+"""Which moments of the fitted predictor are surely finite, and which are surely not."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.learning.spread.findings import FITTED, UNDEFINED, Finding, Found, over_datasets
+from symbound.learning.spread.linear import is_analytic
+from symbound.learning.spread.study import Study
+from symbound.model.distributions.joint import Network
+from symbound.model.distributions.laws import Exponential, Family, Law, Mixture
+from symbound.model.setting import SIZE
+from symbound.model.spans import span_of
+
+CROWDED_INPUTS = Lemma(
+    "crowded-inputs",
+    "Nearly singular designs",
+    "Least squares predicts Σ a_i y_i at x, where Σ a_i g(x_i) = g(x) for every combination g of the "
+    "features. By Cauchy-Schwarz, Σ a_i² >= g(x)²/Σ g(x_i)². So if, with probability of order ε^k, some g is "
+    "of order ε^q at all inputs but not small at x, the noisy prediction has no moments of order k/q or "
+    "more.",
+    (
+        "no ridge and no constraint",
+        "the design has full rank with probability 1",
+        "near those inputs, their density and the noise stay away from 0",
+    ),
+)
+_EPSILON = sp.Symbol("epsilon")
+
+
+@dataclass(frozen=True)
+class Blowup:
+    """The prediction has no moments from this order on, wherever one of the witnesses is not 0."""
+
+    order: sp.Expr
+    lemma: Lemma
+    reason: Prose
+    checked: Sequence[Prose]
+    witnesses: Sequence[sp.Expr]
+
+
+def _used(study: Study) -> list[sp.Symbol]:
+    assert study.linear is not None
+    return [x for x in study.inputs if sp.Tuple(*study.linear.features).has(x)]
+
+
+def _has_density(law: Law | None, study: Study) -> bool:
+    """One that is bounded, and positive all over the law's intervals."""
+    if isinstance(law, Mixture):
+        return all(map(study.facts.positive, law.weights)) and all(_has_density(p, study) for p in law.parts)
+    return isinstance(law, Family) and law.is_atomless
+
+
+def has_full_rank(study: Study) -> bool:
+    """With probability 1: a determinant that is analytic, and not always 0, is almost never 0."""
+    linear = study.linear
+    if linear is None or study.count is None or study.count < len(linear.features):
+        return False
+    is_continuous = all(_has_density(study.joint.law(x), study) for x in _used(study))
+    return is_continuous and linear.is_independent(study.inputs, study.facts)
+
+
+def _intervals(study: Study, x: sp.Symbol) -> list[tuple[sp.Expr, sp.Expr]]:
+    law = study.joint.law(x)
+    assert law is not None
+    return law.ends()
+
+
+def _is_positive_at(study: Study, formula: sp.Expr, point: dict[sp.Symbol, sp.Expr]) -> bool:
+    """And so near it too."""
+    is_continuous = is_analytic(formula.replace(sp.Abs, lambda inside: inside**2), study.inputs)
+    value = formula.xreplace(point)
+    if not is_continuous:  # a rational function is continuous where it is finite
+        is_continuous = bool(formula.is_rational_function(*study.inputs) and value.is_finite)
+    return is_continuous and not value.has(*study.inputs) and study.facts.positive(value)
+
+
+def _inner_point(study: Study) -> dict[sp.Symbol, sp.Expr]:
+    point = {}
+    for x in study.inputs:
+        if _has_density(study.joint.law(x), study):
+            low, high = _intervals(study, x)[0]
+            point[x] = (4 * low + 7 * high) / 11 if high is not sp.oo else sp.Rational(7, 11)
+    return point
+
+
+def _is_affine(study: Study) -> bool:
+    """Whether the features are the used coordinates in another basis, and perhaps a constant."""
+    assert study.linear is not None
+    used = _used(study)
+    moving = [feature for feature in study.linear.features if feature.has(*used)]
+    return len(moving) == len(used) and not sp.Matrix(moving).jacobian(used).has(*used)
+
+
+def _common_zeros(study: Study, x: sp.Symbol) -> list[tuple[sp.Expr, int]] | None:
+    """Of polynomial features, with their orders. None if they are not known."""
+    assert study.linear is not None
+    polynomials = [feature.as_poly(x) for feature in study.linear.features]
+    if any(each is None or not (each.domain.is_ZZ or each.domain.is_QQ) for each in polynomials):
+        return None
+    common = sp.Poly(sp.gcd_list([each.as_expr() for each in polynomials]), x)
+    return list(common.real_roots(multiple=False)) if common.degree() <= limits.DEGREE else None
+
+
+def _reaches(study: Study, x: sp.Symbol, place: sp.Expr) -> bool | None:
+    answers = {
+        study.facts.holds(sp.And(*(sp.Ge(gap, 0) for gap in (place - low, high - place) if gap is not sp.oo)))
+        for low, high in _intervals(study, x)
+    }
+    return True if True in answers else None if None in answers else False
+
+
+def _flattest(features: Sequence[sp.Expr], x: sp.Symbol, place: sp.Expr) -> tuple[int, sp.Expr] | None:
+    """The combination that vanishes to the highest order there, with that order."""
+    kernel, derivatives = sp.eye(len(features)), sp.Matrix([features])
+    for order in range(limits.DEGREE + 1):
+        row = (derivatives.xreplace({x: place}) * kernel).expand()
+        if not all(entry.is_Rational for entry in row) and kernel.cols > 1:
+            return None
+        if not row.is_zero_matrix:
+            if kernel.cols == 1:
+                return (order, kernel.dot(features)) if row[0].is_nonzero else None
+            kernel *= sp.Matrix.hstack(*row.nullspace())
+        derivatives = derivatives.diff(x)
+    return None
+
+
+def _blowups(study: Study) -> Iterator[Blowup]:
+    linear, n = study.free, study.size
+    if linear is None or study.ridge != 0 or not has_full_rank(study) or not (used := _used(study)):
+        return
+    features, p = linear.features, len(linear.features)
+    checked = [say("the inputs have a density"), say("the design has full rank with probability 1")]
+    is_noisy = p > 1 and _is_positive_at(study, study.noise, _inner_point(study))
+    if is_noisy and (len(used) == 1 or _is_affine(study)):
+        k, q = (n - 1, p - 1) if len(used) == 1 else (n - p + 1, 1)
+        event = (
+            say("all {} inputs lie within {} of each other", n, _EPSILON)
+            if len(used) == 1
+            else say("all {} inputs lie within {} of a hyperplane on which a hypothesis is 0", n, _EPSILON)
+        )
+        reason = say(
+            "With probability of order {}, {}. Some combination of the features is then of order {} at every "
+            "input, so the noise moves its weight by order {}.",
+            _EPSILON**k,
+            event,
+            _EPSILON**q,
+            _EPSILON**-q,
+        )
+        yield Blowup(k / q, CROWDED_INPUTS, reason, [*checked, say("the labels are noisy")], features)
+    if len(used) > 1:
+        return
+    (x,) = used
+    # A single weight is thrown off by any label that is not 0 there, noisy or not.
+    disturbance = study.noise + (study.target - linear.offset) ** 2 * int(p == 1)
+    for place in dict.fromkeys([sp.S.Zero, *(root for root, _ in _common_zeros(study, x) or ())]):
+        if not _reaches(study, x, place) or not _is_positive_at(
+            study, disturbance, _inner_point(study) | {x: place}
+        ):
+            continue
+        if (flattest := _flattest(features, x, place)) and flattest[0]:
+            q, small = flattest
+            reason = say(
+                "With probability of order {}, every input lies within {} of {}. Then {} is of order {} at "
+                "every input while the labels are not small, so its weight is of order {}.",
+                _EPSILON**n,
+                _EPSILON,
+                place,
+                study.shown(small),
+                _EPSILON**q,
+                _EPSILON**-q,
+            )
+            labels = say(
+                "the labels do not vanish near {}" if p == 1 else "the labels are noisy near {}", place
+            )
+            yield Blowup(n / q, CROWDED_INPUTS, reason, [*checked, labels], [small])
+
+
+def by_blowup(study: Study, known: Blowup | None = None) -> Found | None:
+    """An infinite variance, and perhaps no mean."""
+    candidates = [each for each in ([known] if known else _blowups(study)) if each.order <= 2]
+    for blowup in sorted(candidates, key=lambda each: each.order):
+        assumed: list[Prose] = []
+        if study.point is not None:
+            values = [study.over_inputs(witness) for witness in blowup.witnesses]
+            if all((value.is_number and not study.facts.nonzero(value)) or value == 0 for value in values):
+                continue
+            if not any(map(study.facts.nonzero, values)):
+                assumed.append(say("{}", nt.joined("or", [nt.Chain(v, "≠", 0) for v in values if v != 0])))
+        return _unbounded(study, blowup, assumed)
+    return None
+
+
+def _unbounded(study: Study, blowup: Blowup, assumed: list[Prose]) -> Found:
+    variance = study.begin_variance()
+    if blowup.order > 1:
+        reason = say(
+            " So the prediction exceeds {} in size with probability at least of order {}. That falls too "
+            "slowly for its square to have a finite mean.",
+            t := study.letter("t"),
+            1 / t**blowup.order,
+        )
+        variance.equals(sp.oo, blowup.lemma, blowup.reason + reason, checked=blowup.checked, assumed=assumed)
+        variance.remarks.append(_remedy())
+        return Found(variance=variance)
+    size = Finding(over_datasets(nt.Bars(nt.Call(FITTED, study.x))))
+    reason = say(" So even the size of the prediction has an infinite mean, at almost every input.")
+    size.equals(sp.oo, blowup.lemma, blowup.reason + reason, checked=blowup.checked, assumed=assumed)
+    mean, bias = Finding(study.begin_mean().subject, size.steps), study.begin_bias(size.steps)
+    words = say(
+        "As with a Cauchy law, the predictions have no mean: their average over datasets never settles."
+    )
+    mean.equals(UNDEFINED, blowup.lemma, words)
+    bias.equals(UNDEFINED, blowup.lemma, say("There is no mean predictor, and so no bias."))
+    variance.lead = size.steps
+    words = say("The mean squared distance of the prediction from any fixed number is infinite.")
+    variance.equals(sp.oo, blowup.lemma, words)
+    variance.remarks.append(_remedy())
+    return Found(mean, variance, bias)
+
+
+def _remedy() -> Prose:
+    return say("A larger {}, a ridge penalty or bounded weights would make the variance finite.", SIZE)
+
+
+def is_tame(study: Study, formula: sp.Expr) -> bool:
+    """True only if it has all moments: it is bounded, or grows like a polynomial in such variables."""
+    joint = study.joint
+    if not isinstance(joint, Network):
+        return span_of(formula, study.spans, study.facts).is_bounded
+    if (
+        not formula.has(*joint.laws, *study.parameters)
+        or span_of(formula, study.spans, study.facts).is_bounded
+    ):
+        return True
+    if formula in joint.laws:
+        law = joint.laws[formula]
+        parts = law.parts if isinstance(law, Mixture) else [law]
+        sizes = [
+            1 / part.rate if isinstance(part, Exponential) else p for part in parts for p in part.parameters
+        ]
+        return not any(isinstance(part, Mixture) for part in parts) and all(is_tame(study, s) for s in sizes)
+    if isinstance(formula, sp.Piecewise):
+        return all(is_tame(study, case.expr) for case in formula.args)
+    if formula.is_Pow:
+        return bool(formula.exp.is_Rational and formula.exp > 0) and is_tame(study, formula.base)
+    is_slow = formula.func in (sp.Add, sp.Mul, sp.Abs, sp.Max, sp.Min, sp.floor)
+    return is_slow and all(is_tame(study, part) for part in formula.args)
+
+
+def finite_moments(study: Study) -> sp.Expr:
+    """The error of the prediction surely has all moments of lower order than this. 0 if nothing is known."""
+    linear, n = study.linear, study.size
+    if not is_tame(study, study.label):
+        return sp.S.Zero
+    if is_tame(study, study.formula):
+        return sp.oo
+    if linear is None or not all(is_tame(study, each) for each in (linear.offset, *linear.features)):
+        return sp.S.Zero
+    used, p = _used(study), len(linear.features)
+    if study.facts.positive(study.ridge) or study.points is not None or not used:
+        return sp.oo
+    if p == 1 and study.facts.positive(
+        span_of(linear.features[0], study.spans, study.facts).absolute(study.facts).low
+    ):
+        return sp.oo
+    if study.free is None or not has_full_rank(study):
+        return sp.S.Zero
+    if len(used) > 1:
+        return n - p + 1 if _is_affine(study) else sp.S.Zero
+    (x,) = used
+    if p == 1:
+        zeros = _common_zeros(study, x)
+        orders = [order for root, order in zeros or () if _reaches(study, x, root) is not False]
+        return sp.S.Zero if zeros is None else n / max(orders) if orders else sp.oo
+    if not all(feature.is_polynomial(x) and sp.degree(feature, x) < p for feature in linear.features):
+        return sp.S.Zero
+    # Least squares is an average of interpolants, whose weights are derivatives of a smooth label.
+    label = study.target - linear.offset
+    is_smooth = study.noise == 0 and is_analytic(label, [x]) and not label.has(*set(study.inputs) - {x})
+    return sp.oo if is_smooth and study.joint.span(x).is_bounded else (n - 1) / (p - 1)

@@ -1,0 +1,122 @@
+"""The mean and the variance of the label at a fixed input."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import Lemma, Proof, Step, Table, say
+from symbound.errors import UnsupportedError
+from symbound.learning.integration.averaging import support
+from symbound.learning.integration.branches import branches
+from symbound.learning.integration.expectation import expectation
+from symbound.learning.spread.findings import OPTIMAL, tidy, variance_of
+from symbound.model.distributions.joint import Joint, Network
+from symbound.model.distributions.laws import Family
+
+LABEL_MOMENTS = Lemma(
+    "label-moments",
+    "The optimal predictor",
+    "Under the squared cost the optimal prediction at x is E[Y | x], and its expected cost there is Var(Y | "
+    "x).",
+    ("the label has a finite second moment",),
+)
+Point = dict[sp.Symbol, sp.Expr]
+_SHOWN_POINTS = 12
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where there are no formulas, `mean` and `variance` are symbols, to which each point gives values."""
+
+    inputs: tuple[sp.Symbol, ...]
+    mean: sp.Expr
+    variance: sp.Expr
+    points: list[tuple[Point, sp.Expr]] | None
+    is_tabulated: bool = False
+
+    def steps(self, shown: Callable[[sp.Expr], sp.Expr]) -> list[Step]:
+        x, y = sp.symbols("x y")
+        given, proof = nt.Chain(y, "|", x), Proof(nt.Call(OPTIMAL, x))
+        mean, variance = st.Expectation(given), variance_of(given)
+        reason = say("Under the squared cost, the best prediction is the mean of the label at that input.")
+        if not self.is_tabulated:
+            value = shown(self.mean)
+            proof.equals(nt.Shown(nt.Chain(mean, "=", value), nt.plain(value)), LABEL_MOMENTS, reason)
+            return proof.steps
+        assert self.points is not None
+        rows = tuple(
+            (nt.row([point[each] for each in self.inputs]), mass, point[self.mean], point[self.variance])
+            for point, mass in self.points[: _SHOWN_POINTS + 1]
+        )
+        table = Table(((x,), say("probability"), (mean,), (variance,)), rows)
+        proof.equals(mean, LABEL_MOMENTS, reason, table=table if len(rows) <= _SHOWN_POINTS else None)
+        return proof.steps
+
+
+def target_of(joint: Joint) -> Target:
+    inputs, outcomes = joint.inputs, joint.outcomes(joint.inputs)
+    points = None if outcomes is None else [(dict(zip(inputs, row)), mass) for row, mass in outcomes.items()]
+    if isinstance(joint, Network) and (given := _given_inputs(joint)) is not None:
+        mean = _mean(joint.label, given)
+        return Target(inputs, mean, _mean((joint.label - mean) ** 2, given), points)
+    if points is not None:
+        return _tabulated(joint, points)
+    assert isinstance(joint, Network)
+    return _by_bayes(joint)
+
+
+def _mean(formula: sp.Expr, given: Network) -> sp.Expr:
+    """Sums are taken term by term, so that what is fixed by the input stays as it was typed."""
+    formula = given.in_drawn_variables(formula)
+    fixed, random = formula.as_independent(*given.laws, as_Add=True) if given.laws else (formula, sp.S.Zero)
+    value = fixed + (expectation(random, given, exact=True).value if random != 0 else 0)
+    if value.has(sp.oo, -sp.oo, sp.zoo, sp.nan):
+        raise UnsupportedError(
+            "The label has no finite variance at a fixed input, so nothing can be decomposed."
+        )
+    return value
+
+
+def _given_inputs(joint: Network) -> Network | None:
+    """The law of the label with the inputs as constants, if nothing else links the two."""
+    rest = {symbol: law for symbol, law in joint.laws.items() if symbol not in joint.inputs}
+    laws = {x: law for x in joint.inputs if isinstance(law := joint.law(x), Family) and law.is_atomless}
+    given = Network(rest, (), joint.label, joint.facts.given(support(dict(laws))))
+    return None if set(given.ancestors([joint.label])) & set(joint.ancestors(joint.inputs)) else given
+
+
+def _tabulated(joint: Joint, points: list[tuple[Point, sp.Expr]]) -> Target:
+    outcomes = joint.outcomes([*joint.inputs, joint.label])
+    if outcomes is None:
+        raise _unknown()
+    sums: dict[tuple[sp.Expr, ...], sp.Matrix] = {}
+    for (*row, y), mass in outcomes.items():
+        sums[tuple(row)] = sums.get(tuple(row), sp.zeros(2, 1)) + mass * sp.Matrix([y, y**2])
+    mean, variance = sp.Dummy(real=True), sp.Dummy(real=True)
+    for point, mass in points:
+        first, second = sums[tuple(point.values())] / mass
+        point |= {mean: tidy(first), variance: tidy(second - first**2)}
+    return Target(joint.inputs, mean, variance, points, is_tabulated=True)
+
+
+def _by_bayes(joint: Network) -> Target:
+    """For a label with finitely many values, each of which gives the inputs a density."""
+    weights, labels = [], []
+    for branch in branches(joint, [*joint.inputs, joint.label]):
+        label = branch.at(joint.label)
+        if branch.laws.keys() != set(joint.inputs) or label.has(*branch.laws):
+            raise _unknown()
+        weights.append(branch.weight * sp.Mul(*(law.density(x) for x, law in branch.laws.items())))
+        labels.append(label)
+    mean, square = (sp.Add(*(w * y**k for w, y in zip(weights, labels))) / sp.Add(*weights) for k in (1, 2))
+    return Target(joint.inputs, mean, square - mean**2, None)
+
+
+def _unknown() -> UnsupportedError:
+    return UnsupportedError(
+        "The mean of the label at a fixed input is not known for this distribution. Declare the law of x "
+        "first, and y in terms of x, as in 'x ~ Normal(0, 1); y = 2*x + e; e ~ Normal(0, 1)'."
+    )

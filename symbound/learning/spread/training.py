@@ -1,0 +1,188 @@
+"""A class, a distribution and a dataset size, with the means to fit the class to one dataset."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import LABEL
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Given, Prose, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.language.numbers import substitute
+from symbound.language.writing import as_text
+from symbound.learning.fitting.erm import erm
+from symbound.learning.fitting.family import family_of
+from symbound.learning.integration.showing import readable
+from symbound.learning.spread.findings import DATASET, FITTED
+from symbound.model.arguments import Arguments
+from symbound.model.classes import FiniteClass, HypothesisClass, as_class
+from symbound.model.constants import Constants
+from symbound.model.costs import Cost
+from symbound.model.distributions.distribution import as_distribution
+from symbound.model.distributions.joint import Joint, Network
+from symbound.model.instance import instantiate
+from symbound.model.recognition.factors import recognise
+from symbound.model.sample import Sample
+from symbound.model.sets.base import Factor
+from symbound.model.setting import SIZE, Setting
+from symbound.model.spans import span_of
+from symbound.model.statement import class_given, constant_givens
+from symbound.suprema.algebra import CLASS
+
+
+def read_size(n: object) -> tuple[sp.Expr, dict[sp.Symbol, sp.Symbol]]:
+    """With the caller's own symbol for it."""
+    arguments = Arguments()
+    size = arguments.size(n)
+    if not size.is_Integer and size != SIZE:
+        raise InputError('n must be a whole number from 1 on, or "n".')
+    return size, arguments.own_symbols
+
+
+def dataset_given(size: sp.Expr, *more: str | sp.Basic) -> Given:
+    count = nt.Chain(SIZE, "=", size) if size.is_Integer else SIZE
+    words = say("{} holds {} point{} from this distribution.", DATASET, count, "s" * (size != 1))
+    return Given("Dataset", words + more)
+
+
+def _holds_surely(condition: sp.Basic, joint: Joint) -> bool:
+    if (outcomes := joint.outcomes(joint.inputs)) is not None:
+        return all(joint.facts.holds(substitute(condition, dict(zip(joint.inputs, row)))) for row in outcomes)
+    if not isinstance(joint, Network) or not isinstance(condition, sp.Gt | sp.Ge | sp.Lt | sp.Le | sp.Ne):
+        return False
+    if isinstance(condition, sp.Ne):
+        return joint.is_never_zero(condition.lhs - condition.rhs)
+    gap = condition.gts - condition.lts
+    is_strict = isinstance(condition, sp.Gt | sp.Lt)
+    return joint.facts.nonnegative(span_of(gap, joint.spans, joint.facts).low) and (
+        not is_strict or joint.is_never_zero(gap)
+    )
+
+
+class Training:
+    def __init__(
+        self,
+        hypotheses: object,
+        distribution: object,
+        n: object,
+        cost: Cost,
+        ridge: object = None,
+        penalise_bias: bool = False,
+    ) -> None:
+        found = as_class(hypotheses)
+        if not isinstance(found, HypothesisClass):
+            raise (InputError if isinstance(found, FiniteClass) else UnsupportedError)(
+                "Fitting to random datasets needs a class with one formula. Type it, as in "
+                "HypothesisClass('w0 + w1*x', where='w0, w1 in R')."
+            )
+        self.hypotheses, self.distribution, self.cost = found, as_distribution(distribution), cost
+        if not isinstance(penalise_bias, bool):
+            raise InputError("penalise_bias is True or False.")
+        self.penalise_bias = penalise_bias
+        self.size, own_size = read_size(n)
+        self.count = int(self.size) if self.size.is_Integer else None
+        penalty = Arguments()
+        names = set() if ridge is None else {s.name for s in penalty.nonnegative(ridge, "ridge").free_symbols}
+        self._constants = Constants().including(names, names, ridge)
+        self.setting = setting = Setting(
+            found, self.distribution._support(), self.size, cost._constants | self._constants
+        )
+        if not isinstance(setting.dimension, int):
+            raise UnsupportedError("Give the dimension of x as a number, as in 'x ~ Normal(0, 1)^5'.")
+        self.own_symbols = setting.own_symbols | own_size
+        self.ridge_data = penalty.texts.get("ridge")
+        self.ridge = (
+            sp.S.Zero
+            if ridge is None
+            else Arguments({**setting.symbols, "n": self.size}).nonnegative(ridge, "ridge")
+        )
+        self.joint = self.distribution._joint(setting)
+        self.instance = instantiate(found._declaration, setting, setting.dimension)
+        if self.instance.formula.has(LABEL):
+            raise InputError("A predictor cannot use the label y. Take it out of the class's formula.")
+        self._variables = dict(zip(setting.coordinates(setting.dimension), self.joint.inputs))
+        self.formula = self.instance.formula.xreplace(self._variables)
+        several = len(self.joint.inputs) > 1
+        self.plain = {x: sp.Symbol(f"x{j}" if several else "x") for j, x in enumerate(self.joint.inputs, 1)}
+        self._check_defined()
+
+    def _check_defined(self) -> None:
+        """What the formula needs of the points must hold with probability 1."""
+        assumed = self.setting.knowledge.assumed
+        for condition in [each for each in assumed if each.has(sp.Indexed)]:
+            assumed.remove(condition)
+            if not _holds_surely(condition.xreplace(self._variables), self.joint):
+                raise InputError(
+                    "The class may be undefined at inputs that the distribution gives. Narrow the law of x, "
+                    "or correct the formula."
+                )
+
+    @cached_property
+    def factors(self) -> list[Factor]:
+        """Of the parameter set."""
+        return recognise(self.instance.parameters, self.instance.constraints, self.setting.knowledge)
+
+    @cached_property
+    def penalised(self) -> list[sp.Symbol]:
+        """The parameters in the ridge penalty, as `erm` picks them."""
+        if self.ridge == 0:
+            return []
+        cases = family_of(self.hypotheses, self.setting.twin(), CLASS, self.penalise_bias).cases
+        return [w for w in self.instance.parameters if any(w in case.penalised for case in cases)]
+
+    def shown(self, formula: sp.Expr) -> sp.Expr:
+        """In the plain symbols x, or x1, x2, ..., and y."""
+        names = self.plain | {self.joint.label: sp.Symbol("y")}
+        if not formula.has(sp.Piecewise):
+            return formula.xreplace(names)
+        real = {variable: sp.Symbol(symbol.name, real=True) for variable, symbol in names.items()}
+        return nt.Shown(readable(formula.xreplace(real)), formula.xreplace(names))
+
+    def briefly(self, formula: sp.Expr) -> sp.Expr:
+        """For a table, where a classifier is its condition."""
+        form = self.shown(formula).args[0] if formula.has(sp.Piecewise) else self.shown(formula)
+        if self.instance.formula.is_Piecewise and isinstance(form, nt.Cases) and form.args[::2] == (1, -1):
+            return form.args[1]
+        return form
+
+    def fit(self, rows: Sequence[Sequence[Any]]) -> Result:
+        """Each row is a point followed by its label."""
+        cells = [
+            [as_text(v, "A value") if isinstance(v, sp.Expr) and not v.is_Rational else v for v in row]
+            for row in rows
+        ]
+        sample = Sample([row[:-1] for row in cells], [row[-1] for row in cells])
+        sample._constants = self.distribution._constants
+        return erm(
+            self.hypotheses, sample, cost=self.cost, ridge=self.ridge_data, penalise_bias=self.penalise_bias
+        )
+
+    def formula_of(self, fit: Result) -> sp.Expr:
+        """In the distribution's variables and the setting's symbols."""
+        if fit.formula is None:
+            raise UnsupportedError(
+                "On some datasets no hypothesis has the least cost, which is only approached. Give the "
+                "parameters closed and bounded ranges."
+            )
+        names = {**self.setting.symbols, **{symbol.name: x for x, symbol in self.plain.items()}}
+        return fit.formula.xreplace({symbol: names[symbol.name] for symbol in fit.formula.free_symbols})
+
+    def givens(self) -> list[Given]:
+        fitted: Prose = say(" {} is the hypothesis with the least mean cost on it", FITTED)
+        if self.penalised:
+            squares = nt.terms(*(nt.Power(w, 2) for w in self.penalised))
+            fitted += say(", once the penalty {} is added", nt.product(self.ridge, squares))
+        return [
+            class_given(CLASS, self.hypotheses._declaration, self.instance),
+            self.distribution._given(),
+            self.cost._given(),
+            dataset_given(self.size, *fitted, "."),
+            *constant_givens(self.setting),
+        ]
+
+    def question(self, ask: str) -> dict[str, Any]:
+        keys = {"class": self.hypotheses, "distribution": self.distribution, "n": self.count or "n"}
+        return {"ask": ask, **keys, "ridge": self.ridge_data, "penalise_bias": self.penalise_bias or None}
