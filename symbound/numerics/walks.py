@@ -12,9 +12,31 @@ def best_prefix_total(groups: Sequence[int]) -> int:
     """The largest prefix sum, read backwards, is a walk that is held at 0: Lindley's recursion."""
     heights = fmpz_poly([1])
     for size in groups:
-        spread = heights * fmpz_poly([1, 0, 1]) ** size
-        heights = spread.right_shift(size) + spread.truncate(size)(1)
+        heights = _held(heights * fmpz_poly([1, 0, 1]) ** size, size)
     return int(heights.derivative()(1))
+
+
+def _held(spread: fmpz_poly, zero: int) -> fmpz_poly:
+    """From counts in which the power `zero` stands for height 0, to those of the heights held at 0."""
+    return spread.right_shift(zero) + spread.truncate(zero)(1)
+
+
+def drawn_prefix_total(weights: Sequence[int], points: int) -> int:
+    """`best_prefix_total`, added over all ways to put each point in a group, which has this many places."""
+    heights = [fmpz_poly([1])] + [fmpz_poly([])] * points  # by the number of points placed
+    for weight in weights:
+        steps = [fmpz_poly([weight, 0, weight]) ** size for size in range(points + 1)]
+        heights = [
+            sum(
+                (
+                    _held(heights[m - size] * steps[size], size) * ways
+                    for size, ways in enumerate(binomials(m))
+                ),
+                fmpz_poly([]),
+            )
+            for m in range(points + 1)
+        ]
+    return int(heights[points].derivative()(1))
 
 
 def best_run_total(groups: Sequence[int]) -> int:

@@ -11,6 +11,7 @@ from symbound.complexity.expected.net_counts import by_net_counts
 from symbound.complexity.expected.problem import Problem, Solution
 from symbound.complexity.expected.sampling import SIMULATED_MEAN, by_sampling
 from symbound.complexity.expected.termwise import by_terms, by_unbounded_direction
+from symbound.complexity.expected.ties import by_ties
 from symbound.complexity.expected.unconstrained import by_distinct_points
 from symbound.complexity.expected.window import by_window
 from symbound.derivation import notation as nt
@@ -26,7 +27,16 @@ from symbound.numerics.effort import Effort
 from symbound.suprema.conventions import convention_named
 
 # Each gives None where it does not apply, and raises where it applies but cannot finish.
-_RULES = (by_distinct_points, by_terms, by_order, by_window, by_few_samples, by_net_counts, by_samples)
+_RULES = (
+    by_distinct_points,
+    by_terms,
+    by_order,
+    by_window,
+    by_few_samples,
+    by_net_counts,
+    by_ties,
+    by_samples,
+)
 
 
 def expected_rademacher(

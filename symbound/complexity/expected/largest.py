@@ -15,7 +15,6 @@ from symbound.complexity.expected.vectors import (
 )
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.indices import COORDINATE
 from symbound.derivation.steps import Lemma, say
 from symbound.model.setting import SIZE
 
@@ -33,15 +32,15 @@ def largest_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | No
     splits = splits_of(problem, features)
     if splits is None or not are_independent_and_centred(problem, splits):
         return None
-    variances, s_j = [split.variance for split in splits], sp.IndexedBase(problem.letter("s"))[COORDINATE]
+    variances = [split.variance for split in splits]
     deviations = list(map(sp.sqrt, variances))
+    spreads = [nt.product(s, nt.Root(SIZE)) for s in deviations]
     reason = say(
         "A sign does not change a centred normal vector. So the signed sums are independent and centred "
-        "normal, with standard deviations {}, where {}. ",
-        nt.Product(s_j, nt.Root(SIZE)),
-        nt.Chain(s_j, "=", deviations[0])
-        if len(set(variances)) == 1
-        else nt.Chain(s_j.base.label, "=", nt.row(deviations)),
+        "normal, with {}. ",
+        say("standard deviation {}", spreads[0])
+        if len(set(spreads)) == 1
+        else say("standard deviations {}", nt.Listing(*spreads)),
     )
     checked = [say("the {} are independent and centred normal", nt.Listing(*features))]
     if len(splits) == 2:
@@ -69,9 +68,9 @@ def largest_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | No
     )
     below = nt.product(*(factor if times == 1 else nt.Power(factor, times) for factor, times in factors))
     reason += say(
-        "All of them lie within {} of 0 with probability {}. The mean of a variable that is not negative is "
-        "the integral of the probability that it exceeds {}.",
-        *(nt.Product(t, nt.Root(SIZE)), below, t),
+        "The largest absolute value is at most {} with probability {}. The mean of a variable that is not "
+        "negative is the integral over {} of the probability that it exceeds {}.",
+        *(nt.Product(t, nt.Root(SIZE)), below, t, t),
     )
     form = nt.Product(nt.Root(SIZE), st.Integral(nt.Terms(1, nt.Product(-1, below)), t, 0, sp.oo))
     size = unit * sp.sqrt(problem.size)

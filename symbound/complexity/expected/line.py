@@ -9,6 +9,7 @@ from symbound.complexity.absolute import WALK_ABS, walk_mean
 from symbound.complexity.binary import HELD_WALK, WALK_MAX, threshold_mean
 from symbound.complexity.expected.forms import TermMean, by_central_limit, conclude, of_walks
 from symbound.complexity.expected.problem import Problem, Solution
+from symbound.complexity.expected.shapes import with_hidden_cuts
 from symbound.complexity.expected.wrappers import Core
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
@@ -79,17 +80,18 @@ class Line:
         recoded = nt.terms((low + high) / 2, nt.product((high - low) / 2, sp.IndexedBase("h")[POINT]))
         constant = ", and its constant adds a sum of mean 0" * (low + high != 0)
         return say(
-            " A prediction is {} for a label {} of ±1{}.", recoded, sp.IndexedBase("h")[POINT], constant
+            " A prediction is {} for a label {} of -1 or +1{}.", recoded, sp.IndexedBase("h")[POINT], constant
         )
 
 
 def on_the_line(problem: Problem) -> Line | None:
     core, setting = Core.of(problem), problem.setting.twin()
-    if not isinstance(setting.dimension, int) or not isinstance(problem.joint, Network):
+    if not isinstance(setting.dimension, int):
         return None
     try:
         subject = Subject.of(core.hypotheses, setting, setting.dimension)
         family = line_family(subject.branches, setting.facts, problem.effort.deadline)
+        family = family or with_hidden_cuts(subject.branches, setting.facts)
         if family is None or subject.classifier.requirements or not problem.discharge(setting):
             return None
     except (InputError, UnsupportedError):
@@ -102,7 +104,7 @@ def on_the_line(problem: Problem) -> Line | None:
 
 
 def ordered(problem: Problem) -> Ordered | None:
-    if (line := on_the_line(problem)) is None:
+    if not isinstance(problem.joint, Network) or (line := on_the_line(problem)) is None:
         return None
     family, checked = line.family, _premises(problem, line.family)
     changes = (max(family.changes),) * 2 if problem.convention.is_absolute else family.changes

@@ -12,7 +12,7 @@ from symbound.complexity.expected.simulators import simulator_for
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Equation, Lemma, Prose, say
-from symbound.errors import UnsupportedError
+from symbound.errors import UndecidedError, UnsupportedError
 from symbound.language.numbers import from_python
 from symbound.model.setting import SIZE
 from symbound.model.spans import Span
@@ -42,14 +42,19 @@ def by_sampling(problem: Problem, draws: int | None) -> Solution:
     assert size is not None
     simulator = simulator_for(problem, size)
     span = simulator.span or _span(problem)
+    if not span.is_bounded and problem.on_any_sample and problem.on_any_sample.escapes:
+        raise UndecidedError(
+            "The class is unbounded on some samples, and whether those can occur could not be decided. If "
+            "they can, the complexity is infinite. Bound the parameters."
+        )
     planned = draws or simulator.draws
     # Taking centre·Σ σ_i off each supremum leaves its mean alone, and makes a point's influence small.
     centre = float(span.middle) if span.is_bounded else 0.0
     total, deviation, is_tight, done = _simulated(problem, simulator, planned, centre)
     average = total * constant_bounds(nt.plain(problem.factor) / done)
-    best = max(0.0, float(average.low / 2 + average.high / 2 if is_tight else average.low))
-    if not np.isfinite(best):
+    if not np.isfinite(average.low) or (is_tight and not np.isfinite(average.high)):
         raise UnsupportedError("The suprema pass the range of floats. Rescale the class or the distribution.")
+    best = max(0.0, float(average.low / 2 + average.high / 2 if is_tight else average.low))
     story = say(
         "{}Draw {} samples with their signs, using seed {}{}, and average the suprema. {}",
         "No exact rule is within reach. " * (effort.method == "auto"),

@@ -8,6 +8,7 @@ import sympy as sp
 from symbound.complexity.averaging import LINEARITY, terms_of
 from symbound.complexity.empirical import DEFINITION
 from symbound.complexity.expected.discrete import constant_size_mean, lattice_mean
+from symbound.complexity.expected.escapes import escape_of
 from symbound.complexity.expected.forms import TermMean, conclude
 from symbound.complexity.expected.largest import largest_mean
 from symbound.complexity.expected.normal import normal_mean
@@ -19,13 +20,12 @@ from symbound.complexity.unbounded import UNBOUNDED_DIRECTION
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import factored
-from symbound.derivation.indices import INPUT, LABEL, POINT, SIGMA
-from symbound.derivation.steps import EVALUATION, Equation, Proof, Prose, say
-from symbound.model.distributions.joint import Network
+from symbound.derivation.indices import LABEL, POINT, SIGMA
+from symbound.derivation.steps import EVALUATION, Equation, Proof, say
 from symbound.model.sets.ball import Ball
 from symbound.model.setting import SIZE
 from symbound.suprema.block import Block
-from symbound.suprema.objective import Objective, written_direction
+from symbound.suprema.objective import Objective
 from symbound.suprema.rewriting import Rewrite, replay
 from symbound.suprema.scores import Fixed, Formula, Score
 
@@ -58,7 +58,7 @@ def _reduced(problem: Problem, objective: Objective) -> Proof:
 
 def by_unbounded_direction(problem: Problem) -> Solution | None:
     objective = problem.on_any_sample
-    if objective is None or (change := _escape(problem, objective)) is None:
+    if objective is None or (change := escape_of(problem, objective)) is None:
         return None
     proof = _reduced(problem, objective)
     reason = say(
@@ -69,34 +69,6 @@ def by_unbounded_direction(problem: Problem) -> Solution | None:
     )
     proof.equals(sp.oo, UNBOUNDED_DIRECTION, reason)
     return Solution(proof, givens_of(objective))
-
-
-def _escape(problem: Problem, objective: Objective) -> Prose | None:
-    """Words for an unbounded direction that surely can change a prediction."""
-    for escape in objective.escapes:
-        (rate,) = objective.sums.weights(escape.gain)
-        if _may_differ_from_zero(problem, rate):
-            return say(
-                "As {}, the prediction at {} changes at the rate {}.",
-                written_direction(escape),
-                INPUT[POINT],
-                rate,
-            )
-    for part in objective.signed.summands():
-        if not (isinstance(part, Formula) and isinstance(part.form, nt.Cases) and len(part.sums) == 2):
-            continue
-        rate, vector = (objective.sums.features[symbol] for symbol in part.sums)
-        if _may_differ_from_zero(problem, vector):
-            return say("Each weight can move without limit, which changes a prediction at the rate {}.", rate)
-    return None
-
-
-def _may_differ_from_zero(problem: Problem, feature: sp.Expr) -> bool:
-    """True only if it does with positive probability."""
-    joint, formula = problem.joint, problem.in_variables(feature)
-    if isinstance(joint, Network) and joint.is_never_zero(formula):
-        return True
-    return (mean := joint.mean(formula**2)) is not None and problem.facts.positive(mean)
 
 
 def by_terms(problem: Problem) -> Solution | None:
@@ -160,7 +132,7 @@ def _mean_of(problem: Problem, objective: Objective, term: Term) -> tuple[sp.Exp
         # It is linear on either side of 0, and the sum is as likely to be positive as negative.
         slope = sp.Add(*(score.value({symbols[0]: side * sp.S.One}, objective.facts) for side in (1, -1))) / 2
         mean = _absolute_mean(problem, symbols[0], features[symbols[0]])
-        return mean and (term.weight * slope, nt.Bars(symbols[0]), mean)
+        return (term.weight * slope, nt.Bars(symbols[0]), mean) if mean else None
     if not (isinstance(score, Block) and isinstance(ball := score.set, Ball)):
         return None
     if any(ball.signs) or ball.q not in (2, sp.oo):
@@ -168,7 +140,8 @@ def _mean_of(problem: Problem, objective: Objective, term: Term) -> tuple[sp.Exp
     pulls = [(scale * v, scale * features[v]) for scale, v in zip(ball.scales, score.v) if v != 0]
     rule = ball_mean if ball.q == 2 else largest_mean
     mean = _up_to_label(problem, [feature for _, feature in pulls], lambda plain: rule(problem, plain))
-    return mean and (term.weight * ball.radius, nt.Norm(nt.Row(*(v for v, _ in pulls)), ball.q), mean)
+    norm = nt.Norm(nt.Row(*(v for v, _ in pulls)), ball.q)
+    return (term.weight * ball.radius, norm, mean) if mean else None
 
 
 def _up_to_label(
@@ -210,7 +183,7 @@ def _in_any_dimension(
     norm, feature = norms[0].args[0], objective.sums.features[v_j]
     if norm.args[1] == 2:
         mean = _up_to_label(problem, [feature], lambda plain: euclidean_mean(problem, plain[0], dimension))
-        return mean and (weight, norm, mean)
+        return (weight, norm, mean) if mean else None
     mean = _absolute_mean(problem, v_j, feature)
     lead = say("Each of the {} coordinates adds the same mean to the norm. ", dimension)
-    return mean and (weight * dimension, nt.Bars(v_j), replace(mean, reason=lead + mean.reason))
+    return (weight * dimension, nt.Bars(v_j), replace(mean, reason=lead + mean.reason)) if mean else None

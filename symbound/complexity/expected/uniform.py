@@ -42,7 +42,7 @@ def as_line(problem: Problem, feature: sp.Expr) -> tuple[Law, sp.Expr, sp.Expr] 
     if len(variables) != 1 or (law := joint.law(variables[0])) is None:
         return None
     line = formula.as_poly(variables[0])
-    return (law, *line.all_coeffs()) if line is not None and line.degree() == 1 else None
+    return (law, line.nth(1), line.nth(0)) if line is not None and line.degree() == 1 else None
 
 
 def _uniform(low: sp.Expr | int, high: sp.Expr | int) -> sp.Expr:

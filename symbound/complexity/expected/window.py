@@ -6,6 +6,7 @@ from symbound.complexity.binary import threshold_mean
 from symbound.complexity.expected.forms import binomial_limit, binomial_mean, readable, walk_value
 from symbound.complexity.expected.line import on_the_line
 from symbound.complexity.expected.problem import SAMPLE, Problem, Solution
+from symbound.complexity.expected.unconstrained import BINOMIAL_COUNT
 from symbound.complexity.expected.uniform import as_line
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -80,7 +81,7 @@ def by_window(problem: Problem) -> Solution | None:
         value = sp.Sum(term * (walk_value(m) + walk_value(m + 1) - 1), (m, 1, SIZE))
         total = nt.Shown(total, nt.plain(factor) * value)
     reason = say("Each point lies in {} with probability {}, so {} is binomial.", window, p, count)
-    proof.equals(total, THRESHOLD_WINDOW, reason, equations=[Equation(p, mass)])
+    proof.equals(total, BINOMIAL_COUNT, reason, equations=[Equation(p, mass)])
     if n is not None:
         gains = [sp.Rational(2 * walk_total(k) + walk_total(k + 1), 2 ** (k + 1)) - 1 for k in range(n + 1)]
         reason = say("Put in {}, and add up.", nt.Chain(SIZE, "=", problem.size))

@@ -1,0 +1,71 @@
+"""Proofs that a class is unbounded on a sample of positive probability."""
+
+import numpy as np
+import sympy as sp
+
+from symbound.complexity.expected.problem import Problem
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, POINT
+from symbound.derivation.steps import Prose, say
+from symbound.errors import UnsupportedError
+from symbound.model.distributions.joint import Network
+from symbound.numerics.evaluation import Evaluation, constant_bounds
+from symbound.numerics.intervals import Bounds
+from symbound.suprema.objective import Objective, written_direction
+from symbound.suprema.scores import Formula
+
+_BOXES = 500
+_WIDTH = 1e-6
+
+
+def escape_of(problem: Problem, objective: Objective) -> Prose | None:
+    """Words for an unbounded direction that surely can change a prediction."""
+    for escape in objective.escapes:
+        (rate,) = objective.sums.weights(escape.gain)
+        if _may_differ_from_zero(problem, rate):
+            return say(
+                "As {}, the prediction at {} changes at the rate {}.",
+                written_direction(escape),
+                INPUT[POINT],
+                rate,
+            )
+    for part in objective.signed.summands():
+        if not (isinstance(part, Formula) and isinstance(part.form, nt.Cases) and len(part.sums) == 2):
+            continue
+        rate, vector = (objective.sums.features[symbol] for symbol in part.sums)
+        if _may_differ_from_zero(problem, vector):
+            return say("Each weight can move without limit, which changes a prediction at the rate {}.", rate)
+    return None
+
+
+def _may_differ_from_zero(problem: Problem, feature: sp.Expr) -> bool:
+    """True only if it does with positive probability."""
+    joint, formula = problem.joint, problem.in_variables(feature)
+    if isinstance(joint, Network) and (joint.is_never_zero(formula) or _avoids_zero_on_a_box(joint, formula)):
+        return True
+    return (mean := joint.mean(formula**2)) is not None and problem.facts.positive(mean)
+
+
+@np.errstate(all="ignore")
+def _avoids_zero_on_a_box(joint: Network, formula: sp.Expr) -> bool:
+    """Independent variables with a density on one interval each give any box inside those a chance."""
+    formula, rng = joint.in_drawn_variables(formula), np.random.default_rng(0)
+    boxes = {}
+    try:
+        for symbol in joint.variables_in([formula]):
+            if (law := joint.law(symbol)) is None or not law.is_atomless or len(law.ends()) != 1:
+                return False
+            ((low, high),) = law.ends()
+            first = -np.inf if low.is_infinite else float(constant_bounds(low).high)
+            last = np.inf if high.is_infinite else float(constant_bounds(high).low)
+            if not first < last:
+                return False
+            centres = np.clip(np.sinh(4 * rng.standard_normal(_BOXES)), first, last)
+            if np.isfinite(last - first):
+                centres = rng.uniform(first, last, _BOXES)
+            radii = _WIDTH * (1 + abs(centres))
+            boxes[symbol] = Bounds(centres - radii, centres + radii)
+        values = Evaluation(boxes)(formula)
+    except UnsupportedError:
+        return False
+    return bool(np.any((values.low > 0) | (values.high < 0)))

@@ -1,0 +1,71 @@
+"""Thresholds under a finite distribution: a walk along the outcomes, where equal points step together."""
+
+import math
+from collections import Counter
+
+import sympy as sp
+
+from symbound.complexity.expected.forms import readable
+from symbound.complexity.expected.line import on_the_line
+from symbound.complexity.expected.problem import Problem, Solution
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
+from symbound.language.numbers import substitute
+from symbound.model.setting import SIZE
+from symbound.numerics.walks import drawn_prefix_total
+
+TIED_WALK_OPERATIONS = 15_000_000  # outcomes times n³, roughly
+
+TIED_WALK = Lemma(
+    "tied-walk",
+    "Walk along the outcomes",
+    "Let z_k be the sum of the signs at the k-th smallest outcome, and H_k = max(H_(k-1) + z_k, 0) with "
+    "H_0 = 0. Apart from a sum of mean 0, the best threshold scores twice the last H_k.",
+    ("the distribution has finitely many outcomes", "the class can cut anywhere", "no absolute value"),
+)
+
+
+def by_ties(problem: Problem) -> Solution | None:
+    outcomes, n = problem.outcomes, problem.count
+    if outcomes is None or n is None or problem.convention.is_absolute:
+        return None
+    if not all(mass.is_Rational for mass in outcomes.values()) or (line := on_the_line(problem)) is None:
+        return None
+    if sorted(line.family.changes) != [0, 1] or not line.family.is_unrestricted:
+        return None
+    feature, masses = problem.in_variables(line.family.feature), Counter[sp.Expr]()
+    for row, mass in outcomes.items():
+        masses[substitute(feature, dict(zip(problem.variables, row)))] += mass
+    whole = math.lcm(*(sp.denom(mass) for mass in masses.values()))
+    cost = len(masses) * n * n * (30 + n * (1 + whole.bit_length() // 8))
+    if cost > TIED_WALK_OPERATIONS or not all(value.is_Rational for value in masses):
+        return None
+    total = drawn_prefix_total([int(masses[value] * whole) for value in sorted(masses)], n)
+
+    k = problem.letter("k")
+    height, z = (sp.IndexedBase(problem.letter(name)) for name in "Hz")
+    reason = say(
+        "Order the {} possible values of {}, and let {} be the sum of the signs of the points at value {}. "
+        "Moving a cut across these points changes the score by twice {}. So, apart from a sum of mean 0, the "
+        "best cut scores twice the largest sum of the last few {}. That is {}, where the recursion starts "
+        "from {}.",
+        *(len(masses), line.family.feature, z[k], k, z[k], z[k], height[len(masses)]),
+        nt.Chain(height[0], "=", 0),
+    )
+    proof, factor = line.core.begin(line.weight), problem.convention.factor(SIZE)
+    proof.equals(
+        nt.product(2 * line.scale, factor, st.Expectation(height[len(masses)])),
+        TIED_WALK,
+        reason + line.recoding(),
+        checked=[say("the class can cut anywhere")],
+        equations=[Equation(height[k], nt.Largest(nt.Terms(height[k - 1], z[k]), 0))],
+    )
+    reason = say(
+        "The numbers of points at the values are multinomial, with {}. The joint law of {} and the number "
+        "of points used so far follows value by value, in exact arithmetic, and gives the mean.",
+        nt.Chain(SIZE, "=", n),
+        height[k],
+    )
+    proof.equals(readable(2 * line.scale * sp.Rational(total, n * (2 * whole) ** n)), EVALUATION, reason)
+    return Solution(proof, line.givens)
