@@ -17,7 +17,7 @@ from symbound.model.declaration import Declaration
 from symbound.model.domain import GENERAL_INPUT, Domain
 from symbound.model.extents import Coordinates, Extent, extent_of, in_any_dimension
 from symbound.model.instance import Instance, instantiate
-from symbound.model.recognition.constraints import Among, Relation, conjuncts, linked
+from symbound.model.recognition.constraints import Among, Constraint, Relation, conjuncts, linked
 from symbound.model.recognition.factors import finite_points, recognise
 from symbound.model.setting import Setting
 from symbound.model.spans import Span
@@ -189,7 +189,7 @@ class Generic:
         vector = self.instance.vectors.get(name, ())
         return f"^{len(vector)}" if len(vector) > 1 and vector not in self.vectors.values() else ""
 
-    def rescaled(self, formula: sp.Expr, factor: int) -> sp.Expr:
+    def _rescaled(self, formula: sp.Expr, factor: int) -> sp.Expr:
         """With every parameter multiplied by the factor. A sum that vanishes or changes sign shows it."""
         moved = {symbol: factor * symbol for symbol in self.parameters}
         sums = {}
@@ -201,31 +201,41 @@ class Generic:
         return formula.xreplace(moved | sums)
 
     def allows(self, point: dict[sp.Symbol, sp.Expr]) -> bool:
-        """Whether values of the instance's parameters surely meet its constraints."""
+        """Whether values of the instance's parameters surely meet each constraint on them."""
         return all(
-            tuple(point[s] for s in c.symbols) in c.points
+            tuple(point.get(s) for s in c.symbols) in c.points
             if isinstance(c, Among)
             else self.setting.facts.holds(substitute(c, point)) is True
-            for c in self.instance.constraints
+            for c in self._constraints_on(point)
         )
 
-    @cached_property
-    def allows_zero(self) -> bool:
+    def holds_zero(self, formula: sp.Expr) -> bool:
+        """Whether the formula is 0 for some allowed parameters."""
+        if self._rescaled(formula, 0) != 0:
+            return False
         if self.larger and _at_zero(self.larger) != _at_zero(self.instance):
             return False  # 0 may leave the set as the dimension grows, as it leaves norm(w - 1, 2) <= 2
-        return self.allows(dict.fromkeys(self.instance.parameters, sp.S.Zero))
+        choices = (self._parameters_in(formula), self.instance.parameters)
+        return any(self.allows(dict.fromkeys(symbols, sp.S.Zero)) for symbols in choices)
 
-    @cached_property
-    def is_symmetric(self) -> bool:
-        """Whether the negative of each allowed point is allowed."""
-        opposite = {symbol: -symbol for symbol in self.instance.parameters}
-        flat = list(conjuncts(self.instance.constraints))
+    def is_symmetric(self, formula: sp.Expr) -> bool:
+        """Whether the formula changes sign with its parameters, and their negatives are allowed too."""
+        if sp.expand_mul(formula + self._rescaled(formula, -1)) != 0:
+            return False
+        opposite = {symbol: -symbol for symbol in self._parameters_in(formula)}
+        flat = self._constraints_on(opposite)
         if any(isinstance(c, Among) or not c.is_Relational for c in flat):
             return False
         relations = {(r.operator, sp.expand(r.excess)) for r in map(Relation.of, flat)}
         return relations == {
             (operator, sp.expand(excess.xreplace(opposite))) for operator, excess in relations
         }
+
+    def _parameters_in(self, formula: sp.Expr) -> list[sp.Symbol]:
+        return [s for own in formula.free_symbols & self.parameters for s in self.vectors.get(own, (own,))]
+
+    def _constraints_on(self, symbols: Iterable[sp.Symbol]) -> list[Constraint]:
+        return [c for c in conjuncts(self.instance.constraints) if not c.free_symbols.isdisjoint(symbols)]
 
 
 def _at_zero(instance: Instance) -> set[sp.Expr]:

@@ -22,6 +22,7 @@ from symbound.numerics.rounding import short_decimal
 
 _INCREASING = (sp.exp, sp.tanh, sp.atan, sp.sinh, sp.floor)
 _CELLS = 2**14
+_LONGEST_COMPARED = 40  # nodes
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,8 @@ class Span:
             return Span.around_zero(scaled(self.size(facts), other.size(facts)))
         if all(_is_nonnegative(span.low, facts) for span in (self, other)):
             return Span(self.low * other.low, scaled(self.high, other.high))
+        if _is_long(sp.Tuple(self.low, self.high, other.low, other.high)):
+            return Span.around_zero(scaled(self.size(facts), other.size(facts)))
         corners = [_products(a, b, facts) for a in (self.low, self.high) for b in (other.low, other.high)]
         return hull((Span(value, value) for values in corners for value in values), facts)
 
@@ -84,7 +87,11 @@ def largest(values: Iterable[sp.Expr], facts: Facts) -> sp.Expr:
     finite = [value for value in dict.fromkeys(values) if value is not -sp.oo]
     if sp.oo in finite or not finite:
         return sp.oo if finite else -sp.oo
+    if any(map(_is_long, finite)):
+        return sp.Max(*finite, evaluate=False)
     found = facts.maximum(finite)
+    if isinstance(found, sp.Max) and not found.is_number:
+        found = sp.Max(*found.args)  # which takes out common factors, as in max(2B, sqrt(2) B)
     if isinstance(found, sp.Max) and len(found.args) == 2 and found.has(sp.exp, sp.tanh):
         # The signs of the constants may settle it, as they show that tanh(B) <= 1.
         signs = {s: Span(0 * s if s.is_nonnegative else -sp.oo, sp.oo) for s in found.free_symbols}
@@ -102,6 +109,11 @@ def tighter(bound: sp.Expr, other: sp.Expr, facts: Facts) -> sp.Expr:
 def hull(spans: Iterable[Span], facts: Facts) -> Span:
     lows, highs = zip(*((-span.low, span.high) for span in spans))
     return Span(-largest(lows, facts), largest(highs, facts))
+
+
+def _is_long(formula: sp.Basic) -> bool:
+    """Comparing long formulas in symbols seldom succeeds, and can take minutes."""
+    return bool(formula.free_symbols) and sum(1 for _ in sp.preorder_traversal(formula)) > _LONGEST_COMPARED
 
 
 def _is_nonnegative(end: sp.Expr, facts: Facts) -> bool:

@@ -150,7 +150,10 @@ class Capacity:
             return LogGrowth(proof, "Sauer's sum", True)
         if form == "polynomial":
             reason = say("This holds for every number of points, by induction on {}.", sp.Symbol("d"))
-            proof.at_most(st.Log(nt.Terms(nt.Power(written, d), 1)), SAUER_POLYNOMIAL, reason)
+            line = st.Log(nt.Terms(nt.Power(written, d), 1))
+            if (points := nt.plain(written)).free_symbols:
+                line = nt.Shown(line, _log(points**d + 1))
+            proof.at_most(line, SAUER_POLYNOMIAL, reason)
             self._put_in(proof, SIZE**d + 1, size)
             return LogGrowth(proof, "the polynomial bound n^d + 1", False)
         if facts.positive(d - size):
@@ -190,6 +193,12 @@ def _at(formula: sp.Expr, written: sp.Expr) -> sp.Expr:
     return formula.xreplace({SIZE: nt.plain(written)})
 
 
+def _log(count: sp.Expr) -> sp.Expr:
+    # Unless it is asked this first, sympy may look for the roots of n^1000000 + 1 to learn its sign.
+    _ = count.is_extended_positive
+    return sp.log(count)
+
+
 def _log_at(formula: sp.Expr, size: sp.Expr) -> tuple[sp.Expr, bool]:
     """The logarithm, without the number itself, which may have 10^12 digits. Also whether it is exact."""
     if not formula.has(SIZE):
@@ -214,4 +223,4 @@ def _log_at(formula: sp.Expr, size: sp.Expr) -> tuple[sp.Expr, bool]:
             return short_decimal(unevaluated, 1, 20), False
     elif size.is_number and size > _LARGEST_EXPONENT and any(p.exp.has(SIZE) for p in formula.atoms(sp.Pow)):
         raise TooLargeError("At this n the growth bound is too large to write. Give its symbols values.")
-    return sp.log(formula.xreplace({SIZE: size})), True
+    return _log(formula.xreplace({SIZE: size})), True

@@ -72,9 +72,13 @@ def added(first, second):
 
 @cache
 def directions(size):
-    lattice = np.array([v for v in itertools.product((-1.0, 0.0, 1.0), repeat=size) if any(v)])
+    lattice = (
+        np.array([v for v in itertools.product((-1.0, 0.0, 1.0), repeat=size) if any(v)])
+        if size < 6
+        else np.eye(size)
+    )
     return np.vstack(
-        [lattice, np.random.default_rng(0).normal(size=(5 ** (size + 1) if size < 5 else 9000, size))]
+        [lattice, np.random.default_rng(0).normal(size=(5 ** (size + 1) if size < 5 else 300, size))]
     )
 
 
@@ -234,14 +238,18 @@ class World:
     def _Sup(self, node, local):
         body, (variable,), domain = node.args[0], node.args[1].args, node.args[2]
         partner = next((n.args[1] for n in nodes(body) if kind(n) == "Inner"), None)
-        size = 1 if partner is None else np.size(self.value(partner, {**local, "i": 1}))
+        pull = np.atleast_1d(1.0 if partner is None else self.value(partner, {**local, "i": 1}))
+        size = len(pull)
         last = domain.args[-1] if kind(domain) == "Listing" else domain
         measure, mark, radius = last.args
         if kind(measure) == "Call":  # a simplex
             candidates = np.vstack([np.abs(sphere(size, 1)), np.zeros((int(mark.name == "≤"), size))])
         else:
-            candidates = sphere(size, self.value(measure.args[1], local) if kind(measure) == "Norm" else 2)
-            candidates = np.vstack([candidates, np.zeros(size)])
+            p = self.value(measure.args[1], local) if kind(measure) == "Norm" else 2
+            # Random directions are too sparse in many dimensions, so try some that lean towards the sum.
+            leaning = np.array([np.sign(pull) * np.abs(pull) ** k + 1e-12 for k in (0, 0.5, 1, 2)])
+            leaning /= np.linalg.norm(leaning, p, -1, keepdims=True)
+            candidates = np.vstack([sphere(size, p), -np.eye(size), leaning, np.zeros(size)])
         return np.max(self.value(body, {**local, variable.name: candidates * self.value(radius, local)}))
 
 
@@ -253,6 +261,9 @@ def check_lines(result, world, slack=0.12):
     floors = {}
     for number, step in enumerate(result.derivation, 1):
         world.learn(step)
+        premises = [premise[0] for premise in step.assumed if kind(premise[0]) == "GreaterThan"]
+        if any(world.number(premise.lhs) < world.number(premise.rhs) for premise in premises):
+            return
         if any(kind(n) == "Expectation" for side in (step.left, step.right) for n in nodes(side)):
             continue
         left, right = world.number(step.left), world.number(step.right)

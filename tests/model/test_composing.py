@@ -36,3 +36,10 @@ def test_a_hull_is_searched_as_the_polytope_that_it_is(corners, sides):
     )
     assert first.lower <= second.upper and second.lower <= first.upper
     assert first.upper - first.lower < 1e-6
+
+
+def test_a_composed_sum_has_a_bound_but_no_exact_value(lines):
+    composed = (lines + lines).compose("tanh")
+    assert sb.rademacher_bound(composed, [1, 2]).value == sp.tanh(6)
+    with pytest.raises(sb.SymboundError, match="rademacher_bound"):
+        sb.empirical_rademacher(composed, [1, 2])

@@ -9,7 +9,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.chains.averaged import averaged
-from symbound.complexity.chains.networks import network_floor
+from symbound.complexity.chains.floors import Floor, floor_of
 from symbound.complexity.chains.route import Context, Part, Route, tightest_first
 from symbound.complexity.chains.structure import take_apart
 from symbound.complexity.empirical import empirical_rademacher
@@ -21,7 +21,6 @@ from symbound.derivation.steps import Derivation, Prose, Table, listed, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.arguments import Arguments
 from symbound.model.classes import FiniteClass, FunctionClass, as_class
-from symbound.model.described import ReluNetwork
 from symbound.model.distributions.distribution import Distribution, as_distribution
 from symbound.model.domain import domain_of
 from symbound.model.sample import Sample, as_sample
@@ -105,18 +104,18 @@ def _named(lemma: str, routes: list[Route]) -> Route:
     raise InputError(f"No chain for this class uses {str(lemma)[:40]!r}. Those that apply are: {names}.")
 
 
-def _truth(hypotheses: FunctionClass, context: Context) -> Result | sp.Expr | None:
+def _truth(hypotheses: FunctionClass, context: Context) -> Result | Floor | None:
     """The complexity itself, or else a number below it."""
     setting = context.setting
     if setting.count is None:
         return None
     with suppress(UnsupportedError):
-        if isinstance(hypotheses, ReluNetwork):
-            return network_floor(hypotheses, context)
         seconds = min(context.timeout or limits.SLACK_SECONDS, limits.SLACK_SECONDS)
         return empirical_rademacher(
             hypotheses, setting.sample, tol=1e-3, timeout=seconds, progress=False, rng=0
         )
+    with suppress(UnsupportedError):
+        return floor_of(hypotheses, context.domain)
     return None
 
 
@@ -126,7 +125,7 @@ class _Report:
     distribution: Distribution | None
     arguments: Arguments
     question: dict[str, Any]
-    truth: Result | sp.Expr | None
+    truth: Result | Floor | None
 
     def result(self, route: Route, lemma: str | None, others: tuple[Result, ...] = ()) -> Result:
         setting = self.context.setting
@@ -146,15 +145,16 @@ class _Report:
             tuple(remarks),
             Table((say("chain"), say("bound")), rows) if others else None,
         )
+        is_exact = all(step.relation == "=" for step in route.steps)
         found = result_of(
             derivation,
             self.question | {"lemma": lemma},
             setting.own_symbols | self.arguments.own_symbols,
-            lower=self._lower(),
             convention="standard",
             theorem=route.name,
             rate=rate,
             limit=order.limit if order else None,
+            **({} if is_exact else {"lower": self._lower()}),
         )
         return replace(found, alternatives=others)
 
@@ -174,7 +174,7 @@ class _Report:
     def _lower(self) -> sp.Expr:
         if isinstance(self.truth, Result):
             return self.truth.lower if self.truth.confidence == 1 else sp.S.Zero
-        return sp.S.Zero if self.truth is None else self.truth
+        return sp.S.Zero if self.truth is None else self.truth.value
 
     def _remarks(self, route: Route, rate: sp.Expr) -> Iterator[Prose]:
         setting, truth, name = self.context.setting, self.truth, nt.Complexity(CLASS)
@@ -193,10 +193,9 @@ class _Report:
         if setting.count is None and not self.distribution and not route.value.has(sp.Indexed):
             expected = st.ExpectedComplexity(CLASS, self.context.n)
             yield say("It holds for every such sample, so it bounds {} too.", expected)
-        if isinstance(truth, sp.Basic):
+        if isinstance(truth, Floor):
             yield say(
-                "For comparison, a single unit and Kahane's inequality give {}.",
-                nt.Chain(name, "≥", _quoted(truth, -1)),
+                "For comparison, {} give {}.", truth.source, nt.Chain(name, "≥", _quoted(truth.value, -1))
             )
         elif truth is not None:
             exact = truth.derivation[-1].right

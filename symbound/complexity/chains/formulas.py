@@ -27,6 +27,7 @@ from symbound.shattering.capacity import Capacity
 from symbound.shattering.subject import outputs_of
 
 _LABELLING = ("sign", "indicator")
+_MOST_PRODUCTS = 6  # of parameters, that are worth treating as weights of their own
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Formulas:
             else generic.written_class(written(node, generic.instance.renamed), value.free_symbols)
         )
         linear = LinearForm.of(value, generic) if value.has(*generic.parameters) else None
+        if linear and not linear.is_plain and len(linear.features) > _MOST_PRODUCTS:
+            linear = None
         rules: list[Rule] = [linear.routes] if linear and linear.features else []
         spans = linear.spans() if linear else []
         if not value.has(*generic.parameters) or (linear and not linear.features):
@@ -60,8 +63,8 @@ class Formulas:
             reduce(lambda a, b: a.within(b, facts), [*spans, generic.span(value)]),
             [*rules, calculus.by_range],
             definition,
-            holds_zero=generic.allows_zero and generic.rescaled(value, 0) == 0,
-            is_symmetric=generic.is_symmetric and sp.expand_mul(value + generic.rescaled(value, -1)) == 0,
+            holds_zero=generic.holds_zero(value),
+            is_symmetric=generic.is_symmetric(value),
         )
 
     def _moves(self, node: Node) -> bool:

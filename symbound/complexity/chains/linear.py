@@ -1,7 +1,7 @@
 """A formula that is linear in its weights, cut into blocks that each lie in a ball."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import sympy as sp
@@ -105,6 +105,12 @@ class LinearForm:
         return [self._span_of(blocks, self.offset) for blocks in self.coverings]
 
     def routes(self, part: Part) -> Iterator[Route]:
+        """Those that treat products of parameters as weights have other names, and so displace no chain."""
+        for route in self._by_blocks(part):
+            is_named = self.is_plain or route.rate == 1
+            yield route if is_named else replace(route, name=f"{route.name}-expanded")
+
+    def _by_blocks(self, part: Part) -> Iterator[Route]:
         for blocks in self.coverings:
             if len(blocks) == 1:
                 yield from self._routes(blocks[0], self.offset != 0, part)

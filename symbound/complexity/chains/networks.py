@@ -109,11 +109,3 @@ def _by_depth(norms: Sequence[sp.Expr], features: Features, part: Part) -> Itera
     proof.at_most(line, GOLOWICH_DEPTH, reason, checked=[say("the layers are ReLU, without biases")])
     features.put_in_squares(proof, nt.plain(price) * sp.Mul(*norms))
     yield Route.of(GOLOWICH_DEPTH.name, proof)
-
-
-def network_floor(network: ReluNetwork, context: Context) -> sp.Expr:
-    """One unit carries half of a linear class, as t = relu(t) - relu(-t). Kahane's inequality bounds that."""
-    setting, point = context.setting, context.domain.point
-    squares = sp.Add(*(a**2 for item in point.items for a in setting.values(item)))
-    size = sp.Mul(*map(setting.constant, network._norms)) / (2 if len(network._norms) > 1 else 1)
-    return size * sp.sqrt(squares / 2) / setting.size

@@ -1,0 +1,95 @@
+"""Numbers that are surely below a complexity that cannot be worked out, so that a bound's slack shows."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import sympy as sp
+
+from symbound.derivation.indices import LABEL, OTHER_POINT, POINT
+from symbound.language.meaning import Reader
+from symbound.language.numbers import substitute
+from symbound.model.classes import Combination, FunctionClass, HypothesisClass, KernelClass
+from symbound.model.described import ReluNetwork
+from symbound.model.domain import Domain, domain_of, square_of
+from symbound.model.generic import Generic
+from symbound.numerics.ranking import typical
+from symbound.numerics.rounding import short_decimal
+from symbound.suprema.kernels import check_kernel, kernel_radius
+
+# Leaving points out only shortens a distance, so these keep the formula short and the bound true.
+_POINTS, _POINTS_IN_SYMBOLS = 100, 8
+_MEMBERS = 6
+
+
+@dataclass(frozen=True)
+class Floor:
+    value: sp.Expr
+    source: str
+
+
+def floor_of(hypotheses: FunctionClass, domain: Domain) -> Floor | None:
+    domain = domain_of(domain.setting.twin())
+    if isinstance(hypotheses, ReluNetwork):
+        return _by_one_unit(hypotheses, domain)
+    setting, members = domain.setting, _members(hypotheses, domain)
+    shown = _POINTS_IN_SYMBOLS if setting.symbols else _POINTS
+    inputs = list(sp.Tuple(*members).atoms(sp.Indexed))
+    points = setting.points(inputs)[:shown]
+    rows = [[substitute(member, point) for point in points] for member in members]
+    squares = [sp.Add(*((a - b) ** 2 for a, b in zip(f, g))) for f, g in combinations(rows, 2)]
+    if (best := max(squares, key=typical, default=0)) == 0:
+        return None
+    # Two functions have complexity E|Σ σ_i (f - g)(x_i)|/(2n), and that mean is at least ||f - g||/sqrt(2).
+    value = sp.sqrt(best / 8) / setting.size
+    return Floor(
+        short_decimal(value, -1) if value.is_number else value,
+        "two of the functions and Khintchine's inequality",
+    )
+
+
+def _by_one_unit(network: ReluNetwork, domain: Domain) -> Floor:
+    """One unit carries half of a linear class, as t = relu(t) - relu(-t). Kahane's inequality bounds that."""
+    setting = domain.setting
+    squares = -domain.total(-square_of(domain.point))  # a total is rounded up, so this is rounded down
+    size = sp.Mul(*map(setting.constant, network._norms)) / (2 if len(network._norms) > 1 else 1)
+    return Floor(size * sp.sqrt(squares / 2) / setting.size, "a single unit and Kahane's inequality")
+
+
+def _members(hypotheses: FunctionClass, domain: Domain) -> list[sp.Expr]:
+    """A few functions of the class, as formulas in the point."""
+    setting = domain.setting
+    if isinstance(hypotheses, HypothesisClass) and not hypotheses._declaration.outputs:
+        return _at_ends(Generic.of(hypotheses._declaration, domain))
+    if isinstance(hypotheses, KernelClass):
+        entry, _ = check_kernel(hypotheses, setting)
+        others = (v for v in entry.atoms(sp.Indexed) if v.has(OTHER_POINT))
+        section = substitute(entry, {v: setting.values(v.xreplace({OTHER_POINT: POINT}))[0] for v in others})
+        square = setting.values(section)[0]
+        unit = section / sp.sqrt(square) if setting.facts.positive(square) else sp.S.Zero
+        return [side * kernel_radius(hypotheses, setting) * unit for side in (1, -1)]
+    if isinstance(hypotheses, ReluNetwork):
+        size, first = sp.Mul(*map(setting.constant, hypotheses._norms)), domain.point.items[0]
+        units = [first] if len(hypotheses._norms) == 1 else [sp.Max(0, first), sp.Max(0, -first)]
+        return [side * size * unit for unit in units for side in (1, -1)]
+    if not isinstance(hypotheses, Combination) or hypotheses._operation == "loss":
+        return []
+    inner = [_members(part, domain) for part in hypotheses._parts]
+    if hypotheses._factor is not None:
+        return [setting.constant(hypotheses._factor) * member for member in inner[0]]
+    if hypotheses._outer is not None:
+        return [Reader({"f": member, "y": LABEL[POINT]}).scalar(hypotheses._outer) for member in inner[0]]
+    if hypotheses._operation == "sum":
+        return [sp.Add(*summands) for summands in zip(*inner)]
+    return [member for members in inner for member in members][:_MEMBERS]
+
+
+def _at_ends(generic: Generic) -> list[sp.Expr]:
+    """With every parameter at one end of its range, or one of them there and the others in the middle."""
+    spans = generic.extent.spans
+    if generic.declaration.is_condition or not all(span.is_bounded for span in spans.values()):
+        return []
+    middle = {symbol: span.middle for symbol, span in spans.items()}
+    ends = [{symbol: getattr(span, end) for symbol, span in spans.items()} for end in ("high", "low")]
+    points = [*ends, *(middle | {s: end[s]} for s in list(spans)[:_MEMBERS] for end in ends), middle]
+    members = (substitute(generic.instance.formula, point) for point in points if generic.allows(point))
+    return list(dict.fromkeys(members))[:_MEMBERS]
