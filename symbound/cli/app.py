@@ -1,7 +1,6 @@
 """The `symbound` command. A subcommand is built when it is asked for, so that the others cost no time."""
 
 import gc
-from collections.abc import Callable
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -20,12 +19,11 @@ _STYLE: dict[str, Any] = {
 }
 # So that a formula may begin with a minus sign.
 _SETTINGS = {"ignore_unknown_options": True}
-_TOOLS: dict[str, str] = {}  # each is the function of its name in that module of this package
+_TOOLS = {"plot": "plotting"}  # each is the function of its name in that module of this package
 
 
-def _tool(name: str) -> Callable[..., None] | typer.Typer:
-    found: Callable[..., None] | typer.Typer = getattr(import_module(f"symbound.cli.{_TOOLS[name]}"), name)
-    return found
+def _tool(name: str) -> Any:
+    return getattr(import_module(f"symbound.cli.{_TOOLS[name]}"), name)
 
 
 class _Commands(TyperGroup):
@@ -36,8 +34,6 @@ class _Commands(TyperGroup):
         if name not in self.list_commands(context):
             return None
         made = question_command(name) if name in QUESTIONS else _tool(name)
-        if isinstance(made, typer.Typer):
-            return typer.main.get_command(made)
         single = typer.Typer(**_STYLE)
         single.command(name, context_settings=_SETTINGS)(made)
         return typer.main.get_command(single)

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from symbound.cli.flags import Output, Written, flag_named, flags_for
+from symbound.cli.flags import Output, Plot, Written, flag_named, flags_for
 from symbound.cli.output import emit, format_for
 from symbound.errors import InputError
 from symbound.questions.table import QUESTIONS, ask
@@ -13,14 +13,21 @@ from symbound.questions.table import QUESTIONS, ask
 def question_command(name: str) -> Callable[..., None]:
     question = QUESTIONS[name]
 
-    def command(format: Any, output: Any, **flags: Any) -> None:
+    def command(format: Any, output: Any, plot: Any = None, **flags: Any) -> None:
         problem = problem_of(flags)
         written = format_for(format, output, flags.get("data_"))
         if name in ("rademacher", "sup", "labelings") and problem.keys().isdisjoint({"points", "data", "n"}):
             raise InputError('Give the sample with --points "1, 2", or with --data FILE.')
-        emit(ask({"ask": name, **problem}), written, output)
+        if plot is not None:
+            from symbound import plots
+
+            plots.canvas.check_destination(plot)
+        emit(result := ask({"ask": name, **problem}), written, output)
+        if plot is not None:
+            plots.plot(result, path=plot)
 
     parameters = [*flags_for(question.answer, question.idle), flag_named("format", Written)]
+    parameters += [flag_named("plot", Plot)] * bool(question.figure)
     return with_flags(command, [*parameters, flag_named("output", Output)], question.summary)
 
 

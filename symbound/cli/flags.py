@@ -73,6 +73,7 @@ HELP = {
     "integer": "Whether the unknown is a whole number. By default only n is.",
     "actions": 'The predictions that are allowed, such as "{1..10}".',
     "ridge": "The weight of a penalty on the squared parameters.",
+    "penalise_bias": "Let the ridge penalty cover the constant term too.",
     "at": "The input at which to decompose. Without it, the mean over inputs.",
     "k": "The number of folds.",
     "folds": 'The fold of each point, such as "0, 0, 1, 1".',
@@ -85,6 +86,7 @@ _SEVERAL = ("classes", "where")  # where the question takes several classes
 Written = Annotated[
     Format | None, typer.Option("--format", help="By default text, or what --output implies.")
 ]
+Plot = Annotated[Path | None, typer.Option(help="Also draw a figure: .pdf, .svg or .png.", metavar="FILE")]
 Output = Annotated[
     Path | None,
     typer.Option("--output", "-o", help="Write to a .tex, .pdf, .md, .json or .txt file.", metavar="FILE"),

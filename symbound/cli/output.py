@@ -5,7 +5,7 @@ import sys
 from enum import StrEnum
 from pathlib import Path
 
-from symbound.derivation.files import write_whole
+from symbound.derivation.files import read_text, write_whole
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 
@@ -54,3 +54,7 @@ def emit(result: Result, chosen: Format, path: Path | None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a legacy code page has no σ
     sys.stdout.write(text)
+
+
+def read_result(path: Path) -> Result:
+    return Result.from_json(read_text(path))

@@ -1,4 +1,4 @@
-"""Writing files whole, and making a PDF."""
+"""Reading text, writing files whole, and making a PDF."""
 
 import os
 import shutil
@@ -8,6 +8,19 @@ from pathlib import Path
 
 from symbound import limits
 from symbound.errors import InputError, UnsupportedError
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, or UTF-16 with its mark, which is what a redirect writes in Windows PowerShell."""
+    try:
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise InputError(f"{path.name} is larger than {limits.FILE_BYTES:,} bytes, which is the limit.")
+        content = path.read_bytes()
+        return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except UnicodeError:
+        raise InputError(f"{path.name} is not UTF-8 text. Save it in that encoding.") from None
 
 
 def write_whole(path: Path, content: bytes) -> None:

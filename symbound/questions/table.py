@@ -19,6 +19,7 @@ class Question:
     function: str  # its public name
     summary: str
     idle: tuple[str, ...] = ()  # keys that make no difference to it, and so get no flag
+    figure: str | None = None  # the name of its function in `plots`
 
     @property
     def answer(self) -> Callable[..., Result]:
@@ -32,20 +33,31 @@ _NO_POINTS = ("points", "y", "data", "label", "n")
 
 QUESTIONS: Mapping[str, Question] = MappingProxyType(
     {
-        "rademacher": Question("empirical_rademacher", "The empirical Rademacher complexity on a sample."),
+        "rademacher": Question(
+            "empirical_rademacher", "The empirical Rademacher complexity on a sample.", figure="complexity"
+        ),
         "sup": Question("supremum", "The supremum of the class's correlation with the signs."),
         "labelings": Question(
-            "labelings", "The labelings that classifiers can give a sample.", ("loss", "y", *_ONLY_POINTS)
+            "labelings",
+            "The labelings that classifiers can give a sample.",
+            ("loss", "y", *_ONLY_POINTS),
+            figure="labelings",
         ),
         "growth": Question("growth_function", "The most labelings of any n points.", _NO_LOSS),
         "vc": Question("vc_dimension", "The VC dimension, with a shattered set.", _NO_LOSS),
-        "expected-rademacher": Question("expected_rademacher", "The complexity R_n under a distribution."),
-        "rademacher-bound": Question("rademacher_bound", "An upper bound on a complexity, with its proof."),
+        "expected-rademacher": Question(
+            "expected_rademacher", "The complexity R_n under a distribution.", figure="complexity"
+        ),
+        "rademacher-bound": Question(
+            "rademacher_bound", "An upper bound on a complexity, with its proof.", figure="complexity"
+        ),
         "compare-classes": Question("compare_classes", "How much richer one class is than another."),
-        "bound": Question("generalization_bound", "A generalization bound, by one theorem.", _NO_LOSS),
+        "bound": Question(
+            "generalization_bound", "A generalization bound, by one theorem.", _NO_LOSS, figure="bound_terms"
+        ),
         "compare": Question("compare_bounds", "All generalization bounds that apply.", _NO_LOSS),
         "sample-size": Question("sample_size", "The points that a theorem needs.", ("loss", *_NO_POINTS)),
-        "holdout": Question("holdout_bound", "A bound from a test set."),
+        "holdout": Question("holdout_bound", "A bound from a test set.", figure="bound_terms"),
         "invert": Question("invert", "Solve an inequality for n, a gap or delta."),
         "expected-cost": Question("expected_cost", "The expected cost of a predictor."),
         "empirical-cost": Question("empirical_cost", "A predictor's mean cost on a sample.", _ONLY_POINTS),
@@ -57,10 +69,18 @@ QUESTIONS: Mapping[str, Question] = MappingProxyType(
         "excess-risk": Question(
             "excess_risk", "Approximation and estimation error.", ("loss", *_ONLY_POINTS)
         ),
-        "bias-variance": Question("bias_variance", "Squared bias, variance and noise of a fit.", _NO_LOSS),
-        "cross-validate": Question("cross_validate", "Choose a class by cross-validation.", _ONLY_POINTS),
-        "select-class": Question("select_class", "Choose a class by its generalization bound."),
-        "compare-selection": Question("compare_selection", "Both ways to choose a class, side by side."),
+        "bias-variance": Question(
+            "bias_variance", "Squared bias, variance and noise of a fit.", _NO_LOSS, figure="fits"
+        ),
+        "cross-validate": Question(
+            "cross_validate", "Choose a class by cross-validation.", _ONLY_POINTS, figure="selection"
+        ),
+        "select-class": Question(
+            "select_class", "Choose a class by its generalization bound.", figure="selection"
+        ),
+        "compare-selection": Question(
+            "compare_selection", "Both ways to choose a class, side by side.", figure="selection"
+        ),
     }
 )
 
