@@ -1,0 +1,1 @@
+"""The expected and the empirical cost of one predictor."""

@@ -1,0 +1,1 @@
+"""Expectations under a declared distribution: exact, enclosed or simulated."""

@@ -1,0 +1,161 @@
+"""The mean of a formula over variables with densities, one variable at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import sympy as sp
+
+from symbound.errors import UnsupportedError
+from symbound.language.numbers import substitute
+from symbound.learning.integration.antiderivatives import integral
+from symbound.learning.integration.branches import law_at, needed
+from symbound.learning.integration.cases import by_cases, each_case
+from symbound.learning.integration.kinks import Piece, kinks, merged, pieces
+from symbound.learning.integration.terms import collected, line, tidy
+from symbound.model.distributions.laws import Law, Normal
+from symbound.numerics.facts import Facts
+
+Laws = dict[sp.Symbol, Law]
+_FORMULA_SIZE = 4_000  # in operations, past which no closed form is worth having
+_STANDARD = Normal(sp.S.Zero, sp.S.One)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The mean is that of `formula` under `laws`, once `variables` have been dealt with by `method`."""
+
+    method: str  # "standardise", "pool", "moments" or "integral"
+    variables: Laws
+    formula: sp.Expr
+    laws: Laws
+    definitions: tuple[tuple[sp.Expr, sp.Expr], ...] = ()
+    pieces: tuple[Piece, ...] = ()  # of an integral, unless they depend on open comparisons
+
+
+def stages(formula: sp.Expr, laws: Laws, facts: Facts) -> Iterator[Stage]:
+    """As far as closed forms go. Raises where they end before the variables do."""
+    may_pool = True
+    while laws := needed(laws, formula):
+        stage = _standardised(formula, laws) or (_pooled(formula, laws, facts) if may_pool else None)
+        stage = stage or _averaged(formula, laws, facts)
+        may_pool = may_pool and stage.method != "pool"
+        formula, laws = stage.formula, needed(stage.laws, stage.formula)
+        yield Stage(stage.method, stage.variables, formula, laws, stage.definitions, stage.pieces)
+
+
+def _parents(law: Law, laws: Laws) -> set[sp.Symbol]:
+    return set(sp.Tuple(*law.parameters).free_symbols & laws.keys())
+
+
+def _leaves(laws: Laws) -> list[sp.Symbol]:
+    """The variables on which no law depends, the last first."""
+    parents = {parent for law in laws.values() for parent in _parents(law, laws)}
+    return [symbol for symbol in reversed(laws) if symbol not in parents]
+
+
+def _standardised(formula: sp.Expr, laws: Laws) -> Stage | None:
+    """A normal variable that depends on others is its mean plus its deviation times independent noise."""
+    for symbol, law in laws.items():
+        if isinstance(law, Normal) and _parents(law, laws):
+            noise = sp.Dummy("z", real=True)
+            value = {symbol: law.mean + law.deviation * noise}
+            others = {(noise if s == symbol else s): law_at(own, value) for s, own in laws.items()}
+            moved = substitute(formula, value)
+            return Stage(
+                "standardise", {noise: _STANDARD}, moved, others | {noise: _STANDARD}, (*value.items(),)
+            )
+    return None
+
+
+def _pooled(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage | None:
+    """Where the formula bends along one combination u of normal variables, u replaces one of them."""
+    normals = {s: law for s in _leaves(laws) if isinstance(law := laws[s], Normal)}
+    curved = (part.args[0] for part in sp.ordered(formula.atoms(sp.Function)) if not part.is_Piecewise)
+    for test in (*(kink.test for kink in kinks(formula)), *curved):
+        slopes = {s: line(test, s) for s in laws if s in normals and test.has(s)}
+        weights = {s: found[1] for s, found in slopes.items() if found and not found[1].has(*laws)}
+        variance = sp.Add(*((w * normals[s].deviation) ** 2 for s, w in weights.items()))
+        if len(weights) < max(2, len(slopes)) or not facts.positive(variance):
+            continue
+        u, combination = sp.Dummy("u", real=True), sp.Add(*(w * s for s, w in weights.items()))
+        # What is left of each variable after its regression on u is independent of u.
+        values = {
+            s: s + w * normals[s].deviation ** 2 / variance * (u - combination) for s, w in weights.items()
+        }
+        moved = _moved(formula, values, [*weights, u])
+        law = Normal(combination.xreplace({s: normals[s].mean for s in weights}), sp.sqrt(variance))
+        rest, definition = {u: law} | laws, ((u, combination),)
+        for symbol in weights:
+            if not moved.is_polynomial(symbol):
+                break
+            moved = _by_moments(moved, symbol, laws[symbol])
+        else:
+            return Stage("pool", {u: law}, moved, rest, definition)
+    return None
+
+
+def _moved(formula: sp.Basic, values: dict[sp.Symbol, sp.Expr], variables: list[sp.Symbol]) -> sp.Basic:
+    """After a substitution, with the terms that cancel taken out of every sum."""
+    if formula.is_Atom or not formula.has(*values):
+        return formula.xreplace(values)
+    moved = formula.func(*(_moved(part, values, variables) for part in formula.args))
+    if not (moved.is_Add and moved.is_polynomial(*variables)):
+        return moved
+    return sp.Add(*(unit * sp.cancel(c) for unit, c in collected(moved, variables).items()))
+
+
+def _averaged(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage:
+    leaves = _leaves(laws)
+    if plain := [symbol for symbol in leaves if formula.is_polynomial(symbol)]:
+        # The noise goes first and alone, as a teacher would take it. Many coordinates go at once.
+        chosen = plain if len(laws) > 3 else plain[:1]
+        for symbol in chosen:
+            formula = _by_moments(formula, symbol, laws[symbol])
+        rest = {symbol: law for symbol, law in laws.items() if symbol not in chosen}
+        return Stage("moments", {symbol: laws[symbol] for symbol in reversed(chosen)}, formula, rest)
+    obstacle = UnsupportedError("An integral has no known closed form.")
+    for symbol in leaves[:3] if formula.count_ops() < _FORMULA_SIZE else ():
+        rest = {other: law for other, law in laws.items() if other != symbol}
+        work = partial(_by_pieces, formula, symbol, laws[symbol])
+        try:
+            cases = list(each_case(work, facts.given(support(rest))))
+        except UnsupportedError as error:
+            obstacle = error
+            continue
+        value = by_cases([(condition, value) for condition, (value, _) in cases])
+        return Stage("integral", {symbol: laws[symbol]}, value, rest, (), cases[0][1][1] * (len(cases) == 1))
+    raise obstacle
+
+
+def support(laws: Laws) -> Iterator[sp.Basic]:
+    """What holds of the variables with probability 1."""
+    for symbol, law in laws.items():
+        ((low, high),) = law.ends()
+        yield from (
+            sp.Lt(a, b, evaluate=False)
+            for a, b in ((low, symbol), (symbol, high))
+            if (a - b).is_finite is not False
+        )
+
+
+def density(law: Law, t: sp.Expr) -> sp.Expr:
+    """Inside the support."""
+    found = law.density(sp.Symbol("t_", real=True))
+    assert found is not None
+    return (found.args[0].expr if found.is_Piecewise else found).xreplace({sp.Symbol("t_", real=True): t})
+
+
+def _by_moments(formula: sp.Expr, symbol: sp.Symbol, law: Law) -> sp.Expr:
+    terms = collected(formula, [symbol]).items()
+    return sp.Add(*(c * law.moment(int(sp.degree(unit, symbol))) for unit, c in terms))
+
+
+def _by_pieces(
+    formula: sp.Expr, symbol: sp.Symbol, law: Law, facts: Facts
+) -> tuple[sp.Expr, tuple[Piece, ...]]:
+    ((low, high),) = law.ends()
+    found = tuple(each for each in merged(pieces(formula, symbol, low, high, facts)) if each.formula != 0)
+    weight = density(law, symbol)
+    values = (integral(each.formula * weight, symbol, each.low, each.high, facts) for each in found)
+    return tidy(sp.Add(*values)), found

@@ -1,0 +1,84 @@
+"""Comparisons that the facts leave open, and work that is done again for each way they can fall."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+import sympy as sp
+
+from symbound.errors import UndecidedError
+from symbound.learning.integration.terms import line
+from symbound.numerics.facts import Facts
+
+OPEN_COMPARISONS = 7  # that one case may rest on
+_RELATIONS = {-1: sp.Lt, 0: sp.Eq, 1: sp.Gt}
+Found = TypeVar("Found")
+
+
+class OpenSign(UndecidedError):
+    """`ways` are conditions of which exactly one holds, and each of which settles the comparison."""
+
+    def __init__(self, value: sp.Expr, ways: list[sp.Basic]) -> None:
+        super().__init__(
+            f"The answer depends on the sign of {value}, which is not known. "
+            'State it with constants=, as in constants="B > 1", or give the constants values.'
+        )
+        self.ways = [] if value.is_number else ways
+
+
+def sign(value: sp.Expr, facts: Facts) -> int:
+    signs = facts.signs(value)
+    if len(signs) > 1:
+        raise OpenSign(value, [_RELATIONS[each](value, 0, evaluate=False) for each in sorted(signs)])
+    return min(signs, default=0)  # no sign at all is left in a case that cannot arise
+
+
+def at_most(low: sp.Expr, high: sp.Expr, facts: Facts) -> bool:
+    """Where the two may be equal, False means only that `low` is at least `high`."""
+    if low.is_infinite or high.is_infinite:
+        return bool(low is -sp.oo or high is sp.oo)
+    gap = high - low
+    if facts.signs(gap) >= {-1, 1}:
+        raise OpenSign(gap, [sp.Ge(gap, 0, evaluate=False), sp.Lt(gap, 0, evaluate=False)])
+    return facts.nonnegative(gap)
+
+
+def each_case(
+    work: Callable[[Facts], Found], facts: Facts, way: tuple[sp.Basic, ...] = ()
+) -> Iterator[tuple[sp.Basic, Found]]:
+    """What the work gives, under each of some conditions of which exactly one holds."""
+    try:
+        found = work(facts.given(way) if way else facts)
+    except OpenSign as error:
+        if not error.ways or len(way) >= OPEN_COMPARISONS:
+            raise UndecidedError(str(error)) from None
+        for relation in error.ways:
+            yield from each_case(work, facts, (*way, relation))
+    else:
+        yield sp.And(*(solved(each, facts) for each in _needed(way, facts))), found
+
+
+def _needed(way: tuple[sp.Basic, ...], facts: Facts) -> list[sp.Basic]:
+    kept = list(way)
+    for relation in way[:-1]:
+        others = [each for each in kept if each is not relation]
+        kept = others if facts.given(others).holds(relation) else kept
+    return kept
+
+
+def by_cases(cases: list[tuple[sp.Basic, sp.Expr]]) -> sp.Expr:
+    """One formula, from conditions of which one holds."""
+    *others, (_, last) = cases
+    return sp.Piecewise(*((value, condition) for condition, value in others), (last, True))
+
+
+def solved(relation: sp.Basic, facts: Facts) -> sp.Basic:
+    """3 - 10p < 0 as p > 3/10. The last name by the alphabet is tried first, which is usually x."""
+    gap = relation.lhs - relation.rhs
+    for symbol in sorted(gap.free_symbols, key=str, reverse=True):
+        found = line(gap, symbol)
+        if found and facts.signs(found[1]) in ({1}, {-1}) and not found[1].has(sp.Piecewise):
+            bound = sp.expand(-found[0] / found[1])
+            if len(gap.free_symbols) == 1 or not bound.is_Symbol:  # Piecewise may loop on x < t
+                kind = relation.func if facts.positive(found[1]) else relation.reversed.func
+                return kind(symbol, bound) if bound.is_number else kind(symbol - bound, 0)
+    return relation.func(gap, 0)

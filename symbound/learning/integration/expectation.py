@@ -1,0 +1,118 @@
+"""The expectation of a formula under a joint law: exact, or else a certified enclosure.
+
+    mean = expectation(formula, joint)   # in joint.inputs, joint.label, other variables and constants
+    mean.value                           # a sympy expression if mean.is_exact, and else a notation.Within
+    write_steps(proof, mean)             # from working.py: takes a Proof that stands at E[formula] to the value
+
+A comparison of constants that `joint.facts` leaves open makes the value a Piecewise. A symbol that the joint
+does not draw is a constant. The formula must be defined on the support, and not negative or else integrable.
+"""
+
+from dataclasses import dataclass
+
+import sympy as sp
+from flint import arb, ctx
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.errors import TooLargeError, UnsupportedError
+from symbound.learning.integration.antiderivatives import MayDiverge
+from symbound.learning.integration.averaging import Laws, Stage, stages
+from symbound.learning.integration.branches import Branch, branches, needed
+from symbound.learning.integration.quadrature import enclosed_mean
+from symbound.learning.integration.terms import shortest
+from symbound.model.distributions.joint import Joint
+from symbound.numerics.balls import ball, exact_value
+from symbound.numerics.facts import Facts
+from symbound.numerics.rounding import short_decimal
+
+_BITS = 128
+_DIGITS = 12
+
+
+@dataclass(frozen=True)
+class Part:
+    """One term of the expectation: `weight` times the mean of `formula` under `laws`."""
+
+    branches: tuple[Branch, ...]
+    weight: sp.Expr
+    formula: sp.Expr
+    laws: Laws
+    stages: tuple[Stage, ...]
+    value: sp.Expr  # of the mean; a Within if the stages leave a variable
+
+
+@dataclass(frozen=True)
+class Mean:
+    formula: sp.Expr
+    joint: Joint
+    value: sp.Expr
+    parts: tuple[Part, ...]  # none where the outcomes are too many, and moments gave the value
+
+    @property
+    def is_exact(self) -> bool:
+        return not isinstance(self.value, nt.Within)
+
+
+def expectation(formula: sp.Expr, joint: Joint, *, exact: bool = False) -> Mean:
+    """Raises UnsupportedError if there is no closed form and no enclosure, or no closed form and `exact`."""
+    try:
+        found = branches(joint, [formula])
+    except UnsupportedError:
+        if (value := joint.mean(formula)) is None:
+            raise
+        return Mean(formula, joint, value, ())
+    groups: dict[object, list[tuple[Branch, sp.Expr]]] = {}
+    for index, branch in enumerate(found):
+        value = branch.at(formula)
+        laws = needed(branch.laws, branch.weight * value)
+        groups.setdefault(tuple(branch.laws.items()) if laws else index, []).append((branch, value))
+    if sum(not isinstance(key, int) for key in groups) > limits.CASES:
+        raise TooLargeError(f"The expectation falls into more than {limits.CASES} integrals.")
+    parts = tuple(_part(group, joint.facts, exact) for group in groups.values())
+    return Mean(formula, joint, _total(parts), parts)
+
+
+def _part(group: list[tuple[Branch, sp.Expr]], facts: Facts, exact: bool) -> Part:
+    first, formula = group[0]
+    weight = first.weight
+    if len(group) > 1 or weight.has(*first.laws):
+        weight, formula = sp.S.One, sp.Add(*(branch.weight * value for branch, value in group))
+    if formula.has(sp.zoo, sp.nan, sp.I):
+        raise UnsupportedError("The formula is undefined at an outcome that can occur. Correct it.")
+    laws, done = needed(first.laws, formula), list[Stage]()
+    try:
+        for stage in stages(formula, laws, facts):
+            done.append(stage)
+        value = shortest(done[-1].formula) if done else formula
+    except UnsupportedError as error:
+        left, rest = (done[-1].formula, done[-1].laws) if done else (formula, laws)
+        names = sp.Tuple(left, weight, *(p for law in rest.values() for p in law.parameters)).free_symbols
+        if exact or len(rest) > 1 or names - rest.keys():
+            raise
+        try:
+            value = _within(enclosed_mean(left, *next(iter(rest.items()))))
+        except UnsupportedError as second:
+            raise (error if isinstance(error, MayDiverge) else second) from None
+    return Part(tuple(branch for branch, _ in group), weight, formula, laws, tuple(done), value)
+
+
+def _total(parts: tuple[Part, ...]) -> sp.Expr:
+    if not any(isinstance(part.value, nt.Within) for part in parts):
+        return shortest(sp.Add(*(part.weight * part.value for part in parts)))
+    total = arb(0)
+    with ctx.workprec(_BITS):
+        for part in parts:
+            _, low, high = nt.ends(part.value)
+            total += ball(part.weight, _BITS) * ball(low, _BITS).union(ball(high, _BITS))
+    if not total.is_finite():
+        raise UnsupportedError(
+            "An integral has no closed form, and quadrature needs numbers for all constants."
+        )
+    return _within(total)
+
+
+def _within(found: arb) -> sp.Expr:
+    middle, radius = exact_value(found.mid()), exact_value(found.rad())
+    low, high = short_decimal(middle - radius, -1, _DIGITS), short_decimal(middle + radius, 1, _DIGITS)
+    return nt.Within((low + high) / 2, low, high)

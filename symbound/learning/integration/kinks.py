@@ -1,0 +1,100 @@
+"""A formula with cases, absolute values and maxima, as smooth formulas on intervals."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import TooLargeError
+from symbound.learning.integration.signs import runs
+from symbound.numerics.balls import constant_sign
+from symbound.numerics.facts import Facts
+
+
+class IsZero(sp.Function):  # type: ignore[misc]
+    """1 at 0, and else 0. Unlike a Piecewise, it is quick to build around other cases."""
+
+    is_real = True
+
+    @classmethod
+    def eval(cls, value: sp.Expr) -> sp.Expr | None:
+        found = constant_sign(value) if value.is_number else None
+        if found is not None:
+            return sp.Integer(found == 0)
+        shift, rest = value.as_independent(sp.Piecewise, as_Add=True)
+        if isinstance(rest, sp.Piecewise) and shift.is_number:
+            return sp.Piecewise(*((cls(case.expr + shift), case.cond) for case in rest.args))
+        return None
+
+
+@dataclass(frozen=True)
+class Kink:
+    """A part of a formula that becomes simpler once the sign of `test` is known."""
+
+    part: sp.Basic
+    test: sp.Expr
+    given: Callable[[int], sp.Basic]
+
+
+@dataclass(frozen=True)
+class Piece:
+    low: sp.Expr
+    high: sp.Expr
+    formula: sp.Expr
+
+
+def kinks(formula: sp.Basic) -> Iterator[Kink]:
+    """The inner ones first."""
+    for part in sp.postorder_traversal(formula):
+        if found := _kink(part):
+            yield found
+
+
+def _kink(part: sp.Basic) -> Kink | None:
+    if part.is_Relational:
+        return Kink(part, part.lhs - part.rhs, lambda sign: part.func(sign, 0))
+    if isinstance(part, sp.Abs):
+        return Kink(part, part.args[0], lambda sign: sign * part.args[0])
+    if isinstance(part, sp.sign | IsZero):
+        return Kink(part, part.args[0], part.func)
+    if isinstance(part, sp.Max | sp.Min):
+        a, b, *rest = part.args
+        gap = a - b if isinstance(part, sp.Max) else b - a
+        return Kink(part, gap, lambda sign: part.func(a if sign > 0 else b, *rest, evaluate=False))
+    return None
+
+
+def _next_kink(formula: sp.Basic, variable: sp.Symbol) -> Kink | None:
+    """One with no other inside its test, among those that stand between us and the variable."""
+    if not formula.has(variable):
+        return None
+    if isinstance(formula, sp.Piecewise):
+        condition = formula.args[0].cond
+        return _next_kink(condition, variable) or next(kinks(condition), None)
+    return next(filter(None, (_next_kink(part, variable) for part in formula.args)), None) or _kink(formula)
+
+
+def pieces(formula: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts) -> list[Piece]:
+    """From left to right. Each formula holds on the open interval."""
+    found: list[Piece] = []
+    waiting = [Piece(low, high, formula)]
+    while waiting:
+        piece = waiting.pop()
+        if kink := _next_kink(piece.formula, variable):
+            for a, b, sign in reversed(runs(kink.test, variable, piece.low, piece.high, facts)):
+                waiting.append(Piece(a, b, piece.formula.xreplace({kink.part: kink.given(sign)})))
+        else:
+            found.append(piece)
+        if len(found) + len(waiting) > limits.CASES:
+            raise TooLargeError(f"The formula falls into more than {limits.CASES} pieces.")
+    return found
+
+
+def merged(found: list[Piece]) -> list[Piece]:
+    """With neighbours that have the same formula joined."""
+    joined: list[Piece] = []
+    for piece in found:
+        is_same = bool(joined) and joined[-1].formula == piece.formula
+        joined.append(Piece(joined.pop().low, piece.high, piece.formula) if is_same else piece)
+    return joined

@@ -1,0 +1,103 @@
+"""Formulas in the variables of a joint law, as they may stand in a step."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.arranging import opened, relation_mark
+from symbound.learning.integration.cases import solved
+from symbound.learning.integration.kinks import IsZero
+from symbound.model.distributions.laws import Law
+from symbound.numerics.facts import Facts
+
+
+@dataclass
+class Names:
+    """Gives each variable a plain symbol, with a prime if a constant or another variable has its name."""
+
+    taken: set[str]
+    symbols: dict[sp.Symbol, sp.Symbol] = field(default_factory=dict)
+
+    @classmethod
+    def beside(cls, formulas: Iterable[sp.Basic], inputs: tuple[sp.Symbol, ...]) -> "Names":
+        names = cls({symbol.name for symbol in sp.Tuple(*formulas).free_symbols if not symbol.is_Dummy})
+        if len(inputs) == 1:
+            names.symbols[inputs[0]] = sp.Symbol("x", real=True)
+        return names
+
+    def plain(self, formula: sp.Basic) -> sp.Basic:
+        for symbol in sorted(formula.atoms(sp.Dummy) - self.symbols.keys(), key=lambda s: s.dummy_index):
+            name = symbol.name
+            while name in self.taken:
+                name += "'"
+            self.taken.add(name)
+            self.symbols[symbol] = sp.Symbol(name, real=True)
+        return formula.xreplace(self.symbols)
+
+    def __call__(self, formula: sp.Basic) -> sp.Basic:
+        return readable(self.plain(formula))
+
+    def law(self, symbol: sp.Symbol, law: Law) -> sp.Expr:
+        return nt.Chain(self(symbol), "∼", nt.Call(nt.Mark(type(law).__name__), *map(self, law.parameters)))
+
+
+def indicator(condition: sp.Basic) -> sp.Expr:
+    return nt.Call(nt.Mark("indicator"), condition)
+
+
+def readable(formula: sp.Basic) -> sp.Basic:
+    """With cases of 1 and 0 as indicators, and linear conditions solved."""
+    if formula.is_Relational:
+        return _relation(formula)
+    if isinstance(formula, sp.And) and (between := _between(formula)) is not None:
+        return between
+    if isinstance(formula, sp.ITE):
+        return readable(sp.to_nnf(formula, simplify=False))
+    if isinstance(formula, IsZero):
+        return indicator(nt.Chain(readable(formula.args[0]), "=", 0))
+    if not formula.has(sp.Piecewise, IsZero, sp.core.relational.Relational):
+        return formula
+    if isinstance(formula, sp.Piecewise) and len(formula.args) == 2:
+        (first, condition), (second, _) = formula.args
+        if {first, second} == {0, 1}:
+            return indicator(readable(condition if first == 1 else sp.to_nnf(~condition, simplify=False)))
+    if isinstance(formula, sp.And | sp.Or):
+        return nt.joined(formula.func.__name__.lower(), [readable(part) for part in sp.ordered(formula.args)])
+    form = formula if isinstance(formula, nt.Notation) else opened(formula)
+    if not isinstance(form, nt.Notation):
+        return nt.Call(nt.Mark(form.func.__name__), *map(readable, form.args))
+    return form.func(*map(readable, form.args))
+
+
+def _sides(relation: sp.Basic) -> sp.Basic:
+    """With the terms in the last name on the left, and the others on the right."""
+    relation = relation if relation.has(sp.Piecewise, IsZero) else solved(relation, Facts())
+    if not relation.is_Relational or relation.rhs != 0 or not relation.lhs.is_Add:
+        return relation
+    names = sorted(relation.free_symbols, key=str)
+    inputs = [name for name in names if name.name.rstrip("0123456789") == "x"] or names[-1:]
+    fixed, moving = relation.lhs.as_independent(*inputs, as_Add=True)
+    if moving.could_extract_minus_sign():
+        return relation.reversed.func(-moving, fixed, evaluate=False)
+    return relation.func(moving, -fixed, evaluate=False)
+
+
+def _relation(relation: sp.Basic) -> sp.Basic:
+    found = _sides(relation)
+    found = found if found.is_Relational else relation
+    return nt.Chain(readable(found.lhs), relation_mark(found.rel_op), readable(found.rhs))
+
+
+def _between(condition: sp.And) -> sp.Expr | None:
+    """a < x ≤ b"""
+    sides = [_sides(part) for part in condition.args if part.is_Relational]
+    above = [each for each in sides if isinstance(each, sp.Gt | sp.Ge)]
+    below = [each for each in sides if isinstance(each, sp.Lt | sp.Le)]
+    if len(condition.args) != 2 or not above or not below or above[0].lhs != below[0].lhs:
+        return None
+    low, middle, high = map(readable, (above[0].rhs, *below[0].args))
+    return nt.Chain(
+        low, relation_mark(above[0].reversed.rel_op), middle, relation_mark(below[0].rel_op), high
+    )

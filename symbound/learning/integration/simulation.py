@@ -1,0 +1,112 @@
+"""The mean of a formula over random draws: a confidence interval if it is bounded, and else an estimate."""
+
+import math
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import Equation, Lemma, Proof, say
+from symbound.errors import UnsupportedError
+from symbound.language.numbers import from_python
+from symbound.learning.integration.kinks import IsZero
+from symbound.model.distributions.joint import Network
+from symbound.model.spans import Span, span_of
+from symbound.numerics.effort import Effort
+from symbound.numerics.floats import Approximation
+from symbound.numerics.rounding import short_decimal
+
+SAMPLED_MEAN = Lemma(
+    "sampled-mean",
+    "Simulate",
+    "By Hoeffding's inequality, the mean of m independent values in an interval of width c is within "
+    "c sqrt(log(2/δ)/(2m)) of their expectation with probability at least 1 - δ.",
+    ("the interval holds the values on the whole support", "m is fixed beforehand"),
+)
+ESTIMATED_MEAN = Lemma(
+    "estimated-mean",
+    "Simulate",
+    "The mean of independent values estimates their expectation, and guarantees nothing.",
+)
+MEAN_DRAWS = 1_000_000
+_NUMBERS_AT_ONCE = 200_000
+
+
+class _Values(Approximation):
+    def _compute(self, expression: sp.Basic) -> Any:
+        if isinstance(expression, IsZero):
+            return 1.0 * (np.abs(self(expression.args[0])) < 1e-13)
+        if isinstance(expression, sp.erf | sp.erfc):
+            return np.vectorize(getattr(math, expression.func.__name__))(self(expression.args[0]))
+        return super()._compute(expression)
+
+
+def simulate(
+    proof: Proof, formula: sp.Expr, joint: Network, effort: Effort, span: Span | None = None
+) -> sp.Expr:
+    """Adds the step and returns its confidence. `span` holds the formula's values, if the caller knows one."""
+    variables = joint.variables_in([formula])
+    parameters = [p for symbol in joint.ancestors(variables) for p in joint.laws[symbol].parameters]
+    if names := sorted(map(str, sp.Tuple(formula, *parameters).free_symbols - joint.laws.keys())):
+        raise UnsupportedError(
+            f"No closed form was found, and a numeric method needs numbers. Give {', '.join(names)} a value."
+        )
+    mean, deviation = _drawn(formula, variables, joint, effort)
+    m, c, delta, epsilon = sp.symbols("m c delta epsilon")
+    story = say(
+        "{}Average over {} random points, drawn with seed {}.",
+        "No closed form or quadrature applies. " * (effort.method == "auto"),
+        nt.Chain(m, "=", effort.draws),
+        str(effort.seed),
+    )
+    span = span or span_of(formula, joint.spans, joint.facts, _span_of_indicator)
+    if not span.is_bounded:
+        error = nt.Decimal(from_python(float(f"{deviation / math.sqrt(effort.draws):.1g}")))
+        story += say(" The standard error is about {}.", error) * (effort.draws > 1)
+        story += say(" No bound is known on the values, so there is no confidence interval.")
+        rounded = float(f"{mean:.4g}")
+        proof.advance(
+            "≈", nt.Shown(nt.Decimal(from_python(rounded)), sp.Float(rounded)), ESTIMATED_MEAN, story
+        )
+        return sp.S.One
+    chance, width = from_python(effort.delta), span.high - span.low
+    slack = span.size(joint.facts) / 10**10  # for the rounding of the draws and their sum
+    margin = short_decimal(width * sp.sqrt(sp.log(2 / chance) / (2 * effort.draws)) + slack, 1, 3)
+    low = short_decimal(sp.Max(span.low, sp.Rational(mean) - margin), -1, 6)
+    high = short_decimal(sp.Min(span.high, sp.Rational(mean) + margin), 1, 6)
+    story += say(
+        " The values lie in an interval of width {}. By Hoeffding's inequality, the average is within {} of "
+        "its expectation, except with probability {}.",
+        nt.Chain(c, "=", width),
+        epsilon,
+        nt.Chain(delta, "=", nt.Decimal(chance)),
+    )
+    bound = nt.Product(c, nt.Root(nt.Over(st.Log(nt.Over(2, delta)), nt.Product(2, m))))
+    best = min(max(from_python(float(f"{mean:.6g}")), low), high)
+    equations = [Equation(epsilon, nt.Chain(bound, "≤", nt.Decimal(margin)))]
+    proof.equals(nt.Within(best, low, high), SAMPLED_MEAN, story, equations=equations)
+    return 1 - chance
+
+
+def _span_of_indicator(part: sp.Expr) -> Span | None:
+    return Span(sp.S.Zero, sp.S.One) if isinstance(part, IsZero) else None
+
+
+def _drawn(
+    formula: sp.Expr, variables: list[sp.Symbol], joint: Network, effort: Effort
+) -> tuple[float, float]:
+    """The mean and the standard deviation."""
+    rng, totals, squares = np.random.default_rng(effort.seed), [], 0.0
+    block = max(100, _NUMBERS_AT_ONCE // len(joint.laws))
+    with np.errstate(all="ignore"):
+        for start in range(0, effort.draws, block):
+            size = min(block, effort.draws - start)
+            values = _Values(dict(zip(variables, joint.draw(variables, size, rng))))(formula) + np.zeros(size)
+            totals.append(float(values.sum()))
+            squares += float(np.square(values).sum())
+    if not math.isfinite(squares):
+        raise UnsupportedError("The simulated values pass the range of floats. Rescale the distribution.")
+    mean = math.fsum(totals) / effort.draws
+    return mean, math.sqrt(max(0.0, squares / effort.draws - mean**2))

@@ -1,0 +1,115 @@
+"""A formula as a sum of terms in some variables. Unlike sympy's expand, this leaves denominators alone."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import reduce
+
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import TooLargeError
+from symbound.numerics.balls import constant_sign
+
+Terms = dict[sp.Expr, sp.Expr]
+"""The coefficient of each product of factors that hold a variable. The product 1 has the rest."""
+
+
+def collected(formula: sp.Expr, variables: Sequence[sp.Symbol]) -> Terms:
+    if not formula.has(*variables):
+        return _summed([(sp.S.One, formula)])
+    if formula.is_Add:
+        return _summed(term for part in formula.args for term in collected(part, variables).items())
+    if formula.is_Mul:
+        return reduce(_times, (collected(part, variables) for part in formula.args))
+    if formula.is_Pow and formula.exp.is_Integer and formula.exp > 1 and not formula.base.is_Symbol:
+        if formula.exp > limits.DEGREE:
+            raise TooLargeError(f"A power is multiplied out only up to the exponent {limits.DEGREE}.")
+        return reduce(_times, [collected(formula.base, variables)] * int(formula.exp))
+    if formula.is_Pow and formula.exp.has(*variables) and formula.base.is_positive:
+        return _exponential(formula.exp * sp.log(formula.base), variables)
+    if isinstance(formula, sp.exp):
+        return _exponential(formula.exp, variables)
+    return {formula: sp.S.One}
+
+
+def _exponential(exponent: sp.Expr, variables: Sequence[sp.Symbol]) -> Terms:
+    terms = collected(exponent, variables)
+    fixed = terms.pop(sp.S.One, sp.S.Zero)
+    return {sp.exp(sp.expand_mul(total(terms))): sp.exp(sp.expand(fixed))}
+
+
+def total(terms: Terms) -> sp.Expr:
+    return sp.Add(*(unit * coefficient for unit, coefficient in terms.items()))
+
+
+def _summed(terms: Iterable[tuple[sp.Expr, sp.Expr]]) -> Terms:
+    parts = defaultdict(list)
+    for unit, coefficient in terms:
+        parts[unit].append(coefficient)
+    return {unit: whole for unit, each in parts.items() if (whole := sp.Add(*each)) != 0}
+
+
+def _times(left: Terms, right: Terms) -> Terms:
+    if len(left) * len(right) > limits.EXPANDED_TERMS:
+        raise TooLargeError(f"The formula has over {limits.EXPANDED_TERMS:,} terms when multiplied out.")
+    products = ((split_exponent(u * v), a * b) for u, a in left.items() for v, b in right.items())
+    return _summed((rest * sp.exp(exponent), coefficient) for (exponent, rest), coefficient in products)
+
+
+def split_exponent(unit: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """The q and the r of exp(q)·r."""
+    factors = sp.Mul.make_args(unit)
+    return (
+        sp.Add(*(factor.exp for factor in factors if isinstance(factor, sp.exp))),
+        sp.Mul(*(factor for factor in factors if not isinstance(factor, sp.exp))),
+    )
+
+
+def coefficients(formula: sp.Expr, variable: sp.Symbol) -> list[sp.Expr] | None:
+    """Those of a polynomial, from the constant up. None for any other formula."""
+    if not formula.is_polynomial(variable):
+        return None
+    by_order = {int(sp.degree(unit, variable)): c for unit, c in collected(formula, [variable]).items()}
+    return [by_order.get(order, sp.S.Zero) for order in range(max(by_order, default=0) + 1)]
+
+
+def line(formula: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, sp.Expr] | None:
+    """The intercept and the slope, if the formula is affine in the variable and holds it."""
+    found = coefficients(formula, variable)
+    return (found[0], found[1]) if found and len(found) == 2 else None
+
+
+def tidy(value: sp.Expr) -> sp.Expr:
+    """Multiplied out, with one exponential to a term, and normal tails as erfc of a positive number."""
+    if isinstance(value, sp.Piecewise):
+        return sp.Piecewise(*((tidy(case.expr), case.cond) for case in value.args))
+    value = value.replace(lambda part: isinstance(part, sp.erf | sp.erfc), _as_tail)
+    held = {part: sp.Dummy() for part in value.atoms(sp.Function, sp.Max, sp.Min, sp.Pow) if _is_whole(part)}
+    spread = sp.expand(value.xreplace(held), power_exp=False, power_base=False, log=False)
+    terms = map(split_exponent, sp.Add.make_args(spread))
+    merged = sp.Add(*(rest * sp.exp(sp.expand(exponent)) for exponent, rest in terms))
+    return merged.xreplace({stand_in: part for part, stand_in in held.items()})
+
+
+def shortest(value: sp.Expr) -> sp.Expr:
+    """Tidied, unless it is shorter as it stands, as (a - c)² + 1 is."""
+    neat = tidy(value)
+    return (
+        value
+        if not value.is_number and not value.has(sp.erf) and value.count_ops() < neat.count_ops()
+        else neat
+    )
+
+
+def _is_whole(part: sp.Expr) -> bool:
+    if part.is_Pow:
+        return bool(part.base.is_Add and not (part.exp.is_Integer and 0 < part.exp <= limits.DEGREE))
+    return not isinstance(part, sp.exp)
+
+
+def _as_tail(call: sp.Expr) -> sp.Expr:
+    argument = sp.expand(call.args[0])
+    is_negative = constant_sign(argument) == -1 if argument.is_number else argument.could_extract_minus_sign()
+    size = sp.factor_terms(-argument if is_negative else argument)
+    tail = 2 - sp.erfc(size, evaluate=size == 0) if is_negative else sp.erfc(size, evaluate=size == 0)
+    return tail if isinstance(call, sp.erfc) else 1 - tail
