@@ -172,7 +172,7 @@ def _at(primitive: sp.Expr, v: sp.Symbol, end: sp.Expr, facts: Facts) -> sp.Expr
 
 
 def _far_out(unit: sp.Expr, v: sp.Symbol, side: int, facts: Facts) -> sp.Expr:
-    k, exponent, rest = _parts(unit, v)
+    _, exponent, rest = _parts(unit, v)
     if exponent and len(exponent) > 1 and (rest == 1 or rest.func in (sp.sin, sp.cos, sp.erf, sp.erfc)):
         if facts.positive(-exponent[-1] * side ** (len(exponent) - 1)):
             return sp.S.Zero

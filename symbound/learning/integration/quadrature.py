@@ -1,7 +1,7 @@
 """The mean of a formula in one variable as a certified ball, by Arb's integration."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from itertools import pairwise
 
@@ -113,7 +113,7 @@ class _Growth:
 
     scale: arb
     power: sp.Expr = sp.S.Zero
-    rate: arb = arb(0)
+    rate: arb = field(default_factory=arb)
 
 
 def _tails(

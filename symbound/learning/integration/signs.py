@@ -56,7 +56,9 @@ def _unwrapped(formula: sp.Expr, variables: Sequence[sp.Symbol], facts: Facts) -
         if len(terms) > 2:
             return None
         down, up = sorted(terms, key=signs.__getitem__)
-        ratio = sp.expand_log(sp.log(sp.factor_terms(terms[up]) / sp.factor_terms(-terms[down])))
+        number, rest = (sp.factor_terms(terms[up]) / sp.factor_terms(-terms[down])).as_content_primitive()
+        exponent, rest = split_exponent(rest)
+        ratio = exponent + sp.log(sp.factor(number * rest) if rest.is_rational_function() else number * rest)
         return split_exponent(up)[0] - split_exponent(down)[0] + ratio
     fixed = terms.pop(sp.S.One, sp.S.Zero)
     if len(terms) != 1:

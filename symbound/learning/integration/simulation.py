@@ -46,7 +46,7 @@ class _Values(Approximation):
 def simulate(
     proof: Proof, formula: sp.Expr, joint: Network, effort: Effort, span: Span | None = None
 ) -> sp.Expr:
-    """Adds the step and returns its confidence. `span` holds the formula's values, if the caller knows one."""
+    """Adds the step and returns its confidence. `span`, if given, holds the formula's values."""
     variables = joint.variables_in([formula])
     parameters = [p for symbol in joint.ancestors(variables) for p in joint.laws[symbol].parameters]
     if names := sorted(map(str, sp.Tuple(formula, *parameters).free_symbols - joint.laws.keys())):

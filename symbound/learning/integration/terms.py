@@ -85,10 +85,16 @@ def tidy(value: sp.Expr) -> sp.Expr:
         return sp.Piecewise(*((tidy(case.expr), case.cond) for case in value.args))
     value = value.replace(lambda part: isinstance(part, sp.erf | sp.erfc), _as_tail)
     held = {part: sp.Dummy() for part in value.atoms(sp.Function, sp.Max, sp.Min, sp.Pow) if _is_whole(part)}
+    back = {stand_in: part for part, stand_in in held.items()}
     spread = sp.expand(value.xreplace(held), power_exp=False, power_base=False, log=False)
     terms = map(split_exponent, sp.Add.make_args(spread))
-    merged = sp.Add(*(rest * sp.exp(sp.expand(exponent)) for exponent, rest in terms))
-    return merged.xreplace({stand_in: part for part, stand_in in held.items()})
+    merged = sp.Add(*(rest * sp.exp(_reduced(exponent.xreplace(back))) for exponent, rest in terms))
+    return merged.xreplace(back)
+
+
+def _reduced(exponent: sp.Expr) -> sp.Expr:
+    has_quotient = any(part.base.is_Add and part.exp.is_negative for part in exponent.atoms(sp.Pow))
+    return sp.cancel(exponent) if has_quotient and exponent.count_ops() < 60 else sp.expand(exponent)
 
 
 def shortest(value: sp.Expr) -> sp.Expr:

@@ -22,7 +22,7 @@ TOTAL_EXPECTATION = Lemma(
 NORMAL_COMBINATION = Lemma(
     "normal-combination",
     "Combine normal variables",
-    "An affine combination u of independent normal variables is normal, and what is left of each of them after "
+    "An affine combination u of independent normal variables is normal, and what is left of each after "
     "its linear regression on u is independent of u.",
 )
 MOMENTS = Lemma("moments", "Put in the moments", "The mean of a polynomial Σ_k c_k v^k is Σ_k c_k E[v^k].")

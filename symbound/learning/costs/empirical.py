@@ -1,0 +1,121 @@
+"""The public question: what one predictor costs on average, on a sample."""
+
+from typing import Any
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.derivation.result import Result, result_of
+from symbound.derivation.steps import EVALUATION, Derivation, Lemma, Proof, Table, say
+from symbound.errors import InputError
+from symbound.learning.costs.matching import Match, matched
+from symbound.learning.costs.predictors import Predictor
+from symbound.learning.costs.rules import Cases, Point, Rule, Tariff, as_formula, is_concrete
+from symbound.learning.costs.showing import cell, plain_cost, prediction_cell
+from symbound.learning.integration.working import SHOWN_OUTCOMES, answer
+from symbound.model.costs import Cost, as_cost
+from symbound.model.labels import Outcome, coding_givens, labels_of, recoded
+from symbound.model.predictor import cost_at_point, sample_mean, single
+from symbound.model.sample import Sample
+from symbound.model.setting import SIZE, Setting
+from symbound.model.statement import setting_givens
+
+EMPIRICAL_COST = Lemma(
+    "empirical-cost", "Definition", "The empirical cost of a predictor is Ĉ(f) = (1/n) Σ_i cost(f(x_i), y_i)."
+)
+_GUESS = nt.Call(sp.Symbol("f"), INPUT[POINT])
+
+
+def empirical_cost(
+    predictor: Any, sample: Sample, *, cost: Cost | Any = "zero_one", constants: Any = None
+) -> Result:
+    """Ĉ(f) = (1/n) Σ cost(f(x_i), y_i), the empirical error.
+
+    The predictor is given as for `expected_cost`. The answer is exact, unless it would be a long sum of
+    irrational numbers or the sample is large; it is then a narrow enclosure.
+    """
+    declared, own_cost = Predictor(predictor).stating(constants), as_cost(cost)
+    if not isinstance(sample, Sample) or sample.size is None or sample.dimension is None:
+        raise InputError("The empirical cost needs points with labels, as in Sample([1, 2], y=[1, -1]).")
+    labels, more = labels_of(sample), declared.constants | own_cost._constants
+    setting = Setting(single("0"), sample, more=more)
+    rule, requirements = declared.read(setting.symbols, setting.coordinates(sample.dimension))
+    for requirement in requirements:
+        setting.require_at_points(requirement)
+    match = _match(rule, own_cost, set(labels), setting)
+    labels = [match.coding.get(label, label) for label in labels]
+    proof = Proof(st.EmpiricalRisk(sp.Symbol("C"), sp.Symbol("f")))
+    mean = nt.Product(nt.Over(1, SIZE), nt.Total(own_cost._written(_GUESS, LABEL[POINT]), POINT, SIZE))
+    proof.equals(mean, EMPIRICAL_COST, say("Average the cost over the sample."))
+    is_numeric = (
+        declared.is_formula and own_cost._name != "table" and not any(isinstance(y, str) for y in set(labels))
+    )
+    if is_numeric and sample.size > SHOWN_OUTCOMES:
+        numbers = Setting(single("0"), recoded(sample, match.coding), more=more)
+        value = sample_mean(cost_at_point(match.cost, as_formula(rule.cases), numbers), numbers)
+        setting.knowledge.assumed += numbers.knowledge.assumed
+        _add_up(proof, value, match.cost, sample.size)
+    else:
+        _point_by_point(proof, rule, match, labels, setting)
+    givens = (declared.given(), *setting_givens(setting), own_cost._given(), *coding_givens(match.coding))
+    question = {"ask": "empirical-cost", "predictor": declared, "sample": sample, "cost": own_cost}
+    return result_of(
+        Derivation("Empirical cost", givens, tuple(proof.steps), match.remarks), question, setting.own_symbols
+    )
+
+
+def _predictions(rule: Rule, setting: Setting) -> list[tuple[Point, Cases]]:
+    points = list(zip(*map(setting.values, rule.inputs)))
+    known = {point: rule.at(point, setting.facts) for point in dict.fromkeys(points)}
+    return [(point, known[point]) for point in points]
+
+
+def _match(rule: Rule, cost: Cost, labels: set[Outcome], setting: Setting) -> Match:
+    outputs: set[Outcome] | None = rule.words()
+    if cost._name in ("zero_one", "table") and (outputs := rule.outputs(setting.facts)) is None:
+        seen = {outcome for _, cases in _predictions(rule, setting) for _, outcome in cases}
+        outputs = seen if all(map(is_concrete, seen)) else None
+    return matched(cost, outputs, labels)
+
+
+def _add_up(proof: Proof, value: sp.Expr, cost: Cost, size: int) -> None:
+    if cost._name == "zero_one" and value.is_Rational:
+        errors = int(value * size)
+        proof.equals(value, EVALUATION, say("The predictor is wrong on {} of the {} points.", errors, size))
+    else:
+        outward = ", rounding outward" * isinstance(value, nt.Within)
+        proof.equals(answer(value), EVALUATION, say("Add up the costs of the {} points{}.", size, outward))
+
+
+def _point_by_point(proof: Proof, rule: Rule, match: Match, labels: list[Outcome], setting: Setting) -> None:
+    tariff, predictions, size = Tariff(match.cost, setting.symbols), _predictions(rule, setting), len(labels)
+    charges = [plain_cost(tariff.of_cases(cases, label)) for (_, cases), label in zip(predictions, labels)]
+    for requirement in dict.fromkeys(tariff.requirements):
+        setting.require_at_points(requirement)
+    value = sp.Add(*charges) / size
+    if size > SHOWN_OUTCOMES:
+        _add_up(proof, value, match.cost, size)
+        return
+
+    def shown(each: sp.Basic | str) -> sp.Basic | str:
+        return setting.shown(each) if isinstance(each, sp.Rational) else each
+
+    header = ((POINT,), (INPUT[POINT],), (LABEL[POINT],), (_GUESS,), say("cost"))
+    rows = [
+        (
+            sp.Integer(i + 1),
+            setting.point(i),
+            *map(shown, (cell(label), prediction_cell(cases), cell(charge))),
+        )
+        for i, ((_, cases), label, charge) in enumerate(zip(predictions, labels, charges))
+    ]
+    is_narrow = (setting.sample.dimension or 1) <= limits.TABLE_POINTS if setting.sample else True
+    columns = [0, 1, 2, 3, 4] if is_narrow else [0, 2, 3, 4]
+    table = Table(tuple(header[k] for k in columns), tuple(tuple(row[k] for k in columns) for row in rows))
+    written = nt.Over(nt.Terms(*(row[-1] for row in rows)), size) if size > 1 else answer(value)
+    proof.equals(written, EVALUATION, say("Work out the prediction and its cost at each point."), table=table)
+    if size > 1:
+        proof.equals(answer(value), EVALUATION, say("Add up."))

@@ -1,0 +1,118 @@
+"""The public question: what one predictor costs on average, over a distribution."""
+
+from typing import Any
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.result import Result
+from symbound.derivation.steps import EVALUATION, Derivation, Lemma, Proof, Table, say
+from symbound.learning.costs.matching import Match, matched
+from symbound.learning.costs.population import Population, Rows, effort_of
+from symbound.learning.costs.predictors import GUESS, Predictor
+from symbound.learning.costs.rules import Rule, Tariff, is_concrete
+from symbound.learning.costs.showing import COST, X, Y, cell, cost_given_as, plain_cost, prediction_cell
+from symbound.learning.integration.terms import shortest
+from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer
+from symbound.model.costs import Cost, as_cost
+from symbound.model.distributions.distribution import Distribution, as_distribution
+from symbound.model.labels import Outcome, coding_givens
+
+EXPECTED_COST = Lemma(
+    "expected-cost", "Definition", "The expected cost of a predictor is C(f) = E[cost(f(x), y)]."
+)
+
+
+def expected_cost(
+    predictor: Any,
+    distribution: Distribution | str,
+    *,
+    cost: Cost | Any = "zero_one",
+    constants: Any = None,
+    method: str = "auto",
+    draws: int | None = None,
+    delta: float = 1e-3,
+    rng: Any = 0,
+) -> Result:
+    """C(f) = E[cost(f(x), y)], the generalization error.
+
+    The predictor is a formula or a condition in x, a result that holds one, or a dict from points or
+    conditions to predictions. Its other names are real constants, of which `constants` may say more.
+    The answer is exact where the sums and integrals close, and an enclosure where one integral is left.
+    Otherwise `draws` points are simulated: a bounded cost gives an enclosure with confidence 1 - `delta`,
+    and any other an estimate.
+    """
+    declared = Predictor(predictor).stating(constants)
+    effort, keys = effort_of(method, draws, delta, rng)
+    population = Population(as_distribution(distribution), as_cost(cost), declared.constants)
+    rule, requirements = declared.read(population.setting.symbols, population.joint.inputs)
+    population.require(requirements)
+    match = _match(rule, population)
+    tariff = Tariff(match.cost, population.setting.symbols)
+    proof, confidence = Proof(st.Risk(sp.Symbol("C"), sp.Symbol("f"))), sp.S.One
+    proof.equals(st.Expectation(COST), EXPECTED_COST, say("Average the cost over the distribution."))
+    if method != "monte-carlo" and population.rows:
+        _by_rows(proof, rule, tariff, match, population, population.rows)
+    else:
+        points = population.points and list(population.points)
+        cases = rule.everywhere(points or None, population.facts)
+        label = population.label(match.coding)
+        formula = tariff.of_cases(cases, label)
+        population.require(tariff.requirements)
+        if (shown := cost_given_as(match.cost, cases, label, population.names)) is not None:
+            proof.equals(st.Expectation(shown), EVALUATION, say("Put in the cost and the predictor."))
+        confidence = population.average(proof, formula, effort)
+    givens = (declared.given(), *population.givens(), *coding_givens(match.coding))
+    question = {
+        "ask": "expected-cost",
+        "predictor": declared,
+        "distribution": population.distribution,
+        "cost": population.cost,
+    }
+    return population.result(
+        Derivation("Expected cost", givens, tuple(proof.steps), match.remarks), question | keys, confidence
+    )
+
+
+def _match(rule: Rule, population: Population) -> Match:
+    cost, facts = population.cost, population.facts
+    outputs: set[Outcome] | None = rule.words()
+    if cost._name in ("zero_one", "table"):
+        outputs = rule.outputs(facts)
+        if outputs is None and population.points:
+            seen = {outcome for point in population.points for _, outcome in rule.at(point, facts)}
+            outputs = seen if all(map(is_concrete, seen)) else None
+    return matched(cost, outputs, population.labels)
+
+
+def _by_rows(
+    proof: Proof, rule: Rule, tariff: Tariff, match: Match, population: Population, rows: Rows
+) -> None:
+    lines = []
+    for point, labels in rows.items():
+        cases = rule.at(point, population.facts)
+        for label, mass in labels.items():
+            charge = plain_cost(tariff.of_cases(cases, match.coding.get(label, label)))
+            lines.append((point, label, mass, cases, charge))
+    population.require(tariff.requirements)
+    total = shortest(sp.Add(*(mass * charge for *_, mass, _, charge in lines)))
+    reason = say("Weigh the cost of each of the {} outcomes by its probability.", len(lines))
+    if len(lines) > SHOWN_OUTCOMES:
+        proof.equals(answer(total), TOTAL_EXPECTATION, reason)
+        return
+    header = ((X,), (Y,), say("probability"), (GUESS,), say("cost"))
+    cells = [
+        (nt.row(point), cell(match.coding.get(y, y)), mass, prediction_cell(cases), cell(charge))
+        for point, y, mass, cases, charge in lines
+    ]
+    terms = [nt.product(mass, cell(charge)) for *_, mass, _, charge in lines if charge != 0]
+    written = nt.terms(*terms)
+    proof.equals(
+        written if len(terms) > 1 else answer(total),
+        TOTAL_EXPECTATION,
+        reason,
+        table=Table(header, tuple(cells)),
+    )
+    if len(terms) > 1:
+        proof.equals(answer(total), EVALUATION, say("Add up."))

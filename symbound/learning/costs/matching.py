@@ -1,0 +1,89 @@
+"""Whether a cost, the predictions and the labels fit together, and how the labels are read so that they do."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from symbound.derivation.steps import Prose, listed, say
+from symbound.errors import InputError
+from symbound.model.costs import Cost
+from symbound.model.labels import SIGNS, Coding, Outcome, coding_of, in_order, shown_outcome, spelled
+
+_BITS = (sp.S.Zero, sp.S.One)
+_NO_CLASSIFIER = (
+    'The 0-1 cost counts only exact matches, but {}. For regression, give cost="squared"; for a '
+    'classifier, write a condition such as "x >= 0".'
+)
+
+
+@dataclass(frozen=True)
+class Match:
+    cost: Cost
+    coding: Coding = field(default_factory=dict)
+    remarks: tuple[Prose, ...] = ()
+
+
+def matched(cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[Outcome] | None) -> Match:
+    """None stands for values that are not finitely many known ones."""
+    if cost._name in ("hinge", "logistic", "table") and labels is None:
+        raise InputError(
+            f"The {cost._name} cost needs finitely many labels, but y is not known to have that. Choose another cost."
+        )
+    if cost._name == "zero_one":
+        return _for_zero_one(cost, outputs, labels)
+    if cost._name == "table":
+        return _for_table(cost, outputs, labels or ())
+    coding = coding_of(labels or ()) if cost._is_classification else {}
+    cost._check(outputs or (), () if coding else labels or ())
+    return Match(cost, coding)
+
+
+def _has_words(outcomes: Collection[Outcome]) -> bool:
+    return any(isinstance(each, str) for each in outcomes)
+
+
+def _pair(outputs: Collection[Outcome], known: Collection[Outcome]) -> tuple[sp.Expr, sp.Expr] | None:
+    """The two outputs of a binary classifier, if its predictions need to be read as something else."""
+    if set(outputs) <= set(known):
+        return None
+    may_be_constant = _has_words(known) or set(known) == set(_BITS)
+    fitting = (pair for pair in (SIGNS, _BITS) if set(outputs) <= set(pair))
+    return next(fitting, None) if len(outputs) == 2 or may_be_constant else None
+
+
+def _for_zero_one(
+    cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[Outcome] | None
+) -> Match:
+    if outputs is None:
+        raise InputError(_NO_CLASSIFIER.format("the predictions are not a few known values"))
+    if labels is None:
+        raise InputError(_NO_CLASSIFIER.format("the labels are not a few known values"))
+    pair = _pair(outputs, labels)
+    coding = coding_of(labels, pair) if pair else {}
+    strangers = set(outputs) - {coding.get(label, label) for label in labels} - set(pair or ())
+    if len(strangers) == len(outputs) and _has_words([*outputs, *labels]):
+        raise InputError(
+            f"The predictor gives {spelled(outputs)}, but the labels are {spelled(labels)}. Make them agree."
+        )
+    if len(strangers) > 1 and any(not isinstance(each, str | sp.Integer) for each in strangers):
+        raise InputError(_NO_CLASSIFIER.format(f"the predictions {spelled(strangers)} are no labels"))
+    shown = listed([shown_outcome(each) for each in in_order(strangers)[:6]], " or ")
+    remark = say("No label equals {}, so such a prediction always counts as an error.", shown)
+    return Match(cost, coding, (remark,) * bool(strangers))
+
+
+def _for_table(cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[Outcome]) -> Match:
+    if outputs is None:
+        raise InputError(
+            f"The cost table knows only the predictions {spelled(cost._actions)}, but the predictor may give others."
+        )
+    coding: Coding = {}
+    if not set(labels) <= set(cost._labels):
+        if cost._labels == list(SIGNS) and len(set(labels)) == 2:
+            coding = coding_of(labels)
+    elif len(cost._labels) == 2 and (pair := _pair(outputs, cost._actions)):
+        coding = coding_of(cost._labels, pair)
+        cost = cost._recoded(coding)
+    cost._check(outputs, [coding.get(label, label) for label in labels])
+    return Match(cost, coding)

@@ -1,0 +1,189 @@
+"""A predictor as the user gave it: a formula, or a prediction for each point or condition."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Given, Prose, listed, say
+from symbound.errors import InputError
+from symbound.language.functions import choice
+from symbound.language.meaning import Reader, Requirement, Value
+from symbound.language.parser import parse_formula
+from symbound.language.syntax import CONDITIONS, Node
+from symbound.language.writing import as_text
+from symbound.learning.costs.rules import Point, Rule
+from symbound.model.constants import Constants
+from symbound.model.declaration import check_calls, coordinate_name, coordinate_of
+from symbound.model.grid import Grid
+from symbound.model.instance import check_coordinates
+from symbound.model.labels import outcome_of, shown_outcome
+from symbound.model.written import written
+
+GUESS = nt.Call(sp.Symbol("f"), sp.Symbol("x"))
+_SHOWN_CASES = 12
+_FORMS = 'A predictor is a formula such as "2*x" or "x >= 0", a result with a formula, or a dict from x to predictions.'
+
+
+@dataclass(frozen=True)
+class Case:
+    where: Point | Node | None  # None for whatever the other cases leave
+    prediction: Node | str  # a string is a word
+
+
+class Predictor:
+    def __init__(self, declared: Any) -> None:
+        if isinstance(declared, Result):
+            declared = _of_result(declared)
+        if isinstance(declared, sp.Piecewise):
+            declared = [(condition, value) for value, condition in declared.args]
+        pairs = list(declared.items()) if isinstance(declared, Mapping) else declared
+        self.is_formula = not isinstance(pairs, list | tuple)
+        if self.is_formula:
+            if callable(declared) and not isinstance(declared, sp.Basic):
+                raise InputError(_FORMS)
+            self.cases = [Case(None, parse_formula(as_text(declared, "The predictor")))]
+        elif 0 < len(pairs) <= limits.FINITE_SET and all(_is_pair(pair) for pair in pairs):
+            self.cases = [Case(_where(where), _prediction(value)) for where, value in pairs]
+        else:
+            raise InputError(_FORMS)
+        check_calls(self._nodes)
+        names = {name: use for node in self._nodes for name, use in node.names().items()}
+        for name in sorted(names.keys() & {"y", "n"}):
+            raise names[name].place.error(
+                f"A predictor cannot use the {'label y' if name == 'y' else 'size n'}."
+            )
+        self.constants = Constants().including((n for n in names if coordinate_of(n)[0] != "x"), (), pairs)
+
+    @cached_property
+    def _nodes(self) -> list[Node]:
+        return [
+            part for case in self.cases for part in (case.where, case.prediction) if isinstance(part, Node)
+        ]
+
+    def read(
+        self, symbols: Mapping[str, sp.Expr], inputs: Sequence[sp.Expr]
+    ) -> tuple[Rule, list[Requirement]]:
+        scope: dict[str, Value] = {**symbols, "x": tuple(inputs)}
+        scope |= {coordinate_name("x", j): value for j, value in enumerate(inputs, 1)}
+        for node in self._nodes:
+            check_coordinates(node, scope)
+        reader, rule = Reader(scope), Rule(tuple(inputs), {}, [])
+        for case in self.cases:
+            value = case.prediction
+            if isinstance(value, Node):
+                value = (
+                    choice(reader.condition(value), 1, -1)
+                    if value.kind in CONDITIONS
+                    else reader.scalar(value)
+                )
+            if not isinstance(case.where, tuple):
+                rule.cases.append((reader.condition(case.where) if case.where else sp.true, value))
+            elif len(case.where) != len(inputs):
+                raise InputError(
+                    f"Wrong dimension: each point of the predictor needs {len(inputs)} coordinate(s)."
+                )
+            elif rule.points.setdefault(case.where, value) != value:
+                raise InputError("The predictor gives one point two predictions. Keep one.")
+        return rule, reader.requirements
+
+    def given(self) -> Given:
+        node = self.cases[0].prediction
+        if not self.is_formula or isinstance(node, str):
+            sentences = list(self._sentences())
+            order = " The first case that applies counts." * (
+                sum(isinstance(c.where, Node) for c in self.cases) > 1
+            )
+            return Given("Predictor", say("{} is {}.{}", GUESS, listed(sentences), order))
+        if node.kind in CONDITIONS:
+            words = say(
+                "{} is {} where {}, and {} elsewhere.", GUESS, nt.Signed(1), written(node), nt.Signed(-1)
+            )
+            return Given("Predictor", words)
+        has_sign = any(part.kind == "call" and part.text == "sign" for part in node.walk())
+        words = say("The sign of 0 is {}.", nt.Signed(1)) * has_sign
+        return Given("Predictor", words, nt.Chain(GUESS, "=", written(node)))
+
+    def _sentences(self) -> Iterator[Prose]:
+        is_long = len(self.cases) > _SHOWN_CASES
+        for case in self.cases[: 3 if is_long else None]:
+            value = shown_outcome(
+                written(case.prediction) if isinstance(case.prediction, Node) else case.prediction
+            )
+            if isinstance(case.where, tuple):
+                yield say("{} at {}", value, nt.Chain(sp.Symbol("x"), "=", nt.row(case.where)))
+            else:
+                yield (
+                    say("{} where {}", value, written(case.where))
+                    if case.where
+                    else say("{} elsewhere", value)
+                )
+        yield from [say("and so on, for {} more cases", len(self.cases) - 3)] * is_long
+
+    def _as_data(self) -> dict[str, Any]:
+        """Text, or rows of [point or condition, prediction]."""
+        first = self.cases[0].prediction
+        data: Any = (
+            first.place.source if self.is_formula and isinstance(first, Node) else list(map(_row, self.cases))
+        )
+        return {"predictor": data, "predictor_constants": self.constants.text or None}
+
+    def stating(self, constants: Any) -> "Predictor":
+        stated = Constants.declare(constants)
+        if taken := sorted(name for name in stated.names if name == "y" or coordinate_of(name)[0] == "x"):
+            raise InputError(f"'{taken[0]}' cannot be a constant: it is a variable.")
+        self.constants |= stated
+        return self
+
+
+def _of_result(result: Result) -> Any:
+    rule, formula = result.parts.get("rule"), result.parts.get("formula")
+    if rule and (
+        formula is None or isinstance(formula, sp.Piecewise) or any(isinstance(a, str) for _, a in rule)
+    ):
+        *others, (where, action) = rule
+        return [*others, (sp.true if isinstance(where, sp.logic.boolalg.Boolean) else where, action)]
+    if formula is None:
+        raise InputError("This result holds no predictor. Give one from erm or optimal_predictor.")
+    return formula
+
+
+def _is_pair(pair: object) -> bool:
+    return isinstance(pair, list | tuple) and len(pair) == 2
+
+
+def _where(where: Any) -> Point | Node | None:
+    if where is True or where is sp.true or (isinstance(where, str) and where == "otherwise"):
+        return None
+    if isinstance(where, str | sp.logic.boolalg.Boolean):
+        node = parse_formula(as_text(where, "A condition"))
+        if node.kind in CONDITIONS:
+            return node
+    grid = Grid.of([where], "point")
+    if grid.names() - {"pi"}:
+        raise InputError('Each key of a predictor is a numeric point, a condition in x, or "otherwise".')
+    return grid.exact(grid.cells[0], {})
+
+
+def _prediction(value: Any) -> Node | str:
+    """Text is a number or a word. A formula is a sympy expression, or {"formula": text}."""
+    if isinstance(value, Mapping) and value.keys() == {"formula"}:
+        return parse_formula(as_text(value["formula"], "A prediction"))
+    outcome = value if isinstance(value, sp.Basic) else outcome_of(value)
+    return outcome if isinstance(outcome, str) else parse_formula(as_text(outcome, "A prediction"))
+
+
+def _row(case: Case) -> list[Any]:
+    where: Any = case.where.place.source if isinstance(case.where, Node) else "otherwise"
+    if isinstance(case.where, tuple):
+        where = [as_text(value, "A point") for value in case.where]
+        where = where[0] if len(where) == 1 else where
+    if isinstance(case.prediction, str):
+        return [where, case.prediction]
+    text = case.prediction.place.source
+    return [where, {"formula": text} if case.prediction.names() else text]

@@ -1,0 +1,148 @@
+"""A predictor in sympy's terms, and what its predictions cost."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import InputError, TooLargeError
+from symbound.language.meaning import Reader, Requirement
+from symbound.language.numbers import substitute
+from symbound.learning.integration.kinks import IsZero
+from symbound.model.costs import Cost
+from symbound.model.labels import Outcome
+from symbound.numerics.facts import Facts
+
+Point = tuple[sp.Expr, ...]
+Cases = list[tuple[sp.Basic, Outcome]]
+"""Conditions with their predictions. The first that holds counts."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    inputs: Point
+    points: dict[Point, Outcome]  # these come before the cases
+    cases: Cases
+
+    def at(self, point: Point, facts: Facts) -> Cases:
+        """The cases that may apply at this point, with conditions on the constants."""
+        values = dict(zip(self.inputs, point))
+        cases = [(sp.true, self.points[point])] if point in self.points else self.cases
+        kept: Cases = []
+        for condition, outcome in cases:
+            condition = substitute(condition, values)
+            if (holds := facts.holds(condition)) is not False:
+                kept.append((condition, outcome if isinstance(outcome, str) else substitute(outcome, values)))
+            if holds:
+                return [*kept[:-1], (sp.true, kept[-1][1])]
+        return _completed(kept, facts, f"at x = {point[0] if len(point) == 1 else point}")
+
+    def everywhere(self, points: list[Point] | None, facts: Facts) -> Cases:
+        """As conditions alone. `points` are all that can occur, if they can be listed."""
+        if len(self.points) + len(self.cases) > limits.CASES:
+            raise TooLargeError(
+                f"Unless all outcomes can be listed, a predictor may have {limits.CASES} cases."
+            )
+        cases = [(sp.And(*map(sp.Eq, self.inputs, point)), value) for point, value in self.points.items()]
+        cases += self.cases
+        if points is None:
+            return _completed(cases, facts, "for some x")
+        for point in points:
+            self.at(point, facts)
+        return [*cases[:-1], (sp.true, cases[-1][1])]
+
+    def words(self) -> set[Outcome]:
+        return {
+            each for each in (*self.points.values(), *(o for _, o in self.cases)) if isinstance(each, str)
+        }
+
+    def outputs(self, facts: Facts) -> set[Outcome] | None:
+        """Every prediction that its form allows, if they are finitely many numbers and words."""
+        found: set[Outcome] = set()
+        for outcome in {*self.points.values(), *(outcome for _, outcome in self.cases)}:
+            for count, value in enumerate([outcome] if isinstance(outcome, str) else _leaves(outcome, facts)):
+                if count > limits.CASES or not is_concrete(value):
+                    return None
+                found.add(value)
+        return found
+
+
+def is_concrete(outcome: Outcome) -> bool:
+    return isinstance(outcome, str) or bool(outcome.is_number)
+
+
+def _completed(cases: Cases, facts: Facts, place: str) -> Cases:
+    for index, (condition, outcome) in enumerate(cases):
+        if condition is sp.true:
+            return [*cases[:index], (condition, outcome)]
+    if not cases or not facts.given(sp.to_nnf(~each, simplify=False) for each, _ in cases).is_contradictory():
+        raise InputError(f'The predictor gives no prediction {place}. Add one, or add the key "otherwise".')
+    return [*cases[:-1], (sp.true, cases[-1][1])]
+
+
+def _leaves(formula: sp.Expr, facts: Facts) -> Iterator[sp.Expr]:
+    """What is left of the formula in each combination of its cases that can arise."""
+    if isinstance(formula, sp.Piecewise):
+        yield from (leaf for case in formula.args for leaf in _leaves(case.expr, facts))
+    elif (part := next((p for p in sp.preorder_traversal(formula) if p.is_Piecewise), None)) is None:
+        yield formula
+    else:
+        value, condition = part.args[0]
+        for way, rest in ((condition, value), (~condition, sp.Piecewise(*part.args[1:]))):
+            narrower = facts.given([sp.to_nnf(way, simplify=False)])
+            if not narrower.is_contradictory():
+                yield from _leaves(formula.xreplace({part: rest}), narrower)
+
+
+def as_formula(cases: Cases) -> sp.Expr:
+    """For cases with numeric outcomes, of which the last takes all that is left."""
+    return sp.Piecewise(*((value, _safe(where)) for where, value in cases[:-1]), (cases[-1][1], True))
+
+
+def _safe(condition: sp.Basic) -> sp.Basic:
+    """Piecewise can recurse without end on a relation with two symbolic sides."""
+    return condition.replace(
+        lambda part: part.is_Relational and not part.rhs.is_number,
+        lambda part: part.func(part.lhs - part.rhs, 0),
+    )
+
+
+@dataclass
+class Tariff:
+    """A cost in the symbols of one question. `requirements` gathers what keeps it defined."""
+
+    cost: Cost
+    symbols: Mapping[str, sp.Expr]
+    requirements: list[Requirement] = field(default_factory=list)
+    _known: dict[tuple[Outcome, Outcome], sp.Expr] = field(default_factory=dict)
+
+    def of_cases(self, cases: Cases, label: Outcome) -> sp.Expr:
+        if len(cases) == 1:
+            return self(cases[0][1], label)
+        return as_formula([(condition, self(outcome, label)) for condition, outcome in cases])
+
+    def __call__(self, prediction: Outcome, label: Outcome) -> sp.Expr:
+        if (prediction, label) not in self._known:
+            self._known[prediction, label] = self._charge(prediction, label)
+        return self._known[prediction, label]
+
+    def _charge(self, prediction: Outcome, label: Outcome) -> sp.Expr:
+        cost = self.cost
+        is_symbolic = not (is_concrete(prediction) and is_concrete(label))
+        if cost._name in ("zero_one", "table") and isinstance(prediction, sp.Piecewise):
+            return sp.Piecewise(*((self(case.expr, label), case.cond) for case in prediction.args))
+        if cost._name == "table" and not is_concrete(prediction):
+            return sp.Add(*(_same(prediction, each) * self(each, label) for each in cost._actions))
+        if cost._name == "table" and is_symbolic:
+            return sp.Add(*(_same(label, each) * self(prediction, each) for each in cost._labels))
+        if cost._name == "zero_one":
+            return 1 - _same(prediction, label)
+        if cost._name == "table" or isinstance(prediction, str) or isinstance(label, str):
+            return cost._at(prediction, label, self.symbols)
+        reader = Reader({**self.symbols, "f": prediction, "y": label}, requirements=self.requirements)
+        return cost._formula(reader)
+
+
+def _same(a: Outcome, b: Outcome) -> sp.Expr:
+    return sp.Integer(int(a == b)) if isinstance(a, str) or isinstance(b, str) else IsZero(a - b)

@@ -1,0 +1,42 @@
+"""Predictions and their costs as they stand in steps and tables."""
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.language.functions import choice
+from symbound.learning.costs.predictors import GUESS
+from symbound.learning.costs.rules import Cases, as_formula
+from symbound.learning.integration.kinks import IsZero
+from symbound.learning.integration.showing import Names, readable
+from symbound.model.costs import Cost
+from symbound.model.labels import Outcome
+
+X, Y = sp.symbols("x y")
+COST = nt.Call(nt.Mark("cost"), GUESS, Y)
+
+
+def cell(outcome: Outcome) -> sp.Basic | str:
+    return outcome if isinstance(outcome, str) else readable(outcome)
+
+
+def prediction_cell(cases: Cases) -> sp.Basic | str:
+    if len(cases) == 1:
+        return cell(cases[0][1])
+    if any(isinstance(outcome, str) for _, outcome in cases):
+        return " or ".join(dict.fromkeys(str(outcome) for _, outcome in cases))
+    return readable(as_formula(cases))
+
+
+def plain_cost(value: sp.Expr) -> sp.Expr:
+    """In sympy's own terms, for an answer."""
+    return value.replace(IsZero, lambda gap: choice(sp.Eq(gap, 0), 1, 0))
+
+
+def cost_given_as(cost: Cost, cases: Cases, label: sp.Expr, names: Names) -> sp.Expr | None:
+    """The cost with the predictor put in, unless that would be no clearer than its name."""
+    if cost._name == "table" or len(cases) > 2 or any(isinstance(outcome, str) for _, outcome in cases):
+        return None
+    prediction = names(as_formula(cases))
+    return cost._written(
+        nt.Row(prediction) if prediction.is_Add and cost._name == "formula" else prediction, names(label)
+    )

@@ -1,0 +1,144 @@
+"""The cheapest of finitely many predictions: as conditions, or as intervals of a single input."""
+
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+
+import sympy as sp
+
+from symbound.derivation.steps import say
+from symbound.errors import TooLargeError, UnsupportedError
+from symbound.language.numbers import substitute
+from symbound.learning.costs.rules import Cases, Point
+from symbound.learning.integration.cases import solved
+from symbound.learning.integration.kinks import kinks, pieces
+from symbound.learning.integration.signs import runs, sign_factors
+from symbound.learning.integration.terms import collected, split_exponent, tidy, total
+from symbound.learning.optimal.decision import CHEAPEST, Decision, Tie
+from symbound.model.labels import Outcome
+from symbound.model.spans import Span
+from symbound.numerics.facts import Facts
+
+OPEN_ACTIONS = 12  # that are compared in pairs, where no order among them is known
+Scores = dict[Outcome, sp.Expr]
+_Zone = tuple[sp.Expr, sp.Expr, list[Outcome]]
+
+
+def cheapest(scores: Scores, inputs: Point, facts: Facts) -> Decision:
+    """The conditions are on the inputs and the constants, and overlap where predictions tie."""
+    actions = list(scores)
+    if all(score.is_Rational for score in scores.values()):
+        kept = [min(actions, key=scores.__getitem__)]
+    else:
+        kept = [actions[k] for k in facts.contenders([-score for score in scores.values()])]
+    if len(kept) > OPEN_ACTIONS:
+        raise TooLargeError(
+            f"Over {OPEN_ACTIONS} predictions may be the best. Give the constants values, or allow fewer actions."
+        )
+    gaps = {(a, b): _gap(scores[a] - scores[b], inputs, facts) for a in kept for b in kept if a != b}
+    regions = {a: _region([sp.Le(gaps[a, b], 0) for b in kept if b != a], facts) for a in kept}
+    cases = [(region, action) for action, region in regions.items() if region is not sp.false]
+    ties: list[Tie] = []
+    for region, action in cases:
+        if len(equals := tuple(b for b in actions if facts.zero(scores[b] - scores[action]))) > 1:
+            ties.append((region, equals))
+    for (_, a), (_, b) in combinations(cases, 2):
+        others = [sp.Le(gaps[a, c], 0) for c in kept if c not in (a, b)]
+        if (region := _region([sp.Eq(gaps[a, b], 0), *others], facts)) is not sp.false:
+            ties.append((region, (a, b)))
+    cuts = {each.rhs for region, _ in cases for each in region.atoms(sp.Le, sp.Ge) if each.lhs.is_Symbol}
+    has_one_name = len(sp.Tuple(*regions.values()).free_symbols) == 1 and all(
+        map(_is_solved, regions.values())
+    )
+    thresholds = sorted(cuts) if has_one_name else []
+    return Decision(cases, CHEAPEST, say("Predict whatever costs least."), ties, scores, thresholds)
+
+
+def _is_solved(region: sp.Basic) -> bool:
+    return all(each.lhs.is_Symbol for each in region.atoms(sp.Le, sp.Ge))
+
+
+def _gap(difference: sp.Expr, inputs: Point, facts: Facts) -> sp.Expr:
+    """A simpler formula with the same sign."""
+    if not inputs or any(kinks(difference)):
+        return (
+            difference
+            if inputs
+            else sp.numer(difference)
+            if facts.positive(sp.denom(difference))
+            else difference
+        )
+    try:
+        simpler = sp.Mul(*sign_factors(difference, inputs, facts))
+        terms = collected(simpler, inputs)
+        if all(split_exponent(unit)[1] == 1 for unit in terms) and terms:
+            first = min(terms, key=sp.default_sort_key)
+            scale = facts.absolute(terms[first]) if facts.nonzero(terms[first]) else 1
+            return tidy(total(terms) / first / scale)
+        return total(terms).as_content_primitive()[1]
+    except UnsupportedError:
+        return difference
+
+
+def _region(relations: list[sp.Basic], facts: Facts) -> sp.Basic:
+    """Their conjunction, without those that the others imply."""
+    kept = [relation for relation in relations if not facts.holds(relation)]
+    if sp.false in kept or (kept and facts.given(kept).is_contradictory()):
+        return sp.false
+    for relation in kept[::-1] if len(kept) > 1 else ():
+        others = list(kept)
+        others.remove(relation)
+        kept = others if facts.given(others).holds(relation) else kept
+    return sp.And(*(solved(relation, facts) for relation in kept))
+
+
+def cheapest_on_line(scores: Scores, weight: sp.Expr, x: sp.Symbol, span: Span, facts: Facts) -> Decision:
+    """For an input with a density, which is 0 wherever `weight` is. Raises if a threshold has no exact form."""
+    zones: list[_Zone] = []
+    crossings: set[sp.Expr] = set()
+    for piece in pieces(sp.Tuple(weight, *scores.values()), x, span.low, span.high, facts):
+        if piece.formula[0] != 0:
+            found = _envelope(dict(zip(scores, piece.formula[1:])), x, piece.low, piece.high, facts)
+            zones += found
+            crossings |= {low for low, _, _ in found[1:]}
+    ties = list(_ties(zones, crossings, x))
+    chosen: list[tuple[sp.Expr, Outcome]] = []
+    for low, _, best in zones:
+        if not chosen or chosen[-1][1] not in best:
+            chosen.append((low, best[0]))
+    starts: list[sp.Basic] = [sp.true]
+    for (_, left), (cut, right) in pairwise(chosen):
+        gap = sp.S.Zero if cut in crossings else substitute(scores[right] - scores[left], {x: cut})
+        starts.append(sp.Gt(x, cut, evaluate=False) if facts.positive(gap) else sp.Ge(x, cut, evaluate=False))
+    stops = [start.negated for start in starts[1:]] + [sp.true]
+    cases: Cases = [(sp.And(start, stop), action) for start, stop, (_, action) in zip(starts, stops, chosen)]
+    reason = say(
+        "Predict whatever costs least. The order of the costs changes only where two of them cross or jump."
+    )
+    return Decision(cases, CHEAPEST, reason, ties, scores, [cut for cut, _ in chosen[1:]])
+
+
+def _envelope(scores: Scores, x: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts) -> list[_Zone]:
+    """The intervals on which the same smooth scores are least."""
+    first, *others = scores
+    zones: list[_Zone] = [(low, high, [first])]
+    for action in others:
+        finer: list[_Zone] = []
+        for a, b, best in zones:
+            for c, d, sign in runs(scores[action] - scores[best[0]], x, a, b, facts):
+                winners = [best + [action], best, [action]][sign]
+                finer.append((finer.pop()[0] if finer and finer[-1][2] == winners else c, d, winners))
+        zones = finer
+    return zones
+
+
+def _ties(zones: list[_Zone], crossings: set[sp.Expr], x: sp.Symbol) -> Iterator[Tie]:
+    for before, (low, high, best) in zip([None, *zones], zones):
+        if before and low in crossings:
+            yield sp.Eq(x, low, evaluate=False), tuple(dict.fromkeys(before[2] + best))
+        if len(best) > 1:
+            ends = [
+                kind(x, end, evaluate=False)
+                for kind, end in ((sp.Gt, low), (sp.Lt, high))
+                if not end.is_infinite
+            ]
+            yield sp.And(*ends), tuple(best)

@@ -1,0 +1,183 @@
+"""The law of the label at a given point, up to a factor that does not depend on the label."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import sympy as sp
+
+from symbound.errors import UnsupportedError
+from symbound.language.functions import choice
+from symbound.language.numbers import substitute
+from symbound.learning.costs.rules import Point
+from symbound.learning.integration.branches import Branch, branches, law_at, needed
+from symbound.learning.integration.expectation import expectation
+from symbound.learning.integration.kinks import IsZero
+from symbound.learning.integration.terms import collected, split_exponent, tidy
+from symbound.model.distributions.joint import Network
+from symbound.model.distributions.laws import Defined, Law, Normal
+from symbound.model.labels import Outcome
+from symbound.numerics.facts import Facts
+
+Charge = Callable[[Outcome], sp.Expr]
+_NO_DENSITY = (
+    "The law of y given x cannot be derived here. Declare x first and y from it, or make x a law or a "
+    "linear formula in the variables that it depends on."
+)
+
+
+class Conditional(ABC):
+    is_scaled = False  # whether `weigh` is the conditional mean times the density of x
+
+    @abstractmethod
+    def weigh(self, charge: Charge) -> sp.Expr:
+        """The mean of this function of the label."""
+
+    def total(self) -> sp.Expr:
+        return self.weigh(lambda _: sp.S.One) if self.is_scaled else sp.S.One
+
+
+@dataclass
+class Shares(Conditional):
+    """Finitely many labels, each with its weight."""
+
+    weights: dict[Outcome, sp.Expr]
+    is_scaled: bool = False
+
+    def weigh(self, charge: Charge) -> sp.Expr:
+        return sp.Add(*(weight * charge(label) for label, weight in self.weights.items()))
+
+
+@dataclass
+class Mixed(Conditional):
+    """A sum of expectations. In each, the inputs are constants, and a factor weighs the label."""
+
+    parts: list[tuple[Network, sp.Expr, sp.Expr]]  # what is drawn, the factor, and the label
+    is_scaled: bool = False
+    is_normal: bool = False
+
+    def weigh(self, charge: Charge) -> sp.Expr:
+        return sp.Add(
+            *(expectation(factor * charge(y), rest, exact=True).value for rest, factor, y in self.parts)
+        )
+
+    @cached_property
+    def branches(self) -> list[tuple[Branch, sp.Expr]] | None:
+        """With the label in each, if the label is drawn from x."""
+        (rest, factor, label), *others = self.parts
+        if others or factor != 1:
+            return None
+        return [(branch, branch.at(label)) for branch in branches(rest, [label])]
+
+
+def at_point(joint: Network, point: Point, mass: sp.Expr) -> Mixed:
+    """For a point that has this probability."""
+    if (rest := _downstream(joint)) is not None:
+        fixed: dict[sp.Symbol, Law] = {x: Defined(value) for x, value in zip(joint.inputs, point)}
+        return Mixed([(replace(rest, laws=fixed | rest.laws), sp.S.One, joint.label)])
+    here = sp.Mul(*(IsZero(x - value) for x, value in zip(joint.inputs, point)))
+    return Mixed([(joint, here / mass, joint.label)])
+
+
+def at_any_point(joint: Network, facts: Facts) -> Mixed:
+    """In the symbols of the inputs. `facts` may know their support."""
+    if (rest := _downstream(joint)) is not None:
+        return Mixed([(replace(rest, facts=facts), sp.S.One, joint.label)])
+    found = branches(joint, [*joint.inputs, joint.label])
+    discrete = [{x for x in joint.inputs if not branch.at(x).has(*branch.laws)} for branch in found]
+    if any(each != discrete[0] for each in discrete):
+        raise UnsupportedError(_NO_DENSITY)
+    parts = [_by_density(branch, joint, discrete[0], facts) for branch in found]
+    return Mixed(parts, is_scaled=True, is_normal=len(found) == 1 and _is_normal(found[0], joint))
+
+
+def _downstream(joint: Network) -> Network | None:
+    """What is drawn after x to give y, if nothing but x links the two."""
+    inputs, reached, new = set(joint.inputs), set[sp.Symbol](), {joint.label}
+    while new:
+        reached |= new
+        new = set(joint.variables_in(p for s in new for p in joint.laws[s].parameters)) - reached - inputs
+    if reached.intersection(joint.ancestors(inputs)):
+        return None
+    return Network({s: law for s, law in joint.laws.items() if s in reached}, (), joint.label, joint.facts)
+
+
+def _by_density(
+    branch: Branch, joint: Network, discrete: set[sp.Symbol], facts: Facts
+) -> tuple[Network, sp.Expr, sp.Expr]:
+    """Each input takes the place of one drawn variable, whose density becomes a factor."""
+    values: dict[sp.Symbol, sp.Expr] = {x: x for x in joint.inputs if x in branch.laws}
+    factor = sp.Mul(*(choice(sp.Eq(x, branch.at(x)), 1, 0) for x in discrete))
+    for x in (x for x in joint.inputs if x not in discrete and x not in values):
+        formula = sp.expand(branch.at(x).xreplace(values))
+        free = [s for s in branch.laws if s not in values and formula.has(s)]
+        slopes = {s: formula.diff(s) for s in reversed(free) if formula.is_polynomial(s)}
+        chosen = next(
+            (
+                s
+                for s, slope in slopes.items()
+                if not slope.has(*branch.laws, *joint.inputs) and facts.nonzero(slope)
+            ),
+            None,
+        )
+        if chosen is None:
+            raise UnsupportedError(_NO_DENSITY)
+        solved = {chosen: (x - formula.xreplace({chosen: 0})) / slopes[chosen]}
+        values = {s: value.xreplace(solved) for s, value in values.items()} | solved
+        factor /= facts.absolute(slopes[chosen])
+    rest = {s: law_at(law, values) for s, law in branch.laws.items() if s not in values}
+    order = list(rest)
+    if any(sp.Tuple(*law.parameters).has(*order[k:]) for k, law in enumerate(rest.values())):
+        raise UnsupportedError(_NO_DENSITY)
+    factor *= sp.Mul(*(law_at(branch.laws[s], values).density(value) for s, value in values.items()))
+    label = substitute(branch.at(joint.label), values)
+    return Network(rest, (), None, facts), factor * substitute(branch.weight, values), label
+
+
+def _is_normal(branch: Branch, joint: Network) -> bool:
+    """Whether the point and the label are jointly normal."""
+    formulas, variables = [*map(branch.at, (*joint.inputs, joint.label))], list(branch.laws)
+    for law in needed(branch.laws, sp.Tuple(*formulas)).values():
+        if not isinstance(law, Normal) or law.deviation.has(*variables):
+            return False
+        formulas.append(law.mean)
+    return all(unit == 1 or unit.is_Symbol for each in formulas for unit in collected(each, variables))
+
+
+def listed_labels(conditional: Mixed, labels: list[Outcome] | None) -> Conditional:
+    """As shares, if the labels are finitely many numbers, or finitely many formulas in the point."""
+    if labels is not None:
+        weights = {label: conditional.weigh(_is(label)) for label in labels}
+        return Shares({y: w for y, w in weights.items() if w != 0}, conditional.is_scaled)
+    found = conditional.branches
+    if found is None or any(branch.laws for branch, _ in found):
+        return conditional
+    shares = Shares({})
+    for branch, label in found:
+        shares.weights[label] = shares.weights.get(label, sp.S.Zero) + branch.weight
+    return shares
+
+
+def _is(label: Outcome) -> Charge:
+    return lambda y: IsZero(y - label)
+
+
+def ratio(top: sp.Expr, bottom: sp.Expr, inputs: Point) -> sp.Expr:
+    """top/bottom, with a common exponential divided out."""
+    if not bottom.has(sp.exp) or not inputs or not bottom.has(*inputs):
+        return _cancelled(top, bottom)
+    unit, coefficient = next(iter(sorted(collected(bottom, inputs).items(), key=sp.default_sort_key)))
+    scale = sp.exp(-split_exponent(unit)[0]) / (1 if coefficient.is_Add else coefficient)
+    return _cancelled(*(sp.Add(*_scaled(part * scale, inputs)) for part in (top, bottom)))
+
+
+def _scaled(formula: sp.Expr, inputs: Point) -> Iterator[sp.Expr]:
+    return (tidy(unit * coefficient) for unit, coefficient in collected(formula, inputs).items())
+
+
+def _cancelled(top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
+    plain = top / bottom
+    if plain.is_Rational or plain.has(sp.Function, sp.Max, sp.Min) or plain.count_ops() > 200:
+        return plain
+    return min(plain, sp.expand(plain), sp.factor(plain), key=sp.count_ops)

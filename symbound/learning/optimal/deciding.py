@@ -1,0 +1,289 @@
+"""The best prediction under one conditional law, by the first rule that fits the cost's form."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import Equation, say
+from symbound.errors import UnsupportedError
+from symbound.language.numbers import substitute
+from symbound.learning.costs.rules import Cases, Point, Tariff
+from symbound.learning.costs.showing import X, Y
+from symbound.learning.integration.cases import each_case
+from symbound.learning.integration.kinks import kinks, merged, pieces
+from symbound.learning.integration.signs import sign_factors
+from symbound.learning.integration.terms import coefficients, line, shortest
+from symbound.learning.optimal.actions import Stretch
+from symbound.learning.optimal.comparing import cheapest, cheapest_on_line
+from symbound.learning.optimal.conditioning import Conditional, Mixed, Shares, ratio
+from symbound.learning.optimal.decision import (
+    CONDITIONAL_MEAN,
+    CONDITIONAL_QUANTILE,
+    CORNERS,
+    TURNING_POINTS,
+    Decision,
+)
+from symbound.learning.optimal.minimising import NotAttained, least_points, representative
+from symbound.learning.optimal.quantiles import level_of, quantiles
+from symbound.model.labels import Outcome
+from symbound.model.spans import Span
+from symbound.numerics.facts import Facts
+
+ACTION, LABEL = sp.Dummy("f", real=True), sp.Dummy("y", real=True)
+GUESS = st.Hat(Y)
+_NO_RULE = (
+    "The best prediction has no closed form that could be found. List the predictions to choose from, as in "
+    'actions="{0..10}".'
+)
+
+
+def given_x(body: sp.Basic) -> sp.Expr:
+    return st.Expectation(nt.Chain(body, "|", X))
+
+
+@dataclass
+class Decider:
+    tariff: Tariff
+    allowed: list[Outcome] | Stretch
+    facts: Facts  # with the support of the inputs
+    inputs: Point = ()  # none where the point is fixed
+    line: Span | None = None  # that holds a single input with a density
+    label_span: Span = Span()
+
+    def __call__(self, conditional: Conditional) -> Decision:
+        if not isinstance(self.allowed, Stretch):
+            return self._among(self.allowed, conditional)
+        rules: tuple[Callable[[Conditional, Stretch], Decision | None], ...] = (
+            self._by_mean, self._by_quantile, self._by_corners, self._by_chance, self._by_slope
+        )  # fmt: skip
+        for rule in rules:
+            if decision := rule(conditional, self.allowed):
+                return self._by_stretches(decision, conditional)
+        raise UnsupportedError(_NO_RULE)
+
+    def _by_stretches(self, decision: Decision, conditional: Conditional) -> Decision:
+        """A formula in densities with cases, as a plain formula on each interval where x can fall."""
+        best = decision.cases[0][1]
+        if (
+            self.line is None
+            or len(decision.cases) > 1
+            or isinstance(best, str)
+            or not best.has(sp.Piecewise)
+        ):
+            return decision
+        x, both = self.inputs[0], sp.Tuple(conditional.total(), best)
+        try:
+            found = pieces(both, x, self.line.low, self.line.high, self.facts)
+        except UnsupportedError:
+            return decision
+        kept = merged([replace(each, formula=each.formula[1]) for each in found if each.formula[0] != 0])
+        starts = [sp.true, *(sp.Ge(x, each.low, evaluate=False) for each in kept[1:])]
+        stops = [*(start.negated for start in starts[1:]), sp.true]
+        cases: Cases = [(start & stop, each.formula) for start, stop, each in zip(starts, stops, kept)]
+        return replace(decision, cases=cases, equations=[])
+
+    @cached_property
+    def _cost(self) -> sp.Expr:
+        return self.tariff(ACTION, LABEL)
+
+    @cached_property
+    def _level(self) -> sp.Expr | None:
+        return level_of(self._cost, ACTION, LABEL, self.facts)
+
+    @cached_property
+    def _has_no_jump(self) -> bool:
+        return self._level is not None or not self._cost.has(sp.Piecewise, sp.floor)
+
+    def _among(self, actions: list[Outcome], conditional: Conditional) -> Decision:
+        scores = {action: conditional.weigh(partial(self.tariff, action)) for action in actions}
+        scores = {action: score if score.is_Rational else shortest(score) for action, score in scores.items()}
+        if self.line is not None:
+            try:
+                return cheapest_on_line(scores, conditional.total(), self.inputs[0], self.line, self.facts)
+            except UnsupportedError:
+                pass  # the comparisons themselves still say where each prediction is best
+        return cheapest(scores, self.inputs, self.facts)
+
+    def _mean(self, formula: sp.Expr, conditional: Conditional) -> sp.Expr:
+        return conditional.weigh(lambda label: substitute(formula, {LABEL: label}))
+
+    def _by_mean(self, conditional: Conditional, allowed: Stretch) -> Decision | None:
+        found = coefficients(self._cost, ACTION)
+        if not found or len(found) != 3 or not self._is_positive_for_labels(found[2], conditional):
+            return None
+        pull, curvature = sp.expand(-found[1] / 2), found[2]
+        best = ratio(self._mean(pull, conditional), self._mean(curvature, conditional), self.inputs)
+        top, bottom = (given_x(each.xreplace({LABEL: Y})) for each in (pull, curvature))
+        vertex = (
+            nt.Over(top, bottom)
+            if curvature.has(LABEL)
+            else given_x(sp.expand(pull / curvature).xreplace({LABEL: Y}))
+        )
+        reason = say("The conditional cost is a parabola in {}, with its lowest point at {}.", GUESS, vertex)
+        return self._clipped(
+            Decision([(sp.true, best)], CONDITIONAL_MEAN, reason, equations=[Equation(vertex, best)]), allowed
+        )
+
+    def _is_positive_for_labels(self, value: sp.Expr, conditional: Conditional) -> bool:
+        if isinstance(conditional, Shares):
+            return all(self.facts.positive(substitute(value, {LABEL: y})) for y in conditional.weights)
+        inside = Stretch(self.label_span.low, self.label_span.high, True, True).conditions(LABEL)
+        return self.facts.given(inside).positive(value)
+
+    def _by_quantile(self, conditional: Conditional, allowed: Stretch) -> Decision | None:
+        if (level := self._level) is None:
+            return None
+        found = quantiles(conditional, level, self.facts)
+        if isinstance(conditional, Mixed) and conditional.is_normal and level == sp.S.Half:
+            found = Stretch.point(ratio(self._mean(LABEL, conditional), conditional.total(), self.inputs))
+        if found is None or (found.low != found.high and allowed != Stretch()):
+            return None
+        reason = say(
+            "Raising {} pays for as long as {}. So the best prediction is a {} of {} given {}.",
+            GUESS,
+            nt.Chain(st.Probability(nt.Chain(nt.Chain(Y, "≤", GUESS), "|", X)), "<", level),
+            "median" if level == sp.S.Half else say("{}-quantile", level),
+            Y,
+            X,
+        )
+        ties = [(sp.true, (found,))] if found.low != found.high else []
+        return self._clipped(Decision([(sp.true, found.low)], CONDITIONAL_QUANTILE, reason, [*ties]), allowed)
+
+    def _clipped(self, decision: Decision, allowed: Stretch) -> Decision:
+        """For a convex conditional cost."""
+        ((_, best),) = decision.cases
+        if allowed == Stretch():
+            return decision
+        for end, has_end, side in ((allowed.low, allowed.has_low, 1), (allowed.high, allowed.has_high, -1)):
+            if end.is_infinite or self._is_positive(side * (best - end)):
+                continue
+            if not has_end:
+                raise NotAttained
+            best = (
+                side * self.facts.maximum([side * best, side * end]) if side > 0 else self._smaller(best, end)
+            )
+        reason = say(
+            " The cost is convex, so where that is not allowed, the nearest allowed prediction is best."
+        )
+        return replace(decision, cases=[(sp.true, best)], reason=decision.reason + reason)
+
+    def _smaller(self, a: sp.Expr, b: sp.Expr) -> sp.Expr:
+        return sp.Min(*([a, b][k] for k in self.facts.contenders([-a, -b])), evaluate=False)
+
+    def _is_positive(self, value: sp.Expr) -> bool:
+        if self.facts.positive(value) or not self.inputs or any(kinks(value)):
+            return self.facts.positive(value)
+        try:
+            return self.facts.positive(sp.Mul(*sign_factors(value, self.inputs, self.facts)))
+        except UnsupportedError:
+            return False
+
+    def _by_corners(self, conditional: Conditional, allowed: Stretch) -> Decision | None:
+        """Where the point is fixed, following the slope finds all the ties too."""
+        if not (self.inputs and isinstance(conditional, Shares) and self._has_no_jump):
+            return None
+        ends = [(allowed.low, allowed.has_low), (allowed.high, allowed.has_high)]
+        if any(not has_end and not end.is_infinite for end, has_end in ends):
+            return None
+        corners: list[sp.Expr] = []
+        for label in conditional.weights:
+            if (found := _corners(self.tariff(ACTION, label), self.facts)) is None:
+                return None
+            corners += found
+        inside = [sp.Min(sp.Max(corner, allowed.low), allowed.high) for corner in corners]
+        actions = list(dict.fromkeys([*inside, *(end for end, has_end in ends if has_end)]))
+        decision = self._among(
+            sorted(actions, key=None if sp.Tuple(*actions).is_number else sp.default_sort_key), conditional
+        )
+        reason = say("The conditional cost is piecewise linear in {}, so it is least at a corner. ", GUESS)
+        remark = say(
+            "Where the conditional cost is flat beside an optimal prediction, all of that stretch is optimal too."
+        )
+        return replace(decision, lemma=CORNERS, reason=reason + decision.reason, remarks=[remark])
+
+    def _by_chance(self, conditional: Conditional, allowed: Stretch) -> Decision | None:
+        """With two labels, all depends on the probability of one of them."""
+        if not (self.inputs and isinstance(conditional, Shares) and len(conditional.weights) == 2):
+            return None
+        (low, against), (high, towards) = conditional.weights.items()
+        if sp.Tuple(low, high).has(*self.inputs) or not (
+            self._is_positive(against) and self._is_positive(towards)
+        ):
+            return None
+        odds = sp.Dummy("odds", positive=True)
+        decision = self._by_slope(Shares({low: sp.S.One, high: odds}, True), allowed)
+        value = {odds: _odds(towards, against, self.inputs)}
+        if decision is None or decision.ties:
+            return None
+        cases = [
+            (substitute(where, value), _unlogged(substitute(best, value))) for where, best in decision.cases
+        ]
+        chances = [st.Probability(nt.Chain(nt.Chain(Y, "=", label), "|", X)) for label in (high, low)]
+        general = decision.cases[0][1].xreplace({odds: nt.Over(*chances)})  # type: ignore[union-attr]
+        reason = decision.reason + say(" It does so at {}.", nt.Chain(GUESS, "=", general)) * (
+            len(cases) == 1
+        )
+        return Decision(cases, TURNING_POINTS, reason)
+
+    def _by_slope(self, conditional: Conditional, allowed: Stretch) -> Decision | None:
+        try:
+            score = conditional.weigh(partial(self.tariff, ACTION))
+            work = partial(least_points, score, ACTION, allowed, is_continuous=self._has_no_jump)
+            found = list(each_case(work, self.facts))
+        except NotAttained:
+            raise
+        except UnsupportedError:
+            return None
+        reason = say("Follow the slope of the conditional cost in {}, to see where it stops falling.", GUESS)
+        decision = Decision([(where, representative(best)) for where, best in found], TURNING_POINTS, reason)
+        for where, best in found:
+            if best != [Stretch.point(best[0].low)]:
+                decision.ties.append(
+                    (where, tuple(each.low if each.low == each.high else each for each in best))
+                )
+        return decision
+
+
+def _corners(cost: sp.Expr, facts: Facts) -> list[sp.Expr] | None:
+    """The kinks in the prediction, if the cost is linear between them and is never negative."""
+    found = [line(kink.test, ACTION) for kink in kinks(cost) if kink.test.has(ACTION)]
+    names = {part: ACTION for part in cost.atoms(sp.Abs, sp.Max, sp.Min) if part.has(ACTION)}
+    has_pairs_only = all(
+        len(part.args) <= 2 and all(_is_affine(each) for each in part.args) for part in names
+    )
+    outline = cost.xreplace({part: sp.Dummy() for part in names})
+    if (
+        not found
+        or not has_pairs_only
+        or not _is_affine(outline, *outline.atoms(sp.Dummy) - cost.atoms(sp.Dummy))
+    ):
+        return None
+    if not all(each and facts.nonzero(each[1]) for each in found):
+        return None
+    is_never_negative = (
+        facts.nonnegative(cost) or facts.given([sp.Lt(cost, 0, evaluate=False)]).is_contradictory()
+    )
+    return [sp.expand(-each[0] / each[1]) for each in found if each] if is_never_negative else None
+
+
+def _is_affine(formula: sp.Expr, *others: sp.Symbol) -> bool:
+    polynomial = formula.as_poly(ACTION, *others)
+    return polynomial is not None and polynomial.total_degree() <= 1
+
+
+def _odds(towards: sp.Expr, against: sp.Expr, inputs: Point) -> sp.Expr:
+    if sp.denom(towards).has(sp.exp):
+        names = {part: sp.Dummy() for part in (towards + against).atoms(sp.exp) | towards.atoms(sp.exp)}
+        return sp.cancel((towards / against).xreplace(names)).xreplace({v: k for k, v in names.items()})
+    return ratio(towards, against, inputs)
+
+
+def _unlogged(formula: sp.Expr) -> sp.Expr:
+    """With log(exp(x)) as x, and quotients cancelled."""
+    plain = formula.replace(lambda part: isinstance(part, sp.log) and part.has(sp.exp), sp.expand_log)
+    forms = [plain, sp.expand(plain), *([sp.cancel(plain)] if plain.is_rational_function() else [])]
+    return min(forms, key=sp.count_ops)

@@ -1,0 +1,89 @@
+"""The least points of a formula in one variable, from the signs of its slope."""
+
+from dataclasses import dataclass, replace
+
+import sympy as sp
+
+from symbound.errors import UnsupportedError
+from symbound.language.numbers import substitute
+from symbound.learning.integration.cases import sign
+from symbound.learning.integration.kinks import pieces
+from symbound.learning.integration.signs import runs
+from symbound.learning.optimal.actions import Stretch
+from symbound.numerics.facts import Facts
+
+
+class NotAttained(UnsupportedError):
+    def __init__(self, message: str = "") -> None:
+        super().__init__(
+            message
+            or "No prediction may be optimal: at some x, the cost keeps falling towards an end that the "
+            'predictions cannot reach. Give a closed interval, as in actions="[-10, 10]".'
+        )
+
+
+@dataclass(frozen=True)
+class _Slope:
+    low: sp.Expr
+    high: sp.Expr
+    formula: sp.Expr
+    sign: int
+
+
+def least_points(
+    formula: sp.Expr, a: sp.Symbol, allowed: Stretch, facts: Facts, is_continuous: bool
+) -> list[Stretch]:
+    """All of them, from left to right."""
+    slopes = [
+        _Slope(low, high, piece.formula, direction)
+        for piece in pieces(formula, a, allowed.low, allowed.high, facts)
+        for low, high, direction in runs(piece.formula.diff(a), a, piece.low, piece.high, facts)
+    ]
+    if not is_continuous and any(slope.sign for slope in slopes):
+        _check_no_jump(formula, a, slopes, allowed, facts)
+        is_continuous = True
+    if (slopes[0].sign > 0 and not allowed.has_low) or (slopes[-1].sign < 0 and not allowed.has_high):
+        raise NotAttained
+    candidates: list[tuple[Stretch, sp.Expr]] = []
+    for left, right in zip([None, *slopes], [*slopes, None]):
+        is_allowed = (left or allowed.has_low) and (right or allowed.has_high)
+        if is_allowed and (not left or left.sign <= 0) and (not right or right.sign >= 0):
+            cut = right.low if right else allowed.high
+            smooth = (right or left or slopes[0]).formula if is_continuous else formula
+            candidates.append((Stretch.point(cut), substitute(smooth, {a: cut})))
+        if right and right.sign == 0:
+            flat = Stretch(right.low, right.high)
+            candidates.append((flat, substitute(right.formula, {a: representative([flat])})))
+    best, least = [candidates[0][0]], candidates[0][1]
+    for stretch, value in candidates[1:]:
+        order = sign(sp.expand(value - least), facts)
+        best, least = ([stretch], value) if order < 0 else (best + [stretch] * (order == 0), least)
+    return _joined(best)
+
+
+def _check_no_jump(
+    formula: sp.Expr, a: sp.Symbol, slopes: list[_Slope], allowed: Stretch, facts: Facts
+) -> None:
+    for slope in slopes:
+        for end in (slope.low, slope.high):
+            is_allowed = {allowed.low: allowed.has_low, allowed.high: allowed.has_high}.get(end, True)
+            if is_allowed and not facts.zero(sp.expand(substitute(formula - slope.formula, {a: end}))):
+                raise UnsupportedError('The cost may jump. List the actions, as in actions="{0..10}".')
+
+
+def _joined(stretches: list[Stretch]) -> list[Stretch]:
+    found: list[Stretch] = []
+    for each in stretches:
+        touches = bool(found) and found[-1].high == each.low and (found[-1].has_high or each.has_low)
+        found.append(replace(found.pop(), high=each.high, has_high=each.has_high) if touches else each)
+    return found
+
+
+def representative(stretches: list[Stretch]) -> sp.Expr:
+    """One of their points: an end if one belongs, the lower first."""
+    first = stretches[0]
+    if first.has_low or first.has_high:
+        return first.low if first.has_low else first.high
+    if first.low.is_infinite:
+        return sp.S.Zero if first.high.is_infinite else first.high - 1
+    return first.low + 1 if first.high.is_infinite else (first.low + first.high) / 2

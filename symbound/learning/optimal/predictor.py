@@ -1,0 +1,142 @@
+"""The public question: the predictor with the least expected cost, and that cost."""
+
+from dataclasses import replace
+from typing import Any
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Derivation, Proof, say
+from symbound.errors import InputError
+from symbound.language.meaning import Requirement
+from symbound.language.numbers import substitute
+from symbound.learning.costs.matching import Match, matched
+from symbound.learning.costs.population import Population, effort_of
+from symbound.learning.costs.rules import Tariff
+from symbound.learning.costs.showing import Y
+from symbound.learning.optimal.actions import Actions, Stretch
+from symbound.learning.optimal.deciding import ACTION, GUESS, Decider, given_x
+from symbound.learning.optimal.decision import POINTWISE
+from symbound.learning.optimal.regions import decide_everywhere, least_over, write_decision
+from symbound.learning.optimal.reporting import OPTIMUM, Report
+from symbound.learning.optimal.tables import decide_each, write_rows
+from symbound.model.constants import Constants
+from symbound.model.costs import Cost, as_cost
+from symbound.model.distributions.distribution import Distribution, as_distribution
+from symbound.model.labels import Outcome, coding_givens
+
+
+def optimal_predictor(
+    distribution: Distribution | str,
+    *,
+    cost: Cost | Any = "zero_one",
+    actions: Any = None,
+    constants: Any = None,
+    method: str = "auto",
+    draws: int | None = None,
+    delta: float = 1e-3,
+    rng: Any = 0,
+) -> Result:
+    """The predictor that minimises C(f) among all functions of x. The value is its expected cost.
+
+    `actions` limits the predictions: "{1..10}", "[0, 1]", or a list. The parts are `cost`; `formula`, in x or
+    x1, x2, ..., unless it would hold words; `rule`, pairs of a point or condition and its prediction;
+    `thresholds`; and `ties`, pairs of a point or condition and all that is optimal there. The predictor is
+    always exact. The other arguments concern its cost, as in `expected_cost`.
+    """
+    declared, stated = Actions(actions), Constants.declare(constants)
+    effort, keys = effort_of(method, draws, delta, rng)
+    population = Population(as_distribution(distribution), as_cost(cost), declared.constants | stated)
+    allowed, match = _allowed(declared, population)
+    tariff = Tariff(match.cost, population.setting.symbols)
+    _check_defined(tariff, allowed, match, population)
+    decider = Decider(
+        tariff, allowed, population.facts, label_span=population.joint.span(population.joint.label)
+    )
+    proof, confidence = Proof(st.Risk(sp.Symbol("C"), OPTIMUM)), sp.S.One
+    reason = say(
+        "A predictor chooses its prediction {} at each point separately. So the best one, {}, takes the least "
+        "expected cost given that point.",
+        GUESS,
+        OPTIMUM,
+    )
+    proof.equals(
+        st.Expectation(least_over(given_x(nt.Call(nt.Mark("cost"), GUESS, Y)), allowed)), POINTWISE, reason
+    )
+    report = Report([], population.joint.inputs, population.labels, population.names)
+    if population.points:
+        if method == "monte-carlo":
+            raise InputError(
+                "Finitely many points are summed exactly, and are not simulated. Leave out method=."
+            )
+        rows = decide_each(population, decider, match.coding)
+        write_rows(proof, rows)
+        report.decisions = [(row.point, row.decision) for row in rows]
+    else:
+        conditional, decision = decide_everywhere(population, decider, match.coding)
+        label = population.label(match.coding)
+        write_decision(proof, conditional, decision, decider, label, population.names)
+        confidence = population.average(proof, tariff.of_cases(decision.cases, label), effort)
+        report.decisions = [(None, decision)]
+    givens = (*population.givens(), *declared.givens(), *coding_givens(match.coding))
+    derivation = Derivation(
+        "Optimal predictor", givens, tuple(proof.steps), (*report.remarks(), *match.remarks)
+    )
+    question = {
+        "ask": "optimal-predictor",
+        "distribution": population.distribution,
+        "cost": population.cost,
+        "actions": declared,
+        "action_constants": stated.text or None,
+    }
+    found = population.result(derivation, question | keys, confidence, parts=report.parts())
+    return replace(found, parts={"cost": replace(found, parts={}), **found.parts})
+
+
+def _allowed(declared: Actions, population: Population) -> tuple[list[Outcome] | Stretch, Match]:
+    cost, labels, facts = population.cost, population.labels, population.facts
+    allowed = declared.read(population.setting.symbols, facts)
+    if cost._name in ("zero_one", "table") and not isinstance(allowed, list):
+        known = cost._actions if cost._name == "table" else labels or []
+        if allowed is not None and known:
+            inside = {a: facts.holds(sp.And(*allowed.conditions(a))) for a in known if not isinstance(a, str)}
+            if None in inside.values() or not (known := [a for a in inside if inside[a]]):
+                raise InputError(
+                    'With this cost, list the actions, as in actions="{0, 1}", or leave them out.'
+                )
+        allowed = known
+    if isinstance(allowed, list):
+        return allowed, matched(cost, allowed, labels)
+    return allowed or Stretch(), matched(cost, (), labels)
+
+
+def _check_defined(
+    tariff: Tariff, allowed: list[Outcome] | Stretch, match: Match, population: Population
+) -> None:
+    """The cost must have a value for every prediction that is allowed, whatever the label."""
+    if match.cost._name != "formula":
+        return
+    probe = Tariff(match.cost, tariff.symbols)
+    for action in allowed if isinstance(allowed, list) else [ACTION]:
+        probe(action, population.joint.label)
+    label, inside = population.joint.label, allowed.conditions(ACTION) if isinstance(allowed, Stretch) else []
+    for requirement in probe.requirements:
+        if not requirement.condition.has(ACTION):
+            population.require([requirement])
+        elif not _always_holds(requirement, label, population, inside):
+            raise requirement.place.error(
+                f"'{requirement.place.text}' may be undefined for some predictions. Limit them, as in "
+                'actions="(0, 1)".'
+            )
+
+
+def _always_holds(
+    requirement: Requirement, label: sp.Symbol, population: Population, inside: list[sp.Basic]
+) -> bool:
+    span = population.joint.span(label)
+    facts = population.facts.given([*inside, *Stretch(span.low, span.high, True, True).conditions(label)])
+    return all(
+        facts.holds(substitute(requirement.condition, {label: y})) for y in population.labels or [label]
+    )

@@ -1,0 +1,169 @@
+"""An optimal predictor as the parts of a result, and in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import Prose, Table, listed, say
+from symbound.language.numbers import renamed
+from symbound.learning.costs.rules import Cases, Point, as_formula
+from symbound.learning.costs.showing import X, plain_cost
+from symbound.learning.integration.showing import Names
+from symbound.learning.optimal.actions import Stretch
+from symbound.learning.optimal.decision import Decision
+from symbound.model.labels import SIGNS, Outcome, shown_outcome
+
+OPTIMUM = st.Star(sp.Symbol("f"))
+BEST = nt.Call(OPTIMUM, X)
+_SHOWN_CASES = 16
+_SHOWN_TIES = 6
+_CELL_LENGTH = 70  # of a condition as text, past which a table would be too wide
+
+
+def rule_table(cases: Cases, names: Names) -> Table | None:
+    if not 1 < len(cases) <= _SHOWN_CASES or not _fits(cases, names):
+        return None
+    rows = tuple(
+        (names(where), action if isinstance(action, str) else names(action)) for where, action in cases
+    )
+    return Table((say("where"), (BEST,)), rows)
+
+
+def _fits(cases: Cases, names: Names) -> bool:
+    return all(
+        len(f"{names(where)}{'' if isinstance(a, str) else names(a)}") <= _CELL_LENGTH for where, a in cases
+    )
+
+
+@dataclass
+class Report:
+    """Each decision holds at its point, or everywhere if that is None."""
+
+    decisions: list[tuple[Point | None, Decision]]
+    inputs: Point
+    labels: list[Outcome] | None
+    names: Names
+
+    def parts(self) -> dict[str, Any]:
+        rule = [
+            (self._key(point, where, len(d.cases)), action)
+            for point, d in self.decisions
+            for where, action in d.cases
+        ]
+        ties = [
+            (self._key(point, where, 1 + (where is not sp.true)), tuple(map(_as_part, actions)))
+            for point, decision in self.decisions
+            for where, actions in decision.ties
+        ]
+        cuts = [cut for _, decision in self.decisions for cut in decision.thresholds]
+        parts = {
+            "rule": tuple(rule),
+            "ties": tuple(ties),
+            "thresholds": tuple(cuts * (len(self.decisions) == 1)),
+        }
+        formula = self._formula()
+        found: dict[str, Any] = self._public({} if formula is None else {"formula": formula}) | self._public(
+            parts
+        )
+        return found
+
+    def _public(self, item: Any) -> Any:
+        """In the symbols that a user would write."""
+        if isinstance(item, dict):
+            return {key: self._public(value) for key, value in item.items()}
+        if isinstance(item, tuple):
+            return tuple(map(self._public, item))
+        if isinstance(item, str) or (item.is_Atom and not item.is_Symbol):
+            return item
+        plain = [X] if len(self.inputs) == 1 else sp.symbols(f"x1:{len(self.inputs) + 1}")
+        return renamed(plain_cost(item), dict(zip(self.inputs, plain)))
+
+    def _key(self, point: Point | None, where: sp.Basic, count: int) -> Any:
+        """The point itself, or else a condition."""
+        if point is not None and count == 1 and all(value.is_number for value in point):
+            return point[0] if len(point) == 1 else point
+        return self._at(point) & where
+
+    def _at(self, point: Point | None) -> sp.Basic:
+        return sp.And(*(sp.Eq(x, value, evaluate=False) for x, value in zip(self.inputs, point or ())))
+
+    def _signs(self) -> dict[Outcome, sp.Expr]:
+        """The numbers that stand for two labels in a formula, if they are words."""
+        labels = self.labels or []
+        return (
+            dict(zip(labels, SIGNS)) if len(labels) == 2 and any(isinstance(y, str) for y in labels) else {}
+        )
+
+    def _formula(self) -> sp.Expr | None:
+        cases = [(point, where, action) for point, d in self.decisions for where, action in d.cases]
+        actions = {action for *_, action in cases}
+        if any(isinstance(action, str) for action in actions):
+            if not actions <= self._signs().keys():
+                return None
+            cases = [(point, where, self._signs()[action]) for point, where, action in cases]
+        if cases[0][0] is None:
+            return as_formula([(where, action) for _, where, action in cases])
+        if (
+            len(cases) == len(self.decisions)
+            and (straight := self._straight([(p or (), a) for p, _, a in cases])) is not None
+        ):
+            return straight
+        pairs = [(action, self._at(point) & where) for point, where, action in cases]
+        return sp.Piecewise(*pairs[:-1], (pairs[-1][0], True), evaluate=False)
+
+    def _straight(self, pairs: list[tuple[Point, Any]]) -> sp.Expr | None:
+        """A constant or a line that gives every prediction, if there are enough points to show one."""
+        (first, a), (last, b) = pairs[0], pairs[-1]
+        if all(action == a for _, action in pairs):
+            return a
+        if len(self.inputs) > 1 or len(pairs) < 3:
+            return None
+        slope = sp.expand((b - a) / (last[0] - first[0]))
+        if all(sp.expand(a + slope * (point[0] - first[0]) - action) == 0 for point, action in pairs):
+            return sp.expand(a - slope * first[0]) + slope * self.inputs[0]
+        return None
+
+    def remarks(self) -> Iterator[Prose]:
+        yield say("An optimal predictor is {}.", self._in_words())
+        ties = [(self._at(p) & where, actions) for p, d in self.decisions for where, actions in d.ties]
+        sentences = [
+            say("{} {}", self._choices(actions), self._place(where)) for where, actions in ties[:_SHOWN_TIES]
+        ]
+        if ties:
+            more = say("; and so on, in {} more cases", len(ties) - _SHOWN_TIES) * (len(ties) > _SHOWN_TIES)
+            yield say("Ties. These predictions are equally good: {}{}.", listed(sentences), more)
+        yield from dict.fromkeys(remark for _, decision in self.decisions for remark in decision.remarks)
+
+    def _in_words(self) -> Prose:
+        cases = [(self._at(p) & where, a) for p, d in self.decisions for where, a in d.cases]
+        formula = None if any(isinstance(action, str) for _, action in cases) else self._formula()
+        if formula is not None and not isinstance(formula, sp.Piecewise):
+            return (nt.Chain(BEST, "=", self.names(formula)),)
+        if len(self.decisions) == 1:
+            cases = self.decisions[0][1].cases
+        shown = cases if len(cases) <= _SHOWN_CASES else cases[:3]
+        sentences = [say("{} {}", self._choices((action,)), self._place(where)) for where, action in shown]
+        sentences += [say("and so on, in {} more cases", len(cases) - 3)] * (len(shown) < len(cases))
+        return say("{}, which predicts {}", OPTIMUM, listed(sentences))
+
+    def _place(self, where: sp.Basic) -> Prose:
+        return say("everywhere") if where is sp.true else say("where {}", self.names(where))
+
+    def _choices(self, actions: tuple[Outcome | Stretch, ...]) -> Prose:
+        def shown(action: Outcome | Stretch) -> Prose:
+            if isinstance(action, Stretch):
+                return say("all of {}", self.names.plain(action.written()))
+            return shown_outcome(action if isinstance(action, str) else self.names(action))
+
+        more = [say("others")] * (len(actions) > limits.SHOWN_LABELS)
+        return listed([*map(shown, actions[: limits.SHOWN_LABELS]), *more], " and ")
+
+
+def _as_part(action: Outcome | Stretch) -> Any:
+    """An interval is a condition on the prediction f."""
+    return sp.And(*action.conditions(sp.Symbol("f"))) if isinstance(action, Stretch) else action

@@ -1,0 +1,133 @@
+"""The optimal predictor for finitely many points, one point at a time."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import EVALUATION, Proof, Table, listed, say
+from symbound.errors import TooLargeError, UndecidedError
+from symbound.learning.costs.population import Population
+from symbound.learning.costs.rules import Point, Tariff, as_formula
+from symbound.learning.costs.showing import X, cell, plain_cost
+from symbound.learning.integration.terms import shortest
+from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer
+from symbound.learning.optimal.conditioning import Conditional, Shares, at_point, listed_labels, ratio
+from symbound.learning.optimal.deciding import Decider
+from symbound.learning.optimal.decision import Decision
+from symbound.learning.optimal.reporting import BEST
+from symbound.model.distributions.joint import Network
+from symbound.model.labels import Coding, shown_outcome
+from symbound.numerics.facts import Facts
+
+COMPARED_COSTS = 1_000_000  # outcomes times actions
+_SHOWN_ACTIONS = 4
+
+
+@dataclass(frozen=True)
+class Row:
+    point: Point
+    mass: sp.Expr
+    decision: Decision
+    least: sp.Expr  # the conditional cost of the best prediction
+
+
+def decide_each(population: Population, decider: Decider, coding: Coding) -> list[Row]:
+    points = {point: shortest(mass) for point, mass in (population.points or {}).items()}
+    points = {point: mass for point, mass in points.items() if not population.facts.zero(mass)}
+    _check_apart(list(points), population.facts)
+    population.assume(sp.Gt(mass, 0, evaluate=False) for mass in points.values())
+    decider.facts = population.facts
+    outcomes = sum(map(len, population.rows.values())) if population.rows else 1000 * len(points)
+    if outcomes * (len(decider.allowed) if isinstance(decider.allowed, list) else 1) > COMPARED_COSTS:
+        raise TooLargeError(
+            "There are too many outcomes and actions to compare. Allow fewer, or an interval."
+        )
+    order = sorted(points) if sp.Tuple(*points).atoms(sp.Symbol) == set() else list(points)
+    rows = []
+    for point in order:
+        conditional = _conditional(population, point, points[point], coding)
+        decision = decider(conditional)
+        rows.append(Row(point, points[point], decision, _least(decision, conditional, decider.tariff)))
+    return rows
+
+
+def _check_apart(points: list[Point], facts: Facts) -> None:
+    irregular = [point for point in points if not all(value.is_Rational for value in point)]
+    for first, second in ((a, b) for a in irregular for b in points if a != b):
+        if not any(facts.nonzero(a - b) for a, b in zip(first, second)):
+            raise UndecidedError(
+                f"The points {nt.row(first)} and {nt.row(second)} may be equal. Tell them apart with constants=."
+            )
+
+
+def _conditional(population: Population, point: Point, mass: sp.Expr, coding: Coding) -> Conditional:
+    if population.rows:
+        found: Conditional = Shares({y: ratio(p, mass, ()) for y, p in population.rows[point].items()})
+    else:
+        assert isinstance(population.joint, Network)
+        found = listed_labels(at_point(population.joint, point, mass), population.labels)
+    return coded(found, coding)
+
+
+def coded(conditional: Conditional, coding: Coding) -> Conditional:
+    if not isinstance(conditional, Shares):
+        return conditional
+    return Shares(
+        {coding.get(y, y): weight for y, weight in conditional.weights.items()}, conditional.is_scaled
+    )
+
+
+def _least(decision: Decision, conditional: Conditional, tariff: Tariff) -> sp.Expr:
+    if decision.scores:
+        return sp.Min(*(decision.scores[action] for _, action in decision.cases), evaluate=False)
+    values = [
+        (where, shortest(conditional.weigh(lambda y: tariff(best, y)))) for where, best in decision.cases
+    ]  # noqa: B023
+    return plain_cost(as_formula([*values]))
+
+
+def write_rows(proof: Proof, rows: list[Row]) -> None:
+    decisions = {row.decision.lemma: row.decision for row in rows}
+    first = next(iter(decisions.values()))
+    actions = list(first.scores) if len(first.scores) <= _SHOWN_ACTIONS else []
+    reason = say("The law of the label at each point is {}. ", _posterior())
+    reason += listed([decision.reason for decision in decisions.values()], " ")
+    table = None
+    if len(rows) <= SHOWN_OUTCOMES:
+        reason += say(
+            " The table gives the conditional cost of {} prediction.", "each" if actions else "the best"
+        )
+        columns = [say("predict {}", shown_outcome(action)) for action in actions]
+        header = ((X,), (nt.Call(sp.Symbol("p"), X),), *columns, (BEST,), *[say("cost")] * (not actions))
+        table = Table(header, tuple(_cells(row, bool(actions)) for row in rows))
+    total = shortest(sp.Add(*(row.mass * row.least for row in rows)))
+    terms = [nt.product(row.mass, cell(row.least)) for row in rows if row.least != 0]
+    weighed = st.Summation(nt.Product(nt.Call(sp.Symbol("p"), X), _least_cost()), X)
+    proof.equals(weighed, first.lemma, reason, table=table)
+    is_short = table is not None and len(terms) > 1
+    proof.equals(
+        nt.terms(*terms) if is_short else answer(total),
+        TOTAL_EXPECTATION,
+        say("Weigh the least cost at each point by the probability of that point."),
+    )
+    if is_short:
+        proof.equals(answer(total), EVALUATION, say("Add up."))
+
+
+def _posterior() -> sp.Expr:
+    p, y = sp.symbols("p y")
+    return nt.Chain(nt.Call(p, nt.Chain(y, "|", X)), "=", nt.Over(nt.Call(p, X, y), nt.Call(p, X)))
+
+
+def _least_cost() -> sp.Expr:
+    return st.Expectation(nt.Chain(nt.Call(nt.Mark("cost"), BEST, sp.Symbol("y")), "|", X))
+
+
+def _cells(row: Row, has_scores: bool) -> tuple[sp.Basic | str, ...]:
+    cases, scores = row.decision.cases, row.decision.scores
+    best = cell(cases[0][1]) if len(cases) == 1 else "see below"
+    if has_scores:
+        return nt.row(row.point), row.mass, *(cell(plain_cost(score)) for score in scores.values()), best
+    return nt.row(row.point), row.mass, best, cell(row.least)
