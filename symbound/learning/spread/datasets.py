@@ -17,7 +17,7 @@ from symbound.learning.spread.study import Study
 from symbound.learning.spread.training import Training
 from symbound.model.distributions.joint import Outcomes
 
-FITTED_DATASETS = 500  # that a finite distribution can give, where each is fitted on its own
+FITTED_DATASETS = 300  # that a finite distribution can give, where each is fitted on its own
 SHOWN_DATASETS = 12
 _SHOWN_POINTS = 4
 _SHORT = 44  # characters in a cell
@@ -42,9 +42,15 @@ class Dataset:
 def fit_every_dataset(training: Training, outcomes: Outcomes) -> list[Dataset]:
     assert training.count is not None
     if count_multisets(len(outcomes), training.count) > FITTED_DATASETS:
-        raise TooLargeError(f"The distribution gives more than {FITTED_DATASETS:,} datasets of this size.")
+        raise TooLargeError(
+            f"The distribution gives more than {FITTED_DATASETS:,} datasets of this size. Lower n."
+        )
     listed, found = list(outcomes), []
     for counts, mass in multisets(list(outcomes.values()), training.count):
+        if training.deadline.has_passed:
+            raise TooLargeError(
+                "Time ran out while the datasets were being fitted. Raise timeout=, or lower n."
+            )
         fit = training.fit(rows := tuple(listed[k] for k in counts.elements()))
         if fit.kind != "exact":
             raise UnsupportedError("The fit to one of the datasets is known only numerically.")
@@ -77,6 +83,8 @@ def table_of(
 ) -> Table | None:
     """None where it would be too long or too wide."""
     if len(datasets) > SHOWN_DATASETS or len(datasets[0].rows) > _SHOWN_POINTS:
+        return None
+    if any(isinstance(row[-1], str) for each in datasets for row in each.rows):
         return None
     points = [nt.Listing(*(nt.Row(nt.row(row[:-1]), row[-1]) for row in each.rows)) for each in datasets]
     columns = [points, [each.mass for each in datasets], formulas, *more.values()]

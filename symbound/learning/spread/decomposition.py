@@ -1,7 +1,7 @@
 """The public question: the bias, the variance and the noise of the least-squares predictor."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import sympy as sp
@@ -58,6 +58,7 @@ THREE_TERMS = Lemma(
     "three-terms", "Add the three terms", "A sum is known as well as the least known of its terms."
 )
 PARTS = ("bias_squared", "variance", "noise", "total", "mean_predictor")
+_CELL = 40  # characters
 _LABEL = sp.Symbol("y")
 # Each gives None where it does not apply.
 _EXACT: tuple[Callable[[Study], Found | None], ...] = (
@@ -89,7 +90,7 @@ def bias_variance(
     effort = Effort.of(
         method, limits.TOL, limits.ATOL, timeout, progress, 1 if draws is None else draws, rng=rng
     )
-    training = Training(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias)
+    training = Training(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias, effort.deadline)
     study = Study(training, at)
     terms, mean, error = find_terms(study, effort, draws and effort.draws)
     options = {"at": study.at, "method": method, "draws": draws and effort.draws, "rng": effort.seed}
@@ -99,26 +100,23 @@ def bias_variance(
     )
     total, titles = total_of(study, terms, error), ("Squared bias", "Variance", "Noise")
     parts = {name: report.result(title, term) for name, title, term in zip(PARTS, titles, terms)}
-    rows = tuple(
-        (title.lower(), _cell(term), part.kind) for title, term, part in zip(titles, terms, parts.values())
-    )
-    summary = (
-        Table((say("term"), say("value"), say("kind")), rows)
-        if all(_is_short(row[1]) for row in rows)
-        else None
-    )
+    summary = _summary(titles, terms, list(parts.values()))
     parts["total"] = report.result("Bias and variance", total, summary=summary)
     parts["mean_predictor"] = report.result("Mean predictor", mean)
     return report.result("Bias and variance", total, summary=summary, parts=parts)
 
 
-def _cell(term: Finding) -> sp.Basic:
-    is_long = term.is_exact and term.value.is_number and not _is_short(term.current)
-    return nt.Decimal(term.value) if is_long else term.current
-
-
-def _is_short(value: sp.Basic) -> bool:
-    return len(str(value)) <= 40 or isinstance(value, nt.Decimal | nt.Within)
+def _summary(titles: Sequence[str], terms: Sequence[Finding], results: Sequence[Result]) -> Table | None:
+    """None if a formula is too long for a table."""
+    rows: list[tuple[str, sp.Basic, str]] = []
+    for title, term, result in zip(titles, terms, results):
+        if not term.is_exact or len(str(term.current)) <= _CELL:
+            rows.append((title.lower(), term.current, result.kind))
+        elif term.value.is_number:
+            rows.append((title.lower(), nt.Decimal(term.value), "exact, but rounded here"))
+        else:
+            return None
+    return Table((say("term"), say("value"), say("kind")), tuple(rows))
 
 
 def _notation(study: Study) -> Given:
@@ -139,11 +137,13 @@ def find_terms(
     """The three terms, the mean predictor, and the standard error of the terms' sum."""
     noise = _noise(study, effort)
     found = by_blowup(study, normal_blowup(study)) or Found()
+    if fixed := _at_fixed_point(study):
+        found.bias, found.variance = fixed
     obstacle = None
     rules = () if effort.method == "monte-carlo" else _EXACT + (by_quadrature,) * (effort.method == "auto")
     for rule in rules:
         try:
-            if not (found.bias and found.variance) and (more := rule(study)):
+            if not (found.mean and found.bias and found.variance) and (more := rule(study)):
                 _merge(found, more)
                 found.bias = found.bias or _bias(study, found.mean)
         except UnsupportedError as error:
@@ -152,7 +152,8 @@ def find_terms(
         if effort.method in ("exact", "enclosure"):
             reason = f" {obstacle}" if obstacle else ""
             raise UnsupportedError(
-                f"No exact rule applies to this class and distribution.{reason} Leave out method= to simulate it."
+                f"No exact rule applies to this class and distribution.{reason} "
+                "Leave out method= to simulate it."
             )
         _merge(found, by_simulation(study, effort, draws))
     assert found.mean and found.bias and found.variance
@@ -166,7 +167,7 @@ def find_terms(
 
 def _error_of_sum(terms: list[Finding], joint_error: float | None) -> float | None:
     """Bias and variance are simulated together, and the noise on its own."""
-    if any(term.is_doubtful for term in terms) or all(term.error is None for term in terms):
+    if all(term.error is None for term in terms):
         return None
     bias, variance, noise = (term.error or 0.0 for term in terms)
     return math.hypot((joint_error or 0.0) if bias and variance else bias + variance, noise)
@@ -209,6 +210,18 @@ def _bias(study: Study, mean: Finding | None) -> Finding | None:
     return finding
 
 
+def _at_fixed_point(study: Study) -> tuple[Finding, Finding] | None:
+    """The bias and the variance, if all hypotheses agree at the asked point."""
+    linear = study.linear
+    if study.point is None or linear is None or any(study.over_inputs(each) != 0 for each in linear.features):
+        return None
+    bias, variance = study.begin_bias(study.target_steps), study.begin_variance()
+    reason = say("Every hypothesis predicts {} at the test input.", study.over_inputs(linear.offset))
+    bias.equals(tidy(study.over_inputs((linear.offset - study.target) ** 2)), EVALUATION, reason)
+    variance.equals(sp.S.Zero, EVALUATION, reason)
+    return bias, variance
+
+
 def _noise(study: Study, effort: Effort) -> Finding:
     given = study.x if study.point is None else nt.Chain(study.x, "=", nt.row(list(study.point.values())))
     finding = Finding(study.averaged(variance_of(nt.Chain(_LABEL, "|", given))), study.target_steps)
@@ -225,11 +238,11 @@ def _noise(study: Study, effort: Effort) -> Finding:
 
 
 def total_of(study: Study, terms: list[Finding], error: float | None) -> Finding:
-    bias, variance, _ = terms
+    bias, variance, noise = terms
     total = Finding(st.Expectation(squared_gap(study.call(FITTED), _LABEL)))
     total.remarks = [remark for term in terms for remark in term.remarks]
     if bias.value == UNDEFINED:
-        total.lead = [*bias.lead, *bias.steps, *variance.steps]
+        total.lead = [*bias.lead, *bias.steps, *variance.steps, *noise.steps]
         reason = say(
             "The decomposition into bias and variance needs a mean predictor, so it does not apply. But the "
             "label is independent of the dataset, so the expected cost is at least the variance."

@@ -11,9 +11,11 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import enclosure
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, Step, say
+from symbound.derivation.steps import EVALUATION, Derivation, Given, Lemma, Proof, Prose, Step, say
 from symbound.language.numbers import from_python
+from symbound.learning.integration.working import answer
 
+_LONG_SUM = 120  # characters, past which the terms are not written out again
 DATASET = nt.Script("D")
 FITTED = st.Sub(sp.Symbol("f"), DATASET)
 MEAN = st.Overline(sp.Symbol("f"))
@@ -61,7 +63,6 @@ class Finding(Proof):
         self.subject, self.lead = subject, list(lead)
         self.remarks: list[Prose] = []
         self.is_estimate = False
-        self.is_doubtful = False  # whether the truth may be infinite, although its estimate is not
         self.error: float | None = None  # the standard error of a simulated number
 
     @property
@@ -79,6 +80,9 @@ class Finding(Proof):
         if error is not None:
             reason += say(" The standard error is about {}.", as_decimals(rounded(error, 2)))
         self.advance("≈", as_decimals(value), lemma, reason, **details)
+
+    def collect(self, value: sp.Expr) -> None:
+        self.equals(answer(tidy(value)), EVALUATION, say("Put in the values, and collect the terms."))
 
     def adds(
         self, parts: Sequence[tuple[int, "Finding"]], lemma: Lemma, reason: Prose, error: float | None
@@ -101,8 +105,11 @@ class Finding(Proof):
             )
             self.estimates(value, lemma, reason + say(" That gives {}.", written), error)
         elif all(part.is_exact for _, part in parts):
-            self.equals(written, lemma, reason)
-            self.equals(tidy(nt.plain(written)), ADDITION, say("Collect the terms."))
+            if len(str(written)) > _LONG_SUM:
+                self.equals(answer(tidy(nt.plain(written))), lemma, reason)
+            else:
+                self.equals(written, lemma, reason)
+                self.collect(nt.plain(written))
         else:
             exact = [
                 [end.xreplace({x: sp.Rational(x) for x in end.atoms(sp.Float)}) for end in each]
@@ -111,17 +118,26 @@ class Finding(Proof):
             self.equals(enclosure(*(sp.Add(*column) for column in zip(*exact))), lemma, reason)
 
 
-ADDITION = Lemma("collect-terms", "Simplify", "Like terms may be collected.")
-
-
 def tidy(value: sp.Expr) -> sp.Expr:
     """The shortest of a few equal forms. None of them can take long."""
     if value.has(nt.Within, sp.Piecewise) or value.is_infinite or value.count_ops() > 2_000:
         return value
     forms = [sp.expand(value)]
+    if value.has(sp.Ci, sp.Ei):
+        forms.append(_with_whole_integrals(value))
     if not value.is_number and value.count_ops() < 150 and value.is_rational_function():
         forms += [sp.factor(value), value]
     return min(forms, key=sp.count_ops)
+
+
+def _with_whole_integrals(value: sp.Expr) -> sp.Expr:
+    """With γ + log(z) - Ci(z) kept together, since that is how it arises."""
+    hidden, shown = {}, {}
+    for special in value.atoms(sp.Ci, sp.Ei):
+        name, start = sp.Dummy(real=True), sp.EulerGamma + sp.log(abs(special.args[0]))
+        hidden[special], shown[name] = start - name, start - special
+    plain = sp.expand(value.xreplace(hidden))
+    return sp.collect(plain, sorted(value.free_symbols, key=str)).xreplace(shown)
 
 
 @dataclass

@@ -65,6 +65,7 @@ class Fits:
     study: Study
     weights: Floats | None = None
     formulas: Sequence[sp.Expr] = ()
+    costs: Sequence[float] = ()  # of each fit on its own dataset
 
     def basis(self, points: Values) -> tuple[Floats, Floats]:
         """The offset and the features."""
@@ -157,9 +158,11 @@ def fit_random(study: Study, solver: Solver | None, count: int, rng: np.random.G
     assert n is not None
     if solver is None or linear is None:
         datasets = np.stack(list(draw(study, (count, n), rng).values()), axis=-1)
-        fits = (study.training.fit(rows.tolist()) for rows in datasets)
-        return Fits(study, formulas=list(map(study.training.formula_of, fits)))
-    p, blocks = len(linear.features), []
+        fits = [study.training.fit(rows.tolist()) for rows in datasets]
+        return Fits(
+            study, None, list(map(study.training.formula_of, fits)), [float(fit.cost) for fit in fits]
+        )
+    p, blocks, costs = len(linear.features), [], []
     at_once = max(1, FITTED_CELLS // ((n + p) * p))
     for start in range(0, count, at_once):
         drawn = draw(study, (min(at_once, count - start), n), rng)
@@ -168,4 +171,6 @@ def fit_random(study: Study, solver: Solver | None, count: int, rng: np.random.G
             penalty = np.sqrt(n * np.array(study.ridges, float))[:, None] * np.eye(p, p + 1)
             table = np.concatenate([table, np.broadcast_to(penalty, (len(table), p, p + 1))], axis=1)
         blocks.append(solver(table[..., :-1], table[..., -1]))
-    return Fits(study, finite(np.concatenate(blocks)))
+        residuals = np.einsum("mnp,mp->mn", table[:, :n, :-1], blocks[-1]) - table[:, :n, -1]
+        costs += np.square(residuals).mean(axis=1).tolist()
+    return Fits(study, finite(np.concatenate(blocks)), (), costs)

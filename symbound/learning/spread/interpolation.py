@@ -71,10 +71,12 @@ def by_interpolation(study: Study) -> Found | None:
         moments = _of_lines(study, linear, label) if count == 2 else None
         how = say(
             "Their moments are double integrals. With {}, that over {} is elementary, and that over {} "
-            "brings in the sine, cosine or exponential integral. Quadrature confirms the values.",
+            "brings in the sine, cosine or exponential integral. Quadrature confirms the values. Here {} is "
+            "Euler's constant.",
             nt.Chain(t := study.letter("t"), "=", nt.Terms(points[1], -points[0])),
             points[0],
             t,
+            sp.EulerGamma,
         )
     if moments is None:
         return None

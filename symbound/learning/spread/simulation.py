@@ -63,11 +63,15 @@ def require_numbers(study: Study) -> None:
         raise TooLargeError(f"Simulation is limited to {FITTED_CELLS:,} points times parameters. Lower n.")
 
 
-def default_draws(study: Study, solver: Solver | None) -> int:
+def checked_draws(study: Study, draws: int | None) -> tuple[Solver | None, int]:
+    """How the datasets will be fitted, and how many."""
+    require_numbers(study)
+    if draws is not None and draws < LEAST_DRAWS:
+        raise InputError(f"An estimate and its standard error need at least {LEAST_DRAWS} draws.")
+    solver = solver_for(study)
     most = _DRAWS["one by one" if solver is None else "free" if study.free else "constrained"]
-    return max(
-        2 * LEAST_DRAWS, min(most, 2 * limits.DRAWN_NUMBERS // (int(study.size) * len(study.parameters) or 1))
-    )
+    affordable = 2 * limits.DRAWN_NUMBERS // (int(study.size) * len(study.parameters) or 1)
+    return solver, draws or max(2 * LEAST_DRAWS, min(most, affordable))
 
 
 def _test_points(study: Study, rng: np.random.Generator) -> tuple[Values, Floats]:
@@ -80,11 +84,7 @@ def _test_points(study: Study, rng: np.random.Generator) -> tuple[Values, Floats
 
 @np.errstate(all="ignore")
 def by_simulation(study: Study, effort: Effort, draws: int | None) -> Found:
-    require_numbers(study)
-    solver, rng = solver_for(study), np.random.default_rng(effort.seed)
-    planned = draws or default_draws(study, solver)
-    if planned < LEAST_DRAWS:
-        raise InputError(f"A variance and its standard error need at least {LEAST_DRAWS} draws.")
+    (solver, planned), rng = checked_draws(study, draws), np.random.default_rng(effort.seed)
     count = max(min(_BATCHES, planned // 5), planned * len(study.parameters) // FITTED_CELLS)
     batches: list[Fits] = []
     rows, largest, done = [], 0.0, 0
@@ -130,9 +130,8 @@ def by_simulation(study: Study, effort: Effort, draws: int | None) -> Found:
         (2, found.variance, say(" Take the sample variance of the predictions.")),
     ):
         value, error = max(values[power - 1], 0.0), errors[power - 1]
-        finding.is_doubtful, finding.remarks = bool(order <= power), _warnings(order, power)
-        reported = None if finding.is_doubtful else error
-        finding.estimates(to_precision(value, error), SIMULATED_FITS, story + reason + tests, reported)
+        finding.remarks += _warnings(order, power)
+        finding.estimates(to_precision(value, error), SIMULATED_FITS, story + reason + tests, error)
     if largest > _OUTLIER * values[1] * done > 0 and done >= 1_000:
         share = math.floor(100 * largest / (values[1] * done))
         found.variance.remarks.append(
@@ -156,8 +155,8 @@ def _warnings(order: sp.Expr, needed: int) -> list[Prose]:
         )
         return [
             say(
-                "Warning: heavy tails are possible here. {}, and a simulation would give a finite number all "
-                "the same.",
+                "Warning: heavy tails are not ruled out. {}. A simulation gives a finite number all the "
+                "same, and its standard error then means nothing.",
                 doubt,
             )
         ]
@@ -210,13 +209,8 @@ def simulate_noise(study: Study, effort: Effort, finding: Finding) -> None:
         _NOISE_POINTS,
         str(effort.seed),
     )
-    finding.is_doubtful = not is_tame(study, study.label)
-    finding.estimates(
-        to_precision(float(values.mean()), error),
-        SIMULATED_FITS,
-        reason,
-        None if finding.is_doubtful else error,
-    )
-    finding.remarks += [
-        say("Warning: heavy tails are possible here, and the true noise may be infinite.")
-    ] * finding.is_doubtful
+    finding.estimates(to_precision(float(values.mean()), error), SIMULATED_FITS, reason, error)
+    if not is_tame(study, study.label):
+        finding.remarks.append(
+            say("Warning: heavy tails are not ruled out, and the true noise may be infinite.")
+        )

@@ -59,7 +59,7 @@ def _finite_part(power: int, rate: sp.Expr, end: sp.Expr) -> sp.Expr:
         return sp.log(end) if power == -1 else end ** (power + 1) / (power + 1)
     if power >= 0:
         return sp.Add(
-            *(c * (end**k * sp.exp(rate * end) - (k == 0)) for k, c in _antiderivative(power, rate))
+            *(c * (end**k * sp.exp(rate * end) - int(k == 0)) for k, c in _antiderivative(power, rate))
         )
     if power < -1:
         k = -power - 1

@@ -21,7 +21,6 @@ from symbound.learning.spread.findings import (
     tidy,
     variance_of,
 )
-from symbound.learning.spread.linear import Linear
 from symbound.learning.spread.target import Point, Target, target_of
 from symbound.learning.spread.training import Training
 from symbound.model.distributions.joint import Network
@@ -45,8 +44,8 @@ class Study:
             )
         self.inputs, self.label = self.joint.inputs, self.joint.label
         self.formula, self.parameters = training.formula, training.instance.parameters
-        self.linear = Linear.of(self.formula, self.parameters)
-        self.free = None if training.instance.constraints else self.linear
+        self.linear = training.linear
+        self.free = self.linear if training.is_free_and_linear else None
         self.x = sp.Symbol("x")
         self.ridges = [training.ridge * int(weight in training.penalised) for weight in self.parameters]
         self.ridge = training.ridge if any(self.ridges) else sp.S.Zero

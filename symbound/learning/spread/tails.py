@@ -55,13 +55,17 @@ def _has_density(law: Law | None, study: Study) -> bool:
     return isinstance(law, Family) and law.is_atomless
 
 
-def has_full_rank(study: Study) -> bool:
-    """With probability 1: a determinant that is analytic, and not always 0, is almost never 0."""
+def is_generic(study: Study) -> bool:
+    """Whether enough points give full rank. An analytic determinant is always 0 or almost never."""
     linear = study.linear
-    if linear is None or study.count is None or study.count < len(linear.features):
+    if linear is None or not all(_has_density(study.joint.law(x), study) for x in _used(study)):
         return False
-    is_continuous = all(_has_density(study.joint.law(x), study) for x in _used(study))
-    return is_continuous and linear.is_independent(study.inputs, study.facts)
+    return linear.is_independent(study.inputs, study.facts)
+
+
+def has_full_rank(study: Study) -> bool:
+    """With probability 1."""
+    return study.count is not None and study.count >= len(study.parameters) and is_generic(study)
 
 
 def _intervals(study: Study, x: sp.Symbol) -> list[tuple[sp.Expr, sp.Expr]]:
@@ -188,6 +192,8 @@ def by_blowup(study: Study, known: Blowup | None = None) -> Found | None:
         if study.point is not None:
             values = [study.over_inputs(witness) for witness in blowup.witnesses]
             if all((value.is_number and not study.facts.nonzero(value)) or value == 0 for value in values):
+                if study.free and all(study.over_inputs(each) == 0 for each in study.free.features):
+                    return Found(_unbounded(study, blowup, []).mean)  # which concerns the other inputs too
                 continue
             if not any(map(study.facts.nonzero, values)):
                 assumed.append(say("{}", nt.joined("or", [nt.Chain(v, "≠", 0) for v in values if v != 0])))
@@ -273,13 +279,19 @@ def finite_moments(study: Study) -> sp.Expr:
     if len(used) > 1:
         return n - p + 1 if _is_affine(study) else sp.S.Zero
     (x,) = used
+    label = study.target - linear.offset
+    # Without noise, least squares is an average of interpolants, which a smooth label keeps bounded.
+    is_smooth = study.noise == 0 and is_analytic(label, [x]) and not label.has(*set(study.inputs) - {x})
+    is_smooth = is_smooth and study.joint.span(x).is_bounded
     if p == 1:
         zeros = _common_zeros(study, x)
-        orders = [order for root, order in zeros or () if _reaches(study, x, root) is not False]
+        orders = [
+            order
+            for root, order in zeros or ()
+            if _reaches(study, x, root) is not False
+            and not (is_smooth and all(label.diff(x, k).xreplace({x: root}) == 0 for k in range(order)))
+        ]
         return sp.S.Zero if zeros is None else n / max(orders) if orders else sp.oo
     if not all(feature.is_polynomial(x) and sp.degree(feature, x) < p for feature in linear.features):
         return sp.S.Zero
-    # Least squares is an average of interpolants, whose weights are derivatives of a smooth label.
-    label = study.target - linear.offset
-    is_smooth = study.noise == 0 and is_analytic(label, [x]) and not label.has(*set(study.inputs) - {x})
-    return sp.oo if is_smooth and study.joint.span(x).is_bounded else (n - 1) / (p - 1)
+    return sp.oo if is_smooth else (n - 1) / (p - 1)

@@ -17,6 +17,7 @@ from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.family import family_of
 from symbound.learning.integration.showing import readable
 from symbound.learning.spread.findings import DATASET, FITTED
+from symbound.learning.spread.linear import Linear
 from symbound.model.arguments import Arguments
 from symbound.model.classes import FiniteClass, HypothesisClass, as_class
 from symbound.model.constants import Constants
@@ -24,12 +25,14 @@ from symbound.model.costs import Cost
 from symbound.model.distributions.distribution import as_distribution
 from symbound.model.distributions.joint import Joint, Network
 from symbound.model.instance import instantiate
+from symbound.model.labels import Coding, coding_givens
 from symbound.model.recognition.factors import recognise
 from symbound.model.sample import Sample
 from symbound.model.sets.base import Factor
 from symbound.model.setting import SIZE, Setting
 from symbound.model.spans import span_of
 from symbound.model.statement import class_given, constant_givens
+from symbound.numerics.deadline import Deadline
 from symbound.suprema.algebra import CLASS
 
 
@@ -71,6 +74,7 @@ class Training:
         cost: Cost,
         ridge: object = None,
         penalise_bias: bool = False,
+        deadline: Deadline | None = None,
     ) -> None:
         found = as_class(hypotheses)
         if not isinstance(found, HypothesisClass):
@@ -82,6 +86,8 @@ class Training:
         if not isinstance(penalise_bias, bool):
             raise InputError("penalise_bias is True or False.")
         self.penalise_bias = penalise_bias
+        self.deadline = deadline or Deadline()
+        self.coding: Coding = {}
         self.size, own_size = read_size(n)
         self.count = int(self.size) if self.size.is_Integer else None
         penalty = Arguments()
@@ -126,6 +132,14 @@ class Training:
         return recognise(self.instance.parameters, self.instance.constraints, self.setting.knowledge)
 
     @cached_property
+    def linear(self) -> Linear | None:
+        return Linear.of(self.formula, self.instance.parameters)
+
+    @property
+    def is_free_and_linear(self) -> bool:
+        return self.linear is not None and not self.instance.constraints
+
+    @cached_property
     def penalised(self) -> list[sp.Symbol]:
         """The parameters in the ridge penalty, as `erm` picks them."""
         if self.ridge == 0:
@@ -157,7 +171,11 @@ class Training:
         sample = Sample([row[:-1] for row in cells], [row[-1] for row in cells])
         sample._constants = self.distribution._constants
         return erm(
-            self.hypotheses, sample, cost=self.cost, ridge=self.ridge_data, penalise_bias=self.penalise_bias
+            self.hypotheses,
+            sample,
+            cost=self.cost._recoded(self.coding),
+            ridge=self.ridge_data,
+            penalise_bias=self.penalise_bias,
         )
 
     def formula_of(self, fit: Result) -> sp.Expr:
@@ -178,6 +196,7 @@ class Training:
         return [
             class_given(CLASS, self.hypotheses._declaration, self.instance),
             self.distribution._given(),
+            *coding_givens(self.coding),
             self.cost._given(),
             dataset_given(self.size, *fitted, "."),
             *constant_givens(self.setting),

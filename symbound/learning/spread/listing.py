@@ -1,0 +1,85 @@
+"""What the fit costs on its dataset and on new points, under any cost, by listing the datasets."""
+
+from functools import cache
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import say
+from symbound.errors import InputError
+from symbound.language.numbers import substitute
+from symbound.learning.fitting.task import _coding
+from symbound.learning.spread.datasets import (
+    EVERY_DATASET,
+    SHOWN_DATASETS,
+    describe,
+    fit_every_dataset,
+    table_of,
+)
+from symbound.learning.spread.designs import count_multisets
+from symbound.learning.spread.findings import DATASET, FITTED, Finding, tidy
+from symbound.learning.spread.training import Training
+from symbound.model.distributions.joint import Outcomes, add_outcome
+from symbound.model.distributions.table import Table
+from symbound.model.labels import outcome_of
+from symbound.shattering.subject import outputs_of
+
+
+def _outcomes(training: Training) -> Outcomes | None:
+    """Each point followed by its label, which may be a word."""
+    joint, source, symbols = training.joint, training.distribution._source, training.setting.symbols
+    if not training.distribution._has_label:
+        raise InputError("A cost needs a label, but the distribution has no y. Add one.")
+    if joint.label is not None:
+        return joint.outcomes([*joint.inputs, joint.label])
+    assert isinstance(source, Table)
+    found: Outcomes = {}
+    for point, word, mass in zip(source._points.cells, source.words, source._masses.cells):
+        row = (*source._points.exact(point, symbols), outcome_of(word))
+        add_outcome(found, row, source._masses.exact(mass, symbols)[0])
+    return found
+
+
+def is_short(training: Training) -> bool:
+    """Whether a table can show every dataset."""
+    outcomes, count = _outcomes(training), training.count
+    return bool(outcomes and count and count_multisets(len(outcomes), count) <= SHOWN_DATASETS)
+
+
+def by_listing(training: Training, trained: Finding, tested: Finding) -> bool:
+    """Whether the distribution is finite. If so, both findings are taken to their values."""
+    if training.count is None or (outcomes := _outcomes(training)) is None:
+        return False
+    if training.cost._is_classification:
+        # The labels are coded once, since a small dataset may hold only one of them.
+        outputs = outputs_of(training.hypotheses, training.setting.twin())
+        training.coding = _coding({row[-1] for row in outcomes}, outputs, training.cost)
+        outcomes = {
+            (*row[:-1], training.coding.get(row[-1], row[-1])): mass for row, mass in outcomes.items()
+        }
+    cost = training.cost._recoded(training.coding)
+
+    @cache
+    def cost_at(formula: sp.Expr, row: tuple[sp.Expr, ...]) -> sp.Expr:
+        prediction = substitute(formula, dict(zip(training.joint.inputs, row[:-1])))
+        return cost._at(prediction, row[-1], training.setting.symbols)
+
+    datasets, letter = fit_every_dataset(training, outcomes), sp.Symbol("C")
+    own = [tidy(sp.Add(*(cost_at(d.formula, row) for row in d.rows)) / training.size) for d in datasets]
+    new = [
+        tidy(sp.Add(*(mass * cost_at(d.formula, row) for row, mass in outcomes.items()))) for d in datasets
+    ]
+    columns = {st.EmpiricalRisk(letter, FITTED): own, st.Risk(letter, FITTED): new}
+    table = table_of(datasets, [training.briefly(each.formula) for each in datasets], columns)
+    is_least_squares = cost._name == "squared" and training.is_free_and_linear
+    for finding, (name, values), where in zip(
+        (trained, tested), columns.items(), ("that dataset", "new points")
+    ):
+        reason = describe(datasets, is_least_squares) + say(f" Fit each, and take the fit's cost on {where}.")
+        terms = [nt.Product(each.mass, value) for each, value in zip(datasets, values) if value != 0]
+        general = st.Summation(nt.Product(st.Probability(DATASET), name), DATASET)
+        finding.equals(nt.terms(*terms) if table else general, EVERY_DATASET, reason, table=table)
+        if terms or not table:
+            finding.collect(sp.Add(*map(nt.plain, terms)))
+    return True
