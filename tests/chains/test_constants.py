@@ -44,6 +44,7 @@ CASES = [
     ("kernel-trace", sb.KernelClass("(1 + dot(x, z))^2", radius=2), POINTS, 2 * sqrt(36 + 25 + 36 + 25) / 4),
     ("relu-two-layer", sb.classes.relu_network([2, 5]), POINTS, 2 * 10 * sqrt(18) / 4),
     ("relu-two-layer", H("3*relu(dot(u, x)) - relu(dot(v, x))", UNITS), BALL, 2 * (3 + 2) * 0.3),
+    ("absolute-supremum", sb.classes.relu_network([1, 1]), BALL, 2 * 0.3),
     ("golowich-depth", sb.classes.relu_network([2, 5, 3]), BALL, (sqrt(6 * log(2)) + 1) * 30 * 0.3),
     ("massart", Abstract(size=1000), HUNDRED, sqrt(2 * log(1000) / 100)),
     ("massart", sb.FiniteClass([[3, 4], [0, 1], [1, 1]]), {}, 5 * sqrt(2 * log(3)) / 2),

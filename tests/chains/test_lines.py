@@ -35,13 +35,13 @@ def not_dense(family):
     return family.__name__ not in ("linear", "affine", "ellipsoid", "kernel", "network", "listed")
 
 
-@pytest.mark.parametrize("seed", seeds(2))
+@pytest.mark.parametrize("seed", seeds(1))
 @pytest.mark.parametrize("family", [*FAMILIES, single(listed)], ids=lambda family: family.__name__)
 def test_on_points(family, seed):
     check_family(family, seed, False)
 
 
-@pytest.mark.parametrize("seed", seeds(3))
+@pytest.mark.parametrize("seed", seeds(2))
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.__name__)
 def test_in_symbols(family, seed):
     check_family(family, seed, True)

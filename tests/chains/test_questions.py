@@ -140,6 +140,23 @@ def test_lemma_picks_a_chain_and_lists_the_best_among_the_others():
     assert "tightest" not in str(result)
 
 
+@pytest.mark.parametrize(
+    ("declared", "sample", "words"),
+    [
+        (ball(), [(1, 0), (0, 1), (1, 1)], "is the tightest."),
+        (ball(), IN_BALL, "is the tightest for large n."),
+        (ball(p=1), sb.Sample.symbolic("n", where="norm(x, inf) <= C"), "is the tightest for large n and d."),
+        (H("sin(w*x)", "w in [-B, B]"), IN_BALL, "may depend on the values"),  # Dudley wins for a large B
+    ],
+)
+def test_the_ranking_claims_only_what_is_sure(declared, sample, words):
+    assert words in " ".join(str(sb.rademacher_bound(declared, sample)).split())
+
+
+def test_a_label_of_plus_or_minus_one_goes_into_the_outer_function():
+    assert "G = {x ↦ ⟨w, x⟩ :" in str(sb.rademacher_bound(ball().loss_class("hinge"), IN_BALL))
+
+
 def test_parts_are_numbered_only_when_there_are_several():
     one = str(sb.rademacher_bound(ball("tanh(dot(w, x))"), IN_BALL))
     assert "G = {" in one and "G1" not in one

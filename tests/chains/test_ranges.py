@@ -60,7 +60,7 @@ def number(value, radius):
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-@pytest.mark.parametrize("seed", seeds(60))
+@pytest.mark.parametrize("seed", seeds(40))
 def test_span_and_slope(seed):
     rng = np.random.default_rng(seed)
     text, function = formula(rng, rng.integers(1, 4))

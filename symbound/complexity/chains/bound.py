@@ -159,17 +159,19 @@ class _Report:
         return replace(found, alternatives=others)
 
     def _ranking(self, route: Route, others: tuple[Result, ...]) -> Prose:
-        values = [route.value, *(nt.plain(other.derivation[-1].right) for other in others)]
-        if all(v.is_number for v in values) or all(self._surely_above(v, route.value) for v in values[1:]):
-            return say(" This one is the tightest.")
-        setting = self.context.setting
+        """The chains are ranked at typical values of the symbols, so this says only what holds for all."""
+        setting, needed = self.context.setting, set()
         sizes = [s for s in (setting.size, setting.dimension) if isinstance(s, sp.Symbol)]
-        if setting.size.is_Symbol and (used := [s for s in sizes if route.value.has(s)]):
-            return say(" This one is the tightest for large {}.", listed([(s,) for s in used], " and "))
-        return say(" Which is the tightest depends on the values of the symbols.")
-
-    def _surely_above(self, value: sp.Expr, other: sp.Expr) -> bool:
-        return not sp.Tuple(value, other).has(sp.Indexed) and self.context.facts.nonnegative(value - other)
+        for other in (nt.plain(result.derivation[-1].right) for result in others):
+            gap = other - route.value
+            if gap.is_number or (not gap.has(sp.Indexed) and setting.facts.nonnegative(sp.factor_terms(gap))):
+                continue
+            falling = [s for s in sizes if (order := leading(route.value / other, s)) and order.trend == -1]
+            if not falling:
+                return say(" Which is the tightest may depend on the values of the symbols.")
+            needed.add(falling[0])
+        large = listed([(size,) for size in sizes if size in needed], " and ")
+        return say(" This one is the tightest{}.", say(" for large {}", large) if large else ())
 
     def _lower(self) -> sp.Expr:
         if isinstance(self.truth, Result):

@@ -37,6 +37,9 @@ GROWTH_BOUND = Lemma(
 def _massart(name: str, part: Part, count: sp.Expr, radius: sp.Expr, why: Prose) -> Route:
     context, proof = part.context, Proof(part.complexity)
     root = nt.Root(nt.Product(2, st.Log(count)))
+    many, length = context.letter("NM"), context.letter("rR")
+    general = nt.Over(nt.Product(length, nt.Root(nt.Product(2, st.Log(many)))), context.n)
+    why += say(" Any {} vectors within {} of one point have complexity at most {}.", many, length, general)
     proof.at_most(nt.Over(nt.product(radius, root), context.n), MASSART, why)
     logarithm = sp.expand_log(sp.log(count)) if count.is_Pow else sp.log(count)
     value = nt.plain(radius).xreplace({context.n: context.setting.size}) * sp.sqrt(2 * logarithm)

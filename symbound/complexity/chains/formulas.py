@@ -27,6 +27,7 @@ from symbound.shattering.capacity import Capacity
 from symbound.shattering.subject import outputs_of
 
 _LABELLING = ("sign", "indicator")
+_SIGNS = Span.around_zero(sp.S.One)
 _MOST_PRODUCTS = 6  # of parameters, that are worth treating as weights of their own
 
 
@@ -102,15 +103,20 @@ class Formulas:
 
     def _core(self, node: Node) -> Node | None:
         """The innermost piece through which alone the parameters enter, stopping at a linear one."""
-        found = None
+        found, is_linear = None, False
         for piece in _pieces(node):
             if piece.kind == "invert" or not self._moves(piece) or not self._is_number(piece):
                 continue
-            if not self._moves(self._with_argument(node, piece)):
-                found = piece
-                linear = LinearForm.of(self.generic.read(piece), self.generic)
-                if linear and linear.is_plain:
-                    break
+            if self._moves(self._with_argument(node, piece)):
+                continue
+            value = self.generic.read(piece)
+            if is_linear and not value.has(INPUT):
+                break
+            linear = LinearForm.of(value, self.generic)
+            found, is_linear = piece, bool(linear and linear.is_plain)
+            # Books leave a label of ±1 to the outer function, as in the hinge loss.
+            if is_linear and not (value.has(LABEL) and self.generic.span(LABEL[POINT]) == _SIGNS):
+                break
         return found
 
     def _with_argument(self, node: Node, piece: Node) -> Node:

@@ -60,6 +60,7 @@ def _by_trace(radius: sp.Expr, diagonal: sp.Expr, checked: tuple[Prose, ...], pa
     )
     proof.equals(nt.Product(lead, nt.Root(nt.Total(own, POINT, context.n))), KERNEL_TRACE, reason)
     trace = context.domain.total(diagonal)
-    detail = say("Since {}, the trace is at most {}.", nt.Chain(own, "=", diagonal), trace)
+    verb = "is at most" if diagonal.has(sp.Indexed) else "is"
+    detail = say("Since {}, the trace {} {}.", nt.Chain(own, "=", diagonal), verb, trace)
     put_in(proof, radius * sp.sqrt(trace) / context.setting.size, context, detail)
     yield Route.of(KERNEL_TRACE.name, proof)

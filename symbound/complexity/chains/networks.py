@@ -6,7 +6,7 @@ from functools import partial
 import sympy as sp
 
 from symbound.complexity.chains.calculus import CONTRACTION, by_range
-from symbound.complexity.chains.norms import Features, ball_routes
+from symbound.complexity.chains.norms import JENSEN, Features, ball_routes
 from symbound.complexity.chains.route import Context, Part, Route, Rule
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -18,9 +18,14 @@ from symbound.model.spans import Span, scaled
 
 RELU_TWO_LAYER = Lemma(
     "relu-two-layer",
-    "Two layers",
+    "Keep the best unit",
     "Networks Σ w_j relu(<u_j, x>) of any width with Σ |w_j| ||u_j||_2 <= B have R <= 2B sqrt(Σ ||x_i||²)/n.",
     ("hidden biases are part of u_j",),
+)
+ABSOLUTE_SUPREMUM = Lemma(
+    "absolute-supremum",
+    "Remove the absolute value",
+    "If F holds the function 0, then E sup |Σ σ_i f(x_i)| <= 2 E sup Σ σ_i f(x_i).",
 )
 GOLOWICH_DEPTH = Lemma(
     "golowich-depth",
@@ -87,11 +92,11 @@ def two_layers(size: sp.Expr, features: Features, why: Prose, part: Part) -> Ite
         "the signs and for their negatives, which have the same mean.",
         nt.Chain(_U, "=", 0),
     )
-    proof.at_most(best(unit, 2 * size), RELU_TWO_LAYER, reason)
+    proof.at_most(best(unit, 2 * size), ABSOLUTE_SUPREMUM, reason)
     linear = context.signed_sum(nt.Inner(_U, features.point))
     proof.at_most(best(linear, 2 * size), CONTRACTION, say("ReLU is 1-Lipschitz, so it can be dropped."))
     reason = say("This is a linear class in the unit ball. Use Cauchy-Schwarz, and then Jensen's inequality.")
-    proof.at_most(nt.Product(nt.Over(2 * size, context.n), features.root_of_squares), RELU_TWO_LAYER, reason)
+    proof.at_most(nt.Product(nt.Over(2 * size, context.n), features.root_of_squares), JENSEN, reason)
     features.put_in_squares(proof, 2 * size)
     yield Route.of(RELU_TWO_LAYER.name, proof)
 
