@@ -91,8 +91,8 @@ def _choice(task: Task, classifier: Classifier, extra: Sequence[sp.Expr]) -> _Ch
         gains = [value.p * (unit // value.q) for value in extra]
     if gains and (cuts := best_cuts(task, classifier, gains)):
         reason = say(
-            "Read along {}, the label can change at most {} time{}, and any such labeling is possible. Dynamic "
-            "programming over the sorted points finds the cheapest.",
+            "Read along {}, a hypothesis changes its label at most {} time{}. Dynamic programming over the "
+            "sorted points finds the cheapest labeling that the class can give.",
             cuts.features, cuts.most, "s" * (cuts.most != 1),
         )  # fmt: skip
         first = say("Of these, the one with the fewest changes of label is returned, and then the leftmost. ")

@@ -11,7 +11,6 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Prose, say
 from symbound.language.meaning import compare
-from symbound.language.numbers import substitute
 from symbound.learning.fitting.task import Task
 from symbound.model.classifier import Branch, Classifier, Point
 from symbound.model.recognition.constraints import Relation, affine, comparisons_in
@@ -121,7 +120,9 @@ def _traced(tables: list[Any], prefix: Any, start: int, changes: int, end: int) 
 
 def _parameters(task: Task, line: _Line, runs: Sequence[tuple[sp.Expr, sp.Expr]], start: int) -> Point | None:
     """Each boundary lies in a gap between runs, so one point of each run speaks for all of it."""
-    from symbound.numerics.solver import Query  # Z3 is slow to import
+    import z3  # which is slow to import
+
+    from symbound.numerics.solver import Query
 
     branch, room, query = line.branch, line.family.room, Query()
     if not branch.condition.has(sp.Indexed):
@@ -139,25 +140,26 @@ def _parameters(task: Task, line: _Line, runs: Sequence[tuple[sp.Expr, sp.Expr]]
         along[comparison] = compare(excess, Relation.of(comparison).operator, sp.S.Zero)
         (symbol,) = form[0].keys() - {_PLACE}
         cuts[symbol] = -(form[0][symbol] * symbol + form[1]) / form[0][_PLACE]
-    condition = branch.condition.xreplace(along)
+    condition = query.condition(branch.condition.xreplace(along))
 
-    def labelled(place: sp.Expr, run: int) -> sp.Basic:
-        holds = substitute(condition, {_PLACE: place})
-        return holds if (start + run) % 2 else ~holds
+    def labelled(place: sp.Expr, run: int) -> z3.BoolRef:
+        holds = query.renamed(condition, {_PLACE: place})
+        return holds if (start + run) % 2 else z3.Not(holds)
 
     first, last = runs[0][0], runs[-1][1]
     edges = [first - 2 if room.low.is_infinite else room.low, *(end for run in runs for end in run)]
     edges.append(last + 2 if room.high.is_infinite else room.high)
     gaps = list(zip(edges[::2], edges[1::2]))
     middles = [(a + b) / 2 for a, b in gaps]
-    query.add(
-        *map(query.condition, (*branch.constraints, *(labelled(run[0], k) for k, run in enumerate(runs))))
-    )
-    midway = [sp.Or(*(sp.Eq(cut, place) for place in middles)) for cut in cuts.values()]
+    query.add(*map(query.condition, branch.constraints), *(labelled(run[0], k) for k, run in enumerate(runs)))
+    places = list(map(query.term, cuts.values()))
+    midway = [z3.Or(*(place == query.term(middle) for middle in middles)) for place in places]
     # Boundaries that the labeling does not need should leave no trace beyond the sample.
     tidy = [labelled(middles[0], 0), labelled(middles[-1], len(runs) - 1)]
-    apart = [(cut < low) | (cut > high) for cut in cuts.values() for low, high in runs]
+    apart = [
+        z3.Or(place < query.term(low), place > query.term(high)) for place in places for low, high in runs
+    ]
     for wishes in ([*midway, *tidy], midway, apart):
-        if query.check(task.effort.deadline, *map(query.condition, wishes)):
+        if query.check(task.effort.deadline, *wishes):
             return {w: query.value(w) for w in branch.parameters}
     return None

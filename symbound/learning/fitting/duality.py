@@ -56,7 +56,7 @@ class Convex:
     @cached_property
     def exact_columns(self) -> list[list[sp.Expr]] | None:
         """The features and then the offset, if they are rational and not too many."""
-        if len(self.task.all_labels) * len(self.features) > limits.EXACT_POINTS:
+        if self.task.setting.size * len(self.features) > limits.EXACT_POINTS:
             return None
         columns = list(map(self.task.values, (*self.features, self.offset)))
         return columns if mx.is_rational(columns) else None

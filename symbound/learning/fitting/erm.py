@@ -3,34 +3,26 @@
 from collections.abc import Mapping
 from typing import Any
 
-import sympy as sp
-
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import relation_mark
-from symbound.derivation.indices import INPUT
-from symbound.derivation.pen import is_rounded
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Derivation, Given, Proof, Prose, say
-from symbound.language.numbers import renamed
+from symbound.derivation.steps import EVALUATION, Derivation, Given, Proof, say
 from symbound.language.writing import as_text
 from symbound.learning.fitting.fit import (
     COST,
     FITTED,
-    FUNCTION,
     Fit,
     at_point,
     mean_cost_written,
     readable,
-    written_point,
 )
 from symbound.learning.fitting.measuring import between, mean_cost
+from symbound.learning.fitting.reporting import description, in_plain_inputs, ridge_given
 from symbound.learning.fitting.solving import DEFINITION, solve
 from symbound.learning.fitting.task import Task, default_cost, pose, with_labels
 from symbound.model.classes import FunctionClass, as_class
 from symbound.model.sample import as_sample
-from symbound.model.setting import Setting
 from symbound.numerics.effort import Effort
 
 
@@ -69,8 +61,8 @@ def options(ridge: Any, penalise_bias: bool, effort: Effort, timeout: float | No
 def fitted(task: Task, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> Result:
     setting, givens = task.setting, task.givens()
     if task.ridge != 0:
-        givens.append(task.ridge_given(bool(question["penalise_bias"])))
-    remarks = (*_description(task, fit, proof), *fit.remarks)
+        givens.append(ridge_given([task.ridge], bool(question["penalise_bias"])))
+    remarks = (*description(task, fit, proof), *fit.remarks)
     derivation = Derivation("Empirical risk minimisation", tuple(givens), tuple(proof.steps), remarks)
     parameters = {setting.declared_names.get(w, w.name): value for w, value in fit.point.items()}
     whole = result_of(derivation, question, setting.own_symbols, attained=fit.attained)
@@ -86,90 +78,14 @@ def fitted(task: Task, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> R
     return result_of(derivation, question, setting.own_symbols, **fields)
 
 
-def plain_inputs(setting: Setting) -> dict[sp.Expr, sp.Symbol]:
-    point = setting.coordinates(int(setting.dimension))
-    return {x: sp.Symbol("x" if len(point) == 1 else f"x{j}") for j, x in enumerate(point, 1)}
-
-
-def in_plain_inputs(formula: sp.Expr, setting: Setting) -> sp.Expr:
-    """Sums over the sample keep their x_i."""
-    return renamed(formula, {**{each: each for each in formula.atoms(sp.Sum)}, **plain_inputs(setting)})
-
-
-def written_predictor(name: sp.Expr, task: Task, fit: Fit) -> sp.Expr:
-    """With the terms of a linear formula in the order of its parameters."""
-    assert fit.formula is not None
-    setting, case = task.setting, fit.case
-    shown = in_plain_inputs(fit.formula, setting)
-    if isinstance(shown, sp.Piecewise) and task.family.classifier:
-        (high, condition), (low, _) = shown.args
-        shown = nt.Cases(high, _solved(condition, setting), low)
-    elif case and case.linear_form:
-        features, offset = case.linear_form
-        pairs = [(sp.S.One, offset), *zip((fit.point[w] for w in case.parameters), features)]
-        shown = nt.terms(*(_term(weight, in_plain_inputs(feature, setting)) for weight, feature in pairs))
-    else:
-        shown = shown.xreplace(
-            {
-                value: readable(value)
-                for value in fit.point.values()
-                if value.is_Rational and value.q > 9_999 and not shown.has(sp.Piecewise, sp.Max, sp.Min)
-            }
-        )
-    return nt.Chain(nt.Call(name, sp.Symbol(INPUT.name)), "≈" if is_rounded(shown) else "=", shown)
-
-
-def _term(weight: sp.Expr, feature: sp.Expr) -> sp.Expr:
-    if weight.is_Rational and weight < 0 and feature != 0:
-        return nt.Product(-1, nt.product(readable(-weight), feature))
-    return nt.product(readable(weight), feature)
-
-
-def _solved(condition: sp.Basic, setting: Setting) -> sp.Basic:
-    """x ≥ 2 in the place of x - 2 ≥ 0."""
-    if not condition.is_Relational:
-        parts = [_solved(part, setting) for part in sp.ordered(condition.args)]
-        return (
-            nt.joined(condition.func.__name__.lower(), parts)
-            if isinstance(condition, sp.And | sp.Or)
-            else condition
-        )
-    level, moving = (condition.lhs - condition.rhs).as_independent(
-        *plain_inputs(setting).values(), as_Add=True
-    )
-    relation = condition.func(moving, -level, evaluate=False)
-    relation = relation.reversedsign if moving.could_extract_minus_sign() else relation
-    return nt.Chain(relation.lhs, relation_mark(relation.rel_op), setting.shown(relation.rhs))
-
-
-def _description(task: Task, fit: Fit, proof: Proof) -> list[Prose]:
-    if not fit.exists:
-        return [say("No hypothesis has this cost: it is an infimum that is not attained.")] * (
-            fit.attained is False
-        )
-    if fit.formula is None:
-        assert fit.predictions is not None
-        name = FITTED if fit.index is None else nt.Chain(FITTED, "=", st.Sub(FUNCTION, fit.index + 1))
-        return [say("The fitted predictor {} predicts {} on the sample.", name, nt.row(fit.predictions))]
-    is_short = len(str(shown := written_predictor(FITTED, task, fit))) <= (
-        110 if task.family.classifier else 600
-    )
-    words = say("The fitted predictor is {}", shown) if is_short else ()
-    if fit.point and not (is_short and fit.case and fit.case.linear_form and not fit.case.pinned):
-        words += say(", with {}" if is_short else "The fitted predictor has {}", written_point(fit.point))
-    words += say(".") if words else ()
-    if isinstance(proof.current, nt.Within):
-        words += say(" Its objective lies in the range above, but it need not be an exact minimiser.")
-    return [words]
-
-
 def _cost(task: Task, fit: Fit, proof: Proof, givens: list[Given], question: Mapping[str, Any]) -> Result:
     own = Proof(st.EmpiricalRisk(COST, FITTED))
     if task.ridge == 0:
         reason = say("The fitted predictor minimises the empirical cost.")
         if isinstance(proof.current, nt.Within):
             reason = say(
-                "The fitted predictor was found numerically. Its cost and the least cost both lie in the range found."
+                "The fitted predictor was found numerically. Its cost and the least cost both lie in "
+                "this range."
             )
             own.equals(proof.current, DEFINITION, reason)
         else:
@@ -182,7 +98,7 @@ def _cost(task: Task, fit: Fit, proof: Proof, givens: list[Given], question: Map
         if isinstance(proof.current, nt.Within) and not isinstance(value, nt.Within):
             value = nt.Within(*nt.ends(between(value - abs(value) / 10**14, value + abs(value) / 10**14)))
         own.equals(readable(value), EVALUATION, say("Put in the fitted predictor and the points."))
-    remarks = tuple(_description(task, fit, proof))
+    remarks = tuple(description(task, fit, proof))
     derivation = Derivation(
         "Empirical cost of the fitted predictor", tuple(givens), tuple(own.steps), remarks
     )

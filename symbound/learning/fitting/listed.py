@@ -65,7 +65,7 @@ def _best_of(
 
 
 def best_function(task: Task, functions: AllFunctions, proof: Proof) -> Fit:
-    if len(task.rows) < len(task.all_labels):
+    if len(task.rows) != task.setting.count:
         raise InputError(
             "A fit among all functions says nothing about a new point. Use a class with a formula."
         )

@@ -9,6 +9,7 @@ from symbound.derivation import notation as nt
 from symbound.errors import UnsupportedError
 from symbound.language.functions import choice
 from symbound.language.meaning import Reader
+from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.squares import quadratic_of, simplest
 from symbound.learning.fitting.task import TARGET, Task
@@ -52,6 +53,12 @@ def predictions_of(task: Task, fit: Fit) -> list[sp.Expr]:
         flags = task.bounds(choice(condition, 1, 0))
         if (flags.low == flags.high).all():
             return [high if flag else low for flag in flags.low]
+    if fit.case and fit.case.sets and fit.case.linear_form:
+        features, offset = fit.case.linear_form
+        rows = mx.transposed([task.values(each) for each in (*features, offset)])
+        weights = (*(fit.point[w] for w in fit.case.parameters), sp.S.One)
+        if mx.is_rational([weights, *rows]):
+            return list(mx.times(rows, weights))
     return [_decided(value, task) for value in at_points(task.setting, formula, task.rows)]
 
 
@@ -64,14 +71,17 @@ def _decided(value: sp.Expr, task: Task) -> sp.Expr:
 def mean_cost(task: Task, fit: Fit) -> sp.Expr:
     """Exact where that is quick and short or there are symbols, and otherwise a `Within`."""
     case = fit.case
-    if case and case.sets and case.linear_form and kind_of(task.cost) == "squared":
-        if quadratic := quadratic_of(task, case):
-            return simplest(quadratic(tuple(fit.point[w] for w in case.parameters)) / task.size)
+    is_squares = case and case.sets and case.linear_form and kind_of(task.cost) == "squared"
+    if case and is_squares and (quadratic := quadratic_of(task, case)):
+        return simplest(quadratic(tuple(fit.point[w] for w in case.parameters)) / task.size)
     if fit.formula is None or task.family.classifier or task.cost._name in ("table", "zero_one"):
         return mean_of_predictions(task, predictions_of(task, fit))
     term = cost_at_point(task.cost, fit.formula, task.setting)
     is_rational = (
         not term.atoms(sp.Function) - term.atoms(sp.Abs, sp.Piecewise, sp.floor) - term.atoms(sp.Max, sp.Min)
+    )
+    is_rational &= (
+        all(power.exp.is_Integer for power in term.atoms(sp.Pow)) and task.setting.size <= _EXACT_POINTS
     )
     is_short = len(task.rows) <= (_EXACT_POINTS if is_rational else _FEW_POINTS)
     if is_short or task.has_symbols(term, TARGET) or task.effort.method == "exact":

@@ -71,7 +71,7 @@ def minimum(quadratic: Quadratic, sets: Sequence[Shape], knowledge: Knowledge) -
 
 
 def _require_rank(minor: sp.Expr, knowledge: Knowledge) -> None:
-    """A principal minor of a Gram matrix is never negative, and where it is positive the rank is the generic one."""
+    """Where this minor of the Gram matrix is not zero, the rank is the generic one."""
     if minor.is_number and not knowledge.facts.positive(minor):
         raise UndecidedError(
             "The rank hinges on an identity among irrational numbers. Drop a repeated feature."
@@ -128,7 +128,7 @@ def _best_on_a_face(
     while True:
         bases = {each.block: each for each in mixture if not each.is_ray}
         others = [each for each in mixture if bases[each.block] is not each]
-        start = tuple(map(lambda column: sp.Add(*column), zip(*(base.vector for base in bases.values()))))
+        start = tuple(sp.Add(*column) for column in zip(*(base.vector for base in bases.values())))
         moves = [
             g.vector if g.is_ray else tuple(a - b for a, b in zip(g.vector, bases[g.block].vector))
             for g in others

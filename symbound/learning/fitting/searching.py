@@ -48,7 +48,7 @@ def searched_fit(task: Task, case: Case, proof: Proof) -> Fit:
     )
     low, high = (-sp.Rational(float(end[0])) / size for end in (found.upper, found.lower))
     low = max(low, sp.S.Zero) if kind_of(task.cost) != "formula" else low
-    point = complete(found.points[0], np.zeros(len(task.all_labels)))
+    point = complete(found.points[0], np.zeros(int(setting.size)))
     point, high = _shortened(task, case, {w: point[w] for w in case.parameters}, high)
     reason = say(
         "There is no closed form. The box of parameters is halved again and again, and a piece is dropped "

@@ -55,7 +55,7 @@ def quadratic_of(task: Task, case: Case) -> Quadratic | None:
     if not task.rows:
         return Quadratic.of([tuple(_sum_over_points(a * b, task.size) for b in formulas) for a in formulas])
     is_forced = task.effort.method == "exact" or task.has_symbols(*formulas, task.ridge)
-    is_large = len(task.all_labels) * len(formulas) > EXACT_FIT_CELLS or len(features) > EXACT_FIT_WEIGHTS
+    is_large = task.setting.size * len(formulas) > EXACT_FIT_CELLS or len(features) > EXACT_FIT_WEIGHTS
     if not is_forced and (is_large or task.effort.method == "enclosure"):
         return None
     columns = list(map(task.values, formulas))

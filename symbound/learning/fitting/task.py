@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
-from symbound.derivation.steps import Given, say
+from symbound.derivation.steps import Given
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text
@@ -21,7 +20,16 @@ from symbound.model.columns import column_bounds
 from symbound.model.constants import Constants, factor_names
 from symbound.model.costs import Cost, as_cost
 from symbound.model.grid import Grid
-from symbound.model.labels import SIGNS, Coding, Outcome, coding_givens, coding_of, labels_of, recoded
+from symbound.model.labels import (
+    SIGNS,
+    Coding,
+    Outcome,
+    coding_givens,
+    coding_of,
+    labels_of,
+    outcome_of,
+    recoded,
+)
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.model.statement import setting_givens
@@ -43,7 +51,7 @@ class Task:
     ridge: sp.Expr
     effort: Effort
     rows: Sequence[int]  # the points that count; none for a sample of symbolic size
-    all_labels: Sequence[Outcome]
+    all_labels: Sequence[Outcome]  # of a classification; other labels are read when they are needed
 
     def on(self, rows: Sequence[int]) -> "Task":
         return replace(self, rows=rows)
@@ -54,7 +62,7 @@ class Task:
 
     @property
     def labels(self) -> list[Outcome]:
-        return [self.all_labels[row] for row in self.rows]
+        return [self.all_labels[row] for row in self.rows] if self.all_labels else self.values(TARGET)
 
     def values(self, formula: sp.Expr) -> list[sp.Expr]:
         everywhere = self.setting.values(formula)
@@ -75,14 +83,6 @@ class Task:
 
     def data_givens(self) -> list[Given]:
         return [*setting_givens(self.setting), *coding_givens(self.coding), self.cost._given()]
-
-    def ridge_given(self, penalises_bias: bool) -> Given:
-        words = say(
-            "The objective is the empirical cost plus {} times the sum of the squared weights. {}",
-            nt.Chain(RIDGE, "=", nt.Decimal(self.ridge) if self.ridge.is_Rational else self.ridge),
-            f"A bias, which only adds a constant, is {'penalised too' if penalises_bias else 'not penalised'}.",
-        )
-        return Given("Ridge", words)
 
 
 def default_cost(classes: Sequence[FunctionClass], sample: Sample | None, cost: object) -> Cost:
@@ -120,25 +120,23 @@ def pose(
     more = cost._constants.including(weight.names(), factor_names(weight), ridge)
     coding: Coding = {}
     labels: Sequence[Outcome] = ()
-    if sample.size is not None:
+    if sample.size is not None and (cost._is_classification or sample._labels is None):
         labels = labels_of(sample)
-        if cost._is_classification:
-            coding = _coding(set(labels), outputs_of(hypotheses, Setting(hypotheses, sample)), cost)
-            sample, cost = recoded(sample, coding), cost._recoded(coding)
-            labels = [coding.get(label, label) for label in labels]
-        else:
-            more = more.including(_names_among(set(labels), sample._constants | more, cost), ())
+        coding = _coding(set(labels), outputs_of(hypotheses, Setting(hypotheses, sample)), cost)
+        sample, cost = recoded(sample, coding), cost._recoded(coding)
+        labels = [coding.get(label, label) for label in labels]
+    elif words := {outcome_of(label) for label in set(sample._labels or ()) if isinstance(label, str)}:
+        more = more.including(_names_among(words, sample._constants | hypotheses._constants | more, cost), ())
     setting = Setting(hypotheses, sample, more=more)
     if not isinstance(setting.dimension, int):
         raise UnsupportedError(
             "A fit needs points of a known dimension. Give the sample one with dimension=."
         )
-    if labels and not (cost._is_classification and any(isinstance(label, str) for label in labels)):
+    if sample._labels and not any(isinstance(label, str) for label in labels):
         setting._label_grid = Grid.of(sample._labels, "label")  # which may hold the constants just declared
-        if setting._label_grid.names():
-            labels = setting.values(TARGET)
     strength = setting.constant(weight)
-    setting.knowledge.require_order(sp.S.Zero, strength, False, "ridge must not be negative.")
+    if not setting.facts.nonnegative(strength):
+        raise InputError("ridge must not be negative. Give a number such as 0.1, or one name.")
     family = family_of(hypotheses, setting, name, penalises_bias)
     return Task(family, setting, cost, coding, strength, effort, range(setting.count or 0), labels)
 
@@ -159,7 +157,7 @@ def _coding(labels: set[Outcome], outputs: tuple[sp.Expr, sp.Expr] | None, cost:
 
 
 def _names_among(labels: set[Outcome], declared: Constants, cost: Cost) -> set[str]:
-    """A label may be a formula in declared constants, or in short names such as a and y1. Words are refused."""
+    """A label may be a formula in declared constants, or in short names such as a and y1, but no word."""
     names: set[str] = set()
     for label in (label for label in labels if isinstance(label, str)):
         try:
