@@ -10,9 +10,9 @@ import sympy as sp
 from symbound.complexity.chains import calculus
 from symbound.complexity.chains.counting import by_count, by_growth, by_labelings
 from symbound.complexity.chains.dudley import by_entropy
+from symbound.complexity.chains.features import Features
 from symbound.complexity.chains.linear import LinearForm
 from symbound.complexity.chains.networks import two_layers
-from symbound.complexity.chains.norms import Features
 from symbound.complexity.chains.route import Context, Part, Rule
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.steps import say

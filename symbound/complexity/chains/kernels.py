@@ -6,7 +6,8 @@ from functools import partial
 import sympy as sp
 
 from symbound.complexity.chains.calculus import by_range
-from symbound.complexity.chains.norms import JENSEN, put_in
+from symbound.complexity.chains.features import put_in
+from symbound.complexity.chains.norms import JENSEN
 from symbound.complexity.chains.route import Context, Part, Route, Rule
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, OTHER_POINT, POINT, SIGMA

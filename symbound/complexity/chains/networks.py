@@ -6,7 +6,8 @@ from functools import partial
 import sympy as sp
 
 from symbound.complexity.chains.calculus import CONTRACTION, by_range
-from symbound.complexity.chains.norms import JENSEN, Features, ball_routes
+from symbound.complexity.chains.features import Features
+from symbound.complexity.chains.norms import JENSEN, ball_routes
 from symbound.complexity.chains.route import Context, Part, Route, Rule
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st

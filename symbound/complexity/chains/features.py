@@ -1,0 +1,114 @@
+"""What the weights of a linear class multiply, and the step that puts in its size."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import sympy as sp
+
+from symbound.complexity.chains.route import Context, conclude
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import COORDINATE, INPUT, POINT
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, say
+from symbound.model.domain import square_of
+from symbound.model.extents import Coordinates, norm_of
+
+LARGEST_POINTS = Lemma(
+    "largest-points", "Use the declared support", "A sum of n terms is at most n times a bound on one term."
+)
+
+
+@dataclass(frozen=True)
+class Features:
+    """Feature vectors as the lines write them: x_i where they are the points, and else φ_i."""
+
+    vectors: Sequence[Coordinates]
+    context: Context
+
+    @cached_property
+    def base(self) -> sp.IndexedBase | None:
+        """None for a single number, which is written out."""
+        first, *rest = self.vectors
+        if not rest and first.size == 1:
+            return None
+        return INPUT if not rest and first == self.context.domain.point else sp.IndexedBase("psi", real=True)
+
+    @property
+    def point(self) -> sp.Expr:
+        return self.vectors[0].items[0] if self.base is None else self.base[POINT]
+
+    @property
+    def coordinate(self) -> sp.Expr:
+        return self.point if self.base is None else self.base[POINT, COORDINATE]
+
+    @property
+    def equations(self) -> list[Equation]:
+        if self.base in (None, INPUT):
+            return []
+        items = [nt.Row(v.items[0]) if v.is_general else nt.Listing(*v.items) for v in self.vectors]
+        if len(items) == 1:
+            (only,) = self.vectors
+            return [
+                Equation(self.coordinate, only.items[0])
+                if only.is_general
+                else Equation(self.point, nt.Row(*only.items))
+            ]
+        return [
+            Equation(
+                self.point, nt.Row(*(st.Sub(i, COORDINATE) if isinstance(i, nt.Row) else i for i in items))
+            )
+        ]
+
+    def norm(self, vector: sp.Expr, q: sp.Expr | int) -> sp.Expr:
+        return nt.Bars(vector) if self.base is None else nt.Norm(vector, q)
+
+    @property
+    def root_of_squares(self) -> sp.Expr:
+        return nt.Root(nt.Total(nt.Power(self.norm(self.point, 2), 2), POINT, self.context.n))
+
+    @property
+    def column_norm(self) -> sp.Expr:
+        return nt.Root(nt.Total(nt.Power(self.coordinate, 2), POINT, self.context.n))
+
+    def put_in_squares(self, proof: Proof, factor: sp.Expr) -> None:
+        """From factor·root_of_squares/n to its value, or to its bound on the support."""
+        domain, size = self.context.domain, self.context.setting.size
+        if domain.setting.count is None:
+            reach = norm_of(
+                Coordinates.of(domain.norm(v, sp.S(2)) for v in self.vectors), sp.S(2), domain.facts
+            )
+            if reach is not sp.oo:
+                reason = say(
+                    "Each of the {} points has {}.", size, nt.Chain(self.norm(self.point, 2), "≤", reach)
+                )
+                conclude(proof, factor * reach / sp.sqrt(size), LARGEST_POINTS, reason)
+                return
+        total = domain.total(sp.Add(*map(square_of, self.vectors)))
+        if total.has(sp.Sum) and size.is_Symbol and factor != 0:
+            # The last line is the textbook's form already, so it only gets its value.
+            proof.current = nt.Shown(proof.current, factor * sp.sqrt(total) / size)
+            proof.steps[-1] = replace(proof.steps[-1], right=proof.current)
+            return
+        put_in(proof, factor * sp.sqrt(total) / size, self.context, say("The squares add up to {}.", total))
+
+    def columns(self) -> Coordinates:
+        (vector,) = self.vectors
+        return Coordinates(
+            tuple(sp.sqrt(self.context.domain.total(item**2)) for item in vector.items), vector.size
+        )
+
+
+def put_in(proof: Proof, value: sp.Expr, context: Context, detail: Prose) -> None:
+    if value.has(sp.Sum):
+        reason = say("The declared support does not bound the points, so the bound keeps them as symbols.")
+        conclude(proof, value, EVALUATION, reason)
+    elif context.setting.count is None:
+        conclude(proof, value, LARGEST_POINTS, detail)
+    else:
+        conclude(
+            proof,
+            value,
+            EVALUATION,
+            say("Here {}. ", nt.Chain(context.n, "=", context.setting.size)) + detail,
+        )
