@@ -1,9 +1,7 @@
 """Columns from a delimited text file, as people save one."""
 
-import codecs
 import csv
 import difflib
-import io
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -11,14 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from symbound import limits
 from symbound.errors import InputError
+from symbound.model.delimited import Row, decoded, delimiter_of, loose_name, split_rows
 
 _DIGITS = r"[+-]?(?:[0-9]+{0}?[0-9]*|{0}[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _WITH_POINT, _WITH_COMMA = (re.compile(_DIGITS.format(mark)) for mark in (r"\.", ","))
 _FRACTION = re.compile(r"[+-]?[0-9]+/0*[1-9][0-9]*")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
-_Row = tuple[int, list[str]]  # with its line number
 
 
 @dataclass(frozen=True)
@@ -31,51 +28,18 @@ class Columns:
 
 def read_columns(path: Path, inputs: Sequence[str | int] | str | None, label: str | int | None) -> Columns:
     try:
-        return _columns(_decoded(path), inputs, label)
+        return _columns(decoded(path), inputs, label)
     except (InputError, csv.Error) as error:
         raise InputError(f"{path.name}: {error}") from None
-
-
-def _decoded(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(limits.FILE_BYTES + 1) if path.stat().st_size <= limits.FILE_BYTES else None
-    except OSError as error:
-        raise InputError(f"cannot read the file: {error.strerror}. Check the path.") from None
-    if raw is None or len(raw) > limits.FILE_BYTES:
-        raise InputError(f"the file is larger than {limits.FILE_BYTES:,} bytes.")
-    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if is_wide or b"\0" not in raw:
-        for encoding in ["utf-16"] if is_wide else ["utf-8-sig", "cp1252"]:
-            try:
-                return raw.decode(encoding)
-            except UnicodeDecodeError:
-                continue
-    raise InputError("this is not a text file. Save it as CSV.")
-
-
-def _split(text: str, delimiter: str) -> list[_Row]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    rows = ((reader.line_num, [cell.strip().replace("−", "-") for cell in row]) for row in reader)
-    return [(line, cells) for line, cells in rows if any(cells)]
-
-
-def _delimiter(text: str) -> str:
-    """Tab or semicolon if it splits most lines. The comma comes last: it may mark decimals."""
-    for delimiter in "\t;":
-        rows = _split(text[:20_000], delimiter)
-        if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
-            return delimiter
-    return ","
 
 
 def _is_number(cell: str) -> bool:
     return any(pattern.fullmatch(cell) for pattern in (_WITH_POINT, _WITH_COMMA, _FRACTION))
 
 
-def _table(text: str) -> tuple[list[str], list[_Row]]:
+def _table(text: str) -> tuple[list[str], list[Row]]:
     """The names of the columns, and the rows of data."""
-    rows = _split(text, _delimiter(text))
+    rows = split_rows(text, delimiter_of(text))
     first = next((k for k, (_, cells) in enumerate(rows) if any(map(_is_number, cells))), None)
     if first is None:
         raise InputError("there is no row of numbers, so the sample is empty.")
@@ -87,7 +51,7 @@ def _table(text: str) -> tuple[list[str], list[_Row]]:
     )
     if start == first > 0 and len(rows[first - 1][1]) == width and not rows[first - 1][1][0]:
         start -= 1
-    if start == first > 0 and width == 2 and _delimiter(text) == "," and rows[first][1][-1].isdigit():
+    if start == first > 0 and width == 2 and delimiter_of(text) == "," and rows[first][1][-1].isdigit():
         raise InputError(
             f"row {rows[first][0]} could be two numbers under a title, or one with a decimal comma. Name "
             "both columns, or use decimal points."
@@ -110,14 +74,10 @@ def _table(text: str) -> tuple[list[str], list[_Row]]:
     return names, [(line, [cells[k] if k < len(cells) else "" for k in filled]) for line, cells in body]
 
 
-def _key(name: str) -> str:
-    return re.sub(r"[\s_]+", " ", name).strip().casefold()
-
-
 def _index(wanted: str | int, names: list[str]) -> int:
     text = str(wanted).strip()
     matches = [k for k, name in enumerate(names) if name == text] or [
-        k for k, name in enumerate(names) if _key(name) == _key(text)
+        k for k, name in enumerate(names) if loose_name(name) == loose_name(text)
     ]
     if len(matches) > 1:
         raise InputError(f"several columns are called {text!r}. Give its number instead, counting from 1.")

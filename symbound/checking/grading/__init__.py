@@ -1,0 +1,1 @@
+"""Marking typed answers, worked tables and whole classes."""

@@ -1,0 +1,139 @@
+"""What a student handed in, as terms: without its wrapping, and split at each equals sign."""
+
+import math
+import numbers
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+import sympy as sp
+
+from symbound.checking.grading.assumptions import Assumptions
+from symbound.checking.grading.terms import Term, of_node, of_sympy
+from symbound.errors import InputError
+from symbound.language.latex import from_latex
+from symbound.language.numbers import from_python
+from symbound.language.parser import parse_formula
+
+ANSWER_LENGTH = 2_000
+
+_RELATIONS = {
+    "=": r"= == ≈ ≃ \approx \simeq ~= =~", "≤": r"<= ≤ ⩽ \le \leq \leqslant",
+    "≥": r">= ≥ ⩾ \ge \geq \geqslant", "<": r"< \lt", ">": r"> \gt", "≠": r"!= ≠ \ne \neq",
+}  # fmt: skip
+_MEANINGS = {spelling: mark for mark, spellings in _RELATIONS.items() for spelling in spellings.split()}
+_MARK = re.compile(r"\\[A-Za-z]+|[<>~=]=|=~|(?<=\s)!=|[^\w\s]")
+_WRAPPING = re.compile(
+    r"\$+(.*?)\$+|\\\((.*)\\\)|\\\[(.*)\\\]|\\boxed\{(.*)\}|`(.*)`|(?:answer|ans)\s*:(.*)|~(?!=)(.*)"
+    r"|(?:about|approx\.?|approximately)\s(.*)|(.*[^.])\.",
+    re.DOTALL | re.IGNORECASE,
+)
+_LABEL = re.compile(r"[\\|]*[^\W\d].*", re.DOTALL)
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_DATE = re.compile(
+    rf"\d\d?([-/.])\d\d?\1(19|20)\d\d|(19|20)\d\d-\d\d-\d\d.*|\d\d?[- .]+({_MONTHS})\b.*|({_MONTHS})[- ]\d+",
+    re.IGNORECASE,
+)
+_INFINITE = re.compile(r"infinite|infinity|unbounded|inf", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Answer:
+    sides: tuple[Term, ...]  # all claimed to be equal
+    relation: str = "="  # of the quantity to them
+    is_grouped: bool = False  # whether it is written like 1.301, which is a count in much of the world
+
+
+def text_of(answer: object) -> str:
+    """For the record. Unlike str(), it does not fail on a huge number."""
+    try:
+        return "" if answer is None else _spelled(answer)[:ANSWER_LENGTH]
+    except (InputError, RecursionError, ValueError):
+        return f"({type(answer).__name__})"
+
+
+def _spelled(answer: object) -> str:
+    if isinstance(answer, sp.Basic):
+        return str(sp.sstr(answer, order="none", full_prec=False))
+    if isinstance(answer, str | Decimal):
+        return str(answer)
+    if isinstance(answer, bool) or not isinstance(answer, numbers.Real):
+        raise InputError(f"An answer is text, a number or a sympy expression, not {type(answer).__name__}.")
+    if isinstance(answer, numbers.Rational):
+        return str(from_python(answer))
+    return "" if math.isnan(answer) else str(answer)
+
+
+def read_answer(answer: object, assumptions: Assumptions) -> Answer:
+    if isinstance(answer, sp.Basic):
+        return Answer((_of_expression(answer, assumptions),))
+    text = "" if answer is None else _spelled(answer)
+    if len(text) > ANSWER_LENGTH:
+        raise InputError(f"It has {len(text):,} characters; the limit is {ANSWER_LENGTH:,}.")
+    text = _unwrapped(text)
+    if not text:
+        raise InputError("It is empty.")
+    if _DATE.fullmatch(text):
+        raise InputError("It looks like a date, which is what a spreadsheet makes of a fraction such as 3/2.")
+    if re.fullmatch(r"[(\[]-?\d+,\d+[)\]]", text):
+        raise InputError("This is a list. Give one value.")
+    if text.lower().endswith(".csv"):
+        raise InputError("Text is never taken for the name of a file. Pass a pathlib.Path.")
+    sides, relations = _split(text)
+    if relations and _is_label(sides[0], assumptions):
+        sides, relation, relations = sides[1:], relations[0], relations[1:]
+    else:
+        relation = "="
+    if relation == "≠" or set(relations) - {"="}:
+        raise InputError("It is an inequality between values. Give one value.")
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}\.(?!000)\d{3}", sides[-1].strip()) is not None
+    return Answer(tuple(read_formula(side, assumptions) for side in sides), relation, is_grouped)
+
+
+def read_formula(text: str, assumptions: Assumptions) -> Term:
+    text = _unwrapped(text)
+    plain = from_latex("inf" if _INFINITE.fullmatch(text) else text, assumptions.names, assumptions.indexed)
+    return of_node(parse_formula(plain), assumptions.indexed)
+
+
+def _unwrapped(text: str) -> str:
+    text = text.strip()
+    while match := _WRAPPING.fullmatch(text):
+        text = match[match.lastindex or 0].strip()
+    return text
+
+
+def _split(text: str) -> tuple[list[str], list[str]]:
+    sides, relations, start, depth = [], [], 0, 0
+    for mark in _MARK.finditer(text):
+        depth += (mark[0] in "({[") - (mark[0] in ")}]")
+        if depth == 0 and mark[0] in _MEANINGS:
+            sides.append(text[start : mark.start()])
+            relations.append(_MEANINGS[mark[0]])
+            start = mark.end()
+    return [*sides, text[start:]], relations
+
+
+def _is_label(side: str, assumptions: Assumptions) -> bool:
+    """Whether this names the quantity, as R(F) does, and is no value itself."""
+    side = side.strip()
+    if not _LABEL.fullmatch(side) or re.search(r"[/²+]|\^\{?[0-9]|sqrt|frac", side):
+        return not side
+    try:
+        term = read_formula(side, assumptions)
+    except InputError as error:
+        return "two ways" not in str(error)
+    return term.operation == "name" or side in ("E", "e")
+
+
+def _of_expression(answer: sp.Basic, assumptions: Assumptions) -> Term:
+    if not isinstance(answer, sp.Expr):
+        raise InputError("This is not a single value.")
+    for count, _ in enumerate(sp.preorder_traversal(answer)):
+        if count > 10 * ANSWER_LENGTH:
+            raise InputError("The expression is too large.")
+    term = of_sympy(answer, floats_are_rounded=True)
+    families = {part.data for part in term.walk() if part.operation == "entry"}
+    if unknown := (term.names() - {*assumptions.names}) | (families - assumptions.indexed):
+        raise InputError(f"'{min(unknown)[:40]}' has no meaning here.")
+    return term

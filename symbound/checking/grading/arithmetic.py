@@ -1,0 +1,277 @@
+"""The value of a term at a point: a fraction while that stays short, and otherwise a rigorous ball."""
+
+import math
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any, TypeAlias, TypeVar
+
+from flint import arb, ctx, fmpq, fmpz
+
+from symbound.checking.grading.terms import COMPARISONS, Term
+from symbound.numerics.balls import ball
+from symbound.numerics.binomials import binomial_ball
+from symbound.numerics.deadline import Deadline
+
+FRACTION_BITS = 60_000
+BALL_BITS = 16_384
+SUMMED_TERMS = 1_200  # at one point
+
+Value: TypeAlias = Any  # an fmpq, an arb, or a float that is infinite
+_Outcome = TypeVar("_Outcome")
+
+
+class Unsure(Exception):
+    """The precision does not settle it."""
+
+
+class Oversized(Unsure):
+    """No precision would."""
+
+
+class Undefined(Exception):
+    """Such as the root of a negative number."""
+
+
+class Pole(Undefined):
+    """Undefined at this point, though perhaps at no point near it."""
+
+
+class OutOfTime(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Point:
+    """Values for the names. The entries of sigma, x and y are drawn from the seed as they are needed."""
+
+    values: dict[str, fmpq]
+    seed: int = 0
+
+    def entry(self, family: str, indices: list[int]) -> fmpq:
+        key = family + "_".join(map(str, indices))
+        if key not in self.values:
+            draw = random.Random(f"{self.seed} {key}")
+            size = fmpq(1) if family == "sigma" else fmpq(draw.randrange(1, 60), 7) * (draw.random() < 0.9)
+            self.values[key] = draw.choice((-1, 1)) * size
+        return self.values[key]
+
+
+def settle(question: Callable[["Arithmetic"], _Outcome], point: Point, deadline: Deadline) -> _Outcome:
+    """Ask with more and more digits, until they are enough or too many."""
+    bits = 512
+    while True:
+        arithmetic = Arithmetic(point, bits, deadline)
+        try:
+            with ctx.workprec(bits):
+                return question(arithmetic)
+        except Unsure as doubt:
+            if isinstance(doubt, Oversized) or bits >= BALL_BITS or arithmetic.needed > BALL_BITS:
+                raise
+            bits = min(BALL_BITS, max(4 * bits, arithmetic.needed))
+
+
+class Arithmetic:
+    """Two balls count as equal only at four times as many digits as any number on the way to them has.
+
+    So sqrt(2) + 10^-900 differs from sqrt(2), and sqrt(2) + exp(-10^9) is left unsure.
+    """
+
+    def __init__(self, point: Point, bits: int, deadline: Deadline) -> None:
+        self.point, self.bits, self.deadline = point, bits, deadline
+        self.needed = 0
+        self.blur = fmpq(0)  # a decimal whose rounding is within this share of it becomes a ball
+        self.has_extreme_ball = False
+        self._indices: dict[str, fmpq] = {}
+        self._summed = 0
+
+    def __call__(self, term: Term) -> Value:
+        if self.deadline.has_passed:
+            raise OutOfTime
+        value = self._compute(term)
+        return value if term.operation == "number" and value.height_bits() < 64 else self._noted(value)
+
+    def holds(self, condition: Term) -> bool:
+        operation, parts = condition.operation, condition.parts
+        if operation in COMPARISONS:
+            return self.sign(self(parts[0])) in COMPARISONS[operation]
+        outcomes = map(self.holds, parts)
+        return all(outcomes) if operation == "and" else any(outcomes) == (operation == "or")
+
+    def sign(self, value: Value) -> int:
+        if value > 0 or value < 0:
+            return 1 if value > 0 else -1
+        if not isinstance(value, arb) or value.is_zero():
+            return 0
+        if self.needed > self.bits or not abs(value) < arb(2) ** -(self.bits * 5 // 8):
+            raise Unsure
+        return 0
+
+    def order(self, left: Value, right: Value) -> int:
+        if isinstance(left, float) or isinstance(right, float):
+            left, right = (side if isinstance(side, float) else 0 for side in (left, right))
+        elif isinstance(left, arb) or isinstance(right, arb):
+            return self.sign(left - right)
+        return int(left > right) - int(left < right)
+
+    def _noted(self, value: Value) -> Value:
+        if isinstance(value, fmpq):
+            size = value.height_bits()
+        elif isinstance(value, float):
+            return value
+        elif not value.is_finite():
+            raise Unsure
+        else:
+            mantissa, exponent = value.mid().man_exp()
+            size = 0 if value.contains(0) else abs(int(exponent) + mantissa.bit_length())
+            if size > 2**420:
+                raise Oversized
+            self.has_extreme_ball |= size > BALL_BITS
+        self.needed = max(self.needed, 256 + 4 * size)
+        return value
+
+    def _compute(self, term: Term) -> Value:
+        match term.operation:
+            case "number":
+                return term.data
+            case "decimal":
+                value, slack = term.data
+                return arb(value) + arb(0, arb(slack).upper()) if slack <= self.blur * abs(value) else value
+            case "constant":
+                return ball(term.data, self.bits)
+            case "infinity":
+                return math.inf
+            case "name":
+                return (
+                    self._indices[term.data] if term.data in self._indices else self.point.values[term.data]
+                )
+            case "entry":
+                return self.point.entry(term.data, [self._whole(self(part)) for part in term.parts])
+            case "sum" | "peak":
+                return self._series(term)
+            case "cases":
+                for condition, value in zip(term.parts[::2], term.parts[1::2]):
+                    if self.holds(condition):
+                        return self(value)
+                raise Undefined
+        values = list(map(self, term.parts))
+        if term.operation in ("add", "mul", "max", "min"):
+            return self._folded(term.operation, values)
+        if any(isinstance(value, float) for value in values):
+            raise Undefined
+        if term.operation in ("pow", "binomial"):
+            return (self._power if term.operation == "pow" else self._binomial)(*values)
+        return self._function(term.operation, *values)
+
+    def _folded(self, operation: str, values: list[Value]) -> Value:
+        def join(a: Value, b: Value) -> Value:
+            if self.deadline.has_passed:
+                raise OutOfTime
+            if operation in ("max", "min"):
+                return a if (self.order(a, b) > 0) == (operation == "max") else b
+            if isinstance(a, float) or isinstance(b, float):
+                a, b = (side if isinstance(side, float) else self.sign(side) for side in (a, b))
+            total = a + b if operation == "add" else a * b
+            if isinstance(total, float) and math.isnan(total):
+                raise Undefined
+            return self._noted(arb(total) if _bits(total) > 2 * FRACTION_BITS else total)
+
+        return reduce(join, values)
+
+    def _series(self, term: Term) -> Value:
+        first, last = (self._whole(self(end)) for end in term.parts[1:])
+        self._summed += max(0, last - first + 1)
+        if self._summed > SUMMED_TERMS:
+            raise Oversized
+        outer, values = self._indices, []
+        for index in range(first, last + 1):
+            self._indices = outer | {term.data: fmpq(index)}
+            values.append(self(term.parts[0]))
+        self._indices = outer
+        return self._folded("add" if term.operation == "sum" else "max", values or [fmpq(0)])
+
+    def _floor(self, value: Value) -> fmpq:
+        if isinstance(value, fmpq):
+            return fmpq(value.floor())
+        if not abs(value) < arb(2) ** (self.bits // 2):
+            raise Unsure
+        nearest = fmpq((value.mid() + 0.5).mid().floor().unique_fmpz())
+        return nearest - int(self.sign(value - nearest) < 0)
+
+    def _whole(self, value: Value) -> int:
+        if isinstance(value, float) or self.sign(value - self._floor(value)):
+            raise Undefined
+        return int(self._floor(value).p)
+
+    def _power(self, base: Value, exponent: Value) -> Value:
+        side = self.sign(base)
+        if side == 0:
+            if self.sign(exponent) < 0:
+                raise Pole
+            return fmpq(0 if self.sign(exponent) else 1)
+        if side < 0:
+            return self._power(-base, exponent) * (-1) ** (self._whole(exponent) % 2)
+        if isinstance(base, fmpq) and isinstance(exponent, fmpq):
+            if base == 1:
+                return base
+            if (
+                base.height_bits() * abs(exponent.p) <= max(FRACTION_BITS, base.height_bits())
+                and exponent.q < 9
+            ):
+                exact = fmpq(base.p.root(int(exponent.q)), base.q.root(int(exponent.q)))
+                if exact ** int(exponent.q) == base:
+                    return exact ** int(exponent.p)
+        return self._function("exp", arb(base).log() * exponent)
+
+    def _binomial(self, top: Value, bottom: Value) -> Value:
+        if not all(isinstance(value, fmpq) and value.q == 1 for value in (top, bottom)):
+            return binomial_ball(*map(_moderate, (top, bottom)))
+        if top < 0:
+            return (
+                (-1) ** int(bottom.p % 2) * self._binomial(bottom - top - 1, bottom)
+                if bottom >= 0
+                else top * 0
+            )
+        count = min(bottom, top - bottom).p
+        if count < 0:
+            return fmpq(0)
+        if min(count * top.height_bits(), top) > FRACTION_BITS:
+            return binomial_ball(*map(_moderate, (top, bottom)))
+        return fmpq(math.comb(int(top.p), int(count)))
+
+    def _function(self, name: str, value: Value) -> Value:
+        match name:
+            case "abs":
+                return abs(value)
+            case "signum":
+                return fmpq(self.sign(value))
+            case "floor":
+                return self._floor(value)
+            case "ceil":
+                return -self._floor(-value)
+            case "factorial":
+                return self._function("Gamma", value + 1)
+            case "Gamma" if isinstance(value, fmpq) and value.q == 1 and value < 5_000:
+                if value < 1:
+                    raise Pole
+                return fmpq(fmpz.fac_ui(int(value.p) - 1))
+            case "log" if self.sign(value) <= 0:
+                raise Undefined if self.sign(value) else Pole
+            case "log":
+                return arb(value).log()
+            case "asin" | "acos" if self.order(abs(value), fmpq(1)) > 0:
+                raise Undefined
+            case "tanh" | "erf" | "erfc":  # how near these come to their limits sets the digits needed
+                self._noted((-(abs(_moderate(value)) ** (1 if name == "tanh" else 2)) * 2).exp())
+        return getattr(_moderate(value), name.lower())()
+
+
+def _bits(value: Value) -> int:
+    return value.height_bits() if isinstance(value, fmpq) else 0
+
+
+def _moderate(value: Value) -> arb:
+    if not abs(value) < 2**400:
+        raise Oversized
+    return arb(value)

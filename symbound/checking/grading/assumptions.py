@@ -1,0 +1,96 @@
+"""The symbols of a result and what its derivation assumes of them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import sympy as sp
+
+from symbound.checking.grading.terms import COMPARISONS, Term, apply, minus, name, of_sympy
+from symbound.derivation import notation as nt
+from symbound.derivation.result import Result
+from symbound.errors import UnsupportedError
+from symbound.language.tokens import canonical_name
+
+_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
+_STATED = ("Constants", "Assumed")
+_STRICT = {"<=": "<", ">=": ">"}
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    names: tuple[str, ...]
+    integers: frozenset[str]
+    indexed: frozenset[str]
+    conditions: tuple[Term, ...]
+    is_complete: bool  # if not, a point that meets the conditions may still lie outside the problem
+
+    @classmethod
+    def of(cls, result: Result, problem: Mapping[str, Any]) -> "Assumptions":
+        values = sp.Tuple(result.value, result.lower, result.upper)
+        indexed = frozenset(entry.base.name for entry in values.atoms(sp.Indexed))
+        symbols = {
+            canonical_name(symbol.name): symbol
+            for symbol in values.free_symbols
+            if isinstance(symbol, sp.Symbol) and symbol.name not in indexed
+        }
+        counts = set(_counts(problem))
+        integers = counts | {key for key, symbol in symbols.items() if symbol.is_integer}
+        conditions = [apply(">", name(key)) for key in sorted(counts - symbols.keys())]
+        for key, symbol in sorted(symbols.items()):
+            signs = [mark for sign, mark in _SIGNS.items() if symbol.assumptions0.get(sign)]
+            conditions += [apply(mark, name(key)) for mark in signs[:1]]
+        stated = [
+            _condition(formula)
+            for given in result.derivation.givens
+            if given.label in _STATED
+            for formula in given.words
+            if isinstance(formula, sp.Basic)
+        ]
+        conditions += filter(None, stated)
+        names = {*symbols, *(key for condition in conditions for key in condition.names())}
+        if "n" in names and "points" in problem and "n" not in symbols:
+            conditions.append(apply("=", minus(name("n"), len(problem["points"]))))
+        for words in (words for step in result.derivation for words in step.assumed):
+            found = (_condition(part) for part in words if isinstance(part, sp.Basic))
+            conditions += (_generic(each, integers) for each in found if each and each.names() <= names)
+        is_narrowed = "y" in indexed or ("x" in indexed and {"support", "distribution"} & problem.keys())
+        return cls(
+            tuple(sorted(names)),
+            frozenset(integers),
+            indexed,
+            tuple(dict.fromkeys(conditions)),
+            all(stated) and not is_narrowed,
+        )
+
+
+def _counts(problem: Mapping[str, Any]) -> Iterator[str]:
+    """The names that stand for a number of points, of coordinates or of hypotheses."""
+    declared = problem.get("class")
+    described = declared if isinstance(declared, Mapping) else {}
+    texts = (problem.get("n"), problem.get("dimension"), described.get("size"), described.get("vc_dimension"))
+    return (canonical_name(text) for text in texts if isinstance(text, str) and text.isidentifier())
+
+
+def _condition(formula: sp.Basic) -> Term | None:
+    if not (isinstance(formula, nt.Chain | nt.Listing | sp.And | sp.Or | sp.Not) or formula.is_Relational):
+        return None
+    try:
+        condition = of_sympy(formula)
+    except UnsupportedError:
+        return None
+    return condition if _is_condition(condition) and not condition.has("entry") else None
+
+
+def _is_condition(term: Term) -> bool:
+    is_joined = term.operation in ("and", "or", "not") and all(map(_is_condition, term.parts))
+    return is_joined or term.operation in COMPARISONS
+
+
+def _generic(condition: Term, integers: set[str]) -> Term:
+    """Without the edge of what a step assumed of real symbols, which the student was never told of."""
+    if condition.names() <= integers or condition.has("not"):
+        return condition
+    return condition.rewritten(
+        lambda term: term._replace(operation=_STRICT.get(term.operation, term.operation))
+    )

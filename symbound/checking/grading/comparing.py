@@ -1,0 +1,124 @@
+"""Whether an answer has a target's value wherever the assumptions hold."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import Literal
+
+from flint import fmpq
+
+from symbound.checking.grading.algebra import are_identical
+from symbound.checking.grading.arithmetic import Arithmetic, Point, Pole, Undefined, Unsure, settle
+from symbound.checking.grading.assumptions import Assumptions
+from symbound.checking.grading.points import general_points, switching_points
+from symbound.checking.grading.terms import Term
+from symbound.numerics.deadline import Deadline
+
+Outcome = Literal[
+    "identical",  # by exact arithmetic or algebra
+    "equal",  # at every point that was tried
+    "near",  # within the tolerance
+    "differs",
+    "undefined",
+    "pole",  # undefined at a point, and right at the others
+    "wide",  # the target's enclosure leaves it open
+    "unsure",
+]
+AGREEING = ("identical", "equal", "near")
+
+
+@dataclass(frozen=True)
+class Target:
+    """A value that lies between two terms, which are the same where it is known exactly."""
+
+    lower: Term
+    upper: Term
+
+    @classmethod
+    def exactly(cls, term: Term) -> "Target":
+        return cls(term, term)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    outcome: Outcome
+    point: Point | None = None  # that shows it
+    count: int = 0  # of the points that agreed
+
+
+class Comparer:
+    def __init__(self, assumptions: Assumptions, tolerance: fmpq) -> None:
+        self.assumptions, self.tolerance = assumptions, tolerance
+        self._points: list[Point] | None = None
+
+    def points(self, terms: list[Term], deadline: Deadline) -> "chain[Point]":
+        if self._points is None:
+            self._points = general_points(self.assumptions, deadline)
+        return chain(self._points, switching_points(terms, self._points, self.assumptions, deadline))
+
+    def compare(self, answer: Term, is_rounded: bool, target: Target, deadline: Deadline) -> Comparison:
+        counts: Counter[str] = Counter()
+        first: dict[str, Point] = {}
+        for known in self.points([answer, target.lower, target.upper], deadline):
+            point = Point(dict(known.values), known.seed)
+            try:
+                outcome = settle(partial(self._at, answer, is_rounded, target), point, deadline)
+            except Unsure:
+                outcome = "unsure"
+            if outcome in ("differs", "undefined"):
+                return Comparison("differs" if outcome == "differs" else "undefined", point)
+            counts[outcome] += 1
+            first.setdefault(outcome, point)
+        agreed = counts["equal"] + counts["near"] + counts["blurred"]
+        if counts["blurred"] > agreed / 2:
+            return Comparison("differs", first["blurred"])
+        if counts["pole"]:
+            return Comparison(
+                "pole" if agreed + counts["wide"] + counts["unsure"] else "undefined", first["pole"]
+            )
+        if counts["wide"]:
+            return Comparison("wide")
+        if agreed and target.lower == target.upper and are_identical(answer, target.lower):
+            return Comparison("identical")
+        if agreed <= counts["unsure"]:
+            return Comparison("unsure")
+        return Comparison("equal" if agreed == counts["equal"] else "near", count=agreed)
+
+    def _at(self, answer: Term, is_rounded: bool, target: Target, at: Arithmetic) -> str:
+        try:
+            low = at(target.lower)
+            high = low if target.upper is target.lower else at(target.upper)
+        except Undefined:
+            return "outside"  # the problem has no answer here
+        try:
+            value = at(answer)
+        except Undefined as failure:
+            return "pole" if isinstance(failure, Pole) else "undefined"
+        if high is not low and at.order(low, high) > 0:
+            low, high = high, low
+
+        def is_near(truth: object) -> bool:
+            if isinstance(truth, float) or isinstance(value, float):
+                return at.order(value, truth) == 0
+            return at.order(abs(value - truth), self.tolerance * abs(truth)) <= 0  # type: ignore[arg-type]
+
+        if is_rounded and is_near(low) and is_near(high):
+            is_same = isinstance(value, fmpq | float) and type(low) is type(value) and low == value == high
+            return "equal" if is_same else "near"
+        if at.order(low, value) <= 0 <= at.order(high, value):
+            if high is not low and at.order(low, high):
+                return "near" if is_near(low) and is_near(high) else "wide"
+            return "unsure" if at.has_extreme_ball else "equal"
+        if is_rounded and (is_near(low) or is_near(high)):
+            return "wide"
+        if is_rounded and answer.names() and not any(isinstance(v, float) for v in (low, high, value)):
+            # Where terms nearly cancel, well rounded coefficients miss by more than the tolerance.
+            at.blur = self.tolerance
+            try:
+                blurred = at(answer)
+            except (Undefined, Unsure):
+                return "differs"
+            if not isinstance(blurred, fmpq) and not (blurred < low or blurred > high):
+                return "blurred"
+        return "differs"

@@ -1,0 +1,98 @@
+"""The public question: is this answer right and, if not, what went wrong?"""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from symbound.checking.grading.columns import sign_position
+from symbound.checking.grading.keys import KeyRow, read_key
+from symbound.checking.grading.marker import GRADING_SECONDS, TOLERANCE, Marker, Rules
+from symbound.checking.grading.marks import ClassGrade, grade_class
+from symbound.checking.grading.reports import Grade
+from symbound.checking.grading.sheets import Sheet, loose_title, read_sheet
+from symbound.checking.grading.submissions import STUDENT_TITLES
+from symbound.checking.grading.tables import TableGrade, grade_table
+from symbound.derivation.result import Result
+from symbound.errors import InputError
+from symbound.model.delimited import decoded
+
+_Key = Result | str | PathLike[str]
+
+
+@overload
+def grade(
+    result: _Key, answer: str | float, *, tolerance: float = ..., timeout: float | None = ...
+) -> Grade: ...
+@overload
+def grade(
+    result: _Key, answer: list[dict[str, Any]], *, tolerance: float = ..., timeout: float | None = ...
+) -> TableGrade: ...
+@overload
+def grade(result: _Key, answer: object, *, tolerance: float = ..., timeout: float | None = ...) -> Any: ...
+def grade(
+    result: _Key,
+    answer: Any,
+    *,
+    tolerance: float = TOLERANCE,
+    timeout: float | None = GRADING_SECONDS,
+) -> Grade | TableGrade | ClassGrade:
+    """Mark a typed answer, a worked table of sign vectors, or a file of a whole class's answers.
+
+    `result` is a Result, its JSON, or the `Path` of a saved result or of an answer key. `answer` is text, a
+    number or a sympy expression; a list of rows; or the `Path` of a CSV file. A decimal may be off by the
+    share `tolerance`, and each answer has `timeout` seconds. `.correct` is None where it is undecided.
+    """
+    rules, key = Rules.of(tolerance, timeout), _key(result)
+    if isinstance(answer, PathLike):
+        wanted = "A class's answers have a column 'student', and a worked table has 'sigma1' or 'signs'."
+        sheet = read_sheet(Path(answer), lambda header: _has_signs(header) or _has_students(header), wanted)
+        if not _has_signs(sheet.header):
+            return grade_class(key, sheet, rules)
+    if not isinstance(key, Result):
+        raise InputError(
+            "An answer key goes with a class's answers. Pass the pathlib.Path of their CSV file."
+        )
+    if isinstance(answer, PathLike):
+        return grade_table(key, _rows(sheet), rules)
+    if isinstance(answer, list | tuple) and all(isinstance(row, Mapping) for row in answer):
+        return grade_table(key, answer, rules)
+    return Marker(key, rules).grade(answer)
+
+
+def _key(result: object) -> Result | list[KeyRow]:
+    if isinstance(result, PathLike):
+        path = Path(result)
+        try:
+            result = decoded(path)
+        except InputError as error:
+            raise InputError(f"{path.name}: {error}") from None
+        if not result.lstrip().startswith("{"):
+            return read_key(path)
+    if isinstance(result, str) and result.lstrip().startswith("{"):
+        return Result.from_json(result)
+    if not isinstance(result, Result):
+        raise InputError(
+            "Grade against a Result, the text of its to_json(), or the pathlib.Path of that or of a key."
+        )
+    return result
+
+
+def _has_signs(header: list[str]) -> bool:
+    return any(sign_position(title) is not None for title in header)
+
+
+def _has_students(header: list[str]) -> bool:
+    return any(loose_title(title) in STUDENT_TITLES for title in header)
+
+
+def _rows(sheet: Sheet) -> list[dict[str, str]]:
+    titles = list(filter(None, sheet.header))
+    if len(set(titles)) < len(titles):
+        raise sheet.error("two columns have the same name. Rename one.")
+    for line, cells in sheet.rows:
+        if sheet.overflows(cells):
+            raise sheet.error(
+                f"row {line} has more cells than the header. Quote any cell that holds a comma."
+            )
+    return [dict(zip(sheet.header, cells)) for _, cells in sheet.rows]

@@ -1,0 +1,140 @@
+"""Seeded values of the symbols that meet the assumptions, where two formulas are likely to differ."""
+
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations, islice
+
+from flint import arb, fmpq
+
+from symbound.checking.grading.arithmetic import Point, Undefined, Unsure, settle
+from symbound.checking.grading.assumptions import Assumptions
+from symbound.checking.grading.terms import COMPARISONS, Term, minus
+from symbound.numerics.deadline import Deadline
+
+POINTS = 64
+SWITCHES = 24  # places where a formula changes its branch, each of which gets points of its own
+_SMALL_COUNTS = 16  # every count runs through all of these
+_LARGE_COUNTS = (31, 32, 100, 101, 1000, 1001, 10**6, 10**6 + 1, 10**15, 10**15 + 1)
+_REPAIRS = 40
+
+
+def general_points(assumptions: Assumptions, deadline: Deadline) -> list[Point]:
+    if not assumptions.names and not assumptions.indexed:
+        return [Point({})]
+    draw, found = random.Random(0), {}
+    later = range(5, _SMALL_COUNTS + 1)
+    runs = {key: [1, 2, 3, 4, *draw.sample(later, len(later))] for key in assumptions.names}
+    for seed in range(POINTS):
+        values = {}
+        for key in assumptions.names:
+            if key in assumptions.integers:
+                values[key] = fmpq(runs[key][seed] if seed < _SMALL_COUNTS else _count(draw, assumptions))
+            else:
+                values[key] = fmpq((1, 2, 0, -1)[seed]) if seed < 4 else _real(draw, is_plain=seed < 12)
+        if point := _repaired(Point(values, seed), assumptions, draw, deadline):
+            found[(*point.values.values(), seed * bool(assumptions.indexed))] = point
+    return list(found.values())
+
+
+def switching_points(
+    terms: Sequence[Term], starts: Sequence[Point], assumptions: Assumptions, deadline: Deadline
+) -> Iterator[Point]:
+    """On and on both sides of each kink and each change of case, as B = 10^9 is for min(B, 10^9)."""
+    draw = random.Random(1)
+    switches = dict.fromkeys(s for term in terms for s in _switches(term) if s.names() & {*assumptions.names})
+    for switch in islice(switches, SWITCHES if starts else 0):
+        for side in (0, -1, 1, -1, 1):
+            moved = _moved(draw.choice(starts), switch, side, assumptions, draw, deadline)
+            if point := moved and _repaired(moved, assumptions, draw, deadline):
+                yield point
+
+
+def _count(draw: random.Random, assumptions: Assumptions) -> int:
+    is_large = not assumptions.indexed and draw.random() < 0.3
+    return draw.choice(_LARGE_COUNTS) if is_large else draw.randint(0, draw.choice((4, 9, 24)))
+
+
+def _real(draw: random.Random, is_plain: bool) -> fmpq:
+    sign = draw.choice((-1, 1))
+    if is_plain:
+        return sign * fmpq(draw.randint(1, 7), draw.choice((1, 2)))
+    scale = draw.choice((0, 0, 0, 0, 0, 0, -1, -1, 1, 1, -2, 2, -4, 4, -12, 12, 60))
+    return sign * fmpq(draw.randint(100, 3000), 997) * fmpq(10) ** scale
+
+
+def _switches(term: Term) -> Iterator[Term]:
+    for part in term.walk():
+        if part.operation in ("abs", "signum", "floor", "ceil", *COMPARISONS):
+            yield part.parts[0]
+        elif part.operation in ("max", "min"):
+            yield from (minus(*pair) for pair in islice(combinations(part.parts, 2), SWITCHES))
+        elif part.operation == "pow" and part.parts[0].operation == "pow":  # such as sqrt((B - 100)^2)
+            yield part.parts[0].parts[0]
+
+
+def _repaired(
+    point: Point, assumptions: Assumptions, draw: random.Random, deadline: Deadline
+) -> Point | None:
+    """Move one symbol at a time across a condition that fails."""
+    for _ in range(_REPAIRS):
+        failed = next((c for c in assumptions.conditions if not _holds(c, point, deadline)), None)
+        if failed is None:
+            return point
+        tests = [t for t in failed.walk() if t.operation in COMPARISONS and not _holds(t, point, deadline)]
+        test = draw.choice(tests or [t for t in failed.walk() if t.operation in COMPARISONS] or [failed])
+        if not test.names():
+            continue
+        side = draw.choice(
+            [*sorted(COMPARISONS[test.operation] - {0}) * 9, *COMPARISONS[test.operation] & {0}]
+        )
+        moved = _moved(point, test.parts[0], side, assumptions, draw, deadline)
+        if moved is None:
+            key = draw.choice(sorted(test.names()))
+            fresh = draw.randint(1, 24) if key in assumptions.integers else _real(draw, draw.random() < 0.5)
+            moved = Point(point.values | {key: fmpq(fresh)}, point.seed)
+        point = moved
+    return None
+
+
+def _holds(condition: Term, point: Point, deadline: Deadline) -> bool:
+    with suppress(Undefined, Unsure):
+        return settle(lambda arithmetic: arithmetic.holds(condition), point, deadline)
+    return False
+
+
+def _moved(
+    point: Point, term: Term, side: int, assumptions: Assumptions, draw: random.Random, deadline: Deadline
+) -> Point | None:
+    """One secant step in one symbol, to where the term would have the sign `side`."""
+    if not term.names() <= point.values.keys():
+        return None
+    key = draw.choice(sorted(term.names()))
+    here = point.values[key]
+
+    def at(value: fmpq) -> Point:
+        return Point(point.values | {key: value}, point.seed)
+
+    try:
+        now, then = (_rational(term, at(value), deadline) for value in (here, here + 1))
+    except (Undefined, Unsure):
+        return None
+    if now == then:
+        return None
+    crossing = here - now / (then - now)
+    share = fmpq(draw.randint(50, 996), 997) if draw.random() < 0.7 else fmpq(1, draw.choice((2, 100)))
+    # Mirroring keeps a large value large. Against a far edge, a share of the way does not overshoot.
+    step = abs(here) if crossing == 0 and here != 0 else share * (abs(crossing) or 1)
+    target = crossing + side * (1 if then > now else -1) * step
+    if key in assumptions.integers:
+        target = fmpq(target.ceil() if target > crossing else target.floor())
+    return at(target) if target.height_bits() < 20_000 else None
+
+
+def _rational(term: Term, point: Point, deadline: Deadline) -> fmpq:
+    value = settle(lambda arithmetic: arithmetic(term), point, deadline)
+    if isinstance(value, fmpq):
+        return value
+    if not isinstance(value, arb) or not abs(value) < 10**300:
+        raise Unsure
+    return fmpq(*float(value).as_integer_ratio())

@@ -1,0 +1,115 @@
+"""What grading returns, and how it is written."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from symbound.derivation import latex
+from symbound.derivation.markdown import MarkdownWriter
+from symbound.derivation.outline import Block, Paragraph
+from symbound.derivation.steps import Prose, say
+from symbound.derivation.text import TextWriter
+from symbound.errors import UndecidedError
+
+FORMAT_VERSION = 1
+Verdict = Literal["correct", "wrong", "unreadable", "undecided"]
+_SHOWN_TEXT = 60
+
+
+def plain_text(words: Prose) -> str:
+    """On one line."""
+    writer = TextWriter()
+    return "".join(
+        writer.escape(part) if isinstance(part, str) else writer.pen.inline(part) for part in words
+    )
+
+
+def excerpt(text: str, length: int = _SHOWN_TEXT) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def all_of(outcomes: Iterable[bool | None]) -> bool | None:
+    seen = set(outcomes)
+    return False if False in seen else None if None in seen else True
+
+
+class Report(ABC):
+    """`correct` is True or False, or None where that could not be decided."""
+
+    @property
+    @abstractmethod
+    def correct(self) -> bool | None: ...
+    @property
+    @abstractmethod
+    def feedback(self) -> str: ...
+    @abstractmethod
+    def _blocks(self) -> Iterable[Block]: ...
+    @abstractmethod
+    def _as_data(self) -> dict[str, Any]: ...
+
+    def to_text(self) -> str:
+        return TextWriter().write(self._blocks()).lstrip("\n")
+
+    def to_markdown(self) -> str:
+        return MarkdownWriter().write(self._blocks())
+
+    def to_latex(self, document: bool = False) -> str:
+        fragment = latex.LatexWriter().write(self._blocks())
+        return latex.document(fragment) if document else fragment
+
+    def to_json(self) -> str:
+        data = {"format_version": FORMAT_VERSION, "correct": self.correct, "feedback": self.feedback}
+        return json.dumps(data | self._as_data(), indent=2, allow_nan=False) + "\n"
+
+    def __bool__(self) -> bool:
+        if self.correct is None:
+            raise UndecidedError(
+                "This is neither right nor wrong so far. Read .feedback, and mark it by hand."
+            )
+        return self.correct
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.feedback}>"
+
+    def _repr_markdown_(self) -> str:
+        return self.to_markdown()
+
+
+@dataclass(frozen=True, repr=False)
+class Grade(Report):
+    """The verdict on one answer. `slips` names each common mistake that leads to it."""
+
+    verdict: Verdict
+    answer: str
+    slips: tuple[str, ...] = ()
+    _reason: Prose = field(default=(), hash=False)
+
+    @property
+    def correct(self) -> bool | None:
+        return None if self.verdict == "undecided" else self.verdict == "correct"
+
+    @property
+    def slip(self) -> str | None:
+        """The first of `slips`."""
+        return self.slips[0] if self.slips else None
+
+    @property
+    def feedback(self) -> str:
+        return f"{self._lead} {plain_text(self._reason)}".strip()
+
+    @property
+    def _lead(self) -> str:
+        return self.verdict.capitalize() + "."
+
+    def _blocks(self) -> Iterable[Block]:
+        return Paragraph("Answer given:", say("{}", excerpt(self.answer))), Paragraph(
+            self._lead, self._reason
+        )
+
+    def _as_data(self) -> dict[str, Any]:
+        return {"verdict": self.verdict, "answer": self.answer, "slips": list(self.slips)}

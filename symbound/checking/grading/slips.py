@@ -1,0 +1,243 @@
+"""Common mistakes. Each works the problem again with the mistake in it, so adding one is one definition."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from symbound.checking.grading.arithmetic import Point, Undefined, settle
+from symbound.checking.grading.comparing import Target
+from symbound.checking.grading.problem import Problem, target_of
+from symbound.checking.grading.terms import Term, apply, minus, name, number, of_node, of_sympy, over, root
+from symbound.derivation.result import Result
+from symbound.errors import UnsupportedError
+from symbound.language.parser import parse_formula
+from symbound.numerics.deadline import Deadline
+
+Found = Iterator[tuple[str, Target]]  # what the mistake is, in words, and the answer that it leads to
+_Change = Callable[[Term], Term]
+_MEANS = ("rademacher", "expected-rademacher")
+_COMPLEXITIES = (*_MEANS, "sup", "rademacher-bound")
+_BOUNDS = ("bound", "sample-size", "holdout")
+_EFFORT = ("convention", "method", "tol", "atol", "draws", "delta", "rng")
+
+
+@dataclass(frozen=True)
+class Slip:
+    name: str
+    asks: tuple[str, ...]  # the questions that it applies to
+    work: Callable[[Problem, Deadline], Found]
+    undo: str | None = None  # a function that is applied to the answer before it is compared
+
+
+def _changed(problem: Problem, change: _Change) -> Target:
+    return Target(change(problem.target.lower), change(problem.target.upper))
+
+
+def _no_factor(problem: Problem, _: Deadline) -> Found:
+    yield "leaving out the factor 1/n", _changed(problem, lambda value: apply("mul", problem.size, value))
+
+
+def _no_average(problem: Problem, _: Deadline) -> Found:
+    count = apply("pow", 2, problem.size)
+    words = "adding up the suprema without dividing by the number of sign vectors"
+    yield words, _changed(problem, lambda value: apply("mul", count, value))
+
+
+def _conventions(problem: Problem, deadline: Deadline) -> Found:
+    own = problem.result.convention
+    if problem.ask == "rademacher-bound":
+        yield "the factor 2/n in place of 1/n", _changed(problem, lambda value: apply("mul", 2, value))
+        return
+    for other, traits in (
+        ("standard", "1/n, no absolute value"),
+        ("absolute", "1/n, with an absolute value"),
+        ("bartlett-mendelson", "2/n, with an absolute value"),
+    ):
+        if other != own:
+            words = f"the {other} convention ({traits}) in place of the {own} one"
+            yield words, target_of(problem.again(deadline, convention=other))
+    if own == "standard":
+        yield "the factor 2/n in place of 1/n", _changed(problem, lambda value: apply("mul", 2, value))
+
+
+def _supremum_outside(problem: Problem, deadline: Deadline) -> Found:
+    words = "taking the supremum outside the expectation"
+    declared = problem.data["class"]
+    if problem.result.convention == "standard":
+        yield words + ", where every fixed function averages to 0", Target.exactly(number(0))
+    elif isinstance(declared, dict) and "predictions" in declared:
+        singles = ({"class": declared | {"predictions": [row]}} for row in declared["predictions"][:64])
+        values = [of_sympy(problem.again(deadline, **single).value) for single in singles]
+        yield words, Target.exactly(apply("max", *values))
+
+
+def _chains(bound: Result, words: str) -> Found:
+    for each in (bound, *bound.alternatives):
+        with suppress(UnsupportedError):
+            yield words.format(each.theorem), target_of(each)
+
+
+def _bound_for_value(problem: Problem, deadline: Deadline) -> Found:
+    bound = problem.again(deadline, *_EFFORT, ask="rademacher-bound")
+    return _chains(bound, "an upper bound ({}) in place of the value")
+
+
+def _other_chain(problem: Problem, _: Deadline) -> Found:
+    return _chains(problem.result, f"another valid bound ({{}}) than {problem.result.theorem}")
+
+
+def _value_for_bound(problem: Problem, deadline: Deadline) -> Found:
+    question = "expected-rademacher" if "distribution" in problem.data else "rademacher"
+    exact = problem.again(deadline, "lemma", "growth", ask=question)
+    yield "the complexity itself in place of the bound", target_of(exact)
+
+
+def _in_base(base: int) -> Callable[[Problem, Deadline], Found]:
+    def rebased(term: Term) -> Term:
+        return over(term, apply("log", base)) if term.operation == "log" else term
+
+    def with_powers(term: Term) -> Term:  # exp(x) is undone by the wrong logarithm as if it were base^x
+        return apply("pow", base, *term.parts) if term.operation == "exp" else rebased(term)
+
+    def work(problem: Problem, deadline: Deadline) -> Found:
+        words = f"logarithms to base {base} in place of natural ones"
+        if problem.is_least_count and problem.result.value.is_number:
+            excess = _excess(problem, deadline).rewritten(with_powers)
+            yield words, _least(excess, problem, deadline)
+            return
+        yield words, _changed(problem, lambda value: value.rewritten(rebased))
+        # As it is written, since sympy has by now turned log(e*n) and the like into something else.
+        yield words, Target.exactly(of_sympy(problem.result.derivation[-1].right).rewritten(rebased))
+
+    return work
+
+
+def _gap(problem: Problem, deadline: Deadline) -> Term:
+    """What the theorem adds to the empirical cost, as a formula in n."""
+    unused = ("gap", "empirical_cost", "predictor", "points", "y", "source")
+    return of_sympy(problem.again(deadline, *unused, ask="bound", n="n").value)
+
+
+def _typed(text: object) -> Term:
+    return of_node(parse_formula(str(text)))
+
+
+def _excess(problem: Problem, deadline: Deadline) -> Term:
+    """A formula in n that is positive while n is too small."""
+    data = problem.data
+    if problem.ask == "sample-size":
+        return minus(_gap(problem, deadline), _typed(data["gap"]))
+    (test,) = _typed(data["inequality"]).parts
+    values = {key: _typed(value) for key, value in data.get("values", {}).items()}
+    return apply("mul", 1 if "<" in test.operation else -1, *test.parts).put(
+        values | {data["unknown"]: name("n")}
+    )
+
+
+def _least(excess: Term, problem: Problem, deadline: Deadline) -> Target:
+    """By bisection near the right answer. That is no proof, but only a slip's name rests on it."""
+
+    def is_enough(size: int) -> bool:
+        with suppress(Undefined):
+            return settle(lambda at: at.sign(at(excess)) <= 0, Point({"n": fmpq(size)}), deadline)
+        return False
+
+    low, high = int(problem.result.value) // 16, 16 * int(problem.result.value)
+    if not is_enough(high) or (low and is_enough(low)):
+        raise UnsupportedError("The changed inequality has no solution nearby.")
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if is_enough(middle) else (middle, high)
+    return Target.exactly(number(high))
+
+
+def _growth_at_n(problem: Problem, deadline: Deadline) -> Found:
+    if problem.result.theorem != "vc-vapnik":
+        return
+    words, gap = "the growth function at n in place of 2n", _gap(problem, deadline)
+    # Halving n turns 2n into n, and 8/n into 16/n.
+    slipped = over(gap.put({"n": over(name("n"), 2)}), root(2))
+    if problem.ask == "sample-size":
+        yield words, _least(minus(slipped, _typed(problem.data["gap"])), problem, deadline)
+    else:
+        change = minus(slipped, gap).put({"n": problem.size})
+        yield words, _changed(problem, lambda value: apply("add", value, change))
+
+
+def _rounded_down(problem: Problem, _: Deadline) -> Found:
+    if problem.is_least_count:
+        yield (
+            "rounding the sample size down, where it must be rounded up",
+            _changed(problem, lambda n: minus(n, 1)),
+        )
+
+
+def _not_rounded(problem: Problem, _: Deadline) -> Found:
+    if problem.is_least_count:
+        yield "not rounding the sample size up to a whole number", problem.target
+
+
+def _other_sides(problem: Problem, deadline: Deadline) -> Found:
+    is_two_sided = problem.data.get("two_sided", False)
+    words = "the one-sided bound in place of the two-sided one"
+    words = words if is_two_sided else "the two-sided bound in place of the one-sided one"
+    yield words, target_of(problem.again(deadline, two_sided=not is_two_sided))
+
+
+def _confidence_for_delta(problem: Problem, deadline: Deadline) -> Found:
+    words, values = "the confidence 1 - δ in place of δ", problem.data.get("values", {})
+    if "delta" in problem.target.lower.names():
+        yield words, _changed(problem, lambda value: value.put({"delta": minus(1, name("delta"))}))
+    elif "delta" in values:
+        yield words, target_of(problem.again(deadline, values=values | {"delta": f"1 - ({values['delta']})"}))
+    elif problem.ask == "invert" and problem.data["unknown"] == "delta":
+        yield words, _changed(problem, lambda value: minus(1, value))
+    else:
+        yield words, target_of(problem.again(deadline, delta=f"1 - ({problem.data['delta']})"))
+
+
+def _only_gap(problem: Problem, _: Deadline) -> Found:
+    cost = of_sympy(problem.result.terms["empirical cost"])
+    yield "leaving out the empirical cost", _changed(problem, lambda value: minus(value, cost))
+
+
+def _other_growth(problem: Problem, deadline: Deadline) -> Found:
+    forms = {"sauer": "Sauer's sum", "polynomial": "n^d + 1", "exponential": "(en/d)^d"}
+    for form in sorted(forms.keys() - {problem.data["growth"]}):
+        words = f"another bound on the growth function, {forms[form]}"
+        with suppress(UnsupportedError):
+            yield words, target_of(problem.again(deadline, growth=form))
+
+
+def _break_point(problem: Problem, _: Deadline) -> Found:
+    words = "the least number of points that cannot be shattered, which is one more"
+    yield words, _changed(problem, lambda value: apply("add", value, 1))
+
+
+def _all_labelings(problem: Problem, _: Deadline) -> Found:
+    words = "counting all labelings, and not only those that the class gives"
+    yield words, Target.exactly(apply("pow", 2, problem.size))
+
+
+SLIPS = (
+    Slip("no-1/n", _COMPLEXITIES, _no_factor),
+    Slip("convention", _COMPLEXITIES, _conventions),
+    Slip("supremum-outside", _MEANS, _supremum_outside),
+    Slip("upper-bound", _MEANS, _bound_for_value),
+    Slip("no-average", ("rademacher",), _no_average),
+    Slip("other-chain", ("rademacher-bound",), _other_chain),
+    Slip("value-for-bound", ("rademacher-bound",), _value_for_bound),
+    Slip("rounded-down", ("sample-size", "invert"), _rounded_down),
+    Slip("not-rounded", ("sample-size", "invert"), _not_rounded, undo="ceil"),
+    Slip("log-base-2", (*_BOUNDS, "invert", "rademacher-bound"), _in_base(2)),
+    Slip("log-base-10", (*_BOUNDS, "invert", "rademacher-bound"), _in_base(10)),
+    Slip("sides", _BOUNDS, _other_sides),
+    Slip("confidence-for-delta", (*_BOUNDS, "invert"), _confidence_for_delta),
+    Slip("only-gap", ("bound", "holdout"), _only_gap),
+    Slip("growth-at-n", ("bound", "sample-size"), _growth_at_n),
+    Slip("other-growth", ("bound", "sample-size"), _other_growth),
+    Slip("break-point", ("vc",), _break_point),
+    Slip("all-labelings", ("growth", "labelings"), _all_labelings),
+)

@@ -1,0 +1,113 @@
+"""A class's answers from a sheet: long, with a row per answer, or wide, with a column per problem."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from symbound.checking.grading.keys import KeyRow
+from symbound.checking.grading.reports import excerpt
+from symbound.checking.grading.sheets import Sheet, loose_title
+
+STUDENT_TITLES = (
+    "student", "student id", "studentid", "student number", "id", "id number", "username", "user", "login",
+    "student name", "name", "full name", "email", "email address", "e mail",
+)  # fmt: skip
+_PROBLEM_TITLES = ("problem", "question", "label", "exercise")
+_ANSWER_TITLES = ("answer", "response")
+
+
+@dataclass(frozen=True)
+class Submission:
+    line: int
+    student: str
+    variant: str
+    label: str
+    answer: str
+    fault: str = ""  # why it cannot be marked as it stands
+
+
+def loose_student(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def loose_label(label: str) -> str:
+    """The same for 1a, Q1(a) and Problem 1 a."""
+    bare = re.sub(r"^(problem|question|exercise|answer|ex|q|p)[ .#]*(?=[0-9])", "", loose_title(label))
+    return re.sub(r"[ ()]|(?<=[0-9])\.(?![0-9])", "", bare)
+
+
+class Submissions:
+    def __init__(self, sheet: Sheet, key: Sequence[KeyRow], has_labels: bool) -> None:
+        """Without `has_labels` there is one problem, under whatever name the sheet gives it."""
+        self.sheet, self.has_labels = sheet, has_labels
+        self.labels = list(dict.fromkeys(row.label for row in key))
+        self.student, self.variant = self._student_column(key), sheet.column("variant")
+        self.answer = sheet.column(*_ANSWER_TITLES)
+        self.problem = None if self.answer is None else sheet.column(*_PROBLEM_TITLES)
+        self.answers = self._answer_columns()
+
+    def _student_column(self, key: Sequence[KeyRow]) -> int:
+        known = {loose_student(row.student) for row in key} - {""}
+        self.sheet.column(*STUDENT_TITLES)
+        return max(
+            self.sheet.columns(*STUDENT_TITLES),
+            key=lambda k: sum(loose_student(cells[k]) in known for _, cells in self.sheet.rows),
+        )
+
+    def _answer_columns(self) -> dict[int, str]:
+        """Each with its label, unless the rows give that."""
+        sheet = self.sheet
+        if self.answer is not None:
+            given = (
+                {loose_label(cells[self.problem]) for _, cells in sheet.rows}
+                if self.problem is not None
+                else ()
+            )
+            if self.problem is None and len(self.labels) > 1:
+                raise sheet.error("the key has several problems. Add a column 'problem' with their labels.")
+            if not self.has_labels and len({*given} - {""}) > 1:
+                raise sheet.error("it holds answers to several problems. Grade it against an answer key.")
+            return {self.answer: self.labels[0]}
+        taken = {*sheet.columns(*STUDENT_TITLES), self.variant}
+        others = {k: title for k, title in enumerate(sheet.header) if k not in taken and title}
+        if not self.has_labels and len(others) != 1:
+            raise sheet.error("it is not clear which column holds the answers. Call it 'answer'.")
+        found = {k: self._label(title) for k, title in others.items() if self._label(title) in self.labels}
+        if not found:
+            raise sheet.error(
+                f"no column is called 'answer', or after a problem: {', '.join(self.labels[:9])}."
+            )
+        return found
+
+    def _label(self, text: str) -> str:
+        if not self.has_labels:
+            return self.labels[0]
+        matches = [label for label in self.labels if loose_label(label) == loose_label(text)]
+        return matches[0] if len(matches) == 1 else text
+
+    def __iter__(self) -> Iterator[Submission]:
+        for line, cells in self.sheet.rows:
+            if cells[: len(self.sheet.header)] == self.sheet.header:  # as where two files were joined
+                continue
+            fault = ""
+            if self.sheet.overflows(cells):
+                fault = f"Row {line} has more cells than the header. Quote any answer that holds a comma."
+            variant = "" if self.variant is None else cells[self.variant]
+            for column, label in self.answers.items():
+                label = label if self.problem is None else self._label(cells[self.problem])
+                yield Submission(
+                    line, cells[self.student] or f"(row {line})", variant, label, cells[column], fault
+                )
+
+    def notices(self) -> Iterator[str]:
+        used = {self.student, self.variant, self.problem, *self.answers}
+        if unused := [
+            excerpt(title, 30) for k, title in enumerate(self.sheet.header) if title and k not in used
+        ]:
+            yield f"These columns were not read: {', '.join(unused)}."
+        for line, cells in self.sheet.rows:
+            if not cells[self.student]:
+                yield f"Row {line} names no student."
+            if any(re.search(r"\n.*[,;\t]", cell) for cell in cells):
+                yield f"A cell that ends in row {line} runs over several rows. Is a quote left open?"

@@ -1,0 +1,105 @@
+"""The hypothesis that a row of a worked table names: is it in the class, and what does it score?"""
+
+from collections.abc import Mapping, Sequence
+
+import sympy as sp
+from flint import arb, fmpq
+
+from symbound.checking.grading.arithmetic import Arithmetic, Point, Undefined, Unsure, settle
+from symbound.checking.grading.comparing import Comparer
+from symbound.checking.grading.problem import Problem
+from symbound.checking.grading.reports import all_of
+from symbound.checking.grading.terms import Term, apply, minus, of_sympy, over
+from symbound.errors import InputError, UnsupportedError
+from symbound.model.classes import HypothesisClass
+from symbound.model.instance import instantiate
+from symbound.model.predictor import Member
+from symbound.model.recognition.constraints import Among, Constraint
+from symbound.model.setting import Setting
+from symbound.numerics.deadline import Deadline
+from symbound.questions.problems import class_of, sample_of
+from symbound.suprema.conventions import convention_named
+
+
+class Parameters:
+    """Those of a class that is declared by a formula. Any other class has none."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.hypotheses = class_of(problem.data)
+        self.setting = Setting(self.hypotheses, sample_of(problem.data))
+        self.convention = convention_named(problem.result.convention)
+        self.vectors: dict[str, list[str]] = {}
+        if isinstance(self.hypotheses, HypothesisClass) and self.setting.count:
+            assert isinstance(self.setting.dimension, int)
+            self.instance = instantiate(
+                self.hypotheses._declaration, self.setting.twin(), self.setting.dimension
+            )
+            self.vectors = {key: [s.name.rstrip("'") for s in v] for key, v in self.instance.vectors.items()}
+        self.names = [name for vector in self.vectors.values() for name in vector]
+
+    def _at(self, formula: sp.Basic, weights: Mapping[str, Term]) -> Term:
+        return of_sympy(formula).put({s.name: weights[s.name.rstrip("'")] for s in self.instance.parameters})
+
+    def score(self, weights: Mapping[str, Term], signs: Sequence[int]) -> Term:
+        predictions = (self._at(value, weights) for value in self.setting.values(self.instance.formula))
+        total = apply("add", *(apply("mul", sign, value) for sign, value in zip(signs, predictions)))
+        total = apply("abs", total) if self.convention.is_absolute else total
+        return over(apply("mul", self.convention.numerator, total), len(signs))
+
+    def admits(self, weights: Mapping[str, Term], comparer: Comparer, deadline: Deadline) -> bool | None:
+        """For all values of the constants. A rounded weight may miss the edge by its rounding."""
+        if any(isinstance(each, Among) and each.is_hull for each in self.instance.constraints):
+            return self._is_member(weights, deadline)
+        condition = apply("and", *(self._condition(each, weights) for each in self.instance.constraints))
+
+        def holds(at: Arithmetic, test: Term) -> bool:
+            if test.operation in ("and", "or"):
+                return (all if test.operation == "and" else any)(holds(at, part) for part in test.parts)
+            at.blur = fmpq(0)
+            if at.holds(test):
+                return True
+            at.blur = comparer.tolerance
+            blurred = at(test.parts[0]) if test.operation in ("<=", ">=", "=") else None
+            return isinstance(blurred, arb) and blurred.contains(0)
+
+        def holds_at(point: Point) -> bool | None:
+            try:
+                return settle(lambda at: holds(at, condition), point, deadline)
+            except (Undefined, Unsure) as failure:
+                return None if isinstance(failure, Unsure) else False
+
+        return all_of(map(holds_at, comparer.points([condition], deadline)))
+
+    def _condition(self, constraint: Constraint, weights: Mapping[str, Term]) -> Term:
+        if not isinstance(constraint, Among):
+            return self._at(constraint, weights)
+        own = [self._at(symbol, weights) for symbol in constraint.symbols]
+        return apply(
+            "or",
+            *(
+                apply("and", *(apply("=", minus(a, of_sympy(b))) for a, b in zip(own, point)))
+                for point in constraint.points
+            ),
+        )
+
+    def _is_member(self, weights: Mapping[str, Term], deadline: Deadline) -> bool | None:
+        assert isinstance(self.hypotheses, HypothesisClass)
+        values = {key: exact_number(term, deadline) for key, term in weights.items()}
+        if None in values.values() or self.setting.symbols:
+            return None
+        try:
+            Member.of(self.hypotheses, values, self.setting)
+        except (InputError, UnsupportedError) as error:
+            is_rounded = any(term.has("decimal") for term in weights.values())
+            return None if is_rounded or isinstance(error, UnsupportedError) else False
+        return True
+
+
+def exact_number(term: Term, deadline: Deadline) -> sp.Rational | None:
+    """The value, if it is a short fraction."""
+    try:
+        value = None if term.names() else settle(lambda at: at(term), Point({}), deadline)
+    except (Undefined, Unsure):
+        return None
+    is_short = isinstance(value, fmpq) and value.height_bits() < 200
+    return sp.Rational(int(value.p), int(value.q)) if value is not None and is_short else None

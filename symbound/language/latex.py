@@ -1,0 +1,358 @@
+"""Mathematics as people write it, in simple LaTeX or on a keyboard, as text of our own grammar.
+
+Nothing is evaluated here. A spelling that has two readings is refused, with both of them.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+
+from symbound import limits
+from symbound.errors import InputError
+from symbound.language.functions import FUNCTIONS
+from symbound.language.latex_tokens import Piece, ambiguous, pieces_of, split_word
+from symbound.language.tokens import canonical_name
+
+_OF_ONE = {
+    **{name: name for name in (*FUNCTIONS, "ceil", "factorial", "erf", "erfc", "asin", "acos", "Gamma")},
+    "Abs": "abs", "Sqrt": "sqrt", "Log": "log", "Ln": "log", "ln": "log", "ceiling": "ceil", "sgn": "sign",
+    "arctan": "atan", "arcsin": "asin", "arccos": "acos",
+}  # fmt: skip
+del _OF_ONE["log2"]  # read as log with a base, like log10
+_OF_SEVERAL = {
+    "max": "max", "Max": "max", "min": "min", "Min": "min", "Sum": "sum", "BinomialSum": "binomials",
+    **dict.fromkeys(("binomial", "binom", "choose", "comb"), "binomial"),
+}  # fmt: skip
+_CONSTANTS = {
+    "pi": "pi", "e": "exp(1)", "E": "exp(1)",
+    **dict.fromkeys(("inf", "Inf", "oo", "infty", "infinity", "Infinity"), "inf"),
+}  # fmt: skip
+_EPSILONS = ("eps", "epsilon", "varepsilon")
+_CLOSING = {"(": ")", "[": "]", "{": "}", "⟮": "⟯", "⌊": "⌋", "⌈": "⌉", "|": "|", "|(": "|)"}
+_BRACKETS = ("(", "[", "{", "⟮")
+_WRAPPERS = {"⌊": "floor", "⌈": "ceil", "|": "abs", "|(": "abs"}
+_LONGEST_WORD = 60
+
+
+def from_latex(source: str, names: Collection[str] | None = None, indexed: Collection[str] = ()) -> str:
+    """With `names`, only they may be used, and BC is B*C. A name in `indexed` gives x(i, j) for x_{i,j}.
+
+    Beside the grammar's functions, the text may call ceil, factorial, binomial, binomials, erf, erfc, asin,
+    acos, Gamma and sum(term, index, first, last).
+    """
+    if len(source) > limits.TEXT_LENGTH:
+        raise InputError(f"The text has {len(source):,} characters; the limit is {limits.TEXT_LENGTH:,}.")
+    translator = _Translator(pieces_of(source), names, indexed)
+    text = translator.sum()
+    translator.expect("end")
+    return text
+
+
+class _Translator:
+    """Recursive descent. Below `product`, each rule returns text that needs no more brackets."""
+
+    def __init__(self, pieces: list[Piece], names: Collection[str] | None, indexed: Collection[str]) -> None:
+        self.rest = pieces[::-1]
+        self.is_open, self.names, self.indexed = names is None, list(names or ()), indexed
+        self.enclosing: list[str] = []  # the open brackets, with "," for a list of arguments
+
+    @property
+    def next(self) -> Piece:
+        if self.rest[-1].kind == "word":
+            self.rest += self.words(self.rest.pop())[::-1]
+        return self.rest[-1]
+
+    def take(self, *kinds: str) -> Piece | None:
+        return self.rest.pop() if self.next.kind in kinds else None
+
+    def expect(self, kind: str) -> Piece:
+        if piece := self.take(kind):
+            return piece
+        raise self.unexpected("nothing more" if kind == "end" else repr(kind.strip("()") or kind))
+
+    def unexpected(self, wanted: str) -> InputError:
+        found = "the text ends" if self.next.kind == "end" else f"found {self.next.text[:20]!r}"
+        return InputError(f"Expected {wanted}, but {found}.")
+
+    @contextmanager
+    def inside(self, bracket: str = "") -> Iterator[None]:
+        if len(self.enclosing) >= limits.NESTING:
+            raise InputError(f"The formula is nested more than {limits.NESTING} deep.")
+        self.enclosing.append(bracket or "".join(self.enclosing[-1:]))
+        yield
+        self.enclosing.pop()
+
+    def words(self, word: Piece) -> list[Piece]:
+        stems = {re.split("[0-9_]", name)[0] for name in self.names} if self.rest[-1].kind == "_" else set()
+        own = {*self.names, *self.indexed, *stems, *(_EPSILONS if {*_EPSILONS} & {*self.names} else ())}
+        known = {*own, *_OF_ONE, *_OF_SEVERAL, *_CONSTANTS, *["C"] * (self.rest[-1].kind == "(")}
+        parts = None
+        if len(word.text) <= _LONGEST_WORD and not (self.is_open and word.text not in ("log2", "log10")):
+            parts = split_word(word.text, known, {*_OF_ONE, *self.indexed})
+        is_known = [part in own or part not in _OF_ONE.keys() | _OF_SEVERAL for part in parts or [word.text]]
+        return [
+            Piece("number" if part.isdigit() else "name" if named else "call", part, word.is_spaced and not k)
+            for k, (part, named) in enumerate(zip(parts or [word.text], is_known))
+        ]
+
+    def sum(self) -> str:
+        text = self.product()
+        while sign := self.take("+", "-"):
+            text += f" {sign.kind} {self.product()}"
+        return text
+
+    def product(self) -> str:
+        text = last = self.signed(self.power)
+        operator = "*"
+        while True:
+            if mark := self.take("*", "/"):
+                operator, factor = mark.kind, self.signed(self.power)
+            elif not self.starts_factor():
+                return text
+            else:
+                factor = self.beside(last)
+                if operator == "/":
+                    raise ambiguous(
+                        f"{text} {factor}", f"({text})*{factor}", _with_divisor(text, last, factor)
+                    )
+            text, last = text + operator + factor, factor
+
+    def starts_factor(self) -> bool:
+        if self.next.kind == "|":
+            return self.enclosing[-1:] != ["|"]
+        return self.next.kind in (*_CLOSING, "number", "name", "call", "√", *_COMMANDS)
+
+    def beside(self, last: str) -> str:
+        """A factor with no operator before it."""
+        kind, factor = self.next.kind, self.power()
+        if kind == "number" and (last[0] in "0123456789." or last.isalnum()) and "^" not in factor:
+            raise InputError(f"An operator is missing between {last} and {factor}.")
+        if kind == r"\frac" and last.isdigit() and re.fullmatch(r"\([0-9]+/[0-9]+\)", factor):
+            raise ambiguous(f"{last} {factor[1:-1]}", f"{last} + {factor[1:-1]}", f"{last}*{factor}")
+        return factor
+
+    def signed(self, rule: Callable[[], str]) -> str:
+        with self.inside():
+            if sign := self.take("+", "-"):
+                return f"({sign.kind}{self.signed(rule)})"
+            return rule()
+
+    def power(self) -> str:
+        base = self.atom()
+        if self.take("!"):
+            base = f"factorial({base})"
+        elif self.take("%"):
+            base = f"{base}e-2" if re.fullmatch("[0-9.]+", base) else f"({base}/100)"
+        if not self.take("^"):
+            return base
+        is_bare = next(p for p in reversed(self.rest) if p.kind not in ("+", "-")).kind not in _BRACKETS
+        exponent = self.signed(self.power)
+        text, following = f"{base}^{exponent}", self.next
+        is_exponential = base[0].isdigit() or base == "exp(1)"
+        if is_bare and not following.is_spaced and is_exponential and following.kind == "name":
+            raise ambiguous(text + following.text, f"{base}^({exponent}*...)", f"({text})*...")
+        if is_bare and following.kind == "/" and exponent in ("1", "(-1)"):
+            raise ambiguous(f"{text}/...", f"{base}^({exponent}/...)", f"({text})/...")
+        return text
+
+    def atom(self) -> str:
+        if self.next.kind == "number":
+            return self.number()
+        if self.next.kind in _CLOSING:
+            return self.group()
+        if name := self.take("name"):
+            return self.name(name.text)
+        if call := self.take("call", "√"):
+            return self.call("sqrt" if call.kind == "√" else call.text)
+        if command := self.take(*_COMMANDS):
+            with self.inside():
+                return _COMMANDS[command.kind](self)
+        raise self.unexpected("a number, a name or a bracket")
+
+    def number(self) -> str:
+        text = self.expect("number").text
+        if re.fullmatch("[0-9]+e[+-]1", text):
+            raise ambiguous(text, text.replace("e", "*e"), text.replace("e", "*10^"))
+        while self.next.kind == "," and self.rest[-2].kind == "number" and self.enclosing[-1] != ",":
+            comma, digits = self.rest.pop(), self.rest.pop()
+            if comma.is_spaced or digits.is_spaced:
+                raise InputError("This is a list. Give one value.")
+            text += "," + digits.text
+        if re.fullmatch("[1-9][0-9]{0,2},[0-9]{3}", text):
+            raise ambiguous(text, text.replace(",", ""), text.replace(",", "."))
+        if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?", text):
+            return text.replace(",", "")
+        if text.count(",") + text.count(".") > 1:
+            raise InputError(f"'{text[:40]}' is not a number.")
+        return text.replace(",", ".")
+
+    def group(self) -> str:
+        opening = self.rest.pop().kind
+        with self.inside(opening):
+            text = self.sum()
+            if infix := self.take(r"\choose", r"\over"):
+                text = ("({})/({})" if infix.kind == r"\over" else "binomial({}, {})").format(
+                    text, self.sum()
+                )
+        self.expect(_CLOSING[opening])
+        is_bare = opening not in _WRAPPERS and text.isalnum() and opening == "{"
+        return text if is_bare else f"{_WRAPPERS.get(opening, '')}({text})"
+
+    def argument(self) -> str:
+        """Of a LaTeX command, which takes one digit where there are no braces."""
+        digits = self.next.text
+        if self.next.kind == "number" and digits.isdigit() and len(digits) > 1:
+            self.rest[-1] = Piece("number", digits[1:])
+            return digits[0]
+        return self.atom()
+
+    def arguments(self) -> list[str]:
+        opening = self.take(*_BRACKETS)
+        if opening is None:
+            raise self.unexpected("arguments in brackets")
+        with self.inside(","):
+            items = [self.sum()]
+            while self.take(","):
+                items.append(self.sum())
+        self.expect(_CLOSING[opening.kind])
+        return items
+
+    def name(self, stem: str) -> str:
+        if stem in self.indexed:
+            return f"{stem}({', '.join(self.indices())})"
+        if stem == "C" and self.next.kind == "(" and self.holds_list():
+            return f"binomial({', '.join(self.arguments())})"
+        name = canonical_name(f"{stem}_{self.subscript()}") if self.take("_") else stem
+        spellings = (name, *_EPSILONS) if name in _EPSILONS else (name, name.replace("_", ""))
+        if known := [spelling for spelling in spellings if spelling in self.names]:
+            return known[0]
+        if name in _CONSTANTS or self.is_open:
+            return _CONSTANTS.get(name, name)
+        usable = f"The symbols here are {', '.join(self.names)}." if self.names else "Give a number."
+        raise InputError(f"'{name[:40]}' has no meaning here. {usable}")
+
+    def holds_list(self) -> bool:
+        depth = 0
+        for piece in reversed(self.rest):
+            depth += (piece.kind == "(") - (piece.kind == ")")
+            if depth == 0 or (depth == 1 and piece.kind == ","):
+                return depth == 1
+        return False
+
+    def indices(self) -> list[str]:
+        self.take("_")
+        if self.next.kind not in ("{", "["):
+            return [self.atom()]
+        return [index for item in self.arguments() for index in re.split(r"(?<=^[a-z])\*(?=[a-z]$)", item)]
+
+    def subscript(self) -> str:
+        if self.rest[-1].kind in ("word", "number"):
+            return self.rest.pop().text
+        self.expect("{")
+        text = ""
+        while self.rest[-1].kind in ("word", "number", ","):
+            text += self.rest.pop().text.replace(",", "_")
+        self.expect("}")
+        return text
+
+    def call(self, spelling: str) -> str:
+        if spelling == "Sum":
+            return self.sympy_sum()
+        if spelling in _OF_SEVERAL:
+            return f"{_OF_SEVERAL[spelling]}({', '.join(self.arguments())})"
+        name = _OF_ONE[spelling]
+        with self.inside():
+            base = self.base() if spelling in ("log", "Log") else None
+            exponent = self.argument() if self.take("^") else None
+            if exponent and not exponent.isdigit():
+                raise ambiguous(f"{name}^{exponent}", f"{name}(...)^{exponent}", "the inverse by its name")
+            text = f"{name}({self.operand(name)})"
+        text = f"({text}/log({base}))" if base else text
+        return f"({text}^{exponent})" if exponent else text
+
+    def base(self) -> str | None:
+        if self.take("_"):
+            return self.atom()
+        is_attached = self.next.text in ("2", "10") and not self.next.is_spaced
+        return self.rest.pop().text if is_attached and self.rest[-2].kind in _BRACKETS else None
+
+    def operand(self, function: str) -> str:
+        if self.next.kind in _BRACKETS:
+            return _unwrapped(self.group())
+        is_root = function == "sqrt"
+        text = self.atom() if is_root else self.power()
+        if function == "log" and text == "1" and self.take("/"):  # nobody means log(1), which is 0
+            text = f"1/{self.power()}"
+        runs_on = self.starts_factor() and self.next.kind not in ("call", "√")
+        if (runs_on and not (is_root and self.next.is_spaced)) or (self.next.kind == "/" and not is_root):
+            more = ("*" if runs_on else "/") + "..."
+            raise ambiguous(
+                f"{function} {text}{more}", f"{function}({text}){more}", f"{function}({text}{more})"
+            )
+        return text
+
+    def fraction(self) -> str:
+        return f"({self.argument()}/{self.argument()})"
+
+    def binomial(self) -> str:
+        return f"binomial({self.argument()}, {self.argument()})"
+
+    def root(self) -> str:
+        degree = self.group() if self.next.kind == "[" else None
+        return f"({self.atom()}^(1/{degree}))" if degree else f"sqrt({_unwrapped(self.atom())})"
+
+    def series(self) -> str:
+        """With both limits, or as Σ_{i≤d} from 0, or as Σ_i over the n points."""
+        self.expect("_")
+        is_braced = self.take("{")
+        index, first, last = self.index(), "1", "n"
+        if is_braced and self.take("="):
+            first = self.sum()
+            self.expect("}")
+            self.expect("^")
+            last = self.atom()
+        elif is_braced and self.take("≤"):
+            first, last = "0", self.sum()
+            self.expect("}")
+        elif index == "j" or (is_braced and not self.take("}")) or not (self.is_open or "n" in self.names):
+            raise InputError("Give the sum its first and last index.")
+        self.names.append(index)
+        term = self.product()
+        self.names.pop()
+        return f"sum({term}, {index}, {first}, {last})"
+
+    def index(self) -> str:
+        if self.rest[-1].kind not in ("word", "name") or len(self.rest[-1].text) > 1:
+            raise InputError("The index of a sum must be one letter.")
+        return self.rest.pop().text
+
+    def sympy_sum(self) -> str:
+        """Sum(term, (k, first, last), ...), whose indices are named after their use."""
+        ahead = self.rest[::-1]
+        starts = zip(ahead, ahead[1:], ahead[2:], ahead[3:])
+        indices = [c.text for a, b, c, d in starts if a.kind + b.kind + c.kind + d.kind == ",(word,"]
+        self.names += indices
+        self.expect("(")
+        with self.inside(","):
+            text = self.sum()
+            while self.take(","):
+                text = f"sum({text}, {', '.join(self.arguments())})"
+        self.expect(")")
+        del self.names[len(self.names) - len(indices) :]
+        return f"({text})"
+
+
+_COMMANDS = {
+    r"\frac": _Translator.fraction,
+    r"\binom": _Translator.binomial,
+    r"\sqrt": _Translator.root,
+    r"\sum": _Translator.series,
+}
+
+
+def _unwrapped(atom: str) -> str:
+    return atom[1:-1] if atom.startswith("(") else atom
+
+
+def _with_divisor(text: str, last: str, factor: str) -> str:
+    return f"{text.removesuffix(last)}({last}*{factor})"

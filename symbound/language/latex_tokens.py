@@ -1,0 +1,90 @@
+"""LaTeX, Unicode and keyboard spellings of mathematics as one stream of tokens."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from symbound.errors import InputError
+from symbound.language.tokens import canonical_name
+
+_TOKEN = re.compile(
+    r"""(?P<space>\s+|~|\\[,;:! ]|\\(?:q?quad|displaystyle|textstyle|limits|rm)(?![a-z])|\\mathopen\{\})
+      | (?P<number>[0-9]{1,3}(?:(?:\ |\\,)[0-9]{3})+(?![0-9./])
+                  |(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
+      | (?P<word>[A-Za-z][A-Za-z0-9]*)
+      | (?P<mark>\\(?:left|right|[bB]igg?[lr])\s*(?:\||\\vert)|\\[A-Za-z]+|\*\*|\{,\}|\\?.)""",
+    re.VERBOSE | re.DOTALL,
+)
+_SPELLINGS = {
+    "*": r"\ast \cdot \times × · ⋅ ∙ • ∗", "/": r"\div ÷ ⁄ ∕", "-": "− – ‐", "%": r"\%", ",": "{,}",
+    "|": r"\vert", "|(": r"\lvert", "|)": r"\rvert", "⟮": r"\{ \lbrace", "⟯": r"\} \rbrace",
+    "⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil", r"\sum": "∑ Σ", "≤": r"\le \leq",
+    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac", r"\binom": r"\dbinom \tbinom",
+}  # fmt: skip
+_MARKS = {other: mark for mark, others in _SPELLINGS.items() for other in others.split()} | {"**": "^"}
+_STRUCTURE = (r"\frac", r"\binom", r"\sqrt", r"\sum", r"\choose", r"\over")
+_SIZES = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)")
+_UPRIGHT = re.compile(r"\\(?:operatorname\*?|math(?:rm|it)|text(?:rm|it)?|mbox)\s*\{([^{}]*)\}")
+_RUNS = {"^": re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+"), "_": re.compile("[₀₁₂₃₄₅₆₇₈₉ᵢⱼ]+")}
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: str  # "number", "word", "end", or the mark itself
+    text: str
+    is_spaced: bool = False  # from what comes before it
+
+
+def pieces_of(source: str) -> list[Piece]:
+    found, is_spaced = [], False
+    for match in _TOKEN.finditer(_spelled_out(source)):
+        kind, text = str(match.lastgroup), match[0]
+        if kind == "space" or _SIZES.fullmatch(text):
+            is_spaced |= kind == "space"
+            continue
+        if kind == "number":
+            text = re.sub(r" |\\,", "", text)
+        elif kind == "mark":
+            if sized_bar := _SIZES.match(text) if text.endswith(("|", r"\vert")) else None:
+                text = "|)" if sized_bar[0].endswith(("right", "r")) else "|("
+            kind = text = _MARKS.get(text, text)
+            if text[1:].isalpha() and text not in _STRUCTURE:
+                kind, text = "word", text[1:]
+        found.append(Piece(kind, text, is_spaced))
+        is_spaced = False
+    return [*found, Piece("end", "")]
+
+
+def _spelled_out(source: str) -> str:
+    for mark, run in _RUNS.items():
+        source = run.sub(mark + r"{\g<0>}", source)
+    source = re.sub("[¼-¾⅐-⅞]", lambda part: r"\frac{" + _plain(part[0]).replace("⁄", "}{") + "}", source)
+    source = _plain(_UPRIGHT.sub(r" \1", source)).replace("∞", r"\infty ").replace("∛", r"\sqrt[3]")
+    source = re.sub("[\u200b-\u200f\u2060-\u2063\ufeff]", "", source)
+    return re.sub("[α-ωΑ-ΡΤ-Ω]", lambda letter: canonical_name(letter[0]), source)
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def split_word(word: str, known: Collection[str], before_digits: Collection[str]) -> list[str] | None:
+    """The fewest known words that make up this one, as B, sqrt and n make up Bsqrtn."""
+    ways: dict[int, list[list[str]]] = {0: [[]]}
+    for start in range(len(word)):
+        for way in ways.get(start, []):
+            options = [name for name in known if word.startswith(name, start)]
+            if way and way[-1] in before_digits:
+                options += re.findall("^[0-9]+", word[start:])
+            for option in options:
+                end = start + len(option)
+                ways[end] = sorted([*ways.get(end, []), [*way, option]], key=len)[:2]
+    best, *others = ways.get(len(word), [[]])
+    if others and len(others[0]) == len(best):
+        raise ambiguous(word, "*".join(best), "*".join(others[0]))
+    return best or None
+
+
+def ambiguous(text: str, *readings: str) -> InputError:
+    return InputError(f"'{text}' can be read in two ways. Write {' or '.join(readings)}.")
