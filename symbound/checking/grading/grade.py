@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 from symbound.checking.grading.columns import sign_position
 from symbound.checking.grading.keys import KeyRow, read_key
