@@ -1,0 +1,118 @@
+"""What `values` fixes: classes, constants and the sample."""
+
+import numbers
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
+from typing import Any
+
+import sympy as sp
+
+from symbound.checking.falsifying.grammar import is_point_name
+from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.language.parser import parse_formula
+from symbound.language.syntax import CONDITIONS
+from symbound.language.tokens import tokenize
+from symbound.language.writing import as_text
+from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass, HypothesisClass, KernelClass
+from symbound.model.constants import Constants
+from symbound.model.sample import Sample
+from symbound.questions.problems import CLASS_KEYS, SAMPLE_KEYS, check_keys, class_of, sample_of
+
+CLAIM_POINTS = 2_000  # of a sample on which no class has to be listed
+_SAMPLE_NAMES = ("sample", "D", "x")
+
+
+@dataclass
+class Bindings:
+    classes: dict[str, FunctionClass] = field(default_factory=dict)
+    numbers: dict[str, str] = field(default_factory=dict)  # as text, since they may be formulas
+    sample: Sample | None = None
+
+    @classmethod
+    def of(cls, values: object) -> "Bindings":
+        if values is not None and not isinstance(values, Mapping):
+            raise InputError('values must map names to classes or numbers, as in {"F": F, "B": 2}.')
+        bindings = cls()
+        for key, value in (values or {}).items():
+            name = _name(key)
+            bindings._bind(name, _from_data(name, value))
+        return bindings
+
+    @property
+    def constants(self) -> Constants:
+        first = self.sample._constants if self.sample else Constants()
+        return reduce(or_, (hypotheses._constants for hypotheses in self.classes.values()), first)
+
+    @property
+    def leaves(self) -> list[FunctionClass]:
+        return [leaf for hypotheses in self.classes.values() for leaf in hypotheses._leaves()]
+
+    def premises(self) -> list[str]:
+        """All that the bound things say about constants, n and the points."""
+        sizes = [leaf._grid.cells.shape[1] for leaf in self.leaves if isinstance(leaf, FiniteClass)]
+        sizes += [self.sample.size] if self.sample and self.sample.size else []
+        if len(set(sizes)) > 1:
+            raise InputError(
+                f"The listed classes and the sample must have the same number of points, but have {sizes}."
+            )
+        return [
+            *(f"n = {size}" for size in sizes[:1]),
+            *(f"{name} = {text}" for name, text in self.numbers.items()),
+            *(f"{name} > 0" for name in self.constants.positive_by_default),
+            self.constants.text,
+            self.sample._where if self.sample else "",
+        ]
+
+    def as_data(self) -> dict[str, Any]:
+        classes = {name: hypotheses._as_data() for name, hypotheses in self.classes.items()}
+        plain = {
+            name: int(text) if text.isdigit() and len(text) < 16 else text
+            for name, text in self.numbers.items()
+        }
+        return {**classes, **plain, **({"sample": self.sample._as_data()} if self.sample else {})}
+
+    def _bind(self, name: str, value: object) -> None:
+        if isinstance(value, Sample):
+            if self.sample is not None:
+                raise InputError("values holds two samples, and a claim is about one. Remove the other.")
+            if (value.size or 0) > CLAIM_POINTS:
+                raise TooLargeError(f"A claim may have {CLAIM_POINTS:,} points. Use fewer of them.")
+            self.sample = value
+        elif (
+            is_point_name(name) or name in ("pi", "inf") or (name == "n" and isinstance(value, FunctionClass))
+        ):
+            raise InputError(f"'{name}' is reserved. Choose another name, or give a Sample as 'sample'.")
+        elif isinstance(value, FunctionClass):
+            for leaf in value._leaves():
+                if not isinstance(leaf, HypothesisClass | FiniteClass | KernelClass | AllFunctions):
+                    raise UnsupportedError(
+                        f"The complexity of {name} cannot be computed with certainty. Give it by a formula."
+                    )
+            self.classes[name] = value
+        else:
+            text = as_text(value, f"The value of {name}")
+            if isinstance(value, bool) or (node := parse_formula(text)).kind in (*CONDITIONS, "tuple"):
+                raise InputError(f"The value of {name} must be a class, a number or a formula.")
+            self.numbers[name] = node.place.source.replace("\n", " ")
+
+
+def _name(key: object) -> str:
+    tokens = tokenize(str(key)) if isinstance(key, str | sp.Symbol) else []
+    if [token.kind for token in tokens] != ["name", "end"]:
+        raise InputError(f"The keys of values must be names, but one is {str(key)[:40]!r}.")
+    return tokens[0].text
+
+
+def _from_data(name: str, value: Any) -> object:
+    """A class or a sample from its keys in a problem, or from its rows."""
+    if isinstance(value, Mapping):
+        check_keys(value, CLASS_KEYS if "class" in value else SAMPLE_KEYS)
+        return class_of(value) if "class" in value else sample_of(value)
+    if isinstance(value, str) and name in ("sample", "x"):
+        return Sample(value)
+    is_table = isinstance(value, list | tuple | range) or hasattr(value, "__array__")
+    if not is_table or isinstance(value, numbers.Number):
+        return value
+    return Sample(value) if name in _SAMPLE_NAMES else FiniteClass(value)

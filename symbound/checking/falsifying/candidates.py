@@ -1,0 +1,80 @@
+"""The numbers worth trying for a name: a fixed stock, and those at which its premises turn."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import combinations
+
+import sympy as sp
+
+from symbound.checking.falsifying.arithmetic import Calculator, NoVerdict
+from symbound.checking.falsifying.grammar import check_number
+from symbound.errors import InputError
+from symbound.language.syntax import Node
+
+_POSITIVE = [
+    sp.Rational(top, bottom)
+    for top, bottom in ((1, 1), (2, 1), (1, 2), (3, 1), (10, 1), (1, 10), (100, 1), (1, 100))
+]
+STOCK = (sp.S.Zero, *(sign * value for value in _POSITIVE for sign in (1, -1)))
+_LISTED_INTEGERS = 16
+
+
+def plainness(value: sp.Expr) -> tuple[int, int, int, bool]:
+    """Sorts 0, 1, -1, 2, -2, 1/2, ... and irrational numbers last."""
+    if not value.is_Rational:
+        return 10**6, len(str(value)), sum(map(ord, str(value))), False
+    return max(abs(value.p), value.q), value.q, abs(value.p), value.p < 0
+
+
+def candidates(name: str, conditions: Sequence[Node], values: Mapping[str, sp.Expr]) -> list[sp.Expr]:
+    """Plainest first. They have yet to be tested against the conditions."""
+    marks = list(dict.fromkeys(mark for condition in conditions for mark in _marks(name, condition, values)))
+    near = [
+        value
+        for mark in marks[:6]
+        for value in (-mark, mark / 2, 2 * mark, mark + 1, mark - 1)
+        if value.is_Rational
+    ]
+    between = [(low + high) / 2 for low, high in combinations(marks[:6], 2)]
+    between += [
+        sp.Integer(round(float(mark))) + k
+        for mark in marks[:6]
+        if not mark.is_Rational and abs(mark) < 10**9
+        for k in (-1, 0, 1)
+    ]
+    between += [-mark for mark in marks[:6]]
+    return sorted(dict.fromkeys([*STOCK, *marks, *near, *between]), key=plainness)
+
+
+def _marks(name: str, condition: Node, values: Mapping[str, sp.Expr]) -> Iterator[sp.Expr]:
+    for node in condition.walk():
+        if node.kind not in ("compare", "interval", "set", "integers"):
+            continue
+        operands = [
+            part for child in node.children for part in (child.children if child.kind == "tuple" else [child])
+        ]
+        ends = [value for part in operands if name not in part.names() for value in _value(part, values)]
+        yield from ends
+        if node.kind == "integers" and len(ends) == 2 and ends[0].is_Integer:
+            yield from (ends[0] + step for step in range(_LISTED_INTEGERS))
+        for left, right in zip(node.children, node.children[1:]) if node.kind == "compare" else ():
+            yield from _crossing(name, left, right, values)
+
+
+def _crossing(name: str, left: Node, right: Node, values: Mapping[str, sp.Expr]) -> Iterator[sp.Expr]:
+    """Where two sides meet, if they are linear in the name."""
+    sides = [_value(side, {**values, name: sp.Integer(k)}) for k in (1, 2) for side in (left, right)]
+    if all(sides):
+        at_one, at_two = sides[0][0] - sides[1][0], sides[2][0] - sides[3][0]
+        if (slope := at_two - at_one).is_Rational and slope != 0:
+            yield 1 - at_one / slope
+
+
+def _value(node: Node, values: Mapping[str, sp.Expr]) -> list[sp.Expr]:
+    """The one finite number that this is, or none."""
+    if all(name in values or name == "pi" for name in node.names()):
+        with suppress(NoVerdict, InputError):
+            check_number(node)
+            value = Calculator(values).value(node)
+            return [value] if value.is_number and value.is_finite else []
+    return []

@@ -1,0 +1,181 @@
+"""A typed claim: its comparisons, its premises, and which of its names are classes and constants."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from symbound.checking.falsifying.bindings import Bindings
+from symbound.checking.falsifying.grammar import check_number, conjuncts, is_point_name, parse_premises
+from symbound.checking.falsifying.premises import Comparison, Inclusion, Pointwise, Premise, read_premise
+from symbound.checking.falsifying.quantities import OF_CLASSES, Quantities
+from symbound.checking.falsifying.space import Space, space_of
+from symbound.checking.falsifying.terms import OPERATIONS, free_names
+from symbound.errors import InputError
+from symbound.language.meaning import RESERVED
+from symbound.language.parser import parse_formula
+from symbound.language.syntax import Node
+from symbound.model.constants import radii_in
+
+
+@dataclass(frozen=True)
+class Link:
+    """One comparison of a claim. Its quantities have been replaced by names."""
+
+    left: Node
+    operator: str
+    right: Node
+
+
+class Claim:
+    def __init__(self, text: str, premises: str, bindings: Bindings) -> None:
+        self.bindings = bindings
+        tree = parse_formula(text)
+        clauses = [clause for source in (premises, *bindings.premises()) for clause in parse_premises(source)]
+        self._trees = (tree, *clauses)
+        self.names = list(dict.fromkeys(name for node in self._trees for name in free_names(node)))
+        self._check_bindings([tree, *parse_premises(premises)])
+        self.classes = self._class_names()
+        self.drawn_classes = [name for name in self.classes if name not in bindings.classes]
+        self.quantities = Quantities(self.classes)
+        self.formula = self.quantities.lift(tree)
+        self.links = tuple(self._links())
+        self.premises: list[Premise] = []
+        self._assume(clauses)
+        self._check_quantities()
+        self.space: Space = space_of(self._trees, bindings, self._measured_names())
+        self._assume(parse_premises("; ".join(self._defaults())))
+        taken = {*RESERVED, *self.classes, *self.space.dimension_names}
+        self.constants = [
+            name
+            for name in dict.fromkeys([*self.names, *sorted(bindings.constants.names)])
+            if name not in taken and not is_point_name(name)
+        ]
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        return [premise for premise in self.premises if isinstance(premise, Comparison)]
+
+    @cached_property
+    def inclusions(self) -> list[Inclusion]:
+        return [premise for premise in self.premises if isinstance(premise, Inclusion)]
+
+    def about(self, subject: str) -> list[Pointwise]:
+        return [each for each in self.premises if isinstance(each, Pointwise) and each.subject == subject]
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether a case holds anything for each point."""
+        return bool(self.quantities.found or self.classes or self.space.has_points or self.space.has_labels)
+
+    def _assume(self, clauses: Sequence[Node]) -> None:
+        for premise in (each for clause in clauses for each in read_premise(clause, self.quantities)):
+            if not premise.words or all(premise.words != other.words for other in self.premises):
+                self.premises.append(premise)
+
+    def _defaults(self) -> Iterator[str]:
+        """What is meant where no premise says otherwise."""
+        formulas = [premise.formula for premise in self.premises if not isinstance(premise, Inclusion)]
+        compared = {name for p in self.premises if isinstance(p, Comparison) for name in p.formula.names()}
+        moving = {*self.classes, *filter(is_point_name, self.names)}
+        radii = radii_in([formula for formula in formulas if moving & formula.names().keys()], moving)
+        taken = {*compared, *moving, *RESERVED, *self.space.dimension_names}
+        yield from (f"{name} > 0" for name in radii if name not in taken)
+        if (
+            self.space.has_labels
+            and not self.about("y")
+            and not (self.bindings.sample and self.bindings.sample._labels)
+        ):
+            yield "y in {-1, 1}"
+        for quantity in self.quantities.found.values():
+            if quantity.function == "VC" and all(t.kind in ("named", "union") for t in quantity.term.walk()):
+                for name in quantity.term.class_names:
+                    yield from [f"{name} in {{-1, 1}}"] * (
+                        name in self.drawn_classes and not self.about(name)
+                    )
+
+    def _measured_names(self) -> set[str]:
+        """The names that a premise compares with a quantity of a class."""
+        return {
+            name
+            for premise in self.premises
+            if isinstance(premise, Comparison) and self.quantities.within(premise.formula)
+            for name in premise.formula.names()
+        }
+
+    def _class_names(self) -> list[str]:
+        alone = {
+            child.text
+            for tree in self._trees
+            for node in tree.walk()
+            if (node.kind == "call" and node.text in (*OF_CLASSES, *OPERATIONS)) or node.text == "subset"
+            for child in node.children
+            if child.kind == "name" and child.text[0].isupper()
+        }
+        constants = self.bindings.numbers.keys() | self.bindings.constants.names
+        if clash := sorted(constants & self.bindings.classes.keys()):
+            raise InputError(f"'{clash[0]}' is both a class and a constant of a class. Rename one of them.")
+        return [
+            name
+            for name in self.names
+            if name in self.bindings.classes
+            or (name not in constants and (name in alone or re.fullmatch("[FGH][0-9]*", name)))
+        ]
+
+    def _check_bindings(self, typed: Sequence[Node]) -> None:
+        formulas = map(parse_formula, self.bindings.numbers.values())
+        used = {name for node in (*typed, *formulas) for name in node.names()}
+        used |= {"n", *self.bindings.constants.names, *["d"] * bool(self.bindings.classes)}
+        for name in (*self.bindings.classes, *self.bindings.numbers):
+            if name not in used:
+                raise InputError(f"values gives '{name}', which the claim does not use. Check its spelling.")
+
+    def _links(self) -> Iterator[Link]:
+        for part in conjuncts(self.formula):
+            if part.kind != "compare":
+                raise part.place.error(
+                    "A claim is a comparison, such as 'R(F + G) <= R(F) + R(G)', or several joined by 'and'. "
+                    "Put its conditions in premises=."
+                )
+            for side in part.children:
+                self._check_side(side)
+            yield from map(Link, part.children, part.text.split(), part.children[1:])
+
+    def _check_side(self, side: Node) -> None:
+        for node in side.walk():
+            if node.kind == "call" and node.text in OPERATIONS:
+                raise node.place.error("This is a class, and a number is needed here. Put it inside R(...).")
+            if node.kind == "call" and node.text.lower().startswith(("r_", "rad", "rhat", "vc")):
+                raise node.place.error(f"Unknown quantity '{node.text}'. Use {', '.join(OF_CLASSES)}.")
+        check_number(side)
+        for name, node in side.names().items():
+            if name in self.classes:
+                raise node.place.error(
+                    f"'{name}' is a class, and a number is needed here. Write R({name}) or size({name}), "
+                    "or choose another name for a constant."
+                )
+            if is_point_name(name):
+                raise node.place.error(
+                    f"'{name}' changes from point to point. Write sum(...) or max(...) around it, "
+                    "or choose another name for a constant."
+                )
+
+    def _check_quantities(self) -> None:
+        """R(f) would be about one constant function, and is far more likely meant as a class."""
+        formulas = [
+            self.formula,
+            *(each.formula for each in self.premises if not isinstance(each, Inclusion)),
+        ]
+        numbers = {*RESERVED, *(name for formula in formulas for name in formula.names())}
+        for quantity in self.quantities.found.values():
+            names = [name for name in free_names(quantity.term.node) if name not in numbers]
+            if (
+                quantity.function in OF_CLASSES
+                and not quantity.term.class_names
+                and names
+                and not any(map(is_point_name, names))
+            ):
+                raise quantity.node.place.error(
+                    f"This holds no class: '{names[0]}' is read as a constant. Call the classes F, G and H, "
+                    "or bind them with values=."
+                )

@@ -1,0 +1,130 @@
+"""A case in which the claim fails, as a derivation that ends in the amount by which it does."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import sympy as sp
+
+from symbound.checking.falsifying.arithmetic import INFINITIES, Calculator
+from symbound.checking.falsifying.judging import failing_link
+from symbound.checking.falsifying.quantities import Quantity
+from symbound.checking.falsifying.statement import case_givens, claim_givens
+from symbound.checking.falsifying.trial import Trial
+from symbound.checking.falsifying.working import worked
+from symbound.derivation import notation as nt
+from symbound.derivation.arranging import relation_mark
+from symbound.derivation.result import Result, result_of
+from symbound.derivation.steps import EVALUATION, Derivation, Proof, Prose, Step, say
+from symbound.language.syntax import Node
+from symbound.model.written import written
+from symbound.numerics.deadline import Deadline
+
+
+def counterexample(trial: Trial, problem: Mapping[str, Any], remarks: Sequence[Prose]) -> Result:
+    claim, case = trial.claim, trial.case
+    trial.bench.deadline = Deadline()  # everything has been computed, and only has to be written
+    link = failing_link(trial)
+    assert link is not None
+    quantities: dict[str, Quantity] = {}
+    for formula in (*(premise.formula for premise in claim.comparisons), link.left, link.right):
+        quantities |= claim.quantities.within(formula)
+    steps = [step for quantity in quantities.values() for step in worked(trial, quantity)]
+    sides = _Sides(trial)
+    left, right = sides.calculator.value(link.left), sides.calculator.value(link.right)
+    order = sides.calculator.order(left, right)
+    larger, smaller = (
+        (link.right, link.left)
+        if order < 0 or (order == 0 and link.operator == ">")
+        else (link.left, link.right)
+    )
+    steps += sides.steps(link.left, "left") + sides.steps(link.right, "right")
+    steps.append(sides.gap(larger, smaller))
+    failed = nt.Chain(
+        claim.quantities.written(link.left),
+        relation_mark(link.operator),
+        claim.quantities.written(link.right),
+    )
+    verdict = say(
+        "{} here, so {} is false{}.",
+        ("The two sides are equal", "The left side is the larger", "The right side is the larger")[order],
+        failed if len(claim.links) > 1 else "the claim",
+        ", although the premises hold" * bool(claim.premises),
+    )
+    witness = {
+        "n": case.size,
+        "points": case.points,
+        "y": case.labels,
+        "classes": dict(case.classes),
+        "constants": {
+            name: trial.scope[name]
+            for name in trial.scope
+            if name in case.constants or (name in claim.names and name != "n")
+        },
+        "left": nt.ends(sides.shown(left))[0],
+        "right": nt.ends(sides.shown(right))[0],
+    }
+    givens = (*claim_givens(claim), *case_givens(claim, case))
+    derivation = Derivation("Counterexample", givens, tuple(steps), (verdict, *remarks))
+    return result_of(derivation, problem, {}, witness=witness)
+
+
+class _Sides:
+    def __init__(self, trial: Trial) -> None:
+        self.quantities = trial.claim.quantities
+        self.calculator: Calculator = trial.calculator(trial.claim.formula)
+
+    def shown(self, value: sp.Expr) -> sp.Expr:
+        if not value.free_symbols:
+            return value
+        if (expanded := sp.expand_mul(value)).is_number:
+            return expanded
+        low, high = self.calculator.bounds(value)
+        return nt.Within(*map(sp.Float, (low / 2 + high / 2, low, high)))
+
+    def steps(self, side: Node, which: str) -> list[Step]:
+        if side.kind == "name":
+            return []
+        proof, value = Proof(self.quantities.written(side)), self.shown(self.calculator.value(side))
+        if (
+            not side.names()
+            and value.is_Rational
+            and side.kind in ("number", "negate")
+            and nt.plain(proof.current) == value
+        ):
+            return []
+        values = {
+            name: self.shown(self.calculator.values[name])
+            for name in side.names()
+            if name in self.calculator.values
+        }
+        filled = _filled(side, values)
+        is_plain = filled == proof.current or filled.has(nt.Within) or str(filled) == str(value)
+        right = value if is_plain else nt.Shown(nt.Chain(filled, "=", value), value)
+        if str(right) != str(proof.current):
+            proof.equals(right, EVALUATION, say("Work out the {} side.", which))
+        return proof.steps
+
+    def gap(self, larger: Node, smaller: Node) -> Step:
+        high, low = self.calculator.value(larger), self.calculator.value(smaller)
+        forms = [self.quantities.written(side) for side in (larger, smaller)]
+        if high == low and high in INFINITIES:
+            proof = Proof(nt.Largest(*forms))
+            proof.equals(high, EVALUATION, say("Both sides are infinite, so they have no difference."))
+            return proof.steps[0]
+        is_infinite = high in INFINITIES or low in INFINITIES
+        amount = sp.oo if is_infinite else high - low if self.calculator.order(high, low) else sp.S.Zero
+        proof = Proof(_minus(*forms))
+        reason = say(
+            "The claim fails by the difference of its sides, {}.", _minus(self.shown(high), self.shown(low))
+        )
+        proof.equals(self.shown(amount), EVALUATION, reason)
+        return proof.steps[0]
+
+
+def _minus(left: sp.Expr, right: sp.Expr) -> sp.Expr:
+    return nt.Terms(left, nt.Product(-1, right))
+
+
+def _filled(side: Node, values: Mapping[str, sp.Expr]) -> sp.Expr:
+    # Shown keeps a factor 0 or 1, which a written product would drop.
+    return written(side, {name: nt.Shown(value, value) for name, value in values.items()})

@@ -1,0 +1,107 @@
+"""Class expressions over bound classes, as classes that the package's own questions can take."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from symbound.checking.falsifying.arithmetic import Calculator
+from symbound.checking.falsifying.grammar import is_point_name, substituted
+from symbound.checking.falsifying.listed import Rows
+from symbound.checking.falsifying.terms import Term
+from symbound.language.parser import parse_formula
+from symbound.model.classes import (
+    AllFunctions,
+    Combination,
+    FiniteClass,
+    FunctionClass,
+    HypothesisClass,
+    KernelClass,
+)
+
+
+def with_values(hypotheses: FunctionClass, values: Mapping[str, sp.Expr]) -> FunctionClass:
+    """The class with numbers for its constants."""
+    own = {name: values[name] for name in hypotheses._constants.names}
+    if not own:
+        return hypotheses
+    if isinstance(hypotheses, Combination):
+        parts = tuple(with_values(part, values) for part in hypotheses._parts)
+        factor = hypotheses._factor and substituted(hypotheses._factor.place.source, own)
+        return Combination(hypotheses._operation, parts, factor, outer=hypotheses._outer)
+    if isinstance(hypotheses, FiniteClass):
+        return FiniteClass([hypotheses._grid.exact(row, own) for row in hypotheses._grid.cells])
+    if isinstance(hypotheses, KernelClass):
+        return KernelClass(
+            *(substituted(n.place.source, own) for n in (hypotheses._kernel, hypotheses._radius))
+        )
+    if isinstance(hypotheses, AllFunctions):
+        return AllFunctions(substituted(hypotheses._values, own))
+    assert isinstance(hypotheses, HypothesisClass)
+    declaration, data = hypotheses._declaration, hypotheses._as_data()
+    return HypothesisClass(
+        substituted(data["class"], own),
+        [substituted(clause.place.text, own) for clause in declaration.constraints],
+        inputs=data.get("inputs"),
+        outputs=data.get("outputs"),
+    )
+
+
+def is_classifier(hypotheses: FunctionClass) -> bool:
+    return isinstance(hypotheses, HypothesisClass) and (
+        hypotheses._declaration.is_condition or hypotheses._declaration.formula.text == "sign"
+    )
+
+
+class NotDeclarable(Exception):
+    """The algebra of classes has no such operation."""
+
+
+@dataclass
+class Declarer:
+    """`bound` are the classes with formulas. Every other part is listed, by `rows`."""
+
+    bound: Mapping[str, FunctionClass]
+    scope: Mapping[str, sp.Expr]
+    rows: Callable[[Term], Rows]
+    names: list[tuple[FunctionClass, sp.Expr]] = field(default_factory=list)  # how each part is written
+
+    def declare(self, term: Term) -> FunctionClass:
+        declared = self._declared(term)
+        self.names.append((declared, term.written(hulls=False)))
+        return declared
+
+    def _declared(self, term: Term) -> FunctionClass:
+        if self.bound.keys().isdisjoint(term.class_names):
+            return FiniteClass(self.rows(term))
+        if term.kind == "named":
+            return with_values(self.bound[term.node.text], self.scope)
+        if term.kind != "map":
+            return Combination(term.kind, tuple(map(self.declare, term.parts)))
+        assert term.formula is not None
+        if not term.is_linear or (term.node.kind == "multiply" and len(term.parts) > 1):
+            return self._composed(term)
+        parts = tuple(map(self.declare, term.parts))
+        holes = [name for name in term.formula.names() if name not in (*self.scope, "pi", "inf")]
+        if term.node.kind != "add":
+            return parts[0] * Calculator({**self.scope, holes[0]: sp.S.One}).value(term.formula)
+        shift = Calculator({**self.scope, **dict.fromkeys(holes, sp.S.Zero)}).value(term.formula)
+        shifts = [FiniteClass([[shift] * int(self.scope["n"])])] * (shift != 0)
+        return Combination("sum", (*parts, *shifts))
+
+    def _composed(self, term: Term) -> FunctionClass:
+        member = sp.Symbol("f")
+        if term.node.text == "compose":
+            inner, source, name = self.declare(term.parts[0]), term.node.children[0].place.text, "f"
+        elif len(term.class_names) == 1 and not any(
+            part.kind in ("union", "hull") or part.node.text == "compose" for part in term.walk()
+        ):
+            (name,) = term.class_names
+            inner, source = with_values(self.bound[name], self.scope), term.node.place.text
+        else:
+            raise NotDeclarable
+        outer = parse_formula(substituted(source, {**self.scope, name: member}))
+        inputs = {leaf._declaration.inputs for leaf in inner._leaves() if isinstance(leaf, HypothesisClass)}
+        if inputs != {("x",)} and any(map(is_point_name, outer.names().keys() - {"y"})):
+            raise NotDeclarable  # x would mean something else in that class
+        return inner._composed(outer)

@@ -1,0 +1,121 @@
+"""The public question: is there a small case in which this claim fails?"""
+
+import math
+import numbers
+from collections.abc import Mapping
+from typing import Any
+
+from symbound import limits
+from symbound.checking.falsifying.bindings import Bindings
+from symbound.checking.falsifying.claim import Claim
+from symbound.checking.falsifying.counterexample import counterexample
+from symbound.checking.falsifying.report import Falsification, counted
+from symbound.checking.falsifying.search import Search
+from symbound.checking.falsifying.statement import claim_givens, search_given
+from symbound.checking.falsifying.trial import Bench
+from symbound.derivation.steps import Derivation, Given, say
+from symbound.errors import InputError, UnsupportedError
+from symbound.language.writing import as_text
+from symbound.numerics.effort import Effort
+
+CLAIM_TRIALS = 300
+CLAIM_MOST_TRIALS = 1_000_000
+
+
+def falsify(
+    claim: Any,
+    *,
+    values: Mapping[str, Any] | None = None,
+    premises: Any = None,
+    trials: int = CLAIM_TRIALS,
+    max_n: int | None = None,
+    rng: Any = 0,
+    timeout: float | None = limits.SECONDS,
+) -> Falsification:
+    """Search for a small, exact counterexample to a claim such as "R(union(F, G)) <= R(F) + R(G)".
+
+    `values` binds names to classes, numbers or a sample. Other classes range over finite classes, and other
+    constants, n and the points are drawn, subject to `premises` such as "F in [-B, B]; 0 in F; n >= 2".
+    Up to `trials` cases are tried, on the six smallest sample sizes that are allowed, or on those up to
+    `max_n`. Finding no counterexample does not show that the claim is true.
+    """
+    effort = Effort.of("auto", 0, 0, timeout, rng=rng)
+    for name, count in (("trials", trials), ("max_n", 1 if max_n is None else max_n)):
+        if (
+            isinstance(count, bool)
+            or not isinstance(count, numbers.Integral)
+            or not 1 <= count <= CLAIM_MOST_TRIALS
+        ):
+            raise InputError(f"{name} must be a whole number from 1 to {CLAIM_MOST_TRIALS:,}.")
+    text, stated = (
+        as_text(claim, "The claim"),
+        "" if premises is None else as_text(premises, "premises", "; "),
+    )
+    bindings = Bindings.of(values)
+    read = Claim(text, stated, bindings)
+    problem = {
+        "ask": "falsify",
+        "claim": text,
+        "values": bindings.as_data() or None,
+        "premises": stated or None,
+        "trials": int(trials),
+        "max_n": max_n and int(max_n),
+        "rng": effort.seed,
+        "timeout": None if timeout is None or math.isinf(timeout) else float(timeout),
+    }
+    problem = {key: value for key, value in problem.items() if value is not None}
+    search = Search(Bench(read, effort.deadline))
+    search.run(int(trials), effort.seed, max_n and int(max_n))
+    return _report(search, problem)
+
+
+def _report(search: Search, problem: dict[str, Any]) -> Falsification:
+    claim, counts = search.bench.claim, search.counts
+    undecided = counts["undecided"] + counts["unanswered"]
+    if search.found:
+        remarks = [say("Time ran out while it was being made smaller.")] * search.timed_out
+        result = counterexample(search.found, problem, remarks)
+        derivation = result.derivation
+    else:
+        _check_that_it_was_tested(search)
+        words = (
+            f"The claim was not refuted in {counted(search.trials, 'trial')}. That does not show it is true."
+        )
+        if undecided or counts["undefined"]:
+            words += f" It held in {counts['held']:,} of them."
+        words += f" In {undecided:,}, the sides could not be computed or told apart." * bool(undecided)
+        words += f" In {counts['undefined']:,}, a side had no value." * bool(counts["undefined"])
+        if claim.premises and search.trials:
+            words += " Every trial met the premises"
+            words += f"; {counted(counts['rejected'], 'other draw')} did not." if counts["rejected"] else "."
+        words += " Time ran out, and a larger timeout allows more trials." * search.timed_out
+        givens = (*claim_givens(claim), search_given(claim, search.sizes), Given("Outcome", (words,)))
+        result, derivation = None, Derivation("No counterexample found", givens, ())
+    return Falsification(
+        counterexample=result,
+        trials=search.trials,
+        undecided=undecided,
+        undefined=counts["undefined"],
+        rejected=counts["rejected"],
+        timed_out=search.timed_out,
+        problem=problem,
+        _derivation=derivation,
+    )
+
+
+def _check_that_it_was_tested(search: Search) -> None:
+    """ "Not refuted" would mislead where no case came as far as a comparison."""
+    counts, causes = search.counts, search.causes
+    if counts["held"] or counts["undecided"] or (search.timed_out and not counts["unanswered"]):
+        return
+    if counts["unanswered"]:
+        raise UnsupportedError(f"The claim could not be worked out in any trial. {causes['unanswered']}")
+    if counts["undefined"]:
+        raise InputError(f"The claim is undefined in every trial. {causes['undefined']}")
+    raise InputError(
+        "No case was found that meets the premises and the values. "
+        + (
+            causes.get("rejected")
+            or "Check that they can hold together, or give some of the constants values."
+        )
+    )

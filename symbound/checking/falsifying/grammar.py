@@ -1,0 +1,116 @@
+"""What claims add to the declaration language, and edits of syntax trees."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+import sympy as sp
+
+from symbound.language.functions import VECTOR_FUNCTIONS
+from symbound.language.numbers import from_decimal
+from symbound.language.parser import _Parser, _share_predicates
+from symbound.language.syntax import CONDITIONS, Node
+from symbound.language.tokens import tokenize
+from symbound.language.writing import as_text
+from symbound.model.declaration import check_calls, coordinate_of
+
+A_SET = "Expected a set: R, an interval such as [-1, 1], a list such as {0, 1} or {1..9}, or a class."
+
+
+class _PremiseParser(_Parser):
+    """A class may stand after `in`, in a node of the kind "members". `subset` and `symmetric` are read so."""
+
+    def comparison(self) -> Node:
+        node = super().comparison()
+        if node.kind != "call" or node.text not in ("subset", "symmetric"):
+            return node
+        if len(node.children) != 1 + (node.text == "subset"):
+            raise node.place.error("Write subset(F, G), or symmetric(F).")
+        inner, outer = node.children[0], node.children[-1]
+        inner = inner if node.text == "subset" else Node("negate", node.place, (inner,))
+        return Node("member", node.place, (inner, Node("members", outer.place, (outer,))), node.text)
+
+    def base_domain(self) -> Node:
+        if self.next.kind != "name" or self.next.text == "R":
+            return super().base_domain()
+        members = self.sum()
+        return Node("members", members.place, (members,))
+
+
+def parse_premises(source: str) -> list[Node]:
+    """One node for each thing that is said: `a, b > 0` and `a > 0 and b > 0` give two."""
+    parser = _PremiseParser(tokenize(source))
+    clauses: list[Node] = []
+    while parser.next.kind != "end":
+        if not parser.take(";", "\n"):
+            clauses += _share_predicates(parser.listing(parser.condition))
+            if parser.next.kind != "end":
+                parser.expect(";", "\n")
+    return [part for clause in clauses for part in conjuncts(clause)]
+
+
+def conjuncts(clause: Node) -> Iterator[Node]:
+    if clause.kind == "and":
+        for part in clause.children:
+            yield from conjuncts(part)
+    elif clause.kind in CONDITIONS and clause.children[0].kind == "tuple" and clause.children[0].text:
+        for subject in clause.children[0].children:
+            yield replace(clause, children=(subject, *clause.children[1:]))
+    else:
+        yield clause
+
+
+def is_point_name(name: str) -> bool:
+    return name == "y" or coordinate_of(name)[0] == "x"
+
+
+def with_holes(node: Node, name_of: Callable[[Node], str | None]) -> Node:
+    """The tree with a name in the place of each outermost part that `name_of` names."""
+    if (name := name_of(node)) is not None:
+        return Node("name", node.place, (), name)
+    return replace(node, children=tuple(with_holes(child, name_of) for child in node.children))
+
+
+def substituted(source: str, values: Mapping[str, sp.Expr]) -> str:
+    """Text of our language with values in the place of names."""
+    tokens = tokenize(source)
+    for before, token, after in reversed(list(zip([tokens[-1], *tokens], tokens, tokens[1:]))):
+        is_the_reals = token.text == "R" and before.kind == "in"
+        if token.kind == "name" and token.text in values and after.kind != "(" and not is_the_reals:
+            value = values[token.text]
+            text = as_text(value, token.text)
+            text = text if value.is_Symbol or text.isdigit() else f"({text})"
+            source = source[: token.place.start] + text + source[token.place.end :]
+    return source
+
+
+def check_number(node: Node) -> None:
+    """Refuse what `Calculator.value` cannot take."""
+    if node.kind in CONDITIONS:
+        raise node.place.error("A condition cannot be used as a number here. Write indicator(...).")
+    if node.kind == "number":
+        from_decimal(node.text)
+    if node.kind == "tuple" or (node.kind == "call" and node.text in VECTOR_FUNCTIONS):
+        raise node.place.error(
+            "A number is needed here. For the longest vector of predictions, write maxnorm(F, 2). "
+            "For the points, write max(norm(x, 2)) or sum(norm(x, 2)^2)."
+        )
+    if node.kind == "call":
+        check_calls([replace(node, children=())])
+        if node.text not in ("max", "min") and len(node.children) != 1:
+            raise node.place.error(f"{node.text} takes 1 argument.")
+    for child in node.children:
+        (check_condition if node.kind == "call" and node.text == "indicator" else check_number)(child)
+
+
+def check_condition(node: Node) -> None:
+    """Refuse what `Calculator.holds` cannot take."""
+    if node.kind not in CONDITIONS:
+        raise node.place.error("Expected a comparison here, such as 'R(F) <= 1'.")
+    operands = node.children
+    if node.kind == "member":
+        subject, domain = operands
+        if domain.kind not in ("reals", "interval", "set", "integers"):
+            raise domain.place.error(A_SET)
+        operands = (subject, *domain.children)
+    for operand in operands:
+        (check_number if node.kind in ("compare", "member") else check_condition)(operand)

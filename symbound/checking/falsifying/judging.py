@@ -1,0 +1,58 @@
+"""Whether a case meets the premises, and whether the claim fails in it."""
+
+from symbound.checking.falsifying.arithmetic import SIGNS, Undecided
+from symbound.checking.falsifying.claim import Link
+from symbound.checking.falsifying.listed import distinct
+from symbound.checking.falsifying.premises import Comparison, Inclusion, Premise
+from symbound.checking.falsifying.trial import Trial
+from symbound.model.classes import FiniteClass
+
+
+def meets(trial: Trial, premise: Premise) -> bool:
+    if isinstance(premise, Comparison):
+        return trial.calculator(premise.formula).holds(premise.formula)
+    if isinstance(premise, Inclusion):
+        inner, outer = trial.rows(premise.inner), trial.rows(premise.outer)
+        return set(inner) <= set(outer) or len(distinct(outer + inner)) == len(distinct(outer))
+    for index in range(trial.case.size):
+        values = trial.at(index)
+        if premise.subject in trial.claim.classes:
+            cells = {row[index] for row in trial.members(premise.subject)}
+            scopes = [values | {premise.subject: cell} for cell in cells]
+        else:
+            scopes = [values]
+        if not all(trial.bench.at_point(premise.formula, scope) for scope in scopes):
+            return False
+    return True
+
+
+def is_admissible(trial: Trial) -> bool:
+    return _are_functions(trial) and all(meets(trial, premise) for premise in trial.claim.premises)
+
+
+def _are_functions(trial: Trial) -> bool:
+    """Whether every listed member has one value at points that are equal."""
+    points, bound = trial.case.points, trial.claim.bindings.classes
+    if len(set(points)) == len(points):
+        return True
+    leaves = [leaf for each in bound.values() for leaf in each._leaves() if isinstance(leaf, FiniteClass)]
+    rows = [leaf._grid.exact(row, trial.scope) for leaf in leaves for row in leaf._grid.cells]
+    rows += [row for members in trial.case.classes.values() for row in members]
+    return all(len(set(zip(points, row))) == len(set(points)) for row in rows)
+
+
+def failing_link(trial: Trial) -> Link | None:
+    """A comparison that is certainly false. Raises NoVerdict unless there is one or all are true."""
+    calculator, doubt = trial.calculator(trial.claim.formula), None
+    sides = [(calculator.value(link.left), calculator.value(link.right)) for link in trial.claim.links]
+    for link, (left, right) in zip(trial.claim.links, sides):
+        try:
+            if calculator.order(left, right) not in SIGNS[link.operator]:
+                for side in (side for side in (left, right) if side.free_symbols):
+                    calculator.bounds(side)  # which must exist, to be shown
+                return link
+        except Undecided as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    return None

@@ -1,0 +1,116 @@
+"""The quantities of a class that is listed by its vectors of predictions, straight from their definitions."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.falsifying.arithmetic import Calculator, Unanswered, Undefined
+from symbound.errors import SymboundError
+from symbound.language.meaning import Vector
+from symbound.numerics.balls import nearest_float
+from symbound.shattering.listed import best_subset
+from symbound.suprema.conventions import Convention
+
+CLAIM_LISTED_POINTS = 12
+CLAIM_MEMBERS = 4_096
+
+Rows = tuple[Vector, ...]
+_EXACT = Calculator({})
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The best member for some signs. `side` is -1 where an absolute value turns its sum round."""
+
+    signs: tuple[int, ...]
+    row: int
+    side: int
+
+    def score(self, rows: Rows) -> sp.Expr:
+        return self.side * sp.Add(*(sign * value for sign, value in zip(self.signs, rows[self.row])))
+
+
+def distinct(rows: Sequence[Vector]) -> Rows:
+    """The rows, with each number written in one way, and each row once."""
+    values = sorted({value for row in rows for value in row}, key=lambda v: (not v.is_Rational, str(v)))
+    if not all(value.is_Rational for value in values):
+        near = dict(zip(values, map(_float, values)))
+        first = {
+            value: next(
+                other
+                for other in values
+                if math.isclose(near[value], near[other], abs_tol=1e-200) and not _EXACT.order(value, other)
+            )
+            for value in values
+        }
+        rows = [tuple(first[value] for value in row) for row in rows]
+    return tuple(dict.fromkeys(rows))
+
+
+def best_choices(rows: Rows, is_absolute: bool) -> list[Choice]:
+    if len(rows[0]) > CLAIM_LISTED_POINTS:
+        raise Unanswered(f"A listed class may have {CLAIM_LISTED_POINTS} points. Use fewer of them.")
+    vectors = list(product((-1, 1), repeat=len(rows[0])))
+    members = [(row, side) for side in (1, -1)[: 1 + is_absolute] for row in range(len(rows))]
+    floats = {value: _float(value) for value in {value for row in rows for value in row}}
+    table = np.array([[side * floats[value] for value in rows[row]] for row, side in members])
+    slack = 1e-12 * np.abs(table).max() + 1e-300  # far above the rounding of so short a sum
+    denominators = {value.q if value.is_Rational else 0 for value in floats}
+    # Sums of fractions that differ at all then differ by more than the slack, so a near tie is a tie.
+    ties_are_exact = 0 < math.lcm(*denominators) < 10**300 and math.lcm(*denominators) * slack < 0.1
+    choices = []
+    for signs, scores in zip(vectors, np.array(vectors) @ table.T):
+        best, *rivals = np.flatnonzero(scores >= scores.max() - slack)
+        choice = Choice(signs, *members[best])
+        for rival in () if ties_are_exact else (Choice(signs, *members[index]) for index in rivals):
+            choice = rival if _EXACT.order(rival.score(rows), choice.score(rows)) > 0 else choice
+        choices.append(choice)
+    return choices
+
+
+def complexity(rows: Rows, convention: Convention) -> sp.Expr:
+    weights: Counter[sp.Expr] = Counter()
+    choices = best_choices(rows, convention.is_absolute)
+    for choice in choices:
+        for sign, value in zip(choice.signs, rows[choice.row]):
+            weights[value] += choice.side * sign
+    share = sp.Rational(convention.numerator, len(choices) * len(rows[0]))
+    return sp.Add(*(share * weight * value for value, weight in weights.items()))
+
+
+def norm(row: Vector, order: sp.Expr) -> sp.Expr:
+    sizes = [_EXACT.largest([value, -value]) for value in row]
+    return (
+        _EXACT.largest(sizes) if order is sp.oo else sp.Add(*(size**order for size in sizes)) ** (1 / order)
+    )
+
+
+def shattered(rows: Rows) -> tuple[int, ...]:
+    """The indices of a largest set of points that gets every labeling."""
+    labels = list(dict.fromkeys(value for row in rows for value in row))
+    if len(labels) > 2:
+        raise Undefined("A VC dimension needs a class with two values. Add a premise such as 'H in {-1, 1}'.")
+    coded = [tuple(sp.Integer(labels.index(value)) for value in row) for row in rows]
+    largest: tuple[int, ...] = ()
+    for size in range(1, min(len(rows[0]), len(rows).bit_length() - 1) + 1):
+        try:
+            count, subset = best_subset(coded, size)
+        except SymboundError as error:
+            raise Unanswered(str(error)) from None
+        if count < 2**size:
+            break
+        largest = subset
+    return largest
+
+
+def _float(value: sp.Expr) -> float:
+    is_short = value.is_Rational and max(abs(value.p), value.q) < 2**53
+    near: float | None = value.p / value.q if is_short else nearest_float(value)
+    if near is None or abs(near) > 1e300:
+        raise Unanswered("A prediction is too large to work with.")
+    return near

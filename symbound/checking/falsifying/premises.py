@@ -1,0 +1,117 @@
+"""The three kinds of premise."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.checking.falsifying.grammar import A_SET, check_condition, is_point_name
+from symbound.checking.falsifying.quantities import Quantities
+from symbound.checking.falsifying.terms import Term, class_symbol, read_term
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, POINT
+from symbound.derivation.steps import Prose, say
+from symbound.language.syntax import Node
+from symbound.model.declaration import check_calls
+from symbound.model.written import written
+from symbound.suprema.rewriting import FUNCTION
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """A condition on constants, n and quantities."""
+
+    formula: Node
+    words: Prose
+
+
+@dataclass(frozen=True, eq=False)
+class Pointwise:
+    """A condition that holds at every point. Its `subject` is x, y, or a class, for each of its members."""
+
+    formula: Node
+    subject: str
+    words: Prose
+
+
+@dataclass(frozen=True, eq=False)
+class Inclusion:
+    """On the sample, each member of one class is a member of another."""
+
+    inner: Term
+    outer: Term
+    words: Prose
+
+    @property
+    def is_symmetry(self) -> bool:
+        negated = self.inner.parts if self.inner.node.kind == "negate" else ()
+        return any(part.written() == self.outer.written() for part in negated)
+
+
+Premise = Comparison | Pointwise | Inclusion
+
+
+def read_premise(clause: Node, quantities: Quantities) -> Iterator[Premise]:
+    classes = quantities.classes
+    if clause.kind == "member" and clause.children[1].kind == "members":
+        inner, outer = (
+            read_term(side, classes) for side in (clause.children[0], *clause.children[1].children)
+        )
+        if outer.kind == "single":
+            raise outer.node.place.error(A_SET)
+        relation = nt.Chain(inner.written(), "∈" if inner.kind == "single" else "⊆", outer.written())
+        if clause.text == "symmetric":
+            relation = nt.Chain(outer.written(), "=", inner.written())
+        yield _inclusion(inner, outer, (relation,))
+        return
+    # Beside the bare point, sum(x) and max(x) are about its coordinates, as in the support of a sample.
+    is_support = not any(name in classes for name in clause.names()) and _has_bare_point(clause)
+    formula = clause if is_support else quantities.lift(clause, bars=False)
+    subjects = [name for name in formula.names() if name in classes]
+    sides = [[name for name in side.names() if name in classes] for side in formula.children]
+    if formula.kind == "compare" and formula.text == "=" and all(sides):
+        left, right = (read_term(side, classes) for side in formula.children)
+        yield _inclusion(right, left, (nt.Chain(left.written(), "=", right.written()),))
+        yield _inclusion(left, right, ())
+    elif subjects or any(map(is_point_name, formula.names())):
+        yield _pointwise(formula, subjects, quantities)
+    else:
+        check_condition(formula)
+        yield Comparison(formula, (quantities.written(formula),))
+
+
+def _has_bare_point(node: Node) -> bool:
+    if node.kind == "call" and node.text in ("max", "min", "sum", "mean") and len(node.children) == 1:
+        return node.text != "mean" and node.children[0].text == "x"
+    if node.kind == "call" and node.text[0].isupper():
+        return False
+    return is_point_name(node.text) if node.kind == "name" else any(map(_has_bare_point, node.children))
+
+
+def _inclusion(inner: Term, outer: Term, words: Prose) -> Inclusion:
+    for term in (inner, outer):
+        if term.has_hull:
+            raise term.node.place.error("A hull has infinitely many members. Leave it out of this premise.")
+    return Inclusion(inner, outer, words)
+
+
+def _pointwise(formula: Node, subjects: list[str], quantities: Quantities) -> Pointwise:
+    if len(subjects) > 1:
+        raise formula.place.error(
+            "A premise about values takes one class at a time. To relate two, write subset(F, G)."
+        )
+    if quantities.within(formula):
+        raise formula.place.error(
+            "A premise about each point cannot hold a quantity. Name the quantity in a premise of its own."
+        )
+    check_calls([formula])
+    if any(part.kind == "members" for part in formula.walk()):
+        raise formula.place.error("A premise about the members of a class must be a clause of its own.")
+    if not subjects:
+        return Pointwise(
+            formula, "y" if "y" in formula.names() else "x", say("{} at every point", written(formula))
+        )
+    value = nt.Call(FUNCTION, INPUT[POINT])
+    member = nt.Chain(FUNCTION, "∈", class_symbol(subjects[0]))
+    words = say("{} for all {}", written(formula, {subjects[0]: value}), nt.Listing(member, sp.Symbol("i")))
+    return Pointwise(formula, subjects[0], words)

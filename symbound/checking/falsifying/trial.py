@@ -1,0 +1,292 @@
+"""One case, and all that a claim needs to know of it."""
+
+import math
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from typing import Any, TypeVar
+
+import sympy as sp
+
+from symbound.checking.falsifying import listed
+from symbound.checking.falsifying.arithmetic import INFINITIES, Calculator, Unanswered, Undefined
+from symbound.checking.falsifying.claim import Claim
+from symbound.checking.falsifying.declared import Declarer, NotDeclarable, is_classifier, with_values
+from symbound.checking.falsifying.listed import CLAIM_LISTED_POINTS, CLAIM_MEMBERS, Rows
+from symbound.checking.falsifying.quantities import CONVENTIONS, Quantity
+from symbound.checking.falsifying.terms import Term, hole
+from symbound.complexity.empirical import empirical_rademacher
+from symbound.derivation.result import Result
+from symbound.errors import InputError, SymboundError
+from symbound.language.meaning import Reader, Value, Vector
+from symbound.language.syntax import CONDITIONS, Node
+from symbound.model.classes import FiniteClass, FunctionClass
+from symbound.model.declaration import coordinate_name
+from symbound.model.sample import Sample
+from symbound.numerics.deadline import Deadline
+from symbound.numerics.evaluation import constant_bounds
+from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds
+from symbound.shattering.labelings import labelings
+from symbound.shattering.vc import vc_dimension
+from symbound.suprema.conventions import convention_named
+
+_Known = TypeVar("_Known")
+_EXACT = Calculator({})
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, which Hypothesis would take for a failed test and replay."""
+
+
+@dataclass(frozen=True)
+class Case:
+    size: int
+    dimension: int = 1
+    constants: Mapping[str, sp.Expr] = field(default_factory=dict)
+    points: Rows = ()
+    labels: Vector = ()
+    classes: Mapping[str, Rows] = field(default_factory=dict)
+
+    @property
+    def key(self) -> Hashable:
+        classes = frozenset((name, frozenset(rows)) for name, rows in self.classes.items())
+        return self.size, self.dimension, frozenset(self.constants.items()), self.points, self.labels, classes
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """`result` is there if one of the package's questions gave the value, and `rows` if not."""
+
+    value: sp.Expr
+    rows: Rows = ()
+    result: Result | None = None
+    declared: FunctionClass | None = None
+    names: tuple[tuple[FunctionClass, sp.Expr], ...] = ()
+
+
+@dataclass
+class Bench:
+    """What the trials of one search share."""
+
+    claim: Claim
+    deadline: Deadline
+    _known: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, key: Hashable, compute: Callable[[], _Known]) -> _Known:
+        if key not in self._known:
+            self._known[key] = compute()
+        known: _Known = self._known[key]
+        return known
+
+    def check_time(self) -> None:
+        if self.deadline.has_passed:
+            raise OutOfTime
+
+    @contextmanager
+    def asking(self) -> Iterator[float | None]:
+        """Gives the seconds that a question may take. An answer that was cut short is not used."""
+        self.check_time()
+        try:
+            yield None if math.isinf(self.deadline.end) else self.deadline.left + 1e-3
+        except SymboundError as error:
+            raise (Undefined if isinstance(error, InputError) else Unanswered)(str(error)) from None
+        finally:
+            self.check_time()
+
+    def at_point(self, node: Node, values: Mapping[str, Value]) -> sp.Expr | bool:
+        """A formula or a condition in which x may be a vector."""
+        names = self.once(id(node), lambda: (node, list(node.names())))[1]
+        return self.once((id(node), *map(values.get, names)), lambda: _read(node, values))
+
+
+def _read(node: Node, values: Mapping[str, Value]) -> sp.Expr | bool:
+    reader = Reader(values)
+    try:
+        found = reader.condition(node) if node.kind in CONDITIONS else reader.scalar(node)
+    except (SymboundError, TypeError) as error:
+        raise Undefined(str(error)) from None
+    if any(not Facts().holds(each.condition) for each in reader.requirements):
+        raise Undefined(node.place.point("This has no value."))
+    found = found.replace(lambda part: isinstance(part, sp.Max | sp.Min), lambda part: part.func(*part.args))
+    return bool(Facts().holds(found)) if node.kind in CONDITIONS else found
+
+
+def point_scope(point: Vector) -> dict[str, Value]:
+    return {"x": point, **{coordinate_name("x", j): value for j, value in enumerate(point, 1)}}
+
+
+class Trial:
+    def __init__(self, bench: Bench, case: Case) -> None:
+        self.bench, self.claim, self.case = bench, bench.claim, case
+        self.scope: dict[str, sp.Expr] = {
+            **case.constants,
+            **dict.fromkeys(self.claim.space.dimension_names, sp.Integer(case.dimension)),
+            "n": sp.Integer(case.size),
+        }
+        self._rows: dict[Term | str, Rows] = {}
+        self._measured: dict[Quantity, Measurement] = {}
+
+    def at(self, index: int) -> dict[str, Value]:
+        """The names at one point."""
+        values = {**self.scope, **(point_scope(self.case.points[index]) if self.case.points else {})}
+        return values | ({"y": self.case.labels[index]} if self.case.labels else {})
+
+    def calculator(self, formula: Node) -> Calculator:
+        values, enclosures = dict(self.scope), {}
+        for name, quantity in self.claim.quantities.within(formula).items():
+            measured = self.measure(quantity)
+            values[name] = measured.value
+            if measured.result and measured.result.kind != "exact":
+                values[name] = sp.Symbol(name, real=True)
+                low, high = (constant_bounds(end) for end in (measured.result.lower, measured.result.upper))
+                enclosures[values[name]] = Bounds(low.low, high.high)
+        return Calculator(values, enclosures)
+
+    def measure(self, quantity: Quantity) -> Measurement:
+        if quantity not in self._measured:
+            self.bench.check_time()
+            self._measured[quantity] = self._by_formula(quantity) or self._by_listing(quantity)
+        return self._measured[quantity]
+
+    def members(self, name: str) -> Rows:
+        if name not in self._rows:
+            self._rows[name] = self.case.classes.get(name) or self._bound_rows(name)
+        return self._rows[name]
+
+    def rows(self, term: Term) -> Rows:
+        """The members on the sample. For a hull, they are those that span it."""
+        if term.kind == "named":
+            return self.members(term.node.text)
+        if term not in self._rows:
+            self._rows[term] = tuple(dict.fromkeys(self._listing(term)))
+        return self._rows[term]
+
+    def _listing(self, term: Term) -> Iterator[Vector]:
+        parts = list(map(self.rows, term.parts))
+        if term.kind == "single":
+            yield tuple(self.bench.at_point(term.node, self.at(index)) for index in range(self.case.size))
+        elif (formula := term.formula) is None:
+            yield from (row for rows in parts for row in rows)
+        elif math.prod(map(len, parts)) > CLAIM_MEMBERS:
+            raise Unanswered(f"A listed class may have {CLAIM_MEMBERS:,} members. Combine fewer classes.")
+        else:
+            constants = tuple(map(self.scope.get, formula.names()))
+
+            def value(column: Vector) -> sp.Expr:
+                self.bench.check_time()
+                found = Calculator(self.scope | {hole(k): v for k, v in enumerate(column)}).value(formula)
+                if found in INFINITIES:
+                    raise Undefined(term.node.place.point("The values of a function must be finite."))
+                return found
+
+            known: dict[Vector, sp.Expr] = self.bench.once((term, constants), dict)
+            for members in product(*parts):
+                columns = list(zip(*members))
+                known |= {column: value(column) for column in columns if column not in known}
+                yield tuple(known[column] for column in columns)
+
+    def _bound_rows(self, name: str) -> Rows:
+        hypotheses = self.claim.bindings.classes[name]
+        with self.bench.asking() as timeout:
+            if isinstance(hypotheses, FiniteClass):
+                return tuple(
+                    dict.fromkeys(hypotheses._grid.exact(row, self.scope) for row in hypotheses._grid.cells)
+                )
+            try:
+                found = labelings(with_values(hypotheses, self.scope), self._sample, timeout=timeout)
+            except InputError as error:
+                if is_classifier(hypotheses):
+                    raise
+                raise Unanswered(
+                    f"This use of {name} needs its members listed, which works for finite classes and "
+                    f"classifiers. Leave {name} unbound, or use it in sums, unions, multiples and functions "
+                    "inside R(...)."
+                ) from error
+        if found.kind != "exact":
+            raise Unanswered(f"The labelings of {name} could not all be decided.")
+        return tuple(tuple(map(sp.S, each["labeling"])) for each in found.witness)
+
+    @cached_property
+    def _sample(self) -> Sample:
+        return Sample(self.case.points, self.case.labels or None)
+
+    def _by_formula(self, quantity: Quantity) -> Measurement | None:
+        term, case = quantity.term, self.case
+        bound = {
+            name: hypotheses
+            for name, hypotheses in self.claim.bindings.classes.items()
+            if name in term.class_names and not isinstance(hypotheses, FiniteClass)
+        }
+        if bound and quantity.function == "VC":
+            return self._vc_dimension(quantity)
+        is_listed = not bound or (term.kind != "named" and all(map(is_classifier, bound.values())))
+        if quantity.function not in CONVENTIONS or (is_listed and case.size <= CLAIM_LISTED_POINTS):
+            return None
+        declarer = Declarer(bound, self.scope, self.rows)
+
+        def compute() -> Measurement | None:
+            with self.bench.asking() as timeout:
+                try:
+                    declared = declarer.declare(term)
+                except NotDeclarable:
+                    return None
+                sample = self._sample if case.points else None
+                convention = CONVENTIONS[quantity.function]
+                result = empirical_rademacher(
+                    declared, sample, convention=convention, timeout=timeout, progress=False
+                )
+            return Measurement(_certain(result).value, (), result, declared, tuple(declarer.names))
+
+        # A case is remembered by what this quantity depends on, since other constants may change alone.
+        names = [
+            *term.node.names(),
+            *(
+                name
+                for each in self.claim.bindings.classes.values()
+                for name in sorted(each._constants.names)
+            ),
+        ]
+        drawn = tuple(case.classes.get(name) for name in term.class_names)
+        key = quantity, case.points, case.labels, drawn, tuple(map(self.scope.get, names))
+        return self.bench.once(key, compute)
+
+    def _vc_dimension(self, quantity: Quantity) -> Measurement:
+        if quantity.term.kind != "named":
+            raise quantity.node.place.error("VC takes a bound class by its name alone. Declare this class.")
+        hypotheses = self.claim.bindings.classes[quantity.term.node.text]
+
+        def compute() -> Measurement:
+            with self.bench.asking() as timeout:
+                declared = with_values(hypotheses, self.scope)
+                result = vc_dimension(declared, dimension=self.case.dimension, timeout=timeout)
+            return Measurement(_certain(result).value, (), result, declared)
+
+        constants = tuple(self.scope[name] for name in sorted(hypotheses._constants.names))
+        return self.bench.once((quantity, self.case.dimension, constants), compute)
+
+    def _by_listing(self, quantity: Quantity) -> Measurement:
+        rows, function = self.rows(quantity.term), quantity.function
+        cells = [value for row in rows for value in row]
+        if function in CONVENTIONS:
+            value = listed.complexity(rows, convention_named(CONVENTIONS[function]))
+        elif function in ("size", "VC"):
+            rows = listed.distinct(rows)
+            value = sp.Integer(len(rows if function == "size" else listed.shattered(rows)))
+        elif function == "maxnorm":
+            value = _EXACT.largest([listed.norm(row, quantity.order) for row in rows])
+        elif function in ("max", "min"):
+            side = 1 if function == "max" else -1
+            value = side * _EXACT.largest([side * cell for cell in dict.fromkeys(cells)])
+        else:
+            value = sp.Add(*cells) / (len(cells) if function == "mean" else 1)
+        return Measurement(value, rows)
+
+
+def _certain(result: Result) -> Result:
+    is_enclosed = result.kind == "enclosure" and result.lower.is_finite and result.upper.is_finite
+    if result.confidence != 1 or not (result.kind == "exact" or is_enclosed):
+        raise Unanswered("A quantity has only an estimate or a bound on one side. Use fewer points.")
+    return result
