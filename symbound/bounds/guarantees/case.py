@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
 from itertools import count
+from math import isfinite
 from typing import Any
 
 import sympy as sp
@@ -39,6 +40,7 @@ from symbound.shattering.subject import outputs_of
 from symbound.suprema.algebra import CLASS
 
 DRAWS = 100
+_COSTS_ON_SAMPLES = ("empirical-cost", "erm")
 
 
 class Case:
@@ -72,6 +74,12 @@ class Case:
         )
 
         self._read_numbers()
+        self._check_own_symbols()
+        if self.hypotheses is None and cost and cost._name != "zero_one":
+            raise InputError(
+                "Without a class, nothing is known of the predictions, and so of this cost's range. Give the "
+                "class, or cost_range= in place of the cost."
+            )
         is_counted = self.cost_range is None and (self.outputs or self.margin is not None)
         self.given_cost = Cost("zero_one") if cost is None and is_counted else cost
         self.coding = coding_for(
@@ -145,9 +153,17 @@ class Case:
         if self.prior is not None:
             arguments.require(sp.Le(self.prior, 1, evaluate=False), "prior is a weight, at most 1.")
         cost, complexity = request.empirical_cost, request.complexity
-        self.stated_cost = None if cost is None else arguments.real(_number(cost), "empirical_cost")
+        cost = _exact_cost(cost) if isinstance(cost, Result) else cost
+        self.stated_cost = None if cost is None else arguments.real(cost, "empirical_cost")
         is_number = complexity is not None and not isinstance(complexity, Result)
         self.stated_complexity = arguments.nonnegative(complexity, "complexity") if is_number else None
+
+    def _check_own_symbols(self) -> None:
+        for ours, theirs in self.arguments.own_symbols.items():
+            if any(theirs.assumptions0.get(key, holds) != holds for key, holds in ours.assumptions0.items()):
+                raise InputError(
+                    f"The assumptions of the symbol {theirs.name} do not fit its use here. Leave them out."
+                )
 
     @property
     def facts(self) -> Facts:
@@ -188,7 +204,8 @@ class Case:
 
     def givens(self) -> Iterator[Given]:
         if self.hypotheses is None:
-            yield Given("Class", say("Any class {}{}.", CLASS, " of classifiers" * self.is_zero_one))
+            kind = " of classifiers" * (self.is_zero_one and self.margin is None)
+            yield Given("Class", say("Any class {}{}.", CLASS, kind))
         elif isinstance(self.hypotheses, FiniteClass):
             rows = len(self.hypotheses._grid.cells)
             yield Given(
@@ -230,15 +247,16 @@ class Case:
         if isinstance(request.complexity, Result):
             question["complexity"] = request.complexity.problem
         options = {name: getattr(request, name) for name in ("two_sided", "growth", "form", "method")}
-        timeout, draws = request.timeout and float(request.timeout), request.draws and self.effort.draws
+        timeout = float(request.timeout) if request.timeout and isfinite(request.timeout) else None
+        draws = request.draws and self.effort.draws
         return question | options | {"draws": draws, "rng": self.effort.seed, "timeout": timeout}
 
 
-def _number(cost: object) -> object:
-    if not isinstance(cost, Result):
-        return cost
-    if cost.kind != "exact":
-        raise InputError("Only an exact result can be the empirical_cost. Give predictor= instead.")
+def _exact_cost(cost: Result) -> sp.Expr:
+    if cost.kind != "exact" or cost.problem.get("ask") not in _COSTS_ON_SAMPLES:
+        raise InputError(
+            "Only an exact result of empirical_cost or erm can be the empirical_cost. Give predictor=."
+        )
     return cost.value
 
 

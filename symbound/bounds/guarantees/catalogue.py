@@ -11,6 +11,7 @@ from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import Claim, Theorem
 from symbound.bounds.guarantees.request import Request
 from symbound.bounds.guarantees.supplied import is_empirical
+from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.model.described import AbstractClass
 
@@ -32,9 +33,9 @@ _READERS = {
 
 def claim_for(request: Request, name: object) -> tuple[Case, Claim]:
     """By the named theorem or, with None, by the one that fits."""
+    theorem = None if name is None else _named(name)
     if name == rademacher.SQUARED.name and request.cost is None and request.cost_range is None:
         request = replace(request, cost="squared")
-    theorem = None if name is None else _named(name)
     case = Case(request)
     theorem = theorem or _fitting(case)
     if unread := unread_argument(request, theorem):
@@ -42,6 +43,8 @@ def claim_for(request: Request, name: object) -> tuple[Case, Claim]:
         raise InputError(f'{theorem.lemma.name} makes no use of {unread}=. Leave it out, or use "{fits}".')
     if request.form is not None and request.form not in theorem.forms:
         raise InputError(f"{theorem.lemma.name} has no {request.form} form. Leave out form=.")
+    if theorem not in sampled.THEOREMS:
+        _check_sampling(request, theorem)
     form = default_form(case)
     return case, theorem.apply(case, form if form in theorem.forms else "".join(theorem.forms))
 
@@ -51,13 +54,22 @@ def unread_argument(request: Request, theorem: Theorem) -> str | None:
     return next((key for key in given if theorem.lemma not in _READERS[key]), None)
 
 
+def _check_sampling(request: Request, theorem: Theorem) -> None:
+    if request.method == "monte-carlo" and (not theorem.forms or request.complexity is not None):
+        raise InputError(f"Here {theorem.lemma.name} has no complexity to sample. Leave out method=.")
+    if request.method != "monte-carlo" and request.draws is not None:
+        raise InputError('draws= goes with method="monte-carlo", or with the theorem "mcera-direct".')
+
+
 def default_form(case: Case) -> str:
     request = case.request
-    if request.form or is_empirical(request.complexity):
-        return request.form or "empirical"
-    return (
-        "empirical" if case.observed and not case.distribution and request.complexity is None else "expected"
-    )
+    if request.form:
+        return request.form
+    if isinstance(request.complexity, Result):
+        return "empirical" if is_empirical(request.complexity) else "expected"
+    # Beside points, a bare number may be either complexity. The empirical form is valid for both.
+    needs_points = case.stated_complexity is not None or not case.distribution
+    return "empirical" if case.observed and needs_points else "expected"
 
 
 def _named(name: object) -> Theorem:

@@ -11,14 +11,16 @@ from symbound.bounds.guarantees.losses import Range
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import factored
-from symbound.derivation.steps import Given, Lemma, Prose, Step
+from symbound.derivation.steps import Given, Lemma, Prose, Step, say
 from symbound.model.arguments import shown
 from symbound.model.setting import SIZE
+from symbound.numerics.rounding import short_decimal
 
 # Stands for the δ that is left to the theorem, until the report gives it a letter.
 DELTA = sp.Dummy("delta")
 PREMISES = ("the sample is i.i.d.", "the class and the cost were fixed before it was seen")
 FIXED = "fixed"
+GROWTH_FALLS = say("The logarithm of the growth bound, over the number of points, never increases.")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Known:
     spent: sp.Expr = sp.S.Zero  # the chance that it fails
     givens: tuple[Given, ...] = ()
     assumed: tuple[Prose, ...] = ()
+    remarks: tuple[Prose, ...] = ()
     others: tuple["Known", ...] = ()  # bounds that may be better at another n
 
     @property
@@ -55,11 +58,14 @@ class Claim:
     checked: tuple[Prose, ...] = ()
     assumed: tuple[Prose, ...] = ()
     remarks: tuple[Prose, ...] = ()
+    idea: Prose = ()  # of the proof, where that is too long for the theorem's step
+    # Letters in the terms that stand for formulas, each in the earlier ones. The terms increase with each.
+    short_for: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
     stated: sp.Expr | None = None  # the sum of the terms as books write it, if that is different
     form: str | None = None
     # Claims that hold on one event share a δ. So do all whose terms are fixed before the sample is seen.
     event: str = FIXED
-    about: str = "predictor"  # or "margin", "posterior" or "minimiser"
+    about: str = "predictor"  # or "margin", "posterior", "minimiser" or "perfect"
     kl_level: sp.Expr | None = None  # for a bound on kl(empirical, expected); the terms then relax it
 
     def filled(self, form: sp.Expr, size: sp.Expr, delta: sp.Expr, known: sp.Expr | None = None) -> sp.Expr:
@@ -67,6 +73,10 @@ class Claim:
         values |= {SIZE: size, DELTA: shown(delta)}
         if self.known:
             values[self.known.name] = self.known.written if known is None else known
+        for letter, formula in self.short_for.items():
+            written = put(formula, values)
+            value = nt.plain(written)
+            values[letter] = nt.Decimal(short_decimal(value, 1, 7)) if value.is_number else written
         return put(form, values)
 
 
@@ -80,6 +90,12 @@ class Theorem:
 def deviation(parts: sp.Expr | int = 1, share: sp.Expr = DELTA) -> sp.Expr:
     """ε(δ/parts) = sqrt(log(parts/δ)/(2n))"""
     return nt.Root(nt.Over(st.Log(nt.Over(parts, share)), nt.Product(2, SIZE)))
+
+
+def moved_by(times: int, width: sp.Expr) -> Prose:
+    """The premise of McDiarmid's inequality."""
+    lead = say("Changing") if width == 1 else say("If the costs have a range of width {}, changing", width)
+    return lead + say(" one point moves it by at most {}", nt.Over(nt.product(times, width), SIZE))
 
 
 def sides(case: Case) -> int:

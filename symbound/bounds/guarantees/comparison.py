@@ -7,6 +7,7 @@ from typing import Any
 import sympy as sp
 
 from symbound import limits
+from symbound.bounds.guarantees import sampled
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.catalogue import THEOREMS, claim_for, unread_argument
 from symbound.bounds.guarantees.claims import Claim, Theorem
@@ -53,25 +54,32 @@ def compare_bounds(
     case = Case(request)
     claims, rows, events = [], [], set()
     for theorem, form in _candidates(case):
-        event = f"{theorem.lemma.name} {form}"
+        event = _event_if_unfinished(case, theorem, form)
         try:
             claim = theorem.apply(case, form)
             event = claim.event
             rows.append(bound_result(Report(case, claim), _question(case, theorem, form)))
             claims.append(claim)
-        except UnsupportedError:  # this may depend on the data, so the theorem keeps its share
-            event = event if case.observed or event == "perfect" else ""
+        except UnsupportedError:
+            pass
         except InputError:
             continue
         events.add(event)
     if not claims:
-        claim_for(request, None)  # which says what is missing
+        Report(*claim_for(request, None)).steps()  # which says what is missing
         raise UnsupportedError("No theorem gives a bound here. Ask generalization_bound for the reason.")
     spent = {c.form: c.known.spent for c in claims if c.known and c.form}
     share = Share(sum(spent.values(), sp.S.Zero), len(events - {""}))
     shared = [bound_result(Report(case, claim, share), case.question("compare")) for claim in claims]
     best = reduce(lambda a, b: b if is_tighter(b.value, a.value, case.facts) else a, shared)
     return _with_table(best, sorted(zip(rows, claims), key=lambda pair: typical(pair[0].value)), share)
+
+
+def _event_if_unfinished(case: Case, theorem: Theorem, form: str) -> str:
+    """A theorem that might have given a bound on another sample keeps its share."""
+    if theorem in sampled.THEOREMS and case.observed:
+        return theorem.lemma.name
+    return "empirical" if form == "empirical" else ""
 
 
 def _candidates(case: Case) -> list[tuple[Theorem, str]]:
@@ -92,6 +100,8 @@ def _candidates(case: Case) -> list[tuple[Theorem, str]]:
 def _question(case: Case, theorem: Theorem, form: str) -> dict[str, Any]:
     name = theorem.lemma.name
     question = case.question("bound") | {"theorem": name, "form": form or None}
+    if theorem not in sampled.THEOREMS and not (theorem.forms and case.request.method == "monte-carlo"):
+        question |= {"method": "auto", "draws": None}
     return question if name == "occam" else question | {"prior": None}
 
 
@@ -102,11 +112,14 @@ def _with_table(best: Result, rows: list[tuple[Result, Claim]], share: Share) ->
         vacuous = {True: "yes", False: "no", None: "depends"}[row.vacuous]
         return claim.lemma.name + f" ({claim.form})" * has_forms, value, vacuous
 
-    words = "Each bound in the table spends all of the chance, and is valid if it was chosen beforehand. "
+    words = "Each bound in the table uses the whole failure probability, as if it was chosen beforehand. "
     if share.choices > 1:
-        words += "The answer picks among them afterwards, and pays for that."
+        words += (
+            f"The answer picks afterwards, so it pays for {share.choices} choices. Bounds that hold on one "
+            "event count once, and so do all bounds whose gap is known before the sample is seen."
+        )
     else:
-        words += "Which is best does not depend on the sample, so picking it costs nothing."
+        words += "They all hold whenever the best one does, so picking it costs nothing."
     if not best.value.is_number:
         words += " They are ranked for a large sample."
     table = Table((say("theorem"), say("bound"), say("vacuous")), tuple(line(*row) for row in rows))

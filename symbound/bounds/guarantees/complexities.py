@@ -7,10 +7,11 @@ from typing import Any
 
 import sympy as sp
 
+from symbound.bounds.forms import inert, put
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import Known
 from symbound.bounds.guarantees.losses import DECLARE_SUPPORT, reduction
-from symbound.bounds.guarantees.supplied import LOSSES, complexity_name, supplied, upper_end
+from symbound.bounds.guarantees.supplied import LOSSES, complexity_name, conditions_of, supplied, upper_end
 from symbound.complexity.chains.bound import expected_routes
 from symbound.complexity.chains.route import COMBINING, Route
 from symbound.complexity.chains.structure import take_apart
@@ -19,12 +20,13 @@ from symbound.complexity.expected.expected import expected_rademacher
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import textbook
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Proof, say
-from symbound.errors import InputError, UnsupportedError
-from symbound.model.classes import FiniteClass
+from symbound.derivation.steps import EVALUATION, Proof, say
+from symbound.errors import InputError, SymboundError, UnsupportedError
+from symbound.model.classes import FiniteClass, HypothesisClass
 from symbound.model.described import AbstractClass, ReluNetwork
 from symbound.model.setting import SIZE
 from symbound.numerics.ranking import is_tighter
+from symbound.numerics.rounding import short_decimal
 from symbound.suprema.algebra import CLASS
 
 SAMPLING_SHARE = sp.Rational(1, 10)  # of δ, for method="monte-carlo"
@@ -81,6 +83,8 @@ def _tightest(case: Case, form: str) -> Known:
         options.append(_from_result(case, form, computed, trend))
         if options[0].is_exact and not options[0].value.has(sp.oo):
             return options[0]
+    elif form == "expected" and (evaluated := _by_formula(case)):
+        return evaluated
     if form == "empirical" and case.observed:
         chains = take_apart(case.hypotheses, case.context(case.observed)).routes
     options += (_from_route(route, trend if case.size != SIZE else route.value) for route in chains)
@@ -113,23 +117,41 @@ def _computed(case: Case, form: str) -> Result | None:
     if is_sampled and not case.delta.is_Rational:
         raise InputError('method="monte-carlo" needs a number for delta.')
     options: dict[str, Any] = {"timeout": request.timeout, "progress": False, "rng": case.effort.seed}
+    # With one draw, it costs nothing to learn that only sampling would do.
+    options |= {"method": "exact"} if form == "expected" else {"draws": 1, "tol": _TOLERANCE}
     if is_sampled:
         share = float(case.delta * SAMPLING_SHARE)
         options |= {"method": "monte-carlo", "delta": share, "draws": request.draws or 1000}
     with suppress(*() if is_sampled else (UnsupportedError,)):
         if form == "expected":
             assert case.distribution
-            found = expected_rademacher(
-                hypotheses, case.distribution, case.size, **{"method": "exact"} | options
-            )
-        else:  # with one draw, it costs nothing to learn that only sampling would do
-            found = empirical_rademacher(hypotheses, case.sample, **{"draws": 1, "tol": _TOLERANCE} | options)
-        if found.kind == "estimate":
+            found = expected_rademacher(hypotheses, case.distribution, case.size, **options)
+        else:
+            found = empirical_rademacher(hypotheses, case.sample, **options)
+        if found.kind == "estimate" and is_sampled:
             raise InputError(
                 f"Sampling gives only an estimate here, and no theorem accepts one. {DECLARE_SUPPORT}"
             )
-        if is_sampled or found.confidence == 1:
+        if is_sampled or (found.confidence == 1 and found.kind != "estimate"):
             return found
+    return None
+
+
+def _by_formula(case: Case) -> Known | None:
+    """Where the exact value is too long to write, its formula in n may still be evaluated."""
+    hypotheses, timeout = case.hypotheses, case.request.timeout
+    if not case.distribution or case.size == SIZE or not isinstance(hypotheses, HypothesisClass):
+        return None
+    with suppress(SymboundError):
+        found = expected_rademacher(hypotheses, case.distribution, SIZE, method="exact", timeout=timeout)
+        formula = found.derivation[-1].right
+        if found.value.free_symbols == {SIZE} and not conditions_of(case, found):
+            proof = Proof(formula)
+            rounded = short_decimal(inert(put(formula, {SIZE: case.size})), 1, 12)
+            reason = say("Put in {}, and round up.", nt.Chain(SIZE, "=", case.size))
+            proof.at_most(nt.Decimal(rounded), EVALUATION, reason)
+            steps = (*found.derivation.steps, *proof.steps)
+            return Known(complexity_name("expected", CLASS), proof.current, steps, False, found.asymptotic)
     return None
 
 

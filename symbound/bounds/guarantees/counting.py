@@ -1,23 +1,36 @@
 """The theorems that pay for a class by counting: its hypotheses, their weights, or their labelings."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import sympy as sp
 
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import DELTA, PREMISES, Claim, Known, Theorem, deviation, named, sides
+from symbound.bounds.guarantees.claims import (
+    DELTA,
+    GROWTH_FALLS,
+    PREMISES,
+    Claim,
+    Known,
+    Theorem,
+    deviation,
+    named,
+    sides,
+)
 from symbound.bounds.guarantees.rademacher import require_classifier
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.classes import Combination, FunctionClass, HypothesisClass
 from symbound.model.domain import domain_of
 from symbound.model.generic import Generic
 from symbound.model.setting import SIZE
+from symbound.shattering.capacity import SAUER_POLYNOMIAL, LogGrowth
 from symbound.suprema.algebra import CLASS
 
+_LARGEST_DEGREE = 1000  # beyond it, sympy takes minutes to find the sign of (2n)^d + 1
 _WITH = "With probability at least 1 - δ, every "
 _BINARY = (*PREMISES, "the class has two outputs", "the cost is 0-1")
 FINITE = Lemma(
@@ -138,29 +151,48 @@ def occam(case: Case, _: str) -> Claim:
     return Claim(OCCAM, reason, terms, costs, letters=letters | more, assumed=(assumed,), event="weights")
 
 
-def _log_growth(case: Case, times: int) -> tuple[Known, Prose]:
+def _growth_at(case: Case, written: sp.Expr, size: sp.Expr, form: str) -> LogGrowth:
+    d = case.capacity.stated("vc_dimension")
+    if form != "polynomial" or d is None or not d.is_Integer or d <= _LARGEST_DEGREE:
+        return case.capacity.log_growth(CLASS, written, size, form)
+    first = case.capacity.log_growth(CLASS, written, size, "sauer").proof.steps[0]
+    proof = Proof(first.right)
+    proof.steps.append(first)
+
+    def relaxed(points: sp.Expr) -> sp.Expr:
+        return nt.Terms(nt.Product(d, st.Log(points)), nt.Over(1, points))
+
+    count = nt.Terms(nt.Power(written, d), 1)
+    reason = say("The sum is at most {}. The 1 adds at most {} to the logarithm.", count, nt.Over(1, written))
+    proof.at_most(relaxed(written), SAUER_POLYNOMIAL, reason)
+    if size.is_number:
+        proof.equals(relaxed(size), EVALUATION, say("Put in the number of points."))
+    return LogGrowth(proof, "the polynomial bound n^d + 1", False)
+
+
+def _known_growth(case: Case, times: int, form: str) -> Known:
+    written = nt.product(times, SIZE)
+    found, trend = _growth_at(case, written, times * case.size, form), None
+    with suppress(UnsupportedError):
+        trend = _growth_at(case, written, times * SIZE, form).value
+    steps, falling = tuple(found.proof.steps), GROWTH_FALLS * found.is_concave
+    is_exact, start = all(step.relation == "=" for step in steps), sp.ceiling(found.start / times)
+    remarks = (say("For the growth function, this uses {}.", found.label),)
+    return Known(steps[0].left, steps[-1].right, steps, is_exact, trend, falling, start, remarks=remarks)
+
+
+def _log_growth(case: Case, times: int) -> Known:
     if case.hypotheses is None:
         raise InputError("A VC bound needs a class. Use AbstractClass(vc_dimension=...) for a bare number.")
-    written, form = nt.product(times, SIZE), case.request.growth
-    found, trend = case.capacity.log_growth(CLASS, written, times * case.size, form), None
-    with suppress(UnsupportedError):
-        trend = case.capacity.log_growth(CLASS, written, times * SIZE, form).value
-    steps = tuple(found.proof.steps)
-    falling = say("The logarithm of the growth bound, over the number of points, never increases.")
-    known = Known(
-        steps[0].left,
-        steps[-1].right,
-        steps,
-        all(step.relation == "=" for step in steps),
-        trend,
-        falling * found.is_concave,
-        sp.ceiling(found.start / times),
-    )
-    return known, say("For the growth function, this uses {}.", found.label)
+    known = _known_growth(case, times, case.request.growth)
+    if case.request.growth == "best" and case.size == SIZE and case.capacity.stated("vc_dimension"):
+        by_sauer = _known_growth(case, times, "sauer")
+        known = known if by_sauer.value == known.value else replace(known, others=(by_sauer,))
+    return known
 
 
 def vapnik(case: Case, _: str) -> Claim:
-    checked, (known, remark) = require_classifier(case, VAPNIK.name), _log_growth(case, 2)
+    checked, known = require_classifier(case, VAPNIK.name), _log_growth(case, 2)
     growth, factor = known.name.args[0], nt.Over(8, SIZE)
     reason = say(
         "Set the sample beside a second one of {} points. On the two together the class has at most {} "
@@ -171,14 +203,14 @@ def vapnik(case: Case, _: str) -> Claim:
     gap = nt.Root(nt.Product(factor, nt.Terms(known.name, st.Log(nt.Over(4, DELTA)))))
     stated = nt.Root(nt.Product(factor, st.Log(nt.Over(nt.Product(4, growth), DELTA))))
     terms, costs = {"complexity and confidence": gap}, losses.cost_range(case)
-    return Claim(VAPNIK, reason, terms, costs, known, checked=checked, remarks=(remark,), stated=stated)
+    return Claim(VAPNIK, reason, terms, costs, known, checked=checked, stated=stated)
 
 
 def mohri(case: Case, _: str) -> Claim:
     checked = require_classifier(case, MOHRI.name)
     if case.request.two_sided:
         raise InputError('vc-mohri is one-sided. For both sides use "vc-vapnik" or "lecture-theorem".')
-    known, remark = _log_growth(case, 1)
+    known = _log_growth(case, 1)
     reason = say(
         "Take the Rademacher bound for classifiers. On any {} points the class has at most {} labelings, so "
         "Massart's lemma bounds its complexity.",
@@ -186,7 +218,7 @@ def mohri(case: Case, _: str) -> Claim:
         known.name.args[0],
     )
     terms = {"complexity": nt.Root(nt.Over(nt.Product(2, known.name), SIZE)), "confidence": deviation()}
-    return Claim(MOHRI, reason, terms, losses.cost_range(case), known, checked=checked, remarks=(remark,))
+    return Claim(MOHRI, reason, terms, losses.cost_range(case), known, checked=checked)
 
 
 THEOREMS = (

@@ -15,6 +15,7 @@ from symbound.language.meaning import Reader
 from symbound.model.arguments import shown
 from symbound.model.classes import FiniteClass
 from symbound.model.costs import Cost
+from symbound.model.described import AbstractClass
 from symbound.model.labels import SIGNS
 from symbound.model.slopes import steepest
 from symbound.model.spans import Span, hull, largest
@@ -103,7 +104,16 @@ def assumed_labels(case: Case) -> tuple[Prose, ...]:
         assumed.append(say("every label is in {}", nt.Braces(*_labels(case))))
     if isinstance(case.hypotheses, FiniteClass) and case.outputs:
         assumed.append(say("off the sample too, every prediction is in {}", nt.Braces(*case.outputs)))
+    elif isinstance(case.described, AbstractClass) and case.outputs and _values_matter(case):
+        assumed.append(say("every prediction is in {}", nt.Braces(*case.outputs)))
     return tuple(assumed)
+
+
+def _values_matter(case: Case) -> bool:
+    """Any two outputs will do for counting errors, but not for a score or a given complexity."""
+    if case.margin is not None:
+        return case.hypotheses is not None
+    return case.cost is not None and (not case.is_zero_one or case.stated_complexity is not None)
 
 
 def checked_predictions(case: Case) -> tuple[Prose, ...]:

@@ -9,10 +9,11 @@ import sympy as sp
 
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.losses import named_cost
+from symbound.bounds.guarantees.supplied import is_about
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Given, Lemma, Proof, Step, say
+from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, Step, say
 from symbound.errors import InputError
 from symbound.model.arguments import shown
 from symbound.model.classes import FiniteClass, HypothesisClass
@@ -41,6 +42,8 @@ def margin_cost(prediction: sp.Expr, label: sp.Expr, margin: sp.Expr) -> sp.Expr
 
 def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
     """`name` is how the lines write it."""
+    if isinstance(case.request.empirical_cost, Result):
+        _check_origin(case, case.request.empirical_cost.problem)
     if case.stated_cost is not None:
         value = shown(case.stated_cost)
         return Observed(value, Given("Empirical cost", say("{}.", nt.Chain(name, "=", value))))
@@ -48,13 +51,10 @@ def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
         return None
     if not case.observed or not case.sample:
         raise InputError("A predictor's cost is worked out on a sample. Give sample=, with labels.")
-    labels_of(case.sample)
-    if isinstance(case.hypotheses, FiniteClass):
-        value, given, data = _of_row(case, case.hypotheses, case.observed)
-    elif isinstance(case.hypotheses, HypothesisClass):
-        value, given, data = _of_member(case, case.hypotheses, case.observed)
-    else:
-        raise InputError("predictor= needs a class with a formula or a list. Give empirical_cost= instead.")
+    if "predictor" not in case.memo:
+        labels_of(case.sample)
+        case.memo["predictor"] = _of_predictor(case, case.observed)
+    value, given, data = case.memo["predictor"]
     guess, proof = nt.Call(PREDICTOR, INPUT[POINT]), Proof(name)
     term = (
         nt.Call(nt.Mark("cost"), guess, LABEL[POINT])
@@ -66,8 +66,29 @@ def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
     reason = say("Put in the points.")
     if case.is_zero_one and case.margin is None and (errors := value * case.size).is_Integer:
         reason = say("The predictor is wrong on {} of the {} points.", int(errors), int(case.size))
-    proof.equals(value, MEAN_COST, reason)
+    proof.equals(value, EVALUATION, reason)
     return Observed(value, given, tuple(proof.steps), data)
+
+
+def _check_origin(case: Case, problem: Mapping[str, Any]) -> None:
+    """Of an empirical cost that another question gave."""
+    sample = case.given_sample._as_data() if case.given_sample and case.sample else {}
+    is_on_sample = all(problem.get(key) == sample[key] for key in ("points", "y") if key in sample)
+    if not is_on_sample or ("points" in problem and len(problem["points"]) != case.size):
+        raise InputError("This empirical cost was measured on another sample. Give that one as sample=.")
+    own = case.given_cost._as_data()["cost"] if case.given_cost else problem.get("cost")
+    if case.margin is not None or problem.get("cost") != own:
+        raise InputError("This empirical cost is for another cost than the bound's. Give predictor= instead.")
+    if problem["ask"] == "erm" and case.hypotheses and not is_about(case.hypotheses, problem):
+        raise InputError("This empirical cost belongs to another class. Give predictor= instead.")
+
+
+def _of_predictor(case: Case, setting: Setting) -> tuple[sp.Expr, Given, Any]:
+    if isinstance(case.hypotheses, FiniteClass):
+        return _of_row(case, case.hypotheses, setting)
+    if isinstance(case.hypotheses, HypothesisClass):
+        return _of_member(case, case.hypotheses, setting)
+    raise InputError("predictor= needs a class with a formula or a list. Give empirical_cost= instead.")
 
 
 def _of_member(case: Case, hypotheses: HypothesisClass, setting: Setting) -> tuple[sp.Expr, Given, Any]:

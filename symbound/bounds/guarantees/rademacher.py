@@ -7,16 +7,23 @@ import sympy as sp
 
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import FIXED, PREMISES, Claim, Known, Theorem, deviation, named, sides
+from symbound.bounds.guarantees.claims import (
+    FIXED,
+    PREMISES,
+    Claim,
+    Known,
+    Theorem,
+    deviation,
+    moved_by,
+    named,
+    sides,
+)
 from symbound.bounds.guarantees.complexities import of_class, of_losses
 from symbound.bounds.guarantees.losses import Range
 from symbound.bounds.guarantees.request import FORMS
-from symbound.bounds.guarantees.supplied import LOSSES
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import InputError
-from symbound.model.setting import SIZE
-from symbound.suprema.algebra import CLASS
 
 _BOUNDED = (*PREMISES, "the cost lies in a range of width M")
 _WITH = "With probability at least 1 - δ, and ε(δ) = sqrt(log(1/δ)/(2n)), "
@@ -62,28 +69,22 @@ SQUARED = Lemma(
 EXCESS = Lemma(
     "erm-excess-risk",
     "Excess risk of ERM",
-    _WITH
-    + "a minimiser of Ĉ costs at most 2R_n(loss(F)) + 2Mε(δ/2), or 2R_D(loss(F)) + 4Mε(δ/3), more than the best f.",
+    _WITH + "a minimiser of Ĉ costs at most 2R_n(loss(F)) + 2Mε(δ/2), or 2R_D(loss(F)) + 4Mε(δ/3), more "
+    "than the best f.",
     _BOUNDED,
 )
 
 
-def loss_class_words() -> Prose:
-    return say("The loss class {} holds the cost of each {}, as a function of {}. ", LOSSES, *_SUBJECTS)
-
-
-_SUBJECTS = (nt.Chain(sp.Symbol("f"), "∈", CLASS), nt.Row(*sp.symbols("x y")))
-
-
-def _why(form: str, width: sp.Expr) -> Prose:
+def _idea(form: str, width: sp.Expr) -> Prose:
     words = say(
-        "By symmetrization, the mean of the largest gap between expected and empirical cost is at most twice "
-        "the Rademacher complexity of the costs. One point moves that gap by at most {}, so McDiarmid's "
-        "inequality keeps it near its mean.",
-        nt.Over(width, SIZE),
+        "Take the largest gap, over the class, between expected and empirical cost. By symmetrization, its "
+        "mean is at most twice the Rademacher complexity of the costs. {}, so McDiarmid's inequality keeps "
+        "it near its mean.",
+        moved_by(1, width),
     )
     again = (
-        " A second use of it, on half of the chance, puts the sample's own complexity in place of its mean."
+        " The sample's own complexity is near its mean for the same reason. Each of the two gets half of the "
+        "failure probability."
     )
     return words + say(again) * (form == "empirical")
 
@@ -107,7 +108,7 @@ def _standard(
         "confidence": nt.product(times, width, deviation(parts)),
     }
     event = FIXED if form == "expected" else "empirical"
-    return Claim(lemma, lead + _why(form, width), terms, costs, known, letters, form=form, event=event)
+    return Claim(lemma, lead, terms, costs, known, letters, idea=_idea(form, width), form=form, event=event)
 
 
 def require_classifier(case: Case, name: str) -> tuple[Prose, ...]:
@@ -120,16 +121,17 @@ def require_classifier(case: Case, name: str) -> tuple[Prose, ...]:
     if not case.is_zero_one or case.margin is not None:
         fits = "margin" if case.margin is not None else "rademacher-expected"
         raise InputError(f'{name} is for the 0-1 cost alone. Use theorem="{fits}".')
-    return (say("the class predicts only {}", nt.Braces(*case.outputs)), say("the cost is 0-1"))
+    outputs = say("the class predicts only {}", nt.Braces(*case.outputs))
+    return (*[outputs] * (case.hypotheses is not None), say("the cost is 0-1"))
 
 
 def lecture(case: Case, form: str) -> Claim:
     checked, costs = require_classifier(case, LECTURE.name), losses.cost_range(case)
     factor = 2 * losses.reduction(case).factor
     lead = say(
-        "The 0-1 costs have half the complexity of the class, which cancels a factor 2. "
+        "The 0-1 costs have half the complexity of the class, which cancels a factor 2."
         if factor == 1
-        else "With these outputs, the 0-1 costs have {} times the complexity of the class. ",
+        else "With these outputs, the 0-1 costs have {} times the complexity of the class.",
         *[factor / 2] * (factor != 1),
     )
     claim = _standard(case, form, LECTURE, factor, of_class(case, form), costs, sp.S.One, {}, lead)
@@ -140,7 +142,7 @@ def _bounded(case: Case, form: str, lemma: Lemma) -> Claim:
     costs = losses.cost_range(case)
     width, letters = named(case, costs.width, "M")
     known = of_losses(case, form)
-    return _standard(case, form, lemma, sp.Integer(2), known, costs, width, letters, loss_class_words())
+    return _standard(case, form, lemma, sp.Integer(2), known, costs, width, letters, ())
 
 
 def bounded(case: Case, form: str) -> Claim:
@@ -150,14 +152,13 @@ def bounded(case: Case, form: str) -> Claim:
 def sharp(case: Case, form: str) -> Claim:
     claim = _bounded(case, form, SHARP)
     width, _ = named(case, claim.costs.width, "M")
-    reason = loss_class_words() + say(
+    idea = say(
         "Take the largest gap between expected and empirical cost, less twice the sample's complexity. By "
-        "symmetrization its mean is at most 0, and one point moves it by at most {}. Apply McDiarmid's "
-        "inequality once.",
-        nt.Over(nt.product(2, width), SIZE),
+        "symmetrization its mean is at most 0. {}, so one use of McDiarmid's inequality is enough.",
+        moved_by(2, width),
     )
     confidence = nt.product(2, width, deviation(sides(case)))
-    return replace(claim, reason=reason, terms={**claim.terms, "confidence": confidence})
+    return replace(claim, idea=idea, terms={**claim.terms, "confidence": confidence})
 
 
 def margin(case: Case, form: str) -> Claim:
@@ -169,7 +170,7 @@ def margin(case: Case, form: str) -> Claim:
         )
     rho = case.margin if case.margin.is_Symbol else case.letter("rho")
     lead = say(
-        "The margin cost lies in {}, is 1 on every error, and has slope at most {}, so contraction applies. ",
+        "The margin cost lies in {}, is 1 on every error, and has slope at most {}, so contraction applies.",
         nt.Span(0, 1, "[]"),
         nt.Over(1, rho),
     )
@@ -185,7 +186,7 @@ def lipschitz(case: Case, form: str) -> Claim:
     (width, letters), (slope, more) = named(case, costs.width, "M"), named(case, steepness, "mu")
     lead = say(
         "The cost has slope at most {} in the prediction, so by contraction the costs have at most {} times "
-        "the complexity of the class. ",
+        "the complexity of the class.",
         slope,
         slope,
     )
@@ -205,7 +206,7 @@ def squared(case: Case, form: str) -> Claim:
     )
     width = sp.S.One if letter == 1 else nt.Power(letter, 2)
     lead = say(
-        "So the cost lies in {} and has slope at most {}, and contraction applies. ",
+        "So the cost lies in {} and has slope at most {}, and contraction applies.",
         nt.Span(0, width, "[]"),
         nt.product(2, letter),
     )
@@ -224,14 +225,14 @@ def excess(case: Case, form: str) -> Claim:
     claim = _bounded(case, form, EXCESS)
     width, _ = named(case, claim.costs.width, "M")
     times, parts = (2, 2) if form == "expected" else (4, 3)
-    reason = loss_class_words() + say(
+    idea = say(
         "On the sample, the minimiser costs no more than the best hypothesis of the class. The Rademacher "
-        "bound covers the minimiser, and Hoeffding's inequality covers that fixed hypothesis. Each use of "
-        "chance takes an equal share."
+        "bound covers the minimiser, and Hoeffding's inequality covers that fixed hypothesis. Each "
+        "inequality takes an equal share of the failure probability."
     )
     terms = {**claim.terms, "confidence": nt.product(times, width, deviation(parts))}
     assumed = (say("the predictor minimises the empirical cost exactly"),)
-    return replace(claim, reason=reason, terms=terms, about="minimiser", assumed=assumed)
+    return replace(claim, idea=idea, terms=terms, about="minimiser", assumed=assumed)
 
 
 THEOREMS = (

@@ -31,7 +31,7 @@ def bound_result(report: Report, question: dict[str, Any]) -> Result:
     if order is not None and order.limit is not None:
         start = leading(values[_EMPIRICAL], SIZE) if observed else Order(sp.S.Zero)
         limit = None if start is None or start.limit is None else start.limit + order.limit
-    remarks = (*_remarks(report, lower, value, vacuous, ceiling), *_on_growing(report, order), *claim.remarks)
+    remarks = tuple(_remarks(report, lower, value, vacuous, ceiling))
     table = None
     if len(terms) > 1 and value.is_number:
         rows = tuple((name, nt.Decimal(term)) for name, term in values.items())
@@ -39,6 +39,7 @@ def bound_result(report: Report, question: dict[str, Any]) -> Result:
     elif len(claim.terms) > 1:
         each = [say(f"the {name} term is {{}}", terms[name]) for name in claim.terms]
         remarks += (say("Here {}.", listed(each, ", and ")),)
+    remarks += (*_on_growing(report, order), *report.remarks())
     title = (
         "Excess risk of empirical risk minimisation" if claim.about == "minimiser" else "Generalization bound"
     )
@@ -87,7 +88,9 @@ def _remarks(
 
 
 def _on_growing(report: Report, order: Order | None) -> Iterator[Prose]:
-    if order is None or order.limit is None:
+    if order is None and report.case.size != SIZE:
+        yield say("This is for one sample size, and does not show what happens as {} grows.", SIZE)
+    elif order is None or order.limit is None:
         yield say("As {} grows, the declarations do not show what the complexity term tends to.", SIZE)
     elif order.limit == 0:
         rate = nt.Call(nt.Mark("O"), textbook(order.rate(SIZE)))

@@ -12,6 +12,7 @@ from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import DELTA, Claim
 from symbound.bounds.guarantees.losses import assumed_labels
 from symbound.bounds.guarantees.observed import PREDICTOR, Observed, margin_cost, observed_cost
+from symbound.bounds.guarantees.supplied import LOSSES
 from symbound.complexity.chains.route import COMBINING
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -97,7 +98,11 @@ class Report:
             *(claim.known.givens if claim.known else ()),
             *self._notation(),
             *([self.observed.given] if self.observed else ()),
+            *([Given("Idea of the proof", claim.idea)] if claim.idea else ()),
         )
+
+    def remarks(self) -> tuple[Prose, ...]:
+        return (*(self.claim.known.remarks if self.claim.known else ()), *self.claim.remarks)
 
     def _notation(self) -> Iterator[Given]:
         about, delta = self.claim.about, self.case.delta
@@ -113,6 +118,11 @@ class Report:
             words += say(
                 ", of a hypothesis that is drawn from the posterior." if about == "posterior" else "."
             )
+        if (known := self.claim.known) and known.name.has(LOSSES):
+            member, point = nt.Chain(PREDICTOR, "∈", CLASS), nt.Row(*sp.symbols("x y"))
+            words += say(
+                " The class {} holds the cost of each {}, as a function of {}.", LOSSES, member, point
+            )
         chance = delta if delta.is_Symbol else nt.Chain(self.whole_delta, "=", shown(delta))
         yield Given("Notation", words + say(" The bound may fail with probability {}.", chance))
 
@@ -120,9 +130,10 @@ class Report:
         case, claim, proof = self.case, self.claim, Proof(subject)
         whom = {"posterior": "every posterior at once", "minimiser": "the minimiser"}.get(claim.about)
         reason = tuple(self.general(part) if isinstance(part, sp.Basic) else part for part in claim.reason)
-        reason += say(" Each side gets half of the chance.") * (self._splits_sides)
+        reason += say(" ") * bool(reason)
+        reason += say("Each side gets half of the failure probability. ") * self._splits_sides
         reason += say(
-            " With probability at least {}, the bound holds for {}.",
+            "With probability at least {}, the bound holds for {}.",
             nt.Terms(1, -self.letter),
             say(whom) if whom else say("every {} at once", nt.Chain(PREDICTOR, "∈", CLASS)),
         )
@@ -130,6 +141,7 @@ class Report:
         if self.share != Share():
             reason += self._on_sharing()
             equations.append(Equation(self.letter, self._written_share()))
+        equations += (Equation(letter, self.general(formula)) for letter, formula in claim.short_for.items())
         assumed = (
             say("the points are i.i.d."),
             say("the class and the cost were fixed before the sample was seen"),
@@ -156,8 +168,10 @@ class Report:
     def _on_sharing(self) -> Prose:
         spent, choices, weight = self.share.spent, self.share.choices, self.share.weight
         words = say(" The sampled complexity may fail with probability {}, which comes off.", shown(spent))
-        picking = " The best of {} bounds is picked after seeing the data, so they share the chance equally."
-        among = say(" The class is one of several, and its weight gives it {} of the chance.", weight)
+        picking = " The best of {} bounds is picked after seeing the data, so each gets an equal share."
+        among = say(
+            " The class is one of several, and its weight gives it {} of the failure probability.", weight
+        )
         return (
             *(among if weight != 1 else ()),
             *(words if spent else ()),
@@ -181,6 +195,10 @@ class Report:
         if claim.stated is not None:
             proof.equals(self.general(general), EVALUATION, say("The logarithm of a product is a sum."))
         proof.steps += known.steps if known else ()
+        for letter, formula in claim.short_for.items():
+            if isinstance(value := self.filled(letter), nt.Decimal):
+                reason = say("Put the values into {}, and round up.", self.general(formula))
+                proof.steps.append(Step(letter, "≤", value, EVALUATION, reason))
         values = nt.terms(*(self.observed_end(1) for _ in lead), *map(self.filled, self.gap))
         if (not known or known.is_exact) and not (
             lead and self.observed and self.observed.value.has(nt.Within)

@@ -37,6 +37,9 @@ class Request:
     timeout: float | None = limits.SECONDS
 
     def __post_init__(self) -> None:
+        for name in ("growth", "form", "method"):
+            if not isinstance(getattr(self, name), str | None):
+                raise InputError(f"{name} must be given by its name, as text.")
         check_growth_form(self.growth)
         Deadline.after(self.timeout)
         if not isinstance(self.two_sided, bool):

@@ -1,5 +1,6 @@
 """The public question: how many points a theorem needs to promise a gap."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,19 +10,20 @@ from symbound import limits
 from symbound.bounds.counts import least_integer
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.catalogue import claim_for
-from symbound.bounds.guarantees.claims import Claim
+from symbound.bounds.guarantees.claims import GROWTH_FALLS, Claim, Known
 from symbound.bounds.guarantees.report import Report
 from symbound.bounds.guarantees.request import Request
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Step, say
+from symbound.derivation.steps import Derivation, Given, Prose, Step, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
 from symbound.model.arguments import shown
 from symbound.model.classes import FunctionClass
 from symbound.model.sample import as_sample
 from symbound.model.setting import SIZE
 from symbound.numerics.leading import leading
+from symbound.suprema.algebra import CLASS
 
 
 def sample_size(
@@ -63,10 +65,12 @@ def sample_size(
         nt.Chain(report.difference, "≤", shown(target)),
     )
     remark = say("This many points are enough by this theorem. Another argument may need fewer.")
+    if case.facts.nonnegative(target - claim.costs.width):
+        remark += say(" No gap exceeds {} in any case, so this promises nothing.", shown(claim.costs.width))
     givens = (*report.givens(), Given("Goal", goal))
     unused = dict.fromkeys(("n", "form", "method", "draws", "rng"))
     return result_of(
-        Derivation("Sample size", givens, tuple(steps), (remark, *claim.remarks)),
+        Derivation("Sample size", givens, tuple(steps), (remark, *report.remarks())),
         case.question("sample-size") | unused | {"theorem": theorem},
         case.own_symbols,
         theorem=claim.lemma.name,
@@ -91,6 +95,17 @@ def _least(case: Case, claim: Claim, target: sp.Expr) -> tuple[Report, list[Step
     return solved[sizes.index(min(size for size in sizes if size.is_number))]
 
 
+def _why_a_count_falls(case: Case, known: Known) -> Prose:
+    """For a chain that is a constant times sqrt(log Π(n)/n)."""
+    if not case.outputs or case.hypotheses is None:
+        return ()
+    with suppress(UnsupportedError):
+        growth = case.capacity.log_growth(CLASS, SIZE, SIZE, case.request.growth)
+        if growth.is_concave and growth.start == 1 and growth.value != 0:
+            return GROWTH_FALLS * (not (known.value**2 * SIZE / growth.value).has(SIZE))
+    return ()
+
+
 def _solve(report: Report, target: sp.Expr) -> list[Step]:
     case, known = report.case, report.claim.known
     proof = report.gap_proof(report.difference)
@@ -104,7 +119,7 @@ def _solve(report: Report, target: sp.Expr) -> list[Step]:
             "rich, or its declaration says too little."
         )
     is_steady = not case.depends_on_size and not target.has(SIZE)
-    falling = known.why_falling if known and is_steady else ()
+    falling = (known.why_falling or _why_a_count_falls(case, known)) if known and is_steady else ()
     start = int(known.start) if known and known.start.is_Integer else 1
     return proof.steps + least_integer(
         proof.current, shown(target), SIZE, case.facts, start=start, decreasing=falling

@@ -7,14 +7,23 @@ import sympy as sp
 from symbound import limits
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import DELTA, PREMISES, Claim, Known, Theorem, deviation, named, sides
+from symbound.bounds.guarantees.claims import (
+    DELTA,
+    PREMISES,
+    Claim,
+    Known,
+    Theorem,
+    deviation,
+    moved_by,
+    named,
+    sides,
+)
 from symbound.bounds.guarantees.losses import Range
-from symbound.bounds.guarantees.rademacher import loss_class_words
 from symbound.complexity.drawn import drawn_mean
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import INPUT, LABEL, POINT, SIGMA
-from symbound.derivation.steps import Lemma, Proof, say
+from symbound.derivation.steps import Lemma, Proof, Prose, say
 from symbound.errors import InputError
 from symbound.language.meaning import Reader
 from symbound.language.writing import as_text
@@ -45,6 +54,11 @@ MCRAPPER = Lemma(
     "With probability at least 1 - δ, every f has |C - Ĉ| <= 2r + sqrt(Mλ(4nr + Mλ))/n + Mλ/n + "
     "M sqrt(λ/(2n)), where λ = log(4/δ) and r = max(0, R + M sqrt(λ/(2mn))).",
     _PREMISES,
+)
+DRAWN_MEAN = Lemma(
+    "centred-drawn-mean",
+    "The mean over the draws",
+    "The Monte Carlo bounds take the mean, over m sign vectors, of the supremum for the centred costs.",
 )
 DRAWN_SUPREMA = Lemma(
     "drawn-suprema",
@@ -79,7 +93,7 @@ def _drawn(case: Case, costs: Range) -> Known:
         nt.Over(1, m), nt.Total(over_class(CLASS, nt.Product(nt.Over(1, SIZE), correlation)), k, m)
     )
     proof = Proof(st.Sub(st.Hat(sp.Symbol("R")), m))
-    proof.equals(mean, DRAWN_SUPREMA, say("This is the mean over the draws, for the centred costs."))
+    proof.equals(mean, DRAWN_MEAN, say("Centre the costs: subtract the middle of their range."))
     reason = say(
         "{} sign vectors were drawn with seed {}. Each supremum was bounded from above, and the mean "
         "rounded up.",
@@ -94,42 +108,48 @@ def _drawn(case: Case, costs: Range) -> Known:
     return known
 
 
+def _on_draws(known: Known) -> Prose:
+    return say("{} is the mean supremum over the drawn sign vectors.", known.name)
+
+
 def direct(case: Case, _: str) -> Claim:
     costs = losses.cost_range(case)
     known, (width, letters) = _drawn(case, costs), named(case, costs.width, "M")
-    reason = loss_class_words() + say(
-        "Take the largest gap between expected and empirical cost, less {}. Over points and signs together "
-        "its mean is at most 0, and one point with its signs moves it by at most {}. Apply McDiarmid's "
-        "inequality.",
-        nt.Product(2, known.name),
-        nt.Over(nt.product(3, width), SIZE),
+    idea = say(
+        "Take the largest gap between expected and empirical cost, less twice the draws' mean supremum. "
+        "Count a point's signs as part of it. By symmetrization, the mean of this difference is at most 0. "
+        "{}, so McDiarmid's inequality applies.",
+        moved_by(3, width),
     )
     terms = {
         "complexity": nt.Product(2, known.name),
         "confidence": nt.product(3, width, deviation(sides(case))),
     }
-    return Claim(DIRECT, reason, terms, costs, known, letters, event=DIRECT.name)
+    return Claim(DIRECT, _on_draws(known), terms, costs, known, letters, idea=idea, event=DIRECT.name)
 
 
 def mcrapper(case: Case, _: str) -> Claim:
     costs = losses.cost_range(case)
     known, (width, letters) = _drawn(case, costs), named(case, costs.width, "M")
-    m, price = case.letter("m"), st.Log(nt.Over(4, DELTA))
+    m, price, r = case.letter("m"), case.letter("lambda"), case.letter("r")
     spread = nt.product(width, nt.Root(nt.Over(price, nt.Product(2, m, SIZE))))
-    r, scaled = nt.Largest(0, nt.Terms(known.name, spread)), nt.product(width, price)
-    reason = say(
-        "Spend a quarter of {} on passing from the draws to the sample's complexity, a quarter on passing to "
-        "its mean, and the rest on McDiarmid's inequality for the two sides.",
-        DELTA,
+    short_for = {price: st.Log(nt.Over(4, DELTA)), r: nt.Largest(0, nt.Terms(known.name, spread))}
+    scaled = nt.product(width, price)
+    idea = say(
+        "Spend a quarter of the failure probability on passing from the draws to the sample's complexity, a "
+        "quarter on passing to its mean, and the rest on McDiarmid's inequality for the two sides."
     )
+    reason = _on_draws(known) + say(" {} bounds the sample's complexity.", r)
     root = nt.Root(nt.Product(scaled, nt.Terms(nt.Product(4, SIZE, r), scaled)))
     terms = {
         "complexity": nt.Product(2, r),
         "self-bounding": nt.Terms(nt.Over(root, SIZE), nt.Over(scaled, SIZE)),
-        "confidence": nt.product(width, deviation(4)),
+        "confidence": nt.product(width, nt.Root(nt.Over(price, nt.Product(2, SIZE)))),
     }
     letters |= {m: sp.Integer(case.effort.draws)}
-    return Claim(MCRAPPER, reason, terms, costs, known, letters, event=MCRAPPER.name)
+    return Claim(
+        MCRAPPER, reason, terms, costs, known, letters, idea=idea, short_for=short_for, event=MCRAPPER.name
+    )
 
 
 THEOREMS = (Theorem(DIRECT, direct), Theorem(MCRAPPER, mcrapper))

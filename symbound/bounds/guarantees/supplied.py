@@ -14,6 +14,7 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Proof, Prose, say
 from symbound.errors import InputError, SymboundError
 from symbound.model.arguments import shown
+from symbound.model.classes import FiniteClass, FunctionClass
 from symbound.model.distributions.distribution import DISTRIBUTION_KEYS
 from symbound.model.setting import SIZE
 from symbound.numerics.rounding import short_decimal
@@ -34,13 +35,28 @@ def complexity_name(form: str, name: sp.Expr) -> sp.Expr:
     return st.ExpectedComplexity(name, SIZE) if form == "expected" else nt.Complexity(name)
 
 
-def is_empirical(complexity: object) -> bool:
-    problem = complexity.problem if isinstance(complexity, Result) else {}
-    return (
-        problem.get("ask") == "rademacher"
-        or "points" in problem
-        or "predictions" in str(problem.get("class"))
-    )
+def is_empirical(given: Result) -> bool:
+    """Whether it is about one sample. A formula in the points x_i is, even where they are symbols."""
+    problem = given.problem
+    is_general = {"n", "distribution"} & problem.keys() and not given.upper.has(sp.Indexed)
+    return problem.get("ask") == "rademacher" or "points" in problem or not is_general
+
+
+def conditions_of(case: Case, found: Result) -> tuple[Prose, ...]:
+    """What a result rests on, less what this case is seen to meet. It is refused if one of them fails."""
+    for words in (given.words for given in found.derivation.givens if given.label == "Assumed"):
+        _is_met(case, words)
+    assumed = (words for step in found.derivation for words in step.assumed)
+    return tuple(dict.fromkeys(words for words in assumed if not _is_met(case, words)))
+
+
+def _is_met(case: Case, words: Prose) -> bool:
+    parts = [nt.plain(part) for part in words if isinstance(part, sp.Basic)]
+    verdicts = {part: case.facts.holds(case.alike(part)) for part in parts if part.is_Relational}
+    for condition, holds in verdicts.items():
+        if holds is False:
+            raise InputError(f"This complexity holds only where {condition}. Compute it for this case.")
+    return len(verdicts) == len(words) and all(verdicts.values())
 
 
 def upper_end(case: Case, found: Result) -> sp.Expr:
@@ -67,8 +83,10 @@ def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
         if about == CLASS:
             return None
         raise InputError('This is the complexity of a loss class. Use theorem="rademacher-' + form + '".')
-    assumed_of_data = _check_data(case, form, problem)
+    assumed_of_data = _check_data(case, form, given) + conditions_of(case, given)
     written, reason = upper_end(case, given), say("This was derived separately.")
+    if given.confidence != 1:
+        reason += say(" It holds with probability {}.", shown(given.confidence))
     if given.convention == "bartlett-mendelson":
         written, reason = nt.Over(written, 2), reason + say(" That convention has a factor 2, which goes.")
     reason += say(" An absolute value can only add to it.") * (given.convention != "standard")
@@ -78,7 +96,7 @@ def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
         written,
         tuple(proof.steps),
         False,
-        nt.plain(written) if case.size == SIZE else None,
+        case.alike(given.asymptotic or nt.plain(written)) if case.size == SIZE else None,
         spent=1 - given.confidence,
         givens=tuple(each for each in given.derivation.givens if each.label == "Assumed"),
         assumed=assumed_of_data,
@@ -100,28 +118,32 @@ def _check_kind(given: Result, problem: Mapping[str, Any]) -> None:
         raise InputError("This complexity may be infinite, so it bounds nothing. Bound the parameters.")
 
 
+def is_about(hypotheses: FunctionClass, problem: Mapping[str, Any]) -> bool:
+    return {key: problem[key] for key in _CLASS_KEYS if key in problem} == hypotheses._as_data()
+
+
 def _class_of(case: Case, problem: Mapping[str, Any]) -> sp.Expr:
-    theirs = {key: problem[key] for key in _CLASS_KEYS if key in problem}
     if case.hypotheses is None:
         raise InputError("Give the class too, so that the complexity can be checked against it.")
-    if theirs == case.hypotheses._as_data():
+    if is_about(case.hypotheses, problem):
         return CLASS
     with suppress(SymboundError):
-        if case.cost and not case.coding and theirs == case.hypotheses.loss_class(case.cost._text)._as_data():
+        if case.cost and not case.coding and is_about(case.hypotheses.loss_class(case.cost._text), problem):
             return LOSSES
     raise InputError("This complexity belongs to another class, or to another cost. Compute it for this one.")
 
 
-def _check_data(case: Case, form: str, problem: Mapping[str, Any]) -> tuple[Prose, ...]:
+def _check_data(case: Case, form: str, given: Result) -> tuple[Prose, ...]:
     """What has to be assumed, where the data cannot be compared."""
-    if problem["ask"] == "rademacher" or "points" in problem or not {"n", "distribution"} & problem.keys():
+    problem = given.problem
+    if is_empirical(given):
         if form == "expected":
             raise InputError(
                 'An empirical complexity cannot stand in for R_n. Use form="empirical", which pays for that.'
             )
         return _check_points(case, problem)
     size = problem.get("n", "n")
-    if size != "n" and str(size) != str(case.size):
+    if str(size) not in ("n", str(case.size), case.arguments.texts.get("n")):
         raise InputError(f"This complexity is for {size} points, which is not n. Compute it for n.")
     if "distribution" in problem:
         own = case.distribution._as_data() if case.distribution else {}
@@ -142,7 +164,12 @@ def _check_data(case: Case, form: str, problem: Mapping[str, Any]) -> tuple[Pros
 
 def _check_points(case: Case, problem: Mapping[str, Any]) -> tuple[Prose, ...]:
     if "n" in problem:
-        raise InputError("This complexity is for symbolic points. Use rademacher_bound, or give the points.")
+        raise InputError(
+            "This complexity depends on points that are not given. Give the points, or use rademacher_bound "
+            "with a declared support."
+        )
+    if isinstance(case.hypotheses, FiniteClass) and not case.observed:
+        raise InputError("This complexity is for the listed points, and their number is not n. Leave n out.")
     if case.given_sample is None or case.sample is None:
         if "points" in problem and len(problem["points"]) != case.size:
             raise InputError(f"This complexity is for {len(problem['points'])} points. Give them as sample=.")
