@@ -11,8 +11,8 @@ from symbound.errors import InputError
 from symbound.model.sample import Sample
 
 _FORMS = (
-    "folds must be a list of lists of test indices, a fold number for each point, or pairs (train, test) such "
-    "as a scikit-learn splitter gives."
+    "folds must be a list of lists of test indices, a fold number for each point, or pairs (train, test) "
+    "such as a scikit-learn splitter gives."
 )
 
 

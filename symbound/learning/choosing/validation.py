@@ -41,8 +41,8 @@ from symbound.numerics.effort import Effort
 K_FOLD = Lemma(
     "k-fold",
     "Definition",
-    "The k-fold score of a class is the mean, over the folds, of the mean cost on a fold of the predictor that "
-    "is fitted without it.",
+    "The k-fold score of a class is the mean, over the folds, of the mean cost on a fold of the predictor "
+    "that is fitted without it.",
     ("no fold is empty", "no point of a fold is used in its fit"),
 )
 LEAST_SCORE = Lemma("least-score", "Choose the class", "Cross-validation picks a class whose score is least.")
@@ -110,7 +110,7 @@ def cross_validate(
         for index, (each, weight) in enumerate(zip(candidates, ridges))
     ]
     scores = [trial.score for trial in trials]
-    best, *tied = smallest(list(map(nt.plain, scores)), trials[0].task)
+    best, *tied = smallest(list(map(nt.plain, scores)), trials[0].task.setting.facts)
     settings = [options(weight, penalise_bias, effort, timeout) for weight in ridges]
     shared = {"sample": sample, "cost": chosen, **settings[best]}
     refit = fitted(
@@ -246,7 +246,9 @@ def _steps(
     elif not is_exact:
         lows = [nt.ends(score)[1] for score in scores]
         value, _, high = nt.ends(scores[best])
-        proof.equals(nt.within(value, lows[smallest(lows, trials[0].task)[0]], high), LEAST_SCORE, reason)
+        proof.equals(
+            nt.within(value, lows[smallest(lows, trials[0].task.setting.facts)[0]], high), LEAST_SCORE, reason
+        )
     else:
         proof.equals(readable(scores[best]), LEAST_SCORE, reason)
     return tuple(proof.steps)
@@ -272,23 +274,24 @@ def _remarks(trials: Sequence[_Trial], best: int, tied: Sequence[int]) -> Iterat
     )
     words = say("A score is computed from this sample and these folds, and only estimates an expected cost.")
     yield words + say(
-        " The least score is optimistic, since it was picked for being least. Judge the chosen class on fresh data."
+        " The least score is optimistic, since it was picked for being least. Judge the chosen class on "
+        "fresh data."
     ) * (len(trials) > 1)
     if numeric := [p for p, trial in enumerate(trials) if trial.is_numeric]:
         yield say(
-            "The fits of {} are numeric. The scores are those of the predictors that were found, which need not "
-            "be exact minimisers.",
+            "The fits of {} are numeric. The scores are those of the predictors that were found, which need "
+            "not be exact minimisers.",
             names(numeric),
         )
     if ambiguous := [p for p, trial in enumerate(trials) if trial.ambiguous]:
         yield say(
             "For {}, the fit on some fold is not known to be the only minimiser, and another could score "
-            "differently. Least squares takes the shortest weights if they are allowed, and a classifier on a "
-            "line takes the fewest changes of label, and then the leftmost.",
+            "differently. Least squares takes the shortest weights if they are allowed, and a classifier on "
+            "a line takes the fewest changes of label, and then the leftmost.",
             names(ambiguous),
         )
     if any(trial.task.family.classifier and trial.task.family.classifier.parameters for trial in trials):
         yield say(
-            "The boundary of a classifier can move between the training points at no cost, and a score depends "
-            "on where it is put. On a line it is put midway."
+            "The boundary of a classifier can move between the training points at no cost, and a score "
+            "depends on where it is put. On a line it is put midway."
         )

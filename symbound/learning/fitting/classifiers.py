@@ -11,10 +11,8 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, listed, say
 from symbound.errors import TooLargeError
-from symbound.language.functions import choice
-from symbound.language.numbers import substitute
 from symbound.learning.fitting.cuts import MOST_TIES, best_cuts
-from symbound.learning.fitting.fit import Fit, least, mean_cost_written, readable
+from symbound.learning.fitting.fit import Fit, least, mean_cost_written, member_at, readable
 from symbound.learning.fitting.measuring import between, mean_of_predictions, smallest
 from symbound.learning.fitting.separable import separating
 from symbound.learning.fitting.task import Task
@@ -44,7 +42,7 @@ NO_REGRET = Lemma(
 
 
 @dataclass(frozen=True)
-class _Choice:
+class Choice:
     mask: int
     point: Point
     ties: int  # how many labelings have the least cost
@@ -61,14 +59,14 @@ def best_classifier(task: Task, classifier: Classifier, proof: Proof) -> Fit:
     proof.equals(least(mean_cost_written(task, sp.IndexedBase("h")[POINT]), domain), BEST_LABELING, reason)
     price = {y: [task.cost._at(f, y, task.setting.symbols) for f in (low, high)] for y in set(task.labels)}
     extra = [price[y][1] - price[y][0] for y in task.labels]
-    found = _choice(task, classifier, extra)
+    found = cheapest_labeling(task, classifier, extra)
 
     def predictions(mask: int) -> list[sp.Expr]:
         return [classifier.outputs[bit] for bit in bits(mask, len(task.rows))]
 
     value = mean_of_predictions(task, predictions(found.mask))
     doubts = [mean_of_predictions(task, predictions(mask)) for mask in found.doubtful]
-    lower = [value, *doubts][smallest([value, *doubts], task)[0]]
+    lower = [value, *doubts][smallest([value, *doubts], task.setting.facts)[0]]
     costs = [price[y][bit] for y, bit in zip(task.labels, bits(found.mask, len(task.rows)))]
     table = _table(task, predictions(found.mask), costs)
     if lower != value:
@@ -78,12 +76,12 @@ def best_classifier(task: Task, classifier: Classifier, proof: Proof) -> Fit:
         total, tally = _tally(task, costs)
         proof.equals(nt.Over(total, task.size), found.lemma, found.reason + tally, table=table)
         proof.equals(readable(value), EVALUATION, say("This is the least mean cost."))
-    formula = choice(substitute(classifier.condition, found.point), high, low)
+    formula = member_at(classifier, found.point)
     unique = None if found.ties == 1 and (lower != value or value in doubts) else found.ties == 1
     return Fit(formula, found.point, unique=unique, remarks=(_ties(found),))
 
 
-def _choice(task: Task, classifier: Classifier, extra: Sequence[sp.Expr]) -> _Choice:
+def cheapest_labeling(task: Task, classifier: Classifier, extra: Sequence[sp.Expr]) -> Choice:
     """`extra` is what the high output costs more than the low one, at each point."""
     gains = None
     if all(value.is_Rational for value in extra):
@@ -100,27 +98,28 @@ def _choice(task: Task, classifier: Classifier, extra: Sequence[sp.Expr]) -> _Ch
             "A boundary can move between two neighbouring points without changing the cost. It is put midway "
             "where the class allows that."
         )
-        return _Choice(cuts.mask, cuts.point, cuts.ties, rule, CHEAPEST_CHANGES, reason)
+        return Choice(cuts.mask, cuts.point, cuts.ties, rule, CHEAPEST_CHANGES, reason)
     others = say("Other parameters may give the same labels on the sample, and differ elsewhere.")
     if gains and len(gains) > limits.SHOWN_LABELS and (point := separating(task, classifier, gains)):
         reason = say(
             "A linear program finds parameters that give each point its cheaper output. They were checked."
         )
-        return _Choice(mask_of([gain < 0 for gain in gains]), point, 1, others, NO_REGRET, reason)
+        return Choice(mask_of([gain < 0 for gain in gains]), point, 1, others, NO_REGRET, reason)
     return _by_listing(task, classifier, extra, gains, others)
 
 
 def _by_listing(
     task: Task, classifier: Classifier, extra: Sequence[sp.Expr], gains: Sequence[int] | None, others: Prose
-) -> _Choice:
+) -> Choice:
     points = task.setting.points(classifier.inputs)
     try:
         found = find_labelings(
             classifier, [points[row] for row in task.rows], task.setting.facts, task.effort.deadline
         )
     except TooLargeError as error:
+        cause = str(error).partition(". ")[0]
         raise TooLargeError(
-            f"An exact fit of this class tries all of its labelings. {str(error).partition('. ')[0]}. Use fewer "
+            f"An exact fit of this class tries all of its labelings. {cause}. Use fewer "
             "points, or fit the real-valued score with cost='hinge' or cost='logistic'."
         ) from None
     weights = gains or extra
@@ -128,7 +127,7 @@ def _by_listing(
     masks = found.in_order()
     totals = [sum(weight * (mask & group).bit_count() for weight, group in groups.items()) for mask in masks]
     distinct = list(dict.fromkeys(totals))
-    least_totals = {distinct[k] for k in smallest(list(map(sp.S, distinct)), task)}
+    least_totals = {distinct[k] for k in smallest(list(map(sp.S, distinct)), task.setting.facts)}
     best = [mask for mask, total in zip(masks, totals) if total in least_totals]
     reason = listed(
         [*(words for _, words in found.methods), say("Take the cheapest of the {} labelings.", len(masks))],
@@ -137,7 +136,7 @@ def _by_listing(
     first = say("Of these, the one returned has the lower output at the first point where they differ. ")
     rule = first * (len(best) > 1) + others
     point = found.witnesses[best[0]]()
-    return _Choice(best[0], point, len(best), rule, found.methods[-1][0], reason, sorted(found.doubtful))
+    return Choice(best[0], point, len(best), rule, found.methods[-1][0], reason, sorted(found.doubtful))
 
 
 def _tally(task: Task, costs: Sequence[sp.Expr]) -> tuple[sp.Expr, Prose]:
@@ -156,7 +155,7 @@ def _table(task: Task, predictions: Sequence[sp.Expr], costs: Sequence[sp.Expr])
     )
 
 
-def _ties(found: _Choice) -> Prose:
+def _ties(found: Choice) -> Prose:
     if found.ties == 1:
         return (*say("No other labeling of the sample has this cost. ") * (not found.doubtful), *found.rule)
     count = say(

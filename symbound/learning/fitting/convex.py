@@ -1,4 +1,4 @@
-"""A convex cost of a class that is linear in its parameters: exact at a kink, and else enclosed by duality."""
+"""A convex cost of a linear class: exact at its kinks, and else enclosed by duality."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.duality import Convex
 from symbound.learning.fitting.escaping import escape_of
 from symbound.learning.fitting.family import Case
-from symbound.learning.fitting.fit import WEIGHTS, Fit, readable, vector
+from symbound.learning.fitting.fit import FUNCTION, WEIGHTS, Fit, at_point, readable, vector
 from symbound.learning.fitting.interior import Interior, is_convex
 from symbound.learning.fitting.kinks import Exact, Pattern, exact_minimum
 from symbound.learning.fitting.losses import LOSSES
@@ -81,8 +81,8 @@ def convex_fit(task: Task, case: Case, kind: str, proof: Proof) -> Fit | None:
         attained = None
     point = dict(zip(case.parameters, found.weights))
     reason = say(
-        "The objective is convex. Newton's method gives allowed weights {}, whose objective is the upper end. "
-        "The lower end is the least value of tangents to the cost. Interval arithmetic certifies both.",
+        "The objective is convex. Newton's method gives allowed weights {}, whose objective is the upper "
+        "end. The lower end is the least value of tangents to the cost. Interval arithmetic certifies both.",
         BEST,
     )
     proof.equals(
@@ -150,25 +150,31 @@ def _best_weights(problem: Convex, interior: Interior, seen: Sequence[Stage]) ->
 
 
 def _at_kinks(task: Task, case: Case, found: Exact, fixed: sp.Expr, proof: Proof) -> Fit:
-    slopes, count = sp.IndexedBase("alpha"), len(found.on_kink)
-    argument = LOSSES[kind_of(task.cost)].argument(
-        nt.Call(sp.Symbol("f"), sp.IndexedBase("x")[POINT]), TARGET
+    loss, slope = LOSSES[kind_of(task.cost)], sp.IndexedBase("s")[POINT]
+    prediction = at_point(FUNCTION)
+    kink = (
+        nt.Chain(prediction, "=", TARGET)
+        if loss.slopes[0]
+        else nt.Chain(nt.Product(TARGET, prediction), "=", 1)
     )
+    points = [task.rows[i] + 1 for i in found.on_kink]
     reason = say(
-        "The cost of point {} is linear on each side of a kink at {}. The weights {} put {} on the kink{}. "
-        "Give each point the slope {} of its side or, on the kink, one between {} and {}. The slopes can be "
-        "chosen so that no allowed move of the weights lowers the objective, which was checked exactly.",
-        POINT, nt.Chain(nt.Terms(*sp.Add.make_args(argument)), "=", 0), BEST,
-        say("{} point{}", count, "s" * (count != 1)) if count else "no point",
-        say(", namely {}", nt.Chain(POINT, "=", nt.Listing(*(task.rows[i] + 1 for i in found.on_kink)))) if count else (),
-        slopes[POINT], *map(sp.Integer, LOSSES[kind_of(task.cost)].slopes),
-    )  # fmt: skip
+        "The cost of point {} has a kink at {}, and is linear on each side. The weights {} put {} on it. "
+        "Give each point the slope {} of its side or, on the kink, one between {} and {}. With such slopes, "
+        "no allowed move of the weights lowers the objective. That was checked in exact arithmetic.",
+        POINT,
+        kink,
+        BEST,
+        say("point{} {}", "s" * (len(points) > 1), nt.Listing(*points)) if points else "no point",
+        slope,
+        *map(sp.Integer, loss.slopes),
+    )
     equations = [Equation(BEST, vector(found.weights))]
-    equations += [Equation(sp.Symbol("alpha"), vector(found.slopes))] * (len(found.slopes) <= 12)
+    equations += [Equation(sp.Symbol("s"), vector(found.slopes))] * (len(found.slopes) <= 12)
     proof.equals(readable(found.total / task.size + fixed), SUBGRADIENT, reason, equations=equations)
     point = dict(zip(case.parameters, found.weights))
     ties = {
-        False: "Other weights do exactly as well. Those returned lie among them, and are rounded where that costs nothing.",
+        False: "Other weights do exactly as well. Among them, round numbers were preferred.",
         None: "Other weights may do as well.",
     }
     remarks = () if found.unique else (say(ties[found.unique]),)
@@ -189,7 +195,7 @@ def _not_attained(
         "Move {} along {}. That raises the margin {} of {} without end, so their cost falls towards 0, but "
         "never reaches it.",
         nt.Chain(WEIGHTS, "=", nt.row(case.parameters)), vector(direction),
-        nt.Product(TARGET, nt.Call(sp.Symbol("f"), sp.IndexedBase("x")[POINT])),
+        nt.Product(TARGET, at_point(FUNCTION)),
         say("{} of the points", len(task.rows) - len(rest)) if rest else "all points",
     )  # fmt: skip
     value = _range(whole, task.size, fixed)

@@ -14,6 +14,7 @@ from symbound.language.meaning import compare
 from symbound.learning.fitting.task import Task
 from symbound.model.classifier import Branch, Classifier, Point
 from symbound.model.recognition.constraints import Relation, affine, comparisons_in
+from symbound.numerics.deadline import Deadline
 from symbound.shattering.families import LineFamily, line_family
 from symbound.shattering.found import mask_of
 
@@ -67,14 +68,16 @@ def best_cuts(task: Task, classifier: Classifier, gains: Sequence[int]) -> Cuts 
     while len(distinct) < MOST_TIES and (more := list(islice(best, MOST_TIES - len(distinct)))):
         distinct |= {each[-1].tobytes() for each in more}
     runs = [(line.places[used[a]], line.places[used[b - 1]]) for a, b in pairwise([0, *places, len(used)])]
-    point = _parameters(task, line, runs, start)
+    point = parameters_for(line.branch, line.family, runs, start, task.effort.deadline)
     if point is None:
         return None
     features = list(dict.fromkeys(each.family.feature for each in lines if each.family.feature != 0))
     words = say("any one of {}", nt.Listing(*features)) if len(features) > 1 else (features[0],)
     values = point | line.branch.pinned
     most = max(max(each.family.changes) for each in lines)
-    return Cuts(mask_of(flags), {w: values[w] for w in classifier.parameters}, len(distinct), words, most)
+    return Cuts(
+        mask_of(flags.tolist()), {w: values[w] for w in classifier.parameters}, len(distinct), words, most
+    )
 
 
 def _lines(task: Task, classifier: Classifier) -> list[_Line]:
@@ -114,33 +117,44 @@ def _traced(tables: list[Any], prefix: Any, start: int, changes: int, end: int) 
         yield []
         return
     rest = (prefix[end] - prefix[changes:end]) * ((start + changes) % 2)
-    for place in np.flatnonzero(tables[changes - 1][changes:end] + rest == tables[changes][end]) + changes:
+    fitting = np.flatnonzero(tables[changes - 1][changes:end] + rest == tables[changes][end])
+    for place in map(int, fitting + changes):
         yield from ([*earlier, place] for earlier in _traced(tables, prefix, start, changes - 1, place))
 
 
-def _parameters(task: Task, line: _Line, runs: Sequence[tuple[sp.Expr, sp.Expr]], start: int) -> Point | None:
-    """Each boundary lies in a gap between runs, so one point of each run speaks for all of it."""
+def boundaries(branch: Branch, family: LineFamily) -> tuple[sp.Basic, dict[sp.Symbol, sp.Expr]] | None:
+    """The condition at a place along the feature, and the place at which each parameter changes it."""
+    along, cuts = {}, {}
+    for comparison in comparisons_in(branch.condition):
+        relation = Relation.of(comparison)
+        level, moving = relation.excess.as_independent(sp.Indexed, as_Add=True)
+        excess = level + sp.cancel(moving / family.feature) * _PLACE
+        form = affine(excess, {_PLACE, *branch.parameters})
+        if form is None or len(form[0]) != 2 or excess.has(sp.Indexed):
+            return None
+        along[comparison] = compare(excess, relation.operator, sp.S.Zero)
+        (symbol,) = form[0].keys() - {_PLACE}
+        cuts[symbol] = -(form[0][symbol] * symbol + form[1]) / form[0][_PLACE]
+    return branch.condition.xreplace(along), cuts
+
+
+def parameters_for(
+    branch: Branch,
+    family: LineFamily,
+    runs: Sequence[tuple[sp.Expr, sp.Expr]],
+    start: int,
+    deadline: Deadline,
+) -> Point | None:
+    """That give the runs alternating labels. Boundaries lie between runs, so one point speaks for a run."""
     import z3  # which is slow to import
 
     from symbound.numerics.solver import Query
 
-    branch, room, query = line.branch, line.family.room, Query()
-    if not branch.condition.has(sp.Indexed):
-        query.add(
-            *map(query.condition, (*branch.constraints, branch.condition if start else ~branch.condition))
-        )
-        return {w: query.value(w) for w in branch.parameters} if query.check(task.effort.deadline) else None
-    along, cuts = {}, {}
-    for comparison in comparisons_in(branch.condition):
-        level, moving = Relation.of(comparison).excess.as_independent(sp.Indexed, as_Add=True)
-        excess = level + sp.cancel(moving / line.family.feature) * _PLACE
-        form = affine(excess, {_PLACE, *branch.parameters})
-        if form is None or len(form[0]) != 2 or excess.has(sp.Indexed):
-            return None
-        along[comparison] = compare(excess, Relation.of(comparison).operator, sp.S.Zero)
-        (symbol,) = form[0].keys() - {_PLACE}
-        cuts[symbol] = -(form[0][symbol] * symbol + form[1]) / form[0][_PLACE]
-    condition = query.condition(branch.condition.xreplace(along))
+    room, query = family.room, Query()
+    found = boundaries(branch, family) if branch.condition.has(sp.Indexed) else (branch.condition, {})
+    if found is None:
+        return None
+    condition, cuts = query.condition(found[0]), found[1]
 
     def labelled(place: sp.Expr, run: int) -> z3.BoolRef:
         holds = query.renamed(condition, {_PLACE: place})
@@ -160,6 +174,6 @@ def _parameters(task: Task, line: _Line, runs: Sequence[tuple[sp.Expr, sp.Expr]]
         z3.Or(place < query.term(low), place > query.term(high)) for place in places for low, high in runs
     ]
     for wishes in ([*midway, *tidy], midway, apart):
-        if query.check(task.effort.deadline, *wishes):
+        if query.check(deadline, *wishes):
             return {w: query.value(w) for w in branch.parameters}
     return None

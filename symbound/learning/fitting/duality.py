@@ -1,4 +1,4 @@
-"""A convex fit in interval arithmetic: the objective at given weights, and a lower bound from given slopes."""
+"""A convex fit in interval arithmetic: an upper bound from weights, and a lower bound from slopes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

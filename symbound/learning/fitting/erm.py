@@ -24,6 +24,9 @@ from symbound.learning.fitting.task import Task, default_cost, pose, with_labels
 from symbound.model.classes import FunctionClass, as_class
 from symbound.model.sample import as_sample
 from symbound.numerics.effort import Effort
+from symbound.numerics.rounding import short_decimal
+
+_FORMULA_DIGITS = 50
 
 
 def erm(
@@ -63,12 +66,18 @@ def fitted(task: Task, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> R
     if task.ridge != 0:
         givens.append(ridge_given([task.ridge], bool(question["penalise_bias"])))
     remarks = (*description(task, fit, proof), *fit.remarks)
+    formula = None if fit.formula is None else in_plain_inputs(fit.formula, setting)
+    if formula is not None and (short := _manageable(formula)) != formula:
+        formula, remarks = (
+            short,
+            (*remarks, say("The exact weights are too long for a formula, which has them rounded.")),
+        )
     derivation = Derivation("Empirical risk minimisation", tuple(givens), tuple(proof.steps), remarks)
     parameters = {setting.declared_names.get(w, w.name): value for w, value in fit.point.items()}
     whole = result_of(derivation, question, setting.own_symbols, attained=fit.attained)
     parts: dict[str, Any] = {
         "cost": _cost(task, fit, proof, givens, question) if fit.exists else whole,
-        "formula": None if fit.formula is None else in_plain_inputs(fit.formula, setting),
+        "formula": formula,
         "parameters": parameters if fit.exists else None,
         "unique": fit.unique,
     }
@@ -76,6 +85,12 @@ def fitted(task: Task, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> R
     parts |= {} if fit.index is None else {"index": fit.index}
     fields = {"attained": fit.attained, "witness": parts["parameters"] or None, "parts": parts}
     return result_of(derivation, question, setting.own_symbols, **fields)
+
+
+def _manageable(formula: sp.Expr) -> sp.Expr:
+    """Short enough to be squared within the limit on numbers, so that it can serve as a predictor."""
+    long = [number for number in formula.atoms(sp.Rational) if number.q >= 10 ** (limits.NUMBER_DIGITS // 4)]
+    return formula.xreplace({number: short_decimal(number, 1, _FORMULA_DIGITS) for number in long})
 
 
 def _cost(task: Task, fit: Fit, proof: Proof, givens: list[Given], question: Mapping[str, Any]) -> Result:

@@ -12,9 +12,11 @@ from symbound.derivation.arrays import Array
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.pen import is_rounded
 from symbound.derivation.steps import Prose
+from symbound.language.functions import choice
+from symbound.language.numbers import substitute
 from symbound.learning.fitting.family import Case
 from symbound.learning.fitting.task import RIDGE, TARGET, Task
-from symbound.model.classifier import Point
+from symbound.model.classifier import Classifier, Point
 from symbound.numerics.polyhedra import Vector
 
 FUNCTION, COST, WEIGHTS = sp.symbols("f C w")
@@ -103,3 +105,13 @@ def matrix(rows: Sequence[Sequence[sp.Expr]]) -> sp.Expr | None:
         return None
     shown = Array(*(nt.Row(*map(readable, row)) for row in rows))
     return shown if max(len(str(row)) for row in shown.args) <= 60 else None
+
+
+def member_at(classifier: Classifier, point: Point) -> sp.Expr:
+    """Without the parts of a union that are empty, such as an interval that was not needed."""
+    condition = substitute(classifier.condition, point)
+    if isinstance(condition, sp.Or):
+        from symbound.numerics.solver import contradictory  # Z3 is slow to import
+
+        condition = sp.Or(*(part for part in condition.args if not contradictory([part])))
+    return choice(condition, classifier.outputs[1], classifier.outputs[0])

@@ -49,12 +49,16 @@ def best_in_ball(task: Task, declared: KernelClass, proof: Proof) -> Fit:
     gram = Bounds(*(np.broadcast_to(end, (len(task.rows),) * 2) for end in (found.low, found.high)))
     with np.errstate(all="ignore"):
         shares, total = _solved(task, loss, gram, constant_bounds(radius))
-    a, k = sp.symbols("a K")
+    a, k, x = sp.symbols("a K x")
+    term = nt.Product(sp.IndexedBase("a")[POINT], nt.Call(sp.Symbol("k"), INPUT[POINT], x))
+    norm = nt.Product(Transposed(a), k, a)
     reason = say(
         "It is enough to try {}. With the Gram matrix {}, its predictions are {} and its squared norm is {}.",
-        nt.Chain(nt.Call(sp.Symbol("f"), sp.Symbol("x")), "=", nt.Total(nt.Product(sp.IndexedBase("a")[POINT], nt.Call(sp.Symbol("k"), INPUT[POINT], sp.Symbol("x"))), POINT, task.size)),
-        k, nt.Product(k, a), norm := nt.Product(Transposed(a), k, a),
-    )  # fmt: skip
+        nt.Chain(nt.Call(sp.Symbol("f"), x), "=", nt.Total(term, POINT, task.size)),
+        k,
+        nt.Product(k, a),
+        norm,
+    )
     body = mean_cost_written(task, st.Sub(nt.Row(nt.Product(k, a)), POINT))
     assumed = [say("{} is a positive semidefinite kernel", sp.Symbol("k"))]
     proof.equals(
@@ -62,8 +66,8 @@ def best_in_ball(task: Task, declared: KernelClass, proof: Proof) -> Fit:
     )
     exact = [from_python(float(share)) for share in shares]
     reason = say(
-        "The objective is convex. Newton's method gives an allowed {}, whose cost is the upper end. The lower "
-        "end is the least value of tangents to the cost. Interval arithmetic certifies both.",
+        "The objective is convex. Newton's method gives an allowed {}, whose cost is the upper end. The "
+        "lower end is the least value of tangents to the cost. Interval arithmetic certifies both.",
         a,
     )
     proof.equals(enclosed(total, task.size), DUALITY_GAP, reason, equations=[Equation(a, vector(exact))])

@@ -1,4 +1,4 @@
-"""The exact minimum of an absolute or hinge cost, from the points that a numeric solution puts on the kink."""
+"""The exact minimum of an absolute or hinge cost, from the points that a numeric fit puts on the kink."""
 
 from dataclasses import dataclass
 from fractions import Fraction

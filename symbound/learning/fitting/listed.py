@@ -51,7 +51,7 @@ def best_element(task: Task, proof: Proof) -> Fit:
 def _best_of(
     task: Task, fits: Sequence[Fit], names: Sequence[sp.Expr], costs: Sequence[sp.Expr], proof: Proof
 ) -> Fit:
-    best, table = smallest(costs, task), None
+    best, table = smallest(costs, task.setting.facts), None
     if len(fits) <= limits.SHOWN_TERMS:
         title = say("objective") if task.ridge != 0 else (st.EmpiricalRisk(COST, FUNCTION),)
         table = Table((say("hypothesis"), title), tuple(zip(names, map(readable, costs))))
@@ -72,10 +72,10 @@ def best_function(task: Task, functions: AllFunctions, proof: Proof) -> Fit:
     if functions._range.kind == "interval":
         raise UnsupportedError('A fit among all functions needs a finite set of values, such as "{-1, 1}".')
     values = sorted(finite_values(functions, task.setting))
-    chosen, total, ties = {}, [], 0
+    chosen, total, ties = dict[int, sp.Expr](), [], 0
     for group in task.setting.equal_points():
         costs = [mean_of_predictions(task.on(group), [value] * len(group)) * len(group) for value in values]
-        best = smallest(costs, task)
+        best = smallest(costs, task.setting.facts)
         chosen |= dict.fromkeys(group, values[best[0]])
         total.append(costs[best[0]])
         ties += len(best) > 1

@@ -17,6 +17,7 @@ from symbound.model.columns import at_points
 from symbound.model.costs import PREDICTION, TRUTH, Cost
 from symbound.model.predictor import cost_at_point
 from symbound.numerics import intervals as iv
+from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.rounding import short_decimal
 
@@ -59,12 +60,12 @@ def predictions_of(task: Task, fit: Fit) -> list[sp.Expr]:
         weights = (*(fit.point[w] for w in fit.case.parameters), sp.S.One)
         if mx.is_rational([weights, *rows]):
             return list(mx.times(rows, weights))
-    return [_decided(value, task) for value in at_points(task.setting, formula, task.rows)]
+    return [decided(value, task.setting.facts) for value in at_points(task.setting, formula, task.rows)]
 
 
-def _decided(value: sp.Expr, task: Task) -> sp.Expr:
+def decided(value: sp.Expr, facts: Facts) -> sp.Expr:
     """With the cases that the facts about the constants settle."""
-    known = {test: task.setting.facts.holds(test) for test in value.atoms(sp.core.relational.Relational)}
+    known = {test: facts.holds(test) for test in value.atoms(sp.core.relational.Relational)}
     return value.xreplace({test: sp.S(holds) for test, holds in known.items() if holds is not None})
 
 
@@ -100,6 +101,8 @@ def enclosed(total: Bounds, size: sp.Expr) -> sp.Expr:
 def between(low: sp.Expr, high: sp.Expr) -> sp.Expr:
     if low == high:
         return low
+    if not (low.is_number and high.is_number):
+        return nt.Within((low + high) / 2, low, high)
     low, high = short_decimal(low, -1, 14), short_decimal(high, 1, 14)
     return nt.within((low + high) / 2, low, high)
 
@@ -110,9 +113,9 @@ def average(values: Sequence[sp.Expr]) -> sp.Expr:
     return between(low, high) if low.is_number else simplest(low)
 
 
-def smallest(values: Sequence[sp.Expr], task: Task) -> list[int]:
+def smallest(values: Sequence[sp.Expr], facts: Facts) -> list[int]:
     """The indices of the least exact values. Refuses where that depends on symbols."""
-    facts, best = task.setting.facts, [0]
+    best = [0]
     for index, value in enumerate(values[1:], 1):
         gap = value - values[best[0]]
         if (sign := facts.sign(gap if gap.is_number else sp.factor(gap))) <= 0:

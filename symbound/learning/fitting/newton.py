@@ -102,7 +102,7 @@ def stages(
                     np.sqrt(2 * ridge[ridge > 0])[:, None] * barrier.lift[ridge > 0],
                 )
                 step = _newton_step(np.vstack([*roots, np.sqrt(blur) * root]), gradient)
-                # The slopes that the full step predicts meet the optimality conditions far better than z does.
+                # The slopes that the full step predicts are far nearer to optimal than those at z.
                 slopes = slopes + curvatures * (moved @ step)
                 gain, here = -float(gradient @ step), objective(z, blur)
                 noise = 1e-14 * abs(here)

@@ -32,26 +32,33 @@ def in_plain_inputs(formula: sp.Expr, setting: Setting) -> sp.Expr:
     return renamed(formula, {**{each: each for each in formula.atoms(sp.Sum)}, **plain_inputs(setting)})
 
 
+def written_formula(name: sp.Expr, formula: sp.Expr, setting: Setting) -> sp.Expr:
+    shown = in_plain_inputs(formula, setting)
+    if isinstance(shown, sp.Piecewise) and len(shown.args) == 2:
+        (high, condition), (low, _) = shown.args
+        return _defined(name, nt.Cases(high, _solved(condition, setting), low))
+    inputs = plain_inputs(setting).values()
+    terms = [
+        term.as_coeff_Mul()
+        for term in sorted(
+            sp.Add.make_args(shown),
+            key=lambda term: (term.has(*inputs), sp.default_sort_key(term.as_independent(*inputs)[1])),
+        )
+    ]
+    return _defined(name, nt.terms(*(_term(*pair) for pair in terms)) if shown.is_Add else _term(*terms[0]))
+
+
 def written_predictor(name: sp.Expr, task: Task, fit: Fit) -> sp.Expr:
     """With the terms of a linear formula in the order of its parameters."""
     assert fit.formula is not None
-    setting, case = task.setting, fit.case
-    shown = in_plain_inputs(fit.formula, setting)
-    if isinstance(shown, sp.Piecewise) and task.family.classifier:
-        (high, condition), (low, _) = shown.args
-        shown = nt.Cases(high, _solved(condition, setting), low)
-    elif case and case.linear_form:
-        features, offset = case.linear_form
-        pairs = [(sp.S.One, offset), *zip((fit.point[w] for w in case.parameters), features)]
-        shown = nt.terms(*(_term(weight, in_plain_inputs(feature, setting)) for weight, feature in pairs))
-    else:
-        shown = shown.xreplace(
-            {
-                value: readable(value)
-                for value in fit.point.values()
-                if value.is_Rational and value.q > 9_999 and not shown.has(sp.Piecewise, sp.Max, sp.Min)
-            }
-        )
+    if not fit.case or not fit.case.sets or not fit.case.linear_form:
+        return written_formula(name, fit.formula, task.setting)
+    features, offset = fit.case.linear_form
+    pairs = [(sp.S.One, offset), *zip((fit.point[w] for w in fit.case.parameters), features)]
+    return _defined(name, nt.terms(*(_term(weight, in_plain_inputs(f, task.setting)) for weight, f in pairs)))
+
+
+def _defined(name: sp.Expr, shown: sp.Expr) -> sp.Expr:
     return nt.Chain(nt.Call(name, sp.Symbol(INPUT.name)), "≈" if is_rounded(shown) else "=", shown)
 
 

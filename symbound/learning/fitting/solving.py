@@ -119,9 +119,9 @@ def _best_case(task: Task, proof: Proof) -> Fit:
         fits.append(_one_case(task, case, own) if case.sets else Fit(case.formula, {}, case))
         values.append(own.current if case.sets else _objective_of(task, case, fits[-1]))
     _, lows, highs = zip(*map(nt.ends, values))
-    reached = smallest(highs, task)
+    reached = smallest(highs, task.setting.facts)
     best = next((k for k in reached if fits[k].attained), reached[0])
-    lower = lows[smallest(lows, task)[0]]
+    lower = lows[smallest(lows, task.setting.facts)[0]]
     rivals = [
         k for k in range(len(cases)) if k != best and task.setting.facts.nonnegative(highs[best] - lows[k])
     ]

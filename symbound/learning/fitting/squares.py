@@ -160,11 +160,17 @@ def _matrix_form(task: Task, case: Case, is_penalised: Sequence[bool], fixed: sp
     assert case.linear_form
     features, offset = case.linear_form
     reason = say(
-        "The formula is linear in {}. Row {} of the matrix {} holds the features {} of point {}, and entry {} "
-        "of the vector {} is {}.",
-        nt.Chain(WEIGHTS, "=", nt.row(case.parameters)), POINT, DESIGN, nt.row(features), POINT, POINT, LABELS,
+        "The formula is linear in {}. Row {} of the matrix {} holds the features {} of point {}, and entry "
+        "{} of the vector {} is {}.",
+        nt.Chain(WEIGHTS, "=", nt.row(case.parameters)),
+        POINT,
+        DESIGN,
+        nt.row(features),
+        POINT,
+        POINT,
+        LABELS,
         nt.terms(TARGET, -offset),
-    )  # fmt: skip
+    )
     if any(is_penalised) and not all(is_penalised):
         diagonal = nt.Row(*(sp.Integer(int(flag)) for flag in is_penalised))
         reason += say(" The diagonal matrix {}, with diagonal {}, leaves the bias out.", SELECTOR, diagonal)
@@ -251,14 +257,14 @@ def _constrained(
         written_point(dict(zip(case.parameters, map(simplest, found.free)))),
     )
     equations += _weights(case, found.point)
-    reason += why_optimal(found, BEST)
+    reason += why_optimal(found, BEST, say("the gradient {}", sp.Symbol("g")))
     if found.how == "active":
         slope = [simplest(2 * g / task.size) for g in quadratic.half_gradient(found.point)]
         equations.append(Equation(sp.Symbol("g"), vector(slope)))
     proof.equals(_objective(task, BEST, is_penalised, fixed), FIRST_ORDER, reason, equations=equations)
 
 
-def why_optimal(found: Minimum, best: sp.Expr) -> Prose:
+def why_optimal(found: Minimum, best: sp.Expr, gradient: Prose) -> Prose:
     if found.how == "clipped":
         return say("The objective is a parabola, so the best allowed weight is the one nearest to that.")
     if found.how == "projected":
@@ -266,9 +272,9 @@ def why_optimal(found: Minimum, best: sp.Expr) -> Prose:
             "The matrix is a multiple of the identity, so the objective grows with the distance from there, "
             "and the best point of the ball is the nearest one."
         )
-    g, v = sp.symbols("g v")
     return say(
-        "With them, the best point is {}, found by solving the equations on faces of the set. Its gradient {} "
-        "proves this: {} for every allowed {}, so no move within the set lowers the objective.",
-        best, g, nt.Chain(nt.Inner(g, nt.Terms(v, nt.Product(-1, best))), "≥", 0), v,
-    )  # fmt: skip
+        "With them, the best point is {}, found by solving the equations on faces of the set. There, {} has "
+        "no negative inner product with any move within the set, so no allowed point is better.",
+        best,
+        gradient,
+    )

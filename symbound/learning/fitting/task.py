@@ -122,7 +122,7 @@ def pose(
     labels: Sequence[Outcome] = ()
     if sample.size is not None and (cost._is_classification or sample._labels is None):
         labels = labels_of(sample)
-        coding = _coding(set(labels), outputs_of(hypotheses, Setting(hypotheses, sample)), cost)
+        coding = coding_for(set(labels), outputs_of(hypotheses, Setting(hypotheses, sample)), cost)
         sample, cost = recoded(sample, coding), cost._recoded(coding)
         labels = [coding.get(label, label) for label in labels]
     elif words := {outcome_of(label) for label in set(sample._labels or ()) if isinstance(label, str)}:
@@ -141,7 +141,7 @@ def pose(
     return Task(family, setting, cost, coding, strength, effort, range(setting.count or 0), labels)
 
 
-def _coding(labels: set[Outcome], outputs: tuple[sp.Expr, sp.Expr] | None, cost: Cost) -> Coding:
+def coding_for(labels: set[Outcome], outputs: tuple[sp.Expr, sp.Expr] | None, cost: Cost) -> Coding:
     if cost._name in ("hinge", "logistic"):
         return coding_of(labels)
     if cost._name == "zero_one":

@@ -1,0 +1,198 @@
+"""The best classifier with few changes of label, for a point with a density on the line."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, pairwise
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.steps import Lemma, Proof, Table, say
+from symbound.errors import TooLargeError, UnsupportedError
+from symbound.language.functions import choice
+from symbound.language.meaning import compare
+from symbound.language.numbers import substitute
+from symbound.learning.fitting.cuts import boundaries, parameters_for
+from symbound.learning.fitting.fit import COST, FUNCTION, member_at, readable
+from symbound.learning.fitting.measuring import smallest
+from symbound.learning.fitting.world import Best, World
+from symbound.learning.integration.expectation import expectation
+from symbound.learning.integration.signs import runs
+from symbound.learning.optimal.predictor import optimal_predictor
+from symbound.model.classifier import Branch, Classifier, Point, holds
+from symbound.shattering.families import LineFamily, line_family
+
+CROSSINGS = Lemma(
+    "cut-at-crossings",
+    "Cut where the better output changes",
+    "On a stretch where one output is never worse than the other, moving a boundary in its favour cannot "
+    "raise the expected cost. So some best classifier with at most k changes of label has them at the ends "
+    "of such stretches.",
+    ("the point has a density", "the class compares it with parameters"),
+)
+_NO_METHOD = (
+    "Under a distribution with a density, the best classifier is known only for thresholds, intervals and "
+    "their like on the line, whose boundaries are free to reach the best places. Use such a class."
+)
+
+
+def best_on_the_line(world: World, classifier: Classifier, proof: Proof) -> Best:
+    joint, facts = world.population.joint, world.population.facts
+    if len(joint.inputs) > 1 or not joint.is_atomless(joint.inputs[0]) or classifier.requirements:
+        raise UnsupportedError(_NO_METHOD)
+    (x,), lines = world.inputs, []
+    for branch in classifier.branches(facts):
+        # Bounds on single parameters are set aside, and checked once the best boundaries are known.
+        free = replace(
+            branch,
+            constraints=tuple(
+                c for c in branch.constraints if len(c.free_symbols & {*branch.parameters}) > 1
+            ),
+        )
+        family = line_family([free], facts, world.effort.deadline)
+        if family is None or family.feature != x:
+            raise UnsupportedError(_NO_METHOD)
+        lines.append((branch, free, family))
+    ends, better = _stretches(world, classifier)
+    most = [max(family.changes[start] for *_, family in lines) for start in (0, 1)]
+    reason = say(
+        "Cut the line into stretches on each of which one output is the better one throughout. A boundary "
+        "inside a stretch could be moved to one of its ends at no loss."
+    )
+    header = [say("stretch"), say("better output")]
+    columns = [
+        [nt.Span(a, b, "()") for a, b in pairwise(ends)],
+        [classifier.outputs[side] for side in better],
+    ]
+    if len(better) - 1 <= most[better[0]]:
+        choices = [tuple(better)]
+        reason += say(" The class can give each stretch its better output.")
+    else:
+        losses = [_loss(world, classifier, a, b, side) for (a, b), side in zip(pairwise(ends), better)]
+        options = list(_labelings(len(better), most))
+        totals = [
+            sp.Add(*(loss for loss, a, b in zip(losses, option, better) if a != b)) for option in options
+        ]
+        choices = [options[k] for k in smallest(totals, facts)]
+        reason += say(
+            " Of the {} labelings of the stretches that the class can give, take the one that loses least.",
+            len(options),
+        )
+        header += [say("loss if it is missed"), say("best in the class")]
+        columns += [list(map(readable, losses)), [classifier.outputs[side] for side in choices[0]]]
+    table = Table(tuple(header), tuple(zip(*columns))) if len(better) <= limits.SHOWN_TERMS else None
+    tries = (
+        (labels, found)
+        for labels in choices
+        for branch, free, family in lines
+        if (found := _placed(world, branch, free, family, ends, labels))
+    )
+    if not (placed := sorted(tries, key=lambda each: not each[1][1])):
+        raise UnsupportedError(_NO_METHOD)
+    labels, (point, is_reached) = placed[0]
+    proof.equals(st.Risk(COST, st.Sub(st.Star(FUNCTION), world.family.name)), CROSSINGS, reason, table=table)
+    low, high = classifier.outputs
+    cuts = [-sp.oo, *(end for end, (a, b) in zip(ends[1:], pairwise(labels)) if a != b), sp.oo]
+    positive = sp.Or(*(_inside(x, a, b) for a, b in list(pairwise(cuts))[1 - labels[0] :: 2]))
+    world.write_cost(choice(positive, high, low), proof)
+    if not is_reached:
+        return Best(
+            None, remarks=(say("The class approaches its least cost as a boundary goes to infinity."),)
+        )
+    ties = (say("Other labelings of the stretches do as well."),) * (len(choices) > 1)
+    return Best(member_at(classifier, point), point, ties)
+
+
+def _inside(x: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Basic:
+    sides = ((low, ">"), (high, "<"))
+    return sp.And(*(compare(x, mark, end) for end, mark in sides if not end.is_infinite))
+
+
+def _stretches(world: World, classifier: Classifier) -> tuple[list[sp.Expr], list[int]]:
+    """Their ends, and for each one whether the higher output is the better."""
+    population, given = world.population, world.population.cost
+    (x,), facts = population.joint.inputs, population.facts
+    meant = {value: label for label, value in world.coding.items()}
+    is_renamed = given._name == "zero_one" or (
+        given._name == "table" and not set(classifier.outputs) <= set(given._actions)
+    )
+    actions = [meant.get(output, output) if is_renamed else output for output in classifier.outputs]
+    optimal = optimal_predictor(
+        population.distribution, cost=given, actions=actions, constants=world.stated, method="enclosure"
+    )
+    rule = [(world.adopted(where), action) for where, action in optimal.rule]
+    span = population.joint.span(x)
+    pieces = [(span.low, span.high)]
+    for test in sp.ordered(sp.Tuple(*(where for where, _ in rule)).atoms(sp.core.relational.Relational)):
+        pieces = [run[:2] for a, b in pieces for run in runs(test.lhs - test.rhs, x, a, b, facts)]
+    ends, better = [span.low], list[int]()
+    for a, b in pieces:
+        finite = [end for end in (a, b) if not end.is_infinite] or [sp.S.Zero]
+        middle = (finite[0] + finite[-1]) / 2 + int(b == sp.oo) - int(a == -sp.oo)
+        side = int(
+            next(action for where, action in rule if holds(substitute(where, {x: middle}), facts))
+            == actions[1]
+        )
+        if better[-1:] == [side]:
+            ends[-1] = b
+        else:
+            ends.append(b)
+            better.append(side)
+    return ends, better
+
+
+def _loss(world: World, classifier: Classifier, low: sp.Expr, high: sp.Expr, better: int) -> sp.Expr:
+    joint = world.population.joint
+    extra = world.charge(classifier.outputs[1 - better]) - world.charge(classifier.outputs[better])
+    return expectation(choice(_inside(joint.inputs[0], low, high), extra, 0), joint, exact=True).value
+
+
+def _labelings(size: int, most: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """Those with the fewest changes first."""
+    if sum(math.comb(size - 1, changes) for changes in range(max(most) + 1)) > limits.FINITE_SET:
+        raise TooLargeError("The better output changes too often to try every labeling. Use fewer intervals.")
+    for changes in range(max(most) + 1):
+        for start in (start for start in (0, 1) if changes <= most[start]):
+            for places in combinations(range(1, size), changes):
+                yield tuple((start + sum(place <= k for place in places)) % 2 for k in range(size))
+
+
+def _placed(
+    world: World,
+    branch: Branch,
+    free: Branch,
+    family: LineFamily,
+    ends: Sequence[sp.Expr],
+    labels: Sequence[int],
+) -> tuple[Point, bool] | None:
+    """Parameters, and whether they give these labels out to infinity. Stretch k stands in as the point k."""
+    starts = [k for k, side in enumerate(labels) if k == 0 or side != labels[k - 1]]
+    spans = [(sp.Integer(a), sp.Integer(b - 1)) for a, b in pairwise([*starts, len(labels)])]
+    ranked, cuts = (
+        parameters_for(free, family, spans, labels[0], world.effort.deadline),
+        boundaries(free, family),
+    )
+    if ranked is None or cuts is None:
+        return None
+    inner = [end for end in ends if not end.is_infinite] or [sp.S.Zero]
+    places = {k - sp.S.Half: end for k, end in enumerate(ends)}
+    places[sp.S.NegativeOne] = inner[0] - 1 if ends[0].is_infinite else ends[0]
+    places[sp.Integer(len(labels))] = inner[-1] + 1 if ends[-1].is_infinite else ends[-1]
+    point = dict(ranked)
+    for symbol, cut in cuts[1].items():
+        if (place := places.get(cut.xreplace(ranked))) is None:
+            return None
+        point[symbol] = sp.expand((place - cut.xreplace({symbol: sp.S.Zero})) / cut.coeff(symbol))
+    facts, condition = world.population.facts, substitute(branch.condition, point)
+    if not all(facts.holds(substitute(constraint, point)) for constraint in branch.constraints):
+        return None
+    far = ((ends[0], inner[0] - 2, labels[0]), (ends[-1], inner[-1] + 2, labels[-1]))
+    is_reached = all(
+        facts.holds(substitute(condition, {family.feature: place})) == bool(side)
+        for end, place, side in far
+        if end.is_infinite
+    )
+    return point | branch.pinned, is_reached

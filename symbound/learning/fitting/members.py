@@ -1,0 +1,119 @@
+"""The predictor whose excess risk is asked for, and whether the class holds it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import sympy as sp
+
+from symbound.derivation.result import Result
+from symbound.errors import InputError, UndecidedError
+from symbound.language.functions import choice
+from symbound.language.syntax import CONDITIONS
+from symbound.language.writing import as_text
+from symbound.learning.fitting import matrices as mx
+from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.shapes import holds_point
+from symbound.learning.fitting.world import World
+from symbound.model.classes import HypothesisClass
+from symbound.model.classifier import as_classifier
+from symbound.model.constants import Constants
+from symbound.model.grid import Grid
+from symbound.model.instance import instantiate
+from symbound.model.predictor import Member, single
+from symbound.numerics.polyhedra import Vector
+
+NOT_IN_THE_CLASS = "The predictor is not in the class. Give one that is, or ask for its expected_cost."
+
+
+@dataclass(frozen=True)
+class Chosen:
+    formula: sp.Expr
+    is_member: bool  # proved so
+    data: Any  # for the result's problem
+
+
+def formula_in(result: Result) -> sp.Expr:
+    if result.parts.get("formula") is None:
+        raise InputError(
+            "This fit holds no formula for a predictor. Use a class whose least cost is attained."
+        )
+    return result.formula
+
+
+def constants_of(predictor: Any) -> Constants:
+    if isinstance(predictor, Mapping):
+        names = {name for value in predictor.values() for name in Grid.of([value], "value").names()}
+        return Constants().including(names, (), list(predictor.values()))
+    return Constants() if predictor is None else single(predictor)._constants
+
+
+def chosen(world: World, predictor: Any, is_member: bool) -> Chosen:
+    hypotheses, setting = world.family.hypotheses, world.setting
+    if isinstance(predictor, Mapping):
+        if not isinstance(hypotheses, HypothesisClass):
+            raise InputError("Parameters pick a predictor only from a single typed class. Give its formula.")
+        member = Member.of(hypotheses, predictor, setting)
+        return Chosen(member.formula, True, member.as_data())
+    is_two_valued = (
+        isinstance(predictor, sp.Piecewise) and len(predictor.args) == 2 and predictor.args[1].cond == sp.true
+    )
+    if is_two_valued and (classifier := world.family.classifier):
+        (first, condition), (second, _) = predictor.args
+        predictor = {(second, first): condition, (first, second): ~condition}.get(
+            classifier.outputs, predictor
+        )
+    declaration = single(predictor)._declaration
+    formula, text = (
+        instantiate(declaration, setting, len(world.inputs)).formula,
+        as_text(predictor, "The predictor"),
+    )
+    if classifier := world.family.classifier:
+        own = as_classifier(formula, (), (), (), setting.facts)
+        if own is None or not (
+            declaration.formula.kind in CONDITIONS
+            or own.outputs == classifier.outputs
+            or formula in classifier.outputs
+        ):
+            raise InputError(NOT_IN_THE_CLASS)
+        low, high = classifier.outputs
+        is_fixed = formula in classifier.outputs and declaration.formula.kind not in CONDITIONS
+        return Chosen(formula if is_fixed else choice(own.condition, high, low), is_member, text)
+    verdicts = {True} if is_member else {_holds(world, case, formula) for case in world.family.cases}
+    if verdicts == {False}:
+        raise InputError(NOT_IN_THE_CLASS)
+    return Chosen(formula, True in verdicts, text)
+
+
+def weights_of(case: Case, formula: sp.Expr) -> tuple[Vector, bool] | None:
+    """Weights that give the formula term by term, and whether they are the only ones."""
+    assert case.linear_form
+    features, offset = case.linear_form
+    columns: list[dict[sp.Expr, sp.Expr]] = []
+    for each in (*features, formula - offset):
+        columns.append({})
+        for term in sp.Add.make_args(sp.expand(each)):
+            scale, unit = term.as_independent(sp.Indexed, as_Add=False)
+            unit = sp.S.One if scale == 0 else unit
+            columns[-1][unit] = columns[-1].get(unit, sp.S.Zero) + scale
+    rows = [
+        [column.get(unit, sp.S.Zero) for column in columns]
+        for unit in dict.fromkeys(u for c in columns for u in c)
+    ]
+    try:
+        weights, null, _ = mx.solutions([row[:-1] for row in rows], [row[-1] for row in rows])
+    except UndecidedError:
+        return None
+    return weights, not null
+
+
+def _holds(world: World, case: Case, formula: sp.Expr) -> bool | None:
+    if case.linear_form is None:
+        return None
+    if found := weights_of(case, formula):
+        inside = holds_point(case.sets, found[0], world.setting.facts)
+        return inside if inside or found[1] else None
+    # Distinct powers are independent, while other terms may hide an identity.
+    parts = (*case.linear_form[0], case.linear_form[1], formula)
+    is_plain = all(each.is_polynomial(*world.inputs) for each in parts)
+    return False if is_plain and not sp.Tuple(*parts).has(*world.setting.symbols.values()) else None
