@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+import sympy as sp
+
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
