@@ -26,6 +26,7 @@ COST_KEYS = ("cost", "cost_constants")
 PREDICTION, TRUTH = sp.Symbol("f", real=True), sp.Symbol("y", real=True)
 _FORMULAS = {"zero_one": "indicator(f != y)", **COSTS}
 _FOR_CLASSIFICATION = ("zero_one", "hinge", "logistic", "table")
+_SHOWN_ENTRIES = 36
 _SPELLINGS = {"0-1": "zero_one", "0/1": "zero_one", "zero-one": "zero_one"}
 
 
@@ -183,11 +184,12 @@ class Cost:
     def _given(self) -> Given:
         guess = nt.Call(PREDICTION, sp.Symbol("x"))
         if self._name != "table":
-            title = {"zero_one": "The 0-1 cost", "formula": "The cost"}.get(
-                self._name, f"The {self._name} cost"
-            )
+            title = {"zero_one": "The 0-1 cost, ", "formula": ""}.get(self._name, f"The {self._name} cost, ")
             formula = nt.Chain(nt.Call(nt.Mark("cost"), guess, TRUTH), "=", self._written(guess))
-            return Given("Cost", say("{}, {}.", title, formula))
+            return Given("Cost", say("{}{}.", title, formula))
+        if len(self._entries) > _SHOWN_ENTRIES:
+            shape = say("A table of {} predictions by {} labels.", len(self._actions), len(self._labels))
+            return Given("Cost", shape)
         sentences = []
         for action in self._actions:
             prices = [
@@ -210,7 +212,9 @@ class Cost:
 
 
 def _matrix_rows(costs: Any, predictions: Sequence[Any] | None, labels: Sequence[Any] | None) -> list[Any]:
-    rows = costs.tolist() if hasattr(costs, "tolist") else costs
+    rows, predictions, labels = (
+        each.tolist() if hasattr(each, "tolist") else each for each in (costs, predictions, labels)
+    )
     if not isinstance(rows, list | tuple) or not isinstance(labels, list | tuple | range):
         raise InputError(
             "A cost table is a dict such as {(1, -1): 10, ...}, or a matrix with labels= for its columns."
@@ -228,6 +232,8 @@ def _matrix_rows(costs: Any, predictions: Sequence[Any] | None, labels: Sequence
 def as_cost(candidate: object) -> Cost:
     if isinstance(candidate, Cost):
         return candidate
+    if isinstance(candidate, list | tuple) or getattr(candidate, "ndim", 0):
+        raise InputError("A cost matrix needs its labels. Write Cost.table(matrix, labels=[...]).")
     return Cost.table(candidate) if isinstance(candidate, Mapping) else Cost(candidate)
 
 

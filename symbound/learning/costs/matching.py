@@ -1,4 +1,4 @@
-"""Whether a cost, the predictions and the labels fit together, and how the labels are read so that they do."""
+"""Whether a cost, the predictions and the labels fit together, and how to read the labels so they do."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ def matched(cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[
     """None stands for values that are not finitely many known ones."""
     if cost._name in ("hinge", "logistic", "table") and labels is None:
         raise InputError(
-            f"The {cost._name} cost needs finitely many labels, but y is not known to have that. Choose another cost."
+            f"The {cost._name} cost needs finitely many known labels, which y lacks. Choose another cost."
         )
     if cost._name == "zero_one":
         return _for_zero_one(cost, outputs, labels)
@@ -76,7 +76,8 @@ def _for_zero_one(
 def _for_table(cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[Outcome]) -> Match:
     if outputs is None:
         raise InputError(
-            f"The cost table knows only the predictions {spelled(cost._actions)}, but the predictor may give others."
+            f"The cost table knows only the predictions {spelled(cost._actions)}, but the predictor "
+            "may give others."
         )
     coding: Coding = {}
     if not set(labels) <= set(cost._labels):

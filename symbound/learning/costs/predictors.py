@@ -27,7 +27,7 @@ from symbound.model.written import written
 
 GUESS = nt.Call(sp.Symbol("f"), sp.Symbol("x"))
 _SHOWN_CASES = 12
-_FORMS = 'A predictor is a formula such as "2*x" or "x >= 0", a result with a formula, or a dict from x to predictions.'
+_FORMS = 'A predictor is a formula such as "2*x" or "x >= 0", a result with one, or a dict of predictions.'
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ class Predictor:
         data: Any = (
             first.place.source if self.is_formula and isinstance(first, Node) else list(map(_row, self.cases))
         )
-        return {"predictor": data, "predictor_constants": self.constants.text or None}
+        return {"predictor": data, "constants": self.constants.text or None}
 
     def stating(self, constants: Any) -> "Predictor":
         stated = Constants.declare(constants)
@@ -161,7 +161,8 @@ def _where(where: Any) -> Point | Node | None:
     if where is True or where is sp.true or (isinstance(where, str) and where == "otherwise"):
         return None
     if isinstance(where, str | sp.logic.boolalg.Boolean):
-        node = parse_formula(as_text(where, "A condition"))
+        plain = where if isinstance(where, str) or not where.has(sp.ITE) else sp.to_nnf(where, simplify=False)
+        node = parse_formula(as_text(plain, "A condition"))
         if node.kind in CONDITIONS:
             return node
     grid = Grid.of([where], "point")

@@ -9,7 +9,7 @@ from symbound import limits
 from symbound.errors import InputError, TooLargeError
 from symbound.language.meaning import Reader, Requirement
 from symbound.language.numbers import substitute
-from symbound.learning.integration.kinks import IsZero
+from symbound.learning.integration.kinks import IsNotZero, IsZero
 from symbound.model.costs import Cost
 from symbound.model.labels import Outcome
 from symbound.numerics.facts import Facts
@@ -82,17 +82,23 @@ def _completed(cases: Cases, facts: Facts, place: str) -> Cases:
 
 
 def _leaves(formula: sp.Expr, facts: Facts) -> Iterator[sp.Expr]:
-    """What is left of the formula in each combination of its cases that can arise."""
     if isinstance(formula, sp.Piecewise):
-        yield from (leaf for case in formula.args for leaf in _leaves(case.expr, facts))
-    elif (part := next((p for p in sp.preorder_traversal(formula) if p.is_Piecewise), None)) is None:
-        yield formula
-    else:
-        value, condition = part.args[0]
-        for way, rest in ((condition, value), (~condition, sp.Piecewise(*part.args[1:]))):
-            narrower = facts.given([sp.to_nnf(way, simplify=False)])
-            if not narrower.is_contradictory():
-                yield from _leaves(formula.xreplace({part: rest}), narrower)
+        return (leaf for case in formula.args for leaf in _leaves(case.expr, facts))
+    return (leaf for _, leaf in without_cases(formula, facts))
+
+
+def without_cases(
+    formula: sp.Basic, facts: Facts, way: tuple[sp.Basic, ...] = ()
+) -> Iterator[tuple[tuple[sp.Basic, ...], sp.Basic]]:
+    """Each combination of the formula's cases that can arise, and what is left of the formula there."""
+    part = next((each for each in sp.preorder_traversal(formula) if isinstance(each, sp.Piecewise)), None)
+    if part is None:
+        yield way, formula
+        return
+    relation = next(each for each in sp.preorder_traversal(part.args[0].cond) if each.is_Relational)
+    for condition, truth in ((relation, sp.true), (relation.negated, sp.false)):
+        if not facts.given([*way, condition]).is_contradictory():
+            yield from without_cases(formula.xreplace({relation: truth}), facts, (*way, condition))
 
 
 def as_formula(cases: Cases) -> sp.Expr:
@@ -133,16 +139,18 @@ class Tariff:
         if cost._name in ("zero_one", "table") and isinstance(prediction, sp.Piecewise):
             return sp.Piecewise(*((self(case.expr, label), case.cond) for case in prediction.args))
         if cost._name == "table" and not is_concrete(prediction):
-            return sp.Add(*(_same(prediction, each) * self(each, label) for each in cost._actions))
+            return sp.Add(*(same(prediction, each) * self(each, label) for each in cost._actions))
         if cost._name == "table" and is_symbolic:
-            return sp.Add(*(_same(label, each) * self(prediction, each) for each in cost._labels))
+            return sp.Add(*(same(label, each) * self(prediction, each) for each in cost._labels))
         if cost._name == "zero_one":
-            return 1 - _same(prediction, label)
+            if isinstance(prediction, str) or isinstance(label, str):
+                return 1 - same(prediction, label)
+            return IsNotZero(prediction - label)
         if cost._name == "table" or isinstance(prediction, str) or isinstance(label, str):
             return cost._at(prediction, label, self.symbols)
         reader = Reader({**self.symbols, "f": prediction, "y": label}, requirements=self.requirements)
         return cost._formula(reader)
 
 
-def _same(a: Outcome, b: Outcome) -> sp.Expr:
+def same(a: Outcome, b: Outcome) -> sp.Expr:
     return sp.Integer(int(a == b)) if isinstance(a, str) or isinstance(b, str) else IsZero(a - b)

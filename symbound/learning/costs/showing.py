@@ -29,7 +29,7 @@ def prediction_cell(cases: Cases) -> sp.Basic | str:
 
 def plain_cost(value: sp.Expr) -> sp.Expr:
     """In sympy's own terms, for an answer."""
-    return value.replace(IsZero, lambda gap: choice(sp.Eq(gap, 0), 1, 0))
+    return value.replace(lambda part: isinstance(part, IsZero), lambda part: choice(part.condition, 1, 0))
 
 
 def cost_given_as(cost: Cost, cases: Cases, label: sp.Expr, names: Names) -> sp.Expr | None:
@@ -38,5 +38,6 @@ def cost_given_as(cost: Cost, cases: Cases, label: sp.Expr, names: Names) -> sp.
         return None
     prediction = names(as_formula(cases))
     return cost._written(
-        nt.Row(prediction) if prediction.is_Add and cost._name == "formula" else prediction, names(label)
+        nt.Row(prediction) if prediction.is_Mul and cost._name in ("hinge", "logistic") else prediction,
+        names(label),
     )

@@ -40,12 +40,20 @@ def integral(formula: sp.Expr, v: sp.Symbol, low: sp.Expr, high: sp.Expr, facts:
             raise MayDiverge
     whole, rest = [], []
     for unit, coefficient in _terms(formula, v).items():
+        if any(_explodes(unit, v, side, facts) for side, end in ((-1, low), (1, high)) if end.is_infinite):
+            raise MayDiverge
         if (low, high) == (-sp.oo, sp.oo) and unit.has(sp.sin, sp.cos):
             whole.append(coefficient * _wave_on_the_line(unit, v, facts))
         else:
             rest.append(coefficient * _of_unit(unit, v, facts))
     primitive = sp.Add(*rest)
     return sp.Add(*whole, _at(primitive, v, high, facts), -_at(primitive, v, low, facts))
+
+
+def _explodes(unit: sp.Expr, v: sp.Symbol, side: int, facts: Facts) -> bool:
+    exponent, rest = split_exponent(unit)
+    found = coefficients(exponent, v) or [sp.S.Zero]
+    return bool(rest.is_polynomial(v)) and facts.positive(found[-1] * side ** (len(found) - 1))
 
 
 def _terms(formula: sp.Expr, v: sp.Symbol) -> dict[sp.Expr, sp.Expr]:

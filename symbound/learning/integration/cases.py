@@ -1,15 +1,16 @@
 """Comparisons that the facts leave open, and work that is done again for each way they can fall."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 import sympy as sp
 
 from symbound.errors import UndecidedError
-from symbound.learning.integration.terms import line
+from symbound.learning.integration.terms import line, spread
 from symbound.numerics.facts import Facts
 
 OPEN_COMPARISONS = 7  # that one case may rest on
+_PRUNED = 16
 _RELATIONS = {-1: sp.Lt, 0: sp.Eq, 1: sp.Gt}
 Found = TypeVar("Found")
 
@@ -54,14 +55,16 @@ def each_case(
         for relation in error.ways:
             yield from each_case(work, facts, (*way, relation))
     else:
-        yield sp.And(*(solved(each, facts) for each in _needed(way, facts))), found
+        yield sp.And(*(solved(each, facts) for each in needed(way, facts))), found
 
 
-def _needed(way: tuple[sp.Basic, ...], facts: Facts) -> list[sp.Basic]:
-    kept = list(way)
-    for relation in way[:-1]:
-        others = [each for each in kept if each is not relation]
-        kept = others if facts.given(others).holds(relation) else kept
+def needed(conditions: Sequence[sp.Basic], facts: Facts) -> list[sp.Basic]:
+    """Without those that the others imply."""
+    kept = [each for each in dict.fromkeys(conditions) if each is not sp.true]
+    for condition in kept if 1 < len(kept) <= _PRUNED else ():
+        others = [each for each in kept if each != condition]
+        denial = sp.to_nnf(~condition, simplify=False)
+        kept = others if others and facts.given([*others, denial]).is_contradictory() else kept
     return kept
 
 
@@ -77,7 +80,7 @@ def solved(relation: sp.Basic, facts: Facts) -> sp.Basic:
     for symbol in sorted(gap.free_symbols, key=str, reverse=True):
         found = line(gap, symbol)
         if found and facts.signs(found[1]) in ({1}, {-1}) and not found[1].has(sp.Piecewise):
-            bound = sp.expand(-found[0] / found[1])
+            bound = spread(-found[0] / found[1])
             if len(gap.free_symbols) == 1 or not bound.is_Symbol:  # Piecewise may loop on x < t
                 kind = relation.func if facts.positive(found[1]) else relation.reversed.func
                 return kind(symbol, bound) if bound.is_number else kind(symbol - bound, 0)

@@ -16,16 +16,26 @@ class IsZero(sp.Function):  # type: ignore[misc]
     """1 at 0, and else 0. Unlike a Piecewise, it is quick to build around other cases."""
 
     is_real = True
+    at_zero = 1
 
     @classmethod
     def eval(cls, value: sp.Expr) -> sp.Expr | None:
         found = constant_sign(value) if value.is_number else None
         if found is not None:
-            return sp.Integer(found == 0)
+            return sp.Integer(1 - cls.at_zero if found else cls.at_zero)
         shift, rest = value.as_independent(sp.Piecewise, as_Add=True)
+        scale, rest = rest.as_coeff_Mul()
         if isinstance(rest, sp.Piecewise) and shift.is_number:
-            return sp.Piecewise(*((cls(case.expr + shift), case.cond) for case in rest.args))
+            return sp.Piecewise(*((cls(scale * case.expr + shift), case.cond) for case in rest.args))
         return None
+
+    @property
+    def condition(self) -> sp.Basic:
+        return (sp.Eq if self.at_zero else sp.Ne)(self.args[0], 0)
+
+
+class IsNotZero(IsZero):
+    at_zero = 0
 
 
 @dataclass(frozen=True)

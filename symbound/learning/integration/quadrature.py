@@ -9,7 +9,7 @@ import sympy as sp
 from flint import acb, arb, ctx
 
 from symbound.errors import UnsupportedError
-from symbound.learning.integration.kinks import IsZero, kinks
+from symbound.learning.integration.kinks import IsNotZero, IsZero, kinks
 from symbound.model.distributions.laws import Exponential, Law, Normal, Uniform
 from symbound.model.spans import Span, span_of
 from symbound.numerics.balls import ball
@@ -20,7 +20,7 @@ _BITS = 96
 _TOLERANCE = 2.0**-44
 _REACHES = (10, 20, 40, 80, 160, 640)
 _ENTIRE = (sp.exp, sp.sin, sp.cos, sp.tan, sp.sinh, sp.cosh, sp.tanh, sp.erf, sp.erfc)  # or with poles only
-_BOUNDED = (sp.sin, sp.cos, sp.tanh, sp.atan, sp.erf, sp.erfc, sp.sign, IsZero)  # by 2
+_BOUNDED = (sp.sin, sp.cos, sp.tanh, sp.atan, sp.erf, sp.erfc, sp.sign, IsZero, IsNotZero)  # by 2
 _UNKNOWN = acb(arb.nan(), arb.nan())
 _Function = Callable[[acb, bool], acb]
 
@@ -39,7 +39,7 @@ def enclosed_mean(formula: sp.Expr, variable: sp.Symbol, law: Law) -> arb:
         cuts, found = [0, 1], arb(0)
         if not isinstance(law, Uniform):
             reach, found = _tails(formula, variable, placed, t, density, isinstance(law, Normal))
-            cuts = [-reach, 0, reach] if isinstance(law, Normal) else [0, reach]
+            cuts = [-reach, -2, 0, 2, reach] if isinstance(law, Normal) else [0, 2, 4, 8, reach]
         inner, outer, weight = _compiled(placed, t), _compiled(formula, variable), _compiled(density, t)
 
         def integrand(at: acb, analytic: bool) -> acb:

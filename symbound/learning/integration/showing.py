@@ -7,10 +7,12 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import opened, relation_mark
-from symbound.learning.integration.cases import solved
+from symbound.learning.integration.cases import needed, solved
 from symbound.learning.integration.kinks import IsZero
 from symbound.model.distributions.laws import Law
 from symbound.numerics.facts import Facts
+
+_CASES_LENGTH = 60  # as text, past which cases in a brace would be too wide
 
 
 @dataclass
@@ -56,7 +58,10 @@ def readable(formula: sp.Basic) -> sp.Basic:
     if isinstance(formula, sp.ITE):
         return readable(sp.to_nnf(formula, simplify=False))
     if isinstance(formula, IsZero):
-        return indicator(nt.Chain(readable(formula.args[0]), "=", 0))
+        terms = sp.Add.make_args(formula.args[0])
+        right = -sp.Add(*(term for term in terms if term.could_extract_minus_sign()))
+        sides = sorted((formula.args[0] + right, right), key=lambda side: bool(side.is_number))
+        return indicator(nt.Chain(readable(sides[0]), "≠="[formula.at_zero], readable(sides[1])))
     if not formula.has(sp.Piecewise, IsZero, sp.core.relational.Relational):
         return formula
     if isinstance(formula, sp.Piecewise) and len(formula.args) == 2:
@@ -66,9 +71,25 @@ def readable(formula: sp.Basic) -> sp.Basic:
     if isinstance(formula, sp.And | sp.Or):
         return nt.joined(formula.func.__name__.lower(), [readable(part) for part in sp.ordered(formula.args)])
     form = formula if isinstance(formula, nt.Notation) else opened(formula)
+    if isinstance(formula, sp.Piecewise) and len(formula.args) > 2:
+        return _as_sum(formula)
     if not isinstance(form, nt.Notation):
         return nt.Call(nt.Mark(form.func.__name__), *map(readable, form.args))
-    return form.func(*map(readable, form.args))
+    form = form.func(*map(readable, form.args))
+    return _as_sum(formula) if isinstance(form, nt.Cases) and len(str(form)) > _CASES_LENGTH else form
+
+
+def _as_sum(cases: sp.Piecewise) -> sp.Expr:
+    """Each value times the indicator of its case. Unlike a brace, this can break over lines."""
+    terms, earlier = [], list[sp.Basic]()
+    for value, condition in cases.args:
+        if value != 0:
+            relations = [part for each in (*earlier, condition) for part in sp.And.make_args(each)]
+            terms.append(
+                nt.product(readable(value), indicator(readable(sp.And(*needed(relations, Facts())))))
+            )
+        earlier.append(sp.to_nnf(~condition, simplify=False))
+    return nt.terms(*terms)
 
 
 def _sides(relation: sp.Basic) -> sp.Basic:

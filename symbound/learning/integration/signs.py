@@ -8,7 +8,7 @@ import sympy as sp
 from symbound import limits
 from symbound.errors import UnsupportedError
 from symbound.learning.integration.cases import at_most, sign
-from symbound.learning.integration.terms import coefficients, collected, line, split_exponent
+from symbound.learning.integration.terms import coefficients, collected, line, split_exponent, spread
 from symbound.numerics.facts import Facts
 
 Run = tuple[sp.Expr, sp.Expr, int]
@@ -115,14 +115,14 @@ def _runs(factor: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, fac
 def _roots(polynomial: list[sp.Expr], facts: Facts) -> list[sp.Expr]:
     """The real ones in order, each as often as it divides."""
     if len(polynomial) < 3:
-        return [sp.expand(-polynomial[0] / polynomial[1])] if len(polynomial) == 2 else []
+        return [spread(-polynomial[0] / polynomial[1])] if len(polynomial) == 2 else []
     if len(polynomial) == 3:
         c, b, a = polynomial
-        middle, square = sp.expand(-b / (2 * a)), sp.expand((b**2 - 4 * a * c) / (4 * a**2))
+        middle, square = spread(-b / (2 * a)), spread((b**2 - 4 * a * c) / (4 * a**2))
         if not at_most(sp.S.Zero, square, facts):
             return []
         return [middle - sp.sqrt(square), middle + sp.sqrt(square)]
-    monic = [sp.expand(each / polynomial[-1]) for each in reversed(polynomial)]
+    monic = [spread(each / polynomial[-1]) for each in reversed(polynomial)]
     if len(monic) <= limits.DEGREE and all(each.is_Rational for each in monic):
         roots: list[sp.Expr] = sp.Poly(monic, sp.Dummy()).real_roots()
         if not sp.Tuple(*roots).has(sp.CRootOf):
@@ -145,9 +145,7 @@ def _wave_runs(factor: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr
         is_sine = isinstance(wave, sp.sin)
         angles = [sp.asin(level), sp.pi - sp.asin(level)] if is_sine else [sp.acos(level), -sp.acos(level)]
     first, last = sorted(int((phase + rate * end) / (2 * sp.pi)) for end in (low, high))
-    roots = {
-        sp.expand((a + 2 * sp.pi * k - phase) / rate) for a in angles for k in range(first - 2, last + 3)
-    }
+    roots = {spread((a + 2 * sp.pi * k - phase) / rate) for a in angles for k in range(first - 2, last + 3)}
     inside = [root for root in roots if not at_most(root, low, facts) and not at_most(high, root, facts)]
     cuts = [low, *sorted(inside, key=lambda root: root.evalf(40)), high]
     return [(a, b, sign(factor.xreplace({variable: (a + b) / 2}), facts)) for a, b in pairwise(cuts)]

@@ -10,6 +10,7 @@ from symbound import limits
 from symbound.errors import TooLargeError
 from symbound.numerics.balls import constant_sign
 
+_SHORT = 60  # operations, up to which a quotient is cancelled
 Terms = dict[sp.Expr, sp.Expr]
 """The coefficient of each product of factors that hold a variable. The product 1 has the rest."""
 
@@ -79,6 +80,11 @@ def line(formula: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, sp.Expr] | Non
     return (found[0], found[1]) if found and len(found) == 2 else None
 
 
+def spread(value: sp.Expr) -> sp.Expr:
+    """Multiplied out, with each logarithm left whole."""
+    return sp.expand(value, log=False)
+
+
 def tidy(value: sp.Expr) -> sp.Expr:
     """Multiplied out, with one exponential to a term, and normal tails as erfc of a positive number."""
     if isinstance(value, sp.Piecewise):
@@ -86,15 +92,24 @@ def tidy(value: sp.Expr) -> sp.Expr:
     value = value.replace(lambda part: isinstance(part, sp.erf | sp.erfc), _as_tail)
     held = {part: sp.Dummy() for part in value.atoms(sp.Function, sp.Max, sp.Min, sp.Pow) if _is_whole(part)}
     back = {stand_in: part for part, stand_in in held.items()}
-    spread = sp.expand(value.xreplace(held), power_exp=False, power_base=False, log=False)
-    terms = map(split_exponent, sp.Add.make_args(spread))
+    opened = sp.expand(value.xreplace(held), power_exp=False, power_base=False, log=False)
+    terms = map(split_exponent, sp.Add.make_args(opened))
     merged = sp.Add(*(rest * sp.exp(_reduced(exponent.xreplace(back))) for exponent, rest in terms))
-    return merged.xreplace(back)
+    neat = merged.xreplace(back)
+    if _has_quotient(neat) and not neat.has(sp.exp, sp.erfc, sp.Piecewise) and neat.count_ops() < _SHORT:
+        return min(neat, sp.factor(neat), key=sp.count_ops)
+    return neat
+
+
+def _has_quotient(value: sp.Expr) -> bool:
+    return any(
+        part.base.is_Add and part.exp.is_negative and part.free_symbols for part in value.atoms(sp.Pow)
+    )
 
 
 def _reduced(exponent: sp.Expr) -> sp.Expr:
-    has_quotient = any(part.base.is_Add and part.exp.is_negative for part in exponent.atoms(sp.Pow))
-    return sp.cancel(exponent) if has_quotient and exponent.count_ops() < 60 else sp.expand(exponent)
+    is_cancelled = _has_quotient(exponent) and exponent.count_ops() < _SHORT
+    return sp.cancel(exponent) if is_cancelled else sp.expand(exponent)
 
 
 def shortest(value: sp.Expr) -> sp.Expr:
@@ -114,7 +129,7 @@ def _is_whole(part: sp.Expr) -> bool:
 
 
 def _as_tail(call: sp.Expr) -> sp.Expr:
-    argument = sp.expand(call.args[0])
+    argument = spread(call.args[0])
     is_negative = constant_sign(argument) == -1 if argument.is_number else argument.could_extract_minus_sign()
     size = sp.factor_terms(-argument if is_negative else argument)
     tail = 2 - sp.erfc(size, evaluate=size == 0) if is_negative else sp.erfc(size, evaluate=size == 0)

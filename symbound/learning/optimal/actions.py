@@ -95,7 +95,7 @@ class Actions:
             return [low]
         if not facts.holds(compare(low, "<", high)):
             raise InputError(
-                "The low end of actions must be known to lie below the high end. Correct them, or give constants=."
+                "The low end of actions must lie below the high end. Correct them, or give constants=."
             )
         return Stretch(
             low, high, node.text[0] == "[" and low is not -sp.oo, node.text[1] == "]" and high is not sp.oo

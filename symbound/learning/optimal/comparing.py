@@ -8,8 +8,8 @@ import sympy as sp
 from symbound.derivation.steps import say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
-from symbound.learning.costs.rules import Cases, Point
-from symbound.learning.integration.cases import solved
+from symbound.learning.costs.rules import Cases, Point, without_cases
+from symbound.learning.integration.cases import needed, solved
 from symbound.learning.integration.kinks import kinks, pieces
 from symbound.learning.integration.signs import runs, sign_factors
 from symbound.learning.integration.terms import collected, split_exponent, tidy, total
@@ -19,8 +19,26 @@ from symbound.model.spans import Span
 from symbound.numerics.facts import Facts
 
 OPEN_ACTIONS = 12  # that are compared in pairs, where no order among them is known
+REGIONS = 40
+_LEAST = say("Predict whatever costs least.")
 Scores = dict[Outcome, sp.Expr]
 _Zone = tuple[sp.Expr, sp.Expr, list[Outcome]]
+
+
+def cheapest_by_region(scores: Scores, weight: sp.Expr, inputs: Point, facts: Facts) -> Decision:
+    """Scores with cases are compared in each of them, except where `weight` shows that x cannot fall."""
+    if not inputs or not sp.Tuple(*scores.values()).has(sp.Piecewise):
+        return cheapest(scores, inputs, facts)
+    whole = Decision([], CHEAPEST, _LEAST, scores=scores)
+    for count, (way, (mass, *smooth)) in enumerate(without_cases(sp.Tuple(weight, *scores.values()), facts)):
+        if count > REGIONS:
+            raise TooLargeError(f"The densities fall into more than {REGIONS} regions. Simplify the laws.")
+        if mass != 0:
+            found = cheapest(dict(zip(scores, smooth)), inputs, facts.given(way))
+            region = sp.And(*needed(way, facts))
+            whole.cases += [(region & where, action) for where, action in found.cases]
+            whole.ties += [(region & where, actions) for where, actions in found.ties]
+    return whole
 
 
 def cheapest(scores: Scores, inputs: Point, facts: Facts) -> Decision:
@@ -32,7 +50,7 @@ def cheapest(scores: Scores, inputs: Point, facts: Facts) -> Decision:
         kept = [actions[k] for k in facts.contenders([-score for score in scores.values()])]
     if len(kept) > OPEN_ACTIONS:
         raise TooLargeError(
-            f"Over {OPEN_ACTIONS} predictions may be the best. Give the constants values, or allow fewer actions."
+            f"Over {OPEN_ACTIONS} predictions may be best. Give the constants values, or allow fewer."
         )
     gaps = {(a, b): _gap(scores[a] - scores[b], inputs, facts) for a in kept for b in kept if a != b}
     regions = {a: _region([sp.Le(gaps[a, b], 0) for b in kept if b != a], facts) for a in kept}
@@ -50,7 +68,7 @@ def cheapest(scores: Scores, inputs: Point, facts: Facts) -> Decision:
         map(_is_solved, regions.values())
     )
     thresholds = sorted(cuts) if has_one_name else []
-    return Decision(cases, CHEAPEST, say("Predict whatever costs least."), ties, scores, thresholds)
+    return Decision(cases, CHEAPEST, _LEAST, ties, scores, thresholds)
 
 
 def _is_solved(region: sp.Basic) -> bool:
@@ -84,15 +102,11 @@ def _region(relations: list[sp.Basic], facts: Facts) -> sp.Basic:
     kept = [relation for relation in relations if not facts.holds(relation)]
     if sp.false in kept or (kept and facts.given(kept).is_contradictory()):
         return sp.false
-    for relation in kept[::-1] if len(kept) > 1 else ():
-        others = list(kept)
-        others.remove(relation)
-        kept = others if facts.given(others).holds(relation) else kept
-    return sp.And(*(solved(relation, facts) for relation in kept))
+    return sp.And(*(solved(relation, facts) for relation in needed(kept[::-1], facts)))
 
 
 def cheapest_on_line(scores: Scores, weight: sp.Expr, x: sp.Symbol, span: Span, facts: Facts) -> Decision:
-    """For an input with a density, which is 0 wherever `weight` is. Raises if a threshold has no exact form."""
+    """For an input whose density is 0 where `weight` is. Raises if a threshold has no exact form."""
     zones: list[_Zone] = []
     crossings: set[sp.Expr] = set()
     for piece in pieces(sp.Tuple(weight, *scores.values()), x, span.low, span.high, facts):
@@ -125,7 +139,7 @@ def _envelope(scores: Scores, x: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: 
         finer: list[_Zone] = []
         for a, b, best in zones:
             for c, d, sign in runs(scores[action] - scores[best[0]], x, a, b, facts):
-                winners = [best + [action], best, [action]][sign]
+                winners = [[*best, action], best, [action]][sign]
                 finer.append((finer.pop()[0] if finer and finer[-1][2] == winners else c, d, winners))
         zones = finer
     return zones

@@ -10,7 +10,7 @@ import sympy as sp
 from symbound.errors import UnsupportedError
 from symbound.language.functions import choice
 from symbound.language.numbers import substitute
-from symbound.learning.costs.rules import Point
+from symbound.learning.costs.rules import Point, same
 from symbound.learning.integration.branches import Branch, branches, law_at, needed
 from symbound.learning.integration.expectation import expectation
 from symbound.learning.integration.kinks import IsZero
@@ -160,7 +160,7 @@ def listed_labels(conditional: Mixed, labels: list[Outcome] | None) -> Condition
 
 
 def _is(label: Outcome) -> Charge:
-    return lambda y: IsZero(y - label)
+    return lambda y: same(y, label)
 
 
 def ratio(top: sp.Expr, bottom: sp.Expr, inputs: Point) -> sp.Expr:

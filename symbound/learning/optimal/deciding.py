@@ -1,7 +1,7 @@
 """The best prediction under one conditional law, by the first rule that fits the cost's form."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import sympy as sp
@@ -18,7 +18,7 @@ from symbound.learning.integration.kinks import kinks, merged, pieces
 from symbound.learning.integration.signs import sign_factors
 from symbound.learning.integration.terms import coefficients, line, shortest
 from symbound.learning.optimal.actions import Stretch
-from symbound.learning.optimal.comparing import cheapest, cheapest_on_line
+from symbound.learning.optimal.comparing import cheapest_by_region, cheapest_on_line
 from symbound.learning.optimal.conditioning import Conditional, Mixed, Shares, ratio
 from symbound.learning.optimal.decision import (
     CONDITIONAL_MEAN,
@@ -52,7 +52,7 @@ class Decider:
     facts: Facts  # with the support of the inputs
     inputs: Point = ()  # none where the point is fixed
     line: Span | None = None  # that holds a single input with a density
-    label_span: Span = Span()
+    label_span: Span = field(default_factory=Span)
 
     def __call__(self, conditional: Conditional) -> Decision:
         if not isinstance(self.allowed, Stretch):
@@ -106,7 +106,7 @@ class Decider:
                 return cheapest_on_line(scores, conditional.total(), self.inputs[0], self.line, self.facts)
             except UnsupportedError:
                 pass  # the comparisons themselves still say where each prediction is best
-        return cheapest(scores, self.inputs, self.facts)
+        return cheapest_by_region(scores, conditional.total(), self.inputs, self.facts)
 
     def _mean(self, formula: sp.Expr, conditional: Conditional) -> sp.Expr:
         return conditional.weigh(lambda label: substitute(formula, {LABEL: label}))
@@ -199,11 +199,8 @@ class Decider:
         decision = self._among(
             sorted(actions, key=None if sp.Tuple(*actions).is_number else sp.default_sort_key), conditional
         )
-        reason = say("The conditional cost is piecewise linear in {}, so it is least at a corner. ", GUESS)
-        remark = say(
-            "Where the conditional cost is flat beside an optimal prediction, all of that stretch is optimal too."
-        )
-        return replace(decision, lemma=CORNERS, reason=reason + decision.reason, remarks=[remark])
+        remark = say("If the conditional cost is flat beside an optimal prediction, that whole stretch ties.")
+        return replace(decision, lemma=CORNERS, remarks=[remark])
 
     def _by_chance(self, conditional: Conditional, allowed: Stretch) -> Decision | None:
         """With two labels, all depends on the probability of one of them."""
@@ -223,8 +220,11 @@ class Decider:
             (substitute(where, value), _unlogged(substitute(best, value))) for where, best in decision.cases
         ]
         chances = [st.Probability(nt.Chain(nt.Chain(Y, "=", label), "|", X)) for label in (high, low)]
-        general = decision.cases[0][1].xreplace({odds: nt.Over(*chances)})  # type: ignore[union-attr]
-        reason = decision.reason + say(" It does so at {}.", nt.Chain(GUESS, "=", general)) * (
+        general, p = substitute(decision.cases[0][1], {}), sp.Dummy()
+        if general.is_rational_function(odds):
+            general = sp.cancel(general.xreplace({odds: p / (1 - p)}))
+        general = general.xreplace({odds: nt.Over(*chances), p: chances[0]})
+        reason = decision.reason + say(" That happens at {}.", nt.Chain(GUESS, "=", general)) * (
             len(cases) == 1
         )
         return Decision(cases, TURNING_POINTS, reason)
@@ -238,7 +238,7 @@ class Decider:
             raise
         except UnsupportedError:
             return None
-        reason = say("Follow the slope of the conditional cost in {}, to see where it stops falling.", GUESS)
+        reason = say("The conditional cost is least where its slope in {} stops being negative.", GUESS)
         decision = Decision([(where, representative(best)) for where, best in found], TURNING_POINTS, reason)
         for where, best in found:
             if best != [Stretch.point(best[0].low)]:

@@ -31,7 +31,8 @@ CONDITIONAL_MEAN = Lemma(
     "conditional-mean",
     "Take the conditional mean",
     "If cost(f, y) = A(y) f² + B(y) f + C(y) with A > 0, the conditional cost is least at "
-    "-E[B | x]/(2 E[A | x]), and on an interval at the nearest point to that. For the squared cost it is E[y | x].",
+    "-E[B | x]/(2 E[A | x]), and on an interval at the nearest point to that. For the squared cost it "
+    "is E[y | x].",
     ("the conditional means are finite",),
 )
 CONDITIONAL_QUANTILE = Lemma(

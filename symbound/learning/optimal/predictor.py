@@ -41,10 +41,10 @@ def optimal_predictor(
 ) -> Result:
     """The predictor that minimises C(f) among all functions of x. The value is its expected cost.
 
-    `actions` limits the predictions: "{1..10}", "[0, 1]", or a list. The parts are `cost`; `formula`, in x or
-    x1, x2, ..., unless it would hold words; `rule`, pairs of a point or condition and its prediction;
-    `thresholds`; and `ties`, pairs of a point or condition and all that is optimal there. The predictor is
-    always exact. The other arguments concern its cost, as in `expected_cost`.
+    `actions` limits the predictions, to "{1..10}", "[0, 1]" or a list. The result's parts are `cost`;
+    `formula`, in x or x1, x2, ..., unless it would hold words; `rule`, which pairs each point or condition
+    with its prediction; `thresholds`; and `ties`, which pairs them with all that is optimal there.
+    The predictor is always exact. The other arguments concern its cost, as in `expected_cost`.
     """
     declared, stated = Actions(actions), Constants.declare(constants)
     effort, keys = effort_of(method, draws, delta, rng)
@@ -89,7 +89,7 @@ def optimal_predictor(
         "distribution": population.distribution,
         "cost": population.cost,
         "actions": declared,
-        "action_constants": stated.text or None,
+        "constants": stated.text or None,
     }
     found = population.result(derivation, question | keys, confidence, parts=report.parts())
     return replace(found, parts={"cost": replace(found, parts={}), **found.parts})

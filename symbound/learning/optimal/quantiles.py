@@ -1,5 +1,7 @@
 """Costs that are linear in the error on each side, and the quantiles that minimise them."""
 
+from itertools import pairwise
+
 import sympy as sp
 
 from symbound.errors import UnsupportedError
@@ -46,7 +48,7 @@ def _of_shares(shares: Shares, level: sp.Expr) -> Stretch | None:
     if not all(isinstance(part, sp.Rational) for pair in shares.weights.items() for part in (*pair, level)):
         return None
     labels, left = sorted(shares.weights), level * sp.Add(*shares.weights.values())
-    for label, following in zip(labels, labels[1:]):
+    for label, following in pairwise(labels):
         left -= shares.weights[label]
         if left <= 0:
             return Stretch(label, following if left == 0 else label, True, True)

@@ -4,16 +4,17 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.steps import Equation, Proof, Prose, listed, say
+from symbound.derivation.steps import EVALUATION, Equation, Proof, Prose, listed, say
 from symbound.learning.costs.population import Population
 from symbound.learning.costs.rules import as_formula
 from symbound.learning.costs.showing import X, Y, cost_given_as, plain_cost
 from symbound.learning.integration.branches import branches
 from symbound.learning.integration.showing import Names
+from symbound.learning.integration.terms import collected, split_exponent
 from symbound.learning.optimal.actions import Stretch
 from symbound.learning.optimal.conditioning import Conditional, Shares, at_any_point, listed_labels
 from symbound.learning.optimal.deciding import GUESS, Decider, given_x
-from symbound.learning.optimal.decision import POSTERIOR, Decision
+from symbound.learning.optimal.decision import CHEAPEST, CORNERS, POSTERIOR, Decision
 from symbound.learning.optimal.reporting import BEST, rule_table
 from symbound.learning.optimal.tables import coded
 from symbound.model.distributions.joint import Network
@@ -52,19 +53,8 @@ def write_decision(
         [Equation(each.left, names(each.right)) for each in decision.equations],
     )
     if 0 < len(decision.scores) <= _SHOWN_FORMULAS:
-        aliases = {
-            word: st.Sub(GUESS, k) for k, word in enumerate(decision.scores, 1) if isinstance(word, str)
-        }
-        reason += _aliases(aliases)
-        for action, score in decision.scores.items():
-            mean = given_x(
-                nt.Call(nt.Mark("cost"), aliases[action] if isinstance(action, str) else names(action), Y)
-            )
-            equations.append(
-                Equation(
-                    nt.Product(_DENSITY, mean) if conditional.is_scaled else mean, names(plain_cost(score))
-                )
-            )
+        _write_scores(proof, decision, conditional.is_scaled, names)
+        reason += _by_logarithm(decision, decider, names)
     cases = [*decision.cases[:-1], (sp.true, decision.cases[-1][1])]
     if decision.thresholds:
         equals = nt.Listing(
@@ -75,9 +65,10 @@ def write_decision(
         equations.append(Equation(BEST, names(as_formula(cases))))
     shown = cost_given_as(decider.tariff.cost, cases, label, names) if len(cases) == 1 else None
     cost = nt.Call(nt.Mark("cost"), BEST, Y) if shown is None else shown
+    lemma = CHEAPEST if proof.steps[-1].lemma == CORNERS else decision.lemma
     proof.equals(
         st.Expectation(cost),
-        decision.lemma,
+        lemma,
         reason,
         equations=equations,
         table=rule_table(decision.cases, names),
@@ -90,9 +81,39 @@ def _subject(decision: Decision, names: Names) -> sp.Basic:
     return names(min(symbols, key=lambda symbol: not symbol.is_Dummy))
 
 
-def _aliases(aliases: dict[str, sp.Expr]) -> Prose:
-    pairs = [say("{} for {}", alias, shown_outcome(word)) for word, alias in aliases.items()]
-    return say(" Write {}.", listed(pairs, ", and ")) if pairs else ()
+def _write_scores(proof: Proof, decision: Decision, is_scaled: bool, names: Names) -> None:
+    equations, aliases = [], []
+    for k, (action, score) in enumerate(decision.scores.items(), 1):
+        shown = st.Sub(GUESS, k) if isinstance(action, str) else names(action)
+        aliases += [say("{} for {}", shown, shown_outcome(action))] * isinstance(action, str)
+        mean = given_x(nt.Call(nt.Mark("cost"), shown, Y))
+        equations.append(
+            (mean, Equation(nt.Product(_DENSITY, mean) if is_scaled else mean, names(plain_cost(score))))
+        )
+    reason = say("Work out the conditional cost of each candidate.")
+    reason += say(" Write {}.", listed(aliases, ", and ")) if aliases else ()
+    least = st.Expectation(nt.Smallest(*(mean for mean, _ in equations)))
+    lemma = CORNERS if decision.lemma == CORNERS else EVALUATION
+    lead = say("The conditional cost is piecewise linear in {}, so it is least at a corner. ", GUESS) * (
+        lemma == CORNERS
+    )
+    proof.equals(least, lemma, lead + reason, equations=[equation for _, equation in equations])
+
+
+def _by_logarithm(decision: Decision, decider: Decider, names: Names) -> Prose:
+    """How two exponentials are compared."""
+    terms = [collected(score, decider.inputs) for score in decision.scores.values()]
+    if len(terms) != 2 or any(len(each) != 1 for each in terms):
+        return ()
+    ((first, a),), ((second, b),) = (each.items() for each in terms)
+    exponent, rest = split_exponent(first / second * a / b)
+    if rest.has(*decider.inputs) or not exponent.has(*decider.inputs) or not decider.facts.positive(rest):
+        return ()
+    logarithm = names(sp.expand(exponent) + sp.log(rest))
+    return say(
+        " The logarithm of the first cost over the second is {}. Where that is negative, the first wins.",
+        logarithm,
+    )
 
 
 def _write_posterior(proof: Proof, shares: Shares, decider: Decider, names: Names) -> None:
@@ -112,9 +133,8 @@ def _write_posterior(proof: Proof, shares: Shares, decider: Decider, names: Name
     reason = say("Read off the probability of each label, given the point.")
     if shares.is_scaled:
         reason = say(
-            "The joint density is the probability of the label times the density of the point, given the label. "
-            "By Bayes' rule, dividing by {} gives the probability of the label, given the point. The divisor is "
-            "the same for every prediction.",
+            "Write down the joint density of the point and each label. By Bayes' rule, dividing it by {} "
+            "gives the probability of the label, given the point.",
             _DENSITY,
         )
         least = nt.Product(nt.Over(1, _DENSITY), least)

@@ -114,7 +114,7 @@ class Report:
         ):
             return straight
         pairs = [(action, self._at(point) & where) for point, where, action in cases]
-        return sp.Piecewise(*pairs[:-1], (pairs[-1][0], True), evaluate=False)
+        return sp.Piecewise(*pairs[:-1], (pairs[-1][0], True), evaluate=len(pairs) <= limits.CASES)
 
     def _straight(self, pairs: list[tuple[Point, Any]]) -> sp.Expr | None:
         """A constant or a line that gives every prediction, if there are enough points to show one."""

@@ -1,6 +1,7 @@
 """The optimal predictor for finitely many points, one point at a time."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import sympy as sp
 
@@ -58,7 +59,7 @@ def _check_apart(points: list[Point], facts: Facts) -> None:
     for first, second in ((a, b) for a in irregular for b in points if a != b):
         if not any(facts.nonzero(a - b) for a, b in zip(first, second)):
             raise UndecidedError(
-                f"The points {nt.row(first)} and {nt.row(second)} may be equal. Tell them apart with constants=."
+                f"The points {nt.row(first)} and {nt.row(second)} may be equal. Give constants=."
             )
 
 
@@ -82,9 +83,7 @@ def coded(conditional: Conditional, coding: Coding) -> Conditional:
 def _least(decision: Decision, conditional: Conditional, tariff: Tariff) -> sp.Expr:
     if decision.scores:
         return sp.Min(*(decision.scores[action] for _, action in decision.cases), evaluate=False)
-    values = [
-        (where, shortest(conditional.weigh(lambda y: tariff(best, y)))) for where, best in decision.cases
-    ]  # noqa: B023
+    values = [(where, shortest(conditional.weigh(partial(tariff, best)))) for where, best in decision.cases]
     return plain_cost(as_formula([*values]))
 
 
