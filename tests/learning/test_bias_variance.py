@@ -168,7 +168,7 @@ def test_ties_are_explained():
         ((VECTORS, "x ~ Normal(0, 1)^d; y = x1", 5), {}, "dimension"),
         ((sb.FiniteClass([[1, 0]]), NOISY, 2), {}, "one formula"),
         ((sb.HypothesisClass("w*log(x)", where="w in R"), NOISY, 5), {}, "undefined"),
-        ((LINES, "u ~ Normal(0, 1); x ~ Uniform(u, u + 1); y = u", 5), {}, "law of x first"),
+        ((LINES, "u ~ Normal(0, 1); x = u^2; y = u", 5), {}, "Declare x first"),
     ],
 )
 def test_refusals(arguments, options, message):
@@ -190,3 +190,30 @@ def test_results_are_saved_and_typeset(sine_by_lines, typeset):
     head, _ = results[0].to_latex(document=True).split(results[0].to_latex())
     text = typeset(head + "\n".join(result.to_latex() for result in results) + r"\end{document}")
     assert text.count("squared bias") >= len(results)
+
+
+def test_a_simulated_mean_predictor_keeps_the_digits_that_cancel():
+    formula = " + ".join(f"w{k}*x^{k}" for k in range(9))
+    hypotheses = sb.HypothesisClass(formula, where=", ".join(f"w{k}" for k in range(9)) + " in R")
+    result = sb.bias_variance(hypotheses, "x ~ Uniform(0, 1); y ~ Normal(sin(6*x), 0.3)", 100, draws=400)
+    assert float(result.mean_predictor.value.subs(x, 0.75)) == pytest.approx(float(sp.sin(4.5)), abs=0.03)
+
+
+@pytest.mark.parametrize("ridge", [None, 0.01])
+def test_inputs_far_from_the_origin_change_nothing(ridge):
+    near, far = (
+        sb.bias_variance(LINES, f"x ~ Uniform({c}, {c} + 1); y = (x - {c})^2", 9, draws=400, ridge=ridge)
+        for c in (0, 10**6)
+    )
+    assert float(far.variance) == pytest.approx(float(near.variance), rel=1e-2)
+
+
+def test_the_label_may_be_drawn_before_the_input():
+    backward = sb.bias_variance(LINES, "y ~ Normal(0, 1); x ~ Normal(y, 1)", 7)
+    forward = sb.bias_variance(LINES, "x ~ Normal(0, sqrt(2)); y ~ Normal(x/2, 1/sqrt(2))", 7)
+    assert (backward.noise.value, backward.value) == (sp.S.Half, forward.value)
+
+
+def test_a_label_without_a_finite_variance_is_not_simulated():
+    with pytest.raises(sb.SymboundError, match="mean square"):
+        sb.bias_variance(CONSTANTS, "x ~ Uniform(0, 1); y = 1/x", 3)

@@ -8,8 +8,8 @@ from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
 from symbound.language.numbers import substitute
 from symbound.learning.spread.findings import FITTED, OPTIMAL, Found, tidy, variance_of
+from symbound.learning.spread.regularity import finite_moments, has_full_rank
 from symbound.learning.spread.study import Study
-from symbound.learning.spread.tails import finite_moments, has_full_rank
 from symbound.learning.spread.weights import mean_from, variance_from
 from symbound.model.setting import SIZE
 

@@ -1,6 +1,6 @@
 """A finite distribution gives finitely many datasets, and each can be fitted on its own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import sympy as sp
@@ -66,10 +66,11 @@ def describe(datasets: Sequence[Dataset], is_least_squares: bool) -> Prose:
         len(datasets),
         "s" * (len(datasets) > 1),
     )
-    if ties := sum(each.fit.unique is not True for each in datasets):
+    if any(each.formula.is_Piecewise for each in datasets) and not is_least_squares:
+        words += say(" Many hypotheses may fit equally well, and the choice can matter: erm's is taken.")
+    elif ties := sum(each.fit.unique is not True for each in datasets):
         words += say(
-            " On {} of them several hypotheses may fit equally well, and the answer depends on the choice: "
-            "{}.",
+            " On {} of them several hypotheses may fit equally well, and the choice can matter: {}.",
             ties,
             "the weights of least norm are taken"
             if is_least_squares
@@ -79,7 +80,7 @@ def describe(datasets: Sequence[Dataset], is_least_squares: bool) -> Prose:
 
 
 def table_of(
-    datasets: Sequence[Dataset], formulas: Sequence[sp.Expr], more: dict[sp.Expr, Sequence[sp.Expr]]
+    datasets: Sequence[Dataset], formulas: Sequence[sp.Expr], more: Mapping[sp.Expr, Sequence[sp.Expr]]
 ) -> Table | None:
     """None where it would be too long or too wide."""
     if len(datasets) > SHOWN_DATASETS or len(datasets[0].rows) > _SHOWN_POINTS:
@@ -126,6 +127,8 @@ def by_datasets(study: Study) -> Found | None:
     reason = describe(datasets, study.free is not None) + say(" Fit each, and average the fits.")
     table = table_of(datasets, [study.training.briefly(each.formula) for each in datasets], {})
     shown = study.shown(predictor)
+    if "sign(" in str(shown):
+        reason += say(" The sign of 0 is {}.", nt.Signed(1))
     if len(str(shown)) > 4 * _SHORT:
         form = st.Summation(nt.Product(st.Probability(DATASET), nt.Call(FITTED, study.x)), DATASET)
         shown = nt.Shown(form, nt.plain(shown))

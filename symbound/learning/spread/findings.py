@@ -51,8 +51,7 @@ def as_decimals(formula: sp.Expr) -> sp.Expr:
 
 def to_precision(number: float, error: float) -> sp.Expr:
     """With no digit beyond the second of its standard error."""
-    places = 1 - math.floor(math.log10(error)) if error > 0 else 12
-    return rounded(round(number, min(places, 12)), 6)
+    return rounded(round(number, 1 - math.floor(math.log10(error))), 15) if error > 0 else rounded(number, 10)
 
 
 class Finding(Proof):
@@ -125,7 +124,7 @@ def tidy(value: sp.Expr) -> sp.Expr:
     forms = [sp.expand(value)]
     if value.has(sp.Ci, sp.Ei):
         forms.append(_with_whole_integrals(value))
-    if not value.is_number and value.count_ops() < 150 and value.is_rational_function():
+    if 0 < len(value.free_symbols) <= 6 and value.count_ops() < 150 and value.is_rational_function():
         forms += [sp.factor(value), value]
     return min(forms, key=sp.count_ops)
 
@@ -149,13 +148,12 @@ class Report:
     own_symbols: Mapping[sp.Symbol, sp.Symbol]
     remarks: list[Prose] = field(default_factory=list)
 
-    def result(self, title: str, finding: Finding, part: str | None = None, **fields: Any) -> Result:
+    def result(self, title: str, finding: Finding, **fields: Any) -> Result:
         steps = tuple(dict.fromkeys((*finding.lead, *finding.steps)))
         remarks = tuple(dict.fromkeys((*finding.remarks, *self.remarks)))
         derivation = Derivation(title, tuple(self.givens), steps, remarks, fields.pop("summary", None))
-        question = {**self.question, "part": part}
         if not finding.is_estimate and finding.value != UNDEFINED:
-            return result_of(derivation, question, self.own_symbols, **fields)
+            return result_of(derivation, self.question, self.own_symbols, **fields)
         if finding.error is not None:
             fields["parts"] = {**fields.get("parts", {}), "standard_error": rounded(finding.error, 2)}
         return Result(
@@ -164,7 +162,7 @@ class Report:
             lower=-sp.oo,
             upper=sp.oo,
             derivation=derivation,
-            _question=question,
+            _question=self.question,
             **fields,
         )
 

@@ -9,8 +9,8 @@ import numpy as np
 import sympy as sp
 
 from symbound.errors import UnsupportedError
+from symbound.learning.spread.regularity import has_full_rank
 from symbound.learning.spread.study import Study
-from symbound.learning.spread.tails import has_full_rank
 from symbound.model.distributions.joint import Network
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.interval import Interval
@@ -19,10 +19,12 @@ from symbound.numerics.intervals import Floats
 
 FITTED_CELLS = 4_000_000  # of one design matrix, and of all those that are held at once
 _SINGULAR = 1e-13  # a singular value below this share of the largest counts as 0
+_PIVOT = 1e-10
+_DEPENDENT = "The features are too nearly dependent for floats. Centre and rescale x, or use fewer of them."
 _BISECTIONS = 60
 Values = Mapping[sp.Expr, Any]
 Solver = Callable[[Floats, Floats], Floats]
-"""From designs and their labels to weights, a row for each dataset."""
+"""From triangular designs and their labels to weights, a row for each dataset."""
 
 
 def columns_at(formulas: Sequence[sp.Expr], values: Values) -> Floats:
@@ -86,22 +88,45 @@ class Fits:
             curves = self.curves(points)
             return curves.mean(axis=0), np.square(curves - curves.mean(axis=0)) @ masses
         (offset, features), mean = self.basis(points), self.weights.mean(axis=0)
-        root = np.linalg.qr(finite(features) * np.sqrt(masses)[:, None], mode="r")
+        root = np.asarray(np.linalg.qr(finite(features) * np.sqrt(masses)[:, None], mode="r"))
         return offset + features @ mean, np.square((self.weights - mean) @ root.T).sum(axis=1)
 
 
+def _scaled(designs: Floats) -> Floats:
+    """With columns of length 1, so that units do not decide what counts as singular."""
+    lengths = np.linalg.norm(designs, axis=1, keepdims=True)
+    return np.asarray(designs / np.where(lengths > 0, lengths, 1))
+
+
+def _solved(designs: Floats, labels: Floats) -> Floats:
+    p = designs.shape[-1]
+    return np.asarray(np.linalg.solve(designs[:, :p], labels[:, :p, None])[..., 0])
+
+
 def _least_norm(designs: Floats, labels: Floats) -> Floats:
-    return np.einsum("mpn,mn->mp", np.linalg.pinv(designs, _SINGULAR), labels)
+    count, rows, p = designs.shape
+    weights = np.empty((count, p))
+    is_singular = (np.abs(_scaled(designs).diagonal(0, 1, 2)) < _PIVOT).any(axis=1) | (rows < p)
+    if not is_singular.all():
+        weights[~is_singular] = _solved(designs[~is_singular], labels[~is_singular])
+    if is_singular.any():
+        singular = designs[is_singular]
+        ranks = [
+            np.linalg.matrix_rank(each, rtol=_SINGULAR) for each in (singular[:99], _scaled(singular[:99]))
+        ]
+        if np.mean(ranks[0] != ranks[1]) > 0.05:
+            raise UnsupportedError(_DEPENDENT)
+        weights[is_singular] = np.einsum(
+            "mpn,mn->mp", np.linalg.pinv(singular, _SINGULAR), labels[is_singular]
+        )
+    return weights
 
 
 def _unique(designs: Floats, labels: Floats) -> Floats:
     """Nearly singular designs make the variance, so none of them may be cut off as singular."""
-    scales = np.linalg.norm(designs, axis=1, keepdims=True)
-    if np.median(np.linalg.cond(designs[:9] / scales[:9])) * _SINGULAR > 1:
-        raise UnsupportedError(
-            "The features are too nearly dependent for floats. Centre x, or use fewer of them."
-        )
-    return np.asarray(np.einsum("mpn,mn->mp", np.linalg.pinv(designs / scales, 0), labels) / scales[:, 0])
+    if np.median(np.linalg.cond(_scaled(designs[:9]))) * _SINGULAR > 1 or not designs.diagonal(0, 1, 2).all():
+        raise UnsupportedError(_DEPENDENT)
+    return _solved(designs, labels)
 
 
 def _in_box(low: Floats, high: Floats, designs: Floats, labels: Floats) -> Floats:
@@ -127,7 +152,12 @@ def _in_ball(radius: float, designs: Floats, labels: Floats) -> Floats:
         middle = (low + high) / 2
         is_long = np.linalg.norm(pulls / (values**2 + middle), axis=1, keepdims=True) > radius
         low, high = np.where(is_long, middle, low), np.where(is_long, high, middle)
-    return np.einsum("mkp,mk->mp", right, pulls / (values**2 + high))
+    return np.asarray(np.einsum("mkp,mk->mp", right, pulls / (values**2 + high)))
+
+
+def _is_closed(interval: Interval) -> bool:
+    ends = ((interval.low, interval.low_closed), (interval.high, interval.high_closed))
+    return all(is_closed or end.is_infinite for end, is_closed in ends)
 
 
 def solver_for(study: Study) -> Solver | None:
@@ -135,9 +165,9 @@ def solver_for(study: Study) -> Solver | None:
     if study.linear is None:
         return None
     if study.free is not None:
-        return _unique if has_full_rank(study) else _least_norm
+        return _unique if has_full_rank(study) or all(study.ridges) else _least_norm
     factors = study.training.factors
-    if all(isinstance(f, Interval) and f.low != f.high for f in factors):
+    if all(isinstance(f, Interval) and f.low != f.high and _is_closed(f) for f in factors):
         spans = [study.spans[weight] for weight in study.parameters]
         return partial(_in_box, *np.array([(span.low, span.high) for span in spans], float).T)
     ball = factors[0]
@@ -170,7 +200,8 @@ def fit_random(study: Study, solver: Solver | None, count: int, rng: np.random.G
         if study.ridge != 0:  # a penalty is p more points, whose labels are 0
             penalty = np.sqrt(n * np.array(study.ridges, float))[:, None] * np.eye(p, p + 1)
             table = np.concatenate([table, np.broadcast_to(penalty, (len(table), p, p + 1))], axis=1)
-        blocks.append(solver(table[..., :-1], table[..., -1]))
+        small = np.asarray(np.linalg.qr(table, mode="r"))  # the same problem, in at most p + 1 rows
+        blocks.append(solver(small[..., :-1], small[..., -1]))
         residuals = np.einsum("mnp,mp->mn", table[:, :n, :-1], blocks[-1]) - table[:, :n, -1]
         costs += np.square(residuals).mean(axis=1).tolist()
     return Fits(study, finite(np.concatenate(blocks)), (), costs)

@@ -12,9 +12,9 @@ from symbound.derivation.steps import Equation, Lemma, say
 from symbound.learning.spread.findings import Found, tidy
 from symbound.learning.spread.fits import columns_at
 from symbound.learning.spread.linear import Linear
+from symbound.learning.spread.regularity import finite_moments, has_full_rank
 from symbound.learning.spread.slopes import mean_on_square
 from symbound.learning.spread.study import Study
-from symbound.learning.spread.tails import finite_moments, has_full_rank
 from symbound.learning.spread.weights import estimates_from, mean_from, variance_from
 from symbound.model.distributions.laws import Uniform
 from symbound.numerics.intervals import Floats
@@ -150,13 +150,25 @@ def _is_confirmed(study: Study, linear: Linear, moments: Moments) -> bool:
     values = {
         s: sp.Rational(5 + 2 * k, 7) * (-1 if s.is_nonpositive else 1) for k, s in enumerate(study.constants)
     }
-    means, products = _quadrature(study, linear, 2 * _NODES[2][1], values)
-    found = np.array([float(each.xreplace(values).evalf(30)) for each in (*moments[0], *moments[1])])
-    return _agree(found, np.concatenate([means, products.ravel()]))
+    means, products = (np.array(sp.Matrix(each).xreplace(values).evalf(30), float) for each in moments)
+    found = _quadrature(study, linear, 2 * _NODES[2][1], values)
+    return _agree(_features(study, linear, values), (means[:, 0], products), found)
 
 
-def _agree(a: Floats, b: Floats) -> bool:
-    return bool(np.abs(a - b).max() <= _AGREEMENT * np.abs(b).max())
+def _features(study: Study, linear: Linear, values: dict[sp.Symbol, sp.Expr]) -> Floats:
+    """At a few inputs all over the support."""
+    (x,) = study.inputs
+    grid = np.linspace(float(study.spans[x].low), float(study.spans[x].high), 5)
+    return columns_at([each.xreplace(values) for each in linear.features], {x: grid})
+
+
+def _agree(features: Floats, *moments: tuple[Floats, Floats]) -> bool:
+    """They are compared as moments of predictions, since weights may be on very different scales."""
+    (a, aa), (b, bb) = ((features @ means, features @ products @ features.T) for means, products in moments)
+    size = np.abs(bb).max()
+    return bool(
+        np.abs(aa - bb).max() <= _AGREEMENT * size and np.abs(a - b).max() <= _AGREEMENT * np.sqrt(size)
+    )
 
 
 def _quadrature(
@@ -164,13 +176,13 @@ def _quadrature(
 ) -> tuple[Floats, Floats]:
     (x,), count = study.inputs, len(linear.features)
     low, high = map(float, study.joint.law(x).parameters)  # type: ignore[union-attr]
-    # Rules of different orders on the axes keep the points of a dataset apart.
-    rules = [np.polynomial.legendre.leggauss(nodes + axis) for axis in range(count)]
+    # Rules of different even orders on the axes keep the points of a dataset apart.
+    rules = [np.polynomial.legendre.leggauss(nodes + 2 * axis) for axis in range(count)]
     points = low + (high - low) * (np.array(list(product(*(rule[0] for rule in rules)))) + 1) / 2
     masses = np.array(list(product(*(rule[1] / 2 for rule in rules)))).prod(axis=1)
     formulas = [each.xreplace(values) for each in (*linear.features, study.target - linear.offset)]
     table = columns_at(formulas, {x: points})
-    weights = (np.linalg.pinv(table[..., :-1]) @ table[..., -1:])[..., 0]
+    weights = np.linalg.solve(table[..., :-1], table[..., -1:])[..., 0]
     return masses @ weights, weights.T @ (masses[:, None] * weights)
 
 
@@ -181,9 +193,7 @@ def by_quadrature(study: Study) -> Found | None:
     if not isinstance(study.joint.law(study.inputs[0]), Uniform) or finite_moments(study) is not sp.oo:
         return None
     rough, fine = (_quadrature(study, linear, nodes, {}) for nodes in _NODES[study.count])
-    if not all(map(np.all, map(np.isfinite, fine))) or not _agree(
-        *(np.append(*each) for each in (rough, fine))
-    ):
+    if not _agree(features := _features(study, linear, {}), rough, fine):
         return None
     reason = say(
         "There is no noise, and the fit passes through all {} points. The moments of its weights are "
@@ -193,4 +203,4 @@ def by_quadrature(study: Study) -> Found | None:
         *_NODES[study.count],
     )
     means, products = fine
-    return estimates_from(study, means, products - np.outer(means, means), GAUSS_RULE, reason)
+    return estimates_from(study, means, products - np.outer(means, means), features, GAUSS_RULE, reason)

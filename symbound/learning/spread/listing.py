@@ -7,9 +7,9 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import say
-from symbound.errors import InputError
 from symbound.language.numbers import substitute
-from symbound.learning.fitting.task import _coding
+from symbound.learning.costs.population import Population
+from symbound.learning.fitting.task import coding_for
 from symbound.learning.spread.datasets import (
     EVERY_DATASET,
     SHOWN_DATASETS,
@@ -20,25 +20,15 @@ from symbound.learning.spread.datasets import (
 from symbound.learning.spread.designs import count_multisets
 from symbound.learning.spread.findings import DATASET, FITTED, Finding, tidy
 from symbound.learning.spread.training import Training
-from symbound.model.distributions.joint import Outcomes, add_outcome
-from symbound.model.distributions.table import Table
-from symbound.model.labels import outcome_of
+from symbound.model.distributions.joint import Outcomes
 from symbound.shattering.subject import outputs_of
 
 
 def _outcomes(training: Training) -> Outcomes | None:
     """Each point followed by its label, which may be a word."""
-    joint, source, symbols = training.joint, training.distribution._source, training.setting.symbols
-    if not training.distribution._has_label:
-        raise InputError("A cost needs a label, but the distribution has no y. Add one.")
-    if joint.label is not None:
-        return joint.outcomes([*joint.inputs, joint.label])
-    assert isinstance(source, Table)
-    found: Outcomes = {}
-    for point, word, mass in zip(source._points.cells, source.words, source._masses.cells):
-        row = (*source._points.exact(point, symbols), outcome_of(word))
-        add_outcome(found, row, source._masses.exact(mass, symbols)[0])
-    return found
+    population = Population(training.distribution, training.cost, training.setting.constants)
+    rows = population.rows or {}
+    return {(*point, y): mass for point, labels in rows.items() for y, mass in labels.items()} or None
 
 
 def is_short(training: Training) -> bool:
@@ -54,7 +44,7 @@ def by_listing(training: Training, trained: Finding, tested: Finding) -> bool:
     if training.cost._is_classification:
         # The labels are coded once, since a small dataset may hold only one of them.
         outputs = outputs_of(training.hypotheses, training.setting.twin())
-        training.coding = _coding({row[-1] for row in outcomes}, outputs, training.cost)
+        training.coding = coding_for({row[-1] for row in outcomes}, outputs, training.cost)
         outcomes = {
             (*row[:-1], training.coding.get(row[-1], row[-1])): mass for row, mass in outcomes.items()
         }

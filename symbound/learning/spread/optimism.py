@@ -12,9 +12,9 @@ from symbound.learning.spread.designs import GIVEN_THE_INPUTS, describe, over_de
 from symbound.learning.spread.findings import OPTIMAL, Finding, tidy, to_precision, variance_of
 from symbound.learning.spread.fits import finite, fit_random
 from symbound.learning.spread.normal import normal_design
+from symbound.learning.spread.regularity import is_generic, is_tame
 from symbound.learning.spread.simulation import checked_draws
 from symbound.learning.spread.study import Study
-from symbound.learning.spread.tails import is_generic, is_tame
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort
 
@@ -124,7 +124,7 @@ def by_simulated_costs(study: Study, effort: Effort, draws: int | None, finding:
         costs += fit_random(
             study, solver, min(planned - len(costs), max(10, min(planned // 20, 10**5))), rng
         ).costs
-    error = float(finite(np.std(costs, ddof=1))) / math.sqrt(len(costs))
+    error = float(finite(np.array(costs)).std(ddof=1)) / math.sqrt(len(costs))
     reason = say(
         "Draw {} datasets with seed {}, fit each, and average the cost of each fit on its own dataset.",
         len(costs),

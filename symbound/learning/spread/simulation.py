@@ -10,6 +10,8 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, Prose, Table, say
 from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.learning.integration.antiderivatives import MayDiverge
+from symbound.learning.integration.expectation import expectation
 from symbound.learning.spread.findings import (
     Finding,
     Found,
@@ -28,8 +30,8 @@ from symbound.learning.spread.fits import (
     fit_random,
     solver_for,
 )
+from symbound.learning.spread.regularity import finite_moments, has_full_rank, is_tame
 from symbound.learning.spread.study import Study
-from symbound.learning.spread.tails import finite_moments, is_tame
 from symbound.learning.spread.weights import begin_mean, rounded_formula
 from symbound.numerics.effort import Effort
 from symbound.numerics.intervals import Floats
@@ -63,15 +65,31 @@ def require_numbers(study: Study) -> None:
         raise TooLargeError(f"Simulation is limited to {FITTED_CELLS:,} points times parameters. Lower n.")
 
 
+def _require_second_moment(study: Study) -> None:
+    """Where it is not known either way, the simulation carries a warning."""
+    try:
+        is_infinite = not is_tame(study, study.label) and expectation(study.label**2, study.joint).value.has(
+            sp.oo
+        )
+    except UnsupportedError as error:
+        is_infinite = isinstance(error, MayDiverge)
+    if is_infinite:
+        raise UnsupportedError(
+            "The label's mean square is not known to be finite, and the decomposition needs that. Keep x "
+            "away from where y grows without bound."
+        )
+
+
 def checked_draws(study: Study, draws: int | None) -> tuple[Solver | None, int]:
     """How the datasets will be fitted, and how many."""
     require_numbers(study)
     if draws is not None and draws < LEAST_DRAWS:
         raise InputError(f"An estimate and its standard error need at least {LEAST_DRAWS} draws.")
+    _require_second_moment(study)
     solver = solver_for(study)
     most = _DRAWS["one by one" if solver is None else "free" if study.free else "constrained"]
     affordable = 2 * limits.DRAWN_NUMBERS // (int(study.size) * len(study.parameters) or 1)
-    return solver, draws or max(2 * LEAST_DRAWS, min(most, affordable))
+    return solver, draws or max(LEAST_DRAWS, min(most, affordable))
 
 
 def _test_points(study: Study, rng: np.random.Generator) -> tuple[Values, Floats]:
@@ -112,11 +130,17 @@ def by_simulation(study: Study, effort: Effort, draws: int | None) -> Found:
         str(effort.seed),
         say(", before time ran out on the {} that were planned", planned) if done < planned else "",
     )
+    if study.ridge == 0 and not has_full_rank(study):
+        choice = "the one that erm returns" if solver is None else "the one whose weights have the least norm"
+        story += say(" If several hypotheses fit equally well, take {}.", choice)
     tests = say(" Average over test inputs that are drawn too.") * (
         study.point is None and study.points is None
     )
     found = Found(
-        _mean(study, batches, story), study.begin_variance(), study.begin_bias(study.target_steps), errors[2]
+        _mean(study, batches, story, rng),
+        study.begin_variance(),
+        study.begin_bias(study.target_steps),
+        errors[2],
     )
     assert found.mean and found.variance and found.bias
     words = say(
@@ -171,7 +195,7 @@ def _warnings(order: sp.Expr, needed: int) -> list[Prose]:
     return []
 
 
-def _mean(study: Study, batches: list[Fits], story: Prose) -> Finding:
+def _mean(study: Study, batches: list[Fits], story: Prose, rng: np.random.Generator) -> Finding:
     if batches[0].weights is None:
         finding, formulas = study.begin_mean(), [formula for fits in batches for formula in fits.formulas]
         k, m = study.letter("k"), study.letter("m")
@@ -189,9 +213,11 @@ def _mean(study: Study, batches: list[Fits], story: Prose) -> Finding:
             study.parameters[: limits.SHOWN_TERMS], means.tolist(), errors.tolist()
         )
     )
+    features = batches[0].basis(draw(study, (200,), rng))[1]
+    error = float(np.sqrt((weights @ features.T).var(axis=0, ddof=1).mean() / len(weights)))
     finding = begin_mean(study)
     finding.estimates(
-        study.shown(rounded_formula(study, means, errors)),
+        study.shown(rounded_formula(study, means, features, error)),
         SIMULATED_FITS,
         story + say(" Average their weights."),
         table=Table((say("weight"), say("mean"), say("standard error")), rows),

@@ -49,6 +49,8 @@ class Study:
         self.x = sp.Symbol("x")
         self.ridges = [training.ridge * int(weight in training.penalised) for weight in self.parameters]
         self.ridge = training.ridge if any(self.ridges) else sp.S.Zero
+        self.point: Point | None
+        self.at: object
         self.point, self.at = (None, None) if at is None else self._read_point(at)
 
     def _read_point(self, at: object) -> tuple[Point, object]:
@@ -71,7 +73,22 @@ class Study:
 
     @cached_property
     def _target(self) -> Target:
-        return target_of(self.joint)
+        target = target_of(self.joint)
+        if target.is_tabulated:
+            rows = [[point[x] for x in self.inputs] for point, _ in target.points or ()]
+            for row in (row for row in rows if sp.Tuple(*row).free_symbols):
+                for other in (other for other in rows if other is not row):
+                    differs = sp.Or(
+                        *(
+                            sp.Ne(*sp.ordered(pair), evaluate=False)
+                            for pair in zip(row, other)
+                            if pair[0] != pair[1]
+                        )
+                    )
+                    self.training.setting.knowledge.require(
+                        differs, "Two equal points are written differently."
+                    )
+        return target
 
     @property
     def target(self) -> sp.Expr:
@@ -125,7 +142,7 @@ class Study:
     def place(self) -> Point:
         """The asked point, with what is tabulated for it."""
         assert self.point is not None
-        if not self._target.is_tabulated:
+        if not self.is_tabulated and substitute(self._target.density, self.point) != 0:
             return self.point
         for point, _ in self.points or ():
             if all(self.facts.zero(point[x] - value) for x, value in self.point.items()):

@@ -1,4 +1,4 @@
-"""Which moments of the fitted predictor are surely finite, and which are surely not."""
+"""Proofs that the fitted predictor has an infinite variance, or no mean."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,11 +10,17 @@ from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.learning.spread.findings import FITTED, UNDEFINED, Finding, Found, over_datasets
 from symbound.learning.spread.linear import is_analytic
+from symbound.learning.spread.regularity import (
+    common_zeros,
+    has_density,
+    has_full_rank,
+    intervals_of,
+    is_affine,
+    reaches,
+    used_inputs,
+)
 from symbound.learning.spread.study import Study
-from symbound.model.distributions.joint import Network
-from symbound.model.distributions.laws import Exponential, Family, Law, Mixture
 from symbound.model.setting import SIZE
-from symbound.model.spans import span_of
 
 CROWDED_INPUTS = Lemma(
     "crowded-inputs",
@@ -43,37 +49,6 @@ class Blowup:
     witnesses: Sequence[sp.Expr]
 
 
-def _used(study: Study) -> list[sp.Symbol]:
-    assert study.linear is not None
-    return [x for x in study.inputs if sp.Tuple(*study.linear.features).has(x)]
-
-
-def _has_density(law: Law | None, study: Study) -> bool:
-    """One that is bounded, and positive all over the law's intervals."""
-    if isinstance(law, Mixture):
-        return all(map(study.facts.positive, law.weights)) and all(_has_density(p, study) for p in law.parts)
-    return isinstance(law, Family) and law.is_atomless
-
-
-def is_generic(study: Study) -> bool:
-    """Whether enough points give full rank. An analytic determinant is always 0 or almost never."""
-    linear = study.linear
-    if linear is None or not all(_has_density(study.joint.law(x), study) for x in _used(study)):
-        return False
-    return linear.is_independent(study.inputs, study.facts)
-
-
-def has_full_rank(study: Study) -> bool:
-    """With probability 1."""
-    return study.count is not None and study.count >= len(study.parameters) and is_generic(study)
-
-
-def _intervals(study: Study, x: sp.Symbol) -> list[tuple[sp.Expr, sp.Expr]]:
-    law = study.joint.law(x)
-    assert law is not None
-    return law.ends()
-
-
 def _is_positive_at(study: Study, formula: sp.Expr, point: dict[sp.Symbol, sp.Expr]) -> bool:
     """And so near it too."""
     is_continuous = is_analytic(formula.replace(sp.Abs, lambda inside: inside**2), study.inputs)
@@ -86,36 +61,10 @@ def _is_positive_at(study: Study, formula: sp.Expr, point: dict[sp.Symbol, sp.Ex
 def _inner_point(study: Study) -> dict[sp.Symbol, sp.Expr]:
     point = {}
     for x in study.inputs:
-        if _has_density(study.joint.law(x), study):
-            low, high = _intervals(study, x)[0]
+        if has_density(study.joint.law(x), study):
+            low, high = intervals_of(study, x)[0]
             point[x] = (4 * low + 7 * high) / 11 if high is not sp.oo else sp.Rational(7, 11)
     return point
-
-
-def _is_affine(study: Study) -> bool:
-    """Whether the features are the used coordinates in another basis, and perhaps a constant."""
-    assert study.linear is not None
-    used = _used(study)
-    moving = [feature for feature in study.linear.features if feature.has(*used)]
-    return len(moving) == len(used) and not sp.Matrix(moving).jacobian(used).has(*used)
-
-
-def _common_zeros(study: Study, x: sp.Symbol) -> list[tuple[sp.Expr, int]] | None:
-    """Of polynomial features, with their orders. None if they are not known."""
-    assert study.linear is not None
-    polynomials = [feature.as_poly(x) for feature in study.linear.features]
-    if any(each is None or not (each.domain.is_ZZ or each.domain.is_QQ) for each in polynomials):
-        return None
-    common = sp.Poly(sp.gcd_list([each.as_expr() for each in polynomials]), x)
-    return list(common.real_roots(multiple=False)) if common.degree() <= limits.DEGREE else None
-
-
-def _reaches(study: Study, x: sp.Symbol, place: sp.Expr) -> bool | None:
-    answers = {
-        study.facts.holds(sp.And(*(sp.Ge(gap, 0) for gap in (place - low, high - place) if gap is not sp.oo)))
-        for low, high in _intervals(study, x)
-    }
-    return True if True in answers else None if None in answers else False
 
 
 def _flattest(features: Sequence[sp.Expr], x: sp.Symbol, place: sp.Expr) -> tuple[int, sp.Expr] | None:
@@ -135,12 +84,12 @@ def _flattest(features: Sequence[sp.Expr], x: sp.Symbol, place: sp.Expr) -> tupl
 
 def _blowups(study: Study) -> Iterator[Blowup]:
     linear, n = study.free, study.size
-    if linear is None or study.ridge != 0 or not has_full_rank(study) or not (used := _used(study)):
+    if linear is None or study.ridge != 0 or not has_full_rank(study) or not (used := used_inputs(study)):
         return
     features, p = linear.features, len(linear.features)
     checked = [say("the inputs have a density"), say("the design has full rank with probability 1")]
     is_noisy = p > 1 and _is_positive_at(study, study.noise, _inner_point(study))
-    if is_noisy and (len(used) == 1 or _is_affine(study)):
+    if is_noisy and (len(used) == 1 or is_affine(study)):
         k, q = (n - 1, p - 1) if len(used) == 1 else (n - p + 1, 1)
         event = (
             say("all {} inputs lie within {} of each other", n, _EPSILON)
@@ -161,8 +110,8 @@ def _blowups(study: Study) -> Iterator[Blowup]:
     (x,) = used
     # A single weight is thrown off by any label that is not 0 there, noisy or not.
     disturbance = study.noise + (study.target - linear.offset) ** 2 * int(p == 1)
-    for place in dict.fromkeys([sp.S.Zero, *(root for root, _ in _common_zeros(study, x) or ())]):
-        if not _reaches(study, x, place) or not _is_positive_at(
+    for place in dict.fromkeys([sp.S.Zero, *(root for root, _ in common_zeros(study, x) or ())]):
+        if not reaches(study, x, place) or not _is_positive_at(
             study, disturbance, _inner_point(study) | {x: place}
         ):
             continue
@@ -231,67 +180,3 @@ def _unbounded(study: Study, blowup: Blowup, assumed: list[Prose]) -> Found:
 
 def _remedy() -> Prose:
     return say("A larger {}, a ridge penalty or bounded weights would make the variance finite.", SIZE)
-
-
-def is_tame(study: Study, formula: sp.Expr) -> bool:
-    """True only if it has all moments: it is bounded, or grows like a polynomial in such variables."""
-    joint = study.joint
-    if not isinstance(joint, Network):
-        return span_of(formula, study.spans, study.facts).is_bounded
-    if (
-        not formula.has(*joint.laws, *study.parameters)
-        or span_of(formula, study.spans, study.facts).is_bounded
-    ):
-        return True
-    if formula in joint.laws:
-        law = joint.laws[formula]
-        parts = law.parts if isinstance(law, Mixture) else [law]
-        sizes = [
-            1 / part.rate if isinstance(part, Exponential) else p for part in parts for p in part.parameters
-        ]
-        return not any(isinstance(part, Mixture) for part in parts) and all(is_tame(study, s) for s in sizes)
-    if isinstance(formula, sp.Piecewise):
-        return all(is_tame(study, case.expr) for case in formula.args)
-    if formula.is_Pow:
-        return bool(formula.exp.is_Rational and formula.exp > 0) and is_tame(study, formula.base)
-    is_slow = formula.func in (sp.Add, sp.Mul, sp.Abs, sp.Max, sp.Min, sp.floor)
-    return is_slow and all(is_tame(study, part) for part in formula.args)
-
-
-def finite_moments(study: Study) -> sp.Expr:
-    """The error of the prediction surely has all moments of lower order than this. 0 if nothing is known."""
-    linear, n = study.linear, study.size
-    if not is_tame(study, study.label):
-        return sp.S.Zero
-    if is_tame(study, study.formula):
-        return sp.oo
-    if linear is None or not all(is_tame(study, each) for each in (linear.offset, *linear.features)):
-        return sp.S.Zero
-    used, p = _used(study), len(linear.features)
-    if study.facts.positive(study.ridge) or study.points is not None or not used:
-        return sp.oo
-    if p == 1 and study.facts.positive(
-        span_of(linear.features[0], study.spans, study.facts).absolute(study.facts).low
-    ):
-        return sp.oo
-    if study.free is None or not has_full_rank(study):
-        return sp.S.Zero
-    if len(used) > 1:
-        return n - p + 1 if _is_affine(study) else sp.S.Zero
-    (x,) = used
-    label = study.target - linear.offset
-    # Without noise, least squares is an average of interpolants, which a smooth label keeps bounded.
-    is_smooth = study.noise == 0 and is_analytic(label, [x]) and not label.has(*set(study.inputs) - {x})
-    is_smooth = is_smooth and study.joint.span(x).is_bounded
-    if p == 1:
-        zeros = _common_zeros(study, x)
-        orders = [
-            order
-            for root, order in zeros or ()
-            if _reaches(study, x, root) is not False
-            and not (is_smooth and all(label.diff(x, k).xreplace({x: root}) == 0 for k in range(order)))
-        ]
-        return sp.S.Zero if zeros is None else n / max(orders) if orders else sp.oo
-    if not all(feature.is_polynomial(x) and sp.degree(feature, x) < p for feature in linear.features):
-        return sp.S.Zero
-    return sp.oo if is_smooth else (n - 1) / (p - 1)

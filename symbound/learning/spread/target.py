@@ -10,8 +10,8 @@ from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, Proof, Step, Table, say
 from symbound.errors import UnsupportedError
 from symbound.learning.integration.averaging import support
-from symbound.learning.integration.branches import branches
 from symbound.learning.integration.expectation import expectation
+from symbound.learning.optimal.conditioning import at_any_point, at_point, ratio
 from symbound.learning.spread.findings import OPTIMAL, tidy, variance_of
 from symbound.model.distributions.joint import Joint, Network
 from symbound.model.distributions.laws import Family
@@ -36,6 +36,7 @@ class Target:
     variance: sp.Expr
     points: list[tuple[Point, sp.Expr]] | None
     is_tabulated: bool = False
+    density: sp.Expr = sp.S.One  # the formulas mean nothing where this is 0
 
     def steps(self, shown: Callable[[sp.Expr], sp.Expr]) -> list[Step]:
         x, y = sp.symbols("x y")
@@ -59,13 +60,24 @@ class Target:
 def target_of(joint: Joint) -> Target:
     inputs, outcomes = joint.inputs, joint.outcomes(joint.inputs)
     points = None if outcomes is None else [(dict(zip(inputs, row)), mass) for row, mass in outcomes.items()]
-    if isinstance(joint, Network) and (given := _given_inputs(joint)) is not None:
-        mean = _mean(joint.label, given)
-        return Target(inputs, mean, _mean((joint.label - mean) ** 2, given), points)
+    if not isinstance(joint, Network):
+        assert points is not None
+        return _tabulated(joint, points)
+    laws = {x: law for x in inputs if isinstance(law := joint.law(x), Family) and law.is_atomless}
+    given = at_any_point(joint, joint.facts.given(support(dict(laws))))
+    if not given.is_scaled:
+        mean = _mean(joint.label, rest := given.parts[0][0])
+        return Target(inputs, mean, _mean((joint.label - mean) ** 2, rest), points)
     if points is not None:
         return _tabulated(joint, points)
-    assert isinstance(joint, Network)
-    return _by_bayes(joint)
+    total = given.total()
+    outside = {sp.nan: sp.S.Zero, sp.zoo: sp.S.Zero}  # 0/0, where the input never falls
+    mean, square = (
+        ratio(given.weigh(f), total, inputs).xreplace(outside) for f in (lambda y: y, lambda y: sp.Pow(y, 2))
+    )
+    return Target(
+        inputs, mean, tidy(square - mean**2) if given.is_normal else square - mean**2, None, density=total
+    )
 
 
 def _mean(formula: sp.Expr, given: Network) -> sp.Expr:
@@ -80,43 +92,20 @@ def _mean(formula: sp.Expr, given: Network) -> sp.Expr:
     return value
 
 
-def _given_inputs(joint: Network) -> Network | None:
-    """The law of the label with the inputs as constants, if nothing else links the two."""
-    rest = {symbol: law for symbol, law in joint.laws.items() if symbol not in joint.inputs}
-    laws = {x: law for x in joint.inputs if isinstance(law := joint.law(x), Family) and law.is_atomless}
-    given = Network(rest, (), joint.label, joint.facts.given(support(dict(laws))))
-    return None if set(given.ancestors([joint.label])) & set(joint.ancestors(joint.inputs)) else given
-
-
 def _tabulated(joint: Joint, points: list[tuple[Point, sp.Expr]]) -> Target:
-    outcomes = joint.outcomes([*joint.inputs, joint.label])
-    if outcomes is None:
-        raise _unknown()
     sums: dict[tuple[sp.Expr, ...], sp.Matrix] = {}
-    for (*row, y), mass in outcomes.items():
-        sums[tuple(row)] = sums.get(tuple(row), sp.zeros(2, 1)) + mass * sp.Matrix([y, y**2])
+    if (outcomes := joint.outcomes([*joint.inputs, joint.label])) is not None:
+        for (*row, y), mass in outcomes.items():
+            sums[tuple(row)] = sums.get(tuple(row), sp.zeros(2, 1)) + mass * sp.Matrix([y, y**2])
+    else:
+        assert isinstance(joint, Network)
+        for point, _ in points:
+            given = at_point(joint, tuple(point.values()), sp.S.One)
+            sums[tuple(point.values())] = sp.Matrix(
+                [given.weigh(lambda y: y), given.weigh(lambda y: sp.Pow(y, 2))]
+            )
     mean, variance = sp.Dummy(real=True), sp.Dummy(real=True)
     for point, mass in points:
         first, second = sums[tuple(point.values())] / mass
         point |= {mean: tidy(first), variance: tidy(second - first**2)}
     return Target(joint.inputs, mean, variance, points, is_tabulated=True)
-
-
-def _by_bayes(joint: Network) -> Target:
-    """For a label with finitely many values, each of which gives the inputs a density."""
-    weights, labels = [], []
-    for branch in branches(joint, [*joint.inputs, joint.label]):
-        label = branch.at(joint.label)
-        if branch.laws.keys() != set(joint.inputs) or label.has(*branch.laws):
-            raise _unknown()
-        weights.append(branch.weight * sp.Mul(*(law.density(x) for x, law in branch.laws.items())))
-        labels.append(label)
-    mean, square = (sp.Add(*(w * y**k for w, y in zip(weights, labels))) / sp.Add(*weights) for k in (1, 2))
-    return Target(joint.inputs, mean, square - mean**2, None)
-
-
-def _unknown() -> UnsupportedError:
-    return UnsupportedError(
-        "The mean of the label at a fixed input is not known for this distribution. Declare the law of x "
-        "first, and y in terms of x, as in 'x ~ Normal(0, 1); y = 2*x + e; e ~ Normal(0, 1)'."
-    )

@@ -87,6 +87,7 @@ class Training:
             raise InputError("penalise_bias is True or False.")
         self.penalise_bias = penalise_bias
         self.deadline = deadline or Deadline()
+        self.assumed: dict[Prose, None] = {}  # of the constants, by the fits so far
         self.coding: Coding = {}
         self.size, own_size = read_size(n)
         self.count = int(self.size) if self.size.is_Integer else None
@@ -113,6 +114,9 @@ class Training:
         self.formula = self.instance.formula.xreplace(self._variables)
         several = len(self.joint.inputs) > 1
         self.plain = {x: sp.Symbol(f"x{j}" if several else "x") for j, x in enumerate(self.joint.inputs, 1)}
+        self._real = {
+            v: sp.Symbol(str(self.plain.get(v, "y")), real=True) for v in (*self.plain, self.joint.label)
+        }
         self._check_defined()
 
     def _check_defined(self) -> None:
@@ -152,15 +156,13 @@ class Training:
         names = self.plain | {self.joint.label: sp.Symbol("y")}
         if not formula.has(sp.Piecewise):
             return formula.xreplace(names)
-        real = {variable: sp.Symbol(symbol.name, real=True) for variable, symbol in names.items()}
-        return nt.Shown(readable(formula.xreplace(real)), formula.xreplace(names))
+        return nt.Shown(readable(formula.xreplace(self._real)), formula.xreplace(names))
 
     def briefly(self, formula: sp.Expr) -> sp.Expr:
         """For a table, where a classifier is its condition."""
-        form = self.shown(formula).args[0] if formula.has(sp.Piecewise) else self.shown(formula)
-        if self.instance.formula.is_Piecewise and isinstance(form, nt.Cases) and form.args[::2] == (1, -1):
-            return form.args[1]
-        return form
+        if formula.is_Piecewise and [case.expr for case in formula.args] == [1, -1]:
+            return readable(formula.args[0].cond.xreplace(self._real))
+        return self.shown(formula)
 
     def fit(self, rows: Sequence[Sequence[Any]]) -> Result:
         """Each row is a point followed by its label."""
@@ -170,13 +172,19 @@ class Training:
         ]
         sample = Sample([row[:-1] for row in cells], [row[-1] for row in cells])
         sample._constants = self.distribution._constants
-        return erm(
+        fit = erm(
             self.hypotheses,
             sample,
             cost=self.cost._recoded(self.coding),
             ridge=self.ridge_data,
             penalise_bias=self.penalise_bias,
         )
+
+        self.assumed |= {given.words: None for given in fit.derivation.givens if given.label == "Assumed"}
+        self.assumed |= {
+            say("It is assumed that {}.", each): None for step in fit.derivation for each in step.assumed
+        }
+        return fit
 
     def formula_of(self, fit: Result) -> sp.Expr:
         """In the distribution's variables and the setting's symbols."""
@@ -200,6 +208,7 @@ class Training:
             self.cost._given(),
             dataset_given(self.size, *fitted, "."),
             *constant_givens(self.setting),
+            *(Given("Assumed", words) for words in self.assumed),
         ]
 
     def question(self, ask: str) -> dict[str, Any]:

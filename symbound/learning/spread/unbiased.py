@@ -1,6 +1,7 @@
 """The public question: is the empirical cost an unbiased estimate of the expected cost?"""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,14 +13,15 @@ from symbound.derivation import statistics as st
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.pen import is_rounded
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Lemma, Proof, Prose, say
+from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
+from symbound.learning.costs.expected import expected_cost
 from symbound.learning.fitting.task import default_cost
-from symbound.learning.spread.decomposition import find_terms, total_of
 from symbound.learning.spread.findings import DATASET, FITTED, Finding, Report, over_datasets
 from symbound.learning.spread.listing import by_listing, is_short
 from symbound.learning.spread.optimism import by_formula, by_simulated_costs
 from symbound.learning.spread.study import Study
+from symbound.learning.spread.terms import find_terms, total_of
 from symbound.learning.spread.training import Training, dataset_given, read_size
 from symbound.model.classes import FunctionClass
 from symbound.model.distributions.distribution import Distribution, as_distribution
@@ -76,11 +78,11 @@ def expected_empirical_cost(
     """
     effort = Effort.of(method, limits.TOL, limits.ATOL, timeout, draws=1 if draws is None else draws, rng=rng)
     if not isinstance(predictor, FunctionClass):
-        if ridge is not None or penalise_bias or draws is not None or method == "monte-carlo":
-            raise InputError(
-                "A fixed predictor is neither fitted nor simulated. Leave out ridge, draws and method."
-            )
-        return _of_fixed(predictor, distribution, n, cost, constants, method)
+        if ridge is not None or penalise_bias:
+            raise InputError("A fixed predictor is not fitted. Leave out ridge=, or give a class.")
+        size, named = read_size(n)[0], {} if cost is None else {"cost": cost}
+        keys = {"constants": constants, "method": method, "draws": draws, "rng": effort.seed, **named}
+        return _of_fixed(expected_cost(predictor, distribution, **keys), size)
     if constants is not None:
         raise InputError("constants= goes with a fixed predictor. Declare those of a class on the class.")
     distribution = as_distribution(distribution)
@@ -99,13 +101,8 @@ def _mean(term: sp.Expr) -> sp.Expr:
     return nt.Product(nt.Over(1, SIZE), nt.Total(term, POINT, SIZE))
 
 
-def _of_fixed(predictor: Any, distribution: Any, n: Any, cost: Any, constants: Any, method: str) -> Result:
-    from symbound.learning.costs.expected import expected_cost
-
-    size = read_size(n)[0]
-    inner = expected_cost(predictor, distribution, cost=cost, constants=constants)
-    if method == "exact" and inner.kind != "exact":
-        raise UnsupportedError("The expected cost has no known closed form. Leave out method= to enclose it.")
+def _of_fixed(inner: Result, size: sp.Expr) -> Result:
+    """From the derivation of its expected cost."""
     *_, (risk, _, _) = inner.derivation.conclusions()
     proof = Proof(over_datasets(st.EmpiricalRisk(_COST, _PREDICTOR)))
     reason = say(
@@ -124,7 +121,7 @@ def _of_fixed(predictor: Any, distribution: Any, n: Any, cost: Any, constants: A
     )
     proof.equals(
         risk,
-        SAME_LAW,
+        EVALUATION,
         say("The {} terms are equal, so the empirical cost is unbiased, whatever {} is.", SIZE, SIZE),
     )
     remark = say(
@@ -139,7 +136,7 @@ def _of_fixed(predictor: Any, distribution: Any, n: Any, cost: Any, constants: A
         steps=(*proof.steps, *inner.derivation.steps),
         remarks=(*inner.derivation.remarks, remark),
     )
-    question = {**inner._question, "ask": _ASK, "n": int(size) if size.is_Integer else "n"}
+    question = {**inner._question, "ask": _ASK, "n": int(size) if size.is_Integer else "n", "delta": None}
     return replace(inner, derivation=derivation, parts={"expected_cost": inner}, _question=question)
 
 
@@ -173,13 +170,17 @@ def _of_fitted(training: Training, effort: Effort, draws: int | None, question: 
 
 def _solve(training: Training, effort: Effort, draws: int | None, trained: Finding, tested: Finding) -> None:
     is_squared, is_exact = training.cost._name == "squared", effort.method != "monte-carlo"
-    if not is_squared or (is_exact and is_short(training)):
+    if not is_squared:
         if not is_exact or not by_listing(training, trained, tested):
             raise UnsupportedError(
                 "Under this cost the datasets must be listed. Give a distribution with finitely many "
                 "outcomes and a small n, and leave out method=."
             )
         return
+    if is_exact and is_short(training):
+        with suppress(UnsupportedError):  # a table is plainest, but a formula may still apply
+            by_listing(training, trained, tested)
+            return
     study = Study(training)
     if not (is_exact and by_formula(study, trained)):
         try:

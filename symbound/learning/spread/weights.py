@@ -96,30 +96,38 @@ def variance_from(
     return finding
 
 
-def rounded_formula(study: Study, weights: Floats, errors: Floats) -> sp.Expr:
+def rounded_formula(study: Study, weights: Floats, features: Floats, error: float) -> sp.Expr:
+    """Each weight keeps the digits that move the curve by less than its error, at these rows of features.
+
+    A weight's own error may be far larger, where those of several cancel.
+    """
     assert study.linear is not None
-    return study.linear.at(list(map(to_precision, weights.tolist(), errors.tolist())))
+    sizes = np.sqrt(np.square(features).mean(axis=0)).tolist()
+    return study.linear.at([to_precision(w, error / (size or 1)) for w, size in zip(weights.tolist(), sizes)])
 
 
-def estimates_from(study: Study, means: Floats, covariance: Floats, lemma: Lemma, reason: Prose) -> Found:
-    """From moments that are good to about seven digits."""
+def estimates_from(
+    study: Study, means: Floats, covariance: Floats, features: Floats, lemma: Lemma, reason: Prose
+) -> Found:
+    """From moments that are good to about seven digits. `features` holds their values at a few inputs."""
     linear = study.linear
     assert linear is not None
-    features = sp.Matrix(linear.features)
-    noise = 1e-7 * float(np.sqrt(np.abs(covariance).max() + np.square(means).max()))
-    mean, variance, bias = begin_mean(study), study.begin_variance(), study.begin_bias()
-    mean.estimates(study.shown(rounded_formula(study, means, np.full(len(means), 10 * noise))), lemma, reason)
-    exact = np.frompyfunc(lambda number: from_python(float(f"{number:.12g}")), 1, 1)
-    spread = features.dot(
-        sp.Matrix(exact(np.where(np.abs(covariance) < noise**2 * 1e5, 0, covariance))) * features
+    size = np.sqrt(
+        np.mean(np.square(features @ means) + np.abs((features @ covariance * features).sum(axis=1)))
     )
-    gap = linear.at(exact(np.where(np.abs(means) < noise / 100, 0, means))) - study.target
+    mean, variance, bias = begin_mean(study), study.begin_variance(), study.begin_bias()
+    mean.estimates(study.shown(rounded_formula(study, means, features, 1e-6 * float(size))), lemma, reason)
+    exact, column = np.frompyfunc(from_python, 1, 1), sp.Matrix(linear.features)
+    spread = column.dot(sp.Matrix(exact(covariance)) * column)
     for finding, formula, words in (
         (variance, spread, "The same rule gives the covariances of the weights, and so the variance."),
-        (bias, gap**2, "Put in the mean predictor."),
+        (bias, (linear.at(exact(means)) - study.target) ** 2, "Put in the mean predictor."),
     ):
         value = nt.ends(study.over_inputs(formula))[0]
-        value = rounded(float(value), 6) if value.is_number else sp.expand(value).evalf(6)
-        finding.estimates(value, lemma, say(words))
+        if value.is_number:
+            value = rounded(float(value), 6) if value > 1e-20 * size**2 else sp.S.Zero
+        finding.estimates(
+            value if value.is_number else sp.expand(value).evalf(8, chop=True), lemma, say(words)
+        )
     bias.lead = [*study.target_steps, *mean.steps]
     return Found(mean, variance, bias)
