@@ -147,6 +147,11 @@ def test_a_predictor_must_be_in_the_class():
     refused("index of a row", LISTED, sample=POINTS, predictor=2)
 
 
+def test_a_predictor_in_a_class_with_symbols_is_assumed_to_be_in_it():
+    slopes = sb.HypothesisClass("w*x", where="w in [-B, B]")
+    assert "3 ≤ B" in bound(slopes, sample=POINTS, margin=1, predictor={"w": 3}).to_text()
+
+
 def test_a_computed_empirical_cost_must_be_the_one_that_the_theorem_names():
     fitted = sb.erm(THRESHOLDS, POINTS, cost="zero_one").cost
     assert bound(THRESHOLDS, sample=POINTS, empirical_cost=fitted).terms["empirical cost"] * 3 == 1

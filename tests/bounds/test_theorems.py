@@ -55,7 +55,7 @@ def test_lecture_theorem(sides, outputs):
     assert (expected.theorem, expected.form) == ("lecture-theorem", "expected")
     assert (expected.confidence, expected.limit) == (sp.Rational(49, 50), sp.Rational(1, 10))
     assert float(expected.lower) == (pytest.approx(0.1 - gap) if sides == 2 else -mp.inf)
-    assert expected.vacuous is False
+    assert expected.vacuous is False and str(expected.rate) == "1/sqrt(n)"
 
     empirical = bound(cuts, sample=POINTS, predictor={"t": 2}, **options)
     agrees(empirical, mp.mpf(3) / 5 + oracle.lecture(oracle.mean_supremum(LABELINGS), 5, 0.02, sides, True))

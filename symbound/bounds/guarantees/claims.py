@@ -92,10 +92,10 @@ def deviation(parts: sp.Expr | int = 1, share: sp.Expr = DELTA) -> sp.Expr:
     return nt.Root(nt.Over(st.Log(nt.Over(parts, share)), nt.Product(2, SIZE)))
 
 
-def moved_by(times: int, width: sp.Expr) -> Prose:
+def moved_by(what: str, times: int, width: sp.Expr) -> Prose:
     """The premise of McDiarmid's inequality."""
     lead = say("Changing") if width == 1 else say("If the costs have a range of width {}, changing", width)
-    return lead + say(" one point moves it by at most {}", nt.Over(nt.product(times, width), SIZE))
+    return lead + say(" one point moves {} by at most {}", what, nt.Over(nt.product(times, width), SIZE))
 
 
 def sides(case: Case) -> int:

@@ -77,14 +77,16 @@ def _tightest(case: Case, form: str) -> Known:
     if is_listed and (form == "expected" or not case.observed):
         raise InputError('A listed class is known only on its sample. Use form="empirical", or finite-class.')
     chains = expected_routes(case.part, case.distribution) if form == "expected" else case.part.routes
-    trend = _trend(case, chains)
+    formula = _formula(case) if form == "expected" else None
+    trend = formula.asymptotic if formula and formula.asymptotic else _trend(case, chains)
     options = []
     if computed := _computed(case, form):
         options.append(_from_result(case, form, computed, trend))
         if options[0].is_exact and not options[0].value.has(sp.oo):
             return options[0]
-    elif form == "expected" and (evaluated := _by_formula(case)):
-        return evaluated
+    elif formula:
+        with suppress(UnsupportedError):
+            return _evaluated(case, formula)
     if form == "empirical" and case.observed:
         chains = take_apart(case.hypotheses, case.context(case.observed)).routes
     options += (_from_route(route, trend if case.size != SIZE else route.value) for route in chains)
@@ -137,22 +139,25 @@ def _computed(case: Case, form: str) -> Result | None:
     return None
 
 
-def _by_formula(case: Case) -> Known | None:
-    """Where the exact value is too long to write, its formula in n may still be evaluated."""
+def _formula(case: Case) -> Result | None:
+    """R_n for every n, where it was asked for one."""
     hypotheses, timeout = case.hypotheses, case.request.timeout
-    if not case.distribution or case.size == SIZE or not isinstance(hypotheses, HypothesisClass):
-        return None
-    with suppress(SymboundError):
-        found = expected_rademacher(hypotheses, case.distribution, SIZE, method="exact", timeout=timeout)
-        formula = found.derivation[-1].right
-        if found.value.free_symbols == {SIZE} and not conditions_of(case, found):
-            proof = Proof(formula)
-            rounded = short_decimal(inert(put(formula, {SIZE: case.size})), 1, 12)
-            reason = say("Put in {}, and round up.", nt.Chain(SIZE, "=", case.size))
-            proof.at_most(nt.Decimal(rounded), EVALUATION, reason)
-            steps = (*found.derivation.steps, *proof.steps)
-            return Known(complexity_name("expected", CLASS), proof.current, steps, False, found.asymptotic)
+    if case.distribution and case.size != SIZE and isinstance(hypotheses, HypothesisClass):
+        with suppress(SymboundError):
+            found = expected_rademacher(hypotheses, case.distribution, SIZE, method="exact", timeout=timeout)
+            if found.value.free_symbols == {SIZE} and not conditions_of(case, found):
+                return found
     return None
+
+
+def _evaluated(case: Case, formula: Result) -> Known:
+    """Where the exact value is too long to write."""
+    proof = Proof(formula.derivation[-1].right)
+    rounded = short_decimal(inert(put(proof.current, {SIZE: case.size})), 1, 12)
+    reason = say("Put in {}, and round up.", nt.Chain(SIZE, "=", case.size))
+    proof.at_most(nt.Decimal(rounded), EVALUATION, reason)
+    steps = (*formula.derivation.steps, *proof.steps)
+    return Known(complexity_name("expected", CLASS), proof.current, steps, False, formula.asymptotic)
 
 
 def _from_result(case: Case, form: str, found: Result, trend: sp.Expr | None) -> Known:

@@ -131,15 +131,21 @@ def realizable(case: Case, _: str) -> Claim:
     )
 
 
+def _in_bits(weight: sp.Expr) -> sp.Expr:
+    """A code length is quoted as 2^(-20), and not as its 14 decimals."""
+    is_power = weight.is_Rational and weight.p == 1 and weight.q > 8 and weight.q.bit_count() == 1
+    return nt.Shown(nt.Power(2, 1 - weight.q.bit_length()), weight) if is_power else weight
+
+
 def occam(case: Case, _: str) -> Claim:
     if case.prior is None:
         raise InputError('occam needs prior=, the weight of this hypothesis, such as "2^(-20)" for 20 bits.')
     costs = losses.cost_range(case)
-    (width, letters), (weight, more) = named(case, costs.width, "M"), named(case, case.prior, "p")
+    (width, letters), (weight, more) = named(case, costs.width, "M"), named(case, _in_bits(case.prior), "p")
     share = nt.product(weight, DELTA)
     reason = say(
         "Apply Hoeffding's inequality to each hypothesis, with its weight times {} as the failure "
-        "probability. Those add up to at most {}. This hypothesis has the weight {}.",
+        "probability. Those add up to at most {}. Write {} for the weight of the hypothesis at hand.",
         DELTA,
         DELTA,
         weight,

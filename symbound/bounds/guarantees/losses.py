@@ -159,7 +159,9 @@ def reduction(case: Case) -> Reduction:
             slope,
         )
         return Reduction("=", slope, ZERO_ONE_LOSS_CLASS, reason)
-    reason = say("The two predictions are {} apart, and their costs at most {}.", gap, factored(slope * gap))
+    reason = say(
+        "The two predictions are {} apart, and their costs at most {} apart.", gap, factored(slope * gap)
+    )
     return Reduction("≤", slope, COST_LOSS_CLASS, reason)
 
 

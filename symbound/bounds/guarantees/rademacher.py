@@ -80,7 +80,7 @@ def _idea(form: str, width: sp.Expr) -> Prose:
         "Take the largest gap, over the class, between expected and empirical cost. By symmetrization, its "
         "mean is at most twice the Rademacher complexity of the costs. {}, so McDiarmid's inequality keeps "
         "it near its mean.",
-        moved_by(1, width),
+        moved_by("the gap", 1, width),
     )
     again = (
         " The sample's own complexity is near its mean for the same reason. Each of the two gets half of the "
@@ -155,7 +155,7 @@ def sharp(case: Case, form: str) -> Claim:
     idea = say(
         "Take the largest gap between expected and empirical cost, less twice the sample's complexity. By "
         "symmetrization its mean is at most 0. {}, so one use of McDiarmid's inequality is enough.",
-        moved_by(2, width),
+        moved_by("this difference", 2, width),
     )
     confidence = nt.product(2, width, deviation(sides(case)))
     return replace(claim, idea=idea, terms={**claim.terms, "confidence": confidence})

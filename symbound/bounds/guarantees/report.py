@@ -128,7 +128,7 @@ class Report:
 
     def theorem_step(self, subject: sp.Expr, bound: sp.Expr) -> Proof:
         case, claim, proof = self.case, self.claim, Proof(subject)
-        whom = {"posterior": "every posterior at once", "minimiser": "the minimiser"}.get(claim.about)
+        whom = _COVERED.get(claim.about)
         reason = tuple(self.general(part) if isinstance(part, sp.Basic) else part for part in claim.reason)
         reason += say(" ") * bool(reason)
         reason += say("Each side gets half of the failure probability. ") * self._splits_sides
@@ -262,4 +262,9 @@ class Report:
         return proof.steps, lower if is_two_sided else None
 
 
+_COVERED = {
+    "posterior": "every posterior at once",
+    "minimiser": "the minimiser",
+    "perfect": "every hypothesis that makes no error on the sample",
+}
 _TWO_SIDED = ("vc-vapnik", "mcera-mcrapper")

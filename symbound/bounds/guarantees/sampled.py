@@ -119,7 +119,7 @@ def direct(case: Case, _: str) -> Claim:
         "Take the largest gap between expected and empirical cost, less twice the draws' mean supremum. "
         "Count a point's signs as part of it. By symmetrization, the mean of this difference is at most 0. "
         "{}, so McDiarmid's inequality applies.",
-        moved_by(3, width),
+        moved_by("it", 3, width),
     )
     terms = {
         "complexity": nt.Product(2, known.name),
