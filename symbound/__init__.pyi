@@ -1,6 +1,7 @@
 from . import classes as classes
 from . import plots as plots
 from . import strategies as strategies
+from .assignments.building import sheet as sheet
 from .bounds.guarantees.comparison import compare_bounds as compare_bounds
 from .bounds.guarantees.generalization import generalization_bound as generalization_bound
 from .bounds.guarantees.sample_size import sample_size as sample_size

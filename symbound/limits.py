@@ -79,3 +79,9 @@ NET_COUNTS = 1_200_000  # vectors of net counts, times their length
 WALK_STATES = 3_000_000  # over all steps
 BINOMIAL_TERMS = 2_000
 DRAWN_NUMBERS = 4_000_000  # which sets the default number of draws
+
+# Sheets
+VARIANTS = 2_000
+DRAWN_VALUES = 200  # in one drawn list
+REJECTED_DRAWS = 200  # for each variant that is found, before the search gives up
+PRINTED_VALUES = 60  # of a data file, that a handout lists

@@ -19,7 +19,8 @@ _STYLE: dict[str, Any] = {
 }
 # So that a formula may begin with a minus sign.
 _SETTINGS = {"ignore_unknown_options": True}
-_TOOLS = {"plot": "plotting"}  # each is the function of its name in that module of this package
+# Each is the function of its name in that module of this package.
+_TOOLS = {"verify": "checks", "falsify": "checks", "grade": "checks", "plot": "plotting", "sheet": "sheets"}
 
 
 def _tool(name: str) -> Any:

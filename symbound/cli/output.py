@@ -4,8 +4,9 @@ import io
 import sys
 from enum import StrEnum
 from pathlib import Path
+from typing import Protocol
 
-from symbound.derivation.files import read_text, write_whole
+from symbound.derivation.files import compile_pdf, read_text, write_whole
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 
@@ -26,11 +27,25 @@ _SUFFIXES = {
 }
 
 
-def format_for(chosen: Format | None, path: Path | None, data: Path | None) -> Format:
+class Printable(Protocol):
+    """A result, or the report of a check."""
+
+    def to_text(self) -> str: ...
+    def to_markdown(self) -> str: ...
+    def to_latex(self, document: bool = False) -> str: ...
+    def to_json(self) -> str: ...
+
+
+def protect_inputs(path: Path | None, *inputs: Path | None) -> None:
+    for read in filter(None, inputs):
+        if path and path.exists() and read.exists() and path.samefile(read):
+            raise InputError(f"The output would overwrite the data file {read.name}. Choose another path.")
+
+
+def format_for(chosen: Format | None, path: Path | None, data: Path | None = None) -> Format:
     if path is None:
         return chosen or Format.TEXT
-    if data is not None and path.exists() and data.exists() and path.samefile(data):
-        raise InputError("The output would overwrite the data file. Choose another path.")
+    protect_inputs(path, data)
     implied = _SUFFIXES.get(path.suffix.lower())
     if chosen and implied and chosen != implied and implied != Format.TEXT:
         raise InputError(f"--format {chosen} does not fit a {path.suffix} file. Leave out one of them.")
@@ -41,10 +56,10 @@ def format_for(chosen: Format | None, path: Path | None, data: Path | None) -> F
     )
 
 
-def emit(result: Result, chosen: Format, path: Path | None) -> None:
+def emit(result: Printable, chosen: Format, path: Path | None) -> None:
     """LaTeX is a fragment on the terminal, and a whole document in a file."""
     if path is not None and path.suffix.lower() == ".pdf":
-        result.to_pdf(path)
+        write_whole(path, compile_pdf(result.to_latex(document=True)))
         return
     writers = {Format.TEXT: result.to_text, Format.MARKDOWN: result.to_markdown, Format.JSON: result.to_json}
     text = result.to_latex(document=path is not None) if chosen == Format.LATEX else writers[chosen]()

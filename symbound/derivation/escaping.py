@@ -14,11 +14,18 @@ _LATEX = {
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': "''", "`": r"\`{}",
     "[": "{[}", "]": "{]}", "–": "--", "—": "---", "’": "'", "‘": "`", "“": "``", "”": "''",
     "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "ł": r"\l{}",
+    "Œ": r"\OE{}", "ı": r"\i{}", "¿": "?`", "¡": "!`", "§": r"\S{}", "×": r"$\times$", "·": r"$\cdot$",
+    "−": "$-$", "≤": r"$\le$", "≥": r"$\ge$", "≈": r"$\approx$", "→": r"$\to$", "∈": r"$\in$",
+    **{c: rf"{{\fontencoding{{T1}}\selectfont {c}}}" for c in "ąĄęĘįĮųŲđĐðÐþÞ«»„"},
     "Ł": r"\L{}", "±": r"$\pm$", "°": r"$^\circ$", "µ": r"$\mu$", "²": "$^2$", "³": "$^3$", "…": r"\dots{}",
 }  # fmt: skip
 _ACCENTS = dict(
-    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc")
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0323\u0326\u0331",
+        "`'^~=u.\"rHvcdcb",
+    )
 )
+_ABOVE = 230  # Unicode's combining class
 
 
 def latex_text(text: str) -> str:
@@ -37,8 +44,8 @@ def _latex_character(character: str) -> str:
     if character.isascii() and character.isprintable():
         return character
     letter, *accents = list(unicodedata.normalize("NFD", character))
-    if letter.isascii() and len(accents) == 1 and accents[0] in _ACCENTS:
-        return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
+    if letter.isascii() and accents and all(accent in _ACCENTS for accent in accents):
+        return _accented(letter, accents)
     greek = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, ""))
     if greek:
         name = greek[2].lower().replace("lamda", "lambda")
@@ -46,6 +53,18 @@ def _latex_character(character: str) -> str:
         if name in _GREEK.split():
             return f"$\\{name}$"
     return f"{{[}}U+{ord(character):04X}{{]}}\\allowbreak{{}}"
+
+
+def _accented(letter: str, accents: list[str]) -> str:
+    """TeX cannot stack two accents above a letter in text, so a second one is laid over the first."""
+    above = [accent for accent in accents if unicodedata.combining(accent) == _ABOVE]
+    height = 0.95 if letter.isupper() else 0.45
+    for accent in (*above[:1], *(accent for accent in accents if accent not in above)):
+        letter = f"\\{_ACCENTS[accent]}{{{letter}}}"
+    for accent in above[1:]:
+        raised = rf"\raisebox{{{height}ex}}{{\{_ACCENTS[accent]}{{}}}}"
+        letter = rf"\mbox{{\ooalign{{{letter}\cr\hidewidth{raised}\hidewidth}}}}"
+    return letter
 
 
 def markdown_text(text: str) -> str:

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from symbound import limits
@@ -34,24 +35,36 @@ def write_whole(path: Path, content: bytes) -> None:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another path.") from None
 
 
-def compile_pdf(document: str) -> bytes:
-    program = shutil.which("pdflatex")
-    if program is None:
+def has_tex() -> bool:
+    return shutil.which("pdflatex") is not None
+
+
+def compile_pdf(document: str, figures: Mapping[str, bytes] | None = None, passes: int = 1) -> bytes:
+    """The same document gives the same bytes. Shell escape is off."""
+    if not has_tex():
         raise UnsupportedError(
             "A PDF needs pdflatex, which is not installed. Install TeX, or write a .tex file."
         )
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "answer.tex").write_text(document, encoding="utf-8")
-        command = [program, "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "answer.tex"]
-        try:
-            run = subprocess.run(
-                command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=limits.TEX_SECONDS
-            )
-        except subprocess.TimeoutExpired:
-            raise UnsupportedError("pdflatex did not finish. Write a .tex file and compile that.") from None
-        if run.returncode:
-            causes = [
-                line for line in run.stdout.decode(errors="replace").splitlines() if line.startswith("!")
-            ]
-            raise UnsupportedError(f"pdflatex failed. {' '.join(causes[:1])} Write a .tex file to see more.")
-        return Path(folder, "answer.pdf").read_bytes()
+        for name, content in {**(figures or {}), "answer.tex": document.encode()}.items():
+            Path(folder, name).write_bytes(content)
+        for _ in range(passes):
+            _run_tex(folder)
+        if not (typeset := Path(folder, "answer.pdf")).exists():
+            raise UnsupportedError("pdflatex found nothing to typeset. Check the template.")
+        return typeset.read_bytes()
+
+
+def _run_tex(folder: str) -> None:
+    options = ["-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "-jobname=answer"]
+    command = ["pdflatex", *options, r"\pdfinfoomitdate=1\pdftrailerid{}\input{answer.tex}"]
+    try:
+        run = subprocess.run(
+            command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=limits.TEX_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise UnsupportedError("pdflatex did not finish. Write a .tex file and compile that.") from None
+    if run.returncode:
+        lines = run.stdout.decode(errors="replace").splitlines()
+        causes = [next((line for line in lines if line.startswith(start)), "") for start in ("!", "l.")]
+        raise UnsupportedError(f"pdflatex failed. {' '.join(causes)} Write a .tex file to see more.")

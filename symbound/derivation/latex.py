@@ -7,6 +7,7 @@ import sympy as sp
 from symbound.derivation.breaking import LINE_EMS, aligned, broken
 from symbound.derivation.escaping import latex_text
 from symbound.derivation.outline import Block, Line, Writer
+from symbound.derivation.style import Style
 from symbound.derivation.widths import width
 
 PACKAGES = "amsmath,amssymb,booktabs,graphicx"
@@ -25,8 +26,8 @@ def document(fragment: str) -> str:
 class LatexWriter(Writer):
     separator = "\n"
 
-    def __init__(self) -> None:
-        super().__init__(latex=True)
+    def __init__(self, style: Style | None = None) -> None:
+        super().__init__(latex=True, style=style)
 
     def write(self, blocks: Iterable[Block]) -> str:
         body = super().write(blocks)

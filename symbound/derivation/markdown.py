@@ -5,11 +5,12 @@ import sympy as sp
 from symbound.derivation.breaking import aligned
 from symbound.derivation.escaping import markdown_text
 from symbound.derivation.outline import Line, Writer
+from symbound.derivation.style import Style
 
 
 class MarkdownWriter(Writer):
-    def __init__(self) -> None:
-        super().__init__(latex=True)
+    def __init__(self, style: Style | None = None) -> None:
+        super().__init__(latex=True, style=style)
 
     def escape(self, text: str) -> str:
         return markdown_text(text)

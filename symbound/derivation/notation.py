@@ -64,6 +64,8 @@ class Shown(Notation):
 
 class Mark(Notation):
     def layout(self, pen: "Pen") -> str:
+        if self.args[0].name == pen.style.sample:  # the supremum S gives way to a sample of that name
+            return pen.pick(r"\Phi", "Φ")
         return pen.pick(*MARKS[self.args[0].name])
 
 
@@ -72,6 +74,8 @@ class Script(Notation):
 
     def layout(self, pen: "Pen") -> str:
         letter, index = self.args[0].name[0], self.args[0].name[1:]
+        if self.args[0].name == "D" and pen.style.sample != "D":
+            return pen.style.sample
         return pen.pick(rf"\mathcal{{{letter}}}" + (f"_{{{index}}}" if index else ""), letter + index)
 
 
@@ -348,7 +352,9 @@ class Complexity(Notation):
     """The empirical Rademacher complexity of a class on the sample."""
 
     def layout(self, pen: "Pen") -> str:
-        return pen.pick(r"\hat{R}_{\mathcal{D}}", "R̂_D") + pen(Row(self.args[0]))
+        letter = pen.style.complexity(pen.latex)
+        hatted = pen.pick(rf"\hat{{{letter}}}", letter + "\u0302")
+        return hatted + pen.subscript(Script("D")) + pen(Row(self.args[0]))
 
 
 class MaxOf(Notation):

@@ -11,6 +11,7 @@ from symbound.derivation.arranging import is_huge
 from symbound.derivation.decimals import decimal_text, terminating_text
 from symbound.derivation.pen import Pen, is_rounded
 from symbound.derivation.steps import Derivation, Equation, Prose, Step, Table, listed, say
+from symbound.derivation.style import Style
 
 _SHOWN_EQUATIONS = 8
 
@@ -124,8 +125,8 @@ class Writer(ABC):
 
     separator = "\n\n"
 
-    def __init__(self, latex: bool) -> None:
-        self.pen = Pen(latex)
+    def __init__(self, latex: bool, style: Style | None = None) -> None:
+        self.pen = Pen(latex, style or Style())
 
     def write(self, blocks: Iterable[Block]) -> str:
         return self.separator.join(map(self._block, blocks)) + "\n"

@@ -13,6 +13,7 @@ from symbound.derivation.decimals import decimal_text, rounded_outward, terminat
 from symbound.derivation.escaping import latex_name, latex_text, terminal_name
 from symbound.derivation.indices import SIGMA
 from symbound.derivation.marks import MARKS
+from symbound.derivation.style import Style
 from symbound.derivation.widths import width
 
 BREAK = "\0"  # a run of these marks a possible line break; the deeper in brackets, the longer the run
@@ -25,6 +26,7 @@ _ELIDED_LENGTH = 420  # of a whole list, as terminal text
 @dataclass(frozen=True)
 class Pen:
     latex: bool
+    style: Style = field(default_factory=Style)
     _written: dict[tuple[bool, sp.Basic], str] = field(default_factory=dict, compare=False, repr=False)
 
     def __call__(self, expression: sp.Basic, binding: int = nt.RELATION) -> str:
@@ -40,7 +42,7 @@ class Pen:
         return latex if self.latex else text
 
     def as_text(self, expression: sp.Basic) -> str:
-        return Pen(False, self._written).inline(expression)
+        return Pen(False, self.style, self._written).inline(expression)
 
     def inline(self, expression: sp.Basic) -> str:
         return self.solid(self(expression))
@@ -82,8 +84,13 @@ class Pen:
 
     def each(self, items: Sequence[sp.Basic], binding: int, dots: str) -> list[str]:
         """The items, with the middle of a long list left out."""
-        if len(items) > 4 and (
-            len(items) > limits.SHOWN_TERMS or sum(len(self.as_text(item)) for item in items) > _ELIDED_LENGTH
+        if (
+            self.style.elides
+            and len(items) > 4
+            and (
+                len(items) > limits.SHOWN_TERMS
+                or sum(len(self.as_text(item)) for item in items) > _ELIDED_LENGTH
+            )
         ):
             return [
                 *(self(item, binding) for item in items[:3]),
@@ -117,7 +124,7 @@ class Pen:
             fraction = rf"{'-' if value.p < 0 else ''}\frac{{{abs(value.p)}}}{{{value.q}}}"
             return fraction if self.latex and value.q > 1 else str(value)
         if value.is_Symbol and not value.is_Indexed:
-            return self.pick(latex_name(value.name), terminal_name(value.name))
+            return (latex_name if self.latex else terminal_name)(self.style.name(value.name))
         if value.is_Indexed:
             name = value.base.label.name
             indices = ",".join(map(self.script, value.indices))
@@ -141,6 +148,13 @@ class Pen:
             return self(nt.Call(nt.Mark(name), *value.args))
         if isinstance(value, sp.CRootOf):
             return self.pick(rf"\text{{{latex_text(str(value))}}}", str(value))
+        value = value.xreplace(
+            {
+                s: sp.Symbol(self.style.name(s.name))
+                for s in value.atoms(sp.Symbol)
+                if self.style.name(s.name) != s.name
+            }
+        )
         return str(sp.latex(value)) if self.latex else str(value)
 
 

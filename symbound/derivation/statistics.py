@@ -64,7 +64,8 @@ class Binomials(Notation):
 
 class Hat(Notation):
     def layout(self, pen: "Pen") -> str:
-        return pen.pick(rf"\hat{{{pen(self.args[0])}}}", pen(self.args[0]) + "\u0302")
+        letter = pen(pen.style.risk_letter(self.args[0]))
+        return pen.pick(rf"\hat{{{letter}}}", letter + "\u0302")
 
 
 class Overline(Notation):
@@ -89,7 +90,7 @@ class Risk(Notation):
     """Risk(letter, predictor): the expected cost."""
 
     def layout(self, pen: "Pen") -> str:
-        return pen(nt.Call(*self.args))
+        return pen(nt.Call(pen.style.risk_letter(self.args[0]), *self.args[1:]))
 
 
 class EmpiricalRisk(Notation):
@@ -103,7 +104,7 @@ class ExpectedComplexity(Notation):
     """ExpectedComplexity(class, n): the Rademacher complexity R_n."""
 
     def layout(self, pen: "Pen") -> str:
-        return "R" + pen.subscript(self.args[1]) + pen(nt.Row(self.args[0]))
+        return pen.style.complexity(pen.latex) + pen.subscript(self.args[1]) + pen(nt.Row(self.args[0]))
 
 
 class Expectation(Notation):

@@ -134,7 +134,7 @@ def renamed(item: Any, names: Mapping[sp.Basic, sp.Basic]) -> Any:
         return {key: renamed(value, names) for key, value in item.items()}
     if isinstance(item, tuple):
         return tuple(renamed(value, names) for value in item)
-    if isinstance(item, Step | Given | Equation | Table):
+    if isinstance(item, Derivation | Step | Given | Equation | Table):
         return replace(item, **renamed(vars(item), names))
     return item.xreplace(names) if isinstance(item, sp.Basic) else item
 

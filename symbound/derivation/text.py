@@ -7,6 +7,7 @@ import sympy as sp
 from symbound.derivation.breaking import broken
 from symbound.derivation.escaping import terminal_text
 from symbound.derivation.outline import Line, Writer
+from symbound.derivation.style import Style
 
 _COLUMNS = 96
 _INDENT = "    "
@@ -16,8 +17,8 @@ _GLUE = "\x01"  # a space at which a paragraph does not break
 class TextWriter(Writer):
     separator = "\n"
 
-    def __init__(self) -> None:
-        super().__init__(latex=False)
+    def __init__(self, style: Style | None = None) -> None:
+        super().__init__(latex=False, style=style)
 
     def escape(self, text: str) -> str:
         return terminal_text(text)

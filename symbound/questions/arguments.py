@@ -1,6 +1,7 @@
 """From the keys of a problem to the arguments of a public function."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -11,7 +12,7 @@ from symbound.questions.spellings import assignments, items, rows, whole_numbers
 
 _ANY_CLASS = (*CLASS_KEYS, *SHORT_CLASS_KEYS)
 # The arguments that several keys make up. Any other has one key, of its own name.
-_KEYS = {
+KEY_GROUPS = {
     "hypotheses": _ANY_CLASS,
     "predictor_or_class": ("predictor", *_ANY_CLASS),
     "classes": ("classes", "degrees", "weight_bound"),
@@ -30,31 +31,31 @@ _FROM_TEXT: Mapping[str, Callable[[str], Any]] = {
 
 def keys_of(function: Callable[..., Any]) -> tuple[str, ...]:
     names = inspect.signature(function).parameters
-    return tuple(dict.fromkeys(key for name in names for key in _KEYS.get(name, (name,))))
+    return tuple(dict.fromkeys(key for name in names for key in KEY_GROUPS.get(name, (name,))))
 
 
 def arguments_for(function: Callable[..., Any], problem: Mapping[str, Any]) -> dict[str, Any]:
     check_keys(problem, keys_of(function))
     parameters, arguments = inspect.signature(function).parameters, {}
     for name, parameter in parameters.items():
-        value = _argument(name, problem, has_size="n" in parameters)
-        if value is not None or (name in problem and name not in _KEYS):
+        value = argument_for(name, problem, has_size="n" in parameters)
+        if value is not None or (name in problem and name not in KEY_GROUPS):
             arguments[name] = value
         elif parameter.default is parameter.empty:
             wanted = {"sample": "'points' or 'data'", "predictor_or_class": "'predictor' or 'class'"}
             raise InputError(
-                f"The problem has no {wanted.get(name, repr(_KEYS.get(name, (name,))[0]))}. Give it."
+                f"The problem has no {wanted.get(name, repr(KEY_GROUPS.get(name, (name,))[0]))}. Give it."
             )
     return arguments
 
 
-def _argument(name: str, problem: Mapping[str, Any], has_size: bool) -> Any:
-    if name not in _KEYS:
+def argument_for(name: str, problem: Mapping[str, Any], has_size: bool) -> Any:
+    if name not in KEY_GROUPS:
         value = problem.get(name)
         if name == "predictor" and "class" in problem and isinstance(value, str):
-            return assignments(value, or_formula=True)
+            return assignments(value) if re.match(r"\s*\w+\s*=", value) else value
         return _FROM_TEXT[name](value) if name in _FROM_TEXT and isinstance(value, str) else value
-    if problem.keys().isdisjoint(_KEYS[name]):
+    if problem.keys().isdisjoint(KEY_GROUPS[name]):
         return None
     if name == "sample":
         return problems.sample_of(problem, has_size)

@@ -28,14 +28,12 @@ def whole_numbers(text: Any) -> list[int]:
     return found
 
 
-def assignments(text: str, or_formula: bool = False) -> dict[str, str] | str:
+def assignments(text: str) -> dict[str, str]:
     """From "a = 0, w = (1, 2)"."""
     nodes = parse_list(text.replace(";", ","))
     if not all(
         node.kind == "compare" and node.text == "=" and node.children[0].kind == "name" for node in nodes
     ):
-        if or_formula:
-            return text
         raise InputError('Give each value as name = value, as in "M = 10, eps = 0.05".')
     found = {node.children[0].text: node.children[1].place.text for node in nodes}
     if len(found) < len(nodes):

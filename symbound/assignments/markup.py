@@ -1,0 +1,64 @@
+"""The two formats of a sheet. Everything that reaches a template has gone through one of them."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+from dataclasses import replace
+
+from symbound.assignments.fields import Words
+from symbound.derivation.latex import LatexWriter
+from symbound.derivation.markdown import MarkdownWriter
+from symbound.derivation.outline import Block, Writer
+from symbound.derivation.style import Style
+
+_COLUMNS = 100
+
+
+class _SheetLatex(LatexWriter):
+    """With short lines, and the template's own macro for a paragraph's lead."""
+
+    def write(self, blocks: Iterable[Block]) -> str:
+        return Writer.write(self, blocks).strip()
+
+    def paragraph(self, lead: str, words: str) -> str:
+        text = f"\\lead{{{self.escape(lead)}}} {words}" if lead else words
+        return "\n" * bool(lead) + textwrap.fill(
+            text, _COLUMNS, break_long_words=False, break_on_hyphens=False
+        )
+
+    def table(self, header: list[str], rows: list[list[str]], is_words: list[bool]) -> str:
+        return super().table(header, rows, is_words).replace("\\renewcommand{\\arraystretch}{1.3}\n", "")
+
+
+class Markup:
+    suffix: str
+    picture: str  # the suffix of a figure that symbound draws
+    _writer: type[LatexWriter | MarkdownWriter]
+
+    def __init__(self, style: Style) -> None:
+        self._whole, self._short = (self._writer(replace(style, elides=elides)) for elides in (False, True))
+
+    def blocks(self, blocks: Iterable[Block], elides: bool) -> str:
+        return (self._short if elides else self._whole).write(blocks).strip()
+
+    def line(self, words: Words) -> str:
+        return words.text.strip() if words.is_latex else self._whole.escape(" ".join(words.text.split()))
+
+    def paragraphs(self, words: Words) -> str:
+        if words.is_latex:
+            return words.text.strip()
+        parts = re.split(r"\n\s*\n", words.text.strip())
+        return "\n\n".join(self._whole.paragraph("", self.line(Words(part))) for part in parts)
+
+
+class Latex(Markup):
+    suffix, picture, _writer = ".tex", ".pdf", _SheetLatex
+
+
+class Markdown(Markup):
+    suffix, picture, _writer = ".md", ".svg", MarkdownWriter
+
+    def line(self, words: Words) -> str:
+        """What would begin a list, a rule or a fenced block is escaped too."""
+        text = super().line(words)
+        return text if words.is_latex else re.sub(r"^([0-9]+(?=[.)])|(?=[-+=:%]))", r"\1\\", text)

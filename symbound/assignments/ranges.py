@@ -1,0 +1,184 @@
+"""What a problem draws for each variant, and the problem with those values put in."""
+
+import math
+import random
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from symbound import limits
+from symbound.assignments.fields import Fields, nearest
+
+_NUMBER = r"\s*(-?[0-9]{1,15}(?:\.[0-9]{1,15})?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?:step{_NUMBER})?")
+_LISTS = ("points", "y", "signs", "losses")
+_NOT_FORMULAS = (
+    "ask", "data", "label", "inputs", "theorem", "lemma", "convention", "method", "form", "unknown", "source",
+)  # fmt: skip
+_SHUFFLED = 50_000
+
+
+@dataclass(frozen=True)
+class Range:
+    """One of the values or, with a count, a list of so many, each of `dimension` values."""
+
+    values: Sequence[Any]
+    count: int | None = None
+    dimension: int = 1
+    distinct: bool = False  # such lists are sorted, so that two variants never differ in order alone
+
+    @property
+    def size(self) -> int:
+        items: int = len(self.values) ** self.dimension
+        return (
+            items
+            if self.count is None
+            else math.comb(items, self.count)
+            if self.distinct
+            else items**self.count
+        )
+
+    def at(self, index: int) -> Any:
+        if self.count is None:
+            return self.values[index]
+        items = len(self.values) ** self.dimension
+        picks = _subset(index, items, self.count) if self.distinct else _digits(index, [items] * self.count)
+        rows = [
+            [self.values[k] for k in _digits(pick, [len(self.values)] * self.dimension)[::-1]]
+            for pick in picks
+        ]
+        return [row if self.dimension > 1 else row[0] for row in rows]
+
+
+def _digits(index: int, bases: Sequence[int]) -> list[int]:
+    found = []
+    for base in bases:
+        index, digit = divmod(index, base)
+        found.append(digit)
+    return found
+
+
+def _subset(index: int, items: int, count: int) -> list[int]:
+    """By the combinatorial number system."""
+    found = []
+    for k in range(count, 0, -1):
+        low, high = k - 1, items
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (middle, high) if math.comb(middle, k) <= index else (low, middle)
+        found.append(low)
+        index -= math.comb(low, k)
+    return found[::-1]
+
+
+def read_ranges(
+    fields: Fields, keys: Collection[str], problems: Sequence[Mapping[str, Any]]
+) -> dict[str, Range]:
+    """`keys` are those of the questions, and `problems` hold the formulas in which a name may stand."""
+    names = {name for problem in problems for name in names_in(problem)}
+    ranges = {}
+    for name, declared in fields.table.items():
+        if name not in keys and name not in names:
+            raise fields.error(name, f"no key or formula has this name. {nearest(name, [*names, *keys])}")
+        is_key = name in ("n", "y") or name not in names
+        if is_key and any(name in problem for problem in problems):
+            raise fields.error(name, "it has a fixed value too. Leave out one of the two.")
+        is_list = isinstance(declared, dict)
+        if name in _LISTS and not is_list:
+            raise fields.error(name, 'say how many to draw, as in { count = 3, values = "-3..3" }.')
+        ranges[name] = _list(fields.inner(name), name) if is_list else Range(_values(fields, name))
+    return ranges
+
+
+def _list(fields: Fields, name: str) -> Range:
+    fields.check(("count", "values", "dimension", "distinct"))
+    count, dimension = fields.get("count", int, 0), fields.get("dimension", int, 1)
+    if not (count > 0 and 0 < count * dimension <= limits.DRAWN_VALUES):
+        raise fields.error("count", f"say how many to draw: from 1 to {limits.DRAWN_VALUES} numbers in all.")
+    found = Range(_values(fields, "values"), count, dimension, fields.get("distinct", bool, name == "points"))
+    if found.size == 0:
+        raise fields.error(
+            "count", "there are not that many distinct values. Widen them, or set distinct = false."
+        )
+    return found
+
+
+def _values(fields: Fields, key: str) -> list[Any]:
+    declared = fields.table.get(key)
+    if isinstance(declared, list) and declared and all(type(v) in (int, float, str, list) for v in declared):
+        return list({repr(value): value for value in declared}.values())
+    if not isinstance(declared, str) or not (match := _RANGE.fullmatch(declared)):
+        raise fields.error(key, 'give a list of values, or a range such as "1..5" or "0.1..0.5 step 0.1".')
+    low, high, step = (Decimal(text) for text in match.groups("1"))
+    if not (step > 0 and low <= high and (high - low) / step < limits.FINITE_SET):
+        raise fields.error(key, f"a range must rise, and hold at most {limits.FINITE_SET:,} values.")
+    numbers = (low + k * step for k in range(int((high - low) // step) + 1))
+    return [int(number) if number == int(number) else float(number) for number in numbers]
+
+
+def draws(ranges: Mapping[str, Range], seed: str) -> Iterator[dict[str, Any]]:
+    """Every choice of values once, in a random order."""
+    sizes, chance = [each.size for each in ranges.values()], random.Random(seed)
+    total = math.prod(sizes)
+
+    def indices() -> Iterator[int]:
+        if total <= _SHUFFLED:
+            yield from chance.sample(range(total), total)
+            return
+        seen: set[int] = set()
+        while len(seen) < total:
+            if (index := chance.randrange(total)) not in seen:
+                seen.add(index)
+                yield index
+
+    for index in indices():
+        yield {name: each.at(k) for (name, each), k in zip(ranges.items(), _digits(index, sizes))}
+
+
+_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*(?![\w(])")
+
+
+def names_in(problem: Mapping[str, Any]) -> set[str]:
+    def walk(value: Any) -> Iterator[str]:
+        if isinstance(value, str):
+            yield from _NAME.findall(value)
+        elif isinstance(value, list | dict):
+            for item in value if isinstance(value, list) else _formulas(value).values():
+                yield from walk(item)
+
+    return set(walk(dict(problem)))
+
+
+def _formulas(problem: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in problem.items() if key not in _NOT_FORMULAS}
+
+
+def put_in(problem: Mapping[str, Any], drawn: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
+    """The problem with a value for each of these names, wherever it stands in a formula."""
+
+    def filled(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(filled, value))
+        if isinstance(value, dict):
+            return value | {key: filled(item) for key, item in _formulas(value).items()}
+        if not isinstance(value, str):
+            return value
+        if value.strip() in names:
+            return drawn[value.strip()]
+        return _NAME.sub(lambda match: _operand(drawn[match[0]]) if match[0] in names else match[0], value)
+
+    found: dict[str, Any] = filled(dict(problem))
+    return found
+
+
+def _operand(value: Any) -> str:
+    text = spelled(value)
+    return text if re.fullmatch(r"[\w.]+", text) else f"({text})"
+
+
+def spelled(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(f"({spelled(item)})" if isinstance(item, list) else spelled(item) for item in value)
+    return f"{Decimal(repr(value)):f}" if isinstance(value, float) else str(value)

@@ -1,0 +1,139 @@
+"""From solved problems to the text of a handout or of its solutions, through a template."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from jinja2.sandbox import SandboxedEnvironment
+
+from symbound.assignments.fields import Words
+from symbound.assignments.figures import Figures
+from symbound.assignments.markup import Markup
+from symbound.assignments.ranges import spelled
+from symbound.assignments.solving import Answer, Solved
+from symbound.assignments.source import Source
+from symbound.assignments.statement import Fact, as_stated, facts_of, left_for_solution
+from symbound.assignments.tasks import task_of
+from symbound.derivation.outline import Block, Heading, Paragraph, outline
+from symbound.errors import InputError
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+@dataclass(frozen=True)
+class Copy:
+    """One student's sheet."""
+
+    stem: str  # of its files
+    variant: str  # empty if there is only one
+    student: str
+    problems: Sequence[Solved]
+
+
+class Renderer:
+    def __init__(self, source: Source, markup: Markup, template: str, figures: Figures) -> None:
+        self.source, self.markup, self.figures = source, markup, figures
+        self._problems: dict[tuple[int, bool], dict[str, Any]] = {}
+        if source.templates and not source.templates.is_dir():
+            raise InputError(f"{source.path.name}, key 'templates': there is no folder {source.templates}.")
+        # Braces and percent signs belong to LaTeX, so the tags are in angle brackets.
+        self._environment = SandboxedEnvironment(
+            "<%", "%>", "<<", ">>", "<#", "#>",
+            trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True,
+            undefined=jinja2.StrictUndefined,
+            loader=jinja2.FileSystemLoader([*filter(None, [source.templates]), TEMPLATES], "utf-8-sig"),
+        )  # fmt: skip
+        self._template = template
+
+    def document(self, copy: Copy, solutions: bool) -> str:
+        """A handout's template is given no solution, so no template can let one slip."""
+        markup, source = self.markup, self.source
+        values = {key: markup.line(words) for key, words in source.headings.items()}
+        marks = [solved.problem.own.marks for solved in copy.problems]
+        values |= {
+            "instructions": markup.paragraphs(source.headings["instructions"]),
+            "preamble": source.preamble.text.strip(),
+            "student": markup.line(Words(copy.student)),
+            "variant": copy.variant,
+            "marks": "" if None in marks else _marks(sum(filter(None, marks), Fraction(0))),
+        }
+        problems = [self._problem(solved, copy, solutions) for solved in copy.problems]
+        try:
+            template = self._environment.get_template(self._template)
+            return re.sub(r"\n{3,}", "\n\n", template.render(values, solutions=solutions, problems=problems))
+        except (jinja2.TemplateError, ArithmeticError, TypeError, ValueError, RecursionError) as error:
+            line = f", line {error.lineno}" if isinstance(error, jinja2.TemplateSyntaxError) else ""
+            raise InputError(f"The template {self._template}{line} has a mistake: {error}") from None
+
+    def _problem(self, solved: Solved, copy: Copy, solutions: bool) -> dict[str, Any]:
+        if (id(solved), solutions) not in self._problems:
+            problem = solved.problem
+            facts = [facts_of(answer.result) if answer.result else [] for answer in solved.answers]
+            stated = [own for own, answer in zip(facts, solved.answers) if answer.result]
+            shared = [fact for fact in stated[0] if all(fact in own for own in stated)] if stated else []
+            whole = Answer(problem.own) if problem.parts else solved.answers[0]
+            parts = [
+                self._item(
+                    answer, [fact for fact in own if fact not in shared], solved.drawn, copy, solutions
+                )
+                for answer, own in zip(solved.answers if problem.parts else (), facts)
+            ]
+            own = self._item(whole, shared, solved.drawn, copy, solutions)
+            self._problems[id(solved), solutions] = own | {
+                "title": self.markup.line(problem.title),
+                "parts": parts,
+            }
+        return self._problems[id(solved), solutions]
+
+    def _item(
+        self, answer: Answer, facts: list[Fact], drawn: Mapping[str, Any], copy: Copy, solutions: bool
+    ) -> dict[str, str]:
+        item, result, markup = answer.item, answer.result, self.markup
+        question = markup.paragraphs(_filled(item.question, drawn))
+        if result and not question:
+            question = markup.blocks([Paragraph("", task_of(result, item.answer))], elides=False)
+        values = {
+            "label": item.label.lstrip("0123456789") or item.label,
+            "marks": "" if item.marks is None else _marks(item.marks),
+            "text": markup.paragraphs(_filled(item.text, drawn)),
+            "givens": markup.blocks((block for fact in facts for block in fact.blocks()), elides=False),
+            "figure": self.figures.copied(item) if item.figure else "",
+            "question": question,
+            "space": "" if solutions else item.space,
+        }
+        return (
+            values | self._solution(answer, drawn, copy) if solutions else values | dict.fromkeys(_SOLVED, "")
+        )
+
+    def _solution(self, answer: Answer, drawn: Mapping[str, Any], copy: Copy) -> dict[str, str]:
+        item, markup = answer.item, self.markup
+        is_drawn = item.plot and answer.result
+        return {
+            "solution": markup.blocks(_worked(answer), elides=True),
+            "plot": self.figures.plotted(answer, copy.variant, markup.picture) if is_drawn else "",
+            "note": markup.paragraphs(_filled(item.note, drawn)),
+        }
+
+
+_SOLVED = ("solution", "plot", "note")
+
+
+def _worked(answer: Answer) -> Iterator[Block]:
+    if answer.result and (asked := answer.asked):
+        derivation = as_stated(asked)
+        derivation = replace(derivation, givens=left_for_solution(answer.result, derivation.givens))
+        yield from (block for block in outline(derivation, asked.kind) if not isinstance(block, Heading))
+
+
+def _filled(words: Words, drawn: Mapping[str, Any]) -> Words:
+    """With the drawn value for each <<name>>."""
+    text = re.sub(r"<<\s*(\w+)\s*>>", lambda m: spelled(drawn[m[1]]) if m[1] in drawn else m[0], words.text)
+    return replace(words, text=text)
+
+
+def _marks(marks: Fraction) -> str:
+    return f"{float(marks):g}"

@@ -1,0 +1,90 @@
+"""The students of a class, from a list of names or a table."""
+
+import csv
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from symbound.checking.grading.sheets import loose_title
+from symbound.checking.grading.submissions import STUDENT_TITLES, loose_student
+from symbound.errors import InputError
+from symbound.model.delimited import Row, decoded, delimiter_of, split_rows
+
+_NAMES = ("name", "full name", "student name", "student")
+_HALVES = (("first name", "firstname", "given name"), ("last name", "lastname", "surname", "family name"))
+_IDS = tuple(title for title in STUDENT_TITLES if title not in _NAMES)
+_TITLES = frozenset({*STUDENT_TITLES, *_HALVES[0], *_HALVES[1]})
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str
+    id: str = ""
+
+    @property
+    def key(self) -> str:
+        """What the answer key knows the student by."""
+        return self.id or self.name
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id})" if self.name and self.id else self.key
+
+
+def slug(text: str) -> str:
+    """Letters, digits and hyphens, so that it can be neither a path nor an option."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[^A-Za-z0-9]+", "-", plain)[:40].strip("-")
+
+
+def read_roster(path: Path) -> list[Student]:
+    try:
+        students = _students(decoded(path))
+    except (InputError, csv.Error) as error:
+        raise InputError(f"{path.name}: {error}") from None
+    if not students:
+        raise InputError(f"{path.name}: the roster has no students.")
+    for key, count in Counter(loose_student(student.key) for student in students).items():
+        if count > 1:
+            raise InputError(
+                f"{path.name}: {key[:60]!r} is listed {count} times. Tell them apart by a column 'id'."
+            )
+    return students
+
+
+def _students(text: str) -> list[Student]:
+    for delimiter in dict.fromkeys((delimiter_of(text), *",;\t|")):
+        rows = split_rows(text, delimiter)
+        for start, (_, header) in enumerate(rows):
+            titles = list(map(loose_title, header))
+            if not _TITLES.isdisjoint(titles):
+                width = max(k for k, title in enumerate(titles, 1) if title)
+                return [_student(row, titles[:width]) for row in rows[start + 1 :] if row[1] != header]
+    rows = split_rows(text, delimiter_of(text))
+    if any(sum(map(bool, cells)) > 1 for _, cells in rows):
+        raise InputError("no row names the columns. Call one of them 'name', 'student' or 'id'.")
+    return [Student(_whole(line, "".join(cells))) for line, cells in rows]
+
+
+def _student(row: Row, titles: list[str]) -> Student:
+    line, cells = row
+    if any(cells[len(titles) :]):
+        raise InputError(f"row {line} has more cells than the header. Quote any name that holds a comma.")
+
+    def cell(*wanted: str) -> str:
+        found = next((title for title in wanted if title in titles), None)
+        if found and titles.count(found) > 1:
+            raise InputError(f"two columns are called {found!r}. Rename one.")
+        return _whole(line, [*cells, *[""] * len(titles)][titles.index(found)]) if found else ""
+
+    student = Student(cell(*_NAMES) or " ".join(filter(None, (cell(*half) for half in _HALVES))), cell(*_IDS))
+    if not student.key:
+        raise InputError(f"row {line} has no name and no id. Fill it in, or remove the row.")
+    return student
+
+
+def _whole(line: int, cell: str) -> str:
+    if re.search(r"\n.*[,;\t]|\n.*\n", cell):
+        raise InputError(f"a cell that ends in row {line} runs over several rows. Is a quote left open?")
+    return " ".join(cell.split())

@@ -1,0 +1,300 @@
+"""The sentence that sets each question. It may name the method, and never a value that solving found."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import Any
+
+import sympy as sp
+
+from symbound.assignments.statement import shown
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Prose, listed, say
+from symbound.model.arguments import shown as as_decimal
+from symbound.model.setting import SIZE
+from symbound.questions.spellings import items
+from symbound.suprema.algebra import CLASS
+
+Keys = Mapping[str, Any]
+_F, _X, _K, _D, _DELTA = sp.symbols("f x k d delta")
+_SETTINGS = {
+    "cost_range": "every cost lies in {}",
+    "margin": "the margin is {}",
+    "prior": "the hypothesis has the weight {}",
+    "kl": "the posterior's divergence from the prior is {}",
+    "complexity": "the complexity is at most {}",
+    "errors": "the predictor makes {} errors",
+    "variance": "the costs have the sample variance {}",
+    "empirical_costs": "the least empirical costs of the classes are {}",
+    "weights": "the classes have the weights {}",
+}
+_GROWTH = {
+    "sauer": st.Binomials(_K, _D),
+    "polynomial": nt.Terms(nt.Power(_K, _D), 1),
+    "exponential": nt.Power(nt.Over(nt.Product(sp.E, _K), _D), _D),
+}
+_THEOREMS = {
+    "lecture-theorem": "the Rademacher bound for classifiers",
+    "margin": "the margin bound",
+    "squared-loss": "the Rademacher bound for the squared cost",
+    "lipschitz-regression": "the Rademacher bound for a Lipschitz cost",
+    "rademacher-expected": "the Rademacher bound for a bounded cost",
+    "rademacher-empirical": "the empirical Rademacher bound for a bounded cost",
+    "rademacher-empirical-sharp": "the sharper empirical Rademacher bound",
+    "erm-excess-risk": "the Rademacher complexity",
+    "finite-class": "the union bound for a finite class",
+    "finite-class-realizable": "the union bound for a predictor without errors",
+    "occam": "Occam's razor",
+    "vc-mohri": "the VC bound that follows from Massart's lemma",
+    "vc-vapnik": "the Vapnik-Chervonenkis bound",
+    "pac-bayes-kl": "the kl form of the PAC-Bayes bound",
+    "pac-bayes-mcallester": "McAllester's PAC-Bayes bound",
+    "mcera-direct": "the Monte Carlo Rademacher bound",
+    "mcera-mcrapper": "the MCRapper bound",
+    "hoeffding": "Hoeffding's inequality",
+    "empirical-bernstein": "the empirical Bernstein inequality",
+    "clopper-pearson": "the Clopper-Pearson interval",
+    "kl-inversion": "Chernoff's bound in kl form",
+}
+_CHAINS = {
+    "massart": "Massart's lemma",
+    "massart-centred": "Massart's lemma, after taking off the mean vector",
+    "growth-bound": "Massart's lemma and the growth function",
+    "sauer-shelah": "Massart's and Sauer's lemmas",
+    "linear-l2": "the Cauchy-Schwarz and Jensen inequalities",
+    "linear-l1": "Hölder's inequality and Massart's lemma",
+    "linear-lp": "the Hölder and Khintchine inequalities",
+    "kernel-trace": "the trace of the kernel",
+    "relu-two-layer": "contraction through the hidden layer",
+    "golowich-depth": "the bound of Golowich, Rakhlin and Shamir",
+    "dudley": "Dudley's integral",
+    "monotonicity": "the range of the predictions",
+}
+_PARTS = {
+    "bias_squared": "squared bias",
+    "bayes": "least possible cost",
+    "approximation": "approximation error",
+    "estimation": "estimation error",
+    "fit": "empirical cost of the fit",
+}
+
+
+def task_of(result: Result, part: str) -> Prose:
+    keys = result.problem
+    words = _TASKS[keys["ask"]](keys, result)
+    if result.kind in ("enclosure", "estimate"):
+        words += say(" A numerical answer will do.")
+    if part:
+        words += say(" As your final answer, state the {}.", _PARTS.get(part, part.replace("_", " ")))
+    return words
+
+
+def _quoted(value: Any) -> sp.Expr:
+    """0.05, which a problem holds as 1/20."""
+    written = shown(value)
+    exact = nt.plain(written)
+    return as_decimal(exact) if exact.is_Rational and exact.q > 1 and 1000 % exact.q == 0 else written
+
+
+def _is(name: sp.Expr, value: Any) -> sp.Expr:
+    written = _quoted(value)
+    return written if written.is_Symbol else nt.Chain(name, "=", written)
+
+
+def _suppose(keys: Keys, *more: Prose) -> Prose:
+    def value(key: str) -> sp.Expr:
+        if key == "cost_range":
+            return nt.Span(*map(shown, items(keys[key])), "[]")
+        return nt.Listing(*map(_quoted, keys[key])) if isinstance(keys[key], list) else _quoted(keys[key])
+
+    stated = (
+        [say("the sample has {} points", _is(SIZE, keys["n"]))]
+        if "n" in keys and "points" not in keys
+        else []
+    )
+    stated += more
+    stated += [
+        say(words, value(key))
+        for key, words in _SETTINGS.items()
+        if isinstance(keys.get(key), str | int | list)
+    ]
+    if not stated:
+        return ()
+    *first, last = stated
+    return say("Suppose that {}{}{}. ", listed(first, ", "), " and " * bool(first), last)
+
+
+def _theorem(result: Result) -> Prose:
+    form = result.parts.get("form")
+    is_named = form and not str(result.theorem).startswith("rademacher-")
+    return say("{}{}", _THEOREMS[str(result.theorem)], f" (in its {form} form)" if is_named else "")
+
+
+def _method(keys: Keys, result: Result) -> Prose:
+    """The answer depends on what stands for the complexity, so the student must be told."""
+    if keys.get("growth") in _GROWTH:
+        return say(
+            " Bound the growth function at {} by {}, where {} is the VC dimension.",
+            _K,
+            _GROWTH[keys["growth"]],
+            _D,
+        )
+    if "complexity" in keys or "form" not in result.parts:
+        return ()
+    chains = [_CHAINS[step.lemma.name] for step in result.derivation if step.lemma.name in _CHAINS]
+    return say(" Bound the complexity by {}.", chains[0]) if chains else say(" Use the complexity itself.")
+
+
+def _chance(keys: Keys) -> Prose:
+    return say("with a chance of at most {} of being wrong", _is(_DELTA, keys["delta"]))
+
+
+def _bounded(keys: Keys, result: Result) -> str:
+    if result.theorem == "erm-excess-risk":
+        return "the excess risk of empirical risk minimisation"
+    subject = "the probability of an error" if result.theorem == "margin" else "the expected cost"
+    has_start = not keys.keys().isdisjoint(("empirical_cost", "predictor", "errors", "losses"))
+    subject = subject if has_start else f"the gap between {subject} and the empirical cost"
+    return subject + " from both sides" * bool(keys.get("two_sided"))
+
+
+def _bound(keys: Keys, result: Result) -> Prose:
+    mean = (
+        [say("the predictor's mean cost is {}", _quoted(keys["empirical_cost"]))]
+        if keys["ask"] == "holdout" and "empirical_cost" in keys
+        else []
+    )
+    words = say("Use {} to bound {}, {}.", _theorem(result), _bounded(keys, result), _chance(keys))
+    lead = say("A predictor is tested on new points. ") * (keys["ask"] == "holdout" and "losses" not in keys)
+    return lead + _suppose(keys, *mean) + words + _method(keys, result)
+
+
+def _compare(keys: Keys, result: Result) -> Prose:
+    words = (
+        "Bound {} by each theorem that applies, {}. Which bound is the best, and what does picking it cost?"
+    )
+    return _suppose(keys) + say(words, _bounded(keys, result), _chance(keys))
+
+
+def _sample_size(keys: Keys, result: Result) -> Prose:
+    words = say(
+        "From what sample size on does {} keep {} within {}, {}?",
+        _theorem(result),
+        _bounded(keys, result),
+        _quoted(keys["gap"]),
+        _chance(keys),
+    )
+    return _suppose(keys) + words + _method(keys, result)
+
+
+def _supremum(keys: Keys, result: Result) -> Prose:
+    subject = result.derivation[0].right
+    return say(
+        "Find {}" + (" for these signs." if "signs" in keys else ", as a formula in the signs."), subject
+    )
+
+
+def _chain_bound(keys: Keys, result: Result) -> Prose:
+    subject = _expected(keys) if "distribution" in keys else nt.Complexity(CLASS)
+    chain = _CHAINS.get(str(result.theorem).removesuffix("-expanded"))
+    return say("Bound {} from above{}.", subject, f", by {chain}" if chain else "")
+
+
+def _expected(keys: Keys) -> sp.Expr:
+    return st.ExpectedComplexity(CLASS, shown(keys.get("n", "n")))
+
+
+def _invert(keys: Keys, _: Result) -> Prose:
+    unknown = shown(keys["unknown"])
+    if keys.get("integer", keys["unknown"] == "n"):
+        return say("Find the least whole number {} from which on this holds.", unknown)
+    return say("Find the value of {} at which this begins or ceases to hold.", unknown)
+
+
+def _fitted(keys: Keys) -> Prose:
+    return say(
+        "{} is fitted to {} random points by empirical risk minimisation. ", st.Hat(_F), _is(SIZE, keys["n"])
+    )
+
+
+def _unbiased(keys: Keys, _: Result) -> Prose:
+    if "predictor" in keys:
+        words = "Find the expectation of the empirical cost on {} random points. Is that the expected cost?"
+        return say(words, _is(SIZE, keys["n"]))
+    return _fitted(keys) + say("Find the expectation of its empirical cost. Is that its expected cost?")
+
+
+def _spread(keys: Keys, _: Result) -> Prose:
+    place = (
+        say("at {}", nt.Chain(_X, "=", shown(keys["at"]))) if "at" in keys else say("averaged over {}", _X)
+    )
+    words = "Split its expected squared cost, {}, into squared bias, variance and noise, and add them up."
+    return _fitted(keys) + say(words, place)
+
+
+def _excess(keys: Keys, _: Result) -> Prose:
+    if keys.keys().isdisjoint(("predictor", "points")):
+        return say("Find the approximation error of {}.", CLASS)
+    whose = "this predictor" if "predictor" in keys else "the empirical risk minimiser"
+    return say("Find the excess risk of {}, and split it into approximation and estimation error.", whose)
+
+
+def _folds(result: Result) -> Prose:
+    folds = result.parts.get("folds") or result.by_validation.folds
+    if sum(map(len, folds)) > 40:
+        return say("{}-fold cross-validation", len(folds))
+    sets = nt.Listing(*(nt.Braces(*(sp.Integer(index + 1) for index in fold)) for fold in folds))
+    return say("cross-validation with the points {} as folds", sets)
+
+
+def _select(keys: Keys, result: Result) -> Prose:
+    chosen = result.parts.get("by_bound", result)
+    shared = "" if "weights" in keys else " The classes share that chance equally."
+    words = "Choose the class for which {} gives the least bound, {}." + shared + " State that bound."
+    words_before = _suppose(keys) + say(words, _theorem(chosen.bounds[chosen.best]), _chance(keys))
+    after = say(" Then choose by {}, and compare.", _folds(result)) if chosen is not result else ()
+    return words_before + _method(keys, chosen.bounds[chosen.best]) + after
+
+
+def _plain(words: str, *fillers: sp.Basic) -> Callable[[Keys, Result], Prose]:
+    return lambda *_: say(words, *fillers)
+
+
+_TASKS: Mapping[str, Callable[[Keys, Result], Prose]] = MappingProxyType(
+    {
+        "rademacher": _plain("Find the empirical Rademacher complexity {}.", nt.Complexity(CLASS)),
+        "sup": _supremum,
+        "labelings": _plain("How many labelings can {} give this sample?", CLASS),
+        "growth": lambda keys, r: say(
+            "{} the growth function {}.",
+            "Bound" if r.kind == "upper_bound" else "Find",
+            nt.Growth(CLASS, shown(keys["n"])),
+        ),
+        "vc": _plain("Find the VC dimension of {}, and justify it.", CLASS),
+        "expected-rademacher": lambda keys, _: say("Find the Rademacher complexity {}.", _expected(keys)),
+        "rademacher-bound": _chain_bound,
+        "compare-classes": lambda _, r: say(
+            "Find the empirical Rademacher complexity of each class, and then {}.", r.derivation[-1].left
+        ),
+        "bound": _bound,
+        "compare": _compare,
+        "sample-size": _sample_size,
+        "holdout": _bound,
+        "invert": _invert,
+        "expected-cost": _plain("Find the expected cost of {}.", _F),
+        "empirical-cost": _plain("Find the empirical cost of {}.", _F),
+        "expected-empirical-cost": _unbiased,
+        "optimal-predictor": _plain("Find an optimal predictor, and its expected cost."),
+        "erm": lambda keys, _: say(
+            "Find a hypothesis of least {0}, and state that {0}.".format(
+                "objective" if "ridge" in keys else "empirical cost"
+            )
+        ),
+        "excess-risk": _excess,
+        "bias-variance": _spread,
+        "cross-validate": lambda _, r: say("Choose a class by {}, and state its score.", _folds(r)),
+        "select-class": _select,
+        "compare-selection": _select,
+    }
+)
