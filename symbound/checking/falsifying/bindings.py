@@ -49,16 +49,21 @@ class Bindings:
     def leaves(self) -> list[FunctionClass]:
         return [leaf for hypotheses in self.classes.values() for leaf in hypotheses._leaves()]
 
-    def premises(self) -> list[str]:
-        """All that the bound things say about constants, n and the points."""
+    @property
+    def size(self) -> int | None:
+        """The number of points, if a sample or a listed class fixes it."""
         sizes = [leaf._grid.cells.shape[1] for leaf in self.leaves if isinstance(leaf, FiniteClass)]
         sizes += [self.sample.size] if self.sample and self.sample.size else []
         if len(set(sizes)) > 1:
             raise InputError(
                 f"The listed classes and the sample must have the same number of points, but have {sizes}."
             )
+        return sizes[0] if sizes else None
+
+    def premises(self) -> list[str]:
+        """All that the bound things say about constants, n and the points."""
         return [
-            *(f"n = {size}" for size in sizes[:1]),
+            f"n = {self.size}" if self.size else "",
             *(f"{name} = {text}" for name, text in self.numbers.items()),
             *(f"{name} > 0" for name in self.constants.positive_by_default),
             self.constants.text,

@@ -9,6 +9,7 @@ from symbound.checking.falsifying.arithmetic import Calculator
 from symbound.checking.falsifying.grammar import is_point_name, substituted
 from symbound.checking.falsifying.listed import Rows
 from symbound.checking.falsifying.terms import Term
+from symbound.derivation import notation as nt
 from symbound.language.parser import parse_formula
 from symbound.model.classes import (
     AllFunctions,
@@ -68,7 +69,8 @@ class Declarer:
 
     def declare(self, term: Term) -> FunctionClass:
         declared = self._declared(term)
-        self.names.append((declared, term.written(hulls=False)))
+        form = term.written(hulls=False)
+        self.names.append((declared, nt.Braces(form) if term.kind == "single" else form))
         return declared
 
     def _declared(self, term: Term) -> FunctionClass:
@@ -87,6 +89,7 @@ class Declarer:
             return parts[0] * Calculator({**self.scope, holes[0]: sp.S.One}).value(term.formula)
         shift = Calculator({**self.scope, **dict.fromkeys(holes, sp.S.Zero)}).value(term.formula)
         shifts = [FiniteClass([[shift] * int(self.scope["n"])])] * (shift != 0)
+        self.names += [(each, nt.Braces(shift)) for each in shifts]
         return Combination("sum", (*parts, *shifts))
 
     def _composed(self, term: Term) -> FunctionClass:

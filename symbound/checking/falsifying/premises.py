@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import sympy as sp
-
 from symbound.checking.falsifying.grammar import A_SET, check_condition, is_point_name
 from symbound.checking.falsifying.quantities import Quantities
 from symbound.checking.falsifying.terms import Term, class_symbol, read_term
@@ -113,5 +111,5 @@ def _pointwise(formula: Node, subjects: list[str], quantities: Quantities) -> Po
         )
     value = nt.Call(FUNCTION, INPUT[POINT])
     member = nt.Chain(FUNCTION, "∈", class_symbol(subjects[0]))
-    words = say("{} for all {}", written(formula, {subjects[0]: value}), nt.Listing(member, sp.Symbol("i")))
+    words = say("{} at every point, for all {}", written(formula, {subjects[0]: value}), member)
     return Pointwise(formula, subjects[0], words)

@@ -31,9 +31,10 @@ class Quantity:
     order: sp.Expr = sp.S.One  # the p of maxnorm
 
     def written(self, members: sp.Expr | None = None) -> sp.Expr:
-        """`members` is another form of the class."""
+        """`members` lists the class on the sample."""
         if self.function in OVER_POINTS and self.term.kind == "single":
             return self._over_points(_at_point(self.term.node))
+        is_listed = members is not None
         if members is None:
             members = self.term.written()
             members = nt.Braces(members) if self.term.kind == "single" else members
@@ -45,7 +46,7 @@ class Quantity:
                 mark = sp.Symbol("abs" if self.function == "Rabs" else "BM")
                 return nt.Call(st.Sub(st.Hat(sp.Symbol("R")), mark), members)
             case "size":
-                return nt.Bars(nt.Restriction(members))
+                return nt.Bars(members if is_listed else nt.Restriction(members))
             case "VC":
                 return nt.Call(nt.Mark("VC"), members)
             case "maxnorm":

@@ -59,10 +59,8 @@ def _repaired(case: Case, drawer: Drawer) -> Case:
     def choose(name: str, options: list[sp.Expr]) -> sp.Expr:
         return old[name] if old[name] in options or len(options) > 2 else options[0]
 
-    sample, space = drawer.claim.bindings.sample, drawer.claim.space
-    if case.dimension < (space.dimension or space.least_dimension) or (
-        sample and case.size < (sample.size or 0)
-    ):
+    size, space = drawer.claim.bindings.size, drawer.claim.space
+    if case.dimension < (space.dimension or space.least_dimension) or case.size < (size or 0):
         raise Unmet
     classes = {name: tuple(dict.fromkeys(rows)) for name, rows in case.classes.items()}
     case = unknowns.fill(replace(case, constants={}, classes=classes), unknowns.early, choose)

@@ -83,7 +83,8 @@ def case_givens(claim: Claim, case: Case) -> Iterator[Given]:
         points = nt.Chain(nt.Script("D"), "=", nt.Row(*map(nt.row, case.points)))
         yield Given("Sample", say("{} point{} in {}.", size, plural, space) + labels, points)
     elif claim.has_rows:
-        yield Given("Sample", say("Any {} {}point{}.", size, "different " * (case.size > 1), plural) + labels)
+        which = "Any different points will do." if case.size > 1 else "Any point will do."
+        yield Given("Sample", say("{} point{}. {}", size, plural, which) + labels)
     for index, (name, rows) in enumerate(case.classes.items()):
         words = say("Each hypothesis is given by its prediction{} on the sample.", plural) * (index == 0)
         yield Given("Class", words, nt.Chain(class_symbol(name), "=", written_rows(rows)))

@@ -80,14 +80,20 @@ def _list_members(trial: Trial, quantity: Quantity, rows: listed.Rows, proof: Pr
         )
         return part.kind == "named" and is_plain
 
-    if is_stated(term):
+    if is_stated(term) or proof.current == quantity.written(written_rows(rows)):
         return
     parts = [
         p
         for p in _inside_out(term)
         if not is_stated(p) and p.kind != "hull" and (p.kind != "single" or p.node.names())
     ]
-    forms = {part.written(hulls=False): written_rows(trial.rows(part)) for part in parts if part is not term}
+    forms = {
+        part.written(hulls=False): (
+            nt.row(trial.rows(part)[0]) if part.kind == "single" else written_rows(trial.rows(part))
+        )
+        for part in parts
+        if part is not term and not (part.kind == "single" and part.node.kind == "name")
+    }
     kinds = {part.kind for part in parts}
     reason = say("List the predictions that the class can make on the sample. ") * (
         "named" in kinds or kinds == {"single"}
@@ -118,8 +124,9 @@ def _average(quantity: Quantity, measured: Measurement, proof: Proof) -> None:
     total = nt.Total(nt.Product(SIGMA[POINT], nt.Call(FUNCTION, INPUT[POINT])), POINT, size)
     score = nt.product(factor, nt.Bars(total) if convention.is_absolute else total)
     reason = say(
-        "The {} sign vectors are equally likely. For each, take the member with the largest {}.",
+        "The {} sign vectors are equally likely. For each, take the member of {} with the largest {}.",
         len(choices),
+        (quantity.term.written(),) if quantity.term.kind == "named" else "this list",
         score,
     )
     table: Table | None
@@ -160,7 +167,7 @@ def _borrowed(trial: Trial, quantity: Quantity, measured: Measurement) -> list[S
     """The steps of one of the package's questions, under the names that the claim uses."""
     assert measured.result is not None and measured.declared is not None
     steps, members = measured.result.derivation.steps, quantity.term.written()
-    known = {id(declared): form for declared, form in reversed(measured.names) if _is_name(form)}
+    known = {id(declared): form for declared, form in measured.names if _is_name(form)}
     for declared, form in measured.names:
         for name in (name for name in trial.claim.bindings.classes if class_symbol(name) == form):
             known |= {id(leaf.hypotheses): leaf.name for leaf in named_leaves(bound_name(name, declared))}
@@ -181,4 +188,4 @@ def _borrowed(trial: Trial, quantity: Quantity, measured: Measurement) -> list[S
 
 
 def _is_name(form: sp.Expr) -> bool:
-    return isinstance(form, nt.Script)
+    return isinstance(form, nt.Script | nt.Braces | sp.Symbol)

@@ -1,0 +1,164 @@
+"""The report of a search, what the search leaves behind, and refusals."""
+
+import dataclasses
+import json
+import pickle
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import symbound as sb
+from tests.properties.checks import examples
+
+UNION = "R(union(F, G)) <= R(F) + R(G)"
+LINES = sb.HypothesisClass("w0 + w1*x", where="w0, w1 in [-B, B]")
+
+
+@pytest.fixture(scope="module")
+def refuted():
+    return sb.falsify("R(union(F, G + 1)) <= R(F) + R(G)", values={"F": LINES, "B": 0.5}, premises="n >= 2")
+
+
+@pytest.fixture(scope="module")
+def survived():
+    return sb.falsify(UNION, premises=["0 in F", "0 in G"], trials=12)
+
+
+def formats(report):
+    return report.to_text(), report.to_markdown(), report.to_latex(), report.to_json(), repr(report)
+
+
+def test_finding_nothing_is_never_called_a_proof(survived):
+    assert (survived.counterexample, survived.trials, survived.rejected) == (None, 12, 0)
+    for text in formats(survived):
+        assert "not refuted in 12 trials" in text
+        assert "prove" not in text.lower()
+    assert json.loads(survived.to_json())["counterexample"] is None
+
+
+def test_reports_are_frozen_and_travel(refuted, survived):
+    for report in (refuted, survived):
+        assert formats(pickle.loads(pickle.dumps(report))) == formats(report)
+        assert (str(report), report._repr_markdown_()) == formats(report)[:2]
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            report.trials = 0
+    saved = json.loads(refuted.to_json())["counterexample"]
+    assert sb.Result.from_json(json.dumps(saved)) == refuted.counterexample
+    assert refuted.to_text() == refuted.counterexample.to_text()
+
+
+def test_the_problem_asks_it_again(refuted):
+    problem = json.loads(json.dumps(refuted.counterexample.problem))
+    assert problem.pop("ask") == "falsify"
+    assert problem["values"] == {"F": {"class": "w0 + w1*x", "where": "w0, w1 in [-B, B]"}, "B": "1/2"}
+    assert sb.falsify(**problem) == refuted
+
+
+def test_reports_typeset(refuted, survived, typeset, tmp_path):
+    assert "Counterexample" in typeset(refuted.to_latex(document=True))
+    assert "not refuted in 12 trials" in typeset(survived.to_latex(document=True))
+    survived.to_pdf(tmp_path / "report.pdf")
+    assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_working_is_shown():
+    text = sb.falsify("R(F^2) <= c*R(F)", values={"F": [[0, 1], [3, -1]], "c": 1}).to_text()
+    for line in (
+        "F = {(0, 1), (3, -1)}",
+        "R̂_D(F^2) = R̂_D({(0, 1), (9, 1)})",
+        "(1/4)·(-1/2 + 1/2 + 4 + 5) = 9/4",
+    ):
+        assert line in text
+    assert "R̂_D(F^2) - c·R̂_D(F) = 3/2" in text
+
+
+def test_a_new_process_gives_the_same_answer_and_leaves_nothing(tmp_path, root):
+    claim = "R(max(F, G)) <= max(R(F), R(G))"
+    script = (
+        "import random, hypothesis, symbound as sb\n"
+        "before = random.getstate(), repr(hypothesis.settings())\n"
+        f"report = sb.falsify({claim!r}, rng=7)\n"
+        "assert before == (random.getstate(), repr(hypothesis.settings()))\n"
+        "print(report.to_json(), end='')"
+    )
+    environment = {"PYTHONPATH": str(root), "PYTHONHASHSEED": "1"}
+    run = subprocess.run(
+        [sys.executable, "-W", "error", "-c", script],
+        cwd=tmp_path,
+        env=environment,
+        capture_output=True,
+        text=True,
+    )
+    assert (run.stdout, run.stderr) == (sb.falsify(claim, rng=7).to_json(), "")
+    assert list(tmp_path.iterdir()) == []
+
+
+@examples(3)
+@given(st.integers(1, 5))
+def test_inside_another_hypothesis_test(factor):
+    assert sb.falsify(f"R({factor}*F) < {factor}*R(F)").counterexample.value == 0
+
+
+def test_inside_a_test_that_keeps_its_health_checks(capsys):
+    @settings(database=None, deadline=None, max_examples=2)
+    @given(st.booleans())
+    def outer(_):
+        assert sb.falsify(UNION).counterexample is not None
+
+    outer()
+    assert capsys.readouterr() == ("", "")
+
+
+def test_a_timeout_ends_the_search_and_is_reported():
+    report = sb.falsify("R(F + G) = R(F) + R(G)", trials=10**6, timeout=0.05)
+    assert report.timed_out and report.counterexample is None and report.trials < 10**6
+    assert "Time ran out" in " ".join(report.to_text().split())
+
+
+@pytest.mark.parametrize(
+    ("claim", "options", "message"),
+    [
+        ("R(F)", {}, "A claim is a comparison"),
+        ("R(F) <= 1 or R(F) > 1", {}, "A claim is a comparison"),
+        ("R(F <= 1", {}, "Syntax error"),
+        ("__import__('os').getcwd() = 1", {}, "Syntax error"),
+        (None, {}, "must be text"),
+        ("R(F) <= F", {}, "'F' is a class"),
+        ("R(F) <= x", {}, "changes from point to point"),
+        ("R(f) <= 1", {}, "holds no class"),
+        ("Rad(F) <= 1", {}, "Unknown quantity"),
+        ("R(tahn(F)) <= 1", {}, "Did you mean tan"),
+        ("R(F, G) <= 1", {}, "takes one class"),
+        ("R(F) <= log(2, n)", {}, "takes 1 argument"),
+        ("R(F) <= norm(F, 2)", {}, "maxnorm"),
+        ("maxnorm(F, 1/2) <= 1", {}, "from 1 on"),
+        ("union(F, G) <= 1", {}, "inside R"),
+        ("R(abs(hull(F))) <= R(F)", {}, "Take the hull last"),
+        ("size(hull(F)) <= 2", {}, "infinitely many"),
+        ("R(F/R(F)) <= 1", {}, "cannot stand inside"),
+        ("R(compose(F, F)) <= 1", {}, "formula in f"),
+        ("R(F) <= 1", {"premises": "F <= G"}, "one class at a time"),
+        ("R(F) <= 1", {"premises": "|F| <= 2"}, "size"),
+        ("R(F) <= k", {"premises": "k in Z"}, "Expected a set"),
+        ("R(F) <= 1", {"premises": "bounded(F)"}, "must be a condition"),
+        ("R(F) <= c", {"premises": "c > 1; c < 0"}, "No case was found"),
+        ("R(F) <= 1", {"premises": "n >= 50"}, "at most 12 points"),
+        ("R(F) <= 1", {"values": {"G": LINES}}, "does not use"),
+        ("R(F) <= 1", {"values": [LINES]}, "must map names"),
+        ("R(F) <= c", {"values": {"c": None}}, "must be text, a number"),
+        ("R(F) <= B", {"values": {"F": LINES, "B": -1}}, "No case was found"),
+        ("R(F) <= R(G)", {"values": {"F": [[1]], "G": [[1, 2]]}}, "same number of points"),
+        ("R(F) <= 1", {"values": {"F": sb.AbstractClass(size=4)}}, "by a formula"),
+        ("size(F) <= 1", {"values": {"F": LINES}, "trials": 2}, "members listed"),
+        ("R(F) <= 1", {"trials": 0}, "trials must be"),
+        ("R(F) <= 1", {"timeout": -1}, "timeout must be"),
+        ("R(F) <= 1", {"rng": "a"}, "rng must be"),
+        ("10^10^10 <= 1", {}, "too large"),
+    ],
+)
+def test_bad_input_is_refused(claim, options, message):
+    with pytest.raises(sb.SymboundError, match=message):
+        sb.falsify(claim, **options)
