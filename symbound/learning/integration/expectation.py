@@ -66,7 +66,7 @@ def expectation(formula: sp.Expr, joint: Joint, *, exact: bool = False) -> Mean:
     for index, branch in enumerate(found):
         value = branch.at(formula)
         laws = needed(branch.laws, branch.weight * value)
-        groups.setdefault(tuple(branch.laws.items()) if laws else index, []).append((branch, value))
+        groups.setdefault(tuple(laws.items()) if laws else index, []).append((branch, value))
     if sum(not isinstance(key, int) for key in groups) > limits.CASES:
         raise TooLargeError(f"The expectation falls into more than {limits.CASES} integrals.")
     parts = tuple(_part(group, joint.facts, exact) for group in groups.values())

@@ -58,7 +58,7 @@ def _unwrapped(formula: sp.Expr, variables: Sequence[sp.Symbol], facts: Facts) -
         down, up = sorted(terms, key=signs.__getitem__)
         number, rest = (sp.factor_terms(terms[up]) / sp.factor_terms(-terms[down])).as_content_primitive()
         exponent, rest = split_exponent(rest)
-        ratio = exponent + sp.log(sp.factor(number * rest) if rest.is_rational_function() else number * rest)
+        ratio = exponent + _log(sp.factor(number * rest) if rest.is_rational_function() else number * rest)
         return split_exponent(up)[0] - split_exponent(down)[0] + ratio
     fixed = terms.pop(sp.S.One, sp.S.Zero)
     if len(terms) != 1:
@@ -77,6 +77,11 @@ def _unwrapped(formula: sp.Expr, variables: Sequence[sp.Symbol], facts: Facts) -
     if isinstance(unit, sp.erf | sp.erfc) and facts.zero(scale * unit.func(0) + fixed):
         return scale * unit.args[0] * (1 if isinstance(unit, sp.erf) else -1)
     return None
+
+
+def _log(value: sp.Expr) -> sp.Expr:
+    """Of a number above 1, so that a root is written alike from either side."""
+    return -sp.log(1 / value) if value.is_number and value < 1 else sp.log(value)
 
 
 def _factored(formula: sp.Expr, variables: Sequence[sp.Symbol]) -> sp.Expr | None:
@@ -138,7 +143,7 @@ def _wave_runs(factor: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr
     inner = line(wave.args[0], variable) if len(terms) == 1 and isinstance(wave, sp.sin | sp.cos) else None
     is_numeric = factor.free_symbols == {variable} and all(e.is_number and e.is_finite for e in (low, high))
     if inner is None or not is_numeric or abs(inner[1]) * (high - low) > limits.CASES:
-        raise UnsupportedError(f"The roots of {factor} have no known exact form.")
+        raise UnsupportedError("The formula changes its form at a place that has no known closed form.")
     level, (phase, rate) = -fixed / terms[wave], inner
     angles = []
     if at_most(abs(level), sp.S.One, facts):

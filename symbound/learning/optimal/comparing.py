@@ -1,6 +1,7 @@
 """The cheapest of finitely many predictions: as conditions, or as intervals of a single input."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations, pairwise
 
 import sympy as sp
@@ -13,6 +14,7 @@ from symbound.learning.integration.cases import needed, solved
 from symbound.learning.integration.kinks import kinks, pieces
 from symbound.learning.integration.signs import runs, sign_factors
 from symbound.learning.integration.terms import collected, split_exponent, tidy, total
+from symbound.learning.optimal.actions import Stretch
 from symbound.learning.optimal.decision import CHEAPEST, Decision, Tie
 from symbound.model.labels import Outcome
 from symbound.model.spans import Span
@@ -25,12 +27,16 @@ Scores = dict[Outcome, sp.Expr]
 _Zone = tuple[sp.Expr, sp.Expr, list[Outcome]]
 
 
-def cheapest_by_region(scores: Scores, weight: sp.Expr, inputs: Point, facts: Facts) -> Decision:
+def cheapest_by_region(
+    scores: Scores, weight: sp.Expr, inputs: Point, span: Span | None, facts: Facts
+) -> Decision:
     """Scores with cases are compared in each of them, except where `weight` shows that x cannot fall."""
     if not inputs or not sp.Tuple(*scores.values()).has(sp.Piecewise):
         return cheapest(scores, inputs, facts)
     whole = Decision([], CHEAPEST, _LEAST, scores=scores)
-    for count, (way, (mass, *smooth)) in enumerate(without_cases(sp.Tuple(weight, *scores.values()), facts)):
+    for count, (way, (mass, *smooth)) in enumerate(
+        _regions(sp.Tuple(weight, *scores.values()), inputs[0], span, facts)
+    ):
         if count > REGIONS:
             raise TooLargeError(f"The densities fall into more than {REGIONS} regions. Simplify the laws.")
         if mass != 0:
@@ -39,6 +45,17 @@ def cheapest_by_region(scores: Scores, weight: sp.Expr, inputs: Point, facts: Fa
             whole.cases += [(region & where, action) for where, action in found.cases]
             whole.ties += [(region & where, actions) for where, actions in found.ties]
     return whole
+
+
+def _regions(
+    formulas: sp.Tuple, x: sp.Symbol, span: Span | None, facts: Facts
+) -> Iterable[tuple[Sequence[sp.Basic], sp.Tuple]]:
+    """Intervals where the input is single and has a density."""
+    if span is not None:
+        with suppress(UnsupportedError):
+            found = pieces(formulas, x, span.low, span.high, facts)
+            return [(Stretch(each.low, each.high, True).conditions(x), each.formula) for each in found]
+    return without_cases(formulas, facts)
 
 
 def cheapest(scores: Scores, inputs: Point, facts: Facts) -> Decision:
@@ -67,7 +84,7 @@ def cheapest(scores: Scores, inputs: Point, facts: Facts) -> Decision:
     has_one_name = len(sp.Tuple(*regions.values()).free_symbols) == 1 and all(
         map(_is_solved, regions.values())
     )
-    thresholds = sorted(cuts) if has_one_name else []
+    thresholds = sorted(cuts, key=float) if has_one_name else []
     return Decision(cases, CHEAPEST, _LEAST, ties, scores, thresholds)
 
 

@@ -106,7 +106,7 @@ class Decider:
                 return cheapest_on_line(scores, conditional.total(), self.inputs[0], self.line, self.facts)
             except UnsupportedError:
                 pass  # the comparisons themselves still say where each prediction is best
-        return cheapest_by_region(scores, conditional.total(), self.inputs, self.facts)
+        return cheapest_by_region(scores, conditional.total(), self.inputs, self.line, self.facts)
 
     def _mean(self, formula: sp.Expr, conditional: Conditional) -> sp.Expr:
         return conditional.weigh(lambda label: substitute(formula, {LABEL: label}))

@@ -57,8 +57,8 @@ def optimal_predictor(
     )
     proof, confidence = Proof(st.Risk(sp.Symbol("C"), OPTIMUM)), sp.S.One
     reason = say(
-        "A predictor chooses its prediction {} at each point separately. So the best one, {}, takes the least "
-        "expected cost given that point.",
+        "A predictor chooses its prediction {} at each point separately. So the best one, {}, takes the "
+        "least expected cost given that point.",
         GUESS,
         OPTIMUM,
     )

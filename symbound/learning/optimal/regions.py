@@ -37,9 +37,11 @@ def decide_everywhere(
         span, has_ends = joint.span(x), not joint.is_atomless(x)
         support += Stretch(span.low, span.high, has_ends, has_ends).conditions(x)
     decider.facts, decider.inputs = population.facts.given(support), joint.inputs
-    if len(joint.inputs) == 1 and joint.is_atomless(joint.inputs[0]):
+    mixed = at_any_point(joint, decider.facts)
+    # A single input that is weighed by its density has one.
+    if len(joint.inputs) == 1 and (mixed.is_scaled or joint.is_atomless(joint.inputs[0])):
         decider.line = joint.span(joint.inputs[0])
-    conditional = coded(listed_labels(at_any_point(joint, decider.facts), population.labels), coding)
+    conditional = coded(listed_labels(mixed, population.labels), coding)
     return conditional, decider(conditional)
 
 
