@@ -11,7 +11,9 @@ import compileall
 import math
 import subprocess
 import sys
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import baselines
 import numpy as np
@@ -171,8 +173,30 @@ def start_up():
     yield faster("the README's example, whole process (`import sympy`)", seconds, imported, 0.5)
 
 
+def sheets():
+    """Each problem has more than 200 variants, so all five are solved anew for every student."""
+    problems = "".join(
+        f'[[problem]]\nask = "{ask}"\nclass = "{formula}"\nwhere = "{where}"\n'
+        f'vary.points = {{ count = 3, values = "-9..9", dimension = {dimension} }}\n{more}\n'
+        for ask, formula, where, dimension, more in (
+            ("rademacher", "w0 + w1*x", "w0, w1 in [-1, 1]", 1, "require.by_hand = true"),
+            ("sup", "dot(w, x)", "norm(w, 1) <= B", 2, "signs = [1, -1, 1]"),
+            ("labelings", "a <= x <= b", "a, b in R", 1, ""),
+            ("rademacher-bound", "dot(w, x)", "norm(w, 2) <= 1", 2, ""),
+            ("erm", "w0 + w1*x", "w0, w1 in R", 1, 'vary.y = { count = 3, values = "0..5" }'),
+        )
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "five.toml")).write_text(problems)
+        one, _ = timed(partial(sb.sheet, path, Path(folder, "one"), variants=1, progress=False))
+        many, built = timed(partial(sb.sheet, path, Path(folder, "many"), variants=200, progress=False), 1)
+    assert sum(file.name.endswith("-solutions.tex") for file in built.files) == 200
+    work = "200 variants of a 5-problem sheet, verified and typeset (one variant)"
+    yield report(work, many, one, f"{many / one:.3g} times the time", 250, many / one <= 250)
+
+
 if __name__ == "__main__":
-    groups = [box, ball, polytope, nonlinear, sampling, classifiers, start_up]
+    groups = [box, ball, polytope, nonlinear, sampling, classifiers, start_up, sheets]
     print("| work | symbound, s | baseline, s | measured | target | met |\n|---|--:|--:|---|---|---|")
     met = [row for group in groups if group.__name__ in sys.argv or len(sys.argv) == 1 for row in group()]
     sys.exit(0 if all(met) else 1)

@@ -7,6 +7,10 @@ import symbound as sb
 
 H, R, S = sb.HypothesisClass, sb.empirical_rademacher, sb.supremum
 LINES = H("w0 + w1*x", "w0, w1 in [-1, 1]")
+G, CUTS, FREE = sb.generalization_bound, sb.classes.thresholds(), sb.classes.polynomials(1, None)
+BALL = H("dot(w, x)", "w in R^d; norm(w, 2) <= B")
+WORDS = sb.Sample([1, 2, 3, 4], y=["no", "yes", "no", "yes"])
+NOISY = "x ~ Normal(0, 1); y = 2*x + e; e ~ Normal(0, s)"
 PLANE = [(1, 0), (0, 1), (1, 1)]
 ANY = sb.Sample.symbolic("n")
 IRIS = Path(__file__).parent.parent / "proofs" / "data" / "iris.csv"
@@ -69,5 +73,41 @@ GALLERY = {
     "monte carlo": lambda: R(
         H("b + dot(w, x)", "b in [0, 1]; norm(w) <= B"), sb.Sample.read(IRIS, label="species")
     ),
+    "expected, uniform": lambda: sb.expected_rademacher(LINES, "x ~ Uniform(0, 1)", 2),
+    "expected, normal": lambda: sb.expected_rademacher(BALL, "x ~ Normal(0, s)^d", "n"),
+    "expected, table": lambda: sb.expected_rademacher(CUTS, sb.Distribution.table({0: "p", 1: "1 - p"}), 2),
+    "chain of a loss": lambda: sb.rademacher_bound(
+        BALL.loss_class("hinge"), sb.Sample.symbolic("n", where="norm(x, 2) <= C; y in {-1, 1}")
+    ),
+    "chain of a network": lambda: sb.rademacher_bound(sb.classes.relu_network([2, 3]), [1, 2]),
+    "chain of a sum": lambda: sb.rademacher_bound((LINES + LINES).compose("tanh"), [1, 2]),
+    "chain by counting": lambda: sb.rademacher_bound(sb.AbstractClass(vc_dimension=10), n=100),
+    "two-sided bound": lambda: G(CUTS, n="m", empirical_cost=0.1, two_sided=True),
+    "bound for a cost table": lambda: G(
+        CUTS, sample=WORDS, predictor={"t": 2}, cost=sb.Cost.table([[0, 5], [1, 0]], labels=["no", "yes"])
+    ),
+    "bound from draws": lambda: G(CUTS, sample=WORDS, predictor={"t": 2}, theorem="mcera-mcrapper", draws=5),
+    "bound from a result": lambda: G(CUTS, sample=WORDS, complexity=R(CUTS, WORDS)),
+    "bound for a posterior": lambda: G(n=1000, kl=5, empirical_cost=0.1),
+    "bounds compared": lambda: sb.compare_bounds(CUTS, sample=WORDS, predictor={"t": 2}),
+    "sample size": lambda: sb.sample_size(sb.AbstractClass(size="N"), "eps", "delta"),
+    "test set": lambda: sb.holdout_bound(errors=3, n=200, two_sided=True),
+    "inequality": lambda: sb.invert("log(n)/n <= eps", "n", values={"eps": 0.01}),
+    "expected cost": lambda: sb.expected_cost("a*x", NOISY, cost="squared"),
+    "empirical cost": lambda: sb.empirical_cost("x >= 2", WORDS),
+    "optimal predictor": lambda: sb.optimal_predictor("y ~ Uniform{-1, 1}; x ~ Normal(y, 1)"),
+    "least squares": lambda: sb.erm(FREE, sb.Sample([0, 1, 2], y=[1, 0, 3]), ridge=1),
+    "fitted classifier": lambda: sb.erm(CUTS, WORDS),
+    "excess risk": lambda: sb.excess_risk(H("c", "c in R"), NOISY, predictor={"c": 1}),
+    "bias and variance": lambda: sb.bias_variance(FREE, NOISY, "n"),
+    "infinite variance": lambda: sb.bias_variance(FREE, "x ~ Uniform(-1, 1); y ~ Normal(x, 1)", 2),
+    "simulated variance": lambda: sb.bias_variance(FREE, "x ~ Uniform(-1, 1); y = sin(pi*x)", 6, draws=200),
+    "unbiased": lambda: sb.expected_empirical_cost("x", NOISY, "n", cost="squared"),
+    "optimism": lambda: sb.expected_empirical_cost(
+        H("c", "c in R"), sb.Distribution.table({(0, 0): 0.5, (0, 1): 0.5}), 2
+    ),
+    "cross-validation": lambda: sb.cross_validate([CUTS, sb.classes.intervals()], WORDS, k=2),
+    "both choices": lambda: sb.compare_selection([CUTS, sb.classes.intervals()], WORDS, k=2),
+    "classes compared": lambda: sb.compare_classes([LINES, sb.classes.polynomials(2)], [1, 2, 3]),
     "any kernel": lambda: S(sb.KernelClass("(1 + dot(x, z))^2"), ANY),
 }

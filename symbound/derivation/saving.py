@@ -41,6 +41,7 @@ def dump(result: "Result") -> str:
 def _dump_result(result: "Result", problem: dict[str, Any], outer: dict[str, Any]) -> dict[str, Any]:
     """An alternative keeps only the keys in which its problem differs, since a sample may be large."""
     derivation, writer = result.derivation, TextWriter()
+    keys = sorted(problem | outer) if outer else problem
     data = {
         "kind": result.kind,
         "value": value_text(result.value),
@@ -54,7 +55,7 @@ def _dump_result(result: "Result", problem: dict[str, Any], outer: dict[str, Any
         **{name: _dump_nested(getattr(result, name)) for name in _NESTED},
         "theorem": result.theorem,
         "vacuous": result.vacuous,
-        "problem": {key: problem.get(key) for key in problem | outer if problem.get(key) != outer.get(key)},
+        "problem": {key: problem.get(key) for key in keys if problem.get(key) != outer.get(key)},
         "title": derivation.title,
         "givens": [
             {

@@ -16,8 +16,9 @@ class Deadline:
     def after(cls, seconds: object) -> "Deadline":
         if seconds is None:
             return cls()
-        if not isinstance(seconds, numbers.Real) or not float(seconds) > 0:
-            raise InputError("The timeout must be a positive number of seconds.")
+        is_huge = isinstance(seconds, int) and abs(seconds) > 10**300
+        if not isinstance(seconds, numbers.Real) or is_huge or not float(seconds) > 0:
+            raise InputError("The timeout must be a positive number of seconds, or None.")
         return cls(time.monotonic() + float(seconds))
 
     @property

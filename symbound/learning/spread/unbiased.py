@@ -57,7 +57,7 @@ _COST, _PREDICTOR = sp.symbols("C f")
 
 
 def expected_empirical_cost(
-    predictor: Any,
+    predictor_or_class: Any,
     distribution: Distribution | str,
     n: Any,
     *,
@@ -77,6 +77,7 @@ def expected_empirical_cost(
     `.optimism` is by how much that is larger.
     """
     effort = Effort.of(method, limits.TOL, limits.ATOL, timeout, draws=1 if draws is None else draws, rng=rng)
+    predictor = predictor_or_class
     if not isinstance(predictor, FunctionClass):
         if ridge is not None or penalise_bias:
             raise InputError("A fixed predictor is not fitted. Leave out ridge=, or give a class.")
