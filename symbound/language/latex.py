@@ -4,96 +4,69 @@ Nothing is evaluated here. A spelling that has two readings is refused, with bot
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 
 from symbound import limits
 from symbound.errors import InputError
-from symbound.language.functions import FUNCTIONS
-from symbound.language.latex_tokens import Piece, ambiguous, pieces_of, split_word
+from symbound.language.latex_cursor import CONSTANTS, EPSILONS, OF_ONE, OF_SEVERAL, Cursor
+from symbound.language.latex_tokens import Piece, ambiguous, pieces_of
 from symbound.language.tokens import canonical_name
 
-_OF_ONE = {
-    **{name: name for name in (*FUNCTIONS, "ceil", "factorial", "erf", "erfc", "asin", "acos", "Gamma")},
-    "Abs": "abs", "Sqrt": "sqrt", "Log": "log", "Ln": "log", "ln": "log", "ceiling": "ceil", "sgn": "sign",
-    "arctan": "atan", "arcsin": "asin", "arccos": "acos",
-}  # fmt: skip
-del _OF_ONE["log2"]  # read as log with a base, like log10
-_OF_SEVERAL = {
-    "max": "max", "Max": "max", "min": "min", "Min": "min", "Sum": "sum", "BinomialSum": "binomials",
-    **dict.fromkeys(("binomial", "binom", "choose", "comb"), "binomial"),
-}  # fmt: skip
-_CONSTANTS = {
-    "pi": "pi", "e": "exp(1)", "E": "exp(1)",
-    **dict.fromkeys(("inf", "Inf", "oo", "infty", "infinity", "Infinity"), "inf"),
-}  # fmt: skip
-_EPSILONS = ("eps", "epsilon", "varepsilon")
-_CLOSING = {"(": ")", "[": "]", "{": "}", "⟮": "⟯", "⌊": "⌋", "⌈": "⌉", "|": "|", "|(": "|)"}
+_CLOSING = {"(": ")", "[": "]", "{": "}", "⟮": "⟯", "⌊": "⌋", "⌈": "⌉", "|": "|", "|(": "|)", "⟦": "⟧"}
+_CLOSING |= {"‖": "‖", "‖(": "‖)"}
+_COMPARISONS = ("<", "<=", "=", "!=", ">=", ">")
 _BRACKETS = ("(", "[", "{", "⟮")
 _WRAPPERS = {"⌊": "floor", "⌈": "ceil", "|": "abs", "|(": "abs"}
-_LONGEST_WORD = 60
 
 
 def from_latex(source: str, names: Collection[str] | None = None, indexed: Collection[str] = ()) -> str:
     """With `names`, only they may be used, and BC is B*C. A name in `indexed` gives x(i, j) for x_{i,j}.
 
     Beside the grammar's functions, the text may call ceil, factorial, binomial, binomials, erf, erfc, asin,
-    acos, Gamma and sum(term, index, first, last).
+    acos, Gamma, cases(condition, value, ...), sum(term, index, first, last) and its like for a maximum, peak.
     """
     if len(source) > limits.TEXT_LENGTH:
         raise InputError(f"The text has {len(source):,} characters; the limit is {limits.TEXT_LENGTH:,}.")
     translator = _Translator(pieces_of(source), names, indexed)
-    text = translator.sum()
+    text = translator.cases()
     translator.expect("end")
     return text
 
 
-class _Translator:
+class _Translator(Cursor):
     """Recursive descent. Below `product`, each rule returns text that needs no more brackets."""
 
-    def __init__(self, pieces: list[Piece], names: Collection[str] | None, indexed: Collection[str]) -> None:
-        self.rest = pieces[::-1]
-        self.is_open, self.names, self.indexed = names is None, list(names or ()), indexed
-        self.enclosing: list[str] = []  # the open brackets, with "," for a list of arguments
+    def cases(self) -> str:
+        """A sum, or "a if condition, otherwise b", or the rows of LaTeX's cases."""
+        parts: list[str] = []
+        while True:
+            value = self.sum()
+            if self.enclosing[-1:] == ["⟦"]:
+                self.take(",")
+            is_row = self.take("&")
+            if not (self.take("if") or is_row or parts):
+                return value
+            if self.take("else") or self.next.kind in ("end", ")", "⟧"):
+                self.take(";", ".")
+                return f"cases({', '.join(parts)}, 0 = 0, {value})"
+            parts += self.condition(), value
+            while self.take(",", ";", "else"):
+                pass
+            if self.next.kind in ("end", ")", "⟧"):
+                return f"cases({', '.join(parts)})"
 
-    @property
-    def next(self) -> Piece:
-        if self.rest[-1].kind == "word":
-            self.rest += self.words(self.rest.pop())[::-1]
-        return self.rest[-1]
-
-    def take(self, *kinds: str) -> Piece | None:
-        return self.rest.pop() if self.next.kind in kinds else None
-
-    def expect(self, kind: str) -> Piece:
-        if piece := self.take(kind):
-            return piece
-        raise self.unexpected("nothing more" if kind == "end" else repr(kind.strip("()") or kind))
-
-    def unexpected(self, wanted: str) -> InputError:
-        found = "the text ends" if self.next.kind == "end" else f"found {self.next.text[:20]!r}"
-        return InputError(f"Expected {wanted}, but {found}.")
-
-    @contextmanager
-    def inside(self, bracket: str = "") -> Iterator[None]:
-        if len(self.enclosing) >= limits.NESTING:
-            raise InputError(f"The formula is nested more than {limits.NESTING} deep.")
-        self.enclosing.append(bracket or "".join(self.enclosing[-1:]))
-        yield
-        self.enclosing.pop()
-
-    def words(self, word: Piece) -> list[Piece]:
-        stems = {re.split("[0-9_]", name)[0] for name in self.names} if self.rest[-1].kind == "_" else set()
-        own = {*self.names, *self.indexed, *stems, *(_EPSILONS if {*_EPSILONS} & {*self.names} else ())}
-        known = {*own, *_OF_ONE, *_OF_SEVERAL, *_CONSTANTS, *["C"] * (self.rest[-1].kind == "(")}
-        parts = None
-        if len(word.text) <= _LONGEST_WORD and not (self.is_open and word.text not in ("log2", "log10")):
-            parts = split_word(word.text, known, {*_OF_ONE, *self.indexed})
-        is_known = [part in own or part not in _OF_ONE.keys() | _OF_SEVERAL for part in parts or [word.text]]
-        return [
-            Piece("number" if part.isdigit() else "name" if named else "call", part, word.is_spaced and not k)
-            for k, (part, named) in enumerate(zip(parts or [word.text], is_known))
-        ]
+    def condition(self) -> str:
+        with self.inside(","):
+            text = subject = self.sum()
+            self.take("is")
+            if parity := self.take("even", "odd"):
+                text = f"{subject} {'=' if parity.kind == 'even' else '!='} 2*floor(({subject})/2)"
+            while mark := self.take(*_COMPARISONS):
+                text += f" {mark.kind} {self.sum()}"
+            if text == subject:
+                raise self.unexpected("a comparison")
+            word = self.take("and", "or")
+            return f"{text} {word.kind} {self.condition()}" if word else text
 
     def sum(self) -> str:
         text = self.product()
@@ -118,8 +91,8 @@ class _Translator:
             text, last = text + operator + factor, factor
 
     def starts_factor(self) -> bool:
-        if self.next.kind == "|":
-            return self.enclosing[-1:] != ["|"]
+        if self.next.kind in ("|", "‖"):
+            return self.enclosing[-1:] != [self.next.kind]
         return self.next.kind in (*_CLOSING, "number", "name", "call", "√", *_COMMANDS)
 
     def beside(self, last: str) -> str:
@@ -169,32 +142,17 @@ class _Translator:
                 return _COMMANDS[command.kind](self)
         raise self.unexpected("a number, a name or a bracket")
 
-    def number(self) -> str:
-        text = self.expect("number").text
-        if re.fullmatch("[0-9]+e[+-]1", text):
-            raise ambiguous(text, text.replace("e", "*e"), text.replace("e", "*10^"))
-        while self.next.kind == "," and self.rest[-2].kind == "number" and self.enclosing[-1] != ",":
-            comma, digits = self.rest.pop(), self.rest.pop()
-            if comma.is_spaced or digits.is_spaced:
-                raise InputError("This is a list. Give one value.")
-            text += "," + digits.text
-        if re.fullmatch("[1-9][0-9]{0,2},[0-9]{3}", text):
-            raise ambiguous(text, text.replace(",", ""), text.replace(",", "."))
-        if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?", text):
-            return text.replace(",", "")
-        if text.count(",") + text.count(".") > 1:
-            raise InputError(f"'{text[:40]}' is not a number.")
-        return text.replace(",", ".")
-
     def group(self) -> str:
         opening = self.rest.pop().kind
         with self.inside(opening):
-            text = self.sum()
+            text = self.cases()
             if infix := self.take(r"\choose", r"\over"):
                 text = ("({})/({})" if infix.kind == r"\over" else "binomial({}, {})").format(
                     text, self.sum()
                 )
         self.expect(_CLOSING[opening])
+        if opening[0] == "‖":
+            return f"norm({text}, {self.argument() if self.take('_') else 2})"
         is_bare = opening not in _WRAPPERS and text.isalnum() and opening == "{"
         return text if is_bare else f"{_WRAPPERS.get(opening, '')}({text})"
 
@@ -223,21 +181,14 @@ class _Translator:
         if stem == "C" and self.next.kind == "(" and self.holds_list():
             return f"binomial({', '.join(self.arguments())})"
         name = canonical_name(f"{stem}_{self.subscript()}") if self.take("_") else stem
-        spellings = (name, *_EPSILONS) if name in _EPSILONS else (name, name.replace("_", ""))
+        spellings = (name, *EPSILONS) if name in EPSILONS else (name, name.replace("_", ""))
         if known := [spelling for spelling in spellings if spelling in self.names]:
             return known[0]
-        if name in _CONSTANTS or self.is_open:
-            return _CONSTANTS.get(name, name)
-        usable = f"The symbols here are {', '.join(self.names)}." if self.names else "Give a number."
+        if name in CONSTANTS or self.is_open:
+            return CONSTANTS.get(name, name)
+        symbols = ", ".join((*self.names, *sorted(self.indexed)))
+        usable = f"The symbols here are {symbols}." if symbols else "Give a number."
         raise InputError(f"'{name[:40]}' has no meaning here. {usable}")
-
-    def holds_list(self) -> bool:
-        depth = 0
-        for piece in reversed(self.rest):
-            depth += (piece.kind == "(") - (piece.kind == ")")
-            if depth == 0 or (depth == 1 and piece.kind == ","):
-                return depth == 1
-        return False
 
     def indices(self) -> list[str]:
         self.take("_")
@@ -245,25 +196,18 @@ class _Translator:
             return [self.atom()]
         return [index for item in self.arguments() for index in re.split(r"(?<=^[a-z])\*(?=[a-z]$)", item)]
 
-    def subscript(self) -> str:
-        if self.rest[-1].kind in ("word", "number"):
-            return self.rest.pop().text
-        self.expect("{")
-        text = ""
-        while self.rest[-1].kind in ("word", "number", ","):
-            text += self.rest.pop().text.replace(",", "_")
-        self.expect("}")
-        return text
-
     def call(self, spelling: str) -> str:
         if spelling == "Sum":
             return self.sympy_sum()
-        if spelling in _OF_SEVERAL:
-            return f"{_OF_SEVERAL[spelling]}({', '.join(self.arguments())})"
-        name = _OF_ONE[spelling]
+        if spelling == "max" and self.next.kind == "_":
+            with self.inside():
+                return self.series("peak")
+        if spelling in OF_SEVERAL:
+            return f"{OF_SEVERAL[spelling]}({', '.join(self.arguments())})"
+        name = OF_ONE[spelling]
         with self.inside():
             base = self.base() if spelling in ("log", "Log") else None
-            exponent = self.argument() if self.take("^") else None
+            exponent = self.signed(self.argument) if self.take("^") else None
             if exponent and not exponent.isdigit():
                 raise ambiguous(f"{name}^{exponent}", f"{name}(...)^{exponent}", "the inverse by its name")
             text = f"{name}({self.operand(name)})"
@@ -301,30 +245,26 @@ class _Translator:
         degree = self.group() if self.next.kind == "[" else None
         return f"({self.atom()}^(1/{degree}))" if degree else f"sqrt({_unwrapped(self.atom())})"
 
-    def series(self) -> str:
-        """With both limits, or as Σ_{i≤d} from 0, or as Σ_i over the n points."""
+    def series(self, function: str = "sum") -> str:
+        """With both limits; as Σ_{i≤d} from 0; or as Σ_i over the n points and Σ_j over the d coordinates."""
         self.expect("_")
         is_braced = self.take("{")
-        index, first, last = self.index(), "1", "n"
+        index = self.index()
+        first, last = "1", "d" if index == "j" else "n"
         if is_braced and self.take("="):
             first = self.sum()
             self.expect("}")
             self.expect("^")
             last = self.atom()
-        elif is_braced and self.take("≤"):
+        elif is_braced and function == "sum" and self.take("<="):
             first, last = "0", self.sum()
             self.expect("}")
-        elif index == "j" or (is_braced and not self.take("}")) or not (self.is_open or "n" in self.names):
+        elif (is_braced and not self.take("}")) or not (self.is_open or last in self.names):
             raise InputError("Give the sum its first and last index.")
         self.names.append(index)
         term = self.product()
         self.names.pop()
-        return f"sum({term}, {index}, {first}, {last})"
-
-    def index(self) -> str:
-        if self.rest[-1].kind not in ("word", "name") or len(self.rest[-1].text) > 1:
-            raise InputError("The index of a sum must be one letter.")
-        return self.rest.pop().text
+        return f"{function}({term}, {index}, {first}, {last})"
 
     def sympy_sum(self) -> str:
         """Sum(term, (k, first, last), ...), whose indices are named after their use."""

@@ -13,17 +13,23 @@ _TOKEN = re.compile(
       | (?P<number>[0-9]{1,3}(?:(?:\ |\\,)[0-9]{3})+(?![0-9./])
                   |(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
       | (?P<word>[A-Za-z][A-Za-z0-9]*)
-      | (?P<mark>\\(?:left|right|[bB]igg?[lr])\s*(?:\||\\vert)|\\[A-Za-z]+|\*\*|\{,\}|\\?.)""",
+      | (?P<mark>\\(?:left|right|[bB]igg?[lr])\s*(?:\||\\vert)|\\(?:begin|end)\{cases\}|\\[A-Za-z]+
+                |\*\*|\{,\}|[<>=]=|(?<=\s)!=|\\?.)""",
     re.VERBOSE | re.DOTALL,
 )
 _SPELLINGS = {
     "*": r"\ast \cdot \times × · ⋅ ∙ • ∗", "/": r"\div ÷ ⁄ ∕", "-": "− – ‐", "%": r"\%", ",": "{,}",
     "|": r"\vert", "|(": r"\lvert", "|)": r"\rvert", "⟮": r"\{ \lbrace", "⟯": r"\} \rbrace",
-    "⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil", r"\sum": "∑ Σ", "≤": r"\le \leq",
+    "⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil", r"\sum": "∑ Σ",
+    "‖": r"\| \Vert", "‖(": r"\lVert", "‖)": r"\rVert",
+    "<=": r"≤ \le \leq", ">=": r"≥ \ge \geq", "!=": r"≠ \ne \neq", "=": "==", ";": r"\\",
+    "if": "for when", "else": "otherwise", "and": r"\land \wedge", "or": r"\lor \vee",
+    "⟦": r"\begin{cases}", "⟧": r"\end{cases}",
     r"\frac": r"\dfrac \tfrac \cfrac \nicefrac", r"\binom": r"\dbinom \tbinom",
 }  # fmt: skip
 _MARKS = {other: mark for mark, others in _SPELLINGS.items() for other in others.split()} | {"**": "^"}
 _STRUCTURE = (r"\frac", r"\binom", r"\sqrt", r"\sum", r"\choose", r"\over")
+_KEYWORDS = ("if", "for", "when", "else", "otherwise", "and", "or", "is", "even", "odd")
 _SIZES = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)")
 _UPRIGHT = re.compile(r"\\(?:operatorname\*?|math(?:rm|it)|text(?:rm|it)?|mbox)\s*\{([^{}]*)\}")
 _RUNS = {"^": re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+"), "_": re.compile("[₀₁₂₃₄₅₆₇₈₉ᵢⱼ]+")}
@@ -37,6 +43,8 @@ class Piece:
 
 
 def pieces_of(source: str) -> list[Piece]:
+    if re.search(r"\.\.\.|…|⋯|\\[cl]?dots", source):
+        raise InputError("Dots leave terms out. Write them all, or use a sum with its limits.")
     found, is_spaced = [], False
     for match in _TOKEN.finditer(_spelled_out(source)):
         kind, text = str(match.lastgroup), match[0]
@@ -45,11 +53,13 @@ def pieces_of(source: str) -> list[Piece]:
             continue
         if kind == "number":
             text = re.sub(r" |\\,", "", text)
+        elif text in _KEYWORDS:
+            kind = text = _MARKS.get(text, text)
         elif kind == "mark":
             if sized_bar := _SIZES.match(text) if text.endswith(("|", r"\vert")) else None:
                 text = "|)" if sized_bar[0].endswith(("right", "r")) else "|("
             kind = text = _MARKS.get(text, text)
-            if text[1:].isalpha() and text not in _STRUCTURE:
+            if text[0] == "\\" and text[1:].isalpha() and text not in _STRUCTURE:
                 kind, text = "word", text[1:]
         found.append(Piece(kind, text, is_spaced))
         is_spaced = False
@@ -61,6 +71,7 @@ def _spelled_out(source: str) -> str:
         source = run.sub(mark + r"{\g<0>}", source)
     source = re.sub("[¼-¾⅐-⅞]", lambda part: r"\frac{" + _plain(part[0]).replace("⁄", "}{") + "}", source)
     source = _plain(_UPRIGHT.sub(r" \1", source)).replace("∞", r"\infty ").replace("∛", r"\sqrt[3]")
+    source = re.sub(r"\|\|([^|]+)\|\|(?=[_^])", r"‖\1‖", source)
     source = re.sub("[\u200b-\u200f\u2060-\u2063\ufeff]", "", source)
     return re.sub("[α-ωΑ-ΡΤ-Ω]", lambda letter: canonical_name(letter[0]), source)
 

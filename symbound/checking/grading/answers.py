@@ -9,7 +9,7 @@ from decimal import Decimal
 import sympy as sp
 
 from symbound.checking.grading.assumptions import Assumptions
-from symbound.checking.grading.terms import Term, of_node, of_sympy
+from symbound.checking.grading.terms import Term, apply, name, number, of_node, of_sympy, over
 from symbound.errors import InputError
 from symbound.language.latex import from_latex
 from symbound.language.numbers import from_python
@@ -24,7 +24,7 @@ _RELATIONS = {
 _MEANINGS = {spelling: mark for mark, spellings in _RELATIONS.items() for spelling in spellings.split()}
 _MARK = re.compile(r"\\[A-Za-z]+|[<>~=]=|=~|(?<=\s)!=|[^\w\s]")
 _WRAPPING = re.compile(
-    r"\$+(.*?)\$+|\\\((.*)\\\)|\\\[(.*)\\\]|\\boxed\{(.*)\}|`(.*)`|(?:answer|ans)\s*:(.*)|~(?!=)(.*)"
+    r"\\\[(.*)\\\]|\\boxed\{(.*)\}|`(.*)`|(?:answer|ans)\s*:(.*)|~(?!=)(.*)"
     r"|(?:about|approx\.?|approximately)\s(.*)|(.*[^.])\.",
     re.DOTALL | re.IGNORECASE,
 )
@@ -93,11 +93,39 @@ def read_answer(answer: object, assumptions: Assumptions) -> Answer:
 def read_formula(text: str, assumptions: Assumptions) -> Term:
     text = _unwrapped(text)
     plain = from_latex("inf" if _INFINITE.fullmatch(text) else text, assumptions.names, assumptions.indexed)
-    return of_node(parse_formula(plain), assumptions.indexed)
+    term = of_node(parse_formula(plain), assumptions.indexed)
+    term = term.rewritten(
+        lambda part: _norm(part, assumptions.dimension) if part.operation == "norm" else part
+    )
+    for entry in (part for part in term.walk() if part.operation == "entry"):
+        rank = 2 if entry.data == "x" and assumptions.dimension else 1
+        if len(entry.parts) != rank:
+            raise InputError(
+                f"{entry.data} needs {'two indices, or a norm around it' if rank > 1 else 'one index'}."
+            )
+    return term
+
+
+def _norm(norm: Term, dimension: Term | None) -> Term:
+    """Written out in the coordinates of the points."""
+    vector, p = norm.parts
+    if dimension is None:
+        return apply("abs", vector)
+    if sum(1 for _ in norm.walk()) > ANSWER_LENGTH:
+        raise InputError("The norms are nested too deep.")
+
+    def coordinate(part: Term) -> Term:
+        is_point = (part.operation, part.data, len(part.parts)) == ("entry", "x", 1)
+        return part._replace(parts=(*part.parts, name("#j"))) if is_point else part
+
+    size = apply("abs", vector.rewritten(coordinate))
+    if p.operation == "infinity":
+        return Term("peak", (size, number(1), dimension), "#j")
+    return apply("pow", Term("sum", (apply("pow", size, p), number(1), dimension), "#j"), over(1, p))
 
 
 def _unwrapped(text: str) -> str:
-    text = text.strip()
+    text = re.sub(r"\$|\\[()]", " ", text).strip()
     while match := _WRAPPING.fullmatch(text):
         text = match[match.lastindex or 0].strip()
     return text
@@ -105,7 +133,8 @@ def _unwrapped(text: str) -> str:
 
 def _split(text: str) -> tuple[list[str], list[str]]:
     sides, relations, start, depth = [], [], 0, 0
-    for mark in _MARK.finditer(text):
+    first_case = re.search(r"\b(if|for|when)\b|\\begin", text)  # a condition has relations of its own
+    for mark in _MARK.finditer(text[: first_case.start()] if first_case else text):
         depth += (mark[0] in "({[") - (mark[0] in ")}]")
         if depth == 0 and mark[0] in _MEANINGS:
             sides.append(text[start : mark.start()])

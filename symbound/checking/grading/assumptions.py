@@ -8,6 +8,7 @@ import sympy as sp
 
 from symbound.checking.grading.terms import COMPARISONS, Term, apply, minus, name, of_sympy
 from symbound.derivation import notation as nt
+from symbound.derivation.indices import MaxOver
 from symbound.derivation.result import Result
 from symbound.errors import UnsupportedError
 from symbound.language.tokens import canonical_name
@@ -22,6 +23,7 @@ class Assumptions:
     names: tuple[str, ...]
     integers: frozenset[str]
     indexed: frozenset[str]
+    dimension: Term | None  # of the points, if the answer is written in their coordinates
     conditions: tuple[Term, ...]
     is_complete: bool  # if not, a point that meets the conditions may still lie outside the problem
 
@@ -59,9 +61,17 @@ class Assumptions:
             tuple(sorted(names)),
             frozenset(integers),
             indexed,
+            _dimension(values),
             tuple(dict.fromkeys(conditions)),
             all(stated) and not is_narrowed,
         )
+
+
+def _dimension(values: sp.Tuple) -> Term | None:
+    seconds = {entry.indices[1] for entry in values.atoms(sp.Indexed) if entry.rank == 2}
+    ends = [last for total in values.atoms(sp.Sum) for index, _, last in total.limits if index in seconds]
+    ends += [peak.args[2] for peak in values.atoms(MaxOver) if peak.args[1] in seconds]
+    return of_sympy(ends[0] if ends else max(seconds)) if seconds else None
 
 
 def _counts(problem: Mapping[str, Any]) -> Iterator[str]:

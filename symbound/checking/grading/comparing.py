@@ -1,9 +1,10 @@
 """Whether an answer has a target's value wherever the assumptions hold."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Literal
 
 from flint import fmpq
@@ -25,6 +26,7 @@ Outcome = Literal[
     "wide",  # the target's enclosure leaves it open
     "unsure",
 ]
+_FOR_POLES = 12  # points that are still tried after algebra has shown equality, since it cancels 0/0
 AGREEING = ("identical", "equal", "near")
 
 
@@ -52,7 +54,7 @@ class Comparer:
         self.assumptions, self.tolerance = assumptions, tolerance
         self._points: list[Point] | None = None
 
-    def points(self, terms: list[Term], deadline: Deadline) -> "chain[Point]":
+    def points(self, terms: list[Term], deadline: Deadline) -> Iterator[Point]:
         if self._points is None:
             self._points = general_points(self.assumptions, deadline)
         return chain(self._points, switching_points(terms, self._points, self.assumptions, deadline))
@@ -60,7 +62,9 @@ class Comparer:
     def compare(self, answer: Term, is_rounded: bool, target: Target, deadline: Deadline) -> Comparison:
         counts: Counter[str] = Counter()
         first: dict[str, Point] = {}
-        for known in self.points([answer, target.lower, target.upper], deadline):
+        is_identical = target.lower == target.upper and are_identical(answer, target.lower)
+        points = self.points([answer, target.lower, target.upper], deadline)
+        for known in islice(points, _FOR_POLES if is_identical else None):
             point = Point(dict(known.values), known.seed)
             try:
                 outcome = settle(partial(self._at, answer, is_rounded, target), point, deadline)
@@ -79,7 +83,7 @@ class Comparer:
             )
         if counts["wide"]:
             return Comparison("wide")
-        if agreed and target.lower == target.upper and are_identical(answer, target.lower):
+        if agreed and is_identical:
             return Comparison("identical")
         if agreed <= counts["unsure"]:
             return Comparison("unsure")

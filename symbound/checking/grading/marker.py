@@ -12,7 +12,7 @@ from symbound.checking.grading.answers import Answer, read_answer, text_of
 from symbound.checking.grading.arithmetic import OutOfTime, Point, Undefined, Unsure, settle
 from symbound.checking.grading.comparing import AGREEING, Comparer, Comparison, Target
 from symbound.checking.grading.problem import Problem
-from symbound.checking.grading.reports import Grade, Verdict, excerpt
+from symbound.checking.grading.reports import Grade, Verdict, excerpt, plain_text
 from symbound.checking.grading.slips import SLIPS, Slip
 from symbound.checking.grading.terms import Term, apply, minus, of_sympy
 from symbound.derivation import notation as nt
@@ -50,10 +50,12 @@ def stated(result: Result) -> Prose:
     value, last = result.value, result.derivation[-1].right
     if result.kind == "enclosure":
         return say("{}", nt.Within(value, result.lower, result.upper))
-    if value.is_number and (len(str(last)) > 40 or (result.kind != "exact" and not value.is_Integer)):
+    if value.is_number and (
+        len(plain_text((last,))) > 40 or (result.kind != "exact" and not value.is_Integer)
+    ):
         return say("{}{}", "about " * (terminating_text(value) is None), nt.Decimal(value))
     shown = last if nt.plain(last) == value else value
-    if len(str(nt.Terms(shown))) > _SHOWN_FORMULA:
+    if len(plain_text((shown,))) > _SHOWN_FORMULA:
         return say("the formula of the worked solution")
     is_plain = not value.is_number or value.is_Rational or value.is_infinite
     return say("{}", shown if is_plain else nt.Chain(shown, "≈", nt.Decimal(value)))
@@ -113,8 +115,8 @@ class Marker:
         findings = [self._verdict(side, deadline) for side in answer.sides]
         verdicts = {verdict for verdict, _ in findings}
         if len(verdicts) > 1 and "correct" in verdicts:
-            words = "One side of this equation is right, but not all of them are. The answer is {}."
-            return "undecided", say(words, stated(result)), ()
+            mixed = "One side of this equation is right, but not all of them are. The answer is {}."
+            return "undecided", say(mixed, stated(result)), ()
         verdict, words = findings[-1]
         if verdict != "wrong":
             return verdict, words, ()

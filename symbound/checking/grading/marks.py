@@ -132,7 +132,9 @@ class _Examiner:
         self._grades: dict[tuple[Marker, str], Grade] = {}
         self._checked: set[tuple[Marker, str]] = set()
         self._papers: dict[tuple[str, str], dict[str, KeyRow]] = {}
+        self._places: dict[str, int] = {}
         for row in key:
+            self._places.setdefault(row.label, len(self._places))
             owners = {"student": loose_student(row.student), "variant": loose_student(row.variant)}
             for owner in [(kind, who) for kind, who in owners.items() if who] or [("", "")]:
                 earlier = self._papers.setdefault(owner, {}).setdefault(row.label, row)
@@ -153,8 +155,8 @@ class _Examiner:
             self.notices.append(
                 f"{excerpt(student, 40)} names another variant than the key. The key's was used."
             )
-        for label, row in paper.items():
-            yield from self._marks(student, row, [each for each in given if each.label == label])
+        for label in sorted(paper, key=self._places.__getitem__):
+            yield from self._marks(student, paper[label], [each for each in given if each.label == label])
         for each in given:
             if each.label not in paper and (each.answer or not paper):
                 unknown = "student or variant" if own is None and {*self._papers} != {("", "")} else "problem"

@@ -16,6 +16,7 @@ POINTS = 64
 SWITCHES = 24  # places where a formula changes its branch, each of which gets points of its own
 _SMALL_COUNTS = 16  # every count runs through all of these
 _LARGE_COUNTS = (31, 32, 100, 101, 1000, 1001, 10**6, 10**6 + 1, 10**15, 10**15 + 1)
+_SUMMED_COUNTS = 5  # where the answer is a sum over the points
 _REPAIRS = 40
 
 
@@ -23,13 +24,13 @@ def general_points(assumptions: Assumptions, deadline: Deadline) -> list[Point]:
     if not assumptions.names and not assumptions.indexed:
         return [Point({})]
     draw, found = random.Random(0), {}
-    later = range(5, _SMALL_COUNTS + 1)
+    later = range(5, 1 + (_SUMMED_COUNTS if assumptions.indexed else _SMALL_COUNTS))
     runs = {key: [1, 2, 3, 4, *draw.sample(later, len(later))] for key in assumptions.names}
     for seed in range(POINTS):
         values = {}
         for key in assumptions.names:
             if key in assumptions.integers:
-                values[key] = fmpq(runs[key][seed] if seed < _SMALL_COUNTS else _count(draw, assumptions))
+                values[key] = fmpq(runs[key][seed] if seed < len(runs[key]) else _count(draw, assumptions))
             else:
                 values[key] = fmpq((1, 2, 0, -1)[seed]) if seed < 4 else _real(draw, is_plain=seed < 12)
         if point := _repaired(Point(values, seed), assumptions, draw, deadline):
@@ -51,8 +52,9 @@ def switching_points(
 
 
 def _count(draw: random.Random, assumptions: Assumptions) -> int:
-    is_large = not assumptions.indexed and draw.random() < 0.3
-    return draw.choice(_LARGE_COUNTS) if is_large else draw.randint(0, draw.choice((4, 9, 24)))
+    if assumptions.indexed:
+        return draw.randint(1, _SUMMED_COUNTS)
+    return draw.choice(_LARGE_COUNTS) if draw.random() < 0.3 else draw.randint(0, draw.choice((4, 9, 24)))
 
 
 def _real(draw: random.Random, is_plain: bool) -> fmpq:

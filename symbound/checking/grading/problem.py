@@ -3,12 +3,11 @@
 from functools import cached_property
 from typing import Any
 
-import sympy as sp
 from flint import fmpq
 
 from symbound.checking.grading.assumptions import Assumptions
 from symbound.checking.grading.comparing import Target
-from symbound.checking.grading.terms import Term, apply, of_sympy
+from symbound.checking.grading.terms import Term, apply, of_sympy, of_text
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
 from symbound.numerics.deadline import Deadline
@@ -76,15 +75,13 @@ class Problem:
     def size(self) -> Term:
         """The n of a complexity, as its statement gives it."""
         data = self.data
-        if isinstance(data.get("n"), str) and data["n"].isidentifier():
-            return of_sympy(sp.Symbol(data["n"]))
         if "n" in data or "points" in data:
-            return of_sympy(sp.Integer(len(data["points"]) if "points" in data else int(data["n"])))
+            return of_text(len(data["points"]) if "points" in data else data["n"])
         declared = data["class"]
         while isinstance(declared, dict) and "predictions" not in declared:
-            declared = next(parts for parts in declared.values() if isinstance(parts, list))[0]["class"]
-        is_listed = isinstance(declared, dict)
-        return of_sympy(sp.Integer(len(declared["predictions"][0])) if is_listed else sp.Symbol("n"))
+            parts = [part for key in ("sum", "union", "scale", "hull") for part in declared.get(key, ())]
+            declared = parts[0]["class"] if parts else None
+        return of_text(len(declared["predictions"][0]) if isinstance(declared, dict) else "n")
 
     def again(self, deadline: Deadline, *without: str, **changes: Any) -> Result:
         data = {key: value for key, value in (self.data | changes).items() if key not in without}

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import statistics
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -33,7 +34,7 @@ class Sheet:
         return found[0] if found else None
 
     def overflows(self, cells: list[str]) -> bool:
-        return any(cells[len(self.header) :])
+        return len(cells) > len(self.header)
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self.name}: {message}")
@@ -51,13 +52,21 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
             rows = split_rows(text, delimiter)
             for start, (_, header) in enumerate(rows):
                 if sum(map(bool, header)) > 1 and is_header(header):
-                    while not header[-1]:
-                        header.pop()
-                    body = [(line, [*map(_restored, cells), *[""] * len(header)]) for line, cells in rows]
-                    return Sheet(path.name, header, body[start + 1 :])
+                    return _squared(path.name, header, rows[start + 1 :])
     except (InputError, csv.Error) as error:
         raise InputError(f"{path.name}: {error}") from None
     raise InputError(f"{path.name}: no row names the columns. {wanted}")
+
+
+def _squared(name: str, header: list[str], rows: list[Row]) -> Sheet:
+    """A row stays longer than the header only where a stray delimiter may have shifted its cells."""
+    usual = max([len(header), *statistics.multimode(len(cells) for _, cells in rows)[:1]])
+    width = max(k for k, title in enumerate(header, 1) if title)
+    body = []
+    for line, cells in rows:
+        is_shifted = len(cells) > usual or any(cells[width:])
+        body.append((line, [*map(_restored, cells), *[""] * width][: width + is_shifted]))
+    return Sheet(name, header[:width], body)
 
 
 def csv_text(rows: Iterable[Sequence[str]]) -> str:

@@ -9,10 +9,9 @@ from flint import fmpq
 from symbound.checking.grading.arithmetic import Point, Undefined, settle
 from symbound.checking.grading.comparing import Target
 from symbound.checking.grading.problem import Problem, target_of
-from symbound.checking.grading.terms import Term, apply, minus, name, number, of_node, of_sympy, over, root
+from symbound.checking.grading.terms import Term, apply, minus, name, number, of_sympy, of_text, over, root
 from symbound.derivation.result import Result
 from symbound.errors import UnsupportedError
-from symbound.language.parser import parse_formula
 from symbound.numerics.deadline import Deadline
 
 Found = Iterator[tuple[str, Target]]  # what the mistake is, in words, and the answer that it leads to
@@ -120,17 +119,13 @@ def _gap(problem: Problem, deadline: Deadline) -> Term:
     return of_sympy(problem.again(deadline, *unused, ask="bound", n="n").value)
 
 
-def _typed(text: object) -> Term:
-    return of_node(parse_formula(str(text)))
-
-
 def _excess(problem: Problem, deadline: Deadline) -> Term:
     """A formula in n that is positive while n is too small."""
     data = problem.data
     if problem.ask == "sample-size":
-        return minus(_gap(problem, deadline), _typed(data["gap"]))
-    (test,) = _typed(data["inequality"]).parts
-    values = {key: _typed(value) for key, value in data.get("values", {}).items()}
+        return minus(_gap(problem, deadline), of_text(data["gap"]))
+    (test,) = of_text(data["inequality"]).parts
+    values = {key: of_text(value) for key, value in data.get("values", {}).items()}
     return apply("mul", 1 if "<" in test.operation else -1, *test.parts).put(
         values | {data["unknown"]: name("n")}
     )
@@ -160,7 +155,7 @@ def _growth_at_n(problem: Problem, deadline: Deadline) -> Found:
     # Halving n turns 2n into n, and 8/n into 16/n.
     slipped = over(gap.put({"n": over(name("n"), 2)}), root(2))
     if problem.ask == "sample-size":
-        yield words, _least(minus(slipped, _typed(problem.data["gap"])), problem, deadline)
+        yield words, _least(minus(slipped, of_text(problem.data["gap"])), problem, deadline)
     else:
         change = minus(slipped, gap).put({"n": problem.size})
         yield words, _changed(problem, lambda value: apply("add", value, change))

@@ -112,7 +112,9 @@ class TableGrade(Report):
                 sp.Integer(number),
                 _marks(row.signs or ()),
                 excerpt(row.value.answer, 16),
-                row.right_value if row.right_value is not None and len(str(row.right_value)) < 30 else "–",
+                row.right_value
+                if row.right_value is not None and len(plain_text((row.right_value,))) < 30
+                else "–",
                 *(words[each] for each in (row.value_correct, row.feasible, row.maximiser, row.gives_value)),
             )[:width]
             for number, row in enumerate(self.rows, 1)

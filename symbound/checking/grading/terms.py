@@ -11,6 +11,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import MaxOver
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import from_decimal
+from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
 from symbound.language.tokens import canonical_name
 from symbound.numerics.binomials import BinomialSum
@@ -23,7 +24,7 @@ _OF_SYMPY = {
         sp.tanh, sp.erf, sp.erfc, sp.binomial, sp.factorial,
     )},
 }  # fmt: skip
-_COUNTS = {"binomial": 2, "binomials": 2, "sum": 4}
+_COUNTS = {"binomial": 2, "binomials": 2, "sum": 4, "peak": 4}
 _RELATIONS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 COMPARISONS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 
@@ -120,6 +121,8 @@ def of_node(node: Node, indexed: frozenset[str] = frozenset()) -> Term:
             return apply("mul", -1, *parts)
         case "invert":
             return apply("pow", *parts, -1)
+        case "and" | "or":
+            return apply(node.kind, *parts)
         case "compare":
             return _chain(node.text.split(), parts)
         case "call":
@@ -127,14 +130,21 @@ def of_node(node: Node, indexed: frozenset[str] = frozenset()) -> Term:
     raise InputError("This is not a single value.")
 
 
+def of_text(text: object) -> Term:
+    """Of a problem's own number or formula."""
+    return of_node(parse_formula(str(text)))
+
+
 def _call(function: str, parts: list[Term]) -> Term:
-    if function not in ("max", "min") and len(parts) != _COUNTS.get(function, 1):
+    if function == "norm":
+        return apply("norm", *[*parts, number(2)][:2])
+    if function not in ("max", "min", "cases") and len(parts) != _COUNTS.get(function, 1):
         raise InputError(f"{function} takes {_COUNTS.get(function, 1)} argument(s).")
     first = parts[0]
-    if function == "sum":
+    if function in ("sum", "peak"):
         if parts[1].operation != "name":
             raise InputError("The index of a sum must be one letter.")
-        return Term("sum", (first, *parts[2:]), parts[1].data)
+        return Term(function, (first, *parts[2:]), parts[1].data)
     if function == "binomials":
         return Term("sum", (apply("binomial", first, name("#")), number(0), parts[1]), "#")
     built = {
