@@ -1,4 +1,4 @@
-"""When to abstain, if a wrong decision costs 10 and abstaining 3. Here p is the probability of the label 1."""
+"""When to abstain, if a wrong decision costs 10 and abstaining 3. The label 1 has probability p."""
 
 import sympy as sp
 

@@ -211,10 +211,12 @@ class Cost:
         return f"<Cost of {shape}>" if self._entries else f"Cost({self._text!r})"
 
 
+def _as_list(array: Any) -> Any:
+    return array.tolist() if hasattr(array, "tolist") else array
+
+
 def _matrix_rows(costs: Any, predictions: Sequence[Any] | None, labels: Sequence[Any] | None) -> list[Any]:
-    rows, predictions, labels = (
-        each.tolist() if hasattr(each, "tolist") else each for each in (costs, predictions, labels)
-    )
+    rows, predictions, labels = map(_as_list, (costs, predictions, labels))
     if not isinstance(rows, list | tuple) or not isinstance(labels, list | tuple | range):
         raise InputError(
             "A cost table is a dict such as {(1, -1): 10, ...}, or a matrix with labels= for its columns."
@@ -232,7 +234,7 @@ def _matrix_rows(costs: Any, predictions: Sequence[Any] | None, labels: Sequence
 def as_cost(candidate: object) -> Cost:
     if isinstance(candidate, Cost):
         return candidate
-    if isinstance(candidate, list | tuple) or getattr(candidate, "ndim", 0):
+    if isinstance(candidate, list | tuple) or int(getattr(candidate, "ndim", 0)) > 0:
         raise InputError("A cost matrix needs its labels. Write Cost.table(matrix, labels=[...]).")
     return Cost.table(candidate) if isinstance(candidate, Mapping) else Cost(candidate)
 

@@ -173,6 +173,7 @@ ABSOLUTE = math.sqrt(2 / math.pi)
             1 / 8,
         ),
         ("z ~ Uniform(0, 1); x = 2*z; y = z + e; e ~ Normal(0, 1)", "squared", None, x / 2, 1),
+        ("y ~ Normal(0, 1); x = indicator(y > 0)", "squared", None, (2 * x - 1) * ABSOLUTE, 1 - 2 / math.pi),
         (TWO, "hinge", None, sp.sign(x), 2 * stats.norm.sf(1)),
         (TWO, "exp(-y*f)", None, x, math.exp(-0.5)),
         (TWO, "logistic", None, 2 * x, stats.norm(1).expect(lambda t: np.logaddexp(0, -2 * t))),
@@ -183,9 +184,8 @@ ABSOLUTE = math.sqrt(2 / math.pi)
 )
 def test_known_optima(laws, cost, actions, formula, least):
     result = sb.optimal_predictor(laws, cost=cost, actions=actions)
-    for point in (
-        (0, 1) if "{0, 1}" in laws else (0.25, 0.75, 1.25) if "Uniform(0, 1)" not in laws else (0.25, 0.75)
-    ):
+    is_binary = "{0, 1}" in laws or "indicator" in laws
+    for point in (0, 1) if is_binary else (0.25, 0.75, 1.25)[: 2 if "Uniform(0, 1)" in laws else 3]:
         assert float(result.formula.subs(x, point)) == pytest.approx(float(formula.subs(x, point)))
     assert (float(result), result.confidence) == (pytest.approx(least), 1)
     assert float(sb.expected_cost(result.formula, laws, cost=cost)) == pytest.approx(least)
@@ -197,6 +197,15 @@ def test_correlated_normal_classes_are_split_by_a_line():
     distance = math.sqrt(mean @ np.linalg.solve(covariance, mean))
     result = sb.optimal_predictor(laws)
     assert (result.kind, float(result)) == ("exact", pytest.approx(stats.norm.sf(distance)))
+
+
+def test_many_binary_features():
+    laws = "y ~ Bernoulli(0.4); x ~ Bernoulli(0.2 + 0.5*y)^5"
+    ones = np.arange(6)
+    truth = np.minimum(0.6 * stats.binom.pmf(ones, 5, 0.2), 0.4 * stats.binom.pmf(ones, 5, 0.7)).sum()
+    result = sb.optimal_predictor(laws)
+    assert float(result) == pytest.approx(truth)
+    assert sb.expected_cost(result.formula, laws).value == result.value
 
 
 def test_a_threshold_in_symbols():

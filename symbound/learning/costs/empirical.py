@@ -75,7 +75,7 @@ def _predictions(rule: Rule, setting: Setting) -> list[tuple[Point, Cases]]:
 
 def _match(rule: Rule, cost: Cost, labels: set[Outcome], setting: Setting) -> Match:
     outputs: set[Outcome] | None = rule.words()
-    if cost._name in ("zero_one", "table") and (outputs := rule.outputs(setting.facts)) is None:
+    if cost._name in ("zero_one", "table") and (outputs := rule.outputs(setting.facts, True)) is None:
         seen = {outcome for _, cases in _predictions(rule, setting) for _, outcome in cases}
         outputs = seen if all(map(is_concrete, seen)) else None
     return matched(cost, outputs, labels)

@@ -79,7 +79,7 @@ def _match(rule: Rule, population: Population) -> Match:
     cost, facts = population.cost, population.facts
     outputs: set[Outcome] | None = rule.words()
     if cost._name in ("zero_one", "table"):
-        outputs = rule.outputs(facts)
+        outputs = rule.outputs(facts, bool(population.points))
         if outputs is None and population.points:
             seen = {outcome for point in population.points for _, outcome in rule.at(point, facts)}
             outputs = seen if all(map(is_concrete, seen)) else None

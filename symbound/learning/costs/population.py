@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
+from math import prod
 from typing import Any
 
 import sympy as sp
@@ -14,7 +16,7 @@ from symbound.derivation.steps import Derivation, Given, Proof, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.meaning import Requirement
 from symbound.language.numbers import substitute
-from symbound.learning.costs.rules import Point
+from symbound.learning.costs.rules import Point, same
 from symbound.learning.integration.antiderivatives import MayDiverge
 from symbound.learning.integration.expectation import expectation
 from symbound.learning.integration.showing import Names
@@ -80,7 +82,19 @@ class Population:
     @cached_property
     def points(self) -> dict[Point, sp.Expr] | None:
         """With their probabilities, if they can be listed."""
-        return self.joint.outcomes(self.joint.inputs)
+        inputs = self.joint.inputs
+        if (outcomes := self.joint.outcomes(inputs)) is not None:
+            return outcomes
+        # A step function of a continuous variable takes few values too.
+        values = [self.joint.values(x) or [] for x in inputs]
+        if not 0 < prod(map(len, values)) <= limits.SHOWN_TERMS:
+            return None
+        hits = {point: sp.Mul(*map(same, inputs, point)) for point in product(*values)}
+        try:
+            masses = {point: expectation(hit, self.joint, exact=True).value for point, hit in hits.items()}
+        except UnsupportedError:
+            return None
+        return {point: mass for point, mass in masses.items() if mass != 0}
 
     @cached_property
     def labels(self) -> list[Outcome] | None:

@@ -41,7 +41,7 @@ class Predictor:
         if isinstance(declared, Result):
             declared = _of_result(declared)
         if isinstance(declared, sp.Piecewise):
-            declared = [(condition, value) for value, condition in declared.args]
+            declared = _of_cases(declared)
         pairs = list(declared.items()) if isinstance(declared, Mapping) else declared
         self.is_formula = not isinstance(pairs, list | tuple)
         if self.is_formula:
@@ -151,6 +151,15 @@ def _of_result(result: Result) -> Any:
     if formula is None:
         raise InputError("This result holds no predictor. Give one from erm or optimal_predictor.")
     return formula
+
+
+def _of_cases(cases: sp.Piecewise) -> list[tuple[Any, sp.Expr]]:
+    """With points for its conditions if all are of the form x = 3, since points are quicker to look up."""
+    tests = [(test, value) for value, where in cases.args[:-1] for test in sp.Or.make_args(where)]
+    are_points = all(isinstance(t, sp.Eq) and str(t.lhs) == "x" and t.rhs.is_Rational for t, _ in tests)
+    if are_points and len({test for test, _ in tests}) == len(tests):
+        return [*((test.rhs, value) for test, value in tests), (cases.args[-1].cond, cases.args[-1].expr)]
+    return [(where, value) for value, where in cases.args]
 
 
 def _is_pair(pair: object) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from math import prod
 
 import sympy as sp
 
@@ -14,6 +15,8 @@ from symbound.model.costs import Cost
 from symbound.model.labels import Outcome
 from symbound.numerics.facts import Facts
 
+_CLAUSES = 30
+_FEW_CASES = 6
 Point = tuple[sp.Expr, ...]
 Cases = list[tuple[sp.Basic, Outcome]]
 """Conditions with their predictions. The first that holds counts."""
@@ -57,8 +60,14 @@ class Rule:
             each for each in (*self.points.values(), *(o for _, o in self.cases)) if isinstance(each, str)
         }
 
-    def outputs(self, facts: Facts) -> set[Outcome] | None:
-        """Every prediction that its form allows, if they are finitely many numbers and words."""
+    def outputs(self, facts: Facts, has_points: bool) -> set[Outcome] | None:
+        """Every prediction that its form allows, if they are finitely many numbers and words.
+
+        None too for a formula with many cases, if the caller has points to try it on instead.
+        """
+        formulas = sp.Tuple(*(outcome for _, outcome in self.cases if not isinstance(outcome, str)))
+        if has_points and len(formulas.atoms(sp.Piecewise)) > _FEW_CASES:
+            return None
         found: set[Outcome] = set()
         for outcome in {*self.points.values(), *(outcome for _, outcome in self.cases)}:
             for count, value in enumerate([outcome] if isinstance(outcome, str) else _leaves(outcome, facts)):
@@ -103,7 +112,20 @@ def without_cases(
 
 def as_formula(cases: Cases) -> sp.Expr:
     """For cases with numeric outcomes, of which the last takes all that is left."""
-    return sp.Piecewise(*((value, _safe(where)) for where, value in cases[:-1]), (cases[-1][1], True))
+    pairs: list[tuple[Outcome, sp.Basic]] = []
+    for where, value in cases[:-1]:
+        settled = {earlier.negated for _, earlier in pairs if earlier.is_Relational}
+        pairs.append(
+            (value, sp.And(*(each for each in sp.And.make_args(_safe(where)) if each not in settled)))
+        )
+    if prod(len(sp.And.make_args(where)) for _, where in pairs) <= _CLAUSES:
+        return sp.Piecewise(*pairs, (cases[-1][1], True))
+    # Piecewise would multiply out the conditions of equal values, which takes exponential time.
+    terms, is_left = [], sp.S.One
+    for value, where in pairs:
+        terms.append(sp.Mul(value, is_left, sp.Piecewise((1, where), (0, True))))
+        is_left *= sp.Piecewise((0, where), (1, True))
+    return sp.Add(*terms, is_left * cases[-1][1])
 
 
 def _safe(condition: sp.Basic) -> sp.Basic:

@@ -6,7 +6,7 @@ from functools import partial
 
 import sympy as sp
 
-from symbound.errors import UnsupportedError
+from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.integration.antiderivatives import integral
 from symbound.learning.integration.branches import law_at, needed
@@ -17,6 +17,7 @@ from symbound.model.distributions.laws import Law, Normal
 from symbound.numerics.facts import Facts
 
 Laws = dict[sp.Symbol, Law]
+JOINT_KINKS = 8  # each in several variables, since every order of their crossings is a case
 _FORMULA_SIZE = 4_000  # in operations, past which no closed form is worth having
 _STANDARD = Normal(sp.S.Zero, sp.S.One)
 
@@ -114,6 +115,11 @@ def _averaged(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage:
             formula = _by_moments(formula, symbol, laws[symbol])
         rest = {symbol: law for symbol, law in laws.items() if symbol not in chosen}
         return Stage("moments", {symbol: laws[symbol] for symbol in reversed(chosen)}, formula, rest)
+    if (
+        len({kink.test for kink in kinks(formula) if len(kink.test.free_symbols & laws.keys()) > 1})
+        > JOINT_KINKS
+    ):
+        raise TooLargeError(f"The formula bends along more than {JOINT_KINKS} surfaces.")
     obstacle = UnsupportedError("An integral has no known closed form.")
     for symbol in leaves[:3] if formula.count_ops() < _FORMULA_SIZE else ():
         rest = {other: law for other, law in laws.items() if other != symbol}

@@ -99,7 +99,7 @@ def _part(group: list[tuple[Branch, sp.Expr]], facts: Facts, exact: bool) -> Par
 
 def _total(parts: tuple[Part, ...]) -> sp.Expr:
     if not any(isinstance(part.value, nt.Within) for part in parts):
-        return shortest(sp.Add(*(part.weight * part.value for part in parts)))
+        return shortest(_folded(sp.Add(*(part.weight * part.value for part in parts))))
     total = arb(0)
     with ctx.workprec(_BITS):
         for part in parts:
@@ -110,6 +110,20 @@ def _total(parts: tuple[Part, ...]) -> sp.Expr:
             "An integral has no closed form, and quadrature needs numbers for all constants."
         )
     return _within(total)
+
+
+def _folded(value: sp.Expr) -> sp.Expr:
+    """As one list of cases, if all of its lists have the same conditions."""
+    lists = value.atoms(sp.Piecewise)
+    shared = {tuple(case.cond for case in each.args) for each in lists}
+    if len(shared) != 1:
+        return value
+    return sp.Piecewise(
+        *(
+            (value.xreplace({each: each.args[k].expr for each in lists}), where)
+            for k, where in enumerate(shared.pop())
+        )
+    )
 
 
 def _within(found: arb) -> sp.Expr:

@@ -86,7 +86,7 @@ def _as_sum(cases: sp.Piecewise) -> sp.Expr:
         if value != 0:
             relations = [part for each in (*earlier, condition) for part in sp.And.make_args(each)]
             terms.append(
-                nt.product(readable(value), indicator(readable(sp.And(*needed(relations, Facts())))))
+                nt.product(indicator(readable(sp.And(*needed(relations, Facts())))), readable(value))
             )
         earlier.append(sp.to_nnf(~condition, simplify=False))
     return nt.terms(*terms)

@@ -96,32 +96,39 @@ class Report:
         """The numbers that stand for two labels in a formula, if they are words."""
         labels = self.labels or []
         return (
-            dict(zip(labels, SIGNS)) if len(labels) == 2 and any(isinstance(y, str) for y in labels) else {}
+            dict(zip(labels, SIGNS)) if len(labels) == 2 and all(isinstance(y, str) for y in labels) else {}
         )
 
     def _formula(self) -> sp.Expr | None:
-        cases = [(point, where, action) for point, d in self.decisions for where, action in d.cases]
-        actions = {action for *_, action in cases}
-        if any(isinstance(action, str) for action in actions):
-            if not actions <= self._signs().keys():
+        signs, leaves = self._signs(), []
+        for point, decision in self.decisions:
+            cases: Cases = [(where, signs.get(action, action)) for where, action in decision.cases]
+            if any(isinstance(action, str) for _, action in cases):
                 return None
-            cases = [(point, where, self._signs()[action]) for point, where, action in cases]
-        if cases[0][0] is None:
-            return as_formula([(where, action) for _, where, action in cases])
-        if (
-            len(cases) == len(self.decisions)
-            and (straight := self._straight([(p or (), a) for p, _, a in cases])) is not None
-        ):
-            return straight
-        pairs = [(action, self._at(point) & where) for point, where, action in cases]
-        return sp.Piecewise(*pairs[:-1], (pairs[-1][0], True), evaluate=len(pairs) <= limits.CASES)
+            leaves.append((point or (), as_formula(cases)))
+        straight = self._straight(leaves)
+        return self._tree(leaves, 0) if straight is None else straight
+
+    def _tree(self, leaves: list[tuple[Point, sp.Expr]], axis: int) -> sp.Expr:
+        """Cases in one coordinate at a time, since sympy is very slow to merge those in several."""
+        if len(leaves) == 1:
+            return leaves[0][1]
+        groups: dict[sp.Expr, list[tuple[Point, sp.Expr]]] = {}
+        for leaf in leaves:
+            groups.setdefault(leaf[0][axis], []).append(leaf)
+        x = self.inputs[axis]
+        *pairs, (last, _) = (
+            (self._tree(group, axis + 1), sp.Eq(x, value) if value.is_number else sp.Eq(x - value, 0))
+            for value, group in groups.items()
+        )
+        return sp.Piecewise(*pairs, (last, True), evaluate=len(pairs) <= limits.CASES)
 
     def _straight(self, pairs: list[tuple[Point, Any]]) -> sp.Expr | None:
         """A constant or a line that gives every prediction, if there are enough points to show one."""
         (first, a), (last, b) = pairs[0], pairs[-1]
         if all(action == a for _, action in pairs):
             return a
-        if len(self.inputs) > 1 or len(pairs) < 3:
+        if len(self.inputs) > 1 or len(pairs) < 3 or sp.Tuple(a, b).has(sp.Piecewise):
             return None
         slope = sp.expand((b - a) / (last[0] - first[0]))
         if all(sp.expand(a + slope * (point[0] - first[0]) - action) == 0 for point, action in pairs):
@@ -142,7 +149,7 @@ class Report:
     def _in_words(self) -> Prose:
         cases = [(self._at(p) & where, a) for p, d in self.decisions for where, a in d.cases]
         formula = None if any(isinstance(action, str) for _, action in cases) else self._formula()
-        if formula is not None and not isinstance(formula, sp.Piecewise):
+        if formula is not None and not formula.has(sp.Piecewise):
             return (nt.Chain(BEST, "=", self.names(formula)),)
         if len(self.decisions) == 1:
             cases = self.decisions[0][1].cases
