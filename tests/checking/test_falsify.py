@@ -452,6 +452,22 @@ def test_bound_classes_keep_their_constants():
     assert sb.falsify("R(F + G) = 0", values=both).counterexample.value == 5
 
 
+def test_thin_premises_are_met_by_construction():
+    box = {"F": sb.classes.linear("inf", 2)}
+    ((a, b),) = case_of(sb.falsify("R(F) <= 1", premises="x1 + x2 = 1; x1 > x2 > 0", values=box)).points
+    assert a + b == 1 and a > b > 0
+    case = case_of(sb.falsify("R(G) = R(F)", premises="G = 2*F"))
+    assert set(case.G) == {(2 * value,) for (value,) in case.F} and len(case.F) == 2
+    case = case_of(sb.falsify("R(F) <= B", values={"F": LINES, "D": sb.Sample.symbolic(3, "x in [7, 8]")}))
+    assert len(case.points) == 3 and all(7 <= x <= 8 for (x,) in case.points)
+
+
+def test_a_sampled_complexity_refutes_nothing():
+    points = [[k % 7, k * k % 11 / 3, k / 13] for k in range(60)]
+    with pytest.raises(sb.SymboundError, match="only an estimate"):
+        sb.falsify("R(F) <= 0", values={"F": sb.classes.linear(), "D": points})
+
+
 def test_large_sizes_are_reached_where_the_premises_ask():
     assert sb.falsify("2^n > n^3", premises="n >= m", values={"m": 9}).counterexample.witness["n"] == 9
     assert sb.falsify("log(n) <= 4").counterexample.witness["n"] == 55

@@ -129,6 +129,7 @@ def test_a_timeout_ends_the_search_and_is_reported():
         ("R(F) <= F", {}, "'F' is a class"),
         ("R(F) <= x", {}, "changes from point to point"),
         ("R(f) <= 1", {}, "holds no class"),
+        ("size(H) <= (e*n/d)^d", {}, "exp"),
         ("Rad(F) <= 1", {}, "Unknown quantity"),
         ("R(tahn(F)) <= 1", {}, "Did you mean tan"),
         ("R(F, G) <= 1", {}, "takes one class"),

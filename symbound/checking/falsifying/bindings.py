@@ -38,6 +38,8 @@ class Bindings:
         for key, value in (values or {}).items():
             name = _name(key)
             bindings._bind(name, _from_data(name, value))
+        if taken := sorted(filter(is_point_name, bindings.constants.names)):
+            raise InputError(f"In a claim, '{taken[0]}' is the point or its label. Rename this constant.")
         return bindings
 
     @property
@@ -84,7 +86,8 @@ class Bindings:
                 raise InputError("values holds two samples, and a claim is about one. Remove the other.")
             if (value.size or 0) > CLAIM_POINTS:
                 raise TooLargeError(f"A claim may have {CLAIM_POINTS:,} points. Use fewer of them.")
-            self.sample = value
+            self.sample = value._support_only() if value._is_arbitrary else value
+            self.numbers |= {"n": str(value.size)} if value._is_arbitrary else {}
         elif (
             is_point_name(name) or name in ("pi", "inf") or (name == "n" and isinstance(value, FunctionClass))
         ):

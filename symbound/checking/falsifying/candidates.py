@@ -28,25 +28,26 @@ def plainness(value: sp.Expr) -> tuple[int, int, int, bool]:
 
 def candidates(name: str, conditions: Sequence[Node], values: Mapping[str, sp.Expr]) -> list[sp.Expr]:
     """Plainest first. They have yet to be tested against the conditions."""
-    marks = list(dict.fromkeys(mark for condition in conditions for mark in _marks(name, condition, values)))
+    turns = list(dict.fromkeys(mark for condition in conditions for mark in marks(name, condition, values)))
     near = [
         value
-        for mark in marks[:6]
+        for mark in turns[:6]
         for value in (-mark, mark / 2, 2 * mark, mark + 1, mark - 1)
         if value.is_Rational
     ]
-    between = [(low + high) / 2 for low, high in combinations(marks[:6], 2)]
+    between = [(low + high) / 2 for low, high in combinations(turns[:6], 2)]
     between += [
         sp.Integer(round(float(mark))) + k
-        for mark in marks[:6]
+        for mark in turns[:6]
         if not mark.is_Rational and abs(mark) < 10**9
         for k in (-1, 0, 1)
     ]
-    between += [-mark for mark in marks[:6]]
-    return sorted(dict.fromkeys([*STOCK, *marks, *near, *between]), key=plainness)
+    between += [-mark for mark in turns[:6]]
+    return sorted(dict.fromkeys([*STOCK, *turns, *near, *between]), key=plainness)
 
 
-def _marks(name: str, condition: Node, values: Mapping[str, sp.Expr]) -> Iterator[sp.Expr]:
+def marks(name: str, condition: Node, values: Mapping[str, sp.Expr]) -> Iterator[sp.Expr]:
+    """The values at which a condition may begin or cease to hold."""
     for node in condition.walk():
         if node.kind not in ("compare", "interval", "set", "integers"):
             continue

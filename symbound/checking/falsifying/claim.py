@@ -37,6 +37,10 @@ class Claim:
         self._check_bindings([tree, *parse_premises(premises)])
         self.classes = self._class_names()
         self.drawn_classes = [name for name in self.classes if name not in bindings.classes]
+        if "e" in tree.names() and not any("e" in clause.names() for clause in clauses):
+            raise tree.names()["e"].place.error(
+                "Euler's number is exp(1). For a constant called e, add the premise 'e in R'."
+            )
         self.quantities = Quantities(self.classes)
         self.formula = self.quantities.lift(tree)
         self.links = tuple(self._links())

@@ -7,11 +7,12 @@ import sympy as sp
 
 from symbound import limits
 from symbound.checking.falsifying.arithmetic import Calculator, Enclosures, NoVerdict
+from symbound.checking.falsifying.bench import Bench, Case
 from symbound.checking.falsifying.bindings import CLAIM_POINTS
 from symbound.checking.falsifying.candidates import candidates
 from symbound.checking.falsifying.listed import CLAIM_LISTED_POINTS
 from symbound.checking.falsifying.premises import Inclusion, Pointwise
-from symbound.checking.falsifying.trial import Bench, Case, Trial
+from symbound.checking.falsifying.trial import Trial
 from symbound.errors import TooLargeError
 from symbound.language.syntax import Node
 

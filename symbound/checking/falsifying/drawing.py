@@ -6,11 +6,12 @@ from functools import cached_property
 import sympy as sp
 
 from symbound.checking.falsifying.arithmetic import Undefined
+from symbound.checking.falsifying.bench import Bench, Case
 from symbound.checking.falsifying.choices import Pick, extremes, pick_palette
 from symbound.checking.falsifying.constants import Unknowns
 from symbound.checking.falsifying.listed import Rows
 from symbound.checking.falsifying.points import admitted_values, draw_point
-from symbound.checking.falsifying.trial import Bench, Case, Trial
+from symbound.checking.falsifying.trial import Trial
 from symbound.errors import InputError
 from symbound.language.meaning import Vector
 from symbound.model.grid import Grid
@@ -33,9 +34,11 @@ class Drawer:
 
         case = Case(size, pick(self.unknowns.dimensions(size)))
         case = self._with_sample(self.unknowns.fill(case, self.unknowns.early, choose), pick)
-        for name in self.claim.drawn_classes:
+        # A class that must lie in an expression such as 2*F is chosen from it, and so has to wait for F.
+        chosen = {each.inner.node.text for each in self.claim.inclusions if each.outer.kind != "named"}
+        for name in sorted(self.claim.drawn_classes, key=chosen.__contains__):
             case = replace(case, classes={**case.classes, name: self._members(name, case, pick)})
-        return self.unknowns.fill(self._closed(case), self.unknowns.late, choose)
+        return self.unknowns.fill(self.closed(case), self.unknowns.late, choose)
 
     def given_sample(self, case: Case) -> Case:
         """With the points and labels that `values` gave."""
@@ -105,9 +108,14 @@ class Drawer:
                     found += {(str(outer), sign)}.difference(found)
         return found
 
-    def _closed(self, case: Case) -> Case:
-        """With the members that the premises demand."""
+    def closed(self, case: Case) -> Case:
+        """With the members that the premises demand, and without those that they forbid."""
         inclusions = self.claim.inclusions
+        for inclusion in inclusions:
+            if inclusion.outer.kind != "named" and (name := inclusion.inner.node.text) in case.classes:
+                allowed = Trial(self.bench, case).rows(inclusion.outer)
+                rows = tuple(row for row in case.classes[name] if row in allowed) or allowed[:1]
+                case = replace(case, classes={**case.classes, name: rows})
         for inclusion in inclusions * min(_CLOSURE_ROUNDS, len(inclusions)):
             if inclusion.outer.kind == "named" and (name := inclusion.outer.node.text) in case.classes:
                 rows = (*case.classes[name], *Trial(self.bench, case).rows(inclusion.inner))

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from symbound import limits
+from symbound.checking.falsifying.bench import Bench
 from symbound.checking.falsifying.bindings import Bindings
 from symbound.checking.falsifying.claim import Claim
 from symbound.checking.falsifying.counterexample import counterexample
 from symbound.checking.falsifying.report import Falsification, counted
 from symbound.checking.falsifying.search import Search
 from symbound.checking.falsifying.statement import claim_givens, search_given
-from symbound.checking.falsifying.trial import Bench
 from symbound.derivation.steps import Derivation, Given, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.writing import as_text

@@ -59,10 +59,10 @@ def best_choices(rows: Rows, is_absolute: bool) -> list[Choice]:
     members = [(row, side) for side in (1, -1)[: 1 + is_absolute] for row in range(len(rows))]
     floats = {value: _float(value) for value in {value for row in rows for value in row}}
     table = np.array([[side * floats[value] for value in rows[row]] for row, side in members])
-    slack = 1e-12 * np.abs(table).max() + 1e-300  # far above the rounding of so short a sum
+    slack = 1e-12 * float(np.abs(table).max()) + 1e-300  # far above the rounding of so short a sum
     denominators = {value.q if value.is_Rational else 0 for value in floats}
     # Sums of fractions that differ at all then differ by more than the slack, so a near tie is a tie.
-    ties_are_exact = 0 < math.lcm(*denominators) < 10**300 and math.lcm(*denominators) * slack < 0.1
+    ties_are_exact = 0 < math.lcm(*denominators) < 0.1 / slack
     choices = []
     for signs, scores in zip(vectors, np.array(vectors) @ table.T):
         best, *rivals = np.flatnonzero(scores >= scores.max() - slack)

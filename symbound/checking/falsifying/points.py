@@ -6,15 +6,16 @@ from itertools import islice, product
 import sympy as sp
 
 from symbound.checking.falsifying.arithmetic import Undefined
-from symbound.checking.falsifying.candidates import candidates
+from symbound.checking.falsifying.bench import Bench, point_scope
+from symbound.checking.falsifying.candidates import STOCK, candidates, marks
 from symbound.checking.falsifying.choices import Palette, Pick, nearly
 from symbound.checking.falsifying.constants import Unmet
 from symbound.checking.falsifying.premises import Pointwise
-from symbound.checking.falsifying.trial import Bench, Trial, point_scope
+from symbound.checking.falsifying.trial import Trial
 from symbound.language.meaning import Value, Vector
 
 _SHAPES = 4
-_GRID_POINTS = 400  # that are tried where no simple point lies in the support
+_GRID_POINTS = 600  # that are tried where no simple point lies in the support
 
 
 def admitted_values(
@@ -61,9 +62,7 @@ def draw_point(trial: Trial, palette: Palette, pick: Pick) -> Vector:
     nearby = _simple_points(sorted(stock, key=lambda v: abs(nearly(v) - nearly(start))), dimension, shape)
     point = bench.once(("point", key, start, shape), lambda: next(filter(lies_inside, nearby), ()))
     if not point:
-        grid = islice(
-            product(stock[: max(2, round(_GRID_POINTS ** (1 / dimension)))], repeat=dimension), _GRID_POINTS
-        )
+        grid = islice(_solved_points(stock, premises, scope, dimension), _GRID_POINTS)
         if not (inside := bench.once(("grid", key), lambda: list(filter(lies_inside, grid)))):
             raise Unmet
         point = pick(inside)
@@ -79,6 +78,18 @@ def _simple_points(values: Sequence[sp.Expr], dimension: int, first: int) -> Ite
     for shape, value in product(range(first, first + _SHAPES), values):
         shapes = (value,) * dimension, (value, *zeros[1:]), (*zeros[1:], value)
         yield (*shapes, (3 * value / 5, 4 * value / 5, *zeros[2:]))[shape % _SHAPES]
+
+
+def _solved_points(
+    stock: Sequence[sp.Expr], premises: Sequence[Pointwise], scope: Mapping[str, Value], dimension: int
+) -> Iterator[Vector]:
+    """Plain points, and those with the first or the last coordinate moved to where a premise turns."""
+    values = sorted(stock, key=lambda value: value not in STOCK)[: max(3, round(30 ** (1 / (dimension - 1))))]
+    for others, j in product(islice(product(values, repeat=dimension - 1), 30), (0, dimension - 1)):
+        known = {**scope, **point_scope((*others[:j], sp.S.Zero, *others[j:]))}
+        del known["x"]
+        found = (mark for each in premises for mark in marks(f"x{j + 1}", each.formula, known))
+        yield from ((*others[:j], value, *others[j:]) for value in dict.fromkeys([*found, *values[:3]]))
 
 
 def _needed(premises: Sequence[Pointwise], values: Mapping[str, Value]) -> dict[str, Value]:

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from symbound.checking.falsifying.arithmetic import NoVerdict, Unanswered, Undefined
+from symbound.checking.falsifying.bench import Bench, Case, OutOfTime
 from symbound.checking.falsifying.choices import Done, Pick, with_choices
 from symbound.checking.falsifying.constants import Unmet
 from symbound.checking.falsifying.drawing import Drawer
 from symbound.checking.falsifying.judging import failing_link, is_admissible
 from symbound.checking.falsifying.shrinking import shrink
-from symbound.checking.falsifying.trial import Bench, Case, OutOfTime, Trial
+from symbound.checking.falsifying.trial import Trial
 from symbound.numerics.deadline import Deadline
 
 _SIZES = 6  # how many values of n are tried, unless the caller says how far to go
@@ -38,12 +39,21 @@ class Search:
         return self.counts.total() - self.counts["rejected"]
 
     def run(self, trials: int, seed: int, most: int | None) -> None:
-        # A thread of its own hides the search from a Hypothesis test that may be running in this one.
+        from hypothesis import currently_in_test_context
+
+        try:
+            if currently_in_test_context():
+                self._run_aside(trials, seed, most)
+            else:
+                self._run(trials, seed, most)
+        except OutOfTime:
+            self.timed_out = True
+
+    def _run_aside(self, trials: int, seed: int, most: int | None) -> None:
+        """Hypothesis refuses to run inside one of its own tests, but not in another thread."""
         with ThreadPoolExecutor(1) as pool:
             try:
                 pool.submit(self._run, trials, seed, most).result()
-            except OutOfTime:
-                self.timed_out = True
             except KeyboardInterrupt:
                 self.bench.deadline = Deadline(0)
                 raise

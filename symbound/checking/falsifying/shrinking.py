@@ -11,14 +11,14 @@ from itertools import product
 import sympy as sp
 
 from symbound.checking.falsifying.arithmetic import NoVerdict
+from symbound.checking.falsifying.bench import Case
 from symbound.checking.falsifying.candidates import STOCK, plainness
 from symbound.checking.falsifying.constants import Unmet
 from symbound.checking.falsifying.drawing import Drawer
 from symbound.checking.falsifying.listed import Rows
-from symbound.checking.falsifying.trial import Case
 
 CLAIM_SHRINKS = 1_500  # smaller cases that are tried
-_PLAIN = STOCK[:9]
+_PLAIN = STOCK[:11]
 
 
 def shrink(case: Case, drawer: Drawer, refutes: Callable[[Case], bool]) -> None:
@@ -53,7 +53,7 @@ def _numbers(case: Case) -> list[sp.Expr]:
 
 
 def _repaired(case: Case, drawer: Drawer) -> Case:
-    """A constant that the premises tie to the rest follows it."""
+    """A constant or a class that the premises tie to the rest follows it."""
     unknowns, old = drawer.unknowns, case.constants
 
     def choose(name: str, options: list[sp.Expr]) -> sp.Expr:
@@ -64,7 +64,7 @@ def _repaired(case: Case, drawer: Drawer) -> Case:
         raise Unmet
     classes = {name: tuple(dict.fromkeys(rows)) for name, rows in case.classes.items()}
     case = unknowns.fill(replace(case, constants={}, classes=classes), unknowns.early, choose)
-    return unknowns.fill(drawer.given_sample(case), unknowns.late, choose)
+    return unknowns.fill(drawer.closed(drawer.given_sample(case)), unknowns.late, choose)
 
 
 def _neighbours(case: Case) -> Iterator[Case]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import sympy as sp
 
+from symbound.checking.falsifying.bench import Case
 from symbound.checking.falsifying.claim import Claim
 from symbound.checking.falsifying.listed import Rows
 from symbound.checking.falsifying.quantities import CONVENTIONS
 from symbound.checking.falsifying.terms import class_symbol
-from symbound.checking.falsifying.trial import Case
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass, HypothesisClass, KernelClass
