@@ -7,6 +7,8 @@ import pytest
 
 import symbound as sb
 
+pytest.register_assert_rewrite("tests.lemmas", "tests.properties.checks")
+
 
 @pytest.fixture
 def root():

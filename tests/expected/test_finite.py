@@ -1,6 +1,5 @@
 """Finite distributions, against the list of all samples."""
 
-import os
 import random
 from fractions import Fraction
 from itertools import product
@@ -10,6 +9,7 @@ import sympy as sp
 
 import symbound as sb
 from tests.expected.brute import CONVENTIONS, over_samples
+from tests.seeding import seeds
 
 H = sb.HypothesisClass
 CUTS = [Fraction(k, 2) for k in range(-7, 8)]
@@ -41,8 +41,8 @@ def lemmas(result):
 @pytest.mark.parametrize("name", CLASSES)
 def test_random_tables(name, convention):
     hypotheses, functions = CLASSES[name]
-    rng = random.Random(name + convention)
-    for _ in range(round(2 * float(os.environ.get("SYMBOUND_EXAMPLES", "1")))):
+    for seed in seeds(2):
+        rng = random.Random(f"{name} {convention} {seed}")
         weights = {x: rng.randint(1, 5) for x in rng.sample(range(-2, 3), rng.randint(1, 3))}
         masses, n = {x: Fraction(w, sum(weights.values())) for x, w in weights.items()}, rng.randint(1, 3)
         result = sb.expected_rademacher(hypotheses, sb.Distribution.table(masses), n, convention=convention)

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import os
 import random
 from collections import Counter
 from fractions import Fraction
@@ -10,6 +9,8 @@ from fractions import Fraction
 import mpmath as mp
 import numpy as np
 import sympy as sp
+
+from tests.seeding import seeds as seeds
 
 CONVENTIONS = ("standard", "absolute", "bartlett-mendelson")
 FUNCTIONS = {
@@ -21,10 +22,6 @@ FUNCTIONS = {
     "sigmoid": lambda t: 1 / (1 + np.exp(-t)),
     "indicator": lambda t: 1.0 * t,
 }
-
-
-def seeds(count):
-    return range(max(1, round(count * float(os.environ.get("SYMBOUND_EXAMPLES", "1")))))
 
 
 def function(text):

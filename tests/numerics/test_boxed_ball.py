@@ -7,6 +7,7 @@ import pytest
 from scipy.optimize import linprog, minimize
 
 import symbound as sb
+from tests.seeding import seeds
 
 DIMENSION = 12
 
@@ -34,8 +35,9 @@ def optimum(v, low, high, p, centre, radius):
 
 @pytest.mark.parametrize(("p", "radius"), [(1, 3.5), (1.5, 2.5), (2, 2), (3, 1.5), (2, 3.4)])
 @pytest.mark.parametrize(("low", "high", "centre"), [(-1, 1, 0), (0, 0.75, 0), (-0.25, 1.5, 0.5)])
-def test_enclosures_hold_the_optimum_and_the_witness_is_feasible(p, radius, low, high, centre):
-    points = np.random.default_rng(0).integers(-3, 4, (3, DIMENSION))
+@pytest.mark.parametrize("seed", seeds(1))
+def test_enclosures_hold_the_optimum_and_the_witness_is_feasible(p, radius, low, high, centre, seed):
+    points = np.random.default_rng(seed).integers(-3, 4, (3, DIMENSION))
     hypotheses = sb.HypothesisClass(
         "dot(w, x)", f"w in [{low}, {high}]^d; norm(w - {centre}, {p}) <= {radius}"
     )

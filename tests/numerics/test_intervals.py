@@ -95,12 +95,14 @@ def random_expression(draw, depth):
 
 @pytest.mark.parametrize(("build", "apply"), UNARY)
 def test_each_function(build, apply):
-    assert check(build(a), lambda s, t: apply(s), random.Random(0), 80) > 50
+    for seed in seeds(1):
+        assert check(build(a), lambda s, t: apply(s), random.Random(seed), 80) > 50
 
 
 @pytest.mark.parametrize(("build", "apply"), BINARY[:-1])
 def test_each_operation(build, apply):
-    assert check(build(a, b), apply, random.Random(1), 200) > 100
+    for seed in seeds(1):
+        assert check(build(a, b), apply, random.Random(seed + 1), 200) > 100
 
 
 def test_random_expressions():
@@ -108,8 +110,9 @@ def test_random_expressions():
     assert sum(check(*random_expression(draw, 3), draw, 10) for draw in draws) > 10 * len(draws)
 
 
-def test_sums_and_products_that_cancel():
-    draw = np.random.default_rng(0)
+@pytest.mark.parametrize("seed", seeds(1))
+def test_sums_and_products_that_cancel(seed):
+    draw = np.random.default_rng(seed)
     half = draw.normal(size=(5, 20)) * 10.0 ** draw.integers(-12, 12, size=(5, 20))
     rows = np.hstack([half, draw.normal(size=(5, 1)), -half])
     total = iv.total(iv.exactly(rows))

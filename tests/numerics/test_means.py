@@ -77,7 +77,8 @@ def test_edges_of_the_float_range(p, scale, method):
     ref.assert_holds(result, truth)
 
 
-def test_single_precision_data():
-    points = np.random.default_rng(0).normal(size=12).astype(np.float32)
+@pytest.mark.parametrize("seed", ref.seeds(1))
+def test_single_precision_data(seed):
+    points = np.random.default_rng(seed).normal(size=12).astype(np.float32)
     exact = sb.empirical_rademacher(LINE, points, method="exact")
     ref.assert_holds(sb.empirical_rademacher(LINE, points, method="enclosure"), exact.value)

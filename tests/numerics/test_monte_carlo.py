@@ -55,7 +55,7 @@ def test_kernel_on_many_points():
 
 def test_coverage():
     truth, count = ref.mean_absolute([1] * 30) / 30, len(ref.seeds(150))
-    results = [sampled(LINE, [1] * 30, draws=600, delta=0.5, rng=seed) for seed in range(count)]
+    results = [sampled(LINE, [1] * 30, draws=600, delta=0.5, rng=seed) for seed in ref.seeds(150)]
     free = [r for r in results if 1.001 / math.sqrt(60) < r.lower and r.upper < 0.999 / math.sqrt(30)]
     assert len(free) > count / 2  # neither Khintchine's nor Jensen's inequality set these ends
     assert sum(bool(r.lower <= truth <= r.upper) for r in results) >= count / 2

@@ -36,8 +36,9 @@ def unlisted(monkeypatch):
 
 @pytest.mark.parametrize("k", [1, 2, 3])
 @pytest.mark.parametrize("convention", ref.CONVENTIONS[:2])
-def test_intervals_with_ties(k, convention):
-    x, signs = np.random.default_rng(k).integers(0, 900, 1500) / 10, random_signs(1500, 1)
+@pytest.mark.parametrize("seed", ref.seeds(1))
+def test_intervals_with_ties(k, convention, seed):
+    x, signs = np.random.default_rng(seed + k).integers(0, 900, 1500) / 10, random_signs(1500, 1)
     result = sb.supremum(sb.classes.intervals(k), x, signs[0].tolist(), convention=convention)
     truth = ref.by_convention(best_intervals(x, signs, k), best_intervals(x, -signs, k), convention)
     assert result.kind == "exact"
@@ -46,8 +47,9 @@ def test_intervals_with_ties(k, convention):
 
 @pytest.mark.usefixtures("unlisted")
 @pytest.mark.parametrize("name", ["intervals", "stumps", "half-planes"])
-def test_against_brute_force(name):
-    points, signs = np.random.default_rng(2).normal(size=(11, 2)).round(2), ref.all_signs(11)
+@pytest.mark.parametrize("seed", ref.seeds(1))
+def test_against_brute_force(name, seed):
+    points, signs = np.random.default_rng(seed + 2).normal(size=(11, 2)).round(2), ref.all_signs(11)
     if name == "intervals":
         points = points[:, 0].round(1)
         hypotheses, truth = sb.classes.intervals(2), best_intervals(points, signs, 2)
@@ -64,8 +66,9 @@ def test_against_brute_force(name):
 
 
 @pytest.mark.usefixtures("unlisted")
-def test_losses_flip_the_signs():
-    points, y = np.random.default_rng(3).normal(size=(12, 2)).round(1), random_signs(12, 1)[0]
+@pytest.mark.parametrize("seed", ref.seeds(1))
+def test_losses_flip_the_signs(seed):
+    points, y = np.random.default_rng(seed + 3).normal(size=(12, 2)).round(1), random_signs(12, 1)[0]
     losses, signs = (np.array(stump_rows(points)) != y) * 1, ref.all_signs(12)
     hypotheses, sample = sb.classes.stumps(2).loss_class(), sb.Sample(points, y=y)
     truth = best(signs, losses)

@@ -1,28 +1,29 @@
 """Hold a result of the public API against the oracle."""
 
 import math
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
 import sympy as sp
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 
 import symbound as sb
 from tests import oracle
+from tests.seeding import SEED, scaled
 
 
 def examples(count):
-    """Seeded settings. SYMBOUND_EXAMPLES multiplies the number of examples."""
-    return settings(
-        max_examples=max(1, round(count * float(os.environ.get("SYMBOUND_EXAMPLES", "1")))),
-        derandomize=True,
+    """Hypothesis settings that follow the profile. With no seed, each test has one of its own."""
+    configure = settings(
+        max_examples=scaled(count),
+        derandomize=not SEED,
         database=None,
         deadline=None,
         phases=[Phase.explicit, Phase.generate],  # the cases are small, and shrinking one takes minutes
         suppress_health_check=list(HealthCheck),
     )
+    return (lambda test: seed(f"{SEED} {test.__name__}")(configure(test))) if SEED else configure
 
 
 def number(value):
