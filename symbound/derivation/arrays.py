@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from symbound.derivation import notation as nt
 from symbound.derivation.notation import Notation
+from symbound.derivation.statistics import Star
 
 if TYPE_CHECKING:
     from symbound.derivation.pen import Pen
@@ -22,4 +23,5 @@ class Array(Notation):
 
 class Transposed(Notation):
     def layout(self, pen: "Pen") -> str:
-        return pen(self.args[0], nt.ATOM) + pen.pick(r"^{\top}", "ᵀ")
+        matrix = nt.Row(self.args[0]) if isinstance(self.args[0], Star) else self.args[0]
+        return pen(matrix, nt.ATOM) + pen.pick(r"^{\top}", "ᵀ")

@@ -207,6 +207,16 @@ def test_separable_logistic_fits_are_not_attained():
     assert partly.attained is False and "separation" in lemmas(partly)
     assert partly.lower <= sp.log(2) / 2 <= partly.upper < partly.lower + 1e-9
     assert sb.erm(LINES, APART, cost="logistic", ridge=0.1).attained
+    assert sb.erm(H("w0 + w1*x", "w0 + w1 <= 0"), APART, cost="logistic").attained is False
+
+
+@pytest.mark.parametrize("ridge", [0, 1])
+def test_an_equation_among_free_weights_is_certified(ridge):
+    options = {"cost": "logistic", "ridge": ridge, "penalise_bias": True}
+    fit, b = sb.erm(H("a + b*x", "a + b = 1"), MIXED, **options), np.linspace(-1, 1, 200_001)
+    costs = sum(np.logaddexp(0, -y * (1 - b + b * a)) for a, y in zip((1, 2, 3, 4), (-1, 1, -1, 1))) / 4
+    assert fit.lower <= (costs + ridge * ((1 - b) ** 2 + b**2)).min() <= fit.lower + 1e-8
+    assert sum(fit.parameters.values()) == 1
 
 
 def test_a_nonlinear_class_is_enclosed():

@@ -54,7 +54,12 @@ def test_convex_fits(seed, cost):
     ]
     rivals = [objective(w) for w in (*found, *draw.normal(size=(60, 3))) if room(w).min() > -1e-10]
     assert float(fit.lower) <= min(rivals, default=np.inf) + 1e-7
-    assert fit.upper - fit.lower <= 1e-5 * (1 + fit.upper) or (cost == "hinge" and method == "enclosure")
+    if fit.upper - fit.lower > 1e-5 * (1 + fit.upper):  # only exact arithmetic settles a degenerate kink
+        assert (
+            cost in ("absolute", "hinge")
+            and method == "enclosure"
+            and "wider than" in " ".join(str(fit).split())
+        )
     if fit.parameters is None:
         assert (cost, fit.attained) == ("logistic", False)
         assert min(rivals) <= float(fit.upper) + 1e-2

@@ -105,4 +105,6 @@ def test_it_is_saved_and_typeset(typeset):
     found = sb.excess_risk(LINES, NOISY_LINE, predictor="c + d*x")
     loaded = sb.Result.from_json(found.to_json())
     assert (loaded.estimation.value, loaded.problem) == (found.estimation.value, found.problem)
-    assert "approximation error" in typeset(loaded.to_latex(document=True))
+    bounded = sb.excess_risk(H("w0 + w1*x", "w0, w1 in [0, 1]"), PARABOLA).to_latex()
+    document = loaded.to_latex(document=True).replace(r"\end{document}", bounded + r"\end{document}")
+    assert "approximation error" in typeset(document)

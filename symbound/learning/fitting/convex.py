@@ -152,18 +152,15 @@ def _best_weights(problem: Convex, interior: Interior, seen: Sequence[Stage]) ->
 def _at_kinks(task: Task, case: Case, found: Exact, fixed: sp.Expr, proof: Proof) -> Fit:
     loss, slope = LOSSES[kind_of(task.cost)], sp.IndexedBase("s")[POINT]
     prediction = at_point(FUNCTION)
-    kink = (
-        nt.Chain(prediction, "=", TARGET)
-        if loss.slopes[0]
-        else nt.Chain(nt.Product(TARGET, prediction), "=", 1)
+    inside = (
+        nt.Terms(prediction, -TARGET) if loss.slopes[0] else nt.Terms(1, nt.Product(-1, TARGET, prediction))
     )
     points = [task.rows[i] + 1 for i in found.on_kink]
     reason = say(
-        "The cost of point {} has a kink at {}, and is linear on each side. The weights {} put {} on it. "
-        "Give each point the slope {} of its side or, on the kink, one between {} and {}. With such slopes, "
-        "no allowed move of the weights lowers the objective. That was checked in exact arithmetic.",
-        POINT,
-        kink,
+        "As a function of {}, the cost of a point has a kink at 0, and is linear on each side. The weights "
+        "{} put {} on the kink. Give each point the slope {} of its side or, on the kink, one between {} and "
+        "{}. With such slopes, no allowed move of the weights lowers the objective. This is checked exactly.",
+        inside,
         BEST,
         say("point{} {}", "s" * (len(points) > 1), nt.Listing(*points)) if points else "no point",
         slope,

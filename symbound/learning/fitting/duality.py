@@ -18,7 +18,7 @@ from symbound.model.sets.base import ParameterSet
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import array_bounds, matrix_bounds
 from symbound.numerics.intervals import Bounds, Floats
-from symbound.numerics.polyhedra import Vector
+from symbound.numerics.polyhedra import Vector, unit_vector
 
 
 def part(bounds: Bounds, index: Any) -> Bounds:
@@ -76,35 +76,48 @@ class Convex:
         centre, (least, most) = iv.exactly(stage.weights), self.loss.slopes
         slopes = iv.exactly(np.clip(stage.slopes, least, most))
         gradient = self._gradient(slopes, centre)
-        level = np.zeros(len(self.features), dtype=bool)
-        for each, place in spans_of(self.sets):
-            is_loose = not _rises_along_rays(each, part(gradient, place), margin=100)
-            level[place] = is_loose & (self.penalties.low[place] == 0)
-        if level.any():
+        places = [place for _, place in spans_of(self.sets)]
+        level = [self._loose(each, place, gradient) for each, place in zip(self.sets, places)]
+        if any(level):
             room = np.minimum(
                 stage.curvatures, np.where((least < slopes.low) & (slopes.low < most), np.inf, 0)
             )
-            slopes = self._levelled(slopes.low, room, np.flatnonzero(level))
+            directions = [
+                (*(sp.S.Zero,) * place.start, *direction, *(sp.S.Zero,) * (len(self.features) - place.stop))
+                for place, own in zip(places, level)
+                for direction in own
+            ]
+            slopes = self._levelled(slopes.low, room, directions)
             if not ((slopes.low >= least) & (slopes.high <= most)).all():
                 return -np.inf
             gradient = self._gradient(slopes, centre)
         total = iv.total(self.loss.tangent(slopes, self.arguments(centre))) + self._penalty(centre)
-        for each, place in spans_of(self.sets):
-            drop = _drop(
-                each, part(gradient, place), part(centre, place), part(self.penalties, place), level[place]
-            )
+        for each, place, own in zip(self.sets, places, level):
+            drop = _drop(each, part(gradient, place), part(centre, place), part(self.penalties, place), own)
             total += iv.exactly(drop)
         return float(total.low)
+
+    def _loose(self, shape: ParameterSet, place: slice, gradient: Bounds) -> list[Vector]:
+        """The unpenalised directions of a set along which the gradient must be made exactly zero."""
+        loose: list[Vector] = []
+        for ray in shape.rays:
+            if not _rises([ray], part(gradient, place), margin=100) and _opposite(ray) not in loose:
+                loose.append(ray)
+        ridge = self.ridge[place]
+        if not loose or not any(ridge):
+            return loose
+        return [unit_vector(k, len(ridge)) for k, weight in enumerate(ridge) if weight == 0]
 
     def _gradient(self, slopes: Bounds, weights: Bounds) -> Bounds:
         return iv.matrix_product(slopes, self.matrix) + iv.exactly(2.0) * self.penalties * weights
 
-    def _levelled(self, slopes: Floats, room: Floats, columns: Any) -> Bounds:
-        """Bounds on slopes nearby that are exactly orthogonal to these columns. Unbounded if none is proved.
+    def _levelled(self, slopes: Floats, room: Floats, directions: list[Vector]) -> Bounds:
+        """Bounds on slopes nearby that are exactly orthogonal to the features in these directions.
 
-        They are slopes - D·B·u, where B spans the columns, D holds `room`, and (BᵀDB)u = Bᵀ·slopes.
+        They are slopes - D·B·u, where B spans those features, D holds `room`, and (BᵀDB)u = Bᵀ·slopes.
+        The bounds are infinite where that is not proved to have a solution.
         """
-        basis = self._basis(room, columns)
+        basis = self._basis(room, directions)
         if basis is not None and not basis.low.shape[1]:
             return iv.exactly(slopes)
         if basis is not None:
@@ -117,37 +130,55 @@ class Convex:
                 return Bounds(np.where(room == 0, slopes, moved.low), np.where(room == 0, slopes, moved.high))
         return iv.around(slopes * np.nan, 0.0)
 
-    def _basis(self, room: Floats, columns: Any, is_reduced: bool = False) -> Bounds | None:
-        """Combinations of the columns that are nearly orthonormal under `room`, and as many as their rank."""
-        chosen = part(self.matrix, (slice(None), columns))
-        if not len(columns):
-            return chosen
+    def _basis(self, room: Floats, columns: list[Vector], is_reduced: bool = False) -> Bounds | None:
+        """Combinations of the features in these directions: nearly orthonormal under `room`, and spanning."""
+        if not columns:
+            return part(self.matrix, (slice(None), slice(0)))
+        if all(sum(map(bool, direction)) == 1 for direction in columns):  # which needs no rounding
+            chosen = part(self.matrix, (slice(None), [[*map(bool, each)].index(True) for each in columns]))
+        else:
+            chosen = iv.matrix_product(self.matrix, flipped(matrix_bounds(columns)))
         root = np.sqrt(room)[:, None] * iv.middle_and_radius(chosen)[0]
         lengths = np.sqrt((root * root).sum(axis=0))
         if len(root) >= len(columns) and (lengths > 1e-150).all() and np.isfinite(lengths).all():
             factor = np.linalg.qr(root / lengths, mode="r")
             if np.linalg.cond(factor) < 1e13:
                 return iv.matrix_product(chosen, iv.exactly(np.linalg.inv(factor) / lengths[:, None]))
-        if is_reduced or self.exact_columns is None:
+        if is_reduced or self.exact_columns is None or not mx.is_rational(columns):
             return None
-        exact = [self.exact_columns[j] for j in columns]
-        return self._basis(room, columns[mx.echelon(mx.inner_products(exact, exact))[1]], True)
+        exact = mx.inner_products(columns, mx.transposed(self.exact_columns[:-1]))
+        return self._basis(room, [columns[k] for k in mx.echelon(mx.inner_products(exact, exact))[1]], True)
 
 
-def _rises_along_rays(shape: Any, gradient: Bounds, margin: float = 1) -> bool:
-    if not shape.rays:
+def _opposite(ray: Vector) -> Vector:
+    return tuple(-step for step in ray)
+
+
+def _rises(rays: Sequence[Vector], gradient: Bounds, margin: float = 1) -> bool:
+    if not rays:
         return True
-    middle, radius = iv.middle_and_radius(iv.matrix_product(matrix_bounds(shape.rays), gradient))
+    middle, radius = iv.middle_and_radius(iv.matrix_product(matrix_bounds(rays), gradient))
     return bool((middle > margin * radius).all())
 
 
-def _drop(shape: Any, gradient: Bounds, centre: Bounds, ridge: Bounds, is_level: Any) -> float:
-    """A lower bound on <gradient, w - centre> + Σ ridge·(w - centre)² over the set."""
-    gradient = Bounds(np.where(is_level, 0.0, gradient.low), np.where(is_level, 0.0, gradient.high))
-    found = [-np.inf]
+def _drop(shape: ParameterSet, gradient: Bounds, centre: Bounds, ridge: Bounds, level: list[Vector]) -> float:
+    """A lower bound on <gradient, w - centre> + Σ ridge·(w - centre)² over the set.
+
+    The gradient is exactly zero in the `level` directions.
+    """
+    found, flat = [-np.inf], {*level, *map(_opposite, level)}
+    is_level = np.array([unit_vector(k, len(shape.symbols)) in flat for k in range(len(shape.symbols))])
     if (is_level | (ridge.low > 0)).all():
         curved = part(iv.integer_power(gradient, 2) * iv.reciprocal(iv.exactly(4.0) * ridge), ~is_level)
         found.append(-float(iv.total(curved).high))
-    if _rises_along_rays(shape, gradient):
+    if _rises([ray for ray in shape.rays if ray not in flat], gradient):
         found.append(-float((shape.enclose_support(-gradient) + iv.total(gradient * centre)).high))
+    elif (ridge.low > 0).all() and mx.is_rational(shape.rays):
+        # The penalty pays for the part of the gradient that points down a ray.
+        loose = mx.echelon([ray for ray in shape.rays if not _rises([ray], gradient, margin=100)])[0]
+        kept = mx.without_part_along(tuple(map(sp.Rational, iv.middle_and_radius(gradient)[0])), loose)
+        if min(mx.times(shape.rays, kept)) >= 0:
+            linear = array_bounds(kept)
+            paid = iv.total(iv.integer_power(gradient - linear, 2) * iv.reciprocal(iv.exactly(4.0) * ridge))
+            found.append(-float((shape.enclose_support(-linear) + iv.total(linear * centre) + paid).high))
     return max(found)

@@ -64,11 +64,13 @@ def over_class(task: Task, body: sp.Expr) -> sp.Expr:
 
 def over_parameters(task: Task, case: Case) -> sp.Expr:
     """The objective as a function of the parameters, to be minimised."""
-    names = case.parameters
-    shown = names if len(names) <= 4 else (names[0], nt.Mark("…"), names[-1])
     squares = nt.terms(*(nt.Power(case.pinned.get(w, w), 2) for w in case.penalised))
+    prediction, over = in_order(case), nt.Listing(*case.parameters)
+    if len(case.parameters) > _SHOWN_COLUMNS:
+        prediction, over = at_point(st.Sub(FUNCTION, WEIGHTS)), WEIGHTS
+        squares = nt.Power(nt.Norm(WEIGHTS, 2), 2)
     penalty = nt.product(RIDGE, squares) if task.ridge != 0 else sp.S.Zero
-    return least(nt.terms(mean_cost_written(task, in_order(case)), penalty), nt.Listing(*shown))
+    return least(nt.terms(mean_cost_written(task, prediction), penalty), over)
 
 
 def in_order(case: Case) -> sp.Expr:
@@ -83,6 +85,8 @@ def readable(value: sp.Expr) -> sp.Expr:
     """A long fraction as a decimal, and a symbolic sum over its denominator."""
     if value.is_Rational:
         return nt.Decimal(value) if value.q > 9_999 else value
+    if value.has(sp.Sum) and not isinstance(value, sp.Sum | nt.Notation):  # brackets show where each sum ends
+        return nt.Shown(value.xreplace({each: nt.Row(each) for each in value.atoms(sp.Sum)}), value)
     return factored(value)
 
 

@@ -21,6 +21,8 @@ from symbound.learning.fitting.fit import (
 from symbound.learning.fitting.task import RIDGE, Task
 from symbound.model.setting import Setting
 
+_ROUNDING = 1e-12
+
 
 def plain_inputs(setting: Setting) -> dict[sp.Expr, sp.Symbol]:
     point = setting.coordinates(int(setting.dimension))
@@ -103,6 +105,11 @@ def description(task: Task, fit: Fit, proof: Proof) -> list[Prose]:
     words += say(".") if words else ()
     if isinstance(proof.current, nt.Within):
         words += say(" Its objective lies in the range above, but it need not be an exact minimiser.")
+        value, low, high = proof.current.args
+        if value.is_number and high - low > max(
+            2 * task.effort.tol * abs(value), task.effort.atol, _ROUNDING * abs(value)
+        ):
+            words += say(" The range is wider than was asked for, since no better lower end could be proved.")
     return [words]
 
 
