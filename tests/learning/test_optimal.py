@@ -199,6 +199,14 @@ def test_correlated_normal_classes_are_split_by_a_line():
     assert (result.kind, float(result)) == ("exact", pytest.approx(stats.norm.sf(distance)))
 
 
+def test_many_points():
+    laws = "x ~ Uniform{1..70}; y ~ Bernoulli(1/x)"
+    result = sb.optimal_predictor(laws, cost="squared")
+    assert all(result.formula.subs(x, k) == sp.Rational(1, k) for k in (1, 35, 36, 70))
+    assert result.value == sum(Fraction(k - 1, 70 * k * k) for k in range(1, 71))
+    assert sb.expected_cost(result.formula, laws, cost="squared").value == result.value
+
+
 def test_many_binary_features():
     laws = "y ~ Bernoulli(0.4); x ~ Bernoulli(0.2 + 0.5*y)^5"
     ones = np.arange(6)

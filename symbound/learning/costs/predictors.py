@@ -154,12 +154,23 @@ def _of_result(result: Result) -> Any:
 
 
 def _of_cases(cases: sp.Piecewise) -> list[tuple[Any, sp.Expr]]:
-    """With points for its conditions if all are of the form x = 3, since points are quicker to look up."""
-    tests = [(test, value) for value, where in cases.args[:-1] for test in sp.Or.make_args(where)]
-    are_points = all(isinstance(t, sp.Eq) and str(t.lhs) == "x" and t.rhs.is_Rational for t, _ in tests)
-    if are_points and len({test for test, _ in tests}) == len(tests):
-        return [*((test.rhs, value) for test, value in tests), (cases.args[-1].cond, cases.args[-1].expr)]
-    return [(where, value) for value, where in cases.args]
+    """Its tests such as x = 3 become points, which are quicker to look up."""
+    tests = cases.atoms(sp.core.relational.Relational)
+    if not all(str(test.lhs) == "x" and test.rhs.is_Rational for test in tests):
+        return [(where, value) for value, where in cases.args]
+    equations = {test: sp.false for test in tests if isinstance(test, sp.Eq)}
+    rest = cases.xreplace(equations)
+    points = [
+        (test.rhs, _value_at(cases, {test.lhs: test.rhs})) for test in sorted(equations, key=lambda t: t.rhs)
+    ]
+    others = [(where, value) for value, where in rest.args] if rest.is_Piecewise else [(True, rest)]
+    return [*points, *(pair for pair in others if pair[1] is not sp.nan)]
+
+
+def _value_at(formula: sp.Expr, point: dict[sp.Symbol, sp.Expr]) -> sp.Expr:
+    while formula.is_Piecewise:
+        formula = next((value for value, where in formula.args if where.xreplace(point)), sp.nan)
+    return formula
 
 
 def _is_pair(pair: object) -> bool:

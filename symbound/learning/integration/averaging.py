@@ -17,7 +17,7 @@ from symbound.model.distributions.laws import Law, Normal
 from symbound.numerics.facts import Facts
 
 Laws = dict[sp.Symbol, Law]
-JOINT_KINKS = 8  # each in several variables, since every order of their crossings is a case
+JOINT_KINKS = 5  # each in several variables, since every order of their crossings is a case
 _FORMULA_SIZE = 4_000  # in operations, past which no closed form is worth having
 _STANDARD = Normal(sp.S.Zero, sp.S.One)
 
@@ -38,6 +38,9 @@ def stages(formula: sp.Expr, laws: Laws, facts: Facts) -> Iterator[Stage]:
     """As far as closed forms go. Raises where they end before the variables do."""
     may_pool = True
     while laws := needed(laws, formula):
+        shared = {kink.test for kink in kinks(formula) if len(kink.test.free_symbols & laws.keys()) > 1}
+        if len(shared) > JOINT_KINKS:
+            raise TooLargeError(f"The formula bends along more than {JOINT_KINKS} surfaces.")
         stage = _standardised(formula, laws) or (_pooled(formula, laws, facts) if may_pool else None)
         stage = stage or _averaged(formula, laws, facts)
         may_pool = may_pool and stage.method != "pool"
@@ -79,6 +82,8 @@ def _pooled(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage | None:
         variance = sp.Add(*((w * normals[s].deviation) ** 2 for s, w in weights.items()))
         if len(weights) < max(2, len(slopes)) or not facts.positive(variance):
             continue
+        if not all(_is_along(kink.test, weights) for kink in kinks(formula)):
+            continue
         u, combination = sp.Dummy("u", real=True), sp.Add(*(w * s for s, w in weights.items()))
         # What is left of each variable after its regression on u is independent of u.
         values = {
@@ -94,6 +99,14 @@ def _pooled(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage | None:
         else:
             return Stage("pool", {u: law}, moved, rest, definition)
     return None
+
+
+def _is_along(test: sp.Expr, weights: dict[sp.Symbol, sp.Expr]) -> bool:
+    """False if a polynomial test surely varies in another direction."""
+    first, *others = weights
+    return not test.is_polynomial(*weights) or all(
+        sp.expand(test.diff(first) * weights[s] - test.diff(s) * weights[first]) == 0 for s in others
+    )
 
 
 def _moved(formula: sp.Basic, values: dict[sp.Symbol, sp.Expr], variables: list[sp.Symbol]) -> sp.Basic:
@@ -115,11 +128,6 @@ def _averaged(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage:
             formula = _by_moments(formula, symbol, laws[symbol])
         rest = {symbol: law for symbol, law in laws.items() if symbol not in chosen}
         return Stage("moments", {symbol: laws[symbol] for symbol in reversed(chosen)}, formula, rest)
-    if (
-        len({kink.test for kink in kinks(formula) if len(kink.test.free_symbols & laws.keys()) > 1})
-        > JOINT_KINKS
-    ):
-        raise TooLargeError(f"The formula bends along more than {JOINT_KINKS} surfaces.")
     obstacle = UnsupportedError("An integral has no known closed form.")
     for symbol in leaves[:3] if formula.count_ops() < _FORMULA_SIZE else ():
         rest = {other: law for other, law in laws.items() if other != symbol}

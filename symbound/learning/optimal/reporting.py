@@ -22,6 +22,7 @@ OPTIMUM = st.Star(sp.Symbol("f"))
 BEST = nt.Call(OPTIMUM, X)
 _SHOWN_CASES = 16
 _SHOWN_TIES = 6
+_FLAT_CASES = 64
 _CELL_LENGTH = 70  # of a condition as text, past which a table would be too wide
 
 
@@ -117,11 +118,17 @@ class Report:
         for leaf in leaves:
             groups.setdefault(leaf[0][axis], []).append(leaf)
         x = self.inputs[axis]
+        if len(groups) > _FLAT_CASES and all(
+            value.is_Rational for value in groups
+        ):  # halving keeps it shallow
+            cut = sorted(groups)[len(groups) // 2]
+            low, high = ([leaf for leaf in leaves if (leaf[0][axis] < cut) == side] for side in (True, False))
+            return sp.Piecewise((self._tree(low, axis), x < cut), (self._tree(high, axis), True))
         *pairs, (last, _) = (
             (self._tree(group, axis + 1), sp.Eq(x, value) if value.is_number else sp.Eq(x - value, 0))
             for value, group in groups.items()
         )
-        return sp.Piecewise(*pairs, (last, True), evaluate=len(pairs) <= limits.CASES)
+        return sp.Piecewise(*pairs, (last, True))
 
     def _straight(self, pairs: list[tuple[Point, Any]]) -> sp.Expr | None:
         """A constant or a line that gives every prediction, if there are enough points to show one."""
