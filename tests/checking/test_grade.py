@@ -32,6 +32,7 @@ PROBLEMS = {
     "walk": lambda: R(H("w", "w in [-1, 1]"), ANY),
     "1301": lambda: sb.invert("2*M*exp(-2*n*eps^2) <= 0.03", "n", values={"M": 10, "eps": 0.05}),
     "size": lambda: sb.sample_size(sb.AbstractClass(size="M"), gap="eps", delta="delta"),
+    "any M": lambda: sb.invert("2*M*exp(-2*n*eps^2) <= delta", "n"),
     "sup": lambda: sb.supremum(LINES, ANY),
     "cases": lambda: sb.supremum(H("w*x", "w >= 1"), [1, 2]),
     "p": lambda: sb.expected_rademacher(H("w*x", "w in [-1, 1]"), sb.Distribution("x ~ Bernoulli(p)"), n=1),
@@ -63,7 +64,8 @@ RIGHT = {
         "3/2", " 1.5 ", "1,5", "150%", r"150\%", "6/4", "1 + 1/2", "R = 3/2", "= 3/2", "Answer: 1.5.", "3÷2",
         r"$\hat{R}_{\mathcal{D}}(\mathcal{F}) = \frac32 = 1.5$", r"\(\boxed{\dfrac{3}{2}}\)", r"{3 \over 2}",
         "R ≈ 1.50", "15e-01", "0.15 × 10¹", "2 − ½", "√(9/4)", "ln(e^(3/2))", "log2(8)/2", r"\log_4 8",
-        "３/２", r"\sqrt[3]{27/8}", "3!/4", "⌈1.2⌉ - 0.5", "|-3/2|", 1.5, Fraction(3, 2), Decimal("1.5"),
+        "３/２", "Bias² = 1.5",
+        r"\sqrt[3]{27/8}", "3!/4", "⌈1.2⌉ - 0.5", "|-3/2|", 1.5, Fraction(3, 2), Decimal("1.5"),
         np.float32(1.5), sp.Rational(3, 2), sp.Float(1.5),
     ],
     "3B/2": [
@@ -86,6 +88,7 @@ RIGHT = {
     ],
     "1301": ["1301", 1301, 1301.0, "n ≥ 1301", "1 301", "ceil(200 ln(2000/3))"],
     "size": [r"\lceil \frac{\ln(M/\delta)}{2\varepsilon^2} \rceil", "n >= (ln M + log 1/δ)/(2ε²)"],
+    "any M": ["ceil(ln(2M/δ)/(2ε²))"],
     "sup": ["(|Σ_i σ_i| + |Σ_i σ_i x_i|)/n"],
     "cases": ["σ1/2 + σ2 if σ2 < 0, otherwise ∞"],
     "p": ["p", "|p|", "min(p, 1)"],
@@ -105,6 +108,7 @@ WRONG = {
     "growth": ["C(n, 2) + 1", "n(n+1)/2 + 1 + C(n, 40)", "0.5n² + 0.5n + 1.001", "n(n+1)/2 + 1 + ⌊n/10^9⌋"],
     "walk": [EVEN, ODD, "sqrt(2/(pi n))"],
     "1301": ["1300", "1302", "1301.2", "1.3e3"],
+    "any M": ["ceil(ln(M/δ)/(2ε²))", "floor(ln(2M/δ)/(2ε²))", "n = ln(2M/δ)/(2ε²)"],
     "sup": ["|Σ_i σ_i (1 + x_i)|/n"],
     "cases": ["σ1/2 + σ2", "∞"],
     "p": ["min(p, 0.9)", "p^2"],
@@ -117,7 +121,8 @@ AMBIGUOUS = {
 UNREADABLE = {
     "3/2": [
         "", None, float("nan"), True, b"1.5", [1.5], "1 1/2", "3/2 or 2", "(1,5)", "3/", "(3/2", "3/2)", "B",
-        "R <= 3/2", "R != 3/2", "R^2 = 3/2", "3-Feb", "03/02/2024", "1.2.3", "1 + ... + 2", "marks.csv",
+        "R <= 3/2", "R != 3/2", "R^2 = 3/2", "(1.5)", "3-Feb", "03/02/2024", "1.2.3",
+        "1 + ... + 2", "marks.csv",
         r"\frac{3}", r"\input{x}", "__import__('os').getcwd()", "\0", sp.I, sp.nan, sp.Symbol("q"), sp.true,
     ],
     "3B/2": ["3b/2", "B2", "3Bn/2"],

@@ -56,7 +56,7 @@ def test_the_key_reads_back(rows, key):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("student,problem,answer\nZoë,1,3/2\nZoë,2a,0.25\nBo,1,3/2\nBo,2a,1/4\n", "utf-8"),
+        ("student,problem,answer\nZoë,1.0,3/2\nZoë,2a,0.25\nBo,1,3/2\nBo,2a,1/4\n", "utf-8"),
         ("student,1,2a\nZoë,3/2,0.25\nBo,3/2,1/4", "utf-8-sig"),
         ("Quiz 4\r\n\r\nName;Q1;Problem 2(a);\r\nZoë;1,5;0,25;\r\n;;;\r\nBo;1,5;25%;\r\n", "cp1252"),
         (
@@ -148,6 +148,7 @@ def test_an_edited_decimal_is_pointed_out(rows, save):
     [
         ("\n1,Bo", "\n2,Bo", "row 3: It has format version '2'"),
         (",4,", ",four,", "marks must be a number"),
+        (",4,", ",,", "marks must be a number"),
         ('"{', '"[', "JSON object"),
         ("question\n", "task\n", "no row names the columns"),
         ("Bo,B", "Zoë,B", "two different rows"),

@@ -28,6 +28,7 @@ PROBLEMS = {
     "vapnik size": lambda: sb.sample_size(A(vc_dimension=1), gap=0.3, **VAPNIK),
     "invert": lambda: sb.invert("20*exp(-2*n*0.05^2) <= delta", "n", values={"delta": 0.03}),
     "holdout": lambda: sb.holdout_bound(errors=3, n=200, theorem="hoeffding", two_sided=True),
+    "any size": lambda: sb.sample_size(A(size="M"), gap="eps", delta="delta"),
     "vc": lambda: sb.vc_dimension(sb.classes.intervals()),
     "labelings": lambda: sb.labelings(sb.classes.intervals(), [1, 2, 3, 4]),
 }
@@ -77,6 +78,8 @@ CASES = [
     ("invert", ceil(200 * log10(20 / 0.03)), "log-base-10"),
     ("invert", ceil(200 * log(20 / 0.97)), "confidence-for-delta"),
     ("holdout", 0.015 + sqrt(log(20) / 400), "sides"),
+    ("any size", "floor(ln(M/δ)/(2ε²))", "rounded-down"),
+    ("any size", "ln(M/δ)/(2ε²)", "not-rounded"),
     ("vc", 3, "break-point"),
     ("labelings", 16, "all-labelings"),
 ]

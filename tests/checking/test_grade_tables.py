@@ -51,7 +51,7 @@ def test_the_lectures_table_as_it_is_typeset(lines, tmp_path):
 
 
 def test_missing_repeated_and_unreadable_rows(lines):
-    rows = [{"signs": signs, "sup": "5/2"} for signs in ("++", "(+1, 1)", "−−", "+0", "+++")]
+    rows = [{"signs": signs, "sup": "5/2"} for signs in ("++", "(+1, 1)", "−−", "(1) (1)", "+++")]
     report = sb.grade(R(lines, [1, 2]), rows)
     assert report.missing == ((-1, 1), (1, -1)) and report.repeated == ((1, 1),)
     assert [row.correct for row in report.rows] == [True, True, True, False, False]

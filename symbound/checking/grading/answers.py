@@ -77,6 +77,10 @@ def read_answer(answer: object, assumptions: Assumptions) -> Answer:
         raise InputError("It looks like a date, which is what a spreadsheet makes of a fraction such as 3/2.")
     if re.fullmatch(r"[(\[]-?\d+,\d+[)\]]", text):
         raise InputError("This is a list. Give one value.")
+    if re.fullmatch(r"\([0-9.]+\)", text):
+        raise InputError(
+            "A spreadsheet writes a negative number in brackets. Write it with its sign, or bare."
+        )
     if text.lower().endswith(".csv"):
         raise InputError("Text is never taken for the name of a file. Pass a pathlib.Path.")
     sides, relations = _split(text)
@@ -145,7 +149,7 @@ def _split(text: str) -> tuple[list[str], list[str]]:
 
 def _is_label(side: str, assumptions: Assumptions) -> bool:
     """Whether this names the quantity, as R(F) does, and is no value itself."""
-    side = side.strip()
+    side = re.sub(r"(?i)(bias\}?)(²|\^\{?2\}?)", r"\1", side.strip())  # that square is part of the name
     if not _LABEL.fullmatch(side) or re.search(r"[/²+]|\^\{?[0-9]|sqrt|frac", side):
         return not side
     try:

@@ -16,6 +16,7 @@ from symbound.numerics.deadline import Deadline
 
 FRACTION_BITS = 60_000
 BALL_BITS = 16_384
+_FIRST_BITS = 512
 SUMMED_TERMS = 1_200  # at one point
 
 Value: TypeAlias = Any  # an fmpq, an arb, or a float that is infinite
@@ -60,7 +61,7 @@ class Point:
 
 def settle(question: Callable[["Arithmetic"], _Outcome], point: Point, deadline: Deadline) -> _Outcome:
     """Ask with more and more digits, until they are enough or too many."""
-    bits = 512
+    bits = _FIRST_BITS
     while True:
         arithmetic = Arithmetic(point, bits, deadline)
         try:
@@ -121,7 +122,7 @@ class Arithmetic:
         elif isinstance(value, float):
             return value
         elif not value.is_finite():
-            raise Unsure
+            raise Oversized if self.bits > max(_FIRST_BITS, self.needed) else Unsure
         else:
             mantissa, exponent = value.mid().man_exp()
             size = 0 if value.contains(0) else abs(int(exponent) + mantissa.bit_length())

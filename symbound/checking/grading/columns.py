@@ -60,7 +60,7 @@ def read_signs(cells: Sequence[object], size: int) -> tuple[int, ...] | None:
     items = cells[0] if len(cells) == 1 and isinstance(cells[0], list | tuple) else cells
     text = re.sub("[−–]", "-", " ".join(map(text_of, items)))
     found = _SIGN.findall(text)
-    is_plain = not _SIGN.sub("", text).strip(" ,;()[]$'=") and "11" not in text
+    is_plain = not _SIGN.sub("", text).strip(" ,;()[]$'=") and not re.search(r"11|\(1\)", text)
     return tuple(-1 if sign[0] == "-" else 1 for sign in found) if is_plain and len(found) == size else None
 
 

@@ -95,7 +95,8 @@ def read_key(path: Path) -> list[KeyRow]:
         try:
             if sheet.overflows(cells):
                 raise InputError("It has more cells than the header. Quote any cell that holds a comma.")
-            rows.append(_row({title: "" if k is None else cells[k] for title, k in columns.items()}))
+            given = {title: cells[k] for title, k in columns.items() if k is not None}
+            rows.append(_row(dict.fromkeys(_COLUMNS, "") | {"marks": "1"} | given))
         except InputError as error:
             raise sheet.error(f"row {line}: {error}") from None
     if not rows:
@@ -116,7 +117,7 @@ def _row(cells: dict[str, str]) -> KeyRow:
     if not isinstance(question, dict) or not cells["problem"]:
         raise InputError("It needs a label under 'problem', and a JSON object under 'question'.")
     others = (cells[title] for title in ("student", "variant", "answer", "decimal"))
-    return KeyRow(cells["problem"], question, cells["part"], _marks(cells["marks"] or "1"), *others)
+    return KeyRow(cells["problem"], question, cells["part"], _marks(cells["marks"]), *others)
 
 
 def _marks(text: str) -> Decimal:

@@ -95,9 +95,11 @@ class Marker:
             raise InputError(
                 "The point could mark decimals or thousands. Write a whole number in digits alone."
             )
-        if read.relation == "≥" and problem.is_least_count and read.sides[0].names():
-            return Answer(tuple(apply("ceil", side) for side in read.sides))  # the same whole numbers meet it
-        return read
+        if not (problem.is_least_count and read.sides[0].names()):
+            return read
+        # The same sample sizes meet n ≥ t and n ≥ max(1, ceil(t)), and textbooks leave the 1 unsaid.
+        sides = (apply("ceil", side) if read.relation == "≥" else side for side in read.sides)
+        return Answer(tuple(apply("max", 1, side) for side in sides))
 
     def is_rounded(self, answer: Term) -> bool:
         """A whole number of three digits or more may be a rounded one too."""

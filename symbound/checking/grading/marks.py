@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+import sympy as sp
+
 from symbound.checking.grading.keys import KeyRow, part_of
 from symbound.checking.grading.marker import Marker, Rules
 from symbound.checking.grading.reports import Grade, Report, all_of, excerpt
@@ -82,7 +84,9 @@ class ClassGrade(Report):
             counts = Counter(row.verdict for row in rows)
             slips = Counter(slip for row in rows for slip in row.slips).most_common(1)
             commonest = "".join(f"{slip} ({count})" for slip, count in slips)
-            lines.append((excerpt(label, 20), *(str(counts[verdict]) for verdict in _VERDICTS), commonest))
+            lines.append(
+                (excerpt(label, 20), *(sp.Integer(counts[verdict]) for verdict in _VERDICTS), commonest)
+            )
         header = tuple(map(say, ("problem", *_VERDICTS, "commonest slip")))
         yield from (Table(header, tuple(lines[k : k + 25])) for k in range(0, len(lines), 25))
         doubts = [

@@ -54,7 +54,9 @@ class Problem:
 
     @property
     def is_whole(self) -> bool:
-        return self.ask in _COUNTING or self.is_least_count
+        value = self.result.value  # a bound on a count need not be whole
+        is_fractional = self.result.kind.endswith("bound") and value.is_number and not value.is_Integer
+        return (self.ask in _COUNTING and not is_fractional) or self.is_least_count
 
     @property
     def is_only_bounded(self) -> bool:

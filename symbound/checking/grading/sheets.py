@@ -49,7 +49,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
     try:
         text = decoded(path)
         for delimiter in dict.fromkeys((delimiter_of(text), *",;\t|")):
-            rows = split_rows(text, delimiter)
+            rows = [row for row in split_rows(text, delimiter) if not row[1][0].startswith("```")]
             for start, (_, header) in enumerate(rows):
                 if sum(map(bool, header)) > 1 and is_header(header):
                     return _squared(path.name, header, rows[start + 1 :])

@@ -165,7 +165,7 @@ def _rounded_down(problem: Problem, _: Deadline) -> Found:
     if problem.is_least_count:
         yield (
             "rounding the sample size down, where it must be rounded up",
-            _changed(problem, lambda n: minus(n, 1)),
+            _changed(problem, lambda n: apply("max", 1, minus(n, 1))),
         )
 
 

@@ -28,13 +28,18 @@ class Submission:
 
 
 def loose_student(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return _without_point(" ".join(unicodedata.normalize("NFKC", name).casefold().split()))
+
+
+def _without_point(text: str) -> str:
+    """7 for 7.0, as pandas saves a column of whole numbers with a gap in it."""
+    return re.sub(r"^([0-9]+)\.0$", r"\1", text)
 
 
 def loose_label(label: str) -> str:
     """The same for 1a, Q1(a) and Problem 1 a."""
     bare = re.sub(r"^(problem|question|exercise|answer|ex|q|p)[ .#]*(?=[0-9])", "", loose_title(label))
-    return re.sub(r"[ ()]|(?<=[0-9])\.(?![0-9])", "", bare)
+    return _without_point(re.sub(r"[ ()]|(?<=[0-9])\.(?![0-9])", "", bare))
 
 
 class Submissions:

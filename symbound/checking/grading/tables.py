@@ -103,14 +103,14 @@ class TableGrade(Report):
             "value right",
             "feasible",
             "maximiser",
-            "give stated",
+            "consistent",
         ]
         width = len(titles) if any(row.has_weights for row in self.rows) else 5
         words = {True: "yes", False: "no", None: "–"}
         lines = [
             (
                 sp.Integer(number),
-                _marks(row.signs or ()),
+                nt.Row(*map(nt.Signed, row.signs)) if row.signs else "–",
                 excerpt(row.value.answer, 16),
                 row.right_value
                 if row.right_value is not None and len(plain_text((row.right_value,))) < 30
