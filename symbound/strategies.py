@@ -1,14 +1,6 @@
-"""Hypothesis strategies for testing inequalities. Numbers are small and exact, and shrink towards 0.
+"""Hypothesis strategies for testing inequalities. Numbers are small and exact, and shrink towards 0."""
 
-from hypothesis import given
-import symbound as sb
-
-@given(sb.strategies.classes_and_samples())
-def test_never_negative(drawn):
-    assert sb.empirical_rademacher(*drawn).upper >= 0
-"""
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -180,7 +172,7 @@ def classes_and_samples(
     `kind` is "finite", "linear", "classifier", "kernel" or "any". Where a class may be finite, the points
     are all different.
     """
-    kinds = {
+    kinds: dict[str, Callable[[int, int], st.SearchStrategy[FunctionClass]]] = {
         "any": classes,
         "finite": lambda n, _: finite_classes(n),
         "linear": lambda _, dimension: linear_classes(dimension),

@@ -19,7 +19,7 @@ THRESHOLDS = sb.classes.thresholds()
 
 
 def mean_over_signs(n, score):
-    return sum(map(score, product((-1, 1), repeat=n))) / 2**n
+    return sum(map(score, product((-1, 1), repeat=n))) / Fraction(2**n)
 
 
 def dot(a, b):

@@ -86,7 +86,8 @@ class Declarer:
         parts = tuple(map(self.declare, term.parts))
         holes = [name for name in term.formula.names() if name not in (*self.scope, "pi", "inf")]
         if term.node.kind != "add":
-            return parts[0] * Calculator({**self.scope, holes[0]: sp.S.One}).value(term.formula)
+            factor = Calculator({**self.scope, holes[0]: sp.S.One}).value(term.formula)
+            return Combination("scale", parts, factor)
         shift = Calculator({**self.scope, **dict.fromkeys(holes, sp.S.Zero)}).value(term.formula)
         shifts = [FiniteClass([[shift] * int(self.scope["n"])])] * (shift != 0)
         self.names += [(each, nt.Braces(shift)) for each in shifts]
