@@ -109,5 +109,6 @@ GALLERY = {
     "cross-validation": lambda: sb.cross_validate([CUTS, sb.classes.intervals()], WORDS, k=2),
     "both choices": lambda: sb.compare_selection([CUTS, sb.classes.intervals()], WORDS, k=2),
     "classes compared": lambda: sb.compare_classes([LINES, sb.classes.polynomials(2)], [1, 2, 3]),
+    "counterexample": lambda: sb.falsify("R(union(F, G)) <= R(F) + R(G)").counterexample,
     "any kernel": lambda: S(sb.KernelClass("(1 + dot(x, z))^2"), ANY),
 }

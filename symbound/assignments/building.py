@@ -162,7 +162,8 @@ def _key_rows(copies: Sequence[Copy], students: Sequence[Student]) -> Iterator[K
     for copy, student in zip(copies, students):
         for solved in copy.problems:
             for answer, marks in zip(solved.answers, _marks(solved)):
-                if answer.result:
+                # There are many counterexamples to a claim, so a person marks those.
+                if answer.result and answer.item.problem["ask"] != "falsify":
                     who = {"student": student.key, "variant": copy.variant}
                     yield KeyRow.of(
                         answer.item.label, answer.result, part=answer.item.answer, marks=marks, **who

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 import sympy as sp
@@ -22,7 +23,7 @@ from symbound.suprema.algebra import CLASS
 # By the first word of a given's label. Whatever is not listed stays out of the handout.
 _DECLARED = (
     "Class", "Combined", "Distribution", "Cost", "Labels", "Signs", "Constants", "Convention", "Inequality",
-    "Equation", "Values", "Ridge", "Actions", "Claim", "Premises",
+    "Equation", "Values", "Ridge", "Actions",
 )  # fmt: skip
 _RESTATED = ("Sample", "Points", "Goal", "Test", "Size")
 _IN_A_ROW, _COLUMNS, _INLINE = 8, 16, 60
@@ -57,7 +58,7 @@ def as_stated(result: Result) -> Derivation:
 
 def facts_of(result: Result) -> list[Fact]:
     problem, facts = result.problem, []
-    for given in filter(lambda each: _is_declared(each, problem), as_stated(result).givens):
+    for given in _declared(result):
         if given.label == "Distribution" and isinstance(problem["distribution"], list):
             facts.append(_distribution(problem["distribution"]))
         elif (
@@ -78,8 +79,22 @@ def facts_of(result: Result) -> list[Fact]:
 
 
 def left_for_solution(result: Result, givens: Sequence[Given]) -> tuple[Given, ...]:
-    problem = result.problem
-    return tuple(g for g in givens if not _is_declared(g, problem) and not g.label.startswith(_RESTATED))
+    declared, restated = _declared(result), () if result.problem["ask"] == "falsify" else _RESTATED
+    return tuple(given for given in givens if given not in declared and not given.label.startswith(restated))
+
+
+def _declared(result: Result) -> list[Given]:
+    problem, givens = result.problem, as_stated(result).givens
+    if problem["ask"] != "falsify":
+        return [given for given in givens if _is_declared(given, problem)]
+    # The counterexample begins at the sample, or else at the constants.
+    values = problem.get("values", {})
+    stated = list(takewhile(lambda given: given.label not in ("Sample", "Constants"), givens))
+    stated += [given for given in givens if given.label == "Sample" and "points" in str(values)]
+    fixed = [
+        nt.Chain(shown(name), "=", shown(v)) for name, v in values.items() if isinstance(v, str | int | float)
+    ]
+    return stated + [Given("Values", say("{}.", nt.Listing(*fixed)))] * bool(fixed)
 
 
 def _is_declared(given: Given, problem: Mapping[str, Any]) -> bool:

@@ -296,5 +296,6 @@ _TASKS: Mapping[str, Callable[[Keys, Result], Prose]] = MappingProxyType(
         "cross-validate": lambda _, r: say("Choose a class by {}, and state its score.", _folds(r)),
         "select-class": _select,
         "compare-selection": _select,
+        "falsify": _plain("Prove this claim, or give a counterexample."),
     }
 )

@@ -29,12 +29,12 @@ def _tool(name: str) -> Any:
 
 class _Commands(TyperGroup):
     def list_commands(self, context: Any) -> list[str]:
-        return [*QUESTIONS, *_TOOLS]
+        return [*(name for name in QUESTIONS if name not in _TOOLS), *_TOOLS]
 
     def get_command(self, context: Any, name: str) -> Any:
         if name not in self.list_commands(context):
             return None
-        made = question_command(name) if name in QUESTIONS else _tool(name)
+        made = _tool(name) if name in _TOOLS else question_command(name)
         single = typer.Typer(**_STYLE)
         single.command(name, context_settings=_SETTINGS)(made)
         return typer.main.get_command(single)

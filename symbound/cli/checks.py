@@ -69,7 +69,7 @@ def falsify(
     for declared, parameters in zip(classes or (), where or ()):
         name, _, formula = declared.partition("=")
         bound[name.strip()] = symbound.HypothesisClass(formula.strip(), parameters)
-    bound |= {"D": symbound.Sample(points)} if points else {}
+    bound |= {"sample": symbound.Sample(points)} if points else {}
     options = {"premises": premises, "trials": trials, "max_n": max_n, "rng": rng, "timeout": timeout}
     report = _called(symbound.falsify, claim, values=bound, **options)
     emit(report, written, output)

@@ -1,6 +1,7 @@
 """One predictor: a formula of its own, or a member of a class. Also its mean cost on a sample."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, TooLargeError, UnsupportedError
 from symbound.language.meaning import RESERVED, Reader, Requirement
 from symbound.language.numbers import substitute
 from symbound.language.parser import parse_formula
@@ -128,11 +129,11 @@ def sample_mean(formula: sp.Expr, setting: Setting) -> sp.Expr:
     size = setting.size
     has_symbols = formula.has(*setting.symbols.values()) or not setting.is_stored_as_floats
     if has_symbols or size <= _EXACT_POINTS:
-        values = setting.values(formula)
-        total = sp.Add(*values)
-        is_short = len(sp.Add.make_args(total)) <= limits.TALLY_POINTS and total.count_ops() < 100
-        if not total.is_number or is_short:
-            return total / size
+        with suppress(*() if has_symbols else (TooLargeError,)):
+            total = sp.Add(*setting.values(formula))
+            is_short = len(sp.Add.make_args(total)) <= limits.TALLY_POINTS and total.count_ops() < 100
+            if not total.is_number or is_short:
+                return total / size
     bounds = column_bounds(setting, formula)
     if (bounds.low == bounds.high).all() and (bounds.low % 1 == 0).all():
         return sp.Integer(sum(map(int, bounds.low))) / size

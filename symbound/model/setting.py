@@ -24,6 +24,7 @@ from symbound.model.dimensions import dimension_asked_by
 from symbound.model.grid import Grid
 from symbound.model.recognition.constraints import Knowledge
 from symbound.model.sample import Sample
+from symbound.numerics.columnwise import rational_values
 from symbound.numerics.evaluation import Evaluation
 from symbound.numerics.facts import Facts
 
@@ -169,6 +170,8 @@ class Setting:
         elif formula.is_Indexed:
             grid, column = self.stored(formula)
             yield from grid.exact(grid.cells[:, column], self.symbols)
+        elif values := rational_values(formula, {each: self.values(each) for each in inputs}, self.count):
+            yield from values
         else:
             known: dict[tuple[sp.Expr, ...], sp.Basic] = {}
             for point in zip(*map(self.values, inputs)):

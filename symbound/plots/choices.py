@@ -13,6 +13,10 @@ from symbound.plots import canvas as cv
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_RING: Mapping[str, Any] = {
+    "marker": "o", "linestyle": "", "markersize": 18, "markerfacecolor": "none", "color": "black",
+    "label": "chosen",
+}  # fmt: skip
 _POWER = re.compile(r"\w+(?:\*x(?:\^(\d+))?)?")
 
 
@@ -38,20 +42,37 @@ def selection(
         raise InputError(f"labels needs one name for each of the {len(problem['classes'])} classes.")
     looks = {"bound": ("s-", cv.RED), "cross-validation": ("o-", cv.BLUE), "training cost": ("^--", cv.GREY)}
     with cv.canvas(ax, path) as axes:
+        # A bound far above the costs would flatten them, so it gets a scale of its own.
+        costs = [heights for name, heights in lines.items() if name != "bound"]
+        is_apart = "bound" in lines and np.nanmin(lines["bound"]) > 3 * np.nanmax(costs)
+        beside = axes.twinx() if is_apart else axes
+        drawn = []
         for name, heights in lines.items():
-            axes.plot(heights, looks[name][0], color=looks[name][1], label=name)
-        picks = [(way.best, lines[name][way.best]) for name, way in ways.items()]
-        axes.plot(*zip(*picks), "o", markersize=18, markerfacecolor="none", color="black", label="chosen")
-        least, most = np.nanmin(list(lines.values())), np.nanmax(list(lines.values()))
-        if least > 0 and most > 20 * least:
-            axes.set_yscale("log")
-            cv.plain_log_axis(axes.yaxis)
-        axes.margins(y=0.08)
+            own = beside if name == "bound" else axes
+            label = name if own is axes else f"{name} (right scale)"
+            drawn += own.plot(heights, looks[name][0], color=looks[name][1], label=label)
+            if name in ways:
+                ring = own.plot(ways[name].best, heights[ways[name].best], **_RING)
+        for own in {axes, beside}:
+            _scale(own)
+        if is_apart:
+            beside.set_ylabel("bound", color=cv.RED)
+            beside.tick_params(axis="y", which="both", colors=cv.RED)
+            beside.spines["right"].set(visible=True, color=cv.RED)
         class_axis(axes, problem, labels)
         axes.set(ylabel="cost", title="Choosing a class")
-        axes.grid(alpha=0.25)
-        cv.legend_beside(axes)
+        axes.legend(
+            handles=[*drawn, *ring], loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=4, columnspacing=1
+        )
     return axes
+
+
+def _scale(axes: "Axes") -> None:
+    least, most = axes.dataLim.intervaly
+    if least > 0 and most > 20 * least:
+        axes.set_yscale("log")
+        cv.plain_log_axis(axes.yaxis)
+    axes.margins(y=0.1)
 
 
 def class_axis(axes: "Axes", problem: Mapping[str, Any], labels: Sequence[str] | None = None) -> None:

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any
 
 from symbound.derivation.result import Result
-from symbound.errors import InputError
+from symbound.errors import InputError, UnsupportedError
 from symbound.questions.arguments import arguments_for
 
 
@@ -22,8 +22,8 @@ class Question:
     figure: str | None = None  # the name of its function in `plots`
 
     @property
-    def answer(self) -> Callable[..., Result]:
-        found: Callable[..., Result] = getattr(import_module("symbound"), self.function)
+    def answer(self) -> Callable[..., Any]:
+        found: Callable[..., Any] = getattr(import_module("symbound"), self.function)
         return found
 
 
@@ -81,6 +81,7 @@ QUESTIONS: Mapping[str, Question] = MappingProxyType(
         "compare-selection": Question(
             "compare_selection", "Both ways to choose a class, side by side.", figure="selection"
         ),
+        "falsify": Question("falsify", "A counterexample to a claim."),
     }
 )
 
@@ -96,4 +97,9 @@ def ask(problem: Mapping[str, Any]) -> Result:
     keys = {key: value for key, value in problem.items() if key != "ask"}
     if isinstance(inner := keys.get("complexity"), Mapping):
         keys["complexity"] = ask(inner)
-    return answer(**arguments_for(answer, keys))
+    found = answer(**arguments_for(answer, keys))
+    if isinstance(found, Result):
+        return found
+    if not isinstance(found.counterexample, Result):
+        raise UnsupportedError(f"The claim was {found.verdict}, so there is no counterexample to show.")
+    return found.counterexample

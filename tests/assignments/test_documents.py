@@ -30,7 +30,7 @@ def test_every_question_can_be_set_and_typesets_cleanly(every_question, typeset)
     assert {item.get("ask") for each in problems for item in each.get("part", [each])} == {None, *QUESTIONS}
     assert tasks._THEOREMS.keys() == THEOREMS.keys() | FOR_TEST_SETS.keys()
     rows = list(csv.DictReader(every_question("-key.csv").splitlines()))
-    assert typeset(every_question("-solutions.tex")).count("Answer (") == len(rows) >= len(QUESTIONS)
+    assert typeset(every_question("-solutions.tex")).count("Answer (") == len(rows) + 1 > len(QUESTIONS)
     assert "Problem 16" in typeset(every_question(".tex"))
 
 
@@ -41,7 +41,14 @@ def test_the_handout_holds_no_answer(every_question, suffix):
     telling = [row["decimal"][:6] for row in rows if len(row["decimal"].strip("0.")) > 3]
     assert sum(digits in solutions for digits in telling) >= 8
     assert [digits for digits in telling if digits in handout] == []
-    for words in ("Answer (", "Step 1", "Jensen loses", r"\frac{3\,B}{2}", "The choice is"):
+    for words in (
+        "Answer (",
+        "Step 1",
+        "Jensen loses",
+        r"\frac{3\,B}{2}",
+        "The choice is",
+        r"\mathcal{G} = ",
+    ):
         assert words in solutions and words not in handout
 
 

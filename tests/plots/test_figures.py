@@ -64,13 +64,16 @@ def test_the_three_ways_to_judge_a_degree(ax):
     sample = sb.Sample(np.round(x, 3), y=y, where="x in [-1, 1]; y in [-2, 2]")
     result = sb.compare_selection([sb.classes.polynomials(k, 3) for k in (1, 2)], sample, k=3)
     sb.plots.selection(result, ax=ax)
-    lines, x = drawn(ax), np.round(x, 3)
+    lines, beside, x = drawn(ax), drawn(ax.figure.axes[1]), np.round(x, 3)
     residuals = [np.mean((np.polyval(np.polyfit(x, y, k), x) - y) ** 2) for k in (1, 2)]
     assert lines["training cost"] == pytest.approx(residuals)
-    assert list(lines["chosen"]) == [lines["bound"][0], lines["cross-validation"][1]]
+    assert [*beside["chosen"], *lines["chosen"]] == [
+        beside["bound (right scale)"][0],
+        lines["cross-validation"][1],
+    ]
     assert (ax.get_xlabel(), [tick.get_text() for tick in ax.get_xticklabels()]) == ("degree", ["1", "2"])
     bars = sb.plots.bound_terms(result.by_bound, ax=Figure().add_subplot()).patches
-    assert sum(bar.get_height() for bar in bars) == pytest.approx(lines["bound"].sum())
+    assert sum(bar.get_height() for bar in bars) == pytest.approx(beside["bound (right scale)"].sum())
 
 
 def test_fitted_constants_have_the_mean_and_spread_of_a_sample_mean(ax):

@@ -1,18 +1,15 @@
 """What a search for a counterexample found."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
-from symbound.derivation import files, latex, saving
-from symbound.derivation.markdown import MarkdownWriter
-from symbound.derivation.outline import Writer, outline
+from symbound.checking.printed import Printed
+from symbound.derivation import saving
+from symbound.derivation.outline import Block, outline
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Derivation
-from symbound.derivation.text import TextWriter
 
 _COUNTS = ("trials", "undecided", "undefined", "rejected", "timed_out")
 
@@ -22,7 +19,7 @@ def counted(count: int, noun: str) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Falsification:
+class Falsification(Printed):
     """The outcome of `falsify`. Where `counterexample` is None, the claim may still be false.
 
     `trials` counts the different cases that met the premises. Of these, `undecided` could not be settled, and
@@ -44,23 +41,6 @@ class Falsification:
         outcome = "not refuted" if self.counterexample is None else "refuted"
         return f"{outcome} in {counted(self.trials, 'trial')}"
 
-    def to_text(self) -> str:
-        """The report for a terminal."""
-        return self._written(TextWriter())
-
-    def to_markdown(self) -> str:
-        """The report as Markdown, with mathematics between dollar signs."""
-        return self._written(MarkdownWriter())
-
-    def to_latex(self, document: bool = False) -> str:
-        """The report as a LaTeX fragment, or as a whole document."""
-        fragment = self._written(latex.LatexWriter())
-        return latex.document(fragment) if document else fragment
-
-    def to_pdf(self, path: str | PathLike[str]) -> None:
-        """Typeset the report with pdflatex."""
-        files.write_whole(Path(path), files.compile_pdf(self.to_latex(document=True)))
-
     def to_json(self) -> str:
         """The counts and the problem. The key "counterexample" holds a saved result, or null."""
         data = {
@@ -74,16 +54,8 @@ class Falsification:
         }
         return "{\n" + ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in data.items()) + "\n}\n"
 
-    def _written(self, writer: Writer) -> str:
-        return writer.write(
-            outline(self._derivation, None if self.counterexample is None else self.counterexample.kind)
-        )
-
-    def __str__(self) -> str:
-        return self.to_text()
+    def _blocks(self) -> Iterable[Block]:
+        return outline(self._derivation, None if self.counterexample is None else self.counterexample.kind)
 
     def __repr__(self) -> str:
         return f"<Falsification: {self.verdict}>"
-
-    def _repr_markdown_(self) -> str:
-        return self.to_markdown()

@@ -33,7 +33,7 @@ LISTED_COMPLEXITY = Lemma(
     "The complexity of finitely many vectors is the mean, over all sign vectors, of the best scaled sum.",
 )
 READ_OFF = Lemma(
-    "read-off",
+    "listed-quantity",
     "Read off",
     "The size, the extreme values, the largest norm and the VC dimension of finitely many vectors are found "
     "by going through them.",

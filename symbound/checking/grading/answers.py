@@ -3,6 +3,7 @@
 import math
 import numbers
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -96,8 +97,13 @@ def read_answer(answer: object, assumptions: Assumptions) -> Answer:
 
 def read_formula(text: str, assumptions: Assumptions) -> Term:
     text = _unwrapped(text)
-    plain = from_latex("inf" if _INFINITE.fullmatch(text) else text, assumptions.names, assumptions.indexed)
-    term = of_node(parse_formula(plain), assumptions.indexed)
+    text, names = "inf" if _INFINITE.fullmatch(text) else text, assumptions.names
+    try:
+        term = of_node(parse_formula(from_latex(text, names, assumptions.indexed)), assumptions.indexed)
+    except InputError:
+        if (found := _with_other_size(text, assumptions)) is None:
+            raise
+        term = found
     term = term.rewritten(
         lambda part: _norm(part, assumptions.dimension) if part.operation == "norm" else part
     )
@@ -108,6 +114,18 @@ def read_formula(text: str, assumptions: Assumptions) -> Term:
                 f"{entry.data} needs {'two indices, or a norm around it' if rank > 1 else 'one index'}."
             )
     return term
+
+
+def _with_other_size(text: str, assumptions: Assumptions) -> Term | None:
+    """Many courses call the sample size m or N, and so may a sheet."""
+    others = [each for each in assumptions.names if each != "n"]
+    letters = [letter for letter in "mN" if "n" in assumptions.names and letter not in others]
+    for letter in letters:
+        with suppress(InputError):
+            plain = from_latex(text, (*others, letter), assumptions.indexed)
+            term = of_node(parse_formula(plain), assumptions.indexed)
+            return term.rewritten(lambda part: name("n") if part in map(name, letters) else part)
+    return None
 
 
 def _norm(norm: Term, dimension: Term | None) -> Term:

@@ -1,13 +1,12 @@
 """What grading returns, and how it is written."""
 
 import json
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from symbound.derivation import latex
-from symbound.derivation.markdown import MarkdownWriter
+from symbound.checking.printed import Printed
 from symbound.derivation.outline import Block, Paragraph
 from symbound.derivation.steps import Prose, say
 from symbound.derivation.text import TextWriter
@@ -35,7 +34,7 @@ def all_of(outcomes: Iterable[bool | None]) -> bool | None:
     return False if False in seen else None if None in seen else True
 
 
-class Report(ABC):
+class Report(Printed):
     """`correct` is True or False, or None where that could not be decided."""
 
     @property
@@ -45,19 +44,7 @@ class Report(ABC):
     @abstractmethod
     def feedback(self) -> str: ...
     @abstractmethod
-    def _blocks(self) -> Iterable[Block]: ...
-    @abstractmethod
     def _as_data(self) -> dict[str, Any]: ...
-
-    def to_text(self) -> str:
-        return TextWriter().write(self._blocks()).lstrip("\n")
-
-    def to_markdown(self) -> str:
-        return MarkdownWriter().write(self._blocks())
-
-    def to_latex(self, document: bool = False) -> str:
-        fragment = latex.LatexWriter().write(self._blocks())
-        return latex.document(fragment) if document else fragment
 
     def to_json(self) -> str:
         data = {"format_version": FORMAT_VERSION, "correct": self.correct, "feedback": self.feedback}
@@ -70,14 +57,8 @@ class Report(ABC):
             )
         return self.correct
 
-    def __str__(self) -> str:
-        return self.to_text()
-
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.feedback}>"
-
-    def _repr_markdown_(self) -> str:
-        return self.to_markdown()
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,0 +1,45 @@
+"""Rational formulas on whole columns of rationals. FLINT does this many times as fast as sympy."""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from typing import Any
+
+import sympy as sp
+from flint import fmpq
+
+_JOINS: Mapping[type, Callable[[Any, Any], Any]] = {
+    sp.Add: operator.add, sp.Mul: operator.mul, sp.Max: max, sp.Min: min,
+}  # fmt: skip
+_MOST_BITS = 2**16  # of a power
+
+
+def rational_values(
+    formula: sp.Basic, columns: Mapping[sp.Expr, Sequence[sp.Expr]], size: int
+) -> list[sp.Rational] | None:
+    """None where anything is irrational, symbolic, undefined or huge."""
+    if not all(value.is_Rational for column in columns.values() for value in column):
+        return None
+    known = {variable: [fmpq(v.p, v.q) for v in column] for variable, column in columns.items()}
+    try:
+        values = _values(formula, known, size)
+    except (NotImplementedError, ZeroDivisionError):
+        return None
+    return [sp.Rational(int(value.p), int(value.q)) for value in values]
+
+
+def _values(formula: sp.Basic, known: Mapping[sp.Expr, list[Any]], size: int) -> list[Any]:
+    if formula in known:
+        return known[formula]
+    if formula.is_Rational:
+        return [fmpq(formula.p, formula.q)] * size
+    if formula.func in _JOINS:
+        parts = (_values(part, known, size) for part in formula.args)
+        return reduce(lambda left, right: list(map(_JOINS[formula.func], left, right)), parts)
+    if formula.func is sp.Abs:
+        return list(map(abs, _values(formula.args[0], known, size)))
+    if formula.is_Pow and formula.exp.is_Integer:
+        bases, exponent = _values(formula.base, known, size), int(formula.exp)
+        if max(base.height_bits() for base in bases) * abs(exponent) <= _MOST_BITS:
+            return [base**exponent for base in bases]
+    raise NotImplementedError

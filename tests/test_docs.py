@@ -1,0 +1,50 @@
+"""The manual's links lead somewhere, its commands run, and its catalogue is current."""
+
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from symbound.cli.app import app
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def commands(page):
+    blocks = re.findall(r"```sh\n(.*?)```", page.read_text("utf-8").replace("\\\n", " "), re.DOTALL)
+    lines = (shlex.split(line, comments=True) for block in blocks for line in block.splitlines())
+    return [words[1:] for words in lines if words[:1] == ["symbound"]]
+
+
+def test_the_lemma_catalogue_is_current():
+    maker = runpy.run_path(str(ROOT / "docs" / "make_lemmas.py"))
+    assert maker["PAGE"].read_text("utf-8") == maker["page"](), "Run: python docs/make_lemmas.py"
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    for page in PAGES:
+        prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
+        for path, anchor in re.findall(r"(?<!\\)\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / (path or page.name)
+            assert target.exists(), (page.name, path)
+            if anchor:
+                titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles]
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text("utf-8")] == []
+
+
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda path: path.name)
+def test_the_commands_of_a_page_run_in_order(page, tex, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "proofs" / "data", tmp_path / "proofs" / "data")
+    (tmp_path / "class.csv").write_text("name\nA\n")
+    (tmp_path / "answers.csv").write_text("student,1\nA,3B/2\n")
+    monkeypatch.chdir(tmp_path)
+    for words in commands(page):
+        outcome = CliRunner().invoke(app, words)
+        finds_a_fault = words[0] in ("falsify", "grade") and isinstance(outcome.exception, SystemExit)
+        assert outcome.exit_code in (0, int(finds_a_fault)), (words, outcome.output)
