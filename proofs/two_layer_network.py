@@ -1,4 +1,9 @@
-"""ReLU networks with one hidden layer of any width: the bound depends on the norms alone."""
+"""A two-layer network
+
+A ReLU network with one hidden layer can have any number of weights and still a small complexity. Peeling
+off the layers one at a time leaves a bound that depends on the norms of the two layers, and not on the
+width.
+"""
 
 import sympy as sp
 

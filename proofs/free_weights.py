@@ -1,4 +1,9 @@
-"""The complexity of lines grows in step with the bound on their weights, and is infinite without one."""
+"""What if the weights are not bounded?
+
+Then the complexity is infinite. A line that correlates with the signs at all can be scaled up to correlate
+as much as we like. With weights in $[-B, B]$ the complexity is $3B/2$, so for real-valued functions it
+measures their scale as well as their shapes.
+"""
 
 import sympy as sp
 
@@ -9,4 +14,4 @@ free = sb.empirical_rademacher(sb.HypothesisClass("w0 + w1*x", where="w0, w1 in 
 
 assert bounded.value == 3 * sp.Symbol("B", positive=True) / 2
 assert free.value == sp.oo
-print(bounded, free, sep="\n")
+print(free)
