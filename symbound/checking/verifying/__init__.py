@@ -1,0 +1,1 @@
+"""Checking a result without the rules that produced it."""

@@ -1,0 +1,131 @@
+"""All the checks of one result, and of the results inside it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from flint import ctx
+
+from symbound.checking.verifying import answers, findings, givens, learning, structure, witnesses
+from symbound.checking.verifying import arithmetic as ar
+from symbound.checking.verifying.arithmetic import Unknown, Wrong
+from symbound.checking.verifying.formulas import BITS
+from symbound.checking.verifying.instances import Instances
+from symbound.checking.verifying.judging import UNFORESEEN, Verdict, across, attempt
+from symbound.checking.verifying.report import Check, Verification
+from symbound.checking.verifying.scope import Scope, World
+from symbound.checking.verifying.steps import Walk
+from symbound.derivation.result import Result
+from symbound.errors import InputError
+from symbound.numerics.deadline import Deadline
+
+_ANSWERS = {**answers.ANSWERS, **learning.ANSWERS}
+_WITNESSES = {**answers.WITNESSES, **learning.WITNESSES}
+_OFFERED = 256
+QUESTIONS = frozenset(_ANSWERS)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a part's names owe to the result that it is part of."""
+
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    outer: Result | None = None
+    shared: dict[Any, Any] = field(default_factory=dict)
+
+
+def _context(outer: Result, name: str, shared: dict[Any, Any]) -> Context:
+    # The bound for one of several classes is written in the δ of the whole choice, of which it takes a share.
+    is_share = name.startswith("Part bounds") and "delta" in outer.problem
+    return Context({"delta": outer.problem["delta"]} if is_share else {}, outer, shared)
+
+
+def entry(name: str, verdict: Verdict) -> Check:
+    return Check(name, verdict.status, f"{verdict.reason[:1].upper()}{verdict.reason[1:400]}.")
+
+
+def examine(
+    result: Result, seed: int, deadline: Deadline, title: str | None = None, context: Context | None = None
+) -> Verification:
+    """Raises OutOfTime."""
+    context = context or Context()
+    with ctx.workprec(BITS), np.errstate(all="ignore"):
+        steps, checks = _own(result, seed, deadline, context)
+    parts = tuple(
+        examine(part, seed, deadline, name, _context(result, name, context.shared))
+        for name, part in inner_results(result)
+    )
+    return Verification(title or result.derivation.title, tuple(steps), tuple(checks), parts)
+
+
+def inner_results(result: Result) -> Iterator[tuple[str, Result]]:
+    def within(name: str, item: Any) -> Iterator[tuple[str, Result]]:
+        if isinstance(item, Result):
+            yield name, item
+        elif isinstance(item, Mapping | tuple | list):
+            for key, each in item.items() if isinstance(item, Mapping) else enumerate(item, 1):
+                yield from within(f"{name} {key}", each)
+
+    yield from within("Alternative", result.alternatives)
+    yield from within("Part", result.parts)
+
+
+def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tuple[list[Check], list[Check]]:
+    names = [f"Step {number}" for number in range(1, len(result.derivation) + 1)]
+    checks = [
+        entry("Chain", attempt(lambda: structure.chain(result))),
+        entry("Kind", attempt(lambda: structure.claimed_kind(result))),
+    ]
+    try:
+        problem = findings.problem_of(result, context.changes)
+        if problem.ask not in QUESTIONS:
+            raise InputError(f"There is no question {problem.ask[:40]!r}.")
+        instances = Instances(problem, result, seed, deadline, context.shared)
+        worlds = instances.worlds()
+    except UNFORESEEN as error:
+        words = str(error).splitlines()[0].rstrip(".") if isinstance(error, InputError) else "it is malformed"
+        unread = Verdict("not checked", "the problem cannot be read")
+        return [entry(name, unread) for name in names], [*checks, entry("Problem", Verdict("failed", words))]
+    plain = [_prepared(world, result, context.outer) for world in worlds]
+    walk = Walk(instances, plain)
+    ends = structure.conclusions(result.derivation.steps)
+    steps = [entry(name, walk.check(step, *end)) for name, step, end in zip(names, result.derivation, ends)]
+    finals = {id(scope.world): scope for scope in walk.scopes}
+
+    def answered(answer: answers.Answer) -> Verdict:
+        return across(
+            plain, lambda scope: answer(answers.Case(scope, result, finals[id(scope.world)], walk.facts))
+        )
+
+    checks += [
+        entry("Value", across(walk.scopes, lambda scope: structure.fields(scope, result))),
+        entry("Confidence", across(plain[:1], lambda scope: structure.confidence(scope, result))),
+        entry("Givens", across(plain[:1], lambda scope: givens.check(scope, result))),
+        entry("Answer", answered(_ANSWERS[problem.ask])),
+    ]
+    if result.witness:
+        checks.append(entry("Witness", answered(_WITNESSES.get(problem.ask, _unread))))
+    return steps, checks
+
+
+def _unread(_: answers.Case) -> Verdict:
+    raise Unknown("a witness of this kind cannot be read")
+
+
+def _prepared(world: World, result: Result, outer: Result | None) -> Scope:
+    """With what the result offers as places to look. They are checked, and never taken on trust."""
+    scope = world.scope()
+    with suppress(Unknown, Wrong, *UNFORESEEN):
+        world.memory["claimed"] = [ar.floats(scope.value(result.value)).item()]
+    with suppress(Unknown, Wrong, *UNFORESEEN):
+        points = [sp.Tuple(*each) if isinstance(each, tuple) else each for each in result.witness["points"]]
+        world.memory["shattered"] = [np.array(ar.alike(*(scope.value(sp.Tuple(each)) for each in points)))]
+    with suppress(Unknown, Wrong, *UNFORESEEN):
+        family, entries = witnesses.formula_of(scope), result.witness
+        entries = entries["labelings"] if isinstance(entries, Mapping) else entries
+        offered = [each["parameters"] for each in entries[:_OFFERED]]
+        world.memory["offered", family] = [witnesses.feasible(scope, family, each) for each in offered]
+    return findings.with_findings(scope, result, outer)

@@ -1,0 +1,168 @@
+"""What the names in the learning questions and in counterexamples stand for."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying import arithmetic as ar
+from symbound.checking.verifying import families as fa
+from symbound.checking.verifying import fitting, laws
+from symbound.checking.verifying.arithmetic import Array, Unknown
+from symbound.checking.verifying.averages import average
+from symbound.checking.verifying.costs import COMPUTED, X, Y
+from symbound.checking.verifying.extrema import member
+from symbound.checking.verifying.judging import UNFORESEEN
+from symbound.checking.verifying.problem import Problem, notation_of
+from symbound.checking.verifying.scope import Meaning, Rows, Scope, kind, link, nodes
+from symbound.checking.verifying.witnesses import feasible, formula_of
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Equation
+from symbound.language.writing import as_text
+
+C, F, DATA = sp.Symbol("C"), sp.Symbol("f"), nt.Script("D")
+FITTED, OPTIMAL = st.Sub(F, DATA), st.Star(F)
+
+
+def chosen(result: Result) -> Result:
+    """The result that holds the bounds of all the classes."""
+    return next(
+        (k for k in (result, *result.parts.values()) if isinstance(k, Result) and "bounds" in k.parts), result
+    )
+
+
+def problem_of(result: Result, changes: Mapping[str, Any]) -> Problem:
+    data = {**result.problem, **changes}
+    if data.get("ask") == "falsify":
+        case = result.witness
+        points = [
+            [as_text(k, "A point") for k in (p if isinstance(p, tuple) else [p])] for p in case["points"]
+        ]
+        own = (
+            {"points": points, "y": [as_text(k, "A label") for k in case["y"]] or None}
+            if points
+            else {"n": int(case["n"])}
+        )
+        data = {"ask": "falsify", "claim": data["claim"], "convention": data.get("convention"), **own}
+        return Problem({key: value for key, value in data.items() if value is not None})
+    if "classes" not in data or "bounds" not in (selection := chosen(result)).parts:
+        return Problem(data)
+    inner = selection.parts["bounds"][selection.parts["best"]].problem
+    problem = Problem(data | {key: inner[key] for key in ("predictor", "empirical_cost") if key in inner})
+    problem.subject = problem.classes[selection.parts["best"]]
+    return problem
+
+
+def with_findings(scope: Scope, result: Result, outer: Result | None) -> Scope:
+    """Findings that stand for a name are checked on their own, against the problem."""
+    world, problem = scope.world, scope.world.problem
+    definitions: dict[Any, Equation] = {}
+    owner = outer if outer and outer.problem == result.problem else result
+    with suppress(Unknown, *UNFORESEEN):
+        if problem.losses:
+            losses = np.array(ar.alike(*map(scope.value, problem.losses)))
+            scope = replace(scope, tables={**scope.tables, "c": Rows(losses[None])})
+        if "ridge" in problem.data:
+            world.values.setdefault("lambda", problem.quantity(scope, "ridge"))
+        if "bounds" in (selection := chosen(result)).parts:
+            definitions[st.Star(sp.Symbol("k"))] = Equation(
+                sp.S.Zero, sp.Integer(selection.parts["best"] + 1)
+            )
+        if problem.ask == "optimal-predictor" and "formula" in owner.parts:
+            definitions[OPTIMAL, 1] = Equation(nt.Call(OPTIMAL, X), owner.parts["formula"])
+        if problem.ask == "falsify":
+            definitions |= _case(scope, result)
+        if problem.ask == "erm" and isinstance(given := owner.witness, Mapping):
+            family = formula_of(scope)
+            scope = member(scope, "f̂", family, family.region(scope).names(feasible(scope, family, given)))
+        if problem.ask in COMPUTED:
+            scope = _population(scope)
+    return replace(
+        scope,
+        definitions={(str(k[0]), k[1]) if isinstance(k, tuple) else k: v for k, v in definitions.items()},
+    )
+
+
+def _case(scope: Scope, result: Result) -> dict[Any, Equation]:
+    for name, value in result.witness["constants"].items():
+        scope.world.values[name] = scope.value(
+            sp.Tuple(value) if isinstance(value, sp.Basic) else sp.Tuple(*value)
+        )
+    listed = {
+        nt.Script(name): nt.Braces(*(nt.Row(*row) for row in rows))
+        for name, rows in result.witness["classes"].items()
+    }
+    shown = {
+        g.formula.args[0]: g.formula.args[2]
+        for g in result.derivation.givens
+        if g.formula is not None and link(g.formula) == "=" and kind(g.formula.args[0]) == "Script"
+    }
+    return {name: Equation(name, members) for name, members in (shown | listed).items() if name != DATA}
+
+
+def _population(scope: Scope) -> Scope:
+    """A formula with a free x is tried at one point."""
+    world, data = scope.world, scope.world.problem.data
+    at = data.get("at")
+    point = (
+        laws.draw(world, 1, 1, 12).x[0]
+        if at is None
+        else ar.stack(scope.value(notation_of(k)) for k in (at if isinstance(at, list) else [at]))
+    )
+    world.values.setdefault("x", ar.floats(point))
+    if world.problem.ask == "excess-risk" and "points" in data:
+        family, points = formula_of(scope), fa.Points(scope.table("x").cells, scope.table("y").cells)
+        return member(
+            scope, "f", family, family.region(scope).names(fitting.least_squares(scope, family, points)[0])
+        )
+    return scope.knowing("over datasets", _over_datasets) if world.problem.classes else scope
+
+
+def _term(name: str) -> Meaning:
+    def meaning(scope: Scope, _: sp.Basic) -> Array:
+        terms = getattr(fitting.spread(scope), name)
+        scope.trace.is_simulated = True
+        average(scope, fitting.spread(scope).total)  # so that its tails count too
+        return average(scope, terms)
+
+    return meaning
+
+
+def _bias(scope: Scope, node: sp.Basic) -> Array:
+    noise = scope.value(
+        nt.Call(nt.Mark("Var"), nt.Chain(Y, "|", X))
+        if "at" in scope.world.problem.data
+        else st.Expectation(nt.Call(nt.Mark("Var"), nt.Chain(Y, "|", X)), X)
+    )
+    return ar.subtract(_term("bias_and_noise")(scope, node), noise)
+
+
+def _over_datasets(scope: Scope, node: sp.Basic) -> Array:
+    """The means over datasets that have a name. They are known by how they are written."""
+    at = scope.world.problem.data.get("at")
+    point = (
+        X
+        if at is None
+        else next(k.args[1] for k in nodes(node, "Call") if nodes(k.args[0], "Sub", "Overline"))
+    )
+    fit, mean, best = (nt.Call(each, point) for each in (FITTED, st.Overline(F), OPTIMAL))
+
+    def averaged(term: sp.Basic) -> sp.Basic:
+        return st.Expectation(term, X) if at is None else term
+
+    known = {
+        st.Expectation(nt.Power(nt.Terms(fit, nt.Product(-1, Y)), 2)): _term("total"),
+        st.Expectation(st.Risk(C, FITTED), DATA): _term("total"),
+        st.Expectation(st.EmpiricalRisk(C, FITTED), DATA): _term("training"),
+        averaged(nt.Call(nt.Mark("Var"), fit)): _term("variance"),
+        averaged(nt.Power(nt.Terms(mean, nt.Product(-1, best)), 2)): _bias,
+    }
+    for form, meaning in known.items():
+        if str(form) == str(node):
+            return meaning(scope, node)
+    raise Unknown("it would take a fit to every dataset")

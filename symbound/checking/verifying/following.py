@@ -1,0 +1,137 @@
+"""Whether a step follows from the earlier ones, or is an identity, whatever its quantities are worth."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import sympy as sp
+
+from symbound.checking.verifying import arithmetic as ar
+from symbound.checking.verifying.arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.judging import Verdict, judge
+from symbound.checking.verifying.scope import Meaning, Scope, kind, nodes
+
+QUANTITIES = (
+    "Complexity", "ExpectedComplexity", "Growth", "Risk", "EmpiricalRisk", "Mean", "Expectation",
+    "Probability", "Star", "Hat", "Overline", "Extremum", "Sup", "MaxOf", "Script", "Summation", "Call",
+)  # fmt: skip
+_ALGEBRA = ("Terms", "Product", "Over", "Power", "Root", "Log", "Exp", "Decimal", "Bars")
+_ALGEBRA_NODES = 300
+
+
+@dataclass
+class Facts:
+    """What the steps so far say of each left side."""
+
+    stated: dict[sp.Basic, dict[str, sp.Basic]] = field(default_factory=dict)
+
+    def add(self, left: sp.Basic, relation: str, right: sp.Basic) -> None:
+        if not left.is_number and not right.has(left):
+            self.stated.setdefault(left, {})[relation] = right
+
+    def end(self, node: sp.Basic, direction: str = "≤") -> tuple[sp.Basic, set[str]]:
+        """Where the chain from this node has got to, and by which relations."""
+        relations = set()
+        for _ in self.stated:
+            known = self.stated.get(node, {})
+            if (relation := next((r for r in ("=", "≈", direction) if r in known), None)) is None:
+                break
+            node = known[relation]
+            relations.add(relation)
+        return node, relations
+
+    def pins(self, used: dict[sp.Basic, set[str]], direction: str = "≤") -> dict[sp.Basic, Meaning]:
+        """Each quantity at the end of its chain. Those that get evaluated are noted in `used`."""
+
+        def pinned(scope: Scope, node: sp.Basic) -> Array:
+            end, used[node] = self.end(node, direction)
+            return scope.value(end)
+
+        return {
+            node: pinned
+            for node in self.stated
+            if (node.is_Symbol or nodes(node, *QUANTITIES)) and self.end(node, direction)[1]
+        }
+
+
+def fixed(value: Array) -> Meaning:
+    return lambda *_: value
+
+
+def _shared(scope: Scope, left: sp.Basic, right: sp.Basic) -> dict[sp.Basic, Meaning]:
+    """Any value will do for an unknown quantity that stands on both sides."""
+
+    both = [
+        node
+        for node in nodes(
+            left,
+            "Growth",
+            "Risk",
+            "EmpiricalRisk",
+            "Complexity",
+            "ExpectedComplexity",
+            "Call",
+            "Expectation",
+            "Mean",
+        )
+        if right.has(node)
+    ]
+    values = {}
+    for index, node in enumerate(both):
+        with suppress(Unknown):
+            if kind(node) in ("Call", "Expectation", "Mean") and scope.value(node).size:
+                continue
+        values[node] = fixed(ar.number(index + 20, 7))
+    return values
+
+
+def follows(
+    scope: Scope,
+    facts: Facts,
+    left: sp.Basic,
+    relation: str,
+    right: sp.Basic,
+    own: Mapping[sp.Basic, sp.Basic],
+) -> Verdict:
+    """With each quantity at the value or bound from earlier steps, or from the step's `own` equations."""
+    earlier = facts.stated.get(left, {})
+    if relation == "=" and {"≤", "≥"} <= earlier.keys():
+        for bound in (earlier["≤"], earlier["≥"]):
+            if (verdict := judge(scope, bound, "=", right)).status == "failed":
+                return verdict
+        return verdict.as_tested("from the two bounds before it")
+    used: dict[sp.Basic, set[str]] = {}
+    pins = facts.pins(used, "≥" if relation == "≥" else "≤")
+    pins = {node: pin for node, pin in pins.items() if (node != left or node in own) and not right.has(node)}
+    shared = _shared(scope, left, right)
+    verdict = judge(replace(scope, pins=shared | pins), left, relation, right)
+    if not used and not shared:
+        raise Unknown("no earlier step bears on it")
+    if relation == "=" and any(relations & {"≤", "≥"} for relations in used.values()):
+        raise Wrong("it claims equality, but puts in what is only a bound")
+    return verdict.as_tested("by putting in what the earlier steps found")
+
+
+def is_identity(left: sp.Basic, right: sp.Basic) -> bool:
+    """Whether the two expand to the same, with all that is not arithmetic taken as an unknown."""
+    unknowns: dict[sp.Basic, sp.Dummy] = {}
+
+    def lowered(node: sp.Basic) -> sp.Basic:
+        if kind(node) == "Shown":
+            return lowered(node.args[0] if nodes(node.args[0], "Mark") == [] else node.args[1])
+        if kind(node) == "Row" and len(node.args) == 1:
+            return lowered(node.args[0])
+        if kind(node) in ("Power", "Pow") and not (node.args[1].is_Rational and abs(node.args[1]) <= 3):
+            return unknowns.setdefault(node, sp.Dummy())
+        if kind(node) in _ALGEBRA:
+            return node.meaning(*map(lowered, node.args))
+        if kind(node) in ("Add", "Mul", "Pow", "log", "exp", "Abs"):
+            return node.func(*map(lowered, node.args))
+        return node if node.is_Atom and not node.is_Float else unknowns.setdefault(node, sp.Dummy())
+
+    both = sp.Tuple(left, right)
+    if nodes(both, "Within") or sum(1 for _ in sp.preorder_traversal(both)) > _ALGEBRA_NODES:
+        return False
+    if any(abs(k.p) + k.q > 10**30 for k in both.atoms(sp.Rational)) or len(nodes(both, "Power", "Pow")) > 30:
+        return False
+    return bool(sp.expand(lowered(left) - lowered(right)) == 0)

@@ -1,0 +1,109 @@
+"""What a verification found."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from symbound.derivation import latex
+from symbound.derivation.markdown import MarkdownWriter
+from symbound.derivation.outline import Block, Heading, Paragraph
+from symbound.derivation.text import TextWriter
+
+Status = Literal["proved", "tested", "not checked", "failed"]
+STATUSES: tuple[Status, ...] = ("proved", "tested", "not checked", "failed")
+
+
+@dataclass(frozen=True)
+class Check:
+    """One step, or one claim about the whole result, with a sentence on how it was checked or why not."""
+
+    name: str
+    status: Status
+    reason: str
+
+
+@dataclass(frozen=True)
+class Verification:
+    """`steps` has an entry for each step, `checks` are those of the whole, and `parts` its inner results."""
+
+    title: str
+    steps: tuple[Check, ...]
+    checks: tuple[Check, ...]
+    parts: tuple["Verification", ...] = ()
+
+    @property
+    def ok(self) -> bool:
+        """Whether nothing failed. That does not say that everything was checked."""
+        return not self.failures
+
+    @property
+    def failures(self) -> tuple[Check, ...]:
+        return tuple(c for each in self._all() for c in (*each.steps, *each.checks) if c.status == "failed")
+
+    @property
+    def summary(self) -> str:
+        reports = list(self._all())
+        steps, checks = ([c for each in reports for c in getattr(each, name)] for name in ("steps", "checks"))
+        gaps = sum(check.status == "not checked" for check in (*steps, *checks))
+        verdict = (
+            "FAILED" if self.failures else "Nothing failed, but not all was checked" if gaps else "Passed"
+        )
+        inner = f" The counts cover {len(reports)} results." * bool(self.parts)
+        return f"{verdict}. Steps: {_tally(steps)}. Other checks: {_tally(checks)}.{inner}"
+
+    def _all(self) -> Iterator["Verification"]:
+        yield self
+        for part in self.parts:
+            yield from part._all()
+
+    def _blocks(self) -> Iterator[Block]:
+        yield Heading(f"Verification: {self.title}")
+        yield Paragraph("", (self.summary,))
+        for check in (*self.steps, *self.checks):
+            yield Paragraph(f"{check.name}: {check.status}.", (check.reason,))
+        for part in self.parts:
+            failures = (f" {check.name}: {check.reason}" for check in part.failures)
+            yield Paragraph(f"{part.title}.", (part.summary, *failures))
+
+    def to_text(self) -> str:
+        return TextWriter().write(self._blocks()).replace("\n\n", "\n")
+
+    def to_markdown(self) -> str:
+        return MarkdownWriter().write(self._blocks())
+
+    def to_latex(self, document: bool = False) -> str:
+        fragment = latex.LatexWriter().write(self._blocks())
+        return latex.document(fragment) if document else fragment
+
+    def to_json(self) -> str:
+        return json.dumps({"format_version": 1, **self._as_data()}, indent=2) + "\n"
+
+    def _as_data(self) -> dict[str, Any]:
+        own = {name: list(map(asdict, getattr(self, name))) for name in ("steps", "checks")}
+        parts = [part._as_data() for part in self.parts]
+        return {"ok": self.ok, "summary": self.summary, "title": self.title, **own, "parts": parts}
+
+    @classmethod
+    def _from_data(cls, data: dict[str, Any]) -> "Verification":
+        steps, checks = (tuple(Check(**each) for each in data[name]) for name in ("steps", "checks"))
+        return cls(data["title"], steps, checks, tuple(map(cls._from_data, data["parts"])))
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        return f"<Verification: {self.summary}>"
+
+    def _repr_markdown_(self) -> str:
+        return self.to_markdown()
+
+
+def _tally(checks: list[Check]) -> str:
+    counts = Counter(check.status for check in checks)
+    shown = [status for status in STATUSES if counts[status] or status != "failed"]
+    return ", ".join(f"{counts[status]} {status}" for status in shown)

@@ -1,0 +1,187 @@
+"""Checking each step in turn, with its equations, its premises and its table."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import sympy as sp
+
+from symbound.checking.verifying import tables, theorems
+from symbound.checking.verifying.arithmetic import Unknown, Wrong
+from symbound.checking.verifying.following import Facts, follows, is_identity
+from symbound.checking.verifying.formulas import comparisons, head, parameters_of, truth
+from symbound.checking.verifying.instances import Instances
+from symbound.checking.verifying.judging import Verdict, across, attempt, judge
+from symbound.checking.verifying.scope import Scope, World, kind, link, names_in, nodes, word
+from symbound.checking.verifying.thresholds import from_there_on
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Equation, Step
+
+# Lemmas that do nothing but put together what earlier steps found.
+_BOOKKEEPING = ("combining", "both-halves", "three-terms")
+_SMALL = 12
+Claim = tuple[sp.Basic, str, sp.Basic]
+
+
+def key_of(left: sp.Basic, world: World) -> object | None:
+    """What an equation defines. None if it states a value of something that has a meaning already."""
+    if left.is_Symbol:
+        return None if left.name in world.values and left.name not in ("d", "d'") else left.name
+    if kind(left) == "Indexed" and left.base.name != "K":
+        return (left.base.name, len(left.indices)) if all(k.is_Symbol for k in left.indices) else None
+    if kind(left) == "Call" and word(left.args[0]) == "M":
+        return "M", 0
+    if kind(left) == "Call" and word(left.args[0]) == "KL":
+        return left
+    if (
+        kind(left) == "Call"
+        and word(left.args[0]) not in ("Var", "VC", "cost")
+        and all(k.is_Symbol for k in parameters_of(left))
+    ):
+        return head(left.args[0]), len(parameters_of(left))
+    return left if kind(left) in ("Script", "Hat", "Overline", "Sub", "Star") else None
+
+
+def links(equation: Equation) -> list[Claim]:
+    right = equation.right
+    marks = [mark.name for mark in right.args[1::2]] if link(right) else []
+    if not marks or not set(marks) <= {"=", "≤", "≥", "≈"}:
+        return [(equation.left, "≈" if nodes(right, "Within") else "=", right)]
+    return [(equation.left, "=", right.args[0]), *zip(right.args[::2], marks, right.args[2::2])]
+
+
+def defining(scope: Scope, step: Step) -> Scope:
+    definitions, edition = dict(scope.definitions), scope.edition
+    for equation in step.equations:
+        left, _, right = links(equation)[0]
+        if (key := key_of(left, scope.world)) is not None and not right.has(left):
+            edition += key in definitions and definitions[key].right != right
+            definitions[key] = Equation(left, right)
+    return replace(scope, definitions=definitions, edition=edition)
+
+
+@dataclass
+class Walk:
+    """The instances, and what the steps so far have defined and shown."""
+
+    instances: Instances
+    scopes: list[Scope]
+    facts: Facts = field(default_factory=Facts)
+    done: list[Step] = field(default_factory=list)
+
+    @cached_property
+    def _small_worlds(self) -> list[World]:
+        problem = self.instances.problem
+        is_large = problem.size is not None and problem.size.is_Integer and problem.size > _SMALL
+        return self.instances.worlds(is_small=True) if is_large and "points" not in problem.data else []
+
+    def check(self, step: Step, subject: sp.Basic, so_far: str) -> Verdict:
+        self.scopes = [defining(scope, step) for scope in self.scopes]
+        claims = [claim for each in step.equations for claim in links(each)[self._defines(each) :]]
+        asides = [self._claim(*claim) for claim in claims]
+        own = {}
+        for left, relation, right in claims:
+            self.facts.add(left, relation, right)
+            own[left] = right
+        verdict = self._main(step, own, all(aside.has_passed for aside in asides))
+        if (
+            verdict.status == "not checked"
+            and subject != step.left
+            and (so_far != "≈" or nodes(step.right, "Within"))
+        ):
+            whole = self._claim(subject, so_far, step.right)
+            words = "; what the chain concludes here does hold"
+            verdict = (
+                whole
+                if whole.status == "failed"
+                else replace(verdict, reason=verdict.reason + words * whole.has_passed)
+            )
+        self.facts.add(step.left, step.relation, step.right)
+        self.done.append(step)
+        for name, aside in (*(("an equation beside it", each) for each in asides), *self._others(step)):
+            if aside.status == "failed" and verdict.status != "failed":
+                return Verdict("failed", f"{name} is false: {aside.reason}")
+        return verdict
+
+    def _defines(self, equation: Equation) -> bool:
+        return bool(self.scopes) and key_of(equation.left, self.scopes[0].world) is not None
+
+    def _others(self, step: Step) -> Iterator[tuple[str, Verdict]]:
+        for premise in step.checked:
+            if len(premise) == 1 and isinstance(premise[0], sp.Basic) and comparisons(premise[0]):
+                yield "a premise", across(self.scopes, lambda scope, c=premise[0]: _holds(scope, c))  # type: ignore[misc]
+        if step.table is not None:
+            yield "its table", across(self.scopes, lambda scope: tables.check(scope, step, self.done))
+
+    def _main(self, step: Step, own: dict[sp.Basic, sp.Basic], are_asides_true: bool) -> Verdict:
+        left, relation, right = step.left, step.relation, step.right
+        if theorems.concerns(self.instances.problem, step):
+            return across(self.scopes, lambda scope: theorems.check(scope, step, self.done, self.facts))
+        problem, stated = self.instances.problem, [each for each in self.done if theorems.is_theorem(each)]
+        if kind(left) == "Star" and stated and "gap" in problem.quantities:
+            least = from_there_on(left.args[0], nt.Chain(stated[-1].right, "≤", problem.quantities["gap"]))
+            return across(
+                self.scopes,
+                lambda scope: judge(replace(scope, pins=self.facts.pins({})), least, relation, right),
+            ).as_tested("from the theorem's step")
+        if relation == "≈" and not nodes(right, "Within"):
+            near = self._claim(left, "=", right)
+            return near if near.has_passed else Verdict("not checked", "an estimate carries no guarantee")
+
+        def following() -> Verdict:
+            return across(self.scopes, lambda scope: follows(scope, self.facts, left, relation, right, own))
+
+        is_bookkeeping = step.lemma.name in _BOOKKEEPING
+        if is_bookkeeping and (verdict := following()).status != "not checked":
+            direct = self._claim(left, relation, right) if verdict.has_passed and relation == "=" else verdict
+            return direct if direct.status in ("proved", "failed") else verdict
+        verdict = self._claim(left, relation, right)
+        if verdict.status == "not checked" and not is_bookkeeping:
+            derived = following()
+            is_put_in = step.lemma.name in ("evaluation", "every-sample") or bool(own)
+            if (derived.has_passed and (are_asides_true or not own)) or (
+                derived.status == "failed" and is_put_in
+            ):
+                verdict = derived
+        elif verdict.reason.startswith("by simulation") and (own or step.lemma.name == "evaluation"):
+            verdict = derived if (derived := following()).status == "failed" else verdict
+        if verdict.status == "tested" and relation == "=" and not nodes(sp.Tuple(left, right), "Sup", "Mean"):
+            if attempt(lambda: _by_algebra(left, right)).has_passed:
+                return _by_algebra(left, right)
+        return verdict
+
+    def _claim(self, left: sp.Basic, relation: str, right: sp.Basic) -> Verdict:
+        """The parts of a result repeat many of its steps."""
+        key = left, relation, right, *((scope.world.key, *scope.definitions.items()) for scope in self.scopes)
+        if key not in self.instances.shared:
+            self.instances.shared[key] = self._tried(left, relation, right)
+        return self.instances.shared[key]  # type: ignore[no-any-return]
+
+    def _tried(self, left: sp.Basic, relation: str, right: sp.Basic) -> Verdict:
+        verdict = across(self.scopes, lambda scope: judge(scope, left, relation, right))
+        if verdict.status != "not checked" or not self.scopes or not self._small_worlds:
+            return verdict
+        numbers = sp.Tuple(left, right).atoms(sp.Rational) - {self.instances.problem.size}
+        is_general = ("n" in names_in(right) or nodes(right, "Complexity")) and all(
+            abs(k.p) + k.q <= _SMALL for k in numbers
+        )
+        small = [
+            replace(world.scope(), definitions=self.scopes[0].definitions, edition=self.scopes[0].edition)
+            for world in self._small_worlds
+        ]
+        elsewhere = across(small, lambda scope: judge(scope, left, relation, right))
+        if elsewhere.has_passed and (is_general or "n" in names_in(right) or relation == "≤"):
+            return elsewhere.as_tested(elsewhere.reason + " on fewer points")
+        return elsewhere if is_general and elsewhere.status == "failed" else verdict
+
+
+def _holds(scope: Scope, condition: sp.Basic) -> Verdict:
+    if not truth(scope, condition).all():
+        raise Wrong(str(condition)[:80])
+    return Verdict("tested", "by evaluation")
+
+
+def _by_algebra(left: sp.Basic, right: sp.Basic) -> Verdict:
+    if not is_identity(left, right):
+        raise Unknown("the sides expand differently")
+    return Verdict("proved", "both sides expand to the same expression")

@@ -1,0 +1,60 @@
+"""Checking a result, or its saved JSON, without the rules that produced it."""
+
+import json
+import os
+import subprocess
+import sys
+from typing import Any
+
+import numpy as np
+
+from symbound.checking.verifying.examining import examine
+from symbound.checking.verifying.report import Verification
+from symbound.checking.verifying.scope import OutOfTime
+from symbound.derivation.result import Result
+from symbound.errors import InputError, TooLargeError
+from symbound.numerics.deadline import Deadline
+
+SECONDS = 120.0
+_TOO_SLOW = "The check did not finish in time, so it says nothing about the result. Raise the timeout."
+
+
+def verify(result: Result | str, *, rng: Any = 0, timeout: float | None = SECONDS) -> Verification:
+    """Check every step of a result, and its answer against its problem.
+
+    The report calls each check "proved", "tested", "not checked" or "failed". `rng` seeds the instances and
+    the simulations. The text of `to_json()` is read in a process of its own, which is ended at the timeout.
+    """
+    deadline = Deadline.after(timeout)
+    try:
+        seed = int(np.random.default_rng(rng).integers(2**31))
+    except (TypeError, ValueError):
+        raise InputError("rng must be a whole number from 0 on, a numpy Generator, or None.") from None
+    if isinstance(result, str):
+        return _in_own_process(result, seed, deadline)
+    if not isinstance(result, Result):
+        raise InputError(f"Expected a Result or the text of its to_json(), but got {type(result).__name__}.")
+    try:
+        return examine(result, seed, deadline)
+    except OutOfTime:
+        raise TooLargeError(_TOO_SLOW) from None
+
+
+def _in_own_process(text: str, seed: int, deadline: Deadline) -> Verification:
+    """A short file can describe a number that takes for ever to build. Only ending a process stops that."""
+    try:
+        run = subprocess.run(
+            [sys.executable, "-P", "-m", "symbound.checking.verifying.saved", str(seed)],
+            input=text.encode("utf-8", "replace"),
+            capture_output=True,
+            timeout=deadline.left if deadline.left < 1e6 else None,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        )
+    except subprocess.TimeoutExpired:
+        raise TooLargeError(_TOO_SLOW) from None
+    if run.returncode:
+        raise InputError("This is not a result that can be checked: reading it broke down. Save it again.")
+    answer = json.loads(run.stdout)
+    if "refusal" in answer:
+        raise InputError(answer["refusal"])
+    return Verification._from_data(answer)
