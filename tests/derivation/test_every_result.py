@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 import symbound as sb
-from symbound.derivation.notation import Notation, plain
+from symbound.derivation.notation import Notation
 from tests.gallery import GALLERY
 
 
@@ -17,14 +17,15 @@ def result(request):
     return GALLERY[request.param]()
 
 
-def test_the_value_is_the_end_of_a_connected_chain(result):
-    steps = result.derivation
-    assert plain(steps[-1].right) == result.value
+def test_its_value_is_plain_sympy(result):
     assert not result.value.has(Notation)
-    reached = {steps[0].left}
-    for step in steps:
-        assert step.left in reached
-        reached |= {step.right, *(equation.left for equation in step.equations)}
+
+
+def test_it_verifies(result):
+    report = sb.verify(result, timeout=None)
+    assert report.ok, str(report)
+    assert len(report.steps) == len(result.derivation)
+    assert any(check.status in ("proved", "tested") for check in report.steps)
 
 
 def test_it_is_frozen_and_picklable(result):

@@ -87,7 +87,7 @@ def complexity_bound(case: Case) -> Verdict:
 
 
 def maximiser(case: Case) -> Verdict:
-    if "direction" in case.result.witness and "signs" in case.result.witness:
+    if "direction" in case.result.witness:
         return witnesses.escapes(case.scope, case.result.witness)
     if case.result.kind == "enclosure":
         return witnesses.attains(case.scope, case.result.witness, case.result.lower, "≥").as_tested(

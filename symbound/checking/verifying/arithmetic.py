@@ -216,7 +216,7 @@ def stack(parts: Iterable[Array]) -> Array:
 
 def peak(values: Array) -> Array:
     """The largest along the first axis."""
-    return largest(*values) if is_precise(values) else values.max(axis=0)  # type: ignore[no-any-return]
+    return largest(*values) if is_precise(values) else values.max(axis=0)
 
 
 def total(vector: Array) -> Array:

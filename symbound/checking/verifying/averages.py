@@ -139,7 +139,7 @@ def _expectation(scope: Scope, node: sp.Basic) -> Array:
             if nodes(body, "Expectation", "Extremum") or "Var" in map(word, nodes(body, "Mark"))
             else 1024,
         )
-        outcomes = laws.draw(scope.world, *inner.shape)
+        outcomes = laws.draw(scope.world, len(which), REPEATS)
     else:
         inner, which = scope.axis(len(outcomes.x))
     inner = inner.bound({**outcomes.picked(which[..., 0]), "x": outcomes.x[which[..., 0]]})
@@ -181,7 +181,7 @@ def _over_samples(scope: Scope, body: sp.Basic) -> Array:
         outcomes, masses = laws.draw(world, 1, which.size * size), None
         picks = np.arange(which.size * size).reshape(-1, size)
         signs = world.random(3).choice([-1.0, 1.0], (which.size, size, 1))
-    labels = outcomes.names["y"][picks] if "y" in outcomes.names else None
+    labels = laws.coded(world, outcomes.names["y"])[picks] if "y" in outcomes.names else None
     inner = _with(inner, which, x=outcomes.x[picks], y=labels, sigma=signs, **{"drawn signs": signs})
     return average(scope, inner.along(inner.value(body)), masses)
 

@@ -21,7 +21,7 @@ def scattered(random: np.random.Generator, count: int, size: int, landmarks: Arr
     near = random.choice(landmarks, (count, size))
     near = near + random.choice([0, 1e-6, -1e-6, 0.1], (count, size)) * random.uniform(0.5, 1, (count, size))
     style = np.where(random.random((count, 1)) < 0.5, random.random((count, 1)), random.random((count, size)))
-    return np.select([style < 0.15, style < 0.55], [np.round(spread), near], spread)
+    return np.select([style < 0.15, style < 0.55], [np.round(spread), near], spread)  # type: ignore[no-any-return]
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Block:
         points = points[self.contains(points)]
         if not len(points):
             raise Unknown("no admissible point was found")
-        return points[random.permutation(max(count, len(points)))[:count] % len(points)]  # type: ignore[no-any-return]
+        return points[random.permutation(max(count, len(points)))[:count] % len(points)]
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Listed(Block):
 
     def cloud(self, random: np.random.Generator, count: int, landmarks: Array) -> Array:
         points = self.proposals(random, count, landmarks)
-        return points[random.permutation(count)]  # type: ignore[no-any-return]
+        return points[random.permutation(count)]
 
 
 @dataclass
@@ -190,7 +190,7 @@ def _ball(block: Block, _: Callable[[Array], Array]) -> tuple[Array, Array, floa
             trials = low + (high - low) * np.arange(33)[:, None] / 32
             inside = block.contains(np.exp(trials[1:-1, :, None]) * directions).sum(0)
             low, high = (trials[inside + k, np.arange(len(low))] for k in (0, 1))
-        return np.exp(low)
+        return np.exp(low)  # type: ignore[no-any-return]
 
     size = len(block.low)
     radii = reach(np.eye(size))

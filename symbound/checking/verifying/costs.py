@@ -62,7 +62,11 @@ def _predictor(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _cost(scope: Scope, node: sp.Basic) -> Array:
-    return scope.world.problem.cost_at(scope, *map(scope.value, node.args[1:]))
+    prediction, label = map(scope.value, node.args[1:])
+    is_drawn = node.args[2].is_Symbol and scope.world.problem.laws
+    return scope.world.problem.cost_at(
+        scope, prediction, laws.coded(scope.world, label) if is_drawn else label
+    )
 
 
 def observed_cost(scope: Scope) -> Array:
@@ -115,7 +119,10 @@ def actions(scope: Scope) -> list[sp.Expr]:
         return list(map(problem.outcome, problem.cost._actions))
     outcomes = laws.listed(scope.world)
     if declared is None and outcomes and problem.cost and problem.cost._name in ("zero_one", "absolute"):
-        return [sp.Rational(k) for k in sorted(set(map(str, outcomes.names["y"].ravel())))]
+        return [
+            sp.Rational(k)
+            for k in sorted(set(map(str, laws.coded(scope.world, outcomes.names["y"]).ravel())))
+        ]
     return []
 
 

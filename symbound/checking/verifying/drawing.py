@@ -15,7 +15,7 @@ def any_points(world: World, size: int) -> tuple[Array, Array | None]:
     problem, scope = world.problem, world.scope()
     if problem.distribution:
         drawn = laws.draw(world, size, 1)
-        x, y = drawn.x, drawn.names.get("y")
+        x, y = drawn.x, laws.coded(world, drawn.names["y"]) if "y" in drawn.names else None
     else:
         conditions = [*map(written, problem.sample._support)] if problem.sample else []
         cloud = Region(scope, {"x": world.dimension, "y": 1}, conditions).cloud(8 * size + 40)

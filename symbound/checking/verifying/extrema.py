@@ -29,15 +29,13 @@ def _flat(scope: Scope, values: Array, leading: int = 0) -> Array:
 
 def _peeled(scope: Scope, body: sp.Basic, moves: Test, solve: Callable[[sp.Basic], Array]) -> Array:
     """The supremum of c·|t| is c times the larger of those of t and -t."""
-    if degree(scope, body, moves) > 1:
-        if kind(body) == "Bars":
-            return ar.largest(
-                *(_peeled(scope, t, moves, solve) for t in (body.args[0], nt.Product(-1, body.args[0])))
-            )
-        if kind(body) == "Product" and not degree(scope, scale := nt.Product(1, *body.args[:-1]), moves):
-            if kind(body.args[-1]) == "Bars" and (ar.floats(factor := scope.value(scale)) > 0).all():
-                return ar.multiply(factor, _peeled(scope, body.args[-1], moves, solve))
-    return solve(body)
+    *factors, last = body.args if kind(body) == "Product" else [body]
+    scale = nt.Product(1, *factors)
+    if kind(last) != "Bars" or degree(scope, scale, moves) or not (ar.floats(scope.value(scale)) > 0).all():
+        return solve(body)
+    return ar.multiply(
+        scope.value(scale), ar.largest(solve(last.args[0]), solve(nt.Product(-1, last.args[0])))
+    )
 
 
 def _over_parameters(scope: Scope, body: sp.Basic, variables: list[sp.Basic], domain: sp.Basic) -> Array:
@@ -83,9 +81,8 @@ def _weights(scope: Scope, body: sp.Basic, name: str, moves: Test) -> Array:
     """Of an affine function of the predictions, as (point, ..., 1)."""
     if kind(body) == "Total":
         inner = scope.counting(body.args[1].name, 1, last_index(scope, body.args[2]))
-        low, high = (
-            _predicting(inner, name, lambda _, __, t=t: t).value(body.args[0]) for t in (ar.ZERO, ar.ONE)
-        )  # type: ignore[misc]
+        low = _predicting(inner, name, lambda *_: ar.ZERO).value(body.args[0])
+        high = _predicting(inner, name, lambda *_: ar.ONE).value(body.args[0])
         return inner.along(ar.subtract(high, low))
     moving = [part for part in body.args if degree(scope, part, moves)]
     if kind(body) not in ("Product", "Terms", "Row", "Over"):
@@ -129,7 +126,7 @@ def _over_members(scope: Scope, body: sp.Basic, name: str, family: fa.Family) ->
             inner = member(scope.axis(len(at))[0], name, family, region.names(at))
             return inner.along(inner.value(part))[..., 0]
 
-        return region.supremum(scope, objective, False, scope.world.size or 1)[:, None]  # type: ignore[no-any-return]
+        return region.supremum(scope, objective, False, scope.world.size or 1)[:, None]
 
     return _peeled(scope, body, moves, solve)
 

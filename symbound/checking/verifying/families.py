@@ -122,18 +122,18 @@ class Formula(Family):
         rows = self._once(scope, points, _searched_rows)
         for point in scope.world.memory.get(("offered", self), ()):
             rows = np.vstack([rows, ar.floats(self.predictions(scope, point[None, None], points)[0])])
-        return rows  # type: ignore[no-any-return]
+        return rows
 
     def support(self, scope: Scope, weights: Array, points: Points) -> Array:
         region = self.region(scope)
         is_linear = degree(region.scope, self.formula, region.moves) <= 1
-        if not is_linear and is_stepwise(self.formula, region):
-            if len(points.x) == 1 or points.distinct()[0].x.shape[1] <= LISTED_POINTS:
-                return super().support(scope, weights, points)
+        is_listed = not is_linear and is_stepwise(self.formula, region)
+        if is_listed and (len(points.x) == 1 or len(np.unique(ar.floats(points.x))) <= LISTED_POINTS):
+            return super().support(scope, weights, points)
 
         def objective(at: Array) -> Array:
             values, factors = ar.alike(self.predictions(scope, at, points), weights)
-            return values[:, 0] @ factors.T if values.shape[1] == 1 else (values * factors).sum(-1)  # type: ignore[no-any-return]
+            return values[:, 0] @ factors.T if values.shape[1] == 1 else (values * factors).sum(-1)
 
         return region.supremum(scope, objective, is_linear, weights.size)
 

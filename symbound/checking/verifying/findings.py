@@ -11,7 +11,7 @@ import sympy as sp
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
 from symbound.checking.verifying import fitting, laws
-from symbound.checking.verifying.arithmetic import Array, Unknown
+from symbound.checking.verifying.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.averages import average
 from symbound.checking.verifying.costs import COMPUTED, X, Y
 from symbound.checking.verifying.extrema import member
@@ -63,7 +63,7 @@ def with_findings(scope: Scope, result: Result, outer: Result | None) -> Scope:
     world, problem = scope.world, scope.world.problem
     definitions: dict[Any, Equation] = {}
     owner = outer if outer and outer.problem == result.problem else result
-    with suppress(Unknown, *UNFORESEEN):
+    with suppress(Unknown, Wrong, *UNFORESEEN):
         if problem.losses:
             losses = np.array(ar.alike(*map(scope.value, problem.losses)))
             scope = replace(scope, tables={**scope.tables, "c": Rows(losses[None])})

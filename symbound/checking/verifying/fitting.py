@@ -42,7 +42,9 @@ def least_squares(scope: Scope, family: fa.Family, points: fa.Points, masses: Ar
 def best_in_class(scope: Scope, family: fa.Formula) -> Array:
     """The parameters of least expected cost, as far as draws from the distribution tell."""
     outcomes = laws.listed(scope.world) or laws.draw(scope.world, 4000, 1, purpose=8)
-    points = fa.Points(ar.floats(outcomes.x)[None], ar.floats(outcomes.names["y"])[None])
+    points = fa.Points(
+        ar.floats(outcomes.x)[None], ar.floats(laws.coded(scope.world, outcomes.names["y"]))[None]
+    )
     masses = np.ones((len(outcomes.x), 1)) if outcomes.masses is None else ar.floats(outcomes.masses)
 
     def objective(at: Array) -> Array:

@@ -48,7 +48,7 @@ def _symbol(scope: Scope, node: sp.Symbol) -> Array:
 
 
 def _index(scope: Scope, node: sp.Basic) -> Array:
-    return ar.floats(scope.value(node)).astype(int) - 1
+    return ar.floats(scope.value(node)).astype(int) - 1  # type: ignore[no-any-return]
 
 
 def _pick(vector: Array, index: Array) -> Array:
@@ -168,7 +168,7 @@ def _over(scope: Scope, term: sp.Basic, index: sp.Symbol, first: int, last: int)
 def _added(scope: Scope, terms: Array) -> Array:
     if not ar.is_precise(terms) and terms.size < 100_000:
         scope.trace.scale = max(scope.trace.scale, np.abs(terms[np.isfinite(terms)]).max(initial=0))
-    return terms.sum(axis=0) if len(terms) else ar.ZERO  # type: ignore[no-any-return]
+    return terms.sum(axis=0) if len(terms) else ar.ZERO
 
 
 def _total(scope: Scope, node: sp.Basic) -> Array:

@@ -44,6 +44,8 @@ def check(scope: Scope, result: Result) -> Verdict:
 def _equation(scope: Scope, left: sp.Basic, right: sp.Basic) -> Verdict:
     world = scope.world
     data = {"D": world.points, "sigma": world.signs}.get(str(word(left)))
+    if left.is_Symbol and left.name == "y" and len(world.problem.classes) > 1:
+        raise Unknown("each class reads the labels in its own outputs")
     if data is not None or (left.is_Symbol and left.name == "y" and kind(right) == "Row"):
         return _listed(scope, world.labels if data is None else data, right)
     if kind(left) == "Script":
@@ -57,7 +59,8 @@ def _equation(scope: Scope, left: sp.Basic, right: sp.Basic) -> Verdict:
         )
         if word(left.args[0]) == "cost":
             inner = inner.knowing("f", lambda *_: np.roll(inner.names["y"], 1, 0))
-        return demand(inner, right, "=", left, f"{left} is not the problem's")
+            left = world.problem.cost_formula.xreplace({sp.Symbol("f"): left.args[1]})
+        return demand(inner, right, "=", left, "a function that is shown is not the problem's")
     return demand(scope, right, "=", left, f"{left} is not the problem's")
 
 

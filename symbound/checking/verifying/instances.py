@@ -88,7 +88,7 @@ class Instances:
         is_example = bool(self.symbols or self.counts or needs_size) or not isinstance(problem.dimension, int)
         is_example |= not (has_points or is_settled) or (problem.ask == "sup" and "signs" not in problem.data)
         is_example |= any(kind(leaf) in ("AbstractClass", "ReluNetwork") for leaf in problem.leaves)
-        is_large = is_fixed and not (problem.size.is_Integer and problem.size <= 8)  # type: ignore[union-attr]
+        is_large = is_fixed and problem.size not in range(9)
         count = 1 if not is_example or (is_large and not self.symbols) else 2 if is_large else 3
         found = [next(self._admissible(slot, is_fixed), None) for slot in range(count)]
         return [replace(world, is_example=is_example) for world in found if world]

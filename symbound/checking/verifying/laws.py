@@ -137,16 +137,16 @@ def _listed(world: World) -> Outcomes | None:
                 ar.stack([*[names[name]] * (name in names), values[kept]]) if name in names else values[kept]
             )
             found = Outcomes(names, masses[kept])
-    return _recoded(world, found)
+    return found
 
 
-def _recoded(world: World, outcomes: Outcomes) -> Outcomes:
-    if "y" not in outcomes.names or len(kinds := np.unique(ar.floats(outcomes.names["y"]))) != 2:
-        return outcomes
-    coded = world.problem.coded(world, [sp.Rational(str(value)) for value in kinds])
-    return replace(
-        outcomes, names=outcomes.names | {"y": ar.choose(ar.floats(outcomes.names["y"]) == kinds[0], *coded)}
-    )
+def coded(world: World, labels: Array) -> Array:
+    """Two-valued labels as a cost for classifiers reads them."""
+    kinds = world.remembered("labels", lambda: np.unique(draw(world, 2000, 1, 15).names.get("y", [])))
+    if len(kinds) != 2 or not world.problem.laws:
+        return labels
+    values = world.problem.coded(world, [sp.Rational(str(value)) for value in kinds])
+    return ar.add(ar.choose(ar.floats(labels) == kinds[0], *values), 0 * labels)
 
 
 def _drawn(scope: Scope, law: sp.Basic, uniform: Callable[[], Array]) -> Array:
@@ -162,7 +162,7 @@ def _drawn(scope: Scope, law: sp.Basic, uniform: Callable[[], Array]) -> Array:
         if name == "Normal":
             return given[0] + given[1] * ndtri(uniform())  # type: ignore[no-any-return]
         if name == "Exponential":
-            return -np.log(uniform()) / given[0]  # type: ignore[no-any-return]
+            return -np.log(uniform()) / given[0]
         raise Unknown(f"the law {name} cannot be drawn from")
     left, value = uniform(), np.zeros(1)
     for mass, each in parts:
@@ -196,4 +196,4 @@ def draw(
                 else _defined(scope, law)
             )
             names[name] = np.broadcast_to(ar.floats(value), (count * repeats, value.shape[-1]))
-    return _recoded(world, Outcomes(names))
+    return Outcomes(names)

@@ -18,6 +18,7 @@ from symbound.checking.verifying.formulas import truth
 from symbound.checking.verifying.judging import Side, Verdict, demand
 from symbound.checking.verifying.problem import notation_of
 from symbound.checking.verifying.scope import Scope, kind, link, nodes, word
+from symbound.checking.verifying.tables import is_rounding
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 
@@ -108,6 +109,19 @@ def _is_least(scope: Scope, scores: Sequence[sp.Expr], best: int, value: sp.Expr
         demand(scope, scores[best], "≤", score, "another class has a better score")
 
 
+def _tabled(case: Case, rows: Sequence[Sequence[sp.Expr]]) -> None:
+    """A table with a row for each class, and as many columns as there are findings, must show these."""
+    for table in (step.table for step in case.result.derivation if step.table):
+        if (
+            len(table.rows) == len(rows)
+            and len(table.header) == 1 + len(rows[0])
+            and nodes(sp.Tuple(*(k for k in table.rows[0] if not isinstance(k, str))), "Script")
+        ):
+            for cell, found in (pair for row, each in zip(table.rows, rows) for pair in zip(row[1:], each)):
+                if isinstance(cell, sp.Basic) and not is_rounding(case.scope, cell, found):
+                    raise Wrong("the table of the classes does not show their scores")
+
+
 def _fold_costs(scope: Scope, family: fa.Family, fold: list[int]) -> Array:
     """On the fold, of each hypothesis that is best on the other points."""
     x, y = scope.table("x").cells, scope.table("y").cells
@@ -127,6 +141,16 @@ def cross_validation(case: Case) -> Verdict:
     if sorted(k for fold in parts["folds"] for k in fold) != list(range(scope.world.size or 0)):
         raise Wrong("the folds do not hold each point once")
     _is_least(scope, parts["scores"], parts["best"], case.result.value)
+    _tabled(
+        case,
+        [
+            (*each, *rest)
+            for each, *rest in zip(parts["fold_scores"], parts["scores"], parts["training_costs"])
+        ],
+    )
+    for listed in (k for step in case.result.derivation for k in nodes(step.right, "Smallest")):
+        if not all(is_rounding(scope, shown, score) for shown, score in zip(listed.args, parts["scores"])):
+            raise Wrong("a step lists other scores than those of the classes")
     refitted = 0
     for declared, score, each in zip(problem.classes, parts["scores"], parts["fold_scores"], strict=True):
         claimed = [ar.floats(scope.value(k)) for k in each]
@@ -150,6 +174,7 @@ def selection(case: Case) -> Verdict:
     if "bounds" not in parts or not nodes(case.subject, "Risk", "Probability"):
         raise Unknown("the two ways to choose are verified as parts")
     _is_least(scope, parts["scores"], parts["best"], case.result.value)
+    _tabled(case, list(zip(*(parts[name] for name in ("weights", "training_costs", "penalties", "scores")))))
     demand(scope, nt.Terms(*parts["weights"]), "≤", ar.ONE, "the weights add up to more than 1")
     for number, (inner, weight) in enumerate(zip(parts["bounds"], parts["weights"], strict=True)):
         share = nt.Product(weight, problem.quantities["delta"])

@@ -153,7 +153,7 @@ class Problem:
     def cost_range(self) -> tuple[sp.Expr, ...]:
         """Its two ends, if it is declared."""
         text = self.data.get("cost_range")
-        return () if text is None else written(parse_clauses(f"c in {text}")[0].children[1]).args[:2]  # type: ignore[no-any-return]
+        return () if text is None else written(parse_clauses(f"c in {text}")[0].children[1]).args[:2]
 
     @cached_property
     def other_formulas(self) -> list[sp.Expr]:
@@ -221,8 +221,12 @@ class Problem:
 
     def outputs(self, world: World) -> tuple[Array, Array] | None:
         """Of the classifiers that the problem is about."""
-        declared = self.predictor or (self.leaves[0] if self.leaves else None)
-        return None if declared is None else self.family(world, declared).outputs(world.scope())
+        return None if self._rule is None else self.family(world, self._rule).outputs(world.scope())
+
+    @property
+    def _rule(self) -> cl.FunctionClass | None:
+        about = self.predictor or self.subject or (self.classes[0] if self.classes else None)
+        return about._parts[0] if isinstance(about, cl.Combination) and about._operation == "loss" else about
 
     @cached_property
     def words(self) -> list[Outcome]:
@@ -237,7 +241,7 @@ class Problem:
             return label
         if self.cost and not self.cost._is_classification:
             return notation_of(label)
-        typed = getattr(self.predictor or (self.leaves[0] if self.leaves else None), "_declaration", None)
+        typed = getattr(self._rule, "_declaration", None)
         if typed and len(self.words) == 2 and (typed.is_condition or typed.formula.text == "sign"):
             return (
                 sorted(nt.plain(written(k)) for k in typed.outputs)[self.words.index(label)]

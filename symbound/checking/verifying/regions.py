@@ -146,7 +146,7 @@ class Region:
                 met = truth(self._at(points), limit.condition)[..., 0]
                 if slack and link(limit.condition) in ("≤", "≥", "=", "<", ">"):
                     sides = [ar.floats(self._at(points).value(side)) for side in limit.condition.args[::2]]
-                    met = met | np.isclose(*sides, rtol=slack, atol=slack).all(-1)
+                    met = met | np.isclose(sides[0], sides[1], rtol=slack, atol=slack).all(-1)
                 inside &= met
         return inside
 
@@ -185,7 +185,7 @@ class Region:
             if link(curved) not in ("<", "≤", "≥", ">"):
                 return np.zeros(points.shape[:-1])
             sides = [ar.floats(self._at(self._placed(columns, points)).value(k)) for k in curved.args[::2]]
-            return np.subtract(*sides).max(-1) * (1 if link(curved) in "<≤" else -1)  # type: ignore[no-any-return]
+            return np.subtract(*sides).max(-1) * (1 if link(curved) in ("<", "≤") else -1)  # type: ignore[no-any-return]
 
         block = bl.Block(contains, low, high)
         return bl.as_round(block, excess) or block
@@ -205,7 +205,7 @@ class Region:
         points = points[self._meets([k for k in limits if k.listed is None], self._placed(columns, points))]
         if not len(points):
             raise Unknown("the set is empty in this instance")
-        return points  # type: ignore[no-any-return]
+        return points
 
     @cached_property
     def members(self) -> Array | None:

@@ -93,7 +93,7 @@ class Rows:
     def at(self, index: Array) -> Array:
         if index.size and not 0 <= index.min() <= index.max() < self.cells.shape[1]:
             raise Unknown("an index is beyond the sample")
-        return self.cells[self.which[..., 0], index[..., 0]]  # type: ignore[no-any-return]
+        return self.cells[self.which[..., 0], index[..., 0]]
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,9 @@ def pac_bayes_level(t: Letters) -> arb:
 
 STATEMENTS: Mapping[str, Statement] = MappingProxyType(
     {
-        "lecture-theorem": Statement(lambda t: t.R + t.deviation, of="class", is_binary=True),
+        "lecture-theorem": Statement(
+            lambda t: 2 * t.R / t["spacing"] + t.deviation, of="class", is_binary=True
+        ),
         "rademacher-expected": Statement(lambda t: 2 * t.R + t["M"] * t.deviation, ("M",), "loss", (False,)),
         "rademacher-empirical": Statement(lambda t: 2 * t.R + t["M"] * t.deviation, ("M",), "loss", (True,)),
         "rademacher-empirical-sharp": Statement(

@@ -32,7 +32,7 @@ def key_of(left: sp.Basic, world: World) -> object | None:
     if kind(left) == "Call" and word(left.args[0]) == "M":
         return "M", 0
     if kind(left) == "Call" and word(left.args[0]) == "KL":
-        return left
+        return left  # type: ignore[no-any-return]
     if (
         kind(left) == "Call"
         and word(left.args[0]) not in ("Var", "VC", "cost")
@@ -132,6 +132,10 @@ class Walk:
             return across(self.scopes, lambda scope: follows(scope, self.facts, left, relation, right, own))
 
         is_bookkeeping = step.lemma.name in _BOOKKEEPING
+        if step.lemma.name == "both-halves" and not {"≤", "≥"} <= self.facts.stated.get(left, {}).keys():
+            return Verdict(
+                "failed", "it joins a lower and an upper bound, but one of them has not been shown"
+            )
         if is_bookkeeping and (verdict := following()).status != "not checked":
             direct = self._claim(left, relation, right) if verdict.has_passed and relation == "=" else verdict
             return direct if direct.status in ("proved", "failed") else verdict
@@ -145,10 +149,9 @@ class Walk:
                 verdict = derived
         elif verdict.reason.startswith("by simulation") and (own or step.lemma.name == "evaluation"):
             verdict = derived if (derived := following()).status == "failed" else verdict
-        if verdict.status == "tested" and relation == "=" and not nodes(sp.Tuple(left, right), "Sup", "Mean"):
-            if attempt(lambda: _by_algebra(left, right)).has_passed:
-                return _by_algebra(left, right)
-        return verdict
+        if verdict.status != "tested" or relation != "=":
+            return verdict
+        return proof if (proof := attempt(lambda: _by_algebra(left, right))).has_passed else verdict
 
     def _claim(self, left: sp.Basic, relation: str, right: sp.Basic) -> Verdict:
         """The parts of a result repeat many of its steps."""

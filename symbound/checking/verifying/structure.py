@@ -88,7 +88,7 @@ def fields(scope: Scope, result: Result) -> Verdict:
         "estimate": {"value": best, "lower": -sp.oo, "upper": sp.oo},
         "upper_bound": {"value": side.high, "upper": side.high},
         "lower_bound": {"value": side.low, "lower": side.low, "upper": sp.oo},
-    }[result.kind]  # type: ignore[assignment]
+    }[result.kind]
     found = [
         demand(scope, getattr(result, k), "=", v, f"{k} is not what the last step gives")
         for k, v in wanted.items()

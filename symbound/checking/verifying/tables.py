@@ -55,11 +55,13 @@ def check(scope: Scope, step: Step, earlier: Sequence[Step]) -> Verdict:
     return Verdict("tested", "row by row")
 
 
+def is_rounding(scope: Scope, shown: sp.Basic, exact: sp.Basic) -> bool:
+    return np.allclose(ar.floats(scope.value(shown)), ar.floats(scope.value(exact)), rtol=1e-3, atol=1e-12)
+
+
 def _cell(scope: Scope, formula: sp.Basic, cell: sp.Basic | str, index: int) -> None:
     def compared() -> Verdict:
-        if kind(cell) == "Decimal" and np.allclose(
-            *(ar.floats(scope.value(k)) for k in (formula, cell)), 1e-3, 0
-        ):
+        if kind(cell) == "Decimal" and is_rounding(scope, cell, formula):
             return Verdict("tested", "as rounded")
         return demand(scope, cell, "=", formula, f"row {index} has a wrong entry")
 

@@ -169,6 +169,8 @@ def _candidates(scope: Scope, step: Step) -> Iterator[Array]:
 
 def _given(scope: Scope, name: str) -> Array:
     problem = scope.world.problem
+    if name == "spacing":  # of the two outputs
+        return ar.absolute(ar.subtract(*(problem.outputs(scope.world) or (ar.ONE, -ar.ONE))))
     if name != "variance" or name in problem.quantities:
         return problem.quantity(scope, name)
     mean, size = observed_cost(scope), scope.value(sp.Symbol("n"))

@@ -54,7 +54,7 @@ def escapes(scope: Scope, witness: Mapping[str, Any]) -> Verdict:
     direction = ar.floats(
         parameters(scope, family, dict.fromkeys(region.slots, [0] * region.size) | witness["direction"])
     )
-    signs = Rows(np.array(witness["signs"], float)[None, :, None])
+    signs = Rows(np.array(witness.get("signs") or scope.world.problem.data["signs"], float)[None, :, None])
     inner, start = replace(scope, tables={**scope.tables, "sigma": signs}), region.cloud(8)[0]
     values = []
     for length in (1e3, 1e5, 1e7):

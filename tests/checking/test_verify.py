@@ -1,0 +1,172 @@
+"""The report, its labels, saved files, and false results that hang together."""
+
+import dataclasses
+import json
+import pickle
+import random
+import subprocess
+import sys
+
+import pytest
+import sympy as sp
+
+import symbound as sb
+from symbound.checking.verifying.examining import QUESTIONS as CHECKED
+from symbound.checking.verifying.saved import examine_saved
+from symbound.questions.table import QUESTIONS
+
+H = sb.HypothesisClass
+LINES = H("w0 + w1*x", "w0, w1 in [-1, 1]")
+
+
+@pytest.fixture(scope="module")
+def lecture():
+    return sb.empirical_rademacher(LINES, [1, 2])
+
+
+def failed(report):
+    return {check.name for check in report.failures}
+
+
+def statuses(result):
+    return [step.status for step in sb.verify(result).steps]
+
+
+def asked_as(result, **keys):
+    """The same derivation, passed off as the answer to another problem."""
+    data = json.loads(result.to_json())
+    data["problem"] |= keys
+    data["givens"] = []
+    return sb.verify(sb.Result.from_json(json.dumps(data)))
+
+
+def test_every_question_has_a_check():
+    assert set(QUESTIONS) <= CHECKED
+
+
+def test_exact_enumeration_is_a_proof(lecture):
+    assert statuses(lecture) == ["proved"] * len(lecture.derivation)
+    assert sb.verify(lecture).summary.startswith("Passed.")
+
+
+def test_instances_and_simulations_prove_nothing():
+    symbolic = statuses(sb.empirical_rademacher(H("w*x", "w in [-B, B]"), [1, 2]))
+    simulated = statuses(sb.empirical_rademacher(LINES, range(40)))
+    assert symbolic[:4] == simulated[:4] == ["tested"] * 4
+
+
+def test_a_theorem_is_never_proved_and_a_supplied_number_is_not_checked():
+    result = sb.generalization_bound(sb.classes.thresholds(), n=100, complexity=0.1, empirical_cost=0)
+    by_lemma = dict(zip((step.lemma.name for step in result.derivation), statuses(result)))
+    assert (by_lemma["lecture-theorem"], by_lemma["supplied-complexity"]) == ("tested", "not checked")
+    assert sb.verify(result).summary.startswith("Nothing failed, but not all was checked.")
+
+
+def test_the_report_is_frozen_and_exports(lecture, typeset):
+    report = sb.verify(lecture)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        report.steps = ()
+    assert pickle.loads(pickle.dumps(report)) == report
+    assert json.loads(report.to_json())["steps"][0]["status"] == "proved"
+    for text in (str(report), report._repr_markdown_(), typeset(report.to_latex(document=True))):
+        assert "Step 6: proved." in text
+
+
+def test_premises_are_searched():
+    sample = sb.Sample([0, 1], y=[0, 1], where="x in [0, 1]; y in [0, 1]")
+    squared = sb.generalization_bound(LINES, sample=sample, cost="squared", empirical_cost=0)
+    assert sb.verify(squared).ok
+    assert "must be at least" in str(asked_as(squared, support="x in [0, 1]; y in [-9, 9]"))
+    binary = sb.generalization_bound(sb.classes.thresholds(), n=50, theorem="vc-mohri")
+    assert "two outputs" in str(asked_as(binary, **{"class": "t*x"}))
+
+
+@pytest.mark.parametrize(
+    ("ask", "keys"),
+    [
+        (lambda: sb.vc_dimension(sb.classes.thresholds()), {"class": "t <= x <= t + 1"}),
+        (lambda: sb.empirical_rademacher(H("w*x", "w in R"), [1, 2]), {"where": "w in [-9, 9]"}),
+        (lambda: sb.empirical_rademacher(LINES, [1, 2]), {"where": "w0, w1 in [-1, 2]"}),
+        (lambda: sb.invert("n^2 >= 50", "n"), {"inequality": "n^2 >= 49"}),
+        (
+            lambda: sb.expected_cost("x", sb.Distribution("x ~ Normal(0, 1); y = 0"), cost="squared"),
+            {"distribution": "x ~ Normal(0, 1.1); y = 0"},
+        ),
+    ],
+)
+def test_the_answer_is_recomputed_from_the_problem(ask, keys):
+    assert "Answer" in failed(asked_as(ask(), **keys))
+
+
+def test_a_false_alternative_fails_the_whole():
+    result = sb.rademacher_bound(sb.FiniteClass([[1, 1], [1, -1]]))
+    wrong = dataclasses.replace(result, value=sp.S.Zero)
+    assert not sb.verify(dataclasses.replace(result, alternatives=(wrong,))).ok
+
+
+def test_steps_out_of_order_are_found(lecture):
+    first, second, third, *rest = lecture.derivation
+    shuffled = dataclasses.replace(lecture.derivation, steps=(first, third, second, *rest))
+    assert "Chain" in failed(sb.verify(dataclasses.replace(lecture, derivation=shuffled)))
+
+
+def test_saved_text_gets_the_same_report(lecture):
+    saved = sb.verify(lecture.to_json())
+    assert saved.steps == sb.verify(lecture).steps
+    assert (saved.checks[-1].name, saved.checks[-1].status) == ("Display", "proved")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [('"decimal": 1.5', '"decimal": 2.0'), ('"value": "3/2"', '"value": "2"'), ('= 3/2"', '= 2"')],
+)
+def test_the_displayed_fields_must_agree(lecture, old, new):
+    assert failed(examine_saved(lecture.to_json().replace(old, new), 0)) == {"Display"}
+
+
+def test_a_file_that_would_never_load_is_given_up(lecture):
+    data, ten = json.loads(lecture.to_json()), ["Rational", "10", "1"]
+    data["exact"]["value"] = ["RealRoot", [str(k * k + 1) for k in range(3000)], 0]
+    data["steps"][-1]["right"] = ["Power", ten, ["Power", ten, ["Power", ten, ten]]]
+    with pytest.raises(sb.SymboundError):
+        sb.verify(json.dumps(data), timeout=2)
+
+
+def test_a_problem_cannot_name_a_file(lecture):
+    assert "does not name a file" in str(asked_as(lecture, data="points.csv", points=None))
+
+
+@pytest.mark.parametrize("bad", [None, 3, "not json"])
+def test_what_is_no_result_is_refused(bad):
+    with pytest.raises(sb.SymboundError):
+        sb.verify(bad)
+
+
+def test_running_out_of_time_is_not_a_pass(lecture):
+    with pytest.raises(sb.SymboundError, match="timeout"):
+        sb.verify(lecture, timeout=1e-9)
+
+
+def test_random_problems_raise_no_false_alarm():
+    draw = random.Random(0)
+    sets = [
+        "w in [0, 2]^d",
+        "norm(w, 3) <= B",
+        "w >= 0; sum(w) = 1",
+        "w in [-1, 1]^d; sum(w) <= 0.5",
+        "w in R^d",
+    ]
+    for where in sets:
+        points = [[draw.randint(-30, 30) / 10 for _ in range(2)] for _ in range(draw.randint(1, 4))]
+        convention = draw.choice(["standard", "absolute", "bartlett-mendelson"])
+        report = sb.verify(sb.empirical_rademacher(H("dot(w, x)", where), points, convention=convention))
+        assert report.summary.startswith("Passed"), str(report)
+
+
+def test_it_loads_none_of_the_rules(lecture):
+    script = (
+        "import sys, symbound as sb; assert sb.verify(sb.Result.from_json(sys.stdin.read())).ok;"
+        "print(*{name.split('.')[1] for name in sys.modules if name.startswith('symbound.')})"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], input=lecture.to_json(), text=True)
+    assert {"suprema", "shattering", "complexity", "bounds", "learning"}.isdisjoint(loaded.split())

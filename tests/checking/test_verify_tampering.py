@@ -1,0 +1,254 @@
+"""Altered derivations are rejected.
+
+Each alteration is made in the saved JSON, and keeps the chain connected wherever that is not its point.
+As a program, this file measures the share caught over proofs/ and the gallery; see docs/verify.md.
+"""
+
+import contextlib
+import io
+import json
+import random
+import runpy
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import symbound as sb
+
+THEOREM_STEPS = (
+    "lecture", "rademacher-e", "vc-vapnik", "vc-mohri", "finite-class", "hoeffding", "clopper",
+    "margin", "pac-", "squared-loss", "lipschitz-r", "kl-inv", "empirical-bern", "mcera", "occam",
+)  # fmt: skip
+
+
+def numbers(tree):
+    """The rational leaves, which can be changed in place."""
+    if isinstance(tree, list) and tree[:1] == ["Rational"]:
+        return [tree] if len(tree[1]) < 1000 else []
+    children = tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ()
+    return [leaf for child in children for leaf in numbers(child)]
+
+
+def change(tree, draw):
+    if not (leaves := numbers(tree)):
+        return False
+    leaf = draw.choice(leaves)
+    leaf[1] = str(int(leaf[1]) + max(int(leaf[2]), abs(int(leaf[1])) // 4))
+    return True
+
+
+def set_right(data, index, right):
+    old = data["steps"][index]["right"]
+    for later in data["steps"][index + 1 :]:
+        later["left"] = right if later["left"] == old else later["left"]
+    data["steps"][index]["right"] = right
+
+
+def constant(data, draw, indices=None):
+    indices = [k for k in indices or range(len(data["steps"])) if numbers(data["steps"][k]["right"])]
+    if not indices:
+        return False
+    right = json.loads(json.dumps(data["steps"][index := draw.choice(indices)]["right"]))
+    change(right, draw)
+    set_right(data, index, right)
+    return True
+
+
+def scaled(tree, bottom):
+    if tree[0] == "Within":
+        return ["Within", *(scaled(part, bottom) for part in tree[1:])]
+    return tree if tree[0] == "Constant" and "oo" in tree[1] else ["Mul", ["Rational", "1", bottom], tree]
+
+
+def carried_through(data, draw):
+    """From one step on, the last chain and the answer are halved, so that all later steps still hold."""
+    steps, chain = data["steps"], [len(data["steps"]) - 1]
+    for index in range(len(steps) - 2, -1, -1):
+        chain += [index] * (steps[index]["right"] == steps[chain[-1]]["left"])
+    if data["decimal"] == 0 or data["value"] in ("oo", "undefined") or data["kind"] == "estimate":
+        return False
+    for index in chain[: draw.randint(1, len(chain))]:
+        set_right(data, index, scaled(steps[index]["right"], "2"))
+        steps[index]["table"] = None
+    data["exact"] |= {name: scaled(data["exact"][name], "2") for name in ("value", "lower", "upper")}
+    data["terms"], data["witness"] = {}, None
+    data.pop("vacuous", None)
+    return True
+
+
+def value(data, draw):
+    old = data["exact"]["value"]
+    data["exact"] |= {
+        k: ["Add", old, ["Rational", "1", "8"]]
+        for k, tree in data["exact"].items()
+        if tree == old and k != "confidence"
+    }
+    return data["value"] not in ("oo", "undefined")
+
+
+def relation(data, draw):
+    step = draw.choice(data["steps"])
+    step["relation"] = {"≤": "≥", "≥": "≤", "=": "≥", "≈": "="}[step["relation"]]
+    return True
+
+
+def kind(data, draw):
+    data["kind"] = draw.choice(sorted({"exact", "enclosure", "upper_bound", "lower_bound"} - {data["kind"]}))
+    return True
+
+
+def witness(data, draw):
+    return change(data["witness"], draw)
+
+
+def table_cell(data, draw):
+    return change([step["table"]["rows"] for step in data["steps"] if step["table"]], draw)
+
+
+def dropped_step(data, draw):
+    return len(data["steps"]) > 2 and data["steps"].pop(draw.randrange(len(data["steps"]) - 1))
+
+
+def problem_data(data, draw):
+    problem = data["problem"]
+    if isinstance(problem.get("n"), int):
+        problem["n"] += 1
+        return True
+    row = problem.get("points", [""])
+    row = row[0] if isinstance(row[0], list) else row
+    if isinstance(row[0], str):
+        return False
+    row[0] += 1
+    return True
+
+
+def theorem_constant(data, draw):
+    indices = [k for k, step in enumerate(data["steps"]) if step["lemma"]["name"].startswith(THEOREM_STEPS)]
+    return bool(indices) and constant(data, draw, indices)
+
+
+def delta(data, draw):
+    """The same bound is claimed with more confidence."""
+    if "theorem" not in data or data["problem"].get("delta") != "1/20":
+        return False
+    data["problem"]["delta"], data["exact"]["confidence"] = "1/100", ["Rational", "99", "100"]
+    data["givens"] = []
+    return True
+
+
+ALTERATIONS = (
+    value, constant, carried_through, relation, kind, witness, table_cell, dropped_step, problem_data,
+    theorem_constant, delta,
+)  # fmt: skip
+
+
+def is_caught(text, alteration, seed):
+    """None where the result has nothing of this sort to alter."""
+    data = json.loads(text)
+    data.pop("alternatives", None)
+    if not alteration(data, random.Random(seed)):
+        return None
+    try:
+        return not sb.verify(sb.Result.from_json(json.dumps(data)), timeout=None).ok
+    except sb.SymboundError:
+        return True
+
+
+LINES = sb.HypothesisClass("w0 + w1*x", "w0, w1 in [-1, 1]")
+BALL = sb.HypothesisClass("dot(w, x)", "norm(w, 2) <= B")
+THRESHOLDS = sb.classes.thresholds()
+ALWAYS = (value, carried_through, kind)
+CASES = {
+    "table": (
+        lambda: sb.empirical_rademacher(LINES, [1, 2]),
+        constant,
+        relation,
+        table_cell,
+        dropped_step,
+        problem_data,
+    ),
+    "symbols": (
+        lambda: sb.supremum(BALL, [(1, 2), (3, 1)], [1, -1]),
+        constant,
+        witness,
+        dropped_step,
+        problem_data,
+    ),
+    "labelings": (lambda: sb.labelings(THRESHOLDS, [1, 2, 3]), problem_data),
+    "growth": (lambda: sb.growth_function(THRESHOLDS, "n"), relation),
+    "chain": (
+        lambda: sb.rademacher_bound(BALL, [(1, 0), (0, 1)], lemma="linear-l2"),
+        relation,
+        dropped_step,
+        problem_data,
+    ),
+    "distribution": (
+        lambda: sb.expected_rademacher(LINES, sb.Distribution("x ~ Uniform{1, 2}"), n=2),
+        problem_data,
+    ),
+    "bound": (
+        lambda: sb.generalization_bound(sb.AbstractClass(vc_dimension=3), n=500, empirical_cost=0.1),
+        theorem_constant,
+        delta,
+        relation,
+        problem_data,
+    ),
+    "holdout": (lambda: sb.holdout_bound(errors=3, n=200), delta, problem_data),
+    "sample size": (
+        lambda: sb.sample_size(sb.AbstractClass(size=100), gap=0.1),
+        theorem_constant,
+        table_cell,
+    ),
+    "fit": (
+        lambda: sb.erm(sb.classes.polynomials(1), sb.Sample([0, 1, 2], y=[1, 0, 3]), cost="squared"),
+        witness,
+        problem_data,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_alterations_are_rejected(name):
+    ask, *alterations = CASES[name]
+    result = ask()
+    assert sb.verify(result).ok
+    text = result.to_json()
+    assert [each.__name__ for each in (*ALWAYS, *alterations) if not is_caught(text, each, 0)] == []
+
+
+def _corpus():
+    root = Path(__file__).parents[2]
+    sys.path.insert(0, str(root))
+    from tests.gallery import GALLERY
+    from tests.test_examples import results_in
+
+    yield from ((name, lambda ask=ask: [ask()]) for name, ask in GALLERY.items())
+    for script in sorted(root.glob("proofs/*.py")):
+        yield (
+            script.stem,
+            lambda script=script: list(
+                results_in([v for k, v in runpy.run_path(str(script)).items() if k[0] != "_"])
+            )[:1],
+        )
+
+
+def measure(stride=1, start=0):
+    caught, tried, steps = Counter(), Counter(), Counter()
+    for seed, (name, ask) in list(enumerate(_corpus()))[start::stride]:
+        with contextlib.redirect_stdout(io.StringIO()):
+            texts = [result.to_json() for result in ask()]
+        steps.update(step.status for text in texts for step in sb.verify(sb.Result.from_json(text)).steps)
+        for text, alteration in ((text, each) for text in texts for each in ALTERATIONS):
+            if (verdict := is_caught(text, alteration, seed)) is not None:
+                tried[alteration.__name__] += 1
+                caught[alteration.__name__] += verdict
+                sys.stdout.write("" if verdict else f"missed: {alteration.__name__} in {name}\n")
+                sys.stdout.flush()
+    sys.stdout.write(f"steps: {dict(steps)}\n")
+    sys.stdout.writelines(f"{name}: {caught[name]} of {count}\n" for name, count in tried.items())
+
+
+if __name__ == "__main__":
+    measure(*map(int, sys.argv[1:]))
