@@ -9,14 +9,14 @@ from concurrent.futures import ProcessPoolExecutor
 from sympy.core.cache import clear_cache
 
 
-def timed(work, repeats=3):
+def timed(work, repeats=3, clock=time.perf_counter):
     """The least time of a few runs, each without sympy's cache, and the answer."""
     times = []
     for _ in range(repeats):
         clear_cache()
-        start = time.perf_counter()
+        start = clock()
         answer = work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times), answer
 
 

@@ -8,15 +8,18 @@ import os
 os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 import compileall
+import itertools
 import math
 import subprocess
 import sys
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
 import baselines
 import numpy as np
+import openpyxl
 from measuring import faster, peak_mebibytes, report, timed
 
 import symbound as sb
@@ -164,6 +167,42 @@ def classifiers():
         yield within_memory(f"{name}, exact", seconds, work)
 
 
+def read_rows(path):
+    return sb.Sample.read(path, label="kind").size
+
+
+def write_rows(path, count):
+    kinds = np.array(["cat", "dog"])[integers(0, 2, count)].tolist()
+    rows = zip(*normal(3, count).round(6).tolist(), kinds)
+    if path.suffix == ".xlsx":
+        sheet = (book := openpyxl.Workbook(write_only=True)).create_sheet()
+        for row in itertools.chain([("a", "b", "c", "kind")], rows):
+            sheet.append(row)
+        book.save(path)
+    else:
+        text = "a,b,c,kind\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
+        path.write_text(text.replace(",", ";").replace(".", ",") if path.stem == "commas" else text)
+
+
+def files():
+    """In CPU time, and in the memory beyond what reading ten rows takes."""
+    kinds = {"plain.csv": "CSV", "commas.csv": "CSV with decimal commas", "book.xlsx": ".xlsx"}
+    for name, kind in kinds.items():
+        costs = []
+        with tempfile.TemporaryDirectory() as folder:
+            for count in (10, 10**5, 10**6):
+                write_rows(path := Path(folder, name), count)
+                work = partial(read_rows, path)
+                seconds, size = timed(work, 1 if kind == ".xlsx" else 3, time.process_time)
+                assert size == count
+                costs.append((seconds, peak_mebibytes(work)))
+        (_, idle), (short, less), (long, more) = costs
+        times, memory = long / short, (more - idle) / (less - idle)
+        measured = f"{times:.3g} times the time, {memory:.3g} times the memory ({more:.0f} MiB in all)"
+        work = f"reading {kind}, 10⁶ rows of 4 cells (10⁵ rows)"
+        yield report(work, long, short, measured, 13, max(times, memory) <= 13)
+
+
 def start_up():
     compileall.compile_dir(os.path.dirname(sb.__file__), quiet=1)  # as installing does
     example = ["-m", "symbound", "rademacher", "w0 + w1*x", "--where", "w0, w1 in [-1,1]", "--points", "1, 2"]
@@ -196,7 +235,7 @@ def sheets():
 
 
 if __name__ == "__main__":
-    groups = [box, ball, polytope, nonlinear, sampling, classifiers, start_up, sheets]
+    groups = [box, ball, polytope, nonlinear, sampling, classifiers, files, start_up, sheets]
     print("| work | symbound, s | baseline, s | measured | target | met |\n|---|--:|--:|---|---|---|")
     met = [row for group in groups if group.__name__ in sys.argv or len(sys.argv) == 1 for row in group()]
     sys.exit(0 if all(met) else 1)

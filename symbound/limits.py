@@ -7,6 +7,15 @@ EXPONENT = 1_000
 NUMBER_DIGITS = 4_000
 DIMENSION = 2_000
 FILE_BYTES = 500_000_000
+FILE_ROWS = 2_000_000
+FILE_CELLS = 25_000_000
+FILE_EXACT_CELLS = 4_000_000  # of a sample with fractions, or with more digits than a float has
+HELD_CELLS = 3_000_000  # of a roster, a key or a file of answers
+LINE_LENGTH = 1_000_000
+WORKBOOK_CELLS = 5_000_000
+WORKBOOK_BYTES = 250_000_000  # unpacked
+WORKBOOK_PACKING = 100  # unpacked bytes for each byte of the file
+WORKBOOK_PARTS = 10_000
 
 # Parameter sets
 FINITE_SET = 10_000

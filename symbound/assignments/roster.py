@@ -1,6 +1,5 @@
 """The students of a class, from a list of names or a table."""
 
-import csv
 import re
 import unicodedata
 from collections import Counter
@@ -10,7 +9,8 @@ from pathlib import Path
 from symbound.checking.grading.sheets import loose_title
 from symbound.checking.grading.submissions import STUDENT_TITLES, loose_student
 from symbound.errors import InputError
-from symbound.model.delimited import Row, decoded, delimiter_of, split_rows
+from symbound.model.rows import Doubtful, Row, Table, cell_error
+from symbound.model.tablefile import all_rows, first_rows, naming, read_table
 
 _NAMES = ("name", "full name", "student name", "student")
 _HALVES = (("first name", "firstname", "given name"), ("last name", "lastname", "surname", "family name"))
@@ -39,10 +39,8 @@ def slug(text: str) -> str:
 
 
 def read_roster(path: Path) -> list[Student]:
-    try:
-        students = _students(decoded(path))
-    except (InputError, csv.Error) as error:
-        raise InputError(f"{path.name}: {error}") from None
+    with naming(path):
+        students = _students(read_table(path, lambda table: _header_in(table) is not None))
     if not students:
         raise InputError(f"{path.name}: the roster has no students.")
     for key, count in Counter(loose_student(student.key) for student in students).items():
@@ -53,18 +51,20 @@ def read_roster(path: Path) -> list[Student]:
     return students
 
 
-def _students(text: str) -> list[Student]:
-    for delimiter in dict.fromkeys((delimiter_of(text), *",;\t|")):
-        rows = split_rows(text, delimiter)
-        for start, (_, header) in enumerate(rows):
-            titles = list(map(loose_title, header))
-            if not _TITLES.isdisjoint(titles):
-                width = max(k for k, title in enumerate(titles, 1) if title)
-                return [_student(row, titles[:width]) for row in rows[start + 1 :] if row[1] != header]
-    rows = split_rows(text, delimiter_of(text))
+def _header_in(table: Table) -> Row | None:
+    return next((row for row in first_rows(table) if not _TITLES.isdisjoint(map(loose_title, row[1]))), None)
+
+
+def _students(table: Table) -> list[Student]:
+    rows = all_rows(table)
+    if found := _header_in(table):
+        start, header = found
+        titles = list(map(loose_title, header))
+        width = max(k for k, title in enumerate(titles, 1) if title)
+        return [_student(row, titles[:width]) for row in rows if row[0] > start and row[1] != header]
     if any(sum(map(bool, cells)) > 1 for _, cells in rows):
         raise InputError("no row names the columns. Call one of them 'name', 'student' or 'id'.")
-    return [Student(_whole(line, "".join(cells))) for line, cells in rows]
+    return [Student(_whole(line, "name", max(cells))) for line, cells in rows]
 
 
 def _student(row: Row, titles: list[str]) -> Student:
@@ -76,7 +76,7 @@ def _student(row: Row, titles: list[str]) -> Student:
         found = next((title for title in wanted if title in titles), None)
         if found and titles.count(found) > 1:
             raise InputError(f"two columns are called {found!r}. Rename one.")
-        return _whole(line, [*cells, *[""] * len(titles)][titles.index(found)]) if found else ""
+        return _whole(line, found, [*cells, *[""] * len(titles)][titles.index(found)]) if found else ""
 
     student = Student(cell(*_NAMES) or " ".join(filter(None, (cell(*half) for half in _HALVES))), cell(*_IDS))
     if not student.key:
@@ -84,7 +84,9 @@ def _student(row: Row, titles: list[str]) -> Student:
     return student
 
 
-def _whole(line: int, cell: str) -> str:
+def _whole(line: int, title: str, cell: str) -> str:
+    if cell and isinstance(cell, Doubtful):
+        raise cell_error(line, title, cell.reason)
     if re.search(r"\n.*[,;\t]|\n.*\n", cell):
         raise InputError(f"a cell that ends in row {line} runs over several rows. Is a quote left open?")
     return " ".join(cell.split())

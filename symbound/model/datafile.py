@@ -1,154 +1,149 @@
-"""Columns from a delimited text file, as people save one."""
+"""The points and the labels in a data file."""
 
-import csv
-import difflib
 import re
-from collections import Counter
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from symbound.errors import InputError
-from symbound.model.delimited import Row, decoded, delimiter_of, loose_name, split_rows
+import numpy as np
+from numpy.typing import NDArray
 
-_DIGITS = r"[+-]?(?:[0-9]+{0}?[0-9]*|{0}[0-9]+)(?:[eE][+-]?[0-9]+)?"
-_WITH_POINT, _WITH_COMMA = (re.compile(_DIGITS.format(mark)) for mark in (r"\.", ","))
-_FRACTION = re.compile(r"[+-]?[0-9]+/0*[1-9][0-9]*")
-_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+from symbound import limits
+from symbound.errors import InputError, TooLargeError
+from symbound.model.grid import Grid
+from symbound.model.heading import Heading, heading_of, holds_data
+from symbound.model.labelcolumn import LabelColumn
+from symbound.model.numerals import Numerals, is_number
+from symbound.model.rows import Row, Table, loose_name
+from symbound.model.tablefile import file_and_sheet, naming, read_table
+
+_BLOCK_CELLS = 20_000
+_CORRECT_IT = "Correct it or, if this column is no input, name it as the label or list the inputs."
+_TOTALS = frozenset({"total", "totals", "grand total", "sum", "mean"})
 
 
 @dataclass(frozen=True)
 class Columns:
-    points: list[list[Any]]
+    points: Grid
     labels: list[Any] | None
-    input_names: list[str]
-    label_name: str | None
+    source: dict[str, Any]
 
 
-def read_columns(path: Path, inputs: Sequence[str | int] | str | None, label: str | int | None) -> Columns:
-    try:
-        return _columns(decoded(path), inputs, label)
-    except (InputError, csv.Error) as error:
-        raise InputError(f"{path.name}: {error}") from None
+def read_columns(
+    path: Path, inputs: Sequence[str | int] | str | int | None, label: str | int | None
+) -> Columns:
+    with naming(path):
+        if isinstance(inputs, str | int):
+            inputs = str(inputs).split(",")
+        if inputs is not None and not hasattr(inputs, "__len__"):
+            raise InputError("inputs must be a list of the names or the numbers of columns.")
+        sheet, columns, labels = _texts(path, None if inputs is None else list(inputs), label)
+        targets = labels.numerals() if labels else None
+        spellings = {spelling for each in (*columns, targets) if each for spelling in each.seen}
+        points = Grid.of_columns(_numbers(columns, spellings))
+        values = labels.cells if labels else None
+        if targets:
+            values = Grid.of_columns(_numbers([targets], spellings)).as_data(flat=True)
+        file = file_and_sheet(path)[0].name + (sheet and f"#{sheet}")
+        names = [column.name for column in columns]
+        return Columns(points, values, {"file": file, "inputs": names, "label": labels and labels.name})
 
 
-def _is_number(cell: str) -> bool:
-    return any(pattern.fullmatch(cell) for pattern in (_WITH_POINT, _WITH_COMMA, _FRACTION))
+def _texts(
+    path: Path, inputs: list[str | int] | None, label: str | int | None
+) -> tuple[str, list[Numerals], LabelColumn | None]:
+    """The name of the sheet, and the chosen columns. Nothing else of the file stays in memory."""
+    asked = (loose_name(str(each)) for each in (*(inputs or ()), label) if each is not None)
+    wanted = {name for name in asked if not re.fullmatch("(column )?[0-9]*", name)}
+    table = read_table(path, partial(holds_data, wanted=wanted))
+    heading = heading_of(table, wanted)
+    label_index = None if label is None else heading.column(label)
+    indices = _inputs(table, heading, inputs, label_index)
+    columns = [Numerals(heading.names[k], _CORRECT_IT) for k in indices]
+    labels = None if label_index is None else LabelColumn(heading.names[label_index])
+    readers: list[tuple[int, Numerals | LabelColumn]] = list(zip(indices, columns))
+    if label_index is not None and labels:
+        readers.append((label_index, labels))
+    rows, size = _body(table, heading), max(8, _BLOCK_CELLS // heading.widths[-1])
+    while block := list(islice(rows, size)):
+        lines = array("q", (line for line, _ in block))
+        cells = list(zip(*(row for _, row in block)))
+        for k, reader in readers:
+            reader.add(lines, cells[heading.places[k]])
+    return table.sheet, columns, labels
 
 
-def _table(text: str) -> tuple[list[str], list[Row]]:
-    """The names of the columns, and the rows of data."""
-    rows = split_rows(text, delimiter_of(text))
-    first = next((k for k, (_, cells) in enumerate(rows) if any(map(_is_number, cells))), None)
-    if first is None:
-        raise InputError("there is no row of numbers, so the sample is empty.")
-    width = Counter(len(cells) for _, cells in rows[first:]).most_common(1)[0][0]
-    # Lines of words above the table are a title if they fill one cell; the first fuller one is the header.
-    start = next(
-        (k for k, (_, cells) in enumerate(rows[:first]) if sum(map(bool, cells)) > 1),
-        0 if width == 1 else first,
-    )
-    if start == first > 0 and len(rows[first - 1][1]) == width and not rows[first - 1][1][0]:
-        start -= 1
-    if start == first > 0 and width == 2 and delimiter_of(text) == "," and rows[first][1][-1].isdigit():
-        raise InputError(
-            f"row {rows[first][0]} could be two numbers under a title, or one with a decimal comma. Name "
-            "both columns, or use decimal points."
-        )
-    header = rows[start][1] if start < first else None
-    body = rows[start + (header is not None) :]
-    expected = width if header is None else len(header)
-    for line, cells in body:
-        if (len(cells) != expected and any(cells[expected:])) or len(cells) < min(expected, width):
-            raise InputError(
-                f"row {line} has {len(cells)} cell(s), where {expected} are expected. "
-                "If numbers have decimal commas, split the columns with semicolons."
-            )
-    filled = [
-        k
-        for k in range(expected)
-        if (header and header[k]) or any(k < len(cells) and cells[k] for _, cells in body)
-    ]
-    names = [header[k] if header else f"column {k + 1}" for k in filled]
-    return names, [(line, [cells[k] if k < len(cells) else "" for k in filled]) for line, cells in body]
-
-
-def _index(wanted: str | int, names: list[str]) -> int:
-    text = str(wanted).strip()
-    matches = [k for k, name in enumerate(names) if name == text] or [
-        k for k, name in enumerate(names) if loose_name(name) == loose_name(text)
-    ]
-    if len(matches) > 1:
-        raise InputError(f"several columns are called {text!r}. Give its number instead, counting from 1.")
-    if matches:
-        return matches[0]
-    if re.fullmatch("[0-9]{1,6}", text) and 1 <= int(text) <= len(names):
-        return int(text) - 1
-    near = difflib.get_close_matches(text, names, 1)
-    hint = f"Did you mean {near[0]!r}?" if near else f"The columns are {', '.join(map(repr, names[:20]))}."
-    raise InputError(f"there is no column {text!r}. {hint}")
-
-
-def _numbers(cells: list[tuple[int, str]], name: str) -> list[Any]:
-    """Floats where they print as the cell does; text where a float would round it."""
-    for line, cell in cells:
-        if not _is_number(cell):
-            problem = f"{cell[:40]!r} is not a number" if cell else "the cell is empty"
-            raise InputError(
-                f"row {line}, column {name!r}: {problem}. Correct it or, if this column is no input, "
-                "name it as the label or list the inputs."
-            )
-    commas = [(line, cell) for line, cell in cells if "," in cell]
-    if commas and (
-        all(_GROUPED.fullmatch(cell) for _, cell in commas) or any("." in cell for _, cell in cells)
-    ):
-        raise InputError(
-            f"row {commas[0][0]}, column {name!r}: the comma in {commas[0][1]!r} could mark decimals or "
-            "thousands. "
-            "Save the file with decimal points and no thousands separators."
-        )
-    return [_number(cell.replace(",", ".")) for _, cell in cells]
-
-
-def _number(cell: str) -> int | float | str:
-    if len(cell) < 16 and cell.lstrip("+-").isdigit():
-        return int(cell)
-    if "/" in cell:
-        return cell
-    survives = (len(cell) <= 16 and "." in cell and "e" not in cell.lower()) or repr(float(cell)) == cell
-    return float(cell) if survives else cell
-
-
-def _columns(text: str, inputs: Sequence[str | int] | str | None, label: str | int | None) -> Columns:
-    names, rows = _table(text)
-    label_index = None if label is None else _index(label, names)
+def _inputs(table: Table, heading: Heading, inputs: list[str | int] | None, label: int | None) -> list[int]:
     if inputs is None:
-        indices = [k for k in range(len(names)) if k != label_index]
-        if unnamed := [k + 1 for k in indices if not names[k]]:
-            raise InputError(
-                f"column {unnamed[0]} has no name and may be a row index. Name it, or list the inputs."
-            )
+        indices = [k for k in range(heading.has_index, len(heading.names)) if k != label]
     else:
-        indices = [_index(name, names) for name in (inputs.split(",") if isinstance(inputs, str) else inputs)]
-    if not indices or label_index in indices:
+        indices = list(map(heading.column, inputs[: limits.DIMENSION + 1]))
+    if len(indices) > limits.DIMENSION:
+        raise TooLargeError(f"there are more than {limits.DIMENSION:,} input columns. List the inputs.")
+    if not indices or label in indices:
         raise InputError("choose at least one input column, and another column for the label.")
-    columns = [_numbers([(line, cells[k]) for line, cells in rows], names[k]) for k in indices]
-    labels = (
-        None
-        if label_index is None
-        else _labels([(line, cells[label_index]) for line, cells in rows], names[label_index])
-    )
-    label_name = None if label_index is None else names[label_index]
-    return Columns(list(map(list, zip(*columns))), labels, [names[k] for k in indices], label_name)
-
-
-def _labels(cells: list[tuple[int, str]], name: str) -> list[Any]:
-    if all(_is_number(cell) or not cell for _, cell in cells):
-        return _numbers(cells, name)
-    for line, cell in cells:
-        if not cell:
+    for k in indices if inputs is None else ():
+        if not heading.names[k]:
             raise InputError(
-                f"row {line}, column {name!r}: the label is missing. Fill it in, or remove the row."
+                f"column {k + 1} has no name and may be a row index. Name it, or list the inputs."
             )
-    return [cell for _, cell in cells]
+        if heading.places[k] in table.hidden_columns:
+            raise InputError(f"the column {heading.names[k][:60]!r} is hidden. Show it, or list the inputs.")
+    return indices
+
+
+def _body(table: Table, heading: Heading) -> Iterator[Row]:
+    """The rows of data, all of one length."""
+    width, hidden = heading.widths[-1], table.hidden_rows
+    line, cells = 0, None
+    for number, row in islice(table, heading.skipped, None):
+        if number > line + 1 and table.delimiter:
+            _check_quotes(number, row, table.delimiter, width)
+        line, cells = number, row
+        if line in hidden:
+            raise InputError(f"row {line} is hidden, so it may or may not be meant. Show it, or delete it.")
+        if len(cells) != width:
+            if any(cells[width:]) or len(cells) < heading.widths[0]:
+                raise InputError(
+                    f"row {line} has {len(cells)} cell(s), where {width} are expected. "
+                    "If numbers have decimal commas, split the columns with semicolons."
+                )
+            cells = (cells + [""] * width)[:width]
+        yield line, cells
+    if cells is None:
+        raise InputError("there is no row under the header, so the sample is empty.")
+    if width == 1 and table.quoted_blank:
+        raise InputError(
+            f"row {table.quoted_blank}, column {heading.names[0][:60]!r}: the cell is empty. Fill it in, or "
+            "remove the row."
+        )
+    if (word := cells[heading.places[0]]).casefold().rstrip(":") in _TOTALS:
+        raise InputError(
+            f"row {line} begins with {word!r}, so it may sum up the others. Remove or rename it."
+        )
+
+
+def _check_quotes(line: int, cells: list[str], delimiter: str, width: int) -> None:
+    """A quote that is left open swallows the rows after it."""
+    inner = (part.split(delimiter) for cell in cells for part in cell.split("\n")[1:])
+    if any(len(parts) >= width and any(is_number(part.strip(' "')) for part in parts) for parts in inner):
+        raise InputError(f"a cell that ends in row {line} runs over several rows. Is a quote left open?")
+
+
+def _numbers(columns: list[Numerals], spellings: set[str]) -> list[NDArray[Any]]:
+    arrays, size = [], len(columns) * columns[0].size
+    for column in columns:
+        blocks = []
+        for block in column.values(spellings):
+            blocks.append(block)
+            if block.dtype == object and size > limits.FILE_EXACT_CELLS:
+                raise TooLargeError(
+                    f"the column {column.name[:60]!r} holds fractions, or more digits than a float does, and "
+                    f"such a sample may have {limits.FILE_EXACT_CELLS:,} values. Save it with 15 digits."
+                )
+        arrays.append(np.concatenate(blocks))
+    return arrays

@@ -4,46 +4,145 @@ import codecs
 import csv
 import io
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from symbound import limits
-from symbound.errors import InputError
+from symbound.errors import InputError, TooLargeError
+from symbound.model.rows import Row, Table, tidy
 
-Row = tuple[int, list[str]]  # with its line number
+_DELIMITERS = ",;\t|"
+_DECLARED = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*\n', re.IGNORECASE)
+_NOT_TEXT = "this is not a text file. Save it as CSV or .xlsx."
+
+
+def content_of(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            size = path.stat().st_size  # which is 0 for a pipe
+            content = file.read((size or limits.FILE_BYTES) + 1) if size <= limits.FILE_BYTES else None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"cannot read the file: {cause}. Check the path.") from None
+    if content is None or len(content) > limits.FILE_BYTES:
+        raise InputError(f"the file is larger than {limits.FILE_BYTES:,} bytes. Use a part of it.")
+    return content
 
 
 def decoded(path: Path) -> str:
+    content = content_of(path)
+    for encoding in _encodings(content):
+        try:
+            return content.decode(encoding)
+        except UnicodeError:
+            continue
+        except MemoryError:
+            raise InputError("there is not enough memory for it. Use a part of it.") from None
+    raise InputError(_NOT_TEXT)
+
+
+def _encodings(content: bytes) -> list[str]:
+    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return ["utf-32"]
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return ["utf-16"]
+    if b"\0" not in content:
+        return ["utf-8-sig", "cp1252"]
+    even, odd = content[:2000:2], content[1:2000:2]
+    for encoding, high, low in (("utf-16-le", odd, even), ("utf-16-be", even, odd)):
+        if 2 * high.count(0) > len(high) and 0 not in low:
+            return [encoding]
+    if at := re.match(rb"[\t\n\r -~\x80-\xff]{8,100000}\0", content):
+        line = at[0].count(b"\n") + 1
+        raise InputError(
+            f"this is not a text file: row {line} holds a NUL. Remove it, or save the file as CSV."
+        )
+    return []
+
+
+@dataclass
+class _Text(Table):
+    content: bytes
+    encoding: str
+    is_declared: bool  # whether the first line names the delimiter
+    delimiter: str
+    quoted_blank: int
+    quotes_first_cells: bool
+
+    def __iter__(self) -> Iterator[Row]:
+        lines = _opened(self.content, self.encoding)
+        if self.is_declared:
+            next(lines)
+        return _split(lines, self.delimiter, self.is_declared)
+
+
+def _opened(content: bytes, encoding: str) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(content), encoding, newline=None)
+
+
+def _split(lines: Iterable[str], delimiter: str, skipped: int = 0) -> Iterator[Row]:
+    reader = csv.reader(map(tidy, lines), delimiter=delimiter, skipinitialspace=True)
+    line = skipped
     try:
-        with path.open("rb") as file:
-            raw = file.read(limits.FILE_BYTES + 1) if path.stat().st_size <= limits.FILE_BYTES else None
-    except OSError as error:
-        raise InputError(f"cannot read the file: {error.strerror}. Check the path.") from None
-    if raw is None or len(raw) > limits.FILE_BYTES:
-        raise InputError(f"the file is larger than {limits.FILE_BYTES:,} bytes.")
-    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if is_wide or b"\0" not in raw:
-        for encoding in ["utf-16"] if is_wide else ["utf-8-sig", "cp1252"]:
-            try:
-                return raw.decode(encoding)
-            except UnicodeDecodeError:
-                continue
-    raise InputError("this is not a text file. Save it as CSV.")
+        for row in reader:
+            line, cells = reader.line_num + skipped, list(map(str.strip, row))
+            if any(cells) and not cells[0].startswith("```"):
+                yield line, cells
+    except csv.Error:
+        raise InputError(
+            f"row {line + 1} has a cell of more than {csv.field_size_limit():,} characters. Is a quote left "
+            "open?"
+        ) from None
 
 
-def split_rows(text: str, delimiter: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    rows = ((reader.line_num, [cell.strip().replace("−", "-") for cell in row]) for row in reader)
-    return [(line, cells) for line, cells in rows if any(cells)]
+def splittings(content: bytes) -> list[Table]:
+    """The text split by each delimiter that it may have, the likeliest first."""
+    for encoding in _encodings(content):
+        try:
+            blank = _survey(_opened(content, encoding))
+        except UnicodeError:
+            continue
+        start = _opened(content, encoding).read(20_000)
+        if declared := _DECLARED.match(start):
+            delimiters, start = [declared[1]], start[declared.end() :]
+        else:
+            delimiters = [_likeliest(start), *(each for each in _DELIMITERS if each in start)]
+        is_quoted = all(line[0] == '"' for line in start.split("\n") if line)
+        return [
+            _Text(content, encoding, bool(declared), delimiter, blank, is_quoted)
+            for delimiter in dict.fromkeys(delimiters)
+        ]
+    raise InputError(_NOT_TEXT)
 
 
-def delimiter_of(text: str) -> str:
+def _likeliest(start: str) -> str:
     """Tab or semicolon if it splits most lines. The comma comes last: it may mark decimals."""
     for delimiter in "\t;":
-        rows = split_rows(text[:20_000], delimiter)
+        rows = list(_split(io.StringIO(start), delimiter))
         if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
             return delimiter
     return ","
 
 
-def loose_name(name: str) -> str:
-    return re.sub(r"[\s_]+", " ", name).strip().casefold()
+def _survey(text: io.TextIOWrapper) -> int:
+    """Checks the limits before any row is built. Returns the number of the first line that is just ""."""
+    lines, blank, splits = 0, 0, dict.fromkeys(_DELIMITERS, 0)
+    while piece := text.read(2**16):
+        piece += text.readline(limits.LINE_LENGTH + 1)
+        if len(piece) - piece.rfind("\n", 0, -1) > limits.LINE_LENGTH + 1:
+            line = lines + piece.count("\n", 0, -1) + 1
+            raise TooLargeError(
+                f"row {line} is longer than {limits.LINE_LENGTH:,} characters. Put each record on a line of "
+                "its own."
+            )
+        if not blank and '"' in piece and (at := f"\n{piece}\n".find('\n""\n')) >= 0:
+            blank = lines + piece.count("\n", 0, at) + 1
+        lines += piece.count("\n")
+        splits |= {each: splits[each] + piece.count(each) for each in splits if each in piece}
+        if lines > limits.FILE_ROWS or lines + max(splits.values()) > limits.FILE_CELLS:
+            raise TooLargeError(
+                f"the file has more than {limits.FILE_ROWS:,} rows or {limits.FILE_CELLS:,} cells. Use a "
+                "part of it."
+            )
+    return blank

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,8 +17,9 @@ from symbound.language.parser import parse_formula, parse_list
 from symbound.language.syntax import Node
 from symbound.language.writing import as_text
 from symbound.model.declaration import check_calls
+from symbound.model.frames import has_number_columns, number_columns, widened
 
-Cell: TypeAlias = sp.Rational | Node
+Cell: TypeAlias = sp.Rational | Node | float | Decimal | Fraction
 _MISSING = frozenset({"nan", "NaN", "NAN", "NA", "None", "null", "inf", "Inf", "Infinity"})
 
 
@@ -29,6 +32,10 @@ class Grid:
     @classmethod
     def of(cls, table: object, row: str) -> "Grid":
         """`row` is what a row is called in messages. A flat list is one column."""
+        if isinstance(table, Grid):
+            return table
+        if has_number_columns(table):
+            return cls.of_columns(number_columns(table))
         items = _items(table, row)
         if not len(items):
             raise InputError(
@@ -49,6 +56,17 @@ class Grid:
         array.flags.writeable = False
         return cls(array)
 
+    @classmethod
+    def of_columns(cls, columns: Sequence[NDArray[Any]]) -> "Grid":
+        """From finite numbers: in each column int64, float64, or objects that `from_python` takes."""
+        kinds = {column.dtype.kind for column in columns}
+        is_rounded = "f" in kinds and any(
+            column.dtype.kind == "i" and max(-int(column.min()), column.max()) > 2**53 for column in columns
+        )
+        array = np.stack(columns, axis=1, dtype=object if is_rounded else None)
+        array.flags.writeable = False
+        return cls(array)
+
     @property
     def is_machine(self) -> bool:
         return bool(self.cells.dtype != object)
@@ -60,7 +78,9 @@ class Grid:
         return {name for formula in self.formulas() for name in formula.names()}
 
     def has_decimals(self) -> bool:
-        return self.cells.dtype.kind == "f" or any("." in node.place.text for node in self.formulas())
+        if self.is_machine:
+            return self.cells.dtype.kind == "f"
+        return any("." in str(_plain(cell)) for cell in self.cells.flat if isinstance(cell, Node | Decimal))
 
     def exact(self, cells: Iterable[Any], symbols: Mapping[str, sp.Expr]) -> tuple[sp.Expr, ...]:
         """Some of the cells as sympy values."""
@@ -79,7 +99,10 @@ class Grid:
 def _plain(cell: Cell) -> int | str:
     if isinstance(cell, Node):
         return cell.place.text
-    return int(cell) if cell.is_Integer and abs(cell) < 2**53 else str(cell)
+    if isinstance(cell, Decimal):
+        return str(cell).lower()
+    number = from_python(cell)
+    return int(number) if number.is_Integer and abs(number) < 2**53 else str(number)
 
 
 def _items(table: Any, row: str) -> Any:
@@ -95,6 +118,8 @@ def _items(table: Any, row: str) -> Any:
         raise InputError("The array has masked cells. Remove those rows, or fill them in.")
     if hasattr(table, "__array__"):
         table = np.asarray(table)
+        if table.dtype.kind in "mM":
+            raise InputError("The array holds dates or durations. Convert them to numbers.")
     if (
         not isinstance(table, Iterable)
         or isinstance(table, Mapping | Set | bytes)
@@ -114,8 +139,8 @@ def _machine_numbers(items: Any) -> NDArray[Any] | None:
     if array.dtype.kind not in "biuf" or array.ndim > 2 or array.itemsize > 8:
         return None
     if array.dtype.kind == "f":
-        if array.itemsize < 8:  # a float32 0.1 is 1/10 too
-            array = array.astype(str).astype(np.float64)
+        if array.itemsize < 8:
+            array = widened(array)
         elif not isinstance(items, np.ndarray) and np.any((np.abs(array) >= 2**53) & np.isfinite(array)):
             return None  # long integers in a list with floats were rounded
     elif array.dtype == np.uint64:

@@ -1,11 +1,10 @@
 """The points on which a class is measured."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import sympy as sp
 
 from symbound import limits
@@ -17,6 +16,7 @@ from symbound.language.writing import as_text
 from symbound.model.constants import Constants, radii_in
 from symbound.model.datafile import read_columns
 from symbound.model.declaration import check_calls, coordinate_name, coordinate_of
+from symbound.model.frames import check_aligned, plain_labels, source_of
 from symbound.model.grid import Grid
 
 
@@ -37,7 +37,8 @@ class Sample:
         self._grid = Grid.of(points, "point")
         self._size, self._dimension = self._grid.cells.shape
         self._labels = _labels(y, self._size)
-        self._source: dict[str, Any] = {}
+        check_aligned(points, y)
+        self._source = source_of(points, y)
         self._declare(where, constants, self._grid.names(), points)
 
     @classmethod
@@ -87,10 +88,15 @@ class Sample:
         where: Any = None,
         constants: Any = None,
     ) -> "Sample":
-        """A sample from a CSV or TSV file. By default, all columns but the label are inputs."""
+        """A sample from a CSV, TSV or .xlsx file. By default, all columns but the label are inputs.
+
+        A path such as "book.xlsx#Train" names a sheet. docs/data.md says what else a file may look like.
+        """
+        if not isinstance(path, str | PathLike):
+            raise InputError(f"Expected the path of a data file, but got {type(path).__name__}.")
         columns = read_columns(Path(path), inputs, label)
         sample = cls(columns.points, columns.labels, where, constants)
-        sample._source = {"file": Path(path).name, "inputs": columns.input_names, "label": columns.label_name}
+        sample._source = columns.source
         return sample
 
     @property
@@ -154,23 +160,9 @@ def as_sample(sample: object) -> Sample:
 
 
 def _labels(y: Any, size: int) -> tuple[Any, ...] | None:
-    """Labels stay as they were given, words included, until a formula needs them as numbers."""
     if y is None:
         return None
-    if isinstance(y, str):
-        y = Grid.of(y, "label").as_data(flat=True)
-    if not isinstance(y, Iterable):
-        raise InputError("y must be a list with one label for each point.")
-    labels = tuple(y.tolist() if hasattr(y, "tolist") else y)
+    labels = plain_labels(Grid.of(y, "label").as_data(flat=True) if isinstance(y, str) else y)
     if len(labels) != size:
         raise InputError(f"There are {size} points but {len(labels)} labels. Give one label for each point.")
-    if any(label is None or label != label for label in labels if isinstance(label, float | None)):
-        raise InputError("A label is missing or NaN. Remove that point, or fill in its label.")
-    return tuple(
-        label
-        if isinstance(label, int | float | str)
-        else label.item()
-        if isinstance(label, np.generic)
-        else as_text(label, "A label")
-        for label in labels
-    )
+    return labels

@@ -139,13 +139,11 @@ def _source(sample: Sample) -> Prose:
     source = sample._source
     if not source:
         return ()
-    names = [str(name) for name in source["inputs"]]
+    names = [str(name) or "(unnamed)" for name in source["inputs"]]
     columns = ", ".join(names if len(names) <= _SHOWN_COLUMNS else [*names[:3], "…", names[-1]])
-    label = f" The label is the column {source['label']}" if source.get("label") else ""
-    return say(
-        ": all rows of {}. The inputs are the column{} {}{}",
-        str(source["file"]),
-        "s" * (len(names) > 1),
-        columns,
-        label and "." + label,
-    )
+    words = say(": all rows of {}", str(source["file"])) if source["file"] else ()
+    if names:
+        words += say(". The inputs are the column{} {}", "s" * (len(names) > 1), columns)
+    if source.get("label"):
+        words += say(". The label is the column {}", str(source["label"]))
+    return words

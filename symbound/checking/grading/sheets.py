@@ -11,10 +11,12 @@ from pathlib import Path
 
 from symbound.derivation.escaping import terminal_text
 from symbound.errors import InputError
-from symbound.model.delimited import Row, decoded, delimiter_of, loose_name, split_rows
+from symbound.model.rows import Day, Row, Table, Uncomputed, cell_error, loose_name
+from symbound.model.tablefile import all_rows, first_rows, naming, read_table
 
 _FORMULA_START = r"(?='*\s*[=+\-@＝＋－＠])"
 _CELL_START = "(^|;)"  # some spreadsheets split cells at semicolons
+_OF_TIME = re.compile("dat|time|day|birth|submitted|due|start|finish|complet|modified")
 
 
 @dataclass(frozen=True)
@@ -46,16 +48,30 @@ def loose_title(text: str) -> str:
 
 def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Sheet:
     """From the first row that passes for the header. `wanted` says what that needs."""
-    try:
-        text = decoded(path)
-        for delimiter in dict.fromkeys((delimiter_of(text), *",;\t|")):
-            rows = [row for row in split_rows(text, delimiter) if not row[1][0].startswith("```")]
-            for start, (_, header) in enumerate(rows):
-                if sum(map(bool, header)) > 1 and is_header(header):
-                    return _squared(path.name, header, rows[start + 1 :])
-    except (InputError, csv.Error) as error:
-        raise InputError(f"{path.name}: {error}") from None
-    raise InputError(f"{path.name}: no row names the columns. {wanted}")
+
+    def header_in(table: Table) -> Row | None:
+        return next(
+            (row for row in first_rows(table) if sum(map(bool, row[1])) > 1 and is_header(row[1])), None
+        )
+
+    with naming(path):
+        table = read_table(path, lambda table: header_in(table) is not None)
+        if (header := header_in(table)) is None:
+            raise InputError(f"no row names the columns. {wanted}")
+        rows = [row for row in all_rows(table) if row[0] > header[0]]
+        _check_values(header[1], rows)
+    return _squared(path.name, header[1], rows)
+
+
+def _check_values(header: list[str], rows: list[Row]) -> None:
+    """What a workbook has lost of an answer must not cost the student its marks."""
+    for line, cells in rows:
+        for title, cell in zip(header, cells):
+            if title and (
+                isinstance(cell, Uncomputed)
+                or (isinstance(cell, Day) and not _OF_TIME.search(loose_title(title)))
+            ):
+                raise cell_error(line, title, cell.reason)
 
 
 def _squared(name: str, header: list[str], rows: list[Row]) -> Sheet:
@@ -79,4 +95,4 @@ def csv_text(rows: Iterable[Sequence[str]]) -> str:
 
 
 def _restored(cell: str) -> str:
-    return re.sub(f"{_CELL_START}'{_FORMULA_START}", r"\1", cell)
+    return re.sub(f"{_CELL_START}'{_FORMULA_START}", r"\1", cell) if "'" in cell else cell

@@ -1,0 +1,142 @@
+"""pandas frames and series, and labels in whatever Python holds them. pandas itself is never imported."""
+
+import math
+from collections.abc import Iterable, Mapping, Set
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from numpy.typing import NDArray
+
+from symbound.errors import InputError
+from symbound.language.numbers import from_python
+from symbound.language.writing import as_text
+
+_FILL_IN = "Remove that row, or fill it in."
+
+
+def is_pandas(table: object) -> bool:
+    return hasattr(table, "iloc")
+
+
+def has_number_columns(table: Any) -> bool:
+    """A series may also hold a whole point in each row."""
+    if not is_pandas(table) or not table.size:
+        return False
+    return table.ndim == 2 or not isinstance(table.iloc[0], list | tuple | np.ndarray)
+
+
+def _series(table: Any) -> list[Any]:
+    return [table] if table.ndim == 1 else [table.iloc[:, k] for k in range(table.shape[1])]
+
+
+def _place(series: Any, row: int) -> str:
+    index = str(series.index[row])[:40]
+    column = "" if series.name is None else f", column {str(series.name)[:60]!r}"
+    return f"Row {row + 1} (index {index}){column}"
+
+
+def _values(series: Any) -> NDArray[Any]:
+    if (gaps := np.asarray(series.isna())).any():
+        row = int(gaps.argmax())
+        mark = "NaN" if isinstance(value := series.iloc[row], float | np.floating) else value
+        raise InputError(f"{_place(series, row)}: the value is missing ({mark}). {_FILL_IN}")
+    values = np.asarray(series)
+    if values.dtype.kind in "mMc" and len(values):
+        raise InputError(f"{_place(series, 0)}: {series.iloc[0]} is not a real number. Convert the column.")
+    if values.dtype.kind == "f" and (infinite := np.isinf(values)).any():
+        raise InputError(f"{_place(series, int(infinite.argmax()))}: the value is infinite. {_FILL_IN}")
+    return widened(values)
+
+
+def widened(values: NDArray[Any]) -> NDArray[Any]:
+    """A float32 0.1 is 1/10 too."""
+    return (
+        values.astype(str).astype(np.float64) if values.dtype.kind == "f" and values.itemsize < 8 else values
+    )
+
+
+def number_columns(table: Any) -> list[NDArray[Any]]:
+    """Each of int64, of float64 or of rationals. Together, they would be rounded to one type."""
+    return list(map(_numbers, _series(table)))
+
+
+def _numbers(series: Any) -> NDArray[Any]:
+    values = _values(series)
+    if values.dtype == object and set(map(type, values)) <= {float}:
+        values = _values(series.astype(float))
+    if values.dtype == np.float64:
+        return values
+    if values.dtype.kind in "biu" and (values.dtype != np.uint64 or values.max(initial=0) < 2**63):
+        return values.astype(np.int64)
+    numbers = np.empty(len(values), dtype=object)
+    for row, value in enumerate(values):
+        try:
+            numbers[row] = from_python(bool(value) if isinstance(value, np.bool_) else value)
+        except InputError as error:
+            raise InputError(f"{_place(series, row)}: {error} Convert the column, or leave it out.") from None
+    return numbers
+
+
+def source_of(points: Any, y: Any) -> dict[str, Any]:
+    """The names of the columns, as for a file. Nothing if they are just numbered from 0."""
+    inputs, labels = (_names(each) if is_pandas(each) else [] for each in (points, y))
+    if not inputs and not labels:
+        return {}
+    return {"file": "", "inputs": inputs, "label": labels[0] if labels else None}
+
+
+def _names(table: Any) -> list[str]:
+    names = [table.name] if table.ndim == 1 else list(table.columns)
+    texts = [" ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name) for name in names]
+    return [] if texts in (["None"], list(map(str, range(len(texts))))) else texts
+
+
+def check_aligned(points: Any, y: Any) -> None:
+    if is_pandas(points) and is_pandas(y) and not points.index.equals(y.index):
+        first, second = points.index, y.index
+        if first.nlevels == second.nlevels and first.isin(second).all() and second.isin(first).all():
+            raise InputError(
+                "The points and the labels have one index in two orders. Pass y.loc[points.index] to match "
+                "them by index, or y.to_numpy() to match them by position."
+            )
+
+
+def plain_labels(y: Any) -> tuple[int | float | str, ...]:
+    """Labels stay as they were given, words included, until a formula needs them as numbers."""
+    if is_pandas(y):
+        if len(columns := _series(y)) != 1:
+            raise InputError(f"y has {len(columns)} columns. Give the one that holds the labels.")
+        y = _values(columns[0])
+    elif isinstance(y, np.ndarray) and np.ma.is_masked(y):
+        raise InputError("y has masked cells. Remove those points, or fill in their labels.")
+    elif hasattr(y, "__array__") and not isinstance(y, sp.MatrixBase):
+        y = widened(np.asarray(y))
+    if not isinstance(y, Iterable) or isinstance(y, Mapping | Set | bytes) or getattr(y, "ndim", 1) == 0:
+        raise InputError("y must be a list with one label for each point.")
+    if isinstance(y, np.ndarray) and y.dtype.kind not in "mM":
+        y = (y[:, 0] if y.shape[1:] == (1,) else y).tolist()
+    return tuple(_label(label, number) for number, label in enumerate(y, 1))
+
+
+def _label(label: Any, number: int) -> int | float | str:
+    if type(label) in (int, bool) or (type(label) is float and math.isfinite(label)):
+        return label  # type: ignore[no-any-return]
+    if isinstance(label, list | tuple | np.ndarray) and np.shape(np.asarray(label, dtype=object)) == (1,):
+        return _label(label[0], number)
+    if isinstance(label, str) and label.strip():
+        return str(label) if type(label) is np.str_ else label
+    if isinstance(label, np.number | np.bool_) and label.dtype.kind in "biuf":
+        return _label(float(str(label)) if label.dtype.kind == "f" else label.item(), number)
+    is_real = isinstance(label, float | Decimal)
+    if is_real and not Decimal(label).is_finite():
+        state = "missing or NaN" if Decimal(label).is_nan() else "infinite"
+        raise InputError(f"Label {number} is {state}. Remove that point, or fill in its label.")
+    if label is None or isinstance(label, str) or str(label) in ("<NA>", "NaT"):
+        raise InputError(f"Label {number} is missing or NaN. Remove that point, or fill in its label.")
+    if isinstance(label, int | float):
+        return label
+    if isinstance(label, np.generic | list | tuple | np.ndarray):
+        raise InputError(f"Label {number} must be one number or word, not {str(label)[:40]}.")
+    return as_text(label, f"Label {number}")

@@ -1,0 +1,77 @@
+"""The label column of a data file, which holds numbers or words."""
+
+import re
+import sys
+from collections.abc import Sequence
+
+from symbound.model.numerals import Numerals, is_number, means_missing
+from symbound.model.rows import Doubtful, cell_error, loose_name
+
+_FILL_IN = "Fill it in, or remove the row."
+_NO_NUMBER = frozenset({"none", "null", "missing", "?", "-", "--", ".", "inf", "-inf", "infinity"})
+
+
+class LabelColumn:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.cells: list[str] = []
+        self._blocks: list[Sequence[int]] = []  # of row numbers
+
+    def add(self, lines: Sequence[int], cells: Sequence[str]) -> None:
+        if set(map(type, cells)) != {str} or not all(cells):
+            for line, cell in zip(lines, cells):
+                if isinstance(cell, Doubtful):
+                    raise cell_error(line, self.name, cell.reason)
+                if not cell:
+                    raise cell_error(line, self.name, f"the label is missing: the cell is empty. {_FILL_IN}")
+        self.cells += map(sys.intern, cells)
+        self._blocks.append(lines)
+
+    def numerals(self) -> Numerals | None:
+        """None if the labels are words."""
+        distinct = dict.fromkeys(self.cells)
+        if words := [cell for cell in distinct if not is_number(cell)]:
+            self._check_gaps(words, has_numbers=len(words) < len(distinct))
+            self._check_strays(words, [cell for cell in distinct if is_number(cell)])
+            self._check_spellings(words)
+            return None
+        numerals, start = Numerals(self.name, _FILL_IN), 0
+        for lines in self._blocks:
+            numerals.add(lines, self.cells[start : start + len(lines)])
+            start += len(lines)
+        return numerals
+
+    def _check_gaps(self, words: list[str], has_numbers: bool) -> None:
+        are_codes = (
+            not has_numbers and len(words) > 1 and all(re.fullmatch("[A-Z][A-Za-z]?", w) for w in words)
+        )
+        for word in words:
+            # Beside EU, NA is a place, and beside Cl, Na is an element.
+            if (means_missing(word) and not are_codes) or (has_numbers and word.casefold() in _NO_NUMBER):
+                raise self._error(word, f"{word!r} marks a missing label. {_FILL_IN}")
+
+    def _check_strays(self, words: list[str], numbers: list[str]) -> None:
+        """A slip in a column of numbers would become a constant. A class such as 3+ occurs more than once."""
+        if not numbers:
+            return
+        count = sum(map(set(words).__contains__, self.cells))
+        are_whole = all(number.lstrip("+-").isdigit() for number in numbers)
+        if 2 * count < len(self.cells) and (count == len(words) or not are_whole):
+            raise self._error(
+                words[0], f"{words[0][:40]!r} is not a number, but most labels are. Correct it."
+            )
+
+    def _check_spellings(self, words: list[str]) -> None:
+        """Letter case alone does tell apart short labels, and such as AaBb."""
+        known: dict[str, str] = {}
+        for word in words:
+            is_ordinary = len(word) > 2 and word in (word.lower(), word.upper(), word.capitalize())
+            if is_ordinary and (other := known.setdefault(loose_name(word), word)) != word:
+                raise self._error(
+                    word,
+                    f"{word[:40]!r} may be the label {other[:40]!r}, or another. Spell them alike, or apart.",
+                )
+
+    def _error(self, cell: str, problem: str) -> Exception:
+        lines = [line for block in self._blocks for line in block]
+        return cell_error(lines[self.cells.index(cell)], self.name, problem)

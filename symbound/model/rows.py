@@ -1,0 +1,64 @@
+"""Rows of cells: what a text file and a sheet of a workbook both come down to."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Self
+
+from symbound.errors import InputError
+
+Row = tuple[int, list[str]]  # with the number that an editor or a spreadsheet shows for it
+
+_PLAIN = str.maketrans({"−": "-", "\ufeff": None, "\u200b": None})
+_MARKS = re.compile(r"(?<![^\w\x00-\x7f])[^\w\x00-\x7f]{500}")
+
+
+class Table:
+    """Rows without the empty ones. It may be read more than once."""
+
+    sheet = ""  # its name, if the file has several
+    delimiter = ""
+    quotes_first_cells = False
+    quoted_blank = 0  # the first line that is just "", which is how pandas saves a gap in a single column
+    hidden_rows: frozenset[int] = frozenset()
+    hidden_columns: frozenset[int] = frozenset()  # from 0
+
+    def __iter__(self) -> Iterator[Row]:
+        raise NotImplementedError
+
+
+class Doubtful(str):
+    """A cell of a workbook whose text should not be taken for its value."""
+
+    reason: str
+
+    @classmethod
+    def of(cls, text: str, reason: str) -> Self:
+        cell = cls(text)
+        cell.reason = reason
+        return cell
+
+
+class Day(Doubtful):
+    """A date with no time of day, which is what a spreadsheet makes of a typed 1/2."""
+
+
+class Uncomputed(Doubtful):
+    """A formula whose value was not saved."""
+
+
+def cell_error(line: int, column: str, problem: str) -> InputError:
+    return InputError(f"row {line}, column {column[:60]!r}: {problem}")
+
+
+def tidy(text: str) -> str:
+    """One spelling for text that looks the same."""
+    if text.isascii():
+        return text
+    if _MARKS.search(text):  # normalizing a run of accents takes quadratic time
+        raise InputError("it holds hundreds of symbols or accents in a row. Remove them.")
+    return unicodedata.normalize("NFC", text.translate(_PLAIN))
+
+
+def loose_name(name: str) -> str:
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name[:1000])).strip().casefold()

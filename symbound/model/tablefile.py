@@ -1,0 +1,101 @@
+"""From a file to its rows of cells. Data files, rosters, answers and keys all come through here."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from symbound import limits
+from symbound.errors import InputError, TooLargeError
+from symbound.model.delimited import content_of, splittings
+from symbound.model.rows import Row, Table
+
+_ZIP = b"PK\x03\x04"
+_COMPOUND = b"\xd0\xcf\x11\xe0"  # of .xls, and of a workbook with a password
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Puts the file's name before each refusal."""
+    try:
+        yield
+    except (InputError, TooLargeError) as error:
+        raise type(error)(f"{path.name}: {error}") from None
+    except MemoryError:
+        raise TooLargeError(f"{path.name}: there is not enough memory for it. Use fewer rows.") from None
+
+
+def read_table(path: Path, fits: Callable[[Table], bool]) -> Table:
+    """`fits` chooses among sheets, or among delimiters. If none fits, the likeliest is returned."""
+    path, sheet = file_and_sheet(path)
+    content = content_of(path)
+    if content.startswith(_COMPOUND):
+        raise InputError(
+            "this is an .xls file, or a workbook with a password. Save it as CSV, or as .xlsx without one."
+        )
+    if content.startswith(_ZIP):
+        from symbound.model.workbook import sheets_of
+
+        return _one_sheet(sheets_of(content, sheet), fits, path.name)
+    if sheet:
+        raise InputError(f"only a workbook has sheets. Leave out '#{sheet}'.")
+    tables = splittings(content)
+    return next(filter(fits, tables), tables[0])
+
+
+def file_and_sheet(path: Path) -> tuple[Path, str]:
+    """book.xlsx#Train is a sheet of book.xlsx, unless a file has that very name."""
+    at = path.name.lower().rfind(".xlsx#")
+    if at < 0 or _exists(path):
+        return path, ""
+    return path.with_name(path.name[: at + 5]), path.name[at + 6 :]
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:
+        return False
+
+
+def is_workbook(path: Path) -> bool:
+    try:
+        with file_and_sheet(path)[0].open("rb") as file:
+            return file.seekable() and file.read(4) in (_ZIP, _COMPOUND)
+    except (OSError, ValueError):
+        return False
+
+
+def _one_sheet(sheets: list[Table], fits: Callable[[Table], bool], name: str) -> Table:
+    if not sheets:
+        raise InputError("no visible sheet holds anything. Check that it is the right workbook.")
+    fitting = list(filter(fits, sheets)) or sheets
+    if len(fitting) > 1:
+        names = ", ".join(repr(sheet.sheet[:40]) for sheet in fitting[:10])
+        raise InputError(
+            f"it is not clear which of the sheets {names} is meant. Name it, as in "
+            f"{name + '#' + fitting[0].sheet[:40]!r}."
+        )
+    return fitting[0]
+
+
+def first_rows(table: Table) -> list[Row]:
+    """Enough of them to hold the header, and to show what the rest look like."""
+    rows: list[Row] = []
+    cells = 0
+    for row in table:
+        rows.append(row)
+        cells += len(row[1])
+        if len(rows) == 1_000 or (cells > 100_000 and len(rows) > 3):
+            break
+    return rows
+
+
+def all_rows(table: Table) -> list[Row]:
+    """Each counts towards the limit as if it were as long as the longest."""
+    rows, width = [], 0
+    for row in table:
+        rows.append(row)
+        width = max(width, len(row[1]))
+        if len(rows) * width > limits.HELD_CELLS:
+            raise TooLargeError(f"the table has more than {limits.HELD_CELLS:,} cells. Split it.")
+    return rows
