@@ -67,6 +67,8 @@ def facts_of(result: Result) -> list[Fact]:
             and "predictions" in problem["class"]
         ):
             facts.append(_predictions(problem["class"]["predictions"]))
+        elif given.label == "Cost" and isinstance(problem.get("cost"), list):
+            facts.append(_costs(problem["cost"]))
         elif given.label in ("Inequality", "Equation"):  # its words set the task, which comes later
             facts.append(Fact(replace(given, words=())))
         elif given.label != "Constants" or any(
@@ -194,6 +196,15 @@ def _distribution(outcomes: list[list[Any]]) -> Fact:
     return Fact(
         Given("Distribution", say("The points are drawn independently, with these probabilities.")), tables
     )
+
+
+def _costs(entries: list[list[Any]]) -> Fact:
+    costs = {(action, label): cost for action, label, cost in entries}
+    actions, labels = (list(dict.fromkeys(column)) for column in zip(*costs))
+    header = (say("prediction"), *(say("label {}", _label(label)) for label in labels))
+    rows = tuple((_label(action), *(shown(costs[action, label]) for label in labels)) for action in actions)
+    words = say("Each prediction has these costs.")
+    return Fact(Given("Cost", words), tuple(Table(header, rows[k : k + 24]) for k in range(0, len(rows), 24)))
 
 
 def _predictions(rows: list[list[Any]]) -> Fact:

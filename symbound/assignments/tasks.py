@@ -155,8 +155,14 @@ def _bounded(keys: Keys, result: Result) -> str:
         return "the excess risk of empirical risk minimisation"
     subject = "the probability of an error" if result.theorem == "margin" else "the expected cost"
     has_start = not keys.keys().isdisjoint(("empirical_cost", "predictor", "errors", "losses"))
-    subject = subject if has_start else f"the gap between {subject} and the empirical cost"
-    return subject + " from both sides" * bool(keys.get("two_sided"))
+    if keys.get("two_sided"):
+        return (
+            f"{subject} from both sides"
+            if has_start
+            else f"the distance of {subject} from the empirical cost"
+        )
+    is_whole = has_start or result.theorem == "finite-class-realizable"
+    return subject if is_whole else f"the excess of {subject} over the empirical cost"
 
 
 def _bound(keys: Keys, result: Result) -> Prose:
@@ -179,7 +185,7 @@ def _compare(keys: Keys, result: Result) -> Prose:
 
 def _sample_size(keys: Keys, result: Result) -> Prose:
     words = say(
-        "From what sample size on does {} keep {} within {}, {}?",
+        "From what sample size on does {} keep {} down to {}, {}?",
         _theorem(result),
         _bounded(keys, result),
         _quoted(keys["gap"]),
@@ -214,7 +220,9 @@ def _invert(keys: Keys, _: Result) -> Prose:
 
 def _fitted(keys: Keys) -> Prose:
     return say(
-        "{} is fitted to {} random points by empirical risk minimisation. ", st.Hat(_F), _is(SIZE, keys["n"])
+        "A hypothesis {} is fitted to {} random points by empirical risk minimisation. ",
+        st.Hat(_F),
+        _is(SIZE, keys["n"]),
     )
 
 
@@ -287,7 +295,7 @@ _TASKS: Mapping[str, Callable[[Keys, Result], Prose]] = MappingProxyType(
         "expected-empirical-cost": _unbiased,
         "optimal-predictor": _plain("Find an optimal predictor, and its expected cost."),
         "erm": lambda keys, _: say(
-            "Find a hypothesis of least {0}, and state that {0}.".format(
+            "Find a hypothesis that minimises the {}, and state the minimum.".format(
                 "objective" if "ridge" in keys else "empirical cost"
             )
         ),
