@@ -177,7 +177,8 @@ class _Translator(Cursor):
 
     def name(self, stem: str) -> str:
         if stem in self.indexed:
-            return f"{stem}({', '.join(self.indices())})"
+            indices = (k if k.isalnum() else f"({k})" for k in self.indices())  # x(i + 1) is a product
+            return f"{stem}({', '.join(indices)})"
         if stem == "C" and self.next.kind == "(" and self.holds_list():
             return f"binomial({', '.join(self.arguments())})"
         name = canonical_name(f"{stem}_{self.subscript()}") if self.take("_") else stem

@@ -11,6 +11,7 @@ from symbound import limits
 from symbound.errors import SymboundError
 from symbound.language.functions import FUNCTION_NAMES, FUNCTIONS, choice
 from symbound.language.numbers import from_decimal, power
+from symbound.language.plain import plain
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.tokens import Place
 
@@ -92,10 +93,7 @@ class Reader:
 
     def comparisons(self, node: Node) -> list[sp.Basic]:
         sides = [
-            (self.extended(child),)
-            if child.place.text.lstrip("+-−") in ("inf", "oo", "∞")
-            else self.vector(child)
-            for child in node.children
+            (self.extended(child),) if _is_infinite(child) else self.vector(child) for child in node.children
         ]
         found = []
         for operator, left, right in zip(node.text.split(), sides, sides[1:]):
@@ -236,6 +234,12 @@ class Reader:
         return sp.Max(*sizes, evaluate=False)
 
 
+def _is_infinite(node: Node) -> bool:
+    return (
+        _is_infinite(node.children[0]) if node.kind == "negate" else (node.kind, node.text) == ("name", "inf")
+    )
+
+
 def compare(left: sp.Expr, operator: str, right: sp.Expr) -> sp.Basic:
     """A relation, left as typed: Facts decides it, not sympy. An infinite bound is no bound."""
     if left in (sp.oo, -sp.oo) or right in (sp.oo, -sp.oo):
@@ -251,9 +255,11 @@ def parts_of(subject: Vector, size: int, domain: Node) -> list[Vector]:
 
 
 def unknown_function(call: Node) -> SymboundError:
-    near = difflib.get_close_matches(call.text.lower(), FUNCTION_NAMES, 1)
-    hint = f"Did you mean {near[0]}?" if near else f"For a product, write {call.text}*(...)."
-    return call.place.error(f"Unknown function '{call.text}'. {hint}")
+    near = difflib.get_close_matches(call.text[:40].lower(), FUNCTION_NAMES, 1)
+    product = f"{call.text}*({', '.join(map(plain, call.children))})"
+    hint = f"For a product, write {product if len(product) <= 60 else f'{call.text[:40]}*(...)'}."
+    hint = f"Did you mean {near[0]}?" if near else hint
+    return call.place.error(f"Unknown function '{call.text[:40]}'. {hint}")
 
 
 def _mismatch(node: Node, *sizes: int) -> SymboundError:

@@ -1,18 +1,25 @@
-"""Tokens to a syntax tree, by recursive descent."""
+"""Tokens to a syntax tree, by recursive descent: conditions, sets and laws, and the ways in."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from symbound import limits
-from symbound.errors import InputError
+from symbound.language.arithmetic import Arithmetic
+from symbound.language.cursor import two_readings
+from symbound.language.plain import plain
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.tokens import Token, tokenize
+from symbound.language.vocabulary import Vocabulary, letters_of
 
 _COMPARISONS = ("<", "<=", ">", ">=", "=", "!=")
+_TITLE = re.compile(r"(?:[fghkKcCL]|ell)(?:[0-9]+|_\w+)?")
 
 
-def parse_formula(source: str) -> Node:
-    parser = _Parser([token for token in tokenize(source) if token.kind != "\n"])
+def parse_formula(source: str, vocabulary: Vocabulary | None = None) -> Node:
+    vocabulary = vocabulary or Vocabulary()
+    parser = _Parser(vocabulary.separated(_on_one_line(source)), vocabulary)
+    parser.has_clauses = False
+    parser.skip_title()
     formula = parser.condition()
     parser.expect("end")
     return formula
@@ -20,36 +27,42 @@ def parse_formula(source: str) -> Node:
 
 def parse_list(source: str) -> tuple[Node, ...]:
     """Formulas split by commas, with or without square brackets around them all."""
-    parser = _Parser([token for token in tokenize(source) if token.kind != "\n"], square_tuples=True)
+    parser = _Parser(_on_one_line(source))
+    parser.square_tuples = True
     items = parser.listing(parser.condition)
     parser.expect("end")
-    if len(items) == 1 and items[0].kind == "tuple" and items[0].place.text.startswith("["):
-        return items[0].children
-    return items
+    if len(items) == 1 and items[0].kind == "tuple" and items[0].place.text.endswith("]"):
+        items = items[0].children
+    return parser.listed(items)
 
 
-def parse_clauses(source: str) -> tuple[Node, ...]:
+def parse_clauses(source: str, vocabulary: Vocabulary | None = None) -> tuple[Node, ...]:
     """Conditions split by `;`. In `a, b in R` the subject is a tuple whose text is "each"."""
-    parser = _Parser(tokenize(source))
-    clauses: list[Node] = []
-    while parser.next.kind != "end":
-        if not parser.take(";", "\n"):
-            clauses += _share_predicates(parser.listing(parser.condition))
-            if parser.next.kind != "end":
-                parser.expect(";", "\n")
-    return tuple(clauses)
+    parser = _Parser(tokenize(source), vocabulary)
+    return parser.clauses(lambda: _share_predicates(parser.listing(parser.condition)))
 
 
 def parse_laws(source: str) -> tuple[Node, ...]:
     """The clauses of a distribution, such as `x ~ Normal(0, 1); y = 2*x`."""
-    parser = _LawParser(tokenize(source))
-    clauses: list[Node] = []
-    while parser.next.kind != "end":
-        if not parser.take(";", "\n"):
-            clauses.append(parser.clause())
-            if parser.next.kind != "end":
-                parser.expect(";", "\n")
-    return tuple(clauses)
+    parser = _LawParser(Vocabulary().separated(tokenize(source)))
+    clauses = parser.clauses(lambda: [parser.clause()])
+    variables = {name for clause in clauses for name in clause.children[0].names()}
+    for clause in clauses:
+        if clause.kind == "defined":
+            check_glued(clause.children[1], variables)
+    return clauses
+
+
+def check_glued(formula: Node, variables: set[str]) -> None:
+    """Where any new name is a constant, refuse one such as `ax`, which ends in a variable."""
+    for name, use in formula.names().items():
+        letters = [letter.text for letter in letters_of(Token("name", name, use.place))]
+        if name not in variables and len(letters) == 2 and letters[1] in variables:
+            raise two_readings(use.place, "*".join(letters), f"{'_'.join(letters)} for one name")
+
+
+def _on_one_line(source: str) -> list[Token]:
+    return [token for token in tokenize(source) if token.kind != "\n"]
 
 
 def _share_predicates(items: tuple[Node, ...]) -> list[Node]:
@@ -93,56 +106,41 @@ def _reads_two_ways(before: Node, after: Node) -> bool:
     )
 
 
-class _Parser:
-    def __init__(self, tokens: list[Token], square_tuples: bool = False) -> None:
-        self.tokens = tokens
-        self.position = 0
-        self.depth = 0
-        self.square_tuples = square_tuples
+def _is_end(node: Node) -> bool:
+    """Whether this is plainly the lower end of a range, as in -B <= 2 w <= B."""
+    return node.kind == "negate" or not node.names()
 
-    @property
-    def next(self) -> Token:
-        return self.tokens[self.position]
 
-    def take(self, *kinds: str) -> Token | None:
-        token = self.next
-        if token.kind not in kinds:
-            return None
-        self.position += token.kind != "end"
-        return token
+class _Parser(Arithmetic):
+    def skip_title(self) -> None:
+        """A leading `f(x) =` or `x ↦`."""
+        if self.sees("name", "↦") and self.next.text in self.vocabulary.inputs:
+            self.position += 2
+        elif self.sees("name", "(", "name") and _TITLE.fullmatch(self.next.text):
+            variable, end = self.ahead(2).text, 3
+            while self.ahead(end).kind in (",", ";", "name"):
+                end += 1
+            is_input = not self.vocabulary.inputs.isdisjoint((variable, variable.removesuffix("1")))
+            end += self.ahead(end + 1).kind == ":"
+            is_closed = self.ahead(end).kind in (")", ":") and self.ahead(end + 1).kind == "="
+            if is_closed and (is_input or variable in ("f", "y")):
+                self.position += end + 2
 
-    def expect(self, *kinds: str) -> Token:
-        if token := self.take(*kinds):
-            return token
-        if self.next.kind in ("name", "number", "("):
-            raise self.next.place.error(
-                f"Syntax error: an operator is missing before '{self.next.text}'. Write a product with '*'."
-            )
-        if kinds[0] in ("end", ";"):
-            raise self.next.place.error(f"Syntax error: unexpected {self.next.text!r}.")
-        raise self.unexpected(" or ".join(f"'{kind}'" for kind in kinds))
+    def clauses(self, rule: Callable[[], list[Node]]) -> tuple[Node, ...]:
+        found: list[Node] = []
+        while self.next.kind != "end":
+            if not self.take(";", "\n"):
+                found += rule()
+                if self.next.kind != "end":
+                    self.expect(";", "\n")
+        return tuple(found)
 
-    def unexpected(self, wanted: str) -> InputError:
-        found = "the text ends" if self.next.kind == "end" else f"found {self.next.text!r}"
-        return self.next.place.error(f"Syntax error: expected {wanted}, but {found}.")
-
-    def node(self, kind: str, first: int, children: tuple[Node, ...] = (), text: str = "") -> Node:
-        place = self.tokens[first].place.until(self.tokens[self.position - 1].place)
-        return Node(kind, place, children, text)
-
-    def nested(self, rule: Callable[[], Node]) -> Node:
-        self.depth += 1
-        if self.depth > limits.NESTING:
-            raise self.next.place.error(f"The formula is nested more than {limits.NESTING} deep.")
-        node = rule()
-        self.depth -= 1
-        return node
-
-    def listing(self, rule: Callable[[], Node], separator: str = ",") -> tuple[Node, ...]:
-        items = [rule()]
-        while self.take(separator):
-            items.append(rule())
-        return tuple(items)
+    def listed(self, items: tuple[Node, ...]) -> tuple[Node, ...]:
+        """In a list, `a b` may lack a comma as well as a `*`."""
+        for item in (part for row in items for part in (row.children if row.kind == "tuple" else [row])):
+            if self.is_spaced(item) and item.children[0].kind != "multiply":
+                raise two_readings(item.place, plain(item), "a list with commas")
+        return items
 
     def joined(self, word: str, rule: Callable[[], Node]) -> Node:
         first = self.position
@@ -162,57 +160,22 @@ class _Parser:
         while operator := self.take(*_COMPARISONS):
             operators.append(operator.text)
             operands.append(self.sum())
+        for middle in (
+            operands[1:-1] if self.has_clauses and operators[1:] and not _is_end(operands[0]) else ()
+        ):
+            if any(map(self.is_spaced, (middle, *middle.children))):
+                raise two_readings(middle.place, "'*' for a product", "';' between two clauses")
         return self.node("compare", first, tuple(operands), " ".join(operators)) if operators else operands[0]
-
-    def chain(self, kind: str, plain: str, inverse: str, wrapper: str, rule: Callable[[], Node]) -> Node:
-        first = self.position
-        operands = [rule()]
-        while operator := self.take(plain, inverse):
-            operand = rule()
-            place = operator.place.until(self.tokens[self.position - 1].place)
-            operands.append(operand if operator.kind == plain else Node(wrapper, place, (operand,)))
-        return operands[0] if len(operands) == 1 else self.node(kind, first, tuple(operands))
-
-    def sum(self) -> Node:
-        return self.chain("add", "+", "-", "negate", self.product)
-
-    def product(self) -> Node:
-        return self.chain("multiply", "*", "/", "invert", self.signed)
-
-    def signed(self) -> Node:
-        first = self.position
-        if sign := self.take("+", "-"):
-            operand = self.nested(self.signed)
-            return operand if sign.kind == "+" else self.node("negate", first, (operand,))
-        base = self.nested(self.atom)
-        return self.node("power", first, (base, self.nested(self.signed))) if self.take("^") else base
-
-    def atom(self) -> Node:
-        first = self.position
-        if token := self.take("number", "name"):
-            if token.kind == "name" and self.take("("):
-                arguments = self.listing(self.condition)
-                self.expect(")")
-                return self.node("call", first, arguments, token.text)
-            return self.node(token.kind, first, text=token.text)
-        if self.take("|"):
-            inside = self.sum()
-            self.expect("|")
-            return self.node("call", first, (inside,), "abs")
-        if bracket := self.take("(", *(["["] if self.square_tuples else [])):
-            items = self.listing(self.condition)
-            self.expect(")" if bracket.kind == "(" else "]")
-            return items[0] if len(items) == 1 and bracket.kind == "(" else self.node("tuple", first, items)
-        raise self.unexpected("a number, a name or '('")
 
     def domain(self) -> Node:
         first = self.position
         base = self.base_domain()
         if not self.take("^"):
             return base
-        if self.next.kind not in ("number", "name"):
+        closing = {"{": "}", "(": ")"}[opening.kind] if (opening := self.take("{", "(")) else None
+        if not (token := self.take("number", "name")) or (closing and not self.take(closing)):
             raise self.unexpected("a dimension, such as 3 or d")
-        return self.node("product", first, (base, self.atom()))
+        return self.node("product", first, (base, Node(token.kind, token.place, text=token.text)))
 
     def base_domain(self) -> Node:
         first = self.position
@@ -228,17 +191,41 @@ class _Parser:
             raise self.unexpected("a set: R, an interval such as [-1, 1], or a list such as {0, 1, 2}")
         if self.take("}"):
             raise self.node("set", first).place.error("This set is empty. List at least one element.")
-        items = self.listing(self.sum)
-        if len(items) == 1 and not word and self.take(".."):
+        items = self.elements()
+        if not word and self.take(".."):
+            self.take(",")
             items += (self.sum(),)
             self.expect("}")
-            return self.node("integers", first, items)
+            if not _counts_up(items[:-1]):
+                raise self.since(first).error(
+                    "A range rises by 1, as in {1..9}. List other elements in full."
+                )
+            return self.node("integers", first, (items[0], items[-1]))
         self.expect("}")
         return self.node("hull" if word else "set", first, items)
+
+    def elements(self) -> tuple[Node, ...]:
+        """Of a set, up to its end or its dots."""
+        items: list[Node] = []
+        while not items or (self.take(",") and self.next.kind != ".."):
+            first = self.position
+            has_both_signs = self.take("±")
+            item = self.product() if has_both_signs else self.sum()
+            items += [self.node("negate", first, (item,)), item] if has_both_signs else [item]
+        return self.listed(tuple(items))
+
+
+def _counts_up(items: tuple[Node, ...]) -> bool:
+    if len(items) == 1:
+        return True
+    numbers = [int(text) for text in map(plain, items) if re.fullmatch("-?[0-9]{1,15}", text)]
+    return bool(numbers) and numbers == list(range(numbers[0], numbers[0] + len(items)))
 
 
 class _LawParser(_Parser):
     """A law is read as a formula with two more kinds of atom: a mixture is a sum, and a product a power."""
+
+    has_clauses = False
 
     def clause(self) -> Node:
         first = self.position
@@ -263,10 +250,9 @@ class _LawParser(_Parser):
             if domain.kind == "interval":
                 return self.node("call", first, domain.children, "Uniform")
             return self.node("uniform", first, (domain,))
-        if not self.take("{"):
+        if self.next.kind != "{" or self.last.kind in ("^", "_", "}", "]", "name", r"\frac", r"\sqrt"):
             return super().atom()
-        pairs = self.listing(self.mass)
-        self.expect("}")
+        pairs = self.inside(self.mass, is_list=True)
         return self.node("masses", first, tuple(part for pair in pairs for part in pair.children))
 
     def mass(self) -> Node:

@@ -12,12 +12,17 @@ from symbound import limits
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.meaning import RESERVED, Reader
 from symbound.language.parser import parse_clauses, parse_formula, parse_list
+from symbound.language.plain import plain
+from symbound.language.settling import settled_formula
 from symbound.language.syntax import CONDITIONS, Node
+from symbound.language.vocabulary import Vocabulary
 from symbound.language.writing import as_text
 from symbound.model.composing import COSTS, outer_function, put_in
 from symbound.model.constants import Constants, factor_names, radii_in
-from symbound.model.declaration import Declaration, check_calls, coordinate_of
+from symbound.model.declaration import Declaration, check_calls, coordinate_of, settled
 from symbound.model.grid import Grid
+
+_KERNEL_NAMES = Vocabulary(inputs=frozenset("xz"), vectors=frozenset("xz"))
 
 
 class FunctionClass(ABC):
@@ -101,14 +106,15 @@ class HypothesisClass(FunctionClass):
         constants: Any = None,
         outputs: Sequence[Any] | str | None = None,
     ) -> None:
-        self._formula = as_text(formula, "The formula")
-        self._where = "" if where is None else as_text(where, "where", "; ")
+        names, stated = _input_names(inputs), Constants.declare(constants)
+        self._formula, self._where = settled(
+            as_text(formula, "The formula"),
+            "" if where is None else as_text(where, "where", "; "),
+            names,
+            stated,
+        )
         self._declaration = Declaration(
-            parse_formula(self._formula),
-            parse_clauses(self._where),
-            _input_names(inputs),
-            Constants.declare(constants),
-            _outputs(outputs),
+            parse_formula(self._formula), parse_clauses(self._where), names, stated, _outputs(outputs)
         )
         self._declaration.check()
         self._constants = self._declaration.constants(formula, where)
@@ -126,7 +132,8 @@ class HypothesisClass(FunctionClass):
         )
 
     def _composed(self, outer: Node) -> FunctionClass:
-        data, formula, inner = self._as_data(), self._declaration.formula, self._formula
+        data, formula = self._as_data(), self._declaration.formula
+        inner = plain(formula)
         if self._declaration.outputs or formula.kind in CONDITIONS:
             if_false, if_true = data.get("outputs", ("-1", "1"))
             test = inner if formula.kind in CONDITIONS else f"{inner} > 0"
@@ -216,10 +223,12 @@ class KernelClass(FunctionClass):
     """
 
     def __init__(self, kernel: Any, radius: Any = 1, *, constants: Any = None) -> None:
-        self._kernel = parse_formula(as_text(kernel, "The kernel"))
+        self._kernel = parse_formula(settled_formula(as_text(kernel, "The kernel"), _KERNEL_NAMES))
         self._radius = constant_formula(radius, "The radius")
         check_calls([self._kernel])
         names = [name for name in self._kernel.names() if coordinate_of(name)[0] not in ("x", "z")]
+        for name in {"xz", "zx"}.intersection(names):
+            raise self._kernel.names()[name].place.error("For a product, write x*z or dot(x, z).")
         if "y" in names:
             raise self._kernel.names()["y"].place.error("A kernel is a formula in x and z; 'y' is the label.")
         self._constants = Constants.declare(constants).including(
@@ -277,7 +286,7 @@ class Combination(FunctionClass):
         if self._operation == "union":
             return Combination("union", tuple(part._composed(outer) for part in self._parts))
         if self._factor is not None and not self._factor.names():
-            return self._parts[0]._composed(parse_formula(put_in(outer, f"({self._factor.place.source})*f")))
+            return self._parts[0]._composed(parse_formula(put_in(outer, f"({plain(self._factor)})*f")))
         return super()._composed(outer)
 
     def _leaves(self) -> Iterator[FunctionClass]:

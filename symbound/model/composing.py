@@ -1,11 +1,15 @@
 """Functions and costs that are applied to a class's predictions, which they call f."""
 
+from dataclasses import replace
 from types import MappingProxyType
 
+from symbound import limits
 from symbound.errors import InputError
 from symbound.language.functions import FUNCTION_NAMES
 from symbound.language.parser import parse_formula
+from symbound.language.plain import plain
 from symbound.language.syntax import Node
+from symbound.language.tokens import tokenize
 from symbound.language.writing import as_text
 
 COSTS = MappingProxyType(
@@ -19,8 +23,10 @@ COSTS = MappingProxyType(
 
 
 def outer_function(function: object) -> Node:
-    text = as_text(function, "The function").strip()
-    outer = parse_formula(f"{text}(f)" if text in FUNCTION_NAMES else text)
+    text = as_text(function, "The function")
+    tokens = tokenize(text)
+    is_function = len(tokens) == 2 and tokens[0].text in FUNCTION_NAMES
+    outer = parse_formula(f"{tokens[0].text}(f)" if is_function else text.strip())
     if outer.names().keys() - {"y", "pi"} != {"f"}:
         raise InputError(
             f"Unknown cost or function {text[:60]!r}. Give a name such as 'tanh', one of the costs "
@@ -31,9 +37,13 @@ def outer_function(function: object) -> Node:
 
 def put_in(outer: Node, inner: str) -> str:
     """The text of a formula in f, with another formula in the place of f."""
-    text = outer.place.source
-    for place in sorted(
-        (node.place for node in outer.walk() if node.text == "f"), key=lambda place: -place.start
-    ):
-        text = f"{text[: place.start]}({inner}){text[place.end :]}"
-    return text
+    formula = parse_formula(inner)
+    if sum(node.text == "f" for node in outer.walk()) * len(inner) > limits.TEXT_LENGTH:
+        raise InputError(f"The composed formula would have more than {limits.TEXT_LENGTH:,} characters.")
+
+    def filled(node: Node) -> Node:
+        if (node.kind, node.text) == ("name", "f"):
+            return formula
+        return replace(node, children=tuple(map(filled, node.children)))
+
+    return plain(filled(outer))

@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from symbound.errors import InputError
 from symbound.language.functions import FUNCTION_NAMES, VECTOR_FUNCTIONS
 from symbound.language.meaning import RESERVED, unknown_function
+from symbound.language.parser import parse_clauses, parse_formula
+from symbound.language.settling import settled_clauses, settled_formula
 from symbound.language.syntax import CONDITIONS, Node
+from symbound.language.tokens import Token, tokenize
+from symbound.language.vocabulary import Vocabulary, letters_of
 from symbound.model.constants import Constants, factor_names, half_width_names, is_size, radii_in
 
 
@@ -195,4 +200,22 @@ class Declaration:
         )
         if name == stem + "0" and (stem in self.vectors or stem in self.inputs):
             return f"The coordinates of {stem} begin at {stem}1, so {name} is a name of its own. {advice}"
+        letters = [each.text for each in letters_of(Token("name", name, self.formula.names()[name].place))]
+        if 0 < len(letters) <= 3 and any(map(self.is_input, letters)):
+            return f"For a product, write {'*'.join(letters)}. {advice}"
         return advice + (" Euler's number is exp(1)." if name in ("e", "E") else "")
+
+
+def settled(formula: str, where: str, inputs: tuple[str, ...], stated: Constants) -> tuple[str, str]:
+    """Both texts, with whatever only the declarations can settle written out, as a*x for `ax`."""
+    tokens = tokenize(where)
+    mentioned = {name.text for name, after in pairwise(tokens) if name.kind == "name" and after.kind != "("}
+    vocabulary = Vocabulary(frozenset(mentioned - {"R", "hull", "T"} | stated.names), frozenset(inputs))
+    clauses = parse_clauses(where, vocabulary)
+    names = {name for clause in clauses for name in clause.names()}
+    vocabulary = replace(vocabulary, declared=frozenset(names | stated.names))
+    if any(token.text == "·" for token in (*tokenize(formula), *tokens)):
+        draft = Declaration(parse_formula(formula, vocabulary), clauses, inputs, stated)
+        stems = {stem for stem, index in map(coordinate_of, names) if index} - names
+        vocabulary = replace(vocabulary, vectors=frozenset({*draft.vectors, *stems}))
+    return settled_formula(formula, vocabulary), settled_clauses(where, vocabulary)

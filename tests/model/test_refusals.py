@@ -15,7 +15,7 @@ PLANE = [(1, 0), (0, 1)]
         ("w*x + B", "w in [-B, B]", [1], "'B' is not declared", "B"),
         ("w0 + w1*x", "w in R^2", [1], "coordinates of w begin at w1", "w0"),
         ("w*x + * 2", "w in R", [1], "Syntax error", "*"),
-        ("w x", "w in R", [1], "operator is missing", "x"),
+        ("w 2", "w in R", [1], "operator is missing", "2"),
         ("__import__('os')", None, [1], "Syntax error", "_"),
         ("sine(x)", None, [1], "Did you mean sin", "sine(x)"),
         ("a + b*x", "-1 <= a, b <= 1", [1], "two ways", "-1 <= a, b <= 1"),

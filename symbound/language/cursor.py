@@ -1,0 +1,87 @@
+"""A position among tokens, and the syntax errors that arise there."""
+
+from collections.abc import Callable
+
+from symbound import limits
+from symbound.errors import InputError
+from symbound.language.syntax import Node
+from symbound.language.tokens import Place, Token
+from symbound.language.vocabulary import Vocabulary
+
+
+class Cursor:
+    def __init__(self, tokens: list[Token], vocabulary: Vocabulary | None = None) -> None:
+        self.tokens = tokens
+        self.vocabulary = vocabulary or Vocabulary()
+        self.position = 0
+        self.depth = 0
+
+    @property
+    def next(self) -> Token:
+        return self.tokens[self.position]
+
+    @property
+    def last(self) -> Token:
+        return self.tokens[self.position - 1]
+
+    @property
+    def is_attached(self) -> bool:
+        """Whether no space precedes the next token."""
+        return self.last.place.end >= self.next.place.start
+
+    def ahead(self, count: int) -> Token:
+        return self.tokens[min(self.position + count, len(self.tokens) - 1)]
+
+    def sees(self, *kinds: str) -> bool:
+        return all(self.ahead(k).kind == kind for k, kind in enumerate(kinds))
+
+    def take(self, *kinds: str) -> Token | None:
+        token = self.next
+        if token.kind not in kinds:
+            return None
+        self.position += token.kind != "end"
+        return token
+
+    def expect(self, *kinds: str) -> Token:
+        if token := self.take(*kinds):
+            return token
+        if self.next.kind in ("name", "number", "("):
+            raise self.missing_operator()
+        if kinds[0] in ("end", ";"):
+            raise self.next.place.error(f"Syntax error: unexpected {self.next.text!r}.")
+        raise self.unexpected(" or ".join(f"'{kind}'" for kind in kinds))
+
+    def missing_operator(self) -> InputError:
+        return self.next.place.error(
+            f"Syntax error: an operator is missing before '{self.next.text[:40]}'. "
+            "Write a product with '*', a power with '^', and split a list with ','."
+        )
+
+    def unexpected(self, wanted: str) -> InputError:
+        found = "the text ends" if self.next.kind == "end" else f"found {self.next.text[:40]!r}"
+        return self.next.place.error(f"Syntax error: expected {wanted}, but {found}.")
+
+    def since(self, first: int) -> Place:
+        return self.tokens[first].place.until(self.last.place)
+
+    def node(self, kind: str, first: int, children: tuple[Node, ...] = (), text: str = "") -> Node:
+        return Node(kind, self.since(first), children, text)
+
+    def nested(self, rule: Callable[[], Node]) -> Node:
+        self.depth += 1
+        if self.depth > limits.NESTING:
+            raise self.next.place.error(f"The formula is nested more than {limits.NESTING} deep.")
+        node = rule()
+        self.depth -= 1
+        return node
+
+    def listing(self, rule: Callable[[], Node], separator: str = ",") -> tuple[Node, ...]:
+        items = [rule()]
+        while self.take(separator):
+            items.append(rule())
+        return tuple(items)
+
+
+def two_readings(place: Place, *readings: str) -> InputError:
+    shown = (text if len(text) <= 70 else f"{text[:30]} ... {text[-30:]}" for text in readings)
+    return place.error(f"This can be read in two ways. Write {' or '.join(shown)}.")

@@ -1,0 +1,196 @@
+"""What operators work on: numbers, names, calls, brackets, bars, fractions and roots."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from symbound.language.cursor import Cursor, two_readings
+from symbound.language.functions import FUNCTION_NAMES, FUNCTIONS
+from symbound.language.plain import as_operand, plain
+from symbound.language.syntax import Node
+from symbound.language.tokens import Place, Token
+
+STARTS = ("number", "name", "(", "{", "⟨", "⌊", "√", r"\frac", r"\sqrt")
+_CLOSING = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "<": ">", "⌊": "⌋", "|": "|", "‖": "‖"}
+_LIKELY_FUNCTIONS = "fghFGHR"
+
+
+class Operands(Cursor, ABC):
+    square_tuples = False
+    has_clauses = True  # so that `a < b, c > -1` is two comparisons
+    enclosing = ""  # the innermost open bracket or bar
+
+    @abstractmethod
+    def condition(self) -> Node: ...
+
+    @abstractmethod
+    def sum(self) -> Node: ...
+
+    @abstractmethod
+    def signed(self) -> Node: ...
+
+    def starts_factor(self) -> bool:
+        token = self.next
+        if token.kind in ("|", "‖"):
+            return token.text[1:] == "(" or (token.text == token.kind != self.enclosing)
+        if self.sees("<", "name", ",", "name", ">"):
+            return not self.has_clauses or self.ahead(5).kind not in (*STARTS, "+", "-", "|", "‖", "[")
+        return token.kind in STARTS
+
+    def inside(self, rule: Callable[[], Node], is_list: bool = False) -> tuple[Node, ...]:
+        """What stands between the next token and its partner."""
+        outer, opening = self.enclosing, self.next.kind
+        self.enclosing, self.position = opening, self.position + 1
+        items = [rule()]
+        while is_list and self.take(","):
+            items.append(rule())
+        if self.next.text in ("|(", "‖("):
+            raise self.unexpected("a closing bar")
+        self.expect(_CLOSING[opening])
+        self.enclosing = outer
+        return tuple(items)
+
+    def atom(self) -> Node:
+        first, token = self.position, self.next
+        if self.take("number"):
+            return self.node("number", first, text=token.text)
+        if self.take("name"):
+            return self.named(first)
+        if self.take("√"):
+            return self.node("call", first, (self.operand("sqrt", first),), "sqrt")
+        if self.take(r"\frac"):
+            top, bottom = self.argument(), self.argument()
+            return _quotient(top, bottom, self.since(first))
+        if self.take(r"\sqrt"):
+            return self.root(first)
+        if token.text in ("|", "‖", "|(", "‖("):
+            return self.barred()
+        if token.kind in ("⟨", "<"):
+            pair = self.inside(self.sum, is_list=True)
+            if len(pair) != 2:
+                raise self.since(first).error("An inner product has two vectors, as in <w, x>.")
+            return self.node("call", first, pair, "dot")
+        if token.kind in ("{", "⌊"):
+            group = self.inside(self.sum)
+            return group[0] if token.kind == "{" else self.node("call", first, group, "floor")
+        if token.kind == "(" or (token.kind == "[" and self.square_tuples):
+            items = self.inside(self.condition, is_list=True)
+            return items[0] if len(items) == 1 and token.kind == "(" else self.node("tuple", first, items)
+        raise self.unexpected("a number, a name or '('")
+
+    def named(self, first: int) -> Node:
+        token = self.last
+        name, opening = token.text, self.next.kind
+        is_enclosed = (opening == "{" and name in FUNCTION_NAMES) or (opening, name) == ("[", "indicator")
+        if is_enclosed or (opening == "(" and not self.is_coefficient(name)):
+            call = self.node_of_call(first, self.inside(self.condition, is_list=True))
+            if self.last.place.text == "}" and self.next.kind == "^":  # such braces are not printed
+                raise two_readings(call.place, f"{plain(call)}^...", f"{plain(call)[:-1]}^...)")
+            return call
+        if name in FUNCTIONS and self.starts_factor():
+            return self.node_of_call(first, (self.operand(name, first),))
+        if name in FUNCTIONS and (exponent := self.power_of_function(name)):
+            return self.node(
+                "power", first, (self.node_of_call(first, (self.operand(name, first),)), exponent)
+            )
+        if name in FUNCTION_NAMES and token.place.text.startswith("\\"):
+            raise self.unexpected(f"the argument of {name}, in brackets")
+        return self.node("name", first, text=name)
+
+    def node_of_call(self, first: int, arguments: tuple[Node, ...]) -> Node:
+        return self.node("call", first, arguments, self.tokens[first].text)
+
+    def is_coefficient(self, name: str) -> bool:
+        """Before a bracket, as in a (x + 1). Neither w(1) nor f(x) is ever taken for a product."""
+        is_letter = re.fullmatch("[A-Za-z][0-9]*", name) and name[0] not in _LIKELY_FUNCTIONS
+        if not (self.vocabulary.is_number(name) or (is_letter and not self.is_attached)):
+            return False
+        depth, has_sum = 0, False
+        for index in range(self.position, len(self.tokens)):
+            kind = self.tokens[index].kind
+            depth += (kind in ("(", "{", "⟨")) - (kind in (")", "}", "⟩"))
+            if depth == 0 or (depth == 1 and kind == ","):
+                break
+            has_sum |= depth == 1 and kind in ("+", "-") and index > self.position + 1
+        return has_sum and depth == 0
+
+    def power_of_function(self, name: str) -> Node | None:
+        """The 2 of sin^2 x. Without an argument after it, sin is the name of a number."""
+        start = self.position
+        if not self.take("^"):
+            return None
+        shapes = [("number",), ("-", "number"), ("{", "number", "}"), ("{", "-", "number", "}")]
+        for shape in (shape for shape in shapes if self.sees(*shape)):
+            number = self.ahead(shape.index("number"))
+            self.position += len(shape)
+            if self.starts_factor() and "-" in shape:
+                raise two_readings(self.since(start - 1), f"1/{name}(...)", "the inverse by its own name")
+            if self.starts_factor():
+                return Node("number", number.place, text=number.text)
+            break
+        self.position = start
+        return None
+
+    def operand(self, function: str, first: int) -> Node:
+        """Of a function that may have no brackets, as in sin x. What follows must not blur its end."""
+        is_enclosed, is_root = self.next.kind in ("(", "{"), self.tokens[first].kind == "√"
+        operand = self.nested(self.atom)
+        mark = self.next.kind if self.next.kind in (("^",) if is_root else ("^", "*", "/")) else ""
+        following = self.ahead(len(mark))
+        is_apart = following.text in FUNCTION_NAMES or following.kind in ("√", r"\sqrt")
+        runs_on = mark or (self.starts_factor() and (self.is_attached or not is_root))
+        if is_enclosed or not runs_on or (is_apart and mark != "^"):
+            return operand
+        self.position += len(mark)
+        more = (mark or "*") + as_operand(self.nested(self.signed))
+        text = as_operand(operand)
+        raise two_readings(self.since(first), f"{function}({text}){more}", f"{function}({text}{more})")
+
+    def argument(self) -> Node:
+        """Of a LaTeX command, which takes one character where there are no braces."""
+        token = self.next
+        if token.kind == "number" and token.text.isdigit() and len(token.text) > 1:
+            source, start, end = token.place.source, token.place.start, token.place.end
+            self.tokens[self.position : self.position + 1] = [
+                Token("number", token.text[0], Place(source, start, start + 1)),
+                Token("number", token.text[1:], Place(source, start + 1, end)),
+            ]
+        elif token.kind in ("name", "number") and not re.match(r".$|._|\\", token.place.text):
+            raise token.place.error(r"Put each argument in braces, as in \frac{a}{b}.")
+        if self.take("name"):
+            return self.node("name", self.position - 1, text=token.text)
+        return self.nested(self.atom)
+
+    def root(self, first: int) -> Node:
+        degree = self.inside(self.sum)[0] if self.next.kind == "[" else None
+        radicand = self.argument()
+        if degree is None:
+            return self.node("call", first, (radicand,), "sqrt")
+        one = Node("number", degree.place, text="1")
+        return self.node("power", first, (radicand, _quotient(one, degree, degree.place)))
+
+    def barred(self) -> Node:
+        first, is_norm = self.position, self.next.kind == "‖"
+        (inside,) = self.inside(self.sum)
+        place = self.since(first)
+        if inside.text == "abs" and place.text == f"|{inside.place.text}|" and inside.place.text[0] == "|":
+            inside, is_norm = inside.children[0], True
+        if self.enclosing == "|" or not self.sees("^", "number", "_"):
+            exponent = None
+        else:  # as in ||w||^2_2
+            exponent = self.take("^") and self.atom()
+        if self.take("_") or (is_norm and self.next.text == "inf"):
+            token = self.take("name")
+            p = Node("name", token.place, text=token.text) if token else self.nested(self.atom)
+        elif is_norm:
+            p = Node("number", place, text="2")
+        else:
+            return self.node("call", first, (inside,), "abs")
+        norm = self.node("call", first, (inside, p), "norm")
+        return self.node("power", first, (norm, exponent)) if exponent else norm
+
+
+def _quotient(top: Node, bottom: Node, place: Place) -> Node:
+    is_product = top.kind == "multiply" and all(child.kind != "invert" for child in top.children)
+    factors = top.children if is_product else (top,)
+    return Node("multiply", place, (*factors, Node("invert", place, (bottom,))))

@@ -1,0 +1,25 @@
+"""Text that needs its declarations to be read, as text that does not."""
+
+from collections.abc import Callable
+
+from symbound.errors import InputError
+from symbound.language.parser import parse_clauses, parse_formula
+from symbound.language.plain import plain
+from symbound.language.vocabulary import Vocabulary
+
+
+def settled_formula(text: str, vocabulary: Vocabulary) -> str:
+    return _settled(text, vocabulary, lambda known: plain(parse_formula(text, known)))
+
+
+def settled_clauses(text: str, vocabulary: Vocabulary) -> str:
+    return _settled(text, vocabulary, lambda known: "; ".join(map(plain, parse_clauses(text, known))))
+
+
+def _settled(text: str, vocabulary: Vocabulary, read: Callable[[Vocabulary], str]) -> str:
+    """As it was typed, if that reads the same by itself. Errors then point into what the user wrote."""
+    meant = read(vocabulary)
+    try:
+        return text if read(Vocabulary()) == meant else meant
+    except InputError:
+        return meant
