@@ -145,6 +145,10 @@ def judge(place, traced, budget):
     source = Path(path).read_text()
     changed = mutate_code(source, plugins.get_operator(name)(), occurrence)
     verdict = {"place": f"{path}:{line}", "mutant": changed.splitlines()[line - 1].strip()}
+    try:
+        ast.parse(changed)
+    except SyntaxError:
+        return verdict | {"fate": "not Python"}
     tests, spent = reaching(verdict["place"], traced, budget)
     if not tests:
         return verdict | {"fate": "not reached"}

@@ -227,3 +227,24 @@ def test_results_are_saved_asked_again_and_typeset(typeset):
 def test_refusal(ask, words):
     with pytest.raises(sb.SymboundError, match=words):
         ask()
+
+
+def test_the_mean_trace_counts_every_coordinate():
+    kernel = sb.KernelClass("1 + dot(x, z)", radius=1)
+    for law in ("x ~ Normal(0, 3)^4", "x ~ Normal(0, 3)^d"):
+        value = sb.rademacher_bound(kernel, distribution=law, n=100).value
+        assert value.subs(dict.fromkeys(value.free_symbols, 4)) == sp.sqrt(1 + 4 * 9) / 10
+
+
+def test_the_diagonal_of_a_gaussian_kernel_is_one_in_any_dimension():
+    result = sb.rademacher_bound(
+        sb.KernelClass("exp(-norm(x - z, 2)^2)", radius=2), n=100, lemma="kernel-trace"
+    )
+    assert result.value == sp.Rational(1, 5) and "the trace is 100" in " ".join(result.to_text().split())
+
+
+@pytest.mark.parametrize(("growth", "n"), [("n^2 + c", 100), ("n^2 + 7", "n")])
+def test_a_declared_growth_may_keep_a_symbol(growth, n):
+    value = sb.rademacher_bound(sb.AbstractClass(growth=growth), n=n, lemma="declared-growth").value
+    numbers = {symbol: {"c": 7, "n": 100}[symbol.name] for symbol in value.free_symbols}
+    assert float(value.subs(numbers)) == pytest.approx(np.sqrt(2 * np.log(10_007) / 100))

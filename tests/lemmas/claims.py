@@ -9,7 +9,7 @@ from tests.lemmas.drawing import exact
 from tests.lemmas.ledger import valid
 
 
-@valid("list-members", "listed-complexity", "read-off")
+@valid("list-members", "listed-complexity", "listed-quantity")
 def a_claim_that_fails_by_a_known_amount(draw):
     first, second = {tuple(some.signs(draw, 3)) for _ in range(5)}, some.vectors(draw, 2, 3)
     sums = {tuple(a + b for a, b in zip(f, g)) for f, g in product(first, second)}

@@ -130,3 +130,12 @@ def test_listed_classes(draw):
     assert growth.value <= oracle.sauer(n, int(vc.value))
     assert "every-subset" in lemmas(growth) & lemmas(vc)
     assert len({tuple(row[k - 1] for k in vc.witness["points"]) for row in rows}) == 2**vc.value
+
+
+def test_a_negative_multiple_has_the_opposite_labelings():
+    result = sb.growth_function(-sb.classes.intervals() | sb.classes.intervals(), 4)
+    runs = {tuple(a <= k < b for k in range(4)) for a, b in product(range(5), repeat=2)}
+    assert (result.kind, result.value) == (
+        "exact",
+        len(runs | {tuple(not bit for bit in row) for row in runs}),
+    )

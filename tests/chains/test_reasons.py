@@ -1,0 +1,31 @@
+"""A student reads the formulas within a step's reason too, so they must be true."""
+
+import numpy as np
+import pytest
+
+import symbound as sb
+from tests.chains.interpreter import World, all_signs, kind
+
+H = sb.HypothesisClass
+POINTS = np.array([(1.0, 2), (2, 0), (-2, 1)])
+UNITS = "u, v in R^2; norm(u, 2) <= 1; norm(v, 2) <= 2"
+
+
+@pytest.mark.parametrize(
+    ("declared", "lemma", "cited", "letters"),
+    [
+        (H("dot(u, x)", "u in R^2; norm(u, 2) <= 1"), "linear-l2", "linear-l2", {}),
+        (H("b", "b in [-1, 1]"), "jensen", "jensen", {}),
+        (H("dot(u, x)*dot(v, x)", UNITS), "product-of-classes", "product-of-classes", {"f": 3.0, "g": -5.0}),
+        (H("sin(w*x1)", "w in [-2, 2]"), "dudley", "jensen", {"t": 0.5}),  # the end of the range of t
+    ],
+)
+def test_comparisons_in_a_reason(declared, lemma, cited, letters):
+    result, world = sb.rademacher_bound(declared, POINTS, lemma=lemma), World(POINTS, np.ones(3), letters, {})
+    step = next(step for step in result.derivation if step.lemma.name == cited)
+    claims = [part.args for part in step.reason if kind(part) == "Chain" and part.args[1].name in "=≤"]
+    assert claims
+    for left, _, right in claims:
+        for signs in all_signs(3):
+            local = {"i": 1, "signs": signs}
+            assert world.value(left, local) == pytest.approx(world.value(right, local))

@@ -1,0 +1,42 @@
+"""A premise or a case split is stated where it matters, and only there."""
+
+import pytest
+import sympy as sp
+
+import symbound as sb
+from tests.properties.checks import lemmas
+
+H = sb.HypothesisClass
+TABLE = {(-1, -1): 0, (1, 1): 0, (1, -1): 3, (-1, 1): 1}
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "cost", "is_assumed"),
+    [
+        (sb.AbstractClass(vc_dimension=2), TABLE, True),
+        (sb.AbstractClass(vc_dimension=2), "zero_one", False),
+        (sb.classes.thresholds(), TABLE, False),
+    ],
+)
+def test_outputs_are_assumed_only_where_they_are_unknown_and_count(hypotheses, cost, is_assumed):
+    text = " ".join(sb.generalization_bound(hypotheses, n=100, cost=cost).to_text().split())
+    assert ("every prediction is in" in text) == is_assumed
+
+
+@pytest.mark.parametrize("options", [{"two_sided": True}, {"cost": TABLE}])
+def test_the_realizable_bound_is_one_sided_and_counts_errors(options):
+    with pytest.raises(sb.SymboundError, match="one-sided, and for the 0-1 cost"):
+        sb.generalization_bound(
+            sb.AbstractClass(size=9), n=100, empirical_cost=0, theorem="finite-class-realizable", **options
+        )
+
+
+def test_an_infinite_complexity_gives_no_bound():
+    with pytest.raises(sb.SymboundError, match="complexity is infinite"):
+        sb.generalization_bound(H("w*x", "w in R"), sample=sb.Sample([1, 2], y=[1, -1]), margin=1)
+
+
+def test_only_an_unbounded_class_is_split_into_cases():
+    free, bounded = (sb.empirical_rademacher(H("w*x", f"w in {where}"), ["a"]) for where in ("R", "[0, 1]"))
+    assert "unbounded-direction" in lemmas(free) - lemmas(bounded)
+    assert [free.value.subs(*free.value.free_symbols, a) for a in (0, 1)] == [0, sp.oo]
