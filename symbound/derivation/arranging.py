@@ -114,7 +114,8 @@ def opened(value: sp.Basic) -> sp.Basic:
     if isinstance(value, sp.Piecewise) and (argument := _signed(value)) is not None:
         return nt.Call(nt.Mark("sign"), argument)
     if isinstance(value, sp.Piecewise) and value.args[-1].cond is sp.true:
-        return nt.Cases(*value.args[0], sp.Piecewise(*value.args[1:]))
+        first, *rest = value.args
+        return nt.Cases(*first, sp.Piecewise(*rest, evaluate=len(rest) == 1))
     if isinstance(value, sp.Sum) and value.limits[-1][1] == 1:
         *inner, (index, _, last) = value.limits
         return nt.Total(sp.Sum(value.function, *inner) if inner else value.function, index, last)

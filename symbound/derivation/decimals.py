@@ -8,6 +8,7 @@ import sympy as sp
 from symbound.numerics.balls import accurate_ball, rational_bounds
 
 DIGITS = 11
+BRIEF_DIGITS = 6  # where a number is read, and not computed with
 _EXACT_DIGITS = 18
 
 

@@ -6,12 +6,13 @@ import sympy as sp
 
 from symbound.derivation.breaking import LINE_EMS, aligned, broken
 from symbound.derivation.escaping import latex_text
-from symbound.derivation.outline import Block, Line, Writer
+from symbound.derivation.outline import Block, Heading, Line, Paragraph, Writer
+from symbound.derivation.pen import Pen
 from symbound.derivation.style import Style
 from symbound.derivation.widths import width
 
 PACKAGES = "amsmath,amssymb,booktabs,graphicx"
-_SPACE = r"\par\medskip\pagebreak[2]"
+_LOOK = r"\raggedright\abovedisplayshortskip=6pt\relax"
 
 
 def document(fragment: str) -> str:
@@ -30,14 +31,23 @@ class LatexWriter(Writer):
         super().__init__(latex=True, style=style)
 
     def write(self, blocks: Iterable[Block]) -> str:
-        body = super().write(blocks)
-        return f"% Needs \\usepackage{{{PACKAGES}}}\n\\begingroup\\raggedright\n{body}\\par\\endgroup\n"
+        """A page ends between two steps, unless one of them is longer than a page."""
+        body, is_first = "", True
+        for block in blocks:
+            if isinstance(block, Paragraph) and block.lead:
+                space = r"\nobreak" if is_first else r"\nopagebreak[3]" if block.stays else r"\filbreak"
+                body += f"\n{space}\\medskip\n"
+            body += self._block(block) + "\n"
+            is_first = isinstance(block, Heading)
+        return f"% Needs \\usepackage{{{PACKAGES}}}\n\\begingroup{_LOOK}\n{body}\\par\\endgroup\n"
 
     def escape(self, text: str) -> str:
         return latex_text(text)
 
     def formula(self, expression: sp.Basic) -> str:
         pieces = broken(self.pen(expression), LINE_EMS / 3, width)
+        if all(width(piece) <= LINE_EMS for piece in pieces):
+            return self.in_line(r" \allowbreak ".join(pieces))
         return " ".join(_fitted(f"${piece}$", width(piece)) for piece in pieces)
 
     def in_line(self, written: str) -> str:
@@ -47,17 +57,18 @@ class LatexWriter(Writer):
         return rf"\subsection*{{{self.escape(text)}}}"
 
     def paragraph(self, lead: str, words: str) -> str:
-        return f"\n{_SPACE}\n\\textbf{{{self.escape(lead)}}} {words}".rstrip() if lead else words
+        return f"\\textbf{{{self.escape(lead)}}} {words}".rstrip() if lead else words
 
-    def display(self, lines: tuple[Line, ...]) -> str:
-        body, ems = aligned(lines, self.pen)
+    def display(self, lines: tuple[Line, ...], pen: Pen) -> str:
+        body, ems = aligned(lines, pen)
         if ems > LINE_EMS:
             body = _fitted(f"$\\displaystyle {body}$", ems)
         return f"\\[\n{body}\n\\]"
 
     def table(self, header: list[str], rows: list[list[str]], is_words: list[bool]) -> str:
         ems = sum(1.2 + max(map(width, column)) for column in zip(header, *rows))
-        body = [" & ".join(row) + r" \\" for row in rows]
+        end = r" \\ \addlinespace" if any(r"\frac" in cell for row in rows for cell in row) else r" \\"
+        body = [" & ".join(row) + end for row in rows]
         lines = [
             rf"\begin{{tabular}}{{{''.join('l' if words else 'r' for words in is_words)}}}",
             r"\toprule",

@@ -5,6 +5,7 @@ import sympy as sp
 from symbound.derivation.breaking import aligned
 from symbound.derivation.escaping import markdown_text
 from symbound.derivation.outline import Line, Writer
+from symbound.derivation.pen import Pen
 from symbound.derivation.style import Style
 
 
@@ -24,8 +25,8 @@ class MarkdownWriter(Writer):
     def paragraph(self, lead: str, words: str) -> str:
         return f"**{self.escape(lead)}** {words}".strip() if lead else words
 
-    def display(self, lines: tuple[Line, ...]) -> str:
-        return f"$$\n{aligned(lines, self.pen)[0]}\n$$"
+    def display(self, lines: tuple[Line, ...], pen: Pen) -> str:
+        return f"$$\n{aligned(lines, pen)[0]}\n$$"
 
     def table(self, header: list[str], rows: list[list[str]], is_words: list[bool]) -> str:
         lines = [header, [":--" if words else "--:" for words in is_words], *rows]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import sympy as sp
 from sympy.core.symbol import Str
 
+from symbound import limits
 from symbound.derivation.marks import MARKS
 
 if TYPE_CHECKING:
@@ -125,7 +126,7 @@ class Product(Notation):
             following = pen.operand(factor, PRODUCT)
             if not pen.latex and factor.is_Rational and "/" in following and following[0] != "(":
                 following = f"({following})"
-            needs_dot = following[0].isdigit() or following.startswith(r"\frac")
+            needs_dot = following[0].isdigit() or following.startswith((r"\frac", r"\mathbf{1}"))
             written += pen.pick(r" \cdot " if needs_dot else r"\,", "·") + following
         return written
 
@@ -182,7 +183,8 @@ class Bars(Notation):
 class Floor(Notation):
     def layout(self, pen: "Pen") -> str:
         inside = pen.inline(self.args[0])
-        return pen.pick(rf"\lfloor {inside} \rfloor", f"floor({inside})")
+        left, right = (r"\left", r"\right") if r"\frac" in inside else ("", "")
+        return pen.pick(rf"{left}\lfloor {inside} {right}\rfloor", f"floor({inside})")
 
     def meaning(self, *parts: sp.Basic) -> sp.Basic:
         return sp.floor(parts[0])
@@ -275,8 +277,11 @@ class Chain(Notation):
     def layout(self, pen: "Pen") -> str:
         marks = [mark.name for mark in self.args[1::2]]
         operands = [self._operand(pen, operand, marks) for operand in self.args[::2]]
+        if marks[0] == ":":  # a set breaks best at its colon
+            operands = list(map(pen.deeper, operands))
         links = [f"{pen(Mark(mark))} {operand}" for mark, operand in zip(marks, operands[1:])]
-        if marks[0] in (":", "and", "or", "≈") or (marks[0] == "=" and len(operands[0]) > 12):
+        is_wide = len(operands[0]) > 12 and not isinstance(self.args[0], Script)
+        if marks[0] in (":", "and", "or", "≈") or (marks[0] == "=" and is_wide):
             return pen.breakable([operands[0], *links])
         return " ".join([operands[0], *links])
 
@@ -291,12 +296,24 @@ class Cases(Notation):
     """Cases(value, condition, otherwise)"""
 
     def layout(self, pen: "Pen") -> str:
-        value, condition, otherwise = map(pen.inline, self.args)
-        return pen.pick(
-            rf"\begin{{cases}} {value} & \text{{if }} {condition} \\ "
-            rf"{otherwise} & \text{{otherwise}} \end{{cases}}",
-            f"({value} if {condition}, otherwise {otherwise})",
-        )
+        pairs, rest = self._flat()
+        is_long = pen.style.elides and len(pairs) > limits.SHOWN_TERMS
+        cases = [tuple(map(pen.inline, pair)) for pair in (pairs[:3] if is_long else pairs)]
+        if pen.latex:
+            rows = [rf"{value} & \text{{if }} {condition}" for value, condition in cases]
+            rows += [r"\vdots"] * is_long + [rf"{pen.inline(rest)} & \text{{otherwise}}"]
+            return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
+        starts = "".join(f"({value} if {condition}, otherwise " for value, condition in cases)
+        return starts + "…, otherwise " * is_long + pen.inline(rest) + ")" * len(cases)
+
+    def _flat(self) -> tuple[list[tuple[sp.Basic, ...]], sp.Basic]:
+        """Each value with its condition, those in the last branch included, and what is left."""
+        pairs, rest = [self.args[:2]], self.args[2]
+        while isinstance(rest, Cases):
+            pairs, rest = [*pairs, rest.args[:2]], rest.args[2]
+        if isinstance(rest, sp.Piecewise) and rest.args[-1].cond is sp.true:
+            return [*pairs, *(case.args for case in rest.args[:-1])], rest.args[-1].expr
+        return pairs, rest
 
     def meaning(self, *parts: sp.Basic) -> sp.Basic:
         return sp.Piecewise((parts[0], parts[1]), (parts[2], True))

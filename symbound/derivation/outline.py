@@ -8,12 +8,13 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import is_huge
-from symbound.derivation.decimals import decimal_text, terminating_text
+from symbound.derivation.decimals import BRIEF_DIGITS, decimal_text, terminating_text
 from symbound.derivation.pen import Pen, is_rounded
-from symbound.derivation.steps import Derivation, Equation, Prose, Step, Table, listed, say
+from symbound.derivation.steps import Derivation, Equation, Given, Prose, Step, Table, listed, say
 from symbound.derivation.style import Style
 
 _SHOWN_EQUATIONS = 8
+_RUN_IN = 72  # the length, as text, up to which a formula stands beside its label
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Heading:
 class Paragraph:
     lead: str
     words: Prose
+    stays: bool = False  # on the page of the block before it, if there is room
 
 
 @dataclass(frozen=True)
@@ -37,32 +39,53 @@ class Line:
 @dataclass(frozen=True)
 class Display:
     lines: tuple[Line, ...]
+    is_precise: bool = False  # whether it keeps all digits on a page, as it does in a terminal
 
 
-Block = Heading | Paragraph | Display | Table
+@dataclass(frozen=True)
+class Summary:
+    """A table to be read at a glance, and so with few digits."""
+
+    table: Table
+
+
+Block = Heading | Paragraph | Display | Table | Summary
 
 
 def outline(derivation: Derivation, kind: str | None = None) -> Iterator[Block]:
     """With the kind of the answer, it ends with the answer."""
     yield Heading(derivation.title)
     for given in derivation.givens:
-        yield Paragraph(given.label + ".", given.words)
-        if given.formula is not None:
-            yield Display((Line(None, "", given.formula),))
+        yield from _given(given)
     for number, (subject, relation, step) in enumerate(derivation.conclusions(), 1):
         yield from _step(number, step)
         if kind is None or number < len(derivation):
             yield from [Paragraph("", say("Then"))] * bool(step.equations or step.table)
-            yield Display((_line(subject, relation, step.right),))
+            line = _line(subject, relation, step.right)
+            yield Display((line,), is_precise=line.relation in "≤≥" and isinstance(line.right, nt.Decimal))
     if kind is not None:
-        yield Paragraph(
-            f"Answer ({kind.replace('_', ' ')}).", say("It carries no guarantee.") * (kind == "estimate")
-        )
-        yield Display((_answer(subject, relation, step),))
+        caveat = say("It carries no guarantee.") * (kind == "estimate")
+        yield Paragraph(f"Answer ({kind.replace('_', ' ')}).", caveat, stays=True)
+        answer = _answer(subject, relation, step)
+        yield Display((answer,), is_precise=not isinstance(answer.right, nt.Chain))
     for remark in derivation.remarks:
         yield Paragraph("", remark)
     if derivation.summary is not None:
-        yield derivation.summary
+        yield Summary(derivation.summary)
+
+
+def _given(given: Given) -> Iterator[Block]:
+    formula = given.formula
+    if formula is not None and not given.words and _is_short(formula):
+        yield Paragraph(given.label + ".", say("{}.", formula), stays=True)
+        return
+    yield Paragraph(given.label + ".", given.words, stays=True)
+    if formula is not None:
+        yield Display((Line(None, "", formula),), is_precise=True)
+
+
+def _is_short(formula: sp.Basic) -> bool:
+    return not formula.has(nt.Cases, sp.Piecewise) and len(Pen(latex=False).inline(formula)) <= _RUN_IN
 
 
 def _step(number: int, step: Step) -> Iterator[Block]:
@@ -127,6 +150,7 @@ class Writer(ABC):
 
     def __init__(self, latex: bool, style: Style | None = None) -> None:
         self.pen = Pen(latex, style or Style())
+        self._brief = Pen(latex, self.pen.style, BRIEF_DIGITS)
 
     def write(self, blocks: Iterable[Block]) -> str:
         return self.separator.join(map(self._block, blocks)) + "\n"
@@ -137,17 +161,17 @@ class Writer(ABC):
         if isinstance(block, Paragraph):
             return self.paragraph(block.lead, self.prose(block.words))
         if isinstance(block, Display):
-            return self.display(block.lines)
+            is_brief = self.pen.latex and not block.is_precise
+            return self.display(block.lines, self._brief if is_brief else self.pen)
+        table, pen = (block.table, self._brief) if isinstance(block, Summary) else (block, self.pen)
         return self.table(
-            [self.prose(title) for title in block.header],
-            [list(map(self._cell, row)) for row in block.rows],
-            [any(isinstance(cell, str) for cell in column) for column in zip(*block.rows)],
+            [self.prose(title) for title in table.header],
+            [[self._cell(value, pen) for value in row] for row in table.rows],
+            [any(isinstance(cell, str) for cell in column) for column in zip(*table.rows)],
         )
 
-    def _cell(self, value: sp.Basic | str) -> str:
-        if isinstance(value, str):
-            return self.escape(value)
-        return self.in_line(self.pen.script(value))  # 5/2, since a stacked fraction is tiny in a table
+    def _cell(self, value: sp.Basic | str, pen: Pen) -> str:
+        return self.escape(value) if isinstance(value, str) else self.in_line(pen.slashed(value))
 
     def in_line(self, written: str) -> str:
         """Mathematics among words."""
@@ -165,6 +189,6 @@ class Writer(ABC):
     @abstractmethod
     def paragraph(self, lead: str, words: str) -> str: ...
     @abstractmethod
-    def display(self, lines: tuple[Line, ...]) -> str: ...
+    def display(self, lines: tuple[Line, ...], pen: Pen) -> str: ...
     @abstractmethod
     def table(self, header: list[str], rows: list[list[str]], is_words: list[bool]) -> str: ...

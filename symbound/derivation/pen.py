@@ -9,7 +9,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import by_symbolic_factor, is_huge, opened
-from symbound.derivation.decimals import decimal_text, rounded_outward, terminating_text
+from symbound.derivation.decimals import DIGITS, decimal_text, rounded_outward, terminating_text
 from symbound.derivation.escaping import latex_name, latex_text, terminal_name
 from symbound.derivation.indices import SIGMA
 from symbound.derivation.marks import MARKS
@@ -27,6 +27,7 @@ _ELIDED_LENGTH = 420  # of a whole list, as terminal text
 class Pen:
     latex: bool
     style: Style = field(default_factory=Style)
+    digits: int = DIGITS  # of a rounded number
     _written: dict[tuple[bool, sp.Basic], str] = field(default_factory=dict, compare=False, repr=False)
 
     def __call__(self, expression: sp.Basic, binding: int = nt.RELATION) -> str:
@@ -42,7 +43,7 @@ class Pen:
         return latex if self.latex else text
 
     def as_text(self, expression: sp.Basic) -> str:
-        return Pen(False, self.style, self._written).inline(expression)
+        return Pen(False, self.style, self.digits, self._written).inline(expression)
 
     def inline(self, expression: sp.Basic) -> str:
         return self.solid(self(expression))
@@ -55,6 +56,20 @@ class Pen:
         if expression.is_Rational and not is_huge(expression):
             return str(expression)
         return self.inline(expression)
+
+    def slashed(self, expression: sp.Basic) -> str:
+        """2B/3, where a stacked fraction would be tiny."""
+        form = _form(expression)
+        if isinstance(form, nt.Product) and len(form.args) == 2 and form.args[0] == -1:
+            is_fraction = isinstance(_form(form.args[1]), nt.Over)
+            written = self.slashed(form.args[1]) if self.latex and is_fraction else "-"
+            if not written.startswith("-"):
+                return "-" + written
+        if isinstance(form, nt.Over):
+            written = self.solid(f"{self(form.args[0], nt.PRODUCT)}/{self.operand(form.args[1], nt.ATOM)}")
+            if r"\frac" not in written:
+                return written
+        return self.script(expression)
 
     def subscript(self, expression: sp.Basic) -> str:
         written = self.script(expression)
@@ -69,8 +84,12 @@ class Pen:
     def is_long(self, written: str) -> bool:
         return BREAK in written and width(written) > _LONG_EMS
 
+    def deeper(self, written: str) -> str:
+        """With its line breaks made less welcome."""
+        return re.sub(f"{BREAK}+", lambda run: run[0] + BREAK, written)
+
     def bracket(self, pair: str, inside: str) -> str:
-        inside = re.sub(f"{BREAK}+", lambda run: run[0] + BREAK, inside)
+        inside = self.deeper(inside)
         if not self.latex:
             return pair[0] + inside + pair[1]
         left, right = (_DELIMITERS.get(mark, mark) for mark in pair)
@@ -101,7 +120,7 @@ class Pen:
 
     def decimal(self, value: sp.Expr) -> str:
         exact = terminating_text(value)
-        mantissa, _, exponent = (exact or decimal_text(value) or "?").partition("e")
+        mantissa, _, exponent = (exact or decimal_text(value, self.digits) or "?").partition("e")
         return mantissa + (self.pick(rf" \times 10^{{{exponent}}}", f"e{exponent}") if exponent else "")
 
     def enclosure(self, lower: sp.Expr, upper: sp.Expr) -> str:

@@ -7,6 +7,7 @@ import sympy as sp
 from symbound.derivation.breaking import broken
 from symbound.derivation.escaping import terminal_text
 from symbound.derivation.outline import Line, Writer
+from symbound.derivation.pen import Pen
 from symbound.derivation.style import Style
 
 _COLUMNS = 96
@@ -35,11 +36,11 @@ class TextWriter(Writer):
         filled = textwrap.fill(text, _COLUMNS, break_long_words=False, break_on_hyphens=False)
         return ("\n" if lead else "") + filled.replace(_GLUE, " ")
 
-    def display(self, lines: tuple[Line, ...]) -> str:
+    def display(self, lines: tuple[Line, ...], pen: Pen) -> str:
         rows = []
         for line in lines:
-            start = "" if line.left is None else f"{self.pen.inline(line.left)} {line.relation} "
-            first, *rest = broken(start + self.pen(line.right), _COLUMNS - 12, len)
+            start = "" if line.left is None else f"{pen.inline(line.left)} {line.relation} "
+            first, *rest = broken(start + pen(line.right), _COLUMNS - 12, len)
             rows += [_INDENT + first, *(3 * _INDENT + piece for piece in rest)]
         return "\n".join(rows)
 

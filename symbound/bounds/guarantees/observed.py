@@ -12,6 +12,7 @@ from symbound.bounds.guarantees.losses import named_cost
 from symbound.bounds.guarantees.supplied import is_about
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.derivation.pen import is_rounded
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, Step, say
 from symbound.errors import InputError
@@ -66,8 +67,13 @@ def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
     reason = say("Put in the points.")
     if case.is_zero_one and case.margin is None and (errors := value * case.size).is_Integer:
         reason = say("The predictor is wrong on {} of the {} points.", int(errors), int(case.size))
+    value = _legible(value)
     proof.equals(value, EVALUATION, reason)
     return Observed(value, given, tuple(proof.steps), data)
+
+
+def _legible(value: sp.Expr) -> sp.Expr:
+    return nt.Decimal(value) if value.is_Rational and value.q > 9_999 else value
 
 
 def _check_origin(case: Case, problem: Mapping[str, Any]) -> None:
@@ -103,7 +109,9 @@ def _of_member(case: Case, hypotheses: HypothesisClass, setting: Setting) -> tup
         formula = cost_at_point(named_cost(case), member.formula, setting)
     else:
         formula = nt.plain(margin_cost(member.formula, LABEL[POINT], case.margin))
-    given = Given("Predictor", say("{} is the hypothesis with {}.", PREDICTOR, member.written()))
+    rows = {name: nt.row(list(map(_legible, vector))) for name, vector in member.values.items()}
+    weights = (nt.Chain(sp.Symbol(name), "=≈"[is_rounded(row)], row) for name, row in rows.items())
+    given = Given("Predictor", say("{} is the hypothesis with {}.", PREDICTOR, nt.Listing(*weights)))
     return sample_mean(formula, setting), given, member.as_data()
 
 

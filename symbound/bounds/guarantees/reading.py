@@ -83,7 +83,7 @@ def _remarks(
     if vacuous:
         words += say(" The bound is vacuous: the left side never exceeds {} in any case.", shown(ceiling))
     elif vacuous is not None:
-        words += say(" It is not vacuous, since it is below {}.", shown(ceiling))
+        words += say(" It is not vacuous: it is below the trivial bound, {}.", shown(ceiling))
     yield words
 
 

@@ -30,7 +30,7 @@ from symbound.suprema.algebra import CLASS
 
 SRM = Lemma(
     "srm",
-    "Share the chance among the classes",
+    "Share the failure probability among the classes",
     "If the bound for class k fails with probability at most w_k δ, and the weights w_k add up to at most 1, "
     "then with probability at least 1 - δ all of the bounds hold at once.",
     ("the classes and their weights were fixed before the sample was seen",),

@@ -65,10 +65,10 @@ def compare_classes(
     proof.equals(factored(gaps[0]) if is_exact else enclosure(*gaps), EVALUATION, say("Subtract."))
     ratios = tuple(sp.factor_terms(each.value / first.value) if first.value != 0 else None for each in found)
     rows = tuple(
-        (name_of(k), _short(each.derivation[-1].right), nt.Mark("none") if ratio is None else rounded(ratio))
+        (name_of(k), _short(each.derivation[-1].right), _ratio(ratio))
         for k, (each, ratio) in enumerate(zip(found, ratios))
     )
-    titles = (say("class"), say("complexity"), say("times that of {}", name_of(0)))
+    titles = (say("class"), say("complexity"), say("ratio to {}", name_of(0)))
     sampled = sum(each.confidence != 1 for each in found)
     confidence = 1 - from_python(effort.delta) if sampled else sp.S.One
     remarks = [say("All of this holds with probability at least {}.", nt.Decimal(confidence))] * bool(sampled)
@@ -98,6 +98,12 @@ def compare_classes(
 def _short(value: sp.Expr) -> sp.Expr:
     plain = nt.plain(value)
     return rounded(plain) if not isinstance(value, nt.Within) and len(str(value)) > 24 else value
+
+
+def _ratio(ratio: sp.Expr | None) -> sp.Expr:
+    if ratio is None:
+        return nt.Mark("none")
+    return ratio if ratio.is_Rational and ratio.q < 100 else rounded(ratio)
 
 
 def _caveat(found: list[Result]) -> Prose:

@@ -221,18 +221,20 @@ def _steps(
     shown = count * (count <= _SHOWN_FOLDS)
     varies = len({trial.task.ridge for trial in trials}) > 1
     header = [say("class"), *[(RIDGE,)] * varies, *(say("fold {}", j + 1) for j in range(shown))]
+    costs = [
+        list(map(nt.plain, (*trial.costs[:shown], scores[p], training[p]))) for p, trial in enumerate(trials)
+    ]
+    is_simple = all(_is_simple(cost) for row in costs for cost in row)  # else all are decimals, to compare
     rows = (
-        (
-            name_of(p),
-            *map(_short, (*[trial.task.ridge] * varies, *trial.costs[:shown], scores[p], training[p])),
-        )
-        for p, trial in enumerate(trials)
+        (name_of(p), *[_short(trial.task.ridge)] * varies, *(row if is_simple else map(rounded, row)))
+        for p, (trial, row) in enumerate(zip(trials, costs))
     )
     table = Table((*header, (nt.Mark("CV"),), say("training")), tuple(rows))
     reason = say(
         "Make the {} fits of each class and test them. The last column is the cost of the fit on all of the "
-        "points, for comparison. Long numbers are rounded.",
+        "points, for comparison.{}",
         count,
+        " The numbers are rounded." * (not is_simple),
     )
     values = [readable(nt.plain(score)) for score in scores]
     smallest_one = nt.Smallest(*values) if len(values) > 1 else values[0]
@@ -254,9 +256,12 @@ def _steps(
     return tuple(proof.steps)
 
 
+def _is_simple(value: sp.Expr) -> bool:
+    return bool(value.is_Rational and value.q < 100)
+
+
 def _short(value: sp.Expr) -> sp.Expr:
-    value = nt.plain(value)
-    return value if value.is_Rational and value.q < 100 else rounded(value)
+    return value if _is_simple(value) else rounded(value)
 
 
 def _remarks(trials: Sequence[_Trial], best: int, tied: Sequence[int]) -> Iterator[Prose]:

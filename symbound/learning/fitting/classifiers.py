@@ -74,8 +74,11 @@ def best_classifier(task: Task, classifier: Classifier, proof: Proof) -> Fit:
         proof.equals(nt.Within(value, *nt.ends(between(lower, value))[1:]), found.lemma, reason, table=table)
     else:
         total, tally = _tally(task, costs)
-        proof.equals(nt.Over(total, task.size), found.lemma, found.reason + tally, table=table)
-        proof.equals(readable(value), EVALUATION, say("This is the least mean cost."))
+        mean = nt.Over(total, task.size)
+        is_reduced = value.is_Rational and value.q > 1 and str(mean) == str(readable(value))
+        proof.equals(value if is_reduced else mean, found.lemma, found.reason + tally, table=table)
+        if not is_reduced:
+            proof.equals(readable(value), EVALUATION, say("This is the least mean cost."))
     formula = member_at(classifier, found.point)
     unique = None if found.ties == 1 and (lower != value or value in doubts) else found.ties == 1
     return Fit(formula, found.point, unique=unique, remarks=(_ties(found),))

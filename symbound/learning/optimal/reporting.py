@@ -150,7 +150,7 @@ class Report:
         ]
         if ties:
             more = say("; and so on, in {} more cases", len(ties) - _SHOWN_TIES) * (len(ties) > _SHOWN_TIES)
-            yield say("Ties. These predictions are equally good: {}{}.", listed(sentences), more)
+            yield say("Some predictions tie, and are equally good: {}{}.", listed(sentences), more)
         yield from dict.fromkeys(remark for _, decision in self.decisions for remark in decision.remarks)
 
     def _in_words(self) -> Prose:

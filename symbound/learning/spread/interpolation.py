@@ -81,9 +81,7 @@ def by_interpolation(study: Study) -> Found | None:
     if moments is None:
         return None
     means, products = moments
-    reason = say(
-        "There is no noise, and the fit passes through all {} points, which gives the weights. ", count
-    )
+    reason = say("There is no noise, and the fit passes through every point, which gives the weights. ")
     equations = list(map(Equation, linear.weights, weights))
     covariance = products - sp.Matrix(means) * sp.Matrix(means).T
     words = say("Integrate the products of the weights in the same way, and subtract those of their means.")

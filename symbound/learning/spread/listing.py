@@ -61,11 +61,12 @@ def by_listing(training: Training, trained: Finding, tested: Finding) -> bool:
         tidy(sp.Add(*(mass * cost_at(d.formula, row) for row, mass in outcomes.items()))) for d in datasets
     ]
     columns = {st.EmpiricalRisk(letter, FITTED): own, st.Risk(letter, FITTED): new}
-    table = table_of(datasets, [training.briefly(each.formula) for each in datasets], columns)
+    formulas = [training.briefly(each.formula) for each in datasets]
     is_least_squares = cost._name == "squared" and training.is_free_and_linear
     for finding, (name, values), where in zip(
         (trained, tested), columns.items(), ("that dataset", "new points")
     ):
+        table = table_of(datasets, formulas, {name: values})
         reason = describe(datasets, is_least_squares) + say(f" Fit each, and take the fit's cost on {where}.")
         terms = [nt.Product(each.mass, value) for each, value in zip(datasets, values) if value != 0]
         general = st.Summation(nt.Product(st.Probability(DATASET), name), DATASET)

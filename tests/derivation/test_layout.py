@@ -1,0 +1,58 @@
+"""What a lecturer would otherwise change by hand."""
+
+import sympy as sp
+
+import symbound as sb
+from symbound.derivation import notation as nt
+from symbound.derivation.breaking import broken
+from symbound.derivation.pen import Pen
+from symbound.derivation.widths import width
+
+x, B = sp.symbols("x B")
+
+
+def cases(count):
+    return sp.Piecewise(*((k, x < k) for k in range(count)), (-1, True), evaluate=False)
+
+
+def test_an_indicator_is_not_read_as_a_digit():
+    indicator = nt.Call(nt.Mark("indicator"), x > 0)
+    assert Pen(latex=True).inline(nt.Product(2, indicator)) == r"2 \cdot \mathbf{1}(x > 0)"
+
+
+def test_cases_are_one_list():
+    written = Pen(latex=True).inline(cases(3))
+    assert (written.count(r"\begin{cases}"), written.count(r"\text{if }")) == (1, 3)
+    assert Pen(latex=False).inline(cases(2)) == "(0 if x < 0, otherwise (1 if x < 1, otherwise -1))"
+
+
+def test_hundreds_of_cases_are_elided():
+    assert Pen(latex=False).inline(cases(600)).endswith("(2 if x < 2, otherwise …, otherwise -1)))")
+    assert Pen(latex=True).inline(cases(600)).count(r"\\") == 4
+
+
+def test_a_cell_has_a_slash_and_keeps_its_brackets():
+    pen = Pen(latex=True)
+    written = [pen.slashed(value) for value in (-2 * B / 3, (B + 1) / x, 1 / (2 * B), -B)]
+    assert written == [r"-2\,B/3", "(B + 1)/x", r"1/(2\,B)", "-B"]
+
+
+def test_a_short_class_stands_beside_its_label(lines):
+    assert r"\textbf{Class.} $\mathcal{F} = " in sb.empirical_rademacher(lines, [1, 2]).to_latex()
+
+
+def test_a_long_class_breaks_at_its_colon():
+    declared = sb.vc_dimension(sb.classes.intervals(3)).derivation.givens[0].formula
+    first, second = broken(Pen(latex=True)(declared), 31, width)
+    assert "b_{3}" in first and second.startswith(":")
+
+
+def test_a_page_has_six_digits_and_a_terminal_eleven():
+    bound = sb.generalization_bound(sb.AbstractClass(size=10), n=100, empirical_cost=0.1, delta=0.05)
+    assert r"\approx 0.262762" + "\n" in bound.to_latex()
+    assert "≈ 0.26276236307" in bound.to_text()
+
+
+def test_a_fraction_in_lowest_terms_is_not_repeated():
+    fit = sb.erm(sb.classes.thresholds(), sb.Sample([1, 2, 3, 4], y=[-1, 1, -1, 1]))
+    assert [str(step.right) for step in fit.derivation].count("1/4") == 1
