@@ -3,7 +3,7 @@ r"""One class, several conventions
 Books differ in what they call the Rademacher complexity. Outputs may be $\pm 1$ or 0 and 1, the class may
 be that of the hypotheses or that of their costs, and the definition may have an absolute value, or a factor
 2. For thresholds on three points, the answer runs from $1/3$ to $5/3$. Check the convention before putting
-a number into a theorem. The derivations show this book's, and the one with the absolute value.
+a number into a theorem. The derivation shows the convention of this book.
 """
 
 import sympy as sp
@@ -25,4 +25,4 @@ for hypotheses, convention, answer in [
 ]:
     results.append(sb.empirical_rademacher(hypotheses, sample, convention=convention))
     assert results[-1].value == sp.Rational(answer)
-print(*results[:2], sep="\n")
+print(results[0])

@@ -25,4 +25,4 @@ line = sb.excess_risk(sb.classes.polynomials(1, bound=None), noisy, predictor="c
 assert (constants.bayes.value, constants.approximation.value) == (1, 100 * b**2 / 3)
 assert line.approximation.value == 0
 assert sp.expand(line.estimation.value - excess) == 0
-print(other, best, constants, sep="\n")
+print(other, constants, sep="\n")

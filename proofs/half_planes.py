@@ -26,4 +26,4 @@ for formula, where, answer in [
 ]:
     dimension = sb.vc_dimension(sb.HypothesisClass(formula, where))
     assert (dimension.kind, dimension.value) == ("exact", answer)
-print(complexity, dimension, sep="\n")
+print(dimension, complexity, sep="\n")

@@ -20,4 +20,4 @@ weight = sp.Symbol("lambda", positive=True)
 shrunk = sb.erm(lines, sample, ridge=weight)
 
 assert sp.simplify(shrunk.parameters["w1"] - 11 / (10 + 8 * weight)) == 0
-print(fit, shrunk, sep="\n")
+print(fit)

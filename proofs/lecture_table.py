@@ -21,4 +21,4 @@ assert [row.value_correct for row in report.rows] == [True, False, False, False]
 assert [row.maximiser for row in report.rows] == [False, True, True, True]
 assert first_row.witness == {"w0": -1, "w1": -1}
 assert sb.grade(result, "2").correct is False
-print(report, first_row, sep="\n")
+print(first_row, report, sep="\n")

@@ -2,11 +2,14 @@
 
 import argparse
 import ast
+import io
 import runpy
 import subprocess
 import tempfile
 import tomllib
 from pathlib import Path
+
+from PIL import Image  # which matplotlib brings
 
 import symbound as sb
 from symbound.derivation.escaping import latex_text
@@ -47,10 +50,10 @@ def section(name: str, pictures: dict[str, bytes]) -> str:
         rf"\Needspace*{{{90 + 14 * len(introduction.splitlines()) + 10 * len(code.splitlines())}pt}}",
         rf"\section{{{latex_text(title)}}}",
         introduction,
-        rf"\begin{{lstlisting}}[title={{\hfill\scriptsize\ttfamily {latex_text(name)}.py}}]",
+        rf"\begin{{lstlisting}}[title={{\filename{{{name}.py}}}}]",
         code,
         r"\end{lstlisting}",
-        *(result.to_latex() for result in printed),
+        *("\\filbreak\n" + result.to_latex() for result in printed),
     ]
     for figure in CONTENTS["figures"].get(name, []):
         file = f"figure-{len(pictures) + 1}.pdf"
@@ -68,13 +71,18 @@ def book() -> tuple[str, dict[str, bytes]]:
 
 
 def picture() -> bytes:
-    """The lecture's example as a PNG, on a page that is cut to its size."""
+    """The lecture's example as a PNG in 16 greys, on a page that is cut to its size."""
     (example, *_), _ = run("lecture_example")
     page = compile_pdf(
-        r"\documentclass[11pt,border=14pt,varwidth=6.2in]{standalone}"
-        rf"\usepackage{{{PACKAGES}}}\begin{{document}}{example.to_latex()}\end{{document}}"
+        rf"\documentclass[11pt,border=14pt]{{standalone}}\usepackage{{{PACKAGES},multicol}}"
+        r"\setlength{\columnsep}{30pt}\begin{document}\begin{minipage}{10in}\begin{multicols}{2}"
+        + example.to_latex()
+        + r"\end{multicols}\end{minipage}\end{document}"
     )
-    return subprocess.check_output(["pdftoppm", "-png", "-gray", "-r", "150", "-singlefile"], input=page)
+    pixels = subprocess.check_output(["pdftoppm", "-gray", "-r", "170", "-singlefile"], input=page)
+    small = io.BytesIO()
+    Image.open(io.BytesIO(pixels)).point(lambda grey: round(grey / 17) * 17).save(small, "png", optimize=True)
+    return small.getvalue()
 
 
 def main(arguments: list[str] | None = None) -> None:
