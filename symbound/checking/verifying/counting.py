@@ -46,21 +46,25 @@ def growth(scope: Scope, family: fa.Family, size: int) -> Array:
         return family.count(scope, ar.number(size))
     if size > GROWTH_POINTS * (2 if scope.world.dimension == 1 else 1) or family.is_by_position:
         raise Unknown("the growth function can be counted only on a few points")
-    count, is_final = scope.world.remembered((family, size), lambda: _most_labelings(scope, family, size))
+    count, is_final, is_scanned = scope.world.remembered(
+        (family, size), lambda: _most_labelings(scope, family, size)
+    )
     scope.trace.may_be_higher |= not is_final
+    scope.trace.is_scanned |= is_scanned
     return ar.number(count)
 
 
-def _most_labelings(scope: Scope, family: fa.Family, size: int) -> tuple[int, bool]:
+def _most_labelings(scope: Scope, family: fa.Family, size: int) -> tuple[int, bool, bool]:
+    """The count, whether no points get more, and whether floats found it."""
     most, scope = 0, replace(scope, trace=Trace())
     for points in _samples(scope, size):
         if (most := max(most, count_labelings(scope, family, fa.Points(points[None])))) >= 2**size:
-            return most, True
+            return most, True, scope.trace.may_be_higher
     while size <= _DECIDED_POINTS and isinstance(family, fa.Formula) and most < 2**size:
         if not (is_more := can_exceed(scope, family, size, most)):
-            return most, is_more is False
+            return most, is_more is False, scope.trace.may_be_higher
         most += 1
-    return most, most == 2**size
+    return most, most == 2**size, scope.trace.may_be_higher
 
 
 def dimension(scope: Scope, family: fa.Family) -> Array:
@@ -68,7 +72,9 @@ def dimension(scope: Scope, family: fa.Family) -> Array:
         raise Unknown("the class is not given by a formula")
     for size in range(1, GROWTH_POINTS + 1):
         inner = replace(scope, trace=Trace())
-        if ar.whole(growth(inner, family, size)) < 2**size:
+        count = ar.whole(growth(inner, family, size))
+        scope.trace.is_scanned |= inner.trace.is_scanned
+        if count < 2**size:
             scope.trace.absorb(inner.trace)
             return ar.number(size - 1)
     scope.trace.may_be_higher = True

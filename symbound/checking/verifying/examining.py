@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -92,7 +93,10 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
     plain = [_prepared(world, result, context.outer) for world in worlds]
     walk = Walk(instances, plain)
     ends = structure.conclusions(result.derivation.steps)
-    steps = [entry(name, walk.check(step, *end)) for name, step, end in zip(names, result.derivation, ends)]
+    steps = [
+        entry(name, attempt(partial(walk.check, step, *end)))
+        for name, step, end in zip(names, result.derivation, ends)
+    ]
     finals = {id(scope.world): scope for scope in walk.scopes}
 
     def answered(answer: answers.Answer) -> Verdict:

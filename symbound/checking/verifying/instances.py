@@ -15,7 +15,7 @@ from symbound.checking.verifying.drawing import any_points
 from symbound.checking.verifying.formulas import comparisons, truth
 from symbound.checking.verifying.judging import UNFORESEEN
 from symbound.checking.verifying.problem import Problem, cells_of, notation_of
-from symbound.checking.verifying.scope import Meaning, World, items, kind, link, names_in
+from symbound.checking.verifying.scope import Meaning, World, items, kind, link, names_in, nodes
 from symbound.derivation.result import Result
 from symbound.model.described import AbstractClass
 from symbound.model.labels import labels_of
@@ -88,6 +88,10 @@ class Instances:
         is_example = bool(self.symbols or self.counts or needs_size) or not isinstance(problem.dimension, int)
         is_example |= not (has_points or is_settled) or (problem.ask == "sup" and "signs" not in problem.data)
         is_example |= any(kind(leaf) in ("AbstractClass", "ReluNetwork") for leaf in problem.leaves)
+        # A bound on R_n passes through claims about every sample, of which the given one is one.
+        is_example |= problem.ask in BOUNDS and any(
+            nodes(sp.Tuple(step.left, step.right), "ExpectedComplexity") for step in self.result.derivation
+        )
         is_large = is_fixed and problem.size not in range(9)
         count = 1 if not is_example or (is_large and not self.symbols) else 2 if is_large else 3
         found = [next(self._admissible(slot, is_fixed), None) for slot in range(count)]
@@ -104,6 +108,8 @@ class Instances:
             size = size if attempt < 10 else int(random.integers(2, 9 if attempt < 30 else 200))
             try:
                 self._name(world, random, attempt, None if is_fixed else size, dimension)
+                if slot == 1 and attempt < 5:  # a special case of the answer is seldom drawn by chance
+                    world.values |= dict.fromkeys(self._special(), ar.ZERO)
                 if self._is_admissible(world):
                     self._draw(world)
                     if self._is_admissible(world):
@@ -132,6 +138,11 @@ class Instances:
             world.values.setdefault("n", ar.number(world.size))
             if "delta" in problem.quantities:
                 world.values.setdefault("delta", problem.quantity(scope, "delta"))
+
+    def _special(self) -> set[str]:
+        """The constants of either sign that the answer compares with something."""
+        compared = {k for each in self.result.value.atoms(sp.Eq) for k in each.free_symbols}
+        return {k.name for k in compared if k.is_nonzero is None} & set(self.symbols)
 
     def _constant(self, name: str, random: np.random.Generator, attempt: int) -> Array:
         problem, symbol = self.problem, self.kinds.get(name, sp.Symbol(name))

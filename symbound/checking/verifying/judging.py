@@ -167,7 +167,7 @@ def compare(left: Side, relation: str, right: Side) -> Verdict:
     traces = left.trace, right.trace
     if any(trace.is_simulated for trace in traces):
         return Verdict("tested", "by simulation")
-    if any(trace.may_be_higher or trace.may_be_lower for trace in traces):
+    if any(trace.may_be_higher or trace.may_be_lower or trace.is_scanned for trace in traces):
         return Verdict("tested", "by a search")
     if all(map(ar.is_exact, (left.low, left.high, right.low, right.high))):
         return Verdict("proved", "by exact evaluation from the definitions")

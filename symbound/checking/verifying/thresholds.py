@@ -50,6 +50,8 @@ def _threshold(scope: Scope, node: sp.Basic, is_least: bool) -> Array:
     is_chance = subject.is_Symbol and name in _CHANCES and scope.world.problem.ask != "invert"
     is_count = subject.is_Symbol and not is_chance
 
+    scope.trace.is_scanned = True
+
     def meets(points: list[fmpq]) -> Array:
         column = np.array(points, dtype=object)[:, None]
         inner = replace(scope, shape=(len(points),)).bound({name: column})
