@@ -157,6 +157,7 @@ def is_caught(text, alteration, seed):
 
 
 LINES = sb.HypothesisClass("w0 + w1*x", "w0, w1 in [-1, 1]")
+FREE_LINES = sb.HypothesisClass("w0 + w1*x", "w0, w1 in R")
 BALL = sb.HypothesisClass("dot(w, x)", "norm(w, 2) <= B")
 THRESHOLDS = sb.classes.thresholds()
 ALWAYS = (value, carried_through, kind)
@@ -202,7 +203,7 @@ CASES = {
         table_cell,
     ),
     "fit": (
-        lambda: sb.erm(sb.classes.polynomials(1), sb.Sample([0, 1, 2], y=[1, 0, 3]), cost="squared"),
+        lambda: sb.erm(FREE_LINES, sb.Sample([0, 1, 2], y=[1, 0, 3]), cost="squared"),
         witness,
         problem_data,
     ),

@@ -18,7 +18,7 @@ def check(scope: Scope, result: Result) -> Verdict:
         each
         for given in result.derivation.givens
         for part in (*given.words, given.formula)
-        if isinstance(part, sp.Basic) and given.label != "Distribution"
+        if isinstance(part, sp.Basic) and given.label not in ("Distribution", "Claim")
         for each in items(part)
         if link(each) == "=" and len(each.args) == 3
     ]

@@ -17,7 +17,7 @@ from symbound.checking.verifying.findings import OPTIMAL, C, F, chosen
 from symbound.checking.verifying.formulas import truth
 from symbound.checking.verifying.judging import Side, Verdict, demand
 from symbound.checking.verifying.problem import notation_of
-from symbound.checking.verifying.scope import Scope, kind, link, nodes, word
+from symbound.checking.verifying.scope import Scope, Trace, kind, link, nodes, word
 from symbound.checking.verifying.tables import is_rounding
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -64,14 +64,22 @@ def _least_cost(name: sp.Basic) -> sp.Expr:
 def erm(case: Case) -> Verdict:
     case.is_about("Extremum", "EmpiricalRisk")
     scope = case.scope
-    if "ridge" not in scope.world.problem.data:
+    try:
+        return _least_squares(case)
+    except Unknown:
+        if "ridge" in scope.world.problem.data:
+            raise
         return case.encloses(_least_cost(CLASS))
+
+
+def _least_squares(case: Case) -> Verdict:
+    scope = case.scope
     offset, features = (
         each[0] for each in fitting.design(scope, witnesses.formula_of(scope), scope.table("x").cells)
     )
     targets, price = (
         ar.floats(scope.table("y").cells)[0, :, 0] - offset,
-        ar.floats(scope.world.values["lambda"]),
+        ar.floats(scope.world.values["lambda"] if "ridge" in scope.world.problem.data else ar.ZERO),
     )
     _, elsewhere = fitting.design(
         scope,
@@ -79,11 +87,13 @@ def erm(case: Case) -> Verdict:
         scope.world.random(13).uniform(1, 2, (1, 5, scope.world.dimension)),
     )
     prices = price * (np.ptp(elsewhere[0], axis=0) > 0)  # an intercept is free
-    weights = np.linalg.lstsq(features.T @ features + len(targets) * np.diag(prices), features.T @ targets)[0]
+    rows = np.vstack([features, np.diag(np.sqrt(len(targets) * prices))])
+    if (sizes := np.linalg.svd(rows, compute_uv=False))[-1] < 1e-7 * sizes[0]:
+        raise Unknown("the features are too near dependent for floats")
+    weights = np.linalg.lstsq(rows, np.append(targets, 0 * prices))[0]
     fit = np.mean((features @ weights - targets) ** 2)
-    return case.encloses(
-        Side.known(np.array([fit + prices @ weights**2 * (kind(case.subject) == "Extremum")]))
-    )
+    fit += prices @ weights**2 * (kind(case.subject) == "Extremum")
+    return case.encloses(Side.known(np.array([fit]), Trace(scale=float(np.mean(targets**2)))))
 
 
 def fitted(case: Case) -> Verdict:
