@@ -10,6 +10,7 @@ from typing import Any
 
 from symbound import limits
 from symbound.assignments.fields import Fields, nearest
+from symbound.language.names import names_in_text, with_values
 
 _NUMBER = r"\s*(-?[0-9]{1,15}(?:\.[0-9]{1,15})?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?:step{_NUMBER})?")
@@ -137,13 +138,10 @@ def draws(ranges: Mapping[str, Range], seed: str) -> Iterator[dict[str, Any]]:
         yield {name: each.at(k) for (name, each), k in zip(ranges.items(), _digits(index, sizes))}
 
 
-_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*(?![\w(])")
-
-
 def names_in(problem: Mapping[str, Any]) -> set[str]:
     def walk(value: Any) -> Iterator[str]:
         if isinstance(value, str):
-            yield from _NAME.findall(value)
+            yield from names_in_text(value)
         elif isinstance(value, list | dict):
             for item in value if isinstance(value, list) else _formulas(value).values():
                 yield from walk(item)
@@ -167,15 +165,10 @@ def put_in(problem: Mapping[str, Any], drawn: Mapping[str, Any], names: Collecti
             return value
         if value.strip() in names:
             return drawn[value.strip()]
-        return _NAME.sub(lambda match: _operand(drawn[match[0]]) if match[0] in names else match[0], value)
+        return with_values(value, {name: spelled(drawn[name]) for name in names})
 
     found: dict[str, Any] = filled(dict(problem))
     return found
-
-
-def _operand(value: Any) -> str:
-    text = spelled(value)
-    return text if re.fullmatch(r"[\w.]+", text) else f"({text})"
 
 
 def spelled(value: Any) -> str:

@@ -77,10 +77,18 @@ def test_too_few_variants_are_explained(build, tmp_path, text, cause):
 
 def test_a_negative_value_is_put_in_as_a_whole_and_a_key_may_vary(build, key_rows):
     text = (
-        FEW.replace('["a"]', '["a^2 - a"]') % "[-2]"
+        FEW.replace('["a"]', '["a² - 2a - 2"]') % "[-2]"
         + '[[problem]]\nask = "holdout"\nerrors = 0\nvary.n = [1]'
     )
     assert [float(row["decimal"]) for row in key_rows(build(text))] == [6, 0.95]
+
+
+def test_a_name_in_a_one_line_table_may_vary(build, key_rows):
+    text = """[[problem]]
+        ask = "optimal-predictor"
+        distribution_table = "0, no: p; 0, yes: 1 - p"
+        vary.p = [0.25]"""
+    assert key_rows(build(text))[0]["answer"] == "1/4"
 
 
 def test_the_key_grades_a_class(build, key_rows, tmp_path):
