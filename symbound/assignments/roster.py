@@ -78,7 +78,8 @@ def _student(row: Row, titles: list[str]) -> Student:
             raise InputError(f"two columns are called {found!r}. Rename one.")
         return _whole(line, found, [*cells, *[""] * len(titles)][titles.index(found)]) if found else ""
 
-    student = Student(cell(*_NAMES) or " ".join(filter(None, (cell(*half) for half in _HALVES))), cell(*_IDS))
+    name = cell(*_NAMES) or " ".join(filter(None, (cell(*half) for half in _HALVES)))
+    student = Student(name, re.sub(r"^([0-9]+)\.0$", r"\1", cell(*_IDS)))  # as pandas saves ids with a gap
     if not student.key:
         raise InputError(f"row {line} has no name and no id. Fill it in, or remove the row.")
     return student

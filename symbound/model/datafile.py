@@ -68,7 +68,8 @@ def _texts(
     readers: list[tuple[int, Numerals | LabelColumn]] = list(zip(indices, columns))
     if label_index is not None and labels:
         readers.append((label_index, labels))
-    rows, size = _body(table, heading), max(8, _BLOCK_CELLS // heading.widths[-1])
+    rows = _body(table, heading, 1 + max(heading.places[k] for k, _ in readers))
+    size = max(8, _BLOCK_CELLS // heading.widths[-1])
     while block := list(islice(rows, size)):
         lines = array("q", (line for line, _ in block))
         cells = list(zip(*(row for _, row in block)))
@@ -96,8 +97,8 @@ def _inputs(table: Table, heading: Heading, inputs: list[str | int] | None, labe
     return indices
 
 
-def _body(table: Table, heading: Heading) -> Iterator[Row]:
-    """The rows of data, all of one length."""
+def _body(table: Table, heading: Heading, needed: int) -> Iterator[Row]:
+    """The rows of data, each with at least the cells that are needed."""
     width, hidden = heading.widths[-1], table.hidden_rows
     line, cells = 0, None
     for number, row in islice(table, heading.skipped, None):
@@ -112,7 +113,7 @@ def _body(table: Table, heading: Heading) -> Iterator[Row]:
                     f"row {line} has {len(cells)} cell(s), where {width} are expected. "
                     "If numbers have decimal commas, split the columns with semicolons."
                 )
-            cells = (cells + [""] * width)[:width]
+            cells = cells + [""] * (needed - len(cells))
         yield line, cells
     if cells is None:
         raise InputError("there is no row under the header, so the sample is empty.")

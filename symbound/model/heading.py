@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import compress, count
 
 from symbound.errors import InputError
 from symbound.model.numerals import is_number, means_missing
@@ -175,6 +176,6 @@ def _filled(table: Table, header: list[str], body: list[Row]) -> list[int]:
         for line, cells in rows:
             if not empty:
                 break
-            if body and line >= body[0][0] and any(cells[k] for k in empty if k < len(cells)):
-                empty = {k for k in empty if k >= len(cells) or not cells[k]}
+            if body and line >= body[0][0]:
+                empty.difference_update(compress(count(), cells))
     return [k for k in range(len(header)) if k not in empty]

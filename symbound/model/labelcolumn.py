@@ -66,7 +66,7 @@ class LabelColumn:
         known: dict[str, str] = {}
         for word in words:
             is_ordinary = len(word) > 2 and word in (word.lower(), word.upper(), word.capitalize())
-            if is_ordinary and (other := known.setdefault(loose_name(word), word)) != word:
+            if is_ordinary and (other := known.setdefault(loose_name(word).rstrip("."), word)) != word:
                 raise self._error(
                     word,
                     f"{word[:40]!r} may be the label {other[:40]!r}, or another. Spell them alike, or apart.",

@@ -9,7 +9,6 @@ from symbound.errors import InputError
 
 Row = tuple[int, list[str]]  # with the number that an editor or a spreadsheet shows for it
 
-_PLAIN = str.maketrans({"−": "-", "\ufeff": None, "\u200b": None})
 _MARKS = re.compile(r"(?<![^\w\x00-\x7f])[^\w\x00-\x7f]{500}")
 
 
@@ -55,9 +54,9 @@ def tidy(text: str) -> str:
     """One spelling for text that looks the same."""
     if text.isascii():
         return text
-    if _MARKS.search(text):  # normalizing a run of accents takes quadratic time
+    if len(text) >= 500 and _MARKS.search(text):  # normalizing a run of accents takes quadratic time
         raise InputError("it holds hundreds of symbols or accents in a row. Remove them.")
-    return unicodedata.normalize("NFC", text.translate(_PLAIN))
+    return unicodedata.normalize("NFC", text.replace("−", "-").replace("\ufeff", "").replace("\u200b", ""))
 
 
 def loose_name(name: str) -> str:

@@ -58,9 +58,12 @@ def _exists(path: Path) -> bool:
 
 
 def is_workbook(path: Path) -> bool:
+    path = file_and_sheet(path)[0]
     try:
-        with file_and_sheet(path)[0].open("rb") as file:
-            return file.seekable() and file.read(4) in (_ZIP, _COMPOUND)
+        if not path.is_file():  # a pipe can be read only once
+            return False
+        with path.open("rb") as file:
+            return file.read(4) in (_ZIP, _COMPOUND)
     except (OSError, ValueError):
         return False
 

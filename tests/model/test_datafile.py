@@ -151,6 +151,7 @@ def test_digits_that_a_float_would_round_are_kept(tmp_path):
         ("a,b,\n?,?,x\n1,2,y\n", {"label": 3}, "row 2, column 'a'"),
         ("k,a\nAnn,1,5\nBo,2,5\n", {"label": "k"}, "decimal commas"),
         ("1,cat\n2,cat\n", {"label": "cat"}, "no column 'cat'"),
+        ("a,k\n1,cat\n2,cat.\n", {"label": "k"}, "row 3, column 'k': 'cat.' may be the label 'cat'"),
         ("nan\n1\n", {}, "row 1, column 'column 1': it is missing"),
         ("x,1,\nx,1,2\nx,3,4\n", {"label": 1}, "row 1, column 'column 3': the cell is empty"),
         ("a,b\nm,kg\n1,2\n", {}, "row 2, column 'a': 'm' is not"),

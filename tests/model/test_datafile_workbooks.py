@@ -3,6 +3,7 @@
 import csv
 import io
 from datetime import date, datetime
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -12,6 +13,7 @@ from symbound import limits
 from symbound.assignments.roster import Student, read_roster
 from symbound.checking.grading.keys import KeyRow, key_text, read_key
 from symbound.errors import InputError, TooLargeError
+from symbound.model.tablefile import is_workbook
 from tests.model.workbooks import SHEET, edited, packed, parts_of, with_cells, workbook
 
 ROWS = [["a", "b", "kind"], [1.5, 2, "x"], [-3, 0.3, "y"]]
@@ -142,7 +144,7 @@ def test_shared_texts_are_joined_from_their_runs(save, monkeypatch):
 
 
 def test_a_roster(save):
-    rows = [["Section 2"], ["ID", "Name", "Born"], [123, "Ann", date(2005, 1, 2)], [20240001, "Bo"]]
+    rows = [["Section 2"], ["ID", "Name", "Born"], [123, "Ann", date(2005, 1, 2)], ["20240001.0", "Bo"]]
     content = workbook(lambda sheet: setattr(sheet["A3"], "number_format", "00000"), Class=rows, Notes=NOTES)
     assert read_roster(save(content)) == [Student("Ann", "00123"), Student("Bo", "20240001")]
     with pytest.raises(InputError, match="row 3, column 'name': the cell holds the error"):
@@ -157,4 +159,5 @@ def test_answers_and_their_key(save):
         sb.grade(result, save(changed(rows, C3=date(2026, 1, 2))))
     key = [KeyRow.of("1", result, marks=2, student="Ann")]
     cells = [[int(c) if c.isdigit() else c for c in row] for row in csv.reader(io.StringIO(key_text(key)))]
-    assert read_key(save(workbook(Key=cells))) == key
+    assert read_key(path := save(workbook(Key=cells))) == key
+    assert is_workbook(path) and not is_workbook(Path(__file__))
