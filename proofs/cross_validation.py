@@ -3,7 +3,7 @@
 There are two ways to choose among classes, such as polynomials of each degree. Cross-validation estimates
 each class's expected cost on points that were held out, picks the least, and refits on all of the data. The
 other way computes an upper bound on each class's expected cost, and picks the least bound. It holds out no
-points and comes with a guarantee, but it is cautious: on these six points of a parabola, cross-validation
+points and comes with a guarantee, but it is cautious: on these six points near a parabola, cross-validation
 picks the quadratics and the bound keeps the lines. The next two chapters build that bound.
 """
 

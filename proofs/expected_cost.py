@@ -2,8 +2,8 @@
 
 The expected cost $C(f)$, also called the generalization error, is the mean cost on a new point. Here the
 labels lie on a line, with standard normal noise. The best predictor is that line, and it still costs 1, the
-variance of the noise. Any other line costs more. If the class holds only constants, even its best member
-falls short, by the approximation error $100 b^2/3$.
+variance of the noise. Any other line costs more, by the mean of its squared distance from that one. If the
+class holds only constants, even its best member falls short, by the approximation error $100 b^2/3$.
 """
 
 import sympy as sp

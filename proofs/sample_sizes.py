@@ -1,9 +1,9 @@
 """How many points are enough?
 
 A bound can be solved for $n$. For a finite class, the number of points grows only with the logarithm of its
-size: 840 points do for one hypothesis, and 1,761 for a hundred. The VC bound covers infinite classes, at a
-much higher price. With too few points it says nothing: on 100 points, its bound on a probability is above
-700.
+size. For a gap of 0.05 and a failure probability of 0.03, one hypothesis needs 840 points, and a hundred
+need 1,761. The VC bound covers infinite classes, at a much higher price. With too few points it says
+nothing: for thresholds on 100 points and a gap of 0.1, its bound on a probability is above 700.
 """
 
 import sympy as sp

@@ -1,8 +1,8 @@
 r"""A constant beats a line
 
-Fit a constant, and then a line, to two random points of $\sin(\pi x)$, without noise. The line has less
-bias, 0.21 against 0.5. But two points swing it about so much that its variance is 1.68, against 0.25. With
-so little data, the smaller class predicts better.
+Fit a constant, and then a line, to two random points of $\sin(\pi x)$, without noise. The line has the
+smaller squared bias, 0.21 against 0.5. But two points swing it about so much that its variance is 1.68,
+against 0.25. With so little data, the smaller class predicts better.
 """
 
 import sympy as sp

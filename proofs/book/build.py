@@ -53,13 +53,12 @@ def section(name: str, pictures: dict[str, bytes]) -> str:
         rf"\begin{{lstlisting}}[title={{\filename{{{name}.py}}}}]",
         code,
         r"\end{lstlisting}",
-        *("\\filbreak\n" + result.to_latex() for result in printed),
     ]
     for figure in CONTENTS["figures"].get(name, []):
         file = f"figure-{len(pictures) + 1}.pdf"
         pictures[file] = drawn(figure, variables)
         parts.append(rf"\picturebox{{{file}}}{{{figure['caption']}}}")
-    return "\n".join(parts)
+    return "\n".join([*parts, *("\\filbreak\n" + result.to_latex() for result in printed)])
 
 
 def book() -> tuple[str, dict[str, bytes]]:

@@ -164,8 +164,10 @@ def _chosen(
     titles = ("class", "weight", "empirical cost", "penalty", "bound")
     reason = say(
         "Each class gets its weight times {}, so that all of their bounds hold at once. Then the least may "
-        "be picked. The steps below derive the bound for {}; the other rows are derived in the same way.",
+        "be picked, and {} is the number of its class. The steps below derive the bound for {}; the other "
+        "rows are derived in the same way.",
         sp.Symbol("delta"),
+        st.Star(_K),
         name,
     )
     pick = Step(
