@@ -10,7 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.errors import SymboundError
 from symbound.language.functions import FUNCTION_NAMES, FUNCTIONS, choice
-from symbound.language.numbers import from_decimal, power
+from symbound.language.numbers import check_argument, check_root, from_decimal, power, product_of, sum_of
 from symbound.language.plain import plain
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.tokens import Place
@@ -60,7 +60,7 @@ class Reader:
             )
         match node.kind:
             case "number":
-                return self._located(node, lambda: from_decimal(node.text))
+                return self._located(node, from_decimal, node.text)
             case "name":
                 return self._name(node)
             case "tuple":
@@ -68,7 +68,7 @@ class Reader:
             case "call":
                 return self._call(node)
             case "add":
-                return self._coordinatewise(node, sp.Add)
+                return self._coordinatewise(node, lambda *terms: self._located(node, sum_of, *terms))
             case "negate":
                 return self._coordinatewise(node, lambda t: -t)
             case "invert":
@@ -78,7 +78,7 @@ class Reader:
         factors = [self.vector(child) for child in node.children]
         if sum(len(factor) > 1 for factor in factors) > 1:
             raise node.place.error("'*' cannot multiply two vectors. Write dot(w, x) for an inner product.")
-        return _collapse([sp.Mul(*row) for row in _rows(factors, node)])
+        return _collapse([self._located(node, product_of, *row) for row in _rows(factors, node)])
 
     def condition(self, node: Node) -> sp.Basic:
         """A vector in a comparison stands for each of its coordinates."""
@@ -176,6 +176,9 @@ class Reader:
             self.requirements.append(Requirement(condition, node.place))
 
     def _power(self, node: Node, base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+        self._located(node, check_argument, exponent)
+        if exponent.is_Rational and not exponent.is_Integer:
+            self._located(node, check_root, base)
         if exponent.is_integer:
             defined = sp.Or(exponent >= 0, sp.Ne(base, 0))
         elif exponent.is_number:
@@ -184,11 +187,11 @@ class Reader:
             whole = sp.And(sp.Eq(sp.floor(exponent), exponent), sp.Ne(base, 0))
             defined = sp.Or(base > 0, sp.And(base >= 0, exponent >= 0), whole)
         self._require(defined, node)
-        return self._located(node, lambda: power(base, exponent))
+        return self._located(node, power, base, exponent)
 
-    def _located(self, node: Node, compute: Callable[[], sp.Expr]) -> sp.Expr:
+    def _located(self, node: Node, compute: Callable[..., sp.Expr], *arguments: object) -> sp.Expr:
         try:
-            return compute()
+            return compute(*arguments)
         except SymboundError as error:
             raise node.place.error(str(error)) from None
 
@@ -216,6 +219,7 @@ class Reader:
         function = FUNCTIONS[name]
 
         def apply(argument: sp.Expr) -> sp.Expr:
+            self._located(node, check_root if name == "sqrt" else check_argument, argument)
             if function.defined:
                 self._require(function.defined(argument), node)
             return function.apply(argument)
@@ -228,7 +232,7 @@ class Reader:
         if p.is_extended_nonpositive:
             raise node.children[1].place.error("The p of a norm must be positive, or inf.")
         if p is not sp.oo:
-            return self.total(power(size, p) for size in sizes) ** (1 / p)
+            return self._located(node, power, self.total(power(size, p) for size in sizes), 1 / p)
         if self.total([sp.S.One]) != 1:
             raise node.place.error("This norm needs a fixed dimension. Give the sample one with dimension=.")
         return sp.Max(*sizes, evaluate=False)

@@ -11,6 +11,11 @@ import sympy as sp
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
 
+ROOT_DIGITS = 1_000
+
+_CANCELLING = 10  # how many times longer than a number's limit its parts may be, before they cancel
+_GROWING = (sp.exp, sp.sinh, sp.cosh)
+_LARGEST_ARGUMENT = sp.Float(10) ** limits.NUMBER_DIGITS
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE]([+-]?[0-9]+))?")
 
 
@@ -41,15 +46,55 @@ def from_python(value: object) -> sp.Rational:
 
 def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     if exponent.is_Rational and base not in (0, 1, -1):
-        coefficient = base.as_coeff_Mul(rational=True)[0]
-        digits = math.log10(max(abs(coefficient.p), coefficient.q))
-        too_long = digits * abs(exponent) > limits.NUMBER_DIGITS
+        too_long = _digits(base) * abs(exponent) > limits.NUMBER_DIGITS
         if too_long or (not base.is_Rational and abs(exponent) > limits.EXPONENT):
             raise TooLargeError(
                 f"A power is too large: a number may have {limits.NUMBER_DIGITS:,} digits, "
                 f"and the exponent of a formula may reach {limits.EXPONENT:,}."
             )
     return sp.Pow(base, exponent)
+
+
+def sum_of(*terms: sp.Expr) -> sp.Expr:
+    common = 1
+    for denominator in {term.as_coeff_Mul(rational=True)[0].q for term in terms}:
+        common = math.lcm(common, denominator)
+        _check_digits(math.log10(common) / _CANCELLING)
+    return _checked(sp.Add(*terms))
+
+
+def product_of(*factors: sp.Expr) -> sp.Expr:
+    _check_digits(sum(map(_digits, factors)) / _CANCELLING)
+    return _checked(sp.Mul(*factors))
+
+
+def check_root(radicand: sp.Expr) -> None:
+    """sympy looks for the factors of a number under a root."""
+    if _digits(radicand) > ROOT_DIGITS:
+        raise TooLargeError(f"A number under a root is too large: it may have {ROOT_DIGITS:,} digits.")
+
+
+def check_argument(argument: sp.Basic) -> None:
+    """Of a function that would need all the digits of a tower such as exp(exp(99))."""
+    if argument.has(*_GROWING) and argument.is_number:
+        size = abs(argument.evalf(3))
+        if size.is_Float and size > _LARGEST_ARGUMENT:
+            raise TooLargeError(f"A power is too large: a number may have {limits.NUMBER_DIGITS:,} digits.")
+
+
+def _digits(expression: sp.Expr) -> float:
+    coefficient = expression.as_coeff_Mul(rational=True)[0]
+    return math.log10(max(abs(coefficient.p), coefficient.q))
+
+
+def _check_digits(digits: float) -> None:
+    if digits > limits.NUMBER_DIGITS:
+        raise TooLargeError(f"A number is too large: it may have {limits.NUMBER_DIGITS:,} digits.")
+
+
+def _checked(expression: sp.Expr) -> sp.Expr:
+    _check_digits(max(map(_digits, sp.Add.make_args(expression))))
+    return expression
 
 
 def renamed(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.Basic:
@@ -72,6 +117,8 @@ def substitute(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.
     arguments = [substitute(argument, values) for argument in expression.args]
     if all(new is old for new, old in zip(arguments, expression.args)):
         return expression
+    if isinstance(expression, (*_GROWING, sp.sin, sp.cos, sp.tan, sp.floor, sp.Pow)):
+        check_argument(arguments[-1])
     try:
         return power(*arguments) if expression.is_Pow else expression.func(*arguments)
     except (TypeError, ValueError):  # how sympy refuses to order 1/0 or a complex number

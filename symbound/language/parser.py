@@ -7,6 +7,7 @@ from dataclasses import replace
 from symbound.language.arithmetic import Arithmetic
 from symbound.language.cursor import two_readings
 from symbound.language.plain import plain
+from symbound.language.sizes import check_sizes
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.tokens import Token, tokenize
 from symbound.language.vocabulary import Vocabulary, letters_of
@@ -22,6 +23,7 @@ def parse_formula(source: str, vocabulary: Vocabulary | None = None) -> Node:
     parser.skip_title()
     formula = parser.condition()
     parser.expect("end")
+    check_sizes(formula)
     return formula
 
 
@@ -33,6 +35,7 @@ def parse_list(source: str) -> tuple[Node, ...]:
     parser.expect("end")
     if len(items) == 1 and items[0].kind == "tuple" and items[0].place.text.endswith("]"):
         items = items[0].children
+    check_sizes(*items)
     return parser.listed(items)
 
 
@@ -133,6 +136,7 @@ class _Parser(Arithmetic):
                 found += rule()
                 if self.next.kind != "end":
                     self.expect(";", "\n")
+        check_sizes(*found)
         return tuple(found)
 
     def listed(self, items: tuple[Node, ...]) -> tuple[Node, ...]:

@@ -61,10 +61,10 @@ class Vocabulary:
 def letters_of(name: Token) -> list[Token]:
     """The name as a row of letters with their indices, if it can be read so."""
     place = name.place
+    if len(place.text) == 1 or name.text in FUNCTION_NAMES or name.text == "inf":
+        return []
     parts = list(_LETTER.finditer(place.text))
     if len(parts) < 2 or "".join(part[0] for part in parts) != place.text:
-        return []
-    if name.text in (*FUNCTION_NAMES, "inf"):
         return []
     spans = (Place(place.source, place.start + part.start(), place.start + part.end()) for part in parts)
     return [Token("name", canonical_name(span.text), span) for span in spans]

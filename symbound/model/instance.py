@@ -116,6 +116,8 @@ def _input_scope(declaration: Declaration, setting: Setting, dimension: int) -> 
 
 def _size(declared: Node | int | None, setting: Setting, dimension: int) -> int:
     if not isinstance(declared, Node):
+        if declared and declared > limits.DIMENSION:
+            raise InputError(f"A dimension may reach {limits.DIMENSION:,}. Number the coordinates from 1.")
         return declared or dimension
     if declared.kind == "name" and declared.text not in ("n", "pi", "inf"):
         return dimension
