@@ -1,6 +1,7 @@
 """The public question: how well can the class correlate with given signs?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import sympy as sp
@@ -56,6 +57,9 @@ def supremum(
         raise InputError("Signs need a sample of known size. Leave them out to get the general formula.")
     if chosen is not None and len(chosen) != size:
         raise InputError(f"There are {size} points but {len(chosen)} signs. Give one sign for each point.")
+    if chosen is not None and (finer := _finer_effort(objective, chosen)):
+        objective = Objective(as_class(hypotheses), sample, objective.convention, finer, chosen)
+        objective.effort = effort  # the searches keep the finer one; the answer is judged by the user's
     proof = Proof(nt.Call(nt.Mark("S"), nt.Mark("sigma")))
     reason = say("For fixed signs, find the function whose predictions correlate best with them.")
     proof.equals(objective.written(), DEFINITION, reason)
@@ -98,6 +102,22 @@ def _signs(signs: object) -> list[int]:
     if not values or not set(values) <= {1, -1}:
         raise InputError("Each sign must be +1 or -1.")
     return [int(value) for value in values]
+
+
+def _finer_effort(objective: Objective, signs: list[int]) -> Effort | None:
+    """Each part is enclosed relative to its own size, which is too coarse where the parts nearly cancel."""
+    effort, score = objective.effort, objective.score
+    if score.is_exact() or effort.method == "exact":
+        return None
+    at = objective.sums.at(score.symbols(), signs)
+    if not (reached := objective.scale * objective.solve(at).value).is_Rational:
+        return None
+    width = objective.scale * score.upper_value(at, objective.facts) - reached
+    allowed = max(effort.tol * abs(reached), effort.atol)
+    # A search that is much wider than this has run out of cells or of time, and would do so again.
+    if effort.deadline.has_passed or not width.is_Rational or not allowed < width < 1000 * allowed:
+        return None
+    return replace(effort, tol=effort.tol * float(allowed / width) / 10)
 
 
 def _for_signs(objective: Objective, proof: Proof, signs: list[int]) -> Solution:

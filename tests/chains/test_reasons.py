@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import symbound as sb
-from tests.chains.interpreter import World, all_signs, kind
+from tests.chains.interpreter import World, all_signs, kind, nodes
 
 H = sb.HypothesisClass
 POINTS = np.array([(1.0, 2), (2, 0), (-2, 1)])
@@ -29,3 +29,16 @@ def test_comparisons_in_a_reason(declared, lemma, cited, letters):
         for signs in all_signs(3):
             local = {"i": 1, "signs": signs}
             assert world.value(left, local) == pytest.approx(world.value(right, local))
+
+
+def test_the_best_cut_is_shown_as_it_is_computed():
+    result = sb.supremum(sb.classes.thresholds(), sb.Sample.symbolic("n"))
+    step = next(step for step in result.derivation if step.lemma.name == "best-cut")
+    shown, value = next(node.args for node in nodes(step.right) if kind(node) == "Shown")
+    (total,), world = (
+        (node for node in nodes(shown) if kind(node) == "Total"),
+        World(POINTS, np.ones(3), {}, {}),
+    )
+    for signs in all_signs(3):
+        local = {"i": 1, "signs": signs}
+        assert world.value(total.args[0], local) == world.value(value.args[0].function, local)

@@ -60,3 +60,12 @@ def test_the_mean_of_the_signed_sums_given_the_signs():
         node for node in formulas(step) if kind(node) == "Over" and "mu" in map(str, node.free_symbols)
     )
     assert Reader(5, k=4.0, mu=7.0).number(mean) == pytest.approx(3 * 7 / math.sqrt(5))
+
+
+def test_the_multiple_of_the_irwin_hall_mean():
+    """For two points T has the density t on [0, 1], so E max(1 - T, 0) = 1/6."""
+    result = sb.expected_rademacher(H("w*x", "w in [-1, 1]"), "x ~ Uniform(-3, 3)", 2)
+    step = cited(result, "irwin-hall")
+    found = (node for node in formulas(step) if kind(node) == "Product")
+    factor, _ = next(node.args for node in found if kind(node.args[-1]) == "Expectation")
+    assert Reader(2).number(factor) / 6 / 2 == pytest.approx(float(result))

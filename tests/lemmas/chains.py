@@ -58,7 +58,7 @@ def sparse_weights(draw):
 
 @valid("khintchine")
 def other_balls(draw):
-    yield of_one_vector(draw, "khintchine", draw.choice([1.5, 3]))
+    yield from (of_one_vector(draw, "khintchine", p) for p in (1.5, 3))
 
 
 @valid("linear-lp", "largest-points")

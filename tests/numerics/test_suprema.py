@@ -44,7 +44,9 @@ def check_text(text, where, box, x=X, place=lambda w: {"w": w}, allows=None, **o
     return mean
 
 
-@pytest.mark.parametrize("seed", ref.seeds(15))
+@pytest.mark.parametrize(
+    "seed", [*ref.seeds(15), 1_000_005, 1_000_092]
+)  # in these two, the parts nearly cancel
 def test_random_formulas(seed):
     draw = random.Random(seed)
     inner = draw.choice(["w*x", "w - x", "w*x + 1/3", "w^2 - x"])

@@ -40,3 +40,16 @@ def test_only_an_unbounded_class_is_split_into_cases():
     free, bounded = (sb.empirical_rademacher(H("w*x", f"w in {where}"), ["a"]) for where in ("R", "[0, 1]"))
     assert "unbounded-direction" in lemmas(free) - lemmas(bounded)
     assert [free.value.subs(*free.value.free_symbols, a) for a in (0, 1)] == [0, sp.oo]
+
+
+@pytest.mark.parametrize(
+    "hypotheses", [sb.classes.thresholds().loss_class("zero_one"), 2 * H("w*y", "w in [0, 1]")]
+)
+def test_a_predictor_that_sees_the_label_gets_no_bound(hypotheses):
+    with pytest.raises(sb.SymboundError, match="cannot use the label"):
+        sb.generalization_bound(hypotheses, n=100)
+
+
+def test_a_sum_over_samples_still_states_its_class():
+    result = sb.expected_rademacher(sb.classes.thresholds(), "x ~ Bernoulli(p)", 2)
+    assert "multisets" in lemmas(result) and "Class" in [given.label for given in result.derivation.givens]
