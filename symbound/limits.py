@@ -94,3 +94,34 @@ VARIANTS = 2_000
 DRAWN_VALUES = 200  # in one drawn list
 REJECTED_DRAWS = 200  # for each variant that is found, before the search gives up
 PRINTED_VALUES = 60  # of a data file, that a handout lists
+
+# Costs, fits and their spread
+MEAN_DRAWS = 1_000_000  # of points, for a simulated expected cost
+INTEGRAND_EVALUATIONS = 20_000  # for one stretch of an integral
+JOINT_KINKS = 5  # each in several variables, since every order of their crossings is a case
+OPEN_COMPARISONS = 7  # that one case may rest on
+OPEN_ACTIONS = 12  # that are compared in pairs, where no order among them is known
+DECISION_REGIONS = 40
+COMPARED_COSTS = 1_000_000  # outcomes times actions
+FITTED_DATASETS = 300  # that a finite distribution can give, where each is fitted on its own
+FITTED_CELLS = 4_000_000  # of one design matrix, and of all those that are held at once
+DESIGN_WORK = 1_500_000  # products of rationals, over all designs
+KERNEL_FIT_POINTS = 500
+EXACT_FIT_CELLS = 60_000  # points times features, past which floats take over by default
+EXACT_FIT_WEIGHTS = 40
+SYMBOLIC_FIT = 24  # weights times the symbols and irrational numbers in the Gram matrix
+COUNTED_TIES = 1_000  #
+EXACT_KINK_UNKNOWNS = 160
+REPEATED_POINTS = 5_000  # that stand for a finite distribution
+
+# Grading, and searching for counterexamples
+ANSWER_LENGTH = 2_000
+GRADING_SECONDS = 10  # for each answer
+GRADED_POINTS = 10  # of a sample whose table is graded
+GRADED_TERMS = 1_200  # of a sum in an answer
+CLAIM_TRIALS = 300  # by default
+CLAIM_MOST_TRIALS = 1_000_000
+CLAIM_SHRINKS = 1_500  # smaller cases that are tried
+CLAIM_POINTS = 2_000  # of a sample on which no class has to be listed
+CLAIM_LISTED_POINTS = 12
+CLAIM_MEMBERS = 4_096

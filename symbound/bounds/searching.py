@@ -22,12 +22,6 @@ LEAST_COUNT = Lemma(
     "What is asked",
     "The answer is the least whole number such that the inequality holds for it and for every larger one.",
 )
-TAIL = Lemma(
-    "tail-orders",
-    "All large values",
-    "If a formula lies in C n^a (log n)^b exp(E) for every n from N on, and the interval C is positive, "
-    "then so is the formula.",
-)
 LAST_FAILURE = Lemma(
     "last-failure",
     "The last failure",

@@ -66,9 +66,6 @@ class Member:
         named = {name: tuple(map(point.__getitem__, vector)) for name, vector in instance.vectors.items()}
         return cls(substitute(instance.formula, point), named)
 
-    def written(self) -> sp.Expr:
-        return nt.Listing(*(nt.Chain(sp.Symbol(k), "=", nt.row(v)) for k, v in self.values.items()))
-
     def as_data(self) -> dict[str, Any]:
         texts = {name: [as_text(value, name) for value in vector] for name, vector in self.values.items()}
         return {name: vector if len(vector) > 1 else vector[0] for name, vector in texts.items()}

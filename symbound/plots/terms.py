@@ -55,7 +55,7 @@ def bound_terms(
                 axes.bar(places, row, 0.7, below, color=colour, label=label, alpha=0.85)
             class_axis(axes, problem)
             top = (result.best, heights.sum(0)[result.best])
-            axes.annotate("chosen", top, (0, 6), textcoords="offset points", ha="center")
+            axes.annotate("chosen", top, (0, 6), textcoords="offset points", ha="center", fontsize=12)
         else:
             axes.stackplot(places, heights, colors=colours, labels=labels, alpha=0.85)
             axes.plot(places, heights.sum(0), color="black", label="bound")
@@ -66,7 +66,8 @@ def bound_terms(
             spots = [place for place, bound in zip(places, bounds) if bound.vacuous]
             axes.plot(spots, vacuous, "x", color=cv.RED, label="vacuous", clip_on=False, markeredgewidth=2)
         axes.set_ylabel("bound on the expected cost" if "empirical cost" in names else "bound on the gap")
-        axes.set_title(f"{result.theorem}, $\\delta$ = {cv.number(1 - result.confidence):g}")
+        title = next(step.lemma.title for step in result.derivation if step.lemma.name == result.theorem)
+        axes.set_title(f"{title}, $\\delta$ = {cv.number(1 - result.confidence):g}")
         axes.set_ylim(bottom=min(0.0, np.nanmin(heights)))
         cv.legend_beside(axes, reverse=True)
     return axes

@@ -129,7 +129,7 @@ def test_random_inequalities_agree_with_a_scan():
 def test_another_name_can_be_a_count():
     formula = sb.invert("M*(1 - eps)^m <= delta", "m", integer=True)
     assert at(formula.value, M=50, eps=0.01, delta=0.05) == scan(lambda m: 1000 * 99**m <= 100**m)
-    assert "Assumed: 1 - eps > 0" in formula.to_text().replace("\n", " ")
+    assert "Assumed: 1 - ε > 0" in formula.to_text().replace("\n", " ")
     assert sb.invert("1/n <= 0.3", "n", integer=False).value == sp.Rational(10, 3)
 
 

@@ -39,6 +39,9 @@ def test_each_class_gets_its_share_of_delta(weights):
         sp.Rational(9, 10),
     )
     assert [sb.ask(bound.problem).value for bound in result.bounds] == list(result.scores)
+    assert [float(bound.confidence) for bound in result.bounds] == pytest.approx(
+        [1 - 0.1 * w for w in shares]
+    )
 
 
 def test_on_a_sample_it_fits_each_class_and_maps_the_labels():
@@ -117,3 +120,8 @@ def test_a_difference_in_symbols_and_an_infinite_one():
     assert sb.compare_classes([POLYNOMIALS[0], free[1]], [1, 2]).value is sp.oo
     with pytest.raises(sb.SymboundError, match="infinitely rich"):
         sb.compare_classes(free, [1, 2])
+
+
+def test_a_class_that_a_derivation_brings_in_keeps_a_name_of_its_own():
+    weighted = sb.HypothesisClass("w*indicator(x >= t)", "w in [0, 2]; t in R")
+    assert sb.verify(sb.compare_classes([weighted, POLYNOMIALS[0]], [-4, -1, 0, 1])).ok

@@ -126,8 +126,8 @@ def largest_error(case: Case) -> sp.Expr:
     span = case.part.context.domain.span_with(_T - LABEL[POINT], {_T: _predictions(case)})
     if not span.is_bounded:
         raise InputError(
-            "squared-loss needs a bound on |f(x) - y| on the whole support, and there is none. Normal noise "
-            f"has none. {DECLARE_SUPPORT}"
+            "squared-loss needs a bound on |f(x) - y| on the whole support, and there is none (nor can "
+            f"there be, under normal noise). {DECLARE_SUPPORT}"
         )
     return span.size(case.facts)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import sympy as sp
 
+from symbound import limits
 from symbound.checking.falsifying.grammar import is_point_name
 from symbound.errors import InputError, TooLargeError, UnsupportedError
 from symbound.language.parser import parse_formula
@@ -20,7 +21,6 @@ from symbound.model.constants import Constants
 from symbound.model.sample import Sample
 from symbound.questions.problems import CLASS_KEYS, SAMPLE_KEYS, check_keys, class_of, sample_of
 
-CLAIM_POINTS = 2_000  # of a sample on which no class has to be listed
 _SAMPLE_NAMES = ("sample", "D", "x")
 
 
@@ -84,8 +84,8 @@ class Bindings:
         if isinstance(value, Sample):
             if self.sample is not None:
                 raise InputError("values holds two samples, and a claim is about one. Remove the other.")
-            if (value.size or 0) > CLAIM_POINTS:
-                raise TooLargeError(f"A claim may have {CLAIM_POINTS:,} points. Use fewer of them.")
+            if (value.size or 0) > limits.CLAIM_POINTS:
+                raise TooLargeError(f"A claim may have {limits.CLAIM_POINTS:,} points. Use fewer of them.")
             self.sample = value._support_only() if value._is_arbitrary else value
             self.numbers |= {"n": str(value.size)} if value._is_arbitrary else {}
         elif (

@@ -8,9 +8,7 @@ import sympy as sp
 from symbound import limits
 from symbound.checking.falsifying.arithmetic import Calculator, Enclosures, NoVerdict
 from symbound.checking.falsifying.bench import Bench, Case
-from symbound.checking.falsifying.bindings import CLAIM_POINTS
 from symbound.checking.falsifying.candidates import candidates
-from symbound.checking.falsifying.listed import CLAIM_LISTED_POINTS
 from symbound.checking.falsifying.premises import Inclusion, Pointwise
 from symbound.checking.falsifying.trial import Trial
 from symbound.errors import TooLargeError
@@ -60,7 +58,13 @@ class Unknowns:
         if not claim.has_rows and "n" not in claim.names:
             return [1]
         is_listed = bool(claim.drawn_classes)
-        limit = CLAIM_LISTED_POINTS if is_listed else CLAIM_POINTS if claim.has_rows else limits.LARGEST_COUNT
+        limit = (
+            limits.CLAIM_LISTED_POINTS
+            if is_listed
+            else limits.CLAIM_POINTS
+            if claim.has_rows
+            else limits.LARGEST_COUNT
+        )
         sizes = self._counts(["n"], {}, [*_SIZES, *[most or 1]], lambda count: {"n": count})
         if (sizes and sizes[0] > limit) or (most or 0) > limit:
             raise TooLargeError(f"This claim can be tried on at most {limit:,} points. Ask for a smaller n.")

@@ -18,16 +18,13 @@ from symbound.errors import InputError, UnsupportedError
 from symbound.language.writing import as_text
 from symbound.numerics.effort import Effort
 
-CLAIM_TRIALS = 300
-CLAIM_MOST_TRIALS = 1_000_000
-
 
 def falsify(
     claim: Any,
     *,
     values: Mapping[str, Any] | None = None,
     premises: Any = None,
-    trials: int = CLAIM_TRIALS,
+    trials: int = limits.CLAIM_TRIALS,
     max_n: int | None = None,
     rng: Any = 0,
     timeout: float | None = limits.SECONDS,
@@ -44,9 +41,9 @@ def falsify(
         if (
             isinstance(count, bool)
             or not isinstance(count, numbers.Integral)
-            or not 1 <= count <= CLAIM_MOST_TRIALS
+            or not 1 <= count <= limits.CLAIM_MOST_TRIALS
         ):
-            raise InputError(f"{name} must be a whole number from 1 to {CLAIM_MOST_TRIALS:,}.")
+            raise InputError(f"{name} must be a whole number from 1 to {limits.CLAIM_MOST_TRIALS:,}.")
     text, stated = (
         as_text(claim, "The claim"),
         "" if premises is None else as_text(premises, "premises", "; "),

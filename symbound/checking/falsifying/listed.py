@@ -9,15 +9,13 @@ from itertools import product
 import numpy as np
 import sympy as sp
 
+from symbound import limits
 from symbound.checking.falsifying.arithmetic import Calculator, Unanswered, Undefined
 from symbound.errors import SymboundError
 from symbound.language.meaning import Vector
 from symbound.numerics.balls import nearest_float
 from symbound.shattering.listed import best_subset
 from symbound.suprema.conventions import Convention
-
-CLAIM_LISTED_POINTS = 12
-CLAIM_MEMBERS = 4_096
 
 Rows = tuple[Vector, ...]
 _EXACT = Calculator({})
@@ -53,8 +51,8 @@ def distinct(rows: Sequence[Vector]) -> Rows:
 
 
 def best_choices(rows: Rows, is_absolute: bool) -> list[Choice]:
-    if len(rows[0]) > CLAIM_LISTED_POINTS:
-        raise Unanswered(f"A listed class may have {CLAIM_LISTED_POINTS} points. Use fewer of them.")
+    if len(rows[0]) > limits.CLAIM_LISTED_POINTS:
+        raise Unanswered(f"A listed class may have {limits.CLAIM_LISTED_POINTS} points. Use fewer of them.")
     vectors = list(product((-1, 1), repeat=len(rows[0])))
     members = [(row, side) for side in (1, -1)[: 1 + is_absolute] for row in range(len(rows))]
     floats = {value: _float(value) for value in {value for row in rows for value in row}}

@@ -10,6 +10,7 @@ from itertools import product
 
 import sympy as sp
 
+from symbound import limits
 from symbound.checking.falsifying.arithmetic import NoVerdict
 from symbound.checking.falsifying.bench import Case
 from symbound.checking.falsifying.candidates import STOCK, plainness
@@ -17,7 +18,6 @@ from symbound.checking.falsifying.constants import Unmet
 from symbound.checking.falsifying.drawing import Drawer
 from symbound.checking.falsifying.listed import Rows
 
-CLAIM_SHRINKS = 1_500  # smaller cases that are tried
 _PLAIN = STOCK[:11]
 
 
@@ -33,7 +33,7 @@ def shrink(case: Case, drawer: Drawer, refutes: Callable[[Case], bool]) -> None:
             if smaller.key in tried or _weight(smaller) >= _weight(case):
                 continue
             tried.add(smaller.key)
-            if len(tried) > CLAIM_SHRINKS:
+            if len(tried) > limits.CLAIM_SHRINKS:
                 return
             if refutes(smaller):
                 case = smaller

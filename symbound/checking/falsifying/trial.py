@@ -8,11 +8,12 @@ from itertools import product
 
 import sympy as sp
 
+from symbound import limits
 from symbound.checking.falsifying import listed
 from symbound.checking.falsifying.arithmetic import INFINITIES, Calculator, Unanswered, Undefined
 from symbound.checking.falsifying.bench import Bench, Case, point_scope
 from symbound.checking.falsifying.declared import Declarer, NotDeclarable, is_classifier, with_values
-from symbound.checking.falsifying.listed import CLAIM_LISTED_POINTS, CLAIM_MEMBERS, Rows
+from symbound.checking.falsifying.listed import Rows
 from symbound.checking.falsifying.quantities import CONVENTIONS, Quantity
 from symbound.checking.falsifying.terms import Term, hole
 from symbound.complexity.empirical import empirical_rademacher
@@ -94,8 +95,10 @@ class Trial:
             yield tuple(self.bench.at_point(term.node, self.at(index)) for index in range(self.case.size))
         elif (formula := term.formula) is None:
             yield from (row for rows in parts for row in rows)
-        elif math.prod(map(len, parts)) > CLAIM_MEMBERS:
-            raise Unanswered(f"A listed class may have {CLAIM_MEMBERS:,} members. Combine fewer classes.")
+        elif math.prod(map(len, parts)) > limits.CLAIM_MEMBERS:
+            raise Unanswered(
+                f"A listed class may have {limits.CLAIM_MEMBERS:,} members. Combine fewer classes."
+            )
         else:
             constants = tuple(map(self.scope.get, formula.names()))
 
@@ -147,7 +150,7 @@ class Trial:
         if bound and quantity.function == "VC":
             return self._vc_dimension(quantity)
         is_listed = not bound or (term.kind != "named" and all(map(is_classifier, bound.values())))
-        if quantity.function not in CONVENTIONS or (is_listed and case.size <= CLAIM_LISTED_POINTS):
+        if quantity.function not in CONVENTIONS or (is_listed and case.size <= limits.CLAIM_LISTED_POINTS):
             return None
         declarer = Declarer(bound, self.scope, self.rows)
 

@@ -9,14 +9,13 @@ from decimal import Decimal
 
 import sympy as sp
 
+from symbound import limits
 from symbound.checking.grading.assumptions import Assumptions
 from symbound.checking.grading.terms import Term, apply, name, number, of_node, of_sympy, over
 from symbound.errors import InputError
 from symbound.language.latex import from_latex
 from symbound.language.numbers import from_python
 from symbound.language.parser import parse_formula
-
-ANSWER_LENGTH = 2_000
 
 _RELATIONS = {
     "=": r"= == ≈ ≃ \approx \simeq ~= =~", "≤": r"<= ≤ ⩽ \le \leq \leqslant",
@@ -48,7 +47,7 @@ class Answer:
 def text_of(answer: object) -> str:
     """For the record. Unlike str(), it does not fail on a huge number."""
     try:
-        return "" if answer is None else _spelled(answer)[:ANSWER_LENGTH]
+        return "" if answer is None else _spelled(answer)[: limits.ANSWER_LENGTH]
     except (InputError, RecursionError, ValueError):
         return f"({type(answer).__name__})"
 
@@ -69,8 +68,8 @@ def read_answer(answer: object, assumptions: Assumptions) -> Answer:
     if isinstance(answer, sp.Basic):
         return Answer((_of_expression(answer, assumptions),))
     text = "" if answer is None else _spelled(answer)
-    if len(text) > ANSWER_LENGTH:
-        raise InputError(f"It has {len(text):,} characters; the limit is {ANSWER_LENGTH:,}.")
+    if len(text) > limits.ANSWER_LENGTH:
+        raise InputError(f"It has {len(text):,} characters; the limit is {limits.ANSWER_LENGTH:,}.")
     text = _unwrapped(text)
     if not text:
         raise InputError("It is empty.")
@@ -133,7 +132,7 @@ def _norm(norm: Term, dimension: Term | None) -> Term:
     vector, p = norm.parts
     if dimension is None:
         return apply("abs", vector)
-    if sum(1 for _ in norm.walk()) > ANSWER_LENGTH:
+    if sum(1 for _ in norm.walk()) > limits.ANSWER_LENGTH:
         raise InputError("The norms are nested too deep.")
 
     def coordinate(part: Term) -> Term:
@@ -181,7 +180,7 @@ def _of_expression(answer: sp.Basic, assumptions: Assumptions) -> Term:
     if not isinstance(answer, sp.Expr):
         raise InputError("This is not a single value.")
     for count, _ in enumerate(sp.preorder_traversal(answer)):
-        if count > 10 * ANSWER_LENGTH:
+        if count > 10 * limits.ANSWER_LENGTH:
             raise InputError("The expression is too large.")
     term = of_sympy(answer, floats_are_rounded=True)
     families = {part.data for part in term.walk() if part.operation == "entry"}

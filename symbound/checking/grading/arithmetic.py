@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from flint import arb, ctx, fmpq, fmpz
 
+from symbound import limits
 from symbound.checking.grading.terms import COMPARISONS, Term
 from symbound.numerics.balls import ball
 from symbound.numerics.binomials import binomial_ball
@@ -17,7 +18,6 @@ from symbound.numerics.deadline import Deadline
 FRACTION_BITS = 60_000
 BALL_BITS = 16_384
 _FIRST_BITS = 512
-SUMMED_TERMS = 1_200  # at one point
 
 Value: TypeAlias = Any  # an fmpq, an arb, or a float that is infinite
 _Outcome = TypeVar("_Outcome")
@@ -183,7 +183,7 @@ class Arithmetic:
     def _series(self, term: Term) -> Value:
         first, last = (self._whole(self(end)) for end in term.parts[1:])
         self._summed += max(0, last - first + 1)
-        if self._summed > SUMMED_TERMS:
+        if self._summed > limits.GRADED_TERMS:
             raise Oversized
         outer, values = self._indices, []
         for index in range(first, last + 1):

@@ -5,9 +5,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, overload
 
+from symbound import limits
 from symbound.checking.grading.columns import sign_position
 from symbound.checking.grading.keys import KeyRow, read_key
-from symbound.checking.grading.marker import GRADING_SECONDS, TOLERANCE, Marker, Rules
+from symbound.checking.grading.marker import TOLERANCE, Marker, Rules
 from symbound.checking.grading.marks import ClassGrade, grade_class
 from symbound.checking.grading.reports import Grade
 from symbound.checking.grading.sheets import Sheet, loose_title, read_sheet
@@ -35,7 +36,7 @@ def grade(
     answer: Any,
     *,
     tolerance: float = TOLERANCE,
-    timeout: float | None = GRADING_SECONDS,
+    timeout: float | None = limits.GRADING_SECONDS,
 ) -> Grade | TableGrade | ClassGrade:
     """Mark a typed answer, a worked table of sign vectors, or a file of a whole class's answers.
 

@@ -24,7 +24,6 @@ from symbound.language.numbers import from_python
 from symbound.numerics.deadline import Deadline
 
 TOLERANCE = 0.005  # what three significant digits always meet
-GRADING_SECONDS = 10
 _SHOWN_FORMULA = 160
 
 

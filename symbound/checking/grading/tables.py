@@ -8,6 +8,7 @@ from typing import Any
 
 import sympy as sp
 
+from symbound import limits
 from symbound.checking.grading.answers import read_answer, text_of
 from symbound.checking.grading.arithmetic import OutOfTime
 from symbound.checking.grading.columns import Columns, coordinates, read_signs
@@ -26,7 +27,6 @@ from symbound.errors import InputError, SymboundError, TooLargeError
 from symbound.numerics.deadline import Deadline
 from symbound.suprema.objective import written_value
 
-GRADED_POINTS = 10  # of a sample whose table is graded
 _SHOWN_VECTORS = 8
 Signs = tuple[int, ...]
 
@@ -146,8 +146,10 @@ def grade_table(result: Result, rows: Sequence[Mapping[Any, Any]], rules: Rules)
         raise InputError(
             "A table of signs goes with an empirical complexity, or a supremum, on given points."
         )
-    if size > GRADED_POINTS:
-        raise TooLargeError(f"A table may be for {GRADED_POINTS} points, and this sample has {size:,}.")
+    if size > limits.GRADED_POINTS:
+        raise TooLargeError(
+            f"A table may be for {limits.GRADED_POINTS} points, and this sample has {size:,}."
+        )
     if not rows or not all(isinstance(row, Mapping) for row in rows):
         raise InputError('A table is a list of rows such as {"signs": "-+", "value": "1/2"}.')
     columns = Columns.of(

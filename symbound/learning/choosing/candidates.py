@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import sympy as sp
 
@@ -29,11 +30,17 @@ def name_of(index: int) -> sp.Expr:
     return nt.Script(f"H{index + 1}")
 
 
+def as_candidate(item: Any, index: int) -> Any:
+    """Steps or givens on one class, under its name. Any H that they bring in themselves becomes a K."""
+    inner = {nt.Script(f"H{k or ''}"): nt.Script(f"K{k or ''}") for k in range(limits.CASES + 1)}
+    return renamed(item, inner | {CLASS: name_of(index)})
+
+
 def stated_together(givens: Sequence[Sequence[Given]]) -> tuple[Given, ...]:
     """From the givens of one derivation for each class: all classes, and then the rest once."""
     classes: list[Given] = []
     for k, own in enumerate(givens):
-        for given in (renamed(each, {CLASS: name_of(k)}) for each in own if each.label in _OF_A_CLASS):
+        for given in (as_candidate(each, k) for each in own if each.label in _OF_A_CLASS):
             is_repeated = given.formula is not None and any(given.words == other.words for other in classes)
             classes.append(replace(given, label=f"Class {k + 1}", words=() if is_repeated else given.words))
     rest = dict.fromkeys(given for own in givens for given in own if given.label not in _OF_A_CLASS)

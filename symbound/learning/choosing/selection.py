@@ -1,23 +1,33 @@
 """The public question: the class whose empirical cost plus penalty is least."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
 import sympy as sp
 
 from symbound import limits
+from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.catalogue import claim_for
+from symbound.bounds.guarantees.claims import Claim
 from symbound.bounds.guarantees.reading import bound_result
 from symbound.bounds.guarantees.report import Report, Share
 from symbound.bounds.guarantees.request import Request
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Derivation, Lemma, Prose, Step, Table, renamed, say
+from symbound.derivation.steps import Derivation, Lemma, Prose, Step, Table, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
 from symbound.language.writing import as_text
-from symbound.learning.choosing.candidates import as_classes, exactly, name_of, rounded, stated_together
+from symbound.learning.choosing.candidates import (
+    as_candidate,
+    as_classes,
+    exactly,
+    name_of,
+    rounded,
+    stated_together,
+)
 from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.task import default_cost
 from symbound.model.arguments import Arguments
@@ -26,7 +36,6 @@ from symbound.model.labels import coding_of, labels_of, recoded
 from symbound.model.sample import as_sample
 from symbound.numerics.facts import Facts
 from symbound.numerics.rounding import short_decimal
-from symbound.suprema.algebra import CLASS
 
 SRM = Lemma(
     "srm",
@@ -75,7 +84,7 @@ def select_class(
         hypotheses=None, n=n, sample=sample, distribution=distribution, delta=delta, form=form, cost=cost,
         cost_range=cost_range, margin=margin, growth=growth, timeout=timeout,
     )  # fmt: skip
-    fits, bounds, question = [], [], {}
+    fits, shared_bounds, bounds, question = [], [], [], {}
     for k, (hypotheses, share) in enumerate(zip(candidates, shares)):
         try:
             if not costs:
@@ -83,11 +92,10 @@ def select_class(
             start = {"empirical_cost": costs[k]} if costs else _start(hypotheses, fits[-1])
             case, claim = claim_for(replace(shared, hypotheses=hypotheses, **start), theorem)
             question = case.question("bound") | {"theorem": theorem}
-            bound = bound_result(Report(case, claim, Share(weight=share)), question)
+            shared_bounds.append(bound_result(Report(case, claim, Share(weight=share)), question))
+            bounds.append(_on_its_own(case, claim, share, question))
         except SymboundError as error:
             raise type(error)(f"Class {k + 1}: {error}") from None
-        own_delta = {"delta": as_text(share * case.delta, "delta")}
-        bounds.append(replace(bound, _question={**bound._question, **own_delta}))
     unused = dict.fromkeys(("class", "empirical_cost", "predictor", "two_sided", "method", "draws", "rng"))
     question |= unused | {
         "ask": "select-class",
@@ -95,7 +103,15 @@ def select_class(
         "empirical_costs": costs and [as_text(each, "A cost") for each in costs],
         "weights": None if weights is None else [as_text(share, "A weight") for share in shares],
     }
-    return _chosen(bounds, fits, shares, question)
+    chosen = _chosen(shared_bounds, fits, shares, question)
+    return replace(chosen, parts={**chosen.parts, "bounds": tuple(bounds)})
+
+
+def _on_its_own(case: Case, claim: Claim, share: sp.Expr, question: dict[str, Any]) -> Result:
+    """The same bound, with the class's share as the whole of its δ."""
+    alone = copy(case)
+    alone.delta = share * case.delta
+    return bound_result(Report(alone, claim), question | {"delta": as_text(alone.delta, "delta")})
 
 
 def _one_each(values: object, role: str, count: int) -> list[Any] | None:
@@ -154,7 +170,7 @@ def _chosen(
     costs = [bound.terms["empirical cost"] for bound in bounds]
     penalties = [score - cost for score, cost in zip(scores, costs)]
     chosen, name = bounds[best], name_of(best)
-    own = renamed(tuple(g for g in chosen.derivation.givens if g.label in _OF_THE_CHOSEN), {CLASS: name})
+    own = as_candidate(tuple(g for g in chosen.derivation.givens if g.label in _OF_THE_CHOSEN), best)
     givens = stated_together(
         [[g for g in b.derivation.givens if g.label not in _OF_THE_CHOSEN] for b in bounds]
     )
@@ -176,7 +192,7 @@ def _chosen(
         assumed=tuple(map(say, SRM.premises)),
         table=Table(tuple(map(say, titles)), tuple(rows)),
     )  # fmt: skip
-    steps = (pick, *renamed(chosen.derivation.steps, {CLASS: name}))
+    steps = (pick, *as_candidate(chosen.derivation.steps, best))
     ties = [k for k, score in enumerate(scores) if k != best and facts.zero(score - scores[best])]
     remarks = (_verdict(best, ties, all(bound.vacuous for bound in bounds)), *chosen.derivation.remarks[:1])
     parts = {
@@ -185,7 +201,6 @@ def _chosen(
         "training_costs": tuple(costs),
         "penalties": tuple(penalties),
         "weights": tuple(shares),
-        "bounds": tuple(bounds),
     }
     if fits:
         parts |= {

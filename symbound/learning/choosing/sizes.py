@@ -11,15 +11,21 @@ from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import enclosure, factored
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Derivation, Proof, Prose, Table, renamed, say
+from symbound.derivation.steps import EVALUATION, Derivation, Proof, Prose, Table, say
 from symbound.errors import InputError
 from symbound.language.numbers import from_python
-from symbound.learning.choosing.candidates import as_classes, exactly, name_of, rounded, stated_together
+from symbound.learning.choosing.candidates import (
+    as_candidate,
+    as_classes,
+    exactly,
+    name_of,
+    rounded,
+    stated_together,
+)
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.classes import FunctionClass
 from symbound.model.sample import as_sample
 from symbound.numerics.effort import Effort
-from symbound.suprema.algebra import CLASS
 
 
 def compare_classes(
@@ -58,7 +64,7 @@ def compare_classes(
     names = [nt.Complexity(name_of(k)) for k in range(len(found))]
     proof = Proof(nt.Terms(names[-1], nt.Product(-1, names[0])))
     for k, each in enumerate(found):
-        proof.steps += renamed(each.derivation.steps, {CLASS: name_of(k)})
+        proof.steps += as_candidate(each.derivation.steps, k)
     ends = [nt.ends(each.derivation[-1].right) for each in (first, last)]
     gaps = [exactly(ends[1][own]) - exactly(ends[0][other]) for own, other in ((0, 0), (1, 2), (2, 1))]
     is_exact = first.kind == last.kind == "exact" or last.lower is sp.oo

@@ -20,7 +20,7 @@ from symbound.learning.costs.rules import Point, same
 from symbound.learning.integration.antiderivatives import MayDiverge
 from symbound.learning.integration.expectation import expectation
 from symbound.learning.integration.showing import Names
-from symbound.learning.integration.simulation import ESTIMATED_MEAN, MEAN_DRAWS, simulate
+from symbound.learning.integration.simulation import ESTIMATED_MEAN, simulate
 from symbound.learning.integration.working import write_steps
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost
@@ -179,7 +179,14 @@ class Population:
 def effort_of(method: str, draws: int | None, delta: float, rng: Any) -> tuple[Effort, dict[str, Any]]:
     """With the keys that it adds to a problem."""
     effort = Effort.of(
-        method, limits.TOL, limits.ATOL, None, False, MEAN_DRAWS if draws is None else draws, delta, rng
+        method,
+        limits.TOL,
+        limits.ATOL,
+        None,
+        False,
+        limits.MEAN_DRAWS if draws is None else draws,
+        delta,
+        rng,
     )
     return effort, {
         "method": method,

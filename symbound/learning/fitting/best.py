@@ -42,7 +42,6 @@ from symbound.model.recognition.factors import finite_points, recognise
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 
-REPEATED_POINTS = 5_000
 SECOND_MOMENTS = Lemma(
     "second-moments",
     "Multiply out the square",
@@ -223,10 +222,10 @@ def _on_listed_points(world: World, classifier: Classifier, proof: Proof) -> Bes
 def _as_a_sample(world: World, proof: Proof) -> Best:
     outcomes = [(x, y, p) for x, masses in (world.population.rows or {}).items() for y, p in masses.items()]
     size = math.lcm(*(p.q if p.is_Rational else 0 for *_, p in outcomes))
-    if not 0 < size <= REPEATED_POINTS:
+    if not 0 < size <= limits.REPEATED_POINTS:
         raise UnsupportedError(
             "This cost and class need probabilities that are fractions with a common denominator of at most "
-            f"{REPEATED_POINTS:,}. Round them, or use the squared cost."
+            f"{limits.REPEATED_POINTS:,}. Round them, or use the squared cost."
         )
     repeated = [
         (x, as_text(world.coding.get(y, y), "A label")) for x, y, p in outcomes for _ in range(int(p * size))

@@ -11,7 +11,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, listed, say
 from symbound.errors import TooLargeError
-from symbound.learning.fitting.cuts import MOST_TIES, best_cuts
+from symbound.learning.fitting.cuts import best_cuts
 from symbound.learning.fitting.fit import Fit, least, mean_cost_written, member_at, readable
 from symbound.learning.fitting.measuring import between, mean_of_predictions, smallest
 from symbound.learning.fitting.separable import separating
@@ -162,6 +162,8 @@ def _ties(found: Choice) -> Prose:
     if found.ties == 1:
         return (*say("No other labeling of the sample has this cost. ") * (not found.doubtful), *found.rule)
     count = say(
-        "{}{}", "At least " * (found.lemma is CHEAPEST_CHANGES and found.ties == MOST_TIES), found.ties
+        "{}{}",
+        "At least " * (found.lemma is CHEAPEST_CHANGES and found.ties == limits.COUNTED_TIES),
+        found.ties,
     )
     return say("{} labelings of the sample tie at this cost. {}", count, found.rule)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
 from symbound.derivation.steps import Equation, Lemma, Proof, say
@@ -22,7 +23,7 @@ from symbound.learning.fitting.losses import LOSSES
 from symbound.learning.fitting.measuring import between, kind_of
 from symbound.learning.fitting.newton import Stage, stages
 from symbound.learning.fitting.shapes import holds_mixture, holds_point
-from symbound.learning.fitting.squares import BEST, EXACT_FIT_CELLS
+from symbound.learning.fitting.squares import BEST
 from symbound.learning.fitting.task import TARGET, Task
 from symbound.model.sets.base import ParameterSet
 from symbound.numerics import intervals as iv
@@ -107,7 +108,7 @@ def _solved(problem: Convex) -> Exact | _Enclosure:
             raise UnsupportedError("The data pass the range of a numeric method. Rescale them.")
         lengths = (np.abs(offsets).mean() or 1.0) / np.maximum(np.abs(features).mean(axis=0), 1e-100)
         interior = Interior.of(problem.sets, np.where(np.abs(features).max(axis=0) > 1e-100, lengths, 1.0))
-        is_small = features.size <= EXACT_FIT_CELLS or effort.method == "exact"
+        is_small = features.size <= limits.EXACT_FIT_CELLS or effort.method == "exact"
         seeks_exact = problem.loss.has_kink and effort.tries_exact_first and is_small
         lower, seen, tried = -np.inf, list[Stage](), set()
         for stage in stages(

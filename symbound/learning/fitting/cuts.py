@@ -8,6 +8,7 @@ from typing import Any, cast
 import numpy as np
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Prose, say
 from symbound.language.meaning import compare
@@ -18,7 +19,6 @@ from symbound.numerics.deadline import Deadline
 from symbound.shattering.families import LineFamily, line_family
 from symbound.shattering.found import mask_of
 
-MOST_TIES = 1_000  # that are counted
 _PLACE = sp.Dummy(real=True)
 
 
@@ -65,7 +65,9 @@ def best_cuts(task: Task, classifier: Classifier, gains: Sequence[int]) -> Cuts 
     )
     line, used, start, places, flags = next(best)
     distinct = {flags.tobytes()}
-    while len(distinct) < MOST_TIES and (more := list(islice(best, MOST_TIES - len(distinct)))):
+    while len(distinct) < limits.COUNTED_TIES and (
+        more := list(islice(best, limits.COUNTED_TIES - len(distinct)))
+    ):
         distinct |= {each[-1].tobytes() for each in more}
     runs = [(line.places[used[a]], line.places[used[b - 1]]) for a, b in pairwise([0, *places, len(used)])]
     point = parameters_for(line.branch, line.family, runs, start, task.effort.deadline)

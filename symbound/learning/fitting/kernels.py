@@ -3,6 +3,7 @@
 import numpy as np
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
@@ -23,7 +24,6 @@ from symbound.numerics.evaluation import Evaluation, constant_bounds
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.suprema.kernels import check_kernel, kernel_radius
 
-KERNEL_FIT_POINTS = 500
 REPRESENTER = Lemma(
     "representer",
     "Use the representer theorem",
@@ -37,8 +37,10 @@ def best_in_ball(task: Task, declared: KernelClass, proof: Proof) -> Fit:
     setting, loss = task.setting, LOSSES.get(kind_of(task.cost))
     if loss is None:
         raise UnsupportedError(f"A kernel class can be fitted under one of the costs {', '.join(LOSSES)}.")
-    if len(task.rows) > KERNEL_FIT_POINTS:
-        raise TooLargeError(f"A kernel fit is limited to {KERNEL_FIT_POINTS} points. Use fewer of them.")
+    if len(task.rows) > limits.KERNEL_FIT_POINTS:
+        raise TooLargeError(
+            f"A kernel fit is limited to {limits.KERNEL_FIT_POINTS} points. Use fewer of them."
+        )
     (entry, checked), radius = check_kernel(declared, setting), kernel_radius(declared, setting)
     point, other = (setting.coordinates(int(setting.dimension), index) for index in (POINT, OTHER_POINT))
     columns = list(map(task.bounds, point))

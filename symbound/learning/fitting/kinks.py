@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from symbound import limits
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.duality import Convex
 from symbound.learning.fitting.interior import Interior
 from symbound.learning.fitting.newton import Stage
 from symbound.learning.fitting.shapes import holds_mixture
 from symbound.numerics.polyhedra import Vector
-
-EXACT_KINK_UNKNOWNS = 160
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def exact_minimum(problem: Convex, interior: Interior, pattern: Pattern, stage: 
     size, columns = len(interior.moves), problem.exact_columns
     unknowns = size + len(kinked) + len(pattern.tight)
     is_rational = mx.is_rational([*interior.moves, interior.origin, problem.ridge])
-    if columns is None or not is_rational or not 0 < unknowns <= EXACT_KINK_UNKNOWNS:
+    if columns is None or not is_rational or not 0 < unknowns <= limits.EXACT_KINK_UNKNOWNS:
         return None
     ends = tuple(map(sp.Integer, problem.loss.slopes))
     slopes = [ends[side > 0] if side else sp.S.Zero for side in pattern.sides]

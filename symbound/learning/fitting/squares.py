@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
@@ -18,10 +19,6 @@ from symbound.learning.fitting.quadratic import Minimum, Quadratic, minimum
 from symbound.learning.fitting.shapes import holds_limit, is_free
 from symbound.learning.fitting.task import RIDGE, TARGET, Task
 from symbound.numerics.polyhedra import Vector
-
-EXACT_FIT_CELLS = 60_000  # points times features, past which floats take over unless exactness is asked for
-EXACT_FIT_WEIGHTS = 40
-SYMBOLIC_FIT = 24  # weights times the symbols and irrational numbers in the Gram matrix
 
 MATRIX_FORM = Lemma(
     "matrix-form",
@@ -55,7 +52,9 @@ def quadratic_of(task: Task, case: Case) -> Quadratic | None:
     if not task.rows:
         return Quadratic.of([tuple(_sum_over_points(a * b, task.size) for b in formulas) for a in formulas])
     is_forced = task.effort.method == "exact" or task.has_symbols(*formulas, task.ridge)
-    is_large = task.setting.size * len(formulas) > EXACT_FIT_CELLS or len(features) > EXACT_FIT_WEIGHTS
+    is_large = (
+        task.setting.size * len(formulas) > limits.EXACT_FIT_CELLS or len(features) > limits.EXACT_FIT_WEIGHTS
+    )
     if not is_forced and (is_large or task.effort.method == "enclosure"):
         return None
     columns = list(map(task.values, formulas))
@@ -63,7 +62,7 @@ def quadratic_of(task: Task, case: Case) -> Quadratic | None:
     atoms = sp.Tuple(*cells, task.ridge).atoms(sp.Symbol, sp.Function, sp.NumberSymbol)
     atoms |= {root for root in sp.Tuple(*cells).atoms(sp.Pow) if not root.exp.is_Integer}
     odd_targets = sum(not value.is_Rational for value in columns[-1])
-    if len(atoms) * len(features) > SYMBOLIC_FIT or odd_targets > 2 * SYMBOLIC_FIT:
+    if len(atoms) * len(features) > limits.SYMBOLIC_FIT or odd_targets > 2 * limits.SYMBOLIC_FIT:
         if is_forced:
             raise TooLargeError(
                 "The data hold too many symbols or irrational numbers for an exact fit. Use fewer."

@@ -6,6 +6,7 @@ from functools import partial
 
 import sympy as sp
 
+from symbound import limits
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.integration.antiderivatives import integral
@@ -17,7 +18,6 @@ from symbound.model.distributions.laws import Law, Normal
 from symbound.numerics.facts import Facts
 
 Laws = dict[sp.Symbol, Law]
-JOINT_KINKS = 5  # each in several variables, since every order of their crossings is a case
 _FORMULA_SIZE = 4_000  # in operations, past which no closed form is worth having
 _STANDARD = Normal(sp.S.Zero, sp.S.One)
 
@@ -39,8 +39,8 @@ def stages(formula: sp.Expr, laws: Laws, facts: Facts) -> Iterator[Stage]:
     may_pool = True
     while laws := needed(laws, formula):
         shared = {kink.test for kink in kinks(formula) if len(kink.test.free_symbols & laws.keys()) > 1}
-        if len(shared) > JOINT_KINKS:
-            raise TooLargeError(f"The formula bends along more than {JOINT_KINKS} surfaces.")
+        if len(shared) > limits.JOINT_KINKS:
+            raise TooLargeError(f"The formula bends along more than {limits.JOINT_KINKS} surfaces.")
         stage = _standardised(formula, laws) or (_pooled(formula, laws, facts) if may_pool else None)
         stage = stage or _averaged(formula, laws, facts)
         may_pool = may_pool and stage.method != "pool"

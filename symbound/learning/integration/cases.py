@@ -5,11 +5,11 @@ from typing import TypeVar
 
 import sympy as sp
 
+from symbound import limits
 from symbound.errors import UndecidedError
 from symbound.learning.integration.terms import line, spread
 from symbound.numerics.facts import Facts
 
-OPEN_COMPARISONS = 7  # that one case may rest on
 _PRUNED = 16
 _RELATIONS = {-1: sp.Lt, 0: sp.Eq, 1: sp.Gt}
 Found = TypeVar("Found")
@@ -50,7 +50,7 @@ def each_case(
     try:
         found = work(facts.given(way) if way else facts)
     except OpenSign as error:
-        if not error.ways or len(way) >= OPEN_COMPARISONS:
+        if not error.ways or len(way) >= limits.OPEN_COMPARISONS:
             raise UndecidedError(str(error)) from None
         for relation in error.ways:
             yield from each_case(work, facts, (*way, relation))

@@ -8,6 +8,7 @@ from itertools import pairwise
 import sympy as sp
 from flint import acb, arb, ctx
 
+from symbound import limits
 from symbound.errors import UnsupportedError
 from symbound.learning.integration.kinks import IsNotZero, IsZero, kinks
 from symbound.model.distributions.laws import Exponential, Law, Normal, Uniform
@@ -15,7 +16,6 @@ from symbound.model.spans import Span, span_of
 from symbound.numerics.balls import ball
 from symbound.numerics.facts import Facts
 
-EVALUATIONS = 20_000  # for one stretch of an integral
 _BITS = 96
 _TOLERANCE = 2.0**-44
 _REACHES = (10, 20, 40, 80, 160, 640)
@@ -46,7 +46,11 @@ def enclosed_mean(formula: sp.Expr, variable: sp.Symbol, law: Law) -> arb:
             return outer(inner(at, analytic), analytic) * weight(at, analytic)
 
         for low, high in pairwise(cuts):
-            options = {"rel_tol": _TOLERANCE, "abs_tol": _TOLERANCE, "eval_limit": EVALUATIONS}
+            options = {
+                "rel_tol": _TOLERANCE,
+                "abs_tol": _TOLERANCE,
+                "eval_limit": limits.INTEGRAND_EVALUATIONS,
+            }
             found += acb.integral(integrand, low, high, use_heap=True, **options).real
     if not found.is_finite() or not found.rad() < (1 + abs(found.mid())) / 1000:
         raise UnsupportedError("An integral has no closed form, and quadrature cannot bound it closely.")

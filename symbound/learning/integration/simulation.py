@@ -30,7 +30,6 @@ ESTIMATED_MEAN = Lemma(
     "Simulate",
     "The mean of independent values estimates their expectation, and guarantees nothing.",
 )
-MEAN_DRAWS = 1_000_000
 _NUMBERS_AT_ONCE = 200_000
 
 

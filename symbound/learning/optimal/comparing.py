@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation.steps import say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
@@ -20,8 +21,6 @@ from symbound.model.labels import Outcome
 from symbound.model.spans import Span
 from symbound.numerics.facts import Facts
 
-OPEN_ACTIONS = 12  # that are compared in pairs, where no order among them is known
-REGIONS = 40
 _LEAST = say("Predict whatever costs least.")
 Scores = dict[Outcome, sp.Expr]
 _Zone = tuple[sp.Expr, sp.Expr, list[Outcome]]
@@ -37,8 +36,10 @@ def cheapest_by_region(
     for count, (way, (mass, *smooth)) in enumerate(
         _regions(sp.Tuple(weight, *scores.values()), inputs[0], span, facts)
     ):
-        if count > REGIONS:
-            raise TooLargeError(f"The densities fall into more than {REGIONS} regions. Simplify the laws.")
+        if count > limits.DECISION_REGIONS:
+            raise TooLargeError(
+                f"The densities fall into more than {limits.DECISION_REGIONS} regions. Simplify the laws."
+            )
         if mass != 0:
             found = cheapest(dict(zip(scores, smooth)), inputs, facts.given(way))
             region = sp.And(*needed(way, facts))
@@ -65,9 +66,9 @@ def cheapest(scores: Scores, inputs: Point, facts: Facts) -> Decision:
         kept = [min(actions, key=scores.__getitem__)]
     else:
         kept = [actions[k] for k in facts.contenders([-score for score in scores.values()])]
-    if len(kept) > OPEN_ACTIONS:
+    if len(kept) > limits.OPEN_ACTIONS:
         raise TooLargeError(
-            f"Over {OPEN_ACTIONS} predictions may be best. Give the constants values, or allow fewer."
+            f"Over {limits.OPEN_ACTIONS} predictions may be best. Give the constants values, or allow fewer."
         )
     gaps = {(a, b): _gap(scores[a] - scores[b], inputs, facts) for a in kept for b in kept if a != b}
     regions = {a: _region([sp.Le(gaps[a, b], 0) for b in kept if b != a], facts) for a in kept}

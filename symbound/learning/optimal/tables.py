@@ -5,6 +5,7 @@ from functools import partial
 
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Proof, Table, listed, say
@@ -22,7 +23,6 @@ from symbound.model.distributions.joint import Network
 from symbound.model.labels import Coding, shown_outcome
 from symbound.numerics.facts import Facts
 
-COMPARED_COSTS = 1_000_000  # outcomes times actions
 _SHOWN_ACTIONS = 4
 
 
@@ -41,7 +41,7 @@ def decide_each(population: Population, decider: Decider, coding: Coding) -> lis
     population.assume(sp.Gt(mass, 0, evaluate=False) for mass in points.values())
     decider.facts = population.facts
     outcomes = sum(map(len, population.rows.values())) if population.rows else 1000 * len(points)
-    if outcomes * (len(decider.allowed) if isinstance(decider.allowed, list) else 1) > COMPARED_COSTS:
+    if outcomes * (len(decider.allowed) if isinstance(decider.allowed, list) else 1) > limits.COMPARED_COSTS:
         raise TooLargeError(
             "There are too many outcomes and actions to compare. Allow fewer, or an interval."
         )

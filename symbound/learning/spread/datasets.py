@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
@@ -17,7 +18,6 @@ from symbound.learning.spread.study import Study
 from symbound.learning.spread.training import Training
 from symbound.model.distributions.joint import Outcomes
 
-FITTED_DATASETS = 300  # that a finite distribution can give, where each is fitted on its own
 SHOWN_DATASETS = 12
 _SHOWN_POINTS = 4
 _SHORT = 44  # characters in a cell
@@ -41,9 +41,9 @@ class Dataset:
 
 def fit_every_dataset(training: Training, outcomes: Outcomes) -> list[Dataset]:
     assert training.count is not None
-    if count_multisets(len(outcomes), training.count) > FITTED_DATASETS:
+    if count_multisets(len(outcomes), training.count) > limits.FITTED_DATASETS:
         raise TooLargeError(
-            f"The distribution gives more than {FITTED_DATASETS:,} datasets of this size. Lower n."
+            f"The distribution gives more than {limits.FITTED_DATASETS:,} datasets of this size. Lower n."
         )
     listed, found = list(outcomes), []
     for counts, mass in multisets(list(outcomes.values()), training.count):

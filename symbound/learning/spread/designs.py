@@ -11,13 +11,13 @@ import numpy as np
 import sympy as sp
 from flint import fmpq, fmpq_mat
 
+from symbound import limits
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.language.numbers import substitute
 from symbound.learning.spread.findings import Found
 from symbound.learning.spread.study import Study
 from symbound.learning.spread.weights import mean_from, variance_from
 
-DESIGN_WORK = 1_500_000  # products of rationals, over all designs; one with symbols counts as many
 _SYMBOLIC_WORK = 30
 
 GIVEN_THE_INPUTS = Lemma(
@@ -81,7 +81,7 @@ def over_designs(study: Study) -> Designs | None:
     is_rational = all(entry.is_Rational for row in rows for entry in row)
     count = count_multisets(len(rows), n)
     work = count * (40 + n + p * p * (p + min(n, len(rows)))) * (1 if is_rational else _SYMBOLIC_WORK)
-    if work > DESIGN_WORK or not all(entry.is_Rational for row in rows for entry in row[:p]):
+    if work > limits.DESIGN_WORK or not all(entry.is_Rational for row in rows for entry in row[:p]):
         return None
     to_flint, to_sympy = np.frompyfunc(lambda q: fmpq(q.p, q.q), 1, 1), np.frompyfunc(_as_sympy, 1, 1)
     table = np.array(rows, dtype=object)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from symbound import limits
 from symbound.errors import UnsupportedError
 from symbound.learning.spread.regularity import has_full_rank
 from symbound.learning.spread.study import Study
@@ -17,7 +18,6 @@ from symbound.model.sets.interval import Interval
 from symbound.numerics.floats import Approximation
 from symbound.numerics.intervals import Floats
 
-FITTED_CELLS = 4_000_000  # of one design matrix, and of all those that are held at once
 _SINGULAR = 1e-13  # a singular value below this share of the largest counts as 0
 _PIVOT = 1e-10
 _DEPENDENT = "The features are too nearly dependent for floats. Centre and rescale x, or use fewer of them."
@@ -193,7 +193,7 @@ def fit_random(study: Study, solver: Solver | None, count: int, rng: np.random.G
             study, None, list(map(study.training.formula_of, fits)), [float(fit.cost) for fit in fits]
         )
     p, blocks, costs = len(linear.features), [], []
-    at_once = max(1, FITTED_CELLS // ((n + p) * p))
+    at_once = max(1, limits.FITTED_CELLS // ((n + p) * p))
     for start in range(0, count, at_once):
         drawn = draw(study, (min(at_once, count - start), n), rng)
         table = finite(columns_at([*linear.features, study.label - linear.offset], drawn))

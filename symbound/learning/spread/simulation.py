@@ -20,7 +20,6 @@ from symbound.learning.spread.findings import (
     to_precision,
 )
 from symbound.learning.spread.fits import (
-    FITTED_CELLS,
     Fits,
     Solver,
     Values,
@@ -61,8 +60,10 @@ def require_numbers(study: Study) -> None:
         raise UnsupportedError(
             f"No exact rule applies here, and simulation needs numbers: give {', '.join(names)} {values}."
         )
-    if study.size * len(study.parameters) > FITTED_CELLS:
-        raise TooLargeError(f"Simulation is limited to {FITTED_CELLS:,} points times parameters. Lower n.")
+    if study.size * len(study.parameters) > limits.FITTED_CELLS:
+        raise TooLargeError(
+            f"Simulation is limited to {limits.FITTED_CELLS:,} points times parameters. Lower n."
+        )
 
 
 def _require_second_moment(study: Study) -> None:
@@ -103,7 +104,7 @@ def _test_points(study: Study, rng: np.random.Generator) -> tuple[Values, Floats
 @np.errstate(all="ignore")
 def by_simulation(study: Study, effort: Effort, draws: int | None) -> Found:
     (solver, planned), rng = checked_draws(study, draws), np.random.default_rng(effort.seed)
-    count = max(min(_BATCHES, planned // 5), planned * len(study.parameters) // FITTED_CELLS)
+    count = max(min(_BATCHES, planned // 5), planned * len(study.parameters) // limits.FITTED_CELLS)
     batches: list[Fits] = []
     rows, largest, done = [], 0.0, 0
     with progress_bar("Datasets", effort.progress) as report:
