@@ -28,7 +28,8 @@ def with_values(text: str, values: Mapping[str, str]) -> str:
     if by_name.keys().isdisjoint(names_in_text(text)):
         return text
     text = _SCRIPT.sub(_spelled_out, text)
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for before, token, after in _uses(text):
         if token.text in by_name:
             is_a_name = before.kind == "name" and before.text not in (*by_name, *FUNCTION_NAMES)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from symbound.language.arithmetic import Arithmetic
 from symbound.language.cursor import two_readings
-from symbound.language.plain import plain
+from symbound.language.plain import as_operand, plain
 from symbound.language.sizes import check_sizes
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.tokens import Token, tokenize
@@ -212,10 +212,11 @@ class _Parser(Arithmetic):
         """Of a set, up to its end or its dots."""
         items: list[Node] = []
         while not items or (self.take(",") and self.next.kind != ".."):
-            first = self.position
-            has_both_signs = self.take("±")
-            item = self.product() if has_both_signs else self.sum()
-            items += [self.node("negate", first, (item,)), item] if has_both_signs else [item]
+            if self.take("±"):
+                item = self.product()
+                items += parse_formula(f"-{as_operand(item)}"), item  # so that its text is a formula too
+            else:
+                items.append(self.sum())
         return self.listed(tuple(items))
 
 

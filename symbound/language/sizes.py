@@ -20,6 +20,7 @@ class _Size:
     atoms: frozenset[object] = frozenset()  # the names and calls that it is a polynomial in
     degree: float = 0
     terms: float = 1
+    exponent: float = 1  # the largest, with nested ones multiplied
 
 
 def check_sizes(*trees: Node) -> None:
@@ -41,6 +42,7 @@ def _size(node: Node) -> _Size:
     if parts and len(values) == len(parts) and (value := _value(node, values)) is not None:
         return _Size(max(-_HUGE, min(value, _HUGE)))
     atoms = frozenset().union(*(part.atoms for part in parts))
+    exponent = max((part.exponent for part in parts), default=1)
     if node.kind == "add":
         degree, terms = max(part.degree for part in parts), sum(part.terms for part in parts)
     elif node.kind in ("multiply", "negate", "invert"):
@@ -48,7 +50,8 @@ def _size(node: Node) -> _Size:
     elif node.kind == "power" and parts[1].value is not None and atoms:
         times = abs(parts[1].value)
         degree, terms = parts[0].degree * times, _monomials(parts[0].terms - 1, times)
-        if degree > limits.EXPONENT and times > 1:
+        is_nested, exponent = min(exponent, times) > 1, exponent * times
+        if is_nested and exponent > limits.EXPONENT:
             raise node.place.error(
                 f"A power is too large: nested exponents, multiplied, may reach {limits.EXPONENT:,}."
             )
@@ -57,11 +60,11 @@ def _size(node: Node) -> _Size:
     else:
         return _Size(None, frozenset({node.text if node.kind == "name" else node.place.text}), 1)
     terms = min(terms, _monomials(len(atoms), degree))
-    if terms > TYPED_TERMS:
+    if terms > TYPED_TERMS and len(atoms) > 1:  # an inequality may well hold (1 - eps)^1000000
         raise node.place.error(
             f"This is too large: multiplied out, it has over {TYPED_TERMS:,} terms. Use a shorter formula."
         )
-    return _Size(None, atoms, degree, float(terms))
+    return _Size(None, atoms, degree, float(terms), exponent)
 
 
 def _literal_digits(factor: Node) -> float:

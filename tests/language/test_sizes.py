@@ -57,3 +57,7 @@ def test_large_formulas_below_the_limits_are_read():
     roots = "".join(f"(x - {k})" for k in range(1, 31))
     for formula, value in [(roots, 0), ("(x + 1)^1000", 2**1000), ("x + " * 500 + "x", 501)]:
         assert sb.supremum(sb.HypothesisClass(formula), [1], [1]).value == value
+
+
+def test_an_inequality_may_hold_one_large_exponent():
+    assert sb.invert("log((2*n)^1000000) <= n", "n").value > 10**6

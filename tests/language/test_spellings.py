@@ -4,6 +4,7 @@ import pytest
 
 import symbound as sb
 from symbound.language.names import names_in_text, with_values
+from symbound.language.parser import parse_clauses
 
 LINE, PLANE = [1, 2], [(1, 0), (1, 2)]
 BOX = "w0, w1 in [-1, 1]"
@@ -238,3 +239,8 @@ def test_names_in_clauses_and_laws():
     assert names_in_text("x ~ Uniform{1..k}; y = sin(θx)") == {"x", "k", "y", "theta"}
     assert with_values("x ~ Normal(0, s)^d", {"s": "0.5", "d": "3"}) == "x ~ Normal(0, 0.5)^3"
     assert (names_in_text("a?"), with_values("a?", {"a": "1"})) == (set(), "a?")
+
+
+def test_each_element_of_a_set_can_be_read_again():
+    (clause,) = parse_clauses("y ∈ {±1, ½}")
+    assert [item.place.text for item in clause.children[1].children] == ["-1", "1", "½"]
