@@ -17,7 +17,7 @@ from symbound.model.rows import Day, Doubtful, Row, Table, Uncomputed, tidy
 from symbound.model.zipped import Element
 
 _TRUE = ("1", "true")
-_COLUMNS = 16_384
+_ROWS, _COLUMNS = 1_048_576, 16_384  # of any sheet
 _IS_DATE = (
     "the cell is a date or a time, which is what a spreadsheet makes of a typed 1/2. Format the column as "
     "text, and type it again."
@@ -150,6 +150,8 @@ class Worksheet(Table):
         return merged
 
     def _add(self, line: int, cells: list[str]) -> None:
+        if not 1 <= line <= _ROWS:
+            raise ValueError("no such row")
         before = len(self._rows) * self._width
         self._rows.append((line, cells))
         self._width = max(self._width, len(cells))

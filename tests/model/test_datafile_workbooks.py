@@ -99,6 +99,7 @@ REFUSED = {
     r"\.ods file": lambda: packed({"mimetype": b"application/vnd.oasis.opendocument.spreadsheet"}),
     "zip archive": lambda: packed({"data.csv": b"1"}),
     "damaged": lambda: CLEAN[:-40],
+    "it is damaged": lambda: with_cells(ONE.replace('"1"', f'"{10**30}"')),
     "times its size": lambda: with_cells(ONE + " " * 5_000_000),
     "span more than": lambda: with_cells(
         '<row><c r="XFD1"><v>1</v></c></row>' + "<row><c><v>1</v></c></row>" * 400
