@@ -6,7 +6,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from symbound import classes as catalogue
+import symbound.classes as catalogue
 from symbound.errors import InputError
 from symbound.language.numbers import from_python
 from symbound.model.classes import FiniteClass, FunctionClass, HypothesisClass, KernelClass

@@ -27,7 +27,7 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E0
 COLOURS, GREY = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY), "#6b6b6b"
 _SLIDE = (9.6, 5.4)
 _UNDATED: dict[str, dict[str, None]] = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}, ".png": {}}
-_LOOK = {
+_LOOK: Any = {
     "font.size": 15, "axes.titlesize": 17, "axes.titlelocation": "left", "axes.titlepad": 12,
     "axes.spines.top": False, "axes.spines.right": False, "lines.linewidth": 2.4, "lines.markersize": 7,
     "legend.frameon": False, "legend.fontsize": 14, "svg.hashsalt": "symbound", "pdf.fonttype": 42,

@@ -8,6 +8,7 @@ from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.learning.spread.curves import fitted_curves
 from symbound.model.distributions.distribution import Distribution, distribution_of
+from symbound.model.distributions.joint import Network
 from symbound.plots import canvas as cv
 from symbound.questions.problems import class_of
 
@@ -70,7 +71,7 @@ def _grid(distribution: Distribution) -> tuple[np.ndarray, bool]:
         return np.sort([cv.number(value) for value in values]), True
     span = joint.span(x)
     ends = np.array([cv.number(span.low), cv.number(span.high)])
-    if np.isnan(ends).any():
+    if isinstance(joint, Network) and np.isnan(ends).any():
         (drawn,) = joint.draw([x], _DRAWN_INPUTS, np.random.default_rng(0))
         ends = np.where(np.isnan(ends), np.quantile(drawn, (0.01, 0.99)), ends)
-    return np.linspace(*ends, _GRID), False
+    return np.linspace(float(ends[0]), float(ends[1]), _GRID), False

@@ -72,7 +72,8 @@ def _computed(
     values: dict[int, Result] = {}
     chains: dict[str, dict[int, float]] = defaultdict(dict)
     for n in ns:
-        data = {key: problem[key][:n] for key in ("points", "y") if key in problem} or {"n": n}
+        first: dict[str, Any] = {key: problem[key][:n] for key in ("points", "y") if key in problem}
+        data = first or {"n": n}
         with suppress(UnsupportedError):
             bound = ask({"ask": "rademacher-bound", **shared, **data})
             for chain in (bound, *bound.alternatives):

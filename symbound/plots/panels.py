@@ -71,9 +71,11 @@ def labelings(result: Result, *, path: cv.Destination = None) -> NDArray[Any]:
 
 
 def _draw(panel: "Axes", points: Floats, positive: NDArray[np.bool_], mesh: Any, size: float) -> None:
-    panel.scatter(*points[:, positive], size, color=cv.BLUE, label="positive", zorder=3)
-    hollow = {"facecolors": "white", "edgecolors": cv.RED, "linewidths": 1.8, "marker": "s"}
-    panel.scatter(*points[:, ~positive], 0.8 * size, label="negative", zorder=3, **hollow)  # type: ignore[arg-type]
+    panel.scatter(points[0, positive], points[1, positive], size, color=cv.BLUE, label="positive", zorder=3)
+    hollow: dict[str, Any] = {"facecolors": "white", "edgecolors": cv.RED, "linewidths": 1.8, "marker": "s"}
+    panel.scatter(
+        points[0, ~positive], points[1, ~positive], 0.8 * size, label="negative", zorder=3, **hollow
+    )
     panel.set(xticks=[], yticks=[], xlim=(mesh[0].min(), mesh[0].max()), ylim=(mesh[1].min(), mesh[1].max()))
     panel.spines[:].set(visible=True, color="#bbbbbb")
 
