@@ -53,3 +53,21 @@ def test_a_predictor_that_sees_the_label_gets_no_bound(hypotheses):
 def test_a_sum_over_samples_still_states_its_class():
     result = sb.expected_rademacher(sb.classes.thresholds(), "x ~ Bernoulli(p)", 2)
     assert "multisets" in lemmas(result) and "Class" in [given.label for given in result.derivation.givens]
+
+
+def test_a_theorem_states_its_confidence_and_what_it_covers():
+    plain, posterior = (
+        " ".join(sb.generalization_bound(n=100, **options).to_text().split())
+        for options in ({"hypotheses": sb.AbstractClass(size=9)}, {"kl": 2, "empirical_cost": 0.1})
+    )
+    assert "at least 1 - δ, the bound holds for every f" in plain
+    assert ["drawn from the posterior" in text for text in (plain, posterior)] == [False, True]
+
+
+def test_each_end_of_an_interval_is_argued_in_its_own_direction():
+    result = sb.holdout_bound(errors=3, n=20, two_sided=True)
+    reasons = {
+        step.relation: str(step.reason) for step in result.derivation if step.lemma.name == "clopper-pearson"
+    }
+    assert "upper end" in reasons["≤"] and "few" in reasons["≤"]
+    assert "lower end" in reasons["≥"] and "many" in reasons["≥"]
