@@ -116,7 +116,7 @@ def actions(scope: Scope) -> list[sp.Expr]:
             [sp.Rational(str(k)) for k in elements(scope, domain).ravel()] if kind(domain) == "Braces" else []
         )
     if declared is None and problem.cost and problem.cost._entries:
-        return list(map(problem.outcome, problem.cost._actions))
+        return list(dict.fromkeys(action for action, _ in problem.cost_entries(scope.world)))
     outcomes = laws.listed(scope.world)
     if declared is None and outcomes and problem.cost and problem.cost._name in ("zero_one", "absolute"):
         return [

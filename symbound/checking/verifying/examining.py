@@ -33,15 +33,8 @@ QUESTIONS = frozenset(_ANSWERS)
 class Context:
     """What a part's names owe to the result that it is part of."""
 
-    changes: Mapping[str, Any] = field(default_factory=dict)
     outer: Result | None = None
     shared: dict[Any, Any] = field(default_factory=dict)
-
-
-def _context(outer: Result, name: str, shared: dict[Any, Any]) -> Context:
-    # The bound for one of several classes is written in the δ of the whole choice, of which it takes a share.
-    is_share = name.startswith("Part bounds") and "delta" in outer.problem
-    return Context({"delta": outer.problem["delta"]} if is_share else {}, outer, shared)
 
 
 def entry(name: str, verdict: Verdict) -> Check:
@@ -56,7 +49,7 @@ def examine(
     with ctx.workprec(BITS), np.errstate(all="ignore"):
         steps, checks = _own(result, seed, deadline, context)
     parts = tuple(
-        examine(part, seed, deadline, name, _context(result, name, context.shared))
+        examine(part, seed, deadline, name, Context(result, context.shared))
         for name, part in inner_results(result)
     )
     return Verification(title or result.derivation.title, tuple(steps), tuple(checks), parts)
@@ -81,7 +74,7 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
         entry("Kind", attempt(lambda: structure.claimed_kind(result))),
     ]
     try:
-        problem = findings.problem_of(result, context.changes)
+        problem = findings.problem_of(result)
         if problem.ask not in QUESTIONS:
             raise InputError(f"There is no question {problem.ask[:40]!r}.")
         instances = Instances(problem, result, seed, deadline, context.shared)

@@ -13,6 +13,7 @@ from symbound.checking.verifying import families as fa
 from symbound.checking.verifying.arithmetic import Array, Unknown
 from symbound.checking.verifying.averages import correlation
 from symbound.checking.verifying.formulas import coordinate, degree, last_index
+from symbound.checking.verifying.labelling import output_pair
 from symbound.checking.verifying.naming import family_of, sizes_of
 from symbound.checking.verifying.regions import Region
 from symbound.checking.verifying.scope import Meaning, Scope, Trace, items, kind, link, nodes
@@ -153,7 +154,7 @@ def _maximum(scope: Scope, body: sp.Basic, variables: sp.Basic, domain: sp.Basic
     ):
         name, family = condition.args[0].name, family_of(scope, condition.args[2])
         if (
-            name == "h" and scope.world.problem.ask != "erm" and (pair := family.outputs(scope))
+            name == "h" and scope.world.problem.ask != "erm" and (pair := output_pair(scope, family))
         ):  # a labeling, in signs
             low, high = (sp.Rational(str(end.item())) for end in sorted(pair, key=lambda end: end.item()))
             family = fa.Mapped(

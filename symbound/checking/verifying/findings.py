@@ -36,8 +36,8 @@ def chosen(result: Result) -> Result:
     )
 
 
-def problem_of(result: Result, changes: Mapping[str, Any]) -> Problem:
-    data = {**result.problem, **changes}
+def problem_of(result: Result) -> Problem:
+    data = dict(result.problem)
     if data.get("ask") == "falsify":
         case = result.witness
         points = [
@@ -64,6 +64,7 @@ def with_findings(scope: Scope, result: Result, outer: Result | None) -> Scope:
     definitions: dict[Any, Equation] = {}
     owner = outer if outer and outer.problem == result.problem else result
     with suppress(Unknown, Wrong, *UNFORESEEN):
+        world.memory["wholes"] = _wholes(result)
         if problem.losses:
             losses = np.array(ar.alike(*map(scope.value, problem.losses)))
             scope = replace(scope, tables={**scope.tables, "c": Rows(losses[None])})
@@ -86,6 +87,17 @@ def with_findings(scope: Scope, result: Result, outer: Result | None) -> Scope:
         scope,
         definitions={(str(k[0]), k[1]) if isinstance(k, tuple) else k: v for k, v in definitions.items()},
     )
+
+
+def _wholes(result: Result) -> dict[sp.Basic, sp.Basic]:
+    """For each class that the givens combine with others, the name of the combination."""
+    shown = (given.formula for given in result.derivation.givens if given.formula is not None)
+    return {
+        part: each.args[0]
+        for each in shown
+        if link(each) == "=" and kind(each.args[0]) == "Script"
+        for part in nodes(each.args[2], "Script")
+    }
 
 
 def _case(scope: Scope, result: Result) -> dict[Any, Equation]:

@@ -59,7 +59,7 @@ def _equation(scope: Scope, left: sp.Basic, right: sp.Basic) -> Verdict:
         )
         if word(left.args[0]) == "cost":
             inner = inner.knowing("f", lambda *_: np.roll(inner.names["y"], 1, 0))
-            left = world.problem.cost_formula.xreplace({sp.Symbol("f"): left.args[1]})
+            left = world.problem.cost_formula(world).xreplace({sp.Symbol("f"): left.args[1]})
         return demand(inner, right, "=", left, "a function that is shown is not the problem's")
     return demand(scope, right, "=", left, f"{left} is not the problem's")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from types import MappingProxyType
 
 import numpy as np
@@ -21,6 +22,8 @@ from symbound.checking.verifying.scope import Scope, Trace, kind, link, nodes, w
 from symbound.checking.verifying.tables import is_rounding
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.model.classes import FunctionClass
+from symbound.model.labels import labels_of
 
 FIT = st.EmpiricalRisk(C, st.Hat(F))
 
@@ -132,6 +135,13 @@ def _tabled(case: Case, rows: Sequence[Sequence[sp.Expr]]) -> None:
                     raise Wrong("the table of the classes does not show their scores")
 
 
+def _for_class(scope: Scope, declared: FunctionClass) -> Scope:
+    world = replace(scope.world, problem=scope.world.problem.about(declared), memory={})
+    assert world.problem.sample is not None
+    world.labels = world.problem.coded(world, labels_of(world.problem.sample))
+    return replace(world.scope(), trace=scope.trace)
+
+
 def _fold_costs(scope: Scope, family: fa.Family, fold: list[int]) -> Array:
     """On the fold, of each hypothesis that is best on the other points."""
     x, y = scope.table("x").cells, scope.table("y").cells
@@ -167,8 +177,9 @@ def cross_validation(case: Case) -> Verdict:
         if not np.isclose(np.mean(claimed), ar.floats(scope.value(score)).item(), 1e-6):
             raise Wrong("a score is not the mean of its folds")
         with suppress(Unknown):
+            own = _for_class(scope, declared)
             for fold, value in zip(parts["folds"][:20], claimed):
-                possible = _fold_costs(scope, problem.family(scope.world, declared), list(fold))
+                possible = _fold_costs(own, own.world.problem.family(own.world), list(fold))
                 if "ridge" not in problem.data and not np.isclose(possible, value, 1e-4, 1e-7).any():
                     raise Wrong("no best fit to the other points has the cost that is claimed on a fold")
             refitted += "ridge" not in problem.data

@@ -6,7 +6,7 @@ import sympy as sp
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
-from symbound.checking.verifying.arithmetic import Unknown
+from symbound.checking.verifying.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.formulas import coordinate, elements
 from symbound.checking.verifying.problem import as_prediction
 from symbound.checking.verifying.scope import Scope, items, kind, link, names_in, nodes, word
@@ -34,7 +34,7 @@ def _family(scope: Scope, node: sp.Basic) -> fa.Family:
     if name == "Call" and word(parts[0]) == "conv":
         return fa.Combined("hull", [family_of(scope, parts[1])])
     if name == "Call" and word(parts[0]) == "loss":
-        return fa.Mapped(world.problem.cost_formula, {"f": family_of(scope, parts[1])})
+        return fa.Mapped(world.problem.cost_formula(world), {"f": family_of(scope, parts[1])})
     inner = {f"f_{k}": part for k, part in enumerate(parts) if nodes(part, "Script")}
     if not inner or link(node) or name == "Braces":
         raise Unknown("a class cannot be read")
@@ -46,6 +46,14 @@ def _named(scope: Scope, node: sp.Basic) -> fa.Family:
     world, problem, name = scope.world, scope.world.problem, str(word(node))
     if node in scope.definitions:
         return family_of(scope, scope.definitions[node].right)
+    whole = str(word(world.memory.get("wholes", {}).get(node, node)))
+    if re.fullmatch(r"H[1-9][0-9]*", whole) and (part := re.fullmatch(rf"{whole}([1-9][0-9]*)", name)):
+        # H12 is the second part of H1.
+        number = 1 if problem.ask == "erm" else int(whole[1:])
+        for declared in problem.classes[number - 1 : number]:
+            for leaf in list(declared._leaves())[int(part[1]) - 1 : int(part[1])]:
+                return problem.family(world, leaf)
+        raise Wrong(f"the problem has no class {name}")
     if (
         name in ("F", "H")
         or (problem.ask == "erm" and name[0] == "H")

@@ -1,6 +1,7 @@
 """A result's problem, read as declarations and turned into notation that the checker can evaluate."""
 
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, reduce
 from operator import or_
@@ -11,6 +12,7 @@ import sympy as sp
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
+from symbound.checking.verifying import labelling
 from symbound.checking.verifying.arithmetic import Array, Unknown
 from symbound.checking.verifying.scope import Scope, World, word
 from symbound.derivation import notation as nt
@@ -24,8 +26,9 @@ from symbound.model.costs import Cost, cost_of
 from symbound.model.described import AbstractClass, ReluNetwork
 from symbound.model.dimensions import dimension_asked_by
 from symbound.model.distributions.distribution import Distribution, distribution_of
+from symbound.model.distributions.table import Table
 from symbound.model.grid import Grid
-from symbound.model.labels import SIGNS, Outcome, coding_of, in_order, labels_of
+from symbound.model.labels import SIGNS, Outcome, in_order, labels_of, outcome_of
 from symbound.model.predictor import single
 from symbound.model.sample import Sample
 from symbound.model.written import written
@@ -219,9 +222,22 @@ class Problem:
             raise Unknown("it is not plain which kernel is meant")
         return fa.Kernel(written(kernels[0]._kernel), sp.S.One).between(scope, x, z)
 
+    def about(self, declared: cl.FunctionClass) -> "Problem":
+        """For one of several classes, each of which reads the labels in its own outputs."""
+        other = copy(self)
+        other.subject = declared
+        return other
+
     def outputs(self, world: World) -> tuple[Array, Array] | None:
         """Of the classifiers that the problem is about."""
-        return None if self._rule is None else self.family(world, self._rule).outputs(world.scope())
+        if self._rule is None:
+            return None
+        return labelling.output_pair(world.scope(), self.family(world, self._rule))
+
+    def _predicted(self, world: World) -> list[sp.Expr]:
+        return (
+            [] if self._rule is None else labelling.predicted(world.scope(), self.family(world, self._rule))
+        )
 
     @property
     def _rule(self) -> cl.FunctionClass | None:
@@ -236,59 +252,63 @@ class Problem:
         return in_order(label for label in labels if isinstance(label, str))
 
     def outcome(self, label: Outcome) -> sp.Expr:
-        """A word is a formula under a cost for numbers, and else an output of the classifiers or a code."""
+        """A word is a formula under a cost for numbers, and else a code."""
         if not isinstance(label, str):
             return label
         if self.cost and not self.cost._is_classification:
             return notation_of(label)
-        typed = getattr(self._rule, "_declaration", None)
-        if typed and len(self.words) == 2 and (typed.is_condition or typed.formula.text == "sign"):
-            return (
-                sorted(nt.plain(written(k)) for k in typed.outputs)[self.words.index(label)]
-                if typed.outputs
-                else SIGNS[self.words.index(label)]
-            )
         return sp.Integer(_FIRST_WORD + self.words.index(label))
 
     def coded(self, world: World, labels: list[Outcome]) -> Array:
-        """Two kinds of label stand for a classifier's two outputs, if it is their mistakes that count."""
-        name, pair = self.cost._name if self.cost else "zero_one", self.outputs(world)
+        """As the cost reads them. A sample may lack one of the distribution's labels."""
+        kinds = set(labels)
+        if isinstance(table := self.distribution and self.distribution._source, Table) and table.has_label:
+            kinds |= {outcome_of(row[1]) for row in table.rows()}
         is_scored = (
             "cost" in self.data
             or "loss" in self.data
             or ("delta" in self.quantities and self.ask != "rademacher")
         )
-        coding: Mapping[Outcome, sp.Expr] = {}
-        if is_scored and (
-            name in ("hinge", "logistic") or (name == "zero_one" and (pair or "margin" in self.data))
-        ):
-            ends = (
-                sorted(sp.Rational(str(end.item())) for end in pair)
-                if pair and name == "zero_one"
-                else [-sp.S.One, sp.S.One]
-            )
-            coding = coding_of(set(labels), (ends[0], ends[1])) if len(set(labels)) <= 2 else {}
+        cost, coding = self.cost or Cost("zero_one"), dict[Outcome, sp.Expr]()
+        if cost._is_classification and (is_scored or self.words):
+            outputs = list(SIGNS) if "margin" in self.data else self._predicted(world)
+            coding |= labelling.label_coding(cost, kinds, outputs)
         scope = world.scope()
         values = {label: scope.value(self.outcome(coding.get(label, label))) for label in set(labels)}
         column = np.array([values[label] for label in labels])
         return column if len(labels) <= 4000 else ar.floats(column)
 
-    @cached_property
-    def cost_formula(self) -> sp.Basic:
+    def cost_entries(self, world: World) -> dict[tuple[sp.Expr, sp.Expr], Node]:
+        """A cost table, by the numbers that stand for its predictions and its labels."""
+        if not (self.cost and self.cost._entries):
+            return {}
+        outputs = self._predicted(world)
+        actions, labels = (
+            read(self.cost, outputs) for read in (labelling.action_coding, labelling.table_coding)
+        )
+        return {
+            (self.outcome(actions.get(action, action)), self.outcome(labels.get(label, label))): node
+            for (action, label), node in self.cost._entries.items()
+            if action in actions or action not in actions.values()
+        }
+
+    def cost_formula(self, world: World) -> sp.Basic:
         """In f and y."""
         if "cost_range" in self.data:
             raise Unknown("the cost is known only by its range")
-        cost = self.cost or Cost("zero_one")
-        if not cost._entries:
-            return written(cost._node)
+        return world.remembered("cost", lambda: self._cost_formula(world))  # type: ignore[no-any-return]
+
+    def _cost_formula(self, world: World) -> sp.Basic:
+        if not (entries := self.cost_entries(world)):
+            return written((self.cost or Cost("zero_one"))._node)
         formula: sp.Basic = sp.nan
-        for (action, label), node in cost._entries.items():
-            is_it = nt.Chain(nt.Row(F, Y), "=", nt.Row(self.outcome(action), self.outcome(label)))
-            formula = nt.Cases(written(node), is_it, formula)
+        for pair, node in entries.items():
+            formula = nt.Cases(written(node), nt.Chain(nt.Row(F, Y), "=", nt.Row(*pair)), formula)
         return formula
 
     def cost_at(self, scope: Scope, prediction: Array, label: Array) -> Array:
-        return replace(scope, names={"f": prediction, "y": label}, definitions={}).value(self.cost_formula)
+        inner = replace(scope, names={"f": prediction, "y": label}, definitions={})
+        return inner.value(self.cost_formula(scope.world))
 
 
 def _counts(scope: Scope, declared: AbstractClass, size: Array) -> Iterator[Array]:

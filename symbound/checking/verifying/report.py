@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from symbound.derivation import latex
-from symbound.derivation.markdown import MarkdownWriter
+from symbound.checking.printed import Printed
 from symbound.derivation.outline import Block, Heading, Paragraph
-from symbound.derivation.text import TextWriter
 
 Status = Literal["proved", "tested", "not checked", "failed"]
 STATUSES: tuple[Status, ...] = ("proved", "tested", "not checked", "failed")
@@ -25,7 +23,7 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(Printed):
     """`steps` has an entry for each step, `checks` are those of the whole, and `parts` its inner results."""
 
     title: str
@@ -68,14 +66,8 @@ class Verification:
             yield Paragraph(f"{part.title}.", (part.summary, *failures))
 
     def to_text(self) -> str:
-        return TextWriter().write(self._blocks()).replace("\n\n", "\n")
-
-    def to_markdown(self) -> str:
-        return MarkdownWriter().write(self._blocks())
-
-    def to_latex(self, document: bool = False) -> str:
-        fragment = latex.LatexWriter().write(self._blocks())
-        return latex.document(fragment) if document else fragment
+        """The report for a terminal, with a line for each check."""
+        return super().to_text().replace("\n\n", "\n")
 
     def to_json(self) -> str:
         return json.dumps({"format_version": 1, **self._as_data()}, indent=2) + "\n"
@@ -93,14 +85,8 @@ class Verification:
     def __bool__(self) -> bool:
         return self.ok
 
-    def __str__(self) -> str:
-        return self.to_text()
-
     def __repr__(self) -> str:
         return f"<Verification: {self.summary}>"
-
-    def _repr_markdown_(self) -> str:
-        return self.to_markdown()
 
 
 def _tally(checks: list[Check]) -> str:

@@ -13,6 +13,7 @@ from symbound.checking.verifying.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.averages import correlation
 from symbound.checking.verifying.costs import parameters
 from symbound.checking.verifying.judging import Verdict, demand
+from symbound.checking.verifying.labelling import output_pair
 from symbound.checking.verifying.scope import Rows, Scope
 from symbound.derivation import notation as nt
 
@@ -87,7 +88,7 @@ def gives_labelings(
     )
     if len(np.unique(claimed, axis=0)) < len(claimed):
         raise Wrong("a labeling is listed twice")
-    if pair := family.outputs(scope):
+    if pair := output_pair(scope, family):
         low, high = sorted(ar.floats(end).item() for end in pair)
         claimed = (
             claimed

@@ -1,0 +1,110 @@
+"""The numbers that a cost for classification reads in place of labels and predictions."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying import arithmetic as ar
+from symbound.checking.verifying import families as fa
+from symbound.checking.verifying.arithmetic import Array, Unknown
+from symbound.checking.verifying.scope import Scope, kind, nodes, word
+from symbound.errors import InputError
+from symbound.model.costs import Cost
+from symbound.model.labels import SIGNS, Coding, Outcome, coding_of
+
+Pair = tuple[sp.Expr, sp.Expr]
+_BITS = (sp.S.Zero, sp.S.One)
+_SWITCHES = {"sign": SIGNS, "indicator": _BITS}
+_MOST_SWITCHES, _TRIED = 4, 32
+
+
+def predicted(scope: Scope, family: fa.Family) -> list[sp.Expr]:
+    """In order, the one or two values that a class predicts. Empty if it may have more."""
+    return scope.world.remembered(("predicted", family), lambda: _predicted(scope, family))  # type: ignore[no-any-return]
+
+
+def output_pair(scope: Scope, family: fa.Family) -> tuple[Array, Array] | None:
+    """Of a classifier, whether it is written as a condition or as a formula with two values."""
+    if stated := family.outputs(scope):
+        return stated
+    ends = [scope.value(end) for end in predicted(scope.world.scope(), family)]
+    return (ends[0], ends[1]) if len(ends) == 2 else None
+
+
+def _predicted(scope: Scope, family: fa.Family) -> list[sp.Expr]:
+    with suppress(Unknown):
+        if len(values := _values(scope, family)) <= 2 and np.isfinite(list(values)).all():
+            return [sp.Rational(str(value)) for value in sorted(values)]
+    return []
+
+
+def _values(scope: Scope, family: fa.Family) -> set[float]:
+    if pair := family.outputs(scope):
+        return {ar.floats(end).item() for end in pair}
+    if isinstance(family, fa.Combined) and family.operation == "union":
+        return {value for part in family.parts for value in _values(scope, part)}
+    if isinstance(family, fa.Mapped) and len(family.parts) == 1:
+        ((name, inner),) = family.parts.items()
+        mapped = (scope.bound({name: np.array([k])}).value(family.formula) for k in _values(scope, inner))
+        return {ar.floats(value).item() for value in mapped}
+    if not isinstance(family, fa.Formula):
+        raise Unknown("the predictions are not plain from the class's form")
+    switches = [k for k in dict.fromkeys(nodes(family.formula, "Call")) if word(k.args[0]) in _SWITCHES]
+    if len(switches) > _MOST_SWITCHES or kind(family.formula) == "Cases":
+        raise Unknown("the formula has too many cases")
+    region, values = family.region(scope), set[float]()
+    names = region.names(region.cloud(_TRIED))
+    x = scope.world.random(16).normal(size=(_TRIED, scope.world.dimension))
+    # Each switch is set both ways, since no point that is tried need fall on each side of it.
+    for setting in product(*(_SWITCHES[str(word(k.args[0]))] for k in switches)):
+        fixed = replace(family, formula=family.formula.xreplace(dict(zip(switches, setting))))
+        values.update(ar.floats(fixed.predict(scope, names, x)).ravel().tolist())
+    return values
+
+
+def label_coding(cost: Cost, labels: Collection[Outcome], outputs: list[sp.Expr]) -> Coding:
+    """Two kinds of label stand for a classifier's two outputs, if it is their mistakes that count."""
+    if cost._entries:
+        if set(labels) <= set(cost._labels):
+            return table_coding(cost, outputs)
+        return _two(labels, _pair(outputs, labels) or SIGNS)
+    if cost._name == "zero_one":
+        return _two(labels, _pair(outputs, labels))
+    return _two(labels, SIGNS) if cost._is_classification else {}
+
+
+def table_coding(cost: Cost, outputs: list[sp.Expr]) -> Coding:
+    """Of a table's own labels. Numbers stay as they are if the table has a row for each output."""
+    if _has_rows(cost, outputs) and not _has_words(cost._labels):
+        return {}
+    return _two(cost._labels, _pair(outputs, cost._labels))
+
+
+def action_coding(cost: Cost, outputs: list[sp.Expr]) -> Coding:
+    return {} if outputs and _has_rows(cost, outputs) else table_coding(cost, outputs)
+
+
+def _has_rows(cost: Cost, outputs: list[sp.Expr]) -> bool:
+    return set(outputs) <= set(cost._actions)
+
+
+def _has_words(labels: Collection[Outcome]) -> bool:
+    return any(isinstance(label, str) for label in labels)
+
+
+def _pair(outputs: list[sp.Expr], labels: Collection[Outcome]) -> Pair | None:
+    if len(outputs) == 2:
+        return outputs[0], outputs[1]
+    if not _has_words(labels) and (set(labels) != set(_BITS) or set(outputs) <= set(labels)):
+        return None
+    return next((pair for pair in (SIGNS, _BITS) if set(outputs) <= set(pair)), None)
+
+
+def _two(labels: Collection[Outcome], pair: Pair | None) -> Coding:
+    with suppress(InputError):
+        return coding_of(labels, pair) if pair else {}
+    return {}
