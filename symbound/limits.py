@@ -125,3 +125,8 @@ CLAIM_SHRINKS = 1_500  # smaller cases that are tried
 CLAIM_POINTS = 2_000  # of a sample on which no class has to be listed
 CLAIM_LISTED_POINTS = 12
 CLAIM_MEMBERS = 4_096
+
+# Formulas, before anything is worked out
+TYPED_TERMS = 100_000  # of a formula as it was typed, if its powers and products were multiplied out
+TOWER_DIGITS = 1_000_000  # before the point, of a value such as exp(exp(15))
+ROOT_DIGITS = 1_000  # of a number under a root

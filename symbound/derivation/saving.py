@@ -11,7 +11,7 @@ from symbound.derivation.decimals import decimal_text
 from symbound.derivation.steps import Derivation, Equation, Given, Lemma, Prose, Step, Table
 from symbound.derivation.text import TextWriter
 from symbound.derivation.trees import from_tree, to_tree
-from symbound.errors import InputError
+from symbound.errors import InputError, TooLargeError
 from symbound.numerics.balls import nearest_float, outward_float
 
 if TYPE_CHECKING:
@@ -81,12 +81,16 @@ def _dump_result(result: "Result", problem: dict[str, Any], outer: dict[str, Any
 def load(text: str, make: Callable[..., "Result"]) -> "Result":
     try:
         data = json.loads(text)
+        if type(data["format_version"]) is not int:
+            raise TypeError("format_version is no whole number")
         if data["format_version"] != FORMAT_VERSION:
             raise InputError(
                 f"This result has format version {data['format_version']!r}, and this symbound reads "
                 f"version {FORMAT_VERSION}. Upgrade symbound."
             )
         return _load_result(data, {}, make)
+    except MemoryError:
+        raise TooLargeError("This saved result does not fit in the memory. Use a smaller sample.") from None
     except (
         AttributeError,
         LookupError,

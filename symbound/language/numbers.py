@@ -11,8 +11,6 @@ import sympy as sp
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
 
-ROOT_DIGITS = 1_000
-
 _CANCELLING = 10  # how many times longer than a number's limit its parts may be, before they cancel
 _GROWING = (sp.exp, sp.sinh, sp.cosh)
 _LARGEST_ARGUMENT = sp.Float(10) ** limits.NUMBER_DIGITS
@@ -70,8 +68,8 @@ def product_of(*factors: sp.Expr) -> sp.Expr:
 
 def check_root(radicand: sp.Expr) -> None:
     """sympy looks for the factors of a number under a root."""
-    if _digits(radicand) > ROOT_DIGITS:
-        raise TooLargeError(f"A number under a root is too large: it may have {ROOT_DIGITS:,} digits.")
+    if _digits(radicand) > limits.ROOT_DIGITS:
+        raise TooLargeError(f"A number under a root is too large: it may have {limits.ROOT_DIGITS:,} digits.")
 
 
 def check_argument(argument: sp.Basic) -> None:

@@ -6,9 +6,6 @@ from dataclasses import dataclass
 from symbound import limits
 from symbound.language.syntax import Node
 
-TYPED_TERMS = 100_000  # of a formula as it was typed, if its powers and products were multiplied out
-TOWER_DIGITS = 1_000_000  # before the point, of a value such as exp(exp(15))
-
 _HUGE = 1e300
 
 
@@ -60,9 +57,9 @@ def _size(node: Node) -> _Size:
     else:
         return _Size(None, frozenset({node.text if node.kind == "name" else node.place.text}), 1)
     terms = min(terms, _monomials(len(atoms), degree))
-    if terms > TYPED_TERMS and len(atoms) > 1:  # an inequality may well hold (1 - eps)^1000000
+    if terms > limits.TYPED_TERMS and len(atoms) > 1:  # an inequality may well hold (1 - eps)^1000000
         raise node.place.error(
-            f"This is too large: multiplied out, it has over {TYPED_TERMS:,} terms. Use a shorter formula."
+            f"This is too large: multiplied out, it has over {limits.TYPED_TERMS:,} terms. Shorten it."
         )
     return _Size(None, atoms, degree, float(terms), exponent)
 
@@ -74,7 +71,7 @@ def _literal_digits(factor: Node) -> float:
 
 
 def _monomials(variables: float, degree: float) -> float:
-    if min(variables, degree) == 0 or max(variables, degree) > TYPED_TERMS:
+    if min(variables, degree) == 0 or max(variables, degree) > limits.TYPED_TERMS:
         return 1 if min(variables, degree) == 0 else _HUGE
     logarithm = math.lgamma(variables + degree + 1) - math.lgamma(variables + 1) - math.lgamma(degree + 1)
     return math.exp(min(logarithm, 600))
@@ -93,6 +90,6 @@ def _value(node: Node, values: list[float]) -> float | None:
         logarithm, sign = first if node.text == "exp" else abs(first), 1
     else:
         return None
-    if logarithm > TOWER_DIGITS * math.log(10):
+    if logarithm > limits.TOWER_DIGITS * math.log(10):
         raise node.place.error(f"A power is too large: a number may have {limits.NUMBER_DIGITS:,} digits.")
     return sign * math.exp(min(logarithm, 700))

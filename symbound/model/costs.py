@@ -12,7 +12,7 @@ from symbound.derivation.steps import Given, listed, say
 from symbound.errors import InputError
 from symbound.language.functions import choice
 from symbound.language.meaning import Reader
-from symbound.language.parser import parse_formula
+from symbound.language.parser import check_glued, parse_formula
 from symbound.language.syntax import Node
 from symbound.language.writing import as_text
 from symbound.model.classes import constant_formula
@@ -46,6 +46,7 @@ class Cost:
         self._name, self._entries = self._text if self._text in _FORMULAS else "formula", {}
         self._node = parse_formula(_FORMULAS.get(self._text, self._text))
         check_calls([self._node])
+        check_glued(self._node, {"f", "y"})
         names = self._node.names().keys() - {"f", "y"}
         if "f" not in self._node.names() or "n" in names or any(coordinate_of(k)[0] == "x" for k in names):
             raise InputError(

@@ -13,7 +13,7 @@ from symbound.derivation.indices import LABEL, POINT
 from symbound.errors import InputError, TooLargeError, UnsupportedError
 from symbound.language.meaning import RESERVED, Reader, Requirement
 from symbound.language.numbers import substitute
-from symbound.language.parser import parse_formula
+from symbound.language.parser import check_glued, parse_formula
 from symbound.language.writing import as_text
 from symbound.model.classes import HypothesisClass
 from symbound.model.columns import column_bounds
@@ -31,7 +31,8 @@ _EXACT_POINTS = 5_000
 
 def single(predictor: object, constants: Any = None) -> HypothesisClass:
     """The class of just this formula or condition in x. Its other names are real constants."""
-    names = parse_formula(as_text(predictor, "The predictor")).names()
+    check_glued(formula := parse_formula(as_text(predictor, "The predictor")), {"x"})
+    names = formula.names()
     if "y" in names:
         raise names["y"].place.error("A predictor cannot use the label y.")
     free = [f"{name} in R" for name in names if coordinate_of(name)[0] != "x" and name not in RESERVED]

@@ -120,7 +120,7 @@ def _sample(setting: Setting, sample: Sample) -> Given:
     else:
         words = say("{} point{} in {}", nt.Chain(SIZE, "=", size), "s" * (size > 1), space)
     words += say(", with {}", written_clauses(sample._support)) if sample._support else ()
-    words += (*_source(sample), ".")
+    words += (*source_words(sample), ".")
     if setting.dimension != 1:
         words += say(" Coordinate {} of point {} is {}.", sp.Symbol("j"), POINT, INPUT[POINT, sp.Symbol("j")])
     if size is None:
@@ -135,7 +135,7 @@ def _sample(setting: Setting, sample: Sample) -> Given:
     return Given("Sample", words, nt.Chain(nt.Script("D"), "=", nt.Row(*points)))
 
 
-def _source(sample: Sample) -> Prose:
+def source_words(sample: Sample) -> Prose:
     source = sample._source
     if not source:
         return ()

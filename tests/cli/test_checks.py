@@ -78,3 +78,9 @@ def test_a_course_may_call_the_sample_size_m():
         False,
         False,
     ]
+
+
+def test_a_drawn_constant_goes_into_an_implicit_product_as_a_factor():
+    doubled = sb.HypothesisClass("2a w x", "w in [-1, 1]", constants="a > 0")
+    found = sb.falsify("R(F) < 2a", values={"F": doubled, "a": 3, "sample": "1"}).counterexample
+    assert (found.witness["left"], found.witness["right"]) == (6, 6)

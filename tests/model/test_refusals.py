@@ -99,3 +99,15 @@ def test_bad_samples(lines, points, message):
 def test_bad_questions(lines, ask, message):
     with pytest.raises(sb.SymboundError, match=message):
         ask(lines)
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: sb.empirical_cost("ax + b", sb.Sample([1], y=[1]), cost="squared"),
+        lambda: sb.Cost("max(0, 1 - yf) + f"),
+    ],
+)
+def test_a_name_that_may_be_a_product_is_not_taken_for_a_constant(ask):
+    with pytest.raises(sb.SymboundError, match="one name"):
+        ask()

@@ -1,7 +1,7 @@
 """Formulas at exact values, which may be infinite or enclosed. Every comparison is proved or left open."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import sympy as sp
@@ -9,7 +9,7 @@ import sympy as sp
 from symbound import limits
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.functions import FUNCTIONS
-from symbound.language.numbers import from_decimal, power
+from symbound.language.numbers import check_root, from_decimal, power, product_of, sum_of
 from symbound.language.syntax import Node
 from symbound.numerics.balls import ball, constant_sign, nearest_float
 from symbound.numerics.evaluation import Evaluation
@@ -64,9 +64,9 @@ class Calculator:
                 return self._call(node, parts)
             case "add":
                 _require(not all(end in parts for end in INFINITIES), node)
-                return next((part for part in parts if part in INFINITIES), None) or sp.Add(*parts)
+                return next((part for part in parts if part in INFINITIES), None) or _limited(sum_of, *parts)
         if not any(part in INFINITIES for part in parts):
-            return sp.Mul(*parts)
+            return _limited(product_of, *parts)
         direction = math.prod(map(self.sign, parts))
         _require(direction != 0, node)
         return direction * sp.oo
@@ -140,10 +140,9 @@ class Calculator:
                 _require(self.sign(exponent) > 0, node)
                 return sp.S.Zero
             _require(sign > 0 or bool(exponent.is_Integer), node)
-        try:
-            return power(base, exponent)
-        except TooLargeError as error:
-            raise Unanswered(str(error)) from None
+        if not exponent.is_Integer:
+            _limited(check_root, base)
+        return _limited(power, base, exponent)
 
     def _call(self, node: Node, parts: list[sp.Expr]) -> sp.Expr:
         name, argument = node.text, parts[0]
@@ -193,3 +192,11 @@ def _irrational_sign(value: sp.Expr) -> int | None:
     if sp.count_ops(value) <= _SIMPLIFIED_OPERATIONS:
         return constant_sign(value)
     return 0 if sp.expand(value, multinomial=False) == 0 else None
+
+
+def _limited(operation: Callable[..., sp.Expr | None], *operands: sp.Expr) -> sp.Expr:
+    """A number that is too large spoils this trial, and not the search."""
+    try:
+        return operation(*operands)
+    except TooLargeError as error:
+        raise Unanswered(str(error)) from None

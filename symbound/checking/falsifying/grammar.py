@@ -6,6 +6,7 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound.language.functions import VECTOR_FUNCTIONS
+from symbound.language.names import with_values
 from symbound.language.numbers import from_decimal
 from symbound.language.parser import _Parser, _share_predicates
 from symbound.language.syntax import CONDITIONS, Node
@@ -39,12 +40,7 @@ class _PremiseParser(_Parser):
 def parse_premises(source: str) -> list[Node]:
     """One node for each thing that is said: `a, b > 0` and `a > 0 and b > 0` give two."""
     parser = _PremiseParser(tokenize(source))
-    clauses: list[Node] = []
-    while parser.next.kind != "end":
-        if not parser.take(";", "\n"):
-            clauses += _share_predicates(parser.listing(parser.condition))
-            if parser.next.kind != "end":
-                parser.expect(";", "\n")
+    clauses = parser.clauses(lambda: _share_predicates(parser.listing(parser.condition)))
     return [part for clause in clauses for part in conjuncts(clause)]
 
 
@@ -72,15 +68,7 @@ def with_holes(node: Node, name_of: Callable[[Node], str | None]) -> Node:
 
 def substituted(source: str, values: Mapping[str, sp.Expr]) -> str:
     """Text of our language with values in the place of names."""
-    tokens = tokenize(source)
-    for before, token, after in reversed(list(zip([tokens[-1], *tokens], tokens, tokens[1:]))):
-        is_the_reals = token.text == "R" and before.kind == "in"
-        if token.kind == "name" and token.text in values and after.kind != "(" and not is_the_reals:
-            value = values[token.text]
-            text = as_text(value, token.text)
-            text = text if value.is_Symbol or text.isdigit() else f"({text})"
-            source = source[: token.place.start] + text + source[token.place.end :]
-    return source
+    return with_values(source, {name: as_text(value, name) for name, value in values.items()})
 
 
 def check_number(node: Node) -> None:

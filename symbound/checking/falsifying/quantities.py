@@ -69,7 +69,7 @@ def _at_point(node: Node) -> sp.Expr:
 
 
 def is_barred(node: Node) -> bool:
-    return node.kind == "call" and node.place.text.startswith("|")
+    return node.kind == "call" and node.place.text.startswith(("|", r"\lvert", r"\vert", r"\left"))
 
 
 @dataclass

@@ -17,6 +17,7 @@ from symbound.checking.grading.tables import TableGrade, grade_table
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.model.delimited import decoded
+from symbound.model.tablefile import is_workbook
 
 _Key = Result | str | PathLike[str]
 
@@ -64,6 +65,8 @@ def grade(
 def _key(result: object) -> Result | list[KeyRow]:
     if isinstance(result, PathLike):
         path = Path(result)
+        if is_workbook(path):
+            return read_key(path)
         try:
             result = decoded(path)
         except InputError as error:

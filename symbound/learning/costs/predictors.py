@@ -14,7 +14,7 @@ from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import InputError
 from symbound.language.functions import choice
 from symbound.language.meaning import Reader, Requirement, Value
-from symbound.language.parser import parse_formula
+from symbound.language.parser import check_glued, parse_formula
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.writing import as_text
 from symbound.learning.costs.rules import Point, Rule
@@ -53,6 +53,8 @@ class Predictor:
         else:
             raise InputError(_FORMS)
         check_calls(self._nodes)
+        for node in self._nodes:
+            check_glued(node, {"x"})
         names = {name: use for node in self._nodes for name, use in node.names().items()}
         for name in sorted(names.keys() & {"y", "n"}):
             raise names[name].place.error(

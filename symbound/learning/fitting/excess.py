@@ -34,6 +34,7 @@ from symbound.model.classes import FunctionClass, as_class
 from symbound.model.distributions.distribution import as_distribution
 from symbound.model.labels import coding_givens, labels_of, recoded, spelled
 from symbound.model.sample import Sample, as_sample
+from symbound.model.statement import source_words
 from symbound.numerics.effort import Effort
 
 EXCESS_SPLIT = Lemma(
@@ -217,7 +218,11 @@ def _givens(world: World, own: Chosen | None, sample: Sample | None, bayes: Resu
     givens += [given for given in bayes.derivation.givens if given.label == "Assumed"]
     if own:
         words = (
-            say("The empirical risk minimiser on the given sample of {} points.", sample.size or 0)
+            say(
+                "The empirical risk minimiser on the given sample of {} points{}.",
+                sample.size or 0,
+                source_words(sample),
+            )
             if sample
             else ()
         )
