@@ -130,3 +130,9 @@ CLAIM_MEMBERS = 4_096
 TYPED_TERMS = 100_000  # of a formula as it was typed, if its powers and products were multiplied out
 TOWER_DIGITS = 1_000_000  # before the point, of a value such as exp(exp(15))
 ROOT_DIGITS = 1_000  # of a number under a root
+
+# Expected complexity and upper bounds, by method
+INTEGRATED_COORDINATES = 30  # of a normal vector that is not isotropic
+SYMBOLIC_TERMS = 120  # of a sum over the number of points whose terms are not fractions
+TIED_WALK_OPERATIONS = 15_000_000  # outcomes times n³, roughly
+COVERED_PARAMETERS = 60  # in Dudley's integral

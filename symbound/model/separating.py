@@ -52,7 +52,7 @@ def _factors(formula: sp.Expr) -> list[sp.Expr]:
     if formula.is_Mul:
         return list(formula.args)
     base, exponent = formula.as_base_exp()
-    if base.is_Add and exponent.is_Integer and exponent > 1:
+    if base.is_Add and exponent.is_Integer and 1 < exponent <= limits.DEGREE:
         return [base] * int(exponent)
     if exponent.is_Add and base.is_positive:
         return [base**term for term in exponent.args]

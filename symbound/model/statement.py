@@ -143,7 +143,9 @@ def source_words(sample: Sample) -> Prose:
     columns = ", ".join(names if len(names) <= _SHOWN_COLUMNS else [*names[:3], "…", names[-1]])
     words = say(": all rows of {}", str(source["file"])) if source["file"] else ()
     if names:
-        words += say(". The inputs are the column{} {}", "s" * (len(names) > 1), columns)
+        words += say(
+            ". The inputs are the columns {}" if len(names) > 1 else ". The input is the column {}", columns
+        )
     if source.get("label"):
         words += say(". The label is the column {}", str(source["label"]))
     return words

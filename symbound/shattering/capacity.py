@@ -121,7 +121,13 @@ class Capacity:
                 reason = "There are no more labelings than hypotheses." if key == "size" else "This is given."
                 own.at_most(st.Log(_at(formula, written)), lemma, say(reason))
                 self._put_in(own, formula, size)
-                options.append(LogGrowth(own, f"the declared {key}", key == "size"))
+                options.append(
+                    LogGrowth(
+                        own,
+                        "the number of hypotheses" if key == "size" else "the declared bound",
+                        key == "size",
+                    )
+                )
         best = smallest((option.value for option in options), self.setting.facts)
         return next(option for option in options if option.value == best)
 
@@ -186,7 +192,8 @@ class Capacity:
 
     def _conclude(self, proof: Proof, relation: str, value: sp.Expr) -> None:
         if nt.plain(proof.current) != value:
-            proof.advance(relation, value, EVALUATION, say("Put in the number of points."))
+            words = "Simplify the logarithm." if value.has(SIZE) else "Put in the number of points."
+            proof.advance(relation, value, EVALUATION, say(words))
 
 
 def _at(formula: sp.Expr, written: sp.Expr) -> sp.Expr:

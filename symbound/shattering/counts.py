@@ -42,7 +42,11 @@ def all_labelings(values: int, n: sp.Expr) -> sp.Expr:
 
 def count_on_line(family: LineFamily, n: sp.Expr, proof: Proof) -> None:
     starts = [
-        say("begins {} and changes at most {} time{}", label, most, "s" * (most != 1))
+        say(
+            "begins {} and {}",
+            label,
+            {0: "never changes", 1: "changes at most once"}.get(most, f"changes at most {most} times"),
+        )
         for label, most in zip(("negative", "positive"), family.changes)
         if most >= 0
     ]

@@ -1,6 +1,5 @@
 """A sample size holds at n and fails at n - 1, and bounds move the right way."""
 
-import os
 import random
 
 import pytest
@@ -9,8 +8,9 @@ import sympy as sp
 import symbound as sb
 from tests.bounds import theorem_oracle as oracle
 from tests.bounds.theorem_oracle import mp, sqrt
+from tests.seeding import seeds
 
-SEEDS = range(max(1, round(float(os.environ.get("SYMBOUND_EXAMPLES", "1")))))
+SEEDS = seeds(1)
 SUPPORT = sb.Sample.symbolic("n", where="norm(x, 2) <= 3; y in [-1, 1]")
 
 

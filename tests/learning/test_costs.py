@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import pickle
 import random
 from fractions import Fraction
@@ -14,8 +13,8 @@ from scipy import stats
 
 import symbound as sb
 from symbound.errors import InputError
+from tests.seeding import seeds
 
-EXAMPLES = round(24 * float(os.environ.get("SYMBOUND_EXAMPLES", "1")))
 COSTS = {
     "squared": lambda f, y: (f - y) ** 2,
     "absolute": lambda f, y: abs(f - y),
@@ -28,7 +27,7 @@ ANSWERS = sb.Distribution.table({(0, "no"): 0.3, (0, "yes"): 0.1, (1, "no"): 0.2
 SIGNED = {(1, 1): 0, (-1, -1): 0, (1, -1): 5, (-1, 1): 1}
 
 
-@pytest.mark.parametrize("seed", range(EXAMPLES))
+@pytest.mark.parametrize("seed", seeds(24))
 def test_a_sample_and_its_own_table_cost_what_a_loop_says(seed):
     rng = random.Random(seed)
     pairs = [(rng.randint(-4, 4), rng.choice([-1, 1])) for _ in range(rng.choice([1, 3, 7, 20]))]

@@ -1,7 +1,6 @@
 """Expectations against scipy's quadrature of plain Python functions."""
 
 import math
-import os
 import random
 from itertools import pairwise, product
 
@@ -12,8 +11,7 @@ from scipy import integrate, stats
 
 import symbound as sb
 from symbound.errors import UnsupportedError
-
-EXAMPLES = round(24 * float(os.environ.get("SYMBOUND_EXAMPLES", "1")))
+from tests.seeding import seeds
 
 
 def mean(formula, laws, **options):
@@ -76,7 +74,7 @@ def random_formula(rng, depth):
 
 
 @pytest.mark.filterwarnings("ignore::scipy.integrate.IntegrationWarning")
-@pytest.mark.parametrize("seed", range(EXAMPLES))
+@pytest.mark.parametrize("seed", seeds(24))
 def test_random_formulas_match_quadrature(seed):
     rng = random.Random(seed)
     (law, density, low, high), (text, function) = random_law(rng), random_formula(rng, rng.randint(1, 2))

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import pickle
 import random
 from fractions import Fraction
@@ -14,8 +13,8 @@ from scipy import stats
 
 import symbound as sb
 from symbound.errors import InputError, UnsupportedError
+from tests.seeding import seeds
 
-EXAMPLES = round(24 * float(os.environ.get("SYMBOUND_EXAMPLES", "1")))
 x, f = sp.symbols("x f")
 REJECT = sb.Cost.table([[0, 10], [10, 0], [3, 3]], labels=[0, 1], predictions=[0, 1, "reject"])
 COSTS = {
@@ -42,7 +41,7 @@ def optimal_at(result, point, action):
     return any(each == action if isinstance(each, sp.Expr) else each.subs(f, action) for each in tied)
 
 
-@pytest.mark.parametrize("seed", range(EXAMPLES))
+@pytest.mark.parametrize("seed", seeds(24))
 def test_no_predictor_beats_the_optimal_one_on_a_table_and_all_ties_are_listed(seed):
     rng = random.Random(seed)
     draws = [(rng.randint(0, 2), rng.randint(0, 4)) for _ in range(rng.randint(2, 9))]
@@ -77,7 +76,7 @@ def random_class(rng):
     )
 
 
-@pytest.mark.parametrize("seed", range(EXAMPLES // 3))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_class_densities_against_a_grid(seed):
     rng = random.Random(seed)
     priors = rng.choice([[0.5, 0.5], [0.2, 0.8], [0.3, 0.3, 0.4]])

@@ -111,3 +111,8 @@ def test_bad_questions(lines, ask, message):
 def test_a_name_that_may_be_a_product_is_not_taken_for_a_constant(ask):
     with pytest.raises(sb.SymboundError, match="one name"):
         ask()
+
+
+def test_a_high_power_of_a_sum_is_not_multiplied_out():
+    result = sb.supremum(sb.HypothesisClass("(w + x)^900", "w in [0, 0.5]"), [0.5], [1])
+    assert result.lower <= 1 <= result.upper

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import sympy as sp
 
+from symbound import limits
 from symbound.complexity.chains.linear import LinearForm
 from symbound.complexity.chains.norms import JENSEN
 from symbound.complexity.chains.route import Part, Route, conclude
@@ -29,13 +30,12 @@ COVERING_NUMBER = Lemma(
     "own points. So a class that is L-Lipschitz in such parameters has N(t) <= (1 + 2rL/t)^k.",
 )
 _TWO = sp.S(2)
-_MOST_PARAMETERS = 60
 
 
 def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route]:
     context, facts = part.context, part.context.facts
     used = [symbol for symbol in generic.extent.spans if formula.has(symbol)]
-    if len(used) > _MOST_PARAMETERS or not all(generic.extent.spans[s].is_bounded for s in used):
+    if len(used) > limits.COVERED_PARAMETERS or not all(generic.extent.spans[s].is_bounded for s in used):
         return
     slope, radius = _gradient_norm(formula, used, generic), _radius(used, generic)
     if slope is sp.oo or (reach := radius * slope) == 0:

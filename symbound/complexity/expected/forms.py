@@ -20,7 +20,6 @@ from symbound.model.setting import SIZE
 from symbound.numerics.absolute_sums import binomials, walk_total
 from symbound.numerics.balls import ball, exact_value
 
-SYMBOLIC_TERMS = 120  # of a sum over the number of points whose terms are not fractions
 _READABLE_OPERATIONS = 40
 _BITS = 512
 _ACCURATE_BITS = 24
@@ -94,7 +93,7 @@ def of_walks(problem: Problem, *steps: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
 
 
 def binomial_limit(masses: Iterable[sp.Expr]) -> int:
-    return limits.BINOMIAL_TERMS if all(mass.is_Rational for mass in masses) else SYMBOLIC_TERMS
+    return limits.BINOMIAL_TERMS if all(mass.is_Rational for mass in masses) else limits.SYMBOLIC_TERMS
 
 
 def binomial_mean(values: Sequence[sp.Expr], mass: sp.Expr) -> sp.Expr:

@@ -4,15 +4,11 @@ from collections.abc import Sequence
 
 import sympy as sp
 
+from symbound import limits
 from symbound.complexity.expected.forms import TermMean, as_estimate
 from symbound.complexity.expected.problem import Problem
 from symbound.complexity.expected.quadrature import mean_largest
-from symbound.complexity.expected.vectors import (
-    INTEGRATED_COORDINATES,
-    are_independent_and_centred,
-    splits_of,
-    unit_of,
-)
+from symbound.complexity.expected.vectors import are_independent_and_centred, splits_of, unit_of
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, say
@@ -57,7 +53,9 @@ def largest_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | No
     if problem.effort.method == "exact" or (unit := unit_of(problem, splits)) is None:
         return None
     scaled = [sp.cancel(variance / unit**2) for variance in variances]
-    if len(set(scaled)) > INTEGRATED_COORDINATES or not all(v.is_number and v.is_positive for v in scaled):
+    if len(set(scaled)) > limits.INTEGRATED_COORDINATES or not all(
+        v.is_number and v.is_positive for v in scaled
+    ):
         return None
     if (found := as_estimate(mean_largest(scaled))) is None:
         return None

@@ -4,14 +4,9 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symbound import limits
 from symbound.complexity.expected.discrete import common_size
-from symbound.complexity.expected.forms import (
-    SYMBOLIC_TERMS,
-    TermMean,
-    by_central_limit,
-    sum_from_zero,
-    summed,
-)
+from symbound.complexity.expected.forms import TermMean, by_central_limit, sum_from_zero, summed
 from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -97,7 +92,7 @@ def normal_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | No
 def _shifted(
     problem: Problem, v: sp.Expr, feature: sp.Expr, shift: sp.Expr, deviation: sp.Expr
 ) -> TermMean | None:
-    if (problem.count or 0) > SYMBOLIC_TERMS or not problem.facts.positive(deviation):
+    if (problem.count or 0) > limits.SYMBOLIC_TERMS or not problem.facts.positive(deviation):
         return None
     k, t, g = problem.letter("k", integer=True), problem.letter("t", real=True), problem.letter("g")
     spread, centre = deviation * sp.sqrt(SIZE), nt.product(shift, nt.Row(nt.Terms(2 * k, -SIZE)))

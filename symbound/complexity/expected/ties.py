@@ -5,6 +5,7 @@ from collections import Counter
 
 import sympy as sp
 
+from symbound import limits
 from symbound.complexity.expected.forms import readable
 from symbound.complexity.expected.line import on_the_line
 from symbound.complexity.expected.problem import Problem, Solution
@@ -14,8 +15,6 @@ from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
 from symbound.language.numbers import substitute
 from symbound.model.setting import SIZE
 from symbound.numerics.walks import drawn_prefix_total
-
-TIED_WALK_OPERATIONS = 15_000_000  # outcomes times n³, roughly
 
 TIED_WALK = Lemma(
     "tied-walk",
@@ -39,7 +38,7 @@ def by_ties(problem: Problem) -> Solution | None:
         masses[substitute(feature, dict(zip(problem.variables, row)))] += mass
     whole = math.lcm(*(sp.denom(mass) for mass in masses.values()))
     cost = len(masses) * n * n * (30 + n * (1 + whole.bit_length() // 8))
-    if cost > TIED_WALK_OPERATIONS or not all(value.is_Rational for value in masses):
+    if cost > limits.TIED_WALK_OPERATIONS or not all(value.is_Rational for value in masses):
         return None
     total = drawn_prefix_total([int(masses[value] * whole) for value in sorted(masses)], n)
 

@@ -15,8 +15,6 @@ from symbound.derivation.arranging import factored
 from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.model.setting import SIZE
 
-INTEGRATED_COORDINATES = 30  # of a normal vector that is not isotropic
-
 CHI_MEAN = Lemma(
     "chi-mean",
     "The length of a normal vector",
@@ -44,7 +42,7 @@ def are_independent_and_centred(problem: Problem, splits: Sequence[Split]) -> bo
     if any(split.rest != 0 for split in splits):
         return False
     return len(set(sources)) == len(sources) or (
-        len(splits) <= INTEGRATED_COORDINATES
+        len(splits) <= limits.INTEGRATED_COORDINATES
         and all(problem.facts.zero(a.covariance(b)) for k, a in enumerate(splits) for b in splits[:k])
     )
 
@@ -99,7 +97,7 @@ def _chi(problem: Problem, features: sp.Expr, deviation: sp.Expr, dimension: sp.
 
 def _integrated(problem: Problem, features: Sequence[sp.Expr], splits: Sequence[Split]) -> TermMean | None:
     unit, is_centred = unit_of(problem, splits), all(split.rest == 0 for split in splits)
-    if problem.effort.method == "exact" or unit is None or len(splits) > INTEGRATED_COORDINATES:
+    if problem.effort.method == "exact" or unit is None or len(splits) > limits.INTEGRATED_COORDINATES:
         return None
     if not is_centred and not 0 < (problem.count or 0) <= limits.BINOMIAL_TERMS:
         return None
