@@ -193,10 +193,8 @@ def _probability(scope: Scope, node: sp.Basic) -> Array:
 
         trials, chance, count = (ar.floats(scope.value(each)) for each in (*law.args[1:], event.args[2]))
         return binom.cdf(count, trials, chance) if link(event) == "≤" else binom.sf(count - 1, trials, chance)  # type: ignore[no-any-return]
-    if "y" in names_in(event) and scope.world.problem.laws:
-        labels = laws.draw(scope.world, 64, 1).names["y"]
-        if (ar.floats(laws.coded(scope.world, labels)) != labels).any():
-            raise Unknown("it is not plain whether the label is meant as declared or as recoded")
+    if "y" in names_in(event) and laws.is_recoded(scope.world):
+        raise Unknown("it is not plain whether the label is meant as declared or as recoded")
     if link(event) == "|":
         return scope.value(
             st.Expectation(nt.Chain(nt.Call(nt.Mark("indicator"), event.args[0]), "|", event.args[2]))

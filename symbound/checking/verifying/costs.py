@@ -18,7 +18,7 @@ from symbound.checking.verifying.fitting import best_in_class
 from symbound.checking.verifying.formulas import coordinate, elements, head
 from symbound.checking.verifying.naming import family_of
 from symbound.checking.verifying.problem import notation_of
-from symbound.checking.verifying.scope import Meaning, Scope, kind, link, names_in, nodes
+from symbound.checking.verifying.scope import Meaning, Scope, kind, link, nodes
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import INPUT, LABEL, POINT
@@ -62,6 +62,10 @@ def _predictor(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _cost(scope: Scope, node: sp.Basic) -> Array:
+    # The optimal predictor is found in the declared labels, and the class is fitted in the recoded ones.
+    is_mixed = scope.world.problem.ask == "excess-risk" and any(each.is_number for each in node.args[1:])
+    if is_mixed and laws.is_recoded(scope.world):
+        raise Unknown("it is not plain whether a label is meant as declared or as recoded")
     prediction, label = map(scope.value, node.args[1:])
     is_drawn = node.args[2].is_Symbol and scope.world.problem.laws
     return scope.world.problem.cost_at(
@@ -164,9 +168,8 @@ def _least(scope: Scope, node: sp.Basic) -> Array:
 def _drawn_given_point(scope: Scope, body: sp.Basic) -> Array:
     """Where x is drawn first, the rest can be drawn anew for the same x."""
     world, x = scope.world, ar.floats(scope.value(X))
-    drawn = {name: law for name, _, law in laws.in_order(world)}
-    inputs = [name for name in drawn if coordinate(name)[0] == "x"]
-    if any(names_in(drawn[name]) & (drawn.keys() - set(inputs)) for name in inputs) or len(scope.shape) > 2:
+    inputs = [name for name, _, _ in laws.in_order(world) if coordinate(name)[0] == "x"]
+    if len(scope.shape) > 2:
         raise Unknown("the label cannot be drawn for a given point")
     scope.trace.is_simulated = True
     inner, _ = replace(scope, shape=(*scope.shape[:-1], REPEATS)).axis(12 if len(scope.shape) > 1 else 512)

@@ -157,9 +157,13 @@ def _maximum(scope: Scope, body: sp.Basic, variables: sp.Basic, domain: sp.Basic
             name == "h" and scope.world.problem.ask != "erm" and (pair := output_pair(scope, family))
         ):  # a labeling, in signs
             low, high = (sp.Rational(str(end.item())) for end in sorted(pair, key=lambda end: end.item()))
-            family = fa.Mapped(
-                nt.Over(nt.Terms(nt.Product(2, sp.Symbol("f")), -low - high), high - low), {"f": family}
+            doubled = nt.Product(2, sp.Symbol("f"))
+            in_signs = (
+                nt.Over(nt.Terms(doubled, -low - high), high - low)
+                if family.outputs(scope)
+                else nt.Cases(1, nt.Chain(doubled, ">", low + high), -1)  # the pair may be rounded
             )
+            family = fa.Mapped(in_signs, {"f": family})
         return _over_members(scope, body, name, family)
     names = [each.args[0] if link(each) else each for each in items(variables)]
     names = [part for each in names for part in (each.args if kind(each) in ("Row", "Listing") else [each])]

@@ -16,6 +16,7 @@ from symbound.checking.verifying.averages import average
 from symbound.checking.verifying.costs import COMPUTED, X, Y
 from symbound.checking.verifying.extrema import member
 from symbound.checking.verifying.judging import UNFORESEEN
+from symbound.checking.verifying.labelling import stated_outputs
 from symbound.checking.verifying.problem import Problem, notation_of
 from symbound.checking.verifying.scope import Meaning, Rows, Scope, kind, link, nodes
 from symbound.checking.verifying.witnesses import feasible, formula_of
@@ -51,7 +52,7 @@ def problem_of(result: Result) -> Problem:
         data = {"ask": "falsify", "claim": data["claim"], "convention": data.get("convention"), **own}
         return Problem({key: value for key, value in data.items() if value is not None})
     if "classes" not in data or "bounds" not in (selection := chosen(result)).parts:
-        return Problem(data)
+        return Problem(data, stated_outputs(result.derivation.givens))
     inner = selection.parts["bounds"][selection.parts["best"]].problem
     problem = Problem(data | {key: inner[key] for key in ("predictor", "empirical_cost") if key in inner})
     problem.subject = problem.classes[selection.parts["best"]]

@@ -6,6 +6,7 @@ import sympy as sp
 from symbound.checking.verifying import families as fa
 from symbound.checking.verifying.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.drawing import any_points
+from symbound.checking.verifying.formulas import coordinate
 from symbound.checking.verifying.judging import Side, Verdict, attempt, compare, demand
 from symbound.checking.verifying.naming import family_of
 from symbound.checking.verifying.scope import Scope, Trace, items, kind, link, nodes, word
@@ -21,6 +22,7 @@ def check(scope: Scope, result: Result) -> Verdict:
         if isinstance(part, sp.Basic) and given.label not in ("Distribution", "Claim")
         for each in items(part)
         if link(each) == "=" and len(each.args) == 3
+        if not (given.label == "Predictor" and coordinate(str(each.args[0]))[0] == "x")  # a case of its rule
     ]
     found = [attempt(lambda each=each: _equation(scope, *each.args[::2])) for each in shown]  # type: ignore[misc]
     declared = scope.world.problem.distribution

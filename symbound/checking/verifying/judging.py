@@ -131,7 +131,7 @@ def _at_most(small: Array, large: Array, lower: Trace, upper: Trace) -> bool | N
         return True if (orders <= 0).all() else None if is_excused or is_simulated else False
     sizes = ar.largest(ar.absolute(small), ar.absolute(large))
     size, gap = ar.floats(sizes).max(), ar.floats(ar.subtract(small, large))
-    if ar.is_precise(small) and ar.is_precise(large) and not is_excused:
+    if ar.is_precise(small) and ar.is_precise(large) and not (is_excused or is_simulated):
         is_exact = ar.is_exact(small) and ar.is_exact(large)
         return not is_exact and bool(
             (ar.floats(ar.divide(ar.subtract(small, large), sizes))[orders > 0] < 1e-11).all()

@@ -1,9 +1,9 @@
 """The numbers that a cost for classification reads in place of labels and predictions."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import sympy as sp
@@ -12,6 +12,8 @@ from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
 from symbound.checking.verifying.arithmetic import Array, Unknown
 from symbound.checking.verifying.scope import Scope, kind, nodes, word
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Given
 from symbound.errors import InputError
 from symbound.model.costs import Cost
 from symbound.model.labels import SIGNS, Coding, Outcome, coding_of
@@ -38,7 +40,7 @@ def output_pair(scope: Scope, family: fa.Family) -> tuple[Array, Array] | None:
 def _predicted(scope: Scope, family: fa.Family) -> list[sp.Expr]:
     with suppress(Unknown):
         if len(values := _values(scope, family)) <= 2 and np.isfinite(list(values)).all():
-            return [sp.Rational(str(value)) for value in sorted(values)]
+            return [sp.Rational(value).limit_denominator(10**9) for value in sorted(values)]
     return []
 
 
@@ -66,6 +68,18 @@ def _values(scope: Scope, family: fa.Family) -> set[float]:
     return values
 
 
+def stated_outputs(givens: Iterable[Given]) -> list[sp.Expr]:
+    """The pair in which a derivation says that it reads the labels, if that is ±1 or 0 and 1."""
+    read = {
+        nt.plain(part)
+        for given in givens
+        if given.label == "Labels"
+        for before, part in pairwise(given.words)
+        if isinstance(before, str) and before.endswith("is read as ") and isinstance(part, sp.Basic)
+    }
+    return next((list(pair) for pair in (SIGNS, _BITS) if read and read <= set(pair)), [])
+
+
 def label_coding(cost: Cost, labels: Collection[Outcome], outputs: list[sp.Expr]) -> Coding:
     """Two kinds of label stand for a classifier's two outputs, if it is their mistakes that count."""
     if cost._entries:
@@ -85,7 +99,10 @@ def table_coding(cost: Cost, outputs: list[sp.Expr]) -> Coding:
 
 
 def action_coding(cost: Cost, outputs: list[sp.Expr]) -> Coding:
-    return {} if outputs and _has_rows(cost, outputs) else table_coding(cost, outputs)
+    """Of the predictions that a table names by its labels."""
+    if outputs and _has_rows(cost, outputs):
+        return {}
+    return {label: value for label, value in table_coding(cost, outputs).items() if label in cost._actions}
 
 
 def _has_rows(cost: Cost, outputs: list[sp.Expr]) -> bool:

@@ -142,11 +142,28 @@ def _listed(world: World) -> Outcomes | None:
 
 def coded(world: World, labels: Array) -> Array:
     """Two-valued labels as a cost for classifiers reads them."""
-    kinds = world.remembered("labels", lambda: np.unique(draw(world, 2000, 1, 15).names.get("y", [])))
-    if len(kinds) != 2 or not world.problem.laws:
+    cost = world.problem.cost
+    if not world.problem.laws or (cost and not cost._is_classification):
+        return labels
+    if not 0 < len(kinds := world.remembered("labels", lambda: _kinds(world))) <= 2:
         return labels
     values = world.problem.coded(world, [sp.Rational(str(value)) for value in kinds])
-    return ar.add(ar.choose(ar.floats(labels) == kinds[0], *values), 0 * labels)
+    # Draws may have missed a rare label, which then stays as it is.
+    other = values[1] if len(kinds) == 2 else labels
+    return ar.add(ar.choose(ar.floats(labels) == kinds[0], values[0], other), 0 * labels)
+
+
+def _kinds(world: World) -> Array:
+    outcomes = listed(world) or draw(world, 2000, 1, 15)
+    return np.unique(ar.floats(outcomes.names["y"]) if "y" in outcomes.names else [])
+
+
+def is_recoded(world: World) -> bool:
+    """Whether the cost reads the labels of a typed distribution as other numbers."""
+    if not world.problem.laws:
+        return False
+    labels = draw(world, 64, 1).names["y"]
+    return bool((ar.floats(coded(world, labels)) != labels).any())
 
 
 def _drawn(scope: Scope, law: sp.Basic, uniform: Callable[[], Array]) -> Array:
@@ -183,9 +200,17 @@ def draw(
     if not world.problem.laws:
         finite = listed(world)
         assert finite is not None and finite.masses is not None
-        rows = np.searchsorted(np.cumsum(ar.floats(finite.masses))[:-1], uniform()[:, 0])
+        masses = ar.floats(finite.masses)[:, 0]
+        if given:
+            masses = masses * (ar.floats(finite.x)[:, None] == np.unique(given["x"], axis=0)).all((1, 2))
+            if not masses.any():
+                raise Unknown("the label cannot be drawn for a given point")
+        rows = np.searchsorted(np.cumsum(masses / masses.sum())[:-1], uniform()[:, 0])
         return Outcomes({name: ar.floats(values)[rows] for name, values in finite.names.items()})
     names = dict(given or {})
+    declared = {name: law for name, _, law in in_order(world)}
+    if any(name not in declared or names_in(declared[name]) & (declared.keys() - names) for name in names):
+        raise Unknown("the label cannot be drawn for a given point")
     for name, mark, law in in_order(world):
         if name not in names:
             scope = replace(world.scope(), shape=(count * repeats,), names=names)

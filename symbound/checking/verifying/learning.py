@@ -18,7 +18,7 @@ from symbound.checking.verifying.findings import OPTIMAL, C, F, chosen
 from symbound.checking.verifying.formulas import truth
 from symbound.checking.verifying.judging import Side, Verdict, demand
 from symbound.checking.verifying.problem import notation_of
-from symbound.checking.verifying.scope import Scope, Trace, kind, link, nodes, word
+from symbound.checking.verifying.scope import Scope, Trace, kind, link, names_in, nodes, word
 from symbound.checking.verifying.tables import is_rounding
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -26,6 +26,7 @@ from symbound.model.classes import FunctionClass
 from symbound.model.labels import labels_of
 
 FIT = st.EmpiricalRisk(C, st.Hat(F))
+_REFITTED = 20  # folds
 
 
 def as_named(*kinds: str) -> Answer:
@@ -89,7 +90,8 @@ def _least_squares(case: Case) -> Verdict:
         witnesses.formula_of(scope),
         scope.world.random(13).uniform(1, 2, (1, 5, scope.world.dimension)),
     )
-    prices = price * (np.ptp(elsewhere[0], axis=0) > 0)  # an intercept is free
+    is_intercept = np.ptp(elsewhere[0], axis=0) == 0
+    prices = price * (~is_intercept | bool(scope.world.problem.data.get("penalise_bias")))
     rows = np.vstack([features, np.diag(np.sqrt(len(targets) * prices))])
     if (sizes := np.linalg.svd(rows, compute_uv=False))[-1] < 1e-7 * sizes[0]:
         raise Unknown("the features are too near dependent for floats")
@@ -109,6 +111,8 @@ def fitted(case: Case) -> Verdict:
         raise Wrong("the parameters are not the witness")
     if isinstance(formula := result.parts.get("formula"), sp.Basic) and scope.world.points is not None:
         inner = scope.axis(len(x := scope.world.points[:50]))[0].bound({"x": x[:, None]})
+        # Where the points are called x1, x2, …, those are no coordinates of x.
+        inner = inner.bound({k: v for k, v in scope.world.values.items() if k in names_in(formula) - {"x"}})
         with suppress(Unknown):
             demand(
                 inner, formula, "=", nt.Call(st.Hat(F), X), "the formula is not that of the fitted parameters"
@@ -142,10 +146,21 @@ def _for_class(scope: Scope, declared: FunctionClass) -> Scope:
     return replace(world.scope(), trace=scope.trace)
 
 
-def _fold_costs(scope: Scope, family: fa.Family, fold: list[int]) -> Array:
-    """On the fold, of each hypothesis that is best on the other points."""
+def _splits(scope: Scope, folds: Sequence[Sequence[int]]) -> list[tuple[list[int], list[int]]]:
+    """The points to fit on and to test on. Only pairs that the problem gives need not divide the sample."""
+    given, everything = scope.world.problem.data.get("folds"), range(scope.world.size or 0)
+    if isinstance(given, list) and isinstance(given[0], list) and isinstance(given[0][0], list):
+        if [sorted(test) for _, test in given] != list(map(sorted, folds)):
+            raise Wrong("the folds are not those of the problem")
+        return [(list(train), list(test)) for train, test in given]
+    if sorted(k for fold in folds for k in fold) != list(everything):
+        raise Wrong("the folds do not hold each point once")
+    return [(np.setdiff1d(everything, fold).tolist(), list(fold)) for fold in folds[:_REFITTED]]
+
+
+def _fold_costs(scope: Scope, family: fa.Family, rest: list[int], fold: list[int]) -> Array:
+    """On the fold, of each hypothesis that is best on the rest."""
     x, y = scope.table("x").cells, scope.table("y").cells
-    rest = np.setdiff1d(np.arange(x.shape[1]), fold)
     rows = family.listed_rows(scope, fa.Points(x)) if isinstance(family, fa.Formula) else None
     if rows is None:
         offset, features = fitting.design(scope, family, x)
@@ -158,8 +173,7 @@ def _fold_costs(scope: Scope, family: fa.Family, fold: list[int]) -> Array:
 def cross_validation(case: Case) -> Verdict:
     case.is_about("Extremum")
     scope, parts, problem = case.scope, case.result.parts, case.scope.world.problem
-    if sorted(k for fold in parts["folds"] for k in fold) != list(range(scope.world.size or 0)):
-        raise Wrong("the folds do not hold each point once")
+    splits = _splits(scope, parts["folds"])
     _is_least(scope, parts["scores"], parts["best"], case.result.value)
     _tabled(
         case,
@@ -178,8 +192,8 @@ def cross_validation(case: Case) -> Verdict:
             raise Wrong("a score is not the mean of its folds")
         with suppress(Unknown):
             own = _for_class(scope, declared)
-            for fold, value in zip(parts["folds"][:20], claimed):
-                possible = _fold_costs(own, own.world.problem.family(own.world), list(fold))
+            for split, value in zip(splits[:_REFITTED], claimed):
+                possible = _fold_costs(own, own.world.problem.family(own.world), *split)
                 if "ridge" not in problem.data and not np.isclose(possible, value, 1e-4, 1e-7).any():
                     raise Wrong("no best fit to the other points has the cost that is claimed on a fold")
             refitted += "ridge" not in problem.data

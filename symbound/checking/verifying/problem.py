@@ -1,6 +1,6 @@
 """A result's problem, read as declarations and turned into notation that the checker can evaluate."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, reduce
@@ -66,10 +66,11 @@ def cells_of(scope: Scope, grid: Grid) -> Array:
 class Problem:
     """Raises a SymboundError where the data declare nothing."""
 
-    def __init__(self, data: Mapping[str, Any]) -> None:
+    def __init__(self, data: Mapping[str, Any], stated_outputs: Sequence[sp.Expr] = ()) -> None:
         if "data" in data:
             raise InputError("A result holds its points. It does not name a file to read them from.")
         self.data, self.ask = data, str(data.get("ask"))
+        self.stated_outputs = tuple(stated_outputs)
         is_opaque = isinstance(data.get("class"), Mapping) and "black_box" in data["class"]
         self.classes: list[cl.FunctionClass] = (
             classes_of(data)
@@ -98,9 +99,8 @@ class Problem:
     @cached_property
     def key(self) -> str:
         """The same for problems that differ only in how the answer is to be found."""
-        return repr(
-            sorted((k, v) for k, v in self.data.items() if k not in ("theorem", "form", "lemma"))
-        ).replace("'compare'", "'bound'")
+        kept = sorted((k, v) for k, v in self.data.items() if k not in ("theorem", "form", "lemma"))
+        return repr((kept, self.stated_outputs)).replace("'compare'", "'bound'")
 
     @cached_property
     def size(self) -> sp.Expr | None:
@@ -235,9 +235,10 @@ class Problem:
         return labelling.output_pair(world.scope(), self.family(world, self._rule))
 
     def _predicted(self, world: World) -> list[sp.Expr]:
-        return (
-            [] if self._rule is None else labelling.predicted(world.scope(), self.family(world, self._rule))
-        )
+        """Where the form does not show two outputs, the derivation's own reading of the labels counts."""
+        rule = self._rule
+        found = [] if rule is None else labelling.predicted(world.scope(), self.family(world, rule))
+        return found if len(found) == 2 else list(self.stated_outputs) or found
 
     @property
     def _rule(self) -> cl.FunctionClass | None:
@@ -296,7 +297,7 @@ class Problem:
         """In f and y."""
         if "cost_range" in self.data:
             raise Unknown("the cost is known only by its range")
-        return world.remembered("cost", lambda: self._cost_formula(world))  # type: ignore[no-any-return]
+        return world.remembered("cost", lambda: self._cost_formula(world))
 
     def _cost_formula(self, world: World) -> sp.Basic:
         if not (entries := self.cost_entries(world)):
