@@ -16,6 +16,7 @@ from symbound.assignments.rendering import Copy, Renderer
 from symbound.assignments.roster import Student, read_roster, slug
 from symbound.assignments.solving import Solved
 from symbound.assignments.source import Source, read_source
+from symbound.assignments.tasks import gaps_in_task
 from symbound.assignments.variants import deal, pool_for
 from symbound.checking.grading.keys import KeyRow, key_text
 from symbound.derivation.files import compile_pdf, has_tex
@@ -79,7 +80,7 @@ def sheet(
         files = _documents(source, copies, formats, advance)
     files[f"{stem}-key.csv"] = key_text(_key_rows(copies, people)).encode("utf-8-sig")
     folder.publish(files)
-    notes += shared
+    notes += (*shared, *_on_gaps(copies[0]))
     notes += (
         f"{pool.problem.own.place}: verify could not check {pool.unchecked} step(s) of the solution."
         for pool in pools
@@ -178,6 +179,16 @@ def _marks(solved: Solved) -> list[str]:
     return [
         f"{float(usual if item.marks is None else item.marks):.6f}".rstrip("0").rstrip(".") for item in items
     ]
+
+
+def _on_gaps(copy: Copy) -> Iterator[str]:
+    """An author who wrote words of their own may have said it there."""
+    for solved in copy.problems:
+        for answer in solved.answers:
+            item = answer.item
+            if answer.result and not (item.text.text or item.question.text or solved.problem.own.text.text):
+                for gap in gaps_in_task(answer.result):
+                    yield f"{item.place}: {gap}. Tell the students in the key 'text'."
 
 
 def _on_glyphs(files: dict[str, bytes]) -> Iterator[str]:

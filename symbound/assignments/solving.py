@@ -58,7 +58,12 @@ def _result(item: Item, problem: dict[str, Any]) -> Result:
     quantities = [name for name, part in result.parts.items() if isinstance(part, Result)]
     if item.answer and item.answer not in quantities:
         advice = nearest(item.answer, quantities) if quantities else "Leave it out."
-        raise Fields({}, item.place).error("answer", f"the result has no such part. {advice}")
+        fault = (
+            "that part is not a quantity to mark"
+            if item.answer in result.parts
+            else "the result has no such part"
+        )
+        raise Fields({}, item.place).error("answer", f"{fault}. {advice}")
     return result
 
 

@@ -173,7 +173,8 @@ def _sample(problem: Mapping[str, Any], where: Prose) -> Fact:
     if source:
         label = say(", and the label is {}", str(source["label"])) if source.get("label") else ()
         inputs = ", ".join(map(str, source["inputs"]))
-        words += say(", the rows of {}. The inputs are {}{}", str(source["file"]), inputs, label)
+        lead = "The inputs are" if width > 1 else "The input is"
+        words += say(", the rows of {}. {} {}{}", str(source["file"]), lead, inputs, label)
     if source and len(points) * width > limits.PRINTED_VALUES:
         return Fact(Given("Sample", (*words, ".", *where)))
     if labels is None and not source and len(points) * width <= _IN_A_ROW:

@@ -1,6 +1,6 @@
 """The sentence that sets each question. It may name the method, and never a value that solving found."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
@@ -18,6 +18,8 @@ from symbound.suprema.algebra import CLASS
 
 Keys = Mapping[str, Any]
 _F, _X, _K, _D, _DELTA = sp.symbols("f x k d delta")
+_VALIDATING = ("cross-validate", "compare-selection")
+_LISTED_IN_FOLDS = 500  # points
 _SETTINGS = {
     "cost_range": "every cost lies in {}",
     "margin": "the margin is {}",
@@ -33,6 +35,11 @@ _GROWTH = {
     "sauer": st.Binomials(_K, _D),
     "polynomial": nt.Terms(nt.Power(_K, _D), 1),
     "exponential": nt.Power(nt.Over(nt.Product(sp.E, _K), _D), _D),
+}
+_GROWTH_LEMMAS = {
+    "sauer-polynomial": "polynomial",
+    "sauer-exponential": "exponential",
+    "sauer-shelah": "sauer",
 }
 _THEOREMS = {
     "lecture-theorem": "the Rademacher bound for classifiers",
@@ -82,12 +89,29 @@ _PARTS = {
 
 def task_of(result: Result, part: str) -> Prose:
     keys = result.problem
-    words = _TASKS[keys["ask"]](keys, result)
-    if result.kind in ("enclosure", "estimate"):
-        words += say(" A numerical answer will do.")
-    if part:
-        words += say(" As your final answer, state the {}.", _PARTS.get(part, part.replace("_", " ")))
-    return words
+    name = _PARTS.get(part, part.replace("_", " "))
+    # The solution works out only the part that is asked for.
+    if part and keys["ask"] in _OF_ONE_PART:
+        words = _OF_ONE_PART[keys["ask"]](keys, name)
+    else:
+        words = _TASKS[keys["ask"]](keys, result)
+        words += say(" As your final answer, state the {}.", name) * bool(part)
+    kind = (result.parts[part] if part else result).kind
+    return words + say(" A numerical answer will do.") * (kind in ("enclosure", "estimate"))
+
+
+def gaps_in_task(result: Result) -> Iterator[str]:
+    """What the key's answer rests on, though the sentence cannot tell the student."""
+    keys = result.problem
+    is_tested = keys["ask"] in _VALIDATING or (
+        keys["ask"] in ("excess-risk", "expected-empirical-cost")
+        and "predictor" not in keys
+        and not keys.keys().isdisjoint(("points", "n"))
+    )
+    if is_tested and (keys.get("cost") == "zero_one" or isinstance(keys.get("cost"), list)):
+        yield "the answer may depend on which of several equally good classifiers is fitted"
+    if keys["ask"] in _VALIDATING and sum(map(len, _folds_of(result))) > _LISTED_IN_FOLDS:
+        yield "the answer depends on the folds, which are too long to list"
 
 
 def _quoted(value: Any) -> sp.Expr:
@@ -133,13 +157,15 @@ def _theorem(result: Result) -> Prose:
 
 def _method(keys: Keys, result: Result) -> Prose:
     """The answer depends on what stands for the complexity, so the student must be told."""
-    if keys.get("growth") in _GROWTH:
-        return say(
-            " Bound the growth function at {} by {}, where {} is the VC dimension.",
-            _K,
-            _GROWTH[keys["growth"]],
-            _D,
-        )
+    growth = keys.get("growth")
+    if growth not in _GROWTH and str(result.theorem).startswith("vc-"):
+        used = {step.lemma.name for step in result.derivation}
+        growth = next((form for lemma, form in _GROWTH_LEMMAS.items() if lemma in used), None)
+        if growth is None:
+            return say(" Take the growth function from the class itself, and not from Sauer's lemma.")
+    if growth in _GROWTH:
+        words = " Bound the growth function at {} by {}, where {} is the VC dimension."
+        return say(words, _K, _GROWTH[growth], _D)
     if "complexity" in keys or "form" not in result.parts:
         return ()
     chains = [_CHAINS[step.lemma.name] for step in result.derivation if step.lemma.name in _CHAINS]
@@ -155,14 +181,11 @@ def _bounded(keys: Keys, result: Result) -> str:
         return "the excess risk of empirical risk minimisation"
     subject = "the probability of an error" if result.theorem == "margin" else "the expected cost"
     has_start = not keys.keys().isdisjoint(("empirical_cost", "predictor", "errors", "losses"))
+    start = "the mean margin cost on the sample" if result.theorem == "margin" else "the empirical cost"
     if keys.get("two_sided"):
-        return (
-            f"{subject} from both sides"
-            if has_start
-            else f"the distance of {subject} from the empirical cost"
-        )
+        return f"{subject} from both sides" if has_start else f"the distance of {subject} from {start}"
     is_whole = has_start or result.theorem == "finite-class-realizable"
-    return subject if is_whole else f"the excess of {subject} over the empirical cost"
+    return subject if is_whole else f"the excess of {subject} over {start}"
 
 
 def _bound(keys: Keys, result: Result) -> Prose:
@@ -177,10 +200,17 @@ def _bound(keys: Keys, result: Result) -> Prose:
 
 
 def _compare(keys: Keys, result: Result) -> Prose:
-    words = (
-        "Bound {} by each theorem that applies, {}. Which bound is the best, and what does picking it cost?"
-    )
-    return _suppose(keys) + say(words, _bounded(keys, result), _chance(keys))
+    words = say("Bound {} by each theorem that applies, {}.", _bounded(keys, result), _chance(keys))
+    shares = [
+        each.right.args[0] if isinstance(each.right, nt.Chain) else each.right
+        for step in result.derivation
+        for each in step.equations
+        if str(each.left) == "delta'"
+    ]
+    final = say(" As your final answer, state the best bound")
+    if shares:
+        final += say(" with {} in place of {}, which pays for picking it afterwards", shares[0], _DELTA)
+    return _suppose(keys) + words + _method(keys, result) + final + say(".")
 
 
 def _sample_size(keys: Keys, result: Result) -> Prose:
@@ -233,27 +263,57 @@ def _unbiased(keys: Keys, _: Result) -> Prose:
     return _fitted(keys) + say("Find the expectation of its empirical cost. Is that its expected cost?")
 
 
+def _place(keys: Keys) -> Prose:
+    return say("at {}", nt.Chain(_X, "=", shown(keys["at"]))) if "at" in keys else say("averaged over {}", _X)
+
+
 def _spread(keys: Keys, _: Result) -> Prose:
-    place = (
-        say("at {}", nt.Chain(_X, "=", shown(keys["at"]))) if "at" in keys else say("averaged over {}", _X)
-    )
     words = "Split its expected squared cost, {}, into squared bias, variance and noise, and add them up."
-    return _fitted(keys) + say(words, place)
+    return _fitted(keys) + say(words, _place(keys))
+
+
+def _spread_part(keys: Keys, name: str) -> Prose:
+    if name == "mean predictor":
+        place = say(" {}", _place(keys)) * ("at" in keys)
+        return _fitted(keys) + say("Find its mean prediction{}.", place)
+    words = "Its expected squared cost, {}, splits into squared bias, variance and noise. Find the {}."
+    return _fitted(keys) + say(words, _place(keys), name)
+
+
+def _whose(keys: Keys) -> str:
+    return "this predictor" if "predictor" in keys else "the empirical risk minimiser"
+
+
+def _excess_part(keys: Keys, name: str) -> Prose:
+    owners = {"estimation error": say(" of {}", _whose(keys)), "approximation error": say(" of {}", CLASS)}
+    return say("Find the {}{}.", name, owners.get(name, say(" of any function of {}", _X)))
 
 
 def _excess(keys: Keys, _: Result) -> Prose:
     if keys.keys().isdisjoint(("predictor", "points")):
         return say("Find the approximation error of {}.", CLASS)
-    whose = "this predictor" if "predictor" in keys else "the empirical risk minimiser"
-    return say("Find the excess risk of {}, and split it into approximation and estimation error.", whose)
+    words = "Find the excess risk of {}, and split it into approximation and estimation error."
+    return say(words, _whose(keys))
+
+
+def _folds_of(result: Result) -> Sequence[Sequence[int]]:
+    return result.parts.get("folds") or result.by_validation.folds  # type: ignore[no-any-return]
 
 
 def _folds(result: Result) -> Prose:
-    folds = result.parts.get("folds") or result.by_validation.folds
-    if sum(map(len, folds)) > 40:
+    folds = _folds_of(result)
+    if sum(map(len, folds)) > _LISTED_IN_FOLDS:
         return say("{}-fold cross-validation", len(folds))
-    sets = nt.Listing(*(nt.Braces(*(sp.Integer(index + 1) for index in fold)) for fold in folds))
-    return say("cross-validation with the points {} as folds", sets)
+    words = say("cross-validation, whose folds hold the points numbered {}", _numbered(folds))
+    given = result.problem.get("folds")
+    if given and isinstance(given[0], list) and isinstance(given[0][0], list):
+        words += say(", and whose fits are to the points {}", _numbered([train for train, _ in given]))
+    return words
+
+
+def _numbered(sets: Sequence[Sequence[int]]) -> str:
+    """As words, since a long formula would not break between lines."""
+    return ", ".join("{" + ", ".join(str(index + 1) for index in each) + "}" for each in sets)
 
 
 def _select(keys: Keys, result: Result) -> Prose:
@@ -306,4 +366,7 @@ _TASKS: Mapping[str, Callable[[Keys, Result], Prose]] = MappingProxyType(
         "compare-selection": _select,
         "falsify": _plain("Prove this claim, or give a counterexample."),
     }
+)
+_OF_ONE_PART: Mapping[str, Callable[[Keys, str], Prose]] = MappingProxyType(
+    {"bias-variance": _spread_part, "excess-risk": _excess_part}
 )

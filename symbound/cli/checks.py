@@ -96,7 +96,7 @@ def grade(
         ),
     ] = None,
 ) -> None:
-    """Mark an answer, a worked table or a class's answers. Exits with 1 unless all is right."""
+    """Mark answers. ANSWER is one answer, a worked table or a class's. Exits with 1 unless all is right."""
     answers = Path(answer) if answer.lower().endswith((".csv", ".tsv", ".txt")) else None
     is_table = output is not None and output.suffix.lower() == ".csv"
     protect_inputs(output, key, answers)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection, Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,10 +13,10 @@ from symbound.questions.arguments import keys_of
 
 HELP = {
     "class": 'The class, such as "w0 + w1*x".',
-    "classes": "The formula of each class.",
+    "classes": "The formula of each class. Give --where once for each.",
     "predictor": 'A formula such as "2*x", or a hypothesis of the class, as in "a = 0, b = 1".',
     "inequality": 'The inequality, such as "2*exp(-2*n*eps^2) <= delta".',
-    "where": 'The parameter set, such as "w0, w1 in [-1, 1]". With several classes, one for each.',
+    "where": 'The parameter set, such as "w0, w1 in [-1, 1]".',
     "constants": 'What is known of the constants, such as "B > 1; c in R".',
     "inputs": "The input columns of --data, or the formula's names for the inputs, as in a,b.",
     "outputs": 'What a condition predicts where it is false and true, such as "0, 1".',
@@ -30,7 +31,7 @@ HELP = {
     "weight_bound": "The largest size of a weight of those polynomials. Without it they are free.",
     "points": 'The sample: "1, 2" is two scalars, and "(1,0), (0,1)" two vectors.',
     "y": 'The labels of --points, such as "1, -1".',
-    "data": "A CSV or TSV file that holds the sample.",
+    "data": "A CSV, TSV or .xlsx file that holds the sample.",
     "label": "The column of --data that holds the label, and so is no input.",
     "n": 'The number of points, or "n" for any number of them.',
     "dimension": "The dimension of points that are not given.",
@@ -54,7 +55,7 @@ HELP = {
     "timeout": "The time limit for searches, in seconds.",
     "progress": "Show a bar on long work, at a terminal.",
     "lemma": "Pick the chain that uses this lemma, such as massart.",
-    "theorem": "The theorem's name. By default, the one that fits the declarations.",
+    "theorem": "By default, the one that fits the declarations.",
     "form": "expected, for R_n, or empirical, for the sample's own complexity.",
     "two_sided": "Bound the expected cost from both sides.",
     "growth": "Which bound on the growth function: best, sauer, polynomial or exponential.",
@@ -111,11 +112,18 @@ def flags_for(function: Callable[..., Any], idle: Collection[str] = ()) -> Itera
             default = None if own is None or own.default is own.empty or kind is bool else own.default
             info = typer.Option(
                 f"{flag}/--no-{flag[2:]}" if kind is bool else flag,
-                help=HELP[key] + f" By default {default}." * (default is not None),
+                help=_choices(key, keys) + HELP[key] + f" By default {default}." * (default is not None),
                 metavar=_METAVARS.get(key, "NUMBER" if kind in (int, float) else "TEXT"),
                 show_default=False,
             )
         yield flag_named(key + "_", Annotated[kind | None, info])
+
+
+def _choices(key: str, keys: Collection[str]) -> str:
+    if key != "theorem":
+        return ""
+    module = "concentration" if "errors" in keys else "guarantees.catalogue"
+    return f"One of {', '.join(import_module(f'symbound.bounds.{module}').THEOREMS)}. "
 
 
 def flag_named(name: str, annotation: Any) -> inspect.Parameter:

@@ -46,7 +46,7 @@ def sheet(
     ] = None,
     progress: Annotated[bool, typer.Option(help="Show a bar on long work, at a terminal.")] = True,
 ) -> None:
-    """A handout, its solutions and an answer key, from a problem file."""
+    """A handout, its solutions and an answer key. They are made from a problem file."""
     if new or new_templates:
         copies = {_starter(file, output): TEMPLATES / "starter.toml"} if new else {}
         names = ("article.tex", "exam.tex", "macros.tex", "sheet.md")

@@ -36,7 +36,7 @@ QUESTIONS: Mapping[str, Question] = MappingProxyType(
         "rademacher": Question(
             "empirical_rademacher", "The empirical Rademacher complexity on a sample.", figure="complexity"
         ),
-        "sup": Question("supremum", "The supremum of the class's correlation with the signs."),
+        "sup": Question("supremum", "The best correlation with given signs."),
         "labelings": Question(
             "labelings",
             "The labelings that classifiers can give a sample.",

@@ -103,3 +103,8 @@ def test_a_figure_comes_with_the_answer_or_from_the_saved_one(tmp_path):
     run("plot --against size --values '2, 9'", saved, "-o", third)
     assert first.read_bytes() == second.read_bytes()
     assert "number of hypotheses" in third.read_text()
+
+
+def test_the_help_names_the_theorems_of_its_own_question():
+    bound, holdout = (run(name, "--help").stdout for name in ("bound", "holdout"))
+    assert "occam" in bound and "hoeffding" in holdout and "occam" not in holdout

@@ -1,0 +1,51 @@
+"""A student must be able to reach the key's answer from the handout alone."""
+
+import math
+
+import pytest
+
+CUTS = 'class = "x >= t"\nwhere = "t in R"\n'
+
+
+def problem(keys):
+    return f"[[problem]]\n{keys}"
+
+
+@pytest.mark.parametrize(
+    ("keys", "words", "growth"),
+    [
+        (CUTS, "from the class itself", 201),
+        ("vc_dimension = 2", r"\binom{k}{i}", 1 + 200 + math.comb(200, 2)),
+    ],
+)
+def test_a_vc_bound_says_what_stands_for_the_growth_function(build, key_rows, keys, words, growth):
+    files = build(problem(f'ask = "bound"\ntheorem = "vc-vapnik"\nn = 100\n{keys}'))
+    assert words in files["a.md"]
+    assert float(key_rows(files)[0]["decimal"]) == pytest.approx(math.sqrt(0.08 * math.log(80 * growth)))
+
+
+def test_a_comparison_says_how_delta_is_shared(build, key_rows):
+    files = build(problem('ask = "compare"\nsize = 64\nn = 200\nempirical_cost = 0'))
+    assert r"with $\frac{\delta}{2}$ in place of" in files["a.md"]
+    assert float(key_rows(files)[0]["decimal"]) == pytest.approx(math.log(64 / 0.025) / 200)
+
+
+def test_only_the_part_that_is_marked_is_asked_for(build):
+    keys = 'ask = "bias-variance"\nclass = "c"\nwhere = "c in R"\nn = 2\nanswer = "variance"\n'
+    handout = build(problem(keys + 'distribution = "x ~ Uniform(0, 1); y = x"'))["a.md"]
+    assert "Find the variance." in handout and "add them up" not in handout
+
+
+def test_the_folds_of_a_long_sample_are_listed(build):
+    keys = f'ask = "cross-validate"\ndegrees = "0..0"\npoints = {[*range(44)]}\ny = {[0, 1] * 22}\n'
+    files = build(problem(keys + f"folds = {[0] * 41 + [1] * 3}"))
+    assert "42, 43, 44" in files["a.md"] and "Tell the students" not in build.notes
+
+
+def test_the_author_hears_that_ties_between_fits_matter(build):
+    keys = 'ask = "cross-validate"\nclasses = [{ class = "x >= t", where = "t in R" }]\nk = 2\n'
+    keys += "points = [1, 2, 3, 4]\ny = [0, 1, 0, 1]\n"
+    build(problem(keys))
+    assert "equally good classifiers" in build.notes
+    build(problem(keys + 'text = "Put a threshold midway."'))
+    assert "equally good" not in build.notes
