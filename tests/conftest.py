@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -6,6 +7,10 @@ from pathlib import Path
 import pytest
 
 import symbound as sb
+
+# The workers fill the cores already, and sympy makes so many objects that collecting them often is slow.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000, 20, 100)
 
 pytest.register_assert_rewrite("tests.lemmas", "tests.properties.checks")
 

@@ -113,7 +113,7 @@ def test_a_sampled_complexity_takes_its_share():
 def test_ranges_come_from_the_declared_support():
     refused("observed points do not count", LINES, sample=POINTS, cost="squared")
     refused("observed points do not count", LINES, sample=POINTS, cost="hinge")
-    refused("Normal noise", LINES, n=9, cost="squared", distribution=UNIFORM + "; y ~ Normal(x, 1)")
+    refused("normal noise", LINES, n=9, cost="squared", distribution=UNIFORM + "; y ~ Normal(x, 1)")
     refused(
         "does not hold", LINES, sample=sb.Sample([1, 9], y=[0, 0], where="x, y in [0, 4]"), cost="absolute"
     )

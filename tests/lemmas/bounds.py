@@ -40,7 +40,8 @@ def chance_of_failure(gap, n, size, sides=1):
 
 def complexity_of_coins(n, size):
     """R_n of `size` independent predictors of -1 or +1: the mean of the highest of as many walks."""
-    below = np.exp(size * np.log1p(-stats.binom.sf(np.arange(n), n, 0.5)))
+    with np.errstate(divide="ignore"):  # the lowest levels are passed for certain, as far as floats tell
+        below = np.exp(size * np.log1p(-stats.binom.sf(np.arange(n), n, 0.5)))
     return round(float(2 * (1 - below).sum() / n - 1) + 1e-6, 6)
 
 
