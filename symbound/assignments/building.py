@@ -187,7 +187,7 @@ def _on_gaps(copy: Copy) -> Iterator[str]:
         for answer in solved.answers:
             item = answer.item
             if answer.result and not (item.text.text or item.question.text or solved.problem.own.text.text):
-                for gap in gaps_in_task(answer.result):
+                for gap in gaps_in_task(answer.result, item.answer):
                     yield f"{item.place}: {gap}. Tell the students in the key 'text'."
 
 

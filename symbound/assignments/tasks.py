@@ -90,6 +90,7 @@ _PARTS = {
 def task_of(result: Result, part: str) -> Prose:
     keys = result.problem
     name = _PARTS.get(part, part.replace("_", " "))
+    name += " of the fit, without the penalty" * (part == "cost" and "ridge" in keys)
     # The solution works out only the part that is asked for.
     if part and keys["ask"] in _OF_ONE_PART:
         words = _OF_ONE_PART[keys["ask"]](keys, name)
@@ -100,12 +101,13 @@ def task_of(result: Result, part: str) -> Prose:
     return words + say(" A numerical answer will do.") * (kind in ("enclosure", "estimate"))
 
 
-def gaps_in_task(result: Result) -> Iterator[str]:
+def gaps_in_task(result: Result, part: str) -> Iterator[str]:
     """What the key's answer rests on, though the sentence cannot tell the student."""
     keys = result.problem
     is_tested = keys["ask"] in _VALIDATING or (
         keys["ask"] in ("excess-risk", "expected-empirical-cost")
         and "predictor" not in keys
+        and part not in ("bayes", "approximation")
         and not keys.keys().isdisjoint(("points", "n"))
     )
     if is_tested and (keys.get("cost") == "zero_one" or isinstance(keys.get("cost"), list)):
@@ -319,10 +321,15 @@ def _numbered(sets: Sequence[Sequence[int]]) -> str:
 def _select(keys: Keys, result: Result) -> Prose:
     chosen = result.parts.get("by_bound", result)
     shared = "" if "weights" in keys else " The classes share that chance equally."
-    words = "Choose the class for which {} gives the least bound, {}." + shared + " State that bound."
-    words_before = _suppose(keys) + say(words, _theorem(chosen.bounds[chosen.best]), _chance(keys))
+    ways = [(_theorem(bound), _method(keys, bound)) for bound in chosen.bounds]
+    if len(set(ways)) == 1:
+        whose, method = say("for which {} gives the least bound", ways[0][0]), ways[0][1]
+    else:  # to name only the winner's way would give the winner away
+        each = (say(" For class {}, use {}.{}", k, *way) for k, way in enumerate(ways, 1))
+        whose, method = say("with the least bound"), listed(list(each), "")
+    words = say("Choose the class {}, {}." + shared + " State that bound.", whose, _chance(keys))
     after = say(" Then choose by {}, and compare.", _folds(result)) if chosen is not result else ()
-    return words_before + _method(keys, chosen.bounds[chosen.best]) + after
+    return _suppose(keys) + words + method + after
 
 
 def _plain(words: str, *fillers: sp.Basic) -> Callable[[Keys, Result], Prose]:

@@ -49,3 +49,12 @@ def test_the_author_hears_that_ties_between_fits_matter(build):
     assert "equally good classifiers" in build.notes
     build(problem(keys + 'text = "Put a threshold midway."'))
     assert "equally good" not in build.notes
+
+
+def test_a_choice_among_classes_does_not_name_the_winner_by_its_theorem(build):
+    keys = 'ask = "select-class"\nclasses = [{ size = 10 }, { vc_dimension = 2 }]\nn = 5000\n'
+    first, second = (
+        build(problem(keys + f"empirical_costs = {costs}"))["a.md"].partition("Choose")[2]
+        for costs in ([0.1, 0.4], [0.4, 0.1])
+    )
+    assert first == second and "union bound" in first and "VC bound" in first
