@@ -136,3 +136,7 @@ INTEGRATED_COORDINATES = 30  # of a normal vector that is not isotropic
 SYMBOLIC_TERMS = 120  # of a sum over the number of points whose terms are not fractions
 TIED_WALK_OPERATIONS = 15_000_000  # outcomes times n³, roughly
 COVERED_PARAMETERS = 60  # in Dudley's integral
+
+# verify
+VERIFY_SECONDS = 120.0
+VERIFY_BYTES = 4 * 2**30  # that the process for a saved result may take

@@ -29,6 +29,7 @@ class Question:
 
 _NO_LOSS = ("loss",)
 _ONLY_POINTS = ("n", "dimension", "support", "sample_constants")
+_NOT_FITTED = ("loss", "size", "vc_dimension", "growth_function", "norms")
 _NO_POINTS = ("points", "y", "data", "label", "n")
 
 QUESTIONS: Mapping[str, Question] = MappingProxyType(
@@ -62,15 +63,15 @@ QUESTIONS: Mapping[str, Question] = MappingProxyType(
         "expected-cost": Question("expected_cost", "The expected cost of a predictor."),
         "empirical-cost": Question("empirical_cost", "A predictor's mean cost on a sample.", _ONLY_POINTS),
         "expected-empirical-cost": Question(
-            "expected_empirical_cost", "Whether the empirical cost is unbiased.", _NO_LOSS
+            "expected_empirical_cost", "Whether the empirical cost is unbiased.", _NOT_FITTED
         ),
         "optimal-predictor": Question("optimal_predictor", "The predictor of least expected cost."),
-        "erm": Question("erm", "The hypothesis of least empirical cost.", ("loss", *_ONLY_POINTS)),
+        "erm": Question("erm", "The hypothesis of least empirical cost.", (*_NOT_FITTED, *_ONLY_POINTS)),
         "excess-risk": Question(
-            "excess_risk", "Approximation and estimation error.", ("loss", *_ONLY_POINTS)
+            "excess_risk", "Approximation and estimation error.", (*_NOT_FITTED, *_ONLY_POINTS)
         ),
         "bias-variance": Question(
-            "bias_variance", "Squared bias, variance and noise of a fit.", _NO_LOSS, figure="fits"
+            "bias_variance", "Squared bias, variance and noise of a fit.", _NOT_FITTED, figure="fits"
         ),
         "cross-validate": Question(
             "cross_validate", "Choose a class by cross-validation.", _ONLY_POINTS, figure="selection"

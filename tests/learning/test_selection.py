@@ -125,3 +125,10 @@ def test_a_difference_in_symbols_and_an_infinite_one():
 def test_a_class_that_a_derivation_brings_in_keeps_a_name_of_its_own():
     weighted = sb.HypothesisClass("w*indicator(x >= t)", "w in [0, 2]; t in R")
     assert sb.verify(sb.compare_classes([weighted, POLYNOMIALS[0]], [-4, -1, 0, 1])).ok
+
+
+def test_the_members_of_two_unions_have_different_names():
+    small = sb.classes.thresholds() | sb.classes.constants()
+    result = sb.compare_classes([small, small | sb.classes.intervals()], [1, 2])
+    assert "H1 = F11 ∪ F12" in str(result) and "H2 = F21 ∪ F22 ∪ F23" in str(result)
+    assert sb.verify(result).ok

@@ -112,7 +112,7 @@ def realizable(case: Case, _: str) -> Claim:
     reason = say(
         "A hypothesis with {} gets all {} points right with probability at most {}. Add that up over the "
         "hypotheses, and set the total to {}.",
-        nt.Chain(nt.Call(case.letter("C", "L"), sp.Symbol("f")), ">", t),
+        nt.Chain(st.Risk(case.letter("C", "L"), sp.Symbol("f")), ">", t),
         SIZE,
         st.Exp(nt.Product(-1, nt.Product(SIZE, t))),
         DELTA,

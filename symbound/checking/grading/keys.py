@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from symbound.checking.grading.sheets import csv_text, loose_title, read_sheet
-from symbound.derivation.decimals import decimal_text
+from symbound.derivation.decimals import decimal_text, terminating_text
 from symbound.derivation.result import Result
 from symbound.derivation.saving import value_text
 from symbound.errors import InputError, TooLargeError
@@ -55,7 +55,10 @@ class KeyRow:
         variant: str = "",
     ) -> "KeyRow":
         value = part_of(result, part).value
-        answer, decimal = value_text(value)[:_SHOWN_ANSWER], decimal_text(value) or ""
+        answer, decimal = (
+            value_text(value)[:_SHOWN_ANSWER],
+            terminating_text(value) or decimal_text(value) or "",
+        )
         return cls(label, result.problem, part, _marks(str(marks)), student, variant, answer, decimal)
 
 

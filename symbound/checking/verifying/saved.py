@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from symbound import limits
 from symbound.checking.verifying.examining import entry, examine
 from symbound.checking.verifying.judging import UNFORESEEN, Verdict
 from symbound.checking.verifying.report import Verification
@@ -14,7 +15,6 @@ from symbound.derivation.result import Result
 from symbound.errors import SymboundError
 from symbound.numerics.deadline import Deadline
 
-MEMORY = 4 * 2**30  # bytes of data that the process may take
 _DISPLAYED = ("value", "decimal", "lower", "upper", "confidence", "text")
 
 
@@ -58,7 +58,7 @@ def main() -> None:
     with suppress(ImportError, ValueError, OSError):  # not every system has such a limit
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
+        resource.setrlimit(resource.RLIMIT_DATA, (limits.VERIFY_BYTES, limits.VERIFY_BYTES))
     try:
         answer = examine_saved(sys.stdin.buffer.read().decode("utf-8"), int(sys.argv[1]))._as_data()
     except SymboundError as error:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from symbound import limits
 from symbound.checking.verifying.examining import examine
 from symbound.checking.verifying.report import Verification
 from symbound.checking.verifying.scope import OutOfTime
@@ -15,11 +16,12 @@ from symbound.derivation.result import Result
 from symbound.errors import InputError, TooLargeError
 from symbound.numerics.deadline import Deadline
 
-SECONDS = 120.0
 _TOO_SLOW = "The check did not finish in time, so it says nothing about the result. Raise the timeout."
 
 
-def verify(result: Result | str, *, rng: Any = 0, timeout: float | None = SECONDS) -> Verification:
+def verify(
+    result: Result | str, *, rng: Any = 0, timeout: float | None = limits.VERIFY_SECONDS
+) -> Verification:
     """Check every step of a result, and its answer against its problem.
 
     The report calls each check "proved", "tested", "not checked" or "failed". `rng` seeds the instances and

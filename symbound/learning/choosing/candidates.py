@@ -33,7 +33,8 @@ def name_of(index: int) -> sp.Expr:
 def as_candidate(item: Any, index: int) -> Any:
     """Steps or givens on one class, under its name. Any H that they bring in themselves becomes a K."""
     inner = {nt.Script(f"H{k or ''}"): nt.Script(f"K{k or ''}") for k in range(limits.CASES + 1)}
-    return renamed(item, inner | {CLASS: name_of(index)})
+    members = {nt.Script(f"F{k}"): nt.Script(f"F{index + 1}{k}") for k in range(1, limits.CASES + 1)}
+    return renamed(item, inner | members | {CLASS: name_of(index)})
 
 
 def stated_together(givens: Sequence[Sequence[Given]]) -> tuple[Given, ...]:

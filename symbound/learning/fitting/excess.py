@@ -215,6 +215,8 @@ def _estimation(world: World, own: Chosen, best: Best, least: sp.Expr) -> Proof:
 
 def _givens(world: World, own: Chosen | None, sample: Sample | None, bayes: Result) -> tuple[Given, ...]:
     givens = [*world.family.givens, *world.population.givens(), *coding_givens(world.coding)]
+    as_given = say("The steps that find the optimal predictor use the labels as they were given.")
+    givens += [Given("Notation", as_given)] * bool(world.coding)
     givens += [given for given in bayes.derivation.givens if given.label == "Assumed"]
     if own:
         words = (
