@@ -165,7 +165,8 @@ def _key_rows(copies: Sequence[Copy], students: Sequence[Student]) -> Iterator[K
             for answer, marks in zip(solved.answers, _marks(solved)):
                 # There are many counterexamples to a claim, so a person marks those.
                 if answer.result and answer.item.problem["ask"] != "falsify":
-                    who = {"student": student.key, "variant": copy.variant}
+                    name = student.name if student.id else ""
+                    who = {"student": student.key, "name": name, "variant": copy.variant}
                     yield KeyRow.of(
                         answer.item.label, answer.result, part=answer.item.answer, marks=marks, **who
                     )

@@ -99,6 +99,17 @@ def test_the_key_grades_a_class(build, key_rows, tmp_path):
     (tmp_path / "answers.csv").write_text(f"id,1\n7,{right}\n8,1000\n")
     marks = sb.grade(tmp_path / "out" / "a-key.csv", tmp_path / "answers.csv")
     assert [row.correct for row in marks.rows] == [True, False]
+    (tmp_path / "answers.csv").write_text(f"name,1\nbo b,1000\nZoë A,{right}\n", encoding="utf-8")
+    marks = sb.grade(tmp_path / "out" / "a-key.csv", tmp_path / "answers.csv")
+    assert [row.verdict for row in marks.rows] == ["wrong", "correct"]
+
+
+def test_a_name_that_two_students_share_gets_no_mark(build, tmp_path):
+    (tmp_path / "class.csv").write_text("id,name\n7,A\n8,A\n")
+    build(FEW % "[1, 2]", roster=tmp_path / "class.csv")
+    (tmp_path / "answers.csv").write_text("name,1\nA,1\n")
+    marks = sb.grade(tmp_path / "out" / "a-key.csv", tmp_path / "answers.csv")
+    assert [row.verdict for row in marks.rows] == ["undecided", "missing", "missing"]
 
 
 @pytest.mark.parametrize(

@@ -163,3 +163,19 @@ def test_a_timeout_ends_the_search_and_is_reported():
 def test_bad_input_is_refused(claim, options, message):
     with pytest.raises(sb.SymboundError, match=message):
         sb.falsify(claim, **options)
+
+
+@pytest.mark.parametrize("reason", [TimeoutError, KeyboardInterrupt])
+@pytest.mark.parametrize("last", [2, 5, 30])
+def test_an_attempt_may_be_broken_off_before_its_choices(reason, last):
+    from symbound.checking.falsifying.choices import with_choices
+
+    calls = iter(range(1, 1000))
+
+    def attempt(pick):
+        if next(calls) == last:
+            raise reason
+        pick(range(2**12))
+
+    with pytest.raises(reason):
+        with_choices(attempt, 100, 0)

@@ -138,7 +138,7 @@ def test_students_text_stays_text(lines, save, typeset):
 
 
 def test_an_edited_decimal_is_pointed_out(rows, save):
-    key = save(key_text(rows).replace("1.5000000000", "2"), "key.csv")
+    key = save(key_text(rows).replace(",1.5,", ",2,"), "key.csv")
     report = sb.grade(key, save("student,1\nZoë,3/2\n"))
     assert report.rows[0].correct and any("The key gives 2 " in notice for notice in report.notices)
 

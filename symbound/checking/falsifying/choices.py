@@ -27,7 +27,7 @@ def with_choices(attempt: Callable[[Pick], None], draws: int, seed: int) -> None
     # Only coins are tossed. For integers, Hypothesis mixes in the constants of whatever modules are loaded,
     # so that one seed would give different cases, and it writes them to a folder.
     coin = st.booleans()
-    failures: list[Exception] = []
+    failures: list[BaseException] = []
 
     @st.composite
     def attempts(draw: st.DrawFn) -> None:
@@ -43,7 +43,7 @@ def with_choices(attempt: Callable[[Pick], None], draws: int, seed: int) -> None
 
         try:
             attempt(pick)
-        except Exception as error:
+        except (Exception, KeyboardInterrupt) as error:
             failures.append(error)
             raise Done from error
 
@@ -62,8 +62,12 @@ def with_choices(attempt: Callable[[Pick], None], draws: int, seed: int) -> None
     def run(_: None) -> None:
         """The work is done while drawing, since what may be drawn next depends on it."""
 
-    with suppress(Done):
-        run()
+    try:
+        with suppress(Done):
+            run()
+    except hypothesis.errors.Flaky:  # how it sees an attempt that was broken off before its last choice
+        if not failures:
+            raise
     if failures:
         raise failures[0]
 

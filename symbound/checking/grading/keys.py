@@ -19,6 +19,7 @@ KEY_VERSION = 1
 _COLUMNS = (
     "format_version",
     "student",
+    "name",
     "variant",
     "problem",
     "part",
@@ -42,6 +43,7 @@ class KeyRow:
     variant: str = ""
     answer: str = ""  # this and `decimal` are for people to read
     decimal: str = ""
+    name: str = ""  # of a student whom the key knows by an id
 
     @classmethod
     def of(
@@ -53,13 +55,14 @@ class KeyRow:
         marks: object = 1,
         student: str = "",
         variant: str = "",
+        name: str = "",
     ) -> "KeyRow":
         value = part_of(result, part).value
         answer, decimal = (
             value_text(value)[:_SHOWN_ANSWER],
             terminating_text(value) or decimal_text(value) or "",
         )
-        return cls(label, result.problem, part, _marks(str(marks)), student, variant, answer, decimal)
+        return cls(label, result.problem, part, _marks(str(marks)), student, variant, answer, decimal, name)
 
 
 def part_of(result: Result, part: str) -> Result:
@@ -78,7 +81,7 @@ def key_text(rows: Iterable[KeyRow]) -> str:
         question = json.dumps(row.question, allow_nan=False)
         if len(question) >= csv.field_size_limit():
             raise TooLargeError(f"Problem {row.label} is too large for a cell of the key. Use fewer points.")
-        who = row.student, row.variant
+        who = row.student, row.name, row.variant
         lines.append(
             (str(KEY_VERSION), *who, row.label, row.part, str(row.marks), row.answer, row.decimal, question)
         )
@@ -119,7 +122,7 @@ def _row(cells: dict[str, str]) -> KeyRow:
         question = None
     if not isinstance(question, dict) or not cells["problem"]:
         raise InputError("It needs a label under 'problem', and a JSON object under 'question'.")
-    others = (cells[title] for title in ("student", "variant", "answer", "decimal"))
+    others = (cells[title] for title in ("student", "variant", "answer", "decimal", "name"))
     return KeyRow(cells["problem"], question, cells["part"], _marks(cells["marks"]), *others)
 
 

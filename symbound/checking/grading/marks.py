@@ -112,17 +112,26 @@ def grade_class(key: Sequence[KeyRow] | Result, sheet: Sheet, rules: Rules) -> C
     rows = [KeyRow("1", {})] if isinstance(key, Result) else key
     submissions = Submissions(sheet, rows, has_labels=not isinstance(key, Result))
     examiner = _Examiner(rows, rules, key if isinstance(key, Result) else None)
+    ids = _ids_by_name(rows)
     by_student: dict[str, list[Submission]] = {}
     for each in submissions:
-        by_student.setdefault(loose_student(each.student), []).append(each)
-    marks = [mark for own in by_student.values() for mark in examiner.marks(own[0].student, own)]
+        loose = loose_student(each.student)
+        by_student.setdefault(ids.get(loose, loose), []).append(each)
+    marks = [mark for who, own in by_student.items() for mark in examiner.marks(own[0].student, own, who)]
     absent = {loose_student(row.student): row.student for row in rows if row.student}
     for student in (name for loose, name in absent.items() if loose not in by_student):
         examiner.notices.append(f"{excerpt(student, 40)} is in the key, but has no row of answers.")
-        marks += examiner.marks(student, [])
+        marks += examiner.marks(student, [], loose_student(student))
     if not marks:
         raise sheet.error("there are no answers under the header.")
     return ClassGrade(tuple(marks), (*submissions.notices(), *examiner.notices))
+
+
+def _ids_by_name(key: Sequence[KeyRow]) -> dict[str, str]:
+    """For the names that only one student has, and that are nobody's id."""
+    pairs = {(loose_student(row.name), loose_student(row.student)) for row in key if row.name and row.student}
+    counts, ids = Counter(name for name, _ in pairs), {loose_student(row.student) for row in key}
+    return {name: known for name, known in pairs if counts[name] == 1 and name not in ids}
 
 
 class _Examiner:
@@ -148,9 +157,9 @@ class _Examiner:
                         f"The key has two different rows for problem {row.label}{whose}. Keep one."
                     )
 
-    def marks(self, student: str, given: list[Submission]) -> Iterator[Mark]:
+    def marks(self, student: str, given: list[Submission], known_as: str) -> Iterator[Mark]:
         variants = {loose_student(each.variant) for each in given} - {""}
-        own = self._papers.get(("student", loose_student(student)))
+        own = self._papers.get(("student", known_as))
         if own is None and len(variants) == 1:
             own = self._papers.get(("variant", min(variants)))
         paper = self._papers.get(("", ""), {}) | (own or {})
