@@ -165,7 +165,7 @@ def test_bad_input_is_refused(claim, options, message):
         sb.falsify(claim, **options)
 
 
-@pytest.mark.parametrize("reason", [TimeoutError, KeyboardInterrupt])
+@pytest.mark.parametrize("reason", [TimeoutError, SystemExit])
 @pytest.mark.parametrize("last", [2, 5, 30])
 def test_an_attempt_may_be_broken_off_before_its_choices(reason, last):
     from symbound.checking.falsifying.choices import with_choices

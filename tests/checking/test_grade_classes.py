@@ -151,7 +151,7 @@ def test_an_edited_decimal_is_pointed_out(rows, save):
         (",4,", ",,", "marks must be a number"),
         ('"{', '"[', "JSON object"),
         ("question\n", "task\n", "no row names the columns"),
-        ("Bo,B", "Zoë,B", "two different rows"),
+        ("Bo,,B", "Zoë,,B", "two different rows"),
         (",variance,", ",varience,", "no part 'varience'"),
         ("rademacher", "rademaker", "Problem 1 of the key cannot be solved"),
     ],

@@ -43,7 +43,9 @@ def with_choices(attempt: Callable[[Pick], None], draws: int, seed: int) -> None
 
         try:
             attempt(pick)
-        except (Exception, KeyboardInterrupt) as error:
+        except (Done, hypothesis.errors.StopTest):
+            raise
+        except BaseException as error:  # a timeout and Ctrl-C too
             failures.append(error)
             raise Done from error
 
