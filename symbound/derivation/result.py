@@ -66,6 +66,10 @@ class Result:
             raise AttributeError(f"This result has no {name!r}.{known}")
         return parts[name]
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A result may have been pickled before it had these fields."""
+        vars(self).update({"terms": {}, "parts": {}} | state)
+
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.parts]
 

@@ -16,10 +16,6 @@ Powers = dict[tuple[int, sp.Expr], sp.Expr]
 """The factor of t^k exp(rate·t), by (k, rate)."""
 
 
-def is_exponential_polynomial(formula: sp.Expr, x: sp.Symbol) -> bool:
-    return _powers(formula, x) is not None
-
-
 def _powers(formula: sp.Expr, x: sp.Symbol) -> Powers | None:
     """None unless each rate is a real number or an imaginary one."""
     waves = (sp.sin, sp.cos, sp.sinh, sp.cosh)

@@ -100,18 +100,6 @@ class Distribution:
         )  # the signs are the declared ones, not those that the ends suggest
         return sample
 
-    def _moment(self, coordinate: int, order: int, setting: Setting) -> sp.Expr | None:
-        """E[x_j^order], where coordinates count from 1."""
-        joint = self._joint(setting)
-        return joint.mean(joint.inputs[coordinate - 1 if self._dimension else 0] ** order)
-
-    def _mean_square(self, setting: Setting) -> sp.Expr | None:
-        """E‖x‖², for the Euclidean norm."""
-        joint = self._joint(setting)
-        squares = [joint.mean(symbol**2) for symbol in joint.inputs]
-        copies = 1 if isinstance(setting.dimension, int) else setting.dimension
-        return None if None in squares else copies * sp.Add(*squares)
-
     def __repr__(self) -> str:
         if isinstance(self._data, str):
             return f"Distribution({self._data!r})"
