@@ -1,12 +1,15 @@
 """Variants are distinct, reproducible, meet their requirements, and have a key that grades them."""
 
+import io
 import json
+import sys
 from fractions import Fraction
 from itertools import product
 
 import pytest
 
 import symbound as sb
+from symbound.numerics import progress
 
 SLOPES = """
 [[problem]]
@@ -132,3 +135,14 @@ def test_rosters(build, key_rows, tmp_path, roster, outcome):
     else:
         with pytest.raises(sb.SymboundError, match=outcome):
             build(FEW % "[1, 2]", roster=path)
+
+
+@pytest.mark.parametrize("wanted", [True, False])
+def test_variants_show_a_progress_bar_at_a_terminal(build, monkeypatch, wanted):
+    stream = io.StringIO()
+    stream.isatty = lambda: True
+    monkeypatch.setattr(sys, "stderr", stream)
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    monkeypatch.setenv("TERM", "xterm")
+    build(FEW % "[1, 2]", variants=2, progress=wanted)
+    assert ("Sheets" in stream.getvalue()) == wanted
