@@ -1,4 +1,4 @@
-"""Short decimals on a chosen side of a constant."""
+"""Rationals that stand for a constant: exactly, or as short decimals on a chosen side."""
 
 import math
 
@@ -18,3 +18,8 @@ def short_decimal(constant: sp.Expr, side: int, digits: int = 10) -> sp.Rational
         return end
     step = sp.Integer(10) ** (math.floor(math.log10(abs(end.p)) - math.log10(end.q)) + 1 - digits)
     return side * sp.ceiling(side * end / step) * step
+
+
+def without_floats(value: sp.Expr) -> sp.Expr:
+    """With rationals for the floats that end an enclosure, so that arithmetic does not round them."""
+    return value.xreplace({number: sp.Rational(number) for number in value.atoms(sp.Float)})

@@ -25,7 +25,6 @@ _FROM_TEXT: Mapping[str, Callable[[str], Any]] = {
     "weights": items,
     "empirical_costs": items,
     "folds": whole_numbers,
-    "sizes": whole_numbers,
 }
 
 

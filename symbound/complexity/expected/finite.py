@@ -17,6 +17,7 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, say
 from symbound.errors import TooLargeError, UndecidedError
 from symbound.numerics.progress import progress_bar
+from symbound.numerics.rounding import without_floats
 from symbound.suprema.algebra import CLASS
 
 MULTISETS = Lemma(
@@ -120,18 +121,13 @@ def _weighed(problem: Problem, rows: list[tuple[tuple[int, ...], sp.Expr, Result
         proof.equals(sp.oo, EVALUATION, reason)
     else:
         sums = (
-            sp.expand(sp.Add(*(mass * _exact(end) for mass, end in zip(masses, column))))
+            sp.expand(sp.Add(*(mass * without_floats(end) for mass, end in zip(masses, column))))
             for column in zip(*ends)
         )
         proof.equals(readable(enclosure(*sums)), EVALUATION, say("Add up."))
     givens = [given for given in rows[0][2].derivation.givens if given.label != "Assumed"]
     givens += [given for *_, r in rows for given in r.derivation.givens if given.label == "Assumed"]
     return Solution(proof, givens)
-
-
-def _exact(end: sp.Expr) -> sp.Expr:
-    """Floats as fractions, so that adding them rounds nothing."""
-    return end.xreplace({number: sp.Rational(number) for number in end.atoms(sp.Float)})
 
 
 def _heading(problem: Problem) -> Prose:

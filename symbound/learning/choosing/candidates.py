@@ -51,8 +51,3 @@ def stated_together(givens: Sequence[Sequence[Given]]) -> tuple[Given, ...]:
 def rounded(value: sp.Expr) -> sp.Expr:
     """For a table."""
     return nt.Decimal(sp.Rational(text)) if (text := decimal_text(value, 5)) else value
-
-
-def exactly(value: sp.Expr) -> sp.Expr:
-    """With rationals for the floats that end an enclosure, so that arithmetic does not round them."""
-    return value.xreplace({number: sp.Rational(number) for number in value.atoms(sp.Float)})

@@ -23,7 +23,6 @@ from symbound.language.writing import as_text
 from symbound.learning.choosing.candidates import (
     as_candidate,
     as_classes,
-    exactly,
     name_of,
     rounded,
     stated_together,
@@ -35,7 +34,7 @@ from symbound.model.classes import FiniteClass, FunctionClass, HypothesisClass
 from symbound.model.labels import coding_of, labels_of, recoded
 from symbound.model.sample import as_sample
 from symbound.numerics.facts import Facts
-from symbound.numerics.rounding import short_decimal
+from symbound.numerics.rounding import short_decimal, without_floats
 
 SRM = Lemma(
     "srm",
@@ -153,7 +152,7 @@ def _start(hypotheses: FunctionClass, fit: Result) -> dict[str, Any]:
     return {
         "empirical_cost": fit.cost.value
         if fit.cost.kind == "exact"
-        else short_decimal(exactly(fit.cost.upper), 1)
+        else short_decimal(without_floats(fit.cost.upper), 1)
     }
 
 

@@ -17,7 +17,6 @@ from symbound.language.numbers import from_python
 from symbound.learning.choosing.candidates import (
     as_candidate,
     as_classes,
-    exactly,
     name_of,
     rounded,
     stated_together,
@@ -26,6 +25,7 @@ from symbound.model.blackbox import BlackBoxClass
 from symbound.model.classes import FunctionClass
 from symbound.model.sample import as_sample
 from symbound.numerics.effort import Effort
+from symbound.numerics.rounding import without_floats
 
 
 def compare_classes(
@@ -66,7 +66,10 @@ def compare_classes(
     for k, each in enumerate(found):
         proof.steps += as_candidate(each.derivation.steps, k)
     ends = [nt.ends(each.derivation[-1].right) for each in (first, last)]
-    gaps = [exactly(ends[1][own]) - exactly(ends[0][other]) for own, other in ((0, 0), (1, 2), (2, 1))]
+    gaps = [
+        without_floats(ends[1][own]) - without_floats(ends[0][other])
+        for own, other in ((0, 0), (1, 2), (2, 1))
+    ]
     is_exact = first.kind == last.kind == "exact" or last.lower is sp.oo
     proof.equals(factored(gaps[0]) if is_exact else enclosure(*gaps), EVALUATION, say("Subtract."))
     ratios = tuple(sp.factor_terms(each.value / first.value) if first.value != 0 else None for each in found)

@@ -14,6 +14,7 @@ from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import EVALUATION, Derivation, Given, Lemma, Proof, Prose, Step, say
 from symbound.language.numbers import from_python
 from symbound.learning.integration.working import answer
+from symbound.numerics.rounding import without_floats
 
 _LONG_SUM = 120  # characters, past which the terms are not written out again
 DATASET = nt.Script("D")
@@ -110,10 +111,7 @@ class Finding(Proof):
                 self.equals(written, lemma, reason)
                 self.collect(nt.plain(written))
         else:
-            exact = [
-                [end.xreplace({x: sp.Rational(x) for x in end.atoms(sp.Float)}) for end in each]
-                for each in ends
-            ]
+            exact = [[without_floats(end) for end in each] for each in ends]
             self.equals(enclosure(*(sp.Add(*column) for column in zip(*exact))), lemma, reason)
 
 
