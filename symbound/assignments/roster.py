@@ -9,8 +9,8 @@ from pathlib import Path
 from symbound.checking.grading.sheets import loose_title
 from symbound.checking.grading.submissions import STUDENT_TITLES, loose_student
 from symbound.errors import InputError
-from symbound.model.rows import Doubtful, Row, Table, cell_error
-from symbound.model.tablefile import all_rows, first_rows, naming, read_table
+from symbound.model.files.rows import Doubtful, Row, Table, cell_error
+from symbound.model.files.tablefile import all_rows, first_rows, naming, read_table
 
 _NAMES = ("name", "full name", "student name", "student")
 _HALVES = (("first name", "firstname", "given name"), ("last name", "lastname", "surname", "family name"))

@@ -14,8 +14,8 @@ from symbound.language.parser import parse_clauses
 from symbound.language.syntax import Node
 from symbound.language.writing import as_text
 from symbound.model.constants import Constants, radii_in
-from symbound.model.datafile import read_columns
 from symbound.model.declaration import check_calls, coordinate_name, coordinate_of
+from symbound.model.files.datafile import read_columns
 from symbound.model.frames import check_aligned, plain_labels, source_of
 from symbound.model.grid import Grid
 

@@ -13,7 +13,7 @@ from symbound import limits
 from symbound.assignments.roster import Student, read_roster
 from symbound.checking.grading.keys import KeyRow, key_text, read_key
 from symbound.errors import InputError, TooLargeError
-from symbound.model.tablefile import is_workbook
+from symbound.model.files.tablefile import is_workbook
 from tests.model.workbooks import SHEET, edited, packed, parts_of, with_cells, workbook
 
 ROWS = [["a", "b", "kind"], [1.5, 2, "x"], [-3, 0.3, "y"]]

@@ -16,8 +16,8 @@ from symbound.checking.grading.submissions import STUDENT_TITLES
 from symbound.checking.grading.tables import TableGrade, grade_table
 from symbound.derivation.result import Result
 from symbound.errors import InputError
-from symbound.model.delimited import decoded
-from symbound.model.tablefile import is_workbook
+from symbound.model.files.delimited import decoded
+from symbound.model.files.tablefile import is_workbook
 
 _Key = Result | str | PathLike[str]
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from symbound.derivation.escaping import terminal_text
 from symbound.errors import InputError
-from symbound.model.rows import Day, Row, Table, Uncomputed, cell_error, loose_name
-from symbound.model.tablefile import all_rows, first_rows, naming, read_table
+from symbound.model.files.rows import Day, Row, Table, Uncomputed, cell_error, loose_name
+from symbound.model.files.tablefile import all_rows, first_rows, naming, read_table
 
 _FORMULA_START = r"(?='*\s*[=+\-@＝＋－＠])"
 _CELL_START = "(^|;)"  # some spreadsheets split cells at semicolons

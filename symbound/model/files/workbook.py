@@ -16,9 +16,9 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
-from symbound.model.rows import Table, loose_name
-from symbound.model.worksheet import Book, Worksheet, texts_of
-from symbound.model.zipped import Archive
+from symbound.model.files.rows import Table, loose_name
+from symbound.model.files.worksheet import Book, Worksheet, texts_of
+from symbound.model.files.zipped import Archive
 
 _DAMAGE = (
     zipfile.BadZipFile, zlib.error, struct.error, ExpatError,

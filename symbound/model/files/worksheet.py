@@ -13,8 +13,8 @@ from openpyxl.utils.escape import unescape
 
 from symbound import limits
 from symbound.errors import TooLargeError
-from symbound.model.rows import Day, Doubtful, Row, Table, Uncomputed, tidy
-from symbound.model.zipped import Element
+from symbound.model.files.rows import Day, Doubtful, Row, Table, Uncomputed, tidy
+from symbound.model.files.zipped import Element
 
 _TRUE = ("1", "true")
 _ROWS, _COLUMNS = 1_048_576, 16_384  # of any sheet

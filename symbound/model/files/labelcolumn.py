@@ -4,8 +4,8 @@ import re
 import sys
 from collections.abc import Sequence
 
-from symbound.model.numerals import Numerals, is_number, means_missing
-from symbound.model.rows import Doubtful, cell_error, loose_name
+from symbound.model.files.numerals import Numerals, is_number, means_missing
+from symbound.model.files.rows import Doubtful, cell_error, loose_name
 
 _FILL_IN = "Fill it in, or remove the row."
 _NO_NUMBER = frozenset({"none", "null", "missing", "?", "-", "--", ".", "inf", "-inf", "infinity"})

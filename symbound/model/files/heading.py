@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import compress, count
 
 from symbound.errors import InputError
-from symbound.model.numerals import is_number, means_missing
-from symbound.model.rows import Doubtful, Row, Table, cell_error, loose_name
-from symbound.model.tablefile import first_rows
+from symbound.model.files.numerals import is_number, means_missing
+from symbound.model.files.rows import Doubtful, Row, Table, cell_error, loose_name
+from symbound.model.files.tablefile import first_rows
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
+from symbound.model.files.heading import Heading, heading_of, holds_data
+from symbound.model.files.labelcolumn import LabelColumn
+from symbound.model.files.numerals import Numerals, is_number
+from symbound.model.files.rows import Row, Table, loose_name
+from symbound.model.files.tablefile import file_and_sheet, naming, read_table
 from symbound.model.grid import Grid
-from symbound.model.heading import Heading, heading_of, holds_data
-from symbound.model.labelcolumn import LabelColumn
-from symbound.model.numerals import Numerals, is_number
-from symbound.model.rows import Row, Table, loose_name
-from symbound.model.tablefile import file_and_sheet, naming, read_table
 
 _BLOCK_CELLS = 20_000
 _CORRECT_IT = "Correct it or, if this column is no input, name it as the label or list the inputs."

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
-from symbound.model.rows import Row, Table, tidy
+from symbound.model.files.rows import Row, Table, tidy
 
 _DELIMITERS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*\n', re.IGNORECASE)

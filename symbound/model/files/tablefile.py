@@ -6,8 +6,8 @@ from pathlib import Path
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
-from symbound.model.delimited import content_of, splittings
-from symbound.model.rows import Row, Table
+from symbound.model.files.delimited import content_of, splittings
+from symbound.model.files.rows import Row, Table
 
 _ZIP = b"PK\x03\x04"
 _COMPOUND = b"\xd0\xcf\x11\xe0"  # of .xls, and of a workbook with a password
@@ -33,7 +33,7 @@ def read_table(path: Path, fits: Callable[[Table], bool]) -> Table:
             "this is an .xls file, or a workbook with a password. Save it as CSV, or as .xlsx without one."
         )
     if content.startswith(_ZIP):
-        from symbound.model.workbook import sheets_of
+        from symbound.model.files.workbook import sheets_of
 
         return _one_sheet(sheets_of(content, sheet), fits, path.name)
     if sheet:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from symbound.errors import InputError
 from symbound.language.numbers import from_decimal
-from symbound.model.rows import Doubtful, cell_error
+from symbound.model.files.rows import Doubtful, cell_error
 
 _SPACES = "\u00a0\u202f\u2009'’"  # between thousands; a plain space might part two numbers
 _DIGITS = r"[+-]?+(?:[0-9]++{0}?+[0-9]*+|{0}[0-9]++)(?:[eE][+-]?+[0-9]++)?+"
