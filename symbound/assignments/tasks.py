@@ -7,6 +7,7 @@ from typing import Any
 import sympy as sp
 
 from symbound.assignments.statement import shown
+from symbound.bounds.guarantees.catalogue import lemma_of
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
@@ -40,29 +41,6 @@ _GROWTH_LEMMAS = {
     "sauer-polynomial": "polynomial",
     "sauer-exponential": "exponential",
     "sauer-shelah": "sauer",
-}
-_THEOREMS = {
-    "lecture-theorem": "the Rademacher bound for classifiers",
-    "margin": "the margin bound",
-    "squared-loss": "the Rademacher bound for the squared cost",
-    "lipschitz-regression": "the Rademacher bound for a Lipschitz cost",
-    "rademacher-expected": "the Rademacher bound for a bounded cost",
-    "rademacher-empirical": "the empirical Rademacher bound for a bounded cost",
-    "rademacher-empirical-sharp": "the sharper empirical Rademacher bound",
-    "erm-excess-risk": "the Rademacher complexity",
-    "finite-class": "the union bound for a finite class",
-    "finite-class-realizable": "the union bound for a predictor without errors",
-    "occam": "Occam's razor",
-    "vc-mohri": "the VC bound that follows from Massart's lemma",
-    "vc-vapnik": "the Vapnik-Chervonenkis bound",
-    "pac-bayes-kl": "the kl form of the PAC-Bayes bound",
-    "pac-bayes-mcallester": "McAllester's PAC-Bayes bound",
-    "mcera-direct": "the Monte Carlo Rademacher bound",
-    "mcera-mcrapper": "the MCRapper bound",
-    "hoeffding": "Hoeffding's inequality",
-    "empirical-bernstein": "the empirical Bernstein inequality",
-    "clopper-pearson": "the Clopper-Pearson interval",
-    "kl-inversion": "Chernoff's bound in kl form",
 }
 _CHAINS = {
     "massart": "Massart's lemma",
@@ -154,7 +132,8 @@ def _suppose(keys: Keys, *more: Prose) -> Prose:
 def _theorem(result: Result) -> Prose:
     form = result.parts.get("form")
     is_named = form and not str(result.theorem).startswith("rademacher-")
-    return say("{}{}", _THEOREMS[str(result.theorem)], f" (in its {form} form)" if is_named else "")
+    lemma = lemma_of(str(result.theorem))
+    return say("{}{}", lemma.called or lemma.title, f" (in its {form} form)" if is_named else "")
 
 
 def _method(keys: Keys, result: Result) -> Prose:

@@ -30,6 +30,7 @@ EMPIRICAL_BERNSTEIN = Lemma(
     "With probability at least 1 - delta, the mean of a variable in [0, M] is at most its sample mean "
     "plus sqrt(2 V log(2/delta)/n) + 7 M log(2/delta)/(3(n - 1)), where V is the unbiased sample variance.",
     (*_PREMISES, "n is at least 2"),
+    called="the empirical Bernstein inequality",
 )
 CLOPPER_PEARSON = Lemma(
     "clopper-pearson",
@@ -37,6 +38,7 @@ CLOPPER_PEARSON = Lemma(
     "After k errors in n trials, with probability at least 1 - delta the error rate is at most the largest "
     "p with P(Bin(n, p) <= k) >= delta.",
     (*_PREMISES, "the cost is 0 or 1"),
+    called="the Clopper-Pearson interval",
 )
 KL_INVERSION = Lemma(
     "kl-inversion",

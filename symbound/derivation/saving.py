@@ -158,7 +158,7 @@ def _dump_step(step: Step, writer: TextWriter) -> dict[str, Any]:
         "left": to_tree(step.left),
         "relation": step.relation,
         "right": to_tree(step.right),
-        "lemma": vars(step.lemma),
+        "lemma": {key: value for key, value in vars(step.lemma).items() if key != "called"},
         "reason": _dump_prose(step.reason),
         "checked": list(map(_dump_prose, step.checked)),
         "assumed": list(map(_dump_prose, step.assumed)),

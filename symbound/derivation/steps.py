@@ -1,7 +1,7 @@
 """Lemmas, steps and derivations."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict, Unpack, overload
 
 import sympy as sp
@@ -36,6 +36,8 @@ class Lemma:
     title: str
     statement: str
     premises: tuple[str, ...] = ()
+    # How a sentence names it, as in "Use the margin bound", where the title will not do. It is not saved.
+    called: str = field(default="", compare=False)
 
 
 EVALUATION = Lemma("evaluation", "Evaluate", "Equal values may be put in for names.")

@@ -8,9 +8,6 @@ from pathlib import Path
 import pytest
 
 import symbound as sb
-from symbound.assignments import tasks
-from symbound.bounds.concentration import THEOREMS as FOR_TEST_SETS
-from symbound.bounds.guarantees.catalogue import THEOREMS
 from symbound.questions.table import QUESTIONS
 
 HERE = Path(__file__).parent
@@ -28,7 +25,6 @@ def every_question(tmp_path_factory):
 def test_every_question_can_be_set_and_typesets_cleanly(every_question, typeset):
     problems = tomllib.loads((HERE / "format_1.toml").read_text("utf-8"))["problem"]
     assert {item.get("ask") for each in problems for item in each.get("part", [each])} == {None, *QUESTIONS}
-    assert tasks._THEOREMS.keys() == THEOREMS.keys() | FOR_TEST_SETS.keys()
     rows = list(csv.DictReader(every_question("-key.csv").splitlines()))
     assert typeset(every_question("-solutions.tex")).count("Answer (") == len(rows) + 1 > len(QUESTIONS)
     assert "Problem 16" in typeset(every_question(".tex"))

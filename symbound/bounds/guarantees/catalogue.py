@@ -12,6 +12,7 @@ from symbound.bounds.guarantees.claims import Claim, Theorem
 from symbound.bounds.guarantees.request import Request
 from symbound.bounds.guarantees.supplied import is_empirical
 from symbound.derivation.result import Result
+from symbound.derivation.steps import Lemma
 from symbound.errors import InputError
 from symbound.model.described import AbstractClass
 
@@ -29,6 +30,11 @@ _READERS = {
     "kl": (pac_bayes.KL_FORM, pac_bayes.MCALLESTER),
     "complexity": tuple(each.lemma for each in rademacher.THEOREMS),
 }
+
+
+def lemma_of(name: str) -> Lemma:
+    """The statement of a theorem for a class, or of one for a test set."""
+    return FOR_TEST_SETS[name][0] if name in FOR_TEST_SETS else THEOREMS[name].lemma
 
 
 def claim_for(request: Request, name: object) -> tuple[Case, Claim]:

@@ -38,12 +38,14 @@ FINITE = Lemma(
     "Union bound over a finite class",
     _WITH + "one of N hypotheses has C <= Ĉ + M sqrt(log(N/δ)/(2n)).",
     (*PREMISES, "the cost lies in a range of width M"),
+    called="the union bound for a finite class",
 )
 REALIZABLE = Lemma(
     "finite-class-realizable",
     "Union bound for a predictor without errors",
     _WITH + "one of N hypotheses that makes no error on the sample has C <= log(N/δ)/n.",
     (*PREMISES, "the cost is 0-1"),
+    called="the union bound for a predictor without errors",
 )
 OCCAM = Lemma(
     "occam",
@@ -56,12 +58,14 @@ VAPNIK = Lemma(
     "The Vapnik-Chervonenkis bound",
     _WITH + "f has |C - Ĉ| <= sqrt((8/n) log(4Π(2n)/δ)).",
     _BINARY,
+    called="the Vapnik-Chervonenkis bound",
 )
 MOHRI = Lemma(
     "vc-mohri",
     "The VC bound through Massart's lemma",
     _WITH + "f has C <= Ĉ + sqrt(2 log Π(n)/n) + sqrt(log(1/δ)/(2n)).",
     _BINARY,
+    called="the VC bound that follows from Massart's lemma",
 )
 
 

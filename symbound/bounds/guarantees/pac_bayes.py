@@ -18,12 +18,14 @@ KL_FORM = Lemma(
     "PAC-Bayes bound (Seeger, Maurer)",
     _WITH + "kl(Ĉ(Q), C(Q)) <= (KL(Q, P) + log(2 sqrt(n)/δ))/n.",
     _PREMISES,
+    called="the kl form of the PAC-Bayes bound",
 )
 MCALLESTER = Lemma(
     "pac-bayes-mcallester",
     "PAC-Bayes bound (McAllester)",
     _WITH + "C(Q) <= Ĉ(Q) + sqrt((KL(Q, P) + log(2 sqrt(n)/δ))/(2n)).",
     _PREMISES,
+    called="McAllester's PAC-Bayes bound",
 )
 
 

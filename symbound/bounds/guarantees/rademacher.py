@@ -32,39 +32,49 @@ LECTURE = Lemma(
     "Rademacher bound for classifiers",
     _WITH + "every f has C <= Ĉ + R_n(F) + ε(δ), or C <= Ĉ + R_D(F) + 3ε(δ/2).",
     (*PREMISES, "predictions and labels are -1 or +1", "the cost is 0-1"),
+    called="the Rademacher bound for classifiers",
 )
 EXPECTED = Lemma(
-    "rademacher-expected", "Rademacher bound", _WITH + "every f has C <= Ĉ + 2R_n(loss(F)) + Mε(δ).", _BOUNDED
+    "rademacher-expected",
+    "Rademacher bound",
+    _WITH + "every f has C <= Ĉ + 2R_n(loss(F)) + Mε(δ).",
+    _BOUNDED,
+    called="the Rademacher bound for a bounded cost",
 )
 EMPIRICAL = Lemma(
     "rademacher-empirical",
     "Empirical Rademacher bound",
     _WITH + "every f has C <= Ĉ + 2R_D(loss(F)) + 3Mε(δ/2).",
     _BOUNDED,
+    called="the empirical Rademacher bound for a bounded cost",
 )
 SHARP = Lemma(
     "rademacher-empirical-sharp",
     "Sharper empirical Rademacher bound",
     _WITH + "every f has C <= Ĉ + 2R_D(loss(F)) + 2Mε(δ).",
     _BOUNDED,
+    called="the sharper empirical Rademacher bound",
 )
 MARGIN = Lemma(
     "margin",
     "Margin bound",
     _WITH + "every f has P(y f(x) <= 0) <= Ĉ_ρ + (2/ρ)R_n(F) + ε(δ), or with R_D(F) and 3ε(δ/2).",
     (*PREMISES, "labels are -1 or +1", "ρ > 0 was fixed beforehand"),
+    called="the margin bound",
 )
 LIPSCHITZ = Lemma(
     "lipschitz-regression",
     "Bound for a Lipschitz cost",
     _WITH + "every f has C <= Ĉ + 2μR_n(F) + Mε(δ), or with R_D(F) and 3Mε(δ/2).",
     (*_BOUNDED, "the cost is μ-Lipschitz in the prediction"),
+    called="the Rademacher bound for a Lipschitz cost",
 )
 SQUARED = Lemma(
     "squared-loss",
     "Bound for the squared cost",
     _WITH + "every f has C <= Ĉ + 4DR_n(F) + D²ε(δ), or with R_D(F) and 3D²ε(δ/2).",
     (*PREMISES, "|f(x) - y| <= D on the whole support"),
+    called="the Rademacher bound for the squared cost",
 )
 EXCESS = Lemma(
     "erm-excess-risk",
@@ -72,6 +82,7 @@ EXCESS = Lemma(
     _WITH + "a minimiser of Ĉ costs at most 2R_n(loss(F)) + 2Mε(δ/2), or 2R_D(loss(F)) + 4Mε(δ/3), more "
     "than the best f.",
     _BOUNDED,
+    called="the Rademacher complexity",
 )
 
 

@@ -47,6 +47,7 @@ DIRECT = Lemma(
     "With probability at least 1 - δ, every f has C <= Ĉ + 2R + 3M sqrt(log(1/δ)/(2n)), where R is the mean "
     "over m drawn sign vectors of the supremum for the centred costs.",
     _PREMISES,
+    called="the Monte Carlo Rademacher bound",
 )
 MCRAPPER = Lemma(
     "mcera-mcrapper",
@@ -54,6 +55,7 @@ MCRAPPER = Lemma(
     "With probability at least 1 - δ, every f has |C - Ĉ| <= 2r + sqrt(Mλ(4nr + Mλ))/n + Mλ/n + "
     "M sqrt(λ/(2n)), where λ = log(4/δ) and r = max(0, R + M sqrt(λ/(2mn))).",
     _PREMISES,
+    called="the MCRapper bound",
 )
 DRAWN_MEAN = Lemma(
     "centred-drawn-mean",
