@@ -1,13 +1,12 @@
 """Typed access to one table of a problem file. Every complaint names the place and the key."""
 
-import difflib
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from symbound.errors import InputError
+from symbound.errors import InputError, nearest
 
 _T = TypeVar("_T")
 _KINDS = {
@@ -91,9 +90,3 @@ class Fields:
         if not match or float(match[1]) * _CENTIMETRES[match[2] or "cm"] > _LARGEST_SPACE:
             raise self.error("space", f'give a length up to {_LARGEST_SPACE}cm, such as "4cm" or "2in".')
         return f"{match[1]}{match[2] or 'cm'}" if float(match[1]) else ""
-
-
-def nearest(word: str, known: Collection[str]) -> str:
-    swapped = [each for each in known if sorted(each) == sorted(word.lower())]  # which difflib rates low
-    near = swapped or difflib.get_close_matches(word.lower(), known, 1)
-    return f"Did you mean {near[0]!r}?" if near else f"Use one of {', '.join(known)}."

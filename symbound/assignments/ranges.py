@@ -9,7 +9,8 @@ from decimal import Decimal
 from typing import Any
 
 from symbound import limits
-from symbound.assignments.fields import Fields, nearest
+from symbound.assignments.fields import Fields
+from symbound.errors import nearest
 from symbound.language.names import names_in_text, with_values
 
 _NUMBER = r"\s*(-?[0-9]{1,15}(?:\.[0-9]{1,15})?)\s*"

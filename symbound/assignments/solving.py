@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from symbound.assignments.fields import Fields, nearest
+from symbound.assignments.fields import Fields
 from symbound.assignments.ranges import names_in, put_in
 from symbound.assignments.source import Item, Problem
 from symbound.checking.verifying.verify import verify
 from symbound.derivation.result import Result
-from symbound.errors import SymboundError, UnsupportedError
+from symbound.errors import SymboundError, UnsupportedError, nearest
 from symbound.questions.arguments import KEY_GROUPS, argument_for
 from symbound.questions.table import QUESTIONS, ask
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
-from symbound.assignments.fields import Fields, Words, nearest
+from symbound.assignments.fields import Fields, Words
 from symbound.assignments.ranges import Range, names_in, read_ranges
 from symbound.assignments.requirements import Requirements
 from symbound.derivation.files import read_text
 from symbound.derivation.style import Style
-from symbound.errors import InputError
+from symbound.errors import InputError, nearest
 from symbound.questions.arguments import keys_of
 from symbound.questions.table import QUESTIONS
 

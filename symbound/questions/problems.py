@@ -1,11 +1,10 @@
 """Classes and samples from the keys of a problem. docs/formats.md lists the keys."""
 
-import difflib
 from collections.abc import Collection, Mapping
 from typing import Any
 
 from symbound.classes import polynomials
-from symbound.errors import InputError
+from symbound.errors import InputError, nearest
 from symbound.language.parser import parse_formula
 from symbound.model.classes import (
     AllFunctions,
@@ -30,11 +29,7 @@ def check_keys(table: object, known: Collection[str]) -> None:
         raise InputError(f"Expected a table of keys and values, but got {type(table).__name__}.")
     for key in table:
         if key not in known:
-            near = difflib.get_close_matches(str(key), known, 1)
-            raise InputError(
-                f"Unknown key {key!r}. "
-                + (f"Did you mean {near[0]!r}?" if near else f"Use {', '.join(known)}.")
-            )
+            raise InputError(f"Unknown key {key!r}. {nearest(str(key), known)}")
 
 
 def class_of(problem: Mapping[str, Any]) -> FunctionClass:
