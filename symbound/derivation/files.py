@@ -11,11 +11,11 @@ from symbound import limits
 from symbound.errors import InputError, UnsupportedError
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
     """UTF-8, or UTF-16 with its mark, which is what a redirect writes in Windows PowerShell."""
     try:
-        if path.stat().st_size > limits.FILE_BYTES:
-            raise InputError(f"{path.name} is larger than {limits.FILE_BYTES:,} bytes, which is the limit.")
+        if path.stat().st_size > most_bytes:
+            raise InputError(f"{path.name} is larger than {most_bytes:,} bytes, which is the limit.")
         content = path.read_bytes()
         return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except OSError as error:

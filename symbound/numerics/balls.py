@@ -25,9 +25,9 @@ _FOLDS: dict[type, Callable[[arb, arb], arb]] = {
 }
 
 
-def ball(constant: sp.Expr, bits: int) -> arb:
-    """A ball that holds the constant. It is not finite where nothing is known."""
-    with ctx.workprec(bits):
+def ball(constant: sp.Expr, bits: int | None = None) -> arb:
+    """A ball that holds the constant, by default at the working precision. Not finite if nothing is known."""
+    with ctx.workprec(bits or ctx.prec):
         return _ball(constant)
 
 

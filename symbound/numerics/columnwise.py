@@ -6,7 +6,8 @@ from functools import reduce
 from typing import Any
 
 import sympy as sp
-from flint import fmpq
+
+from symbound.numerics.rationals import from_flint, to_flint
 
 _JOINS: Mapping[type, Callable[[Any, Any], Any]] = {
     sp.Add: operator.add, sp.Mul: operator.mul, sp.Max: max, sp.Min: min,
@@ -20,19 +21,19 @@ def rational_values(
     """None where anything is irrational, symbolic, undefined or huge."""
     if not all(value.is_Rational for column in columns.values() for value in column):
         return None
-    known = {variable: [fmpq(v.p, v.q) for v in column] for variable, column in columns.items()}
+    known = {variable: list(map(to_flint, column)) for variable, column in columns.items()}
     try:
         values = _values(formula, known, size)
     except (NotImplementedError, ZeroDivisionError):
         return None
-    return [sp.Rational(int(value.p), int(value.q)) for value in values]
+    return list(map(from_flint, values))
 
 
 def _values(formula: sp.Basic, known: Mapping[sp.Expr, list[Any]], size: int) -> list[Any]:
     if formula in known:
         return known[formula]
     if formula.is_Rational:
-        return [fmpq(formula.p, formula.q)] * size
+        return [to_flint(formula)] * size
     if formula.func in _JOINS:
         parts = (_values(part, known, size) for part in formula.args)
         return reduce(lambda left, right: list(map(_JOINS[formula.func], left, right)), parts)

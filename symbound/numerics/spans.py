@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 import sympy as sp
-from flint import arb, ctx
+from flint import arb
 
 from symbound.numerics.balls import ball
 
@@ -36,7 +36,7 @@ class Span:
 
     @classmethod
     def of(cls, constant: sp.Expr | int) -> "Span":
-        value = arb(constant) if isinstance(constant, int) else ball(constant, ctx.prec)
+        value = arb(constant) if isinstance(constant, int) else ball(constant)
         if not value.is_finite():
             raise NoBoundError
         return cls.between(value, value)
@@ -84,7 +84,7 @@ class Span:
             below = -Span(max(arb(0), (-self).low), (-self).high).power(exponent)
             return below.hull(Span(arb(0), self.high).power(exponent)) if self.high > 0 else below
         small, large = (self.low, self.high) if exponent > 0 else (self.high, self.low)
-        degree = exponent.p if exponent.q == 1 else ball(exponent, ctx.prec)
+        degree = exponent.p if exponent.q == 1 else ball(exponent)
         low = (small**degree).lower() if small.is_finite() and small > 0 else arb(0)
         high = INFINITY if not large.is_finite() else large**degree if large > 0 else arb(0)
         return Span.between(low if low > 0 else 0, high)

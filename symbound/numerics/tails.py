@@ -8,6 +8,7 @@ from flint import arb, ctx
 
 from symbound.errors import InputError
 from symbound.numerics.balls import ball, constant_sign
+from symbound.numerics.bisection import bisected
 
 DIGITS = 10
 _DECADES = 100  # a limit below 10^-100 is rounded to that, or to 0
@@ -49,7 +50,7 @@ def binomial_limit(errors: int, n: int, delta: sp.Expr, side: int = 1) -> sp.Rat
         return bool(_lower_tail_at_most(k, n, p) < chance)
 
     with ctx.workprec(128 + 2 * n.bit_length()):
-        chance = ball(delta, ctx.prec)
+        chance = ball(delta)
         return _outer_decimal(is_outside, side)
 
 
@@ -57,8 +58,8 @@ def _kl(mean: sp.Expr, p: sp.Rational) -> arb:
     total = arb(0)
     for observed, true in ((mean, p), (1 - mean, 1 - p)):
         if observed != 0:
-            weight = ball(observed, ctx.prec)
-            total += weight * (weight / ball(true, ctx.prec)).log()
+            weight = ball(observed)
+            total += weight * (weight / ball(true)).log()
     return total
 
 
@@ -68,7 +69,7 @@ def _lower_tail_at_most(k: int, n: int, p: sp.Rational) -> arb:
     The ratio of each term to the one above it falls as we go down from k. So a geometric series bounds
     a block of terms, and another all that remain. Blocks are single terms unless the variance is large.
     """
-    hit, miss = ball(p, ctx.prec), ball(1 - p, ctx.prec)
+    hit, miss = ball(p), ball(1 - p)
     block = max(1, math.isqrt(k * (n - k) // n) // _BLOCKS_PER_DEVIATION)
     common, log_odds = arb(n + 1).lgamma() + n * miss.log(), (hit / miss).log()
     total, term = arb(0), arb(0)
@@ -93,7 +94,5 @@ def _outer_decimal(is_outside: Callable[[sp.Rational], bool], side: int) -> sp.R
         return sp.Rational(10 ** (DIGITS - 1) + offset, 10 ** (DIGITS - 1 + _DECADES - decade))
 
     inner, outer = (-1, last) if side == 1 else (last, -1)
-    while abs(outer - inner) > 1:
-        middle = (inner + outer) // 2
-        inner, outer = (inner, middle) if is_outside(decimal(middle)) else (middle, outer)
+    outer = bisected(inner, outer, lambda index: is_outside(decimal(index)))
     return decimal(outer) if outer >= 0 else sp.S.Zero

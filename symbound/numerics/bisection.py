@@ -1,0 +1,14 @@
+"""Bisection over the integers, of any size. The standard library's stops at 2^63."""
+
+from collections.abc import Callable
+
+
+def bisected(failing: int, holding: int, holds: Callable[[int], bool]) -> int:
+    """An integer that holds, next to one that fails. Either end may be the larger, and neither is tested."""
+    while abs(holding - failing) > 1:
+        middle = (failing + holding) // 2
+        if holds(middle):
+            holding = middle
+        else:
+            failing = middle
+    return holding
