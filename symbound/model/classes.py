@@ -17,7 +17,7 @@ from symbound.language.settling import settled_formula
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.vocabulary import Vocabulary
 from symbound.language.writing import as_text
-from symbound.model.composing import COSTS, outer_function, put_in
+from symbound.model.composing import cost_formula, outer_function, put_in
 from symbound.model.constants import Constants, factor_names, radii_in
 from symbound.model.declaration import Declaration, check_calls, coordinate_of, settled
 from symbound.model.grid import Grid
@@ -57,10 +57,10 @@ class FunctionClass(ABC):
     def loss_class(self, cost: str = "zero_one") -> "FunctionClass":
         """The functions (x, y) ↦ cost of predicting f(x) where the label is y.
 
-        The cost is "zero_one", "squared", "absolute", "hinge", "logistic", or a formula in f and y.
+        The cost is a name, such as "zero_one", "squared" or "hinge", or a formula in f and y.
         """
         text = as_text(cost, "The cost")
-        return Combination("loss", (self,)) if text == "zero_one" else self.compose(COSTS.get(text, text))
+        return Combination("loss", (self,)) if text == "zero_one" else self.compose(cost_formula(text))
 
     def compose(self, function: Any) -> "FunctionClass":
         """The functions x ↦ φ(f(x)), for the name of a function or a formula in f."""

@@ -1,6 +1,6 @@
 """Functions and costs that are applied to a class's predictions, which they call f."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 from symbound import limits
@@ -12,14 +12,29 @@ from symbound.language.syntax import Node
 from symbound.language.tokens import tokenize
 from symbound.language.writing import as_text
 
+
+@dataclass(frozen=True)
+class NamedCost:
+    """Its range and its slope are worked out from the formula."""
+
+    formula: str
+    is_margin: bool = False  # a function of y·f, for which two kinds of label are read as -1 and +1
+
+
 COSTS = MappingProxyType(
     {
-        "squared": "(f - y)^2",
-        "absolute": "abs(f - y)",
-        "hinge": "max(0, 1 - y*f)",
-        "logistic": "log(1 + exp(-y*f))",
+        "zero_one": NamedCost("indicator(f != y)"),
+        "squared": NamedCost("(f - y)^2"),
+        "absolute": NamedCost("abs(f - y)"),
+        "hinge": NamedCost("max(0, 1 - y*f)", is_margin=True),
+        "logistic": NamedCost("log(1 + exp(-y*f))", is_margin=True),
     }
 )
+
+
+def cost_formula(text: str) -> str:
+    """From a name or a formula."""
+    return COSTS[text].formula if text in COSTS else text
 
 
 def outer_function(function: object) -> Node:
@@ -30,7 +45,7 @@ def outer_function(function: object) -> Node:
     if outer.names().keys() - {"y", "pi"} != {"f"}:
         raise InputError(
             f"Unknown cost or function {text[:60]!r}. Give a name such as 'tanh', one of the costs "
-            f"zero_one, {', '.join(COSTS)}, or a formula in f and y."
+            f"{', '.join(COSTS)}, or a formula in f and y."
         )
     return outer
 

@@ -16,7 +16,7 @@ from symbound.language.parser import check_glued, parse_formula
 from symbound.language.syntax import Node
 from symbound.language.writing import as_text
 from symbound.model.classes import constant_formula
-from symbound.model.composing import COSTS
+from symbound.model.composing import COSTS, cost_formula
 from symbound.model.constants import Constants
 from symbound.model.declaration import check_calls, coordinate_of
 from symbound.model.labels import Coding, Outcome, in_order, outcome_of, shown_outcome, spelled
@@ -24,8 +24,6 @@ from symbound.model.written import written
 
 COST_KEYS = ("cost", "cost_constants")
 PREDICTION, TRUTH = sp.Symbol("f", real=True), sp.Symbol("y", real=True)
-_FORMULAS = {"zero_one": "indicator(f != y)", **COSTS}
-_FOR_CLASSIFICATION = ("zero_one", "hinge", "logistic", "table")
 _SHOWN_ENTRIES = 36
 _SPELLINGS = {"0-1": "zero_one", "0/1": "zero_one", "zero-one": "zero_one"}
 
@@ -33,8 +31,8 @@ _SPELLINGS = {"0-1": "zero_one", "0/1": "zero_one", "zero-one": "zero_one"}
 class Cost:
     """A name, or a formula in the prediction `f` and the label `y`, whose other names are constants.
 
-    The names are zero_one, squared, absolute, hinge and logistic. Wherever a cost is asked for, the name or
-    the formula alone will do.
+    The names include zero_one, squared, absolute, hinge and logistic. Wherever a cost is asked for, the name
+    or the formula alone will do.
     """
 
     _name: str  # one of the names, "formula" or "table"
@@ -43,14 +41,15 @@ class Cost:
     def __init__(self, formula: Any, constants: Any = None) -> None:
         text = as_text(formula, "The cost").strip()
         self._text = _SPELLINGS.get(text, text)
-        self._name, self._entries = self._text if self._text in _FORMULAS else "formula", {}
-        self._node = parse_formula(_FORMULAS.get(self._text, self._text))
+        self._name = self._text if self._text in COSTS else "formula"
+        self._entries = {}
+        self._node = parse_formula(cost_formula(self._text))
         check_calls([self._node])
         check_glued(self._node, {"f", "y"})
         names = self._node.names().keys() - {"f", "y"}
         if "f" not in self._node.names() or "n" in names or any(coordinate_of(k)[0] == "x" for k in names):
             raise InputError(
-                f"Unknown cost {text[:60]!r}. Give one of {', '.join(_FORMULAS)}, a formula in the "
+                f"Unknown cost {text[:60]!r}. Give one of {', '.join(COSTS)}, a formula in the "
                 "prediction f and the label y, or Cost.table."
             )
         self._declare(names, (), constants, formula)
@@ -107,8 +106,13 @@ class Cost:
         self._stated, self._constants = stated.text, stated.including(names, positive, given)
 
     @property
+    def _is_margin(self) -> bool:
+        """Whether it is a named function of y·f, which needs the labels -1 and +1."""
+        return self._name in COSTS and COSTS[self._name].is_margin
+
+    @property
     def _is_classification(self) -> bool:
-        return self._name in _FOR_CLASSIFICATION
+        return self._is_margin or self._name in ("zero_one", "table")
 
     @property
     def _actions(self) -> list[Outcome]:

@@ -10,9 +10,10 @@ from symbound import limits
 from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.errors import UnsupportedError
 from symbound.language.meaning import Reader, Requirement
-from symbound.model.columns import column_bounds
-from symbound.model.extents import Coordinates, Extent, extent_of, in_any_dimension, norm_of
+from symbound.model.extents import Extent, extent_of, in_any_dimension
 from symbound.model.instance import check_coordinates, constraints_of
+from symbound.model.norms import Coordinates, norm_of
+from symbound.model.pointwise import column_bounds
 from symbound.model.recognition.constraints import Constraint, Relation
 from symbound.model.setting import Setting
 from symbound.model.spans import Span, hull, largest, scaled, span_of

@@ -6,8 +6,11 @@ from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
-from symbound.derivation.indices import COORDINATE, MaxOver
 from symbound.errors import UnsupportedError
+from symbound.model.norms import Coordinates as Coordinates
+from symbound.model.norms import NormBall as NormBall
+from symbound.model.norms import norm_factor as norm_factor
+from symbound.model.norms import norm_of as norm_of
 from symbound.model.recognition.constraints import Among, Constraint, Knowledge, conjuncts, half_spaces
 from symbound.model.recognition.constraints import Relation as Comparison
 from symbound.model.recognition.factors import recognise
@@ -18,91 +21,10 @@ from symbound.model.sets.finite import FiniteSet
 from symbound.model.sets.interval import Interval
 from symbound.model.spans import Span, hull, largest, scaled
 from symbound.numerics.facts import Facts
-from symbound.numerics.polyhedra import Vector, inner, unit_vector
+from symbound.numerics.polyhedra import Vector, unit_vector
 from symbound.numerics.ranking import smallest
 
 _RECOGNISED_TOGETHER = 10
-
-
-@dataclass(frozen=True)
-class Coordinates:
-    """A vector. If its size is a symbol, it has one item, which stands for every coordinate."""
-
-    items: Vector
-    size: sp.Expr
-
-    @classmethod
-    def of(cls, items: Iterable[sp.Expr]) -> "Coordinates":
-        return cls(found := tuple(items), sp.Integer(len(found)))
-
-    @property
-    def is_general(self) -> bool:
-        return not self.size.is_Integer
-
-
-def norm_of(sizes: Coordinates, q: sp.Expr, facts: Facts) -> sp.Expr:
-    """The q-norm of a vector of sizes."""
-    if sizes.is_general and COORDINATE in (item := sizes.items[0]).free_symbols:
-        coordinates = (COORDINATE, 1, sizes.size)
-        return (
-            MaxOver(item, COORDINATE, sizes.size) if q is sp.oo else sp.Sum(item**q, coordinates) ** (1 / q)
-        )
-    if q is sp.oo or sp.oo in sizes.items:
-        return largest(sizes.items, facts)
-    if len(set(sizes.items)) == 1:
-        return sizes.size ** (1 / q) * sizes.items[0]
-    return sp.factor_terms(sp.Add(*(size**q for size in sizes.items))) ** (1 / q)
-
-
-def norm_factor(size: sp.Expr, q: sp.Expr, p: sp.Expr, facts: Facts) -> sp.Expr:
-    """The most that a q-norm can be where the p-norm is 1."""
-    return size ** largest([sp.S.Zero, 1 / q - 1 / p], facts)
-
-
-@dataclass(frozen=True)
-class NormBall:
-    """variables = middle + scales·u with ||u||_p <= radius. For an ellipsoid, u is the weights of `axes`."""
-
-    variables: Coordinates
-    p: sp.Expr
-    radius: sp.Expr
-    middle: Vector
-    scales: Vector
-    axes: tuple[Vector, ...] = ()
-    is_tight: bool = False  # whether the set has the same support function
-    tips: tuple[int, int] = (2, 0)  # an l1 ball can be narrowed to tips[0]·size + tips[1] corners
-
-    @classmethod
-    def about_zero(cls, variables: Vector, p: int, radius: sp.Expr) -> "NormBall":
-        size = len(variables)
-        return cls(Coordinates.of(variables), sp.Integer(p), radius, (sp.S.Zero,) * size, (sp.S.One,) * size)
-
-    def restricted(self, wanted: Iterable[sp.Expr]) -> "NormBall":
-        """Its shadow on some of the variables."""
-        chosen = set(wanted)
-        kept = [k for k, variable in enumerate(self.variables.items) if variable in chosen]
-        if len(kept) == len(self.middle):
-            return self
-        items, middle, scales, *axes = (
-            tuple(vector[k] for k in kept)
-            for vector in (self.variables.items, self.middle, self.scales, *self.axes)
-        )
-        tips = (1, 1) if self.tips == (1, 0) else self.tips
-        return replace(
-            self, variables=Coordinates.of(items), middle=middle, scales=scales, axes=tuple(axes), tips=tips
-        )
-
-    def reach(self, q: sp.Expr, facts: Facts) -> sp.Expr:
-        """At least the q-norm of the variables."""
-        size = self.variables.size
-        centre = norm_of(Coordinates(tuple(map(facts.absolute, self.middle)), size), q, facts)
-        return centre + self.radius * largest(self.scales, facts) * norm_factor(size, q, self.p, facts)
-
-    def pulled(self, features: Vector) -> Coordinates:
-        """What multiplies u, if the features multiply the variables."""
-        if self.axes:
-            return Coordinates.of(inner(axis, features) for axis in self.axes)
-        return Coordinates(tuple(s * f for s, f in zip(self.scales, features)), self.variables.size)
 
 
 @dataclass
@@ -192,7 +114,7 @@ def _learn_singly(extent: Extent, symbol: sp.Symbol, own: Sequence[Constraint], 
 
 
 def _learn(extent: Extent, factor: Factor, facts: Facts, is_alone: bool) -> None:
-    for symbol, span in _spans(factor, facts).items():
+    for symbol, span in spans_in(factor, facts).items():
         extent.spans[symbol] = extent.spans[symbol].within(span, facts)
     variables = Coordinates.of(factor.symbols)
     if isinstance(factor, Ball):
@@ -212,7 +134,8 @@ def _learn(extent: Extent, factor: Factor, facts: Facts, is_alone: bool) -> None
             extent.balls.append(NormBall.about_zero(factor.symbols, p, sp.root(largest(sizes, facts), p)))
 
 
-def _spans(factor: Factor, facts: Facts) -> dict[sp.Expr, Span]:
+def spans_in(factor: Factor, facts: Facts) -> dict[sp.Expr, Span]:
+    """Of each variable of a recognised set. A `Region` gives none."""
     if isinstance(factor, Interval):
         return {factor.symbols[0]: Span(factor.low, factor.high)}
     if isinstance(factor, Ball):
@@ -221,7 +144,9 @@ def _spans(factor: Factor, facts: Facts) -> dict[sp.Expr, Span]:
             for symbol, c, s, sign in zip(factor.symbols, factor.middle, factor.scales, factor.signs)
         }
     if isinstance(factor, Alternatives):
-        options = [{s: v for part in each for s, v in _spans(part, facts).items()} for each in factor.options]
+        options = [
+            {s: v for part in each for s, v in spans_in(part, facts).items()} for each in factor.options
+        ]
         return {s: hull((option.get(s, Span()) for option in options), facts) for s in factor.symbols}
     if not isinstance(factor, ParameterSet):
         return {}

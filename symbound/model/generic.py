@@ -15,8 +15,9 @@ from symbound.language.syntax import Node
 from symbound.model.classes import HypothesisClass
 from symbound.model.declaration import Declaration
 from symbound.model.domain import GENERAL_INPUT, Domain
-from symbound.model.extents import Coordinates, Extent, extent_of, in_any_dimension
+from symbound.model.extents import Extent, extent_of, in_any_dimension
 from symbound.model.instance import Instance, instantiate
+from symbound.model.norms import Coordinates
 from symbound.model.recognition.constraints import Among, Constraint, Relation, conjuncts, linked
 from symbound.model.recognition.factors import finite_points, recognise
 from symbound.model.setting import Setting

@@ -16,11 +16,11 @@ from symbound.language.numbers import substitute
 from symbound.language.parser import check_glued, parse_formula
 from symbound.language.writing import as_text
 from symbound.model.classes import HypothesisClass
-from symbound.model.columns import column_bounds
 from symbound.model.costs import Cost
 from symbound.model.declaration import coordinate_of
 from symbound.model.grid import Grid
 from symbound.model.instance import Instance, instantiate
+from symbound.model.pointwise import column_bounds
 from symbound.model.recognition.constraints import Among, Constraint
 from symbound.model.setting import Setting
 from symbound.numerics import intervals as iv

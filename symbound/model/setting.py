@@ -1,6 +1,6 @@
 """One question's sample, constants and names, shared by all of the classes in it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import count
 
@@ -9,19 +9,19 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.decimals import terminating_text
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.pen import Pen
 from symbound.errors import InputError, TooLargeError
 from symbound.language.meaning import Reader, Requirement, Value
 from symbound.language.numbers import substitute
 from symbound.language.syntax import Node
+from symbound.model.arguments import shown
 from symbound.model.classes import FiniteClass, FunctionClass
-from symbound.model.columns import at_points, inputs_of
 from symbound.model.constants import Constants
 from symbound.model.declaration import coordinate_name
 from symbound.model.dimensions import dimension_asked_by
 from symbound.model.grid import Grid
+from symbound.model.pointwise import at_points, inputs_of
 from symbound.model.recognition.constraints import Knowledge
 from symbound.model.sample import Sample
 from symbound.numerics.columnwise import rational_values
@@ -58,6 +58,7 @@ class Setting:
         self.declared_names: dict[sp.Symbol, str] = {}
         self._taken = {*self.symbols, *_RESERVED_NAMES}
         self._values: dict[sp.Expr, tuple[sp.Expr, ...]] = {}
+        self._label_grid: Grid | None = None
         if sample and sample._grid:
             self._check_sample(sample, sample._grid)
 
@@ -110,15 +111,31 @@ class Setting:
             self.knowledge.require(distinct, "Two equal points are written differently. Write them alike.")
         return list(groups.values())
 
+    def read_labels(self, constants: Set[str] = frozenset()) -> Grid:
+        """As numbers, or formulas in these constants. From now on, the statement lists them."""
+        if self._label_grid is None:
+            if not self.sample or self.sample._labels is None:
+                raise InputError(
+                    "The formula uses the label y, but the sample has no labels. Give them with y=."
+                )
+            grid = Grid.of(self.sample._labels, "label")
+            if words := grid.names() - {"pi"} - constants:
+                raise InputError(
+                    f"The formula uses y as a number, but {min(words)!r} is among the labels. Use numbers."
+                )
+            self._label_grid = grid
+        return self._label_grid
+
     def labels_used(self) -> tuple[sp.Expr, ...]:
-        """The first few and the last of them, if a formula has asked for the labels."""
-        if "_label_grid" not in vars(self):
+        """As they are shown, if they were read. Of many, the first few and the last."""
+        if (grid := self._label_grid) is None:
             return ()
-        labels = self._label_grid.cells[:, 0]
-        if len(labels) <= limits.SHOWN_TERMS:
-            return self._label_grid.exact(labels, self.symbols)
-        *first, last = self._label_grid.exact(labels[[0, 1, 2, -1]], self.symbols)
-        return (*first, nt.Mark("…"), last)
+        cells = grid.cells[:, 0]
+        is_long = len(cells) > limits.SHOWN_TERMS
+        labels = grid.exact(cells[[0, 1, 2, -1]] if is_long else cells, self.symbols)
+        if grid.has_decimals():
+            labels = tuple(map(shown, labels))
+        return (*labels[:3], nt.Mark("…"), labels[-1]) if is_long else labels
 
     def parameter(self, name: str) -> sp.Symbol:
         """A symbol for a parameter, primed if the name is taken. Witnesses drop primes where they can."""
@@ -183,23 +200,12 @@ class Setting:
         """The table and the column that hold an input or the label."""
         assert self.sample and self.sample._grid
         if variable.base == LABEL:
-            return self._label_grid, 0
+            return self.read_labels(), 0
         return self.sample._grid, int(variable.indices[1]) - 1 if variable.rank == 2 else 0
 
     @property
     def is_stored_as_floats(self) -> bool:
         return bool(self.sample and self.sample._grid and self.sample._grid.is_machine)
-
-    @cached_property
-    def _label_grid(self) -> Grid:
-        if not self.sample or self.sample._labels is None:
-            raise InputError("The formula uses the label y, but the sample has no labels. Give them with y=.")
-        grid = Grid.of(self.sample._labels, "label")
-        if words := grid.names() - {"pi"}:
-            raise InputError(
-                f"The formula uses y as a number, but {min(words)!r} is among the labels. Use numbers."
-            )
-        return grid
 
     def point(self, index: int) -> sp.Expr:
         """A point as it is shown."""
@@ -214,11 +220,7 @@ class Setting:
 
     def shown(self, value: sp.Expr) -> sp.Expr:
         """A value in the style of the data: with a decimal point, if they have one."""
-        return (
-            nt.Decimal(value)
-            if self._has_decimals and not value.is_Integer and terminating_text(value)
-            else value
-        )
+        return shown(value) if self._has_decimals else value
 
     def require_at_points(self, requirement: Requirement, failure: str = "is undefined at") -> None:
         """Refuse a condition that fails at a point, and assume it where it depends on symbols."""

@@ -1,7 +1,7 @@
 """An interval that surely holds an expression's values, with ends that may be formulas in constants.
 
-Unlike `ranges`, this never refuses and need not be tight. It covers the places where the expression is
-defined.
+Unlike `exact_ranges`, this never refuses and need not be tight. It covers the places where the expression
+is defined.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -12,7 +12,7 @@ import numpy as np
 import sympy as sp
 
 from symbound.errors import SymboundError
-from symbound.model.ranges import image
+from symbound.model.exact_ranges import image
 from symbound.model.sets.interval import Interval
 from symbound.numerics.derivatives import Step
 from symbound.numerics.evaluation import Evaluation, constant_bounds

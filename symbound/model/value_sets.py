@@ -21,7 +21,7 @@ def finite_values(functions: AllFunctions, setting: Setting) -> list[sp.Expr]:
     return [value for (value,) in elements]
 
 
-def span_of(functions: AllFunctions, setting: Setting) -> Interval:
+def value_interval(functions: AllFunctions, setting: Setting) -> Interval:
     """The smallest interval that holds the values."""
     value = sp.Dummy("f", real=True)
     if functions._range.kind != "interval":
@@ -33,3 +33,6 @@ def span_of(functions: AllFunctions, setting: Setting) -> Interval:
             "All functions into an unbounded interval have infinite complexity. Bound the values."
         )
     return span
+
+
+span_of = value_interval

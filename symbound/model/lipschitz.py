@@ -1,0 +1,58 @@
+"""Lipschitz constants, from the span of a derivative."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.model.domain import Domain
+from symbound.model.spans import Span
+from symbound.numerics.derivatives import derivative, jumps
+from symbound.numerics.ranking import smallest
+
+
+@dataclass(frozen=True)
+class Slope:
+    constant: sp.Expr
+    on: Span
+
+
+def lipschitz_constant(outer: sp.Expr, t: sp.Symbol, span: Span, domain: Domain) -> Slope:
+    """In t. A constant that holds on the whole line is the one that books use, so it wins over a formula."""
+    local, everywhere = (Slope(steepest(outer, t, {t: on}, domain), on) for on in (span, Span()))
+    gains = local.constant.is_number and domain.facts.positive(everywhere.constant - local.constant)
+    return local if everywhere.constant is sp.oo or gains else everywhere
+
+
+def steepest(formula: sp.Expr, variable: sp.Symbol, box: Mapping[sp.Expr, Span], domain: Domain) -> sp.Expr:
+    """At least the size of the slope in one variable, anywhere in the box. Infinite where it may jump."""
+    if not is_continuous(formula, box, domain):
+        return sp.oo
+    slope, facts = derivative(formula, variable), domain.facts
+    sizes = [domain.span_with(slope, box).size(facts)]
+    # exp(u)/(1 + exp(u))^2 is a polynomial in tanh(u/2), whose span has no cancellation in it.
+    waves = [wave for wave in sp.ordered(slope.atoms(sp.exp)) if wave.has(*box)]
+    if waves and any(power.exp.is_negative and power.has(waves[0]) for power in slope.atoms(sp.Pow)):
+        u, tanh = waves[0].exp, sp.Dummy(real=True)
+        ratios = {wave: sp.cancel(wave.exp / u) for wave in waves}
+        rewritten = slope.xreplace(
+            {w: ((1 + tanh) / (1 - tanh)) ** k for w, k in ratios.items() if k.is_Integer}
+        )
+        known = {**box, tanh: domain.span_with(sp.tanh(u / 2), box)}
+        sizes.insert(0, domain.span_with(sp.factor(rewritten), known).size(facts))
+    return smallest(sizes, facts)
+
+
+def is_continuous(formula: sp.Expr, box: Mapping[sp.Expr, Span], domain: Domain) -> bool:
+    """On the whole box, which may be larger than the set on which the formula is known to be defined."""
+    if jumps(formula, tuple(box)):
+        return False
+    divisors = [power.base for power in formula.atoms(sp.Pow) if not power.exp.is_positive]
+    divisors += [call.args[0] for call in formula.atoms(sp.log)]
+    divisors += [sp.cos(call.args[0]) for call in formula.atoms(sp.tan)]
+    divisors += [sp.sin(call.args[0]) for call in formula.atoms(sp.cot)]
+    return all(
+        domain.facts.positive(domain.span_with(divisor, box).absolute(domain.facts).low)
+        for divisor in divisors
+        if divisor.has(*box)
+    )

@@ -1,0 +1,74 @@
+"""A formula at each point of a large sample, without making all of the data rational."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import sympy as sp
+
+from symbound.language.numbers import substitute
+from symbound.numerics import intervals as iv
+from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds
+from symbound.numerics.intervals import Bounds, Floats
+
+if TYPE_CHECKING:
+    from symbound.model.setting import Setting
+
+_BLURRED = 1e-9
+
+
+def raw_column(setting: "Setting", formula: sp.Expr) -> Floats | None:
+    """The stored floats, if the formula is just an input. Each is within an ulp of its number."""
+    if not formula.is_Indexed:
+        return None
+    grid, column = setting.stored(formula)
+    return grid.cells[:, column].astype(float, copy=False) if grid.is_machine else None
+
+
+def stored_matrix(setting: "Setting", formulas: Sequence[sp.Expr]) -> Floats | None:
+    """The stored table itself, if the formulas are just its columns. That saves a copy of large data."""
+    if not setting.is_stored_as_floats or tuple(formulas) != setting.coordinates(int(setting.dimension)):
+        return None
+    return setting.stored(formulas[0])[0].cells.astype(float, copy=False)
+
+
+def inputs_of(setting: "Setting", formula: sp.Basic) -> dict[sp.Expr, Bounds]:
+    found = {}
+    for variable in formula.atoms(sp.Indexed):
+        raw = raw_column(setting, variable)
+        found[variable] = array_bounds(setting.values(variable)) if raw is None else _stored(raw)
+    return found
+
+
+def _stored(raw: Floats) -> Bounds:
+    """A whole number is stored exactly, which matters at jumps and at the edge of a domain."""
+    wide, is_whole = iv.outward(raw, raw), (np.rint(raw) == raw) & (np.abs(raw) < 2**53)
+    return Bounds(np.where(is_whole, raw, wide.low), np.where(is_whole, raw, wide.high))
+
+
+def column_bounds(setting: "Setting", formula: sp.Expr) -> Bounds:
+    value = Evaluation(inputs_of(setting, formula))(formula)
+    low, high = (np.array(np.broadcast_to(end, setting.count or 0)) for end in (value.low, value.high))
+    # At a jump or next to a pole, rounding the input blurs the value, so those points are done exactly.
+    finite = np.isfinite(low) & np.isfinite(high)
+    blurred = np.flatnonzero(
+        ~finite | (high - low > _BLURRED * np.abs(low[finite]).max(initial=0) + 4 * iv.TINY)
+    )
+    known: dict[sp.Expr, Bounds] = {}
+    for index, exact in zip(blurred, at_points(setting, formula, blurred.tolist())):
+        bounds = known[exact] if exact in known else known.setdefault(exact, constant_bounds(exact))
+        low[index], high[index] = bounds.low, bounds.high
+    return Bounds(low, high)
+
+
+def at_points(setting: "Setting", formula: sp.Basic, indices: Sequence[int]) -> list[sp.Basic]:
+    """The exact values at some of the points."""
+    columns = {}
+    for variable in formula.atoms(sp.Indexed):
+        grid, column = setting.stored(variable)
+        columns[variable] = grid.exact(grid.cells[list(indices), column], setting.symbols)
+    known: dict[tuple[sp.Expr, ...], sp.Basic] = {}
+    points = list(zip(*columns.values())) if columns else [()] * len(indices)
+    for point in dict.fromkeys(points):
+        known[point] = substitute(formula, dict(zip(columns, point)))
+    return [known[point] for point in points]
