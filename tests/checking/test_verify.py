@@ -11,12 +11,14 @@ import pytest
 import sympy as sp
 
 import symbound as sb
+from symbound.checking.verifying import theorems
 from symbound.checking.verifying.examining import QUESTIONS as CHECKED
 from symbound.checking.verifying.saved import examine_saved
 from symbound.questions.table import QUESTIONS
 
 H = sb.HypothesisClass
 LINES = H("w0 + w1*x", "w0, w1 in [-1, 1]")
+FINITE = sb.AbstractClass(size=10)
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +72,46 @@ def test_the_report_is_frozen_and_exports(lecture, typeset):
     assert json.loads(report.to_json())["steps"][0]["status"] == "proved"
     for text in (str(report), report._repr_markdown_(), typeset(report.to_latex(document=True))):
         assert "Step 6: proved." in text
+
+
+BY_THEOREM = {
+    "one side": lambda: sb.generalization_bound(FINITE, n=100, empirical_cost=0.1),
+    "two sides": lambda: sb.generalization_bound(FINITE, n=100, empirical_cost=0.1, two_sided=True),
+    "divergence": lambda: sb.generalization_bound(n=100, kl=2, empirical_cost=0.1, two_sided=True),
+    "test set": lambda: sb.holdout_bound(errors=3, n=200, two_sided=True),
+    "sample size": lambda: sb.sample_size(FINITE, gap=0.1),
+    "choice": lambda: sb.select_class([FINITE, FINITE], empirical_costs=[0.1, 0.2], n=300),
+}
+
+
+@pytest.mark.parametrize("name", BY_THEOREM)
+def test_a_theorem_without_a_second_statement_neither_passes_nor_fails(name, monkeypatch):
+    monkeypatch.setattr(theorems, "STATEMENTS", {})
+    monkeypatch.setattr(theorems, "LIMITS", ())
+    result = BY_THEOREM[name]()
+    report = sb.verify(result)
+    assert report.ok, str(report)
+    assert report.summary.startswith("Not confirmed")
+    own = [c for c, step in zip(report.steps, result.derivation) if step.lemma.name == result.theorem]
+    own += [check for check in report.checks if check.name in ("Theorem", "Answer")]
+    assert {check.status for check in own} == {"not checked"}
+    assert not sb.verify(dataclasses.replace(result, value=result.value / 2)).ok
+
+
+@pytest.mark.parametrize("name", BY_THEOREM)
+def test_renaming_the_theorem_fails(name):
+    result = BY_THEOREM[name]()
+    text, old = result.to_json(), f'"{result.theorem}"'
+    assert "Theorem" in failed(sb.verify(sb.Result.from_json(text.replace(old, '"made-up"'))))
+    for new in ('"made-up"', '"supplied-complexity"', '"evaluation"'):
+        assert not sb.verify(sb.Result.from_json(text.replace(f'"name": {old}', f'"name": {new}'))).ok
+
+
+@pytest.mark.parametrize("cost", ["squared", "(y - f)^2", "f^2 - 2*f*y + y^2"])
+def test_a_cost_is_known_by_its_formula(cost):
+    fit = sb.erm(H("w0 + w1*x", "w0, w1 in R"), sb.Sample([0, 1, 2], y=[1, 0, 3]), cost="squared", ridge=1)
+    answer = next(check for check in asked_as(fit, cost=cost).checks if check.name == "Answer")
+    assert answer.status == "tested"
 
 
 def test_premises_are_searched():

@@ -5,6 +5,10 @@ from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 import sympy as sp
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Step
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
@@ -13,13 +17,9 @@ from symbound.checking.verifying.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.following import Facts
 from symbound.checking.verifying.formulas import comparisons, truth
 from symbound.checking.verifying.judging import Side, Verdict, compare, demand
-from symbound.checking.verifying.problem import notation_of
+from symbound.checking.verifying.problem import ZERO_ONE, notation_of
 from symbound.checking.verifying.scope import Scope, kind, nodes
 from symbound.checking.verifying.structure import conclusions
-from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.result import Result
-from symbound.derivation.steps import Step
 
 CLASS, N = nt.Script("F"), sp.Symbol("n")
 
@@ -117,7 +117,7 @@ def labelings(case: Case) -> Verdict:
 
 
 def _theorem(case: Case) -> Step:
-    steps = [step for step in case.result.derivation if theorems.is_theorem(step)]
+    steps = theorems.applied_in(case.result)
     asked = case.scope.world.problem.data.get("theorem")
     if not steps or {asked, case.result.theorem} - {None, steps[-1].lemma.name}:
         raise Wrong("no step applies the theorem that is named")
@@ -130,8 +130,6 @@ def bound(case: Case) -> Verdict:
     subject = case.subject
     if not nodes(subject, "Risk", "Probability"):
         raise Wrong("the last step's chain does not begin with the expected cost")
-    if not scope.world.memory.get("levels") and step.lemma.name not in theorems.LIMITS:
-        raise Unknown("the theorem's step was not confirmed")
     floor, relations = case.facts.end(subject, "≥")
     if "≥" in relations:
         demand(case.final, result.lower, "=", floor, "lower is not what the steps give")
@@ -139,16 +137,16 @@ def bound(case: Case) -> Verdict:
         raise Wrong("no step gives the lower end")
     if result.vacuous is not None and not result.value.free_symbols:
         _vacuity(case, kind(subject) in ("Risk", "Probability"))
+    if not scope.world.memory.get("levels") and step.lemma.name not in theorems.LIMITS:
+        raise Unknown("the theorem's step was not confirmed")
     return Verdict("tested", "it is the named theorem's bound on the expected cost")
 
 
 def _vacuity(case: Case, is_on_cost: bool) -> None:
     scope, problem = case.scope, case.scope.world.problem
     value = ar.floats(scope.value(case.result.value)).item()
-    if problem.cost_range or "margin" in problem.data or not problem.cost or problem.cost._name == "zero_one":
-        low, high = (
-            ar.floats(scope.value(end)).item() for end in problem.cost_range or (sp.S.Zero, sp.S.One)
-        )
+    if problem.cost_range or "margin" in problem.data or not problem.cost or problem.has_cost(ZERO_ONE):
+        low, high = (ar.floats(end).item() for end in problem.cost_ends(scope))
         is_wrong = case.result.vacuous != (value >= high - low * (not is_on_cost))
     else:  # a search finds only part of the range
         costs = premises.seen(scope, problem.family(scope.world)).costs
@@ -173,9 +171,12 @@ def sample_size(case: Case) -> Verdict:
     case.is_about("Star")
     step, gap = _theorem(case), case.scope.world.problem.quantity(case.scope, "gap")
     inner = replace(case.final, pins=case.facts.pins({}), end=2)
-    return _from_there_on(
+    verdict = _from_there_on(
         case, lambda size: bool(ar.order(inner.bound({"n": size}).value(step.right), gap) <= 0)
     )
+    if not theorems.is_stated(step.lemma.name):
+        raise Unknown("the theorem's step was not confirmed")
+    return verdict
 
 
 def inversion(case: Case) -> Verdict:

@@ -7,6 +7,11 @@ from types import MappingProxyType
 
 import numpy as np
 import sympy as sp
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.language.parser import parse_clauses
+from symbound.model.written import written
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
@@ -17,13 +22,8 @@ from symbound.checking.verifying.extrema import extremum, member
 from symbound.checking.verifying.fitting import best_in_class
 from symbound.checking.verifying.formulas import coordinate, elements, head
 from symbound.checking.verifying.naming import family_of
-from symbound.checking.verifying.problem import notation_of
+from symbound.checking.verifying.problem import ABSOLUTE, SQUARED, ZERO_ONE, notation_of
 from symbound.checking.verifying.scope import Meaning, Scope, kind, link, nodes
-from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.indices import INPUT, LABEL, POINT
-from symbound.language.parser import parse_clauses
-from symbound.model.written import written
 
 X, Y, N = sp.symbols("x y n")
 # The questions in which the expected cost is computed. In the others it is only bounded, and by chance.
@@ -122,7 +122,7 @@ def actions(scope: Scope) -> list[sp.Expr]:
     if declared is None and problem.cost and problem.cost._entries:
         return list(dict.fromkeys(action for action, _ in problem.cost_entries(scope.world)))
     outcomes = laws.listed(scope.world)
-    if declared is None and outcomes and problem.cost and problem.cost._name in ("zero_one", "absolute"):
+    if declared is None and outcomes and problem.has_cost(ZERO_ONE, ABSOLUTE):
         return [
             sp.Rational(k)
             for k in sorted(set(map(str, laws.coded(scope.world, outcomes.names["y"]).ravel())))
@@ -145,8 +145,7 @@ def _least(scope: Scope, node: sp.Basic) -> Array:
     if kind(under) == "Hat":
         problem = scope.world.problem
         if (
-            problem.cost
-            and problem.cost._name == "squared"
+            problem.has_cost(SQUARED)
             and "actions" not in problem.data
             and str(body) == str(_conditional_cost())
         ):

@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 import sympy as sp
 from flint import ctx
+from symbound.derivation.result import Result
+from symbound.errors import InputError
+from symbound.numerics.deadline import Deadline
 
-from symbound.checking.verifying import answers, findings, givens, learning, structure, witnesses
+from symbound.checking.verifying import answers, findings, givens, learning, structure, unstated, witnesses
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.formulas import BITS
 from symbound.checking.verifying.instances import Instances
 from symbound.checking.verifying.judging import UNFORESEEN, Verdict, across, attempt
-from symbound.checking.verifying.report import Check, Verification
+from symbound.checking.verifying.report import THEOREM, Check, Verification
 from symbound.checking.verifying.scope import Scope, World
 from symbound.checking.verifying.steps import Walk
-from symbound.derivation.result import Result
-from symbound.errors import InputError
-from symbound.numerics.deadline import Deadline
 
 _ANSWERS = {**answers.ANSWERS, **learning.ANSWERS}
 _WITNESSES = {**answers.WITNESSES, **learning.WITNESSES}
@@ -73,6 +73,8 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
         entry("Chain", attempt(lambda: structure.chain(result))),
         entry("Kind", attempt(lambda: structure.claimed_kind(result))),
     ]
+    if on_trust := unstated.verdict(result):
+        checks.append(entry(THEOREM, on_trust))
     try:
         problem = findings.problem_of(result)
         if problem.ask not in QUESTIONS:

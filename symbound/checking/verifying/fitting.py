@@ -10,6 +10,7 @@ from symbound.checking.verifying import laws
 from symbound.checking.verifying.arithmetic import Array, Unknown
 from symbound.checking.verifying.averages import REPEATS
 from symbound.checking.verifying.formulas import degree
+from symbound.checking.verifying.problem import SQUARED
 from symbound.checking.verifying.scope import Scope
 
 _DATASETS = 512  # in each repeat
@@ -17,8 +18,8 @@ _DATASETS = 512  # in each repeat
 
 def design(scope: Scope, family: fa.Family, x: Array) -> tuple[Array, Array]:
     """The fixed part and the features of a linear class with free weights, under the squared cost."""
-    cost = scope.world.problem.cost
-    if not isinstance(family, fa.Formula) or (cost._name if cost else "squared") != "squared":
+    problem = scope.world.problem
+    if not isinstance(family, fa.Formula) or (problem.cost and not problem.has_cost(SQUARED)):
         raise Unknown("only fits by least squares are repeated")
     region = family.region(scope)
     if region.limits or degree(region.scope, family.formula, region.moves) > 1:

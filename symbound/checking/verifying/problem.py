@@ -9,12 +9,6 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-
-from symbound.checking.verifying import arithmetic as ar
-from symbound.checking.verifying import families as fa
-from symbound.checking.verifying import labelling
-from symbound.checking.verifying.arithmetic import Array, Unknown
-from symbound.checking.verifying.scope import Scope, World, word
 from symbound.derivation import notation as nt
 from symbound.errors import InputError
 from symbound.language.parser import parse_clauses, parse_formula, parse_laws
@@ -34,7 +28,18 @@ from symbound.model.sample import Sample
 from symbound.model.written import written
 from symbound.questions.problems import class_of, classes_of, sample_of
 
+from symbound.checking.verifying import arithmetic as ar
+from symbound.checking.verifying import families as fa
+from symbound.checking.verifying import labelling
+from symbound.checking.verifying.arithmetic import Array, Unknown
+from symbound.checking.verifying.identities import is_identity
+from symbound.checking.verifying.scope import Scope, World, word
+
 F, Y = sp.Symbol("f"), sp.Symbol("y")
+_ERROR = nt.Terms(F, nt.Product(-1, Y))
+# Costs of which something more is known than their values.
+ZERO_ONE = nt.Call(nt.Mark("indicator"), nt.Chain(F, "≠", Y))
+SQUARED, ABSOLUTE = nt.Power(_ERROR, 2), nt.Bars(_ERROR)
 _FIRST_WORD = 10**6  # labels that are words are numbered from here
 # Keys that hold one number or formula.
 QUANTITIES = (
@@ -174,6 +179,11 @@ class Problem:
             raise Unknown(f"the problem gives no {key}")
         return replace(scope, definitions={}, names={}).value(self.quantities[key])
 
+    def cost_ends(self, scope: Scope) -> tuple[Array, Array]:
+        """Of the declared range of the costs, or else 0 and 1."""
+        low, high = map(scope.value, self.cost_range or (sp.S.Zero, sp.S.One))
+        return low, high
+
     def family(self, world: World, declared: cl.FunctionClass | None = None) -> fa.Family:
         if (chosen := declared or self.subject) is None:
             raise Unknown("the class has no formula")
@@ -203,8 +213,7 @@ class Problem:
             return fa.Combined(declared._operation, parts)
         if declared._factor is not None:
             return fa.Mapped(nt.Product(written(declared._factor), F), {"f": parts[0]})
-        mistake = nt.Call(nt.Mark("indicator"), nt.Chain(F, "≠", Y))
-        return fa.Mapped(mistake if declared._outer is None else written(declared._outer), {"f": parts[0]})
+        return fa.Mapped(ZERO_ONE if declared._outer is None else written(declared._outer), {"f": parts[0]})
 
     def _formula(self, scope: Scope, declared: cl.HypothesisClass) -> fa.Formula:
         typed, sizes = declared._declaration, {}
@@ -306,6 +315,12 @@ class Problem:
         for pair, node in entries.items():
             formula = nt.Cases(written(node), nt.Chain(nt.Row(F, Y), "=", nt.Row(*pair)), formula)
         return formula
+
+    def has_cost(self, *formulas: sp.Basic) -> bool:
+        """Whether it declares a cost that is one of these, under whatever name or spelling."""
+        if self.cost is None or self.cost._entries:
+            return False
+        return any(is_identity(written(self.cost._node), formula) for formula in formulas)
 
     def cost_at(self, scope: Scope, prediction: Array, label: Array) -> Array:
         inner = replace(scope, names={"f": prediction, "y": label}, definitions={})

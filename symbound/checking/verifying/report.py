@@ -11,6 +11,7 @@ from symbound.derivation.outline import Block, Heading, Paragraph
 
 Status = Literal["proved", "tested", "not checked", "failed"]
 STATUSES: tuple[Status, ...] = ("proved", "tested", "not checked", "failed")
+THEOREM = "Theorem"  # the name of a check that only a result with an unchecked theorem has
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,15 @@ class Verification(Printed):
     def summary(self) -> str:
         reports = list(self._all())
         steps, checks = ([c for each in reports for c in getattr(each, name)] for name in ("steps", "checks"))
-        gaps = sum(check.status == "not checked" for check in (*steps, *checks))
-        verdict = (
-            "FAILED" if self.failures else "Nothing failed, but not all was checked" if gaps else "Passed"
-        )
-        inner = f" The counts cover {len(reports)} results." * bool(self.parts)
+        if self.failures:
+            verdict = "FAILED"
+        elif any(check.name == THEOREM for check in self.checks):
+            verdict = "Not confirmed: the answer rests on a theorem that was not checked"
+        elif any(check.status == "not checked" for check in (*steps, *checks)):
+            verdict = "Nothing failed, but not all was checked"
+        else:
+            verdict = "Passed"
+        inner = f" The counts cover {len(reports)} results." if self.parts else ""
         return f"{verdict}. Steps: {_tally(steps)}. Other checks: {_tally(checks)}.{inner}"
 
     def _all(self) -> Iterator["Verification"]:

@@ -7,13 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from symbound.derivation.result import Result
+from symbound.errors import SymboundError
+from symbound.numerics.deadline import Deadline
+
 from symbound import limits
 from symbound.checking.verifying.examining import entry, examine
 from symbound.checking.verifying.judging import UNFORESEEN, Verdict
 from symbound.checking.verifying.report import Verification
-from symbound.derivation.result import Result
-from symbound.errors import SymboundError
-from symbound.numerics.deadline import Deadline
 
 _DISPLAYED = ("value", "decimal", "lower", "upper", "confidence", "text")
 

@@ -37,6 +37,8 @@ class Statement:
     of: str | None = None  # whose complexity it names: "class", "loss" or "drawn"
     forms: tuple[bool, ...] = (False, True)  # the values of `is_empirical` that it is stated for
     is_binary: bool = False  # it needs two outputs and the 0-1 cost
+    needs_no_error: bool = False  # on the sample
+    is_on_divergence: bool = False  # `gap` bounds kl(empirical cost ‖ expected cost)
 
 
 def _mcrapper(t: Letters) -> arb:
@@ -56,7 +58,7 @@ def _excess(t: Letters) -> arb:
     return 2 * t.R + (4 if t.is_empirical else 2) * t["M"] * (share / (2 * t.n)).sqrt()
 
 
-def pac_bayes_level(t: Letters) -> arb:
+def _pac_bayes_level(t: Letters) -> arb:
     return (t["kl"] + (2 * t.n.sqrt() / t.delta).log()) / t.n
 
 
@@ -79,14 +81,16 @@ STATEMENTS: Mapping[str, Statement] = MappingProxyType(
         "mcera-direct": Statement(lambda t: 2 * t.R + 3 * t["M"] * t.epsilon(), ("M",), "drawn"),
         "mcera-mcrapper": Statement(_mcrapper, ("M", "m"), "drawn"),
         "finite-class": Statement(lambda t: t["M"] * t.epsilon(t["N"]), ("M", "N")),
-        "finite-class-realizable": Statement(lambda t: (t["N"] / t.delta).log() / t.n, ("N",)),
+        "finite-class-realizable": Statement(
+            lambda t: (t["N"] / t.delta).log() / t.n, ("N",), needs_no_error=True
+        ),
         "occam": Statement(lambda t: t["M"] * t.epsilon(1 / t["prior"]), ("M",)),
         "vc-vapnik": Statement(
             lambda t: (8 / t.n * (4 * t.growth(2 * t.n) / t.delta).log()).sqrt(), is_binary=True
         ),
         "vc-mohri": Statement(lambda t: (2 * t.growth(t.n).log() / t.n).sqrt() + t.epsilon(), is_binary=True),
-        "pac-bayes-mcallester": Statement(lambda t: t["M"] * (pac_bayes_level(t) / 2).sqrt(), ("M",)),
-        "pac-bayes-kl": Statement(pac_bayes_level),
+        "pac-bayes-mcallester": Statement(lambda t: t["M"] * (_pac_bayes_level(t) / 2).sqrt(), ("M",)),
+        "pac-bayes-kl": Statement(_pac_bayes_level, is_on_divergence=True),
         "hoeffding": Statement(lambda t: t["M"] * t.epsilon(), ("M",)),
         "empirical-bernstein": Statement(_empirical_bernstein, ("M",)),
     }

@@ -5,17 +5,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import sympy as sp
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Equation, Step
 
 from symbound.checking.verifying import tables, theorems
 from symbound.checking.verifying.arithmetic import Unknown, Wrong
-from symbound.checking.verifying.following import Facts, follows, is_identity
+from symbound.checking.verifying.following import Facts, follows
 from symbound.checking.verifying.formulas import comparisons, head, parameters_of, truth
+from symbound.checking.verifying.identities import is_identity
 from symbound.checking.verifying.instances import Instances
 from symbound.checking.verifying.judging import Verdict, across, attempt, judge
 from symbound.checking.verifying.scope import Scope, World, kind, link, names_in, nodes, word
 from symbound.checking.verifying.thresholds import from_there_on
-from symbound.derivation import notation as nt
-from symbound.derivation.steps import Equation, Step
 
 # Lemmas that do nothing but put together what earlier steps found.
 _BOOKKEEPING = ("combining", "both-halves", "three-terms")
@@ -70,6 +71,10 @@ class Walk:
     done: list[Step] = field(default_factory=list)
 
     @cached_property
+    def _applied(self) -> list[Step]:
+        return theorems.applied_in(self.instances.result)
+
+    @cached_property
     def _small_worlds(self) -> list[World]:
         problem = self.instances.problem
         is_large = problem.size is not None and problem.size.is_Integer and problem.size > _SMALL
@@ -115,9 +120,9 @@ class Walk:
 
     def _main(self, step: Step, own: dict[sp.Basic, sp.Basic], are_asides_true: bool) -> Verdict:
         left, relation, right = step.left, step.relation, step.right
-        if theorems.concerns(self.instances.problem, step):
-            return across(self.scopes, lambda scope: theorems.check(scope, step, self.done, self.facts))
-        problem, stated = self.instances.problem, [each for each in self.done if theorems.is_theorem(each)]
+        problem, stated = self.instances.problem, [k for k in (*self.done, step) if k in self._applied]
+        if theorems.concerns(problem, step, stated):
+            return across(self.scopes, lambda scope: theorems.check(scope, step, stated, self.facts))
         if kind(left) == "Star" and stated and "gap" in problem.quantities:
             least = from_there_on(left.args[0], nt.Chain(stated[-1].right, "≤", problem.quantities["gap"]))
             return across(

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import sympy as sp
+from symbound.derivation import notation as nt
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Step
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying.arithmetic import Wrong
 from symbound.checking.verifying.judging import Side, Verdict, demand, weakest
 from symbound.checking.verifying.scope import Scope, kind, nodes
-from symbound.checking.verifying.theorems import is_theorem
-from symbound.derivation import notation as nt
-from symbound.derivation.result import Result
-from symbound.derivation.steps import Step
+from symbound.checking.verifying.theorems import applied_in
 
 _KINDS = {"=": ("exact",), "≈": ("enclosure", "estimate"), "≤": ("upper_bound",), "≥": ("lower_bound",)}
 SAMPLING = ("monte-carlo", "sampled-points")  # lemmas that may fail, with a small probability
@@ -32,7 +32,7 @@ def conclusions(steps: Sequence[Step]) -> Iterator[tuple[sp.Basic, str]]:
 
 
 def chain(result: Result) -> Verdict:
-    steps = result.derivation.steps
+    steps, applied = result.derivation.steps, applied_in(result)
     subject = list(conclusions(steps))[-1][0]
     subjects = _SUBJECTS + ("Expectation", "Call", "Power") * (
         "Sub" in map(kind, sp.preorder_traversal(subject)) or result.problem.get("ask") == "bias-variance"
@@ -57,7 +57,7 @@ def chain(result: Result) -> Verdict:
             and any(each.has(step.left.args[0]) for each in mentions)
             and kind(step.left) in ("Log", "Call")
         )
-        if not (is_mentioned or step.left == subject or is_theorem(step) or kind(step.left) in subjects):
+        if not (is_mentioned or step.left == subject or step in applied or kind(step.left) in subjects):
             raise Wrong(f"step {index + 1} starts from something that no other step leads to or uses")
     return Verdict("proved", "each step continues a chain, or begins one that another step uses")
 
@@ -115,9 +115,7 @@ def fields(scope: Scope, result: Result) -> Verdict:
 
 def confidence(scope: Scope, result: Result) -> Verdict:
     problem, steps = scope.world.problem, result.derivation.steps
-    is_random = (
-        any(is_theorem(step) or step.lemma.name in SAMPLING for step in steps) and result.kind != "exact"
-    )
+    is_random = bool(applied_in(result)) or any(step.lemma.name in SAMPLING for step in steps)
     if result.kind == "estimate":
         return Verdict("proved", "an estimate claims nothing")
     if result.kind == "exact" or "delta" not in problem.quantities:

@@ -7,14 +7,14 @@ import sys
 from typing import Any
 
 import numpy as np
+from symbound.derivation.result import Result
+from symbound.errors import InputError, TooLargeError
+from symbound.numerics.deadline import Deadline
 
 from symbound import limits
 from symbound.checking.verifying.examining import examine
 from symbound.checking.verifying.report import Verification
 from symbound.checking.verifying.scope import OutOfTime
-from symbound.derivation.result import Result
-from symbound.errors import InputError, TooLargeError
-from symbound.numerics.deadline import Deadline
 
 _TOO_SLOW = "The check did not finish in time, so it says nothing about the result. Raise the timeout."
 

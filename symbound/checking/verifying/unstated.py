@@ -1,0 +1,24 @@
+"""A result that rests on a theorem of which there is no second statement."""
+
+from symbound.derivation.result import Result
+
+from symbound.checking.verifying import theorems
+from symbound.checking.verifying.judging import Verdict
+
+
+def verdict(result: Result) -> Verdict | None:
+    """None if there is no such theorem. It never passes."""
+    if all(theorems.is_stated(step.lemma.name) for step in theorems.applied_in(result)):
+        return None
+    name = str(result.theorem)
+    # The one look at what is being checked. Without it, a made-up name would excuse any bound.
+    from symbound.bounds.guarantees.catalogue import lemma_of
+
+    try:
+        lemma_of(name)
+    except KeyError:
+        return Verdict(
+            "failed",
+            f"symbound has no theorem {name[:40]!r}. The result was altered, or comes from a later release",
+        )
+    return Verdict("not checked", f"there is no second statement of {name!r}, so the bound is taken on trust")
