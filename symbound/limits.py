@@ -78,6 +78,8 @@ SHOWN_TERMS = 32
 SHOWN_LABELS = 10
 SHOWN_DIGITS = 12
 TEX_SECONDS = 120
+PANELS = 64  # labelings in one figure
+AXIS_VALUES = 200
 
 # Solving an inequality: how far a count is searched for, and how many ranges may be examined
 LARGEST_COUNT = 10**36

@@ -80,7 +80,7 @@ class Fields:
     def marks(self) -> Fraction | None:
         value = self.table.get("marks")
         if value is not None and (type(value) not in (int, float) or not 0 <= value < 10**6):
-            raise self.error("marks", "this must be a number that is not negative.")
+            raise self.error("marks", "this must be a number that is not negative, without quotes.")
         return None if value is None else Fraction(str(value))
 
     def space(self) -> str:

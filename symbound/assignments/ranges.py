@@ -1,4 +1,4 @@
-"""What a problem draws for each variant, and the problem with those values put in."""
+"""What a problem draws for each variant."""
 
 import math
 import random
@@ -6,19 +6,18 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from symbound import limits
 from symbound.assignments.fields import Fields
+from symbound.assignments.filling import names_in
 from symbound.errors import nearest
-from symbound.language.names import names_in_text, with_values
+from symbound.numerics.bisection import bisected
 
 _NUMBER = r"\s*(-?[0-9]{1,15}(?:\.[0-9]{1,15})?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?:step{_NUMBER})?")
 _LISTS = ("points", "y", "signs", "losses")
-_NOT_FORMULAS = (
-    "ask", "data", "label", "inputs", "theorem", "lemma", "convention", "method", "form", "unknown", "source",
-)  # fmt: skip
 _SHUFFLED = 50_000
 
 
@@ -34,13 +33,9 @@ class Range:
     @property
     def size(self) -> int:
         items: int = len(self.values) ** self.dimension
-        return (
-            items
-            if self.count is None
-            else math.comb(items, self.count)
-            if self.distinct
-            else items**self.count
-        )
+        if self.count is None:
+            return items
+        return math.comb(items, self.count) if self.distinct else int(items**self.count)
 
     def at(self, index: int) -> Any:
         if self.count is None:
@@ -66,13 +61,14 @@ def _subset(index: int, items: int, count: int) -> list[int]:
     """By the combinatorial number system."""
     found = []
     for k in range(count, 0, -1):
-        low, high = k - 1, items
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (middle, high) if math.comb(middle, k) <= index else (low, middle)
-        found.append(low)
-        index -= math.comb(low, k)
+        item = bisected(items, k - 1, partial(_is_within, k, index))
+        found.append(item)
+        index -= math.comb(item, k)
     return found[::-1]
+
+
+def _is_within(size: int, index: int, item: int) -> bool:
+    return math.comb(item, size) <= index
 
 
 def read_ranges(
@@ -137,42 +133,3 @@ def draws(ranges: Mapping[str, Range], seed: str) -> Iterator[dict[str, Any]]:
 
     for index in indices():
         yield {name: each.at(k) for (name, each), k in zip(ranges.items(), _digits(index, sizes))}
-
-
-def names_in(problem: Mapping[str, Any]) -> set[str]:
-    def walk(value: Any) -> Iterator[str]:
-        if isinstance(value, str):
-            yield from names_in_text(value)
-        elif isinstance(value, list | dict):
-            for item in value if isinstance(value, list) else _formulas(value).values():
-                yield from walk(item)
-
-    return set(walk(dict(problem)))
-
-
-def _formulas(problem: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in problem.items() if key not in _NOT_FORMULAS}
-
-
-def put_in(problem: Mapping[str, Any], drawn: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
-    """The problem with a value for each of these names, wherever it stands in a formula."""
-
-    def filled(value: Any) -> Any:
-        if isinstance(value, list):
-            return list(map(filled, value))
-        if isinstance(value, dict):
-            return value | {key: filled(item) for key, item in _formulas(value).items()}
-        if not isinstance(value, str):
-            return value
-        if value.strip() in names:
-            return drawn[value.strip()]
-        return with_values(value, {name: spelled(drawn[name]) for name in names})
-
-    found: dict[str, Any] = filled(dict(problem))
-    return found
-
-
-def spelled(value: Any) -> str:
-    if isinstance(value, list):
-        return ", ".join(f"({spelled(item)})" if isinstance(item, list) else spelled(item) for item in value)
-    return f"{Decimal(repr(value)):f}" if isinstance(value, float) else str(value)

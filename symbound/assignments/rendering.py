@@ -10,14 +10,15 @@ from typing import Any
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
+from symbound.assignments.facts import Fact
 from symbound.assignments.fields import Words
 from symbound.assignments.figures import Figures
+from symbound.assignments.filling import spelled
 from symbound.assignments.markup import Markup
-from symbound.assignments.ranges import spelled
 from symbound.assignments.solving import Answer, Solved
 from symbound.assignments.source import Source
-from symbound.assignments.statement import Fact, as_stated, facts_of, left_for_solution
-from symbound.assignments.tasks import task_of
+from symbound.assignments.statement import as_stated, facts_of, left_for_solution
+from symbound.assignments.tasks.table import task_of
 from symbound.derivation.outline import Block, Heading, Paragraph, outline
 from symbound.errors import InputError
 

@@ -1,19 +1,18 @@
-"""One problem with drawn values put in: its answers, and what to blame where there is none."""
+"""The answers to one problem, with its drawn values put in."""
 
-import inspect
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from symbound.assignments.blaming import culprits
 from symbound.assignments.fields import Fields
-from symbound.assignments.ranges import names_in, put_in
+from symbound.assignments.filling import names_in, put_in
 from symbound.assignments.source import Item, Problem
 from symbound.checking.verifying.verify import verify
 from symbound.derivation.result import Result
 from symbound.errors import SymboundError, UnsupportedError, nearest
-from symbound.questions.arguments import KEY_GROUPS, argument_for
-from symbound.questions.table import QUESTIONS, ask
+from symbound.questions.remedies import KEYS, reworded
+from symbound.questions.table import ask
 
 
 @dataclass(frozen=True)
@@ -24,10 +23,10 @@ class Answer:
     @property
     def asked(self) -> Result | None:
         """The quantity that is asked for."""
-        found: Result | None = (
-            self.result.parts[self.item.answer] if self.result and self.item.answer else self.result
-        )
-        return found
+        if self.result is None or not self.item.answer:
+            return self.result
+        part: Result = self.result.parts[self.item.answer]
+        return part
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,8 @@ def _result(item: Item, problem: dict[str, Any]) -> Result:
     try:
         result = ask(problem)
     except SymboundError as error:
-        raise type(error)(f"{item.place}, {_culprits(problem, str(error))}: {error}") from None
+        message = reworded(str(error), item.keys, KEYS)
+        raise type(error)(f"{item.place}, {culprits(problem, str(error))}: {message}") from None
     quantities = [name for name, part in result.parts.items() if isinstance(part, Result)]
     if item.answer and item.answer not in quantities:
         advice = nearest(item.answer, quantities) if quantities else "Leave it out."
@@ -65,31 +65,6 @@ def _result(item: Item, problem: dict[str, Any]) -> Result:
         )
         raise Fields({}, item.place).error("answer", f"{fault}. {advice}")
     return result
-
-
-def _culprits(problem: Mapping[str, Any], message: str) -> str:
-    """The keys whose text the message quotes, or else whose name it uses, or else that fail on their own."""
-    _, *excerpt = message.split("\n")
-    first = message.split(". ")[0]
-    quoted = excerpt[0].strip() if excerpt else None
-    guesses = (
-        [key for key, value in problem.items() if quoted and quoted in str(value)],
-        [key for key, value in problem.items() if isinstance(value, str) and repr(value) in first],
-        [key for key in problem if key != "ask" and re.search(rf"(^|'|key ){key}\b", first)],
-    )
-    keys = next(filter(None, guesses), None) or _failing(problem)
-    return f"key{'s' * (len(keys) > 1)} {', '.join(map(repr, keys))}"
-
-
-def _failing(problem: Mapping[str, Any]) -> list[str]:
-    for name, group in KEY_GROUPS.items():
-        keys = [key for key in group if key in problem]
-        if keys and name in inspect.signature(QUESTIONS[problem["ask"]].answer).parameters:
-            try:
-                argument_for(name, problem, has_size=True)
-            except SymboundError:
-                return keys
-    return [key for key in problem if key not in ("ask", "progress")] or ["ask"]
 
 
 def check(solved: Solved) -> int:

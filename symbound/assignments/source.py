@@ -1,7 +1,5 @@
 """A problem file, read and checked. docs/assignments.md describes it."""
 
-import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,9 +8,10 @@ from string import ascii_lowercase
 from typing import Any
 
 from symbound.assignments.fields import Fields, Words
-from symbound.assignments.ranges import Range, names_in, read_ranges
+from symbound.assignments.filling import names_in
+from symbound.assignments.ranges import Range, read_ranges
 from symbound.assignments.requirements import Requirements
-from symbound.derivation.files import read_text
+from symbound.assignments.tomlfile import read_toml
 from symbound.derivation.style import Style
 from symbound.errors import InputError, nearest
 from symbound.questions.arguments import keys_of
@@ -90,7 +89,7 @@ class Source:
 
 
 def read_source(path: Path) -> Source:
-    fields = Fields(_parsed(path), path.name)
+    fields = Fields(read_toml(path), path.name)
     if (version := fields.get("format_version", int, FORMAT_VERSION)) != FORMAT_VERSION:
         raise fields.error("format_version", f"this symbound reads version {FORMAT_VERSION}, not {version}.")
     fields.check(_SHEET_KEYS)
@@ -113,20 +112,6 @@ def read_source(path: Path) -> Source:
         fields.get("seed", int, 0),
         problems,
     )
-
-
-def _parsed(path: Path) -> dict[str, Any]:
-    text = read_text(path)
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        line = re.search(r"line (\d+)", str(error))
-        before = text.splitlines()[: int(line[1])] if line else []
-        count = sum(bool(re.match(r"\s*\[\[\s*problem\s*\]\]", each)) for each in before)
-        place = f", problem {count}" * bool(count)
-        excerpt = f"\n    {before[-1].strip()[:90]}" if before else ""
-        advice = " A formula needs quotes, and text with a backslash needs single ones."
-        raise InputError(f"{path.name}{place}: this is not valid TOML. {error}.{advice}{excerpt}") from None
 
 
 def _style(fields: Fields) -> Style:
@@ -160,8 +145,8 @@ def _problem(fields: Fields, label: str, folder: Path, usual: Requirements) -> P
     )
     if parts:
         fields.check((*_PROBLEM_KEYS, "ask", *dict.fromkeys(key for part in parts for key in part.keys)))
-        for key in fields.table.keys() & {"plot", "answer", *_with_latex("question")}:
-            raise fields.error(key, "in a problem with parts, this belongs to one of them.")
+        if misplaced := fields.table.keys() & {"plot", "answer", *_with_latex("question")}:
+            raise fields.error(min(misplaced), "in a problem with parts, this belongs to one of them.")
         fields = replace(fields, table={k: v for k, v in fields.table.items() if k not in shared})
     own = _item(fields, label, folder, _PROBLEM_KEYS, {}, has_parts=bool(parts))
     if given := [part.marks for part in parts if part.marks is not None]:
@@ -205,7 +190,7 @@ def _question(fields: Fields, own_keys: tuple[str, ...], shared: Mapping[str, An
     """A part takes those of its problem's keys that its question knows."""
     stated = {key: value for key, value in fields.table.items() if key not in own_keys}
     if "ask" not in stated and "ask" not in shared:
-        for key in stated:
+        if (key := next(iter(stated), None)) is not None:
             raise fields.error(
                 key, f"this needs the key 'ask', or else is misspelt. {nearest(key, ('ask', *own_keys))}"
             )

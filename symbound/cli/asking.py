@@ -4,9 +4,10 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from symbound.cli.flags import Output, Plot, Written, flag_named, flags_for
+from symbound.cli.flags import Output, Plot, Written, flag_named, flags_for, in_flags
 from symbound.cli.output import emit, format_for
 from symbound.errors import InputError
+from symbound.questions.arguments import keys_of
 from symbound.questions.table import QUESTIONS, ask
 
 
@@ -14,24 +15,25 @@ def question_command(name: str) -> Callable[..., None]:
     question = QUESTIONS[name]
 
     def command(format: Any, output: Any, plot: Any = None, **flags: Any) -> None:
-        problem = problem_of(flags)
+        problem = _problem_of(flags)
         written = format_for(format, output, flags.get("data_"))
-        if name in ("rademacher", "sup", "labelings") and problem.keys().isdisjoint({"points", "data", "n"}):
-            raise InputError('Give the sample with --points "1, 2", or with --data FILE.')
         if plot is not None:
             from symbound import plots
 
             plots.canvas.check_destination(plot)
-        emit(result := ask({"ask": name, **problem}), written, output)
+        with in_flags(keys_of(question.answer)):
+            result = ask({"ask": name, **problem})
+        emit(result, written, output)
         if plot is not None:
             plots.plot(result, path=plot)
 
     parameters = [*flags_for(question.answer, question.idle), flag_named("format", Written)]
-    parameters += [flag_named("plot", Plot)] * bool(question.figure)
-    return with_flags(command, [*parameters, flag_named("output", Output)], question.summary)
+    if question.figure:
+        parameters.append(flag_named("plot", Plot))
+    return _with_flags(command, [*parameters, flag_named("output", Output)], question.summary)
 
 
-def with_flags(
+def _with_flags(
     command: Callable[..., None], flags: list[inspect.Parameter], summary: str
 ) -> Callable[..., None]:
     vars(command)["__signature__"] = inspect.Signature(flags)
@@ -39,7 +41,7 @@ def with_flags(
     return command
 
 
-def problem_of(flags: Mapping[str, Any]) -> dict[str, Any]:
+def _problem_of(flags: Mapping[str, Any]) -> dict[str, Any]:
     problem = {key[:-1]: value for key, value in flags.items() if value is not None and value not in ([], ())}
     if "classes" in problem:
         formulas, sets = problem["classes"], problem.pop("where", [])

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 import typer
 
 import symbound
-from symbound.cli.flags import HELP, Output, Written
+from symbound import limits
+from symbound.cli.flags import HELP, Output, Written, in_flags
 from symbound.cli.output import emit, format_for, protect_inputs
 from symbound.derivation.files import read_text, write_whole
 from symbound.errors import InputError
@@ -22,7 +23,9 @@ def _text(help: str, *names: str) -> Any:
 
 
 def _called(function: Callable[..., Any], *arguments: object, **options: object) -> Any:
-    return function(*arguments, **{key: value for key, value in options.items() if value is not None})
+    """A flag that was not given leaves the function's own default."""
+    with in_flags(options):
+        return function(*arguments, **{key: value for key, value in options.items() if value is not None})
 
 
 def verify(
@@ -36,7 +39,7 @@ def verify(
 ) -> None:
     """Check each step of a saved result. Exits with 1 if one fails."""
     written = format_for(format, output, saved)
-    report = _called(symbound.verify, read_text(saved), rng=rng, timeout=timeout)
+    report = _called(symbound.verify, read_text(saved, limits.SAVED_BYTES), rng=rng, timeout=timeout)
     emit(report, written, output)
     raise typer.Exit(int(not report.ok))
 
@@ -81,7 +84,7 @@ def grade(
     answer: Annotated[
         str,
         typer.Argument(
-            metavar="ANSWER", help="An answer, or a .csv file: a worked table, or a class's answers."
+            metavar="ANSWER", help="An answer, or a .csv or .xlsx file: a worked table, or a class's answers."
         ),
     ],
     tolerance: Annotated[
@@ -97,7 +100,7 @@ def grade(
     ] = None,
 ) -> None:
     """Mark answers. ANSWER is one answer, a worked table or a class's. Exits with 1 unless all is right."""
-    answers = Path(answer) if answer.lower().endswith((".csv", ".tsv", ".txt")) else None
+    answers = Path(answer) if answer.lower().endswith((".csv", ".tsv", ".txt", ".xlsx")) else None
     is_table = output is not None and output.suffix.lower() == ".csv"
     protect_inputs(output, key, answers)
     written = format_for(format, None if is_table else output)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,7 +10,9 @@ from typing import Annotated, Any
 import typer
 
 from symbound.cli.output import Format
+from symbound.errors import SymboundError
 from symbound.questions.arguments import keys_of
+from symbound.questions.remedies import FLAGS, reworded
 
 HELP = {
     "class": 'The class, such as "w0 + w1*x".',
@@ -98,7 +101,8 @@ def flags_for(function: Callable[..., Any], idle: Collection[str] = ()) -> Itera
     """The first key is the command's argument, if it is a formula. A parameter's name is its key and _."""
     keys, parameters = list(keys_of(function)), inspect.signature(function).parameters
     has_classes = "classes" in keys
-    keys[1:1] = ["where", "constants", "outputs"] * has_classes
+    if has_classes:
+        keys[1:1] = ["where", "constants", "outputs"]
     formulas = [key for key in ("class", "classes", "predictor", "inequality") if key in keys]
     for key in keys:
         if key in idle or key == "source":
@@ -117,6 +121,15 @@ def flags_for(function: Callable[..., Any], idle: Collection[str] = ()) -> Itera
                 show_default=False,
             )
         yield flag_named(key + "_", Annotated[kind | None, info])
+
+
+@contextmanager
+def in_flags(keys: Collection[str]) -> Iterator[None]:
+    """A refusal names flags, and not Python's arguments."""
+    try:
+        yield
+    except SymboundError as error:
+        raise type(error)(reworded(str(error), keys, FLAGS)) from None
 
 
 def _choices(key: str, keys: Collection[str]) -> str:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
+from symbound import limits
 from symbound.derivation.files import compile_pdf, read_text, write_whole
 from symbound.derivation.result import Result
 from symbound.errors import InputError
@@ -72,4 +73,4 @@ def emit(result: Printable, chosen: Format, path: Path | None) -> None:
 
 
 def read_result(path: Path) -> Result:
-    return Result.from_json(read_text(path))
+    return Result.from_json(read_text(path, limits.SAVED_BYTES))

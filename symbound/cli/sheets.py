@@ -23,7 +23,8 @@ def sheet(
         int | None, typer.Option(help="Make so many different sheets.", metavar="NUMBER")
     ] = None,
     roster: Annotated[
-        Path | None, typer.Option(help="Make a sheet for each student in this CSV file.", metavar="FILE")
+        Path | None,
+        typer.Option(help="Make a sheet for each student in this .csv or .xlsx file.", metavar="FILE"),
     ] = None,
     seed: Annotated[
         int | None, typer.Option(help="In place of the file's own seed.", metavar="NUMBER")
@@ -59,9 +60,10 @@ def sheet(
         file, output, variants=variants, roster=roster, seed=seed, formats=formats or None, exam=exam,
         force=force, progress=progress,
     )  # fmt: skip
-    is_many = len(built.files) > _LISTED_FILES
-    for line in [f"{len(built.files):,} files in {built.files[0].parent}"] if is_many else built.files:
-        typer.echo(line)
+    if len(built.files) > _LISTED_FILES:
+        typer.echo(f"{len(built.files):,} files in {built.files[0].parent}")
+    else:
+        typer.echo("\n".join(map(str, built.files)))
     for note in built.notes:
         typer.echo(f"symbound: {note}", err=True)
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation.files import write_whole
 from symbound.derivation.result import Result
 from symbound.errors import InputError, UnsupportedError
@@ -32,7 +33,6 @@ _LOOK: Any = {
     "axes.spines.top": False, "axes.spines.right": False, "lines.linewidth": 2.4, "lines.markersize": 7,
     "legend.frameon": False, "legend.fontsize": 14, "svg.hashsalt": "symbound", "pdf.fonttype": 42,
 }  # fmt: skip
-_MOST_VALUES = 200
 
 
 def check_destination(path: Destination) -> None:
@@ -120,6 +120,6 @@ def counts(given: object, low: int, high: int, points: int) -> list[int]:
     values = list(given) if isinstance(given, Iterable) else []
     if not all(isinstance(value, Integral) and int(value) >= 1 for value in values):
         raise InputError("The values along the axis must be whole numbers from 1 on.")
-    if not 2 <= len(set(values)) <= _MOST_VALUES:
-        raise InputError(f"Give from 2 to {_MOST_VALUES} different values for the axis.")
+    if not 2 <= len(set(values)) <= limits.AXIS_VALUES:
+        raise InputError(f"Give from 2 to {limits.AXIS_VALUES} different values for the axis.")
     return sorted(set(map(int, values)))

@@ -9,6 +9,7 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
+from symbound import limits
 from symbound.derivation.result import Result
 from symbound.errors import InputError, SymboundError, TooLargeError
 from symbound.model.classes import FunctionClass, HypothesisClass
@@ -23,7 +24,7 @@ from symbound.questions.problems import class_of, sample_of
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-PANELS, _PIXELS = 64, 240
+_PIXELS = 240
 
 
 def labelings(result: Result, *, path: cv.Destination = None) -> NDArray[Any]:
@@ -35,9 +36,9 @@ def labelings(result: Result, *, path: cv.Destination = None) -> NDArray[Any]:
     hypotheses, sample = class_of(problem), sample_of(problem)
     if sample is None or sample.dimension not in (1, 2):
         raise InputError("Labelings can be drawn for points on the line or in the plane.")
-    if len(result.witness) > PANELS:
+    if len(result.witness) > limits.PANELS:
         raise TooLargeError(
-            f"There are {len(result.witness):,} labelings, and {PANELS} fit. Use fewer points."
+            f"There are {len(result.witness):,} labelings, and {limits.PANELS} fit. Use fewer points."
         )
     setting = Setting(hypotheses, sample)
     columns = [[cv.number(v) for v in setting.values(x)] for x in setting.coordinates(sample.dimension)]

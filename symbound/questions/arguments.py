@@ -20,6 +20,12 @@ KEY_GROUPS = {
     "distribution": ("distribution", "distribution_table", "distribution_constants"),
     "cost": ("cost", "cost_table", "cost_constants"),
 }
+_MISSING = {
+    "hypotheses": "class. Give its formula",
+    "predictor_or_class": "class. Give its formula, or predictor=",
+    "classes": "classes. Give their formulas, or degrees=",
+    "sample": "sample. Give points= or data=",
+}
 _FROM_TEXT: Mapping[str, Callable[[str], Any]] = {
     "values": assignments,
     "weights": items,
@@ -41,10 +47,7 @@ def arguments_for(function: Callable[..., Any], problem: Mapping[str, Any]) -> d
         if value is not None or (name in problem and name not in KEY_GROUPS):
             arguments[name] = value
         elif parameter.default is parameter.empty:
-            wanted = {"sample": "'points' or 'data'", "predictor_or_class": "'predictor' or 'class'"}
-            raise InputError(
-                f"The problem has no {wanted.get(name, repr(KEY_GROUPS.get(name, (name,))[0]))}. Give it."
-            )
+            raise InputError(f"The problem has no {_MISSING.get(name, f'{name}. Give {name}=')}.")
     return arguments
 
 

@@ -145,3 +145,32 @@ def test_the_starter_builds_as_it_is_and_templates_can_be_replaced(tmp_path, mon
     assert (tmp_path / "a.md").read_text() == "[]" != (tmp_path / "a-solutions.md").read_text()
     (tmp_path / "look" / "sheet.md").write_text("<< title.__class__.__mro__ >>")
     assert "The template sheet.md has a mistake" in run("a.toml", "--format", "markdown").stderr
+
+
+PLAIN = '[[problem]]\nask = "vc"\nclass = "x >= t"\nwhere = "t in R"\ntext = """Two\nlines"""\n'
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_line_endings_make_no_difference(tmp_path, ending):
+    sheets = []
+    for text in (PLAIN, PLAIN.replace("\n", ending)):
+        (tmp_path / "a.toml").write_bytes(text.encode())
+        sheets.append([file.read_bytes() for file in sb.sheet(tmp_path / "a.toml", formats="markdown").files])
+    assert sheets[0] == sheets[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"```toml\n{PLAIN}```", "Markdown fence"),
+        (PLAIN.replace('"vc"', "“vc”"), "problem 1.*curly quotes"),
+        (PLAIN.replace("ask = ", "ask =\u00a0"), "no-break"),
+        (PLAIN.replace('"t in R"', "t in R"), "needs quotes"),
+        (PLAIN + "#" * 2_000_000, "larger than 2,000,000 bytes"),
+    ],
+    ids=["fence", "curly", "space", "bare", "huge"],
+)
+def test_what_pasting_leaves_is_named(tmp_path, text, cause):
+    (tmp_path / "a.toml").write_text(text, "utf-8")
+    with pytest.raises(sb.SymboundError, match=cause):
+        sb.sheet(tmp_path / "a.toml")

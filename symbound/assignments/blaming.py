@@ -1,0 +1,35 @@
+"""Which keys of a problem a refusal is about."""
+
+import inspect
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from symbound.errors import SymboundError
+from symbound.questions.arguments import KEY_GROUPS, argument_for
+from symbound.questions.table import QUESTIONS
+
+
+def culprits(problem: Mapping[str, Any], message: str) -> str:
+    """The keys whose text the message quotes, or else whose name it uses, or else that fail on their own."""
+    _, *excerpt = message.split("\n")
+    first = message.split(". ")[0]
+    quoted = excerpt[0].strip() if excerpt else None
+    guesses = (
+        [key for key, value in problem.items() if quoted and quoted in str(value)],
+        [key for key, value in problem.items() if isinstance(value, str) and repr(value) in first],
+        [key for key in problem if key != "ask" and re.search(rf"(^|'|key ){key}\b", first)],
+    )
+    keys = next(filter(None, guesses), None) or _failing(problem)
+    return f"key{'s' * (len(keys) > 1)} {', '.join(map(repr, keys))}"
+
+
+def _failing(problem: Mapping[str, Any]) -> list[str]:
+    for name, group in KEY_GROUPS.items():
+        keys = [key for key in group if key in problem]
+        if keys and name in inspect.signature(QUESTIONS[problem["ask"]].answer).parameters:
+            try:
+                argument_for(name, problem, has_size=True)
+            except SymboundError:
+                return keys
+    return [key for key in problem if key not in ("ask", "progress")] or ["ask"]

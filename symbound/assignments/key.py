@@ -1,0 +1,35 @@
+"""The rows of a sheet's answer key."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from symbound.assignments.rendering import Copy
+from symbound.assignments.roster import Student
+from symbound.assignments.solving import Solved
+from symbound.checking.grading.keys import KeyRow
+
+
+def key_rows(copies: Sequence[Copy], students: Sequence[Student]) -> Iterator[KeyRow]:
+    for copy, student in zip(copies, students):
+        for solved in copy.problems:
+            for answer, marks in zip(solved.answers, _marks(solved)):
+                # There are many counterexamples to a claim, so a person marks those.
+                if answer.result and answer.item.problem["ask"] != "falsify":
+                    name = student.name if student.id else ""
+                    who = {"student": student.key, "name": name, "variant": copy.variant}
+                    yield KeyRow.of(
+                        answer.item.label, answer.result, part=answer.item.answer, marks=marks, **who
+                    )
+
+
+def _marks(solved: Solved) -> list[str]:
+    """Parts without marks of their own share those of their problem. Where there are none, each gets 1."""
+    items, whole = solved.problem.items, solved.problem.own.marks
+    if whole is None:
+        usual = Fraction(1)
+    elif all(item.marks is None for item in items):
+        usual = whole / len(items)
+    else:
+        usual = Fraction(0)
+    marks = (usual if item.marks is None else item.marks for item in items)
+    return [f"{float(each):.6f}".rstrip("0").rstrip(".") for each in marks]

@@ -1,0 +1,1 @@
+"""The sentence that sets each question. It may name the method, and never a value that solving found."""

@@ -1,0 +1,128 @@
+"""The sentences that ask for a bound."""
+
+import sympy as sp
+
+from symbound.assignments.facts import shown
+from symbound.assignments.tasks.phrases import DELTA, Keys, chance, quoted, suppose
+from symbound.bounds.guarantees.catalogue import lemma_of
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Prose, say
+from symbound.suprema.algebra import CLASS
+
+_K, _D = sp.symbols("k d")
+_GROWTH = {
+    "sauer": st.Binomials(_K, _D),
+    "polynomial": nt.Terms(nt.Power(_K, _D), 1),
+    "exponential": nt.Power(nt.Over(nt.Product(sp.E, _K), _D), _D),
+}
+_GROWTH_LEMMAS = {
+    "sauer-polynomial": "polynomial",
+    "sauer-exponential": "exponential",
+    "sauer-shelah": "sauer",
+}
+_CHAINS = {
+    "massart": "Massart's lemma",
+    "massart-centred": "Massart's lemma, after taking off the mean vector",
+    "growth-bound": "Massart's lemma and the growth function",
+    "sauer-shelah": "Massart's and Sauer's lemmas",
+    "linear-l2": "the Cauchy-Schwarz and Jensen inequalities",
+    "linear-l1": "Hölder's inequality and Massart's lemma",
+    "linear-lp": "the Hölder and Khintchine inequalities",
+    "kernel-trace": "the trace of the kernel",
+    "relu-two-layer": "contraction through the hidden layer",
+    "golowich-depth": "the bound of Golowich, Rakhlin and Shamir",
+    "dudley": "Dudley's integral",
+    "monotonicity": "the range of the predictions",
+}
+
+
+def theorem_of(result: Result) -> Prose:
+    form = result.parts.get("form")
+    is_named = form and not str(result.theorem).startswith("rademacher-")
+    lemma = lemma_of(str(result.theorem))
+    return say("{}{}", lemma.called or lemma.title, f" (in its {form} form)" if is_named else "")
+
+
+def method_of(keys: Keys, result: Result) -> Prose:
+    """The answer depends on what stands for the complexity, so the student must be told."""
+    growth = keys.get("growth")
+    if growth not in _GROWTH and str(result.theorem).startswith("vc-"):
+        used = {step.lemma.name for step in result.derivation}
+        growth = next((form for lemma, form in _GROWTH_LEMMAS.items() if lemma in used), None)
+        if growth is None:
+            return say(" Take the growth function from the class itself, and not from Sauer's lemma.")
+    if growth in _GROWTH:
+        words = " Bound the growth function at {} by {}, where {} is the VC dimension."
+        return say(words, _K, _GROWTH[growth], _D)
+    if "complexity" in keys or "form" not in result.parts:
+        return ()
+    chains = [_CHAINS[step.lemma.name] for step in result.derivation if step.lemma.name in _CHAINS]
+    return say(" Bound the complexity by {}.", chains[0]) if chains else say(" Use the complexity itself.")
+
+
+def _bounded(keys: Keys, result: Result) -> str:
+    if result.theorem == "erm-excess-risk":
+        return "the excess risk of empirical risk minimisation"
+    subject = "the probability of an error" if result.theorem == "margin" else "the expected cost"
+    has_start = not keys.keys().isdisjoint(("empirical_cost", "predictor", "errors", "losses"))
+    start = "the mean margin cost on the sample" if result.theorem == "margin" else "the empirical cost"
+    if keys.get("two_sided"):
+        return f"{subject} from both sides" if has_start else f"the distance of {subject} from {start}"
+    is_whole = has_start or result.theorem == "finite-class-realizable"
+    return subject if is_whole else f"the excess of {subject} over {start}"
+
+
+def bound(keys: Keys, result: Result) -> Prose:
+    mean = (
+        [say("the predictor's mean cost is {}", quoted(keys["empirical_cost"]))]
+        if keys["ask"] == "holdout" and "empirical_cost" in keys
+        else []
+    )
+    words = say("Use {} to bound {}, {}.", theorem_of(result), _bounded(keys, result), chance(keys))
+    is_untold = keys["ask"] == "holdout" and "losses" not in keys
+    lead = say("A predictor is tested on new points. ") if is_untold else ()
+    return lead + suppose(keys, *mean) + words + method_of(keys, result)
+
+
+def compare(keys: Keys, result: Result) -> Prose:
+    words = say("Bound {} by each theorem that applies, {}.", _bounded(keys, result), chance(keys))
+    shares = [
+        each.right.args[0] if isinstance(each.right, nt.Chain) else each.right
+        for step in result.derivation
+        for each in step.equations
+        if str(each.left) == "delta'"
+    ]
+    final = say(" As your final answer, state the best bound")
+    if shares:
+        final += say(" with {} in place of {}, which pays for picking it afterwards", shares[0], DELTA)
+    return suppose(keys) + words + method_of(keys, result) + final + say(".")
+
+
+def sample_size(keys: Keys, result: Result) -> Prose:
+    words = say(
+        "From what sample size on does {} keep {} down to {}, {}?",
+        theorem_of(result),
+        _bounded(keys, result),
+        quoted(keys["gap"]),
+        chance(keys),
+    )
+    return suppose(keys) + words + method_of(keys, result)
+
+
+def chain_bound(keys: Keys, result: Result) -> Prose:
+    subject = expected_complexity(keys) if "distribution" in keys else nt.Complexity(CLASS)
+    chain = _CHAINS.get(str(result.theorem).removesuffix("-expanded"))
+    return say("Bound {} from above{}.", subject, f", by {chain}" if chain else "")
+
+
+def expected_complexity(keys: Keys) -> sp.Expr:
+    return st.ExpectedComplexity(CLASS, shown(keys.get("n", "n")))
+
+
+def invert(keys: Keys, _: Result) -> Prose:
+    unknown = shown(keys["unknown"])
+    if keys.get("integer", keys["unknown"] == "n"):
+        return say("Find the least whole number {} from which on this holds.", unknown)
+    return say("Find the value of {} at which this begins or ceases to hold.", unknown)

@@ -1,0 +1,66 @@
+"""The phrases that state the settings of a problem."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import sympy as sp
+
+from symbound.assignments.facts import shown
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Prose, listed, say
+from symbound.model.arguments import shown as as_decimal
+from symbound.model.setting import SIZE
+from symbound.questions.spellings import items
+
+Keys = Mapping[str, Any]
+DELTA = sp.Symbol("delta")
+_SETTINGS = {
+    "cost_range": "every cost lies in {}",
+    "margin": "the margin is {}",
+    "prior": "the hypothesis has the weight {}",
+    "kl": "the posterior's divergence from the prior is {}",
+    "complexity": "the complexity is at most {}",
+    "errors": "the predictor makes {} errors",
+    "variance": "the costs have the sample variance {}",
+    "empirical_costs": "the least empirical costs of the classes are {}",
+    "weights": "the classes have the weights {}",
+}
+
+
+def quoted(value: Any) -> sp.Expr:
+    """0.05, which a problem holds as 1/20."""
+    written = shown(value)
+    exact = nt.plain(written)
+    return as_decimal(exact) if exact.is_Rational and exact.q > 1 and 1000 % exact.q == 0 else written
+
+
+def named_value(name: sp.Expr, value: Any) -> sp.Expr:
+    written = quoted(value)
+    return written if written.is_Symbol else nt.Chain(name, "=", written)
+
+
+def suppose(keys: Keys, *more: Prose) -> Prose:
+    def value(key: str) -> sp.Expr:
+        if key == "cost_range":
+            return nt.Span(*map(shown, items(keys[key])), "[]")
+        return nt.Listing(*map(quoted, keys[key])) if isinstance(keys[key], list) else quoted(keys[key])
+
+    stated = (
+        [say("the sample has {} points", named_value(SIZE, keys["n"]))]
+        if "n" in keys and "points" not in keys
+        else []
+    )
+    stated += more
+    stated += [
+        say(words, value(key))
+        for key, words in _SETTINGS.items()
+        if isinstance(keys.get(key), str | int | list)
+    ]
+    if not stated:
+        return ()
+    *first, last = stated
+    return say("Suppose that {}{}{}. ", listed(first, ", "), " and " * bool(first), last)
+
+
+def chance(keys: Keys) -> Prose:
+    return say("with a chance of at most {} of being wrong", named_value(DELTA, keys["delta"]))
