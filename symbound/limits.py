@@ -11,13 +11,15 @@ FILE_ROWS = 2_000_000
 FILE_CELLS = 25_000_000
 FILE_EXACT_CELLS = 4_000_000  # of a sample with fractions, or with more digits than a float has
 HELD_CELLS = 3_000_000  # of a roster, a key or a file of answers
-PROBLEM_FILE_BYTES = 2_000_000
-SAVED_BYTES = 100_000_000  # of a result as JSON
+HELD_BYTES = 50_000_000  # of the same, unpacked if it is a workbook
+LABEL_CHARACTERS = 60_000_000  # of all the different labels in a data file
 LINE_LENGTH = 1_000_000
 WORKBOOK_CELLS = 5_000_000
 WORKBOOK_BYTES = 250_000_000  # unpacked
 WORKBOOK_PACKING = 100  # unpacked bytes for each byte of the file
 WORKBOOK_PARTS = 10_000
+PROBLEM_FILE_BYTES = 2_000_000
+SAVED_BYTES = 100_000_000  # of a result as JSON
 
 # Parameter sets
 FINITE_SET = 10_000
