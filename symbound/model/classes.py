@@ -17,7 +17,7 @@ from symbound.language.settling import settled_formula
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.vocabulary import Vocabulary
 from symbound.language.writing import as_text
-from symbound.model.composing import cost_formula, outer_function, put_in
+from symbound.model.composing import cost_formula, cost_text, outer_function, put_in
 from symbound.model.constants import Constants, factor_names, radii_in
 from symbound.model.declaration import Declaration, check_calls, coordinate_of, settled
 from symbound.model.grid import Grid
@@ -59,7 +59,7 @@ class FunctionClass(ABC):
 
         The cost is a name, such as "zero_one", "squared" or "hinge", or a formula in f and y.
         """
-        text = as_text(cost, "The cost")
+        text = cost_text(cost)
         return Combination("loss", (self,)) if text == "zero_one" else self.compose(cost_formula(text))
 
     def compose(self, function: Any) -> "FunctionClass":
@@ -264,15 +264,9 @@ class Combination(FunctionClass):
         outer: Node | None = None,
     ) -> None:
         self._operation, self._outer = operation, outer
-        self._parts: tuple[FunctionClass, ...] = tuple(
-            member
-            for part in parts
-            for member in (
-                part._parts
-                if isinstance(part, Combination) and part._operation == operation in ("sum", "union")
-                else [part]
-            )
-        )
+        if operation in ("sum", "union"):
+            parts = tuple(member for part in parts for member in _operands(part, operation))
+        self._parts: tuple[FunctionClass, ...] = parts
         self._depth = 1 + max(part._depth for part in self._parts)
         if self._depth > limits.NESTING or sum(1 for _ in self._leaves()) > limits.CASES:
             raise InputError(f"A combination may join {limits.CASES} classes, nested {limits.NESTING} deep.")
@@ -302,3 +296,10 @@ class Combination(FunctionClass):
 
     def __repr__(self) -> str:
         return f"<{self._operation} of {', '.join(map(repr, self._parts))}>"
+
+
+def _operands(hypotheses: FunctionClass, operation: str) -> tuple[FunctionClass, ...]:
+    """So that (F + G) + H is one sum of three."""
+    if isinstance(hypotheses, Combination) and hypotheses._operation == operation:
+        return hypotheses._parts
+    return (hypotheses,)

@@ -3,19 +3,25 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
+from math import prod
 
 import sympy as sp
 
 from symbound import limits
-from symbound.errors import TooLargeError
 from symbound.language.meaning import Requirement, compare
 from symbound.language.numbers import substitute
-from symbound.model.monotone import unwrapped
-from symbound.model.recognition.constraints import Among, Constraint, comparisons_in, conjuncts
+from symbound.model.exact_ranges import INCREASING
+from symbound.model.exact_ranges import Point as Point
+from symbound.model.recognition.constraints import (
+    Among,
+    Constraint,
+    Relation,
+    all_equal,
+    check_listable,
+    comparisons_in,
+    conjuncts,
+)
 from symbound.numerics.facts import Facts
-from symbound.numerics.polyhedra import inner
-
-Point = dict[sp.Symbol, sp.Expr]
 
 
 @dataclass(frozen=True)
@@ -63,18 +69,11 @@ class Classifier:
             if not isinstance(constraint, Among):
                 relations.append(constraint)
             elif constraint.is_hull:
-                weights = [sp.Dummy(real=True) for _ in constraint.points]
-                variables += weights
-                relations += [compare(weight, ">=", sp.S.Zero) for weight in weights]
-                relations.append(compare(sp.Add(*weights), "=", sp.S.One))
-                relations += [
-                    compare(symbol, "=", inner(weights, column))
-                    for symbol, column in zip(constraint.symbols, zip(*constraint.points))
-                ]
+                shares, mixture = constraint.as_mixture(constraint.symbols)
+                variables += shares
+                relations += mixture
             else:
-                relations.append(
-                    sp.Or(*(_equal(dict(zip(constraint.symbols, point))) for point in constraint.points))
-                )
+                relations.append(constraint.is_listed(constraint.symbols))
         return variables, relations
 
     def negated(self) -> "Classifier":
@@ -91,15 +90,8 @@ def holds(condition: sp.Basic, facts: Facts) -> bool:
     return bool(answer)
 
 
-def _equal(values: Point) -> sp.Basic:
-    return sp.And(*(compare(symbol, "=", value) for symbol, value in values.items()))
-
-
 def _choices(finite: Sequence[Among]) -> Iterator[Point]:
-    if sp.prod(len(each.points) for each in finite) > limits.FINITE_SET:
-        raise TooLargeError(
-            f"The parameters take more than {limits.FINITE_SET:,} values together. List fewer."
-        )
+    check_listable(prod(len(each.points) for each in finite))
     for points in product(*(each.points for each in finite)):
         pairs = {pair for each, point in zip(finite, points) for pair in zip(each.symbols, point)}
         if len(values := dict(pairs)) == len(pairs):
@@ -123,15 +115,35 @@ def as_classifier(
     for values in _choices(finite):
         arms = list(islice(_arms(substitute(formula, values)), limits.CASES + 1))
         for condition, value in arms:
-            conditions.setdefault(value, []).append(sp.And(_equal(values), condition))
+            conditions.setdefault(value, []).append(sp.And(all_equal(values.items()), condition))
         if len(conditions) > 2 or len(arms) > limits.CASES:
             return None
     outputs = output_pair(list(conditions), facts)
     if outputs is None:
         return None
     condition = sp.Or(*conditions.get(outputs[1], ()))
-    condition = condition.xreplace({test: unwrapped(test) for test in comparisons_in(condition)})
+    condition = condition.xreplace({test: _unwrapped(test) for test in comparisons_in(condition)})
     return Classifier(condition, outputs, tuple(parameters), tuple(constraints), tuple(requirements))
+
+
+def _unwrapped(comparison: sp.Basic) -> sp.Basic:
+    """With the monotone functions around its formula undone: sigmoid(u) >= 1/2 becomes u >= 0."""
+    relation, facts = Relation.of(comparison), Facts()
+    level, moving = relation.excess.as_independent(*relation.excess.free_symbols, as_Add=True)
+    scale, core = moving.as_independent(*moving.free_symbols, as_Add=False)
+    if not (core.free_symbols and level.is_number and facts.nonzero(scale)):
+        return comparison
+    target, side = -level / scale, facts.sign(scale)
+    if core.is_Pow and core.exp == -1 and core.base.is_positive and facts.positive(target):
+        excess = 1 / target - core.base
+    elif core.func in INCREASING:
+        low, high = core.func(-sp.oo), core.func(sp.oo)
+        if not (facts.positive(target - low) and facts.positive(high - target)):
+            return comparison
+        excess = core.args[0] - INCREASING[core.func](target)
+    else:
+        return comparison
+    return _unwrapped(compare(side * excess, relation.operator, sp.S.Zero))
 
 
 def output_pair(values: Sequence[sp.Expr], facts: Facts) -> tuple[sp.Expr, sp.Expr] | None:

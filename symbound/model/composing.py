@@ -32,8 +32,13 @@ COSTS = MappingProxyType(
 )
 
 
+def cost_text(cost: object) -> str:
+    """A formula, or a name as COSTS spells it."""
+    text = as_text(cost, "The cost").strip()
+    return "zero_one" if text in ("0-1", "0/1", "zero-one") else text
+
+
 def cost_formula(text: str) -> str:
-    """From a name or a formula."""
     return COSTS[text].formula if text in COSTS else text
 
 

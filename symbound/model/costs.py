@@ -14,9 +14,8 @@ from symbound.language.functions import choice
 from symbound.language.meaning import Reader
 from symbound.language.parser import check_glued, parse_formula
 from symbound.language.syntax import Node
-from symbound.language.writing import as_text
 from symbound.model.classes import constant_formula
-from symbound.model.composing import COSTS, cost_formula
+from symbound.model.composing import COSTS, cost_formula, cost_text
 from symbound.model.constants import Constants
 from symbound.model.declaration import check_calls, coordinate_of
 from symbound.model.labels import Coding, Outcome, in_order, outcome_of, shown_outcome, spelled
@@ -25,7 +24,6 @@ from symbound.model.written import written
 COST_KEYS = ("cost", "cost_constants")
 PREDICTION, TRUTH = sp.Symbol("f", real=True), sp.Symbol("y", real=True)
 _SHOWN_ENTRIES = 36
-_SPELLINGS = {"0-1": "zero_one", "0/1": "zero_one", "zero-one": "zero_one"}
 
 
 class Cost:
@@ -39,8 +37,7 @@ class Cost:
     _entries: dict[tuple[Outcome, Outcome], Node]  # of a table, by (prediction, label)
 
     def __init__(self, formula: Any, constants: Any = None) -> None:
-        text = as_text(formula, "The cost").strip()
-        self._text = _SPELLINGS.get(text, text)
+        self._text = cost_text(formula)
         self._name = self._text if self._text in COSTS else "formula"
         self._entries = {}
         self._node = parse_formula(cost_formula(self._text))
@@ -49,7 +46,7 @@ class Cost:
         names = self._node.names().keys() - {"f", "y"}
         if "f" not in self._node.names() or "n" in names or any(coordinate_of(k)[0] == "x" for k in names):
             raise InputError(
-                f"Unknown cost {text[:60]!r}. Give one of {', '.join(COSTS)}, a formula in the "
+                f"Unknown cost {self._text[:60]!r}. Give one of {', '.join(COSTS)}, a formula in the "
                 "prediction f and the label y, or Cost.table."
             )
         self._declare(names, (), constants, formula)
@@ -111,8 +108,13 @@ class Cost:
         return self._name in COSTS and COSTS[self._name].is_margin
 
     @property
+    def _is_discrete(self) -> bool:
+        """Whether it only compares predictions and labels, which may then be words."""
+        return self._name in ("zero_one", "table")
+
+    @property
     def _is_classification(self) -> bool:
-        return self._is_margin or self._name in ("zero_one", "table")
+        return self._is_margin or self._is_discrete
 
     @property
     def _actions(self) -> list[Outcome]:
@@ -162,7 +164,7 @@ class Cost:
                     f"The cost table does not know the {role} {spelled(unknown)}. It has {spelled(known)}."
                 )
             words = [each for each in used if isinstance(each, str)]
-            if words and self._name not in ("table", "zero_one"):
+            if words and not self._is_discrete:
                 raise InputError(
                     f"This cost needs numbers, but the {role}s include {spelled(words)}. Recode them, or use "
                     "zero_one or Cost.table."

@@ -159,7 +159,7 @@ class Declaration:
                 raise node.place.error(
                     f"'{name}' is {'the label' if name == 'y' else 'an input'}, and the class's `where` is "
                     "for parameters. "
-                    "Rename the parameter, or put a limit on inputs in the sample's `where`."
+                    'Rename the parameter, or put a limit on inputs in Sample(..., where="...").'
                 )
         for subject in (subject for clause in self.clauses for subject in subjects(clause)):
             if subject.text in RESERVED:

@@ -42,7 +42,7 @@ def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int 
 
 
 def _asked(formula: Node, inputs: tuple[str, ...], meets_vectors: bool = False) -> list[int]:
-    as_vectors = {*in_vector_position(formula), *inputs * meets_vectors}
+    as_vectors = inputs if meets_vectors else set(in_vector_position(formula))
     indices = [(name, *coordinate_of(name)) for name in formula.names()]
     return [
         index or 1 for name, stem, index in indices if stem in inputs and (index or name not in as_vectors)

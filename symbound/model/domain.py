@@ -67,16 +67,14 @@ class Domain(ABC):
     def surely(self, condition: sp.Basic, known: Mapping[sp.Expr, Span]) -> bool:
         """Whether the spans show that a condition always holds."""
         if isinstance(condition, sp.And | sp.Or):
-            return (all if isinstance(condition, sp.And) else any)(
-                self.surely(c, known) for c in condition.args
-            )
+            parts = (self.surely(part, known) for part in condition.args)
+            return all(parts) if isinstance(condition, sp.And) else any(parts)
         if not condition.is_Relational:
             return condition is sp.true
         relation = Relation.of(condition)
         span = self.span_with(relation.excess, known)
         signs = self.facts.signs(span.high) | self.facts.signs(span.low)
-        wanted = {"<": [{-1}], "<=": [{-1, 0}], "=": [{0}], "!=": [{-1}, {1}]}[relation.operator]
-        return any(signs <= each for each in wanted)
+        return signs <= relation.signs and not {-1, 1} <= signs  # between those two lies 0
 
     def require(self, requirements: Iterable[Requirement], known: Mapping[sp.Expr, Span]) -> None:
         for requirement in requirements:
@@ -135,30 +133,27 @@ class Declared(Domain):
             return None
         terms = [formula.function] if is_general else formula.args
         pairs = [term.as_independent(sp.Indexed, as_Add=False) for term in terms]
-        for power in dict.fromkeys(rest.as_base_exp()[1] for _, rest in pairs):
-            bases = {
-                rest.as_base_exp()[0]: (c, c * rest) for c, rest in pairs if rest.as_base_exp()[1] == power
-            }
-            own = {b: pair for b, pair in bases.items() if (b.args[0] if b.func is sp.Abs else b).is_Indexed}
-            if len(own) < 2 - is_general or not (power.is_Integer and power > 0):
-                continue
-            size = formula.limits[0][2] if is_general else sp.Integer(len(own))
-            vector = Coordinates(tuple(b.args[0] if b.func is sp.Abs else b for b in own), size)
-            weights = [weight for weight, _ in own.values()]
-            rest = sp.Add(*terms) - sp.Add(*(term for _, term in own.values()))
-            reach = scaled(
-                largest(map(self.facts.absolute, weights), self.facts), self.norm(vector, power) ** power
-            )
-            if power == 1:
-                length = norm_of(
-                    Coordinates(tuple(map(self.facts.absolute, weights)), size), sp.S(2), self.facts
-                )
-                reach = smallest([reach, scaled(length, self.norm(vector, sp.S(2)))], self.facts)
-            signs = {s for w, b in zip(weights, own) for s in self._signs(w, b**power)}
-            return Span(-reach if -1 in signs else sp.S.Zero, reach if 1 in signs else sp.S.Zero) + self.span(
-                rest
-            )
+        parts = [(weight, *rest.as_base_exp()) for weight, rest in pairs]
+        for power in dict.fromkeys(exponent for *_, exponent in parts):
+            weights = {base: w for w, base, exponent in parts if exponent == power and _bare(base).is_Indexed}
+            if len(weights) >= (1 if is_general else 2) and power.is_Integer and power > 0:
+                size = formula.limits[0][2] if is_general else sp.Integer(len(weights))
+                rest = sp.Add(*terms) - sp.Add(*(weight * base**power for base, weight in weights.items()))
+                return self._weighted_powers(weights, power, size) + self.span(rest)
         return None
+
+    def _weighted_powers(self, weights: Mapping[sp.Expr, sp.Expr], power: sp.Expr, size: sp.Expr) -> Span:
+        """Of the sum of weight·base^power, where each base is a coordinate or its absolute value."""
+        facts, vector = self.facts, Coordinates(tuple(map(_bare, weights)), size)
+        sizes = tuple(map(facts.absolute, weights.values()))
+        reach = scaled(largest(sizes, facts), self.norm(vector, power) ** power)
+        if power == 1:
+            by_cauchy_schwarz = scaled(
+                norm_of(Coordinates(sizes, size), sp.S(2), facts), self.norm(vector, sp.S(2))
+            )
+            reach = smallest([reach, by_cauchy_schwarz], facts)
+        signs = {sign for base, weight in weights.items() for sign in self._signs(weight, base**power)}
+        return Span(-reach if -1 in signs else sp.S.Zero, reach if 1 in signs else sp.S.Zero)
 
     def _signs(self, weight: sp.Expr, term: sp.Expr) -> frozenset[int]:
         return self.facts.signs(weight) if term.is_nonnegative else frozenset({-1, 1})
@@ -197,12 +192,15 @@ class Observed(Domain):
     def _exact(self, formula: sp.Expr) -> tuple[sp.Expr, ...] | None:
         setting = self.setting
         self.has_read_points = True
-        has_symbols = formula.has(*setting.symbols.values()) or not setting.is_stored_as_floats
-        if setting.size * len(formula.atoms(sp.Indexed)) > _EXACT_CELLS and not has_symbols:
+        if setting.size * len(formula.atoms(sp.Indexed)) > _EXACT_CELLS and setting.takes_floats(formula):
             return None
         values = setting.values(formula)
         is_short = len(values) <= limits.TALLY_POINTS or all(v.is_Rational and v.q < 10**12 for v in values)
         return values if is_short or not all(value.is_number for value in values) else None
+
+
+def _bare(base: sp.Expr) -> sp.Expr:
+    return base.args[0] if base.func is sp.Abs else base
 
 
 def _rounded(value: float, side: int) -> sp.Expr:

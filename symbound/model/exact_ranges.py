@@ -7,6 +7,7 @@ critical points. The caller has checked that the expression is defined on the bo
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import reduce
+from types import MappingProxyType
 
 import sympy as sp
 
@@ -20,9 +21,11 @@ from symbound.numerics.facts import Facts
 Point = dict[sp.Symbol, sp.Expr]
 _End = tuple[sp.Expr, bool]  # a value, and whether it is taken
 
+INCREASING = MappingProxyType({sp.exp: sp.log, sp.tanh: sp.atanh, sp.atan: sp.tan, sp.sinh: sp.asinh})
+"""The functions that increase strictly on the whole line, each with its inverse."""
+
 _INVERSES: dict[type, Callable[[sp.Expr], sp.Expr]] = {
-    sp.exp: sp.log, sp.log: sp.exp, sp.tanh: sp.atanh, sp.atan: sp.tan, sp.sinh: sp.asinh, sp.cosh: sp.acosh,
-    sp.Abs: lambda value: value, sp.Max: lambda value: value, sp.Min: lambda value: value,
+    **INCREASING, sp.log: sp.exp, sp.cosh: sp.acosh, sp.Abs: sp.Id, sp.Max: sp.Id, sp.Min: sp.Id,
 }  # fmt: skip
 
 
@@ -43,7 +46,8 @@ def image(expression: sp.Expr, box: Mapping[sp.Symbol, Interval], facts: Facts) 
         groups = linked(moving, (part.free_symbols for part in expression.args))
         parts = [expression.func(*(part for part in expression.args if part.has(*group))) for group in groups]
         constant = expression.func(*(part for part in expression.args if not part.has(*moving)))
-        parts += [constant] * (constant != expression.identity)
+        if constant != expression.identity:
+            parts.append(constant)
         if len(parts) > 1:
             combine = _sum if expression.is_Add else _product
             return reduce(lambda a, b: combine(a, b, facts), (image(part, box, facts) for part in parts))
@@ -132,8 +136,9 @@ def _product(a: Image, b: Image, facts: Facts) -> Image:
         return {-1: -sp.oo, 0: sp.S.Zero, 1: sp.oo}[facts.sign(x) * facts.sign(y)]
 
     candidates = [(times(x, y), p and q) for x, p in _ends(a.range) for y, q in _ends(b.range)]
-    if not (a.range.is_closed_and_bounded and b.range.is_closed_and_bounded):
-        candidates += [(sp.S.Zero, True)] * any(_contains(part.range, sp.S.Zero, facts) for part in (a, b))
+    takes_all_ends = a.range.is_closed_and_bounded and b.range.is_closed_and_bounded
+    if not takes_all_ends and any(_contains(part.range, sp.S.Zero, facts) for part in (a, b)):
+        candidates.append((sp.S.Zero, True))
 
     def reach(value: sp.Expr) -> Point | None:
         return _reach_both(a, b, value, lambda taken: value / taken if facts.nonzero(taken) else None, facts)
@@ -160,7 +165,7 @@ def _through(outer: sp.Expr, t: sp.Symbol, inner: Image, turns: list[sp.Expr], f
     span = inner.range
     arguments = [end for end, taken in reversed(_ends(span)) if taken]
     arguments += [turn for turn in turns if _contains(span, turn, facts)]
-    arguments += [span.inside] * (not arguments)
+    arguments = arguments or [span.inside]
     known = [(argument, sp.expand(substitute(outer, {t: argument}))) for argument in arguments]
     limits = [_limit(outer, t, end, span, facts) for end, taken in _ends(span) if not taken]
     candidates = [(value, True) for _, value in known] + [

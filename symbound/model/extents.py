@@ -11,13 +11,18 @@ from symbound.model.norms import Coordinates as Coordinates
 from symbound.model.norms import NormBall as NormBall
 from symbound.model.norms import norm_factor as norm_factor
 from symbound.model.norms import norm_of as norm_of
-from symbound.model.recognition.constraints import Among, Constraint, Knowledge, conjuncts, half_spaces
-from symbound.model.recognition.constraints import Relation as Comparison
+from symbound.model.recognition.constraints import (
+    Among,
+    Constraint,
+    Knowledge,
+    Relation,
+    conjuncts,
+    half_spaces,
+)
 from symbound.model.recognition.factors import recognise
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.base import Alternatives, Factor, ParameterSet
 from symbound.model.sets.ellipsoid import Ellipsoid
-from symbound.model.sets.finite import FiniteSet
 from symbound.model.sets.interval import Interval
 from symbound.model.spans import Span, hull, largest, scaled
 from symbound.numerics.facts import Facts
@@ -78,20 +83,27 @@ def extent_of(
     moving, flat = set(symbols), list(conjuncts(constraints))
     joint = [c for c in flat if len(c.free_symbols & moving) > 1]
     extent = Extent(dict.fromkeys(symbols, Span()))
-    pieces = [(tuple(symbols), [c for c in flat if c not in joint])]
-    pieces += [(tuple(s for s in symbols if s in c.free_symbols), [c]) for c in joint]
-    for variables, own in pieces:
+    single = [c for c in flat if c not in joint]
+
+    def learn(variables: Sequence[sp.Symbol], own: Sequence[Constraint]) -> bool:
+        """Returns whether these constraints come down to a box."""
         others = {s for c in flat if c not in own for s in c.free_symbols}
-        with suppress(UnsupportedError):
+        try:
             factors = recognise(variables, own, knowledge)
             for factor in factors:
                 if not is_probe or isinstance(factor, Interval | Ball) or len(factor.symbols) == 1:
                     _learn(extent, factor, knowledge.facts, others.isdisjoint(factor.symbols))
-            if own[:1] and own[0] in joint and all(isinstance(factor, Interval) for factor in factors):
-                continue
-        extent.loose.update(variables if own[:1] and own[0] in joint else ())
+        except UnsupportedError:
+            return False
+        return all(isinstance(factor, Interval) for factor in factors)
+
+    learn(symbols, single)
+    for constraint in joint:
+        variables = [s for s in symbols if s in constraint.free_symbols]
+        if not learn(variables, [constraint]):
+            extent.loose.update(variables)
     for symbol in (s for s in symbols if not extent.spans[s].is_bounded):
-        _learn_singly(extent, symbol, [c for c in pieces[0][1] if symbol in c.free_symbols], knowledge)
+        _learn_singly(extent, symbol, [c for c in single if symbol in c.free_symbols], knowledge)
     for constraint in joint:
         extent.balls += _simplex(constraint, symbols, extent, knowledge.facts)
     linked = tuple(s for s in symbols if s in extent.loose)
@@ -127,8 +139,8 @@ def _learn(extent: Extent, factor: Factor, facts: Facts, is_alone: bool) -> None
         ones = (sp.S.One,) * len(axes)
         extent.balls.append(NormBall(variables, sp.S(2), factor.radius, factor.middle, ones, axes, is_alone))
     elif isinstance(factor, ParameterSet) and factor.corners and not factor.rays:
-        if type(factor) is FiniteSet:
-            extent.counts[factor.symbols] = sp.Integer(len(factor.points))
+        if factor.is_finite:
+            extent.counts[factor.symbols] = sp.Integer(len(factor.corners))
         for p in (1, 2) if len(factor.symbols) > 1 else ():
             sizes = (sp.Add(*(facts.absolute(a) ** p for a in corner)) for corner in factor.corners)
             extent.balls.append(NormBall.about_zero(factor.symbols, p, sp.root(largest(sizes, facts), p)))
@@ -165,7 +177,7 @@ def _simplex(
     """Weights that are not negative and have a bounded sum lie in an l1 ball."""
     if isinstance(constraint, Among) or not constraint.is_Relational:
         return []
-    relation = Comparison.of(constraint)
+    relation = Relation.of(constraint)
     for cut in half_spaces(relation, symbols, facts) or ():
         variables, weights = tuple(s for s in symbols if s in cut.weights), set(cut.weights.values())
         lows = [extent.spans[s].low for s in variables]
@@ -201,7 +213,8 @@ def _generalised(extent: Extent, vectors: Mapping[sp.Expr, Vector], size: sp.Exp
     for general, vector in vectors.items():
         spans, counts = {extent.spans[v] for v in vector}, {extent.counts.get((v,)) for v in vector}
         found.spans[general] = spans.pop() if len(spans) == 1 else Span()
-        found.loose.update([general] * (not extent.loose.isdisjoint(vector)))
+        if not extent.loose.isdisjoint(vector):
+            found.loose.add(general)
         if len(counts) == 1 and (count := counts.pop()) is not None:
             found.counts[(general,)] = count**size
         for whole in (ball for ball in extent.balls if set(vector) <= set(ball.variables.items)):

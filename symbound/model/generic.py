@@ -127,7 +127,7 @@ class Generic:
         scalars = [item for weight, item in items.items() if weight not in self.vectors]
         size = self.setting.dimension
         wholes = [Coordinates((item,), size) for weight, item in items.items() if weight in self.vectors]
-        return [Coordinates.of(scalars)] * bool(scalars) + wholes
+        return [Coordinates.of(scalars), *wholes] if scalars else wholes
 
     def count(self, formula: sp.Basic) -> sp.Expr | None:
         """At least the number of values that the formula's parameters take together, if that is finite."""
@@ -145,10 +145,8 @@ class Generic:
 
     def written_class(self, formula: sp.Expr, used: Iterable[sp.Basic]) -> sp.Expr:
         """The class of a piece of the formula, with each clause that bears on the parameters in it."""
-        declaration, own = (
-            self.declaration,
-            {s for u in used for v in u.free_symbols for s in self.vectors.get(v, (v,))},
-        )
+        declaration = self.declaration
+        own = {s for u in used for v in u.free_symbols for s in self.vectors.get(v, (v,))}
         names = {name for name, vector in self.instance.vectors.items() if not own.isdisjoint(vector)}
         owners = [
             {declaration.owner(n) for n in c.names()} & self.instance.vectors.keys()

@@ -107,11 +107,8 @@ def _plain(cell: Cell) -> int | str:
 
 def _items(table: Any, row: str) -> Any:
     if isinstance(table, str):
-        return (
-            [node.children if node.kind == "tuple" else node for node in parse_list(table)]
-            if table.strip(" []")
-            else []
-        )
+        nodes = parse_list(table) if table.strip(" []") else ()
+        return [node.children if node.kind == "tuple" else node for node in nodes]
     if isinstance(table, sp.MatrixBase):
         return table.tolist()
     if np.ma.is_masked(table):
@@ -190,9 +187,8 @@ def _cell(value: object, formulas: bool) -> Cell:
     for name, node in value.names().items():
         if name in _MISSING:
             raise node.place.error(f"'{name}' is not a finite number. Remove it or fill it in.")
-    Reader({name: sp.Symbol(name, real=True) for name in value.names() if name not in ("n", "pi")}).scalar(
-        value
-    )
+    symbols = {name: sp.Symbol(name, real=True) for name in value.names().keys() - {"n", "pi"}}
+    Reader(symbols).scalar(value)  # which refuses what is no number
     return value
 
 

@@ -12,7 +12,7 @@ from symbound.language.meaning import Reader, Requirement, Value, parts_of
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.model.declaration import Declaration, coordinate_name, coordinate_of
 from symbound.model.recognition.constraints import Among, Constraint
-from symbound.model.recognition.curved import is_never_negative
+from symbound.model.recognition.sizes import is_never_negative
 from symbound.model.setting import Setting
 from symbound.numerics.facts import Facts
 

@@ -1,7 +1,6 @@
 """Labels and actions, which are numbers or words, and how two of them become a classifier's outputs."""
 
 from collections.abc import Collection, Iterable, Mapping
-from copy import copy
 from typing import TypeAlias
 
 import numpy as np
@@ -10,6 +9,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import InputError
+from symbound.model.arguments import shown
 from symbound.model.grid import Grid
 from symbound.model.sample import Sample
 
@@ -50,7 +50,7 @@ def in_order(outcomes: Iterable[Outcome]) -> list[Outcome]:
 def spelled(outcomes: Iterable[Outcome], most: int = 6) -> str:
     """For a message."""
     texts = [repr(each[:30]) if isinstance(each, str) else str(each) for each in in_order(outcomes)]
-    return ", ".join(texts[:most] + ["..."] * (len(texts) > most))
+    return ", ".join(texts if len(texts) <= most else [*texts[:most], "..."])
 
 
 def labels_of(sample: Sample) -> list[Outcome]:
@@ -81,12 +81,11 @@ def recoded(sample: Sample, coding: Coding) -> Sample:
     """With numbers for its labels. What the support says of y concerns the old ones, so it is left out."""
     if not coding:
         return sample
-    other = copy(sample)
     plain = {label: int(value) if value.is_Integer else str(value) for label, value in coding.items()}
-    other._labels = tuple(plain[label] for label in labels_of(sample))
-    other._support = tuple(clause for clause in sample._support if "y" not in clause.names())
-    other._where = "; ".join(clause.place.text for clause in other._support)
-    return other
+    return sample._with(
+        labels=[plain[label] for label in labels_of(sample)],
+        support=[clause for clause in sample._support if "y" not in clause.names()],
+    )
 
 
 def shown_outcome(outcome: Outcome) -> Prose:
@@ -94,8 +93,11 @@ def shown_outcome(outcome: Outcome) -> Prose:
 
 
 def coding_givens(coding: Coding) -> list[Given]:
+    def as_typed(label: Outcome) -> Prose:
+        return shown_outcome(label if isinstance(label, str) else shown(label))
+
     pairs = [
-        say("{} is read as {}", shown_outcome(label), nt.Signed(value) if value in SIGNS else value)
+        say("{} is read as {}", as_typed(label), nt.Signed(value) if value in SIGNS else value)
         for label, value in coding.items()
     ]
     return [Given("Labels", say("The label {}.", listed(pairs, ", and ")))] if coding else []

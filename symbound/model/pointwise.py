@@ -1,6 +1,7 @@
 """A formula at each point of a large sample, without making all of the data rational."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -54,9 +55,9 @@ def column_bounds(setting: "Setting", formula: sp.Expr) -> Bounds:
     blurred = np.flatnonzero(
         ~finite | (high - low > _BLURRED * np.abs(low[finite]).max(initial=0) + 4 * iv.TINY)
     )
-    known: dict[sp.Expr, Bounds] = {}
+    enclosed = cache(constant_bounds)
     for index, exact in zip(blurred, at_points(setting, formula, blurred.tolist())):
-        bounds = known[exact] if exact in known else known.setdefault(exact, constant_bounds(exact))
+        bounds = enclosed(exact)
         low[index], high[index] = bounds.low, bounds.high
     return Bounds(low, high)
 

@@ -1,7 +1,6 @@
 """One predictor: a formula of its own, or a member of a class. Also its mean cost on a sample."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +23,7 @@ from symbound.model.pointwise import column_bounds
 from symbound.model.recognition.constraints import Among, Constraint
 from symbound.model.setting import Setting
 from symbound.numerics import intervals as iv
+from symbound.numerics.facts import Facts
 from symbound.numerics.rounding import short_decimal
 
 _EXACT_POINTS = 5_000
@@ -54,7 +54,7 @@ class Member:
         instance = instantiate(hypotheses._declaration, setting.twin(), setting.dimension)
         point = _point(instance, {str(name): value for name, value in values.items()}, setting)
         for constraint in instance.constraints:
-            condition = _condition(constraint, point)
+            condition = _condition(constraint, point, setting.facts)
             if setting.facts.holds(condition) is False:
                 raise InputError(
                     f"The predictor is not in the class: its parameters do not meet '{hypotheses._where}'."
@@ -94,21 +94,18 @@ def _point(instance: Instance, values: Mapping[str, Any], setting: Setting) -> d
     return point
 
 
-def _condition(constraint: Constraint, point: Mapping[sp.Symbol, sp.Expr]) -> sp.Basic:
+def _condition(constraint: Constraint, point: Mapping[sp.Symbol, sp.Expr], facts: Facts) -> sp.Basic:
     if not isinstance(constraint, Among):
         return substitute(constraint, point)
     own = [point[symbol] for symbol in constraint.symbols]
-    listed = sp.Or(*(sp.And(*map(sp.Eq, own, other)) for other in constraint.points))
-    if not constraint.is_hull or listed is sp.true:
+    listed = constraint.is_listed(own)
+    if not constraint.is_hull or facts.holds(listed):
         return listed
     from symbound.numerics.solver import contradictory
 
     if not all(value.is_Rational for row in (own, *constraint.points) for value in row):
         raise UnsupportedError("A point in a hull must be rational. Give empirical_cost= instead.")
-    shares = [sp.Dummy(real=True) for _ in constraint.points]
-    columns = zip([*own, sp.S.One], [*zip(*constraint.points), [1] * len(shares)])
-    mixed = [sp.Eq(sp.Add(*map(sp.Mul, shares, column)), value) for value, column in columns]
-    return sp.false if contradictory([*mixed, *(share >= 0 for share in shares)]) else sp.true
+    return sp.false if contradictory(constraint.as_mixture(own)[1]) else sp.true
 
 
 def cost_at_point(cost: Cost, prediction: sp.Expr, setting: Setting) -> sp.Expr:
@@ -125,10 +122,14 @@ def cost_at_point(cost: Cost, prediction: sp.Expr, setting: Setting) -> sp.Expr:
 def sample_mean(formula: sp.Expr, setting: Setting) -> sp.Expr:
     """Exact where that is short or symbolic, and otherwise a `Within`."""
     size = setting.size
-    has_symbols = formula.has(*setting.symbols.values()) or not setting.is_stored_as_floats
-    if has_symbols or size <= _EXACT_POINTS:
-        with suppress(*() if has_symbols else (TooLargeError,)):
+    is_exact_only = not setting.takes_floats(formula)
+    if is_exact_only or size <= _EXACT_POINTS:
+        try:
             total = sp.Add(*setting.values(formula))
+        except TooLargeError:
+            if is_exact_only:
+                raise
+        else:
             is_short = len(sp.Add.make_args(total)) <= limits.TALLY_POINTS and total.count_ops() < 100
             if not total.is_number or is_short:
                 return total / size

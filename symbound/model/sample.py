@@ -1,6 +1,7 @@
 """The points on which a class is measured."""
 
 from collections.abc import Sequence
+from copy import copy
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,8 @@ from symbound.language.writing import as_text
 from symbound.model.constants import Constants, radii_in
 from symbound.model.declaration import check_calls, coordinate_name, coordinate_of
 from symbound.model.files.datafile import read_columns
-from symbound.model.frames import check_aligned, plain_labels, source_of
+from symbound.model.frames import check_aligned, source_of
+from symbound.model.given_labels import given_labels
 from symbound.model.grid import Grid
 
 
@@ -56,12 +58,10 @@ class Sample:
         size = as_text(n, "The sample size").strip()
         if size.isdecimal() and len(size) < 5:
             names = [f"x{i}" for i in range(1, int(size) + 1)]
-            rows = (
-                [[coordinate_name(name, j + 1) for j in range(dimension)] for name in names]
-                if dimension
-                else names
-            )
-            sample = cls(names if dimension == 1 else rows, where=where, constants=constants)
+            points: list[Any] = names
+            if dimension and dimension > 1:
+                points = [[coordinate_name(name, j + 1) for j in range(dimension)] for name in names]
+            sample = cls(points, where=where, constants=constants)
             sample._is_arbitrary, sample._asked_dimension = True, dimension
             return sample
         if size != "n":
@@ -69,13 +69,8 @@ class Sample:
                 f'The size of a symbolic sample is "n" or a whole number below 10,000, not {size[:40]!r}.'
             )
         sample = cls.__new__(cls)
-        sample._grid, sample._size, sample._dimension, sample._labels, sample._source = (
-            None,
-            None,
-            dimension,
-            None,
-            {},
-        )
+        sample._grid = sample._size = sample._labels = None
+        sample._dimension, sample._source = dimension, {}
         sample._declare(where, constants, set())
         return sample
 
@@ -95,9 +90,7 @@ class Sample:
         if not isinstance(path, str | PathLike):
             raise InputError(f"Expected the path of a data file, but got {type(path).__name__}.")
         columns = read_columns(Path(path), inputs, label)
-        sample = cls(columns.points, columns.labels, where, constants)
-        sample._source = columns.source
-        return sample
+        return cls(columns.points, columns.labels, where, constants)._with(source=columns.source)
 
     @property
     def size(self) -> int | None:
@@ -128,12 +121,35 @@ class Sample:
             points.tolist() if isinstance(points, sp.MatrixBase) else points if names else None,
         )
 
+    def _with(
+        self,
+        *,
+        labels: Sequence[Any] | None = None,
+        support: Sequence[Node] | None = None,
+        constants: Constants | None = None,
+        source: dict[str, Any] | None = None,
+    ) -> "Sample":
+        """A copy in which what is given is replaced. None of it is checked."""
+        other = copy(self)
+        if labels is not None:
+            other._labels = tuple(labels)
+        if support is not None:
+            other._support = tuple(support)
+            other._where = "; ".join(clause.place.text for clause in support)
+        if constants is not None:
+            other._constants = constants
+        if source is not None:
+            other._source = source
+        return other
+
     def _support_only(self) -> "Sample":
         """Any n points from where these may lie."""
+        if self._grid is None:
+            return self
         dimension = self._asked_dimension if self._is_arbitrary else self._dimension
         sample = Sample.symbolic("n", self._where, self._constants.text or None, dimension)
         sample._constants |= Constants(own_symbols=self._constants.own_symbols)
-        return self if self._grid is None else sample
+        return sample
 
     def _as_data(self) -> dict[str, Any]:
         data: dict[str, Any] = (
@@ -162,7 +178,7 @@ def as_sample(sample: object) -> Sample:
 def _labels(y: Any, size: int) -> tuple[Any, ...] | None:
     if y is None:
         return None
-    labels = plain_labels(Grid.of(y, "label").as_data(flat=True) if isinstance(y, str) else y)
+    labels = given_labels(y)
     if len(labels) != size:
         raise InputError(f"There are {size} points but {len(labels)} labels. Give one label for each point.")
     return labels

@@ -207,6 +207,10 @@ class Setting:
     def is_stored_as_floats(self) -> bool:
         return bool(self.sample and self.sample._grid and self.sample._grid.is_machine)
 
+    def takes_floats(self, formula: sp.Basic) -> bool:
+        """Whether the formula can be worked out on the stored floats."""
+        return self.is_stored_as_floats and not formula.has(*self.symbols.values())
+
     def point(self, index: int) -> sp.Expr:
         """A point as it is shown."""
         assert self.sample and self.sample._grid
@@ -242,7 +246,7 @@ class Setting:
     def _doubtful_points(self, condition: sp.Basic) -> list[int]:
         """On a large sample, floats settle most points, and only the others need exact arithmetic."""
         size = self.count or 0
-        if size < 100 or not self.is_stored_as_floats or condition.has(*self.symbols.values()):
+        if size < 100 or not self.takes_floats(condition):
             return list(range(size))
         surely = Evaluation(inputs_of(self, condition)).truth(condition)[0]
         indices: list[int] = np.flatnonzero(~np.broadcast_to(surely, size)).tolist()
@@ -252,15 +256,13 @@ class Setting:
         self.check_cells(grid)
         dimension = grid.cells.shape[1]
         for clause in sample._support:
-            if "y" in clause.names() and sample._labels is None:
+            is_about_labels = "y" in clause.names()
+            if is_about_labels and sample._labels is None:
                 continue
-            scope = self.scope({"x": self.coordinates(dimension)}) | dict.fromkeys(
-                sample._dimension_names, sp.Integer(dimension)
-            )
-            for power in (
-                node for node in clause.walk() if node.kind == "product" and "y" not in clause.names()
-            ):
-                if Reader(scope).scalar(power.children[1]) != dimension:
+            scope = self.scope({"x": self.coordinates(dimension)})
+            scope |= dict.fromkeys(sample._dimension_names, sp.Integer(dimension))
+            for power in () if is_about_labels else clause.walk():
+                if power.kind == "product" and Reader(scope).scalar(power.children[1]) != dimension:
                     raise power.place.error(f"Wrong dimension: the points have {dimension} coordinate(s).")
             self.require_at_points(
                 Requirement(Reader(scope).condition(clause), clause.place), "does not hold at"
@@ -271,7 +273,7 @@ def _count(hypotheses: FunctionClass, sample: Sample | None) -> int | None:
     leaves = list(hypotheses._leaves())
     lengths = [leaf._grid.cells.shape[1] for leaf in leaves if isinstance(leaf, FiniteClass)]
     if sample is None and len(lengths) < len(leaves):
-        raise InputError("This class needs a sample. Give points, such as [1, 2].")
+        raise InputError('This class needs a sample. Give its points, as in sample="1, 2".')
     size = sample.size if sample else lengths[0]
     for length in lengths:
         if length != size:

@@ -12,7 +12,7 @@ import numpy as np
 import sympy as sp
 
 from symbound.errors import SymboundError
-from symbound.model.exact_ranges import image
+from symbound.model.exact_ranges import INCREASING, image
 from symbound.model.sets.interval import Interval
 from symbound.numerics.derivatives import Step
 from symbound.numerics.evaluation import Evaluation, constant_bounds
@@ -20,7 +20,6 @@ from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.rounding import short_decimal
 
-_INCREASING = (sp.exp, sp.tanh, sp.atan, sp.sinh, sp.floor)
 _CELLS = 2**14
 _LONGEST_COMPARED = 40  # nodes
 
@@ -80,7 +79,9 @@ class Span:
 
 def scaled(a: sp.Expr, b: sp.Expr) -> sp.Expr:
     """The product of two sizes, either of which may be infinite."""
-    return sp.S.Zero if a == 0 or b == 0 else sp.oo if sp.oo in (a, b) else a * b
+    if a == 0 or b == 0:
+        return sp.S.Zero
+    return sp.oo if sp.oo in (a, b) else a * b
 
 
 def largest(values: Iterable[sp.Expr], facts: Facts) -> sp.Expr:
@@ -159,16 +160,20 @@ class _Spanner:
         """Interval arithmetic forgets that two occurrences of a variable are equal."""
         if len(varying) < 2 or len(set(varying)) > 1 or not (expression.is_Add or expression.is_Mul):
             return None
-        t, span = sp.Dummy(real=True), self(varying[0])
+        t = sp.Dummy(real=True)
         polynomial = expression.xreplace({varying[0]: t})
         if not polynomial.is_polynomial(t) or sp.degree(polynomial, t) > 3:
             return None
+        found = self._exactly(sp.expand(polynomial), t, self(varying[0]))
+        return None if found is None or sp.Tuple(found.low, found.high).has(sp.CRootOf) else found
+
+    def _exactly(self, formula: sp.Expr, t: sp.Symbol, span: Span) -> Span | None:
         box = {t: Interval((t,), span.low, span.high, span.low is not -sp.oo, span.high is not sp.oo)}
         try:
-            found = image(sp.expand(polynomial), box, self.facts).range
+            found = image(formula, box, self.facts).range
         except SymboundError:
             return None
-        return None if sp.Tuple(found.low, found.high).has(sp.CRootOf) else Span(found.low, found.high)
+        return Span(found.low, found.high)
 
     def _by_parts(self, expression: sp.Expr) -> Span:
         facts, kind = self.facts, expression.func
@@ -194,7 +199,7 @@ class _Spanner:
 
     def _function(self, kind: type, inner: Span) -> Span:
         facts = self.facts
-        if kind in _INCREASING:
+        if kind in INCREASING or kind is sp.floor:
             return Span(kind(inner.low), kind(inner.high))
         if kind is sp.log:
             is_clear = inner.low is not -sp.oo and facts.positive(inner.low)
@@ -209,17 +214,10 @@ class _Spanner:
         if kind is Step:
             is_up, is_down = (end is not -sp.oo and facts.positive(end) for end in (inner.low, -inner.high))
             return Span(sp.Integer(int(is_up)), sp.Integer(int(not is_down)))
-        if (
-            kind in (sp.sin, sp.cos)
-            and inner.is_bounded
-            and (inner.low + inner.high + inner.radius).is_number
-        ):
+        if kind in (sp.sin, sp.cos) and inner.is_bounded and inner.low.is_number and inner.high.is_number:
             t = sp.Dummy(real=True)
-            try:
-                found = image(kind(t), {t: Interval((t,), inner.low, inner.high, True, True)}, facts).range
-                return Span(found.low, found.high)
-            except SymboundError:
-                pass
+            if found := self._exactly(kind(t), t, inner):
+                return found
         return Span.around_zero(sp.S.One) if kind in (sp.sin, sp.cos, sp.sign) else Span()
 
     def _power(self, base: Span, exponent: Span) -> Span:
@@ -252,7 +250,7 @@ def _narrowed(expression: sp.Expr, known: Mapping[sp.Expr, Span], found: Span, f
     """With one or two bounded variables that occur more than once, small cells give better ends."""
     uses = [part for part in sp.preorder_traversal(expression) if part in known]
     variables = list(dict.fromkeys(uses))
-    if not len(variables) <= 2 <= len(uses) - len(variables) + 1 or expression.has(sp.Sum):
+    if len(variables) > 2 or len(uses) == len(variables) or expression.has(sp.Sum):
         return found
     cuts = round(_CELLS ** (1 / len(variables)))
     try:
@@ -272,10 +270,9 @@ def _narrowed(expression: sp.Expr, known: Mapping[sp.Expr, Span], found: Span, f
     ends = []
     for own, side, end in ((found.low, -1, low), (found.high, 1, high)):
         # Rounding leaves an end of 0 as some 1e-300, which would be written out in full.
-        is_tiny = 0 < abs(end) < margin / 10**4
-        near = (
-            (short_decimal(margin / 10**4, 1, 1) * side if side * end > 0 else sp.S.Zero) if is_tiny else end
-        )
-        decimal = short_decimal(sp.Rational(near), side, 4)
+        near = sp.Rational(end)
+        if 0 < abs(end) < margin / 10**4:
+            near = side * short_decimal(margin / 10**4, 1, 1) if side * end > 0 else sp.S.Zero
+        decimal = short_decimal(near, side, 4)
         ends.append(decimal if own.is_infinite or facts.positive(side * (own - decimal) - margin) else own)
     return Span(*ends)

@@ -70,7 +70,7 @@ def class_given(name: sp.Expr, declaration: Declaration, instance: Instance) -> 
         holds = "the condition holds" if declaration.formula.kind in CONDITIONS else "the sign is positive"
         words = say("A hypothesis predicts {} where {}, and {} elsewhere.", if_true, holds, if_false)
     if any(node.kind == "call" and node.text == "sign" for node in declaration.formula.walk()):
-        words += say("{}The sign of 0 is {}.", " " * bool(words), nt.Signed(1))
+        words += say("{}The sign of 0 is {}.", " " if words else "", nt.Signed(1))
     return Given("Class", words, nt.Chain(name, "=", nt.Braces(members)))
 
 
@@ -118,18 +118,17 @@ def _sample(setting: Setting, sample: Sample) -> Given:
     if size is None:
         words = say("Any {} points {}", setting.size, nt.Chain(INPUT[POINT], "∈", space))
     else:
-        words = say("{} point{} in {}", nt.Chain(SIZE, "=", size), "s" * (size > 1), space)
+        words = say("{} point{} in {}", nt.Chain(SIZE, "=", size), "s" if size > 1 else "", space)
     words += say(", with {}", written_clauses(sample._support)) if sample._support else ()
     words += (*source_words(sample), ".")
     if setting.dimension != 1:
         words += say(" Coordinate {} of point {} is {}.", sp.Symbol("j"), POINT, INPUT[POINT, sp.Symbol("j")])
     if size is None:
         return Given("Sample", words)
-    few = size <= _SHOWN_POINTS
-    points = [
-        *map(setting.point, range(size if few else 2)),
-        *(() if few else (nt.Mark("…"), setting.point(size - 1))),
-    ]
+    if size <= _SHOWN_POINTS:
+        points = list(map(setting.point, range(size)))
+    else:
+        points = [setting.point(0), setting.point(1), nt.Mark("…"), setting.point(size - 1)]
     if labels := setting.labels_used():
         words += say(" The labels are {}.", nt.Chain(sp.Symbol("y"), "=", nt.Row(*labels)))
     return Given("Sample", words, nt.Chain(nt.Script("D"), "=", nt.Row(*points)))

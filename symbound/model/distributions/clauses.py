@@ -142,7 +142,8 @@ class Clauses:
             if law := next((node for node in body.walk() if _is_law(node)), None):
                 raise law.place.error(
                     "A law cannot stand in a formula. Give it a name and '~', as in "
-                    "'y = x + e; e ~ Normal(0, 1)'."
+                    "'y = x + e; e ~ Normal(0, 1)'. A mixture takes '~' too, as in "
+                    "'x ~ z*Normal(0, 1) + (1 - z)*Uniform(0, 1)'."
                 )
             return list(map(Defined, reader.vector(body)))
         if copies is None:

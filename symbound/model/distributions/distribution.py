@@ -86,19 +86,19 @@ class Distribution:
         if power == 1:
             clauses = [f"x in {domain}" for domain in domains if domain]
         elif len(set(domains)) == 1:
-            clauses = [f"x in {domains[0] or 'R'}^{power}"] * bool(domains[0] or self._dimension is None)
+            says_nothing = not domains[0] and self._dimension is not None
+            clauses = [] if says_nothing else [f"x in {domains[0] or 'R'}^{power}"]
         else:
             clauses = [f"x{j} in {domain}" for j, domain in enumerate(domains, 1) if domain]
         if joint.label is not None:
             values = joint.values(joint.label) or []
             is_short = 0 < len(values) <= limits.SHOWN_LABELS
             domain = _finite_set(values) if is_short else _interval(joint.span(joint.label))
-            clauses += [f"y in {domain}"] * bool(domain)
+            if domain:
+                clauses.append(f"y in {domain}")
         sample = Sample.symbolic("n", where="; ".join(clauses), dimension=self._dimension)
-        sample._constants = (
-            self._constants
-        )  # the signs are the declared ones, not those that the ends suggest
-        return sample
+        # The signs are the declared ones, not those that the ends suggest.
+        return sample._with(constants=self._constants)
 
     def __repr__(self) -> str:
         if isinstance(self._data, str):

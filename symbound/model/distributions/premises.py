@@ -1,6 +1,6 @@
 """What the parameters of a law must meet. It is proved, or refused, or becomes a condition on constants."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -38,23 +38,39 @@ class Conditions:
         self.clauses.append(f" {operator} ".join(as_text(side, "A parameter") for side in premise.sides))
         return not self.facts.is_contradictory()
 
-    def check_total(self, probabilities: Sequence[sp.Expr], place: Place | None = None) -> None:
-        total = sp.Add(*probabilities)
+    def check_total(self, probabilities: Sequence[sp.Expr]) -> None:
+        if complaint := self._wrong_total(sp.Add(*probabilities)):
+            raise InputError(complaint)
+
+    def _wrong_total(self, total: sp.Expr, where: str = "") -> str | None:
         if self.facts.zero(total - 1) or sp.simplify(total) == 1:
-            return
+            return None
+        must = "The probabilities must sum to 1"
+        if total.has(sp.Piecewise):
+            return (
+                f"{must} in every case, and that cannot be shown. Let the conditions cover each case once, "
+                "ties included, as x > 0 and x <= 0 do, or write one probability as 1 minus the others."
+            )
+        remedy = "Correct them, and write a third as '1/3'."
+        if total.free_symbols or where:
+            remedy = "Write one of them as 1 minus the others."
         shown = terminating_text(total) or as_text(total, "The total")
-        remedy = (
-            "Write one of them as 1 minus the others."
-            if total.free_symbols
-            else "Correct them, and write a third as '1/3'."
-        )
-        message = f"The probabilities must sum to 1, but they sum to {shown}. {remedy}"
-        raise place.error(message) if place else InputError(message)
+        return f"{must}, but they sum to {shown}{where}. {remedy}"
+
+    def _check_weights(self, weights: Sequence[sp.Expr], earlier: Network, place: Place) -> None:
+        """Weights such as indicator(z = 1) need to sum to 1 only at the values that z takes."""
+        total = sp.Add(*weights)
+        variables = earlier.variables_in([total])
+        for row in earlier.outcomes(variables) or [()]:
+            given = dict(zip(variables, row))
+            where = f" at {_spelled(given)}" if given else ""
+            if complaint := self._wrong_total(substitute(total, given), where):
+                raise place.error(complaint)
 
     def check_law(self, law: Law, earlier: Network, place: Place) -> None:
         for part in _parts(law):
             if isinstance(part, Mixture):
-                self.check_total(part.weights, place)
+                self._check_weights(part.weights, earlier, place)
             elif isinstance(part, Integers):
                 for values in map(earlier.values_of, part.parameters):
                     if values is None or not all(value.is_Integer for value in values):
@@ -91,8 +107,8 @@ class Conditions:
             given = dict(zip(variables, row))
             sides = tuple(substitute(side, given) for side in premise.sides)
             if not self.admit(Premise(sides, premise.is_strict, premise.demand)):
-                at = ", ".join(f"{symbol.name} = {value}" for symbol, value in given.items())
-                raise place.error(f"Here {premise.demand}{at and ', and that fails at ' + at}. Correct it.")
+                failure = f", and that fails at {_spelled(given)}" if given else ""
+                raise place.error(f"Here {premise.demand}{failure}. Correct it.")
 
     def _is_clear(self, gap: sp.Expr, premise: Premise, earlier: Network) -> bool:
         """Whether the gap is positive with probability 1, or not negative if that is enough."""
@@ -117,6 +133,10 @@ class Conditions:
             for low, high in pairwise((span.low, symbol, span.high))
             if not (low.is_infinite or high.is_infinite)
         )
+
+
+def _spelled(values: Mapping[sp.Symbol, sp.Expr]) -> str:
+    return ", ".join(f"{symbol.name} = {value}" for symbol, value in values.items())
 
 
 def _parts(law: Law) -> Iterator[Law]:

@@ -11,12 +11,12 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.decimals import terminating_text
 from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import InputError
 from symbound.language.meaning import Reader
 from symbound.language.numbers import from_python
 from symbound.language.writing import as_text
+from symbound.model.arguments import shown
 from symbound.model.declaration import coordinate_of
 from symbound.model.distributions.joint import Joint, Network, Outcomes, add_outcome, mean_over
 from symbound.model.distributions.laws import chance
@@ -81,8 +81,10 @@ class Table:
         return cls([[*key, mass] for key, mass in zip(keys, _as_meant(list(table.values())))])
 
     def rows(self) -> list[list[Any]]:
-        labels = [self._labels.as_data(flat=True)] if self._labels else [self.words] * self.has_label
-        return list(map(list, zip(self._points.as_data(flat=True), *labels, self._masses.as_data(flat=True))))
+        columns = [self._points.as_data(flat=True), self._masses.as_data(flat=True)]
+        if self.has_label:
+            columns.insert(1, self._labels.as_data(flat=True) if self._labels else self.words)
+        return list(map(list, zip(*columns)))
 
     def is_variable(self, name: str) -> bool:
         return name == "y" or coordinate_of(name)[0] == "x"
@@ -124,20 +126,22 @@ class Table:
         symbols = {name: sp.Symbol(name) for name in self.constant_names() - {"pi"}}
         count = len(self._masses.cells)
 
-        def shown(grid: Grid, k: int) -> sp.Expr:
+        def cell(grid: Grid, k: int) -> sp.Expr:
             values = grid.exact(grid.cells[k], symbols)
-            return nt.row([nt.Decimal(v) if grid.has_decimals() and _is_decimal(v) else v for v in values])
+            return nt.row(list(map(shown, values)) if grid.has_decimals() else values)
 
         def entry(k: int) -> Prose:
-            point = nt.Chain(sp.Symbol("x"), "=", shown(self._points, k))
-            label: Prose = (
-                say(" and {}", nt.Chain(sp.Symbol("y"), "=", shown(self._labels, k))) if self._labels else ()
-            )
-            label = say(" and label {}", self.words[k]) if self.words else label
-            return say("{}{} with probability {}", point, label, shown(self._masses, k))
+            words = say("{}", nt.Chain(sp.Symbol("x"), "=", cell(self._points, k)))
+            if self._labels:
+                words += say(" and {}", nt.Chain(sp.Symbol("y"), "=", cell(self._labels, k)))
+            elif self.words:
+                words += say(" and label {}", self.words[k])
+            return say("{} with probability {}", words, cell(self._masses, k))
 
-        entries = [entry(k) for k in range(count if count <= _SHOWN_ROWS else 3)]
-        entries += [say("and {} more outcomes", count - 3)] * (count > _SHOWN_ROWS)
+        if count <= _SHOWN_ROWS:
+            entries = list(map(entry, range(count)))
+        else:
+            entries = [*map(entry, range(3)), say("and {} more outcomes", count - 3)]
         return Given("Distribution", say("The points are drawn independently: {}.", listed(entries)))
 
 
@@ -148,10 +152,6 @@ def _as_meant(masses: list[Any]) -> list[Any]:
     simple = [Fraction(float(mass)).limit_denominator(10**6) for mass in masses]
     is_rounding = sum(simple) == 1 and all(abs(a - b) < 1e-15 for a, b in zip(simple, masses))
     return simple if is_rounding and sum(map(from_python, masses)) != 1 else masses
-
-
-def _is_decimal(value: sp.Expr) -> bool:
-    return bool(value.is_Rational and not value.is_Integer and terminating_text(value))
 
 
 def _numeric(labels: list[Any]) -> Grid | None:

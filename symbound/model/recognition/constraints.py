@@ -9,8 +9,9 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import EmptySetError, TooLargeError
+from symbound.language.meaning import compare
 from symbound.numerics.facts import Facts
-from symbound.numerics.polyhedra import Vector
+from symbound.numerics.polyhedra import Vector, inner
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,20 @@ class Among:
     @property
     def free_symbols(self) -> set[sp.Symbol]:
         return set(self.symbols)
+
+    def is_listed(self, values: Sequence[sp.Expr]) -> sp.Basic:
+        """The condition that these values are one of the points."""
+        return sp.Or(*(all_equal(zip(values, point)) for point in self.points))
+
+    def as_mixture(self, values: Sequence[sp.Expr]) -> tuple[list[sp.Symbol], list[sp.Basic]]:
+        """A new variable for each point's share, and the relations that make the values their mixture."""
+        shares = [sp.Dummy(real=True) for _ in self.points]
+        relations = [compare(share, ">=", sp.S.Zero) for share in shares]
+        relations.append(compare(sp.Add(*shares), "=", sp.S.One))
+        relations += [
+            compare(value, "=", inner(shares, row)) for value, row in zip(values, zip(*self.points))
+        ]
+        return shares, relations
 
 
 Constraint: TypeAlias = sp.Basic | Among
@@ -77,6 +92,17 @@ class Knowledge:
 
     def require_order(self, low: sp.Expr, high: sp.Expr, strict: bool, otherwise: str) -> None:
         self.require((sp.Lt if strict else sp.Le)(low, high, evaluate=False), otherwise)
+
+
+def all_equal(pairs: Iterable[tuple[sp.Expr, sp.Expr]]) -> sp.Basic:
+    return sp.And(*(compare(left, "=", right) for left, right in pairs))
+
+
+def check_listable(count: int) -> None:
+    if count > limits.FINITE_SET:
+        raise TooLargeError(
+            f"The parameters take more than {limits.FINITE_SET:,} values together. List fewer."
+        )
 
 
 def affine(

@@ -16,13 +16,14 @@ from symbound.model.recognition.constraints import (
     HalfSpace,
     Knowledge,
     Relation,
+    check_listable,
     conjuncts,
     half_spaces,
     linked,
 )
-from symbound.model.recognition.curved import as_interval, cut_down, round_set
 from symbound.model.recognition.flat import polyhedron
-from symbound.model.recognition.line import interval_of, polynomial_solutions
+from symbound.model.recognition.kinds import kinds_of_set
+from symbound.model.recognition.line import interval_of, polynomial_solutions, round_solutions
 from symbound.model.sets.base import Alternatives, Factor, ParameterSet
 from symbound.model.sets.finite import FiniteSet
 from symbound.model.sets.interval import Interval
@@ -30,6 +31,9 @@ from symbound.model.sets.polytope import Polytope
 from symbound.model.sets.region import Region
 
 Symbols = tuple[sp.Symbol, ...]
+
+_CUT_HULL = "hull{...} cannot be cut by other constraints. Write its sides as inequalities."
+_MOST_KINKS = 8  # of a relation that is split into linear cases
 
 
 def recognise(
@@ -82,9 +86,7 @@ class _Recogniser:
         if not others:
             return [(Polytope if among.is_hull else FiniteSet)(among.symbols, among.points)]
         if among.is_hull:
-            raise UnsupportedError(
-                "hull{...} cannot be cut by other constraints. Write its sides as inequalities."
-            )
+            raise UnsupportedError(_CUT_HULL)
         rest = tuple(symbol for symbol in symbols if symbol not in among.symbols)
         branches = []
         for point in among.points:
@@ -125,9 +127,9 @@ class _Recogniser:
     def _shape(self, symbols: Symbols, constraints: list[sp.Basic]) -> list[Factor]:
         knowledge = self.knowledge
         relations = [Relation.of(constraint) for constraint in constraints]
-        condition = nt.Listing(*constraints)
-        if len(symbols) > 1 and (shape := self._round_within_bounds(symbols, relations)):
-            return [shape]
+        for kind in kinds_of_set() if len(symbols) > 1 else ():
+            if shape := kind.matching(symbols, relations, knowledge):
+                return [shape]
         cuts: list[HalfSpace] = []
         for constraint, relation in zip(constraints, relations):
             found = half_spaces(relation, symbols, knowledge.facts)
@@ -140,23 +142,11 @@ class _Recogniser:
                 knowledge.require_order(sp.S.Zero, cut.bound, cut.strict, "its constraints cannot all hold.")
         cuts = [cut for cut in cuts if cut.weights]
         if any(len(cut.weights) > 1 for cut in cuts):
-            return [polyhedron(symbols, cuts, condition, knowledge)]
+            return [polyhedron(symbols, cuts, nt.Listing(*constraints), knowledge)]
         return [
             interval_of(symbol, [cut for cut in cuts if symbol in cut.weights], knowledge)
             for symbol in symbols
         ]
-
-    def _round_within_bounds(self, symbols: Symbols, relations: list[Relation]) -> Factor | None:
-        joint = [
-            relation for relation in relations if len(relation.excess.free_symbols.intersection(symbols)) > 1
-        ]
-        shape = round_set(joint[0], symbols, self.knowledge) if len(joint) == 1 else None
-        if shape is None:
-            return None
-        bounds = [half_spaces(r, symbols, self.knowledge.facts) for r in relations if r is not joint[0]]
-        if None in bounds:
-            return None
-        return cut_down(shape, [cut for cuts in bounds for cut in cuts or ()], self.knowledge.facts)
 
     def _simpler(self, symbols: Symbols, relation: Relation) -> sp.Basic:
         """The same relation, nearer to a union of polyhedra."""
@@ -167,12 +157,10 @@ class _Recogniser:
         if len(moving) == 1:
             if (solved := polynomial_solutions(moving[0], relation, self.knowledge.facts)) is not None:
                 return solved
-            if shape := round_set(relation, moving, self.knowledge):
-                span = as_interval(shape, self.knowledge.facts)
-                sides = compare(span.low, operator, moving[0]), compare(moving[0], operator, span.high)
-                return sp.Or(*sides) if operator == "=" else sp.And(*sides)
+            if (solved := round_solutions(moving[0], relation, self.knowledge)) is not None:
+                return solved
         kinks = [kink for kink in sp.ordered(excess.atoms(sp.Abs, sp.Max, sp.Min)) if kink.has(*moving)]
-        if not kinks or len(kinks) > 8:
+        if not kinks or len(kinks) > _MOST_KINKS:
             raise UnsupportedError("The set has no closed form.")
         kink = kinks[0]
         sides = (kink.args[0], -kink.args[0]) if isinstance(kink, sp.Abs) else kink.args
@@ -194,13 +182,8 @@ def fixed(constraint: Constraint, values: dict[sp.Symbol, sp.Expr]) -> Constrain
     if constraint.free_symbols.isdisjoint(values):
         return constraint
     if constraint.is_hull:
-        raise UnsupportedError(
-            "hull{...} cannot be cut by other constraints. Write its sides as inequalities."
-        )
-    subject = [values.get(symbol, symbol) for symbol in constraint.symbols]
-    return sp.Or(
-        *(sp.And(*(compare(a, "=", b) for a, b in zip(subject, point))) for point in constraint.points)
-    )
+        raise UnsupportedError(_CUT_HULL)
+    return constraint.is_listed([values.get(symbol, symbol) for symbol in constraint.symbols])
 
 
 def _merged(symbols: Symbols, options: list[tuple[Factor, ...]]) -> list[Factor]:
@@ -218,15 +201,12 @@ def finite_points(factors: Iterable[Factor]) -> list[dict[sp.Symbol, sp.Expr]] |
     """Every value of the product, if it is finite."""
     listing: list[dict[sp.Symbol, sp.Expr]] = [{}]
     for factor in factors:
-        if type(factor) is FiniteSet:
+        if isinstance(factor, FiniteSet) and factor.is_finite:
             points = factor.points
         elif isinstance(factor, Interval) and factor.low == factor.high:
             points = ((factor.low,),)
         else:
             return None
-        if len(listing) * len(points) > limits.FINITE_SET:
-            raise TooLargeError(
-                f"The parameters take more than {limits.FINITE_SET:,} values together. List fewer."
-            )
+        check_listable(len(listing) * len(points))
         listing = [values | dict(zip(factor.symbols, point)) for values in listing for point in points]
     return listing

@@ -7,7 +7,10 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import UndecidedError
+from symbound.language.meaning import compare
 from symbound.model.recognition.constraints import HalfSpace, Knowledge, Relation, half_spaces
+from symbound.model.sets.ball import Ball
+from symbound.model.sets.ellipsoid import Ellipsoid
 from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import Facts
 
@@ -69,14 +72,24 @@ def polynomial_solutions(symbol: sp.Symbol, relation: Relation, facts: Facts) ->
     strict = relation.operator in ("<", "!=")
     below = sp.Lt if strict else sp.Le
     options = [] if strict else [sp.Eq(symbol, root, evaluate=False) for root in roots]
-    for index, (low, high) in enumerate(pairwise([-sp.oo, *roots, sp.oo])):
+    for low, high in pairwise([-sp.oo, *roots, sp.oo]):
         gap = Interval((symbol,), low, high)
         if facts.sign(relation.excess.xreplace({symbol: gap.inside})) in relation.signs:
-            bounds = [below(low, symbol, evaluate=False)] * (index > 0)
-            bounds += [below(symbol, high, evaluate=False)] * (index < len(roots))
+            sides = ((low, symbol), (symbol, high))
+            bounds = [below(a, b, evaluate=False) for a, b in sides if not (a.is_infinite or b.is_infinite)]
             options = [option for option in options if not (option.is_Equality and option.rhs in (low, high))]
             options.append(sp.And(*bounds))
     return sp.Or(*options)
+
+
+def round_solutions(symbol: sp.Symbol, relation: Relation, knowledge: Knowledge) -> sp.Basic | None:
+    """A bound on a power of the distance from a point, such as (w - c)^2 <= B, as linear relations."""
+    shapes = (kind.of_relation(relation, (symbol,), knowledge) for kind in (Ball, Ellipsoid))
+    if (shape := next(filter(None, shapes), None)) is None:
+        return None
+    low, high = (side * shape.support((sp.Integer(side),), knowledge.facts) for side in (-1, 1))
+    ends = compare(low, relation.operator, symbol), compare(symbol, relation.operator, high)
+    return sp.Or(*ends) if relation.operator == "=" else sp.And(*ends)
 
 
 def real_roots(expression: sp.Expr, symbol: sp.Symbol) -> list[sp.Expr] | None:

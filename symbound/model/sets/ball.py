@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import sympy as sp
@@ -11,7 +12,10 @@ from symbound.derivation import notation as nt
 from symbound.derivation.arranging import factored, relation_mark
 from symbound.derivation.indices import MaxOver
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.model.sets.base import Maximiser, ParameterSet, Quadratic, point_of_largest, unless_zero
+from symbound.model.recognition.constraints import Knowledge
+from symbound.model.recognition.sizes import as_powers, require_radius, root_of
+from symbound.model.sets.base import Maximiser, Quadratic, point_of_largest, unless_zero
+from symbound.model.sets.round import RoundSet
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds
 from symbound.numerics.facts import Facts
@@ -28,21 +32,45 @@ SUPPORT_LP_BALL = Lemma(
 
 
 @dataclass(frozen=True)
-class Ball(ParameterSet):
+class Ball(RoundSet):
     """||(w - middle)/scales||_p `operator` radius, with signs_j·(w_j - middle_j) >= 0."""
 
     lemma = SUPPORT_LP_BALL
     p: sp.Expr
     q: sp.Expr
-    radius: sp.Expr
-    operator: str
-    middle: Vector
     scales: Vector
     signs: tuple[int, ...]
 
-    @property
-    def is_closed(self) -> bool:
-        return self.operator != "<"
+    @classmethod
+    def _of_bound(
+        cls,
+        body: sp.Expr,
+        operator: str,
+        bound: sp.Expr,
+        symbols: tuple[sp.Symbol, ...],
+        knowledge: Knowledge,
+    ) -> Self | None:
+        powers = as_powers(body, symbols, knowledge.facts)
+        if powers is None:
+            return None
+        p, size = powers[0].exponent, len(symbols)
+        scales = tuple(1 / (each.weight ** (1 / p) * knowledge.facts.absolute(each.slope)) for each in powers)
+        require_radius(bound, operator == "<", knowledge)
+        if knowledge.facts.nonnegative(1 - p):
+            q = sp.oo
+        else:
+            knowledge.require_order(sp.S.One, p, True, "")
+            q = p / (p - 1)
+        radius = root_of(bound, p, knowledge.facts)
+        if len(set(scales)) == 1:
+            radius, scales = radius * scales[0], (sp.S.One,) * size
+        middle = tuple(-each.shift / each.slope for each in powers)
+        return cls(symbols, middle, radius, operator, p, q, scales, (0,) * size)
+
+    def _half(self, axis: int, sign: int) -> Self | None:
+        if self.operator == "=" or self.signs[axis]:
+            return None
+        return replace(self, signs=(*self.signs[:axis], sign, *self.signs[axis + 1 :]))
 
     @property
     def centre(self) -> Vector | None:
@@ -72,6 +100,10 @@ class Ball(ParameterSet):
         squares = array_bounds([(self.radius * scale) ** 2 for scale in self.scales])
         return Bounds(np.diag(squares.low), np.diag(squares.high))
 
+    @property
+    def support_operations(self) -> int:
+        return 100 * len(self.symbols)
+
     def enclose_support(self, v: Bounds) -> Bounds:
         signs = np.array(self.signs)
         spread = self.enclose_spread(
@@ -89,9 +121,6 @@ class Ball(ParameterSet):
             size = Evaluation({u: iv.total(Evaluation({u: pulls})(u**self.q))})(u ** (1 / self.q))
         return size * constant_bounds(self.radius)
 
-    def normalised(self) -> tuple[sp.Expr, ParameterSet]:
-        return self.radius, replace(self, radius=sp.S.One, middle=(sp.S.Zero,) * len(self.middle))
-
     def support(self, v: Vector, facts: Facts) -> sp.Expr:
         return inner(self.middle, v) + self.radius * self._dual_norm(self._pulls(v, facts), facts)
 
@@ -101,7 +130,7 @@ class Ball(ParameterSet):
         anywhere = self._tip(0, 1) if self.operator == "=" else self.middle
         if facts.zero(size):
             return Maximiser(anywhere)
-        attained = True if self.operator != "<" else False if facts.nonzero(size) else None
+        attained = self._attains(size, facts)
         if (corners := self.corners) is not None:
             return Maximiser(
                 point_of_largest([inner(corner, v) for corner in corners], corners, facts), attained
@@ -149,60 +178,46 @@ class Ball(ParameterSet):
         return nt.terms(nt.combination(self.middle, v), spread)
 
     def explanation(self, v: Vector) -> Prose:
-        w_all, v_all = (nt.row(self.symbols), nt.row(v)) if len(v) <= 2 else (sp.Symbol("w"), sp.Symbol("v"))
-        if self.q is sp.oo:
-            words = say(
-                "The best use of the radius is to spend it all on the coordinate of {} that is largest in "
-                "absolute value, with that coordinate's sign.",
-                v_all,
-            )
-        else:
-            bound = nt.Chain(
-                nt.Inner(w_all, v_all), "≤", nt.Product(nt.Norm(w_all, self.p), nt.Norm(v_all, self.q))
-            )
-            if self.p == 2:
-                words = say("By Cauchy-Schwarz, {}, with equality when the two point the same way.", bound)
-            else:
-                words = say(
-                    "By Hölder's inequality, {}, since {}. Equality holds when each weight has the sign of "
-                    "its sum and a size proportional to that sum's absolute value to the power {}.",
-                    bound,
-                    nt.Chain(nt.Terms(nt.Over(1, self.p), nt.Over(1, self.q)), "=", 1),
-                    factored(sp.cancel(self.q - 1)),
-                )
-        if len(v) > 2:
-            words = (
-                say(
-                    "Write {} and {}. ",
-                    nt.Chain(w_all, "=", nt.row(self.symbols)),
-                    nt.Chain(v_all, "=", nt.row(v)),
-                )
-                + words
-            )
+        words: Prose = ()
         if any(self.middle) or set(self.scales) != {1}:
-            words = (
-                say(
-                    "Measure each weight from the centre {}, in units of {}. ",
-                    nt.row(self.middle),
-                    nt.row(self.scales),
-                )
-                + words
-            )
+            centre, units = nt.row(self.middle), nt.row(self.scales)
+            words += say("Measure each weight from the centre {}, in units of {}. ", centre, units)
+        weights, sums = nt.row(self.symbols), nt.row(v)
+        if len(v) > 2:
+            w_all, v_all = sp.symbols("w v")
+            words += say("Write {} and {}. ", nt.Chain(w_all, "=", weights), nt.Chain(v_all, "=", sums))
+            weights, sums = w_all, v_all
+        words += self._duality(weights, sums)
         if any(self.signs):
             words += say(
                 " A weight that may not take the sign of its sum stays at the centre, and adds nothing."
             )
         return words
 
+    def _duality(self, w: sp.Expr, v: sp.Expr) -> Prose:
+        if self.q is sp.oo:
+            return say(
+                "The best use of the radius is to spend it all on the coordinate of {} that is largest in "
+                "absolute value, with that coordinate's sign.",
+                v,
+            )
+        bound = nt.Chain(nt.Inner(w, v), "≤", nt.Product(nt.Norm(w, self.p), nt.Norm(v, self.q)))
+        if self.p == 2:
+            return say("By Cauchy-Schwarz, {}, with equality when the two point the same way.", bound)
+        return say(
+            "By Hölder's inequality, {}, since {}. Equality holds when each weight has the sign of its sum "
+            "and a size proportional to that sum's absolute value to the power {}.",
+            bound,
+            nt.Chain(nt.Terms(nt.Over(1, self.p), nt.Over(1, self.q)), "=", 1),
+            factored(sp.cancel(self.q - 1)),
+        )
+
     def in_any_dimension(self, v: sp.Expr, v_j: sp.Expr, j: sp.Symbol, d: sp.Expr) -> sp.Expr:
         sign = self.signs[0]
-        pull = (
-            sp.Max(sign * v_j, 0, evaluate=False)
-            if sign
-            else v_j
-            if self.q == 2
-            else sp.Abs(v_j, evaluate=False)
-        )
+        if sign:
+            pull = sp.Max(sign * v_j, 0, evaluate=False)
+        else:
+            pull = v_j if self.q == 2 else sp.Abs(v_j, evaluate=False)
         size = MaxOver(pull, j, d) if self.q is sp.oo else sp.Sum(pull**self.q, (j, 1, d)) ** (1 / self.q)
         spread = nt.Shown(nt.Norm(nt.Largest(nt.product(sign, v), 0) if sign else v, self.q), size)
         return nt.terms(

@@ -4,16 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose
 from symbound.errors import UnsupportedError
+from symbound.model.recognition.constraints import Knowledge, Relation
 from symbound.model.sets.region import Region
 from symbound.numerics import intervals as iv
-from symbound.numerics.evaluation import array_bounds, constant_bounds, matrix_bounds
+from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds, matrix_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
@@ -49,6 +50,17 @@ class ParameterSet(ABC):
     symbols: tuple[sp.Symbol, ...]
     constraints: tuple[sp.Basic, ...] = field(default=(), kw_only=True, compare=False)  # as they were typed
 
+    @classmethod
+    def matching(
+        cls, symbols: tuple[sp.Symbol, ...], relations: Sequence[Relation], knowledge: Knowledge
+    ) -> Self | None:
+        """The set that these relations describe together, if it is of this kind. No two kinds may both match.
+
+        It is asked for each group of two or more linked parameters. What no kind matches becomes a box, a
+        polyhedron, a union of those, or a `Region`.
+        """
+        return None
+
     @abstractmethod
     def support(self, v: Vector, facts: Facts) -> sp.Expr: ...
 
@@ -73,6 +85,15 @@ class ParameterSet(ABC):
     @property
     def is_closed(self) -> bool:
         return True
+
+    @property
+    def is_finite(self) -> bool:
+        """Whether it holds nothing but its corners."""
+        return False
+
+    def conditions(self, facts: Facts) -> Sequence[sp.Basic]:
+        """Relations that describe it, unless it is finite."""
+        return self.constraints
 
     @property
     def centre(self) -> Vector | None:
@@ -102,21 +123,29 @@ class ParameterSet(ABC):
     @cached_property
     def corner_bounds(self) -> Bounds:
         """A column for each corner."""
-        if self.corners is None:
-            raise UnsupportedError(
-                "A numeric method needs numbers for the bounds of this set. Give its constants values."
-            )
+        assert self.corners is not None
         return matrix_bounds(list(zip(*self.corners)))
+
+    @property
+    def support_operations(self) -> int:
+        """About what `enclose_support` costs for one v."""
+        size = len(self.symbols)
+        return 100 * size + (size + 30) * len(self.corners or self.symbols)
 
     def enclose_support(self, v: Bounds) -> Bounds:
         """The support function on intervals of floats. The last axis of `v` holds the coordinates."""
-        if not self.is_euclidean:
+        if self.is_euclidean:
+            spread = iv.sqrt(iv.total(iv.matrix_product(v, self.form_bounds) * v))
+            return (
+                spread + iv.total(v * array_bounds(self.centre))
+                if self.centre and any(self.centre)
+                else spread
+            )
+        if self.corners is not None:
             values = iv.matrix_product(v, self.corner_bounds)
             return Bounds(values.low.max(axis=-1), values.high.max(axis=-1))
-        spread = iv.sqrt(iv.total(iv.matrix_product(v, self.form_bounds) * v))
-        return (
-            spread + iv.total(v * array_bounds(self.centre)) if self.centre and any(self.centre) else spread
-        )
+        sums = {sp.Dummy(real=True): Bounds(v.low[..., k], v.high[..., k]) for k in range(len(self.symbols))}
+        return Evaluation(sums)(self.support(tuple(sums), Facts()))
 
     def normalised(self) -> tuple[sp.Expr, "ParameterSet"]:
         """(unit, set) with the same mean over the signs, and any symbolic radius moved into the unit."""

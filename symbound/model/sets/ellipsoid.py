@@ -1,14 +1,20 @@
 """An ellipsoid, which may be unbounded along the null space of its matrix."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Self
 
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import factored, relation_mark
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.model.sets.base import Maximiser, ParameterSet, Quadratic, unless_zero
+from symbound.model.recognition.constraints import Knowledge
+from symbound.model.recognition.sizes import as_powers, require_radius, root_of
+from symbound.model.sets.base import Maximiser, Quadratic, unless_zero
+from symbound.model.sets.round import RoundSet
 from symbound.numerics.facts import Facts
+from symbound.numerics.matrices import semidefinite_rank
 from symbound.numerics.polyhedra import Vector, inner
 
 SUPPORT_ELLIPSOID = Lemma(
@@ -22,22 +28,43 @@ SUPPORT_ELLIPSOID = Lemma(
 
 
 @dataclass(frozen=True)
-class Ellipsoid(ParameterSet):
+class Ellipsoid(RoundSet):
     lemma = SUPPORT_ELLIPSOID
     matrix: tuple[Vector, ...]
     inverse: tuple[Vector, ...]
     null_space: tuple[Vector, ...]
-    middle: Vector
-    radius: sp.Expr
-    operator: str
+
+    @classmethod
+    def _of_bound(
+        cls,
+        body: sp.Expr,
+        operator: str,
+        bound: sp.Expr,
+        symbols: tuple[sp.Symbol, ...],
+        knowledge: Knowledge,
+    ) -> Self | None:
+        facts = knowledge.facts
+        if not _is_quadratic(body, symbols) or as_powers(body, symbols, facts):  # the latter is a Ball
+            return None
+        origin = dict.fromkeys(symbols, sp.S.Zero)
+        matrix = (sp.hessian(body, symbols) / 2).expand()
+        slope = sp.Matrix([body.diff(symbol).xreplace(origin) for symbol in symbols])
+        rank = semidefinite_rank(matrix.tolist(), facts)
+        if not rank:
+            return None
+        lines = [] if rank == len(symbols) else matrix.nullspace(simplify=True)
+        if len(lines) != len(symbols) - rank or any(sp.expand(line.dot(slope)) != 0 for line in lines):
+            return None
+        inverse = (matrix.pinv() if lines else matrix.inv()).applyfunc(sp.cancel)
+        middle = tuple((-inverse * slope / 2).applyfunc(sp.cancel))
+        square = sp.cancel(bound - body.xreplace(dict(zip(symbols, middle))))
+        require_radius(square, operator == "<", knowledge)
+        radius = root_of(sp.factor(square), sp.Integer(2), knowledge.facts)
+        return cls(symbols, middle, radius, operator, _rows(matrix), _rows(inverse), tuple(map(tuple, lines)))
 
     @property
     def rays(self) -> tuple[Vector, ...]:
         return tuple(tuple(sign * a for a in line) for line in self.null_space for sign in (1, -1))
-
-    @property
-    def is_closed(self) -> bool:
-        return self.operator != "<"
 
     @property
     def centre(self) -> Vector:
@@ -51,9 +78,6 @@ class Ellipsoid(ParameterSet):
     def is_euclidean(self) -> bool:
         return True
 
-    def normalised(self) -> tuple[sp.Expr, ParameterSet]:
-        return self.radius, replace(self, radius=sp.S.One, middle=(sp.S.Zero,) * len(self.middle))
-
     def support(self, v: Vector, facts: Facts) -> sp.Expr:
         return inner(self.middle, v) + self.radius * sp.sqrt(_form(self.inverse, v))
 
@@ -64,8 +88,7 @@ class Ellipsoid(ParameterSet):
             anywhere = self._along(next(row for row in self.matrix if any(row)))
         if facts.zero(square):
             return Maximiser(anywhere)
-        attained = True if self.operator != "<" else False if facts.nonzero(square) else None
-        return Maximiser(unless_zero(square, self._along(v), anywhere, facts), attained)
+        return Maximiser(unless_zero(square, self._along(v), anywhere, facts), self._attains(square, facts))
 
     def _along(self, v: Vector) -> Vector:
         size = sp.sqrt(_form(self.inverse, v))
@@ -96,6 +119,18 @@ class Ellipsoid(ParameterSet):
             nt.Product(nt.Power(a, -1), z),
             ". The matrix is singular, so the inverse is the pseudo-inverse" if self.null_space else "",
         )
+
+
+def _is_quadratic(body: sp.Expr, symbols: tuple[sp.Symbol, ...]) -> bool:
+    if len(symbols) > limits.ELLIPSOID_PARAMETERS or not body.is_polynomial(*symbols):
+        return False
+    if any(power.exp > 2 for power in body.atoms(sp.Pow) if power.base.has(*symbols)):
+        return False  # before it is multiplied out
+    return bool(sp.Poly(body, *symbols).total_degree() == 2)
+
+
+def _rows(matrix: sp.Matrix) -> tuple[Vector, ...]:
+    return tuple(map(tuple, matrix.tolist()))
 
 
 def _form(matrix: tuple[Vector, ...], v: Vector) -> sp.Expr:

@@ -26,12 +26,19 @@ class FiniteSet(ParameterSet):
     points: tuple[Vector, ...]
 
     @property
+    def is_finite(self) -> bool:
+        return True
+
+    @property
     def corners(self) -> Sequence[Vector]:
         return self.points
 
     @property
     def centre(self) -> Vector | None:
-        return centre_of(self.points)
+        distinct = set(self.points)
+        centre = tuple(sp.Add(*column) / len(distinct) for column in zip(*distinct))
+        mirrored = (tuple(2 * c - a for c, a in zip(centre, point)) for point in distinct)
+        return centre if all(point in distinct for point in mirrored) else None
 
     def normalised(self) -> tuple[sp.Expr, ParameterSet]:
         scaled = as_integer_rows(self.points)
@@ -54,19 +61,8 @@ class FiniteSet(ParameterSet):
         return nt.Braces(*map(nt.row, self.points))
 
     def written_support(self, v: Vector) -> sp.Expr:
-        return written_maximum(self.points, v)
+        values = list(dict.fromkeys(nt.combination(point, v) for point in self.points))
+        return values[0] if len(values) == 1 else nt.Largest(*values)
 
     def explanation(self, v: Vector) -> Prose:
         return say("There are finitely many choices, {}, so take the best of them.", self.written())
-
-
-def written_maximum(points: Sequence[Vector], v: Vector) -> sp.Expr:
-    values = list(dict.fromkeys(nt.combination(point, v) for point in points))
-    return values[0] if len(values) == 1 else nt.Largest(*values)
-
-
-def centre_of(points: Sequence[Vector]) -> Vector | None:
-    distinct = set(points)
-    centre = tuple(sp.Add(*column) / len(distinct) for column in zip(*distinct))
-    mirrored = (tuple(2 * c - a for c, a in zip(centre, point)) for point in distinct)
-    return centre if all(point in distinct for point in mirrored) else None

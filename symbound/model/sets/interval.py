@@ -68,7 +68,9 @@ class Interval(ParameterSet):
             for end, side, closed in ends
             if not end.is_infinite
         ]
-        return False if False in tests else None if None in tests else True
+        if False in tests:
+            return False
+        return None if None in tests else True
 
     def support(self, v: Vector, facts: Facts) -> sp.Expr:
         return self.centre[0] * v[0] + self.radius * facts.absolute(v[0])
@@ -82,7 +84,8 @@ class Interval(ParameterSet):
         if not sought:
             return Maximiser((self.inside,))
         closed = {is_closed for _, is_closed in sought}
-        attained = True if closed == {True} else False if closed == {False} and 0 not in signs else None
+        is_known = len(closed) == 1 and (True in closed or 0 not in signs)  # at v = 0, any point will do
+        attained = closed.pop() if is_known else None
         point = sought[0][0] if len(sought) == 1 else self.centre[0] + self.radius * sp.sign(v[0])
         return Maximiser((point,), attained)
 

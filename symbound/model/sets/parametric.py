@@ -8,8 +8,10 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
+from symbound.errors import UnsupportedError
 from symbound.model.sets.base import Maximiser, ParameterSet, point_of_largest
 from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector, inner
 
 SUPPORT_DUALITY = Lemma(
@@ -70,6 +72,11 @@ class ParametricPolytope(ParameterSet):
         ]
         feasibility = [-facts.maximum([sp.S.Zero, *(-slack for slack in row)]) for row in slacks]
         return Maximiser(point_of_largest(feasibility, corners, facts))
+
+    def enclose_support(self, v: Bounds) -> Bounds:
+        raise UnsupportedError(
+            "A numeric method needs numbers for the bounds of this set. Give its constants values."
+        )
 
     def written(self) -> sp.Expr:
         return self.condition

@@ -1,5 +1,6 @@
 """Polyhedra whose vertices are known, and the simplex."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import sympy as sp
@@ -8,10 +9,11 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import MaxOver
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import UndecidedError
+from symbound.language.meaning import compare
 from symbound.model.sets.base import Maximiser
 from symbound.model.sets.finite import FiniteSet
 from symbound.numerics.facts import Facts
-from symbound.numerics.polyhedra import Vector, inner, unit_vector
+from symbound.numerics.polyhedra import Vector, inner, sides, unit_vector
 
 SUPPORT_POLYTOPE = Lemma(
     "support-polytope",
@@ -45,6 +47,20 @@ class Polytope(FiniteSet):
     @property
     def is_closed(self) -> bool:
         return not self.strict
+
+    @property
+    def is_finite(self) -> bool:
+        return False
+
+    def conditions(self, facts: Facts) -> Sequence[sp.Basic]:
+        """For a hull that was typed by its corners, its sides."""
+        if self.constraints:
+            return self.constraints
+        return [
+            compare(inner(row, (sp.S.One, *self.symbols)), operator, sp.S.Zero)
+            for rows, operator in zip(sides(self.points, facts), (">=", "="))
+            for row in rows
+        ]
 
     def maximiser(self, v: Vector, facts: Facts) -> Maximiser:
         at_vertex = super().maximiser(v, facts)
@@ -98,9 +114,12 @@ class Simplex(FiniteSet):
     @classmethod
     def of(cls, symbols: tuple[sp.Symbol, ...], total: sp.Expr, has_slack: bool) -> "Simplex":
         size = len(symbols)
-        return cls(
-            symbols, tuple(unit_vector(k, size, total) for k in range(-has_slack, size)), total, has_slack
-        )
+        tips = tuple(unit_vector(k, size, total) for k in range(size))
+        return cls(symbols, ((sp.S.Zero,) * size, *tips) if has_slack else tips, total, has_slack)
+
+    @property
+    def is_finite(self) -> bool:
+        return False
 
     def support(self, v: Vector, facts: Facts) -> sp.Expr:
         return self.total * facts.maximum(self._options(v))
