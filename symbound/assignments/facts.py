@@ -72,7 +72,7 @@ def _across(
     )
 
 
-def sample_facts(problem: Mapping[str, Any]) -> Iterator[Fact]:
+def sample_facts(problem: Mapping[str, Any], dimension: sp.Expr | int | None) -> Iterator[Fact]:
     support = problem.get("support")
     clauses = written_clauses(parse_clauses(support)) if support else None
     where = say(" Every point that can occur has {}.", clauses) if clauses else ()
@@ -88,14 +88,14 @@ def sample_facts(problem: Mapping[str, Any]) -> Iterator[Fact]:
     ):
         size = problem["n"]
         words = say("{} holds any {} points", nt.Script("D"), shown(size))
-        yield Fact(Given("Sample", (*words, *_space(problem.get("dimension")), ".", *where)))
-    elif dimension := problem.get("dimension"):
+        yield Fact(Given("Sample", (*words, *_space(dimension), ".", *where)))
+    elif dimension:
         yield Fact(Given("Points", (*say("The points lie"), *_space(dimension), ".", *where)))
     elif clauses:
         yield Fact(Given("Points", say("Every point that can occur has {}.", clauses)))
 
 
-def _space(dimension: int | None) -> Prose:
+def _space(dimension: sp.Expr | int | None) -> Prose:
     if dimension is None:
         return ()
     return say(" in {}", nt.Mark("R") if dimension == 1 else nt.Power(nt.Mark("R"), dimension))

@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
+import sympy as sp
+
 from symbound import limits
 from symbound.assignments.facts import (
     Fact,
@@ -14,9 +16,11 @@ from symbound.assignments.facts import (
     sample_facts,
     shown,
 )
+from symbound.assignments.filling import names_in
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Derivation, Given, renamed, say
+from symbound.model.setting import SIZE
 
 # By the first word of a given's label. Whatever is not listed stays out of the handout.
 _DECLARED = (
@@ -55,8 +59,17 @@ def facts_of(result: Result) -> list[Fact]:
         ):
             facts.append(Fact(given))
     classes = sum(fact.given.label.startswith(("Class", "Combined")) for fact in facts)
-    facts[classes:classes] = sample_facts(problem)
+    facts[classes:classes] = sample_facts(problem, _dimension(result))
     return facts
+
+
+def _dimension(result: Result) -> sp.Expr | int | None:
+    """The one that was given, or else its letter, if the answer has one that the author never typed."""
+    if "dimension" in result.problem:
+        return int(result.problem["dimension"])
+    typed = names_in(result.problem) | {SIZE.name}
+    counts = (each for each in result.value.free_symbols if each.is_integer and each.is_positive)
+    return next((each for each in counts if str(each) not in typed), None)
 
 
 def left_for_solution(result: Result, givens: Sequence[Given]) -> tuple[Given, ...]:

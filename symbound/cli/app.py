@@ -9,7 +9,9 @@ from typer.core import TyperGroup
 
 from symbound import __version__
 from symbound.cli.asking import question_command
+from symbound.cli.flags import theorems_of
 from symbound.errors import SymboundError
+from symbound.questions.arguments import keys_of
 from symbound.questions.table import QUESTIONS
 
 _STYLE: dict[str, Any] = {
@@ -17,8 +19,10 @@ _STYLE: dict[str, Any] = {
     "rich_markup_mode": None,
     "pretty_exceptions_enable": False,
 }
-# So that a formula may begin with a minus sign.
-_SETTINGS = {"ignore_unknown_options": True}
+_SETTINGS = {
+    "ignore_unknown_options": True,  # so that a formula may begin with a minus sign
+    "max_content_width": 130,
+}
 # Each is the function of its name in that module of this package.
 _TOOLS = {"verify": "checks", "falsify": "checks", "grade": "checks", "plot": "plotting", "sheet": "sheets"}
 
@@ -34,9 +38,12 @@ class _Commands(TyperGroup):
     def get_command(self, context: Any, name: str) -> Any:
         if name not in self.list_commands(context):
             return None
-        made = _tool(name) if name in _TOOLS else question_command(name)
+        if name in _TOOLS:
+            made, epilog = _tool(name), None
+        else:
+            made, epilog = question_command(name), theorems_of(keys_of(QUESTIONS[name].answer))
         single = typer.Typer(**_STYLE)
-        single.command(name, context_settings=_SETTINGS)(made)
+        single.command(name, context_settings=_SETTINGS, epilog=epilog)(made)
         return typer.main.get_command(single)
 
     def invoke(self, context: Any) -> Any:

@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +10,7 @@ import typer
 
 from symbound.cli.output import Format
 from symbound.errors import SymboundError
+from symbound.model.composing import COSTS
 from symbound.questions.arguments import keys_of
 from symbound.questions.remedies import FLAGS, reworded
 
@@ -43,7 +43,7 @@ HELP = {
     "distribution": 'The distribution, such as "x ~ Uniform(-1, 1); y = sign(x)".',
     "distribution_table": 'The probability of each x, y, as in "0, -1: 0.4; 1, 1: 0.6".',
     "distribution_constants": "What is known of the distribution's constants.",
-    "cost": "zero_one, squared, absolute, hinge, logistic, or a formula in f and y.",
+    "cost": f"{', '.join(COSTS)}, or a formula in f and y.",
     "cost_table": 'The cost of each prediction, label, as in "1, 1: 0; 1, -1: 10; -1, 1: 1; -1, -1: 0".',
     "cost_constants": "What is known of the cost's constants.",
     "cost_range": 'All values that the cost can take, such as "[0, M]".',
@@ -58,7 +58,7 @@ HELP = {
     "timeout": "The time limit for searches, in seconds.",
     "progress": "Show a bar on long work, at a terminal.",
     "lemma": "Pick the chain that uses this lemma, such as massart.",
-    "theorem": "By default, the one that fits the declarations.",
+    "theorem": "One of those listed below. By default, the one that fits the declarations.",
     "form": "expected, for R_n, or empirical, for the sample's own complexity.",
     "two_sided": "Bound the expected cost from both sides.",
     "growth": "Which bound on the growth function: best, sauer, polynomial or exponential.",
@@ -113,10 +113,10 @@ def flags_for(function: Callable[..., Any], idle: Collection[str] = ()) -> Itera
             info = typer.Argument(metavar="FORMULA" + "..." * has_classes, help=HELP[key], show_default=False)
         else:
             flag = "--" + key.replace("_", "-")
-            default = None if own is None or own.default is own.empty or kind is bool else own.default
+            has_default = own is not None and own.default not in (own.empty, None) and kind is not bool
             info = typer.Option(
                 f"{flag}/--no-{flag[2:]}" if kind is bool else flag,
-                help=_choices(key, keys) + HELP[key] + f" By default {default}." * (default is not None),
+                help=f"{HELP[key]} By default {own.default}." if own and has_default else HELP[key],
                 metavar=_METAVARS.get(key, "NUMBER" if kind in (int, float) else "TEXT"),
                 show_default=False,
             )
@@ -132,11 +132,18 @@ def in_flags(keys: Collection[str]) -> Iterator[None]:
         raise type(error)(reworded(str(error), keys, FLAGS)) from None
 
 
-def _choices(key: str, keys: Collection[str]) -> str:
-    if key != "theorem":
-        return ""
-    module = "concentration" if "errors" in keys else "guarantees.catalogue"
-    return f"One of {', '.join(import_module(f'symbound.bounds.{module}').THEOREMS)}. "
+def theorems_of(keys: Collection[str]) -> str | None:
+    """The end of the help of a question that takes a theorem."""
+    if "theorem" not in keys:
+        return None
+    from symbound.bounds.guarantees import catalogue
+
+    names = catalogue.FOR_TEST_SETS if "errors" in keys else catalogue.THEOREMS
+    width = max(map(len, names))
+    # The backspace keeps the lines as they are, so that no name is split at a hyphen.
+    return "\n".join(
+        ("\b", "Theorems:", *(f"  {name:{width}}  {catalogue.lemma_of(name).title}" for name in names))
+    )
 
 
 def flag_named(name: str, annotation: Any) -> inspect.Parameter:

@@ -58,3 +58,20 @@ def test_a_choice_among_classes_does_not_name_the_winner_by_its_theorem(build):
         for costs in ([0.1, 0.4], [0.4, 0.1])
     )
     assert first == second and "union bound" in first and "VC bound" in first
+
+
+def test_a_dimension_that_the_answer_holds_is_introduced(build, key_rows):
+    keys = 'ask = "rademacher-bound"\nclass = "dot(w, x)"\nn = "n"\nsupport = "norm(x, inf) <= 1"\n'
+    files = build(problem(keys + 'where = "norm(w, 1) <= 1"'))
+    assert "2*d" in key_rows(files)[0]["answer"] and r"points in $\mathbb{R}^{d}$" in files["a.md"]
+
+
+@pytest.mark.parametrize(
+    ("growth", "words", "count"),
+    [("best", "from the class itself", 101), ("exponential", "VC dimension", 100 * math.e)],
+)
+def test_massarts_lemma_says_what_stands_for_the_growth_function(build, key_rows, growth, words, count):
+    files = build(problem(f'ask = "bound"\nn = 100\ngrowth = "{growth}"\n{CUTS}'))
+    assert "Massart" in files["a.md"] and words in files["a.md"]
+    gap = math.sqrt(math.log(count) / 50) + math.sqrt(math.log(20) / 200)
+    assert float(key_rows(files)[0]["decimal"]) == pytest.approx(gap)

@@ -108,3 +108,4 @@ def test_a_figure_comes_with_the_answer_or_from_the_saved_one(tmp_path):
 def test_the_help_names_the_theorems_of_its_own_question():
     bound, holdout = (run(name, "--help").stdout for name in ("bound", "holdout"))
     assert "occam" in bound and "hoeffding" in holdout and "occam" not in holdout
+    assert "rademacher-empirical-sharp " in bound  # not split at a hyphen

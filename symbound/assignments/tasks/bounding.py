@@ -47,19 +47,23 @@ def theorem_of(result: Result) -> Prose:
 
 def method_of(keys: Keys, result: Result) -> Prose:
     """The answer depends on what stands for the complexity, so the student must be told."""
-    growth = keys.get("growth")
-    if growth not in _GROWTH and str(result.theorem).startswith("vc-"):
-        used = {step.lemma.name for step in result.derivation}
-        growth = next((form for lemma, form in _GROWTH_LEMMAS.items() if lemma in used), None)
-        if growth is None:
-            return say(" Take the growth function from the class itself, and not from Sauer's lemma.")
-    if growth in _GROWTH:
+    used = [step.lemma.name for step in result.derivation]
+    words: Prose = ()
+    if "form" in result.parts and "complexity" not in keys:
+        chain = next((_CHAINS[name] for name in used if name in _CHAINS), None)
+        words = say(" Bound the complexity by {}.", chain) if chain else say(" Use the complexity itself.")
+    return words + _growth_bound(result)
+
+
+def _growth_bound(result: Result) -> Prose:
+    used = {step.lemma.name for step in result.derivation}
+    form = next((form for lemma, form in _GROWTH_LEMMAS.items() if lemma in used), None)
+    if form is not None:
         words = " Bound the growth function at {} by {}, where {} is the VC dimension."
-        return say(words, _K, _GROWTH[growth], _D)
-    if "complexity" in keys or "form" not in result.parts:
-        return ()
-    chains = [_CHAINS[step.lemma.name] for step in result.derivation if step.lemma.name in _CHAINS]
-    return say(" Bound the complexity by {}.", chains[0]) if chains else say(" Use the complexity itself.")
+        return say(words, _K, _GROWTH[form], _D)
+    if any(step.right.has(nt.Growth) for step in result.derivation):
+        return say(" Take the growth function from the class itself, and not from Sauer's lemma.")
+    return ()
 
 
 def _bounded(keys: Keys, result: Result) -> str:
@@ -114,7 +118,15 @@ def sample_size(keys: Keys, result: Result) -> Prose:
 def chain_bound(keys: Keys, result: Result) -> Prose:
     subject = expected_complexity(keys) if "distribution" in keys else nt.Complexity(CLASS)
     chain = _CHAINS.get(str(result.theorem).removesuffix("-expanded"))
-    return say("Bound {} from above{}.", subject, f", by {chain}" if chain else "")
+    return say("Bound {} from above{}.", subject, f", by {chain}" if chain else "") + _growth_bound(result)
+
+
+def growth(keys: Keys, result: Result) -> Prose:
+    subject = nt.Growth(CLASS, shown(keys["n"]))
+    if result.kind != "upper_bound":
+        return say("Find the growth function {}.", subject)
+    is_by_sauer = any(step.lemma.name in _GROWTH_LEMMAS for step in result.derivation)
+    return say("Bound the growth function {}{}.", subject, " by Sauer's lemma" if is_by_sauer else "")
 
 
 def expected_complexity(keys: Keys) -> sp.Expr:

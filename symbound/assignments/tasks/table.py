@@ -5,12 +5,12 @@ from types import MappingProxyType
 
 import sympy as sp
 
-from symbound.assignments.facts import shown
 from symbound.assignments.tasks.bounding import (
     bound,
     chain_bound,
     compare,
     expected_complexity,
+    growth,
     invert,
     sample_size,
 )
@@ -71,11 +71,7 @@ _TASKS: Mapping[str, Callable[[Keys, Result], Prose]] = MappingProxyType(
         "rademacher": _plain("Find the empirical Rademacher complexity {}.", nt.Complexity(CLASS)),
         "sup": _supremum,
         "labelings": _plain("How many labelings can {} give this sample?", CLASS),
-        "growth": lambda keys, r: say(
-            "{} the growth function {}.",
-            "Bound" if r.kind == "upper_bound" else "Find",
-            nt.Growth(CLASS, shown(keys["n"])),
-        ),
+        "growth": growth,
         "vc": _plain("Find the VC dimension of {}, and justify it.", CLASS),
         "expected-rademacher": lambda keys, _: say(
             "Find the Rademacher complexity {}.", expected_complexity(keys)
