@@ -147,5 +147,5 @@ def sample_of(problem: Mapping[str, Any], has_size: bool = False) -> Sample | No
     sample = Sample(problem["points"], problem.get("y"), *declared)
     if source := problem.get("source"):
         check_keys(source, ("file", "inputs", "label"))
-        sample._source = {"file": "", "inputs": [], **source}
+        return sample._with(source={"file": "", "inputs": [], **source})
     return sample
