@@ -1,4 +1,4 @@
-"""What every simulator gives, and the random points and signs that it starts from."""
+"""What every simulator of suprema gives."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,16 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from symbound import limits
-from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, Proof, Prose
-from symbound.errors import UnsupportedError
-from symbound.model.distributions.joint import Network
 from symbound.model.spans import Span
-from symbound.numerics.evaluation import constant_bounds
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.suprema.objective import Objective
 
+NUMBERS_AT_ONCE = 2**18
 _MOST_DRAWS = 200_000
 
 
@@ -42,30 +39,11 @@ class Simulator:
 
 def shares(cells: int) -> tuple[int, int]:
     """The default number of draws, and how many are made at once, where each takes this many numbers."""
-    return min(_MOST_DRAWS, max(20, limits.DRAWN_NUMBERS // cells)), max(1, 2**18 // cells)
+    return min(_MOST_DRAWS, max(20, limits.DRAWN_NUMBERS // cells)), max(1, NUMBERS_AT_ONCE // cells)
 
 
 def signs_of(rng: np.random.Generator, count: int, size: int) -> Floats:
     return 2.0 * rng.integers(0, 2, (count, size)) - 1
-
-
-def probabilities_of(problem: Problem) -> Floats:
-    assert problem.outcomes is not None
-    masses = np.array([constant_bounds(mass).high for mass in problem.outcomes.values()])
-    return np.asarray(masses / masses.sum())
-
-
-def columns_of(problem: Problem, rng: np.random.Generator, count: int) -> list[Floats]:
-    """Independent points, as a column for each variable."""
-    if isinstance(problem.joint, Network):
-        columns = problem.joint.draw(problem.variables, count, rng)
-    else:
-        assert problem.outcomes is not None
-        table = np.array([[float(value) for value in row] for row in problem.outcomes])
-        columns = list(table[rng.choice(len(table), count, p=probabilities_of(problem))].T)
-    if not all(np.isfinite(column).all() for column in columns):
-        raise UnsupportedError("The drawn values pass the range of floats. Rescale the distribution.")
-    return columns
 
 
 def assumed_by(objective: Objective) -> list[Prose]:

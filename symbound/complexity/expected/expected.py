@@ -1,13 +1,14 @@
 """The public question: the Rademacher complexity of a class, averaged over samples from a distribution."""
 
+from dataclasses import replace
 from typing import Any
 
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.expected.finite import by_few_samples, by_samples
-from symbound.complexity.expected.line import by_order
+from symbound.complexity.expected.finite import by_few_samples, by_many_samples
 from symbound.complexity.expected.net_counts import by_net_counts
+from symbound.complexity.expected.order import by_order
 from symbound.complexity.expected.problem import Problem, Solution
 from symbound.complexity.expected.sampling import SIMULATED_MEAN, by_sampling
 from symbound.complexity.expected.termwise import by_terms, by_unbounded_direction
@@ -18,12 +19,15 @@ from symbound.derivation import notation as nt
 from symbound.derivation.arranging import under_one_root
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, say
-from symbound.errors import InputError, UnsupportedError
-from symbound.language.writing import as_text, symbols_in
+from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.model.arguments import Arguments
 from symbound.model.classes import FunctionClass, as_class
 from symbound.model.distributions.distribution import Distribution, as_distribution
+from symbound.model.distributions.simulating import (
+    Sampling,
+    give_values,
+)
 from symbound.model.setting import SIZE
-from symbound.numerics.effort import Effort
 from symbound.suprema.conventions import convention_named
 
 # Each gives None where it does not apply, and raises where it applies but cannot finish.
@@ -35,7 +39,7 @@ _RULES = (
     by_few_samples,
     by_net_counts,
     by_ties,
-    by_samples,
+    by_many_samples,
 )
 
 
@@ -58,72 +62,65 @@ def expected_rademacher(
     samples are simulated, by default as many as a few seconds allow by operation counts. That gives an
     enclosure with confidence 1 - `delta` if the class is bounded on the support, and else an estimate.
     """
-    effort = Effort.of(
-        method, limits.TOL, limits.ATOL, timeout, progress, 1 if draws is None else draws, delta, rng
-    )
-    size, name = _size(n)
+    effort = Sampling.asked(method, draws, rng, timeout, progress, delta)
+    size = _size(n)
+    name = size.name if size.is_Symbol else "n"
     problem = Problem(
-        as_class(hypotheses), as_distribution(distribution), size, convention_named(convention), effort
+        as_class(hypotheses),
+        as_distribution(distribution),
+        SIZE if size.is_Symbol else size,
+        name,
+        convention_named(convention),
+        effort,
     )
-    own_symbols = problem.setting.own_symbols
-    if name is not None:
-        if name != "n" and name in problem.setting.symbols:
-            raise InputError(f"'{name}' is a constant already. Call the sample size n.")
-        own_symbols[SIZE] = symbols_in(n).get(name, sp.Symbol(name, integer=True, positive=True))
+    if name in problem.setting.symbols:
+        raise InputError(f"'{name}' is a constant already. Call the sample size n.")
     question = {
         "ask": "expected-rademacher",
         "class": hypotheses,
         "distribution": problem.distribution,
-        "n": name or problem.count,
+        "n": problem.count or name,
         "convention": convention,
-        "method": method,
-        "draws": draws and effort.draws,
-        "delta": effort.delta,
-        "rng": effort.seed,
-        "timeout": timeout and float(timeout),
+        **effort.arguments(delta=effort.delta),
     }
-    solution = _solve(problem, draws and effort.draws)
-    proof, asymptotic = solution.proof, solution.asymptotic
-    remarks = list(solution.remarks)
-    if asymptotic is not None and sp.expand(asymptotic - nt.plain(proof.steps[-1].right)) != 0:
-        growth = nt.Chain(proof.steps[0].left, "∼", under_one_root(asymptotic))
-        remarks.append(say("As {} grows, the central limit theorem gives {}.", SIZE, growth))
-    if name not in (None, "n"):
-        remarks.append(say("Here {} stands for the sample size {}.", SIZE, sp.Symbol(name)))
-    derivation = Derivation(
-        "Rademacher complexity", problem.statement(solution.givens), tuple(proof.steps), tuple(remarks)
-    )
-    if proof.steps[-1].lemma == SIMULATED_MEAN:
-        ends = {"value": nt.plain(proof.current), "lower": -sp.oo, "upper": sp.oo}
-        return Result(
-            kind="estimate", **ends, convention=convention, derivation=derivation, _question=question
-        )
-    return result_of(
-        derivation,
+    solution = _solve(problem)
+    result = result_of(
+        _derivation(problem, solution),
         question,
-        own_symbols,
+        problem.setting.own_symbols | ({SIZE: size} if size.is_Symbol else {}),
         confidence=solution.confidence,
-        asymptotic=asymptotic,
+        asymptotic=solution.asymptotic,
         convention=convention,
     )
+    if result.derivation[-1].lemma == SIMULATED_MEAN:
+        return replace(result, kind="estimate", lower=-sp.oo, upper=sp.oo)
+    return result
 
 
-def _size(n: object) -> tuple[sp.Expr, str | None]:
-    """The size, and its name if it is a symbol."""
-    text = "" if isinstance(n, bool) else as_text(n, "n").strip()
-    if (
-        text.isascii()
-        and text.isidentifier()
-        and text[0] != "_"
-        and text not in ("pi", "inf", "oo", "x", "y")
-    ):
-        return SIZE, text
-    if not (text.isascii() and text.isdigit() and len(text) < 40 and int(text) >= 1):
-        raise InputError('The sample size n must be a whole number from 1 on, or a name such as "n".')
-    return sp.Integer(int(text)), None
+def _size(n: object) -> sp.Expr:
+    """A whole number, or the caller's own symbol."""
+    arguments = Arguments()
+    size = arguments.size(n)
+    if size.is_Symbol and size.name in ("x", "y", "oo"):
+        raise InputError(f"'{size}' cannot name the sample size. Call it n.")
+    if size.is_Integer and size > limits.LARGEST_COUNT:
+        raise TooLargeError(f'n may be at most {limits.LARGEST_COUNT:.0e}. Use n="n" for a formula.')
+    return arguments.own_symbols.get(size, size)
 
 
-def _solve(problem: Problem, draws: int | None) -> Solution:
+def _derivation(problem: Problem, solution: Solution) -> Derivation:
+    steps, remarks = solution.proof.steps, list(solution.remarks)
+    if solution.asymptotic is not None and sp.expand(solution.asymptotic - nt.plain(steps[-1].right)) != 0:
+        growth = nt.Chain(steps[0].left, "∼", under_one_root(solution.asymptotic))
+        remarks.append(say("As {} grows, the central limit theorem gives {}.", SIZE, growth))
+    if problem.size_name != "n":
+        remarks.append(say("Here {} stands for the sample size {}.", SIZE, sp.Symbol(problem.size_name)))
+    return Derivation(
+        "Rademacher complexity", problem.statement(solution.givens), tuple(steps), tuple(remarks)
+    )
+
+
+def _solve(problem: Problem) -> Solution:
     method, obstacle = problem.effort.method, None
     for rule in (by_unbounded_direction, *(() if method == "monte-carlo" else _RULES)):
         try:
@@ -131,17 +128,24 @@ def _solve(problem: Problem, draws: int | None) -> Solution:
                 return solution
         except UnsupportedError as error:
             obstacle = obstacle or error
-    names = [*problem.setting.symbols, *["n"] * (problem.count is None)]
-    names += [] if isinstance(problem.setting.dimension, int) else [str(problem.setting.dimension)]
-    if method in ("exact", "enclosure") or names:
-        values = "a value" if len(names) == 1 else "values"
-        remedy = (
-            f"Simulation needs numbers: give {', '.join(names)} {values}, or ask for rademacher_bound."
-            if names
-            else "Leave out method= to simulate it."
+    names = _open_names(problem)
+    if problem.effort.may_estimate and not names:
+        return by_sampling(problem)
+    # An obstacle may advise a simulation, which symbols rule out.
+    if obstacle and not (names and "method=" in str(obstacle)):
+        raise obstacle
+    lead = "" if method == "monte-carlo" else "No exact rule applies to this class and distribution. "
+    if names:
+        raise UnsupportedError(
+            f"{lead}Simulation needs numbers: {give_values(names)}, or ask for rademacher_bound."
         )
-        if obstacle and not (names and "method=" in str(obstacle)):
-            raise obstacle
-        lead = "" if method == "monte-carlo" else "No exact rule applies to this class and distribution. "
-        raise UnsupportedError(lead + remedy)
-    return by_sampling(problem, draws)
+    raise UnsupportedError(f"{lead}Leave out method= to simulate it.")
+
+
+def _open_names(problem: Problem) -> list[str]:
+    names = list(problem.setting.symbols)
+    if problem.count is None:
+        names.append("n")
+    if not isinstance(problem.setting.dimension, int):
+        names.append(str(problem.setting.dimension))
+    return names

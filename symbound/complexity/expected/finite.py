@@ -1,8 +1,6 @@
 """A finite distribution: solve each sample that can occur, and weigh it by its probability."""
 
-import math
 from collections import Counter
-from itertools import combinations_with_replacement
 
 import sympy as sp
 
@@ -16,6 +14,7 @@ from symbound.derivation.arranging import enclosure
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, say
 from symbound.errors import TooLargeError, UndecidedError
+from symbound.model.distributions.samples import count_multisets, multisets
 from symbound.numerics.progress import progress_bar
 from symbound.numerics.rounding import without_floats
 from symbound.suprema.algebra import CLASS
@@ -28,43 +27,44 @@ MULTISETS = Lemma(
     ("the distribution has finitely many outcomes",),
 )
 _LISTED_SAMPLES = 21
-_LISTED_POINTS = 5
-
-
-def sample_count(problem: Problem) -> int | float:
-    if problem.outcomes is None or problem.count is None:
-        return math.inf
-    return math.comb(problem.count + len(problem.outcomes) - 1, len(problem.outcomes) - 1)
+_LISTED_NUMBERS = 10  # of one sample
 
 
 def by_few_samples(problem: Problem) -> Solution | None:
     """While a reader can be shown them all."""
-    is_few = sample_count(problem) <= _LISTED_SAMPLES
-    return by_samples(problem, is_first_try=True) if is_few else None
+    return _by_samples(problem) if _are_few(problem) else None
 
 
-def by_samples(problem: Problem, is_first_try: bool = False) -> Solution | None:
-    outcomes, n, total = problem.outcomes, problem.count, sample_count(problem)
-    if outcomes is None or n is None or (total <= _LISTED_SAMPLES and not is_first_try):
+def by_many_samples(problem: Problem) -> Solution | None:
+    return None if _are_few(problem) else _by_samples(problem)
+
+
+def _are_few(problem: Problem) -> bool:
+    return count_multisets(problem.outcomes, problem.count) <= _LISTED_SAMPLES
+
+
+def _by_samples(problem: Problem) -> Solution | None:
+    outcomes, n = problem.outcomes, problem.count
+    if outcomes is None or n is None:
         return None
+    total = count_multisets(outcomes, n)
     if total > limits.SOLVED_SAMPLES or total * n > limits.SOLVED_POINTS:
         raise TooLargeError(
             f"The {len(outcomes):,} outcomes give too many samples of size {n:,} to solve each. Leave out "
             "method= to get a confidence interval, or use fewer points."
         )
-    points, masses = list(outcomes), list(outcomes.values())
-    samples = list(combinations_with_replacement(range(len(points)), n))
+    points, may_give_up = list(outcomes), not _are_few(problem) and problem.effort.method == "auto"
+    samples = {tuple(counts.elements()): mass for counts, mass in multisets(list(outcomes.values()), n)}
     results: dict[tuple[int, ...], Result] = {}
     with progress_bar("Samples", problem.effort.progress) as report:
         # The most varied samples are the hardest, and so show soonest that this route fails.
         for sample in sorted(samples, key=lambda each: sum(m * m for m in Counter(each).values())):
             result = results[sample] = _solved(problem, [points[k] for k in sample])
             is_slow = result.kind != "exact" or len(result.value.atoms(sp.Pow)) > limits.SHOWN_TERMS
-            may_give_up = total > _LISTED_SAMPLES and problem.effort.method == "auto"
             if result.confidence != 1 or (is_slow and may_give_up):
                 return None
             report(len(results) / total)
-    return _weighed(problem, [(sample, _probability(sample, masses), results[sample]) for sample in samples])
+    return _weighed(problem, [(sample, mass, results[sample]) for sample, mass in samples.items()])
 
 
 def _solved(problem: Problem, rows: list[tuple[sp.Expr, ...]]) -> Result:
@@ -79,12 +79,6 @@ def _solved(problem: Problem, rows: list[tuple[sp.Expr, ...]]) -> Result:
         timeout=max(effort.deadline.left, 1e-3),
         progress=False,
     )
-
-
-def _probability(sample: tuple[int, ...], masses: list[sp.Expr]) -> sp.Expr:
-    counts = Counter(sample)
-    orders = math.factorial(len(sample)) // math.prod(map(math.factorial, counts.values()))
-    return sp.Mul(orders, *(masses[k] ** m for k, m in counts.items()))
 
 
 def _weighed(problem: Problem, rows: list[tuple[tuple[int, ...], sp.Expr, Result]]) -> Solution:
@@ -107,14 +101,14 @@ def _weighed(problem: Problem, rows: list[tuple[tuple[int, ...], sp.Expr, Result
     proof = problem.begin()
     steps = [step for *_, result in rows for step in result.derivation]
     assumed = list(dict.fromkeys(premise for step in steps for premise in step.assumed))
+    table, total = None, st.Summation(nt.Product(st.Probability(SAMPLE), nt.Complexity(CLASS)), SAMPLE)
     if len(rows) <= _LISTED_SAMPLES:
-        cells = [(_shown(problem, sample), mass, value) for (sample, mass, _), value in zip(rows, values)]
-        table = Table((_heading(problem), say("probability"), (nt.Complexity(CLASS),)), tuple(cells))
-        total = nt.Terms(*(nt.Product(mass, value) for mass, value in zip(masses, values)))
-    else:
-        table, total = None, None
-    if total is None or is_infinite or total.has(nt.Within):
-        total = st.Summation(nt.Product(st.Probability(SAMPLE), nt.Complexity(CLASS)), SAMPLE)
+        heading, shown = _listing(problem, [sample for sample, *_ in rows])
+        table = Table(
+            (heading, say("probability"), (nt.Complexity(CLASS),)), tuple(zip(shown, masses, values))
+        )
+        if not is_infinite and not sp.Tuple(*values).has(nt.Within):
+            total = nt.Terms(*map(nt.Product, masses, values))
     proof.equals(total, MULTISETS, reason, assumed=assumed, table=table)
     if is_infinite:
         reason = say("A sample of positive probability has infinite complexity, and none has a negative one.")
@@ -130,16 +124,12 @@ def _weighed(problem: Problem, rows: list[tuple[tuple[int, ...], sp.Expr, Result
     return Solution(proof, givens)
 
 
-def _heading(problem: Problem) -> Prose:
-    assert problem.outcomes is not None and problem.count is not None
+def _listing(problem: Problem, samples: list[tuple[int, ...]]) -> tuple[Prose, list[sp.Expr]]:
+    """The heading and the cells of a column: the points of short samples, and the counts of long ones."""
+    points = list(map(nt.row, problem.outcomes or ()))
+    if len(samples[0]) * len(problem.variables) > _LISTED_NUMBERS:
+        counts = [nt.Listing(*map(sample.count, range(len(points)))) for sample in samples]
+        return say("counts of {}", nt.Listing(*points)), counts
     is_labelled = len(problem.variables) > len(problem.joint.inputs)
-    if problem.count * len(problem.variables) <= 2 * _LISTED_POINTS:
-        return say("sample of {}", nt.Row(sp.Symbol("x"), sp.Symbol("y"))) if is_labelled else say("sample")
-    return say("counts of {}", nt.Listing(*map(nt.row, problem.outcomes)))
-
-
-def _shown(problem: Problem, sample: tuple[int, ...]) -> sp.Expr:
-    points = list(problem.outcomes or ())
-    if len(sample) * len(problem.variables) <= 2 * _LISTED_POINTS:
-        return nt.Listing(*(nt.row(points[k]) for k in sample))
-    return nt.Listing(*(sample.count(k) for k in range(len(points))))
+    heading = say("sample of {}", nt.Row(*sp.symbols("x y"))) if is_labelled else say("sample")
+    return heading, [nt.Listing(*(points[k] for k in sample)) for sample in samples]

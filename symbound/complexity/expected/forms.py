@@ -56,8 +56,9 @@ def conclude(proof: Proof, problem: Problem, value: sp.Expr, error: sp.Expr = sp
     if error == 0:
         proof.equals(readable(value), EVALUATION, lead + say("simplify."))
         return
-    reason = say("{}valuate in interval arithmetic.", "E" if problem.count is None else (*lead, "e"))
-    proof.equals(enclosure(*(sp.expand(value + side * error) for side in (0, -1, 1))), EVALUATION, reason)
+    reason = say("Evaluate") if problem.count is None else lead + say("evaluate")
+    ends = (sp.expand(value + side * error) for side in (0, -1, 1))
+    proof.equals(enclosure(*ends), EVALUATION, reason + say(" in interval arithmetic."))
 
 
 def as_estimate(value: arb) -> tuple[sp.Expr, sp.Expr] | None:
@@ -128,10 +129,3 @@ def by_central_limit(mean_square: sp.Expr) -> sp.Expr:
 
 def sum_from_zero(term: sp.Expr, index: sp.Symbol, last: sp.Expr) -> sp.Expr:
     return st.Summation(term, nt.Chain(0, "≤", index, "≤", last))
-
-
-def summed(term: sp.Expr, index: sp.Symbol, last: sp.Expr) -> sp.Expr:
-    """The value of `sum_from_zero`. sympy's own evaluation of such sums is not to be trusted."""
-    if last.is_Integer:
-        return sp.Add(*(term.xreplace({index: sp.Integer(k)}) for k in range(last + 1)))
-    return sp.Sum(term, (index, 0, last))

@@ -7,12 +7,12 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.expected.forms import TermMean, as_estimate
 from symbound.complexity.expected.problem import Problem
-from symbound.complexity.expected.quadrature import mean_largest
 from symbound.complexity.expected.vectors import are_independent_and_centred, splits_of, unit_of
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, say
 from symbound.model.setting import SIZE
+from symbound.numerics.normal_norms import mean_largest
 
 NORMAL_MAXIMUM = Lemma(
     "normal-maximum",
@@ -40,7 +40,7 @@ def largest_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | No
     )
     checked = [say("the {} are independent and centred normal", nt.Listing(*features))]
     if len(splits) == 2:
-        a, b = sp.symbols("a b")
+        a, b = map(problem.letter, "ab")
         reason += say(
             "Now {}, and both the sum and the difference are centred normal with variance {}. The mean "
             "distance of such a variable from 0 is {} times its standard deviation.",
@@ -53,9 +53,8 @@ def largest_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | No
     if problem.effort.method == "exact" or (unit := unit_of(problem, splits)) is None:
         return None
     scaled = [sp.cancel(variance / unit**2) for variance in variances]
-    if len(set(scaled)) > limits.INTEGRATED_COORDINATES or not all(
-        v.is_number and v.is_positive for v in scaled
-    ):
+    are_numbers = all(v.is_number and v.is_positive for v in scaled)
+    if not are_numbers or len(set(scaled)) > limits.INTEGRATED_COORDINATES:
         return None
     if (found := as_estimate(mean_largest(scaled))) is None:
         return None

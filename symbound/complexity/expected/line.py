@@ -1,61 +1,19 @@
-"""Classifiers that cut a line, under a continuous distribution: only the order of the points matters."""
+"""A class of classifiers that cut a line, or a hull or a loss class of one."""
 
 from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound import limits
-from symbound.complexity.absolute import WALK_ABS, walk_mean
-from symbound.complexity.binary import HELD_WALK, WALK_MAX, threshold_mean
-from symbound.complexity.expected.forms import TermMean, by_central_limit, conclude, of_walks
-from symbound.complexity.expected.problem import Problem, Solution
+from symbound.complexity.expected.problem import Problem
 from symbound.complexity.expected.shapes import with_hidden_cuts
 from symbound.complexity.expected.wrappers import Core
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.steps import EVALUATION, Equation, Given, Lemma, Proof, Prose, listed, say
-from symbound.errors import InputError, TooLargeError, UnsupportedError
-from symbound.model.distributions.joint import Network
-from symbound.model.setting import SIZE
-from symbound.model.spans import span_of
+from symbound.derivation.indices import POINT
+from symbound.derivation.steps import Given, Prose, say
+from symbound.errors import InputError, UnsupportedError
 from symbound.model.statement import constant_givens
-from symbound.numerics import walks
 from symbound.shattering.families import LineFamily, line_family
 from symbound.shattering.subject import Subject
-
-ORDER_ONLY = Lemma(
-    "order-only",
-    "Only the order matters",
-    "If a class gives the same labelings on any n distinct points of a line, taken in order, its empirical "
-    "complexity is the same on all such samples. Under a continuous distribution that is R_n.",
-    ("the feature has no atoms", "the class can cut anywhere in the feature's range"),
-)
-WALK_IN_A_STRIP = Lemma(
-    "walk-in-a-strip",
-    "A walk between two walls",
-    "The walks that end at s and touch neither of two walls are counted by an alternating sum of binomial "
-    "coefficients, one for each reflection of s in the walls.",
-)
-BEST_CHANGES = Lemma(
-    "best-changes",
-    "Follow the best scores",
-    "The best score of the first k points with at most c changes of label follows from those of k - 1 points "
-    "with c and with c - 1 changes. So the gaps between these scores are a Markov chain.",
-)
-_BEST = nt.MaxOf(
-    nt.Total(nt.Product(SIGMA[POINT], sp.IndexedBase("h")[POINT]), POINT, SIZE),
-    nt.Chain(sp.Symbol("h"), "∈", nt.Script("L")),
-)
-
-
-@dataclass(frozen=True)
-class Ordered:
-    """R_n = scale·factor·E max over the labelings with these changes, and the proof of that."""
-
-    changes: tuple[int, int]
-    scale: sp.Expr
-    proof: Proof
-    givens: list[Given]
 
 
 @dataclass(frozen=True)
@@ -77,11 +35,10 @@ class Line:
         low, high = self.outputs
         if (low, high) == (-1, 1):
             return ()
-        recoded = nt.terms((low + high) / 2, nt.product((high - low) / 2, sp.IndexedBase("h")[POINT]))
-        constant = ", and its constant adds a sum of mean 0" * (low + high != 0)
-        return say(
-            " A prediction is {} for a label {} of -1 or +1{}.", recoded, sp.IndexedBase("h")[POINT], constant
-        )
+        label = sp.IndexedBase("h")[POINT]
+        recoded = nt.terms((low + high) / 2, nt.product((high - low) / 2, label))
+        constant = "" if low + high == 0 else ", and its constant adds a sum of mean 0"
+        return say(" A prediction is {} for a label {} of -1 or +1{}.", recoded, label, constant)
 
 
 def on_the_line(problem: Problem) -> Line | None:
@@ -101,150 +58,3 @@ def on_the_line(problem: Problem) -> Line | None:
         return None
     has_one_cut = [len(branch.parameters) for branch in subject.branches] == [1]
     return Line(core, family, (low, high), weight, [*core.givens(), *constant_givens(setting)], has_one_cut)
-
-
-def ordered(problem: Problem) -> Ordered | None:
-    if not isinstance(problem.joint, Network) or (line := on_the_line(problem)) is None:
-        return None
-    family, checked = line.family, _premises(problem, line.family)
-    changes = (max(family.changes),) * 2 if problem.convention.is_absolute else family.changes
-    if checked is None or abs(changes[0] - changes[1]) > 1:
-        return None
-    if problem.convention.is_absolute and not problem.facts.zero(sum(line.outputs)):
-        return None
-    reason = (
-        say(
-            "Number the points so that {} increases. Written with {} and {}, the labelings {} are then "
-            "the same for almost every sample: {}. So the empirical complexity does not depend on the "
-            "sample.",
-            family.feature,
-            nt.Signed(-1),
-            nt.Signed(1),
-            nt.Script("L"),
-            _described(changes),
-        )
-        if checked
-        else say("The labelings {} are constant, whatever the sample is.", nt.Script("L"))
-    )
-    if changes != family.changes:
-        reason += say(" The absolute value has added the negative of each labeling.")
-    proof, factor = line.core.begin(line.weight), problem.convention.factor(SIZE)
-    after = nt.product(line.scale, factor, nt.Mean(_BEST))
-    proof.equals(after, ORDER_ONLY, reason + line.recoding(), checked=checked)
-    return Ordered(changes, line.scale, proof, line.givens)
-
-
-def _premises(problem: Problem, family: LineFamily) -> list[Prose] | None:
-    assert isinstance(problem.joint, Network)
-    if max(family.changes) == 0 and family.feature == 0:
-        return []
-    feature = problem.in_variables(family.feature)
-    if not problem.joint.is_atomless(feature):
-        return None
-    span, room = span_of(feature, problem.joint.spans, problem.facts), family.room
-    for outer, inner in ((-room.low, -span.low), (room.high, span.high)):
-        if outer is not sp.oo and (inner is sp.oo or not problem.facts.nonnegative(outer - inner)):
-            return None
-    anywhere = say("the class can cut anywhere")
-    if not family.is_unrestricted:
-        anywhere += say(
-            " in {}, which holds every value of {}", nt.Span(room.low, room.high, "()"), family.feature
-        )
-    return [say("{} has a continuous law, so ties have probability 0", family.feature), anywhere]
-
-
-def _described(changes: tuple[int, int]) -> Prose:
-    def limit(most: int) -> str:
-        return {0: "never change", 1: "change at most once", 2: "change at most twice"}.get(
-            most, f"change at most {most} times"
-        )
-
-    if changes[0] == changes[1]:
-        return say("those that {}", limit(changes[0]))
-    parts = [
-        say("those that begin with {} and {}", nt.Signed(label), limit(most))
-        for label, most in zip((-1, 1), changes)
-        if most >= 0
-    ]
-    return listed(parts, ", and ")
-
-
-def by_order(problem: Problem) -> Solution | None:
-    if (found := ordered(problem)) is None:
-        return None
-    mean, proof = _mean(found.changes, problem), found.proof
-    after, line = mean.lines(problem)
-    factor = problem.convention.factor(SIZE)
-    proof.equals(
-        nt.product(found.scale, factor, after),
-        mean.lemma,
-        mean.reason,
-        equations=[Equation(nt.Mean(_BEST), line)],
-    )
-    weight = found.scale * nt.plain(problem.factor)
-    if problem.count is None:
-        return Solution(proof, found.givens, weight * (mean.asymptotic or mean.value))
-    conclude(proof, problem, weight * mean.value, weight * mean.error)
-    return Solution(proof, found.givens)
-
-
-def _mean(changes: tuple[int, int], problem: Problem) -> TermMean:
-    n, count, kind = problem.size, problem.count, sorted(changes)
-    if kind == [-1, 0]:
-        return TermMean(None, sp.S.Zero, EVALUATION, say("There is one labeling, and each sign has mean 0."))
-    if kind == [0, 0]:
-        reason = say("The best constant gives the distance of a random walk from 0, whose mean is known.")
-        (value, error), growth = of_walks(problem, SIZE), by_central_limit(sp.S.One)
-        return TermMean(walk_mean(SIZE), value, WALK_ABS, reason, asymptotic=growth, error=error)
-    if kind == [0, 1]:
-        form, reason = threshold_mean(SIZE)
-        (value, error), growth = of_walks(problem, SIZE, SIZE + 1), 2 * by_central_limit(sp.S.One)
-        return TermMean(form, value - 1, WALK_MAX, reason, asymptotic=growth, error=error)
-    if count is None:
-        raise UnsupportedError(
-            "Among classifiers, only constants and one-way thresholds have a formula in n. Give n as a "
-            "number, or ask for rademacher_bound."
-        )
-    if count - 1 <= kind[0]:
-        return TermMean(None, n, EVALUATION, say("Every labeling occurs, so the signs themselves are one."))
-    total, lemma, reason = _total(changes, count)
-    if total is None:
-        raise TooLargeError(
-            f"The exact mean over the 2^{count} sign vectors is too large a computation. Leave out method= "
-            "to get a confidence interval, or use fewer points."
-        )
-    return TermMean(None, sp.Rational(total, 2**count), lemma, reason)
-
-
-def _total(changes: tuple[int, int], count: int) -> tuple[int | None, Lemma, Prose]:
-    """Over all sign vectors, if that is affordable."""
-    if changes == (1, 1):
-        s_k, s_n = (sp.IndexedBase("S")[index] for index in (sp.Symbol("k"), SIZE))
-        reason = say(
-            "With {} the sum of the first {} signs, a cut after point {} scores {}. So the best score is at "
-            "most {} exactly if the walk stays within {} of {}. The reflection principle counts those walks "
-            "for each end and each {}, which gives the whole law of the best score.",
-            s_k,
-            s_k.indices[0],
-            s_k.indices[0],
-            nt.Bars(nt.Terms(2 * s_k, -s_n)),
-            r := sp.Symbol("r"),
-            r / 2,
-            s_n / 2,
-            r,
-        )
-        is_affordable = 4 * count**3 <= limits.OPERATIONS
-        return walks.best_cut_either_way_total(count) if is_affordable else None, WALK_IN_A_STRIP, reason
-    if sorted(changes) == [1, 2]:
-        reason = say(
-            "Each labeling is a constant one with a run of consecutive points turned round, which adds "
-            "twice the run's sum to a sum of mean 0. The best run that ends at a point is a walk held at 0. "
-            "The law of its highest value is built point by point, in exact arithmetic."
-        )
-        is_affordable = 60 * count**3 <= limits.OPERATIONS
-        return 2 * walks.best_run_total([1] * count) if is_affordable else None, HELD_WALK, reason
-    reason = say(
-        "Go along the points, and keep the best score so far for each number of changes. Each sign updates "
-        "these scores. Their joint law is built point by point, in exact arithmetic, and gives the mean."
-    )
-    return walks.best_with_changes_total(count, changes, limits.WALK_STATES), BEST_CHANGES, reason

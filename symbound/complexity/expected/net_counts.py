@@ -13,7 +13,7 @@ from symbound.complexity.expected.problem import Problem, Solution, givens_of
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.steps import EVALUATION, Given, Lemma, say
+from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, say
 from symbound.errors import UnsupportedError
 from symbound.model.setting import SIZE
 from symbound.numerics.intervals import Floats
@@ -103,31 +103,35 @@ def by_net_counts(problem: Problem) -> Solution | None:
     law = step**n
     best = corners.best(np.array([list(map(int, z)) for z in law.monoms()], dtype=float) - n)
     total = int(sum(ways * int(value) for ways, value in zip(law.coeffs(), best)))
+    value = nt.plain(problem.factor) * corners.unit * sp.Rational(total, (2 * whole) ** n)
+    return Solution(_proof(problem, len(outcomes), len(law), len(corners.rows), value), corners.givens)
 
-    k, z, u = sp.Symbol("k"), sp.IndexedBase("z"), sp.IndexedBase("u")
-    body = nt.Total(nt.Product(z[k], nt.Call(FUNCTION, u[k])), k, len(outcomes))
+
+def _proof(problem: Problem, outcomes: int, vectors: int, corners: int, value: sp.Expr) -> Proof:
+    k, vector = problem.letter("k"), problem.letter("z")
+    z, u = sp.IndexedBase(vector), sp.IndexedBase(problem.letter("u"))
+    body = nt.Total(nt.Product(z[k], nt.Call(FUNCTION, u[k])), k, outcomes)
     supremum = over_class(CLASS, nt.Bars(body) if problem.convention.is_absolute else body)
     reason = say(
         "Call the {} possible outcomes {}, and let {} be the sum of the signs {} of the points that equal "
         "{}. The supremum depends on the sample and the signs only through the vector {}.",
-        len(outcomes),
+        outcomes,
         u[k],
         z[k],
         SIGMA[POINT],
         u[k],
-        sp.Symbol("z"),
+        vector,
     )
     proof, factor = problem.begin(), problem.convention.factor(SIZE)
-    proof.equals(nt.product(factor, st.Expectation(supremum, sp.Symbol("z"))), NET_COUNTS, reason)
+    proof.equals(nt.product(factor, st.Expectation(supremum, vector)), NET_COUNTS, reason)
     reason = say(
         "Each point moves one coordinate of {} up or down by 1, each with half the probability of its "
         "outcome. After {} steps the vector has {} possible values, whose probabilities follow step by step. "
         "For each, the supremum is the best of {} vectors of predictions. Add up, in exact arithmetic.",
-        sp.Symbol("z"),
-        nt.Chain(SIZE, "=", n),
-        len(law),
-        len(corners.rows),
+        vector,
+        nt.Chain(SIZE, "=", problem.size),
+        vectors,
+        corners,
     )
-    value = nt.plain(problem.factor) * corners.unit * sp.Rational(total, (2 * whole) ** n)
     proof.equals(readable(value), EVALUATION, reason)
-    return Solution(proof, corners.givens)
+    return proof

@@ -6,7 +6,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.expected.discrete import common_size
-from symbound.complexity.expected.forms import TermMean, by_central_limit, sum_from_zero, summed
+from symbound.complexity.expected.forms import TermMean, by_central_limit, sum_from_zero
 from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -108,7 +108,11 @@ def _shifted(
     )
     weighted = nt.Product(nt.Binomial(SIZE, k), nt.Call(g, centre if shift != 1 else nt.Terms(2 * k, -SIZE)))
     term = sp.binomial(SIZE, k) * nt.plain(folded).xreplace({t: nt.plain(centre)})
-    value = summed(term.xreplace({SIZE: problem.size}), k, problem.size) / 2**problem.size
+    if problem.count is None:
+        total = sp.Sum(term, (k, 0, SIZE))
+    else:  # sympy's own evaluation of such sums is not to be trusted
+        term = term.xreplace({SIZE: problem.size})
+        total = sp.Add(*(term.xreplace({k: sp.Integer(each)}) for each in range(problem.count + 1)))
     reason = say(
         "Each term {} is normal with standard deviation {}, and its mean is {} or {} with equal probability. "
         "Given that {} of the means are positive, {}. Its absolute value then has the mean of a folded "
@@ -125,7 +129,7 @@ def _shifted(
     )
     return TermMean(
         nt.Product(nt.Power(2, -SIZE), sum_from_zero(weighted, k, SIZE)),
-        value,
+        total / 2**problem.size,
         FOLDED_NORMAL,
         reason,
         [say("{} is normal noise plus an independent term of size {}", feature, shift)],

@@ -12,7 +12,6 @@ from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.derivation.steps import Given, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.syntax import Node
-from symbound.language.writing import as_text
 from symbound.model.classes import (
     AllFunctions,
     Combination,
@@ -23,11 +22,17 @@ from symbound.model.classes import (
 )
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.distributions.joint import Network, Outcomes
+from symbound.model.distributions.laws import Law
+from symbound.model.distributions.samples import (
+    sample_of,
+)
+from symbound.model.distributions.simulating import (
+    Sampling,
+)
+from symbound.model.distributions.support import holds_surely
 from symbound.model.sample import Sample
 from symbound.model.setting import SIZE, Setting
-from symbound.model.spans import span_of
 from symbound.model.statement import constant_givens
-from symbound.numerics.effort import Effort
 from symbound.suprema.algebra import CLASS
 from symbound.suprema.conventions import Convention
 from symbound.suprema.objective import Objective
@@ -59,11 +64,13 @@ class Problem:
         hypotheses: FunctionClass,
         distribution: Distribution,
         size: sp.Expr,
+        size_name: str,
         convention: Convention,
-        effort: Effort,
+        effort: Sampling,
     ) -> None:
+        """`size` is a number or else SIZE, which the caller knows as `size_name`."""
         self.hypotheses, self.distribution, self.size = hypotheses, distribution, size
-        self.convention, self.effort = convention, effort
+        self.size_name, self.convention, self.effort = size_name, convention, effort
         self.count = int(size) if size.is_Integer else None
         self.support = distribution._support()
         _check_kinds(hypotheses)
@@ -99,8 +106,22 @@ class Problem:
         return any("n" in node.names() for node in _formulas(self.hypotheses))
 
     def letter(self, name: str, **assumptions: bool) -> sp.Symbol:
-        """A helper symbol, primed if a constant has its name."""
-        return sp.Symbol(name + "'" * (name in self.setting.symbols), **assumptions)
+        """A helper symbol, primed if a constant, the dimension or the sample size has its name."""
+        taken = {*self.setting.symbols, str(self.setting.dimension), self.size_name}
+        while name in taken:
+            name += "'"
+        return sp.Symbol(name, **assumptions)
+
+    def as_line(self, feature: sp.Expr) -> tuple[Law, sp.Expr, sp.Expr] | None:
+        """(law, slope, level), if the feature is slope·t + level for one variable t with a law of its own."""
+        if not isinstance(joint := self.joint, Network):
+            return None
+        formula = joint.in_drawn_variables(self.in_variables(feature))
+        variables = joint.variables_in([formula])
+        if len(variables) != 1 or (law := joint.law(variables[0])) is None:
+            return None
+        line = formula.as_poly(variables[0])
+        return (law, line.nth(1), line.nth(0)) if line is not None and line.degree() == 1 else None
 
     def without_label_sign(self, features: Sequence[sp.Expr]) -> list[sp.Expr] | None:
         """If the label is ±1 and multiplies every feature, the features without it."""
@@ -138,28 +159,14 @@ class Problem:
     def discharge(self, setting: Setting) -> bool:
         """Drops what the setting assumed of the points, if that holds with probability 1."""
         about_points = [condition for condition in setting.knowledge.assumed if condition.has(sp.Indexed)]
-        if not all(self._holds_surely(self.in_variables(condition)) for condition in about_points):
+        if not all(holds_surely(self.in_variables(condition), self.joint) for condition in about_points):
             return False
         setting.knowledge.assumed[:] = [c for c in setting.knowledge.assumed if c not in about_points]
         return True
 
-    def _holds_surely(self, condition: sp.Basic) -> bool:
-        if not isinstance(self.joint, Network) or not isinstance(condition, sp.Gt | sp.Ge | sp.Ne):
-            return False
-        gap = condition.lhs - condition.rhs
-        least = span_of(gap, self.joint.spans, self.facts).low
-        return (isinstance(condition, sp.Ne) or self.facts.nonnegative(least)) and (
-            isinstance(condition, sp.Ge) or self.joint.is_never_zero(gap)
-        )
-
     def sample_of(self, rows: Sequence[Sequence[sp.Expr]]) -> Sample:
         """From values of `variables`."""
-        cells = [[value if value.is_Rational else as_text(value, "A value") for value in row] for row in rows]
-        width = len(self.joint.inputs)
-        labels = [row[width] for row in cells] if len(self.variables) > width else None
-        sample = Sample([row[:width] for row in cells], labels)
-        sample._constants = self.distribution._constants
-        return sample
+        return sample_of(self.distribution, rows, len(self.joint.inputs))
 
     def begin(self) -> Proof:
         proof = Proof(st.ExpectedComplexity(CLASS, self.size))
@@ -178,13 +185,10 @@ class Problem:
             words += say(
                 ", with {} as the class requires", nt.Chain(sp.Symbol(name), "=", self.setting.dimension)
             )
-        words += say(".")
-        if self.setting.dimension != 1:
-            words += say(" Coordinate {} of point {} is {}.", COORDINATE, POINT, INPUT[POINT, COORDINATE])
         return (
             *(given for given in givens if given.label in ("Class", "Combined class")),
             self.distribution._given(),
-            Given("Sample", words),
+            Given("Sample", words + say(".")),
             *(given for given in constant_givens(self.setting) if given.label != "Assumed"),
             *(given for given in givens if given.label == "Assumed"),
             self.convention.given(),

@@ -9,16 +9,15 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.expected.draws import (
+    NUMBERS_AT_ONCE,
     Drawn,
     Simulator,
     assumed_by,
-    columns_of,
-    probabilities_of,
     shares,
     signs_of,
 )
-from symbound.complexity.expected.line import ordered
 from symbound.complexity.expected.net_counts import corners_of
+from symbound.complexity.expected.order import ordered
 from symbound.complexity.expected.problem import Problem, givens_of
 from symbound.complexity.expected.solving import by_solving
 from symbound.complexity.expected.termwise import is_linear
@@ -27,6 +26,10 @@ from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
 from symbound.derivation.steps import say
 from symbound.errors import InputError, TooLargeError
 from symbound.model.classes import KernelClass
+from symbound.model.distributions.samples import (
+    draw_columns,
+    probabilities,
+)
 from symbound.model.sets.kernel import NOT_A_KERNEL
 from symbound.model.spans import Span
 from symbound.numerics import intervals as iv
@@ -68,7 +71,7 @@ def _by_order(problem: Problem, size: int) -> Simulator | None:
 def _by_corners(problem: Problem, size: int) -> Simulator | None:
     if (corners := corners_of(problem)) is None:
         return None
-    masses, unit = probabilities_of(problem), constant_bounds(corners.unit)
+    masses, unit = probabilities(problem.outcomes or {}), constant_bounds(corners.unit)
 
     def draw(rng: np.random.Generator, count: int) -> Drawn:
         counts = rng.multinomial(size, masses, count)
@@ -102,13 +105,13 @@ def _by_sums(problem: Problem, size: int) -> Simulator | None:
     if objective is None or objective.escapes or problem.mentions_size or not is_linear(objective.score):
         return None
     features = {v: problem.in_variables(objective.sums.features[v]) for v in objective.score.symbols()}
-    if sp.Tuple(*features.values()).has(sp.Piecewise, sp.floor) and any(
-        map(problem.joint.values, problem.variables)
-    ):
+    has_jumps = sp.Tuple(*features.values()).has(sp.Piecewise, sp.floor)
+    if has_jumps and any(map(problem.joint.values, problem.variables)):
         return None  # a rounded atom could land on the wrong side of a jump
 
     def draw(rng: np.random.Generator, count: int) -> Drawn:
-        columns, signs = columns_of(problem, rng, count * size), signs_of(rng, count, size)
+        columns = draw_columns(problem.joint, problem.variables, count * size, rng)
+        signs = signs_of(rng, count, size)
         at = Evaluation({t: iv.exactly(c.reshape(count, size)) for t, c in zip(problem.variables, columns)})
         sums = {v: iv.total(at(feature) * iv.exactly(signs)) for v, feature in features.items()}
         batch: Any = _SumsOnly(sums, count)
@@ -123,18 +126,18 @@ def _by_kernel(problem: Problem, size: int) -> Simulator | None:
     objective = problem.on_any_sample
     if not isinstance(problem.hypotheses, KernelClass) or objective is None or problem.mentions_size:
         return None
-    assert isinstance(objective.signed, Formula)
-    (double_sum,) = (form := nt.plain(objective.signed.form)).atoms(sp.Sum)
-    entry, radius = (
-        double_sum.function.xreplace({SIGMA[POINT]: 1, SIGMA[OTHER_POINT]: 1}),
-        form.xreplace({double_sum: 1}),
-    )
-    width, rows = len(problem.variables), max(1, 2**18 // size)
     if size > limits.KERNEL_POINTS:
         return None
+    assert isinstance(objective.signed, Formula)
+    form = nt.plain(objective.signed.form)  # radius·sqrt(Σ Σ σ_i σ_j entry)
+    (double_sum,) = form.atoms(sp.Sum)
+    entry = double_sum.function.xreplace({SIGMA[POINT]: sp.S.One, SIGMA[OTHER_POINT]: sp.S.One})
+    radius = constant_bounds(form.xreplace({double_sum: sp.S.One}))
+    width, rows = len(problem.variables), max(1, NUMBERS_AT_ONCE // size)
 
     def draw(rng: np.random.Generator, count: int) -> Drawn:
-        columns = [column.reshape(count, size, 1) for column in columns_of(problem, rng, count * size)]
+        drawn = draw_columns(problem.joint, problem.variables, count * size, rng)
+        columns = [column.reshape(count, size, 1) for column in drawn]
         signs, square = signs_of(rng, count, size)[:, :, None], iv.exactly(0.0)
         others = {
             z: iv.exactly(c.swapaxes(1, 2))
@@ -142,12 +145,12 @@ def _by_kernel(problem: Problem, size: int) -> Simulator | None:
         }
         for part in (np.s_[:, start : start + rows] for start in range(0, size, rows)):
             own = {x: iv.exactly(c[part]) for x, c in zip(problem.setting.coordinates(width), columns)}
-            gram = Evaluation(own | others)(sp.S.One * entry)
+            gram = Evaluation(own | others)(entry)
             square += iv.total(iv.total(gram * iv.exactly(signs[part] * signs.swapaxes(1, 2))))
         if (square.high < 0).any():
             raise InputError(NOT_A_KERNEL)
         lengths = iv.sqrt(iv.clipped(square, 0.0, np.inf))
-        return Drawn(lengths * constant_bounds(sp.S.One * radius), signs.sum(axis=(1, 2)))
+        return Drawn(lengths * radius, signs.sum(axis=(1, 2)))
 
     method = say(
         "Each supremum is the radius times {}, for the Gram matrix {}.",

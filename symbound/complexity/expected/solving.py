@@ -7,10 +7,13 @@ import numpy as np
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.expected.draws import Drawn, Simulator, assumed_by, columns_of
+from symbound.complexity.expected.draws import Drawn, Simulator, assumed_by
 from symbound.complexity.expected.problem import Problem, givens_of
 from symbound.derivation.steps import say
 from symbound.errors import UnsupportedError
+from symbound.model.distributions.samples import (
+    draw_columns,
+)
 from symbound.model.sample import Sample
 from symbound.numerics import intervals as iv
 from symbound.numerics.intervals import Bounds, Floats
@@ -32,7 +35,7 @@ def by_solving(problem: Problem, size: int) -> Simulator:
     atoms = list(map(problem.joint.values, problem.variables))
 
     def on_a_sample(rng: np.random.Generator) -> Objective:
-        sample = _sample(problem, columns_of(problem, rng, size), atoms)
+        sample = _sample(problem, draw_columns(problem.joint, problem.variables, size, rng), atoms)
         objective = Objective(problem.hypotheses, sample, problem.convention, effort)
         if objective.escapes:
             raise UnsupportedError(
@@ -41,7 +44,7 @@ def by_solving(problem: Problem, size: int) -> Simulator:
             )
         return objective
 
-    def draw(rng: np.random.Generator, count: int) -> Drawn:
+    def draw(rng: np.random.Generator, _: int) -> Drawn:
         objective = on_a_sample(rng)
         score, features = objective.score, Features(objective.sums, objective.score.named_sums())
         signs = SignBlock(rng.integers(0, 256, (_SIGNS_FOR_EACH, (size + 63) // 64 * 8), np.uint8), size)

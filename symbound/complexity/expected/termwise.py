@@ -9,11 +9,12 @@ from symbound.complexity.averaging import LINEARITY, terms_of
 from symbound.complexity.empirical import DEFINITION
 from symbound.complexity.expected.discrete import constant_size_mean, lattice_mean
 from symbound.complexity.expected.escapes import escape_of
+from symbound.complexity.expected.exponential import exponential_mean
 from symbound.complexity.expected.forms import TermMean, conclude
 from symbound.complexity.expected.largest import largest_mean
 from symbound.complexity.expected.normal import normal_mean
 from symbound.complexity.expected.problem import SAMPLE, Problem, Solution, givens_of
-from symbound.complexity.expected.uniform import exponential_mean, uniform_mean
+from symbound.complexity.expected.uniform import uniform_mean
 from symbound.complexity.expected.vectors import ball_mean, euclidean_mean
 from symbound.complexity.methods import Term
 from symbound.complexity.unbounded import UNBOUNDED_DIRECTION
@@ -88,7 +89,7 @@ def by_terms(problem: Problem) -> Solution | None:
     total = nt.terms(*(nt.product(factored(weight), st.Expectation(body)) for weight, body, _ in terms))
     if scaled(total) != proof.current:
         reason = say("The expectation of a sum is the sum of the expectations.")
-        if any(part.odd_part() != {} for part in objective.score.summands() if _has_own_sum(part)):
+        if any(map(_has_own_sum, objective.score.summands())):
             reason += say(" Each sign has mean 0, so a signed sum on its own has mean 0 and drops out.")
         proof.equals(scaled(total), LINEARITY, reason)
     replay(proof, total, scaled, [_rewrite(problem, body, mean) for _, body, mean in terms])
@@ -104,15 +105,16 @@ def by_terms(problem: Problem) -> Solution | None:
     if not value.has(sp.binomial, sp.Sum):
         proof.equals(factored(value), EVALUATION, say("Simplify."))
     elif not terms or nt.plain(proof.current) != value:
-        proof.steps[-1:] = [replace(proof.steps[-1], right=nt.Shown(proof.current, value))]
+        proof.steps[-1] = replace(proof.steps[-1], right=nt.Shown(proof.current, value))
     asymptotic = added(lambda mean: mean.value if mean.asymptotic is None else mean.asymptotic)
     return Solution(proof, givens_of(objective), sp.factor_terms(asymptotic))
 
 
 def _has_own_sum(part: Score) -> bool:
-    return isinstance(part, Fixed | Formula | Block) and (
-        part.odd_part() is not None or isinstance(part, Formula)
-    )
+    """Whether it may add a signed sum that stands outside of every norm."""
+    if isinstance(part, Formula):
+        return part.odd_part() != {}
+    return isinstance(part, Fixed | Block) and bool(part.odd_part())
 
 
 def _rewrite(problem: Problem, body: sp.Expr, mean: TermMean) -> Rewrite:

@@ -19,9 +19,10 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Table, say
 from symbound.model.classes import AllFunctions
+from symbound.model.distributions.support import coinciding
 from symbound.model.setting import SIZE
 from symbound.model.statement import constant_givens
-from symbound.model.value_sets import finite_values, span_of
+from symbound.model.value_sets import finite_values, value_interval
 from symbound.shattering.lemmas import ALL_FUNCTIONS
 
 BINOMIAL_COUNT = Lemma(
@@ -30,14 +31,15 @@ BINOMIAL_COUNT = Lemma(
     "Among n independent draws, a point of probability p occurs m times with probability "
     "C(n, m) p^m (1 - p)^(n - m).",
 )
-_M, _X, _A = sp.Symbol("m", integer=True), sp.Symbol("x"), sp.IndexedBase("a")
+_X = sp.Symbol("x")
+_SHOWN_MASSES = 3
 
 
 def by_distinct_points(problem: Problem) -> Solution | None:
     core, setting = Core.of(problem), problem.setting.twin()
     if not isinstance(functions := core.hypotheses, AllFunctions):
         return None
-    span = span_of(functions, setting)
+    span = value_interval(functions, setting)
     is_binary = functions._range.kind != "interval" and len(finite_values(functions, setting)) == 2
     weight = core.weight((span.low, span.high) if is_binary else None)
     if weight is None or (problem.convention.is_absolute and span.centre[0] != 0):
@@ -58,18 +60,18 @@ def by_distinct_points(problem: Problem) -> Solution | None:
         return Solution(proof, givens, proof.current if problem.count is None else None)
     if (masses := _masses(problem)) is None:
         return None
-    count = st.Sub(sp.Symbol("N"), _X)
+    (m, a), count = _letters(problem), st.Sub(problem.letter("N"), _X)
     reason += say(
         "The signs of a point that occurs {} times are a random walk, whose mean distance from 0 is {}. "
         "Let {} be the number of times that {} occurs.",
-        _M,
-        _A[_M],
+        m,
+        a[m],
         count,
         _X,
     )
     factor = nt.product(scale, problem.convention.factor(SIZE))
-    each = st.Expectation(st.Sub(sp.Symbol("a"), count), SAMPLE)
-    equations = [Equation(_A[_M], walk_mean(_M)), Equation(_A[0], sp.S.Zero)]
+    each = st.Expectation(st.Sub(a.label, count), SAMPLE)
+    equations = [Equation(a[m], walk_mean(m)), Equation(a[0], sp.S.Zero)]
     proof.equals(nt.product(factor, st.Summation(each, _X)), ALL_FUNCTIONS, reason, equations=equations)
     _add_binomial_sums(problem, proof, factor, masses)
     if problem.count is not None:
@@ -78,26 +80,31 @@ def by_distinct_points(problem: Problem) -> Solution | None:
     return Solution(proof, givens, sp.factor_terms(nt.plain(factor) * leading))
 
 
+def _letters(problem: Problem) -> tuple[sp.Symbol, sp.IndexedBase]:
+    """For a number of steps, and for the mean distance of a walk after them."""
+    return problem.letter("m", integer=True), sp.IndexedBase(problem.letter("a"))
+
+
 def _masses(problem: Problem) -> Counter[sp.Expr] | None:
     """How many points have each probability, if they surely differ and the sums are affordable."""
     outcomes = problem.joint.outcomes(problem.joint.inputs)
     if outcomes is None or problem.distribution._dimension is None:
         return None
-    for point in (point for point in outcomes if not all(value.is_Rational for value in point)):
-        for other in outcomes.keys() - {point}:
-            if not any(problem.facts.nonzero(a - b) for a, b in zip(point, other)):
-                return None
+    if coinciding(outcomes, problem.facts):
+        return None
     masses, count = Counter(outcomes.values()), problem.count or 1
     most = binomial_limit(masses)
     return masses if count <= most and len(masses) * count <= 10 * most else None
 
 
 def _add_binomial_sums(problem: Problem, proof: Proof, factor: sp.Expr, masses: Counter[sp.Expr]) -> None:
+    m, a = _letters(problem)
+
     def written(mass: sp.Expr) -> sp.Expr:
         if mass == 1:
-            return nt.Shown(_A[SIZE], walk_value(SIZE))
-        chance = nt.Product(nt.Binomial(SIZE, _M), nt.Power(mass, _M), nt.Power(1 - mass, SIZE - _M))
-        return nt.Total(nt.Product(*chance.args, nt.Shown(_A[_M], walk_value(_M))), _M, SIZE)
+            return nt.Shown(a[SIZE], walk_value(SIZE))
+        chance = nt.Binomial(SIZE, m), nt.Power(mass, m), nt.Power(1 - mass, SIZE - m)
+        return nt.Total(nt.Product(*chance, nt.Shown(a[m], walk_value(m))), m, SIZE)
 
     reason = say(
         "The number of times that a point occurs is binomial. Points of equal probability add the same."
@@ -107,19 +114,15 @@ def _add_binomial_sums(problem: Problem, proof: Proof, factor: sp.Expr, masses: 
         proof.equals(total, BINOMIAL_COUNT, reason)
         return
     n, table = problem.count, None
-    if n <= limits.TALLY_POINTS and len(masses) <= 3:
+    distances = [walk_value(sp.Integer(k)) for k in range(n + 1)]
+    if n <= limits.TALLY_POINTS and len(masses) <= _SHOWN_MASSES:
         header = [say("probability, for {}", nt.Chain(st.Probability(_X), "=", mass)) for mass in masses]
         rows = (
-            (
-                sp.Integer(m),
-                walk_value(sp.Integer(m)),
-                *(sp.binomial(n, m) * p**m * (1 - p) ** (n - m) for p in masses),
-            )
-            for m in range(1, n + 1)
+            (sp.Integer(k), distances[k], *(sp.binomial(n, k) * p**k * (1 - p) ** (n - k) for p in masses))
+            for k in range(1, n + 1)
         )
-        table = Table(((_M,), (_A[_M],), *header), tuple(rows))
+        table = Table(((m,), (a[m],), *header), tuple(rows))
     proof.equals(total, BINOMIAL_COUNT, reason, table=table)
-    distances = [walk_value(sp.Integer(m)) for m in range(n + 1)]
     value = sp.Add(*(points * binomial_mean(distances, mass) for mass, points in masses.items()))
     value = sp.expand(value * nt.plain(factor).xreplace({SIZE: problem.size}))
     reason = say("Put in {}, and add up.", nt.Chain(SIZE, "=", problem.size))

@@ -8,12 +8,12 @@ from symbound import limits
 from symbound.complexity.expected.forms import TermMean, as_estimate
 from symbound.complexity.expected.normal import Split, split_of, written_normal
 from symbound.complexity.expected.problem import Problem
-from symbound.complexity.expected.quadrature import mean_length
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import factored
 from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.model.setting import SIZE
+from symbound.numerics.normal_norms import mean_length
 
 CHI_MEAN = Lemma(
     "chi-mean",
@@ -48,7 +48,7 @@ def are_independent_and_centred(problem: Problem, splits: Sequence[Split]) -> bo
 
 
 def unit_of(problem: Problem, splits: Sequence[Split]) -> sp.Expr | None:
-    """The symbolic factor of the first variance, which the others may share."""
+    """The root of the first variance's symbolic factor, which the others may share."""
     variance = sp.factor(next(split.variance for split in splits if split.variance != 0))
     unit = variance.as_independent(*variance.free_symbols, as_Add=False)[1]
     unit = sp.S.One if variance.is_number else unit
@@ -81,7 +81,7 @@ def _chi(problem: Problem, features: sp.Expr, deviation: sp.Expr, dimension: sp.
         return nt.Over(*(nt.Shown(nt.Call(nt.Mark("gamma"), factored(h)), sp.gamma(h)) for h in halves))
 
     d = dimension if dimension.is_Symbol else problem.letter("d", positive=True)
-    reason: Prose = say(
+    reason = say(
         "A sign does not change a centred normal vector. So the signed sums are {} independent normal "
         "variables with mean 0 and standard deviation {}. The length of a standard normal vector in {} "
         "dimensions has the chi distribution, whose mean is {}.",

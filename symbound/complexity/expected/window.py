@@ -7,14 +7,13 @@ from symbound.complexity.expected.forms import binomial_limit, binomial_mean, re
 from symbound.complexity.expected.line import on_the_line
 from symbound.complexity.expected.problem import SAMPLE, Problem, Solution
 from symbound.complexity.expected.unconstrained import BINOMIAL_COUNT
-from symbound.complexity.expected.uniform import as_line
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
 from symbound.model.distributions.laws import Exponential, Law, Mixture, Normal, Uniform
 from symbound.model.setting import SIZE
-from symbound.numerics.absolute_sums import walk_total
 from symbound.numerics.facts import Facts
+from symbound.shattering.families import LineFamily
 
 THRESHOLD_WINDOW = Lemma(
     "threshold-window",
@@ -25,8 +24,8 @@ THRESHOLD_WINDOW = Lemma(
 )
 
 
-def _below(law: Law, t: sp.Expr, facts: Facts) -> sp.Expr:
-    """The distribution function of a continuous law."""
+def _below(law: Law, t: sp.Expr, facts: Facts) -> sp.Expr | None:
+    """The distribution function of a continuous law, where it is known."""
     if t.is_infinite:
         return sp.Integer(int(t is sp.oo))
     if isinstance(law, Normal):
@@ -36,16 +35,19 @@ def _below(law: Law, t: sp.Expr, facts: Facts) -> sp.Expr:
     if isinstance(law, Uniform):
         clipped = -facts.maximum([-facts.maximum([t, law.low]), -law.high])
         return sp.cancel((clipped - law.low) / (law.high - law.low))
-    assert isinstance(law, Mixture)
-    return sp.Add(*(w * _below(part, t, facts) for w, part in zip(law.weights, law.parts) if w != 0))
+    if isinstance(law, Mixture):
+        parts = [
+            (weight, _below(part, t, facts)) for weight, part in zip(law.weights, law.parts) if weight != 0
+        ]
+        if all(below is not None for _, below in parts):
+            return sp.Add(*(weight * below for weight, below in parts))
+    return None
 
 
-def by_window(problem: Problem) -> Solution | None:
-    line = None if problem.convention.is_absolute else on_the_line(problem)
-    if line is None or not line.has_one_cut or sorted(line.family.changes) != [0, 1]:
-        return None
-    feature, room, facts = line.family.feature, line.family.room, problem.facts
-    law, slope, level = as_line(problem, feature) or (None, sp.S.Zero, sp.S.Zero)
+def _mass(problem: Problem, family: LineFamily) -> sp.Expr | None:
+    """The probability that the feature lies where the threshold can move."""
+    facts, room = problem.facts, family.room
+    law, slope, level = problem.as_line(family.feature) or (None, sp.S.Zero, sp.S.Zero)
     if law is None or not law.is_atomless or not (facts.positive(slope) or facts.positive(-slope)):
         return None
     side = facts.sign(slope)
@@ -53,8 +55,20 @@ def by_window(problem: Problem) -> Solution | None:
         _below(law, side * end if end.is_infinite else (end - level) / slope, facts)
         for end in (room.low, room.high)
     )
-    mass, n = side * (high - low), problem.count
-    if (n or 0) > binomial_limit([mass]):
+    return None if low is None or high is None else side * (high - low)
+
+
+def _gain(points: sp.Expr) -> sp.Expr:
+    """The mean of the best score on this many points, among which the threshold can cut anywhere."""
+    return walk_value(points) + walk_value(points + 1) - 1
+
+
+def by_window(problem: Problem) -> Solution | None:
+    line = None if problem.convention.is_absolute else on_the_line(problem)
+    if line is None or not line.has_one_cut or sorted(line.family.changes) != [0, 1]:
+        return None
+    feature, room, n = line.family.feature, line.family.room, problem.count
+    if (mass := _mass(problem, line.family)) is None or (n or 0) > binomial_limit([mass]):
         return None
     m, p, count, b = problem.letter("m", integer=True), *map(problem.letter, "pNb")
     form, why = threshold_mean(m)
@@ -78,12 +92,12 @@ def by_window(problem: Problem) -> Solution | None:
     total = nt.product(factor, nt.Total(nt.Product(*chance, st.Sub(b, m)), m, SIZE))
     if n is None:
         term = sp.binomial(SIZE, m) * mass**m * sp.Pow(1 - mass, SIZE - m)
-        value = sp.Sum(term * (walk_value(m) + walk_value(m + 1) - 1), (m, 1, SIZE))
+        value = sp.Sum(term * _gain(m), (m, 1, SIZE))
         total = nt.Shown(total, nt.plain(factor) * value)
     reason = say("Each point lies in {} with probability {}, so {} is binomial.", window, p, count)
     proof.equals(total, BINOMIAL_COUNT, reason, equations=[Equation(p, mass)])
     if n is not None:
-        gains = [sp.Rational(2 * walk_total(k) + walk_total(k + 1), 2 ** (k + 1)) - 1 for k in range(n + 1)]
+        gains = [_gain(sp.Integer(k)) for k in range(n + 1)]
         reason = say("Put in {}, and add up.", nt.Chain(SIZE, "=", problem.size))
         proof.equals(readable(scale * binomial_mean(gains, mass) / n), EVALUATION, reason)
     return Solution(proof, line.givens)

@@ -61,7 +61,9 @@ class Core:
     def givens(self) -> list[Given]:
         named = name_classes(self.problem.hypotheses, CLASS)
         found = self._stated(named, self.problem.setting.twin())
-        return found + [Given("Combined class", (), nt.Chain(CLASS, "=", named.name))] * bool(named.parts)
+        if named.parts:
+            found.append(Given("Combined class", (), nt.Chain(CLASS, "=", named.name)))
+        return found
 
     def _stated(self, named: Named, setting: Setting) -> list[Given]:
         if isinstance(named.hypotheses, AllFunctions):

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 import sympy as sp
 from flint import acb, acb_poly, arb, arb_mat, ctx, fmpz
 
+from symbound import limits
 from symbound.numerics.balls import ball
 
 _BITS = 96
 _TOLERANCE = 2.0**-38
-_EVALUATIONS = 20_000
 _REACH = 64  # the integral over t runs from exp(-_REACH) to exp(_REACH), and its tails are bounded
 _NEGLIGIBLE = 2.0**-80
 _DEVIATIONS = 12
@@ -18,7 +18,7 @@ _DEVIATIONS = 12
 
 def _integral(integrand: Callable[[acb, bool], acb], low: int, high: int) -> arb:
     return acb.integral(
-        integrand, low, high, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE, eval_limit=_EVALUATIONS
+        integrand, low, high, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE, eval_limit=limits.INTEGRAND_EVALUATIONS
     ).real
 
 
@@ -71,12 +71,12 @@ def mean_length(covariance: sp.Matrix, mean: sp.Matrix, n: int) -> arb:
         kept = sum((mass for _, mass in totals), arb(0))
 
         def integrand(u: acb, analytic: bool) -> acb:
+            """In u = log t."""
             root, pull = transform(u.exp(), analytic)
             if not (root.is_finite() and pull.is_finite()):
                 return acb(arb.nan())
-            return (kept - root * sum(mass * (-size * pull / 2).exp() for size, mass in totals)) * (
-                -u / 2
-            ).exp()
+            exponential = root * sum(mass * (-size * pull / 2).exp() for size, mass in totals)
+            return (kept - exponential) * (-u / 2).exp()
 
         tails = _up_to(3 * arb(-_REACH // 2).exp())
         dropped = _up_to(abs(1 - kept).upper().sqrt())  # by Cauchy-Schwarz

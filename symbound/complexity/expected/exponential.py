@@ -1,0 +1,43 @@
+"""Signed sums of exponential features."""
+
+import sympy as sp
+
+from symbound import limits
+from symbound.complexity.expected.forms import TermMean, at_size, by_central_limit
+from symbound.complexity.expected.problem import Problem
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.steps import Lemma, say
+from symbound.model.distributions.laws import Exponential
+from symbound.model.setting import SIZE
+
+LAPLACE_SUM = Lemma(
+    "laplace-sum",
+    "A sum of Laplace variables",
+    "A sum of n independent Laplace variables of scale 1 is a centred normal variable whose variance is "
+    "twice a Gamma(n) variable. Its absolute value has mean 2 Γ(n + 1/2)/(sqrt(π) Γ(n)).",
+)
+
+
+def exponential_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+    law, slope, level = problem.as_line(feature) or (None, 0, 0)
+    if not isinstance(law, Exponential) or level != 0:
+        return None
+    scale, t = problem.facts.absolute(slope) / law.rate, problem.letter("T")
+    ratio = nt.Over(sp.gamma(SIZE + sp.S.Half), sp.gamma(SIZE))
+    reason = say(
+        "With its sign, each term {} has the Laplace law of scale {}. That is the law of a centred normal "
+        "variable whose variance is exponential. So {} is centred normal with variance {}, where {} has the "
+        "gamma law of shape {}. Given {}, the mean of {} is {}, and {}.",
+        *(nt.product(SIGMA[POINT], feature), scale, v, 2 * scale**2 * t, t, SIZE, t, nt.Bars(v)),
+        nt.Product(2 * scale, nt.Root(nt.Over(t, sp.pi))),
+        nt.Chain(st.Expectation(nt.Root(t)), "=", ratio),
+    )
+    form = nt.Product(nt.Over(2 * scale, nt.Root(sp.pi)), ratio)
+    checked = [say("{} is exponential, with mean {}", nt.Bars(feature), scale)]
+    if (problem.count or 0) > limits.BINOMIAL_TERMS:
+        value, error = at_size(2 * nt.plain(ratio) / sp.sqrt(sp.pi), problem)
+        return TermMean(form, scale * value, LAPLACE_SUM, reason, checked, error=scale * error)
+    value = nt.plain(form).xreplace({SIZE: problem.size})
+    return TermMean(form, value, LAPLACE_SUM, reason, checked, by_central_limit(2 * scale**2))
