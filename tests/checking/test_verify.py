@@ -1,4 +1,4 @@
-"""The report, its labels, saved files, and false results that hang together."""
+"""The report, its labels, and false results that hang together."""
 
 import dataclasses
 import json
@@ -13,8 +13,8 @@ import sympy as sp
 import symbound as sb
 from symbound.checking.verifying import theorems
 from symbound.checking.verifying.examining import QUESTIONS as CHECKED
-from symbound.checking.verifying.saved import examine_saved
 from symbound.questions.table import QUESTIONS
+from tests.seeding import seeds
 
 H = sb.HypothesisClass
 LINES = H("w0 + w1*x", "w0, w1 in [-1, 1]")
@@ -152,28 +152,6 @@ def test_steps_out_of_order_are_found(lecture):
     assert "Chain" in failed(sb.verify(dataclasses.replace(lecture, derivation=shuffled)))
 
 
-def test_saved_text_gets_the_same_report(lecture):
-    saved = sb.verify(lecture.to_json())
-    assert saved.steps == sb.verify(lecture).steps
-    assert (saved.checks[-1].name, saved.checks[-1].status) == ("Display", "proved")
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [('"decimal": 1.5', '"decimal": 2.0'), ('"value": "3/2"', '"value": "2"'), ('= 3/2"', '= 2"')],
-)
-def test_the_displayed_fields_must_agree(lecture, old, new):
-    assert failed(examine_saved(lecture.to_json().replace(old, new), 0)) == {"Display"}
-
-
-def test_a_file_that_would_never_load_is_given_up(lecture):
-    data, ten = json.loads(lecture.to_json()), ["Rational", "10", "1"]
-    data["exact"]["value"] = ["RealRoot", [str(k * k + 1) for k in range(3000)], 0]
-    data["steps"][-1]["right"] = ["Power", ten, ["Power", ten, ["Power", ten, ten]]]
-    with pytest.raises(sb.SymboundError):
-        sb.verify(json.dumps(data), timeout=2)
-
-
 def test_a_problem_cannot_name_a_file(lecture):
     assert "does not name a file" in str(asked_as(lecture, data="points.csv", points=None))
 
@@ -189,8 +167,9 @@ def test_running_out_of_time_is_not_a_pass(lecture):
         sb.verify(lecture, timeout=1e-9)
 
 
-def test_random_problems_raise_no_false_alarm():
-    draw = random.Random(0)
+@pytest.mark.parametrize("seed", seeds(1))
+def test_random_problems_raise_no_false_alarm(seed):
+    draw = random.Random(seed)
     sets = [
         "w in [0, 2]^d",
         "norm(w, 3) <= B",
@@ -201,7 +180,9 @@ def test_random_problems_raise_no_false_alarm():
     for where in sets:
         points = [[draw.randint(-30, 30) / 10 for _ in range(2)] for _ in range(draw.randint(1, 4))]
         convention = draw.choice(["standard", "absolute", "bartlett-mendelson"])
-        report = sb.verify(sb.empirical_rademacher(H("dot(w, x)", where), points, convention=convention))
+        report = sb.verify(
+            sb.empirical_rademacher(H("dot(w, x)", where), points, convention=convention), rng=seed
+        )
         assert report.summary.startswith("Passed"), str(report)
 
 

@@ -5,10 +5,6 @@ from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 import sympy as sp
-from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.result import Result
-from symbound.derivation.steps import Step
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
@@ -20,6 +16,10 @@ from symbound.checking.verifying.judging import Side, Verdict, compare, demand
 from symbound.checking.verifying.problem import ZERO_ONE, notation_of
 from symbound.checking.verifying.scope import Scope, kind, nodes
 from symbound.checking.verifying.structure import conclusions
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Step
 
 CLASS, N = nt.Script("F"), sp.Symbol("n")
 

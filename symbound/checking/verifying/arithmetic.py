@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq, fmpz
 from numpy.typing import NDArray
+
 from symbound.numerics.binomials import binomial_ball, binomial_sum_ball
 
 Array = NDArray[Any]

@@ -8,15 +8,15 @@ from types import MappingProxyType
 
 import numpy as np
 import sympy as sp
-from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.indices import INPUT, POINT, SIGMA
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import laws
 from symbound.checking.verifying.arithmetic import Array, Unknown
 from symbound.checking.verifying.formulas import degree, last_index
 from symbound.checking.verifying.scope import Meaning, Rows, Scope, kind, link, names_in, nodes, word
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import INPUT, POINT, SIGMA
 
 EXACT_SIGNS = 8  # points, up to which sign vectors are enumerated in rationals
 LISTED_SIGNS = 12

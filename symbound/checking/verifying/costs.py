@@ -7,11 +7,6 @@ from types import MappingProxyType
 
 import numpy as np
 import sympy as sp
-from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.indices import INPUT, LABEL, POINT
-from symbound.language.parser import parse_clauses
-from symbound.model.written import written
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
@@ -24,6 +19,11 @@ from symbound.checking.verifying.formulas import coordinate, elements, head
 from symbound.checking.verifying.naming import family_of
 from symbound.checking.verifying.problem import ABSOLUTE, SQUARED, ZERO_ONE, notation_of
 from symbound.checking.verifying.scope import Meaning, Scope, kind, link, nodes
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.language.parser import parse_clauses
+from symbound.model.written import written
 
 X, Y, N = sp.symbols("x y n")
 # The questions in which the expected cost is computed. In the others it is only bounded, and by chance.

@@ -6,7 +6,6 @@ from types import MappingProxyType
 
 import numpy as np
 import sympy as sp
-from symbound.derivation import notation as nt
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
@@ -16,6 +15,7 @@ from symbound.checking.verifying.extrema import points_of
 from symbound.checking.verifying.matrices import product
 from symbound.checking.verifying.naming import family_of
 from symbound.checking.verifying.scope import Meaning, Scope, Trace, kind, link, nodes, word
+from symbound.derivation import notation as nt
 
 GROWTH_POINTS = 6
 _DECIDED_POINTS = 4

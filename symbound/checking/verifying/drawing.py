@@ -1,13 +1,13 @@
 """Points where a problem gives none."""
 
 import numpy as np
-from symbound.model.written import written
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import laws
 from symbound.checking.verifying.arithmetic import Array
 from symbound.checking.verifying.regions import Region
 from symbound.checking.verifying.scope import World, names_in
+from symbound.model.written import written
 
 
 def any_points(world: World, size: int) -> tuple[Array, Array | None]:

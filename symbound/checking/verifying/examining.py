@@ -9,9 +9,6 @@ from typing import Any
 import numpy as np
 import sympy as sp
 from flint import ctx
-from symbound.derivation.result import Result
-from symbound.errors import InputError
-from symbound.numerics.deadline import Deadline
 
 from symbound.checking.verifying import answers, findings, givens, learning, structure, unstated, witnesses
 from symbound.checking.verifying import arithmetic as ar
@@ -22,6 +19,9 @@ from symbound.checking.verifying.judging import UNFORESEEN, Verdict, across, att
 from symbound.checking.verifying.report import THEOREM, Check, Verification
 from symbound.checking.verifying.scope import Scope, World
 from symbound.checking.verifying.steps import Walk
+from symbound.derivation.result import Result
+from symbound.errors import InputError
+from symbound.numerics.deadline import Deadline
 
 _ANSWERS = {**answers.ANSWERS, **learning.ANSWERS}
 _WITNESSES = {**answers.WITNESSES, **learning.WITNESSES}

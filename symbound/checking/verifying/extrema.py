@@ -7,7 +7,6 @@ from types import MappingProxyType
 
 import numpy as np
 import sympy as sp
-from symbound.derivation import notation as nt
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
@@ -18,6 +17,7 @@ from symbound.checking.verifying.labelling import output_pair
 from symbound.checking.verifying.naming import family_of, sizes_of
 from symbound.checking.verifying.regions import Region
 from symbound.checking.verifying.scope import Meaning, Scope, Trace, items, kind, link, nodes
+from symbound.derivation import notation as nt
 
 Test = Callable[[sp.Basic], bool]
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from symbound.derivation import notation as nt
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying.arithmetic import Array, Unknown
@@ -16,6 +15,7 @@ from symbound.checking.verifying.deciding import exact_predictions, is_stepwise
 from symbound.checking.verifying.formulas import degree
 from symbound.checking.verifying.regions import Region
 from symbound.checking.verifying.scope import Scope, kind
+from symbound.derivation import notation as nt
 
 LISTED_POINTS = 16
 MEMBERS = 20_000

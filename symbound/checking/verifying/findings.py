@@ -7,11 +7,6 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.result import Result
-from symbound.derivation.steps import Equation
-from symbound.language.writing import as_text
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
@@ -25,6 +20,11 @@ from symbound.checking.verifying.labelling import stated_outputs
 from symbound.checking.verifying.problem import Problem, notation_of
 from symbound.checking.verifying.scope import Meaning, Rows, Scope, kind, link, nodes
 from symbound.checking.verifying.witnesses import feasible, formula_of
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Equation
+from symbound.language.writing import as_text
 
 C, F, DATA = sp.Symbol("C"), sp.Symbol("f"), nt.Script("D")
 FITTED, OPTIMAL = st.Sub(F, DATA), st.Star(F)

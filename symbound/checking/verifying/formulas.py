@@ -8,12 +8,12 @@ from types import MappingProxyType
 
 import numpy as np
 import sympy as sp
-from symbound.model.declaration import coordinate_name, coordinate_of
-from symbound.numerics.balls import ball
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.scope import Meaning, Scope, items, kind, link, names_in, nodes, word
+from symbound.model.declaration import coordinate_name, coordinate_of
+from symbound.numerics.balls import ball
 
 BITS = 256
 SIGNS_OF = MappingProxyType({"<": (-1,), "≤": (-1, 0), "=": (0,), "≠": (-1, 1), "≥": (0, 1), ">": (1,)})

@@ -9,8 +9,6 @@ from typing import Any
 
 import sympy as sp
 from flint import arb
-from symbound.derivation import notation as nt
-from symbound.derivation.steps import Step
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
@@ -22,6 +20,8 @@ from symbound.checking.verifying.judging import Verdict, demand
 from symbound.checking.verifying.naming import family_of
 from symbound.checking.verifying.scope import Meaning, Scope, kind, names_in, nodes, word
 from symbound.checking.verifying.statements import Letters, Statement
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Step
 
 _COMPLEXITY, _RISK = ar.number(3, 13), ar.number(17, 19)  # any values will do
 AGREES = Verdict("tested", "against a second statement of the theorem and its premises")

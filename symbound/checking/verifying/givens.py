@@ -2,8 +2,6 @@
 
 import numpy as np
 import sympy as sp
-from symbound.derivation import notation as nt
-from symbound.derivation.result import Result
 
 from symbound.checking.verifying import families as fa
 from symbound.checking.verifying.arithmetic import Array, Unknown, Wrong
@@ -12,6 +10,8 @@ from symbound.checking.verifying.formulas import coordinate
 from symbound.checking.verifying.judging import Side, Verdict, attempt, compare, demand
 from symbound.checking.verifying.naming import family_of
 from symbound.checking.verifying.scope import Scope, Trace, items, kind, link, nodes, word
+from symbound.derivation import notation as nt
+from symbound.derivation.result import Result
 
 
 def check(scope: Scope, result: Result) -> Verdict:

@@ -7,11 +7,6 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from symbound.derivation.result import Result
-from symbound.model.described import AbstractClass
-from symbound.model.labels import labels_of
-from symbound.model.written import written
-from symbound.numerics.deadline import Deadline
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import averages, costs, counting, extrema, formulas, thresholds
@@ -21,6 +16,11 @@ from symbound.checking.verifying.formulas import comparisons, truth
 from symbound.checking.verifying.judging import UNFORESEEN
 from symbound.checking.verifying.problem import Problem, cells_of, notation_of
 from symbound.checking.verifying.scope import Meaning, World, items, kind, link, names_in, nodes
+from symbound.derivation.result import Result
+from symbound.model.described import AbstractClass
+from symbound.model.labels import labels_of
+from symbound.model.written import written
+from symbound.numerics.deadline import Deadline
 
 MEANINGS: Mapping[str, Meaning] = MappingProxyType(
     {

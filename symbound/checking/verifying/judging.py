@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import sympy as sp
-from symbound.errors import SymboundError
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.averages import EXACT_SIGNS, all_signs
 from symbound.checking.verifying.report import Status
 from symbound.checking.verifying.scope import FreeSigns, Rows, Scope, Trace, World
+from symbound.errors import SymboundError
 
 STANDARD_ERRORS = 8  # with 16 repeats, a true claim is this far off about once in a million
 SEARCH_SHORTFALL = 0.005

@@ -7,16 +7,16 @@ from itertools import pairwise, product
 
 import numpy as np
 import sympy as sp
-from symbound.derivation import notation as nt
-from symbound.derivation.steps import Given
-from symbound.errors import InputError
-from symbound.model.costs import Cost
-from symbound.model.labels import SIGNS, Coding, Outcome, coding_of
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
 from symbound.checking.verifying.arithmetic import Array, Unknown
 from symbound.checking.verifying.scope import Scope, kind, nodes, word
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Given
+from symbound.errors import InputError
+from symbound.model.costs import Cost
+from symbound.model.labels import SIGNS, Coding, Outcome, coding_of
 
 Pair = tuple[sp.Expr, sp.Expr]
 _BITS = (sp.S.Zero, sp.S.One)

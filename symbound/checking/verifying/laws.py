@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import sympy as sp
-from symbound.model.distributions.table import Table
-from symbound.model.labels import outcome_of
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying.arithmetic import Array, Unknown
 from symbound.checking.verifying.formulas import coordinate, elements
 from symbound.checking.verifying.problem import as_prediction, cells_of
 from symbound.checking.verifying.scope import Scope, World, items, kind, link, names_in, nodes, word
+from symbound.model.distributions.table import Table
+from symbound.model.labels import outcome_of
 
 OUTCOMES = 5000
 

@@ -7,10 +7,6 @@ from types import MappingProxyType
 
 import numpy as np
 import sympy as sp
-from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.model.classes import FunctionClass
-from symbound.model.labels import labels_of
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
@@ -24,6 +20,10 @@ from symbound.checking.verifying.judging import Side, Verdict, demand
 from symbound.checking.verifying.problem import notation_of
 from symbound.checking.verifying.scope import Scope, Trace, kind, link, names_in, nodes, word
 from symbound.checking.verifying.tables import is_rounding
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.model.classes import FunctionClass
+from symbound.model.labels import labels_of
 
 FIT = st.EmpiricalRisk(C, st.Hat(F))
 _REFITTED = 20  # folds

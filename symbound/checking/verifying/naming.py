@@ -3,7 +3,6 @@
 import re
 
 import sympy as sp
-from symbound.model.classes import HypothesisClass
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
@@ -11,6 +10,7 @@ from symbound.checking.verifying.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.formulas import coordinate, elements
 from symbound.checking.verifying.problem import as_prediction
 from symbound.checking.verifying.scope import Scope, items, kind, link, names_in, nodes, word
+from symbound.model.classes import HypothesisClass
 
 
 def family_of(scope: Scope, node: sp.Basic) -> fa.Family:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from symbound.model.described import AbstractClass
-from symbound.model.written import written
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
 from symbound.checking.verifying.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.drawing import any_points
 from symbound.checking.verifying.scope import Scope
+from symbound.model.described import AbstractClass
+from symbound.model.written import written
 
 _POINTS = 40
 

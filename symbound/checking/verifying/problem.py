@@ -9,6 +9,13 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+
+from symbound.checking.verifying import arithmetic as ar
+from symbound.checking.verifying import families as fa
+from symbound.checking.verifying import labelling
+from symbound.checking.verifying.arithmetic import Array, Unknown
+from symbound.checking.verifying.identities import is_identity
+from symbound.checking.verifying.scope import Scope, World, word
 from symbound.derivation import notation as nt
 from symbound.errors import InputError
 from symbound.language.parser import parse_clauses, parse_formula, parse_laws
@@ -27,13 +34,6 @@ from symbound.model.predictor import single
 from symbound.model.sample import Sample
 from symbound.model.written import written
 from symbound.questions.problems import class_of, classes_of, sample_of
-
-from symbound.checking.verifying import arithmetic as ar
-from symbound.checking.verifying import families as fa
-from symbound.checking.verifying import labelling
-from symbound.checking.verifying.arithmetic import Array, Unknown
-from symbound.checking.verifying.identities import is_identity
-from symbound.checking.verifying.scope import Scope, World, word
 
 F, Y = sp.Symbol("f"), sp.Symbol("y")
 _ERROR = nt.Terms(F, nt.Product(-1, Y))

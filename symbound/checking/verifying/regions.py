@@ -8,13 +8,13 @@ from itertools import product
 
 import numpy as np
 import sympy as sp
-from symbound.derivation import notation as nt
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import blocks as bl
 from symbound.checking.verifying.arithmetic import Array, Unknown
 from symbound.checking.verifying.formulas import comparisons, coordinate, degree, elements, truth
 from symbound.checking.verifying.scope import Scope, items, kind, link, names_in, word
+from symbound.derivation import notation as nt
 
 Objective = Callable[[Array], Array]
 """From points as (candidate, case or 1, parameter) to values as (candidate, case)."""

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import sympy as sp
-from symbound.numerics.deadline import Deadline
 
 from symbound.checking.verifying.arithmetic import OPERATIONS, Array, Unknown, number, rationals
+from symbound.numerics.deadline import Deadline
 
 if TYPE_CHECKING:
     from symbound.checking.verifying.problem import Problem

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import sympy as sp
-from symbound.derivation import notation as nt
-from symbound.derivation.steps import Equation, Step
 
 from symbound.checking.verifying import tables, theorems
 from symbound.checking.verifying.arithmetic import Unknown, Wrong
@@ -17,6 +15,8 @@ from symbound.checking.verifying.instances import Instances
 from symbound.checking.verifying.judging import Verdict, across, attempt, judge
 from symbound.checking.verifying.scope import Scope, World, kind, link, names_in, nodes, word
 from symbound.checking.verifying.thresholds import from_there_on
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Equation, Step
 
 # Lemmas that do nothing but put together what earlier steps found.
 _BOOKKEEPING = ("combining", "both-halves", "three-terms")

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import sympy as sp
-from symbound.derivation import notation as nt
-from symbound.derivation.result import Result
-from symbound.derivation.steps import Step
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying.arithmetic import Wrong
 from symbound.checking.verifying.judging import Side, Verdict, demand, weakest
 from symbound.checking.verifying.scope import Scope, kind, nodes
 from symbound.checking.verifying.theorems import applied_in
+from symbound.derivation import notation as nt
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Step
 
 _KINDS = {"=": ("exact",), "≈": ("enclosure", "estimate"), "≤": ("upper_bound",), "≥": ("lower_bound",)}
 SAMPLING = ("monte-carlo", "sampled-points")  # lemmas that may fail, with a small probability

@@ -5,8 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import sympy as sp
-from symbound.derivation import notation as nt
-from symbound.derivation.steps import Step
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
@@ -16,6 +14,8 @@ from symbound.checking.verifying.judging import Verdict, attempt, demand
 from symbound.checking.verifying.naming import family_of
 from symbound.checking.verifying.scope import Rows, Scope, kind, link, nodes, word
 from symbound.checking.verifying.witnesses import attains, gives_labelings, shattered_points
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Step
 
 Row = Sequence[sp.Basic | str]
 _ROWS = 64

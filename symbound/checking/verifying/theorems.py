@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from symbound.derivation.result import Result
-from symbound.derivation.steps import Step
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import gaps
@@ -16,6 +14,8 @@ from symbound.checking.verifying.judging import Verdict, demand
 from symbound.checking.verifying.problem import ZERO_ONE, Problem
 from symbound.checking.verifying.scope import Scope, kind, nodes
 from symbound.checking.verifying.statements import STATEMENTS, binomial_limit, kl_limit
+from symbound.derivation.result import Result
+from symbound.derivation.steps import Step
 
 LIMITS = ("clopper-pearson", "kl-inversion")  # theorems that give a limit, and not a gap
 _QUESTIONS = ("bound", "compare", "sample-size", "holdout", "select-class", "compare-selection")

@@ -8,13 +8,13 @@ from types import MappingProxyType
 import numpy as np
 import sympy as sp
 from flint import arb, fmpq
-from symbound.derivation import notation as nt
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying.arithmetic import Array, Unknown
 from symbound.checking.verifying.formulas import truth
 from symbound.checking.verifying.problem import notation_of
 from symbound.checking.verifying.scope import Meaning, Scope, link, nodes
+from symbound.derivation import notation as nt
 
 _CHANCES = ("p",)  # the letter for a probability
 

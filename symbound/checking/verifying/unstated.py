@@ -1,9 +1,8 @@
 """A result that rests on a theorem of which there is no second statement."""
 
-from symbound.derivation.result import Result
-
 from symbound.checking.verifying import theorems
 from symbound.checking.verifying.judging import Verdict
+from symbound.derivation.result import Result
 
 
 def verdict(result: Result) -> Verdict | None:

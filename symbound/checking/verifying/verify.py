@@ -7,14 +7,14 @@ import sys
 from typing import Any
 
 import numpy as np
-from symbound.derivation.result import Result
-from symbound.errors import InputError, TooLargeError
-from symbound.numerics.deadline import Deadline
 
 from symbound import limits
 from symbound.checking.verifying.examining import examine
 from symbound.checking.verifying.report import Verification
 from symbound.checking.verifying.scope import OutOfTime
+from symbound.derivation.result import Result
+from symbound.errors import InputError, TooLargeError
+from symbound.numerics.deadline import Deadline
 
 _TOO_SLOW = "The check did not finish in time, so it says nothing about the result. Raise the timeout."
 
@@ -44,6 +44,11 @@ def verify(
 
 def _in_own_process(text: str, seed: int, deadline: Deadline) -> Verification:
     """A short file can describe a number that takes for ever to build. Only ending a process stops that."""
+    if len(text) > limits.SAVED_BYTES:
+        raise TooLargeError(
+            f"A saved result may have {limits.SAVED_BYTES:,} characters, and this has {len(text):,}. "
+            "Pass the Result itself, or use a smaller sample."
+        )
     try:
         run = subprocess.run(
             [sys.executable, "-P", "-m", "symbound.checking.verifying.saved", str(seed)],

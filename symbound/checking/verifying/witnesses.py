@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from symbound.derivation import notation as nt
 
 from symbound.checking.verifying import arithmetic as ar
 from symbound.checking.verifying import families as fa
@@ -16,6 +15,7 @@ from symbound.checking.verifying.costs import parameters
 from symbound.checking.verifying.judging import Verdict, demand
 from symbound.checking.verifying.labelling import output_pair
 from symbound.checking.verifying.scope import Rows, Scope
+from symbound.derivation import notation as nt
 
 
 def formula_of(scope: Scope) -> fa.Formula:
