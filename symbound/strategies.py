@@ -115,7 +115,9 @@ def parameter_sets(dimension: int = 1, *, name: str = "w", bounded: bool = True)
         vectors.map(lambda listed: f"{space}; {name} in hull{{{listed}}}"),
         _RADII.map(lambda level: f"{name} in [-1, 1]^{dimension}; sum({name}) <= {level}"),
     ]
-    return st.one_of(kinds + [st.sampled_from((space, f"{space}; {name} >= 0"))] * (not bounded))
+    if not bounded:
+        kinds.append(st.sampled_from((space, f"{space}; {name} >= 0")))
+    return st.one_of(kinds)
 
 
 def linear_classes(
@@ -124,8 +126,9 @@ def linear_classes(
     """dot(w, x), with w in a drawn set. `bias` adds b from an interval; None draws whether it does."""
 
     def declared(where: str, has_bias: bool, limit: Fraction) -> st.SearchStrategy[HypothesisClass]:
-        extra = ("dot(w, x) + b", f"{where}; b in [-{limit}, {limit}]")
-        return _built(HypothesisClass, *(extra if has_bias else ("dot(w, x)", where)))
+        if has_bias:
+            return _built(HypothesisClass, "dot(w, x) + b", f"{where}; b in [-{limit}, {limit}]")
+        return _built(HypothesisClass, "dot(w, x)", where)
 
     has_bias = st.booleans() if bias is None else st.just(bias)
     return st.tuples(parameter_sets(dimension, bounded=bounded), has_bias, _RADII).flatmap(
@@ -210,15 +213,18 @@ def distributions(
     outcome = x if label is None else st.tuples(x, label)
     weights = st.dictionaries(outcome, st.integers(1, 4), min_size=1, max_size=_count(max_size, "max_size"))
     masses = weights.map(lambda table: {key: Fraction(k, sum(table.values())) for key, k in table.items()})
+    power, first = (f"^{dimension}", "x1") if dimension > 1 else ("", "x")
     laws = st.one_of(
         st.builds(lambda low, width: f"Uniform({low}, {low + width})", numbers(), _RADII),
         st.builds("Normal({}, {})".format, numbers(), _RADII),
-    ).map(lambda law: f"x ~ {law}" + f"^{dimension}" * (dimension > 1))
+    ).map(lambda law: f"x ~ {law}{power}")
     if label is not None:
-        rule = "{0}; y = ({1}) + (({2}) - ({1}))*indicator(x" + "1" * (dimension > 1) + " >= {3})"
+        rule = "{0}; y = ({1}) + (({2}) - ({1}))*indicator(" + first + " >= {3})"
         laws = st.builds(rule.format, laws, label, label, numbers(-1, 1))
     tables, densities = st.builds(Distribution.table, masses), st.builds(Distribution, laws)
-    return tables | densities if finite is None else tables if finite else densities
+    if finite is None:
+        return tables | densities
+    return tables if finite else densities
 
 
 def _built(declare: Any, *arguments: object) -> st.SearchStrategy[Any]:

@@ -11,6 +11,10 @@ from symbound.derivation.outline import Block
 from symbound.derivation.text import TextWriter
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 class Printed(ABC):
     @abstractmethod
     def _blocks(self) -> Iterable[Block]: ...

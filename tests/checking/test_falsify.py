@@ -1,7 +1,6 @@
 """Known traps are refuted, and each counterexample is checked again from the definitions. Lemmas survive."""
 
 import math
-import os
 import random
 from fractions import Fraction
 from itertools import combinations, product
@@ -11,8 +10,8 @@ import pytest
 import sympy as sp
 
 import symbound as sb
+from tests.seeding import SEED, scaled, seeds
 
-SCALE = float(os.environ.get("SYMBOUND_EXAMPLES", "1"))
 LINES = sb.HypothesisClass("w0 + w1*x", where="w0, w1 in [-B, B]")
 BALL = sb.classes.linear(2, "B")
 THRESHOLDS = sb.classes.thresholds()
@@ -333,8 +332,8 @@ LEMMAS = [
 
 @pytest.mark.parametrize(("claim", "premises", "values"), LEMMAS, ids=[lemma[0] for lemma in LEMMAS])
 def test_a_lemma_is_not_refuted(claim, premises, values):
-    trials = round(18 * SCALE) or 1
-    report = sb.falsify(claim, premises=premises, values=values, trials=trials, timeout=None)
+    trials = scaled(18)
+    report = sb.falsify(claim, premises=premises, values=values, trials=trials, rng=SEED, timeout=None)
     assert report.counterexample is None
     assert report.trials == trials or report.trials >= 6
     assert report.undefined == 0
@@ -364,7 +363,7 @@ def random_class(rng, depth):
     return text, lambda w: apply(function or (lambda s, t: max(s, t, w.c)), first(w), second(w))
 
 
-@pytest.mark.parametrize("seed", range(round(12 * SCALE)))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_the_sides_of_random_claims_agree_with_brute_force(seed):
     rng = random.Random(seed)
     quantities = {
@@ -392,7 +391,7 @@ def test_the_sides_of_random_claims_agree_with_brute_force(seed):
 
 
 def test_the_union_needs_one_point_whatever_the_seed():
-    for seed in range(1, 6):
+    for seed in seeds(5):
         witness = sb.falsify("R(union(F, G)) <= R(F) + R(G)", rng=seed).counterexample.witness
         assert witness["n"] == 1
         assert sorted(witness["classes"].values()) == [((0,),), ((1,),)]
@@ -473,3 +472,15 @@ def test_large_sizes_are_reached_where_the_premises_ask():
     assert sb.falsify("log(n) <= 4").counterexample.witness["n"] == 55
     assert sb.falsify("R(union(1, -1)) >= 0.27", max_n=10).counterexample.witness["n"] == 10
     assert sb.falsify("R(F) <= 0", values={"F": LINES, "n": 30}, trials=1).counterexample.witness["n"] == 30
+
+
+def test_a_complexity_is_not_carried_over_to_another_size():
+    report = sb.falsify("R(union(1, -1)) >= 0.18", premises="n in {13, 33}")
+    assert report.counterexample.witness["n"] == 33
+    assert report.counterexample.witness["left"] == Fraction(math.comb(32, 16), 2**32)
+    assert sb.falsify("n*R(union(1, -1)) <= sqrt(n)", premises="n in {13, 33}").counterexample is None
+
+
+def test_a_whole_number_is_known_by_its_value():
+    claim = "indicator((sqrt(2) + 1)*(sqrt(2) - 1) in {1..3}) = 1 and indicator(sqrt(2) in {1..3}) = 0"
+    assert sb.falsify(claim).verdict == "not refuted in 1 trial"

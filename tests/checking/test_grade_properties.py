@@ -8,7 +8,7 @@ import sympy as sp
 
 import symbound as sb
 from symbound.derivation.pen import Pen
-from tests.seeding import scaled, seeds
+from tests.seeding import SEED, scaled, seeds
 
 # In Python, on a keyboard and in LaTeX. Each keeps positive values positive.
 FORMS = [
@@ -68,7 +68,7 @@ def test_two_formulas_agree_only_where_floats_say_so(seed):
 
 
 def test_no_text_raises():
-    draw, result = random.Random(0), sb.invert("a*eps >= B", "eps")
+    draw, result = random.Random(SEED), sb.invert("a*eps >= B", "eps")
     texts = [
         draw.choice(("", " ")).join(draw.choices(SOUP, k=draw.randint(1, 7))) for _ in range(scaled(1000))
     ]

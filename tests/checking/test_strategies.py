@@ -2,20 +2,23 @@
 
 from fractions import Fraction
 from itertools import product
+from random import Random
 
 import pytest
 import sympy as sp
-from hypothesis import Phase, find, given, settings
+from hypothesis import Phase, find, given, seed, settings
 from hypothesis import strategies as st
 
 import symbound as sb
 from symbound import strategies as sbs
 from tests.properties.checks import examples
+from tests.seeding import SEED
+
+SHRINKING = settings(database=None, deadline=None, phases=[Phase.generate, Phase.shrink])
 
 
 def smallest(strategy, condition):
-    phases = [Phase.generate, Phase.shrink]
-    return find(strategy, condition, settings=settings(database=None, derandomize=True, phases=phases))
+    return find(strategy, condition, settings=SHRINKING, random=Random(SEED))
 
 
 def brute_force(rows):
@@ -106,7 +109,8 @@ def test_a_false_inequality_shrinks_to_plain_numbers():
 
 
 def test_a_failure_is_reported_as_calls_that_can_be_pasted():
-    @settings(database=None, derandomize=True, phases=[Phase.generate, Phase.shrink])
+    @seed(SEED)
+    @SHRINKING
     @given(sbs.classes_and_samples("finite"))
     def claim(drawn):
         assert sb.empirical_rademacher(*drawn).value == 0

@@ -20,6 +20,7 @@ INFINITIES = (sp.oo, -sp.oo)
 SIGNS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
 _SIMPLIFIED_OPERATIONS = 12  # sympy's search for an identity has no time limit
 _CONSTANTS = {"pi": sp.pi, "inf": sp.oo}
+_ARGUMENT = sp.Symbol("#argument", real=True)
 
 
 class NoVerdict(Exception):
@@ -79,7 +80,9 @@ class Calculator:
         if node.kind == "member":
             return self._lies_in(self.value(node.children[0]), node.children[1])
         answers = map(self.holds, node.children)
-        return any(answers) if node.kind == "or" else all(answers) == (node.kind == "and")
+        if node.kind == "not":
+            return not all(answers)
+        return any(answers) if node.kind == "or" else all(answers)
 
     def order(self, left: sp.Expr, right: sp.Expr) -> int:
         """The sign of left - right, where ∞ equals ∞."""
@@ -94,7 +97,9 @@ class Calculator:
             sign = constant_sign(value)
         elif value.free_symbols:
             low, high = self.bounds(value)
-            sign = 1 if low > 0 else -1 if high < 0 else 0 if sp.expand_mul(value) == 0 else None
+            if low > 0 or high < 0:
+                return 1 if low > 0 else -1
+            sign = 0 if sp.expand_mul(value) == 0 else None
         else:
             sign = _irrational_sign(value)
         if sign is None:
@@ -126,14 +131,19 @@ class Calculator:
         if domain.kind == "set":
             return 0 in orders
         if domain.kind == "integers":
-            return bool(value.is_Integer) and orders[0] >= 0 >= orders[1]
-        return orders[0] >= (domain.text[0] == "(") and -orders[1] >= (domain.text[1] == ")")
+            is_within = orders[0] >= 0 >= orders[1] and value not in INFINITIES
+            return is_within and self.order(value, self._floor(value)) == 0
+        is_above = orders[0] > 0 if domain.text[0] == "(" else orders[0] >= 0
+        is_below = orders[1] < 0 if domain.text[1] == ")" else orders[1] <= 0
+        return is_above and is_below
 
     def _power(self, node: Node, base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
         _require(exponent not in INFINITIES, node)
         if base in INFINITIES:
             _require(self.sign(exponent) != 0 and (base is sp.oo or bool(exponent.is_Integer)), node)
-            return base**exponent if exponent.is_Integer else sp.oo if self.sign(exponent) > 0 else sp.S.Zero
+            if exponent.is_Integer:
+                return base**exponent
+            return sp.oo if self.sign(exponent) > 0 else sp.S.Zero
         if not (exponent.is_Integer and exponent >= 0):
             sign = self.sign(base)
             if sign == 0:
@@ -156,13 +166,21 @@ class Calculator:
             return self._power(node, argument, sp.S.Half)
         if name == "floor":
             return self._floor(argument)
-        if name in ("log", "ln", "log2"):
-            _require(self.sign(argument) > 0, node)
-        elif name in ("sin", "cos", "tan"):
-            _require(argument not in INFINITIES and (name != "tan" or self.sign(sp.cos(argument)) != 0), node)
-        elif argument.has(sp.log) and any(abs(k) > limits.NUMBER_DIGITS for k in argument.atoms(sp.Rational)):
-            raise Unanswered(f"'{node.place.text}' is too large.")  # sympy works out exp(k log 2)
-        return FUNCTIONS[name].apply(argument)
+        function, is_periodic = FUNCTIONS[name], name in ("sin", "cos", "tan")
+        _require(not (is_periodic and argument in INFINITIES), node)
+        if function.defined:
+            _require(self._meets(function.defined(_ARGUMENT), argument), node)
+        elif not is_periodic and _may_explode(argument):
+            raise Unanswered(f"'{node.place.text}' is too large.")
+        return function.apply(argument)
+
+    def _meets(self, domain: sp.Basic, argument: sp.Expr) -> bool:
+        """Whether a function's domain holds the argument. sympy itself would compare in floats."""
+        for test in sp.And.make_args(domain):
+            left, right = (side.xreplace({_ARGUMENT: argument}) for side in test.args)
+            if self.order(left, right) not in SIGNS[test.rel_op]:
+                return False
+        return True
 
     def _floor(self, value: sp.Expr) -> sp.Expr:
         if value.is_Rational or value in INFINITIES:
@@ -175,6 +193,14 @@ class Calculator:
         if self.order(value, whole + 1) >= 0:
             raise Undecided("An enclosure is too wide to round.")
         return whole
+
+
+EXACT = Calculator({})  # for values that hold no name
+
+
+def _may_explode(argument: sp.Expr) -> bool:
+    """sympy works out exp(k log 2) for any k."""
+    return argument.has(sp.log) and any(abs(k) > limits.NUMBER_DIGITS for k in argument.atoms(sp.Rational))
 
 
 def _require(is_defined: bool, node: Node) -> None:

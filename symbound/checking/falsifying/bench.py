@@ -1,4 +1,4 @@
-"""A case, and what the trials of one search share: the claim, the clock and earlier answers."""
+"""What the trials of one search share: the claim, the clock and earlier answers."""
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping
@@ -42,8 +42,6 @@ class Case:
 
 @dataclass
 class Bench:
-    """What the trials of one search share."""
-
     claim: Claim
     deadline: Deadline
     _known: dict[Hashable, Any] = field(default_factory=dict)
@@ -71,7 +69,8 @@ class Bench:
 
     def at_point(self, node: Node, values: Mapping[str, Value]) -> sp.Expr | bool:
         """A formula or a condition in which x may be a vector."""
-        names = self.once(id(node), lambda: (node, list(node.names())))[1]
+        # Hashing a tree is slow. The entry keeps the node alive, so that its id is never reused.
+        _, names = self.once(id(node), lambda: (node, list(node.names())))
         return self.once((id(node), *map(values.get, names)), lambda: _read(node, values))
 
 

@@ -86,8 +86,9 @@ class Bindings:
                 raise InputError("values holds two samples, and a claim is about one. Remove the other.")
             if (value.size or 0) > limits.CLAIM_POINTS:
                 raise TooLargeError(f"A claim may have {limits.CLAIM_POINTS:,} points. Use fewer of them.")
-            self.sample = value._support_only() if value._is_arbitrary else value
-            self.numbers |= {"n": str(value.size)} if value._is_arbitrary else {}
+            self.sample = value
+            if value._is_arbitrary:
+                self.sample, self.numbers["n"] = value._support_only(), str(value.size)
         elif (
             is_point_name(name) or name in ("pi", "inf") or (name == "n" and isinstance(value, FunctionClass))
         ):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import sympy as sp
 
@@ -17,6 +17,7 @@ _POSITIVE = [
 ]
 STOCK = (sp.S.Zero, *(sign * value for value in _POSITIVE for sign in (1, -1)))
 _LISTED_INTEGERS = 16
+_SURROUNDED_MARKS = 6  # around which more values are tried
 
 
 def plainness(value: sp.Expr) -> tuple[int, int, int, bool]:
@@ -29,20 +30,21 @@ def plainness(value: sp.Expr) -> tuple[int, int, int, bool]:
 def candidates(name: str, conditions: Sequence[Node], values: Mapping[str, sp.Expr]) -> list[sp.Expr]:
     """Plainest first. They have yet to be tested against the conditions."""
     turns = list(dict.fromkeys(mark for condition in conditions for mark in marks(name, condition, values)))
+    first = turns[:_SURROUNDED_MARKS]
     near = [
         value
-        for mark in turns[:6]
+        for mark in first
         for value in (-mark, mark / 2, 2 * mark, mark + 1, mark - 1)
         if value.is_Rational
     ]
-    between = [(low + high) / 2 for low, high in combinations(turns[:6], 2)]
+    between = [(low + high) / 2 for low, high in combinations(first, 2)]
     between += [
         sp.Integer(round(float(mark))) + k
-        for mark in turns[:6]
+        for mark in first
         if not mark.is_Rational and abs(mark) < 10**9
         for k in (-1, 0, 1)
     ]
-    between += [-mark for mark in turns[:6]]
+    between += [-mark for mark in first]
     return sorted(dict.fromkeys([*STOCK, *turns, *near, *between]), key=plainness)
 
 
@@ -58,8 +60,9 @@ def marks(name: str, condition: Node, values: Mapping[str, sp.Expr]) -> Iterator
         yield from ends
         if node.kind == "integers" and len(ends) == 2 and ends[0].is_Integer:
             yield from (ends[0] + step for step in range(_LISTED_INTEGERS))
-        for left, right in zip(node.children, node.children[1:]) if node.kind == "compare" else ():
-            yield from _crossing(name, left, right, values)
+        if node.kind == "compare":
+            for left, right in pairwise(node.children):
+                yield from _crossing(name, left, right, values)
 
 
 def _crossing(name: str, left: Node, right: Node, values: Mapping[str, sp.Expr]) -> Iterator[sp.Expr]:

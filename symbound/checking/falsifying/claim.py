@@ -94,9 +94,8 @@ class Claim:
         for quantity in self.quantities.found.values():
             if quantity.function == "VC" and all(t.kind in ("named", "union") for t in quantity.term.walk()):
                 for name in quantity.term.class_names:
-                    yield from [f"{name} in {{-1, 1}}"] * (
-                        name in self.drawn_classes and not self.about(name)
-                    )
+                    if name in self.drawn_classes and not self.about(name):
+                        yield f"{name} in {{-1, 1}}"
 
     def _measured_names(self) -> set[str]:
         """The names that a premise compares with a quantity of a class."""
@@ -129,7 +128,9 @@ class Claim:
     def _check_bindings(self, typed: Sequence[Node]) -> None:
         formulas = map(parse_formula, self.bindings.numbers.values())
         used = {name for node in (*typed, *formulas) for name in node.names()}
-        used |= {"n", *self.bindings.constants.names, *["d"] * bool(self.bindings.classes)}
+        used |= {"n", *self.bindings.constants.names}
+        if self.bindings.classes:
+            used.add("d")
         for name in (*self.bindings.classes, *self.bindings.numbers):
             if name not in used:
                 raise InputError(f"values gives '{name}', which the claim does not use. Check its spelling.")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound import limits
-from symbound.checking.falsifying.arithmetic import Calculator, Enclosures, NoVerdict
+from symbound.checking.falsifying.arithmetic import EXACT, Calculator, Enclosures, NoVerdict
 from symbound.checking.falsifying.bench import Bench, Case
 from symbound.checking.falsifying.candidates import candidates
 from symbound.checking.falsifying.premises import Inclusion, Pointwise
@@ -46,7 +46,9 @@ class Unknowns:
 
     def _rank(self, name: str, waiting: frozenset[str] = frozenset()) -> int:
         """A name that is set to a number comes first, and one that is set to a formula after its names."""
-        for formula in self._formulas if name not in waiting and len(waiting) < _DEFINITIONS else ():
+        if name in waiting or len(waiting) >= _DEFINITIONS:
+            return 0
+        for formula in self._formulas:
             if formula.text == "=" and formula.children[0].text == name:
                 others = formula.children[1].names().keys() - {"n", "pi"}
                 return max((1 + max(0, self._rank(other, waiting | {name})) for other in others), default=-1)
@@ -57,15 +59,11 @@ class Unknowns:
         claim = self.claim
         if not claim.has_rows and "n" not in claim.names:
             return [1]
-        is_listed = bool(claim.drawn_classes)
-        limit = (
-            limits.CLAIM_LISTED_POINTS
-            if is_listed
-            else limits.CLAIM_POINTS
-            if claim.has_rows
-            else limits.LARGEST_COUNT
-        )
-        sizes = self._counts(["n"], {}, [*_SIZES, *[most or 1]], lambda count: {"n": count})
+        if claim.drawn_classes:
+            limit = limits.CLAIM_LISTED_POINTS
+        else:
+            limit = limits.CLAIM_POINTS if claim.has_rows else limits.LARGEST_COUNT
+        sizes = self._counts(["n"], {}, [*_SIZES, most or 1])
         if (sizes and sizes[0] > limit) or (most or 0) > limit:
             raise TooLargeError(f"This claim can be tried on at most {limit:,} points. Ask for a smaller n.")
         return [size for size in sizes if size <= (most or limit)]
@@ -76,23 +74,16 @@ class Unknowns:
             return [space.dimension]
 
         def allowed() -> list[int]:
-            names, least = space.dimension_names, space.least_dimension
-            found = self._counts(
-                names, scope, range(least, least + _DIMENSIONS), lambda k: dict.fromkeys(names, k)
-            )
+            least = space.least_dimension
+            found = self._counts(space.dimension_names, scope, range(least, least + _DIMENSIONS))
             return [count for count in found if least <= count <= limits.DIMENSION][:_DIMENSIONS]
 
         if not (dimensions := self.bench.once(("dimensions", size), allowed)):
             raise Unmet
         return dimensions
 
-    def _counts(
-        self,
-        names: Sequence[str],
-        scope: dict[str, sp.Expr],
-        stock: Sequence[int],
-        named: Callable[[sp.Expr], dict[str, sp.Expr]],
-    ) -> list[int]:
+    def _counts(self, names: Sequence[str], scope: dict[str, sp.Expr], stock: Sequence[int]) -> list[int]:
+        """The whole numbers that all of these names may be at once: from the stock, or near a premise."""
         for name in self.early:  # those that are set to numbers
             if self._rank(name) < 0 and len(options := self._admitted(name, scope, {})) == 1:
                 scope = scope | {name: options[0]}
@@ -104,12 +95,14 @@ class Unknowns:
             else set()
         )
         counts = sorted(k for k in {*stock, *(mark + step for mark in marks for step in range(6))} if k >= 1)
-        return [k for k in counts if _holds(Calculator(scope | named(sp.Integer(k))), formulas)]
+        return [
+            k for k in counts if _holds(Calculator(scope | dict.fromkeys(names, sp.Integer(k))), formulas)
+        ]
 
     def fill(self, case: Case, names: Sequence[str], choose: Callable[[str, list[sp.Expr]], sp.Expr]) -> Case:
         """With a value for each of these names, from those that fit what is there already."""
         trial = Trial(self.bench, case)
-        known = Calculator({})
+        known = EXACT
         if names is self.late and names:
             known = trial.calculator(Node("and", self._formulas[0].place, tuple(self._formulas)))
         scope = {**known.values, **trial.scope}

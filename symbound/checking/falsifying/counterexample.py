@@ -10,7 +10,7 @@ from symbound.checking.falsifying.judging import failing_link
 from symbound.checking.falsifying.quantities import Quantity
 from symbound.checking.falsifying.statement import case_givens, claim_givens
 from symbound.checking.falsifying.trial import Trial
-from symbound.checking.falsifying.working import worked
+from symbound.checking.falsifying.working import with_value, worked
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import relation_mark
 from symbound.derivation.result import Result, result_of
@@ -18,6 +18,8 @@ from symbound.derivation.steps import EVALUATION, Derivation, Proof, Prose, Step
 from symbound.language.syntax import Node
 from symbound.model.written import written
 from symbound.numerics.deadline import Deadline
+
+_ORDERS = {0: "The two sides are equal", 1: "The left side is the larger", -1: "The right side is the larger"}
 
 
 def counterexample(trial: Trial, problem: Mapping[str, Any], remarks: Sequence[Prose]) -> Result:
@@ -32,11 +34,9 @@ def counterexample(trial: Trial, problem: Mapping[str, Any], remarks: Sequence[P
     sides = _Sides(trial)
     left, right = sides.calculator.value(link.left), sides.calculator.value(link.right)
     order = sides.calculator.order(left, right)
-    larger, smaller = (
-        (link.right, link.left)
-        if order < 0 or (order == 0 and link.operator == ">")
-        else (link.left, link.right)
-    )
+    larger, smaller = link.left, link.right
+    if order < 0 or (order == 0 and link.operator == ">"):
+        larger, smaller = smaller, larger
     steps += sides.steps(link.left, "left") + sides.steps(link.right, "right")
     steps.append(sides.gap(larger, smaller))
     failed = nt.Chain(
@@ -46,9 +46,9 @@ def counterexample(trial: Trial, problem: Mapping[str, Any], remarks: Sequence[P
     )
     verdict = say(
         "{} here, so {} is false{}.",
-        ("The two sides are equal", "The left side is the larger", "The right side is the larger")[order],
+        _ORDERS[order],
         failed if len(claim.links) > 1 else "the claim",
-        ", although the premises hold" * bool(claim.premises),
+        ", although the premises hold" if claim.premises else "",
     )
     witness = {
         "n": case.size,
@@ -99,7 +99,7 @@ class _Sides:
         }
         filled = _filled(side, values)
         is_plain = filled == proof.current or filled.has(nt.Within) or str(filled) == str(value)
-        right = value if is_plain else nt.Shown(nt.Chain(filled, "=", value), value)
+        right = value if is_plain else with_value(filled, value)
         if str(right) != str(proof.current):
             proof.equals(right, EVALUATION, say("Work out the {} side.", which))
         return proof.steps
@@ -111,8 +111,10 @@ class _Sides:
             proof = Proof(nt.Largest(*forms))
             proof.equals(high, EVALUATION, say("Both sides are infinite, so they have no difference."))
             return proof.steps[0]
-        is_infinite = high in INFINITIES or low in INFINITIES
-        amount = sp.oo if is_infinite else high - low if self.calculator.order(high, low) else sp.S.Zero
+        if high in INFINITIES or low in INFINITIES:
+            amount = sp.oo
+        else:
+            amount = high - low if self.calculator.order(high, low) else sp.S.Zero
         proof = Proof(_minus(*forms))
         reason = say(
             "The claim fails by the difference of its sides, {}.", _minus(self.shown(high), self.shown(low))

@@ -89,9 +89,11 @@ class Declarer:
             factor = Calculator({**self.scope, holes[0]: sp.S.One}).value(term.formula)
             return Combination("scale", parts, factor)
         shift = Calculator({**self.scope, **dict.fromkeys(holes, sp.S.Zero)}).value(term.formula)
-        shifts = [FiniteClass([[shift] * int(self.scope["n"])])] * (shift != 0)
-        self.names += [(each, nt.Braces(shift)) for each in shifts]
-        return Combination("sum", (*parts, *shifts))
+        if shift == 0:
+            return Combination("sum", parts)
+        constant = FiniteClass([[shift] * int(self.scope["n"])])
+        self.names.append((constant, nt.Braces(shift)))
+        return Combination("sum", (*parts, constant))
 
     def _composed(self, term: Term) -> FunctionClass:
         member = sp.Symbol("f")

@@ -28,9 +28,9 @@ class Drawer:
         """Raises Unmet where the choices so far leave nothing to choose."""
 
         def choose(_: str, options: list[sp.Expr]) -> sp.Expr:
-            return pick(
-                pick((options[:4], options, options, extremes(options))) if len(options) > 4 else options
-            )
+            if len(options) <= 4:
+                return pick(options)
+            return pick(pick((options[:4], options, options, extremes(options))))
 
         case = Case(size, pick(self.unknowns.dimensions(size)))
         case = self._with_sample(self.unknowns.fill(case, self.unknowns.early, choose), pick)
@@ -80,9 +80,9 @@ class Drawer:
         trial, count = Trial(self.bench, case), pick((1, 2, 2, 2, 3, 4, case.size + 1, min(8, 2**case.size)))
         for inclusion in self.claim.inclusions:
             # A larger class that is drawn is given the members later. Any other has to be chosen from.
-            waiting = set(self.claim.drawn_classes) - (
-                set() if inclusion.outer.kind == "named" else set(case.classes)
-            )
+            waiting = set(self.claim.drawn_classes)
+            if inclusion.outer.kind != "named":
+                waiting -= case.classes.keys()
             if inclusion.inner.node.text == name and waiting.isdisjoint(inclusion.outer.class_names):
                 return tuple(dict.fromkeys(pick(trial.rows(inclusion.outer)) for _ in range(count)))
         palette, holders = pick_palette(pick), self._holders(name)

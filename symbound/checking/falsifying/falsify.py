@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from symbound import limits
@@ -10,9 +10,10 @@ from symbound.checking.falsifying.bench import Bench
 from symbound.checking.falsifying.bindings import Bindings
 from symbound.checking.falsifying.claim import Claim
 from symbound.checking.falsifying.counterexample import counterexample
-from symbound.checking.falsifying.report import Falsification, counted
+from symbound.checking.falsifying.report import Falsification
 from symbound.checking.falsifying.search import Search
 from symbound.checking.falsifying.statement import claim_givens, search_given
+from symbound.checking.printed import counted
 from symbound.derivation.steps import Derivation, Given, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.writing import as_text
@@ -44,10 +45,8 @@ def falsify(
             or not 1 <= count <= limits.CLAIM_MOST_TRIALS
         ):
             raise InputError(f"{name} must be a whole number from 1 to {limits.CLAIM_MOST_TRIALS:,}.")
-    text, stated = (
-        as_text(claim, "The claim"),
-        "" if premises is None else as_text(premises, "premises", "; "),
-    )
+    text = as_text(claim, "The claim")
+    stated = "" if premises is None else as_text(premises, "premises", "; ")
     bindings = Bindings.of(values)
     read = Claim(text, stated, bindings)
     problem = {
@@ -68,30 +67,19 @@ def falsify(
 
 def _report(search: Search, problem: dict[str, Any]) -> Falsification:
     claim, counts = search.bench.claim, search.counts
-    undecided = counts["undecided"] + counts["unanswered"]
     if search.found:
-        remarks = [say("Time ran out while it was being made smaller.")] * search.timed_out
+        remarks = [say("Time ran out while it was being made smaller.")] if search.timed_out else []
         result = counterexample(search.found, problem, remarks)
         derivation = result.derivation
     else:
         _check_that_it_was_tested(search)
-        words = (
-            f"The claim was not refuted in {counted(search.trials, 'trial')}. That does not show it is true."
-        )
-        if undecided or counts["undefined"]:
-            words += f" It held in {counts['held']:,} of them."
-        words += f" In {undecided:,}, the sides could not be computed or told apart." * bool(undecided)
-        words += f" In {counts['undefined']:,}, a side had no value." * bool(counts["undefined"])
-        if claim.premises and search.trials:
-            words += " Every trial met the premises"
-            words += f"; {counted(counts['rejected'], 'other draw')} did not." if counts["rejected"] else "."
-        words += " Time ran out, and a larger timeout allows more trials." * search.timed_out
-        givens = (*claim_givens(claim), search_given(claim, search.sizes), Given("Outcome", (words,)))
+        outcome = Given("Outcome", (" ".join(_on_survival(search)),))
+        givens = (*claim_givens(claim), search_given(claim, search.sizes), outcome)
         result, derivation = None, Derivation("No counterexample found", givens, ())
     return Falsification(
         counterexample=result,
         trials=search.trials,
-        undecided=undecided,
+        undecided=search.undecided,
         undefined=counts["undefined"],
         rejected=counts["rejected"],
         timed_out=search.timed_out,
@@ -100,8 +88,24 @@ def _report(search: Search, problem: dict[str, Any]) -> Falsification:
     )
 
 
+def _on_survival(search: Search) -> Iterator[str]:
+    counts = search.counts
+    yield f"The claim was not refuted in {counted(search.trials, 'trial')}. That does not show it is true."
+    if search.undecided or counts["undefined"]:
+        yield f"It held in {counts['held']:,} of them."
+    if search.undecided:
+        yield f"In {search.undecided:,}, the sides could not be computed or told apart."
+    if counts["undefined"]:
+        yield f"In {counts['undefined']:,}, a side had no value."
+    if search.bench.claim.premises and search.trials:
+        others = f"; {counted(counts['rejected'], 'other draw')} did not" if counts["rejected"] else ""
+        yield f"Every trial met the premises{others}."
+    if search.timed_out:
+        yield "Time ran out, and a larger timeout allows more trials."
+
+
 def _check_that_it_was_tested(search: Search) -> None:
-    """ "Not refuted" would mislead where no case came as far as a comparison."""
+    """To say "not refuted" would mislead where no case came as far as a comparison."""
     counts, causes = search.counts, search.causes
     if counts["held"] or counts["undecided"] or (search.timed_out and not counts["unanswered"]):
         return
@@ -109,10 +113,6 @@ def _check_that_it_was_tested(search: Search) -> None:
         raise UnsupportedError(f"The claim could not be worked out in any trial. {causes['unanswered']}")
     if counts["undefined"]:
         raise InputError(f"The claim is undefined in every trial. {causes['undefined']}")
-    raise InputError(
-        "No case was found that meets the premises and the values. "
-        + (
-            causes.get("rejected")
-            or "Check that they can hold together, or give some of the constants values."
-        )
-    )
+    advice = "Check that they can hold together, or give some of the constants values."
+    cause = causes.get("rejected") or advice
+    raise InputError(f"No case was found that meets the premises and the values. {cause}")

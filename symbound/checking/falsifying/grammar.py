@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symbound.language.conditions import Parser
 from symbound.language.functions import VECTOR_FUNCTIONS
 from symbound.language.names import with_values
 from symbound.language.numbers import from_decimal
-from symbound.language.parser import _Parser, _share_predicates
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.tokens import tokenize
 from symbound.language.writing import as_text
@@ -17,14 +17,14 @@ from symbound.model.declaration import check_calls, coordinate_of
 A_SET = "Expected a set: R, an interval such as [-1, 1], a list such as {0, 1} or {1..9}, or a class."
 
 
-class _PremiseParser(_Parser):
+class _PremiseParser(Parser):
     """A class may stand after `in`, in a node of the kind "members". `subset` and `symmetric` are read so."""
 
     def comparison(self) -> Node:
         node = super().comparison()
         if node.kind != "call" or node.text not in ("subset", "symmetric"):
             return node
-        if len(node.children) != 1 + (node.text == "subset"):
+        if len(node.children) != (2 if node.text == "subset" else 1):
             raise node.place.error("Write subset(F, G), or symmetric(F).")
         inner, outer = node.children[0], node.children[-1]
         inner = inner if node.text == "subset" else Node("negate", node.place, (inner,))
@@ -39,8 +39,7 @@ class _PremiseParser(_Parser):
 
 def parse_premises(source: str) -> list[Node]:
     """One node for each thing that is said: `a, b > 0` and `a > 0 and b > 0` give two."""
-    parser = _PremiseParser(tokenize(source))
-    clauses = parser.clauses(lambda: _share_predicates(parser.listing(parser.condition)))
+    clauses = _PremiseParser(tokenize(source)).clauses()
     return [part for clause in clauses for part in conjuncts(clause)]
 
 
@@ -86,8 +85,9 @@ def check_number(node: Node) -> None:
         check_calls([replace(node, children=())])
         if node.text not in ("max", "min") and len(node.children) != 1:
             raise node.place.error(f"{node.text} takes 1 argument.")
+    check = check_condition if node.kind == "call" and node.text == "indicator" else check_number
     for child in node.children:
-        (check_condition if node.kind == "call" and node.text == "indicator" else check_number)(child)
+        check(child)
 
 
 def check_condition(node: Node) -> None:
@@ -100,5 +100,6 @@ def check_condition(node: Node) -> None:
         if domain.kind not in ("reals", "interval", "set", "integers"):
             raise domain.place.error(A_SET)
         operands = (subject, *domain.children)
+    check = check_number if node.kind in ("compare", "member") else check_condition
     for operand in operands:
-        (check_number if node.kind in ("compare", "member") else check_condition)(operand)
+        check(operand)

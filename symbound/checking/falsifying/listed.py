@@ -10,7 +10,7 @@ import numpy as np
 import sympy as sp
 
 from symbound import limits
-from symbound.checking.falsifying.arithmetic import Calculator, Unanswered, Undefined
+from symbound.checking.falsifying.arithmetic import EXACT, Unanswered, Undefined
 from symbound.errors import SymboundError
 from symbound.language.meaning import Vector
 from symbound.numerics.balls import nearest_float
@@ -18,7 +18,6 @@ from symbound.shattering.listed import best_subset
 from symbound.suprema.conventions import Convention
 
 Rows = tuple[Vector, ...]
-_EXACT = Calculator({})
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def distinct(rows: Sequence[Vector]) -> Rows:
             value: next(
                 other
                 for other in values
-                if math.isclose(near[value], near[other], abs_tol=1e-200) and not _EXACT.order(value, other)
+                if math.isclose(near[value], near[other], abs_tol=1e-200) and not EXACT.order(value, other)
             )
             for value in values
         }
@@ -54,7 +53,8 @@ def best_choices(rows: Rows, is_absolute: bool) -> list[Choice]:
     if len(rows[0]) > limits.CLAIM_LISTED_POINTS:
         raise Unanswered(f"A listed class may have {limits.CLAIM_LISTED_POINTS} points. Use fewer of them.")
     vectors = list(product((-1, 1), repeat=len(rows[0])))
-    members = [(row, side) for side in (1, -1)[: 1 + is_absolute] for row in range(len(rows))]
+    sides = (1, -1) if is_absolute else (1,)
+    members = [(row, side) for side in sides for row in range(len(rows))]
     floats = {value: _float(value) for value in {value for row in rows for value in row}}
     table = np.array([[side * floats[value] for value in rows[row]] for row, side in members])
     slack = 1e-12 * float(np.abs(table).max()) + 1e-300  # far above the rounding of so short a sum
@@ -65,8 +65,10 @@ def best_choices(rows: Rows, is_absolute: bool) -> list[Choice]:
     for signs, scores in zip(vectors, np.array(vectors) @ table.T):
         best, *rivals = np.flatnonzero(scores >= scores.max() - slack)
         choice = Choice(signs, *members[best])
-        for rival in () if ties_are_exact else (Choice(signs, *members[index]) for index in rivals):
-            choice = rival if _EXACT.order(rival.score(rows), choice.score(rows)) > 0 else choice
+        if not ties_are_exact:
+            for rival in (Choice(signs, *members[index]) for index in rivals):
+                if EXACT.order(rival.score(rows), choice.score(rows)) > 0:
+                    choice = rival
         choices.append(choice)
     return choices
 
@@ -82,10 +84,10 @@ def complexity(rows: Rows, convention: Convention) -> sp.Expr:
 
 
 def norm(row: Vector, order: sp.Expr) -> sp.Expr:
-    sizes = [_EXACT.largest([value, -value]) for value in row]
-    return (
-        _EXACT.largest(sizes) if order is sp.oo else sp.Add(*(size**order for size in sizes)) ** (1 / order)
-    )
+    sizes = [EXACT.largest([value, -value]) for value in row]
+    if order is sp.oo:
+        return EXACT.largest(sizes)
+    return sp.Add(*(size**order for size in sizes)) ** (1 / order)
 
 
 def shattered(rows: Rows) -> tuple[int, ...]:

@@ -66,9 +66,10 @@ def draw_point(trial: Trial, palette: Palette, pick: Pick) -> Vector:
         if not (inside := bench.once(("grid", key), lambda: list(filter(lies_inside, grid)))):
             raise Unmet
         point = pick(inside)
-    for j in range(dimension * pick((0, 1))):  # a walk that stays in the support
-        moved = (*point[:j], pick(values), *point[j + 1 :])
-        point = moved if lies_inside(moved) else point
+    if pick((False, True)):  # a walk that stays in the support
+        for j in range(dimension):
+            moved = (*point[:j], pick(values), *point[j + 1 :])
+            point = moved if lies_inside(moved) else point
     return point
 
 
@@ -76,8 +77,9 @@ def _simple_points(values: Sequence[sp.Expr], dimension: int, first: int) -> Ite
     """On the diagonal, on the first or the last axis, or between two axes at the same length."""
     zeros = (sp.S.Zero,) * dimension
     for shape, value in product(range(first, first + _SHAPES), values):
-        shapes = (value,) * dimension, (value, *zeros[1:]), (*zeros[1:], value)
-        yield (*shapes, (3 * value / 5, 4 * value / 5, *zeros[2:]))[shape % _SHAPES]
+        slanted = (3 * value / 5, 4 * value / 5, *zeros[2:])
+        shapes = (value,) * dimension, (value, *zeros[1:]), (*zeros[1:], value), slanted
+        yield shapes[shape % _SHAPES]
 
 
 def _solved_points(

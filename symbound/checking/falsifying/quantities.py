@@ -68,7 +68,7 @@ def _at_point(node: Node) -> sp.Expr:
     )
 
 
-def is_barred(node: Node) -> bool:
+def _is_barred(node: Node) -> bool:
     return node.kind == "call" and node.place.text.startswith(("|", r"\lvert", r"\vert", r"\left"))
 
 
@@ -96,7 +96,7 @@ class Quantities:
         is_moving = has_class or any(map(is_point_name, node.names()))
         is_direct = not any(part.kind == "call" and part.text in OF_CLASSES for part in node.walk())
         function = node.text
-        if is_barred(node) and has_class and is_direct and not _reduces(node.children[0]):
+        if _is_barred(node) and has_class and is_direct and not _reduces(node.children[0]):
             if not bars:
                 raise node.place.error(
                     "In a premise, write size(...) for the number of members, or abs(...) for their values."
@@ -115,7 +115,7 @@ class Quantities:
 
     def _read(self, function: str, node: Node) -> Quantity:
         argument, *rest = node.children
-        if len(rest) > (function == "maxnorm"):
+        if len(rest) > (1 if function == "maxnorm" else 0):
             raise node.place.error(f"{function} takes one class. To join two, write union(F, G) or F + G.")
         for part in argument.walk():
             if part.kind == "call" and (part.text in OF_CLASSES or _reduces_class(part, self.classes)):

@@ -5,17 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from symbound.checking.printed import Printed
+from symbound.checking.printed import Printed, counted
 from symbound.derivation import saving
 from symbound.derivation.outline import Block, outline
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Derivation
 
 _COUNTS = ("trials", "undecided", "undefined", "rejected", "timed_out")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -38,6 +38,10 @@ class Search:
     def trials(self) -> int:
         return self.counts.total() - self.counts["rejected"]
 
+    @property
+    def undecided(self) -> int:
+        return self.counts["undecided"] + self.counts["unanswered"]
+
     def run(self, trials: int, seed: int, most: int | None) -> None:
         from hypothesis import currently_in_test_context
 
@@ -70,7 +74,8 @@ class Search:
             share = -(-(trials - before) // stages)
             attempt = partial(self._attempt, drawer, size, before + share)
             with_choices(attempt, max(_LEAST_DRAWS, _DRAWS_PER_TRIAL * share), seed + index * 2**64)
-            self.sizes += [size] * (self.trials > before)
+            if self.trials > before:
+                self.sizes.append(size)
         if self.found:
             shrink(self.found.case, drawer, self._refutes)
 

@@ -8,7 +8,7 @@ from symbound.checking.falsifying.bindings import Bindings
 from symbound.checking.falsifying.grammar import is_point_name
 from symbound.errors import InputError
 from symbound.language.syntax import Node
-from symbound.model.classes import Combination, FiniteClass, FunctionClass, HypothesisClass
+from symbound.model.classes import Combination, FiniteClass, FunctionClass, HypothesisClass, KernelClass
 from symbound.model.declaration import coordinate_of, in_vector_position
 from symbound.model.dimensions import dimension_asked_by
 
@@ -56,7 +56,8 @@ def space_of(trees: Sequence[Node], bindings: Bindings, measured: Collection[str
         raise InputError(f"The points may have {limits.DIMENSION:,} coordinates.")
     typed = {name for name in symbols if name in powers or name not in measured}
     typed |= set() if "d" in measured else {"d"}
-    dimension = min(stated) if stated else None if is_vector and not fixed else least
+    is_drawn = is_vector and not fixed and not stated
+    dimension = None if is_drawn else min(stated, default=least)
     return Space(True, has_labels, dimension, least, tuple(sorted(typed - bindings.constants.names)))
 
 
@@ -68,7 +69,7 @@ def _inside_sums(node: Node) -> Node:
 
 def _reads_points(leaf: FunctionClass) -> bool:
     if not isinstance(leaf, HypothesisClass):
-        return hasattr(leaf, "_kernel")
+        return isinstance(leaf, KernelClass)
     return any(map(leaf._declaration.is_input, leaf._declaration.formula.names().keys() - {"y"}))
 
 

@@ -31,7 +31,7 @@ def claim_givens(claim: Claim) -> Iterator[Given]:
     if premises := [premise.words for premise in claim.premises if premise.words]:
         yield Given("Premises", say("{}.", listed(premises)))
     for name in (name for name in claim.classes if name in claim.bindings.classes):
-        yield from bound_givens(name, claim.bindings.classes[name])
+        yield from _bound_givens(name, claim.bindings.classes[name])
     functions = {quantity.function: quantity for quantity in claim.quantities.found.values()}
     for function in filter(functions.__contains__, CONVENTIONS):
         given = convention_named(CONVENTIONS[function]).given()
@@ -40,7 +40,8 @@ def claim_givens(claim: Claim) -> Iterator[Given]:
 
 
 def named_leaves(named: Named) -> Iterator[Named]:
-    yield from [named] * (not named.parts)
+    if not named.parts:
+        yield named
     for part in named.parts:
         yield from named_leaves(part)
 
@@ -53,7 +54,7 @@ def bound_name(name: str, hypotheses: FunctionClass) -> Named:
     return named if named.parts else Named(hypotheses, class_symbol(name))
 
 
-def bound_givens(name: str, hypotheses: FunctionClass) -> Iterator[Given]:
+def _bound_givens(name: str, hypotheses: FunctionClass) -> Iterator[Given]:
     named = bound_name(name, hypotheses)
     for leaf in named_leaves(named):
         yield leaf_given(leaf.name, leaf.hypotheses)
@@ -74,7 +75,7 @@ def leaf_given(name: sp.Expr, leaf: FunctionClass) -> Given:
 
 
 def case_givens(claim: Claim, case: Case) -> Iterator[Given]:
-    size, plural = nt.Chain(SIZE, "=", case.size), "s" * (case.size > 1)
+    size, plural = nt.Chain(SIZE, "=", case.size), "s" if case.size > 1 else ""
     labels = (
         say(" The labels are {}.", nt.Chain(sp.Symbol("y"), "=", nt.Row(*case.labels))) if case.labels else ()
     )
@@ -86,7 +87,9 @@ def case_givens(claim: Claim, case: Case) -> Iterator[Given]:
         which = "Any different points will do." if case.size > 1 else "Any point will do."
         yield Given("Sample", say("{} point{}. {}", size, plural, which) + labels)
     for index, (name, rows) in enumerate(case.classes.items()):
-        words = say("Each hypothesis is given by its prediction{} on the sample.", plural) * (index == 0)
+        words = (
+            say("Each hypothesis is given by its prediction{} on the sample.", plural) if index == 0 else ()
+        )
         yield Given("Class", words, nt.Chain(class_symbol(name), "=", written_rows(rows)))
     values = {"n": case.size} if "n" in claim.names and not claim.has_rows else {}
     values |= {name: case.dimension for name in claim.space.dimension_names if name in claim.names}

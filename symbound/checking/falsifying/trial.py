@@ -1,7 +1,7 @@
 """One case, and all that a claim needs to know of it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -10,7 +10,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.checking.falsifying import listed
-from symbound.checking.falsifying.arithmetic import INFINITIES, Calculator, Unanswered, Undefined
+from symbound.checking.falsifying.arithmetic import EXACT, INFINITIES, Calculator, Unanswered, Undefined
 from symbound.checking.falsifying.bench import Bench, Case, point_scope
 from symbound.checking.falsifying.declared import Declarer, NotDeclarable, is_classifier, with_values
 from symbound.checking.falsifying.listed import Rows
@@ -28,8 +28,6 @@ from symbound.numerics.intervals import Bounds
 from symbound.shattering.labelings import labelings
 from symbound.shattering.vc import vc_dimension
 from symbound.suprema.conventions import convention_named
-
-_EXACT = Calculator({})
 
 
 @dataclass(frozen=True)
@@ -167,18 +165,14 @@ class Trial:
                 )
             return Measurement(_certain(result).value, (), result, declared, tuple(declarer.names))
 
-        # A case is remembered by what this quantity depends on, since other constants may change alone.
-        names = [
-            *term.node.names(),
-            *(
-                name
-                for each in self.claim.bindings.classes.values()
-                for name in sorted(each._constants.names)
-            ),
-        ]
+        return self.bench.once((quantity, self._inputs_of(term)), compute)
+
+    def _inputs_of(self, term: Term) -> Hashable:
+        """All of the case that a class expression depends on. Other constants may change alone."""
+        case = self.case
+        names = [*term.node.names(), *sorted(self.claim.bindings.constants.names)]
         drawn = tuple(case.classes.get(name) for name in term.class_names)
-        key = quantity, case.points, case.labels, drawn, tuple(map(self.scope.get, names))
-        return self.bench.once(key, compute)
+        return case.size, case.points, case.labels, drawn, tuple(map(self.scope.get, names))
 
     def _vc_dimension(self, quantity: Quantity) -> Measurement:
         if quantity.term.kind != "named":
@@ -203,10 +197,10 @@ class Trial:
             rows = listed.distinct(rows)
             value = sp.Integer(len(rows if function == "size" else listed.shattered(rows)))
         elif function == "maxnorm":
-            value = _EXACT.largest([listed.norm(row, quantity.order) for row in rows])
+            value = EXACT.largest([listed.norm(row, quantity.order) for row in rows])
         elif function in ("max", "min"):
             side = 1 if function == "max" else -1
-            value = side * _EXACT.largest([side * cell for cell in dict.fromkeys(cells)])
+            value = side * EXACT.largest([side * cell for cell in dict.fromkeys(cells)])
         else:
             value = sp.Add(*cells) / (len(cells) if function == "mean" else 1)
         return Measurement(value, rows)

@@ -47,18 +47,18 @@ def worked(trial: Trial, quantity: Quantity) -> list[Step]:
     proof = Proof(quantity.written())
     if quantity.function in OVER_POINTS and quantity.term.kind == "single":
         form = _over_points(quantity.function, measured.rows[0])
-        proof.equals(_with_value(form, measured.value), EVALUATION, say("Put in the points."))
+        proof.equals(with_value(form, measured.value), EVALUATION, say("Put in the points."))
         return proof.steps
     _list_members(trial, quantity, measured.rows, proof)
     if quantity.function in CONVENTIONS:
         _average(quantity, measured, proof)
     else:
         form, reason = _read_off(quantity, measured)
-        proof.equals(_with_value(form, measured.value), READ_OFF, reason)
+        proof.equals(with_value(form, measured.value), READ_OFF, reason)
     return proof.steps
 
 
-def _with_value(form: sp.Expr, value: sp.Expr) -> sp.Expr:
+def with_value(form: sp.Expr, value: sp.Expr) -> sp.Expr:
     return value if form == value else nt.Shown(nt.Chain(form, "=", value), value)
 
 
@@ -94,20 +94,22 @@ def _list_members(trial: Trial, quantity: Quantity, rows: listed.Rows, proof: Pr
         for part in parts
         if part is not term and not (part.kind == "single" and part.node.kind == "name")
     }
-    kinds = {part.kind for part in parts}
-    reason = say("List the predictions that the class can make on the sample. ") * (
-        "named" in kinds or kinds == {"single"}
-    )
-    reason += say("A union holds the members of each of its parts. ") * ("union" in kinds)
-    reason += say("Apply the formula at each point, for every choice of members. ") * ("map" in kinds)
-    if term.has_hull:
-        reason += say(
-            "No weighted mean of members does better than the best of them, so a hull adds nothing. "
-        )
-    reason += say("Equal vectors count once.")
+    reason = tuple(_on_listing({part.kind for part in parts}, term.has_hull))
     equations = [Equation(form, members) for form, members in forms.items()]
     lemma = CONVEX_HULL if term.has_hull and quantity.function in CONVENTIONS else LIST_MEMBERS
     proof.equals(quantity.written(written_rows(rows)), lemma, reason, equations=equations)
+
+
+def _on_listing(kinds: set[str], has_hull: bool) -> Iterator[str]:
+    if "named" in kinds or kinds == {"single"}:
+        yield "List the predictions that the class can make on the sample. "
+    if "union" in kinds:
+        yield "A union holds the members of each of its parts. "
+    if "map" in kinds:
+        yield "Apply the formula at each point, for every choice of members. "
+    if has_hull:
+        yield "No weighted mean of members does better than the best of them, so a hull adds nothing. "
+    yield "Equal vectors count once."
 
 
 def _inside_out(term: Term) -> Iterator[Term]:
@@ -129,20 +131,18 @@ def _average(quantity: Quantity, measured: Measurement, proof: Proof) -> None:
         (quantity.term.written(),) if quantity.term.kind == "named" else "this list",
         score,
     )
-    table: Table | None
+    table = None
     if size <= limits.TABLE_POINTS:
         header = (*((SIGMA[i],) for i in range(1, size + 1)), say("best member"), say("supremum"))
         lines = ((*map(nt.Signed, c.signs), nt.row(rows[c.row]), value) for c, value in zip(choices, suprema))
         table, summands = Table(header, tuple(lines)), [nt.Row(v) if v.is_Add else v for v in suprema]
     else:
         tally = sorted(Counter(suprema).items(), key=lambda item: float(item[0]))
-        table = Table((say("supremum"), say("sign vectors")), tuple((v, sp.Integer(k)) for v, k in tally))
-        table, summands = (
-            table if len(tally) <= limits.SHOWN_TERMS else None,
-            [nt.Product(k, v) for v, k in tally],
-        )
+        summands = [nt.Product(k, v) for v, k in tally]
+        if len(tally) <= limits.SHOWN_TERMS:
+            table = Table((say("supremum"), say("sign vectors")), tuple((v, sp.Integer(k)) for v, k in tally))
     mean = nt.Product(nt.Over(1, len(choices)), nt.Terms(*summands))
-    proof.equals(_with_value(mean, measured.value), LISTED_COMPLEXITY, reason, table=table)
+    proof.equals(with_value(mean, measured.value), LISTED_COMPLEXITY, reason, table=table)
 
 
 def _read_off(quantity: Quantity, measured: Measurement) -> tuple[sp.Expr, Prose]:
