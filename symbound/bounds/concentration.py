@@ -1,7 +1,7 @@
-"""Confidence limits for the expected cost of one fixed predictor. Each spends `delta` on one side."""
+"""Confidence limits for the expected cost of one fixed predictor. Each rule gives one end."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 import sympy as sp
@@ -70,6 +70,7 @@ class Limit:
     how: Prose
     terms: Mapping[str, sp.Expr]
     equations: tuple[Equation, ...] = ()
+    is_for_errors: bool = False  # whether it holds only for a cost that is 0 or 1
 
 
 @dataclass(frozen=True)
@@ -200,32 +201,39 @@ def clopper_pearson(side: Side, _: Arguments) -> Limit:
         return binomial_limit(int(errors), int(costs.n), side.delta / side.sides, side.sign)
 
     general = side.extreme(nt.Chain(tail, "≥", side.share))
-    return side.implicit(general, reason, *side.solved(costs.mean, numeric, "clopper-pearson"))
+    limit = side.implicit(general, reason, *side.solved(costs.mean, numeric, "clopper-pearson"))
+    return replace(limit, is_for_errors=True)
 
 
 def kl_inversion(side: Side, _: Arguments) -> Limit:
     costs = side.costs
     fraction, is_unit = (costs.mean - costs.low) / (costs.high - costs.low), (costs.low, costs.high) == (0, 1)
     observed = MEAN if is_unit else over(nt.terms(MEAN, shown(-costs.low)), side.width)
-    not_q, not_p = (nt.Terms(1, nt.Product(-1, letter)) for letter in (_Q, _P))
-    parts = (nt.Product(a, st.Log(nt.Over(a, b))) for a, b in ((_Q, _P), (not_q, not_p)))
-    definition = Equation(_kl(_Q), nt.Terms(*parts))
-    reason = say("Rescale the cost so that it lies in {}. ", nt.Span(0, 1, "[]")) * (not is_unit) + say(
+    reason = () if is_unit else say("Rescale the cost so that it lies in {}. ", nt.Span(0, 1, "[]"))
+    reason += say(
         "If its expectation is {}, a test mean as {} as {} has probability at most {}. Rule out each {} for "
         "which this is below {}.",
         _P, "low" if side.sign == 1 else "high", nt.Chain(_Q, "<" if side.sign == 1 else ">", _P),
-        st.Exp(nt.Product(-1, nt.Product(N, _kl(_Q)))), _P, side.share,
+        st.Exp(nt.Product(-1, nt.Product(N, written_kl(_Q, _P)))), _P, side.share,
     )  # fmt: skip
 
     def numeric() -> sp.Expr:
         return kl_inverse(fraction, sp.log(side.sides / side.delta) / costs.n, side.sign)
 
-    general = side.rescaled(side.extreme(nt.Chain(_kl(observed), "≤", nt.Over(side.log(), N))))
-    return side.implicit(general, reason, *side.solved(fraction, numeric, "kl-inversion"), definition)
+    general = side.rescaled(side.extreme(nt.Chain(written_kl(observed, _P), "≤", nt.Over(side.log(), N))))
+    return side.implicit(
+        general, reason, *side.solved(fraction, numeric, "kl-inversion"), kl_definition(_Q, _P)
+    )
 
 
-def _kl(observed: sp.Expr) -> sp.Expr:
-    return nt.Call(nt.Mark("kl"), nt.Chain(observed, "‖", _P))
+def written_kl(observed: sp.Expr, expected: sp.Expr) -> sp.Expr:
+    return nt.Call(nt.Mark("kl"), nt.Chain(observed, "‖", expected))
+
+
+def kl_definition(q: sp.Symbol, p: sp.Symbol) -> Equation:
+    not_q, not_p = (nt.Terms(1, nt.Product(-1, letter)) for letter in (q, p))
+    parts = (nt.Product(a, st.Log(nt.Over(a, b))) for a, b in ((q, p), (not_q, not_p)))
+    return Equation(written_kl(q, p), nt.Terms(*parts))
 
 
 THEOREMS: Mapping[str, tuple[Lemma, Callable[[Side, Arguments], Limit]]] = MappingProxyType(

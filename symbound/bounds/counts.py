@@ -9,11 +9,20 @@ from symbound.bounds.forms import inert, put
 from symbound.bounds.inequality import Inequality, Signs
 from symbound.bounds.isolating import Move, isolate
 from symbound.bounds.searching import LEAST_COUNT, Count
-from symbound.bounds.solving import answer, decimal, extreme, no_closed_form, put_in_values, replay
+from symbound.bounds.solving import (
+    answer,
+    decimal,
+    extreme,
+    no_closed_form,
+    put_in_values,
+    refusal,
+    replay,
+    worded,
+)
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, Proof, Prose, Step, listed, say
-from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.errors import TooLargeError, UnsupportedError
 from symbound.numerics.balls import rational_bounds
 from symbound.numerics.facts import Facts
 
@@ -39,19 +48,23 @@ def solve_for_count(
     start: int = 1,
     decreasing: Prose = (),
 ) -> list[Step]:
-    signs = Signs(n, facts.given([sp.Ge(n, start, evaluate=False)] * (start != 1)), values)
+    signs = Signs(n, _from(start, n, facts), values)
     assumed, restrictions = signs.admit(inequality)
     count = Count(inequality.put(values), n, start)
     others = count.margin.free_symbols - {n}
     first = _defined_from([condition.put(values) for condition in restrictions], n, start)
     if first is not None:
-        signs.facts = signs.facts.given([sp.Ge(n, first, evaluate=False)] * (first != start))
+        signs.facts = _from(first, n, signs.facts)
         moves = isolate(inequality, signs)
         if moves is not None:
             return _closed_form(inequality, moves, assumed, restrictions, signs, count, first)
     if others:
         raise no_closed_form(n, others)
     return count.bisect(decreasing) if decreasing and not inequality.right.has(n) else count.search()
+
+
+def _from(start: int, n: sp.Symbol, facts: Facts) -> Facts:
+    return facts if start == 1 else facts.given([sp.Ge(n, start, evaluate=False)])
 
 
 def _defined_from(restrictions: list[Inequality], n: sp.Symbol, start: int) -> int | None:
@@ -78,14 +91,13 @@ def _closed_form(
 ) -> list[Step]:
     n, solved = count.n, moves[-1].result if moves else inequality
     if solved.mark in "≤<":
-        raise InputError(
-            f"The inequality holds only while {solved.put(signs.values).form}, so it fails for all large "
-            f"{n}. Check its direction."
-        )
+        holds = solved.put(signs.values).form
+        complaint = f"The inequality holds only while {holds}, so it fails for all large {n}."
+        raise refusal(complaint, "Check its direction.", moves)
     proof, among = Proof(st.Star(n)), n if first == 1 else nt.Chain(n, "≥", first)
     reason = say("Solve for the whole number {}. Each step keeps the same solutions.", n)
     if first > count.start:
-        needs = listed([say("{}", condition.form) for condition in restrictions], " and ")
+        needs = listed(worded(restrictions), " and ")
         reason += say(" The formulas need {}, which holds from {} on.", needs, nt.Chain(n, "=", first))
     replay(proof, "min", among, inequality, LEAST_COUNT, reason, assumed, moves)
     bound, is_strict = solved.right, solved.mark == ">"

@@ -1,11 +1,12 @@
 """The public question: how large the expected cost of one predictor can be, given a test set."""
 
+from dataclasses import replace
 from typing import Any
 
 import sympy as sp
 
 from symbound.bounds import held_out
-from symbound.bounds.concentration import DELTA, MEAN, RISK, THEOREMS, Limit, N, Side
+from symbound.bounds.concentration import DELTA, MEAN, RISK, THEOREMS, Limit, N, Side, V
 from symbound.bounds.cost_range import read_cost_range
 from symbound.bounds.held_out import HeldOut
 from symbound.derivation import notation as nt
@@ -14,8 +15,6 @@ from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, St
 from symbound.errors import InputError
 from symbound.model.arguments import Arguments, shown
 from symbound.numerics.facts import Facts
-
-__all__ = ["holdout_bound", "read_cost_range"]
 
 
 def holdout_bound(
@@ -46,20 +45,19 @@ def holdout_bound(
     costs = _costs(errors, n, losses, empirical_cost, variance, cost_range, arguments)
     lemma, rule = THEOREMS[name]
     signs = (-1, 1) if two_sided else (1,)
-    ends = [rule(Side(costs, chance, len(signs), sign), arguments) for sign in signs]
+    sides = [Side(costs, chance, len(signs), sign) for sign in signs]
+    ends = [rule(side, arguments) for side in sides]
 
-    assumed = _premises(costs, errors is not None or name == "clopper-pearson", arguments)
-    steps = [
-        step
-        for sign, end in zip(signs, ends)
-        for step in _steps(end, sign, lemma, two_sided, assumed * (sign == signs[0]))
-    ]
+    assumed = _premises(costs, errors is not None or ends[0].is_for_errors, arguments)
+    steps = _steps(ends[0], sides[0], lemma, assumed)
+    if two_sided:  # the premises and the definitions are given once
+        steps += _steps(replace(ends[1], equations=()), sides[1], lemma, [])
     lower, upper = nt.plain(ends[0].value), nt.plain(ends[-1].value)
     vacuous = Facts(tuple(arguments.assumed)).holds(sp.Ge(upper, costs.high, evaluate=False))
     remarks = [_guarantee(ends, chance)]
     if vacuous:
         remarks.append(say("The bound is vacuous: no cost exceeds {} in any case.", shown(costs.high)))
-    if variance is not None and name != "empirical-bernstein":
+    if variance is not None and not ends[0].general.has(V):
         remarks.append(say("This theorem makes no use of the variance. The empirical Bernstein bound does."))
     question = {"ask": "holdout", **arguments.texts, "losses": costs.losses}
     return result_of(
@@ -108,13 +106,12 @@ def _premises(costs: HeldOut, is_binary: bool, arguments: Arguments) -> list[Pro
     ]
 
 
-def _steps(end: Limit, sign: int, lemma: Lemma, two_sided: bool, assumed: list[Prose]) -> list[Step]:
+def _steps(end: Limit, side: Side, lemma: Lemma, assumed: list[Prose]) -> list[Step]:
     proof = Proof(RISK)
-    share = nt.Over(DELTA, 2) if two_sided else DELTA
-    reason = say(f"For the {'upper' if sign == 1 else 'lower'} end, spend {{}}. ", share) * two_sided
-    reason += end.reason + say(" The bound fails with probability at most {}.", share)
-    equations = end.equations if assumed else ()  # once is enough
-    proof.advance("≤" if sign == 1 else "≥", end.general, lemma, reason, assumed=assumed, equations=equations)
+    which, relation = ("upper", "≤") if side.sign == 1 else ("lower", "≥")
+    reason = say("For the {} end, spend {}. ", which, side.share) if side.sides == 2 else ()
+    reason += end.reason + say(" The bound fails with probability at most {}.", side.share)
+    proof.advance(relation, end.general, lemma, reason, assumed=assumed, equations=end.equations)
     proof.advance(end.relation, end.value, end.lemma, end.how)
     return proof.steps
 

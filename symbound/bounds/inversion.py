@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from symbound.bounds.counts import least_integer, solve_for_count
+from symbound.bounds.counts import solve_for_count
 from symbound.bounds.forms import sign_of
 from symbound.bounds.inequality import Inequality
 from symbound.bounds.thresholds import solve_for_real
@@ -15,16 +15,17 @@ from symbound.derivation.arranging import relation_mark
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Prose, listed, say
 from symbound.errors import InputError
+from symbound.language.cursor import two_readings
 from symbound.language.meaning import Reader
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
+from symbound.language.tokens import Token
+from symbound.language.vocabulary import letters_of
 from symbound.language.writing import as_text, symbols_in
 from symbound.model.arguments import Arguments, shown
 from symbound.model.constants import Constants
 from symbound.model.written import written_clauses
 from symbound.numerics.facts import Facts
-
-__all__ = ["invert", "least_integer"]
 
 
 def invert(
@@ -42,13 +43,15 @@ def invert(
     Names without `values` stay as positive symbols, unless `constants` says otherwise.
     """
     text, name = as_text(inequality, "The inequality"), _name(unknown, "The unknown")
-    node = _comparison(text, name)
+    node, declared = _comparison(text), Constants.declare(constants)
     if integer is not None and not isinstance(integer, bool):
         raise InputError("integer must be True, False or None.")
     is_count = name == "n" if integer is None else integer
     if is_count and node.text == "=":
         raise InputError(f"A whole number seldom solves an equation. Write an inequality for {name}.")
-    given, declared = _given(values, node, name), Constants.declare(constants)
+    given = _given(values)
+    _check_glued(node, name, {*given, *declared.names})
+    _check_names(node, name, given)
     limits = [clause for clause in declared.clauses if name in clause.names()]
     if limits and is_count:
         raise InputError(f"The count {name} starts at 1, and constants cannot restrict it.")
@@ -79,7 +82,7 @@ def invert(
         "constants": declared.text or None,
         "integer": integer,
     }
-    givens = _givens(problem, variable, numbers, declared, symbols)
+    givens = _givens(problem, variable, numbers, declared, others, symbols)
     own = symbols_in(inequality, constants, *(values or {}).values())
     return result_of(
         Derivation("Solving an inequality", givens, tuple(steps), tuple(remarks)),
@@ -96,29 +99,45 @@ def _name(value: object, role: str) -> str:
     return node.text
 
 
-def _comparison(text: str, unknown: str) -> Node:
+def _comparison(text: str) -> Node:
     node = parse_formula(text)
     if node.kind != "compare" or len(node.children) != 2 or node.text == "!=":
         raise InputError('Write one inequality with two sides, such as "2*exp(-2*n*eps^2) <= delta".')
-    if unknown not in node.names():
-        raise InputError(f"The unknown {unknown} does not occur in the inequality.")
     return node
 
 
-def _given(values: object, node: Node, unknown: str) -> dict[str, str]:
-    if not isinstance(values, Mapping | None):
+def _given(values: object) -> dict[str, str]:
+    if not isinstance(values, Mapping | None) or any(isinstance(v, bool) for v in (values or {}).values()):
         raise InputError('values must map names to numbers, as in {"M": 10}.')
-    given = {_name(key, "A key of values"): value for key, value in (values or {}).items()}
-    for name, value in given.items():
+    named = {_name(key, "A key of values"): value for key, value in (values or {}).items()}
+    return {name: as_text(value, name) for name, value in named.items()}
+
+
+def _check_glued(node: Node, unknown: str, declared: set[str]) -> None:
+    """Any new name is a constant here, so `2*Mn` would lose its n without a word."""
+    known = {*node.names(), *declared, unknown, "n"}
+    for name, use in node.names().items():
+        product = "*".join(letter.text for letter in letters_of(Token("name", name, use.place)))
+        factors = product.replace("e*p*s", "eps").split("*")
+        if len(factors) == 1 or name == unknown or name in declared:
+            continue
+        strangers = [factor for factor in factors if factor not in known]
+        if not strangers or (len(strangers) == 1 and unknown in factors):
+            raise two_readings(use.place, "*".join(factors), f'constants="{name} > 0" for one name')
+
+
+def _check_names(node: Node, unknown: str, given: Mapping[str, str]) -> None:
+    if unknown not in node.names():
+        raise InputError(f"The unknown {unknown} does not occur in the inequality.")
+    for name, text in given.items():
         if name == unknown or name not in node.names():
             fault = "is the unknown" if name == unknown else "does not occur in the inequality"
             raise InputError(f"{name} {fault}, so it cannot have a value.")
-        if isinstance(value, bool) or parse_formula(as_text(value, name)).names().keys() & {unknown, *given}:
+        if parse_formula(text).names().keys() & {unknown, *given}:
             raise InputError(
                 f"The value of {name} must be a number, or a formula without the unknown and without names "
                 "that have values. Write any other formula into the inequality."
             )
-    return {name: as_text(value, name) for name, value in given.items()}
 
 
 def _read_values(
@@ -157,8 +176,10 @@ def _givens(
     variable: sp.Symbol,
     numbers: Mapping[sp.Symbol, sp.Expr],
     declared: Constants,
+    others: Constants,
     symbols: Mapping[str, sp.Expr],
 ) -> tuple[Given, ...]:
+    """`others` are the declared clauses that do not hold the unknown. A name outside them is positive."""
     kind = "whole" if variable.is_integer else "real"
     label = "Equation" if problem.mark == "=" else "Inequality"
     givens = [Given(label, say("Solve for the positive {} number {}:", kind, variable), problem.form)]
@@ -166,7 +187,7 @@ def _givens(
         pairs = [say("{}", nt.Chain(name, "=", value)) for name, value in numbers.items()]
         givens.append(Given("Values", say("{}.", listed(pairs, ", "))))
     free = problem.put(numbers).form.free_symbols - {variable}
-    known = [say("{}", nt.Chain(s, ">", 0)) for s in sorted(free, key=str) if s.name not in declared.names]
+    known = [say("{}", nt.Chain(s, ">", 0)) for s in sorted(free, key=str) if s.name not in others.names]
     known += [say("{}", written_clauses(declared.clauses, symbols))] if declared.clauses else []
     if known:
         givens.append(Given("Constants", say("{}.", listed(known, ", "))))
@@ -178,7 +199,9 @@ def _is_at_least_one(threshold: sp.Expr) -> bool | None:
     if lower.free_symbols:
         return None
     signs = {sign_of(nt.Terms(end, -1)) for end in (lower, upper)}
-    return True if signs <= {0, 1} else False if signs == {-1} else None
+    if signs <= {0, 1}:
+        return True
+    return False if signs == {-1} else None
 
 
 def _on_probability(delta: sp.Symbol, vacuous: bool | None) -> list[Prose]:

@@ -41,7 +41,7 @@ class Move:
     lemma: Lemma
     reason: Prose
     checked: tuple[Prose, ...]
-    assumed: tuple[Prose, ...]
+    assumed: tuple[Inequality, ...]
 
 
 class _StuckError(Exception):
@@ -67,7 +67,7 @@ class _Isolation:
     signs: Signs
     moves: list[Move] = field(default_factory=list)
     checked: list[Prose] = field(default_factory=list)
-    assumed: list[Prose] = field(default_factory=list)
+    assumed: list[Inequality] = field(default_factory=list)
 
     def advance(self) -> None:
         left, right, unknown = self.now.left, self.now.right, self.signs.unknown
@@ -93,24 +93,26 @@ class _Isolation:
         """Check a premise. One that depends on other symbols, and not on the unknown, may be assumed."""
         condition = Inequality(form, mark)
         if self.signs.proves(condition):
-            self.checked += [say("{}", condition.form)] * (not isinstance(form, sp.Rational | nt.Decimal))
+            if not isinstance(form, sp.Rational | nt.Decimal):
+                self.checked.append(say("{}", condition.form))
             return
         condition = self.signs.essence(condition)
         is_open = condition.put(self.signs.values).left.free_symbols and self.signs.allows(condition)
         if condition.left.has(self.signs.unknown) or not is_open:
             raise _StuckError
         self.signs.grant(condition)
-        self.assumed.append(say("{}", condition.form))
+        self.assumed.append(condition)
 
     def sign(self, form: sp.Expr) -> int:
         """Where it is not known, the sign that the formula is written with."""
         possible = self.signs(form) - {0}
-        sign = min(possible) if len(possible) == 1 else -1 if Factors.of(form).number < 0 else 1
+        as_written = -1 if Factors.of(form).number < 0 else 1
+        sign = min(possible) if len(possible) == 1 else as_written
         self.need(form, ">" if sign == 1 else "<")
         return sign
 
     def reversal(self, sign: int) -> Prose:
-        return say(" This reverses the inequality.") * (sign == -1 and self.now.mark != "=")
+        return say(" This reverses the inequality.") if sign == -1 and self.now.mark != "=" else ()
 
     def subtract(self) -> None:
         terms = al.terms_of(self.now.left)
@@ -207,9 +209,10 @@ class _Isolation:
         if len(degrees) != 2 and not is_quadratic:
             raise _StuckError
         t = al.raised(base, degrees[1] - degrees[0])
-        scale = al.times(_denominator(list(terms.values())), al.raised(base, -degrees[0]))
+        common = _denominator(list(terms.values()))
+        scale = al.times(common, al.raised(base, -degrees[0]))
         direction = self.sign(scale)
-        scaled = [_distributed(_denominator(list(terms.values())), terms[degree]) for degree in degrees]
+        scaled = [_distributed(common, terms[degree]) for degree in degrees]
         if not is_quadratic:
             reason = say("Multiply by {}, and collect the terms.", scale) + self.reversal(direction)
             self.move(al.times(scaled[1], t), al.negated(scaled[0]), REARRANGE, reason, direction)

@@ -14,6 +14,7 @@ from symbound.derivation import statistics as st
 from symbound.derivation.decimals import decimal_text
 from symbound.derivation.steps import Lemma, Proof, Prose, Step, Table, say
 from symbound.errors import UnsupportedError
+from symbound.numerics.bisection import bisected
 from symbound.numerics.crossings import ending, last_failure
 from symbound.numerics.orders import majorant
 
@@ -119,9 +120,7 @@ class Count:
                     "small enough. Allow a larger gap, or use a smaller class."
                 )
             failing, holding = holding, 4 * holding + 1
-        while holding - failing > 1:
-            middle = (failing + holding) // 2
-            failing, holding = (failing, middle) if self.holds(middle) else (middle, holding)
+        holding = bisected(failing, holding, self.holds)
         proof, among = Proof(st.Star(n)), n if self.start == 1 else nt.Chain(n, "≥", self.start)
         reason = say("{} So once the inequality holds, it keeps holding.", decreasing)
         replay(proof, "min", among, self.inequality, LEAST_COUNT, reason)
@@ -138,10 +137,12 @@ class Count:
         is_close = any(decimal_text(inert(c.left), 9) == decimal_text(inert(c.right), 9) for c in defined)
         rows: list[tuple[sp.Basic | str, ...]] = []
         for k, case in cases.items():
-            sides = [case.left, case.right, nt.Terms(case.left, nt.Product(-1, case.right))][: 2 + is_close]
+            sides = [case.left, case.right]
+            if is_close:
+                sides.append(nt.Terms(case.left, nt.Product(-1, case.right)))
             cells = [decimal(side) if case in defined else nt.Mark("none") for side in sides]
             rows.append((sp.Integer(k), *cells, "yes" if case in defined and case.is_true() else "no"))
-        titles = ["left side", "right side", *["difference"] * is_close, "holds"]
+        titles = ["left side", "right side", *(["difference"] if is_close else []), "holds"]
         return Table((say("{}", self.n), *map(say, titles)), tuple(rows))
 
 

@@ -9,7 +9,7 @@ from symbound.bounds.inequality import Inequality
 from symbound.bounds.isolating import Move
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, listed, say
-from symbound.errors import UnsupportedError
+from symbound.errors import InputError, UnsupportedError
 
 
 def extreme(which: str, among: sp.Expr, condition: sp.Expr) -> sp.Expr:
@@ -18,6 +18,20 @@ def extreme(which: str, among: sp.Expr, condition: sp.Expr) -> sp.Expr:
     if which in ("inf", "sup"):
         return nt.Call(nt.Mark(which), nt.Braces(solutions))
     return nt.Smallest(solutions) if which == "min" else nt.Largest(solutions)
+
+
+def worded(conditions: Iterable[Inequality]) -> list[Prose]:
+    return [say("{}", condition.form) for condition in conditions]
+
+
+def refusal(complaint: str, remedy: str, moves: Sequence[Move]) -> InputError:
+    """What the moves led to is true only under the signs that they took for granted."""
+    if guessed := " and ".join(str(condition.form) for move in moves for condition in move.assumed):
+        return InputError(
+            f"If {guessed}, {complaint[0].lower()}{complaint[1:]} If that is not the case, say where the "
+            'constants lie, as in constants="0 < a < 1".'
+        )
+    return InputError(f"{complaint} {remedy}")
 
 
 def replay(
@@ -31,11 +45,10 @@ def replay(
     moves: Sequence[Move] = (),
 ) -> None:
     """Name the extreme solution, and rewrite its condition move by move."""
-    premises = [say("{}", condition.form) for condition in assumed]
-    proof.equals(extreme(which, among, inequality.form), lemma, reason, assumed=premises)
+    proof.equals(extreme(which, among, inequality.form), lemma, reason, assumed=worded(assumed))
     for move in moves:
         solutions = extreme(which, among, move.result.form)
-        proof.equals(solutions, move.lemma, move.reason, checked=move.checked, assumed=move.assumed)
+        proof.equals(solutions, move.lemma, move.reason, checked=move.checked, assumed=worded(move.assumed))
 
 
 def put_in_values(proof: Proof, form: sp.Expr, values: Mapping[sp.Symbol, sp.Expr], *, ends: bool) -> None:
@@ -59,7 +72,7 @@ def decimal(constant: sp.Expr) -> sp.Expr:
 
 def no_closed_form(unknown: sp.Symbol, others: Iterable[sp.Symbol]) -> UnsupportedError:
     names = sorted(symbol.name for symbol in others)
-    hint = " Euler's number is written exp(1)." * ("e" in names)
+    hint = " Euler's number is written exp(1)." if "e" in names else ""
     return UnsupportedError(
         f"No closed form for {unknown} was found, and a numeric answer needs numbers. "
         f"Give {', '.join(names)} a value.{hint}"

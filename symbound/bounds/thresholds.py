@@ -9,7 +9,7 @@ from symbound.bounds.algebra import minus
 from symbound.bounds.forms import inert, put, sign_of, small_value, value_of
 from symbound.bounds.inequality import TURNED, Inequality, Signs
 from symbound.bounds.isolating import Move, isolate
-from symbound.bounds.solving import answer, no_closed_form, put_in_values, replay
+from symbound.bounds.solving import answer, no_closed_form, put_in_values, refusal, replay, worded
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import enclosure
@@ -94,16 +94,16 @@ def _closed_form(
         for limit in (*restrictions, *map(_against_zero, within))
     ]
     if not signs.allows(needs[0]):
-        raise InputError(
-            f"There is no threshold: this comes to {solved.put(signs.values).form}, which is "
-            f"{'true for every' if solved.mark in '≥>' else 'false for every'} positive {unknown}. "
-            "Check the constants."
-        )
+        verdict, outcome = "true" if solved.mark in "≥>" else "false", solved.put(signs.values).form
+        complaint = f"this comes to {outcome}, which is {verdict} for every positive {unknown}."
+        raise refusal(f"There is no threshold: {complaint}", "Check the constants.", moves)
     unproved = [signs.essence(need) for need in needs if not signs.proves(need)]
     if not all(signs.allows(need) and need.put(signs.values).left.free_symbols for need in unproved):
         return None
     proof, which = Proof(st.Star(unknown)), _WHICH[solved.mark]
-    reason = say(_SOUGHT[solved.mark], unknown) + say(" Each step keeps the same solutions.") * bool(moves)
+    reason = say(_SOUGHT[solved.mark], unknown)
+    if moves:
+        reason += say(" Each step keeps the same solutions.")
     among = nt.joined("and", [nt.Chain(unknown, ">", 0), *(limit.form for limit in within)])
     replay(proof, which, among, inequality, THRESHOLD, reason, assumed, moves)
     is_last = not solved.right.has(*signs.values)
@@ -111,14 +111,14 @@ def _closed_form(
         answer(solved.right) if is_last else solved.right,
         READ_OFF,
         say("Now {} stands alone.", unknown),
-        assumed=[say("{}", need.form) for need in unproved],
+        assumed=worded(unproved),
     )
     put_in_values(proof, solved.right, signs.values, ends=True)
     valued = put(solved.right, signs.values)
     value = small_value(valued)
     if value is not None and value.is_number and 2 * len(str(value)) < len(str(valued)):
         proof.equals(value, EVALUATION, say("Work that out."))
-    conditions = [say("{}", limit.form) for limit in (*within, *restrictions)]
+    conditions = worded([*within, *restrictions])
     opening = say("As long as {}, ", listed(conditions, " and ")) if conditions else ()
     return Threshold(proof.steps, solved.mark, _conclusion(unknown, solved.mark, opening))
 
@@ -132,13 +132,15 @@ def _conclusion(unknown: sp.Symbol, mark: str, opening: Prose) -> Prose:
 
 def _enclosed(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequality]) -> Threshold:
     low, high = _range(inequality, unknown, limits)
+    if high is not sp.oo and sign_of(high - low) != 1:
+        raise UnsupportedError(f"The inequality is defined for too few values of {unknown}. Check its range.")
     first, first_sign = _near_end(inequality, unknown, low, 1)
     last, _ = _near_end(inequality, unknown, high, -1)
-    zeros = crossings(inequality.margin, unknown, first, last) if sign_of(last - first) == 1 else None
-    if zeros is None:
-        raise UnsupportedError(f"The inequality is defined for too few values of {unknown}. Check its range.")
+    # Where the stretches at the two ends overlap, the sign is the same throughout.
+    zeros = [] if sign_of(last - first) == -1 else crossings(inequality.margin, unknown, first, last)
     if not zeros:
-        fate = "the two sides differ" if inequality.mark == "=" else ("it fails", "it holds")[first_sign == 1]
+        fate = "it holds" if first_sign == 1 else "it fails"
+        fate = "the two sides differ" if inequality.mark == "=" else fate
         raise InputError(f"There is no threshold: {fate} for every {unknown} between {low} and {high}.")
     if len(zeros) > 1:
         places = ", ".join(str(decimal_text(zero[0], 5)) for zero in zeros[:4])

@@ -9,7 +9,7 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.bounds.inversion import least_integer
+from symbound.bounds.counts import least_integer
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import say

@@ -10,7 +10,7 @@ from symbound.language.meaning import Reader
 from symbound.language.parser import parse_formula
 from symbound.model.domain import domain_of
 from symbound.model.setting import Setting
-from symbound.model.slopes import lipschitz_constant
+from symbound.model.lipschitz import lipschitz_constant
 from symbound.model.spans import Span
 from tests.chains.cases import FAMILIES, Scene, pick, relu, sigmoid, sign
 from tests.chains.interpreter import World

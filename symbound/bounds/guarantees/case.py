@@ -1,10 +1,8 @@
 """What is known when a bound is asked for: the class, the data, the cost and the numbers."""
 
 import re
-from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
-from itertools import count
 from math import isfinite
 from typing import Any
 
@@ -14,11 +12,9 @@ from symbound import limits
 from symbound.bounds.cost_range import read_cost_range
 from symbound.bounds.guarantees.labelling import coding_for
 from symbound.bounds.guarantees.request import Request
-from symbound.complexity.chains.route import Context, Part
+from symbound.complexity.chains.route import Context, Part, free_names
 from symbound.complexity.chains.structure import take_apart
-from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Given, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.arguments import Arguments
 from symbound.model.blackbox import BlackBoxClass
@@ -28,18 +24,15 @@ from symbound.model.costs import Cost, as_cost
 from symbound.model.described import AbstractClass
 from symbound.model.distributions.distribution import Distribution, as_distribution, distribution_of
 from symbound.model.domain import domain_of
-from symbound.model.labels import coding_givens, recoded
+from symbound.model.labels import recoded
 from symbound.model.sample import Sample, as_sample
 from symbound.model.setting import SIZE, Setting
-from symbound.model.statement import constant_givens, setting_givens
-from symbound.model.written import written_clauses
 from symbound.numerics.effort import Effort
 from symbound.numerics.facts import Facts
 from symbound.shattering.capacity import Capacity
 from symbound.shattering.subject import outputs_of
-from symbound.suprema.algebra import CLASS
 
-DRAWS = 100
+_DRAWS = 100
 _COSTS_ON_SAMPLES = ("empirical-cost", "erm")
 
 
@@ -54,7 +47,7 @@ class Case:
         self.given_sample = None if request.sample is None else as_sample(request.sample)
         sample, anywhere = self._samples()
         self.size = self._size()
-        draws = DRAWS if request.draws is None else request.draws
+        draws = _DRAWS if request.draws is None else request.draws
         self.effort = Effort.of(
             "auto", limits.TOL, limits.ATOL, request.timeout, draws=draws, rng=request.rng
         )
@@ -82,10 +75,10 @@ class Case:
             )
         is_counted = self.cost_range is None and (self.outputs or self.margin is not None)
         self.given_cost = Cost("zero_one") if cost is None and is_counted else cost
+        has_margin = self.margin is not None
         self.coding = coding_for(
-            self.given_cost, None if self.margin is not None else self.outputs, self.margin is not None,
-            sample, anywhere, self.distribution,
-        )  # fmt: skip
+            self.given_cost, self.outputs, has_margin, sample, anywhere, self.distribution
+        )
         self.cost = self.given_cost and self.given_cost._recoded(self.coding)
         self.sample = sample and (recoded(sample, self.coding) if sample._labels else sample)
         is_observed = sample or (listed and self.size == listed._grid.cells.shape[1])
@@ -102,7 +95,7 @@ class Case:
             return sample, given._support_only() if given else Sample.symbolic("n")
         anywhere = distribution._support()
         if given and given._support:
-            raise InputError("The distribution has a support of its own. Leave out the sample's `where`.")
+            raise InputError('The distribution has a support of its own. Leave out Sample(..., where="...").')
         if sample:
             if distribution._dimension not in (None, sample.dimension):
                 raise InputError(
@@ -189,9 +182,11 @@ class Case:
     def letter(self, *names: str) -> sp.Symbol:
         """A symbol for the lines, under a name that the user has not taken."""
         taken = {*self.arguments.symbols, *(symbol.name for symbol in self.support.declared_names)}
-        return sp.Symbol(
-            next(name + "'" * k for k in count() for name in names if name + "'" * k not in taken)
-        )
+        return sp.Symbol(next(free_names(names, taken)))
+
+    @property
+    def margin_letter(self) -> sp.Symbol:
+        return self.margin if self.margin is not None and self.margin.is_Symbol else self.letter("rho")
 
     def alike(self, value: sp.Expr) -> sp.Expr:
         """A value from another question, in this one's symbols."""
@@ -201,36 +196,6 @@ class Case:
     @property
     def own_symbols(self) -> dict[sp.Symbol, sp.Symbol]:
         return self.support.own_symbols | self.arguments.own_symbols
-
-    def givens(self) -> Iterator[Given]:
-        if self.hypotheses is None:
-            kind = " of classifiers" * (self.is_zero_one and self.margin is None)
-            yield Given("Class", say("Any class {}{}.", CLASS, kind))
-        elif isinstance(self.hypotheses, FiniteClass):
-            rows = len(self.hypotheses._grid.cells)
-            yield Given(
-                "Class", say("{} holds the {} hypotheses whose predictions were listed.", CLASS, rows)
-            )
-        else:
-            yield from self.part.context.givens
-        if self.distribution:
-            yield self.distribution._given()
-        if self.observed and self.sample:
-            yield from setting_givens(self.observed)
-        else:
-            yield Given("Sample", self._any_sample())
-            yield from constant_givens(self.support)
-        if (name := self.own_symbols.get(SIZE, SIZE)).name != SIZE.name:
-            yield Given("Size", say("In the lines below, {} stands for {}.", SIZE, name))
-        yield from coding_givens(self.coding)
-        if self.cost and self.margin is None:
-            yield self.cost._given()
-
-    def _any_sample(self) -> Prose:
-        size = SIZE if self.size == SIZE else nt.Chain(SIZE, "=", self.size)
-        clauses = self.support.sample._support if self.support.sample and not self.distribution else ()
-        where = say(", with {}", written_clauses(clauses)) if clauses else ()
-        return say("{} labelled points {}{}.", size, nt.Row(*sp.symbols("x y")), where)
 
     def question(self, ask: str) -> dict[str, Any]:
         request, given = self.request, self.given_sample

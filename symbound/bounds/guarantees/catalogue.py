@@ -1,35 +1,29 @@
 """All theorems by name, and the one that the declarations call for."""
 
-import difflib
 from collections.abc import Mapping
 from dataclasses import replace
 from types import MappingProxyType
+from typing import Any
+
+import sympy as sp
 
 from symbound.bounds.concentration import THEOREMS as FOR_TEST_SETS
 from symbound.bounds.guarantees import counting, losses, pac_bayes, rademacher, sampled
+from symbound.bounds.guarantees.capacities import class_size
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import Claim, Theorem
+from symbound.bounds.guarantees.report import Report, Share
 from symbound.bounds.guarantees.request import Request
 from symbound.bounds.guarantees.supplied import is_empirical
+from symbound.bounds.guarantees.theorem import Theorem
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma
-from symbound.errors import InputError
+from symbound.errors import InputError, nearest
 from symbound.model.described import AbstractClass
 
+_FAMILIES = (rademacher, counting, pac_bayes, sampled)
 THEOREMS: Mapping[str, Theorem] = MappingProxyType(
-    {
-        each.lemma.name: each
-        for family in (rademacher, counting, pac_bayes, sampled)
-        for each in family.THEOREMS
-    }
+    {each.name: each for family in _FAMILIES for each in vars(family).values() if isinstance(each, Theorem)}
 )
-# The arguments that only some theorems read. No argument is ignored in silence.
-_READERS = {
-    "margin": (rademacher.MARGIN,),
-    "prior": (counting.OCCAM,),
-    "kl": (pac_bayes.KL_FORM, pac_bayes.MCALLESTER),
-    "complexity": tuple(each.lemma for each in rademacher.THEOREMS),
-}
 
 
 def lemma_of(name: str) -> Lemma:
@@ -37,37 +31,59 @@ def lemma_of(name: str) -> Lemma:
     return FOR_TEST_SETS[name][0] if name in FOR_TEST_SETS else THEOREMS[name].lemma
 
 
-def claim_for(request: Request, name: object) -> tuple[Case, Claim]:
-    """By the named theorem or, with None, by the one that fits."""
-    theorem = None if name is None else _named(name)
-    if name == rademacher.SQUARED.name and request.cost is None and request.cost_range is None:
-        request = replace(request, cost="squared")
+def theorem_named(name: object) -> Theorem:
+    if isinstance(name, str) and name in THEOREMS:
+        return THEOREMS[name]
+    if isinstance(name, str) and name in FOR_TEST_SETS:
+        raise InputError(f"{name} holds for one predictor that was fixed beforehand. Use holdout_bound.")
+    raise InputError(f"Unknown theorem {str(name)[:40]!r}. {nearest(str(name), THEOREMS)}")
+
+
+def report_for(request: Request, name: object, weight: sp.Expr = sp.S.One) -> Report:
+    """By the named theorem or, with None, by the one that fits. It gets `weight` times δ."""
+    case, theorem, claim = _applied(request, name)
+    return Report(case, theorem, claim, Share(claim.spent, weight=weight))
+
+
+def claim_for(request: Request, name: object) -> tuple[Case, Any]:
+    case, theorem, claim = _applied(request, name)
+    return case, (theorem, claim)
+
+
+def _applied(request: Request, name: object) -> tuple[Case, Theorem, Any]:
+    theorem = None if name is None else theorem_named(name)
+    if theorem and request.cost is None and request.cost_range is None:
+        request = replace(request, cost=theorem.default_cost)
     case = Case(request)
     theorem = theorem or _fitting(case)
-    if unread := unread_argument(request, theorem):
-        fits = _READERS[unread][0].name
-        raise InputError(f'{theorem.lemma.name} makes no use of {unread}=. Leave it out, or use "{fits}".')
+    _check_arguments(request, theorem)
+    form = _default_form(case) if len(theorem.forms) > 1 else next(iter(theorem.forms), "")
+    return case, theorem, theorem.claim(case, form)
+
+
+def _check_arguments(request: Request, theorem: Theorem) -> None:
+    """No argument is ignored in silence."""
+    name = theorem.name
+    for key in ("margin", "prior", "kl", "complexity"):
+        if getattr(request, key) is not None and not theorem.accepts(key):
+            raise InputError(f'{name} makes no use of {key}=. Leave it out, or use "{_reader_of(key)}".')
     if request.form is not None and request.form not in theorem.forms:
-        raise InputError(f"{theorem.lemma.name} has no {request.form} form. Leave out form=.")
-    if theorem not in sampled.THEOREMS:
-        _check_sampling(request, theorem)
-    form = default_form(case)
-    return case, theorem.apply(case, form if form in theorem.forms else "".join(theorem.forms))
-
-
-def unread_argument(request: Request, theorem: Theorem) -> str | None:
-    given = (key for key in _READERS if getattr(request, key) is not None)
-    return next((key for key in given if theorem.lemma not in _READERS[key]), None)
-
-
-def _check_sampling(request: Request, theorem: Theorem) -> None:
+        raise InputError(f"{name} has no {request.form} form. Leave out form=.")
+    if theorem.accepts("draws"):
+        return
     if request.method == "monte-carlo" and (not theorem.forms or request.complexity is not None):
-        raise InputError(f"Here {theorem.lemma.name} has no complexity to sample. Leave out method=.")
+        raise InputError(f"Here {name} has no complexity to sample. Leave out method=.")
     if request.method != "monte-carlo" and request.draws is not None:
-        raise InputError('draws= goes with method="monte-carlo", or with the theorem "mcera-direct".')
+        raise InputError(
+            f'draws= goes with method="monte-carlo", or with the theorem "{_reader_of("draws")}".'
+        )
 
 
-def default_form(case: Case) -> str:
+def _reader_of(argument: str) -> str:
+    return next(name for name, theorem in THEOREMS.items() if theorem.accepts(argument))
+
+
+def _default_form(case: Case) -> str:
     request = case.request
     if request.form:
         return request.form
@@ -78,37 +94,22 @@ def default_form(case: Case) -> str:
     return "empirical" if case.observed and needs_points else "expected"
 
 
-def _named(name: object) -> Theorem:
-    if isinstance(name, str) and name in THEOREMS:
-        return THEOREMS[name]
-    if isinstance(name, str) and name in FOR_TEST_SETS:
-        raise InputError(f"{name} holds for one predictor that was fixed beforehand. Use holdout_bound.")
-    near = difflib.get_close_matches(str(name), THEOREMS, 1)
-    advice = f"Did you mean {near[0]!r}?" if near else f"Use one of {', '.join(THEOREMS)}."
-    raise InputError(f"Unknown theorem {str(name)[:40]!r}. {advice}")
-
-
 def _fitting(case: Case) -> Theorem:
     """No value from the sample may enter this choice, or it would cost a share of δ."""
     request = case.request
-    bounded = rademacher.EXPECTED if default_form(case) == "expected" else rademacher.EMPIRICAL
-    is_bare = isinstance(case.described, AbstractClass) and request.complexity is None and not request.form
     if case.margin is not None:
-        lemma = rademacher.MARGIN
-    elif case.kl is not None:
+        return rademacher.margin
+    if case.kl is not None:
         numbers = (case.kl, case.stated_cost, case.size, case.delta, *(case.cost_range or ()))
         is_numeric = all(value is not None and value.is_number for value in numbers)
-        lemma = pac_bayes.KL_FORM if is_numeric else pac_bayes.MCALLESTER
-    elif case.prior is not None:
-        lemma = counting.OCCAM
-    elif is_bare and counting.class_size(case) is not None:
-        lemma = counting.FINITE
-    elif case.outputs and case.is_zero_one:
-        lemma = (
-            counting.MOHRI if is_bare and case.hypotheses and not request.two_sided else rademacher.LECTURE
-        )
-    elif case.outputs or case.cost_range:
-        lemma = bounded
-    else:
-        lemma = rademacher.SQUARED if losses.named_cost(case)._name == "squared" else rademacher.LIPSCHITZ
-    return THEOREMS[lemma.name]
+        return pac_bayes.kl_form if is_numeric else pac_bayes.mcallester
+    if case.prior is not None:
+        return counting.occam
+    is_bare = isinstance(case.described, AbstractClass) and request.complexity is None and not request.form
+    if is_bare and class_size(case) is not None:
+        return counting.finite
+    if case.outputs and case.is_zero_one:
+        return counting.mohri if is_bare and case.hypotheses and not request.two_sided else rademacher.lecture
+    if case.outputs or case.cost_range:
+        return rademacher.expected if _default_form(case) == "expected" else rademacher.empirical
+    return rademacher.squared if losses.named_cost(case)._name == "squared" else rademacher.lipschitz

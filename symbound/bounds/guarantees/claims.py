@@ -1,6 +1,6 @@
 """What a theorem says of one case, in letters."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import sympy as sp
@@ -11,15 +11,13 @@ from symbound.bounds.guarantees.losses import Range
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import factored
-from symbound.derivation.steps import Given, Lemma, Prose, Step, say
+from symbound.derivation.steps import Given, Prose, Step, say
 from symbound.model.arguments import shown
 from symbound.model.setting import SIZE
 from symbound.numerics.rounding import short_decimal
 
 # Stands for the δ that is left to the theorem, until the report gives it a letter.
 DELTA = sp.Dummy("delta")
-PREMISES = ("the sample is i.i.d.", "the class and the cost were fixed before it was seen")
-FIXED = "fixed"
 GROWTH_FALLS = say("The logarithm of the growth bound, over the number of points, never increases.")
 
 
@@ -49,9 +47,8 @@ class Known:
 class Claim:
     """With probability 1 - δ, the expected cost is at most the empirical cost plus these terms."""
 
-    lemma: Lemma
     reason: Prose
-    terms: Mapping[str, sp.Expr]
+    terms: Mapping[str, sp.Expr]  # by name, as notation in SIZE, DELTA, the known quantity and the letters
     costs: Range
     known: Known | None = None
     letters: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
@@ -62,11 +59,13 @@ class Claim:
     # Letters in the terms that stand for formulas, each in the earlier ones. The terms increase with each.
     short_for: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
     stated: sp.Expr | None = None  # the sum of the terms as books write it, if that is different
-    form: str | None = None
-    # Claims that hold on one event share a δ. So do all whose terms are fixed before the sample is seen.
-    event: str = FIXED
-    about: str = "predictor"  # or "margin", "posterior", "minimiser" or "perfect"
+    form: str | None = None  # Theorem.claim fills it in
     kl_level: sp.Expr | None = None  # for a bound on kl(empirical, expected); the terms then relax it
+
+    @property
+    def spent(self) -> sp.Expr:
+        """The chance that the bound on its known quantity fails."""
+        return self.known.spent if self.known else sp.S.Zero
 
     def filled(self, form: sp.Expr, size: sp.Expr, delta: sp.Expr, known: sp.Expr | None = None) -> sp.Expr:
         values = {letter: factored(shown(value)) for letter, value in self.letters.items()}
@@ -78,13 +77,6 @@ class Claim:
             value = nt.plain(written)
             values[letter] = nt.Decimal(short_decimal(value, 1, 7)) if value.is_number else written
         return put(form, values)
-
-
-@dataclass(frozen=True)
-class Theorem:
-    lemma: Lemma
-    apply: Callable[[Case, str], Claim]  # raises InputError where a premise fails
-    forms: tuple[str, ...] = ()  # if it names a complexity
 
 
 def deviation(parts: sp.Expr | int = 1, share: sp.Expr = DELTA) -> sp.Expr:

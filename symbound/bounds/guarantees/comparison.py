@@ -7,13 +7,13 @@ from typing import Any
 import sympy as sp
 
 from symbound import limits
-from symbound.bounds.guarantees import sampled
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.catalogue import THEOREMS, claim_for, unread_argument
-from symbound.bounds.guarantees.claims import Claim, Theorem
+from symbound.bounds.guarantees.catalogue import THEOREMS, report_for
+from symbound.bounds.guarantees.proving import bound_steps
 from symbound.bounds.guarantees.reading import bound_result
 from symbound.bounds.guarantees.report import Report, Share
 from symbound.bounds.guarantees.request import Request
+from symbound.bounds.guarantees.theorem import FIXED, Theorem
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import textbook
 from symbound.derivation.result import Result
@@ -50,68 +50,72 @@ def compare_bounds(
     An alternative spends all of `delta`, so it is valid if it was chosen beforehand. The result itself picks
     after seeing the data, and shares `delta` among the bounds that depend on them.
     """
-    request = Request(**locals())
+    request = Request(
+        hypotheses=hypotheses, n=n, sample=sample, distribution=distribution, empirical_cost=empirical_cost,
+        predictor=predictor, delta=delta, two_sided=two_sided, cost=cost, cost_range=cost_range,
+        margin=margin, growth=growth, prior=prior, kl=kl, method=method, draws=draws, rng=rng,
+        timeout=timeout,
+    )  # fmt: skip
     case = Case(request)
-    claims, rows, events = [], [], set()
+    reports, rows, events = [], [], set()
     for theorem, form in _candidates(case):
-        event = _event_if_unfinished(case, theorem, form)
+        event = theorem.event(form)
         try:
-            claim = theorem.apply(case, form)
-            event = claim.event
-            rows.append(bound_result(Report(case, claim), _question(case, theorem, form)))
-            claims.append(claim)
-        except UnsupportedError:
-            pass
+            report = Report(case, theorem, theorem.claim(case, form))
+            rows.append(bound_result(report, _question(case, theorem, form)))
         except InputError:
             continue
+        except UnsupportedError:
+            if event != FIXED:  # it might have given a bound on another sample, so it keeps its share
+                events.add(event)
+            continue
+        reports.append(report)
         events.add(event)
-    if not claims:
-        Report(*claim_for(request, None)).steps()  # which says what is missing
+    if not reports:
+        bound_steps(report_for(request, None))  # which says what is missing
         raise UnsupportedError("No theorem gives a bound here. Ask generalization_bound for the reason.")
-    spent = {c.form: c.known.spent for c in claims if c.known and c.form}
-    share = Share(sum(spent.values(), sp.S.Zero), len(events - {""}))
-    shared = [bound_result(Report(case, claim, share), case.question("compare")) for claim in claims]
+    # The theorems of one form use the same sampled complexity, so it is paid for once.
+    spent = {report.claim.form: report.claim.spent for report in reports if report.claim.form}
+    share = Share(sum(spent.values(), sp.S.Zero), len(events))
+    question = case.question("compare")
+    shared = (bound_result(Report(case, each.theorem, each.claim, share), question) for each in reports)
     best = reduce(lambda a, b: b if is_tighter(b.value, a.value, case.facts) else a, shared)
-    return _with_table(best, sorted(zip(rows, claims), key=lambda pair: typical(pair[0].value)), share)
-
-
-def _event_if_unfinished(case: Case, theorem: Theorem, form: str) -> str:
-    """A theorem that might have given a bound on another sample keeps its share."""
-    if theorem in sampled.THEOREMS and case.observed:
-        return theorem.lemma.name
-    return "empirical" if form == "empirical" else ""
+    return _with_table(best, sorted(rows, key=lambda row: typical(row.value)), share)
 
 
 def _candidates(case: Case) -> list[tuple[Theorem, str]]:
-    request = case.request
-    has_cost = request.empirical_cost is not None or request.predictor is not None
-    left_out = {"erm-excess-risk", *["finite-class-realizable"] * (not has_cost)}
-    # A margin or a posterior changes what is bounded, so only its own theorems compare. A prior does not.
     return [
         (theorem, form)
-        for name, theorem in THEOREMS.items()
+        for theorem in THEOREMS.values()
+        if _competes(theorem, case.request)
         for form in theorem.forms or ("",)
-        if name not in left_out
-        and not unread_argument(replace(request, prior=None), theorem)
-        and (form != "empirical" or case.observed)
+        if form != "empirical" or case.observed
     ]
 
 
+def _competes(theorem: Theorem, request: Request) -> bool:
+    """Whether it bounds the same thing as the others. A margin or a posterior changes what that is."""
+    has_cost = request.empirical_cost is not None or request.predictor is not None
+    if theorem.about == "minimiser" or (theorem.about == "perfect" and not has_cost):
+        return False
+    return all(theorem.accepts(key) for key in ("margin", "kl") if getattr(request, key) is not None)
+
+
 def _question(case: Case, theorem: Theorem, form: str) -> dict[str, Any]:
-    name = theorem.lemma.name
-    question = case.question("bound") | {"theorem": name, "form": form or None}
-    if theorem not in sampled.THEOREMS and not (theorem.forms and case.request.method == "monte-carlo"):
+    question = case.question("bound") | {"theorem": theorem.name, "form": form or None}
+    if not theorem.accepts("draws") and not (theorem.forms and case.request.method == "monte-carlo"):
         question |= {"method": "auto", "draws": None}
-    return question if name == "occam" else question | {"prior": None}
+    return question if theorem.accepts("prior") else question | {"prior": None}
 
 
-def _with_table(best: Result, rows: list[tuple[Result, Claim]], share: Share) -> Result:
-    def line(row: Result, claim: Claim) -> tuple[sp.Basic | str, ...]:
-        has_forms = len(THEOREMS[claim.lemma.name].forms) > 1
-        value = nt.Decimal(short_decimal(row.value, 1, 4)) if row.value.is_number else textbook(row.value)
-        vacuous = {True: "yes", False: "no", None: "depends"}[row.vacuous]
-        return claim.lemma.name + f" ({claim.form})" * has_forms, value, vacuous
+def _line(row: Result) -> tuple[sp.Basic | str, ...]:
+    theorem = THEOREMS[str(row.theorem)]
+    title = f"{theorem.lemma.title} ({row.form} form)" if len(theorem.forms) > 1 else theorem.lemma.title
+    value = nt.Decimal(short_decimal(row.value, 1, 4)) if row.value.is_number else textbook(row.value)
+    return title, value, {True: "yes", False: "no", None: "depends"}[row.vacuous]
 
+
+def _with_table(best: Result, rows: list[Result], share: Share) -> Result:
     words = "Each bound in the table uses the whole failure probability, as if it was chosen beforehand. "
     if share.choices > 1:
         words += (
@@ -122,11 +126,11 @@ def _with_table(best: Result, rows: list[tuple[Result, Claim]], share: Share) ->
         words += "They all hold whenever the best one does, so picking it costs nothing."
     if not best.value.is_number:
         words += " They are ranked for a large sample."
-    table = Table((say("theorem"), say("bound"), say("vacuous")), tuple(line(*row) for row in rows))
+    table = Table((say("theorem"), say("bound"), say("vacuous")), tuple(map(_line, rows)))
     derivation = replace(
         best.derivation,
         title="Generalization bounds compared",
         remarks=(*best.derivation.remarks, say(words)),
         summary=table,
     )
-    return replace(best, derivation=derivation, alternatives=tuple(row for row, _ in rows))
+    return replace(best, derivation=derivation, alternatives=tuple(rows))

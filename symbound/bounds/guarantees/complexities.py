@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
 from typing import Any
 
 import sympy as sp
@@ -29,7 +28,8 @@ from symbound.numerics.ranking import is_tighter
 from symbound.numerics.rounding import short_decimal
 from symbound.suprema.algebra import CLASS
 
-SAMPLING_SHARE = sp.Rational(1, 10)  # of δ, for method="monte-carlo"
+_SAMPLING_SHARE = sp.Rational(1, 10)  # of δ, for method="monte-carlo"
+_DRAWS = 1000
 _TOLERANCE = 1e-4
 _STATED_ALREADY = ("Class", "Combined class", "Sample", "Constants", "Distribution", "Convention")
 
@@ -92,24 +92,24 @@ def _tightest(case: Case, form: str) -> Known:
     options += (_from_route(route, trend if case.size != SIZE else route.value) for route in chains)
     if not (finite := [option for option in options if not option.value.has(sp.oo)]):
         raise InputError(f"The complexity is infinite, or nothing bounds it. {DECLARE_SUPPORT}")
-    first, *others = finite
+    best = finite[0]
     # The chains come in order already, so only a computed value has to be set against the best of them.
-    rivals = others[:1] if computed else []
-    best = reduce(lambda a, b: b if is_tighter(b.value, a.value, case.facts) else a, rivals, first)
+    if computed and len(finite) > 1 and is_tighter(finite[1].value, best.value, case.facts):
+        best = finite[1]
     return replace(best, spent=options[0].spent, others=tuple(k for k in finite if k is not best))
 
 
 def _trend(case: Case, chains: list[Route]) -> sp.Expr | None:
     shrinking = [route for route in chains if route.rate != 1 and not route.value.has(sp.Indexed)]
-    return None if not shrinking else shrinking[0].value if case.size == SIZE else shrinking[0].rate
+    if not shrinking:
+        return None
+    return shrinking[0].value if case.size == SIZE else shrinking[0].rate
 
 
 def _computed(case: Case, form: str) -> Result | None:
     hypotheses, request = case.hypotheses, case.request
-    is_sampled, has_data = (
-        request.method == "monte-carlo",
-        case.distribution if form == "expected" else case.observed,
-    )
+    is_sampled = request.method == "monte-carlo"
+    has_data = case.distribution if form == "expected" else case.observed
     if hypotheses is None or isinstance(hypotheses, AbstractClass | ReluNetwork) or not has_data:
         if is_sampled:
             raise InputError(
@@ -122,21 +122,25 @@ def _computed(case: Case, form: str) -> Result | None:
     # With one draw, it costs nothing to learn that only sampling would do.
     options |= {"method": "exact"} if form == "expected" else {"draws": 1, "tol": _TOLERANCE}
     if is_sampled:
-        share = float(case.delta * SAMPLING_SHARE)
-        options |= {"method": "monte-carlo", "delta": share, "draws": request.draws or 1000}
-    with suppress(*() if is_sampled else (UnsupportedError,)):
+        share = float(case.delta * _SAMPLING_SHARE)
+        options |= {"method": "monte-carlo", "delta": share, "draws": request.draws or _DRAWS}
+    try:
         if form == "expected":
             assert case.distribution
             found = expected_rademacher(hypotheses, case.distribution, case.size, **options)
         else:
             found = empirical_rademacher(hypotheses, case.sample, **options)
-        if found.kind == "estimate" and is_sampled:
-            raise InputError(
-                f"Sampling gives only an estimate here, and no theorem accepts one. {DECLARE_SUPPORT}"
-            )
-        if is_sampled or (found.confidence == 1 and found.kind != "estimate"):
-            return found
-    return None
+    except UnsupportedError:
+        if is_sampled:
+            raise
+        return None
+    if not is_sampled:
+        return found if found.confidence == 1 and found.kind != "estimate" else None
+    if found.kind == "estimate":
+        raise InputError(
+            f"Sampling gives only an estimate here, and no theorem accepts one. {DECLARE_SUPPORT}"
+        )
+    return found
 
 
 def _formula(case: Case) -> Result | None:

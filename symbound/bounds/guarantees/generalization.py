@@ -3,9 +3,8 @@
 from typing import Any
 
 from symbound import limits
-from symbound.bounds.guarantees.catalogue import claim_for
+from symbound.bounds.guarantees.catalogue import report_for
 from symbound.bounds.guarantees.reading import bound_result
-from symbound.bounds.guarantees.report import Report
 from symbound.bounds.guarantees.request import Request
 from symbound.derivation.result import Result
 from symbound.model.classes import FunctionClass
@@ -41,6 +40,11 @@ def generalization_bound(
     between the two costs. With no `theorem`, one is chosen from the declarations alone. Ranges come from
     the `distribution` or the sample's `where`. Any number may be a symbol, and n is one by default.
     """
-    arguments = {name: value for name, value in locals().items() if name != "theorem"}
-    case, claim = claim_for(Request(**arguments), theorem)
-    return bound_result(Report(case, claim), case.question("bound") | {"theorem": theorem})
+    request = Request(
+        hypotheses=hypotheses, n=n, sample=sample, distribution=distribution, empirical_cost=empirical_cost,
+        predictor=predictor, delta=delta, form=form, two_sided=two_sided, cost=cost, cost_range=cost_range,
+        margin=margin, growth=growth, prior=prior, kl=kl, complexity=complexity, method=method, draws=draws,
+        rng=rng, timeout=timeout,
+    )  # fmt: skip
+    report = report_for(request, theorem)
+    return bound_result(report, report.case.question("bound") | {"theorem": theorem})

@@ -19,7 +19,7 @@ def coding_for(
 ) -> Coding:
     if cost is None or not cost._is_classification:
         return {}
-    pair = SIGNS if has_margin or cost._name in ("hinge", "logistic") else outputs
+    pair = SIGNS if has_margin or cost._is_margin else outputs
     if pair is None:
         return {}
     labels = {*(labels_of(sample) if sample and sample._labels else ()), *_declared(anywhere, distribution)}

@@ -17,7 +17,7 @@ from symbound.model.classes import FiniteClass
 from symbound.model.costs import Cost
 from symbound.model.described import AbstractClass
 from symbound.model.labels import SIGNS
-from symbound.model.slopes import steepest
+from symbound.model.lipschitz import steepest
 from symbound.model.spans import Span, hull, largest
 from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS
 
@@ -31,6 +31,10 @@ COST_LOSS_CLASS = Lemma(
 DECLARE_SUPPORT = (
     'Bound the parameters, and declare where all points and labels lie, as in Sample(..., where="norm(x, 2) '
     '<= 1; y in [-1, 1]"). The observed points do not count.'
+)
+_OTHER_THEOREMS = (
+    'For classification by its sign, use theorem="margin" with margin=. For regression, use '
+    'theorem="squared-loss", or "lipschitz-regression" with a cost such as "absolute" or "hinge".'
 )
 _T = sp.Dummy("t", real=True)
 
@@ -57,7 +61,7 @@ class Reduction:
     reason: Prose
 
 
-def interval(low: sp.Expr, high: sp.Expr) -> sp.Expr:
+def _interval(low: sp.Expr, high: sp.Expr) -> sp.Expr:
     return nt.Span(shown(low), shown(high), "[]")
 
 
@@ -66,19 +70,27 @@ def named_cost(case: Case) -> Cost:
         return case.cost
     if case.cost_range:
         raise InputError("This theorem needs the cost itself, and not just its range. Give cost=.")
-    raise InputError(f"The class is real-valued, so it needs a cost. {fitting_theorems()}")
+    raise InputError(f"The class is real-valued, so it needs a cost. {_OTHER_THEOREMS}")
 
 
-def fitting_theorems() -> str:
-    return (
-        'For classification by its sign, use theorem="margin" with margin=. For regression, use '
-        'theorem="squared-loss", or "lipschitz-regression" with a cost such as "absolute" or "hinge".'
-    )
+def require_classifier(case: Case, name: str) -> tuple[Prose, ...]:
+    """For the theorems on two outputs under the 0-1 cost. Returns what was checked."""
+    if case.outputs is None:
+        raise InputError(
+            f"{name} is for classifiers with two outputs, such as -1 and +1, and this class is real-valued. "
+            + _OTHER_THEOREMS
+        )
+    if not case.is_zero_one or case.margin is not None:
+        fits = "margin" if case.margin is not None else "rademacher-expected"
+        raise InputError(f'{name} is for the 0-1 cost alone. Use theorem="{fits}".')
+    if case.hypotheses is None:
+        return (say("the cost is 0-1"),)
+    return say("the class predicts only {}", nt.Braces(*case.outputs)), say("the cost is 0-1")
 
 
 def cost_range(case: Case) -> Range:
     if case.cost_range:
-        return Range(*case.cost_range, assumed=(say("every cost lies in {}", interval(*case.cost_range)),))
+        return Range(*case.cost_range, assumed=(say("every cost lies in {}", _interval(*case.cost_range)),))
     cost = named_cost(case)
     if cost._name == "zero_one":
         return Range(sp.S.Zero, sp.S.One)
@@ -93,7 +105,7 @@ def cost_range(case: Case) -> Range:
             f"The theorem needs a bounded cost, and this one may be unbounded. {DECLARE_SUPPORT}"
         )
     low = sp.S.Zero if cost._name != "table" and case.facts.nonnegative(span.low) else span.low
-    words = say("on the declared support, every cost lies in {}", interval(low, span.high))
+    words = say("on the declared support, every cost lies in {}", _interval(low, span.high))
     return Range(low, span.high, (*checked_predictions(case), words), assumed_labels(case))
 
 
@@ -118,8 +130,9 @@ def _values_matter(case: Case) -> bool:
 
 def checked_predictions(case: Case) -> tuple[Prose, ...]:
     span = _predictions(case)
-    is_telling = span.is_bounded and not case.outputs
-    return (say("every prediction lies in {}", interval(span.low, span.high)),) * is_telling
+    if case.outputs or not span.is_bounded:
+        return ()
+    return (say("every prediction lies in {}", _interval(span.low, span.high)),)
 
 
 def largest_error(case: Case) -> sp.Expr:
@@ -142,7 +155,7 @@ def steepness(case: Case) -> sp.Expr:
         slopes = (steepest(formula, _T, {_T: stretch}, domain) for formula in _in_prediction(case))
         if (slope := largest(slopes, case.facts)) is not sp.oo:
             return slope
-    advice = fitting_theorems() if span.is_bounded or case.is_zero_one else DECLARE_SUPPORT
+    advice = _OTHER_THEOREMS if span.is_bounded or case.is_zero_one else DECLARE_SUPPORT
     raise InputError(f"This cost is not Lipschitz on the predictions of this class. {advice}")
 
 
@@ -186,7 +199,7 @@ def _cost_at(case: Case, prediction: sp.Expr, label: sp.Expr) -> sp.Expr:
     cost, reader = named_cost(case), Reader({**case.support.symbols, "f": prediction, "y": label})
     if cost._name == "table":
         if prediction == _T:
-            raise InputError(f"A cost table needs a class with two outputs. {fitting_theorems()}")
+            raise InputError(f"A cost table needs a class with two outputs. {_OTHER_THEOREMS}")
         return cost._at(prediction, label, case.support.symbols)
     formula = cost._formula(reader)
     case.part.context.domain.require(reader.requirements, {_T: _predictions(case)})

@@ -16,16 +16,20 @@ from symbound.derivation.pen import is_rounded
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, Step, say
 from symbound.errors import InputError
+from symbound.language.parser import parse_formula
+from symbound.language.writing import as_text
 from symbound.model.arguments import shown
 from symbound.model.classes import FiniteClass, HypothesisClass
 from symbound.model.labels import labels_of
 from symbound.model.predictor import Member, cost_at_point, sample_mean
 from symbound.model.setting import SIZE, Setting
+from symbound.model.written import written
 
 MEAN_COST = Lemma(
     "mean-cost", "The cost on the sample", "The empirical cost is the mean of the costs of the n predictions."
 )
 PREDICTOR = sp.Symbol("f")
+_RAMP = "min(1, max(0, 1 - y*f/rho))"
 
 
 @dataclass(frozen=True)
@@ -36,9 +40,13 @@ class Observed:
     predictor: Any = None  # as plain data
 
 
-def margin_cost(prediction: sp.Expr, label: sp.Expr, margin: sp.Expr) -> sp.Expr:
-    shortfall = nt.Terms(1, nt.Product(-1, nt.Over(nt.Product(label, prediction), margin)))
-    return nt.Smallest(1, nt.Largest(0, shortfall))
+def ramp_cost(margin: object) -> str:
+    """The cost whose mean the margin bound starts from, as the text of a cost."""
+    return _RAMP.replace("rho", f"({as_text(margin, 'margin')})")
+
+
+def written_ramp(prediction: sp.Expr, label: sp.Expr, margin: sp.Expr) -> sp.Expr:
+    return written(parse_formula(_RAMP), {"f": prediction, "y": label, "rho": margin})
 
 
 def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
@@ -60,7 +68,7 @@ def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
     term = (
         nt.Call(nt.Mark("cost"), guess, LABEL[POINT])
         if case.margin is None
-        else margin_cost(guess, LABEL[POINT], shown(case.margin))
+        else written_ramp(guess, LABEL[POINT], shown(case.margin))
     )
     mean = nt.Product(nt.Over(1, SIZE), nt.Total(term, POINT, SIZE))
     proof.equals(mean, MEAN_COST, say("Take the mean over the sample."))
@@ -108,9 +116,9 @@ def _of_member(case: Case, hypotheses: HypothesisClass, setting: Setting) -> tup
     if case.margin is None:
         formula = cost_at_point(named_cost(case), member.formula, setting)
     else:
-        formula = nt.plain(margin_cost(member.formula, LABEL[POINT], case.margin))
+        formula = nt.plain(written_ramp(member.formula, LABEL[POINT], case.margin))
     rows = {name: nt.row(list(map(_legible, vector))) for name, vector in member.values.items()}
-    weights = (nt.Chain(sp.Symbol(name), "=≈"[is_rounded(row)], row) for name, row in rows.items())
+    weights = (nt.Chain(sp.Symbol(name), "≈" if is_rounded(row) else "=", row) for name, row in rows.items())
     given = Given("Predictor", say("{} is the hypothesis with {}.", PREDICTOR, nt.Listing(*weights)))
     return sample_mean(formula, setting), given, member.as_data()
 
@@ -123,7 +131,7 @@ def _of_row(case: Case, hypotheses: FiniteClass, setting: Setting) -> tuple[sp.E
     costs = (
         named_cost(case)._at(f, y, setting.symbols)
         if case.margin is None
-        else sp.Min(1, sp.Max(0, 1 - y * f / case.margin))
+        else nt.plain(written_ramp(f, y, case.margin)).doit()
         for f, y in zip(row, labels)
     )
     given = Given("Predictor", say("{} makes the predictions {}.", PREDICTOR, nt.row(row)))

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import DELTA, PREMISES, Claim, Theorem, named
+from symbound.bounds.guarantees.claims import DELTA, Claim, named
+from symbound.bounds.guarantees.theorem import PREMISES, theorem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, say
@@ -13,22 +14,21 @@ from symbound.model.setting import SIZE
 
 _PREMISES = (*PREMISES, "the cost lies in [0, 1]", "the prior P was fixed beforehand")
 _WITH = "With probability at least 1 - δ, every posterior Q has "
-KL_FORM = Lemma(
-    "pac-bayes-kl",
-    "PAC-Bayes bound (Seeger, Maurer)",
-    _WITH + "kl(Ĉ(Q), C(Q)) <= (KL(Q, P) + log(2 sqrt(n)/δ))/n.",
-    _PREMISES,
-    called="the kl form of the PAC-Bayes bound",
-)
-MCALLESTER = Lemma(
-    "pac-bayes-mcallester",
-    "PAC-Bayes bound (McAllester)",
-    _WITH + "C(Q) <= Ĉ(Q) + sqrt((KL(Q, P) + log(2 sqrt(n)/δ))/(2n)).",
-    _PREMISES,
-    called="McAllester's PAC-Bayes bound",
-)
 
 
+@theorem(
+    Lemma(
+        "pac-bayes-kl",
+        "PAC-Bayes bound (Seeger, Maurer)",
+        _WITH + "kl(Ĉ(Q), C(Q)) <= (KL(Q, P) + log(2 sqrt(n)/δ))/n.",
+        _PREMISES,
+        called="the kl form of the PAC-Bayes bound",
+    ),
+    reads=("kl",),
+    about="posterior",
+    sides="both",
+    shared_event="posterior",
+)
 def kl_form(case: Case, _: str) -> Claim:
     if case.kl is None:
         raise InputError("A PAC-Bayes bound needs kl=, the divergence of the posterior from the prior.")
@@ -51,23 +51,30 @@ def kl_form(case: Case, _: str) -> Claim:
     )
     remark = say("This bounds the predictor that draws a hypothesis from the posterior, and not their vote.")
     return Claim(
-        KL_FORM,
         reason,
         {"complexity and confidence": nt.product(width, nt.Root(nt.Over(price, nt.Product(2, SIZE))))},
         costs,
         letters=letters | {divergence: case.kl},
         assumed=assumed,
         remarks=(remark,),
-        event="posterior",
-        about="posterior",
         kl_level=nt.Over(price, SIZE),
     )
 
 
+@theorem(
+    Lemma(
+        "pac-bayes-mcallester",
+        "PAC-Bayes bound (McAllester)",
+        _WITH + "C(Q) <= Ĉ(Q) + sqrt((KL(Q, P) + log(2 sqrt(n)/δ))/(2n)).",
+        _PREMISES,
+        called="McAllester's PAC-Bayes bound",
+    ),
+    reads=("kl",),
+    about="posterior",
+    sides="both",
+    shared_event="posterior",
+)
 def mcallester(case: Case, form: str) -> Claim:
-    claim = kl_form(case, form)
+    claim = kl_form.rule(case, form)
     reason = claim.reason + say(" Pinsker's inequality then bounds the gap.")
-    return replace(claim, lemma=MCALLESTER, reason=reason, kl_level=None)
-
-
-THEOREMS = (Theorem(KL_FORM, kl_form), Theorem(MCALLESTER, mcallester))
+    return replace(claim, reason=reason, kl_level=None)

@@ -8,82 +8,24 @@ import sympy as sp
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import (
-    FIXED,
-    PREMISES,
     Claim,
     Known,
-    Theorem,
     deviation,
     moved_by,
     named,
     sides,
 )
 from symbound.bounds.guarantees.complexities import of_class, of_losses
-from symbound.bounds.guarantees.losses import Range
+from symbound.bounds.guarantees.losses import Range, require_classifier
 from symbound.bounds.guarantees.request import FORMS
+from symbound.bounds.guarantees.theorem import PREMISES, theorem
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import InputError
 
 _BOUNDED = (*PREMISES, "the cost lies in a range of width M")
 _WITH = "With probability at least 1 - δ, and ε(δ) = sqrt(log(1/δ)/(2n)), "
-LECTURE = Lemma(
-    "lecture-theorem",
-    "Rademacher bound for classifiers",
-    _WITH + "every f has C <= Ĉ + R_n(F) + ε(δ), or C <= Ĉ + R_D(F) + 3ε(δ/2).",
-    (*PREMISES, "predictions and labels are -1 or +1", "the cost is 0-1"),
-    called="the Rademacher bound for classifiers",
-)
-EXPECTED = Lemma(
-    "rademacher-expected",
-    "Rademacher bound",
-    _WITH + "every f has C <= Ĉ + 2R_n(loss(F)) + Mε(δ).",
-    _BOUNDED,
-    called="the Rademacher bound for a bounded cost",
-)
-EMPIRICAL = Lemma(
-    "rademacher-empirical",
-    "Empirical Rademacher bound",
-    _WITH + "every f has C <= Ĉ + 2R_D(loss(F)) + 3Mε(δ/2).",
-    _BOUNDED,
-    called="the empirical Rademacher bound for a bounded cost",
-)
-SHARP = Lemma(
-    "rademacher-empirical-sharp",
-    "Sharper empirical Rademacher bound",
-    _WITH + "every f has C <= Ĉ + 2R_D(loss(F)) + 2Mε(δ).",
-    _BOUNDED,
-    called="the sharper empirical Rademacher bound",
-)
-MARGIN = Lemma(
-    "margin",
-    "Margin bound",
-    _WITH + "every f has P(y f(x) <= 0) <= Ĉ_ρ + (2/ρ)R_n(F) + ε(δ), or with R_D(F) and 3ε(δ/2).",
-    (*PREMISES, "labels are -1 or +1", "ρ > 0 was fixed beforehand"),
-    called="the margin bound",
-)
-LIPSCHITZ = Lemma(
-    "lipschitz-regression",
-    "Bound for a Lipschitz cost",
-    _WITH + "every f has C <= Ĉ + 2μR_n(F) + Mε(δ), or with R_D(F) and 3Mε(δ/2).",
-    (*_BOUNDED, "the cost is μ-Lipschitz in the prediction"),
-    called="the Rademacher bound for a Lipschitz cost",
-)
-SQUARED = Lemma(
-    "squared-loss",
-    "Bound for the squared cost",
-    _WITH + "every f has C <= Ĉ + 4DR_n(F) + D²ε(δ), or with R_D(F) and 3D²ε(δ/2).",
-    (*PREMISES, "|f(x) - y| <= D on the whole support"),
-    called="the Rademacher bound for the squared cost",
-)
-EXCESS = Lemma(
-    "erm-excess-risk",
-    "Excess risk of ERM",
-    _WITH + "a minimiser of Ĉ costs at most 2R_n(loss(F)) + 2Mε(δ/2), or 2R_D(loss(F)) + 4Mε(δ/3), more "
-    "than the best f.",
-    _BOUNDED,
-    called="the Rademacher complexity",
-)
+_EMPIRICAL = "empirical"  # the event of the sharp bound, which implies the other empirical forms
 
 
 def _idea(form: str, width: sp.Expr) -> Prose:
@@ -93,17 +35,17 @@ def _idea(form: str, width: sp.Expr) -> Prose:
         "it near its mean.",
         moved_by("the gap", 1, width),
     )
-    again = (
-        " The sample's own complexity is near its mean for the same reason. Each of the two gets half of the "
-        "failure probability."
-    )
-    return words + say(again) * (form == "empirical")
+    if form == "empirical":
+        words += say(
+            " The sample's own complexity is near its mean for the same reason. Each of the two gets half "
+            "of the failure probability."
+        )
+    return words
 
 
 def _standard(
     case: Case,
     form: str,
-    lemma: Lemma,
     weight: sp.Expr,
     known: Known,
     costs: Range,
@@ -118,93 +60,73 @@ def _standard(
         "complexity": nt.product(*factors, known.name),
         "confidence": nt.product(times, width, deviation(parts)),
     }
-    event = FIXED if form == "expected" else "empirical"
-    return Claim(lemma, lead, terms, costs, known, letters, idea=_idea(form, width), form=form, event=event)
+    return Claim(lead, terms, costs, known, letters, idea=_idea(form, width))
 
 
-def require_classifier(case: Case, name: str) -> tuple[Prose, ...]:
-    """For the theorems on two outputs under the 0-1 cost. Returns what was checked."""
-    if case.outputs is None:
-        raise InputError(
-            f"{name} is for classifiers with two outputs, such as -1 and +1, and this class is real-valued. "
-            + losses.fitting_theorems()
-        )
-    if not case.is_zero_one or case.margin is not None:
-        fits = "margin" if case.margin is not None else "rademacher-expected"
-        raise InputError(f'{name} is for the 0-1 cost alone. Use theorem="{fits}".')
-    outputs = say("the class predicts only {}", nt.Braces(*case.outputs))
-    return (*[outputs] * (case.hypotheses is not None), say("the cost is 0-1"))
-
-
+@theorem(
+    Lemma(
+        "lecture-theorem",
+        "Rademacher bound for classifiers",
+        _WITH + "every f has C <= Ĉ + R_n(F) + ε(δ), or C <= Ĉ + R_D(F) + 3ε(δ/2).",
+        (*PREMISES, "predictions and labels are -1 or +1", "the cost is 0-1"),
+        called="the Rademacher bound for classifiers",
+    ),
+    forms=FORMS,
+    sides="split",
+    shared_event=_EMPIRICAL,
+)
 def lecture(case: Case, form: str) -> Claim:
-    checked, costs = require_classifier(case, LECTURE.name), losses.cost_range(case)
+    checked, costs = require_classifier(case, lecture.name), losses.cost_range(case)
     factor = 2 * losses.reduction(case).factor
-    lead = say(
-        "The 0-1 costs have half the complexity of the class, which cancels a factor 2."
-        if factor == 1
-        else "With these outputs, the 0-1 costs have {} times the complexity of the class.",
-        *[factor / 2] * (factor != 1),
-    )
-    claim = _standard(case, form, LECTURE, factor, of_class(case, form), costs, sp.S.One, {}, lead)
+    if factor == 1:
+        lead = say("The 0-1 costs have half the complexity of the class, which cancels a factor 2.")
+    else:
+        lead = say("With these outputs, the 0-1 costs have {} times the complexity of the class.", factor / 2)
+    claim = _standard(case, form, factor, of_class(case, form), costs, sp.S.One, {}, lead)
     return replace(claim, checked=checked)
 
 
-def _bounded(case: Case, form: str, lemma: Lemma) -> Claim:
-    costs = losses.cost_range(case)
-    width, letters = named(case, costs.width, "M")
-    known = of_losses(case, form)
-    return _standard(case, form, lemma, sp.Integer(2), known, costs, width, letters, ())
-
-
-def bounded(case: Case, form: str) -> Claim:
-    return _bounded(case, form, EXPECTED if form == "expected" else EMPIRICAL)
-
-
-def sharp(case: Case, form: str) -> Claim:
-    claim = _bounded(case, form, SHARP)
-    width, _ = named(case, claim.costs.width, "M")
-    idea = say(
-        "Take the largest gap between expected and empirical cost, less twice the sample's complexity. By "
-        "symmetrization its mean is at most 0. {}, so one use of McDiarmid's inequality is enough.",
-        moved_by("this difference", 2, width),
-    )
-    confidence = nt.product(2, width, deviation(sides(case)))
-    return replace(claim, idea=idea, terms={**claim.terms, "confidence": confidence})
-
-
+@theorem(
+    Lemma(
+        "margin",
+        "Margin bound",
+        _WITH + "every f has P(y f(x) <= 0) <= Ĉ_ρ + (2/ρ)R_n(F) + ε(δ), or with R_D(F) and 3ε(δ/2).",
+        (*PREMISES, "labels are -1 or +1", "ρ > 0 was fixed beforehand"),
+        called="the margin bound",
+    ),
+    forms=FORMS,
+    reads=("margin",),
+    about="margin",
+)
 def margin(case: Case, form: str) -> Claim:
     if case.margin is None:
         raise InputError("The margin bound needs margin=, a positive number that was fixed beforehand.")
-    if case.request.two_sided or not case.is_zero_one:
-        raise InputError(
-            "The margin bound is one-sided, and has a cost of its own. Leave out cost, two_sided."
-        )
-    rho = case.margin if case.margin.is_Symbol else case.letter("rho")
+    if not case.is_zero_one:
+        raise InputError("The margin bound has a cost of its own. Leave out cost=.")
+    rho = case.margin_letter
     lead = say(
         "The margin cost lies in {}, is 1 on every error, and has slope at most {}, so contraction applies.",
         nt.Span(0, 1, "[]"),
         nt.Over(1, rho),
     )
     letters, costs = {} if case.margin.is_Symbol else {rho: case.margin}, Range(sp.S.Zero, sp.S.One)
-    claim = _standard(
-        case, form, MARGIN, nt.Over(2, rho), of_class(case, form), costs, sp.S.One, letters, lead
-    )
-    return replace(claim, about="margin", assumed=(say("the margin was fixed beforehand too"),))
+    claim = _standard(case, form, nt.Over(2, rho), of_class(case, form), costs, sp.S.One, letters, lead)
+    return replace(claim, assumed=(say("the margin was fixed beforehand too"),))
 
 
-def lipschitz(case: Case, form: str) -> Claim:
-    costs, steepness = losses.cost_range(case), losses.steepness(case)
-    (width, letters), (slope, more) = named(case, costs.width, "M"), named(case, steepness, "mu")
-    lead = say(
-        "The cost has slope at most {} in the prediction, so by contraction the costs have at most {} times "
-        "the complexity of the class.",
-        slope,
-        slope,
-    )
-    weight = nt.product(2, slope)
-    return _standard(case, form, LIPSCHITZ, weight, of_class(case, form), costs, width, letters | more, lead)
-
-
+@theorem(
+    Lemma(
+        "squared-loss",
+        "Bound for the squared cost",
+        _WITH + "every f has C <= Ĉ + 4DR_n(F) + D²ε(δ), or with R_D(F) and 3D²ε(δ/2).",
+        (*PREMISES, "|f(x) - y| <= D on the whole support"),
+        called="the Rademacher bound for the squared cost",
+    ),
+    forms=FORMS,
+    sides="split",
+    shared_event=_EMPIRICAL,
+    default_cost="squared",
+)
 def squared(case: Case, form: str) -> Claim:
     if losses.named_cost(case)._name != "squared":
         raise InputError('squared-loss is for cost="squared". For other costs use "lipschitz-regression".')
@@ -217,23 +139,122 @@ def squared(case: Case, form: str) -> Claim:
     )
     width = sp.S.One if letter == 1 else nt.Power(letter, 2)
     lead = say(
-        "So the cost lies in {} and has slope at most {}, and contraction applies.",
+        "No error exceeds {}. So the cost lies in {} and has slope at most {}, and contraction applies.",
+        letter,
         nt.Span(0, width, "[]"),
         nt.product(2, letter),
     )
-    lead = say("No error exceeds {}. ", letter) + lead
     costs, known = Range(sp.S.Zero, error**2, checked), of_class(case, form)
-    return _standard(case, form, SQUARED, nt.product(4, letter), known, costs, width, letters, lead)
+    return _standard(case, form, nt.product(4, letter), known, costs, width, letters, lead)
 
 
+@theorem(
+    Lemma(
+        "lipschitz-regression",
+        "Bound for a Lipschitz cost",
+        _WITH + "every f has C <= Ĉ + 2μR_n(F) + Mε(δ), or with R_D(F) and 3Mε(δ/2).",
+        (*_BOUNDED, "the cost is μ-Lipschitz in the prediction"),
+        called="the Rademacher bound for a Lipschitz cost",
+    ),
+    forms=FORMS,
+    sides="split",
+    shared_event=_EMPIRICAL,
+)
+def lipschitz(case: Case, form: str) -> Claim:
+    costs, steepness = losses.cost_range(case), losses.steepness(case)
+    (width, letters), (slope, more) = named(case, costs.width, "M"), named(case, steepness, "mu")
+    lead = say(
+        "The cost has slope at most {} in the prediction, so by contraction the costs have at most {} times "
+        "the complexity of the class.",
+        slope,
+        slope,
+    )
+    weight = nt.product(2, slope)
+    return _standard(case, form, weight, of_class(case, form), costs, width, letters | more, lead)
+
+
+def _bounded(case: Case, form: str) -> Claim:
+    costs = losses.cost_range(case)
+    width, letters = named(case, costs.width, "M")
+    known = of_losses(case, form)
+    return _standard(case, form, sp.Integer(2), known, costs, width, letters, ())
+
+
+@theorem(
+    Lemma(
+        "rademacher-expected",
+        "Rademacher bound",
+        _WITH + "every f has C <= Ĉ + 2R_n(loss(F)) + Mε(δ).",
+        _BOUNDED,
+        called="the Rademacher bound for a bounded cost",
+    ),
+    forms=("expected",),
+    sides="split",
+)
+def expected(case: Case, form: str) -> Claim:
+    return _bounded(case, form)
+
+
+@theorem(
+    Lemma(
+        "rademacher-empirical",
+        "Empirical Rademacher bound",
+        _WITH + "every f has C <= Ĉ + 2R_D(loss(F)) + 3Mε(δ/2).",
+        _BOUNDED,
+        called="the empirical Rademacher bound for a bounded cost",
+    ),
+    forms=("empirical",),
+    sides="split",
+    shared_event=_EMPIRICAL,
+)
+def empirical(case: Case, form: str) -> Claim:
+    return _bounded(case, form)
+
+
+@theorem(
+    Lemma(
+        "rademacher-empirical-sharp",
+        "Sharper empirical Rademacher bound",
+        _WITH + "every f has C <= Ĉ + 2R_D(loss(F)) + 2Mε(δ).",
+        _BOUNDED,
+        called="the sharper empirical Rademacher bound",
+    ),
+    forms=("empirical",),
+    sides="split",
+    shared_event=_EMPIRICAL,
+)
+def sharp(case: Case, form: str) -> Claim:
+    claim = _bounded(case, form)
+    width, _ = named(case, claim.costs.width, "M")
+    idea = say(
+        "Take the largest gap between expected and empirical cost, less twice the sample's complexity. By "
+        "symmetrization its mean is at most 0. {}, so one use of McDiarmid's inequality is enough.",
+        moved_by("this difference", 2, width),
+    )
+    confidence = nt.product(2, width, deviation(sides(case)))
+    return replace(claim, idea=idea, terms={**claim.terms, "confidence": confidence})
+
+
+@theorem(
+    Lemma(
+        "erm-excess-risk",
+        "Excess risk of ERM",
+        _WITH + "a minimiser of Ĉ costs at most 2R_n(loss(F)) + 2Mε(δ/2), or 2R_D(loss(F)) + 4Mε(δ/3), more "
+        "than the best f.",
+        _BOUNDED,
+        called="the Rademacher complexity",
+    ),
+    forms=FORMS,
+    about="minimiser",
+)
 def excess(case: Case, form: str) -> Claim:
     request = case.request
-    if request.two_sided or request.empirical_cost is not None or request.predictor is not None:
+    if request.empirical_cost is not None or request.predictor is not None:
         raise InputError(
             "erm-excess-risk compares the minimiser with the best of the class, whatever its empirical cost. "
-            "Leave out two_sided, empirical_cost and predictor."
+            "Leave out empirical_cost= and predictor=."
         )
-    claim = _bounded(case, form, EXCESS)
+    claim = _bounded(case, form)
     width, _ = named(case, claim.costs.width, "M")
     times, parts = (2, 2) if form == "expected" else (4, 3)
     idea = say(
@@ -243,16 +264,4 @@ def excess(case: Case, form: str) -> Claim:
     )
     terms = {**claim.terms, "confidence": nt.product(times, width, deviation(parts))}
     assumed = (say("the predictor minimises the empirical cost exactly"),)
-    return replace(claim, idea=idea, terms=terms, about="minimiser", assumed=assumed)
-
-
-THEOREMS = (
-    Theorem(LECTURE, lecture, FORMS),
-    Theorem(MARGIN, margin, FORMS),
-    Theorem(SQUARED, squared, FORMS),
-    Theorem(LIPSCHITZ, lipschitz, FORMS),
-    Theorem(EXPECTED, bounded, ("expected",)),
-    Theorem(EMPIRICAL, bounded, ("empirical",)),
-    Theorem(SHARP, sharp, ("empirical",)),
-    Theorem(EXCESS, excess, FORMS),
-)
+    return replace(claim, idea=idea, terms=terms, assumed=assumed)

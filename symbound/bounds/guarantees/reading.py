@@ -5,6 +5,7 @@ from typing import Any
 
 import sympy as sp
 
+from symbound.bounds.guarantees.proving import bound_steps
 from symbound.bounds.guarantees.report import Report
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import textbook
@@ -19,7 +20,7 @@ _EMPIRICAL = "empirical cost"
 
 def bound_result(report: Report, question: dict[str, Any]) -> Result:
     case, claim, observed = report.case, report.claim, report.observed
-    steps, lower = report.steps()
+    steps, lower = bound_steps(report)
     value = nt.plain(steps[-1].right)
     terms = {_EMPIRICAL: report.observed_end(1)} if observed else {}
     for name, term in claim.terms.items():
@@ -40,15 +41,14 @@ def bound_result(report: Report, question: dict[str, Any]) -> Result:
         each = [say(f"the {name} term is {{}}", terms[name]) for name in claim.terms]
         remarks += (say("Here {}.", listed(each, ", and ")),)
     remarks += (*_on_growing(report, order), *report.remarks())
-    title = (
-        "Excess risk of empirical risk minimisation" if claim.about == "minimiser" else "Generalization bound"
-    )
+    is_excess = report.theorem.about == "minimiser"
+    title = "Excess risk of empirical risk minimisation" if is_excess else "Generalization bound"
     return result_of(
         Derivation(title, report.givens(), tuple(steps), remarks, table),
         question | {"predictor": observed and observed.predictor},
         case.own_symbols,
         confidence=1 - case.delta,
-        theorem=claim.lemma.name,
+        theorem=report.theorem.name,
         terms=values,
         rate=order and order.rate(SIZE),
         limit=limit,
@@ -95,7 +95,8 @@ def _on_growing(report: Report, order: Order | None) -> Iterator[Prose]:
     elif order.limit == 0:
         rate = nt.Call(nt.Mark("O"), textbook(order.rate(SIZE)))
         terms = "all terms but the empirical cost" if report.observed else "all terms"
-        fixed = ", with all else fixed," * (report.claim.event in ("posterior", "weights"))
-        yield say("As {} grows{} {} tend to 0, as {}.", SIZE, fixed or ",", terms, rate)
+        has_own_price = report.theorem.accepts("kl") or report.theorem.accepts("prior")
+        fixed = " with all else fixed," if has_own_price else ""
+        yield say("As {} grows,{} {} tend to 0, as {}.", SIZE, fixed, terms, rate)
     else:
         yield say("As {} grows, the gap that this bound allows tends to {}, and not to 0.", SIZE, order.limit)

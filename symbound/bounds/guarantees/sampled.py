@@ -9,16 +9,15 @@ from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import (
     DELTA,
-    PREMISES,
     Claim,
     Known,
-    Theorem,
     deviation,
     moved_by,
     named,
     sides,
 )
 from symbound.bounds.guarantees.losses import Range
+from symbound.bounds.guarantees.theorem import PREMISES, theorem
 from symbound.complexity.drawn import drawn_mean
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -40,22 +39,6 @@ _PREMISES = (
     "the cost lies in a range of width M",
     "the m sign vectors are independent of the sample, and m was fixed beforehand",
     "each supremum is exact or bounded from above",
-)
-DIRECT = Lemma(
-    "mcera-direct",
-    "Monte Carlo Rademacher bound",
-    "With probability at least 1 - δ, every f has C <= Ĉ + 2R + 3M sqrt(log(1/δ)/(2n)), where R is the mean "
-    "over m drawn sign vectors of the supremum for the centred costs.",
-    _PREMISES,
-    called="the Monte Carlo Rademacher bound",
-)
-MCRAPPER = Lemma(
-    "mcera-mcrapper",
-    "Monte Carlo Rademacher bound (MCRapper)",
-    "With probability at least 1 - δ, every f has |C - Ĉ| <= 2r + sqrt(Mλ(4nr + Mλ))/n + Mλ/n + "
-    "M sqrt(λ/(2n)), where λ = log(4/δ) and r = max(0, R + M sqrt(λ/(2mn))).",
-    _PREMISES,
-    called="the MCRapper bound",
 )
 DRAWN_MEAN = Lemma(
     "centred-drawn-mean",
@@ -114,6 +97,18 @@ def _on_draws(known: Known) -> Prose:
     return say("{} is the mean supremum over the drawn sign vectors.", known.name)
 
 
+@theorem(
+    Lemma(
+        "mcera-direct",
+        "Monte Carlo Rademacher bound",
+        "With probability at least 1 - δ, every f has C <= Ĉ + 2R + 3M sqrt(log(1/δ)/(2n)), where R is the "
+        "mean over m drawn sign vectors of the supremum for the centred costs.",
+        _PREMISES,
+        called="the Monte Carlo Rademacher bound",
+    ),
+    reads=("draws",),
+    sides="split",
+)
 def direct(case: Case, _: str) -> Claim:
     costs = losses.cost_range(case)
     known, (width, letters) = _drawn(case, costs), named(case, costs.width, "M")
@@ -127,9 +122,21 @@ def direct(case: Case, _: str) -> Claim:
         "complexity": nt.Product(2, known.name),
         "confidence": nt.product(3, width, deviation(sides(case))),
     }
-    return Claim(DIRECT, _on_draws(known), terms, costs, known, letters, idea=idea, event=DIRECT.name)
+    return Claim(_on_draws(known), terms, costs, known, letters, idea=idea)
 
 
+@theorem(
+    Lemma(
+        "mcera-mcrapper",
+        "Monte Carlo Rademacher bound (MCRapper)",
+        "With probability at least 1 - δ, every f has |C - Ĉ| <= 2r + sqrt(Mλ(4nr + Mλ))/n + Mλ/n + "
+        "M sqrt(λ/(2n)), where λ = log(4/δ) and r = max(0, R + M sqrt(λ/(2mn))).",
+        _PREMISES,
+        called="the MCRapper bound",
+    ),
+    reads=("draws",),
+    sides="both",
+)
 def mcrapper(case: Case, _: str) -> Claim:
     costs = losses.cost_range(case)
     known, (width, letters) = _drawn(case, costs), named(case, costs.width, "M")
@@ -149,9 +156,4 @@ def mcrapper(case: Case, _: str) -> Claim:
         "confidence": nt.product(width, nt.Root(nt.Over(price, nt.Product(2, SIZE)))),
     }
     letters |= {m: sp.Integer(case.effort.draws)}
-    return Claim(
-        MCRAPPER, reason, terms, costs, known, letters, idea=idea, short_for=short_for, event=MCRAPPER.name
-    )
-
-
-THEOREMS = (Theorem(DIRECT, direct), Theorem(MCRAPPER, mcrapper))
+    return Claim(reason, terms, costs, known, letters, idea=idea, short_for=short_for)

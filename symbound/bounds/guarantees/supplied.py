@@ -82,14 +82,15 @@ def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
     if (about := _class_of(case, problem)) != name:
         if about == CLASS:
             return None
-        raise InputError('This is the complexity of a loss class. Use theorem="rademacher-' + form + '".')
+        raise InputError(f'This is the complexity of a loss class. Use theorem="rademacher-{form}".')
     assumed_of_data = _check_data(case, form, given) + conditions_of(case, given)
     written, reason = upper_end(case, given), say("This was derived separately.")
     if given.confidence != 1:
         reason += say(" It holds with probability {}.", shown(given.confidence))
     if given.convention == "bartlett-mendelson":
         written, reason = nt.Over(written, 2), reason + say(" That convention has a factor 2, which goes.")
-    reason += say(" An absolute value can only add to it.") * (given.convention != "standard")
+    if given.convention != "standard":
+        reason += say(" An absolute value can only add to it.")
     proof.at_most(written, SUPPLIED, reason)
     return Known(
         proof.steps[0].left,
@@ -156,7 +157,7 @@ def _check_data(case: Case, form: str, given: Result) -> tuple[Prose, ...]:
     assert anywhere
     declared = anywhere._as_data()
     if any(problem.get(key) not in (None, declared.get(key)) for key in ("support", "sample_constants")):
-        raise InputError("This complexity is for another support. Declare the same `where` for both.")
+        raise InputError("This complexity is for another support. Declare the same one for both.")
     if problem.get("dimension") not in (None, case.support.dimension):
         raise InputError("This complexity is for points of another dimension. Compute it for these.")
     return ()

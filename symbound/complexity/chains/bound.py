@@ -10,6 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.chains.averaged import averaged
 from symbound.complexity.chains.floors import Floor, floor_of
+from symbound.complexity.chains.names import chain_called
 from symbound.complexity.chains.route import Context, Part, Route, tightest_first
 from symbound.complexity.chains.structure import take_apart
 from symbound.complexity.empirical import empirical_rademacher
@@ -34,8 +35,8 @@ from symbound.suprema.algebra import CLASS
 from symbound.suprema.conventions import convention_named
 
 NO_CHAIN = (
-    "No finite bound follows from the declarations. Bound the parameters, declare a support such as "
-    'where="norm(x, 2) <= C", or use functions that are Lipschitz.'
+    "No finite bound follows from the declarations. Bound the parameters, declare a support as in "
+    'Sample(..., where="norm(x, 2) <= C"), or use functions that are Lipschitz.'
 )
 
 
@@ -100,7 +101,7 @@ def _named(lemma: str, routes: list[Route]) -> Route:
     using = [route for route in routes if any(step.lemma.name == lemma for step in route.steps)]
     if found := [route for route in routes if route.name == lemma] or using:
         return found[0]
-    names = ", ".join(route.name for route in routes)
+    names = "; ".join(f"{route.name} ({chain_called(route.name)})" for route in routes)
     raise InputError(f"No chain for this class uses {str(lemma)[:40]!r}. Those that apply are: {names}.")
 
 
@@ -134,7 +135,9 @@ class _Report:
         remarks = list(self._remarks(route, rate))
         if others:
             remarks.append(say("Other chains apply too.{}", () if lemma else self._ranking(route, others)))
-        rows = tuple((str(other.theorem), _quoted(other.derivation[-1].right)) for other in others)
+        rows = tuple(
+            (_row_title(str(other.theorem)), _quoted(other.derivation[-1].right)) for other in others
+        )
         stated = [*setting_givens(setting)]
         if self.distribution:
             stated = [self.distribution._given(), *stated]
@@ -207,6 +210,11 @@ class _Report:
             if truth.value != 0 and (ratio := sp.factor_terms(route.value / truth.value)).is_number:
                 words += say(", so the bound is about {} times that", nt.Decimal(short_decimal(ratio, 1, 3)))
             yield (*words, ".")
+
+
+def _row_title(name: str) -> str:
+    words = chain_called(name)
+    return words[0].upper() + words[1:]
 
 
 def _quoted(bound: sp.Expr, side: int = 1) -> sp.Expr:

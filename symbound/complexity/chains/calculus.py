@@ -10,7 +10,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT
 from symbound.derivation.steps import Equation, Lemma, Proof, say
-from symbound.model.slopes import lipschitz_constant
+from symbound.model.lipschitz import lipschitz_constant
 from symbound.model.spans import Span
 from symbound.suprema.algebra import CONVEX_HULL, MINKOWSKI_SUM, SCALING
 from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 import sympy as sp
 
 from symbound import limits
 from symbound.complexity.chains.calculus import written_span
-from symbound.complexity.chains.route import COMBINING, Part, Route, conclude
+from symbound.complexity.chains.route import COMBINING, Context, Part, Route, Rule, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, say
 from symbound.errors import UnsupportedError
+from symbound.model.classes import FunctionClass
 from symbound.model.setting import SIZE
 from symbound.model.spans import largest
 from symbound.numerics.leading import leading
@@ -84,7 +86,12 @@ def by_count(count: sp.Expr, what: str, part: Part) -> Iterator[Route]:
         yield _massart(MASSART.name, part, count, radius, why)
 
 
-def by_labelings(capacity: Capacity, part: Part) -> Iterator[Route]:
+def counting_rules(classifiers: FunctionClass, context: Context) -> list[Rule]:
+    capacity = Capacity(classifiers, context.setting, context.timeout)
+    return [partial(_by_labelings, capacity), partial(by_growth, capacity)]
+
+
+def _by_labelings(capacity: Capacity, part: Part) -> Iterator[Route]:
     context, sample = part.context, part.context.setting.sample
     if sample is not None and 0 < (context.setting.count or 0) <= limits.SOLVER_POINTS:
         with suppress(UnsupportedError):
@@ -95,8 +102,10 @@ def by_labelings(capacity: Capacity, part: Part) -> Iterator[Route]:
 
 def by_growth(capacity: Capacity, part: Part) -> Iterator[Route]:
     context = part.context
-    forms = {GROWTH_BOUND.name: context.growth, SAUER_SHELAH.name: "exponential"}
-    for name, form in list(forms.items())[: 1 + (context.growth == "best")]:
+    forms = {GROWTH_BOUND.name: context.growth}
+    if context.growth == "best":  # the form that books quote is offered beside it
+        forms[SAUER_SHELAH.name] = "exponential"
+    for name, form in forms.items():
         try:
             growth = capacity.log_growth(part.name, context.n, context.setting.size, form)
         except UnsupportedError:

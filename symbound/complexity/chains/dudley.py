@@ -11,9 +11,9 @@ from symbound.complexity.chains.route import Part, Route, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, say
-from symbound.model.extents import Coordinates, norm_of
 from symbound.model.generic import Generic
-from symbound.model.slopes import steepest
+from symbound.model.lipschitz import steepest
+from symbound.model.norms import Coordinates, norm_of
 from symbound.model.spans import Span, scaled
 from symbound.numerics.ranking import smallest
 
@@ -52,20 +52,19 @@ def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route
     reason = say(
         "Let {} be the number of balls of radius {} that it takes to cover the class, in the "
         "root-mean-square distance on the sample. Approximate each function by ever finer covers, and apply "
-        "Massart's lemma "
-        "to each refinement.",
+        "Massart's lemma to each refinement.",
         nt.Call(cover, t),
         t,
     )
     checked = [say("all functions are within {} of one fixed function", spread)]
     proof.at_most(integral(st.Log(nt.Call(cover, t))), DUDLEY, reason, checked=checked)
-    k, r, steep = map(context.letter, ("km", "rR", "LM"))
+    k, r, steep, s = map(context.letter, ("km", "rR", "LM", "hu"))
     reason = say(
         "The {} parameters lie in a ball of radius {}, and moving them by a distance {} moves no prediction "
         "by more than {}. By volume, {} small balls cover the parameters finely enough.",
         k,
         r,
-        s := context.letter("hu"),
+        s,
         nt.Product(steep, s),
         nt.Power(nt.Terms(1, nt.Over(nt.Product(2, r, steep), t)), k),
     )

@@ -12,7 +12,7 @@ from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, say
 from symbound.model.domain import square_of
-from symbound.model.extents import Coordinates, norm_of
+from symbound.model.norms import Coordinates, norm_of
 
 LARGEST_POINTS = Lemma(
     "largest-points", "Use the declared support", "A sum of n terms is at most n times a bound on one term."
@@ -21,7 +21,7 @@ LARGEST_POINTS = Lemma(
 
 @dataclass(frozen=True)
 class Features:
-    """Feature vectors as the lines write them: x_i where they are the points, and else φ_i."""
+    """Feature vectors as the lines write them: x_i where they are the points, and else ψ_i."""
 
     vectors: Sequence[Coordinates]
     context: Context
@@ -46,19 +46,16 @@ class Features:
     def equations(self) -> list[Equation]:
         if self.base in (None, INPUT):
             return []
-        items = [nt.Row(v.items[0]) if v.is_general else nt.Listing(*v.items) for v in self.vectors]
-        if len(items) == 1:
-            (only,) = self.vectors
-            return [
-                Equation(self.coordinate, only.items[0])
-                if only.is_general
-                else Equation(self.point, nt.Row(*only.items))
-            ]
-        return [
-            Equation(
-                self.point, nt.Row(*(st.Sub(i, COORDINATE) if isinstance(i, nt.Row) else i for i in items))
+        first, *rest = self.vectors
+        if rest:
+            blocks = (
+                st.Sub(nt.Row(v.items[0]), COORDINATE) if v.is_general else nt.Listing(*v.items)
+                for v in self.vectors
             )
-        ]
+            return [Equation(self.point, nt.Row(*blocks))]
+        if first.is_general:
+            return [Equation(self.coordinate, first.items[0])]
+        return [Equation(self.point, nt.Row(*first.items))]
 
     def norm(self, vector: sp.Expr, q: sp.Expr | int) -> sp.Expr:
         return nt.Bars(vector) if self.base is None else nt.Norm(vector, q)

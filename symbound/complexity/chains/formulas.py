@@ -8,7 +8,7 @@ from functools import partial, reduce
 import sympy as sp
 
 from symbound.complexity.chains import calculus
-from symbound.complexity.chains.counting import by_count, by_growth, by_labelings
+from symbound.complexity.chains.counting import by_count, counting_rules
 from symbound.complexity.chains.dudley import by_entropy
 from symbound.complexity.chains.features import Features
 from symbound.complexity.chains.linear import LinearForm
@@ -19,11 +19,10 @@ from symbound.derivation.steps import say
 from symbound.errors import InputError
 from symbound.language.functions import VECTOR_FUNCTIONS
 from symbound.language.syntax import Node
-from symbound.model.extents import Coordinates, norm_of
 from symbound.model.generic import Generic
+from symbound.model.norms import Coordinates, norm_of
 from symbound.model.spans import Span, hull
 from symbound.model.written import written
-from symbound.shattering.capacity import Capacity
 from symbound.shattering.subject import outputs_of
 
 _LABELLING = ("sign", "indicator")
@@ -40,11 +39,9 @@ class Formulas:
         """Without a name, it gets a new one and a definition."""
         generic, facts = self.generic, self.context.facts
         value, own_name = generic.read(node), name or next(self.context.names)
-        definition = (
-            None
-            if name
-            else generic.written_class(written(node, generic.instance.renamed), value.free_symbols)
-        )
+        definition = None
+        if name is None:
+            definition = generic.written_class(written(node, generic.instance.renamed), value.free_symbols)
         linear = LinearForm.of(value, generic) if value.has(*generic.parameters) else None
         if linear and not linear.is_plain and len(linear.features) > _MOST_PRODUCTS:
             linear = None
@@ -54,8 +51,10 @@ class Formulas:
             rules = [calculus.single_function]
         elif not (linear and linear.is_plain):
             for rule, span in self._by_structure(node):
-                rules, spans = [*rules, rule], [*spans, span]
-            rules += [partial(by_entropy, value, generic)] * (name is not None or not rules)
+                rules.append(rule)
+                spans.append(span)
+            if name is not None or not rules:  # for the whole class, or as a part's last resort
+                rules.append(partial(by_entropy, value, generic))
         if (count := generic.count(value)) is not None:
             rules.append(partial(by_count, count, "functions"))
         return Part(
@@ -98,8 +97,7 @@ class Formulas:
     def _counted(self, node: Node) -> Iterator[tuple[Rule, Span]]:
         relaxed, setting = self.generic.relaxed(node), self.context.setting
         if relaxed is not None and outputs_of(relaxed, setting):
-            capacity = Capacity(relaxed, setting, self.context.timeout)
-            yield from ((partial(rule, capacity), Span()) for rule in (by_labelings, by_growth))
+            yield from ((rule, Span()) for rule in counting_rules(relaxed, self.context))
 
     def _core(self, node: Node) -> Node | None:
         """The innermost piece through which alone the parameters enter, stopping at a linear one."""
@@ -126,11 +124,8 @@ class Formulas:
 
     def _composed(self, node: Node, core: Node) -> tuple[Rule, Span]:
         t, shell = self.context.argument, self._with_argument(node, core)
-        at_point = (
-            {self.generic.declaration.inputs[0]: INPUT[POINT]}
-            if len(self.generic.declaration.inputs) == 1
-            else {}
-        )
+        inputs = self.generic.declaration.inputs
+        at_point = {inputs[0]: INPUT[POINT]} if len(inputs) == 1 else {}
         return composed(
             self.part(core), self.generic.read(shell, t), written(shell, {**at_point, "y": LABEL[POINT]})
         )
@@ -138,7 +133,8 @@ class Formulas:
     def _added(self, node: Node, moving: list[Node]) -> Iterator[tuple[Rule, Span]]:
         forms = [LinearForm.of(self.generic.read(child), self.generic) for child in moving]
         plain = [child for child, form in zip(moving, forms) if form and form.is_plain]
-        groups = [_joined(node, plain)] * bool(plain) + [child for child in moving if child not in plain]
+        groups = [_joined(node, plain)] if plain else []
+        groups += (child for child in moving if child not in plain)
         inner = list(map(self.part, groups))
         spans = [*(part.span for part in inner), *self._fixed_spans(node)]
         yield partial(calculus.summed, inner, False), reduce(Span.__add__, spans)
@@ -161,7 +157,8 @@ class Formulas:
             span = self.generic.span(self.generic.read(weight))
             rule = partial(calculus.weighted, inner, written(weight, self.generic.instance.renamed), span)
         else:
-            span, rule = (other := self.part(weight)).span, partial(calculus.multiplied, [other, inner])
+            other = self.part(weight)
+            span, rule = other.span, partial(calculus.multiplied, [other, inner])
         yield rule, span.times(inner.span, self.context.facts)
 
     def _network(self, node: Node) -> Iterator[tuple[Rule, Span]]:
@@ -192,10 +189,8 @@ class Formulas:
 def composed(inner: Part, outer: sp.Expr, shown: sp.Expr) -> tuple[Rule, Span]:
     """`outer` is a formula in the context's argument."""
     context = inner.context
-    span, slope = (
-        context.domain.span_with(outer, {context.argument: inner.span}),
-        outer.diff(context.argument),
-    )
+    span = context.domain.span_with(outer, {context.argument: inner.span})
+    slope = outer.diff(context.argument)
     if outer.is_polynomial(context.argument) and not slope.has(context.argument, sp.Indexed):
         return partial(calculus.multiple, inner, slope), span
     return partial(calculus.contracted, inner, outer, shown), span

@@ -7,13 +7,14 @@ from functools import cached_property, partial
 import sympy as sp
 
 from symbound.complexity.chains.calculus import summed
+from symbound.complexity.chains.names import EXPANDED
 from symbound.complexity.chains.norms import ball_routes, conjugate
 from symbound.complexity.chains.route import Part, Route
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.errors import TooLargeError
-from symbound.model.extents import NormBall
 from symbound.model.generic import Generic
+from symbound.model.norms import NormBall
 from symbound.model.separating import separated
 from symbound.model.spans import Span, scaled
 
@@ -54,9 +55,9 @@ class LinearForm:
         balls = [
             b for b in self.generic.extent.balls if not self.features.keys().isdisjoint(b.variables.items)
         ]
-        orders = [[first, *balls] for first in balls] + [[]] * (
-            not balls or not all(b.is_tight for b in balls)
-        )
+        orders = [[first, *balls] for first in balls]
+        if not balls or not all(ball.is_tight for ball in balls):
+            orders.append([])  # a box alone
         found = {
             frozenset(blocks): blocks for order in orders if (blocks := self._covering(order)) is not None
         }
@@ -108,7 +109,7 @@ class LinearForm:
         """Those that treat products of parameters as weights have other names, and so displace no chain."""
         for route in self._by_blocks(part):
             is_named = self.is_plain or route.rate == 1
-            yield route if is_named else replace(route, name=f"{route.name}-expanded")
+            yield route if is_named else replace(route, name=route.name + EXPANDED)
 
     def _by_blocks(self, part: Part) -> Iterator[Route]:
         for blocks in self.coverings:

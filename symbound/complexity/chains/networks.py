@@ -14,7 +14,7 @@ from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE
 from symbound.derivation.steps import Given, Lemma, Proof, Prose, say
 from symbound.model.described import ReluNetwork
-from symbound.model.extents import NormBall
+from symbound.model.norms import NormBall
 from symbound.model.spans import Span, scaled
 
 RELU_TWO_LAYER = Lemma(

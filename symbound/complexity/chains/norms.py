@@ -11,9 +11,10 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE, POINT, SIGMA
 from symbound.derivation.steps import Lemma, Proof, say
-from symbound.model.extents import Coordinates, NormBall, norm_factor, norm_of
+from symbound.model.norms import Coordinates, NormBall, norm_factor, norm_of
 from symbound.model.sets.ball import SUPPORT_LP_BALL
 from symbound.model.setting import SIZE
+from symbound.numerics.facts import Facts
 from symbound.suprema.linear import LINEAR_REDUCTION
 
 JENSEN = Lemma("jensen", "Jensen's inequality", "For Z >= 0 and q >= 1, E Z <= (E Z^q)^(1/q).")
@@ -160,22 +161,24 @@ class _Chains:
 
     def sparse(self) -> Route:
         ball, features, context = self.ball, self.features, self.part.context
-        lead, count = nt.Over(ball.radius, self.n), ball.tips[0] * self.size + ball.tips[1]
+        per_coordinate, has_zero = ball.tips
+        lead, count = nt.Over(ball.radius, self.n), per_coordinate * self.size + has_zero
         if ball.tips == (2, 0):
             proof, _ = self._dual(sp.S.One, sp.oo, ball.radius)
             vectors = say("each of the {} columns and its negative", self.size)
         else:
             proof, *_ = self._collected(sp.S.One, ball.radius, is_simplex=True)
             best = nt.Peak(context.signed_sum(features.coordinate), COORDINATE, self.size)
-            line = nt.Product(lead, nt.Mean(nt.Largest(0, best) if ball.tips[1] else best))
+            line = nt.Product(lead, nt.Mean(nt.Largest(0, best) if has_zero else best))
             proof.equals(line, SUPPORT_LP_BALL, say("It is best to put all the weight on one coordinate."))
-            vectors = say("the {} columns{}", self.size, ", and 0" * ball.tips[1])
+            vectors = say("the {} columns{}", self.size, ", and 0" if has_zero else "")
+        root = nt.Root(nt.Product(2, st.Log(count)))
         reason = say(
             "The mean is that of the best signed sum among {} vectors: {}. By Massart's lemma it is at most "
             "their largest length times {}.",
             count,
             vectors,
-            root := nt.Root(nt.Product(2, st.Log(count))),
+            root,
         )
         longest = nt.Peak(features.column_norm, COORDINATE, self.size)
         proof.at_most(nt.Product(lead, root, longest), LINEAR_L1, reason)
@@ -203,20 +206,13 @@ class _Chains:
             else say("The power {} is concave, so the mean can go inside it.", 1 / q)
         )
         proof.at_most(nt.Product(nt.Over(ball.radius, self.n), moments), JENSEN, reason)
-        constant = sp.sqrt(2) * (sp.gamma((q + 1) / 2) / sp.sqrt(sp.pi)) ** (1 / q)
-        constant = (
-            1
-            if facts.nonnegative(2 - q)
-            else constant
-            if facts.positive(q - 2)
-            else sp.Max(1, constant, evaluate=False)
-        )
+        constant = _khintchine_constant(q, facts)
         factor = ball.radius * constant
         reason = say(
             "For each coordinate, the moment of order {} of a signed sum is bounded through the length of "
             "its column, with the constant {}.",
             q,
-            sp.S.One * constant,
+            constant,
         )
         proof.at_most(
             nt.Product(nt.Over(factor, self.n), over_coordinates(raised(features.column_norm))),
@@ -242,6 +238,13 @@ class _Chains:
         detail = say("The columns have lengths of at most {}.", nt.Listing(*columns.items))
         put_in(proof, factor * norm_of(columns, q, facts) / size, context, detail)
         yield Route.of(LINEAR_LP.name if reach is sp.oo else KHINTCHINE.name, proof)
+
+
+def _khintchine_constant(q: sp.Expr, facts: Facts) -> sp.Expr:
+    if facts.nonnegative(2 - q):
+        return sp.S.One
+    of_normal = sp.sqrt(2) * (sp.gamma((q + 1) / 2) / sp.sqrt(sp.pi)) ** (1 / q)
+    return of_normal if facts.positive(q - 2) else sp.Max(1, of_normal, evaluate=False)
 
 
 def conjugate(p: sp.Expr) -> sp.Expr:

@@ -1,6 +1,6 @@
 """A class as a tree of parts, and the chains of inequalities that bound each part."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import count
@@ -11,7 +11,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import textbook
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.steps import Details, Equation, Given, Lemma, Proof, Prose, Step, say
+from symbound.derivation.steps import Details, Equation, Given, Lemma, Proof, Prose, Step, renamed, say
 from symbound.model.classes import HypothesisClass
 from symbound.model.domain import Domain
 from symbound.model.setting import SIZE, Setting
@@ -47,25 +47,14 @@ class Route:
         """Its parts become G1, G2, ... in order of appearance, or G if there is only one."""
         defined = (equation.left for step in self.steps for equation in step.equations)
         old = list(dict.fromkeys(name for name in defined if isinstance(name, nt.Script)))
-        names = {
-            name: nt.Script(name.args[0].name[0] + str(k) * (len(old) > 1)) for k, name in enumerate(old, 1)
-        }
+        names = {name: nt.Script(f"G{k}" if len(old) > 1 else "G") for k, name in enumerate(old, 1)}
+        return replace(self, steps=renamed(self.steps, names))
 
-        def worded(prose: Prose) -> Prose:
-            return tuple(item if isinstance(item, str) else item.xreplace(names) for item in prose)
 
-        steps = (
-            replace(
-                step,
-                left=step.left.xreplace(names),
-                right=step.right.xreplace(names),
-                reason=worded(step.reason),
-                checked=tuple(map(worded, step.checked)),
-                equations=tuple(Equation(e.left.xreplace(names), e.right) for e in step.equations),
-            )
-            for step in self.steps
-        )
-        return replace(self, steps=tuple(steps))
+def free_names(choices: Sequence[str], taken: Container[str]) -> Iterator[str]:
+    """Each choice, then each with one prime, and so on."""
+    primed = (name + "'" * primes for primes in count() for name in choices)
+    return (name for name in primed if name not in taken)
 
 
 @dataclass
@@ -94,8 +83,7 @@ class Context:
     @cached_property
     def argument(self) -> sp.Symbol:
         """The variable of an outer function."""
-        names = (letter + "'" * k for k in count() for letter in "tsz")
-        return self.setting.fresh(name for name in names if name not in self._declared)
+        return self.setting.fresh(free_names("tsz", self._declared))
 
     @cached_property
     def _declared(self) -> set[str]:
@@ -106,8 +94,7 @@ class Context:
 
     def letter(self, choices: str) -> sp.Symbol:
         """A name for use in one step: the first of the letters that the problem leaves free."""
-        names = (letter + "'" * k for k in count() for letter in choices)
-        return sp.Symbol(next(name for name in names if name not in self._declared))
+        return sp.Symbol(next(free_names(choices, self._declared)))
 
     def signed_sum(self, term: sp.Expr) -> sp.Expr:
         return nt.Total(nt.product(SIGMA[POINT], term), POINT, self.n)

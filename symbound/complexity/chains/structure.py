@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.chains import calculus
-from symbound.complexity.chains.counting import by_count, by_growth, by_labelings, by_rows
+from symbound.complexity.chains.counting import by_count, by_growth, by_rows, counting_rules
 from symbound.complexity.chains.formulas import Formulas, composed
 from symbound.complexity.chains.kernels import kernel_part
 from symbound.complexity.chains.networks import network_part
@@ -33,7 +33,7 @@ from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.model.spans import Span, hull
 from symbound.model.statement import Named, name_classes
-from symbound.model.value_sets import span_of
+from symbound.model.value_sets import value_interval
 from symbound.model.written import written
 from symbound.shattering.capacity import Capacity
 from symbound.shattering.subject import NOT_A_CLASSIFIER, outputs_of
@@ -70,28 +70,21 @@ def _part(named: Named, context: Context) -> Part:
     if isinstance(hypotheses, FiniteClass):
         rows = setting.rows(hypotheses._grid)
         context.givens.append(statement.finite_given(name, rows))
-        span, rules = (
-            hull((Span(v, v) for v in {v for row in rows for v in row}), context.facts),
-            [partial(by_rows, rows)],
-        )
+        span = hull((Span(v, v) for v in {v for row in rows for v in row}), context.facts)
+        rules.append(partial(by_rows, rows))
     elif isinstance(hypotheses, AllFunctions):
         context.givens.append(statement.all_functions_given(name, hypotheses))
-        span = Span((values := span_of(hypotheses, setting)).low, values.high)
+        values = value_interval(hypotheses, setting)
+        span = Span(values.low, values.high)
     elif isinstance(hypotheses, AbstractClass):
         context.givens.append(statement.abstract_given(name, hypotheses))
         capacity, span = Capacity(hypotheses, setting, context.timeout), Span.around_zero(sp.S.One)
-        rules = (
-            [partial(by_count, size, "functions")] if (size := capacity.stated("size")) is not None else []
-        )
+        if (size := capacity.stated("size")) is not None:
+            rules.append(partial(by_count, size, "functions"))
         rules.append(partial(by_growth, capacity))
     else:
         raise UnsupportedError("Nothing is known of a black box, so nothing bounds it. Type its formula.")
     return Part(name, context, span, [*rules, calculus.by_range])
-
-
-def _counting(hypotheses: FunctionClass, context: Context) -> list[Rule]:
-    capacity = Capacity(hypotheses, context.setting, context.timeout)
-    return [partial(by_labelings, capacity), partial(by_growth, capacity)]
 
 
 def _typed(hypotheses: HypothesisClass, name: sp.Expr, context: Context) -> Part:
@@ -99,16 +92,16 @@ def _typed(hypotheses: HypothesisClass, name: sp.Expr, context: Context) -> Part
     generic = Generic.of(declaration, context.domain)
     context.givens.append(statement.class_given(name, declaration, generic.instance))
     check_defined_on(generic)
+    count = generic.count(sp.Tuple(*generic.parameters))
     if outputs := outputs_of(hypotheses, context.setting):
-        count = generic.count(sp.Tuple(*generic.parameters))
         rules = [partial(by_count, count, "functions")] if count is not None else []
         return Part(
-            name, context, Span(*outputs), [*rules, *_counting(hypotheses, context), calculus.by_range]
+            name, context, Span(*outputs), [*rules, *counting_rules(hypotheses, context), calculus.by_range]
         )
     if declaration.is_condition:
         raise InputError(NOT_A_CLASSIFIER)
     part = Formulas(generic, context).part(declaration.formula, name)
-    count, size = generic.count(sp.Tuple(*generic.parameters)), context.setting.count
+    size = context.setting.count
     if count is None or size is None or not count.is_number or count * size > limits.EXPANDED_TERMS:
         return part
     return replace(part, rules=[*part.rules, partial(by_rows, generic.rows())])
@@ -134,10 +127,8 @@ def _combination(named: Named, context: Context) -> Part:
         if not (outputs := outputs_of(whole._parts[0], context.setting)):
             raise InputError(NOT_A_CLASSIFIER)
         holds_zero = is_symmetric = False
-        rule, span = (
-            partial(calculus.zero_one_loss, first, outputs[1] - outputs[0]),
-            Span(sp.S.Zero, sp.S.One),
-        )
+        rule = partial(calculus.zero_one_loss, first, outputs[1] - outputs[0])
+        span = Span(sp.S.Zero, sp.S.One)
     elif whole._operation == "hull":
         rule, span = partial(calculus.convex_hull, first), first.span
     elif whole._operation == "sum":
@@ -147,7 +138,7 @@ def _combination(named: Named, context: Context) -> Part:
     is_countable = whole._operation == "union" and all(
         isinstance(leaf, HypothesisClass) for leaf in whole._leaves()
     )
-    counting = _counting(whole, context) if is_countable and outputs_of(whole, context.setting) else []
+    counting = counting_rules(whole, context) if is_countable and outputs_of(whole, context.setting) else []
     return Part(
         named.name, context, span, [rule, *counting, calculus.by_range], None, holds_zero, is_symmetric
     )

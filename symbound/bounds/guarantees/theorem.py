@@ -1,0 +1,76 @@
+"""How a theorem is defined: `@theorem(lemma, ...)` on the function that makes its claim."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal, TypedDict, Unpack
+
+from symbound.bounds.guarantees.case import Case
+from symbound.bounds.guarantees.claims import Claim
+from symbound.derivation.steps import Lemma
+from symbound.errors import InputError
+
+PREMISES = ("the sample is i.i.d.", "the class and the cost were fixed before it was seen")
+FIXED = "fixed"  # the event of all bounds whose gap is known before the sample is seen
+
+Rule = Callable[[Case, str], Claim]  # from a case and a form; raises InputError where a premise fails
+Argument = Literal["margin", "prior", "kl", "draws"]
+Subject = Literal["predictor", "margin", "posterior", "minimiser", "perfect"]
+Sides = Literal["one", "split", "both"]
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """All that the rest of the package knows of a theorem. Each default is the safe choice."""
+
+    lemma: Lemma
+    rule: Rule
+    # "expected", "empirical" or both, if it names a Rademacher complexity.
+    forms: tuple[str, ...] = ()
+    # The arguments that it reads, of those that most theorems do not.
+    reads: tuple[Argument, ...] = ()
+    # Whose cost it bounds: any predictor's; its chance of an error, from its margins; that of a draw from a
+    # posterior; the excess cost of the empirical minimiser; that of a predictor without errors.
+    about: Subject = "predictor"
+    # For two_sided=True: it is refused; the rule gives each side δ/sides(case); it holds as it stands.
+    sides: Sides = "one"
+    # Bounds that all hold on one event share a δ in compare_bounds. By default it has one of its own.
+    shared_event: str | None = None
+    names_growth: bool = False  # whether its formula holds the growth function
+    default_cost: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.lemma.name
+
+    @property
+    def is_penalty(self) -> bool:
+        """Whether it bounds any predictor's expected cost by its empirical cost and a gap."""
+        return self.about not in ("minimiser", "perfect")
+
+    def accepts(self, argument: str) -> bool:
+        return bool(self.forms) if argument == "complexity" else argument in self.reads
+
+    def event(self, form: str) -> str:
+        return FIXED if form == "expected" else self.shared_event or self.name
+
+    def claim(self, case: Case, form: str) -> Claim:
+        """`form` is empty if the theorem has no forms."""
+        found = self.rule(case, form)
+        if case.request.two_sided and self.sides == "one":
+            raise InputError(f"{self.name} is one-sided. Leave out two_sided=, or choose another theorem.")
+        return replace(found, form=form or None)
+
+
+class _Facts(TypedDict, total=False):
+    forms: tuple[str, ...]
+    reads: tuple[Argument, ...]
+    about: Subject
+    sides: Sides
+    shared_event: str
+    names_growth: bool
+    default_cost: str
+
+
+def theorem(lemma: Lemma, **facts: Unpack[_Facts]) -> Callable[[Rule], Theorem]:
+    """The catalogue finds each theorem of its families' modules, in the order of definition."""
+    return lambda rule: Theorem(lemma, rule, **facts)

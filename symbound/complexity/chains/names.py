@@ -1,0 +1,30 @@
+"""What each chain is called where a student reads of it."""
+
+EXPANDED = "-expanded"  # ends the name of a chain that treats products of parameters as weights
+
+_CALLED = {
+    "massart": "Massart's lemma",
+    "massart-centred": "Massart's lemma, after taking off the mean vector",
+    "growth-bound": "Massart's lemma and the growth function",
+    "sauer-shelah": "Massart's and Sauer's lemmas",
+    "linear-l2": "the Cauchy-Schwarz and Jensen inequalities",
+    "linear-l1": "Hölder's inequality and Massart's lemma",
+    "linear-lp": "the Hölder and Khintchine inequalities",
+    "khintchine": "Khintchine's inequality for each column",
+    "kernel-trace": "the trace of the kernel",
+    "relu-two-layer": "contraction through the hidden layer",
+    "golowich-depth": "the bound of Golowich, Rakhlin and Shamir",
+    "dudley": "Dudley's integral",
+    "monotonicity": "the range of the predictions",
+    "translation": "the rule for a single function",
+}
+
+
+def is_chain(name: str) -> bool:
+    return name.removesuffix(EXPANDED) in _CALLED
+
+
+def chain_called(name: str) -> str:
+    """Words that can follow "by", for the `theorem` of a result of rademacher_bound."""
+    words = _CALLED[name.removesuffix(EXPANDED)]
+    return f"{words}, with products as weights" if name.endswith(EXPANDED) else words
