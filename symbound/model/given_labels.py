@@ -4,6 +4,7 @@ They stay as they were given, words included, until a question reads them; see `
 """
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from typing import Any
@@ -31,6 +32,13 @@ def given_labels(y: Any) -> tuple[int | float | str, ...]:
     if isinstance(y, np.ndarray) and y.dtype.kind not in "mM":
         y = (y[:, 0] if y.shape[1:] == (1,) else y).tolist()
     return tuple(_label(label, number) for number, label in enumerate(y, 1))
+
+
+def has_decimals(labels: Iterable[int | float | str]) -> bool:
+    """1.0 does not count, since an array of floats may hold whole labels."""
+    return any(
+        re.fullmatch(r"[+-]?[0-9]*\.0*[1-9][0-9]*(e[+-]?[0-9]+)?", str(label)) for label in set(labels)
+    )
 
 
 def _label(label: Any, number: int) -> int | float | str:

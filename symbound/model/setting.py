@@ -20,6 +20,7 @@ from symbound.model.classes import FiniteClass, FunctionClass
 from symbound.model.constants import Constants
 from symbound.model.declaration import coordinate_name
 from symbound.model.dimensions import dimension_asked_by
+from symbound.model.given_labels import has_decimals
 from symbound.model.grid import Grid
 from symbound.model.pointwise import at_points, inputs_of
 from symbound.model.recognition.constraints import Knowledge
@@ -133,7 +134,7 @@ class Setting:
         cells = grid.cells[:, 0]
         is_long = len(cells) > limits.SHOWN_TERMS
         labels = grid.exact(cells[[0, 1, 2, -1]] if is_long else cells, self.symbols)
-        if grid.has_decimals():
+        if self._labels_have_decimals:
             labels = tuple(map(shown, labels))
         return (*labels[:3], nt.Mark("…"), labels[-1]) if is_long else labels
 
@@ -215,16 +216,21 @@ class Setting:
         """A point as it is shown."""
         assert self.sample and self.sample._grid
         grid = self.sample._grid
-        return nt.row([self.shown(value) for value in grid.exact(grid.cells[index], self.symbols)])
+        values = grid.exact(grid.cells[index], self.symbols)
+        return nt.row(list(map(shown, values)) if self._points_have_decimals else values)
 
     @cached_property
-    def _has_decimals(self) -> bool:
+    def _points_have_decimals(self) -> bool:
         grid = self.sample and self.sample._grid
         return bool(grid and grid.has_decimals())
 
+    @cached_property
+    def _labels_have_decimals(self) -> bool:
+        return bool(self.sample and self.sample._labels and has_decimals(self.sample._labels))
+
     def shown(self, value: sp.Expr) -> sp.Expr:
         """A value in the style of the data: with a decimal point, if they have one."""
-        return shown(value) if self._has_decimals else value
+        return shown(value) if self._points_have_decimals or self._labels_have_decimals else value
 
     def require_at_points(self, requirement: Requirement, failure: str = "is undefined at") -> None:
         """Refuse a condition that fails at a point, and assume it where it depends on symbols."""

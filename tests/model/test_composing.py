@@ -43,3 +43,8 @@ def test_a_composed_sum_has_a_bound_but_no_exact_value(lines):
     assert sb.rademacher_bound(composed, [1, 2]).value == sp.tanh(6)
     with pytest.raises(sb.SymboundError, match="rademacher_bound"):
         sb.empirical_rademacher(composed, [1, 2])
+
+
+def test_a_loss_class_takes_each_spelling_of_a_cost():
+    thresholds, sample = sb.HypothesisClass("x >= t", "t in R"), sb.Sample([1, 2], y=[1, -1])
+    assert sb.supremum(thresholds.loss_class("0-1"), sample, [1, 1]).value == 1

@@ -3,6 +3,7 @@ import pytest
 import symbound as sb
 from symbound import limits
 from symbound.errors import InputError
+from symbound.model.files.tablefile import read_table
 
 CLEAN = "a,b,kind\n1.5,2,x\n-3,0.25,y\n"
 
@@ -176,3 +177,33 @@ def test_digits_that_a_float_would_round_are_kept(tmp_path):
 def test_what_cannot_be_read_is_named(tmp_path, content, options, message):
     with pytest.raises(sb.SymboundError, match=message):
         read(tmp_path, content, **options)
+
+
+def test_labels_are_shown_as_the_file_has_them(tmp_path):
+    sample = sb.Sample.read(write(tmp_path, "a,y\n1,0.2\n2,0.7\n"), label="y")
+    assert "y = (0.2, 0.7)" in sb.supremum(sb.HypothesisClass("x*y"), sample).to_text()
+    assert "1 1 0.2 1 0.64" in " ".join(sb.empirical_cost("x", sample, cost="squared").to_text().split())
+    assert "The label 0.2 is read as -1" in sb.empirical_cost("x", sample, cost="hinge").to_text()
+
+
+def test_only_different_labels_count_towards_their_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LABEL_CHARACTERS", 6)
+    content = "a,k\n" + "1,cat\n2,dog\n" * 5
+    assert sb.Sample.read(write(tmp_path, content), label="k").size == 10
+    with pytest.raises(sb.SymboundError, match=r"different labels in the column 'k' .* 6 characters"):
+        sb.Sample.read(write(tmp_path, content + "3,ox\n"), label="k")
+
+
+def test_too_many_long_numbers_are_refused_before_the_rest_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_EXACT_CELLS", 10)
+    with pytest.raises(sb.SymboundError, match="15 digits"):
+        sb.Sample.read(write(tmp_path, "a\n" + "0.10000000000000001\n" * 20_000 + "never reached\n"))
+
+
+@pytest.mark.parametrize("limit", ["HELD_BYTES", "HELD_CELLS"])
+def test_a_table_that_is_held_whole_is_refused_before_its_rows_are_built(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 8)
+    path = write(tmp_path, CLEAN)
+    assert sb.Sample.read(path, label="kind").size == 2
+    with pytest.raises(sb.SymboundError, match=r" 8 (bytes|cells)"):
+        read_table(path, lambda _: True)

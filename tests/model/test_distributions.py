@@ -87,6 +87,9 @@ def test_it_survives_as_data(distribution):
         ("x ~ {0: -0.5, 1: 1.5}", "between 0 and 1"),
         ("x ~ 0.5*Normal(0, 1) + 0.6*Normal(1, 1)", "sum to 1.1"),
         ("x ~ Normal(0, 1) + Normal(1, 1)", "needs its probability"),
+        ("z ~ Uniform{1..3}; x ~ {0: indicator(z = 1), 1: indicator(z = 2)}", "sum to 0 at z = 3"),
+        ("z ~ Normal(0, 1); x ~ {0: indicator(z < 0), 1: indicator(z > 0)}", "ties included"),
+        ("z ~ Bernoulli(1/2); x = z*Normal(0, 1) + (1 - z)*Uniform(0, 1)", "mixture takes '~'"),
         ("x ~ Normal(0, 0)", "must be positive"),
         ("x ~ Exponential(-1)", "must be positive"),
         ("x ~ Uniform(1, 0)", "lower bound"),
@@ -131,3 +134,9 @@ def test_bad_text(text, message):
 def test_a_bad_table(table, message):
     with pytest.raises(InputError, match=message):
         sb.Distribution.table(table)
+
+
+def test_weights_need_to_sum_to_one_only_where_they_are_used():
+    law = "y ~ {-1: 1/4, 1: 3/4}; x ~ indicator(y = 1)*Uniform(0, 3) + indicator(y = -1)*Uniform(-2, 1)"
+    assert sb.expected_cost("x > 0", law, cost="zero_one").value == sp.Rational(1, 4) / 3
+    assert sb.optimal_predictor(law, cost="zero_one").cost.value == sp.Rational(1, 4) / 3

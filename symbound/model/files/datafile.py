@@ -17,13 +17,12 @@ from symbound.errors import InputError, TooLargeError
 from symbound.model.files.heading import Heading, heading_of, holds_data
 from symbound.model.files.labelcolumn import LabelColumn
 from symbound.model.files.numerals import Numerals, is_number
-from symbound.model.files.rows import Row, Table, loose_name
+from symbound.model.files.rows import Row, Table, is_total, loose_name
 from symbound.model.files.tablefile import file_and_sheet, naming, read_table
 from symbound.model.grid import Grid
 
 _BLOCK_CELLS = 20_000
 _CORRECT_IT = "Correct it or, if this column is no input, name it as the label or list the inputs."
-_TOTALS = frozenset({"total", "totals", "grand total", "sum", "mean"})
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def _texts(
     """The name of the sheet, and the chosen columns. Nothing else of the file stays in memory."""
     asked = (loose_name(str(each)) for each in (*(inputs or ()), label) if each is not None)
     wanted = {name for name in asked if not re.fullmatch("(column )?[0-9]*", name)}
-    table = read_table(path, partial(holds_data, wanted=wanted))
+    table = read_table(path, partial(holds_data, wanted=wanted), is_streamed=True)
     heading = heading_of(table, wanted)
     label_index = None if label is None else heading.column(label)
     indices = _inputs(table, heading, inputs, label_index)
@@ -75,6 +74,10 @@ def _texts(
         cells = list(zip(*(row for _, row in block)))
         for k, reader in readers:
             reader.add(lines, cells[heading.places[k]])
+        values = len(columns) * columns[0].size
+        if values - len(columns) * len(block) <= limits.FILE_EXACT_CELLS < values:  # so as not to read on
+            for column in filter(Numerals.begins_beyond_floats, columns):
+                raise _too_many_exact(column)
     return table.sheet, columns, labels
 
 
@@ -122,7 +125,7 @@ def _body(table: Table, heading: Heading, needed: int) -> Iterator[Row]:
             f"row {table.quoted_blank}, column {heading.names[0][:60]!r}: the cell is empty. Fill it in, or "
             "remove the row."
         )
-    if (word := cells[heading.places[0]]).casefold().rstrip(":") in _TOTALS:
+    if is_total(word := cells[heading.places[0]]):
         raise InputError(
             f"row {line} begins with {word!r}, so it may sum up the others. Remove or rename it."
         )
@@ -142,9 +145,13 @@ def _numbers(columns: list[Numerals], spellings: set[str]) -> list[NDArray[Any]]
         for block in column.values(spellings):
             blocks.append(block)
             if block.dtype == object and size > limits.FILE_EXACT_CELLS:
-                raise TooLargeError(
-                    f"the column {column.name[:60]!r} holds fractions, or more digits than a float does, and "
-                    f"such a sample may have {limits.FILE_EXACT_CELLS:,} values. Save it with 15 digits."
-                )
+                raise _too_many_exact(column)
         arrays.append(np.concatenate(blocks))
     return arrays
+
+
+def _too_many_exact(column: Numerals) -> TooLargeError:
+    return TooLargeError(
+        f"the column {column.name[:60]!r} holds fractions, or more digits than a float does, and such a "
+        f"sample may have {limits.FILE_EXACT_CELLS:,} values. Save it with 15 digits."
+    )

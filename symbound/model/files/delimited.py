@@ -17,21 +17,21 @@ _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*\n', re.IGNORECASE)
 _NOT_TEXT = "this is not a text file. Save it as CSV or .xlsx."
 
 
-def content_of(path: Path) -> bytes:
+def content_of(path: Path, most_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             size = path.stat().st_size  # which is 0 for a pipe
-            content = file.read((size or limits.FILE_BYTES) + 1) if size <= limits.FILE_BYTES else None
+            content = file.read((size or most_bytes) + 1) if size <= most_bytes else None
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(f"cannot read the file: {cause}. Check the path.") from None
-    if content is None or len(content) > limits.FILE_BYTES:
-        raise InputError(f"the file is larger than {limits.FILE_BYTES:,} bytes. Use a part of it.")
+    if content is None or len(content) > most_bytes:
+        raise InputError(f"the file is larger than {most_bytes:,} bytes. Use a part of it.")
     return content
 
 
 def decoded(path: Path) -> str:
-    content = content_of(path)
+    content = content_of(path, limits.FILE_BYTES)
     for encoding in _encodings(content):
         try:
             return content.decode(encoding)
@@ -96,11 +96,11 @@ def _split(lines: Iterable[str], delimiter: str, skipped: int = 0) -> Iterator[R
         ) from None
 
 
-def splittings(content: bytes) -> list[Table]:
+def splittings(content: bytes, most_cells: int) -> list[Table]:
     """The text split by each delimiter that it may have, the likeliest first."""
     for encoding in _encodings(content):
         try:
-            blank = _survey(_opened(content, encoding))
+            blank = _survey(_opened(content, encoding), most_cells)
         except UnicodeError:
             continue
         start = _opened(content, encoding).read(20_000)
@@ -125,7 +125,7 @@ def _likeliest(start: str) -> str:
     return ","
 
 
-def _survey(text: io.TextIOWrapper) -> int:
+def _survey(text: io.TextIOWrapper, most_cells: int) -> int:
     """Checks the limits before any row is built. Returns the number of the first line that is just ""."""
     lines, blank, splits = 0, 0, dict.fromkeys(_DELIMITERS, 0)
     while piece := text.read(2**16):
@@ -140,9 +140,8 @@ def _survey(text: io.TextIOWrapper) -> int:
             blank = lines + piece.count("\n", 0, at) + 1
         lines += piece.count("\n")
         splits |= {each: splits[each] + piece.count(each) for each in splits if each in piece}
-        if lines > limits.FILE_ROWS or lines + max(splits.values()) > limits.FILE_CELLS:
+        if lines > limits.FILE_ROWS or lines + max(splits.values()) > most_cells:
             raise TooLargeError(
-                f"the file has more than {limits.FILE_ROWS:,} rows or {limits.FILE_CELLS:,} cells. Use a "
-                "part of it."
+                f"the file has more than {limits.FILE_ROWS:,} rows or {most_cells:,} cells. Use a part of it."
             )
     return blank

@@ -1,9 +1,10 @@
 """The label column of a data file, which holds numbers or words."""
 
 import re
-import sys
 from collections.abc import Sequence
 
+from symbound import limits
+from symbound.errors import TooLargeError
 from symbound.model.files.numerals import Numerals, is_number, means_missing
 from symbound.model.files.rows import Doubtful, cell_error, loose_name
 
@@ -15,6 +16,8 @@ class LabelColumn:
     def __init__(self, name: str) -> None:
         self.name = name
         self.cells: list[str] = []
+        self._distinct: dict[str, str] = {}  # equal cells share one string
+        self._characters = 0
         self._blocks: list[Sequence[int]] = []  # of row numbers
 
     def add(self, lines: Sequence[int], cells: Sequence[str]) -> None:
@@ -24,12 +27,21 @@ class LabelColumn:
                     raise cell_error(line, self.name, cell.reason)
                 if not cell:
                     raise cell_error(line, self.name, f"the label is missing: the cell is empty. {_FILL_IN}")
-        self.cells += map(sys.intern, cells)
+        for cell in dict.fromkeys(cells):
+            if cell not in self._distinct:
+                self._distinct[cell] = cell
+                self._characters += len(cell)
+        if self._characters > limits.LABEL_CHARACTERS:
+            raise TooLargeError(
+                f"the different labels in the column {self.name[:60]!r} have more than "
+                f"{limits.LABEL_CHARACTERS:,} characters. Check that it is the label, or shorten them."
+            )
+        self.cells += map(self._distinct.__getitem__, cells)
         self._blocks.append(lines)
 
     def numerals(self) -> Numerals | None:
         """None if the labels are words."""
-        distinct = dict.fromkeys(self.cells)
+        distinct = self._distinct
         if words := [cell for cell in distinct if not is_number(cell)]:
             self._check_gaps(words, has_numbers=len(words) < len(distinct))
             self._check_strays(words, [cell for cell in distinct if is_number(cell)])

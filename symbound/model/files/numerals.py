@@ -77,6 +77,11 @@ class Numerals:
         if (spelling := _NAMES[match.lastindex or 0]) not in self.seen:
             self.seen[spelling] = line, cell
 
+    def begins_beyond_floats(self) -> bool:
+        """True only if its first block shows that it needs exact arithmetic, whatever the others hold."""
+        lines, text = self._blocks[0]
+        return bool(_PLAIN_BLOCK.fullmatch(text)) and self._block(lines, text).dtype == object
+
     def values(self, in_file: set[str]) -> Iterator[NDArray[Any]]:
         """Block by block, once. `in_file` holds the spellings of all the columns that are read."""
         grouping = self._grouping(in_file)

@@ -59,5 +59,10 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text.replace("−", "-").replace("\ufeff", "").replace("\u200b", ""))
 
 
+def is_total(cell: str) -> bool:
+    """Whether a row that begins with this may sum up the others."""
+    return cell.casefold().rstrip(":") in ("total", "totals", "grand total", "sum", "mean")
+
+
 def loose_name(name: str) -> str:
     return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name[:1000])).strip().casefold()

@@ -24,10 +24,14 @@ def naming(path: Path) -> Iterator[None]:
         raise TooLargeError(f"{path.name}: there is not enough memory for it. Use fewer rows.") from None
 
 
-def read_table(path: Path, fits: Callable[[Table], bool]) -> Table:
-    """`fits` chooses among sheets, or among delimiters. If none fits, the likeliest is returned."""
+def read_table(path: Path, fits: Callable[[Table], bool], is_streamed: bool = False) -> Table:
+    """`fits` chooses among sheets, or among delimiters. If none fits, the likeliest is returned.
+
+    A table may be larger if it is streamed, so that its rows are never all held at once.
+    """
     path, sheet = file_and_sheet(path)
-    content = content_of(path)
+    most_bytes = limits.FILE_BYTES if is_streamed else limits.HELD_BYTES
+    content = content_of(path, most_bytes)
     if content.startswith(_COMPOUND):
         raise InputError(
             "this is an .xls file, or a workbook with a password. Save it as CSV, or as .xlsx without one."
@@ -35,10 +39,10 @@ def read_table(path: Path, fits: Callable[[Table], bool]) -> Table:
     if content.startswith(_ZIP):
         from symbound.model.files.workbook import sheets_of
 
-        return _one_sheet(sheets_of(content, sheet), fits, path.name)
+        return _one_sheet(sheets_of(content, sheet, most_bytes), fits, path.name)
     if sheet:
         raise InputError(f"only a workbook has sheets. Leave out '#{sheet}'.")
-    tables = splittings(content)
+    tables = splittings(content, limits.FILE_CELLS if is_streamed else limits.HELD_CELLS)
     return next(filter(fits, tables), tables[0])
 
 

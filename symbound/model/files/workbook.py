@@ -27,10 +27,10 @@ _DAMAGE = (
 _ASIAN_DATES = (*range(27, 37), *range(50, 59))  # built-in formats that openpyxl does not list
 
 
-def sheets_of(content: bytes, wanted: str) -> list[Table]:
+def sheets_of(content: bytes, wanted: str, most_bytes: int) -> list[Table]:
     """The one that is named, or else the visible ones that hold anything."""
     try:
-        archive = Archive(content)
+        archive = Archive(content, min(most_bytes, limits.WORKBOOK_BYTES))
         if "_rels/.rels" not in archive.parts:
             raise InputError(
                 f"this is {'an .ods file' if 'mimetype' in archive.parts else 'a zip archive'}, not an .xlsx "

@@ -16,12 +16,14 @@ _SMALL = 2**21  # unpacked bytes that are harmless however tightly they are pack
 
 
 class Archive:
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, content: bytes, most_bytes: int) -> None:
+        """`most_bytes` is for all the parts that are read, unpacked."""
         if content.count(b"PK\x01\x02") > limits.WORKBOOK_PARTS:
             raise TooLargeError(f"it has more than {limits.WORKBOOK_PARTS:,} parts. Save the sheet as CSV.")
         self._zip = zipfile.ZipFile(io.BytesIO(content))
         self.parts = {part.filename.lower(): part for part in self._zip.infolist()}
-        self._left = min(limits.WORKBOOK_BYTES, _SMALL + limits.WORKBOOK_PACKING * len(content))
+        self._most_bytes = most_bytes
+        self._left = min(most_bytes, _SMALL + limits.WORKBOOK_PACKING * len(content))
 
     def elements(self, name: str) -> Iterator[Element]:
         """Each as it ends, so children come before their parent. Tags lose their namespace."""
@@ -31,7 +33,7 @@ class Archive:
         self._left -= part.file_size  # zipfile unpacks no more than this
         if self._left < 0:
             raise TooLargeError(
-                f"it unpacks to more than {limits.WORKBOOK_BYTES:,} bytes, or {limits.WORKBOOK_PACKING} "
+                f"it unpacks to more than {self._most_bytes:,} bytes, or {limits.WORKBOOK_PACKING} "
                 "times its size. Save the sheet as CSV."
             )
         stream, waiting = _Stream(), 0
