@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -198,6 +199,33 @@ def test_finite_classes_and_all_functions():
 def test_cases_are_fitted_one_by_one():
     fit = sb.erm(H("a*x^k", "a in R; k in {1..3}"), sb.Sample([1, 2, 3], y=[2, 8, 18]))
     assert (fit.value, fit.parameters) == (0, {"a": 2, "k": 2}) and "best-case" in lemmas(fit)
+
+
+def test_a_union_of_classifiers_names_the_member_that_won():
+    inner = -1 * (sb.classes.thresholds() | H("x >= 2"))
+    for other, labels, words in (
+        (H("x >= 9"), [1, 1, 1, -1], "with f̂ ∈ F1, t = 7/2."),
+        (H("abs(x - c) <= 1/2", "c in {2, 3}"), [-1, 1, -1, -1], "with f̂ ∈ F3, c = 2."),
+        (H("x >= 4"), [-1, -1, -1, 1], "with f̂ ∈ F3."),
+    ):
+        text = " ".join(str(sb.erm(inner | other, sb.Sample([1, 2, 3, 4], y=labels))).split())
+        assert words in text and "member" not in text
+
+
+def test_the_steps_of_least_squares_can_be_followed():
+    text = " ".join(str(sb.erm(H("w*x + b", "w, b in R"), DATA)).split())
+    assert "linear in θ = (w, b)" in text and "(1/4)·(39 - 363/10)" in text
+    assert "linear in w = (w0, w1)" in str(sb.erm(LINES, DATA))
+    mixed = sb.erm(LINES, sb.Sample([0, 1], y=["1/3", "1/10007"]))
+    assert re.search(r"f̂\(x\) ≈ 0\.333\d* - 0\.333\d*·x", str(mixed))
+
+
+def test_a_cost_is_known_by_its_formula():
+    for name, typed in (("hinge", "max(1 - f*y, 0)"), ("logistic", "log(exp(-f*y) + 1)")):
+        own = sb.erm(LINES, sb.Sample([1, 2, 3, 4], y=[-1, 1, -1, 1]), cost=typed)
+        assert (own.kind, own.value) == ((named := sb.erm(LINES, MIXED, cost=name)).kind, named.value)
+    # A typed cost leaves the labels as they are. At w = 1/2 the two costs are 0 and 3/2.
+    assert sb.erm(H("w", "w in R"), sb.Sample([1, 2], y=[2, -1]), cost="max(1 - f*y, 0)").value == R(3, 4)
 
 
 def test_separable_logistic_fits_are_not_attained():

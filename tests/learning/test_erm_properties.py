@@ -8,7 +8,7 @@ import sympy as sp
 from scipy.optimize import minimize
 
 import symbound as sb
-from tests.numerics.reference import seeds
+from tests.seeding import seeds
 
 COSTS = {
     "squared": lambda f, y: (f - y) ** 2,

@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from tests.numerics.reference import seeds
+from tests.seeding import seeds
 
 R, H = sp.Rational, sb.HypothesisClass
 a, b, c, d, x = sp.symbols("a b c d x")
@@ -80,6 +80,19 @@ def test_other_costs_on_a_finite_distribution():
     assert "proportional-sample" in lemmas(found)
     found = sb.excess_risk(H("k*x", "k in {0, 1}"), PARABOLA, cost="absolute", predictor={"k": 0})
     assert (found.approximation.value, found.estimation.value, found.best_formula) == (R(1, 6), R(1, 6), x)
+
+
+def test_a_case_that_reaches_the_least_cost_beats_one_that_approaches_it():
+    found = sb.excess_risk(H("w*x", "w in (0, 1)") | H("w*x", "w in [1, 2]"), "x ~ Uniform(0, 1); y = x")
+    assert (found.value, found.best_formula) == (0, x) and "approached" not in str(found)
+
+
+def test_a_union_of_finite_classifiers_tries_each_hypothesis_once():
+    union = H("x >= t", "t in {0, 1/2}") | H("x <= t", "t in {0, 1}")
+    found = sb.excess_risk(union, "x ~ Uniform(0, 1); y = sign(x - 1/3)")
+    text = " ".join(str(found).split())
+    assert found.value == R(1, 6) and "each of the 4 cases" in text and "g ∈ F1, t = 1/2" in text
+    assert "cases tie" not in text and "member" not in text
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,20 @@ def test_polynomials_with_bounded_weights_pay_by_the_squared_loss_theorem():
     assert (result.theorem, result.training_costs[1:]) == ("squared-loss", (0, 0))
 
 
+def test_the_sample_and_the_whole_of_delta_are_stated_once():
+    union = sb.classes.thresholds() | sb.classes.constants()
+    result = sb.select_class([union, sb.classes.thresholds()], sb.Sample([1, 2, 3], y=[0, 1, 1]), delta=0.1)
+    labels = [given.label for given in result.derivation.givens]
+    assert labels.count("Sample") == labels.count("Notation") == 1
+    assert "may fail with probability δ = 0.1." in " ".join(str(result).split())
+
+
+def test_it_says_when_there_is_no_fitted_predictor():
+    sample = sb.Sample([1, 2], y=[1, 1], where="x in [0, 2]; y in [0, 1]")
+    result = sb.select_class([sb.HypothesisClass("w*x", "w in (0, 1/10)")], sample)
+    assert result.formula is None and "bounds the infimum" in " ".join(str(result).split())
+
+
 def test_a_tie_is_reported_and_float_weights_may_miss_one_by_rounding():
     result = sb.select_class([SIZES[0]] * 11, empirical_costs=[0.1] * 11, n=50, weights=[1 / 11] * 11)
     assert result.best == 0 and "It ties with" in str(result)
@@ -120,6 +134,16 @@ def test_a_difference_in_symbols_and_an_infinite_one():
     assert sb.compare_classes([POLYNOMIALS[0], free[1]], [1, 2]).value is sp.oo
     with pytest.raises(sb.SymboundError, match="infinitely rich"):
         sb.compare_classes(free, [1, 2])
+
+
+def test_classes_share_their_constants():
+    plain, small, large = (
+        sb.HypothesisClass("w*x", "w in [-B, B]", constants=c) for c in (None, "B < 1", "B > 2")
+    )
+    result = sb.compare_classes([plain, small], [1, 2])
+    assert (result.value, result.ratios) == (0, (1, 1))
+    with pytest.raises(sb.SymboundError, match="No values of the constants"):
+        sb.compare_classes([small, large], [1, 2])
 
 
 def test_a_class_that_a_derivation_brings_in_keeps_a_name_of_its_own():

@@ -94,6 +94,21 @@ def test_classifiers_put_their_boundaries_midway():
     assert "midway" in str(found)
 
 
+def test_a_union_is_named_by_its_member_and_each_reading_of_the_labels_by_its_class():
+    union, bits = sb.classes.thresholds() | sb.classes.intervals(), H("x >= t", "t in R", outputs=(0, 1))
+    text = " ".join(
+        str(sb.cross_validate([union, bits], sb.Sample(range(6), y=[0, 1, 1, 0, 0, 1]), k=2)).split()
+    )
+    assert "H1 = F11 ∪ F12" in text and "with f̂ ∈ F12, a = 1/2, b = 5/2." in text and "member" not in text
+    assert "For H1: The label 0 is read as -1" in text
+
+
+def test_scores_are_compared_in_one_form():
+    found = sb.cross_validate([CONSTANTS, sb.classes.polynomials(2, 99)], DATA, ridge=0.01, k=2)
+    assert found.scores[0].q < 100 < 10_000 < found.scores[1].q
+    assert "/" not in str(found.derivation[1].right)
+
+
 def test_the_output_says_what_a_score_is():
     text = " ".join(str(sb.cross_validate([LINES, LINES], DATA, k=2)).split())
     assert "only estimates" in text and "optimistic" in text and "It ties with H2" in text

@@ -1,7 +1,8 @@
 """Several classes in one derivation, each under a name of its own."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import permutations
 from typing import Any
 
 import sympy as sp
@@ -9,7 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.decimals import decimal_text
-from symbound.derivation.steps import Given, renamed
+from symbound.derivation.steps import Given, renamed, say
 from symbound.errors import InputError
 from symbound.model.classes import FunctionClass, as_class
 from symbound.suprema.algebra import CLASS
@@ -30,6 +31,10 @@ def name_of(index: int) -> sp.Expr:
     return nt.Script(f"H{index + 1}")
 
 
+def names_of(indices: Iterable[int]) -> sp.Expr:
+    return nt.Listing(*map(name_of, indices))
+
+
 def as_candidate(item: Any, index: int) -> Any:
     """Steps or givens on one class, under its name. Any H that they bring in themselves becomes a K."""
     inner = {nt.Script(f"H{k or ''}"): nt.Script(f"K{k or ''}") for k in range(limits.CASES + 1)}
@@ -40,12 +45,30 @@ def as_candidate(item: Any, index: int) -> Any:
 def stated_together(givens: Sequence[Sequence[Given]]) -> tuple[Given, ...]:
     """From the givens of one derivation for each class: all classes, and then the rest once."""
     classes: list[Given] = []
+    owners: dict[Given, list[int]] = {}
     for k, own in enumerate(givens):
-        for given in (as_candidate(each, k) for each in own if each.label in _OF_A_CLASS):
+        for given in as_candidate(tuple(each for each in own if each.label in _OF_A_CLASS), k):
             is_repeated = given.formula is not None and any(given.words == other.words for other in classes)
             classes.append(replace(given, label=f"Class {k + 1}", words=() if is_repeated else given.words))
-    rest = dict.fromkeys(given for own in givens for given in own if given.label not in _OF_A_CLASS)
-    return (*classes, *rest)
+        for given in (each for each in own if each.label not in _OF_A_CLASS):
+            owners.setdefault(given, []).append(k)
+    return (*classes, *_stated_once(owners, len(givens)))
+
+
+def _stated_once(owners: dict[Given, list[int]], count: int) -> Iterator[Given]:
+    """Where the classes read the labels differently, each reading says whose it is."""
+    samples = [given for given in owners if given.label == "Sample"]
+    without_labels = {a for a, b in permutations(samples, 2) if a.words == b.words[: len(a.words)]}
+    differs = {
+        "Sample": len(samples) - len(without_labels) > 1,
+        "Labels": any(given.label == "Labels" and len(owners[given]) < count for given in owners),
+    }
+    labels = [given.label for given in owners]
+    for given in sorted(owners, key=lambda each: labels.index(each.label)):
+        if given in without_labels:
+            continue
+        whose = say("For {}: ", names_of(owners[given])) if differs.get(given.label) else ()
+        yield replace(given, words=whose + given.words)
 
 
 def rounded(value: sp.Expr) -> sp.Expr:

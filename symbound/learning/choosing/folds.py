@@ -22,9 +22,8 @@ class Folds:
 
     size: int
     tests: tuple[tuple[int, ...], ...]
-    trains: tuple[tuple[int, ...], ...] | None = (
-        None  # unless the tests split the sample, and the rest trains
-    )
+    trains: tuple[tuple[int, ...], ...] | None = None  # None if each fold is fitted on all other points
+    seed: int | None = None  # None if they were given
 
     def train(self, fold: int) -> tuple[int, ...]:
         return self.trains[fold] if self.trains else _rest(self.tests[fold], self.size)
@@ -46,7 +45,7 @@ def drawn_folds(size: int, k: object, seed: int) -> Folds:
         )
         raise InputError(f"k = {k} is more than the n = {size} points, so a fold would be empty. {remedy}")
     parts = np.array_split(np.random.default_rng(seed).permutation(size), int(k))
-    return Folds(size, tuple(tuple(sorted(part.tolist())) for part in parts))
+    return Folds(size, tuple(tuple(sorted(part.tolist())) for part in parts), seed=seed)
 
 
 def given_folds(folds: Any, sample: Sample) -> Folds:

@@ -1,20 +1,17 @@
 """The public question: the class whose empirical cost plus penalty is least."""
 
 from collections.abc import Iterable, Sequence
-from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy as sp
 
 from symbound import limits
-from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.catalogue import claim_for
-from symbound.bounds.guarantees.claims import Claim
+from symbound.bounds.guarantees.catalogue import report_for, theorem_named
+from symbound.bounds.guarantees.observed import ramp_cost
 from symbound.bounds.guarantees.reading import bound_result
-from symbound.bounds.guarantees.report import Report, Share
+from symbound.bounds.guarantees.report import Report
 from symbound.bounds.guarantees.request import Request
-from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Derivation, Lemma, Prose, Step, Table, say
@@ -24,6 +21,7 @@ from symbound.learning.choosing.candidates import (
     as_candidate,
     as_classes,
     name_of,
+    names_of,
     rounded,
     stated_together,
 )
@@ -44,7 +42,23 @@ SRM = Lemma(
     ("the classes and their weights were fixed before the sample was seen",),
 )
 _K = sp.Symbol("k")
-_OF_THE_CHOSEN = ("Predictor", "Empirical cost")
+_OF_THE_CHOSEN = ("Notation", "Predictor", "Empirical cost", "Idea of the proof")
+_UNUSED_KEYS = ("class", "empirical_cost", "predictor", "two_sided", "method", "draws", "rng")
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    fit: Result | None
+    report: Report  # at its share of δ
+    bound: Result  # the same, with that share as the whole of δ
+
+    @property
+    def cost(self) -> sp.Expr:
+        return self.bound.terms["empirical cost"]
+
+    @property
+    def penalty(self) -> sp.Expr:
+        return self.bound.value - self.cost
 
 
 def select_class(
@@ -70,52 +84,48 @@ def select_class(
     `weights[k]` of `delta`, by default an equal share. `.best` is the index of the class, and `.scores`,
     `.penalties` and `.bounds` have an entry for each. The other arguments are `generalization_bound`'s.
     """
-    candidates = as_classes(classes)
-    shares = _weights(weights, len(candidates))
+    classes = as_classes(classes)
+    shares = _weights(weights, len(classes))
     if empirical_costs is None and sample is None:
         raise InputError("Give a sample to fit the classes to, or their empirical_costs and n.")
-    if theorem in ("erm-excess-risk", "finite-class-realizable"):
+    if theorem is not None and not theorem_named(theorem).is_penalty:
         raise InputError(f"{theorem} is no empirical cost plus a penalty. Choose another theorem.")
-    costs = _one_each(empirical_costs, "empirical_costs", len(candidates))
+    costs = _one_each(empirical_costs, "empirical_costs", len(classes))
     if not costs and cost is None and cost_range is None and margin is None:
-        cost = default_cost(candidates, as_sample(sample), None)
+        cost = default_cost(classes, as_sample(sample), None)
     shared = Request(
         hypotheses=None, n=n, sample=sample, distribution=distribution, delta=delta, form=form, cost=cost,
         cost_range=cost_range, margin=margin, growth=growth, timeout=timeout,
     )  # fmt: skip
-    fits, shared_bounds, bounds, question = [], [], [], {}
-    for k, (hypotheses, share) in enumerate(zip(candidates, shares)):
+    candidates = []
+    for k, (hypotheses, share) in enumerate(zip(classes, shares)):
         try:
-            if not costs:
-                fits.append(_fit(hypotheses, shared))
-            start = {"empirical_cost": costs[k]} if costs else _start(hypotheses, fits[-1])
-            case, claim = claim_for(replace(shared, hypotheses=hypotheses, **start), theorem)
-            question = case.question("bound") | {"theorem": theorem}
-            shared_bounds.append(bound_result(Report(case, claim, Share(weight=share)), question))
-            bounds.append(_on_its_own(case, claim, share, question))
+            fit = None if costs else _fit(hypotheses, shared)
+            start = _start(hypotheses, fit) if fit else {"empirical_cost": costs[k]}
+            report = report_for(replace(shared, hypotheses=hypotheses, **start), theorem, share)
+            candidates.append(_Candidate(fit, report, _on_its_own(report, theorem)))
         except SymboundError as error:
             raise type(error)(f"Class {k + 1}: {error}") from None
-    unused = dict.fromkeys(("class", "empirical_cost", "predictor", "two_sided", "method", "draws", "rng"))
-    question |= unused | {
+    own = {
         "ask": "select-class",
-        "classes": [each._as_data() for each in candidates],
-        "empirical_costs": costs and [as_text(each, "A cost") for each in costs],
+        "theorem": theorem,
+        "classes": [each._as_data() for each in classes],
+        "empirical_costs": [as_text(each, "A cost") for each in costs] or None,
         "weights": None if weights is None else [as_text(share, "A weight") for share in shares],
     }
-    chosen = _chosen(shared_bounds, fits, shares, question)
-    return replace(chosen, parts={**chosen.parts, "bounds": tuple(bounds)})
+    return _chosen(candidates, dict.fromkeys(_UNUSED_KEYS) | own)
 
 
-def _on_its_own(case: Case, claim: Claim, share: sp.Expr, question: dict[str, Any]) -> Result:
-    """The same bound, with the class's share as the whole of its δ."""
-    alone = copy(case)
-    alone.delta = share * case.delta
-    return bound_result(Report(alone, claim), question | {"delta": as_text(alone.delta, "delta")})
+def _on_its_own(report: Report, theorem: str | None) -> Result:
+    alone = report.on_its_own()
+    own = {"theorem": theorem, "delta": as_text(alone.case.delta, "delta")}
+    return bound_result(alone, report.case.question("bound") | own)
 
 
-def _one_each(values: object, role: str, count: int) -> list[Any] | None:
+def _one_each(values: object, role: str, count: int) -> list[Any]:
+    """Empty if none were given."""
     if values is None:
-        return None
+        return []
     found = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else []
     if len(found) != count:
         raise InputError(f"{role} must be a list with one number for each of the {count} classes.")
@@ -139,7 +149,7 @@ def _fit(hypotheses: FunctionClass, request: Request) -> Result:
     sample, cost = as_sample(request.sample), request.cost
     if request.margin is not None:
         sample = recoded(sample, coding_of(set(labels_of(sample))))
-        cost = f"min(1, max(0, 1 - y*f/({as_text(request.margin, 'margin')})))"
+        cost = ramp_cost(request.margin)
     return erm(hypotheses, sample, cost=cost, timeout=request.timeout)
 
 
@@ -149,32 +159,57 @@ def _start(hypotheses: FunctionClass, fit: Result) -> dict[str, Any]:
         return {"predictor": fit.index}
     if isinstance(hypotheses, HypothesisClass) and fit.parameters is not None:
         return {"predictor": fit}
-    return {
-        "empirical_cost": fit.cost.value
-        if fit.cost.kind == "exact"
-        else short_decimal(without_floats(fit.cost.upper), 1)
+    if fit.cost.kind == "exact":
+        return {"empirical_cost": fit.cost.value}
+    return {"empirical_cost": short_decimal(without_floats(fit.cost.upper), 1)}
+
+
+def _chosen(candidates: Sequence[_Candidate], own_keys: dict[str, Any]) -> Result:
+    best, *tied = _least([each.bound.value for each in candidates])
+    winner = candidates[best]
+    question = winner.report.case.question("bound") | own_keys
+    chosen = bound_result(winner.report, question)
+    givens = stated_together(
+        [[g for g in each.bound.derivation.givens if g.label not in _OF_THE_CHOSEN] for each in candidates]
+    )
+    givens += as_candidate(tuple(g for g in chosen.derivation.givens if g.label in _OF_THE_CHOSEN), best)
+    steps = (_pick(candidates, best), *as_candidate(chosen.derivation.steps, best))
+    verdict = _verdict(best, tied, all(each.bound.vacuous for each in candidates))
+    if winner.fit and winner.fit.parameters is None:
+        verdict += say(
+            " No hypothesis was found that has its least empirical cost, so this bounds the infimum of the "
+            "expected cost over the class."
+        )
+    parts = {
+        "best": best,
+        "scores": tuple(each.bound.value for each in candidates),
+        "training_costs": tuple(each.cost for each in candidates),
+        "penalties": tuple(each.penalty for each in candidates),
+        "weights": tuple(each.report.share.weight for each in candidates),
     }
+    if fit := winner.fit:
+        parts |= {"fit": fit, "formula": fit.formula, "parameters": fit.parameters}
+    parts["bounds"] = tuple(each.bound for each in candidates)
+    remarks = (verdict, *chosen.derivation.remarks[:1])
+    derivation = Derivation("Choosing a class by its bound", givens, steps, remarks)
+    return replace(chosen, derivation=derivation, parts=parts, _question=question)
 
 
-def _chosen(
-    bounds: list[Result], fits: list[Result], shares: list[sp.Expr], question: dict[str, Any]
-) -> Result:
-    scores, facts = [bound.value for bound in bounds], Facts()
-    contenders = facts.contenders([-score for score in scores])
-    if len(contenders) > 1 and not all(score.is_number for score in scores):
+def _least(scores: Sequence[sp.Expr]) -> list[int]:
+    """The index of the least bound, and then those that tie with it."""
+    facts = Facts()
+    best, *rivals = facts.contenders([-score for score in scores])
+    if rivals and not all(score.is_number for score in scores):
         raise UnsupportedError(
             "Which bound is least depends on the symbols. Give n and the constants values."
         )
-    best = contenders[0]
-    costs = [bound.terms["empirical cost"] for bound in bounds]
-    penalties = [score - cost for score, cost in zip(scores, costs)]
-    chosen, name = bounds[best], name_of(best)
-    own = as_candidate(tuple(g for g in chosen.derivation.givens if g.label in _OF_THE_CHOSEN), best)
-    givens = stated_together(
-        [[g for g in b.derivation.givens if g.label not in _OF_THE_CHOSEN] for b in bounds]
-    )
-    rows = zip(
-        map(name_of, range(len(bounds))), shares, *(map(rounded, c) for c in (costs, penalties, scores))
+    return [best, *(k for k, score in enumerate(scores) if k != best and facts.zero(score - scores[best]))]
+
+
+def _pick(candidates: Sequence[_Candidate], best: int) -> Step:
+    rows = tuple(
+        (name_of(k), each.report.share.weight, *map(rounded, (each.cost, each.penalty, each.bound.value)))
+        for k, each in enumerate(candidates)
     )
     titles = ("class", "weight", "empirical cost", "penalty", "bound")
     reason = say(
@@ -183,37 +218,20 @@ def _chosen(
         "rows are derived in the same way.",
         sp.Symbol("delta"),
         st.Star(_K),
-        name,
+        name_of(best),
     )
-    pick = Step(
+    return Step(
         st.Star(_K), "=", sp.Integer(best + 1), SRM, reason,
         checked=(say("the weights add up to at most 1"),),
         assumed=tuple(map(say, SRM.premises)),
-        table=Table(tuple(map(say, titles)), tuple(rows)),
+        table=Table(tuple(map(say, titles)), rows),
     )  # fmt: skip
-    steps = (pick, *as_candidate(chosen.derivation.steps, best))
-    ties = [k for k, score in enumerate(scores) if k != best and facts.zero(score - scores[best])]
-    remarks = (_verdict(best, ties, all(bound.vacuous for bound in bounds)), *chosen.derivation.remarks[:1])
-    parts = {
-        "best": best,
-        "scores": tuple(scores),
-        "training_costs": tuple(costs),
-        "penalties": tuple(penalties),
-        "weights": tuple(shares),
-    }
-    if fits:
-        parts |= {
-            "fit": fits[best],
-            **{k: v for k, v in fits[best].parts.items() if k in ("formula", "parameters")},
-        }
-    derivation = Derivation("Choosing a class by its bound", (*givens, *own), steps, remarks)
-    return replace(chosen, derivation=derivation, parts=parts, _question=question)
 
 
 def _verdict(best: int, ties: list[int], is_vacuous: bool) -> Prose:
     words = say("The choice is {}.", name_of(best))
     if ties:
-        words += say(" It ties with {}, and is the first of them.", nt.Listing(*map(name_of, ties)))
+        words += say(" It ties with {}, and is the first of them.", names_of(ties))
     if is_vacuous:
         words += say(" Every bound is vacuous at this sample size, so the choice rests on no guarantee.")
     return words

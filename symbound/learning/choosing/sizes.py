@@ -1,7 +1,9 @@
 """The public question: how much richer one class is than another, on the same sample."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import combinations
+from operator import or_
 from typing import Any
 
 import sympy as sp
@@ -23,7 +25,9 @@ from symbound.learning.choosing.candidates import (
 )
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.classes import FunctionClass
-from symbound.model.sample import as_sample
+from symbound.model.constants import Constants
+from symbound.model.sample import Sample, as_sample
+from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort
 from symbound.numerics.rounding import without_floats
 
@@ -49,59 +53,74 @@ def compare_classes(
         raise InputError("A black box has only an estimate, which cannot be compared. Type its formula.")
     effort = Effort.of(method, limits.TOL, limits.ATOL, timeout, draws=draws, delta=delta, rng=rng)
     sample = None if sample is None else as_sample(sample)
+    _check_constants(candidates, sample)
     options: dict[str, Any] = {"convention": convention, "method": method, "draws": effort.draws}
     options |= {"rng": effort.seed, "timeout": timeout and float(timeout)}
     share = effort.delta / len(candidates)
     found = [
         empirical_rademacher(each, sample, delta=share, progress=False, **options) for each in candidates
     ]
-    first, last = found[0], found[-1]
-    if first.upper.has(sp.oo):
+    if found[0].upper.has(sp.oo):
         raise InputError(
             "The first class is infinitely rich on this sample, so no difference can be taken. Bound its "
             "parameters, or put the smaller class first."
         )
-    names = [nt.Complexity(name_of(k)) for k in range(len(found))]
-    proof = Proof(nt.Terms(names[-1], nt.Product(-1, names[0])))
+    proof = Proof(nt.Terms(nt.Complexity(name_of(len(found) - 1)), nt.Product(-1, nt.Complexity(name_of(0)))))
     for k, each in enumerate(found):
         proof.steps += as_candidate(each.derivation.steps, k)
-    ends = [nt.ends(each.derivation[-1].right) for each in (first, last)]
-    gaps = [
-        without_floats(ends[1][own]) - without_floats(ends[0][other])
-        for own, other in ((0, 0), (1, 2), (2, 1))
-    ]
-    is_exact = first.kind == last.kind == "exact" or last.lower is sp.oo
-    proof.equals(factored(gaps[0]) if is_exact else enclosure(*gaps), EVALUATION, say("Subtract."))
-    ratios = tuple(sp.factor_terms(each.value / first.value) if first.value != 0 else None for each in found)
-    rows = tuple(
-        (name_of(k), _short(each.derivation[-1].right), _ratio(ratio))
-        for k, (each, ratio) in enumerate(zip(found, ratios))
-    )
-    titles = (say("class"), say("complexity"), say("ratio to {}", name_of(0)))
-    sampled = sum(each.confidence != 1 for each in found)
-    confidence = 1 - from_python(effort.delta) if sampled else sp.S.One
-    remarks = [say("All of this holds with probability at least {}.", nt.Decimal(confidence))] * bool(sampled)
-    derivation = Derivation(
-        "Classes compared on one sample",
-        stated_together([each.derivation.givens for each in found]),
-        tuple(proof.steps),
-        (*remarks, _caveat(found)),
-        Table(titles, rows),
-    )
+    proof.equals(_difference(found[0], found[-1]), EVALUATION, say("Subtract."))
+    values = _alike([each.value for each in found])
+    ratios = tuple(sp.factor_terms(value / values[0]) if values[0] != 0 else None for value in values)
+    confidence, remarks = sp.S.One, [_caveat(found)]
+    if any(each.confidence != 1 for each in found):
+        confidence = 1 - from_python(effort.delta)
+        remarks.insert(0, say("All of this holds with probability at least {}.", nt.Decimal(confidence)))
+    givens = stated_together([each.derivation.givens for each in found])
+    title, table = "Classes compared on one sample", _table(found, ratios)
     question = {
         "ask": "compare-classes",
         "classes": [each._as_data() for each in candidates],
         "sample": sample,
     }
-    own = {symbol.name: symbol for each in found for symbol in each.value.free_symbols}
+    own = {symbol.name: symbol for value in values for symbol in value.free_symbols}
     return result_of(
-        derivation,
+        Derivation(title, givens, tuple(proof.steps), tuple(remarks), table),
         question | options | {"delta": effort.delta},
-        {symbol: own.get(symbol.name, symbol) for symbol in gaps[0].atoms(sp.Symbol)},
+        {symbol: own.get(symbol.name, symbol) for symbol in proof.current.atoms(sp.Symbol)},
         confidence=confidence,
         convention=convention,
         parts={"complexities": tuple(found), "ratios": ratios},
     )
+
+
+def _check_constants(candidates: Sequence[FunctionClass], sample: Sample | None) -> None:
+    """The classes share their constants, so what they say of them must hold together."""
+    shared = reduce(
+        or_, (each._constants for each in candidates), sample._constants if sample else Constants()
+    )
+    shared.resolve({"n": sp.Integer(sample.size) if sample and sample.size else SIZE})
+
+
+def _alike(values: Sequence[sp.Expr]) -> list[sp.Expr]:
+    """With one symbol for each name, though each class has given it assumptions of its own."""
+    symbols = {symbol.name: symbol for value in values for symbol in value.free_symbols}
+    return [value.xreplace({each: symbols[each.name] for each in value.free_symbols}) for value in values]
+
+
+def _difference(first: Result, last: Result) -> sp.Expr:
+    ends = [without_floats(end) for each in (first, last) for end in nt.ends(each.derivation[-1].right)]
+    first_value, first_low, first_high, value, low, high = _alike(ends)
+    if first.kind == last.kind == "exact" or last.lower is sp.oo:
+        return factored(value - first_value)
+    return enclosure(value - first_value, low - first_high, high - first_low)
+
+
+def _table(found: Sequence[Result], ratios: Sequence[sp.Expr | None]) -> Table:
+    rows = tuple(
+        (name_of(k), _short(each.derivation[-1].right), _ratio(ratio))
+        for k, (each, ratio) in enumerate(zip(found, ratios))
+    )
+    return Table((say("class"), say("complexity"), say("ratio to {}", name_of(0))), rows)
 
 
 def _short(value: sp.Expr) -> sp.Expr:
@@ -121,5 +140,5 @@ def _caveat(found: list[Result]) -> Prose:
         "enclosure" in (a.kind, b.kind) and a.lower <= b.upper and b.lower <= a.upper
         for a, b in combinations(numeric, 2)
     )
-    doubt = " Where two enclosures overlap, either class may be the richer."
-    return say("These sizes belong to this sample, and may differ on other points." + doubt * overlap)
+    doubt = " Where two enclosures overlap, either class may be the richer." if overlap else ""
+    return say("These sizes belong to this sample, and may differ on other points.{}", doubt)

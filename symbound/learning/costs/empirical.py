@@ -1,5 +1,6 @@
 """The public question: what one predictor costs on average, on a sample."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import sympy as sp
@@ -9,11 +10,11 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Derivation, Lemma, Proof, Table, say
+from symbound.derivation.steps import EVALUATION, Derivation, Lemma, Proof, Prose, Table, say
 from symbound.errors import InputError
 from symbound.learning.costs.matching import Match, matched
 from symbound.learning.costs.predictors import Predictor
-from symbound.learning.costs.rules import Cases, Point, Rule, Tariff, as_formula, is_concrete
+from symbound.learning.costs.rules import Cases, Point, Rule, Tariff, as_formula
 from symbound.learning.costs.showing import cell, plain_cost, prediction_cell
 from symbound.learning.integration.working import SHOWN_OUTCOMES, answer
 from symbound.model.costs import Cost, as_cost
@@ -37,7 +38,7 @@ def empirical_cost(
     The predictor is given as for `expected_cost`. The answer is exact, unless it would be a long sum of
     irrational numbers or the sample is large; it is then a narrow enclosure.
     """
-    declared, own_cost = Predictor(predictor).stating(constants), as_cost(cost)
+    declared, own_cost = Predictor(predictor, constants), as_cost(cost)
     if not isinstance(sample, Sample) or sample.size is None or sample.dimension is None:
         raise InputError("The empirical cost needs points with labels, as in Sample([1, 2], y=[1, -1]).")
     labels, more = labels_of(sample), declared.constants | own_cost._constants
@@ -67,17 +68,13 @@ def empirical_cost(
     )
 
 
-def _predictions(rule: Rule, setting: Setting) -> list[tuple[Point, Cases]]:
-    points = list(zip(*map(setting.values, rule.inputs)))
-    known = {point: rule.at(point, setting.facts) for point in dict.fromkeys(points)}
-    return [(point, known[point]) for point in points]
+def _points(rule: Rule, setting: Setting) -> Iterator[Point]:
+    """Lazily, since a large sample may never need them as exact numbers."""
+    yield from zip(*map(setting.values, rule.inputs))
 
 
 def _match(rule: Rule, cost: Cost, labels: set[Outcome], setting: Setting) -> Match:
-    outputs: set[Outcome] | None = rule.words()
-    if cost._name in ("zero_one", "table") and (outputs := rule.outputs(setting.facts, True)) is None:
-        seen = {outcome for _, cases in _predictions(rule, setting) for _, outcome in cases}
-        outputs = seen if all(map(is_concrete, seen)) else None
+    outputs = rule.outputs(setting.facts, _points(rule, setting)) if cost._is_discrete else rule.words()
     return matched(cost, outputs, labels)
 
 
@@ -86,36 +83,38 @@ def _add_up(proof: Proof, value: sp.Expr, cost: Cost, size: int) -> None:
         errors = int(value * size)
         proof.equals(value, EVALUATION, say("The predictor is wrong on {} of the {} points.", errors, size))
     else:
-        outward = ", rounding outward" * isinstance(value, nt.Within)
+        outward = ", rounding outward" if isinstance(value, nt.Within) else ""
         proof.equals(answer(value), EVALUATION, say("Add up the costs of the {} points{}.", size, outward))
 
 
 def _point_by_point(proof: Proof, rule: Rule, match: Match, labels: list[Outcome], setting: Setting) -> None:
-    tariff, predictions, size = Tariff(match.cost, setting.symbols), _predictions(rule, setting), len(labels)
-    charges = [plain_cost(tariff.of_cases(cases, label)) for (_, cases), label in zip(predictions, labels)]
+    tariff, points, size = Tariff(match.cost, setting.symbols), list(_points(rule, setting)), len(labels)
+    known = {point: rule.at(point, setting.facts) for point in dict.fromkeys(points)}
+    predictions = [known[point] for point in points]
+    charges = [plain_cost(tariff.of_cases(cases, label)) for cases, label in zip(predictions, labels)]
     for requirement in dict.fromkeys(tariff.requirements):
         setting.require_at_points(requirement)
     value = sp.Add(*charges) / size
     if size > SHOWN_OUTCOMES:
         _add_up(proof, value, match.cost, size)
         return
-
-    def shown(each: sp.Basic | str) -> sp.Basic | str:
-        return setting.shown(each) if isinstance(each, sp.Rational) else each
-
-    header = ((POINT,), (INPUT[POINT],), (LABEL[POINT],), (_GUESS,), say("cost"))
-    rows = [
-        (
-            sp.Integer(i + 1),
-            setting.point(i),
-            *map(shown, (cell(label), prediction_cell(cases), cell(charge))),
-        )
-        for i, ((_, cases), label, charge) in enumerate(zip(predictions, labels, charges))
-    ]
-    is_narrow = (setting.sample.dimension or 1) <= limits.TABLE_POINTS if setting.sample else True
-    columns = [0, 1, 2, 3, 4] if is_narrow else [0, 2, 3, 4]
-    table = Table(tuple(header[k] for k in columns), tuple(tuple(row[k] for k in columns) for row in rows))
-    written = nt.Over(nt.Terms(*(row[-1] for row in rows)), size) if size > 1 else answer(value)
+    table = _table(setting, labels, predictions, charges)
+    written = nt.Over(nt.Terms(*(row[-1] for row in table.rows)), size) if size > 1 else answer(value)
     proof.equals(written, EVALUATION, say("Work out the prediction and its cost at each point."), table=table)
     if size > 1:
         proof.equals(answer(value), EVALUATION, say("Add up."))
+
+
+def _table(
+    setting: Setting, labels: list[Outcome], predictions: list[Cases], charges: list[sp.Expr]
+) -> Table:
+    def shown(each: sp.Basic | str) -> sp.Basic | str:
+        return setting.shown(each) if isinstance(each, sp.Rational) else each
+
+    columns: dict[Prose, list[sp.Basic | str]] = {(POINT,): [sp.Integer(i + 1) for i in range(len(labels))]}
+    if setting.dimension <= limits.TABLE_POINTS:
+        columns[(INPUT[POINT],)] = list(map(setting.point, range(len(labels))))
+    columns[(LABEL[POINT],)] = [shown(cell(label)) for label in labels]
+    columns[(_GUESS,)] = [shown(prediction_cell(cases)) for cases in predictions]
+    columns[say("cost")] = [shown(cell(charge)) for charge in charges]
+    return Table(tuple(columns), tuple(zip(*columns.values())))

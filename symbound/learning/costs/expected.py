@@ -11,13 +11,13 @@ from symbound.derivation.steps import EVALUATION, Derivation, Lemma, Proof, Tabl
 from symbound.learning.costs.matching import Match, matched
 from symbound.learning.costs.population import Population, Rows, effort_of
 from symbound.learning.costs.predictors import GUESS, Predictor
-from symbound.learning.costs.rules import Rule, Tariff, is_concrete
+from symbound.learning.costs.rules import Rule, Tariff
 from symbound.learning.costs.showing import COST, X, Y, cell, cost_given_as, plain_cost, prediction_cell
 from symbound.learning.integration.terms import shortest
 from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer
 from symbound.model.costs import Cost, as_cost
 from symbound.model.distributions.distribution import Distribution, as_distribution
-from symbound.model.labels import Outcome, coding_givens
+from symbound.model.labels import coding_givens
 
 EXPECTED_COST = Lemma(
     "expected-cost", "Definition", "The expected cost of a predictor is C(f) = E[cost(f(x), y)]."
@@ -43,7 +43,7 @@ def expected_cost(
     Otherwise `draws` points are simulated: a bounded cost gives an enclosure with confidence 1 - `delta`,
     and any other an estimate.
     """
-    declared = Predictor(predictor).stating(constants)
+    declared = Predictor(predictor, constants)
     effort, keys = effort_of(method, draws, delta, rng)
     population = Population(as_distribution(distribution), as_cost(cost), declared.constants)
     rule, requirements = declared.read(population.setting.symbols, population.joint.inputs)
@@ -55,8 +55,7 @@ def expected_cost(
     if method != "monte-carlo" and population.rows:
         _by_rows(proof, rule, tariff, match, population, population.rows)
     else:
-        points = population.points and list(population.points)
-        cases = rule.everywhere(points or None, population.facts)
+        cases = rule.everywhere(population.points or None, population.facts)
         label = population.label(match.coding)
         formula = tariff.of_cases(cases, label)
         population.require(tariff.requirements)
@@ -76,13 +75,8 @@ def expected_cost(
 
 
 def _match(rule: Rule, population: Population) -> Match:
-    cost, facts = population.cost, population.facts
-    outputs: set[Outcome] | None = rule.words()
-    if cost._name in ("zero_one", "table"):
-        outputs = rule.outputs(facts, bool(population.points))
-        if outputs is None and population.points:
-            seen = {outcome for point in population.points for _, outcome in rule.at(point, facts)}
-            outputs = seen if all(map(is_concrete, seen)) else None
+    cost = population.cost
+    outputs = rule.outputs(population.facts, population.points or None) if cost._is_discrete else rule.words()
     return matched(cost, outputs, population.labels)
 
 

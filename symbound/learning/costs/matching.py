@@ -26,7 +26,7 @@ class Match:
 
 def matched(cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[Outcome] | None) -> Match:
     """None stands for values that are not finitely many known ones."""
-    if cost._name in ("hinge", "logistic", "table") and labels is None:
+    if (cost._is_margin or cost._name == "table") and labels is None:
         raise InputError(
             f"The {cost._name} cost needs finitely many known labels, which y lacks. Choose another cost."
         )
@@ -34,7 +34,7 @@ def matched(cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[
         return _for_zero_one(cost, outputs, labels)
     if cost._name == "table":
         return _for_table(cost, outputs, labels or ())
-    coding = coding_of(labels or ()) if cost._is_classification else {}
+    coding = coding_of(labels or ()) if cost._is_margin else {}
     cost._check(outputs or (), () if coding else labels or ())
     return Match(cost, coding)
 
@@ -68,9 +68,11 @@ def _for_zero_one(
         )
     if len(strangers) > 1 and any(not isinstance(each, str | sp.Integer) for each in strangers):
         raise InputError(_NO_CLASSIFIER.format(f"the predictions {spelled(strangers)} are no labels"))
+    if not strangers:
+        return Match(cost, coding)
     shown = listed([shown_outcome(each) for each in in_order(strangers)[:6]], " or ")
     remark = say("No label equals {}, so such a prediction always counts as an error.", shown)
-    return Match(cost, coding, (remark,) * bool(strangers))
+    return Match(cost, coding, (remark,))
 
 
 def _for_table(cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[Outcome]) -> Match:

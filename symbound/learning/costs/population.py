@@ -178,16 +178,8 @@ class Population:
 
 def effort_of(method: str, draws: int | None, delta: float, rng: Any) -> tuple[Effort, dict[str, Any]]:
     """With the keys that it adds to a problem."""
-    effort = Effort.of(
-        method,
-        limits.TOL,
-        limits.ATOL,
-        None,
-        False,
-        limits.MEAN_DRAWS if draws is None else draws,
-        delta,
-        rng,
-    )
+    count = limits.MEAN_DRAWS if draws is None else draws
+    effort = Effort.of(method, limits.TOL, limits.ATOL, None, draws=count, delta=delta, rng=rng)
     return effort, {
         "method": method,
         "draws": draws and effort.draws,

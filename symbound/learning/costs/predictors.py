@@ -37,7 +37,7 @@ class Case:
 
 
 class Predictor:
-    def __init__(self, declared: Any) -> None:
+    def __init__(self, declared: Any, constants: Any = None) -> None:
         if isinstance(declared, Result):
             declared = _of_result(declared)
         if isinstance(declared, sp.Piecewise):
@@ -56,11 +56,14 @@ class Predictor:
         for node in self._nodes:
             check_glued(node, {"x"})
         names = {name: use for node in self._nodes for name, use in node.names().items()}
-        for name in sorted(names.keys() & {"y", "n"}):
-            raise names[name].place.error(
-                f"A predictor cannot use the {'label y' if name == 'y' else 'size n'}."
-            )
-        self.constants = Constants().including((n for n in names if coordinate_of(n)[0] != "x"), (), pairs)
+        for name, role in (("n", "size n"), ("y", "label y")):
+            if name in names:
+                raise names[name].place.error(f"A predictor cannot use the {role}.")
+        stated = Constants.declare(constants)
+        if taken := sorted(name for name in stated.names if name == "y" or coordinate_of(name)[0] == "x"):
+            raise InputError(f"'{taken[0]}' cannot be a constant: it is a variable.")
+        used = [name for name in names if coordinate_of(name)[0] != "x"]
+        self.constants = Constants().including(used, (), pairs) | stated
 
     @cached_property
     def _nodes(self) -> list[Node]:
@@ -97,18 +100,17 @@ class Predictor:
     def given(self) -> Given:
         node = self.cases[0].prediction
         if not self.is_formula or isinstance(node, str):
-            sentences = list(self._sentences())
-            order = " The first case that applies counts." * (
-                sum(isinstance(c.where, Node) for c in self.cases) > 1
-            )
-            return Given("Predictor", say("{} is {}.{}", GUESS, listed(sentences), order))
+            words = say("{} is {}.", GUESS, listed(list(self._sentences())))
+            if sum(isinstance(case.where, Node) for case in self.cases) > 1:
+                words += say(" The first case that applies counts.")
+            return Given("Predictor", words)
         if node.kind in CONDITIONS:
             words = say(
                 "{} is {} where {}, and {} elsewhere.", GUESS, nt.Signed(1), written(node), nt.Signed(-1)
             )
             return Given("Predictor", words)
         has_sign = any(part.kind == "call" and part.text == "sign" for part in node.walk())
-        words = say("The sign of 0 is {}.", nt.Signed(1)) * has_sign
+        words = say("The sign of 0 is {}.", nt.Signed(1)) if has_sign else ()
         return Given("Predictor", words, nt.Chain(GUESS, "=", written(node)))
 
     def _sentences(self) -> Iterator[Prose]:
@@ -119,13 +121,12 @@ class Predictor:
             )
             if isinstance(case.where, tuple):
                 yield say("{} at {}", value, nt.Chain(sp.Symbol("x"), "=", nt.row(case.where)))
+            elif case.where:
+                yield say("{} where {}", value, written(case.where))
             else:
-                yield (
-                    say("{} where {}", value, written(case.where))
-                    if case.where
-                    else say("{} elsewhere", value)
-                )
-        yield from [say("and so on, for {} more cases", len(self.cases) - 3)] * is_long
+                yield say("{} elsewhere", value)
+        if is_long:
+            yield say("and so on, for {} more cases", len(self.cases) - 3)
 
     def _as_data(self) -> dict[str, Any]:
         """Text, or rows of [point or condition, prediction]."""
@@ -134,13 +135,6 @@ class Predictor:
             first.place.source if self.is_formula and isinstance(first, Node) else list(map(_row, self.cases))
         )
         return {"predictor": data, "constants": self.constants.text or None}
-
-    def stating(self, constants: Any) -> "Predictor":
-        stated = Constants.declare(constants)
-        if taken := sorted(name for name in stated.names if name == "y" or coordinate_of(name)[0] == "x"):
-            raise InputError(f"'{taken[0]}' cannot be a constant: it is a variable.")
-        self.constants |= stated
-        return self
 
 
 def _of_result(result: Result) -> Any:

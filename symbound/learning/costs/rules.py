@@ -1,6 +1,6 @@
 """A predictor in sympy's terms, and what its predictions cost."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from math import prod
 
@@ -15,7 +15,7 @@ from symbound.model.costs import Cost
 from symbound.model.labels import Outcome
 from symbound.numerics.facts import Facts
 
-_CLAUSES = 30
+_CLAUSES = 30  # the most that a Piecewise is left to multiply out
 _FEW_CASES = 6
 Point = tuple[sp.Expr, ...]
 Cases = list[tuple[sp.Basic, Outcome]]
@@ -41,7 +41,7 @@ class Rule:
                 return [*kept[:-1], (sp.true, kept[-1][1])]
         return _completed(kept, facts, f"at x = {point[0] if len(point) == 1 else point}")
 
-    def everywhere(self, points: list[Point] | None, facts: Facts) -> Cases:
+    def everywhere(self, points: Iterable[Point] | None, facts: Facts) -> Cases:
         """As conditions alone. `points` are all that can occur, if they can be listed."""
         if len(self.points) + len(self.cases) > limits.CASES:
             raise TooLargeError(
@@ -60,11 +60,18 @@ class Rule:
             each for each in (*self.points.values(), *(o for _, o in self.cases)) if isinstance(each, str)
         }
 
-    def outputs(self, facts: Facts, has_points: bool) -> set[Outcome] | None:
-        """Every prediction that its form allows, if they are finitely many numbers and words.
+    def outputs(self, facts: Facts, points: Iterable[Point] | None) -> set[Outcome] | None:
+        """Its predictions, if they are finitely many numbers and words.
 
-        None too for a formula with many cases, if the caller has points to try it on instead.
+        They are all that its form allows or, where that does not tell, those at the `points` that can occur.
         """
+        found = self._outputs_by_form(facts, points is not None)
+        if found is not None or points is None:
+            return found
+        seen = {outcome for point in dict.fromkeys(points) for _, outcome in self.at(point, facts)}
+        return seen if all(map(is_concrete, seen)) else None
+
+    def _outputs_by_form(self, facts: Facts, has_points: bool) -> set[Outcome] | None:
         formulas = sp.Tuple(*(outcome for _, outcome in self.cases if not isinstance(outcome, str)))
         if has_points and len(formulas.atoms(sp.Piecewise)) > _FEW_CASES:
             return None
@@ -157,17 +164,16 @@ class Tariff:
 
     def _charge(self, prediction: Outcome, label: Outcome) -> sp.Expr:
         cost = self.cost
-        is_symbolic = not (is_concrete(prediction) and is_concrete(label))
-        if cost._name in ("zero_one", "table") and isinstance(prediction, sp.Piecewise):
+        if cost._is_discrete and isinstance(prediction, sp.Piecewise):
             return sp.Piecewise(*((self(case.expr, label), case.cond) for case in prediction.args))
-        if cost._name == "table" and not is_concrete(prediction):
-            return sp.Add(*(same(prediction, each) * self(each, label) for each in cost._actions))
-        if cost._name == "table" and is_symbolic:
-            return sp.Add(*(same(label, each) * self(prediction, each) for each in cost._labels))
         if cost._name == "zero_one":
             if isinstance(prediction, str) or isinstance(label, str):
                 return 1 - same(prediction, label)
             return IsNotZero(prediction - label)
+        if cost._name == "table" and not is_concrete(prediction):
+            return sp.Add(*(same(prediction, each) * self(each, label) for each in cost._actions))
+        if cost._name == "table" and not is_concrete(label):
+            return sp.Add(*(same(label, each) * self(prediction, each) for each in cost._labels))
         if cost._name == "table" or isinstance(prediction, str) or isinstance(label, str):
             return cost._at(prediction, label, self.symbols)
         reader = Reader({**self.symbols, "f": prediction, "y": label}, requirements=self.requirements)

@@ -37,7 +37,5 @@ def cost_given_as(cost: Cost, cases: Cases, label: sp.Expr, names: Names) -> sp.
     if cost._name == "table" or len(cases) > 2 or any(isinstance(outcome, str) for _, outcome in cases):
         return None
     prediction = names(as_formula(cases))
-    return cost._written(
-        nt.Row(prediction) if prediction.is_Mul and cost._name in ("hinge", "logistic") else prediction,
-        names(label),
-    )
+    needs_brackets = prediction.is_Mul and cost._is_margin  # after the factor y
+    return cost._written(nt.Row(prediction) if needs_brackets else prediction, names(label))

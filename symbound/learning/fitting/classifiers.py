@@ -12,9 +12,16 @@ from symbound.derivation.indices import POINT
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, listed, say
 from symbound.errors import TooLargeError
 from symbound.learning.fitting.cuts import best_cuts
-from symbound.learning.fitting.fit import Fit, least, mean_cost_written, member_at, readable
-from symbound.learning.fitting.measuring import between, mean_of_predictions, smallest
+from symbound.learning.fitting.enclosures import between, smallest
+from symbound.learning.fitting.family import CLASS
+from symbound.learning.fitting.fit import Fit, member_at
+from symbound.learning.fitting.measuring import mean_of_predictions
 from symbound.learning.fitting.separable import separating
+from symbound.learning.fitting.showing import (
+    least,
+    mean_cost_written,
+    readable,
+)
 from symbound.learning.fitting.task import Task
 from symbound.model.classifier import Classifier, Point
 from symbound.shattering.found import bits, mask_of
@@ -39,6 +46,7 @@ NO_REGRET = Lemma(
     "A labeling that gives each point its cheapest output has the least cost of all.",
     ("the class gives that labeling",),
 )
+_OTHERS = say("Other parameters may give the same labels on the sample, and differ elsewhere.")
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,8 @@ class Choice:
     mask: int
     point: Point
     ties: int  # how many labelings have the least cost
-    rule: Prose
+    tie_break: Prose  # which of them this is
+    placement: Prose  # which parameters these are, of those that give the labeling
     lemma: Lemma
     reason: Prose
     doubtful: Sequence[int] = ()
@@ -54,7 +63,7 @@ class Choice:
 
 def best_classifier(task: Task, classifier: Classifier, proof: Proof) -> Fit:
     h, (low, high) = sp.Symbol("h"), classifier.outputs
-    domain = nt.Chain(h, "∈", nt.Restriction(task.family.name))
+    domain = nt.Chain(h, "∈", nt.Restriction(CLASS))
     reason = say("Only the vector {} of predictions on the sample matters, and there are finitely many.", h)
     proof.equals(least(mean_cost_written(task, sp.IndexedBase("h")[POINT]), domain), BEST_LABELING, reason)
     price = {y: [task.cost._at(f, y, task.setting.symbols) for f in (low, high)] for y in set(task.labels)}
@@ -92,27 +101,26 @@ def cheapest_labeling(task: Task, classifier: Classifier, extra: Sequence[sp.Exp
         gains = [value.p * (unit // value.q) for value in extra]
     if gains and (cuts := best_cuts(task, classifier, gains)):
         reason = say(
-            "Read along {}, a hypothesis changes its label at most {} time{}. Dynamic programming over the "
+            "Read along {}, a hypothesis changes its label at most {} {}. Dynamic programming over the "
             "sorted points finds the cheapest labeling that the class can give.",
-            cuts.features, cuts.most, "s" * (cuts.most != 1),
+            cuts.features, cuts.most, "time" if cuts.most == 1 else "times",
         )  # fmt: skip
-        first = say("Of these, the one with the fewest changes of label is returned, and then the leftmost. ")
-        rule = first * (cuts.ties > 1) + say(
+        rule = say(
             "A boundary can move between two neighbouring points without changing the cost. It is put midway "
             "where the class allows that."
         )
-        return Choice(cuts.mask, cuts.point, cuts.ties, rule, CHEAPEST_CHANGES, reason)
-    others = say("Other parameters may give the same labels on the sample, and differ elsewhere.")
+        first = say("Of these, the one with the fewest changes of label is returned, and then the leftmost. ")
+        return Choice(cuts.mask, cuts.point, cuts.ties, first, rule, CHEAPEST_CHANGES, reason)
     if gains and len(gains) > limits.SHOWN_LABELS and (point := separating(task, classifier, gains)):
         reason = say(
             "A linear program finds parameters that give each point its cheaper output. They were checked."
         )
-        return Choice(mask_of([gain < 0 for gain in gains]), point, 1, others, NO_REGRET, reason)
-    return _by_listing(task, classifier, extra, gains, others)
+        return Choice(mask_of([gain < 0 for gain in gains]), point, 1, (), _OTHERS, NO_REGRET, reason)
+    return _by_listing(task, classifier, extra, gains)
 
 
 def _by_listing(
-    task: Task, classifier: Classifier, extra: Sequence[sp.Expr], gains: Sequence[int] | None, others: Prose
+    task: Task, classifier: Classifier, extra: Sequence[sp.Expr], gains: Sequence[int] | None
 ) -> Choice:
     points = task.setting.points(classifier.inputs)
     try:
@@ -137,15 +145,16 @@ def _by_listing(
         " ",
     )
     first = say("Of these, the one returned has the lower output at the first point where they differ. ")
-    rule = first * (len(best) > 1) + others
     point = found.witnesses[best[0]]()
-    return Choice(best[0], point, len(best), rule, found.methods[-1][0], reason, sorted(found.doubtful))
+    return Choice(
+        best[0], point, len(best), first, _OTHERS, found.methods[-1][0], reason, sorted(found.doubtful)
+    )
 
 
 def _tally(task: Task, costs: Sequence[sp.Expr]) -> tuple[sp.Expr, Prose]:
     total = sp.Add(*costs)
     if task.cost._name == "zero_one":
-        return total, say(" It makes {} mistake{}.", int(total), "s" * (total != 1))
+        return total, say(" It makes {} {}.", int(total), "mistake" if total == 1 else "mistakes")
     return readable(total), say(" Its costs add up to {}.", readable(total))
 
 
@@ -160,10 +169,8 @@ def _table(task: Task, predictions: Sequence[sp.Expr], costs: Sequence[sp.Expr])
 
 def _ties(found: Choice) -> Prose:
     if found.ties == 1:
-        return (*say("No other labeling of the sample has this cost. ") * (not found.doubtful), *found.rule)
-    count = say(
-        "{}{}",
-        "At least " * (found.lemma is CHEAPEST_CHANGES and found.ties == limits.COUNTED_TIES),
-        found.ties,
-    )
-    return say("{} labelings of the sample tie at this cost. {}", count, found.rule)
+        alone = () if found.doubtful else say("No other labeling of the sample has this cost. ")
+        return alone + found.placement
+    is_cut_short = found.lemma is CHEAPEST_CHANGES and found.ties == limits.COUNTED_TIES
+    count = say("At least {}" if is_cut_short else "{}", found.ties)
+    return say("{} labelings of the sample tie at this cost. {}{}", count, found.tie_break, found.placement)

@@ -8,22 +8,29 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT
 from symbound.derivation.steps import Equation, Lemma, Proof, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.duality import Convex
+from symbound.learning.fitting.enclosures import between
 from symbound.learning.fitting.escaping import escape_of
 from symbound.learning.fitting.family import Case
-from symbound.learning.fitting.fit import FUNCTION, WEIGHTS, Fit, at_point, readable, vector
+from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.interior import Interior, is_convex
 from symbound.learning.fitting.kinks import Exact, Pattern, exact_minimum
-from symbound.learning.fitting.losses import LOSSES
-from symbound.learning.fitting.measuring import between, kind_of
+from symbound.learning.fitting.losses import LOSSES, kind_of
 from symbound.learning.fitting.newton import Stage, stages
 from symbound.learning.fitting.shapes import holds_mixture, holds_point
-from symbound.learning.fitting.squares import BEST
+from symbound.learning.fitting.showing import (
+    FUNCTION,
+    at_point,
+    readable,
+    vector,
+    written_weights,
+)
 from symbound.learning.fitting.task import TARGET, Task
 from symbound.model.sets.base import ParameterSet
 from symbound.numerics import intervals as iv
@@ -50,6 +57,8 @@ SEPARATION = Lemma(
     "falls to 0 along it. The infimum is that over the other points, and it is not attained.",
     ("the direction is not penalised",),
 )
+_EARLY_STAGES, _STAGES_FOR_EXACT = 6, 10
+_SHOWN_SLOPES = 12
 
 
 @dataclass(frozen=True)
@@ -59,39 +68,33 @@ class _Enclosure:
     upper: float
 
 
-def convex_fit(task: Task, case: Case, kind: str, proof: Proof) -> Fit | None:
+def convex_fit(task: Task, case: Case, proof: Proof) -> Fit | None:
     """None unless the cost and the sets are convex."""
     sets = [each for each in case.sets if isinstance(each, ParameterSet) and is_convex(each)]
-    if kind not in LOSSES or len(sets) < len(case.sets):
+    kind = kind_of(task.cost)
+    if kind is None or len(sets) < len(case.sets):
         return None
     assert case.linear_form
     loss, (features, offset) = LOSSES[kind], case.linear_form
-    scale = loss.argument(sp.S.One, TARGET) - loss.argument(sp.S.Zero, TARGET)
-    ridge = tuple(task.size * task.ridge * int(w in case.penalised) for w in case.parameters)
-    problem = Convex(
-        task, loss, tuple(scale * f for f in features), loss.argument(offset, TARGET), ridge, sets
-    )
-    fixed = task.ridge * case.penalty(dict.fromkeys(case.parameters, sp.S.Zero))
+    scaled = tuple(loss.scale(TARGET) * feature for feature in features)
+    problem = Convex(task, loss, scaled, loss.argument(offset, TARGET), task.ridges(case), sets)
+    fixed = task.fixed_penalty(case)
     found = _solved(problem)
     if isinstance(found, Exact):
-        return _at_kinks(task, case, found, fixed, proof)
+        return _at_kinks(task, case, kind, found, proof)
     attained = True if all(each.is_closed for each in sets) else None
     if kind == "logistic" and found.lower == -np.inf:
         if escape := escape_of(problem):
             return _not_attained(problem, case, *escape, found, fixed, proof)
         attained = None
-    point = dict(zip(case.parameters, found.weights))
+    point, best = dict(zip(case.parameters, found.weights)), st.Hat(case.weights)
     reason = say(
         "The objective is convex. Newton's method gives allowed weights {}, whose objective is the upper "
         "end. The lower end is the least value of tangents to the cost. Interval arithmetic certifies both.",
-        BEST,
+        best,
     )
-    proof.equals(
-        _range(found, task.size, fixed),
-        DUALITY_GAP,
-        reason,
-        equations=[Equation(BEST, vector(found.weights))],
-    )
+    equations = [Equation(best, vector(found.weights))]
+    proof.equals(_range(found, task.size, fixed), DUALITY_GAP, reason, equations=equations)
     return Fit(substitute(case.formula, point), point, case, attained=attained, unique=None)
 
 
@@ -114,17 +117,17 @@ def _solved(problem: Convex) -> Exact | _Enclosure:
         for stage in stages(
             problem.loss, features, offsets, problem.penalties.low, interior.barrier, effort.deadline
         ):
-            if seeks_exact and seen and (pattern := Pattern.of(problem, interior, seen[-1], stage)):
-                if (pattern, len(seen) > 6) not in tried and (
-                    exact := exact_minimum(problem, interior, pattern, stage)
-                ):
+            if seeks_exact and seen:
+                pattern = Pattern.of(problem, interior, seen[-1], stage)
+                attempt = (pattern, len(seen) > _EARLY_STAGES)  # a sharper guess earns it a second try
+                if attempt not in tried and (exact := exact_minimum(problem, interior, pattern, stage)):
                     return exact
-                tried.add((pattern, len(seen) > 6))
+                tried.add(attempt)
             seen.append(stage)
             lower = max(lower, problem.lower(stage))
             reached = problem.upper(tuple(map(sp.Rational, stage.weights)))
             is_done = reached - max(lower, 0) <= max(effort.tol * reached, effort.atol * size) / 1000
-            if is_done and (len(seen) > 10 or not seeks_exact):
+            if is_done and (len(seen) > _STAGES_FOR_EXACT or not seeks_exact):
                 break
         weights = _best_weights(problem, interior, seen)
         return _Enclosure(weights, lower, problem.upper(weights))
@@ -150,11 +153,10 @@ def _best_weights(problem: Convex, interior: Interior, seen: Sequence[Stage]) ->
     return next(weights for weights, value in zip(allowed, values) if value <= min(values) * (1 + 1e-14))
 
 
-def _at_kinks(task: Task, case: Case, found: Exact, fixed: sp.Expr, proof: Proof) -> Fit:
-    loss, slope = LOSSES[kind_of(task.cost)], sp.IndexedBase("s")[POINT]
-    prediction = at_point(FUNCTION)
+def _at_kinks(task: Task, case: Case, kind: str, found: Exact, proof: Proof) -> Fit:
+    best, prediction = st.Hat(case.weights), at_point(FUNCTION)
     inside = (
-        nt.Terms(prediction, -TARGET) if loss.slopes[0] else nt.Terms(1, nt.Product(-1, TARGET, prediction))
+        nt.Terms(1, nt.Product(-1, TARGET, prediction)) if kind == "hinge" else nt.Terms(prediction, -TARGET)
     )
     points = [task.rows[i] + 1 for i in found.on_kink]
     reason = say(
@@ -162,14 +164,16 @@ def _at_kinks(task: Task, case: Case, found: Exact, fixed: sp.Expr, proof: Proof
         "{} put {} on the kink. Give each point the slope {} of its side or, on the kink, one between {} and "
         "{}. With such slopes, no allowed move of the weights lowers the objective. This is checked exactly.",
         inside,
-        BEST,
-        say("point{} {}", "s" * (len(points) > 1), nt.Listing(*points)) if points else "no point",
-        slope,
-        *map(sp.Integer, loss.slopes),
+        best,
+        say("points {}" if len(points) > 1 else "point {}", nt.Listing(*points)) if points else "no point",
+        sp.IndexedBase("s")[POINT],
+        *map(sp.Integer, LOSSES[kind].slopes),
     )
-    equations = [Equation(BEST, vector(found.weights))]
-    equations += [Equation(sp.Symbol("s"), vector(found.slopes))] * (len(found.slopes) <= 12)
-    proof.equals(readable(found.total / task.size + fixed), SUBGRADIENT, reason, equations=equations)
+    equations = [Equation(best, vector(found.weights))]
+    if len(found.slopes) <= _SHOWN_SLOPES:
+        equations.append(Equation(sp.Symbol("s"), vector(found.slopes)))
+    value = found.total / task.size + task.fixed_penalty(case)
+    proof.equals(readable(value), SUBGRADIENT, reason, equations=equations)
     point = dict(zip(case.parameters, found.weights))
     ties = {
         False: "Other weights do exactly as well. Among them, round numbers were preferred.",
@@ -192,7 +196,7 @@ def _not_attained(
     reason = say(
         "Move {} along {}. That raises the margin {} of {} without end, so their cost falls towards 0, but "
         "never reaches it.",
-        nt.Chain(WEIGHTS, "=", nt.row(case.parameters)), vector(direction),
+        written_weights(case), vector(direction),
         nt.Product(TARGET, at_point(FUNCTION)),
         say("{} of the points", len(task.rows) - len(rest)) if rest else "all points",
     )  # fmt: skip
@@ -209,6 +213,6 @@ def _not_attained(
     proof.equals(value, SEPARATION, reason)
     remedy = say(
         "The data are separable{}. Bounded weights, or ridge= with a penalised bias, would give a minimiser.",
-        " in part" * bool(rest),
+        " in part" if rest else "",
     )
     return Fit(attained=False, unique=None, remarks=(remedy,))

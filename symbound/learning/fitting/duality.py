@@ -12,7 +12,7 @@ from symbound import limits
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.losses import Loss
 from symbound.learning.fitting.newton import Stage
-from symbound.learning.fitting.shapes import spans_of
+from symbound.learning.fitting.shapes import padded, spans_of
 from symbound.learning.fitting.task import Task
 from symbound.model.sets.base import ParameterSet
 from symbound.numerics import intervals as iv
@@ -83,7 +83,7 @@ class Convex:
                 stage.curvatures, np.where((least < slopes.low) & (slopes.low < most), np.inf, 0)
             )
             directions = [
-                (*(sp.S.Zero,) * place.start, *direction, *(sp.S.Zero,) * (len(self.features) - place.stop))
+                padded(direction, place, len(self.features))
                 for place, own in zip(places, level)
                 for direction in own
             ]

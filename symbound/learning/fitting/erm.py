@@ -11,16 +11,17 @@ from symbound.derivation import statistics as st
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import EVALUATION, Derivation, Given, Proof, say
 from symbound.language.writing import as_text
-from symbound.learning.fitting.fit import (
+from symbound.learning.fitting.enclosures import between
+from symbound.learning.fitting.fit import Fit
+from symbound.learning.fitting.measuring import mean_cost
+from symbound.learning.fitting.reporting import description, in_plain_inputs, ridge_given
+from symbound.learning.fitting.showing import (
     COST,
     FITTED,
-    Fit,
     at_point,
     mean_cost_written,
     readable,
 )
-from symbound.learning.fitting.measuring import between, mean_cost
-from symbound.learning.fitting.reporting import description, in_plain_inputs, ridge_given
 from symbound.learning.fitting.solving import DEFINITION, solve
 from symbound.learning.fitting.task import Task, default_cost, pose, with_labels
 from symbound.model.classes import FunctionClass, as_class
@@ -69,11 +70,9 @@ def fitted(task: Task, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> R
         givens.append(ridge_given([task.ridge], bool(question["penalise_bias"])))
     remarks = (*description(task, fit, proof), *fit.remarks)
     formula = None if fit.formula is None else in_plain_inputs(fit.formula, setting)
-    if formula is not None and (short := _manageable(formula)) != formula:
-        formula, remarks = (
-            short,
-            (*remarks, say("The exact weights are too long for a formula, which has them rounded.")),
-        )
+    if formula is not None and _manageable(formula) != formula:
+        formula = _manageable(formula)
+        remarks += (say("The exact weights are too long for a formula, which has them rounded."),)
     derivation = Derivation("Empirical risk minimisation", tuple(givens), tuple(proof.steps), remarks)
     parameters = {setting.declared_names.get(w, w.name): value for w, value in fit.point.items()}
     whole = result_of(derivation, question, setting.own_symbols, attained=fit.attained)
@@ -83,8 +82,10 @@ def fitted(task: Task, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> R
         "parameters": parameters if fit.exists else None,
         "unique": fit.unique,
     }
-    parts |= {} if fit.predictions is None else {"predictions": fit.predictions}
-    parts |= {} if fit.index is None else {"index": fit.index}
+    if fit.predictions is not None:
+        parts["predictions"] = fit.predictions
+    if fit.index is not None:
+        parts["index"] = fit.index
     fields = {"attained": fit.attained, "witness": parts["parameters"] or None, "parts": parts}
     return result_of(derivation, question, setting.own_symbols, **fields)
 
@@ -97,22 +98,20 @@ def _manageable(formula: sp.Expr) -> sp.Expr:
 
 def _cost(task: Task, fit: Fit, proof: Proof, givens: list[Given], question: Mapping[str, Any]) -> Result:
     own = Proof(st.EmpiricalRisk(COST, FITTED))
-    if task.ridge == 0:
-        reason = say("The fitted predictor minimises the empirical cost.")
-        if isinstance(proof.current, nt.Within):
-            reason = say(
-                "The fitted predictor was found numerically. Its cost and the least cost both lie in "
-                "this range."
-            )
-            own.equals(proof.current, DEFINITION, reason)
-        else:
-            own.equals(proof.steps[0].left, DEFINITION, reason)
-            own.steps += proof.steps
+    if task.ridge == 0 and isinstance(proof.current, nt.Within):
+        reason = say(
+            "The fitted predictor was found numerically. Its cost and the least cost both lie in this range."
+        )
+        own.equals(proof.current, DEFINITION, reason)
+    elif task.ridge == 0:
+        own.equals(proof.steps[0].left, DEFINITION, say("The fitted predictor minimises the empirical cost."))
+        own.steps += proof.steps
     else:
         reason = say("The empirical cost is the mean cost on the sample. The ridge penalty is no part of it.")
         own.equals(mean_cost_written(task, at_point(FITTED)), DEFINITION, reason)
         value = mean_cost(task, fit)
         if isinstance(proof.current, nt.Within) and not isinstance(value, nt.Within):
+            # The cost of a numeric fit must not pass for that of the exact minimiser.
             value = nt.Within(*nt.ends(between(value - abs(value) / 10**14, value + abs(value) / 10**14)))
         own.equals(readable(value), EVALUATION, say("Put in the fitted predictor and the points."))
     remarks = tuple(description(task, fit, proof))

@@ -1,6 +1,7 @@
 """A declared class in the form that fitting needs: a classifier, listed predictions, or formulas in cases."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice, product
@@ -13,6 +14,7 @@ from symbound.derivation.steps import Given
 from symbound.errors import InputError, TooLargeError, UnsupportedError
 from symbound.language.meaning import Requirement
 from symbound.language.numbers import substitute
+from symbound.learning.fitting.unions import UnionMember, members_of
 from symbound.model.classes import (
     AllFunctions,
     Combination,
@@ -35,7 +37,7 @@ from symbound.shattering.subject import Subject, outputs_of
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.kernels import kernel_given, kernel_radius
 
-CLASS = nt.Script("F")
+CLASS, WEIGHTS = nt.Script("F"), sp.Symbol("w")
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ class Case:
     formula: sp.Expr
     sets: tuple[Shape, ...]
     pinned: Point
-    penalised: tuple[sp.Symbol, ...]
+    penalised: tuple[sp.Symbol, ...] = ()
+    weights: sp.Symbol = WEIGHTS  # what the steps call the vector of its parameters
 
     @property
     def parameters(self) -> tuple[sp.Symbol, ...]:
@@ -67,10 +70,10 @@ class Case:
 @dataclass(frozen=True, eq=False)
 class Family:
     hypotheses: FunctionClass
-    name: sp.Expr
     givens: tuple[Given, ...]
     cases: tuple[Case, ...] = ()
     classifier: Classifier | None = None
+    members: tuple[UnionMember, ...] = ()  # of a union of classifiers
     listed: Sequence[Vector] = ()
     known: dict[str, object] = field(default_factory=dict)  # work that serves every fold
 
@@ -78,38 +81,40 @@ class Family:
 @dataclass(frozen=True)
 class _Declared:
     formula: sp.Expr
+    parameters: tuple[sp.Symbol, ...]
     factors: tuple[Factor, ...]
     requirements: tuple[Requirement, ...]
 
 
-def family_of(hypotheses: FunctionClass, setting: Setting, name: sp.Expr, penalises_bias: bool) -> Family:
+def family_of(
+    hypotheses: FunctionClass, setting: Setting, name: sp.Expr = CLASS, penalises_bias: bool = False
+) -> Family:
     assert isinstance(setting.dimension, int)
     if isinstance(hypotheses, FiniteClass):
         setting.check_cells(hypotheses._grid)
         rows = [hypotheses._grid.exact(row, setting.symbols) for row in hypotheses._grid.cells]
-        return Family(hypotheses, name, (finite_given(name, rows),), listed=rows)
+        return Family(hypotheses, (finite_given(CLASS, rows),), listed=rows)
     if isinstance(hypotheses, AllFunctions):
-        return Family(hypotheses, name, (all_functions_given(name, hypotheses),))
+        return Family(hypotheses, (all_functions_given(CLASS, hypotheses),))
     if isinstance(hypotheses, KernelClass):
-        return Family(hypotheses, name, (kernel_given(name, hypotheses, kernel_radius(hypotheses, setting)),))
-    named = name_classes(hypotheses, name)
+        return Family(hypotheses, (kernel_given(CLASS, hypotheses, kernel_radius(hypotheses, setting)),))
+    named = name_classes(hypotheses, CLASS)
     givens: list[Given] = []
     is_classifier = outputs_of(hypotheses, setting) is not None
     declared = _declared(named, setting.twin() if is_classifier else setting, givens, not is_classifier)
     if named.parts:
-        givens.append(Given("Combined class", (), nt.Chain(name, "=", named.name)))
+        givens.append(Given("Combined class", (), nt.Chain(CLASS, "=", named.name)))
     if is_classifier:
-        subject = Subject.of(hypotheses, setting, setting.dimension)
-        return Family(hypotheses, name, tuple(givens), classifier=subject.classifier)
-    cases = list(
-        islice(
-            (case for each in declared for case in _cases(each, setting, penalises_bias)),
-            limits.FINITE_SET + 1,
-        )
-    )
+        classifier = Subject.of(hypotheses, setting, setting.dimension).classifier
+        members = members_of(named, classifier, (len(each.parameters) for each in declared))
+        return Family(hypotheses, tuple(givens), classifier=classifier, members=members)
+    typed = [leaf._declaration.formula for leaf in hypotheses._leaves() if isinstance(leaf, HypothesisClass)]
+    taken = {*setting.symbols, *(each for formula in typed for each in formula.names())}
+    every_case = (case for each in declared for case in _cases(each, setting, penalises_bias, taken))
+    cases = tuple(islice(every_case, limits.FINITE_SET + 1))
     if len(cases) > limits.FINITE_SET or sum(bool(case.sets) for case in cases) > limits.CASES:
         raise TooLargeError("The class splits into too many cases. Use fewer parameters or values.")
-    return Family(hypotheses, name, tuple(givens), tuple(cases))
+    return Family(hypotheses, tuple(givens), cases)
 
 
 def _declared(named: Named, setting: Setting, givens: list[Given], needs_sets: bool) -> list[_Declared]:
@@ -124,7 +129,9 @@ def _declared(named: Named, setting: Setting, givens: list[Given], needs_sets: b
         factors = (
             recognise(instance.parameters, instance.constraints, setting.knowledge) if needs_sets else ()
         )
-        return [_Declared(instance.formula, tuple(factors), instance.requirements)]
+        return [
+            _Declared(instance.formula, tuple(instance.parameters), tuple(factors), instance.requirements)
+        ]
     if not isinstance(hypotheses, Combination) or hypotheses._operation not in ("union", "sum", "scale"):
         raise UnsupportedError(
             "A fit needs a class that is typed as a formula, or a sum, union or multiple of such; or else a "
@@ -141,6 +148,7 @@ def _declared(named: Named, setting: Setting, givens: list[Given], needs_sets: b
     return [
         _Declared(
             sp.Add(*(each.formula for each in choice)),
+            tuple(w for each in choice for w in each.parameters),
             tuple(factor for each in choice for factor in each.factors),
             tuple(requirement for each in choice for requirement in each.requirements),
         )
@@ -148,15 +156,26 @@ def _declared(named: Named, setting: Setting, givens: list[Given], needs_sets: b
     ]
 
 
-def _cases(declared: _Declared, setting: Setting, penalises_bias: bool) -> Iterator[Case]:
+def _cases(
+    declared: _Declared, setting: Setting, penalises_bias: bool, taken: Collection[str]
+) -> Iterator[Case]:
     parameters = [symbol for factor in declared.factors for symbol in factor.symbols]
     penalised = tuple(
         w for w in parameters if penalises_bias or not _is_bias(w, declared.formula, parameters)
     )
+    weights = _vector_name(parameters, taken)
     for sets, pinned in _choices(declared.factors):
         requirements = [replace(r, condition=substitute(r.condition, pinned)) for r in declared.requirements]
         check_defined(requirements, sets, setting)
-        yield Case(substitute(declared.formula, pinned), sets, pinned, penalised)
+        yield Case(substitute(declared.formula, pinned), sets, pinned, penalised, weights)
+
+
+def _vector_name(parameters: Sequence[sp.Symbol], taken: Collection[str]) -> sp.Symbol:
+    """w, unless the class means something else by that, as w·x + b does."""
+    names = [w.name for w in parameters]
+    if names == ["w"] or all(re.fullmatch(r"w\d+", name) for name in names):
+        return WEIGHTS
+    return sp.Symbol(next((name for name in ("w", "theta", "beta") if name not in taken), "omega"))
 
 
 def _is_bias(symbol: sp.Symbol, formula: sp.Expr, parameters: Sequence[sp.Symbol]) -> bool:
@@ -171,7 +190,7 @@ def _choices(factors: Sequence[Factor]) -> Iterator[tuple[tuple[Shape, ...], Poi
     for factor in factors:
         if isinstance(factor, Alternatives):
             options.append([choice for option in factor.options for choice in _choices(option)])
-        elif type(factor) is FiniteSet:
+        elif isinstance(factor, FiniteSet) and factor.is_finite:
             options.append([((), dict(zip(factor.symbols, point))) for point in factor.points])
         elif isinstance(factor, Interval) and factor.low == factor.high:
             options.append([((), {factor.symbols[0]: factor.low})])

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.newton import Barrier, Curved, ball_slack, ellipsoid_slack
-from symbound.learning.fitting.shapes import is_free, is_polyhedral, spans_of
+from symbound.learning.fitting.shapes import is_free, is_polyhedral, padded, spans_of
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.base import ParameterSet, Shape
 from symbound.model.sets.ellipsoid import Ellipsoid
@@ -63,15 +63,13 @@ class Interior:
                 base, *corners = each.corners
                 own = [*(tuple(a - b for a, b in zip(corner, base)) for corner in corners), *each.rays]
                 conditions += [({first + k: 1}, 0) for k in range(len(own))]
-                conditions += [({first + k: -1 for k in range(len(corners))}, 1)] * bool(corners)
+                if corners:
+                    conditions.append(({first + k: -1 for k in range(len(corners))}, 1))
                 start += [1 / (len(corners) + 1)] * len(corners)
                 start += [1 / np.abs(_floats(ray) / lengths[place]).max() for ray in each.rays]
                 endless += range(first + len(corners), first + len(own))
             origin += base
-            moves += [
-                (*(sp.S.Zero,) * place.start, *move, *(sp.S.Zero,) * (len(lengths) - place.stop))
-                for move in own
-            ]
+            moves += [padded(move, place, len(lengths)) for move in own]
         rows = [[*(weights.get(k, 0) for k in range(len(moves))), level] for weights, level in conditions]
         flat = np.array(rows, dtype=float).reshape(len(rows), len(moves) + 1)
         lift = matrix_bounds(moves).low.T if moves else np.zeros((len(origin), 0))

@@ -1,5 +1,7 @@
 """A convex cost over a ball in the space of a kernel, enclosed by duality."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import sympy as sp
 
@@ -8,17 +10,22 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
 from symbound.derivation.indices import INPUT, OTHER_POINT, POINT
-from symbound.derivation.steps import Equation, Lemma, Proof, say
+from symbound.derivation.steps import Equation, Lemma, Proof, Prose, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting.convex import DUALITY_GAP
-from symbound.learning.fitting.fit import Fit, least, mean_cost_written, vector
-from symbound.learning.fitting.losses import LOSSES, Loss
-from symbound.learning.fitting.measuring import enclosed, kind_of
+from symbound.learning.fitting.enclosures import enclosed
+from symbound.learning.fitting.fit import Fit
+from symbound.learning.fitting.losses import LOSSES, Loss, kind_of
 from symbound.learning.fitting.newton import Barrier, ball_slack, stages
+from symbound.learning.fitting.showing import (
+    least,
+    mean_cost_written,
+    vector,
+)
 from symbound.learning.fitting.task import TARGET, Task
 from symbound.model.classes import KernelClass
-from symbound.model.columns import at_points
+from symbound.model.pointwise import at_points
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import Evaluation, constant_bounds
 from symbound.numerics.intervals import Bounds, Floats
@@ -31,11 +38,12 @@ REPRESENTER = Lemma(
     "its norm. So f may be taken as the sum of a_i k(x_i, .), whose squared norm is a'Ka.",
     ("k is a positive semidefinite kernel",),
 )
+_SHARES = sp.Symbol("a")
 
 
 def best_in_ball(task: Task, declared: KernelClass, proof: Proof) -> Fit:
-    setting, loss = task.setting, LOSSES.get(kind_of(task.cost))
-    if loss is None:
+    setting, kind = task.setting, kind_of(task.cost)
+    if kind is None:
         raise UnsupportedError(f"A kernel class can be fitted under one of the costs {', '.join(LOSSES)}.")
     if len(task.rows) > limits.KERNEL_FIT_POINTS:
         raise TooLargeError(
@@ -44,14 +52,28 @@ def best_in_ball(task: Task, declared: KernelClass, proof: Proof) -> Fit:
     (entry, checked), radius = check_kernel(declared, setting), kernel_radius(declared, setting)
     point, other = (setting.coordinates(int(setting.dimension), index) for index in (POINT, OTHER_POINT))
     columns = list(map(task.bounds, point))
-    inputs = {x: Bounds(c.low[:, None], c.high[:, None]) for x, c in zip(point, columns)} | dict(
-        zip(other, columns)
-    )
-    found = Evaluation(inputs)(entry)
+    down = {x: Bounds(c.low[:, None], c.high[:, None]) for x, c in zip(point, columns)}
+    found = Evaluation(down | dict(zip(other, columns)))(entry)
     gram = Bounds(*(np.broadcast_to(end, (len(task.rows),) * 2) for end in (found.low, found.high)))
     with np.errstate(all="ignore"):
-        shares, total = _solved(task, loss, gram, constant_bounds(radius))
-    a, k, x = sp.symbols("a K x")
+        shares, total = _solved(task, LOSSES[kind], gram, constant_bounds(radius))
+    _represent(task, radius, checked, proof)
+    exact = [from_python(float(share)) for share in shares]
+    reason = say(
+        "The objective is convex. Newton's method gives an allowed {}, whose cost is the upper end. The "
+        "lower end is the least value of tangents to the cost. Interval arithmetic certifies both.",
+        _SHARES,
+    )
+    proof.equals(
+        enclosed(total, task.size), DUALITY_GAP, reason, equations=[Equation(_SHARES, vector(exact))]
+    )
+    centres = zip(*(at_points(setting, x, task.rows) for x in point))
+    formula = sp.Add(*(share * substitute(entry, dict(zip(other, c))) for share, c in zip(exact, centres)))
+    return Fit(formula, {sp.Symbol(f"a{i}"): share for i, share in enumerate(exact, 1)}, unique=None)
+
+
+def _represent(task: Task, radius: sp.Expr, checked: Sequence[Prose], proof: Proof) -> None:
+    a, k, x = _SHARES, sp.Symbol("K"), sp.Symbol("x")
     term = nt.Product(sp.IndexedBase("a")[POINT], nt.Call(sp.Symbol("k"), INPUT[POINT], x))
     norm = nt.Product(Transposed(a), k, a)
     reason = say(
@@ -66,22 +88,12 @@ def best_in_ball(task: Task, declared: KernelClass, proof: Proof) -> Fit:
     proof.equals(
         least(body, nt.Chain(norm, "≤", radius**2)), REPRESENTER, reason, checked=checked, assumed=assumed
     )
-    exact = [from_python(float(share)) for share in shares]
-    reason = say(
-        "The objective is convex. Newton's method gives an allowed {}, whose cost is the upper end. The "
-        "lower end is the least value of tangents to the cost. Interval arithmetic certifies both.",
-        a,
-    )
-    proof.equals(enclosed(total, task.size), DUALITY_GAP, reason, equations=[Equation(a, vector(exact))])
-    centres = zip(*(at_points(setting, x, task.rows) for x in point))
-    formula = sp.Add(*(share * substitute(entry, dict(zip(other, c))) for share, c in zip(exact, centres)))
-    return Fit(formula, {sp.Symbol(f"a{i}"): share for i, share in enumerate(exact, 1)}, unique=None)
 
 
 def _solved(task: Task, loss: Loss, gram: Bounds, radius: Bounds) -> tuple[Floats, Bounds]:
     """Coefficients within the ball, and bounds on the least sum of costs, of which they reach the upper."""
     offsets = task.bounds(loss.argument(sp.S.Zero, TARGET))
-    signs = task.bounds(loss.argument(sp.S.One, TARGET) - loss.argument(sp.S.Zero, TARGET))
+    signs = task.bounds(loss.scale(TARGET))
 
     def length(shares: Bounds) -> Bounds:
         return iv.sqrt(iv.total(iv.matrix_product(gram, shares) * shares))

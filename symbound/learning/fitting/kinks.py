@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -77,17 +76,25 @@ def exact_minimum(problem: Convex, interior: Interior, pattern: Pattern, stage: 
             for i, value in zip(kinked, own):
                 slopes[i] = value
             total = mx.times([(*slopes, *problem.ridge)], (*u, *(w * w for w in weights)))[0]
-            null = mx.solutions([row[:-1] for row in system], [sp.S.Zero] * len(system))[1]
-            moves = any(interior.weights(v[:size]) != interior.origin for v in null)
-            is_strict = 0 not in primal and not interior.barrier.curved if moves else 0 not in dual
-            return Exact(weights, total, tuple(slopes), kinked, not moves if is_strict else None)
+            unique = _is_unique(system, interior, primal, dual)
+            return Exact(weights, total, tuple(slopes), kinked, unique)
     return None
+
+
+def _is_unique(
+    system: list[Vector], interior: Interior, primal: list[sp.Expr], dual: list[sp.Expr]
+) -> bool | None:
+    """`primal` and `dual` hold the room in the inequalities. Where some have none, this is left open."""
+    null = mx.solutions([row[:-1] for row in system], [sp.S.Zero] * len(system))[1]
+    if any(interior.weights(v[: len(interior.moves)]) != interior.origin for v in null):
+        return None if 0 in primal or interior.barrier.curved else False
+    return None if 0 in dual else True
 
 
 def _conditions(
     problem: Convex,
     interior: Interior,
-    columns: Any,
+    columns: list[list[sp.Expr]],
     slopes: list[sp.Expr],
     kinked: list[int],
     tight: tuple[int, ...],

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
 import sympy as sp
@@ -10,14 +10,19 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.steps import Lemma, Proof, Table, say
+from symbound.derivation.steps import Lemma, Proof, Prose, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.functions import choice
 from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
-from symbound.learning.fitting.cuts import boundaries, parameters_for
-from symbound.learning.fitting.fit import COST, FUNCTION, member_at, readable
-from symbound.learning.fitting.measuring import smallest
+from symbound.learning.fitting.enclosures import smallest
+from symbound.learning.fitting.fit import member_at
+from symbound.learning.fitting.placing import boundaries, parameters_for
+from symbound.learning.fitting.showing import (
+    BEST_IN_CLASS,
+    COST,
+    readable,
+)
 from symbound.learning.fitting.world import Best, World
 from symbound.learning.integration.expectation import expectation
 from symbound.learning.integration.signs import runs
@@ -39,34 +44,63 @@ _NO_METHOD = (
 )
 
 
+@dataclass(frozen=True)
+class _Line:
+    branch: Branch
+    free: Branch  # without the bounds on single parameters, which are checked once the boundaries are known
+    family: LineFamily
+
+
 def best_on_the_line(world: World, classifier: Classifier, proof: Proof) -> Best:
-    joint, facts = world.population.joint, world.population.facts
+    joint = world.population.joint
     if len(joint.inputs) > 1 or not joint.is_atomless(joint.inputs[0]) or classifier.requirements:
         raise UnsupportedError(_NO_METHOD)
-    (x,), lines = world.inputs, []
-    for branch in classifier.branches(facts):
-        # Bounds on single parameters are set aside, and checked once the best boundaries are known.
-        free = replace(
-            branch,
-            constraints=tuple(
-                c for c in branch.constraints if len(c.free_symbols & {*branch.parameters}) > 1
-            ),
-        )
-        family = line_family([free], facts, world.effort.deadline)
-        if family is None or family.feature != x:
-            raise UnsupportedError(_NO_METHOD)
-        lines.append((branch, free, family))
+    lines = [_line(world, branch) for branch in classifier.branches(world.population.facts)]
     ends, better = _stretches(world, classifier)
-    most = [max(family.changes[start] for *_, family in lines) for start in (0, 1)]
+    most = [max(line.family.changes[start] for line in lines) for start in (0, 1)]
+    choices, reason, table = _best_labelings(world, classifier, ends, better, most)
+    placed = [
+        (labels, *found)
+        for labels in choices
+        for line in lines
+        if (found := _placed(world, line, ends, labels))
+    ]
+    if not placed:
+        raise UnsupportedError(_NO_METHOD)
+    labels, point, is_reached = max(placed, key=lambda each: each[-1])
+    proof.equals(st.Risk(COST, BEST_IN_CLASS), CROSSINGS, reason, table=table)
+    (x,), (low, high) = world.inputs, classifier.outputs
+    cuts = [-sp.oo, *(end for end, (a, b) in zip(ends[1:], pairwise(labels)) if a != b), sp.oo]
+    positive = sp.Or(*(_inside(x, a, b) for a, b in list(pairwise(cuts))[1 - labels[0] :: 2]))
+    world.write_cost(choice(positive, high, low), proof)
+    if not is_reached:
+        remark = say("The class approaches its least cost as a boundary goes to infinity.")
+        return Best(None, remarks=(remark,))
+    ties = (say("Other labelings of the stretches do as well."),) if len(choices) > 1 else ()
+    return Best(member_at(classifier, point), point, ties)
+
+
+def _line(world: World, branch: Branch) -> _Line:
+    linking = tuple(c for c in branch.constraints if len(c.free_symbols & {*branch.parameters}) > 1)
+    free = replace(branch, constraints=linking)
+    family = line_family([free], world.population.facts, world.effort.deadline)
+    if family is None or family.feature != world.inputs[0]:
+        raise UnsupportedError(_NO_METHOD)
+    return _Line(branch, free, family)
+
+
+def _best_labelings(
+    world: World, classifier: Classifier, ends: Sequence[sp.Expr], better: Sequence[int], most: Sequence[int]
+) -> tuple[list[tuple[int, ...]], Prose, Table | None]:
+    """Of the stretches, and why. `most` limits the changes of label, for each first label."""
     reason = say(
         "Cut the line into stretches on each of which one output is the better one throughout. A boundary "
         "inside a stretch could be moved to one of its ends at no loss."
     )
-    header = [say("stretch"), say("better output")]
-    columns = [
-        [nt.Span(a, b, "()") for a, b in pairwise(ends)],
-        [classifier.outputs[side] for side in better],
-    ]
+    columns = {
+        "stretch": [nt.Span(a, b, "()") for a, b in pairwise(ends)],
+        "better output": [classifier.outputs[side] for side in better],
+    }
     if len(better) - 1 <= most[better[0]]:
         choices = [tuple(better)]
         reason += say(" The class can give each stretch its better output.")
@@ -76,34 +110,15 @@ def best_on_the_line(world: World, classifier: Classifier, proof: Proof) -> Best
         totals = [
             sp.Add(*(loss for loss, a, b in zip(losses, option, better) if a != b)) for option in options
         ]
-        choices = [options[k] for k in smallest(totals, facts)]
+        choices = [options[k] for k in smallest(totals, world.population.facts)]
         reason += say(
             " Of the {} labelings of the stretches that the class can give, take the one that loses least.",
             len(options),
         )
-        header += [say("loss if it is missed"), say("best in the class")]
-        columns += [list(map(readable, losses)), [classifier.outputs[side] for side in choices[0]]]
-    table = Table(tuple(header), tuple(zip(*columns))) if len(better) <= limits.SHOWN_TERMS else None
-    tries = (
-        (labels, found)
-        for labels in choices
-        for branch, free, family in lines
-        if (found := _placed(world, branch, free, family, ends, labels))
-    )
-    if not (placed := sorted(tries, key=lambda each: not each[1][1])):
-        raise UnsupportedError(_NO_METHOD)
-    labels, (point, is_reached) = placed[0]
-    proof.equals(st.Risk(COST, st.Sub(st.Star(FUNCTION), world.family.name)), CROSSINGS, reason, table=table)
-    low, high = classifier.outputs
-    cuts = [-sp.oo, *(end for end, (a, b) in zip(ends[1:], pairwise(labels)) if a != b), sp.oo]
-    positive = sp.Or(*(_inside(x, a, b) for a, b in list(pairwise(cuts))[1 - labels[0] :: 2]))
-    world.write_cost(choice(positive, high, low), proof)
-    if not is_reached:
-        return Best(
-            None, remarks=(say("The class approaches its least cost as a boundary goes to infinity."),)
-        )
-    ties = (say("Other labelings of the stretches do as well."),) * (len(choices) > 1)
-    return Best(member_at(classifier, point), point, ties)
+        columns["loss if it is missed"] = list(map(readable, losses))
+        columns["best in the class"] = [classifier.outputs[side] for side in choices[0]]
+    table = Table(tuple(map(say, columns)), tuple(zip(*columns.values())))
+    return choices, reason, table if len(better) <= limits.SHOWN_TERMS else None
 
 
 def _inside(x: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Basic:
@@ -132,10 +147,8 @@ def _stretches(world: World, classifier: Classifier) -> tuple[list[sp.Expr], lis
     for a, b in pieces:
         finite = [end for end in (a, b) if not end.is_infinite] or [sp.S.Zero]
         middle = (finite[0] + finite[-1]) / 2 + int(b == sp.oo) - int(a == -sp.oo)
-        side = int(
-            next(action for where, action in rule if holds(substitute(where, {x: middle}), facts))
-            == actions[1]
-        )
+        taken = next(action for where, action in rule if holds(substitute(where, {x: middle}), facts))
+        side = int(taken == actions[1])
         if better[-1:] == [side]:
             ends[-1] = b
         else:
@@ -161,20 +174,14 @@ def _labelings(size: int, most: Sequence[int]) -> Iterator[tuple[int, ...]]:
 
 
 def _placed(
-    world: World,
-    branch: Branch,
-    free: Branch,
-    family: LineFamily,
-    ends: Sequence[sp.Expr],
-    labels: Sequence[int],
+    world: World, line: _Line, ends: Sequence[sp.Expr], labels: Sequence[int]
 ) -> tuple[Point, bool] | None:
     """Parameters, and whether they give these labels out to infinity. Stretch k stands in as the point k."""
     starts = [k for k, side in enumerate(labels) if k == 0 or side != labels[k - 1]]
     spans = [(sp.Integer(a), sp.Integer(b - 1)) for a, b in pairwise([*starts, len(labels)])]
-    ranked, cuts = (
-        parameters_for(free, family, spans, labels[0], world.effort.deadline),
-        boundaries(free, family),
-    )
+    branch, family = line.branch, line.family
+    ranked = parameters_for(line.free, family, spans, labels[0], world.effort.deadline)
+    cuts = boundaries(line.free, family)
     if ranked is None or cuts is None:
         return None
     inner = [end for end in ends if not end.is_infinite] or [sp.S.Zero]

@@ -10,8 +10,15 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, say
 from symbound.errors import InputError, UnsupportedError
-from symbound.learning.fitting.fit import COST, FUNCTION, Fit, readable, written_point
-from symbound.learning.fitting.measuring import mean_cost, mean_of_predictions, smallest
+from symbound.learning.fitting.enclosures import smallest
+from symbound.learning.fitting.fit import Fit
+from symbound.learning.fitting.measuring import mean_cost, mean_of_predictions
+from symbound.learning.fitting.showing import (
+    COST,
+    FUNCTION,
+    readable,
+    written_point,
+)
 from symbound.learning.fitting.task import Task
 from symbound.model.classes import AllFunctions
 from symbound.model.value_sets import finite_values
@@ -86,7 +93,7 @@ def best_function(task: Task, functions: AllFunctions, proof: Proof) -> Fit:
     )
     proof.equals(nt.Product(nt.Over(1, task.size), nt.Terms(*total)), POINT_BY_POINT, reason)
     proof.equals(readable(sp.Add(*total) / task.size), EVALUATION, say("Add up."))
-    remarks = [say("Several values tie at {} of the points, and the smallest is returned.", ties)] * bool(
-        ties
+    tied = say("Several values tie at {} of the points, and the smallest is returned.", ties)
+    return Fit(
+        predictions=tuple(chosen[row] for row in task.rows), unique=not ties, remarks=(tied,) if ties else ()
     )
-    return Fit(predictions=tuple(chosen[row] for row in task.rows), unique=not ties, remarks=tuple(remarks))

@@ -10,6 +10,8 @@ from types import MappingProxyType
 import numpy as np
 import sympy as sp
 
+from symbound.language.meaning import Reader
+from symbound.model.costs import PREDICTION, TRUTH, Cost
 from symbound.numerics import intervals as iv
 from symbound.numerics.intervals import Bounds, Floats
 
@@ -27,6 +29,10 @@ class Loss:
     tangent: Callable[[Bounds, Bounds], Bounds]  # α·u - conjugate(α)
     slopes: tuple[float, float]
     has_kink: bool = False
+
+    def scale(self, label: sp.Expr) -> sp.Expr:
+        """What the prediction is multiplied by in u."""
+        return self.argument(sp.S.One, label) - self.argument(sp.S.Zero, label)
 
 
 def _blurred_absolute(u: Floats, blur: float) -> Smoothed:
@@ -85,3 +91,14 @@ LOSSES = MappingProxyType(
         ),
     }
 )
+
+
+def kind_of(cost: Cost) -> str | None:
+    """The key of the cost in LOSSES, however it is named or typed."""
+    if cost._name in LOSSES:
+        return cost._name
+    if cost._is_discrete or cost._constants.names:
+        return None
+    reader = Reader({"f": PREDICTION, "y": TRUTH})
+    own = cost._formula(reader)
+    return next((name for name in LOSSES if sp.expand(own - Cost(name)._formula(reader)) == 0), None)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 import sympy as sp
-from flint import fmpq, fmpq_mat
+from flint import fmpq_mat
 from sympy.polys.fields import sfield
 from sympy.polys.matrices import DomainMatrix
 
 from symbound.errors import UndecidedError
 from symbound.numerics.polyhedra import Vector, unit_vector
+from symbound.numerics.rationals import from_flint, to_flint
 
 Rows: TypeAlias = Sequence[Sequence[sp.Expr]]
 
@@ -29,20 +30,22 @@ def tidy(value: sp.Expr) -> sp.Expr:
     return sfield([value])[1][0].as_expr()
 
 
-def _to_flint(rows: Rows) -> fmpq_mat:
-    return fmpq_mat(len(rows), len(rows[0]), [fmpq(value.p, value.q) for row in rows for value in row])
+def simplest(value: sp.Expr) -> sp.Expr:
+    """For an answer: with no roots in a denominator, or factored if it holds symbols."""
+    if value.is_Rational or value.has(sp.Min, sp.Max):
+        return value
+    if value.is_number:
+        return sp.expand(sp.radsimp(value)) if not value.has(sp.Function, sp.pi) else tidy(value)
+    sums = {each: sp.Dummy() for each in value.atoms(sp.Sum)}
+    return sp.factor(value.xreplace(sums)).xreplace({name: each for each, name in sums.items()})
 
 
-def _to_sympy(value: fmpq) -> sp.Expr:
-    return (
-        sp.Integer(int(value.p))
-        if value.q == 1
-        else sp.Rational.from_coprime_ints(int(value.p), int(value.q))
-    )
+def _flint_matrix(rows: Rows) -> fmpq_mat:
+    return fmpq_mat(len(rows), len(rows[0]), [to_flint(value) for row in rows for value in row])
 
 
-def _from_flint(matrix: fmpq_mat) -> list[Vector]:
-    return [tuple(map(_to_sympy, row)) for row in matrix.tolist()]
+def _rows_of(matrix: fmpq_mat) -> list[Vector]:
+    return [tuple(map(from_flint, row)) for row in matrix.tolist()]
 
 
 def _over_field(rows: Rows) -> DomainMatrix:
@@ -55,8 +58,8 @@ def inner_products(left: Rows, right: Rows) -> list[Vector]:
     if not left or not right:
         return [() for _ in left]
     if is_rational(left) and is_rational(right):
-        first = _to_flint(left)
-        return _from_flint(first * (first if right is left else _to_flint(right)).transpose())
+        first = _flint_matrix(left)
+        return _rows_of(first * (first if right is left else _flint_matrix(right)).transpose())
     return [tuple(tidy(sp.Add(*map(sp.Mul, a, b))) for b in right) for a in left]
 
 
@@ -67,8 +70,8 @@ def times(rows: Rows, vector: Sequence[sp.Expr]) -> Vector:
 def echelon(rows: Rows) -> tuple[list[Vector], list[int]]:
     """The rows of the reduced echelon form that are not zero, and their pivots. Symbols are generic."""
     if is_rational(rows):
-        reduced, rank = _to_flint(rows).rref()
-        kept = _from_flint(reduced)[:rank]
+        reduced, rank = _flint_matrix(rows).rref()
+        kept = _rows_of(reduced)[:rank]
     else:
         reduced, pivots = _over_field(rows).rref(method="CD")
         kept = [tuple(cell.as_expr() for cell in row) for row in reduced.to_list()[: len(pivots)]]
@@ -78,7 +81,7 @@ def echelon(rows: Rows) -> tuple[list[Vector], list[int]]:
 def determinant(rows: Rows) -> sp.Expr:
     if not rows:
         return sp.S.One
-    return _to_sympy(_to_flint(rows).det()) if is_rational(rows) else _over_field(rows).det().as_expr()
+    return from_flint(_flint_matrix(rows).det()) if is_rational(rows) else _over_field(rows).det().as_expr()
 
 
 def solutions(rows: Rows, right: Sequence[sp.Expr]) -> tuple[Vector, list[Vector], list[int]]:

@@ -16,11 +16,12 @@ from symbound.learning.fitting.family import Case
 from symbound.learning.fitting.shapes import holds_point
 from symbound.learning.fitting.world import World
 from symbound.model.classes import HypothesisClass
-from symbound.model.classifier import as_classifier
+from symbound.model.classifier import Classifier, as_classifier
 from symbound.model.constants import Constants
 from symbound.model.grid import Grid
 from symbound.model.instance import instantiate
 from symbound.model.predictor import Member, single
+from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector
 
 NOT_IN_THE_CLASS = "The predictor is not in the class. Give one that is, or ask for its expected_cost."
@@ -55,34 +56,41 @@ def chosen(world: World, predictor: Any, is_member: bool) -> Chosen:
             raise InputError("Parameters pick a predictor only from a single typed class. Give its formula.")
         member = Member.of(hypotheses, predictor, setting)
         return Chosen(member.formula, True, member.as_data())
-    is_two_valued = (
-        isinstance(predictor, sp.Piecewise) and len(predictor.args) == 2 and predictor.args[1].cond == sp.true
-    )
-    if is_two_valued and (classifier := world.family.classifier):
-        (first, condition), (second, _) = predictor.args
-        predictor = {(second, first): condition, (first, second): ~condition}.get(
-            classifier.outputs, predictor
-        )
+    classifier = world.family.classifier
+    predictor = _as_condition(predictor, classifier) if classifier else predictor
     declaration = single(predictor)._declaration
-    formula, text = (
-        instantiate(declaration, setting, len(world.inputs)).formula,
-        as_text(predictor, "The predictor"),
-    )
-    if classifier := world.family.classifier:
-        own = as_classifier(formula, (), (), (), setting.facts)
-        if own is None or not (
-            declaration.formula.kind in CONDITIONS
-            or own.outputs == classifier.outputs
-            or formula in classifier.outputs
-        ):
-            raise InputError(NOT_IN_THE_CLASS)
-        low, high = classifier.outputs
-        is_fixed = formula in classifier.outputs and declaration.formula.kind not in CONDITIONS
-        return Chosen(formula if is_fixed else choice(own.condition, high, low), is_member, text)
+    formula = instantiate(declaration, setting, len(world.inputs)).formula
+    text = as_text(predictor, "The predictor")
+    if classifier:
+        is_condition = declaration.formula.kind in CONDITIONS
+        return Chosen(_with_outputs(classifier, formula, is_condition, setting.facts), is_member, text)
     verdicts = {True} if is_member else {_holds(world, case, formula) for case in world.family.cases}
     if verdicts == {False}:
         raise InputError(NOT_IN_THE_CLASS)
     return Chosen(formula, True in verdicts, text)
+
+
+def _as_condition(predictor: Any, classifier: Classifier) -> Any:
+    """Where it gives the high output, if it is a choice between the two, as the formula of a fit is."""
+    if (
+        not isinstance(predictor, sp.Piecewise)
+        or len(predictor.args) != 2
+        or predictor.args[1].cond != sp.true
+    ):
+        return predictor
+    (first, condition), (second, _) = predictor.args
+    return {(second, first): condition, (first, second): ~condition}.get(classifier.outputs, predictor)
+
+
+def _with_outputs(classifier: Classifier, formula: sp.Expr, is_condition: bool, facts: Facts) -> sp.Expr:
+    """A condition takes the outputs of the class. Any other formula must have them already."""
+    if formula in classifier.outputs and not is_condition:
+        return formula
+    own = as_classifier(formula, (), (), (), facts)
+    if own is None or not (is_condition or own.outputs == classifier.outputs):
+        raise InputError(NOT_IN_THE_CLASS)
+    low, high = classifier.outputs
+    return choice(own.condition, high, low)
 
 
 def weights_of(case: Case, formula: sp.Expr) -> tuple[Vector, bool] | None:

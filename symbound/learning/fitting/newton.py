@@ -11,7 +11,7 @@ from symbound.numerics.intervals import Floats
 
 Curved = Callable[[Floats], tuple[float, Floats, Floats]]
 """A concave slack, its gradient, and a matrix J whose JᵀJ is minus its Hessian."""
-_STAGES, _STEPS = 15, 60
+_STAGES, _STEPS, _HALVINGS = 15, 60, 50
 
 
 def ball_slack(radii: Floats, p: float) -> Curved:
@@ -106,15 +106,10 @@ def stages(
                 slopes = slopes + curvatures * (moved @ step)
                 gain, here = -float(gradient @ step), objective(z, blur)
                 noise = 1e-14 * abs(here)
-                trials = (z + step * 0.5**k for k in range(50))
-                z = next(
-                    (
-                        t
-                        for k, t in enumerate(trials)
-                        if objective(t, blur) <= here - gain * 0.5**k / 10 + noise
-                    ),
-                    z,
-                )
+                for length in 0.5 ** np.arange(_HALVINGS):
+                    if objective(z + length * step, blur) <= here - gain * length / 10 + noise:
+                        z = z + length * step
+                        break
                 if not gain > (noise if is_smooth else max(1e-7 * blur, noise / 1e6)) or deadline.has_passed:
                     break
         yield Stage(z, barrier.origin + barrier.lift @ z, slopes, curvatures, float(blur))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import sympy as sp
 
@@ -49,7 +50,7 @@ class Minimum:
     point: Vector  # in the closure of the sets
     free: Vector  # the shortest minimiser, if nothing limits the weights
     null: Sequence[Vector]
-    how: str  # "free", "clipped", "projected" or "active"
+    how: Literal["free", "clipped", "projected", "active"]
 
 
 def minimum(quadratic: Quadratic, sets: Sequence[Shape], knowledge: Knowledge) -> Minimum | None:

@@ -11,9 +11,11 @@ from symbound.derivation.steps import Lemma, Proof, say
 from symbound.errors import UnsupportedError
 from symbound.language.meaning import Reader
 from symbound.language.numbers import from_python, substitute
+from symbound.learning.fitting.enclosures import between
 from symbound.learning.fitting.family import Case
-from symbound.learning.fitting.fit import Fit
-from symbound.learning.fitting.measuring import between, kind_of, mean_cost
+from symbound.learning.fitting.fit import NOT_EXACT, Fit
+from symbound.learning.fitting.losses import kind_of
+from symbound.learning.fitting.measuring import mean_cost
 from symbound.learning.fitting.shapes import holds_point
 from symbound.learning.fitting.task import TARGET, Task
 from symbound.model.sets.base import ParameterSet
@@ -35,7 +37,7 @@ BRANCH_AND_BOUND = Lemma(
 def searched_fit(task: Task, case: Case, proof: Proof) -> Fit:
     setting, effort, size = task.setting, task.effort, len(task.rows)
     if effort.method == "exact":
-        raise UnsupportedError("No exact method applies to this fit. Leave out method= to get an enclosure.")
+        raise UnsupportedError(NOT_EXACT)
     reader = Reader({**setting.symbols, "f": case.formula, "y": TARGET})
     objective = task.cost._formula(reader) + task.ridge * case.penalty({})
     check_defined(reader.requirements, case.sets, setting)
@@ -47,7 +49,8 @@ def searched_fit(task: Task, case: Case, proof: Proof) -> Fit:
         np.ones((1, size)), effort.tol, effort.atol * size, limits.SEARCH_CELLS, effort.deadline
     )
     low, high = (-sp.Rational(float(end[0])) / size for end in (found.upper, found.lower))
-    low = max(low, sp.S.Zero) if kind_of(task.cost) != "formula" else low
+    if kind_of(task.cost):  # these costs are never negative
+        low = max(low, sp.S.Zero)
     point = complete(found.points[0], np.zeros(int(setting.size)))
     point, high = _shortened(task, case, {w: point[w] for w in case.parameters}, high)
     reason = say(

@@ -38,7 +38,13 @@ def spans_of(sets: Sequence[Shape]) -> Iterator[tuple[Shape, slice]]:
     """Each set with the place of its parameters among all of them."""
     start = 0
     for each in sets:
-        yield each, slice(start, start := start + len(each.symbols))
+        yield each, slice(start, start + len(each.symbols))
+        start += len(each.symbols)
+
+
+def padded(vector: Vector, place: slice, size: int) -> Vector:
+    """From the parameters of one set to all of them, with zeros for the others."""
+    return (*[sp.S.Zero] * place.start, *vector, *[sp.S.Zero] * (size - place.stop))
 
 
 def generators_of(sets: Sequence[Shape]) -> tuple[list[Generator], bool]:
@@ -51,9 +57,8 @@ def generators_of(sets: Sequence[Shape]) -> tuple[list[Generator], bool]:
         if is_polyhedral(each):
             assert isinstance(each, ParameterSet) and each.corners
             corners, rays = each.corners, each.rays
-        before, after = (sp.S.Zero,) * place.start, (sp.S.Zero,) * (size - place.stop)
-        found += [Generator(block, (*before, *corner, *after), False) for corner in corners]
-        found += [Generator(block, (*before, *ray, *after), True) for ray in rays]
+        found += [Generator(block, padded(corner, place, size), False) for corner in corners]
+        found += [Generator(block, padded(ray, place, size), True) for ray in rays]
     return found, all(map(is_polyhedral, sets))
 
 
@@ -66,7 +71,7 @@ def holds_point(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | No
         else:
             values = dict(zip(each.symbols, point[place]))
             verdicts |= {facts.holds(substitute(c, values)) for c in each.constraints} or {None}
-    return False if False in verdicts else None if None in verdicts else True
+    return _all_hold(verdicts)
 
 
 def holds_limit(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | None:
@@ -76,7 +81,7 @@ def holds_limit(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | No
         for each, place in spans_of(sets)
         if isinstance(each, ParameterSet) and not each.is_closed
     }
-    return False if False in verdicts else None if None in verdicts else True
+    return _all_hold(verdicts)
 
 
 def holds_mixture(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool:
@@ -85,3 +90,9 @@ def holds_mixture(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool:
         holds_point([each], point[at], facts) for each, at in spans_of(sets) if not is_polyhedral(each)
     )
     return all(round_ones) and bool(holds_limit(sets, point, facts))
+
+
+def _all_hold(verdicts: set[bool | None]) -> bool | None:
+    if False in verdicts:
+        return False
+    return None if None in verdicts else True

@@ -1,5 +1,6 @@
 """Which method fits which class."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import sympy as sp
@@ -11,12 +12,19 @@ from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, Proof, Table, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.learning.fitting.classifiers import best_classifier
+from symbound.learning.fitting.convex import convex_fit
+from symbound.learning.fitting.enclosures import between, least_of
 from symbound.learning.fitting.family import Case
-from symbound.learning.fitting.fit import (
+from symbound.learning.fitting.fit import NOT_EXACT, Fit
+from symbound.learning.fitting.kernels import best_in_ball
+from symbound.learning.fitting.listed import best_element, best_function, best_row
+from symbound.learning.fitting.losses import kind_of
+from symbound.learning.fitting.measuring import mean_cost
+from symbound.learning.fitting.searching import searched_fit
+from symbound.learning.fitting.showing import (
     COST,
     FUNCTION,
-    WEIGHTS,
-    Fit,
+    SQUARED_WEIGHTS,
     at_point,
     in_order,
     mean_cost_written,
@@ -25,8 +33,6 @@ from symbound.learning.fitting.fit import (
     readable,
     written_point,
 )
-from symbound.learning.fitting.listed import best_element, best_function, best_row
-from symbound.learning.fitting.measuring import between, kind_of, mean_cost, smallest
 from symbound.learning.fitting.squares import least_squares
 from symbound.learning.fitting.task import RIDGE, Task
 from symbound.model.classes import AllFunctions, KernelClass
@@ -46,7 +52,7 @@ BEST_CASE = Lemma(
 
 def solve(task: Task) -> tuple[Fit, Proof]:
     """The proof ends at the least value of the objective."""
-    family, hypotheses = task.family, task.family.hypotheses
+    family = task.family
     if task.ridge != 0 and not family.cases:
         raise InputError("ridge needs real-valued predictions from a formula with weights. Leave it out.")
     is_squares = (
@@ -58,31 +64,10 @@ def solve(task: Task) -> tuple[Fit, Proof]:
         raise UnsupportedError(
             "For a symbolic number of points, only least squares has a formula. Give points."
         )
-    penalty = nt.Product(RIDGE, nt.Power(nt.Norm(WEIGHTS, 2), 2)) if task.ridge != 0 else sp.S.Zero
-    proof = Proof(over_class(task, nt.terms(st.EmpiricalRisk(COST, FUNCTION), penalty)))
-    reason = say("The empirical cost is the mean cost on the sample.")
-    if len(family.cases) == 1 and family.cases[0].sets:
-        reason += say(" Choosing a hypothesis is choosing its parameters, in their declared ranges.")
-        proof.equals(over_parameters(task, family.cases[0]), DEFINITION, reason)
-    else:
-        body = nt.terms(mean_cost_written(task, at_point(FUNCTION)), penalty)
-        proof.equals(over_class(task, body), DEFINITION, reason)
-    if family.classifier:
-        fit = best_classifier(task, family.classifier, proof)
-    elif family.listed:
-        fit = best_row(task, proof)
-    elif isinstance(hypotheses, AllFunctions):
-        fit = best_function(task, hypotheses, proof)
-    elif isinstance(hypotheses, KernelClass):
-        from symbound.learning.fitting.kernels import best_in_ball
-
-        fit = best_in_ball(task, hypotheses, proof)
-    elif not any(case.sets for case in family.cases):
-        fit = best_element(task, proof)
-    else:
-        fit = _one_case(task, family.cases[0], proof) if len(family.cases) == 1 else _best_case(task, proof)
+    proof = _defined(task)
+    fit = _by_its_method(task, proof)
     if task.effort.method == "exact" and isinstance(proof.current, nt.Within):
-        raise UnsupportedError("No exact method applies to this fit. Leave out method= to get an enclosure.")
+        raise UnsupportedError(NOT_EXACT)
     if fit.attained is not True:
         infimum = {Str("min"): Str("inf")}
         proof.steps = [
@@ -91,64 +76,91 @@ def solve(task: Task) -> tuple[Fit, Proof]:
     return replace(fit, point=(fit.case.pinned if fit.case else {}) | fit.point), proof
 
 
-def _one_case(task: Task, case: Case, proof: Proof) -> Fit:
-    from symbound.learning.fitting.convex import convex_fit
-    from symbound.learning.fitting.searching import searched_fit
+def _defined(task: Task) -> Proof:
+    cases, penalty = task.family.cases, nt.product(RIDGE, SQUARED_WEIGHTS) if task.ridge != 0 else sp.S.Zero
+    proof = Proof(over_class(nt.terms(st.EmpiricalRisk(COST, FUNCTION), penalty)))
+    reason = say("The empirical cost is the mean cost on the sample.")
+    if len(cases) == 1 and cases[0].sets:
+        reason += say(" Choosing a hypothesis is choosing its parameters, in their declared ranges.")
+        proof.equals(over_parameters(task, cases[0]), DEFINITION, reason)
+    else:
+        proof.equals(
+            over_class(nt.terms(mean_cost_written(task, at_point(FUNCTION)), penalty)), DEFINITION, reason
+        )
+    return proof
 
-    kind = kind_of(task.cost)
-    if kind in ("zero_one", "table"):
+
+def _by_its_method(task: Task, proof: Proof) -> Fit:
+    family, hypotheses = task.family, task.family.hypotheses
+    if family.classifier:
+        return best_classifier(task, family.classifier, proof)
+    if family.listed:
+        return best_row(task, proof)
+    if isinstance(hypotheses, AllFunctions):
+        return best_function(task, hypotheses, proof)
+    if isinstance(hypotheses, KernelClass):
+        return best_in_ball(task, hypotheses, proof)
+    if not any(case.sets for case in family.cases):
+        return best_element(task, proof)
+    return _one_case(task, family.cases[0], proof) if len(family.cases) == 1 else _best_case(task, proof)
+
+
+def _one_case(task: Task, case: Case, proof: Proof) -> Fit:
+    if task.cost._is_discrete:
         raise InputError(
             "This cost is for classifiers, and this class predicts real numbers. Type it as a condition, put "
             "sign(...) around it, or use the cost 'hinge' or 'logistic'."
         )
-    if case.linear_form and kind == "squared" and (fit := least_squares(task, case, proof)):
+    if case.linear_form and kind_of(task.cost) == "squared" and (fit := least_squares(task, case, proof)):
         return fit
     if not task.rows:
         raise UnsupportedError(
             "These constraints leave no formula for a symbolic number of points. Give points."
         )
-    return (convex_fit(task, case, kind, proof) if case.linear_form else None) or searched_fit(
-        task, case, proof
-    )
+    if case.linear_form and (fit := convex_fit(task, case, proof)):
+        return fit
+    return searched_fit(task, case, proof)
 
 
 def _best_case(task: Task, proof: Proof) -> Fit:
-    cases, fits, values = task.family.cases, [], []
+    cases, facts, fits, values = task.family.cases, task.setting.facts, [], []
     for case in cases:
         own = Proof(sp.S.Zero)
         fits.append(_one_case(task, case, own) if case.sets else Fit(case.formula, {}, case))
         values.append(own.current if case.sets else _objective_of(task, case, fits[-1]))
-    _, lows, highs = zip(*map(nt.ends, values))
-    reached = smallest(highs, task.setting.facts)
-    best = next((k for k in reached if fits[k].attained), reached[0])
-    lower = lows[smallest(lows, task.setting.facts)[0]]
-    rivals = [
-        k for k in range(len(cases)) if k != best and task.setting.facts.nonnegative(highs[best] - lows[k])
-    ]
-    table = None
-    if len(cases) <= limits.SHOWN_TERMS:
-        names = [written_point(case.pinned) if case.pinned else in_order(case) for case in cases]
-        ranges = [
-            nt.Listing(*(each.written() for each in case.sets)) if case.sets else nt.Mark("none")
-            for case in cases
-        ]
-        table = Table((say("case"), say("parameters"), say("least value")), tuple(zip(names, ranges, values)))
+    lower, upper, reached = least_of(values, facts)
+    is_exact = lower == upper
     reason = say(
         "The class is a union of {} simpler ones. Fit each on its own, and take the best.", len(cases)
     )
-    is_exact = lower == highs[best]
-    proof.equals(readable(lower) if is_exact else between(lower, highs[best]), BEST_CASE, reason, table=table)
+    value = readable(lower) if is_exact else between(lower, upper)
+    proof.equals(value, BEST_CASE, reason, table=_table(cases, values))
+    best = next((k for k in reached if fits[k].attained), reached[0])
+    rivals = [k for k, each in enumerate(values) if k != best and facts.nonnegative(upper - nt.ends(each)[1])]
     fit = fits[best]
     if not rivals:
         return fit
+    is_settled = (is_exact and fit.attained) or all(fits[k].attained == fit.attained for k in rivals)
+    exact_rivals = [fits[k] for k in rivals if not isinstance(values[k], nt.Within)]
+    is_tied = is_exact and any(other.attained and other.formula != fit.formula for other in exact_rivals)
     words = "Several cases tie, and the first is returned." if is_exact else "Another case may be as good."
-    attained = fit.attained if is_exact or all(fits[k].attained == fit.attained for k in rivals) else None
-    is_tied = is_exact and any(
-        lows[k] == highs[k] and fits[k].attained and fits[k].formula != fit.formula for k in rivals
-    )
     return replace(
-        fit, attained=attained, unique=False if is_tied else None, remarks=(say(words), *fit.remarks)
+        fit,
+        attained=fit.attained if is_settled else None,
+        unique=False if is_tied else None,
+        remarks=(say(words), *fit.remarks),
     )
+
+
+def _table(cases: Sequence[Case], values: Sequence[sp.Expr]) -> Table | None:
+    if len(cases) > limits.SHOWN_TERMS:
+        return None
+    names = [written_point(case.pinned) if case.pinned else in_order(case) for case in cases]
+    ranges = [
+        nt.Listing(*(each.written() for each in case.sets)) if case.sets else nt.Mark("none")
+        for case in cases
+    ]
+    return Table((say("case"), say("parameters"), say("least value")), tuple(zip(names, ranges, values)))
 
 
 def _objective_of(task: Task, case: Case, fit: Fit) -> sp.Expr:

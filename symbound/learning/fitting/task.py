@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,12 +13,10 @@ from symbound.derivation.steps import Given
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text
-from symbound.learning.fitting.family import CLASS, Family, family_of
+from symbound.learning.fitting.family import Case, Family, family_of
 from symbound.model.classes import FunctionClass, constant_formula
-from symbound.model.columns import column_bounds
 from symbound.model.constants import Constants, factor_names
 from symbound.model.costs import Cost, as_cost
-from symbound.model.grid import Grid
 from symbound.model.labels import (
     SIGNS,
     Coding,
@@ -30,11 +27,13 @@ from symbound.model.labels import (
     outcome_of,
     recoded,
 )
+from symbound.model.pointwise import column_bounds
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.model.statement import setting_givens
 from symbound.numerics.effort import Effort
 from symbound.numerics.intervals import Bounds
+from symbound.numerics.polyhedra import Vector
 from symbound.shattering.subject import outputs_of
 
 TARGET = LABEL[POINT]
@@ -78,11 +77,17 @@ class Task:
         grids = {self.setting.stored(variable)[0] for variable in together.atoms(sp.Indexed)}
         return together.has(*self.setting.symbols.values()) or any(grid.names() - {"pi"} for grid in grids)
 
-    def givens(self) -> list[Given]:
-        return [*self.family.givens, *self.data_givens()]
+    def ridges(self, case: Case) -> Vector:
+        """What multiplies the square of each parameter, beside the sum of the costs."""
+        return tuple(self.size * self.ridge * int(w in case.penalised) for w in case.parameters)
 
-    def data_givens(self) -> list[Given]:
-        return [*setting_givens(self.setting), *coding_givens(self.coding), self.cost._given()]
+    def fixed_penalty(self, case: Case) -> sp.Expr:
+        """What the ridge adds for the parameters that the case pins."""
+        return self.ridge * case.penalty(dict.fromkeys(case.parameters, sp.S.Zero))
+
+    def givens(self) -> list[Given]:
+        data = (*setting_givens(self.setting), *coding_givens(self.coding))
+        return [*self.family.givens, *data, self.cost._given()]
 
 
 def default_cost(classes: Sequence[FunctionClass], sample: Sample | None, cost: object) -> Cost:
@@ -98,9 +103,7 @@ def with_labels(sample: Sample) -> Sample:
     """Points that are only names get labels that are only names."""
     if sample._labels is not None or not sample._is_arbitrary:
         return sample
-    other = copy(sample)
-    other._labels = tuple(f"y{i}" for i in range(1, (sample.size or 0) + 1))
-    return other
+    return sample._with(labels=[f"y{i}" for i in range(1, (sample.size or 0) + 1)])
 
 
 def pose(
@@ -110,14 +113,15 @@ def pose(
     effort: Effort,
     ridge: Any = None,
     penalises_bias: bool = False,
-    name: sp.Expr = CLASS,
+    known: Constants | None = None,
 ) -> Task:
+    """`known` are the constants of a question that this fit is a part of."""
     if effort.method == "monte-carlo":
         raise InputError("A fit involves no sampling. Choose the method 'auto', 'exact' or 'enclosure'.")
     if isinstance(ridge, bool) or not isinstance(penalises_bias, bool):
         raise InputError("ridge is a number, such as 0.1, and penalise_bias is True or False.")
     weight = constant_formula(0 if ridge is None else as_text(ridge, "ridge"), "ridge")
-    more = cost._constants.including(weight.names(), factor_names(weight), ridge)
+    more = cost._constants.including(weight.names(), factor_names(weight), ridge) | (known or Constants())
     coding: Coding = {}
     labels: Sequence[Outcome] = ()
     if sample.size is not None and (cost._is_classification or sample._labels is None):
@@ -133,16 +137,16 @@ def pose(
             "A fit needs points of a known dimension. Give the sample one with dimension=."
         )
     if sample._labels and not any(isinstance(label, str) for label in labels):
-        setting._label_grid = Grid.of(sample._labels, "label")  # which may hold the constants just declared
+        setting.read_labels(setting.constants.names)
     strength = setting.constant(weight)
     if not setting.facts.nonnegative(strength):
         raise InputError("ridge must not be negative. Give a number such as 0.1, or one name.")
-    family = family_of(hypotheses, setting, name, penalises_bias)
+    family = family_of(hypotheses, setting, penalises_bias=penalises_bias)
     return Task(family, setting, cost, coding, strength, effort, range(setting.count or 0), labels)
 
 
 def coding_for(labels: set[Outcome], outputs: tuple[sp.Expr, sp.Expr] | None, cost: Cost) -> Coding:
-    if cost._name in ("hinge", "logistic"):
+    if cost._is_margin:
         return coding_of(labels)
     if cost._name == "zero_one":
         if outputs is None and any(isinstance(label, str) for label in labels):

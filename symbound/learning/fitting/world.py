@@ -11,10 +11,12 @@ from symbound.errors import InputError
 from symbound.language.meaning import Reader
 from symbound.language.numbers import renamed, substitute
 from symbound.learning.costs.population import Population
-from symbound.learning.fitting.family import CLASS, Family, family_of
-from symbound.learning.fitting.fit import readable
+from symbound.learning.fitting.family import Family, family_of
+from symbound.learning.fitting.matrices import simplest
 from symbound.learning.fitting.measuring import decided
-from symbound.learning.fitting.squares import simplest
+from symbound.learning.fitting.showing import (
+    readable,
+)
 from symbound.learning.fitting.task import coding_for
 from symbound.model.classes import FunctionClass
 from symbound.model.classifier import Point
@@ -34,9 +36,7 @@ class Best:
     formula: sp.Expr | None
     point: Point = field(default_factory=dict)
     remarks: tuple[Prose, ...] = ()
-    gram: tuple[Vector, ...] | None = (
-        None  # of the features, where the best weights solve the normal equations
-    )
+    gram: tuple[Vector, ...] | None = None  # of the features, if the weights solve the normal equations
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class World:
     ) -> "World":
         population = Population(distribution, cost, hypotheses._constants | more)
         stated = (hypotheses._constants | more).text or None
-        family, labels = family_of(hypotheses, population.setting, CLASS, False), population.labels
+        family, labels = family_of(hypotheses, population.setting), population.labels
         if family.listed or not (family.cases or family.classifier):
             raise InputError("The excess risk needs a class that is typed as a formula in x. Declare one.")
         if not cost._is_classification:
@@ -67,7 +67,7 @@ class World:
             return cls(population, family, cost, {}, effort, stated)
         if labels is None:
             raise InputError("This cost needs finitely many labels, but y has more. Choose another cost.")
-        if cost._name in ("zero_one", "table") and any(case.sets for case in family.cases):
+        if cost._is_discrete and any(case.sets for case in family.cases):
             raise InputError(
                 "This cost is for classifiers. Type the class as a condition, or choose another cost."
             )

@@ -1,0 +1,92 @@
+"""The least expected squared cost of a class that is linear in its parameters."""
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.arrays import Transposed
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, say
+from symbound.errors import UnsupportedError
+from symbound.language.numbers import substitute
+from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.matrices import simplest
+from symbound.learning.fitting.normal_equations import FIRST_ORDER, NORMAL_EQUATIONS, why_optimal
+from symbound.learning.fitting.quadratic import Minimum, Quadratic, minimum
+from symbound.learning.fitting.reporting import in_plain_inputs
+from symbound.learning.fitting.shapes import holds_limit
+from symbound.learning.fitting.showing import matrix, readable, vector, written_point, written_weights
+from symbound.learning.fitting.world import Best, World
+from symbound.learning.integration.expectation import expectation
+
+SECOND_MOMENTS = Lemma(
+    "second-moments",
+    "Multiply out the square",
+    "If f(x) = w'φ(x), then E[(f(x) - y)^2] = w'Gw - 2b'w + E[y^2], with G = E[φφ'] and b = E[yφ].",
+    ("the second moments are finite",),
+)
+GRAM, _MOMENT, _FEATURES, _LABEL = sp.symbols("G b phi y")
+
+
+def projection(world: World, case: Case, proof: Proof) -> Best | None:
+    """None where a curved set leaves no closed form."""
+    quadratic = _second_moments(world, case)
+    if (found := minimum(quadratic, case.sets, world.setting.knowledge)) is None:
+        return None
+    _write(world, case, quadratic, found, proof)
+    point = dict(zip(case.parameters, map(simplest, found.point)))
+    if not holds_limit(case.sets, found.point, world.setting.facts):
+        remark = say("The least cost is approached at {}, on the edge of the set.", written_point(point))
+        return Best(None, remarks=(remark,))
+    ties = say("The features are linearly dependent on the support, so other weights may do as well.")
+    gram = tuple(quadratic.gram) if found.how == "free" else None
+    return Best(substitute(case.formula, point), case.pinned | point, (ties,) if found.null else (), gram)
+
+
+def _second_moments(world: World, case: Case) -> Quadratic:
+    assert case.linear_form
+    (features, offset), joint = case.linear_form, world.population.joint
+    columns = [*map(world.drawn, features), joint.label - world.drawn(offset)]
+    means = {ab: expectation(ab, joint, exact=True).value for ab in {a * b for a in columns for b in columns}}
+    if sp.Tuple(*means.values()).has(sp.oo, -sp.oo, sp.Piecewise):
+        raise UnsupportedError("A second moment is infinite, or depends on cases. Give the constants values.")
+    return Quadratic.of([tuple(means[a * b] for b in columns) for a in columns])
+
+
+def _write(world: World, case: Case, quadratic: Quadratic, found: Minimum, proof: Proof) -> None:
+    assert case.linear_form
+    (features, offset), setting, best = case.linear_form, world.setting, st.Star(case.weights)
+    is_taken = _MOMENT.name in {*setting.symbols, *setting.declared_names.values()}
+    moment = st.Overline(_MOMENT) if is_taken else _MOMENT
+    target = nt.terms(_LABEL, in_plain_inputs(-offset, setting))
+    square = st.Expectation(nt.Power(target, 2))
+
+    def objective(w: sp.Expr) -> sp.Expr:
+        return nt.Terms(nt.Product(Transposed(w), GRAM, w), nt.Product(-2, Transposed(moment), w), square)
+
+    reason = say(
+        "The formula is linear in {}, with the features {}. Write {} and {}.",
+        written_weights(case),
+        nt.Chain(_FEATURES, "=", nt.row([in_plain_inputs(each, setting) for each in features])),
+        nt.Chain(GRAM, "=", st.Expectation(nt.Product(_FEATURES, Transposed(_FEATURES)))),
+        nt.Chain(moment, "=", st.Expectation(nt.Product(target, _FEATURES))),
+    )
+    shown = matrix(quadratic.gram) if len(features) > 1 else quadratic.gram[0][0]
+    values = [] if shown is None else [Equation(GRAM, shown)]
+    values += [Equation(moment, vector(quadratic.moment)), Equation(square, readable(quadratic.square))]
+    least = st.Extremum("inf", nt.Row(objective(case.weights)), case.weights)
+    proof.equals(least, SECOND_MOMENTS, reason, equations=values)
+
+    weights = [Equation(best, vector(list(map(simplest, found.point))))]
+    if found.how == "free":
+        system = nt.Chain(nt.Product(GRAM, best), "=", moment)
+        reason = say(
+            "This is convex, so it is least where its gradient is zero: at a solution of {}.", system
+        )
+        after = nt.Terms(square, nt.Product(-1, Transposed(moment), best))
+        proof.equals(after, NORMAL_EQUATIONS, reason, equations=weights)
+    else:
+        free = vector(list(map(simplest, found.free)))
+        reason = say("Without the constraints, the best weights would be {}. ", free)
+        reason += why_optimal(found, best, say("the gradient"))
+        proof.equals(objective(best), FIRST_ORDER, reason, equations=weights)
+    proof.equals(readable(simplest(quadratic(found.point))), EVALUATION, say("Put in the weights."))

@@ -1,0 +1,107 @@
+"""The notation that the methods of fitting share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.arranging import factored
+from symbound.derivation.arrays import Array
+from symbound.derivation.indices import INPUT, POINT
+from symbound.derivation.pen import is_rounded
+from symbound.learning.fitting.family import CLASS, WEIGHTS, Case, Family
+from symbound.learning.fitting.task import RIDGE, TARGET, Task
+from symbound.model.classifier import Point
+
+FUNCTION, COST = sp.symbols("f C")
+FITTED, BEST_IN_CLASS = st.Hat(FUNCTION), st.Sub(st.Star(FUNCTION), CLASS)
+SQUARED_WEIGHTS = nt.Power(nt.Norm(WEIGHTS, 2), 2)
+SHOWN_ROWS, _SHOWN_COLUMNS = 8, 5
+
+
+def mean_cost_written(task: Task, prediction: sp.Expr) -> sp.Expr:
+    total = nt.Total(task.cost._written(prediction, TARGET), POINT, task.size)
+    return total if task.size == 1 else nt.Product(nt.Over(1, task.size), total)
+
+
+def at_point(function: sp.Expr) -> sp.Expr:
+    return nt.Call(function, INPUT[POINT])
+
+
+def least(body: sp.Expr, over: sp.Expr) -> sp.Expr:
+    return st.Extremum("min", nt.Row(body) if isinstance(body, nt.Terms) else body, over)
+
+
+def over_class(body: sp.Expr) -> sp.Expr:
+    return least(body, nt.Chain(FUNCTION, "∈", CLASS))
+
+
+def over_parameters(task: Task, case: Case) -> sp.Expr:
+    """The objective as a function of the parameters, to be minimised."""
+    squares = nt.terms(*(nt.Power(case.pinned.get(w, w), 2) for w in case.penalised))
+    prediction, over = in_order(case), nt.Listing(*case.parameters)
+    if len(case.parameters) > _SHOWN_COLUMNS:
+        prediction, over = at_point(st.Sub(FUNCTION, case.weights)), case.weights
+        squares = SQUARED_WEIGHTS
+    penalty = nt.product(RIDGE, squares) if task.ridge != 0 else sp.S.Zero
+    return least(nt.terms(mean_cost_written(task, prediction), penalty), over)
+
+
+def in_order(case: Case) -> sp.Expr:
+    """The formula, with the terms of a linear one in the order of the parameters."""
+    if case.linear_form is None:
+        return case.formula
+    features, offset = case.linear_form
+    return nt.terms(offset, *map(nt.product, case.parameters, features))
+
+
+def readable(value: sp.Expr) -> sp.Expr:
+    """A long fraction as a decimal, and a symbolic sum over its denominator."""
+    if value.is_Rational:
+        return nt.Decimal(value) if value.q > 9_999 else value
+    if value.has(sp.Sum) and not isinstance(value, sp.Sum | nt.Notation):  # brackets show where each sum ends
+        return nt.Shown(value.xreplace({each: nt.Row(each) for each in value.atoms(sp.Sum)}), value)
+    return factored(value)
+
+
+def in_one_form(values: Iterable[sp.Expr]) -> list[sp.Expr]:
+    """Readable, and with no fraction beside a decimal."""
+    shown = list(map(readable, values))
+    if not any(isinstance(each, nt.Decimal) for each in shown):
+        return shown
+    return [nt.Decimal(each) if each.is_Rational and not each.is_Integer else each for each in shown]
+
+
+def written_weights(case: Case) -> sp.Expr:
+    """The vector of the parameters, with its name."""
+    is_named = [w.name for w in case.parameters] == [case.weights.name]
+    return case.weights if is_named else nt.Chain(case.weights, "=", nt.row(case.parameters))
+
+
+def written_point(point: Mapping[sp.Symbol, sp.Expr]) -> sp.Expr:
+    shown = dict(zip(point, in_one_form(point.values())))
+    return nt.Listing(*(nt.Chain(w, "≈" if is_rounded(value) else "=", value) for w, value in shown.items()))
+
+
+def written_choice(name: sp.Expr, family: Family, point: Point) -> sp.Expr:
+    """Which hypothesis `name` is. In a union of classifiers, only the parameters of its own member count."""
+    for member in family.members:
+        if member.picked_by.items() <= point.items():
+            own = written_point({w: point[w] for w in member.parameters})
+            return nt.Listing(nt.Chain(name, "∈", member.name), *own.args)
+    return written_point(point)
+
+
+def vector(values: Sequence[sp.Expr]) -> sp.Expr:
+    return nt.row(in_one_form(values))
+
+
+def matrix(rows: Sequence[Sequence[sp.Expr]]) -> sp.Expr | None:
+    """None where it would not fit on a page."""
+    if len(rows) > SHOWN_ROWS or len(rows[0]) > _SHOWN_COLUMNS:
+        return None
+    cells = iter(in_one_form(value for row in rows for value in row))
+    shown = Array(*(nt.Row(*islice(cells, len(row))) for row in rows))
+    return shown if max(len(str(row)) for row in shown.args) <= 60 else None

@@ -1,0 +1,111 @@
+"""The steps that split the excess risk into its two errors."""
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.arrays import Transposed
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Step, say
+from symbound.errors import InputError
+from symbound.learning.fitting.enclosures import between
+from symbound.learning.fitting.family import CLASS, Case
+from symbound.learning.fitting.matrices import simplest
+from symbound.learning.fitting.members import NOT_IN_THE_CLASS, Chosen, weights_of
+from symbound.learning.fitting.projection import GRAM
+from symbound.learning.fitting.showing import COST, FUNCTION, readable, vector
+from symbound.learning.fitting.world import Best, World
+from symbound.numerics.polyhedra import Vector
+
+EXCESS_SPLIT = Lemma(
+    "excess-risk-split",
+    "Split the excess risk",
+    "C(f) - C(f*) is the approximation error, inf C over the class less C(f*), plus the estimation error, "
+    "C(f) less that infimum. Neither is negative.",
+    ("f is in the class",),
+)
+PYTHAGORAS = Lemma(
+    "excess-quadratic",
+    "Compare the weights",
+    "If w* solves the normal equations Gw = b, the expected squared cost at w passes that at w* by "
+    "(w - w*)'G(w - w*).",
+)
+_OWN, _OPTIMAL = st.Risk(COST, FUNCTION), st.Risk(COST, st.Star(FUNCTION))
+LEAST = st.Extremum("inf", st.Risk(COST, sp.Symbol("g")), nt.Chain(sp.Symbol("g"), "∈", CLASS))
+_APPROXIMATION = nt.Terms(LEAST, nt.Product(-1, _OPTIMAL))
+_ESTIMATION = nt.Terms(_OWN, nt.Product(-1, LEAST))
+
+
+def excess(approximation: sp.Expr, estimation: sp.Expr, is_member: bool) -> tuple[Step, Step]:
+    """The step that splits it, and the one that adds the values of the two errors."""
+    proof = Proof(nt.Terms(_OWN, nt.Product(-1, _OPTIMAL)))
+    reason = say(
+        "Add and subtract the least cost in the class. The first bracket is the approximation error, which "
+        "no amount of data removes. The second is the estimation error of {}.",
+        FUNCTION,
+    )
+    assumed = [] if is_member else [say("{} is in the class", FUNCTION)]
+    proof.equals(nt.Terms(nt.Row(_APPROXIMATION), nt.Row(_ESTIMATION)), EXCESS_SPLIT, reason, assumed=assumed)
+    _, low, high = map(sp.Add, nt.ends(approximation), nt.ends(estimation))
+    total = _shortest(low) if low == high else between(low, high)
+    proof.equals(_shown(total), EVALUATION, say("Add the two errors."))
+    split, added = proof.steps
+    return split, added
+
+
+def approximation_error(least: sp.Expr, optimal: sp.Expr) -> Proof:
+    proof, reason = Proof(_APPROXIMATION), say("Subtract the optimal cost from the least cost in the class.")
+    proof.equals(_difference(least, optimal), EVALUATION, reason)
+    return proof
+
+
+def estimation_error(world: World, own: Chosen, best: Best, least: sp.Expr) -> Proof:
+    if best.gram and (found := weights_of(world.family.cases[0], own.formula)):
+        return _by_weights(world.family.cases[0], found[0], best)
+    cost, proof = Proof(_OWN), Proof(_ESTIMATION)
+    world.write_cost(own.formula, cost)
+    proof.steps += cost.steps
+    reason = say("Subtract the least cost in the class from that of the predictor.")
+    proof.equals(_difference(cost.current, least), EVALUATION, reason)
+    if world.population.facts.positive(-nt.ends(proof.current)[2]):
+        raise InputError(NOT_IN_THE_CLASS)
+    return proof
+
+
+def _by_weights(case: Case, weights: Vector, best: Best) -> Proof:
+    assert best.gram
+    gaps = [w - best.point[symbol] for symbol, w in zip(case.parameters, weights)]
+    value = sp.Add(*(g * (gaps[j] * gaps[k]) for j, row in enumerate(best.gram) for k, g in enumerate(row)))
+    name, best_name = case.weights, st.Star(case.weights)
+    proof, gap = Proof(_ESTIMATION), nt.Row(nt.Terms(name, nt.Product(-1, best_name)))
+    reason = say(
+        "The predictor has the weights {}. The gradient is zero at {}, so only the square is left.",
+        name,
+        best_name,
+    )
+    equations = [Equation(name, vector(weights))]
+    proof.equals(nt.Product(Transposed(gap), GRAM, gap), PYTHAGORAS, reason, equations=equations)
+    proof.equals(
+        _shown(_shortest(value) if value.is_number else value), EVALUATION, say("Put in the weights.")
+    )
+    return proof
+
+
+def _difference(larger: sp.Expr, smaller: sp.Expr) -> sp.Expr:
+    (_, low, high), (_, other_low, other_high) = nt.ends(larger), nt.ends(smaller)
+    least, most = low - other_high, high - other_low
+    if low == high and other_low == other_high:
+        return _shown(_shortest(least))
+    if not least.is_number:
+        return nt.Within(nt.plain(larger) - nt.plain(smaller), least, most)
+    # A difference that is surely negative stays so, since it shows that a predictor is not in the class.
+    return _shown(between(least if most < 0 else sp.Max(least, 0), most))
+
+
+def _shortest(value: sp.Expr) -> sp.Expr:
+    if value.has(sp.Piecewise, sp.Min, sp.Max):
+        return value
+    return min(value, sp.expand(value), simplest(value), key=sp.count_ops)
+
+
+def _shown(value: sp.Expr) -> sp.Expr:
+    return readable(value) if value.is_Rational else value
