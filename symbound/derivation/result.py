@@ -20,6 +20,7 @@ from symbound.numerics.balls import nearest_float
 
 Kind = Literal["exact", "enclosure", "upper_bound", "lower_bound", "estimate"]
 _KINDS: dict[str, Kind] = {"=": "exact", "≈": "enclosure", "≤": "upper_bound", "≥": "lower_bound"}
+_PRINTED = 400  # characters of a fraction that the steps show only as a decimal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,14 +77,13 @@ class Result:
     def to_text(self) -> str:
         """The worked solution for a terminal."""
         text = TextWriter().write(outline(self.derivation, self.kind))
+        if self.kind != "exact" or not self.value.is_Rational:
+            return text
         exact = saving.value_text(self.value)
-        if self.kind == "exact" and self.value.is_Rational and "/" in exact and exact not in text:
-            text += (
-                f"\nExact value: {exact}\n"
-                if len(exact) <= 400
-                else "\nThe JSON output holds the exact value.\n"
-            )
-        return text
+        if "/" not in exact or exact in text:
+            return text
+        note = f"Exact value: {exact}" if len(exact) <= _PRINTED else "The JSON output holds the exact value."
+        return f"{text}\n{note}\n"
 
     def to_markdown(self) -> str:
         """The worked solution as Markdown, with mathematics between dollar signs."""
@@ -119,9 +119,8 @@ class Result:
     def __repr__(self) -> str:
         convention = f", {self.convention} convention" if self.convention else ""
         shown = self.derivation[-1].right
-        return (
-            f"<Result {'≈ ' * is_rounded(shown)}{TextWriter().pen.inline(shown)} ({self.kind}{convention})>"
-        )
+        about = "≈ " if is_rounded(shown) else ""
+        return f"<Result {about}{TextWriter().pen.inline(shown)} ({self.kind}{convention})>"
 
     def _repr_markdown_(self) -> str:
         return self.to_markdown()

@@ -14,6 +14,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import MaxOver
 from symbound.derivation.marks import MARKS
 from symbound.numerics.binomials import BinomialSum
+from symbound.numerics.kernels import KERNELS
 
 _CONSTANTS = {
     "pi": sp.pi,
@@ -26,10 +27,8 @@ _CONSTANTS = {
 }
 _ASSUMPTIONS = ("integer", "positive", "negative", "nonnegative", "nonpositive", "real")
 _UNEVALUATED = (
-    sp.Add, sp.Mul, sp.Pow, sp.Abs, sp.Max, sp.Min, sp.sign, sp.floor, sp.exp, sp.log, sp.binomial,
-    sp.sin, sp.cos, sp.tan, sp.cot, sp.asin, sp.acos, sp.atan, sp.sinh, sp.cosh, sp.tanh,
-    sp.asinh, sp.acosh, sp.atanh, sp.Lt, sp.Le, sp.Gt, sp.Ge, sp.Eq, sp.Ne, sp.Piecewise, MaxOver,
-    sp.ceiling, sp.erf, sp.erfc, sp.gamma, sp.factorial, sp.LambertW, sp.Si, sp.Ci, sp.Ei, BinomialSum,
+    *KERNELS, sp.Add, sp.Mul, sp.Pow, sp.Max, sp.Min, sp.sign, sp.binomial, sp.factorial, sp.LambertW,
+    sp.Lt, sp.Le, sp.Gt, sp.Ge, sp.Eq, sp.Ne, sp.Piecewise, MaxOver, BinomialSum,
 )  # fmt: skip
 _STRUCTURAL = (sp.And, sp.Or, sp.Not, sp.ITE, sp.Tuple, sp.Sum, sp.Indexed, sp.IndexedBase, ExprCondPair)
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_']*")
@@ -69,9 +68,7 @@ def from_tree(tree: list[Any]) -> sp.Basic:
     match tree:
         case ["Rational", str(top), str(bottom)] if fmpz(bottom) > 0:
             return sp.Rational(int(fmpz(top)), int(fmpz(bottom)))
-        case ["Symbol", str(name), list(assumed)] if _NAME.fullmatch(name) and set(assumed) <= set(
-            _ASSUMPTIONS
-        ):
+        case ["Symbol", str(name), list(assumed)] if _NAME.fullmatch(name) and {*assumed} <= {*_ASSUMPTIONS}:
             return sp.Symbol(name, **dict.fromkeys(assumed, True))
         case ["Word", str(word)] if word in MARKS or _WORD.fullmatch(word):
             return Str(word)

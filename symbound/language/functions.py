@@ -6,6 +6,8 @@ from types import MappingProxyType
 
 import sympy as sp
 
+from symbound.language.nesting import built
+
 
 @dataclass(frozen=True)
 class Function:
@@ -39,7 +41,7 @@ FUNCTIONS = MappingProxyType(
         "cosh": Function(sp.cosh),
         "tanh": Function(sp.tanh),
         "sigmoid": Function(lambda t: 1 / (1 + sp.exp(-t))),
-        "relu": Function(lambda t: sp.Max(0, t)),
+        "relu": Function(lambda t: built(sp.Max, sp.S.Zero, t)),
         "sign": Function(lambda t: choice(t >= 0, 1, -1)),
         "floor": Function(sp.floor),
     }

@@ -10,6 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.errors import SymboundError
 from symbound.language.functions import FUNCTION_NAMES, FUNCTIONS, choice
+from symbound.language.nesting import built
 from symbound.language.numbers import check_argument, check_root, from_decimal, power, product_of, sum_of
 from symbound.language.plain import plain
 from symbound.language.syntax import CONDITIONS, Node
@@ -179,14 +180,7 @@ class Reader:
         self._located(node, check_argument, exponent)
         if exponent.is_Rational and not exponent.is_Integer:
             self._located(node, check_root, base)
-        if exponent.is_integer:
-            defined = sp.Or(exponent >= 0, sp.Ne(base, 0))
-        elif exponent.is_number:
-            defined = base >= 0 if exponent > 0 else base > 0
-        else:
-            whole = sp.And(sp.Eq(sp.floor(exponent), exponent), sp.Ne(base, 0))
-            defined = sp.Or(base > 0, sp.And(base >= 0, exponent >= 0), whole)
-        self._require(defined, node)
+        self._require(_is_power_defined(base, exponent), node)
         return self._located(node, power, base, exponent)
 
     def _located(self, node: Node, compute: Callable[..., sp.Expr], *arguments: object) -> sp.Expr:
@@ -201,7 +195,9 @@ class Reader:
             raise unknown_function(node)
         if name in ("max", "min"):
             coordinates = [coordinate for argument in arguments for coordinate in self.vector(argument)]
-            return (sp.Max if name == "max" else sp.Min)(*coordinates, evaluate=len(coordinates) <= 3)
+            extreme = sp.Max if name == "max" else sp.Min
+            is_long = len(coordinates) > 3  # sympy would compare all pairs
+            return extreme(*coordinates, evaluate=False) if is_long else built(extreme, *coordinates)
         counts = {"dot": (2,), "norm": (1, 2)}.get(name, (1,))
         if len(arguments) not in counts:
             raise node.place.error(f"{name} takes {' or '.join(map(str, counts))} argument(s).")
@@ -222,7 +218,7 @@ class Reader:
             self._located(node, check_root if name == "sqrt" else check_argument, argument)
             if function.defined:
                 self._require(function.defined(argument), node)
-            return function.apply(argument)
+            return built(function.apply, argument)
 
         return self._coordinatewise(node, apply)
 
@@ -238,10 +234,21 @@ class Reader:
         return sp.Max(*sizes, evaluate=False)
 
 
+def _is_power_defined(base: sp.Expr, exponent: sp.Expr) -> sp.Basic:
+    if (exponent.is_Integer and exponent >= 0) or (base.is_Rational and base > 0):
+        return sp.true
+    if exponent.is_integer:
+        return sp.Or(exponent >= 0, sp.Ne(base, 0))
+    if exponent.is_number:
+        return base >= 0 if exponent > 0 else base > 0
+    whole = sp.And(sp.Eq(sp.floor(exponent), exponent), sp.Ne(base, 0))
+    return sp.Or(base > 0, sp.And(base >= 0, exponent >= 0), whole)
+
+
 def _is_infinite(node: Node) -> bool:
-    return (
-        _is_infinite(node.children[0]) if node.kind == "negate" else (node.kind, node.text) == ("name", "inf")
-    )
+    if node.kind == "negate":
+        return _is_infinite(node.children[0])
+    return (node.kind, node.text) == ("name", "inf")
 
 
 def compare(left: sp.Expr, operator: str, right: sp.Expr) -> sp.Basic:

@@ -10,6 +10,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
+from symbound.language.nesting import built, has_deep_kinks
 
 _CANCELLING = 10  # how many times longer than a number's limit its parts may be, before they cancel
 _GROWING = (sp.exp, sp.sinh, sp.cosh)
@@ -63,7 +64,7 @@ def sum_of(*terms: sp.Expr) -> sp.Expr:
 
 def product_of(*factors: sp.Expr) -> sp.Expr:
     _check_digits(sum(map(_digits, factors)) / _CANCELLING)
-    return _checked(sp.Mul(*factors))
+    return _checked(built(sp.Mul, *factors))
 
 
 def check_root(radicand: sp.Expr) -> None:
@@ -96,12 +97,13 @@ def _checked(expression: sp.Expr) -> sp.Expr:
 
 
 def renamed(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.Basic:
-    """Replace symbols by formulas, without redoing the cases of a Piecewise, which is very slow."""
-    if not isinstance(expression, sp.Piecewise):
+    """As xreplace, without redoing the cases of a Piecewise or deep kinks, which is very slow."""
+    if isinstance(expression, sp.Piecewise):
+        cases = ((renamed(value, values), renamed(condition, values)) for value, condition in expression.args)
+        return sp.Piecewise(*cases, evaluate=False)
+    if expression in values or not has_deep_kinks(expression):
         return expression.xreplace(values)
-    return sp.Piecewise(
-        *((renamed(e, values), c.xreplace(values)) for e, c in expression.args), evaluate=False
-    )
+    return built(expression.func, *(renamed(part, values) for part in expression.args))
 
 
 def substitute(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.Basic:
@@ -118,7 +120,7 @@ def substitute(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.
     if isinstance(expression, (*_GROWING, sp.sin, sp.cos, sp.tan, sp.floor, sp.Pow)):
         check_argument(arguments[-1])
     try:
-        return power(*arguments) if expression.is_Pow else expression.func(*arguments)
+        return power(*arguments) if expression.is_Pow else built(expression.func, *arguments)
     except (TypeError, ValueError):  # how sympy refuses to order 1/0 or a complex number
         raise InputError(
             "The formula is undefined for some of the given values. Narrow their ranges."

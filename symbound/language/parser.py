@@ -2,7 +2,7 @@
 
 import re
 
-from symbound.language.conditions import Parser, _share_predicates  # noqa: F401
+from symbound.language.conditions import Parser
 from symbound.language.cursor import two_readings
 from symbound.language.laws import LawParser
 from symbound.language.sizes import check_sizes
@@ -76,8 +76,3 @@ def _skip_title(parser: Parser) -> None:
         is_closed = parser.ahead(end).kind in (")", ":") and parser.ahead(end + 1).kind == "="
         if is_closed and (is_input or variable in ("f", "y")):
             parser.position += end + 2
-
-
-class _Parser(Parser):
-    def clauses(self, _: object = None) -> tuple[Node, ...]:
-        return super().clauses()

@@ -4,9 +4,12 @@ import math
 from dataclasses import dataclass
 
 from symbound import limits
+from symbound.language.nesting import LAYERS
 from symbound.language.syntax import Node
 
 _HUGE = 1e300
+_NO_LAYERS = ("abs", "sign", "indicator", "floor", "ceil", "dot", "sum")  # which keep a rational rational
+_OWN_WEIGHTS = ("sigmoid", "tanh", "log2")
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,25 @@ class _Size:
 def check_sizes(*trees: Node) -> None:
     for tree in trees:
         _size(tree)
+        _check_layers(tree)
+
+
+def _check_layers(node: Node, layers: int = 0, is_weighted: bool = True) -> None:
+    """A layer is a function with a weight, as in a network. Each one doubles sympy's work, or more."""
+    is_exponential = node.kind == "power" and any(
+        part.kind in ("name", "call", "power") for part in node.children[1].walk()
+    )
+    is_root = node.kind == "power" and not node.children[1].text.isdigit()
+    if (node.kind == "call" and node.text not in _NO_LAYERS) or is_root:
+        layers += is_weighted or is_exponential or node.text in _OWN_WEIGHTS
+        is_weighted = False
+    if layers > LAYERS:
+        raise node.place.error(
+            f"This is too large: a formula may have {LAYERS} layers of functions in one another. "
+            "For a deep network, use classes.relu_network."
+        )
+    for child in node.children:
+        _check_layers(child, layers, is_weighted or node.kind in ("multiply", "negate") or node.text == "dot")
 
 
 def _size(node: Node) -> _Size:

@@ -5,18 +5,13 @@ from collections.abc import Callable
 from functools import reduce
 
 import sympy as sp
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
 from symbound.numerics.binomials import BinomialSum, binomial_ball, binomial_sum_ball
+from symbound.numerics.kernels import KERNELS
+from symbound.numerics.rationals import to_flint
 
 _PRECISIONS = (64, 512, 4096)
-_METHODS = {
-    sp.exp: "exp", sp.log: "log", sp.sin: "sin", sp.cos: "cos", sp.tan: "tan", sp.cot: "cot",
-    sp.asin: "asin", sp.acos: "acos", sp.atan: "atan", sp.sinh: "sinh", sp.cosh: "cosh", sp.tanh: "tanh",
-    sp.asinh: "asinh", sp.acosh: "acosh", sp.atanh: "atanh", sp.floor: "floor", sp.Abs: "__abs__",
-    sp.ceiling: "ceil", sp.erf: "erf", sp.erfc: "erfc", sp.gamma: "gamma",
-    sp.Si: "si", sp.Ci: "ci", sp.Ei: "ei",
-}  # fmt: skip
 _FOLDS: dict[type, Callable[[arb, arb], arb]] = {
     sp.Add: lambda a, b: a + b,
     sp.Mul: lambda a, b: a * b,
@@ -33,7 +28,7 @@ def ball(constant: sp.Expr, bits: int | None = None) -> arb:
 
 def _ball(constant: sp.Expr) -> arb:
     if constant.is_Rational:
-        return arb(fmpq(constant.p, constant.q))
+        return arb(to_flint(constant))
     if constant.is_Float:
         return _ball(sp.Rational(constant))
     if constant is sp.pi:
@@ -52,8 +47,8 @@ def _ball(constant: sp.Expr) -> arb:
         return binomial_sum_ball(*map(int, constant.args))
     if constant.func in _FOLDS:
         return reduce(_FOLDS[constant.func], map(_ball, constant.args))
-    if constant.func in _METHODS:
-        return getattr(_ball(constant.args[0]), _METHODS[constant.func])()
+    if constant.func in KERNELS:
+        return getattr(_ball(constant.args[0]), KERNELS[constant.func].in_arb)()
     if constant.is_Pow:
         return _ball(constant.base) ** (int(constant.exp) if constant.exp.is_Integer else _ball(constant.exp))
     if isinstance(constant, sp.CRootOf) and constant.is_real:
@@ -91,9 +86,8 @@ def rational_bounds(constant: sp.Expr, bits: int = 128) -> tuple[sp.Rational, sp
         return None
     radius = value.rad().max(arb(2) ** -100_000)
     middle = value.mid() if abs(value.mid()) > radius else arb(0)
-    return exact_value(middle) - 2 * exact_value(radius.upper()), exact_value(middle) + 2 * exact_value(
-        radius.upper()
-    )
+    centre, reach = exact_value(middle), 2 * exact_value(radius.upper())
+    return centre - reach, centre + reach
 
 
 def accurate_ball(constant: sp.Expr) -> arb | None:

@@ -13,20 +13,10 @@ from symbound.numerics import intervals as iv
 from symbound.numerics.balls import outward_float
 from symbound.numerics.derivatives import Step
 from symbound.numerics.intervals import Bounds
+from symbound.numerics.kernels import KERNELS
 
 _UNARY: dict[type, Callable[[Bounds], Bounds]] = {
-    sp.exp: iv.exp,
-    sp.log: iv.log,
-    sp.sin: iv.sin,
-    sp.cos: iv.cos,
-    sp.tan: iv.tan,
-    sp.cot: lambda x: iv.cos(x) * iv.reciprocal(iv.sin(x)),
-    sp.Abs: iv.absolute,
-    sp.tanh: iv.increasing(np.tanh, -1.0, 1.0),
-    sp.atan: iv.increasing(np.arctan),
-    sp.sinh: iv.increasing(np.sinh),
-    sp.cosh: lambda x: iv.increasing(np.cosh, 1.0)(iv.absolute(x)),
-    sp.floor: lambda x: Bounds(np.floor(x.low), np.floor(x.high)),
+    **{function: kernel.on_intervals for function, kernel in KERNELS.items() if kernel.on_intervals},
     Step: lambda x: Bounds(1.0 * (x.low > 0), 1.0 * (x.high >= 0)),
     sp.sign: lambda x: Bounds(np.sign(x.low), np.sign(x.high)),
 }
@@ -43,22 +33,16 @@ def constant_bounds(constant: sp.Expr) -> Bounds:
         return Bounds(np.float64(constant.p), np.float64(constant.p))
     low, high = outward_float(constant, -1), outward_float(constant, 1)
     if low is None or high is None:
-        raise UnsupportedError(
-            "A numeric method needs numbers within the range of floats. "
-            + (
-                f"Give {min(map(str, constant.free_symbols))} a value."
-                if constant.free_symbols
-                else "Rescale the data."
-            )
-        )
+        names = sorted(map(str, constant.free_symbols))
+        remedy = f"Give {names[0]} a value." if names else "Rescale the data."
+        raise UnsupportedError(f"A numeric method needs numbers within the range of floats. {remedy}")
     return Bounds(np.float64(low), np.float64(high))
 
 
 def array_bounds(constants: Sequence[sp.Expr]) -> Bounds:
     known = {constant: constant_bounds(constant) for constant in set(constants)}
-    return Bounds(
-        *(np.array([getattr(known[c], end) for c in constants], dtype=float) for end in ("low", "high"))
-    )
+    ends = [known[constant] for constant in constants]
+    return Bounds(np.array([end.low for end in ends], float), np.array([end.high for end in ends], float))
 
 
 def matrix_bounds(rows: Sequence[Sequence[sp.Expr]]) -> Bounds:

@@ -8,12 +8,13 @@ import numpy as np
 import sympy as sp
 
 from symbound.numerics.derivatives import Step
+from symbound.numerics.kernels import KERNELS
 
 _UNARY: dict[type, Callable[[Any], Any]] = {
-    sp.exp: np.exp, sp.log: np.log, sp.sin: np.sin, sp.cos: np.cos, sp.tan: np.tan, sp.atan: np.arctan,
-    sp.sinh: np.sinh, sp.cosh: np.cosh, sp.tanh: np.tanh, sp.Abs: np.abs, sp.floor: np.floor,
-    sp.Not: np.logical_not, sp.cot: lambda t: 1 / np.tan(t), Step: lambda t: np.heaviside(t, 0.5),
-}  # fmt: skip
+    **{function: kernel.in_floats for function, kernel in KERNELS.items() if kernel.in_floats},
+    sp.Not: np.logical_not,
+    Step: lambda t: np.heaviside(t, 0.5),
+}
 _BINARY: dict[type, Callable[[Any, Any], Any]] = {
     sp.Add: np.add, sp.Mul: np.multiply, sp.Pow: np.power, sp.Max: np.maximum, sp.Min: np.minimum,
     sp.And: np.logical_and, sp.Or: np.logical_or, sp.Lt: np.less, sp.Le: np.less_equal, sp.Gt: np.greater,
@@ -40,9 +41,5 @@ class Approximation:
             return np.where(*map(self, expression.args))
         if expression.func in _UNARY:
             return _UNARY[expression.func](self(expression.args[0]))
-        return reduce(
-            _BINARY[expression.func],
-            sorted(map(self, expression.args), key=np.size)
-            if expression.is_Mul
-            else map(self, expression.args),
-        )
+        parts = list(map(self, expression.args))
+        return reduce(_BINARY[expression.func], sorted(parts, key=np.size) if expression.is_Mul else parts)
