@@ -5,8 +5,10 @@ import pkgutil
 from pathlib import Path
 
 import symbound
+from symbound.bounds.guarantees.theorem import Theorem
 from symbound.derivation.escaping import markdown_text
 from symbound.derivation.steps import Lemma
+from symbound.model.sets.base import ParameterSet
 
 PAGE = Path(__file__).with_name("lemmas.md")
 # By the start of a module's name. A lemma goes under the first topic that uses it.
@@ -30,11 +32,17 @@ from the code, and a test keeps it current.
 """
 
 
+def _holds_one(value: object) -> bool:
+    return isinstance(value, Theorem) or (isinstance(value, type) and issubclass(value, ParameterSet))
+
+
 def by_topic() -> dict[str, list[Lemma]]:
     used: dict[str, set[Lemma]] = {topic: set() for topic in TOPICS.values()}
     for module in pkgutil.walk_packages(symbound.__path__, "symbound."):
         if starts := [start for start in TOPICS if module.name.startswith(f"symbound.{start}.")]:
-            values = vars(importlib.import_module(module.name)).values()
+            defined = vars(importlib.import_module(module.name)).values()
+            # A theorem or a parameter set holds its own lemma.
+            values = [*defined, *(getattr(each, "lemma", None) for each in defined if _holds_one(each))]
             used[TOPICS[max(starts, key=len)]] |= {value for value in values if isinstance(value, Lemma)}
     seen: set[Lemma] = set()
     found = {}

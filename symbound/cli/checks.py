@@ -1,5 +1,6 @@
 """The subcommands that check something. Each exits with 1 if it finds a fault."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -100,7 +101,7 @@ def grade(
     ] = None,
 ) -> None:
     """Mark answers. ANSWER is one answer, a worked table or a class's. Exits with 1 unless all is right."""
-    answers = Path(answer) if answer.lower().endswith((".csv", ".tsv", ".txt", ".xlsx")) else None
+    answers = Path(answer) if re.search(r"\.(csv|tsv|txt|xlsx(#.*)?)$", answer, re.IGNORECASE) else None
     is_table = output is not None and output.suffix.lower() == ".csv"
     protect_inputs(output, key, answers)
     written = format_for(format, None if is_table else output)

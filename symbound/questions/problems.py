@@ -141,10 +141,11 @@ def sample_of(problem: Mapping[str, Any], has_size: bool = False) -> Sample | No
     if "data" in problem:
         return Sample.read(problem["data"], problem.get("inputs"), problem.get("label"), *declared)
     if "n" in problem:
-        return Sample.symbolic(problem["n"], *declared, dimension=problem.get("dimension"))
-    if "points" not in problem:
+        sample = Sample.symbolic(problem["n"], *declared, dimension=problem.get("dimension"))
+    elif "points" in problem:
+        sample = Sample(problem["points"], problem.get("y"), *declared)
+    else:
         return None
-    sample = Sample(problem["points"], problem.get("y"), *declared)
     if source := problem.get("source"):
         check_keys(source, ("file", "inputs", "label"))
         return sample._with(source={"file": "", "inputs": [], **source})

@@ -4,7 +4,8 @@ import sympy as sp
 
 from symbound.assignments.facts import shown
 from symbound.assignments.tasks.phrases import DELTA, Keys, chance, quoted, suppose
-from symbound.bounds.guarantees.catalogue import lemma_of
+from symbound.bounds.guarantees.catalogue import THEOREMS, lemma_of
+from symbound.complexity.chains.names import chain_called, is_chain
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
@@ -22,25 +23,13 @@ _GROWTH_LEMMAS = {
     "sauer-exponential": "exponential",
     "sauer-shelah": "sauer",
 }
-_CHAINS = {
-    "massart": "Massart's lemma",
-    "massart-centred": "Massart's lemma, after taking off the mean vector",
-    "growth-bound": "Massart's lemma and the growth function",
-    "sauer-shelah": "Massart's and Sauer's lemmas",
-    "linear-l2": "the Cauchy-Schwarz and Jensen inequalities",
-    "linear-l1": "Hölder's inequality and Massart's lemma",
-    "linear-lp": "the Hölder and Khintchine inequalities",
-    "kernel-trace": "the trace of the kernel",
-    "relu-two-layer": "contraction through the hidden layer",
-    "golowich-depth": "the bound of Golowich, Rakhlin and Shamir",
-    "dudley": "Dudley's integral",
-    "monotonicity": "the range of the predictions",
-}
+# A longer chain may cite these on its way, so they do not tell which chain it is.
+_ON_THE_WAY = ("translation", "khintchine")
 
 
 def theorem_of(result: Result) -> Prose:
     form = result.parts.get("form")
-    is_named = form and not str(result.theorem).startswith("rademacher-")
+    is_named = form and len(THEOREMS[str(result.theorem)].forms) > 1
     lemma = lemma_of(str(result.theorem))
     return say("{}{}", lemma.called or lemma.title, f" (in its {form} form)" if is_named else "")
 
@@ -50,7 +39,9 @@ def method_of(keys: Keys, result: Result) -> Prose:
     used = [step.lemma.name for step in result.derivation]
     words: Prose = ()
     if "form" in result.parts and "complexity" not in keys:
-        chain = next((_CHAINS[name] for name in used if name in _CHAINS), None)
+        chain = next(
+            (chain_called(name) for name in used if is_chain(name) and name not in _ON_THE_WAY), None
+        )
         words = say(" Bound the complexity by {}.", chain) if chain else say(" Use the complexity itself.")
     return words + _growth_bound(result)
 
@@ -67,14 +58,15 @@ def _growth_bound(result: Result) -> Prose:
 
 
 def _bounded(keys: Keys, result: Result) -> str:
-    if result.theorem == "erm-excess-risk":
+    about = THEOREMS[result.theorem].about if result.theorem in THEOREMS else "predictor"
+    if about == "minimiser":
         return "the excess risk of empirical risk minimisation"
-    subject = "the probability of an error" if result.theorem == "margin" else "the expected cost"
+    subject = "the probability of an error" if about == "margin" else "the expected cost"
     has_start = not keys.keys().isdisjoint(("empirical_cost", "predictor", "errors", "losses"))
-    start = "the mean margin cost on the sample" if result.theorem == "margin" else "the empirical cost"
+    start = "the mean margin cost on the sample" if about == "margin" else "the empirical cost"
     if keys.get("two_sided"):
         return f"{subject} from both sides" if has_start else f"the distance of {subject} from {start}"
-    is_whole = has_start or result.theorem == "finite-class-realizable"
+    is_whole = has_start or about == "perfect"
     return subject if is_whole else f"the excess of {subject} over {start}"
 
 
@@ -117,8 +109,8 @@ def sample_size(keys: Keys, result: Result) -> Prose:
 
 def chain_bound(keys: Keys, result: Result) -> Prose:
     subject = expected_complexity(keys) if "distribution" in keys else nt.Complexity(CLASS)
-    chain = _CHAINS.get(str(result.theorem).removesuffix("-expanded"))
-    return say("Bound {} from above{}.", subject, f", by {chain}" if chain else "") + _growth_bound(result)
+    way = f", by {chain_called(result.theorem)}" if result.theorem and is_chain(result.theorem) else ""
+    return say("Bound {} from above{}.", subject, way) + _growth_bound(result)
 
 
 def growth(keys: Keys, result: Result) -> Prose:
