@@ -65,3 +65,12 @@ def test_the_cause_is_named_where_no_theorem_applies():
         sb.compare_bounds(THRESHOLDS, n=100, empirical_cost=2)
     with pytest.raises(sb.SymboundError, match="needs a cost"):
         sb.compare_bounds(sb.classes.linear(), n=100)
+
+
+def test_the_table_has_words_in_the_order_of_the_alternatives():
+    result = sb.compare_bounds(sb.AbstractClass(size=50), n=100, empirical_cost=0.1)
+    titles = [row[0] for row in result.derivation.summary.rows]
+    words = dict(zip((each.theorem for each in result.alternatives), titles, strict=True))
+    assert words["vc-mohri"] == "The VC bound through Massart's lemma"
+    assert words["lecture-theorem"] == "Rademacher bound for classifiers (expected form)"
+    assert not [key for key in words if key in result.to_text()]

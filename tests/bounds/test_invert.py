@@ -2,7 +2,10 @@
 
 import json
 import math
+import operator
 import random
+from fractions import Fraction
+from itertools import product
 
 import mpmath as mp
 import pytest
@@ -15,6 +18,7 @@ from symbound.derivation import statistics as st
 from symbound.derivation.steps import say
 from symbound.errors import InputError, UnsupportedError
 from symbound.numerics.facts import Facts
+from tests.seeding import SEED, scaled
 
 HOEFFDING = "2*M*exp(-2*n*eps^2) <= delta"
 VC = "sqrt((8/n)*log(4*(2*n)^d/delta)) <= eps"
@@ -103,7 +107,7 @@ def test_a_count_is_just_past_the_last_failure(text, holds):
 
 
 def test_random_inequalities_agree_with_a_scan():
-    rng = random.Random(0)
+    rng = random.Random(SEED)
     pieces = [
         ("{a}/n", lambda n, a: a / n),
         ("sqrt({a}/n)", lambda n, a: math.sqrt(a / n)),
@@ -113,7 +117,7 @@ def test_random_inequalities_agree_with_a_scan():
         ("{a}*0.9^n", lambda n, a: a * 0.9**n),
         ("n/(n^2 + {a})", lambda n, a: n / (n**2 + a)),
     ]
-    for _ in range(60):
+    for _ in range(scaled(60)):
         terms = [
             (*rng.choice(pieces), rng.randint(1, 9), rng.choice((1, 1, -1))) for _ in range(rng.randint(1, 3))
         ]
@@ -236,6 +240,15 @@ def test_constants_can_choose_among_crossings():
         ("1/n <= a", "n", {"values": {"a": 2}, "constants": "a < 1"}, "do not meet"),
         ("1/n <= a", "n", {"constants": "n > 5"}, "cannot restrict"),
         ("1/n <= a", "m", {}, "does not occur"),
+        ("log(2*Mn)/n <= 0.1", "n", {}, r"two ways. Write M\*n"),
+        ("2*exp(-2*neps^2) <= delta", "n", {}, r"Write n\*eps"),
+        ("exp(-neps)/n <= delta", "delta", {"values": {"eps": 0.1}}, r"Write n\*eps"),
+        ("(en/d)^d <= n^9", "n", {}, r"Write e\*n"),
+        ("q^n <= 0.1", "n", {}, r"^If log\(q\) > 0, the inequality holds only while"),
+        ("1 - a/n >= c", "n", {}, "^If c - 1 > 0, the inequality holds only while"),
+        ("q^p <= 0.1", "p", {}, r"^If log\(q\) > 0, there is no threshold"),
+        ("p*exp(p) <= 3", "p", {"constants": "p < 0.005"}, "holds for every p between 0 and 1/200"),
+        ("p*exp(p) <= 3", "p", {"constants": "5 < p < 4"}, "too few values"),
         ("1/n", "n", {}, "two sides"),
         ("0 <= 1/n <= 1", "n", {}, "two sides"),
         ("tan(n) <= 1", "n", {}, "cannot be solved"),
@@ -293,3 +306,37 @@ def test_a_condition_on_the_unknown_is_stated_with_the_answer():
     result = sb.invert("c/(n - 1) <= eps", "n")
     assert "n - 1 ≠ 0" in result.to_text()
     assert at(result.value, c=1, eps=0.1) == 11
+
+
+def test_a_word_or_a_declared_name_is_one_name():
+    result = sb.invert("1/n <= margin*gap*KL*Rn*dn", "n", values={"Rn": 2}, constants="dn > 0")
+    assert at(result.value, margin=0.1, gap=0.1, KL=1, dn=5) == 10
+
+
+def test_a_sign_that_the_answer_rests_on_is_stated():
+    assert "a > 0" in sb.invert("a*p <= 1", "p", constants="p > a").to_text()
+
+
+@pytest.mark.parametrize(("mark", "compare"), [(">", operator.gt), (">=", operator.ge)])
+@pytest.mark.parametrize(
+    ("left", "f"),
+    [
+        ("a*n - b", lambda n, a, b: a * n - b),
+        ("b - a/n", lambda n, a, b: b - a / n),
+        ("a*n^2 - b*n", lambda n, a, b: a * n**2 - b * n),
+        ("a*n - b/n", lambda n, a, b: a * n - b / n),
+        ("b - a/(n - 2)", lambda n, a, b: b - a / (n - 2) if n != 2 else -math.inf),
+        ("a*2^n - b", lambda n, a, b: a * 2**n - b),
+    ],
+)
+def test_a_formula_holds_wherever_its_assumptions_do(left, f, mark, compare):
+    """For constants of either sign, and with the two sides exactly equal at some of the counts."""
+    result = sb.invert(f"{left} {mark} c", "n", constants="a, b, c in R; b > c")
+    assumed = [chain.args for step in result.derivation for (chain,) in step.assumed]
+    assert {sign.name for _, sign, _ in assumed} <= {">"}
+    cases = [{"a": a, "b": b, "c": c} for a, b, c in product((-2, 1, 4), (-1, 3, 6), (-3, 2, 5)) if b > c]
+    allowed = [case for case in cases if all(at(nt.plain(form), **case) > 0 for form, *_ in assumed)]
+    assert allowed
+    for case in allowed:
+        a, b, c = map(Fraction, case.values())
+        assert at(result.value, **case) == scan(lambda n, a=a, b=b, c=c: compare(f(n, a, b), c), 40), case

@@ -9,6 +9,7 @@ from flint import ctx
 
 from symbound.numerics.orders import Tail
 from symbound.numerics.spans import BITS, Image, NoBoundError, Span
+from tests.seeding import SEED, scaled
 
 X = sp.Symbol("x", real=True)
 
@@ -52,9 +53,9 @@ def contains(span, value, slack=1e-60):
 
 
 def test_values_slopes_and_tails_hold_the_truth():
-    rng, checks = random.Random(0), 0
+    rng, checks = random.Random(SEED), 0
     with ctx.workprec(BITS), mp.workdps(120):
-        for _ in range(500):
+        for _ in range(scaled(500)):
             tree, f = formula(rng, rng.randint(1, 4))
             start = rng.choice((16, 100, 10**4))
             with suppress(NoBoundError, OverflowError):
@@ -69,4 +70,4 @@ def test_values_slopes_and_tails_hold_the_truth():
                 assert contains(image.values(tree), f(x)), (tree, x)
                 assert contains(image.slopes(tree), mp.diff(f, x), 1e-20), (tree, x)
                 checks += 1
-    assert checks > 1500
+    assert checks > 2.5 * scaled(500) - 50

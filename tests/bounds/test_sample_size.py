@@ -156,3 +156,11 @@ def test_a_million_dimensions():
 def test_refusals(options, words):
     with pytest.raises(sb.SymboundError, match=words):
         sb.sample_size(**{"hypotheses": sb.classes.thresholds(), "gap": 0.1} | options)
+
+
+def test_it_says_what_it_took_from_a_file(tmp_path):
+    (path := tmp_path / "pets.csv").write_text("height,weight,kind\n1,2,cat\n3,4,dog\n")
+    planes = sb.HypothesisClass("sign(dot(w, x))", where="w in R^d")
+    result = sb.sample_size(planes, 0.5, sample=sb.Sample.read(path, label="kind"))
+    text = " ".join(result.to_text().split())
+    assert "Only the dimension" in text and "pets.csv" in text and "columns height, weight" in text

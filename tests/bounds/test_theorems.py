@@ -1,4 +1,4 @@
-"""The constants of each generalization theorem, against the oracle."""
+"""How each kind of declaration enters the theorems. Their own tests are in tests/lemmas/bounds.py."""
 
 import pickle
 from itertools import product

@@ -6,7 +6,7 @@ import pytest
 import symbound as sb
 from tests.chains.cases import FAMILIES, Scene, listed, single
 from tests.chains.interpreter import check_lines, complexity
-from tests.numerics.reference import seeds
+from tests.seeding import seeds
 
 ON_ONE_COORDINATE = ("ellipsoid", "curves", "classifier", "errors")
 

@@ -9,13 +9,13 @@ from symbound.complexity.chains.structure import prediction_span
 from symbound.language.meaning import Reader
 from symbound.language.parser import parse_formula
 from symbound.model.domain import domain_of
-from symbound.model.setting import Setting
 from symbound.model.lipschitz import lipschitz_constant
+from symbound.model.setting import Setting
 from symbound.model.spans import Span
 from tests.chains.cases import FAMILIES, Scene, pick, relu, sigmoid, sign
 from tests.chains.interpreter import World
 from tests.chains.test_lines import ON_ONE_COORDINATE
-from tests.numerics.reference import seeds
+from tests.seeding import seeds
 
 T, B = sp.Symbol("t", real=True), sp.Symbol("B", positive=True)
 OPERATIONS = {

@@ -42,3 +42,9 @@ def test_the_best_cut_is_shown_as_it_is_computed():
     for signs in all_signs(3):
         local = {"i": 1, "signs": signs}
         assert world.value(total.args[0], local) == world.value(value.args[0].function, local)
+
+
+def test_what_a_student_reads_of_a_shifted_weight():
+    text = " ".join(sb.rademacher_bound(H("w*x", "w in [0, 1]"), [1, 2]).to_text().split())
+    assert "measured from 1/2." in text and "1/(2·n)" in text
+    assert "The range of the predictions" in text and "monotonicity" not in text

@@ -1,22 +1,67 @@
 """Statements of probability: the constants against mpmath, and the chance of failure by the binomial law.
 
-The chance is exact for a class of N hypotheses whose costs are independent coin flips. There the union bound
-loses almost nothing, so a bound that is too small does fail.
+A generalization theorem needs one test, which is a function under `@theorems` here.
 """
 
 import math
+from functools import wraps
 
 import numpy as np
+import pytest
 from scipy import optimize, special, stats
 
 import symbound as sb
+from symbound.bounds.guarantees.catalogue import THEOREMS
+from symbound.derivation.notation import Growth
 from symbound.numerics.sign_blocks import random_vectors
 from tests.bounds import theorem_oracle as oracle
+from tests.bounds.coins import chance_of_failure, complexity_of_coins
 from tests.lemmas import drawing as some
 from tests.lemmas.ledger import attained, loose, valid
 from tests.lemmas.means import cuts
 
 H, Abstract, bound = sb.HypothesisClass, sb.AbstractClass, sb.generalization_bound
+
+HOEFFDING = "Hoeffding's bound lacks the factor in front of the normal tail, which is small where δ is."
+TWO_WORST_CASES = (
+    "Symmetrization and McDiarmid's inequality have different worst cases, and this adds both up."
+)
+
+
+def theorems(*names, slack=None, using=()):
+    """Enters a property, as @valid does, and holds what each theorem declares of itself against its results.
+
+    `slack` says why no instance comes near the bounds. `using` names other lemmas that the property covers.
+    """
+
+    def enter(check):
+        @wraps(check)
+        def with_facts(draw):
+            for result in check(draw):
+                yield is_as_declared(result)
+
+        if slack:
+            loose(*names, reason=slack)
+        return valid(*names, *using)(with_facts)
+
+    return enter
+
+
+def is_as_declared(result):
+    theorem = THEOREMS[result.theorem]
+    (step,) = (step for step in result.derivation if step.lemma == theorem.lemma)
+    assert step.right.has(Growth) == theorem.names_growth
+    assert float(sum(result.terms.values())) == pytest.approx(float(result))
+    has_two = result.problem["two_sided"]
+    turned = result.problem | {"two_sided": not has_two}
+    if theorem.sides == "one":
+        with pytest.raises(sb.SymboundError, match="one-sided"):
+            sb.ask(turned)
+    else:
+        results = (result, sb.ask(turned))
+        one, two = map(float, reversed(results) if has_two else results)
+        assert two > one if theorem.sides == "split" else two == one
+    return result
 
 
 def agrees(result, truth, within=1e-9):
@@ -30,19 +75,6 @@ def setting(draw):
     """n, δ, the number of sides, and the same as arguments."""
     n, delta, sides = draw.randint(50, 500), draw.choice([0.01, 0.05, 0.3]), draw.randint(1, 2)
     return n, delta, sides, {"n": n, "delta": delta, "two_sided": sides == 2}
-
-
-def chance_of_failure(gap, n, size, sides=1):
-    """That one of `size` fair coins is further than `gap` from its mean over n flips."""
-    one = sides * stats.binom.cdf(math.ceil(n * (0.5 - float(gap))) - 1, n, 0.5)
-    return -math.expm1(size * math.log1p(-one))
-
-
-def complexity_of_coins(n, size):
-    """R_n of `size` independent predictors of -1 or +1: the mean of the highest of as many walks."""
-    with np.errstate(divide="ignore"):  # the lowest levels are passed for certain, as far as floats tell
-        below = np.exp(size * np.log1p(-stats.binom.sf(np.arange(n), n, 0.5)))
-    return round(float(2 * (1 - below).sum() / n - 1) + 1e-6, 6)
 
 
 def covers(result, n, size, delta, sides=1):
@@ -92,7 +124,7 @@ def bounded_costs(draw):
     assert (1 - limit / width) ** n <= delta
 
 
-@valid("finite-class", "occam")
+@theorems("finite-class", "occam", slack=HOEFFDING)
 def counted_hypotheses(draw):
     (n, delta, sides, options), size = setting(draw), draw.randint(2, 1000)
     truth = oracle.finite(size, n, delta, 1, sides)
@@ -109,7 +141,7 @@ def no_errors(size, n, delta):
     return result, 1 - (1 - (1 - float(result)) ** n) ** size
 
 
-@valid("finite-class-realizable")
+@theorems("finite-class-realizable")
 def consistent_hypotheses(draw):
     (n, delta, *_), size = setting(draw), draw.randint(2, 1000)
     result, chance = no_errors(size, n, delta)
@@ -117,7 +149,7 @@ def consistent_hypotheses(draw):
     yield agrees(result, oracle.realizable(size, n, delta))
 
 
-@valid("vc-vapnik", "vc-mohri")
+@theorems("vc-vapnik", "vc-mohri", slack="The union treats labelings that nearly agree as independent.")
 def classes_of_small_dimension(draw):
     (n, delta, *_), d = setting(draw), draw.randint(1, 12)
     growth = draw.choice(["sauer", "polynomial", "exponential"])
@@ -128,12 +160,10 @@ def classes_of_small_dimension(draw):
         yield covers(agrees(result, truth), n, 2 ** (d + 1) - 1, delta, 1 + (theorem == "vc-vapnik"))
 
 
-@valid(
-    "lecture-theorem",
-    "rademacher-expected",
-    "rademacher-empirical",
-    "rademacher-empirical-sharp",
-    "supplied-complexity",
+@theorems(
+    *("lecture-theorem", "rademacher-expected", "rademacher-empirical", "rademacher-empirical-sharp"),
+    slack=TWO_WORST_CASES,
+    using=["supplied-complexity"],
 )
 def a_known_complexity(draw):
     (n, delta, sides, options), size = setting(draw), draw.randint(100, 10**4)
@@ -157,7 +187,7 @@ def labelled_points(draw):
     return x, y, sb.Sample(x, y=y, where="x in [-3, 3]; y in [-1, 1]")
 
 
-@valid("margin", "lipschitz-regression", "squared-loss", "mean-cost")
+@theorems("margin", "lipschitz-regression", "squared-loss", slack=TWO_WORST_CASES, using=["mean-cost"])
 def real_scores(draw):
     (x, y, sample), reach, rho = labelled_points(draw), draw.randint(1, 3), draw.randint(1, 4)
     of_class, error = (
@@ -181,7 +211,7 @@ def cost_of_errors(x, y, false_alarm, miss):
     return result, oracle.mean_supremum([[table[pair] for pair in zip(row, y)] for row in cuts(x)])
 
 
-@valid("cost-loss-class", "erm-excess-risk")
+@theorems("erm-excess-risk", slack=TWO_WORST_CASES, using=["cost-loss-class"])
 def unequal_costs(draw):
     (x, y, _), (false_alarm, miss) = labelled_points(draw), draw.sample(range(1, 6), 2)
     (result, of_costs), width = cost_of_errors(x, y, false_alarm, miss), max(false_alarm, miss)
@@ -190,7 +220,9 @@ def unequal_costs(draw):
     yield agrees(result, oracle.excess(allowed, 5, 0.05, width, empirical=True))
 
 
-@valid("mcera-direct", "mcera-mcrapper", "centred-drawn-mean", "drawn-suprema")
+@theorems(
+    "mcera-direct", "mcera-mcrapper", slack=TWO_WORST_CASES, using=["centred-drawn-mean", "drawn-suprema"]
+)
 def drawn_signs(draw):
     """The package's generator gives the signs, which are an input here."""
     (x, y, sample), draws, seed = labelled_points(draw), draw.randint(1, 9), draw.getrandbits(30)
@@ -206,7 +238,9 @@ def drawn_signs(draw):
         yield agrees(bound(H("w*x", "w in {-1, 0, 2}"), theorem=theorem, **options), truth, within=1e-3)
 
 
-@valid("pac-bayes-kl", "pac-bayes-mcallester")
+@theorems(
+    "pac-bayes-kl", "pac-bayes-mcallester", slack="The factor 2 sqrt(n) covers all empirical costs at once."
+)
 def posteriors(draw):
     """A posterior on one of N hypotheses is log N from the uniform prior."""
     (n, delta, *_), kl = setting(draw), draw.randint(1, 6)
@@ -268,24 +302,8 @@ def the_true_complexity_is_supplied():
     return result, truth, result.terms["complexity"]
 
 
-loose(
-    *("hoeffding", "finite-class", "occam", "srm"),
-    reason="Hoeffding's bound lacks the factor in front of the normal tail, which is small where δ is.",
-)
+loose("hoeffding", "srm", reason=HOEFFDING)
 loose(
     "empirical-bernstein",
     reason="Half of δ goes to bound the variance, and the 7/3 is a sum of two worst cases.",
-)
-loose(
-    *("lecture-theorem", "rademacher-expected", "rademacher-empirical", "rademacher-empirical-sharp"),
-    *("margin", "lipschitz-regression", "squared-loss", "erm-excess-risk", "mcera-direct", "mcera-mcrapper"),
-    reason="Symmetrization and McDiarmid's inequality have different worst cases, and these add both up.",
-)
-loose(
-    "vc-vapnik",
-    "vc-mohri",
-    reason="The union over labelings treats labelings that nearly agree as independent.",
-)
-loose(
-    "pac-bayes-kl", "pac-bayes-mcallester", reason="The factor 2 sqrt(n) covers all empirical costs at once."
 )

@@ -1,7 +1,6 @@
 """What is known when a bound is asked for: the class, the data, the cost and the numbers."""
 
 import re
-from copy import copy
 from functools import cached_property
 from math import isfinite
 from typing import Any
@@ -10,22 +9,21 @@ import sympy as sp
 
 from symbound import limits
 from symbound.bounds.cost_range import read_cost_range
+from symbound.bounds.guarantees.declared import class_of_predictors, distribution_for, exact_cost, samples_of
 from symbound.bounds.guarantees.labelling import coding_for
 from symbound.bounds.guarantees.request import Request
 from symbound.complexity.chains.route import Context, Part, free_names
 from symbound.complexity.chains.structure import take_apart
 from symbound.derivation.result import Result
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError
 from symbound.model.arguments import Arguments
-from symbound.model.blackbox import BlackBoxClass
-from symbound.model.classes import Combination, FiniteClass, FunctionClass, HypothesisClass, as_class
+from symbound.model.classes import FiniteClass
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost, as_cost
 from symbound.model.described import AbstractClass
-from symbound.model.distributions.distribution import Distribution, as_distribution, distribution_of
 from symbound.model.domain import domain_of
 from symbound.model.labels import recoded
-from symbound.model.sample import Sample, as_sample
+from symbound.model.sample import as_sample
 from symbound.model.setting import SIZE, Setting
 from symbound.numerics.effort import Effort
 from symbound.numerics.facts import Facts
@@ -33,7 +31,6 @@ from symbound.shattering.capacity import Capacity
 from symbound.shattering.subject import outputs_of
 
 _DRAWS = 100
-_COSTS_ON_SAMPLES = ("empirical-cost", "erm")
 
 
 class Case:
@@ -42,10 +39,10 @@ class Case:
     def __init__(self, request: Request) -> None:
         self.request, self.arguments = request, Arguments()
         self.memo: dict[str, Any] = {}  # what several theorems share
-        self.hypotheses = None if request.hypotheses is None else _of_predictors(request.hypotheses)
-        self.distribution = _distribution(request)
+        self.hypotheses = None if request.hypotheses is None else class_of_predictors(request.hypotheses)
+        self.distribution = distribution_for(request)
         self.given_sample = None if request.sample is None else as_sample(request.sample)
-        sample, anywhere = self._samples()
+        sample, anywhere = samples_of(self.given_sample, self.distribution)
         self.size = self._size()
         draws = _DRAWS if request.draws is None else request.draws
         self.effort = Effort.of(
@@ -55,7 +52,8 @@ class Case:
         cost = None if request.cost is None else as_cost(request.cost)
         more = Constants()
         for part in (self.hypotheses, sample, anywhere, self.distribution, cost):
-            more |= part._constants if part else Constants()
+            if part:
+                more |= part._constants
         listed = self.hypotheses if isinstance(self.hypotheses, FiniteClass) else None
         # A listed class is known only on the sample, so elsewhere only its size counts.
         described = AbstractClass(size=len(listed._grid.cells)) if listed else self.hypotheses
@@ -86,28 +84,6 @@ class Case:
 
     def context(self, setting: Setting) -> Context:
         return Context(domain_of(setting), self.request.growth, self.request.timeout)
-
-    def _samples(self) -> tuple[Sample | None, Sample]:
-        """The observed points, if there are any, and where points may lie."""
-        given, distribution = self.given_sample, self.distribution
-        sample = given if given and given._grid and not given._is_arbitrary else None
-        if distribution is None:
-            return sample, given._support_only() if given else Sample.symbolic("n")
-        anywhere = distribution._support()
-        if given and given._support:
-            raise InputError('The distribution has a support of its own. Leave out Sample(..., where="...").')
-        if sample:
-            if distribution._dimension not in (None, sample.dimension):
-                raise InputError(
-                    f"Wrong dimension: the sample's points have {sample.dimension} coordinate(s), and the "
-                    f"distribution's have {distribution._dimension}."
-                )
-            sample = copy(sample)  # so that its points are checked against that support
-            sample._support, sample._where = anywhere._support, anywhere._where
-            sample._dimension_names = anywhere._dimension_names
-            sample._constants |= anywhere._constants
-            anywhere._dimension = sample.dimension
-        return sample, anywhere
 
     def _size(self) -> sp.Expr:
         known = self.given_sample and self.given_sample.size
@@ -146,7 +122,7 @@ class Case:
         if self.prior is not None:
             arguments.require(sp.Le(self.prior, 1, evaluate=False), "prior is a weight, at most 1.")
         cost, complexity = request.empirical_cost, request.complexity
-        cost = _exact_cost(cost) if isinstance(cost, Result) else cost
+        cost = exact_cost(cost) if isinstance(cost, Result) else cost
         self.stated_cost = None if cost is None else arguments.real(cost, "empirical_cost")
         is_number = complexity is not None and not isinstance(complexity, Result)
         self.stated_complexity = arguments.nonnegative(complexity, "complexity") if is_number else None
@@ -215,42 +191,3 @@ class Case:
         timeout = float(request.timeout) if request.timeout and isfinite(request.timeout) else None
         draws = request.draws and self.effort.draws
         return question | options | {"draws": draws, "rng": self.effort.seed, "timeout": timeout}
-
-
-def _exact_cost(cost: Result) -> sp.Expr:
-    if cost.kind != "exact" or cost.problem.get("ask") not in _COSTS_ON_SAMPLES:
-        raise InputError(
-            "Only an exact result of empirical_cost or erm can be the empirical_cost. Give predictor=."
-        )
-    return cost.value
-
-
-def _of_predictors(candidate: object) -> FunctionClass:
-    hypotheses = as_class(candidate)
-    leaves = list(hypotheses._leaves())
-    if any(isinstance(leaf, BlackBoxClass) for leaf in leaves):
-        raise InputError(
-            "A black box gives only an estimate of its complexity, and no theorem accepts an estimate. Type "
-            "its formula, or use holdout_bound on a test set."
-        )
-    if isinstance(hypotheses, Combination) and any(isinstance(leaf, FiniteClass) for leaf in leaves):
-        raise UnsupportedError("A bound cannot combine listed classes. List the whole class in one table.")
-    if _sees_labels(hypotheses):
-        raise InputError("A predictor cannot use the label y. Give the class of predictors, and the cost=.")
-    return hypotheses
-
-
-def _sees_labels(hypotheses: FunctionClass) -> bool:
-    if isinstance(hypotheses, Combination):
-        is_own = hypotheses._operation == "loss" or bool(
-            hypotheses._outer and "y" in hypotheses._outer.names()
-        )
-        return is_own or any(map(_sees_labels, hypotheses._parts))
-    return isinstance(hypotheses, HypothesisClass) and "y" in hypotheses._declaration.formula.names()
-
-
-def _distribution(request: Request) -> Distribution | None:
-    if request.distribution is not None:
-        return as_distribution(request.distribution)
-    problem = request.complexity.problem if isinstance(request.complexity, Result) else {}
-    return distribution_of(problem) if "distribution" in problem else None

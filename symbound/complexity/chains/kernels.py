@@ -43,7 +43,7 @@ def kernel_part(declared: KernelClass, name: sp.Expr, context: Context) -> Part:
 
 def _by_trace(radius: sp.Expr, diagonal: sp.Expr, checked: tuple[Prose, ...], part: Part) -> Iterator[Route]:
     context, proof = part.context, Proof(part.complexity)
-    lead, root = nt.Over(radius, context.n), rkhs.written_supremum(sp.S.One, context.n)
+    lead, root = context.over_n(radius), rkhs.written_supremum(sp.S.One, context.n)
     proof.equals(
         nt.Product(lead, nt.Mean(root)),
         rkhs.SUPPORT_RKHS_BALL,

@@ -73,7 +73,7 @@ def two_layers(size: sp.Expr, features: Features, why: Prose, part: Part) -> Ite
 
     def best(body: sp.Expr, factor: sp.Expr) -> sp.Expr:
         supremum = nt.Sup(body, nt.Listing(_U), nt.Chain(features.norm(_U, 2), "≤", 1))
-        return nt.Product(nt.Over(factor, context.n), nt.Mean(supremum))
+        return nt.Product(context.over_n(factor), nt.Mean(supremum))
 
     unit = context.signed_sum(nt.Call(nt.Mark("relu"), nt.Inner(_U, features.point)))
     paths = st.Summation(
@@ -97,7 +97,7 @@ def two_layers(size: sp.Expr, features: Features, why: Prose, part: Part) -> Ite
     linear = context.signed_sum(nt.Inner(_U, features.point))
     proof.at_most(best(linear, 2 * size), CONTRACTION, say("ReLU is 1-Lipschitz, so it can be dropped."))
     reason = say("This is a linear class in the unit ball. Use Cauchy-Schwarz, and then Jensen's inequality.")
-    proof.at_most(nt.Product(nt.Over(2 * size, context.n), features.root_of_squares), JENSEN, reason)
+    proof.at_most(nt.Product(context.over_n(2 * size), features.root_of_squares), JENSEN, reason)
     features.put_in_squares(proof, 2 * size)
     yield Route.of(RELU_TWO_LAYER.name, proof)
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.complexity.chains.features import Features, put_in
-from symbound.complexity.chains.route import Part, Route, conclude
+from symbound.complexity.chains.route import Context, Part, Route, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE, POINT, SIGMA
-from symbound.derivation.steps import Lemma, Proof, say
+from symbound.derivation.steps import Lemma, Proof, Prose, listed, say
 from symbound.model.norms import Coordinates, NormBall, norm_factor, norm_of
 from symbound.model.sets.ball import SUPPORT_LP_BALL
 from symbound.model.setting import SIZE
@@ -66,8 +66,12 @@ class _Chains:
     part: Part
 
     @property
+    def context(self) -> Context:
+        return self.part.context
+
+    @property
     def n(self) -> sp.Expr:
-        return self.part.context.n
+        return self.context.n
 
     @property
     def size(self) -> sp.Expr:
@@ -77,7 +81,7 @@ class _Chains:
         self, p: sp.Expr, radius: sp.Expr, is_simplex: bool = False
     ) -> tuple[Proof, sp.Expr, sp.Expr]:
         """The proof up to the supremum of an inner product, the weights' name, and the signed sum."""
-        ball, features, context = self.ball, self.features, self.part.context
+        ball, features, context = self.ball, self.features, self.context
         is_plain = not (any(ball.middle) or ball.axes) and set(ball.scales) == {1}
         w = self.weights if is_plain and self.weights.is_Symbol else sp.Symbol("u")
         v = context.signed_sum(features.point)
@@ -88,8 +92,7 @@ class _Chains:
         body = nt.Product(w, v) if features.base is None else nt.Inner(w, v)
         reason = say("Start from the definition. The sum is linear in the weights, so they come out of it.")
         if not is_plain:
-            unit = "along the ellipsoid's axes" if ball.axes else say("in units of {}", nt.row(ball.scales))
-            reason += say(" Here {} is {} measured from {}, {}.", w, self.weights, nt.row(ball.middle), unit)
+            reason += say(" Here {} is {} measured {}.", w, self.weights, _how_measured(ball))
         elif w != self.weights:
             reason += say(" Here {}.", nt.Chain(w, "=", self.weights))
         if self.has_offset or any(ball.middle):
@@ -115,13 +118,15 @@ class _Chains:
         if self.features.base is None:
             reason = say("The best {} is as large as it may be, and has the sign of the sum.", w)
         proof.equals(
-            nt.Product(nt.Over(radius, self.n), nt.Mean(self.features.norm(v, q))), SUPPORT_LP_BALL, reason
+            nt.Product(self.context.over_n(radius), nt.Mean(self.features.norm(v, q))),
+            SUPPORT_LP_BALL,
+            reason,
         )
         return proof, v
 
     def constant(self) -> Route:
         """A bias: one weight that multiplies the same number at every point."""
-        context, proof = self.part.context, Proof(self.part.complexity)
+        context, proof = self.context, Proof(self.part.complexity)
         reach = self.ball.radius * context.facts.absolute(self.features.point)
         walk = nt.Total(SIGMA[POINT], POINT, self.n)
         reason = say(
@@ -130,7 +135,7 @@ class _Chains:
             reach,
             walk,
         )
-        line = nt.Product(nt.Over(reach, self.n), nt.Mean(nt.Bars(walk)))
+        line = nt.Product(self.context.over_n(reach), nt.Mean(nt.Bars(walk)))
         proof.advance("=" if self.ball.is_tight else "≤", line, SUPPORT_LP_BALL, reason)
         square = nt.Chain(nt.Mean(nt.Power(nt.Row(walk), 2)), "=", self.n)
         reason = say("A mean is at most the root of the mean square, and {} for independent signs.", square)
@@ -139,9 +144,9 @@ class _Chains:
 
     def euclidean(self) -> Route:
         two, features = sp.S(2), self.features
-        radius = self.ball.radius * norm_factor(self.size, two, self.ball.p, self.part.context.facts)
+        radius = self.ball.radius * norm_factor(self.size, two, self.ball.p, self.context.facts)
         proof, v = self._dual(two, two, radius)
-        lead = nt.Over(radius, self.n)
+        lead = self.context.over_n(radius)
         squared = nt.Root(nt.Mean(nt.Power(features.norm(v, 2), 2)))
         proof.at_most(
             nt.Product(lead, squared),
@@ -160,9 +165,9 @@ class _Chains:
         return Route.of(LINEAR_L2.name, proof)
 
     def sparse(self) -> Route:
-        ball, features, context = self.ball, self.features, self.part.context
+        ball, features, context = self.ball, self.features, self.context
         per_coordinate, has_zero = ball.tips
-        lead, count = nt.Over(ball.radius, self.n), per_coordinate * self.size + has_zero
+        lead, count = context.over_n(ball.radius), per_coordinate * self.size + has_zero
         if ball.tips == (2, 0):
             proof, _ = self._dual(sp.S.One, sp.oo, ball.radius)
             vectors = say("each of the {} columns and its negative", self.size)
@@ -188,7 +193,7 @@ class _Chains:
         return Route.of(LINEAR_L1.name, proof)
 
     def by_moments(self) -> Iterator[Route]:
-        ball, features, context = self.ball, self.features, self.part.context
+        ball, features, context = self.ball, self.features, self.context
         q, facts, size = conjugate(ball.p), context.facts, context.setting.size
         proof, _ = self._dual(ball.p, q, ball.radius)
 
@@ -205,7 +210,7 @@ class _Chains:
             if q == 1
             else say("The power {} is concave, so the mean can go inside it.", 1 / q)
         )
-        proof.at_most(nt.Product(nt.Over(ball.radius, self.n), moments), JENSEN, reason)
+        proof.at_most(nt.Product(self.context.over_n(ball.radius), moments), JENSEN, reason)
         constant = _khintchine_constant(q, facts)
         factor = ball.radius * constant
         reason = say(
@@ -215,7 +220,7 @@ class _Chains:
             constant,
         )
         proof.at_most(
-            nt.Product(nt.Over(factor, self.n), over_coordinates(raised(features.column_norm))),
+            nt.Product(self.context.over_n(factor), over_coordinates(raised(features.column_norm))),
             KHINTCHINE,
             reason,
         )
@@ -238,6 +243,15 @@ class _Chains:
         detail = say("The columns have lengths of at most {}.", nt.Listing(*columns.items))
         put_in(proof, factor * norm_of(columns, q, facts) / size, context, detail)
         yield Route.of(LINEAR_LP.name if reach is sp.oo else KHINTCHINE.name, proof)
+
+
+def _how_measured(ball: NormBall) -> Prose:
+    ways = [say("from {}", nt.row(ball.middle))] if any(ball.middle) else []
+    if ball.axes:
+        ways.append(say("along the ellipsoid's axes"))
+    elif set(ball.scales) != {1}:
+        ways.append(say("in units of {}", nt.row(ball.scales)))
+    return listed(ways, ", ")
 
 
 def _khintchine_constant(q: sp.Expr, facts: Facts) -> sp.Expr:

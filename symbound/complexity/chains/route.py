@@ -96,6 +96,11 @@ class Context:
         """A name for use in one step: the first of the letters that the problem leaves free."""
         return sp.Symbol(next(free_names(choices, self._declared)))
 
+    def over_n(self, factor: sp.Expr) -> sp.Expr:
+        """As one fraction: 1/(2n), and not (1/2)/n."""
+        top, bottom = factor.as_numer_denom()
+        return nt.Over(top, nt.product(bottom, self.n))
+
     def signed_sum(self, term: sp.Expr) -> sp.Expr:
         return nt.Total(nt.product(SIGMA[POINT], term), POINT, self.n)
 

@@ -1,0 +1,73 @@
+"""The declarations among a bound's arguments, read and checked for that use."""
+
+import sympy as sp
+
+from symbound.bounds.guarantees.request import Request
+from symbound.derivation.result import Result
+from symbound.errors import InputError, UnsupportedError
+from symbound.model.blackbox import BlackBoxClass
+from symbound.model.classes import Combination, FiniteClass, FunctionClass, HypothesisClass, as_class
+from symbound.model.distributions.distribution import Distribution, as_distribution, distribution_of
+from symbound.model.sample import Sample
+
+_COSTS_ON_SAMPLES = ("empirical-cost", "erm")
+
+
+def samples_of(given: Sample | None, distribution: Distribution | None) -> tuple[Sample | None, Sample]:
+    """The observed points, if there are any, and where points may lie."""
+    sample = given if given and given._grid and not given._is_arbitrary else None
+    if distribution is None:
+        return sample, given._support_only() if given else Sample.symbolic("n")
+    anywhere = distribution._support()
+    if given and given._support:
+        raise InputError('The distribution has a support of its own. Leave out Sample(..., where="...").')
+    if sample:
+        if distribution._dimension not in (None, sample.dimension):
+            raise InputError(
+                f"Wrong dimension: the sample's points have {sample.dimension} coordinate(s), and the "
+                f"distribution's have {distribution._dimension}."
+            )
+        # So that its points are checked against that support.
+        sample = sample._with(support=anywhere._support, constants=sample._constants | anywhere._constants)
+        sample._dimension_names = anywhere._dimension_names
+        anywhere._dimension = sample.dimension
+    return sample, anywhere
+
+
+def exact_cost(cost: Result) -> sp.Expr:
+    if cost.kind != "exact" or cost.problem.get("ask") not in _COSTS_ON_SAMPLES:
+        raise InputError(
+            "Only an exact result of empirical_cost or erm can be the empirical_cost. Give predictor=."
+        )
+    return cost.value
+
+
+def class_of_predictors(candidate: object) -> FunctionClass:
+    hypotheses = as_class(candidate)
+    leaves = list(hypotheses._leaves())
+    if any(isinstance(leaf, BlackBoxClass) for leaf in leaves):
+        raise InputError(
+            "A black box gives only an estimate of its complexity, and no theorem accepts an estimate. Type "
+            "its formula, or use holdout_bound on a test set."
+        )
+    if isinstance(hypotheses, Combination) and any(isinstance(leaf, FiniteClass) for leaf in leaves):
+        raise UnsupportedError("A bound cannot combine listed classes. List the whole class in one table.")
+    if _sees_labels(hypotheses):
+        raise InputError("A predictor cannot use the label y. Give the class of predictors, and the cost=.")
+    return hypotheses
+
+
+def _sees_labels(hypotheses: FunctionClass) -> bool:
+    if isinstance(hypotheses, Combination):
+        is_own = hypotheses._operation == "loss" or bool(
+            hypotheses._outer and "y" in hypotheses._outer.names()
+        )
+        return is_own or any(map(_sees_labels, hypotheses._parts))
+    return isinstance(hypotheses, HypothesisClass) and "y" in hypotheses._declaration.formula.names()
+
+
+def distribution_for(request: Request) -> Distribution | None:
+    if request.distribution is not None:
+        return as_distribution(request.distribution)
+    problem = request.complexity.problem if isinstance(request.complexity, Result) else {}
+    return distribution_of(problem) if "distribution" in problem else None
