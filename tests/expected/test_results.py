@@ -4,6 +4,7 @@ import json
 import pickle
 
 import pytest
+import sympy as sp
 
 import symbound as sb
 from symbound.derivation import latex
@@ -44,6 +45,49 @@ def test_they_read_back_whole(results):
         assert copy == result
         assert copy.to_text() == result.to_text() == pickle.loads(pickle.dumps(result)).to_text()
         assert json.loads(json.dumps(result.problem))["ask"] == "expected-rademacher"
+
+
+def test_they_repeat_the_class(results):
+    """The problems take every route, and each route states the class on its own."""
+    formulas = {
+        LINES: ("a + b·x", r"a + b\,x"),
+        ROUND: ("‖w‖_2 ≤ 1", r"\le 1"),
+        DIAMOND: ("‖w‖_1 ≤ 1", r"\le 1"),
+        THRESHOLDS: ("(x ≥ t) : t ∈ ℝ", r"x \ge t"),
+    }
+    for (hypotheses, *_), result in zip(PROBLEMS, results):
+        text, typeset = formulas.get(hypotheses, ("Class", "Class"))
+        assert text in result.to_text().partition("Distribution")[0]
+        assert typeset in result.to_latex().partition("Distribution")[0]
+        assert typeset in result.to_markdown().partition("Distribution")[0]
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "law", "name"),
+    [
+        (H("w*x", "w in [-1, 1]"), "x ~ Uniform(0, 1)", "k"),
+        (H("w*x", "w in [-1, 1]"), "x ~ Uniform(1, 2)", "j"),
+        (H("w*x", "w in [-1, 1]"), "x ~ Normal(1, 1)", "k"),
+        (H("x >= t", "t in [0, 1]"), "x ~ Uniform(0, 3)", "m"),
+        (sb.classes.all_functions(values="{-1, 1}"), "x ~ Bernoulli(1/3)", "m"),
+    ],
+)
+def test_the_size_may_have_the_name_of_a_summation_index(hypotheses, law, name):
+    size = sp.Symbol(name, integer=True)
+    formula = sb.expected_rademacher(hypotheses, law, size).value
+    assert name not in {index.name for total in formula.atoms(sp.Sum) for index in total.variables}
+    assert float(formula.subs(size, 3).doit()) == pytest.approx(
+        float(sb.expected_rademacher(hypotheses, law, 3))
+    )
+
+
+def test_a_constant_keeps_its_letter():
+    text = " ".join(sb.expected_rademacher(LINES, "x ~ Uniform(0, T)", 2).to_text().split())
+    assert "2·T·(T' - n/2), where T' is a sum" in text
+
+
+def test_a_size_may_be_a_formula():
+    assert sb.expected_rademacher(THRESHOLDS, "x ~ Uniform(0, 1)", "10^2").problem["n"] == 100
 
 
 def test_they_compile(results, typeset):

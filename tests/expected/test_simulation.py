@@ -9,6 +9,7 @@ import sympy as sp
 
 import symbound as sb
 from tests.expected.brute import CONVENTIONS, best_threshold, over_samples, simulated
+from tests.seeding import SEED
 
 H = sb.HypothesisClass
 THRESHOLDS = H("x >= t", "t in R")
@@ -23,7 +24,7 @@ def test_the_interval_covers_as_often_as_it_claims(convention):
         sb.expected_rademacher(
             *arguments, convention=convention, method="monte-carlo", draws=50, delta=0.2, rng=seed
         )
-        for seed in range(30)
+        for seed in range(30 * SEED, 30 * SEED + 30)
     ]
     assert {(r.kind, r.confidence) for r in results} == {("enclosure", sp.Rational(4, 5))}
     assert sum(not r.lower <= truth <= r.upper for r in results) <= 6

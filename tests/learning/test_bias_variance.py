@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import pytest
 import sympy as sp
@@ -217,3 +218,18 @@ def test_the_label_may_be_drawn_before_the_input():
 def test_a_label_without_a_finite_variance_is_not_simulated():
     with pytest.raises(sb.SymboundError, match="mean square"):
         sb.bias_variance(CONSTANTS, "x ~ Uniform(0, 1); y = 1/x", 3)
+
+
+def test_weights_in_an_unbounded_polyhedron_are_not_taken_for_bounded():
+    wedge = sb.HypothesisClass("w0 + w1*x", where="w0 + w1 >= 0; w1 - w0 >= 0")
+    assert "heavy tails are not ruled out" in sb.bias_variance(wedge, NOISY, 2, draws=20).variance.to_text()
+
+
+@pytest.mark.parametrize("ask", [sb.bias_variance, sb.expected_empirical_cost])
+@pytest.mark.parametrize("distribution", [TABLE, NORMAL, NOISY])
+def test_every_output_repeats_the_class(ask, distribution):
+    result = ask(sb.HypothesisClass("b + 2w₁ x", where="b, w_1 ∈ ℝ"), distribution, 4, draws=20)
+    for each in (result, *(part for part in result.parts.values() if isinstance(part, sb.Result))):
+        assert "x ↦ b + 2·w1·x : b, w1 ∈ ℝ" in each.to_text()
+        for typeset in (each.to_latex(), each.to_markdown()):
+            assert r"\mapstob+2w_{1}x:b,w_{1}\in\mathbb{R}" in re.sub(r"\s|\\,|\\allowbreak", "", typeset)

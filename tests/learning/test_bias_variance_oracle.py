@@ -7,11 +7,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import sympy as sp
-from scipy import integrate
+from scipy import integrate, special
 
 import symbound as sb
 from symbound.learning.spread.curves import fitted_curves
-from tests.numerics.reference import seeds
+from tests.seeding import seeds
 
 LINES = sb.HypothesisClass("w0 + w1*x", where="w0, w1 in R")
 SLOPES = sb.HypothesisClass("w*x", where="w in R")
@@ -170,6 +170,11 @@ def wide(rng, shape):
     return x, x[..., 0] - x[..., 1], x[..., 0] - x[..., 1] + rng.normal(0, 3, shape)
 
 
+def noiseless(rng, shape):
+    x = rng.normal(size=(*shape, 3))
+    return x, x[..., 0], x[..., 0]
+
+
 SHIFTED = "x ~ Normal(1, 2); y = 3*x + e; e ~ Uniform(-1, 1)"
 CORRELATED = "x1 ~ Normal(0, 1); x2 ~ Normal(x1, 1); y = x2 + 1"
 WIDE = "x ~ Normal(0, 2)^9; y = x1 - x2 + e; e ~ Normal(0, 3)"
@@ -185,6 +190,7 @@ FIRST = sb.HypothesisClass("w*x1", where="w in R")
         (FIRST, CORRELATED, correlated, lambda x: x[..., :1], 8, None, "inverse-wishart"),
         (VECTORS, WIDE, wide, lambda x: x, 3, None, "random-projection"),
         (VECTORS, WIDE, wide, lambda x: x, 3, ([1.0, -1, 1, 0, 0, 0, 0, 0, 0], 2.0), "random-projection"),
+        (VECTORS, "x ~ Normal(0, 1)^3; y = x1", noiseless, lambda x: x, 2, None, "random-projection"),
         (CONSTANTS, SHIFTED, shifted, lambda x: x[..., None] ** 0, 3, None, "sample-mean"),
     ],
 )
@@ -272,3 +278,12 @@ def test_fitted_curves_are_chords_of_the_target():
 def test_the_optimal_curve_of_a_table_is_known_only_at_its_points():
     table = sb.Distribution.table({(0, 0): 0.25, (0, 1): 0.25, (1, 3): 0.5})
     assert fitted_curves(LINES, table, 2, [0, 0.5, 1]).optimal == pytest.approx([0.5, np.nan, 3], nan_ok=True)
+
+
+def test_a_label_whose_mean_is_a_normal_tail_is_simulated():
+    def draw(rng, shape):
+        x = rng.uniform(-1, 1, shape)
+        return x, special.erf(x / np.sqrt(2)), np.sign(x + rng.normal(size=shape))
+
+    result = sb.bias_variance(LINES, "x ~ Uniform(-1, 1); y = sign(x + e); e ~ Normal(0, 1)", 20, draws=4000)
+    assert terms(result)[:2] == pytest.approx(simulated(draw, with_one, 20, count=4000), rel=0.15, abs=2e-3)

@@ -95,6 +95,8 @@ def test_random_formulas_match_quadrature(seed):
         ("max(x1, x2)", "x ~ Exponential(2)^2", 3 / 4),
         ("abs(x2 - x1/2)", "x1 ~ Uniform(1, 2); x2 ~ Uniform(0, x1)", 3 / 8),
         ("(x*sin(x))^2", "x ~ Normal(0, 1)", (1 + 3 * math.exp(-2)) / 2),
+        ("(x1 - 1/4)/sqrt(x2)", "x ~ Uniform(0, 1)^2", 1 / 2),
+        ("exp(x1)*cos(x2)", "x ~ Normal(0, 1)^2", 1),
         ("x*log(x)", "x ~ Uniform(0, 1)", -1 / 4),
         ("sigmoid(x)", "x ~ Uniform(0, 1)", math.log((1 + math.e) / 2)),
         ("abs(x)", "x ~ 0.5*Uniform(-2, 0) + 0.5*Exponential(2)", 3 / 4),
@@ -140,6 +142,11 @@ def test_enclosures_are_narrow(formula, laws, truth):
         ("1/x^2", "x ~ Uniform(-1, 1)"),
         ("1/x", "x ~ Uniform(0, 1)"),
         ("exp(x^2)", "x ~ Normal(0, 1)"),
+        # Averaged over the symmetric variable first, each of these gives 0.
+        ("x1/x2", "x ~ Normal(0, 1)^2"),
+        ("x1/x2", "x1 ~ Uniform{-1, 1}; x2 ~ Uniform(0, 1)"),
+        ("x1*exp(x2)", "x1 ~ Uniform(-1, 1); x2 ~ Exponential(1)"),
+        ("x", "u ~ Uniform(0, 1); x ~ Normal(0, 1/u)"),
     ],
 )
 def test_an_infinite_mean_gets_no_number(formula, laws):
@@ -160,8 +167,13 @@ def test_simulation_says_what_it_guarantees():
     assert float(unbounded) == pytest.approx(1, abs=0.05)
 
 
+def test_the_standard_error_survives_a_large_mean():
+    result = mean("x + 10^9", "x ~ Normal(0, 1)", method="monte-carlo", draws=10_000)
+    assert "standard error is about 0.01." in " ".join(result.to_text().split())
+
+
 def test_a_forced_method_that_cannot_apply_is_refused():
     with pytest.raises(UnsupportedError, match="Leave out method"):
         mean("tanh(x)^2", "x ~ Normal(0, 1)", method="exact")
-    with pytest.raises(UnsupportedError, match="Give a a value"):
+    with pytest.raises(UnsupportedError, match="give a a value"):
         mean("tanh(a*x)^2", "x ~ Normal(0, 1)")

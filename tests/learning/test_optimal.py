@@ -268,3 +268,15 @@ def test_a_result_is_saved_and_asked_again(laws, options):
     result = sb.optimal_predictor(laws, **options)
     assert sb.Result.from_json(result.to_json()) == result == pickle.loads(pickle.dumps(result))
     assert sb.ask(json.loads(json.dumps(result.problem))).to_text() == result.to_text()
+
+
+@pytest.mark.parametrize(
+    ("labels", "words"),
+    [
+        (("ill", "ill", "ill"), "“ill” everywhere."),
+        (("ill", "well", "ill"), "“ill” where x = 0 or x = 2; “well” where x = 1."),
+    ],
+)
+def test_points_with_the_same_prediction_are_named_together(labels, words):
+    table = sb.Distribution.table(dict.fromkeys(enumerate(labels), "1/3"))
+    assert f"which predicts {words}" in " ".join(sb.optimal_predictor(table).to_text().split())

@@ -17,7 +17,7 @@ from tests.learning.test_bias_variance_oracle import (
     lemmas,
     random_table,
 )
-from tests.numerics.reference import seeds
+from tests.seeding import seeds
 
 NORMAL = "x ~ Normal(0, 1); y = 2*x + e; e ~ Normal(0, s)"
 NOISY = "x ~ Uniform(-1, 1); y = x + e; e ~ Normal(0, 2)"
@@ -108,6 +108,16 @@ def test_a_line_under_noise_keeps_all_but_two_degrees_of_freedom():
     simulated = sb.expected_empirical_cost(LINES, NOISY, 8, method="monte-carlo", draws=2000)
     assert (simulated.kind, simulated.upper) == ("estimate", sp.oo)
     assert abs(simulated.value - result.value) < 5 * simulated.standard_error < 0.3
+
+
+def test_the_squared_cost_may_be_typed_out():
+    assert sb.expected_empirical_cost(LINES, NORMAL, 5, cost="(y - f)^2").value == 3 * s**2 / 5
+
+
+def test_quadrature_claims_no_standard_error():
+    optimism = sb.expected_empirical_cost(LINES, "x ~ Uniform(0, 1); y = atan(x)", 2).optimism
+    assert optimism.kind == "estimate"
+    assert "standard_error" not in optimism.parts
 
 
 def test_a_perfect_fit_can_cost_infinitely_much():

@@ -10,7 +10,7 @@ from symbound.learning.integration.signs import runs
 from symbound.learning.integration.terms import coefficients, collected, line, split_exponent
 from symbound.numerics.facts import Facts
 
-_NO_FORM = "An integral has no known closed form."
+NO_FORM = "An integral has no known closed form."
 _HYPERBOLIC = {
     sp.sinh: lambda t: (sp.exp(t) - sp.exp(-t)) / 2,
     sp.cosh: lambda t: (sp.exp(t) + sp.exp(-t)) / 2,
@@ -25,18 +25,15 @@ class MayDiverge(UnsupportedError):
     def __init__(
         self, message: str = "The expectation may be infinite. Bound the formula, or narrow the laws."
     ) -> None:
-        super().__init__(message)
+        super().__init__(message)  # pickle passes the message back
 
 
 def integral(formula: sp.Expr, v: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts) -> sp.Expr:
     for kind, spelled in _HYPERBOLIC.items():
         formula = formula.replace(kind, spelled)
     for power in formula.atoms(sp.Pow):
-        if (
-            power.base.has(v)
-            and not power.exp.is_nonnegative
-            and len(runs(power.base, v, low, high, facts)) > 1
-        ):
+        may_have_poles = power.base.has(v) and not power.exp.is_nonnegative
+        if may_have_poles and len(runs(power.base, v, low, high, facts)) > 1:
             raise MayDiverge
     whole, rest = [], []
     for unit, coefficient in _terms(formula, v).items():
@@ -78,7 +75,7 @@ def _parts(unit: sp.Expr, v: sp.Symbol) -> tuple[sp.Expr, list[sp.Expr] | None, 
     powers = [each for each in sp.Mul.make_args(rest) if each.as_base_exp()[0] == v]
     order = sp.Add(*(each.as_base_exp()[1] for each in powers))
     if not order.is_Rational:
-        raise UnsupportedError(_NO_FORM)
+        raise UnsupportedError(NO_FORM)
     return order, coefficients(exponent, v), rest / sp.Mul(*powers)
 
 
@@ -90,17 +87,13 @@ def _of_unit(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
         return sp.log(sp.Abs(v)) if k == -1 else v ** (k + 1) / (k + 1)
     if exponent and is_whole and len(exponent) == 3 and rest == 1:
         return _bell(int(k), -exponent[2], exponent[1], v, facts)
-    if (
-        exponent
-        and is_whole
-        and len(exponent) < 3
-        and (rest == 1 or (inner and rest.func in (sp.sin, sp.cos)))
-    ):
+    is_wave = inner is not None and rest.func in (sp.sin, sp.cos)
+    if exponent and is_whole and len(exponent) < 3 and (rest == 1 or is_wave):
         rate, turn = [*exponent, sp.S.Zero][1], inner[1] if inner else sp.S.Zero
         if sign(rate, facts) == 0 and sign(turn, facts) == 0:
             return v ** (k + 1) / (k + 1) * rest.xreplace({v: 0})
         once = sp.exp(rate * v) * (rate * rest - rest.diff(v)) / (rate**2 + turn**2)
-        return v**k * once - _primitive(k * v ** (k - 1) * once, v, facts)
+        return v**k * once - _primitive(k * v ** (k - 1) * once, v, facts)  # by parts
     if exponent == [0] and inner:
         if sign(inner[1], facts) == 0:
             return _of_unit(v**k, v, facts) * rest.xreplace({v: 0})
@@ -117,7 +110,7 @@ def _of_unit(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
 def _bell(k: int, a: sp.Expr, b: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
     """Of v^k·exp(-a·v² + b·v)."""
     if not facts.positive(a):
-        raise UnsupportedError(_NO_FORM)
+        raise UnsupportedError(NO_FORM)
     centre, bell = b / (2 * a), sp.exp(-a * v**2 + b * v)
     before = sp.S.Zero
     current = sp.sqrt(sp.pi / a) / 2 * sp.exp(b**2 / (4 * a)) * sp.erf(sp.sqrt(a) * (v - centre))
@@ -135,7 +128,7 @@ def _wave_on_the_line(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
     inner = line(wave.args[0], v) if wave.func in (sp.sin, sp.cos) else None
     is_bell = exponent and len(exponent) == 3 and facts.positive(-exponent[2])
     if not (inner and exponent and is_bell and k.is_Integer and 0 <= k <= _RATIONAL_DEGREE):
-        raise UnsupportedError(_NO_FORM)
+        raise UnsupportedError(NO_FORM)
     a, b = -exponent[2], sp.Dummy(real=True)
     whole = sp.sqrt(sp.pi / a) * sp.exp((b**2 - inner[1] ** 2) / (4 * a)) * wave.xreplace({v: b / (2 * a)})
     return whole.diff(b, k).xreplace({b: exponent[1]})
@@ -145,8 +138,9 @@ def _rational_in_exponential(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Ex
     """Such as a sigmoid, by the substitution u = exp(a·v + b) and partial fractions."""
     below, u = sp.denom(unit), sp.Dummy(positive=True)
     inside = [part for base in below.atoms(sp.Add) for part in base.atoms(sp.exp) if part.has(v)]
-    if not inside or not (found := line((chosen := min(inside, key=sp.default_sort_key)).exp, v)):
-        raise UnsupportedError(_NO_FORM)
+    chosen = min(inside, key=sp.default_sort_key, default=None)
+    if chosen is None or not (found := line(chosen.exp, v)):
+        raise UnsupportedError(NO_FORM)
     names = {}
     for part in unit.atoms(sp.exp):
         ratio = sp.cancel(part.exp.diff(v) / found[1])
@@ -154,9 +148,9 @@ def _rational_in_exponential(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Ex
             names[part] = u**ratio * sp.exp(sp.expand(part.exp - ratio * chosen.exp))
     ratio = unit.xreplace(names) / u
     if ratio.free_symbols != {u} or ratio.has(sp.Function) or not ratio.is_rational_function(u):
-        raise UnsupportedError(_NO_FORM)
+        raise UnsupportedError(NO_FORM)
     if sp.degree(sp.denom(sp.together(ratio)), u) > _RATIONAL_DEGREE:
-        raise UnsupportedError(_NO_FORM)
+        raise UnsupportedError(NO_FORM)
     if sign(found[1], facts) == 0:
         return v * unit.xreplace({v: 0})
     primitive = _primitive(sp.apart(ratio, u), u, facts).xreplace({sp.log(u): chosen.exp})
@@ -188,4 +182,4 @@ def _far_out(unit: sp.Expr, v: sp.Symbol, side: int, facts: Facts) -> sp.Expr:
         return unit
     elif unit.func in (sp.erf, sp.erfc) and (inner := line(unit.args[0], v)) and sign(inner[1], facts):
         return unit.func(side * sign(inner[1], facts) * sp.oo)
-    raise MayDiverge if rest == 1 else UnsupportedError(_NO_FORM)
+    raise MayDiverge if rest == 1 else UnsupportedError(NO_FORM)

@@ -1,15 +1,16 @@
 """The mean of a formula over variables with densities, one variable at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal
 
 import sympy as sp
 
 from symbound import limits
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
-from symbound.learning.integration.antiderivatives import integral
+from symbound.learning.integration.antiderivatives import NO_FORM, integral
 from symbound.learning.integration.branches import law_at, needed
 from symbound.learning.integration.cases import by_cases, each_case
 from symbound.learning.integration.kinks import Piece, kinks, merged, pieces
@@ -26,11 +27,11 @@ _STANDARD = Normal(sp.S.Zero, sp.S.One)
 class Stage:
     """The mean is that of `formula` under `laws`, once `variables` have been dealt with by `method`."""
 
-    method: str  # "standardise", "pool", "moments" or "integral"
+    method: Literal["standardise", "pool", "moments", "integral"]
     variables: Laws
     formula: sp.Expr
     laws: Laws
-    definitions: tuple[tuple[sp.Expr, sp.Expr], ...] = ()
+    definition: tuple[sp.Expr, sp.Expr] | None = None  # that ties a new variable to the old ones
     pieces: tuple[Piece, ...] = ()  # of an integral, unless they depend on open comparisons
 
 
@@ -45,7 +46,7 @@ def stages(formula: sp.Expr, laws: Laws, facts: Facts) -> Iterator[Stage]:
         stage = stage or _averaged(formula, laws, facts)
         may_pool = may_pool and stage.method != "pool"
         formula, laws = stage.formula, needed(stage.laws, stage.formula)
-        yield Stage(stage.method, stage.variables, formula, laws, stage.definitions, stage.pieces)
+        yield replace(stage, laws=laws)
 
 
 def _parents(law: Law, laws: Laws) -> set[sp.Symbol]:
@@ -64,11 +65,10 @@ def _standardised(formula: sp.Expr, laws: Laws) -> Stage | None:
         if isinstance(law, Normal) and _parents(law, laws):
             noise = sp.Dummy("z", real=True)
             value = {symbol: law.mean + law.deviation * noise}
-            others = {(noise if s == symbol else s): law_at(own, value) for s, own in laws.items()}
-            moved = substitute(formula, value)
-            return Stage(
-                "standardise", {noise: _STANDARD}, moved, others | {noise: _STANDARD}, (*value.items(),)
-            )
+            rest = {(noise if s == symbol else s): law_at(own, value) for s, own in laws.items()}
+            rest[noise] = _STANDARD
+            definition = symbol, value[symbol]
+            return Stage("standardise", {noise: _STANDARD}, substitute(formula, value), rest, definition)
     return None
 
 
@@ -91,13 +91,12 @@ def _pooled(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage | None:
         }
         moved = _moved(formula, values, [*weights, u])
         law = Normal(combination.xreplace({s: normals[s].mean for s in weights}), sp.sqrt(variance))
-        rest, definition = {u: law} | laws, ((u, combination),)
         for symbol in weights:
             if not moved.is_polynomial(symbol):
                 break
             moved = _by_moments(moved, symbol, laws[symbol])
         else:
-            return Stage("pool", {u: law}, moved, rest, definition)
+            return Stage("pool", {u: law}, moved, {u: law} | laws, (u, combination))
     return None
 
 
@@ -128,7 +127,7 @@ def _averaged(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage:
             formula = _by_moments(formula, symbol, laws[symbol])
         rest = {symbol: law for symbol, law in laws.items() if symbol not in chosen}
         return Stage("moments", {symbol: laws[symbol] for symbol in reversed(chosen)}, formula, rest)
-    obstacle = UnsupportedError("An integral has no known closed form.")
+    obstacle = UnsupportedError(NO_FORM)
     for symbol in leaves[:3] if formula.count_ops() < _FORMULA_SIZE else ():
         rest = {other: law for other, law in laws.items() if other != symbol}
         work = partial(_by_pieces, formula, symbol, laws[symbol])
@@ -138,7 +137,8 @@ def _averaged(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage:
             obstacle = error
             continue
         value = by_cases([(condition, value) for condition, (value, _) in cases])
-        return Stage("integral", {symbol: laws[symbol]}, value, rest, (), cases[0][1][1] * (len(cases) == 1))
+        (_, (_, stretches)), *others = cases
+        return Stage("integral", {symbol: laws[symbol]}, value, rest, pieces=() if others else stretches)
     raise obstacle
 
 
@@ -155,9 +155,10 @@ def support(laws: Laws) -> Iterator[sp.Basic]:
 
 def density(law: Law, t: sp.Expr) -> sp.Expr:
     """Inside the support."""
-    found = law.density(sp.Symbol("t_", real=True))
+    place = sp.Dummy(real=True)  # with no assumption that could decide a case
+    found = law.density(place)
     assert found is not None
-    return (found.args[0].expr if found.is_Piecewise else found).xreplace({sp.Symbol("t_", real=True): t})
+    return (found.args[0].expr if found.is_Piecewise else found).xreplace({place: t})
 
 
 def _by_moments(formula: sp.Expr, symbol: sp.Symbol, law: Law) -> sp.Expr:

@@ -55,10 +55,10 @@ def each_case(
         for relation in error.ways:
             yield from each_case(work, facts, (*way, relation))
     else:
-        yield sp.And(*(solved(each, facts) for each in needed(way, facts))), found
+        yield sp.And(*(solved(each, facts) for each in essential(way, facts))), found
 
 
-def needed(conditions: Sequence[sp.Basic], facts: Facts) -> list[sp.Basic]:
+def essential(conditions: Sequence[sp.Basic], facts: Facts) -> list[sp.Basic]:
     """Without those that the others imply."""
     kept = [each for each in dict.fromkeys(conditions) if each is not sp.true]
     for condition in kept if 1 < len(kept) <= _PRUNED else ():

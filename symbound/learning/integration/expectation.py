@@ -5,7 +5,7 @@
     write_steps(proof, mean)             # in working.py: takes a Proof from E[formula] to the value
 
 A comparison of constants that `joint.facts` leaves open makes the value a Piecewise. A symbol that the joint
-does not draw is a constant. The formula must be defined on the support, and not negative or else integrable.
+does not draw is a constant. The formula must be defined on the support.
 """
 
 from dataclasses import dataclass
@@ -19,9 +19,12 @@ from symbound.errors import TooLargeError, UnsupportedError
 from symbound.learning.integration.antiderivatives import MayDiverge
 from symbound.learning.integration.averaging import Laws, Stage, stages
 from symbound.learning.integration.branches import Branch, branches, needed
+from symbound.learning.integration.growth import is_tame
 from symbound.learning.integration.quadrature import enclosed_mean
 from symbound.learning.integration.terms import shortest
-from symbound.model.distributions.joint import Joint
+from symbound.model.distributions.joint import Joint, Network
+from symbound.model.distributions.laws import Defined
+from symbound.model.spans import span_of
 from symbound.numerics.balls import ball, exact_value
 from symbound.numerics.facts import Facts
 from symbound.numerics.rounding import short_decimal
@@ -56,6 +59,37 @@ class Mean:
 
 def expectation(formula: sp.Expr, joint: Joint, *, exact: bool = False) -> Mean:
     """Raises UnsupportedError if there is no closed form and no enclosure, or no closed form and `exact`."""
+    mean = _expectation(formula, joint, exact)
+    if isinstance(joint, Network) and _may_hide_infinities(formula, joint):
+        _require_finite_size(joint.in_drawn_variables(formula), joint)
+    return mean
+
+
+def _may_hide_infinities(formula: sp.Expr, joint: Network) -> bool:
+    """Averaged over a centred e first, e/x gives 0, even where it has no mean."""
+    used = joint.ancestors(joint.variables_in([formula]))
+    if sum(not isinstance(joint.laws[symbol], Defined) for symbol in used) < 2 or formula.is_nonnegative:
+        return False
+    if is_tame(formula, joint, joint.spans):
+        return False
+    return not joint.facts.nonnegative(span_of(formula, joint.spans, joint.facts).low)
+
+
+def _require_finite_size(formula: sp.Expr, joint: Network) -> None:
+    """Most absolute values have no closed form. That alone is a reason to refuse only beside a pole."""
+    has_pole = any(
+        (isinstance(part, sp.tan) or (part.exp.is_negative and not part.base.is_positive))
+        and not is_tame(part, joint, joint.spans)
+        for part in formula.atoms(sp.Pow, sp.tan)
+    )
+    try:
+        _expectation(sp.Mul(*map(sp.Abs, sp.Mul.make_args(formula))), joint, exact=not has_pole)
+    except UnsupportedError as error:
+        if has_pole or isinstance(error, MayDiverge):
+            raise MayDiverge from None
+
+
+def _expectation(formula: sp.Expr, joint: Joint, exact: bool) -> Mean:
     try:
         found = branches(joint, [formula])
     except UnsupportedError:

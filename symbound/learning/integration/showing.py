@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import opened, relation_mark
-from symbound.learning.integration.cases import needed, solved
+from symbound.learning.integration.cases import essential, solved
 from symbound.learning.integration.kinks import IsZero
 from symbound.model.distributions.laws import Law
 from symbound.numerics.facts import Facts
@@ -61,7 +61,7 @@ def readable(formula: sp.Basic) -> sp.Basic:
         terms = sp.Add.make_args(formula.args[0])
         right = -sp.Add(*(term for term in terms if term.could_extract_minus_sign()))
         sides = sorted((formula.args[0] + right, right), key=lambda side: bool(side.is_number))
-        return indicator(nt.Chain(readable(sides[0]), "≠="[formula.at_zero], readable(sides[1])))
+        return indicator(nt.Chain(readable(sides[0]), "=" if formula.at_zero else "≠", readable(sides[1])))
     if not formula.has(sp.Piecewise, IsZero, sp.core.relational.Relational):
         return formula
     if isinstance(formula, sp.Piecewise) and len(formula.args) == 2:
@@ -86,7 +86,7 @@ def _as_sum(cases: sp.Piecewise) -> sp.Expr:
         if value != 0:
             relations = [part for each in (*earlier, condition) for part in sp.And.make_args(each)]
             terms.append(
-                nt.product(indicator(readable(sp.And(*needed(relations, Facts())))), readable(value))
+                nt.product(indicator(readable(sp.And(*essential(relations, Facts())))), readable(value))
             )
         earlier.append(sp.to_nnf(~condition, simplify=False))
     return nt.terms(*terms)

@@ -7,12 +7,20 @@ import numpy as np
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.steps import Equation, Lemma, Proof, say
+from symbound.derivation.steps import Lemma, Proof, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python
 from symbound.learning.integration.kinks import IsZero
 from symbound.model.distributions.joint import Network
+from symbound.model.distributions.samples import (
+    finite,
+)
+from symbound.model.distributions.simulating import (
+    as_decimals,
+    give_values,
+    margin_equation,
+    rounded,
+)
 from symbound.model.spans import Span, span_of
 from symbound.numerics.effort import Effort
 from symbound.numerics.floats import Approximation
@@ -33,7 +41,9 @@ ESTIMATED_MEAN = Lemma(
 _NUMBERS_AT_ONCE = 200_000
 
 
-class _Values(Approximation):
+class FloatValues(Approximation):
+    """Also of the functions that costs and their conditional means bring in."""
+
     def _compute(self, expression: sp.Basic) -> Any:
         if isinstance(expression, IsZero):
             return 1.0 * ((np.abs(self(expression.args[0])) < 1e-13) == expression.at_zero)
@@ -50,25 +60,23 @@ def simulate(
     parameters = [p for symbol in joint.ancestors(variables) for p in joint.laws[symbol].parameters]
     if names := sorted(map(str, sp.Tuple(formula, *parameters).free_symbols - joint.laws.keys())):
         raise UnsupportedError(
-            f"No closed form was found, and a numeric method needs numbers. Give {', '.join(names)} a value."
+            f"No closed form was found, and a numeric method needs numbers: {give_values(names)}."
         )
     mean, deviation = _drawn(formula, variables, joint, effort)
     m, c, delta, epsilon = sp.symbols("m c delta epsilon")
     story = say(
         "{}Average over {} random points, drawn with seed {}.",
-        "No closed form or quadrature applies. " * (effort.method == "auto"),
+        "No closed form or quadrature applies. " if effort.method == "auto" else "",
         nt.Chain(m, "=", effort.draws),
         str(effort.seed),
     )
     span = span or span_of(formula, joint.spans, joint.facts, _span_of_indicator)
     if not span.is_bounded:
-        error = nt.Decimal(from_python(float(f"{deviation / math.sqrt(effort.draws):.1g}")))
-        story += say(" The standard error is about {}.", error) * (effort.draws > 1)
+        if effort.draws > 1:
+            error = rounded(deviation / math.sqrt(effort.draws), 1)
+            story += say(" The standard error is about {}.", as_decimals(error))
         story += say(" No bound is known on the values, so there is no confidence interval.")
-        rounded = float(f"{mean:.4g}")
-        proof.advance(
-            "≈", nt.Shown(nt.Decimal(from_python(rounded)), sp.Float(rounded)), ESTIMATED_MEAN, story
-        )
+        proof.advance("≈", as_decimals(rounded(mean, 4)), ESTIMATED_MEAN, story)
         return sp.S.One
     chance, width = from_python(effort.delta), span.high - span.low
     slack = span.size(joint.facts) / 10**10  # for the rounding of the draws and their sum
@@ -82,10 +90,8 @@ def simulate(
         epsilon,
         nt.Chain(delta, "=", nt.Decimal(chance)),
     )
-    bound = nt.Product(c, nt.Root(nt.Over(st.Log(nt.Over(2, delta)), nt.Product(2, m))))
     best = min(max(from_python(float(f"{mean:.6g}")), low), high)
-    equations = [Equation(epsilon, nt.Chain(bound, "≤", nt.Decimal(margin)))]
-    proof.equals(nt.Within(best, low, high), SAMPLED_MEAN, story, equations=equations)
+    proof.equals(nt.Within(best, low, high), SAMPLED_MEAN, story, equations=[margin_equation(margin, m)])
     return 1 - chance
 
 
@@ -97,15 +103,15 @@ def _drawn(
     formula: sp.Expr, variables: list[sp.Symbol], joint: Network, effort: Effort
 ) -> tuple[float, float]:
     """The mean and the standard deviation."""
-    rng, totals, squares = np.random.default_rng(effort.seed), [], 0.0
-    block = max(100, _NUMBERS_AT_ONCE // len(joint.laws))
+    rng, block = np.random.default_rng(effort.seed), max(100, _NUMBERS_AT_ONCE // len(joint.laws))
+    blocks = []
     with np.errstate(all="ignore"):
         for start in range(0, effort.draws, block):
             size = min(block, effort.draws - start)
-            values = _Values(dict(zip(variables, joint.draw(variables, size, rng))))(formula) + np.zeros(size)
-            totals.append(float(values.sum()))
-            squares += float(np.square(values).sum())
-    if not math.isfinite(squares):
-        raise UnsupportedError("The simulated values pass the range of floats. Rescale the distribution.")
-    mean = math.fsum(totals) / effort.draws
-    return mean, math.sqrt(max(0.0, squares / effort.draws - mean**2))
+            at = FloatValues(dict(zip(variables, joint.draw(variables, size, rng))))
+            values = at(formula) + np.zeros(size)
+            blocks.append((size, values.mean(), values.var()))
+        sizes, means, variances = np.array(blocks).T
+        mean = np.average(means, weights=sizes)
+        variance = finite(np.average(variances + (means - mean) ** 2, weights=sizes))
+    return float(mean), math.sqrt(variance)

@@ -55,7 +55,7 @@ class _Move:
     closing: Prose = ()  # said once, however many parts move together
 
 
-def names_for(mean: Mean) -> Names:
+def _names_for(mean: Mean) -> Names:
     laws = mean.joint.laws if isinstance(mean.joint, Network) else {}
     parameters = [parameter for law in laws.values() for parameter in law.parameters]
     names = Names.beside([mean.formula, *parameters], mean.joint.inputs)
@@ -65,7 +65,7 @@ def names_for(mean: Mean) -> Names:
 
 def write_steps(proof: Proof, mean: Mean) -> None:
     """From a proof that stands at the expectation, however it is written, to the value."""
-    names, parts, begun = names_for(mean), mean.parts, len(proof.steps)
+    names, parts, begun = _names_for(mean), mean.parts, len(proof.steps)
     if not parts:
         proof.equals(mean.value, MOMENTS, say("Average over one variable at a time, the last first."))
     elif len(parts) <= _SHOWN_PARTS and any(part.laws for part in parts):
@@ -90,7 +90,8 @@ def _by_table(proof: Proof, mean: Mean, names: Names) -> None:
         rows = [[*map(p.branches[0].values.__getitem__, drawn), p.weight, p.value] for p in parts]
         table = Table(header, tuple(tuple(map(names, row)) for row in rows))
     reason = say("Weigh each of the {} outcomes by its probability.", len(parts))
-    reason += say(" In each, integrate against the densities of the other variables.") * (not is_listed)
+    if not is_listed:
+        reason += say(" In each, integrate against the densities of the other variables.")
     is_short = mean.is_exact and sum(term != 0 for term in terms) > 1 and len(parts) <= SHOWN_OUTCOMES
     proof.equals(nt.terms(*terms) if is_short else answer(mean.value), TOTAL_EXPECTATION, reason, table=table)
 
@@ -114,7 +115,7 @@ def _side_by_side(proof: Proof, mean: Mean, names: Names) -> None:
             say("the values of {}", nt.Listing(*map(names, drawn))) if drawn else "the parts of the mixture"
         )
         reason = say("Sum over {}, each with its probability.", over)
-        proof.equals(whole(), TOTAL_EXPECTATION, (*definitions, " " * bool(definitions), *reason))
+        proof.equals(whole(), TOTAL_EXPECTATION, _sentences([definitions, reason]))
     elif definitions:
         proof.equals(whole(), EVALUATION, definitions)
     queues = [list(_moves(part, len(parts) > 1, names)) for part in parts]
@@ -124,36 +125,43 @@ def _side_by_side(proof: Proof, mean: Mean, names: Names) -> None:
         forms = [moves[k].form if k in moves else form for k, form in enumerate(forms)]
         sentences = [*(move.reason for move in moves.values()), *(move.closing for move in moves.values())]
         is_last = not any(queues) and (len(parts) == 1 or not mean.is_exact)
-        reason = listed([each for each in dict.fromkeys(sentences) if each], " ")
-        proof.equals(answer(mean.value) if is_last else whole(), lemma, reason)
+        proof.equals(answer(mean.value) if is_last else whole(), lemma, _sentences(sentences))
+
+
+def _sentences(each: list[Prose]) -> Prose:
+    return listed([sentence for sentence in dict.fromkeys(each) if sentence], " ")
 
 
 def _definitions(mean: Mean, names: Names) -> Prose:
-    joint = mean.joint
-    used = joint.ancestors(joint.variables_in([mean.formula])) if isinstance(joint, Network) else []
-    defined = [s for s in used if isinstance(joint, Network) and isinstance(joint.laws[s], Defined)]
+    if not isinstance(joint := mean.joint, Network):
+        return ()
+    used = joint.ancestors(joint.variables_in([mean.formula]))
+    defined = [symbol for symbol in used if isinstance(joint.laws[symbol], Defined)]
     return say("Put in the definition of {}.", nt.Listing(*map(names, defined))) if defined else ()
 
 
+def _event(part: Part, names: Names) -> sp.Expr:
+    """The values that pick a part which is one outcome."""
+    (branch,) = part.branches
+    return nt.Listing(*(nt.Chain(names(s), "=", names(branch.values[s])) for s in branch.drawn or ()))
+
+
 def _mean_of(formula: sp.Expr, laws: Laws, part: Part, is_one_of_several: bool, names: Names) -> sp.Expr:
-    body, first = names(formula), part.branches[0]
-    if not laws or not is_one_of_several:
-        return st.Expectation(body) if laws else body
+    body = names(formula)
+    if not laws:
+        return body
+    if not is_one_of_several:
+        return st.Expectation(body)
     if _is_one_outcome(part):
-        event = nt.Listing(*(nt.Chain(names(s), "=", names(first.values[s])) for s in first.drawn or ()))
-        return st.Expectation(nt.Chain(body, "|", event))
+        return st.Expectation(nt.Chain(body, "|", _event(part, names)))
     return st.Expectation(body, nt.Listing(*(names.law(*each) for each in laws.items())))
 
 
 def _moves(part: Part, is_one_of_several: bool, names: Names) -> Iterator[_Move]:
     formula, laws = part.formula, part.laws
-    lead: Prose = say("Here")
-    if is_one_of_several and _is_one_outcome(part):
-        first = part.branches[0]
-        lead = say(
-            "Given {},",
-            nt.Listing(*(nt.Chain(names(s), "=", names(first.values[s])) for s in first.drawn or ())),
-        )
+    lead = (
+        say("Given {},", _event(part, names)) if is_one_of_several and _is_one_outcome(part) else say("Here")
+    )
     for stage in part.stages:
         form = _mean_of(stage.formula, stage.laws, part, is_one_of_several, names)
         known = nt.Listing(*(names.law(*each) for each in stage.variables.items()))
@@ -162,18 +170,13 @@ def _moves(part: Part, is_one_of_several: bool, names: Names) -> Iterator[_Move]
         elif stage.method == "moments":
             yield _Move(MOMENTS, say("{} {}{}.", lead, known, _moments(formula, stage, names)), form)
         else:
-            (left, right), *_ = stage.definitions
-            definition = nt.Chain(names(left), "=", names(right))
-            closing = say("Whatever else is normal is averaged out given that.") * (
-                stage.method == "pool"
-                and any(
-                    formula.is_polynomial(s) is not None and _is_outside(formula, s)
-                    for s in right.free_symbols & laws.keys()
-                )
-            )
-            yield _Move(
-                NORMAL_COMBINATION, say("{} write {}, so that {}.", lead, definition, known), form, closing
-            )
+            assert stage.definition is not None
+            left, right = stage.definition
+            reason = say("{} write {}, so that {}.", lead, nt.Chain(names(left), "=", names(right)), known)
+            closing: Prose = ()
+            if stage.method == "pool" and _outside_functions(formula) & right.free_symbols & laws.keys():
+                closing = say("Whatever else is normal is averaged out given that.")
+            yield _Move(NORMAL_COMBINATION, reason, form, closing)
         formula, laws = stage.formula, stage.laws
     if isinstance(part.value, nt.Within):
         ((symbol, law),) = laws.items()
@@ -188,13 +191,10 @@ def _moves(part: Part, is_one_of_several: bool, names: Names) -> Iterator[_Move]
         yield _Move(CERTIFIED_INTEGRAL, reason, part.value)
 
 
-def _is_outside(formula: sp.Expr, symbol: sp.Symbol) -> bool:
-    """Whether the symbol occurs outside of all functions."""
-    return bool(
-        formula.xreplace({part: sp.Dummy() for part in formula.atoms(sp.Function, sp.Max, sp.Min)}).has(
-            symbol
-        )
-    )
+def _outside_functions(formula: sp.Expr) -> set[sp.Symbol]:
+    """The symbols that occur outside of all functions."""
+    hidden = {part: sp.Dummy() for part in formula.atoms(sp.Function, sp.Max, sp.Min)}
+    return set(formula.xreplace(hidden).free_symbols)
 
 
 def _moments(formula: sp.Expr, stage: Stage, names: Names) -> Prose:
@@ -224,10 +224,8 @@ def _integration(stage: Stage, lead: Prose, form: sp.Expr, names: Names) -> Iter
         )
     )
     is_split = [(p.low, p.high) for p in stage.pieces] != law.ends()
-    closing = say(
-        "Integrate against the density{}.",
-        ", over the stretches where the formula is smooth and not 0" * is_split,
-    )
+    where = ", over the stretches where the formula is smooth and not 0" if is_split else ""
+    closing = say("Integrate against the density{}.", where)
     yield _Move(DENSITY, lead, st.Expectation(integrals) if stage.laws else integrals, closing)
     closing = say("Evaluate an antiderivative at the ends.")
     if stage.formula.has(sp.erfc):

@@ -16,6 +16,7 @@ from symbound.language.writing import as_text
 from symbound.model.constants import Constants, half_width_names
 from symbound.model.declaration import coordinate_of
 from symbound.model.labels import Outcome, in_order, outcome_of, shown_outcome
+from symbound.model.spans import Span
 from symbound.model.written import written
 from symbound.numerics.facts import Facts
 
@@ -35,6 +36,10 @@ class Stretch:
     def point(cls, value: sp.Expr) -> "Stretch":
         return cls(value, value, True, True)
 
+    @classmethod
+    def holding(cls, span: Span, *, is_closed: bool = True) -> "Stretch":
+        return cls(span.low, span.high, is_closed, is_closed)
+
     def conditions(self, value: sp.Expr) -> list[sp.Basic]:
         links = [
             compare(value, ">=" if self.has_low else ">", self.low),
@@ -43,7 +48,7 @@ class Stretch:
         return [link for link in links if link is not sp.true]
 
     def written(self) -> sp.Expr:
-        return nt.Span(self.low, self.high, "(["[self.has_low] + ")]"[self.has_high])
+        return nt.Span(self.low, self.high, ("[" if self.has_low else "(") + ("]" if self.has_high else ")"))
 
 
 class Actions:
@@ -55,7 +60,8 @@ class Actions:
         self.constants = Constants()
         if isinstance(declared, sp.Interval):
             ends = (as_text(end, "actions") for end in (declared.start, declared.end))
-            declared = "[("[bool(declared.left_open)] + ", ".join(ends) + "])"[bool(declared.right_open)]
+            left, right = "(" if declared.left_open else "[", ")" if declared.right_open else "]"
+            declared = left + ", ".join(ends) + right
         if isinstance(declared, str):
             self._read_text(declared)
         elif isinstance(declared, list | tuple | set | frozenset | range | sp.FiniteSet):
@@ -104,11 +110,11 @@ class Actions:
     def givens(self) -> list[Given]:
         if self._node is not None:
             return [Given("Actions", say("The predictions must lie in {}.", written(self._node)))]
+        if not self._listed:
+            return []
         shown = listed([shown_outcome(each) for each in self._listed[: limits.SHOWN_TERMS]], ", ")
-        more = ", and so on" * (len(self._listed) > limits.SHOWN_TERMS)
-        return [Given("Actions", say("The predictions must be among {}{}.", shown, more))] * bool(
-            self._listed
-        )
+        more = ", and so on" if len(self._listed) > limits.SHOWN_TERMS else ""
+        return [Given("Actions", say("The predictions must be among {}{}.", shown, more))]
 
     def _as_data(self) -> dict[str, Any]:
         listing = [

@@ -11,7 +11,7 @@ from symbound.derivation.steps import say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.costs.rules import Cases, Point, without_cases
-from symbound.learning.integration.cases import needed, solved
+from symbound.learning.integration.cases import essential, solved
 from symbound.learning.integration.kinks import kinks, pieces
 from symbound.learning.integration.signs import runs, sign_factors
 from symbound.learning.integration.terms import collected, split_exponent, tidy, total
@@ -33,16 +33,15 @@ def cheapest_by_region(
     if not inputs or not sp.Tuple(*scores.values()).has(sp.Piecewise):
         return cheapest(scores, inputs, facts)
     whole = Decision([], CHEAPEST, _LEAST, scores=scores)
-    for count, (way, (mass, *smooth)) in enumerate(
-        _regions(sp.Tuple(weight, *scores.values()), inputs[0], span, facts)
-    ):
+    regions = _regions(sp.Tuple(weight, *scores.values()), inputs[0], span, facts)
+    for count, (way, (mass, *smooth)) in enumerate(regions):
         if count > limits.DECISION_REGIONS:
             raise TooLargeError(
                 f"The densities fall into more than {limits.DECISION_REGIONS} regions. Simplify the laws."
             )
         if mass != 0:
             found = cheapest(dict(zip(scores, smooth)), inputs, facts.given(way))
-            region = sp.And(*needed(way, facts))
+            region = sp.And(*essential(way, facts))
             whole.cases += [(region & where, action) for where, action in found.cases]
             whole.ties += [(region & where, actions) for where, actions in found.ties]
     return whole
@@ -81,28 +80,24 @@ def cheapest(scores: Scores, inputs: Point, facts: Facts) -> Decision:
         others = [sp.Le(gaps[a, c], 0) for c in kept if c not in (a, b)]
         if (region := _region([sp.Eq(gaps[a, b], 0), *others], facts)) is not sp.false:
             ties.append((region, (a, b)))
-    cuts = {each.rhs for region, _ in cases for each in region.atoms(sp.Le, sp.Ge) if each.lhs.is_Symbol}
-    has_one_name = len(sp.Tuple(*regions.values()).free_symbols) == 1 and all(
-        map(_is_solved, regions.values())
-    )
-    thresholds = sorted(cuts, key=float) if has_one_name else []
-    return Decision(cases, CHEAPEST, _LEAST, ties, scores, thresholds)
+    return Decision(cases, CHEAPEST, _LEAST, ties, scores, _thresholds([region for region, _ in cases]))
 
 
-def _is_solved(region: sp.Basic) -> bool:
-    return all(each.lhs.is_Symbol for each in region.atoms(sp.Le, sp.Ge))
+def _thresholds(regions: list[sp.Basic]) -> list[sp.Expr]:
+    """Where all the regions are intervals of one name."""
+    whole = sp.Tuple(*regions)
+    ends = whole.atoms(sp.Le, sp.Ge)
+    if len(whole.free_symbols) != 1 or not all(end.lhs.is_Symbol for end in ends):
+        return []
+    return sorted({end.rhs for end in ends}, key=float)
 
 
 def _gap(difference: sp.Expr, inputs: Point, facts: Facts) -> sp.Expr:
     """A simpler formula with the same sign."""
-    if not inputs or any(kinks(difference)):
-        return (
-            difference
-            if inputs
-            else sp.numer(difference)
-            if facts.positive(sp.denom(difference))
-            else difference
-        )
+    if not inputs:
+        return sp.numer(difference) if facts.positive(sp.denom(difference)) else difference
+    if any(kinks(difference)):
+        return difference
     try:
         simpler = sp.Mul(*sign_factors(difference, inputs, facts))
         terms = collected(simpler, inputs)
@@ -120,7 +115,7 @@ def _region(relations: list[sp.Basic], facts: Facts) -> sp.Basic:
     kept = [relation for relation in relations if not facts.holds(relation)]
     if sp.false in kept or (kept and facts.given(kept).is_contradictory()):
         return sp.false
-    return sp.And(*(solved(relation, facts) for relation in needed(kept[::-1], facts)))
+    return sp.And(*(solved(relation, facts) for relation in essential(kept[::-1], facts)))
 
 
 def cheapest_on_line(scores: Scores, weight: sp.Expr, x: sp.Symbol, span: Span, facts: Facts) -> Decision:
@@ -137,16 +132,21 @@ def cheapest_on_line(scores: Scores, weight: sp.Expr, x: sp.Symbol, span: Span, 
     for low, _, best in zones:
         if not chosen or chosen[-1][1] not in best:
             chosen.append((low, best[0]))
-    starts: list[sp.Basic] = [sp.true]
+    starts: list[sp.Basic] = []
     for (_, left), (cut, right) in pairwise(chosen):
         gap = sp.S.Zero if cut in crossings else substitute(scores[right] - scores[left], {x: cut})
         starts.append(sp.Gt(x, cut, evaluate=False) if facts.positive(gap) else sp.Ge(x, cut, evaluate=False))
-    stops = [start.negated for start in starts[1:]] + [sp.true]
-    cases: Cases = [(sp.And(start, stop), action) for start, stop, (_, action) in zip(starts, stops, chosen)]
+    cases = in_turn([action for _, action in chosen], starts)
     reason = say(
         "Predict whatever costs least. The order of the costs changes only where two of them cross or jump."
     )
     return Decision(cases, CHEAPEST, reason, ties, scores, [cut for cut, _ in chosen[1:]])
+
+
+def in_turn(actions: Sequence[Outcome], starts: Sequence[sp.Basic]) -> Cases:
+    """Predictions on neighbouring intervals. All but the first begin where their start holds."""
+    stops = [*(start.negated for start in starts), sp.true]
+    return [(sp.And(start, stop), action) for start, stop, action in zip([sp.true, *starts], stops, actions)]
 
 
 def _envelope(scores: Scores, x: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts) -> list[_Zone]:
@@ -157,7 +157,7 @@ def _envelope(scores: Scores, x: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: 
         finer: list[_Zone] = []
         for a, b, best in zones:
             for c, d, sign in runs(scores[action] - scores[best[0]], x, a, b, facts):
-                winners = [[*best, action], best, [action]][sign]
+                winners = {-1: [action], 0: [*best, action], 1: best}[sign]
                 finer.append((finer.pop()[0] if finer and finer[-1][2] == winners else c, d, winners))
         zones = finer
     return zones

@@ -1,7 +1,7 @@
 """The law of the label at a given point, up to a factor that does not depend on the label."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,10 +14,10 @@ from symbound.learning.costs.rules import Point, same
 from symbound.learning.integration.branches import Branch, branches, law_at, needed
 from symbound.learning.integration.expectation import expectation
 from symbound.learning.integration.kinks import IsZero
-from symbound.learning.integration.terms import collected, split_exponent, tidy
+from symbound.learning.integration.terms import collected
 from symbound.model.distributions.joint import Network
 from symbound.model.distributions.laws import Defined, Law, Normal
-from symbound.model.labels import Outcome
+from symbound.model.labels import Coding, Outcome
 from symbound.numerics.facts import Facts
 
 Charge = Callable[[Outcome], sp.Expr]
@@ -113,14 +113,8 @@ def _by_density(
         formula = sp.expand(branch.at(x).xreplace(values))
         free = [s for s in branch.laws if s not in values and formula.has(s)]
         slopes = {s: formula.diff(s) for s in reversed(free) if formula.is_polynomial(s)}
-        chosen = next(
-            (
-                s
-                for s, slope in slopes.items()
-                if not slope.has(*branch.laws, *joint.inputs) and facts.nonzero(slope)
-            ),
-            None,
-        )
+        fixed = (s for s, slope in slopes.items() if not slope.has(*branch.laws, *joint.inputs))
+        chosen = next((s for s in fixed if facts.nonzero(slopes[s])), None)
         if chosen is None:
             raise UnsupportedError(_NO_DENSITY)
         solved = {chosen: (x - formula.xreplace({chosen: 0})) / slopes[chosen]}
@@ -159,25 +153,13 @@ def listed_labels(conditional: Mixed, labels: list[Outcome] | None) -> Condition
     return shares
 
 
+def coded(conditional: Conditional, coding: Coding) -> Conditional:
+    if not isinstance(conditional, Shares):
+        return conditional
+    return replace(
+        conditional, weights={coding.get(y, y): weight for y, weight in conditional.weights.items()}
+    )
+
+
 def _is(label: Outcome) -> Charge:
     return lambda y: same(y, label)
-
-
-def ratio(top: sp.Expr, bottom: sp.Expr, inputs: Point) -> sp.Expr:
-    """top/bottom, with a common exponential divided out."""
-    if not bottom.has(sp.exp) or not inputs or not bottom.has(*inputs):
-        return _cancelled(top, bottom)
-    unit, coefficient = next(iter(sorted(collected(bottom, inputs).items(), key=sp.default_sort_key)))
-    scale = sp.exp(-split_exponent(unit)[0]) / (1 if coefficient.is_Add else coefficient)
-    return _cancelled(*(sp.Add(*_scaled(part * scale, inputs)) for part in (top, bottom)))
-
-
-def _scaled(formula: sp.Expr, inputs: Point) -> Iterator[sp.Expr]:
-    return (tidy(unit * coefficient) for unit, coefficient in collected(formula, inputs).items())
-
-
-def _cancelled(top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
-    plain = top / bottom
-    if plain.is_Rational or plain.has(sp.Function, sp.Max, sp.Min) or plain.count_ops() > 200:
-        return plain
-    return min(plain, sp.expand(plain), sp.factor(plain), key=sp.count_ops)

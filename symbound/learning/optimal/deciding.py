@@ -11,15 +11,16 @@ from symbound.derivation import statistics as st
 from symbound.derivation.steps import Equation, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
-from symbound.learning.costs.rules import Cases, Point, Tariff
+from symbound.learning.costs.rules import Point, Tariff
 from symbound.learning.costs.showing import X, Y
 from symbound.learning.integration.cases import each_case
 from symbound.learning.integration.kinks import kinks, merged, pieces
 from symbound.learning.integration.signs import sign_factors
-from symbound.learning.integration.terms import coefficients, line, shortest
+from symbound.learning.integration.terms import coefficients, shortest
 from symbound.learning.optimal.actions import Stretch
-from symbound.learning.optimal.comparing import cheapest_by_region, cheapest_on_line
-from symbound.learning.optimal.conditioning import Conditional, Mixed, Shares, ratio
+from symbound.learning.optimal.comparing import cheapest_by_region, cheapest_on_line, in_turn
+from symbound.learning.optimal.conditioning import Conditional, Mixed, Shares
+from symbound.learning.optimal.corners import corners_of
 from symbound.learning.optimal.decision import (
     CONDITIONAL_MEAN,
     CONDITIONAL_QUANTILE,
@@ -29,6 +30,7 @@ from symbound.learning.optimal.decision import (
 )
 from symbound.learning.optimal.minimising import NotAttained, least_points, representative
 from symbound.learning.optimal.quantiles import level_of, quantiles
+from symbound.learning.optimal.ratios import odds_of, ratio, unlogged
 from symbound.model.labels import Outcome
 from symbound.model.spans import Span
 from symbound.numerics.facts import Facts
@@ -67,13 +69,8 @@ class Decider:
 
     def _by_stretches(self, decision: Decision, conditional: Conditional) -> Decision:
         """A formula in densities with cases, as a plain formula on each interval where x can fall."""
-        best = decision.cases[0][1]
-        if (
-            self.line is None
-            or len(decision.cases) > 1
-            or isinstance(best, str)
-            or not best.has(sp.Piecewise)
-        ):
+        best: sp.Expr = decision.cases[0][1]
+        if self.line is None or len(decision.cases) > 1 or not best.has(sp.Piecewise):
             return decision
         x, both = self.inputs[0], sp.Tuple(conditional.total(), best)
         try:
@@ -81,10 +78,8 @@ class Decider:
         except UnsupportedError:
             return decision
         kept = merged([replace(each, formula=each.formula[1]) for each in found if each.formula[0] != 0])
-        starts = [sp.true, *(sp.Ge(x, each.low, evaluate=False) for each in kept[1:])]
-        stops = [*(start.negated for start in starts[1:]), sp.true]
-        cases: Cases = [(start & stop, each.formula) for start, stop, each in zip(starts, stops, kept)]
-        return replace(decision, cases=cases, equations=[])
+        starts = [sp.Ge(x, each.low, evaluate=False) for each in kept[1:]]
+        return replace(decision, cases=in_turn([each.formula for each in kept], starts), equations=[])
 
     @cached_property
     def _cost(self) -> sp.Expr:
@@ -131,7 +126,7 @@ class Decider:
     def _is_positive_for_labels(self, value: sp.Expr, conditional: Conditional) -> bool:
         if isinstance(conditional, Shares):
             return all(self.facts.positive(substitute(value, {LABEL: y})) for y in conditional.weights)
-        inside = Stretch(self.label_span.low, self.label_span.high, True, True).conditions(LABEL)
+        inside = Stretch.holding(self.label_span).conditions(LABEL)
         return self.facts.given(inside).positive(value)
 
     def _by_quantile(self, conditional: Conditional, allowed: Stretch) -> Decision | None:
@@ -163,9 +158,7 @@ class Decider:
                 continue
             if not has_end:
                 raise NotAttained
-            best = (
-                side * self.facts.maximum([side * best, side * end]) if side > 0 else self._smaller(best, end)
-            )
+            best = self.facts.maximum([best, end]) if side > 0 else self._smaller(best, end)
         reason = say(
             " The cost is convex, so where that is not allowed, the nearest allowed prediction is best."
         )
@@ -175,8 +168,10 @@ class Decider:
         return sp.Min(*([a, b][k] for k in self.facts.contenders([-a, -b])), evaluate=False)
 
     def _is_positive(self, value: sp.Expr) -> bool:
-        if self.facts.positive(value) or not self.inputs or any(kinks(value)):
-            return self.facts.positive(value)
+        if self.facts.positive(value):
+            return True
+        if not self.inputs or any(kinks(value)):
+            return False
         try:
             return self.facts.positive(sp.Mul(*sign_factors(value, self.inputs, self.facts)))
         except UnsupportedError:
@@ -191,42 +186,33 @@ class Decider:
             return None
         corners: list[sp.Expr] = []
         for label in conditional.weights:
-            if (found := _corners(self.tariff(ACTION, label), self.facts)) is None:
+            if (found := corners_of(self.tariff(ACTION, label), ACTION, self.facts)) is None:
                 return None
             corners += found
         inside = [sp.Min(sp.Max(corner, allowed.low), allowed.high) for corner in corners]
         actions = list(dict.fromkeys([*inside, *(end for end, has_end in ends if has_end)]))
-        decision = self._among(
-            sorted(actions, key=None if sp.Tuple(*actions).is_number else sp.default_sort_key), conditional
-        )
+        actions.sort(key=None if sp.Tuple(*actions).is_number else sp.default_sort_key)
         remark = say("If the conditional cost is flat beside an optimal prediction, that whole stretch ties.")
-        return replace(decision, lemma=CORNERS, remarks=[remark])
+        return replace(self._among(actions, conditional), lemma=CORNERS, remarks=[remark])
 
     def _by_chance(self, conditional: Conditional, allowed: Stretch) -> Decision | None:
         """With two labels, all depends on the probability of one of them."""
         if not (self.inputs and isinstance(conditional, Shares) and len(conditional.weights) == 2):
             return None
         (low, against), (high, towards) = conditional.weights.items()
-        if sp.Tuple(low, high).has(*self.inputs) or not (
-            self._is_positive(against) and self._is_positive(towards)
-        ):
+        if sp.Tuple(low, high).has(*self.inputs) or not all(map(self._is_positive, (against, towards))):
             return None
         odds = sp.Dummy("odds", positive=True)
-        decision = self._by_slope(Shares({low: sp.S.One, high: odds}, True), allowed)
-        value = {odds: _odds(towards, against, self.inputs)}
+        decision = self._by_slope(Shares({low: sp.S.One, high: odds}, is_scaled=True), allowed)
         if decision is None or decision.ties:
             return None
+        value, reason = {odds: odds_of(towards, against, self.inputs)}, decision.reason
         cases = [
-            (substitute(where, value), _unlogged(substitute(best, value))) for where, best in decision.cases
+            (substitute(where, value), unlogged(substitute(best, value))) for where, best in decision.cases
         ]
-        chances = [st.Probability(nt.Chain(nt.Chain(Y, "=", label), "|", X)) for label in (high, low)]
-        general, p = substitute(decision.cases[0][1], {}), sp.Dummy()
-        if general.is_rational_function(odds):
-            general = sp.cancel(general.xreplace({odds: p / (1 - p)}))
-        general = general.xreplace({odds: nt.Over(*chances), p: chances[0]})
-        reason = decision.reason + say(" That happens at {}.", nt.Chain(GUESS, "=", general)) * (
-            len(cases) == 1
-        )
+        if len(cases) == 1:
+            general = _in_chances(decision.cases[0][1], odds, high, low)
+            reason += say(" That happens at {}.", nt.Chain(GUESS, "=", general))
         return Decision(cases, TURNING_POINTS, reason)
 
     def _by_slope(self, conditional: Conditional, allowed: Stretch) -> Decision | None:
@@ -248,42 +234,10 @@ class Decider:
         return decision
 
 
-def _corners(cost: sp.Expr, facts: Facts) -> list[sp.Expr] | None:
-    """The kinks in the prediction, if the cost is linear between them and is never negative."""
-    found = [line(kink.test, ACTION) for kink in kinks(cost) if kink.test.has(ACTION)]
-    names = {part: ACTION for part in cost.atoms(sp.Abs, sp.Max, sp.Min) if part.has(ACTION)}
-    has_pairs_only = all(
-        len(part.args) <= 2 and all(_is_affine(each) for each in part.args) for part in names
-    )
-    outline = cost.xreplace({part: sp.Dummy() for part in names})
-    if (
-        not found
-        or not has_pairs_only
-        or not _is_affine(outline, *outline.atoms(sp.Dummy) - cost.atoms(sp.Dummy))
-    ):
-        return None
-    if not all(each and facts.nonzero(each[1]) for each in found):
-        return None
-    is_never_negative = (
-        facts.nonnegative(cost) or facts.given([sp.Lt(cost, 0, evaluate=False)]).is_contradictory()
-    )
-    return [sp.expand(-each[0] / each[1]) for each in found if each] if is_never_negative else None
-
-
-def _is_affine(formula: sp.Expr, *others: sp.Symbol) -> bool:
-    polynomial = formula.as_poly(ACTION, *others)
-    return polynomial is not None and polynomial.total_degree() <= 1
-
-
-def _odds(towards: sp.Expr, against: sp.Expr, inputs: Point) -> sp.Expr:
-    if sp.denom(towards).has(sp.exp):
-        names = {part: sp.Dummy() for part in (towards + against).atoms(sp.exp) | towards.atoms(sp.exp)}
-        return sp.cancel((towards / against).xreplace(names)).xreplace({v: k for k, v in names.items()})
-    return ratio(towards, against, inputs)
-
-
-def _unlogged(formula: sp.Expr) -> sp.Expr:
-    """With log(exp(x)) as x, and quotients cancelled."""
-    plain = formula.replace(lambda part: isinstance(part, sp.log) and part.has(sp.exp), sp.expand_log)
-    forms = [plain, sp.expand(plain), *([sp.cancel(plain)] if plain.is_rational_function() else [])]
-    return min(forms, key=sp.count_ops)
+def _in_chances(formula: sp.Expr, odds: sp.Symbol, high: Outcome, low: Outcome) -> sp.Expr:
+    """A formula in the odds of the high label, written in the probabilities of the labels."""
+    towards, against = (st.Probability(nt.Chain(nt.Chain(Y, "=", label), "|", X)) for label in (high, low))
+    if not formula.is_rational_function(odds):
+        return formula.xreplace({odds: nt.Over(towards, against)})
+    p = sp.Dummy()
+    return sp.cancel(formula.xreplace({odds: p / (1 - p)})).xreplace({p: towards})

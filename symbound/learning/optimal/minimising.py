@@ -14,12 +14,12 @@ from symbound.numerics.facts import Facts
 
 
 class NotAttained(UnsupportedError):
-    def __init__(self, message: str = "") -> None:
-        super().__init__(
-            message
-            or "No prediction may be optimal: at some x, the cost keeps falling towards an end that the "
-            'predictions cannot reach. Give a closed interval, as in actions="[-10, 10]".'
-        )
+    def __init__(
+        self,
+        message: str = "No prediction may be optimal: at some x, the cost keeps falling towards an end that "
+        'the predictions cannot reach. Give a closed interval, as in actions="[-10, 10]".',
+    ) -> None:
+        super().__init__(message)  # pickle passes the message back
 
 
 @dataclass(frozen=True)
@@ -54,10 +54,14 @@ def least_points(
         if right and right.sign == 0:
             flat = Stretch(right.low, right.high)
             candidates.append((flat, substitute(right.formula, {a: representative([flat])})))
-    best, least = [candidates[0][0]], candidates[0][1]
-    for stretch, value in candidates[1:]:
+    (first, least), *others = candidates
+    best = [first]
+    for stretch, value in others:
         order = sign(sp.expand(value - least), facts)
-        best, least = ([stretch], value) if order < 0 else (best + [stretch] * (order == 0), least)
+        if order < 0:
+            best, least = [stretch], value
+        elif order == 0:
+            best.append(stretch)
     return _joined(best)
 
 

@@ -10,15 +10,14 @@ from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Derivation, Proof, say
 from symbound.errors import InputError
-from symbound.language.meaning import Requirement
 from symbound.language.numbers import substitute
 from symbound.learning.costs.matching import Match, matched
 from symbound.learning.costs.population import Population, effort_of
-from symbound.learning.costs.rules import Tariff
+from symbound.learning.costs.rules import Point, Tariff
 from symbound.learning.costs.showing import Y
 from symbound.learning.optimal.actions import Actions, Stretch
 from symbound.learning.optimal.deciding import ACTION, GUESS, Decider, given_x
-from symbound.learning.optimal.decision import POINTWISE
+from symbound.learning.optimal.decision import POINTWISE, Decision
 from symbound.learning.optimal.regions import decide_everywhere, least_over, write_decision
 from symbound.learning.optimal.reporting import OPTIMUM, Report
 from symbound.learning.optimal.tables import decide_each, write_rows
@@ -51,7 +50,7 @@ def optimal_predictor(
     population = Population(as_distribution(distribution), as_cost(cost), declared.constants | stated)
     allowed, match = _allowed(declared, population)
     tariff = Tariff(match.cost, population.setting.symbols)
-    _check_defined(tariff, allowed, match, population)
+    _check_defined(allowed, match, population)
     decider = Decider(
         tariff, allowed, population.facts, label_span=population.joint.span(population.joint.label)
     )
@@ -65,7 +64,7 @@ def optimal_predictor(
     proof.equals(
         st.Expectation(least_over(given_x(nt.Call(nt.Mark("cost"), GUESS, Y)), allowed)), POINTWISE, reason
     )
-    report = Report([], population.joint.inputs, population.labels, population.names)
+    decisions: list[tuple[Point | None, Decision]]
     if population.points:
         if method == "monte-carlo":
             raise InputError(
@@ -73,13 +72,14 @@ def optimal_predictor(
             )
         rows = decide_each(population, decider, match.coding)
         write_rows(proof, rows)
-        report.decisions = [(row.point, row.decision) for row in rows]
+        decisions = [(row.point, row.decision) for row in rows]
     else:
         conditional, decision = decide_everywhere(population, decider, match.coding)
         label = population.label(match.coding)
         write_decision(proof, conditional, decision, decider, label, population.names)
         confidence = population.average(proof, tariff.of_cases(decision.cases, label), effort)
-        report.decisions = [(None, decision)]
+        decisions = [(None, decision)]
+    report = Report(decisions, population.joint.inputs, population.labels, population.names)
     givens = (*population.givens(), *declared.givens(), *coding_givens(match.coding))
     derivation = Derivation(
         "Optimal predictor", givens, tuple(proof.steps), (*report.remarks(), *match.remarks)
@@ -98,8 +98,8 @@ def optimal_predictor(
 def _allowed(declared: Actions, population: Population) -> tuple[list[Outcome] | Stretch, Match]:
     cost, labels, facts = population.cost, population.labels, population.facts
     allowed = declared.read(population.setting.symbols, facts)
-    if cost._name in ("zero_one", "table") and not isinstance(allowed, list):
-        known = cost._actions if cost._name == "table" else labels or []
+    if cost._is_discrete and not isinstance(allowed, list):
+        known = cost._actions or labels or []  # only a table lists its own
         if allowed is not None and known:
             inside = {a: facts.holds(sp.And(*allowed.conditions(a))) for a in known if not isinstance(a, str)}
             if None in inside.values() or not (known := [a for a in inside if inside[a]]):
@@ -112,31 +112,23 @@ def _allowed(declared: Actions, population: Population) -> tuple[list[Outcome] |
     return allowed or Stretch(), matched(cost, (), labels)
 
 
-def _check_defined(
-    tariff: Tariff, allowed: list[Outcome] | Stretch, match: Match, population: Population
-) -> None:
+def _check_defined(allowed: list[Outcome] | Stretch, match: Match, population: Population) -> None:
     """The cost must have a value for every prediction that is allowed, whatever the label."""
-    if match.cost._name != "formula":
+    if match.cost._is_discrete:
         return
-    probe = Tariff(match.cost, tariff.symbols)
+    probe, label = Tariff(match.cost, population.setting.symbols), population.joint.label
     for action in allowed if isinstance(allowed, list) else [ACTION]:
-        probe(action, population.joint.label)
-    label, inside = population.joint.label, allowed.conditions(ACTION) if isinstance(allowed, Stretch) else []
+        probe(action, label)
+    inside = allowed.conditions(ACTION) if isinstance(allowed, Stretch) else []
+    facts = population.facts.given(
+        [*inside, *Stretch.holding(population.joint.span(label)).conditions(label)]
+    )
+    labels = [match.coding.get(y, y) for y in population.labels or [label]]
     for requirement in probe.requirements:
         if not requirement.condition.has(ACTION):
             population.require([requirement])
-        elif not _always_holds(requirement, label, population, inside):
+        elif not all(facts.holds(substitute(requirement.condition, {label: y})) for y in labels):
             raise requirement.place.error(
                 f"'{requirement.place.text}' may be undefined for some predictions. Limit them, as in "
                 'actions="(0, 1)".'
             )
-
-
-def _always_holds(
-    requirement: Requirement, label: sp.Symbol, population: Population, inside: list[sp.Basic]
-) -> bool:
-    span = population.joint.span(label)
-    facts = population.facts.given([*inside, *Stretch(span.low, span.high, True, True).conditions(label)])
-    return all(
-        facts.holds(substitute(requirement.condition, {label: y})) for y in population.labels or [label]
-    )

@@ -12,11 +12,10 @@ from symbound.learning.integration.branches import branches
 from symbound.learning.integration.showing import Names
 from symbound.learning.integration.terms import collected, split_exponent
 from symbound.learning.optimal.actions import Stretch
-from symbound.learning.optimal.conditioning import Conditional, Shares, at_any_point, listed_labels
+from symbound.learning.optimal.conditioning import Conditional, Shares, at_any_point, coded, listed_labels
 from symbound.learning.optimal.deciding import GUESS, Decider, given_x
 from symbound.learning.optimal.decision import CHEAPEST, CORNERS, POSTERIOR, Decision
 from symbound.learning.optimal.reporting import BEST, rule_table
-from symbound.learning.optimal.tables import coded
 from symbound.model.distributions.joint import Network
 from symbound.model.labels import Coding, Outcome, shown_outcome
 
@@ -34,8 +33,7 @@ def decide_everywhere(
         population.assume(sp.Gt(prior, 0, evaluate=False) for prior in priors)
     support: list[sp.Basic] = []
     for x in joint.inputs:
-        span, has_ends = joint.span(x), not joint.is_atomless(x)
-        support += Stretch(span.low, span.high, has_ends, has_ends).conditions(x)
+        support += Stretch.holding(joint.span(x), is_closed=not joint.is_atomless(x)).conditions(x)
     decider.facts, decider.inputs = population.facts.given(support), joint.inputs
     mixed = at_any_point(joint, decider.facts)
     # A single input that is weighed by its density has one.
@@ -50,10 +48,8 @@ def write_decision(
 ) -> None:
     if isinstance(conditional, Shares) and len(conditional.weights) <= _SHOWN_FORMULAS:
         _write_posterior(proof, conditional, decider, names)
-    reason, equations = (
-        decision.reason,
-        [Equation(each.left, names(each.right)) for each in decision.equations],
-    )
+    reason = decision.reason
+    equations = [Equation(each.left, names(each.right)) for each in decision.equations]
     if 0 < len(decision.scores) <= _SHOWN_FORMULAS:
         _write_scores(proof, decision, conditional.is_scaled, names)
         reason += _by_logarithm(decision, decider, names)
@@ -84,22 +80,25 @@ def _subject(decision: Decision, names: Names) -> sp.Basic:
 
 
 def _write_scores(proof: Proof, decision: Decision, is_scaled: bool, names: Names) -> None:
-    equations, aliases = [], []
+    means, equations, aliases = [], [], []
     for k, (action, score) in enumerate(decision.scores.items(), 1):
-        shown = st.Sub(GUESS, k) if isinstance(action, str) else names(action)
-        aliases += [say("{} for {}", shown, shown_outcome(action))] * isinstance(action, str)
+        if isinstance(action, str):
+            shown = st.Sub(GUESS, k)
+            aliases.append(say("{} for {}", shown, shown_outcome(action)))
+        else:
+            shown = names(action)
         mean = given_x(nt.Call(nt.Mark("cost"), shown, Y))
+        means.append(mean)
         equations.append(
-            (mean, Equation(nt.Product(_DENSITY, mean) if is_scaled else mean, names(plain_cost(score))))
+            Equation(nt.Product(_DENSITY, mean) if is_scaled else mean, names(plain_cost(score)))
         )
-    reason = say("Work out the conditional cost of each candidate.")
-    reason += say(" Write {}.", listed(aliases, ", and ")) if aliases else ()
-    least = st.Expectation(nt.Smallest(*(mean for mean, _ in equations)))
-    lemma = CORNERS if decision.lemma == CORNERS else EVALUATION
-    lead = say("The conditional cost is piecewise linear in {}, so it is least at a corner. ", GUESS) * (
-        lemma == CORNERS
-    )
-    proof.equals(least, lemma, lead + reason, equations=[equation for _, equation in equations])
+    lemma, reason = EVALUATION, say("Work out the conditional cost of each candidate.")
+    if aliases:
+        reason += say(" Write {}.", listed(aliases, ", and "))
+    if decision.lemma == CORNERS:
+        lead = say("The conditional cost is piecewise linear in {}, so it is least at a corner. ", GUESS)
+        lemma, reason = CORNERS, lead + reason
+    proof.equals(st.Expectation(nt.Smallest(*means)), lemma, reason, equations=equations)
 
 
 def _by_logarithm(decision: Decision, decider: Decider, names: Names) -> Prose:
@@ -144,9 +143,6 @@ def _write_posterior(proof: Proof, shares: Shares, decider: Decider, names: Name
 
 
 def least_over(body: sp.Expr, allowed: list[Outcome] | Stretch) -> sp.Expr:
-    is_limited = isinstance(allowed, Stretch) and allowed != Stretch()
-    return st.Extremum(
-        "min",
-        body,
-        nt.Chain(GUESS, "∈", allowed.written()) if isinstance(allowed, Stretch) and is_limited else GUESS,
-    )
+    if isinstance(allowed, Stretch) and allowed != Stretch():
+        return st.Extremum("min", body, nt.Chain(GUESS, "∈", allowed.written()))
+    return st.Extremum("min", body, GUESS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import sympy as sp
@@ -16,13 +17,13 @@ from symbound.learning.costs.showing import X, plain_cost
 from symbound.learning.integration.showing import Names
 from symbound.learning.optimal.actions import Stretch
 from symbound.learning.optimal.decision import Decision
+from symbound.learning.optimal.formulas import through
 from symbound.model.labels import SIGNS, Outcome, shown_outcome
 
 OPTIMUM = st.Star(sp.Symbol("f"))
 BEST = nt.Call(OPTIMUM, X)
 _SHOWN_CASES = 16
 _SHOWN_TIES = 6
-_FLAT_CASES = 64
 _CELL_LENGTH = 70  # of a condition as text, past which a table would be too wide
 
 
@@ -52,31 +53,22 @@ class Report:
 
     def parts(self) -> dict[str, Any]:
         rule = [
-            (self._key(point, where, len(d.cases)), action)
-            for point, d in self.decisions
-            for where, action in d.cases
+            (self._key(point, where, is_whole=len(decision.cases) == 1), action)
+            for point, decision in self.decisions
+            for where, action in decision.cases
         ]
         ties = [
-            (self._key(point, where, 1 + (where is not sp.true)), tuple(map(_as_part, actions)))
+            (self._key(point, where, is_whole=where is sp.true), tuple(map(_as_part, actions)))
             for point, decision in self.decisions
             for where, actions in decision.ties
         ]
-        cuts = [cut for _, decision in self.decisions for cut in decision.thresholds]
-        parts = {
-            "rule": tuple(rule),
-            "ties": tuple(ties),
-            "thresholds": tuple(cuts * (len(self.decisions) == 1)),
-        }
-        formula = self._formula()
-        found: dict[str, Any] = self._public({} if formula is None else {"formula": formula}) | self._public(
-            parts
-        )
-        return found
+        thresholds = self.decisions[0][1].thresholds if len(self.decisions) == 1 else []
+        parts = {} if self._formula is None else {"formula": self._formula}
+        parts |= {"rule": tuple(rule), "ties": tuple(ties), "thresholds": tuple(thresholds)}
+        return {name: self._public(part) for name, part in parts.items()}
 
     def _public(self, item: Any) -> Any:
         """In the symbols that a user would write."""
-        if isinstance(item, dict):
-            return {key: self._public(value) for key, value in item.items()}
         if isinstance(item, tuple):
             return tuple(map(self._public, item))
         if isinstance(item, str) or (item.is_Atom and not item.is_Symbol):
@@ -84,9 +76,9 @@ class Report:
         plain = [X] if len(self.inputs) == 1 else sp.symbols(f"x1:{len(self.inputs) + 1}")
         return renamed(plain_cost(item), dict(zip(self.inputs, plain)))
 
-    def _key(self, point: Point | None, where: sp.Basic, count: int) -> Any:
-        """The point itself, or else a condition."""
-        if point is not None and count == 1 and all(value.is_number for value in point):
+    def _key(self, point: Point | None, where: sp.Basic, is_whole: bool) -> Any:
+        """The point itself, if no more is asked of the constants, or else a condition."""
+        if point is not None and is_whole and all(value.is_number for value in point):
             return point[0] if len(point) == 1 else point
         return self._at(point) & where
 
@@ -100,6 +92,7 @@ class Report:
             dict(zip(labels, SIGNS)) if len(labels) == 2 and all(isinstance(y, str) for y in labels) else {}
         )
 
+    @cached_property
     def _formula(self) -> sp.Expr | None:
         signs, leaves = self._signs(), []
         for point, decision in self.decisions:
@@ -107,40 +100,7 @@ class Report:
             if any(isinstance(action, str) for _, action in cases):
                 return None
             leaves.append((point or (), as_formula(cases)))
-        straight = self._straight(leaves)
-        return self._tree(leaves, 0) if straight is None else straight
-
-    def _tree(self, leaves: list[tuple[Point, sp.Expr]], axis: int) -> sp.Expr:
-        """Cases in one coordinate at a time, since sympy is very slow to merge those in several."""
-        if len(leaves) == 1:
-            return leaves[0][1]
-        groups: dict[sp.Expr, list[tuple[Point, sp.Expr]]] = {}
-        for leaf in leaves:
-            groups.setdefault(leaf[0][axis], []).append(leaf)
-        x = self.inputs[axis]
-        if len(groups) > _FLAT_CASES and all(
-            value.is_Rational for value in groups
-        ):  # halving keeps it shallow
-            cut = sorted(groups)[len(groups) // 2]
-            low, high = ([leaf for leaf in leaves if (leaf[0][axis] < cut) == side] for side in (True, False))
-            return sp.Piecewise((self._tree(low, axis), x < cut), (self._tree(high, axis), True))
-        *pairs, (last, _) = (
-            (self._tree(group, axis + 1), sp.Eq(x, value) if value.is_number else sp.Eq(x - value, 0))
-            for value, group in groups.items()
-        )
-        return sp.Piecewise(*pairs, (last, True))
-
-    def _straight(self, pairs: list[tuple[Point, Any]]) -> sp.Expr | None:
-        """A constant or a line that gives every prediction, if there are enough points to show one."""
-        (first, a), (last, b) = pairs[0], pairs[-1]
-        if all(action == a for _, action in pairs):
-            return a
-        if len(self.inputs) > 1 or len(pairs) < 3 or sp.Tuple(a, b).has(sp.Piecewise):
-            return None
-        slope = sp.expand((b - a) / (last[0] - first[0]))
-        if all(sp.expand(a + slope * (point[0] - first[0]) - action) == 0 for point, action in pairs):
-            return sp.expand(a - slope * first[0]) + slope * self.inputs[0]
-        return None
+        return through(leaves, self.inputs)
 
     def remarks(self) -> Iterator[Prose]:
         yield say("An optimal predictor is {}.", self._in_words())
@@ -149,21 +109,33 @@ class Report:
             say("{} {}", self._choices(actions), self._place(where)) for where, actions in ties[:_SHOWN_TIES]
         ]
         if ties:
-            more = say("; and so on, in {} more cases", len(ties) - _SHOWN_TIES) * (len(ties) > _SHOWN_TIES)
-            yield say("Some predictions tie, and are equally good: {}{}.", listed(sentences), more)
+            sentences += _more(len(ties) - _SHOWN_TIES)
+            yield say("Some predictions tie, and are equally good: {}.", listed(sentences))
         yield from dict.fromkeys(remark for _, decision in self.decisions for remark in decision.remarks)
 
     def _in_words(self) -> Prose:
         cases = [(self._at(p) & where, a) for p, d in self.decisions for where, a in d.cases]
-        formula = None if any(isinstance(action, str) for _, action in cases) else self._formula()
+        formula = None if any(isinstance(action, str) for _, action in cases) else self._formula
         if formula is not None and not formula.has(sp.Piecewise):
             return (nt.Chain(BEST, "=", self.names(formula)),)
         if len(self.decisions) == 1:
             cases = self.decisions[0][1].cases
+        if len({action for _, action in cases}) == 1:
+            cases = [(sp.true, cases[0][1])]
         shown = cases if len(cases) <= _SHOWN_CASES else cases[:3]
-        sentences = [say("{} {}", self._choices((action,)), self._place(where)) for where, action in shown]
-        sentences += [say("and so on, in {} more cases", len(cases) - 3)] * (len(shown) < len(cases))
-        return say("{}, which predicts {}", OPTIMUM, listed(sentences))
+        if len(self.decisions) == 1 or len(cases) == 1:  # intervals read best from left to right
+            sentences = [
+                say("{} {}", self._choices((action,)), self._place(where)) for where, action in shown
+            ]
+        else:
+            places: dict[Outcome, list[sp.Expr]] = {}
+            for where, action in shown:
+                places.setdefault(action, []).append(self.names(where))
+            sentences = [
+                say("{} where {}", self._choices((action,)), nt.joined("or", each))
+                for action, each in places.items()
+            ]
+        return say("{}, which predicts {}", OPTIMUM, listed(sentences + _more(len(cases) - len(shown))))
 
     def _place(self, where: sp.Basic) -> Prose:
         return say("everywhere") if where is sp.true else say("where {}", self.names(where))
@@ -174,8 +146,12 @@ class Report:
                 return say("all of {}", self.names.plain(action.written()))
             return shown_outcome(action if isinstance(action, str) else self.names(action))
 
-        more = [say("others")] * (len(actions) > limits.SHOWN_LABELS)
+        more = [say("others")] if len(actions) > limits.SHOWN_LABELS else []
         return listed([*map(shown, actions[: limits.SHOWN_LABELS]), *more], " and ")
+
+
+def _more(count: int) -> list[Prose]:
+    return [say("and so on, in {} more cases", count)] if count > 0 else []
 
 
 def _as_part(action: Outcome | Stretch) -> Any:

@@ -15,15 +15,17 @@ from symbound.learning.costs.rules import Point, Tariff, as_formula
 from symbound.learning.costs.showing import X, cell, plain_cost
 from symbound.learning.integration.terms import shortest
 from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer
-from symbound.learning.optimal.conditioning import Conditional, Shares, at_point, listed_labels, ratio
+from symbound.learning.optimal.conditioning import Conditional, Shares, at_point, coded, listed_labels
 from symbound.learning.optimal.deciding import Decider
 from symbound.learning.optimal.decision import Decision
+from symbound.learning.optimal.ratios import ratio
 from symbound.learning.optimal.reporting import BEST
 from symbound.model.distributions.joint import Network
+from symbound.model.distributions.support import coinciding
 from symbound.model.labels import Coding, shown_outcome
-from symbound.numerics.facts import Facts
 
 _SHOWN_ACTIONS = 4
+_INTEGRAL_COST = 1_000  # in outcomes, of a label that cannot be listed
 
 
 @dataclass(frozen=True)
@@ -37,30 +39,23 @@ class Row:
 def decide_each(population: Population, decider: Decider, coding: Coding) -> list[Row]:
     points = {point: shortest(mass) for point, mass in (population.points or {}).items()}
     points = {point: mass for point, mass in points.items() if not population.facts.zero(mass)}
-    _check_apart(list(points), population.facts)
+    if pair := coinciding(points, population.facts):
+        first, second = map(nt.row, pair)
+        raise UndecidedError(f"The points {first} and {second} may be equal. Give constants=.")
     population.assume(sp.Gt(mass, 0, evaluate=False) for mass in points.values())
     decider.facts = population.facts
-    outcomes = sum(map(len, population.rows.values())) if population.rows else 1000 * len(points)
+    outcomes = sum(map(len, population.rows.values())) if population.rows else _INTEGRAL_COST * len(points)
     if outcomes * (len(decider.allowed) if isinstance(decider.allowed, list) else 1) > limits.COMPARED_COSTS:
         raise TooLargeError(
             "There are too many outcomes and actions to compare. Allow fewer, or an interval."
         )
-    order = sorted(points) if sp.Tuple(*points).atoms(sp.Symbol) == set() else list(points)
+    order = list(points) if sp.Tuple(*points).free_symbols else sorted(points)
     rows = []
     for point in order:
         conditional = _conditional(population, point, points[point], coding)
         decision = decider(conditional)
         rows.append(Row(point, points[point], decision, _least(decision, conditional, decider.tariff)))
     return rows
-
-
-def _check_apart(points: list[Point], facts: Facts) -> None:
-    irregular = [point for point in points if not all(value.is_Rational for value in point)]
-    for first, second in ((a, b) for a in irregular for b in points if a != b):
-        if not any(facts.nonzero(a - b) for a, b in zip(first, second)):
-            raise UndecidedError(
-                f"The points {nt.row(first)} and {nt.row(second)} may be equal. Give constants=."
-            )
 
 
 def _conditional(population: Population, point: Point, mass: sp.Expr, coding: Coding) -> Conditional:
@@ -70,14 +65,6 @@ def _conditional(population: Population, point: Point, mass: sp.Expr, coding: Co
         assert isinstance(population.joint, Network)
         found = listed_labels(at_point(population.joint, point, mass), population.labels)
     return coded(found, coding)
-
-
-def coded(conditional: Conditional, coding: Coding) -> Conditional:
-    if not isinstance(conditional, Shares):
-        return conditional
-    return Shares(
-        {coding.get(y, y): weight for y, weight in conditional.weights.items()}, conditional.is_scaled
-    )
 
 
 def _least(decision: Decision, conditional: Conditional, tariff: Tariff) -> sp.Expr:
@@ -99,7 +86,8 @@ def write_rows(proof: Proof, rows: list[Row]) -> None:
             " The table gives the conditional cost of {} prediction.", "each" if actions else "the best"
         )
         columns = [say("predict {}", shown_outcome(action)) for action in actions]
-        header = ((X,), (nt.Call(sp.Symbol("p"), X),), *columns, (BEST,), *[say("cost")] * (not actions))
+        columns = [*columns, (BEST,)] if actions else [(BEST,), say("cost")]
+        header = ((X,), (nt.Call(sp.Symbol("p"), X),), *columns)
         table = Table(header, tuple(_cells(row, bool(actions)) for row in rows))
     total = shortest(sp.Add(*(row.mass * row.least for row in rows)))
     terms = [nt.product(row.mass, cell(row.least)) for row in rows if row.least != 0]

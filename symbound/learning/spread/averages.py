@@ -1,13 +1,16 @@
 """Fits whose weights are known outright: sample means, and least squares where the class holds f*."""
 
+from dataclasses import dataclass
+
 import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.derivation.indices import POINT
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
 from symbound.language.numbers import substitute
-from symbound.learning.spread.findings import FITTED, OPTIMAL, Found, tidy, variance_of
+from symbound.learning.spread.findings import FITTED, OPTIMAL, Found, variance_of
+from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.regularity import finite_moments, has_full_rank
 from symbound.learning.spread.study import Study
 from symbound.learning.spread.weights import mean_from, variance_from
@@ -38,8 +41,19 @@ def by_single_hypothesis(study: Study) -> Found | None:
     return Found(mean, variance)
 
 
-def averaged_term(study: Study) -> tuple[sp.Expr, sp.Expr] | None:
-    """Z and φ², if the one weight is the sample mean of Z. That is so when φ² is constant."""
+@dataclass(frozen=True)
+class SampleMean:
+    """The one weight is the sample mean of `term`, which has this mean and this variance."""
+
+    weight: sp.Symbol
+    square: sp.Expr  # of the feature
+    term: sp.Expr
+    mean: sp.Expr
+    variance: sp.Expr
+
+
+def sample_mean(study: Study) -> SampleMean | None:
+    """Where there is one feature, and its square is constant."""
     linear = study.free
     if linear is None or len(linear.features) > 1:
         return None
@@ -49,22 +63,18 @@ def averaged_term(study: Study) -> tuple[sp.Expr, sp.Expr] | None:
         squares = {substitute(feature, point) ** 2 for point, _ in study.points or ()}
     if len(squares) != 1 or not study.facts.positive(square := squares.pop()):
         return None
-    return feature * (study.label - linear.offset) / (square + study.ridge), square
+    term = feature * (study.label - linear.offset) / (square + study.ridge)
+    mean, second = study.exact_mean(term), study.exact_mean(term**2)
+    if mean is None or second is None:
+        return None
+    return SampleMean(linear.weights[0], square, term, mean, tidy(second - mean**2))
 
 
 def by_sample_mean(study: Study) -> Found | None:
-    if (found := averaged_term(study)) is None:
+    if (found := sample_mean(study)) is None:
         return None
-    assert study.free is not None
-    term, (weight,) = found[0], study.free.weights
-    mean, square = study.exact_mean(term), study.exact_mean(term**2)
-    if mean is None or square is None:
-        return None
-    spread, shown = tidy(square - mean**2), study.shown(term)
-    point = (
-        [INPUT[POINT]] if len(study.inputs) == 1 else [INPUT[POINT, j + 1] for j in range(len(study.inputs))]
-    )
-    each = term.xreplace({study.label: LABEL[POINT], **dict(zip(study.inputs, point))})
+    weight, mean, spread, shown = found.weight, found.mean, found.variance, study.shown(found.term)
+    each = study.at_drawn_point(found.term, POINT)
     average = nt.Chain(weight, "=", nt.Product(nt.Over(1, SIZE), nt.Total(each, POINT, SIZE)))
     reason = say(
         "Setting the derivative of the objective to 0 gives {}, a mean of independent terms. So its "

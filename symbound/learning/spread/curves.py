@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 
 from symbound.errors import InputError
-from symbound.learning.spread.fits import columns_at, fit_random, solver_for
-from symbound.learning.spread.simulation import require_numbers
+from symbound.learning.spread.fits import columns_at, fit_random
+from symbound.learning.spread.planning import require_numbers
+from symbound.learning.spread.solvers import solver_for
 from symbound.learning.spread.study import Study
 from symbound.learning.spread.training import Training
 from symbound.model.costs import Cost
-from symbound.numerics.effort import Effort
+from symbound.model.distributions.simulating import (
+    Sampling,
+)
 from symbound.numerics.intervals import Floats
 
 
@@ -33,8 +36,8 @@ def fitted_curves(
     rng: Any = 0,
 ) -> Curves:
     """Under the squared cost. The grid holds numbers, or a row for each point."""
-    effort = Effort.of("monte-carlo", 0, 0, None, draws=draws, rng=rng)
-    study = Study(Training(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias))
+    effort = Sampling.asked("monte-carlo", draws, rng, timeout=None)
+    study = Study(Training(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias, effort))
     require_numbers(study)
     cells = np.asarray(grid, float).reshape(len(grid), -1)
     if cells.shape[1] != len(study.inputs):

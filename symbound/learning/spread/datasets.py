@@ -12,11 +12,15 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Prose, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.learning.integration.working import answer
-from symbound.learning.spread.designs import count_multisets, multisets
-from symbound.learning.spread.findings import DATASET, FITTED, MEAN, Found, over_datasets, tidy
+from symbound.learning.spread.findings import DATASET, FITTED, MEAN, Finding, Found, over_datasets
+from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.study import Study
 from symbound.learning.spread.training import Training
 from symbound.model.distributions.joint import Outcomes
+from symbound.model.distributions.samples import (
+    count_multisets,
+    multisets,
+)
 
 SHOWN_DATASETS = 12
 _SHOWN_POINTS = 4
@@ -41,17 +45,18 @@ class Dataset:
 
 def fit_every_dataset(training: Training, outcomes: Outcomes) -> list[Dataset]:
     assert training.count is not None
-    if count_multisets(len(outcomes), training.count) > limits.FITTED_DATASETS:
+    if count_multisets(outcomes, training.count) > limits.FITTED_DATASETS:
         raise TooLargeError(
             f"The distribution gives more than {limits.FITTED_DATASETS:,} datasets of this size. Lower n."
         )
     listed, found = list(outcomes), []
     for counts, mass in multisets(list(outcomes.values()), training.count):
-        if training.deadline.has_passed:
+        if training.effort.deadline.has_passed:
             raise TooLargeError(
                 "Time ran out while the datasets were being fitted. Raise timeout=, or lower n."
             )
-        fit = training.fit(rows := tuple(listed[k] for k in counts.elements()))
+        rows = tuple(listed[k] for k in counts.elements())
+        fit = training.fit(rows)
         if fit.kind != "exact":
             raise UnsupportedError("The fit to one of the datasets is known only numerically.")
         found.append(Dataset(rows, mass, fit, training.formula_of(fit)))
@@ -104,8 +109,7 @@ def table_of(
 def by_few_datasets(study: Study) -> Found | None:
     """A table of every dataset is the plainest derivation, where it is short."""
     outcomes = study.joint.outcomes([*study.inputs, study.label])
-    is_short = outcomes and study.count and count_multisets(len(outcomes), study.count) <= SHOWN_DATASETS
-    return by_datasets(study) if is_short else None
+    return by_datasets(study) if count_multisets(outcomes, study.count) <= SHOWN_DATASETS else None
 
 
 def by_datasets(study: Study) -> Found | None:
@@ -117,13 +121,14 @@ def by_datasets(study: Study) -> Found | None:
     for each in datasets:
         masses[each.formula] = masses.get(each.formula, sp.S.Zero) + each.mass
     predictor = sp.Add(*(mass * formula for formula, mass in masses.items()))
-    if study.linear is not None:
-        predictor = (
-            sp.collect(sp.expand_mul(predictor), study.inputs, tidy)
-            if not predictor.has(sp.Piecewise)
-            else predictor
-        )
-    mean, variance = study.begin_mean(), study.begin_variance()
+    if study.linear is not None and not predictor.has(sp.Piecewise):
+        predictor = sp.collect(sp.expand_mul(predictor), study.inputs, tidy)
+    square = sp.Add(*(mass * formula**2 for formula, mass in masses.items()))
+    return Found(_mean(study, datasets, predictor), _variance(study, predictor, square))
+
+
+def _mean(study: Study, datasets: Sequence[Dataset], predictor: sp.Expr) -> Finding:
+    mean = study.begin_mean()
     reason = describe(datasets, study.free is not None) + say(" Fit each, and average the fits.")
     table = table_of(datasets, [study.training.briefly(each.formula) for each in datasets], {})
     shown = study.shown(predictor)
@@ -133,7 +138,12 @@ def by_datasets(study: Study) -> Found | None:
         form = st.Summation(nt.Product(st.Probability(DATASET), nt.Call(FITTED, study.x)), DATASET)
         shown = nt.Shown(form, nt.plain(shown))
     mean.equals(shown, EVERY_DATASET, reason, table=table)
-    square = sp.Add(*(mass * formula**2 for formula, mass in masses.items()))
+    return mean
+
+
+def _variance(study: Study, predictor: sp.Expr, square: sp.Expr) -> Finding:
+    """From the mean of the fits and of their squares."""
+    variance = study.begin_variance()
     form = nt.Terms(
         over_datasets(nt.Power(study.call(FITTED), 2)), nt.Product(-1, nt.Power(study.call(MEAN), 2))
     )
@@ -141,12 +151,8 @@ def by_datasets(study: Study) -> Found | None:
         study.averaged(form), EVERY_DATASET, say("A variance is the mean square less the square of the mean.")
     )
     values = [tidy(study.over_inputs(each)) for each in (square, predictor**2)]
-    words = say(
-        "Sum over the datasets{}. The mean square is {}, and the square of the mean is {}.",
-        " and the values of the input" * (study.point is None),
-        *map(answer, values),
-    )
-    if max(len(str(value)) for value in values) > _SHORT:
-        words = say("Sum over the datasets{}.", " and the values of the input" * (study.point is None))
+    words = say("Sum over the datasets{}.", " and the values of the input" if study.point is None else "")
+    if max(len(str(value)) for value in values) <= _SHORT:
+        words += say(" The mean square is {}, and the square of the mean is {}.", *map(answer, values))
     variance.equals(answer(tidy(values[0] - values[1])), EVERY_DATASET, words)
-    return Found(mean, variance)
+    return variance

@@ -9,21 +9,17 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Table, say
-from symbound.learning.spread.findings import (
-    FITTED,
-    MEAN,
-    OPTIMAL,
-    Finding,
-    Report,
-    over_datasets,
-)
+from symbound.learning.spread.findings import FITTED, MEAN, OPTIMAL, Finding, over_datasets
+from symbound.learning.spread.reporting import Report
 from symbound.learning.spread.study import Study
 from symbound.learning.spread.terms import find_terms, total_of
 from symbound.learning.spread.training import Training
 from symbound.model.classes import FunctionClass
 from symbound.model.costs import Cost
 from symbound.model.distributions.distribution import Distribution
-from symbound.numerics.effort import Effort
+from symbound.model.distributions.simulating import (
+    Sampling,
+)
 
 _TERMS = ("bias_squared", "variance", "noise")
 _CELL = 40  # characters
@@ -49,17 +45,13 @@ def bias_variance(
     `.total` and `.mean_predictor` are results of their own. Where no exact rule applies, `draws` datasets are
     simulated, and what comes of that is an estimate with a `.standard_error`.
     """
-    effort = Effort.of(
-        method, limits.TOL, limits.ATOL, timeout, progress, 1 if draws is None else draws, rng=rng
-    )
-    training = Training(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias, effort.deadline)
+    effort = Sampling.asked(method, draws, rng, timeout, progress)
+    training = Training(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias, effort)
     study = Study(training, at)
-    terms, mean, error = find_terms(study, effort, draws and effort.draws)
-    options = {"at": study.at, "method": method, "draws": draws and effort.draws, "rng": effort.seed}
-    question = training.question("bias-variance") | options | {"timeout": timeout and float(timeout)}
-    report = Report(
-        [*training.givens(), _notation(study)], question, training.own_symbols, study.point_remarks()
-    )
+    terms, mean, error = find_terms(study)
+    question = training.question("bias-variance", at=study.at)
+    givens = [*training.givens(), _notation(study)]
+    report = Report(givens, question, training.own_symbols, study.point_remarks())
     total, titles = total_of(study, terms, error), ("Squared bias", "Variance", "Noise")
     parts = {name: report.result(title, term) for name, title, term in zip(_TERMS, titles, terms)}
     summary = _summary(titles, terms, list(parts.values()))

@@ -1,10 +1,6 @@
 """Least squares where the input takes finitely many values: sum over how often each one is drawn."""
 
-import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
@@ -17,6 +13,8 @@ from symbound.language.numbers import substitute
 from symbound.learning.spread.findings import Found
 from symbound.learning.spread.study import Study
 from symbound.learning.spread.weights import mean_from, variance_from
+from symbound.model.distributions.samples import count_multisets, multisets
+from symbound.numerics.rationals import from_flint, to_flint
 
 _SYMBOLIC_WORK = 30
 
@@ -27,19 +25,6 @@ GIVEN_THE_INPUTS = Lemma(
     "covariance A diag(Var(y | x_i)) Aᵀ. Their covariance is the mean of that one, plus that of their mean.",
     ("no constraint on the weights", "of several minimisers, the one of least norm is taken"),
 )
-
-
-def multisets(masses: Sequence[Any], size: int) -> Iterator[tuple[Counter[int], Any]]:
-    """How often each outcome is drawn, and the probability of that."""
-    for indices in combinations_with_replacement(range(len(masses)), size):
-        counts = Counter(indices)
-        ways = math.factorial(size) // math.prod(map(math.factorial, counts.values()))
-        yield counts, ways * math.prod(masses[k] ** times for k, times in counts.items())
-
-
-def count_multisets(outcomes: int, size: int) -> float:
-    """Infinite if that is plainly out of reach."""
-    return math.inf if size > 1_000 else math.comb(outcomes + size - 1, size)
 
 
 @dataclass(frozen=True)
@@ -55,21 +40,20 @@ class Designs:
 
 def _pseudoinverse(gram: Any) -> tuple[Any, int]:
     """Of a symmetric matrix of rationals, with its rank."""
-    matrix, size = fmpq_mat(gram.tolist()), len(gram)
+    matrix = fmpq_mat(gram.tolist())
     echelon, rank = matrix.rref()
     if rank == 0:
         return gram, 0
-    basis = fmpq_mat(echelon.tolist()[:rank])
-    inverse = (
-        matrix.inv()
-        if rank == size
-        else basis.transpose() * (basis * matrix * basis.transpose()).inv() * basis
-    )
+    if rank == len(gram):
+        inverse = matrix.inv()
+    else:
+        basis = fmpq_mat(echelon.tolist()[:rank])
+        inverse = basis.transpose() * (basis * matrix * basis.transpose()).inv() * basis
     return np.array(inverse.tolist(), dtype=object), rank
 
 
 def _as_sympy(value: Any) -> sp.Expr:
-    return sp.Rational(int(value.p), int(value.q)) if isinstance(value, fmpq) else sp.expand(value)
+    return from_flint(value) if isinstance(value, fmpq) else sp.expand(value)
 
 
 def over_designs(study: Study) -> Designs | None:
@@ -79,15 +63,15 @@ def over_designs(study: Study) -> Designs | None:
     formulas, p = (*linear.features, study.target - linear.offset, study.noise), len(linear.features)
     rows = [[*(substitute(each, point) for each in formulas), mass] for point, mass in study.points]
     is_rational = all(entry.is_Rational for row in rows for entry in row)
-    count = count_multisets(len(rows), n)
+    count = count_multisets(rows, n)
     work = count * (40 + n + p * p * (p + min(n, len(rows)))) * (1 if is_rational else _SYMBOLIC_WORK)
     if work > limits.DESIGN_WORK or not all(entry.is_Rational for row in rows for entry in row[:p]):
         return None
-    to_flint, to_sympy = np.frompyfunc(lambda q: fmpq(q.p, q.q), 1, 1), np.frompyfunc(_as_sympy, 1, 1)
+    all_to_flint, all_to_sympy = np.frompyfunc(to_flint, 1, 1), np.frompyfunc(_as_sympy, 1, 1)
     table = np.array(rows, dtype=object)
-    features = to_flint(table[:, :p])
-    targets, noises, masses = (to_flint(table) if is_rational else table)[:, p:].T
-    penalty = to_flint(np.array(sp.diag(*study.ridges).tolist(), dtype=object)) * n
+    features = all_to_flint(table[:, :p])
+    targets, noises, masses = (all_to_flint(table) if is_rational else table)[:, p:].T
+    penalty = all_to_flint(np.array(sp.diag(*study.ridges).tolist(), dtype=object)) * n
     mean, products, cost, singular = 0, 0, 0, 0
     for counts, mass in multisets(masses, n):
         drawn, times = list(counts), np.array(list(counts.values()), dtype=object)
@@ -95,7 +79,7 @@ def over_designs(study: Study) -> Designs | None:
         inverse, rank = _pseudoinverse((design.T * times) @ design + penalty)
         shares = inverse @ design.T  # of one label at each drawn point, in the weights
         if not is_rational:
-            shares, design = to_sympy(shares), to_sympy(design)
+            shares, design = all_to_sympy(shares), all_to_sympy(design)
         weights, variances = shares @ (times * targets[drawn]), times * noises[drawn]
         hat = design @ shares
         errors = (
@@ -107,8 +91,8 @@ def over_designs(study: Study) -> Designs | None:
         products += (np.outer(weights, weights) + (shares * variances) @ shares.T) * mass
         cost += times @ errors * mass
         singular += mass * int(rank < p)
-    means = sp.Matrix(to_sympy(mean))
-    covariance = sp.Matrix(to_sympy(products)) - means * means.T
+    means = sp.Matrix(all_to_sympy(mean))
+    covariance = sp.Matrix(all_to_sympy(products)) - means * means.T
     return Designs(int(count), means, covariance, _as_sympy(cost) / n, _as_sympy(singular))
 
 

@@ -1,8 +1,8 @@
 """The derivation of one quantity, and the names that all of them share."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import sympy as sp
@@ -10,10 +10,13 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import enclosure
-from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Derivation, Given, Lemma, Proof, Prose, Step, say
-from symbound.language.numbers import from_python
+from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Step, say
 from symbound.learning.integration.working import answer
+from symbound.learning.spread.forms import tidy
+from symbound.model.distributions.simulating import (
+    as_decimals,
+    rounded,
+)
 from symbound.numerics.rounding import without_floats
 
 _LONG_SUM = 120  # characters, past which the terms are not written out again
@@ -33,21 +36,8 @@ def variance_of(body: sp.Expr) -> sp.Expr:
     return nt.Call(nt.Mark("Var"), body)
 
 
-def difference(a: sp.Expr, b: sp.Expr) -> sp.Expr:
-    return nt.terms(a, nt.product(-1, b))
-
-
 def squared_gap(a: sp.Expr, b: sp.Expr) -> sp.Expr:
-    return nt.Power(difference(a, b), 2)
-
-
-def rounded(number: float, digits: int) -> sp.Expr:
-    return sp.Float(float(f"{number:.{digits}g}")) if number else sp.S.Zero
-
-
-def as_decimals(formula: sp.Expr) -> sp.Expr:
-    """A float is written with just the digits that it was rounded to."""
-    return nt.Shown(nt.Decimal(from_python(formula)), formula) if formula.is_Float else formula
+    return nt.Power(nt.terms(a, nt.product(-1, b)), 2)
 
 
 def to_precision(number: float, error: float) -> sp.Expr:
@@ -91,78 +81,36 @@ class Finding(Proof):
         if any(part.value is sp.oo and not part.is_estimate for _, part in parts):
             self.equals(sp.oo, lemma, reason)
             return
-        ends = [[sign * end for end in nt.ends(part.current)] for sign, part in parts]
-        ends = [each if sign > 0 else [each[0], each[2], each[1]] for (sign, _), each in zip(parts, ends)]
+        ends = [_signed_ends(sign, part) for sign, part in parts]
         written = nt.Terms(
             *(nt.product(sign, part.current) if sign < 0 else part.current for sign, part in parts)
         )
         if any(part.is_estimate for _, part in parts):
-            total = sp.Add(*(each[0] for each in ends))
-            value = (
-                (to_precision(float(total), error) if error else rounded(float(total), 6))
-                if total.is_number
-                else sp.expand(total).evalf(6)
-            )
-            self.estimates(value, lemma, reason + say(" That gives {}.", written), error)
-        elif all(part.is_exact for _, part in parts):
-            if len(str(written)) > _LONG_SUM:
-                self.equals(answer(tidy(nt.plain(written))), lemma, reason)
+            total = sp.Add(*(best for best, _, _ in ends))
+            if not total.is_number:
+                value = sp.expand(total).evalf(6)
             else:
-                self.equals(written, lemma, reason)
-                self.collect(nt.plain(written))
+                value = to_precision(float(total), error) if error else rounded(float(total), 6)
+            self.estimates(value, lemma, reason + say(" That gives {}.", written), error)
+        elif not all(part.is_exact for _, part in parts):
+            sums = (sp.Add(*map(without_floats, column)) for column in zip(*ends))
+            self.equals(enclosure(*sums), lemma, reason)
+        elif len(str(written)) > _LONG_SUM:
+            self.equals(answer(tidy(nt.plain(written))), lemma, reason)
         else:
-            exact = [[without_floats(end) for end in each] for each in ends]
-            self.equals(enclosure(*(sp.Add(*column) for column in zip(*exact))), lemma, reason)
+            self.equals(written, lemma, reason)
+            self.collect(nt.plain(written))
+
+    def continues(self, other: "Finding") -> None:
+        """Takes over the rest from a finding whose subject this one has reached."""
+        self.steps += [*other.lead, *other.steps]
+        self.current, self.remarks = other.current, other.remarks
+        self.is_estimate, self.error = other.is_estimate, other.error
 
 
-def tidy(value: sp.Expr) -> sp.Expr:
-    """The shortest of a few equal forms. None of them can take long."""
-    if value.has(nt.Within, sp.Piecewise) or value.is_infinite or value.count_ops() > 2_000:
-        return value
-    forms = [sp.expand(value)]
-    if value.has(sp.Ci, sp.Ei):
-        forms.append(_with_whole_integrals(value))
-    if 0 < len(value.free_symbols) <= 6 and value.count_ops() < 150 and value.is_rational_function():
-        forms += [sp.factor(value), value]
-    return min(forms, key=sp.count_ops)
-
-
-def _with_whole_integrals(value: sp.Expr) -> sp.Expr:
-    """With γ + log(z) - Ci(z) kept together, since that is how it arises."""
-    hidden, shown = {}, {}
-    for special in value.atoms(sp.Ci, sp.Ei):
-        name, start = sp.Dummy(real=True), sp.EulerGamma + sp.log(abs(special.args[0]))
-        hidden[special], shown[name] = start - name, start - special
-    plain = sp.expand(value.xreplace(hidden))
-    return sp.collect(plain, sorted(value.free_symbols, key=str)).xreplace(shown)
-
-
-@dataclass
-class Report:
-    """What the results of one question have in common."""
-
-    givens: Sequence[Given]
-    question: Mapping[str, Any]
-    own_symbols: Mapping[sp.Symbol, sp.Symbol]
-    remarks: list[Prose] = field(default_factory=list)
-
-    def result(self, title: str, finding: Finding, **fields: Any) -> Result:
-        steps = tuple(dict.fromkeys((*finding.lead, *finding.steps)))
-        remarks = tuple(dict.fromkeys((*finding.remarks, *self.remarks)))
-        derivation = Derivation(title, tuple(self.givens), steps, remarks, fields.pop("summary", None))
-        if not finding.is_estimate and finding.value != UNDEFINED:
-            return result_of(derivation, self.question, self.own_symbols, **fields)
-        if finding.error is not None:
-            fields["parts"] = {**fields.get("parts", {}), "standard_error": rounded(finding.error, 2)}
-        return Result(
-            kind="estimate" if finding.is_estimate else "exact",
-            value=finding.value.xreplace(self.own_symbols),
-            lower=-sp.oo,
-            upper=sp.oo,
-            derivation=derivation,
-            _question=self.question,
-            **fields,
-        )
+def _signed_ends(sign: int, finding: Finding) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
+    best, low, high = nt.ends(finding.current)
+    return (best, low, high) if sign > 0 else (-best, -high, -low)
 
 
 @dataclass
@@ -173,3 +121,11 @@ class Found:
     variance: Finding | None = None
     bias: Finding | None = None  # only where it does not follow from an exact mean
     error: float | None = None  # the standard error of the sum of a simulated bias and variance
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.mean and self.variance and self.bias)
+
+    def add(self, more: "Found") -> None:
+        self.mean, self.bias = self.mean or more.mean, self.bias or more.bias
+        self.variance, self.error = self.variance or more.variance, more.error

@@ -1,8 +1,7 @@
 """Random datasets and the hypotheses fitted to them, in floats and many at once."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,26 +9,18 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import UnsupportedError
-from symbound.learning.spread.regularity import has_full_rank
+from symbound.learning.integration.simulation import FloatValues
+from symbound.learning.spread.solvers import Solver
 from symbound.learning.spread.study import Study
-from symbound.model.distributions.joint import Network
-from symbound.model.sets.ball import Ball
-from symbound.model.sets.interval import Interval
-from symbound.numerics.floats import Approximation
+from symbound.model.distributions.samples import draw_columns, finite
 from symbound.numerics.intervals import Floats
 
-_SINGULAR = 1e-13  # a singular value below this share of the largest counts as 0
-_PIVOT = 1e-10
-_DEPENDENT = "The features are too nearly dependent for floats. Centre and rescale x, or use fewer of them."
-_BISECTIONS = 60
 Values = Mapping[sp.Expr, Any]
-Solver = Callable[[Floats, Floats], Floats]
-"""From triangular designs and their labels to weights, a row for each dataset."""
 
 
 def columns_at(formulas: Sequence[sp.Expr], values: Values) -> Floats:
     """The last axis runs over the formulas."""
-    at, shape = Approximation(values), np.shape(next(iter(values.values())))
+    at, shape = FloatValues(values), np.shape(next(iter(values.values())))
     try:
         return np.stack([np.broadcast_to(np.asarray(at(each), float), shape) for each in formulas], axis=-1)
     except KeyError as error:
@@ -40,24 +31,9 @@ def columns_at(formulas: Sequence[sp.Expr], values: Values) -> Floats:
 
 def draw(study: Study, shape: tuple[int, ...], rng: np.random.Generator) -> dict[sp.Expr, Floats]:
     """Independent points with their labels."""
-    variables, size = [*study.inputs, study.label], int(np.prod(shape))
-    if isinstance(study.joint, Network):
-        columns = study.joint.draw(variables, size, rng)
-    else:
-        outcomes = study.joint.outcomes(variables) or {}
-        masses = np.array(list(outcomes.values()), float)
-        columns = list(
-            np.array(list(outcomes), float)[rng.choice(len(masses), size, p=masses / masses.sum())].T
-        )
-    return {variable: finite(column).reshape(shape) for variable, column in zip(variables, columns)}
-
-
-def finite(values: Floats) -> Floats:
-    if not np.isfinite(values).all():
-        raise UnsupportedError(
-            "The simulated values pass the range of floats. Rescale the class or the distribution."
-        )
-    return values
+    variables = [*study.inputs, study.label]
+    columns = draw_columns(study.joint, variables, int(np.prod(shape)), rng)
+    return {variable: column.reshape(shape) for variable, column in zip(variables, columns)}
 
 
 @dataclass(frozen=True)
@@ -90,97 +66,6 @@ class Fits:
         (offset, features), mean = self.basis(points), self.weights.mean(axis=0)
         root = np.asarray(np.linalg.qr(finite(features) * np.sqrt(masses)[:, None], mode="r"))
         return offset + features @ mean, np.square((self.weights - mean) @ root.T).sum(axis=1)
-
-
-def _scaled(designs: Floats) -> Floats:
-    """With columns of length 1, so that units do not decide what counts as singular."""
-    lengths = np.linalg.norm(designs, axis=1, keepdims=True)
-    return np.asarray(designs / np.where(lengths > 0, lengths, 1))
-
-
-def _solved(designs: Floats, labels: Floats) -> Floats:
-    p = designs.shape[-1]
-    return np.asarray(np.linalg.solve(designs[:, :p], labels[:, :p, None])[..., 0])
-
-
-def _least_norm(designs: Floats, labels: Floats) -> Floats:
-    count, rows, p = designs.shape
-    weights = np.empty((count, p))
-    is_singular = (np.abs(_scaled(designs).diagonal(0, 1, 2)) < _PIVOT).any(axis=1) | (rows < p)
-    if not is_singular.all():
-        weights[~is_singular] = _solved(designs[~is_singular], labels[~is_singular])
-    if is_singular.any():
-        singular = designs[is_singular]
-        ranks = [
-            np.linalg.matrix_rank(each, rtol=_SINGULAR) for each in (singular[:99], _scaled(singular[:99]))
-        ]
-        if np.mean(ranks[0] != ranks[1]) > 0.05:
-            raise UnsupportedError(_DEPENDENT)
-        weights[is_singular] = np.einsum(
-            "mpn,mn->mp", np.linalg.pinv(singular, _SINGULAR), labels[is_singular]
-        )
-    return weights
-
-
-def _unique(designs: Floats, labels: Floats) -> Floats:
-    """Nearly singular designs make the variance, so none of them may be cut off as singular."""
-    if np.median(np.linalg.cond(_scaled(designs[:9]))) * _SINGULAR > 1 or not designs.diagonal(0, 1, 2).all():
-        raise UnsupportedError(_DEPENDENT)
-    return _solved(designs, labels)
-
-
-def _in_box(low: Floats, high: Floats, designs: Floats, labels: Floats) -> Floats:
-    from scipy.optimize import lsq_linear
-
-    weights, p = _least_norm(designs, labels), len(low)
-    for k in np.flatnonzero(((weights < low) | (weights > high)).any(axis=1)):
-        # A faint penalty picks the least norm among equally good weights.
-        design = np.vstack(
-            [designs[k], 1e-5 * np.linalg.norm(designs[k], axis=0).min(initial=1).clip(1e-3) * np.eye(p)]
-        )
-        weights[k] = lsq_linear(design, np.append(labels[k], np.zeros(p)), (low, high), "bvls", tol=1e-15).x
-    return weights
-
-
-def _in_ball(radius: float, designs: Floats, labels: Floats) -> Floats:
-    """The ridge fit whose norm is the radius, unless the free one is shorter."""
-    left, values, right = np.linalg.svd(designs, full_matrices=False)
-    pulls = np.einsum("mnk,mn->mk", left, labels) * values * (values > _SINGULAR * values[:, :1])
-    low = np.zeros((len(designs), 1))
-    high = np.linalg.norm(pulls, axis=1, keepdims=True) / radius + 1e-300
-    for _ in range(_BISECTIONS):
-        middle = (low + high) / 2
-        is_long = np.linalg.norm(pulls / (values**2 + middle), axis=1, keepdims=True) > radius
-        low, high = np.where(is_long, middle, low), np.where(is_long, high, middle)
-    return np.asarray(np.einsum("mkp,mk->mp", right, pulls / (values**2 + high)))
-
-
-def _is_closed(interval: Interval) -> bool:
-    ends = ((interval.low, interval.low_closed), (interval.high, interval.high_closed))
-    return all(is_closed or end.is_infinite for end, is_closed in ends)
-
-
-def solver_for(study: Study) -> Solver | None:
-    """None where each dataset must go to `erm`."""
-    if study.linear is None:
-        return None
-    if study.free is not None:
-        return _unique if has_full_rank(study) or all(study.ridges) else _least_norm
-    factors = study.training.factors
-    if all(isinstance(f, Interval) and f.low != f.high and _is_closed(f) for f in factors):
-        spans = [study.spans[weight] for weight in study.parameters]
-        return partial(_in_box, *np.array([(span.low, span.high) for span in spans], float).T)
-    ball = factors[0]
-    if (
-        len(factors) == 1
-        and isinstance(ball, Ball)
-        and ball.p == 2
-        and ball.operator == "<="
-        and ball.radius != 0
-    ):
-        is_round = not any((*ball.middle, *ball.signs)) and len(set(ball.scales)) == 1
-        return partial(_in_ball, float(ball.radius * abs(ball.scales[0]))) if is_round else None
-    return None
 
 
 def fit_random(study: Study, solver: Solver | None, count: int, rng: np.random.Generator) -> Fits:

@@ -7,10 +7,11 @@ import numpy as np
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import INPUT, LABEL
+from symbound.derivation.indices import INPUT
 from symbound.derivation.steps import Equation, Lemma, say
-from symbound.learning.spread.findings import Found, tidy
+from symbound.learning.spread.findings import Found
 from symbound.learning.spread.fits import columns_at
+from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.linear import Linear
 from symbound.learning.spread.regularity import finite_moments, has_full_rank
 from symbound.learning.spread.slopes import mean_on_square
@@ -40,12 +41,9 @@ Moments = tuple[list[sp.Expr], sp.Matrix]
 
 def _applies(study: Study) -> Linear | None:
     linear = study.free
-    if (
-        linear is None
-        or study.ridge != 0
-        or study.count != len(linear.features)
-        or study.count > _MOST_POINTS
-    ):
+    if linear is None or study.ridge != 0 or study.count != len(linear.features):
+        return None
+    if len(linear.features) > _MOST_POINTS:
         return None
     return linear if has_full_rank(study) and (study.count == 1 or study.noise == 0) else None
 
@@ -68,12 +66,12 @@ def by_interpolation(study: Study) -> Found | None:
         how = say("These are polynomials in independent inputs, so the moments of one input give theirs.")
     else:
         weights = weights.applyfunc(sp.factor_terms)
-        moments = _of_lines(study, linear, label) if count == 2 else None
+        moments, t = _of_lines(study, linear, label) if count == 2 else None, study.letter("t")
         how = say(
             "Their moments are double integrals. With {}, that over {} is elementary, and that over {} "
             "brings in the sine, cosine or exponential integral. Quadrature confirms the values. Here {} is "
             "Euler's constant.",
-            nt.Chain(t := study.letter("t"), "=", nt.Terms(points[1], -points[0])),
+            nt.Chain(t, "=", nt.Terms(points[1], -points[0])),
             points[0],
             t,
             sp.EulerGamma,
@@ -99,8 +97,7 @@ def _through_one_point(study: Study, linear: Linear) -> Found | None:
     square = study.exact_mean(((study.target - linear.offset) ** 2 + study.noise) / feature**2)
     if mean is None or square is None:
         return None
-    first = {x: INPUT[1] if len(study.inputs) == 1 else INPUT[1, j] for j, x in enumerate(study.inputs, 1)}
-    fitted = nt.Chain(weight, "=", ((LABEL[1] - linear.offset) / feature).xreplace(first))
+    fitted = nt.Chain(weight, "=", study.at_drawn_point((study.label - linear.offset) / feature, 1))
     reason = say("The fit passes through the one point, so {}. Average that over the point.", fitted)
     words = say("The mean of {} is {}. Subtract the square of its mean.", weight**2, tidy(square))
     return Found(
@@ -153,10 +150,15 @@ def _is_confirmed(study: Study, linear: Linear, moments: Moments) -> bool:
     return _agree(_features(study, linear, values), (means[:, 0], products), found)
 
 
+def _ends(study: Study) -> tuple[float, float]:
+    span = study.joint.span(study.inputs[0])
+    return float(span.low), float(span.high)
+
+
 def _features(study: Study, linear: Linear, values: dict[sp.Symbol, sp.Expr]) -> Floats:
     """At a few inputs all over the support."""
     (x,) = study.inputs
-    grid = np.linspace(float(study.spans[x].low), float(study.spans[x].high), 5)
+    grid = np.linspace(*_ends(study), 5)
     return columns_at([each.xreplace(values) for each in linear.features], {x: grid})
 
 
@@ -173,7 +175,7 @@ def _quadrature(
     study: Study, linear: Linear, nodes: int, values: dict[sp.Symbol, sp.Expr]
 ) -> tuple[Floats, Floats]:
     (x,), count = study.inputs, len(linear.features)
-    low, high = map(float, study.joint.law(x).parameters)  # type: ignore[union-attr]
+    low, high = _ends(study)
     # Rules of different even orders on the axes keep the points of a dataset apart.
     rules = [np.polynomial.legendre.leggauss(nodes + 2 * axis) for axis in range(count)]
     points = low + (high - low) * (np.array(list(product(*(rule[0] for rule in rules)))) + 1) / 2

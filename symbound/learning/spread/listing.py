@@ -9,6 +9,7 @@ from symbound.derivation import statistics as st
 from symbound.derivation.steps import say
 from symbound.language.numbers import substitute
 from symbound.learning.costs.population import Population
+from symbound.learning.fitting.losses import kind_of
 from symbound.learning.fitting.task import coding_for
 from symbound.learning.spread.datasets import (
     EVERY_DATASET,
@@ -17,10 +18,13 @@ from symbound.learning.spread.datasets import (
     fit_every_dataset,
     table_of,
 )
-from symbound.learning.spread.designs import count_multisets
-from symbound.learning.spread.findings import DATASET, FITTED, Finding, tidy
+from symbound.learning.spread.findings import DATASET, FITTED, Finding
+from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.training import Training
 from symbound.model.distributions.joint import Outcomes
+from symbound.model.distributions.samples import (
+    count_multisets,
+)
 from symbound.shattering.subject import outputs_of
 
 
@@ -33,8 +37,7 @@ def _outcomes(training: Training) -> Outcomes | None:
 
 def is_short(training: Training) -> bool:
     """Whether a table can show every dataset."""
-    outcomes, count = _outcomes(training), training.count
-    return bool(outcomes and count and count_multisets(len(outcomes), count) <= SHOWN_DATASETS)
+    return count_multisets(_outcomes(training), training.count) <= SHOWN_DATASETS
 
 
 def by_listing(training: Training, trained: Finding, tested: Finding) -> bool:
@@ -62,12 +65,14 @@ def by_listing(training: Training, trained: Finding, tested: Finding) -> bool:
     ]
     columns = {st.EmpiricalRisk(letter, FITTED): own, st.Risk(letter, FITTED): new}
     formulas = [training.briefly(each.formula) for each in datasets]
-    is_least_squares = cost._name == "squared" and training.is_free_and_linear
+    is_least_squares = kind_of(cost) == "squared" and training.is_free_and_linear
     for finding, (name, values), where in zip(
         (trained, tested), columns.items(), ("that dataset", "new points")
     ):
         table = table_of(datasets, formulas, {name: values})
-        reason = describe(datasets, is_least_squares) + say(f" Fit each, and take the fit's cost on {where}.")
+        reason = describe(datasets, is_least_squares) + say(
+            " Fit each, and take the fit's cost on {}.", where
+        )
         terms = [nt.Product(each.mass, value) for each, value in zip(datasets, values) if value != 0]
         general = st.Summation(nt.Product(st.Probability(DATASET), name), DATASET)
         finding.equals(nt.terms(*terms) if table else general, EVERY_DATASET, reason, table=table)

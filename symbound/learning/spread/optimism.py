@@ -7,16 +7,19 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Equation, Lemma, Prose, say
-from symbound.learning.spread.averages import averaged_term
+from symbound.learning.spread.averages import sample_mean
 from symbound.learning.spread.designs import GIVEN_THE_INPUTS, describe, over_designs
-from symbound.learning.spread.findings import OPTIMAL, Finding, tidy, to_precision, variance_of
-from symbound.learning.spread.fits import finite, fit_random
-from symbound.learning.spread.normal import normal_design
-from symbound.learning.spread.regularity import is_generic, is_tame
-from symbound.learning.spread.simulation import checked_draws
+from symbound.learning.spread.findings import OPTIMAL, Finding, to_precision, variance_of
+from symbound.learning.spread.fits import fit_random
+from symbound.learning.spread.forms import tidy
+from symbound.learning.spread.normal_design import normal_design
+from symbound.learning.spread.planning import checked_draws
+from symbound.learning.spread.regularity import is_generic
 from symbound.learning.spread.study import Study
+from symbound.model.distributions.samples import (
+    finite,
+)
 from symbound.model.setting import SIZE
-from symbound.numerics.effort import Effort
 
 SAMPLE_VARIANCE = Lemma(
     "sample-variance",
@@ -47,13 +50,10 @@ def by_formula(study: Study, finding: Finding) -> bool:
 
 
 def _by_sample_variance(study: Study, finding: Finding) -> bool:
-    if study.ridge != 0 or (found := averaged_term(study)) is None:
+    if study.ridge != 0 or (found := sample_mean(study)) is None:
         return False
-    term, square = found
-    mean, second = study.exact_mean(term), study.exact_mean(term**2)
-    if mean is None or second is None:
-        return False
-    spread, name = tidy(second - mean**2), variance_of(study.shown(term))
+    term, square, spread = found.term, found.square, found.variance
+    name = variance_of(study.shown(term))
     reason = say(
         "The fitted weight is the sample mean of {}. The points lie closer to their own mean than to the "
         "true one, by the variance of that mean, {}.",
@@ -101,7 +101,7 @@ def _by_freedom(study: Study, finding: Finding) -> bool:
         RESIDUAL_FREEDOM,
         reason,
         checked=[found[1], full],
-        assumed=[say("{}", nt.Chain(SIZE, "≥", count))] * (study.count is None),
+        assumed=[] if study.count else [say("{}", nt.Chain(SIZE, "≥", count))],
         equations=[Equation(p, sp.Integer(count)), Equation(r**2, found[0])],
     )
     finding.collect(found[0] * (study.size - count) / study.size)
@@ -117,13 +117,12 @@ def _by_designs(study: Study, finding: Finding) -> bool:
 
 
 @np.errstate(all="ignore")
-def by_simulated_costs(study: Study, effort: Effort, draws: int | None, finding: Finding) -> None:
-    solver, planned = checked_draws(study, draws)
+def by_simulated_costs(study: Study, finding: Finding) -> None:
+    (solver, planned), effort = checked_draws(study), study.effort
     rng, costs = np.random.default_rng([effort.seed, 2]), list[float]()
+    at_once = max(10, min(planned // 20, 10**5))
     while len(costs) < planned and not (costs and effort.deadline.has_passed):
-        costs += fit_random(
-            study, solver, min(planned - len(costs), max(10, min(planned // 20, 10**5))), rng
-        ).costs
+        costs += fit_random(study, solver, min(planned - len(costs), at_once), rng).costs
     error = float(finite(np.array(costs)).std(ddof=1)) / math.sqrt(len(costs))
     reason = say(
         "Draw {} datasets with seed {}, fit each, and average the cost of each fit on its own dataset.",
@@ -131,7 +130,7 @@ def by_simulated_costs(study: Study, effort: Effort, draws: int | None, finding:
         str(effort.seed),
     )
     finding.estimates(to_precision(float(np.mean(costs)), error), SIMULATED_COSTS, reason, error)
-    if not is_tame(study, study.label):
+    if not study.is_tame(study.label):
         finding.remarks.append(
             say("Warning: heavy tails are not ruled out, and the expectation may be infinite.")
         )

@@ -3,10 +3,9 @@
 import sympy as sp
 
 from symbound import limits
-from symbound.learning.spread.linear import is_analytic
+from symbound.learning.spread.linear import Linear, is_analytic
 from symbound.learning.spread.study import Study
-from symbound.model.distributions.joint import Network
-from symbound.model.distributions.laws import Exponential, Family, Law, Mixture
+from symbound.model.distributions.laws import Family, Law, Mixture
 from symbound.model.spans import span_of
 
 
@@ -60,72 +59,57 @@ def common_zeros(study: Study, x: sp.Symbol) -> list[tuple[sp.Expr, int]] | None
 
 
 def reaches(study: Study, x: sp.Symbol, place: sp.Expr) -> bool | None:
+    """Whether x can fall there. None if that depends on the constants."""
     answers = {
         study.facts.holds(sp.And(*(sp.Ge(gap, 0) for gap in (place - low, high - place) if gap is not sp.oo)))
         for low, high in intervals_of(study, x)
     }
-    return True if True in answers else None if None in answers else False
-
-
-def is_tame(study: Study, formula: sp.Expr) -> bool:
-    """True only if it has all moments: it is bounded, or grows like a polynomial in such variables."""
-    joint = study.joint
-    if not isinstance(joint, Network):
-        return span_of(formula, study.spans, study.facts).is_bounded
-    if (
-        not formula.has(*joint.laws, *study.parameters)
-        or span_of(formula, study.spans, study.facts).is_bounded
-    ):
+    if True in answers:
         return True
-    if formula in joint.laws:
-        law = joint.laws[formula]
-        parts = law.parts if isinstance(law, Mixture) else [law]
-        sizes = [
-            1 / part.rate if isinstance(part, Exponential) else p for part in parts for p in part.parameters
-        ]
-        return not any(isinstance(part, Mixture) for part in parts) and all(is_tame(study, s) for s in sizes)
-    if isinstance(formula, sp.Piecewise):
-        return all(is_tame(study, case.expr) for case in formula.args)
-    if formula.is_Pow:
-        return bool(formula.exp.is_Rational and formula.exp > 0) and is_tame(study, formula.base)
-    is_slow = formula.func in (sp.Add, sp.Mul, sp.Abs, sp.Max, sp.Min, sp.floor)
-    return is_slow and all(is_tame(study, part) for part in formula.args)
+    return None if None in answers else False
 
 
 def finite_moments(study: Study) -> sp.Expr:
     """The error of the prediction surely has all moments of lower order than this. 0 if nothing is known."""
     linear, n = study.linear, study.size
-    if not is_tame(study, study.label):
+    if not study.is_tame(study.label):
         return sp.S.Zero
-    if is_tame(study, study.formula):
+    if study.is_tame(study.formula):
         return sp.oo
-    if linear is None or not all(is_tame(study, each) for each in (linear.offset, *linear.features)):
+    if linear is None or not all(map(study.is_tame, (linear.offset, *linear.features))):
         return sp.S.Zero
     used, p = used_inputs(study), len(linear.features)
     if study.facts.positive(study.ridge) or study.points is not None or not used:
         return sp.oo
-    if p == 1 and study.facts.positive(
-        span_of(linear.features[0], study.spans, study.facts).absolute(study.facts).low
-    ):
+    if p == 1 and _stays_off_zero(study, linear.features[0]):
         return sp.oo
     if study.free is None or not has_full_rank(study):
         return sp.S.Zero
     if len(used) > 1:
         return n - p + 1 if is_affine(study) else sp.S.Zero
-    (x,) = used
-    label = study.target - linear.offset
+    return _in_one_input(study, linear, used[0])
+
+
+def _stays_off_zero(study: Study, feature: sp.Expr) -> bool:
+    return study.facts.positive(span_of(feature, study.spans, study.facts).absolute(study.facts).low)
+
+
+def _in_one_input(study: Study, linear: Linear, x: sp.Symbol) -> sp.Expr:
+    """`finite_moments` for polynomial features."""
+    n, p, label = study.size, len(linear.features), study.target - linear.offset
     # Without noise, least squares is an average of interpolants, which a smooth label keeps bounded.
     is_smooth = study.noise == 0 and is_analytic(label, [x]) and not label.has(*set(study.inputs) - {x})
     is_smooth = is_smooth and study.joint.span(x).is_bounded
-    if p == 1:
-        zeros = common_zeros(study, x)
-        orders = [
-            order
-            for root, order in zeros or ()
-            if reaches(study, x, root) is not False
-            and not (is_smooth and all(label.diff(x, k).xreplace({x: root}) == 0 for k in range(order)))
-        ]
-        return sp.S.Zero if zeros is None else n / max(orders) if orders else sp.oo
-    if not all(feature.is_polynomial(x) and sp.degree(feature, x) < p for feature in linear.features):
+    if p > 1:
+        if not all(feature.is_polynomial(x) and sp.degree(feature, x) < p for feature in linear.features):
+            return sp.S.Zero
+        return sp.oo if is_smooth else (n - 1) / (p - 1)
+    if (zeros := common_zeros(study, x)) is None:
         return sp.S.Zero
-    return sp.oo if is_smooth else (n - 1) / (p - 1)
+    orders = [
+        order
+        for root, order in zeros
+        if reaches(study, x, root) is not False
+        and not (is_smooth and all(label.diff(x, k).xreplace({x: root}) == 0 for k in range(order)))
+    ]
+    return n / max(orders) if orders else sp.oo

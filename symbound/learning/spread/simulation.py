@@ -1,6 +1,7 @@
 """Bias and variance from simulated datasets. These are estimates, whatever their standard errors say."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 import sympy as sp
@@ -9,30 +10,20 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, Prose, Table, say
-from symbound.errors import InputError, TooLargeError, UnsupportedError
-from symbound.learning.integration.antiderivatives import MayDiverge
-from symbound.learning.integration.expectation import expectation
-from symbound.learning.spread.findings import (
-    Finding,
-    Found,
-    as_decimals,
-    rounded,
-    to_precision,
-)
-from symbound.learning.spread.fits import (
-    Fits,
-    Solver,
-    Values,
-    columns_at,
-    draw,
-    finite,
-    fit_random,
-    solver_for,
-)
-from symbound.learning.spread.regularity import finite_moments, has_full_rank, is_tame
+from symbound.learning.spread.findings import Finding, Found, to_precision
+from symbound.learning.spread.fits import Fits, Values, columns_at, draw, fit_random
+from symbound.learning.spread.planning import checked_draws
+from symbound.learning.spread.regularity import finite_moments, has_full_rank
+from symbound.learning.spread.solvers import Solver
 from symbound.learning.spread.study import Study
 from symbound.learning.spread.weights import begin_mean, rounded_formula
-from symbound.numerics.effort import Effort
+from symbound.model.distributions.samples import (
+    finite,
+)
+from symbound.model.distributions.simulating import (
+    as_decimals,
+    rounded,
+)
 from symbound.numerics.intervals import Floats
 from symbound.numerics.progress import progress_bar
 
@@ -44,53 +35,11 @@ SIMULATED_FITS = Lemma(
     "estimates the squared bias. None of this guarantees anything.",
     ("the moments are finite",),
 )
-LEAST_DRAWS = 20
 _BATCHES = 20  # each has its own test inputs, so that their error is part of the standard error
-_DRAWS = {"free": 100_000, "constrained": 5_000, "one by one": 200}
+_LEAST_BATCHES = 4  # even if time has run out
 _TEST_POINTS = 4_000
 _NOISE_POINTS = 400_000
 _OUTLIER = 0.1  # the share of the variance that one dataset may make before it is pointed out
-
-
-def require_numbers(study: Study) -> None:
-    loose = sp.Tuple(*(study.point or {}).values()).free_symbols
-    names = sorted({*map(str, (*study.constants, *loose)), *["n"] * (study.count is None)})
-    if names:
-        values = "a value" if len(names) == 1 else "values"
-        raise UnsupportedError(
-            f"No exact rule applies here, and simulation needs numbers: give {', '.join(names)} {values}."
-        )
-    if study.size * len(study.parameters) > limits.FITTED_CELLS:
-        raise TooLargeError(
-            f"Simulation is limited to {limits.FITTED_CELLS:,} points times parameters. Lower n."
-        )
-
-
-def _require_second_moment(study: Study) -> None:
-    """Where it is not known either way, the simulation carries a warning."""
-    try:
-        is_infinite = not is_tame(study, study.label) and expectation(study.label**2, study.joint).value.has(
-            sp.oo
-        )
-    except UnsupportedError as error:
-        is_infinite = isinstance(error, MayDiverge)
-    if is_infinite:
-        raise UnsupportedError(
-            "The label's mean square is not known to be finite, and the decomposition needs that. Keep x "
-            "away from where y grows without bound."
-        )
-
-
-def checked_draws(study: Study, draws: int | None) -> tuple[Solver | None, int]:
-    """How the datasets will be fitted, and how many."""
-    require_numbers(study)
-    if draws is not None and draws < LEAST_DRAWS:
-        raise InputError(f"An estimate and its standard error need at least {LEAST_DRAWS} draws.")
-    _require_second_moment(study)
-    solver = solver_for(study)
-    most = _DRAWS["one by one" if solver is None else "free" if study.free else "constrained"]
-    affordable = 2 * limits.DRAWN_NUMBERS // (int(study.size) * len(study.parameters) or 1)
-    return solver, draws or max(LEAST_DRAWS, min(most, affordable))
 
 
 def _test_points(study: Study, rng: np.random.Generator) -> tuple[Values, Floats]:
@@ -101,15 +50,22 @@ def _test_points(study: Study, rng: np.random.Generator) -> tuple[Values, Floats
     return columns, np.array([mass for _, mass in listed], float)
 
 
-@np.errstate(all="ignore")
-def by_simulation(study: Study, effort: Effort, draws: int | None) -> Found:
-    (solver, planned), rng = checked_draws(study, draws), np.random.default_rng(effort.seed)
+@dataclass(frozen=True)
+class _Run:
+    batches: list[Fits]  # of a linear class, only the mean weights
+    values: list[float]  # the squared bias, the variance and their sum
+    errors: list[float]
+    largest: float  # the squared distance of one fit from the mean
+    done: int
+
+
+def _run(study: Study, solver: Solver | None, planned: int, rng: np.random.Generator) -> _Run:
     count = max(min(_BATCHES, planned // 5), planned * len(study.parameters) // limits.FITTED_CELLS)
     batches: list[Fits] = []
     rows, largest, done = [], 0.0, 0
-    with progress_bar("Datasets", effort.progress) as report:
+    with progress_bar("Datasets", study.effort.progress) as report:
         for k in range(count):
-            if effort.deadline.has_passed and k >= 4:
+            if study.effort.deadline.has_passed and k >= _LEAST_BATCHES:
                 break
             size = (planned + k) // count
             fits, (points, masses) = fit_random(study, solver, size, rng), _test_points(study, rng)
@@ -118,82 +74,70 @@ def by_simulation(study: Study, effort: Effort, draws: int | None) -> Found:
             bias = np.square(mean - columns_at([study.target], points)[:, 0]) @ masses - variance / size
             rows.append((bias, variance, bias + variance))
             largest, done = max(largest, distances.max()), done + size
-            batches.append(
-                fits if fits.weights is None else Fits(study, fits.weights.mean(axis=0, keepdims=True))
-            )
+            if fits.weights is not None:
+                fits = Fits(study, fits.weights.mean(axis=0, keepdims=True))
+            batches.append(fits)
             report(done / planned)
     table = finite(np.array(rows))
-    values, errors = table.mean(axis=0).tolist(), (table.std(axis=0, ddof=1) / math.sqrt(len(table))).tolist()
-    story = say(
-        "{}Draw {} datasets with seed {}{}, and fit each.",
-        "No exact rule is within reach. " * (effort.method == "auto"),
-        nt.Chain(study.letter("m"), "=", done),
-        str(effort.seed),
-        say(", before time ran out on the {} that were planned", planned) if done < planned else "",
-    )
+    errors = table.std(axis=0, ddof=1) / math.sqrt(len(table))
+    return _Run(batches, table.mean(axis=0).tolist(), errors.tolist(), largest, done)
+
+
+@np.errstate(all="ignore")
+def by_simulation(study: Study) -> Found:
+    (solver, planned), rng = checked_draws(study), np.random.default_rng(study.effort.seed)
+    run = _run(study, solver, planned, rng)
+    story = study.effort.story("datasets with", study.letter("m"), run.done, planned) + say(", and fit each.")
     if study.ridge == 0 and not has_full_rank(study):
         choice = "the one that erm returns" if solver is None else "the one whose weights have the least norm"
         story += say(" If several hypotheses fit equally well, take {}.", choice)
-    tests = say(" Average over test inputs that are drawn too.") * (
-        study.point is None and study.points is None
-    )
-    found = Found(
-        _mean(study, batches, story, rng),
-        study.begin_variance(),
-        study.begin_bias(study.target_steps),
-        errors[2],
-    )
-    assert found.mean and found.variance and found.bias
-    words = say(
+    mean = _mean(study, run.batches, story, rng)
+    bias, variance = study.begin_bias(study.target_steps), study.begin_variance()
+    methods = (
         " Take the squared distance of the mean fit from the optimal prediction, less the part of it that "
-        "chance alone explains."
+        "chance alone explains.",
+        " Take the sample variance of the predictions.",
     )
+    for finding, method, value, error in zip((bias, variance), methods, run.values, run.errors):
+        reason = story + say(method)
+        if study.point is None and study.points is None:
+            reason += say(" Average over test inputs that are drawn too.")
+        finding.estimates(to_precision(max(value, 0.0), error), SIMULATED_FITS, reason, error)
     order = finite_moments(study)
-    found.mean.remarks += _warnings(order, 1)
-    for power, finding, reason in (
-        (1, found.bias, words),
-        (2, found.variance, say(" Take the sample variance of the predictions.")),
-    ):
-        value, error = max(values[power - 1], 0.0), errors[power - 1]
-        finding.remarks += _warnings(order, power)
-        finding.estimates(to_precision(value, error), SIMULATED_FITS, story + reason + tests, error)
-    if largest > _OUTLIER * values[1] * done > 0 and done >= 1_000:
-        share = math.floor(100 * largest / (values[1] * done))
-        found.variance.remarks.append(
-            say(
-                "Warning: one dataset alone makes {}% of the simulated variance. Another seed may change it "
-                "greatly.",
-                share,
-            )
-        )
-    return found
+    mean.remarks += _warnings(order, 1)
+    bias.remarks += _warnings(order, 1)
+    variance.remarks += _warnings(order, 2) + _outlier(run)
+    return Found(mean, variance, bias, run.errors[2])
 
 
-def _warnings(order: sp.Expr, needed: int) -> list[Prose]:
-    """For the mean of a power of the prediction, whose standard error needs twice that power."""
-    quantity = "variance" if needed == 2 else "mean predictor"
-    if order <= needed:
-        doubt = (
-            "The true variance may be infinite"
-            if needed == 2
-            else "The mean predictor and the bias may not exist"
+def _outlier(run: _Run) -> list[Prose]:
+    total = run.values[1] * run.done
+    if run.done < 1_000 or not run.largest > _OUTLIER * total > 0:
+        return []
+    words = (
+        "Warning: one dataset alone makes {}% of the simulated variance. Another seed may change it greatly."
+    )
+    return [say(words, math.floor(100 * run.largest / total))]
+
+
+def _warnings(order: sp.Expr, power: int) -> list[Prose]:
+    """For the mean of the prediction or of its square, whose standard error needs twice that power."""
+    quantity, doubt = (
+        ("mean predictor", "The mean predictor and the bias may not exist")
+        if power == 1
+        else ("variance", "The true variance may be infinite")
+    )
+    if order <= power:
+        words = (
+            "Warning: heavy tails are not ruled out. {}. A simulation gives a finite number all the same, "
+            "and its standard error then means nothing."
         )
-        return [
-            say(
-                "Warning: heavy tails are not ruled out. {}. A simulation gives a finite number all the "
-                "same, and its standard error then means nothing.",
-                doubt,
-            )
-        ]
-    if order <= 2 * needed:
-        return [
-            say(
-                "Warning: the {} is finite, but rare datasets give extreme fits. Its simulation settles "
-                "slowly, and the standard error may understate the error.",
-                quantity,
-            )
-        ]
-    return []
+        return [say(words, doubt)]
+    words = (
+        "Warning: the {} is finite, but rare datasets give extreme fits. Its simulation settles slowly, and "
+        "the standard error may understate the error."
+    )
+    return [say(words, quantity)] if order <= 2 * power else []
 
 
 def _mean(study: Study, batches: list[Fits], story: Prose, rng: np.random.Generator) -> Finding:
@@ -226,18 +170,18 @@ def _mean(study: Study, batches: list[Fits], story: Prose, rng: np.random.Genera
     return finding
 
 
-def simulate_noise(study: Study, effort: Effort, finding: Finding) -> None:
-    points = draw(study, (_NOISE_POINTS,), np.random.default_rng([effort.seed, 1]))
+def simulate_noise(study: Study, finding: Finding) -> None:
+    points = draw(study, (_NOISE_POINTS,), np.random.default_rng([study.effort.seed, 1]))
     values = finite(columns_at([study.noise], points))
     error = float(values.std()) / math.sqrt(_NOISE_POINTS)
     reason = say(
         "The integral has no known closed form or enclosure. Average the variance of the label over {} "
         "inputs, drawn with seed {}.",
         _NOISE_POINTS,
-        str(effort.seed),
+        str(study.effort.seed),
     )
     finding.estimates(to_precision(float(values.mean()), error), SIMULATED_FITS, reason, error)
-    if not is_tame(study, study.label):
+    if not study.is_tame(study.label):
         finding.remarks.append(
             say("Warning: heavy tails are not ruled out, and the true noise may be infinite.")
         )

@@ -7,28 +7,21 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.indices import LABEL
 from symbound.derivation.steps import Prose, Step, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.language.writing import symbols_in
 from symbound.learning.integration.expectation import expectation
-from symbound.learning.spread.findings import (
-    FITTED,
-    MEAN,
-    OPTIMAL,
-    Finding,
-    squared_gap,
-    tidy,
-    variance_of,
-)
+from symbound.learning.integration.growth import is_tame
+from symbound.learning.spread.findings import FITTED, MEAN, OPTIMAL, Finding, squared_gap, variance_of
+from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.target import Point, Target, target_of
 from symbound.learning.spread.training import Training
 from symbound.model.distributions.joint import Network
+from symbound.model.extents import spans_in
 from symbound.model.grid import Grid
-from symbound.model.sets.ball import Ball
-from symbound.model.sets.finite import FiniteSet
-from symbound.model.sets.interval import Interval
-from symbound.model.spans import Span, hull
+from symbound.model.spans import Span
 
 
 class Study:
@@ -36,7 +29,7 @@ class Study:
 
     def __init__(self, training: Training, at: object = None) -> None:
         self.training, self.joint, self.facts = training, training.joint, training.setting.facts
-        self.size, self.count = training.size, training.count
+        self.size, self.count, self.effort = training.size, training.count, training.effort
         if self.joint.label is None:
             raise InputError(
                 "The squared cost needs a label that is a number, but the distribution has "
@@ -75,20 +68,14 @@ class Study:
     def _target(self) -> Target:
         target = target_of(self.joint)
         if target.is_tabulated:
-            rows = [[point[x] for x in self.inputs] for point, _ in target.points or ()]
-            for row in (row for row in rows if sp.Tuple(*row).free_symbols):
-                for other in (other for other in rows if other is not row):
-                    differs = sp.Or(
-                        *(
-                            sp.Ne(*sp.ordered(pair), evaluate=False)
-                            for pair in zip(row, other)
-                            if pair[0] != pair[1]
-                        )
-                    )
-                    self.training.setting.knowledge.require(
-                        differs, "Two equal points are written differently."
-                    )
+            self._assume_distinct([[point[x] for x in self.inputs] for point, _ in target.points or ()])
         return target
+
+    def _assume_distinct(self, rows: list[list[sp.Expr]]) -> None:
+        symbolic = [row for row in rows if sp.Tuple(*row).free_symbols]
+        for row, other in ((row, other) for row in symbolic for other in rows if other is not row):
+            gaps = (sp.Ne(*sp.ordered((a, b)), evaluate=False) for a, b in zip(row, other) if a != b)
+            self.training.setting.knowledge.require(sp.Or(*gaps), "Two equal points are written differently.")
 
     @property
     def target(self) -> sp.Expr:
@@ -118,25 +105,17 @@ class Study:
     @cached_property
     def spans(self) -> dict[sp.Expr, Span]:
         """Of the variables and the parameters."""
-        joint = self.joint
-        known = (
-            dict(joint.spans)
-            if isinstance(joint, Network)
-            else {s: joint.span(s) for s in (*self.inputs, self.label)}
+        variables = self.joint.laws if isinstance(self.joint, Network) else (*self.inputs, self.label)
+        known = {symbol: self.joint.span(symbol) for symbol in variables} | dict.fromkeys(
+            self.parameters, Span()
         )
-        known |= dict.fromkeys(self.parameters, Span())
         for factor in self.training.factors:
-            if isinstance(factor, Interval):
-                known[factor.symbols[0]] = Span(factor.low, factor.high)
-            elif isinstance(factor, Ball):
-                for symbol, middle, scale in zip(factor.symbols, factor.middle, factor.scales):
-                    known[symbol] = Span(
-                        middle - abs(scale) * factor.radius, middle + abs(scale) * factor.radius
-                    )
-            elif isinstance(factor, FiniteSet):
-                for symbol, values in zip(factor.symbols, zip(*factor.points)):
-                    known[symbol] = hull((Span(value, value) for value in values), self.facts)
+            known |= spans_in(factor, self.facts)
         return known
+
+    def is_tame(self, formula: sp.Expr) -> bool:
+        """True only if it has all moments, whichever hypothesis is taken."""
+        return is_tame(formula, self.joint, self.spans)
 
     @cached_property
     def place(self) -> Point:
@@ -159,13 +138,13 @@ class Study:
             gaps = ([point[x] - value for x, value in self.point.items()] for point, _ in self.points)
             is_outside = all(any(map(self.facts.nonzero, each)) for each in gaps)
         else:
-            spans = ((self.spans[x], value) for x, value in self.point.items())
+            spans = ((self.joint.span(x), value) for x, value in self.point.items())
             gaps = ([span.low - value, value - span.high] for span, value in spans)
             is_outside = any(gap.is_finite and self.facts.positive(gap) for each in gaps for gap in each)
         remark = say(
             "The input never takes this value. The declared law of the label is taken to hold there too."
         )
-        return [remark] * is_outside
+        return [remark] if is_outside else []
 
     def over_inputs(self, formula: sp.Expr) -> sp.Expr:
         """The value at the asked point, or else the mean over the input, which may be a `Within`."""
@@ -189,14 +168,18 @@ class Study:
     def shown(self, formula: sp.Expr) -> sp.Expr:
         return self.training.shown(formula)
 
+    def at_drawn_point(self, formula: sp.Expr, index: sp.Expr | int) -> sp.Expr:
+        """In the coordinates and the label of one point of the dataset."""
+        point = self.training.setting.coordinates(len(self.inputs), index)
+        return formula.xreplace({self.label: LABEL[index], **dict(zip(self.inputs, point))})
+
     def letter(self, name: str) -> sp.Symbol:
         """A helper symbol, primed if its name is taken."""
-        taken = {
-            *self.training.setting.symbols,
-            *map(str, self.parameters),
-            *map(str, (self.point or {}).values()),
-        }
-        return sp.Symbol(name + "'" * (name in taken))
+        in_point = sp.Tuple(*(self.point or {}).values()).free_symbols
+        taken = {*self.training.setting.symbols, *map(str, (*self.parameters, *in_point))}
+        while name in taken:
+            name += "'"
+        return sp.Symbol(name)
 
     def call(self, function: sp.Expr) -> sp.Expr:
         """At the asked point, or at x."""

@@ -9,7 +9,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.learning.spread.findings import FITTED, UNDEFINED, Finding, Found, over_datasets
-from symbound.learning.spread.linear import is_analytic
+from symbound.learning.spread.linear import Linear, is_analytic
 from symbound.learning.spread.regularity import (
     common_zeros,
     has_density,
@@ -35,7 +35,8 @@ CROWDED_INPUTS = Lemma(
         "near those inputs, their density and the noise stay away from 0",
     ),
 )
-_EPSILON = sp.Symbol("epsilon")
+_GENERIC = say("the inputs have a density"), say("the design has full rank with probability 1")
+_REMEDY = say("A larger {}, a ridge penalty or bounded weights would make the variance finite.", SIZE)
 
 
 @dataclass(frozen=True)
@@ -83,57 +84,51 @@ def _flattest(features: Sequence[sp.Expr], x: sp.Symbol, place: sp.Expr) -> tupl
 
 
 def _blowups(study: Study) -> Iterator[Blowup]:
-    linear, n = study.free, study.size
+    linear = study.free
     if linear is None or study.ridge != 0 or not has_full_rank(study) or not (used := used_inputs(study)):
         return
-    features, p = linear.features, len(linear.features)
-    checked = [say("the inputs have a density"), say("the design has full rank with probability 1")]
-    is_noisy = p > 1 and _is_positive_at(study, study.noise, _inner_point(study))
+    is_noisy = len(linear.features) > 1 and _is_positive_at(study, study.noise, _inner_point(study))
     if is_noisy and (len(used) == 1 or is_affine(study)):
-        k, q = (n - 1, p - 1) if len(used) == 1 else (n - p + 1, 1)
-        event = (
-            say("all {} inputs lie within {} of each other", n, _EPSILON)
-            if len(used) == 1
-            else say("all {} inputs lie within {} of a hyperplane on which a hypothesis is 0", n, _EPSILON)
-        )
-        reason = say(
-            "With probability of order {}, {}. Some combination of the features is then of order {} at every "
-            "input, so the noise moves its weight by order {}.",
-            _EPSILON**k,
-            event,
-            _EPSILON**q,
-            _EPSILON**-q,
-        )
-        yield Blowup(k / q, CROWDED_INPUTS, reason, [*checked, say("the labels are noisy")], features)
-    if len(used) > 1:
-        return
-    (x,) = used
+        yield _anywhere(study, linear, has_one_input=len(used) == 1)
+    if len(used) == 1:
+        yield from _near_zeros(study, linear, used[0])
+
+
+def _anywhere(study: Study, linear: Linear, has_one_input: bool) -> Blowup:
+    """The inputs crowd round a point, or along a hyperplane."""
+    n, p, epsilon = study.size, len(linear.features), study.letter("epsilon")
+    k, q = (n - 1, p - 1) if has_one_input else (n - p + 1, 1)
+    reason = say(
+        "With probability of order {}, all {} inputs lie within {} of {}. Some combination of the features "
+        "is then of order {} at every input, so the noise moves its weight by order {}.",
+        *(epsilon**k, n, epsilon),
+        "each other" if has_one_input else "a hyperplane on which a hypothesis is 0",
+        *(epsilon**q, epsilon**-q),
+    )
+    return Blowup(k / q, CROWDED_INPUTS, reason, [*_GENERIC, say("the labels are noisy")], linear.features)
+
+
+def _near_zeros(study: Study, linear: Linear, x: sp.Symbol) -> Iterator[Blowup]:
+    """The inputs crowd round a place where a combination of the features is very flat."""
+    n, epsilon, is_single = study.size, study.letter("epsilon"), len(linear.features) == 1
     # A single weight is thrown off by any label that is not 0 there, noisy or not.
-    disturbance = study.noise + (study.target - linear.offset) ** 2 * int(p == 1)
+    disturbance = study.noise + (study.target - linear.offset) ** 2 if is_single else study.noise
     for place in dict.fromkeys([sp.S.Zero, *(root for root, _ in common_zeros(study, x) or ())]):
-        if not reaches(study, x, place) or not _is_positive_at(
-            study, disturbance, _inner_point(study) | {x: place}
-        ):
+        point = _inner_point(study) | {x: place}
+        if not reaches(study, x, place) or not _is_positive_at(study, disturbance, point):
             continue
-        if (flattest := _flattest(features, x, place)) and flattest[0]:
+        if (flattest := _flattest(linear.features, x, place)) and flattest[0]:
             q, small = flattest
             reason = say(
                 "With probability of order {}, every input lies within {} of {}. Then {} is of order {} at "
                 "every input while the labels are not small, so its weight is of order {}.",
-                _EPSILON**n,
-                _EPSILON,
-                place,
-                study.shown(small),
-                _EPSILON**q,
-                _EPSILON**-q,
+                *(epsilon**n, epsilon, place, study.shown(small), epsilon**q, epsilon**-q),
             )
-            labels = say(
-                "the labels do not vanish near {}" if p == 1 else "the labels are noisy near {}", place
-            )
-            yield Blowup(n / q, CROWDED_INPUTS, reason, [*checked, labels], [small])
+            labels = say("the labels {} near {}", "do not vanish" if is_single else "are noisy", place)
+            yield Blowup(n / q, CROWDED_INPUTS, reason, [*_GENERIC, labels], [small])
 
 
-def by_blowup(study: Study, known: Blowup | None = None) -> Found | None:
+def by_blowup(study: Study, known: Blowup | None) -> Found | None:
     """An infinite variance, and perhaps no mean."""
     candidates = [each for each in ([known] if known else _blowups(study)) if each.order <= 2]
     for blowup in sorted(candidates, key=lambda each: each.order):
@@ -153,14 +148,15 @@ def by_blowup(study: Study, known: Blowup | None = None) -> Found | None:
 def _unbounded(study: Study, blowup: Blowup, assumed: list[Prose]) -> Found:
     variance = study.begin_variance()
     if blowup.order > 1:
+        t = study.letter("t")
         reason = say(
             " So the prediction exceeds {} in size with probability at least of order {}. That falls too "
             "slowly for its square to have a finite mean.",
-            t := study.letter("t"),
+            t,
             1 / t**blowup.order,
         )
         variance.equals(sp.oo, blowup.lemma, blowup.reason + reason, checked=blowup.checked, assumed=assumed)
-        variance.remarks.append(_remedy())
+        variance.remarks.append(_REMEDY)
         return Found(variance=variance)
     size = Finding(over_datasets(nt.Bars(nt.Call(FITTED, study.x))))
     reason = say(" So even the size of the prediction has an infinite mean, at almost every input.")
@@ -174,9 +170,5 @@ def _unbounded(study: Study, blowup: Blowup, assumed: list[Prose]) -> Found:
     variance.lead = size.steps
     words = say("The mean squared distance of the prediction from any fixed number is infinite.")
     variance.equals(sp.oo, blowup.lemma, words)
-    variance.remarks.append(_remedy())
+    variance.remarks.append(_REMEDY)
     return Found(mean, variance, bias)
-
-
-def _remedy() -> Prose:
-    return say("A larger {}, a ridge penalty or bounded weights would make the variance finite.", SIZE)

@@ -11,8 +11,10 @@ from symbound.derivation.steps import Lemma, Proof, Step, Table, say
 from symbound.errors import UnsupportedError
 from symbound.learning.integration.averaging import support
 from symbound.learning.integration.expectation import expectation
-from symbound.learning.optimal.conditioning import at_any_point, at_point, ratio
-from symbound.learning.spread.findings import OPTIMAL, tidy, variance_of
+from symbound.learning.optimal.conditioning import at_any_point, at_point
+from symbound.learning.optimal.ratios import ratio
+from symbound.learning.spread.findings import OPTIMAL, variance_of
+from symbound.learning.spread.forms import tidy
 from symbound.model.distributions.joint import Joint, Network
 from symbound.model.distributions.laws import Family
 

@@ -21,15 +21,14 @@ from symbound.learning.spread.findings import (
     Finding,
     Found,
     squared_gap,
-    tidy,
     variance_of,
 )
+from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.interpolation import by_interpolation, by_quadrature
 from symbound.learning.spread.normal import by_normal_design, normal_blowup
 from symbound.learning.spread.simulation import by_simulation, simulate_noise
 from symbound.learning.spread.study import Study
 from symbound.learning.spread.tails import by_blowup
-from symbound.numerics.effort import Effort
 
 BIAS_VARIANCE = Lemma(
     "bias-variance",
@@ -56,34 +55,31 @@ _EXACT: tuple[Callable[[Study], Found | None], ...] = (
 )  # fmt: skip
 
 
-def find_terms(
-    study: Study, effort: Effort, draws: int | None
-) -> tuple[list[Finding], Finding, float | None]:
+def find_terms(study: Study) -> tuple[list[Finding], Finding, float | None]:
     """The three terms, the mean predictor, and the standard error of the terms' sum."""
-    noise = _noise(study, effort)
+    noise, method = _noise(study), study.effort.method
     found = by_blowup(study, normal_blowup(study)) or Found()
     if fixed := _at_fixed_point(study):
         found.bias, found.variance = fixed
     obstacle = None
-    rules = () if effort.method == "monte-carlo" else _EXACT + (by_quadrature,) * (effort.method == "auto")
-    for rule in rules:
+    for rule in {"monte-carlo": (), "auto": (*_EXACT, by_quadrature)}.get(method, _EXACT):
         try:
-            if not (found.mean and found.bias and found.variance) and (more := rule(study)):
-                _merge(found, more)
+            if not found.is_complete and (more := rule(study)):
+                found.add(more)
                 found.bias = found.bias or _bias(study, found.mean)
         except UnsupportedError as error:
             obstacle = obstacle or error
-    if not (found.mean and found.bias and found.variance):
-        if effort.method in ("exact", "enclosure"):
+    if not found.is_complete:
+        if not study.effort.may_estimate:
             reason = f" {obstacle}" if obstacle else ""
             raise UnsupportedError(
                 f"No exact rule applies to this class and distribution.{reason} "
                 "Leave out method= to simulate it."
             )
-        _merge(found, by_simulation(study, effort, draws))
+        found.add(by_simulation(study))
     assert found.mean and found.bias and found.variance
     terms = [found.bias, found.variance, noise]
-    if effort.method == "exact" and not all(term.is_exact for term in terms):
+    if method == "exact" and not all(term.is_exact for term in terms):
         raise UnsupportedError(
             "An integral over x has no known closed form. Leave out method= to enclose it."
         )
@@ -98,11 +94,6 @@ def _error_of_sum(terms: list[Finding], joint_error: float | None) -> float | No
     return math.hypot((joint_error or 0.0) if bias and variance else bias + variance, noise)
 
 
-def _merge(found: Found, more: Found) -> None:
-    found.mean, found.bias = found.mean or more.mean, found.bias or more.bias
-    found.variance, found.error = found.variance or more.variance, more.error
-
-
 def _averaged(study: Study, finding: Finding, formula: sp.Expr, written: sp.Expr | None, words: str) -> None:
     """From a term's name to its value, by way of its formula where that can be shown."""
     value = tidy(study.over_inputs(formula))
@@ -110,14 +101,18 @@ def _averaged(study: Study, finding: Finding, formula: sp.Expr, written: sp.Expr
         finding.equals(st.Expectation(written, study.x), EVALUATION, say(words))
         words = ""
     if formula.has(*study.inputs) or written is None:
-        how = (
-            "Sum over the values of the input, with their probabilities."
-            if study.points
-            else "Integrate over the input."
-        )
-        how += " The integral is enclosed by certified quadrature." * value.has(nt.Within)
-        words = f"{words} {how if study.point is None else 'Evaluate at the test input.'}".strip()
+        words = f"{words} {_how(study, value)}".strip()
     finding.equals(answer(value), EVALUATION, say(words))
+
+
+def _how(study: Study, value: sp.Expr) -> str:
+    if study.point is not None:
+        return "Evaluate at the test input."
+    if study.points:
+        return "Sum over the values of the input, with their probabilities."
+    if value.has(nt.Within):
+        return "Integrate over the input. The integral is enclosed by certified quadrature."
+    return "Integrate over the input."
 
 
 def _bias(study: Study, mean: Finding | None) -> Finding | None:
@@ -147,7 +142,7 @@ def _at_fixed_point(study: Study) -> tuple[Finding, Finding] | None:
     return bias, variance
 
 
-def _noise(study: Study, effort: Effort) -> Finding:
+def _noise(study: Study) -> Finding:
     given = study.x if study.point is None else nt.Chain(study.x, "=", nt.row(list(study.point.values())))
     finding = Finding(study.averaged(variance_of(nt.Chain(_LABEL, "|", given))), study.target_steps)
     written = None if study.is_tabulated else study.shown(study.noise)
@@ -156,9 +151,9 @@ def _noise(study: Study, effort: Effort) -> Finding:
             study, finding, study.noise, written, "The noise is the variance of the label at a fixed input."
         )
     except UnsupportedError:
-        if effort.method in ("exact", "enclosure") or study.constants:
+        if not study.effort.may_estimate or study.constants:
             raise
-        simulate_noise(study, effort, finding)
+        simulate_noise(study, finding)
     return finding
 
 
@@ -174,18 +169,12 @@ def total_of(study: Study, terms: list[Finding], error: float | None) -> Finding
         )
         total.equals(sp.oo, INFINITE_SPREAD, reason)
         return total
+    fitted, mean, optimal = map(study.call, (FITTED, MEAN, OPTIMAL))
     reason = say(
         "Write the error as the sum of {}, {} and {}. At a fixed input the first is a constant, and the "
         "other two are independent with mean 0. So the cross terms of the square vanish, which leaves the "
         "squared bias, the variance and the noise.",
-        *(
-            nt.Terms(a, nt.Product(-1, b))
-            for a, b in (
-                (study.call(MEAN), study.call(OPTIMAL)),
-                (study.call(FITTED), study.call(MEAN)),
-                (study.call(OPTIMAL), _LABEL),
-            )
-        ),
+        *(nt.Terms(a, nt.Product(-1, b)) for a, b in ((mean, optimal), (fitted, mean), (optimal, _LABEL))),
     )
     total.equals(nt.Terms(*(term.subject for term in terms)), BIAS_VARIANCE, reason)
     total.steps += [step for term in terms for step in (*term.lead, *term.steps)]

@@ -11,8 +11,6 @@ from symbound.derivation.indices import LABEL
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Prose, say
 from symbound.errors import InputError, UnsupportedError
-from symbound.language.numbers import substitute
-from symbound.language.writing import as_text
 from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.family import family_of
 from symbound.learning.integration.showing import readable
@@ -23,16 +21,19 @@ from symbound.model.classes import FiniteClass, HypothesisClass, as_class
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost
 from symbound.model.distributions.distribution import as_distribution
-from symbound.model.distributions.joint import Joint, Network
+from symbound.model.distributions.samples import (
+    sample_of,
+)
+from symbound.model.distributions.simulating import (
+    Sampling,
+)
+from symbound.model.distributions.support import holds_surely
 from symbound.model.instance import instantiate
 from symbound.model.labels import Coding, coding_givens
 from symbound.model.recognition.factors import recognise
-from symbound.model.sample import Sample
 from symbound.model.sets.base import Factor
 from symbound.model.setting import SIZE, Setting
-from symbound.model.spans import span_of
 from symbound.model.statement import class_given, constant_givens
-from symbound.numerics.deadline import Deadline
 from symbound.suprema.algebra import CLASS
 
 
@@ -51,30 +52,18 @@ def dataset_given(size: sp.Expr, *more: str | sp.Basic) -> Given:
     return Given("Dataset", words + more)
 
 
-def _holds_surely(condition: sp.Basic, joint: Joint) -> bool:
-    if (outcomes := joint.outcomes(joint.inputs)) is not None:
-        return all(joint.facts.holds(substitute(condition, dict(zip(joint.inputs, row)))) for row in outcomes)
-    if not isinstance(joint, Network) or not isinstance(condition, sp.Gt | sp.Ge | sp.Lt | sp.Le | sp.Ne):
-        return False
-    if isinstance(condition, sp.Ne):
-        return joint.is_never_zero(condition.lhs - condition.rhs)
-    gap = condition.gts - condition.lts
-    is_strict = isinstance(condition, sp.Gt | sp.Lt)
-    return joint.facts.nonnegative(span_of(gap, joint.spans, joint.facts).low) and (
-        not is_strict or joint.is_never_zero(gap)
-    )
-
-
 class Training:
+    """`assumed` and `coding` are filled in as datasets are listed and fitted."""
+
     def __init__(
         self,
         hypotheses: object,
         distribution: object,
         n: object,
         cost: Cost,
-        ridge: object = None,
-        penalise_bias: bool = False,
-        deadline: Deadline | None = None,
+        ridge: object,
+        penalise_bias: bool,
+        effort: Sampling,
     ) -> None:
         found = as_class(hypotheses)
         if not isinstance(found, HypothesisClass):
@@ -85,27 +74,22 @@ class Training:
         self.hypotheses, self.distribution, self.cost = found, as_distribution(distribution), cost
         if not isinstance(penalise_bias, bool):
             raise InputError("penalise_bias is True or False.")
-        self.penalise_bias = penalise_bias
-        self.deadline = deadline or Deadline()
+        self.penalise_bias, self.effort = penalise_bias, effort
         self.assumed: dict[Prose, None] = {}  # of the constants, by the fits so far
         self.coding: Coding = {}
         self.size, own_size = read_size(n)
         self.count = int(self.size) if self.size.is_Integer else None
         penalty = Arguments()
         names = set() if ridge is None else {s.name for s in penalty.nonnegative(ridge, "ridge").free_symbols}
-        self._constants = Constants().including(names, names, ridge)
-        self.setting = setting = Setting(
-            found, self.distribution._support(), self.size, cost._constants | self._constants
-        )
+        constants = cost._constants | Constants().including(names, names, ridge)
+        self.setting = setting = Setting(found, self.distribution._support(), self.size, constants)
         if not isinstance(setting.dimension, int):
             raise UnsupportedError("Give the dimension of x as a number, as in 'x ~ Normal(0, 1)^5'.")
         self.own_symbols = setting.own_symbols | own_size
         self.ridge_data = penalty.texts.get("ridge")
-        self.ridge = (
-            sp.S.Zero
-            if ridge is None
-            else Arguments({**setting.symbols, "n": self.size}).nonnegative(ridge, "ridge")
-        )
+        self.ridge = sp.S.Zero
+        if ridge is not None:
+            self.ridge = Arguments({**setting.symbols, "n": self.size}).nonnegative(ridge, "ridge")
         self.joint = self.distribution._joint(setting)
         self.instance = instantiate(found._declaration, setting, setting.dimension)
         if self.instance.formula.has(LABEL):
@@ -124,7 +108,7 @@ class Training:
         assumed = self.setting.knowledge.assumed
         for condition in [each for each in assumed if each.has(sp.Indexed)]:
             assumed.remove(condition)
-            if not _holds_surely(condition.xreplace(self._variables), self.joint):
+            if not holds_surely(condition.xreplace(self._variables), self.joint):
                 raise InputError(
                     "The class may be undefined at inputs that the distribution gives. Narrow the law of x, "
                     "or correct the formula."
@@ -148,7 +132,7 @@ class Training:
         """The parameters in the ridge penalty, as `erm` picks them."""
         if self.ridge == 0:
             return []
-        cases = family_of(self.hypotheses, self.setting.twin(), CLASS, self.penalise_bias).cases
+        cases = family_of(self.hypotheses, self.setting.twin(), penalises_bias=self.penalise_bias).cases
         return [w for w in self.instance.parameters if any(w in case.penalised for case in cases)]
 
     def shown(self, formula: sp.Expr) -> sp.Expr:
@@ -166,20 +150,13 @@ class Training:
 
     def fit(self, rows: Sequence[Sequence[Any]]) -> Result:
         """Each row is a point followed by its label."""
-        cells = [
-            [as_text(v, "A value") if isinstance(v, sp.Expr) and not v.is_Rational else v for v in row]
-            for row in rows
-        ]
-        sample = Sample([row[:-1] for row in cells], [row[-1] for row in cells])
-        sample._constants = self.distribution._constants
         fit = erm(
             self.hypotheses,
-            sample,
+            sample_of(self.distribution, rows, len(self.joint.inputs)),
             cost=self.cost._recoded(self.coding),
             ridge=self.ridge_data,
             penalise_bias=self.penalise_bias,
         )
-
         self.assumed |= {given.words: None for given in fit.derivation.givens if given.label == "Assumed"}
         self.assumed |= {
             say("It is assumed that {}.", each): None for step in fit.derivation for each in step.assumed
@@ -211,6 +188,14 @@ class Training:
             *(Given("Assumed", words) for words in self.assumed),
         ]
 
-    def question(self, ask: str) -> dict[str, Any]:
-        keys = {"class": self.hypotheses, "distribution": self.distribution, "n": self.count or "n"}
-        return {"ask": ask, **keys, "ridge": self.ridge_data, "penalise_bias": self.penalise_bias or None}
+    def question(self, ask: str, **more: Any) -> dict[str, Any]:
+        return {
+            "ask": ask,
+            "class": self.hypotheses,
+            "distribution": self.distribution,
+            "n": self.count or "n",
+            "ridge": self.ridge_data,
+            "penalise_bias": self.penalise_bias or None,
+            **more,
+            **self.effort.arguments(),
+        }

@@ -10,16 +10,12 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Details, Equation, Lemma, Prose, say
 from symbound.language.numbers import from_python
-from symbound.learning.spread.findings import (
-    Finding,
-    Found,
-    over_datasets,
-    rounded,
-    tidy,
-    to_precision,
-    variance_of,
-)
+from symbound.learning.spread.findings import Finding, Found, over_datasets, to_precision, variance_of
+from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.study import Study
+from symbound.model.distributions.simulating import (
+    rounded,
+)
 from symbound.numerics.intervals import Floats
 
 RANDOM_WEIGHTS = Lemma(

@@ -40,9 +40,7 @@ def sample_of(distribution: Distribution, rows: Sequence[Sequence[Any]], width: 
         for row in rows
     ]
     labels = [row[width] for row in cells] if len(cells[0]) > width else None
-    sample = Sample([row[:width] for row in cells], labels)
-    sample._constants = distribution._constants
-    return sample
+    return Sample([row[:width] for row in cells], labels)._with(constants=distribution._constants)
 
 
 def probabilities(outcomes: Outcomes) -> Floats:

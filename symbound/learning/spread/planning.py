@@ -1,0 +1,56 @@
+"""Whether datasets can be simulated, and how many."""
+
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.learning.integration.antiderivatives import MayDiverge
+from symbound.learning.integration.expectation import expectation
+from symbound.learning.spread.solvers import Solver, solver_for
+from symbound.learning.spread.study import Study
+from symbound.model.distributions.simulating import give_values
+
+_LEAST_DRAWS = 20
+_FREE_DRAWS, _CONSTRAINED_DRAWS, _DRAWS_FOR_ERM = 100_000, 5_000, 200
+
+
+def require_numbers(study: Study) -> None:
+    loose = sp.Tuple(*(study.point or {}).values()).free_symbols
+    names = {*map(str, (*study.constants, *loose)), *(["n"] if study.count is None else [])}
+    if names:
+        raise UnsupportedError(
+            f"No exact rule applies here, and simulation needs numbers: {give_values(sorted(names))}."
+        )
+    if study.size * len(study.parameters) > limits.FITTED_CELLS:
+        raise TooLargeError(
+            f"Simulation is limited to {limits.FITTED_CELLS:,} points times parameters. Lower n."
+        )
+
+
+def _require_second_moment(study: Study) -> None:
+    """Where it is not known either way, the simulation carries a warning."""
+    if study.is_tame(study.label):
+        return
+    try:
+        is_infinite = expectation(study.label**2, study.joint).value.has(sp.oo)
+    except UnsupportedError as error:
+        is_infinite = isinstance(error, MayDiverge)
+    if is_infinite:
+        raise UnsupportedError(
+            "The label's mean square is not known to be finite, and the decomposition needs that. Keep x "
+            "away from where y grows without bound."
+        )
+
+
+def checked_draws(study: Study) -> tuple[Solver | None, int]:
+    """How the datasets will be fitted, and how many."""
+    require_numbers(study)
+    asked = study.effort.asked_draws
+    if asked is not None and asked < _LEAST_DRAWS:
+        raise InputError(f"An estimate and its standard error need at least {_LEAST_DRAWS} draws.")
+    _require_second_moment(study)
+    solver, most = solver_for(study), _DRAWS_FOR_ERM
+    if solver is not None:
+        most = _FREE_DRAWS if study.free else _CONSTRAINED_DRAWS
+    affordable = 2 * limits.DRAWN_NUMBERS // (int(study.size) * len(study.parameters) or 1)
+    return solver, asked or max(_LEAST_DRAWS, min(most, affordable))

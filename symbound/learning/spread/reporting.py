@@ -1,0 +1,42 @@
+"""From findings to results."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy as sp
+
+from symbound.derivation.result import Result, result_of
+from symbound.derivation.steps import Derivation, Given, Prose
+from symbound.learning.spread.findings import UNDEFINED, Finding
+from symbound.model.distributions.simulating import (
+    rounded,
+)
+
+
+@dataclass
+class Report:
+    """What the results of one question have in common."""
+
+    givens: Sequence[Given]
+    question: Mapping[str, Any]
+    own_symbols: Mapping[sp.Symbol, sp.Symbol]
+    remarks: list[Prose] = field(default_factory=list)
+
+    def result(self, title: str, finding: Finding, **fields: Any) -> Result:
+        steps = tuple(dict.fromkeys((*finding.lead, *finding.steps)))
+        remarks = tuple(dict.fromkeys((*finding.remarks, *self.remarks)))
+        derivation = Derivation(title, tuple(self.givens), steps, remarks, fields.pop("summary", None))
+        if not finding.is_estimate and finding.value != UNDEFINED:
+            return result_of(derivation, self.question, self.own_symbols, **fields)
+        if finding.error is not None:
+            fields["parts"] = {**fields.get("parts", {}), "standard_error": rounded(finding.error, 2)}
+        return Result(
+            kind="estimate" if finding.is_estimate else "exact",
+            value=finding.value.xreplace(self.own_symbols),
+            lower=-sp.oo,
+            upper=sp.oo,
+            derivation=derivation,
+            _question=self.question,
+            **fields,
+        )
