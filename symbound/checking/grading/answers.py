@@ -3,7 +3,6 @@
 import math
 import numbers
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -11,7 +10,8 @@ import sympy as sp
 
 from symbound import limits
 from symbound.checking.grading.assumptions import Assumptions
-from symbound.checking.grading.terms import Term, apply, name, number, of_node, of_sympy, over
+from symbound.checking.grading.converting import of_node, of_sympy
+from symbound.checking.grading.terms import Term, apply, name, number, over
 from symbound.errors import InputError
 from symbound.language.latex import from_latex
 from symbound.language.numbers import from_python
@@ -91,18 +91,12 @@ def read_answer(answer: object, assumptions: Assumptions) -> Answer:
     if relation == "≠" or set(relations) - {"="}:
         raise InputError("It is an inequality between values. Give one value.")
     is_grouped = re.fullmatch(r"[1-9]\d{0,2}\.(?!000)\d{3}", sides[-1].strip()) is not None
-    return Answer(tuple(read_formula(side, assumptions) for side in sides), relation, is_grouped)
+    return Answer(tuple(_read_formula(side, assumptions) for side in sides), relation, is_grouped)
 
 
-def read_formula(text: str, assumptions: Assumptions) -> Term:
+def _read_formula(text: str, assumptions: Assumptions) -> Term:
     text = _unwrapped(text)
-    text, names = "inf" if _INFINITE.fullmatch(text) else text, assumptions.names
-    try:
-        term = of_node(parse_formula(from_latex(text, names, assumptions.indexed)), assumptions.indexed)
-    except InputError:
-        if (found := _with_other_size(text, assumptions)) is None:
-            raise
-        term = found
+    term = _parsed("inf" if _INFINITE.fullmatch(text) else text, assumptions)
     term = term.rewritten(
         lambda part: _norm(part, assumptions.dimension) if part.operation == "norm" else part
     )
@@ -115,16 +109,20 @@ def read_formula(text: str, assumptions: Assumptions) -> Term:
     return term
 
 
-def _with_other_size(text: str, assumptions: Assumptions) -> Term | None:
-    """Many courses call the sample size m or N, and so may a sheet."""
-    others = [each for each in assumptions.names if each != "n"]
-    letters = [letter for letter in "mN" if "n" in assumptions.names and letter not in others]
-    for letter in letters:
-        with suppress(InputError):
-            plain = from_latex(text, (*others, letter), assumptions.indexed)
+def _parsed(text: str, assumptions: Assumptions) -> Term:
+    """Courses call the sample size n, m or N. A refusal speaks of it as the students' sheet does."""
+    size, given = assumptions.size, assumptions.size_letter
+    others = [each for each in assumptions.names if each != size]
+    spellings = [{given}, {given, size}, *({letter} for letter in "nmN")]
+    refusals = []
+    for letters in spellings if size in assumptions.names else [set()]:
+        try:
+            plain = from_latex(text, sorted({*others, *letters}), assumptions.indexed)
             term = of_node(parse_formula(plain), assumptions.indexed)
-            return term.rewritten(lambda part: name("n") if part in map(name, letters) else part)
-    return None
+            return term.put(dict.fromkeys(letters.difference(others), name(size)))
+        except InputError as error:
+            refusals.append(error)
+    raise refusals[0]
 
 
 def _norm(norm: Term, dimension: Term | None) -> Term:
@@ -170,7 +168,7 @@ def _is_label(side: str, assumptions: Assumptions) -> bool:
     if not _LABEL.fullmatch(side) or re.search(r"[/²+]|\^\{?[0-9]|sqrt|frac", side):
         return not side
     try:
-        term = read_formula(side, assumptions)
+        term = _read_formula(side, assumptions)
     except InputError as error:
         return "two ways" not in str(error)
     return term.operation == "name" or side in ("E", "e")

@@ -54,7 +54,9 @@ class Point:
         key = family + "_".join(map(str, indices))
         if key not in self.values:
             draw = random.Random(f"{self.seed} {key}")
-            size = fmpq(1) if family == "sigma" else fmpq(draw.randrange(1, 60), 7) * (draw.random() < 0.9)
+            size = fmpq(1)
+            if family != "sigma":
+                size = fmpq(draw.randrange(1, 60), 7) if draw.random() < 0.9 else fmpq(0)
             self.values[key] = draw.choice((-1, 1)) * size
         return self.values[key]
 
@@ -98,7 +100,9 @@ class Arithmetic:
         if operation in COMPARISONS:
             return self.sign(self(parts[0])) in COMPARISONS[operation]
         outcomes = map(self.holds, parts)
-        return all(outcomes) if operation == "and" else any(outcomes) == (operation == "or")
+        if operation == "not":
+            return not any(outcomes)
+        return all(outcomes) if operation == "and" else any(outcomes)
 
     def sign(self, value: Value) -> int:
         if value > 0 or value < 0:
@@ -140,7 +144,7 @@ class Arithmetic:
                 value, slack = term.data
                 return arb(value) + arb(0, arb(slack).upper()) if slack <= self.blur * abs(value) else value
             case "constant":
-                return ball(term.data, self.bits)
+                return ball(term.data)
             case "infinity":
                 return math.inf
             case "name":
@@ -161,8 +165,9 @@ class Arithmetic:
             return self._folded(term.operation, values)
         if any(isinstance(value, float) for value in values):
             raise Undefined
-        if term.operation in ("pow", "binomial"):
-            return (self._power if term.operation == "pow" else self._binomial)(*values)
+        of_two = {"pow": self._power, "binomial": _binomial, "LambertW": self._lambert}
+        if term.operation in of_two:
+            return of_two[term.operation](*values)
         return self._function(term.operation, *values)
 
     def _folded(self, operation: str, values: list[Value]) -> Value:
@@ -225,21 +230,11 @@ class Arithmetic:
                     return exact ** int(exponent.p)
         return self._function("exp", arb(base).log() * exponent)
 
-    def _binomial(self, top: Value, bottom: Value) -> Value:
-        if not all(isinstance(value, fmpq) and value.q == 1 for value in (top, bottom)):
-            return binomial_ball(*map(_moderate, (top, bottom)))
-        if top < 0:
-            return (
-                (-1) ** int(bottom.p % 2) * self._binomial(bottom - top - 1, bottom)
-                if bottom >= 0
-                else top * 0
-            )
-        count = min(bottom, top - bottom).p
-        if count < 0:
-            return fmpq(0)
-        if min(count * top.height_bits(), top) > FRACTION_BITS:
-            return binomial_ball(*map(_moderate, (top, bottom)))
-        return fmpq(math.comb(int(top.p), int(count)))
+    def _lambert(self, value: Value, branch: Value) -> Value:
+        k, edge = self._whole(branch), self.order(value, -arb(-1).exp())
+        if k not in (0, -1) or edge < 0 or (k == -1 and self.sign(value) >= 0):
+            raise Undefined
+        return _moderate(value).lambertw(-k) if edge else fmpq(-1)
 
     def _function(self, name: str, value: Value) -> Value:
         match name:
@@ -257,15 +252,34 @@ class Arithmetic:
                 if value < 1:
                     raise Pole
                 return fmpq(fmpz.fac_ui(int(value.p) - 1))
-            case "log" if self.sign(value) <= 0:
+            case "log" | "Ci" if self.sign(value) <= 0:
                 raise Undefined if self.sign(value) else Pole
             case "log":
                 return arb(value).log()
-            case "asin" | "acos" if self.order(abs(value), fmpq(1)) > 0:
+            case "asin" | "acos" | "atanh" if self.order(abs(value), fmpq(1)) > 0:
                 raise Undefined
+            case "acosh" if self.order(value, fmpq(1)) < 0:
+                raise Undefined
+            case "atanh" if self.order(abs(value), fmpq(1)) == 0:
+                raise Pole
+            case "Ei" if self.sign(value) == 0:
+                raise Pole
             case "tanh" | "erf" | "erfc":  # how near these come to their limits sets the digits needed
                 self._noted((-(abs(_moderate(value)) ** (1 if name == "tanh" else 2)) * 2).exp())
         return getattr(_moderate(value), name.lower())()
+
+
+def _binomial(top: Value, bottom: Value) -> Value:
+    if not all(isinstance(value, fmpq) and value.q == 1 for value in (top, bottom)):
+        return binomial_ball(*map(_moderate, (top, bottom)))
+    if top < 0 <= bottom:
+        return (-1) ** int(bottom.p % 2) * _binomial(bottom - top - 1, bottom)
+    count = min(bottom, top - bottom).p
+    if count < 0:
+        return fmpq(0)
+    if min(count * top.height_bits(), top) > FRACTION_BITS:
+        return binomial_ball(*map(_moderate, (top, bottom)))
+    return fmpq(math.comb(int(top.p), int(count)))
 
 
 def _bits(value: Value) -> int:

@@ -1,12 +1,13 @@
 """The symbols of a result and what its derivation assumes of them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import sympy as sp
 
-from symbound.checking.grading.terms import COMPARISONS, Term, apply, minus, name, of_sympy
+from symbound.checking.grading.converting import of_sympy
+from symbound.checking.grading.terms import COMPARISONS, Term, apply, minus, name
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import MaxOver
 from symbound.derivation.result import Result
@@ -26,9 +27,13 @@ class Assumptions:
     dimension: Term | None  # of the points, if the answer is written in their coordinates
     conditions: tuple[Term, ...]
     is_complete: bool  # if not, a point that meets the conditions may still lie outside the problem
+    size: str  # the problem's name for the sample size, which need not be among the names
+    size_letter: str  # that which students were given for it
 
     @classmethod
-    def of(cls, result: Result, problem: Mapping[str, Any]) -> "Assumptions":
+    def of(
+        cls, result: Result, problem: Mapping[str, Any], inputs: Iterable[str], size_letter: str
+    ) -> "Assumptions":
         values = sp.Tuple(result.value, result.lower, result.upper)
         indexed = frozenset(entry.base.name for entry in values.atoms(sp.Indexed))
         symbols = {
@@ -38,33 +43,43 @@ class Assumptions:
         }
         counts = set(_counts(problem))
         integers = counts | {key for key, symbol in symbols.items() if symbol.is_integer}
+        stated = list(_stated(result))
         conditions = [apply(">", name(key)) for key in sorted(counts - symbols.keys())]
-        for key, symbol in sorted(symbols.items()):
-            signs = [mark for sign, mark in _SIGNS.items() if symbol.assumptions0.get(sign)]
-            conditions += [apply(mark, name(key)) for mark in signs[:1]]
-        stated = [
-            _condition(formula)
-            for given in result.derivation.givens
-            if given.label in _STATED
-            for formula in given.words
-            if isinstance(formula, sp.Basic)
-        ]
-        conditions += filter(None, stated)
-        names = {*symbols, *(key for condition in conditions for key in condition.names())}
+        conditions += (*_signs(symbols), *filter(None, stated))
+        names = {*symbols, *inputs, *(key for condition in conditions for key in condition.names())}
         if "n" in names and "points" in problem and "n" not in symbols:
             conditions.append(apply("=", minus(name("n"), len(problem["points"]))))
-        for words in (words for step in result.derivation for words in step.assumed):
-            found = (_condition(part) for part in words if isinstance(part, sp.Basic))
-            conditions += (_generic(each, integers) for each in found if each and each.names() <= names)
+        conditions += (_generic(each, integers) for each in _assumed(result) if each.names() <= names)
         is_narrowed = "y" in indexed or ("x" in indexed and {"support", "distribution"} & problem.keys())
+        size = "n" if "n" in names else next(_counts({"n": problem.get("n")}), "n")
         return cls(
-            tuple(sorted(names)),
-            frozenset(integers),
-            indexed,
-            _dimension(values),
-            tuple(dict.fromkeys(conditions)),
-            all(stated) and not is_narrowed,
+            names=tuple(sorted(names)),
+            integers=frozenset(integers),
+            indexed=indexed,
+            dimension=_dimension(values),
+            conditions=tuple(dict.fromkeys(conditions)),
+            is_complete=all(stated) and not is_narrowed,
+            size=size,
+            size_letter=size_letter if size == "n" else size,
         )
+
+
+def _signs(symbols: Mapping[str, sp.Symbol]) -> Iterator[Term]:
+    for key, symbol in sorted(symbols.items()):
+        if marks := [mark for sign, mark in _SIGNS.items() if symbol.assumptions0.get(sign)]:
+            yield apply(marks[0], name(key))
+
+
+def _stated(result: Result) -> Iterator[Term | None]:
+    """The conditions in the statement of the problem, with None for each that cannot be tested."""
+    for given in result.derivation.givens:
+        if given.label in _STATED:
+            yield from (_condition(part) for part in given.words if isinstance(part, sp.Basic))
+
+
+def _assumed(result: Result) -> Iterator[Term]:
+    parts = (part for step in result.derivation for words in step.assumed for part in words)
+    return filter(None, (_condition(part) for part in parts if isinstance(part, sp.Basic)))
 
 
 def _dimension(values: sp.Tuple) -> Term | None:

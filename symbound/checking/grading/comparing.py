@@ -10,7 +10,7 @@ from typing import Literal
 from flint import fmpq
 
 from symbound.checking.grading.algebra import are_identical
-from symbound.checking.grading.arithmetic import Arithmetic, Point, Pole, Undefined, Unsure, settle
+from symbound.checking.grading.arithmetic import Arithmetic, Point, Pole, Undefined, Unsure, Value, settle
 from symbound.checking.grading.assumptions import Assumptions
 from symbound.checking.grading.points import general_points, switching_points
 from symbound.checking.grading.terms import Term
@@ -90,6 +90,7 @@ class Comparer:
         return Comparison("equal" if agreed == counts["equal"] else "near", count=agreed)
 
     def _at(self, answer: Term, is_rounded: bool, target: Target, at: Arithmetic) -> str:
+        """An Outcome at one point, "outside", or "blurred" where the rounding of decimals explains it."""
         try:
             low = at(target.lower)
             high = low if target.upper is target.lower else at(target.upper)
@@ -102,10 +103,10 @@ class Comparer:
         if high is not low and at.order(low, high) > 0:
             low, high = high, low
 
-        def is_near(truth: object) -> bool:
+        def is_near(truth: Value) -> bool:
             if isinstance(truth, float) or isinstance(value, float):
                 return at.order(value, truth) == 0
-            return at.order(abs(value - truth), self.tolerance * abs(truth)) <= 0  # type: ignore[arg-type]
+            return at.order(abs(value - truth), self.tolerance * abs(truth)) <= 0
 
         if is_rounded and is_near(low) and is_near(high):
             is_same = isinstance(value, fmpq | float) and type(low) is type(value) and low == value == high

@@ -1,5 +1,6 @@
 """The public question: is this answer right and, if not, what went wrong?"""
 
+import re
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -7,24 +8,33 @@ from typing import Any, overload
 
 from symbound import limits
 from symbound.checking.grading.columns import sign_position
+from symbound.checking.grading.examining import grade_class
 from symbound.checking.grading.keys import KeyRow, read_key
-from symbound.checking.grading.marker import TOLERANCE, Marker, Rules
-from symbound.checking.grading.marks import ClassGrade, grade_class
+from symbound.checking.grading.marker import Marker
+from symbound.checking.grading.marks import ClassGrade
+from symbound.checking.grading.problem import problem_of
 from symbound.checking.grading.reports import Grade
+from symbound.checking.grading.rows import grade_table
+from symbound.checking.grading.rules import TOLERANCE, Rules
 from symbound.checking.grading.sheets import Sheet, loose_title, read_sheet
 from symbound.checking.grading.submissions import STUDENT_TITLES
-from symbound.checking.grading.tables import TableGrade, grade_table
+from symbound.checking.grading.tables import TableGrade
+from symbound.derivation.files import read_text
 from symbound.derivation.result import Result
 from symbound.errors import InputError
-from symbound.model.files.delimited import decoded
-from symbound.model.files.tablefile import is_workbook
+from symbound.model.files.tablefile import naming
 
 _Key = Result | str | PathLike[str]
+_JSON = re.compile(rb'\A[\xef\xbb\xbf\xff\xfe\s]*\{|"format_version"\s*:')
 
 
 @overload
 def grade(
-    result: _Key, answer: str | float, *, tolerance: float = ..., timeout: float | None = ...
+    result: _Key,
+    answer: str | float | Mapping[str, Any],
+    *,
+    tolerance: float = ...,
+    timeout: float | None = ...,
 ) -> Grade: ...
 @overload
 def grade(
@@ -42,8 +52,9 @@ def grade(
     """Mark a typed answer, a worked table of sign vectors, or a file of a whole class's answers.
 
     `result` is a Result, its JSON, or the `Path` of a saved result or of an answer key. `answer` is text, a
-    number or a sympy expression; a list of rows; or the `Path` of a CSV file. A decimal may be off by the
-    share `tolerance`, and each answer has `timeout` seconds. `.correct` is None where it is undecided.
+    number or a sympy expression; `{"formula": text}` for a predictor; a list of rows; or the `Path` of a CSV
+    file. A decimal may be off by the share `tolerance`, and each answer has `timeout` seconds. `.correct` is
+    None where it is undecided.
     """
     rules, key = Rules.of(tolerance, timeout), _key(result)
     if isinstance(answer, PathLike):
@@ -59,20 +70,15 @@ def grade(
         return grade_table(key, _rows(sheet), rules)
     if isinstance(answer, list | tuple) and all(isinstance(row, Mapping) for row in answer):
         return grade_table(key, answer, rules)
-    return Marker(key, rules).grade(answer)
+    if isinstance(answer, Mapping) and answer.keys() == {"formula"}:
+        return Marker(problem_of(key, "formula"), rules).grade(answer["formula"])
+    return Marker(problem_of(key), rules).grade(answer)
 
 
 def _key(result: object) -> Result | list[KeyRow]:
     if isinstance(result, PathLike):
         path = Path(result)
-        if is_workbook(path):
-            return read_key(path)
-        try:
-            result = decoded(path)
-        except InputError as error:
-            raise InputError(f"{path.name}: {error}") from None
-        if not result.lstrip().startswith("{"):
-            return read_key(path)
+        return _saved_result(path) if _holds_json(path) else read_key(path)
     if isinstance(result, str) and result.lstrip().startswith("{"):
         return Result.from_json(result)
     if not isinstance(result, Result):
@@ -80,6 +86,29 @@ def _key(result: object) -> Result | list[KeyRow]:
             "Grade against a Result, the text of its to_json(), or the pathlib.Path of that or of a key."
         )
     return result
+
+
+def _holds_json(path: Path) -> bool:
+    """By its first bytes, whatever their encoding. A pipe can be read only once, and is taken for JSON."""
+    try:
+        if not path.is_file():
+            return path.is_fifo()
+        with path.open("rb") as file:
+            return _JSON.search(file.read(4096).replace(b"\0", b"")) is not None
+    except (OSError, ValueError):
+        return False  # the reader of keys names the cause
+
+
+def _saved_result(path: Path) -> Result:
+    text = read_text(path, limits.SAVED_BYTES).lstrip()
+    with naming(path):
+        if not text.startswith("{"):
+            start = text[:30].partition("\n")[0].strip()
+            raise InputError(
+                f"it begins with {start!r}, and a saved result begins with '{{'. JSON has no comments and no "
+                "code fence, so remove what stands around the braces."
+            )
+        return Result.from_json(text)
 
 
 def _has_signs(header: list[str]) -> bool:

@@ -2,32 +2,28 @@
 
 import csv
 import json
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from symbound.checking.grading.sheets import csv_text, loose_title, read_sheet
+import sympy as sp
+
+from symbound.checking.grading.problem import problem_of
+from symbound.checking.grading.sheets import csv_text, loose_title, number_in, read_sheet, sums_up
 from symbound.derivation.decimals import decimal_text, terminating_text
 from symbound.derivation.result import Result
 from symbound.derivation.saving import value_text
+from symbound.derivation.style import Style
 from symbound.errors import InputError, TooLargeError
 
 KEY_VERSION = 1
 _COLUMNS = (
-    "format_version",
-    "student",
-    "name",
-    "variant",
-    "problem",
-    "part",
-    "marks",
-    "answer",
-    "decimal",
-    "question",
-)
+    "format_version", "student", "name", "variant", "problem", "part", "marks", "answer", "decimal",
+    "question", "size_letter",
+)  # fmt: skip
+_SIZE_LETTERS = ("n", "m", "N")
 _SHOWN_ANSWER = 2_000
 
 
@@ -44,6 +40,7 @@ class KeyRow:
     answer: str = ""  # this and `decimal` are for people to read
     decimal: str = ""
     name: str = ""  # of a student whom the key knows by an id
+    size_letter: str = "n"  # for the sample size, on the sheet
 
     @classmethod
     def of(
@@ -56,22 +53,26 @@ class KeyRow:
         student: str = "",
         variant: str = "",
         name: str = "",
+        size_letter: str = "n",
     ) -> "KeyRow":
-        value = part_of(result, part).value
-        answer, decimal = (
-            value_text(value)[:_SHOWN_ANSWER],
-            terminating_text(value) or decimal_text(value) or "",
+        value, style = problem_of(result, part).result.value, Style(size=size_letter)
+        letters = {
+            s: sp.Symbol(style.name(s.name), **s.assumptions0)
+            for s in value.atoms(sp.Symbol)
+            if style.name(s.name) != s.name
+        }
+        return cls(
+            label=label,
+            question=result.problem,
+            part=part,
+            marks=_marks(str(marks)),
+            student=student,
+            variant=variant,
+            answer=value_text(value.xreplace(letters))[:_SHOWN_ANSWER],
+            decimal=terminating_text(value) or decimal_text(value) or "",
+            name=name,
+            size_letter=size_letter,
         )
-        return cls(label, result.problem, part, _marks(str(marks)), student, variant, answer, decimal, name)
-
-
-def part_of(result: Result, part: str) -> Result:
-    found = result.parts.get(part) if part else result
-    if not isinstance(found, Result):
-        known = [name for name, each in result.parts.items() if isinstance(each, Result)]
-        advice = f"Use {', '.join(known)}." if known else "Leave the part empty."
-        raise InputError(f"The result has no part {part[:40]!r} with a value. {advice}")
-    return found
 
 
 def key_text(rows: Iterable[KeyRow]) -> str:
@@ -81,11 +82,12 @@ def key_text(rows: Iterable[KeyRow]) -> str:
         question = json.dumps(row.question, allow_nan=False)
         if len(question) >= csv.field_size_limit():
             raise TooLargeError(f"Problem {row.label} is too large for a cell of the key. Use fewer points.")
-        who = row.student, row.name, row.variant
+        who, answers = (row.student, row.name, row.variant), (row.answer, row.decimal)
         lines.append(
-            (str(KEY_VERSION), *who, row.label, row.part, str(row.marks), row.answer, row.decimal, question)
+            (str(KEY_VERSION), *who, row.label, row.part, str(row.marks), *answers, question, row.size_letter)
         )
-    return csv_text(lines)
+    is_usual = all(line[-1] == "n" for line in lines[1:])
+    return csv_text(line[:-1] if is_usual else line for line in lines)
 
 
 def read_key(path: Path) -> list[KeyRow]:
@@ -111,22 +113,47 @@ def read_key(path: Path) -> list[KeyRow]:
 
 
 def _row(cells: dict[str, str]) -> KeyRow:
-    if not re.fullmatch(f"{KEY_VERSION}([.,]0*)?", cells["format_version"]):
-        raise InputError(
-            f"It has format version {cells['format_version'][:20]!r}, and this symbound reads version "
-            f"{KEY_VERSION}. Correct it, or upgrade symbound."
-        )
+    _check_version(cells)
+    if not cells["problem"]:
+        raise InputError("It needs a label under 'problem'.")
+    if cells["size_letter"] not in ("", *_SIZE_LETTERS):
+        raise InputError(f"The size_letter must be one of {', '.join(_SIZE_LETTERS)}, or empty.")
+    return KeyRow(
+        label=cells["problem"],
+        question=_question(cells["question"]),
+        marks=_marks(cells["marks"]),
+        size_letter=cells["size_letter"] or "n",
+        **{title: cells[title] for title in ("part", "student", "variant", "answer", "decimal", "name")},
+    )
+
+
+def _check_version(cells: dict[str, str]) -> None:
+    text = cells["format_version"]
+    if (version := number_in(text)) == KEY_VERSION:
+        return
+    if not cells["question"].startswith("{") and (version is None or any(map(sums_up, cells.values()))):
+        raise InputError("It holds no question. If it gives totals, units or a remark, remove it.")
+    if version is None:
+        raise InputError(f"The format_version must be {KEY_VERSION}, not {text[:20]!r}.")
+    raise InputError(
+        f"It has format version {text!r}, and this symbound reads version {KEY_VERSION}. Correct it, or "
+        "upgrade symbound."
+    )
+
+
+def _question(text: str) -> dict[str, Any]:
+    fault = ""
     try:
-        question = json.loads(cells["question"])
+        if isinstance(question := json.loads(text), dict):
+            return question
+    except json.JSONDecodeError as error:
+        fault = f" It breaks off at {text[error.pos :][:20]!r}." if text[error.pos :] else " It ends early."
     except (ValueError, RecursionError):
-        question = None
-    if not isinstance(question, dict) or not cells["problem"]:
-        raise InputError("It needs a label under 'problem', and a JSON object under 'question'.")
-    others = (cells[title] for title in ("student", "variant", "answer", "decimal", "name"))
-    return KeyRow(cells["problem"], question, cells["part"], _marks(cells["marks"]), *others)
+        fault = " It is too large or too deep."
+    raise InputError(f"The cell under 'question' must be a JSON object, as the sheet wrote it.{fault}")
 
 
 def _marks(text: str) -> Decimal:
-    if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]{1,6}|,[0-9]{1,2})?", text):
+    if (marks := number_in(text)) is None:
         raise InputError(f"The marks must be a number such as 2 or 0.5, not {text[:20]!r}.")
-    return Decimal(text.replace(",", "."))
+    return Decimal(f"{marks:f}")

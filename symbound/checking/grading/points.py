@@ -34,7 +34,9 @@ def general_points(assumptions: Assumptions, deadline: Deadline) -> list[Point]:
             else:
                 values[key] = fmpq((1, 2, 0, -1)[seed]) if seed < 4 else _real(draw, is_plain=seed < 12)
         if point := _repaired(Point(values, seed), assumptions, draw, deadline):
-            found[(*point.values.values(), seed * bool(assumptions.indexed))] = point
+            found[(*point.values.values(), seed if assumptions.indexed else 0)] = (
+                point  # the seed draws the entries
+            )
     return list(found.values())
 
 
@@ -87,9 +89,8 @@ def _repaired(
         test = draw.choice(tests or [t for t in failed.walk() if t.operation in COMPARISONS] or [failed])
         if not test.names():
             continue
-        side = draw.choice(
-            [*sorted(COMPARISONS[test.operation] - {0}) * 9, *COMPARISONS[test.operation] & {0}]
-        )
+        sides = sorted(COMPARISONS[test.operation])
+        (side,) = draw.choices(sides, [9 if side else 1 for side in sides])  # seldom onto the very edge
         moved = _moved(point, test.parts[0], side, assumptions, draw, deadline)
         if moved is None:
             key = draw.choice(sorted(test.names()))

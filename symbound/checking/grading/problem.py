@@ -1,15 +1,19 @@
-"""A result as something to be graded against, and the same problem asked again with a change."""
+"""A result as something to be graded against."""
 
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import sympy as sp
 from flint import fmpq
 
 from symbound.checking.grading.assumptions import Assumptions
 from symbound.checking.grading.comparing import Target
-from symbound.checking.grading.terms import Term, apply, of_sympy, of_text
+from symbound.checking.grading.converting import of_sympy, of_text
+from symbound.checking.grading.terms import Term, apply
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
+from symbound.errors import InputError
 from symbound.numerics.deadline import Deadline
 from symbound.questions.table import ask
 
@@ -34,14 +38,21 @@ def _is_long_decimal(term: Term) -> bool:
     return term.operation == "number" and term.data.q > 10**6 and 10**60 % term.data.q == 0
 
 
+@dataclass
 class Problem:
-    def __init__(self, result: Result) -> None:
-        self.result, self.data = result, result.problem
+    result: Result
+    subject: str = "answer"  # what feedback calls the value
+    size_letter: str = "n"  # for the sample size, on the students' sheet
+    inputs: tuple[str, ...] = ()  # that an answer may use, though the value need not
+    has_rivals: bool = False  # whether something else may be just as right
+
+    def __post_init__(self) -> None:
+        self.data = self.result.problem
         self.ask = self.data.get("ask")
 
     @cached_property
     def assumptions(self) -> Assumptions:
-        return Assumptions.of(self.result, self.data)
+        return Assumptions.of(self.result, self.data, self.inputs, self.size_letter)
 
     @cached_property
     def target(self) -> Target:
@@ -57,6 +68,11 @@ class Problem:
         value = self.result.value  # a bound on a count need not be whole
         is_fractional = self.result.kind.endswith("bound") and value.is_number and not value.is_Integer
         return (self.ask in _COUNTING and not is_fractional) or self.is_least_count
+
+    def is_rounded(self, answer: Term) -> bool:
+        """Whether the tolerance applies. A whole number of three digits or more may be a rounded one too."""
+        is_long = answer.operation == "number" and abs(answer.data) >= 100
+        return not self.is_whole and (answer.has("decimal") or (is_long and not self.result.value.is_Integer))
 
     @property
     def is_only_bounded(self) -> bool:
@@ -86,7 +102,38 @@ class Problem:
         return of_text(len(declared["predictions"][0]) if isinstance(declared, dict) else "n")
 
     def again(self, deadline: Deadline, *without: str, **changes: Any) -> Result:
+        """The answer to the same problem with a change."""
         data = {key: value for key, value in (self.data | changes).items() if key not in without}
         if "timeout" in data:
             data["timeout"] = max(min(deadline.left / 2, data["timeout"]), 0.01)
         return ask(data | ({"progress": False} if data["ask"] == "rademacher" else {}))
+
+
+def problem_of(result: Result, part: str = "", size_letter: str = "n") -> Problem:
+    """Of the result itself, of a part that is a Result too, or of the formula of its predictor."""
+    found = result.parts.get(part) if part else result
+    if isinstance(found, Result):
+        return Problem(found, size_letter=size_letter)
+    if part == "formula" and isinstance(found, sp.Expr):
+        return _predictor(result, found, size_letter)
+    known = [
+        name
+        for name, each in result.parts.items()
+        if isinstance(each, Result) or (name == "formula" and isinstance(each, sp.Expr))
+    ]
+    advice = f"Use {', '.join(known)}." if known else "Leave the part empty."
+    raise InputError(f"The result has no part {part[:40]!r} with a value. {advice}")
+
+
+def _predictor(result: Result, formula: sp.Expr, size_letter: str) -> Problem:
+    """Another formula is wrong only if the best predictor is unique, and matters at every x."""
+    data = result.problem
+    is_exact = result.kind == "exact" and not formula.has(sp.Float)
+    first = data["points"][0] if data.get("points") else None
+    dimension = len(first) if isinstance(first, list) else 1
+    inputs = ("x",) if dimension == 1 else tuple(f"x{j}" for j in range(1, dimension + 1))
+    is_unique = result.parts.get("unique") is True and {"support", "inputs"}.isdisjoint(data)
+    asked = replace(
+        result, kind="exact" if is_exact else "estimate", value=formula, lower=formula, upper=formula
+    )
+    return Problem(asked, "predictor", size_letter, inputs, has_rivals=not (is_exact and is_unique))

@@ -9,17 +9,18 @@ from typing import Any, Literal
 from symbound.checking.printed import Printed
 from symbound.derivation.outline import Block, Paragraph
 from symbound.derivation.steps import Prose, say
+from symbound.derivation.style import Style
 from symbound.derivation.text import TextWriter
-from symbound.errors import UndecidedError
+from symbound.errors import SymboundError, UndecidedError
 
 FORMAT_VERSION = 1
 Verdict = Literal["correct", "wrong", "unreadable", "undecided"]
 _SHOWN_TEXT = 60
 
 
-def plain_text(words: Prose) -> str:
+def plain_text(words: Prose, style: Style | None = None) -> str:
     """On one line."""
-    writer = TextWriter()
+    writer = TextWriter(style)
     return "".join(
         writer.escape(part) if isinstance(part, str) else writer.pen.inline(part) for part in words
     )
@@ -29,9 +30,16 @@ def excerpt(text: str, length: int = _SHOWN_TEXT) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
+def cause_of(error: SymboundError) -> str:
+    """Without the lines that point into the text."""
+    return excerpt(str(error).partition("\n")[0], 200)
+
+
 def all_of(outcomes: Iterable[bool | None]) -> bool | None:
     seen = set(outcomes)
-    return False if False in seen else None if None in seen else True
+    if False in seen:
+        return False
+    return None if None in seen else True
 
 
 class Report(Printed):
@@ -81,16 +89,19 @@ class Grade(Report):
 
     @property
     def feedback(self) -> str:
-        return f"{self._lead} {plain_text(self._reason)}".strip()
+        return plain_text(self._words)
+
+    @property
+    def _words(self) -> Prose:
+        return say("{} {}", self._lead, self._reason)
 
     @property
     def _lead(self) -> str:
         return self.verdict.capitalize() + "."
 
     def _blocks(self) -> Iterable[Block]:
-        return Paragraph("Answer given:", say("{}", excerpt(self.answer))), Paragraph(
-            self._lead, self._reason
-        )
+        yield Paragraph("Answer given:", say("{}", excerpt(self.answer)))
+        yield Paragraph(self._lead, self._reason)
 
     def _as_data(self) -> dict[str, Any]:
         return {"verdict": self.verdict, "answer": self.answer, "slips": list(self.slips)}

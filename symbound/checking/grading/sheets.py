@@ -7,15 +7,17 @@ import statistics
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 
 from symbound.derivation.escaping import terminal_text
 from symbound.errors import InputError
-from symbound.model.files.rows import Day, Row, Table, Uncomputed, cell_error, loose_name
+from symbound.model.files.rows import Day, Row, Table, Uncomputed, cell_error, is_total, loose_name
 from symbound.model.files.tablefile import all_rows, first_rows, naming, read_table
 
 _FORMULA_START = r"(?='*\s*[=+\-@＝＋－＠])"
 _CELL_START = "(^|;)"  # some spreadsheets split cells at semicolons
+_NUMBER = re.compile(r"[0-9]{1,6}(\.[0-9]{1,20}|,(?![0-9]{3}$)[0-9]{1,20})?([eE][+-]?0?[0-9])?")
 _OF_TIME = re.compile("dat|time|day|birth|submitted|due|start|finish|complet|modified")
 
 
@@ -44,6 +46,17 @@ class Sheet:
 
 def loose_title(text: str) -> str:
     return loose_name(unicodedata.normalize("NFKC", text).replace("-", " ")).rstrip(":*").strip()
+
+
+def sums_up(cell: str) -> bool:
+    """Whether a row that begins with this is about the whole class."""
+    return is_total(cell) or loose_title(cell) in ("average", "class average", "points possible", "out of")
+
+
+def number_in(cell: str) -> Decimal | None:
+    """A number of modest size that is not negative, however a spreadsheet formats it. Not 1,500."""
+    text = unicodedata.normalize("NFKC", cell[:60])
+    return Decimal(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
 def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Sheet:
@@ -81,7 +94,8 @@ def _squared(name: str, header: list[str], rows: list[Row]) -> Sheet:
     body = []
     for line, cells in rows:
         is_shifted = len(cells) > usual or any(cells[width:])
-        body.append((line, [*map(_restored, cells), *[""] * width][: width + is_shifted]))
+        padded = [*map(_restored, cells), *[""] * width]
+        body.append((line, padded[: width + 1 if is_shifted else width]))
     return Sheet(name, header[:width], body)
 
 

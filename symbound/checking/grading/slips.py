@@ -8,10 +8,13 @@ from flint import fmpq
 
 from symbound.checking.grading.arithmetic import Point, Undefined, settle
 from symbound.checking.grading.comparing import Target
+from symbound.checking.grading.converting import of_sympy, of_text
 from symbound.checking.grading.problem import Problem, target_of
-from symbound.checking.grading.terms import Term, apply, minus, name, number, of_sympy, of_text, over, root
+from symbound.checking.grading.terms import Term, apply, minus, name, number, over, root
+from symbound.complexity.chains.names import chain_called, is_chain
 from symbound.derivation.result import Result
 from symbound.errors import UnsupportedError
+from symbound.numerics.bisection import bisected
 from symbound.numerics.deadline import Deadline
 
 Found = Iterator[tuple[str, Target]]  # what the mistake is, in words, and the answer that it leads to
@@ -19,6 +22,7 @@ _Change = Callable[[Term], Term]
 _MEANS = ("rademacher", "expected-rademacher")
 _COMPLEXITIES = (*_MEANS, "sup", "rademacher-bound")
 _BOUNDS = ("bound", "sample-size", "holdout")
+_TRIED_MEMBERS = 64
 _EFFORT = ("convention", "method", "tol", "atol", "draws", "delta", "rng")
 
 
@@ -34,31 +38,33 @@ def _changed(problem: Problem, change: _Change) -> Target:
     return Target(change(problem.target.lower), change(problem.target.upper))
 
 
+def _times(problem: Problem, factor: Term | int) -> Target:
+    return _changed(problem, lambda value: apply("mul", factor, value))
+
+
 def _no_factor(problem: Problem, _: Deadline) -> Found:
-    yield "leaving out the factor 1/n", _changed(problem, lambda value: apply("mul", problem.size, value))
+    yield f"leaving out the factor 1/{problem.size_letter}", _times(problem, problem.size)
 
 
 def _no_average(problem: Problem, _: Deadline) -> Found:
-    count = apply("pow", 2, problem.size)
     words = "adding up the suprema without dividing by the number of sign vectors"
-    yield words, _changed(problem, lambda value: apply("mul", count, value))
+    yield words, _times(problem, apply("pow", 2, problem.size))
 
 
 def _conventions(problem: Problem, deadline: Deadline) -> Found:
-    own = problem.result.convention
-    if problem.ask == "rademacher-bound":
-        yield "the factor 2/n in place of 1/n", _changed(problem, lambda value: apply("mul", 2, value))
-        return
-    for other, traits in (
-        ("standard", "1/n, no absolute value"),
-        ("absolute", "1/n, with an absolute value"),
-        ("bartlett-mendelson", "2/n, with an absolute value"),
-    ):
-        if other != own:
+    own, n = problem.result.convention, problem.size_letter
+    conventions = {
+        "standard": f"1/{n}, no absolute value",
+        "absolute": f"1/{n}, with an absolute value",
+        "bartlett-mendelson": f"2/{n}, with an absolute value",
+    }
+    is_bound = problem.ask == "rademacher-bound"
+    for other, traits in conventions.items():
+        if other != own and not is_bound:
             words = f"the {other} convention ({traits}) in place of the {own} one"
             yield words, target_of(problem.again(deadline, convention=other))
-    if own == "standard":
-        yield "the factor 2/n in place of 1/n", _changed(problem, lambda value: apply("mul", 2, value))
+    if is_bound or own == "standard":
+        yield f"the factor 2/{n} in place of 1/{n}", _times(problem, 2)
 
 
 def _supremum_outside(problem: Problem, deadline: Deadline) -> Found:
@@ -66,25 +72,29 @@ def _supremum_outside(problem: Problem, deadline: Deadline) -> Found:
     declared = problem.data["class"]
     if problem.result.convention == "standard":
         yield words + ", where every fixed function averages to 0", Target.exactly(number(0))
-    elif isinstance(declared, dict) and "predictions" in declared:
-        singles = ({"class": declared | {"predictions": [row]}} for row in declared["predictions"][:64])
+    elif isinstance(declared, dict) and 0 < len(rows := declared.get("predictions", ())) <= _TRIED_MEMBERS:
+        singles = ({"class": declared | {"predictions": [row]}} for row in rows)
         values = [of_sympy(problem.again(deadline, **single).value) for single in singles]
         yield words, Target.exactly(apply("max", *values))
 
 
 def _chains(bound: Result, words: str) -> Found:
     for each in (bound, *bound.alternatives):
+        theorem = each.theorem or ""
         with suppress(UnsupportedError):
-            yield words.format(each.theorem), target_of(each)
+            yield (
+                words.format(chain_called(theorem) if is_chain(theorem) else "other lemmas"),
+                target_of(each),
+            )
 
 
 def _bound_for_value(problem: Problem, deadline: Deadline) -> Found:
     bound = problem.again(deadline, *_EFFORT, ask="rademacher-bound")
-    return _chains(bound, "an upper bound ({}) in place of the value")
+    return _chains(bound, "an upper bound, by {}, in place of the value")
 
 
 def _other_chain(problem: Problem, _: Deadline) -> Found:
-    return _chains(problem.result, f"another valid bound ({{}}) than {problem.result.theorem}")
+    return _chains(problem.result, "a bound that is valid, but goes by {} and is not the one asked for")
 
 
 def _value_for_bound(problem: Problem, deadline: Deadline) -> Found:
@@ -142,16 +152,14 @@ def _least(excess: Term, problem: Problem, deadline: Deadline) -> Target:
     low, high = int(problem.result.value) // 16, 16 * int(problem.result.value)
     if not is_enough(high) or (low and is_enough(low)):
         raise UnsupportedError("The changed inequality has no solution nearby.")
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if is_enough(middle) else (middle, high)
-    return Target.exactly(number(high))
+    return Target.exactly(number(bisected(low, high, is_enough)))
 
 
 def _growth_at_n(problem: Problem, deadline: Deadline) -> Found:
     if problem.result.theorem != "vc-vapnik":
         return
-    words, gap = "the growth function at n in place of 2n", _gap(problem, deadline)
+    n, gap = problem.size_letter, _gap(problem, deadline)
+    words = f"the growth function at {n} in place of 2{n}"
     # Halving n turns 2n into n, and 8/n into 16/n.
     slipped = over(gap.put({"n": over(name("n"), 2)}), root(2))
     if problem.ask == "sample-size":
@@ -163,10 +171,8 @@ def _growth_at_n(problem: Problem, deadline: Deadline) -> Found:
 
 def _rounded_down(problem: Problem, _: Deadline) -> Found:
     if problem.is_least_count:
-        yield (
-            "rounding the sample size down, where it must be rounded up",
-            _changed(problem, lambda n: apply("max", 1, minus(n, 1))),
-        )
+        words = "rounding the sample size down, where it must be rounded up"
+        yield words, _changed(problem, lambda n: apply("max", 1, minus(n, 1)))
 
 
 def _not_rounded(problem: Problem, _: Deadline) -> Found:
@@ -176,8 +182,8 @@ def _not_rounded(problem: Problem, _: Deadline) -> Found:
 
 def _other_sides(problem: Problem, deadline: Deadline) -> Found:
     is_two_sided = problem.data.get("two_sided", False)
-    words = "the one-sided bound in place of the two-sided one"
-    words = words if is_two_sided else "the two-sided bound in place of the one-sided one"
+    used, asked = ("one", "two") if is_two_sided else ("two", "one")
+    words = f"the {used}-sided bound in place of the {asked}-sided one"
     yield words, target_of(problem.again(deadline, two_sided=not is_two_sided))
 
 
@@ -199,7 +205,8 @@ def _only_gap(problem: Problem, _: Deadline) -> Found:
 
 
 def _other_growth(problem: Problem, deadline: Deadline) -> Found:
-    forms = {"sauer": "Sauer's sum", "polynomial": "n^d + 1", "exponential": "(en/d)^d"}
+    n = problem.size_letter
+    forms = {"sauer": "Sauer's sum", "polynomial": f"{n}^d + 1", "exponential": f"(e{n}/d)^d"}
     for form in sorted(forms.keys() - {problem.data["growth"]}):
         words = f"another bound on the growth function, {forms[form]}"
         with suppress(UnsupportedError):

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from symbound.checking.grading.keys import KeyRow
 from symbound.checking.grading.reports import excerpt
-from symbound.checking.grading.sheets import Sheet, loose_title
+from symbound.checking.grading.sheets import Sheet, loose_title, number_in, sums_up
+from symbound.model.files.rows import Row
 
 STUDENT_TITLES = (
     "student", "student id", "studentid", "student number", "id", "id number", "username", "user", "login",
@@ -15,6 +16,7 @@ STUDENT_TITLES = (
 )  # fmt: skip
 _PROBLEM_TITLES = ("problem", "question", "label", "exercise")
 _ANSWER_TITLES = ("answer", "response")
+_UNIT = re.compile(r"[-–—%]?|[(\[]\D*[)\]]")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ def _without_point(text: str) -> str:
 
 def loose_label(label: str) -> str:
     """The same for 1a, Q1(a) and Problem 1 a."""
+    if "e+" in label.lower() and (number := number_in(label)) is not None:
+        label = f"{number.normalize():f}"
     bare = re.sub(r"^(problem|question|exercise|answer|ex|q|p)[ .#]*(?=[0-9])", "", loose_title(label))
     return _without_point(re.sub(r"[ ()]|(?<=[0-9])\.(?![0-9])", "", bare))
 
@@ -47,33 +51,59 @@ class Submissions:
         """Without `has_labels` there is one problem, under whatever name the sheet gives it."""
         self.sheet, self.has_labels = sheet, has_labels
         self.labels = list(dict.fromkeys(row.label for row in key))
+        self._known = {loose_student(name) for row in key for name in (row.student, row.name)} - {""}
+        self._by_loose_label: dict[str, list[str]] = {}
+        for label in self.labels:
+            self._by_loose_label.setdefault(loose_label(label), []).append(label)
         self.student, self.variant = self._student_column(key), sheet.column("variant")
+        self.rows, self._set_aside = self._sorted_rows()
         self.answer = sheet.column(*_ANSWER_TITLES)
         self.problem = None if self.answer is None else sheet.column(*_PROBLEM_TITLES)
-        self.answers = self._answer_columns()
+        self.answers = self._wide_columns() if self.answer is None else self._long_column(self.answer)
 
     def _student_column(self, key: Sequence[KeyRow]) -> int:
+        """That in which most of the key's students are found."""
         known = {loose_student(row.student) for row in key} - {""}
-        self.sheet.column(*STUDENT_TITLES)
+        self.sheet.column(*STUDENT_TITLES)  # which refuses two of one title
         return max(
             self.sheet.columns(*STUDENT_TITLES),
             key=lambda k: sum(loose_student(cells[k]) in known for _, cells in self.sheet.rows),
         )
 
-    def _answer_columns(self) -> dict[int, str]:
-        """Each with its label, unless the rows give that."""
+    def _sorted_rows(self) -> tuple[list[Row], list[str]]:
+        """Those with answers, and a notice for each that gives units or totals."""
+        rows: list[Row] = []
+        notices = []
+        for line, cells in self.sheet.rows:
+            lead = cells[self.student] or next(filter(None, cells), "")
+            if sums_up(lead) and loose_student(lead) not in self._known:
+                notices.append(
+                    f"Row {line} was not marked, since {lead!r} seems to sum up the others. If that is a "
+                    "student, give the full name."
+                )
+            elif not rows and all(map(_UNIT.fullmatch, cells)):
+                notices.append(
+                    f"Row {line} was not marked, since it names no student and seems to give units."
+                )
+            elif cells[: len(self.sheet.header)] != self.sheet.header:  # as where two files were joined
+                rows.append((line, cells))
+        return rows, notices
+
+    def _long_column(self, column: int) -> dict[int, str]:
+        """With the label that holds unless the rows give theirs."""
+        if self.problem is None and len(self.labels) > 1:
+            raise self.sheet.error("the key has several problems. Add a column 'problem' with their labels.")
+        if self.problem is not None and not self.has_labels:
+            given = {loose_label(cells[self.problem]) for _, cells in self.rows} - {""}
+            if len(given) > 1:
+                raise self.sheet.error(
+                    "it holds answers to several problems. Grade it against an answer key."
+                )
+        return {column: self.labels[0]}
+
+    def _wide_columns(self) -> dict[int, str]:
+        """Each with its label."""
         sheet = self.sheet
-        if self.answer is not None:
-            given = (
-                {loose_label(cells[self.problem]) for _, cells in sheet.rows}
-                if self.problem is not None
-                else ()
-            )
-            if self.problem is None and len(self.labels) > 1:
-                raise sheet.error("the key has several problems. Add a column 'problem' with their labels.")
-            if not self.has_labels and len({*given} - {""}) > 1:
-                raise sheet.error("it holds answers to several problems. Grade it against an answer key.")
-            return {self.answer: self.labels[0]}
         taken = {*sheet.columns(*STUDENT_TITLES), self.variant}
         others = {k: title for k, title in enumerate(sheet.header) if k not in taken and title}
         if not self.has_labels and len(others) != 1:
@@ -88,13 +118,11 @@ class Submissions:
     def _label(self, text: str) -> str:
         if not self.has_labels:
             return self.labels[0]
-        matches = [label for label in self.labels if loose_label(label) == loose_label(text)]
+        matches = self._by_loose_label.get(loose_label(text), [])
         return matches[0] if len(matches) == 1 else text
 
     def __iter__(self) -> Iterator[Submission]:
-        for line, cells in self.sheet.rows:
-            if cells[: len(self.sheet.header)] == self.sheet.header:  # as where two files were joined
-                continue
+        for line, cells in self.rows:
             fault = ""
             if self.sheet.overflows(cells):
                 fault = f"Row {line} has more cells than the header. Quote any answer that holds a comma."
@@ -107,11 +135,18 @@ class Submissions:
 
     def notices(self) -> Iterator[str]:
         used = {self.student, self.variant, self.problem, *self.answers}
-        if unused := [
-            excerpt(title, 30) for k, title in enumerate(self.sheet.header) if title and k not in used
-        ]:
+        unused = [
+            excerpt(title, 30) or f"number {k + 1}, which has no title"
+            for k, title in enumerate(self.sheet.header)
+            if k not in used and (title or any(cells[k] for _, cells in self.rows))
+        ]
+        if unused:
             yield f"These columns were not read: {', '.join(unused)}."
-        for line, cells in self.sheet.rows:
+        if self.answer is None and (absent := [k for k in self.labels if k not in self.answers.values()]):
+            listed = excerpt(", ".join(absent), 200)
+            yield f"These problems have no column, so they count as missing: {listed}."
+        yield from self._set_aside
+        for line, cells in self.rows:
             if not cells[self.student]:
                 yield f"Row {line} names no student."
             if any(re.search(r"\n.*[,;\t]", cell) for cell in cells):

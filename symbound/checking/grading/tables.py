@@ -1,33 +1,23 @@
-"""A worked table of sign vectors, checked row by row."""
+"""The findings on a worked table, as a report."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import product
 from typing import Any
 
 import sympy as sp
 
-from symbound import limits
-from symbound.checking.grading.answers import read_answer, text_of
-from symbound.checking.grading.arithmetic import OutOfTime
-from symbound.checking.grading.columns import Columns, coordinates, read_signs
-from symbound.checking.grading.comparing import AGREEING, Target
-from symbound.checking.grading.marker import Marker, Rules
-from symbound.checking.grading.problem import Problem
 from symbound.checking.grading.reports import Grade, Report, all_of, excerpt, plain_text
-from symbound.checking.grading.terms import Term
-from symbound.checking.grading.weights import Parameters, exact_number
+from symbound.checking.printed import counted
 from symbound.derivation import notation as nt
 from symbound.derivation.outline import Block, Heading, Paragraph
-from symbound.derivation.result import Result
 from symbound.derivation.saving import value_text
-from symbound.derivation.steps import Prose, Table, listed, say
-from symbound.errors import InputError, SymboundError, TooLargeError
-from symbound.numerics.deadline import Deadline
-from symbound.suprema.objective import written_value
+from symbound.derivation.steps import Prose, Table, say
 
 _SHOWN_VECTORS = 8
+_TITLES = ("row", "signs", "stated", "supremum", "value right")
+_WEIGHT_TITLES = ("feasible", "maximiser", "consistent")
+_FINDINGS = {True: "yes", False: "no", None: "–"}
+
 Signs = tuple[int, ...]
 
 
@@ -50,7 +40,7 @@ class RowGrade:
 
     @property
     def correct(self) -> bool | None:
-        return all_of([self.value.correct, *[self.maximiser] * self.has_weights])
+        return all_of([self.value.correct, self.maximiser]) if self.has_weights else self.value.correct
 
     @property
     def feedback(self) -> str:
@@ -85,44 +75,22 @@ class TableGrade(Report):
         faults = [
             f"{count} {'has' if count == 1 else 'have'} {what}" for what, count in findings.items() if count
         ]
-        text = f"Of {len(rows)} row{'s' * (len(rows) != 1)}, {'; '.join(faults) or 'each is right'}."
+        text = f"Of {counted(len(rows), 'row')}, {'; '.join(faults) or 'each is right'}."
         for title, vectors in (("Missing", self.missing), ("Repeated", self.repeated)):
-            shown = ", ".join(f"({_marks(signs)})" for signs in vectors[:_SHOWN_VECTORS])
-            more = f" and {len(vectors) - _SHOWN_VECTORS} more" * (len(vectors) > _SHOWN_VECTORS)
-            text += f" {title} sign vectors: {shown}{more}." * bool(vectors)
+            if vectors:
+                text += f" {title} sign vectors: {_first_of(vectors)}."
         return text
 
     def _blocks(self) -> Iterator[Block]:
         yield Heading("A worked table, row by row")
         yield Paragraph("", (self.feedback,))
-        titles = [
-            "row",
-            "signs",
-            "stated",
-            "supremum",
-            "value right",
-            "feasible",
-            "maximiser",
-            "consistent",
-        ]
-        width = len(titles) if any(row.has_weights for row in self.rows) else 5
-        words = {True: "yes", False: "no", None: "–"}
-        lines = [
-            (
-                sp.Integer(number),
-                nt.Row(*map(nt.Signed, row.signs)) if row.signs else "–",
-                excerpt(row.value.answer, 16),
-                row.right_value
-                if row.right_value is not None and len(plain_text((row.right_value,))) < 30
-                else "–",
-                *(words[each] for each in (row.value_correct, row.feasible, row.maximiser, row.gives_value)),
-            )[:width]
-            for number, row in enumerate(self.rows, 1)
-        ]
+        titles = _TITLES + _WEIGHT_TITLES if any(row.has_weights for row in self.rows) else _TITLES
+        lines = [_line(number, row)[: len(titles)] for number, row in enumerate(self.rows, 1)]
         for start in range(0, len(lines), 24):
-            yield Table(tuple(map(say, titles[:width])), tuple(lines[start : start + 24]))
+            yield Table(tuple(map(say, titles)), tuple(lines[start : start + 24]))
         for number, row in enumerate(self.rows, 1):
-            yield from [Paragraph(f"Row {number}.", row._words)] * (not row.correct)
+            if not row.correct:
+                yield Paragraph(f"Row {number}.", row._words)
 
     def _as_data(self) -> dict[str, Any]:
         keys = ("signs", "correct", "value_correct", "feasible", "maximiser", "gives_value", "feedback")
@@ -135,108 +103,16 @@ class TableGrade(Report):
         return {"rows": rows, "missing": self.missing, "repeated": self.repeated}
 
 
-def _marks(signs: Signs) -> str:
-    return " ".join("+" if sign > 0 else "-" for sign in signs)
-
-
-def grade_table(result: Result, rows: Sequence[Mapping[Any, Any]], rules: Rules) -> TableGrade:
-    problem = Problem(result)
-    parameters = Parameters(problem) if problem.ask in ("rademacher", "sup") else None
-    if parameters is None or not (size := parameters.setting.count):
-        raise InputError(
-            "A table of signs goes with an empirical complexity, or a supremum, on given points."
-        )
-    if size > limits.GRADED_POINTS:
-        raise TooLargeError(
-            f"A table may be for {limits.GRADED_POINTS} points, and this sample has {size:,}."
-        )
-    if not rows or not all(isinstance(row, Mapping) for row in rows):
-        raise InputError('A table is a list of rows such as {"signs": "-+", "value": "1/2"}.')
-    columns = Columns.of(
-        list(dict.fromkeys(title for row in rows for title in row)), size, parameters.vectors
+def _line(number: int, row: RowGrade) -> tuple[sp.Basic | str, ...]:
+    signs = nt.Row(*map(nt.Signed, row.signs)) if row.signs else "–"
+    right = (
+        row.right_value if row.right_value is not None and len(plain_text((row.right_value,))) < 30 else "–"
     )
-    markers: dict[Signs, Marker] = {}
-    graded = []
-    for row in rows:
-        signs = read_signs([row.get(title) for title in columns.signs], size)
-        if signs is None:
-            reason = say("The row needs {} signs, each + or -.", size)
-            graded.append(RowGrade(None, Grade("unreadable", text_of(row.get(columns.value)), (), reason)))
-            continue
-        if signs not in markers:
-            markers[signs] = Marker(_supremum(problem, signs, rules), rules)
-        graded.append(_row(row, signs, columns, markers[signs], parameters))
-    counts = Counter(row.signs for row in graded if row.signs)
-    missing = tuple(signs for signs in product((-1, 1), repeat=size) if signs not in counts)
-    return TableGrade(tuple(graded), missing, tuple(signs for signs in counts if counts[signs] > 1))
+    findings = (_FINDINGS[each] for each in (row.value_correct, row.feasible, row.maximiser, row.gives_value))
+    return sp.Integer(number), signs, excerpt(row.value.answer, 16), right, *findings
 
 
-def _supremum(problem: Problem, signs: Signs, rules: Rules) -> Result:
-    deadline = Deadline.after(rules.timeout)
-    return problem.again(deadline, "draws", "delta", "rng", "method", ask="sup", signs=list(signs))
-
-
-def _row(
-    row: Mapping[Any, Any], signs: Signs, columns: Columns, marker: Marker, parameters: Parameters
-) -> RowGrade:
-    cell, best = row.get(columns.value), marker.problem.result
-    value = marker.grade(cell)
-    if not columns.weights or best.value is sp.oo:
-        return RowGrade(signs, value, best.value)
-    if best.attained is False and not any(text_of(row.get(title)).strip(" -–") for title in columns.weights):
-        return RowGrade(signs, value, best.value)
-    deadline, assumptions = Deadline.after(marker.rules.timeout), marker.problem.assumptions
-
-    def agree(left: Term, right: Target, is_rounded: bool) -> bool | None:
-        outcome = marker.comparer.compare(left, is_rounded, right, deadline).outcome
-        return True if outcome in AGREEING else False if outcome in ("differs", "undefined") else None
-
-    try:
-        weights = {
-            name: read_answer(part, assumptions).sides[-1]
-            for title, names in columns.weights.items()
-            for name, part in zip(names, coordinates(row.get(title), len(names)))
-        }
-    except SymboundError as error:
-        reason = say(" The weights cannot be read. {}", excerpt(str(error).partition("\n")[0], 200))
-        return RowGrade(signs, value, best.value, True, maximiser=False, _remarks=reason)
-    try:
-        score, feasible = (
-            parameters.score(weights, signs),
-            parameters.admits(weights, marker.comparer, deadline),
-        )
-        is_rounded = any(weight.has("decimal") for weight in weights.values())
-        maximiser = all_of([feasible, agree(score, marker.problem.target, is_rounded)])
-        gives_value = None
-        if value.verdict != "unreadable":
-            claim = read_answer(cell, assumptions).sides[-1]
-            gives_value = agree(claim, Target.exactly(score), is_rounded or marker.is_rounded(claim))
-        reached = exact_number(score, deadline)
-    except (OutOfTime, SymboundError):
-        return RowGrade(signs, value, best.value, True, _remarks=say(" The weights could not be checked."))
-    remarks = _on_weights(best, feasible, maximiser, gives_value, reached)
-    return RowGrade(signs, value, best.value, True, feasible, maximiser, gives_value, remarks)
-
-
-def _on_weights(
-    best: Result, feasible: bool | None, maximiser: bool | None, gives: bool | None, reached: sp.Expr | None
-) -> Prose:
-    words = say(
-        " The weights are not feasible: they break the conditions of the class."
-        if feasible is False
-        else {
-            True: " The weights are a maximiser.",
-            False: " The weights are not a maximiser.",
-            None: " Whether the weights are a maximiser is undecided.",
-        }[maximiser]
-    )
-    if gives is False and reached is not None:
-        words += say(" They give {}, not the stated value.", reached)
-    elif gives is False:
-        words += say(" They do not give the stated value.")
-    if maximiser is False and best.attained is False:
-        words += say(" The supremum is not attained.")
-    elif maximiser is False and best.kind == "exact" and best.witness:
-        pairs = [(nt.Chain(sp.Symbol(key), "=", written_value(v)),) for key, v in best.witness.items()]
-        words += say(" One maximiser is {}.", listed(pairs, ", "))
-    return words
+def _first_of(vectors: Sequence[Signs]) -> str:
+    marks = (" ".join("+" if sign > 0 else "-" for sign in signs) for signs in vectors[:_SHOWN_VECTORS])
+    shown = ", ".join(f"({each})" for each in marks)
+    return f"{shown} and {len(vectors) - _SHOWN_VECTORS} more" if len(vectors) > _SHOWN_VECTORS else shown

@@ -1,31 +1,10 @@
 """Formulas as inert trees. sympy computes as it builds, so it must never see a student's 9^9^9."""
 
 from collections.abc import Callable, Iterator, Mapping
-from decimal import Decimal
 from typing import Any, NamedTuple
 
-import sympy as sp
 from flint import fmpq
 
-from symbound.derivation import notation as nt
-from symbound.derivation.indices import MaxOver
-from symbound.errors import InputError, UnsupportedError
-from symbound.language.numbers import from_decimal
-from symbound.language.parser import parse_formula
-from symbound.language.syntax import Node
-from symbound.language.tokens import canonical_name
-from symbound.numerics.binomials import BinomialSum
-
-_OF_SYMPY = {
-    sp.Add: "add", sp.Mul: "mul", sp.Pow: "pow", sp.Max: "max", sp.Min: "min", sp.Abs: "abs",
-    sp.ceiling: "ceil", sp.gamma: "Gamma", sp.And: "and", sp.Or: "or", sp.Not: "not", sp.sign: "signum",
-    **{kind: kind.__name__ for kind in (
-        sp.floor, sp.exp, sp.log, sp.sin, sp.cos, sp.tan, sp.asin, sp.acos, sp.atan, sp.sinh, sp.cosh,
-        sp.tanh, sp.erf, sp.erfc, sp.binomial, sp.factorial,
-    )},
-}  # fmt: skip
-_COUNTS = {"binomial": 2, "binomials": 2, "sum": 4, "peak": 4}
-_RELATIONS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 COMPARISONS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 
 
@@ -86,7 +65,7 @@ def name(text: str) -> Term:
     return Term("name", data=text)
 
 
-def minus(left: Term | int, right: Term | int) -> Term:
+def minus(left: Term | int, right: Term | int | fmpq) -> Term:
     return apply("add", left, apply("mul", -1, right))
 
 
@@ -96,151 +75,3 @@ def over(top: Term | int, bottom: Term | int) -> Term:
 
 def root(term: Term | int) -> Term:
     return apply("pow", term, fmpq(1, 2))
-
-
-def literal(text: str) -> Term:
-    exact = from_decimal(text)
-    if text.isdigit():
-        return number(exact.p)
-    half_place = fmpq(10) ** int(Decimal(text).as_tuple().exponent) / 2
-    return Term("decimal", data=(fmpq(exact.p, exact.q), half_place))
-
-
-def of_node(node: Node, indexed: frozenset[str] = frozenset()) -> Term:
-    parts = [of_node(child, indexed) for child in node.children]
-    match node.kind:
-        case "number":
-            return literal(node.text)
-        case "name":
-            return {"inf": Term("infinity"), "pi": Term("constant", data=sp.pi)}.get(
-                node.text, name(node.text)
-            )
-        case "add" | "multiply" | "power":
-            return apply(node.kind[:3], *parts)
-        case "negate":
-            return apply("mul", -1, *parts)
-        case "invert":
-            return apply("pow", *parts, -1)
-        case "and" | "or":
-            return apply(node.kind, *parts)
-        case "compare":
-            return _chain(node.text.split(), parts)
-        case "call":
-            return Term("entry", tuple(parts), node.text) if node.text in indexed else _call(node.text, parts)
-    raise InputError("This is not a single value.")
-
-
-def of_text(text: object) -> Term:
-    """Of a problem's own number or formula."""
-    return of_node(parse_formula(str(text)))
-
-
-def _call(function: str, parts: list[Term]) -> Term:
-    if function == "norm":
-        return apply("norm", *[*parts, number(2)][:2])
-    if function not in ("max", "min", "cases") and len(parts) != _COUNTS.get(function, 1):
-        raise InputError(f"{function} takes {_COUNTS.get(function, 1)} argument(s).")
-    first = parts[0]
-    if function in ("sum", "peak"):
-        if parts[1].operation != "name":
-            raise InputError("The index of a sum must be one letter.")
-        return Term(function, (first, *parts[2:]), parts[1].data)
-    if function == "binomials":
-        return Term("sum", (apply("binomial", first, name("#")), number(0), parts[1]), "#")
-    built = {
-        "sqrt": root(first),
-        "ln": apply("log", first),
-        "log2": over(apply("log", first), apply("log", 2)),
-        "relu": apply("max", 0, first),
-        "sigmoid": over(1, apply("add", 1, apply("exp", minus(0, first)))),
-        "sign": apply("cases", apply(">=", first), 1, apply("and"), -1),
-    }
-    return built.get(function, apply(function, *parts))
-
-
-def of_sympy(value: sp.Basic, floats_are_rounded: bool = False) -> Term:
-    """Of a value, or of a condition as a derivation states it."""
-
-    def of(part: sp.Basic) -> Term:
-        return of_sympy(part, floats_are_rounded)
-
-    if value.is_Float and floats_are_rounded:
-        return literal(repr(float(value)))
-    if value.is_Rational or value.is_Float:
-        return number(fmpq(*map(int, sp.Rational(value).as_numer_denom())))
-    if value in (sp.oo, -sp.oo):
-        return apply("mul", 1 if value is sp.oo else -1, Term("infinity"))
-    if value is sp.true or value is sp.false:
-        return apply("and" if value else "or")
-    if isinstance(value, sp.Symbol):
-        return name(canonical_name(value.name))
-    if isinstance(value, sp.Indexed):
-        return Term("entry", tuple(map(of, value.indices)), value.base.name)
-    if isinstance(value, nt.Notation):
-        return _of_notation(value)
-    if value.is_Relational:
-        return _chain([value.rel_op], list(map(of, value.args)))
-    if isinstance(value, sp.Piecewise):
-        return apply("cases", *(of(part) for case in value.args for part in case.args[::-1]))
-    if isinstance(value, sp.Sum):
-        term = of(value.function)
-        for index, *ends in value.limits:
-            term = Term("sum", (term, *map(of, ends)), index.name)
-        return term
-    if isinstance(value, MaxOver):
-        return Term("peak", (of(value.args[0]), number(1), of(value.args[2])), value.args[1].name)
-    if value.func in _OF_SYMPY and (value.func is not sp.log or len(value.args) == 1):
-        return apply(_OF_SYMPY[value.func], *map(of, value.args))
-    if isinstance(value, BinomialSum) and (value.free_symbols or value.args[1] <= 100):
-        return _call("binomials", list(map(of, value.args)))
-    if isinstance(value, sp.NumberSymbol) or (value.is_number and not floats_are_rounded):
-        return Term("constant", data=value)
-    raise UnsupportedError(f"Values of {type(value).__name__} cannot be compared.")
-
-
-def _of_notation(form: nt.Notation) -> Term:
-    if isinstance(form, nt.Chain):
-        return _of_chain([mark.name for mark in form.args[1::2]], form.args[::2])
-    if isinstance(form, nt.Listing):
-        return apply("and", *map(of_sympy, form.args))
-    if isinstance(form, nt.Shown):
-        return of_sympy(form.args[1])
-    if isinstance(form, nt.Call) and isinstance(form.args[0], nt.Mark):
-        function, parts = form.args[0].args[0].name, list(map(of_sympy, form.args[1:]))
-        if function in (*_OF_SYMPY.values(), "ln", "log2", "relu", "sigmoid", "sign"):
-            return _call(function, parts)
-    # On stand-ins, so that the written structure survives: sympy would turn log(exp(1)) into 1.
-    slots = [sp.Symbol(f"slot{k}") for k in range(len(form.args))]
-    meaning = None if isinstance(form, nt.Total | nt.Cases) else form.meaning(*slots)
-    if meaning is None or isinstance(meaning, nt.Notation):
-        raise UnsupportedError(f"{type(form).__name__} has no value of its own.")
-    return of_sympy(meaning).put({slot.name: of_sympy(part) for slot, part in zip(slots, form.args)})
-
-
-def _of_chain(marks: list[str], sides: tuple[sp.Basic, ...]) -> Term:
-    if marks[0] in ("and", "or"):
-        return apply(marks[0], *map(of_sympy, sides))
-    if isinstance(sides[0], nt.Listing):
-        return apply("and", *(_of_chain(marks, (subject, *sides[1:])) for subject in sides[0].args))
-    if marks != ["∈"]:
-        return _chain(marks, list(map(of_sympy, sides)))
-    subject, domain = of_sympy(sides[0]), sides[1]
-    if domain == nt.Mark("R"):
-        return apply(">", minus(Term("infinity"), subject))
-    if isinstance(domain, nt.Span):
-        low, high, brackets = domain.args
-        operators = ["<=" if bracket in "[]" else "<" for bracket in brackets.name]
-        return _chain(operators, [of_sympy(low), subject, of_sympy(high)])
-    if not isinstance(domain, nt.Braces):
-        raise UnsupportedError("This set cannot be sampled.")
-    if nt.Mark("…") not in domain.args:
-        return apply("or", *(_chain(["="], [subject, of_sympy(each)]) for each in domain.args))
-    within = _chain(["<=", "<="], [of_sympy(domain.args[0]), subject, of_sympy(domain.args[-1])])
-    return apply("and", within, _chain(["="], [subject, apply("floor", subject)]))
-
-
-def _chain(marks: list[str], sides: list[Term]) -> Term:
-    operators = [_RELATIONS.get(mark, mark) for mark in marks]
-    if not COMPARISONS.keys() >= set(operators):
-        raise UnsupportedError("This is not a comparison.")
-    return apply("and", *(apply(op, minus(a, b)) for op, a, b in zip(operators, sides, sides[1:])))

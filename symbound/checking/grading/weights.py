@@ -7,9 +7,10 @@ from flint import arb, fmpq
 
 from symbound.checking.grading.arithmetic import Arithmetic, Point, Undefined, Unsure, settle
 from symbound.checking.grading.comparing import Comparer
+from symbound.checking.grading.converting import of_sympy
 from symbound.checking.grading.problem import Problem
 from symbound.checking.grading.reports import all_of
-from symbound.checking.grading.terms import Term, apply, minus, of_sympy, over
+from symbound.checking.grading.terms import Term, apply, minus, over
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.classes import HypothesisClass
 from symbound.model.instance import instantiate
@@ -17,6 +18,7 @@ from symbound.model.predictor import Member
 from symbound.model.recognition.constraints import Among, Constraint
 from symbound.model.setting import Setting
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.rationals import from_flint
 from symbound.questions.problems import class_of, sample_of
 from symbound.suprema.conventions import convention_named
 
@@ -35,7 +37,6 @@ class Parameters:
                 self.hypotheses._declaration, self.setting.twin(), self.setting.dimension
             )
             self.vectors = {key: [s.name.rstrip("'") for s in v] for key, v in self.instance.vectors.items()}
-        self.names = [name for vector in self.vectors.values() for name in vector]
 
     def _at(self, formula: sp.Basic, weights: Mapping[str, Term]) -> Term:
         return of_sympy(formula).put({s.name: weights[s.name.rstrip("'")] for s in self.instance.parameters})
@@ -65,8 +66,10 @@ class Parameters:
         def holds_at(point: Point) -> bool | None:
             try:
                 return settle(lambda at: holds(at, condition), point, deadline)
-            except (Undefined, Unsure) as failure:
-                return None if isinstance(failure, Unsure) else False
+            except Undefined:
+                return False
+            except Unsure:
+                return None
 
         return all_of(map(holds_at, comparer.points([condition], deadline)))
 
@@ -101,5 +104,4 @@ def exact_number(term: Term, deadline: Deadline) -> sp.Rational | None:
         value = None if term.names() else settle(lambda at: at(term), Point({}), deadline)
     except (Undefined, Unsure):
         return None
-    is_short = isinstance(value, fmpq) and value.height_bits() < 200
-    return sp.Rational(int(value.p), int(value.q)) if value is not None and is_short else None
+    return from_flint(value) if isinstance(value, fmpq) and value.height_bits() < 200 else None

@@ -1,0 +1,55 @@
+"""Which common mistakes lead to a wrong answer."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symbound.checking.grading.arithmetic import OutOfTime, Point, Undefined, Unsure, settle
+from symbound.checking.grading.comparing import AGREEING, Comparer, Target
+from symbound.checking.grading.problem import Problem
+from symbound.checking.grading.slips import SLIPS, Slip
+from symbound.checking.grading.terms import Term, apply, minus
+from symbound.errors import SymboundError
+from symbound.numerics.deadline import Deadline
+
+
+class Diagnosis:
+    """For any number of answers to one problem. Each slip is worked out only once."""
+
+    def __init__(self, problem: Problem, comparer: Comparer) -> None:
+        self.problem, self.comparer = problem, comparer
+        self._worked: dict[str, list[tuple[str, Target]]] = {}
+
+    def slips(self, answer: Term, deadline: Deadline) -> Iterator[tuple[str, str]]:
+        """The name of each, and the mistake in words."""
+        if self._is_coarse(answer, deadline):
+            yield "rounding", "rounding to too few digits"
+        for slip in (slip for slip in SLIPS if self.problem.ask in slip.asks):
+            undone = apply(slip.undo, answer) if slip.undo else answer
+            is_rounded = self.problem.is_rounded(undone)
+            for words, target in self._outcomes(slip, deadline):
+                if self.comparer.compare(undone, is_rounded, target, deadline).outcome in AGREEING:
+                    yield slip.name, words
+                    break
+
+    def _is_coarse(self, answer: Term, deadline: Deadline) -> bool:
+        """Whether it is right as far as its digits go."""
+        if answer.operation != "decimal" or self.problem.is_whole or self.problem.result.value.free_symbols:
+            return False
+        _, half_place = answer.data
+        excess = minus(apply("abs", minus(answer, self.problem.target.upper)), half_place)
+        with suppress(Undefined, Unsure):
+            return settle(lambda at: at.sign(at(excess)) <= 0, Point({}), deadline)
+        return False
+
+    def _outcomes(self, slip: Slip, deadline: Deadline) -> list[tuple[str, Target]]:
+        if slip.name not in self._worked:
+            if deadline.has_passed:
+                raise OutOfTime
+            found, names = [], {*self.problem.assumptions.names}
+            # A slip has nothing to say where the changed problem has no answer, or lacks a key that it reads.
+            with suppress(SymboundError, KeyError, Unsure):
+                for words, target in slip.work(self.problem, deadline):
+                    if target.lower.names() | target.upper.names() <= names:
+                        found.append((words, target))
+            self._worked[slip.name] = found
+        return self._worked[slip.name]

@@ -1,0 +1,124 @@
+"""A whole class's answers, marked against a key."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import sympy as sp
+
+from symbound.checking.grading.keys import KeyRow
+from symbound.checking.grading.marker import Marker
+from symbound.checking.grading.marks import ClassGrade, Mark
+from symbound.checking.grading.papers import Papers
+from symbound.checking.grading.problem import problem_of
+from symbound.checking.grading.reports import Grade, excerpt, plain_text
+from symbound.checking.grading.rules import Rules
+from symbound.checking.grading.sheets import Sheet
+from symbound.checking.grading.submissions import Submission, Submissions, loose_student
+from symbound.derivation.result import Result
+from symbound.derivation.style import Style
+from symbound.errors import InputError, SymboundError
+from symbound.questions.table import ask
+
+_EDITED = sp.Rational(1, 20)  # a decimal of the key that is further off was not merely rounded
+
+
+def grade_class(key: Sequence[KeyRow] | Result, sheet: Sheet, rules: Rules) -> ClassGrade:
+    only, rows = (key, [KeyRow("1", {})]) if isinstance(key, Result) else (None, key)
+    submissions, papers = Submissions(sheet, rows, has_labels=only is None), Papers(rows)
+    examiner = _Examiner(papers, rules, only)
+    by_student: dict[str, list[Submission]] = {}
+    for each in submissions:
+        by_student.setdefault(papers.identity(each.student), []).append(each)
+    marks = [mark for given in by_student.values() for mark in examiner.marks(given[0].student, given)]
+    for identity, student in papers.students.items():
+        if identity not in by_student:
+            examiner.notices.append(f"{excerpt(student, 40)} is in the key, but has no row of answers.")
+            marks += examiner.marks(student, [])
+    if not marks:
+        raise sheet.error("there are no answers under the header.")
+    return ClassGrade(tuple(marks), (*submissions.notices(), *examiner.notices))
+
+
+class _Examiner:
+    """Solves each distinct problem once, and marks each distinct answer to it once."""
+
+    def __init__(self, papers: Papers, rules: Rules, only: Result | None) -> None:
+        """`only` is the result of a row without a question."""
+        self.papers, self.rules = papers, rules
+        self.notices: list[str] = []
+        self._results: dict[str, Result] = {} if only is None else {"{}": only}
+        self._markers: dict[tuple[str, str, str], Marker] = {}
+        self._grades: dict[tuple[Marker, str], tuple[Grade, str]] = {}
+        self._checked: set[tuple[Marker, str]] = set()
+
+    def marks(self, student: str, given: list[Submission]) -> Iterator[Mark]:
+        identity = self.papers.identity(student)
+        variants = {loose_student(each.variant) for each in given} - {""}
+        paper = self.papers.paper(identity, variants)
+        assigned = {loose_student(row.variant) for row in paper.values()} - {""}
+        if assigned and variants - assigned:
+            self.notices.append(
+                f"{excerpt(student, 40)} names another variant than the key. The key's was used."
+            )
+        for label, row in paper.items():
+            yield self._mark(student, row, [each for each in given if each.label == label])
+        unknown = "problem" if self.papers.is_placed(identity, variants) else "student or variant"
+        for each in given:
+            if each.label not in paper and (each.answer or not paper):
+                reason = f"Undecided. The key has no row for this {unknown}."
+                yield Mark(student, each.label, each.answer, "undecided", None, reason)
+
+    def _mark(self, student: str, row: KeyRow, given: list[Submission]) -> Mark:
+        answers = list(dict.fromkeys(each.answer for each in given if each.answer))
+        fault = next((each.fault for each in given if each.fault), "")
+        if len(given) > 1:
+            lines = ", ".join(dict.fromkeys(str(each.line) for each in given))
+            self.notices.append(
+                f"{excerpt(student, 40)} has problem {row.label} more than once (row {lines})."
+            )
+        if len(answers) > 1 and not fault:
+            verdicts = ", then ".join(self._grade(row, answer)[0].verdict for answer in answers)
+            fault = f"There are {len(answers)} different answers: {verdicts}. Keep one."
+        if fault:
+            return Mark(
+                student, row.label, " | ".join(answers), "undecided", row.marks, f"Undecided. {fault}"
+            )
+        if not answers:
+            return Mark(student, row.label, "", "missing", row.marks, "Missing. No answer was given.")
+        grade, feedback = self._grade(row, answers[0])
+        return Mark(student, row.label, grade.answer, grade.verdict, row.marks, feedback, grade.slips)
+
+    def _grade(self, row: KeyRow, answer: str) -> tuple[Grade, str]:
+        """With its feedback in the notation of the sheet."""
+        marker = self._marker(row)
+        self._check_decimal(row, marker)
+        if (marker, answer) not in self._grades:
+            grade = marker.grade(answer)
+            self._grades[marker, answer] = grade, plain_text(grade._words, Style(size=row.size_letter))
+        return self._grades[marker, answer]
+
+    def _marker(self, row: KeyRow) -> Marker:
+        question = json.dumps(row.question, sort_keys=True)
+        task = question, row.part, row.size_letter
+        if task not in self._markers:
+            try:
+                if question not in self._results:
+                    self._results[question] = ask(row.question)
+                problem = problem_of(self._results[question], row.part, row.size_letter)
+                self._markers[task] = Marker(problem, self.rules)
+            except SymboundError as error:
+                raise InputError(f"Problem {row.label} of the key cannot be solved. {error}") from None
+        return self._markers[task]
+
+    def _check_decimal(self, row: KeyRow, marker: Marker) -> None:
+        """Whoever edits it may expect the marks to follow."""
+        if not row.decimal or (marker, row.decimal) in self._checked:
+            return
+        self._checked.add((marker, row.decimal))
+        lenient = Marker(marker.problem, replace(self.rules, tolerance=_EDITED))
+        if lenient.grade(row.decimal).verdict == "wrong":
+            self.notices.append(
+                f"The key gives {excerpt(row.decimal, 20)} for problem {row.label}, but its question has "
+                "another answer. The marks follow the question."
+            )

@@ -1,0 +1,29 @@
+"""What the caller may choose about grading."""
+
+import numbers
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.errors import InputError
+from symbound.language.numbers import from_python
+from symbound.numerics.deadline import Deadline
+
+TOLERANCE = 0.005  # what three significant digits always meet
+
+
+@dataclass(frozen=True)
+class Rules:
+    tolerance: sp.Rational
+    timeout: float | None
+
+    @classmethod
+    def of(cls, tolerance: object, timeout: float | None) -> "Rules":
+        Deadline.after(timeout)  # which refuses a bad one
+        if not isinstance(tolerance, numbers.Real) or not 0 <= float(tolerance) < 1:
+            raise InputError("tolerance is a share of the right value, from 0 to below 1: 0.005 is 0.5%.")
+        return cls(from_python(tolerance), timeout)
+
+    @property
+    def percent(self) -> str:
+        return f"{float(100 * self.tolerance):g}%"
