@@ -11,8 +11,8 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.checking.verifying import theorems
-from symbound.checking.verifying.examining import QUESTIONS as CHECKED
+from symbound.checking.verifying.answers.questions import ANSWERS
+from symbound.checking.verifying.steps import theorems
 from symbound.questions.table import QUESTIONS
 from tests.seeding import seeds
 
@@ -43,7 +43,7 @@ def asked_as(result, **keys):
 
 
 def test_every_question_has_a_check():
-    assert set(QUESTIONS) <= CHECKED
+    assert set(QUESTIONS) <= set(ANSWERS)
 
 
 def test_exact_enumeration_is_a_proof(lecture):

@@ -10,23 +10,24 @@ import numpy as np
 import sympy as sp
 from flint import ctx
 
-from symbound.checking.verifying import answers, findings, givens, learning, structure, unstated, witnesses
-from symbound.checking.verifying import arithmetic as ar
-from symbound.checking.verifying.arithmetic import Unknown, Wrong
-from symbound.checking.verifying.formulas import BITS
-from symbound.checking.verifying.instances import Instances
-from symbound.checking.verifying.judging import UNFORESEEN, Verdict, across, attempt
+from symbound.checking.verifying import unstated
+from symbound.checking.verifying.answers.case import Answer, Case
+from symbound.checking.verifying.answers.questions import ANSWERS, WITNESSES
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
+from symbound.checking.verifying.evaluation.numerals import BITS
+from symbound.checking.verifying.evaluation.scope import Scope, World
+from symbound.checking.verifying.problems.declared import formula_of
 from symbound.checking.verifying.report import THEOREM, Check, Verification
-from symbound.checking.verifying.scope import Scope, World
-from symbound.checking.verifying.steps import Walk
+from symbound.checking.verifying.steps import findings, givens, structure, witnesses
+from symbound.checking.verifying.steps.instances import Instances
+from symbound.checking.verifying.steps.judging import UNFORESEEN, Verdict, across, attempt
+from symbound.checking.verifying.steps.walk import Walk
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.numerics.deadline import Deadline
 
-_ANSWERS = {**answers.ANSWERS, **learning.ANSWERS}
-_WITNESSES = {**answers.WITNESSES, **learning.WITNESSES}
 _OFFERED = 256
-QUESTIONS = frozenset(_ANSWERS)
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,12 @@ def examine(
         steps, checks = _own(result, seed, deadline, context)
     parts = tuple(
         examine(part, seed, deadline, name, Context(result, context.shared))
-        for name, part in inner_results(result)
+        for name, part in _inner_results(result)
     )
     return Verification(title or result.derivation.title, tuple(steps), tuple(checks), parts)
 
 
-def inner_results(result: Result) -> Iterator[tuple[str, Result]]:
+def _inner_results(result: Result) -> Iterator[tuple[str, Result]]:
     def within(name: str, item: Any) -> Iterator[tuple[str, Result]]:
         if isinstance(item, Result):
             yield name, item
@@ -77,7 +78,7 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
         checks.append(entry(THEOREM, on_trust))
     try:
         problem = findings.problem_of(result)
-        if problem.ask not in QUESTIONS:
+        if problem.ask not in ANSWERS:
             raise InputError(f"There is no question {problem.ask[:40]!r}.")
         instances = Instances(problem, result, seed, deadline, context.shared)
         worlds = instances.worlds()
@@ -94,23 +95,21 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
     ]
     finals = {id(scope.world): scope for scope in walk.scopes}
 
-    def answered(answer: answers.Answer) -> Verdict:
-        return across(
-            plain, lambda scope: answer(answers.Case(scope, result, finals[id(scope.world)], walk.facts))
-        )
+    def answered(answer: Answer) -> Verdict:
+        return across(plain, lambda scope: answer(Case(scope, result, finals[id(scope.world)], walk.facts)))
 
     checks += [
         entry("Value", across(walk.scopes, lambda scope: structure.fields(scope, result))),
         entry("Confidence", across(plain[:1], lambda scope: structure.confidence(scope, result))),
         entry("Givens", across(plain[:1], lambda scope: givens.check(scope, result))),
-        entry("Answer", answered(_ANSWERS[problem.ask])),
+        entry("Answer", answered(ANSWERS[problem.ask])),
     ]
     if result.witness:
-        checks.append(entry("Witness", answered(_WITNESSES.get(problem.ask, _unread))))
+        checks.append(entry("Witness", answered(WITNESSES.get(problem.ask, _unread))))
     return steps, checks
 
 
-def _unread(_: answers.Case) -> Verdict:
+def _unread(_: Case) -> Verdict:
     raise Unknown("a witness of this kind cannot be read")
 
 
@@ -123,7 +122,7 @@ def _prepared(world: World, result: Result, outer: Result | None) -> Scope:
         points = [sp.Tuple(*each) if isinstance(each, tuple) else each for each in result.witness["points"]]
         world.memory["shattered"] = [np.array(ar.alike(*(scope.value(sp.Tuple(each)) for each in points)))]
     with suppress(Unknown, Wrong, *UNFORESEEN):
-        family, entries = witnesses.formula_of(scope), result.witness
+        family, entries = formula_of(scope), result.witness
         entries = entries["labelings"] if isinstance(entries, Mapping) else entries
         offered = [each["parameters"] for each in entries[:_OFFERED]]
         world.memory["offered", family] = [witnesses.feasible(scope, family, each) for each in offered]

@@ -1,7 +1,7 @@
 """A result that rests on a theorem of which there is no second statement."""
 
-from symbound.checking.verifying import theorems
-from symbound.checking.verifying.judging import Verdict
+from symbound.checking.verifying.steps import theorems
+from symbound.checking.verifying.steps.judging import Verdict
 from symbound.derivation.result import Result
 
 

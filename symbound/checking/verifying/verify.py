@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from symbound import limits
+from symbound.checking.verifying.evaluation.scope import OutOfTime
 from symbound.checking.verifying.examining import examine
 from symbound.checking.verifying.report import Verification
-from symbound.checking.verifying.scope import OutOfTime
 from symbound.derivation.result import Result
 from symbound.errors import InputError, TooLargeError
 from symbound.numerics.deadline import Deadline

@@ -1,0 +1,1 @@
+"""Checking an answer against its problem, without the steps."""

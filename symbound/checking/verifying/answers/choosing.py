@@ -1,0 +1,147 @@
+"""The answers to the questions that choose among classes."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying.answers.case import Case
+from symbound.checking.verifying.answers.guarantees import bound
+from symbound.checking.verifying.classes import families as fa
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.evaluation.forms import nodes
+from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.checking.verifying.problems.declared import declared_family
+from symbound.checking.verifying.problems.labelling import coded_labels
+from symbound.checking.verifying.problems.pricing import cost_at
+from symbound.checking.verifying.problems.problem import notation_of
+from symbound.checking.verifying.quantities import fitting
+from symbound.checking.verifying.steps.comparing import demand
+from symbound.checking.verifying.steps.findings import chosen
+from symbound.checking.verifying.steps.judging import Verdict
+from symbound.checking.verifying.steps.tables import is_rounding
+from symbound.derivation import notation as nt
+from symbound.model.classes import FunctionClass
+from symbound.model.labels import labels_of
+
+_REFITTED = 20  # folds
+
+
+def _is_least(scope: Scope, scores: Sequence[sp.Expr], best: int, value: sp.Expr) -> None:
+    demand(scope, scores[best], "=", value, "the value is not the chosen class's score")
+    for score in scores:
+        demand(scope, scores[best], "≤", score, "another class has a better score")
+
+
+def _tabled(case: Case, rows: Sequence[Sequence[sp.Expr]]) -> None:
+    """A table with a row for each class, and as many columns as there are findings, must show these."""
+    for table in (step.table for step in case.result.derivation if step.table):
+        if (
+            len(table.rows) == len(rows)
+            and len(table.header) == 1 + len(rows[0])
+            and nodes(sp.Tuple(*(k for k in table.rows[0] if not isinstance(k, str))), "Script")
+        ):
+            for cell, found in (pair for row, each in zip(table.rows, rows) for pair in zip(row[1:], each)):
+                if isinstance(cell, sp.Basic) and not is_rounding(case.scope, cell, found):
+                    raise Wrong("the table of the classes does not show their scores")
+
+
+def _for_class(scope: Scope, declared: FunctionClass) -> Scope:
+    world = replace(scope.world, problem=scope.world.problem.about(declared), memory={})
+    assert world.problem.sample is not None
+    world.labels = coded_labels(world, labels_of(world.problem.sample))
+    return replace(world.scope(), trace=scope.trace)
+
+
+def _splits(scope: Scope, folds: Sequence[Sequence[int]]) -> list[tuple[list[int], list[int]]]:
+    """The points to fit on and to test on. Only pairs that the problem gives need not divide the sample."""
+    given, everything = scope.world.problem.data.get("folds"), range(scope.world.size or 0)
+    if isinstance(given, list) and isinstance(given[0], list) and isinstance(given[0][0], list):
+        if [sorted(test) for _, test in given] != list(map(sorted, folds)):
+            raise Wrong("the folds are not those of the problem")
+        return [(list(train), list(test)) for train, test in given]
+    if sorted(k for fold in folds for k in fold) != list(everything):
+        raise Wrong("the folds do not hold each point once")
+    return [(np.setdiff1d(everything, fold).tolist(), list(fold)) for fold in folds[:_REFITTED]]
+
+
+def _fold_costs(scope: Scope, family: fa.Family, rest: list[int], fold: list[int]) -> Array:
+    """On the fold, of each hypothesis that is best on the rest."""
+    x, y = scope.table("x").cells, scope.table("y").cells
+    rows = family.listed_rows(scope, fa.Points(x)) if isinstance(family, fa.Formula) else None
+    if rows is None:
+        offset, features = fitting.design(scope, family, x)
+        rows = offset + features @ fitting.least_squares(scope, family, fa.Points(x[:, rest], y[:, rest]))[0]
+    costs = ar.floats(cost_at(scope, rows[..., None], y))[..., 0]
+    training = costs[:, rest].mean(-1)
+    return costs[training <= training.min() + 1e-12][:, fold].mean(-1)  # type: ignore[no-any-return]
+
+
+def cross_validation(case: Case) -> Verdict:
+    case.is_about("Extremum")
+    scope, parts, problem = case.scope, case.result.parts, case.scope.world.problem
+    splits = _splits(scope, parts["folds"])
+    _is_least(scope, parts["scores"], parts["best"], case.result.value)
+    _tabled(
+        case,
+        [
+            (*each, *rest)
+            for each, *rest in zip(parts["fold_scores"], parts["scores"], parts["training_costs"])
+        ],
+    )
+    for listed in (k for step in case.result.derivation for k in nodes(step.right, "Smallest")):
+        if not all(is_rounding(scope, shown, score) for shown, score in zip(listed.args, parts["scores"])):
+            raise Wrong("a step lists other scores than those of the classes")
+    refitted = 0
+    for declared, score, each in zip(problem.classes, parts["scores"], parts["fold_scores"], strict=True):
+        claimed = [ar.floats(scope.value(k)) for k in each]
+        if not np.isclose(np.mean(claimed), ar.floats(scope.value(score)).item(), 1e-6):
+            raise Wrong("a score is not the mean of its folds")
+        with suppress(Unknown):
+            own = _for_class(scope, declared)
+            for split, value in zip(splits[:_REFITTED], claimed):
+                possible = _fold_costs(own, declared_family(own.world), *split)
+                if "ridge" not in problem.data and not np.isclose(possible, value, 1e-4, 1e-7).any():
+                    raise Wrong("no best fit to the other points has the cost that is claimed on a fold")
+            refitted += "ridge" not in problem.data
+    if refitted < len(problem.classes):
+        raise Unknown(
+            f"the scores add up, but only {refitted} of {len(problem.classes)} classes could be fitted again"
+        )
+    return Verdict("tested", "each class was fitted again without each fold")
+
+
+def selection(case: Case) -> Verdict:
+    scope, parts, problem = case.scope, chosen(case.result).parts, case.scope.world.problem
+    if "bounds" not in parts or not nodes(case.subject, "Risk", "Probability"):
+        raise Unknown("the two ways to choose are verified as parts")
+    _is_least(scope, parts["scores"], parts["best"], case.result.value)
+    _tabled(case, list(zip(*(parts[name] for name in ("weights", "training_costs", "penalties", "scores")))))
+    demand(scope, nt.Terms(*parts["weights"]), "≤", ar.ONE, "the weights add up to more than 1")
+    for number, (inner, weight) in enumerate(zip(parts["bounds"], parts["weights"], strict=True)):
+        share = nt.Product(weight, problem.quantities["delta"])
+        demand(scope, inner.value, "=", parts["scores"][number], "a score is not its class's bound")
+        demand(
+            scope,
+            notation_of(inner.problem["delta"]),
+            "=",
+            share,
+            "a class has another share of δ than its weight",
+        )
+        if "empirical_costs" in problem.data:
+            stated = notation_of(problem.data["empirical_costs"][number])
+            demand(
+                scope, inner.terms["empirical cost"], "=", stated, "an empirical cost is not the problem's"
+            )
+        if number == parts["best"]:
+            demand(
+                scope,
+                np.array(scope.world.memory.get("levels", [0.0])[:1]),
+                "≤",
+                share,
+                "the theorem takes more than its share of δ",
+            )
+    return bound(case).as_tested("the chosen class has the least of the bounds, whose shares of δ add up")

@@ -1,0 +1,54 @@
+"""The answers and the witnesses of the questions on the richness of a class."""
+
+from collections.abc import Mapping
+
+from symbound.checking.verifying.answers.case import Case
+from symbound.checking.verifying.classes import families as fa
+from symbound.checking.verifying.evaluation.arithmetic import Wrong
+from symbound.checking.verifying.evaluation.forms import CLASS, N
+from symbound.checking.verifying.problems.declared import declared_family
+from symbound.checking.verifying.steps import witnesses
+from symbound.checking.verifying.steps.judging import Verdict
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+
+
+def complexity_bound(case: Case) -> Verdict:
+    case.is_about("Complexity", "ExpectedComplexity")
+    is_expected = case.scope.world.problem.distribution is not None
+    return case.encloses(st.ExpectedComplexity(CLASS, N) if is_expected else nt.Complexity(CLASS))
+
+
+def maximiser(case: Case) -> Verdict:
+    if "direction" in case.result.witness:
+        return witnesses.escapes(case.scope, case.result.witness)
+    if case.result.kind == "enclosure":
+        return witnesses.attains(case.scope, case.result.witness, case.result.lower, "≥").as_tested(
+            "it is in the class, and reaches the lower end"
+        )
+    return witnesses.attains(case.scope, case.result.witness, case.result.value).as_tested(
+        "it is in the class, and attains the value"
+    )
+
+
+def labelings(case: Case) -> Verdict:
+    scope, witness = case.scope, case.result.witness
+    is_shattered = isinstance(witness, Mapping)
+    points = witnesses.shattered_points(scope) if is_shattered else fa.Points(scope.table("x").cells)
+    entries = [
+        (each["labeling"], each.get("parameters"))
+        for each in (witness["labelings"] if is_shattered else witness)
+    ]
+    if scope.world.problem.ask == "vc":
+        if len(entries) != 2 ** points.x.shape[1]:
+            raise Wrong("not every labeling of the shattered set is listed")
+        if case.result.lower.is_Integer and points.x.shape[1] != case.result.lower:
+            raise Wrong("the shattered set is not of the size that is claimed")
+    elif case.result.lower.is_Integer and len(entries) != case.result.lower:
+        raise Wrong("the number of labelings listed is not the one that is claimed")
+    return witnesses.gives_labelings(scope, declared_family(scope.world), points, entries)
+
+
+def growth(case: Case) -> Verdict:
+    case.is_about("Growth")
+    return case.encloses(nt.Growth(CLASS, case.scope.world.problem.size))

@@ -1,0 +1,107 @@
+"""The answers that come from a theorem or an inequality."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying.answers.case import Case
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
+from symbound.checking.verifying.evaluation.conditions import truth
+from symbound.checking.verifying.evaluation.forms import ZERO_ONE, comparisons, kind, nodes
+from symbound.checking.verifying.problems.declared import declared_family
+from symbound.checking.verifying.problems.problem import notation_of
+from symbound.checking.verifying.steps import premises, theorems
+from symbound.checking.verifying.steps.comparing import demand
+from symbound.checking.verifying.steps.judging import Verdict
+from symbound.derivation.steps import Step
+
+
+def _theorem(case: Case) -> Step:
+    steps = theorems.applied_in(case.result)
+    asked = case.scope.world.problem.data.get("theorem")
+    if not steps or {asked, case.result.theorem} - {None, steps[-1].lemma.name}:
+        raise Wrong("no step applies the theorem that is named")
+    return steps[-1]
+
+
+def bound(case: Case) -> Verdict:
+    """The steps compare it with the theorem. What is left is that it bounds the right thing."""
+    scope, result, step = case.scope, case.result, _theorem(case)
+    subject = case.subject
+    if not nodes(subject, "Risk", "Probability"):
+        raise Wrong("the last step's chain does not begin with the expected cost")
+    floor, relations = case.facts.end(subject, "≥")
+    if "≥" in relations:
+        demand(case.final, result.lower, "=", floor, "lower is not what the steps give")
+    elif result.lower != -sp.oo and kind(subject) != "Bars":
+        raise Wrong("no step gives the lower end")
+    if result.vacuous is not None and not result.value.free_symbols:
+        _vacuity(case, kind(subject) in ("Risk", "Probability"))
+    if not scope.world.memory.get("levels") and step.lemma.name not in theorems.LIMITS:
+        raise Unknown("the theorem's step was not confirmed")
+    return Verdict("tested", "it is the named theorem's bound on the expected cost")
+
+
+def _vacuity(case: Case, is_on_cost: bool) -> None:
+    scope, problem = case.scope, case.scope.world.problem
+    value = ar.floats(scope.value(case.result.value)).item()
+    if problem.cost_range or "margin" in problem.data or not problem.cost or problem.has_cost(ZERO_ONE):
+        low, high = (ar.floats(end).item() for end in problem.cost_ends(scope))
+        is_wrong = case.result.vacuous != (value >= (high if is_on_cost else high - low))
+    else:  # a search finds only part of the range
+        costs = premises.seen(scope, declared_family(scope.world)).costs
+        is_wrong = bool(case.result.vacuous) and value < (costs.max() if is_on_cost else np.ptp(costs)) - 1e-9
+    if is_wrong:
+        raise Wrong("it is wrong on whether the bound is vacuous")
+
+
+def _from_there_on(case: Case, holds: Callable[[ar.Array], bool]) -> Verdict:
+    least = ar.whole(case.scope.value(case.result.value))
+    for size in (least, least + 1, least + 2, least + 7, 2 * least, 10 * least, 1000 * least):
+        if not holds(ar.number(size)):
+            raise Wrong(f"the inequality fails at {size}")
+    if least > 1 and case.result.kind == "exact" and holds(ar.number(least - 1)):
+        raise Wrong(f"the inequality holds at {least - 1} already")
+    return Verdict(
+        "tested", "the inequality fails just below the answer, and holds at it and at six sizes beyond"
+    )
+
+
+def sample_size(case: Case) -> Verdict:
+    case.is_about("Star")
+    step, gap = _theorem(case), case.scope.world.problem.quantity(case.scope, "gap")
+    inner = replace(case.final, pins=case.facts.pins({}), end=2)
+    verdict = _from_there_on(
+        case, lambda size: bool(ar.order(inner.bound({"n": size}).value(step.right), gap) <= 0)
+    )
+    if not theorems.is_stated(step.lemma.name):
+        raise Unknown("the theorem's step was not confirmed")
+    return verdict
+
+
+def inversion(case: Case) -> Verdict:
+    case.is_about("Star")
+    data, scope = case.scope.world.problem.data, case.scope
+    inequality = notation_of(data["inequality"])
+
+    def holds(value: ar.Array) -> bool:
+        return bool(truth(scope.bound({data["unknown"]: value}), inequality).all())
+
+    if data.get("integer", data["unknown"] == "n"):
+        return _from_there_on(case, holds)
+    ends = [scope.value(end) for end in (case.result.lower, case.result.upper)]
+    ((left, _, right),) = comparisons(inequality)
+    near = [ar.multiply(end, ar.number(10**9 + shift, 10**9)) for end, shift in zip(ends, (-1, 1))]
+    below, above = (
+        ar.order(*map(scope.bound({data["unknown"]: at}).value, (left, right))).item() for at in near
+    )
+    if below == above and ar.floats(ends[0]).item() > 0:
+        if "constants" in data:
+            raise Unknown("the answer may be an end of the declared range")
+        raise Wrong("the two sides do not cross at the answer")
+    if case.result.vacuous is not None and case.result.vacuous != (ar.floats(ends[1]).item() >= 1):
+        raise Wrong("it is wrong on whether the bound is vacuous")
+    return Verdict("tested", "the two sides of the inequality cross at the answer")

@@ -1,0 +1,1 @@
+"""Sets of parameters and classes of functions, known only by evaluating them."""

@@ -1,0 +1,82 @@
+"""Classes that are made of other classes."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying.classes.families import MEMBERS, Family, Formula, Points
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.algebra import degree
+from symbound.checking.verifying.evaluation.arithmetic import Array
+from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.derivation import notation as nt
+
+
+@dataclass(eq=False)
+class Combined(Family):
+    operation: str  # sum, union or hull
+    parts: list[Family]
+
+    def support(self, scope: Scope, weights: Array, points: Points) -> Array:
+        found = [part.support(scope, weights, points) for part in self.parts]
+        return (ar.add if self.operation == "sum" else ar.largest)(*found)
+
+    def outputs(self, scope: Scope) -> tuple[Array, Array] | None:
+        each = [part.outputs(scope) for part in self.parts]
+        return each[0] if self.operation == "union" and len(set(map(str, each))) == 1 else None
+
+    def rows(self, scope: Scope, points: Points) -> Array:
+        if self.operation == "sum":
+            letters = [sp.Symbol(f"f{k}") for k in range(len(self.parts))]
+            return Mapped(nt.Terms(*letters), dict(zip(map(str, letters), self.parts))).rows(scope, points)
+        scope.trace.may_be_higher |= self.operation == "hull"
+        return np.vstack(ar.alike(*(part.rows(scope, points) for part in self.parts)))
+
+
+@dataclass(eq=False)
+class Mapped(Family):
+    """A formula in one member of each of some classes, and in the point and its label."""
+
+    formula: sp.Basic
+    parts: Mapping[str, Family]
+
+    def _at(self, scope: Scope, values: Mapping[str, Array], points: Points) -> Array:
+        return Formula(self.formula).predict(scope, values, points.x, points.y)[..., 0]
+
+    def outputs(self, scope: Scope) -> tuple[Array, Array] | None:
+        (name, inner), *others = self.parts.items()
+        if others or not (pair := inner.outputs(scope)) or self.formula.has(sp.Symbol("y"), sp.Symbol("x")):
+            return None
+        low, high = (scope.bound({name: value}).value(self.formula) for value in pair)
+        return low, high
+
+    def rows(self, scope: Scope, points: Points) -> Array:
+        lists = [part.rows(scope, points) for part in self.parts.values()]
+        if (count := math.prod(map(len, lists))) > MEMBERS:
+            scope.trace.may_be_higher = True
+            picks = [scope.world.random(k).integers(len(rows), size=3000) for k, rows in enumerate(lists)]
+        else:
+            picks = list(np.unravel_index(np.arange(count), list(map(len, lists))))
+        return self._at(
+            scope, {k: rows[at][..., None] for k, rows, at in zip(self.parts, lists, picks)}, points
+        )
+
+    def support(self, scope: Scope, weights: Array, points: Points) -> Array:
+        (name, inner), *others = self.parts.items()
+        is_affine = degree(scope, self.formula, lambda node: node.is_Symbol and node.name == name) <= 1
+        if others:
+            return super().support(scope, weights, points)
+        if pair := (ar.ZERO, ar.ONE) if is_affine else inner.outputs(scope):
+            # On two values, any function is affine.
+            low, high = (self._at(scope, {name: value}, points) for value in pair)
+            slope = ar.divide(ar.subtract(high, low), ar.subtract(pair[1], pair[0]))
+            offset = ar.multiply(weights, ar.subtract(low, ar.multiply(slope, pair[0]))).sum(-1)
+            return ar.add(offset, inner.support(scope, ar.multiply(weights, slope), points))
+        if isinstance(inner, Formula):
+            formula = self.formula.xreplace({sp.Symbol(name): inner.formula})
+            whole = scope.world.remembered(self, lambda: replace(inner, formula=formula))
+            return whole.support(scope, weights, points)
+        return super().support(scope, weights, points)

@@ -1,0 +1,231 @@
+"""Classes of functions, known by their predictions and by their largest weighted sum on some points."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import combinations, islice, product
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying.classes.deciding import exact_predictions, is_stepwise
+from symbound.checking.verifying.classes.regions import Region
+from symbound.checking.verifying.classes.searching import supremum
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.algebra import degree
+from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
+from symbound.checking.verifying.evaluation.forms import kind
+from symbound.checking.verifying.evaluation.formulas import kernel_at
+from symbound.checking.verifying.evaluation.scope import Scope, T, once
+
+LISTED_POINTS = 16
+MEMBERS = 20_000
+
+
+@dataclass(frozen=True)
+class Points:
+    """Inputs as (sample, point, coordinate), and labels likewise."""
+
+    x: Array
+    y: Array | None = None
+
+    @classmethod
+    def one(cls, x: Array, y: Array | None = None) -> "Points":
+        """A single sample, from its rows."""
+        return cls(x[None], None if y is None else y[None])
+
+    def distinct(self) -> tuple["Points", Array]:
+        """One sample of all the distinct labelled points, and where in it each of these is."""
+        both = ar.floats(self.x if self.y is None else ar.stack([self.x, self.y]))
+        _, first, places = np.unique(both.reshape(-1, both.shape[-1]), True, True, axis=0)
+        x, y = (None if t is None else t.reshape(-1, t.shape[-1])[None, first] for t in (self.x, self.y))
+        assert x is not None
+        return Points(x, y), places.reshape(both.shape[:2])
+
+
+class Family:
+    is_by_position = False  # whether predictions go with a point's number, and not with its value
+
+    def rows(self, scope: Scope, points: Points) -> Array:
+        """Each member's predictions on one sample. The trace says if some may be missing."""
+        raise Unknown("the members of this class cannot be listed")
+
+    def outputs(self, scope: Scope) -> tuple[Array, Array] | None:
+        """Of a classifier: for false, and for true."""
+        return None
+
+    def support(self, scope: Scope, weights: Array, points: Points) -> Array:
+        """sup of Σ weight·prediction, for each row of weights."""
+        if len(points.x) > 1 and not self.is_by_position:
+            points, weights = _pooled(points, weights)
+        rows = self.rows(scope, points)
+        if len(rows) * len(weights) > ar.CELLS:
+            raise Unknown("the class has too many members to try")
+        if len(rows) * weights.size > 100_000:
+            rows = ar.floats(rows)
+        rows, weights = ar.alike(rows, weights)
+        return ar.peak(rows @ weights.T)
+
+
+def _pooled(points: Points, weights: Array) -> tuple[Points, Array]:
+    distinct, places = points.distinct()
+    if distinct.x.shape[1] > LISTED_POINTS:
+        raise Unknown("the samples have too many distinct points")
+    pooled = [ar.choose(places == k, weights, 0 * weights).sum(-1) for k in range(distinct.x.shape[1])]
+    return distinct, np.array(pooled).T
+
+
+@dataclass(eq=False)
+class Formula(Family):
+    formula: sp.Basic
+    conditions: tuple[sp.Basic, ...] = ()
+    sizes: Mapping[str, int] = field(default_factory=dict)
+    inputs: tuple[str, ...] = ("x",)
+
+    def region(self, scope: Scope) -> Region:
+        return scope.world.remembered(self, lambda: Region(scope, self.sizes, self.conditions))
+
+    def predict(self, scope: Scope, names: Mapping[str, Array], x: Array, y: Array | None = None) -> Array:
+        inputs = [x] if len(self.inputs) == 1 else [x[..., k : k + 1] for k in range(len(self.inputs))]
+        given = {**names, **dict(zip(self.inputs, inputs)), **({} if y is None else {"y": y})}
+        shape = np.broadcast_shapes(*(value.shape[:-1] for value in given.values()), (1,))
+        values = replace(scope, names=given, shape=shape).value(self.formula)
+        return np.broadcast_to(values, (*shape, 1))
+
+    def outputs(self, scope: Scope) -> tuple[Array, Array] | None:
+        if kind(self.formula) != "Cases":
+            return None
+        return scope.value(self.formula.args[2]), scope.value(self.formula.args[0])
+
+    def predictions(self, scope: Scope, at: Array, points: Points) -> Array:
+        """As (candidate, sample, point), from parameters as (candidate, sample, parameter)."""
+        names = self.region(scope).names(at[:, :, None])
+        labels = None if points.y is None else points.y[None]
+        return self.predict(scope, names, points.x[None], labels)[..., 0]
+
+    def listed_rows(self, scope: Scope, points: Points) -> Array | None:
+        """All of them, or None."""
+        region = self.region(scope)
+        if region.members is not None:
+            return self.predictions(scope, region.members[:, None], points)[:, 0]
+        if points.x.shape[1] > LISTED_POINTS or not is_stepwise(self.formula, region):
+            return None
+        return self._once(scope, points, exact_predictions)
+
+    def _once(self, scope: Scope, points: Points, compute: Callable[[Scope, "Formula", Points], T]) -> T:
+        """Many steps, and the result's other parts, ask for the same rows."""
+        cells = [ar.floats(each).tobytes() for each in (points.x, points.y) if each is not None]
+        key = compute, scope.world.key, self.formula, self.conditions, scope.edition, *cells
+        return once(scope.world.shared, key, lambda: compute(scope, self, points))
+
+    def rows(self, scope: Scope, points: Points) -> Array:
+        if (listed := self.listed_rows(scope, points)) is not None:
+            return listed
+        scope.trace.may_be_higher = True
+        rows = self._once(scope, points, _searched_rows)
+        for point in scope.world.memory.get(("offered", self), ()):
+            rows = np.vstack([rows, ar.floats(self.predictions(scope, point[None, None], points)[0])])
+        return rows
+
+    def support(self, scope: Scope, weights: Array, points: Points) -> Array:
+        region = self.region(scope)
+        is_linear = degree(region.scope, self.formula, region.moves) <= 1
+        is_listed = not is_linear and is_stepwise(self.formula, region)
+        if is_listed and (len(points.x) == 1 or len(np.unique(ar.floats(points.x))) <= LISTED_POINTS):
+            return super().support(scope, weights, points)
+
+        def objective(at: Array) -> Array:
+            values, factors = ar.alike(self.predictions(scope, at, points), weights)
+            return values[:, 0] @ factors.T if values.shape[1] == 1 else (values * factors).sum(-1)
+
+        return supremum(scope, region, objective, is_linear, weights.size)
+
+
+def _searched_rows(scope: Scope, family: Formula, points: Points) -> Array:
+    cloud = family.region(scope).cloud(int(np.clip(500_000 // points.x.size, 16, 4000)))
+    rows = ar.floats(family.predictions(scope, cloud[:, None], points)[:, 0])
+    return np.array(list({row.tobytes(): row for row in rows[np.isfinite(rows).all(-1)]}.values()))
+
+
+@dataclass(eq=False)
+class Table(Family):
+    cells: Array
+    is_by_position = True
+
+    def rows(self, scope: Scope, points: Points) -> Array:
+        if self.cells.shape[1] != points.x.shape[1]:
+            raise Unknown("the class is listed on another sample")
+        return self.cells
+
+    def outputs(self, scope: Scope) -> tuple[Array, Array] | None:
+        values = np.unique(ar.floats(self.cells))
+        return (ar.rationals(values[:1]), ar.rationals(values[1:])) if len(values) == 2 else None
+
+
+@dataclass(eq=False)
+class Counted(Family):
+    """An example of an abstract class: as many labelings as it may have, those with fewest +1 first."""
+
+    count: Callable[[Scope, Array], Array]
+    is_by_position = True
+
+    def outputs(self, scope: Scope) -> tuple[Array, Array] | None:
+        return -ar.ONE, ar.ONE
+
+    def rows(self, scope: Scope, points: Points) -> Array:
+        size = points.x.shape[1]
+        if size > 8:
+            raise Unknown("the class is not given by a formula")
+        chosen = (subset for k in range(size + 1) for subset in combinations(range(size), k))
+        count = ar.whole(ar.floor(self.count(scope, ar.number(size))))
+        return np.array(
+            [[1.0 if i in subset else -1.0 for i in range(size)] for subset in islice(chosen, count)]
+        )
+
+
+@dataclass(eq=False)
+class Everything(Family):
+    values: Formula  # the constant functions
+
+    def support(self, scope: Scope, weights: Array, points: Points) -> Array:
+        if weights.size * weights.shape[1] > ar.CELLS:
+            raise Unknown("the sample is too large")
+        x = ar.floats(points.x)
+        same = (x[:, :, None] == x[:, None]).all(-1)
+        pooled = ar.choose(same, weights[:, None], 0 * weights[:, None]) + 0 * weights[:, :, None]
+        once = ar.choose(~np.tril(same, -1).any(-1), pooled.sum(-1), 0 * weights) + 0 * weights
+        each = self.values.support(scope, once.reshape(-1, 1), Points(np.zeros((1, 1, 1))))
+        return each.reshape(once.shape).sum(-1)  # type: ignore[no-any-return]
+
+    def outputs(self, scope: Scope) -> tuple[Array, Array] | None:
+        members = self.values.region(scope).members
+        return None if members is None else Table(members).outputs(scope)
+
+    def rows(self, scope: Scope, points: Points) -> Array:
+        distinct, places = Points(points.x).distinct()
+        values, size = self.values.region(scope).members, distinct.x.shape[1]
+        if values is None or len(values) ** size > MEMBERS:
+            return super().rows(scope, points)
+        return np.array(list(product(values[:, 0], repeat=size)))[:, places[0]]
+
+
+@dataclass(eq=False)
+class Kernel(Family):
+    kernel: sp.Basic
+    radius: sp.Basic
+
+    def features(self, scope: Scope, points: Points) -> Array:
+        """Coordinates of the points in the kernel's space, times the radius."""
+        x = ar.floats(points.x)
+        if x.size * x.shape[1] > 2_000_000:
+            raise Unknown("the Gram matrix is too large")
+        gram = ar.floats(kernel_at(scope, self.kernel, x[:, :, None], x[:, None]))[..., 0] + np.zeros(
+            (x.shape[1],) * 2
+        )
+        lengths, axes = np.linalg.eigh(gram)
+        if lengths.min() < -1e-9 * lengths.max():
+            raise Unknown("the kernel is not positive semidefinite in this instance")
+        return axes * np.sqrt(lengths.clip(0))[..., None, :] * ar.floats(scope.value(self.radius))  # type: ignore[no-any-return]
+
+    def support(self, scope: Scope, weights: Array, points: Points) -> Array:
+        pulls = (ar.floats(weights)[:, None] @ self.features(scope, points))[:, 0]
+        return np.linalg.norm(pulls, axis=-1)  # type: ignore[no-any-return]

@@ -1,0 +1,79 @@
+"""The two values that a classifier predicts."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise, product
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying.classes import families as fa
+from symbound.checking.verifying.classes.combined import Combined, Mapped
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
+from symbound.checking.verifying.evaluation.forms import kind, nodes, word
+from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Given
+from symbound.model.labels import SIGNS
+
+ZERO_AND_ONE = (sp.S.Zero, sp.S.One)
+_SWITCHES = {"sign": SIGNS, "indicator": ZERO_AND_ONE}
+_MOST_SWITCHES, _TRIED = 4, 32
+
+
+def predicted(scope: Scope, family: fa.Family) -> list[sp.Expr]:
+    """In order, the one or two values that a class predicts. Empty if it may have more."""
+    return scope.world.remembered(("predicted", family), lambda: _predicted(scope, family))
+
+
+def output_pair(scope: Scope, family: fa.Family) -> tuple[Array, Array] | None:
+    """Of a classifier, whether it is written as a condition or as a formula with two values."""
+    if stated := family.outputs(scope):
+        return stated
+    ends = [scope.value(end) for end in predicted(scope.world.scope(), family)]
+    return (ends[0], ends[1]) if len(ends) == 2 else None
+
+
+def _predicted(scope: Scope, family: fa.Family) -> list[sp.Expr]:
+    with suppress(Unknown):
+        if len(values := _values(scope, family)) <= 2 and np.isfinite(list(values)).all():
+            return [sp.Rational(value).limit_denominator(10**9) for value in sorted(values)]
+    return []
+
+
+def _values(scope: Scope, family: fa.Family) -> set[float]:
+    if pair := family.outputs(scope):
+        return {ar.floats(end).item() for end in pair}
+    if isinstance(family, Combined) and family.operation == "union":
+        return {value for part in family.parts for value in _values(scope, part)}
+    if isinstance(family, Mapped) and len(family.parts) == 1:
+        ((name, inner),) = family.parts.items()
+        mapped = (scope.bound({name: np.array([k])}).value(family.formula) for k in _values(scope, inner))
+        return {ar.floats(value).item() for value in mapped}
+    if not isinstance(family, fa.Formula):
+        raise Unknown("the predictions are not plain from the class's form")
+    switches = [k for k in dict.fromkeys(nodes(family.formula, "Call")) if word(k.args[0]) in _SWITCHES]
+    if len(switches) > _MOST_SWITCHES or kind(family.formula) == "Cases":
+        raise Unknown("the formula has too many cases")
+    region, values = family.region(scope), set[float]()
+    names = region.names(region.cloud(_TRIED))
+    x = scope.world.random(16).normal(size=(_TRIED, scope.world.dimension))
+    # Each switch is set both ways, since no point that is tried need fall on each side of it.
+    for setting in product(*(_SWITCHES[str(word(k.args[0]))] for k in switches)):
+        fixed = replace(family, formula=family.formula.xreplace(dict(zip(switches, setting))))
+        values.update(ar.floats(fixed.predict(scope, names, x)).ravel().tolist())
+    return values
+
+
+def stated_outputs(givens: Iterable[Given]) -> list[sp.Expr]:
+    """The pair in which a derivation says that it reads the labels, if that is ±1 or 0 and 1."""
+    read = {
+        nt.plain(part)
+        for given in givens
+        if given.label == "Labels"
+        for before, part in pairwise(given.words)
+        if isinstance(before, str) and before.endswith("is read as ") and isinstance(part, sp.Basic)
+    }
+    return next((list(pair) for pair in (SIGNS, ZERO_AND_ONE) if read and read <= set(pair)), [])

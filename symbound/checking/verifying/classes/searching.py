@@ -1,0 +1,64 @@
+"""The supremum of a function over a set of parameter values."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from symbound.checking.verifying.classes import blocks as bl
+from symbound.checking.verifying.classes.regions import Region
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
+from symbound.checking.verifying.evaluation.scope import Scope
+
+Objective = Callable[[Array], Array]
+"""From points as (candidate, case or 1, parameter) to values as (candidate, case)."""
+SEARCH_CELLS = 600_000
+
+
+def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool, work: int) -> Array:
+    """For each case. `work` is the size of the arrays that one candidate takes, for all cases."""
+    if is_linear and region.size:
+        values = objective((region.probes if work <= 4096 else ar.floats(region.probes))[:, None])
+        pulls = (values[1:] - values[0]).T
+        if not ar.is_precise(pulls):
+            pulls = np.where(np.abs(pulls) < 1e-12 * np.abs(values[:1].T), 0, pulls)
+        parts = [block.support(pulls[:, columns]) for columns, block in region.blocks]
+        if all(part is not None for part in parts):
+            return ar.add(values[0], *parts)
+        objective, work = lambda at: ar.floats(values[0]) + (at * ar.floats(pulls)).sum(-1), pulls.size
+    if region.members is not None:
+        return ar.peak(objective((region.members if work <= 4096 else ar.floats(region.members))[:, None]))
+    scope.trace.may_be_higher = True
+    return search(region, objective, work)[0]
+
+
+def search(region: Region, objective: Objective, work: int) -> tuple[Array, Array]:
+    """The best of a cloud, improved by ever smaller random moves: the values, and the points."""
+
+    def scored(points: Array) -> Array:
+        values = ar.floats(objective(points))
+        return np.where(np.isfinite(values), values, -np.inf)
+
+    count = min(SEARCH_CELLS // work, 3000)
+    if count < 8:
+        raise Unknown("the search for a supremum would take too long")
+    random, cloud = region.scope.world.random(1), region.cloud(max(count, 64))
+    values = scored(cloud[:count, None])
+    cases = np.arange(values.shape[1])
+    best, at = values.max(0), cloud[values.argmax(0)]
+    tries, rounds = int(np.clip(count // 12, 4, 48)), int(np.clip(count // 3, 0, 50))
+    for stride in np.geomspace(1, 1e-5, rounds):
+        shape = tries, len(cases)
+        ends = cloud[random.integers(len(cloud), size=(2, *shape))]
+        moves = (ends[0] - ends[1]) * stride * 10 ** random.uniform(-1.5, 0.7, (*shape, 1))
+        trials = np.repeat(at[None], tries, axis=0)
+        for columns, block in region.blocks:
+            is_discrete = isinstance(block, bl.Listed) and not block.is_hull
+            moved = ends[0][..., columns] if is_discrete else block.repaired((at + moves)[..., columns])
+            taken = block.contains(moved) & (random.random(shape) < (0.2 if is_discrete else 0.7))
+            trials[..., columns] = np.where(taken[..., None], moved, trials[..., columns])
+        values = scored(trials)
+        is_better = values.max(0) > best
+        at = np.where(is_better[:, None], trials[values.argmax(0), cases], at)
+        best = np.maximum(best, values.max(0))
+    return best, at

@@ -1,0 +1,1 @@
+"""The value of notation in one instance of a problem."""

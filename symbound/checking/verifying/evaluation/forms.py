@@ -1,0 +1,87 @@
+"""Reading notation by its form, without evaluating it."""
+
+from collections.abc import Iterator, Sequence
+from types import MappingProxyType
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.model.declaration import coordinate_of
+
+X, Y, N, F, C = sp.symbols("x y n f C")
+CLASS, DATA = nt.Script("F"), nt.Script("D")
+_ERROR = nt.Terms(F, nt.Product(-1, Y))
+# Costs of which something more is known than their values.
+ZERO_ONE = nt.Call(nt.Mark("indicator"), nt.Chain(F, "≠", Y))
+SQUARED, ABSOLUTE = nt.Power(_ERROR, 2), nt.Bars(_ERROR)
+SIGNS_OF = MappingProxyType({"<": (-1,), "≤": (-1, 0), "=": (0,), "≠": (-1, 1), "≥": (0, 1), ">": (1,)})
+_SPELLED = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+
+
+def kind(node: sp.Basic) -> str:
+    return type(node).__name__
+
+
+def word(node: sp.Basic) -> str | None:
+    """The key of a mark, or the name of a class."""
+    return node.args[0].name if kind(node) in ("Mark", "Script") else None
+
+
+def link(node: sp.Basic) -> str | None:
+    """The first mark of a chain."""
+    return node.args[1].name if kind(node) == "Chain" else None
+
+
+def items(node: sp.Basic) -> Iterator[sp.Basic]:
+    """The entries of a listing, however it is nested."""
+    if kind(node) == "Listing" or (kind(node) == "Row" and len(node.args) == 1):
+        for part in node.args:
+            yield from items(part)
+    else:
+        yield node
+
+
+def nodes(node: sp.Basic, *kinds: str) -> list[sp.Basic]:
+    return [part for part in sp.preorder_traversal(node) if kind(part) in kinds]
+
+
+def names_in(node: sp.Basic) -> set[str]:
+    return {part.name for part in nodes(node, "Symbol")}
+
+
+def coordinate(name: str) -> tuple[str, int]:
+    """("w'", 2) for w2'."""
+    bare = name.rstrip("'")
+    stem, index = coordinate_of(bare)
+    return stem + name[len(bare) :], index
+
+
+def head(node: sp.Basic) -> object:
+    """What a function is known by."""
+    return node.name if node.is_Symbol else word(node) or str(node)
+
+
+def parameters_of(left: sp.Basic) -> list[sp.Basic]:
+    """Of the left side of an equation that defines a function or a sequence."""
+    given = left.indices if kind(left) == "Indexed" else left.args[1:]
+    return [part for each in given for part in (each.args[::2] if link(each) == "‖" else [each])]
+
+
+def comparisons(node: sp.Basic) -> list[tuple[sp.Basic, str, sp.Basic]]:
+    """The links of a relation or of a chain of them. There are none in any other condition."""
+    if node.is_Relational:
+        return [(node.lhs, _SPELLED.get(node.rel_op, node.rel_op), node.rhs)]
+    if link(node) in SIGNS_OF and all(mark.name in SIGNS_OF for mark in node.args[1::2]):
+        return [(a, mark.name, b) for a, mark, b in zip(node.args[::2], node.args[1::2], node.args[2::2])]
+    return []
+
+
+def as_prediction(formula: sp.Basic, outputs: Sequence[sp.Expr] = ()) -> sp.Basic:
+    """A condition or a sign as a choice between two outputs. Any other formula stays as it is."""
+    low, high = outputs or (-1, 1)
+    inside = formula.args[0] if kind(formula) == "Row" and len(formula.args) == 1 else formula
+    if link(inside) or (kind(inside) == "Call" and word(inside.args[0]) == "not"):
+        return nt.Cases(high, inside, low)
+    if kind(formula) == "Call" and word(formula.args[0]) == "sign":
+        return nt.Cases(high, nt.Chain(formula.args[1], "≥", 0), low)
+    return formula

@@ -1,0 +1,182 @@
+"""One instance of a problem, and what each name stands for while an expression is evaluated in it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying.evaluation.arithmetic import OPERATIONS, Array, Unknown, number, rationals
+from symbound.checking.verifying.evaluation.forms import kind, nodes, word
+from symbound.numerics.deadline import Deadline
+
+if TYPE_CHECKING:
+    from symbound.checking.verifying.problems.problem import Problem
+
+T = TypeVar("T")
+Meaning = Callable[["Scope", Any], Array]
+_REMEMBERED = frozenset(
+    {"Mean", "Sup", "Complexity", "ExpectedComplexity", "Expectation", "Extremum", "Smallest", "Largest"}
+)
+
+
+def once(memory: dict[Any, Any], key: Any, compute: Callable[[], T]) -> T:
+    if key not in memory:
+        memory[key] = compute()
+    return memory[key]  # type: ignore[no-any-return]
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class FreeSigns(Unknown):
+    """The expression is a function of the signs."""
+
+
+@dataclass
+class Trace:
+    """How far a computed value can be trusted."""
+
+    may_be_higher: bool = False  # a search for a maximum may have fallen short
+    may_be_lower: bool = False
+    is_scanned: bool = False  # it rests on values that were tried, however exact each of them is
+    is_simulated: bool = False
+    has_ends: bool = False  # an enclosure went into it
+    is_erratic: bool = False  # a simulation that a few draws dominate
+    scale: float = 0.0  # of the floats that were added up
+
+    def absorb(self, other: "Trace") -> None:
+        for name, value in vars(other).items():
+            setattr(self, name, max(value, getattr(self, name)))
+
+
+@dataclass
+class World:
+    """The problem with a number for each of its symbols. Points are rows, and labels are one column."""
+
+    problem: "Problem"
+    meanings: Mapping[str, Meaning]
+    deadline: Deadline
+    seed: int
+    values: dict[str, Array] = field(default_factory=dict)
+    size: int | None = None
+    dimension: int = 1
+    points: Array | None = None
+    labels: Array | None = None
+    signs: Array | None = None
+    is_example: bool = False  # whether it is one instance among many
+    memory: dict[Any, Any] = field(default_factory=dict)
+    shared: dict[Any, Any] = field(default_factory=dict)  # with the instances of the result's other parts
+
+    @cached_property
+    def key(self) -> tuple[Any, ...]:
+        return self.problem.key, self.seed, self.size, str(self.values)
+
+    def random(self, purpose: int) -> np.random.Generator:
+        """The same numbers each time, so that two sides of a step see the same draws."""
+        return np.random.default_rng([self.seed, purpose])
+
+    def remembered(self, key: Any, compute: Callable[[], T]) -> T:
+        """Within this instance."""
+        return once(self.memory, key, compute)
+
+    def scope(self) -> "Scope":
+        given = {"x": self.points, "y": self.labels, "sigma": self.signs}
+        return Scope(
+            self, tables={name: Rows(rows[None]) for name, rows in given.items() if rows is not None}
+        )
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Several samples or sign vectors, as (which, point, coordinate), and the one that each cell uses."""
+
+    cells: Array
+    which: Array = field(default_factory=lambda: np.zeros(1, int))
+
+    def at(self, index: Array) -> Array:
+        if index.size and not 0 <= index.min() <= index.max() < self.cells.shape[1]:
+            raise Unknown("an index is beyond the sample")
+        return self.cells[self.which[..., 0], index[..., 0]]
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Each sum, mean or supremum puts a new axis in front of those in `shape`.
+
+    The outermost axis has length 1, until a simulation uses it for its independent repeats.
+    """
+
+    world: World
+    tables: Mapping[str, Rows] = field(default_factory=dict)
+    shape: tuple[int, ...] = (1,)
+    names: Mapping[str, Array] = field(default_factory=dict)
+    functions: Mapping[Any, Meaning] = field(default_factory=dict)  # by what is called or indexed
+    definitions: Mapping[Any, Any] = field(default_factory=dict)  # from the steps' equations
+    pins: Mapping[sp.Basic, Meaning] = field(default_factory=dict)  # values that stand in for quantities
+    end: int = 0  # which part of an enclosure is meant
+    trace: Trace = field(default_factory=Trace)
+    edition: int = 0  # changes when a name is defined anew
+
+    def value(self, node: sp.Basic) -> Array:
+        if self.world.deadline.has_passed:
+            raise OutOfTime
+        if node.is_Rational:
+            return number(node.p, node.q)
+        if self.pins and node in self.pins:
+            return self.pins[node](self, node)
+        name = kind(node)
+        if "over datasets" in self.functions and _is_over_datasets(node):
+            return self.functions["over datasets"](self, node)
+        meaning = self.world.meanings.get(name)
+        if meaning is None:
+            if name not in OPERATIONS:
+                raise Unknown(f"the notation {name} has no value here")
+            return OPERATIONS[name](*map(self.value, node.args))
+        is_bound = self.names or self.pins or self.functions.keys() & {"f", "h"} or len(self.shape) > 1
+        if is_bound or name not in _REMEMBERED:
+            return meaning(self, node)
+        # The tables are remembered too, so that no other signs come to have the same id.
+        key = node, self.end, self.edition, id(self.tables.get("sigma"))
+        inner = replace(self, trace=Trace())
+        value, trace, _ = self.world.remembered(key, lambda: (meaning(inner, node), inner.trace, self.tables))
+        self.trace.absorb(trace)
+        return value
+
+    def bound(self, names: Mapping[str, Array]) -> "Scope":
+        return replace(self, names={**self.names, **names})
+
+    def knowing(self, function: Any, meaning: Meaning) -> "Scope":
+        return replace(self, functions={**self.functions, function: meaning})
+
+    def axis(self, length: int) -> tuple["Scope", Array]:
+        """The scope inside a new axis, and the position along it."""
+        positions = np.arange(length).reshape(-1, *[1] * (len(self.shape) + 1))
+        return replace(self, shape=(length, *self.shape)), positions
+
+    def along(self, values: Array) -> Array:
+        """A value from inside the newest axis, with that axis first and at its full length."""
+        values = values.reshape((1,) * (len(self.shape) + 1 - values.ndim) + values.shape)
+        return np.broadcast_to(values, (self.shape[0], *values.shape[1:]))
+
+    def counting(self, name: str, first: int, last: int) -> "Scope":
+        if last - first > 200_000:
+            raise Unknown("a sum is too long to add up")
+        inner, positions = self.axis(max(last - first + 1, 0))
+        counts = positions + float(first)
+        return inner.bound({name: rationals(counts) if len(counts) <= 2000 else counts})
+
+    def table(self, name: str) -> Rows:
+        if name == "sigma" and name not in self.tables:
+            raise FreeSigns("the signs have no value here")
+        if name not in self.tables:
+            raise Unknown("the sample is too large to draw" if name == "x" else f"{name} has no value here")
+        return self.tables[name]
+
+
+def _is_over_datasets(node: sp.Basic) -> bool:
+    is_mean = kind(node) in ("Expectation", "Power") or (kind(node) == "Call" and word(node.args[0]) == "Var")
+    return is_mean and any(str(each.args[0]) == "f" for each in nodes(node, "Sub", "Overline"))

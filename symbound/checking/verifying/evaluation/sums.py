@@ -1,0 +1,85 @@
+"""Sums, maxima and integrals over an index or a variable."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
+from symbound.checking.verifying.evaluation.forms import link
+from symbound.checking.verifying.evaluation.scope import Meaning, Scope
+
+
+def last_index(scope: Scope, node: sp.Basic) -> int:
+    """In an instance of another size, the problem's size stands for that one."""
+    if node.is_Integer and node == scope.world.problem.size and scope.world.size:
+        return scope.world.size
+    return ar.whole(scope.value(node))
+
+
+def _over(scope: Scope, term: sp.Basic, index: sp.Symbol, first: int, last: int) -> Array:
+    inner = scope.counting(index.name, first, last)
+    return inner.along(inner.value(term))
+
+
+def _added(scope: Scope, terms: Array) -> Array:
+    if not ar.is_precise(terms) and terms.size < 100_000:
+        scope.trace.scale = max(scope.trace.scale, np.abs(terms[np.isfinite(terms)]).max(initial=0))
+    return terms.sum(axis=0) if len(terms) else ar.ZERO
+
+
+def _total(scope: Scope, node: sp.Basic) -> Array:
+    term, index, last = node.args
+    return _added(scope, _over(scope, term, index, 1, last_index(scope, last)))
+
+
+def _sum(scope: Scope, node: sp.Sum) -> Array:
+    *others, (index, first, last) = node.limits
+    term = sp.Sum(node.function, *others) if others else node.function
+    return _added(scope, _over(scope, term, index, ar.whole(scope.value(first)), last_index(scope, last)))
+
+
+def _summation(scope: Scope, node: sp.Basic) -> Array:
+    term, condition = node.args
+    if link(condition) != "≤" or len(condition.args) != 5 or not condition.args[2].is_Symbol:
+        return scope.world.meanings["sum over outcomes"](scope, node)
+    first, last = scope.value(condition.args[0]), scope.value(condition.args[4])
+    ends = -ar.whole(ar.floor(-first)), ar.whole(ar.floor(last)) - (condition.args[3].name == "<")
+    return _added(scope, _over(scope, term, condition.args[2], *ends))
+
+
+def _peak(scope: Scope, node: sp.Basic) -> Array:
+    term, index, last = node.args
+    return ar.peak(_over(scope, term, index, 1, last_index(scope, last)))
+
+
+def _integral(scope: Scope, node: sp.Basic) -> Array:
+    """The double exponential rule, at two spacings. A kink or a jump makes them differ."""
+    body, variable, *ends = node.args
+    low, high = (ar.floats(scope.value(end)) for end in ends)
+    inner, positions = scope.axis(1601)
+    t = (positions - 800) / 256
+    share = 1 / (1 + np.exp(-np.pi * np.sinh(t)))
+    slope = np.pi * np.cosh(t) * share * (1 - share) / 256
+    is_endless = np.isinf(low).any() or np.isinf(high).any()
+    low, high = (np.arctan(end) if is_endless else end for end in (low, high))
+    places, slope = low + (high - low) * share, slope * (high - low)
+    if is_endless:
+        places, slope = np.tan(places), slope / np.cos(places) ** 2
+    terms = inner.along(ar.floats(inner.bound({variable.name: places}).value(body)) * slope)
+    if not np.allclose(terms.sum(0), 2 * terms[::2].sum(0), rtol=1e-8, atol=1e-12):
+        raise Unknown("an integral does not settle")
+    return terms.sum(0)  # type: ignore[no-any-return]
+
+
+MEANINGS: Mapping[str, Meaning] = MappingProxyType(
+    {
+        **dict.fromkeys(("Peak", "MaxOver"), _peak),
+        "Total": _total,
+        "Sum": _sum,
+        "Summation": _summation,
+        "Integral": _integral,
+    }
+)

@@ -1,0 +1,1 @@
+"""What a result's problem declares, in terms that can be evaluated."""

@@ -1,0 +1,206 @@
+"""A result's problem, read as declarations."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.algebra import is_identity
+from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
+from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.errors import InputError
+from symbound.language.parser import parse_clauses, parse_formula, parse_laws
+from symbound.language.writing import as_text
+from symbound.model import classes as cl
+from symbound.model.constants import Constants
+from symbound.model.costs import Cost, cost_of
+from symbound.model.dimensions import dimension_asked_by
+from symbound.model.distributions.distribution import Distribution, distribution_of
+from symbound.model.grid import Grid
+from symbound.model.labels import Outcome, in_order, labels_of
+from symbound.model.predictor import single
+from symbound.model.sample import Sample
+from symbound.model.written import written
+from symbound.questions.problems import class_of, classes_of, sample_of
+
+_FIRST_WORD = 10**6  # labels that are words are numbered from here
+# Keys that hold one number or formula.
+QUANTITIES = (
+    "delta", "gap", "empirical_cost", "margin", "kl", "prior", "complexity", "errors",
+    "variance", "ridge", "n",
+)  # fmt: skip
+
+
+def notation_of(value: object) -> sp.Expr:
+    return written(parse_formula(as_text(value, "A value")))
+
+
+def cells_of(scope: Scope, grid: Grid) -> Array:
+    if grid.is_machine and grid.cells.size > 4000:
+        return grid.cells.astype(float)
+    rows = [grid.exact(row, {name: sp.Symbol(name) for name in grid.names() - {"pi"}}) for row in grid.cells]
+    return np.array(ar.alike(*(ar.stack(map(scope.value, row)) for row in rows)))
+
+
+def _classes(data: Mapping[str, Any]) -> list[cl.FunctionClass]:
+    if "classes" in data:
+        return classes_of(data)
+    is_opaque = isinstance(data.get("class"), Mapping) and "black_box" in data["class"]
+    return [class_of(data)] if "class" in data and not is_opaque else []
+
+
+class Problem:
+    """Raises a SymboundError where the data declare nothing."""
+
+    def __init__(self, data: Mapping[str, Any], stated_outputs: Sequence[sp.Expr] = ()) -> None:
+        if "data" in data:
+            raise InputError("A result holds its points. It does not name a file to read them from.")
+        self.data, self.ask = data, str(data.get("ask"))
+        self.stated_outputs = tuple(stated_outputs)
+        self.classes = _classes(data)
+        self.subject = self.classes[0] if len(self.classes) == 1 else None
+        of_sample = {key: value for key, value in data.items() if key != "n"}
+        self.sample: Sample | None = (
+            sample_of(of_sample) if of_sample.keys() & {"points", "support", "dimension"} else None
+        )
+        self.distribution: Distribution | None = distribution_of(data) if "distribution" in data else None
+        self.cost: Cost | None = cost_of(data) or (Cost("squared") if self.ask == "bias-variance" else None)
+        rule = data.get("predictor")
+        self.predictor = (
+            single(rule, None if self.classes else data.get("constants")) if isinstance(rule, str) else None
+        )
+        self.quantities = {
+            key: notation_of(data[key]) for key in QUANTITIES if isinstance(data.get(key), str | int | float)
+        }
+
+    @cached_property
+    def key(self) -> str:
+        """The same for problems that differ only in how the answer is to be found."""
+        kept = sorted((k, v) for k, v in self.data.items() if k not in ("ask", "theorem", "form", "lemma"))
+        return repr(("bound" if self.ask == "compare" else self.ask, kept, self.stated_outputs))
+
+    @cached_property
+    def size(self) -> sp.Expr | None:
+        """The number of points: a whole number, a name, or None."""
+        tables = [leaf._grid for leaf in self.leaves if isinstance(leaf, cl.FiniteClass)]
+        count = (
+            (self.sample and self.sample.size)
+            or len(self.data.get("losses", ()))
+            or (tables and tables[0].cells.shape[1])
+        )
+        return sp.Integer(count) if count else self.quantities.get("n")
+
+    @cached_property
+    def leaves(self) -> list[cl.FunctionClass]:
+        return [leaf for each in self.classes for leaf in each._leaves()]
+
+    @cached_property
+    def dimension(self) -> int | sp.Symbol:
+        known = (self.sample and self.sample.dimension) or (
+            self.distribution and self.distribution._dimension
+        )
+        asked = [dimension_asked_by(each, self.sample) for each in (*self.classes, self.predictor) if each]
+        if not known and self.distribution and not any(isinstance(size, int) and size > 1 for size in asked):
+            return sp.Symbol(str(self.distribution._source.dimension_name))
+        stated = self.data.get("dimension")
+        return known or (stated if isinstance(stated, int) else asked[0] if asked else 1)
+
+    @cached_property
+    def constants(self) -> Constants:
+        declared = (*self.classes, self.sample, self.distribution, self.cost, self.predictor)
+        own = Constants.declare(None if self.classes else self.data.get("constants"))
+        return reduce(or_, (each._constants for each in declared if each is not None), own)
+
+    @cached_property
+    def dimension_names(self) -> set[str]:
+        names = {
+            name
+            for leaf in self.leaves
+            if isinstance(leaf, cl.HypothesisClass)
+            for name in leaf._declaration.dimension_names
+        }
+        if self.sample:
+            names |= self.sample._dimension_names
+        if self.distribution:
+            names.add(self.distribution._source.dimension_name or "d")
+        if not isinstance(self.dimension, int):
+            names.add(str(self.dimension))
+        return (names | {"d", "d'"}) - self.constants.names
+
+    @cached_property
+    def losses(self) -> list[sp.Expr]:
+        return list(map(notation_of, self.data.get("losses", ())))
+
+    @cached_property
+    def cost_range(self) -> tuple[sp.Expr, ...]:
+        """Its two ends, if it is declared."""
+        text = self.data.get("cost_range")
+        return () if text is None else written(parse_clauses(f"c in {text}")[0].children[1]).args[:2]
+
+    @cached_property
+    def other_formulas(self) -> list[sp.Expr]:
+        """Those, beside the quantities, that may hold symbols of their own."""
+        inequality = [notation_of(self.data["inequality"])] if "inequality" in self.data else []
+        return [*self.losses, *self.cost_range, *inequality, *map(self.outcome, self.words)]
+
+    @cached_property
+    def laws(self) -> list[sp.Basic]:
+        declared = self.data.get("distribution")
+        return list(map(written, parse_laws(declared))) if isinstance(declared, str) else []
+
+    def quantity(self, scope: Scope, key: str) -> Array:
+        if key not in self.quantities:
+            raise Unknown(f"the problem gives no {key}")
+        return replace(scope, definitions={}, names={}).value(self.quantities[key])
+
+    def cost_ends(self, scope: Scope) -> tuple[Array, Array]:
+        """Of the declared range of the costs, or else 0 and 1."""
+        low, high = map(scope.value, self.cost_range or (sp.S.Zero, sp.S.One))
+        return low, high
+
+    @cached_property
+    def kernel(self) -> sp.Basic:
+        """In x and z."""
+        kernels = [leaf._kernel for leaf in self.leaves if isinstance(leaf, cl.KernelClass)]
+        if len({kernel.place.source for kernel in kernels}) != 1:
+            raise Unknown("it is not plain which kernel is meant")
+        return written(kernels[0])
+
+    def has_cost(self, *formulas: sp.Basic) -> bool:
+        """Whether it declares a cost that is one of these, under whatever name or spelling."""
+        if self.cost is None or self.cost._entries:
+            return False
+        return any(is_identity(written(self.cost._node), formula) for formula in formulas)
+
+    @property
+    def rule(self) -> cl.FunctionClass | None:
+        """The predictor or the class whose predictions are set against the labels."""
+        about = self.predictor or self.subject or (self.classes[0] if self.classes else None)
+        return about._parts[0] if isinstance(about, cl.Combination) and about._operation == "loss" else about
+
+    def about(self, declared: cl.FunctionClass) -> "Problem":
+        """For one of several classes, each of which reads the labels in its own outputs."""
+        other = copy(self)
+        other.subject = declared
+        return other
+
+    @cached_property
+    def words(self) -> list[Outcome]:
+        labels = [*(labels_of(self.sample) if self.sample and self.sample._labels else ())]
+        labels += getattr(self.distribution and self.distribution._source, "words", [])
+        labels += [each for pair in (self.cost._entries if self.cost else ()) for each in pair]
+        return in_order(label for label in labels if isinstance(label, str))
+
+    def outcome(self, label: Outcome) -> sp.Expr:
+        """A word is a formula under a cost for numbers, and else a code."""
+        if not isinstance(label, str):
+            return label
+        if self.cost and not self.cost._is_classification:
+            return notation_of(label)
+        return sp.Integer(_FIRST_WORD + self.words.index(label))

@@ -1,0 +1,37 @@
+"""The labels of a typed distribution, as its cost reads them."""
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.arithmetic import Array
+from symbound.checking.verifying.evaluation.scope import World
+from symbound.checking.verifying.problems.drawing import draw
+from symbound.checking.verifying.problems.labelling import coded_labels
+from symbound.checking.verifying.problems.laws import listed
+
+
+def as_read(world: World, labels: Array) -> Array:
+    """Two-valued labels as a cost for classifiers reads them."""
+    cost = world.problem.cost
+    if not world.problem.laws or (cost and not cost._is_classification):
+        return labels
+    if not 0 < len(kinds := world.remembered("labels", lambda: _kinds(world))) <= 2:
+        return labels
+    values = coded_labels(world, [sp.Rational(str(value)) for value in kinds])
+    # Draws may have missed a rare label, which then stays as it is.
+    other = values[1] if len(kinds) == 2 else labels
+    return ar.add(ar.choose(ar.floats(labels) == kinds[0], values[0], other), 0 * labels)
+
+
+def _kinds(world: World) -> Array:
+    outcomes = listed(world) or draw(world, 2000, 1, 15)
+    return np.unique(ar.floats(outcomes.names["y"]) if "y" in outcomes.names else [])
+
+
+def is_recoded(world: World) -> bool:
+    """Whether the cost reads the labels of a typed distribution as other numbers."""
+    if not world.problem.laws:
+        return False
+    labels = draw(world, 64, 1).names["y"]
+    return bool((ar.floats(as_read(world, labels)) != labels).any())

@@ -1,0 +1,1 @@
+"""The quantities of learning theory, from their definitions."""

@@ -1,0 +1,227 @@
+"""Costs of predictors, on the sample and in expectation."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from math import prod
+from types import MappingProxyType
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying.classes import families as fa
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
+from symbound.checking.verifying.evaluation.conditions import elements
+from symbound.checking.verifying.evaluation.forms import (
+    ABSOLUTE,
+    SQUARED,
+    ZERO_ONE,
+    N,
+    X,
+    Y,
+    coordinate,
+    head,
+    kind,
+    link,
+    nodes,
+)
+from symbound.checking.verifying.evaluation.scope import Meaning, Scope
+from symbound.checking.verifying.problems import laws
+from symbound.checking.verifying.problems.declared import declared_family, parameters
+from symbound.checking.verifying.problems.drawing import draw
+from symbound.checking.verifying.problems.labelling import cost_entries
+from symbound.checking.verifying.problems.naming import family_of
+from symbound.checking.verifying.problems.pricing import cost_at
+from symbound.checking.verifying.problems.recoding import as_read, is_recoded
+from symbound.checking.verifying.quantities.averages import REPEATS, average
+from symbound.checking.verifying.quantities.extrema import extremum, member
+from symbound.checking.verifying.quantities.fitting import best_in_class
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.language.parser import parse_clauses
+from symbound.model.written import written
+
+# The questions in which the expected cost is computed. In the others it is only bounded, and by chance.
+COMPUTED = ("expected-cost", "expected-empirical-cost", "optimal-predictor", "excess-risk", "bias-variance")
+
+
+def cost(prediction: sp.Basic, label: sp.Basic) -> sp.Expr:
+    return nt.Call(nt.Mark("cost"), prediction, label)
+
+
+def _predictor(scope: Scope, node: sp.Basic) -> Array:
+    world, x = scope.world, scope.value(node.args[1])
+    problem, given = world.problem, world.problem.data.get("predictor")
+    family = declared_family(world, problem.predictor)
+    if given is None or not isinstance(family, fa.Formula):
+        raise Unknown("no predictor is given")
+    names = {} if problem.predictor else family.region(scope).names(parameters(world.scope(), family, given))
+    return family.predict(scope, names, x)
+
+
+def _cost(scope: Scope, node: sp.Basic) -> Array:
+    # The optimal predictor is found in the declared labels, and the class is fitted in the recoded ones.
+    is_mixed = scope.world.problem.ask == "excess-risk" and any(each.is_number for each in node.args[1:])
+    if is_mixed and is_recoded(scope.world):
+        raise Unknown("it is not plain whether a label is meant as declared or as recoded")
+    prediction, label = map(scope.value, node.args[1:])
+    is_drawn = node.args[2].is_Symbol and scope.world.problem.laws
+    return cost_at(scope, prediction, as_read(scope.world, label) if is_drawn else label)
+
+
+def observed_cost(scope: Scope) -> Array:
+    """The empirical cost of the problem's own predictor."""
+    problem = scope.world.problem
+    if "empirical_cost" in problem.quantities:
+        return problem.quantity(scope, "empirical_cost")
+    if "errors" in problem.quantities:
+        return ar.divide(problem.quantity(scope, "errors"), scope.value(N))
+    if problem.losses:
+        return ar.divide(ar.add(*map(scope.value, problem.losses)), scope.value(N))
+    return _mean_cost(scope, sp.Symbol("f"))
+
+
+def _mean_cost(scope: Scope, predictor: sp.Basic) -> Array:
+    problem, prediction = scope.world.problem, nt.Call(predictor, INPUT[POINT])
+    if not (problem.sample and problem.sample._grid) and "drawn signs" not in scope.tables:
+        raise Unknown("the sample is not given")
+    each = cost(prediction, LABEL[POINT])
+    if "margin" in problem.quantities:
+        shortfall = nt.Terms(
+            1, nt.Over(nt.Product(-1, LABEL[POINT], prediction), problem.quantities["margin"])
+        )
+        each = nt.Smallest(1, nt.Largest(0, shortfall))
+    return scope.value(nt.Over(nt.Total(each, POINT, N), N))
+
+
+def _empirical_risk(scope: Scope, node: sp.Basic) -> Array:
+    is_own = head(node.args[1]) in ("f", "Q") and "f" not in scope.functions
+    return observed_cost(scope) if is_own else _mean_cost(scope, node.args[1])
+
+
+def _risk(scope: Scope, node: sp.Basic) -> Array:
+    if scope.world.problem.ask not in COMPUTED:
+        raise Unknown("the expected cost is not known")
+    if kind(node.args[1]) == "Star" and (head(node.args[1]), 1) not in scope.definitions:
+        return scope.value(bayes_cost())
+    return replace(scope, shape=(1,), names={}).value(st.Expectation(cost(nt.Call(node.args[1], X), Y)))
+
+
+def actions(scope: Scope) -> list[sp.Expr]:
+    """All predictions worth trying, where they are few."""
+    problem = scope.world.problem
+    if isinstance(declared := problem.data.get("actions"), str):
+        domain = written(parse_clauses(f"a in {declared}")[0].children[1])
+        return (
+            [sp.Rational(str(k)) for k in elements(scope, domain).ravel()] if kind(domain) == "Braces" else []
+        )
+    if declared is None and problem.cost and problem.cost._entries:
+        return list(dict.fromkeys(action for action, _ in cost_entries(scope.world)))
+    outcomes = laws.listed(scope.world)
+    if declared is None and outcomes and problem.has_cost(ZERO_ONE, ABSOLUTE):
+        return [
+            sp.Rational(k) for k in sorted(set(map(str, as_read(scope.world, outcomes.names["y"]).ravel())))
+        ]
+    return []
+
+
+def _conditional_cost() -> sp.Expr:
+    return st.Expectation(nt.Chain(cost(st.Hat(Y), Y), "|", X))
+
+
+def bayes_cost() -> sp.Expr:
+    """The mean over x of the least conditional cost."""
+    return st.Expectation(st.Extremum("min", _conditional_cost(), st.Hat(Y)))
+
+
+def _least(scope: Scope, node: sp.Basic) -> Array:
+    """Over actions, or of the expected cost over a class."""
+    _, body, under = node.args
+    if kind(under) == "Hat":
+        problem = scope.world.problem
+        if (
+            problem.has_cost(SQUARED)
+            and "actions" not in problem.data
+            and str(body) == str(_conditional_cost())
+        ):
+            return scope.value(nt.Call(nt.Mark("Var"), nt.Chain(Y, "|", X)))
+        if laws.listed(scope.world) is None or not 0 < len(options := actions(scope)) <= 200:
+            raise Unknown(
+                "the cheapest action is found only among a few, and for a distribution with few outcomes"
+            )
+        return ar.smallest(*(scope.value(body.xreplace({under: action})) for action in options))
+    if kind(body) != "Risk":
+        return extremum(scope, node)
+    family = family_of(scope, under.args[2])
+    if scope.world.problem.ask not in COMPUTED or not isinstance(family, fa.Formula):
+        raise Unknown("the least expected cost in the class is not known")
+    names = family.region(scope).names(best_in_class(scope, family))
+    return member(scope, head(body.args[1]), family, names).value(body)
+
+
+def _drawn_given_point(scope: Scope, body: sp.Basic) -> Array:
+    """Where x is drawn first, the rest can be drawn anew for the same x."""
+    world, x = scope.world, ar.floats(scope.value(X))
+    inputs = [name for name, _, _ in laws.in_order(world) if coordinate(name)[0] == "x"]
+    if len(scope.shape) > 2:
+        raise Unknown("the label cannot be drawn for a given point")
+    scope.trace.is_simulated = True
+    inner, _ = replace(scope, shape=(*scope.shape[:-1], REPEATS)).axis(12 if len(scope.shape) > 1 else 512)
+    points = np.broadcast_to(x, (*inner.shape, x.shape[-1])).reshape(-1, x.shape[-1])
+    given = (
+        {"x": points} if inputs == ["x"] else {name: points[:, [coordinate(name)[1] - 1]] for name in inputs}
+    )
+    outcomes = draw(world, inner.shape[0], prod(inner.shape[1:]), 14, given)
+    names = {name: values.reshape(*inner.shape, -1) for name, values in outcomes.names.items()}
+    return average(scope, inner.along(inner.bound(names).value(body)))
+
+
+def _conditional_mean(scope: Scope, node: sp.Basic) -> Array:
+    body, _, condition = node.args
+    if link(condition) == "=" and str(condition.args[0]) == "x":
+        scope = scope.bound({"x": scope.value(condition.args[2])})
+    elif str(condition) != "x":
+        there = nt.Call(nt.Mark("indicator"), condition)
+        return ar.divide(*(scope.value(st.Expectation(each)) for each in (nt.Product(body, there), there)))
+    outcomes = laws.listed(scope.world)
+    if outcomes is None or outcomes.masses is None:
+        return _drawn_given_point(scope, body)
+    inner, which = scope.axis(len(outcomes.x))
+    rows = which[..., 0]
+    is_there = (ar.order(outcomes.x[rows], scope.value(X)) == 0).all(-1, keepdims=True)
+    masses = inner.along(ar.choose(is_there, outcomes.masses[rows], ar.ZERO))
+    values = inner.bound({**outcomes.picked(rows), "x": outcomes.x[rows]}).value(body)
+    return ar.divide(ar.multiply(masses, values).sum(axis=0), masses.sum(axis=0))
+
+
+def _variance(scope: Scope, node: sp.Basic) -> Array:
+    body, *given = node.args[1].args if kind(node.args[1]) == "Chain" else node.args[1:]
+    if nodes(body, "Call", "Sub"):
+        raise Unknown("it would take a fit to every dataset")
+    first, second = (st.Expectation(nt.Chain(t, *given) if given else t) for t in (body, nt.Power(body, 2)))
+    # The mean twice, from separate draws, since the square of one estimate is too large on average.
+    again = replace(scope, world=replace(scope.world, seed=scope.world.seed + 1, memory={}))
+    return ar.subtract(scope.value(second), ar.multiply(scope.value(first), again.value(first)))
+
+
+def _over_inputs(scope: Scope, node: sp.Basic) -> Array:
+    """Σ_x p(x)·term is the mean of the term."""
+    term, variable = node.args
+    if variable.is_Symbol and variable.name == "x" and term.has(mass := nt.Call(sp.Symbol("p"), variable)):
+        return scope.value(st.Expectation(term.xreplace({mass: sp.S.One})))
+    raise Unknown("it is not plain what a sum ranges over")
+
+
+MEANINGS: Mapping[str, Meaning] = MappingProxyType(
+    {
+        "Risk": _risk,
+        "EmpiricalRisk": _empirical_risk,
+        "Extremum": _least,
+        "cost()": _cost,
+        "f()": _predictor,
+        "Var()": _variance,
+        "conditional mean": _conditional_mean,
+        "sum over outcomes": _over_inputs,
+    }
+)

@@ -1,0 +1,57 @@
+"""The equations beside a step: what they define, and what they claim."""
+
+from dataclasses import replace
+
+import sympy as sp
+
+from symbound.checking.verifying.evaluation.forms import head, kind, link, nodes, parameters_of, word
+from symbound.checking.verifying.evaluation.scope import Scope, World
+from symbound.derivation.steps import Equation, Step
+
+Claim = tuple[sp.Basic, str, sp.Basic]
+
+
+def _key_of(left: sp.Basic, world: World) -> object | None:
+    """What an equation defines. None if it states a value of something that has a meaning already."""
+    if left.is_Symbol:
+        return None if left.name in world.values and left.name not in ("d", "d'") else left.name
+    if kind(left) == "Indexed" and left.base.name != "K":
+        return (left.base.name, len(left.indices)) if all(k.is_Symbol for k in left.indices) else None
+    if kind(left) == "Call" and word(left.args[0]) == "M":
+        return "M", 0
+    if kind(left) == "Call" and word(left.args[0]) == "KL":
+        return left  # type: ignore[no-any-return]
+    if (
+        kind(left) == "Call"
+        and word(left.args[0]) not in ("Var", "VC", "cost")
+        and all(k.is_Symbol for k in parameters_of(left))
+    ):
+        return head(left.args[0]), len(parameters_of(left))
+    return left if kind(left) in ("Script", "Hat", "Overline", "Sub", "Star") else None
+
+
+def _links(equation: Equation) -> list[Claim]:
+    right = equation.right
+    marks = [mark.name for mark in right.args[1::2]] if link(right) else []
+    if not marks or not set(marks) <= {"=", "≤", "≥", "≈"}:
+        return [(equation.left, "≈" if nodes(right, "Within") else "=", right)]
+    return [(equation.left, "=", right.args[0]), *zip(right.args[::2], marks, right.args[2::2])]
+
+
+def defining(scope: Scope, step: Step) -> Scope:
+    definitions, edition = dict(scope.definitions), scope.edition
+    for equation in step.equations:
+        left, _, right = _links(equation)[0]
+        if (key := _key_of(left, scope.world)) is not None and not right.has(left):
+            edition += key in definitions and definitions[key].right != right
+            definitions[key] = Equation(left, right)
+    return replace(scope, definitions=definitions, edition=edition)
+
+
+def claims_of(step: Step, world: World) -> list[Claim]:
+    """All that the equations state, beyond what they define."""
+    return [
+        claim
+        for each in step.equations
+        for claim in (_links(each) if _key_of(each.left, world) is None else _links(each)[1:])
+    ]

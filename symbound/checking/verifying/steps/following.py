@@ -1,0 +1,99 @@
+"""Whether a step follows from the earlier ones, whatever its quantities are worth."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import sympy as sp
+
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.evaluation.forms import kind, nodes
+from symbound.checking.verifying.evaluation.scope import Meaning, Scope
+from symbound.checking.verifying.steps.comparing import judge
+from symbound.checking.verifying.steps.judging import Verdict
+
+_QUANTITIES = (
+    "Complexity", "ExpectedComplexity", "Growth", "Risk", "EmpiricalRisk", "Mean", "Expectation",
+    "Probability", "Star", "Hat", "Overline", "Extremum", "Sup", "MaxOf", "Script", "Summation", "Call",
+)  # fmt: skip
+_OFTEN_KNOWN = ("Call", "Expectation", "Mean")
+
+
+@dataclass
+class Facts:
+    """What the steps so far say of each left side."""
+
+    stated: dict[sp.Basic, dict[str, sp.Basic]] = field(default_factory=dict)
+
+    def add(self, left: sp.Basic, relation: str, right: sp.Basic) -> None:
+        if not left.is_number and not right.has(left):
+            self.stated.setdefault(left, {})[relation] = right
+
+    def end(self, node: sp.Basic, direction: str = "≤") -> tuple[sp.Basic, set[str]]:
+        """Where the chain from this node has got to, and by which relations."""
+        relations = set()
+        for _ in self.stated:
+            known = self.stated.get(node, {})
+            if (relation := next((r for r in ("=", "≈", direction) if r in known), None)) is None:
+                break
+            node = known[relation]
+            relations.add(relation)
+        return node, relations
+
+    def pins(self, used: dict[sp.Basic, set[str]], direction: str = "≤") -> dict[sp.Basic, Meaning]:
+        """Each quantity at the end of its chain. Those that get evaluated are noted in `used`."""
+
+        def pinned(scope: Scope, node: sp.Basic) -> Array:
+            end, used[node] = self.end(node, direction)
+            return scope.value(end)
+
+        return {
+            node: pinned
+            for node in self.stated
+            if (node.is_Symbol or nodes(node, *_QUANTITIES)) and self.end(node, direction)[1]
+        }
+
+
+def fixed(value: Array) -> Meaning:
+    return lambda *_: value
+
+
+def _shared(scope: Scope, left: sp.Basic, right: sp.Basic) -> dict[sp.Basic, Meaning]:
+    """Any value will do for an unknown quantity that stands on both sides."""
+    kinds = "Growth", "Risk", "EmpiricalRisk", "Complexity", "ExpectedComplexity", *_OFTEN_KNOWN
+    both = [node for node in nodes(left, *kinds) if right.has(node)]
+    values = {}
+    for index, node in enumerate(both):
+        with suppress(Unknown):
+            if kind(node) in _OFTEN_KNOWN and scope.value(node).size:
+                continue
+        values[node] = fixed(ar.number(index + 20, 7))
+    return values
+
+
+def follows(
+    scope: Scope,
+    facts: Facts,
+    left: sp.Basic,
+    relation: str,
+    right: sp.Basic,
+    own: Mapping[sp.Basic, sp.Basic],
+) -> Verdict:
+    """With each quantity at the value or bound from earlier steps, or from the step's `own` equations."""
+    earlier = facts.stated.get(left, {})
+    if relation == "=" and {"≤", "≥"} <= earlier.keys():
+        for bound in (earlier["≤"], earlier["≥"]):
+            if (verdict := judge(scope, bound, "=", right)).status == "failed":
+                return verdict
+        return verdict.as_tested("from the two bounds before it")
+    used: dict[sp.Basic, set[str]] = {}
+    pins = facts.pins(used, "≥" if relation == "≥" else "≤")
+    pins = {node: pin for node, pin in pins.items() if (node != left or node in own) and not right.has(node)}
+    shared = _shared(scope, left, right)
+    verdict = judge(replace(scope, pins=shared | pins), left, relation, right)
+    if not used and not shared:
+        raise Unknown("no earlier step bears on it")
+    if relation == "=" and any(relations & {"≤", "≥"} for relations in used.values()):
+        raise Wrong("it claims equality, but puts in what is only a bound")
+    return verdict.as_tested("by putting in what the earlier steps found")

@@ -1,0 +1,88 @@
+"""The verdict on a claim, from the instances in which it is tried."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.evaluation.scope import Scope, World
+from symbound.checking.verifying.report import STATUSES, Status
+from symbound.errors import SymboundError
+
+# What notation of a form that nobody foresaw makes the evaluator raise.
+UNFORESEEN = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RuntimeError,
+    StopIteration,
+    TypeError,
+    ValueError,
+    SymboundError,
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    reason: str
+
+    @property
+    def has_passed(self) -> bool:
+        return self.status in ("proved", "tested")
+
+    def because(self, reason: str) -> "Verdict":
+        """With another reason, if it has passed."""
+        return replace(self, reason=reason) if self.has_passed else self
+
+    def as_tested(self, reason: str | None = None) -> "Verdict":
+        return Verdict("tested", reason or self.reason) if self.has_passed else self
+
+
+def attempt(check: Callable[[], Verdict]) -> Verdict:
+    try:
+        return check()
+    except Wrong as fault:
+        return Verdict("failed", str(fault))
+    except Unknown as gap:
+        return Verdict("not checked", str(gap))
+    except UNFORESEEN:
+        return Verdict("not checked", "the notation is of a form that cannot be evaluated")
+
+
+def weakest(verdicts: Iterable[Verdict]) -> Verdict:
+    """Of the parts of one claim."""
+    return max(verdicts, key=lambda verdict: STATUSES.index(verdict.status))
+
+
+def across(scopes: list[Scope], check: Callable[[Scope], Verdict]) -> Verdict:
+    """In each instance. One that cannot be evaluated leaves the others to speak."""
+    passed, last = [], Verdict("not checked", "no admissible instance of the problem was found")
+    for scope in scopes:
+        last = attempt(partial(check, scope))
+        if last.status == "failed":
+            return replace(last, reason=last.reason + _instance(scope.world))
+        if last.has_passed:
+            passed.append(last)
+    if not passed:
+        return last
+    if not scopes[0].world.is_example:
+        return passed[0]
+    instances = "1 instance" if len(passed) == 1 else f"{len(passed)} instances"
+    return Verdict("tested", f"{weakest(passed).reason}, in {instances} of the problem")
+
+
+def _instance(world: World) -> str:
+    values = {
+        name: value for name, value in world.values.items() if name not in ("d", "d'") or world.dimension > 1
+    }
+    shown = [f"{name} = {text_of(value)}" for name, value in values.items() if name != "d'"][:8]
+    return f" (at {', '.join(shown)})" if world.is_example and shown else ""
+
+
+def text_of(values: Array) -> str:
+    if values.size == 1 and ar.is_exact(values) and values.item().height_bits() < 40:
+        return str(values.item())
+    rough = ar.floats(values).reshape(-1, values.shape[-1]).mean(axis=0)
+    return ", ".join(f"{value:.10g}" for value in rough[:6]).replace("inf", "∞")

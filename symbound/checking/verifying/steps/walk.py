@@ -1,0 +1,159 @@
+"""Checking each step in turn, with its equations, its premises and its table."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+
+import sympy as sp
+
+from symbound.checking.verifying.evaluation.algebra import is_identity
+from symbound.checking.verifying.evaluation.arithmetic import Wrong
+from symbound.checking.verifying.evaluation.conditions import truth
+from symbound.checking.verifying.evaluation.forms import comparisons, kind, names_in, nodes
+from symbound.checking.verifying.evaluation.scope import Scope, World, once
+from symbound.checking.verifying.quantities.thresholds import from_there_on
+from symbound.checking.verifying.steps import tables, theorems
+from symbound.checking.verifying.steps.comparing import judge
+from symbound.checking.verifying.steps.equations import claims_of, defining
+from symbound.checking.verifying.steps.following import Facts, follows
+from symbound.checking.verifying.steps.instances import Instances
+from symbound.checking.verifying.steps.judging import UNFORESEEN, Verdict, across
+from symbound.derivation import notation as nt
+from symbound.derivation.steps import Step
+
+# Lemmas that do nothing but put together what earlier steps found.
+_BOOKKEEPING = ("combining", "both-halves", "three-terms")
+_SMALL = 12
+
+
+@dataclass
+class Walk:
+    """The instances, and what the steps so far have defined and shown."""
+
+    instances: Instances
+    scopes: list[Scope]
+    facts: Facts = field(default_factory=Facts)
+    done: list[Step] = field(default_factory=list)
+
+    @cached_property
+    def _applied(self) -> list[Step]:
+        return theorems.applied_in(self.instances.result)
+
+    @cached_property
+    def _small_worlds(self) -> list[World]:
+        problem = self.instances.problem
+        is_large = problem.size is not None and problem.size.is_Integer and problem.size > _SMALL
+        return self.instances.worlds(is_small=True) if is_large and "points" not in problem.data else []
+
+    def check(self, step: Step, subject: sp.Basic, so_far: str) -> Verdict:
+        self.scopes = [defining(scope, step) for scope in self.scopes]
+        claims = claims_of(step, self.scopes[0].world) if self.scopes else []
+        asides = [self._claim(*claim) for claim in claims]
+        own = {}
+        for left, relation, right in claims:
+            self.facts.add(left, relation, right)
+            own[left] = right
+        verdict = self._main(step, own, all(aside.has_passed for aside in asides))
+        if (
+            verdict.status == "not checked"
+            and subject != step.left
+            and (so_far != "≈" or nodes(step.right, "Within"))
+        ):
+            whole = self._claim(subject, so_far, step.right)
+            if whole.status == "failed":
+                verdict = whole
+            elif whole.has_passed:
+                verdict = replace(
+                    verdict, reason=f"{verdict.reason}; what the chain concludes here does hold"
+                )
+        self.facts.add(step.left, step.relation, step.right)
+        self.done.append(step)
+        for name, aside in (*(("an equation beside it", each) for each in asides), *self._others(step)):
+            if aside.status == "failed" and verdict.status != "failed":
+                return Verdict("failed", f"{name} is false: {aside.reason}")
+        return verdict
+
+    def _others(self, step: Step) -> Iterator[tuple[str, Verdict]]:
+        for premise in step.checked:
+            if len(premise) == 1 and isinstance(premise[0], sp.Basic) and comparisons(premise[0]):
+                yield "a premise", across(self.scopes, partial(_holds, condition=premise[0]))
+        if step.table is not None:
+            yield "its table", across(self.scopes, lambda scope: tables.check(scope, step, self.done))
+
+    def _main(self, step: Step, own: dict[sp.Basic, sp.Basic], are_asides_true: bool) -> Verdict:
+        left, relation, right = step.left, step.relation, step.right
+        problem, stated = self.instances.problem, [k for k in (*self.done, step) if k in self._applied]
+        if theorems.concerns(problem, step, stated):
+            return across(self.scopes, lambda scope: theorems.check(scope, step, stated, self.facts))
+        if kind(left) == "Star" and stated and "gap" in problem.quantities:
+            least = from_there_on(left.args[0], nt.Chain(stated[-1].right, "≤", problem.quantities["gap"]))
+            return across(
+                self.scopes,
+                lambda scope: judge(replace(scope, pins=self.facts.pins({})), least, relation, right),
+            ).as_tested("from the theorem's step")
+        if relation == "≈" and not nodes(right, "Within"):
+            near = self._claim(left, "=", right)
+            return near if near.has_passed else Verdict("not checked", "an estimate carries no guarantee")
+        return self._evaluated_or_derived(step, own, are_asides_true)
+
+    def _evaluated_or_derived(
+        self, step: Step, own: dict[sp.Basic, sp.Basic], are_asides_true: bool
+    ) -> Verdict:
+        """From the definitions, or by putting in what the earlier steps and its `own` equations found."""
+        left, relation, right = step.left, step.relation, step.right
+
+        def following() -> Verdict:
+            return across(self.scopes, lambda scope: follows(scope, self.facts, left, relation, right, own))
+
+        is_bookkeeping = step.lemma.name in _BOOKKEEPING
+        if step.lemma.name == "both-halves" and not {"≤", "≥"} <= self.facts.stated.get(left, {}).keys():
+            return Verdict(
+                "failed", "it joins a lower and an upper bound, but one of them has not been shown"
+            )
+        if is_bookkeeping and (verdict := following()).status != "not checked":
+            direct = self._claim(left, relation, right) if verdict.has_passed and relation == "=" else verdict
+            return direct if direct.status in ("proved", "failed") else verdict
+        verdict = self._claim(left, relation, right)
+        if verdict.status == "not checked" and not is_bookkeeping:
+            derived = following()
+            is_put_in = step.lemma.name in ("evaluation", "every-sample") or bool(own)
+            if (derived.has_passed and (are_asides_true or not own)) or (
+                derived.status == "failed" and is_put_in
+            ):
+                verdict = derived
+        elif verdict.reason.startswith("by simulation") and (own or step.lemma.name == "evaluation"):
+            verdict = derived if (derived := following()).status == "failed" else verdict
+        if verdict.status == "tested" and relation == "=":
+            with suppress(*UNFORESEEN):
+                if is_identity(left, right):
+                    return Verdict("proved", "both sides expand to the same expression")
+        return verdict
+
+    def _claim(self, left: sp.Basic, relation: str, right: sp.Basic) -> Verdict:
+        """The parts of a result repeat many of its steps."""
+        key = left, relation, right, *((scope.world.key, *scope.definitions.items()) for scope in self.scopes)
+        return once(self.instances.shared, key, lambda: self._tried(left, relation, right))
+
+    def _tried(self, left: sp.Basic, relation: str, right: sp.Basic) -> Verdict:
+        verdict = across(self.scopes, lambda scope: judge(scope, left, relation, right))
+        if verdict.status != "not checked" or not self.scopes or not self._small_worlds:
+            return verdict
+        numbers = sp.Tuple(left, right).atoms(sp.Rational) - {self.instances.problem.size}
+        is_general = ("n" in names_in(right) or nodes(right, "Complexity")) and all(
+            abs(k.p) + k.q <= _SMALL for k in numbers
+        )
+        small = [
+            replace(world.scope(), definitions=self.scopes[0].definitions, edition=self.scopes[0].edition)
+            for world in self._small_worlds
+        ]
+        elsewhere = across(small, lambda scope: judge(scope, left, relation, right))
+        if elsewhere.has_passed and (is_general or "n" in names_in(right) or relation == "≤"):
+            return elsewhere.as_tested(elsewhere.reason + " on fewer points")
+        return elsewhere if is_general and elsewhere.status == "failed" else verdict
+
+
+def _holds(scope: Scope, condition: sp.Basic) -> Verdict:
+    if not truth(scope, condition).all():
+        raise Wrong(str(condition)[:80])
+    return Verdict("tested", "by evaluation")

@@ -1,0 +1,102 @@
+"""Witnesses must be members of the class, and do what is claimed of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from symbound.checking.verifying.classes import families as fa
+from symbound.checking.verifying.classes.outputs import output_pair
+from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
+from symbound.checking.verifying.evaluation.scope import Rows, Scope
+from symbound.checking.verifying.problems.declared import formula_of, parameters
+from symbound.checking.verifying.quantities.averages import correlation
+from symbound.checking.verifying.steps.comparing import demand
+from symbound.checking.verifying.steps.judging import Verdict
+from symbound.derivation import notation as nt
+
+
+def feasible(scope: Scope, family: fa.Formula, given: Mapping[str, Any]) -> Array:
+    point = parameters(scope, family, given)
+    if not np.isfinite(ar.floats(point)).all():
+        raise Unknown("a parameter is infinite")
+    if not family.region(scope).admits(point):
+        raise Wrong("the parameters are not in the declared set")
+    return point
+
+
+def _correlation_at(scope: Scope, family: fa.Formula, point: Array) -> Array:
+    x, y = scope.table("x").cells, scope.world.labels
+    rows = family.predictions(scope, point[None, None], fa.Points(x, None if y is None else y[None]))[0, 0]
+    inner = scope.knowing("f", lambda at, _: rows[ar.floats(at.names["i"]).astype(int) - 1])
+    return inner.value(correlation(nt.Script("F"), scope.world.problem.data.get("convention")).args[0])
+
+
+def attains(scope: Scope, given: Mapping[str, Any], value: sp.Basic, relation: str = "=") -> Verdict:
+    """The maximiser for the scope's signs."""
+    family = formula_of(scope)
+    reached = _correlation_at(scope, family, feasible(scope, family, given))
+    return demand(scope, reached, relation, value, "the parameters do not attain the supremum")
+
+
+def escapes(scope: Scope, witness: Mapping[str, Any]) -> Verdict:
+    """Far along the direction, the parameters stay in the set and the correlation keeps growing."""
+    family = formula_of(scope)
+    region = family.region(scope)
+    direction = ar.floats(
+        parameters(scope, family, dict.fromkeys(region.slots, [0] * region.size) | witness["direction"])
+    )
+    signs = Rows(np.array(witness.get("signs") or scope.world.problem.data["signs"], float)[None, :, None])
+    inner, start = replace(scope, tables={**scope.tables, "sigma": signs}), region.cloud(8)[0]
+    values = []
+    for length in (1e3, 1e5, 1e7):
+        if not region.admits(start + length * direction):
+            raise Wrong("the direction leaves the declared set")
+        values.append(ar.floats(_correlation_at(inner, family, start + length * direction)).item())
+    if not values[0] < values[1] < values[2]:
+        raise Wrong("the correlation does not grow along the direction")
+    return Verdict("tested", "the correlation grows along the direction, which stays in the declared set")
+
+
+def shattered_points(scope: Scope) -> fa.Points:
+    if not (offered := scope.world.memory.get("shattered")):
+        raise Unknown("the points are not recorded")
+    return fa.Points(offered[0][None])
+
+
+def gives_labelings(
+    scope: Scope,
+    family: fa.Family,
+    points: fa.Points,
+    entries: Sequence[tuple[Sequence[Any], Mapping[str, Any] | None]],
+) -> Verdict:
+    """Each entry is a labeling, in the outputs or in signs, with the parameters that give it."""
+    claimed = np.array(
+        [
+            [ar.floats(scope.value(sp.Integer(k) if isinstance(k, int) else k)).item() for k in labeling]
+            for labeling, _ in entries
+        ]
+    )
+    if len(np.unique(claimed, axis=0)) < len(claimed):
+        raise Wrong("a labeling is listed twice")
+    if pair := output_pair(scope, family):
+        low, high = sorted(ar.floats(end).item() for end in pair)
+        claimed = (
+            claimed
+            if np.isin(claimed, (low, high)).all()
+            else np.select([claimed == 1, claimed == -1], [high, low], np.nan)
+        )
+    for index, (labeling, (_, given)) in enumerate(zip(claimed, entries), 1):
+        if isinstance(family, fa.Formula) and given:
+            point = feasible(scope, family, given)
+            rows = family.predictions(scope, point[None, None], points)[0]
+        else:
+            rows = family.rows(scope, points)
+        if not np.isclose(ar.floats(rows), labeling).all(-1).any():
+            if not given and scope.trace.may_be_higher:
+                raise Unknown("a search did not find a labeling that comes without parameters")
+            raise Wrong(f"labeling {index} is not what its hypothesis gives")
+    return Verdict("tested", f"each of the {len(entries)} labelings is given by a member of the class")
