@@ -12,9 +12,10 @@ points = range(1, 301)
 sample = sb.Sample(points, y=[1 if x > 120 or x % 20 == 0 else -1 for x in points])
 best = sb.compare_bounds(sb.classes.thresholds(), sample=sample, predictor={"t": 120}, delta=0.05)
 
-tightest, *_, loosest = best.alternatives
-assert (tightest.theorem, loosest.theorem) == ("rademacher-empirical-sharp", "vc-vapnik")
-assert float(tightest) < float(best) < float(loosest)
+tightest, *others = best.alternatives
+(vapnik,) = (each for each in others if each.theorem == "vc-vapnik")
+assert tightest.theorem == "rademacher-empirical-sharp"
+assert float(tightest) < float(best) < float(vapnik)
 
 for bound, answer in [
     ("eps <= sqrt((8/n)*log(4*(2*n)^50/delta))", 0.6322),

@@ -1,9 +1,13 @@
 """The manual's links lead somewhere, its commands run, and its catalogue is current."""
 
+import csv
+import math
 import re
 import runpy
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -48,3 +52,19 @@ def test_the_commands_of_a_page_run_in_order(page, tex, tmp_path, monkeypatch):
         outcome = CliRunner().invoke(app, words)
         finds_a_fault = words[0] in ("falsify", "grade") and isinstance(outcome.exception, SystemExit)
         assert outcome.exit_code in (0, int(finds_a_fault)), (words, outcome.output)
+
+
+def test_the_architectures_theorem_needs_no_other_edit(tmp_path):
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    (definition,) = re.findall(r"```python\n(@theorem.*?)```", page, re.DOTALL)
+    shutil.copytree(ROOT / "symbound", tmp_path / "symbound")
+    with (tmp_path / "symbound/bounds/guarantees/counting.py").open("a", encoding="utf-8") as family:
+        family.write(f"\n\n{definition}")
+    keys = 'ask = "bound"\ntheorem = "vc-one-sample"\nclass = "x >= t"\nwhere = "t in R"\nn = 9000'
+    (tmp_path / "a.toml").write_text(f"[[problem]]\n{keys}")
+    command = [sys.executable, "-m", "symbound", "sheet", "a.toml", "--format", "markdown"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert "could not check" in run.stderr
+    assert "Use the VC bound with one sample" in (tmp_path / "a.md").read_text("utf-8")
+    (row,) = csv.DictReader((tmp_path / "a-key.csv").read_text("utf-8-sig").splitlines())
+    assert float(row["decimal"]) == pytest.approx(math.sqrt(32 / 9000 * math.log(8 * 9001 / 0.05)))

@@ -74,7 +74,7 @@ def sheet(
             Copy(name, number, str(who), own) for (name, number), who, own in zip(names, people, sheets)
         ]
         files = documents(source, copies, formats, advance)
-    files[f"{stem}-key.csv"] = key_text(key_rows(copies, people)).encode("utf-8-sig")
+    files[f"{stem}-key.csv"] = key_text(key_rows(copies, people, source.style.size)).encode("utf-8-sig")
     folder.publish(files)
     notes += (*shared, *on_gaps(copies[0]), *on_checks(pools), *on_glyphs(files))
     return Built(tuple(folder.path / name for name in sorted(files)), tuple(notes))

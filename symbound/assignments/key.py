@@ -9,7 +9,7 @@ from symbound.assignments.solving import Solved
 from symbound.checking.grading.keys import KeyRow
 
 
-def key_rows(copies: Sequence[Copy], students: Sequence[Student]) -> Iterator[KeyRow]:
+def key_rows(copies: Sequence[Copy], students: Sequence[Student], size_letter: str) -> Iterator[KeyRow]:
     for copy, student in zip(copies, students):
         for solved in copy.problems:
             for answer, marks in zip(solved.answers, _marks(solved)):
@@ -18,7 +18,12 @@ def key_rows(copies: Sequence[Copy], students: Sequence[Student]) -> Iterator[Ke
                     name = student.name if student.id else ""
                     who = {"student": student.key, "name": name, "variant": copy.variant}
                     yield KeyRow.of(
-                        answer.item.label, answer.result, part=answer.item.answer, marks=marks, **who
+                        answer.item.label,
+                        answer.result,
+                        part=answer.item.answer,
+                        marks=marks,
+                        size_letter=size_letter,
+                        **who,
                     )
 
 

@@ -1,5 +1,6 @@
 """A complexity and its upper bounds, against the sample size."""
 
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from symbound.complexity.chains.names import chain_called
 from symbound.derivation.result import Result
 from symbound.errors import InputError, UnsupportedError
 from symbound.plots import canvas as cv
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 _DATA_KEYS = ("distribution", "distribution_constants", "support", "sample_constants", "dimension")
 _LARGEST, _POINTS = 300, 10
+_LEGEND_COLUMNS = 27
 
 
 def complexity(
@@ -50,7 +53,8 @@ def complexity(
     with cv.canvas(ax, path) as axes:
         by_height = sorted(chains.items(), key=lambda item: -item[1][max(item[1])])
         for (name, bounds), colour, dashes in zip(by_height, cycle(cv.COLOURS[1:]), cycle(("--", "-.", ":"))):
-            axes.plot(list(bounds), list(bounds.values()), dashes, color=colour, label=f"bound: {name}")
+            label = textwrap.fill(f"bound by {chain_called(name)}", _LEGEND_COLUMNS)
+            axes.plot(list(bounds), list(bounds.values()), dashes, color=colour, label=label)
         name = r"$\hat{R}_\mathcal{D}$" if "distribution" not in problem else "$R_n$"
         _draw_values(axes, values, name)
         heights = [h for line in axes.lines for h in np.asarray(line.get_ydata(), float)]

@@ -1,8 +1,11 @@
 """A student must be able to reach the key's answer from the handout alone."""
 
+import csv
 import math
 
 import pytest
+
+import symbound as sb
 
 CUTS = 'class = "x >= t"\nwhere = "t in R"\n'
 
@@ -75,3 +78,11 @@ def test_massarts_lemma_says_what_stands_for_the_growth_function(build, key_rows
     assert "Massart" in files["a.md"] and words in files["a.md"]
     gap = math.sqrt(math.log(count) / 50) + math.sqrt(math.log(20) / 200)
     assert float(key_rows(files)[0]["decimal"]) == pytest.approx(gap)
+
+
+def test_feedback_speaks_in_the_notation_of_the_sheet(tmp_path):
+    (path := tmp_path / "a.toml").write_text('notation.size = "m"\n' + problem(f'ask = "growth"\n{CUTS}'))
+    sb.sheet(path, formats="markdown")
+    (answers := tmp_path / "answers.csv").write_text("student,problem,answer\nA,1,m + 1\nB,1,m + 2\n")
+    right, wrong = csv.DictReader(sb.grade(tmp_path / "a-key.csv", answers).to_csv().splitlines())
+    assert "m = " in str(wrong) and "n = " not in str(wrong) and "m = " not in str(right)

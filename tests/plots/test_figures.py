@@ -38,7 +38,7 @@ def test_complexity_lies_under_its_bounds(ax):
     assert sb.plots.complexity(result, [2, 5, 8], ax=ax) is ax
     lines = drawn(ax)
     assert lines["$R_n$, exact"] == pytest.approx(list(map(threshold_complexity, (2, 5, 8))))
-    assert lines["bound: growth-bound"] == pytest.approx(
+    assert lines["bound by Massart's lemma\nand the growth function"] == pytest.approx(
         [math.sqrt(2 * math.log(n + 1) / n) for n in (2, 5, 8)]
     )
 
