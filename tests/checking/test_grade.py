@@ -33,6 +33,9 @@ PROBLEMS = {
     "1301": lambda: sb.invert("2*M*exp(-2*n*eps^2) <= 0.03", "n", values={"M": 10, "eps": 0.05}),
     "size": lambda: sb.sample_size(sb.AbstractClass(size="M"), gap="eps", delta="delta"),
     "any M": lambda: sb.invert("2*M*exp(-2*n*eps^2) <= delta", "n"),
+    "any gap": lambda: sb.sample_size(sb.AbstractClass(size=100), gap="eps", delta=0.05),
+    "strict": lambda: sb.invert("n*eps > 5", "n"),
+    "k points": lambda: sb.growth_function(sb.classes.thresholds(), "k"),
     "sup": lambda: sb.supremum(LINES, ANY),
     "cases": lambda: sb.supremum(H("w*x", "w >= 1"), [1, 2]),
     "p": lambda: sb.expected_rademacher(H("w*x", "w in [-1, 1]"), sb.Distribution("x ~ Bernoulli(p)"), n=1),
@@ -89,6 +92,9 @@ RIGHT = {
     "1301": ["1301", 1301, 1301.0, "n ≥ 1301", "1 301", "ceil(200 ln(2000/3))"],
     "size": [r"\lceil \frac{\ln(M/\delta)}{2\varepsilon^2} \rceil", "n >= (ln M + log 1/δ)/(2ε²)"],
     "any M": ["ceil(ln(2M/δ)/(2ε²))"],
+    "any gap": ["n >= 3.80/ε²", "ceil(3.8/ε²)", "n > ln(2000)/(2ε²)"],
+    "strict": ["n > 5/ε", "floor(5/ε) + 1"],
+    "k points": ["k + 1", "n + 1"],
     "sup": ["(|Σ_i σ_i| + |Σ_i σ_i x_i|)/n"],
     "cases": ["σ1/2 + σ2 if σ2 < 0, otherwise ∞"],
     "p": ["p", "|p|", "min(p, 1)"],
@@ -109,6 +115,8 @@ WRONG = {
     "walk": [EVEN, ODD, "sqrt(2/(pi n))"],
     "1301": ["1300", "1302", "1301.2", "1.3e3"],
     "any M": ["ceil(ln(M/δ)/(2ε²))", "floor(ln(2M/δ)/(2ε²))", "n = ln(2M/δ)/(2ε²)"],
+    "any gap": ["n >= 3.7/ε²", "floor(3.80/ε²)", "n = 3.80/ε²", "n >= 19/(5ε²)"],
+    "strict": ["n >= 5/ε"],
     "sup": ["|Σ_i σ_i (1 + x_i)|/n"],
     "cases": ["σ1/2 + σ2", "∞"],
     "p": ["min(p, 0.9)", "p^2"],
@@ -285,3 +293,33 @@ def test_the_callers_mistakes_raise(options):
         sb.grade(problem("3/2"), "1.5", **options)
     with pytest.raises(sb.SymboundError, match="Grade against a Result"):
         sb.grade("3/2", "1.5")
+
+
+FREE = H("w0 + w1*x", "w0, w1 in R")
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "points", "y", "verdicts"),
+    [
+        (FREE, [0, 1, 2], [1, 0, 3], {"f(x) = x + 0.333": True, "x": False, "t + 1/3": False}),
+        (FREE, [0, 1, 2], [1, 0, 1], {"0x + 2/3": True, "x": False}),
+        (FREE, [1, 1], [1, 3], {"1 + x": True, "2x": None}),
+        (H("dot(w, x)", "w in R^2"), [(1, 0), (0, 1)], [2, 0], {"2 x_1 + 0 x_2": True, "2 x2": False}),
+        (
+            sb.classes.thresholds(),
+            [1, 2],
+            [-1, 1],
+            {"sign(x - 3/2)": True, "sign(x - 2)": None, "x >= 2": None},
+        ),
+    ],
+)
+def test_another_predictor_is_wrong_only_if_none_can_be_as_good(hypotheses, points, y, verdicts):
+    fit = sb.erm(hypotheses, sb.Sample(points, y=y))
+    assert {text: sb.grade(fit, {"formula": text}).correct for text in verdicts} == verdicts
+
+
+def test_an_optimal_predictor_may_differ_off_the_support():
+    best = sb.optimal_predictor("x ~ Uniform(0, 1); y = 2*x", cost="squared")
+    assert [sb.grade(best, {"formula": text}).correct for text in ("2x", "2|x|")] == [True, None]
+    with pytest.raises(sb.SymboundError, match="no part 'formula'"):
+        sb.grade(problem("3/2"), {"formula": "x"})

@@ -111,3 +111,9 @@ def test_a_table_of_the_wrong_shape_is_refused(lines, rows, words):
 def test_other_questions_have_no_table():
     with pytest.raises(sb.SymboundError, match="given points"):
         sb.grade(sb.vc_dimension(sb.classes.thresholds()), [{"signs": "+", "value": 1}])
+
+
+def test_a_row_is_about_its_supremum(lines):
+    rows = sb.grade(R(lines, [1, 2]), [{"signs": "++", "value": 1}, {"signs": "Mean", "value": 1.5}]).rows
+    assert rows[0].feedback.startswith("The value is wrong. The supremum is 5/2.")
+    assert "sum up the others" in rows[1].feedback

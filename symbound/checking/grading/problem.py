@@ -14,7 +14,10 @@ from symbound.checking.grading.terms import Term, apply
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
 from symbound.errors import InputError
+from symbound.language.syntax import CONDITIONS
+from symbound.model.classes import HypothesisClass
 from symbound.numerics.deadline import Deadline
+from symbound.questions.problems import class_of
 from symbound.questions.table import ask
 
 _COUNTING = ("vc", "growth", "labelings", "sample-size")
@@ -121,7 +124,7 @@ def problem_of(result: Result, part: str = "", size_letter: str = "n") -> Proble
         for name, each in result.parts.items()
         if isinstance(each, Result) or (name == "formula" and isinstance(each, sp.Expr))
     ]
-    advice = f"Use {', '.join(known)}." if known else "Leave the part empty."
+    advice = f"Use {', '.join(known)}." if known else "Grade the result itself."
     raise InputError(f"The result has no part {part[:40]!r} with a value. {advice}")
 
 
@@ -132,8 +135,21 @@ def _predictor(result: Result, formula: sp.Expr, size_letter: str) -> Problem:
     first = data["points"][0] if data.get("points") else None
     dimension = len(first) if isinstance(first, list) else 1
     inputs = ("x",) if dimension == 1 else tuple(f"x{j}" for j in range(1, dimension + 1))
-    is_unique = result.parts.get("unique") is True and {"support", "inputs"}.isdisjoint(data)
     asked = replace(
         result, kind="exact" if is_exact else "estimate", value=formula, lower=formula, upper=formula
     )
-    return Problem(asked, "predictor", size_letter, inputs, has_rivals=not (is_exact and is_unique))
+    return Problem(
+        asked, "predictor", size_letter, inputs, has_rivals=not (is_exact and _is_sole_fit(result))
+    )
+
+
+def _is_sole_fit(result: Result) -> bool:
+    """Where predictions jump, `.unique` speaks only of the labeling of the sample."""
+    data = result.problem
+    if result.parts.get("unique") is not True or {"support", "inputs"} & data.keys():
+        return False
+    hypotheses = class_of(data)
+    return isinstance(hypotheses, HypothesisClass) and not any(
+        node.kind in CONDITIONS or node.text in ("sign", "floor")
+        for node in hypotheses._declaration.formula.walk()
+    )

@@ -33,12 +33,12 @@ def stated(result: Result) -> Prose:
     if result.kind == "enclosure":
         return say("{}", nt.Within(value, result.lower, result.upper))
     shown = last if nt.plain(last) == value else value
-    is_approximate = result.kind != "exact" and not value.is_Integer
+    is_approximate = result.kind.endswith("bound") and not value.is_Integer
     if value.is_number and (is_approximate or len(plain_text((shown,))) > _SHOWN_NUMBER):
         return say("{}" if terminating_text(value) else "about {}", nt.Decimal(value))
     if len(plain_text((shown,))) > _SHOWN_FORMULA:
         return say("the formula of the worked solution")
-    is_plain = not value.is_number or value.is_Rational or value.is_infinite
+    is_plain = not value.is_number or value.is_Number
     return say("{}", shown if is_plain else nt.Chain(shown, "≈", nt.Decimal(value)))
 
 
