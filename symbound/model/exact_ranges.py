@@ -21,7 +21,9 @@ from symbound.numerics.facts import Facts
 Point = dict[sp.Symbol, sp.Expr]
 _End = tuple[sp.Expr, bool]  # a value, and whether it is taken
 
-INCREASING = MappingProxyType({sp.exp: sp.log, sp.tanh: sp.atanh, sp.atan: sp.tan, sp.sinh: sp.asinh})
+INCREASING = MappingProxyType(
+    {sp.exp: sp.log, sp.tanh: sp.atanh, sp.atan: sp.tan, sp.sinh: sp.asinh, sp.asinh: sp.sinh}
+)
 """The functions that increase strictly on the whole line, each with its inverse."""
 
 _INVERSES: dict[type, Callable[[sp.Expr], sp.Expr]] = {

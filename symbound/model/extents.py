@@ -7,10 +7,7 @@ from dataclasses import dataclass, field, replace
 import sympy as sp
 
 from symbound.errors import UnsupportedError
-from symbound.model.norms import Coordinates as Coordinates
-from symbound.model.norms import NormBall as NormBall
-from symbound.model.norms import norm_factor as norm_factor
-from symbound.model.norms import norm_of as norm_of
+from symbound.model.norms import Coordinates, NormBall, norm_of
 from symbound.model.recognition.constraints import (
     Among,
     Constraint,

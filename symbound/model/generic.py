@@ -10,7 +10,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.meaning import Reader, Requirement, Value
-from symbound.language.numbers import substitute
+from symbound.language.numbers import renamed, substitute
 from symbound.language.syntax import Node
 from symbound.model.classes import HypothesisClass
 from symbound.model.declaration import Declaration
@@ -113,7 +113,7 @@ class Generic:
 
     def _opened(self, total: sp.Sum) -> sp.Expr:
         vectors = self._all_vectors
-        return sp.Add(*(total.function.xreplace(dict(zip(vectors, row))) for row in zip(*vectors.values())))
+        return sp.Add(*(renamed(total.function, dict(zip(vectors, row))) for row in zip(*vectors.values())))
 
     def span(self, formula: sp.Expr) -> Span:
         return self.domain.span_with(formula, self.extent.spans)
@@ -193,11 +193,13 @@ class Generic:
         moved = {symbol: factor * symbol for symbol in self.parameters}
         sums = {}
         for total in formula.atoms(sp.Sum):
-            if (term := total.function.xreplace(moved)) == 0:
+            if (term := renamed(total.function, moved)) == 0:
                 sums[total] = sp.S.Zero
             elif sp.expand_mul(term + total.function) == 0:
                 sums[total] = -total
-        return formula.xreplace(moved | sums)
+        if isinstance(formula, sp.Piecewise):  # which `renamed` would leave undecided
+            return formula.xreplace(moved | sums)
+        return renamed(formula, moved | sums)
 
     def allows(self, point: dict[sp.Symbol, sp.Expr]) -> bool:
         """Whether values of the instance's parameters surely meet each constraint on them."""

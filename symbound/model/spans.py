@@ -77,6 +77,14 @@ class Span:
         return Span(-tighter(-self.low, -other.low, facts), tighter(self.high, other.high, facts))
 
 
+_ALL_VALUES = {
+    **dict.fromkeys((sp.sin, sp.cos, sp.sign), Span.around_zero(sp.S.One)),
+    sp.asin: Span.around_zero(sp.pi / 2),
+    sp.acos: Span(sp.S.Zero, sp.pi),
+    sp.acosh: Span(sp.S.Zero),
+}
+
+
 def scaled(a: sp.Expr, b: sp.Expr) -> sp.Expr:
     """The product of two sizes, either of which may be infinite."""
     if a == 0 or b == 0:
@@ -160,6 +168,8 @@ class _Spanner:
         """Interval arithmetic forgets that two occurrences of a variable are equal."""
         if len(varying) < 2 or len(set(varying)) > 1 or not (expression.is_Add or expression.is_Mul):
             return None
+        if any(kink.has(varying[0]) for kink in expression.atoms(sp.Max, sp.Min)):
+            return None  # before anything is put in, which is slow under nested kinks
         t = sp.Dummy(real=True)
         polynomial = expression.xreplace({varying[0]: t})
         if not polynomial.is_polynomial(t) or sp.degree(polynomial, t) > 3:
@@ -199,8 +209,10 @@ class _Spanner:
 
     def _function(self, kind: type, inner: Span) -> Span:
         facts = self.facts
-        if kind in INCREASING or kind is sp.floor:
+        if kind in INCREASING or kind in (sp.floor, sp.ceiling, sp.erf):
             return Span(kind(inner.low), kind(inner.high))
+        if kind is sp.erfc:
+            return Span(kind(inner.high), kind(inner.low))
         if kind is sp.log:
             is_clear = inner.low is not -sp.oo and facts.positive(inner.low)
             return Span(
@@ -218,7 +230,7 @@ class _Spanner:
             t = sp.Dummy(real=True)
             if found := self._exactly(kind(t), t, inner):
                 return found
-        return Span.around_zero(sp.S.One) if kind in (sp.sin, sp.cos, sp.sign) else Span()
+        return _ALL_VALUES.get(kind, Span())
 
     def _power(self, base: Span, exponent: Span) -> Span:
         facts, power = self.facts, exponent.low

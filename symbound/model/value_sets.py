@@ -33,6 +33,3 @@ def value_interval(functions: AllFunctions, setting: Setting) -> Interval:
             "All functions into an unbounded interval have infinite complexity. Bound the values."
         )
     return span
-
-
-span_of = value_interval

@@ -3,7 +3,6 @@
 import csv
 import io
 from datetime import date, datetime
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -13,7 +12,6 @@ from symbound import limits
 from symbound.assignments.roster import Student, read_roster
 from symbound.checking.grading.keys import KeyRow, key_text, read_key
 from symbound.errors import InputError, TooLargeError
-from symbound.model.files.tablefile import is_workbook
 from tests.model.workbooks import SHEET, edited, packed, parts_of, with_cells, workbook
 
 ROWS = [["a", "b", "kind"], [1.5, 2, "x"], [-3, 0.3, "y"]]
@@ -160,5 +158,4 @@ def test_answers_and_their_key(save):
         sb.grade(result, save(changed(rows, C3=date(2026, 1, 2))))
     key = [KeyRow.of("1", result, marks=2, student="Ann")]
     cells = [[int(c) if c.isdigit() else c for c in row] for row in csv.reader(io.StringIO(key_text(key)))]
-    assert read_key(path := save(workbook(Key=cells))) == key
-    assert is_workbook(path) and not is_workbook(Path(__file__))
+    assert read_key(save(workbook(Key=cells))) == key

@@ -30,18 +30,6 @@ def content_of(path: Path, most_bytes: int) -> bytes:
     return content
 
 
-def decoded(path: Path) -> str:
-    content = content_of(path, limits.FILE_BYTES)
-    for encoding in _encodings(content):
-        try:
-            return content.decode(encoding)
-        except UnicodeError:
-            continue
-        except MemoryError:
-            raise InputError("there is not enough memory for it. Use a part of it.") from None
-    raise InputError(_NOT_TEXT)
-
-
 def _encodings(content: bytes) -> list[str]:
     if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return ["utf-32"]

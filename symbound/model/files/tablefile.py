@@ -61,17 +61,6 @@ def _exists(path: Path) -> bool:
         return False
 
 
-def is_workbook(path: Path) -> bool:
-    path = file_and_sheet(path)[0]
-    try:
-        if not path.is_file():  # a pipe can be read only once
-            return False
-        with path.open("rb") as file:
-            return file.read(4) in (_ZIP, _COMPOUND)
-    except (OSError, ValueError):
-        return False
-
-
 def _one_sheet(sheets: list[Table], fits: Callable[[Table], bool], name: str) -> Table:
     if not sheets:
         raise InputError("no visible sheet holds anything. Check that it is the right workbook.")
