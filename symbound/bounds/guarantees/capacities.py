@@ -6,22 +6,15 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import (
-    GROWTH_FALLS,
-    Known,
-)
+from symbound.bounds.guarantees.claims import GROWTH_FALLS, Known
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.steps import EVALUATION, Proof, say
+from symbound.derivation.steps import say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.classes import Combination, FunctionClass, HypothesisClass
 from symbound.model.domain import domain_of
 from symbound.model.generic import Generic
 from symbound.model.setting import SIZE
-from symbound.shattering.capacity import SAUER_POLYNOMIAL, LogGrowth
 from symbound.suprema.algebra import CLASS
-
-_LARGEST_DEGREE = 1000  # beyond it, sympy takes minutes to find the sign of (2n)^d + 1
 
 
 def class_size(case: Case) -> sp.Expr | None:
@@ -40,30 +33,11 @@ def _count(hypotheses: FunctionClass, case: Case) -> sp.Expr | None:
     return None if None in counts else (sp.Add if hypotheses._operation == "union" else sp.Mul)(*counts)
 
 
-def _growth_at(case: Case, written: sp.Expr, size: sp.Expr, form: str) -> LogGrowth:
-    d = case.capacity.stated("vc_dimension")
-    if form != "polynomial" or d is None or not d.is_Integer or d <= _LARGEST_DEGREE:
-        return case.capacity.log_growth(CLASS, written, size, form)
-    first = case.capacity.log_growth(CLASS, written, size, "sauer").proof.steps[0]
-    proof = Proof(first.right)
-    proof.steps.append(first)
-
-    def relaxed(points: sp.Expr) -> sp.Expr:
-        return nt.Terms(nt.Product(d, st.Log(points)), nt.Over(1, points))
-
-    count = nt.Terms(nt.Power(written, d), 1)
-    reason = say("The sum is at most {}. The 1 adds at most {} to the logarithm.", count, nt.Over(1, written))
-    proof.at_most(relaxed(written), SAUER_POLYNOMIAL, reason)
-    if size.is_number:
-        proof.equals(relaxed(size), EVALUATION, say("Put in the number of points."))
-    return LogGrowth(proof, "the polynomial bound n^d + 1", False)
-
-
 def _known_growth(case: Case, times: int, form: str) -> Known:
     written = nt.product(times, SIZE)
-    found, trend = _growth_at(case, written, times * case.size, form), None
+    found, trend = case.capacity.log_growth(CLASS, written, times * case.size, form), None
     with suppress(UnsupportedError):
-        trend = _growth_at(case, written, times * SIZE, form).value
+        trend = case.capacity.log_growth(CLASS, written, times * SIZE, form).value
     steps, falling = tuple(found.proof.steps), GROWTH_FALLS if found.is_concave else ()
     is_exact, start = all(step.relation == "=" for step in steps), sp.ceiling(found.start / times)
     remarks = (say("For the growth function, this uses {}.", found.label),)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from types import MappingProxyType
-from typing import Any
 
 import sympy as sp
 
@@ -41,16 +40,6 @@ def theorem_named(name: object) -> Theorem:
 
 def report_for(request: Request, name: object, weight: sp.Expr = sp.S.One) -> Report:
     """By the named theorem or, with None, by the one that fits. It gets `weight` times δ."""
-    case, theorem, claim = _applied(request, name)
-    return Report(case, theorem, claim, Share(claim.spent, weight=weight))
-
-
-def claim_for(request: Request, name: object) -> tuple[Case, Any]:
-    case, theorem, claim = _applied(request, name)
-    return case, (theorem, claim)
-
-
-def _applied(request: Request, name: object) -> tuple[Case, Theorem, Any]:
     theorem = None if name is None else theorem_named(name)
     if theorem and request.cost is None and request.cost_range is None:
         request = replace(request, cost=theorem.default_cost)
@@ -58,7 +47,8 @@ def _applied(request: Request, name: object) -> tuple[Case, Theorem, Any]:
     theorem = theorem or _fitting(case)
     _check_arguments(request, theorem)
     form = _default_form(case) if len(theorem.forms) > 1 else next(iter(theorem.forms), "")
-    return case, theorem, theorem.claim(case, form)
+    claim = theorem.claim(case, form)
+    return Report(case, theorem, claim, Share(claim.spent, weight=weight))
 
 
 def _check_arguments(request: Request, theorem: Theorem) -> None:

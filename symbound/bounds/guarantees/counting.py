@@ -5,13 +5,7 @@ import sympy as sp
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.capacities import class_size, log_growth
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import (
-    DELTA,
-    Claim,
-    deviation,
-    named,
-    sides,
-)
+from symbound.bounds.guarantees.claims import DELTA, Claim, deviation, named, sides
 from symbound.bounds.guarantees.losses import require_classifier
 from symbound.bounds.guarantees.theorem import FIXED, PREMISES, theorem
 from symbound.derivation import notation as nt

@@ -7,14 +7,7 @@ import sympy as sp
 
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import (
-    Claim,
-    Known,
-    deviation,
-    moved_by,
-    named,
-    sides,
-)
+from symbound.bounds.guarantees.claims import Claim, Known, deviation, moved_by, named, sides
 from symbound.bounds.guarantees.complexities import of_class, of_losses
 from symbound.bounds.guarantees.losses import Range, require_classifier
 from symbound.bounds.guarantees.request import FORMS

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
-from typing import Any
 
 import sympy as sp
 
@@ -32,13 +31,9 @@ class Share:
 
 
 class Report:
-    def __init__(self, case: Case, theorem: Any, claim: Any = None, share: Any = None) -> None:
-        if isinstance(theorem, tuple):
-            (theorem, claim), share = theorem, claim if isinstance(claim, Share) else None
-        self.case: Case = case
-        self.theorem: Theorem = theorem
-        self.claim: Claim = claim
-        self.share: Share = share or Share(claim.spent)
+    def __init__(self, case: Case, theorem: Theorem, claim: Claim, share: Share | None = None) -> None:
+        self.case, self.theorem, self.claim = case, theorem, claim
+        self.share = share or Share(claim.spent)
         self.delta = (self.share.weight * case.delta - self.share.spent) / self.share.choices
         case.arguments.require(
             sp.Gt(self.delta, 0, evaluate=False),

@@ -7,15 +7,7 @@ import sympy as sp
 from symbound import limits
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import (
-    DELTA,
-    Claim,
-    Known,
-    deviation,
-    moved_by,
-    named,
-    sides,
-)
+from symbound.bounds.guarantees.claims import DELTA, Claim, Known, deviation, moved_by, named, sides
 from symbound.bounds.guarantees.losses import Range
 from symbound.bounds.guarantees.theorem import PREMISES, theorem
 from symbound.complexity.drawn import drawn_mean

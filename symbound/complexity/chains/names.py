@@ -2,6 +2,7 @@
 
 EXPANDED = "-expanded"  # ends the name of a chain that treats products of parameters as weights
 
+# Every name that a Route may have.
 _CALLED = {
     "massart": "Massart's lemma",
     "massart-centred": "Massart's lemma, after taking off the mean vector",
