@@ -216,6 +216,7 @@ def test_the_steps_of_least_squares_can_be_followed():
     text = " ".join(str(sb.erm(H("w*x + b", "w, b in R"), DATA)).split())
     assert "linear in θ = (w, b)" in text and "(1/4)·(39 - 363/10)" in text
     assert "linear in w = (w0, w1)" in str(sb.erm(LINES, DATA))
+    assert "X = [1, 0.13; 1, 0.5]" in str(sb.erm(LINES, sb.Sample([0.13, 0.5], y=[1, 2])))
     mixed = sb.erm(LINES, sb.Sample([0, 1], y=["1/3", "1/10007"]))
     assert re.search(r"f̂\(x\) ≈ 0\.333\d* - 0\.333\d*·x", str(mixed))
 

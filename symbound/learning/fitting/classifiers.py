@@ -131,7 +131,7 @@ def _by_listing(
         cause = str(error).partition(". ")[0]
         raise TooLargeError(
             f"An exact fit of this class tries all of its labelings. {cause}. Use fewer "
-            "points, or fit the real-valued score with cost='hinge' or cost='logistic'."
+            'points, or fit the real-valued score with cost="hinge" or cost="logistic".'
         ) from None
     weights = gains or extra
     groups = {weight: mask_of([each == weight for each in weights]) for weight in set(weights)}

@@ -86,9 +86,7 @@ class _Declared:
     requirements: tuple[Requirement, ...]
 
 
-def family_of(
-    hypotheses: FunctionClass, setting: Setting, name: sp.Expr = CLASS, penalises_bias: bool = False
-) -> Family:
+def family_of(hypotheses: FunctionClass, setting: Setting, penalises_bias: bool = False) -> Family:
     assert isinstance(setting.dimension, int)
     if isinstance(hypotheses, FiniteClass):
         setting.check_cells(hypotheses._grid)

@@ -1,5 +1,6 @@
 """The steps that derive an exact least-squares fit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import sympy as sp
@@ -106,11 +107,14 @@ class Solution:
     def _system(self, w: sp.Expr) -> sp.Expr:
         return nt.Chain(nt.Product(self._gram, w), "=", _MOMENT)
 
+    def _like_data(self, values: Sequence[sp.Expr]) -> list[sp.Expr]:
+        return list(map(self.task.setting.shown, values))
+
     def _values(self) -> list[Equation]:
         """Of the two sides of the normal equations, and of the best weights."""
-        shown = matrix(self.quadratic.gram)
+        shown = matrix(list(map(self._like_data, self.quadratic.gram)))
         sides = [Equation(self._gram, shown)] if shown else []
-        sides.append(Equation(_MOMENT, vector(self.quadratic.moment)))
+        sides.append(Equation(_MOMENT, vector(self._like_data(self.quadratic.moment))))
         weights = list(map(simplest, self.found.point))
         if all(value.is_Rational for value in weights):
             return [*sides, Equation(self._best, vector(weights))]
@@ -133,14 +137,15 @@ class Solution:
             reason += say(
                 " The diagonal matrix {}, with diagonal {}, leaves the bias out.", _SELECTOR, diagonal
             )
-        equations = []
-        if 0 < len(task.rows) <= SHOWN_ROWS and (
-            shown := matrix(transposed(list(map(task.values, features))))
-        ):
-            equations = [Equation(_DESIGN, shown), Equation(_LABELS, vector(task.values(TARGET - offset)))]
+        equations = self._data(features, TARGET - offset) if 0 < len(task.rows) <= SHOWN_ROWS else []
         proof.equals(
             least(self._objective(case.weights), case.weights), MATRIX_FORM, reason, equations=equations
         )
+
+    def _data(self, features: Sequence[sp.Expr], target: sp.Expr) -> list[Equation]:
+        *columns, labels = (self._like_data(self.task.values(each)) for each in (*features, target))
+        shown = matrix(transposed(columns))
+        return [Equation(_DESIGN, shown), Equation(_LABELS, vector(labels))] if shown else []
 
     def _normal_equations(self, proof: Proof) -> None:
         reason = say(
@@ -160,7 +165,7 @@ class Solution:
         if not square.is_Rational or not explained.is_Rational:
             proof.equals(self._value, EVALUATION, reason, equations=[Equation(_SQUARE, readable(square))])
             return
-        first, second = in_one_form([square, explained])
+        first, second = in_one_form(self._like_data([square, explained]))
         equations = [Equation(_SQUARE, first), Equation(nt.Product(*self._explained), second)]
         difference = nt.Terms(first, nt.Product(-1, second))
         proof.equals(self._mean(difference), EVALUATION, reason, equations=equations)

@@ -68,7 +68,7 @@ def readable(value: sp.Expr) -> sp.Expr:
 
 def in_one_form(values: Iterable[sp.Expr]) -> list[sp.Expr]:
     """Readable, and with no fraction beside a decimal."""
-    shown = list(map(readable, values))
+    shown = [value if isinstance(value, nt.Decimal) else readable(value) for value in values]
     if not any(isinstance(each, nt.Decimal) for each in shown):
         return shown
     return [nt.Decimal(each) if each.is_Rational and not each.is_Integer else each for each in shown]

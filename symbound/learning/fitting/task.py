@@ -141,7 +141,7 @@ def pose(
     strength = setting.constant(weight)
     if not setting.facts.nonnegative(strength):
         raise InputError("ridge must not be negative. Give a number such as 0.1, or one name.")
-    family = family_of(hypotheses, setting, penalises_bias=penalises_bias)
+    family = family_of(hypotheses, setting, penalises_bias)
     return Task(family, setting, cost, coding, strength, effort, range(setting.count or 0), labels)
 
 
