@@ -10,10 +10,13 @@ from symbound.complexity.planning import Mean, Plan
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
 from symbound.derivation.steps import Lemma, say
+from symbound.model.sets.interval import Interval
 from symbound.numerics import absolute_sums as kernel
 from symbound.numerics.facts import Facts
 from symbound.numerics.scaling import Packing, as_integers
 from symbound.suprema.all_functions import Unconstrained
+from symbound.suprema.block import Block
+from symbound.suprema.scores import Score
 
 WALK_ABS = Lemma(
     "walk-abs",
@@ -47,6 +50,11 @@ _MEETING = say(
     "list of the other shows where the total changes sign. That averages over all sign vectors, in exact "
     "arithmetic."
 )
+
+
+def interval_of(score: Score) -> Interval | None:
+    """The score of an interval is a multiple of one |v|, plus a multiple of v."""
+    return score.set if isinstance(score, Block) and isinstance(score.set, Interval) else None
 
 
 def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan]:

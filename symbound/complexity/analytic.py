@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import sympy as sp
 
+from symbound.language.numbers import renamed
 from symbound.model.recognition.constraints import affine
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.interval import Interval
@@ -17,9 +18,10 @@ from symbound.numerics.intervals import Bounds
 from symbound.numerics.landscape import Landscape
 from symbound.suprema.batches import Features
 from symbound.suprema.block import Block
-from symbound.suprema.classifiers import Labelled
+from symbound.suprema.combining import Added
+from symbound.suprema.labelled import Labelled
 from symbound.suprema.nonlinear import Nonlinear
-from symbound.suprema.scores import Added, Score
+from symbound.suprema.scores import Fixed, Score
 from symbound.suprema.unlisted import Unlisted
 
 _SLACK = 1 + 1e-9  # covers the rounding of the few plain operations in each bound
@@ -55,7 +57,7 @@ def known_bounds(score: Score, features: Features, predictions: Bounds) -> Known
     spread = (predictions - Bounds(predictions.low, predictions.low)) * iv.exactly(0.5)
     half_widths = Bounds(np.zeros_like(spread.high), spread.high)
     known = Known(0.0, float(iv.total(half_widths).high))
-    if isinstance(score, Block) and (isinstance(score.set, Interval) or score.set.is_euclidean):
+    if isinstance(score, Block) and (isinstance(score.set, Interval) or score.is_root_of_square):
         # Here a point's half-width is its norm, up to the rounding that `reach` allows for.
         root = norm(score.reach(features))
         name = "Khintchine's inequality" if isinstance(score.set, Interval) else "Kahane's inequality"
@@ -70,7 +72,7 @@ def known_bounds(score: Score, features: Features, predictions: Bounds) -> Known
         rows = features.at_points(score.v, slice(None))
         norms = [norm(Bounds(low, high)) for low, high in zip(rows.low.T, rows.high.T)]
         size = score.set.enclose_spread(
-            Bounds(*(np.array([getattr(n, end) for n in norms]) for end in ("low", "high")))
+            Bounds(np.array([n.low for n in norms]), np.array([n.high for n in norms]))
         )
         known = known.with_low(float(size.low) / math.sqrt(2), "Khintchine's inequality")
         if score.set.q is not sp.oo:
@@ -90,9 +92,11 @@ def _count(score: Score) -> int | None:
         return score.most_labelings()
     if isinstance(score, Block):
         return len(score.set.corners or ()) or None
+    if isinstance(score, Fixed):
+        return 1
     counts = [_count(part) or 0 for part in score.branches()]
     if not counts or not all(counts):
-        return 1 if score.corners() and not counts else None
+        return None
     return math.prod(counts) if isinstance(score, Added) else sum(counts)
 
 
@@ -105,7 +109,7 @@ def _by_contraction(landscape: Landscape) -> Iterator[float]:
         form = affine(part, variables) if isinstance(part, sp.Expr) and part.has(*variables) else None
         if form is None:
             continue
-        outer = landscape.terms[0].xreplace({part: u})
+        outer = renamed(landscape.terms[0], {part: u})
         if outer.has(sp.Piecewise, sp.floor, *variables):
             continue
         over = landscape.on(landscape.outer.low[None, :], landscape.outer.high[None, :])

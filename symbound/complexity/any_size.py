@@ -9,11 +9,12 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import SIGMA
 from symbound.derivation.steps import EVALUATION, say
 from symbound.errors import UnsupportedError
-from symbound.suprema.classifiers import Thresholds
+from symbound.suprema.forms import negated
 from symbound.suprema.scores import Formula, Score
 from symbound.suprema.sums import SignedSums
+from symbound.suprema.thresholds import Thresholds
 
-NO_FORMULA = (
+_NO_FORMULA = (
     "This complexity has no closed form for a symbolic number of points. Ask for the supremum, or use a few "
     "symbolic points, such as Sample.symbolic(3)."
 )
@@ -38,14 +39,10 @@ def mean_for_any_size(score: Score, sums: SignedSums) -> Mean:
         or any(feature.has(sp.Indexed) for feature in features.values())
         or any(isinstance(leaf, Formula) for leaf in score.leaves())
     ):
-        raise UnsupportedError(NO_FORMULA)
+        raise UnsupportedError(_NO_FORMULA)
     # The score depends on the total of the signs alone, and is linear in it on either side of 0.
-    slope = (
-        sp.Add(
-            *(score.value({v: side * feature for v, feature in features.items()}, facts) for side in (1, -1))
-        )
-        / 2
-    )
+    at_one, at_minus_one = score.value(features, facts), score.value(negated(features), facts)
+    slope = (at_one + at_minus_one) / 2
     reason = say(
         "Only the total of the signs matters. It is a random walk, whose mean distance from 0 is {}.",
         walk_mean(n),

@@ -4,15 +4,19 @@ from collections.abc import Callable, Iterable, Iterator
 
 import sympy as sp
 
-from symbound.complexity.methods import Term, interval_of, means_of
+from symbound.complexity.absolute import interval_of
+from symbound.complexity.methods import Term, means_of
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import enclosure, factored
 from symbound.derivation.steps import Equation, Lemma, Proof, say
 from symbound.model.sets.interval import Interval
+from symbound.numerics.leading import leading
 from symbound.suprema.block import Block
-from symbound.suprema.objective import M_OF_SIGNS, Objective
+from symbound.suprema.combining import M_OF_EITHER, M_OF_SIGNS
+from symbound.suprema.forms import written_form
+from symbound.suprema.objective import Objective
 from symbound.suprema.rewriting import Rewrite, replay
-from symbound.suprema.scores import Fixed, Mirrored, Score, written_form
+from symbound.suprema.scores import Fixed, Score
 
 LINEARITY = Lemma(
     "linearity",
@@ -63,12 +67,10 @@ def average(
     value = enclosure(*map(total_of, zip(*(nt.ends(mean.value) for mean in means)))) if means else sp.S.Zero
     if objective.setting.count is not None:
         return value, None
-    leading = total_of(mean.asymptotic for mean in means)
-    if (limit := leading.expand().subs(objective.setting.size, sp.oo)) != 0:
-        leading = limit
-    return nt.Shown(
-        proof.current.args[0] if isinstance(proof.current, nt.Cases) else proof.current, value
-    ), leading
+    asymptotic = total_of(mean.asymptotic for mean in means)
+    if (order := leading(asymptotic, objective.setting.size)) and order.trend == 0:
+        asymptotic = order.coefficient
+    return nt.Shown(proof.current, value), asymptotic
 
 
 def terms_of(
@@ -82,7 +84,7 @@ def terms_of(
         return list(_summands(objective.signed))
     odd = objective.signed.odd_part()
     if odd is None:
-        return [Term(sp.S.One, objective.score, nt.Largest(M_OF_SIGNS, Mirrored(objective.signed).written()))]
+        return [Term(sp.S.One, objective.score, M_OF_EITHER)]
     linear = objective.sums.combined(odd, "L")
     reason = say(
         "Changing all signs turns {} into its negative, and leaves the rest of {} as it is.",

@@ -10,17 +10,17 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.absolute import walk_mean
 from symbound.complexity.enumeration import largest_form_plans
-from symbound.complexity.planning import Mean, Plan
+from symbound.complexity.planning import Mean, Plan, cheapest
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.model.sets.finite import FiniteSet
 from symbound.numerics import walks
 from symbound.numerics.facts import Facts
 from symbound.numerics.hypercube import uncovered_counts
 from symbound.shattering.found import bits, mask_of
 from symbound.suprema.block import Block
-from symbound.suprema.classifiers import Labelled
-from symbound.suprema.scores import Added, Either, Fixed, Mirrored, Score
+from symbound.suprema.combining import Added, Either, Mirrored
+from symbound.suprema.labelled import Labelled
+from symbound.suprema.scores import Fixed, Score
 
 HAMMING_DISTANCE = Lemma(
     "hamming-distance",
@@ -39,10 +39,30 @@ HELD_WALK = Lemma(
     "The best sum of a run that ends at step k is H_k = max(0, H_(k-1) + step k). The best prefix sum has "
     "the distribution of the last H, and the best run is the largest H.",
 )
+MONOTONICITY = Lemma(
+    "monotonicity", "A smaller and a larger class", "If F is part of G, then 0 <= R(F) <= R(G)."
+)
+
+
+def mean_of_labelings(score: Score, size: int, facts: Facts, budget: int) -> Mean | None:
+    """If the score is of this kind. Labelings that are in doubt make the mean an enclosure."""
+
+    def mean_over(doubtful: bool) -> Mean | None:
+        vectors = _sign_vectors(score, size, doubtful)
+        return cheapest(_plans(vectors, size, facts), budget) if vectors else None
+
+    least = mean_over(doubtful=False)
+    if least is None or score.is_exact():
+        return least
+    most = mean_over(doubtful=True)
+    reason = say(
+        "The labelings that were found give a lower bound, and all that may occur give an upper one."
+    )
+    return most and Mean(nt.within(least.value, least.value, most.value), MONOTONICITY, reason)
 
 
 @dataclass(frozen=True)
-class SignVectors:
+class _SignVectors:
     """A score that is scale·max over the masks of Σ σ_i h_i, plus centre·Σ σ_i."""
 
     masks: frozenset[int]
@@ -50,45 +70,44 @@ class SignVectors:
     centre: sp.Expr = sp.S.Zero
 
 
-def sign_vectors(score: Score, size: int, doubtful: bool = False) -> SignVectors | None:
+def _sign_vectors(score: Score, size: int, doubtful: bool) -> _SignVectors | None:
     """With `doubtful`, labelings that could not be ruled out count too."""
     if isinstance(score, Labelled):
         extra = (mask ^ score.flips for mask in score.found.doubtful if doubtful)
-        return SignVectors(frozenset({*score.masks, *extra}), score.scale)
-    if (
-        isinstance(score, Block)
-        and type(score.set) is FiniteSet
-        and len(score.v) == size
-        and all(v.is_Indexed for v in score.v)
-    ):
-        values = {value for row in score.set.points for value in row}
+        return _SignVectors(frozenset({*score.masks, *extra}), score.scale)
+    if isinstance(score, Block) and score.set.is_finite and score.uses_single_signs:
+        rows = score.set.corners or ()
+        values = {value for row in rows for value in row}
         if len(values) != 2 or not all(value.is_Rational for value in values):
             return None
         low, high = sorted(values)
-        masks = frozenset(mask_of([value == high for value in row]) for row in score.set.points)
-        return SignVectors(masks, (high - low) / 2, (high + low) / 2)
+        masks = frozenset(mask_of([value == high for value in row]) for row in rows)
+        return _SignVectors(masks, (high - low) / 2, (high + low) / 2)
     if isinstance(score, Mirrored):
-        found = sign_vectors(score.original, size, doubtful)
-        return found and SignVectors(
-            frozenset(mask ^ (1 << size) - 1 for mask in found.masks), found.scale, -found.centre
-        )
+        found = _sign_vectors(score.original, size, doubtful)
+        return found and _SignVectors(_opposites(found.masks, size), found.scale, -found.centre)
     if isinstance(score, Added):
         parts = [part for part in score.summands() if not isinstance(part, Fixed) or part.form]
-        return sign_vectors(parts[0], size, doubtful) if len(parts) == 1 else None
+        return _sign_vectors(parts[0], size, doubtful) if len(parts) == 1 else None
     if isinstance(score, Either):
-        options = [found for part in score.parts if (found := sign_vectors(part, size, doubtful))]
+        options = [found for part in score.parts if (found := _sign_vectors(part, size, doubtful))]
         if len(options) == len(score.parts) and len({(found.scale, found.centre) for found in options}) == 1:
-            return SignVectors(
+            return _SignVectors(
                 frozenset().union(*(found.masks for found in options)), options[0].scale, options[0].centre
             )
     return None
 
 
-def binary_plans(vectors: SignVectors, size: int, facts: Facts) -> Iterator[Plan]:
+def _opposites(masks: Collection[int], size: int) -> frozenset[int]:
+    every_point = (1 << size) - 1
+    return frozenset(mask ^ every_point for mask in masks)
+
+
+def _plans(vectors: _SignVectors, size: int, facts: Facts) -> Iterator[Plan]:
     masks, scale = vectors.masks, vectors.scale
     if groups := _nested(masks):
         yield _thresholds(groups, scale)
-    elif groups := _runs(masks) or _runs({mask ^ (1 << size) - 1 for mask in masks}):
+    elif groups := _runs(masks) or _runs(_opposites(masks, size)):
         points = sum(groups)
         reason = say(
             "The labelings are the runs of consecutive points, and tied points step together. Turning a run "
@@ -109,7 +128,7 @@ def binary_plans(vectors: SignVectors, size: int, facts: Facts) -> Iterator[Plan
         )
 
 
-def _by_distance(vectors: SignVectors, size: int) -> Mean:
+def _by_distance(vectors: _SignVectors, size: int) -> Mean:
     counts = [2**size, *uncovered_counts(vectors.masks, size), 0]
     tally = nt.terms(*(nt.Product(a - b, distance) for distance, (a, b) in enumerate(pairwise(counts))))
     reason = say(
@@ -124,11 +143,9 @@ def _by_distance(vectors: SignVectors, size: int) -> Mean:
 def _nested(masks: Collection[int]) -> list[int] | None:
     """How many points each step adds, if each labeling holds the one before."""
     chain = sorted(masks, key=int.bit_count)
-    return (
-        [(b ^ a).bit_count() for a, b in pairwise(chain)]
-        if all(a & b == a for a, b in pairwise(chain))
-        else None
-    )
+    if any(a & b != a for a, b in pairwise(chain)):
+        return None
+    return [(b ^ a).bit_count() for a, b in pairwise(chain)]
 
 
 def _runs(masks: Collection[int]) -> list[int] | None:

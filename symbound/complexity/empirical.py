@@ -1,5 +1,6 @@
 """The public question: the empirical Rademacher complexity of a class on a sample."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import sympy as sp
@@ -14,7 +15,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.arranging import factored, under_one_root
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, say
+from symbound.derivation.steps import Lemma, Proof, Prose, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python
 from symbound.model.blackbox import BlackBoxClass
@@ -23,9 +24,10 @@ from symbound.model.sample import as_sample
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort
 from symbound.suprema.algebra import CLASS
+from symbound.suprema.combining import M_OF_EITHER
 from symbound.suprema.conventions import convention_named
-from symbound.suprema.objective import M_OF_SIGNS, Objective
-from symbound.suprema.scores import Mirrored
+from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import finish
 
 DEFINITION = Lemma(
     "empirical-rademacher",
@@ -70,12 +72,8 @@ def empirical_rademacher(
         nt.Signed(-1),
         nt.Signed(1),
     )
-    proof.equals(
-        nt.Mean(objective.written()),
-        DEFINITION,
-        reason,
-        checked=[say("the class is not empty")] * (not objective.setting.knowledge.assumed),
-    )
+    checked = [] if objective.setting.knowledge.assumed else [say("the class is not empty")]
+    proof.equals(nt.Mean(objective.written()), DEFINITION, reason, checked=checked)
     objective.derive(proof, nt.Mean)
     witness = prove_infinite(objective, proof)
     attained, asymptotic = (False, None) if witness else _evaluate(objective, proof)
@@ -85,28 +83,7 @@ def empirical_rademacher(
         )
     is_sampled = any(step.lemma == MONTE_CARLO for step in proof.steps)
     confidence = 1 - from_python(effort.delta) if is_sampled else sp.S.One
-    remarks = [
-        say("This holds with probability at least {} over the drawn signs.", nt.Decimal(confidence))
-    ] * is_sampled
-    remarks += objective.width_remarks(proof, is_sampled)
-    if asymptotic is not None and asymptotic != nt.plain(proof.current):
-        remarks.append(
-            say(
-                "As {} grows, Stirling's formula gives {}.",
-                SIZE,
-                nt.Chain(nt.Complexity(CLASS), "∼", under_one_root(asymptotic)),
-            )
-        )
-    if (
-        not witness
-        and objective.score.is_exact()
-        and (attained is False or (attained is None and not objective.signed.is_closed()))
-    ):
-        remarks.append(
-            say(
-                "The class is not closed, so a supremum need not be attained. That does not change its value."
-            )
-        )
+    remarks = [] if witness else list(_remarks(objective, proof, confidence, attained, asymptotic))
     return result_of(
         objective.derivation("Empirical Rademacher complexity", proof, remarks=remarks),
         question,
@@ -117,6 +94,22 @@ def empirical_rademacher(
         asymptotic=asymptotic,
         convention=convention,
     )
+
+
+def _remarks(
+    objective: Objective, proof: Proof, confidence: sp.Expr, attained: bool | None, asymptotic: sp.Expr | None
+) -> Iterator[Prose]:
+    if confidence != 1:
+        yield say("This holds with probability at least {} over the drawn signs.", nt.Decimal(confidence))
+    yield from objective.width_remarks(proof, is_sampled=confidence != 1)
+    if asymptotic is not None and asymptotic != nt.plain(proof.current):
+        similar = nt.Chain(nt.Complexity(CLASS), "∼", under_one_root(asymptotic))
+        yield say("As {} grows, Stirling's formula gives {}.", SIZE, similar)
+    may_be_missed = attained is False or (attained is None and not objective.signed.is_closed())
+    if may_be_missed and objective.score.is_exact():
+        yield say(
+            "The class is not closed, so a supremum need not be attained. That does not change its value."
+        )
 
 
 def _evaluate(objective: Objective, proof: Proof) -> tuple[bool | None, sp.Expr | None]:
@@ -130,18 +123,19 @@ def _evaluate(objective: Objective, proof: Proof) -> tuple[bool | None, sp.Expr 
         return finite if condition is sp.true else nt.Cases(finite, condition, sp.oo)
 
     if objective.escapes:
-        both = nt.Largest(M_OF_SIGNS, Mirrored(objective.signed).written())
-        closed_form = nt.Mean(both if objective.takes_both_signs else objective.signed.written())
+        closed_form = nt.Mean(M_OF_EITHER if objective.takes_both_signs else objective.signed.written())
         reason = say(
             "An unbounded direction changes no prediction if {}. Otherwise some signs follow it to infinity.",
             condition,
         )
         proof.equals(wrap(nt.product(objective.factor, closed_form)), UNBOUNDED_DIRECTION, reason)
     if objective.setting.count in range(limits.TABLE_POINTS + 1) and is_exact:
-        (value, attained), asymptotic = tabulate(objective, proof, wrap), None
+        value, attained = tabulate(objective, proof, wrap)
+        asymptotic = None
     else:
-        (value, asymptotic), attained = average(objective, proof, wrap), objective.signed.is_closed() or None
+        value, asymptotic = average(objective, proof, wrap)
+        attained = objective.signed.is_closed() or None
     if isinstance(value, nt.Shown) and nt.plain(value).count(sp.binomial) < 2:
         value = nt.plain(value)
-    proof.equals(wrap(factored(value)), EVALUATION, say("Add up and simplify."))
+    finish(proof, wrap(factored(value)), say("Add up and simplify."))
     return (None, None) if objective.escapes or not objective.score.is_exact() else (attained, asymptotic)

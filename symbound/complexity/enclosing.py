@@ -10,14 +10,13 @@ import numpy as np
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.absolute import MEET_IN_THE_MIDDLE
+from symbound.complexity.absolute import MEET_IN_THE_MIDDLE, interval_of
 from symbound.complexity.analytic import Known, known_bounds, norm
 from symbound.complexity.enumeration import ENUMERATION
 from symbound.complexity.planning import Mean, Plan
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import UnsupportedError
-from symbound.model.sets.interval import Interval
 from symbound.numerics import absolute_sums, fourier, gram_sums
 from symbound.numerics import intervals as iv
 from symbound.numerics.effort import Effort
@@ -34,7 +33,7 @@ FOURIER_SERIES = Lemma(
     "On [-A, A], |s| = A/2 - (4A/π²) Σ cos(kπs/A)/k² over odd k, and E cos(t Σ σ_i a_i) is the product of "
     "the cos(t a_i). Hoeffding's inequality bounds what lies outside [-A, A].",
 )
-BLOCK_CELLS = 2**19
+_BLOCK_CELLS = 2**19
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +64,7 @@ class Task:
     def mean(
         self, found: Bounds, lemma: Lemma, reason: Prose, best: float | None = None, refine: bool = True
     ) -> Mean:
+        """What was found, cut down to the known bounds. Without `refine`, only if it is too wide."""
         low, high = float(found.low), float(found.high)
         if refine or not high - low <= max(self.effort.tol * abs(low), self.atol):
             known = self.known
@@ -74,11 +74,11 @@ class Task:
             low, high = min(max(low, known.low), known.high), max(min(high, known.high), known.low)
         best = min(max((low + high) / 2 if best is None else best, low), high)
         return Mean(
-            nt.Within(*(self.unit * finite_rational(end) for end in (best, low, high))), lemma, reason
+            nt.Within(*(self.unit * _finite_rational(end) for end in (best, low, high))), lemma, reason
         )
 
 
-def finite_rational(value: float) -> sp.Rational:
+def _finite_rational(value: float) -> sp.Rational:
     if not math.isfinite(value):
         raise UnsupportedError("The values pass the range of floats. Rescale the data.")
     return sp.Rational(value)
@@ -86,9 +86,9 @@ def finite_rational(value: float) -> sp.Rational:
 
 def enclosure_plans(task: Task) -> Iterator[Plan]:
     score, size = task.score, task.features.size
-    if isinstance(score, Block) and isinstance(score.set, Interval):
+    if isinstance(score, Block) and interval_of(score):
         yield from _of_absolute_sum(task, score)
-    elif isinstance(score, Block) and score.set.is_euclidean and 1 < size <= 40:
+    elif isinstance(score, Block) and score.is_root_of_square and 1 < size <= 40:
         yield Plan(2 ** (size - 1) * 4, lambda: _by_gram(task, score))
     elif size <= 40:
         # Visiting every vector is never worse than sampling as many.
@@ -115,9 +115,8 @@ def _of_absolute_sum(task: Task, block: Block) -> Iterator[Plan]:
                 else iv.exactly(0.0)
             )
         reason = task.why(say("The terms have too many digits for an exact count. ")) + say(
-            "The Fourier series of the absolute "
-            "value turns the mean into a sum of products of cosines. What is left out of the series, and "
-            "all rounding, goes into the width."
+            "The Fourier series of the absolute value turns the mean into a sum of products of cosines. What "
+            "is left out of the series, and all rounding, goes into the width."
         )
         return task.mean(blurred(found), FOURIER_SERIES, reason, refine=False)
 
@@ -151,28 +150,14 @@ def _by_gram(task: Task, block: Block) -> Mean:
 def rows_at_once(tasks: list[Task]) -> int:
     """The sign vectors in a block. Scores that work on signed sums alone never unpack them all."""
     size = tasks[0].features.size
-    if all(
-        isinstance(leaf, Block) and not leaf.uses_single_signs
-        for task in tasks
-        for leaf in task.score.leaves()
-        if leaf.symbols()
-    ):
-        return max(
-            2,
-            min(
-                2**14,
-                BLOCK_CELLS
-                // max(len(task.score.symbols()) + task.score.operations() // 20 for task in tasks),
-                max(256, BLOCK_CELLS // size),
-                2**28 // size,
-            ),
-        )
-    return max(
-        2,
-        min(
-            2**14, 4 * BLOCK_CELLS // size, 4 * 10**9 // max(task.score.operations() for task in tasks) + 512
-        ),
-    )
+    leaves = [leaf for task in tasks for leaf in task.score.leaves() if leaf.symbols()]
+    if all(isinstance(leaf, Block) and not leaf.uses_single_signs for leaf in leaves):
+        cells = max(len(task.score.symbols()) + task.score.operations() // 20 for task in tasks)
+        most = min(_BLOCK_CELLS // cells, max(256, _BLOCK_CELLS // size), 2**28 // size)
+    else:
+        operations = max(task.score.operations() for task in tasks)
+        most = min(4 * _BLOCK_CELLS // size, limits.OPERATIONS // operations + 512)
+    return max(2, min(most, 2**14))
 
 
 def _by_enumeration(task: Task) -> Mean:
@@ -181,11 +166,8 @@ def _by_enumeration(task: Task) -> Mean:
     with progress_bar("Sign vectors", effort.progress) as report:
         for block in every_vector(size, rows):
             budget = int(limits.SEARCH_CELLS * task.share * len(block) / 2**size)
-            total += iv.total(
-                task.score.enclose(
-                    Batch(block, task.features, effort.tol, task.atol, budget, effort.deadline)
-                )
-            )
+            batch = Batch(block, task.features, effort.tol, task.atol, budget, effort.deadline)
+            total += iv.total(task.score.enclose(batch))
             done += len(block)
             report(done / 2**size)
             if effort.deadline.has_passed:

@@ -14,6 +14,7 @@ from symbound.derivation.steps import Lemma, say
 from symbound.numerics import vector_sums as kernel
 from symbound.numerics.balls import nearest_float
 from symbound.numerics.facts import Facts
+from symbound.numerics.polyhedra import Vector
 from symbound.numerics.scaling import as_integer_rows
 from symbound.suprema.block import Block
 from symbound.suprema.scores import Score
@@ -84,20 +85,11 @@ def _by_machine(mean: sp.Expr) -> Mean:
     return Mean(mean, ENUMERATION, reason)
 
 
-def enumeration_plans(score: Score, sums: SignedSums, facts: Facts, budget: int) -> Iterator[Plan]:
-    def by_sympy() -> Mean | None:
-        values = tally(score, sums, facts)
-        return None if values is None else mean_of(values, sums)
-
-    if len(score.symbols()) * (sums.setting.count or 0) > limits.CELLS:
-        return
-    points = as_integer_rows(list(zip(*map(sums.column, score.symbols()))))
-    plans = (
-        []
-        if points is None
-        else [*_largest_form(score, *points, facts), *_root_of_square(score, *points, facts)]
-    )
-    yield from plans or [Plan(budget, by_sympy)]
+def enumeration_plans(score: Score, columns: list[Vector], facts: Facts) -> Iterator[Plan]:
+    """`columns` hold what multiplies the signs in each of the score's sums."""
+    if points := as_integer_rows(list(zip(*columns))):
+        yield from _largest_form(score, *points, facts)
+        yield from _root_of_square(score, *points, facts)
 
 
 def _largest_form(score: Score, unit: sp.Expr, points: list[list[int]], facts: Facts) -> Iterator[Plan]:
@@ -117,7 +109,7 @@ def largest_form_plans(
     """For unit·max over the forms of <form, Σ σ_i point_i>."""
     if len(forms) == 2:  # max(a, b) = (a + b)/2 + |a - b|/2, and the first part has mean 0
         gaps = (sum((a - b) * x for a, b, x in zip(*forms, point)) for point in points)
-        yield from map(_halved, absolute_plans([unit * gap / 2 for gap in gaps], facts))
+        yield from map(_as_absolute_difference, absolute_plans([unit * gap / 2 for gap in gaps], facts))
     sums = kernel.VectorSums.of(points, len(forms))
     # A negative unit turns each σ into -σ, which leaves the mean as it is.
     scale = facts.absolute(unit) / 2**sums.points
@@ -127,7 +119,7 @@ def largest_form_plans(
     )
 
 
-def _halved(plan: Plan) -> Plan:
+def _as_absolute_difference(plan: Plan) -> Plan:
     def run() -> Mean | None:
         mean = plan.run()
         lead = say("The larger of two signed sums has the same mean as half of their absolute difference. ")
@@ -145,10 +137,11 @@ def _root_of_square(score: Score, unit: sp.Expr, points: list[list[int]], facts:
         return
     sums = kernel.VectorSums.of(points, len(used))
     scale = quadratic.radius * facts.absolute(unit)
+    largest = kernel.largest_square(sums, scaled[1])
+    is_short = largest < 2**50
 
     def run() -> Mean | None:
         # Taking squares out of a long number is slow, and its root tells a reader nothing.
-        is_short = kernel.largest_square(sums, scaled[1]) < 2**50
         squares = kernel.tally_of_squares(sums, scaled[1], limits.ROOTS // (1 if is_short else 16))
         if squares is None:
             return None
@@ -158,4 +151,6 @@ def _root_of_square(score: Score, unit: sp.Expr, points: list[list[int]], facts:
         )
         return _by_machine(scale * sp.Add(*shares))
 
-    yield Plan(sums.cost(len(used) + 60, kernel.largest_square(sums, scaled[1])), run)
+    # The first block of sums goes through the matrix, which is most of the work on a few wide points.
+    first_block = 2 ** min(sums.points, 10) * len(used) ** 2 * (1 if is_short else 40)
+    yield Plan(first_block + sums.cost(len(used) + 60, largest), run)

@@ -11,7 +11,7 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import Derivation, Given, Lemma, Step, say
 from symbound.errors import UnsupportedError
 from symbound.model.blackbox import BlackBoxClass
-from symbound.model.columns import column_bounds, raw_column
+from symbound.model.pointwise import column_bounds, raw_column
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.model.statement import setting_givens
@@ -51,11 +51,10 @@ def estimate(
     with progress_bar("Fits", effort.progress) as report:
         for block in random_vectors(setting.count, effort.draws, 1, effort.seed):
             signs = block.dense[0]
-            scores = [
-                float(s @ box._predictions(points, s, effort.seed + done))
-                for s in (signs, -signs)[: 1 + convention.is_absolute]
-            ]
-            total, done = total + (max(map(abs, scores)) if convention.is_absolute else scores[0]), done + 1
+            targets = (signs, -signs) if convention.is_absolute else (signs,)
+            scores = [float(s @ box._predictions(points, s, effort.seed + done)) for s in targets]
+            total += max(map(abs, scores)) if convention.is_absolute else scores[0]
+            done += 1
             report(done / effort.draws)
             if effort.deadline.has_passed:
                 break
@@ -67,7 +66,7 @@ def estimate(
         box._name,
         done,
         str(effort.seed),
-        ", before time ran out" * (done < effort.draws),
+        ", before time ran out" if done < effort.draws else "",
     )
     givens = (
         Given("Class", say("{} holds whatever {} can fit.", CLASS, box._name)),

@@ -2,6 +2,8 @@
 
 import math
 
+import sympy as sp
+
 from symbound import limits
 from symbound.complexity.analytic import norm
 from symbound.complexity.enclosing import Task, rows_at_once
@@ -20,8 +22,7 @@ MONTE_CARLO = Lemma(
     "Sample the signs",
     "If the predictions at point i lie in an interval of width c_i, flipping σ_i moves the centred supremum "
     "by at most c_i. By McDiarmid's inequality, its mean over m draws is within sqrt(Σ c_i² log(2/δ)/(2m)) "
-    "of the "
-    "expectation with probability at least 1 - δ.",
+    "of the expectation with probability at least 1 - δ.",
     ("the draws are independent", "m is fixed beforehand"),
 )
 _INNER_SHARE = 0.02  # of the sampling error, that the suprema themselves may add
@@ -30,26 +31,16 @@ _INNER_SHARE = 0.02  # of the sampling error, that the suprema themselves may ad
 def sampled_means(tasks: list[Task]) -> list[Mean]:
     """All tasks see the same draws, and each takes an equal share of delta."""
     effort, size = tasks[0].effort, tasks[0].features.size
-    risk = from_python(effort.delta) / len(tasks)
     # Taking Σ σ_i·centre_i off each supremum leaves its mean alone, and makes the c_i small.
     centres, radii = zip(*(iv.middle_and_radius(task.predictions) for task in tasks))
-    margins = [
-        2
-        * float(norm(iv.exactly(radius)).high)
-        * math.sqrt((math.log(2 * len(tasks)) - math.log(effort.delta)) / (2 * effort.draws))
-        * (1 + 1e-9)
-        for radius in radii
-    ]
+    spread = math.sqrt((math.log(2 * len(tasks)) - math.log(effort.delta)) / (2 * effort.draws))
+    margins = [2 * float(norm(iv.exactly(radius)).high) * spread * (1 + 1e-9) for radius in radii]
     totals, done = [iv.exactly(0.0)] * len(tasks), 0
     with progress_bar("Draws", effort.progress) as report:
         for block in random_vectors(size, effort.draws, rows_at_once(tasks), effort.seed):
+            budget = int(limits.SEARCH_CELLS * tasks[0].share * len(block) / effort.draws)
             shared = Batch(
-                block,
-                tasks[0].features,
-                0.0,
-                _INNER_SHARE * min(margins),
-                int(limits.SEARCH_CELLS * tasks[0].share * len(block) / effort.draws),
-                effort.deadline,
+                block, tasks[0].features, 0.0, _INNER_SHARE * min(margins), budget, effort.deadline
             )
             for k, (task, centre) in enumerate(zip(tasks, centres)):
                 values = task.score.enclose(shared)
@@ -63,29 +54,25 @@ def sampled_means(tasks: list[Task]) -> list[Mean]:
                 break
     # By Ville's inequality the bound, made linear in the number of draws, holds wherever time runs out.
     stretch = (effort.draws / done + 1) / 2
-    means = []
-    for task, total, margin in zip(tasks, totals, margins):
-        average = total * iv.reciprocal(iv.exactly(float(done)))
-        reason = task.why(say("There are {} sign vectors, too many to visit. ", nt.Power(2, size))) + say(
-            "So {} sign vectors were drawn at random, with "
-            "seed {}{}. Flipping one sign moves a supremum by at most the width of that point's "
-            "predictions, so by McDiarmid's inequality the sample mean is within {} of the truth, except "
-            "with probability {}.",
-            done,
-            str(effort.seed),
-            say(", before time ran out on the {} that were planned", effort.draws)
-            if done < effort.draws
-            else "",
-            nt.product(nt.Decimal(from_python(float(f"{margin * stretch * 1.01:.3g}"))), task.unit),
-            nt.Decimal(risk),
-        )
-        best = float(average.low / 2 + average.high / 2 if task.score.is_tight() else average.low)
-        means.append(
-            task.mean(
-                average + Bounds(-margin * stretch, margin * stretch),
-                MONTE_CARLO,
-                reason + task.score.methods(),
-                best,
-            )
-        )
-    return means
+    risk = from_python(effort.delta) / len(tasks)
+    return [
+        _mean(task, total, done, margin * stretch, risk)
+        for task, total, margin in zip(tasks, totals, margins)
+    ]
+
+
+def _mean(task: Task, total: Bounds, done: int, margin: float, risk: sp.Expr) -> Mean:
+    effort, average = task.effort, total * iv.reciprocal(iv.exactly(float(done)))
+    obstacle = say("There are {} sign vectors, too many to visit. ", nt.Power(2, task.features.size))
+    reason = task.why(obstacle) + say(
+        "So {} sign vectors were drawn at random, with seed {}{}. Flipping one sign moves a supremum by at "
+        "most the width of that point's predictions, so by McDiarmid's inequality the sample mean is within "
+        "{} of the truth, except with probability {}.",
+        done,
+        str(effort.seed),
+        say(", before time ran out on the {} that were planned", effort.draws) if done < effort.draws else "",
+        nt.product(nt.Decimal(from_python(float(f"{margin * 1.01:.3g}"))), task.unit),
+        nt.Decimal(risk),
+    )
+    best = float(average.low / 2 + average.high / 2 if task.score.is_tight() else average.low)
+    return task.mean(average + Bounds(-margin, margin), MONTE_CARLO, reason + task.score.methods(), best)

@@ -10,6 +10,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.arranging import factored
 from symbound.derivation.steps import Proof, Prose, Table, say
 from symbound.suprema.objective import Objective, Solution, written_value
+from symbound.suprema.scores import all_attained
 
 _MOST_SUMS = 5
 _MOST_PARAMETERS = 6
@@ -28,16 +29,17 @@ def tabulate(
     named = [symbol for symbol in objective.score.symbols() if symbol in sums.features]
     maximisers = _maximisers(objective, solutions)
     flags = [solution.best.attained for solution in solutions]
+    cells = [factored(setting.shown(value)) for value in suprema]
     columns: list[_Column] = [
         *(((sign,), [nt.Signed(signs[i]) for signs in vectors]) for i, sign in enumerate(sums.signs)),
         *(((v,), [setting.shown(at[v]) for at in values]) for v in named if len(named) <= _MOST_SUMS),
         *maximisers,
-        (say("supremum"), [factored(setting.shown(value)) for value in suprema]),
+        (say("supremum"), cells),
     ]
     reason = say(
         "The {} sign vectors are equally likely. The table gives {}the supremum for each{}.",
         len(vectors),
-        "a maximiser and " * bool(maximisers),
+        "a maximiser and " if maximisers else "",
         say(", with the factor {} included", objective.factor) if objective.factor != 1 else "",
     )
     if False in flags:
@@ -48,16 +50,16 @@ def tabulate(
             " Where the supremum is not attained, {}.",
             "the table shows the limit that is approached" if maximisers else "it says so",
         )
-    table = Table(tuple(title for title, _ in columns), tuple(zip(*(cells for _, cells in columns))))
+    table = Table(tuple(title for title, _ in columns), tuple(zip(*(column for _, column in columns))))
     total = nt.Terms(
         *(
             nt.Row(cell) if nt.plain(cell).is_Add and not isinstance(cell, nt.Shown) else cell
-            for cell in columns[-1 - (False in flags)][1]
+            for cell in cells
         )
     )
     proof.equals(wrap(nt.Product(nt.Over(1, len(vectors)), total)), ENUMERATION, reason, table=table)
     mean = sp.Add(*(sp.expand_mul(value / len(vectors), deep=False) for value in suprema))
-    return mean, False if False in flags else None if None in flags else True
+    return mean, all_attained(flags)
 
 
 def _maximisers(objective: Objective, solutions: list[Solution]) -> list[_Column]:

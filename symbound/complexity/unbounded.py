@@ -6,6 +6,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT
 from symbound.derivation.steps import Lemma, Proof, say
 from symbound.language.functions import choice
+from symbound.numerics.facts import Facts
 from symbound.suprema.objective import Objective, written_direction
 
 UNBOUNDED_DIRECTION = Lemma(
@@ -24,11 +25,8 @@ def prove_infinite(objective: Objective, proof: Proof) -> dict[str, object] | No
         index = next((i for i, change in enumerate(changes) if facts.nonzero(change)), None)
         if index is None:
             continue
-        signs = tuple(
-            1 if facts.nonnegative(c) else -1 if facts.nonnegative(-c) else choice(c >= 0, 1, -1)
-            for c in changes
-        )
-        vector = nt.Row(*(nt.Signed(sign) if isinstance(sign, int) else sign for sign in signs))
+        signs = tuple(_sign_of(change, facts) for change in changes)
+        vector = nt.Row(*(nt.Signed(sign) if sign.is_Integer else sign for sign in signs))
         reason = say(
             "The prediction at {} changes as {}. For {} no term of the sum falls as that happens, so the "
             "supremum is infinite. These signs have positive probability, and no supremum is {}.",
@@ -38,11 +36,14 @@ def prove_infinite(objective: Objective, proof: Proof) -> dict[str, object] | No
             -sp.oo,
         )
         proof.equals(sp.oo, UNBOUNDED_DIRECTION, reason)
-        return {
-            "direction": objective.witness(escape.direction),
-            "signs": tuple(sp.S.One * sign for sign in signs),
-        }
+        return {"direction": objective.witness(escape.direction), "signs": signs}
     return None
+
+
+def _sign_of(change: sp.Expr, facts: Facts) -> sp.Expr:
+    if facts.nonnegative(change):
+        return sp.S.One
+    return sp.S.NegativeOne if facts.nonnegative(-change) else choice(change >= 0, 1, -1)
 
 
 def finite_when(objective: Objective) -> sp.Basic:

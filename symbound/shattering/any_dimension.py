@@ -17,7 +17,7 @@ from symbound.model.setting import Setting
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.polyhedra import unit_vector
 from symbound.shattering.ceilings import threshold_features
-from symbound.shattering.cells import is_order
+from symbound.shattering.comparisons import is_order
 from symbound.shattering.halfspaces import LinearTest
 from symbound.shattering.halves import Halves
 from symbound.shattering.subject import Subject

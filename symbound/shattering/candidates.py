@@ -13,16 +13,17 @@ from symbound.shattering.subject import Subject
 
 Points = list[dict[sp.Expr, sp.Expr]]
 _POOL = 400
+_SCALES = (sp.S.One, sp.S.One, sp.Rational(1, 100))  # in turn, for a formula that is defined only near 0
 
 
-def _admitted(subject: Subject, vectors: Iterator[Vector] | list[Vector]) -> Iterator[dict[sp.Expr, sp.Expr]]:
+def _admitted(subject: Subject, vectors: list[Vector]) -> Iterator[dict[sp.Expr, sp.Expr]]:
     for vector in vectors:
         point = dict(zip(subject.inputs, map(sp.Rational, vector)))
         if subject.setting.facts.holds(substitute(subject.domain, point)):
             yield point
 
 
-def _scattered(dimension: int, draw: random.Random, reach: int, scale: sp.Expr = sp.S.One) -> Vector:
+def _scattered(dimension: int, draw: random.Random, reach: int, scale: sp.Expr) -> Vector:
     return tuple(scale * draw.randint(-reach, reach) for _ in range(dimension))
 
 
@@ -30,8 +31,7 @@ def pool(subject: Subject) -> Iterator[dict[sp.Expr, sp.Expr]]:
     """Many distinct points, the simplest first."""
     size, draw = subject.dimension, random.Random(0)
     simple = [unit_vector(k, size) for k in range(-1, size)] if size > 1 else [(k,) for k in range(1, 41)]
-    scales = (sp.S.One, sp.S.One, sp.Rational(1, 100))
-    scattered = [_scattered(size, draw, 2 + k // 3, scales[k % 3]) for k in range(_POOL)]
+    scattered = [_scattered(size, draw, 2 + k // 3, _SCALES[k % 3]) for k in range(_POOL)]
     return _admitted(subject, list(dict.fromkeys([*simple, *scattered])))
 
 
@@ -44,8 +44,7 @@ def point_sets(subject: Subject, count: int, random_ones: int) -> Iterator[Point
         [(2**k,) * size for k in range(count)],
     ]
     shapes += (
-        [_scattered(size, draw, 3 * count, sp.Rational(1, 1 + k % 3 // 2 * 99)) for _ in range(count)]
-        for k in range(random_ones)
+        [_scattered(size, draw, 3 * count, _SCALES[k % 3]) for _ in range(count)] for k in range(random_ones)
     )
     for shape in shapes:
         points = list(islice(_admitted(subject, list(dict.fromkeys(shape))), count))

@@ -9,24 +9,22 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, listed, say
-from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.errors import InputError, UnsupportedError
 from symbound.language.meaning import Reader
 from symbound.model.classes import FiniteClass, FunctionClass
 from symbound.model.described import AbstractClass
 from symbound.model.setting import SIZE, Setting
-from symbound.numerics.balls import ball
 from symbound.numerics.binomials import BinomialSum
-from symbound.numerics.facts import Facts
 from symbound.numerics.leading import leading
 from symbound.numerics.ranking import smallest
-from symbound.numerics.rounding import short_decimal
 from symbound.shattering.ceilings import VC_FINITE
 from symbound.shattering.growth import growth_function
 from symbound.shattering.lemmas import SAUER_SHELAH
+from symbound.shattering.logarithms import log_at, log_of, relaxed_log
 from symbound.shattering.subject import setting_without_points
 from symbound.shattering.vc import vc_dimension
 
-GROWTH_FORMS = ("best", "sauer", "polynomial", "exponential")
+_FORMS = ("best", "sauer", "polynomial", "exponential")
 DECLARED_GROWTH = Lemma(
     "declared-growth", "The declared growth", "A class obeys the bound that it was declared with."
 )
@@ -36,13 +34,13 @@ SAUER_POLYNOMIAL = Lemma(
 SAUER_EXPONENTIAL = Lemma(
     "sauer-exponential", "A simpler bound", "C(n, 0) + ... + C(n, d) <= (e n/d)^d.", ("n >= d >= 1",)
 )
-_LONGEST_LOG = 200  # beyond which a sum is not worked out exactly
-_LARGEST_EXPONENT = 1000  # of a power that has to be written out, because symbols stand beside it
+_T = sp.Symbol("t")
+_LOG_INEQUALITY = nt.Chain(st.Log(nt.Terms(1, _T)), "≤", _T)
 
 
 def check_growth_form(form: object) -> None:
-    if form not in GROWTH_FORMS:
-        raise InputError(f"Unknown growth {form!r}. Choose one of {', '.join(map(repr, GROWTH_FORMS))}.")
+    if form not in _FORMS:
+        raise InputError(f"Unknown growth {form!r}. Choose one of {', '.join(map(repr, _FORMS))}.")
 
 
 @dataclass(frozen=True)
@@ -107,29 +105,39 @@ class Capacity:
 
     def log_growth(self, name: sp.Expr, written: sp.Expr, size: sp.Expr, form: str = "best") -> LogGrowth:
         """At `size` points, which the lines call `written`."""
-        proof = Proof(st.Log(nt.Growth(name, written)))
+        subject = st.Log(nt.Growth(name, written))
         if form != "best":
-            return self._by_sauer(proof, written, size, form)
+            return self._by_sauer(Proof(subject), written, size, form)
         if not isinstance(self.hypotheses, AbstractClass | FiniteClass):
-            return self._by_formula(proof, written, size)
-        options = (
-            [self._by_sauer(proof, written, size, "sauer")] if self.stated("vc_dimension") is not None else []
-        )
-        for key, lemma in (("size", VC_FINITE), ("growth", DECLARED_GROWTH)):
-            if (formula := self.stated(key)) is not None:
-                own = Proof(st.Log(nt.Growth(name, written)))
-                reason = "There are no more labelings than hypotheses." if key == "size" else "This is given."
-                own.at_most(st.Log(_at(formula, written)), lemma, say(reason))
-                self._put_in(own, formula, size)
-                options.append(
-                    LogGrowth(
-                        own,
-                        "the number of hypotheses" if key == "size" else "the declared bound",
-                        key == "size",
-                    )
-                )
+            return self._by_formula(Proof(subject), written, size)
+        options = []
+        if self.stated("vc_dimension") is not None:
+            options.append(self._by_sauer(Proof(subject), written, size, "sauer"))
+        if (count := self.stated("size")) is not None:
+            options.append(self._by_size(Proof(subject), written, size, count))
+        if (formula := self.stated("growth")) is not None:
+            options.append(self._by_declared(Proof(subject), written, size, formula))
         best = smallest((option.value for option in options), self.setting.facts)
         return next(option for option in options if option.value == best)
+
+    def _by_size(self, proof: Proof, written: sp.Expr, size: sp.Expr, count: sp.Expr) -> LogGrowth:
+        proof.at_most(
+            st.Log(_at(count, written)), VC_FINITE, say("There are no more labelings than hypotheses.")
+        )
+        self._put_in(proof, count, size)
+        return LogGrowth(proof, "the number of hypotheses", is_concave=True)
+
+    def _by_declared(self, proof: Proof, written: sp.Expr, size: sp.Expr, formula: sp.Expr) -> LogGrowth:
+        if relaxed := relaxed_log(formula, written):
+            reason = say(
+                "This is given. Take out the leading term, and use {} for the rest.", _LOG_INEQUALITY
+            )
+            proof.at_most(relaxed, DECLARED_GROWTH, reason)
+            _conclude(proof, "=", relaxed_log(formula, size))
+        else:
+            proof.at_most(st.Log(_at(formula, written)), DECLARED_GROWTH, say("This is given."))
+            self._put_in(proof, formula, size)
+        return LogGrowth(proof, "the declared bound", is_concave=False)
 
     def _by_formula(self, proof: Proof, written: sp.Expr, size: sp.Expr) -> LogGrowth:
         found = self._growth
@@ -142,33 +150,47 @@ class Capacity:
         names, reason = self._own_names, self._reworded(steps[0].reason)
         proof.advance(relation, st.Log(_at(shown.xreplace(names), written)), steps[0].lemma, reason)
         self._put_in(proof, formula.xreplace(names), size)
-        label = "the exact growth function" if found.kind == "exact" else "Sauer's sum"
+        if found.kind == "exact":
+            return LogGrowth(proof, "the exact growth function", is_concave=True)
         return LogGrowth(
-            proof, label if found.kind == "exact" or steps[0].lemma == SAUER_SHELAH else "a count", True
+            proof, "Sauer's sum" if steps[0].lemma == SAUER_SHELAH else "a count", is_concave=True
         )
 
     def _by_sauer(self, proof: Proof, written: sp.Expr, size: sp.Expr, form: str) -> LogGrowth:
         d, why = self._vc
         proof.at_most(st.Log(st.Binomials(written, d)), SAUER_SHELAH, why)
-        facts = self.setting.facts
         if form == "sauer" or d == 0:
             self._put_in(proof, BinomialSum(SIZE, d), size)
-            return LogGrowth(proof, "Sauer's sum", True)
-        if form == "polynomial":
+            return LogGrowth(proof, "Sauer's sum", is_concave=True)
+        relax = self._to_polynomial if form == "polynomial" else self._to_exponential
+        return relax(proof, written, size, d)
+
+    def _to_polynomial(self, proof: Proof, written: sp.Expr, size: sp.Expr, d: sp.Expr) -> LogGrowth:
+        formula, count = SIZE**d + 1, nt.Terms(nt.Power(written, d), 1)
+        if relaxed := relaxed_log(formula, written):
+            reason = say(
+                "The sum is at most {}. The 1 adds at most {} to the logarithm.", count, nt.Over(1, written)
+            )
+            proof.at_most(relaxed, SAUER_POLYNOMIAL, reason)
+            _conclude(proof, "=", relaxed_log(formula, size))
+        else:
             reason = say("This holds for every number of points, by induction on {}.", sp.Symbol("d"))
-            line = st.Log(nt.Terms(nt.Power(written, d), 1))
-            if (points := nt.plain(written)).free_symbols:
-                line = nt.Shown(line, _log(points**d + 1))
+            line, points = st.Log(count), nt.plain(written)
+            if points.free_symbols:
+                line = nt.Shown(line, log_of(points**d + 1))
             proof.at_most(line, SAUER_POLYNOMIAL, reason)
-            self._put_in(proof, SIZE**d + 1, size)
-            return LogGrowth(proof, "the polynomial bound n^d + 1", False)
+            self._put_in(proof, formula, size)
+        return LogGrowth(proof, "the polynomial bound n^d + 1", is_concave=False)
+
+    def _to_exponential(self, proof: Proof, written: sp.Expr, size: sp.Expr, d: sp.Expr) -> LogGrowth:
+        facts = self.setting.facts
         if facts.positive(d - size):
             reason = say(
                 "The simpler bound needs at least {} points. With fewer, the sum counts every labeling.", d
             )
             proof.equals(nt.Product(written, st.Log(2)), EVALUATION, reason)
             self._put_in(proof, 2**SIZE, size)
-            return LogGrowth(proof, "all 2^n labelings, since n < d", True)
+            return LogGrowth(proof, "all 2^n labelings, since n < d", is_concave=True)
         premises = [(sp.Ge(a, b, evaluate=False),) for a, b in ((size, d), (d, 1))]
         proof.at_most(
             nt.product(
@@ -179,55 +201,23 @@ class Capacity:
             checked=[premise for premise in premises if facts.holds(premise[0])],
             assumed=[premise for premise in premises if not facts.holds(premise[0])],
         )
-        self._conclude(proof, "=", d * sp.log(sp.E * size / d))
-        return LogGrowth(proof, "the bound (en/d)^d", True, d)
+        _conclude(proof, "=", d * sp.log(sp.E * size / d))
+        return LogGrowth(proof, "the bound (en/d)^d", is_concave=True, start=d)
 
     def _put_in(self, proof: Proof, formula: sp.Expr, size: sp.Expr) -> None:
         if (order := leading(formula, SIZE)) and order.coefficient.is_nonpositive:
             raise InputError(f"A growth function is at least 1, but {formula} is not, for large n.")
-        value, is_exact = _log_at(formula, size)
+        value, is_exact = log_at(formula, size)
         if (not value.is_extended_real and value.is_number) or self.setting.facts.positive(-value):
             raise InputError(f"A growth function is at least 1, but {formula} is not, at n = {size}.")
-        self._conclude(proof, "=" if is_exact else "≤", value)
+        _conclude(proof, "=" if is_exact else "≤", value)
 
-    def _conclude(self, proof: Proof, relation: str, value: sp.Expr) -> None:
-        if nt.plain(proof.current) != value:
-            words = "Simplify the logarithm." if value.has(SIZE) else "Put in the number of points."
-            proof.advance(relation, value, EVALUATION, say(words))
+
+def _conclude(proof: Proof, relation: str, value: sp.Expr) -> None:
+    if nt.plain(proof.current) != nt.plain(value):
+        words = "Simplify the logarithm." if value.has(SIZE) else "Put in the number of points."
+        proof.advance(relation, value, EVALUATION, say(words))
 
 
 def _at(formula: sp.Expr, written: sp.Expr) -> sp.Expr:
     return formula.xreplace({SIZE: nt.plain(written)})
-
-
-def _log(count: sp.Expr) -> sp.Expr:
-    # Unless it is asked this first, sympy may look for the roots of n^1000000 + 1 to learn its sign.
-    _ = count.is_extended_positive
-    return sp.log(count)
-
-
-def _log_at(formula: sp.Expr, size: sp.Expr) -> tuple[sp.Expr, bool]:
-    """The logarithm, without the number itself, which may have 10^12 digits. Also whether it is exact."""
-    if not formula.has(SIZE):
-        return sp.log(formula), True
-    if formula.is_Pow or isinstance(formula, sp.exp):
-        base, exponent = formula.as_base_exp()
-        if base.is_positive:
-            inner, is_exact = _log_at(base, size)
-            if is_exact or exponent.is_positive:
-                return exponent.xreplace({SIZE: size}) * inner, is_exact
-    is_product = formula.is_Mul and all(part.is_positive for part in formula.args) and formula.has(sp.Pow)
-    if is_product or isinstance(formula, sp.Min):
-        logs, flags = zip(*(_log_at(part, size) for part in formula.args))
-        if is_product:
-            return sp.Add(*logs), all(flags)
-        is_settled = all(part.is_number for part in logs)
-        return (smallest(logs, Facts()) if is_settled else sp.Min(*logs, evaluate=False)), all(flags)
-    if size.is_number and formula.free_symbols == {SIZE} and not isinstance(formula, BinomialSum):
-        with sp.evaluate(False):
-            unevaluated = sp.log(formula.xreplace({SIZE: size}))
-        if ball(unevaluated, 128) > _LONGEST_LOG:
-            return short_decimal(unevaluated, 1, 20), False
-    elif size.is_number and size > _LARGEST_EXPONENT and any(p.exp.has(SIZE) for p in formula.atoms(sp.Pow)):
-        raise TooLargeError("At this n the growth bound is too large to write. Give its symbols values.")
-    return _log(formula.xreplace({SIZE: size})), True

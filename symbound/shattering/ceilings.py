@@ -9,11 +9,13 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.classifier import Branch
 from symbound.model.recognition.constraints import Relation, comparisons_in
 from symbound.model.separating import feature_basis, separated
-from symbound.shattering.counts import binomial_sum
+from symbound.shattering.comparisons import as_inequality
+from symbound.shattering.counts import binomial_sum, subsets_up_to
 from symbound.shattering.families import LineFamily
 from symbound.shattering.lemmas import GROWTH_LINE
 
@@ -50,7 +52,6 @@ VC_COUNTING = Lemma(
     "A condition has no more labelings than the product of the numbers for its comparisons, and a union no "
     "more than the sum for its members. If that is below 2^n, no n points are shattered.",
 )
-_EVERY_SET = "For every set of {} points there is some labeling that no hypothesis gives. "
 
 
 @dataclass(frozen=True)
@@ -61,23 +62,25 @@ class Ceiling:
 
 
 def ceiling(value: sp.Expr | int, lemma: Lemma, reason: Prose) -> Ceiling:
-    return Ceiling(
-        sp.S.Zero + value,
-        lemma,
-        say(_EVERY_SET.replace("points", "point" + "s" * (value != 0)), sp.S.One + value) + reason,
+    every_set = say(
+        "For every set of {} {} there is some labeling that no hypothesis gives. ",
+        sp.S.One + value,
+        "point" if value == 0 else "points",
     )
+    return Ceiling(sp.S.Zero + value, lemma, every_set + reason)
 
 
 def ceilings(branches: list[Branch], family: LineFamily | None) -> Iterator[Ceiling]:
     if family:
-        yield line_ceiling(family)
+        yield _line_ceiling(family)
     if not any(branch.condition.has(*branch.parameters) for branch in branches):
         reason = say(
             "The class has at most {} hypotheses, which is fewer than the number of labelings.", len(branches)
         )
         yield ceiling(len(branches).bit_length() - 1, VC_FINITE, reason)
     if len(branches) == 1:
-        if (basis := _basis(branches[0])) is not None:
+        relation = as_inequality(branches[0].condition)
+        if relation and (basis := _features(relation, branches[0].parameters)) is not None:
             yield vector_space_ceiling(len(basis), nt.Listing(*basis))
         if features := threshold_features(branches[0]):
             yield extreme_points_ceiling(
@@ -97,23 +100,14 @@ def ceilings(branches: list[Branch], family: LineFamily | None) -> Iterator[Ceil
 
 
 def _by_counting(branches: list[Branch]) -> Iterator[Ceiling]:
-    dimensions = []
-    for branch in branches[: limits.CASES]:
-        tests = [(Relation.of(test), branch.parameters) for test in comparisons_in(branch.condition)]
-        bases = [_features(*test) for test in tests]
-        if None in bases or len(branches) > limits.CASES:
-            return
-        # An equation is two inequalities.
-        dimensions.append(
-            [
-                len(basis or ())
-                for (relation, _), basis in zip(tests, bases)
-                for _ in range(1 + (relation.operator in ("=", "!=")))
-            ]
-        )
+    if len(branches) > limits.CASES:
+        return
+    dimensions = [found for branch in branches if (found := _dimensions(branch)) is not None]
+    if len(dimensions) < len(branches):
+        return
 
     def most(n: int) -> int:
-        return sum(math.prod(sum(math.comb(n, k) for k in range(d + 1)) for d in each) for each in dimensions)
+        return sum(math.prod(subsets_up_to(n, d) for d in each) for each in dimensions)
 
     size = next(n for n in count(1) if most(n) < 2**n)
     reason = say(
@@ -128,7 +122,17 @@ def _by_counting(branches: list[Branch]) -> Iterator[Ceiling]:
     yield ceiling(size - 1, VC_COUNTING, reason)
 
 
-def line_ceiling(family: LineFamily) -> Ceiling:
+def _dimensions(branch: Branch) -> list[int] | None:
+    """How many features each inequality weights. An equation is two inequalities."""
+    dimensions = []
+    for test in comparisons_in(branch.condition):
+        if (basis := _features(Relation.of(test), branch.parameters)) is None:
+            return None
+        dimensions += [len(basis)] if as_inequality(test) else [len(basis), len(basis)]
+    return dimensions
+
+
+def _line_ceiling(family: LineFamily) -> Ceiling:
     start = int(family.changes[1] < family.changes[0])
     label = ("negative", "positive")[start]
     if family.feature == 0:
@@ -138,12 +142,12 @@ def line_ceiling(family: LineFamily) -> Ceiling:
     else:
         why = say(
             "Order the points by {}; if two are tied, they cannot be labelled apart. Now let the labels "
-            "alternate, beginning with the {} one. That takes {} change{} of label, and from a {} start a "
+            "alternate, beginning with the {} one. That takes {} {} of label, and from a {} start a "
             "hypothesis has at most {}.",
             family.feature,
             label,
             family.vc_dimension,
-            "s" * (family.vc_dimension != 1),
+            "change" if family.vc_dimension == 1 else "changes",
             label,
             family.changes[start],
         )
@@ -151,25 +155,20 @@ def line_ceiling(family: LineFamily) -> Ceiling:
 
 
 def vector_space_ceiling(dimension: sp.Expr | int, features: sp.Expr) -> Ceiling:
-    c = sp.IndexedBase("c")[sp.Symbol("i")]
+    c, g = sp.IndexedBase("c")[POINT], sp.Symbol("g")
+    relation = nt.Chain(
+        nt.Total(nt.Product(c, nt.Call(g, INPUT[POINT])), POINT, sp.S.One + dimension), "=", 0
+    )
     reason = say(
         "This is the dimension theorem. The parameters only weight the features {}, which span a space of "
         "dimension at most {}. So on these points some coefficients {}, not all 0, give {} for every such "
-        "combination {}. Labelling the points by the "
-        "signs of the {}, or by the opposite signs, contradicts that.",
+        "combination {}. Labelling the points by the signs of the {}, or by the opposite signs, contradicts "
+        "that.",
         features,
         sp.S.Zero + dimension,
         c,
-        nt.Chain(
-            nt.Total(
-                nt.Product(c, nt.Call(sp.Symbol("g"), sp.IndexedBase("x")[sp.Symbol("i")])),
-                sp.Symbol("i"),
-                sp.S.One + dimension,
-            ),
-            "=",
-            0,
-        ),
-        sp.Symbol("g"),
+        relation,
+        g,
         c,
     )
     return ceiling(dimension, VC_VECTOR_SPACE, reason)
@@ -190,15 +189,6 @@ def extreme_points_ceiling(number: sp.Expr | int, features: sp.Expr, is_opposite
     return ceiling(number, VC_EXTREME_POINTS, reason)
 
 
-def _basis(branch: Branch) -> list[sp.Expr] | None:
-    if not branch.condition.is_Relational or (relation := Relation.of(branch.condition)).operator in (
-        "=",
-        "!=",
-    ):
-        return None
-    return _features(relation, branch.parameters)
-
-
 def _features(relation: Relation, parameters: tuple[sp.Symbol, ...]) -> list[sp.Expr] | None:
     terms = separated(-relation.excess, parameters)
     if any(coefficient.has(sp.Indexed) for coefficient in terms):
@@ -217,7 +207,7 @@ def threshold_features(branch: Branch) -> list[sp.Expr] | None:
     )
     features = set()
     for part in parts:
-        if not part.is_Relational or (relation := Relation.of(part)).operator in ("=", "!="):
+        if (relation := as_inequality(part)) is None:
             return None
         feature = relation.excess.as_independent(sp.Indexed, as_Add=True)[1]
         if feature.has(*branch.parameters) or feature == 0:

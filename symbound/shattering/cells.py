@@ -13,9 +13,10 @@ from symbound.derivation.steps import Lemma
 from symbound.errors import EmptySetError
 from symbound.language.numbers import substitute
 from symbound.model.classifier import Branch, Point, holds
-from symbound.model.recognition.constraints import Relation, affine, comparisons_in, linked
+from symbound.model.recognition.constraints import Relation, comparisons_in, linked
 from symbound.model.recognition.line import span_within
 from symbound.numerics.facts import Facts
+from symbound.shattering.comparisons import is_order
 from symbound.shattering.found import Inputs, Witnesses, check_count, mask_of
 from symbound.shattering.roots import NoClosedFormError
 from symbound.shattering.sweeping import Line, curves_of, outcomes_along
@@ -27,9 +28,8 @@ CRITICAL_VALUES = Lemma(
     "one value between each two of them, show every outcome.",
     ("each comparison holds one parameter",),
 )
-_Option = tuple[
-    dict[sp.Basic, int], Point
-]  # each comparison's outcomes on the points, and values that give them
+_Option = tuple[dict[sp.Basic, int], Point]
+"""Each comparison's outcomes on the points, and values that give them."""
 
 
 class _TooManyCellsError(Exception):
@@ -65,18 +65,6 @@ def by_cells(branch: Branch, points: Inputs, facts: Facts) -> Witnesses | None:
 
 def _merged(parts: tuple[Point, ...]) -> Point:
     return {symbol: value for part in parts for symbol, value in part.items()}
-
-
-def is_order(constraint: sp.Basic, parameters: set[sp.Symbol]) -> bool:
-    """Whether it compares two parameters with each other, as a <= b does."""
-    form = affine(constraint.lhs - constraint.rhs, parameters) if constraint.is_Relational else None
-    return bool(
-        form
-        and form[1] == 0
-        and len(form[0]) == 2
-        and sum(form[0].values()) == 0
-        and all(a.is_Rational for a in form[0].values())
-    )
 
 
 @dataclass(frozen=True)
@@ -117,7 +105,7 @@ def _outcome(condition: sp.Basic, outcomes: dict[sp.Basic, int], full: int) -> i
     if condition in outcomes:
         return outcomes[condition]
     if not condition.args:
-        return full * bool(condition)
+        return full if condition else 0
     parts = (_outcome(part, outcomes, full) for part in condition.args)
     return reduce(and_ if isinstance(condition, sp.And) else or_, parts)
 

@@ -1,5 +1,9 @@
 """Growth functions that have a formula."""
 
+import math
+from collections.abc import Collection
+from itertools import chain, count
+
 import sympy as sp
 
 from symbound import limits
@@ -14,21 +18,31 @@ COVER_COUNT = Lemma(
     "Cover's count",
     "n hyperplanes through the origin of R^k cut it into at most 2 (C(n - 1, 0) + ... + C(n - 1, k - 1)) "
     "regions, and into exactly that many if any k of their normals are independent. Without the common "
-    "point, the count is "
-    "C(n, 0) + ... + C(n, k).",
+    "point, the count is C(n, 0) + ... + C(n, k).",
 )
 PASCAL = Lemma("pascal", "Pascal's rule", "C(n - 1, k - 1) + C(n - 1, k) = C(n, k).")
 
 
+def subsets_up_to(size: int, most: int) -> int:
+    """C(size, 0) + ... + C(size, most)."""
+    return sum(math.comb(size, k) for k in range(most + 1))
+
+
+def index_apart_from(names: Collection[str], **assumptions: bool) -> sp.Symbol:
+    """A whole number to sum or maximise over, which no reader can take for one of these names."""
+    letters = chain("kmr", ("k" + "'" * primes for primes in count(1)))
+    return sp.Symbol(next(letter for letter in letters if letter not in names), integer=True, **assumptions)
+
+
 def binomial_sum(top: sp.Expr, most: sp.Expr | int) -> sp.Expr:
     """C(top, 0) + ... + C(top, most), as it is written."""
-    if not isinstance(most, int | sp.Integer):
-        k = sp.Symbol("k", integer=True)
-        return nt.Shown(
-            nt.Terms(nt.Binomial(top, 0), nt.Mark("…"), nt.Binomial(top, most)),
-            sp.Sum(sp.binomial(top, k), (k, 0, most)),
-        )
-    return nt.terms(*(nt.Binomial(top, k) for k in range(most + 1)))
+    if isinstance(most, int | sp.Integer):
+        return nt.terms(*(nt.Binomial(top, k) for k in range(most + 1)))
+    k = index_apart_from([symbol.name for symbol in top.free_symbols | most.free_symbols])
+    return nt.Shown(
+        nt.Terms(nt.Binomial(top, 0), nt.Mark("…"), nt.Binomial(top, most)),
+        sp.Sum(sp.binomial(top, k), (k, 0, most)),
+    )
 
 
 def all_labelings(values: int, n: sp.Expr) -> sp.Expr:
@@ -61,16 +75,9 @@ def count_on_line(family: LineFamily, n: sp.Expr, proof: Proof) -> None:
         n - 1,
     )
     fewer, more = sorted(family.changes)
-    proof.equals(
-        nt.terms(
-            *(
-                nt.Row(part) if isinstance(part, nt.Terms) else part
-                for part in (binomial_sum(n - 1, most) for most in family.changes)
-            )
-        ),
-        GROWTH_LINE,
-        reason,
-    )
+    sums = [binomial_sum(n - 1, most) for most in family.changes]
+    bracketed = (nt.Row(each) if isinstance(each, nt.Terms) else each for each in sums)
+    proof.equals(nt.terms(*bracketed), GROWTH_LINE, reason)
     if fewer < more and not n.is_Integer:
         proof.equals(binomial_sum(n, more), PASCAL, say("Add the terms in pairs."))
 
@@ -96,10 +103,8 @@ def count_half_spaces(kind: str, dimension: sp.Expr, is_strict: bool, n: sp.Expr
             dimension,
         )
         regions = nt.Terms(regions, 1)
-        if not (n - dimension).is_positive:
-            regions = (
-                all_labelings(2, n)
-                if (n - dimension).is_nonpositive
-                else nt.Smallest(all_labelings(2, n), regions)
-            )
+        if (n - dimension).is_nonpositive:
+            regions = all_labelings(2, n)
+        elif not (n - dimension).is_positive:
+            regions = nt.Smallest(all_labelings(2, n), regions)
     proof.equals(regions, COVER_COUNT, reason)

@@ -8,13 +8,15 @@ from symbound.errors import EmptySetError, UnsupportedError
 from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
 from symbound.model.classifier import Branch
-from symbound.model.ranges import image
+from symbound.model.exact_ranges import image
 from symbound.model.recognition.constraints import Relation, affine, comparisons_in
 from symbound.model.recognition.line import span_within
 from symbound.model.sets.interval import Interval
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.facts import Facts
-from symbound.shattering.cells import is_order
+from symbound.shattering.comparisons import is_linear_bound, is_order
+
+_PLACE = sp.Dummy("place", real=True)
 
 
 @dataclass(frozen=True)
@@ -39,41 +41,48 @@ class LineFamily:
         return len(self.room.rays) == 2
 
 
+@dataclass(frozen=True)
+class _Shape:
+    """A branch as comparisons of `_PLACE` with each parameter."""
+
+    features: set[sp.Expr]  # what `_PLACE` stands for
+    branch: Branch
+    spans: list[Interval]  # where each cut may lie
+
+
 def line_family(branches: list[Branch], facts: Facts, deadline: Deadline) -> LineFamily | None:
     try:
         shapes = [shape for branch in branches if (shape := _shape(branch, facts))]
-        features = {feature for shape in shapes for feature in shape[0]}
+        features = {feature for shape in shapes for feature in shape.features}
         if len(shapes) < len(branches) or len(features) > 1 or not branches:
             return None
-        spans = [span for shape in shapes for span in shape[2]]
-        ends = [
-            [side * end for s in spans if not (end := (s.low, s.high)[side < 0]).is_infinite]
-            for side in (1, -1)
-        ]
-        low, high = (
-            side * facts.maximum(found) if found else -side * sp.oo for side, found in zip((1, -1), ends)
-        )
-        if not (low.is_infinite or high.is_infinite or facts.positive(high - low)):
+        room = _common_interior([span for shape in shapes for span in shape.spans], facts)
+        if room is None:
             return None
-        changes = [[_most_changes(shape[1], start, deadline) for shape in shapes] for start in (0, 1)]
+        from_negative, from_positive = (
+            max(_most_changes(shape.branch, start, deadline) for shape in shapes) for start in (0, 1)
+        )
     except (EmptySetError, UnsupportedError):
         return None
-    if max(map(max, changes)) < 0:
+    if max(from_negative, from_positive) < 0:
         return None
-    feature = features.pop() if features else sp.S.Zero
-    return LineFamily(feature, (max(changes[0]), max(changes[1])), Interval((sp.Dummy(),), low, high))
+    return LineFamily(features.pop() if features else sp.S.Zero, (from_negative, from_positive), room)
 
 
-_PLACE = sp.Dummy("place", real=True)
+def _common_interior(spans: list[Interval], facts: Facts) -> Interval | None:
+    lows = [span.low for span in spans if not span.low.is_infinite]
+    highs = [span.high for span in spans if not span.high.is_infinite]
+    low = facts.maximum(lows) if lows else -sp.oo
+    high = -facts.maximum([-end for end in highs]) if highs else sp.oo
+    return None if lows and highs and not facts.positive(high - low) else Interval((sp.Dummy(),), low, high)
 
 
-def _shape(branch: Branch, facts: Facts) -> tuple[set[sp.Expr], Branch, list[Interval]] | None:
-    """The features, the branch with `place` against each parameter, and where the cuts may lie."""
+def _shape(branch: Branch, facts: Facts) -> _Shape | None:
     parameters = set(branch.parameters)
     if not branch.condition.has(sp.Indexed):
         # The solver would choose the constants too, as if they were parameters.
         has_constants = sp.Tuple(branch.condition, *branch.constraints).free_symbols - parameters
-        return None if has_constants else (set(), branch, [])
+        return None if has_constants else _Shape(set(), branch, [])
     features, plain = set(), {}
     cuts: dict[sp.Symbol, sp.Expr] = {}
     for comparison in comparisons_in(branch.condition):
@@ -85,11 +94,10 @@ def _shape(branch: Branch, facts: Facts) -> tuple[set[sp.Expr], Branch, list[Int
         level, moving = form[1].as_independent(sp.Indexed, as_Add=True)
         scale, feature = moving.primitive()
         scale, feature = (-scale, -feature) if feature.could_extract_minus_sign() else (scale, feature)
-        if (
-            not slope.is_Rational
-            or moving == 0
-            or cuts.setdefault(t, -(slope * t + level) / scale) != -(slope * t + level) / scale
-        ):
+        if not slope.is_Rational or moving == 0:
+            return None
+        cut = -(slope * t + level) / scale
+        if cuts.setdefault(t, cut) != cut:
             return None
         features.add(feature)
         plain[comparison] = compare(scale * (_PLACE - t), relation.operator, sp.S.Zero)
@@ -97,24 +105,23 @@ def _shape(branch: Branch, facts: Facts) -> tuple[set[sp.Expr], Branch, list[Int
     bounds = [c for c in branch.constraints if c not in orders]
     if not all(is_order(c, parameters) and all(cuts.get(t) == t for t in c.free_symbols) for c in orders):
         return None
-    if not all(c.is_Relational and c.rel_op != "!=" and affine(c.lhs - c.rhs, parameters) for c in bounds):
+    if not all(is_linear_bound(c, parameters) for c in bounds):
         return None
     box = {t: span_within(t, [c for c in bounds if c.has(t)], facts) for t in branch.parameters}
     spans = [image(cut, box, facts).range for cut in cuts.values()]
-    return features, Branch(branch.condition.xreplace(plain), tuple(cuts), tuple(orders), {}), spans
+    return _Shape(features, Branch(branch.condition.xreplace(plain), tuple(cuts), tuple(orders), {}), spans)
 
 
 def _most_changes(branch: Branch, start: int, deadline: Deadline) -> int:
     """The most changes of label along the line from `start`; -1 if no point can have that label."""
-    from symbound.shattering.solving import can_hold
+    from symbound.shattering.solving import can_hold  # Z3 is slow to import
 
     # Each comparison changes its outcome once along the line, or twice if it is an equation.
     most = sum(1 + (c.rel_op in ("==", "!=")) for c in comparisons_in(branch.condition))
     left_of_all = {_PLACE: sp.S.Zero, **dict.fromkeys(branch.parameters, sp.S.One)}
-    needs_a_change = branch.condition.has(_PLACE) and bool(substitute(branch.condition, left_of_all)) != bool(
-        start
-    )
-    for changes in range(most - needs_a_change, -1, -1):
+    if branch.condition.has(_PLACE) and bool(substitute(branch.condition, left_of_all)) != bool(start):
+        most -= 1  # one change lies before the first point
+    for changes in range(most, -1, -1):
         labels = [substitute(branch.condition, {_PLACE: sp.Integer(k)}) for k in range(changes + 1)]
         alternating = [label if (k + start) % 2 else sp.Not(label) for k, label in enumerate(labels)]
         # With no parameter on a point, each point could be a whole run of points.

@@ -41,6 +41,5 @@ def check_count(count: int) -> None:
     if count > limits.LABELINGS:
         raise TooLargeError(
             f"There may be more than {limits.LABELINGS:,} labelings, too many to list. Use fewer points, or "
-            "ask for "
-            "the growth function, which bounds their number."
+            "ask for the growth function, which bounds their number."
         )

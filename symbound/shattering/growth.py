@@ -20,16 +20,12 @@ from symbound.shattering.any_dimension import form_in_any_dimension
 from symbound.shattering.candidates import has_interior, may_be_pieced
 from symbound.shattering.ceilings import VC_FINITE
 from symbound.shattering.counts import all_labelings, binomial_sum, count_half_spaces, count_on_line
-from symbound.shattering.halves import Halves, Labelled
+from symbound.shattering.halves import Halves, LabelledPoints
 from symbound.shattering.lemmas import ALL_FUNCTIONS, SAUER_SHELAH, SHATTERED_SET, SOLVER
+from symbound.shattering.linear import LinearFamily
 from symbound.shattering.listed import EVERY_SUBSET, best_subset
-from symbound.shattering.subject import (
-    CLASS,
-    Subject,
-    domain_givens,
-    listed_witnesses,
-    setting_without_points,
-)
+from symbound.shattering.showing import listed_witnesses
+from symbound.shattering.subject import CLASS, Subject, domain_givens, setting_without_points
 from symbound.shattering.vc import BOTH_HALVES, VC_SINE
 
 GROWTH_FUNCTION = Lemma(
@@ -81,12 +77,12 @@ def growth_function(
             count_half_spaces(
                 form.kind, setting.dimension + int(form.kind == "affine"), form.is_strict, size, proof
             )
-    last = proof.steps[-1]
-    value = nt.plain(last.right)
-    if isinstance(last.right, nt.Terms | nt.Product | nt.Power | nt.Binomial) and not value.has(
+    count = proof.steps[-1].right
+    value = nt.plain(count)
+    if isinstance(count, nt.Terms | nt.Product | nt.Power | nt.Binomial) and not value.has(
         sp.binomial, sp.Pow
     ):
-        proof.current = last.right
+        proof.current = count
         proof.equals(value, EVALUATION, say("Work that out."))
     return result_of(
         Derivation("Growth function", (*givens, *domain_givens(setting)), tuple(proof.steps)),
@@ -144,54 +140,49 @@ def _by_formula(halves: Halves, n: sp.Expr, proof: Proof) -> bool:
     # Independent analytic features put almost all points in general position; kinks need not.
     if not linear or may_be_pieced(sp.Tuple(*linear.basis, linear.test.offset)):
         return False
-    if not linear.spans(linear.test.offset):
-        is_polynomial = all(f.is_polynomial(*subject.inputs) for f in (*linear.basis, linear.test.offset))
-        kind = "offset" if is_polynomial and linear.is_surely_offset(subject) else None
-    elif linear.spans(sp.S.One):
-        kind = "affine"
-    else:
-        kind = (
-            "central"
-            if subject.domain is sp.true and all(f.as_coeff_Mul()[1] in subject.inputs for f in linear.basis)
-            else None
-        )
+    kind = _kind_of_half_spaces(linear, subject)
     if kind:
         count_half_spaces(kind, sp.Integer(len(linear.basis)), linear.test.strict, n, proof)
     return kind is not None
 
 
-def _sauer(dimension: sp.Expr, n: sp.Expr, proof: Proof) -> sp.Expr:
-    bound = binomial_sum(n, dimension)
+def _kind_of_half_spaces(linear: LinearFamily, subject: Subject) -> str | None:
+    if not linear.spans(linear.test.offset):
+        is_polynomial = all(f.is_polynomial(*subject.inputs) for f in (*linear.basis, linear.test.offset))
+        return "offset" if is_polynomial and linear.is_surely_offset(subject) else None
+    if linear.spans(sp.S.One):
+        return "affine"
+    are_coordinates = all(f.as_coeff_Mul()[1] in subject.inputs for f in linear.basis)
+    return "central" if are_coordinates and subject.domain is sp.true else None
+
+
+def _sauer(dimension: sp.Expr, n: sp.Expr, proof: Proof) -> None:
     reason = say("The VC dimension is at most {}, as its own derivation shows.", dimension)
-    proof.bounds("≤", bound, SAUER_SHELAH, reason)
-    return nt.plain(bound)
+    proof.bounds("≤", binomial_sum(n, dimension), SAUER_SHELAH, reason)
 
 
 def _by_bounds(halves: Halves, n: sp.Expr, proof: Proof) -> dict[str, Any] | None:
-    subject, (shattered, ceiling) = halves.subject, halves.both
+    shattered, ceiling = halves.both
     if n.is_Integer and n <= len(shattered.points):
         reason = say("Some set of {} points is shattered, and so is every part of it.", len(shattered.points))
         proof.equals(all_labelings(2, n), SHATTERED_SET, reason)
         return None
     if ceiling is None:
-        proof.bounds(
-            "≤",
-            all_labelings(2, n),
-            GROWTH_FUNCTION,
-            say("No bound on the VC dimension is known, so only the trivial bound holds."),
-        )
+        reason = say("No bound on the VC dimension is known, so only the trivial bound holds.")
+        proof.bounds("≤", all_labelings(2, n), GROWTH_FUNCTION, reason)
     elif ceiling.lemma == VC_FINITE:
-        proof.bounds(
-            "≤",
-            sp.Integer(len(subject.branches)),
-            VC_FINITE,
-            say("There are no more labelings than hypotheses."),
-        )
+        reason = say("There are no more labelings than hypotheses.")
+        proof.bounds("≤", sp.Integer(len(halves.subject.branches)), VC_FINITE, reason)
     else:
         _sauer(ceiling.value, n, proof)
     if not n.is_Integer or n > limits.SOLVER_POINTS:
         return None
-    upper = min(int(nt.plain(proof.steps[-1].right)), 2 ** int(n))
+    return _by_example(halves, n, min(int(nt.plain(proof.steps[-1].right)), 2 ** int(n)), proof)
+
+
+def _by_example(halves: Halves, n: sp.Expr, upper: int, proof: Proof) -> dict[str, Any] | None:
+    """Look for points that reach the upper bound, or for a proof that none beat the best ones found."""
+    subject = halves.subject
     best = halves.most_labelled(int(n), upper, 4 * limits.TRIALS)
     if best is None or best.found is None:
         return None
@@ -206,7 +197,7 @@ def _by_bounds(halves: Halves, n: sp.Expr, proof: Proof) -> dict[str, Any] | Non
                 upper + 1,
             )
             proof.bounds("≤", sp.Integer(upper), SOLVER, reason)
-        if not isinstance(better, Labelled) or better.found is None:
+        if not isinstance(better, LabelledPoints) or better.found is None:
             break
         best, found = better, better.found
     count = sp.Integer(best.count)

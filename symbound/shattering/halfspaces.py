@@ -1,6 +1,5 @@
 """Labelings by one comparison that is linear in the parameters: half-spaces and polynomial thresholds."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -20,6 +19,8 @@ from symbound.numerics.deadline import Deadline
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector, exact_arithmetic, inner, reduced, unit_vector
 from symbound.numerics.scaling import as_integers
+from symbound.shattering.comparisons import as_inequality
+from symbound.shattering.counts import subsets_up_to
 from symbound.shattering.found import Inputs, Witnesses, check_count
 
 ARRANGEMENT = Lemma(
@@ -41,10 +42,7 @@ class LinearTest:
 
     @classmethod
     def of(cls, branch: Branch) -> "LinearTest | None":
-        if not branch.condition.is_Relational or (relation := Relation.of(branch.condition)).operator in (
-            "=",
-            "!=",
-        ):
+        if (relation := as_inequality(branch.condition)) is None:
             return None
         form = affine(-relation.excess, branch.parameters)
         if form is None:
@@ -107,23 +105,12 @@ def by_arrangement(branch: Branch, points: Inputs, facts: Facts, deadline: Deadl
         start = start.cut(cut, wall.strict)
     hyperplanes = cuts[1 + len(walls) :]
     if not walls:
+        count, dimension = len(set(hyperplanes)), sum(feature != 0 for feature in test.features)
+        is_central = test.offset == 0
         check_count(
-            _most_cells(
-                len(set(hyperplanes)), sum(feature != 0 for feature in test.features), test.offset == 0
-            )
+            2 * subsets_up_to(count - 1, dimension - 1) if is_central else subsets_up_to(count, dimension)
         )
-    cells = {} if start.is_empty else {0: start}
-    for index, row in enumerate(hyperplanes):
-        cells = {
-            mask | side << index: part
-            for mask, cell in cells.items()
-            for side, part in _split(cell, row, test.strict)
-        }
-        check_count(len(cells))
-        if deadline.has_passed:
-            raise TooLargeError(
-                "Time ran out while listing the labelings. Use fewer points, or a larger timeout."
-            )
+    cells = _cells(start, hyperplanes, test.strict, deadline)
 
     def witness(mask: int) -> Point:
         def fits(vector: Row) -> bool:
@@ -144,10 +131,7 @@ def by_arrangement(branch: Branch, points: Inputs, facts: Facts, deadline: Deadl
 
 def relaxation(branch: Branch) -> Branch | None:
     """A larger class that is linear: each coefficient, such as the a² + b² - r² of a disc, becomes free."""
-    if not branch.condition.is_Relational or (relation := Relation.of(branch.condition)).operator in (
-        "=",
-        "!=",
-    ):
+    if (relation := as_inequality(branch.condition)) is None:
         return None
     terms = separated(relation.excess, branch.parameters)
     offset = terms.pop(sp.S.One, sp.S.Zero)
@@ -183,10 +167,21 @@ def _arithmetic(rows: Sequence[Vector], facts: Facts) -> tuple[Arithmetic, list[
     return INTEGERS, [tuple(facts.sign(unit) * a for a in row) for unit, row in scaled]
 
 
-def _most_cells(hyperplanes: int, dimension: int, central: bool) -> int:
-    if central:
-        return 2 * sum(math.comb(hyperplanes - 1, k) for k in range(dimension))
-    return sum(math.comb(hyperplanes, k) for k in range(dimension + 1))
+def _cells(start: Cone, hyperplanes: list[Row], strict: bool, deadline: Deadline) -> dict[int, Cone]:
+    """The pieces that are not empty, by their labelings."""
+    cells = {} if start.is_empty else {0: start}
+    for index, row in enumerate(hyperplanes):
+        cells = {
+            mask | side << index: part
+            for mask, cell in cells.items()
+            for side, part in _split(cell, row, strict)
+        }
+        check_count(len(cells))
+        if deadline.has_passed:
+            raise TooLargeError(
+                "Time ran out while listing the labelings. Use fewer points, or a larger timeout."
+            )
+    return cells
 
 
 def _split(cell: Cone, row: Row, strict: bool) -> Iterator[tuple[int, Cone]]:
@@ -200,6 +195,6 @@ def _split(cell: Cone, row: Row, strict: bool) -> Iterator[tuple[int, Cone]]:
 
 def _roundings(vector: Row, ignores_scale: bool) -> Iterator[Row]:
     """Nearby points with small numbers, which a reader can check."""
-    length = max(map(abs, vector[1:]), default=0) or 1 if ignores_scale else vector[0]
+    length = (max(map(abs, vector[1:]), default=0) or 1) if ignores_scale else vector[0]
     for steps in (*range(1, 13), 16, 20, 30, 50, 100, 1000, 10**4, 10**6):
         yield (1 if ignores_scale else steps, *(round(Fraction(a * steps, length)) for a in vector[1:]))

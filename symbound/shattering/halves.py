@@ -8,11 +8,11 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation.steps import Prose, say
 from symbound.errors import InputError, UnsupportedError
-from symbound.model.recognition.constraints import Relation, affine
 from symbound.model.recognition.line import span_within
 from symbound.numerics.deadline import Deadline
 from symbound.shattering.candidates import Points, along_line, point_sets
 from symbound.shattering.ceilings import Ceiling, ceiling, ceilings
+from symbound.shattering.comparisons import as_inequality, is_linear_bound
 from symbound.shattering.families import LineFamily, line_family
 from symbound.shattering.found import Labelings
 from symbound.shattering.lemmas import SOLVER
@@ -22,7 +22,7 @@ from symbound.shattering.subject import Subject
 
 
 @dataclass(frozen=True)
-class Labelled:
+class LabelledPoints:
     """Points, with their labelings unless those are too many to list."""
 
     points: Points
@@ -53,38 +53,31 @@ class Halves:
     @cached_property
     def is_sine(self) -> bool:
         """Whether this is the sign of sin(c·w·x), with w free to be any small positive number."""
-        if len(self.subject.branches) != 1 or len((branch := self.subject.branches[0]).parameters) != 1:
+        subject, facts = self.subject, self.facts
+        if len(subject.branches) != 1 or subject.domain is not sp.true:
             return False
-        if not branch.condition.is_Relational or Relation.of(branch.condition).operator in ("=", "!="):
+        (branch,) = subject.branches
+        if len(branch.parameters) != 1 or (relation := as_inequality(branch.condition)) is None:
             return False
-        wave, (w,) = Relation.of(branch.condition).excess.as_coeff_Mul()[1], branch.parameters
+        wave, (w,) = relation.excess.as_coeff_Mul()[1], branch.parameters
         if not isinstance(wave, sp.sin) or not any(
-            (wave.args[0] / (w * x)).is_number for x in self.subject.inputs
+            (wave.args[0] / (w * x)).is_number for x in subject.inputs
         ):
             return False
-        span = span_within(w, branch.constraints, self.facts)
-        is_interval = all(
-            c.is_Relational and c.rel_op != "!=" and affine(c.lhs - c.rhs, {w}) for c in branch.constraints
-        )
-        return (
-            is_interval
-            and self.subject.domain is sp.true
-            and self.facts.nonnegative(-span.low)
-            and self.facts.positive(span.high)
-        )
+        span = span_within(w, branch.constraints, facts)
+        is_interval = all(is_linear_bound(c, {w}) for c in branch.constraints)
+        return is_interval and facts.nonnegative(-span.low) and facts.positive(span.high)
 
-    def label(self, points: Points) -> Labelled | None:
+    def label(self, points: Points) -> LabelledPoints | None:
+        deadline = self.deadline.within(limits.TRIAL_SECONDS)
         try:
-            return Labelled(
-                points,
-                find_labelings(
-                    self.subject.classifier, points, self.facts, self.deadline.within(limits.TRIAL_SECONDS)
-                ),
+            return LabelledPoints(
+                points, find_labelings(self.subject.classifier, points, self.facts, deadline)
             )
         except (UnsupportedError, InputError):
             return None
 
-    def most_labelled(self, size: int, enough: int, trials: int) -> Labelled | None:
+    def most_labelled(self, size: int, enough: int, trials: int) -> LabelledPoints | None:
         """The candidate set with the most labelings."""
         best = None
         for points in point_sets(self.subject, size, trials):
@@ -94,7 +87,8 @@ class Halves:
                 break
         return best
 
-    def ask_solver(self, size: int, wanted: int) -> Labelled | bool | None:
+    def ask_solver(self, size: int, wanted: int) -> LabelledPoints | bool | None:
+        """Points with `wanted` labelings. False if there are none, and None if that is not known."""
         from symbound.shattering.solving import points_with_labelings  # Z3 is slow to import
 
         if size > limits.SHATTERING_POINTS:
@@ -103,17 +97,18 @@ class Halves:
         answer = points_with_labelings(
             subject.classifier, subject.inputs, subject.domain, size, wanted, deadline
         )
-        return Labelled(answer[0], Labelings(size, answer[1], ())) if isinstance(answer, tuple) else answer
+        return (
+            LabelledPoints(answer[0], Labelings(size, answer[1], ())) if isinstance(answer, tuple) else answer
+        )
 
     @cached_property
-    def both(self) -> tuple[Labelled, Ceiling | None]:
+    def both(self) -> tuple[LabelledPoints, Ceiling | None]:
         upper = min(ceilings(self.subject.branches, self.line), key=lambda each: each.value, default=None)
         shattered = self._by_family()
-        while (size := len(shattered.points) + 1) <= min(
-            limits.LISTED_SHATTERING, upper.value if upper else size
-        ):
-            found: Labelled | bool | None = self.most_labelled(size, 2**size, limits.TRIALS)
-            if not isinstance(found, Labelled) or found.count < 2**size:
+        most = min(limits.LISTED_SHATTERING, int(upper.value)) if upper else limits.LISTED_SHATTERING
+        for size in range(len(shattered.points) + 1, most + 1):
+            found: LabelledPoints | bool | None = self.most_labelled(size, 2**size, limits.TRIALS)
+            if not isinstance(found, LabelledPoints) or found.count < 2**size:
                 found = self.ask_solver(size, 2**size)
             if found is False:
                 reason = say(
@@ -123,12 +118,12 @@ class Halves:
                     2**size,
                 )
                 upper = ceiling(size - 1, SOLVER, reason)
-            if not isinstance(found, Labelled):
+            if not isinstance(found, LabelledPoints):
                 break
             shattered = found
         return shattered, upper
 
-    def _by_family(self) -> Labelled:
+    def _by_family(self) -> LabelledPoints:
         if self.line and (points := along_line(self.subject, self.line, self.line.vc_dimension)):
             how = say(
                 "No labeling of them changes more than {} times, and the class can put that many changes "
@@ -136,16 +131,16 @@ class Halves:
                 len(points) - 1,
             )
             listed = self.label(points) if len(points) <= limits.LISTED_SHATTERING else None
-            return listed or Labelled(points, None, how)
+            return listed or LabelledPoints(points, None, how)
         if linear := self.linear:
             size = len(linear.points)
             how = say(
                 "Their feature vectors are independent, so some weights give the combination any values on "
                 "them."
             )
-            return Labelled(
+            return LabelledPoints(
                 linear.points,
                 Labelings(size, linear.witnesses(), ()) if size <= limits.LISTED_SHATTERING else None,
                 how,
             )
-        return Labelled([], None)
+        return LabelledPoints([], None)

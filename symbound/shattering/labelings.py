@@ -20,7 +20,8 @@ from symbound.model.value_sets import finite_values
 from symbound.numerics.deadline import Deadline
 from symbound.shattering.lemmas import ALL_FUNCTIONS
 from symbound.shattering.search import find_labelings
-from symbound.shattering.subject import CLASS, Subject, labeling_table, listed_witnesses
+from symbound.shattering.showing import labeling_table, listed_witnesses
+from symbound.shattering.subject import CLASS, Subject
 
 LABELINGS = Lemma(
     "labelings",
@@ -70,8 +71,7 @@ def _check_listing(count: int, size: int) -> None:
     if count * size > limits.LISTED_LABELS:
         raise TooLargeError(
             f"The list of labelings would hold more than {limits.LISTED_LABELS:,} labels. Use fewer points, "
-            "or ask "
-            "for the complexity or the growth function, which need no list."
+            "or ask for the complexity or the growth function, which need no list."
         )
 
 

@@ -9,8 +9,6 @@ SOLVER = Lemma(
     "values that meet them, or refutes them; a refutation is taken on trust.",
     ("the conditions are polynomial, or built from polynomials by abs, max, min, quotients and roots",),
 )
-
-
 SHATTERED_SET = Lemma(
     "shattered-set",
     "Some set is shattered",

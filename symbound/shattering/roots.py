@@ -7,7 +7,7 @@ import sympy as sp
 from symbound import limits
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
-from symbound.model.ranges import image, inverses
+from symbound.model.exact_ranges import image, inverses
 from symbound.model.recognition.line import real_roots
 from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import Facts

@@ -1,6 +1,6 @@
 """The general route: Z3 decides polynomial conditions over the reals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import sympy as sp
@@ -33,9 +33,8 @@ def by_solver(
     if len(set(conditions)) > limits.SOLVER_POINTS:
         raise TooLargeError(
             f"This class needs the solver, which is limited to {limits.SOLVER_POINTS} distinct points. Use "
-            "fewer, or "
-            "write the class so that each comparison holds one parameter, or as one comparison that is "
-            "linear in them."
+            "fewer, or write the class so that each comparison holds one parameter, or as one comparison "
+            "that is linear in them."
         )
     found: Witnesses = {}
 
@@ -58,15 +57,16 @@ def by_solver(
         if answer is None:
             raise TooLargeError(
                 f"The solver found {len(found):,} labelings, and ran out of time before it could rule out "
-                "others. "
-                "Use fewer points, or a larger timeout."
+                "others. Use fewer points, or a larger timeout."
             )
         return answer
 
-    opposites = [z3.Not(label) for label in labels]
+    def literals(flags: Iterable[int]) -> list[z3.BoolRef]:
+        return [label if flag else z3.Not(label) for label, flag in zip(labels, flags)]
+
     if candidates:
         for mask, guess in candidates.items():
-            wanted = [(opposites, labels)[bit][i] for i, bit in enumerate(bits(mask, len(points)))]
+            wanted = literals(bits(mask, len(points)))
             hint = [
                 query.term(symbol) == query.term(value)
                 for symbol, value in guess().items()
@@ -76,7 +76,7 @@ def by_solver(
                 record()
         return found
     while is_possible():
-        query.add(z3.Or(*((labels, opposites)[flag][i] for i, flag in enumerate(record()))))
+        query.add(z3.Or(*literals(not flag for flag in record())))
     return found
 
 
@@ -109,7 +109,7 @@ def points_with_labelings(
     parameters, constraints = classifier.real_constraints(classifier.constraints)
     points = [{x: sp.Dummy(real=True) for x in inputs} for _ in range(size)]
     copies = [{w: sp.Dummy(real=True) for w in parameters} for _ in range(2**size)]
-    generic = query.condition(classifier.condition), query.condition(sp.And(*constraints))
+    positive, allowed = query.condition(classifier.condition), query.condition(sp.And(*constraints))
     defined = query.condition(domain)
     # Copies share the fresh variable of a root, so only constant roots can be allowed.
     if not query.is_exact or not all(
@@ -120,9 +120,9 @@ def points_with_labelings(
     query.add(*(query.term(a[inputs[0]]) <= query.term(b[inputs[0]]) for a, b in pairwise(points)))
     realised = []
     for mask, copy in enumerate(copies):
-        outcomes = (query.renamed(generic[0], copy | point) for point in points)
+        outcomes = (query.renamed(positive, copy | point) for point in points)
         labels = (outcome if bit else z3.Not(outcome) for outcome, bit in zip(outcomes, bits(mask, size)))
-        realised.append(z3.And(query.renamed(generic[1], copy), *labels))
+        realised.append(z3.And(query.renamed(allowed, copy), *labels))
     count = z3.Sum([z3.If(each, query.term(sp.S.One), query.term(sp.S.Zero)) for each in realised])
     query.add(z3.And(*realised) if wanted == 2**size else count >= wanted)
     answer = query.check(deadline)

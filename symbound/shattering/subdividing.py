@@ -1,6 +1,8 @@
 """Labelings in one bounded parameter, where the zeros have no closed form."""
 
+from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -11,6 +13,7 @@ from symbound.errors import EmptySetError, TooLargeError
 from symbound.language.numbers import substitute
 from symbound.model.classifier import Branch
 from symbound.model.recognition.line import span_within
+from symbound.model.sets.interval import Interval
 from symbound.numerics.evaluation import Evaluation, constant_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
@@ -42,15 +45,7 @@ def by_subdivision(branch: Branch, points: Inputs, facts: Facts) -> tuple[Witnes
     conditions = [substitute(branch.condition, point) for point in points]
     distinct = list(dict.fromkeys(conditions))
     columns = list(map(distinct.index, conditions))
-    found: Witnesses = {}
-    for value in (span.low, span.high, sp.S.Zero):  # where exact ties are likely
-        flags = (
-            [facts.holds(substitute(c, {t: value})) for c in conditions]
-            if facts.holds(substitute(allowed, {t: value}))
-            else [None]
-        )
-        if None not in flags:
-            found.setdefault(mask_of(list(map(bool, flags))), {t: value}.copy)
+    found = _at_likely_ties(span, allowed, conditions, facts)
     low, high = np.array([constant_bounds(span.low).low]), np.array([constant_bounds(span.high).high])
     constants: dict[sp.Expr, Bounds] = {}
     for halving in range(_HALVINGS + 1):
@@ -69,16 +64,30 @@ def by_subdivision(branch: Branch, points: Inputs, facts: Facts) -> tuple[Witnes
             break
         middle = (low[keep] + high[keep]) / 2
         low, high = np.concatenate([low[keep], middle]), np.concatenate([middle, high[keep]])
-    possible = set(found)
-    for row in np.unique(surely[keep, 1:].astype(int) + possibly[keep, 1:], axis=0):
+    return found, {*found, *_completions(surely[keep, 1:], possibly[keep, 1:], columns)}
+
+
+def _at_likely_ties(span: Interval, allowed: sp.Basic, conditions: list[sp.Basic], facts: Facts) -> Witnesses:
+    """No piece with a tie in it is ever settled, so the ends and 0 are tried exactly."""
+    found: Witnesses = {}
+    for point in ({span.symbols[0]: value} for value in (span.low, span.high, sp.S.Zero)):
+        if facts.holds(substitute(allowed, point)):
+            flags = [facts.holds(substitute(condition, point)) for condition in conditions]
+            if None not in flags:
+                found.setdefault(mask_of(list(map(bool, flags))), point.copy)
+    return found
+
+
+def _completions(surely: Any, possibly: Any, columns: list[int]) -> Iterator[int]:
+    """Every labeling that agrees with the settled labels of some piece. Each piece is a row."""
+    for row in np.unique(surely.astype(int) + possibly, axis=0):  # 1 marks an open label
         if (row == 1).sum() > _MOST_OPEN_LABELS:
             raise TooLargeError(
                 "Too many labels change at one parameter value to enclose them. Narrow its range, or use "
                 "fewer points."
             )
-        for flags_ in product(*([False, True] if state == 1 else [bool(state)] for state in row)):
-            possible.add(mask_of([flags_[column] for column in columns]))
-    return found, possible
+        for flags in product(*([False, True] if state == 1 else [bool(state)] for state in row)):
+            yield mask_of([flags[column] for column in columns])
 
 
 def _short_number(low: float, high: float) -> sp.Rational:

@@ -1,17 +1,15 @@
-"""The classifier that a question of this package is about, with the statement of the problem."""
+"""The classifier that a question of this package is about."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
 
 import sympy as sp
 
-from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL
-from symbound.derivation.steps import Given, Prose, Table, say
+from symbound.derivation.steps import Given, say
 from symbound.errors import InputError, UndecidedError, UnsupportedError
 from symbound.language.meaning import compare
 from symbound.model.classes import (
@@ -31,7 +29,7 @@ from symbound.model.setting import Setting
 from symbound.model.statement import Named, class_given, constant_givens, name_classes
 from symbound.model.value_sets import finite_values
 from symbound.numerics.deadline import Deadline
-from symbound.shattering.found import Inputs, Labelings, bits
+from symbound.shattering.found import Inputs
 from symbound.shattering.search import check_defined, find_labelings
 
 CLASS = nt.Script("H")
@@ -121,7 +119,7 @@ def _classifier(named: Named, setting: Setting, dimension: int, givens: list[Giv
         )
     if len({part.outputs for part in parts}) > 1:
         raise InputError(NOT_A_CLASSIFIER)
-    member, numbers = setting.parameter("member"), [sp.Integer(k) for k, _ in zip(count(1), parts)]
+    member, numbers = setting.parameter("member"), [sp.Integer(k + 1) for k in range(len(parts))]
     return Classifier(
         sp.Or(*(sp.And(compare(member, "=", k), part.condition) for k, part in zip(numbers, parts))),
         parts[0].outputs,
@@ -131,19 +129,22 @@ def _classifier(named: Named, setting: Setting, dimension: int, givens: list[Giv
     )
 
 
+def output_values(hypotheses: FunctionClass, setting: Setting) -> set[sp.Expr]:
+    """What a listed class, all functions or a typed classifier can predict. Other classes are refused."""
+    if isinstance(hypotheses, FiniteClass):
+        return {value for row in setting.rows(hypotheses._grid) for value in row}
+    if isinstance(hypotheses, AllFunctions):
+        return set(finite_values(hypotheses, setting))
+    dimension = setting.dimension if isinstance(setting.dimension, int) else 3
+    return set(Subject.of(hypotheses, setting.twin(), dimension).classifier.outputs)
+
+
 def outputs_of(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp.Expr] | None:
     """The two values that a class predicts, in order. None unless its form shows that it has just two."""
     if isinstance(hypotheses, AbstractClass):
         return sp.S.NegativeOne, sp.S.One
     with suppress(InputError, UnsupportedError):
-        if isinstance(hypotheses, FiniteClass):
-            return output_pair(
-                list({v for row in setting.rows(hypotheses._grid) for v in row}), setting.facts
-            )
-        if isinstance(hypotheses, AllFunctions):
-            return output_pair(finite_values(hypotheses, setting), setting.facts)
-        dimension = setting.dimension if isinstance(setting.dimension, int) else 3
-        return Subject.of(hypotheses, setting.twin(), dimension).classifier.outputs
+        return output_pair(list(output_values(hypotheses, setting)), setting.facts)
     return None
 
 
@@ -157,34 +158,3 @@ def domain_givens(setting: Setting) -> Iterator[Given]:
         space = nt.Mark("R") if setting.dimension == 1 else nt.Power(nt.Mark("R"), setting.dimension)
         yield Given("Points", say("Any points of {}.", space))
     yield from constant_givens(setting)
-
-
-def labeling_table(found: Labelings, outputs: Sequence[sp.Expr], setting: Setting) -> Table | None:
-    """Each labeling with parameters that give it, while that fits on a page."""
-    if len(found.witnesses) > limits.SHOWN_TERMS or found.size > limits.SHOWN_LABELS:
-        return None
-    masks = found.in_order()
-    points = [found.witnesses[mask]() for mask in masks]
-    symbols = list(points[0]) if len(points[0]) <= limits.SHOWN_LABELS else []
-    labels = [nt.Signed(output) if tuple(outputs) == (-1, 1) else output for output in outputs]
-    header: list[Prose] = [
-        (nt.Call(sp.Symbol("h"), sp.IndexedBase("x")[i]),) for i in range(1, found.size + 1)
-    ]
-    rows = (
-        (
-            *(labels[bit] for bit in bits(mask, found.size)),
-            *(setting.shown(point[symbol]) for symbol in symbols),
-        )
-        for mask, point in zip(masks, points)
-    )
-    return Table((*header, *(say("{}", symbol) for symbol in symbols)), tuple(rows))
-
-
-def listed_witnesses(
-    found: Labelings, outputs: Sequence[sp.Expr], setting: Setting
-) -> Iterator[dict[str, object]]:
-    for mask in found.in_order():
-        parameters = {
-            setting.declared_names[symbol]: value for symbol, value in found.witnesses[mask]().items()
-        }
-        yield {"labeling": tuple(outputs[bit] for bit in bits(mask, found.size)), "parameters": parameters}

@@ -39,11 +39,10 @@ def curves_of(comparison: sp.Basic, span: Interval, points: Inputs, facts: Facts
         slope, level = (
             substitute(part, point) if line else part for part in (form[0].get(t, sp.S.Zero), form[1])
         )
-        yield (
-            Curve([-level / slope], facts.sign(slope), None)
-            if facts.sign(slope)
-            else Curve([], facts.sign(level), None)
-        )
+        if direction := facts.sign(slope):
+            yield Curve([-level / slope], direction, None)
+        else:
+            yield Curve([], facts.sign(level), None)
 
 
 class Line:
@@ -72,13 +71,14 @@ class Line:
         gap, step = divmod(rank, self.room + 1)
         if step == self.room:
             return self.ends[gap]
-        if 0 < gap < len(self.ends):
-            return self.ends[gap - 1] + (self.ends[gap] - self.ends[gap - 1]) * sp.Rational(
-                step + 1, self.room + 1
-            )
-        return (
-            self.ends[-1] + step + 1 if gap else (self.ends[0] if self.ends else sp.S.One) - self.room + step
-        )
+        if not self.ends:
+            return sp.Integer(1 - self.room + step)
+        if gap == 0:
+            return self.ends[0] - self.room + step
+        if gap == len(self.ends):
+            return self.ends[-1] + step + 1
+        before, after = self.ends[gap - 1], self.ends[gap]
+        return before + (after - before) * sp.Rational(step + 1, self.room + 1)
 
     def ranks_in(self, span: Interval) -> range:
         first = 0 if span.low.is_infinite else self.rank[span.low] + (not span.low_closed)
@@ -96,11 +96,14 @@ def outcomes_along(
         stretches = [(rank, rank + 1) for rank in roots] if 0 in wanted else []
         for number, (before, after) in enumerate(pairwise([-1, *roots, line.length])):
             start, stop = max(before + 1, inside.start), min(after, inside.stop)
+            if start >= stop:
+                continue
             if curve.slope is not None:
                 sign = -curve.slope if roots and number == 0 else curve.slope
-            elif start < stop:
+            else:
                 sign = facts.sign(substitute(curve.excess, {span.symbols[0]: line[(start + stop) // 2]}))
-            stretches += [(start, stop)] if start < stop and sign in wanted else []
+            if sign in wanted:
+                stretches.append((start, stop))
         for start, stop in stretches:
             flips[start] ^= 1 << index
             flips[stop] ^= 1 << index

@@ -8,7 +8,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, Table, say
+from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, Table, listed, say
 from symbound.errors import InputError
 from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass
 from symbound.model.setting import SIZE, Setting
@@ -20,13 +20,12 @@ from symbound.shattering.ceilings import Ceiling, ceiling, extreme_points_ceilin
 from symbound.shattering.halves import Halves
 from symbound.shattering.lemmas import ALL_FUNCTIONS, SHATTERED_SET
 from symbound.shattering.listed import EVERY_SUBSET, best_subset
+from symbound.shattering.showing import labeling_table, listed_witnesses
 from symbound.shattering.subject import (
     CLASS,
     NOT_A_CLASSIFIER,
     Subject,
     domain_givens,
-    labeling_table,
-    listed_witnesses,
     setting_without_points,
 )
 
@@ -99,7 +98,7 @@ def vc_dimension(
 def _conclude(
     proof: Proof, lower: sp.Expr, why: Prose, upper: Ceiling | None, table: Table | None = None
 ) -> None:
-    size = say("{} point{}", lower, "s" * (lower != 1))
+    size = say("{} {}", lower, "point" if lower == 1 else "points")
     proof.bounds(
         "≥",
         lower,
@@ -141,21 +140,18 @@ def _of_classifier(halves: Halves, proof: Proof, remarks: list[Prose]) -> dict[s
     shattered, upper = halves.both
     outputs, setting = subject.classifier.outputs, subject.setting
     table = labeling_table(shattered.found, outputs, setting) if shattered.found else None
-    why = say("Take the points {}. ", subject.written(shattered.points)) + shattered.how
+    words = [say("Take the points {}.", subject.written(shattered.points)), shattered.how]
     if shattered.found:
-        why += say(
-            "{}The {} has a hypothesis for each of the {} labelings.",
-            " " * bool(shattered.how),
-            "table" if table else "result's witness",
-            shattered.count,
-        )
+        place = "table" if table else "result's witness"
+        words.append(say("The {} has a hypothesis for each of the {} labelings.", place, shattered.count))
+    why = listed([sentence for sentence in words if sentence], " ")
     _conclude(proof, sp.Integer(len(shattered.points)), why, upper, table)
     if upper is None:
         remarks.append(
             say("No theorem applies and the solver gave no refutation, so larger sets may be shattered too.")
         )
-    listed = shattered.found and tuple(listed_witnesses(shattered.found, outputs, setting))
-    return {"points": subject.plain(shattered.points), "labelings": listed}
+    labelings = shattered.found and tuple(listed_witnesses(shattered.found, outputs, setting))
+    return {"points": subject.plain(shattered.points), "labelings": labelings}
 
 
 def _of_rows(finite: FiniteClass, setting: Setting, proof: Proof) -> tuple[tuple[Given, ...], dict[str, Any]]:
@@ -178,16 +174,15 @@ def _of_rows(finite: FiniteClass, setting: Setting, proof: Proof) -> tuple[tuple
         ceiling(len(chosen), EVERY_SUBSET, say("Every subset of that size was tried.")),
     )
     shown = {tuple(row[k] for k in chosen): row for row in rows}
-    listed = tuple({"labeling": labels, "parameters": {"f": row}} for labels, row in shown.items())
+    labelings = tuple({"labeling": labels, "parameters": {"f": row}} for labels, row in shown.items())
     return (finite_given(CLASS, rows),), {
         "points": tuple(sp.Integer(k + 1) for k in chosen),
-        "labelings": listed,
+        "labelings": labelings,
     }
 
 
 def _in_any_dimension(form: Form, d: sp.Symbol, proof: Proof) -> None:
-    e, x = sp.IndexedBase("e")[COORDINATE], sp.IndexedBase("x")
-    coordinates = [x[POINT, 1], nt.Mark("…"), x[POINT, d]]
+    e, first, dots, last = sp.IndexedBase("e")[COORDINATE], INPUT[POINT, 1], nt.Mark("…"), INPUT[POINT, d]
     if form.kind == "box":
         why = say(
             "Take the unit vectors {} and their negatives. Let the box reach along each half-axis to {} if "
@@ -196,11 +191,7 @@ def _in_any_dimension(form: Form, d: sp.Symbol, proof: Proof) -> None:
             sp.Integer(2),
             sp.S.Half,
         )
-        upper = extreme_points_ceiling(
-            2 * d,
-            nt.Listing(-coordinates[0], coordinates[0], nt.Mark("…"), -coordinates[2], coordinates[2]),
-            False,
-        )
+        upper = extreme_points_ceiling(2 * d, nt.Listing(-first, first, dots, -last, last), is_opposite=False)
     elif form.kind == "affine":
         why = say(
             "Take the origin and the unit vectors {}. The bias sets the value at the origin to {} or {}, "
@@ -211,7 +202,7 @@ def _in_any_dimension(form: Form, d: sp.Symbol, proof: Proof) -> None:
             COORDINATE,
             e,
         )
-        upper = vector_space_ceiling(d + 1, nt.Listing(1, *coordinates))
+        upper = vector_space_ceiling(d + 1, nt.Listing(1, first, dots, last))
     else:
         why = say(
             "Take the unit vectors {}. The sign of weight {} sets the label of {} and of no other.",
@@ -219,5 +210,5 @@ def _in_any_dimension(form: Form, d: sp.Symbol, proof: Proof) -> None:
             COORDINATE,
             e,
         )
-        upper = vector_space_ceiling(d, nt.Listing(*coordinates))
+        upper = vector_space_ceiling(d, nt.Listing(first, dots, last))
     _conclude(proof, upper.value, why, upper)

@@ -18,12 +18,13 @@ from symbound.model.instance import instantiate
 from symbound.model.statement import Named, class_given, name_classes
 from symbound.suprema.all_functions import reduce_all_functions
 from symbound.suprema.any_dimension import reduce_in_any_dimension
+from symbound.suprema.combining import Added, Either
 from symbound.suprema.declared import reduce_declared
 from symbound.suprema.kernels import reduce_kernel
 from symbound.suprema.listed import reduce_finite
 from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS, zero_one_terms
 from symbound.suprema.rewriting import FUNCTION, Rewrite, Work
-from symbound.suprema.scores import Added, Either, Fixed, Score
+from symbound.suprema.scores import Fixed, Score
 
 MINKOWSKI_SUM = Lemma(
     "minkowski-sum",
@@ -90,7 +91,7 @@ def _reduce_loss(work: Work, before: sp.Expr, part: Named, factor: sp.Expr) -> S
         "The loss at point {} is {}: that is 0 if the prediction is the label, and 1 if not.", POINT, loss
     )
     checked = (say("predictions and labels take the same two values"),)
-    equations = (work.sums.equation(offset),) if offset != 0 else ()
+    equations = work.sums.equations(offset)
     work.rewrites.append(
         Rewrite(before, nt.terms(offset, supremum), ZERO_ONE_LOSS_CLASS, reason, equations, checked)
     )

@@ -10,7 +10,7 @@ from symbound.derivation.steps import Prose, say
 from symbound.model.classes import AllFunctions
 from symbound.model.sets.interval import Interval
 from symbound.model.statement import all_functions_given
-from symbound.model.value_sets import span_of
+from symbound.model.value_sets import value_interval
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import array_bounds, constant_bounds
 from symbound.numerics.facts import Facts
@@ -18,8 +18,10 @@ from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
 from symbound.shattering.lemmas import ALL_FUNCTIONS
 from symbound.suprema.batches import Batch, Features
+from symbound.suprema.combining import Added
+from symbound.suprema.forms import At, Form
 from symbound.suprema.rewriting import Rewrite, Work
-from symbound.suprema.scores import Added, At, Best, Fixed, Form, Formula, Score
+from symbound.suprema.scores import Best, Fixed, Formula, Score, all_attained
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,21 +42,16 @@ class Unconstrained(Score):
         return self.span.radius * sp.Add(*map(facts.absolute, self._totals(at)))
 
     def best(self, at: At, facts: Facts) -> Best:
-        anywhere = (
-            sp.S.One if self.span.high_closed else sp.S.Zero
-        )  # the middle of a finite set may not be in it
+        # Where any value will do, take an end: the middle of a finite set may not be in it.
+        anywhere = sp.S.One if self.span.high_closed else sp.S.Zero
         found = [
             self.span.maximiser((anywhere if facts.zero(total) else total,), facts)
             for total in self._totals(at)
         ]
-        flags = {each.attained for each in found}
         values = {i: each.point[0] for group, each in zip(self.groups, found) if each.point for i in group}
         point = tuple(values[i] for i in range(len(values)))
         is_definite = not sp.Tuple(*point).has(sp.sign)
-        return Best(
-            {self.key: point} if is_definite else None,
-            False if False in flags else None if None in flags else True,
-        )
+        return Best({self.key: point} if is_definite else None, all_attained({m.attained for m in found}))
 
     def written(self) -> sp.Expr:
         return self.form
@@ -86,10 +83,10 @@ def reduce_all_functions(
     work: Work, before: sp.Expr, name: sp.Expr, functions: AllFunctions, factor: sp.Expr
 ) -> Score:
     setting = work.setting
-    span = span_of(functions, setting)
+    span = value_interval(functions, setting)
     work.givens.append(all_functions_given(name, functions))
     offset = work.sums.name(factor * span.centre[0], None)
-    equations = [work.sums.equation(offset)] if offset != 0 else []
+    equations = work.sums.equations(offset)
     reason = say(
         "Each distinct point gets its own value. The best is {} where the signs at that point add up to "
         "more than 0, and {} where to less.",
@@ -110,6 +107,6 @@ def reduce_all_functions(
         spread = nt.product(span.radius, nt.terms(*totals))
         score = Unconstrained(span, groups, weights, signs, setting.parameter("f"), spread)
     work.rewrites.append(
-        Rewrite(before, nt.terms(offset, spread), ALL_FUNCTIONS, reason, tuple(equations), assumed=assumed)
+        Rewrite(before, nt.terms(offset, spread), ALL_FUNCTIONS, reason, equations, assumed=assumed)
     )
     return Added((Fixed.of(offset), score))

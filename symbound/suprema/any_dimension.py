@@ -5,6 +5,7 @@ four. It is accepted if both give the same support function in d.
 """
 
 from dataclasses import dataclass
+from itertools import count
 
 import sympy as sp
 
@@ -20,9 +21,11 @@ from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting
 from symbound.model.statement import class_given
 from symbound.model.written import written, written_clauses
+from symbound.numerics.polyhedra import Vector
 from symbound.suprema.declared import SUBSTITUTION, declared_domain
 from symbound.suprema.definedness import check_defined
-from symbound.suprema.linear import Linearised, Piece, collect, linearised
+from symbound.suprema.linear import Piece, collect
+from symbound.suprema.linearising import Linearised, linearised
 from symbound.suprema.rewriting import Rewrite, Work
 from symbound.suprema.scores import Formula, Score
 
@@ -52,14 +55,8 @@ def reduce_in_any_dimension(
     domain = declared_domain(declaration, instance)
     names = {declaration.inputs[0]: INPUT[POINT], "y": LABEL[POINT], **instance.renamed}
     after = nt.Sup(work.correlation(nt.product(factor, written(declaration.formula, names))), *domain)
-    work.rewrites.append(
-        Rewrite(
-            before,
-            after,
-            SUBSTITUTION,
-            say("Put in the formula. The supremum is now over the parameters, in their declared ranges."),
-        )
-    )
+    reason = say("Put in the formula. The supremum is now over the parameters, in their declared ranges.")
+    work.rewrites.append(Rewrite(before, after, SUBSTITUTION, reason))
     return collect(
         work, after, rest, domain, [_piece(work, declaration, instance, whole) for whole in wholes]
     )
@@ -88,18 +85,20 @@ def _probe(
     ]
     if len(sets) < len(factors) or found.stubborn or any(other.has(INPUT) for other in others):
         raise UnsupportedError(_NEEDS_DIMENSION)
-    wholes = []
-    for name, vector in vectors.items():
-        parts = [part for part, _ in found.parts if not set(vector).isdisjoint(part.symbols)]
-        terms = {g: feature for part in parts for g, feature in part.terms.items()}
-        scales = {terms.get(w, sp.nan) / x for w, x in zip(vector, setting.coordinates(dimension))}
-        shapes = [each for part in parts for each in part.sets if isinstance(each, ParameterSet)]
-        spans = {each.span() if isinstance(each, Interval) else each.symbols for each in shapes}
-        is_whole = len(spans) == 1 and (isinstance(shapes[0], Interval) or shapes[0].symbols == vector)
-        if not is_whole or set(terms) != set(vector) or len(scales) > 1 or any(s.has(INPUT) for s in scales):
-            raise UnsupportedError(_NEEDS_DIMENSION)
-        wholes.append(_Whole(name, shapes[0], scales.pop()))
-    return instance, wholes, rest
+    inputs = setting.coordinates(dimension)
+    return instance, [_whole(name, vector, found, inputs) for name, vector in vectors.items()], rest
+
+
+def _whole(name: str, vector: Vector, found: Linearised, inputs: Vector) -> _Whole:
+    parts = [part for part, _ in found.parts if not set(vector).isdisjoint(part.symbols)]
+    terms = {g: feature for part in parts for g, feature in part.terms.items()}
+    scales = {terms.get(w, sp.nan) / x for w, x in zip(vector, inputs)}
+    shapes = [each for part in parts for each in part.sets if isinstance(each, ParameterSet)]
+    spans = {each.span() if isinstance(each, Interval) else each.symbols for each in shapes}
+    is_whole = len(spans) == 1 and (isinstance(shapes[0], Interval) or shapes[0].symbols == vector)
+    if not is_whole or set(terms) != set(vector) or len(scales) > 1 or any(s.has(INPUT) for s in scales):
+        raise UnsupportedError(_NEEDS_DIMENSION)
+    return _Whole(name, shapes[0], scales.pop())
 
 
 def _summary(wholes: list[_Whole], rest: Linearised, setting: Setting) -> list[object]:
@@ -113,7 +112,7 @@ def _summary(wholes: list[_Whole], rest: Linearised, setting: Setting) -> list[o
 def _piece(work: Work, declaration: Declaration, instance: Instance, whole: _Whole) -> Piece:
     setting, letter = work.setting, work.sums.letter
     w = instance.renamed.get(whole.name, sp.Symbol(whole.name))
-    v = setting.fresh(letter + "'" * k for k in range(1000))
+    v = setting.fresh(letter + "'" * k for k in count())
     v_j = sp.IndexedBase(v.name, real=True)[COORDINATE]
     work.sums.features[v_j] = whole.scale * INPUT[POINT, COORDINATE]
     work.sums.features[v] = whole.scale * INPUT[POINT]
@@ -125,8 +124,5 @@ def _piece(work: Work, declaration: Declaration, instance: Instance, whole: _Who
         Rewrite(supremum, form, whole.set.lemma, whole.set.explanation_in_any_dimension(w, v, v_j))
     )
     centre = whole.set.centre
-    return Piece(
-        body,
-        supremum,
-        Formula(form, (v_j, v), centre is not None and not any(centre) and len(whole.set.rays) != 1),
-    )
+    is_even = centre is not None and not any(centre) and len(whole.set.rays) != 1
+    return Piece(body, supremum, Formula(form, (v_j, v), is_even))

@@ -1,22 +1,19 @@
 """What a score needs to bound its supremum for a block of sign vectors at once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import sympy as sp
 
 from symbound.errors import UnsupportedError
-from symbound.model.columns import stored_matrix
+from symbound.model.pointwise import stored_matrix
 from symbound.numerics import intervals as iv
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.sign_blocks import SignBlock
-
-if TYPE_CHECKING:
-    from symbound.suprema.sums import SignedSums
+from symbound.suprema.sums import SignedSums
 
 _STRETCH = 2**12
 _LARGEST_MASS = 2.0**1022  # the error bounds assume that no sum overflows, even when doubled
@@ -25,7 +22,7 @@ _LARGEST_MASS = 2.0**1022  # the error bounds assume that no sum overflows, even
 class Features:
     """The features of some signed sums on the sample, as one matrix of floats."""
 
-    def __init__(self, sums: "SignedSums", symbols: Sequence[sp.Expr]) -> None:
+    def __init__(self, sums: SignedSums, symbols: Sequence[sp.Expr]) -> None:
         self.size = sums.setting.count or 0
         self.columns = {
             symbol: k for k, symbol in enumerate(dict.fromkeys(s for s in symbols if not s.is_Indexed))
@@ -73,6 +70,17 @@ class Features:
             elif symbol != 0:
                 middle[place] = numbers == int(symbol.indices[0]) - 1
         return iv.around(middle.T, radius.T)
+
+    def linear_range(
+        self, symbols: Sequence[sp.Expr], support: Callable[[Bounds], Bounds], points_at_once: int
+    ) -> Bounds:
+        """The range of <w, features> at each point, over the set that has this support function."""
+        low, high = [], []
+        for start in range(0, self.size, points_at_once):
+            rows = self.at_points(symbols, slice(start, start + points_at_once))
+            low.append(-support(-rows).high)
+            high.append(support(rows).high)
+        return Bounds(np.concatenate(low), np.concatenate(high))
 
 
 @dataclass(frozen=True, eq=False)

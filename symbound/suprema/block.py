@@ -14,7 +14,8 @@ from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.scores import At, Best, Escape, Form, Point, Score
+from symbound.suprema.forms import At, Form
+from symbound.suprema.scores import Best, Escape, Point, Score
 
 _OPERATIONS_AT_ONCE = 2**23
 
@@ -73,32 +74,32 @@ class Block(Score):
     def uses_single_signs(self) -> bool:
         return any(symbol.is_Indexed for symbol in self.v)
 
+    @property
+    def is_root_of_square(self) -> bool:
+        """Whether the set is Euclidean and lies about 0, so that the score is sqrt(σᵀGσ) for some G."""
+        return self.set.is_euclidean and not any(self.set.centre or ())
+
     def normalised(self) -> tuple[sp.Expr, Score]:
         unit, shape = self.set.normalised()
         return unit, replace(self, set=shape)
 
     def operations(self) -> int:
-        products = 0 if isinstance(self.set, Ball) else len(self.set.corners or self.v)
-        return 100 * len(self.v) + (len(self.v) + 30) * products
+        return self.set.support_operations
 
     def enclose(self, batch: Batch) -> Bounds:
         return self.set.enclose_support(batch.sums(self.v))
 
     def prediction_range(self, features: Features) -> Bounds:
-        if self.set.is_euclidean and not any(self.set.centre or ()):
+        if self.is_root_of_square:
             reach = self.reach(features).high
             return Bounds(-reach, reach)
         if self.uses_single_signs:
             return Bounds(self.set.corner_bounds.low.min(axis=1), self.set.corner_bounds.high.max(axis=1))
-        step, low, high = max(1, _OPERATIONS_AT_ONCE // self.operations()), [], []
-        for start in range(0, features.size, step):
-            rows = features.at_points(self.v, slice(start, start + step))
-            low.append(-self.set.enclose_support(-rows).high)
-            high.append(self.set.enclose_support(rows).high)
-        return Bounds(np.concatenate(low), np.concatenate(high))
+        step = max(1, _OPERATIONS_AT_ONCE // self.operations())
+        return features.linear_range(self.v, self.set.enclose_support, step)
 
     def reach(self, features: Features) -> Bounds:
-        """For a Euclidean set about 0, or an interval about 0: the largest prediction at each point."""
+        """For the root of a square, or an interval about 0: the largest prediction at each point."""
         if self.uses_single_signs:
             return iv.sqrt(Bounds(np.diag(self.set.form_bounds.low), np.diag(self.set.form_bounds.high)))
         if isinstance(self.set, Ball) and set(self.set.scales) == {1}:
@@ -106,7 +107,7 @@ class Block(Score):
         return self.set.enclose_support(features.at_points(self.v, slice(None)))
 
     def gram(self, features: Features) -> Bounds:
-        """For a Euclidean set about 0: the G for which the score is sqrt(σᵀGσ)."""
+        """For the root of a square: its G."""
         if self.uses_single_signs:
             return self.set.form_bounds
         rows = features.at_points(self.v, slice(None))

@@ -7,7 +7,6 @@ import sympy as sp
 
 from symbound.derivation.steps import Prose, say
 from symbound.model.recognition.constraints import Knowledge, Relation
-from symbound.model.recognition.curved import round_set
 from symbound.model.recognition.factors import recognise
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.interval import Interval
@@ -19,7 +18,8 @@ from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.scores import At, Best, Score
+from symbound.suprema.forms import At
+from symbound.suprema.scores import Best, Score
 
 _INWARD = 1 - 1e-11  # so that rounding cannot put a point of the boundary outside
 _POINTS_AT_ONCE = 2**12
@@ -35,19 +35,14 @@ class BoxedBall(Score):
     v: Vector
     form: sp.Expr
 
-    @classmethod
-    def parts_of(cls, region: Region, facts: Facts) -> tuple[Ball, Bounds, Bounds] | None:
+    @staticmethod
+    def parts_of(region: Region, facts: Facts) -> tuple[Ball, Bounds, Bounds] | None:
+        """The ball and the ends of the box, if the region is of this kind."""
         joint = [c for c in region.constraints if len(c.free_symbols) > 1]
         if len(joint) != 1 or not joint[0].free_symbols <= set(region.symbols):
             return None
-        ball = round_set(Relation.of(joint[0]), region.symbols, Knowledge(facts))
-        if (
-            not isinstance(ball, Ball)
-            or ball.operator == "="
-            or ball.p < 1
-            or ball.radius == 0
-            or set(ball.scales) != {1}
-        ):
+        ball = Ball.of_relation(Relation.of(joint[0]), region.symbols, Knowledge(facts))
+        if ball is None or ball.operator == "=" or ball.p < 1 or ball.radius == 0 or set(ball.scales) != {1}:
             return None
         box = recognise(
             region.symbols, [c for c in region.constraints if c is not joint[0]], Knowledge(facts)
@@ -60,11 +55,8 @@ class BoxedBall(Score):
         if len(spans) < len(region.symbols):
             return None
         low = array_bounds([sp.Max(span.low - c, -ball.radius) for span, c in zip(spans, ball.middle)])
-        return (
-            ball,
-            low,
-            array_bounds([sp.Min(span.high - c, ball.radius) for span, c in zip(spans, ball.middle)]),
-        )
+        high = array_bounds([sp.Min(span.high - c, ball.radius) for span, c in zip(spans, ball.middle)])
+        return ball, low, high
 
     def _solve(self, v: Bounds) -> tuple[Bounds, Floats]:
         ball, radius, u = self.ball, constant_bounds(self.ball.radius), sp.Dummy(nonnegative=True)
@@ -103,12 +95,7 @@ class BoxedBall(Score):
         return self._solve(batch.sums(self.v))[0]
 
     def prediction_range(self, features: Features) -> Bounds:
-        low, high = [], []
-        for start in range(0, features.size, _POINTS_AT_ONCE):
-            rows = features.at_points(self.v, slice(start, start + _POINTS_AT_ONCE))
-            low.append(-self._solve(-rows)[0].high)
-            high.append(self._solve(rows)[0].high)
-        return Bounds(np.concatenate(low), np.concatenate(high))
+        return features.linear_range(self.v, lambda rows: self._solve(rows)[0], _POINTS_AT_ONCE)
 
     def operations(self) -> int:
         return 2000 * len(self.v)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 
 import numpy as np
 import sympy as sp
@@ -10,8 +10,9 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation.steps import Lemma
 from symbound.errors import UnsupportedError
+from symbound.language.nesting import depth
 from symbound.language.numbers import substitute
-from symbound.model.ranges import Point
+from symbound.model.exact_ranges import Point
 from symbound.model.recognition.constraints import affine
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting
@@ -36,6 +37,8 @@ CRITICAL_POINTS = Lemma(
     ("the box is closed and bounded",),
 )
 _KINKED = (sp.Abs, sp.Max, sp.Min)
+_DEEPEST = 6  # smooth functions inside each other, since sympy takes time 2^depth on their values
+_MOST_PLACES = 128  # on one line, and a few more for each point: kinks inside kinks make 2^depth pieces
 
 
 def _ties(kink: sp.Expr) -> list[sp.Expr]:
@@ -77,9 +80,10 @@ def critical_points(
     formula: sp.Expr, box: Sequence[Interval], vectors: Sequence[Sequence[int]], setting: Setting
 ) -> list[Point] | None:
     """Points that hold a maximiser for each of these sign vectors, if all can be had exactly."""
-    if formula.has(sp.Piecewise, sp.floor):
+    if formula.has(sp.Piecewise, sp.floor) or depth(formula, sp.exp, sp.tanh, sp.atan, sp.tan) > _DEEPEST:
         return None
     values, found = setting.values(formula), {}
+    most = _MOST_PLACES + 8 * len(values)
     try:
         for signs, directions in zip(vectors, _directions(formula, box, vectors, setting)):
             total = inner(list(map(sp.Integer, signs)), values)
@@ -91,14 +95,12 @@ def critical_points(
             free = [span for span in box if span.symbols[0] not in pinned]
             if len(free) > 1:
                 return None
-            points = (
-                [
-                    pinned | {free[0].symbols[0]: t}
-                    for t in _on_line(substitute(total, pinned), free[0], setting.facts)
-                ]
-                if free
-                else [pinned]
-            )
+            points = [pinned]
+            if free:
+                places = list(islice(_on_line(substitute(total, pinned), free[0], setting.facts), most + 1))
+                if len(places) > most:
+                    return None
+                points = [pinned | {free[0].symbols[0]: place} for place in places]
             heights = [substitute(total, point) for point in points]
             for best in setting.facts.contenders(heights):
                 found[frozenset(points[best].items())] = points[best]
@@ -142,6 +144,8 @@ def _on_line(total: sp.Expr, span: Interval, facts: Facts) -> Iterator[sp.Expr]:
     powers = (power for power in total.atoms(sp.Pow) if power.has(t) and not power.exp.is_Integer)
     if not all(facts.positive(power.base) for power in powers):
         raise UnsupportedError("A power may hide a kink or a jump where its base is 0.")
+    if any(call.has(t) for call in total.atoms(sp.asin, sp.acos, sp.acosh)):
+        raise UnsupportedError("An inverse function has a kink where its argument touches 1 or -1.")
     kink = next(
         (part for part in sp.postorder_traversal(total) if isinstance(part, _KINKED) and part.has(t)), None
     )
@@ -153,13 +157,8 @@ def _on_line(total: sp.Expr, span: Interval, facts: Facts) -> Iterator[sp.Expr]:
     if kink is None:
         yield from (span.low, *inside, span.high)
         return
-    for low, high in pairwise(
-        [
-            span.low,
-            *sorted(inside, key=lambda root: sum(facts.sign(root - other) > 0 for other in inside)),
-            span.high,
-        ]
-    ):
+    inside = sorted(inside, key=lambda root: sum(facts.sign(root - other) > 0 for other in inside))
+    for low, high in pairwise([span.low, *inside, span.high]):
         sides = (kink.args[0], -kink.args[0]) if isinstance(kink, sp.Abs) else kink.args
         flip = -1 if isinstance(kink, sp.Min) else 1
         winners = facts.contenders([flip * substitute(side, {t: (low + high) / 2}) for side in sides])

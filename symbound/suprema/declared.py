@@ -18,17 +18,18 @@ from symbound.model.instance import Instance
 from symbound.model.recognition.constraints import Constraint, affine
 from symbound.model.recognition.factors import finite_points, fixed, recognise
 from symbound.model.separating import separated
-from symbound.model.sets.base import Alternatives, Factor
-from symbound.model.sets.finite import FiniteSet
+from symbound.model.sets.base import Alternatives, Factor, ParameterSet, Shape
 from symbound.model.sets.interval import Interval
 from symbound.model.sets.region import Region
 from symbound.model.written import written_clauses
 from symbound.suprema.classifiers import reduce_classifier
+from symbound.suprema.combining import Added, Either
 from symbound.suprema.definedness import check_defined
-from symbound.suprema.linear import Part, collect, linearised
+from symbound.suprema.linear import collect
+from symbound.suprema.linearising import Part, linearised
 from symbound.suprema.listed import best_row
 from symbound.suprema.rewriting import Rewrite, Work
-from symbound.suprema.scores import Added, Either, Fixed, Point, Score
+from symbound.suprema.scores import Fixed, Point, Score
 from symbound.suprema.stubborn import stubborn_piece
 
 SUBSTITUTION = Lemma(
@@ -137,54 +138,51 @@ def _supremum(work: Work, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> sp.Ex
 
 
 def _reduce(work: Work, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> Score:
-    parameters = [symbol for factor in case.factors for symbol in factor.symbols]
-    # A weight on a classifier may have gone to one of its ends.
-    if (
-        case.point
-        and case.constraints is not None
-        and (classifier := _classifier(case.formula, parameters, case.constraints, case.requirements, work))
-    ):
-        name = nt.Script(f"H{sum(rewrite.after.has(nt.Restriction) for rewrite in work.rewrites) + 1}")
-        return Added(
-            (Fixed({}, dict(case.point)), reduce_classifier(work, before, name, classifier, sp.S.One))
-        )
+    settled = Fixed({}, dict(case.point))
+    if case.point and case.constraints is not None:
+        # A weight on a classifier may have gone to one of its ends.
+        parameters = [symbol for factor in case.factors for symbol in factor.symbols]
+        if classifier := _classifier(case.formula, parameters, case.constraints, case.requirements, work):
+            name = nt.Script(f"H{sum(rewrite.after.has(nt.Restriction) for rewrite in work.rewrites) + 1}")
+            return Added((settled, reduce_classifier(work, before, name, classifier, sp.S.One)))
     for factor in case.factors:
         if isinstance(factor, Alternatives):
             reason = say("The parameters lie in one of these sets: {}.", factor.written())
-            return _branch(
-                work, before, [case.replacing(factor, option) for option in factor.options], CASES, reason
-            )
+            options = [case.replacing(factor, option) for option in factor.options]
+            return _branch(work, before, options, CASES, reason)
     sets = [factor for factor in case.factors if not isinstance(factor, Alternatives)]
-    finite = [each for each in sets if type(each) is FiniteSet]
-    delicate = [each for each in finite if any(r.condition.has(*each.symbols) for r in case.requirements)]
-    if delicate and len(finite) < len(sets):
-        return _branch_on_elements(work, before, case, delicate[0])
-    found = None
-    if not delicate:
-        check_defined(case.requirements, sets, work.setting)
-        found = linearised(case.formula, sets, work.setting.facts)
-        if not found.stubborn:
-            return Added((Fixed({}, dict(case.point)), collect(work, before, found, domain)))
-    if work.setting.count is not None and len(finite) == len(sets):
-        return _list_predictions(work, before, case)
-    stubborn = found.stubborn if found else [Part(tuple(delicate), {})]
-    for each in (each for part in stubborn for each in part.sets):
-        if type(each) is FiniteSet:
+    can_be_listed = work.setting.count is not None and all(each.is_finite for each in sets)
+    # Whether the formula is defined is checked for each value of a finite set.
+    for each in sets:
+        if each.is_finite and any(r.condition.has(*each.symbols) for r in case.requirements):
+            if can_be_listed:
+                return _list_predictions(work, before, case)
             return _branch_on_elements(work, before, case, each)
-    for part in filter(_may_become_exact, stubborn):
-        if span := next(
-            (each for each in part.sets if isinstance(each, Interval) and _is_affine_in(each, case)), None
-        ):
+    check_defined(case.requirements, sets, work.setting)
+    found = linearised(case.formula, sets, work.setting.facts)
+    if found.stubborn and can_be_listed:
+        return _list_predictions(work, before, case)
+    if score := _branch_on_stubborn(work, before, case, found.stubborn):
+        return score
+    is_alone = len(found.stubborn) == 1 and found.offset == 0 and not found.has_linear_terms
+    pieces = [stubborn_piece(work, part, before if is_alone else None) for part in found.stubborn]
+    return Added((settled, collect(work, before, found, domain, pieces)))
+
+
+def _branch_on_stubborn(work: Work, before: sp.Expr, case: _Case, stubborn: list[Part]) -> Score | None:
+    """Split on a parameter that needs only finitely many values, if there is one."""
+    for each in (each for part in stubborn for each in part.sets):
+        if each.is_finite:
+            return _branch_on_elements(work, before, case, each)
+    for span in (each for part in filter(_may_become_exact, stubborn) for each in part.sets):
+        if isinstance(span, Interval) and _is_affine_in(span, case):
             reason = say(
                 "Whatever the other parameters are, the sum is affine in {}, so it is largest at {} or {}.",
                 span.symbols[0],
                 *(nt.Chain(span.symbols[0], "=", end) for end in (span.low, span.high)),
             )
             return _branch(work, before, [case.pinning(span, end) for end in span.corners], ENDPOINTS, reason)
-    assert found is not None
-    is_alone = len(stubborn) == 1 and found.offset == 0 and not any(part.terms for part, _ in found.parts)
-    pieces = [stubborn_piece(work, part, before if is_alone else None) for part in stubborn]
-    return Added((Fixed({}, dict(case.point)), collect(work, before, found, domain, pieces)))
+    return None
 
 
 def _may_become_exact(part: Part) -> bool:
@@ -206,9 +204,10 @@ def _is_affine_in(span: Interval, case: _Case) -> bool:
     return all(affine(coefficient, {symbol}) for coefficient in separated(case.formula, {symbol}))
 
 
-def _branch_on_elements(work: Work, before: sp.Expr, case: _Case, finite: FiniteSet) -> Score:
+def _branch_on_elements(work: Work, before: sp.Expr, case: _Case, finite: Shape) -> Score:
+    assert isinstance(finite, ParameterSet) and finite.corners
     reason = say("Take each value of {} in turn.", finite.written())
-    return _branch(work, before, [case.pinning(finite, point) for point in finite.points], CASES, reason)
+    return _branch(work, before, [case.pinning(finite, point) for point in finite.corners], CASES, reason)
 
 
 def _branch(work: Work, before: sp.Expr, cases: list[_Case], lemma: Lemma, reason: Prose) -> Score:
@@ -236,4 +235,4 @@ def _list_predictions(work: Work, before: sp.Expr, case: _Case) -> Score:
                 replace(requirement, condition=substitute(requirement.condition, values))
             )
         rows.setdefault(work.setting.values(substitute(case.formula, values)), {**dict(case.point), **values})
-    return best_row(work, before, list(rows), lambda row: rows.get(row))
+    return best_row(work, before, list(rows), rows.get)

@@ -9,8 +9,8 @@ from symbound import limits
 from symbound.errors import UnsupportedError
 from symbound.language.functions import choice
 from symbound.language.meaning import Requirement
+from symbound.model.exact_ranges import image
 from symbound.model.generic import Generic
-from symbound.model.ranges import image
 from symbound.model.recognition.constraints import Relation
 from symbound.model.recognition.factors import recognise
 from symbound.model.sets.base import Shape

@@ -9,14 +9,12 @@ import sympy as sp
 from symbound.errors import UnsupportedError
 from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
-from symbound.model.columns import column_bounds, inputs_of
+from symbound.model.pointwise import column_bounds, inputs_of
 from symbound.model.recognition.constraints import Knowledge, affine
 from symbound.model.recognition.factors import recognise
 from symbound.model.separating import separated
 from symbound.model.sets.base import ParameterSet, Shape
-from symbound.model.sets.finite import FiniteSet
 from symbound.model.sets.interval import Interval
-from symbound.model.sets.polytope import Polytope
 from symbound.model.sets.region import Region
 from symbound.model.setting import Setting
 from symbound.numerics import intervals as iv
@@ -24,7 +22,7 @@ from symbound.numerics.evaluation import array_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.landscape import Landscape
-from symbound.numerics.polyhedra import inner, sides, unit_vector
+from symbound.numerics.polyhedra import inner, unit_vector
 from symbound.suprema.scores import Point
 
 
@@ -33,14 +31,14 @@ def landscape_of(
 ) -> tuple[Landscape, Callable[[Floats, Floats], Point]]:
     """With `linear`, sets whose parameters enter linearly go into the support function instead."""
     facts = setting.facts
-    if any(type(each) is FiniteSet for each in sets):
+    if any(each.is_finite for each in sets):
         raise UnsupportedError("A finite set has no interior to search. Take its elements one at a time.")
     closed_form = _linear_sets(formula, sets) if linear else []
     weights = [symbol for each in closed_form for symbol in each.symbols]
     searched = [each for each in sets if each not in closed_form]
     box = {symbol: span for each in searched for symbol, span in _box(each, facts).items()}
     solved, constraints = _without_equations(
-        box, [c for each in searched if not isinstance(each, Interval) for c in _constraints(each, facts)]
+        box, [c for each in searched if not isinstance(each, Interval) for c in each.conditions(facts)]
     )
     if any(constraint.is_Equality for constraint in constraints):
         raise UnsupportedError(
@@ -51,15 +49,7 @@ def landscape_of(
     spans = [box.get(symbol, Interval((symbol,), sp.S.Zero, sp.S.One, True, True)) for symbol in variables]
     formula = substitute(formula, solved)
     terms = separated(formula, frozenset(weights))
-    lows, highs = array_bounds([span.low for span in spans]), array_bounds([span.high for span in spans])
-    inside = Bounds(
-        np.where([span.low_closed for span in spans], lows.high, np.nextafter(lows.high, np.inf)),
-        np.where([span.high_closed for span in spans], highs.low, np.nextafter(highs.low, -np.inf)),
-    )
-    if (inside.low > inside.high).any():
-        raise UnsupportedError(
-            "A parameter's range is too narrow for floats. Widen it, or fix the parameter."
-        )
+    outer, inside = _float_boxes(spans)
     places = np.cumsum([0, *(len(each.symbols) for each in closed_form)])
 
     def support(v: Bounds) -> Bounds:
@@ -77,7 +67,7 @@ def landscape_of(
     }
     landscape = Landscape(
         variables,
-        Bounds(lows.low, highs.high),
+        outer,
         inside,
         tuple(constraints),
         tuple(terms.get(symbol, sp.S.Zero) for symbol in (sp.S.One, *weights)),
@@ -100,24 +90,28 @@ def landscape_of(
     return landscape, complete
 
 
+def _float_boxes(spans: Sequence[Interval]) -> tuple[Bounds, Bounds]:
+    """One that holds the box, and one that lies within it."""
+    lows, highs = array_bounds([span.low for span in spans]), array_bounds([span.high for span in spans])
+    inside = Bounds(
+        np.where([span.low_closed for span in spans], lows.high, np.nextafter(lows.high, np.inf)),
+        np.where([span.high_closed for span in spans], highs.low, np.nextafter(highs.low, -np.inf)),
+    )
+    if (inside.low > inside.high).any():
+        raise UnsupportedError(
+            "A parameter's range is too narrow for floats. Widen it, or fix the parameter."
+        )
+    return Bounds(lows.low, highs.high), inside
+
+
 def _linear_sets(formula: sp.Expr, sets: Sequence[Shape]) -> list[ParameterSet]:
     chosen: list[ParameterSet] = []
     for each in sets:
         if isinstance(each, ParameterSet) and each.is_closed and not each.rays:
             symbols = frozenset(symbol for other in (*chosen, each) for symbol in other.symbols)
-            chosen += [each] if affine(formula, symbols) is not None else []
+            if affine(formula, symbols) is not None:
+                chosen.append(each)
     return chosen
-
-
-def _constraints(shape: Shape, facts: Facts) -> Sequence[sp.Basic]:
-    if shape.constraints or not isinstance(shape, Polytope):
-        return shape.constraints
-    rows = zip(sides(shape.points, facts), (">=", "="))  # a hull was typed by its corners
-    return [
-        compare(inner(row, (sp.S.One, *shape.symbols)), mark, sp.S.Zero)
-        for found, mark in rows
-        for row in found
-    ]
 
 
 def _box(shape: Shape, facts: Facts) -> dict[sp.Symbol, Interval]:
@@ -162,12 +156,8 @@ def _without_equations(
 ) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Basic]]:
     """Floats never meet an equation exactly, so each linear one is solved for a parameter."""
     solved = {symbol: span.low for symbol, span in box.items() if span.low == span.high}
-    for constraint in constraints:
-        form = (
-            affine(substitute(constraint.lhs - constraint.rhs, solved), box)
-            if constraint.is_Equality
-            else None
-        )
+    for equation in (constraint for constraint in constraints if constraint.is_Equality):
+        form = affine(substitute(equation.lhs - equation.rhs, solved), box)
         if form and form[0]:
             symbol = next(symbol for symbol in box if symbol in form[0])
             value = sp.expand(
@@ -185,5 +175,6 @@ def _without_equations(
                 constraint.rel_op.replace("==", "="),
                 sp.S.Zero,
             )
-        kept += [substitute(constraint, solved)] * (constraint is not sp.true)
+        if constraint is not sp.true:
+            kept.append(substitute(constraint, solved))
     return solved, kept

@@ -7,18 +7,17 @@ from itertools import count
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, Prose, listed, say
-from symbound.errors import UnsupportedError
-from symbound.model.ranges import Image, image
-from symbound.model.recognition.constraints import linked
-from symbound.model.separating import Terms, as_one_term, separated
+from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.sets.base import ParameterSet, Shape
 from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.block import Block
-from symbound.suprema.rewriting import Rewrite, Work
-from symbound.suprema.scores import Added, At, Fixed, Point, Score, written_form
+from symbound.suprema.combining import Added
+from symbound.suprema.forms import At, written_not_positive
+from symbound.suprema.linearising import Linearised, Part, Substitution
+from symbound.suprema.rewriting import Rewrite, Work, sentences
+from symbound.suprema.scores import Fixed, Point, Score
 
 LINEAR_REDUCTION = Lemma(
     "linear-reduction",
@@ -40,73 +39,7 @@ REPARAMETRISATION = Lemma(
 )
 
 
-@dataclass(frozen=True)
-class Part:
-    """Sets whose parameters enter the formula together, and the terms that they enter."""
-
-    sets: tuple[Shape, ...]
-    terms: Terms
-
-    @property
-    def symbols(self) -> tuple[sp.Symbol, ...]:
-        return tuple(symbol for each in self.sets for symbol in each.symbols)
-
-    @property
-    def is_linear(self) -> bool:
-        has_support = all(isinstance(each, ParameterSet) for each in self.sets)
-        return has_support and all(g.is_Symbol and not g.is_Indexed for g in self.terms)
-
-
-@dataclass(frozen=True)
-class Substitution:
-    coefficient: sp.Expr
-    feature: sp.Expr
-    image: Image
-
-
-@dataclass(frozen=True)
-class Linearised:
-    parts: list[tuple[Part, Substitution | None]]
-    offset: sp.Expr
-    stubborn: list[Part]  # those that are not linear in anything
-
-
-def linearised(formula: sp.Expr, sets: Sequence[Shape], facts: Facts) -> Linearised:
-    symbols = [symbol for each in sets for symbol in each.symbols]
-    terms = separated(formula, frozenset(symbols))
-    offset = terms.pop(sp.S.One, sp.S.Zero)
-    groups = linked(symbols, [*(each.symbols for each in sets), *(g.free_symbols for g in terms)])
-    place = {symbol: index for index, group in enumerate(groups) for symbol in group}
-    members: list[tuple[list[Shape], Terms]] = [([], {}) for _ in groups]
-    for each in sets:
-        members[place[each.symbols[0]]][0].append(each)
-    for coefficient, feature in terms.items():
-        members[next(place[s] for s in coefficient.free_symbols if s in place)][1][coefficient] = feature
-    found = Linearised([], offset, [])
-    for part in (Part(tuple(own_sets), own_terms) for own_sets, own_terms in members):
-        substitution = None if part.is_linear else _substitution(part, facts)
-        if part.is_linear or substitution:
-            found.parts.append((part, substitution))
-        else:
-            found.stubborn.append(part)
-    return found
-
-
-def _substitution(part: Part, facts: Facts) -> Substitution | None:
-    box = {each.symbols[0]: each for each in part.sets if isinstance(each, Interval)}
-    merged = as_one_term(part.terms) if len(box) == len(part.sets) else None
-    if merged is None:
-        return None
-    try:
-        found = image(merged[0], box, facts)
-    except UnsupportedError:
-        return None
-    span = found.range
-    ends = [end for end, closed in ((span.low, span.low_closed), (span.high, span.high_closed)) if closed]
-    return Substitution(*merged, found) if all(found.reach(end) is not None for end in ends) else None
-
-
-def domain_of(sets: Sequence[Shape]) -> tuple[sp.Expr, sp.Expr]:
+def _domain_of(sets: Sequence[Shape]) -> tuple[sp.Expr, sp.Expr]:
     """What stands under a supremum over these sets: the variables, and their conditions."""
     variables = nt.Listing(*(symbol for each in sets for symbol in each.symbols))
     spans = {each.span() if isinstance(each, Interval) else None for each in sets}
@@ -116,7 +49,7 @@ def domain_of(sets: Sequence[Shape]) -> tuple[sp.Expr, sp.Expr]:
 
 
 def over_sets(body: sp.Expr, sets: Sequence[Shape]) -> sp.Expr:
-    return nt.Sup(body, *domain_of(sets)) if sets else body
+    return nt.Sup(body, *_domain_of(sets)) if sets else body
 
 
 @dataclass(frozen=True)
@@ -142,41 +75,38 @@ def collect(
     suprema = nt.terms(*(piece.supremum for piece in pieces), offset)
     is_split = len(pieces) + (offset != 0) > 1 and bool(pieces)
     collected = nt.Sup(body, *domain) if is_split else suprema
-    reason = say(
-        "Group the terms by the parameter that they multiply. What multiplies it is a signed sum, which "
-        "does not depend on the parameters."
-    )
-    if found.stubborn and not any(part.terms for part, _ in found.parts):
-        reason = say("Gather the terms that share parameters.")
     if not pieces:
         reason = say("No parameter is left to choose, so the supremum is the signed sum of a fixed function.")
+    elif found.stubborn and not found.has_linear_terms:
+        reason = say("Gather the terms that share parameters.")
+    else:
+        reason = say(
+            "Group the terms by the parameter that they multiply. What multiplies it is a signed sum, which "
+            "does not depend on the parameters."
+        )
     used = body.atoms(sp.Symbol, sp.Indexed)
     named = [symbol for symbol in work.sums.features if symbol in used]
     if collected != before:
         work.rewrites.append(
-            Rewrite(before, collected, LINEAR_REDUCTION, reason, tuple(map(work.sums.equation, named)))
+            Rewrite(before, collected, LINEAR_REDUCTION, reason, work.sums.equations(*named))
         )
     if is_split:
-        reason = (
-            say("No constraint links these groups of parameters, so each is chosen on its own.")
-            if len(pieces) > 1
-            else ()
-        )
-        if offset != 0:
-            reason = listed([*[reason] * bool(reason), say("The term {} holds no parameter.", offset)], " ")
+        apart = say("No constraint links these groups of parameters, so each is chosen on its own.")
+        fixed = say("The term {} holds no parameter.", offset)
+        reason = sentences(apart if len(pieces) > 1 else (), fixed if offset != 0 else ())
         work.rewrites.append(Rewrite(collected, suprema, SUPPORT_PRODUCT, reason))
-    idle = [part for part, _ in found.parts if not part.terms]
-    resting = [
-        Block(each, (sp.S.Zero,) * len(each.symbols)).best({}, work.setting.facts).point
-        for part in idle
-        for each in part.sets
-        if isinstance(each, ParameterSet)
-    ]
-    fixed = Fixed.of(
-        offset,
-        {s: v for point in resting for s, v in (point or {}).items()},
+    return Added(
+        (*(piece.score for piece in pieces), Fixed.of(offset, _idle_values(found, work.setting.facts)))
     )
-    return Added((*(piece.score for piece in pieces), fixed))
+
+
+def _idle_values(found: Linearised, facts: Facts) -> Point:
+    """Some allowed value for each parameter that the formula does not use."""
+    values: Point = {}
+    for each in (each for part, _ in found.parts if not part.terms for each in part.sets):
+        if isinstance(each, ParameterSet):
+            values |= Block(each, (sp.S.Zero,) * len(each.symbols)).best({}, facts).point or {}
+    return values
 
 
 def _pieces(work: Work, found: Linearised) -> Iterator[Piece]:
@@ -220,19 +150,7 @@ def _with_escapes(work: Work, block: Block) -> tuple[sp.Expr, Prose]:
             nt.row(block.set.symbols),
         )
         return block.written(), remark if block.set.rays else ()
-    return nt.Cases(block.written(), written_calm(gains), sp.oo), ()
-
-
-def written_calm(gains: list[dict[sp.Expr, sp.Expr]]) -> sp.Expr:
-    """The condition that no escape gains."""
-    conditions = []
-    for index, gain in enumerate(gains):
-        opposite = {symbol: -weight for symbol, weight in gain.items()}
-        if opposite not in gains[:index] and gain not in gains[:index]:
-            flip = all(weight.could_extract_minus_sign() for weight in gain.values())
-            mark = "=" if opposite in gains else "≥" if flip else "≤"
-            conditions.append(nt.Chain(written_form(opposite if flip else gain), mark, 0))
-    return nt.joined("and", conditions)
+    return nt.Cases(block.written(), written_not_positive(gains), sp.oo), ()
 
 
 def _substituted(work: Work, part: Part, substitution: Substitution) -> Piece:
@@ -258,7 +176,7 @@ def _substituted(work: Work, part: Part, substitution: Substitution) -> Piece:
     supremum = over_sets(body, part.sets)
     reason = say(
         "For {}, the coefficient {} takes exactly the values in {}.",
-        domain_of(part.sets)[1],
+        _domain_of(part.sets)[1],
         nt.Chain(u, "=", substitution.coefficient),
         span.span(),
     )

@@ -1,6 +1,7 @@
 """The supremum over finitely many prediction vectors."""
 
 from collections.abc import Callable, Sequence
+from operator import mul
 
 import sympy as sp
 
@@ -37,8 +38,6 @@ def reduce_finite(work: Work, before: sp.Expr, name: sp.Expr, finite: FiniteClas
     setting = work.setting
     rows, factors = setting.rows(finite._grid), setting.values(factor)
     work.givens.append(finite_given(name, rows))
-    originals = {tuple(a * value for a, value in zip(factors, row)): row for row in rows}
     key = setting.parameter("f")
-    return best_row(
-        work, before, list(originals), lambda row: {key: originals[row]} if row in originals else None
-    )
+    points: dict[Vector, Point] = {tuple(map(mul, factors, row)): {key: row} for row in rows}
+    return best_row(work, before, list(points), points.get)

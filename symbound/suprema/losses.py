@@ -1,18 +1,15 @@
 """The 0-1 loss of a class with two outputs, which is affine in the prediction."""
 
-from collections.abc import Iterator
-
 import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.steps import Lemma
 from symbound.errors import InputError, UnsupportedError
-from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass
+from symbound.model.classes import FunctionClass
 from symbound.model.classifier import output_pair
 from symbound.model.setting import Setting
-from symbound.model.value_sets import finite_values
-from symbound.shattering.subject import NOT_A_CLASSIFIER, Subject
+from symbound.shattering.subject import NOT_A_CLASSIFIER, output_values
 
 ZERO_ONE_LOSS_CLASS = Lemma(
     "zero-one-loss-class",
@@ -30,7 +27,7 @@ def zero_one_terms(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr
             "A loss class needs a sample with labels. Under the standard convention, its complexity is half "
             "that of a ±1 class."
         )
-    labels, outputs = set(setting.values(LABEL[POINT])), set(_outputs(hypotheses, setting))
+    labels, outputs = set(setting.values(LABEL[POINT])), output_values(hypotheses, setting)
     pair = output_pair(list(outputs | labels), setting.facts)
     if len(outputs) > 2:
         raise InputError(NOT_A_CLASSIFIER)
@@ -43,13 +40,3 @@ def zero_one_terms(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr
     middle, radius = (pair[0] + pair[1]) / 2, (pair[1] - pair[0]) / 2
     slope = sp.expand(-(LABEL[POINT] - middle) / (2 * radius**2))
     return sp.expand(sp.S.Half - middle * slope), slope
-
-
-def _outputs(hypotheses: FunctionClass, setting: Setting) -> Iterator[sp.Expr]:
-    if isinstance(hypotheses, FiniteClass):
-        yield from (value for row in setting.rows(hypotheses._grid) for value in row)
-    elif isinstance(hypotheses, AllFunctions):
-        yield from finite_values(hypotheses, setting)
-    else:
-        assert isinstance(setting.dimension, int)
-        yield from Subject.of(hypotheses, setting.twin(), setting.dimension).classifier.outputs

@@ -20,7 +20,8 @@ from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.landscape import Landscape
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.scores import At, Best, Point, Score
+from symbound.suprema.forms import At
+from symbound.suprema.scores import Best, Point, Score
 
 _RANGE_CELLS = 2**20
 

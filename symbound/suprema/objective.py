@@ -18,9 +18,11 @@ from symbound.model.statement import setting_givens
 from symbound.numerics.effort import Effort
 from symbound.numerics.facts import Facts
 from symbound.suprema.algebra import CLASS, reduce_class
+from symbound.suprema.combining import M_OF_EITHER, M_OF_SIGNS, Either, Mirrored
 from symbound.suprema.conventions import Convention
-from symbound.suprema.rewriting import FUNCTION, Work, over_class, replay
-from symbound.suprema.scores import At, Best, Either, Escape, Mirrored, Point, Score, evaluated, negated
+from symbound.suprema.forms import At, evaluated, negated
+from symbound.suprema.rewriting import FUNCTION, Work, over_class, replay, sentences
+from symbound.suprema.scores import Best, Escape, Point, Score
 from symbound.suprema.sums import SignedSums
 
 ABSOLUTE_VALUE = Lemma(
@@ -29,7 +31,6 @@ ABSOLUTE_VALUE = Lemma(
     "With M(σ) the supremum of the sum of σ_i f(x_i), the supremum of its absolute value is max(M(σ), "
     "M(-σ)). The two agree when F = -F.",
 )
-M_OF_SIGNS = nt.Call(nt.Mark("M"), nt.Mark("sigma"))
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,14 @@ class Objective:
         effort: Effort,
         signs: Sequence[int] | None = None,
     ) -> None:
+        """With `signs`, it can be solved for those alone, which more exact methods can afford."""
         self.setting = Setting(hypotheses, sample)
         self.sums = SignedSums(self.setting)
         self.convention = convention
-        self.effort, asked = effort, None
+        self.effort = effort
+        asked = None
         if signs and len(signs) == self.setting.count:
-            asked = [tuple(side * sign for sign in signs) for side in (1, -1)[: 1 + convention.is_absolute]]
+            asked = [signs, [-sign for sign in signs]] if convention.is_absolute else [signs]
         self._work = Work(self.setting, self.sums, effort, asked)
         self.signed = reduce_class(self._work, hypotheses)
         if self.facts.is_contradictory():
@@ -98,7 +101,8 @@ class Objective:
             gain = evaluated(escape.gain, at)
             if self.facts.positive(gain):
                 return Solution(sp.oo, Best(None, False), escape)
-            risks += [] if self.facts.nonnegative(-gain) else [gain]
+            if not self.facts.nonnegative(-gain):
+                risks.append(gain)
         value, best = self.score.value(at, self.facts), self.score.best(at, self.facts)
         if best.attained is not True and self.convention.is_absolute:
             best = self._either_sign.best(at, self.facts)  # a half-open set may attain it with the other sign
@@ -128,15 +132,17 @@ class Objective:
                 "On this sample, changing all signs leaves the supremum as it is, so the absolute value "
                 "adds nothing."
             )
-            proof.equals(scaled(start), ABSOLUTE_VALUE, (*reason, " ", *lead))
+            proof.equals(scaled(start), ABSOLUTE_VALUE, sentences(reason, lead))
             replay(proof, start, scaled, rewrites)
         else:
-            both = scaled(nt.Largest(M_OF_SIGNS, Mirrored(self.signed).written()))
+            both = scaled(M_OF_EITHER)
             reason = say(
                 "The absolute value is the larger of the sum and its negative, which is the sum for the "
                 "opposite signs."
             )
-            proof.equals(both, ABSOLUTE_VALUE, (*reason, " ", *lead), equations=[Equation(M_OF_SIGNS, start)])
+            proof.equals(
+                both, ABSOLUTE_VALUE, sentences(reason, lead), equations=[Equation(M_OF_SIGNS, start)]
+            )
             proof.current = M_OF_SIGNS
             replay(proof, start, lambda inner: inner, rewrites)
             proof.current = both
@@ -144,12 +150,7 @@ class Objective:
     def derivation(
         self, title: str, proof: Proof, givens: Sequence[Given] = (), remarks: Sequence[Prose] = ()
     ) -> Derivation:
-        stated = (
-            *self._work.givens,
-            *setting_givens(self.setting),
-            *givens,
-            self.convention.given(),
-        )
+        stated = (*self._work.givens, *setting_givens(self.setting), *givens, self.convention.given())
         return Derivation(title, stated, tuple(proof.steps), tuple(remarks))
 
     def width_remarks(self, proof: Proof, is_sampled: bool = False) -> Iterator[Prose]:
@@ -172,10 +173,10 @@ class Objective:
                 "narrow it further."
             )
 
-    def ordered(self, point: Point) -> Iterator[tuple[sp.Symbol, Any]]:
+    def ordered(self, point: Point) -> list[tuple[sp.Symbol, Any]]:
         """The parameters in the order in which they were declared, then any that stand in for them."""
         order = {symbol: index for index, symbol in enumerate(self.setting.declared_names)}
-        return iter(sorted(point.items(), key=lambda item: order.get(item[0], len(order))))
+        return sorted(point.items(), key=lambda item: order.get(item[0], len(order)))
 
     def witness(self, point: Point) -> dict[str, Any]:
         return {

@@ -1,13 +1,13 @@
 """Rules record what they rewrite. The rewrites are then replayed as steps, one lemma at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT, SIGMA
-from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, Table, listed, say
+from symbound.derivation.steps import EVALUATION, Equation, Given, Lemma, Proof, Prose, Table, listed, say
 from symbound.model.setting import Setting
 from symbound.numerics.effort import Effort
 from symbound.suprema.sums import SignedSums
@@ -72,14 +72,14 @@ def replay(
         batch = batch[:1] if any(rewrite.table for rewrite in batch) else batch
         changes = {rewrite.before: rewrite.after for rewrite in batch}
         inner = _replaced(inner, changes)
-        sentences = [*(r.reason for r in batch), *(detail for r in batch for detail in r.details)]
-        reasons = list(dict.fromkeys(filter(None, sentences)))
+        said = [*(r.reason for r in batch), *(detail for r in batch for detail in r.details)]
+        reasons = list(dict.fromkeys(filter(None, said)))
         if len(reasons) > _MOST_REASONS:
             reasons = [*reasons[: _MOST_REASONS - 2], say("The others go the same way.")]
         proof.equals(
             wrap(inner),
             lemma,
-            listed([*[lead] * bool(lead), *reasons], " "),
+            sentences(lead, *reasons),
             checked=list(dict.fromkeys(premise for rewrite in batch for premise in rewrite.checked)),
             assumed=list(dict.fromkeys(premise for rewrite in batch for premise in rewrite.assumed)),
             equations=list(dict.fromkeys(equation for rewrite in batch for equation in rewrite.equations)),
@@ -87,6 +87,21 @@ def replay(
         )
         lead = ()
         pending = {before: rewrite for before, rewrite in pending.items() if before not in changes}
+
+
+def finish(proof: Proof, answer: sp.Expr, reason: Prose, equations: Sequence[Equation] = ()) -> None:
+    """End with the answer. If the last line already reads like it, that line takes its value instead."""
+    form = answer.args[0] if isinstance(answer, nt.Shown) else answer
+    if proof.steps[-1].right == proof.current and proof.current in (form, answer):
+        proof.steps[-1] = replace(proof.steps[-1], right=answer)
+        proof.current = answer
+    else:
+        proof.equals(answer, EVALUATION, reason, equations=equations)
+
+
+def sentences(*parts: Prose) -> Prose:
+    """One after the other. Some may be empty."""
+    return listed([part for part in parts if part], " ")
 
 
 def _parts(expression: sp.Basic) -> Iterator[sp.Basic]:

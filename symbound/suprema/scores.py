@@ -1,32 +1,22 @@
 """A class, reduced to how its supremum of Σ σ_i f(x_i) depends on a few signed sums."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import reduce
-from itertools import product
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Prose, listed
 from symbound.errors import UnsupportedError
-from symbound.model.sets.base import point_of_largest
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import array_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
+from symbound.suprema.batches import Batch, Features
+from symbound.suprema.forms import At, Form, evaluated, written_form
 
-if TYPE_CHECKING:
-    from symbound.suprema.batches import Batch, Features
-
-At = Mapping[sp.Expr, sp.Expr]
-"""The value of each signed sum, by its symbol. A single sign σ_i counts as a signed sum too."""
-Form = dict[sp.Expr, sp.Expr]
-"""A linear form in the signed sums: a weight for each symbol."""
 Point = dict[sp.Symbol, sp.Expr | Vector]
 
 
@@ -46,23 +36,11 @@ class Escape:
     gain: Form
 
 
-def evaluated(form: Form, at: At) -> sp.Expr:
-    return sp.Add(*(weight * at[symbol] for symbol, weight in form.items()))
-
-
-def written_form(form: Form) -> sp.Expr:
-    return nt.combination(list(form.values()), tuple(form))
-
-
-def _added(*forms: Form) -> Form:
-    total: Form = {}
-    for symbol, weight in (item for form in forms for item in form.items()):
-        total[symbol] = total.get(symbol, sp.S.Zero) + weight
-    return {symbol: weight for symbol, weight in total.items() if weight != 0}
-
-
-def negated(form: Form) -> Form:
-    return {symbol: -weight for symbol, weight in form.items()}
+def all_attained(flags: Collection[bool | None]) -> bool | None:
+    """None stands for a supremum that may be attained or not, depending on symbols."""
+    if False in flags:
+        return False
+    return None if None in flags else True
 
 
 class Score(ABC):
@@ -105,11 +83,11 @@ class Score(ABC):
         """No less than the supremum."""
         return self.value(at, facts)
 
-    def enclose(self, batch: "Batch") -> Bounds:
+    def enclose(self, batch: Batch) -> Bounds:
         """Bounds on the supremum for each sign vector of a block."""
         raise UnsupportedError("No numeric method applies to this class.")
 
-    def prediction_range(self, features: "Features") -> Bounds:
+    def prediction_range(self, features: Features) -> Bounds:
         """Bounds on the predictions at each point."""
         raise UnsupportedError("No numeric method applies to this class.")
 
@@ -122,6 +100,7 @@ class Score(ABC):
         return ()
 
     def methods(self) -> Prose:
+        """Those of all leaves, to go after a sentence."""
         found = [each for each in dict.fromkeys(leaf.method() for leaf in self.leaves()) if each]
         return (" ", *listed(found, " ")) if found else ()
 
@@ -173,10 +152,10 @@ class Fixed(Score):
     def symbols(self) -> list[sp.Expr]:
         return list(self.form)
 
-    def enclose(self, batch: "Batch") -> Bounds:
+    def enclose(self, batch: Batch) -> Bounds:
         return iv.total(batch.sums(self.symbols()) * array_bounds(list(self.form.values())))
 
-    def prediction_range(self, features: "Features") -> Bounds:
+    def prediction_range(self, features: Features) -> Bounds:
         return iv.total(
             features.at_points(self.symbols(), slice(None)) * array_bounds(list(self.form.values()))
         )
@@ -189,155 +168,6 @@ class Fixed(Score):
 
 
 @dataclass(frozen=True)
-class _Joined(Score):
-    parts: tuple[Score, ...]
-
-    def symbols(self) -> list[sp.Expr]:
-        return list(dict.fromkeys(symbol for part in self.parts for symbol in part.symbols()))
-
-    def escapes(self) -> Iterator[Escape]:
-        for part in self.parts:
-            yield from part.escapes()
-
-    def is_closed(self) -> bool:
-        return all(part.is_closed() for part in self.parts)
-
-    def branches(self) -> tuple[Score, ...]:
-        return self.parts
-
-    def _corners_of_parts(self) -> list[list[Form]] | None:
-        found = [corners for part in self.parts if (corners := part.corners()) is not None]
-        return found if len(found) == len(self.parts) else None
-
-
-class Added(_Joined):
-    """Parts that are chosen independently, and add up."""
-
-    def value(self, at: At, facts: Facts) -> sp.Expr:
-        return sp.Add(*(part.value(at, facts) for part in self.parts))
-
-    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
-        return sp.Add(*(part.upper_value(at, facts) for part in self.parts))
-
-    def best(self, at: At, facts: Facts) -> Best:
-        bests = [part.best(at, facts) for part in self.parts]
-        flags = {best.attained for best in bests}
-        attained = False if False in flags else None if None in flags else True
-        if any(best.point is None for best in bests):
-            return Best(None, attained)
-        return Best(
-            {symbol: value for best in bests for symbol, value in (best.point or {}).items()}, attained
-        )
-
-    def written(self) -> sp.Expr:
-        return nt.terms(*(part.written() for part in self.parts))
-
-    def enclose(self, batch: "Batch") -> Bounds:
-        return sum((part.enclose(batch) for part in self.parts), iv.exactly(0.0))
-
-    def prediction_range(self, features: "Features") -> Bounds:
-        return sum((part.prediction_range(features) for part in self.parts), iv.exactly(0.0))
-
-    def summands(self) -> Iterator[Score]:
-        for part in self.parts:
-            yield from part.summands()
-
-    def odd_part(self) -> Form | None:
-        found = [form for part in self.parts if (form := part.odd_part()) is not None]
-        return _added(*found) if len(found) == len(self.parts) else None
-
-    def corners(self) -> list[Form] | None:
-        found = self._corners_of_parts()
-        if found is None or sp.prod(map(len, found)) > limits.FINITE_SET:
-            return None
-        return [_added(*choice) for choice in product(*found)]
-
-
-class Either(_Joined):
-    """The best of several parts."""
-
-    def value(self, at: At, facts: Facts) -> sp.Expr:
-        return facts.maximum([part.value(at, facts) for part in self.parts])
-
-    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
-        return facts.maximum([part.upper_value(at, facts) for part in self.parts])
-
-    def best(self, at: At, facts: Facts) -> Best:
-        ranked = [(part.value(at, facts), part.best(at, facts)) for part in self.parts]
-        ranked.sort(
-            key=lambda pair: (True, None, False).index(pair[1].attained)
-        )  # a tie goes to one that attains
-        kept = [ranked[index] for index in facts.contenders([value for value, _ in ranked])]
-        flags = {best.attained for _, best in kept}
-        may_tie = any(
-            best.attained is not False and not any(facts.positive(top - value) for top, _ in kept)
-            for value, best in ranked
-        )
-        attained = True if flags == {True} else None if may_tie else False
-        points = [best.point for _, best in kept if best.point is not None]
-        if len(kept) == 1:
-            return Best(kept[0][1].point, attained)
-        alike = len(points) == len(kept) and all(point.keys() == points[0].keys() for point in points)
-        if not alike or any(isinstance(value, tuple) for value in points[0].values()):
-            return Best(None, attained)
-        rows = [tuple(point[symbol] for symbol in points[0]) for point in points]
-        chosen = point_of_largest([value for value, _ in kept], rows, facts)
-        return Best(None if chosen is None else dict(zip(points[0], chosen)), attained)
-
-    def enclose(self, batch: "Batch") -> Bounds:
-        return reduce(iv.maximum, (part.enclose(batch) for part in self.parts))
-
-    def prediction_range(self, features: "Features") -> Bounds:
-        ranges = [part.prediction_range(features) for part in self.parts]
-        return Bounds(reduce(iv.minimum, ranges).low, reduce(iv.maximum, ranges).high)
-
-    def written(self) -> sp.Expr:
-        return nt.Largest(*(part.written() for part in self.parts))
-
-    def corners(self) -> list[Form] | None:
-        found = self._corners_of_parts()
-        return None if found is None else [corner for corners in found for corner in corners]
-
-
-@dataclass(frozen=True)
-class Mirrored(Score):
-    """The same supremum for the signs -σ."""
-
-    original: Score
-
-    def value(self, at: At, facts: Facts) -> sp.Expr:
-        return self.original.value(negated(dict(at)), facts)
-
-    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
-        return self.original.upper_value(negated(dict(at)), facts)
-
-    def branches(self) -> tuple[Score, ...]:
-        return (self.original,)
-
-    def enclose(self, batch: "Batch") -> Bounds:
-        return self.original.enclose(batch.negated())
-
-    def prediction_range(self, features: "Features") -> Bounds:
-        return -self.original.prediction_range(features)
-
-    def best(self, at: At, facts: Facts) -> Best:
-        return self.original.best(negated(dict(at)), facts)
-
-    def written(self) -> sp.Expr:
-        return nt.Call(nt.Mark("M"), nt.Product(-1, nt.Mark("sigma")))
-
-    def symbols(self) -> list[sp.Expr]:
-        return self.original.symbols()
-
-    def escapes(self) -> Iterator[Escape]:
-        return (replace(escape, gain=negated(escape.gain)) for escape in self.original.escapes())
-
-    def corners(self) -> list[Form] | None:
-        corners = self.original.corners()
-        return corners and list(map(negated, corners))
-
-
-@dataclass(frozen=True)
 class Formula(Score):
     """A supremum on a sample of symbolic size, as a formula in signed sums that hold further indices."""
 
@@ -346,7 +176,7 @@ class Formula(Score):
     is_even: bool
 
     def value(self, at: At, facts: Facts) -> sp.Expr:
-        return nt.plain(self.form).xreplace({symbol: at[symbol] for symbol in self.sums})
+        return nt.plain(self.form).xreplace(dict(at))
 
     def best(self, at: At, facts: Facts) -> Best:
         return Best(None, None)

@@ -10,14 +10,15 @@ from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
-from symbound.model.ranges import Point
+from symbound.model.exact_ranges import Point
 from symbound.model.sets.interval import Interval
 from symbound.model.sets.region import Region
 from symbound.numerics.polyhedra import inner
 from symbound.suprema.boxed_ball import BoxedBall
 from symbound.suprema.critical import CRITICAL_POINTS, KINKS, critical_points, kink_vertices
 from symbound.suprema.landscapes import landscape_of
-from symbound.suprema.linear import Part, Piece, over_sets
+from symbound.suprema.linear import Piece, over_sets
+from symbound.suprema.linearising import Part
 from symbound.suprema.listed import best_row
 from symbound.suprema.nonlinear import Nonlinear
 from symbound.suprema.rewriting import Rewrite, Work

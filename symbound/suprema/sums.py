@@ -8,15 +8,15 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
 from symbound.derivation.steps import Equation
-from symbound.model.columns import at_points, column_bounds, raw_column
+from symbound.model.pointwise import at_points, column_bounds, raw_column
 from symbound.model.setting import Setting
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import array_bounds
 from symbound.numerics.intervals import Floats
 from symbound.numerics.polyhedra import Vector, inner, unit_vector
-from symbound.suprema.scores import Form
+from symbound.suprema.forms import Form
 
 
 class SignedSums:
@@ -74,11 +74,9 @@ class SignedSums:
         if symbol not in self.features:
             return iv.middle_and_radius(array_bounds(self.column(symbol)))
         raw = raw_column(self.setting, self.features[symbol])
-        return (
-            iv.middle_and_radius(column_bounds(self.setting, self.features[symbol]))
-            if raw is None
-            else (raw, None)
-        )
+        if raw is not None:
+            return raw, None
+        return iv.middle_and_radius(column_bounds(self.setting, self.features[symbol]))
 
     def _feature_of(self, form: Form) -> sp.Expr | None:
         if not form.keys() <= self.features.keys():
@@ -88,15 +86,19 @@ class SignedSums:
     def is_idle(self, form: Form) -> bool:
         """Whether a linear form is 0 for all signs. A few points usually show that it is not."""
         setting, feature = self.setting, self._feature_of(form)
-        is_large = feature is not None and (setting.count or 0) > 1000
-        if is_large and (
-            feature == 0 or any(map(setting.facts.nonzero, at_points(setting, feature, range(100))))
-        ):
-            return bool(feature == 0)
+        if feature is not None and (setting.count or 0) > 1000:
+            if feature == 0:
+                return True
+            if any(map(setting.facts.nonzero, at_points(setting, feature, range(100)))):
+                return False
         return all(map(setting.facts.zero, self.weights(form)))
 
     def at(self, symbols: Iterable[sp.Expr], signs: Sequence[int]) -> dict[sp.Expr, sp.Expr]:
         return {symbol: self._value(symbol, signs) for symbol in symbols}
+
+    def unknown(self, symbols: Iterable[sp.Expr]) -> dict[sp.Expr, sp.Expr]:
+        """Each sum as itself. So are the signs under a formula's own Σ, which must turn round with them."""
+        return {symbol: symbol for symbol in (*symbols, SIGMA[POINT], SIGMA[OTHER_POINT])}
 
     def _value(self, symbol: sp.Expr, signs: Sequence[int]) -> sp.Expr:
         if symbol.is_Indexed:
@@ -122,7 +124,11 @@ class SignedSums:
             return sp.Sum(SIGMA[POINT] * self.features[symbol], (POINT, 1, self.setting.size))
         return sp.Add(*(a * sign for a, sign in zip(self.column(symbol), self.signs)))
 
-    def equation(self, symbol: sp.Expr) -> Equation:
+    def equations(self, *symbols: sp.Expr) -> tuple[Equation, ...]:
+        """The definitions of these sums. A sum that is 0 has no name, and needs none."""
+        return tuple(self._equation(symbol) for symbol in symbols if symbol != 0)
+
+    def _equation(self, symbol: sp.Expr) -> Equation:
         general, written = self._general(symbol), self.written(symbol)
         if general == written or (self.setting.count or 0) <= limits.TABLE_POINTS:
             return Equation(symbol, written)

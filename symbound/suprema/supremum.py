@@ -10,16 +10,18 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import enclosure, factored, opened
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Equation, Given, Lemma, Proof, Prose, say
+from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import renamed
 from symbound.model.classes import FunctionClass, as_class
 from symbound.model.grid import Grid
 from symbound.model.sample import as_sample
 from symbound.numerics.effort import Effort
+from symbound.suprema.combining import M_OF_OPPOSITE, M_OF_SIGNS, Mirrored
 from symbound.suprema.conventions import convention_named
-from symbound.suprema.objective import M_OF_SIGNS, Objective, Solution, written_direction
-from symbound.suprema.scores import Best, Mirrored
+from symbound.suprema.objective import Objective, Solution, written_direction
+from symbound.suprema.rewriting import finish
+from symbound.suprema.scores import Best
 
 DEFINITION = Lemma(
     "supremum",
@@ -79,13 +81,9 @@ def supremum(
         "convention": convention,
         **effort.options(timeout),
     }
+    remarks = [*_remarks(objective, solution, chosen is not None), *objective.width_remarks(proof)]
     return result_of(
-        objective.derivation(
-            "Supremum",
-            proof,
-            givens,
-            [*_remarks(objective, solution, chosen is not None), *objective.width_remarks(proof)],
-        ),
+        objective.derivation("Supremum", proof, givens, remarks),
         question,
         objective.setting.own_symbols,
         witness=_witness(objective, solution),
@@ -127,27 +125,18 @@ def _for_signs(objective: Objective, proof: Proof, signs: list[int]) -> Solution
         Equation(v, objective.setting.shown(value)) for v, value in at.items() if v in objective.sums.features
     ]
     if objective.takes_both_signs and not objective.escapes:
-        sides = (
-            (M_OF_SIGNS, objective.signed),
-            (Mirrored(objective.signed).written(), Mirrored(objective.signed)),
-        )
+        sides = ((M_OF_SIGNS, objective.signed), (M_OF_OPPOSITE, Mirrored(objective.signed)))
         equations += [Equation(name, score.value(at, objective.facts)) for name, score in sides]
-    value = (
-        factored(objective.scale * solution.value)
-        if not solution.value.is_Piecewise
-        else sp.piecewise_fold(objective.scale * solution.value)
-    )
+    reached = objective.scale * solution.value
+    value = sp.piecewise_fold(reached) if solution.value.is_Piecewise else factored(reached)
     if not objective.score.is_exact() and solution.value is not sp.oo:
-        reached, most = (
-            objective.scale * end
-            for end in (solution.value, objective.score.upper_value(at, objective.facts))
-        )
+        most = objective.scale * objective.score.upper_value(at, objective.facts)
         value, equations = enclosure(reached, reached, most), []
     if isinstance(value, nt.Within) and objective.effort.method == "exact":
         raise UnsupportedError(
             "No exact method applies to this class. Leave out method= to get an enclosure."
         )
-    proof.equals(value, EVALUATION, say("Put in the signs.") + objective.score.methods(), equations=equations)
+    finish(proof, value, say("Put in the signs.") + objective.score.methods(), equations)
     return solution
 
 
@@ -155,19 +144,17 @@ def _in_general(objective: Objective, proof: Proof) -> Solution:
     sums, symbols = objective.sums, objective.score.symbols()
     if not objective.score.is_exact():
         raise UnsupportedError("This supremum has no formula in the signs. Give the signs.")
-    solution = objective.solve({symbol: symbol for symbol in symbols})
+    solution = objective.solve(sums.unknown(symbols))
     formulas = {symbol: sums.formula(symbol) for symbol in symbols if symbol in sums.features}
     if objective.takes_both_signs or objective.escapes:
         shown = nt.product(objective.factor, solution.value)
     else:
         shown = proof.current
-    shown = _put(shown, {symbol: sums.written(symbol) for symbol in formulas})
+    if formulas:
+        shown = _put(shown, {symbol: sums.written(symbol) for symbol in formulas})
     value = objective.scale * solution.value.xreplace(formulas)
-    proof.equals(
-        nt.Shown(shown, value),
-        EVALUATION,
-        say("Write out the signed sums." if formulas else "This holds for all signs."),
-    )
+    reason = say("Write out the signed sums." if formulas else "This holds for all signs.")
+    finish(proof, nt.Shown(shown, value), reason)
     point = solution.best.point and {
         symbol: tuple(renamed(part, formulas) for part in best)
         if isinstance(best, tuple)
@@ -198,24 +185,16 @@ def _witness(objective: Objective, solution: Solution) -> dict[str, Any] | None:
 def _remarks(objective: Objective, solution: Solution, has_signs: bool) -> list[Prose]:
     point, attained = solution.best.point, solution.best.attained
     if solution.escape:
-        return [
-            say(
-                "The class is unbounded: the sum grows without limit as {}.",
-                written_direction(solution.escape),
-            )
-        ]
+        direction = written_direction(solution.escape)
+        return [say("The class is unbounded: the sum grows without limit as {}.", direction)]
     if not objective.score.is_exact():
         return [say("The lower end is reached at about {}.", objective.written_point(point))] if point else []
-    is_plain = has_signs and point and not objective.written_point(point).has(sp.Piecewise)
+    shown = objective.written_point(point) if has_signs and point else None
+    if shown is not None and shown.has(sp.Piecewise):
+        shown = None
     if attained is False:
-        limit = (
-            say(" It is approached in the limit {}.", objective.written_point(point))
-            if point and is_plain
-            else ()
-        )
+        limit = () if shown is None else say(" It is approached in the limit {}.", shown)
         return [say("The supremum is not attained.{}", limit)]
     if attained is None and not objective.signed.is_closed():
         return [say("The class is not closed, so whether the supremum is attained depends on the symbols.")]
-    return (
-        [say("The supremum is attained at {}.", objective.written_point(point))] if point and is_plain else []
-    )
+    return [] if shown is None else [say("The supremum is attained at {}.", shown)]

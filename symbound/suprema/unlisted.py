@@ -1,6 +1,5 @@
 """Classifiers with too many labelings to list."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,7 +10,7 @@ import sympy as sp
 from symbound.derivation.steps import Prose, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.model.classifier import Branch, Classifier
-from symbound.model.columns import inputs_of, raw_column
+from symbound.model.pointwise import inputs_of, raw_column
 from symbound.model.recognition.line import span_within
 from symbound.model.setting import Setting
 from symbound.numerics import intervals as iv
@@ -21,9 +20,11 @@ from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.walks import best_with_changes
 from symbound.shattering.ceilings import ceilings
+from symbound.shattering.counts import subsets_up_to
 from symbound.shattering.families import line_family
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.scores import At, Best, Score
+from symbound.suprema.forms import At
+from symbound.suprema.scores import Best, Score
 from symbound.suprema.sums import SignedSums
 
 _SAMPLED_CELLS = 4_000_000
@@ -39,7 +40,7 @@ class Order:
 
     @property
     def count(self) -> int:
-        return sum(math.comb(len(self.starts) - 1, c) for most in self.changes for c in range(most + 1))
+        return sum(subsets_up_to(len(self.starts) - 1, most) for most in self.changes)
 
 
 def orders_of(branches: list[Branch], setting: Setting, deadline: Deadline) -> list[Order] | None:
@@ -55,13 +56,8 @@ def orders_of(branches: list[Branch], setting: Setting, deadline: Deadline) -> l
             if not all(key.is_Rational for key in keys):
                 return None
         indices = np.argsort(keys, kind="stable")
-        orders.append(
-            Order(
-                indices,
-                np.flatnonzero(np.concatenate([[True], keys[indices][1:] != keys[indices][:-1]])),
-                family.changes,
-            )
-        )
+        is_new = np.concatenate([[True], keys[indices][1:] != keys[indices][:-1]])
+        orders.append(Order(indices, np.flatnonzero(is_new), family.changes))
     return orders
 
 
@@ -120,7 +116,7 @@ class Unlisted(Score):
         found = [
             int(each.value) for each in ceilings(self.classifier.branches(self.sums.setting.facts), None)
         ]
-        return sum(math.comb(len(self.flips), k) for k in range(min(found) + 1)) if found else None
+        return subsets_up_to(len(self.flips), min(found)) if found else None
 
     def _one(self, at: At) -> Bounds:
         if not all(at[sign].is_Integer for sign in self.sums.signs):

@@ -67,7 +67,9 @@ def test_a_theorem_states_its_confidence_and_what_it_covers():
 def test_each_end_of_an_interval_is_argued_in_its_own_direction():
     result = sb.holdout_bound(errors=3, n=20, two_sided=True)
     reasons = {
-        step.relation: str(step.reason) for step in result.derivation if step.lemma.name == "clopper-pearson"
+        step.relation: "".join(map(str, step.reason))
+        for step in result.derivation
+        if step.lemma.name == "clopper-pearson"
     }
     assert "upper end" in reasons["≤"] and "few" in reasons["≤"]
     assert "lower end" in reasons["≥"] and "many" in reasons["≥"]

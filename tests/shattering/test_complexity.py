@@ -168,12 +168,21 @@ def test_more_points_than_one_block_of_the_bitset(draw):
 @given(randoms)
 def test_closed_forms_in_n(hypotheses, rows, used, draw):
     result = sb.empirical_rademacher(hypotheses, sb.Sample.symbolic("n"))
-    formula = sb.supremum(hypotheses, sb.Sample.symbolic("n")).value
+    formulas = {c: sb.supremum(hypotheses, sb.Sample.symbolic("n"), convention=c).value for c in CONVENTIONS}
     assert result.kind == "exact" and used <= lemmas(result)
     for n in range(1, 9):
         truth, signs = rows(list(range(n))), [draw.choice((-1, 1)) for _ in range(n)]
         assert number(put(result.value, {"n": n})) == oracle.rademacher(truth, "standard")
-        assert number(put(formula, {"n": n}, sigma=signs)) == oracle.supremum(truth, signs, "standard")
+        for convention, formula in formulas.items():
+            assert number(put(formula, {"n": n}, sigma=signs)) == oracle.supremum(truth, signs, convention)
     for n in (100, 10_001):
         ratio = put(result.value, {"n": n}) / put(result.asymptotic, {"n": n})
         assert abs(sp.N(ratio) - 1) <= n**-0.5
+
+
+def test_a_constant_named_k_is_not_the_place_of_the_cut():
+    formula = sb.supremum(H("k*sign(x - t)", "t in R", constants="k > 0"), sb.Sample.symbolic("n")).value
+    for signs in product((-1, 1), repeat=3):
+        truth = 5 * oracle.supremum(_cuts([1, 2, 3]), signs, "standard")
+        assert number(put(formula, {"n": 3, "k": 5}, sigma=signs)) == truth
+    assert "k, n)" not in str(formula)

@@ -1,5 +1,6 @@
 """A growth function is reached on good points and never exceeded, and a bound is labelled as one."""
 
+import math
 from fractions import Fraction
 from itertools import permutations, product
 
@@ -139,3 +140,23 @@ def test_a_negative_multiple_has_the_opposite_labelings():
         "exact",
         len(runs | {tuple(not bit for bit in row) for row in runs}),
     )
+
+
+def test_a_size_named_k_is_not_the_index_of_the_sum():
+    result = sb.growth_function(sb.classes.half_spaces(), "k")
+    assert at(result, k=5, d=2) == len(oracle.linear((0, 1, k, k * k) for k in range(1, 6)))
+
+
+@pytest.mark.parametrize(
+    ("declared", "form", "count"),
+    [
+        ({"vc_dimension": 10**4}, "polynomial", lambda n: n ** (10**4) + 1),
+        ({"growth": "n^1000 - n^500 + 1"}, "best", lambda n: n**1000 - n**500 + 1),
+        ({"growth": "n^60/2 + 7*n^59 + 3"}, "best", lambda n: n**60 // 2 + 7 * n**59 + 3),
+    ],
+)
+def test_a_polynomial_of_high_degree_is_bounded_through_its_leading_term(declared, form, count):
+    bound = sb.rademacher_bound(sb.AbstractClass(**declared), sb.Sample.symbolic("n"), growth=form).value
+    for n in (2, 10, 10**4):
+        logarithm = float(put(bound, {"n": n}) ** 2 * n / 2)  # the bound is Massart's
+        assert math.log(count(n)) <= logarithm <= math.log(count(n)) + 21 / n

@@ -1,0 +1,76 @@
+"""The logarithm of a growth bound, without the bound itself, which may have 10^12 digits."""
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
+from symbound.errors import TooLargeError
+from symbound.model.setting import SIZE
+from symbound.numerics.balls import ball
+from symbound.numerics.binomials import BinomialSum
+from symbound.numerics.facts import Facts
+from symbound.numerics.ranking import smallest
+from symbound.numerics.rounding import short_decimal
+
+_LONGEST_LOG = 200  # beyond which a sum is not worked out exactly
+_LARGEST_EXPONENT = 1000  # of a power that is written out, as 2^d is in (2n)^d + 1
+
+
+def log_of(count: sp.Expr) -> sp.Expr:
+    # Unless it is asked this first, sympy may look for the roots of n^1000 + 1 to learn its sign.
+    _ = count.is_extended_positive
+    return sp.log(count)
+
+
+def log_at(formula: sp.Expr, size: sp.Expr) -> tuple[sp.Expr, bool]:
+    """At n = size, and whether that is exact rather than rounded up."""
+    if not formula.has(SIZE):
+        return sp.log(formula), True
+    if formula.is_Pow or isinstance(formula, sp.exp):
+        base, exponent = formula.as_base_exp()
+        if base.is_positive:
+            inner, is_exact = log_at(base, size)
+            if is_exact or exponent.is_positive:
+                return exponent.xreplace({SIZE: size}) * inner, is_exact
+    is_product = formula.is_Mul and all(part.is_positive for part in formula.args) and formula.has(sp.Pow)
+    if is_product or isinstance(formula, sp.Min):
+        logs, flags = zip(*(log_at(part, size) for part in formula.args))
+        if is_product:
+            return sp.Add(*logs), all(flags)
+        is_settled = all(part.is_number for part in logs)
+        return (smallest(logs, Facts()) if is_settled else sp.Min(*logs, evaluate=False)), all(flags)
+    if size.is_number and formula.free_symbols == {SIZE} and not isinstance(formula, BinomialSum):
+        with sp.evaluate(False):
+            unevaluated = sp.log(formula.xreplace({SIZE: size}))
+        if ball(unevaluated, 128) > _LONGEST_LOG:
+            return short_decimal(unevaluated, 1, 20), False
+    elif size.is_number and size > _LARGEST_EXPONENT and any(p.exp.has(SIZE) for p in formula.atoms(sp.Pow)):
+        raise TooLargeError("At this n the growth bound is too large to write. Give its symbols values.")
+    return log_of(formula.xreplace({SIZE: size})), True
+
+
+def relaxed_log(formula: sp.Expr, points: sp.Expr) -> sp.Expr | None:
+    """A written upper bound on the logarithm of a polynomial that sympy must not be handed; else None.
+
+    sympy looks for the roots of a polynomial whenever it wants its sign. But c n^d plus lower terms, whose
+    positive coefficients add up to b, is at most c n^d (1 + b/(c n)), and log(1 + t) is at most t.
+    """
+    if not formula.is_Add:
+        return None
+    terms = dict(term.as_coeff_exponent(SIZE)[::-1] for term in formula.args)
+    is_polynomial = len(terms) == len(formula.args) and all(
+        power.is_Integer and coefficient.is_Rational for power, coefficient in terms.items()
+    )
+    if not is_polynomial:
+        return None
+    degree, is_one_power = max(terms), len(terms.keys() - {0}) == 1
+    top = terms.pop(degree)
+    if top < 0 or degree <= (_LARGEST_EXPONENT if is_one_power else limits.DEGREE):
+        return None
+    rest = sp.Add(*(coefficient for coefficient in terms.values() if coefficient > 0)) / top
+    return nt.terms(
+        st.Log(top) if top != 1 else sp.S.Zero,
+        nt.Product(degree, st.Log(points)),
+        nt.Over(rest.p, nt.product(rest.q, points)) if rest != 0 else sp.S.Zero,
+    )

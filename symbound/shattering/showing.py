@@ -1,0 +1,41 @@
+"""Labelings as a result shows them."""
+
+from collections.abc import Iterator, Sequence
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT
+from symbound.derivation.steps import Prose, Table
+from symbound.model.setting import Setting
+from symbound.shattering.found import Labelings, bits
+
+
+def labeling_table(found: Labelings, outputs: Sequence[sp.Expr], setting: Setting) -> Table | None:
+    """Each labeling with parameters that give it, while that fits on a page."""
+    if len(found.witnesses) > limits.SHOWN_TERMS or found.size > limits.SHOWN_LABELS:
+        return None
+    masks = found.in_order()
+    points = [found.witnesses[mask]() for mask in masks]
+    symbols = list(points[0]) if len(points[0]) <= limits.SHOWN_LABELS else []
+    labels = [nt.Signed(output) if tuple(outputs) == (-1, 1) else output for output in outputs]
+    header: list[Prose] = [(nt.Call(sp.Symbol("h"), INPUT[i]),) for i in range(1, found.size + 1)]
+    rows = (
+        (
+            *(labels[bit] for bit in bits(mask, found.size)),
+            *(setting.shown(point[symbol]) for symbol in symbols),
+        )
+        for mask, point in zip(masks, points)
+    )
+    return Table((*header, *((symbol,) for symbol in symbols)), tuple(rows))
+
+
+def listed_witnesses(
+    found: Labelings, outputs: Sequence[sp.Expr], setting: Setting
+) -> Iterator[dict[str, object]]:
+    for mask in found.in_order():
+        parameters = {
+            setting.declared_names[symbol]: value for symbol, value in found.witnesses[mask]().items()
+        }
+        yield {"labeling": tuple(outputs[bit] for bit in bits(mask, found.size)), "parameters": parameters}

@@ -1,0 +1,130 @@
+"""The Gram matrix of a kernel on the sample, refused if it shows that the formula is no kernel."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation.indices import COORDINATE, INPUT, OTHER_POINT, POINT
+from symbound.derivation.steps import Prose, say
+from symbound.errors import InputError, TooLargeError
+from symbound.language.meaning import Reader
+from symbound.language.numbers import substitute
+from symbound.model.classes import KernelClass
+from symbound.model.instance import check_coordinates
+from symbound.model.pointwise import inputs_of
+from symbound.model.sets import kernel as rkhs
+from symbound.model.setting import Setting
+from symbound.numerics.evaluation import Evaluation, matrix_bounds
+from symbound.numerics.intervals import Bounds
+from symbound.numerics.matrices import is_nearly_semidefinite, is_semidefinite
+from symbound.numerics.polyhedra import Vector
+
+_NOT_SYMMETRIC = "The kernel is not symmetric: k(x, z) must equal k(z, x). Correct its formula."
+
+
+class Gram:
+    """`entry` is the kernel at x_i and x_l. The matrices are costly, and made only when they are needed."""
+
+    def __init__(self, declared: KernelClass, setting: Setting) -> None:
+        reader = _reader(setting, declared)
+        self.setting = setting
+        self.entry = reader.scalar(declared._kernel)
+        self._requirements = reader.requirements
+
+    @property
+    def is_numeric(self) -> bool:
+        constants = self.setting.symbols.values()
+        return self.setting.is_stored_as_floats and self.entry.free_symbols.isdisjoint(constants)
+
+    @property
+    def is_small(self) -> bool:
+        return self.setting.count is not None and self.setting.count <= limits.EXACT_KERNEL_POINTS
+
+    def check_formula(self) -> None:
+        if sp.expand(self.entry - self.entry.xreplace({POINT: OTHER_POINT, OTHER_POINT: POINT})) != 0:
+            raise InputError(_NOT_SYMMETRIC)
+
+    def check_exactly(self) -> tuple[Prose, ...]:
+        """Returns what was proved."""
+        matrix = self.exact
+        verdict = is_semidefinite(matrix) if all(value.is_number for row in matrix for value in row) else None
+        if verdict is False or any(self.setting.facts.positive(-row[i]) for i, row in enumerate(matrix)):
+            raise InputError(rkhs.NOT_A_KERNEL)
+        return (say("the Gram matrix is symmetric{}", " and positive semidefinite" if verdict else ""),)
+
+    @cached_property
+    def exact(self) -> tuple[Vector, ...]:
+        setting, entry = self.setting, self.entry
+        assert isinstance(setting.dimension, int) and setting.count is not None
+        if setting.count > limits.EXACT_GRAM_POINTS:
+            raise TooLargeError(
+                f"An exact Gram matrix is limited to {limits.EXACT_GRAM_POINTS} points. Use fewer of them."
+            )
+        others = setting.coordinates(setting.dimension, OTHER_POINT)
+        rows = []
+        for point in zip(*map(setting.values, setting.coordinates(setting.dimension))):
+            values = dict(zip(others, point))
+            for requirement in self._requirements:
+                setting.require_at_points(
+                    replace(requirement, condition=substitute(requirement.condition, values))
+                )
+            rows.append(setting.values(substitute(entry, values)))
+        for i, row in enumerate(rows):
+            if not all(
+                row[k] == rows[k][i] or setting.facts.zero(sp.expand(row[k] - rows[k][i])) for k in range(i)
+            ):
+                raise InputError(_NOT_SYMMETRIC)
+        return tuple(rows)
+
+    def bounds(self) -> Bounds:
+        """Past the size of an exact check, this is the check."""
+        return self._in_floats if self.is_numeric and not self.is_small else matrix_bounds(self.exact)
+
+    @cached_property
+    def _in_floats(self) -> Bounds:
+        setting, entry = self.setting, self.entry
+        assert isinstance(setting.dimension, int) and setting.count is not None
+        if setting.count > limits.KERNEL_POINTS:
+            raise TooLargeError(
+                f"A Gram matrix is limited to {limits.KERNEL_POINTS:,} points. Use fewer of them."
+            )
+        point, other = (
+            setting.coordinates(setting.dimension),
+            setting.coordinates(setting.dimension, OTHER_POINT),
+        )
+        data = inputs_of(setting, sp.Tuple(*point))
+        low, high = np.empty((2, setting.count, setting.count))
+        step = max(1, 2**18 // (setting.count * setting.dimension))
+        for rows in (slice(start, start + step) for start in range(0, setting.count, step)):
+            values = {
+                z: Bounds(data[x].low[rows, None], data[x].high[rows, None]) for x, z in zip(point, other)
+            }
+            evaluation = Evaluation({**data, **values})
+            for requirement in self._requirements:
+                if not evaluation.truth(requirement.condition)[0].all():
+                    raise requirement.place.error(
+                        f"'{requirement.place.text}' may be undefined on the sample."
+                    )
+            low[rows], high[rows] = evaluation(entry).low, evaluation(entry).high
+        if not (np.isfinite(low).all() and np.isfinite(high).all()):
+            raise InputError("The kernel passes the range of floats on this sample. Rescale the data.")
+        if (low > high.T).any():
+            raise InputError(_NOT_SYMMETRIC)
+        if not is_nearly_semidefinite((low + high) / 2, float((high - low).sum(axis=1).max())):
+            raise InputError(rkhs.NOT_A_KERNEL)
+        return Bounds(low, high)
+
+
+def _reader(setting: Setting, declared: KernelClass) -> Reader:
+    dimension = setting.dimension
+    if not isinstance(dimension, int):
+        scope = setting.scope({"x": (INPUT[POINT, COORDINATE],), "z": (INPUT[OTHER_POINT, COORDINATE],)})
+        return Reader(scope, lambda terms: sp.Sum(sp.Add(*terms), (COORDINATE, 1, dimension)))
+    scope = setting.scope(
+        {"x": setting.coordinates(dimension), "z": setting.coordinates(dimension, OTHER_POINT)}
+    )
+    check_coordinates(declared._kernel, scope)
+    return Reader(scope)

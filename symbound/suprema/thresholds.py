@@ -1,0 +1,76 @@
+"""The classifiers whose supremum has a formula for a symbolic number of points."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import POINT, SIGMA, MaxOver
+from symbound.derivation.steps import Lemma, say
+from symbound.errors import UnsupportedError
+from symbound.model.classifier import Classifier
+from symbound.model.sets.finite import SUPPORT_FINITE
+from symbound.model.sets.interval import Interval
+from symbound.shattering.counts import index_apart_from
+from symbound.shattering.families import line_family
+from symbound.suprema.block import Block
+from symbound.suprema.rewriting import Rewrite, Work
+from symbound.suprema.scores import Formula, Score
+
+BEST_CUT = Lemma(
+    "best-cut",
+    "Choose the cut",
+    "On n points in increasing order, a threshold labels the first k of them one way and the rest the other "
+    "way, for any k from 0 to n.",
+    ("the points are distinct",),
+)
+
+
+@dataclass(frozen=True)
+class Thresholds(Formula):
+    scale: sp.Expr
+
+
+def on_any_points(
+    work: Work, form: sp.Expr, classifier: Classifier, scale: sp.Expr, direction: sp.Expr
+) -> Score:
+    """Rewrites `form`, the best sum of σ_i·direction·h_i over the labelings h."""
+    setting, n = work.setting, work.setting.size
+    family = line_family(classifier.branches(setting.facts), setting.facts, work.effort.deadline)
+    if (
+        family is None
+        or not family.is_unrestricted
+        or sorted(family.changes) not in ([0, 0], [0, 1])
+        or classifier.requirements
+        or direction.has(sp.Indexed)
+    ):
+        raise UnsupportedError(
+            "Among classifiers, only constants and one-way thresholds have a closed form for a symbolic "
+            "number of points. Give points, or ask for the growth function."
+        )
+    whole = work.sums.name(sp.S.One, None)
+    if family.changes == (0, 0):
+        reason = say("All points get the same label, and it can be the sign of their total.")
+        work.rewrites.append(
+            Rewrite(form, nt.Bars(whole), SUPPORT_FINITE, reason, work.sums.equations(whole))
+        )
+        return Block(Interval((sp.Dummy(),), -scale, scale, True, True), (whole,), lambda *_: None)
+    side = direction * (1 if family.changes[0] == 1 else -1)
+    k = index_apart_from([*setting.symbols, str(setting.dimension), str(n)], positive=True)
+    prefixes = nt.Largest(
+        0,
+        nt.Shown(
+            nt.Peak(nt.Total(nt.product(-side, SIGMA[POINT]), POINT, k), k, n),
+            MaxOver(sp.Sum(-side * SIGMA[POINT], (POINT, 1, k)), k, n),
+        ),
+    )
+    cut = nt.terms(nt.product(side, whole), nt.Product(2, prefixes))
+    reason = say(
+        "Start with every point labelled {}. Moving the threshold past the first {} points turns their "
+        "labels round, which changes the sum by twice their part of it. It may also pass none.",
+        nt.Signed(side),
+        k,
+    )
+    assumed = say("the points are numbered so that {} strictly increases", family.feature)
+    work.rewrites.append(Rewrite(form, cut, BEST_CUT, reason, work.sums.equations(whole), assumed=(assumed,)))
+    return Thresholds(nt.product(scale, cut), (whole,), False, scale)
