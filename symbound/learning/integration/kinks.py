@@ -7,6 +7,8 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import TooLargeError
+from symbound.language.nesting import has_deep_kinks
+from symbound.language.numbers import substitute
 from symbound.learning.integration.signs import runs
 from symbound.numerics.balls import constant_sign
 from symbound.numerics.facts import Facts
@@ -45,6 +47,11 @@ class Kink:
     part: sp.Basic
     test: sp.Expr
     given: Callable[[int], sp.Basic]
+
+    def resolved(self, formula: sp.Basic, sign: int) -> sp.Basic:
+        """The formula where the test has this sign. xreplace is quicker, but exponential in nested kinks."""
+        simpler = {self.part: self.given(sign)}
+        return substitute(formula, simpler) if has_deep_kinks(formula) else formula.xreplace(simpler)
 
 
 @dataclass(frozen=True)
@@ -93,7 +100,7 @@ def pieces(formula: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, f
         piece = waiting.pop()
         if kink := _next_kink(piece.formula, variable):
             for a, b, sign in reversed(runs(kink.test, variable, piece.low, piece.high, facts)):
-                waiting.append(Piece(a, b, piece.formula.xreplace({kink.part: kink.given(sign)})))
+                waiting.append(Piece(a, b, kink.resolved(piece.formula, sign)))
         else:
             found.append(piece)
         if len(found) + len(waiting) > limits.CASES:

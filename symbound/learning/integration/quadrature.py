@@ -9,6 +9,7 @@ from flint import acb, arb, ctx
 
 from symbound import limits
 from symbound.errors import UnsupportedError
+from symbound.language.numbers import renamed
 from symbound.learning.integration.growth import growth_of
 from symbound.learning.integration.kinks import IsZero, kinks
 from symbound.model.distributions.laws import Exponential, Law, Normal, Uniform
@@ -32,11 +33,11 @@ def enclosed_mean(formula: sp.Expr, variable: sp.Symbol, law: Law) -> arb:
             cuts, found = [0, 1], arb(0)
         elif isinstance(law, Normal):
             placed, density = law.mean + law.deviation * t, Normal(sp.S.Zero, sp.S.One).density(t)
-            reach, found = _tails(formula.xreplace({variable: placed}), t, density, is_normal=True)
+            reach, found = _tails(renamed(formula, {variable: placed}), t, density, is_normal=True)
             cuts = [-reach, -2, 0, 2, reach]
         elif isinstance(law, Exponential):
             placed, density = t / law.rate, sp.exp(-t)
-            reach, found = _tails(formula.xreplace({variable: placed}), t, density, is_normal=False)
+            reach, found = _tails(renamed(formula, {variable: placed}), t, density, is_normal=False)
             cuts = [0, 2, 4, 8, reach]
         else:
             raise UnsupportedError("No quadrature is known for this law.")
@@ -93,7 +94,7 @@ def _by_sign(formula: sp.Expr, variable: sp.Symbol) -> _Function:
 
     def given(sign: int) -> _Function:
         if sign not in known:
-            known[sign] = _compiled(formula.xreplace({kink.part: kink.given(sign)}), variable)
+            known[sign] = _compiled(kink.resolved(formula, sign), variable)
         return known[sign]
 
     def value(at: acb, analytic: bool) -> acb:

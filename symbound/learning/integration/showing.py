@@ -7,6 +7,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import opened, relation_mark
+from symbound.language.numbers import renamed
 from symbound.learning.integration.cases import essential, solved
 from symbound.learning.integration.kinks import IsZero
 from symbound.model.distributions.laws import Law
@@ -36,7 +37,7 @@ class Names:
                 name += "'"
             self.taken.add(name)
             self.symbols[symbol] = sp.Symbol(name, real=True)
-        return formula.xreplace(self.symbols)
+        return renamed(formula, self.symbols)
 
     def __call__(self, formula: sp.Basic) -> sp.Basic:
         return readable(self.plain(formula))

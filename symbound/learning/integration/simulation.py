@@ -42,13 +42,11 @@ _NUMBERS_AT_ONCE = 200_000
 
 
 class FloatValues(Approximation):
-    """Also of the functions that costs and their conditional means bring in."""
+    """Also of the indicators that the 0-1 cost brings in."""
 
     def _compute(self, expression: sp.Basic) -> Any:
         if isinstance(expression, IsZero):
             return 1.0 * ((np.abs(self(expression.args[0])) < 1e-13) == expression.at_zero)
-        if isinstance(expression, sp.erf | sp.erfc):
-            return np.vectorize(getattr(math, expression.func.__name__))(self(expression.args[0]))
         return super()._compute(expression)
 
 
