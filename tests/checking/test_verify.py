@@ -13,8 +13,9 @@ import sympy as sp
 import symbound as sb
 from symbound.checking.verifying.answers.questions import ANSWERS
 from symbound.checking.verifying.steps import theorems
+from symbound.derivation import notation as nt
 from symbound.questions.table import QUESTIONS
-from tests.seeding import seeds
+from tests.seeding import SEED, seeds
 
 H = sb.HypothesisClass
 LINES = H("w0 + w1*x", "w0, w1 in [-1, 1]")
@@ -31,7 +32,7 @@ def failed(report):
 
 
 def statuses(result):
-    return [step.status for step in sb.verify(result).steps]
+    return [step.status for step in sb.verify(result, rng=SEED).steps]
 
 
 def asked_as(result, **keys):
@@ -39,7 +40,7 @@ def asked_as(result, **keys):
     data = json.loads(result.to_json())
     data["problem"] |= keys
     data["givens"] = []
-    return sb.verify(sb.Result.from_json(json.dumps(data)))
+    return sb.verify(sb.Result.from_json(json.dumps(data)), rng=SEED)
 
 
 def test_every_question_has_a_check():
@@ -138,6 +139,25 @@ def test_premises_are_searched():
 )
 def test_the_answer_is_recomputed_from_the_problem(ask, keys):
     assert "Answer" in failed(asked_as(ask(), **keys))
+
+
+def test_a_doubtful_simulation_gets_more_draws():
+    result = sb.expected_rademacher(LINES, "x ~ Uniform(0, 1)", 2)
+    value = result.value * sp.Rational(11, 10)
+    assert "Answer" in failed(sb.verify(dataclasses.replace(result, value=value, lower=value, upper=value)))
+
+
+def test_each_form_of_a_number_must_have_its_value(lecture):
+    *steps, last = lecture.derivation
+    last = dataclasses.replace(last, right=nt.Shown(nt.Chain(nt.Over(3, 2), "=", 2), lecture.value))
+    derivation = dataclasses.replace(lecture.derivation, steps=(*steps, last))
+    assert "another value" in str(sb.verify(dataclasses.replace(lecture, derivation=derivation)))
+
+
+def test_a_direction_comes_with_true_signs():
+    result = sb.empirical_rademacher(H("w*x", "w in R"), [1, 2])
+    doubled = result.witness | {"signs": tuple(2 * sign for sign in result.witness["signs"])}
+    assert failed(sb.verify(dataclasses.replace(result, witness=doubled))) == {"Witness"}
 
 
 def test_a_false_alternative_fails_the_whole():

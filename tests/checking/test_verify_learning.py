@@ -7,11 +7,13 @@ import pytest
 import sympy as sp
 
 import symbound as sb
+from tests.seeding import SEED
 
 H, S, K = sb.HypothesisClass, sb.Sample, sb.classes
 LINES, CONSTANTS = H("w0 + w1*x", "w0, w1 in R"), H("c", "c in R")
 WORDS = sb.Distribution.table({(0, "no"): 0.4, (0, "yes"): 0.1, (1, "no"): 0.2, (1, "yes"): 0.3})
 SWAPPED = {"distribution": [[0, "no", 0.1], [0, "yes", 0.2], [1, "no", 0.65], [1, "yes", 0.05]]}
+BY_LABEL = "y ~ Uniform{{-1, 1}}; x ~ indicator(y = 1)*Normal({}, 1) + indicator(y = -1)*Normal(-1, 1)"
 NUMBERS = S([1, 2, 3, 4], y=[0, 1, 3, 1])
 
 
@@ -23,7 +25,7 @@ def answer_as(result, keys):
     """The check of the answer, for another problem."""
     data = json.loads(result.to_json())
     data["problem"] |= keys
-    report = sb.verify(dataclasses.replace(sb.Result.from_json(json.dumps(data)), alternatives=()))
+    report = sb.verify(dataclasses.replace(sb.Result.from_json(json.dumps(data)), alternatives=()), rng=SEED)
     return next(check.status for check in report.checks if check.name == "Answer")
 
 
@@ -85,6 +87,14 @@ CASES = {
         lambda: sb.excess_risk(K.thresholds(), "x ~ Uniform(0, 1); y ~ Bernoulli(x)"),
         None,
     ),
+    "a law for each label": (
+        lambda: sb.expected_cost("x", BY_LABEL.format(1), cost="hinge"),
+        {"distribution": BY_LABEL.format(2)},
+    ),
+    "a fit that is searched for far out": (
+        lambda: sb.erm(H("w0 + w1*x", "w0 in R; w1 >= 2"), NUMBERS, cost="squared"),
+        {"where": "w0 in R; w1 >= 1.9"},
+    ),
     "points with names": (lambda: sb.erm(H("w*x", "w in R"), S.symbolic(2)), None),
     "a rule by cases": (lambda: sb.expected_cost({0: "no", 1: "yes"}, WORDS), None),
 }
@@ -94,9 +104,14 @@ CASES = {
 def test_no_false_alarm_and_no_blindness(name):
     ask, other = CASES[name]
     result = ask()
-    assert sb.verify(result).failures == ()
+    assert sb.verify(result, rng=SEED).failures == ()
     if other:
         assert answer_as(result, other) == "failed"
+
+
+def test_a_mean_is_taken_over_the_law_that_it_names():
+    result = sb.expected_cost("x", BY_LABEL.format(1), cost="hinge")
+    assert "not checked" not in {step.status for step in sb.verify(result, rng=SEED).steps}
 
 
 def test_a_part_of_a_union_is_still_compared_with_the_problem():

@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 
 import symbound as sb
+from tests.seeding import SEED
 
 THEOREM_STEPS = (
     "lecture", "rademacher-e", "vc-vapnik", "vc-mohri", "finite-class", "hoeffding", "clopper",
@@ -151,7 +152,7 @@ def is_caught(text, alteration, seed):
     if not alteration(data, random.Random(seed)):
         return None
     try:
-        return not sb.verify(sb.Result.from_json(json.dumps(data)), timeout=None).ok
+        return not sb.verify(sb.Result.from_json(json.dumps(data)), rng=SEED, timeout=None).ok
     except sb.SymboundError:
         return True
 
@@ -214,14 +215,15 @@ CASES = {
 def test_alterations_are_rejected(name):
     ask, *alterations = CASES[name]
     result = ask()
-    assert sb.verify(result).ok
+    assert sb.verify(result, rng=SEED).ok
     text = result.to_json()
-    assert [each.__name__ for each in (*ALWAYS, *alterations) if not is_caught(text, each, 0)] == []
+    # The others keep their place, since in some places they leave a true statement.
+    places = dict.fromkeys(ALWAYS, SEED) | dict.fromkeys(alterations, 0)
+    assert [each.__name__ for each, seed in places.items() if not is_caught(text, each, seed)] == []
 
 
 def _corpus():
     root = Path(__file__).parents[2]
-    sys.path.insert(0, str(root))
     from tests.gallery import GALLERY
     from tests.test_examples import results_in
 

@@ -1,18 +1,24 @@
 """What the check of an answer is given."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 import sympy as sp
 
+from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Wrong
 from symbound.checking.verifying.evaluation.forms import kind, nodes
 from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.checking.verifying.quantities.averages import REPEATS
 from symbound.checking.verifying.steps.comparing import Side, compare
 from symbound.checking.verifying.steps.following import Facts
 from symbound.checking.verifying.steps.judging import Verdict
 from symbound.checking.verifying.steps.structure import subject_of
 from symbound.derivation.result import Result
+
+_DOUBTFUL_ERRORS = 3  # a true claim is this many standard errors off about once in a hundred
+_MORE_RUNS = 7
 
 
 @dataclass(frozen=True)
@@ -44,10 +50,31 @@ class Case:
             relation = "≤"
         elif upper == sp.oo and lower != sp.oo:
             relation = "≥"
+        if isinstance(quantity, sp.Basic) and _is_doubtful(found, claimed):
+            found = _with_more_draws(self.scope, quantity, found)
         verdict = compare(found, relation, claimed)
         if verdict.status == "failed":
             raise Wrong(f"the quantity is {found}, but the result says {claimed}")
         return verdict.because(f"recomputed from the problem, {verdict.reason}")
+
+
+def _is_doubtful(found: Side, claimed: Side) -> bool:
+    """Whether a simulation is further from the claim than is usual. More draws do not mend a search."""
+    repeats, trace = ar.floats(found.low), found.trace
+    if not trace.is_simulated or trace.may_be_higher or trace.may_be_lower or repeats.shape != (REPEATS, 1):
+        return False
+    mean, room = repeats.mean(), _DOUBTFUL_ERRORS * repeats.std(ddof=1) / REPEATS**0.5
+    return bool(
+        room > 0 and not ar.floats(claimed.low).min() - room <= mean <= ar.floats(claimed.high).max() + room
+    )
+
+
+def _with_more_draws(scope: Scope, quantity: sp.Basic, first: Side) -> Side:
+    runs = [first]
+    for seed in scope.world.random(17).integers(2**31, size=_MORE_RUNS).tolist():
+        runs.append(Side.of(replace(scope, world=replace(scope.world, seed=seed, memory={})), quantity))
+        first.trace.absorb(runs[-1].trace)
+    return Side.known(np.vstack([ar.floats(run.low) for run in runs]), first.trace)
 
 
 Answer = Callable[[Case], Verdict]

@@ -29,7 +29,12 @@ def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool
     if region.members is not None:
         return ar.peak(objective((region.members if work <= 4096 else ar.floats(region.members))[:, None]))
     scope.trace.may_be_higher = True
-    return search(region, objective, work)[0]
+    scale = scope.trace.scale
+    best, at = search(region, objective, work)
+    # Only the rounding at the best points counts. Others may be so far out that any error would pass.
+    scope.trace.scale = scale
+    objective(at[None])
+    return best
 
 
 def search(region: Region, objective: Objective, work: int) -> tuple[Array, Array]:

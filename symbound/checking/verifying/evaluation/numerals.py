@@ -16,20 +16,30 @@ BITS = 256
 
 
 def _shown(scope: Scope, node: sp.Basic) -> Array:
-    values = []
-    for part in node.args[::-1]:
+    """The form may be a chain of equal ones. Each that can be evaluated must agree with the value."""
+    form, value = node.args
+    known, gap = [], None
+    for part in (value, *(form.args[::2] if link(form) == "=" else [form])):
         try:
-            values.append(scope.value(part.args[0] if link(part) == "=" else part))
-        except Unknown:
-            if part is node.args[0] and not values:
-                raise
-    if len(values) == 2 and not scope.trace.is_simulated and not nodes(node, "Within"):
-        rounding = 1e-3 if kind(node.args[0]) == "Decimal" else 1e-7
-        gap, size = ar.floats(ar.subtract(*values)), np.abs(ar.floats(values[0]))
-        is_exact = all(map(ar.is_precise, values)) and kind(node.args[0]) != "Decimal"
-        if (np.abs(gap) > (1e-12 * size + 1e-40 if is_exact else rounding * (1 + size))).any():
-            raise Wrong("a number is written in a form that has another value")
-    return values[0]
+            known.append((part, scope.value(part)))
+        except Unknown as unknown:
+            gap = unknown
+    if gap and not known:
+        raise gap
+    (_, first), *others = known
+    is_comparable = not scope.trace.is_simulated and not nodes(node, "Within")
+    if is_comparable and not all(_agree(first, other, kind(part) == "Decimal") for part, other in others):
+        raise Wrong("a number is written in a form that has another value")
+    return first
+
+
+def _agree(value: Array, other: Array, is_rounded: bool) -> bool:
+    size = np.abs(ar.floats(value))
+    if is_rounded:
+        room = 1e-3 * (1 + size)
+    else:
+        room = 1e-12 * size + 1e-40 if ar.is_precise(value) and ar.is_precise(other) else 1e-7 * (1 + size)
+    return not (np.abs(ar.floats(ar.subtract(value, other))) > room).any()
 
 
 def _within(scope: Scope, node: sp.Basic) -> Array:

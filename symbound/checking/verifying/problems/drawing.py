@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import sympy as sp
@@ -41,16 +42,25 @@ def _drawn(scope: Scope, law: sp.Basic, uniform: Callable[[], Array]) -> Array:
     return value
 
 
+def _stratified(random: np.random.Generator, count: int, repeats: int) -> Array:
+    strata = random.permuted(np.repeat(np.arange(count)[:, None], repeats, 1), axis=0)
+    return ((strata + random.uniform(1e-12, 1, strata.shape)) / count).reshape(-1, 1)  # type: ignore[no-any-return]
+
+
+def draw_from(world: World, clauses: list[sp.Basic], count: int, repeats: int) -> Outcomes:
+    """As `draw`, but from clauses `name ∼ law` of a derivation, each after those that it depends on."""
+    uniform, names = partial(_stratified, world.random(2), count, repeats), dict[str, Array]()
+    for variable, _, law in (clause.args for clause in clauses):
+        scope = replace(world.scope(), shape=(count * repeats,), names=names)
+        names[variable.name] = _drawn(scope, law, uniform)
+    return Outcomes(names)
+
+
 def draw(
     world: World, count: int, repeats: int, purpose: int = 2, given: dict[str, Array] | None = None
 ) -> Outcomes:
     """count·repeats outcomes, with the repeat as the faster index. Each repeat is a Latin hypercube."""
-    random = world.random(purpose)
-
-    def uniform() -> Array:
-        strata = random.permuted(np.repeat(np.arange(count)[:, None], repeats, 1), axis=0)
-        return ((strata + random.uniform(1e-12, 1, strata.shape)) / count).reshape(-1, 1)  # type: ignore[no-any-return]
-
+    uniform = partial(_stratified, world.random(purpose), count, repeats)
     if not world.problem.laws:
         finite = listed(world)
         assert finite is not None and finite.masses is not None

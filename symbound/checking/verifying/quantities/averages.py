@@ -12,11 +12,11 @@ import sympy as sp
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.algebra import degree
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.forms import F, N, kind, link, names_in, nodes, word
+from symbound.checking.verifying.evaluation.forms import F, N, items, kind, link, names_in, nodes, word
 from symbound.checking.verifying.evaluation.scope import Meaning, Rows, Scope
 from symbound.checking.verifying.evaluation.sums import last_index
 from symbound.checking.verifying.problems import laws
-from symbound.checking.verifying.problems.drawing import draw
+from symbound.checking.verifying.problems.drawing import draw, draw_from
 from symbound.checking.verifying.problems.recoding import as_read, is_recoded
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -131,6 +131,10 @@ def _expectation(scope: Scope, node: sp.Basic) -> Array:
         return scope.value(body)
     if link(body) == "|":
         return scope.world.meanings["conditional mean"](scope, body)
+    if clauses := [each for part in over for each in items(part) if link(each) == "∼"]:
+        inner, which = _repeated(scope, 1024)
+        drawn = draw_from(scope.world, clauses, len(which), REPEATS).picked(which[..., 0])
+        return average(scope, inner.along(inner.bound(drawn).value(body)))
     if nodes(whole, "Indexed", "Complexity", "EmpiricalRisk") or any(nodes(each, "Script") for each in over):
         return _over_samples(scope, body)
     if scope.world.problem.distribution is None or "at" in scope.world.problem.data:

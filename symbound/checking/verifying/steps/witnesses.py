@@ -50,6 +50,8 @@ def escapes(scope: Scope, witness: Mapping[str, Any]) -> Verdict:
         parameters(scope, family, dict.fromkeys(region.slots, [0] * region.size) | witness["direction"])
     )
     signs = Rows(np.array(witness.get("signs") or scope.world.problem.data["signs"], float)[None, :, None])
+    if (np.abs(signs.cells) != 1).any():
+        raise Wrong("a sign is neither -1 nor +1")
     inner, start = replace(scope, tables={**scope.tables, "sigma": signs}), region.cloud(8)[0]
     values = []
     for length in (1e3, 1e5, 1e7):
