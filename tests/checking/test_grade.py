@@ -323,3 +323,8 @@ def test_an_optimal_predictor_may_differ_off_the_support():
     assert [sb.grade(best, {"formula": text}).correct for text in ("2x", "2|x|")] == [True, None]
     with pytest.raises(sb.SymboundError, match="no part 'formula'"):
         sb.grade(problem("3/2"), {"formula": "x"})
+
+
+def test_a_difference_is_shown_at_plain_values():
+    assert "differ at B = 1, C = 2, n = 1." in sb.grade(problem("BC"), "B²/sqrt(n)").feedback
+    assert "differ at B = 1/100." in sb.grade(problem("3B/2"), "1.5B + 0.0001").feedback

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -10,9 +11,18 @@ from typing import Literal
 from flint import fmpq
 
 from symbound.checking.grading.algebra import are_identical
-from symbound.checking.grading.arithmetic import Arithmetic, Point, Pole, Undefined, Unsure, Value, settle
+from symbound.checking.grading.arithmetic import (
+    Arithmetic,
+    OutOfTime,
+    Point,
+    Pole,
+    Undefined,
+    Unsure,
+    Value,
+    settle,
+)
 from symbound.checking.grading.assumptions import Assumptions
-from symbound.checking.grading.points import general_points, switching_points
+from symbound.checking.grading.points import general_points, plainer, switching_points
 from symbound.checking.grading.terms import Term
 from symbound.numerics.deadline import Deadline
 
@@ -88,6 +98,20 @@ class Comparer:
         if agreed <= counts["unsure"]:
             return Comparison("unsure")
         return Comparison("equal" if agreed == counts["equal"] else "near", count=agreed)
+
+    def plain_difference(
+        self, answer: Term, is_rounded: bool, target: Target, point: Point, deadline: Deadline
+    ) -> Point:
+        """A point for feedback, in place of one at which the two differ."""
+
+        def differs(at: Point) -> bool:
+            with suppress(Unsure):
+                return settle(partial(self._at, answer, is_rounded, target), at, deadline) == "differs"
+            return False
+
+        with suppress(OutOfTime):
+            return plainer(point, differs, self.assumptions, deadline)
+        return point
 
     def _at(self, answer: Term, is_rounded: bool, target: Target, at: Arithmetic) -> str:
         """An Outcome at one point, "outside", or "blurred" where the rounding of decimals explains it."""

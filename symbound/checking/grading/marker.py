@@ -101,7 +101,12 @@ class Marker:
         return self._on_difference(answer, found, deadline)
 
     def _on_difference(self, answer: Term, found: Comparison, deadline: Deadline) -> tuple[Verdict, Prose]:
-        problem, where = self.problem, at_point(found.point)
+        problem, point = self.problem, found.point
+        # Where rounded factors are allowed, a plainer point might show no more than their rounding.
+        if found.outcome == "differs" and point and not (problem.is_whole and answer.has("decimal")):
+            is_rounded = problem.is_rounded(answer)
+            point = self.comparer.plain_difference(answer, is_rounded, problem.target, point, deadline)
+        where = at_point(point)
         if problem.has_rivals:
             return "undecided", say(" This differs{}, but may be just as good.", where)
         if where and not problem.assumptions.is_complete:

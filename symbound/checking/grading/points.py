@@ -1,7 +1,7 @@
 """Seeded values of the symbols that meet the assumptions, where two formulas are likely to differ."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
 
@@ -18,6 +18,7 @@ _SMALL_COUNTS = 16  # every count runs through all of these
 _LARGE_COUNTS = (31, 32, 100, 101, 1000, 1001, 10**6, 10**6 + 1, 10**15, 10**15 + 1)
 _SUMMED_COUNTS = 5  # where the answer is a sum over the points
 _REPAIRS = 40
+_PLAIN = tuple(map(fmpq, ("1", "2", "1/2", "-1", "3", "-2", "10", "1/10", "100", "1/100", "1000", "1/1000")))
 
 
 def general_points(assumptions: Assumptions, deadline: Deadline) -> list[Point]:
@@ -51,6 +52,23 @@ def switching_points(
             moved = _moved(draw.choice(starts), switch, side, assumptions, draw, deadline)
             if point := moved and _repaired(moved, assumptions, draw, deadline):
                 yield point
+
+
+def plainer(
+    point: Point, serves: Callable[[Point], bool], assumptions: Assumptions, deadline: Deadline
+) -> Point:
+    """With numbers that a student can put in by hand, as far as the point still serves."""
+    for key in assumptions.names:
+        for value in _PLAIN:
+            if value == point.values[key]:
+                break
+            if value.q != 1 and key in assumptions.integers:
+                continue
+            moved = Point(point.values | {key: value}, point.seed)
+            if all(_holds(each, moved, deadline) for each in assumptions.conditions) and serves(moved):
+                point = moved
+                break
+    return point
 
 
 def _count(draw: random.Random, assumptions: Assumptions) -> int:

@@ -63,9 +63,11 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
     """From the first row that passes for the header. `wanted` says what that needs."""
 
     def header_in(table: Table) -> Row | None:
-        return next(
-            (row for row in first_rows(table) if sum(map(bool, row[1])) > 1 and is_header(row[1])), None
-        )
+        for line, cells in first_rows(table):
+            titles = list(filter(None, dict.fromkeys(cells)))
+            if len(cells) - cells.count("") > 1 and is_header(titles):
+                return line, cells
+        return None
 
     with naming(path):
         table = read_table(path, lambda table: header_in(table) is not None)
