@@ -8,8 +8,9 @@ from dataclasses import replace
 from symbound.assignments.fields import Words
 from symbound.derivation.latex import LatexWriter
 from symbound.derivation.markdown import MarkdownWriter
-from symbound.derivation.outline import Block, Writer
+from symbound.derivation.outline import Block
 from symbound.derivation.style import Style
+from symbound.derivation.writer import Writer
 
 _COLUMNS = 100
 
