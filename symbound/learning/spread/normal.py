@@ -24,11 +24,11 @@ INVERSE_WISHART = Lemma(
 RANDOM_PROJECTION = Lemma(
     "random-projection",
     "Fewer points than weights",
-    "With n < d - 1 points from N(0, s²I) in d dimensions, the least-norm fit is Pw* plus a term in the "
+    "With n < d points from N(0, s²I) in d dimensions, the least-norm fit is Pw* plus a term in the "
     "residuals, where P projects on a uniformly random subspace of dimension n. E[P] = (n/d) I, E[<Pw, x>²] "
     "= n((nd + d - 2)<w, x>² + (d - n)|w|²|x|²)/(d(d - 1)(d + 2)), and the other term has mean 0 and "
     "covariance n r²/(s² d (d - n - 1)) I, where r² is the mean square of the residual.",
-    (_PREMISE, "the features are centred and isotropic"),
+    (_PREMISE, "the features are centred and isotropic", "n < d - 1, unless the residual is 0"),
 )
 WISHART_TAIL = Lemma(
     "inverse-wishart-tail",
