@@ -121,8 +121,6 @@ def _sample(setting: Setting, sample: Sample) -> Given:
         words = say("{} point{} in {}", nt.Chain(SIZE, "=", size), "s" if size > 1 else "", space)
     words += say(", with {}", written_clauses(sample._support)) if sample._support else ()
     words += (*source_words(sample), ".")
-    if setting.dimension != 1:
-        words += say(" Coordinate {} of point {} is {}.", sp.Symbol("j"), POINT, INPUT[POINT, sp.Symbol("j")])
     if size is None:
         return Given("Sample", words)
     if size <= _SHOWN_POINTS:
