@@ -7,7 +7,7 @@ from math import prod
 
 import sympy as sp
 
-from symbound.bounds.algebra import Factors, minus
+from symbound.bounds.algebra import Factors, minus, terms_of
 from symbound.bounds.forms import inert, put, sign_of, small_value
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -34,7 +34,8 @@ class Inequality:
     def margin(self) -> sp.Expr:
         """The side that should be larger, less the other, as an inert tree."""
         small, large = (self.right, self.left) if self.mark in "≥>" else (self.left, self.right)
-        return inert(nt.Terms(large, nt.Product(-1, small)))
+        # One flat sum, so that small terms are each measured against the largest, and not against each other.
+        return inert(nt.Terms(*terms_of(large), *(nt.Product(-1, term) for term in terms_of(small))))
 
     def put(self, values: Mapping[sp.Symbol, sp.Expr]) -> "Inequality":
         return Inequality(put(self.left, values), self.mark, put(self.right, values))

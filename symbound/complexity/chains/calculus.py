@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import sympy as sp
 
+from symbound.complexity.binary import MONOTONICITY
 from symbound.complexity.chains.route import Part, Route, conclude, through
-from symbound.complexity.methods import MONOTONICITY
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT
