@@ -7,8 +7,8 @@ import mpmath as mp
 import sympy as sp
 from flint import ctx
 
+from symbound.numerics.arb_intervals import BITS, Image, NoBoundError, Span
 from symbound.numerics.orders import Tail
-from symbound.numerics.spans import BITS, Image, NoBoundError, Span
 from tests.seeding import SEED, scaled
 
 X = sp.Symbol("x", real=True)
