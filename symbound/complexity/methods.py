@@ -7,7 +7,6 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.any_size import mean_for_any_size
-from symbound.complexity.binary import MONOTONICITY as MONOTONICITY
 from symbound.complexity.enclosing import Task, enclosure_plans
 from symbound.complexity.exact import exact_mean
 from symbound.complexity.planning import Mean, cheapest
@@ -66,7 +65,7 @@ def means_of(objective: Objective, terms: list[Term]) -> list[Mean]:
     if left := [k for k in tasks if k not in means]:
         if effort.method == "enclosure":
             raise TooLargeError(
-                f"No deterministic method can cover the 2^{size} sign vectors. Use method='monte-carlo'."
+                f'No deterministic method can cover the 2^{size} sign vectors. Use method="monte-carlo".'
             )
         means |= dict(zip(left, sampled_means([tasks[k] for k in left])))
     return [means[k] for k in range(len(terms))]

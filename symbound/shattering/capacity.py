@@ -93,7 +93,7 @@ class Capacity:
             most = sp.Integer(int(size).bit_length() - 1) if size.is_Integer else sp.floor(sp.log(size, 2))
             return most, say("With {} hypotheses, the VC dimension is at most {}.", size, most)
         if isinstance(self.hypotheses, AbstractClass):
-            raise UnsupportedError("This form of the growth bound needs a VC dimension. Use growth='best'.")
+            raise UnsupportedError('This form of the growth bound needs a VC dimension. Use growth="best".')
         found = vc_dimension(self.hypotheses, dimension=self._dimension, timeout=self.timeout)
         if found.upper is sp.oo:
             raise UnsupportedError(

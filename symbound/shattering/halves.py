@@ -48,7 +48,7 @@ class Halves:
 
     @cached_property
     def linear(self) -> LinearFamily | None:
-        return LinearFamily.of(self.subject)
+        return LinearFamily.of(self.subject, self.deadline)
 
     @cached_property
     def is_sine(self) -> bool:

@@ -12,6 +12,7 @@ from symbound.language.numbers import substitute
 from symbound.model.classifier import Branch, Point
 from symbound.model.separating import feature_basis
 from symbound.numerics.cones import Cone
+from symbound.numerics.deadline import Deadline
 from symbound.numerics.polyhedra import exact_arithmetic, inner, reduced
 from symbound.shattering.candidates import Points, pool
 from symbound.shattering.found import Witnesses, bits
@@ -28,7 +29,7 @@ class LinearFamily:
     shrunk: Callable[[Point], Point]
 
     @classmethod
-    def of(cls, subject: Subject) -> "LinearFamily | None":
+    def of(cls, subject: Subject, deadline: Deadline) -> "LinearFamily | None":
         facts = subject.setting.facts
         test = LinearTest.of(subject.branches[0]) if len(subject.branches) == 1 else None
         shrunk = test and shrinker(subject.branches[0], test, facts)
@@ -43,6 +44,10 @@ class LinearFamily:
                 if any(facts.sign(inner(row, line)) for line in cone.lines):
                     cone = Cone(cone.numbers, cone.cut(row).lines)
                     points.append(point)
+                elif (
+                    deadline.has_passed
+                ):  # an identity such as sin² + cos² = 1 is slowly proved at every point
+                    return None
                 if not cone.lines:
                     return cls(subject.branches[0], test, basis, points, shrunk) if basis else None
         except UndecidedError:

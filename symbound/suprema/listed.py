@@ -24,10 +24,10 @@ def best_row(
         FiniteSet(tuple(sp.Dummy() for _ in signs), tuple(rows)), signs, lambda row, _: witness(row)
     )
     reason = say(
-        "On this sample the class has {} distinct vector{} of predictions, {}. Each gives one sum, and the "
+        "On this sample the class has {} distinct {} of predictions, {}. Each gives one sum, and the "
         "supremum is the largest of them.",
         len(rows),
-        "s" * (len(rows) > 1),
+        "vectors" if len(rows) > 1 else "vector",
         nt.Listing(*map(nt.row, rows)),
     )
     work.rewrites.append(Rewrite(before, block.written(), SUPPORT_FINITE, reason))
