@@ -134,7 +134,7 @@ CLAIM_MEMBERS = 4_096
 
 # Formulas, before anything is worked out
 LAYERS = 12  # functions in one another with weights between them, as in a network
-INNER_COMPARISONS = 2_500  # of a condition, once the signs and indicators inside it are spelled out
+INNER_COMPARISONS = 4_000  # of a condition, once the signs and indicators inside it are spelled out
 TYPED_TERMS = 100_000  # of a formula as it was typed, if its powers and products were multiplied out
 TOWER_DIGITS = 1_000_000  # before the point, of a value such as exp(exp(15))
 ROOT_DIGITS = 1_000  # of a number under a root
