@@ -484,3 +484,9 @@ def test_a_complexity_is_not_carried_over_to_another_size():
 def test_a_whole_number_is_known_by_its_value():
     claim = "indicator((sqrt(2) + 1)*(sqrt(2) - 1) in {1..3}) = 1 and indicator(sqrt(2) in {1..3}) = 0"
     assert sb.falsify(claim).verdict == "not refuted in 1 trial"
+
+
+@pytest.mark.parametrize("claim", ["abs(asin(a)) <= pi/2", "acosh(a) >= 0", "a*atanh(a) >= 0"])
+def test_a_function_refutes_nothing_outside_its_domain(claim):
+    report = sb.falsify(claim, trials=15)
+    assert report.counterexample is None and 0 < report.undefined < report.trials

@@ -328,3 +328,23 @@ def test_an_optimal_predictor_may_differ_off_the_support():
 def test_a_difference_is_shown_at_plain_values():
     assert "differ at B = 1, C = 2, n = 1." in sb.grade(problem("BC"), "B²/sqrt(n)").feedback
     assert "differ at B = 1/100." in sb.grade(problem("3B/2"), "1.5B + 0.0001").feedback
+
+
+@pytest.mark.parametrize(
+    ("inside", "outside"),
+    [
+        ("asinh(2)", "asin(2)"),
+        ("acosh(2)", "acosh(1/2)"),
+        ("atanh(1/2)", "atanh(1)"),
+        ("cot(1)", "cot(0)"),
+        ("Si(1) + Ci(1)", "Ci(-1)"),
+        ("Ei(-1)", "Ei(0)"),
+        ("LambertW(1)", "LambertW(-1)"),
+        ("LambertW(-1/4, -1)", "LambertW(1, -1)"),
+    ],
+)
+def test_the_functions_of_our_own_answers(inside, outside):
+    result = worth(f"{float(sp.sympify(inside)):.6f}")
+    assert sb.grade(result, f"1.0 ({inside})").correct is True
+    assert sb.grade(result, 1.0 * sp.sympify(inside)).correct is True
+    assert "undefined" in sb.grade(result, outside).feedback

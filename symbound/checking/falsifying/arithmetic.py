@@ -13,11 +13,11 @@ from symbound.language.numbers import check_root, from_decimal, power, product_o
 from symbound.language.syntax import Node
 from symbound.numerics.balls import ball, constant_sign, nearest_float
 from symbound.numerics.evaluation import Evaluation
+from symbound.numerics.facts import ALLOWED_SIGNS
 from symbound.numerics.intervals import Bounds
 
 Enclosures = Mapping[sp.Symbol, Bounds]
 INFINITIES = (sp.oo, -sp.oo)
-SIGNS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
 _SIMPLIFIED_OPERATIONS = 12  # sympy's search for an identity has no time limit
 _CONSTANTS = {"pi": sp.pi, "inf": sp.oo}
 _ARGUMENT = sp.Symbol("#argument", real=True)
@@ -76,7 +76,7 @@ class Calculator:
         if node.kind == "compare":
             sides = list(map(self.value, node.children))
             links = zip(node.text.split(), sides, sides[1:])
-            return all(self.order(left, right) in SIGNS[operator] for operator, left, right in links)
+            return all(self.order(left, right) in ALLOWED_SIGNS[operator] for operator, left, right in links)
         if node.kind == "member":
             return self._lies_in(self.value(node.children[0]), node.children[1])
         answers = map(self.holds, node.children)
@@ -166,7 +166,9 @@ class Calculator:
             return self._power(node, argument, sp.S.Half)
         if name == "floor":
             return self._floor(argument)
-        function, is_periodic = FUNCTIONS[name], name in ("sin", "cos", "tan")
+        if name == "ceil":
+            return -self._floor(-argument)
+        function, is_periodic = FUNCTIONS[name], name in ("sin", "cos", "tan", "cot")
         _require(not (is_periodic and argument in INFINITIES), node)
         if function.defined:
             _require(self._meets(function.defined(_ARGUMENT), argument), node)
@@ -178,7 +180,7 @@ class Calculator:
         """Whether a function's domain holds the argument. sympy itself would compare in floats."""
         for test in sp.And.make_args(domain):
             left, right = (side.xreplace({_ARGUMENT: argument}) for side in test.args)
-            if self.order(left, right) not in SIGNS[test.rel_op]:
+            if self.order(left, right) not in ALLOWED_SIGNS[test.rel_op]:
                 return False
         return True
 

@@ -1,11 +1,12 @@
 """Whether a case meets the premises, and whether the claim fails in it."""
 
-from symbound.checking.falsifying.arithmetic import SIGNS, Undecided
+from symbound.checking.falsifying.arithmetic import Undecided
 from symbound.checking.falsifying.claim import Link
 from symbound.checking.falsifying.listed import distinct
 from symbound.checking.falsifying.premises import Comparison, Inclusion, Premise
 from symbound.checking.falsifying.trial import Trial
 from symbound.model.classes import FiniteClass
+from symbound.numerics.facts import ALLOWED_SIGNS
 
 
 def meets(trial: Trial, premise: Premise) -> bool:
@@ -47,7 +48,7 @@ def failing_link(trial: Trial) -> Link | None:
     sides = [(calculator.value(link.left), calculator.value(link.right)) for link in trial.claim.links]
     for link, (left, right) in zip(trial.claim.links, sides):
         try:
-            if calculator.order(left, right) not in SIGNS[link.operator]:
+            if calculator.order(left, right) not in ALLOWED_SIGNS[link.operator]:
                 for side in (side for side in (left, right) if side.free_symbols):
                     calculator.bounds(side)  # which must exist, to be shown
                 return link

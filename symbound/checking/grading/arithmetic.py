@@ -10,10 +10,11 @@ from typing import Any, TypeAlias, TypeVar
 from flint import arb, ctx, fmpq, fmpz
 
 from symbound import limits
-from symbound.checking.grading.terms import COMPARISONS, Term
+from symbound.checking.grading.terms import Term
 from symbound.numerics.balls import ball
 from symbound.numerics.binomials import binomial_ball
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.facts import ALLOWED_SIGNS
 
 FRACTION_BITS = 60_000
 BALL_BITS = 16_384
@@ -97,8 +98,8 @@ class Arithmetic:
 
     def holds(self, condition: Term) -> bool:
         operation, parts = condition.operation, condition.parts
-        if operation in COMPARISONS:
-            return self.sign(self(parts[0])) in COMPARISONS[operation]
+        if operation in ALLOWED_SIGNS:
+            return self.sign(self(parts[0])) in ALLOWED_SIGNS[operation]
         outcomes = map(self.holds, parts)
         if operation == "not":
             return not any(outcomes)
@@ -234,7 +235,7 @@ class Arithmetic:
         k, edge = self._whole(branch), self.order(value, -arb(-1).exp())
         if k not in (0, -1) or edge < 0 or (k == -1 and self.sign(value) >= 0):
             raise Undefined
-        return _moderate(value).lambertw(-k) if edge else fmpq(-1)
+        return _moderate(value).lambertw(k) if edge else fmpq(-1)
 
     def _function(self, name: str, value: Value) -> Value:
         match name:

@@ -7,12 +7,13 @@ from typing import Any
 import sympy as sp
 
 from symbound.checking.grading.converting import of_sympy
-from symbound.checking.grading.terms import COMPARISONS, Term, apply, minus, name
+from symbound.checking.grading.terms import Term, apply, minus, name
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import MaxOver
 from symbound.derivation.result import Result
 from symbound.errors import UnsupportedError
 from symbound.language.tokens import canonical_name
+from symbound.numerics.facts import ALLOWED_SIGNS
 
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
 _STATED = ("Constants", "Assumed")
@@ -109,7 +110,7 @@ def _condition(formula: sp.Basic) -> Term | None:
 
 def _is_condition(term: Term) -> bool:
     is_joined = term.operation in ("and", "or", "not") and all(map(_is_condition, term.parts))
-    return is_joined or term.operation in COMPARISONS
+    return is_joined or term.operation in ALLOWED_SIGNS
 
 
 def _generic(condition: Term, integers: set[str]) -> Term:

@@ -5,7 +5,7 @@ from decimal import Decimal
 import sympy as sp
 from flint import fmpq
 
-from symbound.checking.grading.terms import COMPARISONS, Term, apply, minus, name, number, over, root
+from symbound.checking.grading.terms import Term, apply, minus, name, number, over, root
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import MaxOver
 from symbound.errors import InputError, UnsupportedError
@@ -14,6 +14,7 @@ from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
 from symbound.language.tokens import canonical_name
 from symbound.numerics.binomials import BinomialSum
+from symbound.numerics.facts import ALLOWED_SIGNS
 from symbound.numerics.rationals import to_flint
 
 _OF_SYMPY = {
@@ -80,6 +81,7 @@ def _call(function: str, parts: list[Term]) -> Term:
         return Term("sum", (apply("binomial", first, name("#")), number(0), parts[1]), "#")
     built = {
         "sqrt": root(first),
+        "cot": over(apply("cos", first), apply("sin", first)),
         "ln": apply("log", first),
         "log2": over(apply("log", first), apply("log", 2)),
         "relu": apply("max", 0, first),
@@ -120,10 +122,8 @@ def of_sympy(value: sp.Basic, floats_are_rounded: bool = False) -> Term:
         return term
     if isinstance(value, MaxOver):
         return Term("peak", (of(value.args[0]), number(1), of(value.args[2])), value.args[1].name)
-    if isinstance(value, sp.cot):
-        return over(apply("cos", of(value.args[0])), apply("sin", of(value.args[0])))
-    if isinstance(value, sp.LambertW):
-        return _call("LambertW", list(map(of, value.args)))
+    if isinstance(value, sp.cot | sp.LambertW):
+        return _call(type(value).__name__, list(map(of, value.args)))
     if value.func in _OF_SYMPY and (value.func is not sp.log or len(value.args) == 1):
         return apply(_OF_SYMPY[value.func], *map(of, value.args))
     if isinstance(value, BinomialSum) and (value.free_symbols or value.args[1] <= 100):
@@ -176,6 +176,6 @@ def _of_chain(marks: list[str], sides: tuple[sp.Basic, ...]) -> Term:
 
 def _chain(marks: list[str], sides: list[Term]) -> Term:
     operators = [_RELATIONS.get(mark, mark) for mark in marks]
-    if not COMPARISONS.keys() >= set(operators):
+    if not ALLOWED_SIGNS.keys() >= set(operators):
         raise UnsupportedError("This is not a comparison.")
     return apply("and", *(apply(op, minus(a, b)) for op, a, b in zip(operators, sides, sides[1:])))

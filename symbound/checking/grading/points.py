@@ -9,8 +9,9 @@ from flint import arb, fmpq
 
 from symbound.checking.grading.arithmetic import Point, Undefined, Unsure, settle
 from symbound.checking.grading.assumptions import Assumptions
-from symbound.checking.grading.terms import COMPARISONS, Term, minus
+from symbound.checking.grading.terms import Term, minus
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.facts import ALLOWED_SIGNS
 
 POINTS = 64
 SWITCHES = 24  # places where a formula changes its branch, each of which gets points of its own
@@ -87,7 +88,7 @@ def _real(draw: random.Random, is_plain: bool) -> fmpq:
 
 def _switches(term: Term) -> Iterator[Term]:
     for part in term.walk():
-        if part.operation in ("abs", "signum", "floor", "ceil", *COMPARISONS):
+        if part.operation in ("abs", "signum", "floor", "ceil", *ALLOWED_SIGNS):
             yield part.parts[0]
         elif part.operation in ("max", "min"):
             yield from (minus(*pair) for pair in islice(combinations(part.parts, 2), SWITCHES))
@@ -103,11 +104,11 @@ def _repaired(
         failed = next((c for c in assumptions.conditions if not _holds(c, point, deadline)), None)
         if failed is None:
             return point
-        tests = [t for t in failed.walk() if t.operation in COMPARISONS and not _holds(t, point, deadline)]
-        test = draw.choice(tests or [t for t in failed.walk() if t.operation in COMPARISONS] or [failed])
+        tests = [t for t in failed.walk() if t.operation in ALLOWED_SIGNS and not _holds(t, point, deadline)]
+        test = draw.choice(tests or [t for t in failed.walk() if t.operation in ALLOWED_SIGNS] or [failed])
         if not test.names():
             continue
-        sides = sorted(COMPARISONS[test.operation])
+        sides = sorted(ALLOWED_SIGNS[test.operation])
         (side,) = draw.choices(sides, [9 if side else 1 for side in sides])  # seldom onto the very edge
         moved = _moved(point, test.parts[0], side, assumptions, draw, deadline)
         if moved is None:

@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-COMPARISONS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
-
 
 class Term(NamedTuple):
     """An operation on `parts`. A comparison has one part, which it compares with 0.
