@@ -128,6 +128,7 @@ class Sample:
         support: Sequence[Node] | None = None,
         constants: Constants | None = None,
         source: dict[str, Any] | None = None,
+        dimension: int | None = None,
     ) -> "Sample":
         """A copy in which what is given is replaced. None of it is checked."""
         other = copy(self)
@@ -140,7 +141,15 @@ class Sample:
             other._constants = constants
         if source is not None:
             other._source = source
+        if dimension is not None:
+            other._dimension = dimension
         return other
+
+    def _drawn_from(self, anywhere: "Sample") -> "Sample":
+        """With the other's support, so that these points are checked against it."""
+        drawn = self._with(support=anywhere._support, constants=self._constants | anywhere._constants)
+        drawn._dimension_names = anywhere._dimension_names
+        return drawn
 
     def _support_only(self) -> "Sample":
         """Any n points from where these may lie."""

@@ -27,10 +27,7 @@ def samples_of(given: Sample | None, distribution: Distribution | None) -> tuple
                 f"Wrong dimension: the sample's points have {sample.dimension} coordinate(s), and the "
                 f"distribution's have {distribution._dimension}."
             )
-        # So that its points are checked against that support.
-        sample = sample._with(support=anywhere._support, constants=sample._constants | anywhere._constants)
-        sample._dimension_names = anywhere._dimension_names
-        anywhere._dimension = sample.dimension
+        sample, anywhere = sample._drawn_from(anywhere), anywhere._with(dimension=sample.dimension)
     return sample, anywhere
 
 
