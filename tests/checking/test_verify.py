@@ -160,6 +160,19 @@ def test_a_direction_comes_with_true_signs():
     assert failed(sb.verify(dataclasses.replace(result, witness=doubled))) == {"Witness"}
 
 
+@pytest.mark.parametrize("signs", [(1, 1), (1, -1), (-1, 1), (-1, -1)])
+def test_a_formula_that_is_wrong_at_one_sign_vector_fails(signs):
+    result = sb.supremum(H("w*x", "w in [0, 1]"), [1, 2])
+    letters = sorted(result.value.atoms(sp.Indexed), key=str)
+    value = result.value + sp.prod(1 + sign * letter for sign, letter in zip(signs, letters, strict=True))
+    assert "Answer" in failed(sb.verify(dataclasses.replace(result, value=value, lower=value, upper=value)))
+
+
+def test_a_maximum_over_partial_sums_is_evaluated_beyond_one_point():
+    report = sb.verify(sb.supremum(sb.classes.thresholds(), sb.Sample.symbolic("n")), rng=SEED)
+    assert report.steps[-1].reason.endswith("in 3 instances of the problem.")
+
+
 def test_a_false_alternative_fails_the_whole():
     result = sb.rademacher_bound(sb.FiniteClass([[1, 1], [1, -1]]))
     wrong = dataclasses.replace(result, value=sp.S.Zero)

@@ -8,18 +8,19 @@ from dataclasses import replace
 from symbound import limits
 from symbound.checking.verifying import display
 from symbound.checking.verifying.examining import entry, examine
-from symbound.checking.verifying.pasted import saved_json
 from symbound.checking.verifying.report import Verification
+from symbound.derivation.pasted import saved_json
 from symbound.derivation.result import Result
 from symbound.errors import SymboundError
 from symbound.numerics.deadline import Deadline
 
 
 def examine_saved(text: str, seed: int) -> Verification:
-    text, data = saved_json(text)
     result = Result.from_json(text)
     report = examine(result, seed, Deadline())
-    return replace(report, checks=(*report.checks, entry("Display", display.check(data, result))))
+    return replace(
+        report, checks=(*report.checks, entry("Display", display.check(saved_json(text)[1], result)))
+    )
 
 
 def _limit_memory() -> None:

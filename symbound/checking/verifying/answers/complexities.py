@@ -1,22 +1,42 @@
 """The answers and the witnesses of the questions on the richness of a class."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 
 from symbound.checking.verifying.answers.case import Case
 from symbound.checking.verifying.classes import families as fa
-from symbound.checking.verifying.evaluation.arithmetic import Wrong
+from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.forms import CLASS, N
+from symbound.checking.verifying.evaluation.scope import Rows
 from symbound.checking.verifying.problems.declared import declared_family
+from symbound.checking.verifying.quantities.averages import EXACT_SIGNS, all_signs
 from symbound.checking.verifying.steps import witnesses
 from symbound.checking.verifying.steps.judging import Verdict
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+
+_SUPREMUM = nt.Call(nt.Mark("S"), nt.Mark("sigma"))
+_SIGN_VECTORS = 8
 
 
 def complexity_bound(case: Case) -> Verdict:
     case.is_about("Complexity", "ExpectedComplexity")
     is_expected = case.scope.world.problem.distribution is not None
     return case.encloses(st.ExpectedComplexity(CLASS, N) if is_expected else nt.Complexity(CLASS))
+
+
+def supremum(case: Case) -> Verdict:
+    """A formula in the signs is tried at more of them than the instance's own."""
+    case.is_about("Call")
+    scope, size = case.scope, case.scope.world.size or 0
+    verdict = case.encloses(_SUPREMUM)
+    if verdict.has_passed and "signs" not in scope.world.problem.data and size <= EXACT_SIGNS:
+        for signs in scope.world.random(18).permutation(all_signs(size))[:_SIGN_VECTORS]:
+            inner = replace(scope, tables={**scope.tables, "sigma": Rows(signs[None])})
+            with suppress(Unknown):
+                replace(case, scope=inner).encloses(_SUPREMUM)
+    return verdict
 
 
 def maximiser(case: Case) -> Verdict:

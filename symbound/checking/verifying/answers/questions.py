@@ -13,7 +13,7 @@ from symbound.derivation import statistics as st
 ANSWERS: Mapping[str, Answer] = MappingProxyType(
     {
         "rademacher": quantity(nt.Complexity(CLASS)),
-        "sup": quantity(nt.Call(nt.Mark("S"), nt.Mark("sigma"))),
+        "sup": complexities.supremum,
         "labelings": quantity(nt.Bars(nt.Restriction(CLASS))),
         "growth": complexities.growth,
         "vc": quantity(nt.Call(nt.Mark("VC"), CLASS)),

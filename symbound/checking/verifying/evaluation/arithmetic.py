@@ -7,7 +7,7 @@ value that comes out as a rational was computed exactly.
 import math
 import operator
 from collections.abc import Callable, Iterable, Mapping
-from functools import reduce
+from functools import partial, reduce
 from types import MappingProxyType
 from typing import Any
 
@@ -220,10 +220,19 @@ def norm(vector: Array, p: Array) -> Array:
     return power(total(power(absolute(vector), p)), divide(ONE, p))
 
 
-_ELEMENTARY = {
+def _special(name: str, values: Array) -> Array:
+    from scipy import special
+
+    return getattr(special, name)(values)  # type: ignore[no-any-return]
+
+
+# Each function for floats, or None where Arb serves for those too.
+_ELEMENTARY: dict[str, Operation | None] = {
     **{name: getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
     **{name: getattr(np, f"arc{name[1:]}") for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh")},
-    **dict.fromkeys(("cot", "erf", "erfc", "gamma", "Si", "Ci", "Ei")),
+    **{name: partial(_special, name) for name in ("erf", "erfc")},
+    "cot": lambda t: 1 / np.tan(t),
+    **dict.fromkeys(("gamma", "Si", "Ci", "Ei")),
 }
 # By the names of nodes, and of the marks that are called.
 OPERATIONS: Mapping[str, Operation] = MappingProxyType(
@@ -236,7 +245,7 @@ OPERATIONS: Mapping[str, Operation] = MappingProxyType(
         **dict.fromkeys(("Smallest", "Min", "min"), smallest),
         **dict.fromkeys(("Bars", "Abs"), absolute),
         **dict.fromkeys(("Floor", "floor"), floor),
-        **dict.fromkeys(("Ceiling", "ceiling"), lambda t: -floor(-t)),
+        **dict.fromkeys(("Ceiling", "ceiling", "ceil"), lambda t: -floor(-t)),
         **dict.fromkeys(("Log", "log", "ln"), log),
         **dict.fromkeys(("Exp", "exp"), exp),
         **dict.fromkeys(("Binomial", "binomial"), binomial),

@@ -30,15 +30,24 @@ def _added(scope: Scope, terms: Array) -> Array:
     return terms.sum(axis=0) if len(terms) else ar.ZERO
 
 
+def _up_to(scope: Scope, term: sp.Basic, index: sp.Symbol, first: int, last: sp.Basic) -> Array:
+    """Inside a maximum over k, a sum up to k has several ends at once."""
+    if last.is_Integer or (ends := scope.value(last)).size == 1:
+        return _added(scope, _over(scope, term, index, first, last_index(scope, last)))
+    inner = scope.counting(index.name, first, ar.whole(ar.floats(ends).max(keepdims=True)))
+    is_in = ar.floats(inner.names[index.name]) <= ar.floats(ends)
+    return _added(scope, inner.along(ar.choose(is_in, inner.value(term), ar.ZERO)))
+
+
 def _total(scope: Scope, node: sp.Basic) -> Array:
     term, index, last = node.args
-    return _added(scope, _over(scope, term, index, 1, last_index(scope, last)))
+    return _up_to(scope, term, index, 1, last)
 
 
 def _sum(scope: Scope, node: sp.Sum) -> Array:
     *others, (index, first, last) = node.limits
     term = sp.Sum(node.function, *others) if others else node.function
-    return _added(scope, _over(scope, term, index, ar.whole(scope.value(first)), last_index(scope, last)))
+    return _up_to(scope, term, index, ar.whole(scope.value(first)), last)
 
 
 def _summation(scope: Scope, node: sp.Basic) -> Array:

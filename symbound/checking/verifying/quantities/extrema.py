@@ -57,7 +57,9 @@ def _over_parameters(scope: Scope, body: sp.Basic, variables: list[sp.Basic], do
             points = at.reshape(len(at), *(scope.shape if at.shape[1] > 1 else [1] * len(scope.shape)), -1)
             return _flat(scope, inner.along(inner.bound(region.names(points)).value(part)), 1)[..., 0]
 
-        work = prod(scope.shape) * (scope.world.size or 1 if nodes(part, "Total", "Indexed") else 1)
+        work = prod(scope.shape)
+        if nodes(part, "Total", "Indexed"):
+            work *= scope.world.size or 1
         best = supremum(scope, region, objective, degree(scope, part, region.moves) <= 1, work)
         return best.reshape(*scope.shape, 1)
 

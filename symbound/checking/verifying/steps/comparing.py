@@ -51,10 +51,12 @@ def _at_most(small: Array, large: Array, lower: Trace, upper: Trace) -> bool | N
     is_excused = upper.may_be_higher or lower.may_be_lower
     if (orders <= 0).all() and not is_simulated:
         return True
-    if np.isinf(ar.floats(small)).any() or np.isinf(ar.floats(large)).any():
+    if (is_endless := np.isinf(ar.floats(small)) | np.isinf(ar.floats(large))).any():
         if (orders <= 0).all():
             return True
-        return None if is_excused or is_simulated else False
+        if is_simulated or (orders[is_endless] > 0).any():
+            return None if is_excused or is_simulated else False
+        small, large = (np.where(is_endless, 0, ar.floats(side)) for side in (small, large))
     sizes = ar.largest(ar.absolute(small), ar.absolute(large))
     size, gap = ar.floats(sizes).max(), ar.floats(ar.subtract(small, large))
     if ar.is_precise(small) and ar.is_precise(large) and not (is_excused or is_simulated):
