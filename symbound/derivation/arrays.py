@@ -2,9 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from symbound.derivation import notation as nt
 from symbound.derivation.notation import Notation
-from symbound.derivation.statistics import Star
 
 if TYPE_CHECKING:
     from symbound.derivation.pen import Pen
@@ -16,12 +14,14 @@ class Array(Notation):
     def layout(self, pen: "Pen") -> str:
         rows = [[pen.script(cell) for cell in row.args] for row in self.args]
         if not pen.latex:
-            return pen.bracket("[]", pen.breakable(";\n".join(", ".join(row) for row in rows).split("\n")))
+            *earlier, last = (", ".join(row) for row in rows)
+            return pen.bracket("[]", pen.breakable([*(row + ";" for row in earlier), last]))
         body = r" \\ ".join(" & ".join(row) for row in rows)
         return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
 
 
 class Transposed(Notation):
+    is_raised = True
+
     def layout(self, pen: "Pen") -> str:
-        matrix = nt.Row(self.args[0]) if isinstance(self.args[0], Star) else self.args[0]
-        return pen(matrix, nt.ATOM) + pen.pick(r"^{\top}", "ᵀ")
+        return pen.base(self.args[0]) + pen.pick(r"^{\top}", "ᵀ")

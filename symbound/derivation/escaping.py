@@ -3,10 +3,10 @@
 import re
 import unicodedata
 
-_GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi "
-    "chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-)
+from symbound.language.alphabet import GREEK
+
+# The other capitals look like Latin ones, and LaTeX has no commands for them.
+_GREEK = (*GREEK, "Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega")
 _LATEX = {
     **{c: "\\" + c for c in "&%#${}"},
     "_": r"\textunderscore{}", "\\": r"\textbackslash{}", "~": r"\textasciitilde{}",
@@ -50,7 +50,7 @@ def _latex_character(character: str) -> str:
     if greek:
         name = greek[2].lower().replace("lamda", "lambda")
         name = name.capitalize() if greek[1] == "CAPITAL" else name
-        if name in _GREEK.split():
+        if name in _GREEK:
             return f"$\\{name}$"
     return f"{{[}}U+{ord(character):04X}{{]}}\\allowbreak{{}}"
 
@@ -79,7 +79,7 @@ def terminal_name(name: str) -> str:
     """delta as δ, and theta1 as θ1."""
     name = _spelled_out(name)
     stem = re.split("[^A-Za-z]", name)[0]
-    if stem not in _GREEK.split():
+    if stem not in _GREEK:
         return name
     case = "CAPITAL" if stem[0].isupper() else "SMALL"
     letter = unicodedata.lookup(f"GREEK {case} LETTER {stem.upper().replace('LAMBDA', 'LAMDA')}")
@@ -96,7 +96,7 @@ def latex_name(name: str) -> str:
     if match is None:
         return rf"\text{{{latex_text(name)}}}"
     stem = match[1]
-    written = "\\" + stem if stem in _GREEK.split() else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
+    written = "\\" + stem if stem in _GREEK else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
     subscript = (match[2] or "").replace("_", ",") or (
         match[3] and (match[3] if match[3][0].isdigit() else latex_name(match[3]))
     )

@@ -6,10 +6,11 @@ import sympy as sp
 
 from symbound.derivation.breaking import LINE_EMS, aligned, broken
 from symbound.derivation.escaping import latex_text
-from symbound.derivation.outline import Block, Heading, Line, Paragraph, Writer
+from symbound.derivation.outline import Block, Heading, Line, Paragraph
 from symbound.derivation.pen import Pen
 from symbound.derivation.style import Style
 from symbound.derivation.widths import width
+from symbound.derivation.writer import Writer
 
 PACKAGES = "amsmath,amssymb,booktabs,graphicx"
 _LOOK = r"\raggedright\abovedisplayshortskip=6pt\relax"

@@ -19,6 +19,7 @@ from symbound.derivation.widths import width
 BREAK = "\0"  # a run of these marks a possible line break; the deeper in brackets, the longer the run
 _DELIMITERS = {"{": r"\{", "}": r"\}", "⟨": r"\langle ", "⟩": r"\rangle ", "‖": r"\|"}
 _TALL = (r"\frac", r"\binom", r"\sum", r"\sup", r"\sqrt", r"\begin", r"\Big", r"\left")
+_OPEN_LOGARITHM = re.compile(r"\\log (\\?[A-Za-z0-9]+(?:\{\w+\})?'*(?:_\{[\w,\\]+\})?)$")
 _LONG_EMS = 22
 _ELIDED_LENGTH = 420  # of a whole list, as terminal text
 
@@ -37,7 +38,7 @@ class Pen:
         if key not in self._written:
             self._written[key] = form.layout(self) if isinstance(form, nt.Notation) else self._leaf(form)
         written = self._written[key]
-        return self.bracket("()", written) if _binding(form) < binding else written
+        return self.bracket("()", written) if _binding(form, written) < binding else written
 
     def pick(self, latex: str, text: str) -> str:
         return latex if self.latex else text
@@ -51,6 +52,17 @@ class Pen:
     def operand(self, expression: sp.Basic, binding: int) -> str:
         written = self(expression, binding)
         return self.bracket("()", written) if written.startswith("-") else written
+
+    def base(self, expression: sp.Basic) -> str:
+        """What an exponent can stand behind."""
+        form = _form(expression)
+        if isinstance(form, nt.Notation) and form.is_raised:
+            return self.bracket("()", self(form))
+        return self.closed(self.operand(form, nt.ATOM))
+
+    def closed(self, written: str) -> str:
+        """With log n as log(n) at its end, so that what follows stays out of the logarithm."""
+        return _OPEN_LOGARITHM.sub(r"\\log(\1)", written)
 
     def script(self, expression: sp.Basic) -> str:
         if expression.is_Rational and not is_huge(expression):
@@ -103,20 +115,14 @@ class Pen:
 
     def each(self, items: Sequence[sp.Basic], binding: int, dots: str) -> list[str]:
         """The items, with the middle of a long list left out."""
-        if (
-            self.style.elides
-            and len(items) > 4
-            and (
-                len(items) > limits.SHOWN_TERMS
-                or sum(len(self.as_text(item)) for item in items) > _ELIDED_LENGTH
-            )
-        ):
-            return [
-                *(self(item, binding) for item in items[:3]),
-                self.pick(dots, "…"),
-                self(items[-1], binding),
-            ]
-        return [self(item, binding) for item in items]
+        if len(items) <= 4 or not self.style.elides or self._are_few(items):
+            return [self(item, binding) for item in items]
+        return [*(self(item, binding) for item in items[:3]), self.pick(dots, "…"), self(items[-1], binding)]
+
+    def _are_few(self, items: Sequence[sp.Basic]) -> bool:
+        if len(items) > limits.SHOWN_TERMS:
+            return False
+        return sum(len(self.as_text(item)) for item in items) <= _ELIDED_LENGTH
 
     def decimal(self, value: sp.Expr) -> str:
         exact = terminating_text(value)
@@ -167,13 +173,8 @@ class Pen:
             return self(nt.Call(nt.Mark(name), *value.args))
         if isinstance(value, sp.CRootOf):
             return self.pick(rf"\text{{{latex_text(str(value))}}}", str(value))
-        value = value.xreplace(
-            {
-                s: sp.Symbol(self.style.name(s.name))
-                for s in value.atoms(sp.Symbol)
-                if self.style.name(s.name) != s.name
-            }
-        )
+        names = {symbol: self.style.name(symbol.name) for symbol in value.atoms(sp.Symbol)}
+        value = value.xreplace({old: sp.Symbol(new) for old, new in names.items() if new != old.name})
         return str(sp.latex(value)) if self.latex else str(value)
 
 
@@ -183,7 +184,9 @@ def _form(expression: sp.Basic) -> sp.Basic:
     return opened(expression)
 
 
-def _binding(form: sp.Basic) -> int:
+def _binding(form: sp.Basic, written: str) -> int:
+    if (form.is_Number or isinstance(form, nt.Decimal)) and r"\times" in written:
+        return nt.PRODUCT
     if isinstance(form, nt.Notation):
         return form.binding
     is_fraction = form.is_Rational and form.q > 1 and not is_huge(form)

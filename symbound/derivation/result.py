@@ -1,7 +1,7 @@
 """The answer to a question."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -13,7 +13,8 @@ from symbound.derivation.markdown import MarkdownWriter
 from symbound.derivation.notation import ends
 from symbound.derivation.outline import outline
 from symbound.derivation.pen import is_rounded
-from symbound.derivation.steps import Derivation, renamed
+from symbound.derivation.pickling import for_pickle
+from symbound.derivation.steps import Derivation, mapped, renamed
 from symbound.derivation.text import TextWriter
 from symbound.errors import InputError
 from symbound.numerics.balls import nearest_float
@@ -66,6 +67,13 @@ class Result:
             known = f" Its parts are {', '.join(parts)}." if parts else ""
             raise AttributeError(f"This result has no {name!r}.{known}")
         return parts[name]
+
+    def __getstate__(self) -> dict[str, Any]:
+        formulas = ("value", "lower", "upper", "derivation")
+        return vars(self) | {name: mapped(vars(self)[name], for_pickle) for name in formulas}
+
+    def __copy__(self) -> "Result":
+        return replace(self)  # the state above is only for pickling
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A result may have been pickled before it had these fields."""

@@ -8,6 +8,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation.decimals import decimal_text
+from symbound.derivation.pasted import saved_json
 from symbound.derivation.steps import Derivation, Equation, Given, Lemma, Prose, Step, Table
 from symbound.derivation.text import TextWriter
 from symbound.derivation.trees import from_tree, to_tree
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 _QUANTITIES = ("value", "lower", "upper", "confidence")
 _ABSENT_IF_EMPTY = ("theorem", "terms", "rate", "limit", "vacuous", "summary", "alternatives", "parts")
+_MALFORMED = (AttributeError, LookupError, TypeError, ValueError, RecursionError, sp.BasePolynomialError)
 _NESTED = ("asymptotic", "witness", "terms", "rate", "limit")
 
 
@@ -78,9 +80,9 @@ def _dump_result(result: "Result", problem: dict[str, Any], outer: dict[str, Any
     }
 
 
-def load(text: str, make: Callable[..., "Result"]) -> "Result":
+def load(text: str | bytes, make: Callable[..., "Result"]) -> "Result":
     try:
-        data = json.loads(text)
+        data = saved_json(text.decode() if isinstance(text, bytes) else text)[1]
         if type(data["format_version"]) is not int:
             raise TypeError("format_version is no whole number")
         if data["format_version"] != FORMAT_VERSION:
@@ -91,16 +93,10 @@ def load(text: str, make: Callable[..., "Result"]) -> "Result":
         return _load_result(data, {}, make)
     except MemoryError:
         raise TooLargeError("This saved result does not fit in the memory. Use a smaller sample.") from None
-    except (
-        AttributeError,
-        LookupError,
-        TypeError,
-        ValueError,
-        RecursionError,
-        sp.BasePolynomialError,
-    ) as error:
+    except _MALFORMED as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
         raise InputError(
-            f"This is not a result that symbound saved ({type(error).__name__}: {str(error)[:80]}). "
+            f"This is not a result that symbound saved ({cause[:80]}). "
             "Pass the whole text of Result.to_json()."
         ) from None
 

@@ -74,6 +74,8 @@ class Overline(Notation):
 
 
 class Star(Notation):
+    is_raised = True
+
     def layout(self, pen: "Pen") -> str:
         return pen(self.args[0], nt.ATOM) + pen.pick("^{*}", "*")
 
@@ -138,9 +140,8 @@ class Summation(Notation):
     binding = nt.PRODUCT
 
     def layout(self, pen: "Pen") -> str:
-        return (
-            pen.pick(r"\sum", "Σ") + pen.subscript(self.args[1]) + " " + pen.operand(self.args[0], nt.PRODUCT)
-        )
+        term, condition = self.args
+        return pen.pick(r"\sum", "Σ") + pen.subscript(condition) + " " + pen.operand(term, nt.PRODUCT)
 
 
 class Extremum(Notation):

@@ -1,6 +1,6 @@
 """Lemmas, steps and derivations."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict, Unpack, overload
 
@@ -130,15 +130,18 @@ class Derivation(Sequence[Step]):
 
 def renamed(item: Any, names: Mapping[sp.Basic, sp.Basic]) -> Any:
     """Steps, givens, prose or a mapping of values, with other names in their formulas."""
-    if not names or isinstance(item, Lemma):
-        return item
+    return mapped(item, lambda formula: formula.xreplace(names)) if names else item
+
+
+def mapped(item: Any, change: Callable[[sp.Basic], Any]) -> Any:
+    """The item with each formula in it changed."""
     if isinstance(item, dict):
-        return {key: renamed(value, names) for key, value in item.items()}
+        return {key: mapped(value, change) for key, value in item.items()}
     if isinstance(item, tuple):
-        return tuple(renamed(value, names) for value in item)
+        return tuple(mapped(value, change) for value in item)
     if isinstance(item, Derivation | Step | Given | Equation | Table):
-        return replace(item, **renamed(vars(item), names))
-    return item.xreplace(names) if isinstance(item, sp.Basic) else item
+        return replace(item, **mapped(vars(item), change))
+    return change(item) if isinstance(item, sp.Basic) else item
 
 
 class Details(TypedDict, total=False):

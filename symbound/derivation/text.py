@@ -6,9 +6,10 @@ import sympy as sp
 
 from symbound.derivation.breaking import broken
 from symbound.derivation.escaping import terminal_text
-from symbound.derivation.outline import Line, Writer
+from symbound.derivation.outline import Line
 from symbound.derivation.pen import Pen
 from symbound.derivation.style import Style
+from symbound.derivation.writer import Writer
 
 _COLUMNS = 96
 _INDENT = "    "

@@ -64,7 +64,7 @@ def to_tree(expression: sp.Basic) -> list[Any]:
 
 
 def from_tree(tree: list[Any]) -> sp.Basic:
-    """Raises KeyError, TypeError or ValueError on anything that to_tree does not write."""
+    """Raises TypeError or ValueError on anything that to_tree does not write."""
     match tree:
         case ["Rational", str(top), str(bottom)] if fmpz(bottom) > 0:
             return sp.Rational(int(fmpz(top)), int(fmpz(bottom)))
@@ -76,9 +76,9 @@ def from_tree(tree: list[Any]) -> sp.Basic:
             return sp.CRootOf(sp.Poly([int(c) for c in coefficients], sp.Symbol("x")), index)
         case ["Float", str(digits)]:
             return sp.Float(float.fromhex(digits))
-        case ["Constant", str(name)]:
+        case ["Constant", str(name)] if name in _CONSTANTS:
             return _CONSTANTS[name]
-        case [str(name), *children]:
+        case [str(name), *children] if name in _NODES:
             kind, arguments = _NODES[name], [from_tree(child) for child in children]
             return kind(*arguments, evaluate=False) if kind in _UNEVALUATED else kind(*arguments)
-    raise ValueError("not an expression tree")
+    raise ValueError(f"a formula holds the unknown part {str(tree)[:40]}")

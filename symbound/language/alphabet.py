@@ -12,6 +12,12 @@ GREEK = (
 )  # fmt: skip
 LETTER_NAMES = frozenset({*GREEK, *map(str.capitalize, GREEK), "eps", "ell"})  # words that are one letter
 
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵈᵏᵐᵖᵃᵇᶜᵗˣᵀ"
+LOWERED = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₚ"
+FRACTIONS = "¼-¾⅐-⅞"
+MINUSES = "−‐‑‒–—﹣"
+FUNCTION_ALIASES = MappingProxyType({"arcsin": "asin", "arccos": "acos", "arctan": "atan", "sgn": "sign"})
+
 _MARKS = {
     "^": "**", "=": "==", "*": r"\ast \times × ∗ ⨯", "·": r"\cdot ⋅ ∙ •", "/": r"\div ÷ ⁄ ∕",
     "<=": r"≤ ⩽ ≦ \le \leq \leqslant", ">=": r"≥ ⩾ ≧ \ge \geq \geqslant", "!=": r"≠ \ne \neq",
@@ -19,8 +25,8 @@ _MARKS = {
     "and": r"∧ \land \wedge", "or": r"∨ \lor \vee", "not": r"¬ \neg \lnot", "±": r"\pm", "↦": r"\mapsto",
     "{": r"\{ \lbrace", "}": r"\} \rbrace", "⟨": "\\langle \u2329 \u3008", "⟩": "\\rangle \u232a \u3009",
     "|": r"∣ \vert", "|(": r"\lvert", "|)": r"\rvert", "‖": r"∥ \| \Vert", "‖(": r"\lVert", "‖)": r"\rVert",
-    "⌊": r"\lfloor", "⌋": r"\rfloor", "⊤": r"⊺ \top \intercal", "\n": r"\\", "√": "",
-    r"\frac": r"\dfrac \tfrac", r"\sqrt": "",
+    "⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil", "⊤": r"⊺ \top \intercal", "\n": r"\\",
+    "√": "", r"\frac": r"\dfrac \tfrac \cfrac \nicefrac", r"\sqrt": "",
 }  # fmt: skip
 MARKS = MappingProxyType(
     {mark: mark for mark in "+-(),;[]:_"}
@@ -30,11 +36,11 @@ NAMES = MappingProxyType(
     {f"\\{name}": name for name in (*LETTER_NAMES, *FUNCTION_NAMES - {"sum", "dot"})}
     | {f"\\var{name}": name for name in ("epsilon", "theta", "phi", "rho")}
     | {"∞": "inf", r"\infty": "inf", "ℝ": "R", r"\R": "R", "ℓ": "ell", "𝟙": "indicator"}
-    | {r"\arctan": "atan", r"\sgn": "sign"}
+    | {f"\\{alias}": name for alias, name in FUNCTION_ALIASES.items()}
 )
 
 _LOOK_ALIKES = str.maketrans(
-    dict.fromkeys("−‐‑‒–—﹣", "-")
+    dict.fromkeys(MINUSES, "-")
     | dict.fromkeys("$\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff", " ")
     | {
         character: unicodedata.normalize("NFKC", character)

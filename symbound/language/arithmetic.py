@@ -40,7 +40,8 @@ class Arithmetic(Operands):
         first, has_dot, has_gap = self.position, False, False
         factors = [self.signed()]
         while True:
-            if self.last.kind in ("|", "‖") and self.next.kind in STARTS + ("-",) * (not self.loose_bar):
+            might_open = self.next.kind in STARTS or (self.next.kind == "-" and not self.loose_bar)
+            if self.last.kind in ("|", "‖") and might_open:
                 self.loose_bar = self.last
             start = self.position
             if operator := self.take("*", "/"):
@@ -69,12 +70,8 @@ class Arithmetic(Operands):
         place, right = self.since(first), as_operand(factor)
         for word in (before, token):
             is_called = word is token and _head(factor).kind != "name"
-            if (
-                word.kind == "name"
-                and word.text != "inf"
-                and not is_called
-                and self.vocabulary.is_word(word.text)
-            ):
+            is_name = word.kind == "name" and word.text != "inf" and not is_called
+            if is_name and self.vocabulary.is_word(word.text):
                 raise _stray(word)
         if left.kind == "invert":
             top = plain(Node("multiply", place, tuple(factors[:-1])))

@@ -6,20 +6,24 @@ from contextlib import contextmanager
 
 from symbound import limits
 from symbound.errors import InputError
+from symbound.language.alphabet import FUNCTION_ALIASES
 from symbound.language.functions import FUNCTIONS
 from symbound.language.latex_tokens import Piece, ambiguous, split_word
 
 OF_ONE = {
-    **{name: name for name in (*FUNCTIONS, "ceil", "factorial", "erf", "erfc", "asin", "acos", "Gamma")},
-    "Abs": "abs", "Sqrt": "sqrt", "Log": "log", "Ln": "log", "ln": "log", "ceiling": "ceil", "sgn": "sign",
-    "arctan": "atan", "arcsin": "asin", "arccos": "acos",
+    # log2 is read as log with a base, like log10.
+    **{name: name for name in (*FUNCTIONS, "factorial", "Gamma") if name != "log2"},
+    **FUNCTION_ALIASES,
+    "Abs": "abs", "Sqrt": "sqrt", "Log": "log", "Ln": "log", "ln": "log", "ceiling": "ceil",
 }  # fmt: skip
-del OF_ONE["log2"]  # read as log with a base, like log10
 OF_SEVERAL = {
-    "max": "max", "Max": "max", "min": "min", "Min": "min", "Sum": "sum", "BinomialSum": "binomials",
-    "norm": "norm",
+    "max": "max", "Max": "max", "min": "min", "Min": "min", "BinomialSum": "binomials", "norm": "norm",
     **dict.fromkeys(("binomial", "binom", "choose", "comb"), "binomial"),
+    "gamma": "Gamma", "Si": "Si", "Ci": "Ci", "Ei": "Ei", "LambertW": "LambertW",
 }  # fmt: skip
+# These are functions only as whole words before a bracket. Elsewhere Ci is C*i, and gamma is a letter.
+_WHOLE_WORDS = ("gamma", "Si", "Ci", "Ei", "LambertW", "Piecewise", "MaxOver")
+_CALLS = frozenset({*OF_ONE, *OF_SEVERAL, "Sum"}).difference(_WHOLE_WORDS)
 CONSTANTS = {
     "pi": "pi", "e": "exp(1)", "E": "exp(1)",
     **dict.fromkeys(("inf", "Inf", "oo", "infty", "infinity", "Infinity"), "inf"),
@@ -28,7 +32,7 @@ EPSILONS = ("eps", "epsilon", "varepsilon")
 _LONGEST_WORD = 60
 
 
-class Cursor:
+class PieceCursor:
     """A word is split into names and functions only when it is reached, since a sum brings in a name."""
 
     def __init__(self, pieces: list[Piece], names: Collection[str] | None, indexed: Collection[str]) -> None:
@@ -63,17 +67,30 @@ class Cursor:
         self.enclosing.pop()
 
     def words(self, word: Piece) -> list[Piece]:
-        stems = {re.split("[0-9_]", name)[0] for name in self.names} if self.rest[-1].kind == "_" else set()
-        own = {*self.names, *self.indexed, *stems, *(EPSILONS if {*EPSILONS} & {*self.names} else ())}
-        known = {*own, *OF_ONE, *OF_SEVERAL, *CONSTANTS, *["C"] * (self.rest[-1].kind == "(")}
-        parts = None
-        if len(word.text) <= _LONGEST_WORD and not (self.is_open and word.text not in ("log2", "log10")):
-            parts = split_word(word.text, known, {*OF_ONE, *self.indexed})
-        is_known = [part in own or part not in OF_ONE.keys() | OF_SEVERAL for part in parts or [word.text]]
-        return [
-            Piece("number" if part.isdigit() else "name" if named else "call", part, word.is_spaced and not k)
-            for k, (part, named) in enumerate(zip(parts or [word.text], is_known))
-        ]
+        """The names, functions and numbers that stand side by side in one word."""
+        own, is_called = self.own_names(), self.rest[-1].kind == "("
+        if is_called and word.text in _WHOLE_WORDS and word.text not in own:
+            return [Piece("call", word.text, word.is_spaced)]
+        parts = [word.text]
+        if len(word.text) <= _LONGEST_WORD and (not self.is_open or word.text in ("log2", "log10")):
+            known = {*own, *_CALLS, *CONSTANTS, *(["C"] if is_called else [])}
+            parts = split_word(word.text, known, {*OF_ONE, *self.indexed}) or parts
+
+        def kind_of(part: str) -> str:
+            if part.isdigit():
+                return "number"
+            return "call" if part in _CALLS and part not in own else "name"
+
+        return [Piece(kind_of(part), part, word.is_spaced and k == 0) for k, part in enumerate(parts)]
+
+    def own_names(self) -> set[str]:
+        """The words that may begin one of the problem's names here."""
+        own = {*self.names, *self.indexed}
+        if self.rest[-1].kind == "_":
+            own |= {re.split("[0-9_]", name)[0] for name in self.names}
+        if any(spelling in self.names for spelling in EPSILONS):
+            own.update(EPSILONS)
+        return own
 
     def number(self) -> str:
         text = self.expect("number").text
@@ -92,11 +109,12 @@ class Cursor:
             raise InputError(f"'{text[:40]}' is not a number.")
         return text.replace(",", ".")
 
-    def holds_list(self) -> bool:
+    def holds(self, *marks: str) -> bool:
+        """Whether one of these stands directly inside the bracket that comes next."""
         depth = 0
         for piece in reversed(self.rest):
             depth += (piece.kind == "(") - (piece.kind == ")")
-            if depth == 0 or (depth == 1 and piece.kind == ","):
+            if depth == 0 or (depth == 1 and piece.kind in marks):
                 return depth == 1
         return False
 

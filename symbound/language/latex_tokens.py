@@ -6,7 +6,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from symbound.errors import InputError
-from symbound.language.tokens import canonical_name
+from symbound.language.alphabet import FRACTIONS, LOWERED, MARKS, MINUSES, RAISED
+from symbound.language.tokens import canonical_name, check_length
 
 _TOKEN = re.compile(
     r"""(?P<space>\s+|~|\\[,;:! ]|\\(?:q?quad|displaystyle|textstyle|limits|rm)(?![a-z])|\\mathopen\{\})
@@ -17,22 +18,26 @@ _TOKEN = re.compile(
                 |\*\*|\{,\}|[<>=]=|(?<=\s)!=|\\?.)""",
     re.VERBOSE | re.DOTALL,
 )
-_SPELLINGS = {
-    "*": r"\ast \cdot \times × · ⋅ ∙ • ∗", "/": r"\div ÷ ⁄ ∕", "-": "− – ‐", "%": r"\%", ",": "{,}",
-    "|": r"\vert", "|(": r"\lvert", "|)": r"\rvert", "⟮": r"\{ \lbrace", "⟯": r"\} \rbrace",
-    "⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil", r"\sum": "∑ Σ",
-    "‖": r"\| \Vert", "‖(": r"\lVert", "‖)": r"\rVert",
-    "<=": r"≤ \le \leq", ">=": r"≥ \ge \geq", "!=": r"≠ \ne \neq", "=": "==", ";": r"\\",
-    "if": "for when", "else": "otherwise", "and": r"\land \wedge", "or": r"\lor \vee",
-    "⟦": r"\begin{cases}", "⟧": r"\end{cases}",
-    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac", r"\binom": r"\dbinom \tbinom",
+_SHARED = (
+    "^", "*", "/", "=", "!=", "<", "<=", ">", ">=", "and", "or",
+    "|", "|(", "|)", "‖", "‖(", "‖)", "⌊", "⌋", "⌈", "⌉", r"\frac",
+)  # fmt: skip
+_OWN = {
+    "%": r"\%", ",": "{,}", ";": r"\\", "⟮": r"\{ \lbrace", "⟯": r"\} \rbrace",
+    "if": "for when", "else": "otherwise", "⟦": r"\begin{cases}", "⟧": r"\end{cases}",
+    r"\sum": "∑ Σ", r"\binom": r"\dbinom \tbinom",
 }  # fmt: skip
-_MARKS = {other: mark for mark, others in _SPELLINGS.items() for other in others.split()} | {"**": "^"}
+_MARKS = {
+    **{spelling: mark for spelling, mark in MARKS.items() if mark in _SHARED},
+    **{spelling: "*" for spelling, mark in MARKS.items() if mark == "·"},  # an answer holds no inner product
+    **dict.fromkeys(MINUSES, "-"),
+    **{spelling: mark for mark, spellings in _OWN.items() for spelling in spellings.split()},
+}
 _STRUCTURE = (r"\frac", r"\binom", r"\sqrt", r"\sum", r"\choose", r"\over")
 _KEYWORDS = ("if", "for", "when", "else", "otherwise", "and", "or", "is", "even", "odd")
 _SIZES = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)")
 _UPRIGHT = re.compile(r"\\(?:operatorname\*?|math(?:rm|it)|text(?:rm|it)?|mbox)\s*\{([^{}]*)\}")
-_RUNS = {"^": re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+"), "_": re.compile("[₀₁₂₃₄₅₆₇₈₉ᵢⱼ]+")}
+_RUNS = {"^": re.compile(f"[{RAISED}]+"), "_": re.compile(f"[{LOWERED}]+")}
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ class Piece:
 
 
 def pieces_of(source: str) -> list[Piece]:
+    check_length(source)
     if re.search(r"\.\.\.|…|⋯|\\[cl]?dots", source):
         raise InputError("Dots leave terms out. Write them all, or use a sum with its limits.")
     found, is_spaced = [], False
@@ -69,11 +75,16 @@ def pieces_of(source: str) -> list[Piece]:
 def _spelled_out(source: str) -> str:
     for mark, run in _RUNS.items():
         source = run.sub(mark + r"{\g<0>}", source)
-    source = re.sub("[¼-¾⅐-⅞]", lambda part: r"\frac{" + _plain(part[0]).replace("⁄", "}{") + "}", source)
+    source = re.sub(f"[{FRACTIONS}]", _as_frac, source)
     source = _plain(_UPRIGHT.sub(r" \1", source)).replace("∞", r"\infty ").replace("∛", r"\sqrt[3]")
     source = re.sub(r"\|\|([^|]+)\|\|(?=[_^])", r"‖\1‖", source)
     source = re.sub("[\u200b-\u200f\u2060-\u2063\ufeff]", "", source)
     return re.sub("[α-ωΑ-ΡΤ-Ω]", lambda letter: canonical_name(letter[0]), source)
+
+
+def _as_frac(fraction: re.Match[str]) -> str:
+    top, bottom = _plain(fraction[0]).split("⁄")
+    return rf"\frac{{{top}}}{{{bottom}}}"
 
 
 def _plain(text: str) -> str:

@@ -174,7 +174,9 @@ class Reader:
         if condition is sp.false:
             raise node.place.error(f"'{node.place.text}' leaves the formula undefined.")
         if condition is not sp.true:
-            self.requirements.append(Requirement(condition, node.place))
+            self.requirements += [
+                Requirement(part, node.place) for part in sp.ordered(sp.And.make_args(condition))
+            ]
 
     def _power(self, node: Node, base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
         self._located(node, check_argument, exponent)

@@ -5,17 +5,19 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 
 from symbound.errors import InputError
+from symbound.language.alphabet import LOWERED, RAISED
 from symbound.language.functions import FUNCTION_NAMES
 from symbound.language.operands import STARTS
-from symbound.language.tokens import LOWERED, RAISED, Token, tokenize
+from symbound.language.tokens import Token, tokenize
 from symbound.language.vocabulary import Vocabulary
 
-_ENDS = ("number", "name", ")", "}", "]", "⟩", "⌋", "|", "‖", "√", r"\frac", r"\sqrt")
+_ENDS = ("number", "name", ")", "}", "]", "⟩", "⌋", "⌉", "|", "‖", "√", r"\frac", r"\sqrt")
+_APPLIED = frozenset({*FUNCTION_NAMES, "Uniform", "hull", "R"})
 _SCRIPT = re.compile(rf"[{RAISED}]+|(?<=[|‖∥])[{LOWERED}]+")
 
 
 def names_in_text(text: str) -> set[str]:
-    """In their one spelling, so w0 for w_0, and without functions. None if the text has no tokens."""
+    """In their one spelling, so w0 for w_0, and without functions. Empty if the text has no tokens."""
     try:
         return {token.text for _, token, _ in _uses(text)}
     except InputError:
@@ -55,12 +57,7 @@ def _uses(text: str) -> Iterator[tuple[Token, Token, Token]]:
     vocabulary = Vocabulary()
     tokens = vocabulary.separated(tokenize(text))
     for before, token, after in zip([tokens[-1], *tokens], tokens, tokens[1:]):
-        is_applied = after.kind in (*STARTS, "[", "|") and token.text in (
-            *FUNCTION_NAMES,
-            "Uniform",
-            "hull",
-            "R",
-        )
+        is_applied = after.kind in (*STARTS, "[", "|") and token.text in _APPLIED
         is_called = after.kind == "(" and vocabulary.is_word(token.text)
         is_the_reals = token.text == "R" and before.kind == "in"
         if token.kind == "name" and not (is_applied or is_called or is_the_reals):

@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import sympy as sp
 
+from symbound import limits
 from symbound.errors import TooLargeError
 
-LAYERS = 12
 _KINKED = (sp.Abs, sp.Max, sp.Min)
 _SIMPLIFIED_KINKS = 3
 _KEPT_BRACKETS = 5
@@ -39,8 +39,8 @@ def built(head: Callable[..., sp.Basic], *parts: sp.Basic) -> sp.Basic:
 def _shallower(product: sp.Expr) -> sp.Expr:
     """A number such as π(1 + π(1 + ...)) has its outer bracket multiplied out."""
     products = depth(product, sp.Mul)
-    if products > LAYERS + _SPARE_PRODUCTS:
-        raise TooLargeError(f"A number is too large: it may have {LAYERS} layers. Use a shallower formula.")
+    if products > limits.LAYERS + _SPARE_PRODUCTS:
+        raise TooLargeError(f"A number is too large: it may have {limits.LAYERS} layers of functions.")
     deepest = max(product.args, key=_brackets)
     if _brackets(deepest) < _KEPT_BRACKETS:
         return product

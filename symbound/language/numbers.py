@@ -114,6 +114,11 @@ def substitute(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.
         return expression
     if isinstance(expression, sp.Piecewise):
         return sp.Piecewise(*((substitute(e, values), substitute(c, values)) for e, c in expression.args))
+    if isinstance(expression, sp.ITE):  # at a point, only one of very many branches is needed
+        test = substitute(expression.args[0], values)
+        if test in (sp.true, sp.false):
+            return substitute(expression.args[1 if test else 2], values)
+        return sp.ITE(test, *(substitute(branch, values) for branch in expression.args[1:]))
     arguments = [substitute(argument, values) for argument in expression.args]
     if all(new is old for new, old in zip(arguments, expression.args)):
         return expression

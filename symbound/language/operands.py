@@ -10,8 +10,9 @@ from symbound.language.plain import as_operand, plain
 from symbound.language.syntax import Node
 from symbound.language.tokens import Place, Token
 
-STARTS = ("number", "name", "(", "{", "⟨", "⌊", "√", r"\frac", r"\sqrt")
-_CLOSING = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "<": ">", "⌊": "⌋", "|": "|", "‖": "‖"}
+STARTS = ("number", "name", "(", "{", "⟨", "⌊", "⌈", "√", r"\frac", r"\sqrt")
+_CLOSING = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "<": ">", "⌊": "⌋", "⌈": "⌉", "|": "|", "‖": "‖"}
+_ROUNDINGS = {"⌊": "floor", "⌈": "ceil"}
 _LIKELY_FUNCTIONS = "fghFGHR"
 
 
@@ -70,9 +71,10 @@ class Operands(Cursor, ABC):
             if len(pair) != 2:
                 raise self.since(first).error("An inner product has two vectors, as in <w, x>.")
             return self.node("call", first, pair, "dot")
-        if token.kind in ("{", "⌊"):
-            group = self.inside(self.sum)
-            return group[0] if token.kind == "{" else self.node("call", first, group, "floor")
+        if token.kind == "{":
+            return self.inside(self.sum)[0]
+        if token.kind in _ROUNDINGS:
+            return self.node("call", first, self.inside(self.sum), _ROUNDINGS[token.kind])
         if token.kind == "(" or (token.kind == "[" and self.square_tuples):
             items = self.inside(self.condition, is_list=True)
             return items[0] if len(items) == 1 and token.kind == "(" else self.node("tuple", first, items)
@@ -90,9 +92,8 @@ class Operands(Cursor, ABC):
         if name in FUNCTIONS and self.starts_factor():
             return self.node_of_call(first, (self.operand(name, first),))
         if name in FUNCTIONS and (exponent := self.power_of_function(name)):
-            return self.node(
-                "power", first, (self.node_of_call(first, (self.operand(name, first),)), exponent)
-            )
+            call = self.node_of_call(first, (self.operand(name, first),))
+            return self.node("power", first, (call, exponent))
         if name in FUNCTION_NAMES and token.place.text.startswith("\\"):
             raise self.unexpected(f"the argument of {name}, in brackets")
         return self.node("name", first, text=name)
@@ -175,10 +176,10 @@ class Operands(Cursor, ABC):
         place = self.since(first)
         if inside.text == "abs" and place.text == f"|{inside.place.text}|" and inside.place.text[0] == "|":
             inside, is_norm = inside.children[0], True
-        if self.enclosing == "|" or not self.sees("^", "number", "_"):
-            exponent = None
-        else:  # as in ||w||^2_2
-            exponent = self.take("^") and self.atom()
+        exponent = None
+        if self.enclosing != "|" and self.sees("^", "number", "_"):  # as in ||w||^2_2
+            self.take("^")
+            exponent = self.atom()
         if self.take("_") or (is_norm and self.next.text == "inf"):
             token = self.take("name")
             p = Node("name", token.place, text=token.text) if token else self.nested(self.atom)

@@ -8,6 +8,7 @@ _BINDING = {
     "or": 1, "and": 2, "not": 3, "compare": 4, "member": 4, "add": 5, "multiply": 6, "negate": 7, "power": 8,
 }  # fmt: skip
 _ATOM = 9
+_OPERATORS = {"add": (" + ", "negate", " - "), "multiply": ("*", "invert", "/")}
 
 
 def plain(node: Node, binding: int = 0) -> str:
@@ -29,11 +30,11 @@ def _text(node: Node) -> str:
             typed = Token("name", node.text, Place(node.text, 0, len(node.text)))
             return node.text if Vocabulary().separated([typed]) == [typed] else rf"\mathit{{{node.text}}}"
         case "add" | "multiply":
-            marks = (" + ", " - ", "negate") if node.kind == "add" else ("*", "/", "invert")
+            mark, inverse, inverse_mark = _OPERATORS[node.kind]
             return plain(children[0], own + 1) + "".join(
-                marks[1] + plain(child.children[0], own + 1)
-                if child.kind == marks[2]
-                else marks[0] + plain(child, own + 1)
+                inverse_mark + plain(child.children[0], own + 1)
+                if child.kind == inverse
+                else mark + plain(child, own + 1)
                 for child in children[1:]
             )
         case "negate" | "not":
@@ -46,12 +47,14 @@ def _text(node: Node) -> str:
         case "and" | "or" | "member":
             word = "in" if node.kind == "member" else node.kind
             return f" {word} ".join(plain(child, own + 1) for child in children)
-    items = ("..", ", ")[node.kind != "integers"].join(map(plain, children))
+    items = (".." if node.kind == "integers" else ", ").join(map(plain, children))
     match node.kind:
         case "reals":
             return "R"
         case "interval":
             return node.text[0] + items + node.text[1]
-        case "set" | "integers" | "hull":
-            return "hull" * (node.kind == "hull") + f"{{{items}}}"
+        case "set" | "integers":
+            return f"{{{items}}}"
+        case "hull":
+            return f"hull{{{items}}}"
     return items if (node.kind, node.text) == ("tuple", "each") else f"{node.text}({items})"

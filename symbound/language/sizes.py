@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 from symbound import limits
-from symbound.language.nesting import LAYERS
 from symbound.language.syntax import Node
 
 _HUGE = 1e300
@@ -38,9 +37,9 @@ def _check_layers(node: Node, layers: int = 0, is_weighted: bool = True) -> None
     if (node.kind == "call" and node.text not in _NO_LAYERS) or is_root:
         layers += is_weighted or is_exponential or node.text in _OWN_WEIGHTS
         is_weighted = False
-    if layers > LAYERS:
+    if layers > limits.LAYERS:
         raise node.place.error(
-            f"This is too large: a formula may have {LAYERS} layers of functions in one another. "
+            f"This is too large: a formula may have {limits.LAYERS} layers of functions in one another. "
             "For a deep network, use classes.relu_network."
         )
     for child in node.children:

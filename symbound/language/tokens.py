@@ -7,12 +7,10 @@ from dataclasses import dataclass
 
 from symbound import limits
 from symbound.errors import InputError
-from symbound.language.alphabet import MARKS, NAMES, levelled, lost_command
+from symbound.language.alphabet import FRACTIONS, LOWERED, MARKS, NAMES, RAISED, levelled, lost_command
 from symbound.language.functions import FUNCTION_NAMES
 
 KEYWORDS = frozenset({"and", "or", "not", "in"})
-RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵈᵏᵐᵖᵃᵇᶜᵗˣᵀ"
-LOWERED = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₚ"
 
 _GREEK = "α-ωΑ-ΡΣ-Ω"
 _ITALIC = "ℎ\U0001d400-\U0001d7cb"
@@ -24,7 +22,7 @@ _TOKEN = re.compile(
       | (?P<italic>[{_ITALIC}]{{1,10}})
       | {_FONT}(?:\{{\s*(?P<braced>\\?\w+)\s*\}}|(?P<bare>\\[A-Za-z]+|[A-Za-z1]))
       | (?P<script>[{RAISED}]+|[{LOWERED}]+)
-      | (?P<fraction>[¼-¾⅐-⅞])
+      | (?P<fraction>[{FRACTIONS}])
       | (?:\\(?P<size>left|right|[bB]igg?[lr]?)(?![A-Za-z])\s*)?
         (?P<mark>\\[A-Za-z]+|\*\*|[<>=!]=|\.\.\.?|\\?.)""",
     re.VERBOSE | re.DOTALL,
@@ -84,9 +82,13 @@ def canonical_name(name: str) -> str:
     return re.sub(r"(?<=[A-Za-z])_([0-9]+)$", r"\1", name)
 
 
-def tokenize(source: str) -> list[Token]:
+def check_length(source: str) -> None:
     if len(source) > limits.TEXT_LENGTH:
         raise InputError(f"The text has {len(source):,} characters; the limit is {limits.TEXT_LENGTH:,}.")
+
+
+def tokenize(source: str) -> list[Token]:
+    check_length(source)
     if lost := lost_command(source):
         start, command = lost
         raise Place(source, start, start + len(command) - 1).error(

@@ -76,7 +76,8 @@ class _Writer(StrPrinter):  # type: ignore[misc]
     _print_EulerGamma = _print_GoldenRatio = _print_Catalan = _print_TribonacciConstant = _print_NaN
 
     def _print_Function(self, call: sp.Expr) -> str:
-        return f"{call.func.__name__.lower()}({self.stringify(call.args, ', ')})"
+        name = "ceil" if isinstance(call, sp.ceiling) else call.func.__name__.lower()
+        return f"{name}({self.stringify(call.args, ', ')})"
 
     _print_Max = _print_Min = _print_Function
 

@@ -29,9 +29,8 @@ def climb(landscape: Landscape, signs: Floats, found: Maxima, budget: int, deadl
         momentum = np.zeros_like(points)
         with np.errstate(all="ignore"):
             for step in range(steps if not deadline.has_passed else 0):
-                slope = np.nan_to_num(_gradient(landscape, points, signs[vector]), posinf=0.0, neginf=0.0) * (
-                    high - low
-                )
+                gradient = _gradient(landscape, points, signs[vector])
+                slope = np.nan_to_num(gradient, posinf=0.0, neginf=0.0) * (high - low)
                 slope[(points <= low) & (slope < 0) | (points >= high) & (slope > 0)] = 0
                 momentum = 0.6 * momentum + slope / (np.abs(slope).max(axis=1, keepdims=True) + iv.TINY)
                 points = landscape.pulled_in(points + 0.1 * 0.003 ** (step / steps) * (high - low) * momentum)

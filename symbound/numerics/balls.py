@@ -38,7 +38,7 @@ def _ball(constant: sp.Expr) -> arb:
     if constant is sp.EulerGamma:
         return arb.const_euler()
     if isinstance(constant, sp.LambertW):
-        return _ball(constant.args[0]).lambertw(int(constant.args[1:] == (-1,)))
+        return _ball(constant.args[0]).lambertw(-1 if constant.args[1:] == (-1,) else 0)
     if isinstance(constant, sp.factorial):
         return (_ball(constant.args[0]) + 1).gamma()
     if isinstance(constant, sp.binomial):

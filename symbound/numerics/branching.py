@@ -68,16 +68,8 @@ def maximise(
             # Where the sum keeps rising past a face, the maximum lies in another box.
             escapes = (relaxed.rises > 0) & ~at_high[box] | (relaxed.rises < 0) & ~at_low[box]
             upper[escapes.any(axis=1) & relaxed.is_interior[box]] = -np.inf
-            _try_boundary(
-                landscape,
-                found,
-                low,
-                high,
-                relaxed.is_interior,
-                signs,
-                box[upper > found.lower[vector]],
-                vector[upper > found.lower[vector]],
-            )
+            rest = upper > found.lower[vector]
+            _try_boundary(landscape, found, low, high, relaxed.is_interior, signs, box[rest], vector[rest])
             budget -= cost * (len(low) + len(box) // _PAIR_SHARE)
             gap = upper - found.lower[vector]
             live = (gap > tolerance(found.lower)) & (((high - low) / widths).max(axis=1) > _DEEPEST)[box]
@@ -85,27 +77,21 @@ def maximise(
             live = _worst(live, gap, box, max(2, min(_LEVEL_CELLS, budget // 4) // (2 * cost)))
             np.maximum.at(settled, vector[~live], upper[~live])
             kept, box = np.unique(box[live], return_inverse=True)
-            shares = (high - low)[kept] / widths
-            # A variable that is far wider than the others is split too, or a flat one would never be.
-            by_smear = np.isfinite(relaxed.smear[kept]).all(axis=1, keepdims=True)
-            scores = np.where(
-                by_smear,
-                relaxed.smear[kept] / (relaxed.smear[kept].max(axis=1, keepdims=True, initial=0) + iv.TINY),
-                0.0,
-            )
-            spans = shares / (shares.max(axis=1, keepdims=True, initial=0) + iv.TINY)
-            axes = (
-                (np.where(relaxed.is_interior[kept, None], scores, 0.0) + spans).argmax(axis=1)
-                if len(kept)
-                else kept
-            )
+            axes = _axes_to_split((high - low)[kept] / widths, relaxed.smear[kept], relaxed.is_interior[kept])
             low, high = halved(low[kept], high[kept], axes)
-            box, vector, inherited = (
-                np.concatenate([box, box + len(kept)]),
-                np.tile(vector[live], 2),
-                np.tile(upper[live], 2),
-            )
+            box = np.concatenate([box, box + len(kept)])
+            vector, inherited = np.tile(vector[live], 2), np.tile(upper[live], 2)
     found.upper = np.maximum(settled, found.lower)
+
+
+def _axes_to_split(shares: Floats, smear: Floats, is_interior: Any) -> Any:
+    """That whose width costs most. One far wider than the others is split too, or a flat one never is."""
+
+    def relative(sizes: Floats) -> Floats:
+        return np.asarray(sizes / (sizes.max(axis=1, keepdims=True, initial=0) + iv.TINY))
+
+    has_smear = np.isfinite(smear).all(axis=1) & is_interior
+    return (np.where(has_smear[:, None], relative(smear), 0.0) + relative(shares)).argmax(axis=1)
 
 
 def _try_boundary(

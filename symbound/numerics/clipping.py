@@ -18,9 +18,8 @@ def clipped_maximiser(v: Floats, low: Floats, high: Floats, p: float, radius: fl
         spent = np.cumsum(ordered, axis=1)
         lengths = np.empty_like(v)
         np.put_along_axis(lengths, order, np.clip(radius - (spent - ordered), 0, ordered), axis=1)
-        price = np.where(spent >= radius, np.take_along_axis(sizes, order, axis=1), 0).max(
-            axis=1, keepdims=True
-        )
+        worths = np.take_along_axis(sizes, order, axis=1)
+        price = np.where(spent >= radius, worths, 0).max(axis=1, keepdims=True)
         return np.sign(v) * lengths, np.sign(v) * np.minimum(sizes, price) * largest
     shape = sizes ** (1 / (p - 1))
     fits, passes = np.full((len(v), 1), -100.0), np.full((len(v), 1), 900.0)  # log2 of how far to scale it
@@ -29,6 +28,5 @@ def clipped_maximiser(v: Floats, low: Floats, high: Floats, p: float, radius: fl
         is_inside = (np.minimum(shape * 2**middle, caps / radius) ** p).sum(axis=1, keepdims=True) <= 1
         fits, passes = np.where(is_inside, middle, fits), np.where(is_inside, passes, middle)
     shares = np.minimum(shape * 2**fits, caps / radius)
-    return np.sign(v) * shares * radius, np.sign(v) * np.minimum(
-        sizes, (shares / 2**fits) ** (p - 1)
-    ) * largest
+    held = np.minimum(sizes, (shares / 2**fits) ** (p - 1))
+    return np.sign(v) * shares * radius, np.sign(v) * held * largest

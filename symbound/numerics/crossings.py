@@ -10,9 +10,9 @@ from flint import arb, ctx
 
 from symbound import limits
 from symbound.errors import UndecidedError
+from symbound.numerics.arb_intervals import BITS, Image, NoBoundError, Span
 from symbound.numerics.balls import exact_value
 from symbound.numerics.orders import FIRST_START, Tail
-from symbound.numerics.spans import BITS, Image, NoBoundError, Span
 
 _ROOT_BITS = 60
 
@@ -45,7 +45,7 @@ def last_failure(
     margin: sp.Expr, variable: sp.Symbol, first: int, last: int, holds: Callable[[int], bool]
 ) -> int | None:
     """The last integer in a range that `holds` rejects. It must accept those with a positive margin."""
-    pending = [(first, last)] * (first <= last)
+    pending = [(first, last)] if first <= last else []
     for _ in range(limits.INVERSION_RANGES):
         if not pending:
             return None

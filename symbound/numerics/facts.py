@@ -8,7 +8,8 @@ import sympy as sp
 from symbound.errors import UndecidedError
 from symbound.numerics.balls import constant_sign
 
-_SIGNS = {"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "==": {0}, "!=": {-1, 1}}
+# The signs of left - right that each comparison allows. sympy writes "==", and the language "=".
+ALLOWED_SIGNS = {"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "==": {0}, "=": {0}, "!=": {-1, 1}}
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,17 @@ class Facts:
         if condition in (sp.true, sp.false):
             return bool(condition)
         if condition.is_Relational:
-            signs, wanted = self.signs(condition.lhs - condition.rhs), _SIGNS[condition.rel_op]
-            return True if signs <= wanted else None if signs & wanted else False
+            signs, wanted = self.signs(condition.lhs - condition.rhs), ALLOWED_SIGNS[condition.rel_op]
+            if signs <= wanted:
+                return True
+            return None if signs & wanted else False
         if not isinstance(condition, sp.And | sp.Or):
             return self.holds(sp.to_nnf(condition, simplify=False))
         decisive = isinstance(condition, sp.Or)
         answers = {self.holds(part) for part in condition.args}
-        return decisive if decisive in answers else None if None in answers else not decisive
+        if decisive in answers:
+            return decisive
+        return None if None in answers else not decisive
 
     def reduced(self, value: sp.Expr) -> sp.Expr:
         """The value, written as 0 if it is 0, as log(2) + log(3) - log(6) is."""
@@ -99,9 +104,7 @@ class Facts:
         possible = {-1, 0, 1}
         for form in {value, sp.expand_mul(value)}:
             possible &= self._signs_by_assumptions(form)
-        if len(possible) > 1 and any(
-            relation.free_symbols & value.free_symbols for relation in self.relations
-        ):
+        if len(possible) > 1 and any(each.free_symbols & value.free_symbols for each in self.relations):
             tests = {-1: sp.Lt, 0: sp.Eq, 1: sp.Gt}
             possible = {
                 sign for sign in possible if not self._excludes(tests[sign](value, 0, evaluate=False))

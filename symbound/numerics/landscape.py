@@ -14,6 +14,8 @@ from symbound.numerics.evaluation import Evaluation
 from symbound.numerics.floats import Approximation
 from symbound.numerics.intervals import Bounds, Floats
 
+_NEWTON_ROUNDS = 5
+
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
@@ -89,35 +91,24 @@ class Landscape:
             else first + self.support(Bounds(sums.low[..., 1:], sums.high[..., 1:]))
         )
 
-    def pulled_in(self, points: Floats, frozen: Any = False) -> Floats:
+    def pulled_in(self, points: Floats) -> Floats:
         """Newton's steps to just inside the constraints that are violated."""
-        points = np.clip(points, self.inner.low, self.inner.high)
-        for _ in range(5 * bool(self.excesses)):
-            for excess in self.excesses:
-                here = self.near(points)
-                slope = np.hstack(
-                    [np.broadcast_to(here(g), (len(points), 1)) for g in self.gradients[excess]]
-                )
-                reach = (
-                    np.abs(slope * points).sum(axis=1, keepdims=True)
-                    + np.abs(slope) @ (self.outer.high - self.outer.low)[:, None]
-                )
-                blocked = (
-                    frozen
-                    | (points <= self.inner.low) & (slope > 0)
-                    | (points >= self.inner.high) & (slope < 0)
-                )
-                slope = np.where(blocked, 0.0, slope)
-                with np.errstate(all="ignore"):
-                    step = (
-                        np.maximum(here(excess) + 1e-13 * reach, 0)
-                        / (slope * slope).sum(axis=1, keepdims=True)
-                        * slope
-                    )
-                points = np.clip(
-                    points - np.where(np.isfinite(step), step, 0.0), self.inner.low, self.inner.high
-                )
+        low, high = self.inner.low, self.inner.high
+        points = np.clip(points, low, high)
+        for excess in self.excesses * _NEWTON_ROUNDS:
+            points = np.clip(points - self._newton_step(excess, points), low, high)
         return points
+
+    def _newton_step(self, excess: sp.Expr, points: Floats) -> Floats:
+        here, widths = self.near(points), self.outer.high - self.outer.low
+        slope = np.hstack([np.broadcast_to(here(g), (len(points), 1)) for g in self.gradients[excess]])
+        reach = np.abs(slope * points).sum(axis=1, keepdims=True) + np.abs(slope) @ widths[:, None]
+        leaves_box = (points <= self.inner.low) & (slope > 0) | (points >= self.inner.high) & (slope < 0)
+        slope = np.where(leaves_box, 0.0, slope)
+        with np.errstate(all="ignore"):
+            overshoot = np.maximum(here(excess) + 1e-13 * reach, 0)
+            step = overshoot / (slope * slope).sum(axis=1, keepdims=True) * slope
+        return np.where(np.isfinite(step), step, 0.0)
 
     def grid(self, halvings: int) -> tuple[Floats, Floats]:
         """Boxes that cover the feasible part of the box."""
@@ -164,9 +155,8 @@ def signed_sums(
         slack = radius + iv.summation_error(size) * np.abs(middles[:, index])
         radii[:, index] = slack.sum(axis=1) * (1 + iv.summation_error(size + 2))
     if boxes * len(signs) <= 8 * len(box):
-        return (middles.reshape(-1, size) @ signs.T).reshape(boxes, len(values), -1)[box, :, vector], radii[
-            box
-        ]
+        every_pair = (middles.reshape(-1, size) @ signs.T).reshape(boxes, len(values), -1)
+        return every_pair[box, :, vector], radii[box]
     step = max(1, 2**20 // middles[0].size)
     parts = [
         np.einsum("pqn,pn->pq", middles[box[k : k + step]], signs[vector[k : k + step]])

@@ -11,8 +11,8 @@ from functools import cached_property, reduce
 import sympy as sp
 from flint import ctx
 
+from symbound.numerics.arb_intervals import BITS, INFINITY, NoBoundError, Span, as_exponential
 from symbound.numerics.balls import exact_value
-from symbound.numerics.spans import BITS, INFINITY, NoBoundError, Span, as_exponential
 
 FIRST_START = 16  # where log log n exceeds 1
 Degrees = tuple[sp.Rational, ...]

@@ -31,11 +31,10 @@ def as_integers(values: Sequence[sp.Expr]) -> tuple[sp.Expr, list[int]] | None:
 
 def as_integer_rows(rows: Sequence[Sequence[sp.Expr]]) -> tuple[sp.Expr, list[list[int]]] | None:
     scaled, width = as_integers([value for row in rows for value in row]), len(rows[0])
-    return (
-        None
-        if scaled is None
-        else (scaled[0], [scaled[1][k * width : (k + 1) * width] for k in range(len(rows))])
-    )
+    if scaled is None:
+        return None
+    unit, integers = scaled
+    return unit, [integers[k * width : (k + 1) * width] for k in range(len(rows))]
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Packing:
         base = mass << (len(values) + 1)
         top = base ** len(parts)
         # Tiny parts, such as exp(-500), need more digits after the point.
-        scale = 2**_BITS * max(1, *(1 / abs(low) for low, _ in bounds if low)).__ceil__()
+        scale = 2**_BITS * math.ceil(max([1, *(1 / abs(low) for low, _ in bounds if low)]))
         digits = [int(low * scale) * top + base**k for k, (low, _) in enumerate(bounds)]
         error = max(int((high - low) * scale) for low, high in bounds) + 3
         integers = [sum(share * digit for share, digit in zip(row, digits)) for row in shares]

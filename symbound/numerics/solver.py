@@ -61,7 +61,7 @@ class Translation:
 
     def _describe(self, term: sp.Expr, variable: z3.ArithRef) -> None:
         known = self.side_conditions
-        if term.is_Pow and term.exp.is_Rational:
+        if term.is_Pow and term.exp.is_Rational and max(term.exp.q, abs(term.exp.p)) <= limits.EXPONENT:
             base = self.term(term.base)
             root = z3.Product([variable] * term.exp.q) == self.term(sp.Pow(term.base, term.exp.p))
             known.append(z3.Implies(base >= 0, z3.And(variable >= 0, root)))

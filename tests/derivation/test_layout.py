@@ -1,11 +1,14 @@
 """What a lecturer would otherwise change by hand."""
 
+import pytest
 import sympy as sp
 
 import symbound as sb
 from symbound.derivation import notation as nt
+from symbound.derivation import statistics as st
 from symbound.derivation.breaking import broken
 from symbound.derivation.pen import Pen
+from symbound.derivation.steps import EVALUATION, Derivation, Proof
 from symbound.derivation.widths import width
 
 x, B = sp.symbols("x B")
@@ -56,3 +59,31 @@ def test_a_page_has_six_digits_and_a_terminal_eleven():
 def test_a_fraction_in_lowest_terms_is_not_repeated():
     fit = sb.erm(sb.classes.thresholds(), sb.Sample([1, 2, 3, 4], y=[-1, 1, -1, 1]))
     assert [str(step.right) for step in fit.derivation].count("1/4") == 1
+
+
+@pytest.mark.parametrize(
+    ("form", "expected"),
+    [
+        (nt.Power(st.Log(x), 2), r"\log(x)^{2}"),
+        (nt.Product(nt.Product(3, st.Log(2)), x), r"3\,\log(2)\,x"),
+        (nt.Product(nt.Root(st.Log(x)), B), r"\sqrt{\log x}\,B"),
+        (nt.Power(nt.Decimal(sp.Rational(1, 10**7)), 2), r"(1 \times 10^{-7})^{2}"),
+        ((x**3) ** B, "(x^{3})^{B}"),
+        (nt.Power(st.Star(x), 2), "(x^{*})^{2}"),
+    ],
+)
+def test_what_follows_stays_outside(form, expected):
+    assert Pen(latex=True).inline(form) == expected
+
+
+def test_a_bound_by_an_enclosure_is_not_shown_to_lie_in_it():
+    proof = Proof(x)
+    proof.at_most(B, EVALUATION, ())
+    proof.equals(nt.Within(2, 1, 3), EVALUATION, ())
+    assert str(Derivation("Title", (), tuple(proof.steps))).endswith("x ≤ [1, 3]\n")
+
+
+def test_coordinates_are_explained_where_they_are_shown():
+    for formula, is_shown in [("w1*x1 + w2*x2^2", True), ("dot(w, x)", False)]:
+        found = sb.supremum(sb.HypothesisClass(formula, "w in [-1, 1]^d"), sb.Sample.symbolic("n"))
+        assert found.to_text().count("Coordinate j") == is_shown

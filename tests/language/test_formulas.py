@@ -5,10 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import sympy as sp
-from hypothesis import given, settings
+from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 import symbound as sb
+from tests.seeding import SEED, scaled
 
 
 def value_at(formula, point):
@@ -124,7 +125,8 @@ PIECES = [
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text(max_size=8)
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=400)
+@seed(SEED)
+@settings(database=None, deadline=None, max_examples=scaled(400))
 @given(TEXTS, st.sampled_from(["formula", "where", "points"]))
 def test_any_text_gives_a_result_or_a_refusal(text, role):
     texts = {"formula": "w*x", "where": "w in [-1, 1]", "points": "1, 2", role: text}

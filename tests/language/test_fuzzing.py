@@ -1,6 +1,5 @@
 """Random formulas in random spellings have their plain value, and random text is read or refused."""
 
-import os
 import random
 from fractions import Fraction
 
@@ -11,8 +10,9 @@ from symbound.language.meaning import Reader
 from symbound.language.names import names_in_text, with_values
 from symbound.language.parser import parse_clauses, parse_formula, parse_laws, parse_list
 from symbound.language.plain import plain
+from tests.seeding import SEED, scaled
 
-ROUNDS = round(300 * float(os.environ.get("SYMBOUND_EXAMPLES", "1")))
+ROUNDS = scaled(300)
 NAMES = {
     "x": (Fraction(3, 2), ["x", "𝑥", r"\mathbf{x}"]),
     "w1": (Fraction(-2), ["w1", "w_1", "w₁", "w_{1}"]),
@@ -61,7 +61,7 @@ def shape(node):
 
 
 def test_a_spelling_has_its_value_or_is_refused():
-    chance, read = random.Random(0), 0
+    chance, read = random.Random(2 * SEED), 0
     values = {name: sp.Rational(value) for name, (value, _) in NAMES.items()}
     for _ in range(ROUNDS):
         text, value = spelled(chance, 4)
@@ -98,7 +98,7 @@ def ask(texts):
 
 
 def test_any_text_is_read_or_refused():
-    chance, answered = random.Random(1), 0
+    chance, answered = random.Random(2 * SEED + 1), 0
     sound = {"formula": r"\frac{w}{2} x² + |x|", "where": "w ∈ [−1, 2B]", "points": "1, ½"}
     uses = [
         parse_formula,

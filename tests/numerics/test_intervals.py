@@ -9,6 +9,7 @@ import pytest
 import sympy as sp
 
 from symbound.numerics import intervals as iv
+from symbound.numerics.balls import nearest_float
 from symbound.numerics.evaluation import Evaluation
 from tests.numerics.reference import seeds
 
@@ -121,3 +122,27 @@ def test_sums_and_products_that_cancel(seed):
         assert total.low[k] <= row[20] <= total.high[k]
         exact = sp.Rational(row[20]) * sp.Rational(0.1)
         assert sp.Rational(product.low[k, 0]) <= exact <= sp.Rational(product.high[k, 0])
+
+
+@pytest.mark.parametrize("name", ["erf", "erfc", "asin", "acos", "asinh", "acosh", "atanh"])
+def test_each_special_function(name):
+    draw, checked = random.Random(seeds(1)[0]), 0
+    starts = np.array(
+        [draw.choice((1, -1)) * draw.choice((1e-9, 1, 1, 3, 28)) * draw.random() for _ in range(150)]
+    )
+    ends = starts + [draw.choice((0, 0, 1e-9, 0.5)) for _ in starts]
+    found = Evaluation({a: iv.Bounds(starts, ends)})(getattr(sp, name)(a))
+    with mp.workprec(120):
+        for low, high, *points in zip(found.low, found.high, starts, ends):
+            for value in map(getattr(mp, name), points):
+                if isinstance(value, mp.mpf):
+                    checked += 1
+                    assert low <= value <= high, points
+                    assert points[0] != points[1] or high - low < 1e-11 * abs(value) + 1e-290
+    assert checked > 30
+
+
+@pytest.mark.parametrize("branch", [0, -1])
+def test_both_real_branches_of_lambert(branch):
+    found = nearest_float(sp.LambertW(sp.Rational(-1, 4), branch))
+    assert found == pytest.approx(float(mp.lambertw(-0.25, branch)))

@@ -1,0 +1,116 @@
+"""What all notation shares, and the nodes that stand for one word or number."""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import sympy as sp
+from sympy.core.symbol import Str
+
+from symbound.derivation.marks import MARKS
+
+if TYPE_CHECKING:
+    from symbound.derivation.pen import Pen
+
+RELATION, SUM, PRODUCT, ATOM = range(4)
+
+
+class Notation(sp.Expr):  # type: ignore[misc]
+    is_commutative = True
+    is_number = False
+    binding: ClassVar[int] = ATOM
+    is_raised: ClassVar[bool] = False  # whether it may end in a superscript, and so can take no other
+
+    def __new__(cls, *parts: sp.Basic | int | str) -> Any:
+        return sp.Expr.__new__(cls, *(as_basic(part) for part in parts))
+
+    def layout(self, pen: "Pen") -> str:
+        raise NotImplementedError
+
+    def meaning(self, *parts: sp.Basic) -> sp.Basic:
+        """The value, from the values of the parts."""
+        return self.func(*parts)
+
+    def _sympystr(self, _: object) -> str:
+        from symbound.derivation.pen import Pen
+
+        return Pen(latex=False).inline(self)
+
+    def _latex(self, _: object) -> str:
+        from symbound.derivation.pen import Pen
+
+        return Pen(latex=True).inline(self)
+
+
+def as_basic(part: sp.Basic | int | str) -> sp.Basic:
+    return Str(part) if isinstance(part, str) else sp.Integer(part) if isinstance(part, int) else part
+
+
+def plain(expression: sp.Basic) -> sp.Basic:
+    """The sympy value that a written expression stands for."""
+    if isinstance(expression, Shown):
+        return expression.args[1]
+    if isinstance(expression, Notation):
+        return expression.meaning(*map(plain, expression.args))
+    return expression
+
+
+class Shown(Notation):
+    """A value together with the form in which it is written: Shown(form, value)."""
+
+    def layout(self, pen: "Pen") -> str:
+        return pen(self.args[0])
+
+
+class Mark(Notation):
+    def layout(self, pen: "Pen") -> str:
+        if self.args[0].name == pen.style.sample:  # the supremum S gives way to a sample of that name
+            return pen.pick(r"\Phi", "Φ")
+        return pen.pick(*MARKS[self.args[0].name])
+
+
+class Script(Notation):
+    """A calligraphic name, such as that of a class."""
+
+    def layout(self, pen: "Pen") -> str:
+        letter, index = self.args[0].name[0], self.args[0].name[1:]
+        if self.args[0].name == "D" and pen.style.sample != "D":
+            return pen.style.sample
+        return pen.pick(rf"\mathcal{{{letter}}}" + (f"_{{{index}}}" if index else ""), letter + index)
+
+
+class Decimal(Notation):
+    """A number written with a decimal point: exactly if it can be, else rounded."""
+
+    def layout(self, pen: "Pen") -> str:
+        return pen.decimal(self.args[0])
+
+    def meaning(self, *parts: sp.Basic) -> sp.Basic:
+        return parts[0]
+
+
+class Signed(Notation):
+    """+1 or -1, with its sign written."""
+
+    def layout(self, pen: "Pen") -> str:
+        return pen.pick("{%+d}", "%+d") % int(self.args[0])
+
+    def meaning(self, *parts: sp.Basic) -> sp.Basic:
+        return parts[0]
+
+
+class Within(Notation):
+    """Within(best, lower, upper): a number that is known only to lie between two others."""
+
+    def layout(self, pen: "Pen") -> str:
+        return pen.enclosure(*self.args[1:])
+
+    def meaning(self, *parts: sp.Basic) -> sp.Basic:
+        return parts[0]
+
+
+def within(best: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
+    return best if lower == upper else Within(best, lower, upper)
+
+
+def ends(value: sp.Expr) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
+    """(best, lower, upper), which are all the same for an exact value."""
+    return tuple(value.args) if isinstance(value, Within) else (plain(value),) * 3

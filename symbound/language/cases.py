@@ -1,0 +1,48 @@
+"""Signs and indicators inside a condition, as in x + sign(x) >= 0, which sympy cannot leave there."""
+
+import sympy as sp
+
+from symbound import limits
+from symbound.errors import TooLargeError
+
+_TIDIED = 40  # comparisons, past which sympy takes seconds to unfold them in its tidier way
+_SETTLED = 2  # how many times shorter a vote gets, as the cases that its weights settle drop out
+
+
+def unfolded_if_large(condition: sp.Basic) -> sp.Basic:
+    if any(len(cases.args) > 2 for cases in condition.atoms(sp.Piecewise)):  # a table, which stays flat
+        return condition
+    size = _comparisons(condition) if condition.has(sp.Piecewise) else 0
+    if size <= _TIDIED:
+        return condition
+    if size <= _SETTLED * limits.INNER_COMPARISONS:
+        condition = condition.replace(lambda part: part.is_Relational, _unfolded)
+    if _comparisons(condition) > limits.INNER_COMPARISONS:
+        raise TooLargeError(
+            "This is too large: with its inner signs and indicators spelled out, a condition may have "
+            f"{limits.INNER_COMPARISONS:,} comparisons. Use fewer of them."
+        )
+    return condition
+
+
+def _comparisons(condition: sp.Basic) -> int:
+    """Once it is written with `and` and `or`, where the test of an if-then-else stands twice."""
+    if not condition.is_Relational:
+        parts = list(map(_comparisons, condition.args))
+        return sum(parts) + (parts[0] if isinstance(condition, sp.ITE) else 0)
+    size = 1
+    for test in sorted(_comparisons(cases.args[0].cond) for cases in condition.atoms(sp.Piecewise)):
+        size = 2 * (test + size)
+    return size
+
+
+def _unfolded(relation: sp.Basic) -> sp.Basic:
+    """The longest test comes first, and so is written least often."""
+    inner = sp.ordered(relation.atoms(sp.Piecewise))
+    cases = max(inner, key=lambda cases: _comparisons(cases.args[0].cond), default=None)
+    if cases is None:
+        return relation
+    found = sp.false
+    for value, test in reversed(cases.args):
+        found = sp.ITE(test, _unfolded(relation.xreplace({cases: value})), found)
+    return found
