@@ -86,10 +86,15 @@ def test_marks_in_any_number_format(result, save, text, marks):
     assert str(read_key(key)[0].marks) == marks
 
 
-@pytest.mark.parametrize("wrapped", ["```json\n{}```\n", "// week 4\n{}", "# week 4\n\n{}"])
-def test_text_around_a_saved_result_is_named_as_the_cause(result, save, wrapped):
-    with pytest.raises(sb.SymboundError, match=f"saved.json: it begins with '{wrapped[:2]}.*code fence"):
-        sb.grade(save("saved.json", wrapped.replace("{}", result.to_json())), "1.5")
+def test_a_saved_result_may_stand_in_a_code_fence(result, save):
+    fenced = f"```json\n{result.to_json()}```\n"
+    assert sb.grade(fenced, "1.5").correct and sb.grade(save("saved.json", fenced), "1.5").correct
+
+
+@pytest.mark.parametrize("comment", ["// week 4\n", "# week 4\n\n"])
+def test_a_comment_before_a_saved_result_is_named_as_the_cause(result, save, comment):
+    with pytest.raises(sb.SymboundError, match=r"saved\.json: .*no comments"):
+        sb.grade(save("saved.json", comment + result.to_json()), "1.5")
 
 
 @pytest.mark.parametrize("start", ['{"format_version": 1', "format_version,problem,question\n"])

@@ -79,7 +79,7 @@ def _key(result: object) -> Result | list[KeyRow]:
     if isinstance(result, PathLike):
         path = Path(result)
         return _saved_result(path) if _holds_json(path) else read_key(path)
-    if isinstance(result, str) and result.lstrip().startswith("{"):
+    if isinstance(result, str) and "{" in result:
         return Result.from_json(result)
     if not isinstance(result, Result):
         raise InputError(
@@ -100,14 +100,8 @@ def _holds_json(path: Path) -> bool:
 
 
 def _saved_result(path: Path) -> Result:
-    text = read_text(path, limits.SAVED_BYTES).lstrip()
+    text = read_text(path, limits.SAVED_BYTES)
     with naming(path):
-        if not text.startswith("{"):
-            start = text[:30].partition("\n")[0].strip()
-            raise InputError(
-                f"it begins with {start!r}, and a saved result begins with '{{'. JSON has no comments and no "
-                "code fence, so remove what stands around the braces."
-            )
         return Result.from_json(text)
 
 
