@@ -264,6 +264,6 @@ OPERATIONS: Mapping[str, Operation] = MappingProxyType(
         "factorial": _always_precise(
             lambda t: fmpq(math.factorial(int(t.p))) if _is_whole(t) and 0 <= t < 5000 else arb(t + 1).gamma()
         ),
-        "LambertW": _always_precise(lambda t, branch=0: arb(t).lambertw(int(branch == -1))),
+        "LambertW": _always_precise(lambda t, branch=0: arb(t).lambertw(-1 if branch == -1 else 0)),
     }
 )
