@@ -11,7 +11,7 @@ from symbound import limits
 from symbound.errors import InputError, UnsupportedError
 
 
-def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
+def read_text(path: Path, most_bytes: int) -> str:
     """UTF-8, or UTF-16 with its mark, which is what a redirect writes in Windows PowerShell."""
     try:
         if path.stat().st_size > most_bytes:
