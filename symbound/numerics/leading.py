@@ -86,10 +86,25 @@ def _dominant(parts: list[Order], join: type) -> Order | None:
     return best
 
 
+def _power_of_n(formula: sp.Expr, n: sp.Symbol) -> sp.Expr | None:
+    """That of the leading term, without its coefficient, which may be as large as 2^(10^12)."""
+    if formula.is_Mul:
+        powers = [_power_of_n(factor, n) for factor in formula.args]
+        return None if None in powers else sp.Add(*powers)
+    if isinstance(formula, BinomialSum | sp.binomial | sp.Pow) and not formula.args[1].has(n):
+        inner = _power_of_n(formula.args[0], n)
+        if inner is not None and inner.is_positive:
+            return inner * formula.args[1]
+    order = leading(formula, n)
+    return None if order is None else order.power
+
+
 def _logarithm(inside: sp.Expr, n: sp.Symbol) -> Order | None:
     base, exponent = inside.as_base_exp()
     if exponent.has(n) and base.is_positive:
         return leading(exponent * sp.log(base), n)
+    if (power := _power_of_n(inside, n)) is not None and power.is_positive:
+        return Order(power, sp.S.Zero, sp.S.One)
     order = leading(inside, n)
     if order is None or order.trend is None:
         # A degree such as d - 1 may be 0. The logarithm is then smaller still than this says.

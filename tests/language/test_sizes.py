@@ -1,8 +1,11 @@
 """Text past a limit is refused, wherever it is given."""
 
 import pytest
+import sympy as sp
 
 import symbound as sb
+from symbound.numerics.binomials import BinomialSum
+from symbound.numerics.leading import leading
 
 DEEP = 500
 UNIFORM = "x ~ Uniform(0, 1); y = x"
@@ -61,3 +64,9 @@ def test_large_formulas_below_the_limits_are_read():
 
 def test_an_inequality_may_hold_one_large_exponent():
     assert sb.invert("log((2*n)^1000000) <= n", "n").value > 10**6
+
+
+def test_the_rate_of_a_bound_with_a_huge_vc_dimension():
+    n = sp.Symbol("n", integer=True, positive=True)
+    order = leading(sp.log(80 * BinomialSum(2 * n, 10**12)), n)
+    assert (order.coefficient, order.rate(n)) == (10**12, sp.log(n))
