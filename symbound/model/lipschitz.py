@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symbound.language.nesting import depth
 from symbound.model.domain import Domain
 from symbound.model.spans import Span
 from symbound.numerics.derivatives import derivative, jumps
@@ -15,6 +16,9 @@ from symbound.numerics.ranking import smallest
 class Slope:
     constant: sp.Expr
     on: Span
+
+
+_FACTORED_DEPTH = 3  # exponentials in one another, past which factoring takes minutes
 
 
 def lipschitz_constant(outer: sp.Expr, t: sp.Symbol, span: Span, domain: Domain) -> Slope:
@@ -32,7 +36,8 @@ def steepest(formula: sp.Expr, variable: sp.Symbol, box: Mapping[sp.Expr, Span],
     sizes = [domain.span_with(slope, box).size(facts)]
     # exp(u)/(1 + exp(u))^2 is a polynomial in tanh(u/2), whose span has no cancellation in it.
     waves = [wave for wave in sp.ordered(slope.atoms(sp.exp)) if wave.has(*box)]
-    if waves and any(power.exp.is_negative and power.has(waves[0]) for power in slope.atoms(sp.Pow)):
+    is_shallow = bool(waves) and depth(slope, sp.exp) <= _FACTORED_DEPTH
+    if is_shallow and any(power.exp.is_negative and power.has(waves[0]) for power in slope.atoms(sp.Pow)):
         u, tanh = waves[0].exp, sp.Dummy(real=True)
         ratios = {wave: sp.cancel(wave.exp / u) for wave in waves}
         rewritten = slope.xreplace(

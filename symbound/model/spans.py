@@ -12,6 +12,7 @@ import numpy as np
 import sympy as sp
 
 from symbound.errors import SymboundError
+from symbound.language.nesting import depth
 from symbound.model.exact_ranges import INCREASING, image
 from symbound.model.sets.interval import Interval
 from symbound.numerics.derivatives import Step
@@ -21,6 +22,7 @@ from symbound.numerics.intervals import Bounds
 from symbound.numerics.rounding import short_decimal
 
 _CELLS = 2**14
+_EXACT_DEPTH = 4
 _LONGEST_COMPARED = 40  # nodes
 
 
@@ -146,6 +148,11 @@ def span_of(
     return _narrowed(expression, known, found, facts)
 
 
+def _shallow(end: sp.Expr, side: int) -> sp.Expr:
+    """Rounded outward if it is deeply nested, since sympy's time to find its sign doubles with each level."""
+    return short_decimal(end, side) if end.is_number and depth(end, sp.Function) > _EXACT_DEPTH else end
+
+
 @dataclass(frozen=True)
 class _Spanner:
     known: Mapping[sp.Expr, Span]
@@ -161,6 +168,7 @@ class _Spanner:
         if not varying and not expression.has(Step):
             return Span(expression, expression)
         found = self._polynomial(expression, varying) or self._by_parts(expression)
+        found = Span(_shallow(found.low, -1), _shallow(found.high, 1))
         better = self.special(expression)
         return found if better is None else better.within(found, self.facts)
 

@@ -6,6 +6,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import TooLargeError, UnsupportedError
+from symbound.language.nesting import depth
 from symbound.language.numbers import substitute
 from symbound.model.exact_ranges import image, inverses
 from symbound.model.recognition.line import real_roots
@@ -64,7 +65,8 @@ def _arguments(
     call: sp.Expr, inside: sp.Expr, target: sp.Expr, span: Interval, facts: Facts
 ) -> Iterator[sp.Expr]:
     """The values of the argument at which a function of one variable takes the target value."""
-    if not target.is_number:
+    # Each inverted sine multiplies the roots, and the time to compare two of them.
+    if not target.is_number or depth(target, sp.asin, sp.acos) > 2:
         raise NoClosedFormError
     if call.func in (sp.sin, sp.cos):
         if facts.sign(1 - abs(target)) >= 0:

@@ -118,3 +118,22 @@ def test_too_many_inner_signs_are_refused(formula):
 def test_a_constant_under_a_root_of_huge_degree():
     F = sb.HypothesisClass("w*x", "w in [-B, B]", constants="B^0.1234567891 > 1")
     assert str(sb.empirical_rademacher(F, ["1", "B"]).value.free_symbols) == "{B}"
+
+
+def test_other_questions_answer_for_twelve_layers():
+    layers = ["sigmoid({})"] * 12
+    bound = sb.rademacher_bound(sb.HypothesisClass(nested(layers), WHERE), [1, 2])
+    assert on_a_grid(layers) <= float(bound) < 1
+    t = x = (np.arange(2000) + 0.5) / 2000
+    for _ in layers:
+        t = 1 / (1 + np.exp(-t))
+    cost = sb.expected_cost(nested(layers, "x"), "x ~ Uniform(0, 1); y = x", cost="squared")
+    assert float(cost) == pytest.approx(np.mean((t - x) ** 2), rel=1e-4)
+
+
+def test_labelings_of_nested_sines():
+    t = np.linspace(-0.5, 0.5, 20_001)[:, None] * np.array([1, 2])
+    for _ in range(12):
+        t = np.sin(2 * t)
+    found = sb.labelings(sb.HypothesisClass(nested(["sin(2*{})"] * 12) + " >= 1/3", WHERE), [1, 2])
+    assert found.lower <= len(np.unique(t >= 1 / 3, axis=0)) <= found.upper

@@ -5,6 +5,7 @@ from sympy.simplify.fu import TR8
 
 from symbound import limits
 from symbound.errors import UnsupportedError
+from symbound.language.nesting import depth
 from symbound.learning.integration.cases import sign
 from symbound.learning.integration.signs import runs
 from symbound.learning.integration.terms import coefficients, collected, line, split_exponent
@@ -139,7 +140,7 @@ def _rational_in_exponential(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Ex
     below, u = sp.denom(unit), sp.Dummy(positive=True)
     inside = [part for base in below.atoms(sp.Add) for part in base.atoms(sp.exp) if part.has(v)]
     chosen = min(inside, key=sp.default_sort_key, default=None)
-    if chosen is None or not (found := line(chosen.exp, v)):
+    if chosen is None or depth(unit, sp.exp) > 1 or not (found := line(chosen.exp, v)):
         raise UnsupportedError(NO_FORM)
     names = {}
     for part in unit.atoms(sp.exp):
