@@ -9,7 +9,7 @@ from symbound import limits
 from symbound.complexity.averaging import average
 from symbound.complexity.estimates import estimate
 from symbound.complexity.sampling import MONTE_CARLO
-from symbound.complexity.table import tabulate
+from symbound.complexity.table import has_table, tabulate
 from symbound.complexity.unbounded import UNBOUNDED_DIRECTION, finite_when, prove_infinite
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import factored, under_one_root
@@ -129,7 +129,7 @@ def _evaluate(objective: Objective, proof: Proof) -> tuple[bool | None, sp.Expr 
             condition,
         )
         proof.equals(wrap(nt.product(objective.factor, closed_form)), UNBOUNDED_DIRECTION, reason)
-    if objective.setting.count in range(limits.TABLE_POINTS + 1) and is_exact:
+    if is_exact and has_table(objective):
         value, attained = tabulate(objective, proof, wrap)
         asymptotic = None
     else:

@@ -1,22 +1,26 @@
 """Methods that go through the distinct values of the signed sums."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import sympy as sp
 
 from symbound import limits
+from symbound.complexity import wide
 from symbound.complexity.absolute import absolute_plans
 from symbound.complexity.planning import Mean, Plan
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, say
+from symbound.model.sets.ball import Ball
 from symbound.numerics import vector_sums as kernel
 from symbound.numerics.balls import nearest_float
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector
-from symbound.numerics.scaling import as_integer_rows
+from symbound.numerics.scaling import as_integer_rows, as_integers
 from symbound.suprema.block import Block
+from symbound.suprema.forms import Form
 from symbound.suprema.scores import Score
 from symbound.suprema.sums import SignedSums
 
@@ -26,9 +30,35 @@ ENUMERATION = Lemma(
     "All 2^n sign vectors are equally likely, so an expectation over them is a plain mean.",
 )
 _SYMPY_STEP = 4_000  # operations that one step of sympy's arithmetic is worth
+_FACTORING = 3 * 10**11  # roots times the cube of their digits
+_SHORT_DIGITS = 8  # of numbers whose roots repeat, or are quick
+_MOST_ROOTS = 20_000
+_MAXIMISER = 20  # what it costs, in suprema
 
 
-def tally(score: Score, sums: SignedSums, facts: Facts) -> Counter[sp.Expr] | None:
+def has_slow_roots(score: Score, sums: SignedSums, times: int, with_maximiser: bool = False) -> bool:
+    """Whether so many lp norms would take sympy too long. It tries to factor whatever is under a root."""
+    for leaf in score.leaves():
+        if isinstance(leaf, Block) and isinstance(ball := leaf.set, Ball) and len(leaf.symbols()) > 1:
+            columns = [sums.column(symbol) for symbol in leaf.symbols()]
+            values = [a for column in columns for a in (*column, sp.Add(*map(abs, _fractions(column))))]
+            digits = ball.digits_under_root(values)
+            if ball.q.is_Integer:
+                is_slow = times * digits**3 * (_MAXIMISER if with_maximiser else 1) > _FACTORING
+            else:  # each coordinate has a root of its own
+                is_slow = digits > _SHORT_DIGITS and times * len(columns) > _MOST_ROOTS
+            if is_slow or digits > limits.NUMBER_DIGITS:
+                return True
+    return False
+
+
+def _fractions(values: Vector) -> Iterator[sp.Expr]:
+    return (value for value in values if value.is_Rational)
+
+
+def tally(
+    score: Score, sums: SignedSums, facts: Facts, most_values: int = limits.ROOTS
+) -> Counter[sp.Expr] | None:
     """How many sign vectors give each value, by sympy, so for any numbers or symbols."""
     symbols = score.symbols()
     if not score.is_exact() or 2 ** min(64, len(symbols) - len(score.named_sums())) > limits.ROOTS:
@@ -45,11 +75,13 @@ def tally(score: Score, sums: SignedSums, facts: Facts) -> Counter[sp.Expr] | No
         states = following
         if len(states) > limits.ROOTS or budget < 0:
             return None
-    if len(states) * len(score.corners() or symbols) > budget:
+    if len(states) * len(score.corners() or symbols) > budget or has_slow_roots(score, sums, len(states)):
         return None
     values: Counter[sp.Expr] = Counter()
     for state, ways in states.items():
         values[score.value(dict(zip(symbols, state)), facts)] += ways
+        if len(values) > most_values:
+            return None
     return values
 
 
@@ -94,13 +126,31 @@ def enumeration_plans(score: Score, columns: list[Vector], facts: Facts) -> Iter
 
 def _largest_form(score: Score, unit: sp.Expr, points: list[list[int]], facts: Facts) -> Iterator[Plan]:
     corners, symbols = score.corners(), score.symbols()
-    scaled = corners and as_integer_rows(
-        [[corner.get(symbol, sp.S.Zero) for symbol in symbols] for corner in corners]
-    )
-    if scaled:
+    if not corners:
+        return
+    if len(symbols) > wide.WIDE and len(corners) > 2 and all(len(corner) <= 1 for corner in corners):
+        yield from _largest_coordinate(corners, symbols, unit, points, facts)
+    elif scaled := as_integer_rows([[corner.get(v, sp.S.Zero) for v in symbols] for corner in corners]):
         yield from largest_form_plans(
             list(dict.fromkeys(map(tuple, scaled[1]))), points, unit * scaled[0], facts
         )
+
+
+def _largest_coordinate(
+    corners: list[Form], symbols: list[sp.Expr], unit: sp.Expr, points: list[list[int]], facts: Facts
+) -> Iterator[Plan]:
+    """For corners that lie on the axes, as those of an l1 ball or a simplex do."""
+    places = {symbol: k for k, symbol in enumerate(symbols)}
+    entries = [next(iter(corner.items()), (symbols[0], sp.S.Zero)) for corner in corners]
+    if (scaled := as_integers([weight for _, weight in entries])) is None:
+        return
+    picks = [(places[symbol], weight) for (symbol, _), weight in zip(entries, scaled[1])]
+    sums = kernel.VectorSums.of(points, len(picks))
+    scale = facts.absolute(unit * scaled[0]) / 2**sums.points
+    yield Plan(
+        sums.cost(len(picks), wide.largest_pick(sums, picks)),
+        lambda: _by_machine(scale * wide.total_of_largest_pick(sums, picks)),
+    )
 
 
 def largest_form_plans(
@@ -113,8 +163,11 @@ def largest_form_plans(
     sums = kernel.VectorSums.of(points, len(forms))
     # A negative unit turns each σ into -σ, which leaves the mean as it is.
     scale = facts.absolute(unit) / 2**sums.points
+    largest = kernel.largest_form(sums, forms)
+    # The first block of sums goes through every form, which is most of the work on a few wide points.
+    first_block = 2 ** min(sums.points, 10) * len(forms) * sums.dimension * (1 if largest < 2**62 else 40)
     yield Plan(
-        sums.cost(len(forms), kernel.largest_form(sums, forms)),
+        max(first_block, sums.cost(len(forms), largest)),
         lambda: _by_machine(scale * kernel.total_of_maximum(sums, forms)),
     )
 
@@ -128,29 +181,50 @@ def _as_absolute_difference(plan: Plan) -> Plan:
     return Plan(plan.operations, run)
 
 
-def _root_of_square(score: Score, unit: sp.Expr, points: list[list[int]], facts: Facts) -> Iterator[Plan]:
-    if not isinstance(score, Block) or (quadratic := score.set.quadratic) is None:
-        return
-    used = [k for k, symbol in enumerate(score.v) if symbol != 0]
+@dataclass(frozen=True)
+class _Square:
+    """radius·sqrt(unit·vᵀ·matrix·v), where v is a signed sum of the points."""
+
+    radius: sp.Expr
+    unit: sp.Expr
+    matrix: list[list[int]]
+    points: list[list[int]]
+
+
+def _as_square(block: Block, points: list[list[int]]) -> _Square | None:
+    shape, used = block.set, [k for k, symbol in enumerate(block.v) if symbol != 0]
+    if isinstance(shape, Ball) and shape.is_euclidean and len(used) > wide.WIDE >= len(points):
+        if (weights := as_integers([shape.scales[k] ** 2 for k in used])) is None:
+            return None
+        points, matrix = wide.in_own_span(points, weights[1])
+        return _Square(shape.radius, weights[0], matrix, points)
+    if (quadratic := shape.quadratic) is None:
+        return None
     scaled = as_integer_rows([[quadratic.matrix[k][m] for m in used] for k in used])
-    if scaled is None or not facts.nonnegative(scaled[0]):
+    return None if scaled is None else _Square(quadratic.radius, *scaled, points)
+
+
+def _root_of_square(score: Score, unit: sp.Expr, points: list[list[int]], facts: Facts) -> Iterator[Plan]:
+    found = _as_square(score, points) if isinstance(score, Block) else None
+    if found is None or not facts.nonnegative(found.unit):
         return
-    sums = kernel.VectorSums.of(points, len(used))
-    scale = quadratic.radius * facts.absolute(unit)
-    largest = kernel.largest_square(sums, scaled[1])
+    width = len(found.matrix)
+    sums = kernel.VectorSums.of(found.points, width)
+    scale = found.radius * facts.absolute(unit)
+    largest = kernel.largest_square(sums, found.matrix)
     is_short = largest < 2**50
 
     def run() -> Mean | None:
         # Taking squares out of a long number is slow, and its root tells a reader nothing.
-        squares = kernel.tally_of_squares(sums, scaled[1], limits.ROOTS // (1 if is_short else 16))
-        if squares is None:
+        squares = kernel.tally_of_squares(sums, found.matrix, limits.ROOTS // (1 if is_short else 16))
+        if squares is None or sum(math.log10(square + 1) ** 3 for square in squares) > _FACTORING / 2:
             return None
         shares = (
-            sp.Rational(ways, 2**sums.points) * sp.sqrt(scaled[0] * square)
+            sp.Rational(ways, 2**sums.points) * sp.sqrt(found.unit * square)
             for square, ways in squares.items()
         )
         return _by_machine(scale * sp.Add(*shares))
 
     # The first block of sums goes through the matrix, which is most of the work on a few wide points.
-    first_block = 2 ** min(sums.points, 10) * len(used) ** 2 * (1 if is_short else 40)
-    yield Plan(first_block + sums.cost(len(used) + 60, largest), run)
+    first_block = 2 ** min(sums.points, 10) * width**2 * (1 if is_short else 40)
+    yield Plan(first_block + sums.cost(width + 60, largest), run)

@@ -24,10 +24,9 @@ def exact_mean(score: Score, sums: SignedSums, budget: int, shows_working: bool)
     facts, size, symbols = sums.setting.facts, sums.setting.count or 0, score.symbols()
     if not symbols:
         return Mean(sp.S.Zero, EVALUATION, say("It is 0 for all signs."))
-    if shows_working and size <= limits.TALLY_POINTS:
-        values = tally(score, sums, facts)
-        if values and len(values) <= limits.SHOWN_TERMS:
-            return mean_of(values, sums)
+    is_tallied = shows_working and size <= limits.TALLY_POINTS
+    if is_tallied and (values := tally(score, sums, facts, limits.SHOWN_TERMS)):
+        return mean_of(values, sums)
     if isinstance(score, Unconstrained):
         return mean_of_groups(score, facts)
     if mean := mean_of_labelings(score, size, facts, budget):

@@ -5,16 +5,29 @@ from itertools import product
 
 import sympy as sp
 
-from symbound.complexity.enumeration import ENUMERATION
+from symbound import limits
+from symbound.complexity.enumeration import ENUMERATION, has_slow_roots
+from symbound.complexity.wide import WIDE
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import factored
 from symbound.derivation.steps import Proof, Prose, Table, say
+from symbound.model.sets.ball import Ball
+from symbound.model.sets.interval import Interval
+from symbound.suprema.block import Block
+from symbound.suprema.forms import At
 from symbound.suprema.objective import Objective, Solution, written_value
-from symbound.suprema.scores import all_attained
+from symbound.suprema.scores import Best, Fixed, all_attained
 
 _MOST_SUMS = 5
 _MOST_PARAMETERS = 6
 _Column = tuple[Prose, list[sp.Expr]]
+
+
+def has_table(objective: Objective) -> bool:
+    size = objective.setting.count
+    if size is None or size > limits.TABLE_POINTS:
+        return False
+    return not has_slow_roots(objective.score, objective.sums, 2**size, with_maximiser=True)
 
 
 def tabulate(
@@ -24,7 +37,7 @@ def tabulate(
     sums, setting = objective.sums, objective.setting
     vectors = list(product((-1, 1), repeat=len(sums.signs)))
     values = [sums.at(objective.score.symbols(), signs) for signs in vectors]
-    solutions = [objective.solve(at, bounded=True) for at in values]
+    solutions = [_solution(objective, at) for at in values]
     suprema = [objective.scale * solution.value for solution in solutions]
     named = [symbol for symbol in objective.score.symbols() if symbol in sums.features]
     maximisers = _maximisers(objective, solutions)
@@ -60,6 +73,16 @@ def tabulate(
     proof.equals(wrap(nt.Product(nt.Over(1, len(vectors)), total)), ENUMERATION, reason, table=table)
     mean = sp.Add(*(sp.expand_mul(value / len(vectors), deep=False) for value in suprema))
     return mean, all_attained(flags)
+
+
+def _solution(objective: Objective, at: At) -> Solution:
+    """A wide ball's maximiser is slow to find and too long to show. A closed ball is known to have one."""
+    blocks = [leaf for leaf in objective.score.leaves() if not isinstance(leaf, Fixed)]
+    sets = [leaf.set for leaf in blocks if isinstance(leaf, Block) and leaf.recover is None]
+    is_plain = len(sets) == len(blocks) and all(isinstance(s, Ball | Interval) and s.is_closed for s in sets)
+    if is_plain and any(len(each.symbols) > WIDE for each in sets):
+        return Solution(objective.score.value(at, objective.facts), Best(None))
+    return objective.solve(at, bounded=True)
 
 
 def _maximisers(objective: Objective, solutions: list[Solution]) -> list[_Column]:

@@ -52,13 +52,17 @@ class Classifier:
         finite = [each for each in self.constraints if isinstance(each, Among) and not each.is_hull]
         parameters, relations = self.real_constraints([c for c in self.constraints if c not in finite])
         found = []
+        options = [(option, _pins(option)) for option in sp.Or.make_args(self.condition)]
         for values in _choices(finite):
             constraints: list[sp.Basic] = list(
                 conjuncts(substitute(relation, values) for relation in relations)
             )
             left = tuple(symbol for symbol in parameters if symbol not in values)
             if all(holds(c, facts) for c in constraints if not c.has(*left)):
-                condition = sp.to_nnf(substitute(self.condition, values), simplify=False)
+                # Of "k = 1 and ... or k = 2 and ...", each choice of k needs only its own part.
+                kept = [option for option, pins in options if not _contradicts(values, pins)]
+                condition = self.condition if len(kept) == len(options) else sp.Or(*kept)
+                condition = sp.to_nnf(substitute(condition, values), simplify=False)
                 found.append(Branch(condition, left, tuple(c for c in constraints if c.has(*left)), values))
         return found
 
@@ -88,6 +92,21 @@ def holds(condition: sp.Basic, facts: Facts) -> bool:
         for relation in condition.atoms(sp.core.relational.Relational):
             facts.sign(relation.lhs - relation.rhs)
     return bool(answer)
+
+
+def _pins(condition: sp.Basic) -> Point:
+    """The fractions that it requires single symbols to equal."""
+    pins = {}
+    for part in sp.And.make_args(condition):
+        if part.is_Equality:
+            shift, rest = (part.lhs - part.rhs).as_coeff_Add(rational=True)
+            if rest.is_Symbol:
+                pins[rest] = -shift
+    return pins
+
+
+def _contradicts(values: Point, pins: Point) -> bool:
+    return any(s in values and values[s].is_Rational and values[s] != pin for s, pin in pins.items())
 
 
 def _choices(finite: Sequence[Among]) -> Iterator[Point]:

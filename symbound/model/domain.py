@@ -90,7 +90,8 @@ class Domain(ABC):
     def _leaves(self, formula: sp.Expr, known: Mapping[sp.Expr, Span]) -> Iterator[tuple[sp.Expr, Span]]:
         if formula in known or not formula.has(sp.Indexed):
             return
-        if isinstance(formula, sp.Expr) and not formula.has(Step, *known):
+        moves = any(isinstance(part, Step) or part in known for part in sp.preorder_traversal(formula))
+        if isinstance(formula, sp.Expr) and not moves:
             yield formula, self.span(formula)
             return
         for part in formula.args:

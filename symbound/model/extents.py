@@ -96,7 +96,8 @@ def extent_of(
 
     learn(symbols, single)
     for constraint in joint:
-        variables = [s for s in symbols if s in constraint.free_symbols]
+        used = constraint.free_symbols
+        variables = [s for s in symbols if s in used]
         if not learn(variables, [constraint]):
             extent.loose.update(variables)
     for symbol in (s for s in symbols if not extent.spans[s].is_bounded):

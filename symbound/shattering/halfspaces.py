@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 import sympy as sp
+from flint import fmpz_mat
 
 from symbound.derivation.steps import Lemma
 from symbound.errors import TooLargeError, UndecidedError
@@ -30,6 +31,7 @@ ARRANGEMENT = Lemma(
     "and the labelings are the pieces that are not empty.",
     ("the parameter set is a polyhedron, or the condition ignores scale and the set surrounds 0",),
 )
+_WIDE = 24  # parameters, past which those that the points cannot tell apart are left out
 
 
 @dataclass(frozen=True)
@@ -93,13 +95,19 @@ def by_arrangement(branch: Branch, points: Inputs, facts: Facts, deadline: Deadl
     if walls is None:
         return None
     # In homogeneous coordinates (t, w), with t > 0, every condition is a cut through the origin.
-    size = len(branch.parameters) + 1
     rows = [
-        unit_vector(0, size),
+        unit_vector(0, len(branch.parameters) + 1),
         *((wall.bound, *(-a for a in wall.row(branch.parameters))) for wall in walls),
     ]
     rows += [tuple(substitute(part, point) for part in (test.offset, *test.features)) for point in points]
     numbers, cuts = _arithmetic(rows, facts)
+    parameters = branch.parameters
+    if numbers is INTEGERS and len(parameters) > max(_WIDE, len(cuts)):
+        # The other columns are combinations of these, so their parameters can stay at 0.
+        columns = _spanning_columns(cuts)
+        parameters = tuple(parameters[k - 1] for k in columns[1:])
+        cuts = [tuple(row[k] for k in columns) for row in cuts]
+    size = len(parameters) + 1
     start = Cone.everything(numbers, size, 1 if numbers is INTEGERS else sp.S.One).cut(cuts[0], strict=True)
     for wall, cut in zip(walls, cuts[1:]):
         start = start.cut(cut, wall.strict)
@@ -123,7 +131,8 @@ def by_arrangement(branch: Branch, points: Inputs, facts: Facts, deadline: Deadl
         exact = tuple(map(sum, zip(*(ray for ray, _ in cells[mask].rays))))
         rounded = _roundings(exact, test.offset == 0 and not walls) if numbers is INTEGERS else ()
         vector = next(filter(fits, rounded), exact)
-        point = {w: reduced(sp.S.One * a / vector[0]) for w, a in zip(branch.parameters, vector[1:])}
+        point = dict.fromkeys(branch.parameters, sp.S.Zero)
+        point |= {w: reduced(sp.S.One * a / vector[0]) for w, a in zip(parameters, vector[1:])}
         return shrunk(point) if shrunk else point
 
     return {mask: partial(witness, mask) for mask in cells}
@@ -165,6 +174,12 @@ def _arithmetic(rows: Sequence[Vector], facts: Facts) -> tuple[Arithmetic, list[
     if len(scaled) < len(rows):
         return exact_arithmetic(facts), list(rows)
     return INTEGERS, [tuple(facts.sign(unit) * a for a in row) for unit, row in scaled]
+
+
+def _spanning_columns(rows: Sequence[Row]) -> list[int]:
+    """The first column, and a basis of the others."""
+    echelon, _, rank = fmpz_mat([row[1:] for row in rows]).rref()
+    return [0, *(next(k for k, a in enumerate(row, 1) if a) for row in echelon.tolist()[:rank])]
 
 
 def _cells(start: Cone, hyperplanes: list[Row], strict: bool, deadline: Deadline) -> dict[int, Cone]:

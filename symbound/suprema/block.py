@@ -67,8 +67,10 @@ class Block(Score):
         return None if centre is None else self._form(centre)
 
     def corners(self) -> list[Form] | None:
-        corners = self.set.corners
-        return None if corners is None else list(map(self._form, corners))
+        corners = self.set.sparse_corners
+        if corners is None:
+            return None
+        return [{self.v[k]: a for k, a in corner.items() if self.v[k] != 0} for corner in corners]
 
     @property
     def uses_single_signs(self) -> bool:

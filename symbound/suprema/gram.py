@@ -17,12 +17,14 @@ from symbound.model.instance import check_coordinates
 from symbound.model.pointwise import inputs_of
 from symbound.model.sets import kernel as rkhs
 from symbound.model.setting import Setting
+from symbound.numerics.columnwise import rational_values
 from symbound.numerics.evaluation import Evaluation, matrix_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.matrices import is_nearly_semidefinite, is_semidefinite
 from symbound.numerics.polyhedra import Vector
 
 _NOT_SYMMETRIC = "The kernel is not symmetric: k(x, z) must equal k(z, x). Correct its formula."
+_WIDE = 16  # coordinates
 
 
 class Gram:
@@ -71,13 +73,30 @@ class Gram:
                 setting.require_at_points(
                     replace(requirement, condition=substitute(requirement.condition, values))
                 )
-            rows.append(setting.values(substitute(entry, values)))
+            if setting.dimension <= _WIDE:
+                rows.append(setting.values(substitute(entry, values)))
+        rows = rows or self._wide_rows(setting.dimension)
         for i, row in enumerate(rows):
             if not all(
                 row[k] == rows[k][i] or setting.facts.zero(sp.expand(row[k] - rows[k][i])) for k in range(i)
             ):
                 raise InputError(_NOT_SYMMETRIC)
         return tuple(rows)
+
+    def _wide_rows(self, dimension: int) -> list[Vector]:
+        """Both points go in at once, since sympy is slow to build a long sum that still holds symbols."""
+        setting = self.setting
+        inputs, others = setting.coordinates(dimension), setting.coordinates(dimension, OTHER_POINT)
+        columns = {x: setting.values(x) for x in inputs}
+        points = list(zip(*columns.values()))
+        long_sums = [part for part in self.entry.atoms(sp.Add) if len(part.args) > _WIDE]
+        rows = []
+        for other in points:
+            both = columns | {z: (value,) * len(points) for z, value in zip(others, other)}
+            known = {part: found for part in long_sums if (found := rational_values(part, both, len(points)))}
+            at_points = (dict(zip((*both, *known), row)) for row in zip(*both.values(), *known.values()))
+            rows.append(tuple(substitute(self.entry, values) for values in at_points))
+        return rows
 
     def bounds(self) -> Bounds:
         """Past the size of an exact check, this is the check."""

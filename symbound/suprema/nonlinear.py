@@ -1,8 +1,10 @@
 """The supremum over parameters that have no closed form, enclosed by branch and bound."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -24,6 +26,7 @@ from symbound.suprema.forms import At
 from symbound.suprema.scores import Best, Point, Score
 
 _RANGE_CELLS = 2**20
+_COMPARED_POINTS = 64  # past which hardly any sign vector cancels
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,7 @@ class Nonlinear(Score):
     form: sp.Expr
     complete: Callable[[Floats, Floats], Point]  # all parameters, from the searched ones and the signs
     effort: Effort
+    columns: Callable[[], list[Vector]] | None = None  # the exact inputs, which show the points that repeat
     _solved: dict[tuple[int, ...], Maxima] = field(default_factory=dict)
 
     @property
@@ -46,6 +50,7 @@ class Nonlinear(Score):
         found.upper = iv.around(
             signs @ middle, (radius + iv.summation_error(len(middle)) * np.abs(middle)).sum() * 1.000001
         ).high
+        found.upper[self._cancels(signs)] = 0.0
         if len(landscape.variables) > 2 or landscape.constraints or budget < 200 * box_cost(landscape):
             climb(landscape, signs, found, budget // (4 if self.is_certifiable else 1), deadline)
 
@@ -65,6 +70,23 @@ class Nonlinear(Score):
                 landscape, some, signs, np.zeros(len(signs), dtype=np.intp), np.arange(len(signs))
             )
         return found
+
+    def _cancels(self, signs: Floats) -> Any:
+        """Which sign vectors cancel on equal points. Their sum is 0, which no halving of boxes would show."""
+        cancels = np.full(len(signs), bool(self._repeats))
+        for places in self._repeats:
+            cancels &= signs[:, places].sum(axis=1) == 0
+        return cancels
+
+    @cached_property
+    def _repeats(self) -> list[list[int]]:
+        """The places of each different point."""
+        if self.columns is None or self.landscape.size > _COMPARED_POINTS:
+            return []
+        places = defaultdict(list)
+        for place, point in enumerate(zip(*self.columns())):
+            places[point].append(place)
+        return list(places.values())
 
     @cached_property
     def range(self) -> Bounds:

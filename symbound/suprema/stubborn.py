@@ -13,7 +13,7 @@ from symbound.language.numbers import substitute
 from symbound.model.exact_ranges import Point
 from symbound.model.sets.interval import Interval
 from symbound.model.sets.region import Region
-from symbound.numerics.polyhedra import inner
+from symbound.numerics.polyhedra import Vector, inner
 from symbound.suprema.boxed_ball import BoxedBall
 from symbound.suprema.critical import CRITICAL_POINTS, KINKS, critical_points, kink_vertices
 from symbound.suprema.landscapes import landscape_of
@@ -56,7 +56,13 @@ def stubborn_piece(work: Work, part: Part, whole: sp.Expr | None) -> Piece:
             f"No exact method applies to the term {nt.Terms(formula)}. Leave out method= to get an enclosure."
         )
     landscape, complete = landscape_of(formula, part.sets, setting)
-    return Piece(body, supremum, Nonlinear(landscape, work.sums.signs, supremum, complete, work.effort))
+
+    def columns() -> list[Vector]:
+        return [setting.values(variable) for variable in formula.atoms(sp.Indexed)]
+
+    return Piece(
+        body, supremum, Nonlinear(landscape, work.sums.signs, supremum, complete, work.effort, columns)
+    )
 
 
 def _boxed_ball(work: Work, part: Part) -> Piece | None:

@@ -34,10 +34,12 @@ class SignedSums:
         """The symbol for a feature's sum: v1 beside w1, v_a beside a, and v_g for a fixed function."""
         if feature == 0:
             return sp.S.Zero
-        symbol = next((known for known, formula in self.features.items() if formula == feature), None)
-        if symbol is None or partner is not None:
-            symbol = self.setting.fresh(self._names("g" if partner is None else partner.name))
-            self.features[symbol] = feature
+        if partner is None:
+            for known, formula in self.features.items():
+                if formula == feature:
+                    return known
+        symbol = self.setting.fresh(self._names("g" if partner is None else partner.name))
+        self.features[symbol] = feature
         return symbol
 
     def _names(self, partner: str) -> Iterator[str]:

@@ -43,7 +43,8 @@ def isolated(
 
 
 def is_never_negative(body: sp.Expr, symbols: tuple[sp.Symbol, ...], facts: Facts) -> bool:
-    if body.is_nonnegative:
+    # Term by term first: sympy takes time quadratic in the length of a sum.
+    if all(term.is_nonnegative for term in sp.Add.make_args(body)) or body.is_nonnegative:
         return True
     if not body.is_polynomial(*symbols) or (polynomial := sp.Poly(body, *symbols)).total_degree() != 2:
         return False

@@ -1,5 +1,6 @@
 """An lp ball or sphere: shifted, stretched along the axes, or cut down to an orthant."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,13 +9,15 @@ from typing import Self
 import numpy as np
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import factored, relation_mark
 from symbound.derivation.indices import MaxOver
 from symbound.derivation.steps import Lemma, Prose, say
+from symbound.errors import TooLargeError
 from symbound.model.recognition.constraints import Knowledge
 from symbound.model.recognition.sizes import as_powers, require_radius, root_of
-from symbound.model.sets.base import Maximiser, Quadratic, point_of_largest, unless_zero
+from symbound.model.sets.base import Maximiser, Quadratic, Sparse, at_corners, point_of_largest, unless_zero
 from symbound.model.sets.round import RoundSet
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds
@@ -29,6 +32,7 @@ SUPPORT_LP_BALL = Lemma(
     "If w_j >= 0 is required, max(v_j, 0) replaces v_j.",
     ("p > 0", "B >= 0"),
 )
+_STEEP = 16  # an exponent past which the powers of ordinary data overflow
 
 
 @dataclass(frozen=True)
@@ -80,8 +84,19 @@ class Ball(RoundSet):
     def corners(self) -> Sequence[Vector] | None:
         if self.q is not sp.oo:
             return None
-        tips = [self._tip(k, side) for k, sign in enumerate(self.signs) for side in (1, -1) if side != -sign]
+        tips = [self._tip(axis, side) for axis, side in self._sides()]
         return [self.middle, *tips] if any(self.signs) else tips
+
+    @property
+    def sparse_corners(self) -> Sequence[Sparse] | None:
+        if self.q is not sp.oo or self.radius == 0 or any(self.middle):
+            return super().sparse_corners
+        tips = [{axis: side * self.radius * self.scales[axis]} for axis, side in self._sides()]
+        return [{}, *tips] if any(self.signs) else tips
+
+    def _sides(self) -> list[tuple[int, int]]:
+        """The axes and directions in which it reaches out from the middle."""
+        return [(axis, side) for axis, sign in enumerate(self.signs) for side in (1, -1) if side != -sign]
 
     @property
     def quadratic(self) -> Quadratic | None:
@@ -116,10 +131,25 @@ class Ball(RoundSet):
         pulls = iv.absolute(v if set(self.scales) == {1} else v * array_bounds(self.scales))
         if self.q is sp.oo:
             size = Bounds(pulls.low.max(axis=-1), pulls.high.max(axis=-1))
+        elif self.q.is_Rational and self.q > _STEEP:
+            # In units of the largest coordinate, the powers stay within the range of floats.
+            unit = iv.exactly(np.clip(pulls.high.max(axis=-1, keepdims=True), 1e-300, 1e300))
+            size = self._enclose_norm(pulls * iv.reciprocal(unit)) * iv.exactly(unit.low[..., 0])
+            size = Bounds(np.fmax(size.low, pulls.low.max(axis=-1)), size.high)
         else:
-            u = sp.Dummy(nonnegative=True)
-            size = Evaluation({u: iv.total(Evaluation({u: pulls})(u**self.q))})(u ** (1 / self.q))
+            size = self._enclose_norm(pulls)
         return size * constant_bounds(self.radius)
+
+    def _enclose_norm(self, pulls: Bounds) -> Bounds:
+        u = sp.Dummy(nonnegative=True)
+        return Evaluation({u: iv.total(Evaluation({u: pulls})(u**self.q))})(u ** (1 / self.q))
+
+    def digits_under_root(self, v: Sequence[sp.Expr]) -> float:
+        """About how long the sum of powers in the dual norm is, for coordinates like these."""
+        fractions = [a for a in v if a.is_Rational and a != 0]
+        if not fractions or not self.q.is_Rational:
+            return 0.0
+        return float(self.q) * max(math.log10(max(abs(a.p), a.q)) for a in fractions)
 
     def support(self, v: Vector, facts: Facts) -> sp.Expr:
         return inner(self.middle, v) + self.radius * self._dual_norm(self._pulls(v, facts), facts)
@@ -132,9 +162,7 @@ class Ball(RoundSet):
             return Maximiser(anywhere)
         attained = self._attains(size, facts)
         if (corners := self.corners) is not None:
-            return Maximiser(
-                point_of_largest([inner(corner, v) for corner in corners], corners, facts), attained
-            )
+            return Maximiser(point_of_largest(at_corners(self, v), corners, facts), attained)
         shares = [
             u / size if self.q == 2 else sp.sign(u) * (facts.absolute(u) / size) ** (self.q - 1)
             for u in pulls
@@ -156,6 +184,13 @@ class Ball(RoundSet):
     def _dual_norm(self, pulls: list[sp.Expr], facts: Facts) -> sp.Expr:
         if self.q is sp.oo:
             return facts.maximum([facts.absolute(u) for u in pulls])
+        if self.digits_under_root(pulls) > limits.NUMBER_DIGITS:
+            if len(moving := [u for u in pulls if u != 0]) == 1:
+                return facts.absolute(moving[0])
+            raise TooLargeError(
+                f"The exact dual norm of this ball holds a number of over {limits.NUMBER_DIGITS:,} digits. "
+                "Take a p that is further from 1, or round the data to fewer digits."
+            )
         return sp.Add(*((u if self.q == 2 else facts.absolute(u)) ** self.q for u in pulls)) ** (1 / self.q)
 
     def written(self) -> sp.Expr:

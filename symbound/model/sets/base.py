@@ -17,9 +17,10 @@ from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds, matrix_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
-from symbound.numerics.polyhedra import Vector
+from symbound.numerics.polyhedra import Vector, inner
 
 _MOST_BRANCHES = 8
+Sparse = dict[int, sp.Expr]  # the coordinates of a vector that are not 0
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,12 @@ class ParameterSet(ABC):
         return None
 
     @property
+    def sparse_corners(self) -> Sequence[Sparse] | None:
+        """The same, without their zeros."""
+        corners = self.corners
+        return None if corners is None else [sparse(corner) for corner in corners]
+
+    @property
     def quadratic(self) -> Quadratic | None:
         return None
 
@@ -179,6 +186,15 @@ class Alternatives:
 
 Shape = ParameterSet | Region
 Factor = Shape | Alternatives
+
+
+def sparse(vector: Vector) -> Sparse:
+    return {k: a for k, a in enumerate(vector) if a != 0}
+
+
+def at_corners(shape: ParameterSet, v: Vector) -> list[sp.Expr]:
+    """<corner, v> for each corner."""
+    return [inner(list(corner.values()), [v[k] for k in corner]) for corner in shape.sparse_corners or ()]
 
 
 def point_of_largest(values: Sequence[sp.Expr], points: Sequence[Vector], facts: Facts) -> Vector | None:

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
 import sympy as sp
+from numpy.typing import NDArray
 
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.model.sets.base import Maximiser, ParameterSet, point_of_largest
+from symbound.model.sets.base import Maximiser, ParameterSet, at_corners, point_of_largest
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector, inner
-from symbound.numerics.scaling import as_integer_rows
+from symbound.numerics.scaling import as_integer_rows, as_integers
 
 SUPPORT_FINITE = Lemma(
     "support-finite",
@@ -18,6 +21,7 @@ SUPPORT_FINITE = Lemma(
     "Over a finite set, the supremum is the largest of the values.",
     ("the set is not empty",),
 )
+_MANY = 64
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,30 @@ class FiniteSet(ParameterSet):
         )
 
     def support(self, v: Vector, facts: Facts) -> sp.Expr:
+        if (best := self._best_in_integers(v)) is not None:
+            return inner(best, v)
         return facts.maximum([inner(point, v) for point in self.points])
 
     def maximiser(self, v: Vector, facts: Facts) -> Maximiser:
-        return Maximiser(point_of_largest([inner(point, v) for point in self.points], self.points, facts))
+        if (best := self._best_in_integers(v)) is not None:
+            return Maximiser(best)
+        return Maximiser(point_of_largest(at_corners(self, v), self.points, facts))
+
+    def _best_in_integers(self, v: Vector) -> Vector | None:
+        """The first of the best points, if there are many and all numbers are rational."""
+        if self._integer_points is None or not all(a.is_Rational for a in v):
+            return None
+        scaled = as_integers(v)
+        assert scaled is not None
+        return self.points[int(np.argmax(self._integer_points.dot(np.array(scaled[1], dtype=object))))]
+
+    @cached_property
+    def _integer_points(self) -> NDArray[np.object_] | None:
+        """The points times a positive number."""
+        if len(self.points) < _MANY or not all(a.is_Rational for point in self.points for a in point):
+            return None
+        scaled = as_integer_rows(self.points)
+        return None if scaled is None else np.array(scaled[1], dtype=object)
 
     def written(self) -> sp.Expr:
         return self._member_of(self._braces())

@@ -1,5 +1,6 @@
 """Polyhedra whose vertices are known, and the simplex."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,9 +11,11 @@ from symbound.derivation.indices import MaxOver
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import UndecidedError
 from symbound.language.meaning import compare
-from symbound.model.sets.base import Maximiser
+from symbound.model.sets.base import Maximiser, ParameterSet, Sparse, at_corners, point_of_largest
 from symbound.model.sets.finite import FiniteSet
+from symbound.numerics.evaluation import constant_bounds
 from symbound.numerics.facts import Facts
+from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector, inner, sides, unit_vector
 
 SUPPORT_POLYTOPE = Lemma(
@@ -121,8 +124,34 @@ class Simplex(FiniteSet):
     def is_finite(self) -> bool:
         return False
 
+    @property
+    def sparse_corners(self) -> Sequence[Sparse]:
+        tips = [{k: self.total} if self.total != 0 else {} for k in range(len(self.symbols))]
+        return [{}, *tips] if self.has_slack else tips
+
+    @property
+    def centre(self) -> Vector | None:
+        return super().centre if len(self.points) <= 2 or self.total == 0 else None
+
+    def normalised(self) -> tuple[sp.Expr, ParameterSet]:
+        if self.total.is_number:
+            return sp.S.One, self
+        return sp.Abs(self.total), self.of(self.symbols, sp.S.One, self.has_slack)
+
+    def enclose_support(self, v: Bounds) -> Bounds:
+        least = 0.0 if self.has_slack else -math.inf
+        largest = Bounds(v.low.max(axis=-1, initial=least), v.high.max(axis=-1, initial=least))
+        return largest * constant_bounds(self.total)
+
+    @property
+    def support_operations(self) -> int:
+        return 100 * len(self.symbols)
+
     def support(self, v: Vector, facts: Facts) -> sp.Expr:
         return self.total * facts.maximum(self._options(v))
+
+    def maximiser(self, v: Vector, facts: Facts) -> Maximiser:
+        return Maximiser(point_of_largest(at_corners(self, v), self.points, facts))
 
     def _options(self, v: Vector) -> Vector:
         return (sp.S.Zero, *v) if self.has_slack else v

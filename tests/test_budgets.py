@@ -1,0 +1,115 @@
+"""Short inputs that once ran for minutes. The tests look at answers and counts, never at the clock."""
+
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pytest
+import sympy as sp
+
+import symbound as sb
+from symbound.model.sets.ball import Ball
+
+
+def integers(size, dimension, most=9):
+    return np.random.default_rng(0).integers(-most, most + 1, size=(size, dimension))
+
+
+def signed_sums(points):
+    return np.array(list(product((-1, 1), repeat=len(points)))) @ points
+
+
+def linear(where):
+    return sb.HypothesisClass("dot(w, x)", where=where)
+
+
+@pytest.mark.parametrize(
+    ("where", "support", "most"),
+    [
+        ("norm(w, 1) <= 3", lambda v: 3 * abs(v).max(), 10**18),
+        ("norm(w, 1) <= 2; w >= 0", lambda v: 2 * max(0, v.max()), 9),
+        ("sum(w) = 2; w >= 0", lambda v: 2 * v.max(), 9),
+    ],
+)
+def test_a_wide_set_with_corners_on_the_axes_is_exact(where, support, most):
+    points = integers(9, 70, most).astype(object)
+    expected = Fraction(sum(int(support(v)) for v in signed_sums(points)), 9 * 2**9)
+    assert sb.empirical_rademacher(linear(where), points.tolist()).value == expected
+
+
+def test_a_wide_l1_ball_builds_no_matrix(monkeypatch):
+    monkeypatch.setattr(Ball, "corners", property(lambda _: pytest.fail("a row for each coordinate")))
+    assert sb.empirical_rademacher(linear("norm(w, 1) <= 1"), integers(9, 70)).kind == "exact"
+
+
+def test_a_wide_l2_ball_with_repeated_and_zero_points_builds_no_matrix(monkeypatch):
+    monkeypatch.setattr(Ball, "quadratic", property(lambda _: pytest.fail("a row for each coordinate")))
+    rows = integers(5, 70)
+    points = np.vstack([rows, rows[:2], -rows[1:2], 0 * rows[:1]])
+    result = sb.empirical_rademacher(linear("norm(w, 2) <= 2"), points)
+    assert result.kind == "exact"
+    assert float(result) == pytest.approx(2 * np.linalg.norm(signed_sums(points), axis=1).mean() / 9, 1e-12)
+
+
+def test_the_table_of_a_wide_ball_needs_no_maximiser(monkeypatch):
+    monkeypatch.setattr(Ball, "maximiser", lambda *_: pytest.fail("not shown"))
+    points = integers(2, 70)
+    result = sb.empirical_rademacher(linear("norm(w, 2) <= 1"), points)
+    assert result.attained
+    assert float(result) == pytest.approx(np.linalg.norm(signed_sums(points), axis=1).mean() / 2, 1e-12)
+
+
+def test_a_p_close_to_one_is_enclosed():
+    points, ball = integers(4, 3), linear("norm(w, 1.0000001) <= 1")
+    result = sb.empirical_rademacher(ball, points)
+    limit = abs(signed_sums(points)).max(axis=1).mean() / 4  # which the norm is within 3^(1/q) of
+    assert result.kind == "enclosure"
+    assert limit * (1 - 1e-6) <= result.lower <= limit * 3**1e-7
+    assert limit <= result.upper <= limit * (1 + 1e-6)
+    with pytest.raises(sb.SymboundError, match="further from 1"):
+        sb.supremum(ball, points, [1, 1, -1, 1])
+
+
+def test_a_long_list_gives_its_first_best_member():
+    rows = np.vstack([integers(100, 3, 2), [[3, 0, 3], [3, 0, 3], [0, -6, 0]]])
+    result = sb.supremum(sb.FiniteClass(rows / 4), [1, 2, 3], [1, -1, 1])
+    first = rows[np.argmax(rows @ [1, -1, 1])]
+    assert result.value == sp.Rational(1, 2)
+    assert list(result.witness["f"]) == [sp.Rational(int(a), 4) for a in first]
+
+
+def test_signs_that_cancel_on_equal_points_are_not_searched(monkeypatch):
+    from symbound.numerics import branching
+
+    boxes, relax = [], branching.relax
+    monkeypatch.setattr(branching, "relax", lambda *given: boxes.append(len(given[1])) or relax(*given))
+    losses = sb.HypothesisClass("a + w*x", where="a, w in [-1, 1]").loss_class("squared")
+    result = sb.empirical_rademacher(losses, sb.Sample([2, 2], [1, 1]))
+    # Only (+, +) gains: the largest loss is (-3 - 1)², and the least is 0.
+    assert result.lower <= 4 <= result.upper < 4.0001
+    assert sum(boxes) < 100_000
+
+
+def test_wide_half_spaces_have_the_labelings_of_their_span():
+    flat = integers(5, 2)
+    points = flat @ integers(2, 30)
+    found = sb.labelings(sb.classes.half_spaces(), points)
+    assert found.value == sb.labelings(sb.classes.half_spaces(), flat).value < 2**5
+    best = sb.supremum(sb.classes.half_spaces(), points, [1, -1, -1, 1, 1])
+    weights = np.array([best.witness[f"w{k}"] for k in range(1, 31)])
+    labels = [1 if value + best.witness["b"] >= 0 else -1 for value in points @ weights]
+    assert best.value == sp.Rational(int(np.dot(labels, [1, -1, -1, 1, 1])), 5)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "entry"),
+    [
+        ("exp(-norm(x - z, 2)^2/900)", lambda x, z: np.exp(-((x - z) ** 2).sum() / 900)),
+        ("(1 + dot(x, z))^2", lambda x, z: (1 + x @ z) ** 2),
+    ],
+)
+def test_a_kernel_on_wide_points(kernel, entry):
+    points, signs = integers(3, 20), np.array([1, -1, 1])
+    gram = np.array([[entry(x, z) for z in points] for x in points])
+    result = sb.supremum(sb.KernelClass(kernel), points, signs)
+    assert float(result) == pytest.approx(np.sqrt(signs @ gram @ signs) / 3, 1e-12)
