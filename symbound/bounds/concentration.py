@@ -11,6 +11,7 @@ from symbound.bounds.forms import put
 from symbound.bounds.held_out import HeldOut
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.arguments import Arguments, shown
@@ -55,7 +56,8 @@ CERTIFIED_LIMIT = Lemma(
 
 RISK = st.Risk(sp.Symbol("C"), sp.Symbol("f"))
 MEAN = st.EmpiricalRisk(sp.Symbol("C"), sp.Symbol("f"))
-N, K, V, DELTA, _P, _Q = sp.symbols("n k V delta p q")
+N, K, V, DELTA = sp.symbols("n k V delta")
+_P, _Q = Letter("p"), Letter("q")
 
 
 @dataclass(frozen=True)
@@ -150,7 +152,7 @@ class Side:
 
 def hoeffding(side: Side, _: Arguments) -> Limit:
     deviation = nt.product(side.width, nt.Root(nt.Over(side.log(), nt.Product(2, N))))
-    t = sp.Symbol("t")
+    t = Letter("t")
     scale = 1 if side.width == 1 else nt.Power(side.width, 2)
     exponent = nt.Product(2, N, nt.Power(t, 2))
     tail = st.Exp(nt.Product(-1, exponent if scale == 1 else nt.Over(exponent, scale)))
@@ -172,12 +174,12 @@ def empirical_bernstein(side: Side, arguments: Arguments) -> Limit:
         "range": nt.Over(nt.product(7, side.width, side.log(2)), nt.Product(3, less_one)),
     }
     i = sp.Symbol("i")
-    squares = nt.Total(nt.Power(nt.Terms(st.Sub(sp.Symbol("c"), i), nt.Product(-1, MEAN)), 2), i, N)
+    squares = nt.Total(nt.Power(nt.Terms(st.Sub(Letter("c"), i), nt.Product(-1, MEAN)), 2), i, N)
     definition = nt.Chain(nt.Product(nt.Over(1, less_one), squares), "=", shown(side.costs.variance))
     reason = say(
         "The test costs {} lie in a range of width {}, and {} is their sample variance. The last term pays "
         "for estimating the variance, and is needed even if that is 0.",
-        st.Sub(sp.Symbol("c"), i), side.width, V,
+        st.Sub(Letter("c"), i), side.width, V,
     )  # fmt: skip
     return side.sum_of(deviations, reason, Equation(V, definition))
 

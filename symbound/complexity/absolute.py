@@ -9,6 +9,7 @@ from symbound import limits
 from symbound.complexity.planning import Mean, Plan
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Lemma, say
 from symbound.model.sets.interval import Interval
 from symbound.numerics import absolute_sums as kernel
@@ -44,7 +45,7 @@ MEET_IN_THE_MIDDLE = Lemma(
     "many of them lie below -l, and from their sum.",
 )
 
-_A = sp.IndexedBase("a")[POINT]
+_A = sp.IndexedBase(Letter("a"))[POINT]
 _MEETING = say(
     "Split the points in two halves and list the signed sums of each. For each sum of one half, the sorted "
     "list of the other shows where the total changes sign. That averages over all sign vectors, in exact "
@@ -79,16 +80,16 @@ def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan]:
         )
         yield Plan(0, lambda: Mean(unit * max(sizes), DOMINANT_TERM, reason))
     if (bits := kernel.polynomial_bits(sizes)) <= limits.POLYNOMIAL_BITS:
-        z = sp.Symbol("z")
+        z = Letter("z")
         reason = say(
             "Scale the terms of a signed sum to whole numbers {}, with total {}. The coefficient of {} in "
             "the product of all {} counts the sign vectors whose sum is {}. Multiplying out gives the whole "
             "distribution, and so the exact mean.",
             nt.Chain(_A, "≥", 0),
-            sp.Symbol("A"),
-            nt.Power(z, sp.Symbol("k")),
+            Letter("A"),
+            nt.Power(z, Letter("k")),
             nt.Row(nt.Terms(1, nt.Power(z, _A))),
-            nt.Terms(2 * sp.Symbol("k"), -sp.Symbol("A")),
+            nt.Terms(2 * Letter("k"), -Letter("A")),
         )
         yield Plan(3 * bits, lambda: Mean(mean(kernel.polynomial_total(sizes)), SUM_POLYNOMIAL, reason))
     if (length := kernel.half_length(sizes)) <= limits.HALF_SUMS:
@@ -105,7 +106,7 @@ def mean_of_groups(score: Unconstrained, facts: Facts) -> Mean:
         *(nt.product(count, _walk(size, sp.S.One).value) for size, count in sorted(sizes.items()))
     )
     working = nt.product(score.span.radius * facts.absolute(score.weights[0]), walks)
-    m = sp.Symbol("m")
+    m = Letter("m")
     reason = say(
         "A point that occurs {} times gives a random walk, whose mean distance from 0 is {}. For a single "
         "point that is 1.",
@@ -123,7 +124,7 @@ def walk_mean(steps: sp.Expr) -> sp.Expr:
 
 
 def _walk(steps: int, unit: sp.Expr) -> Mean:
-    m = sp.Symbol("m")
+    m = Letter("m")
     reason = say(
         "A sum of {} signs with equal weights is a random walk, whose mean distance from 0 is {} steps.",
         m,

@@ -12,6 +12,7 @@ from symbound.complexity.absolute import walk_mean
 from symbound.complexity.enumeration import largest_form_plans
 from symbound.complexity.planning import Mean, Plan, cheapest
 from symbound.derivation import notation as nt
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.numerics import walks
 from symbound.numerics.facts import Facts
@@ -170,7 +171,7 @@ def _runs(masks: Collection[int]) -> list[int] | None:
 
 def threshold_mean(steps: sp.Expr) -> tuple[sp.Expr, Prose]:
     """Twice the mean of the highest point of a walk."""
-    m, a = sp.Symbol("m"), sp.IndexedBase("a")
+    m, a = Letter("m"), sp.IndexedBase(Letter("a"))
     reason = say(
         "Apart from a sum of mean 0, the best cut gains twice the highest point of a random walk. By the "
         "reflection principle, for {} steps that has mean {}, where {} is the walk's mean distance from 0.",

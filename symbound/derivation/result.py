@@ -9,12 +9,13 @@ from typing import Any, Literal
 import sympy as sp
 
 from symbound.derivation import files, latex, saving
+from symbound.derivation.letters import in_own_symbols, told_apart
 from symbound.derivation.markdown import MarkdownWriter
 from symbound.derivation.notation import ends
 from symbound.derivation.outline import outline
 from symbound.derivation.pen import is_rounded
 from symbound.derivation.pickling import for_pickle
-from symbound.derivation.steps import Derivation, mapped, renamed
+from symbound.derivation.steps import Derivation, mapped
 from symbound.derivation.text import TextWriter
 from symbound.errors import InputError
 from symbound.numerics.balls import nearest_float
@@ -144,9 +145,10 @@ def result_of(
 
     An upper bound may bring a `lower` end that is known from elsewhere.
     """
+    derivation = told_apart(derivation, own_symbols.values())
     *_, (_, relation, last) = derivation.conclusions()
-    value, lower, upper = renamed(ends(last.right), own_symbols)
-    fields = {name: renamed(field, own_symbols) for name, field in fields.items()}
+    value, lower, upper = in_own_symbols(ends(last.right), own_symbols)
+    fields = in_own_symbols(fields, own_symbols)
     if relation == "≤":
         value, lower = upper, fields.pop("lower", -sp.oo)
     elif relation == "≥":

@@ -2,6 +2,9 @@
 
 import sympy as sp
 
+from symbound.derivation.indices import COORDINATE, OTHER_POINT, POINT
+from symbound.derivation.letters import free_name
+from symbound.errors import InputError
 from symbound.language.syntax import Node
 from symbound.model.classes import FunctionClass, HypothesisClass, KernelClass
 from symbound.model.declaration import coordinate_of, in_vector_position
@@ -13,6 +16,7 @@ def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int 
     """A number if anything fixes it, and else the symbol that the declaration uses, or d."""
     fixed: list[int] = []
     names: set[str] = set()
+    taken: set[str] = set()
     for clause in sample._support if sample else ():
         fixed += [
             int(n.children[1].text)
@@ -25,6 +29,7 @@ def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int 
         elif isinstance(leaf, HypothesisClass):
             declaration = leaf._declaration
             names |= declaration.dimension_names
+            taken |= {*declaration.inputs, *declaration.parameters}
             if len(declaration.inputs) > 1:
                 fixed.append(len(declaration.inputs))
                 continue
@@ -36,9 +41,12 @@ def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int 
                     fixed.append(size if isinstance(size, int) else int(size.text))
     if fixed or not any(map(_uses_vectors, hypotheses._leaves())):
         return max(fixed, default=1)
-    taken = hypotheses._constants.names | (sample._constants.names if sample else set())
-    names = (sample and sample._dimension_names) or names
-    return sp.Symbol(min(names, default="d'" if "d" in taken else "d"), integer=True, positive=True)
+    taken |= hypotheses._constants.names | (sample._constants.names if sample else set())
+    name = min((sample and sample._dimension_names) or names, default=free_name("d", taken))
+    has_kernel = any(isinstance(leaf, KernelClass) for leaf in hypotheses._leaves())
+    if name in (POINT.name, COORDINATE.name) or (has_kernel and name == OTHER_POINT.name):
+        raise InputError(f"'{name}' is an index of the sums, so it cannot name the dimension. Call that d.")
+    return sp.Symbol(name, integer=True, positive=True)
 
 
 def _asked(formula: Node, inputs: tuple[str, ...], meets_vectors: bool = False) -> list[int]:

@@ -13,7 +13,7 @@ from symbound.language.syntax import CONDITIONS, Node
 from symbound.model.declaration import Declaration, coordinate_name, coordinate_of
 from symbound.model.recognition.constraints import Among, Constraint
 from symbound.model.recognition.sizes import is_never_negative
-from symbound.model.setting import Setting
+from symbound.model.setting import NOTATION, Setting
 from symbound.numerics.facts import Facts
 
 
@@ -49,7 +49,7 @@ def instantiate(declaration: Declaration, setting: Setting, dimension: int) -> I
             names = [coordinate_name(name, k) for k in range(1, size + 1)]
         else:
             names = [name]
-        vectors[name] = tuple(map(setting.parameter, names))
+        vectors[name] = tuple(setting.parameter(each, NOTATION) for each in names)
         scope |= {**dict(zip(names, vectors[name])), name: vectors[name]}
     for node in (declaration.formula, *declaration.clauses):
         check_coordinates(node, scope)

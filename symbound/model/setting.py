@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
-from itertools import count
 
 import numpy as np
 import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
+from symbound.derivation.letters import free_name
 from symbound.derivation.pen import Pen
 from symbound.errors import InputError, TooLargeError
 from symbound.language.meaning import Reader, Requirement, Value
 from symbound.language.numbers import substitute
 from symbound.language.syntax import Node
 from symbound.model.arguments import shown
-from symbound.model.classes import FiniteClass, FunctionClass
+from symbound.model.classes import FiniteClass, FunctionClass, HypothesisClass
 from symbound.model.constants import Constants
 from symbound.model.declaration import coordinate_name
 from symbound.model.dimensions import dimension_asked_by
@@ -30,7 +30,7 @@ from symbound.numerics.evaluation import Evaluation
 from symbound.numerics.facts import Facts
 
 SIZE = sp.Symbol("n", integer=True, positive=True)
-_RESERVED_NAMES = ("n", "i", "j")
+NOTATION = ("n", "i", "j", "f", "x", "y", "sigma")  # on nearly every page, so a user's name gives way
 
 
 class Setting:
@@ -54,10 +54,14 @@ class Setting:
         self.constants: Constants = hypotheses._constants | (sample._constants if sample else Constants())
         self._more = more or Constants()
         self.constants |= self._more
-        self.symbols, facts = self.constants.resolve({"n": self.size})
+        sizes = {"n": self.size}
+        if isinstance(self.dimension, sp.Symbol) and self.dimension.name in self.constants.names:
+            sizes[self.dimension.name] = self.dimension  # one declaration's d is another's
+        self.symbols, facts = self.constants.resolve(sizes)
+        self.symbols |= {name: sizes[name] for name in sizes.keys() & self.symbols.keys()}
         self.knowledge = Knowledge(facts)
         self.declared_names: dict[sp.Symbol, str] = {}
-        self._taken = {*self.symbols, *_RESERVED_NAMES}
+        self._taken = {*self.symbols, SIZE.name, POINT.name, COORDINATE.name, str(self.dimension)}
         self._values: dict[sp.Expr, tuple[sp.Expr, ...]] = {}
         self._label_grid: Grid | None = None
         if sample and sample._grid:
@@ -138,12 +142,11 @@ class Setting:
             labels = tuple(map(shown, labels))
         return (*labels[:3], nt.Mark("…"), labels[-1]) if is_long else labels
 
-    def parameter(self, name: str) -> sp.Symbol:
+    def parameter(self, name: str, avoiding: Iterable[str] = ()) -> sp.Symbol:
         """A symbol for a parameter, primed if the name is taken. Witnesses drop primes where they can."""
-        symbol = sp.Symbol(
-            next(name + "'" * k for k in count() if name + "'" * k not in self._taken), real=True
+        symbol = self.fresh(
+            [free_name([name], self._taken.union(avoiding) if name in avoiding else self._taken)]
         )
-        self._taken.add(symbol.name)
         self.declared_names[symbol] = symbol.name if name in self.declared_names.values() else name
         return symbol
 
@@ -153,8 +156,26 @@ class Setting:
         self._taken.add(name)
         return sp.Symbol(name, real=True)
 
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The user's: of the constants, the dimension, the size, and each class's inputs and parameters."""
+        typed = (
+            leaf._declaration for leaf in self._hypotheses._leaves() if isinstance(leaf, HypothesisClass)
+        )
+        own = (name for declaration in typed for name in (*declaration.inputs, *declaration.parameters))
+        return frozenset({*own, *self.symbols, str(self.dimension), str(self.size)})
+
+    def helper(self, choices: Iterable[str]) -> sp.Symbol:
+        """A fresh symbol under one of these letters, apart from the user's names too."""
+        return self.fresh([free_name(choices, self._taken | self.names)])
+
+    def check_size_name(self, name: str) -> None:
+        if name != SIZE.name and name in (*self.symbols, str(self.dimension)):
+            raise InputError(f"'{name}' is a constant already. Call the sample size n.")
+
     def is_free(self, stem: str) -> bool:
-        return all(name.rstrip("'0123456789").partition("_")[0] != stem for name in self._taken)
+        taken = self._taken | self.names
+        return all(name.rstrip("'0123456789").partition("_")[0] != stem for name in taken)
 
     def coordinates(self, dimension: int, index: sp.Expr = POINT) -> tuple[sp.Expr, ...]:
         if dimension > limits.DIMENSION:

@@ -10,6 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.classifier import Branch
 from symbound.model.recognition.constraints import Relation, comparisons_in
@@ -114,8 +115,8 @@ def _by_counting(branches: list[Branch]) -> Iterator[Ceiling]:
         "By the dimension theorem and Sauer's lemma, a comparison that weights {} features has at most {} "
         "outcomes on these points. Multiplying over the comparisons, and adding over the cases, leaves at "
         "most {} labelings, fewer than {}.",
-        sp.Symbol("k"),
-        binomial_sum(sp.Integer(size), sp.Symbol("k")),
+        Letter("k"),
+        binomial_sum(sp.Integer(size), Letter("k")),
         most(size),
         nt.Power(2, size),
     )
@@ -155,7 +156,7 @@ def _line_ceiling(family: LineFamily) -> Ceiling:
 
 
 def vector_space_ceiling(dimension: sp.Expr | int, features: sp.Expr) -> Ceiling:
-    c, g = sp.IndexedBase("c")[POINT], sp.Symbol("g")
+    c, g = sp.IndexedBase(Letter("c"))[POINT], Letter("g")
     relation = nt.Chain(
         nt.Total(nt.Product(c, nt.Call(g, INPUT[POINT])), POINT, sp.S.One + dimension), "=", 0
     )

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Collection
-from itertools import chain, count
 
 import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.letters import free_name
 from symbound.derivation.steps import Lemma, Proof, say
 from symbound.errors import TooLargeError
 from symbound.shattering.families import LineFamily
@@ -30,8 +30,7 @@ def subsets_up_to(size: int, most: int) -> int:
 
 def index_apart_from(names: Collection[str], **assumptions: bool) -> sp.Symbol:
     """A whole number to sum or maximise over, which no reader can take for one of these names."""
-    letters = chain("kmr", ("k" + "'" * primes for primes in count(1)))
-    return sp.Symbol(next(letter for letter in letters if letter not in names), integer=True, **assumptions)
+    return sp.Symbol(free_name("kmr", names), integer=True, **assumptions)
 
 
 def binomial_sum(top: sp.Expr, most: sp.Expr | int) -> sp.Expr:

@@ -9,6 +9,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT
+from symbound.derivation.letters import Letter
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Lemma, Proof, listed, say
 from symbound.errors import InputError, TooLargeError
@@ -46,7 +47,7 @@ def labelings(
     setting = Setting(as_class(hypotheses), sample)
     if setting.count is None or not isinstance(setting.dimension, int):
         raise InputError("Labelings need points. For the most on any n points, ask for the growth function.")
-    h = sp.Symbol("h")
+    h = Letter("h")
     vector = nt.Row(*(nt.Call(h, INPUT[i]) for i in range(1, min(setting.count, 2) + 1)))
     if setting.count > 2:
         vector = nt.Row(vector.args[0], nt.Mark("…"), nt.Call(h, INPUT[setting.count]))

@@ -7,6 +7,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
+from symbound.derivation.letters import Letter
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, Table, listed, say
 from symbound.errors import InputError
@@ -119,7 +120,7 @@ def _conclude(
 def _of_classifier(halves: Halves, proof: Proof, remarks: list[Prose]) -> dict[str, Any] | None:
     subject = halves.subject
     if halves.is_sine:
-        i, a, t = POINT, sp.Symbol("a"), sp.Symbol("t")
+        i, a, t = POINT, Letter("a"), Letter("t")
         reason = say(
             "Take points {} for {}, with {} so large that the angle {} at {} can be anywhere in {}. The "
             "angle at {} is {}, and its sine is positive when binary digit {} of {} is 0. So for every "
@@ -182,7 +183,12 @@ def _of_rows(finite: FiniteClass, setting: Setting, proof: Proof) -> tuple[tuple
 
 
 def _in_any_dimension(form: Form, d: sp.Symbol, proof: Proof) -> None:
-    e, first, dots, last = sp.IndexedBase("e")[COORDINATE], INPUT[POINT, 1], nt.Mark("…"), INPUT[POINT, d]
+    e, first, dots, last = (
+        sp.IndexedBase(Letter("e"))[COORDINATE],
+        INPUT[POINT, 1],
+        nt.Mark("…"),
+        INPUT[POINT, d],
+    )
     if form.kind == "box":
         why = say(
             "Take the unit vectors {} and their negatives. Let the box reach along each half-axis to {} if "

@@ -5,7 +5,6 @@ four. It is accepted if both give the same support function in d.
 """
 
 from dataclasses import dataclass
-from itertools import count
 
 import sympy as sp
 
@@ -112,7 +111,7 @@ def _summary(wholes: list[_Whole], rest: Linearised, setting: Setting) -> list[o
 def _piece(work: Work, declaration: Declaration, instance: Instance, whole: _Whole) -> Piece:
     setting, letter = work.setting, work.sums.letter
     w = instance.renamed.get(whole.name, sp.Symbol(whole.name))
-    v = setting.fresh(letter + "'" * k for k in count())
+    v = setting.helper([letter])
     v_j = sp.IndexedBase(v.name, real=True)[COORDINATE]
     work.sums.features[v_j] = whole.scale * INPUT[POINT, COORDINATE]
     work.sums.features[v] = whole.scale * INPUT[POINT]

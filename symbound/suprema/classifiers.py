@@ -6,6 +6,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Lemma, say
 from symbound.errors import TooLargeError
 from symbound.model.classifier import Classifier
@@ -24,7 +25,7 @@ RECODING = Lemma(
     "Write it with signs",
     "A function with two values a < b is (a + b)/2 + ((b - a)/2) h, where h takes the values -1 and +1.",
 )
-_H, _H_I = sp.Symbol("h"), sp.IndexedBase("h")[POINT]
+_H, _H_I = Letter("h"), sp.IndexedBase(Letter("h"))[POINT]
 
 
 def reduce_classifier(

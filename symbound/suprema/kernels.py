@@ -7,6 +7,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Given, Prose, say
 from symbound.model.classes import KernelClass
 from symbound.model.sets import kernel as rkhs
@@ -18,7 +19,7 @@ from symbound.suprema.gram import Gram
 from symbound.suprema.rewriting import FUNCTION, Rewrite, Work
 from symbound.suprema.scores import Formula, Score
 
-_GRAM = sp.IndexedBase("K")
+_GRAM = sp.IndexedBase(Letter("K"))
 
 
 def kernel_radius(declared: KernelClass, setting: Setting) -> sp.Expr:
@@ -61,7 +62,7 @@ def reduce_kernel(
         before,
         rkhs.written_supremum(radius, setting.size),
         rkhs.SUPPORT_RKHS_BALL,
-        rkhs.explanation(radius, setting.size),
+        rkhs.explanation(radius, setting.size, setting.names),
         assumed=(say("{} is a positive semidefinite kernel", rkhs.KERNEL),),
     )
     if setting.count is None:

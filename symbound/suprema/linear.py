@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
 
 import sympy as sp
 
@@ -155,7 +154,7 @@ def _with_escapes(work: Work, block: Block) -> tuple[sp.Expr, Prose]:
 
 def _substituted(work: Work, part: Part, substitution: Substitution) -> Piece:
     setting, found = work.setting, substitution.image
-    u = setting.fresh("u" + "'" * k for k in count())
+    u = setting.helper("u")
     span = Interval((u,), found.range.low, found.range.high, found.range.low_closed, found.range.high_closed)
     v = work.sums.name(substitution.feature, u)
     anywhere = {each.symbols[0]: each.inside for each in part.sets if isinstance(each, Interval)}

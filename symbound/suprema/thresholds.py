@@ -56,7 +56,7 @@ def on_any_points(
         )
         return Block(Interval((sp.Dummy(),), -scale, scale, True, True), (whole,), lambda *_: None)
     side = direction * (1 if family.changes[0] == 1 else -1)
-    k = index_apart_from([*setting.symbols, str(setting.dimension), str(n)], positive=True)
+    k = index_apart_from({*setting.names, "m"}, positive=True)  # m is the length of a walk
     prefixes = nt.Largest(
         0,
         nt.Shown(

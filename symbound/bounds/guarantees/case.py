@@ -12,8 +12,9 @@ from symbound.bounds.cost_range import read_cost_range
 from symbound.bounds.guarantees.declared import class_of_predictors, distribution_for, exact_cost, samples_of
 from symbound.bounds.guarantees.labelling import coding_for
 from symbound.bounds.guarantees.request import Request
-from symbound.complexity.chains.route import Context, Part, free_names
+from symbound.complexity.chains.route import Context, Part
 from symbound.complexity.chains.structure import take_apart
+from symbound.derivation.letters import free_name
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.model.arguments import Arguments
@@ -157,8 +158,7 @@ class Case:
 
     def letter(self, *names: str) -> sp.Symbol:
         """A symbol for the lines, under a name that the user has not taken."""
-        taken = {*self.arguments.symbols, *(symbol.name for symbol in self.support.declared_names)}
-        return sp.Symbol(next(free_names(names, taken)))
+        return sp.Symbol(free_name(names, {*self.arguments.symbols, *self.support.names}))
 
     @property
     def margin_letter(self) -> sp.Symbol:

@@ -17,15 +17,16 @@ from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import textbook
+from symbound.derivation.indices import OTHER_POINT
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Prose, Table, listed, say
+from symbound.derivation.steps import Derivation, Given, Prose, Table, listed, renamed, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.arguments import Arguments
 from symbound.model.classes import FiniteClass, FunctionClass, as_class
 from symbound.model.distributions.distribution import Distribution, as_distribution
 from symbound.model.domain import domain_of
 from symbound.model.sample import Sample, as_sample
-from symbound.model.setting import SIZE, Setting
+from symbound.model.setting import NOTATION, SIZE, Setting
 from symbound.model.statement import setting_givens
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.leading import leading
@@ -61,7 +62,10 @@ def rademacher_bound(
     check_growth_form(growth)
     distribution = None if distribution is None else as_distribution(distribution)
     sample, n = _sample(hypotheses, sample, n, distribution)
-    setting = Setting(hypotheses, sample, SIZE if n is None else arguments.size(n))
+    size = SIZE if n is None else arguments.size(n)
+    setting = Setting(hypotheses, sample, SIZE if size.is_Symbol else size)
+    if size.is_Symbol:  # the chains are found in n, whatever the caller calls it
+        setting.check_size_name(size.name)
     context = Context(domain_of(setting), growth, timeout)
     part = take_apart(hypotheses, context)
     routes = expected_routes(part, distribution) if distribution else part.routes
@@ -70,7 +74,7 @@ def rademacher_bound(
     chosen = routes[0] if lemma is None else _named(lemma, routes)
     question = {"ask": "rademacher-bound", "class": hypotheses, "sample": None if distribution else sample}
     question |= {"distribution": distribution} | arguments.texts | {"growth": growth, "timeout": timeout}
-    report = _Report(context, distribution, arguments, question, _truth(hypotheses, context))
+    report = _Report(context, distribution, size, arguments, question, _truth(hypotheses, context))
     others = tuple(report.result(route, route.name) for route in routes if route is not chosen)
     return report.result(chosen, lemma, others)
 
@@ -124,6 +128,7 @@ def _truth(hypotheses: FunctionClass, context: Context) -> Result | Floor | None
 class _Report:
     context: Context
     distribution: Distribution | None
+    size: sp.Expr
     arguments: Arguments
     question: dict[str, Any]
     truth: Result | Floor | None
@@ -148,11 +153,16 @@ class _Report:
             tuple(remarks),
             Table((say("chain"), say("bound")), rows) if others else None,
         )
+        own_symbols = setting.own_symbols
+        if self.size.is_Symbol:
+            own_symbols |= {SIZE: self.arguments.own_symbols.get(self.size, self.size)}
+            derivation = _with_size(derivation, self.size, setting)
+            own_symbols |= self.arguments.own_symbols
         is_exact = all(step.relation == "=" for step in route.steps)
         found = result_of(
             derivation,
             self.question | {"lemma": lemma},
-            setting.own_symbols | self.arguments.own_symbols,
+            own_symbols,
             convention="standard",
             theorem=route.name,
             rate=rate,
@@ -210,6 +220,17 @@ class _Report:
             if truth.value != 0 and (ratio := sp.factor_terms(route.value / truth.value)).is_number:
                 words += say(", so the bound is about {} times that", nt.Decimal(short_decimal(ratio, 1, 3)))
             yield (*words, ".")
+
+
+def _with_size(derivation: Derivation, size: sp.Symbol, setting: Setting) -> Derivation:
+    """With the caller's name for n in the lines, unless it means something else there."""
+    if size == SIZE:
+        return derivation
+    if size.name in {*setting.names, *NOTATION, OTHER_POINT.name}:
+        given = Given("Size", say("In the lines below, {} stands for {}.", SIZE, sp.Symbol(size.name)))
+        return replace(derivation, givens=(*derivation.givens, given))
+    found: Derivation = renamed(derivation, {SIZE: size})
+    return found
 
 
 def _row_title(name: str) -> str:

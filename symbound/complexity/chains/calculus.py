@@ -9,6 +9,7 @@ from symbound.complexity.chains.route import Part, Route, conclude, through
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Equation, Lemma, Proof, say
 from symbound.model.lipschitz import lipschitz_constant
 from symbound.model.spans import Span
@@ -114,7 +115,7 @@ def contracted(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) -> Ite
     slope = lipschitz_constant(outer, t, inner.span, context.domain)
     if slope.constant is sp.oo:
         return
-    phi = sp.IndexedBase("phi")[POINT] if outer.has(sp.Indexed) else sp.Symbol("phi")
+    phi = sp.IndexedBase(Letter("phi"))[POINT] if outer.has(sp.Indexed) else Letter("phi")
     reason = say(
         "Each function is {} applied to a function of {}. A map that stretches distances by at most {} "
         "multiplies the complexity by at most that.",

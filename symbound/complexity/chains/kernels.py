@@ -47,7 +47,7 @@ def _by_trace(radius: sp.Expr, diagonal: sp.Expr, checked: tuple[Prose, ...], pa
     proof.equals(
         nt.Product(lead, nt.Mean(root)),
         rkhs.SUPPORT_RKHS_BALL,
-        say("Start from the definition. ") + rkhs.explanation(radius, context.n),
+        say("Start from the definition. ") + rkhs.explanation(radius, context.n, context.setting.names),
         checked=checked,
         assumed=[say("{} is a positive semidefinite kernel", rkhs.KERNEL)],
     )

@@ -10,6 +10,7 @@ from symbound.complexity.chains.route import Context, Part, Route, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE, POINT, SIGMA
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Lemma, Proof, Prose, listed, say
 from symbound.model.norms import Coordinates, NormBall, norm_factor, norm_of
 from symbound.model.sets.ball import SUPPORT_LP_BALL
@@ -83,7 +84,7 @@ class _Chains:
         """The proof up to the supremum of an inner product, the weights' name, and the signed sum."""
         ball, features, context = self.ball, self.features, self.context
         is_plain = not (any(ball.middle) or ball.axes) and set(ball.scales) == {1}
-        w = self.weights if is_plain and self.weights.is_Symbol else sp.Symbol("u")
+        w = self.weights if is_plain and self.weights.is_Symbol else Letter("u")
         v = context.signed_sum(features.point)
         conditions = [nt.Chain(features.norm(w, p), "≤", radius)]
         if is_simplex:
@@ -111,7 +112,7 @@ class _Chains:
 
     def _dual(self, p: sp.Expr, q: sp.Expr, radius: sp.Expr) -> tuple[Proof, sp.Expr]:
         proof, w, v = self._collected(p, radius)
-        vector = sp.Symbol("v" if w.name != "v" else "z")
+        vector = Letter("v" if w.name != "v" else "z")
         inequality = nt.Chain(nt.Inner(w, vector), "≤", nt.Product(nt.Norm(w, p), nt.Norm(vector, q)))
         name = "Cauchy-Schwarz" if p == 2 else "Hölder's inequality"
         reason = say("By {}, {} for every vector {}, and some {} attains this.", name, inequality, vector, w)
@@ -153,7 +154,7 @@ class _Chains:
             JENSEN,
             say("The square root is concave, so a mean is at most the root of the mean square."),
         )
-        k = sp.Symbol("k")
+        k = Letter("k")
         reason = say(
             "Expand the square. The signs are independent, so {} has mean 0 for {}, and {}.",
             nt.Product(SIGMA[POINT], SIGMA[k]),
@@ -234,7 +235,7 @@ class _Chains:
                 "Each point has {}. Exchanging the two sums, by Minkowski's inequality if {} and by the "
                 "subadditivity of a power if not, bounds the last factor by {}.",
                 nt.Chain(nt.Norm(features.point, q), "≤", reach),
-                nt.Chain(sp.Symbol("q"), "≥", 2),
+                nt.Chain(Letter("q"), "≥", 2),
                 bound,
             )
             conclude(by_rows, sp.powsimp(factor * bound / size), LINEAR_LP, reason)

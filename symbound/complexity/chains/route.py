@@ -1,6 +1,6 @@
 """A class as a tree of parts, and the chains of inequalities that bound each part."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import count
@@ -11,8 +11,8 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import textbook
 from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.letters import Letter, free_name
 from symbound.derivation.steps import Details, Equation, Given, Lemma, Proof, Prose, Step, renamed, say
-from symbound.model.classes import HypothesisClass
 from symbound.model.domain import Domain
 from symbound.model.setting import SIZE, Setting
 from symbound.model.spans import Span, largest
@@ -51,12 +51,6 @@ class Route:
         return replace(self, steps=renamed(self.steps, names))
 
 
-def free_names(choices: Sequence[str], taken: Container[str]) -> Iterator[str]:
-    """Each choice, then each with one prime, and so on."""
-    primed = (name + "'" * primes for primes in count() for name in choices)
-    return (name for name in primed if name not in taken)
-
-
 @dataclass
 class Context:
     """What the rules share while they take one class apart."""
@@ -83,18 +77,11 @@ class Context:
     @cached_property
     def argument(self) -> sp.Symbol:
         """The variable of an outer function."""
-        return self.setting.fresh(free_names("tsz", self._declared))
-
-    @cached_property
-    def _declared(self) -> set[str]:
-        """The names of the constants, and of every class's inputs and parameters."""
-        typed = (leaf for leaf in self.setting._hypotheses._leaves() if isinstance(leaf, HypothesisClass))
-        own = (n for leaf in typed for n in (*leaf._declaration.inputs, *leaf._declaration.parameters))
-        return {*own, *self.setting.symbols, str(self.setting.dimension), str(self.n)}
+        return self.setting.helper("tsz")
 
     def letter(self, choices: str) -> sp.Symbol:
         """A name for use in one step: the first of the letters that the problem leaves free."""
-        return sp.Symbol(next(free_names(choices, self._declared)))
+        return Letter(free_name(choices, self.setting.names))
 
     def over_n(self, factor: sp.Expr) -> sp.Expr:
         """As one fraction: 1/(2n), and not (1/2)/n."""

@@ -9,6 +9,7 @@ from symbound.complexity.expected.shapes import with_hidden_cuts
 from symbound.complexity.expected.wrappers import Core
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Given, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.statement import constant_givens
@@ -35,7 +36,7 @@ class Line:
         low, high = self.outputs
         if (low, high) == (-1, 1):
             return ()
-        label = sp.IndexedBase("h")[POINT]
+        label = sp.IndexedBase(Letter("h"))[POINT]
         recoded = nt.terms((low + high) / 2, nt.product((high - low) / 2, label))
         constant = "" if low + high == 0 else ", and its constant adds a sum of mean 0"
         return say(" A prediction is {} for a label {} of -1 or +1{}.", recoded, label, constant)

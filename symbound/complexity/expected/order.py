@@ -12,6 +12,7 @@ from symbound.complexity.expected.line import on_the_line
 from symbound.complexity.expected.problem import Problem, Solution
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Given, Lemma, Proof, Prose, listed, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.model.distributions.joint import Network
@@ -40,8 +41,8 @@ BEST_CHANGES = Lemma(
     "with c and with c - 1 changes. So the gaps between these scores are a Markov chain.",
 )
 _BEST = nt.MaxOf(
-    nt.Total(nt.Product(SIGMA[POINT], sp.IndexedBase("h")[POINT]), POINT, SIZE),
-    nt.Chain(sp.Symbol("h"), "∈", nt.Script("L")),
+    nt.Total(nt.Product(SIGMA[POINT], sp.IndexedBase(Letter("h"))[POINT]), POINT, SIZE),
+    nt.Chain(Letter("h"), "∈", nt.Script("L")),
 )
 
 

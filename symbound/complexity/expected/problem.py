@@ -9,6 +9,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
+from symbound.derivation.letters import free_name
 from symbound.derivation.steps import Given, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.syntax import Node
@@ -106,11 +107,8 @@ class Problem:
         return any("n" in node.names() for node in _formulas(self.hypotheses))
 
     def letter(self, name: str, **assumptions: bool) -> sp.Symbol:
-        """A helper symbol, primed if a constant, the dimension or the sample size has its name."""
-        taken = {*self.setting.symbols, str(self.setting.dimension), self.size_name}
-        while name in taken:
-            name += "'"
-        return sp.Symbol(name, **assumptions)
+        """A helper symbol, primed if the problem uses its name."""
+        return sp.Symbol(free_name([name], {*self.setting.names, self.size_name}), **assumptions)
 
     def as_line(self, feature: sp.Expr) -> tuple[Law, sp.Expr, sp.Expr] | None:
         """(law, slope, level), if the feature is slope·t + level for one variable t with a law of its own."""

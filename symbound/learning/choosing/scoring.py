@@ -8,6 +8,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import LABEL, POINT
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Derivation, Given, Lemma, Proof, Prose, Table, listed, say
 from symbound.learning.choosing.candidates import as_candidate, name_of, names_of, rounded, stated_together
 from symbound.learning.choosing.folds import Folds
@@ -27,7 +28,7 @@ K_FOLD = Lemma(
 )
 LEAST_SCORE = Lemma("least-score", "Choose the class", "Cross-validation picks a class whose score is least.")
 _SHOWN_FOLDS = 5
-_CLASS, _FOLD = sp.symbols("p j")
+_CLASS, _FOLD = Letter("p"), Letter("j")
 
 
 def derivation_of(
@@ -46,7 +47,7 @@ def _folds_given(split: Folds) -> Given:
     fewest, most = min(map(len, split.tests)), max(map(len, split.tests))
     words = say(
         "{} folds of {} {}, {}.",
-        nt.Chain(sp.Symbol("k"), "=", len(split.tests)),
+        nt.Chain(Letter("k"), "=", len(split.tests)),
         most if fewest == most else say("{} to {}", fewest, most),
         "points" if most > 1 else "point",
         "as they were given" if split.seed is None else f"drawn at random with the seed {split.seed}",
@@ -60,7 +61,7 @@ def _folds_given(split: Folds) -> Given:
 
 
 def _definition(cost: Cost, split: Folds) -> Proof:
-    name, fold = st.Sub(nt.Script("H"), _CLASS), st.Sub(sp.Symbol("I"), _FOLD)
+    name, fold = st.Sub(nt.Script("H"), _CLASS), st.Sub(Letter("I"), _FOLD)
     count, own = len(split.tests), st.Sub(FITTED, nt.Listing(_CLASS, _FOLD))
     total = st.Summation(cost._written(at_point(own), LABEL[POINT]), nt.Chain(POINT, "∈", fold))
     mean = nt.Product(nt.Over(1, count), nt.Total(nt.Product(nt.Over(1, nt.Bars(fold)), total), _FOLD, count))

@@ -13,6 +13,7 @@ from symbound.bounds.guarantees.reading import bound_result
 from symbound.bounds.guarantees.report import Report
 from symbound.bounds.guarantees.request import Request
 from symbound.derivation import statistics as st
+from symbound.derivation.letters import Letter, told_apart
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Derivation, Lemma, Prose, Step, Table, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
@@ -41,7 +42,7 @@ SRM = Lemma(
     "then with probability at least 1 - δ all of the bounds hold at once.",
     ("the classes and their weights were fixed before the sample was seen",),
 )
-_K = sp.Symbol("k")
+_K = Letter("k")
 _OF_THE_CHOSEN = ("Notation", "Predictor", "Empirical cost", "Idea of the proof")
 _UNUSED_KEYS = ("class", "empirical_cost", "predictor", "two_sided", "method", "draws", "rng")
 
@@ -191,7 +192,7 @@ def _chosen(candidates: Sequence[_Candidate], own_keys: dict[str, Any]) -> Resul
         parts |= {"fit": fit, "formula": fit.formula, "parameters": fit.parameters}
     parts["bounds"] = tuple(each.bound for each in candidates)
     remarks = (verdict, *chosen.derivation.remarks[:1])
-    derivation = Derivation("Choosing a class by its bound", givens, steps, remarks)
+    derivation = told_apart(Derivation("Choosing a class by its bound", givens, steps, remarks))
     return replace(chosen, derivation=derivation, parts=parts, _question=question)
 
 

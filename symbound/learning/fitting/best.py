@@ -9,6 +9,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Lemma, Proof, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.writing import as_text
@@ -44,7 +45,7 @@ PROPORTIONAL_SAMPLE = Lemma(
     "expected cost.",
     ("the outcomes are finitely many", "their probabilities are rational"),
 )
-_OTHER = sp.Symbol("g")  # any hypothesis, where f is the predictor
+_OTHER = Letter("g")  # any hypothesis, where f is the predictor
 
 
 def best_in_class(world: World, proof: Proof) -> Best:

@@ -9,6 +9,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, listed, say
 from symbound.errors import TooLargeError
 from symbound.learning.fitting.cuts import best_cuts
@@ -62,10 +63,12 @@ class Choice:
 
 
 def best_classifier(task: Task, classifier: Classifier, proof: Proof) -> Fit:
-    h, (low, high) = sp.Symbol("h"), classifier.outputs
+    h, (low, high) = Letter("h"), classifier.outputs
     domain = nt.Chain(h, "∈", nt.Restriction(CLASS))
     reason = say("Only the vector {} of predictions on the sample matters, and there are finitely many.", h)
-    proof.equals(least(mean_cost_written(task, sp.IndexedBase("h")[POINT]), domain), BEST_LABELING, reason)
+    proof.equals(
+        least(mean_cost_written(task, sp.IndexedBase(Letter("h"))[POINT]), domain), BEST_LABELING, reason
+    )
     price = {y: [task.cost._at(f, y, task.setting.symbols) for f in (low, high)] for y in set(task.labels)}
     extra = [price[y][1] - price[y][0] for y in task.labels]
     found = cheapest_labeling(task, classifier, extra)
@@ -161,7 +164,7 @@ def _tally(task: Task, costs: Sequence[sp.Expr]) -> tuple[sp.Expr, Prose]:
 def _table(task: Task, predictions: Sequence[sp.Expr], costs: Sequence[sp.Expr]) -> Table | None:
     if len(task.rows) > limits.SHOWN_LABELS:
         return None
-    header = (*((sp.IndexedBase(letter)[POINT],) for letter in "xyh"), say("cost"))
+    header = (*((sp.IndexedBase(letter)[POINT],) for letter in ("x", "y", Letter("h"))), say("cost"))
     return Table(
         header, tuple(zip(map(task.setting.point, task.rows), task.labels, predictions, map(readable, costs)))
     )

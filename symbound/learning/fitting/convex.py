@@ -10,6 +10,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Equation, Lemma, Proof, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python, substitute
@@ -166,12 +167,12 @@ def _at_kinks(task: Task, case: Case, kind: str, found: Exact, proof: Proof) -> 
         inside,
         best,
         say("points {}" if len(points) > 1 else "point {}", nt.Listing(*points)) if points else "no point",
-        sp.IndexedBase("s")[POINT],
+        sp.IndexedBase(Letter("s"))[POINT],
         *map(sp.Integer, LOSSES[kind].slopes),
     )
     equations = [Equation(best, vector(found.weights))]
     if len(found.slopes) <= _SHOWN_SLOPES:
-        equations.append(Equation(sp.Symbol("s"), vector(found.slopes)))
+        equations.append(Equation(Letter("s"), vector(found.slopes)))
     value = found.total / task.size + task.fixed_penalty(case)
     proof.equals(readable(value), SUBGRADIENT, reason, equations=equations)
     point = dict(zip(case.parameters, found.weights))

@@ -10,6 +10,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.letters import free_name
 from symbound.derivation.steps import Given
 from symbound.errors import InputError, TooLargeError, UnsupportedError
 from symbound.language.meaning import Requirement
@@ -173,7 +174,7 @@ def _vector_name(parameters: Sequence[sp.Symbol], taken: Collection[str]) -> sp.
     names = [w.name for w in parameters]
     if names == ["w"] or all(re.fullmatch(r"w\d+", name) for name in names):
         return WEIGHTS
-    return sp.Symbol(next((name for name in ("w", "theta", "beta") if name not in taken), "omega"))
+    return sp.Symbol(free_name(("w", "theta", "beta", "omega"), taken))
 
 
 def _is_bias(symbol: sp.Symbol, formula: sp.Expr, parameters: Sequence[sp.Symbol]) -> bool:

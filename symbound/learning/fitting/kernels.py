@@ -10,6 +10,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
 from symbound.derivation.indices import INPUT, OTHER_POINT, POINT
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Equation, Lemma, Proof, Prose, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import from_python, substitute
@@ -73,8 +74,8 @@ def best_in_ball(task: Task, declared: KernelClass, proof: Proof) -> Fit:
 
 
 def _represent(task: Task, radius: sp.Expr, checked: Sequence[Prose], proof: Proof) -> None:
-    a, k, x = _SHARES, sp.Symbol("K"), sp.Symbol("x")
-    term = nt.Product(sp.IndexedBase("a")[POINT], nt.Call(sp.Symbol("k"), INPUT[POINT], x))
+    a, k, x = _SHARES, Letter("K"), sp.Symbol("x")
+    term = nt.Product(sp.IndexedBase("a")[POINT], nt.Call(Letter("k"), INPUT[POINT], x))
     norm = nt.Product(Transposed(a), k, a)
     reason = say(
         "It is enough to try {}. With the Gram matrix {}, its predictions are {} and its squared norm is {}.",
@@ -84,7 +85,7 @@ def _represent(task: Task, radius: sp.Expr, checked: Sequence[Prose], proof: Pro
         norm,
     )
     body = mean_cost_written(task, st.Sub(nt.Row(nt.Product(k, a)), POINT))
-    assumed = [say("{} is a positive semidefinite kernel", sp.Symbol("k"))]
+    assumed = [say("{} is a positive semidefinite kernel", Letter("k"))]
     proof.equals(
         least(body, nt.Chain(norm, "≤", radius**2)), REPRESENTER, reason, checked=checked, assumed=assumed
     )

@@ -36,7 +36,7 @@ def simplest(value: sp.Expr) -> sp.Expr:
         return value
     if value.is_number:
         return sp.expand(sp.radsimp(value)) if not value.has(sp.Function, sp.pi) else tidy(value)
-    sums = {each: sp.Dummy() for each in value.atoms(sp.Sum)}
+    sums = {each: sp.Dummy() for each in sp.ordered(value.atoms(sp.Sum))}
     return sp.factor(value.xreplace(sums)).xreplace({name: each for each, name in sums.items()})
 
 

@@ -9,6 +9,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
 from symbound.derivation.indices import POINT
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, say
 from symbound.learning.fitting.family import Case
 from symbound.learning.fitting.matrices import simplest, times, transposed
@@ -46,7 +47,8 @@ FIRST_ORDER = Lemma(
     "in the set, where g is the gradient at w. For a polyhedron it is enough to try its corners and rays.",
     ("the function and the set are convex",),
 )
-_DESIGN, _LABELS, _SELECTOR, _IDENTITY, _GRADIENT = sp.symbols("X y J I g")
+_DESIGN, _SELECTOR, _IDENTITY, _GRADIENT = map(Letter, "XJIg")
+_LABELS = sp.Symbol("y")
 _MOMENT, _SQUARE = (nt.Product(Transposed(left), _LABELS) for left in (_DESIGN, _LABELS))
 
 

@@ -5,6 +5,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
@@ -24,7 +25,8 @@ SECOND_MOMENTS = Lemma(
     "If f(x) = w'φ(x), then E[(f(x) - y)^2] = w'Gw - 2b'w + E[y^2], with G = E[φφ'] and b = E[yφ].",
     ("the second moments are finite",),
 )
-GRAM, _MOMENT, _FEATURES, _LABEL = sp.symbols("G b phi y")
+GRAM, _FEATURES = Letter("G"), Letter("phi")
+_MOMENT, _LABEL = sp.symbols("b y")
 
 
 def projection(world: World, case: Case, proof: Proof) -> Best | None:
@@ -55,7 +57,7 @@ def _second_moments(world: World, case: Case) -> Quadratic:
 def _write(world: World, case: Case, quadratic: Quadratic, found: Minimum, proof: Proof) -> None:
     assert case.linear_form
     (features, offset), setting, best = case.linear_form, world.setting, st.Star(case.weights)
-    is_taken = _MOMENT.name in {*setting.symbols, *setting.declared_names.values()}
+    is_taken = _MOMENT.name in setting.names
     moment = st.Overline(_MOMENT) if is_taken else _MOMENT
     target = nt.terms(_LABEL, in_plain_inputs(-offset, setting))
     square = st.Expectation(nt.Power(target, 2))

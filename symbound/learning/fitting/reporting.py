@@ -10,6 +10,7 @@ from symbound.derivation.arranging import relation_mark
 from symbound.derivation.indices import INPUT
 from symbound.derivation.pen import is_rounded
 from symbound.derivation.steps import Given, Proof, Prose, say
+from symbound.errors import InputError
 from symbound.language.numbers import renamed
 from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.showing import (
@@ -34,7 +35,13 @@ def _plain_inputs(setting: Setting) -> dict[sp.Expr, sp.Symbol]:
 
 def in_plain_inputs(formula: sp.Expr, setting: Setting) -> sp.Expr:
     """Sums over the sample keep their x_i."""
-    return renamed(formula, {**{each: each for each in formula.atoms(sp.Sum)}, **_plain_inputs(setting)})
+    inputs = _plain_inputs(setting)
+    if clash := setting.symbols.keys() & {x.name for x in inputs.values()}:
+        raise InputError(
+            f"'{min(clash)}' is an input of the fitted formula, so it cannot be a constant too. Rename the "
+            "constant."
+        )
+    return renamed(formula, {**{each: each for each in formula.atoms(sp.Sum)}, **inputs})
 
 
 def written_formula(name: sp.Expr, formula: sp.Expr, setting: Setting) -> sp.Expr:

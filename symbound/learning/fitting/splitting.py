@@ -5,6 +5,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Step, say
 from symbound.errors import InputError
 from symbound.learning.fitting.enclosures import between
@@ -30,7 +31,7 @@ PYTHAGORAS = Lemma(
     "(w - w*)'G(w - w*).",
 )
 _OWN, _OPTIMAL = st.Risk(COST, FUNCTION), st.Risk(COST, st.Star(FUNCTION))
-LEAST = st.Extremum("inf", st.Risk(COST, sp.Symbol("g")), nt.Chain(sp.Symbol("g"), "∈", CLASS))
+LEAST = st.Extremum("inf", st.Risk(COST, Letter("g")), nt.Chain(Letter("g"), "∈", CLASS))
 _APPROXIMATION = nt.Terms(LEAST, nt.Product(-1, _OPTIMAL))
 _ESTIMATION = nt.Terms(_OWN, nt.Product(-1, LEAST))
 

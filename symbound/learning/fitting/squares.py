@@ -4,6 +4,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Proof, Prose, say
 from symbound.errors import UndecidedError
 from symbound.language.numbers import substitute
@@ -53,7 +54,7 @@ def _fit(case: Case, found: Minimum, facts: Facts) -> Fit:
 
 
 def _ties(case: Case, found: Minimum) -> Prose:
-    shares = [sp.Symbol(f"t{k}" if len(found.null) > 1 else "t") for k in range(1, len(found.null) + 1)]
+    shares = [Letter(f"t{k}" if len(found.null) > 1 else "t") for k in range(1, len(found.null) + 1)]
     moves = (nt.Product(t, nt.Row(*map(readable, v))) for t, v in zip(shares, found.null))
     return say(
         "On this sample the features are linearly dependent, so the data do not determine the weights. The "

@@ -7,6 +7,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import opened, relation_mark
+from symbound.derivation.letters import free_name
 from symbound.language.numbers import renamed
 from symbound.learning.integration.cases import essential, solved
 from symbound.learning.integration.kinks import IsZero
@@ -32,9 +33,7 @@ class Names:
 
     def plain(self, formula: sp.Basic) -> sp.Basic:
         for symbol in sorted(formula.atoms(sp.Dummy) - self.symbols.keys(), key=lambda s: s.dummy_index):
-            name = symbol.name
-            while name in self.taken:
-                name += "'"
+            name = free_name([symbol.name], self.taken)
             self.taken.add(name)
             self.symbols[symbol] = sp.Symbol(name, real=True)
         return renamed(formula, self.symbols)

@@ -7,6 +7,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, listed, say
 from symbound.learning.integration.averaging import Laws, Stage, density
 from symbound.learning.integration.expectation import Mean, Part
@@ -229,7 +230,7 @@ def _integration(stage: Stage, lead: Prose, form: sp.Expr, names: Names) -> Iter
     yield _Move(DENSITY, lead, st.Expectation(integrals) if stage.laws else integrals, closing)
     closing = say("Evaluate an antiderivative at the ends.")
     if stage.formula.has(sp.erfc):
-        t, u = sp.symbols("t u")
+        t, u = Letter("t"), Letter("u")
         tail = nt.Product(nt.Over(2, sp.sqrt(sp.pi)), st.Integral(sp.exp(-(u**2)), u, t, sp.oo))
         closing += say(" A normal tail is written with {}.", nt.Chain(sp.erfc(t), "=", tail))
     yield _Move(ANTIDERIVATIVE, (), form, closing)

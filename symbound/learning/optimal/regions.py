@@ -4,6 +4,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Proof, Prose, listed, say
 from symbound.learning.costs.population import Population
 from symbound.learning.costs.rules import as_formula
@@ -20,7 +21,7 @@ from symbound.model.distributions.joint import Network
 from symbound.model.labels import Coding, Outcome, shown_outcome
 
 _SHOWN_FORMULAS = 8
-_DENSITY = nt.Call(sp.Symbol("p"), X)
+_DENSITY = nt.Call(Letter("p"), X)
 
 
 def decide_everywhere(
@@ -120,9 +121,7 @@ def _by_logarithm(decision: Decision, decider: Decider, names: Names) -> Prose:
 def _write_posterior(proof: Proof, shares: Shares, decider: Decider, names: Names) -> None:
     def chance(label: Outcome) -> sp.Expr:
         event = nt.Chain(Y, "=", names(label))
-        return (
-            nt.Call(sp.Symbol("p"), X, event) if shares.is_scaled else st.Probability(nt.Chain(event, "|", X))
-        )
+        return nt.Call(Letter("p"), X, event) if shares.is_scaled else st.Probability(nt.Chain(event, "|", X))
 
     equations = [
         Equation(chance(label), names(plain_cost(weight))) for label, weight in shares.weights.items()

@@ -8,6 +8,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Proof, Table, listed, say
 from symbound.errors import TooLargeError, UndecidedError
 from symbound.learning.costs.population import Population
@@ -87,11 +88,11 @@ def write_rows(proof: Proof, rows: list[Row]) -> None:
         )
         columns = [say("predict {}", shown_outcome(action)) for action in actions]
         columns = [*columns, (BEST,)] if actions else [(BEST,), say("cost")]
-        header = ((X,), (nt.Call(sp.Symbol("p"), X),), *columns)
+        header = ((X,), (nt.Call(Letter("p"), X),), *columns)
         table = Table(header, tuple(_cells(row, bool(actions)) for row in rows))
     total = shortest(sp.Add(*(row.mass * row.least for row in rows)))
     terms = [nt.product(row.mass, cell(row.least)) for row in rows if row.least != 0]
-    weighed = st.Summation(nt.Product(nt.Call(sp.Symbol("p"), X), _least_cost()), X)
+    weighed = st.Summation(nt.Product(nt.Call(Letter("p"), X), _least_cost()), X)
     proof.equals(weighed, first.lemma, reason, table=table)
     is_short = table is not None and len(terms) > 1
     proof.equals(
@@ -104,7 +105,7 @@ def write_rows(proof: Proof, rows: list[Row]) -> None:
 
 
 def _posterior() -> sp.Expr:
-    p, y = sp.symbols("p y")
+    p, y = Letter("p"), sp.Symbol("y")
     return nt.Chain(nt.Call(p, nt.Chain(y, "|", X)), "=", nt.Over(nt.Call(p, X, y), nt.Call(p, X)))
 
 

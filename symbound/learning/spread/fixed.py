@@ -7,6 +7,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.derivation.letters import told_apart
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, say
 from symbound.learning.spread.findings import DATASET, FITTED, over_datasets
@@ -74,7 +75,9 @@ def of_fixed(inner: Result, size: sp.Expr) -> Result:
         remarks=(*inner.derivation.remarks, remark),
     )
     question = {**inner._question, "ask": ASK, "n": int(size) if size.is_Integer else "n", "delta": None}
-    return replace(inner, derivation=derivation, parts={"expected_cost": inner}, _question=question)
+    return replace(
+        inner, derivation=told_apart(derivation), parts={"expected_cost": inner}, _question=question
+    )
 
 
 def why_not() -> Prose:

@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy as sp
 
+from symbound.derivation.letters import in_own_symbols, told_apart
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Prose
 from symbound.learning.spread.findings import UNDEFINED, Finding
@@ -33,10 +34,10 @@ class Report:
             fields["parts"] = {**fields.get("parts", {}), "standard_error": rounded(finding.error, 2)}
         return Result(
             kind="estimate" if finding.is_estimate else "exact",
-            value=finding.value.xreplace(self.own_symbols),
+            value=in_own_symbols(finding.value, self.own_symbols),
             lower=-sp.oo,
             upper=sp.oo,
-            derivation=derivation,
+            derivation=told_apart(derivation),
             _question=self.question,
             **fields,
         )

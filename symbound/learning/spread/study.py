@@ -8,6 +8,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import LABEL
+from symbound.derivation.letters import Letter, free_name
 from symbound.derivation.steps import Prose, Step, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import substitute
@@ -176,10 +177,8 @@ class Study:
     def letter(self, name: str) -> sp.Symbol:
         """A helper symbol, primed if its name is taken."""
         in_point = sp.Tuple(*(self.point or {}).values()).free_symbols
-        taken = {*self.training.setting.symbols, *map(str, (*self.parameters, *in_point))}
-        while name in taken:
-            name += "'"
-        return sp.Symbol(name)
+        taken = {*self.training.setting.names, *map(str, (*self.parameters, *in_point))}
+        return Letter(free_name([name], taken))
 
     def call(self, function: sp.Expr) -> sp.Expr:
         """At the asked point, or at x."""

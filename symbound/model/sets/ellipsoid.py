@@ -8,6 +8,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import factored, relation_mark
+from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.recognition.constraints import Knowledge
 from symbound.model.recognition.sizes import as_powers, require_radius, root_of
@@ -103,7 +104,7 @@ class Ellipsoid(RoundSet):
         return nt.terms(nt.combination(self.middle, v), spread)
 
     def explanation(self, v: Vector) -> Prose:
-        a, w, c, z = sp.symbols("A w c v")
+        a, c, w, z = Letter("A"), Letter("c"), sp.Symbol("w"), Letter("v")
         offset = nt.Terms(w, -c)
         return say(
             "The set is {}, with centre {} and a matrix {} with rows {}. Cauchy-Schwarz in the inner "
