@@ -56,6 +56,7 @@ LABELINGS = 300_000
 LISTED_LABELS = 20_000_000
 MERGING = 30  # pairs of labelings that may be tried for each one that may be kept
 CELLS = 2_000_000
+SWEPT_LABELS = 2_500_000_000  # points times the values of a parameter at which a label changes
 PERIODS = 2_000
 CUBE_POINTS = 30
 NESTED_POINTS = 20_000
@@ -63,6 +64,7 @@ SOLVER_POINTS = 40
 SHATTERING_POINTS = 7
 LISTED_SHATTERING = 10
 TRIALS = 6
+GROWTH_DEGREE = 500  # of a sum of three or more terms, in a declared bound that is not a polynomial
 
 # Seconds: the default for a whole question, one query to the solver, and one trial set of points
 SECONDS = 30

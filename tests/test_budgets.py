@@ -1,5 +1,6 @@
 """Short inputs that once ran for minutes. The tests look at answers and counts, never at the clock."""
 
+import math
 from fractions import Fraction
 from itertools import product
 
@@ -8,7 +9,11 @@ import pytest
 import sympy as sp
 
 import symbound as sb
+from symbound.derivation.notation import plain
 from symbound.model.sets.ball import Ball
+from symbound.model.setting import SIZE
+from symbound.numerics.spanning import spanning_rows
+from symbound.shattering.logarithms import relaxed_log
 
 
 def integers(size, dimension, most=9):
@@ -113,3 +118,46 @@ def test_a_kernel_on_wide_points(kernel, entry):
     gram = np.array([[entry(x, z) for z in points] for x in points])
     result = sb.supremum(sb.KernelClass(kernel), points, signs)
     assert float(result) == pytest.approx(np.sqrt(signs @ gram @ signs) / 3, 1e-12)
+
+
+@pytest.mark.parametrize(
+    ("text", "growth"),
+    [
+        ("n*(n^999 - 3*n^500 + n^7 + 5)", lambda n: n * (n**999 - 3 * n**500 + n**7 + 5)),
+        ("((n + 2)^333 - n^100 + n + 1)^3", lambda n: ((n + 2) ** 333 - n**100 + n + 1) ** 3),
+    ],
+)
+@pytest.mark.parametrize("n", [2, 10**6])
+def test_a_nested_growth_bound_of_high_degree_is_relaxed(text, growth, n):
+    found = relaxed_log(sp.sympify(text.replace("^", "**"), {"n": SIZE}), sp.Integer(n))
+    assert 0 <= float(plain(found)) - math.log(growth(n)) < 2100 / n
+    bound = sb.generalization_bound(sb.AbstractClass(growth=text), n=n, empirical_cost=0)
+    assert bound.kind == "upper_bound"
+
+
+def test_a_high_degree_beside_an_exponential_is_refused():
+    with pytest.raises(sb.SymboundError, match="degree up to 500"):
+        sb.generalization_bound(sb.AbstractClass(growth="2^n*(n^999 - n^500 + 5)"), n=100, empirical_cost=0)
+
+
+def test_many_features_are_shown_independent_without_a_cone(monkeypatch):
+    monkeypatch.setattr("symbound.shattering.linear.Cone", None)
+    result = sb.vc_dimension(sb.classes.polynomial_thresholds(30))
+    assert (result.kind, result.value) == ("exact", 31)
+
+
+def test_dependent_rows_do_not_span():
+    rows = [[sp.Rational(a, 3) for a in row] for row in ([0, 0], [1, 2], [2, 4], [1, 0])]
+    assert spanning_rows(rows) == [1, 3]
+    assert spanning_rows(rows[:3]) is None
+
+
+def test_the_largest_count_of_points_is_taken():
+    assert sb.growth_function(sb.classes.thresholds(), 10**18).value == 10**18 + 1
+
+
+def test_labelings_that_would_not_fit_in_memory_are_refused(monkeypatch):
+    monkeypatch.setattr("symbound.limits.SWEPT_LABELS", 99)
+    assert sb.labelings(sb.classes.thresholds(), list(range(9))).value == 10
+    with pytest.raises(sb.SymboundError, match="too long to list"):
+        sb.labelings(sb.classes.thresholds(), list(range(10)))

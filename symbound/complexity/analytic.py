@@ -105,8 +105,10 @@ def _by_contraction(landscape: Landscape) -> Iterator[float]:
     variables, u = landscape.variables, sp.Dummy(real=True)
     if landscape.support is not None:
         return
+    used = landscape.terms[0].free_symbols.intersection(variables)
     for part in dict.fromkeys(sp.preorder_traversal(landscape.terms[0])):
-        form = affine(part, variables) if isinstance(part, sp.Expr) and part.has(*variables) else None
+        holds_all = bool(used) and isinstance(part, sp.Expr) and used <= part.free_symbols
+        form = affine(part, variables) if holds_all else None
         if form is None:
             continue
         outer = renamed(landscape.terms[0], {part: u})

@@ -62,6 +62,7 @@ class Setting:
         self.knowledge = Knowledge(facts)
         self.declared_names: dict[sp.Symbol, str] = {}
         self._taken = {*self.symbols, SIZE.name, POINT.name, COORDINATE.name, str(self.dimension)}
+        self._coordinates: dict[tuple[int, sp.Expr], tuple[sp.Expr, ...]] = {}
         self._values: dict[sp.Expr, tuple[sp.Expr, ...]] = {}
         self._label_grid: Grid | None = None
         if sample and sample._grid:
@@ -182,7 +183,11 @@ class Setting:
             raise TooLargeError(
                 f"The points have {dimension:,} coordinates; the limit is {limits.DIMENSION:,}."
             )
-        return (INPUT[index],) if dimension == 1 else tuple(INPUT[index, j] for j in range(1, dimension + 1))
+        if dimension == 1:
+            return (INPUT[index],)
+        if (dimension, index) not in self._coordinates:
+            self._coordinates[dimension, index] = tuple(INPUT[index, j] for j in range(1, dimension + 1))
+        return self._coordinates[dimension, index]
 
     def scope(self, vectors: Mapping[str, tuple[sp.Expr, ...]]) -> dict[str, Value]:
         """The constants, n, the label, and these vectors with their coordinates."""

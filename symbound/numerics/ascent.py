@@ -28,7 +28,9 @@ def climb(landscape: Landscape, signs: Floats, found: Maxima, budget: int, deadl
         points = landscape.pulled_in((low + high) / 2 + offsets * (high - low))
         momentum = np.zeros_like(points)
         with np.errstate(all="ignore"):
-            for step in range(steps if not deadline.has_passed else 0):
+            for step in range(steps):
+                if deadline.has_passed:
+                    break
                 gradient = _gradient(landscape, points, signs[vector])
                 slope = np.nan_to_num(gradient, posinf=0.0, neginf=0.0) * (high - low)
                 slope[(points <= low) & (slope < 0) | (points >= high) & (slope > 0)] = 0

@@ -17,8 +17,9 @@ _SCALES = (sp.S.One, sp.S.One, sp.Rational(1, 100))  # in turn, for a formula th
 
 
 def _admitted(subject: Subject, vectors: list[Vector]) -> Iterator[dict[sp.Expr, sp.Expr]]:
+    inputs = subject.inputs
     for vector in vectors:
-        point = dict(zip(subject.inputs, map(sp.Rational, vector)))
+        point = dict(zip(inputs, map(sp.Rational, vector)))
         if subject.setting.facts.holds(substitute(subject.domain, point)):
             yield point
 

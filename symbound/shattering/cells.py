@@ -10,7 +10,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation.steps import Lemma
-from symbound.errors import EmptySetError
+from symbound.errors import EmptySetError, TooLargeError
 from symbound.language.numbers import substitute
 from symbound.model.classifier import Branch, Point, holds
 from symbound.model.recognition.constraints import Relation, comparisons_in, linked
@@ -124,6 +124,12 @@ def _options(
         root for found in (*curves.values(), *bounds.values()) for curve in found for root in curve.roots
     }
     critical |= {end for span in spans.values() for end in (span.low, span.high) if not end.is_infinite}
+    roots = sum(len({root for curve in found for root in curve.roots}) for found in curves.values())
+    if roots * len(points) > limits.SWEPT_LABELS:
+        raise TooLargeError(
+            f"The labelings of {len(points):,} points are too long to list. Use fewer points, or ask for the "
+            "growth function."
+        )
     line = Line(critical, len(group), facts)
     outcomes = {c: outcomes_along(c, curves[c], spans[t], line, facts) for t in group for c in tests[t]}
     allowed = []

@@ -1,6 +1,5 @@
 """Growth functions that have a formula."""
 
-import math
 from collections.abc import Collection
 
 import sympy as sp
@@ -25,7 +24,10 @@ PASCAL = Lemma("pascal", "Pascal's rule", "C(n - 1, k - 1) + C(n - 1, k) = C(n, 
 
 def subsets_up_to(size: int, most: int) -> int:
     """C(size, 0) + ... + C(size, most)."""
-    return sum(math.comb(size, k) for k in range(most + 1))
+    total, term = 0, 1
+    for k in range(min(most, size) + 1):
+        total, term = total + term, term * (size - k) // (k + 1)
+    return total
 
 
 def index_apart_from(names: Collection[str], **assumptions: bool) -> sp.Symbol:

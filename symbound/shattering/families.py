@@ -121,8 +121,13 @@ def _most_changes(branch: Branch, start: int, deadline: Deadline) -> int:
     left_of_all = {_PLACE: sp.S.Zero, **dict.fromkeys(branch.parameters, sp.S.One)}
     if branch.condition.has(_PLACE) and bool(substitute(branch.condition, left_of_all)) != bool(start):
         most -= 1  # one change lies before the first point
+    at_places = []
+    for k in range(most + 1):
+        if deadline.has_passed:
+            raise UnsupportedError("Time ran out while counting the changes of label.")
+        at_places.append(substitute(branch.condition, {_PLACE: sp.Integer(k)}))
     for changes in range(most, -1, -1):
-        labels = [substitute(branch.condition, {_PLACE: sp.Integer(k)}) for k in range(changes + 1)]
+        labels = at_places[: changes + 1]
         alternating = [label if (k + start) % 2 else sp.Not(label) for k, label in enumerate(labels)]
         # With no parameter on a point, each point could be a whole run of points.
         apart = [sp.Ne(t, k, evaluate=False) for t in branch.parameters for k in range(changes + 1)]

@@ -102,7 +102,7 @@ def _size(n: object) -> sp.Expr:
     node = parse_formula(as_text(n, "The number of points"))
     if node.kind == "name" and node.text not in ("pi", "inf"):
         return sp.Symbol(node.text, integer=True, positive=True)
-    if not node.text.isdecimal() or len(node.text) > 18 or int(node.text) < 1:
+    if not node.text.isdecimal() or len(node.text) > 19 or not 1 <= int(node.text) <= 10**18:
         raise InputError(
             'The number of points must be a whole number from 1 to 10^18, or a name such as "n".'
         )

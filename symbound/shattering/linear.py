@@ -14,10 +14,13 @@ from symbound.model.separating import feature_basis
 from symbound.numerics.cones import Cone
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.polyhedra import exact_arithmetic, inner, reduced
+from symbound.numerics.spanning import spanning_rows
 from symbound.shattering.candidates import Points, pool
 from symbound.shattering.found import Witnesses, bits
 from symbound.shattering.halfspaces import LinearTest, shrinker
 from symbound.shattering.subject import Subject
+
+_MANY_FEATURES = 24
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class LinearFamily:
         if not test or not shrunk or subject.classifier.requirements:
             return None
         basis = feature_basis([feature for feature in test.features if feature != 0])
+        if len(basis) > _MANY_FEATURES and (found := _independent_points(subject, basis, deadline)):
+            return cls(subject.branches[0], test, basis, found, shrunk)
         # Each point that is independent of the earlier ones takes a line out of the cone.
         cone, points = Cone.everything(exact_arithmetic(facts), len(basis), sp.S.One), []
         try:
@@ -44,12 +49,13 @@ class LinearFamily:
                 if any(facts.sign(inner(row, line)) for line in cone.lines):
                     cone = Cone(cone.numbers, cone.cut(row).lines)
                     points.append(point)
-                elif (
-                    deadline.has_passed
-                ):  # an identity such as sin² + cos² = 1 is slowly proved at every point
-                    return None
+                    is_slow = len(basis) > _MANY_FEATURES
+                else:
+                    is_slow = True  # an identity such as sin² + cos² = 1 is slowly proved at every point
                 if not cone.lines:
                     return cls(subject.branches[0], test, basis, points, shrunk) if basis else None
+                if is_slow and deadline.has_passed:
+                    return None
         except UndecidedError:
             pass
         return None
@@ -83,3 +89,14 @@ class LinearFamily:
             return self.shrunk(dict.fromkeys(self.branch.parameters, sp.S.Zero) | values) | self.branch.pinned
 
         return {mask: partial(solve, mask) for mask in range(2 ** len(inverse))}
+
+
+def _independent_points(subject: Subject, basis: list[sp.Expr], deadline: Deadline) -> Points | None:
+    """As many as there are features, if the first points of the pool hold them."""
+    points, rows = list(islice(pool(subject), len(basis) + 8)), []
+    for point in points:
+        if deadline.has_passed:
+            return None
+        rows.append([substitute(feature, point) for feature in basis])
+    places = spanning_rows(rows)
+    return [points[k] for k in places] if places else None

@@ -1,5 +1,7 @@
 """The logarithm of a growth bound, without the bound itself, which may have 10^12 digits."""
 
+from typing import NamedTuple
+
 import sympy as sp
 
 from symbound import limits
@@ -10,11 +12,13 @@ from symbound.model.setting import SIZE
 from symbound.numerics.balls import ball
 from symbound.numerics.binomials import BinomialSum
 from symbound.numerics.facts import Facts
+from symbound.numerics.leading import leading
 from symbound.numerics.ranking import smallest
 from symbound.numerics.rounding import short_decimal
 
 _LONGEST_LOG = 200  # beyond which a sum is not worked out exactly
 _LARGEST_EXPONENT = 1000  # of a power that is written out, as 2^d is in (2n)^d + 1
+_NESTED_DEGREE = 150  # of a sum in brackets, up to which sympy finds its roots within a second or so
 
 
 def log_of(count: sp.Expr) -> sp.Expr:
@@ -57,18 +61,65 @@ def relaxed_log(formula: sp.Expr, points: sp.Expr) -> sp.Expr | None:
     positive coefficients add up to b, is at most c n^d (1 + b/(c n)), and log(1 + t) is at most t.
     """
     if not formula.is_Add:
-        return None
+        return _relaxed_nested(formula, points)
     terms = dict(term.as_coeff_exponent(SIZE)[::-1] for term in formula.args)
     is_polynomial = len(terms) == len(formula.args) and all(
         power.is_Integer and coefficient.is_Rational for power, coefficient in terms.items()
     )
     if not is_polynomial:
-        return None
+        return _relaxed_nested(formula, points)
     degree, is_one_power = max(terms), len(terms.keys() - {0}) == 1
     top = terms.pop(degree)
     if top < 0 or degree <= (_LARGEST_EXPONENT if is_one_power else limits.DEGREE):
         return None
     rest = sp.Add(*(coefficient for coefficient in terms.values() if coefficient > 0)) / top
+    return _written(_Majorant(top, degree, rest), points)
+
+
+class _Majorant(NamedTuple):
+    """top·n^degree·exp(rest/n), which a polynomial's absolute value does not pass for any n >= 1."""
+
+    top: sp.Expr
+    degree: sp.Expr
+    rest: sp.Expr
+
+
+def _relaxed_nested(formula: sp.Expr, points: sp.Expr) -> sp.Expr | None:
+    """The same for a polynomial that is not multiplied out, if it holds a long sum of a high degree."""
+    whole, order = _majorant(formula), leading(formula, SIZE)
+    sums = [found for part in formula.atoms(sp.Add) if len(part.args) > 2 and (found := _majorant(part))]
+    degree = max((part.degree for part in sums), default=0)
+    if whole is None and degree > limits.GROWTH_DEGREE:
+        raise TooLargeError(
+            f"A growth bound that is not a polynomial may hold sums of degree up to {limits.GROWTH_DEGREE}. "
+            "Bound the sum by one power, such as 2*n^1000."
+        )
+    if whole is None or degree <= _NESTED_DEGREE or (order and order.coefficient.is_nonpositive):
+        return None
+    return _written(whole, points)
+
+
+def _majorant(formula: sp.Expr) -> _Majorant | None:
+    if formula == SIZE:
+        return _Majorant(sp.S.One, sp.S.One, sp.S.Zero)
+    if formula.is_Rational:
+        return _Majorant(abs(formula), sp.S.Zero, sp.S.Zero)
+    if formula.is_Pow and formula.exp.is_Integer and formula.exp > 0:
+        base, power = _majorant(formula.base), formula.exp
+        return base and _Majorant(base.top**power, base.degree * power, base.rest * power)
+    parts = [found for part in formula.args if (found := _majorant(part))]
+    if not (formula.is_Mul or formula.is_Add) or len(parts) < len(formula.args):
+        return None
+    tops, degrees, rests = zip(*parts)
+    if formula.is_Mul:
+        return _Majorant(sp.Mul(*tops), sp.Add(*degrees), sp.Add(*rests))
+    top = sp.Add(*(part.top for part in parts if part.degree == max(degrees)))
+    return _Majorant(top, max(degrees), max(rests) + sp.Add(*tops) / top - 1)
+
+
+def _written(majorant: _Majorant, points: sp.Expr) -> sp.Expr:
+    """Its logarithm."""
+    top, degree, rest = majorant
     return nt.terms(
         st.Log(top) if top != 1 else sp.S.Zero,
         nt.Product(degree, st.Log(points)),

@@ -19,6 +19,7 @@ from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import array_bounds, matrix_bounds
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.polyhedra import Vector, unit_vector
+from symbound.numerics.spanning import spanning_rows
 
 
 def part(bounds: Bounds, index: Any) -> Bounds:
@@ -134,8 +135,10 @@ class Convex:
         """Combinations of the features in these directions: nearly orthonormal under `room`, and spanning."""
         if not columns:
             return part(self.matrix, (slice(None), slice(0)))
-        if all(sum(map(bool, direction)) == 1 for direction in columns):  # which needs no rounding
-            chosen = part(self.matrix, (slice(None), [[*map(bool, each)].index(True) for each in columns]))
+        axes = [[k for k, a in enumerate(direction) if a] for direction in columns]
+        is_axial = all(len(each) == 1 for each in axes)
+        if is_axial:  # which needs no rounding
+            chosen = part(self.matrix, (slice(None), [k for (k,) in axes]))
         else:
             chosen = iv.matrix_product(self.matrix, flipped(matrix_bounds(columns)))
         root = np.sqrt(room)[:, None] * iv.middle_and_radius(chosen)[0]
@@ -146,8 +149,13 @@ class Convex:
                 return iv.matrix_product(chosen, iv.exactly(np.linalg.inv(factor) / lengths[:, None]))
         if is_reduced or self.exact_columns is None or not mx.is_rational(columns):
             return None
-        exact = mx.inner_products(columns, mx.transposed(self.exact_columns[:-1]))
-        return self._basis(room, [columns[k] for k in mx.echelon(mx.inner_products(exact, exact))[1]], True)
+        exact: Sequence[Sequence[sp.Expr]]
+        if is_axial:
+            exact = [self.exact_columns[k] for (k,) in axes]
+        else:
+            exact = mx.inner_products(columns, mx.transposed(self.exact_columns[:-1]))
+        kept = spanning_rows(exact) or mx.echelon(mx.inner_products(exact, exact))[1]
+        return self._basis(room, [columns[k] for k in kept], True)
 
 
 def _opposite(ray: Vector) -> Vector:

@@ -1,6 +1,7 @@
 """A declared class in the form that fitting needs: a classifier, listed predictions, or formulas in cases."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -159,8 +160,12 @@ def _cases(
     declared: _Declared, setting: Setting, penalises_bias: bool, taken: Collection[str]
 ) -> Iterator[Case]:
     parameters = [symbol for factor in declared.factors for symbol in factor.symbols]
+    holding = defaultdict(list)
+    for term in sp.Add.make_args(declared.formula):
+        for symbol in term.free_symbols:
+            holding[symbol].append(term)
     penalised = tuple(
-        w for w in parameters if penalises_bias or not _is_bias(w, declared.formula, parameters)
+        w for w in parameters if penalises_bias or not _is_bias(w, sp.Add(*holding[w]), parameters)
     )
     weights = _vector_name(parameters, taken)
     for sets, pinned in _choices(declared.factors):
@@ -177,8 +182,8 @@ def _vector_name(parameters: Sequence[sp.Symbol], taken: Collection[str]) -> sp.
     return sp.Symbol(free_name(("w", "theta", "beta", "omega"), taken))
 
 
-def _is_bias(symbol: sp.Symbol, formula: sp.Expr, parameters: Sequence[sp.Symbol]) -> bool:
-    holding = sp.Add(*(term for term in sp.Add.make_args(formula) if term.has(symbol)))
+def _is_bias(symbol: sp.Symbol, holding: sp.Expr, parameters: Sequence[sp.Symbol]) -> bool:
+    """`holding` is the terms of the formula in which the symbol occurs."""
     terms = separated(holding, {symbol})
     slope = terms.get(symbol, sp.S.Zero)
     return terms.keys() <= {symbol, sp.S.One} and slope != 0 and not slope.has(sp.Indexed, *parameters)

@@ -67,9 +67,8 @@ def _written_predictor(task: Task, fit: Fit) -> sp.Expr:
         return written_formula(FITTED, fit.formula, task.setting)
     features, offset = fit.case.linear_form
     weights = [sp.S.One, *(fit.point[w] for w in fit.case.parameters)]
-    return _defined(
-        FITTED, _weighted_sum(weights, [in_plain_inputs(f, task.setting) for f in (offset, *features)])
-    )
+    plain = in_plain_inputs(sp.Tuple(offset, *features), task.setting)
+    return _defined(FITTED, _weighted_sum(weights, list(plain.args)))
 
 
 def _defined(name: sp.Expr, shown: sp.Expr) -> sp.Expr:

@@ -1,10 +1,11 @@
 """The steps that work out an expectation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.letters import Letter
@@ -202,7 +203,10 @@ def _moments(formula: sp.Expr, stage: Stage, names: Names) -> Prose:
     if len(stage.variables) > 1:
         return say(", independently")
     ((symbol, law),) = stage.variables.items()
-    orders = range(1, int(sp.degree(formula.as_poly(symbol))) + 1)
+    polynomial = formula.as_poly(symbol)
+    orders: Sequence[int] = range(1, int(sp.degree(polynomial)) + 1)
+    if len(orders) > limits.SHOWN_TERMS:  # only those that occur
+        orders = sorted(k for (k,) in polynomial.monoms() if k)
     moments = (
         nt.Chain(st.Expectation(names(symbol**k)), "=", names(sp.expand(law.moment(k)))) for k in orders
     )

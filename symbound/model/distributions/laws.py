@@ -3,6 +3,7 @@
 A new family is one subclass of `Family`, with the spelling of its name in `MARKS`.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -114,7 +115,7 @@ class Normal(Family):
     def moment(self, order: int) -> sp.Expr:
         return sp.Add(
             *(
-                sp.binomial(order, k) * sp.factorial2(k - 1) * self.deviation**k * self.mean ** (order - k)
+                math.comb(order, k) * math.prod(range(1, k, 2)) * self.deviation**k * self.mean ** (order - k)
                 for k in range(0, order + 1, 2)
             )
         )
