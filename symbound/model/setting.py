@@ -170,9 +170,11 @@ class Setting:
         """A fresh symbol under one of these letters, apart from the user's names too."""
         return self.fresh([free_name(choices, self._taken | self.names)])
 
-    def check_size_name(self, name: str) -> None:
+    def reserve_for_size(self, name: str) -> None:
+        """Keep helpers off the name that the caller has for n."""
         if name != SIZE.name and name in (*self.symbols, str(self.dimension)):
             raise InputError(f"'{name}' is a constant already. Call the sample size n.")
+        self._taken.add(name)
 
     def is_free(self, stem: str) -> bool:
         taken = self._taken | self.names

@@ -87,6 +87,7 @@ PROBLEMS = {
     "chain, size": ("j k", lambda z: B(H("dot(w, x)", "w in R^D; norm(w, 1) <= 2"), IN_CUBE, n=z)),
     "chain, radius": ("k phi", lambda z: B(H("tanh(dot(w, x))", f"w in R^D; norm(w) <= {z}"), IN_BALL)),
     "chain, any points": ("i", lambda z: B(SLOPES, ANY, n=z)),
+    "chain, outer function": ("t", lambda z: B(H("sin(w*x)", "w in [0, 2]"), IN_BALL, n=z)),
     "bound": ("C N", lambda z: G(sb.AbstractClass(size=8), n=z, cost_range="[0, 2]")),
     "sample size": ("t", lambda z: sb.sample_size(sb.AbstractClass(size=z), 0.1, 0.05)),
     "test set": ("p l", lambda z: sb.holdout_bound(errors=0, n=z)),

@@ -65,7 +65,7 @@ def rademacher_bound(
     size = SIZE if n is None else arguments.size(n)
     setting = Setting(hypotheses, sample, SIZE if size.is_Symbol else size)
     if size.is_Symbol:  # the chains are found in n, whatever the caller calls it
-        setting.check_size_name(size.name)
+        setting.reserve_for_size(size.name)
     context = Context(domain_of(setting), growth, timeout)
     part = take_apart(hypotheses, context)
     routes = expected_routes(part, distribution) if distribution else part.routes
