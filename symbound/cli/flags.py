@@ -136,9 +136,10 @@ def theorems_of(keys: Collection[str]) -> str | None:
     """The end of the help of a question that takes a theorem."""
     if "theorem" not in keys:
         return None
+    from symbound.bounds import concentration
     from symbound.bounds.guarantees import catalogue
 
-    names = catalogue.FOR_TEST_SETS if "errors" in keys else catalogue.THEOREMS
+    names = concentration.THEOREMS if "errors" in keys else catalogue.THEOREMS
     width = max(map(len, names))
     # The backspace keeps the lines as they are, so that no name is split at a hyphen.
     return "\n".join(

@@ -24,7 +24,7 @@ def _with_typical_values(part: sp.Expr) -> sp.Expr:
         return sp.S.One
     if part.is_Symbol:
         if part.is_integer:
-            return sp.Integer(_LARGE_SAMPLE if part.name in ("n", "m") else _LARGE_DIMENSION)
+            return sp.Integer(_LARGE_SAMPLE if part.name == "n" else _LARGE_DIMENSION)
         return sp.Rational(1, 20) if part.name == "delta" else sp.Integer(-2 if part.is_nonpositive else 2)
     if part.is_number:
         return part

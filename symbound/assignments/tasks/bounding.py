@@ -58,7 +58,8 @@ def _growth_bound(result: Result) -> Prose:
 
 
 def _bounded(keys: Keys, result: Result) -> str:
-    about = THEOREMS[result.theorem].about if result.theorem in THEOREMS else "predictor"
+    theorem = THEOREMS.get(str(result.theorem))  # None for a test set
+    about = theorem.about if theorem else "predictor"
     if about == "minimiser":
         return "the excess risk of empirical risk minimisation"
     subject = "the probability of an error" if about == "margin" else "the expected cost"
