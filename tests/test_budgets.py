@@ -161,3 +161,20 @@ def test_labelings_that_would_not_fit_in_memory_are_refused(monkeypatch):
     assert sb.labelings(sb.classes.thresholds(), list(range(9))).value == 10
     with pytest.raises(sb.SymboundError, match="too long to list"):
         sb.labelings(sb.classes.thresholds(), list(range(10)))
+
+
+def test_a_box_is_not_limited_in_its_faces(monkeypatch):
+    monkeypatch.setattr("symbound.limits.POLYTOPE_FACES", 5)
+    assert sb.supremum(linear("norm(w, inf) <= 2"), [(1, -2, 3)], [1]).value == 12
+
+
+def test_a_huge_symbolic_sample_is_refused():
+    with pytest.raises(sb.SymboundError, match="100,000 coordinates"):
+        sb.Sample.symbolic(9999, dimension=2000)
+
+
+def test_too_many_weights_under_a_distribution_are_refused(monkeypatch):
+    monkeypatch.setattr("symbound.limits.PROJECTED_WEIGHTS", 2)
+    law = sb.Distribution("x ~ Uniform(0, 1); y ~ Normal(x, 1)")
+    with pytest.raises(sb.SymboundError, match="limited to 2 weights"):
+        sb.excess_risk(sb.classes.polynomials(2, None), law, cost="squared")

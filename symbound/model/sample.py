@@ -9,7 +9,7 @@ from typing import Any
 import sympy as sp
 
 from symbound import limits
-from symbound.errors import InputError
+from symbound.errors import InputError, TooLargeError
 from symbound.language.meaning import RESERVED
 from symbound.language.parser import parse_clauses
 from symbound.language.syntax import Node
@@ -57,6 +57,11 @@ class Sample:
             raise InputError(f"The dimension must be a whole number from 1 to {limits.DIMENSION:,}.")
         size = as_text(n, "The sample size").strip()
         if size.isdecimal() and len(size) < 5:
+            if int(size) * (dimension or 1) > limits.SYMBOLIC_CELLS:
+                raise TooLargeError(
+                    f"A symbolic sample may have {limits.SYMBOLIC_CELLS:,} coordinates in all. For a formula "
+                    'in the number of points, give "n".'
+                )
             names = [f"x{i}" for i in range(1, int(size) + 1)]
             points: list[Any] = names
             if dimension and dimension > 1:

@@ -2,12 +2,13 @@
 
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, say
-from symbound.errors import UnsupportedError
+from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.fitting.family import Case
 from symbound.learning.fitting.matrices import simplest
@@ -47,6 +48,11 @@ def projection(world: World, case: Case, proof: Proof) -> Best | None:
 def _second_moments(world: World, case: Case) -> Quadratic:
     assert case.linear_form
     (features, offset), joint = case.linear_form, world.population.joint
+    if len(features) > limits.PROJECTED_WEIGHTS:
+        raise TooLargeError(
+            f"The best hypothesis under a distribution is limited to {limits.PROJECTED_WEIGHTS} weights. Use "
+            "fewer features."
+        )
     columns = [*map(world.drawn, features), joint.label - world.drawn(offset)]
     means = {ab: expectation(ab, joint, exact=True).value for ab in {a * b for a in columns for b in columns}}
     if sp.Tuple(*means.values()).has(sp.oo, -sp.oo, sp.Piecewise):

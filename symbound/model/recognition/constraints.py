@@ -172,7 +172,9 @@ def _pieces(expression: sp.Expr, symbols: Collection[sp.Symbol], facts: Facts) -
 
 
 def _sums(parts: list[list[sp.Expr]]) -> list[sp.Expr]:
-    if sp.prod(map(len, parts)) > limits.POLYTOPE_FACES:
+    faces, longest = sp.prod(map(len, parts)), max(parts, key=len)
+    is_box = faces == len(longest) and all(len(piece.free_symbols) == 1 for piece in longest)
+    if faces > limits.POLYTOPE_FACES and not is_box:
         raise TooLargeError(
             f"The parameter set has more than {limits.POLYTOPE_FACES:,} faces. Use fewer parameters."
         )
