@@ -1,12 +1,19 @@
 """Every size limit, once. docs/limits.md says what happens past each."""
 
-# Input
+# Formulas
 TEXT_LENGTH = 100_000
 NESTING = 40
 EXPONENT = 1_000
 NUMBER_DIGITS = 4_000
+LAYERS = 12  # functions in one another with weights between them, as in a network
+INNER_COMPARISONS = 4_000  # of a condition, once the signs and indicators inside it are spelled out
+TYPED_TERMS = 100_000  # of a formula as it was typed, if its powers and products were multiplied out
+TOWER_DIGITS = 1_000_000  # before the point, of a value such as exp(exp(15))
+ROOT_DIGITS = 1_000  # of a number under a root
 DIMENSION = 2_000
 SYMBOLIC_CELLS = 100_000  # points times dimensions, of a symbolic sample of a given size
+
+# Files
 FILE_BYTES = 500_000_000
 FILE_ROWS = 2_000_000
 FILE_CELLS = 25_000_000
@@ -90,13 +97,17 @@ AXIS_VALUES = 200
 LARGEST_COUNT = 10**36
 INVERSION_RANGES = 6_000
 
-# Expected complexity
+# Expected complexity and upper bounds
 SOLVED_SAMPLES = 250  # that a finite distribution can give, where each is solved on its own
 SOLVED_POINTS = 13_000  # in all of those samples together
 NET_COUNTS = 1_200_000  # vectors of net counts, times their length
 WALK_STATES = 3_000_000  # over all steps
 BINOMIAL_TERMS = 2_000
 DRAWN_NUMBERS = 4_000_000  # which sets the default number of draws
+INTEGRATED_COORDINATES = 30  # of a normal vector that is not isotropic
+SYMBOLIC_TERMS = 120  # of a sum over the number of points whose terms are not fractions
+TIED_WALK_OPERATIONS = 15_000_000  # outcomes times n³, roughly
+COVERED_PARAMETERS = 60  # in Dudley's integral
 
 # Sheets
 VARIANTS = 2_000
@@ -120,7 +131,7 @@ EXACT_FIT_CELLS = 60_000  # points times features, past which floats take over b
 EXACT_FIT_WEIGHTS = 40
 PROJECTED_WEIGHTS = 400  # of the best hypothesis under a distribution
 SYMBOLIC_FIT = 24  # weights times the symbols and irrational numbers in the Gram matrix
-COUNTED_TIES = 1_000  #
+COUNTED_TIES = 1_000
 EXACT_KINK_UNKNOWNS = 160
 REPEATED_POINTS = 5_000  # that stand for a finite distribution
 
@@ -135,19 +146,6 @@ CLAIM_SHRINKS = 1_500  # smaller cases that are tried
 CLAIM_POINTS = 2_000  # of a sample on which no class has to be listed
 CLAIM_LISTED_POINTS = 12
 CLAIM_MEMBERS = 4_096
-
-# Formulas, before anything is worked out
-LAYERS = 12  # functions in one another with weights between them, as in a network
-INNER_COMPARISONS = 4_000  # of a condition, once the signs and indicators inside it are spelled out
-TYPED_TERMS = 100_000  # of a formula as it was typed, if its powers and products were multiplied out
-TOWER_DIGITS = 1_000_000  # before the point, of a value such as exp(exp(15))
-ROOT_DIGITS = 1_000  # of a number under a root
-
-# Expected complexity and upper bounds, by method
-INTEGRATED_COORDINATES = 30  # of a normal vector that is not isotropic
-SYMBOLIC_TERMS = 120  # of a sum over the number of points whose terms are not fractions
-TIED_WALK_OPERATIONS = 15_000_000  # outcomes times n³, roughly
-COVERED_PARAMETERS = 60  # in Dudley's integral
 
 # verify
 VERIFY_SECONDS = 120.0
