@@ -10,6 +10,7 @@ from symbound import limits
 from symbound.derivation.files import compile_pdf, read_text, write_whole
 from symbound.derivation.result import Result
 from symbound.errors import InputError
+from symbound.model.files.tablefile import file_and_sheet
 
 
 class Format(StrEnum):
@@ -38,8 +39,10 @@ class Printable(Protocol):
 
 
 def protect_inputs(path: Path | None, *inputs: Path | None) -> None:
-    for read in filter(None, inputs):
-        if path and path.exists() and read.exists() and path.samefile(read):
+    if path is None or not path.exists():
+        return
+    for read, _ in map(file_and_sheet, filter(None, inputs)):
+        if read.exists() and path.samefile(read):
             raise InputError(f"The output would overwrite the data file {read.name}. Choose another path.")
 
 

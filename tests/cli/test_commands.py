@@ -140,3 +140,9 @@ def test_a_refusal_is_a_message_and_status_2(options, message):
     assert (outcome.exit_code, outcome.stdout) == (2, "")
     assert message in outcome.stderr
     assert "Traceback" not in outcome.stderr
+
+
+def test_a_workbook_that_is_named_with_its_sheet_is_not_overwritten(tmp_path):
+    (book := tmp_path / "book.xlsx").write_bytes(b"data")
+    outcome = run("rademacher", *LINES, "--data", f"{book}#Train", "-o", book, "--format", "text")
+    assert "would overwrite" in outcome.stderr and book.read_bytes() == b"data"
