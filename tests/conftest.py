@@ -11,6 +11,8 @@ import symbound as sb
 # The workers fill the cores already, and sympy makes so many objects that collecting them often is slow.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 gc.set_threshold(100_000, 20, 100)
+# Read when sympy is first imported, which `import symbound` does not do.
+os.environ.setdefault("SYMPY_CACHE_SIZE", "50000")
 
 pytest.register_assert_rewrite("tests.lemmas", "tests.properties.checks")
 

@@ -259,6 +259,7 @@ def check_lines(result, world, slack=0.12):
     The members are a sample of the class, so an equality is checked only to within `slack` from below.
     """
     floors = {}
+    printed = str(result)
     for number, step in enumerate(result.derivation, 1):
         world.learn(step)
         premises = [premise[0] for premise in step.assumed if kind(premise[0]) == "GreaterThan"]
@@ -268,7 +269,7 @@ def check_lines(result, world, slack=0.12):
             continue
         left, right = world.number(step.left), world.number(step.right)
         kinds = {kind(n) for side in (step.left, step.right) for n in nodes(side)}
-        where = f"step {number}: {left} {step.relation} {right}\n{result}\n{world.points}\n{world.constants}"
+        where = f"step {number}: {left} {step.relation} {right}\n{printed}\n{world.points}\n{world.constants}"
         tolerance = 1e-9 + abs(right) * (0.02 if "Sup" in kinds else 1e-9)
         floors[step.right] = floors.get(step.left, left)
         assert step.relation in "=≤" and max(left, floors[step.right]) <= right + tolerance, where
