@@ -67,9 +67,8 @@ def _dimension(result: Result) -> sp.Expr | int | None:
     """The one that was given, or else its letter, if the answer has one that the author never typed."""
     if "dimension" in result.problem:
         return int(result.problem["dimension"])
-    typed = names_in(result.problem) | {SIZE.name}
     counts = (each for each in result.value.free_symbols if each.is_integer and each.is_positive)
-    return next((each for each in counts if str(each) not in typed), None)
+    return next((each for each in counts if str(each) not in {SIZE.name, *names_in(result.problem)}), None)
 
 
 def left_for_solution(result: Result, givens: Sequence[Given]) -> tuple[Given, ...]:

@@ -80,7 +80,7 @@ def in_own_symbols(item: Any, own_symbols: Mapping[sp.Symbol, sp.Symbol]) -> Any
 
 
 def _with_free_indices(formula: sp.Basic, own_symbols: Mapping[sp.Symbol, sp.Symbol]) -> sp.Basic:
-    indices = set(_indices(formula))
+    indices = set() if formula.is_Atom else set(_indices(formula))
     if not indices:
         return formula
     theirs = {own_symbols.get(symbol, symbol).name for symbol in set(_symbols(formula)) - indices}

@@ -1,6 +1,7 @@
 """The public question: which labelings of a sample can the class produce?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -11,7 +12,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT
 from symbound.derivation.letters import Letter
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Lemma, Proof, listed, say
+from symbound.derivation.steps import Derivation, Given, Lemma, Proof, listed, renamed, say
 from symbound.errors import InputError, TooLargeError
 from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass, as_class
 from symbound.model.sample import as_sample
@@ -60,12 +61,13 @@ def labelings(
         givens, witness = _of_all_functions(hypotheses, setting, proof)
     else:
         givens, witness = _of_classifier(Subject.of(hypotheses, setting, setting.dimension), proof, deadline)
-    return result_of(
+    result = result_of(
         Derivation("Labelings", (*givens, *setting_givens(setting)), tuple(proof.steps)),
         {"ask": "labelings", "class": hypotheses, "sample": sample, "timeout": timeout},
         setting.own_symbols,
-        witness=witness,
     )
+    # It may hold millions of labels, and no sum whose index could clash, so it is not searched for one.
+    return replace(result, witness=renamed(witness, setting.own_symbols))
 
 
 def _check_listing(count: int, size: int) -> None:
