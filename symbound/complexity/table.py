@@ -13,10 +13,11 @@ from symbound.derivation.arranging import factored
 from symbound.derivation.steps import Proof, Prose, Table, say
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.interval import Interval
+from symbound.numerics.facts import all_hold
 from symbound.suprema.block import Block
 from symbound.suprema.forms import At
 from symbound.suprema.objective import Objective, Solution, written_value
-from symbound.suprema.scores import Best, Fixed, all_attained
+from symbound.suprema.scores import Best, Fixed
 
 _MOST_SUMS = 5
 _MOST_PARAMETERS = 6
@@ -72,7 +73,7 @@ def tabulate(
     )
     proof.equals(wrap(nt.Product(nt.Over(1, len(vectors)), total)), ENUMERATION, reason, table=table)
     mean = sp.Add(*(sp.expand_mul(value / len(vectors), deep=False) for value in suprema))
-    return mean, all_attained(flags)
+    return mean, all_hold(flags)
 
 
 def _solution(objective: Objective, at: At) -> Solution:

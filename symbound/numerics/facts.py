@@ -1,6 +1,6 @@
 """Comparisons that are proved from what is known of the constants, or else left open."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import sympy as sp
@@ -120,3 +120,10 @@ class Facts:
         from symbound.numerics.solver import contradictory  # Z3 is slow to import, and seldom needed
 
         return contradictory([*self.relations, condition])
+
+
+def all_hold(verdicts: Collection[bool | None]) -> bool | None:
+    """None stands for a verdict that depends on the symbols."""
+    if False in verdicts:
+        return False
+    return None if None in verdicts else True

@@ -13,7 +13,7 @@ from symbound.model.statement import all_functions_given
 from symbound.model.value_sets import value_interval
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import array_bounds, constant_bounds
-from symbound.numerics.facts import Facts
+from symbound.numerics.facts import Facts, all_hold
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
 from symbound.shattering.lemmas import ALL_FUNCTIONS
@@ -21,7 +21,7 @@ from symbound.suprema.batches import Batch, Features
 from symbound.suprema.combining import Added
 from symbound.suprema.forms import At, Form
 from symbound.suprema.rewriting import Rewrite, Work
-from symbound.suprema.scores import Best, Fixed, Formula, Score, all_attained
+from symbound.suprema.scores import Best, Fixed, Formula, Score
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ class Unconstrained(Score):
         values = {i: each.point[0] for group, each in zip(self.groups, found) if each.point for i in group}
         point = tuple(values[i] for i in range(len(values)))
         is_definite = not sp.Tuple(*point).has(sp.sign)
-        return Best({self.key: point} if is_definite else None, all_attained({m.attained for m in found}))
+        return Best({self.key: point} if is_definite else None, all_hold({m.attained for m in found}))
 
     def written(self) -> sp.Expr:
         return self.form

@@ -11,11 +11,11 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.model.sets.base import point_of_largest
 from symbound.numerics import intervals as iv
-from symbound.numerics.facts import Facts
+from symbound.numerics.facts import Facts, all_hold
 from symbound.numerics.intervals import Bounds
 from symbound.suprema.batches import Batch, Features
 from symbound.suprema.forms import At, Form, added, negated
-from symbound.suprema.scores import Best, Escape, Point, Score, all_attained
+from symbound.suprema.scores import Best, Escape, Point, Score
 
 M_OF_SIGNS = nt.Call(nt.Mark("M"), nt.Mark("sigma"))
 M_OF_OPPOSITE = nt.Call(nt.Mark("M"), nt.Product(-1, nt.Mark("sigma")))
@@ -55,7 +55,7 @@ class Added(_Joined):
 
     def best(self, at: At, facts: Facts) -> Best:
         bests = [part.best(at, facts) for part in self.parts]
-        attained = all_attained({best.attained for best in bests})
+        attained = all_hold({best.attained for best in bests})
         if any(best.point is None for best in bests):
             return Best(None, attained)
         return Best(

@@ -1,7 +1,7 @@
 """A class, reduced to how its supremum of Σ σ_i f(x_i) depends on a few signed sums."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import sympy as sp
@@ -34,13 +34,6 @@ class Escape:
 
     direction: dict[sp.Expr, sp.Expr]
     gain: Form
-
-
-def all_attained(flags: Collection[bool | None]) -> bool | None:
-    """None stands for a supremum that may be attained or not, depending on symbols."""
-    if False in flags:
-        return False
-    return None if None in flags else True
 
 
 class Score(ABC):

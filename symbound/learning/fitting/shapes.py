@@ -10,7 +10,7 @@ from symbound.model.sets.ball import Ball
 from symbound.model.sets.base import ParameterSet, Shape
 from symbound.model.sets.finite import FiniteSet
 from symbound.model.sets.interval import Interval
-from symbound.numerics.facts import Facts
+from symbound.numerics.facts import Facts, all_hold
 from symbound.numerics.polyhedra import Vector, unit_vector
 
 
@@ -71,7 +71,7 @@ def holds_point(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | No
         else:
             values = dict(zip(each.symbols, point[place]))
             verdicts |= {facts.holds(substitute(c, values)) for c in each.constraints} or {None}
-    return _all_hold(verdicts)
+    return all_hold(verdicts)
 
 
 def holds_limit(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | None:
@@ -81,7 +81,7 @@ def holds_limit(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | No
         for each, place in spans_of(sets)
         if isinstance(each, ParameterSet) and not each.is_closed
     }
-    return _all_hold(verdicts)
+    return all_hold(verdicts)
 
 
 def holds_mixture(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool:
@@ -90,9 +90,3 @@ def holds_mixture(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool:
         holds_point([each], point[at], facts) for each, at in spans_of(sets) if not is_polyhedral(each)
     )
     return all(round_ones) and bool(holds_limit(sets, point, facts))
-
-
-def _all_hold(verdicts: set[bool | None]) -> bool | None:
-    if False in verdicts:
-        return False
-    return None if None in verdicts else True
