@@ -25,7 +25,7 @@ def _text(help: str, *names: str) -> Any:
 
 def _called(function: Callable[..., Any], *arguments: object, **options: object) -> Any:
     """A flag that was not given leaves the function's own default."""
-    with in_flags(options):
+    with in_flags(options.keys() - {"values"}):  # values= also binds classes, which --values cannot
         return function(*arguments, **{key: value for key, value in options.items() if value is not None})
 
 

@@ -68,3 +68,8 @@ def test_each_kind_of_remedy(python, flags, keys):
 )
 def test_what_the_user_typed_and_what_has_no_flag_stay(message):
     assert reworded(message, ("n",), FLAGS) == message
+
+
+def test_falsify_does_not_send_a_class_to_the_flag_for_constants():
+    refused = CliRunner().invoke(app, ["falsify", "R(A) <= 1"])
+    assert "bind them" in refused.stderr and "--values" not in refused.stderr
