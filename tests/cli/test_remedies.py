@@ -71,5 +71,5 @@ def test_what_the_user_typed_and_what_has_no_flag_stay(message):
 
 
 def test_falsify_does_not_send_a_class_to_the_flag_for_constants():
-    refused = CliRunner().invoke(app, ["falsify", "R(A) <= 1"])
+    refused = CliRunner().invoke(app, ["falsify", "R(2*A) <= 1"])
     assert "bind them" in refused.stderr and "--values" not in refused.stderr
