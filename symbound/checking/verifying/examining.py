@@ -1,6 +1,6 @@
 """All the checks of one result, and of the results inside it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -18,10 +18,10 @@ from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.numerals import BITS
 from symbound.checking.verifying.evaluation.scope import Scope, World
 from symbound.checking.verifying.problems.declared import formula_of
-from symbound.checking.verifying.report import THEOREM, Check, Verification
-from symbound.checking.verifying.steps import findings, givens, structure, witnesses
+from symbound.checking.verifying.report import ANSWER, ASSUMPTIONS, THEOREM, VALUE, Check, Verification
+from symbound.checking.verifying.steps import assumptions, findings, givens, structure, witnesses
 from symbound.checking.verifying.steps.instances import Instances
-from symbound.checking.verifying.steps.judging import UNFORESEEN, Verdict, across, attempt
+from symbound.checking.verifying.steps.judging import UNFORESEEN, Verdict, across, guarded
 from symbound.checking.verifying.steps.walk import Walk
 from symbound.derivation.result import Result
 from symbound.errors import InputError
@@ -38,7 +38,8 @@ class Context:
     shared: dict[Any, Any] = field(default_factory=dict)
 
 
-def entry(name: str, verdict: Verdict) -> Check:
+def entry(name: str, check: Verdict | Callable[[], Verdict]) -> Check:
+    verdict = check if isinstance(check, Verdict) else guarded(check)
     return Check(name, verdict.status, f"{verdict.reason[:1].upper()}{verdict.reason[1:400]}.")
 
 
@@ -71,8 +72,8 @@ def _inner_results(result: Result) -> Iterator[tuple[str, Result]]:
 def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tuple[list[Check], list[Check]]:
     names = [f"Step {number}" for number in range(1, len(result.derivation) + 1)]
     checks = [
-        entry("Chain", attempt(lambda: structure.chain(result))),
-        entry("Kind", attempt(lambda: structure.claimed_kind(result))),
+        entry("Chain", lambda: structure.chain(result)),
+        entry("Kind", lambda: structure.claimed_kind(result)),
     ]
     if on_trust := unstated.verdict(result):
         checks.append(entry(THEOREM, on_trust))
@@ -90,19 +91,26 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
     walk = Walk(instances, plain)
     ends = structure.conclusions(result.derivation.steps)
     steps = [
-        entry(name, attempt(partial(walk.check, step, *end)))
+        entry(name, partial(walk.check, step, *end))
         for name, step, end in zip(names, result.derivation, ends)
     ]
     finals = {id(scope.world): scope for scope in walk.scopes}
+    doubted = [
+        step for step, check in zip(result.derivation, steps) if check.status not in ("proved", "tested")
+    ]
 
-    def answered(answer: Answer) -> Verdict:
-        return across(plain, lambda scope: answer(Case(scope, result, finals[id(scope.world)], walk.facts)))
+    def answered(answer: Answer) -> Callable[[], Verdict]:
+        return lambda: across(
+            plain, lambda scope: answer(Case(scope, result, finals[id(scope.world)], walk.facts, doubted))
+        )
 
+    if instances.assumed:
+        checks.append(entry(ASSUMPTIONS, lambda: assumptions.check(instances, worlds)))
     checks += [
-        entry("Value", across(walk.scopes, lambda scope: structure.fields(scope, result))),
-        entry("Confidence", across(plain[:1], lambda scope: structure.confidence(scope, result))),
-        entry("Givens", across(plain[:1], lambda scope: givens.check(scope, result))),
-        entry("Answer", answered(ANSWERS[problem.ask])),
+        entry(VALUE, lambda: across(walk.scopes, lambda scope: structure.fields(scope, result))),
+        entry("Confidence", lambda: across(plain[:1], lambda scope: structure.confidence(scope, result))),
+        entry("Givens", lambda: across(plain[:1], lambda scope: givens.check(scope, result))),
+        entry(ANSWER, answered(ANSWERS[problem.ask])),
     ]
     if result.witness:
         checks.append(entry("Witness", answered(WITNESSES.get(problem.ask, _unread))))

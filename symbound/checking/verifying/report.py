@@ -11,7 +11,8 @@ from symbound.derivation.outline import Block, Heading, Paragraph
 
 Status = Literal["proved", "tested", "not checked", "failed"]
 STATUSES: tuple[Status, ...] = ("proved", "tested", "not checked", "failed")
-THEOREM = "Theorem"  # the name of a check that only a result with an unchecked theorem has
+ANSWER, VALUE, ASSUMPTIONS, THEOREM = "Answer", "Value", "Assumptions", "Theorem"
+BROKE_DOWN = "the check broke down"
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,12 @@ class Check:
     name: str
     status: Status
     reason: str
+
+    @property
+    def _leaves_doubt(self) -> bool:
+        """Other checks may stay open, since the answer is checked without them."""
+        is_needed = self.name in (ANSWER, VALUE, ASSUMPTIONS, THEOREM)
+        return self.status == "not checked" and (is_needed or self.reason.lower().startswith(BROKE_DOWN))
 
 
 @dataclass(frozen=True)
@@ -34,8 +41,12 @@ class Verification(Printed):
 
     @property
     def ok(self) -> bool:
-        """Whether nothing failed. That does not say that everything was checked."""
-        return not self.failures
+        """Whether nothing failed, and the answer itself was checked, as were those of the inner results."""
+        return self.verdict == "confirmed"
+
+    @property
+    def verdict(self) -> Literal["confirmed", "not confirmed", "failed"]:
+        return "failed" if self.failures else "not confirmed" if any(self._doubts()) else "confirmed"
 
     @property
     def failures(self) -> tuple[Check, ...]:
@@ -45,16 +56,18 @@ class Verification(Printed):
     def summary(self) -> str:
         reports = list(self._all())
         steps, checks = ([c for each in reports for c in getattr(each, name)] for name in ("steps", "checks"))
-        if self.failures:
-            verdict = "FAILED"
-        elif any(check.name == THEOREM for check in self.checks):
-            verdict = "Not confirmed: the answer rests on a theorem that was not checked"
-        elif any(check.status == "not checked" for check in (*steps, *checks)):
-            verdict = "Nothing failed, but not all was checked"
-        else:
-            verdict = "Passed"
+        verdict = "FAILED" if self.failures else self.verdict.capitalize()
+        cause = "" if self.failures else next(self._doubts(), "")
         inner = f" The counts cover {len(reports)} results." if self.parts else ""
-        return f"{verdict}. Steps: {_tally(steps)}. Other checks: {_tally(checks)}.{inner}"
+        return f"{verdict}.{cause} Steps: {_tally(steps)}. Other checks: {_tally(checks)}.{inner}"
+
+    def _doubts(self) -> Iterator[str]:
+        if ANSWER not in (check.name for check in self.checks):
+            yield " The answer was not checked."
+        for check in (*self.steps, *self.checks):
+            if check._leaves_doubt:
+                yield f" {check.name}: {check.reason}"
+        yield from (f" {part.title}:{doubt}" for part in self.parts for doubt in part._doubts())
 
     def _all(self) -> Iterator["Verification"]:
         yield self
@@ -80,7 +93,8 @@ class Verification(Printed):
     def _as_data(self) -> dict[str, Any]:
         own = {name: list(map(asdict, getattr(self, name))) for name in ("steps", "checks")}
         parts = [part._as_data() for part in self.parts]
-        return {"ok": self.ok, "summary": self.summary, "title": self.title, **own, "parts": parts}
+        head = {name: getattr(self, name) for name in ("ok", "verdict", "summary", "title")}
+        return {**head, **own, "parts": parts}
 
     @classmethod
     def _from_data(cls, data: dict[str, Any]) -> "Verification":

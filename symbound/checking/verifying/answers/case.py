@@ -1,6 +1,6 @@
 """What the check of an answer is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +16,7 @@ from symbound.checking.verifying.steps.following import Facts
 from symbound.checking.verifying.steps.judging import Verdict
 from symbound.checking.verifying.steps.structure import subject_of
 from symbound.derivation.result import Result
+from symbound.derivation.steps import Step
 
 _DOUBTFUL_ERRORS = 3  # a true claim is this many standard errors off about once in a hundred
 _MORE_RUNS = 7
@@ -29,6 +30,7 @@ class Case:
     result: Result
     final: Scope  # after the last step
     facts: Facts
+    doubted: Sequence[Step]  # the steps that did not pass
 
     @property
     def subject(self) -> sp.Basic:

@@ -10,7 +10,7 @@ from symbound.checking.verifying.answers.case import Case
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.conditions import truth
-from symbound.checking.verifying.evaluation.forms import ZERO_ONE, comparisons, kind, nodes
+from symbound.checking.verifying.evaluation.forms import comparisons, kind, nodes
 from symbound.checking.verifying.problems.declared import declared_family
 from symbound.checking.verifying.problems.problem import notation_of
 from symbound.checking.verifying.steps import premises, theorems
@@ -48,7 +48,7 @@ def bound(case: Case) -> Verdict:
 def _vacuity(case: Case, is_on_cost: bool) -> None:
     scope, problem = case.scope, case.scope.world.problem
     value = ar.floats(scope.value(case.result.value)).item()
-    if problem.cost_range or "margin" in problem.data or not problem.cost or problem.has_cost(ZERO_ONE):
+    if problem.known_cost_range:
         low, high = (ar.floats(end).item() for end in problem.cost_ends(scope))
         is_wrong = case.result.vacuous != (value >= (high if is_on_cost else high - low))
     else:  # a search finds only part of the range

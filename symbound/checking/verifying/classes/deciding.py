@@ -1,9 +1,10 @@
 """Every labeling that step functions give some points, by asking Z3 for one more until none is left."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import reduce
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -38,6 +39,14 @@ _COMPARE = {
     "≠": operator.ne,
     "≥": operator.ge,
     ">": operator.gt,
+}
+_PLAIN = {
+    "Add": "Terms",
+    "Mul": "Product",
+    "Pow": "Power",
+    "Max": "Largest",
+    "Min": "Smallest",
+    "Abs": "Bars",
 }
 
 
@@ -83,6 +92,7 @@ class _Solver:
         if node.is_Symbol:
             stem, index = coordinate(node.name)
             return names.get(node.name) or [names[stem][index - 1]]
+        name = _PLAIN.get(name, name)
         if name == "Call":
             name, parts = str(word(parts[0])), parts[1:]
         if name in ("Cases", "indicator"):
@@ -116,8 +126,8 @@ class _Solver:
 
     def condition(self, node: sp.Basic, names: Mapping[str, list[Any]]) -> Any:
         z3, parts = self.z3, node.args[::2] if link(node) else node.args
-        if link(node) in ("and", "or") or kind(node) == "Row":
-            return (z3.Or if link(node) == "or" else z3.And)([self.condition(part, names) for part in parts])
+        if (joint := link(node) or kind(node).lower()) in ("and", "or", "row"):
+            return (z3.Or if joint == "or" else z3.And)([self.condition(part, names) for part in parts])
         if kind(node) == "Call" and word(parts[0]) == "not":
             return z3.Not(self.condition(parts[1], names))
         if link(node) == "∈":
@@ -195,6 +205,27 @@ def exact_predictions(scope: Scope, family: "Formula", given: "Points") -> Array
     except Unknown:
         return None
     return np.array(rows, dtype=object) if rows else None
+
+
+def is_impossible(
+    scope: Scope,
+    constants: Iterable[str],
+    conditions: Iterable[sp.Basic],
+    apart: sp.Basic | None = None,
+    count: int = 1,
+) -> bool:
+    """Whether it is proved that no constants and points meet the conditions. Points differ in `apart`."""
+    solver = _Solver(scope)
+    shared = solver.unknowns(dict.fromkeys(constants, 1))
+    points = [shared | solver.unknowns({"x": scope.world.dimension, "y": 1}) for _ in range(count)]
+    for names, condition in product(points, conditions):
+        with suppress(Unknown):  # to leave one out only makes the rest easier to meet
+            solver.solver.add(solver.condition(condition, names))
+    with suppress(Unknown):
+        for a, b in combinations([] if apart is None else [solver.term(apart, each) for each in points], 2):
+            solver.solver.add(a[0] < b[0] if len(a) == 1 else solver.z3.Or(list(map(operator.ne, a, b))))
+        return not solver.is_possible()
+    return False
 
 
 def can_exceed(scope: Scope, family: "Formula", size: int, count: int) -> bool | None:

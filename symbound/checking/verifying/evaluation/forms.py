@@ -76,6 +76,10 @@ def comparisons(node: sp.Basic) -> list[tuple[sp.Basic, str, sp.Basic]]:
     return []
 
 
+def is_condition(node: sp.Basic) -> bool:
+    return bool(link(node) or comparisons(node)) or kind(node) in ("And", "Or", "Not")
+
+
 def as_prediction(formula: sp.Basic, outputs: Sequence[sp.Expr] = ()) -> sp.Basic:
     """A condition or a sign as a choice between two outputs. Any other formula stays as it is."""
     low, high = outputs or (-1, 1)

@@ -1,35 +1,73 @@
 """Points where a problem gives none."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from symbound.checking.verifying.classes.regions import Region
 from symbound.checking.verifying.evaluation import arithmetic as ar
-from symbound.checking.verifying.evaluation.arithmetic import Array
+from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
+from symbound.checking.verifying.evaluation.conditions import truth
 from symbound.checking.verifying.evaluation.forms import names_in
 from symbound.checking.verifying.evaluation.scope import World
+from symbound.checking.verifying.problems.assuming import Assumed
 from symbound.checking.verifying.problems.drawing import draw
 from symbound.checking.verifying.problems.labelling import declared_outputs
 from symbound.checking.verifying.problems.recoding import as_read
-from symbound.model.written import written
 
 
 def any_points(world: World, size: int) -> tuple[Array, Array | None]:
     """From the distribution, or else from all over the declared support. On a line they increase."""
-    problem, scope = world.problem, world.scope()
+    x, y = _scattered(world, size)
+    return _picked(x, y, np.argsort(x[:, 0]))
+
+
+def candidates(world: World, count: int, assumed: Assumed) -> tuple[Array, Array | None]:
+    """Those of so many points that are as assumed, in no order."""
+    x, y = _scattered(world, count)
+    kept = np.arange(count)
+    for condition in assumed.labels:
+        with suppress(Unknown):
+            kept = (
+                kept[truth(world.scope().bound({"y": y[kept]}), condition)[:, 0]] if y is not None else kept
+            )
+    if assumed.apart is not None:
+        kept = kept[np.sort(np.unique(_feature(world, x[kept], assumed), axis=0, return_index=True)[1])]
+    return x[kept], None if y is None else y[kept]
+
+
+def sample_of(world: World, size: int, assumed: Assumed, has_tie: bool) -> tuple[Array, Array | None]:
+    """As any_points, but as assumed. With `has_tie` a point is repeated, unless something excludes that."""
+    is_narrowed = assumed.apart is not None or assumed.labels
+    x, y = candidates(world, 4 * size + 40, assumed) if is_narrowed else _scattered(world, size)
+    if len(x) < (1 if assumed.apart is None else size):
+        raise Unknown("too few points are as assumed")
+    rows = np.arange(size) % len(x)
+    if has_tie and assumed.apart is None and not world.problem.distribution:
+        rows[-1] = rows[0]
+    return _picked(x, y, rows[np.argsort(_feature(world, x[rows], assumed)[:, 0])])
+
+
+def _feature(world: World, x: Array, assumed: Assumed) -> Array:
+    values = x if assumed.apart is None else ar.floats(world.scope().bound({"x": x}).value(assumed.apart))
+    return np.broadcast_to(values, (len(x), values.shape[-1]))
+
+
+def _picked(x: Array, y: Array | None, rows: Array) -> tuple[Array, Array | None]:
+    exact = ar.rationals if len(rows) <= 16 else ar.floats
+    return exact(x[rows]), None if y is None else exact(y[rows])
+
+
+def _scattered(world: World, size: int) -> tuple[Array, Array | None]:
+    problem = world.problem
     if problem.distribution:
         drawn = draw(world, size, 1)
-        x, y = drawn.x, as_read(world, drawn.names["y"]) if "y" in drawn.names else None
-    else:
-        conditions = [*map(written, problem.sample._support)] if problem.sample else []
-        cloud = Region(scope, {"x": world.dimension, "y": 1}, conditions).cloud(8 * size + 40)
-        first = np.sort(np.unique(cloud[:, :-1].round(3), axis=0, return_index=True)[1])
-        cloud = cloud[np.resize(first, size)]
-        x, y = cloud[:, :-1], cloud[:, -1:]
-        if not any("y" in names_in(each) for each in conditions):
-            y = ar.choose(
-                world.random(6).random((size, 1)) < 0.5, *(declared_outputs(world) or (-ar.ONE, ar.ONE))
-            )
-            y = np.broadcast_to(y, (size, 1))
-    order = np.argsort(x[:, 0])
-    exact = ar.rationals if size <= 16 else ar.floats
-    return exact(x[order]), None if y is None else exact(y[order])
+        return drawn.x, as_read(world, drawn.names["y"]) if "y" in drawn.names else None
+    cloud = Region(world.scope(), {"x": world.dimension, "y": 1}, problem.support).cloud(8 * size + 40)
+    x = cloud[:, :-1]
+    unit = np.clip(np.ptp(x, axis=0), 1e-300, 1)  # points closer than a thousandth of it count as one
+    cloud = cloud[np.resize(np.sort(np.unique((x / unit).round(3), axis=0, return_index=True)[1]), size)]
+    if any("y" in names_in(each) for each in problem.support):
+        return cloud[:, :-1], cloud[:, -1:]
+    y = ar.choose(world.random(6).random((size, 1)) < 0.5, *(declared_outputs(world) or (-ar.ONE, ar.ONE)))
+    return cloud[:, :-1], np.broadcast_to(y, (size, 1))

@@ -13,6 +13,7 @@ import sympy as sp
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.algebra import is_identity
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
+from symbound.checking.verifying.evaluation.forms import ZERO_ONE
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.errors import InputError
 from symbound.language.parser import parse_clauses, parse_formula, parse_laws
@@ -142,6 +143,17 @@ class Problem:
         """Its two ends, if it is declared."""
         text = self.data.get("cost_range")
         return () if text is None else written(parse_clauses(f"c in {text}")[0].children[1]).args[:2]
+
+    @cached_property
+    def known_cost_range(self) -> tuple[sp.Expr, ...]:
+        """Its two ends, if they take no search."""
+        is_unit = "margin" in self.data or not self.cost or self.has_cost(ZERO_ONE)
+        return self.cost_range or ((sp.S.Zero, sp.S.One) if is_unit else ())
+
+    @cached_property
+    def support(self) -> list[sp.Basic]:
+        """The declared conditions on a point and its label."""
+        return [*map(written, self.sample._support)] if self.sample else []
 
     @cached_property
     def other_formulas(self) -> list[sp.Expr]:

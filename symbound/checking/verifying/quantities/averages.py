@@ -1,6 +1,7 @@
 """Means over signs, samples and points: by enumeration where that is short, and else by simulation."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations_with_replacement, product
 from math import comb, factorial, prod
@@ -120,15 +121,17 @@ def _expected_complexity(scope: Scope, node: sp.Basic) -> Array:
 
 def _expanded(scope: Scope, node: sp.Basic) -> sp.Basic:
     """The node beside the definitions of the names in it."""
-    used = [scope.definitions[name].right for name in names_in(node) if name in scope.definitions]
+    keys = [*names_in(node), *((word(call.args[0]), 0) for call in nodes(node, "Call"))]
+    used = [scope.definitions[key].right for key in keys if key in scope.definitions]
     return sp.Tuple(node, *(_expanded(scope, each) for each in used))
 
 
 def _expectation(scope: Scope, node: sp.Basic) -> Array:
     body, *over = node.args
     whole = _expanded(scope, body)
-    if scope.pins and body in scope.pins:  # what holds for every sample holds for their mean
-        return scope.value(body)
+    if scope.pins and body in scope.pins:
+        with suppress(Unknown):  # a bound that is the same for every sample is one on their mean
+            return replace(scope, tables={}).value(body)
     if link(body) == "|":
         return scope.world.meanings["conditional mean"](scope, body)
     if clauses := [each for part in over for each in items(part) if link(each) == "∼"]:

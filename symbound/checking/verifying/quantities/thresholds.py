@@ -49,8 +49,7 @@ def _threshold(scope: Scope, node: sp.Basic, is_least: bool) -> Array:
     subject, _, condition = node.args[0].args
     name = nodes(subject, "Symbol")[0].name
     is_chance = subject.is_Symbol and name == _CHANCE and scope.world.problem.ask != "invert"
-    is_count = subject.is_Symbol and not is_chance
-
+    is_count = link(subject) == "≥" or (subject.is_Symbol and not is_chance)  # a real unknown has > 0
     scope.trace.is_scanned = True
 
     def meets(points: list[fmpq]) -> Array:
@@ -63,7 +62,7 @@ def _threshold(scope: Scope, node: sp.Basic, is_least: bool) -> Array:
     holds = meets(grid)
     if not holds.any():
         if is_count and not is_least:
-            return ar.ZERO
+            return ar.ZERO if subject.is_Symbol else ar.subtract(scope.value(subject.args[2]), ar.ONE)
         raise Unknown("no value was found that meets the condition")
     if holds[0]:
         if is_chance:

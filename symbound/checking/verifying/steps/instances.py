@@ -9,21 +9,25 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from symbound.checking.verifying.classes.regions import Region
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation import conditions, formulas, numerals, sums
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.conditions import truth
-from symbound.checking.verifying.evaluation.forms import comparisons, items, kind, link, names_in, nodes
+from symbound.checking.verifying.evaluation.forms import is_condition, items, kind, names_in, nodes
 from symbound.checking.verifying.evaluation.scope import Meaning, World
+from symbound.checking.verifying.problems.assuming import Assumed, declared_conditions
+from symbound.checking.verifying.problems.declared import declared_family
 from symbound.checking.verifying.problems.labelling import coded_labels
-from symbound.checking.verifying.problems.points import any_points
+from symbound.checking.verifying.problems.points import sample_of
 from symbound.checking.verifying.problems.problem import Problem, cells_of, notation_of
 from symbound.checking.verifying.quantities import averages, costs, counting, extrema, thresholds
+from symbound.checking.verifying.steps import premises
 from symbound.checking.verifying.steps.judging import UNFORESEEN
+from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
 from symbound.model.described import AbstractClass
 from symbound.model.labels import labels_of
-from symbound.model.written import written
 from symbound.numerics.deadline import Deadline
 
 _MEANINGS: Mapping[str, Meaning] = MappingProxyType(
@@ -33,7 +37,12 @@ _MEANINGS: Mapping[str, Meaning] = MappingProxyType(
         for name, meaning in module.MEANINGS.items()
     }
 )
-_SHAPES = ((3, 2), (1, 1), (4, 3))  # points and coordinates. Many bounds are tight on one point.
+_SHAPES = ((3, 2), (1, 1), (4, 3), (2, 2))  # points and coordinates. Many bounds are tight on one point.
+_EXTREME, _REPEATED, _TIED = (
+    1,
+    2,
+    3,
+)  # the shapes with small and large constants, a point twice, equal constants
 _BOUNDS = ("rademacher-bound", "bound", "compare", "sample-size", "select-class", "compare-selection")
 _FITTED = ("bias-variance", "expected-empirical-cost")
 _SIZED = ("rademacher", "sup", "expected-rademacher", *_BOUNDS)
@@ -71,14 +80,12 @@ class Instances:
             s.name: s
             for s in sorted({*shown, *result.value.atoms(sp.Symbol)}, key=lambda s: len(s.assumptions0))
         }
-        prose = [given.words for given in derivation.givens if given.label in ("Assumed", "Constants")]
-        prose += [premise for step in derivation for premise in step.assumed if len(premise) == 1]
-        self.conditions = [*map(written, problem.constants.clauses)]
-        self.conditions += [
-            k for words in prose for part in words if isinstance(part, sp.Basic) for k in items(part)
-        ]
+        prose = (part for given in derivation.givens if given.label == "Constants" for part in given.words)
+        self.declared = declared_conditions(problem)
+        self.declared += [k for part in prose if isinstance(part, sp.Basic) for k in items(part)]
+        self.assumed = Assumed.by(derivation, problem)
 
-    def worlds(self, is_small: bool = False) -> list[World]:
+    def worlds(self, is_small: bool = False, is_assuming: bool = True) -> list[World]:
         """With `is_small`, on few points, whatever number the problem names."""
         problem = self.problem
         has_points = bool(problem.sample and problem.sample._grid) or any(
@@ -97,13 +104,14 @@ class Instances:
             nodes(sp.Tuple(step.left, step.right), "ExpectedComplexity") for step in self.result.derivation
         )
         is_large = is_fixed and problem.size not in range(9)
-        count = len(_SHAPES) if is_example else 1
+        count = (len(_SHAPES) if self.symbols else _TIED) if is_example else 1
         if is_large:
             count = min(count, 2 if self.symbols else 1)
-        found = [next(self._admissible(slot, is_fixed), None) for slot in range(count)]
+        assumed = self.assumed if is_assuming else Assumed()
+        found = [next(self._admissible(slot, is_fixed, assumed), None) for slot in range(count)]
         return [replace(world, is_example=is_example) for world in found if world]
 
-    def _admissible(self, slot: int, is_fixed: bool) -> Iterator[World]:
+    def _admissible(self, slot: int, is_fixed: bool, assumed: Assumed) -> Iterator[World]:
         random = np.random.default_rng([self.seed, slot])
         for attempt in range(_TRIES):
             world = World(
@@ -115,21 +123,23 @@ class Instances:
             elif self.problem.ask in _FITTED:
                 size += 12  # the tails of a fit to few points are heavy
             try:
-                self._name(world, random, attempt, None if is_fixed else size, dimension)
-                if slot == 1 and attempt < 5:  # a special case of the answer is seldom drawn by chance
-                    world.values |= dict.fromkeys(self._special(), ar.ZERO)
-                if self._is_admissible(world):
-                    self._draw(world)
-                    if self._is_admissible(world):
+                self._shape(world, None if is_fixed else size, dimension)
+                world.values |= {name: self._constant(name, random, attempt) for name in self.symbols}
+                if attempt < 5:
+                    world.values |= self._awkward(world, slot, random)
+                elif attempt >= 20 and attempt % 4 == 0:
+                    world.values |= self._solved(world, assumed)
+                self._name(world, None if is_fixed else size)
+                if self._is_admissible(world, assumed):
+                    self._draw(world, assumed, slot == _REPEATED and attempt < 5, is_fixed)
+                    if self._is_admissible(world, assumed) and _is_gap_natural(world):
                         yield world
             except (Unknown, Wrong, *UNFORESEEN):
                 continue
             if not self.symbols and is_fixed and attempt > 3:
                 return
 
-    def _name(
-        self, world: World, random: np.random.Generator, attempt: int, size: int | None, dimension: int
-    ) -> None:
+    def _shape(self, world: World, size: int | None, dimension: int) -> None:
         problem = self.problem
         world.dimension = problem.dimension if isinstance(problem.dimension, int) else dimension
         world.values = (
@@ -138,8 +148,9 @@ class Instances:
             else {}
         )
         world.values |= dict.fromkeys(self.counts, ar.number(size or 1))
-        world.values |= {name: self._constant(name, random, attempt) for name in self.symbols}
-        scope = world.scope()
+
+    def _name(self, world: World, size: int | None) -> None:
+        problem, scope = self.problem, world.scope()
         world.values |= {name: scope.value(value) for name, value in self.stated.items()}
         if problem.ask != "invert":
             world.size = size if size and not self.counts else ar.whole(scope.value(problem.size))
@@ -147,56 +158,94 @@ class Instances:
             if "delta" in problem.quantities:
                 world.values.setdefault("delta", problem.quantity(scope, "delta"))
 
-    def _special(self) -> set[str]:
-        """The constants of either sign that the answer compares with something."""
+    def _awkward(self, world: World, slot: int, random: np.random.Generator) -> dict[str, Array]:
+        """Values that are seldom drawn by chance, and at which a formula tends to have a special case."""
+        reals = [name for name in self.symbols if not self._is_count(name)]
+        chances = [name for name in reals if self._is_chance(name)]
+        if slot == _TIED:
+            tied = ar.ONE if random.random() < 0.5 else ar.number(int(random.integers(1, 4)), 2)
+            return {name: ar.number(24, 25) if name in chances else tied for name in reals}
+        if slot != _EXTREME:
+            return {}
+        factors = {
+            name: ar.number(1, 40) if name in chances or random.random() < 0.5 else ar.number(20)
+            for name in reals
+        }
         compared = {k for each in self.result.value.atoms(sp.Eq) for k in each.free_symbols}
-        return {k.name for k in compared if k.is_nonzero is None} & set(self.symbols)
+        factors |= {k.name: ar.ZERO for k in compared if k.is_nonzero is None and k.name in self.symbols}
+        return {name: ar.multiply(world.values[name], factor) for name, factor in factors.items()}
+
+    def _solved(self, world: World, assumed: Assumed) -> dict[str, Array]:
+        """For conditions that are too narrow to meet by chance."""
+        reals = [name for name in self.symbols if not self._is_count(name)]
+        signs = [nt.Chain(sp.Symbol(name), ">", 0) for name in reals if self._is_positive(name)]
+        own = [each for each in (*self.declared, *assumed.conditions) if names_in(each) <= {*world.values}]
+        region = Region(world.scope(), dict.fromkeys(reals, 1), [*filter(is_condition, own), *signs])
+        point = (sp.Rational(value).limit_denominator(10**9) for value in region.cloud(16)[0])
+        return dict(zip(reals, map(world.scope().value, point)))
+
+    def _is_count(self, name: str) -> bool:
+        facts = (
+            k for leaf in self.problem.leaves if isinstance(leaf, AbstractClass) for k in leaf._facts.values()
+        )
+        return bool(self.kinds.get(name, sp.Symbol(name)).is_integer) or any(name in k.names() for k in facts)
+
+    def _is_chance(self, name: str) -> bool:
+        quantities = self.problem.quantities
+        return name == "delta" or any(name in names_in(quantities.get(key, sp.S.One)) for key in _CHANCES)
+
+    def _is_positive(self, name: str) -> bool:
+        constants = self.problem.constants
+        is_free = name in constants.names and name not in constants.positive_by_default
+        return bool(self.kinds.get(name, sp.Symbol(name)).is_nonnegative) or not is_free
 
     def _constant(self, name: str, random: np.random.Generator, attempt: int) -> Array:
-        problem, symbol = self.problem, self.kinds.get(name, sp.Symbol(name))
-        counted = [
-            k for leaf in problem.leaves if isinstance(leaf, AbstractClass) for k in leaf._facts.values()
-        ]
-        if symbol.is_integer or any(name in node.names() for node in counted):
+        if self._is_count(name):
             return ar.number(int(random.integers(1, 5 + attempt)))
-        is_chance = name == "delta" or any(
-            name in names_in(problem.quantities.get(key, sp.S.One)) for key in _CHANCES
-        )
-        if (is_chance and attempt < 40) or attempt % 3 == 2:
+        if (self._is_chance(name) and attempt < 40) or attempt % 3 == 2:
             return ar.number(int(random.integers(1, 12)), 25)
-        is_positive = (
-            symbol.is_nonnegative
-            or name in problem.constants.positive_by_default
-            or name not in problem.constants.names
-        )
-        sign = 1 if is_positive or random.random() < 0.6 else -1
+        sign = 1 if self._is_positive(name) or random.random() < 0.6 else -1
         return ar.number(sign * int(random.integers(1, 14 + attempt**2 // 4)), 4 if attempt % 5 < 4 else 1)
 
-    def _is_admissible(self, world: World) -> bool:
+    def _is_admissible(self, world: World, assumed: Assumed) -> bool:
         sample, scope = self.problem.sample, world.scope()
-        if self.problem.data.get("points") and not self.symbols and not self.counts:
-            return True  # nothing was drawn
+        is_drawn = not self.problem.data.get("points") or self.symbols or self.counts
+        conditions = [*assumed.conditions, *((*self.declared, *self.problem.support) if is_drawn else ())]
+        if not conditions:
+            return True
         if world.points is not None:
             scope = scope.counting("i", 1, len(world.points)).bound({"x": world.points[:, None]})
             if world.labels is not None and not (sample and sample._labels):
                 scope = scope.bound({"y": world.labels[:, None]})
-        for condition in (*self.conditions, *map(written, sample._support if sample else ())):
-            if link(condition) or comparisons(condition) or kind(condition) in ("And", "Or", "Not"):
-                with suppress(Unknown):
-                    if not truth(scope, condition).all():
-                        return False
+        for condition in filter(is_condition, conditions):
+            with suppress(Unknown):
+                if not truth(scope, condition).all():
+                    return False
         return True
 
-    def _draw(self, world: World) -> None:
+    def _draw(self, world: World, assumed: Assumed, has_tie: bool, is_fixed: bool) -> None:
         problem, sample, size = self.problem, self.problem.sample, world.size or 0
         if sample and sample._grid:
-            world.points = cells_of(world.scope(), sample._grid)
-            world.labels = coded_labels(world, labels_of(sample)) if sample._labels else None
+            rows = np.arange(size) if is_fixed else np.sort(world.random(19).permutation(sample.size)[:size])
+            world.points = cells_of(world.scope(), sample._grid)[rows]
+            world.labels = coded_labels(world, labels_of(sample))[rows] if sample._labels else None
         elif problem.ask not in ("invert", "holdout") and 0 < size <= _DRAWN_POINTS:
-            world.points, world.labels = any_points(world, size)
-            is_distinct = len(np.unique(ar.floats(world.points), axis=0)) == size
-            if problem.ask in ("rademacher", "sup") and not is_distinct:
-                raise Unknown("a formula in n concerns distinct points")
+            world.points, world.labels = sample_of(world, size, assumed, has_tie)
         if problem.ask == "sup":
             signs = problem.data.get("signs") or world.random(5).choice([-1, 1], size)
             world.signs = ar.rationals(np.array(signs, float)[:, None])
+
+
+def cost_width(world: World) -> float:
+    """Of the range of the costs. Where that takes a search, it may come out too small."""
+    if ends := world.problem.known_cost_range:
+        return float(np.ptp([ar.floats(world.scope().value(end)) for end in ends]))
+    return premises.least(world.scope(), declared_family(world), "M")
+
+
+def _is_gap_natural(world: World) -> bool:
+    """A gap as wide as the range of the costs promises nothing."""
+    with suppress(Unknown):
+        if names_in(gap := world.problem.quantities.get("gap", sp.S.One)):
+            return bool(ar.floats(world.scope().value(gap)).item() < (cost_width(world) or np.inf))
+    return True

@@ -7,12 +7,13 @@ from functools import partial
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.scope import Scope, World
-from symbound.checking.verifying.report import STATUSES, Status
+from symbound.checking.verifying.report import BROKE_DOWN, STATUSES, Status
 from symbound.errors import SymboundError
 
 # What notation of a form that nobody foresaw makes the evaluator raise.
 UNFORESEEN = (
     ArithmeticError,
+    AssertionError,
     AttributeError,
     LookupError,
     RuntimeError,
@@ -41,14 +42,21 @@ class Verdict:
 
 
 def attempt(check: Callable[[], Verdict]) -> Verdict:
+    """Any other exception ends the whole check, so that no other instance can pass in its place."""
     try:
         return check()
     except Wrong as fault:
         return Verdict("failed", str(fault))
     except Unknown as gap:
         return Verdict("not checked", str(gap))
-    except UNFORESEEN:
-        return Verdict("not checked", "the notation is of a form that cannot be evaluated")
+
+
+def guarded(check: Callable[[], Verdict]) -> Verdict:
+    """For a whole entry of the report."""
+    try:
+        return attempt(check)
+    except UNFORESEEN as error:
+        return Verdict("not checked", f"{BROKE_DOWN} with {type(error).__name__}")
 
 
 def weakest(verdicts: Iterable[Verdict]) -> Verdict:

@@ -7,7 +7,7 @@ import numpy as np
 
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
-from symbound.checking.verifying.evaluation.forms import ZERO_ONE, kind, nodes
+from symbound.checking.verifying.evaluation.forms import kind, nodes
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.problems.problem import Problem
 from symbound.checking.verifying.quantities.costs import observed_cost
@@ -101,7 +101,7 @@ def _consequence(scope: Scope, step: Step, earlier: Sequence[Step], facts: Facts
     empirical = gaps.empirical_cost(scope, facts)
     if not gaps.is_on_divergence(theorem):
         limit = ar.add(empirical, gap if is_upper else -gap)
-    elif problem.cost_range or not problem.cost or problem.has_cost(ZERO_ONE):
+    elif problem.known_cost_range:
         limit = _cost_from(
             scope, kl_limit(_fraction(scope, empirical), ar.floats(gap).item(), float(is_upper))
         )

@@ -44,10 +44,17 @@ class Walk:
     def _small_worlds(self) -> list[World]:
         problem = self.instances.problem
         is_large = problem.size is not None and problem.size.is_Integer and problem.size > _SMALL
-        return self.instances.worlds(is_small=True) if is_large and "points" not in problem.data else []
+        return self.instances.worlds(is_small=True) if is_large else []
 
     def check(self, step: Step, subject: sp.Basic, so_far: str) -> Verdict:
         self.scopes = [defining(scope, step) for scope in self.scopes]
+        try:
+            return self._whole(step, subject, so_far)
+        finally:  # the later steps build on it, even if its check broke down
+            self.facts.add(step.left, step.relation, step.right)
+            self.done.append(step)
+
+    def _whole(self, step: Step, subject: sp.Basic, so_far: str) -> Verdict:
         claims = claims_of(step, self.scopes[0].world) if self.scopes else []
         asides = [self._claim(*claim) for claim in claims]
         own = {}
@@ -67,8 +74,6 @@ class Walk:
                 verdict = replace(
                     verdict, reason=f"{verdict.reason}; what the chain concludes here does hold"
                 )
-        self.facts.add(step.left, step.relation, step.right)
-        self.done.append(step)
         for name, aside in (*(("an equation beside it", each) for each in asides), *self._others(step)):
             if aside.status == "failed" and verdict.status != "failed":
                 return Verdict("failed", f"{name} is false: {aside.reason}")
@@ -79,7 +84,10 @@ class Walk:
             if len(premise) == 1 and isinstance(premise[0], sp.Basic) and comparisons(premise[0]):
                 yield "a premise", across(self.scopes, partial(_holds, condition=premise[0]))
         if step.table is not None:
-            yield "its table", across(self.scopes, lambda scope: tables.check(scope, step, self.done))
+            yield (
+                "its table",
+                across(self.scopes, lambda scope: tables.check(scope, step, [*self.done, step])),
+            )
 
     def _main(self, step: Step, own: dict[sp.Basic, sp.Basic], are_asides_true: bool) -> Verdict:
         left, relation, right = step.left, step.relation, step.right
@@ -148,9 +156,12 @@ class Walk:
             for world in self._small_worlds
         ]
         elsewhere = across(small, lambda scope: judge(scope, left, relation, right))
-        if elsewhere.has_passed and (is_general or "n" in names_in(right) or relation == "≤"):
+        is_any_sample = "points" not in self.instances.problem.data  # else the step may be about just those
+        if elsewhere.has_passed and (
+            is_general or "n" in names_in(right) or (relation == "≤" and is_any_sample)
+        ):
             return elsewhere.as_tested(elsewhere.reason + " on fewer points")
-        return elsewhere if is_general and elsewhere.status == "failed" else verdict
+        return elsewhere if is_general and is_any_sample and elsewhere.status == "failed" else verdict
 
 
 def _holds(scope: Scope, condition: sp.Basic) -> Verdict:
