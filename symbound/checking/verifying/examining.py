@@ -19,7 +19,7 @@ from symbound.checking.verifying.evaluation.numerals import BITS
 from symbound.checking.verifying.evaluation.scope import Scope, World
 from symbound.checking.verifying.problems.declared import formula_of
 from symbound.checking.verifying.report import ANSWER, ASSUMPTIONS, THEOREM, VALUE, Check, Verification
-from symbound.checking.verifying.steps import assumptions, findings, givens, structure, witnesses
+from symbound.checking.verifying.steps import assumptions, findings, givens, structure, theorems, witnesses
 from symbound.checking.verifying.steps.instances import Instances
 from symbound.checking.verifying.steps.judging import UNFORESEEN, Verdict, across, guarded
 from symbound.checking.verifying.steps.walk import Walk
@@ -89,14 +89,16 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
         return [entry(name, unread) for name in names], [*checks, entry("Problem", Verdict("failed", words))]
     plain = [_prepared(world, result, context.outer) for world in worlds]
     walk = Walk(instances, plain)
-    ends = structure.conclusions(result.derivation.steps)
+    ends = list(structure.conclusions(result.derivation.steps))
     steps = [
         entry(name, partial(walk.check, step, *end))
         for name, step, end in zip(names, result.derivation, ends)
     ]
     finals = {id(scope.world): scope for scope in walk.scopes}
     doubted = [
-        step for step, check in zip(result.derivation, steps) if check.status not in ("proved", "tested")
+        subject
+        for step, (subject, _), check in zip(result.derivation, ends, steps)
+        if check.status not in ("proved", "tested") and not theorems.is_given(problem, step)
     ]
 
     def answered(answer: Answer) -> Callable[[], Verdict]:
@@ -134,4 +136,7 @@ def _prepared(world: World, result: Result, outer: Result | None) -> Scope:
         entries = entries["labelings"] if isinstance(entries, Mapping) else entries
         offered = [each["parameters"] for each in entries[:_OFFERED]]
         world.memory["offered", family] = [witnesses.feasible(scope, family, each) for each in offered]
+    with suppress(Unknown, Wrong, *UNFORESEEN):
+        family, given = formula_of(scope), result.witness or (outer and outer.witness)
+        family.region(scope).offered = [ar.floats(witnesses.feasible(scope, family, given))]
     return findings.with_findings(scope, result, outer)

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,14 @@ from symbound.errors import InputError, TooLargeError
 from symbound.numerics.deadline import Deadline
 
 _TOO_SLOW = "The check did not finish in time, so it says nothing about the result. Raise the timeout."
+# Memory that is reserved for each core counts against the cap, and OpenBLAS then retries for ever.
+_ONE_THREAD = MappingProxyType(
+    {
+        **{f"{name}_NUM_THREADS": "1" for name in ("OPENBLAS", "OMP", "MKL", "BLIS")},
+        "VECLIB_MAXIMUM_THREADS": "1",
+        "MALLOC_ARENA_MAX": "1",
+    }
+)
 
 
 def verify(
@@ -24,8 +33,9 @@ def verify(
 ) -> Verification:
     """Check every step of a result, and its answer against its problem.
 
-    The report calls each check "proved", "tested", "not checked" or "failed". `rng` seeds the instances and
-    the simulations. The text of `to_json()` is read in a process of its own, which is ended at the timeout.
+    The report's verdict is "confirmed", "not confirmed" or "failed", and only the first is `ok`. `rng` seeds
+    the instances and the simulations. The text of `to_json()` is read in a process of its own, which is ended
+    at the timeout.
     """
     deadline = Deadline.after(timeout)
     try:
@@ -55,7 +65,7 @@ def _in_own_process(text: str, seed: int, deadline: Deadline) -> Verification:
             input=text.encode("utf-8", "replace"),
             capture_output=True,
             timeout=deadline.left if deadline.left < 1e6 else None,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env={**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
     except subprocess.TimeoutExpired:
         raise TooLargeError(_TOO_SLOW) from None

@@ -8,18 +8,21 @@ import sympy as sp
 
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Wrong
-from symbound.checking.verifying.evaluation.forms import kind, nodes
-from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.checking.verifying.evaluation.forms import kind, nodes, word
+from symbound.checking.verifying.evaluation.scope import Scope, Trace
 from symbound.checking.verifying.quantities.averages import REPEATS
 from symbound.checking.verifying.steps.comparing import Side, compare
 from symbound.checking.verifying.steps.following import Facts
-from symbound.checking.verifying.steps.judging import Verdict
+from symbound.checking.verifying.steps.judging import Verdict, attempt
 from symbound.checking.verifying.steps.structure import subject_of
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Step
 
 _DOUBTFUL_ERRORS = 3  # a true claim is this many standard errors off about once in a hundred
 _MORE_RUNS = 7
+_ESTIMATE_ERRORS, _ESTIMATE_SHARE = (
+    4,
+    0.02,
+)  # how far off an estimate may be, with a standard error and without
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Case:
     result: Result
     final: Scope  # after the last step
     facts: Facts
-    doubted: Sequence[Step]  # the steps that did not pass
+    doubted: Sequence[sp.Basic]  # for each step that did not pass, what its chain began with
 
     @property
     def subject(self) -> sp.Basic:
@@ -44,9 +47,7 @@ class Case:
         found = quantity if isinstance(quantity, Side) else Side.of(self.scope, quantity)
         lower, upper = self.result.lower, self.result.upper
         if self.result.kind == "estimate":
-            if (near := compare(found, "=", Side.of(self.scope, self.result.value))).has_passed:
-                return near
-            return Verdict("not checked", f"an estimate carries no guarantee; a recomputation gave {found}")
+            return self._is_near(found)
         claimed, relation = Side(self.scope.value(lower), self.scope.value(upper), self.scope.trace), "≈"
         if lower == -sp.oo:
             relation = "≤"
@@ -58,6 +59,15 @@ class Case:
         if verdict.status == "failed":
             raise Wrong(f"the quantity is {found}, but the result says {claimed}")
         return verdict.because(f"recomputed from the problem, {verdict.reason}")
+
+    def _is_near(self, found: Side) -> Verdict:
+        """An estimate may be off by its own error, too."""
+        value = ar.floats(self.scope.value(self.result.value))
+        error = self.result.parts.get("standard_error")
+        room = _ESTIMATE_ERRORS * float(error) if error is not None else _ESTIMATE_SHARE * np.abs(value)
+        if (near := compare(found, "≈", Side(value - room, value + room, Trace()))).has_passed:
+            return Verdict("tested", f"a recomputation {near.reason} agrees with the estimate")
+        return Verdict("not checked", f"an estimate carries no guarantee; a recomputation gave {found}")
 
 
 def _is_doubtful(found: Side, claimed: Side) -> bool:
@@ -86,6 +96,20 @@ def quantity(node: sp.Basic) -> Answer:
     def answer(case: Case) -> Verdict:
         case.is_about(kind(node))
         return case.encloses(node)
+
+    return answer
+
+
+def or_by_steps(direct: Answer) -> Answer:
+    """A sample may be too large to work on, while its steps, in n, can be tried on a small one."""
+
+    def answer(case: Case) -> Verdict:
+        verdict = attempt(lambda: direct(case))
+        if verdict.status != "not checked" or case.doubted or word(case.subject.args[0]) not in ("F", "H"):
+            return verdict
+        return Verdict(
+            "tested", "it cannot be recomputed at this size, but every step that leads to it passed"
+        )
 
     return answer
 

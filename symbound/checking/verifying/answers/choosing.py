@@ -1,8 +1,8 @@
 """The answers to the questions that choose among classes."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import sympy as sp
@@ -10,6 +10,8 @@ import sympy as sp
 from symbound.checking.verifying.answers.case import Case
 from symbound.checking.verifying.answers.guarantees import bound
 from symbound.checking.verifying.classes import families as fa
+from symbound.checking.verifying.classes.deciding import is_stepwise
+from symbound.checking.verifying.classes.searching import evolved
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.forms import nodes
@@ -21,10 +23,9 @@ from symbound.checking.verifying.problems.problem import notation_of
 from symbound.checking.verifying.quantities import fitting
 from symbound.checking.verifying.steps.comparing import demand
 from symbound.checking.verifying.steps.findings import chosen
-from symbound.checking.verifying.steps.judging import Verdict
+from symbound.checking.verifying.steps.judging import Verdict, attempt, weakest
 from symbound.checking.verifying.steps.tables import is_rounding
 from symbound.derivation import notation as nt
-from symbound.model.classes import FunctionClass
 from symbound.model.labels import labels_of
 
 _REFITTED = 20  # folds
@@ -49,11 +50,12 @@ def _tabled(case: Case, rows: Sequence[Sequence[sp.Expr]]) -> None:
                     raise Wrong("the table of the classes does not show their scores")
 
 
-def _for_class(scope: Scope, declared: FunctionClass) -> Scope:
-    world = replace(scope.world, problem=scope.world.problem.about(declared), memory={})
+def _for_class(scope: Scope, number: int) -> Scope:
+    problem = scope.world.problem
+    world = replace(scope.world, problem=problem.about(number), memory={})
     assert world.problem.sample is not None
     world.labels = coded_labels(world, labels_of(world.problem.sample))
-    return replace(world.scope(), trace=scope.trace)
+    return world.scope()
 
 
 def _splits(scope: Scope, folds: Sequence[Sequence[int]]) -> list[tuple[list[int], list[int]]]:
@@ -68,16 +70,35 @@ def _splits(scope: Scope, folds: Sequence[Sequence[int]]) -> list[tuple[list[int
     return [(np.setdiff1d(everything, fold).tolist(), list(fold)) for fold in folds[:_REFITTED]]
 
 
-def _fold_costs(scope: Scope, family: fa.Family, rest: list[int], fold: list[int]) -> Array:
-    """On the fold, of each hypothesis that is best on the rest."""
-    x, y = scope.table("x").cells, scope.table("y").cells
-    rows = family.listed_rows(scope, fa.Points(x)) if isinstance(family, fa.Formula) else None
-    if rows is None:
-        offset, features = fitting.design(scope, family, x)
-        rows = offset + features @ fitting.least_squares(scope, family, fa.Points(x[:, rest], y[:, rest]))[0]
-    costs = ar.floats(cost_at(scope, rows[..., None], y))[..., 0]
-    training = costs[:, rest].mean(-1)
-    return costs[training <= training.min() + 1e-12][:, fold].mean(-1)  # type: ignore[no-any-return]
+def _check_fold(scope: Scope, rest: list[int], fold: list[int], claimed: float) -> None:
+    """Some hypothesis that is best on the rest must have this cost on the fold."""
+    family, x, y = declared_family(scope.world), scope.table("x").cells, scope.table("y").cells
+    if (
+        not isinstance(family, fa.Formula)
+        or is_stepwise(family.formula, family.region(scope))
+        or family.region(scope).members is not None
+    ):
+        costs = ar.floats(cost_at(scope, family.rows(scope, fa.Points(x))[..., None], y))[..., 0]
+        training = costs[:, rest].mean(-1)
+        is_met = np.isclose(
+            costs[training <= training.min() + 1e-12][:, fold].mean(-1), claimed, 1e-4, 1e-7
+        ).any()
+    else:
+        seen, unseen = (fa.Points(x[:, part], y[:, part]) for part in (rest, fold))
+        best, gain = fitting.fit(scope, family, seen), fitting.gain(scope, family, seen)
+
+        def miss(at: Array) -> Array:
+            return np.abs(fitting.mean_costs(scope, family, at, unseen) - claimed) / (claimed + 1e-3)
+
+        is_met, top = miss(best[None, None]).item() < 1e-4, gain(best[None, None]).item()
+        if not is_met and scope.trace.may_be_lower:  # another may fit as well
+            scale = abs(top) + 1e-3
+            found, _ = evolved(family.region(scope), lambda at: gain(at) - 0.01 * scale * miss(at), best)
+            is_met = abs(found - top) < 1e-6 * scale
+    if not is_met and (scope.trace.may_be_higher or scope.trace.may_be_lower):
+        raise Unknown("a search found no best fit with the cost that is claimed on a fold")
+    if not is_met:
+        raise Wrong("no best fit to the other points has the cost that is claimed on a fold")
 
 
 def cross_validation(case: Case) -> Verdict:
@@ -95,23 +116,20 @@ def cross_validation(case: Case) -> Verdict:
     for listed in (k for step in case.result.derivation for k in nodes(step.right, "Smallest")):
         if not all(is_rounding(scope, shown, score) for shown, score in zip(listed.args, parts["scores"])):
             raise Wrong("a step lists other scores than those of the classes")
-    refitted = 0
-    for declared, score, each in zip(problem.classes, parts["scores"], parts["fold_scores"], strict=True):
-        claimed = [ar.floats(scope.value(k)) for k in each]
-        if not np.isclose(np.mean(claimed), ar.floats(scope.value(score)).item(), 1e-6):
+    for score, each in zip(parts["scores"], parts["fold_scores"], strict=True):
+        if not np.isclose(
+            np.mean([ar.floats(scope.value(k)) for k in each]), ar.floats(scope.value(score)), 1e-6
+        ):
             raise Wrong("a score is not the mean of its folds")
-        with suppress(Unknown):
-            own = _for_class(scope, declared)
-            for split, value in zip(splits[:_REFITTED], claimed):
-                possible = _fold_costs(own, declared_family(own.world), *split)
-                if "ridge" not in problem.data and not np.isclose(possible, value, 1e-4, 1e-7).any():
-                    raise Wrong("no best fit to the other points has the cost that is claimed on a fold")
-            refitted += "ridge" not in problem.data
-    if refitted < len(problem.classes):
-        raise Unknown(
-            f"the scores add up, but only {refitted} of {len(problem.classes)} classes could be fitted again"
-        )
-    return Verdict("tested", "each class was fitted again without each fold")
+
+    def refitted(number: int, each: Sequence[sp.Expr]) -> Verdict:
+        own = _for_class(scope, number)
+        for split, value in zip(splits[:_REFITTED], each):
+            _check_fold(own, *split, ar.floats(scope.value(value)).item())
+        return Verdict("tested", "each class was fitted again without each fold")
+
+    numbered = zip(range(len(problem.classes)), parts["fold_scores"], strict=True)
+    return weakest(attempt(partial(refitted, *each)) for each in numbered)
 
 
 def selection(case: Case) -> Verdict:

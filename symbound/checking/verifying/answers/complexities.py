@@ -4,14 +4,19 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+import sympy as sp
+
 from symbound.checking.verifying.answers.case import Case
 from symbound.checking.verifying.classes import families as fa
+from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.forms import CLASS, N
 from symbound.checking.verifying.evaluation.scope import Rows
 from symbound.checking.verifying.problems.declared import declared_family
 from symbound.checking.verifying.quantities.averages import EXACT_SIGNS, all_signs
+from symbound.checking.verifying.quantities.counting import GROWTH_POINTS
 from symbound.checking.verifying.steps import witnesses
+from symbound.checking.verifying.steps.comparing import Side
 from symbound.checking.verifying.steps.judging import Verdict
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -72,3 +77,16 @@ def labelings(case: Case) -> Verdict:
 def growth(case: Case) -> Verdict:
     case.is_about("Growth")
     return case.encloses(nt.Growth(CLASS, case.scope.world.problem.size))
+
+
+def dimension(case: Case) -> Verdict:
+    """No count shows that it is infinite. A sign of that is for one parameter to shatter many points."""
+    case.is_about("Call")
+    found = Side.of(case.scope, nt.Call(nt.Mark("VC"), CLASS))
+    if case.result.lower == sp.oo and ar.whole(found.low) == GROWTH_POINTS:
+        family = declared_family(case.scope.world)
+        if isinstance(family, fa.Everything) or (
+            isinstance(family, fa.Formula) and family.region(case.scope).size == 1
+        ):
+            return Verdict("tested", f"{GROWTH_POINTS} points are shattered, which is as many as were tried")
+    return case.encloses(found)

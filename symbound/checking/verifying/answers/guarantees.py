@@ -18,6 +18,8 @@ from symbound.checking.verifying.steps.comparing import demand
 from symbound.checking.verifying.steps.judging import Verdict
 from symbound.derivation.steps import Step
 
+_OF_THE_THEOREM = ("Risk", "Probability", "EmpiricalRisk", "Star")
+
 
 def _theorem(case: Case) -> Step:
     steps = theorems.applied_in(case.result)
@@ -29,7 +31,7 @@ def _theorem(case: Case) -> Step:
 
 def bound(case: Case) -> Verdict:
     """The steps compare it with the theorem. What is left is that it bounds the right thing."""
-    scope, result, step = case.scope, case.result, _theorem(case)
+    result, step = case.result, _theorem(case)
     subject = case.subject
     if not nodes(subject, "Risk", "Probability"):
         raise Wrong("the last step's chain does not begin with the expected cost")
@@ -40,9 +42,27 @@ def bound(case: Case) -> Verdict:
         raise Wrong("no step gives the lower end")
     if result.vacuous is not None and not result.value.free_symbols:
         _vacuity(case, kind(subject) in ("Risk", "Probability"))
-    if not scope.world.memory.get("levels") and step.lemma.name not in theorems.LIMITS:
-        raise Unknown("the theorem's step was not confirmed")
+    _is_borne_out(case, step)
     return Verdict("tested", "it is the named theorem's bound on the expected cost")
+
+
+def _is_borne_out(case: Case, theorem: Step) -> None:
+    """Steps towards a complexity may stay open, if what they arrive at is confirmed without them."""
+    if not case.doubted:
+        return
+    named = sp.Tuple(theorem.right, *(each.right for each in theorem.equations))
+    quantities = nodes(named, "Complexity", "ExpectedComplexity", "Growth")
+    if not quantities or theorem.left in case.doubted or nodes(sp.Tuple(*case.doubted), *_OF_THE_THEOREM):
+        raise Unknown("a step that the bound rests on was not confirmed")
+    for quantity in quantities:
+        end, _ = case.facts.end(quantity)
+        if (
+            end == quantity
+            or not demand(
+                case.final, quantity, "≤", end, f"{quantity} is above the value that the bound takes"
+            ).has_passed
+        ):
+            raise Unknown(f"the value that the bound takes for {quantity} was not confirmed")
 
 
 def _vacuity(case: Case, is_on_cost: bool) -> None:
@@ -65,9 +85,12 @@ def _from_there_on(case: Case, holds: Callable[[ar.Array], bool]) -> Verdict:
             raise Wrong(f"the inequality fails at {size}")
     if least > 1 and case.result.kind == "exact" and holds(ar.number(least - 1)):
         raise Wrong(f"the inequality holds at {least - 1} already")
-    return Verdict(
-        "tested", "the inequality fails just below the answer, and holds at it and at six sizes beyond"
+    below = (
+        "fails just below the answer, and holds at it"
+        if case.result.kind == "exact"
+        else "holds at the answer"
     )
+    return Verdict("tested", f"the inequality {below} and at six sizes beyond")
 
 
 def sample_size(case: Case) -> Verdict:
@@ -77,8 +100,7 @@ def sample_size(case: Case) -> Verdict:
     verdict = _from_there_on(
         case, lambda size: bool(ar.order(inner.bound({"n": size}).value(step.right), gap) <= 0)
     )
-    if not theorems.is_stated(step.lemma.name):
-        raise Unknown("the theorem's step was not confirmed")
+    _is_borne_out(case, step)
     return verdict
 
 

@@ -1,19 +1,23 @@
 """The answers to the questions that find a predictor."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import sympy as sp
 
-from symbound.checking.verifying.answers.case import Case
+from symbound.checking.verifying.answers.case import Answer, Case
+from symbound.checking.verifying.classes import families as fa
+from symbound.checking.verifying.classes.deciding import is_stepwise
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
-from symbound.checking.verifying.evaluation.forms import CLASS, C, F, X, Y, kind, names_in
+from symbound.checking.verifying.evaluation.forms import CLASS, UNDEFINED, C, F, X, Y, kind, names_in
 from symbound.checking.verifying.evaluation.scope import Trace
-from symbound.checking.verifying.problems.declared import formula_of
+from symbound.checking.verifying.problems.declared import declared_family, formula_of
 from symbound.checking.verifying.quantities import fitting
 from symbound.checking.verifying.quantities.costs import actions, bayes_cost, cost
-from symbound.checking.verifying.quantities.datasets import OPTIMAL
+from symbound.checking.verifying.quantities.datasets import OPTIMAL, tail_index
+from symbound.checking.verifying.quantities.extrema import points_of
 from symbound.checking.verifying.steps import witnesses
 from symbound.checking.verifying.steps.comparing import Side, demand
 from symbound.checking.verifying.steps.judging import Verdict
@@ -46,31 +50,37 @@ def optimal(case: Case) -> Verdict:
 
 def erm(case: Case) -> Verdict:
     case.is_about("Extremum", "EmpiricalRisk")
-    scope = case.scope
-    try:
-        return _least_squares(case)
-    except Unknown:
-        if "ridge" in scope.world.problem.data:
-            raise
-        return case.encloses(st.Extremum("min", st.EmpiricalRisk(C, F), nt.Chain(F, "∈", CLASS)))
+    scope, least = (
+        replace(case.scope, trace=Trace()),
+        st.Extremum("min", st.EmpiricalRisk(C, F), nt.Chain(F, "∈", CLASS)),
+    )
+    family, points = declared_family(scope.world), points_of(scope)
+    if not isinstance(family, fa.Formula) or is_stepwise(family.formula, family.region(scope)):
+        return case.encloses(least)
+    at = fitting.fit(scope, family, points)[None, None]
+    if kind(case.subject) == "Extremum":  # a penalty is part of what is minimised
+        found = -fitting.gain(scope, family, points)(at)
+    else:
+        found = fitting.mean_costs(scope, family, at, points)
+        scope.trace.may_be_higher = scope.trace.may_be_lower and "ridge" in scope.world.problem.data
+    scope.trace.scale = float(np.mean(ar.floats(scope.table("y").cells) ** 2))
+    return case.encloses(Side.known(found[0], scope.trace))
 
 
-def _least_squares(case: Case) -> Verdict:
-    scope, family, data = case.scope, formula_of(case.scope), case.scope.world.problem.data
-    (offset,), (features,) = fitting.design(scope, family, scope.table("x").cells)
-    targets = ar.floats(scope.table("y").cells)[0, :, 0] - offset
-    price = ar.floats(scope.world.values["lambda"] if "ridge" in data else ar.ZERO)
-    anywhere = scope.world.random(13).uniform(1, 2, (1, 5, scope.world.dimension))
-    is_intercept = np.ptp(fitting.design(scope, family, anywhere)[1][0], axis=0) == 0
-    prices = price * (~is_intercept | bool(data.get("penalise_bias")))
-    rows = np.vstack([features, np.diag(np.sqrt(len(targets) * prices))])
-    if (sizes := np.linalg.svd(rows, compute_uv=False))[-1] < 1e-7 * sizes[0]:
-        raise Unknown("the features are too near dependent for floats")
-    weights = np.linalg.lstsq(rows, np.append(targets, 0 * prices))[0]
-    fit = np.mean((features @ weights - targets) ** 2)
-    if kind(case.subject) == "Extremum":  # the penalty is part of what is minimised
-        fit += prices @ weights**2
-    return case.encloses(Side.known(np.array([fit]), Trace(scale=float(np.mean(targets**2)))))
+def or_infinite(finite: Answer) -> Answer:
+    """No simulation gives ∞. But it shows how slowly the chance of a large error falls."""
+
+    def answer(case: Case) -> Verdict:
+        if case.result.value not in (sp.oo, UNDEFINED):
+            return finite(case)
+        # The variance is infinite up to the index 1, and the mean up to 1/2. One more point adds 1/2.
+        index, limit = tail_index(case.scope), 1 if case.result.value == sp.oo else 0.5
+        tail = f"in a simulation, the chance of a squared error above t falls as t^-{index:.2f}"
+        if index > limit + 0.25:
+            raise Unknown(f"{tail}, which does not bear that out")
+        return Verdict("tested", f"{tail}, too slowly for this to be finite")
+
+    return answer
 
 
 def fitted(case: Case) -> Verdict:

@@ -9,7 +9,7 @@ import sympy as sp
 
 from symbound.checking.verifying.classes.deciding import exact_predictions, is_stepwise
 from symbound.checking.verifying.classes.regions import Region
-from symbound.checking.verifying.classes.searching import supremum
+from symbound.checking.verifying.classes.searching import TooLong, supremum
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.algebra import degree
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
@@ -137,7 +137,12 @@ class Formula(Family):
             values, factors = ar.alike(self.predictions(scope, at, points), weights)
             return values[:, 0] @ factors.T if values.shape[1] == 1 else (values * factors).sum(-1)
 
-        return supremum(scope, region, objective, is_linear, weights.size)
+        try:
+            return supremum(scope, region, objective, is_linear, weights.size)
+        except TooLong:
+            if len(points.x) > 1:
+                raise
+            return super().support(scope, weights, points)  # one cloud of members serves all cases
 
 
 def _searched_rows(scope: Scope, family: Formula, points: Points) -> Array:

@@ -48,6 +48,7 @@ class Region:
         self.size = int(ends[-1])
         if self.size > 400:
             raise Unknown("there are too many parameters")
+        self.offered: list[Array] = []  # members from which a search also starts
         self.limits = [limit for each in conditions for limit in self._limits(each)]
 
     def names(self, points: Array) -> dict[str, Array]:
@@ -160,7 +161,10 @@ class Region:
         return inside
 
     def admits(self, point: Array, slack: float = 1e-9) -> bool:
-        return bool(self._meets(self.limits, point[None], slack).all())
+        return bool(self.holds(point[None], slack).all())
+
+    def holds(self, points: Array, slack: float = 1e-9) -> Array:
+        return self._meets(self.limits, points, slack)
 
     def _block(self, columns: list[int], limits: list[_Limit]) -> bl.Block:
         def contains(points: Array) -> Array:
@@ -226,7 +230,7 @@ class Region:
     def cloud(self, count: int, purpose: int = 0) -> Array:
         random, points = self.scope.world.random(purpose), np.empty((count, self.size))
         seen = self.scope.world.points
-        landmarks = np.unique([0.0, 1.0, -1.0, *([] if seen is None else ar.floats(seen[:200]).ravel())])
+        landmarks = np.unique([0.0, 1.0, -1.0, *([] if seen is None else ar.floats(seen[:1000]).ravel())])
         for columns, block in self.blocks:
             points[:, columns] = block.cloud(random, count, landmarks)
         return points

@@ -13,6 +13,11 @@ from symbound.checking.verifying.evaluation.scope import Scope
 Objective = Callable[[Array], Array]
 """From points as (candidate, case or 1, parameter) to values as (candidate, case)."""
 SEARCH_CELLS = 600_000
+_GENERATIONS = 300
+
+
+class TooLong(Unknown):
+    """There are too many cases for a search of each."""
 
 
 def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool, work: int) -> Array:
@@ -46,8 +51,9 @@ def search(region: Region, objective: Objective, work: int) -> tuple[Array, Arra
 
     count = min(SEARCH_CELLS // work, 3000)
     if count < 8:
-        raise Unknown("the search for a supremum would take too long")
+        raise TooLong("the search for a supremum would take too long")
     random, cloud = region.scope.world.random(1), region.cloud(max(count, 64))
+    cloud = np.vstack([*region.offered, cloud])
     values = scored(cloud[:count, None])
     cases = np.arange(values.shape[1])
     best, at = values.max(0), cloud[values.argmax(0)]
@@ -56,6 +62,7 @@ def search(region: Region, objective: Objective, work: int) -> tuple[Array, Arra
         shape = tries, len(cases)
         ends = cloud[random.integers(len(cloud), size=(2, *shape))]
         moves = (ends[0] - ends[1]) * stride * 10 ** random.uniform(-1.5, 0.7, (*shape, 1))
+        moves[0] = at  # where the supremum is only approached, far out
         trials = np.repeat(at[None], tries, axis=0)
         for columns, block in region.blocks:
             is_discrete = isinstance(block, bl.Listed) and not block.is_hull
@@ -67,3 +74,22 @@ def search(region: Region, objective: Objective, work: int) -> tuple[Array, Arra
         at = np.where(is_better[:, None], trials[values.argmax(0), cases], at)
         best = np.maximum(best, values.max(0))
     return best, at
+
+
+def evolved(region: Region, objective: Objective, start: Array) -> tuple[float, Array]:
+    """For one case, to many digits, by differential evolution: the value, and the point."""
+    random = region.scope.world.random(20)
+    points = np.vstack([start, region.cloud(47)])
+    values = np.nan_to_num(ar.floats(objective(points[:, None]))[:, 0], nan=-np.inf)
+    for _ in range(_GENERATIONS):
+        a, b = points[random.integers(len(points), size=(2, len(points)))]
+        leaders = points[np.argsort(values)[random.integers(-8, 0, len(points))]]
+        trials = points + random.uniform(0.4, 1, (len(points), 1)) * (leaders - points + a - b)
+        for columns, block in region.blocks:
+            moved = block.repaired(trials[:, columns])
+            trials[:, columns] = np.where(block.contains(moved)[:, None], moved, points[:, columns])
+        scores = ar.floats(objective(trials[:, None]))[:, 0]
+        points, values = np.where((scores >= values)[:, None], trials, points), np.fmax(scores, values)
+        if np.ptp(values) <= 1e-10 * (1 + abs(values.max())):
+            break
+    return float(values.max()), points[values.argmax()]

@@ -8,7 +8,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.model.declaration import coordinate_of
 
-X, Y, N, F, C = sp.symbols("x y n f C")
+X, Y, N, F, C, UNDEFINED = sp.symbols("x y n f C undefined")
 CLASS, DATA = nt.Script("F"), nt.Script("D")
 _ERROR = nt.Terms(F, nt.Product(-1, Y))
 # Costs of which something more is known than their values.

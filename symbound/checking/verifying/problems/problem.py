@@ -196,10 +196,12 @@ class Problem:
         about = self.predictor or self.subject or (self.classes[0] if self.classes else None)
         return about._parts[0] if isinstance(about, cl.Combination) and about._operation == "loss" else about
 
-    def about(self, declared: cl.FunctionClass) -> "Problem":
+    def about(self, number: int) -> "Problem":
         """For one of several classes, each of which reads the labels in its own outputs."""
         other = copy(self)
-        other.subject = declared
+        other.subject = self.classes[number]
+        if isinstance(ridges := self.data.get("ridge"), list):
+            other.quantities = self.quantities | {"ridge": notation_of(ridges[number] or 0)}
         return other
 
     @cached_property

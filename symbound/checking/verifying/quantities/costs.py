@@ -19,6 +19,7 @@ from symbound.checking.verifying.evaluation.forms import (
     N,
     X,
     Y,
+    as_prediction,
     coordinate,
     head,
     kind,
@@ -146,10 +147,11 @@ def _least(scope: Scope, node: sp.Basic) -> Array:
             and str(body) == str(_conditional_cost())
         ):
             return scope.value(nt.Call(nt.Mark("Var"), nt.Chain(Y, "|", X)))
-        if laws.listed(scope.world) is None or not 0 < len(options := actions(scope)) <= 200:
-            raise Unknown(
-                "the cheapest action is found only among a few, and for a distribution with few outcomes"
-            )
+        if (
+            not (laws.listed(scope.world) or _label_branches(scope))
+            or not 0 < len(options := actions(scope)) <= 200
+        ):
+            raise Unknown("the cheapest action is found only among a few, and for a label with few values")
         return ar.smallest(*(scope.value(body.xreplace({under: action})) for action in options))
     if kind(body) != "Risk":
         return extremum(scope, node)
@@ -160,10 +162,21 @@ def _least(scope: Scope, node: sp.Basic) -> Array:
     return member(scope, head(body.args[1]), family, names).value(body)
 
 
+def _label_branches(scope: Scope) -> list[tuple[Array, Array]] | None:
+    """If the label is drawn last, from the inputs alone, and has few values: each probability and value."""
+    *inputs, (name, mark, law) = list(laws.in_order(scope.world)) or [("", "", X)]
+    if name != "y" or any(coordinate(each)[0] != "x" for each, _, _ in inputs):
+        return None
+    return laws.branches_of(scope, law) if mark == "∼" else [(ar.ONE, scope.value(as_prediction(law)))]
+
+
 def _drawn_given_point(scope: Scope, body: sp.Basic) -> Array:
     """Where x is drawn first, the rest can be drawn anew for the same x."""
     world, x = scope.world, ar.floats(scope.value(X))
     inputs = [name for name, _, _ in laws.in_order(world) if coordinate(name)[0] == "x"]
+    if branches := _label_branches(scope):
+        terms = (ar.multiply(mass, scope.bound({"x": x, "y": label}).value(body)) for mass, label in branches)
+        return ar.add(*terms)
     if len(scope.shape) > 2:
         raise Unknown("the label cannot be drawn for a given point")
     scope.trace.is_simulated = True

@@ -39,6 +39,7 @@ def _samples(scope: Scope, size: int) -> Iterator[Array]:
     for points in (
         curve + 0.02 * random.normal(size=curve.shape),
         *(k * random.normal(size=curve.shape) for k in (0.4, 4)),
+        *([2.0**turns] if dimension == 1 and size > _DECIDED_POINTS else []),  # which a wave can shatter
     ):
         yield ar.divide(ar.rationals(np.round(points * 1000)), ar.number(1000))
 

@@ -29,6 +29,7 @@ class Spread:
     variance: Array
     training: Array
     bias_and_noise: Array
+    weights: Array  # with the parameters along a last axis
 
 
 def spread(scope: Scope) -> Spread:
@@ -38,7 +39,7 @@ def spread(scope: Scope) -> Spread:
 def _spread(scope: Scope) -> Spread:
     """Two fits to independent datasets meet the same test point, so each term is unbiased."""
     world, size = scope.world, scope.world.size or 0
-    if not 0 < size <= 400 or world.problem.data.keys() & {"ridge", "points", "design"}:
+    if not 0 < size <= 400 or world.problem.data.keys() & {"points", "design"}:
         raise Unknown("fits of this kind are not repeated")
     family, count = declared_family(world), min(_DATASETS, 3000 // size)
     given = (
@@ -48,16 +49,17 @@ def _spread(scope: Scope) -> Spread:
     )
     test = draw(world, count, REPEATS, 9, given)
     offset, features = design(scope, family, test.x[:, None])
-    errors, training = [], []
+    errors, training, fits = [], [], []
     for purpose in (10, 11):
         drawn = draw(world, 1, count * REPEATS * size, purpose)
         x, y = (values.reshape(count * REPEATS, size, -1) for values in (drawn.x, drawn.names["y"]))
         weights, (fixed, seen) = least_squares(scope, family, fa.Points(x, y)), design(scope, family, x)
         errors.append(offset[:, 0] + (features[:, 0] * weights).sum(-1) - test.names["y"][:, 0])
+        fits.append(weights)
         training.append(((fixed + (seen * weights[:, None]).sum(-1) - y[..., 0]) ** 2).mean(-1))
     first, second = errors
     terms = (first**2 + second**2) / 2, (first - second) ** 2 / 2, np.mean(training, axis=0), first * second
-    return Spread(*(each.reshape(count, REPEATS, 1) for each in terms))
+    return Spread(*(each.reshape(count, REPEATS, -1) for each in (*terms, np.mean(fits, axis=0))))
 
 
 def _term(name: str) -> Meaning:
@@ -68,6 +70,23 @@ def _term(name: str) -> Meaning:
         return average(scope, terms)
 
     return meaning
+
+
+def tail_index(scope: Scope) -> float:
+    """Hill's estimate, from the largest squared differences between two fits."""
+    terms = np.sort(spread(scope).variance, axis=None)
+    largest = terms[-(len(terms) // 40) :]
+    return float(1 / np.log(largest[1:] / largest[0]).mean()) if largest[0] > 1e-12 else np.inf
+
+
+def mean_predictor(scope: Scope, node: sp.Basic) -> Array:
+    if len(scope.shape) > 1:
+        raise Unknown("it would take one simulation inside another")
+    offset, features = design(
+        scope, declared_family(scope.world), scope.value(node.args[1]).reshape(1, 1, -1)
+    )
+    scope.trace.is_simulated = True
+    return average(scope, offset + spread(scope).weights @ features[0].T)
 
 
 def _bias(scope: Scope, node: sp.Basic) -> Array:

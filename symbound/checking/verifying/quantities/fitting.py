@@ -3,7 +3,8 @@
 import numpy as np
 
 from symbound.checking.verifying.classes import families as fa
-from symbound.checking.verifying.classes.searching import search
+from symbound.checking.verifying.classes.blocks import Interval
+from symbound.checking.verifying.classes.searching import Objective, evolved, search
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.algebra import degree
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
@@ -16,27 +17,76 @@ from symbound.checking.verifying.problems.recoding import as_read
 
 
 def design(scope: Scope, family: fa.Family, x: Array) -> tuple[Array, Array]:
-    """The fixed part and the features of a linear class with free weights, under the squared cost."""
+    """The fixed part and the features of a linear class, under the squared cost."""
     problem = scope.world.problem
     if not isinstance(family, fa.Formula) or (problem.cost and not problem.has_cost(SQUARED)):
         raise Unknown("only fits by least squares are repeated")
     region = family.region(scope)
-    if region.limits or degree(region.scope, family.formula, region.moves) > 1:
-        raise Unknown("only fits of linear classes with free weights are repeated")
+    if degree(region.scope, family.formula, region.moves) > 1:
+        raise Unknown("only fits of linear classes are repeated")
     values = ar.floats(family.predictions(scope, ar.floats(region.probes)[:, None], fa.Points(ar.floats(x))))
     return values[0], np.moveaxis(values[1:] - values[0], 0, -1)
 
 
-def least_squares(scope: Scope, family: fa.Family, points: fa.Points, masses: Array | float = 1.0) -> Array:
-    """The weights for each sample. Where several fit best, nothing may be concluded from these."""
+def prices(scope: Scope, family: fa.Formula) -> Array:
+    """What ridge charges for the square of each parameter. A bias only adds a constant, and is free."""
+    problem, region = scope.world.problem, family.region(scope)
+    if "ridge" not in problem.quantities:
+        return np.zeros(region.size)
+    at = region.cloud(1)[0] + ar.floats(region.probes)
+    anywhere = fa.Points(scope.world.random(13).uniform(1, 2, (1, 5, scope.world.dimension)))
+    start, *moved = ar.floats(family.predictions(scope, at[:, None], anywhere))[:, 0]
+    is_bias = np.array([np.ptp(each - start) < 1e-9 * np.abs(each - start).max() for each in moved])
+    return ar.floats(problem.quantity(scope, "ridge")) * (~is_bias | bool(problem.data.get("penalise_bias")))  # type: ignore[no-any-return]
+
+
+def least_squares(scope: Scope, family: fa.Family, points: fa.Points, masses: Array | None = None) -> Array:
+    """The weights for each sample, free or in a box. Of free ones that fit alike, those of least norm."""
     offset, features = design(scope, family, points.x)
+    assert points.y is not None and isinstance(family, fa.Formula)
+    region, roots = family.region(scope), np.sqrt(1 / features.shape[1] if masses is None else masses)
+    ridge = np.broadcast_to(
+        np.diag(np.sqrt(prices(scope, family))), (len(features), region.size, region.size)
+    )
+    rows = np.concatenate([features * roots, ridge], 1)
+    targets = np.concatenate([(ar.floats(points.y) - offset[..., None]) * roots, 0 * ridge[..., :1]], 1)
+    left, sizes, right = np.linalg.svd(rows, full_matrices=False)
+    is_kept = sizes > 1e-14 * sizes[:, :1]
+    if (is_kept & (sizes < 1e-11 * sizes[:, :1])).any():
+        raise Unknown("the features are too near dependent for floats")
+    weights = (np.where(is_kept, (targets * left).sum(1) / sizes, 0)[:, None] @ right)[:, 0]
+    for k in np.flatnonzero(~region.holds(weights)):
+        if not is_kept[k].all() or not all(isinstance(block, Interval) for _, block in region.blocks):
+            raise Unknown("only fits with free weights, or with one best in a box, are repeated")
+        from scipy.optimize import lsq_linear
+
+        ends = np.array([(block.low[0], block.high[0]) for _, block in region.blocks])
+        weights[k] = lsq_linear(rows[k], targets[k, :, 0], (ends[:, 0], ends[:, 1] + 1e-13), "bvls", 1e-13).x
+    return weights  # type: ignore[no-any-return]
+
+
+def mean_costs(scope: Scope, family: fa.Formula, at: Array, points: fa.Points) -> Array:
+    """As (candidate, sample), from parameters as (candidate, sample, parameter)."""
     assert points.y is not None
-    scaled = features * np.sqrt(masses)
-    left, sizes, right = np.linalg.svd(scaled, full_matrices=False)
-    if features.shape[1] < features.shape[2] or (sizes[:, -1] <= 1e-11 * sizes[:, 0]).any():
-        raise Unknown("the fit is not unique")
-    targets = (ar.floats(points.y) - offset[..., None]) * np.sqrt(masses)
-    return (((targets * left).sum(1) / sizes)[:, None] @ right)[:, 0]  # type: ignore[no-any-return]
+    rough = fa.Points(ar.floats(points.x))
+    costs = cost_at(scope, family.predictions(scope, at, rough)[..., None], ar.floats(points.y))
+    return ar.floats(costs)[..., 0].mean(-1)  # type: ignore[no-any-return]
+
+
+def gain(scope: Scope, family: fa.Formula, points: fa.Points) -> Objective:
+    """Minus what a fit makes least."""
+    price = prices(scope, family)
+    return lambda at: -mean_costs(scope, family, at, points) - ar.floats(at) ** 2 @ price
+
+
+def fit(scope: Scope, family: fa.Formula, points: fa.Points) -> Array:
+    """The best parameters for one sample."""
+    try:
+        return least_squares(scope, family, points)[0]  # type: ignore[no-any-return]
+    except Unknown:
+        scope.trace.may_be_lower = True
+    region, objective = family.region(scope), gain(scope, family, points)
+    return evolved(region, objective, search(region, objective, points.x.shape[1])[1])[1]
 
 
 def best_in_class(scope: Scope, family: fa.Formula) -> Array:

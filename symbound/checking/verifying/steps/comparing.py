@@ -69,7 +69,7 @@ def _at_most(small: Array, large: Array, lower: Trace, upper: Trace) -> bool | N
         gaps = gap.reshape(-1, gap.shape[-1])
         error = STANDARD_ERRORS * gaps.std(axis=0, ddof=len(gaps) > 1).max() / len(gaps) ** 0.5
         gap = gaps.mean(axis=0)
-        if error > max(size, room) and (np.abs(gap) < error).all():
+        if error > max(size, room, 0.2 * (lower.scale + upper.scale)) and (np.abs(gap) < error).all():
             return None
         # Draws that are all alike may have missed a rare event.
         is_excused |= lower.is_erratic or upper.is_erratic

@@ -12,14 +12,14 @@ from symbound.checking.verifying.classes import families as fa
 from symbound.checking.verifying.classes.outputs import stated_outputs
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
-from symbound.checking.verifying.evaluation.forms import DATA, X, head, kind, link, nodes
+from symbound.checking.verifying.evaluation.forms import DATA, F, X, head, kind, link, nodes
 from symbound.checking.verifying.evaluation.scope import Rows, Scope
 from symbound.checking.verifying.problems.declared import formula_of
 from symbound.checking.verifying.problems.drawing import draw
 from symbound.checking.verifying.problems.problem import Problem, notation_of
 from symbound.checking.verifying.quantities import fitting
 from symbound.checking.verifying.quantities.costs import COMPUTED
-from symbound.checking.verifying.quantities.datasets import OPTIMAL, over_datasets
+from symbound.checking.verifying.quantities.datasets import OPTIMAL, mean_predictor, over_datasets
 from symbound.checking.verifying.quantities.extrema import member
 from symbound.checking.verifying.steps.judging import UNFORESEEN
 from symbound.checking.verifying.steps.witnesses import feasible
@@ -130,4 +130,6 @@ def _population(scope: Scope) -> Scope:
         return member(
             scope, "f", family, family.region(scope).names(fitting.least_squares(scope, family, points)[0])
         )
-    return scope.knowing("over datasets", over_datasets) if world.problem.classes else scope
+    if not world.problem.classes:
+        return scope
+    return scope.knowing("over datasets", over_datasets).knowing(head(st.Overline(F)), mean_predictor)

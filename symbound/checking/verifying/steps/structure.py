@@ -6,7 +6,7 @@ import sympy as sp
 
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Wrong
-from symbound.checking.verifying.evaluation.forms import kind, nodes
+from symbound.checking.verifying.evaluation.forms import UNDEFINED, kind, nodes
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.steps.comparing import Side, demand
 from symbound.checking.verifying.steps.judging import Verdict, weakest
@@ -78,6 +78,10 @@ def claimed_kind(result: Result) -> Verdict:
 
 def fields(scope: Scope, result: Result) -> Verdict:
     last = result.derivation[-1].right
+    if UNDEFINED in (last, result.value):
+        if (last, result.lower, result.upper) != (result.value, -sp.oo, sp.oo):
+            raise Wrong("the value is not what the last step gives")
+        return Verdict("proved", "the last step finds no value either")
     side, best = Side.of(scope, last), scope.value(last)
     wanted: dict[str, sp.Basic | ar.Array] = {
         "exact": {"value": best, "lower": best, "upper": best},
@@ -110,8 +114,9 @@ def confidence(scope: Scope, result: Result) -> Verdict:
     is_random = bool(applied_in(result)) or any(step.lemma.name in SAMPLING for step in steps)
     if result.kind == "estimate":
         return Verdict("proved", "an estimate claims nothing")
-    if result.kind == "exact" or "delta" not in problem.quantities:
-        if result.confidence != 1 and (result.kind == "exact" or not is_random):
+    is_sure = result.kind == "exact" or problem.ask == "sample-size"
+    if is_sure or "delta" not in problem.quantities:
+        if result.confidence != 1 and (is_sure or not is_random):
             raise Wrong("nothing here is left to chance, so the confidence is 1")
     elif is_random or result.confidence != 1:
         level = ar.subtract(ar.ONE, problem.quantity(scope, "delta"))

@@ -4,22 +4,30 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import sympy as sp
 
+from symbound.checking.verifying.classes.combined import Mapped
+from symbound.checking.verifying.classes.outputs import output_pair
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
-from symbound.checking.verifying.evaluation.forms import kind, nodes
-from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.checking.verifying.evaluation.forms import ZERO_ONE, kind, nodes
+from symbound.checking.verifying.evaluation.scope import Scope, Trace
+from symbound.checking.verifying.problems.declared import declared_family
+from symbound.checking.verifying.problems.pricing import cost_formula
 from symbound.checking.verifying.problems.problem import Problem
 from symbound.checking.verifying.quantities.costs import observed_cost
+from symbound.checking.verifying.quantities.extrema import points_of
 from symbound.checking.verifying.steps import gaps
-from symbound.checking.verifying.steps.comparing import demand
+from symbound.checking.verifying.steps.comparing import Side, compare, demand
 from symbound.checking.verifying.steps.following import Facts, fixed
 from symbound.checking.verifying.steps.judging import Verdict
 from symbound.checking.verifying.steps.statements import STATEMENTS, binomial_limit, kl_limit
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Step
+from symbound.numerics.sign_blocks import random_vectors
 
 LIMITS = ("clopper-pearson", "kl-inversion")  # theorems that give a limit, and not a gap
+_DRAWS = 100  # unless the problem says otherwise
 _QUESTIONS = ("bound", "compare", "sample-size", "holdout", "select-class", "compare-selection")
 
 
@@ -36,11 +44,15 @@ def applied_in(result: Result) -> list[Step]:
 
 def concerns(problem: Problem, step: Step, applied: Sequence[Step]) -> bool:
     is_on_cost = kind(step.left) in ("Risk", "Probability")
-    return problem.ask in _QUESTIONS and (step in applied or is_on_cost or _is_supplied(problem, step))
+    is_own = is_given(problem, step) or step.lemma.name == "drawn-suprema"
+    return problem.ask in _QUESTIONS and (step in applied or is_on_cost or is_own)
 
 
-def _is_supplied(problem: Problem, step: Step) -> bool:
-    return step.lemma.name == "supplied-complexity" and "complexity" in problem.data
+def is_given(problem: Problem, step: Step) -> bool:
+    """Whether it only repeats a number that came with the question, or names the mean over drawn signs."""
+    if step.lemma.name == "centred-drawn-mean":
+        return kind(step.left) == "Sub" and step.relation == "=" and bool(nodes(step.right, "Sup"))
+    return step.lemma.name == "supplied-complexity" and "complexity" in problem.quantities
 
 
 def check(scope: Scope, step: Step, so_far: Sequence[Step], facts: Facts) -> Verdict:
@@ -54,10 +66,33 @@ def check(scope: Scope, step: Step, so_far: Sequence[Step], facts: Facts) -> Ver
         raise Unknown(f"there is no second statement of the theorem {name[:40]!r} to compare it with")
     if kind(step.left) in ("Risk", "Probability"):
         return _consequence(scope, step, so_far, facts)
-    if "complexity" in problem.quantities:
-        supplied = problem.quantity(scope, "complexity")
-        demand(scope, supplied, "≤", step.right, "the complexity is not the one supplied")
+    if name == "drawn-suprema":
+        inner = replace(scope, trace=Trace())
+        return compare(
+            Side.known(_drawn_mean(inner, step.left), inner.trace), "≤", Side.of(scope, step.right)
+        )
+    if name == "centred-drawn-mean":
+        raise Unknown("it only gives a name")
+    supplied = problem.quantity(scope, "complexity")
+    demand(scope, supplied, "≤", step.right, "the complexity is not the one supplied")
     raise Unknown("the complexity was supplied with the question")
+
+
+def _drawn_mean(scope: Scope, mean: sp.Basic) -> Array:
+    """The signs are drawn again from the problem's seed."""
+    world, data, family = scope.world, scope.world.problem.data, declared_family(scope.world)
+    points, draws = points_of(scope), int(data.get("draws", _DRAWS))
+    signs = next(random_vectors(points.x.shape[1], draws, draws, data["rng"])).dense.astype(float)
+    centred = nodes(mean, "Row")[0]
+    offset = ar.floats(scope.value(centred.xreplace({nodes(centred, "Call")[0]: sp.S.Zero})))
+    is_zero_one = not world.problem.cost or world.problem.has_cost(ZERO_ONE)
+    if is_zero_one and (pair := output_pair(scope, family)):  # each sign was drawn for a prediction
+        middle = ar.floats(ar.add(*pair)) / 2
+        return (ar.floats(family.support(scope, signs, points)) - middle * signs.sum(-1)).mean(
+            keepdims=True
+        ) / (signs.shape[1] * np.ptp(ar.floats(np.array(pair))))
+    suprema = Mapped(cost_formula(world), {"f": family}).support(scope, signs, points)
+    return (ar.floats(suprema) + offset * signs.sum(-1)).mean(keepdims=True) / signs.shape[1]  # type: ignore[no-any-return]
 
 
 def _fraction(scope: Scope, cost: Array) -> float:
