@@ -18,6 +18,7 @@ from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.numerals import BITS
 from symbound.checking.verifying.evaluation.scope import Scope, World
 from symbound.checking.verifying.problems.declared import formula_of
+from symbound.checking.verifying.problems.labelling import require_plain_reading
 from symbound.checking.verifying.report import ANSWER, ASSUMPTIONS, THEOREM, VALUE, Check, Verification
 from symbound.checking.verifying.steps import assumptions, findings, givens, structure, theorems, witnesses
 from symbound.checking.verifying.steps.instances import Instances
@@ -112,11 +113,18 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
         entry(VALUE, lambda: across(walk.scopes, lambda scope: structure.fields(scope, result))),
         entry("Confidence", lambda: across(plain[:1], lambda scope: structure.confidence(scope, result))),
         entry("Givens", lambda: across(plain[:1], lambda scope: givens.check(scope, result))),
-        entry(ANSWER, answered(ANSWERS[problem.ask])),
+        entry(ANSWER, answered(partial(_plainly_read, ANSWERS[problem.ask]))),
     ]
     if result.witness:
         checks.append(entry("Witness", answered(WITNESSES.get(problem.ask, _unread))))
     return steps, checks
+
+
+def _plainly_read(answer: Answer, case: Case) -> Verdict:
+    verdict = answer(case)
+    if verdict.has_passed:
+        require_plain_reading(case.scope.world.problem)
+    return verdict
 
 
 def _unread(_: Case) -> Verdict:

@@ -6,18 +6,23 @@ from contextlib import suppress
 import numpy as np
 import sympy as sp
 
-from symbound.checking.verifying.classes.families import Table
+from symbound.checking.verifying.classes.families import Formula
 from symbound.checking.verifying.classes.outputs import ZERO_AND_ONE, output_pair, predicted
 from symbound.checking.verifying.evaluation import arithmetic as ar
-from symbound.checking.verifying.evaluation.arithmetic import Array
+from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
+from symbound.checking.verifying.evaluation.forms import X, as_prediction, is_condition
 from symbound.checking.verifying.evaluation.scope import World
 from symbound.checking.verifying.problems.declared import declared_family
+from symbound.checking.verifying.problems.problem import Problem, notation_of
+from symbound.derivation import notation as nt
 from symbound.errors import InputError
 from symbound.language.syntax import Node
 from symbound.model.costs import Cost
-from symbound.model.labels import SIGNS, Coding, Outcome, coding_of, outcome_of
+from symbound.model.distributions.table import Table
+from symbound.model.labels import SIGNS, Coding, Outcome, coding_of, in_order, kinds_of_label, outcome_of
 
 Pair = tuple[sp.Expr, sp.Expr]
+_COMPLEXITIES = ("rademacher", "expected-rademacher", "compare-classes")  # whose δ is that of a simulation
 
 
 def declared_outputs(world: World) -> tuple[Array, Array] | None:
@@ -28,25 +33,75 @@ def declared_outputs(world: World) -> tuple[Array, Array] | None:
 
 def _predictions(world: World) -> list[sp.Expr]:
     """Where the form does not show two outputs, the derivation's own reading of the labels counts."""
-    rule = world.problem.rule
+    rule, listed = world.problem.rule, {value for _, value in world.problem.cases}
     found = [] if rule is None else predicted(world.scope(), declared_family(world, rule))
+    if 0 < len(listed) <= 2 and all(isinstance(value, sp.Rational) for value in listed):
+        found = sorted(listed)
     return found if len(found) == 2 else list(world.problem.stated_outputs) or found
 
 
-def coded_labels(world: World, labels: list[Outcome]) -> Array:
-    """As the cost reads them. A sample may lack one of the distribution's labels."""
-    problem, kinds = world.problem, set(labels)
+def _kinds(problem: Problem) -> set[Outcome]:
+    """A sample may lack one of the labels that its support or the distribution lists."""
     if isinstance(table := problem.distribution and problem.distribution._source, Table) and table.has_label:
-        kinds |= {outcome_of(row[1]) for row in table.rows()}
-    is_bound = "delta" in problem.quantities and problem.ask != "rademacher"
-    is_scored = is_bound or "cost" in problem.data or "loss" in problem.data
-    cost, coding = problem.cost or Cost("zero_one"), dict[Outcome, sp.Expr]()
-    if cost._is_classification and (is_scored or problem.words):
-        coding |= _label_coding(cost, kinds, list(SIGNS) if "margin" in problem.data else _predictions(world))
-    scope = world.scope()
-    values = {label: scope.value(problem.outcome(coding.get(label, label))) for label in set(labels)}
-    column = np.array([values[label] for label in labels])
+        return {outcome_of(row[1]) for row in table.rows()}
+    return kinds_of_label(problem.sample) if problem.sample else set()
+
+
+def coding(world: World, labels: Collection[Outcome] = ()) -> Coding:
+    """What these labels, and the problem's others, stand for. Empty where they are taken as they are."""
+    problem = world.problem
+    cost, kinds = problem.cost or Cost("zero_one"), {*labels, *_kinds(problem)}
+    is_bound = "delta" in problem.quantities and problem.ask not in _COMPLEXITIES
+    is_scored = (
+        is_bound or "cost" in problem.data or problem.has_margin or problem.rule not in problem.classes
+    )
+    if not (cost._is_classification and (is_scored or problem.words)):
+        return {}
+    outputs = list(SIGNS) if problem.has_margin or cost._is_margin else _predictions(world)
+    if kinds <= (fitted := cost._coding).keys() and not kinds <= set(cost._labels if cost._entries else ()):
+        values = in_order(fitted.values())
+        renamed = dict(zip(values, outputs)) if len(values) == len(outputs) == 2 else {}
+        return {label: renamed.get(value, value) for label, value in fitted.items()}
+    return _label_coding(cost, kinds, outputs)
+
+
+def coded_labels(world: World, labels: list[Outcome]) -> Array:
+    """As the cost reads them."""
+    scope, read = world.scope(), coding(world, set(labels))
+    values = {label: scope.value(world.problem.outcome(read.get(label, label))) for label in set(labels)}
+    column = np.array(ar.alike(*(values[label] for label in labels)))
     return column if len(labels) <= 4000 else ar.floats(column)
+
+
+def rule_by_cases(world: World) -> Formula:
+    """A predictor that is given by cases, of which the first that applies counts."""
+    read, formula = coding(world), sp.nan
+    for where, value in world.problem.cases[::-1]:
+        prediction = (
+            world.problem.outcome(read.get(value, value)) if isinstance(value, str) else as_prediction(value)
+        )
+        test = (
+            sp.true
+            if where == "otherwise"
+            else nt.Row(*map(notation_of, where if isinstance(where, list) else [where]))
+        )
+        if test != sp.true:
+            test = test.args[0] if is_condition(test.args[0]) else nt.Chain(X, "=", test)
+        formula = nt.Cases(prediction, test, formula)
+    return Formula(nt.Row(formula))
+
+
+def require_plain_reading(problem: Problem) -> None:
+    """Older results left out how labels were read, and some read them wrongly. They look like these."""
+    kinds, formula = _kinds(problem), str(problem.data.get("class"))
+    is_counted = problem.cost and problem.cost._is_classification and not problem.cost._coding
+    if is_counted and len(kinds) == 1 and {value for _, value in problem.cases} == set(SIGNS):
+        raise Unknown(
+            "there is one kind of label, and the result does not say which output a fit took it for"
+        )
+    is_margin = formula.startswith(("max(0, 1 - y*(", "log(1 + exp(-y*(", "log(1 + exp(-(y*("))
+    if is_margin and len(kinds) == 2 and kinds != set(SIGNS):
+        raise Unknown("the class takes the labels as numbers where a margin needs signs. Use loss_class")
 
 
 def cost_entries(world: World) -> dict[tuple[sp.Expr, sp.Expr], Node]:

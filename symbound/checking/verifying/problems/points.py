@@ -12,8 +12,9 @@ from symbound.checking.verifying.evaluation.forms import names_in
 from symbound.checking.verifying.evaluation.scope import World
 from symbound.checking.verifying.problems.assuming import Assumed
 from symbound.checking.verifying.problems.drawing import draw
-from symbound.checking.verifying.problems.labelling import declared_outputs
+from symbound.checking.verifying.problems.labelling import coded_labels, coding, declared_outputs
 from symbound.checking.verifying.problems.recoding import as_read
+from symbound.model.labels import in_order
 
 
 def any_points(world: World, size: int) -> tuple[Array, Array | None]:
@@ -63,11 +64,15 @@ def _scattered(world: World, size: int) -> tuple[Array, Array | None]:
     if problem.distribution:
         drawn = draw(world, size, 1)
         return drawn.x, as_read(world, drawn.names["y"]) if "y" in drawn.names else None
-    cloud = Region(world.scope(), {"x": world.dimension, "y": 1}, problem.support).cloud(8 * size + 40)
+    on_x = [each for each in problem.support if "y" not in names_in(each)]
+    is_listed = bool(read := coding(world)) or on_x == problem.support
+    region = Region(world.scope(), {"x": world.dimension, "y": 1}, on_x if is_listed else problem.support)
+    cloud = region.cloud(8 * size + 40)
     x = cloud[:, :-1]
     unit = np.clip(np.ptp(x, axis=0), 1e-300, 1)  # points closer than a thousandth of it count as one
     cloud = cloud[np.resize(np.sort(np.unique((x / unit).round(3), axis=0, return_index=True)[1]), size)]
-    if any("y" in names_in(each) for each in problem.support):
+    if not is_listed:
         return cloud[:, :-1], cloud[:, -1:]
-    y = ar.choose(world.random(6).random((size, 1)) < 0.5, *(declared_outputs(world) or (-ar.ONE, ar.ONE)))
-    return cloud[:, :-1], np.broadcast_to(y, (size, 1))
+    coded = coded_labels(world, in_order(read)) if len(read) == 2 or on_x != problem.support else None
+    labels = np.array(declared_outputs(world) or (-ar.ONE, ar.ONE)) if coded is None else coded
+    return cloud[:, :-1], labels[world.random(6).integers(len(labels), size=size)]

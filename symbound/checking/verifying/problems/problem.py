@@ -13,7 +13,7 @@ import sympy as sp
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.algebra import is_identity
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.forms import ZERO_ONE
+from symbound.checking.verifying.evaluation.forms import ZERO_ONE, coordinate, names_in
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.errors import InputError
 from symbound.language.parser import parse_clauses, parse_formula, parse_laws
@@ -24,7 +24,7 @@ from symbound.model.costs import Cost, cost_of
 from symbound.model.dimensions import dimension_asked_by
 from symbound.model.distributions.distribution import Distribution, distribution_of
 from symbound.model.grid import Grid
-from symbound.model.labels import Outcome, in_order, labels_of
+from symbound.model.labels import Outcome, in_order, labels_of, outcome_of
 from symbound.model.predictor import single
 from symbound.model.sample import Sample
 from symbound.model.written import written
@@ -56,6 +56,10 @@ def _classes(data: Mapping[str, Any]) -> list[cl.FunctionClass]:
     return [class_of(data)] if "class" in data and not is_opaque else []
 
 
+def _prediction(value: Any) -> Outcome:
+    return notation_of(value["formula"]) if isinstance(value, Mapping) else outcome_of(value)
+
+
 class Problem:
     """Raises a SymboundError where the data declare nothing."""
 
@@ -76,6 +80,7 @@ class Problem:
         self.predictor = (
             single(rule, None if self.classes else data.get("constants")) if isinstance(rule, str) else None
         )
+        self.cases = [(where, _prediction(value)) for where, value in rule] if isinstance(rule, list) else []
         self.quantities = {
             key: notation_of(data[key]) for key in QUANTITIES if isinstance(data.get(key), str | int | float)
         }
@@ -194,7 +199,26 @@ class Problem:
     def rule(self) -> cl.FunctionClass | None:
         """The predictor or the class whose predictions are set against the labels."""
         about = self.predictor or self.subject or (self.classes[0] if self.classes else None)
-        return about._parts[0] if isinstance(about, cl.Combination) and about._operation == "loss" else about
+        losses = (
+            k
+            for k in (about._walk() if about else ())
+            if isinstance(k, cl.Combination) and k._operation == "loss"
+        )
+        return next((each._parts[0] for each in losses), about)
+
+    @property
+    def has_margin(self) -> bool:
+        """Whether a label is the sign in a margin y·f(x), whatever the cost."""
+        return "margin" in self.data or any(k._margin_loss for each in self.classes for k in each._walk())
+
+    @cached_property
+    def case_symbols(self) -> set[str]:
+        """The constants of a predictor that is given by cases."""
+        parts = [
+            notation_of(where) for where, _ in self.cases if isinstance(where, str) and where != "otherwise"
+        ]
+        parts += [value for _, value in self.cases if not isinstance(value, str)]
+        return {name for name in names_in(sp.Tuple(*parts)) if coordinate(name)[0] != "x"}
 
     def about(self, number: int) -> "Problem":
         """For one of several classes, each of which reads the labels in its own outputs."""
@@ -209,6 +233,7 @@ class Problem:
         labels = [*(labels_of(self.sample) if self.sample and self.sample._labels else ())]
         labels += getattr(self.distribution and self.distribution._source, "words", [])
         labels += [each for pair in (self.cost._entries if self.cost else ()) for each in pair]
+        labels += [value for _, value in self.cases]
         return in_order(label for label in labels if isinstance(label, str))
 
     def outcome(self, label: Outcome) -> sp.Expr:

@@ -3,12 +3,15 @@
 import numpy as np
 import sympy as sp
 
+from symbound.checking.verifying.classes.families import Formula
+from symbound.checking.verifying.classes.outputs import predicted
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array
+from symbound.checking.verifying.evaluation.forms import as_prediction
 from symbound.checking.verifying.evaluation.scope import World
 from symbound.checking.verifying.problems.drawing import draw
 from symbound.checking.verifying.problems.labelling import coded_labels
-from symbound.checking.verifying.problems.laws import listed
+from symbound.checking.verifying.problems.laws import in_order, listed
 
 
 def as_read(world: World, labels: Array) -> Array:
@@ -26,7 +29,12 @@ def as_read(world: World, labels: Array) -> Array:
 
 def _kinds(world: World) -> Array:
     outcomes = listed(world) or draw(world, 2000, 1, 15)
-    return np.unique(ar.floats(outcomes.names["y"]) if "y" in outcomes.names else [])
+    seen = np.unique(ar.floats(outcomes.names["y"]) if "y" in outcomes.names else [])
+    for name, mark, law in in_order(world) if len(seen) == 1 and outcomes.masses is None else ():
+        if (name, mark) == ("y", "="):  # its form may show a second label, which has probability 0
+            shown = predicted(world.scope(), Formula(as_prediction(law)))
+            seen = np.union1d(seen, np.array(shown, float))
+    return seen
 
 
 def is_recoded(world: World) -> bool:

@@ -30,7 +30,7 @@ from symbound.checking.verifying.evaluation.scope import Meaning, Scope
 from symbound.checking.verifying.problems import laws
 from symbound.checking.verifying.problems.declared import declared_family, parameters
 from symbound.checking.verifying.problems.drawing import draw
-from symbound.checking.verifying.problems.labelling import cost_entries
+from symbound.checking.verifying.problems.labelling import cost_entries, rule_by_cases
 from symbound.checking.verifying.problems.naming import family_of
 from symbound.checking.verifying.problems.pricing import cost_at
 from symbound.checking.verifying.problems.recoding import as_read, is_recoded
@@ -54,6 +54,8 @@ def cost(prediction: sp.Basic, label: sp.Basic) -> sp.Expr:
 def _predictor(scope: Scope, node: sp.Basic) -> Array:
     world, x = scope.world, scope.value(node.args[1])
     problem, given = world.problem, world.problem.data.get("predictor")
+    if problem.cases:
+        return world.remembered("cases", lambda: rule_by_cases(world)).predict(scope, {}, x)
     family = declared_family(world, problem.predictor)
     if given is None or not isinstance(family, fa.Formula):
         raise Unknown("no predictor is given")

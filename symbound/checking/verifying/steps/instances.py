@@ -64,7 +64,11 @@ class Instances:
         )
         typed = [*problem.quantities.values(), *self.stated.values(), *problem.other_formulas]
         self.counts = names_in(problem.size) if problem.size is not None else set()
-        names = problem.constants.names | {name for each in typed for name in names_in(each)}
+        names = (
+            problem.constants.names
+            | problem.case_symbols
+            | {name for each in typed for name in names_in(each)}
+        )
         self.symbols = sorted(
             names
             - self.counts
@@ -208,15 +212,13 @@ class Instances:
         return ar.number(sign * int(random.integers(1, 14 + attempt**2 // 4)), 4 if attempt % 5 < 4 else 1)
 
     def _is_admissible(self, world: World, assumed: Assumed) -> bool:
-        sample, scope = self.problem.sample, world.scope()
+        scope = world.scope()
         is_drawn = not self.problem.data.get("points") or self.symbols or self.counts
         conditions = [*assumed.conditions, *((*self.declared, *self.problem.support) if is_drawn else ())]
         if not conditions:
             return True
         if world.points is not None:
             scope = scope.counting("i", 1, len(world.points)).bound({"x": world.points[:, None]})
-            if world.labels is not None and not (sample and sample._labels):
-                scope = scope.bound({"y": world.labels[:, None]})
         for condition in filter(is_condition, conditions):
             with suppress(Unknown):
                 if not truth(scope, condition).all():
