@@ -5,6 +5,7 @@ TEXT_LENGTH = 100_000
 NESTING = 40
 EXPONENT = 1_000
 NUMBER_DIGITS = 4_000
+FITTED_DIGITS = 15  # past which the numbers of a fit print as decimals; they stay exact
 LAYERS = 12  # functions in one another with weights between them, as in a network
 INNER_COMPARISONS = 4_000  # of a condition, once the signs and indicators inside it are spelled out
 TYPED_TERMS = 100_000  # of a formula as it was typed, if its powers and products were multiplied out

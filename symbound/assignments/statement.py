@@ -1,4 +1,4 @@
-"""What a problem tells the student. It holds all of the data, and nothing that solving found."""
+"""What a problem tells the student: all of the data and conditions, and nothing else that solving found."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -18,6 +18,7 @@ from symbound.assignments.facts import (
 )
 from symbound.assignments.filling import names_in
 from symbound.derivation import notation as nt
+from symbound.derivation.conditions import proviso
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Derivation, Given, renamed, say
 from symbound.model.setting import SIZE
@@ -27,7 +28,7 @@ _DECLARED = (
     "Class", "Combined", "Distribution", "Cost", "Labels", "Signs", "Constants", "Convention", "Inequality",
     "Equation", "Values", "Ridge", "Actions",
 )  # fmt: skip
-_RESTATED = ("Sample", "Points", "Goal", "Test", "Size")
+_RESTATED = ("Assumed", "Sample", "Points", "Goal", "Test", "Size")
 
 
 def as_stated(result: Result) -> Derivation:
@@ -60,6 +61,9 @@ def facts_of(result: Result) -> list[Fact]:
             facts.append(Fact(given))
     classes = sum(fact.given.label.startswith(("Class", "Combined")) for fact in facts)
     facts[classes:classes] = sample_facts(problem, _dimension(result))
+    # Those of a counterexample belong to the solution.
+    if problem["ask"] != "falsify" and (conditions := proviso(result.derivation)):
+        facts.append(Fact(Given("Assumption", say("Assume that {}.", conditions))))
     return facts
 
 

@@ -165,7 +165,7 @@ def hoeffding(side: Side, _: Arguments) -> Limit:
 
 
 def empirical_bernstein(side: Side, arguments: Arguments) -> Limit:
-    arguments.require(sp.Ge(side.costs.n, 2, evaluate=False), "empirical-bernstein needs at least 2 points.")
+    arguments.assume(sp.Ge(side.costs.n, 2, evaluate=False), "empirical-bernstein needs at least 2 points.")
     if side.costs.variance is None:
         raise InputError("empirical-bernstein needs the sample variance. Give variance, losses or errors.")
     less_one = nt.Terms(N, -1)

@@ -1,7 +1,5 @@
 """The least whole number from which on an inequality holds."""
 
-from collections.abc import Mapping
-
 import sympy as sp
 
 from symbound.bounds.algebra import minus, normal
@@ -30,25 +28,28 @@ ROUND_UP = Lemma("round-up", "Round up", "A whole number is at least t exactly w
 
 
 def least_integer(
-    left: sp.Expr, right: sp.Expr, n: sp.Symbol, facts: Facts, *, start: int = 1, decreasing: Prose = ()
+    left: sp.Expr,
+    right: sp.Expr,
+    n: sp.Symbol,
+    facts: Facts,
+    *,
+    start: int = 1,
+    decreasing: Prose = (),
+    natural: tuple[sp.Basic, ...] = (),
 ) -> list[Step]:
     """Steps from n* to the least n ≥ start from which on left ≤ right.
 
     `decreasing`, if given, is the caller's proof that the left side never increases in n.
     """
     inequality = Inequality(normal(left, n), "≤", normal(right, n))
-    return solve_for_count(inequality, n, facts, {}, start, decreasing)
+    return solve_for_count(inequality, Signs(n, facts, {}, natural), start, decreasing)
 
 
 def solve_for_count(
-    inequality: Inequality,
-    n: sp.Symbol,
-    facts: Facts,
-    values: Mapping[sp.Symbol, sp.Expr],
-    start: int = 1,
-    decreasing: Prose = (),
+    inequality: Inequality, signs: Signs, start: int = 1, decreasing: Prose = ()
 ) -> list[Step]:
-    signs = Signs(n, _from(start, n, facts), values)
+    n, values = signs.unknown, signs.values
+    signs.facts = _from(start, n, signs.facts)
     assumed, restrictions = signs.admit(inequality)
     count = Count(inequality.put(values), n, start)
     others = count.margin.free_symbols - {n}

@@ -27,7 +27,7 @@ def put(form: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> sp.Basic:
     if form in values or not form.has(*values):
         return values.get(form, form)
     parts = [put(part, values) for part in form.args]
-    if isinstance(form, nt.Notation | sp.Piecewise) or not isinstance(form, sp.Expr):
+    if isinstance(form, nt.Notation | sp.Piecewise | sp.Sum | sp.Indexed) or not isinstance(form, sp.Expr):
         return form.func(*parts)
     return form.func(*parts, evaluate=False)
 

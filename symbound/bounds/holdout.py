@@ -102,7 +102,7 @@ def _premises(costs: HeldOut, is_binary: bool, arguments: Arguments) -> list[Pro
         say("the test points are i.i.d."),
         say("the predictor was fixed before they were seen"),
         say("every possible cost is 0 or 1") if is_binary else say("every possible cost lies in {}", span),
-        *(say("{}", condition) for condition in arguments.assumed),
+        *arguments.premises(),
     ]
 
 

@@ -1,7 +1,7 @@
 """An inequality in one unknown, where it is defined, and what is known of the signs of its parts."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
 
@@ -11,12 +11,12 @@ from symbound.bounds.algebra import Factors, minus, terms_of
 from symbound.bounds.forms import inert, put, sign_of, small_value
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.conditions import comparison
 from symbound.errors import InputError, UndecidedError
 from symbound.numerics.facts import Facts
 
 SIGNS = {"<": {-1}, "≤": {-1, 0}, "=": {0}, "≥": {0, 1}, ">": {1}, "≠": {-1, 1}}
 TURNED = {"<": ">", "≤": "≥", "=": "=", "≥": "≤", ">": "<", "≠": "≠"}
-_OPERATORS = {"<": sp.Lt, "≤": sp.Le, "=": sp.Eq, "≥": sp.Ge, ">": sp.Gt, "≠": sp.Ne}
 _ANY = frozenset({-1, 0, 1})
 
 
@@ -25,6 +25,7 @@ class Inequality:
     left: sp.Expr
     mark: str
     right: sp.Expr = sp.S.Zero
+    is_natural: bool = field(default=False, compare=False)  # whether the natural ranges imply it
 
     @property
     def form(self) -> sp.Expr:
@@ -84,6 +85,7 @@ class Signs:
     unknown: sp.Symbol
     facts: Facts
     values: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
+    natural: tuple[sp.Basic, ...] = ()  # ranges such as δ < 1, which no assumption may leave
     _granted: dict[sp.Expr, frozenset[int]] = field(default_factory=dict)
 
     def __call__(self, form: sp.Expr) -> frozenset[int]:
@@ -118,7 +120,11 @@ class Signs:
         return self(condition.left) <= SIGNS[condition.mark]
 
     def allows(self, condition: Inequality) -> bool:
-        return bool(self(condition.left) & SIGNS[condition.mark])
+        return bool(self.usual(condition.left) & SIGNS[condition.mark])
+
+    def usual(self, form: sp.Expr) -> frozenset[int]:
+        """The signs that the formula may have within the natural ranges."""
+        return replace(self, facts=self.facts.given(self.natural))(form) if self.natural else self(form)
 
     def essence(self, condition: Inequality) -> Inequality:
         """The condition without the factors that are known to be positive."""
@@ -132,6 +138,12 @@ class Signs:
         mark = condition.mark if factors.number > 0 else TURNED[condition.mark]
         return Inequality(Factors(sp.S.One, top, bottom).form, mark) if top or bottom else condition
 
+    def assume(self, condition: Inequality) -> Inequality:
+        """Grant it, and return it as the derivation is to list it."""
+        is_natural = bool(self.natural) and self.usual(condition.left) <= SIGNS[condition.mark]
+        self.grant(condition)
+        return replace(condition, is_natural=is_natural)
+
     def grant(self, condition: Inequality) -> None:
         self._granted[condition.left] = self._granted.get(condition.left, _ANY) & SIGNS[condition.mark]
         form = condition.left
@@ -140,7 +152,7 @@ class Signs:
         if isinstance(form, st.Log):  # the solver knows no logarithms
             form = minus(form.args[0], sp.S.One)
         if (value := small_value(put(form, self.values))) is not None:
-            self.facts = self.facts.given([_OPERATORS[condition.mark](value, 0, evaluate=False)])
+            self.facts = self.facts.given([comparison(value, condition.mark, sp.S.Zero)])
 
     def admit(self, inequality: Inequality) -> tuple[list[Inequality], list[Inequality]]:
         """Take both sides to be defined. Returns what that asks of the constants, and of the unknown."""
@@ -151,7 +163,6 @@ class Signs:
                 continue
             if not self.allows(condition):
                 raise InputError(f"The inequality is undefined: it needs {condition.form}, which is false.")
-            condition = self.essence(condition)
+            condition = self.assume(self.essence(condition))
             (of_unknown if condition.left.has(self.unknown) else of_constants).append(condition)
-            self.grant(condition)
         return of_constants, of_unknown

@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound.bounds.counts import solve_for_count
 from symbound.bounds.forms import sign_of
-from symbound.bounds.inequality import Inequality
+from symbound.bounds.inequality import Inequality, Signs
 from symbound.bounds.thresholds import solve_for_real
 from symbound.bounds.typed import typed_form
 from symbound.derivation import notation as nt
@@ -40,7 +40,7 @@ def invert(
 
     `n`, or any unknown with `integer=True`, is a count: the answer is the least positive integer from
     which on the inequality holds. Any other unknown is a positive real, and the answer is its threshold.
-    Names without `values` stay as positive symbols, unless `constants` says otherwise.
+    Names without `values` stay as positive symbols, with `delta` below 1, unless `constants` says otherwise.
     """
     text, name = as_text(inequality, "The inequality"), _name(unknown, "The unknown")
     node, declared = _comparison(text), Constants.declare(constants)
@@ -63,13 +63,15 @@ def invert(
     left, right = (typed_form(side, symbols) for side in node.children)
     problem = Inequality(left, relation_mark(node.text), right)
 
+    chance = arguments.symbols.get("delta") if "delta" not in others.names else None
+    signs = Signs(variable, facts, numbers, () if chance is None else (sp.Lt(chance, 1),))
     remarks: list[Prose] = []
     vacuous = None
     if is_count:
-        steps = solve_for_count(problem, variable, facts, numbers)
+        steps = solve_for_count(problem, signs)
     else:
         within = [limit for clause in limits for limit in _limits(clause, variable, symbols)]
-        threshold = solve_for_real(problem, variable, facts, numbers, within)
+        threshold = solve_for_real(problem, signs, within)
         steps, remarks = threshold.steps, [threshold.remark]
         if name == "delta" and threshold.mark not in "≤<":
             vacuous = _is_at_least_one(steps[-1].right)
@@ -187,7 +189,12 @@ def _givens(
         pairs = [say("{}", nt.Chain(name, "=", value)) for name, value in numbers.items()]
         givens.append(Given("Values", say("{}.", listed(pairs, ", "))))
     free = problem.put(numbers).form.free_symbols - {variable}
-    known = [say("{}", nt.Chain(s, ">", 0)) for s in sorted(free, key=str) if s.name not in others.names]
+    ranges = (
+        nt.Chain(0, "<", s, "<", 1) if s.name == "delta" else nt.Chain(s, ">", 0)
+        for s in sorted(free, key=str)
+        if s.name not in others.names
+    )
+    known = [say("{}", each) for each in ranges]
     known += [say("{}", written_clauses(declared.clauses, symbols))] if declared.clauses else []
     if known:
         givens.append(Given("Constants", say("{}.", listed(known, ", "))))

@@ -100,12 +100,11 @@ class _Isolation:
         is_open = condition.put(self.signs.values).left.free_symbols and self.signs.allows(condition)
         if condition.left.has(self.signs.unknown) or not is_open:
             raise _StuckError
-        self.signs.grant(condition)
-        self.assumed.append(condition)
+        self.assumed.append(self.signs.assume(condition))
 
     def sign(self, form: sp.Expr) -> int:
         """Where it is not known, the sign that the formula is written with."""
-        possible = self.signs(form) - {0}
+        possible = self.signs.usual(form) - {0}
         as_written = -1 if Factors.of(form).number < 0 else 1
         sign = min(possible) if len(possible) == 1 else as_written
         self.need(form, ">" if sign == 1 else "<")

@@ -21,7 +21,10 @@ def extreme(which: str, among: sp.Expr, condition: sp.Expr) -> sp.Expr:
 
 
 def worded(conditions: Iterable[Inequality]) -> list[Prose]:
-    return [say("{}", condition.form) for condition in conditions]
+    return [
+        say("{}, as it is in the natural ranges" if each.is_natural else "{}", each.form)
+        for each in conditions
+    ]
 
 
 def refusal(complaint: str, remedy: str, moves: Sequence[Move]) -> InputError:

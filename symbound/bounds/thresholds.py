@@ -1,6 +1,6 @@
 """The positive real number at which an inequality starts or stops holding."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import sympy as sp
@@ -48,15 +48,9 @@ class Threshold:
     remark: Prose
 
 
-def solve_for_real(
-    inequality: Inequality,
-    unknown: sp.Symbol,
-    facts: Facts,
-    values: Mapping[sp.Symbol, sp.Expr],
-    within: Sequence[Inequality] = (),
-) -> Threshold:
+def solve_for_real(inequality: Inequality, signs: Signs, within: Sequence[Inequality] = ()) -> Threshold:
     """`within` narrows the range of the unknown."""
-    signs = Signs(unknown, facts, values)
+    unknown, values = signs.unknown, signs.values
     within = [limit for limit in within if not signs.proves(_against_zero(limit))]
     limits = list(map(_against_zero, within))
     for limit in limits:
@@ -111,7 +105,7 @@ def _closed_form(
         answer(solved.right) if is_last else solved.right,
         READ_OFF,
         say("Now {} stands alone.", unknown),
-        assumed=worded(unproved),
+        assumed=worded(map(signs.assume, unproved)),
     )
     put_in_values(proof, solved.right, signs.values, ends=True)
     valued = put(solved.right, signs.values)

@@ -105,7 +105,7 @@ def flags_for(function: Callable[..., Any], idle: Collection[str] = ()) -> Itera
         keys[1:1] = ["where", "constants", "outputs"]
     formulas = [key for key in ("class", "classes", "predictor", "inequality") if key in keys]
     for key in keys:
-        if key in idle or key == "source":
+        if key in idle or key in ("source", "cost_coding"):
             continue
         own = parameters.get(key)
         kind = list[str] if has_classes and key in _SEVERAL else _TYPES.get(key) or _kind(own)

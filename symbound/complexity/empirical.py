@@ -20,7 +20,7 @@ from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.classes import FunctionClass, as_class
-from symbound.model.sample import as_sample
+from symbound.model.columns import arranged
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort
 from symbound.suprema.algebra import CLASS
@@ -59,7 +59,7 @@ def empirical_rademacher(
     An unbounded class gives oo. The witness is then the direction that escapes, with signs that follow it.
     """
     effort = Effort.of(method, tol, atol, timeout, progress, draws, delta, rng)
-    sample = None if sample is None else as_sample(sample)
+    sample = None if sample is None else arranged(sample, hypotheses)
     question = {"ask": "rademacher", "class": hypotheses, "sample": sample, "convention": convention}
     question |= effort.options(timeout) | {"draws": effort.draws, "delta": effort.delta, "rng": effort.seed}
     if isinstance(hypotheses, BlackBoxClass):

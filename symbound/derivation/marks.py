@@ -31,5 +31,5 @@ MARKS = {
     "∅": (r"\emptyset", "∅"), "none": (r"\text{--}", "–"),
     # Words
     "and": (r"\ \text{and}\ ", "and"), "or": (r"\ \text{or}\ ", "or"), "not": (r"\text{not}\,", "not"),
-    "yes": (r"\text{yes}", "yes"), "no": (r"\text{no}", "no"),
+    "for": (r"\ \text{for}\ ", "for"), "yes": (r"\text{yes}", "yes"), "no": (r"\text{no}", "no"),
 }  # fmt: skip

@@ -7,6 +7,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import is_huge
+from symbound.derivation.conditions import proviso
 from symbound.derivation.decimals import decimal_text, terminating_text
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
 from symbound.derivation.pen import Pen, is_rounded
@@ -94,6 +95,8 @@ def _blocks(derivation: Derivation, kind: str | None) -> Iterator[Block]:
         yield Paragraph(f"Answer ({kind.replace('_', ' ')}).", caveat, stays=True)
         answer = _answer(subject, relation, step)
         yield Display((answer,), is_precise=not isinstance(answer.right, nt.Chain))
+        if conditions := proviso(derivation):
+            yield Paragraph("", say("provided that {}.", conditions), stays=True)
     for remark in derivation.remarks:
         yield Paragraph("", remark)
     if derivation.summary is not None:

@@ -8,8 +8,11 @@ from typing import Any, Literal
 
 import sympy as sp
 
+from symbound import limits
 from symbound.derivation import files, latex, saving
+from symbound.derivation.conditions import conditions_of, proviso
 from symbound.derivation.letters import in_own_symbols, told_apart
+from symbound.derivation.long_numbers import with_decimals
 from symbound.derivation.markdown import MarkdownWriter
 from symbound.derivation.notation import ends
 from symbound.derivation.outline import outline
@@ -22,6 +25,7 @@ from symbound.numerics.balls import nearest_float
 
 Kind = Literal["exact", "enclosure", "upper_bound", "lower_bound", "estimate"]
 _KINDS: dict[str, Kind] = {"=": "exact", "≈": "enclosure", "≤": "upper_bound", "≥": "lower_bound"}
+_FITS = ("erm", "cross-validate", "empirical-cost", "excess-risk")
 _PRINTED = 400  # characters of a fraction that the steps show only as a decimal
 
 
@@ -29,8 +33,9 @@ _PRINTED = 400  # characters of a fraction that the steps show only as a decimal
 class Result:
     """A quantity, how sure it is, and how it was derived.
 
-    The true quantity lies between `lower` and `upper` with probability `confidence`. `attained` says
-    whether a supremum is reached; it is None where that depends on symbols, or nothing was maximised.
+    The true quantity lies between `lower` and `upper` with probability `confidence`, for the values of the
+    symbols that meet the declarations and `conditions`. `attained` says whether a supremum is reached; it is
+    None where that depends on symbols, or nothing was maximised.
     """
 
     kind: Kind
@@ -38,6 +43,7 @@ class Result:
     lower: sp.Expr
     upper: sp.Expr
     confidence: sp.Expr = sp.S.One
+    conditions: tuple[sp.Basic, ...] = ()  # what had to be assumed of the symbols, beyond the declarations
     witness: Any = field(default=None, hash=False)
     attained: bool | None = None
     convention: str | None = None
@@ -52,6 +58,15 @@ class Result:
     derivation: Derivation
     # Declarations stay objects until `problem` is read, since a sample may have millions of cells.
     _question: Mapping[str, Any] = field(compare=False)
+
+    def __post_init__(self) -> None:
+        digits = limits.FITTED_DIGITS if self._is_about_fit else limits.NUMBER_DIGITS
+        for name in ("value", "lower", "upper", "terms", "parts", *["witness"] * self._is_about_fit):
+            vars(self)[name] = mapped(vars(self)[name], lambda formula: with_decimals(formula, digits))
+
+    @property
+    def _is_about_fit(self) -> bool:
+        return self._question.get("ask") in _FITS
 
     @property
     def problem(self) -> dict[str, Any]:
@@ -89,7 +104,7 @@ class Result:
         if self.kind != "exact" or not self.value.is_Rational:
             return text
         exact = saving.value_text(self.value)
-        if "/" not in exact or exact in text:
+        if "/" not in exact or exact in text or (self._is_about_fit and exact != str(self.value)):
             return text
         note = f"Exact value: {exact}" if len(exact) <= _PRINTED else "The JSON output holds the exact value."
         return f"{text}\n{note}\n"
@@ -129,7 +144,10 @@ class Result:
         convention = f", {self.convention} convention" if self.convention else ""
         shown = self.derivation[-1].right
         about = "≈ " if is_rounded(shown) else ""
-        return f"<Result {about}{TextWriter().pen.inline(shown)} ({self.kind}{convention})>"
+        pen = TextWriter().pen
+        conditions = "".join(w if isinstance(w, str) else pen.inline(w) for w in proviso(self.derivation))
+        where = conditions and f", provided that {conditions}"
+        return f"<Result {about}{pen.inline(shown)} ({self.kind}{convention}){where}>"
 
     def _repr_markdown_(self) -> str:
         return self.to_markdown()
@@ -148,7 +166,7 @@ def result_of(
     derivation = told_apart(derivation, own_symbols.values())
     *_, (_, relation, last) = derivation.conclusions()
     value, lower, upper = in_own_symbols(ends(last.right), own_symbols)
-    fields = in_own_symbols(fields, own_symbols)
+    fields = in_own_symbols(fields | {"conditions": conditions_of(derivation)}, own_symbols)
     if relation == "≤":
         value, lower = upper, fields.pop("lower", -sp.oo)
     elif relation == "≥":

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 
 from symbound import limits
+from symbound.derivation.conditions import conditions_of
 from symbound.derivation.decimals import decimal_text
+from symbound.derivation.long_numbers import in_full
 from symbound.derivation.pasted import saved_json
 from symbound.derivation.steps import Derivation, Equation, Given, Lemma, Prose, Step, Table
 from symbound.derivation.text import TextWriter
@@ -20,13 +22,16 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 _QUANTITIES = ("value", "lower", "upper", "confidence")
-_ABSENT_IF_EMPTY = ("theorem", "terms", "rate", "limit", "vacuous", "summary", "alternatives", "parts")
+_ABSENT_IF_EMPTY = (
+    "conditions", "theorem", "terms", "rate", "limit", "vacuous", "summary", "alternatives", "parts",
+)  # fmt: skip
 _MALFORMED = (AttributeError, LookupError, TypeError, ValueError, RecursionError, sp.BasePolynomialError)
-_NESTED = ("asymptotic", "witness", "terms", "rate", "limit")
+_NESTED = ("conditions", "asymptotic", "witness", "terms", "rate", "limit")
 
 
 def value_text(value: sp.Expr) -> str:
     """In sympy's notation, or as a decimal where that would be unreadably long."""
+    value = in_full(value)
     too_long = len(value.args) > 10 * limits.SHOWN_TERMS or any(
         max(abs(number.p), number.q) >= 10**limits.NUMBER_DIGITS for number in value.atoms(sp.Rational)
     )
@@ -110,14 +115,16 @@ def _load_result(data: dict[str, Any], outer: dict[str, Any], make: Callable[...
     if not steps or data["kind"] not in ("exact", "enclosure", "upper_bound", "lower_bound", "estimate"):
         raise ValueError("no steps, or an unknown kind")
     problem = {key: value for key, value in (outer | data["problem"]).items() if value is not None}
+    derivation = Derivation(_text(data["title"]), givens, steps, remarks, _load_table(data.get("summary")))
+    nested = {name: _load_nested(data[name]) for name in _NESTED if name in data}
     return make(
         **{name: data[name] for name in ("kind", "convention", "attained")},
         **{name: data.get(name) for name in ("theorem", "vacuous")},
         **{name: from_tree(data["exact"][name]) for name in _QUANTITIES},
-        **{name: _load_nested(data[name]) for name in _NESTED if name in data},
+        **{"conditions": conditions_of(derivation)} | nested,
         alternatives=tuple(_load_result(other, problem, make) for other in data.get("alternatives", ())),
         parts=_load_nested(data.get("parts", {}), lambda part: _load_result(part, problem, make)),
-        derivation=Derivation(_text(data["title"]), givens, steps, remarks, _load_table(data.get("summary"))),
+        derivation=derivation,
         _question=problem,
     )
 

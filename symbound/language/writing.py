@@ -52,6 +52,8 @@ def _name(symbol: sp.Symbol) -> str:
 
 
 class _Writer(StrPrinter):  # type: ignore[misc]
+    printmethod = "_as_text"  # so that a value which prints as a decimal is still written exactly
+
     def _print_Symbol(self, symbol: sp.Symbol) -> str:
         return _name(symbol)
 

@@ -6,6 +6,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.decimals import terminating_text
+from symbound.derivation.steps import Prose, say
 from symbound.errors import InputError
 from symbound.language.meaning import Reader
 from symbound.language.parser import parse_formula
@@ -20,6 +21,7 @@ class Arguments:
     symbols: dict[str, sp.Expr] = field(default_factory=dict)
     own_symbols: dict[sp.Symbol, sp.Symbol] = field(default_factory=dict)
     assumed: list[sp.Basic] = field(default_factory=list)
+    ranges: list[sp.Basic] = field(default_factory=list)  # those of `assumed` that go without saying
     texts: dict[str, str | int] = field(default_factory=dict)  # by argument, for the result's problem
 
     def count(self, value: object, role: str, least: int = 1) -> sp.Expr:
@@ -55,6 +57,18 @@ class Arguments:
         return found
 
     def require(self, condition: sp.Basic, complaint: str) -> None:
+        """For the range that an argument has by its meaning, as δ < 1. It narrows only a formula."""
+        self.assume(condition, complaint)
+        if condition.lhs.is_Symbol and condition in self.assumed:
+            self.ranges.append(condition)
+
+    def premises(self) -> list[Prose]:
+        """What was assumed, for the step that uses the arguments."""
+        ranges = nt.Listing(*dict.fromkeys(self.ranges))
+        natural = [say("the symbols lie in their natural ranges, {}", ranges)] if self.ranges else []
+        return natural + [(condition,) for condition in self.assumed if condition not in self.ranges]
+
+    def assume(self, condition: sp.Basic, complaint: str) -> None:
         """Refuse what is false, and assume what depends on symbols."""
         holds = Facts(tuple(self.assumed)).holds(condition)
         if holds is False:
@@ -74,7 +88,7 @@ class Arguments:
         reader = Reader(self.symbols)
         found = reader.scalar(node)
         for requirement in reader.requirements:
-            self.require(requirement.condition, f"'{requirement.place.text}' is undefined in {role}.")
+            self.assume(requirement.condition, f"'{requirement.place.text}' is undefined in {role}.")
         self.texts[role] = int(found) if found.is_Integer and abs(found) < 2**53 else text
         return found
 

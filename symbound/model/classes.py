@@ -17,7 +17,7 @@ from symbound.language.settling import settled_formula
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.vocabulary import Vocabulary
 from symbound.language.writing import as_text
-from symbound.model.composing import cost_formula, cost_text, outer_function, put_in
+from symbound.model.composing import COSTS, cost_formula, cost_text, outer_function, put_in
 from symbound.model.constants import Constants, factor_names, radii_in
 from symbound.model.declaration import Declaration, check_calls, coordinate_of, settled
 from symbound.model.grid import Grid
@@ -31,6 +31,8 @@ class FunctionClass(ABC):
     __array_ufunc__ = None  # so that a numpy scalar on the left leaves the product to us
     _constants: Constants
     _depth = 0
+    # Of a loss class whose y is a sign, the keys that declare it. Its formula alone would take y as a number.
+    _margin_loss: dict[str, Any] | None = None
     _NO_FORMULA = "A black box has only an estimate of its own complexity. Ask for that."
 
     def __add__(self, other: "FunctionClass") -> "FunctionClass":
@@ -57,19 +59,32 @@ class FunctionClass(ABC):
     def loss_class(self, cost: str = "zero_one") -> "FunctionClass":
         """The functions (x, y) ↦ cost of predicting f(x) where the label is y.
 
-        The cost is a name, such as "zero_one", "squared" or "hinge", or a formula in f and y.
+        The cost is a name, such as "zero_one", "squared" or "hinge", or a formula in f and y. A named cost
+        reads two kinds of label as `erm` does.
         """
         text = cost_text(cost)
-        return Combination("loss", (self,)) if text == "zero_one" else self.compose(cost_formula(text))
+        if text == "zero_one":
+            return Combination("loss", (self,))
+        losses = self.compose(cost_formula(text))
+        if text in COSTS and COSTS[text].is_margin and "loss" not in (data := self._as_data()):
+            losses._margin_loss = data | {"loss": text}
+        return losses
 
     def compose(self, function: Any) -> "FunctionClass":
         """The functions x ↦ φ(f(x)), for the name of a function or a formula in f."""
-        return self._composed(outer_function(function))
+        composed = self._composed(outer := outer_function(function))
+        if any(part._margin_loss for part in self._walk()):
+            composed._margin_loss = {"class": {"compose": [self._as_data()], "function": outer.place.source}}
+        return composed
 
     def _composed(self, outer: Node) -> "FunctionClass":
         return Combination("compose", (self,), outer=outer)
 
     def _leaves(self) -> Iterator["FunctionClass"]:
+        yield self
+
+    def _walk(self) -> Iterator["FunctionClass"]:
+        """The class, and every class that it is built from."""
         yield self
 
     @abstractmethod
@@ -120,6 +135,9 @@ class HypothesisClass(FunctionClass):
         self._constants = self._declaration.constants(formula, where)
 
     def _as_data(self) -> dict[str, Any]:
+        return self._margin_loss or self._typed()
+
+    def _typed(self) -> dict[str, Any]:
         inputs = self._declaration.inputs
         stated = [
             clause.place.text for clause in self._constants.clauses if clause not in self._declaration.clauses
@@ -132,7 +150,7 @@ class HypothesisClass(FunctionClass):
         )
 
     def _composed(self, outer: Node) -> FunctionClass:
-        data, formula = self._as_data(), self._declaration.formula
+        data, formula = self._typed(), self._declaration.formula
         inner = plain(formula)
         if self._declaration.outputs or formula.kind in CONDITIONS:
             if_false, if_true = data.get("outputs", ("-1", "1"))
@@ -287,7 +305,14 @@ class Combination(FunctionClass):
         for part in self._parts:
             yield from part._leaves()
 
+    def _walk(self) -> Iterator[FunctionClass]:
+        yield self
+        for part in self._parts:
+            yield from part._walk()
+
     def _as_data(self) -> dict[str, Any]:
+        if self._margin_loss:
+            return self._margin_loss
         if self._operation == "loss":
             return self._parts[0]._as_data() | {"loss": "zero_one"}
         extras = self._keys(by=self._factor and self._factor.place.source, constants=self._own.text)
@@ -300,6 +325,10 @@ class Combination(FunctionClass):
 
 def _operands(hypotheses: FunctionClass, operation: str) -> tuple[FunctionClass, ...]:
     """So that (F + G) + H is one sum of three."""
-    if isinstance(hypotheses, Combination) and hypotheses._operation == operation:
+    if (
+        isinstance(hypotheses, Combination)
+        and hypotheses._operation == operation
+        and not hypotheses._margin_loss
+    ):
         return hypotheses._parts
     return (hypotheses,)

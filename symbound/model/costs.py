@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from types import MappingProxyType
 from typing import Any
 
 import sympy as sp
@@ -18,10 +19,10 @@ from symbound.model.classes import constant_formula
 from symbound.model.composing import COSTS, cost_formula, cost_text
 from symbound.model.constants import Constants
 from symbound.model.declaration import check_calls, coordinate_of
-from symbound.model.labels import Coding, Outcome, in_order, outcome_of, shown_outcome, spelled
+from symbound.model.labels import Coding, Outcome, in_order, outcome_of, plain_outcome, shown_outcome, spelled
 from symbound.model.written import written
 
-COST_KEYS = ("cost", "cost_constants")
+COST_KEYS = ("cost", "cost_constants", "cost_coding")
 PREDICTION, TRUTH = sp.Symbol("f", real=True), sp.Symbol("y", real=True)
 _SHOWN_ENTRIES = 36
 
@@ -35,6 +36,7 @@ class Cost:
 
     _name: str  # one of the names, "formula" or "table"
     _entries: dict[tuple[Outcome, Outcome], Node]  # of a table, by (prediction, label)
+    _coding: Mapping[Outcome, Outcome] = MappingProxyType({})  # how the predictor's fit read the labels
 
     def __init__(self, formula: Any, constants: Any = None) -> None:
         self._text = cost_text(formula)
@@ -170,11 +172,16 @@ class Cost:
                     "zero_one or Cost.table."
                 )
 
-    def _recoded(self, coding: Coding) -> "Cost":
-        """A table that speaks of the labels as they were given, in the numbers that stand for them."""
-        if self._name != "table" or not coding or not coding.keys() <= set(self._labels):
-            return self
+    def _with_coding(self, coding: Mapping[Outcome, Outcome]) -> "Cost":
         other = copy(self)
+        other._coding = coding
+        return other
+
+    def _recoded(self, coding: Coding) -> "Cost":
+        """For labels that were recoded. A table that speaks of the old ones gets the new ones."""
+        other = self._with_coding({})
+        if self._name != "table" or not coding or not coding.keys() <= set(self._labels):
+            return other
         actions = coding if not set(coding.values()) <= set(self._actions) else {}
         other._entries = {
             (actions.get(f, f), coding[y]): node
@@ -207,11 +214,9 @@ class Cost:
         return Given("Cost", listed(sentences, " "))
 
     def _as_data(self) -> dict[str, Any]:
-        def plain(outcome: Outcome) -> int | str:
-            return int(outcome) if isinstance(outcome, sp.Integer) else str(outcome)
-
-        rows = [[plain(f), plain(y), node.place.source] for (f, y), node in self._entries.items()]
-        return {"cost": rows or self._text, "cost_constants": self._stated or None}
+        rows = [[*map(plain_outcome, pair), node.place.source] for pair, node in self._entries.items()]
+        coding = [list(map(plain_outcome, pair)) for pair in self._coding.items()]
+        return dict(zip(COST_KEYS, (rows or self._text, self._stated or None, coding or None)))
 
     def __repr__(self) -> str:
         shape = f"{len(self._actions)} predictions by {len(self._labels)} labels"
@@ -248,7 +253,16 @@ def as_cost(candidate: object) -> Cost:
 
 def cost_of(problem: Mapping[str, Any]) -> Cost | None:
     """From the keys of a problem: text, or rows of [prediction, label, cost]."""
-    declared, constants = map(problem.get, COST_KEYS)
-    if isinstance(declared, list):
-        return Cost._listing(declared, constants)
-    return None if declared is None else Cost(declared, constants)
+    declared, constants, coding = map(problem.get, COST_KEYS)
+    if declared is None and coding is None:
+        return None
+    cost = (
+        Cost._listing(declared, constants)
+        if isinstance(declared, list)
+        else Cost("zero_one" if declared is None else declared, constants)
+    )
+    if coding is None:
+        return cost
+    if not isinstance(coding, list) or not all(isinstance(row, list) and len(row) == 2 for row in coding):
+        raise InputError("cost_coding is a list of rows [label, output], such as [[1, -1], [2, 1]].")
+    return cost._with_coding({outcome_of(label): outcome_of(output) for label, output in coding})

@@ -1,4 +1,4 @@
-"""Labels and actions, which are numbers or words, and how two of them become a classifier's outputs."""
+"""Labels and actions, which are numbers or words."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import TypeAlias
@@ -9,6 +9,8 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import InputError
+from symbound.language.parser import parse_clauses
+from symbound.language.writing import as_text
 from symbound.model.arguments import shown
 from symbound.model.grid import Grid
 from symbound.model.sample import Sample
@@ -61,18 +63,46 @@ def labels_of(sample: Sample) -> list[Outcome]:
     return [known[label] for label in sample._labels]
 
 
-def coding_of(labels: Collection[Outcome], outputs: tuple[sp.Expr, sp.Expr] = SIGNS) -> Coding:
-    """From two-valued labels to the low and the high output. Empty if they are outputs already."""
+def declared_labels(sample: Sample) -> set[Outcome]:
+    """Those that its support lists, as `y in {1, 2}` does."""
+    sets = [c.children[1] for c in sample._support if c.kind == "member" and c.children[0].text == "y"]
+    pairs = [[outcome_of(item.place.text) for item in each.children] for each in sets]
+    return {
+        label
+        for each, items in zip(sets, pairs)
+        if each.kind == "set" or (each.kind == "integers" and _are_neighbours(*items))
+        for label in items
+    }
+
+
+def _are_neighbours(first: Outcome, last: Outcome) -> bool:
+    return not isinstance(first, str) and last == first + 1
+
+
+def kinds_of_label(sample: Sample) -> set[Outcome]:
+    """Those of its points and, if the support lists two, the other one as well."""
+    seen = set(labels_of(sample)) if sample._labels is not None else set()
+    both = seen | declared_labels(sample)
+    return both if len(both) <= 2 or not seen else seen
+
+
+def side_of(label: Outcome) -> int | None:
+    """0 for a label that is negative by custom, and 1 for one that is positive."""
+    folded = str(label).casefold()
+    return 0 if folded in {"0", "-1", *_NEGATIVE_WORDS} else 1 if folded in {"1", *_POSITIVE_WORDS} else None
+
+
+def coding_of(labels: Collection[Outcome], pair: tuple[sp.Expr, sp.Expr] = SIGNS) -> Coding:
+    """From two kinds of label, in order, to the low and the high output. Empty if they are outputs."""
     ordered = in_order(labels)
-    if set(ordered) <= set(outputs):
+    if set(ordered) <= set(pair):
         return {}
     if len(ordered) == 2:
-        return dict(zip(ordered, outputs))
-    folded = str(ordered[0]).casefold()
-    if len(ordered) == 1 and folded in {"0", "-1", "1", *_NEGATIVE_WORDS, *_POSITIVE_WORDS}:
-        return {ordered[0]: outputs[folded in {"1", *_POSITIVE_WORDS}]}
+        return dict(zip(ordered, pair))
+    if len(ordered) == 1 and (side := side_of(ordered[0])) is not None:
+        return {ordered[0]: pair[side]}
     raise InputError(
-        f"This cost needs two kinds of label, to stand for {outputs[0]} and {outputs[1]}, but the labels "
+        f"This cost needs two kinds of label, to stand for {pair[0]} and {pair[1]}, but the labels "
         f"are {spelled(ordered)}. Recode them, or choose another cost."
     )
 
@@ -81,11 +111,16 @@ def recoded(sample: Sample, coding: Coding) -> Sample:
     """With numbers for its labels. What the support says of y concerns the old ones, so it is left out."""
     if not coding:
         return sample
-    plain = {label: int(value) if value.is_Integer else str(value) for label, value in coding.items()}
-    return sample._with(
-        labels=[plain[label] for label in labels_of(sample)],
-        support=[clause for clause in sample._support if "y" not in clause.names()],
-    )
+    support = [clause for clause in sample._support if "y" not in clause.names()]
+    if sample._labels is None:
+        outputs = ", ".join(as_text(value, "An output") for value in coding.values())
+        return sample._with(support=[*support, *parse_clauses(f"y in {{{outputs}}}")])
+    plain = {label: plain_outcome(value) for label, value in coding.items()}
+    return sample._with(labels=[plain[label] for label in labels_of(sample)], support=support)
+
+
+def plain_outcome(outcome: Outcome) -> int | str:
+    return int(outcome) if isinstance(outcome, sp.Integer) else str(outcome)
 
 
 def shown_outcome(outcome: Outcome) -> Prose:

@@ -34,6 +34,7 @@ class Sample:
     _dimension: int | None
     _is_arbitrary = False  # whether its points are just names for any points of the support
     _asked_dimension: int | None
+    _columns: tuple[str, ...] = ()  # the names of the coordinates, until a question has bound them
 
     def __init__(self, points: Any, y: Any = None, where: Any = None, constants: Any = None) -> None:
         self._grid = Grid.of(points, "point")
@@ -41,6 +42,7 @@ class Sample:
         self._labels = _labels(y, self._size)
         check_aligned(points, y)
         self._source = source_of(points, y)
+        self._columns = tuple(self._source.get("inputs", ()))
         self._declare(where, constants, self._grid.names(), points)
 
     @classmethod
@@ -95,7 +97,9 @@ class Sample:
         if not isinstance(path, str | PathLike):
             raise InputError(f"Expected the path of a data file, but got {type(path).__name__}.")
         columns = read_columns(Path(path), inputs, label)
-        return cls(columns.points, columns.labels, where, constants)._with(source=columns.source)
+        sample = cls(columns.points, columns.labels, where, constants)._with(source=columns.source)
+        sample._columns = tuple(map(str, columns.source["inputs"]))
+        return sample
 
     @property
     def size(self) -> int | None:
@@ -148,6 +152,21 @@ class Sample:
             other._source = source
         if dimension is not None:
             other._dimension = dimension
+        return other
+
+    def _of_columns(self, inputs: Sequence[int], label: int | None) -> "Sample":
+        """With these of its columns as the coordinates, and perhaps another as the label."""
+        assert self._grid
+        other, cells = copy(self), self._grid.cells
+        if list(inputs) != list(range(cells.shape[1])):
+            other._grid, other._dimension = Grid(cells[:, inputs]), len(inputs)
+        other._columns, other._source = (
+            (),
+            self._source | {"inputs": [self._source["inputs"][k] for k in inputs]},
+        )
+        if label is not None:
+            other._labels = given_labels(Grid(cells[:, [label]]).as_data(flat=True))
+            other._source["label"] = self._columns[label]
         return other
 
     def _drawn_from(self, anywhere: "Sample") -> "Sample":

@@ -32,6 +32,8 @@ from symbound.numerics.facts import Facts
 SIZE = sp.Symbol("n", integer=True, positive=True)
 NOTATION = ("n", "i", "j", "f", "x", "y", "sigma")  # on nearly every page, so a user's name gives way
 
+_MUST_COINCIDE = "Some points that are written differently must be equal. Write equal points alike."
+
 
 class Setting:
     """Formulas in a point are written in x[i] or x[i, j], and in y[i]. `values` puts the sample in."""
@@ -67,6 +69,8 @@ class Setting:
         self._label_grid: Grid | None = None
         if sample and sample._grid:
             self._check_sample(sample, sample._grid)
+        # That symbolic points lie in the support is declared, and no assumption of ours.
+        self.implied, self.knowledge.assumed = tuple(self.knowledge.assumed), []
 
     @property
     def facts(self) -> Facts:
@@ -114,7 +118,7 @@ class Setting:
         irregular = [point for point in groups if not all(value.is_Rational for value in point)]
         for point, other in ((point, other) for point in irregular for other in groups if other != point):
             distinct = sp.Or(*(sp.Ne(a, b, evaluate=False) for a, b in zip(point, other) if a != b))
-            self.knowledge.require(distinct, "Two equal points are written differently. Write them alike.")
+            self.knowledge.require(distinct, _MUST_COINCIDE)
         return list(groups.values())
 
     def read_labels(self, constants: Set[str] = frozenset()) -> Grid:
@@ -264,7 +268,7 @@ class Setting:
         """Refuse a condition that fails at a point, and assume it where it depends on symbols."""
         condition = requirement.condition
         if self.count is None and condition.has(sp.Indexed):
-            self.knowledge.assumed.append(condition)
+            self._require_on_support(requirement)
             return
         indices = self._doubtful_points(condition) if condition.has(sp.Indexed) else [0]
         for index, outcome in zip(indices, at_points(self, condition, indices)):
@@ -277,6 +281,30 @@ class Setting:
                 )
             self.knowledge.require(outcome, "")
 
+    @cached_property
+    def support(self) -> sp.Basic:
+        """What is declared of a point and its label. In a symbolic dimension, nothing is read of it."""
+        if not self.sample or not isinstance(self.dimension, int):
+            return sp.true
+        return sp.And(*(self._on_support(clause, self.dimension) for clause in self.sample._support))
+
+    def _on_support(self, clause: Node, dimension: int) -> sp.Basic:
+        assert self.sample
+        scope = self.scope({"x": self.coordinates(dimension)})
+        scope |= dict.fromkeys(self.sample._dimension_names, sp.Integer(dimension))
+        for power in () if "y" in clause.names() else clause.walk():
+            if power.kind == "product" and Reader(scope).scalar(power.children[1]) != dimension:
+                raise power.place.error(f"Wrong dimension: the points have {dimension} coordinate(s).")
+        return Reader(scope).condition(clause)
+
+    def _require_on_support(self, requirement: Requirement) -> None:
+        condition, place = requirement.condition, requirement.place
+        known = self.facts.given([self.support, *self.knowledge.assumed])
+        if known.given([condition]).is_contradictory():
+            raise place.error(f"'{place.text}' is undefined at every point. Correct it, or the support.")
+        if not known.given([sp.to_nnf(~condition, simplify=False)]).is_contradictory():
+            self.knowledge.assumed.append(condition)
+
     def _doubtful_points(self, condition: sp.Basic) -> list[int]:
         """On a large sample, floats settle most points, and only the others need exact arithmetic."""
         size = self.count or 0
@@ -288,19 +316,10 @@ class Setting:
 
     def _check_sample(self, sample: Sample, grid: Grid) -> None:
         self.check_cells(grid)
-        dimension = grid.cells.shape[1]
         for clause in sample._support:
-            is_about_labels = "y" in clause.names()
-            if is_about_labels and sample._labels is None:
-                continue
-            scope = self.scope({"x": self.coordinates(dimension)})
-            scope |= dict.fromkeys(sample._dimension_names, sp.Integer(dimension))
-            for power in () if is_about_labels else clause.walk():
-                if power.kind == "product" and Reader(scope).scalar(power.children[1]) != dimension:
-                    raise power.place.error(f"Wrong dimension: the points have {dimension} coordinate(s).")
-            self.require_at_points(
-                Requirement(Reader(scope).condition(clause), clause.place), "does not hold at"
-            )
+            if sample._labels is not None or "y" not in clause.names():
+                condition = self._on_support(clause, grid.cells.shape[1])
+                self.require_at_points(Requirement(condition, clause.place), "does not hold at")
 
 
 def _count(hypotheses: FunctionClass, sample: Sample | None) -> int | None:

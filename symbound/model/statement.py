@@ -106,6 +106,7 @@ def constant_givens(setting: Setting) -> Iterator[Given]:
     described = {*constants.radii, *(name for clause in constants.clauses for name in clause.names())}
     if real := sorted(constants.names - described):
         conditions.append(nt.Chain(nt.Listing(*map(sp.Symbol, real)), "∈", nt.Mark("R")))
+    conditions += setting.implied
     if conditions:
         yield Given("Constants", say("{}.", listed([(condition,) for condition in conditions])))
     if assumed := list(dict.fromkeys(setting.knowledge.assumed)):

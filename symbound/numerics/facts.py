@@ -119,7 +119,9 @@ class Facts:
     def _excludes(self, condition: sp.Basic) -> bool:
         from symbound.numerics.solver import contradictory  # Z3 is slow to import, and seldom needed
 
-        return contradictory([*self.relations, condition])
+        conditions = [*self.relations, condition]
+        counts = (s for s in sp.Tuple(*conditions).atoms(sp.Symbol) if s.is_integer and s.is_positive)
+        return contradictory([*conditions, *(sp.Ge(count, 1, evaluate=False) for count in counts)])
 
 
 def all_hold(verdicts: Collection[bool | None]) -> bool | None:

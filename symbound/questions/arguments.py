@@ -18,7 +18,7 @@ KEY_GROUPS = {
     "classes": ("classes", "degrees", "weight_bound"),
     "sample": (*SAMPLE_KEYS, "inputs"),
     "distribution": ("distribution", "distribution_table", "distribution_constants"),
-    "cost": ("cost", "cost_table", "cost_constants"),
+    "cost": ("cost", "cost_table", "cost_constants", "cost_coding"),
 }
 _MISSING = {
     "hypotheses": "class. Give its formula",

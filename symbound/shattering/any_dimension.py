@@ -12,6 +12,7 @@ from symbound.derivation.steps import Given
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.model.classes import FunctionClass, HypothesisClass
+from symbound.model.dimensions import probing
 from symbound.model.recognition.constraints import Relation
 from symbound.model.setting import Setting
 from symbound.numerics.deadline import Deadline
@@ -34,11 +35,12 @@ class Form:
 def form_in_any_dimension(
     hypotheses: FunctionClass, setting: Setting, deadline: Deadline
 ) -> tuple[Form, tuple[Given, ...]]:
-    for leaf in hypotheses._leaves():
-        if isinstance(leaf, HypothesisClass) and leaf._declaration.names_coordinates:
-            raise UnsupportedError(_NO_FORMULA)
-    subjects = [Subject.of(hypotheses, setting, 2), Subject.of(hypotheses, setting.twin(), 3)]
-    forms = {_form(Halves(subject, deadline)) for subject in subjects}
+    declarations = [leaf._declaration for leaf in hypotheses._leaves() if isinstance(leaf, HypothesisClass)]
+    if any(declaration.names_coordinates for declaration in declarations):
+        raise UnsupportedError(_NO_FORMULA)
+    with probing(declarations):
+        subjects = [Subject.of(hypotheses, setting, 2), Subject.of(hypotheses, setting.twin(), 3)]
+        forms = {_form(Halves(subject, deadline)) for subject in subjects}
     if len(forms) > 1 or (form := forms.pop()) is None or _margins(subjects[0]) != _margins(subjects[1]):
         raise UnsupportedError(_NO_FORMULA)
     return form, subjects[0].givens

@@ -15,7 +15,7 @@ from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Lemma, Proof, listed, renamed, say
 from symbound.errors import InputError, TooLargeError
 from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass, as_class
-from symbound.model.sample import as_sample
+from symbound.model.columns import arranged
 from symbound.model.setting import Setting
 from symbound.model.statement import all_functions_given, finite_given, setting_givens
 from symbound.model.value_sets import finite_values
@@ -44,7 +44,7 @@ def labelings(
     The witness lists them, each as {"labeling": labels, "parameters": values that give them}.
     """
     deadline = Deadline.after(timeout)
-    sample = None if sample is None else as_sample(sample)
+    sample = None if sample is None else arranged(sample, hypotheses)
     setting = Setting(as_class(hypotheses), sample)
     if setting.count is None or not isinstance(setting.dimension, int):
         raise InputError("Labelings need points. For the most on any n points, ask for the growth function.")

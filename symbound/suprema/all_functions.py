@@ -6,9 +6,13 @@ import numpy as np
 import sympy as sp
 
 from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT, OTHER_POINT, POINT
 from symbound.derivation.steps import Prose, say
 from symbound.model.classes import AllFunctions
+from symbound.model.distinct import require_room
+from symbound.model.domain import Declared
 from symbound.model.sets.interval import Interval
+from symbound.model.setting import Setting
 from symbound.model.statement import all_functions_given
 from symbound.model.value_sets import value_interval
 from symbound.numerics import intervals as iv
@@ -79,6 +83,13 @@ class Unconstrained(Score):
         return {}
 
 
+def _distinct_points(setting: Setting) -> sp.Expr:
+    require_room(setting, Declared(setting).point.items, "points")
+    one, other = INPUT[POINT], INPUT[OTHER_POINT]
+    written = nt.Chain(nt.Chain(one, "≠", other), "for", nt.Chain(POINT, "≠", OTHER_POINT))
+    return nt.Shown(written, sp.Eq(POINT, OTHER_POINT, evaluate=False) | sp.Ne(one, other, evaluate=False))
+
+
 def reduce_all_functions(
     work: Work, before: sp.Expr, name: sp.Expr, functions: AllFunctions, factor: sp.Expr
 ) -> Score:
@@ -97,7 +108,7 @@ def reduce_all_functions(
     if setting.count is None:
         spread = nt.product(span.radius * setting.facts.absolute(factor), setting.size)
         score: Score = Formula(spread, (), is_even=True)
-        assumed = (say("the points are distinct"),)
+        assumed = (say("{}", _distinct_points(setting)),)
     else:
         groups, weights, signs = setting.equal_points(), setting.values(factor), work.sums.signs
         totals = (

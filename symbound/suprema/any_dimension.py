@@ -13,6 +13,7 @@ from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.derivation.steps import say
 from symbound.errors import UnsupportedError
 from symbound.model.declaration import Declaration
+from symbound.model.dimensions import probing
 from symbound.model.instance import Instance, instantiate
 from symbound.model.recognition.factors import recognise
 from symbound.model.sets.base import ParameterSet
@@ -46,8 +47,9 @@ def reduce_in_any_dimension(
     work: Work, before: sp.Expr, name: sp.Expr, declaration: Declaration, factor: sp.Expr
 ) -> Score:
     setting = work.setting
-    instance, wholes, rest = _probe(declaration, setting, 3, factor)
-    _, again, rest_again = _probe(declaration, setting.twin(), 4, factor)
+    with probing([declaration]):
+        instance, wholes, rest = _probe(declaration, setting, 3, factor)
+        _, again, rest_again = _probe(declaration, setting.twin(), 4, factor)
     if _summary(wholes, rest, setting) != _summary(again, rest_again, setting):
         raise UnsupportedError(_NEEDS_DIMENSION)
     work.givens.append(class_given(name, declaration, instance))

@@ -1,4 +1,6 @@
-"""The 0-1 loss of a class with two outputs, which is affine in the prediction."""
+"""Loss classes: how they read the labels, and the 0-1 loss, which is affine in the prediction."""
+
+from collections.abc import Collection, Iterator
 
 import sympy as sp
 
@@ -6,10 +8,14 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.steps import Lemma
 from symbound.errors import InputError, UnsupportedError
-from symbound.model.classes import FunctionClass
+from symbound.model.classes import Combination, FunctionClass, HypothesisClass
 from symbound.model.classifier import output_pair
+from symbound.model.coding import coding_for
+from symbound.model.costs import Cost
+from symbound.model.labels import SIGNS, Coding, Outcome, kinds_of_label, spelled
+from symbound.model.sample import Sample
 from symbound.model.setting import Setting
-from symbound.shattering.subject import NOT_A_CLASSIFIER, output_values
+from symbound.shattering.subject import NOT_A_CLASSIFIER, output_values, outputs_of
 
 ZERO_ONE_LOSS_CLASS = Lemma(
     "zero-one-loss-class",
@@ -18,6 +24,43 @@ ZERO_ONE_LOSS_CLASS = Lemma(
     "complexity of the class.",
     ("predictions and labels take the same two values",),
 )
+
+
+def loss_coding(
+    hypotheses: FunctionClass, sample: Sample | None, labels: Collection[Outcome] | None = None
+) -> Coding:
+    """How the losses in a class read the labels, which by default are the sample's."""
+    if sample is None or not any(part._margin_loss or _is_zero_one(part) for part in hypotheses._walk()):
+        return {}
+    labels = kinds_of_label(sample) if labels is None else labels
+    first, *others = _codings(hypotheses, sample, labels)
+    if any(other != first for other in others):
+        raise InputError(
+            f"The parts of this class read the labels {spelled(labels)} differently. Recode them."
+        )
+    return first
+
+
+def _is_zero_one(hypotheses: FunctionClass) -> bool:
+    return isinstance(hypotheses, Combination) and hypotheses._operation == "loss"
+
+
+def _codings(hypotheses: FunctionClass, sample: Sample, labels: Collection[Outcome]) -> Iterator[Coding]:
+    """One for each place where the class looks at the label."""
+    if hypotheses._margin_loss:
+        yield coding_for(Cost("hinge"), SIGNS, labels)
+    elif isinstance(hypotheses, Combination):
+        if _is_zero_one(hypotheses):
+            (part,) = hypotheses._parts
+            outputs = outputs_of(part, Setting(part, sample))
+            yield coding_for(Cost("zero_one"), outputs, labels) if outputs and len(labels) <= 2 else {}
+        elif hypotheses._outer and "y" in hypotheses._outer.names():
+            yield {}
+        yield from (coding for part in hypotheses._parts for coding in _codings(part, sample, labels))
+    elif isinstance(
+        hypotheses, HypothesisClass
+    ) and "y" in hypotheses._declaration.formula.names().keys() - set(hypotheses._declaration.inputs):
+        yield {}
 
 
 def zero_one_terms(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp.Expr]:

@@ -12,6 +12,7 @@ from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Derivation, Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import EmptySetError
 from symbound.model.classes import FunctionClass
+from symbound.model.labels import coding_givens, recoded
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.model.statement import setting_givens
@@ -21,6 +22,7 @@ from symbound.suprema.algebra import CLASS, reduce_class
 from symbound.suprema.combining import M_OF_EITHER, M_OF_SIGNS, Either, Mirrored
 from symbound.suprema.conventions import Convention
 from symbound.suprema.forms import At, evaluated, negated
+from symbound.suprema.losses import loss_coding
 from symbound.suprema.rewriting import FUNCTION, Work, over_class, replay, sentences
 from symbound.suprema.scores import Best, Escape, Point, Score
 from symbound.suprema.sums import SignedSums
@@ -52,7 +54,8 @@ class Objective:
         signs: Sequence[int] | None = None,
     ) -> None:
         """With `signs`, it can be solved for those alone, which more exact methods can afford."""
-        self.setting = Setting(hypotheses, sample)
+        self._coding = loss_coding(hypotheses, sample)
+        self.setting = Setting(hypotheses, sample and recoded(sample, self._coding))
         self.sums = SignedSums(self.setting)
         self.convention = convention
         self.effort = effort
@@ -150,7 +153,13 @@ class Objective:
     def derivation(
         self, title: str, proof: Proof, givens: Sequence[Given] = (), remarks: Sequence[Prose] = ()
     ) -> Derivation:
-        stated = (*self._work.givens, *setting_givens(self.setting), *givens, self.convention.given())
+        stated = (
+            *self._work.givens,
+            *setting_givens(self.setting),
+            *coding_givens(self._coding),
+            *givens,
+            self.convention.given(),
+        )
         return Derivation(title, stated, tuple(proof.steps), tuple(remarks))
 
     def width_remarks(self, proof: Proof, is_sampled: bool = False) -> Iterator[Prose]:

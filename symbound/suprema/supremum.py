@@ -14,8 +14,8 @@ from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import renamed
 from symbound.model.classes import FunctionClass, as_class
+from symbound.model.columns import arranged
 from symbound.model.grid import Grid
-from symbound.model.sample import as_sample
 from symbound.numerics.effort import Effort
 from symbound.suprema.combining import M_OF_OPPOSITE, M_OF_SIGNS, Mirrored
 from symbound.suprema.conventions import convention_named
@@ -48,7 +48,7 @@ def supremum(
     is not attained, and {"direction": ...} where it is infinite. Without `signs`, the answer is a formula
     in sigma[1], sigma[2], ..., or in sums over i for `Sample.symbolic("n")`.
     """
-    sample = None if sample is None else as_sample(sample)
+    sample = None if sample is None else arranged(sample, hypotheses)
     if method == "monte-carlo":
         raise InputError("A supremum involves no sampling. Choose the method 'auto', 'exact' or 'enclosure'.")
     chosen = None if signs is None else _signs(signs)

@@ -9,6 +9,7 @@ from symbound.derivation.indices import POINT, SIGMA, MaxOver
 from symbound.derivation.steps import Lemma, say
 from symbound.errors import UnsupportedError
 from symbound.model.classifier import Classifier
+from symbound.model.distinct import require_room
 from symbound.model.sets.finite import SUPPORT_FINITE
 from symbound.model.sets.interval import Interval
 from symbound.shattering.counts import index_apart_from
@@ -55,6 +56,7 @@ def on_any_points(
             Rewrite(form, nt.Bars(whole), SUPPORT_FINITE, reason, work.sums.equations(whole))
         )
         return Block(Interval((sp.Dummy(),), -scale, scale, True, True), (whole,), lambda *_: None)
+    require_room(setting, [family.feature], "values to compare with the threshold")
     side = direction * (1 if family.changes[0] == 1 else -1)
     k = index_apart_from({*setting.names, "m"}, positive=True)  # m is the length of a walk
     prefixes = nt.Largest(
@@ -66,11 +68,16 @@ def on_any_points(
     )
     cut = nt.terms(nt.product(side, whole), nt.Product(2, prefixes))
     reason = say(
-        "Start with every point labelled {}. Moving the threshold past the first {} points turns their "
-        "labels round, which changes the sum by twice their part of it. It may also pass none.",
+        "Number the points in increasing order, and start with all of them labelled {}. Moving the "
+        "threshold past the first {} points turns their labels round, which changes the sum by twice their "
+        "part of it. It may also pass none.",
         nt.Signed(side),
         k,
     )
-    assumed = say("the points are numbered so that {} strictly increases", family.feature)
+    first, second, last, following = (
+        family.feature.xreplace({POINT: i}) for i in (*sp.Tuple(1, 2), n, POINT + 1)
+    )
+    increasing = nt.Chain(first, "<", second, "<", nt.Mark("…"), "<", last)
+    assumed = say("{}", nt.Shown(increasing, sp.Lt(family.feature, following, evaluate=False)))
     work.rewrites.append(Rewrite(form, cut, BEST_CUT, reason, work.sums.equations(whole), assumed=(assumed,)))
     return Thresholds(nt.product(scale, cut), (whole,), False, scale)

@@ -45,3 +45,10 @@ def test_on_points(family, seed):
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.__name__)
 def test_in_symbols(family, seed):
     check_family(family, seed, True)
+
+
+def test_a_piece_of_a_second_class_keeps_its_primes():
+    where = "w in R^d; norm(w) <= 1; u in [0, 1]"
+    both = sb.HypothesisClass("dot(w, x) + u", where) + sb.HypothesisClass("abs(dot(w, x) + u)", where)
+    text = sb.rademacher_bound(both, sb.Sample.symbolic("n", where="norm(x) <= 1")).to_text()
+    assert "⟨w', x⟩ : w' ∈" in text and "⟨w, x⟩ : w' ∈" not in text

@@ -108,7 +108,7 @@ def test_a_bad_size(n):
         (sb.AbstractClass(size=3), "x ~ Uniform(0, 1)", 2, UnsupportedError, "rademacher_bound"),
         (THRESHOLDS, [1, 2], 2, InputError, "Expected a distribution"),
         (THRESHOLDS.loss_class("zero_one"), "x ~ Uniform(0, 1)", 2, InputError, "no y"),
-        (THRESHOLDS.loss_class("zero_one"), "x ~ Uniform(0, 1); y ~ Bernoulli(0.5)", 2, InputError, "Recode"),
+        (THRESHOLDS.loss_class("zero_one"), "x ~ Uniform(0, 1); y ~ Uniform{0..2}", 2, InputError, "Recode"),
         (LINES, "x ~ Uniform(0, 1)^2", 2, InputError, "Wrong dimension"),
         (LINES, "x ~ Uniform(0, 1)", "B", InputError, "constant already"),
         (DIAMOND, "x ~ Exponential(r)^2", 2, UnsupportedError, "give r a value"),

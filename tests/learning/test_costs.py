@@ -175,3 +175,16 @@ def test_a_result_is_saved_and_asked_again(ask):
     result = ask()
     assert sb.Result.from_json(result.to_json()) == result == pickle.loads(pickle.dumps(result))
     assert sb.ask(json.loads(json.dumps(result.problem))).to_text() == result.to_text()
+
+
+def test_the_cases_of_an_answer_can_be_read_where_a_divisor_is_zero():
+    value = sb.expected_cost("a*x + c > 0", "x ~ Uniform(0, 1); y = x > 1/2").value
+    assert len(str(value)) < 300
+    for a, c, truth in [(0, 3, 0.5), (0, -1, 0.5), (4, -1, 0.25), (-4, 1, 0.75)]:
+        numbers = {s: sp.Integer({"a": a, "c": c}[s.name]) for s in value.free_symbols}
+        assert float(value.xreplace(numbers)) == truth
+
+
+def test_labels_that_depend_on_a_constant_are_refused():
+    with pytest.raises(sb.SymboundError, match="needs known labels"):
+        sb.expected_empirical_cost(sb.classes.constants(), "x ~ Uniform{-1, 1}; y = indicator(x >= b)", 2)

@@ -6,7 +6,7 @@ from scipy import optimize
 
 import symbound as sb
 from tests.lemmas.drawing import encloses, exact
-from tests.lemmas.ledger import valid
+from tests.lemmas.ledger import loose, valid
 
 
 def past_the_last_failure(holds):
@@ -39,6 +39,22 @@ def a_sample_size(draw):
     d, gap = draw.randint(2, 4), draw.randint(3, 6) / 10
     result = sb.sample_size(sb.AbstractClass(vc_dimension=d), gap, theorem="vc-vapnik", growth="sauer")
     yield exact(result, past_the_last_failure(holds))
+
+
+@valid("one-power", "one-root", "log-tangent", examples=3)
+def a_sample_size_in_symbols(draw):
+    def holds(n):
+        count = sum(math.comb(n, k) for k in range(d + 1))
+        return math.sqrt(2 * math.log(count) / n) + math.sqrt(math.log(1 / delta) / (2 * n)) <= gap
+
+    d, gap, delta = draw.randint(1, 3), draw.randint(2, 9) / 10, draw.randint(1, 90) / 100
+    result = sb.sample_size(sb.AbstractClass(vc_dimension=d), "eps", "delta", theorem="vc-mohri")
+    enough = result.value.subs({s: {"eps": gap, "delta": delta}[s.name] for s in result.value.free_symbols})
+    assert past_the_last_failure(holds) <= enough <= 8 * past_the_last_failure(holds)
+    yield result
+
+
+loose("one-power", "one-root", "log-tangent", reason="they trade a small factor for a formula in the gap")
 
 
 @valid("threshold", "quadratic-formula", "read-off", examples=3)

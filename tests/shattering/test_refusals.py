@@ -54,7 +54,10 @@ def test_a_bad_number_of_points(n):
         (lambda: sb.labelings(C.discs(), SCATTERED[:9], timeout=1e-9), "timeout"),
         (lambda: sb.growth_function(C.all_functions(), 10**9), "limited to"),
         (lambda: sb.empirical_rademacher(C.intervals(), sb.Sample.symbolic("n")), "closed form"),
-        (lambda: sb.supremum(C.thresholds().loss_class("zero_one"), sb.Sample([1, 2], y=[0, 1])), "labels"),
+        (
+            lambda: sb.supremum(C.thresholds().loss_class("zero_one"), sb.Sample([1, 2, 3], y=[0, 1, 2])),
+            "labels",
+        ),
     ],
 )
 def test_what_is_out_of_reach_says_why(question, message):

@@ -39,9 +39,9 @@ def _known_growth(case: Case, times: int, form: str) -> Known:
     with suppress(UnsupportedError):
         trend = case.capacity.log_growth(CLASS, written, times * SIZE, form).value
     steps, falling = tuple(found.proof.steps), GROWTH_FALLS if found.is_concave else ()
-    is_exact, start = all(step.relation == "=" for step in steps), sp.ceiling(found.start / times)
+    is_exact = all(step.relation == "=" for step in steps)
     remarks = (say("For the growth function, this uses {}.", found.label),)
-    return Known(steps[0].left, steps[-1].right, steps, is_exact, trend, falling, start, remarks=remarks)
+    return Known(steps[0].left, steps[-1].right, steps, is_exact, trend, falling, remarks=remarks)
 
 
 def log_growth(case: Case, times: int) -> Known:

@@ -10,7 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.bounds.cost_range import read_cost_range
 from symbound.bounds.guarantees.declared import class_of_predictors, distribution_for, exact_cost, samples_of
-from symbound.bounds.guarantees.labelling import coding_for
+from symbound.bounds.guarantees.labelling import coding_in_bound
 from symbound.bounds.guarantees.request import Request
 from symbound.complexity.chains.route import Context, Part
 from symbound.complexity.chains.structure import take_apart
@@ -19,12 +19,13 @@ from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.model.arguments import Arguments
 from symbound.model.classes import FiniteClass
+from symbound.model.coding import as_fitted
+from symbound.model.columns import arranged
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost, as_cost
 from symbound.model.described import AbstractClass
 from symbound.model.domain import domain_of
-from symbound.model.labels import recoded
-from symbound.model.sample import as_sample
+from symbound.model.labels import declared_labels, recoded
 from symbound.model.setting import SIZE, Setting
 from symbound.numerics.effort import Effort
 from symbound.numerics.facts import Facts
@@ -42,7 +43,9 @@ class Case:
         self.memo: dict[str, Any] = {}  # what several theorems share
         self.hypotheses = None if request.hypotheses is None else class_of_predictors(request.hypotheses)
         self.distribution = distribution_for(request)
-        self.given_sample = None if request.sample is None else as_sample(request.sample)
+        self.given_sample = (
+            None if request.sample is None else arranged(request.sample, self.hypotheses, request.predictor)
+        )
         sample, anywhere = samples_of(self.given_sample, self.distribution)
         self.size = self._size()
         draws = _DRAWS if request.draws is None else request.draws
@@ -73,9 +76,10 @@ class Case:
                 "class, or cost_range= in place of the cost."
             )
         is_counted = self.cost_range is None and (self.outputs or self.margin is not None)
-        self.given_cost = Cost("zero_one") if cost is None and is_counted else cost
+        cost = Cost("zero_one") if cost is None and is_counted else cost
+        self.given_cost = cost and as_fitted(cost, request.predictor)
         has_margin = self.margin is not None
-        self.coding = coding_for(
+        self.coding = coding_in_bound(
             self.given_cost, self.outputs, has_margin, sample, anywhere, self.distribution
         )
         self.cost = self.given_cost and self.given_cost._recoded(self.coding)
@@ -148,6 +152,14 @@ class Case:
         return self.cost is not None and self.cost._name == "zero_one"
 
     @cached_property
+    def has_open_labels(self) -> bool:
+        """Whether the support bounds the label, but does not list its values."""
+        anywhere = self.support.sample
+        assert anywhere
+        is_declared = any("y" in clause.names() for clause in anywhere._support)
+        return is_declared and not self.distribution and not declared_labels(anywhere)
+
+    @cached_property
     def depends_on_size(self) -> bool:
         """Whether n is in a declaration or an argument, and not just in the theorem."""
         is_typed = not isinstance(self.described, AbstractClass)
@@ -182,7 +194,8 @@ class Case:
             "sample": sample,
             "distribution": self.distribution,
         }
-        question |= {"cost": None if request.cost is None else self.given_cost, **self.arguments.texts}
+        is_named = request.cost is not None or (self.given_cost and self.given_cost._coding)
+        question |= {"cost": self.given_cost if is_named else None, **self.arguments.texts}
         if given and given._is_arbitrary:
             question["n"] = given.size
         if isinstance(request.complexity, Result):

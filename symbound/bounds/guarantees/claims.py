@@ -31,7 +31,6 @@ class Known:
     is_exact: bool = True
     trend: sp.Expr | None = None  # a formula in n that is at least of its order
     why_falling: Prose = ()  # why the bound never increases with n
-    start: sp.Expr = sp.S.One  # the least n for which it holds
     spent: sp.Expr = sp.S.Zero  # the chance that it fails
     givens: tuple[Given, ...] = ()
     assumed: tuple[Prose, ...] = ()

@@ -10,7 +10,7 @@ from symbound.bounds.forms import inert, put
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import Known
 from symbound.bounds.guarantees.losses import DECLARE_SUPPORT, reduction
-from symbound.bounds.guarantees.supplied import LOSSES, complexity_name, conditions_of, supplied, upper_end
+from symbound.bounds.guarantees.supplied import LOSSES, complexity_name, premises_of, supplied, upper_end
 from symbound.complexity.chains.bound import expected_routes
 from symbound.complexity.chains.route import COMBINING, Route
 from symbound.complexity.chains.structure import take_apart
@@ -83,7 +83,9 @@ def _tightest(case: Case, form: str) -> Known:
     if computed := _computed(case, form):
         options.append(_from_result(case, form, computed, trend))
         if options[0].is_exact and not options[0].value.has(sp.oo):
-            return options[0]
+            # Its formula in n may be one that cannot be solved for n.
+            bounds = (_from_route(route, route.value) for route in chains if case.size == SIZE)
+            return replace(options[0], others=tuple(k for k in bounds if not k.value.has(sp.oo)))
     elif formula:
         with suppress(UnsupportedError):
             return _evaluated(case, formula)
@@ -149,7 +151,7 @@ def _formula(case: Case) -> Result | None:
     if case.distribution and case.size != SIZE and isinstance(hypotheses, HypothesisClass):
         with suppress(SymboundError):
             found = expected_rademacher(hypotheses, case.distribution, SIZE, method="exact", timeout=timeout)
-            if found.value.free_symbols == {SIZE} and not conditions_of(case, found):
+            if found.value.free_symbols == {SIZE} and not premises_of(case, found):
                 return found
     return None
 

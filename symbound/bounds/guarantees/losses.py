@@ -1,5 +1,6 @@
 """What the cost can do anywhere on the declared support: its range, and how it passes on complexity."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import sympy as sp
@@ -16,7 +17,7 @@ from symbound.model.arguments import shown
 from symbound.model.classes import FiniteClass
 from symbound.model.costs import Cost
 from symbound.model.described import AbstractClass
-from symbound.model.labels import SIGNS
+from symbound.model.labels import SIGNS, declared_labels, spelled
 from symbound.model.lipschitz import steepest
 from symbound.model.spans import Span, hull, largest
 from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS
@@ -110,15 +111,41 @@ def cost_range(case: Case) -> Range:
 
 
 def assumed_labels(case: Case) -> tuple[Prose, ...]:
-    """Unless a distribution says so, nobody knows that no third label will come."""
-    cost, assumed = case.cost, []
-    if cost and cost._is_classification and not (case.distribution and case.distribution._has_label):
-        assumed.append(say("every label is in {}", nt.Braces(*_labels(case))))
+    """Unless the declarations say so, nobody knows that no third label or prediction will come."""
+    assumed = list(_on_labels(case))
     if isinstance(case.hypotheses, FiniteClass) and case.outputs:
         assumed.append(say("off the sample too, every prediction is in {}", nt.Braces(*case.outputs)))
     elif isinstance(case.described, AbstractClass) and case.outputs and _values_matter(case):
         assumed.append(say("every prediction is in {}", nt.Braces(*case.outputs)))
     return tuple(assumed)
+
+
+def _on_labels(case: Case) -> Iterator[Prose]:
+    cost, anywhere, label = case.cost, case.support.sample, LABEL[POINT]
+    is_listed = (case.distribution and case.distribution._has_label) or (
+        anywhere and declared_labels(anywhere)
+    )
+    if not cost or not cost._is_classification or is_listed or _takes_numbers(case):
+        return
+    labels, counts_errors = _labels(case), case.is_zero_one and case.margin is None
+    if case.has_open_labels and not case.coding:
+        # A third label is always an error, and a smaller one only flattens the margin cost.
+        is_small = case.facts.nonnegative(1 - case.part.context.domain.span(label).size(case.facts))
+        if counts_errors or (case.margin is not None and is_small):
+            return
+    if counts_errors or any(isinstance(each, str) for each in labels):
+        yield say("every label is in {}", nt.Braces(*labels))
+        return
+    among = sp.Or(*(sp.Eq(label, each, evaluate=False) for each in labels))
+    if not case.coding and case.facts.given([case.support.support, among]).is_contradictory():
+        raise InputError(f"The support allows none of the cost's labels, {spelled(labels)}. Make them agree.")
+    yield (nt.Shown(nt.Chain(label, "∈", nt.Braces(*labels)), among),)
+
+
+def _takes_numbers(case: Case) -> bool:
+    """Whether the label ranges over its support. For the hinge it does where that lists no two kinds."""
+    cost = named_cost(case)
+    return not cost._is_classification or (cost._is_margin and case.has_open_labels and not case.coding)
 
 
 def _values_matter(case: Case) -> bool:
@@ -165,7 +192,7 @@ def reduction(case: Case) -> Reduction:
         reason = say("As a function of the prediction, the cost has slope at most {}.", factored(slope))
         return Reduction("≤", slope, CONTRACTION, reason)
     gap = case.outputs[1] - case.outputs[0]
-    if cost._name == "zero_one":
+    if cost._name == "zero_one" and (case.coding or not case.has_open_labels):
         reason = say(
             "At each point the cost is a constant, plus or minus {} times the prediction. Constants and "
             "fixed signs change no complexity.",
@@ -190,7 +217,7 @@ def _labels(case: Case) -> tuple[sp.Expr, ...]:
     cost = named_cost(case)
     if cost._name == "table":
         return tuple(cost._labels)
-    if not cost._is_classification:
+    if _takes_numbers(case):
         return (LABEL[POINT],)
     return case.outputs if cost._name == "zero_one" and case.outputs and case.margin is None else SIGNS
 

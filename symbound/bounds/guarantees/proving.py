@@ -103,7 +103,7 @@ def _assumed(report: Report) -> Iterator[Prose]:
         yield from claim.known.assumed
     if report.theorem.about == "perfect" and not report.observed:
         yield say("the predictor makes no error on the sample")
-    yield from ((condition,) for condition in case.arguments.assumed)
+    yield from case.arguments.premises()
 
 
 def _on_sharing(share: Share) -> Prose:

@@ -15,14 +15,17 @@ from symbound.bounds.guarantees.claims import GROWTH_FALLS, Known
 from symbound.bounds.guarantees.proving import gap_proof
 from symbound.bounds.guarantees.report import Report
 from symbound.bounds.guarantees.request import Request
+from symbound.bounds.solving import no_closed_form
+from symbound.bounds.sufficient import enough_points
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Prose, Step, say
+from symbound.derivation.steps import Derivation, Given, Proof, Prose, Step, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
 from symbound.model.arguments import shown
 from symbound.model.classes import FunctionClass
-from symbound.model.sample import Sample, as_sample
+from symbound.model.columns import arranged
+from symbound.model.sample import Sample
 from symbound.model.setting import SIZE
 from symbound.model.statement import source_words
 from symbound.numerics.leading import leading
@@ -49,12 +52,13 @@ def sample_size(
 ) -> Result:
     """The least n from which on a theorem keeps the expected cost within `gap` of the empirical one.
 
-    That is what this theorem needs, and fewer points may well be enough. A `sample` lends only its declared
-    support and its dimension. The other arguments are those of `generalization_bound`.
+    That is what this theorem needs, and fewer points may well be enough. With symbols, the answer is an upper
+    bound on that n where no formula gives it. A `sample` lends only its declared support and its dimension.
+    The other arguments are those of `generalization_bound`.
     """
     if gap is None:
         raise InputError("Give gap, by how much the expected cost may exceed the empirical one.")
-    given = None if sample is None else as_sample(sample)
+    given = None if sample is None else arranged(sample, hypotheses)
     sample = given and given._support_only()
     request = Request(
         hypotheses=hypotheses, sample=sample, distribution=distribution, delta=delta, two_sided=two_sided,
@@ -95,20 +99,76 @@ def _least(first: Report, target: sp.Expr) -> tuple[Report, list[Step]]:
     """Another chain may be the tighter one at the size that is needed, so each is solved."""
     case, claim = first.case, first.claim
     others = claim.known.others if claim.known else ()
-    solved, errors = [], []
-    for report in (first, *(Report(case, first.theorem, replace(claim, known=known)) for known in others)):
+    natural = _natural_ranges(first, target)
+    reports = (first, *(Report(case, first.theorem, replace(claim, known=known)) for known in others))
+    floors = {report: _limit(report) for report in reports}
+    usable = [
+        report
+        for report, limit in floors.items()
+        if limit is None or not case.facts.given(natural).nonnegative(limit - target)
+    ]
+    if not usable:
+        raise UnsupportedError(
+            "No sample size is enough: as n grows, this bound does not fall below the gap. The class is too "
+            "rich, or its declaration says too little."
+        )
+    # A bound that stays above 0 may reach only a gap that is assumed to be large. It is the last resort.
+    sure = [each for each in usable if floors[each] is None or case.facts.positive(target - floors[each])]
+    sizes, errors = {}, []
+    for report in sure or usable:
         try:
-            steps = _solve(report, target)
+            sizes[report] = _solve(report, target, natural)
         except SymboundError as error:
             errors.append(error)
             continue
-        if (size := nt.plain(steps[-1].right)).is_number:
-            solved.append((size, report, steps))
-        elif not solved:  # formulas cannot be ranked, and the chains came in order
-            return report, steps
-    if not solved:
+        if not _is_number(sizes[report]) or _is_exact(report):
+            break  # formulas cannot be ranked, and the chains came in order
+    if not sizes:
         raise errors[0]
-    return min(solved, key=lambda each: each[0])[1:]
+    ranked = [report for report, steps in sizes.items() if _is_number(steps)]
+    best = min(ranked, key=lambda each: nt.plain(sizes[each][-1].right)) if ranked else next(iter(sizes))
+    rivals = (each for each in usable if each is not best and each not in ranked)
+    is_least = _is_exact(best) or all(_is_no_larger(best, rival) for rival in rivals)
+    return best, sizes[best] if is_least else _as_upper_bound(sizes[best])
+
+
+def _natural_ranges(report: Report, target: sp.Expr) -> tuple[sp.Basic, ...]:
+    """A class has a member, and a gap as wide as the cost's range would promise nothing."""
+    ranges = [sp.Lt(target, report.claim.costs.width, evaluate=False)] if target.free_symbols else []
+    if (size := report.case.capacity.stated("size")) is not None:
+        ranges.append(sp.Ge(size, 1, evaluate=False))
+    return tuple(each for each in ranges if report.case.facts.holds(each) is None)
+
+
+def _is_number(steps: list[Step]) -> bool:
+    return bool(nt.plain(steps[-1].right).is_number)
+
+
+def _is_exact(report: Report) -> bool:
+    return report.claim.known is None or report.claim.known.is_exact
+
+
+def _limit(report: Report) -> sp.Expr | None:
+    order = leading(nt.plain(nt.terms(*map(report.filled, report.gap))), SIZE)
+    return order and order.limit
+
+
+def _is_no_larger(report: Report, rival: Report) -> bool:
+    """Whether its complexity is shown to be at most the rival's, for every n."""
+    assert report.claim.known and rival.claim.known
+    ours, theirs = report.claim.known.value, rival.claim.known.value
+    facts = report.case.facts.given([sp.Ge(SIZE, 1, evaluate=False)])
+    return ours == 0 or (facts.positive(theirs) and facts.nonnegative(1 - (ours / theirs) ** 2))
+
+
+def _as_upper_bound(steps: list[Step]) -> list[Step]:
+    caveat = say(" Another bound on the complexity may need fewer points for some values of the symbols.")
+    return [
+        replace(step, relation="≤", reason=step.reason + caveat)
+        if (step.left, step.relation) == (st.Star(SIZE), "=")
+        else step
+        for step in steps
+    ]
 
 
 def _why_a_count_falls(case: Case, known: Known) -> Prose:
@@ -123,21 +183,36 @@ def _why_a_count_falls(case: Case, known: Known) -> Prose:
     return ()
 
 
-def _solve(report: Report, target: sp.Expr) -> list[Step]:
+def _solve(report: Report, target: sp.Expr, natural: tuple[sp.Basic, ...]) -> list[Step]:
     case, known = report.case, report.claim.known
     proof = gap_proof(report)
-    value = nt.plain(proof.current)
-    if value.has(sp.Indexed):
+    if nt.plain(proof.current).has(sp.Indexed):
         raise UnsupportedError("The bound depends on the points. Declare their support, or a distribution.")
-    order = leading(value, SIZE)
-    if order and order.limit is not None and case.facts.nonnegative(order.limit - target):
-        raise UnsupportedError(
-            "No sample size is enough: as n grows, this bound does not fall below the gap. The class is too "
-            "rich, or its declaration says too little."
-        )
+    starts = _starts(proof)
     is_steady = not case.depends_on_size and not target.has(SIZE)
     falling = (known.why_falling or _why_a_count_falls(case, known)) if known and is_steady else ()
-    start = int(known.start) if known and known.start.is_Integer else 1
-    return proof.steps + least_integer(
-        proof.current, shown(target), SIZE, case.facts, start=start, decreasing=falling
-    )
+    try:
+        if not all(start.is_Integer for start in starts):
+            raise no_closed_form(SIZE, sp.Tuple(*starts).free_symbols)
+        first = int(max(starts, default=1))
+        return proof.steps + least_integer(
+            proof.current, shown(target), SIZE, case.facts, start=first, decreasing=falling, natural=natural
+        )
+    except UnsupportedError:
+        has_symbols = sp.Tuple(nt.plain(proof.current), target).free_symbols - {SIZE}
+        if has_symbols and (steps := enough_points(proof, shown(target), SIZE, case.facts, starts)):
+            return proof.steps + steps
+        raise
+
+
+def _starts(proof: Proof) -> list[sp.Expr]:
+    """The least n of each premise such as n ≥ d. The answer will meet them, so they are no conditions."""
+    starts = []
+    for index, step in enumerate(proof.steps):
+        assumed = list(step.assumed)
+        for k, (premise, *words) in enumerate(assumed):
+            if not words and isinstance(premise, sp.Ge) and (times := premise.lhs / SIZE).is_Integer:
+                starts.append(sp.ceiling(premise.rhs / times))
+                assumed[k] = say("{}, as it will be in the answer", premise)
+        proof.steps[index] = replace(step, assumed=tuple(assumed))
+    return list(dict.fromkeys(starts))

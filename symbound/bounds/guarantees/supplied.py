@@ -42,7 +42,7 @@ def is_empirical(given: Result) -> bool:
     return problem.get("ask") == "rademacher" or "points" in problem or not is_general
 
 
-def conditions_of(case: Case, found: Result) -> tuple[Prose, ...]:
+def premises_of(case: Case, found: Result) -> tuple[Prose, ...]:
     """What a result rests on, less what this case is seen to meet. It is refused if one of them fails."""
     for words in (given.words for given in found.derivation.givens if given.label == "Assumed"):
         _is_met(case, words)
@@ -83,7 +83,7 @@ def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
         if about == CLASS:
             return None
         raise InputError(f'This is the complexity of a loss class. Use theorem="rademacher-{form}".')
-    assumed_of_data = _check_data(case, form, given) + conditions_of(case, given)
+    assumed_of_data = _check_data(case, form, given) + premises_of(case, given)
     written, reason = upper_end(case, given), say("This was derived separately.")
     if given.confidence != 1:
         reason += say(" It holds with probability {}.", shown(given.confidence))

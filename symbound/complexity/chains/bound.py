@@ -23,9 +23,11 @@ from symbound.derivation.steps import Derivation, Given, Prose, Table, listed, r
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.arguments import Arguments
 from symbound.model.classes import FiniteClass, FunctionClass, as_class
+from symbound.model.columns import arranged
 from symbound.model.distributions.distribution import Distribution, as_distribution
 from symbound.model.domain import domain_of
-from symbound.model.sample import Sample, as_sample
+from symbound.model.labels import coding_givens, recoded
+from symbound.model.sample import Sample
 from symbound.model.setting import NOTATION, SIZE, Setting
 from symbound.model.statement import setting_givens
 from symbound.numerics.deadline import Deadline
@@ -34,6 +36,7 @@ from symbound.numerics.rounding import short_decimal
 from symbound.shattering.capacity import check_growth_form
 from symbound.suprema.algebra import CLASS
 from symbound.suprema.conventions import convention_named
+from symbound.suprema.losses import loss_coding
 
 NO_CHAIN = (
     "No finite bound follows from the declarations. Bound the parameters, declare a support as in "
@@ -63,12 +66,14 @@ def rademacher_bound(
     distribution = None if distribution is None else as_distribution(distribution)
     sample, n = _sample(hypotheses, sample, n, distribution)
     size = SIZE if n is None else arguments.size(n)
-    setting = Setting(hypotheses, sample, SIZE if size.is_Symbol else size)
+    coding = loss_coding(hypotheses, sample, distribution and (distribution._labels() or ()))
+    setting = Setting(hypotheses, sample and recoded(sample, coding), SIZE if size.is_Symbol else size)
     if size.is_Symbol:  # the chains are found in n, whatever the caller calls it
         setting.reserve_for_size(size.name)
     context = Context(domain_of(setting), growth, timeout)
     part = take_apart(hypotheses, context)
-    routes = expected_routes(part, distribution) if distribution else part.routes
+    context.givens += coding_givens(coding)
+    routes = expected_routes(part, distribution._recoded(coding)) if distribution else part.routes
     if not routes:
         raise UnsupportedError(NO_CHAIN)
     chosen = routes[0] if lemma is None else _named(lemma, routes)
@@ -95,7 +100,7 @@ def _sample(
     if sample is None:
         is_listed = all(isinstance(leaf, FiniteClass) for leaf in hypotheses._leaves())
         return (None if is_listed and n is None else Sample.symbolic("n")), n
-    found = as_sample(sample)
+    found = arranged(sample, hypotheses)
     if found.size is not None and n is not None:
         raise InputError('n= goes with Sample.symbolic("n"). This sample has a size of its own.')
     return (found._support_only(), found.size) if found._is_arbitrary and found._support else (found, n)

@@ -127,9 +127,9 @@ class LinearForm:
     def _name(self, block: NormBall) -> sp.Expr:
         items = block.variables.items
         own = self.generic.vectors.get(items[0], items)
-        return next(
-            (sp.Symbol(name) for name, v in self.generic.instance.vectors.items() if v == own), nt.row(items)
-        )
+        instance = self.generic.instance
+        names = (name for name, vector in instance.vectors.items() if vector == own)
+        return next((instance.renamed.get(name, sp.Symbol(name)) for name in names), nt.row(items))
 
     def _part(self, block: NormBall, whole: Part) -> Part:
         """The block's terms, with its weights in their declared set."""

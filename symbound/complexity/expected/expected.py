@@ -78,7 +78,7 @@ def expected_rademacher(
     question = {
         "ask": "expected-rademacher",
         "class": hypotheses,
-        "distribution": problem.distribution,
+        "distribution": problem.declared,
         "n": problem.count or name,
         "convention": convention,
         **effort.arguments(delta=effort.delta),

@@ -31,11 +31,13 @@ from symbound.model.distributions.simulating import (
     Sampling,
 )
 from symbound.model.distributions.support import holds_surely
+from symbound.model.labels import coding_givens
 from symbound.model.sample import Sample
 from symbound.model.setting import SIZE, Setting
 from symbound.model.statement import constant_givens
 from symbound.suprema.algebra import CLASS
 from symbound.suprema.conventions import Convention
+from symbound.suprema.losses import loss_coding
 from symbound.suprema.objective import Objective
 
 DEFINITION = Lemma(
@@ -70,6 +72,9 @@ class Problem:
         effort: Sampling,
     ) -> None:
         """`size` is a number or else SIZE, which the caller knows as `size_name`."""
+        self.declared = distribution
+        self.coding = loss_coding(hypotheses, distribution._support(), distribution._labels() or ())
+        distribution = distribution._recoded(self.coding)
         self.hypotheses, self.distribution, self.size = hypotheses, distribution, size
         self.size_name, self.convention, self.effort = size_name, convention, effort
         self.count = int(size) if size.is_Integer else None
@@ -185,7 +190,8 @@ class Problem:
             )
         return (
             *(given for given in givens if given.label in ("Class", "Combined class")),
-            self.distribution._given(),
+            self.declared._given(),
+            *coding_givens(self.coding),
             Given("Sample", words + say(".")),
             *(given for given in constant_givens(self.setting) if given.label != "Assumed"),
             *(given for given in givens if given.label == "Assumed"),

@@ -30,7 +30,10 @@ from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.task import default_cost
 from symbound.model.arguments import Arguments
 from symbound.model.classes import FiniteClass, FunctionClass, HypothesisClass
-from symbound.model.labels import coding_of, labels_of, recoded
+from symbound.model.coding import coding_for
+from symbound.model.columns import arranged
+from symbound.model.costs import Cost
+from symbound.model.labels import SIGNS, kinds_of_label, recoded
 from symbound.model.sample import as_sample
 from symbound.numerics.facts import Facts
 from symbound.numerics.rounding import short_decimal, without_floats
@@ -86,6 +89,7 @@ def select_class(
     `.penalties` and `.bounds` have an entry for each. The other arguments are `generalization_bound`'s.
     """
     classes = as_classes(classes)
+    sample = None if sample is None else arranged(sample, *classes)
     shares = _weights(weights, len(classes))
     if empirical_costs is None and sample is None:
         raise InputError("Give a sample to fit the classes to, or their empirical_costs and n.")
@@ -93,7 +97,7 @@ def select_class(
         raise InputError(f"{theorem} is no empirical cost plus a penalty. Choose another theorem.")
     costs = _one_each(empirical_costs, "empirical_costs", len(classes))
     if not costs and cost is None and cost_range is None and margin is None:
-        cost = default_cost(classes, as_sample(sample), None)
+        cost = default_cost(classes, sample, None)
     shared = Request(
         hypotheses=None, n=n, sample=sample, distribution=distribution, delta=delta, form=form, cost=cost,
         cost_range=cost_range, margin=margin, growth=growth, timeout=timeout,
@@ -149,7 +153,7 @@ def _weights(weights: object, count: int) -> list[sp.Expr]:
 def _fit(hypotheses: FunctionClass, request: Request) -> Result:
     sample, cost = as_sample(request.sample), request.cost
     if request.margin is not None:
-        sample = recoded(sample, coding_of(set(labels_of(sample))))
+        sample = recoded(sample, coding_for(Cost("zero_one"), SIGNS, kinds_of_label(sample)))
         cost = ramp_cost(request.margin)
     return erm(hypotheses, sample, cost=cost, timeout=request.timeout)
 

@@ -25,8 +25,9 @@ from symbound.learning.choosing.candidates import (
 )
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.classes import FunctionClass
+from symbound.model.columns import arranged
 from symbound.model.constants import Constants
-from symbound.model.sample import Sample, as_sample
+from symbound.model.sample import Sample
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort
 from symbound.numerics.rounding import without_floats
@@ -52,7 +53,7 @@ def compare_classes(
     if any(isinstance(each, BlackBoxClass) for each in candidates):
         raise InputError("A black box has only an estimate, which cannot be compared. Type its formula.")
     effort = Effort.of(method, limits.TOL, limits.ATOL, timeout, draws=draws, delta=delta, rng=rng)
-    sample = None if sample is None else as_sample(sample)
+    sample = None if sample is None else arranged(sample, *candidates)
     _check_constants(candidates, sample)
     options: dict[str, Any] = {"convention": convention, "method": method, "draws": effort.draws}
     options |= {"rng": effort.seed, "timeout": timeout and float(timeout)}

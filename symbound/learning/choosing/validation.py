@@ -19,7 +19,7 @@ from symbound.learning.fitting.enclosures import smallest
 from symbound.learning.fitting.erm import fitted, options
 from symbound.learning.fitting.task import default_cost, pose, with_labels
 from symbound.model.classes import FunctionClass
-from symbound.model.sample import as_sample
+from symbound.model.columns import arranged
 from symbound.numerics.effort import Effort
 
 
@@ -47,7 +47,7 @@ def cross_validate(
     refit's `.fit`, `.formula` and `.parameters`. A score only estimates an expected cost.
     """
     candidates = as_classes([classes] if isinstance(classes, FunctionClass) else classes)
-    sample = with_labels(as_sample(sample))
+    sample = with_labels(arranged(sample, *candidates))
     if sample.size is None:
         raise InputError("Cross-validation needs the points and their labels. Give them.")
     effort, chosen = Effort.of(method, tol, atol, timeout, rng=rng), default_cost(candidates, sample, cost)
@@ -75,10 +75,10 @@ def cross_validate(
         question["ridge"] = [each["ridge"] or "0" for each in settings]
     parts = {
         "best": best,
-        "scores": tuple(_printable(trial.score) for trial in trials),
-        "fold_scores": tuple(tuple(map(_printable, trial.costs)) for trial in trials),
+        "scores": tuple(nt.plain(trial.score) for trial in trials),
+        "fold_scores": tuple(tuple(map(nt.plain, trial.costs)) for trial in trials),
         "folds": split.tests,
-        "training_costs": tuple(_printable(trial.training_cost) for trial in trials),
+        "training_costs": tuple(nt.plain(trial.training_cost) for trial in trials),
         "fit": refit,
         "formula": refit.formula,
         "parameters": refit.parameters,
@@ -88,10 +88,3 @@ def cross_validate(
     result = result_of(derivation, question, own_symbols, parts=parts)
     is_numeric = any(trial.is_numeric for trial in trials)
     return replace(result, kind="estimate", lower=-sp.oo, upper=sp.oo) if is_numeric else result
-
-
-def _printable(value: sp.Expr) -> sp.Expr:
-    """Python refuses to print an integer of thousands of digits."""
-    value = nt.plain(value)
-    is_long = value.is_Rational and max(abs(value.p), value.q) >= 10**limits.NUMBER_DIGITS
-    return sp.Float(value, 15) if is_long else value

@@ -15,6 +15,7 @@ from symbound.learning.costs.rules import Rule, Tariff
 from symbound.learning.costs.showing import COST, X, Y, cell, cost_given_as, plain_cost, prediction_cell
 from symbound.learning.integration.terms import shortest
 from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer
+from symbound.model.coding import as_fitted
 from symbound.model.costs import Cost, as_cost
 from symbound.model.distributions.distribution import Distribution, as_distribution
 from symbound.model.labels import coding_givens
@@ -45,7 +46,9 @@ def expected_cost(
     """
     declared = Predictor(predictor, constants)
     effort, keys = effort_of(method, draws, delta, rng)
-    population = Population(as_distribution(distribution), as_cost(cost), declared.constants)
+    population = Population(
+        as_distribution(distribution), as_fitted(as_cost(cost), predictor), declared.constants
+    )
     rule, requirements = declared.read(population.setting.symbols, population.joint.inputs)
     population.require(requirements)
     match = _match(rule, population)

@@ -7,8 +7,9 @@ import sympy as sp
 
 from symbound.derivation.steps import Prose, listed, say
 from symbound.errors import InputError
+from symbound.model.coding import coding_for
 from symbound.model.costs import Cost
-from symbound.model.labels import SIGNS, Coding, Outcome, coding_of, in_order, shown_outcome, spelled
+from symbound.model.labels import SIGNS, Coding, Outcome, in_order, shown_outcome, spelled
 
 _BITS = (sp.S.Zero, sp.S.One)
 _NO_CLASSIFIER = (
@@ -34,7 +35,7 @@ def matched(cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[
         return _for_zero_one(cost, outputs, labels)
     if cost._name == "table":
         return _for_table(cost, outputs, labels or ())
-    coding = coding_of(labels or ()) if cost._is_margin else {}
+    coding = coding_for(cost, None, labels or ())
     cost._check(outputs or (), () if coding else labels or ())
     return Match(cost, coding)
 
@@ -43,8 +44,14 @@ def _has_words(outcomes: Collection[Outcome]) -> bool:
     return any(isinstance(each, str) for each in outcomes)
 
 
-def _pair(outputs: Collection[Outcome], known: Collection[Outcome]) -> tuple[sp.Expr, sp.Expr] | None:
+def _pair(
+    cost: Cost, outputs: Collection[Outcome], known: Collection[Outcome]
+) -> tuple[sp.Expr, sp.Expr] | None:
     """The two outputs of a binary classifier, if its predictions need to be read as something else."""
+    fitted = in_order(cost._coding.values())
+    if len(fitted) == 2 and set(outputs) <= set(fitted) and not _has_words(fitted):
+        return fitted[0], fitted[1]
+    known = {*known, *(cost._coding if set(known) <= cost._coding.keys() else ())}
     if set(outputs) <= set(known):
         return None
     may_be_constant = _has_words(known) or set(known) == set(_BITS)
@@ -59,8 +66,8 @@ def _for_zero_one(
         raise InputError(_NO_CLASSIFIER.format("the predictions are not a few known values"))
     if labels is None:
         raise InputError(_NO_CLASSIFIER.format("the labels are not a few known values"))
-    pair = _pair(outputs, labels)
-    coding = coding_of(labels, pair) if pair else {}
+    pair = _pair(cost, outputs, labels)
+    coding = coding_for(cost, pair, labels) if pair else {}
     strangers = set(outputs) - {coding.get(label, label) for label in labels} - set(pair or ())
     if len(strangers) == len(outputs) and _has_words([*outputs, *labels]):
         raise InputError(
@@ -81,12 +88,7 @@ def _for_table(cost: Cost, outputs: Collection[Outcome] | None, labels: Collecti
             f"The cost table knows only the predictions {spelled(cost._actions)}, but the predictor "
             "may give others."
         )
-    coding: Coding = {}
-    if not set(labels) <= set(cost._labels):
-        if cost._labels == list(SIGNS) and len(set(labels)) == 2:
-            coding = coding_of(labels)
-    elif len(cost._labels) == 2 and (pair := _pair(outputs, cost._actions)):
-        coding = coding_of(cost._labels, pair)
-        cost = cost._recoded(coding)
+    coding = coding_for(cost, _pair(cost, outputs, cost._actions) if len(cost._labels) == 2 else None, labels)
+    cost = cost._recoded(coding)
     cost._check(outputs, [coding.get(label, label) for label in labels])
     return Match(cost, coding)

@@ -9,6 +9,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.arranging import is_huge
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import InputError
@@ -42,6 +43,10 @@ class Predictor:
             declared = _of_result(declared)
         if isinstance(declared, sp.Piecewise):
             declared = _of_cases(declared)
+        # A fitted weight may be a fraction of 80 digits, which is shown as one decimal, and not as two.
+        self._long = (
+            declared if isinstance(declared, sp.Expr) and any(map(is_huge, declared.atoms())) else None
+        )
         pairs = list(declared.items()) if isinstance(declared, Mapping) else declared
         self.is_formula = not isinstance(pairs, list | tuple)
         if self.is_formula:
@@ -52,10 +57,10 @@ class Predictor:
             self.cases = [Case(_where(where), _prediction(value)) for where, value in pairs]
         else:
             raise InputError(_FORMS)
-        check_calls(self._nodes)
-        for node in self._nodes:
+        check_calls(self.nodes)
+        for node in self.nodes:
             check_glued(node, {"x"})
-        names = {name: use for node in self._nodes for name, use in node.names().items()}
+        names = {name: use for node in self.nodes for name, use in node.names().items()}
         for name, role in (("n", "size n"), ("y", "label y")):
             if name in names:
                 raise names[name].place.error(f"A predictor cannot use the {role}.")
@@ -66,7 +71,7 @@ class Predictor:
         self.constants = Constants().including(used, (), pairs) | stated
 
     @cached_property
-    def _nodes(self) -> list[Node]:
+    def nodes(self) -> list[Node]:
         return [
             part for case in self.cases for part in (case.where, case.prediction) if isinstance(part, Node)
         ]
@@ -76,7 +81,7 @@ class Predictor:
     ) -> tuple[Rule, list[Requirement]]:
         scope: dict[str, Value] = {**symbols, "x": tuple(inputs)}
         scope |= {coordinate_name("x", j): value for j, value in enumerate(inputs, 1)}
-        for node in self._nodes:
+        for node in self.nodes:
             check_coordinates(node, scope)
         reader, rule = Reader(scope), Rule(tuple(inputs), {}, [])
         for case in self.cases:
@@ -111,7 +116,11 @@ class Predictor:
             return Given("Predictor", words)
         has_sign = any(part.kind == "call" and part.text == "sign" for part in node.walk())
         words = say("The sign of 0 is {}.", nt.Signed(1)) if has_sign else ()
-        return Given("Predictor", words, nt.Chain(GUESS, "=", written(node)))
+        return Given(
+            "Predictor",
+            words,
+            nt.Chain(GUESS, "=", written(node)) if self._long is None else nt.Chain(GUESS, "≈", self._long),
+        )
 
     def _sentences(self) -> Iterator[Prose]:
         is_long = len(self.cases) > _SHOWN_CASES

@@ -25,7 +25,8 @@ from symbound.learning.fitting.showing import (
 from symbound.learning.fitting.solving import DEFINITION, solve
 from symbound.learning.fitting.task import Task, default_cost, pose, with_labels
 from symbound.model.classes import FunctionClass, as_class
-from symbound.model.sample import as_sample
+from symbound.model.coding import coding_parts
+from symbound.model.columns import arranged
 from symbound.numerics.effort import Effort
 from symbound.numerics.rounding import short_decimal
 
@@ -52,7 +53,7 @@ def erm(
     The parts are `.formula` and `.parameters` of the fitted predictor, its empirical `.cost` without the
     penalty, and `.unique`. The first two are None where the least cost is only approached.
     """
-    hypotheses, sample = as_class(hypotheses), with_labels(as_sample(sample))
+    hypotheses, sample = as_class(hypotheses), with_labels(arranged(sample, hypotheses))
     effort, chosen = Effort.of(method, tol, atol, timeout), default_cost([hypotheses], sample, cost)
     task = pose(hypotheses, sample, chosen, effort, ridge, penalise_bias)
     question = {"ask": "erm", "class": hypotheses, "sample": sample, "cost": chosen}
@@ -82,6 +83,7 @@ def fitted(task: Task, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> R
         "parameters": parameters if fit.exists else None,
         "unique": fit.unique,
     }
+    parts |= coding_parts(task.cost, task.coding, set(task.all_labels))
     if fit.predictions is not None:
         parts["predictions"] = fit.predictions
     if fit.index is not None:

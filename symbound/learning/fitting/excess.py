@@ -26,10 +26,11 @@ from symbound.learning.fitting.task import default_cost
 from symbound.learning.fitting.world import Best, World
 from symbound.learning.optimal.predictor import optimal_predictor
 from symbound.model.classes import FunctionClass, as_class
-from symbound.model.costs import Cost
+from symbound.model.coding import as_fitted
+from symbound.model.columns import arranged
 from symbound.model.distributions.distribution import as_distribution
 from symbound.model.labels import coding_givens, labels_of, recoded, spelled
-from symbound.model.sample import Sample, as_sample
+from symbound.model.sample import Sample
 from symbound.model.statement import source_words
 from symbound.numerics.effort import Effort
 
@@ -54,8 +55,9 @@ def excess_risk(
     hypotheses, distribution = as_class(hypotheses), as_distribution(distribution)
     if predictor is not None and sample is not None:
         raise InputError("Give either a predictor or a sample to fit one on, not both.")
-    sample = None if sample is None else as_sample(sample)
+    sample = None if sample is None else arranged(sample, hypotheses)
     cost = default_cost([hypotheses], Sample.symbolic("n", dimension=distribution._dimension), cost)
+    cost = as_fitted(cost, predictor)
     is_member = isinstance(predictor, Result) and hypotheses._as_data().items() <= predictor.problem.items()
     predictor = formula_in(predictor) if isinstance(predictor, Result) else predictor
     effort = Effort.of("auto", limits.TOL, limits.ATOL, timeout)
@@ -67,7 +69,7 @@ def excess_risk(
     own = None if predictor is None else chosen(world, predictor, is_member)
     least = Proof(LEAST)
     best = best_in_class(world, least)
-    bayes = _optimal(world, cost)
+    bayes = _optimal(world)
     optimal = nt.within(*(world.adopted(end) for end in (bayes.value, bayes.lower, bayes.upper)))
     approximation = approximation_error(least.current, optimal)
     shared = [*bayes.derivation.steps, *least.steps, *approximation.steps]
@@ -100,9 +102,9 @@ def excess_risk(
     return result("Excess risk", [first, *shared, *estimation.steps, last], parts=parts)
 
 
-def _optimal(world: World, cost: Cost) -> Result:
-    """`cost` is for the labels as they were given."""
-    distribution = world.population.distribution
+def _optimal(world: World) -> Result:
+    """For the labels as they were given."""
+    distribution, cost = world.population.distribution, world.population.cost
     try:
         return optimal_predictor(distribution, cost=cost, constants=world.stated, method="enclosure")
     except UnsupportedError as error:

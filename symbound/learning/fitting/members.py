@@ -13,7 +13,7 @@ from symbound.language.syntax import CONDITIONS
 from symbound.language.writing import as_text
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.family import Case
-from symbound.learning.fitting.shapes import holds_point
+from symbound.learning.fitting.shapes import conditions_for, holds_point
 from symbound.learning.fitting.world import World
 from symbound.model.classes import HypothesisClass
 from symbound.model.classifier import Classifier, as_classifier
@@ -120,6 +120,9 @@ def _holds(world: World, case: Case, formula: sp.Expr) -> bool | None:
         return None
     if found := weights_of(case, formula):
         inside = holds_point(case.sets, found[0], world.setting.facts)
+        if inside is None and found[1] and len(world.family.cases) == 1:
+            world.population.assume(conditions_for(case.sets, found[0]))
+            inside = holds_point(case.sets, found[0], world.population.facts)
         return inside if inside or found[1] else None
     # Distinct powers are independent, while other terms may hide an identity.
     parts = (*case.linear_form[0], case.linear_form[1], formula)

@@ -82,7 +82,8 @@ def stages(
     moved, base = features @ barrier.lift, features @ barrier.origin + offsets
     z, is_smooth = barrier.start, not (loss.has_kink or len(barrier.flat) or barrier.curved)
     with np.errstate(all="ignore"):
-        first = float(np.abs(loss.smoothed(moved @ z + base, 1e-300)[0]).mean()) or 1.0
+        first = float(np.abs(loss.smoothed(moved @ z + base, 1e-300)[0]).mean())
+    first = first if first > 1e-250 else 1.0  # a start that fits exactly gives no scale, but only the blur
 
     def objective(z: Floats, blur: float) -> float:
         weights = barrier.origin + barrier.lift @ z

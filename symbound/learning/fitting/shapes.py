@@ -74,6 +74,13 @@ def holds_point(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | No
     return all_hold(verdicts)
 
 
+def conditions_for(sets: Sequence[Shape], point: Vector) -> Iterator[sp.Basic]:
+    """What the sets ask of the point. A set that was given by its corners adds nothing."""
+    for each, place in spans_of(sets):
+        values = dict(zip(each.symbols, point[place]))
+        yield from (substitute(condition, values) for condition in each.constraints)
+
+
 def holds_limit(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | None:
     """For a point that is known to lie in the closure."""
     verdicts = {

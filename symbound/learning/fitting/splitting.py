@@ -44,7 +44,7 @@ def excess(approximation: sp.Expr, estimation: sp.Expr, is_member: bool) -> tupl
         "no amount of data removes. The second is the estimation error of {}.",
         FUNCTION,
     )
-    assumed = [] if is_member else [say("{} is in the class", FUNCTION)]
+    assumed = [] if is_member else [(nt.Chain(FUNCTION, "∈", CLASS),)]
     proof.equals(nt.Terms(nt.Row(_APPROXIMATION), nt.Row(_ESTIMATION)), EXCESS_SPLIT, reason, assumed=assumed)
     _, low, high = map(sp.Add, nt.ends(approximation), nt.ends(estimation))
     total = _shortest(low) if low == high else between(low, high)

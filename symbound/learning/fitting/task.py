@@ -15,14 +15,14 @@ from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text
 from symbound.learning.fitting.family import Case, Family, family_of
 from symbound.model.classes import FunctionClass, constant_formula
+from symbound.model.coding import coding_for
 from symbound.model.constants import Constants, factor_names
 from symbound.model.costs import Cost, as_cost
 from symbound.model.labels import (
-    SIGNS,
     Coding,
     Outcome,
     coding_givens,
-    coding_of,
+    kinds_of_label,
     labels_of,
     outcome_of,
     recoded,
@@ -126,7 +126,7 @@ def pose(
     labels: Sequence[Outcome] = ()
     if sample.size is not None and (cost._is_classification or sample._labels is None):
         labels = labels_of(sample)
-        coding = coding_for(set(labels), outputs_of(hypotheses, Setting(hypotheses, sample)), cost)
+        coding = coding_for(cost, outputs_of(hypotheses, Setting(hypotheses, sample)), kinds_of_label(sample))
         sample, cost = recoded(sample, coding), cost._recoded(coding)
         labels = [coding.get(label, label) for label in labels]
     elif words := {outcome_of(label) for label in set(sample._labels or ()) if isinstance(label, str)}:
@@ -143,21 +143,6 @@ def pose(
         raise InputError("ridge must not be negative. Give a number such as 0.1, or one name.")
     family = family_of(hypotheses, setting, penalises_bias)
     return Task(family, setting, cost, coding, strength, effort, range(setting.count or 0), labels)
-
-
-def coding_for(labels: set[Outcome], outputs: tuple[sp.Expr, sp.Expr] | None, cost: Cost) -> Coding:
-    if cost._is_margin:
-        return coding_of(labels)
-    if cost._name == "zero_one":
-        if outputs is None and any(isinstance(label, str) for label in labels):
-            return coding_of(labels)
-        return coding_of(labels, outputs) if outputs else {}
-    known, pair = set(cost._labels), outputs or SIGNS
-    if not labels <= known:
-        if not known <= set(pair) or len(labels) > 2:
-            cost._check((), labels)
-        return coding_of(labels, pair)
-    return coding_of(known, outputs) if outputs and not set(outputs) <= set(cost._actions) else {}
 
 
 def _names_among(labels: set[Outcome], declared: Constants, cost: Cost) -> set[str]:

@@ -17,9 +17,9 @@ from symbound.learning.fitting.measuring import decided
 from symbound.learning.fitting.showing import (
     readable,
 )
-from symbound.learning.fitting.task import coding_for
 from symbound.model.classes import FunctionClass
 from symbound.model.classifier import Point
+from symbound.model.coding import coding_for
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost
 from symbound.model.distributions.distribution import Distribution
@@ -57,7 +57,7 @@ class World:
         more: Constants,
         effort: Effort,
     ) -> "World":
-        population = Population(distribution, cost, hypotheses._constants | more)
+        population = Population(distribution, cost._with_coding({}), hypotheses._constants | more)
         stated = (hypotheses._constants | more).text or None
         family, labels = family_of(hypotheses, population.setting), population.labels
         if family.listed or not (family.cases or family.classifier):
@@ -71,7 +71,7 @@ class World:
             raise InputError(
                 "This cost is for classifiers. Type the class as a condition, or choose another cost."
             )
-        coding = coding_for(set(labels), family.classifier.outputs if family.classifier else None, cost)
+        coding = coding_for(cost, family.classifier.outputs if family.classifier else None, labels)
         return cls(population, family, cost._recoded(coding), coding, effort, stated)
 
     @property

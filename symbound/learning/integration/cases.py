@@ -55,7 +55,16 @@ def each_case(
         for relation in error.ways:
             yield from each_case(work, facts, (*way, relation))
     else:
-        yield sp.And(*(solved(each, facts) for each in essential(way, facts))), found
+        cleared = [_cleared(relation, facts.given(way[:k])) for k, relation in enumerate(way)]
+        yield sp.And(*(solved(each, facts) for each in essential(cleared, facts))), found
+
+
+def _cleared(relation: sp.Basic, facts: Facts) -> sp.Basic:
+    """c/a > 1 as c - a > 0, where a > 0. The answer's conditions are also read where a is 0."""
+    top, bottom = (relation.lhs - relation.rhs).as_numer_denom()
+    if bottom.is_number or facts.signs(bottom) not in ({1}, {-1}):
+        return relation
+    return relation.func(facts.sign(bottom) * top, 0, evaluate=False)
 
 
 def essential(conditions: Sequence[sp.Basic], facts: Facts) -> list[sp.Basic]:
@@ -70,8 +79,10 @@ def essential(conditions: Sequence[sp.Basic], facts: Facts) -> list[sp.Basic]:
 
 def by_cases(cases: list[tuple[sp.Basic, sp.Expr]]) -> sp.Expr:
     """One formula, from conditions of which one holds."""
-    *others, (_, last) = cases
-    return sp.Piecewise(*((value, condition) for condition, value in others), (last, True))
+    # sympy multiplies out the conditions of equal values, so the commonest one goes without any.
+    values = [value for _, value in cases]
+    last = max(reversed(values), key=values.count)
+    return sp.Piecewise(*((value, condition) for condition, value in cases if value != last), (last, True))
 
 
 def solved(relation: sp.Basic, facts: Facts) -> sp.Basic:

@@ -21,6 +21,7 @@ from symbound.learning.optimal.decision import POINTWISE, Decision
 from symbound.learning.optimal.regions import decide_everywhere, least_over, write_decision
 from symbound.learning.optimal.reporting import OPTIMUM, Report
 from symbound.learning.optimal.tables import decide_each, write_rows
+from symbound.model.coding import coding_parts
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost, as_cost
 from symbound.model.distributions.distribution import Distribution, as_distribution
@@ -91,7 +92,8 @@ def optimal_predictor(
         "actions": declared,
         "constants": stated.text or None,
     }
-    found = population.result(derivation, question | keys, confidence, parts=report.parts())
+    parts = report.parts() | coding_parts(population.cost, match.coding, population.labels or ())
+    found = population.result(derivation, question | keys, confidence, parts=parts)
     return replace(found, parts={"cost": replace(found, parts={}), **found.parts})
 
 

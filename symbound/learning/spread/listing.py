@@ -10,7 +10,6 @@ from symbound.derivation.steps import say
 from symbound.language.numbers import substitute
 from symbound.learning.costs.population import Population
 from symbound.learning.fitting.losses import kind_of
-from symbound.learning.fitting.task import coding_for
 from symbound.learning.spread.datasets import (
     EVERY_DATASET,
     SHOWN_DATASETS,
@@ -21,6 +20,7 @@ from symbound.learning.spread.datasets import (
 from symbound.learning.spread.findings import DATASET, FITTED, Finding
 from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.training import Training
+from symbound.model.coding import coding_for
 from symbound.model.distributions.joint import Outcomes
 from symbound.model.distributions.samples import (
     count_multisets,
@@ -47,7 +47,7 @@ def by_listing(training: Training, trained: Finding, tested: Finding) -> bool:
     if training.cost._is_classification:
         # The labels are coded once, since a small dataset may hold only one of them.
         outputs = outputs_of(training.hypotheses, training.setting.twin())
-        training.coding = coding_for({row[-1] for row in outcomes}, outputs, training.cost)
+        training.coding = coding_for(training.cost, outputs, {row[-1] for row in outcomes})
         outcomes = {
             (*row[:-1], training.coding.get(row[-1], row[-1])): mass for row, mass in outcomes.items()
         }

@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy as sp
 
+from symbound.derivation.conditions import conditions_of
 from symbound.derivation.letters import in_own_symbols, told_apart
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Prose
@@ -37,6 +38,7 @@ class Report:
             value=in_own_symbols(finding.value, self.own_symbols),
             lower=-sp.oo,
             upper=sp.oo,
+            conditions=in_own_symbols(conditions_of(derivation), self.own_symbols),
             derivation=told_apart(derivation),
             _question=self.question,
             **fields,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import count
 from typing import Any
 
 import sympy as sp
@@ -11,12 +12,14 @@ from symbound import limits
 from symbound.derivation.steps import Given
 from symbound.errors import InputError
 from symbound.language.parser import parse_clauses, parse_laws
+from symbound.language.syntax import Node
 from symbound.language.writing import as_text
 from symbound.model.constants import Constants
 from symbound.model.distributions.clauses import Clauses
 from symbound.model.distributions.joint import Joint
 from symbound.model.distributions.premises import Conditions
 from symbound.model.distributions.table import Table
+from symbound.model.labels import Coding, Outcome, outcome_of, plain_outcome
 from symbound.model.sample import Sample
 from symbound.model.setting import SIZE, Setting
 from symbound.model.spans import Span
@@ -79,6 +82,35 @@ class Distribution:
     def _given(self) -> Given:
         return self._source.given()
 
+    def _labels(self) -> set[Outcome] | None:
+        """None unless they are a few known numbers or words. Without a label there are none."""
+        joint = self._own
+        if joint.label is None:
+            return set(map(outcome_of, getattr(self._source, "words", ())))
+        values = joint.values(joint.label)
+        return set(values) if values is not None and all(value.is_number for value in values) else None
+
+    def _recoded(self, coding: Coding) -> "Distribution":
+        """With what each label stands for in its place."""
+        source, stated = self._source, self._stated or None
+        if not coding:
+            return self
+        if isinstance(source, Table):
+            rows = [[x, plain_outcome(coding[outcome_of(y)]), p] for x, y, p in source.rows()]
+            other = Distribution._listing(Table(rows), stated)
+        else:
+            names = {name for clause in source.nodes for name in clause.names()}
+            old = next(name for k in count() if (name := f"y{k}") not in names)
+            pairs: list[tuple[sp.Expr, sp.Expr]] = [*coding.items()]
+            (first, low), (last, high) = pairs[0], pairs[-1]
+            slope = 0 if first == last else (high - low) / (last - first)
+            line = as_text(low + slope * (sp.Symbol(old) - first), "The label")
+            nodes = (*(_with_name(clause, "y", old) for clause in source.nodes), *parse_laws(f"y = {line}"))
+            other = Distribution.__new__(Distribution)
+            other._declare(Clauses(nodes), self._data, stated)
+        other._constants = self._constants
+        return other
+
     def _support(self) -> Sample:
         """Any n points that can occur."""
         joint, power = self._own, self._source.dimension_name or self._dimension
@@ -104,6 +136,12 @@ class Distribution:
         if isinstance(self._data, str):
             return f"Distribution({self._data!r})"
         return f"<Distribution of {len(self._data)} outcomes>"
+
+
+def _with_name(node: Node, old: str, new: str) -> Node:
+    if (node.kind, node.text) == ("name", old):
+        return replace(node, text=new)
+    return replace(node, children=tuple(_with_name(child, old, new) for child in node.children))
 
 
 def _text(end: sp.Expr) -> str | None:

@@ -1,0 +1,82 @@
+"""The one rule by which labels are read as a classifier's outputs, and how a fit remembers its reading."""
+
+from collections.abc import Collection
+from typing import TypeAlias
+
+import sympy as sp
+
+from symbound.derivation.result import Result
+from symbound.errors import InputError
+from symbound.model.costs import Cost
+from symbound.model.labels import SIGNS, Coding, Outcome, coding_of, in_order, outcome_of, side_of, spelled
+
+Pair: TypeAlias = tuple[sp.Expr, sp.Expr]
+
+
+def coding_for(cost: Cost, outputs: Pair | None, labels: Collection[Outcome]) -> Coding:
+    """What each label stands for under this cost. Empty where the labels are taken as they are.
+
+    `outputs` are the low and the high prediction, if the predictor has just two.
+    """
+    if not cost._is_classification:
+        return {}
+    if not all(isinstance(label, str) or label.is_number for label in labels):
+        raise InputError("This cost needs known labels, and these depend on constants. Give those values.")
+    pair = SIGNS if cost._is_margin else outputs
+    if cost._name == "table":
+        return _for_table(cost, pair, set(labels))
+    if pair is None and not any(isinstance(label, str) for label in labels):
+        return {}
+    return _onto(pair or SIGNS, labels, cost._coding)
+
+
+def _for_table(cost: Cost, pair: Pair | None, labels: set[Outcome]) -> Coding:
+    """A table may speak of the labels as they were given, or of the outputs that they stand for."""
+    known, earlier = set(cost._labels), cost._coding
+    if known <= set(pair or SIGNS) and len(labels) <= 2 and not {*labels, *earlier} <= known:
+        return _onto(pair or SIGNS, labels, earlier)
+    cost._check((), labels)
+    are_words = len(known) == 2 and any(isinstance(label, str) for label in known)
+    return _onto(pair, known, earlier) if pair and (are_words or not set(pair) <= set(cost._actions)) else {}
+
+
+def _onto(pair: Pair, labels: Collection[Outcome], earlier: Coding) -> Coding:
+    """`earlier` is how a fit read its labels. A few new points may not show both kinds."""
+    if len(earlier) == 2:
+        earlier = dict(
+            zip(sorted(earlier, key=lambda label: in_order(earlier.values()).index(earlier[label])), pair)
+        )
+    if earlier and set(labels) <= earlier.keys() and set(earlier.values()) <= set(pair):
+        return {} if all(label == value for label, value in earlier.items()) else earlier
+    coding = coding_of(labels, pair)
+    is_recoded = len(earlier) == 2 and earlier.keys() != set(pair)
+    for label in labels:
+        value = coding.get(label, label)
+        is_stranger = is_recoded and label not in (*earlier, *pair) and side_of(label) is None
+        if is_stranger or earlier.get(label) in set(pair) - {value}:
+            raise InputError(
+                f"The predictor was fitted to the labels {spelled(earlier)}, but these are "
+                f"{spelled(labels)}. Write them as they were written for the fit."
+            )
+    return coding
+
+
+def coding_parts(cost: Cost, coding: Coding, labels: Collection[Outcome]) -> dict[str, object]:
+    """For the result that holds a predictor: each label that it knows, with what that stands for."""
+    reading = coding or {label: label for label in in_order(labels)}
+    return {"coding": tuple(reading.items())} if cost._is_classification and reading else {}
+
+
+def as_fitted(cost: Cost, predictor: object) -> Cost:
+    """The cost, with the labels read as they were when the predictor was fitted."""
+    if not isinstance(predictor, Result) or not cost._is_classification:
+        return cost
+    fit = predictor.parts.get("fit") or predictor
+    if "coding" in fit.parts:
+        return cost._with_coding(dict(fit.coding))
+    # A regression fit reads no labels, and a saved fit may hold only the labels themselves.
+    problem = fit.problem
+    if len(given := set(problem.get("y", ()))) != 2:
+        return cost
+    outputs = in_order(map(outcome_of, problem.get("outputs", SIGNS)))
+    return cost._with_coding(dict(zip(in_order(map(outcome_of, given)), outputs)))

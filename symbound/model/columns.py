@@ -1,0 +1,156 @@
+"""Columns that have names go to the inputs of those names, in whatever order the table has them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from symbound.derivation.result import Result
+from symbound.errors import InputError
+from symbound.language.syntax import Node
+from symbound.model.blackbox import BlackBoxClass
+from symbound.model.classes import FunctionClass, HypothesisClass, KernelClass
+from symbound.model.declaration import coordinate_name, coordinate_of, in_vector_position
+from symbound.model.sample import Sample, as_sample
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """How one formula names the inputs."""
+
+    inputs: Sequence[str]  # one name stands for the whole point, and several for its coordinates
+    formulas: Sequence[Node] | None = None  # None if each name is known to be a single column
+
+
+def arranged(sample: object, *readers: object) -> Sample:
+    """The sample with its columns in the order in which these classes, fits or formulas number them."""
+    sample = as_sample(sample)
+    if not sample._columns or any(isinstance(reader, BlackBoxClass) for reader in readers):
+        return sample
+    columns = dict(enumerate(sample._columns))
+    readings = [reading for reader in readers for reading in _readings(reader)]
+    label = _label_among(columns, readings) if sample._labels is None else None
+    columns = {k: name for k, name in columns.items() if k != label}
+    support = _Reading(["x"], sample._support)
+    orders = {tuple(order) for reading in readings if (order := _order(reading, columns))}
+    orders |= {tuple(order)} if (order := _by_number(support, columns)) and _used(support) else set()
+    if len(orders) > 1:
+        raise InputError(
+            f"The columns {_listing(columns.values())} are named in different orders. Give every class the "
+            "same inputs=."
+        )
+    order = list(orders.pop() if orders else columns)
+    is_by_place = not _by_number(support, columns) and order != list(columns)
+    if is_by_place and _depends_on_order(sample._support, is_cut=len(order) < len(columns)):
+        raise InputError(
+            f"The support goes by the order of the columns {_listing(columns.values())}, but the class reads "
+            f"{_listing(columns[k] for k in order)}. Give the sample just those, in that order."
+        )
+    return sample._of_columns(order, label)
+
+
+def column_names(fit: object) -> list[str]:
+    """The columns that a result's x1, x2, ... stand for, if they had names."""
+    names = fit.problem.get("source", {}).get("inputs", ()) if isinstance(fit, Result) else ()
+    return list(map(str, names)) if all(names) else []
+
+
+def _readings(reader: object) -> Iterator[_Reading]:
+    if names := column_names(reader):
+        yield _Reading(names)
+    elif isinstance(reader, list):
+        yield _Reading(["x"], reader)
+    for leaf in reader._leaves() if isinstance(reader, FunctionClass) else ():
+        if isinstance(leaf, HypothesisClass):
+            yield _Reading(leaf._declaration.inputs, [leaf._declaration.formula])
+        elif isinstance(leaf, KernelClass):
+            yield _Reading(["x"], [leaf._kernel])
+
+
+def _find(name: str, columns: dict[int, str]) -> int | None:
+    """Case, spaces and underscores count only where they tell two columns apart."""
+    for spelling in (str, _folded):
+        if found := [k for k, column in columns.items() if spelling(column) == spelling(name)]:
+            if len(found) > 1:
+                raise InputError(f"Several columns are called {name[:40]!r}. Rename all but one.")
+            return found[0]
+    return None
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\s_.]", "", name.casefold())
+
+
+def _label_among(columns: dict[int, str], readings: Sequence[_Reading]) -> int | None:
+    """Beside x1, or the inputs that a class names, y is the label. In the plane (x, y) it is not."""
+    if (label := _find("y", columns)) is None or any("y" in map(_folded, r.inputs) for r in readings):
+        return None
+    others = {k: name for k, name in columns.items() if k != label}
+    is_named = any(_is_by_names(each) and _by_names(each.inputs, others) for each in readings)
+    return label if others and (is_named or _numbered("x", others)) else None
+
+
+def _used(reading: _Reading) -> list[str]:
+    """The coordinates, such as x2, that the formulas name."""
+    names = (name for formula in reading.formulas or () for name in formula.names())
+    return [name for name in names if coordinate_of(name)[0] == reading.inputs[0] != name]
+
+
+def _is_by_names(reading: _Reading) -> bool:
+    """Whether each input is one number, and so one column."""
+    if reading.formulas is None or len(reading.inputs) > 1:
+        return True
+    point, formulas = reading.inputs[0], reading.formulas
+    is_vector = _used(reading) or any(point in in_vector_position(formula) for formula in formulas)
+    return not is_vector and any(point in formula.names() for formula in formulas)
+
+
+def _order(reading: _Reading, columns: dict[int, str]) -> list[int] | None:
+    """None if the names settle nothing."""
+    return _by_names(reading.inputs, columns) if _is_by_names(reading) else _by_number(reading, columns)
+
+
+def _by_names(inputs: Sequence[str], columns: dict[int, str]) -> list[int] | None:
+    found = [_find(name, columns) for name in inputs]
+    if None not in found:
+        return [k for k in found if k is not None]
+    if any(k not in (None, own) for k, own in zip(found, [*columns, *[-1] * len(found)])):
+        raise InputError(
+            f"There is no column {inputs[found.index(None)][:40]!r}, and the inputs {_listing(inputs)} are "
+            f"not in the order of the columns {_listing(columns.values())}. Make the names agree."
+        )
+    return None
+
+
+def _numbered(stem: str, columns: dict[int, str]) -> dict[int, int]:
+    """For each column that is named like a coordinate, its number and the column."""
+    names = {coordinate_of(_folded(name)): k for k, name in columns.items()}
+    return {index: k for (own, index), k in names.items() if own == _folded(stem) and index}
+
+
+def _by_number(reading: _Reading, columns: dict[int, str]) -> list[int] | None:
+    stem, used = reading.inputs[0], _used(reading)
+    numbered = _numbered(stem, columns)
+    fitting = {index: k for index, k in numbered.items() if index <= len(columns)}
+    if not numbered or not (used or len(fitting) == len(columns)):
+        return None
+    for name in (name for name in used if coordinate_of(name)[1] not in fitting):
+        own = [coordinate_name(stem, index) for index in sorted(numbered)]
+        raise InputError(
+            f"{name} is not among the first {len(columns)} coordinates that the columns "
+            f"{_listing(columns.values())} name. Rename the columns, or give the class inputs={own}."
+        )
+    others = iter(k for k in columns if k not in fitting.values())
+    return [fitting[index] if index in fitting else next(others) for index in range(1, len(columns) + 1)]
+
+
+def _depends_on_order(support: Sequence[Node], is_cut: bool) -> bool:
+    about_points = [clause for clause in support if any(coordinate_of(n)[0] == "x" for n in clause.names())]
+    has_places = _used(_Reading(["x"], about_points)) or any(
+        node.kind == "tuple" for clause in about_points for node in clause.walk()
+    )
+    return bool(about_points and (is_cut or has_places))
+
+
+def _listing(names: Iterable[str]) -> str:
+    shown = [name[:30] for name in names]
+    return ", ".join(shown if len(shown) <= 8 else [*shown[:7], "..."])

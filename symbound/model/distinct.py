@@ -1,0 +1,38 @@
+"""Whether a declared support has room for any number of distinct points."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+
+from symbound.derivation.indices import OTHER_POINT, POINT
+from symbound.errors import UnsupportedError
+from symbound.model.domain import Declared
+from symbound.model.setting import Setting
+
+_NEAR = sp.Rational(1, 10**12)
+
+
+def require_room(setting: Setting, features: Sequence[sp.Expr], what: str) -> None:
+    """Refuse a formula for n points that differ in these features, if the features take only a few values."""
+    domain = Declared(setting)
+    if not any(_has_many_values(domain, feature) for feature in features):
+        raise UnsupportedError(
+            f"The formula for any n needs n distinct {what}, and the support allows only a few. With ties, "
+            "the answer depends on how the points fall. Give the points, or ask for rademacher_bound."
+        )
+
+
+def _has_many_values(domain: Declared, feature: sp.Expr) -> bool:
+    setting, span = domain.setting, domain.span(feature)
+    listed = {variable for variables in domain.extent.counts for variable in variables}
+    if feature.atoms(sp.Indexed) <= listed or (span.is_bounded and setting.facts.zero(span.high - span.low)):
+        return False
+    steps = {part: sp.Dummy() for part in feature.atoms(sp.floor, sp.ceiling, sp.sign)}
+    if not feature.xreplace(steps).has(sp.Indexed):
+        return not span.is_bounded
+    # Without steps, infinitely many values fill an interval, and so come arbitrarily close to each other.
+    width = span.high - span.low if span.is_bounded else sp.S.One
+    other, support = {POINT: OTHER_POINT}, setting.support
+    gap = feature - feature.xreplace(other)
+    near = sp.Gt(gap, 0, evaluate=False), sp.Lt(gap, _NEAR * width, evaluate=False)
+    return not setting.facts.given([support, support.xreplace(other), *near]).is_contradictory()

@@ -1,0 +1,200 @@
+"""An assumption must be able to hold, and one that narrows the problem stands in the answer."""
+
+import math
+import pickle
+
+import pytest
+import sympy as sp
+
+import symbound as sb
+from symbound.errors import InputError, UnsupportedError
+
+H, CUTS = sb.HypothesisClass, sb.classes.thresholds()
+SLOPES = H("w*x", "w in [-1, 1]")
+
+
+def at(formula, **values):
+    return formula.subs({s: sp.Rational(str(values[s.name])) for s in formula.free_symbols})
+
+
+def anywhere(where, n="n"):
+    return sb.Sample.symbolic(n, where=where)
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "options"),
+    [
+        (CUTS, {}),
+        (CUTS, {"distribution": "x ~ Uniform(0, 1)"}),
+        (CUTS, {"theorem": "vc-vapnik"}),
+        (CUTS, {"theorem": "vc-mohri", "growth": "exponential"}),
+        (CUTS.hull(), {"margin": 4, "sample": anywhere("y in {-1, 1}")}),
+        (sb.classes.intervals(), {"two_sided": True}),
+        (sb.classes.half_spaces(2), {}),
+        (sb.AbstractClass(vc_dimension=5), {"growth": "polynomial"}),
+        (SLOPES | H("c", "c in {-1, 2}"), {"cost": "absolute", "sample": anywhere("x, y in [0, 1]")}),
+    ],
+)
+def test_a_sample_size_in_symbols_is_enough(hypotheses, options):
+    general = sb.sample_size(hypotheses, "eps", "delta", **options)
+    assert general.conditions == ()
+    for eps, delta in ((0.1, 0.05), (0.9, 0.5)):
+        least = sb.sample_size(hypotheses, eps, delta, **options).value
+        size = at(general.value, eps=eps, delta=delta)
+        assert size == least if general.kind == "exact" else least <= size < 40 * least
+
+
+def test_the_sample_size_of_thresholds():
+    def gap(n):
+        return math.sqrt(2 * math.log(n + 1) / n) + math.sqrt(math.log(20) / (2 * n))
+
+    general = sb.sample_size(CUTS, "eps", "delta")
+    assert gap(2703) > 0.1 >= gap(2704) and sb.sample_size(CUTS, 0.1, 0.05).value == 2704
+    assert general.kind == "upper_bound"
+    assert at(general.value, eps=0.1, delta=0.05) == math.ceil(800 * math.log(800) + 200 * math.log(320))
+
+
+def test_a_formula_is_exact_only_if_no_other_chain_can_beat_it():
+    options = {"gap": "eps", "margin": "rho"}
+    round_ball = H("dot(w, x)", "w in R^d; norm(w, 2) <= B")
+    assert sb.sample_size(round_ball, sample=anywhere("norm(x, 2) <= C"), **options).kind == "exact"
+    sparse = H("dot(w, x)", "w in R^d; norm(w, 1) <= B")  # sqrt(d) beats sqrt(2 log 2d) for d <= 4
+    assert sb.sample_size(sparse, sample=anywhere("x in [-1, 1]^d"), **options).kind == "upper_bound"
+
+
+def test_no_gap_is_assumed_to_pass_the_range_of_the_cost():
+    with pytest.raises(UnsupportedError, match="No sample size is enough"):
+        sb.sample_size(sb.classes.all_functions(), "eps")
+
+
+def test_a_sample_size_meets_the_premise_of_its_growth_bound():
+    found = sb.sample_size(sb.AbstractClass(vc_dimension="d"), "eps", growth="exponential")
+    assert not any(
+        condition.has(sp.Symbol("n", integer=True, positive=True)) for condition in found.conditions
+    )
+    assert at(found.value, d=10**6, eps=1000) >= 10**6
+
+
+def test_delta_is_not_assumed_to_pass_one():
+    assert at(sb.invert("delta^n <= eps", "n").value, delta=0.5, eps=0.01) == 7
+    with pytest.raises(InputError, match="fails for all large n"):
+        sb.invert("delta^n >= 1/2", "n")
+    assert at(sb.invert("delta^n >= 5", "n", constants="delta > 1").value, delta=2) == 3
+
+
+@pytest.mark.parametrize(
+    ("feature", "support"),
+    [
+        ("x", "x in {0, 1}"),
+        ("x", "x in {0, a}"),
+        ("x", "x^2 = 1"),
+        ("relu(x)", "x in [-1, 0]"),
+        ("abs(x) - x", "x >= 0"),
+        ("floor(x)", "x in [0, 3]"),
+        ("x1 + x2", "x1 + x2 = 1"),
+        ("x1^2 + x2^2", "norm(x) = 1"),
+    ],
+)
+@pytest.mark.parametrize("ask", [sb.empirical_rademacher, sb.supremum])
+def test_a_support_without_room_rules_out_distinct_points(ask, feature, support):
+    with pytest.raises(UnsupportedError, match="n distinct values"):
+        ask(H(f"{feature} >= t", "t in R"), anywhere(support))
+
+
+@pytest.mark.parametrize("support", ["x in {0, 1}", "x in {0, 1}^d", "x in [1, 1]"])
+def test_all_functions_need_room_too(support):
+    with pytest.raises(UnsupportedError, match="n distinct points"):
+        sb.empirical_rademacher(sb.classes.all_functions(), anywhere(support))
+
+
+@pytest.mark.parametrize(
+    ("feature", "support"), [("x", "x in [-B, B]"), ("relu(x)", "x in [-1, 1]"), ("floor(x)", None)]
+)
+def test_a_support_with_room_keeps_the_formula(feature, support):
+    found = sb.empirical_rademacher(H(f"{feature} >= t", "t in R"), anywhere(support))
+    assert at(found.value, n=2) == sp.Rational(3, 4) and len(found.conditions) == 1
+
+
+def test_where_a_formula_is_defined_is_checked_against_the_support():
+    logs = H("w*log(x)", "w in [-1, 1]")
+    with pytest.raises(InputError, match="undefined at every point"):
+        sb.supremum(logs, anywhere("x in [-2, -1]"))
+    assert sb.supremum(logs, anywhere("x in [1, 2]")).conditions == ()
+    assert list(map(str, sb.supremum(logs, anywhere("x in [-1, 2]")).conditions)) == ["x[i] > 0"]
+
+
+@pytest.mark.parametrize(
+    ("name", "formula"), [("hinge", "max(0, 1 - y*f)"), ("logistic", "log(1 + exp(-y*f))")]
+)
+def test_labels_range_over_their_declared_support(name, formula):
+    options = {"sample": anywhere("x in [-1, 1]; y in [-5, 5]", 100), "empirical_cost": 0.5}
+    named, typed = (sb.generalization_bound(SLOPES, cost=cost, **options) for cost in (name, formula))
+    assert named.value == typed.value and named.conditions == ()
+    if name == "hinge":  # slope 5, range 6 and complexity 1/10
+        assert float(named) == pytest.approx(0.5 + 2 * 5 / 10 + 6 * math.sqrt(math.log(20) / 200))
+
+
+@pytest.mark.parametrize(
+    ("support", "options", "is_assumed"),
+    [
+        ("x in [0, 1]", {"cost": "hinge"}, True),
+        ("x in [0, 1]; y in {0, 1}", {"cost": "hinge"}, False),
+        ("x in [0, 1]; y in [-5, 5]", {"margin": 1}, True),
+        ("x in [0, 1]; y in [-1, 1]", {"margin": 1}, False),
+    ],
+)
+def test_labels_that_are_assumed_stand_in_the_answer(support, options, is_assumed):
+    found = sb.generalization_bound(SLOPES, sample=anywhere(support), **options)
+    assert ("provided that y_i ∈ {-1, 1}" in repr(found)) == is_assumed == bool(found.conditions)
+
+
+def test_labels_that_the_support_excludes_are_not_assumed():
+    with pytest.raises(InputError, match="allows none of the cost's labels"):
+        sb.generalization_bound(SLOPES, sample=anywhere("x in [0, 1]; y in [2, 3]"), margin=1)
+    assert "every label" not in sb.generalization_bound(CUTS, sample=anywhere("y in [0, 0.5]")).to_text()
+
+
+NARROWED = {
+    "a <= b": lambda: sb.empirical_rademacher(H("w*x", "w in [a, b]"), [1]),
+    "Ne(a, 0)": lambda: sb.erm(H("w*x", "w in R"), sb.Sample(["a"], y=[1])),
+    "Ne(a, b)": lambda: sb.empirical_rademacher(sb.classes.all_functions(), ["a", "b"]),
+    "eps - 1 > 0": lambda: sb.invert("1 + 1/n <= eps", "n"),
+    "m >= 3": lambda: sb.generalization_bound(sb.AbstractClass(vc_dimension=3), n="m", growth="exponential"),
+    "n >= 2": lambda: sb.holdout_bound(empirical_cost=0.1, variance=0, n="n", theorem="empirical-bernstein"),
+    "a <= 1": lambda: sb.excess_risk(H("w*x", "w <= 1"), "x ~ Uniform(0, 1); y = x", predictor="a*x"),
+}
+
+
+@pytest.mark.parametrize("condition", NARROWED)
+def test_a_condition_follows_the_answer_everywhere(condition):
+    found = NARROWED[condition]()
+    assert list(map(str, found.conditions)) == [condition]
+    for page in (found.to_text(), found.to_markdown(), found.to_latex()):
+        assert "provided that" in page.rpartition("Answer")[2]
+    assert "provided that" in repr(found)
+    for copy in (sb.Result.from_json(found.to_json()), pickle.loads(pickle.dumps(found))):
+        assert list(map(str, copy.conditions)) == [condition]
+
+
+def test_what_is_declared_or_natural_is_no_condition():
+    assert sb.generalization_bound(CUTS, delta="delta", empirical_cost="c").conditions == ()
+    assert sb.sample_size(sb.AbstractClass(size="N"), "eps", "delta").conditions == ()
+    assert sb.invert("sqrt(log(1/delta)/(2*n)) <= eps", "n").conditions == ()
+    assert sb.empirical_rademacher(SLOPES, anywhere("x in [0, 1]", 2)).conditions == ()
+
+
+def test_a_handout_states_the_conditions(tmp_path):
+    problem = '[[problem]]\nask = "rademacher"\nclass = "w*x"\nwhere = "w in [a, b]"\npoints = [1, 2]\n'
+    (tmp_path / "a.toml").write_text(problem)
+    sb.sheet(tmp_path / "a.toml", tmp_path / "out", formats=["markdown"])
+    assert r"Assume that $a \le b$." in (tmp_path / "out" / "a.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("ask", [sb.vc_dimension, sb.growth_function])
+def test_a_set_that_is_empty_in_small_dimensions_is_not_called_empty(ask):
+    with pytest.raises(UnsupportedError, match="dimension="):
+        ask(H("dot(w, x) >= 1", "w in {0, 1}^d; sum(w) = 3"))
+    with pytest.raises(UnsupportedError, match="dimension="):
+        sb.supremum(H("dot(w, x)", "w in [0, 1]^d; sum(w) = 5"), anywhere(None))
+    with pytest.raises(InputError, match="empty"):
+        ask(H("dot(w, x) >= 1", "w in [1, 0]^d"))
