@@ -104,7 +104,10 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
 
     def answered(answer: Answer) -> Callable[[], Verdict]:
         return lambda: across(
-            plain, lambda scope: answer(Case(scope, result, finals[id(scope.world)], walk.facts, doubted))
+            plain,
+            lambda scope: answer(
+                Case(scope, result, finals[id(scope.world)], walk.facts, doubted, context.outer)
+            ),
         )
 
     if instances.assumed:

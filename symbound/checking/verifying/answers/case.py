@@ -34,6 +34,7 @@ class Case:
     final: Scope  # after the last step
     facts: Facts
     doubted: Sequence[sp.Basic]  # for each step that did not pass, what its chain began with
+    outer: Result | None  # of which this one is a part
 
     @property
     def subject(self) -> sp.Basic:

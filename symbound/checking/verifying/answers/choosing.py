@@ -10,7 +10,6 @@ import sympy as sp
 from symbound.checking.verifying.answers.case import Case
 from symbound.checking.verifying.answers.guarantees import bound
 from symbound.checking.verifying.classes import families as fa
-from symbound.checking.verifying.classes.deciding import is_stepwise
 from symbound.checking.verifying.classes.searching import evolved
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
@@ -73,17 +72,14 @@ def _splits(scope: Scope, folds: Sequence[Sequence[int]]) -> list[tuple[list[int
 def _check_fold(scope: Scope, rest: list[int], fold: list[int], claimed: float) -> None:
     """Some hypothesis that is best on the rest must have this cost on the fold."""
     family, x, y = declared_family(scope.world), scope.table("x").cells, scope.table("y").cells
-    if (
-        not isinstance(family, fa.Formula)
-        or is_stepwise(family.formula, family.region(scope))
-        or family.region(scope).members is not None
-    ):
+    if len(formulas := fitting.smooth_parts(scope, family)) != 1:
         costs = ar.floats(cost_at(scope, family.rows(scope, fa.Points(x))[..., None], y))[..., 0]
         training = costs[:, rest].mean(-1)
         is_met = np.isclose(
             costs[training <= training.min() + 1e-12][:, fold].mean(-1), claimed, 1e-4, 1e-7
         ).any()
     else:
+        (family,) = formulas
         seen, unseen = (fa.Points(x[:, part], y[:, part]) for part in (rest, fold))
         best, gain = fitting.fit(scope, family, seen), fitting.gain(scope, family, seen)
 

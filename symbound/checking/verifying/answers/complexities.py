@@ -9,9 +9,10 @@ import sympy as sp
 from symbound.checking.verifying.answers.case import Case
 from symbound.checking.verifying.classes import families as fa
 from symbound.checking.verifying.evaluation import arithmetic as ar
+from symbound.checking.verifying.evaluation.algebra import degree
 from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
-from symbound.checking.verifying.evaluation.forms import CLASS, N
-from symbound.checking.verifying.evaluation.scope import Rows
+from symbound.checking.verifying.evaluation.forms import CLASS, N, comparisons, kind
+from symbound.checking.verifying.evaluation.scope import Rows, Scope
 from symbound.checking.verifying.problems.declared import declared_family
 from symbound.checking.verifying.quantities.averages import EXACT_SIGNS, all_signs
 from symbound.checking.verifying.quantities.counting import GROWTH_POINTS
@@ -80,13 +81,33 @@ def growth(case: Case) -> Verdict:
 
 
 def dimension(case: Case) -> Verdict:
-    """No count shows that it is infinite. A sign of that is for one parameter to shatter many points."""
+    """Counts go only so far. Past that, the class's form must speak."""
     case.is_about("Call")
-    found = Side.of(case.scope, nt.Call(nt.Mark("VC"), CLASS))
-    if case.result.lower == sp.oo and ar.whole(found.low) == GROWTH_POINTS:
-        family = declared_family(case.scope.world)
-        if isinstance(family, fa.Everything) or (
-            isinstance(family, fa.Formula) and family.region(case.scope).size == 1
-        ):
+    scope, claimed = case.scope, case.result.lower
+    found, family = Side.of(scope, nt.Call(nt.Mark("VC"), CLASS)), declared_family(scope.world)
+    if ar.whole(found.low) == GROWTH_POINTS and found.trace.may_be_higher:
+        size = family.region(scope).size if isinstance(family, fa.Formula) else None
+        if claimed == sp.oo and (size == 1 or isinstance(family, fa.Everything)):
             return Verdict("tested", f"{GROWTH_POINTS} points are shattered, which is as many as were tried")
+        if (
+            claimed == size
+            and _is_half_space(scope, family)
+            and case.result.witness
+            and labelings(case).has_passed
+        ):
+            return Verdict(
+                "tested",
+                "so many points are shattered, and a linear condition has no more than its parameters",
+            )
     return case.encloses(found)
+
+
+def _is_half_space(scope: Scope, family: fa.Family) -> bool:
+    if not isinstance(family, fa.Formula) or kind(family.formula) != "Cases":
+        return False
+    links, region = comparisons(family.formula.args[1]), family.region(scope)
+    return (
+        len(links) == 1
+        and links[0][1] in "<≤≥>"
+        and degree(scope, nt.Terms(*links[0][::2]), region.moves) == 1
+    )

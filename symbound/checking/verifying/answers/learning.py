@@ -2,17 +2,17 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import sympy as sp
 
-from symbound.checking.verifying.answers.case import Answer, Case
+from symbound.checking.verifying.answers.case import Answer, Case, as_named
 from symbound.checking.verifying.classes import families as fa
-from symbound.checking.verifying.classes.deciding import is_stepwise
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.forms import CLASS, UNDEFINED, C, F, X, Y, kind, names_in
-from symbound.checking.verifying.evaluation.scope import Trace
+from symbound.checking.verifying.evaluation.scope import Scope, Trace
 from symbound.checking.verifying.problems.declared import declared_family, formula_of
 from symbound.checking.verifying.quantities import fitting
 from symbound.checking.verifying.quantities.costs import actions, bayes_cost, cost
@@ -50,21 +50,41 @@ def optimal(case: Case) -> Verdict:
 
 def erm(case: Case) -> Verdict:
     case.is_about("Extremum", "EmpiricalRisk")
-    scope, least = (
-        replace(case.scope, trace=Trace()),
-        st.Extremum("min", st.EmpiricalRisk(C, F), nt.Chain(F, "∈", CLASS)),
-    )
+    scope = replace(case.scope, trace=Trace())
     family, points = declared_family(scope.world), points_of(scope)
-    if not isinstance(family, fa.Formula) or is_stepwise(family.formula, family.region(scope)):
-        return case.encloses(least)
-    at = fitting.fit(scope, family, points)[None, None]
+    if isinstance(family, fa.Kernel):
+        family, points = _in_features(scope, family, points, (case.outer or case.result).witness)
+    if not (formulas := fitting.smooth_parts(scope, family)):
+        return case.encloses(st.Extremum("min", st.EmpiricalRisk(C, F), nt.Chain(F, "∈", CLASS)))
+    fits = [(each, fitting.fit(scope, each, points)[None, None]) for each in formulas]
+    best, at = max(fits, key=lambda pair: fitting.gain(scope, pair[0], points)(pair[1]).item())
     if kind(case.subject) == "Extremum":  # a penalty is part of what is minimised
-        found = -fitting.gain(scope, family, points)(at)
+        found = -fitting.gain(scope, best, points)(at)
     else:
-        found = fitting.mean_costs(scope, family, at, points)
+        found = fitting.mean_costs(scope, best, at, points)
         scope.trace.may_be_higher = scope.trace.may_be_lower and "ridge" in scope.world.problem.data
     scope.trace.scale = float(np.mean(ar.floats(scope.table("y").cells) ** 2))
     return case.encloses(Side.known(found[0], scope.trace))
+
+
+def _in_features(
+    scope: Scope, family: fa.Kernel, points: fa.Points, fitted: Any
+) -> tuple[fa.Family, fa.Points]:
+    """On its sample, a kernel class is a ball of linear functions. A search starts at the given fit."""
+    features, w = family.features(scope, points), sp.Symbol("w")
+    linear = fa.Formula(nt.Inner(w, X), (nt.Chain(nt.Norm(w, 2), "≤", 1),), {"w": features.shape[-1]})
+    start = np.array([float(value) for value in (fitted or {}).values()])
+    if len(start) == features.shape[1]:
+        start = start @ features[0] / ar.floats(scope.value(family.radius)) ** 2
+        linear.region(scope).offered = [start / max(1, np.linalg.norm(start))]
+    return linear, fa.Points(features, points.y)
+
+
+def mean_of_empirical_cost(case: Case) -> Verdict:
+    """For a fixed predictor it is the expected cost, which needs no sample."""
+    if case.scope.world.problem.classes or kind(case.subject) != "Expectation":
+        return or_infinite(as_named("Risk", "EmpiricalRisk"))(case)
+    return case.encloses(st.Risk(C, F))
 
 
 def or_infinite(finite: Answer) -> Answer:

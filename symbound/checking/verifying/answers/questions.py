@@ -24,7 +24,7 @@ ANSWERS: Mapping[str, Answer] = MappingProxyType(
         "invert": guarantees.inversion,
         "expected-cost": quantity(st.Risk(C, F)),
         "empirical-cost": quantity(st.EmpiricalRisk(C, F)),
-        "expected-empirical-cost": learning.or_infinite(as_named("Risk", "EmpiricalRisk")),
+        "expected-empirical-cost": learning.mean_of_empirical_cost,
         "optimal-predictor": learning.optimal,
         "erm": learning.erm,
         "excess-risk": as_named("Risk"),

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 import sympy as sp
@@ -13,6 +14,31 @@ from symbound.checking.verifying.evaluation.algebra import degree
 from symbound.checking.verifying.evaluation.arithmetic import Array
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.derivation import notation as nt
+
+
+def formulas_in(family: Family) -> list[Formula] | None:
+    """Formulas whose union is the class, if it is made of such and its parts share no parameter's name."""
+    if isinstance(family, Formula):
+        return [family]
+    if isinstance(family, Combined) and family.operation != "hull":
+        parts = dict(zip((f"f_{k}" for k in range(len(family.parts))), family.parts))
+        outer = nt.Terms(*map(sp.Symbol, parts)) if family.operation == "sum" else None
+    elif isinstance(family, Mapped):
+        parts, outer = dict(family.parts), family.formula
+    else:
+        return None
+    if not all(lists := [formulas_in(part) or [] for part in parts.values()]):
+        return None
+    if outer is None:
+        return [formula for each in lists for formula in each]
+    found = []
+    for choice in product(*lists):
+        sizes = {name: size for each in choice for name, size in each.sizes.items()}
+        if len(sizes) < sum(len(each.sizes) for each in choice) or len({each.inputs for each in choice}) > 1:
+            return None
+        formula = outer.xreplace({sp.Symbol(name): each.formula for name, each in zip(parts, choice)})
+        found.append(Formula(formula, sum((each.conditions for each in choice), ()), sizes, choice[0].inputs))
+    return found
 
 
 @dataclass(eq=False)

@@ -146,7 +146,7 @@ class Formula(Family):
 
 
 def _searched_rows(scope: Scope, family: Formula, points: Points) -> Array:
-    cloud = family.region(scope).cloud(int(np.clip(500_000 // points.x.size, 16, 4000)))
+    cloud = family.region(scope).cloud(int(np.clip(500_000 // points.x.size, 16, 4000)), points.x[0])
     rows = ar.floats(family.predictions(scope, cloud[:, None], points)[:, 0])
     return np.array(list({row.tobytes(): row for row in rows[np.isfinite(rows).all(-1)]}.values()))
 

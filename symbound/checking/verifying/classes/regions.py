@@ -227,9 +227,10 @@ class Region:
         order = [k for columns, _ in self.blocks for k in columns]
         return _combinations(lists, order) if lists else self.probes
 
-    def cloud(self, count: int, purpose: int = 0) -> Array:
-        random, points = self.scope.world.random(purpose), np.empty((count, self.size))
-        seen = self.scope.world.points
+    def cloud(self, count: int, near: Array | None = None) -> Array:
+        """Many of them lie at or beside a coordinate of these points, or else of the instance's."""
+        random, points = self.scope.world.random(0), np.empty((count, self.size))
+        seen = self.scope.world.points if near is None else near
         landmarks = np.unique([0.0, 1.0, -1.0, *([] if seen is None else ar.floats(seen[:1000]).ravel())])
         for columns, block in self.blocks:
             points[:, columns] = block.cloud(random, count, landmarks)

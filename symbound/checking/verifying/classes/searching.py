@@ -28,18 +28,34 @@ def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool
         if not ar.is_precise(pulls):
             pulls = np.where(np.abs(pulls) < 1e-12 * np.abs(values[:1].T), 0, pulls)
         parts = [block.support(pulls[:, columns]) for columns, block in region.blocks]
-        if all(part is not None for part in parts):
-            return ar.add(values[0], *parts)
-        objective, work = lambda at: ar.floats(values[0]) + (at * ar.floats(pulls)).sum(-1), pulls.size
+        solved = ar.add(values[0], *(part for part in parts if part is not None))
+        if not (
+            left := [k for (columns, _), part in zip(region.blocks, parts) if part is None for k in columns]
+        ):
+            return solved
+        rest = ar.floats(pulls[:, left])
+        return ar.add(
+            solved, supremum(scope, region, lambda at: (at[..., left] * rest).sum(-1), False, pulls.size)
+        )
     if region.members is not None:
         return ar.peak(objective((region.members if work <= 4096 else ar.floats(region.members))[:, None]))
     scope.trace.may_be_higher = True
     scale = scope.trace.scale
     best, at = search(region, objective, work)
+    best = np.where(_escapes(region, objective, at, best), np.inf, best)
     # Only the rounding at the best points counts. Others may be so far out that any error would pass.
     scope.trace.scale = scale
     objective(at[None])
     return best
+
+
+def _escapes(region: Region, objective: Objective, at: Array, best: Array) -> Array:
+    """Where a search ended at its reach, and further out the function grows without slowing down."""
+    if not (is_far := np.abs(at) >= bl.REACH).any():
+        return is_far.any(-1)  # type: ignore[no-any-return]
+    further = np.array([np.where(is_far, at * factor, at) for factor in (1e3, 1e6)])
+    first, second = np.diff([best, *ar.floats(objective(further))], axis=0)
+    return (first > 1) & (second > 0.9 * first) & region.holds(further).all(0)  # type: ignore[no-any-return]
 
 
 def search(region: Region, objective: Objective, work: int) -> tuple[Array, Array]:

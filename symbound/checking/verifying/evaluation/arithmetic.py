@@ -110,7 +110,9 @@ def _binomial(top: Any, bottom: Any) -> Any:
             return fmpq(0)
         few = min(bottom.p, top.p - bottom.p)
         if min(top.p, few * top.p.bit_length()) <= EXACT_BITS:
-            return fmpq(math.comb(int(top.p), int(few)))
+            return fmpq(
+                fmpz.bin_uiui(int(top.p), int(few)) if top < 2**60 else math.comb(int(top.p), int(few))
+            )
     return binomial_ball(arb(top), arb(bottom))
 
 

@@ -67,6 +67,7 @@ class World:
     points: Array | None = None
     labels: Array | None = None
     signs: Array | None = None
+    pattern: tuple[Array, Array | None] | None = None  # the points and labels that a large sample repeats
     is_example: bool = False  # whether it is one instance among many
     memory: dict[Any, Any] = field(default_factory=dict)
     shared: dict[Any, Any] = field(default_factory=dict)  # with the instances of the result's other parts

@@ -1,6 +1,7 @@
 """Sums, maxima and integrals over an index or a variable."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from types import MappingProxyType
 
 import numpy as np
@@ -8,8 +9,8 @@ import sympy as sp
 
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.forms import link
-from symbound.checking.verifying.evaluation.scope import Meaning, Scope
+from symbound.checking.verifying.evaluation.forms import link, names_in, nodes
+from symbound.checking.verifying.evaluation.scope import Meaning, Rows, Scope
 
 
 def last_index(scope: Scope, node: sp.Basic) -> int:
@@ -30,8 +31,25 @@ def _added(scope: Scope, terms: Array) -> Array:
     return terms.sum(axis=0) if len(terms) else ar.ZERO
 
 
+def _on_pattern(scope: Scope, term: sp.Basic, index: sp.Symbol, last: sp.Basic) -> Scope | None:
+    """For a term of one point alone, in a sample that is too large to draw."""
+    points = [each for each in nodes(term, "Indexed") if each.base.name in ("x", "y", "K")]
+    if not (pattern := scope.world.pattern) or not points or scope.tables.keys() & {"x", "sigma"}:
+        return None
+    if (
+        index.name in names_in(term.xreplace(dict.fromkeys(points, sp.S.One)))
+        or last_index(scope, last) != scope.world.size
+    ):
+        return None
+    return replace(scope, tables={name: Rows(k[None]) for name, k in zip("xy", pattern) if k is not None})
+
+
 def _up_to(scope: Scope, term: sp.Basic, index: sp.Symbol, first: int, last: sp.Basic) -> Array:
     """Inside a maximum over k, a sum up to k has several ends at once."""
+    if few := _on_pattern(scope, term, index, last):
+        count = few.table("x").cells.shape[1]
+        times = ar.number(last_index(scope, last), count)
+        return ar.multiply(times, _added(scope, _over(few, term, index, first, count)))
     if last.is_Integer or (ends := scope.value(last)).size == 1:
         return _added(scope, _over(scope, term, index, first, last_index(scope, last)))
     inner = scope.counting(index.name, first, ar.whole(ar.floats(ends).max(keepdims=True)))
@@ -61,6 +79,8 @@ def _summation(scope: Scope, node: sp.Basic) -> Array:
 
 def _peak(scope: Scope, node: sp.Basic) -> Array:
     term, index, last = node.args
+    if few := _on_pattern(scope, term, index, last):
+        return ar.peak(_over(few, term, index, 1, few.table("x").cells.shape[1]))
     return ar.peak(_over(scope, term, index, 1, last_index(scope, last)))
 
 

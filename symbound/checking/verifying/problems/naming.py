@@ -35,6 +35,13 @@ def _family(scope: Scope, node: sp.Basic) -> fa.Family:
         return _named(scope, node)
     if name == "Restriction" or (name == "Row" and len(parts) == 1):
         return family_of(scope, parts[0])
+    if (
+        name == "Braces"
+        and link(parts[0]) == ":"
+        and link(among := parts[0].args[2]) == "∈"
+        and nodes(among, "Script")
+    ):
+        return Mapped(parts[0].args[0], {str(among.args[0]): family_of(scope, among.args[2])})
     if name == "Braces" and len(parts) == 1 and nodes(node, "Chain"):
         return _written(scope, parts[0])
     if name == "Braces" and not nodes(node, "Chain", "Mark"):

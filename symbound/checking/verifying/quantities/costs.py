@@ -45,6 +45,7 @@ from symbound.model.written import written
 
 # The questions in which the expected cost is computed. In the others it is only bounded, and by chance.
 COMPUTED = ("expected-cost", "expected-empirical-cost", "optimal-predictor", "excess-risk", "bias-variance")
+_ACTION = sp.Symbol("the action")
 
 
 def cost(prediction: sp.Basic, label: sp.Basic) -> sp.Expr:
@@ -57,6 +58,8 @@ def _predictor(scope: Scope, node: sp.Basic) -> Array:
     if problem.cases:
         return world.remembered("cases", lambda: rule_by_cases(world)).predict(scope, {}, x)
     family = declared_family(world, problem.predictor)
+    if isinstance(family, fa.Table) and isinstance(given, int) and kind(node.args[1]) == "Indexed":
+        return family.cells[given][ar.floats(scope.value(node.args[1].indices[0])).astype(int) - 1]  # type: ignore[no-any-return]
     if given is None or not isinstance(family, fa.Formula):
         raise Unknown("no predictor is given")
     names = {} if problem.predictor else family.region(scope).names(parameters(world.scope(), family, given))
@@ -121,11 +124,10 @@ def actions(scope: Scope) -> list[sp.Expr]:
         )
     if declared is None and problem.cost and problem.cost._entries:
         return list(dict.fromkeys(action for action, _ in cost_entries(scope.world)))
-    outcomes = laws.listed(scope.world)
-    if declared is None and outcomes and problem.has_cost(ZERO_ONE, ABSOLUTE):
-        return [
-            sp.Rational(k) for k in sorted(set(map(str, as_read(scope.world, outcomes.names["y"]).ravel())))
-        ]
+    if declared is None and problem.has_cost(ZERO_ONE, ABSOLUTE):
+        outcomes = laws.listed(scope.world) or draw(scope.world, 2000, 1)
+        labels = set(map(str, as_read(scope.world, outcomes.names["y"]).ravel()))
+        return sorted(map(sp.Rational, labels)) if outcomes.masses is not None or len(labels) <= 20 else []
     return []
 
 
@@ -154,7 +156,8 @@ def _least(scope: Scope, node: sp.Basic) -> Array:
             or not 0 < len(options := actions(scope)) <= 200
         ):
             raise Unknown("the cheapest action is found only among a few, and for a label with few values")
-        return ar.smallest(*(scope.value(body.xreplace({under: action})) for action in options))
+        choices = (scope.bound({_ACTION.name: scope.value(action)}) for action in options)
+        return ar.smallest(*(each.value(body.xreplace({under: _ACTION})) for each in choices))
     if kind(body) != "Risk":
         return extremum(scope, node)
     family = family_of(scope, under.args[2])

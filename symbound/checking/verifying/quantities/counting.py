@@ -20,6 +20,7 @@ from symbound.derivation import notation as nt
 
 GROWTH_POINTS = 6
 _DECIDED_POINTS = 4
+_ASKED_POINTS = 200, 12  # on a line and in space, where the count is the answer itself
 
 
 def count_labelings(scope: Scope, family: fa.Family, points: fa.Points) -> int:
@@ -39,7 +40,7 @@ def _samples(scope: Scope, size: int) -> Iterator[Array]:
     for points in (
         curve + 0.02 * random.normal(size=curve.shape),
         *(k * random.normal(size=curve.shape) for k in (0.4, 4)),
-        *([2.0**turns] if dimension == 1 and size > _DECIDED_POINTS else []),  # which a wave can shatter
+        *([2.0**turns] if dimension == 1 and size in (5, 6) else []),  # which a wave can shatter
     ):
         yield ar.divide(ar.rationals(np.round(points * 1000)), ar.number(1000))
 
@@ -47,7 +48,8 @@ def _samples(scope: Scope, size: int) -> Iterator[Array]:
 def growth(scope: Scope, family: fa.Family, size: int) -> Array:
     if isinstance(family, fa.Counted):
         return family.count(scope, ar.number(size))
-    if size > GROWTH_POINTS * (2 if scope.world.dimension == 1 else 1) or family.is_by_position:
+    most = _ASKED_POINTS if scope.world.problem.ask == "growth" else (2 * GROWTH_POINTS, GROWTH_POINTS)
+    if size > most[scope.world.dimension > 1] or family.is_by_position:
         raise Unknown("the growth function can be counted only on a few points")
     count, is_final, is_scanned = scope.world.remembered(
         (family, size), lambda: _most_labelings(scope, family, size)
@@ -70,9 +72,22 @@ def _most_labelings(scope: Scope, family: fa.Family, size: int) -> tuple[int, bo
     return most, most == 2**size, scope.trace.may_be_higher
 
 
+def _listed_dimension(rows: Array) -> Array:
+    shattered: list[tuple[int, ...]] = [()]
+    for size in range(1, rows.shape[1] + 2):
+        larger = [(*some, k) for some in shattered for k in range(max(some, default=-1) + 1, rows.shape[1])]
+        if len(larger) > 20_000:
+            raise Unknown("there are too many sets of points to try")
+        if not (shattered := [some for some in larger if len(np.unique(rows[:, some], axis=0)) == 2**size]):
+            break
+    return ar.number(size - 1)
+
+
 def dimension(scope: Scope, family: fa.Family) -> Array:
     if isinstance(family, fa.Counted):
         raise Unknown("the class is not given by a formula")
+    if family.is_by_position or scope.world.problem.ask == "falsify":
+        return _listed_dimension(ar.floats(family.rows(scope, points_of(scope))))
     for size in range(1, GROWTH_POINTS + 1):
         inner = replace(scope, trace=Trace())
         count = ar.whole(growth(inner, family, size))
@@ -98,7 +113,7 @@ def _over_samples(scope: Scope, node: sp.Basic) -> Array:
     body, _, domain = node.args
     if kind(body) != "Bars" or kind(body.args[0]) != "Restriction" or link(domain) != "=":
         raise Unknown("it is not plain what an extremum ranges over")
-    return scope.value(nt.Growth(body.args[0].args[0], domain.args[2]))
+    return growth(scope, family_of(scope, body.args[0].args[0]), ar.whole(scope.value(domain.args[2])))
 
 
 def _product(scope: Scope, node: sp.Basic) -> Array:

@@ -1,6 +1,6 @@
-"""Means over the datasets that a class is fitted to by least squares."""
+"""Means over the datasets that a class is fitted to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import sympy as sp
@@ -9,9 +9,11 @@ from symbound.checking.verifying.classes import families as fa
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.forms import DATA, C, F, X, Y, nodes
-from symbound.checking.verifying.evaluation.scope import Meaning, Scope, once
+from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace, once
 from symbound.checking.verifying.problems.declared import declared_family
 from symbound.checking.verifying.problems.drawing import draw
+from symbound.checking.verifying.problems.pricing import cost_at
+from symbound.checking.verifying.problems.recoding import as_read
 from symbound.checking.verifying.quantities.averages import REPEATS, average
 from symbound.checking.verifying.quantities.fitting import design, least_squares
 from symbound.derivation import notation as nt
@@ -29,43 +31,74 @@ class Spread:
     variance: Array
     training: Array
     bias_and_noise: Array
-    weights: Array  # with the parameters along a last axis
+    prediction: Array  # at the instance's own x
+    trace: Trace
 
 
 def spread(scope: Scope) -> Spread:
-    return once(scope.world.shared, ("spread", scope.world.key), lambda: _spread(scope))
+    return once(scope.world.shared, ("spread", scope.world.key), lambda: _spread(scope.world.scope()))
 
 
 def _spread(scope: Scope) -> Spread:
     """Two fits to independent datasets meet the same test point, so each term is unbiased."""
     world, size = scope.world, scope.world.size or 0
-    if not 0 < size <= 400 or world.problem.data.keys() & {"points", "design"}:
+    if not 0 < size <= 2000 or world.problem.data.keys() & {"points", "design"}:
         raise Unknown("fits of this kind are not repeated")
-    family, count = declared_family(world), min(_DATASETS, 3000 // size)
-    given = (
-        {"x": np.tile(ar.floats(world.values["x"]), (count * REPEATS, 1))}
-        if "at" in world.problem.data
-        else None
-    )
-    test = draw(world, count, REPEATS, 9, given)
-    offset, features = design(scope, family, test.x[:, None])
-    errors, training, fits = [], [], []
+    count = int(np.clip(3000 // size, 32, _DATASETS))
+    own = np.tile(ar.floats(world.values["x"]), (count * REPEATS, 1))
+    test = draw(world, count, REPEATS, 9, {"x": own} if "at" in world.problem.data else None)
+    label, fits, training = ar.floats(as_read(world, test.names["y"])), [], []
     for purpose in (10, 11):
         drawn = draw(world, 1, count * REPEATS * size, purpose)
-        x, y = (values.reshape(count * REPEATS, size, -1) for values in (drawn.x, drawn.names["y"]))
-        weights, (fixed, seen) = least_squares(scope, family, fa.Points(x, y)), design(scope, family, x)
-        errors.append(offset[:, 0] + (features[:, 0] * weights).sum(-1) - test.names["y"][:, 0])
-        fits.append(weights)
-        training.append(((fixed + (seen * weights[:, None]).sum(-1) - y[..., 0]) ** 2).mean(-1))
-    first, second = errors
-    terms = (first**2 + second**2) / 2, (first - second) ** 2 / 2, np.mean(training, axis=0), first * second
-    return Spread(*(each.reshape(count, REPEATS, -1) for each in (*terms, np.mean(fits, axis=0))))
+        x, y = (
+            ar.floats(k).reshape(count * REPEATS, size, -1)
+            for k in (drawn.x, as_read(world, drawn.names["y"]))
+        )
+        predictions = _fitted(scope, fa.Points(x, y), np.concatenate([x, test.x[:, None], own[:, None]], 1))
+        fits.append(predictions[:, size:])
+        training.append(ar.floats(cost_at(scope, predictions[:, :size, None], y)).mean(1))
+    first, second = (each[:, :1] for each in fits)
+    total = np.mean([ar.floats(cost_at(scope, each, label)) for each in (first, second)], axis=0)
+    terms = (
+        total,
+        (first - second) ** 2 / 2,
+        np.mean(training, 0),
+        (first - label) * (second - label),
+        np.mean(fits, 0)[:, 1],
+    )
+    return Spread(*(each.reshape(count, REPEATS, 1) for each in terms), scope.trace)  # type: ignore[call-arg]
+
+
+def _fitted(scope: Scope, samples: fa.Points, places: Array) -> Array:
+    """The fit to each sample, at that sample's places, of which its own points are the first."""
+    family = declared_family(scope.world)
+    try:
+        weights, (offset, features) = least_squares(scope, family, samples), design(scope, family, places)
+        return offset + (features * weights[:, None]).sum(-1)  # type: ignore[no-any-return]
+    except Unknown:
+        distinct, where = fa.Points(places).distinct()
+        if distinct.x.shape[1] > fa.LISTED_POINTS:
+            raise
+    assert samples.y is not None
+    rows = np.unique(ar.floats(family.rows(scope, fa.Points(ar.rationals(distinct.x)))), axis=0)
+    pairs = np.concatenate([where[:, : samples.y.shape[1], None], samples.y], -1)
+    kinds, which = np.unique(pairs.reshape(-1, 2), return_inverse=True, axis=0)
+    counts = (which.reshape(len(pairs), -1, 1) == np.arange(len(kinds))).sum(1)
+    counts, dataset = np.unique(counts, return_inverse=True, axis=0)
+    if len(counts) * len(rows) > ar.CELLS:
+        raise Unknown("there are too many datasets to fit")
+    costs = counts @ ar.floats(cost_at(scope, rows[:, kinds[:, 0].astype(int), None], kinds[:, 1:]))[..., 0].T
+    has_ties = (
+        (costs <= costs.min(-1, keepdims=True) + 1e-9).sum(-1) > 1
+    ).any()  # which erm may break otherwise
+    scope.trace.may_be_lower = scope.trace.may_be_higher = scope.trace.may_be_higher or bool(has_ties)
+    return rows[costs.round(9).argmin(-1)[dataset.reshape(-1, 1)], where]  # type: ignore[no-any-return]
 
 
 def _term(name: str) -> Meaning:
     def meaning(scope: Scope, _: sp.Basic) -> Array:
         terms = getattr(spread(scope), name)
-        scope.trace.is_simulated = True
+        scope.trace.absorb(replace(spread(scope).trace, is_simulated=True))
         average(scope, spread(scope).total)  # so that its tails count too
         return average(scope, terms)
 
@@ -80,13 +113,9 @@ def tail_index(scope: Scope) -> float:
 
 
 def mean_predictor(scope: Scope, node: sp.Basic) -> Array:
-    if len(scope.shape) > 1:
-        raise Unknown("it would take one simulation inside another")
-    offset, features = design(
-        scope, declared_family(scope.world), scope.value(node.args[1]).reshape(1, 1, -1)
-    )
-    scope.trace.is_simulated = True
-    return average(scope, offset + spread(scope).weights @ features[0].T)
+    if len(scope.shape) > 1 or ar.order(scope.value(node.args[1]), scope.world.values["x"]).any():
+        raise Unknown("the mean predictor is simulated only at one point")
+    return _term("prediction")(scope, node)
 
 
 def _bias(scope: Scope, node: sp.Basic) -> Array:

@@ -4,6 +4,8 @@ import numpy as np
 
 from symbound.checking.verifying.classes import families as fa
 from symbound.checking.verifying.classes.blocks import Interval
+from symbound.checking.verifying.classes.combined import formulas_in
+from symbound.checking.verifying.classes.deciding import is_stepwise
 from symbound.checking.verifying.classes.searching import Objective, evolved, search
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.algebra import degree
@@ -77,6 +79,16 @@ def gain(scope: Scope, family: fa.Formula, points: fa.Points) -> Objective:
     """Minus what a fit makes least."""
     price = prices(scope, family)
     return lambda at: -mean_costs(scope, family, at, points) - ar.floats(at) ** 2 @ price
+
+
+def smooth_parts(scope: Scope, family: fa.Family) -> list[fa.Formula]:
+    """The formulas that make up a class. None at all, if its members are better listed than searched."""
+    parts = scope.world.remembered(("formulas", family), lambda: formulas_in(family) or [])
+    regions = [each.region(scope) for each in parts]
+    is_listed = any(is_stepwise(each.formula, k) for each, k in zip(parts, regions)) or all(
+        k.members is not None for k in regions
+    )
+    return [] if is_listed and "ridge" not in scope.world.problem.quantities else parts
 
 
 def fit(scope: Scope, family: fa.Formula, points: fa.Points) -> Array:

@@ -64,7 +64,8 @@ def _at_most(small: Array, large: Array, lower: Trace, upper: Trace) -> bool | N
         return not is_exact and bool(
             (ar.floats(ar.divide(ar.subtract(small, large), sizes))[orders > 0] < 1e-11).all()
         )
-    room = 2e-8 * (size + lower.scale + upper.scale) + 1e-14
+    is_overshot = lower.may_be_higher or upper.may_be_lower  # a search may step just outside its set
+    room = 2e-8 * (size + lower.scale + upper.scale) + (1e-9 if is_overshot else 1e-14)
     if is_simulated:
         gaps = gap.reshape(-1, gap.shape[-1])
         error = STANDARD_ERRORS * gaps.std(axis=0, ddof=len(gaps) > 1).max() / len(gaps) ** 0.5

@@ -49,7 +49,7 @@ def problem_of(result: Result) -> Problem:
             if points
             else {"n": int(case["n"])}
         )
-        data = {"ask": "falsify", "claim": data["claim"], "convention": data.get("convention"), **own}
+        data = {key: data.get(key) for key in ("ask", "claim", "convention")} | own
         return Problem({key: value for key, value in data.items() if value is not None})
     if "classes" not in data or "bounds" not in (selection := chosen(result)).parts:
         return Problem(data, stated_outputs(result.derivation.givens))

@@ -23,7 +23,7 @@ def check(scope: Scope, result: Result) -> Verdict:
         each
         for given in result.derivation.givens
         for part in (*given.words, given.formula)
-        if isinstance(part, sp.Basic) and given.label not in ("Distribution", "Claim")
+        if isinstance(part, sp.Basic) and given.label not in ("Distribution", "Claim", "Premises")
         for each in items(part)
         if link(each) == "=" and len(each.args) == 3
         if not (given.label == "Predictor" and coordinate(str(each.args[0]))[0] == "x")  # a case of its rule

@@ -47,6 +47,7 @@ _BOUNDS = ("rademacher-bound", "bound", "compare", "sample-size", "select-class"
 _FITTED = ("bias-variance", "expected-empirical-cost")
 _SIZED = ("rademacher", "sup", "expected-rademacher", *_BOUNDS)
 _DRAWN_POINTS = 300
+_PATTERN = 20
 _TRIES = 60
 _CHANCES = ("delta", "prior", "empirical_cost", "gap")
 
@@ -212,16 +213,17 @@ class Instances:
         return ar.number(sign * int(random.integers(1, 14 + attempt**2 // 4)), 4 if attempt % 5 < 4 else 1)
 
     def _is_admissible(self, world: World, assumed: Assumed) -> bool:
-        scope = world.scope()
-        is_drawn = not self.problem.data.get("points") or self.symbols or self.counts
-        conditions = [*assumed.conditions, *((*self.declared, *self.problem.support) if is_drawn else ())]
-        if not conditions:
-            return True
+        problem, scope = self.problem, world.scope()
         if world.points is not None:
-            scope = scope.counting("i", 1, len(world.points)).bound({"x": world.points[:, None]})
-        for condition in filter(is_condition, conditions):
+            scope = scope.counting("i", 1, len(world.points))
+        tests = [(scope, condition) for condition in assumed.conditions]
+        if self.symbols or self.counts or not problem.data.get("points"):  # else nothing was drawn
+            tests += [(scope, condition) for condition in self.declared]
+            if world.points is not None:
+                tests += [(scope.bound({"x": world.points[:, None]}), each) for each in problem.support]
+        for at, condition in tests:
             with suppress(Unknown):
-                if not truth(scope, condition).all():
+                if is_condition(condition) and not truth(at, condition).all():
                     return False
         return True
 
@@ -233,6 +235,9 @@ class Instances:
             world.labels = coded_labels(world, labels_of(sample))[rows] if sample._labels else None
         elif problem.ask not in ("invert", "holdout") and 0 < size <= _DRAWN_POINTS:
             world.points, world.labels = sample_of(world, size, assumed, has_tie)
+        elif problem.ask in _SIZED:
+            with suppress(Unknown):
+                world.pattern = sample_of(world, _PATTERN, assumed, False)
         if problem.ask == "sup":
             signs = problem.data.get("signs") or world.random(5).choice([-1, 1], size)
             world.signs = ar.rationals(np.array(signs, float)[:, None])
