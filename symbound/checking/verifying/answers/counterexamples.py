@@ -1,6 +1,7 @@
 """A counterexample, against the claim that it refutes."""
 
 from dataclasses import replace
+from itertools import groupby
 
 import sympy as sp
 
@@ -8,7 +9,7 @@ from symbound.checking.verifying.answers.case import Case
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.conditions import truth
-from symbound.checking.verifying.evaluation.forms import F, is_condition, kind, link, nodes, word
+from symbound.checking.verifying.evaluation.forms import F, items, kind, link, nodes, word
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.problems.naming import family_of
 from symbound.checking.verifying.problems.problem import notation_of
@@ -18,17 +19,19 @@ from symbound.checking.verifying.steps.comparing import demand
 from symbound.checking.verifying.steps.following import fixed
 from symbound.checking.verifying.steps.judging import Verdict
 from symbound.derivation import notation as nt
+from symbound.derivation.steps import Prose
 
 _CONVENTIONS = {"Rabs": "absolute", "Rbm": "bartlett-mendelson"}
 
 
+def _at_points(scope: Scope) -> Scope:
+    inner = scope.counting("i", 1, scope.world.size or 0)
+    return inner.bound({name: table.cells[0][:, None] for name, table in scope.tables.items()})
+
+
 def _rows(scope: Scope, node: sp.Basic) -> Array:
-    """Each member's predictions. A formula without a class is one function."""
-    if nodes(node, "Script"):
-        return family_of(scope, node).rows(scope, points_of(scope))
-    inner, which = scope.axis(scope.world.size or 0)
-    names = {name: table.cells[0][which[..., 0]] for name, table in scope.tables.items()}
-    return inner.along(inner.bound(names).value(node)).reshape(1, -1)
+    """Each member's predictions."""
+    return family_of(scope, node).rows(scope, points_of(scope))
 
 
 def _summary(scope: Scope, name: str | None, inner: list[sp.Basic]) -> Array | None:
@@ -69,25 +72,33 @@ def _claim(scope: Scope, node: sp.Basic, is_quantity: bool = True) -> sp.Basic:
     return node.func(*parts)
 
 
-def _is_met(scope: Scope, premise: sp.Basic) -> bool:
-    """As the derivation shows it. One on a class is about its members, or about each of its predictions."""
-    sides = [
-        each for each in premise.args[::2] if kind(each) in ("Script", "Product", "Terms") or each.is_number
-    ]
-    is_on_members = len(sides) == 2 and link(premise) in ("∈", "⊆", "=") and bool(nodes(sides[1], "Script"))
-    if is_on_members and not nodes(premise, "Complexity", "Call", "Extremum", "Restriction"):
-        left, right = ({*map(tuple, ar.floats(_rows(scope, each)).round(12) + 0)} for each in sides)
-        return left == right if link(premise) == "=" else left <= right
-    whole = dict.fromkeys(nodes(premise, "Complexity", "Extremum", "Restriction", "Total", "Peak"))
-    whole |= dict.fromkeys(k for k in nodes(premise, "Call") if word(k.args[0]) == "VC")
-    classes = set(nodes(premise.xreplace(dict.fromkeys(whole, sp.S.One)), "Script"))
-    inner, which = scope.axis(scope.world.size or 0)
-    names = {name: table.cells[0][which[..., 0]] for name, table in scope.tables.items()}
-    pins = {each: fixed(scope.value(each)) for each in whole if kind(each) != "Restriction"}
-    for each in classes:
-        inner, member = inner.axis(len(rows := _rows(scope, each)))
-        pins[each] = fixed(rows[member, which])
-    return bool(truth(replace(inner.bound(names), pins=pins), premise).all())
+def _check_premises(scope: Scope, words: Prose) -> None:
+    """As the derivation shows them. Each may be followed by "at every point" and "for all f ∈ F"."""
+    for is_gap, group in groupby(words, lambda part: part == "; "):
+        parts = list(group)
+        if is_gap or not (formulas := [part for part in parts if isinstance(part, sp.Basic)]):
+            continue
+        premise, inner = formulas[0], scope
+        if any("every point" in part for part in parts if isinstance(part, str)):
+            inner = _at_points(scope)
+        for name, _, among in (each.args for listing in formulas[1:] for each in items(listing)):
+            inner, member = inner.axis(len(rows := _rows(scope, among)))
+            inner = inner.knowing(name.name, fixed(rows[member, ar.floats(inner.names["i"]).astype(int) - 1]))
+        if link(premise) in ("∈", "⊆", "=") and _is_class(premise.args[2]):
+            left, right = ({*map(tuple, ar.floats(_rows(scope, k)).round(12))} for k in premise.args[::2])
+            is_met = left == right if link(premise) == "=" else left <= right
+        else:
+            is_met = bool(truth(inner, premise).all())
+        if not is_met:
+            raise Wrong(f"the premise {premise} does not hold in this case")
+
+
+def _is_class(node: sp.Basic) -> bool:
+    is_quantity = kind(node) in ("Complexity", "Extremum", "Restriction") or (
+        kind(node) == "Call" and nodes(node.args[0], "Hat")
+    )
+    is_quantity = is_quantity or (kind(node) == "Call" and word(node.args[0]) == "VC")
+    return kind(node) == "Script" or (not is_quantity and any(map(_is_class, node.args)))
 
 
 def counterexample(case: Case) -> Verdict:
@@ -102,10 +113,6 @@ def counterexample(case: Case) -> Verdict:
     if truth(scope, nt.Chain(witness["left"], claim.args[1], witness["right"])).all():
         raise Wrong("the claim holds in this case")
     case.encloses(nt.Bars(nt.Terms(witness["left"], nt.Product(-1, witness["right"]))))
-    shown = (
-        part for given in case.result.derivation.givens if given.label == "Premises" for part in given.words
-    )
-    for premise in (part for part in shown if isinstance(part, sp.Basic) and is_condition(part)):
-        if not _is_met(case.scope, premise):
-            raise Wrong(f"the premise {premise} does not hold in this case")
+    for given in case.result.derivation.givens:
+        _check_premises(case.scope, given.words if given.label == "Premises" else ())
     return Verdict("tested", "the premises hold, and the claim's two sides were recomputed: it fails")

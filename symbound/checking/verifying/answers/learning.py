@@ -19,7 +19,7 @@ from symbound.checking.verifying.quantities.costs import actions, bayes_cost, co
 from symbound.checking.verifying.quantities.datasets import OPTIMAL, tail_index
 from symbound.checking.verifying.quantities.extrema import points_of
 from symbound.checking.verifying.steps import witnesses
-from symbound.checking.verifying.steps.comparing import Side, demand
+from symbound.checking.verifying.steps.comparing import Side, compare, demand
 from symbound.checking.verifying.steps.judging import Verdict
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -50,12 +50,28 @@ def optimal(case: Case) -> Verdict:
 
 def erm(case: Case) -> Verdict:
     case.is_about("Extremum", "EmpiricalRisk")
+    return case.encloses(_least_cost(case))
+
+
+def excess(case: Case) -> Verdict:
+    """A predictor that was fitted is taken as it is shown, since several may fit alike."""
+    if "f" in case.scope.functions:
+        least = _least_cost(replace(case, scope=replace(case.scope, functions={})))
+        verdict = compare(Side.of(case.scope, st.EmpiricalRisk(C, F)), "=", least)
+        if not verdict.has_passed:
+            return replace(
+                verdict, reason=f"the predictor must have the least empirical cost: {verdict.reason}"
+            )
+    return as_named("Risk")(case)
+
+
+def _least_cost(case: Case) -> Side:
     scope = replace(case.scope, trace=Trace())
     family, points = declared_family(scope.world), points_of(scope)
     if isinstance(family, fa.Kernel):
         family, points = _in_features(scope, family, points, (case.outer or case.result).witness)
     if not (formulas := fitting.smooth_parts(scope, family)):
-        return case.encloses(st.Extremum("min", st.EmpiricalRisk(C, F), nt.Chain(F, "∈", CLASS)))
+        return Side.of(scope, st.Extremum("min", st.EmpiricalRisk(C, F), nt.Chain(F, "∈", CLASS)))
     fits = [(each, fitting.fit(scope, each, points)[None, None]) for each in formulas]
     best, at = max(fits, key=lambda pair: fitting.gain(scope, pair[0], points)(pair[1]).item())
     if kind(case.subject) == "Extremum":  # a penalty is part of what is minimised
@@ -64,7 +80,7 @@ def erm(case: Case) -> Verdict:
         found = fitting.mean_costs(scope, best, at, points)
         scope.trace.may_be_higher = scope.trace.may_be_lower and "ridge" in scope.world.problem.data
     scope.trace.scale = float(np.mean(ar.floats(scope.table("y").cells) ** 2))
-    return case.encloses(Side.known(found[0], scope.trace))
+    return Side.known(found[0], scope.trace)
 
 
 def _in_features(

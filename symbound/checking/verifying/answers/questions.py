@@ -27,7 +27,7 @@ ANSWERS: Mapping[str, Answer] = MappingProxyType(
         "expected-empirical-cost": learning.mean_of_empirical_cost,
         "optimal-predictor": learning.optimal,
         "erm": learning.erm,
-        "excess-risk": as_named("Risk"),
+        "excess-risk": learning.excess,
         "bias-variance": learning.or_infinite(as_named("Sub", "Overline", "Call")),
         "compare-classes": as_named("Complexity", "ExpectedComplexity"),
         "cross-validate": choosing.cross_validation,

@@ -146,6 +146,7 @@ class Round(Block):
     centre: Array
     axes: Array
     p: float
+    is_hollow: bool = False  # only the boundary
 
     def support(self, pulls: Array) -> Array | None:
         """The value at the point of the boundary whose normal is the pull, and not a dual norm."""
@@ -157,6 +158,7 @@ class Round(Block):
 
     def _placed(self, units: Array, least: float) -> Array:
         lengths = np.linalg.norm(units, self.p, axis=-1, keepdims=True)
+        least = 1e-300 if self.is_hollow else least
         return self.centre + units / np.maximum(lengths, least) @ self.axes.T  # type: ignore[no-any-return]
 
     def proposals(self, random: np.random.Generator, count: int, landmarks: Array) -> Array:

@@ -46,6 +46,9 @@ class Combined(Family):
     operation: str  # sum, union or hull
     parts: list[Family]
 
+    def __post_init__(self) -> None:
+        self.is_by_position = any(part.is_by_position for part in self.parts)
+
     def support(self, scope: Scope, weights: Array, points: Points) -> Array:
         found = [part.support(scope, weights, points) for part in self.parts]
         return (ar.add if self.operation == "sum" else ar.largest)(*found)
@@ -68,6 +71,9 @@ class Mapped(Family):
 
     formula: sp.Basic
     parts: Mapping[str, Family]
+
+    def __post_init__(self) -> None:
+        self.is_by_position = any(part.is_by_position for part in self.parts.values())
 
     def _at(self, scope: Scope, values: Mapping[str, Array], points: Points) -> Array:
         return Formula(self.formula).predict(scope, values, points.x, points.y)[..., 0]

@@ -193,6 +193,12 @@ class Region:
             corners = bl.corners_of(rows, bounds) if _is_bounded(solved) else None
             return solved if corners is None else bl.Listed(contains, low, high, corners, True)
         curved = next(limit.condition for limit in limits if limit.row is None)
+        if link(curved) == "=" and len(limits) == 1:  # perhaps a sphere
+            solid = self._block(
+                columns, [replace(limits[0], condition=nt.Chain(curved.args[0], "≤", curved.args[2]))]
+            )
+            if isinstance(solid, bl.Round):
+                return replace(solid, contains=contains, is_hollow=True)
 
         def excess(points: Array) -> Array:
             if link(curved) not in ("<", "≤", "≥", ">"):

@@ -55,6 +55,8 @@ def _family(scope: Scope, node: sp.Basic) -> fa.Family:
     if name == "Call" and word(parts[0]) == "loss":
         return Mapped(cost_formula(world), {"f": family_of(scope, parts[1])})
     inner = {f"f_{k}": part for k, part in enumerate(parts) if nodes(part, "Script")}
+    if not inner and world.problem.ask == "falsify" and not nodes(node, "Chain", "Braces"):
+        return fa.Formula(node)  # one function
     if not inner or link(node) or name == "Braces":
         raise Unknown("a class cannot be read")
     formula = node.func(*(sp.Symbol(f"f_{k}") if f"f_{k}" in inner else part for k, part in enumerate(parts)))

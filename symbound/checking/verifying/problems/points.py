@@ -16,6 +16,8 @@ from symbound.checking.verifying.problems.labelling import coded_labels, coding,
 from symbound.checking.verifying.problems.recoding import as_read
 from symbound.model.labels import in_order
 
+_EXACT = 16  # points, up to which they are rationals
+
 
 def any_points(world: World, size: int) -> tuple[Array, Array | None]:
     """From the distribution, or else from all over the declared support. On a line they increase."""
@@ -40,7 +42,13 @@ def candidates(world: World, count: int, assumed: Assumed) -> tuple[Array, Array
 def sample_of(world: World, size: int, assumed: Assumed, has_tie: bool) -> tuple[Array, Array | None]:
     """As any_points, but as assumed. With `has_tie` a point is repeated, unless something excludes that."""
     is_narrowed = assumed.apart is not None or assumed.labels
-    x, y = candidates(world, 4 * size + 40, assumed) if is_narrowed else _scattered(world, size)
+    x, y = candidates(world, 4 * size + 40 if is_narrowed else size + 8, assumed)
+    for condition in world.problem.support if size <= _EXACT and not world.problem.distribution else ():
+        with suppress(Unknown):  # a float on the boundary may lie just outside
+            kept = np.flatnonzero(
+                truth(world.scope().bound({"x": ar.rationals(x)}), condition)[..., 0] | np.zeros(len(x), bool)
+            )
+            x, y = x[kept], None if y is None else y[kept]
     if len(x) < (1 if assumed.apart is None else size):
         raise Unknown("too few points are as assumed")
     rows = np.arange(size) % len(x)
@@ -55,7 +63,7 @@ def _feature(world: World, x: Array, assumed: Assumed) -> Array:
 
 
 def _picked(x: Array, y: Array | None, rows: Array) -> tuple[Array, Array | None]:
-    exact = ar.rationals if len(rows) <= 16 else ar.floats
+    exact = ar.rationals if len(rows) <= _EXACT else ar.floats
     return exact(x[rows]), None if y is None else exact(y[rows])
 
 
@@ -70,7 +78,8 @@ def _scattered(world: World, size: int) -> tuple[Array, Array | None]:
     cloud = region.cloud(8 * size + 40)
     x = cloud[:, :-1]
     unit = np.clip(np.ptp(x, axis=0), 1e-300, 1)  # points closer than a thousandth of it count as one
-    cloud = cloud[np.resize(np.sort(np.unique((x / unit).round(3), axis=0, return_index=True)[1]), size)]
+    distinct = np.sort(np.unique((x / unit).round(3), axis=0, return_index=True)[1])
+    cloud = cloud[np.append(distinct, np.arange(size))[:size]]
     if not is_listed:
         return cloud[:, :-1], cloud[:, -1:]
     coded = coded_labels(world, in_order(read)) if len(read) == 2 or on_x != problem.support else None

@@ -14,10 +14,11 @@ from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.algebra import degree
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.forms import F, N, items, kind, link, names_in, nodes, word
-from symbound.checking.verifying.evaluation.scope import Meaning, Rows, Scope
+from symbound.checking.verifying.evaluation.scope import Meaning, Rows, Scope, Trace
 from symbound.checking.verifying.evaluation.sums import last_index
 from symbound.checking.verifying.problems import laws
 from symbound.checking.verifying.problems.drawing import draw, draw_from
+from symbound.checking.verifying.problems.points import any_points
 from symbound.checking.verifying.problems.recoding import as_read, is_recoded
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -154,7 +155,9 @@ def _expectation(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _over_samples(scope: Scope, body: sp.Basic) -> Array:
-    size, world = _size(scope), scope.world
+    size, world = scope.world.size or 0, scope.world
+    if size * world.dimension > 5000:
+        return _over_patterns(scope, body)
     outcomes = laws.listed(world)
     if (
         outcomes is not None
@@ -178,8 +181,6 @@ def _over_samples(scope: Scope, body: sp.Basic) -> Array:
                 ar.floats(signs),
             )
     else:
-        if size * world.dimension > 5000:
-            raise Unknown("the sample is too large to simulate")
         inner, which = _repeated(
             scope, int(np.clip(_DRAWN_CELLS // (size * world.dimension) // REPEATS, 4, 256))
         )
@@ -190,6 +191,16 @@ def _over_samples(scope: Scope, body: sp.Basic) -> Array:
     labels = as_read(world, outcomes.names["y"])[picks] if "y" in outcomes.names else None
     inner = _with(inner, which, x=outcomes.x[picks], y=labels, sigma=signs, **{"drawn signs": signs})
     return average(scope, inner.along(inner.value(body)), masses)
+
+
+def _over_patterns(scope: Scope, body: sp.Basic) -> Array:
+    """Fewer points, repeated, stand for a large sample. That can bear a claim out, but not refute it."""
+    if len(scope.shape) > 1 or scope.world.pattern is None:
+        raise Unknown("the sample is too large to simulate")
+    scope.trace.absorb(Trace(is_simulated=True, may_be_higher=True, may_be_lower=True))
+    worlds = (replace(scope.world, seed=scope.world.seed + k, memory={}) for k in range(REPEATS))
+    scopes = (replace(scope, world=replace(each, pattern=any_points(each, 500))) for each in worlds)
+    return np.array([ar.floats(each.value(body)).reshape(1) for each in scopes])
 
 
 def _probability(scope: Scope, node: sp.Basic) -> Array:

@@ -86,7 +86,7 @@ def _listed_dimension(rows: Array) -> Array:
 def dimension(scope: Scope, family: fa.Family) -> Array:
     if isinstance(family, fa.Counted):
         raise Unknown("the class is not given by a formula")
-    if family.is_by_position or scope.world.problem.ask == "falsify":
+    if family.is_by_position:
         return _listed_dimension(ar.floats(family.rows(scope, points_of(scope))))
     for size in range(1, GROWTH_POINTS + 1):
         inner = replace(scope, trace=Trace())

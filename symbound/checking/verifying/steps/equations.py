@@ -41,7 +41,9 @@ def _links(equation: Equation) -> list[Claim]:
 def defining(scope: Scope, step: Step) -> Scope:
     definitions, edition = dict(scope.definitions), scope.edition
     for equation in step.equations:
-        left, _, right = _links(equation)[0]
+        (left, _, right), *others = _links(equation)
+        if others and "c" not in scope.tables and "c" in (k.base.name for k in nodes(right, "Indexed")):
+            right = others[-1][2]  # the costs are not listed, so only the value is known
         if (key := _key_of(left, scope.world)) is not None and not right.has(left):
             edition += key in definitions and definitions[key].right != right
             definitions[key] = Equation(left, right)

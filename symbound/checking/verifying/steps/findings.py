@@ -16,8 +16,9 @@ from symbound.checking.verifying.evaluation.forms import DATA, F, X, head, kind,
 from symbound.checking.verifying.evaluation.scope import Rows, Scope
 from symbound.checking.verifying.problems.declared import formula_of
 from symbound.checking.verifying.problems.drawing import draw
+from symbound.checking.verifying.problems.laws import listed
 from symbound.checking.verifying.problems.problem import Problem, notation_of
-from symbound.checking.verifying.quantities import fitting
+from symbound.checking.verifying.problems.recoding import is_recoded
 from symbound.checking.verifying.quantities.costs import COMPUTED
 from symbound.checking.verifying.quantities.datasets import OPTIMAL, mean_predictor, over_datasets
 from symbound.checking.verifying.quantities.extrema import member
@@ -66,6 +67,9 @@ def with_findings(scope: Scope, result: Result, outer: Result | None) -> Scope:
     owner = outer if outer and outer.problem == result.problem else result
     with suppress(Unknown, Wrong, *UNFORESEEN):
         world.memory["wholes"] = _wholes(result)
+        for left, right in _equations(result, "Notation"):
+            if left.is_Symbol and left.name not in world.values:  # as δ' for a share of δ
+                definitions[left.name] = Equation(left, right)
         if problem.losses:
             losses = np.array(ar.alike(*map(scope.value, problem.losses)))
             scope = replace(scope, tables={**scope.tables, "c": Rows(losses[None])})
@@ -75,16 +79,33 @@ def with_findings(scope: Scope, result: Result, outer: Result | None) -> Scope:
             definitions[st.Star(sp.Symbol("k"))] = Equation(
                 sp.S.Zero, sp.Integer(selection.parts["best"] + 1)
             )
-        if problem.ask == "optimal-predictor" and "formula" in owner.parts:
-            definitions[head(OPTIMAL), 1] = Equation(nt.Call(OPTIMAL, X), owner.parts["formula"])
+        is_borrowed = (
+            problem.ask == "excess-risk"
+            and "bayes" in owner.parts
+            and not (listed(world) or is_recoded(world))
+        )
+        optimal = owner.parts["bayes"] if is_borrowed else owner
+        if (is_borrowed or problem.ask == "optimal-predictor") and "formula" in optimal.parts:
+            definitions[head(OPTIMAL), 1] = Equation(nt.Call(OPTIMAL, X), optimal.parts["formula"])
         if problem.ask == "falsify":
             definitions |= _case(scope, result)
         if problem.ask == "erm" and isinstance(given := owner.witness, Mapping):
             family = formula_of(scope)
             scope = member(scope, "f̂", family, family.region(scope).names(feasible(scope, family, given)))
         if problem.ask in COMPUTED:
-            scope = _population(scope)
+            scope = _population(scope, result)
     return replace(scope, definitions=definitions)
+
+
+def _equations(result: Result, label: str) -> list[tuple[sp.Basic, sp.Basic]]:
+    shown = (
+        k for given in result.derivation.givens if given.label == label for k in (*given.words, given.formula)
+    )
+    return [
+        each.args[::2]
+        for each in shown
+        if isinstance(each, sp.Basic) and link(each) == "=" and len(each.args) == 3
+    ]
 
 
 def _wholes(result: Result) -> dict[sp.Basic, sp.Basic]:
@@ -115,7 +136,7 @@ def _case(scope: Scope, result: Result) -> dict[Any, Equation]:
     }
 
 
-def _population(scope: Scope) -> Scope:
+def _population(scope: Scope, result: Result) -> Scope:
     """A formula with a free x is tried at one point."""
     world, data = scope.world, scope.world.problem.data
     at = data.get("at")
@@ -126,10 +147,8 @@ def _population(scope: Scope) -> Scope:
     )
     world.values.setdefault("x", ar.floats(point))
     if world.problem.ask == "excess-risk" and "points" in data:
-        family, points = formula_of(scope), fa.Points(scope.table("x").cells, scope.table("y").cells)
-        return member(
-            scope, "f", family, family.region(scope).names(fitting.least_squares(scope, family, points)[0])
-        )
+        for _, formula in _equations(result, "Predictor")[:1]:
+            return member(scope, "f", fa.Formula(formula), {})
     if not world.problem.classes:
         return scope
     return scope.knowing("over datasets", over_datasets).knowing(head(st.Overline(F)), mean_predictor)

@@ -219,7 +219,7 @@ class Instances:
         tests = [(scope, condition) for condition in assumed.conditions]
         if self.symbols or self.counts or not problem.data.get("points"):  # else nothing was drawn
             tests += [(scope, condition) for condition in self.declared]
-            if world.points is not None:
+            if world.points is not None and problem.data.get("points"):
                 tests += [(scope.bound({"x": world.points[:, None]}), each) for each in problem.support]
         for at, condition in tests:
             with suppress(Unknown):

@@ -44,12 +44,15 @@ def chain(result: Result) -> Verdict:
     steps, applied, (subject, _) = result.derivation.steps, applied_in(result), subject_of(result)
     is_over_datasets = nodes(subject, "Sub") or result.problem.get("ask") == "bias-variance"
     subjects = (*_SUBJECTS, *_OVER_DATASETS) if is_over_datasets else _SUBJECTS
+    shown = (part for given in result.derivation.givens if given.label == "Premises" for part in given.words)
+    premises = [part for part in shown if isinstance(part, sp.Basic)]
     for index, step in enumerate(steps):
         if any(step.left in (earlier.right, earlier.left) for earlier in steps[:index]):
             continue
         if any(later.right == step.left for later in steps[index + 1 :]) and not step.left.is_Atom:
             raise Wrong(f"step {index + 1} starts from what only a later step arrives at")
         is_used = any(_mentions(other, step.left) for other in steps if other is not step)
+        is_used |= any(premise.has(step.left) for premise in premises)
         if not (is_used or step.left == subject or step in applied or kind(step.left) in subjects):
             raise Wrong(f"step {index + 1} starts from something that no other step leads to or uses")
     return Verdict("proved", "each step continues a chain, or begins one that another step uses")

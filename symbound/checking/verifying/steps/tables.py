@@ -112,12 +112,12 @@ def _labelings(scope: Scope, step: Step, formulas: Mapping[int, sp.Basic], rows:
 
 
 def _sides(scope: Scope, threshold: sp.Basic, rows: Sequence[Row]) -> None:
-    """Each row has a value of the unknown, the two sides there, and whether the inequality holds."""
+    """A row has a value of the unknown, the two sides there, perhaps their difference, and a verdict."""
     subject, _, condition = threshold.args[0].args
     ((left, _, right),) = comparisons(condition)
     for index, (value, *sides, verdict) in enumerate(rows, 1):
         inner = scope.bound({nodes(subject, "Symbol")[0].name: scope.value(value)})
-        for side, cell in zip((left, right), sides, strict=True):
+        for side, cell in zip((left, right, nt.Terms(left, nt.Product(-1, right))), sides):
             _cell(inner, side, cell, index)
         # The set under a maximum is that of the failures.
         holds = bool(truth(inner, condition).all()) == (kind(threshold) == "Smallest")
