@@ -14,6 +14,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import enclosure
 from symbound.derivation.decimals import decimal_text
+from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Step, listed, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.numerics.crossings import crossings, ending
@@ -110,7 +111,7 @@ def _closed_form(
     put_in_values(proof, solved.right, signs.values, ends=True)
     valued = put(solved.right, signs.values)
     value = small_value(valued)
-    if value is not None and value.is_number and 2 * len(str(value)) < len(str(valued)):
+    if value is not None and value.is_number and 2 * printed_length(value) < printed_length(valued):
         proof.equals(value, EVALUATION, say("Work that out."))
     conditions = worded([*within, *restrictions])
     opening = say("As long as {}, ", listed(conditions, " and ")) if conditions else ()

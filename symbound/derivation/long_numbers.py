@@ -9,6 +9,9 @@ from typing import Any
 
 import sympy as sp
 
+from symbound import limits
+from symbound.derivation.notation import Notation
+
 _SHOWN_DIGITS = 15
 
 
@@ -22,6 +25,12 @@ def with_decimals(formula: sp.Basic, digits: int) -> sp.Basic:
 def in_full(formula: sp.Basic) -> sp.Basic:
     """The formula as sympy prints it."""
     return _as(formula.func, formula) if isinstance(formula, _InDecimals) else formula
+
+
+def printed_length(value: object) -> int:
+    """For deciding on a layout. Notation prints its long numbers as decimals by itself."""
+    is_plain = isinstance(value, sp.Basic) and not isinstance(value, Notation)
+    return len(str(with_decimals(value, limits.NUMBER_DIGITS) if is_plain else value))
 
 
 def _long_numbers(formula: sp.Basic, digits: int) -> list[sp.Rational]:

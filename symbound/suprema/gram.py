@@ -1,7 +1,9 @@
 """The Gram matrix of a kernel on the sample, refused if it shows that the formula is no kernel."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import combinations, islice
 
 import numpy as np
 import sympy as sp
@@ -9,22 +11,31 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation.indices import COORDINATE, INPUT, OTHER_POINT, POINT
 from symbound.derivation.steps import Prose, say
-from symbound.errors import InputError, TooLargeError
+from symbound.errors import InputError, SymboundError, TooLargeError
 from symbound.language.meaning import Reader
 from symbound.language.numbers import substitute
 from symbound.model.classes import KernelClass
+from symbound.model.domain import Declared
 from symbound.model.instance import check_coordinates
 from symbound.model.pointwise import inputs_of
+from symbound.model.predictor import single
+from symbound.model.sample import Sample
 from symbound.model.sets import kernel as rkhs
 from symbound.model.setting import Setting
 from symbound.numerics.columnwise import rational_values
 from symbound.numerics.evaluation import Evaluation, matrix_bounds
+from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.matrices import is_nearly_semidefinite, is_semidefinite
 from symbound.numerics.polyhedra import Vector
 
 _NOT_SYMMETRIC = "The kernel is not symmetric: k(x, z) must equal k(z, x). Correct its formula."
+_REFUTED = (
+    "The kernel is not positive semidefinite on some points that can occur, so it defines no function space. "
+    "Use another, or declare a support on which it is one."
+)
 _WIDE = 16  # coordinates
+_TRIED_POINTS = 6
 
 
 class Gram:
@@ -32,7 +43,7 @@ class Gram:
 
     def __init__(self, declared: KernelClass, setting: Setting) -> None:
         reader = _reader(setting, declared)
-        self.setting = setting
+        self.setting, self._declared = setting, declared
         self.entry = reader.scalar(declared._kernel)
         self._requirements = reader.requirements
 
@@ -48,12 +59,25 @@ class Gram:
     def check_formula(self) -> None:
         if sp.expand(self.entry - self.entry.xreplace({POINT: OTHER_POINT, OTHER_POINT: POINT})) != 0:
             raise InputError(_NOT_SYMMETRIC)
+        if self.setting.count is None:
+            self._check_somewhere()
+
+    def _check_somewhere(self) -> None:
+        """A few points of the support refute most formulas that are no kernels."""
+        setting = self.setting
+        if not (points := list(islice(_points_in_support(setting), _TRIED_POINTS))):
+            return
+        sample = Sample(points)._with(constants=setting.constants)
+        try:
+            matrix = Gram(self._declared, Setting(self._declared, sample)).exact
+        except SymboundError:  # as where the formula is undefined, which is checked on its own
+            return
+        if _is_kernel(matrix, setting.facts) is False:
+            raise InputError(_REFUTED)
 
     def check_exactly(self) -> tuple[Prose, ...]:
         """Returns what was proved."""
-        matrix = self.exact
-        verdict = is_semidefinite(matrix) if all(value.is_number for row in matrix for value in row) else None
-        if verdict is False or any(self.setting.facts.positive(-row[i]) for i, row in enumerate(matrix)):
+        if (verdict := _is_kernel(self.exact, self.setting.facts)) is False:
             raise InputError(rkhs.NOT_A_KERNEL)
         return (say("the Gram matrix is symmetric{}", " and positive semidefinite" if verdict else ""),)
 
@@ -135,6 +159,37 @@ class Gram:
         if not is_nearly_semidefinite((low + high) / 2, float((high - low).sum(axis=1).max())):
             raise InputError(rkhs.NOT_A_KERNEL)
         return Bounds(low, high)
+
+
+def _is_kernel(matrix: tuple[Vector, ...], facts: Facts) -> bool | None:
+    """With symbols, it can only be refuted: by the diagonal, or by two of the first rows."""
+    if all(value.is_number for row in matrix for value in row):
+        return is_semidefinite(matrix)
+    pairs = combinations(range(min(len(matrix), _TRIED_POINTS)), 2)
+    minors = (matrix[i][i] * matrix[k][k] - matrix[i][k] ** 2 for i, k in pairs)
+    diagonal = (row[i] for i, row in enumerate(matrix))
+    signs = (facts.signs(value) for value in (*diagonal, *minors))
+    return False if any(each in ({-1}, {-1, 0}) for each in signs) else None
+
+
+def _points_in_support(setting: Setting) -> Iterator[list[sp.Expr]]:
+    """On the line of equal coordinates. A symbolic dimension may be 1."""
+    declared = setting.sample._support_only() if setting.sample else Sample.symbolic("n")
+    dimension = setting.dimension if isinstance(setting.dimension, int) else 1
+    if dimension > _WIDE:
+        return
+    anywhere = Setting(single("0"), declared._with(dimension=dimension), more=setting.constants)
+    inputs = anywhere.coordinates(dimension)
+    span = Declared(anywhere).span(inputs[0])
+    ends = [
+        end for end in (span.low, span.high, span.middle if span.is_bounded else sp.S.Zero) if end.is_finite
+    ]
+    for value in dict.fromkeys(
+        [*ends, *map(sp.Rational, ("0", "1", "-1", "1/2", "2", "-1/2", "1/4", "3", "1/10"))]
+    ):
+        there = substitute(anywhere.support, dict.fromkeys(inputs, value))
+        if anywhere.facts.holds(there):
+            yield [value] * dimension
 
 
 def _reader(setting: Setting, declared: KernelClass) -> Reader:

@@ -198,3 +198,29 @@ def test_a_set_that_is_empty_in_small_dimensions_is_not_called_empty(ask):
         sb.supremum(H("dot(w, x)", "w in [0, 1]^d; sum(w) = 5"), anywhere(None))
     with pytest.raises(InputError, match="empty"):
         ask(H("dot(w, x) >= 1", "w in [1, 0]^d"))
+
+
+@pytest.mark.parametrize(
+    ("kernel", "support"),
+    [
+        ("norm(x - z)^2", "norm(x) <= C"),
+        ("tanh(x*z + 1)", "x in [-2, 2]"),
+        ("min(x, z)", None),
+        ("x + z", "x in [1, 2]"),
+    ],
+)
+def test_a_formula_is_not_assumed_to_be_a_kernel_where_a_few_points_refute_that(kernel, support):
+    for ask in (sb.rademacher_bound, sb.supremum):
+        with pytest.raises(InputError, match="not positive semidefinite"):
+            ask(sb.KernelClass(kernel), anywhere(support))
+
+
+def test_a_kernel_on_its_support_is_not_refused():
+    assert (
+        at(sb.rademacher_bound(sb.KernelClass("min(x, z)"), anywhere("x in [0, C]")).value, C=4, n=16)
+        == sp.S.Half
+    )
+    assert (
+        at(sb.rademacher_bound(sb.KernelClass("1 - abs(x - z)"), anywhere("x in [0, C]")).value, n=4)
+        == sp.S.Half
+    )

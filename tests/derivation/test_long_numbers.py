@@ -28,6 +28,13 @@ def test_a_value_past_the_digits_that_python_prints():
     assert (str(count), int(count) - 2**20_000) == ("3.98027684033797e+6020", 0)
 
 
+def test_a_table_of_such_values():
+    spread = sb.bias_variance(sb.HypothesisClass("c", "c in R"), "x ~ Uniform(0, 10^1500); y = x^2", 2)
+    assert spread.variance.value == sp.Rational(2 * 10**6000, 45) and "e5998" in spread.to_text()
+    slopes = [sb.HypothesisClass("w", f"w in [-{k}, {k}]") for k in (1, 2)]
+    assert "0.00564" in sb.compare_classes(slopes, [0] * 20_000).to_text()
+
+
 def test_cross_validation_on_floats_prints():
     found = sb.cross_validate([LINES], sb.Sample(floats(2000, 0), y=floats(2000, 1)))
     assert float(repr(found.value)) == pytest.approx(float(found), rel=1e-14)

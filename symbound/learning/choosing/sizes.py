@@ -12,6 +12,7 @@ from symbound import limits
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import enclosure, factored
+from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import EVALUATION, Derivation, Proof, Prose, Table, say
 from symbound.errors import InputError
@@ -126,7 +127,7 @@ def _table(found: Sequence[Result], ratios: Sequence[sp.Expr | None]) -> Table:
 
 def _short(value: sp.Expr) -> sp.Expr:
     plain = nt.plain(value)
-    return rounded(plain) if not isinstance(value, nt.Within) and len(str(value)) > 24 else value
+    return rounded(plain) if not isinstance(value, nt.Within) and printed_length(value) > 24 else value
 
 
 def _ratio(ratio: sp.Expr | None) -> sp.Expr:

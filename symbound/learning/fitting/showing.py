@@ -10,6 +10,7 @@ from symbound.derivation import statistics as st
 from symbound.derivation.arranging import factored
 from symbound.derivation.arrays import Array
 from symbound.derivation.indices import INPUT, POINT
+from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.pen import is_rounded
 from symbound.learning.fitting.family import CLASS, WEIGHTS, Case, Family
 from symbound.learning.fitting.task import RIDGE, TARGET, Task
@@ -104,4 +105,4 @@ def matrix(rows: Sequence[Sequence[sp.Expr]]) -> sp.Expr | None:
         return None
     cells = iter(in_one_form(value for row in rows for value in row))
     shown = Array(*(nt.Row(*islice(cells, len(row))) for row in rows))
-    return shown if max(len(str(row)) for row in shown.args) <= 60 else None
+    return shown if max(printed_length(row) for row in shown.args) <= 60 else None

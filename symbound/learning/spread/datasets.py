@@ -8,6 +8,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Prose, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
@@ -94,7 +95,7 @@ def table_of(
         return None
     points = [nt.Listing(*(nt.Row(nt.row(row[:-1]), row[-1]) for row in each.rows)) for each in datasets]
     columns = [points, [each.mass for each in datasets], formulas, *more.values()]
-    if sum(max(len(str(cell)) for cell in column) for column in columns) > 2 * _SHORT - 6 * len(more):
+    if sum(max(printed_length(cell) for cell in column) for column in columns) > 2 * _SHORT - 6 * len(more):
         return None
     x, y = sp.symbols("x y")
     header = (
@@ -134,7 +135,7 @@ def _mean(study: Study, datasets: Sequence[Dataset], predictor: sp.Expr) -> Find
     shown = study.shown(predictor)
     if "sign(" in str(shown):
         reason += say(" The sign of 0 is {}.", nt.Signed(1))
-    if len(str(shown)) > 4 * _SHORT:
+    if printed_length(shown) > 4 * _SHORT:
         form = st.Summation(nt.Product(st.Probability(DATASET), nt.Call(FITTED, study.x)), DATASET)
         shown = nt.Shown(form, nt.plain(shown))
     mean.equals(shown, EVERY_DATASET, reason, table=table)
@@ -152,7 +153,7 @@ def _variance(study: Study, predictor: sp.Expr, square: sp.Expr) -> Finding:
     )
     values = [tidy(study.over_inputs(each)) for each in (square, predictor**2)]
     words = say("Sum over the datasets{}.", " and the values of the input" if study.point is None else "")
-    if max(len(str(value)) for value in values) <= _SHORT:
+    if max(printed_length(value) for value in values) <= _SHORT:
         words += say(" The mean square is {}, and the square of the mean is {}.", *map(answer, values))
     variance.equals(answer(tidy(values[0] - values[1])), EVERY_DATASET, words)
     return variance

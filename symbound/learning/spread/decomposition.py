@@ -7,6 +7,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Table, say
 from symbound.learning.spread.findings import FITTED, MEAN, OPTIMAL, Finding, over_datasets
@@ -64,7 +65,7 @@ def _summary(titles: Sequence[str], terms: Sequence[Finding], results: Sequence[
     """None if a formula is too long for a table."""
     rows: list[tuple[str, sp.Basic, str]] = []
     for title, term, result in zip(titles, terms, results):
-        if not term.is_exact or len(str(term.current)) <= _CELL:
+        if not term.is_exact or printed_length(term.current) <= _CELL:
             rows.append((title.lower(), term.current, result.kind))
         elif term.value.is_number:
             rows.append((title.lower(), nt.Decimal(term.value), "exact, but rounded here"))

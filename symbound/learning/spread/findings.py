@@ -10,6 +10,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import enclosure
+from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Step, say
 from symbound.learning.integration.working import answer
 from symbound.learning.spread.forms import tidy
@@ -95,7 +96,7 @@ class Finding(Proof):
         elif not all(part.is_exact for _, part in parts):
             sums = (sp.Add(*map(without_floats, column)) for column in zip(*ends))
             self.equals(enclosure(*sums), lemma, reason)
-        elif len(str(written)) > _LONG_SUM:
+        elif printed_length(written) > _LONG_SUM:
             self.equals(answer(tidy(nt.plain(written))), lemma, reason)
         else:
             self.equals(written, lemma, reason)

@@ -7,6 +7,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.steps import EVALUATION, Lemma, say
 from symbound.errors import UnsupportedError
 from symbound.learning.integration.working import answer
@@ -97,7 +98,12 @@ def _error_of_sum(terms: list[Finding], joint_error: float | None) -> float | No
 def _averaged(study: Study, finding: Finding, formula: sp.Expr, written: sp.Expr | None, words: str) -> None:
     """From a term's name to its value, by way of its formula where that can be shown."""
     value = tidy(study.over_inputs(formula))
-    if written is not None and study.point is None and formula.has(*study.inputs) and len(str(written)) < 120:
+    if (
+        written is not None
+        and study.point is None
+        and formula.has(*study.inputs)
+        and printed_length(written) < 120
+    ):
         finding.equals(st.Expectation(written, study.x), EVALUATION, say(words))
         words = ""
     if formula.has(*study.inputs) or written is None:

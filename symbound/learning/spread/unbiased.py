@@ -9,6 +9,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.pen import is_rounded
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Prose, say
@@ -151,7 +152,7 @@ def _comparison(tested: Finding, gap: Finding) -> list[Prose]:
 
 
 def _brief(finding: Finding) -> sp.Expr:
-    is_long = finding.is_exact and finding.value.is_number and len(str(finding.value)) > 30
+    is_long = finding.is_exact and finding.value.is_number and printed_length(finding.value) > 30
     return nt.Decimal(finding.value) if is_long else finding.current
 
 
