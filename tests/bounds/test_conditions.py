@@ -148,6 +148,11 @@ def test_labels_that_are_assumed_stand_in_the_answer(support, options, is_assume
     assert ("provided that y_i ∈ {-1, 1}" in repr(found)) == is_assumed == bool(found.conditions)
 
 
+def test_a_condition_on_labels_speaks_of_them_as_they_were_typed():
+    bits = sb.Sample([1, 0], y=[0, 1], where="x, y in [0, 1]")
+    assert repr(sb.generalization_bound(SLOPES, sample=bits, margin=2)).endswith("y_i ∈ {0, 1}>")
+
+
 def test_labels_that_the_support_excludes_are_not_assumed():
     with pytest.raises(InputError, match="allows none of the cost's labels"):
         sb.generalization_bound(SLOPES, sample=anywhere("x in [0, 1]; y in [2, 3]"), margin=1)
@@ -185,9 +190,11 @@ def test_what_is_declared_or_natural_is_no_condition():
 
 def test_a_handout_states_the_conditions(tmp_path):
     problem = '[[problem]]\nask = "rademacher"\nclass = "w*x"\nwhere = "w in [a, b]"\npoints = [1, 2]\n'
-    (tmp_path / "a.toml").write_text(problem)
+    size = '[[problem]]\nask = "sample-size"\nvc_dimension = 2\ngap = "eps"\n'
+    (tmp_path / "a.toml").write_text(problem + size)
     sb.sheet(tmp_path / "a.toml", tmp_path / "out", formats=["markdown"])
-    assert r"Assume that $a \le b$." in (tmp_path / "out" / "a.md").read_text(encoding="utf-8")
+    handout = (tmp_path / "out" / "a.md").read_text(encoding="utf-8")
+    assert r"Assume that $a \le b$." in handout and "need not be the least" in handout
 
 
 @pytest.mark.parametrize("ask", [sb.vc_dimension, sb.growth_function])

@@ -132,6 +132,11 @@ def test_a_loss_class_reads_declared_labels(losses):
     assert len({sb.rademacher_bound(losses, each).value for each in supports}) == 1
 
 
+def test_a_word_among_the_labels_of_a_table_is_no_constant():
+    with pytest.raises(InputError, match="needs numbers"):
+        sb.expected_empirical_cost(H("w*x", "w in R"), sb.Distribution.table({(0, 0): 0.5, (1, "M"): 0.5}), 2)
+
+
 def test_a_typed_cost_takes_labels_as_numbers():
     data, typed = sb.Sample([1], y=[0]), SLOPES.loss_class("max(0, 1 - y*f)")
     assert sb.empirical_rademacher(typed, data).value == 0

@@ -99,7 +99,9 @@ def compare(keys: Keys, result: Result) -> Prose:
 
 def sample_size(keys: Keys, result: Result) -> Prose:
     words = say(
-        "From what sample size on does {} keep {} down to {}, {}?",
+        "From what sample size on does {} keep {} down to {}, {}?"
+        if result.kind == "exact"
+        else "Find a sample size from which on {} keeps {} down to {}, {}. It need not be the least.",
         theorem_of(result),
         _bounded(keys, result),
         quoted(keys["gap"]),

@@ -136,6 +136,8 @@ def _on_labels(case: Case) -> Iterator[Prose]:
     if counts_errors or any(isinstance(each, str) for each in labels):
         yield say("every label is in {}", nt.Braces(*labels))
         return
+    if case.coding and not any(isinstance(each, str) for each in case.coding):
+        labels = tuple(case.coding) if len(case.coding) == 2 else labels  # as they were typed
     among = sp.Or(*(sp.Eq(label, each, evaluate=False) for each in labels))
     if not case.coding and case.facts.given([case.support.support, among]).is_contradictory():
         raise InputError(f"The support allows none of the cost's labels, {spelled(labels)}. Make them agree.")

@@ -52,6 +52,7 @@ def by_listing(training: Training, trained: Finding, tested: Finding) -> bool:
             (*row[:-1], training.coding.get(row[-1], row[-1])): mass for row, mass in outcomes.items()
         }
     cost = training.cost._recoded(training.coding)
+    cost._check((), {row[-1] for row in outcomes})
 
     @cache
     def cost_at(formula: sp.Expr, row: tuple[sp.Expr, ...]) -> sp.Expr:
