@@ -1,25 +1,31 @@
 """The public function: from a problem file to handouts, their solutions and the answer key."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
 from symbound import limits
+from symbound.assignments.dealing import deal
 from symbound.assignments.documents import documents
 from symbound.assignments.key import key_rows
-from symbound.assignments.notes import on_checks, on_gaps, on_glyphs
+from symbound.assignments.ledger import Ledger, read_ledger
+from symbound.assignments.notes import on_absent, on_answers, on_changes, on_gaps, on_glyphs, on_unused_keys
 from symbound.assignments.publishing import Folder
 from symbound.assignments.rendering import Copy
 from symbound.assignments.roster import Student, read_roster, slug
-from symbound.assignments.source import read_source
-from symbound.assignments.variants import deal, pool_for
+from symbound.assignments.seating import seat
+from symbound.assignments.source import Source, read_source
 from symbound.checking.grading.keys import key_text
-from symbound.derivation.files import has_tex
+from symbound.checking.printed import counted
+from symbound.derivation.files import check_target, has_tex
 from symbound.errors import InputError, UnsupportedError
 from symbound.numerics.progress import progress_bar
 
-FORMATS = ("latex", "markdown", "pdf")
+_SUFFIXES = {"latex": ".tex", "markdown": ".md", "pdf": ".pdf"}
+FORMATS = tuple(_SUFFIXES)
+_ENDS = ("", "-solutions")
+_MOVE = "Move it away, or use --force."
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,8 @@ def sheet(
 
     That is the file's own folder by default. `variants` or a `roster` gives each student other numbers.
     `formats` picks among "latex", "markdown" and "pdf"; by default all, where TeX is installed. Without
-    `force`, no file is replaced unless an earlier run wrote it and it is unchanged.
+    `force`, no file is replaced unless an earlier run wrote it and it is unchanged, and no variant that the
+    folder records is drawn again.
     """
     source, notes = read_source(Path(path)), []
     if seed is not None and type(seed) is not int:
@@ -54,30 +61,99 @@ def sheet(
     if formats is None and not has_tex():
         formats, notes = ("latex", "markdown"), ["There are no PDFs, since pdflatex is not installed."]
     formats = _formats(formats)
-    students = None if roster is None else read_roster(Path(roster))
+    students, skipped = (None, []) if roster is None else read_roster(Path(roster))
     count, stem = _count(variants, students), source.path.stem
     inputs = [*source.inputs, *([Path(roster)] if roster else [])]
-    folder = Folder(source.path.parent if output is None else Path(output), stem, inputs, force)
-    names = _names(stem, count, students, is_single=variants is None and students is None)
-    suffixes = [suffix for name, suffix in zip(FORMATS, (".tex", ".md", ".pdf")) if name in formats]
+    folder = Folder(source.path.parent if output is None else Path(output), stem, inputs)
+    check_target(folder.path / f"{stem}-key.csv", inputs)  # before it is read
+    ledger = _ledger(folder, source, variants, students, force)
+    numbers, seated = (
+        seat(students, ledger, force) if students else (range(1, count + 1) if variants else [0], [])
+    )
+    people = students or [Student("")] * count
+    names = [_name(stem, number, who) for number, who in zip(numbers, people)]
+    suffixes = [suffix for name, suffix in _SUFFIXES.items() if name in formats]
     folder.check(
-        [name + end + suffix for name, _ in names for end in ("", "-solutions") for suffix in suffixes]
+        [name + end + suffix for name in names for end in _ENDS for suffix in suffixes], force, _MOVE
     )
 
-    wanted = [count if problem.ranges else 1 for problem in source.problems]
+    wanted = sum(count if problem.ranges else 1 for problem in source.problems)
     with progress_bar("Sheets", progress) as report:
-        advance = _counter(report, sum(wanted) + 2 * count * ("pdf" in formats))
-        pools = [pool_for(problem, k, source.seed, advance) for problem, k in zip(source.problems, wanted)]
-        sheets, shared = deal(source, pools, count)
-        people = students or [Student("")] * count
+        advance = _counter(report, wanted + count + 2 * count * ("pdf" in formats))
+        sheets, shared = deal(source, ledger, numbers, force, advance)
         copies = [
-            Copy(name, number, str(who), own) for (name, number), who, own in zip(names, people, sheets)
+            Copy(name, str(number or ""), str(who), own)
+            for name, number, who, own in zip(names, numbers, people, sheets)
         ]
+        notes += (
+            *skipped,
+            *seated,
+            *shared,
+            *on_unused_keys(source, copies[0]),
+            *on_answers(copies, advance),
+        )
         files = documents(source, copies, formats, advance)
     files[f"{stem}-key.csv"] = key_text(key_rows(copies, people, source.style.size)).encode("utf-8-sig")
-    folder.publish(files)
-    notes += (*shared, *on_gaps(copies[0]), *on_checks(pools), *on_glyphs(files))
+    changed = _enter(copies, ledger)
+    kept = _other_formats(folder, copies, changed, files)
+    if kept:
+        notes.append(f"{counted(len(kept), 'file')} in other formats left as written by an earlier run.")
+    folder.check(files, force, _MOVE)
+    folder.publish(files, kept, dealt=ledger.as_data())
+    notes += (
+        *on_absent(ledger, numbers),
+        *on_changes(changed, copies),
+        *on_gaps(copies[0]),
+        *on_glyphs(files),
+    )
     return Built(tuple(folder.path / name for name in sorted(files)), tuple(notes))
+
+
+def _ledger(
+    folder: Folder, source: Source, variants: int | None, students: list[Student] | None, force: bool
+) -> Ledger:
+    """The folder's own. Only `force` sets it aside, for a run that cannot go on from it."""
+    ledger, remedy = read_ledger(folder, source.path.stem, force), ""
+    if ledger.students and not students:
+        remedy = "sheets for a roster. Give --roster"
+    elif ledger.sheets.keys() - {0} and not (variants or students):
+        remedy = "variants. Give --variants"
+    elif any(sheet.drawn for k, sheet in ledger.sheets.items() if k) and ledger.seed not in (
+        None,
+        source.seed,
+    ):
+        remedy = f"variants of the seed {ledger.seed}. Give that seed"
+    if remedy and not force:
+        raise InputError(
+            f"{folder.path} holds {remedy}, or choose another folder. Nothing was written, since they may "
+            "have been handed out. --force replaces them and their key."
+        )
+    return replace(Ledger() if remedy else ledger, seed=source.seed)
+
+
+def _enter(copies: Sequence[Copy], ledger: Ledger) -> dict[str, list[str]]:
+    """Put the questions into the ledger. Returns, by problem, the variants in which it had another."""
+    changed: dict[str, list[str]] = {}
+    for copy in copies:
+        sheet = ledger.sheets[int(copy.variant or 0)]
+        questions = {each.problem.own.label: each.in_key for each in copy.problems if each.in_key}
+        for label in questions | sheet.questions if sheet.questions else ():
+            if questions.get(label) != sheet.questions.get(label):
+                changed.setdefault(label, []).append(copy.variant)
+        sheet.questions = questions
+    return changed
+
+
+def _other_formats(
+    folder: Folder, copies: Sequence[Copy], changed: dict[str, list[str]], files: Collection[str]
+) -> list[str]:
+    """The files that this run does not make, and that still fit the key. No handout may outlive its key."""
+    outdated = {variant for variants in changed.values() for variant in variants}
+    stems = {copy.stem + end for copy in copies if copy.variant not in outdated for end in _ENDS}
+    others = [name for name in folder.digests if name not in files and folder.is_ours(name)]
+    kept = [name for name in others if Path(name).stem in stems]
+    texts = [(folder.path / name).read_bytes() for name in kept if not name.endswith(".pdf")]
+    return kept + [name for name in others if any(name.encode() in text for text in texts)]  # their figures
 
 
 def _formats(formats: Collection[str] | None) -> Collection[str]:
@@ -100,17 +176,12 @@ def _count(variants: int | None, students: list[Student] | None) -> int:
     return count
 
 
-def _names(stem: str, count: int, students: list[Student] | None, is_single: bool) -> list[tuple[str, str]]:
-    """For each copy, the stem of its files and its number."""
-    if is_single:
-        return [(stem, "")]
-    ends = [""] * count
-    if students:
-        # A student called Solutions must not take the name of another file.
-        ends = [slug(each.name or each.id).lower().replace("solutions", "") for each in students]
-    return [(f"{stem}-{k:03}-{end}".rstrip("-"), str(k)) for k, end in enumerate(ends, 1)]
+def _name(stem: str, number: int, student: Student) -> str:
+    """The stem of a copy's files. A student called Solutions must not take the name of another file."""
+    end = slug(student.name or student.id).lower().replace("solutions", "")
+    return f"{stem}-{number:03}-{end}".rstrip("-") if number else stem
 
 
 def _counter(report: Callable[[float], None], total: int) -> Callable[[], None]:
     done = iter(range(1, total + 1))
-    return lambda: report(next(done) / total)
+    return lambda: report(next(done, total) / total)

@@ -1,30 +1,31 @@
 """The rows of a sheet's answer key."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from symbound.assignments.rendering import Copy
 from symbound.assignments.roster import Student
 from symbound.assignments.solving import Solved
 from symbound.checking.grading.keys import KeyRow
+from symbound.checking.grading.problem import BY_A_THEOREM
 
 
 def key_rows(copies: Sequence[Copy], students: Sequence[Student], size_letter: str) -> Iterator[KeyRow]:
     for copy, student in zip(copies, students):
         for solved in copy.problems:
             for answer, marks in zip(solved.answers, _marks(solved)):
-                # There are many counterexamples to a claim, so a person marks those.
-                if answer.result and answer.item.problem["ask"] != "falsify":
+                if answer.result and answer.is_in_key:
                     name = student.name if student.id else ""
                     who = {"student": student.key, "name": name, "variant": copy.variant}
-                    yield KeyRow.of(
-                        answer.item.label,
-                        answer.result,
-                        part=answer.item.answer,
-                        marks=marks,
-                        size_letter=size_letter,
-                        **who,
+                    item, result = answer.item, answer.result
+                    row = KeyRow.of(
+                        item.label, result, part=item.answer, marks=marks, size_letter=size_letter, **who
                     )
+                    # Our own sentence names the theorem, so no other one answers it.
+                    if result.theorem and item.problem["ask"] in BY_A_THEOREM and not item.question:
+                        row = replace(row, question={**row.question, "theorem": result.theorem})
+                    yield row
 
 
 def _marks(solved: Solved) -> list[str]:

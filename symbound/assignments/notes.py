@@ -1,11 +1,18 @@
 """What the author of a sheet should know, though nothing failed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 
+from symbound.assignments.ledger import Ledger
 from symbound.assignments.rendering import Copy
+from symbound.assignments.solving import Solved, check
+from symbound.assignments.source import Source
 from symbound.assignments.tasks.learning import gaps_in_task
-from symbound.assignments.variants import Pool
+from symbound.checking.grading.problem import Problem
+from symbound.checking.grading.reports import excerpt
+from symbound.errors import SymboundError
+from symbound.questions.table import ask
 
 
 def on_gaps(copy: Copy) -> Iterator[str]:
@@ -18,11 +25,57 @@ def on_gaps(copy: Copy) -> Iterator[str]:
                     yield f"{item.place}: {gap}. Tell the students in the key 'text'."
 
 
-def on_checks(pools: Iterable[Pool]) -> Iterator[str]:
-    for pool in pools:
-        if pool.unchecked:
-            place = pool.problem.own.place
-            yield f"{place}: verify could not check {pool.unchecked} step(s) of the solution."
+def on_answers(copies: Sequence[Copy], advance: Callable[[], None]) -> Iterator[str]:
+    """Each solution is verified once, and each note names the variants that it is about."""
+    findings: dict[int, list[str]] = {}
+    variants: dict[str, list[str]] = {}
+    for copy in copies:
+        for solved in copy.problems:
+            if id(solved) not in findings:
+                findings[id(solved)] = [*check(solved), *_for_a_person(solved)]
+            for finding in findings[id(solved)]:
+                variants.setdefault(finding, []).append(copy.variant)
+        advance()
+    for finding, own in variants.items():
+        yield f"{finding}{_which(own, copies)}."
+
+
+def _for_a_person(solved: Solved) -> Iterator[str]:
+    for answer in solved.answers:
+        item = answer.item
+        if answer.asked is None and item.answer:
+            yield f"{item.place}: your answer is in the solutions, and not in the key, so mark it by hand"
+        elif answer.asked and answer.is_in_key and (doubt := Problem(answer.asked, is_on_sheet=True).doubt):
+            yield f"{item.place}: the key has no answer, since {doubt}. Expect to mark it by hand"
+
+
+def on_changes(changed: Mapping[str, Sequence[str]], copies: Sequence[Copy]) -> Iterator[str]:
+    """`changed` has the variants of each problem whose question is not what it was."""
+    for label, variants in changed.items():
+        which = _which(variants, copies)
+        yield f"Problem {label} has changed{which}. The key no longer fits sheets that are already out."
+
+
+def on_absent(ledger: Ledger, numbers: Collection[int]) -> Iterator[str]:
+    owners = {number: str(student) for student, number in ledger.students}
+    if absent := [owners.get(k, f"variant {k}") for k in sorted(ledger.sheets) if k and k not in numbers]:
+        listed = excerpt(", ".join(absent), 300)
+        yield f"Left out of the key, until a later run has them again: {listed}."
+
+
+def _which(variants: Sequence[str], copies: Sequence[Copy]) -> str:
+    return "" if len(variants) == len(copies) else f" (variant {', '.join(variants)})"
+
+
+def on_unused_keys(source: Source, copy: Copy) -> Iterator[str]:
+    unused = [(source.path.name, key) for key in source.unused]
+    for answer in (answer for solved in copy.problems for answer in solved.answers):
+        if answer.result and answer.item.problem.get("growth", "best") != "best":
+            with suppress(SymboundError):  # only solving shows whether a growth function comes into it
+                if ask(answer.result.problem | {"growth": "best"}).derivation == answer.result.derivation:
+                    unused.append((answer.item.place, "growth"))
+    for place, key in unused:
+        yield f"{place}: the key {key!r} has nothing to act on, so it makes no difference."
 
 
 def on_glyphs(files: dict[str, bytes]) -> Iterator[str]:

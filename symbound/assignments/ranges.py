@@ -37,6 +37,16 @@ class Range:
             return items
         return math.comb(items, self.count) if self.distinct else int(items**self.count)
 
+    def holds(self, value: Any) -> bool:
+        """Whether this could be drawn."""
+        if self.count is None:
+            return value in self.values
+        if not isinstance(value, list) or len(value) != self.count:
+            return False
+        rows = [row if self.dimension > 1 and isinstance(row, list) else [row] for row in value]
+        is_within = all(len(row) == self.dimension and all(v in self.values for v in row) for row in rows)
+        return is_within and not (self.distinct and len(set(map(repr, rows))) < len(rows))
+
     def at(self, index: int) -> Any:
         if self.count is None:
             return self.values[index]

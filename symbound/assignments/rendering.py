@@ -20,6 +20,7 @@ from symbound.assignments.source import Source
 from symbound.assignments.statement import as_stated, facts_of, left_for_solution
 from symbound.assignments.tasks.table import task_of
 from symbound.derivation.outline import Block, Heading, Paragraph, outline
+from symbound.derivation.steps import say
 from symbound.errors import InputError
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -85,7 +86,7 @@ class Renderer:
             ]
             own = self._item(whole, shared, solved.drawn, copy, solutions)
             self._problems[id(solved), solutions] = own | {
-                "title": self.markup.line(problem.title),
+                "title": self.markup.line(_filled(problem.title, solved.drawn)),
                 "parts": parts,
             }
         return self._problems[id(solved), solutions]
@@ -113,8 +114,10 @@ class Renderer:
     def _solution(self, answer: Answer, drawn: Mapping[str, Any], copy: Copy) -> dict[str, str]:
         item, markup = answer.item, self.markup
         is_drawn = item.plot and answer.result
+        own = say("{}", _filled(Words(item.answer), drawn).text)
+        blocks = [Paragraph("Answer.", own)] if item.answer and not answer.result else _worked(answer)
         return {
-            "solution": markup.blocks(_worked(answer), elides=True),
+            "solution": markup.blocks(blocks, elides=True),
             "plot": self.figures.plotted(answer, copy.variant, markup.picture) if is_drawn else "",
             "note": markup.paragraphs(_filled(item.note, drawn)),
         }

@@ -35,7 +35,7 @@ class Requirements:
         is_infinite, is_numeric = value.has(sp.oo, -sp.oo), result.kind in ("enclosure", "estimate")
         if "finite" in self.flags and is_infinite:
             yield "infinite"
-        if ("exact" in self.flags or self.max_denominator) and is_numeric:
+        if ({"exact", "rational"} & self.flags or self.max_denominator) and is_numeric:
             yield "only numeric"
         if "nonzero" in self.flags and Facts().zero(value):
             yield "zero"

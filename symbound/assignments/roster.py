@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from symbound.checking.grading.sheets import loose_title
+from symbound.checking.grading.sheets import gives_units, is_no_student, loose_title, sums_up
 from symbound.checking.grading.submissions import STUDENT_TITLES, loose_student
 from symbound.errors import InputError
 from symbound.model.files.rows import Doubtful, Row, Table, cell_error
@@ -38,9 +38,12 @@ def slug(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9]+", "-", plain)[:40].strip("-")
 
 
-def read_roster(path: Path) -> list[Student]:
+def read_roster(path: Path) -> tuple[list[Student], list[str]]:
+    """With a note on each row that is no student's."""
     with naming(path):
-        students = _students(read_table(path, lambda table: _header_in(table) is not None))
+        listed = _students(read_table(path, lambda table: _header_in(table) is not None))
+    others = [each for each in listed if is_no_student(each.name or each.id, bool(each.name and each.id))]
+    students = [each for each in listed if each not in others]
     if not students:
         raise InputError(f"{path.name}: the roster has no students.")
     for key, count in Counter(loose_student(student.key) for student in students).items():
@@ -48,7 +51,7 @@ def read_roster(path: Path) -> list[Student]:
             raise InputError(
                 f"{path.name}: {key[:60]!r} is listed {count} times. Tell them apart by a column 'id'."
             )
-    return students
+    return students, [f"{path.name}: {str(each)!r} is taken for no student." for each in others]
 
 
 def _header_in(table: Table) -> Row | None:
@@ -61,7 +64,8 @@ def _students(table: Table) -> list[Student]:
         start, header = found
         titles = list(map(loose_title, header))
         width = max(k for k, title in enumerate(titles, 1) if title)
-        return [_student(row, titles[:width]) for row in rows if row[0] > start and row[1] != header]
+        body = [row for row in rows if row[0] > start and row[1] != header and not gives_units(row[1])]
+        return [_student(row, titles[:width]) for row in body]
     if any(sum(map(bool, cells)) > 1 for _, cells in rows):
         raise InputError("no row names the columns. Call one of them 'name', 'student' or 'id'.")
     return [Student(_whole(line, "name", max(cells))) for line, cells in rows]
@@ -80,6 +84,8 @@ def _student(row: Row, titles: list[str]) -> Student:
 
     name = cell(*_NAMES) or " ".join(filter(None, (cell(*half) for half in _HALVES)))
     student = Student(name, re.sub(r"^([0-9]+)\.0$", r"\1", cell(*_IDS)))  # as pandas saves ids with a gap
+    if not student.key and sums_up(lead := next(filter(None, cells))):
+        return Student(lead)
     if not student.key:
         raise InputError(f"row {line} has no name and no id. Fill it in, or remove the row.")
     return student

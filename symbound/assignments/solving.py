@@ -1,12 +1,14 @@
 """The answers to one problem, with its drawn values put in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from symbound.assignments.blaming import culprits
 from symbound.assignments.fields import Fields
 from symbound.assignments.filling import names_in, put_in
+from symbound.assignments.ledger import identity
 from symbound.assignments.source import Item, Problem
 from symbound.checking.verifying.verify import verify
 from symbound.derivation.result import Result
@@ -28,12 +30,27 @@ class Answer:
         part: Result = self.result.parts[self.item.answer]
         return part
 
+    @property
+    def is_in_key(self) -> bool:
+        """There are many counterexamples to a claim, so a person marks those."""
+        return self.result is not None and self.item.problem["ask"] != "falsify"
+
 
 @dataclass(frozen=True)
 class Solved:
     problem: Problem
     drawn: Mapping[str, Any]
     answers: tuple[Answer, ...]
+
+    @cached_property
+    def identity(self) -> str:
+        return str([answer.asked.problem for answer in self.answers if answer.asked])
+
+    @cached_property
+    def in_key(self) -> str:
+        """What its rows of the answer key come down to, if it has any."""
+        questions = [answer.result.problem for answer in self.answers if answer.result and answer.is_in_key]
+        return identity(questions) if questions else ""
 
 
 def solve(problem: Problem, drawn: Mapping[str, Any]) -> Solved:
@@ -45,7 +62,8 @@ def solve(problem: Problem, drawn: Mapping[str, Any]) -> Solved:
             continue
         keys = {key: value for key, value in drawn.items() if key not in names and key in item.keys}
         quiet = {"progress": False} if "progress" in item.keys else {}
-        answers.append(Answer(item, _result(item, put_in(item.problem, drawn, names) | keys | quiet)))
+        own = names | (drawn.keys() & {"n"} if "n" not in item.keys else set())  # as in an inequality
+        answers.append(Answer(item, _result(item, quiet | put_in(item.problem, drawn, own) | keys)))
     return Solved(problem, drawn, tuple(answers))
 
 
@@ -67,16 +85,17 @@ def _result(item: Item, problem: dict[str, Any]) -> Result:
     return result
 
 
-def check(solved: Solved) -> int:
-    """Verify each solution. Returns how many steps could be neither proved nor tested."""
-    unchecked = 0
+def check(solved: Solved) -> Iterator[str]:
+    """Verify each solution. Yields what the author should know of one that did not fail."""
     for answer in solved.answers:
         if answer.result is not None:
             report = verify(answer.result)
-            if not report.ok:
+            if report.failures:
                 raise UnsupportedError(
                     f"{answer.item.place}: the solution failed its own check, so nothing was written. "
                     f"This is a fault of symbound; please report it with this problem.\n{report}"
                 )
-            unchecked += sum(step.status == "not checked" for step in report.steps)
-    return unchecked
+            if not report.ok:
+                yield f"{answer.item.place}: verify could not confirm the answer, so check it yourself"
+            elif any(step.status == "not checked" for step in report.steps):
+                yield f"{answer.item.place}: verify confirmed the answer, but could not check every step"

@@ -1,6 +1,6 @@
 """A problem file, read and checked. docs/assignments.md describes it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -16,10 +16,12 @@ from symbound.derivation.style import Style
 from symbound.errors import InputError, nearest
 from symbound.questions.arguments import keys_of
 from symbound.questions.table import QUESTIONS
+from symbound.questions.unused import unused_keys
 
 FORMAT_VERSION = 1
 HEADINGS = ("title", "course", "author", "due", "instructions")
 DOCUMENT_CLASSES = ("article", "exam")
+TEMPLATE_NAMES = ("article.tex", "exam.tex", "macros.tex", "sheet.md")
 _PICTURES = (".png", ".jpg", ".jpeg", ".pdf")
 _WORDS = ("text", "question", "note")
 
@@ -50,7 +52,7 @@ class Item:
     space: str
     figure: Path | None
     plot: bool
-    answer: str  # the part of the result that is asked for, if it is not the whole
+    answer: str  # the part of the result that is asked for or, where nothing is solved, the author's own
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -80,12 +82,14 @@ class Source:
     style: Style
     seed: int
     problems: tuple[Problem, ...]
+    unused: tuple[str, ...]  # keys of the sheet that none of its problems calls on
 
     @property
     def inputs(self) -> list[Path]:
         items = [item for problem in self.problems for item in (problem.own, *problem.parts)]
         data = [Path(item.problem["data"]) for item in items if "data" in item.problem]
-        return [self.path, *data, *(item.figure for item in items if item.figure)]
+        templates = [self.templates / name for name in TEMPLATE_NAMES] if self.templates else []
+        return [self.path, *data, *templates, *(item.figure for item in items if item.figure)]
 
 
 def read_source(path: Path) -> Source:
@@ -102,6 +106,11 @@ def read_source(path: Path) -> Source:
     )
     _check_letters(style, problems)
     folder = fields.get("templates", str, "")
+    is_used = {
+        "seed": any(each.ranges for each in problems),
+        "require": any(each.requirements is usual for each in problems),
+        "templates": any((path.parent / folder / name).is_file() for name in TEMPLATE_NAMES),
+    }
     return Source(
         path,
         {key: fields.words(key) for key in HEADINGS},
@@ -111,6 +120,7 @@ def read_source(path: Path) -> Source:
         style,
         fields.get("seed", int, 0),
         problems,
+        tuple(key for key in is_used if key in fields.table and not is_used[key]),
     )
 
 
@@ -139,16 +149,22 @@ def _problem(fields: Fields, label: str, folder: Path, usual: Requirements) -> P
     if len(tables) > len(ascii_lowercase):
         raise fields.error("part", f"a problem may have {len(ascii_lowercase)} parts.")
     shared = {key: value for key, value in fields.table.items() if key not in _PROBLEM_KEYS}
+    varied = fields.inner("vary").table
     parts = tuple(
-        _item(Fields(table, f"{fields.place}({letter})"), label + letter, folder, _ITEM_KEYS, shared)
+        _item(Fields(table, f"{fields.place}({letter})"), label + letter, folder, _ITEM_KEYS, shared, varied)
         for letter, table in zip(ascii_lowercase, tables)
     )
     if parts:
         fields.check((*_PROBLEM_KEYS, "ask", *dict.fromkeys(key for part in parts for key in part.keys)))
         if misplaced := fields.table.keys() & {"plot", "answer", *_with_latex("question")}:
             raise fields.error(min(misplaced), "in a problem with parts, this belongs to one of them.")
+        taken = {key for part, table in zip(parts, tables) for key in part.problem if key not in table}
+        if untaken := shared.keys() - taken:
+            raise fields.error(
+                min(untaken), "no part takes it: each has its own, or no use for it. Remove it."
+            )
         fields = replace(fields, table={k: v for k, v in fields.table.items() if k not in shared})
-    own = _item(fields, label, folder, _PROBLEM_KEYS, {}, has_parts=bool(parts))
+    own = _item(fields, label, folder, _PROBLEM_KEYS, {}, varied, has_parts=bool(parts))
     if given := [part.marks for part in parts if part.marks is not None]:
         if own.marks not in (None, sum(given)):
             raise fields.error(
@@ -158,8 +174,20 @@ def _problem(fields: Fields, label: str, folder: Path, usual: Requirements) -> P
     items = parts or (own,)
     keys = {key for item in items for key in item.keys}
     ranges = read_ranges(fields.inner("vary"), sorted(keys), [item.problem for item in items])
+    names = {name for item in items for name in names_in(item.problem)} - {"y"}
+    for key in sorted(ranges.keys() - names):
+        _check_drawn(fields.inner("vary"), key, items)
+    if "require" in fields.table and not any(item.problem for item in items):
+        raise fields.error("require", "nothing is solved here, so there is no answer to require it of.")
     stated = Requirements.read(fields.inner("require")) if "require" in fields.table else None
     return Problem(fields.words("title"), own, parts, ranges, stated or (usual if ranges else Requirements()))
+
+
+def _check_drawn(vary: Fields, key: str, items: tuple[Item, ...]) -> None:
+    """A key that is drawn must be one that some question uses."""
+    unused = [unused_keys({**vary.table, **item.problem}) for item in items if key in item.keys]
+    if all(key in each for each in unused):
+        raise vary.error(key, f"{unused[0][key] if unused else 'no question here takes it'}. Remove it.")
 
 
 def _item(
@@ -168,9 +196,10 @@ def _item(
     folder: Path,
     own_keys: tuple[str, ...],
     shared: Mapping[str, Any],
+    varied: Collection[str],
     has_parts: bool = False,
 ) -> Item:
-    problem = _question(fields, own_keys, shared)
+    problem = _question(fields, own_keys, shared, varied)
     text, question, note = map(fields.words, _WORDS)
     if not (problem or text or question or has_parts):
         raise fields.error("ask", 'it is missing. Name a question, such as "rademacher", or give a text.')
@@ -180,13 +209,16 @@ def _item(
     if plot and not (problem and QUESTIONS[problem["ask"]].figure):
         drawn = ", ".join(name for name, each in QUESTIONS.items() if each.figure)
         raise fields.error("plot", f"this question has no figure. These have one: {drawn}.")
+    answer = fields.get("answer", str, "") if problem else fields.words("answer").text
     return Item(
         label, fields.place, problem, text, question, note, fields.marks(), fields.space(),
-        _figure(fields, folder), plot, fields.get("answer", str, ""),
+        _figure(fields, folder), plot, answer,
     )  # fmt: skip
 
 
-def _question(fields: Fields, own_keys: tuple[str, ...], shared: Mapping[str, Any]) -> dict[str, Any]:
+def _question(
+    fields: Fields, own_keys: tuple[str, ...], shared: Mapping[str, Any], varied: Collection[str]
+) -> dict[str, Any]:
     """A part takes those of its problem's keys that its question knows."""
     stated = {key: value for key, value in fields.table.items() if key not in own_keys}
     if "ask" not in stated and "ask" not in shared:
@@ -204,7 +236,10 @@ def _question(fields: Fields, own_keys: tuple[str, ...], shared: Mapping[str, An
         for key, value in shared.items()
         if key in known and key not in idle and (key != "inputs" or has_sample or "data" not in shared)
     }
-    return inherited | stated
+    unused = unused_keys({key: None for key in varied if key in known} | inherited | stated)
+    if key := next((key for key in stated if key in unused), None):
+        raise fields.error(key, f"{unused[key]}. Remove it.")
+    return {key: value for key, value in (inherited | stated).items() if key not in unused}
 
 
 def _figure(fields: Fields, folder: Path) -> Path | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from symbound.cli.flags import Output, Plot, Written, flag_named, flags_for, in_flags
-from symbound.cli.output import emit, format_for
+from symbound.cli.output import check_output, emit, format_for
 from symbound.errors import InputError
 from symbound.questions.arguments import keys_of
 from symbound.questions.table import QUESTIONS, ask
@@ -21,6 +21,9 @@ def question_command(name: str) -> Callable[..., None]:
             from symbound import plots
 
             plots.canvas.check_destination(plot)
+            check_output(plot, flags.get("data_"))
+            if output is not None and output.resolve() == plot.resolve():
+                raise InputError("--plot would overwrite the file of --output. Give each its own.")
         with in_flags(keys_of(question.answer)):
             result = ask({"ask": name, **problem})
         emit(result, written, output)

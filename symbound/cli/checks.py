@@ -1,5 +1,6 @@
 """The subcommands that check something. Each exits with 1 if it finds a fault."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -9,9 +10,10 @@ import typer
 
 import symbound
 from symbound import limits
+from symbound.assignments.publishing import Folder
 from symbound.cli.flags import HELP, Output, Written, in_flags
-from symbound.cli.output import emit, format_for, protect_inputs
-from symbound.derivation.files import read_text, write_whole
+from symbound.cli.output import check_output, content_for, emit, format_for
+from symbound.derivation.files import read_text
 from symbound.errors import InputError
 from symbound.questions.spellings import assignments
 
@@ -38,7 +40,7 @@ def verify(
     format: Written = None,
     output: Output = None,
 ) -> None:
-    """Check each step of a saved result. Exits with 1 if one fails."""
+    """Check each step of a saved result. Exits with 1 unless the answer is confirmed."""
     written = format_for(format, output, saved)
     report = _called(symbound.verify, read_text(saved, limits.SAVED_BYTES), rng=rng, timeout=timeout)
     emit(report, written, output)
@@ -103,12 +105,24 @@ def grade(
     """Mark answers. ANSWER is one answer, a worked table or a class's. Exits with 1 unless all is right."""
     answers = Path(answer) if re.search(r"\.(csv|tsv|txt|xlsx(#.*)?)$", answer, re.IGNORECASE) else None
     is_table = output is not None and output.suffix.lower() == ".csv"
-    protect_inputs(output, key, answers)
+    check_output(output, key, answers)
     written = format_for(format, None if is_table else output)
     report = _called(symbound.grade, key, answers or answer, tolerance=tolerance, timeout=timeout)
-    if output and is_table:
-        if not hasattr(report, "to_csv"):
-            raise InputError("Only a class's marks make a .csv file. Choose another format.")
-        write_whole(output, report.to_csv().encode("utf-8-sig"))
-    emit(report, written, None if is_table else output)
+    if output and hasattr(report, "to_csv"):
+        content = report.to_csv().encode("utf-8-sig") if is_table else content_for(report, written, output)
+        _write_marks(output, content)
+    elif is_table:
+        raise InputError("Only a class's marks make a .csv file. Choose another format.")
+    elif output:
+        emit(report, written, output)
+    if is_table or not output:
+        emit(report, written, None)
     raise typer.Exit(int(report.correct is not True))
+
+
+def _write_marks(path: Path, content: bytes) -> None:
+    """Never over marks that somebody has filled in or changed."""
+    folder = Folder(path.parent, path.name)
+    loses_nothing = os.access(path, os.R_OK) and path.read_bytes() in (b"", content)
+    folder.check([path.name], loses_nothing, "Choose another name for these marks, or move that file away.")
+    folder.publish({path.name: content})

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from symbound import limits
-from symbound.derivation.files import compile_pdf, read_text, write_whole
+from symbound.derivation.files import check_target, compile_pdf, read_text, write_whole
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.model.files.tablefile import file_and_sheet
@@ -38,18 +38,16 @@ class Printable(Protocol):
     def to_json(self) -> str: ...
 
 
-def protect_inputs(path: Path | None, *inputs: Path | None) -> None:
-    if path is None or not path.exists():
-        return
-    for read, _ in map(file_and_sheet, filter(None, inputs)):
-        if read.exists() and path.samefile(read):
-            raise InputError(f"The output would overwrite the data file {read.name}. Choose another path.")
+def check_output(path: Path | None, *inputs: Path | None) -> None:
+    """Before the work begins."""
+    if path is not None:
+        check_target(path, [file_and_sheet(each)[0] for each in inputs if each])
 
 
 def format_for(chosen: Format | None, path: Path | None, data: Path | None = None) -> Format:
     if path is None:
         return chosen or Format.TEXT
-    protect_inputs(path, data)
+    check_output(path, data)
     implied = _SUFFIXES.get(path.suffix.lower())
     if chosen and implied and chosen != implied and implied != Format.TEXT:
         raise InputError(f"--format {chosen} does not fit a {path.suffix} file. Leave out one of them.")
@@ -60,16 +58,22 @@ def format_for(chosen: Format | None, path: Path | None, data: Path | None = Non
     )
 
 
+def _text(result: Printable, chosen: Format, document: bool) -> str:
+    writers = {Format.TEXT: result.to_text, Format.MARKDOWN: result.to_markdown, Format.JSON: result.to_json}
+    return result.to_latex(document=document) if chosen == Format.LATEX else writers[chosen]()
+
+
+def content_for(result: Printable, chosen: Format, path: Path) -> bytes:
+    text = _text(result, chosen, document=True)
+    return compile_pdf(text) if path.suffix.lower() == ".pdf" else text.encode()
+
+
 def emit(result: Printable, chosen: Format, path: Path | None) -> None:
     """LaTeX is a fragment on the terminal, and a whole document in a file."""
-    if path is not None and path.suffix.lower() == ".pdf":
-        write_whole(path, compile_pdf(result.to_latex(document=True)))
-        return
-    writers = {Format.TEXT: result.to_text, Format.MARKDOWN: result.to_markdown, Format.JSON: result.to_json}
-    text = result.to_latex(document=path is not None) if chosen == Format.LATEX else writers[chosen]()
     if path is not None:
-        write_whole(path, text.encode())
+        write_whole(path, content_for(result, chosen, path))
         return
+    text = _text(result, chosen, document=False)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a legacy code page has no σ
     sys.stdout.write(text)

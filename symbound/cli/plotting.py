@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from symbound.cli.output import read_result
+from symbound.cli.output import check_output, read_result
 from symbound.errors import InputError
 from symbound.plots.by_question import figure_for
 from symbound.questions.spellings import whole_numbers
@@ -27,6 +27,7 @@ def plot(
     ] = None,
 ) -> None:
     """Draw the figure of a saved result."""
+    check_output(output, saved)
     result = read_result(saved)
     draw = figure_for(result)
     known = inspect.signature(draw).parameters

@@ -7,6 +7,7 @@ import typer
 
 from symbound.assignments import building
 from symbound.assignments.rendering import TEMPLATES
+from symbound.assignments.source import TEMPLATE_NAMES
 from symbound.derivation.files import write_whole
 from symbound.errors import InputError
 
@@ -37,7 +38,7 @@ def sheet(
     ] = None,
     exam: Annotated[bool, typer.Option("--exam", help="Use LaTeX's exam class.")] = False,
     force: Annotated[
-        bool, typer.Option("--force", help="Replace files that symbound did not write.")
+        bool, typer.Option("--force", help="Replace edited files, and variants that cannot be kept.")
     ] = False,
     new: Annotated[
         bool, typer.Option("--new", help="Write a starter FILE, by default assignment.toml.")
@@ -50,8 +51,7 @@ def sheet(
     """A handout, its solutions and an answer key. They are made from a problem file."""
     if new or new_templates:
         copies = {_starter(file, output): TEMPLATES / "starter.toml"} if new else {}
-        names = ("article.tex", "exam.tex", "macros.tex", "sheet.md")
-        copies |= {new_templates / name: TEMPLATES / name for name in names} if new_templates else {}
+        copies |= {new_templates / name: TEMPLATES / name for name in TEMPLATE_NAMES} if new_templates else {}
         _copy(copies, force)
         return
     if file is None:

@@ -4,7 +4,8 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from symbound import limits
@@ -24,15 +25,65 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise InputError(f"{path.name} is not UTF-8 text. Save it in that encoding.") from None
 
 
+def is_among(path: Path, others: Iterable[Path]) -> bool:
+    """Under any name."""
+    return os.path.exists(path) and any(os.path.exists(each) and path.samefile(each) for each in others)
+
+
+def check_target(path: Path, inputs: Iterable[Path] = ()) -> None:
+    if is_among(path, inputs):
+        raise InputError(f"The output would overwrite {path}, one of its own inputs. Choose another path.")
+    if os.path.exists(path) and not path.is_file():
+        what = "a folder" if path.is_dir() else "a pipe or a device"
+        raise InputError(f"Cannot write {path}: it is {what}. Name a plain file.")
+    with suppress(OSError):  # /dev/stdout is a link to the file that the shell is appending to
+        if any(os.path.samestat(path.stat(), os.fstat(stream)) for stream in (1, 2)):
+            raise InputError(f"Cannot write {path}: the program's own output goes there. Name another file.")
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """The file gets all of the content or stays as it was."""
+    write_all({path: content})
+
+
+def write_all(files: Mapping[Path, bytes], stale: Collection[Path] = ()) -> None:
+    """All are written and the stale ones removed, or nothing changes. A file keeps its mode and its links."""
+    folders: dict[Path, Path] = {}
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, "draft")
-            draft.write_bytes(content)
-            os.replace(draft, path.resolve())
+        with ExitStack() as scratch, ExitStack() as undo:  # on Ctrl-C too
+
+            def beside(target: Path, name: str) -> Path:
+                if target.parent not in folders:
+                    made = tempfile.TemporaryDirectory(dir=target.parent, prefix=".symbound-")
+                    folders[target.parent] = Path(scratch.enter_context(made))
+                return folders[target.parent] / name
+
+            for k, (path, content) in enumerate(files.items()):
+                check_target(path)
+                target = Path(os.path.realpath(path))
+                (draft := beside(target, f"new-{k}")).write_bytes(content)
+                if os.path.lexists(target):
+                    shutil.copy2(target, old := beside(target, f"old-{k}"))
+                    undo.callback(_put, old, target)
+                else:
+                    undo.callback(target.unlink, missing_ok=True)
+                _put(draft, target)
+            for k, path in enumerate(stale):
+                undo.callback(os.rename, path.rename(beside(path, f"stale-{k}")), path)
+            undo.pop_all()
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another path.") from None
+        raise InputError(f"Cannot write {path}: {error.strerror}. Nothing was changed.") from None
+
+
+def _put(draft: Path, target: Path) -> None:
+    if target.exists():
+        old, new = target.stat(), draft.stat()
+        if (old.st_nlink, old.st_uid, old.st_gid) != (1, new.st_uid, new.st_gid):
+            shutil.copyfile(draft, target)  # a new file would lose its other names, or its owner
+            return
+        shutil.copystat(target, draft)
+        os.utime(draft, ns=(new.st_atime_ns, new.st_mtime_ns))
+    os.replace(draft, target)
 
 
 def has_tex() -> bool:

@@ -84,7 +84,7 @@ def test_a_failed_run_leaves_earlier_output_whole(build, tex, tmp_path, monkeypa
     before, changed, real = snapshot(tmp_path / "out"), GOOD.replace("[1, 2]", "[1, 3]"), os.replace
     with pytest.raises(sb.SymboundError, match="Undefined control sequence"):
         build(changed + "note_latex = '\\nosuch'", formats=["latex", "pdf"])
-    for failing in (3, 9):  # while the old files are moved aside, and while the new ones come in
+    for failing in (0, 3, 5):  # at the first file, midway, and at the last
         calls = iter(range(100))
 
         def replace(*paths, calls=calls, failing=failing):
@@ -125,7 +125,7 @@ def test_only_force_replaces_a_file_that_was_edited_or_is_foreign(build, tmp_pat
 def test_stale_files_go_unless_they_were_edited_and_an_input_is_never_replaced(build, tmp_path):
     build(GOOD)
     (tmp_path / "out" / "a.md").write_text("mine")
-    build(GOOD, formats=["latex"])
+    build(GOOD.replace("[1, 2]", "[1, 3]"), formats=["latex"])
     assert [path.name for path in (tmp_path / "out").glob("*.md")] == ["a.md"]
     (tmp_path / "out" / "a-key.csv").write_text("x\n1\n")
     with pytest.raises(sb.SymboundError, match="own inputs"):

@@ -48,7 +48,7 @@ def test_a_seed_gives_the_same_bytes_and_a_late_student_changes_no_other_sheet(b
     first, second = (build(SLOPES, variants=2, formats=["latex", "pdf"]) for _ in range(2))
     assert first == second and first["a-001.pdf"].startswith(b"%PDF")
     assert build(SLOPES, variants=3)["a-002.tex"] == first["a-002.tex"]
-    assert build(SLOPES, variants=2, seed=1)["a-key.csv"] != first["a-key.csv"]
+    assert build(SLOPES, variants=2, seed=1, force=True)["a-key.csv"] != first["a-key.csv"]
     assert build("seed = 1\n" + SLOPES, variants=2) == build(SLOPES, variants=2, seed=1)
 
 

@@ -26,8 +26,10 @@ PROBLEMS = {
     "ball": lambda: R(BALL, [(1, 0), (0, 1), (1, 1)]),
     "|a|": lambda: R(H("w*x", "w in [-1, 1]"), ["a"]),
     "massart": lambda: sb.invert("2*exp(-n*eps^2/2) <= 1", "eps"),
-    "BC": lambda: sb.rademacher_bound(BALL, sb.Sample.symbolic("n", where="norm(x, 2) <= C")),
-    "norms": lambda: sb.rademacher_bound(BALL, ANY),
+    "BC": lambda: sb.rademacher_bound(
+        BALL, sb.Sample.symbolic("n", where="norm(x, 2) <= C"), lemma="linear-l2"
+    ),
+    "norms": lambda: sb.rademacher_bound(BALL, ANY, lemma="linear-l2"),
     "growth": lambda: sb.growth_function(sb.classes.intervals()),
     "walk": lambda: R(H("w", "w in [-1, 1]"), ANY),
     "1301": lambda: sb.invert("2*M*exp(-2*n*eps^2) <= 0.03", "n", values={"M": 10, "eps": 0.05}),
@@ -39,7 +41,7 @@ PROBLEMS = {
     "sup": lambda: sb.supremum(LINES, ANY),
     "cases": lambda: sb.supremum(H("w*x", "w >= 1"), [1, 2]),
     "p": lambda: sb.expected_rademacher(H("w*x", "w in [-1, 1]"), sb.Distribution("x ~ Bernoulli(p)"), n=1),
-    "exact tail": lambda: sb.holdout_bound(errors=0, n=200),
+    "exact tail": lambda: sb.holdout_bound(errors=0, n=200, theorem="clopper-pearson"),
 }
 EVEN, ODD = "C(n, n/2)/2^n", "C(n - 1, (n - 1)/2)/2^(n - 1)"
 

@@ -74,7 +74,8 @@ def test_a_student_of_the_key_is_never_a_total(result, save):
 
 def test_a_problem_without_a_column_is_pointed_out(key, save):
     report = sb.grade(key, save("answers.csv", "student,2\nAl,1.5\n"))
-    assert report.notices == ("These problems have no column, so they count as missing: 1.",)
+    assert report.notices == ("These problems have no column, so they were not marked: 1.",)
+    assert [row.marks for row in report.rows] == [None, 1]
 
 
 @pytest.mark.parametrize(
@@ -108,7 +109,7 @@ def test_a_huge_key_is_refused_unread(save, start):
 
 def test_feedback_calls_the_sample_size_what_the_sheet_does(save):
     ball = sb.classes.linear(2, "B")
-    bound = sb.rademacher_bound(ball, sb.Sample.symbolic("n", where="norm(x, 2) <= C"))
+    bound = sb.rademacher_bound(ball, sb.Sample.symbolic("n", where="norm(x, 2) <= C"), lemma="linear-l2")
     key = save("key.csv", key_text([KeyRow.of("1", bound, size_letter="m")]))
     assert read_key(key)[0].answer == "B*C/sqrt(m)"
     answers = save("answers.csv", "student,1\nAl,BC/√m\nBo,BC/√n\nCy,BC√m\nDi,BC/√q\n")

@@ -19,10 +19,12 @@ PROBLEMS = {
     "expected": lambda: sb.expected_rademacher(
         H("w", "w in [-1, 1]"), sb.Distribution("x ~ Normal(0, 1)"), n=4
     ),
-    "chain": lambda: sb.rademacher_bound(BALL, PLANE),
-    "massart": lambda: sb.rademacher_bound(sb.classes.thresholds(), sb.Sample.symbolic("n")),
-    "finite": lambda: sb.generalization_bound(A(size=100), n=500, empirical_cost=0.1),
-    "symbolic": lambda: sb.generalization_bound(A(size="M"), delta="delta"),
+    "chain": lambda: sb.rademacher_bound(BALL, PLANE, lemma="linear-l2"),
+    "massart": lambda: sb.rademacher_bound(
+        sb.classes.thresholds(), sb.Sample.symbolic("n"), lemma="growth-bound"
+    ),
+    "finite": lambda: sb.generalization_bound(A(size=100), n=500, empirical_cost=0.1, theorem="finite-class"),
+    "symbolic": lambda: sb.generalization_bound(A(size="M"), delta="delta", theorem="finite-class"),
     "vapnik": lambda: sb.generalization_bound(A(vc_dimension=3), n=1000, empirical_cost=0.1, **VAPNIK),
     "size": lambda: sb.sample_size(A(size=100), gap=0.05),
     "vapnik size": lambda: sb.sample_size(A(vc_dimension=1), gap=0.3, **VAPNIK),

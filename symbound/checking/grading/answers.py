@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 import sympy as sp
+from flint import fmpq
 
 from symbound import limits
 from symbound.checking.grading.assumptions import Assumptions
 from symbound.checking.grading.converting import of_node, of_sympy
+from symbound.checking.grading.readings import one_reading
 from symbound.checking.grading.terms import Term, apply, name, number, over
 from symbound.errors import InputError
 from symbound.language.latex import from_latex
@@ -70,7 +72,7 @@ def read_answer(answer: object, assumptions: Assumptions) -> Answer:
     text = "" if answer is None else _spelled(answer)
     if len(text) > limits.ANSWER_LENGTH:
         raise InputError(f"It has {len(text):,} characters; the limit is {limits.ANSWER_LENGTH:,}.")
-    text = _unwrapped(text)
+    text = one_reading(_unwrapped(text))
     if not text:
         raise InputError("It is empty.")
     if _DATE.fullmatch(text):
@@ -100,6 +102,7 @@ def _read_formula(text: str, assumptions: Assumptions) -> Term:
     term = term.rewritten(
         lambda part: _norm(part, assumptions.dimension) if part.operation == "norm" else part
     )
+    term = term.rewritten(_scientific)
     for entry in (part for part in term.walk() if part.operation == "entry"):
         rank = 2 if entry.data == "x" and assumptions.dimension else 1
         if len(entry.parts) != rank:
@@ -107,6 +110,21 @@ def _read_formula(text: str, assumptions: Assumptions) -> Term:
                 f"{entry.data} needs {'two indices, or a norm around it' if rank > 1 else 'one index'}."
             )
     return term
+
+
+def _scientific(term: Term) -> Term:
+    """333*10^-3 is as much a rounded number as 333e-3 is."""
+    if term.operation != "mul" or not any(
+        part.operation == "pow" and part.parts[0] == number(10) and not part.names()
+        for part in term.parts[1:]
+    ):
+        return term
+    first = term.parts[0]
+    if first.operation == "mul" and first.parts[0] == number(-1):
+        return apply("mul", -1, _scientific(apply("mul", *first.parts[1:], *term.parts[1:])))
+    if first.operation != "number" or first.data < 0:
+        return term
+    return apply("mul", Term("decimal", data=(first.data, fmpq(1, 2))), *term.parts[1:])
 
 
 def _parsed(text: str, assumptions: Assumptions) -> Term:

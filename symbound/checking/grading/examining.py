@@ -21,6 +21,8 @@ from symbound.errors import InputError, SymboundError
 from symbound.questions.table import ask
 
 _EDITED = sp.Rational(1, 20)  # a decimal of the key that is further off was not merely rounded
+_OTHER_VARIANT = "Undecided. It is wrong for the key's variant, but the student names another."
+_ELSEWHERE = "Missing. No answer was found, but it may be in a row or a column that was not recognised."
 
 
 def grade_class(key: Sequence[KeyRow] | Result, sheet: Sheet, rules: Rules) -> ClassGrade:
@@ -30,6 +32,9 @@ def grade_class(key: Sequence[KeyRow] | Result, sheet: Sheet, rules: Rules) -> C
     by_student: dict[str, list[Submission]] = {}
     for each in submissions:
         by_student.setdefault(papers.identity(each.student), []).append(each)
+    examiner.answered = {each.label for given in by_student.values() for each in given}
+    strangers = by_student.keys() - papers.students.keys() if papers.students else set()
+    examiner.has_strays = bool(strangers) or submissions.has_open_quote
     marks = [mark for given in by_student.values() for mark in examiner.marks(given[0].student, given)]
     for identity, student in papers.students.items():
         if identity not in by_student:
@@ -47,6 +52,8 @@ class _Examiner:
         """`only` is the result of a row without a question."""
         self.papers, self.rules = papers, rules
         self.notices: list[str] = []
+        self.answered: set[str] = set()  # the problems that the file has a place for
+        self.has_strays = False  # whether it has rows that may be an absent student's
         self._results: dict[str, Result] = {} if only is None else {"{}": only}
         self._markers: dict[tuple[str, str, str], Marker] = {}
         self._grades: dict[tuple[Marker, str], tuple[Grade, str]] = {}
@@ -57,12 +64,20 @@ class _Examiner:
         variants = {loose_student(each.variant) for each in given} - {""}
         paper = self.papers.paper(identity, variants)
         assigned = {loose_student(row.variant) for row in paper.values()} - {""}
-        if assigned and variants - assigned:
+        if names_another := bool(assigned and variants - assigned):
             self.notices.append(
                 f"{excerpt(student, 40)} names another variant than the key. The key's was used."
             )
+        # Nobody gets 0 for an answer that may stand under a name or a label that was not recognised.
+        is_misplaced = self.has_strays or any(each.answer and each.label not in paper for each in given)
         for label, row in paper.items():
-            yield self._mark(student, row, [each for each in given if each.label == label])
+            own = [each for each in given if each.label == label]
+            mark = self._mark(student, row, own)
+            if mark.verdict == "wrong" and names_another:
+                mark = replace(mark, verdict="undecided", feedback=_OTHER_VARIANT, slips=())
+            elif not own and (is_misplaced or label not in self.answered):
+                mark = replace(mark, feedback=_ELSEWHERE, _may_be_elsewhere=True)
+            yield mark
         unknown = "problem" if self.papers.is_placed(identity, variants) else "student or variant"
         for each in given:
             if each.label not in paper and (each.answer or not paper):
@@ -105,7 +120,7 @@ class _Examiner:
             try:
                 if question not in self._results:
                     self._results[question] = ask(row.question)
-                problem = problem_of(self._results[question], row.part, row.size_letter)
+                problem = problem_of(self._results[question], row.part, row.size_letter, bool(row.question))
                 self._markers[task] = Marker(problem, self.rules)
             except SymboundError as error:
                 raise InputError(f"Problem {row.label} of the key cannot be solved. {error}") from None

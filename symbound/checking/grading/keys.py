@@ -12,7 +12,7 @@ import sympy as sp
 
 from symbound.checking.grading.problem import problem_of
 from symbound.checking.grading.sheets import csv_text, loose_title, number_in, read_sheet, sums_up
-from symbound.derivation.decimals import decimal_text, terminating_text
+from symbound.derivation.decimals import decimal_text, rounded_outward, terminating_text
 from symbound.derivation.result import Result
 from symbound.derivation.saving import value_text
 from symbound.derivation.style import Style
@@ -55,12 +55,18 @@ class KeyRow:
         name: str = "",
         size_letter: str = "n",
     ) -> "KeyRow":
-        value, style = problem_of(result, part).result.value, Style(size=size_letter)
+        problem, style = problem_of(result, part, is_on_sheet=True), Style(size=size_letter)
+        value = problem.result.value
         letters = {
             s: sp.Symbol(style.name(s.name), **s.assumptions0)
             for s in value.atoms(sp.Symbol)
             if style.name(s.name) != s.name
         }
+        answer, decimal = value_text(value.xreplace(letters)), terminating_text(value) or decimal_text(value)
+        if problem.doubt:
+            ends = map(_end_text, rounded_outward(problem.result.lower, problem.result.upper))
+            known = "" if problem.result.kind == "estimate" else ", from {} to {}".format(*ends)
+            answer, decimal = f"none: {problem.doubt}{known}", ""
         return cls(
             label=label,
             question=result.problem,
@@ -68,11 +74,15 @@ class KeyRow:
             marks=_marks(str(marks)),
             student=student,
             variant=variant,
-            answer=value_text(value.xreplace(letters))[:_SHOWN_ANSWER],
-            decimal=terminating_text(value) or decimal_text(value) or "",
+            answer=answer[:_SHOWN_ANSWER],
+            decimal=decimal or "",
             name=name,
             size_letter=size_letter,
         )
+
+
+def _end_text(end: sp.Expr) -> str:
+    return terminating_text(end) or value_text(end)
 
 
 def key_text(rows: Iterable[KeyRow]) -> str:

@@ -1,5 +1,7 @@
 """The verdict on each of any number of answers to one problem."""
 
+from contextlib import suppress
+
 from flint import fmpq
 
 from symbound.checking.grading.answers import Answer, read_answer, text_of
@@ -7,16 +9,19 @@ from symbound.checking.grading.arithmetic import OutOfTime
 from symbound.checking.grading.comparing import AGREEING, Comparer, Comparison, Target
 from symbound.checking.grading.converting import of_sympy
 from symbound.checking.grading.diagnosing import Diagnosis
+from symbound.checking.grading.other_bounds import OtherBounds
 from symbound.checking.grading.problem import Problem
-from symbound.checking.grading.reports import Grade, Verdict, cause_of
+from symbound.checking.grading.readings import second_readings
+from symbound.checking.grading.reports import Grade, Verdict, cause_of, excerpt
 from symbound.checking.grading.rules import Rules
-from symbound.checking.grading.terms import Term, apply
+from symbound.checking.grading.terms import Term, apply, number
 from symbound.checking.grading.wording import at_point, right_answer, stated
 from symbound.derivation.steps import Prose, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.rationals import to_flint
 
+_COULD_BE = " The value itself is not known, and this could be it."
 _ROUGHLY = fmpq(1, 3)  # a decimal that misses by more was not merely rounded badly
 
 
@@ -25,7 +30,7 @@ class Marker:
         self.problem, self.rules = problem, rules
         tolerance = fmpq(0) if problem.is_whole else to_flint(rules.tolerance)
         self.comparer = Comparer(problem.assumptions, tolerance)
-        self._diagnosis = Diagnosis(problem, self.comparer)
+        self._diagnosis, self._others = Diagnosis(problem, self.comparer), OtherBounds(problem, self.comparer)
 
     def grade(self, answer: object) -> Grade:
         deadline, text = Deadline.after(self.rules.timeout), text_of(answer)
@@ -38,11 +43,16 @@ class Marker:
             return Grade("unreadable", text, (), (cause,))
         try:
             verdict, words = self._judged(read, deadline)
+            if verdict == "wrong" and (meant := self._better_reading(text, deadline)):
+                verdict, words = (
+                    "undecided",
+                    say("It is wrong as it stands, but may mean {}.", excerpt(meant)),
+                )
         except OutOfTime:
             verdict, words = "undecided", say("Time ran out. A larger timeout may decide it.")
         except UnsupportedError as error:
             verdict, words = "undecided", (str(error),)
-        if verdict != "wrong":
+        if verdict != "wrong" and not (verdict == "undecided" and self._others.is_open):
             return Grade(verdict, text, (), words)
         slips, remarks = self._slips(read.sides[-1], deadline)
         return Grade(verdict, text, slips, words + remarks)
@@ -50,18 +60,31 @@ class Marker:
     def _read(self, answer: object) -> Answer:
         problem = self.problem
         read = read_answer(answer, problem.assumptions)
-        if problem.is_least_count and read.sides[0].names() and read.relation in ("=", "≥", ">"):
+        if read.is_grouped and problem.is_whole:
+            raise InputError(
+                "The point could mark decimals or thousands. Write a whole number in digits alone."
+            )
+        last = read.sides[-1]
+        # n > 1301 is often meant as n ≥ 1301, so a person looks at it unless it is right as it stands.
+        is_loose = read.relation == ">" and last == problem.target.lower and not last.names()
+        if problem.is_least_count and read.relation in ("=", "≥", ">") and not is_loose:
+            if read.relation == "=" and not read.sides[0].names():
+                return read
             return Answer(tuple(_least_count(read.relation, side) for side in read.sides))
         if read.relation not in problem.relations:
             allowed = " or ".join(sorted(problem.relations - {"<"}))
             raise InputError(
                 f"It states the relation {read.relation}, where the question calls for {allowed}."
             )
-        if read.is_grouped and problem.is_whole:
-            raise InputError(
-                "The point could mark decimals or thousands. Write a whole number in digits alone."
-            )
         return read
+
+    def _better_reading(self, text: str, deadline: Deadline) -> str:
+        """What else the student may have meant, if that is not wrong."""
+        for meant in second_readings(text):
+            with suppress(SymboundError, RecursionError):
+                if self._judged(self._read(meant), deadline)[0] != "wrong":
+                    return meant
+        return ""
 
     def _compare(self, answer: Term, target: Target, deadline: Deadline) -> Comparison:
         return self.comparer.compare(answer, self.problem.is_rounded(answer), target, deadline)
@@ -83,6 +106,10 @@ class Marker:
         found = self._compare(answer, self.problem.target, deadline)
         if found.outcome == "differs" and self._has_rounded_factors(answer, deadline):
             found = Comparison("near")
+        if found.outcome in AGREEING and self.problem.is_only_bounded and self.problem.ask != "growth":
+            return "undecided", say(_COULD_BE)
+        if found.outcome == "differs" and (other := self._others.verdict(answer, deadline)):
+            return other
         match found.outcome:
             case "equal" if found.count > 1:
                 tested = " The two agree at all {} values of the symbols that were tried."
@@ -113,11 +140,31 @@ class Marker:
             return "undecided", say(" This differs{}, which the problem may not allow.", where)
         if found.outcome == "undefined":
             return "wrong", say(" This answer is undefined{}.", where)
+        if self._may_hide_digits(answer, deadline):
+            return "undecided", say(" This has too few digits to tell which sample size it gives.")
         if problem.is_only_bounded:
             known = Target(of_sympy(problem.result.lower), of_sympy(problem.result.upper))
             if self._compare(answer, known, deadline).outcome != "differs":
-                return "undecided", say(" The value itself is not known, and this could be it.")
+                return "undecided", say(_COULD_BE)
         return "wrong", say(" The two differ{}.", where) if where else self._on_miss(answer, deadline)
+
+    def _may_hide_digits(self, answer: Term, deadline: Deadline) -> bool:
+        """Whether a sample size is right as far as its digits go, as n ≥ 1.30e3 is for 1301."""
+        if not (self.problem.is_least_count and answer.has("ceil", "floor") and answer.has("decimal")):
+            return False
+
+        def moved(sign: int) -> Term:
+            return answer.rewritten(
+                lambda part: (
+                    number(part.data[0] + sign * part.data[1]) if part.operation == "decimal" else part
+                )
+            )
+
+        digits = Target(moved(-1), moved(1))
+        return (
+            not answer.names()
+            and self._compare(self.problem.target.lower, digits, deadline).outcome == "wide"
+        )
 
     def _has_rounded_factors(self, answer: Term, deadline: Deadline) -> bool:
         """Whether a formula for a sample size is right within the tolerance, before it is rounded up."""

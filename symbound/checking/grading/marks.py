@@ -30,10 +30,12 @@ class Mark:
     out_of: Decimal | None
     feedback: str
     slips: tuple[str, ...] = ()
+    _may_be_elsewhere: bool = False  # of a missing answer
 
     @property
     def correct(self) -> bool | None:
-        return None if self.verdict == "undecided" else self.verdict == "correct"
+        is_open = self.verdict in ("undecided", "unreadable") or self._may_be_elsewhere
+        return None if is_open else self.verdict == "correct"
 
     @property
     def marks(self) -> Decimal | None:
@@ -53,7 +55,7 @@ class ClassGrade(Report):
 
     @property
     def totals(self) -> dict[str, Decimal | None]:
-        """By student. None while one of their answers is undecided."""
+        """By student. None while a person has yet to mark one of their answers."""
         totals: dict[str, Decimal | None] = {}
         for row in self.rows:
             so_far = totals.get(row.student, Decimal(0))
@@ -88,7 +90,7 @@ class ClassGrade(Report):
         doubts = [
             f"{excerpt(row.student, 40)}, problem {excerpt(row.problem, 20)}: {row.feedback}"
             for row in self.rows
-            if row.verdict in ("undecided", "unreadable")
+            if row.correct is None
         ]
         notes = [*self.notices, *doubts]
         yield from (Paragraph("Check.", (note,)) for note in notes[:_SHOWN_NOTICES])

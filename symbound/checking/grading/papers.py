@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from symbound.checking.grading.keys import KeyRow
+from symbound.checking.grading.sheets import is_no_student
 from symbound.checking.grading.submissions import loose_student
 from symbound.errors import InputError
 
@@ -14,7 +15,11 @@ class Papers:
     """Students and variants go by their `loose_student` spelling."""
 
     def __init__(self, key: Sequence[KeyRow]) -> None:
-        self.students = {loose_student(row.student): row.student for row in key if row.student}
+        self.students = {
+            loose_student(row.student): row.student
+            for row in key
+            if row.student and not is_no_student(row.student, True)
+        }
         self._places = {label: k for k, label in enumerate(dict.fromkeys(row.label for row in key))}
         self._common: Paper = {}
         self._of_student: dict[str, Paper] = {}

@@ -10,6 +10,7 @@ from flint import fmpq
 from symbound.checking.grading.assumptions import Assumptions
 from symbound.checking.grading.comparing import Target
 from symbound.checking.grading.converting import of_sympy, of_text
+from symbound.checking.grading.rules import TOLERANCE
 from symbound.checking.grading.terms import Term, apply
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
@@ -17,12 +18,16 @@ from symbound.errors import InputError
 from symbound.language.syntax import CONDITIONS
 from symbound.model.classes import HypothesisClass
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.facts import Facts
 from symbound.questions.problems import class_of
 from symbound.questions.table import ask
 
 _COUNTING = ("vc", "growth", "labelings", "sample-size")
 # These ask for the quantity itself, and fall back on a bound.
 _EXACT = ("vc", "growth", "labelings", "rademacher", "expected-rademacher", "sup")
+BY_A_THEOREM = ("bound", "holdout", "sample-size")
+_BOUNDING = ("rademacher-bound", "bound", "holdout")
+_NEGLIGIBLE = 1e-9  # the width of an enclosure of 0
 _ROUNDING = fmpq(1, 10**5)
 
 
@@ -48,6 +53,7 @@ class Problem:
     size_letter: str = "n"  # for the sample size, on the students' sheet
     inputs: tuple[str, ...] = ()  # that an answer may use, though the value need not
     has_rivals: bool = False  # whether something else may be just as right
+    is_on_sheet: bool = False  # whose words may ask for more than the problem's keys do
 
     def __post_init__(self) -> None:
         self.data = self.result.problem
@@ -82,6 +88,25 @@ class Problem:
         return self.ask in _EXACT and self.result.kind.endswith("bound")
 
     @property
+    def doubt(self) -> str:
+        """Why the result's value is not the answer, if it is not."""
+        result = self.result
+        if result.kind == "estimate":
+            return "only an estimate is known"
+        if self.is_only_bounded and not self.asks_for_bound:
+            return "only a bound is known"
+        if result.kind != "enclosure":
+            return ""
+        slack = (0 if self.is_whole else TOLERANCE) * abs(result.value) + _NEGLIGIBLE
+        is_narrow = Facts().nonnegative(slack - (result.upper - result.lower))
+        return "" if is_narrow else "only a range is known"
+
+    @property
+    def asks_for_bound(self) -> bool:
+        is_growth = self.ask == "growth" and self.is_on_sheet
+        return self.result.kind == "upper_bound" and (is_growth or self.ask in _BOUNDING)
+
+    @property
     def relations(self) -> set[str]:
         """Those that may stand between the quantity's name and the answer."""
         if self.is_least_count or self.result.kind == "lower_bound":
@@ -112,11 +137,13 @@ class Problem:
         return ask(data | ({"progress": False} if data["ask"] == "rademacher" else {}))
 
 
-def problem_of(result: Result, part: str = "", size_letter: str = "n") -> Problem:
+def problem_of(result: Result, part: str = "", size_letter: str = "n", is_on_sheet: bool = False) -> Problem:
     """Of the result itself, of a part that is a Result too, or of the formula of its predictor."""
     found = result.parts.get(part) if part else result
     if isinstance(found, Result):
-        return Problem(found, size_letter=size_letter)
+        # Past a logarithm, a formula for a sample size is only one of many that are enough.
+        has_rivals = any(step.lemma.name == "log-tangent" for step in found.derivation)
+        return Problem(found, size_letter=size_letter, has_rivals=has_rivals, is_on_sheet=is_on_sheet)
     if part == "formula" and isinstance(found, sp.Expr):
         return _predictor(result, found, size_letter)
     known = [

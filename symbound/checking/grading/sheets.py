@@ -18,6 +18,15 @@ from symbound.model.files.tablefile import all_rows, first_rows, naming, read_ta
 _FORMULA_START = r"(?='*\s*[=+\-@＝＋－＠])"
 _CELL_START = "(^|;)"  # some spreadsheets split cells at semicolons
 _NUMBER = re.compile(r"[0-9]{1,6}(\.[0-9]{1,20}|,(?![0-9]{3}$)[0-9]{1,20})?([eE][+-]?0?[0-9])?")
+_UNIT = re.compile(r"[-–—%]?|[(\[]\D*[)\]]")
+_MAXIMUM = re.compile(
+    r"(points|marks) (possible|available)|(possible|available|max\.?|maximum) (points|marks?|score|grade)"
+    r"|maximum|out of"
+)
+_OF_THE_CLASS = re.compile(
+    r"((class|overall|group) )?(average|mean|median|total)( (points|marks?|score|grade))?|minimum"
+    r"|standard deviation|(right|correct|model) answers?|answer key"
+)
 _OF_TIME = re.compile("dat|time|day|birth|submitted|due|start|finish|complet|modified")
 
 
@@ -50,7 +59,20 @@ def loose_title(text: str) -> str:
 
 def sums_up(cell: str) -> bool:
     """Whether a row that begins with this is about the whole class."""
-    return is_total(cell) or loose_title(cell) in ("average", "class average", "points possible", "out of")
+    return is_total(cell) or gives_maximum(cell) or _OF_THE_CLASS.fullmatch(loose_title(cell)) is not None
+
+
+def gives_maximum(cell: str) -> bool:
+    return _MAXIMUM.fullmatch(loose_title(cell)) is not None
+
+
+def is_no_student(name: str, is_vouched: bool) -> bool:
+    """Sum and Mean are names too, where an id or a key vouches for them."""
+    return sums_up(name) and not (is_vouched and loose_title(name) in ("sum", "mean"))
+
+
+def gives_units(cells: Iterable[str]) -> bool:
+    return all(map(_UNIT.fullmatch, cells))
 
 
 def number_in(cell: str) -> Decimal | None:

@@ -7,7 +7,13 @@ from dataclasses import dataclass
 
 from symbound.checking.grading.keys import KeyRow
 from symbound.checking.grading.reports import excerpt
-from symbound.checking.grading.sheets import Sheet, loose_title, number_in, sums_up
+from symbound.checking.grading.roles import (
+    answer_columns,
+    check_no_scores,
+    holds_no_answers,
+    without_role,
+)
+from symbound.checking.grading.sheets import Sheet, gives_units, is_no_student, number_in
 from symbound.model.files.rows import Row
 
 STUDENT_TITLES = (
@@ -15,8 +21,7 @@ STUDENT_TITLES = (
     "student name", "name", "full name", "email", "email address", "e mail",
 )  # fmt: skip
 _PROBLEM_TITLES = ("problem", "question", "label", "exercise")
-_ANSWER_TITLES = ("answer", "response")
-_UNIT = re.compile(r"[-–—%]?|[(\[]\D*[)\]]")
+_ANSWER_TITLES = ("answer", "response", "student answer", "student response")
 
 
 @dataclass(frozen=True)
@@ -42,8 +47,12 @@ def loose_label(label: str) -> str:
     """The same for 1a, Q1(a) and Problem 1 a."""
     if "e+" in label.lower() and (number := number_in(label)) is not None:
         label = f"{number.normalize():f}"
-    bare = re.sub(r"^(problem|question|exercise|answer|ex|q|p)[ .#]*(?=[0-9])", "", loose_title(label))
+    bare = re.sub(r"^(problem|question|exercise|ex|q|p)[ .#]*(?=[0-9])", "", without_role(label))
     return _without_point(re.sub(r"[ ()]|(?<=[0-9])\.(?![0-9])", "", bare))
+
+
+def _runs_on(cells: list[str]) -> bool:
+    return any(re.search(r"\n.*[,;\t]", cell) for cell in cells)
 
 
 class Submissions:
@@ -57,17 +66,25 @@ class Submissions:
             self._by_loose_label.setdefault(loose_label(label), []).append(label)
         self.student, self.variant = self._student_column(key), sheet.column("variant")
         self.rows, self._set_aside = self._sorted_rows()
+        if sheet.columns("format version"):
+            raise sheet.error("this is an answer key. Give the students' answers after the key.")
         self.answer = sheet.column(*_ANSWER_TITLES)
+        if len(rivals := sheet.columns(*_ANSWER_TITLES)) > 1:
+            titles = " or ".join(repr(sheet.header[k]) for k in rivals)
+            raise sheet.error(f"it is not clear if {titles} holds the students' answers. Rename the other.")
         self.problem = None if self.answer is None else sheet.column(*_PROBLEM_TITLES)
         self.answers = self._wide_columns() if self.answer is None else self._long_column(self.answer)
 
     def _student_column(self, key: Sequence[KeyRow]) -> int:
         """That in which most of the key's students are found."""
-        known = {loose_student(row.student) for row in key} - {""}
+        ids = {loose_student(row.student) for row in key} - {""}
         self.sheet.column(*STUDENT_TITLES)  # which refuses two of one title
         return max(
             self.sheet.columns(*STUDENT_TITLES),
-            key=lambda k: sum(loose_student(cells[k]) in known for _, cells in self.sheet.rows),
+            key=lambda k: [
+                sum(loose_student(cells[k]) in known for _, cells in self.sheet.rows)
+                for known in (ids, self._known)
+            ],
         )
 
     def _sorted_rows(self) -> tuple[list[Row], list[str]]:
@@ -76,12 +93,12 @@ class Submissions:
         notices = []
         for line, cells in self.sheet.rows:
             lead = cells[self.student] or next(filter(None, cells), "")
-            if sums_up(lead) and loose_student(lead) not in self._known:
+            if is_no_student(lead, loose_student(lead) in self._known):
                 notices.append(
                     f"Row {line} was not marked, since {lead!r} seems to sum up the others. If that is a "
                     "student, give the full name."
                 )
-            elif not rows and all(map(_UNIT.fullmatch, cells)):
+            elif not rows and gives_units(cells):
                 notices.append(
                     f"Row {line} was not marked, since it names no student and seems to give units."
                 )
@@ -106,6 +123,7 @@ class Submissions:
         sheet = self.sheet
         taken = {*sheet.columns(*STUDENT_TITLES), self.variant}
         others = {k: title for k, title in enumerate(sheet.header) if k not in taken and title}
+        others = {k: title for k, title in others.items() if not holds_no_answers(sheet.header, k, taken)}
         if not self.has_labels and len(others) != 1:
             raise sheet.error("it is not clear which column holds the answers. Call it 'answer'.")
         found = {k: self._label(title) for k, title in others.items() if self._label(title) in self.labels}
@@ -113,6 +131,8 @@ class Submissions:
             raise sheet.error(
                 f"no column is called 'answer', or after a problem: {', '.join(self.labels[:9])}."
             )
+        found = answer_columns(sheet, found)
+        check_no_scores(sheet, self.rows, found)
         return found
 
     def _label(self, text: str) -> str:
@@ -133,6 +153,10 @@ class Submissions:
                     line, cells[self.student] or f"(row {line})", variant, label, cells[column], fault
                 )
 
+    @property
+    def has_open_quote(self) -> bool:
+        return any(_runs_on(cells) for _, cells in self.rows)
+
     def notices(self) -> Iterator[str]:
         used = {self.student, self.variant, self.problem, *self.answers}
         unused = [
@@ -144,10 +168,10 @@ class Submissions:
             yield f"These columns were not read: {', '.join(unused)}."
         if self.answer is None and (absent := [k for k in self.labels if k not in self.answers.values()]):
             listed = excerpt(", ".join(absent), 200)
-            yield f"These problems have no column, so they count as missing: {listed}."
+            yield f"These problems have no column, so they were not marked: {listed}."
         yield from self._set_aside
         for line, cells in self.rows:
             if not cells[self.student]:
                 yield f"Row {line} names no student."
-            if any(re.search(r"\n.*[,;\t]", cell) for cell in cells):
+            if _runs_on(cells):
                 yield f"A cell that ends in row {line} runs over several rows. Is a quote left open?"
