@@ -19,6 +19,7 @@ from symbound.checking.verifying.evaluation.scope import Scope, T, once
 
 LISTED_POINTS = 16
 MEMBERS = 20_000
+_CROSSINGS = 12
 
 
 @dataclass(frozen=True)
@@ -146,9 +147,23 @@ class Formula(Family):
 
 
 def _searched_rows(scope: Scope, family: Formula, points: Points) -> Array:
-    cloud = family.region(scope).cloud(int(np.clip(500_000 // points.x.size, 16, 4000)), points.x[0])
-    rows = ar.floats(family.predictions(scope, cloud[:, None], points)[:, 0])
-    return np.array(list({row.tobytes(): row for row in rows[np.isfinite(rows).all(-1)]}.values()))
+    """Of a cloud of members. Further labelings lie between those that were found, so they are crossed."""
+    region, count = family.region(scope), int(np.clip(500_000 // points.x.size, 16, 4000))
+    cloud, found = region.cloud(count, points.x[0]), dict[bytes, tuple[Array, Array]]()
+    for _ in range(_CROSSINGS if is_stepwise(family.formula, region) else 1):
+        rows, known = ar.floats(family.predictions(scope, cloud[:, None], points)[:, 0]), len(found)
+        found |= {row.tobytes(): (row, at) for row, at in zip(rows, cloud) if np.isfinite(row).all()}
+        if not known < len(found) < MEMBERS:
+            break
+        random = scope.world.random(len(found))
+        a, b = np.array([at for _, at in found.values()])[random.integers(len(found), size=(2, count))]
+        shares = np.where(
+            random.random((count, 1)) < 0.5, random.random((count, 1)) ** 2, random.random(a.shape) < 0.5
+        )
+        cloud = a + shares * (b - a)
+        if not len(cloud := cloud[region.holds(cloud, 0)]):
+            break
+    return np.array([row for row, _ in found.values()])
 
 
 @dataclass(eq=False)

@@ -33,7 +33,7 @@ def _added(scope: Scope, terms: Array) -> Array:
 
 def _on_pattern(scope: Scope, term: sp.Basic, index: sp.Symbol, last: sp.Basic) -> Scope | None:
     """For a term of one point alone, in a sample that is too large to draw."""
-    points = [each for each in nodes(term, "Indexed") if each.base.name in ("x", "y", "K")]
+    points = nodes(term, "Indexed")
     if not (pattern := scope.world.pattern) or not points or scope.tables.keys() & {"x", "sigma"}:
         return None
     if (

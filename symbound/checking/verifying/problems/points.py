@@ -29,7 +29,7 @@ def candidates(world: World, count: int, assumed: Assumed) -> tuple[Array, Array
     """Those of so many points that are as assumed, in no order."""
     x, y = _scattered(world, count)
     kept = np.arange(count)
-    for condition in assumed.labels:
+    for condition in () if coding(world) else assumed.labels:  # two kinds stand for the two outputs
         with suppress(Unknown):
             kept = (
                 kept[truth(world.scope().bound({"y": y[kept]}), condition)[:, 0]] if y is not None else kept

@@ -112,7 +112,7 @@ class Problem:
             self.distribution and self.distribution._dimension
         )
         asked = [dimension_asked_by(each, self.sample) for each in (*self.classes, self.predictor) if each]
-        if not known and self.distribution and not any(isinstance(size, int) and size > 1 for size in asked):
+        if not known and self.distribution and not any(isinstance(size, int) for size in asked):
             return sp.Symbol(str(self.distribution._source.dimension_name))
         stated = self.data.get("dimension")
         return known or (stated if isinstance(stated, int) else asked[0] if asked else 1)

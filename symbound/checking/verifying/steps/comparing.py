@@ -12,6 +12,7 @@ from symbound.checking.verifying.quantities.averages import EXACT_SIGNS, all_sig
 from symbound.checking.verifying.steps.judging import Verdict, text_of
 
 STANDARD_ERRORS = 8  # with 16 repeats, a true claim is this far off about once in a million
+PASSING_ERRORS = 5
 SEARCH_SHORTFALL = 0.005
 
 
@@ -66,6 +67,7 @@ def _at_most(small: Array, large: Array, lower: Trace, upper: Trace) -> bool | N
         )
     is_overshot = lower.may_be_higher or upper.may_be_lower  # a search may step just outside its set
     room = 2e-8 * (size + lower.scale + upper.scale) + (1e-9 if is_overshot else 1e-14)
+    doubt = 0.0  # the outer part of the room, in which a simulation neither passes nor fails
     if is_simulated:
         gaps = gap.reshape(-1, gap.shape[-1])
         error = STANDARD_ERRORS * gaps.std(axis=0, ddof=len(gaps) > 1).max() / len(gaps) ** 0.5
@@ -74,14 +76,13 @@ def _at_most(small: Array, large: Array, lower: Trace, upper: Trace) -> bool | N
             return None
         # Draws that are all alike may have missed a rare event.
         is_excused |= lower.is_erratic or upper.is_erratic
-        is_excused |= (
-            error <= room and lower.is_simulated != upper.is_simulated and gap.max() < 0.01 * (1 + size)
-        )
+        is_excused |= error <= room and gap.max() < 0.01 * (1 + size)
+        doubt = error * (1 - PASSING_ERRORS / STANDARD_ERRORS)
         room += error + 0.005 * size if error > room else error
     if is_excused:
         room += SEARCH_SHORTFALL * (size + 0.01 * (lower.scale + upper.scale))
     if (gap <= room).all():
-        return True
+        return True if (gap <= room - doubt).all() else None
     return None if is_excused else False
 
 

@@ -4,7 +4,15 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symbound.checking.verifying.evaluation.forms import head, kind, link, nodes, parameters_of, word
+from symbound.checking.verifying.evaluation.forms import (
+    head,
+    kind,
+    link,
+    names_in,
+    nodes,
+    parameters_of,
+    word,
+)
 from symbound.checking.verifying.evaluation.scope import Scope, World
 from symbound.derivation.steps import Equation, Step
 
@@ -42,9 +50,10 @@ def defining(scope: Scope, step: Step) -> Scope:
     definitions, edition = dict(scope.definitions), scope.edition
     for equation in step.equations:
         (left, _, right), *others = _links(equation)
-        if others and "c" not in scope.tables and "c" in (k.base.name for k in nodes(right, "Indexed")):
+        if others and "c" not in scope.tables and "c" in names_in(right) and nodes(right, "Total"):
             right = others[-1][2]  # the costs are not listed, so only the value is known
-        if (key := _key_of(left, scope.world)) is not None and not right.has(left):
+        is_circular = right.has(left) or (kind(left) == "Indexed" and left.base.name in names_in(right))
+        if (key := _key_of(left, scope.world)) is not None and not is_circular:
             edition += key in definitions and definitions[key].right != right
             definitions[key] = Equation(left, right)
     return replace(scope, definitions=definitions, edition=edition)
