@@ -63,8 +63,13 @@ def invert(
     left, right = (typed_form(side, symbols) for side in node.children)
     problem = Inequality(left, relation_mark(node.text), right)
 
-    chance = arguments.symbols.get("delta") if "delta" not in others.names else None
-    signs = Signs(variable, facts, numbers, () if chance is None else (sp.Lt(chance, 1),))
+    ranges = {"delta": sp.Lt, "n": sp.Ge}
+    natural = (
+        ranges[symbol.name](symbol, 1, evaluate=False)
+        for symbol in problem.put(numbers).form.free_symbols - {variable}
+        if symbol.name in ranges.keys() - others.names
+    )
+    signs = Signs(variable, facts, numbers, tuple(sp.ordered(natural)))
     remarks: list[Prose] = []
     vacuous = None
     if is_count:

@@ -9,7 +9,7 @@ from symbound.errors import InputError
 from symbound.language.syntax import Node
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.classes import FunctionClass, HypothesisClass, KernelClass
-from symbound.model.declaration import coordinate_name, coordinate_of, in_vector_position
+from symbound.model.declaration import coordinate_of, in_vector_position
 from symbound.model.sample import Sample, as_sample
 
 
@@ -50,7 +50,9 @@ def arranged(sample: object, *readers: object) -> Sample:
 
 def column_names(fit: object) -> list[str]:
     """The columns that a result's x1, x2, ... stand for, if they had names."""
-    names = fit.problem.get("source", {}).get("inputs", ()) if isinstance(fit, Result) else ()
+    question = fit._question if isinstance(fit, Result) else {}  # `problem` would copy all of the points
+    source = question["sample"]._source if question.get("sample") else question.get("source") or {}
+    names = source.get("inputs", ())
     return list(map(str, names)) if all(names) else []
 
 
@@ -91,7 +93,7 @@ def _label_among(columns: dict[int, str], readings: Sequence[_Reading]) -> int |
 
 def _used(reading: _Reading) -> list[str]:
     """The coordinates, such as x2, that the formulas name."""
-    names = (name for formula in reading.formulas or () for name in formula.names())
+    names = dict.fromkeys(name for formula in reading.formulas or () for name in formula.names())
     return [name for name in names if coordinate_of(name)[0] == reading.inputs[0] != name]
 
 
@@ -133,11 +135,14 @@ def _by_number(reading: _Reading, columns: dict[int, str]) -> list[int] | None:
     fitting = {index: k for index, k in numbered.items() if index <= len(columns)}
     if not numbered or not (used or len(fitting) == len(columns)):
         return None
-    for name in (name for name in used if coordinate_of(name)[1] not in fitting):
-        own = [coordinate_name(stem, index) for index in sorted(numbered)]
+    if missing := [name for name in used if coordinate_of(name)[1] not in fitting]:
+        # x2 is the last of the columns x0, x1, as nothing else can be meant.
+        from_zero = [_folded(f"{stem}{k}") for k in range(len(columns))]
+        if list(map(_folded, columns.values())) == from_zero and missing == [f"{stem}{len(columns)}"]:
+            return list(columns)
         raise InputError(
-            f"{name} is not among the first {len(columns)} coordinates that the columns "
-            f"{_listing(columns.values())} name. Rename the columns, or give the class inputs={own}."
+            f"The formula uses {missing[0]}, but the columns are {_listing(columns.values())}. Rename them, "
+            "or list their names in the class's inputs=."
         )
     others = iter(k for k in columns if k not in fitting.values())
     return [fitting[index] if index in fitting else next(others) for index in range(1, len(columns) + 1)]

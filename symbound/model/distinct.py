@@ -1,6 +1,7 @@
-"""Whether a declared support has room for any number of distinct points."""
+"""Whether a declared support has room for the distinct points that a formula in n assumes."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import sympy as sp
 
@@ -10,6 +11,7 @@ from symbound.model.domain import Declared
 from symbound.model.setting import Setting
 
 _NEAR = sp.Rational(1, 10**12)
+_MOST_FEATURES = 5  # whose determinant is multiplied out
 
 
 def require_room(setting: Setting, features: Sequence[sp.Expr], what: str) -> None:
@@ -19,6 +21,21 @@ def require_room(setting: Setting, features: Sequence[sp.Expr], what: str) -> No
         raise UnsupportedError(
             f"The formula for any n needs n distinct {what}, and the support allows only a few. With ties, "
             "the answer depends on how the points fall. Give the points, or ask for rademacher_bound."
+        )
+
+
+def require_rank(setting: Setting, features: Sequence[sp.Expr], rank: int) -> None:
+    """Refuse a formula for features of this rank, if no points of the support give it."""
+    if setting.support is sp.true or not 0 < rank <= len(features) <= _MOST_FEATURES:
+        return
+    points = [{POINT: sp.Integer(k + 1)} for k in range(rank)]
+    rows = sp.Matrix([[feature.xreplace(point) for feature in features] for point in points])
+    minors = (rows[:, list(columns)].det("berkowitz") for columns in combinations(range(rows.cols), rank))
+    independent = sp.Or(*(sp.Ne(minor, 0, evaluate=False) for minor in minors))
+    if setting.facts.given([*map(setting.support.xreplace, points), independent]).is_contradictory():
+        raise UnsupportedError(
+            "The features are linearly dependent on the whole support, so the formula for any n would divide "
+            "by 0. Drop a feature, or give the points."
         )
 
 

@@ -12,6 +12,7 @@ from symbound.errors import InputError
 from symbound.language.parser import parse_clauses
 from symbound.language.writing import as_text
 from symbound.model.arguments import shown
+from symbound.model.declaration import subjects
 from symbound.model.grid import Grid
 from symbound.model.sample import Sample
 
@@ -65,7 +66,8 @@ def labels_of(sample: Sample) -> list[Outcome]:
 
 def declared_labels(sample: Sample) -> set[Outcome]:
     """Those that its support lists, as `y in {1, 2}` does."""
-    sets = [c.children[1] for c in sample._support if c.kind == "member" and c.children[0].text == "y"]
+    sets = [c.children[1] for c in sample._support if any(name.text == "y" for name in subjects(c))]
+    sets = [each for each in sets if not any(item.kind == "tuple" for item in each.children)]
     pairs = [[outcome_of(item.place.text) for item in each.children] for each in sets]
     return {
         label

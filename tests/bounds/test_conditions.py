@@ -148,6 +148,42 @@ def test_labels_that_are_assumed_stand_in_the_answer(support, options, is_assume
     assert ("provided that y_i ∈ {-1, 1}" in repr(found)) == is_assumed == bool(found.conditions)
 
 
+def test_two_observed_numbers_are_no_classes_where_the_support_allows_a_range():
+    data = sb.Sample([0, 1], y=[0.5, -2], where="x in [0, 1]; y in [-5, 5]")
+    with pytest.raises(InputError, match="support allows others"):
+        sb.generalization_bound(SLOPES, sample=data, cost="hinge")
+
+
+def test_a_loss_class_goes_into_a_bound_with_the_same_reading():
+    data = sb.Sample([1, 1], y=[0, 1], where="x, y in {0, 1}")
+    options = {"sample": data, "cost": "hinge", "theorem": "rademacher-empirical"}
+    named, typed = (sb.empirical_rademacher(SLOPES.loss_class(c), data) for c in ("hinge", "max(0, 1 - y*f)"))
+    found = sb.generalization_bound(SLOPES, complexity=named, **options)
+    assert (found.terms["complexity"], found.conditions) == (1, ())
+    with pytest.raises(InputError, match="another cost"):
+        sb.generalization_bound(SLOPES, complexity=typed, **options)
+
+
+@pytest.mark.parametrize(
+    ("degree", "sample"),
+    [
+        (1, sb.Sample(["a", "b"], y=[0, 1], constants="a = b")),
+        (1, anywhere("x in {1}")),
+        (2, anywhere("x in {0, 1}")),
+        (2, anywhere("x in {0, 1}", 3)),
+    ],
+)
+def test_a_fit_assumes_no_rank_that_the_declarations_rule_out(degree, sample):
+    with pytest.raises(UnsupportedError, match="linearly dependent"):
+        sb.erm(sb.classes.polynomials(degree, None), sample)
+    assert len(sb.erm(sb.classes.polynomials(1, None), anywhere("x in {0, 1}")).conditions) == 1
+
+
+def test_a_size_is_not_assumed_to_be_below_one():
+    with pytest.raises(sb.SymboundError):
+        sb.invert("eps*log(1/n) <= 1", "eps")
+
+
 def test_a_condition_on_labels_speaks_of_them_as_they_were_typed():
     bits = sb.Sample([1, 0], y=[0, 1], where="x, y in [0, 1]")
     assert repr(sb.generalization_bound(SLOPES, sample=bits, margin=2)).endswith("y_i ∈ {0, 1}>")

@@ -54,6 +54,14 @@ def test_a_margin_cost_and_a_table_remember(kinds):
         assert sb.empirical_cost(sb.erm(CUTS, data, cost=table), low, cost=table).value == 5
 
 
+@pytest.mark.parametrize("kinds", KINDS[:2])
+def test_a_class_that_was_chosen_by_its_margin_remembers(kinds):
+    data = labelled([-1, 1], [0, 1], kinds, where="x in [-1, 1]")
+    chosen = sb.select_class([H("w*x", "w in {-1, 1}")], data, margin=1)
+    assert chosen.training_costs == (0,)
+    assert sb.empirical_cost(chosen, labelled([-1], [0], kinds), cost="hinge").value == 0
+
+
 def test_a_constant_fit_remembers_which_label_it_predicts():
     fit = sb.erm(H("c", "c in {-1, 1}"), sb.Sample([1, 2, 3], y=[1, 2, 2]))
     assert (fit.formula, fit.value) == (1, Fraction(1, 3))

@@ -68,6 +68,19 @@ def test_names_that_no_column_has_only_rename_the_coordinates():
     assert sb.supremum(H("w*v", "w in [0, 1]", inputs=["u", "v"]), PEOPLE, [1, 1, 1]).value * 3 == 70
 
 
+def test_columns_that_count_from_zero_go_by_position_if_the_formula_counts_one_further():
+    frame = pd.DataFrame({"x0": [1], "x1": [5]})
+    assert sb.supremum(H("x1 + 10*x2"), frame, [1]).value == 51
+    assert sb.supremum(H("x1"), frame, [1]).value == 5
+
+
+def test_a_claim_reads_its_sample_by_name():
+    turned, older = sb.Sample(PEOPLE[["height", "age"]]), H("w*age", "w in [-1, 1]", inputs="age, height")
+    assert sb.falsify("R(F) <= 2", values={"F": older, "sample": turned}).counterexample is None
+    numbered = sb.Sample(pd.DataFrame({"x2": [9], "x1": [1]}))
+    assert sb.falsify("max(x1) <= 2", values={"sample": numbered}).counterexample is None
+
+
 def test_a_support_goes_by_name_too():
     frame = pd.DataFrame({"x2": [5], "x1": [1]})
     assert sb.supremum(H("w*x2", "w in [0, 1]"), sb.Sample(frame, where="x1 in [0, 1]"), [1]).value == 5
@@ -76,8 +89,8 @@ def test_a_support_goes_by_name_too():
 @pytest.mark.parametrize(
     ("hypotheses", "sample", "cause"),
     [
-        (H("w*x2", "w in R"), pd.DataFrame({"x1": [1], "x3": [2]}), "x2 is not among"),
-        (H("w*x1", "w in R"), pd.DataFrame({"x2": [1]}), "x1 is not among"),
+        (H("w*x2", "w in R"), pd.DataFrame({"x1": [1], "x3": [2]}), "uses x2, but the columns are x1, x3"),
+        (H("w*x1", "w in R"), pd.DataFrame({"x2": [1]}), "uses x1, but"),
         (H("w*age", "w in R", inputs=["weight", "age"]), PEOPLE, "no column 'weight'"),
         (BY_NAME + H("w*age", "w in R", inputs=["height", "age"]), PEOPLE, "different orders"),
         (BY_NAME, sb.Sample(PEOPLE[["height", "age"]], where="x1 >= 10"), "support goes by the order"),

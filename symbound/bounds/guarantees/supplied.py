@@ -15,6 +15,7 @@ from symbound.derivation.steps import Lemma, Proof, Prose, say
 from symbound.errors import InputError, SymboundError
 from symbound.model.arguments import shown
 from symbound.model.classes import FiniteClass, FunctionClass
+from symbound.model.composing import cost_formula
 from symbound.model.distributions.distribution import DISTRIBUTION_KEYS
 from symbound.model.setting import SIZE
 from symbound.numerics.rounding import short_decimal
@@ -129,8 +130,11 @@ def _class_of(case: Case, problem: Mapping[str, Any]) -> sp.Expr:
     if is_about(case.hypotheses, problem):
         return CLASS
     with suppress(SymboundError):
-        if case.cost and not case.coding and is_about(case.hypotheses.loss_class(case.cost._text), problem):
-            return LOSSES
+        text = case.cost._text if case.cost else ""
+        # Typed as a formula, a cost takes the labels as they are.
+        for cost in (text, *([] if case.coding else [cost_formula(text)])):
+            if is_about(case.hypotheses.loss_class(cost), problem):
+                return LOSSES
     raise InputError("This complexity belongs to another class, or to another cost. Compute it for this one.")
 
 

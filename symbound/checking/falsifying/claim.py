@@ -15,6 +15,7 @@ from symbound.errors import InputError
 from symbound.language.meaning import RESERVED
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
+from symbound.model.columns import arranged
 from symbound.model.constants import radii_in
 
 
@@ -31,6 +32,9 @@ class Claim:
     def __init__(self, text: str, premises: str, bindings: Bindings) -> None:
         self.bindings = bindings
         tree = parse_formula(text)
+        if bindings.sample:
+            formulas = [tree, *parse_premises(premises)]
+            bindings.sample = arranged(bindings.sample, *bindings.classes.values(), formulas)
         clauses = [clause for source in (premises, *bindings.premises()) for clause in parse_premises(source)]
         self._trees = (tree, *clauses)
         self.names = list(dict.fromkeys(name for node in self._trees for name in free_names(node)))

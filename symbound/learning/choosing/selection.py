@@ -30,7 +30,7 @@ from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.task import default_cost
 from symbound.model.arguments import Arguments
 from symbound.model.classes import FiniteClass, FunctionClass, HypothesisClass
-from symbound.model.coding import coding_for
+from symbound.model.coding import coding_for, coding_parts
 from symbound.model.columns import arranged
 from symbound.model.costs import Cost
 from symbound.model.labels import SIGNS, kinds_of_label, recoded
@@ -152,10 +152,12 @@ def _weights(weights: object, count: int) -> list[sp.Expr]:
 
 def _fit(hypotheses: FunctionClass, request: Request) -> Result:
     sample, cost = as_sample(request.sample), request.cost
-    if request.margin is not None:
-        sample = recoded(sample, coding_for(Cost("zero_one"), SIGNS, kinds_of_label(sample)))
-        cost = ramp_cost(request.margin)
-    return erm(hypotheses, sample, cost=cost, timeout=request.timeout)
+    if request.margin is None:
+        return erm(hypotheses, sample, cost=cost, timeout=request.timeout)
+    errors, labels = Cost("zero_one"), kinds_of_label(sample)
+    coding = coding_for(errors, SIGNS, labels)
+    fit = erm(hypotheses, recoded(sample, coding), cost=ramp_cost(request.margin), timeout=request.timeout)
+    return replace(fit, parts={**fit.parts, **coding_parts(errors, coding, labels)})
 
 
 def _start(hypotheses: FunctionClass, fit: Result) -> dict[str, Any]:

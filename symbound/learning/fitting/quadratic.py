@@ -81,6 +81,11 @@ def _require_rank(minor: sp.Expr, knowledge: Knowledge) -> None:
     for factor, _ in top:
         if not knowledge.facts.nonzero(factor):
             knowledge.assumed.append(sp.Ne(factor, 0, evaluate=False))
+    if top and knowledge.facts.relations and knowledge.facts.given(knowledge.assumed).is_contradictory():
+        raise UndecidedError(
+            "The declarations make the features linearly dependent, though their formulas do not show it. "
+            "Write equal values alike."
+        )
 
 
 def _projection(quadratic: Quadratic, sets: Sequence[Shape], free: Vector, facts: Facts) -> Vector | None:

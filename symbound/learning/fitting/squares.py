@@ -17,6 +17,7 @@ from symbound.learning.fitting.quadratic import Minimum, minimum
 from symbound.learning.fitting.shapes import holds_limit, is_free
 from symbound.learning.fitting.showing import readable, written_point
 from symbound.learning.fitting.task import Task
+from symbound.model.distinct import require_rank
 from symbound.numerics.facts import Facts
 
 
@@ -35,6 +36,8 @@ def least_squares(task: Task, case: Case, proof: Proof) -> Fit | None:
         return None
     if found is None:
         return None
+    if task.setting.count is None and task.ridge == 0 and case.linear_form:
+        require_rank(task.setting, case.linear_form[0], len(found.point) - len(found.null))
     Solution(task, case, quadratic, found).write(proof)
     return _fit(case, found, task.setting.facts)
 
