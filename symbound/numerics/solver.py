@@ -2,20 +2,23 @@
 
 import operator
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 
 import sympy as sp
 import z3
+from flint import fmpq
 
 from symbound import limits
 from symbound.numerics.balls import rational_bounds
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.interrupts import using_z3, z3_check
+from symbound.numerics.rationals import from_flint, to_flint
 
 _RELATIONS = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
     "==": operator.eq, "!=": operator.ne,
 }  # fmt: skip
+_TINY = sp.Rational(1, 2**2000)  # on much longer numbers, Z3 stalls and heeds no time limit
 
 
 class Translation:
@@ -38,7 +41,7 @@ class Translation:
 
     def term(self, term: sp.Expr) -> z3.ArithRef:
         if term.is_Rational:
-            return z3.RealVal(f"{term.p}/{term.q}", self.context)
+            return z3.RealVal(str(to_flint(term)), self.context)  # Python prints no more than 4,300 digits
         if term.is_Add or term.is_Mul:
             return (z3.Sum if term.is_Add else z3.Product)(*map(self.term, term.args))
         if term.is_Pow and term.exp.is_Integer:
@@ -69,8 +72,12 @@ class Translation:
         if not (term.is_Symbol or term.is_Indexed):
             self.is_exact, self.is_algebraic = False, self.is_algebraic and bool(term.is_number)
         if term.is_number and (bounds := rational_bounds(term)):
-            known += [variable >= self.term(bounds[0]), variable <= self.term(bounds[1])]
-        elif term.is_nonnegative:
+            is_tiny = max(map(abs, bounds)) < _TINY
+            low, high = (-_TINY, _TINY) if is_tiny else bounds
+            known += [variable >= self.term(low), variable <= self.term(high)]
+            if not is_tiny:
+                return
+        if term.is_nonnegative:
             known.append(variable > 0 if term.is_positive else variable >= 0)
         elif term.is_nonpositive:
             known.append(variable < 0 if term.is_negative else variable <= 0)
@@ -113,14 +120,7 @@ class Query(Translation):
 
     def _run(self, solver: z3.Solver, deadline: Deadline, *also: z3.BoolRef) -> bool | None:
         solver.set("timeout", max(1, int(1000 * min(deadline.left, 10**6))))
-        # Z3 would swallow Ctrl-C. So it runs in a thread, and this one takes the signal and stops it.
-        solver.set("ctrl_c", False)
-        with ThreadPoolExecutor(1) as worker:
-            try:
-                answer = worker.submit(solver.check, *also).result()
-            except KeyboardInterrupt:
-                self.context.interrupt()
-                raise
+        answer = z3_check(solver, *also)
         if answer == z3.sat:
             self._model = solver.model()
         return None if answer == z3.unknown else bool(answer == z3.sat)
@@ -131,11 +131,16 @@ class Query(Translation):
     def value(self, symbol: sp.Expr) -> sp.Expr:
         value = self._model.eval(self.term(symbol), model_completion=True)
         if z3.is_rational_value(value):
-            return sp.Rational(value.as_fraction())
-        coefficients = [sp.Rational(c.as_fraction()) for c in reversed(value.poly())]
+            return _rational(value)
+        coefficients = [_rational(c) for c in reversed(value.poly())]
         return list(dict.fromkeys(sp.Poly(coefficients, sp.Symbol("x")).real_roots()))[value.index() - 1]
 
 
+def _rational(numeral: z3.RatNumRef) -> sp.Rational:
+    return from_flint(fmpq(numeral.as_string()))
+
+
+@using_z3()
 def contradictory(conditions: Iterable[sp.Basic]) -> bool:
     """True only if it is proved that the conditions cannot all hold."""
     translation = Translation()
@@ -143,4 +148,4 @@ def contradictory(conditions: Iterable[sp.Basic]) -> bool:
     solver.set("rlimit", limits.COMPARISON_WORK)
     solver.add(*[translation.condition(condition) for condition in conditions])
     solver.add(*translation.side_conditions)
-    return bool(solver.check() == z3.unsat)
+    return bool(z3_check(solver) == z3.unsat)

@@ -12,10 +12,12 @@ from symbound.language.numbers import substitute
 from symbound.model.classifier import Branch, Classifier, Point
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.facts import Facts
+from symbound.numerics.interrupts import using_z3
 from symbound.numerics.solver import Query
 from symbound.shattering.found import Inputs, Witnesses, bits, mask_of
 
 
+@using_z3()
 def by_solver(
     branch: Branch, points: Inputs, facts: Facts, deadline: Deadline, candidates: Witnesses | None = None
 ) -> Witnesses | None:
@@ -85,6 +87,7 @@ def _refuse_constants(query: Query, variables: Sequence[sp.Symbol]) -> None:
         raise UndecidedError(f"The labelings may depend on {constants[0]}. Give it a value.")
 
 
+@using_z3()
 def can_hold(conditions: Sequence[sp.Basic], deadline: Deadline) -> bool | None:
     """None if the solver cannot tell."""
     query = Query()
@@ -93,6 +96,7 @@ def can_hold(conditions: Sequence[sp.Basic], deadline: Deadline) -> bool | None:
     return answer if answer is False or query.is_exact else None
 
 
+@using_z3()
 def points_with_labelings(
     classifier: Classifier,
     inputs: Sequence[sp.Expr],

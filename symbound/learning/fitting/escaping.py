@@ -10,6 +10,7 @@ from symbound.learning.fitting.duality import Convex
 from symbound.learning.fitting.shapes import generators_of, is_polyhedral
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import array_bounds, matrix_bounds
+from symbound.numerics.interrupts import interruptible
 from symbound.numerics.polyhedra import Vector
 
 
@@ -33,7 +34,7 @@ def escape_of(problem: Convex) -> tuple[Vector, list[int]] | None:
         len(problem.task.rows),
     )
     lengths = np.maximum(np.abs(features).max(axis=0), 1e-150)
-    found = linprog(
+    found = interruptible(linprog)(
         np.append(np.zeros(len(rays)), -np.ones(size)),
         sparse.hstack([features / lengths, sparse.eye(size)]),
         np.zeros(size),

@@ -8,6 +8,7 @@ from symbound.language.meaning import compare
 from symbound.model.classifier import Branch, Point
 from symbound.model.recognition.constraints import Relation, affine, comparisons_in
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.interrupts import using_z3
 from symbound.shattering.families import LineFamily
 
 _PLACE = sp.Dummy(real=True)
@@ -29,6 +30,7 @@ def boundaries(branch: Branch, family: LineFamily) -> tuple[sp.Basic, dict[sp.Sy
     return branch.condition.xreplace(along), cuts
 
 
+@using_z3()
 def parameters_for(
     branch: Branch,
     family: LineFamily,

@@ -11,6 +11,7 @@ from symbound.learning.fitting.task import Task
 from symbound.model.classifier import Classifier, Point
 from symbound.model.recognition.constraints import Relation
 from symbound.model.separating import separated
+from symbound.numerics.interrupts import interruptible
 
 
 def separating(task: Task, classifier: Classifier, gains: Sequence[int]) -> Point | None:
@@ -37,7 +38,7 @@ def separating(task: Task, classifier: Classifier, gains: Sequence[int]) -> Poin
         return None
     # The last variable scales the offset, so that a margin of 1 can be asked for.
     free = [(None, None)] * len(parameters)
-    found = linprog(-rows.sum(axis=0), rows, -np.ones(len(rows)), bounds=[*free, (1, None)])
+    found = interruptible(linprog)(-rows.sum(axis=0), rows, -np.ones(len(rows)), bounds=[*free, (1, None)])
     for digits in (2, 4, 8, 17) if found.success else ():
         point = {w: from_python(float(f"{v / found.x[-1]:.{digits}g}")) for w, v in zip(parameters, found.x)}
         flags = task.bounds(choice(substitute(condition, point), 1, 0))
