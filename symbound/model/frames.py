@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from symbound.errors import InputError
 from symbound.language.numbers import from_python
+from symbound.model.counters import counters_among
 
 _FILL_IN = "Remove that row, or fill it in."
 
@@ -24,6 +25,37 @@ def has_number_columns(table: Any) -> bool:
 
 def _series(table: Any) -> list[Any]:
     return [table] if table.ndim == 1 else [table.iloc[:, k] for k in range(table.shape[1])]
+
+
+def _counter_columns(table: Any) -> list[int]:
+    """Those that only number the rows. A column that is given alone is meant."""
+    if table.ndim == 1 or table.shape[1] == 1 or not (titles := _names(table)):
+        return []
+
+    def cells_of(k: int) -> list[str]:
+        column = table.iloc[:, k]
+        values = [*column.iloc[:-1].iloc[:1_000], *column.iloc[-1:]]
+        return [str(int(value) if isinstance(value, bool | np.bool_) else value) for value in values]
+
+    def unclear(k: int) -> InputError:
+        return InputError(
+            f"The column {titles[k][:60]!r} may be an input, or just number the rows. Drop it from the "
+            "frame, or rename it if it is an input."
+        )
+
+    counters = counters_among(titles, cells_of, unclear)
+    if len(counters) == len(titles):
+        raise unclear(len(titles) - 1)
+    return counters
+
+
+def counter_names(points: Any) -> tuple[str, ...]:
+    return tuple(_names(points)[k] for k in _counter_columns(points)) if is_pandas(points) else ()
+
+
+def _without_counters(table: Any) -> Any:
+    counters = _counter_columns(table)
+    return table.iloc[:, np.delete(np.arange(table.shape[1]), counters)] if counters else table
 
 
 def _place(series: Any, row: int) -> str:
@@ -54,7 +86,7 @@ def widened(values: NDArray[Any]) -> NDArray[Any]:
 
 def number_columns(table: Any) -> list[NDArray[Any]]:
     """Each of int64, of float64 or of rationals. Together, they would be rounded to one type."""
-    return list(map(_numbers, _series(table)))
+    return list(map(_numbers, _series(_without_counters(table))))
 
 
 def _numbers(series: Any) -> NDArray[Any]:
@@ -76,7 +108,8 @@ def _numbers(series: Any) -> NDArray[Any]:
 
 def source_of(points: Any, y: Any) -> dict[str, Any]:
     """The names of the columns, as for a file. Nothing if they are just numbered from 0."""
-    inputs, labels = (_names(each) if is_pandas(each) else [] for each in (points, y))
+    inputs = _names(_without_counters(points)) if is_pandas(points) else []
+    labels = _names(y) if is_pandas(y) else []
     if not inputs and not labels:
         return {}
     return {"file": "", "inputs": inputs, "label": labels[0] if labels else None}
@@ -95,6 +128,12 @@ def check_aligned(points: Any, y: Any) -> None:
             raise InputError(
                 "The points and the labels have one index in two orders. Pass y.loc[points.index] to match "
                 "them by index, or y.to_numpy() to match them by position."
+            )
+        is_numbered = any(np.array_equal(index, np.arange(len(index))) for index in (first, second))
+        if first.nlevels == second.nlevels and not is_numbered and first.isin(second).any():
+            raise InputError(
+                "By their indices, the points and the labels are partly of different rows. Take both from "
+                "the same rows, or pass y.to_numpy() to match them by position."
             )
 
 

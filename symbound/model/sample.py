@@ -17,7 +17,7 @@ from symbound.language.writing import as_text
 from symbound.model.constants import Constants, radii_in
 from symbound.model.declaration import check_calls, coordinate_name, coordinate_of
 from symbound.model.files.datafile import read_columns
-from symbound.model.frames import check_aligned, source_of
+from symbound.model.frames import check_aligned, counter_names, source_of
 from symbound.model.given_labels import given_labels
 from symbound.model.grid import Grid
 
@@ -35,6 +35,7 @@ class Sample:
     _is_arbitrary = False  # whether its points are just names for any points of the support
     _asked_dimension: int | None
     _columns: tuple[str, ...] = ()  # the names of the coordinates, until a question has bound them
+    _counters: tuple[str, ...] = ()  # the columns that were left out, since they only number the rows
 
     def __init__(self, points: Any, y: Any = None, where: Any = None, constants: Any = None) -> None:
         self._grid = Grid.of(points, "point")
@@ -43,6 +44,7 @@ class Sample:
         check_aligned(points, y)
         self._source = source_of(points, y)
         self._columns = tuple(self._source.get("inputs", ()))
+        self._counters = counter_names(points)
         self._declare(where, constants, self._grid.names(), points)
 
     @classmethod
@@ -90,7 +92,8 @@ class Sample:
         where: Any = None,
         constants: Any = None,
     ) -> "Sample":
-        """A sample from a CSV, TSV or .xlsx file. By default, all columns but the label are inputs.
+        """A sample from a text or .xlsx file. By default, all columns but the label and
+        a row counter are inputs.
 
         A path such as "book.xlsx#Train" names a sheet. docs/data.md says what else a file may look like.
         """
@@ -99,6 +102,7 @@ class Sample:
         columns = read_columns(Path(path), inputs, label)
         sample = cls(columns.points, columns.labels, where, constants)._with(source=columns.source)
         sample._columns = tuple(map(str, columns.source["inputs"]))
+        sample._counters = columns.counters
         return sample
 
     @property

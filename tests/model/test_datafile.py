@@ -145,7 +145,7 @@ def test_digits_that_a_float_would_round_are_kept(tmp_path):
         ("a;b\n1.5;1\n1,234;2\n", {}, "row 3, column 'a': the comma"),
         ("a;b\n1,234.5;1\n1.234,5;2\n", {}, "could mark decimals or thousands"),
         ("a\n1\n2 345\n", {}, "row 3, column 'a': '2 345' is not a number"),
-        ("a b\n1 2\n", {}, "commas, semicolons or tabs"),
+        ("a:b\n1:2\n", {}, "commas, semicolons, tabs or spaces"),
         ('a\n1\n""\n2\n', {}, "row 3, column 'a': the cell is empty"),
         ("NA,\n1,2.5\n", {}, "row 1, column 'column 1': it is missing"),
         ("NA,cat\n1,dog\n", {"label": 2}, "row 1, column 'column 1': it is missing"),

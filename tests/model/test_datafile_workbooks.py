@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from datetime import date, datetime
 
 import pandas as pd
@@ -12,6 +13,8 @@ from symbound import limits
 from symbound.assignments.roster import Student, read_roster
 from symbound.checking.grading.keys import KeyRow, key_text, read_key
 from symbound.errors import InputError, TooLargeError
+from symbound.model.files.rows import Uncomputed
+from symbound.model.files.tablefile import read_table
 from tests.model.workbooks import SHEET, edited, packed, parts_of, with_cells, workbook
 
 ROWS = [["a", "b", "kind"], [1.5, 2, "x"], [-3, 0.3, "y"]]
@@ -145,7 +148,7 @@ def test_shared_texts_are_joined_from_their_runs(save, monkeypatch):
 def test_a_roster(save):
     rows = [["Section 2"], ["ID", "Name", "Born"], [123, "Ann", date(2005, 1, 2)], ["20240001.0", "Bo"]]
     content = workbook(lambda sheet: setattr(sheet["A3"], "number_format", "00000"), Class=rows, Notes=NOTES)
-    assert read_roster(save(content)) == [Student("Ann", "00123"), Student("Bo", "20240001")]
+    assert read_roster(save(content))[0] == [Student("Ann", "00123"), Student("Bo", "20240001")]
     with pytest.raises(InputError, match="row 3, column 'name': the cell holds the error"):
         read_roster(save(changed(rows, B3="#REF!")))
 
@@ -159,3 +162,55 @@ def test_answers_and_their_key(save):
     key = [KeyRow.of("1", result, marks=2, student="Ann")]
     cells = [[int(c) if c.isdigit() else c for c in row] for row in csv.reader(io.StringIO(key_text(key)))]
     assert read_key(save(workbook(Key=cells))) == key
+
+
+def with_formula(cell, calculation, below="", link=""):
+    """The columns a and b. `cell` is the content of B2, and `below` that of B3."""
+    texts = "".join(f'<c t="str"><v>{title}</v></c>' for title in "ab")
+    rows = [texts, f"<c><v>1</v></c><c>{cell}</c>", f"<c><v>2</v></c><c>{below or '<v>5</v>'}</c>"]
+    content = with_cells("".join(f"<row>{row}</row>" for row in rows))
+    content = edited(content, 'fullCalcOnLoad="1"', calculation, "xl/workbook.xml")
+    return edited(content, "</Relationships>", link + "</Relationships>", "xl/_rels/workbook.xml.rels")
+
+
+ZERO = "<f>A2*0</f><v>0</v>"
+CHAIN = '<Relationship Id="c" Type="/calcChain" Target="calcChain.xml"/>'
+
+
+@pytest.mark.parametrize("calculation", ['fullCalcOnLoad="1"', 'calcMode="manual" calcOnSave="0"'])
+def test_the_placeholder_of_a_formula_is_not_zero(save, calculation):
+    path = save(with_formula(ZERO, calculation))
+    for options in ({}, {"label": "b"}):
+        with pytest.raises(InputError, match=r"row 2, column 'b': the value of its formula .* recalculate"):
+            sb.Sample.read(path, **options)
+    assert sb.Sample.read(path, inputs="a").size == 2
+
+
+@pytest.mark.parametrize(("calculation", "link"), [('iterate="false"', ""), ('fullCalcOnLoad="1"', CHAIN)])
+def test_a_formula_that_was_computed_may_be_zero(save, calculation, link):
+    path = save(with_formula(ZERO, calculation, link=link))
+    assert sb.Sample.read(path, inputs="b")._as_data()["points"] == [0, 5]
+
+
+def test_an_array_formula_leaves_placeholders_in_all_its_cells(save):
+    content = with_formula('<f t="array" ref="B2:B3">A2:A3</f><v>0</v>', 'fullCalcOnLoad="1"', "<v>0</v>")
+    assert [type(cells[1]) for _, cells in read_table(save(content), bool)] == [str, Uncomputed, Uncomputed]
+
+
+def test_a_placeholder_is_no_name_no_answer_and_no_key(save):
+    def with_placeholder(rows):
+        parts = parts_of(workbook(Data=rows))
+        sheet = re.sub(rb"</f><v ?/>|</f><v></v>", b"</f><v>0</v>", parts[SHEET])
+        assert b"</f><v>0</v>" in sheet
+        return save(packed(parts | {SHEET: sheet}))
+
+    result = sb.empirical_rademacher(sb.HypothesisClass("w*x", "w in [-1, 1]"), [1, 1])
+    header, row = csv.reader(io.StringIO(key_text([KeyRow.of("1", result, marks=2)])))
+    row[header.index("marks")] = "=1+1"
+    for reader, rows in [
+        (read_roster, [["id", "name"], ["=1+1", "Ann"]]),
+        (lambda path: sb.grade(result, path), [["student", "answer"], ["Ann", "=1/2"]]),
+        (read_key, [header, row]),
+    ]:
+        with pytest.raises(InputError, match=r"row 2, .*the value of its formula"):
+            reader(with_placeholder(rows))

@@ -116,3 +116,10 @@ def test_the_output_repeats_the_names_of_the_columns():
             each.to_text().split()
         )
     assert "source" not in sb.supremum(SUM, pd.DataFrame(np.eye(2))).problem
+
+
+def test_points_and_labels_that_lost_different_rows_are_refused():
+    table = pd.DataFrame({"a": [None, 1, 2, 3], "b": [4, 5, None, 6]})
+    with pytest.raises(InputError, match="partly of different rows"):
+        sb.Sample(table["a"].dropna(), table["b"].dropna())
+    assert sb.Sample(table["a"].dropna(), pd.Series([7, 8, 9]))._labels == (7, 8, 9)

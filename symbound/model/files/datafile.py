@@ -14,15 +14,18 @@ from numpy.typing import NDArray
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
-from symbound.model.files.heading import Heading, heading_of, holds_data
+from symbound.model.counters import counters_among
+from symbound.model.files.heading import Heading, heading_of, holds_data, loose_column
 from symbound.model.files.labelcolumn import LabelColumn
 from symbound.model.files.numerals import Numerals, is_number
-from symbound.model.files.rows import Row, Table, is_total, loose_name
+from symbound.model.files.rows import Row, Table, is_total
 from symbound.model.files.tablefile import file_and_sheet, naming, read_table
 from symbound.model.grid import Grid
 
 _BLOCK_CELLS = 20_000
 _CORRECT_IT = "Correct it or, if this column is no input, name it as the label or list the inputs."
+_USE_SEMICOLONS = "If numbers have decimal commas, split the columns with semicolons."
+_FILL_GAPS = "Spaces split the columns, so fill any gap, and put quotes around words that belong together."
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Columns:
     points: Grid
     labels: list[Any] | None
     source: dict[str, Any]
+    counters: tuple[str, ...]  # the names of those that were left out unasked
 
 
 def read_columns(
@@ -40,7 +44,7 @@ def read_columns(
             inputs = str(inputs).split(",")
         if inputs is not None and not hasattr(inputs, "__len__"):
             raise InputError("inputs must be a list of the names or the numbers of columns.")
-        sheet, columns, labels = _texts(path, None if inputs is None else list(inputs), label)
+        sheet, columns, labels, counters = _texts(path, None if inputs is None else list(inputs), label)
         targets = labels.numerals() if labels else None
         spellings = {spelling for each in (*columns, targets) if each for spelling in each.seen}
         points = Grid.of_columns(_numbers(columns, spellings))
@@ -49,16 +53,19 @@ def read_columns(
             values = Grid.of_columns(_numbers([targets], spellings)).as_data(flat=True)
         file = file_and_sheet(path)[0].name + (sheet and f"#{sheet}")
         names = [column.name for column in columns]
-        return Columns(points, values, {"file": file, "inputs": names, "label": labels and labels.name})
+        source = {"file": file, "inputs": names, "label": labels and labels.name}
+        return Columns(points, values, source, counters)
 
 
 def _texts(
     path: Path, inputs: list[str | int] | None, label: str | int | None
-) -> tuple[str, list[Numerals], LabelColumn | None]:
-    """The name of the sheet, and the chosen columns. Nothing else of the file stays in memory."""
-    asked = (loose_name(str(each)) for each in (*(inputs or ()), label) if each is not None)
+) -> tuple[str, list[Numerals], LabelColumn | None, tuple[str, ...]]:
+    """The sheet's name, the chosen columns and the counters. Nothing else of the file stays in memory."""
+    asked = (loose_column(str(each)) for each in (*(inputs or ()), label) if each is not None)
     wanted = {name for name in asked if not re.fullmatch("(column )?[0-9]*", name)}
-    table = read_table(path, partial(holds_data, wanted=wanted), is_streamed=True)
+    table = read_table(path, partial(holds_data, wanted=wanted), is_data=True)
+    if table.delimiter == " " and table.may_be_grouped and inputs is None and label is None:
+        _check_parted(table)
     heading = heading_of(table, wanted)
     label_index = None if label is None else heading.column(label)
     indices = _inputs(table, heading, inputs, label_index)
@@ -67,7 +74,9 @@ def _texts(
     readers: list[tuple[int, Numerals | LabelColumn]] = list(zip(indices, columns))
     if label_index is not None and labels:
         readers.append((label_index, labels))
-    rows = _body(table, heading, 1 + max(heading.places[k] for k, _ in readers))
+    counters = sorted(set(range(len(heading.names))) - {*indices, label_index}) if inputs is None else []
+    is_counted = 0 in counters and all(map(is_number, heading.cells(0)))
+    rows = _body(table, heading, 1 + max(heading.places[k] for k, _ in readers), is_counted)
     size = max(8, _BLOCK_CELLS // heading.widths[-1])
     while block := list(islice(rows, size)):
         lines = array("q", (line for line, _ in block))
@@ -78,12 +87,12 @@ def _texts(
         if values - len(columns) * len(block) <= limits.FILE_EXACT_CELLS < values:  # so as not to read on
             for column in filter(Numerals.begins_beyond_floats, columns):
                 raise _too_many_exact(column)
-    return table.sheet, columns, labels
+    return table.sheet, columns, labels, tuple(heading.names[k] for k in counters)
 
 
 def _inputs(table: Table, heading: Heading, inputs: list[str | int] | None, label: int | None) -> list[int]:
     if inputs is None:
-        indices = [k for k in range(heading.has_index, len(heading.names)) if k != label]
+        indices = _all_but_counters(heading, label)
     else:
         indices = list(map(heading.column, inputs[: limits.DIMENSION + 1]))
     if len(indices) > limits.DIMENSION:
@@ -91,16 +100,40 @@ def _inputs(table: Table, heading: Heading, inputs: list[str | int] | None, labe
     if not indices or label in indices:
         raise InputError("choose at least one input column, and another column for the label.")
     for k in indices if inputs is None else ():
-        if not heading.names[k]:
-            raise InputError(
-                f"column {k + 1} has no name and may be a row index. Name it, or list the inputs."
-            )
         if heading.places[k] in table.hidden_columns:
             raise InputError(f"the column {heading.names[k][:60]!r} is hidden. Show it, or list the inputs.")
     return indices
 
 
-def _body(table: Table, heading: Heading, needed: int) -> Iterator[Row]:
+def _all_but_counters(heading: Heading, label: int | None) -> list[int]:
+    others = [k for k in range(len(heading.names)) if k != label]
+    titles = [heading.names[k] if k else heading.first_title for k in others]
+
+    def unclear(at: int) -> InputError:
+        if name := heading.names[others[at]]:
+            return InputError(
+                f"the column {name[:60]!r} may be an input, or just number the rows. List the inputs, with "
+                "or without it."
+            )
+        return InputError(
+            f"column {others[at] + 1} has no name and may be a row index. Name it, or list the inputs."
+        )
+
+    counters = counters_among(titles, lambda at: heading.cells(others[at]), unclear)
+    if others and len(counters) == len(others):
+        raise unclear(len(others) - 1)
+    return [k for at, k in enumerate(others) if at not in counters]
+
+
+def _check_parted(table: Table) -> None:
+    line, cells = next(row for row in table if len(row[1]) > 1 and is_number(row[1][0]))
+    raise InputError(
+        f"row {line} holds {' '.join(cells)[:40]!r}, where a space may part two columns or stand inside one "
+        "number. List the inputs if these are columns, or else remove the spaces."
+    )
+
+
+def _body(table: Table, heading: Heading, needed: int, is_counted: bool) -> Iterator[Row]:
     """The rows of data, each with at least the cells that are needed."""
     width, hidden = heading.widths[-1], table.hidden_rows
     line, cells = 0, None
@@ -114,7 +147,7 @@ def _body(table: Table, heading: Heading, needed: int) -> Iterator[Row]:
             if any(cells[width:]) or len(cells) < heading.widths[0]:
                 raise InputError(
                     f"row {line} has {len(cells)} cell(s), where {width} are expected. "
-                    "If numbers have decimal commas, split the columns with semicolons."
+                    + (_FILL_GAPS if table.delimiter == " " else _USE_SEMICOLONS)
                 )
             cells = cells + [""] * (needed - len(cells))
         yield line, cells
@@ -125,7 +158,8 @@ def _body(table: Table, heading: Heading, needed: int) -> Iterator[Row]:
             f"row {table.quoted_blank}, column {heading.names[0][:60]!r}: the cell is empty. Fill it in, or "
             "remove the row."
         )
-    if is_total(word := cells[heading.places[0]]):
+    word = cells[heading.places[0]]
+    if is_total(word) or (is_counted and not is_number(word)):
         raise InputError(
             f"row {line} begins with {word!r}, so it may sum up the others. Remove or rename it."
         )

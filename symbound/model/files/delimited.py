@@ -10,10 +10,15 @@ from pathlib import Path
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
+from symbound.model.files.comments import without_comments
+from symbound.model.files.numerals import is_number
 from symbound.model.files.rows import Row, Table, tidy
 
 _DELIMITERS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*\n', re.IGNORECASE)
+_QUOTED = re.compile(r'"[^"\n]*"')
+_GROUPED = r"[+-]?+[0-9]++(?: [0-9]{3}(?![0-9]))*+(?:\.[0-9]++| [0-9]++/[0-9]++)?+"
+_GROUPED_LINE = re.compile(rf"{_GROUPED}(?:, ?{_GROUPED})*+")
 _NOT_TEXT = "this is not a text file. Save it as CSV or .xlsx."
 
 
@@ -57,12 +62,15 @@ class _Text(Table):
     delimiter: str
     quoted_blank: int
     quotes_first_cells: bool
+    may_be_grouped: bool
+    has_comments: bool = False
 
     def __iter__(self) -> Iterator[Row]:
         lines = _opened(self.content, self.encoding)
         if self.is_declared:
             next(lines)
-        return _split(lines, self.delimiter, self.is_declared)
+        rows = _split(lines, self.delimiter, self.is_declared)
+        return without_comments(rows, self.delimiter) if self.has_comments else rows
 
 
 def _opened(content: bytes, encoding: str) -> io.TextIOWrapper:
@@ -70,6 +78,8 @@ def _opened(content: bytes, encoding: str) -> io.TextIOWrapper:
 
 
 def _split(lines: Iterable[str], delimiter: str, skipped: int = 0) -> Iterator[Row]:
+    if delimiter == " ":  # R puts a backslash before a quote
+        lines = (line.replace("\t", " ").replace('\\"', '""').strip() + "\n" for line in lines)
     reader = csv.reader(map(tidy, lines), delimiter=delimiter, skipinitialspace=True)
     line = skipped
     try:
@@ -84,21 +94,26 @@ def _split(lines: Iterable[str], delimiter: str, skipped: int = 0) -> Iterator[R
         ) from None
 
 
-def splittings(content: bytes, most_cells: int) -> list[Table]:
+def splittings(content: bytes, most_cells: int, is_data: bool) -> list[Table]:
     """The text split by each delimiter that it may have, the likeliest first."""
     for encoding in _encodings(content):
         try:
-            blank = _survey(_opened(content, encoding), most_cells)
+            text = _opened(content, encoding)
+            start = text.read(20_000) + text.readline(20_000)
+            lines = [line for line in map(str.strip, start.split("\n")) if line and line[0] != "#"]
+            is_spaced = is_data and _is_spaced(lines)
+            blank = _survey(_opened(content, encoding), most_cells, is_spaced)
         except UnicodeError:
             continue
-        start = _opened(content, encoding).read(20_000)
         if declared := _DECLARED.match(start):
-            delimiters, start = [declared[1]], start[declared.end() :]
+            delimiters, lines = [declared[1]], lines[1:]
         else:
             delimiters = [_likeliest(start), *(each for each in _DELIMITERS if each in start)]
-        is_quoted = all(line[0] == '"' for line in start.split("\n") if line)
+            if is_spaced:
+                delimiters.insert(delimiters[0] != ",", " ")
+        marks = _quotes_first_cells(lines), _may_be_grouped(lines), is_data and b"#" in content
         return [
-            _Text(content, encoding, bool(declared), delimiter, blank, is_quoted)
+            _Text(content, encoding, bool(declared), delimiter, blank, *marks)
             for delimiter in dict.fromkeys(delimiters)
         ]
     raise InputError(_NOT_TEXT)
@@ -113,9 +128,38 @@ def _likeliest(start: str) -> str:
     return ","
 
 
-def _survey(text: io.TextIOWrapper, most_cells: int) -> int:
+def _is_spaced(lines: list[str]) -> bool:
+    """Whether most lines with a digit are several values between spaces. A comma may only mark decimals."""
+    rows = [
+        _QUOTED.sub("0", tidy(line).replace('\\"', "")).split()
+        for line in lines[:100]
+        if re.search("[0-9]", line)
+    ]
+    spaced = 0
+    for cells in rows:
+        marked = [cell for cell in cells if re.search("[,;|]", cell)]
+        numbers = sum(map(is_number, cells[:100]))
+        are_decimals = all(is_number(cell) and cell == cell.strip(",") for cell in marked)
+        spaced += len(cells) > 1 and numbers > bool(marked) and are_decimals
+    return 2 * spaced > len(rows)
+
+
+def _may_be_grouped(lines: list[str]) -> bool:
+    numeric = [line for line in map(tidy, lines) if re.match("[+-]?[0-9]", line)]
+    is_quoted = any(line[0] == '"' for line in lines)
+    return bool(numeric) and not is_quoted and all(map(_GROUPED_LINE.fullmatch, numeric))
+
+
+def _quotes_first_cells(lines: list[str]) -> bool:
+    """Not if it is for the sake of a comma in a number."""
+    return all(re.match('"(?![-0-9.]+,[0-9])', line) for line in lines) and any(
+        re.search("[0-9]", _QUOTED.sub("", line)) for line in lines[:100]
+    )
+
+
+def _survey(text: io.TextIOWrapper, most_cells: int, is_spaced: bool) -> int:
     """Checks the limits before any row is built. Returns the number of the first line that is just ""."""
-    lines, blank, splits = 0, 0, dict.fromkeys(_DELIMITERS, 0)
+    lines, blank, words, splits = 0, 0, 0, dict.fromkeys(_DELIMITERS, 0)
     while piece := text.read(2**16):
         piece += text.readline(limits.LINE_LENGTH + 1)
         if len(piece) - piece.rfind("\n", 0, -1) > limits.LINE_LENGTH + 1:
@@ -128,7 +172,8 @@ def _survey(text: io.TextIOWrapper, most_cells: int) -> int:
             blank = lines + piece.count("\n", 0, at) + 1
         lines += piece.count("\n")
         splits |= {each: splits[each] + piece.count(each) for each in splits if each in piece}
-        if lines > limits.FILE_ROWS or lines + max(splits.values()) > most_cells:
+        words += len(piece.split()) if is_spaced else 0
+        if lines > limits.FILE_ROWS or max(words, lines + max(splits.values())) > most_cells:
             raise TooLargeError(
                 f"the file has more than {limits.FILE_ROWS:,} rows or {most_cells:,} cells. Use a part of it."
             )

@@ -5,12 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import compress, count
+from itertools import compress, count, dropwhile
 
 from symbound.errors import InputError
+from symbound.model.counters import ROW_NAMES, UNCLEAR, counts_rows, names_rows
 from symbound.model.files.numerals import is_number, means_missing
 from symbound.model.files.rows import Doubtful, Row, Table, cell_error, loose_name
 from symbound.model.files.tablefile import first_rows
+
+_OF_INDEX = re.compile(r"|index|level_0|Unnamed: 0[.0-9]*")
 
 
 @dataclass(frozen=True)
@@ -19,12 +22,16 @@ class Heading:
     widths: range  # how many cells a row of data may have; any beyond the last must be empty
     names: list[str]  # of the columns that hold anything
     places: list[int]  # of each of those in a row
-    has_index: bool  # whether the first column just names the rows
+    first_title: str  # its name, or a title that says what the layout of the file shows it to be
+    body: list[Row]  # the first rows of data
+
+    def cells(self, column: int) -> list[str]:
+        return _cells(self.body, self.places[column])
 
     def column(self, wanted: str | int) -> int:
         text, names = str(wanted).strip(), self.names
         matches = [k for k, name in enumerate(names) if name == text]
-        matches = matches or [k for k, name in enumerate(names) if loose_name(name) == loose_name(text)]
+        matches = matches or [k for k, name in enumerate(names) if loose_column(name) == loose_column(text)]
         if len(matches) > 1:
             raise InputError(
                 f"several columns are called {text!r}. Give its number instead, counting from 1."
@@ -41,6 +48,10 @@ class Heading:
         raise InputError(f"there is no column {text[:60]!r}. {hint}")
 
 
+def loose_column(name: str) -> str:
+    return loose_name(name).removeprefix("# ")
+
+
 def holds_data(table: Table, wanted: Collection[str]) -> bool:
     """Whether it has numbers, and the columns that are asked for by name."""
     rows = first_rows(table)
@@ -54,19 +65,40 @@ def heading_of(table: Table, wanted: Collection[str]) -> Heading:
     if first is None:
         raise _no_numbers(rows)
     width = Counter(len(cells) for _, cells in rows[first:]).most_common(1)[0][0]
-    at = _header_row(rows, first, width, wanted)
+    is_spaced = table.delimiter == " "
+    at = _spaced_header(rows, wanted) if is_spaced else _header_row(rows, first, width, wanted)
     if at is None:
         _check_unnamed(rows, first, width, table.delimiter)
     skipped = first if at is None else at + 1
     header, body = None if at is None else rows[at][1], rows[skipped:]
     _check_skipped(rows[:skipped], body[0][1] if body else [])
-    if header and _has_row_names(table, len(header), body):
+    if header and _has_row_names(table, rows[skipped - 1], body):
         header = ["", *header]
+    elif header and is_spaced and len(header) != width:
+        raise InputError(
+            f"row {rows[skipped - 1][0]} has {len(header)} word(s), above {width} columns split by spaces. "
+            "Name each column, with quotes around a name that has a space, or begin a title with '# '."
+        )
     expected = width if header is None else len(header)
     places = _filled(table, header or [""] * width, body)
     names = [header[k] if header else f"column {k + 1}" for k in places]
-    has_index = len(names) > 1 and names[0] in ("", "Unnamed: 0") and _names_rows(body, places[0])
-    return Heading(skipped, range(min(expected, width), expected + 1), names, places, has_index)
+    title = (
+        _first_title(table, names[0] if header else None, _cells(body, places[0]), wanted) if names else ""
+    )
+    return Heading(skipped, range(min(expected, width), expected + 1), names, places, title, body)
+
+
+def _first_title(table: Table, name: str | None, cells: list[str], wanted: Collection[str]) -> str:
+    if table.quotes_first_cells and (name == "" or (name is None and names_rows(cells))):
+        return ROW_NAMES
+    if name is None:  # five rows in order are hardly chance
+        is_counting = len(cells) > 4 and counts_rows(cells) and cells == sorted(cells, key=float)
+        return UNCLEAR if is_counting else "column 1"
+    return UNCLEAR if name == "#" and table.delimiter == " " and not wanted else name  # or it is a comment
+
+
+def _cells(rows: list[Row], place: int) -> list[str]:
+    return [cells[place] if place < len(cells) else "" for _, cells in rows]
 
 
 def _has_number(row: Row) -> bool:
@@ -74,7 +106,7 @@ def _has_number(row: Row) -> bool:
 
 
 def _has_names(row: Row, wanted: Collection[str]) -> bool:
-    return not wanted or set(wanted) <= set(map(loose_name, row[1]))
+    return not wanted or set(wanted) <= set(map(loose_column, row[1]))
 
 
 def _count(row: Row) -> int:
@@ -83,9 +115,10 @@ def _count(row: Row) -> int:
 
 def _header_row(rows: list[Row], first: int, width: int, wanted: Collection[str]) -> int | None:
     """`first` is the first row with a number."""
+    top = rows[0][1]
     full = Counter(map(_count, filter(_has_number, rows))).most_common(1)[0][0]
     data = next(k for k, row in enumerate(rows) if _has_number(row) and _count(row) >= full)
-    if len(rows) > 1 and not rows[0][1][0] and _is_counting(rows[0][1][1:]):
+    if len(rows) > 1 and _is_counting(list(dropwhile(_OF_INDEX.fullmatch, top))) and top[0] != "0":
         return 0  # pandas numbers the columns that have no names
     words = [k for k in range(data) if not _has_number(rows[k])]
     named = [k for k, row in enumerate(rows) if wanted and _has_names(row, wanted)]
@@ -107,6 +140,22 @@ def _header_row(rows: list[Row], first: int, width: int, wanted: Collection[str]
     return first - 1 if fuller is None and first and len(above) == width and not above[0] else fuller
 
 
+def _spaced_header(rows: list[Row], wanted: Collection[str]) -> int | None:
+    """Spaces split a title too. So the header is the last row of words, unless an earlier one is as wide."""
+    if len(rows) > 1 and _is_counting(rows[0][1]) and len(rows[1][1]) == len(rows[0][1]) + 1:
+        return 0  # as pandas prints columns that have no names
+    numbers = Counter(sum(map(is_number, row[1])) for row in filter(_has_number, rows)).most_common()
+    usual = max(numbers, key=lambda each: each[::-1])[0]
+    data = next(k for k, row in enumerate(rows) if sum(map(is_number, row[1])) >= usual)
+    named = [k for k, row in enumerate(rows) if wanted and _has_names(row, wanted)]
+    if named == [data] or (named and named[0] < data):
+        return max(k for k in named if k <= data)
+    at = max((k for k in range(data) if not _has_number(rows[k])), default=None)
+    while at and rows[at - 1][0] + 1 == rows[at][0] and len(rows[at - 1][1]) == len(rows[at][1]):
+        at -= 1
+    return at
+
+
 def _is_counting(cells: list[str]) -> bool:
     return bool(cells) and all(cell == str(k) for k, cell in enumerate(cells))
 
@@ -118,6 +167,13 @@ def _check_unnamed(rows: list[Row], first: int, width: int, delimiter: str) -> N
             f"row {line} could be two numbers under a title, or one with a decimal comma. Name both "
             "columns, or use decimal points."
         )
+    for place, cell in enumerate(cells if len(others) > 1 else ()):
+        is_word = cell and not (is_number(cell) or means_missing(cell) or isinstance(cell, Doubtful))
+        if is_word and all(map(is_number, _cells(others, place))):
+            raise InputError(
+                f"row {line} has {cell[:40]!r} above numbers, but it holds a number too, so it could be a "
+                "header or a point. Ask for a column by its name, or correct the row."
+            )
     if _is_counting(cells) and len(others) > 4:
         decimals = [all("." in cell for cell in column) for column in zip(*(row[1] for row in others))]
         if sum(decimals) > 1:
@@ -150,23 +206,17 @@ def _no_numbers(rows: list[Row]) -> InputError:
     example = f" Row {rows[1][0]} begins with {rows[1][1][0][:40]!r}." if len(rows) > 1 else ""
     return InputError(
         f"there is no row of numbers near the top, so the sample is empty.{example} Give a row for each "
-        "point, split by commas, semicolons or tabs."
+        "point, split by commas, semicolons, tabs or spaces."
     )
 
 
-def _has_row_names(table: Table, titles: int, body: list[Row]) -> bool:
+def _has_row_names(table: Table, header: Row, body: list[Row]) -> bool:
     """R's write.table gives their column no title at all. A decimal comma also adds a cell to each row."""
-    are_words = table.delimiter != "," and not any(is_number(cells[0]) for _, cells in body)
-    return (
-        all(len(cells) == titles + 1 and cells[0] and cells[-1] for _, cells in body)
-        and (table.quotes_first_cells or are_words)
-        and _names_rows(body, 0)
+    is_plain = table.delimiter != "," and not table.may_be_grouped and names_rows(_cells(body, 0))
+    is_set_off = bool(body) and body[0][0] > header[0] + 1 and table.delimiter == " "  # and so a title
+    return (table.quotes_first_cells or (is_plain and not is_set_off)) and all(
+        len(cells) == len(header[1]) + 1 and cells[0] and cells[-1] for _, cells in body
     )
-
-
-def _names_rows(body: list[Row], place: int) -> bool:
-    names = [cells[place] if place < len(cells) else "" for _, cells in body]
-    return len(set(names)) == len(names) and all(name.isdigit() or not is_number(name) for name in names)
 
 
 def _filled(table: Table, header: list[str], body: list[Row]) -> list[int]:

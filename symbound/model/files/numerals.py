@@ -33,6 +33,7 @@ _NUMBER = re.compile("|".join(f"({pattern})" for pattern in _SPELLINGS.values())
 _PLAIN_BLOCK = re.compile("(?:" + _DIGITS.format(r"\.") + "\n)++")
 _SURE_POINT = re.compile(rf"^(?!{_SPELLINGS['point?']}$).*\..*", re.MULTILINE)
 _LONG_EXPONENT = re.compile("[eE][+-]?[0-9]{3}")
+_FULL_FLOAT = re.compile(r"-?[0-9]\.[0-9]{16,18}e[+-][0-9]++")  # as numpy and MATLAB save any float
 _WHOLE_BLOCK = re.compile(r"(?:[+-]?+[0-9]{1,15}+\n)++")
 _MISSING = re.compile(r"n/?a|[+-]?nan|<na>|nat|#(n/a|div/0!|value!|ref!|num!|null!|name\?)", re.IGNORECASE)
 
@@ -133,10 +134,12 @@ class Numerals:
 
 
 def _number(cell: str) -> float | Decimal | Fraction:
-    """A float if it prints as the same number, and so means it exactly."""
+    """A float if it prints as the same number, or if the cell is that float written in full."""
     if "/" in cell:
         return Fraction(*(int(from_decimal(half)) for half in cell.split("/")))
     if repr(number := float(cell)) == cell:
+        return number
+    if _FULL_FLOAT.fullmatch(cell) and cell in (f"{number:.18e}", f"{number:.16e}"):
         return number
     if len(cell) > 100 or _LONG_EXPONENT.search(cell):
         from_decimal(cell)  # which holds the limit on digits

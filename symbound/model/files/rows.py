@@ -17,7 +17,8 @@ class Table:
 
     sheet = ""  # its name, if the file has several
     delimiter = ""
-    quotes_first_cells = False
+    quotes_first_cells = False  # but not all numbers, which is how R marks the names of rows
+    may_be_grouped = False  # its spaces may stand inside numbers, as in 12 345
     quoted_blank = 0  # the first line that is just "", which is how pandas saves a gap in a single column
     hidden_rows: frozenset[int] = frozenset()
     hidden_columns: frozenset[int] = frozenset()  # from 0
@@ -61,7 +62,7 @@ def tidy(text: str) -> str:
 
 def is_total(cell: str) -> bool:
     """Whether a row that begins with this may sum up the others."""
-    return cell.casefold().rstrip(":") in ("total", "totals", "grand total", "sum", "mean")
+    return cell.casefold().rstrip(":") in ("total", "totals", "grand total", "sum", "mean", "average")
 
 
 def loose_name(name: str) -> str:

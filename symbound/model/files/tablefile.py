@@ -7,10 +7,10 @@ from pathlib import Path
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
 from symbound.model.files.delimited import content_of, splittings
+from symbound.model.files.formats import refuse_other_formats
 from symbound.model.files.rows import Row, Table
 
 _ZIP = b"PK\x03\x04"
-_COMPOUND = b"\xd0\xcf\x11\xe0"  # of .xls, and of a workbook with a password
 
 
 @contextmanager
@@ -24,25 +24,23 @@ def naming(path: Path) -> Iterator[None]:
         raise TooLargeError(f"{path.name}: there is not enough memory for it. Use fewer rows.") from None
 
 
-def read_table(path: Path, fits: Callable[[Table], bool], is_streamed: bool = False) -> Table:
+def read_table(path: Path, fits: Callable[[Table], bool], is_data: bool = False) -> Table:
     """`fits` chooses among sheets, or among delimiters. If none fits, the likeliest is returned.
 
-    A table may be larger if it is streamed, so that its rows are never all held at once.
+    Only data may have comments, or columns split by spaces. It may be larger too, since its rows are never
+    all held at once.
     """
     path, sheet = file_and_sheet(path)
-    most_bytes = limits.FILE_BYTES if is_streamed else limits.HELD_BYTES
+    most_bytes = limits.FILE_BYTES if is_data else limits.HELD_BYTES
     content = content_of(path, most_bytes)
-    if content.startswith(_COMPOUND):
-        raise InputError(
-            "this is an .xls file, or a workbook with a password. Save it as CSV, or as .xlsx without one."
-        )
+    refuse_other_formats(content, path.suffix)
     if content.startswith(_ZIP):
         from symbound.model.files.workbook import sheets_of
 
         return _one_sheet(sheets_of(content, sheet, most_bytes), fits, path.name)
     if sheet:
         raise InputError(f"only a workbook has sheets. Leave out '#{sheet}'.")
-    tables = splittings(content, limits.FILE_CELLS if is_streamed else limits.HELD_CELLS)
+    tables = splittings(content, limits.FILE_CELLS if is_data else limits.HELD_CELLS, is_data)
     return next(filter(fits, tables), tables[0])
 
 

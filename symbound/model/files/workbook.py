@@ -48,9 +48,13 @@ def _sheets(archive: Archive, wanted: str) -> Iterator[Table]:
     if not main.lower().endswith("workbook.xml"):
         raise InputError("this is an Office file, but no .xlsx workbook. Save the table as .xlsx or CSV.")
     links, sheets, epoch = _links(archive, main), {}, WINDOWS_EPOCH
+    awaits_computing = False
     for tag, attributes, _ in archive.elements(main):
         if tag == "workbookPr" and attributes.get("date1904") in ("1", "true"):
             epoch = MAC_EPOCH
+        elif tag == "calcPr":
+            on_load, on_save = attributes.get("fullCalcOnLoad"), attributes.get("calcOnSave")
+            awaits_computing = on_load in ("1", "true") or on_save in ("0", "false")
         elif tag == "sheet":
             kind, part = links.get(_link_of(attributes), ("", ""))
             if kind == "worksheet":
@@ -64,7 +68,9 @@ def _sheets(archive: Archive, wanted: str) -> Iterator[Table]:
         names = ", ".join(repr(name[:40]) for name, _ in list(sheets.values())[:20])
         raise InputError(f"there is no sheet {wanted[:40]!r}. The sheets are {names}.")
     parts = dict(links.values())
-    book = Book(_shared(archive, parts.get("sharedStrings")), _formats(archive, parts.get("styles")), epoch)
+    texts, formats = _shared(archive, parts.get("sharedStrings")), _formats(archive, parts.get("styles"))
+    # Excel may set those flags too, but it records the order in which it has computed the cells.
+    book = Book(texts, formats, epoch, has_placeholders=awaits_computing and "calcChain" not in parts)
     for part, name in chosen.items():
         sheet = Worksheet(book, archive.elements(part), name if len(sheets) > 1 else "")
         if any(sheet):

@@ -23,7 +23,10 @@ _IS_DATE = (
     "text, and type it again."
 )
 _IS_ERROR = "the cell holds the error {}. Correct its formula."
-_IS_UNCOMPUTED = "the value of its formula was not saved. Open the workbook in a spreadsheet, and save it."
+_IS_UNCOMPUTED = (
+    "the value of its formula was not saved. Open the workbook in a spreadsheet, recalculate it (in "
+    "LibreOffice, with Ctrl+Shift+F9), and save it."
+)
 _IS_MERGED = "the cell is merged with another. Unmerge them, and fill it in."
 
 
@@ -34,6 +37,7 @@ class Book:
     texts: list[str]
     formats: list[str]
     epoch: datetime
+    has_placeholders: bool  # a program that computes nothing wrote it, and may give each formula a 0
     cells: int = 0
     characters: int = 0  # a shared text counts each time that it is used
     _dates: dict[str, bool] = field(default_factory=dict)
@@ -48,9 +52,11 @@ class Book:
 
     def cell(self, attributes: dict[str, str], value: str | None, is_formula: bool) -> str:
         kind = attributes.get("t", "n")
+        is_unsaved = value is None or (not value and kind != "str")
+        if is_formula and (is_unsaved or (self.has_placeholders and value in ("", "0", "0.0"))):
+            return Uncomputed.of("=…", _IS_UNCOMPUTED)
         if not value:
-            is_missing = is_formula and (kind != "str" or value is None)
-            return Uncomputed.of("=…", _IS_UNCOMPUTED) if is_missing else ""
+            return ""
         if kind == "n":
             return self._number(value, int(attributes.get("s") or 0), is_formula)
         if kind == "s":
@@ -104,35 +110,39 @@ class Worksheet(Table):
         self.sheet, self._book = name, book
         self._rows: list[Row] = []
         self._width = 0
-        merged = self._read(elements)
+        merged, unfilled = self._read(elements)
         self._rows.sort(key=itemgetter(0))
         for _, cells in self._rows:
             cells += [""] * (self._width - len(cells))
         for cell_range in merged:
             self._merge(cell_range)
+        for cell_range in unfilled:
+            self._merge(cell_range, Uncomputed.of("=…", _IS_UNCOMPUTED))
 
     def __iter__(self) -> Iterator[Row]:
         return (row for row in self._rows if any(row[1]))
 
-    def _read(self, elements: Iterable[Element]) -> list[str]:
-        """Returns the merged ranges."""
-        merged, hidden_rows, hidden_columns = [], set(), set[int]()
+    def _read(self, elements: Iterable[Element]) -> tuple[list[str], list[str]]:
+        """Returns the merged ranges, and those that an array formula has yet to fill."""
+        merged, unfilled, hidden_rows, hidden_columns = [], [], set(), set[int]()
         cells: list[str] = []
-        line, column, value, is_formula = 0, 0, None, False
+        line, column, value, formula = 0, 0, None, None
         for tag, attributes, text in texts_of(elements):
             if tag == "v" or tag == "is":
                 value = text
             elif tag == "f":
-                is_formula = True
+                formula = attributes
             elif tag == "c":
                 letters = attributes.get("r", "").rstrip("0123456789")
                 column = column_index_from_string(letters) if letters else column + 1
-                if cell := self._book.cell(attributes, value, is_formula):
+                if cell := self._book.cell(attributes, value, formula is not None):
                     if not len(cells) < column <= _COLUMNS:
                         raise ValueError("cells out of order")
                     cells += [""] * (column - 1 - len(cells))
                     cells.append(cell)
-                value, is_formula = None, False
+                if formula and formula.get("t") == "array" and isinstance(cell, Uncomputed):
+                    unfilled.append(formula["ref"])
+                value, formula = None, None
             elif tag == "row":
                 line = int(attributes.get("r") or line + 1)
                 if cells:
@@ -147,7 +157,7 @@ class Worksheet(Table):
             elif tag == "mergeCell":
                 merged.append(attributes["ref"])
         self.hidden_rows, self.hidden_columns = frozenset(hidden_rows), frozenset(hidden_columns)
-        return merged
+        return merged, unfilled
 
     def _add(self, line: int, cells: list[str]) -> None:
         if not 1 <= line <= _ROWS:
@@ -157,7 +167,7 @@ class Worksheet(Table):
         self._width = max(self._width, len(cells))
         self._book.spend(len(self._rows) * self._width - before, sum(map(len, cells)))
 
-    def _merge(self, cell_range: str) -> None:
+    def _merge(self, cell_range: str, filling: Doubtful | None = None) -> None:
         """A value that is merged down a column belongs to each of its rows. One across columns does not."""
         left, top, right, bottom = range_boundaries(cell_range)
         if not (left and top and right and bottom) or left > self._width:
@@ -167,7 +177,7 @@ class Worksheet(Table):
         count = max(1, min(right, self._width) - left + 1)
         value = rows[0][1][left - 1] if rows and rows[0][0] == top else ""
         self._book.spend(len(rows) * count, len(rows) * len(value))
-        covered = Doubtful.of("", _IS_MERGED)
+        covered = filling or Doubtful.of("", _IS_MERGED)
         for line, cells in rows:
             first = value if line == top or left == right else covered
             cells[left - 1 : left - 1 + count] = [first, *[covered] * (count - 1)]

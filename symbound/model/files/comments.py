@@ -1,0 +1,42 @@
+"""Lines that begin with #. numpy's savetxt writes its header as one."""
+
+import re
+from collections.abc import Iterator
+
+from symbound.model.files.numerals import is_number
+from symbound.model.files.rows import Row
+
+_MARK = re.compile(r"#++(\s++|$)")
+
+
+def without_comments(rows: Iterator[Row], delimiter: str) -> Iterator[Row]:
+    """If numbers come first, the last comment above them with a word for each column is the header."""
+    above: list[Row] = []
+    for row in rows:
+        if not _is_comment(row[1], delimiter):
+            if any(map(is_number, row[1])):
+                yield from _header(above, row[1], delimiter)
+            yield row
+            break
+        above = [*above[-20:], row]
+    yield from (row for row in rows if row[1][0][:1] != "#" or not _is_comment(row[1], delimiter))
+
+
+def _is_comment(cells: list[str], delimiter: str) -> bool:
+    """In a CSV file, a row of numbers is never passed over, and "#" and "# of rooms" title columns."""
+    if delimiter == " ":
+        return bool(_MARK.match(cells[0]))
+    is_title = cells[0].split()[:2] in (["#"], ["#", "of"]) and any(cells[1:])
+    return bool(_MARK.match(cells[0])) and not is_title and not any(map(is_number, cells[1:]))
+
+
+def _header(comments: list[Row], point: list[str], delimiter: str) -> list[Row]:
+    for line, cells in reversed(comments):
+        titles = cells[1:] if delimiter == " " else [_MARK.sub("", cells[0], count=1), *cells[1:]]
+        text = " ".join(titles)
+        for each in (re.split(" *[,;] *", text) if re.search("[,;]", text) else titles, titles, text.split()):
+            if len(each) == len(point) and any(each) and not any(map(is_number, each)):
+                return [(line, each)]
+        if delimiter == " " and len(cells) == len(point) > 1 and point[0].isdigit():
+            return [] if any(map(is_number, cells)) else [(line, cells)]  # the # may title a counter
+    return []
