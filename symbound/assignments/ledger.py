@@ -12,8 +12,8 @@ from symbound.assignments.source import Problem
 from symbound.checking.grading.keys import read_key
 from symbound.errors import InputError, SymboundError
 
-# They leave the mathematics as it is, and a key may name a theorem that its problem left to the default.
-_INCIDENTAL = ("source", "timeout", "theorem")
+# They leave the mathematics as it is, or a key may spell out what its problem left to the default.
+_INCIDENTAL = ("source", "timeout", "theorem", "cost_coding")
 
 
 @dataclass

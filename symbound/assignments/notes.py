@@ -11,6 +11,7 @@ from symbound.assignments.source import Source
 from symbound.assignments.tasks.learning import gaps_in_task
 from symbound.checking.grading.problem import Problem
 from symbound.checking.grading.reports import excerpt
+from symbound.checking.grading.sheets import is_no_student
 from symbound.errors import SymboundError
 from symbound.questions.table import ask
 
@@ -58,7 +59,8 @@ def on_changes(changed: Mapping[str, Sequence[str]], copies: Sequence[Copy]) -> 
 
 def on_absent(ledger: Ledger, numbers: Collection[int]) -> Iterator[str]:
     owners = {number: str(student) for student, number in ledger.students}
-    if absent := [owners.get(k, f"variant {k}") for k in sorted(ledger.sheets) if k and k not in numbers]:
+    left = (owners.get(k, f"variant {k}") for k in sorted(ledger.sheets) if k and k not in numbers)
+    if absent := [name for name in left if not is_no_student(name, is_vouched=True)]:
         listed = excerpt(", ".join(absent), 300)
         yield f"Left out of the key, until a later run has them again: {listed}."
 

@@ -28,6 +28,10 @@ class Student:
         """What the answer key knows the student by."""
         return self.id or self.name
 
+    @property
+    def is_person(self) -> bool:
+        return not is_no_student(self.name or self.id, is_vouched=bool(self.name and self.id))
+
     def __str__(self) -> str:
         return f"{self.name} ({self.id})" if self.name and self.id else self.key
 
@@ -38,12 +42,11 @@ def slug(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9]+", "-", plain)[:40].strip("-")
 
 
-def read_roster(path: Path) -> tuple[list[Student], list[str]]:
-    """With a note on each row that is no student's."""
+def read_roster(path: Path) -> list[Student]:
+    """With the rows that are about the whole class, so that the caller can name them."""
     with naming(path):
         listed = _students(read_table(path, lambda table: _header_in(table) is not None))
-    others = [each for each in listed if is_no_student(each.name or each.id, bool(each.name and each.id))]
-    students = [each for each in listed if each not in others]
+    students = [each for each in listed if each.is_person]
     if not students:
         raise InputError(f"{path.name}: the roster has no students.")
     for key, count in Counter(loose_student(student.key) for student in students).items():
@@ -51,7 +54,7 @@ def read_roster(path: Path) -> tuple[list[Student], list[str]]:
             raise InputError(
                 f"{path.name}: {key[:60]!r} is listed {count} times. Tell them apart by a column 'id'."
             )
-    return students, [f"{path.name}: {str(each)!r} is taken for no student." for each in others]
+    return listed
 
 
 def _header_in(table: Table) -> Row | None:

@@ -187,7 +187,9 @@ def _check_drawn(vary: Fields, key: str, items: tuple[Item, ...]) -> None:
     """A key that is drawn must be one that some question uses."""
     unused = [unused_keys({**vary.table, **item.problem}) for item in items if key in item.keys]
     if all(key in each for each in unused):
-        raise vary.error(key, f"{unused[0][key] if unused else 'no question here takes it'}. Remove it.")
+        raise vary.error(
+            key, f"{unused[0][key] if unused else 'no question here takes it'}, so it would be ignored."
+        )
 
 
 def _item(
@@ -238,7 +240,7 @@ def _question(
     }
     unused = unused_keys({key: None for key in varied if key in known} | inherited | stated)
     if key := next((key for key in stated if key in unused), None):
-        raise fields.error(key, f"{unused[key]}. Remove it.")
+        raise fields.error(key, f"{unused[key]}, so it would be ignored.")
     return {key: value for key, value in (inherited | stated).items() if key not in unused}
 
 

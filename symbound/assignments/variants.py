@@ -1,7 +1,7 @@
 """Enough variants of one problem that meet its requirements."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,12 +20,9 @@ class Pool:
     seed: int
     variants: list[Solved] = field(default_factory=list)  # no two alike
     shortage: str = ""  # why there are fewer than were wanted
-    _solved: dict[str, Solved] = field(default_factory=dict)
 
-    def _solve(self, drawn: Mapping[str, Any]) -> Solved:
-        if (key := str(sorted(drawn.items()))) not in self._solved:
-            self._solved[key] = solve(self.problem, drawn)
-        return self._solved[key]
+    def _draws(self) -> Iterator[dict[str, Any]]:
+        return draws(self.problem.ranges, f"{self.seed}/{self.problem.own.label}")
 
     def _fault(self, solved: Solved) -> str:
         results = (answer.asked for answer in solved.answers if answer.asked)
@@ -42,7 +39,9 @@ class Pool:
         if not all(each.holds(drawn[name]) for name, each in self.problem.ranges.items()):
             return None
         try:
-            solved = self._solve(drawn)
+            solved = next((each for each in self.variants if each.drawn == drawn), None) or solve(
+                self.problem, drawn
+            )
         except SymboundError:
             return None
         if self._fault(solved):
@@ -53,11 +52,11 @@ class Pool:
     def search(self, wanted: Collection[str]) -> dict[str, Mapping[str, Any]]:
         """The drawn values that give these questions of an answer key, as far as they are found."""
         found: dict[str, Mapping[str, Any]] = {}
-        for tried, drawn in enumerate(draws(self.problem.ranges, f"{self.seed}/{self.problem.own.label}")):
+        for tried, drawn in enumerate(self._draws()):
             if len(found) == len(wanted) or tried > limits.REJECTED_DRAWS * (len(found) + 1):
                 break
             try:
-                if (questions := self._solve(drawn).in_key) in wanted:
+                if (questions := solve(self.problem, drawn).in_key) in wanted:
                     found.setdefault(questions, drawn)
             except SymboundError:
                 continue
@@ -68,7 +67,7 @@ class Pool:
         rejected: Counter[str] = Counter()
         first_error, tried, extent = None, 0, "possible"
         kept = [each.drawn for each in self.variants]
-        for drawn in draws(self.problem.ranges, f"{self.seed}/{self.problem.own.label}"):
+        for drawn in self._draws():
             if len(self.variants) >= wanted:
                 break
             if rejected.total() >= limits.REJECTED_DRAWS * (len(self.variants) + 1):
@@ -78,7 +77,7 @@ class Pool:
             if drawn in kept:
                 continue
             try:
-                solved = self._solve(drawn)
+                solved = solve(self.problem, drawn)
             except SymboundError as error:
                 first_error = first_error or error
                 rejected["no answer"] += 1

@@ -108,13 +108,11 @@ def grade(
     check_output(output, key, answers)
     written = format_for(format, None if is_table else output)
     report = _called(symbound.grade, key, answers or answer, tolerance=tolerance, timeout=timeout)
-    if output and hasattr(report, "to_csv"):
+    if is_table and not hasattr(report, "to_csv"):
+        raise InputError("Only a class's marks make a .csv file. Choose another format.")
+    if output:
         content = report.to_csv().encode("utf-8-sig") if is_table else content_for(report, written, output)
         _write_marks(output, content)
-    elif is_table:
-        raise InputError("Only a class's marks make a .csv file. Choose another format.")
-    elif output:
-        emit(report, written, output)
     if is_table or not output:
         emit(report, written, None)
     raise typer.Exit(int(report.correct is not True))

@@ -18,6 +18,7 @@ PROBLEMS = {
     "test set": lambda: sb.holdout_bound(errors=0, n=200),
     "vc": lambda: sb.generalization_bound(sb.AbstractClass(vc_dimension=1), n=1000),
     "any size": lambda: sb.sample_size(sb.classes.thresholds(), gap="eps", delta="delta"),
+    "tie": lambda: sb.cross_validate([sb.classes.thresholds()], sb.Sample([1, 2, 3], y=[0, 1, 1]), k=3),
     "vc size": lambda: sb.sample_size(sb.AbstractClass(vc_dimension=10), gap=0.05),
 }
 
@@ -54,6 +55,7 @@ VERDICTS = {
     "test set": {"correct": ["3/200", sqrt(log(20) / 400)], "wrong": ["0.01"]},
     "vc": {"correct": [sqrt(8 / 1000 * log(80 * 2001))], "undecided": ["0.1"]},
     "any size": {"undecided": ["n >= 64 ln(64/(δ ε^2))/ε^2"]},
+    "tie": {"undecided": ["1"]},
     "vc size": {"correct": ["400700"], "wrong": ["400699"]},
 }
 # fmt: on
@@ -148,6 +150,13 @@ def test_an_unreadable_answer_has_no_mark_and_no_total(mark):
 )
 def test_an_answer_that_may_be_misplaced_gets_no_zero(mark, lines, marks):
     assert marks_of(mark(*lines, students="AB")) == marks
+
+
+@pytest.mark.parametrize("edit", [(",3/2,", ",7,"), (",1.5,", ",7,")])
+def test_nobody_gets_a_zero_for_the_answer_that_the_key_shows(tmp_path, edit):
+    (tmp_path / "key.csv").write_text(key_text([KeyRow.of("1", problem("3/2"))]).replace(*edit))
+    (tmp_path / "answers.csv").write_text("name,1\nA,7\nB,1.5")
+    assert marks_of(sb.grade(tmp_path / "key.csv", tmp_path / "answers.csv")) == [None, 1]
 
 
 def test_a_sheet_gives_no_marks_for_a_bound_that_is_merely_large(mark):

@@ -16,12 +16,14 @@ from symbound.checking.grading.rules import Rules
 from symbound.checking.grading.sheets import Sheet
 from symbound.checking.grading.submissions import Submission, Submissions, loose_student
 from symbound.derivation.result import Result
+from symbound.derivation.saving import value_text
 from symbound.derivation.style import Style
 from symbound.errors import InputError, SymboundError
 from symbound.questions.table import ask
 
 _EDITED = sp.Rational(1, 20)  # a decimal of the key that is further off was not merely rounded
 _OTHER_VARIANT = "Undecided. It is wrong for the key's variant, but the student names another."
+_DISPUTED = "Undecided. The answer that the key shows is not that of its question."
 _ELSEWHERE = "Missing. No answer was found, but it may be in a row or a column that was not recognised."
 
 
@@ -57,7 +59,7 @@ class _Examiner:
         self._results: dict[str, Result] = {} if only is None else {"{}": only}
         self._markers: dict[tuple[str, str, str], Marker] = {}
         self._grades: dict[tuple[Marker, str], tuple[Grade, str]] = {}
-        self._checked: set[tuple[Marker, str]] = set()
+        self._disputed: dict[tuple[Marker, str, str], bool] = {}
 
     def marks(self, student: str, given: list[Submission]) -> Iterator[Mark]:
         identity = self.papers.identity(student)
@@ -102,12 +104,13 @@ class _Examiner:
         if not answers:
             return Mark(student, row.label, "", "missing", row.marks, "Missing. No answer was given.")
         grade, feedback = self._grade(row, answers[0])
+        if self._is_disputed(row) and grade.verdict == "wrong":
+            return Mark(student, row.label, grade.answer, "undecided", row.marks, _DISPUTED)
         return Mark(student, row.label, grade.answer, grade.verdict, row.marks, feedback, grade.slips)
 
     def _grade(self, row: KeyRow, answer: str) -> tuple[Grade, str]:
         """With its feedback in the notation of the sheet."""
         marker = self._marker(row)
-        self._check_decimal(row, marker)
         if (marker, answer) not in self._grades:
             grade = marker.grade(answer)
             self._grades[marker, answer] = grade, plain_text(grade._words, Style(size=row.size_letter))
@@ -126,14 +129,17 @@ class _Examiner:
                 raise InputError(f"Problem {row.label} of the key cannot be solved. {error}") from None
         return self._markers[task]
 
-    def _check_decimal(self, row: KeyRow, marker: Marker) -> None:
-        """Whoever edits it may expect the marks to follow."""
-        if not row.decimal or (marker, row.decimal) in self._checked:
-            return
-        self._checked.add((marker, row.decimal))
-        lenient = Marker(marker.problem, replace(self.rules, tolerance=_EDITED))
-        if lenient.grade(row.decimal).verdict == "wrong":
-            self.notices.append(
-                f"The key gives {excerpt(row.decimal, 20)} for problem {row.label}, but its question has "
-                "another answer. The marks follow the question."
-            )
+    def _is_disputed(self, row: KeyRow) -> bool:
+        """Whether the key shows another answer than its question has: it was edited, or is an older one."""
+        marker = self._marker(row)
+        if (shown := (marker, row.decimal, row.answer)) not in self._disputed:
+            lenient = Marker(marker.problem, replace(self.rules, tolerance=_EDITED))
+            cells = filter(None, {row.decimal, row.answer} - {value_text(marker.problem.result.value)})
+            other = next((cell for cell in sorted(cells) if lenient.grade(cell).verdict == "wrong"), "")
+            self._disputed[shown] = bool(other)
+            if other:
+                self.notices.append(
+                    f"The key gives {excerpt(other, 20)} for problem {row.label}, but its question has "
+                    "another answer. That gets the marks, and any other is left to you."
+                )
+        return self._disputed[shown]

@@ -141,8 +141,8 @@ def problem_of(result: Result, part: str = "", size_letter: str = "n", is_on_she
     """Of the result itself, of a part that is a Result too, or of the formula of its predictor."""
     found = result.parts.get(part) if part else result
     if isinstance(found, Result):
-        # Past a logarithm, a formula for a sample size is only one of many that are enough.
-        has_rivals = any(step.lemma.name == "log-tangent" for step in found.derivation)
+        is_merely_enough = result.problem.get("ask") == "sample-size" and result.kind != "exact"
+        has_rivals = is_merely_enough or rests_on_a_tie(result, part)
         return Problem(found, size_letter=size_letter, has_rivals=has_rivals, is_on_sheet=is_on_sheet)
     if part == "formula" and isinstance(found, sp.Expr):
         return _predictor(result, found, size_letter)
@@ -153,6 +153,18 @@ def problem_of(result: Result, part: str = "", size_letter: str = "n", is_on_she
     ]
     advice = f"Use {', '.join(known)}." if known else "Grade the result itself."
     raise InputError(f"The result has no part {part[:40]!r} with a value. {advice}")
+
+
+def rests_on_a_tie(result: Result, part: str) -> bool:
+    """Whether the value may depend on which of several equally good classifiers is fitted."""
+    keys = result.problem
+    is_tested = keys.get("ask") in ("cross-validate", "compare-selection") or (
+        keys.get("ask") in ("excess-risk", "expected-empirical-cost")
+        and "predictor" not in keys
+        and part not in ("bayes", "approximation")
+        and not keys.keys().isdisjoint(("points", "n"))
+    )
+    return is_tested and (keys.get("cost") == "zero_one" or isinstance(keys.get("cost"), list))
 
 
 def _predictor(result: Result, formula: sp.Expr, size_letter: str) -> Problem:
