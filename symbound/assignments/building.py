@@ -61,7 +61,11 @@ def sheet(
     if formats is None and not has_tex():
         formats, notes = ("latex", "markdown"), ["There are no PDFs, since pdflatex is not installed."]
     formats = _formats(formats)
-    students, skipped = (None, []) if roster is None else read_roster(Path(roster))
+    listed = [] if roster is None else read_roster(Path(roster))
+    students = [each for each in listed if each.is_person] or None
+    notes += [
+        f"The roster's row {str(each)!r} is taken for no student." for each in listed if not each.is_person
+    ]
     count, stem = _count(variants, students), source.path.stem
     inputs = [*source.inputs, *([Path(roster)] if roster else [])]
     folder = Folder(source.path.parent if output is None else Path(output), stem, inputs)
@@ -86,7 +90,6 @@ def sheet(
             for name, number, who, own in zip(names, numbers, people, sheets)
         ]
         notes += (
-            *skipped,
             *seated,
             *shared,
             *on_unused_keys(source, copies[0]),

@@ -6,12 +6,12 @@ from contextlib import suppress
 
 from symbound.assignments.ledger import Ledger
 from symbound.assignments.rendering import Copy
+from symbound.assignments.roster import Student
 from symbound.assignments.solving import Solved, check
 from symbound.assignments.source import Source
 from symbound.assignments.tasks.learning import gaps_in_task
 from symbound.checking.grading.problem import Problem
 from symbound.checking.grading.reports import excerpt
-from symbound.checking.grading.sheets import is_no_student
 from symbound.errors import SymboundError
 from symbound.questions.table import ask
 
@@ -58,9 +58,9 @@ def on_changes(changed: Mapping[str, Sequence[str]], copies: Sequence[Copy]) -> 
 
 
 def on_absent(ledger: Ledger, numbers: Collection[int]) -> Iterator[str]:
-    owners = {number: str(student) for student, number in ledger.students}
-    left = (owners.get(k, f"variant {k}") for k in sorted(ledger.sheets) if k and k not in numbers)
-    if absent := [name for name in left if not is_no_student(name, is_vouched=True)]:
+    owners = {number: student for student, number in ledger.students}
+    left = (owners.get(k, Student(f"variant {k}")) for k in sorted(ledger.sheets) if k and k not in numbers)
+    if absent := [str(each) for each in left if each.is_person]:
         listed = excerpt(", ".join(absent), 300)
         yield f"Left out of the key, until a later run has them again: {listed}."
 
