@@ -68,9 +68,9 @@ def _is_counter(titles: list[str], k: int, cells: Callable[[], Sequence[str]], i
 
 
 def _is_whole(cell: str) -> bool:
-    """Also 3.0 and 3.000e+00, as a counter is saved among floats."""
+    """Also 3.0, 3.000e+00 and 1e+05, as a counter is saved among floats, or by R."""
     return bool(re.fullmatch(r"[0-9]+(\.0*)?", cell)) or (
-        bool(re.fullmatch(r"[0-9]\.[0-9]+[eE]\+[0-9]+", cell)) and float(cell).is_integer()
+        bool(re.fullmatch(r"[0-9](\.[0-9]+)?[eE]\+[0-9]+", cell)) and float(cell).is_integer()
     )
 
 

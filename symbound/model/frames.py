@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from symbound.errors import InputError
 from symbound.language.numbers import from_python
 from symbound.model.counters import counters_among
+from symbound.model.files.numerals import is_number
 
 _FILL_IN = "Remove that row, or fill it in."
 
@@ -34,7 +35,8 @@ def _counter_columns(table: Any) -> list[int]:
 
     def cells_of(k: int) -> list[str]:
         column = table.iloc[:, k]
-        values = [*column.iloc[:-1].iloc[:1_000], *column.iloc[-1:]]
+        totals = [value for value in column.iloc[1_000:].iloc[-1:] if not is_number(str(value))]
+        values = [*column.iloc[:1_000], *totals]
         return [str(int(value) if isinstance(value, bool | np.bool_) else value) for value in values]
 
     def unclear(k: int) -> InputError:

@@ -48,6 +48,7 @@ def with_column(title, values, at=0):
         ("Obs", [2, 0, 3, 1], 0),
         ("id", SHUFFLED, 1),
         ("id", [1.0, 2.0, 3.0, 4.0], 0),
+        ("id", ["1", "2", "1e+05", "4"], 0),
         ("id", ["a7", "b2", "c9", "d1"], 0),
         ("row.names", [1, 1.1, 2, 3], 0),
     ],
@@ -93,13 +94,23 @@ def test_x_is_an_input_alone_or_before_y(read, others):
         ("obs", IN_ORDER, 1),
         ("index", SHUFFLED, 1),
         ("id", REPEATED, 0),
-        ("id", [1, 2, 3, "All"], 0),
         ("Unnamed: 0", DOSE, 0),
     ],
 )
 def test_what_may_be_either_is_refused(read, title, values, at):
     with pytest.raises(InputError, match=f"'{title}' may be an input, or just number the rows. (List|Drop)"):
         read(with_column(title, values, at))
+
+
+@pytest.mark.parametrize("ids", [[1, 2, 3, "All"], [1, "Subtotal", 2, 3]])
+def test_a_row_of_totals_does_not_hide_behind_a_counter(read, ids):
+    with pytest.raises(InputError, match="column 'id'"):
+        read(with_column("id", ids))
+
+
+def test_a_long_counter(read):
+    frame = pd.DataFrame({"obs": range(1100), "dose": 0.5, "effect": 1})
+    assert read(frame)["source"]["inputs"] == ["dose"]
 
 
 def test_each_index_that_pandas_adds(read):

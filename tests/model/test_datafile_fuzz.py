@@ -29,7 +29,7 @@ CELLS = [
     "", "", " ", "0", "1", "2", "-3", "1.5", "1,5", "1,234", "1.234", "1,234.5", "1.234,5", "1\u00a0234",
     "1/3", "1/0", "1e5", "1e999", "1e-99999", "9" * 5000, "1/" + "9" * 5000, ".", "-", "²", "٣", "NA", "#N/A",
     "name", "id", "a", "Total", '"', '""', "\n", "\r", "\0", "\ufeff", "\u2028", "é", "sep=;", "```", "=1+1",
-    "Unnamed: 0", "format_version", "problem", "question", "{}", "__import__('os')",
+    "Unnamed: 0", "#", "# a", "X", "format_version", "problem", "question", "{}", "__import__('os')",
 ]  # fmt: skip
 ATTRIBUTES = [
     "", "0", "-1", "1e9", "nan", "inf", "9" * 30, "9" * 5000, "s", "b", "e", "d", "str", "A0", "B2", "ZZZZ1",
@@ -58,7 +58,7 @@ def damaged(rng, content):
 
 
 def any_text(rng):
-    cells, width, delimiter = rng.sample(CELLS, 5) + CELLS[3:6], rng.randint(1, 4), rng.choice(",;\t|")
+    cells, width, delimiter = rng.sample(CELLS, 5) + CELLS[3:6], rng.randint(1, 4), rng.choice(",;\t|  ")
     rows = [
         rng.choices(cells, k=max(0, width + rng.choice([0, 0, 0, 0, 1, -1])))
         for _ in range(rng.randint(0, 6))

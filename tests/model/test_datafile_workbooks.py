@@ -148,7 +148,7 @@ def test_shared_texts_are_joined_from_their_runs(save, monkeypatch):
 def test_a_roster(save):
     rows = [["Section 2"], ["ID", "Name", "Born"], [123, "Ann", date(2005, 1, 2)], ["20240001.0", "Bo"]]
     content = workbook(lambda sheet: setattr(sheet["A3"], "number_format", "00000"), Class=rows, Notes=NOTES)
-    assert read_roster(save(content))[0] == [Student("Ann", "00123"), Student("Bo", "20240001")]
+    assert read_roster(save(content)) == [Student("Ann", "00123"), Student("Bo", "20240001")]
     with pytest.raises(InputError, match="row 3, column 'name': the cell holds the error"):
         read_roster(save(changed(rows, B3="#REF!")))
 

@@ -19,7 +19,9 @@ def without_comments(rows: Iterator[Row], delimiter: str) -> Iterator[Row]:
             yield row
             break
         above = [*above[-20:], row]
-    yield from (row for row in rows if row[1][0][:1] != "#" or not _is_comment(row[1], delimiter))
+    for line, cells in rows:
+        if cells[0][:1] != "#" or not _MARK.match(cells[0]) or (delimiter != " " and any(cells[1:])):
+            yield line, cells
 
 
 def _is_comment(cells: list[str], delimiter: str) -> bool:

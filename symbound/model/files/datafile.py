@@ -18,7 +18,7 @@ from symbound.model.counters import counters_among
 from symbound.model.files.heading import Heading, heading_of, holds_data, loose_column
 from symbound.model.files.labelcolumn import LabelColumn
 from symbound.model.files.numerals import Numerals, is_number
-from symbound.model.files.rows import Row, Table, is_total
+from symbound.model.files.rows import Row, Table, cell_error, is_total
 from symbound.model.files.tablefile import file_and_sheet, naming, read_table
 from symbound.model.grid import Grid
 
@@ -75,8 +75,7 @@ def _texts(
     if label_index is not None and labels:
         readers.append((label_index, labels))
     counters = sorted(set(range(len(heading.names))) - {*indices, label_index}) if inputs is None else []
-    is_counted = 0 in counters and all(map(is_number, heading.cells(0)))
-    rows = _body(table, heading, 1 + max(heading.places[k] for k, _ in readers), is_counted)
+    rows = _body(table, heading, 1 + max(heading.places[k] for k, _ in readers), is_counted=0 in counters)
     size = max(8, _BLOCK_CELLS // heading.widths[-1])
     while block := list(islice(rows, size)):
         lines = array("q", (line for line, _ in block))
@@ -110,7 +109,13 @@ def _all_but_counters(heading: Heading, label: int | None) -> list[int]:
     titles = [heading.names[k] if k else heading.first_title for k in others]
 
     def unclear(at: int) -> InputError:
-        if name := heading.names[others[at]]:
+        name, cells = heading.names[others[at]], heading.cells(others[at])
+        odd = [(row[0], cell) for row, cell in zip(heading.body, cells) if not is_number(cell)]
+        if 0 < 2 * len(odd) <= len(cells):
+            line, cell = odd[0]
+            problem = f"{cell[:40]!r} is not a number, so the row may hold totals or units"
+            return cell_error(line, name, f"{problem}. Remove it, or list the inputs.")
+        if name:
             return InputError(
                 f"the column {name[:60]!r} may be an input, or just number the rows. List the inputs, with "
                 "or without it."
@@ -126,11 +131,12 @@ def _all_but_counters(heading: Heading, label: int | None) -> list[int]:
 
 
 def _check_parted(table: Table) -> None:
-    line, cells = next(row for row in table if len(row[1]) > 1 and is_number(row[1][0]))
-    raise InputError(
-        f"row {line} holds {' '.join(cells)[:40]!r}, where a space may part two columns or stand inside one "
-        "number. List the inputs if these are columns, or else remove the spaces."
-    )
+    for line, cells in table:
+        if len(cells) > 1 and is_number(cells[0]):
+            raise InputError(
+                f"row {line} holds {' '.join(cells)[:40]!r}, where a space may part two columns or stand "
+                "inside one number. List the inputs if these are columns, or else remove the spaces."
+            )
 
 
 def _body(table: Table, heading: Heading, needed: int, is_counted: bool) -> Iterator[Row]:
@@ -159,7 +165,8 @@ def _body(table: Table, heading: Heading, needed: int, is_counted: bool) -> Iter
             "remove the row."
         )
     word = cells[heading.places[0]]
-    if is_total(word) or (is_counted and not is_number(word)):
+    is_odd = word.casefold() == "average" or (not is_number(word) and all(map(is_number, heading.cells(0))))
+    if is_total(word) or (is_counted and is_odd):
         raise InputError(
             f"row {line} begins with {word!r}, so it may sum up the others. Remove or rename it."
         )

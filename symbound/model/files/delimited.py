@@ -19,6 +19,9 @@ _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*\n', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"\n]*"')
 _GROUPED = r"[+-]?+[0-9]++(?: [0-9]{3}(?![0-9]))*+(?:\.[0-9]++| [0-9]++/[0-9]++)?+"
 _GROUPED_LINE = re.compile(rf"{_GROUPED}(?:, ?{_GROUPED})*+")
+_OF_COLUMNS = re.compile(
+    r'#|"[^"\n]*" +"|[A-Za-z][0-9]* +[A-Za-z][0-9]*\s'
+)  # as no one column's title begins
 _NOT_TEXT = "this is not a text file. Save it as CSV or .xlsx."
 
 
@@ -111,7 +114,7 @@ def splittings(content: bytes, most_cells: int, is_data: bool) -> list[Table]:
             delimiters = [_likeliest(start), *(each for each in _DELIMITERS if each in start)]
             if is_spaced:
                 delimiters.insert(delimiters[0] != ",", " ")
-        marks = _quotes_first_cells(lines), _may_be_grouped(lines), is_data and b"#" in content
+        marks = _quotes_first_cells(lines), _may_be_grouped(start, lines), is_data and b"#" in content
         return [
             _Text(content, encoding, bool(declared), delimiter, blank, *marks)
             for delimiter in dict.fromkeys(delimiters)
@@ -130,24 +133,20 @@ def _likeliest(start: str) -> str:
 
 def _is_spaced(lines: list[str]) -> bool:
     """Whether most lines with a digit are several values between spaces. A comma may only mark decimals."""
-    rows = [
-        _QUOTED.sub("0", tidy(line).replace('\\"', "")).split()
-        for line in lines[:100]
+    rows = [_QUOTED.sub("0", tidy(line).replace('\\"', "")).split() for line in lines[:100]]
+    marked = [[cell for cell in cells if re.search("[,;|]", cell)] for cells in rows]
+    are_decimals = all(is_number(cell) and cell == cell.strip(",") for cells in marked for cell in cells)
+    votes = [
+        len(cells) > 1 and sum(map(is_number, cells)) > bool(commas) and (are_decimals or not commas)
+        for line, cells, commas in zip(lines, rows, marked)
         if re.search("[0-9]", line)
     ]
-    spaced = 0
-    for cells in rows:
-        marked = [cell for cell in cells if re.search("[,;|]", cell)]
-        numbers = sum(map(is_number, cells[:100]))
-        are_decimals = all(is_number(cell) and cell == cell.strip(",") for cell in marked)
-        spaced += len(cells) > 1 and numbers > bool(marked) and are_decimals
-    return 2 * spaced > len(rows)
+    return 2 * sum(votes) > len(votes)
 
 
-def _may_be_grouped(lines: list[str]) -> bool:
+def _may_be_grouped(start: str, lines: list[str]) -> bool:
     numeric = [line for line in map(tidy, lines) if re.match("[+-]?[0-9]", line)]
-    is_quoted = any(line[0] == '"' for line in lines)
-    return bool(numeric) and not is_quoted and all(map(_GROUPED_LINE.fullmatch, numeric))
+    return bool(numeric) and not _OF_COLUMNS.match(start) and all(map(_GROUPED_LINE.fullmatch, numeric))
 
 
 def _quotes_first_cells(lines: list[str]) -> bool:

@@ -82,9 +82,8 @@ def heading_of(table: Table, wanted: Collection[str]) -> Heading:
     expected = width if header is None else len(header)
     places = _filled(table, header or [""] * width, body)
     names = [header[k] if header else f"column {k + 1}" for k in places]
-    title = (
-        _first_title(table, names[0] if header else None, _cells(body, places[0]), wanted) if names else ""
-    )
+    own = names[0] if header and names else None
+    title = _first_title(table, own, _cells(body, min(places, default=0)), wanted)
     return Heading(skipped, range(min(expected, width), expected + 1), names, places, title, body)
 
 

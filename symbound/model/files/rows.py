@@ -62,7 +62,7 @@ def tidy(text: str) -> str:
 
 def is_total(cell: str) -> bool:
     """Whether a row that begins with this may sum up the others."""
-    return cell.casefold().rstrip(":") in ("total", "totals", "grand total", "sum", "mean", "average")
+    return cell.casefold().rstrip(":") in ("total", "totals", "grand total", "sum", "mean")
 
 
 def loose_name(name: str) -> str:
