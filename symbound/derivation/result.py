@@ -25,7 +25,7 @@ from symbound.numerics.balls import nearest_float
 
 Kind = Literal["exact", "enclosure", "upper_bound", "lower_bound", "estimate"]
 _KINDS: dict[str, Kind] = {"=": "exact", "≈": "enclosure", "≤": "upper_bound", "≥": "lower_bound"}
-_FITS = ("erm", "cross-validate", "empirical-cost", "excess-risk")
+_FITS = ("erm", "cross-validate", "empirical-cost", "expected-cost", "excess-risk")
 _PRINTED = 400  # characters of a fraction that the steps show only as a decimal
 
 

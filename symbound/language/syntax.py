@@ -1,7 +1,7 @@
 """The syntax tree: what was typed, before any name has a meaning."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from symbound.language.tokens import Place
 
@@ -40,6 +40,11 @@ class Node:
         yield self
         for child in self.children:
             yield from child.walk()
+
+    def renamed(self, names: Mapping[str, str]) -> "Node":
+        if self.kind == "name":
+            return replace(self, text=names.get(self.text, self.text))
+        return replace(self, children=tuple(child.renamed(names) for child in self.children))
 
     def names(self) -> dict[str, "Node"]:
         """Each name at its first use, in order of appearance."""

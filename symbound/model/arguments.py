@@ -59,7 +59,7 @@ class Arguments:
     def require(self, condition: sp.Basic, complaint: str) -> None:
         """For the range that an argument has by its meaning, as δ < 1. It narrows only a formula."""
         self.assume(condition, complaint)
-        if condition.lhs.is_Symbol and condition in self.assumed:
+        if condition.lhs.is_Atom and condition in self.assumed:
             self.ranges.append(condition)
 
     def premises(self) -> list[Prose]:

@@ -7,10 +7,40 @@ import sympy as sp
 
 from symbound.derivation.result import Result
 from symbound.errors import InputError
+from symbound.model.composing import cost_formula
 from symbound.model.costs import Cost
-from symbound.model.labels import SIGNS, Coding, Outcome, coding_of, in_order, outcome_of, side_of, spelled
+from symbound.model.labels import (
+    SIGNS,
+    Coding,
+    Outcome,
+    coding_of,
+    has_range_of_labels,
+    in_order,
+    kinds_of_label,
+    outcome_of,
+    side_of,
+    spelled,
+)
+from symbound.model.sample import Sample
 
 Pair: TypeAlias = tuple[sp.Expr, sp.Expr]
+_CLASS_NUMBERS = ({0, 1}, {1, 2})  # which are classes, even if a range was declared for them
+
+
+def kinds_for(cost: Cost, sample: Sample) -> set[Outcome]:
+    """The labels to be coded. There are none if a margin cost meets numbers from a declared range."""
+    labels = kinds_of_label(sample)
+    words = [label for label in labels if isinstance(label, str)]
+    if (
+        cost._is_classification
+        and sample._labels
+        and (constants := sample._constants.names.intersection(words))
+    ):
+        raise InputError(
+            f"This cost needs known labels, and {min(constants)} is a constant. Give it a value."
+        )
+    is_ranged = cost._is_margin and has_range_of_labels(sample) and not words and not cost._coding
+    return set() if is_ranged and labels not in _CLASS_NUMBERS else labels
 
 
 def coding_for(cost: Cost, outputs: Pair | None, labels: Collection[Outcome]) -> Coding:
@@ -64,6 +94,8 @@ def _onto(pair: Pair, labels: Collection[Outcome], earlier: Coding) -> Coding:
 def coding_parts(cost: Cost, coding: Coding, labels: Collection[Outcome]) -> dict[str, object]:
     """For the result that holds a predictor: each label that it knows, with what that stands for."""
     reading = coding or {label: label for label in in_order(labels)}
+    if cost._is_margin and not set(reading.values()) <= set(SIGNS):
+        return {"coding": ()}  # the labels were numbers
     return {"coding": tuple(reading.items())} if cost._is_classification and reading else {}
 
 
@@ -73,7 +105,8 @@ def as_fitted(cost: Cost, predictor: object) -> Cost:
         return cost
     fit = predictor.parts.get("fit") or predictor
     if "coding" in fit.parts:
-        return cost._with_coding(dict(fit.coding))
+        took_numbers = cost._is_margin and not fit.coding
+        return Cost(cost_formula(cost._name)) if took_numbers else cost._with_coding(dict(fit.coding))
     # A regression fit reads no labels, and a saved fit may hold only the labels themselves.
     problem = fit.problem
     if len(given := set(problem.get("y", ()))) != 2:

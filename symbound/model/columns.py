@@ -1,15 +1,17 @@
 """Columns that have names go to the inputs of those names, in whatever order the table has them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from symbound.derivation.result import Result
 from symbound.errors import InputError
+from symbound.language.parser import parse_formula
+from symbound.language.plain import plain
 from symbound.language.syntax import Node
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.classes import FunctionClass, HypothesisClass, KernelClass
-from symbound.model.declaration import coordinate_of, in_vector_position
+from symbound.model.declaration import coordinate_name, coordinate_of, in_vector_position
 from symbound.model.sample import Sample, as_sample
 
 
@@ -19,6 +21,7 @@ class _Reading:
 
     inputs: Sequence[str]  # one name stands for the whole point, and several for its coordinates
     formulas: Sequence[Node] | None = None  # None if each name is known to be a single column
+    is_predictor: bool = False  # which may be the formula of a fit
 
 
 def arranged(sample: object, *readers: object) -> Sample:
@@ -28,17 +31,13 @@ def arranged(sample: object, *readers: object) -> Sample:
         return sample
     columns = dict(enumerate(sample._columns))
     readings = [reading for reader in readers for reading in _readings(reader)]
+    _check_left_out(sample, readings)
     label = _label_among(columns, readings) if sample._labels is None else None
     columns = {k: name for k, name in columns.items() if k != label}
     support = _Reading(["x"], sample._support)
-    orders = {tuple(order) for reading in readings if (order := _order(reading, columns))}
-    orders |= {tuple(order)} if (order := _by_number(support, columns)) and _used(support) else set()
-    if len(orders) > 1:
-        raise InputError(
-            f"The columns {_listing(columns.values())} are named in different orders. Give every class the "
-            "same inputs=."
-        )
-    order = list(orders.pop() if orders else columns)
+    # A fit's formula numbers its own columns, whatever its class called them.
+    readings = [each for each in readings if each.formulas is None] or readings
+    order = _agreed([*readings, *([support] if _used(support) and _numbered("x", columns) else [])], columns)
     is_by_place = not _by_number(support, columns) and order != list(columns)
     if is_by_place and _depends_on_order(sample._support, is_cut=len(order) < len(columns)):
         raise InputError(
@@ -46,6 +45,44 @@ def arranged(sample: object, *readers: object) -> Sample:
             f"{_listing(columns[k] for k in order)}. Give the sample just those, in that order."
         )
     return sample._of_columns(order, label)
+
+
+def _check_left_out(sample: Sample, readings: Sequence[_Reading]) -> None:
+    for name in (name for reading in readings if _is_by_names(reading) for name in reading.inputs):
+        if _find(name, dict(enumerate(sample._counters))) is not None:
+            raise InputError(
+                f"The column {name[:40]!r} was left out, since it only numbers the rows. List it in the "
+                "inputs of Sample.read, or rename it."
+            )
+
+
+def _agreed(readings: Sequence[_Reading], columns: dict[int, str]) -> list[int]:
+    """One order for all. A formula that names no column needs them as they are."""
+    named = [_order(reading, columns) for reading in readings]
+    order = next(filter(None, named), list(columns))
+    for reading, own in zip(readings, named):
+        is_by_place = _used(reading) or len(reading.inputs) > 1
+        is_cut = len(order) < len(columns) and _mentions_point(reading)
+        if (own or list(columns)) != order and (own or is_by_place or is_cut):
+            raise InputError(
+                f"The classes read the columns {_listing(columns.values())} in different orders, or read "
+                "different ones. Give every class the same inputs=."
+            )
+    return order
+
+
+def for_predictor(sample: Sample, text: str, constants: Collection[str]) -> tuple[Sample, str]:
+    """The sample and a typed predictor, with x1, x2, ... in the place of the columns that it names."""
+    formula = parse_formula(text)
+    inputs = [name for name in formula.names() if name in sample._columns and name not in (*constants, "y")]
+    if all(coordinate_of(name)[0] == "x" for name in inputs):
+        return sample, text
+    if strangers := [
+        name for name in formula.names() if coordinate_of(name)[0] == "x" and name not in inputs
+    ]:
+        raise InputError(f"The predictor names columns, and {strangers[0]} is none of them. Use their names.")
+    names = {name: coordinate_name("x", k) for k, name in enumerate(inputs, 1)}
+    return arranged(sample, _Reading(inputs)), plain(formula.renamed(names))
 
 
 def column_names(fit: object) -> list[str]:
@@ -57,10 +94,12 @@ def column_names(fit: object) -> list[str]:
 
 
 def _readings(reader: object) -> Iterator[_Reading]:
-    if names := column_names(reader):
+    if isinstance(reader, _Reading):
+        yield reader
+    elif names := column_names(reader):
         yield _Reading(names)
     elif isinstance(reader, list):
-        yield _Reading(["x"], reader)
+        yield _Reading(["x"], reader, is_predictor=True)
     for leaf in reader._leaves() if isinstance(reader, FunctionClass) else ():
         if isinstance(leaf, HypothesisClass):
             yield _Reading(leaf._declaration.inputs, [leaf._declaration.formula])
@@ -101,14 +140,34 @@ def _is_by_names(reading: _Reading) -> bool:
     """Whether each input is one number, and so one column."""
     if reading.formulas is None or len(reading.inputs) > 1:
         return True
-    point, formulas = reading.inputs[0], reading.formulas
-    is_vector = _used(reading) or any(point in in_vector_position(formula) for formula in formulas)
-    return not is_vector and any(point in formula.names() for formula in formulas)
+    is_vector = any(reading.inputs[0] in in_vector_position(formula) for formula in reading.formulas)
+    return not is_vector and not _used(reading) and _mentions_point(reading)
+
+
+def _mentions_point(reading: _Reading) -> bool:
+    return any(reading.inputs[0] in formula.names() for formula in reading.formulas or ())
 
 
 def _order(reading: _Reading, columns: dict[int, str]) -> list[int] | None:
     """None if the names settle nothing."""
-    return _by_names(reading.inputs, columns) if _is_by_names(reading) else _by_number(reading, columns)
+    if not _is_by_names(reading):
+        return _by_number(reading, columns)
+    order = _by_names(reading.inputs, columns)
+    if (
+        not order
+        and reading.formulas is None
+        and not any(map(_are_plain, (reading.inputs, columns.values())))
+    ):
+        raise InputError(
+            f"The predictor was fitted to the columns {_listing(reading.inputs)}, but these are "
+            f"{_listing(columns.values())}. Name them alike."
+        )
+    return order
+
+
+def _are_plain(names: Iterable[str]) -> bool:
+    """Names such as x1, which say no more than a position does."""
+    return all(re.fullmatch("x?[0-9]*", _folded(name)) for name in names)
 
 
 def _by_names(inputs: Sequence[str], columns: dict[int, str]) -> list[int] | None:
@@ -133,16 +192,24 @@ def _by_number(reading: _Reading, columns: dict[int, str]) -> list[int] | None:
     stem, used = reading.inputs[0], _used(reading)
     numbered = _numbered(stem, columns)
     fitting = {index: k for index, k in numbered.items() if index <= len(columns)}
-    if not numbered or not (used or len(fitting) == len(columns)):
+    missing = [name for name in used if coordinate_of(name)[1] not in fitting]
+    if list(map(_folded, columns.values())) == [_folded(f"{stem}{k}") for k in range(len(columns))]:
+        # Of the columns x0, x1, nothing but the last can be meant by x2. A fit to them has counted from 1.
+        if not used or missing == [f"{stem}{len(columns)}"]:
+            return None
+        if reading.is_predictor:
+            raise InputError(
+                f"{used[0]} may be the column of that name, or count the columns "
+                f"{_listing(columns.values())} from 1. Give the fit itself, or rename the columns."
+            )
+    if all(list(columns).index(k) + 1 == index for index, k in numbered.items()) and (
+        missing or not numbered
+    ):
         return None
-    if missing := [name for name in used if coordinate_of(name)[1] not in fitting]:
-        # x2 is the last of the columns x0, x1, as nothing else can be meant.
-        from_zero = [_folded(f"{stem}{k}") for k in range(len(columns))]
-        if list(map(_folded, columns.values())) == from_zero and missing == [f"{stem}{len(columns)}"]:
-            return list(columns)
+    if missing:
         raise InputError(
-            f"The formula uses {missing[0]}, but the columns are {_listing(columns.values())}. Rename them, "
-            "or list their names in the class's inputs=."
+            f"The formula's {missing[0]} has no place among the columns {_listing(columns.values())}. Rename "
+            "them, or list their names in the class's inputs=."
         )
     others = iter(k for k in columns if k not in fitting.values())
     return [fitting[index] if index in fitting else next(others) for index in range(1, len(columns) + 1)]

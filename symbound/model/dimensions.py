@@ -43,7 +43,10 @@ def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int 
                 if isinstance(size, int) or (size and size.text.isdigit()):
                     fixed.append(size if isinstance(size, int) else int(size.text))
     if fixed or not any(map(_uses_vectors, hypotheses._leaves())):
-        return max(fixed, default=1)
+        return max(
+            [*fixed, *(k for clause in (sample._support if sample else ()) for k in _shown_by(clause))],
+            default=1,
+        )
     taken |= hypotheses._constants.names | (sample._constants.names if sample else set())
     name = min((sample and sample._dimension_names) or names, default=free_name("d", taken))
     has_kernel = any(isinstance(leaf, KernelClass) for leaf in hypotheses._leaves())
@@ -73,6 +76,13 @@ def _asked(formula: Node, inputs: tuple[str, ...], meets_vectors: bool = False) 
     return [
         index or 1 for name, stem, index in indices if stem in inputs and (index or name not in as_vectors)
     ]
+
+
+def _shown_by(clause: Node) -> Iterator[int]:
+    """How many coordinates a clause of the support speaks of, at the least."""
+    yield from (index for stem, index in map(coordinate_of, clause.names()) if stem == "x" and index)
+    if clause.kind == "member" and clause.children[0].text == "x":
+        yield from (len(node.children) for node in clause.children[1].children if node.kind == "tuple")
 
 
 def _uses_vectors(leaf: FunctionClass) -> bool:

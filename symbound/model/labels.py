@@ -77,6 +77,11 @@ def declared_labels(sample: Sample) -> set[Outcome]:
     }
 
 
+def has_range_of_labels(sample: Sample) -> bool:
+    """Whether its support bounds the label, but does not list the values."""
+    return any("y" in clause.names() for clause in sample._support) and not declared_labels(sample)
+
+
 def _are_neighbours(first: Outcome, last: Outcome) -> bool:
     return not isinstance(first, str) and last == first + 1
 

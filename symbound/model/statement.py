@@ -1,5 +1,6 @@
 """The lines that state the problem: the class, the sample, the constants and the convention."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -144,6 +145,11 @@ def source_words(sample: Sample) -> Prose:
         words += say(
             ". The inputs are the columns {}" if len(names) > 1 else ". The input is the column {}", columns
         )
+    if (
+        any(re.fullmatch("x[0-9]+", name) and name != f"x{k}" for k, name in enumerate(names, 1))
+        and len(names) > 1
+    ):
+        words += say(", which the formulas number from 1 in that order")
     if source.get("label"):
         words += say(". The label is the column {}", str(source["label"]))
     return words

@@ -12,9 +12,11 @@ import numpy as np
 from symbound.complexity.chains.names import chain_called
 from symbound.derivation.result import Result
 from symbound.errors import InputError, UnsupportedError
+from symbound.model.labels import recoded
 from symbound.plots import canvas as cv
-from symbound.questions.problems import CLASS_KEYS
+from symbound.questions.problems import CLASS_KEYS, class_of, sample_of
 from symbound.questions.table import ask
+from symbound.suprema.losses import loss_coding
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -73,6 +75,11 @@ def _computed(
     problem: dict[str, Any], ns: list[int]
 ) -> tuple[dict[int, Result], dict[str, dict[int, float]]]:
     shared = {key: problem[key] for key in (*CLASS_KEYS, *_DATA_KEYS) if key in problem}
+    if "y" in problem:  # the labels are coded once, since the first few points may show only one kind
+        sample = sample_of(problem)
+        if sample and (coding := loss_coding(class_of(problem), sample)):
+            coded = recoded(sample, coding)._as_data()
+            problem, shared = problem | coded, {**shared, "support": coded.get("support")}
     values: dict[int, Result] = {}
     chains: dict[str, dict[int, float]] = defaultdict(dict)
     for n in ns:

@@ -12,6 +12,7 @@ from symbound.derivation.indices import LABEL
 from symbound.derivation.steps import Given, say
 from symbound.errors import InputError, UndecidedError, UnsupportedError
 from symbound.language.meaning import compare
+from symbound.language.syntax import CONDITIONS
 from symbound.model.classes import (
     AllFunctions,
     Combination,
@@ -144,8 +145,20 @@ def outputs_of(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp
     if isinstance(hypotheses, AbstractClass):
         return sp.S.NegativeOne, sp.S.One
     with suppress(InputError, UnsupportedError):
+        if isinstance(hypotheses, HypothesisClass) and _is_constant_by_chance(hypotheses, setting):
+            return None
         return output_pair(list(output_values(hypotheses, setting)), setting.facts)
     return None
+
+
+def _is_constant_by_chance(hypotheses: HypothesisClass, setting: Setting) -> bool:
+    """As c*w*x is with c = 0. That makes no classifier of it."""
+    declaration = hypotheses._declaration
+    has_steps = any(node.kind in CONDITIONS or node.text == "sign" for node in declaration.formula.walk())
+    if has_steps or not any(map(declaration.is_input, declaration.formula.names())):
+        return False
+    dimension = setting.dimension if isinstance(setting.dimension, int) else 3
+    return bool(instantiate(declaration, setting.twin(), dimension).formula.is_number)
 
 
 def setting_without_points(hypotheses: FunctionClass, dimension: int | None) -> Setting:

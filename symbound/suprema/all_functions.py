@@ -11,6 +11,7 @@ from symbound.derivation.steps import Prose, say
 from symbound.model.classes import AllFunctions
 from symbound.model.distinct import require_room
 from symbound.model.domain import Declared
+from symbound.model.predictor import single
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting
 from symbound.model.statement import all_functions_given
@@ -84,6 +85,8 @@ class Unconstrained(Score):
 
 
 def _distinct_points(setting: Setting) -> sp.Expr:
+    if setting.sample and setting.sample._dimension_names and not setting.sample.dimension:
+        setting = Setting(single("0"), setting.sample._with(dimension=3), more=setting.constants)  # for any d
     require_room(setting, Declared(setting).point.items, "points")
     one, other = INPUT[POINT], INPUT[OTHER_POINT]
     written = nt.Chain(nt.Chain(one, "≠", other), "for", nt.Chain(POINT, "≠", OTHER_POINT))

@@ -27,7 +27,7 @@ from symbound.numerics.evaluation import Evaluation, matrix_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.matrices import is_nearly_semidefinite, is_semidefinite
-from symbound.numerics.polyhedra import Vector
+from symbound.numerics.polyhedra import Vector, unit_vector
 
 _NOT_SYMMETRIC = "The kernel is not symmetric: k(x, z) must equal k(z, x). Correct its formula."
 _REFUTED = (
@@ -65,12 +65,11 @@ class Gram:
     def _check_somewhere(self) -> None:
         """A few points of the support refute most formulas that are no kernels."""
         setting = self.setting
-        if not (points := list(islice(_points_in_support(setting), _TRIED_POINTS))):
-            return
-        sample = Sample(points)._with(constants=setting.constants)
         try:
+            points = list(islice(_points_in_support(setting), _TRIED_POINTS))
+            sample = Sample(points)._with(constants=setting.constants)
             matrix = Gram(self._declared, Setting(self._declared, sample)).exact
-        except SymboundError:  # as where the formula is undefined, which is checked on its own
+        except SymboundError:  # no point was found, or the formula is undefined there
             return
         if _is_kernel(matrix, setting.facts) is False:
             raise InputError(_REFUTED)
@@ -172,24 +171,30 @@ def _is_kernel(matrix: tuple[Vector, ...], facts: Facts) -> bool | None:
     return False if any(each in ({-1}, {-1, 0}) for each in signs) else None
 
 
-def _points_in_support(setting: Setting) -> Iterator[list[sp.Expr]]:
-    """On the line of equal coordinates. A symbolic dimension may be 1."""
+def _points_in_support(setting: Setting) -> Iterator[tuple[sp.Expr, ...]]:
+    """On the diagonal and on the first two axes. A symbolic dimension may be 2."""
     declared = setting.sample._support_only() if setting.sample else Sample.symbolic("n")
-    dimension = setting.dimension if isinstance(setting.dimension, int) else 1
+    dimension = setting.dimension if isinstance(setting.dimension, int) else 2
     if dimension > _WIDE:
         return
     anywhere = Setting(single("0"), declared._with(dimension=dimension), more=setting.constants)
     inputs = anywhere.coordinates(dimension)
     span = Declared(anywhere).span(inputs[0])
     ends = [
-        end for end in (span.low, span.high, span.middle if span.is_bounded else sp.S.Zero) if end.is_finite
+        end for end in (span.high, span.low, span.middle if span.is_bounded else sp.S.Zero) if end.is_finite
     ]
-    for value in dict.fromkeys(
-        [*ends, *map(sp.Rational, ("0", "1", "-1", "1/2", "2", "-1/2", "1/4", "3", "1/10"))]
-    ):
-        there = substitute(anywhere.support, dict.fromkeys(inputs, value))
-        if anywhere.facts.holds(there):
-            yield [value] * dimension
+    values = [*ends, *map(sp.Rational, ("1", "0", "-1", "1/2", "2", "-1/2", "1/4", "3", "1/10"))]
+    points = (
+        point
+        for value in values
+        for point in (
+            (value,) * dimension,
+            *(unit_vector(k, dimension, value) for k in range(min(dimension, 2))),
+        )
+    )
+    for point in dict.fromkeys(points):
+        if anywhere.facts.holds(substitute(anywhere.support, dict(zip(inputs, point)))):
+            yield point
 
 
 def _reader(setting: Setting, declared: KernelClass) -> Reader:

@@ -10,7 +10,7 @@ from symbound.derivation.steps import Lemma
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.classes import Combination, FunctionClass, HypothesisClass
 from symbound.model.classifier import output_pair
-from symbound.model.coding import coding_for
+from symbound.model.coding import coding_for, kinds_for
 from symbound.model.costs import Cost
 from symbound.model.labels import SIGNS, Coding, Outcome, kinds_of_label, spelled
 from symbound.model.sample import Sample
@@ -32,12 +32,10 @@ def loss_coding(
     """How the losses in a class read the labels, which by default are the sample's."""
     if sample is None or not any(part._margin_loss or _is_zero_one(part) for part in hypotheses._walk()):
         return {}
-    labels = kinds_of_label(sample) if labels is None else labels
     first, *others = _codings(hypotheses, sample, labels)
     if any(other != first for other in others):
-        raise InputError(
-            f"The parts of this class read the labels {spelled(labels)} differently. Recode them."
-        )
+        shown = spelled(labels or kinds_of_label(sample))
+        raise InputError(f"The parts of this class read the labels {shown} differently. Recode them.")
     return first
 
 
@@ -45,15 +43,19 @@ def _is_zero_one(hypotheses: FunctionClass) -> bool:
     return isinstance(hypotheses, Combination) and hypotheses._operation == "loss"
 
 
-def _codings(hypotheses: FunctionClass, sample: Sample, labels: Collection[Outcome]) -> Iterator[Coding]:
+def _codings(
+    hypotheses: FunctionClass, sample: Sample, labels: Collection[Outcome] | None
+) -> Iterator[Coding]:
     """One for each place where the class looks at the label."""
     if hypotheses._margin_loss:
-        yield coding_for(Cost("hinge"), SIGNS, labels)
+        yield coding_for(cost := Cost("hinge"), SIGNS, kinds_for(cost, sample) if labels is None else labels)
     elif isinstance(hypotheses, Combination):
         if _is_zero_one(hypotheses):
             (part,) = hypotheses._parts
             outputs = outputs_of(part, Setting(part, sample))
-            yield coding_for(Cost("zero_one"), outputs, labels) if outputs and len(labels) <= 2 else {}
+            cost = Cost("zero_one")
+            kinds = kinds_for(cost, sample) if labels is None else labels
+            yield coding_for(cost, outputs, kinds) if outputs and len(kinds) <= 2 else {}
         elif hypotheses._outer and "y" in hypotheses._outer.names():
             yield {}
         yield from (coding for part in hypotheses._parts for coding in _codings(part, sample, labels))

@@ -75,6 +75,33 @@ def test_a_sample_size_meets_the_premise_of_its_growth_bound():
     assert at(found.value, d=10**6, eps=1000) >= 10**6
 
 
+def test_a_sample_size_makes_a_delta_in_n_a_probability():
+    for gap in (0.5, "eps"):
+        found = sb.sample_size(sb.AbstractClass(size=1), gap, "100/n")
+        assert at(found.value, eps=0.5) == 101 and found.conditions == ()
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "law", "predictor"),
+    [
+        (CUTS, "x ~ Uniform(0, 1); y = sign(x - 1/2)", "x <= 1/2"),
+        (SLOPES, "x ~ Uniform(0, 1); y = x/2", "sin(x)"),
+        (SLOPES, "x ~ Uniform(0, 1); y = x/2", "a*x + c"),
+    ],
+)
+def test_a_predictor_is_not_assumed_to_be_in_a_class_that_lacks_it(hypotheses, law, predictor):
+    with pytest.raises(InputError, match="not in the class"):
+        sb.excess_risk(hypotheses, law, predictor=predictor)
+
+
+def test_a_support_has_room_in_the_dimension_that_it_speaks_of():
+    assert sb.empirical_rademacher(sb.classes.all_functions(), anywhere("x in R^d; norm(x) = 1")).value == 1
+    found = sb.empirical_rademacher(H("x1 >= t", "t in R"), anywhere("x1 in [0, 1]; x2 in {0, 1}"))
+    assert at(found.value, n=2) == sp.Rational(3, 4)
+    simplex = anywhere("x in [0, 1]^d; sum(x) = 3")
+    assert at(sb.rademacher_bound(sb.KernelClass("dot(x, z)"), simplex).value, n=9) == 1
+
+
 def test_delta_is_not_assumed_to_pass_one():
     assert at(sb.invert("delta^n <= eps", "n").value, delta=0.5, eps=0.01) == 7
     with pytest.raises(InputError, match="fails for all large n"):
@@ -150,8 +177,14 @@ def test_labels_that_are_assumed_stand_in_the_answer(support, options, is_assume
 
 def test_two_observed_numbers_are_no_classes_where_the_support_allows_a_range():
     data = sb.Sample([0, 1], y=[0.5, -2], where="x in [0, 1]; y in [-5, 5]")
-    with pytest.raises(InputError, match="support allows others"):
-        sb.generalization_bound(SLOPES, sample=data, cost="hinge")
+    for ask in (
+        lambda cost: sb.generalization_bound(SLOPES, sample=data, cost=cost, predictor={"w": 1}),
+        lambda cost: sb.empirical_rademacher(SLOPES.loss_class(cost), data),
+        lambda cost: sb.empirical_cost(
+            sb.erm(SLOPES, data, cost=cost), sb.Sample([1, 2], y=[3, 4]), cost=cost
+        ),
+    ):
+        assert ask("hinge").value == ask("max(0, 1 - y*f)").value
 
 
 def test_a_loss_class_goes_into_a_bound_with_the_same_reading():
@@ -249,6 +282,7 @@ def test_a_set_that_is_empty_in_small_dimensions_is_not_called_empty(ask):
         ("norm(x - z)^2", "norm(x) <= C"),
         ("tanh(x*z + 1)", "x in [-2, 2]"),
         ("min(x, z)", None),
+        ("x1*z1 - x2*z2", "x in [-1, 1]^2"),
         ("x + z", "x in [1, 2]"),
     ],
 )

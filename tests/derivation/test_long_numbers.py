@@ -36,9 +36,12 @@ def test_a_table_of_such_values():
 
 
 def test_cross_validation_on_floats_prints():
-    found = sb.cross_validate([LINES], sb.Sample(floats(2000, 0), y=floats(2000, 1)))
+    found = sb.cross_validate(
+        [sb.classes.polynomials(3, None)], sb.Sample(floats(2000, 0), y=floats(2000, 1)), k=10
+    )
     assert float(repr(found.value)) == pytest.approx(float(found), rel=1e-14)
     assert not re.search(r"\d{20}", repr(found.parts) + found.to_text())
+    assert sp.Rational(str(100 * found.scores[0] - found.training_costs[0])) > 90
 
 
 def test_a_fit_to_floats_shows_decimals_and_is_exact():

@@ -103,6 +103,45 @@ def test_a_support_names_the_label_that_did_not_occur():
         assert sb.erm(SLOPES, ones, cost="hinge").parameters == {"w": -1}
 
 
+def test_a_label_of_probability_zero_is_still_one_of_two():
+    for law in (
+        "x ~ Bernoulli(0); y = 1 + x",
+        "x = 0; y ~ {1: 1, 2: 0}",
+        sb.Distribution.table({(0, 1): 1, (0, 2): 0}),
+    ):
+        assert sb.expected_cost("x >= 0", law).value == 1
+    law = "x ~ Uniform{1..4}; y ~ Uniform{1..2}"
+    chosen = sb.select_class([CUTS], sb.Sample([1, 2], y=[1, 1]), distribution=law)
+    assert chosen.training_costs == (0,) and chosen.parameters["t"] > 2
+
+
+def test_a_classifier_that_comes_out_constant_is_still_one():
+    for predictor in ("sign(0*x)", "0*x >= 0"):
+        assert sb.empirical_cost(predictor, sb.Sample([1, 2, 3], y=[1, 2, 2])).value == Fraction(1, 3)
+    anywhere = sb.Sample.symbolic(2, where="x in [0, 1]; y in {0, 1}")
+    assert (
+        sb.generalization_bound(H("0*w*x", "w in [0, 1]"), sample=anywhere, cost="hinge").theorem
+        == "lipschitz-regression"
+    )
+
+
+def test_a_constant_is_no_word():
+    with pytest.raises(InputError, match="b is a constant"):
+        sb.empirical_cost("x >= 1", sb.Sample([0, 1], y=[1, "b"], constants="b < 0"))
+
+
+def test_a_figure_codes_the_labels_once():
+    from symbound import plots
+
+    def heights(kinds):
+        found = sb.empirical_rademacher(
+            H("w*x", "w in [0, 2]").loss_class("hinge"), labelled([1, 2, 3], [0, 0, 1], kinds)
+        )
+        return [list(line.get_ydata()) for line in plots.complexity(found).lines]
+
+    assert heights((1, 2)) == heights(("cat", "dog")) == heights((-1, 1))
+
+
 def complexity(rows):
     signs = list(itertools.product((-1, 1), repeat=len(rows[0])))
     best = (max(sum(s * v for s, v in zip(each, row)) for row in rows) for each in signs)

@@ -37,7 +37,7 @@ def test_the_order_of_a_frame_does_not_matter(name):
 
 @pytest.mark.parametrize(
     ("header", "formula"),
-    [("z,x1,y", "w*x1"), ("x2,x1,y", "w*x1"), ("x0,X_1,y", "w*x1"), ("z,x,y", "w*x"), ("x1,x2,y", "w*x2")],
+    [("z,x1,y", "w*x1"), ("x2,x1,y", "w*x1"), ("z,X_1,y", "w*x1"), ("z,x,y", "w*x"), ("x1,x2,y", "w*x2")],
 )
 def test_a_coordinate_is_the_column_of_its_name(header, formula, tmp_path):
     (tmp_path / "data.csv").write_text(f"{header}\n7,1,2\n5,2,4\n9,4,8\n")
@@ -74,6 +74,33 @@ def test_columns_that_count_from_zero_go_by_position_if_the_formula_counts_one_f
     assert sb.supremum(H("x1"), frame, [1]).value == 5
 
 
+def test_columns_that_are_in_place_leave_the_others_to_their_positions():
+    assert sb.supremum(H("x1 + 10*x2"), pd.DataFrame({"x1": [1], "x1^2": [5]}), [1]).value == 51
+    assert sb.supremum(H("x1 + 10*x2"), pd.DataFrame({"x": [1], "x2": [5]}), [1]).value == 51
+
+
+@pytest.mark.parametrize("other", ["x0", "z"])
+def test_the_formula_of_a_fit_is_not_misread_on_its_own_data(other):
+    data = sb.Sample(pd.DataFrame({other: [1, 2, 4], "x1": [10, 30, 20]}), y=[1, 2, 4])
+    fit = sb.erm(H("dot(w, x)", "w in R^d"), data)
+    assert sb.empirical_cost(fit, data, cost="squared").value == 0
+    with pytest.raises(InputError, match="ename"):
+        sb.empirical_cost(fit.formula, data, cost="squared")
+
+
+def test_a_predictor_may_name_columns():
+    data = sb.Sample(PEOPLE, y=PEOPLE["height"] - PEOPLE["age"])
+    found = sb.empirical_cost("height - age", data, cost="squared")
+    assert found.value == sb.ask(found.problem).value == 0
+
+
+def test_a_fit_is_refused_on_columns_of_other_names():
+    fit = sb.erm(H("w*x", "w in R"), sb.Sample(PEOPLE[["age"]], y=[3, 1, 2]))
+    with pytest.raises(InputError, match="fitted to the columns age"):
+        sb.empirical_cost(fit, sb.Sample(PEOPLE[["height"]], y=[3, 1, 2]), cost="squared")
+    assert sb.empirical_cost(fit, sb.Sample(pd.DataFrame({"x": [2]}), y=[2]), cost="squared").value == 0
+
+
 def test_a_claim_reads_its_sample_by_name():
     turned, older = sb.Sample(PEOPLE[["height", "age"]]), H("w*age", "w in [-1, 1]", inputs="age, height")
     assert sb.falsify("R(F) <= 2", values={"F": older, "sample": turned}).counterexample is None
@@ -89,10 +116,17 @@ def test_a_support_goes_by_name_too():
 @pytest.mark.parametrize(
     ("hypotheses", "sample", "cause"),
     [
-        (H("w*x2", "w in R"), pd.DataFrame({"x1": [1], "x3": [2]}), "uses x2, but the columns are x1, x3"),
-        (H("w*x1", "w in R"), pd.DataFrame({"x2": [1]}), "uses x1, but"),
+        (
+            H("w*x2", "w in R"),
+            pd.DataFrame({"x1": [1], "x3": [2]}),
+            "x2 has no place among the columns x1, x3",
+        ),
+        (H("w*x1", "w in R"), pd.DataFrame({"x2": [1]}), "x1 has no place"),
         (H("w*age", "w in R", inputs=["weight", "age"]), PEOPLE, "no column 'weight'"),
         (BY_NAME + H("w*age", "w in R", inputs=["height", "age"]), PEOPLE, "different orders"),
+        (sb.classes.linear() | H("w*age", "w in [0, 1]", inputs="age"), PEOPLE, "read different ones"),
+        (H("x1") | H("height", inputs="height, age"), PEOPLE, "different orders"),
+        (H("w*id", "w in R", inputs="age, id"), PEOPLE.assign(id=[1, 2, 3]), "only numbers the rows"),
         (BY_NAME, sb.Sample(PEOPLE[["height", "age"]], where="x1 >= 10"), "support goes by the order"),
     ],
 )

@@ -7,6 +7,7 @@ import sympy as sp
 from symbound.assignments.facts import shown
 from symbound.assignments.tasks.bounding import method_of, theorem_of
 from symbound.assignments.tasks.phrases import Keys, chance, named_value, suppose
+from symbound.checking.grading.problem import rests_on_a_tie
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
@@ -22,13 +23,7 @@ _LISTED_IN_FOLDS = 500  # points
 def gaps_in_task(result: Result, part: str) -> Iterator[str]:
     """What the key's answer rests on, though the sentence cannot tell the student."""
     keys = result.problem
-    is_tested = keys["ask"] in _VALIDATING or (
-        keys["ask"] in ("excess-risk", "expected-empirical-cost")
-        and "predictor" not in keys
-        and part not in ("bayes", "approximation")
-        and not keys.keys().isdisjoint(("points", "n"))
-    )
-    if is_tested and (keys.get("cost") == "zero_one" or isinstance(keys.get("cost"), list)):
+    if rests_on_a_tie(result, part):
         yield "the answer may depend on which of several equally good classifiers is fitted"
     if keys["ask"] in _VALIDATING and sum(map(len, _folds_of(result))) > _LISTED_IN_FOLDS:
         yield "the answer depends on the folds, which are too long to list"

@@ -25,7 +25,7 @@ from symbound.model.constants import Constants
 from symbound.model.costs import Cost, as_cost
 from symbound.model.described import AbstractClass
 from symbound.model.domain import domain_of
-from symbound.model.labels import declared_labels, recoded
+from symbound.model.labels import has_range_of_labels, recoded
 from symbound.model.setting import SIZE, Setting
 from symbound.numerics.effort import Effort
 from symbound.numerics.facts import Facts
@@ -154,10 +154,9 @@ class Case:
     @cached_property
     def has_open_labels(self) -> bool:
         """Whether the support bounds the label, but does not list its values."""
-        anywhere = self.support.sample
-        assert anywhere
-        is_declared = any("y" in clause.names() for clause in anywhere._support)
-        return is_declared and not self.distribution and not declared_labels(anywhere)
+        return not self.distribution and bool(
+            self.support.sample and has_range_of_labels(self.support.sample)
+        )
 
     @cached_property
     def depends_on_size(self) -> bool:

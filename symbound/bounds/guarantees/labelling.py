@@ -1,10 +1,10 @@
 """How the labels of a bound's data are read, where its cost is one for classification."""
 
 from symbound.errors import InputError
-from symbound.model.coding import Pair, coding_for
+from symbound.model.coding import Pair, coding_for, kinds_for
 from symbound.model.costs import Cost
 from symbound.model.distributions.distribution import Distribution
-from symbound.model.labels import SIGNS, Coding, declared_labels, labels_of
+from symbound.model.labels import SIGNS, Coding, declared_labels
 from symbound.model.sample import Sample
 
 
@@ -26,4 +26,6 @@ def coding_in_bound(
             "This cost is for classification, but the distribution's label does not take just a few known "
             'values. Use a label such as "y = sign(x)", or a cost such as "absolute".'
         )
-    return coding_for(cost, pair, {*(labels_of(sample) if sample and sample._labels else ()), *declared})
+    return coding_for(
+        cost, pair, {*(kinds_for(cost, sample) if sample and sample._labels else ()), *declared}
+    )

@@ -37,7 +37,6 @@ _OTHER_THEOREMS = (
     'For classification by its sign, use theorem="margin" with margin=. For regression, use '
     'theorem="squared-loss", or "lipschitz-regression" with a cost such as "absolute" or "hinge".'
 )
-_CLASS_NUMBERS = sp.Tuple(-1, 0, 1, 2)  # which are surely classes, though a range was declared for them
 _T = sp.Dummy("t", real=True)
 
 
@@ -138,11 +137,6 @@ def _on_labels(case: Case) -> Iterator[Prose]:
         yield say("every label is in {}", nt.Braces(*labels))
         return
     if case.coding and not any(isinstance(each, str) for each in case.coding):
-        if case.has_open_labels and not case.coding.keys() <= set(_CLASS_NUMBERS):
-            raise InputError(
-                f"This cost reads the labels {spelled(case.coding)} as two classes, but the support allows "
-                "others. List the two, as in y in {-1, 1}. To take y as a number, type the cost as a formula."
-            )
         labels = tuple(case.coding) if len(case.coding) == 2 else labels  # as they were typed
     among = sp.Or(*(sp.Eq(label, each, evaluate=False) for each in labels))
     if not case.coding and case.facts.given([case.support.support, among]).is_contradictory():

@@ -8,17 +8,20 @@ from typing import Any
 import sympy as sp
 
 from symbound import limits
-from symbound.bounds.counts import least_integer
+from symbound.bounds.algebra import normal
+from symbound.bounds.counts import least_integer, solve_for_count
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.catalogue import report_for
 from symbound.bounds.guarantees.claims import GROWTH_FALLS, Known
 from symbound.bounds.guarantees.proving import gap_proof
 from symbound.bounds.guarantees.report import Report
 from symbound.bounds.guarantees.request import Request
+from symbound.bounds.inequality import Inequality, Signs
 from symbound.bounds.solving import no_closed_form
 from symbound.bounds.sufficient import enough_points
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.arranging import relation_mark
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Proof, Prose, Step, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
@@ -28,6 +31,7 @@ from symbound.model.columns import arranged
 from symbound.model.sample import Sample
 from symbound.model.setting import SIZE
 from symbound.model.statement import source_words
+from symbound.numerics.facts import Facts
 from symbound.numerics.leading import leading
 from symbound.suprema.algebra import CLASS
 
@@ -188,7 +192,7 @@ def _solve(report: Report, target: sp.Expr, natural: tuple[sp.Basic, ...]) -> li
     proof = gap_proof(report)
     if nt.plain(proof.current).has(sp.Indexed):
         raise UnsupportedError("The bound depends on the points. Declare their support, or a distribution.")
-    starts = _starts(proof)
+    starts = _starts(proof, case.facts)
     is_steady = not case.depends_on_size and not target.has(SIZE)
     falling = (known.why_falling or _why_a_count_falls(case, known)) if known and is_steady else ()
     try:
@@ -205,14 +209,20 @@ def _solve(report: Report, target: sp.Expr, natural: tuple[sp.Basic, ...]) -> li
         raise
 
 
-def _starts(proof: Proof) -> list[sp.Expr]:
+def _starts(proof: Proof, facts: Facts) -> list[sp.Expr]:
     """The least n of each premise such as n ≥ d. The answer will meet them, so they are no conditions."""
     starts = []
     for index, step in enumerate(proof.steps):
         assumed = list(step.assumed)
         for k, (premise, *words) in enumerate(assumed):
-            if not words and isinstance(premise, sp.Ge) and (times := premise.lhs / SIZE).is_Integer:
-                starts.append(sp.ceiling(premise.rhs / times))
+            if not words and isinstance(premise, sp.Rel) and premise.has(SIZE):
+                left, right = (normal(side, SIZE) for side in premise.args)
+                solved = solve_for_count(
+                    Inequality(left, relation_mark(premise.rel_op), right), Signs(SIZE, facts)
+                )
+                if any(each.assumed for each in solved):
+                    raise no_closed_form(SIZE, premise.free_symbols - {SIZE})
+                starts += sp.Max.make_args(nt.plain(solved[-1].right))
                 assumed[k] = say("{}, as it will be in the answer", premise)
         proof.steps[index] = replace(step, assumed=tuple(assumed))
     return list(dict.fromkeys(starts))

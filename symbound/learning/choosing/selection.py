@@ -32,8 +32,9 @@ from symbound.model.arguments import Arguments
 from symbound.model.classes import FiniteClass, FunctionClass, HypothesisClass
 from symbound.model.coding import coding_for, coding_parts
 from symbound.model.columns import arranged
-from symbound.model.costs import Cost
-from symbound.model.labels import SIGNS, kinds_of_label, recoded
+from symbound.model.costs import Cost, as_cost
+from symbound.model.distributions.distribution import as_distribution
+from symbound.model.labels import SIGNS, coding_of, kinds_of_label, recoded
 from symbound.model.sample import as_sample
 from symbound.numerics.facts import Facts
 from symbound.numerics.rounding import short_decimal, without_floats
@@ -152,9 +153,12 @@ def _weights(weights: object, count: int) -> list[sp.Expr]:
 
 def _fit(hypotheses: FunctionClass, request: Request) -> Result:
     sample, cost = as_sample(request.sample), request.cost
+    errors, labels = Cost("zero_one"), kinds_of_label(sample)
+    declared = request.distribution is not None and as_distribution(request.distribution)._labels()
+    if len(labels) == 1 and len(both := labels | (declared or set())) == 2:  # the sample shows only one kind
+        labels, cost = both, cost and as_cost(cost)._with_coding(coding_of(both))
     if request.margin is None:
         return erm(hypotheses, sample, cost=cost, timeout=request.timeout)
-    errors, labels = Cost("zero_one"), kinds_of_label(sample)
     coding = coding_for(errors, SIGNS, labels)
     fit = erm(hypotheses, recoded(sample, coding), cost=ramp_cost(request.margin), timeout=request.timeout)
     return replace(fit, parts={**fit.parts, **coding_parts(errors, coding, labels)})

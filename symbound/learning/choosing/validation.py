@@ -75,10 +75,10 @@ def cross_validate(
         question["ridge"] = [each["ridge"] or "0" for each in settings]
     parts = {
         "best": best,
-        "scores": tuple(nt.plain(trial.score) for trial in trials),
-        "fold_scores": tuple(tuple(map(nt.plain, trial.costs)) for trial in trials),
+        "scores": tuple(_manageable(trial.score) for trial in trials),
+        "fold_scores": tuple(tuple(map(_manageable, trial.costs)) for trial in trials),
         "folds": split.tests,
-        "training_costs": tuple(nt.plain(trial.training_cost) for trial in trials),
+        "training_costs": tuple(_manageable(trial.training_cost) for trial in trials),
         "fit": refit,
         "formula": refit.formula,
         "parameters": refit.parameters,
@@ -88,3 +88,10 @@ def cross_validate(
     result = result_of(derivation, question, own_symbols, parts=parts)
     is_numeric = any(trial.is_numeric for trial in trials)
     return replace(result, kind="estimate", lower=-sp.oo, upper=sp.oo) if is_numeric else result
+
+
+def _manageable(value: sp.Expr) -> sp.Expr:
+    """Scores get subtracted and printed, which Python refuses with thousands of digits."""
+    value = nt.plain(value)
+    is_long = value.is_Rational and max(abs(value.p), value.q) >= 10 ** (limits.NUMBER_DIGITS // 2)
+    return sp.Float(value, 15) if is_long else value

@@ -17,10 +17,11 @@ from symbound.learning.costs.predictors import Predictor
 from symbound.learning.costs.rules import Cases, Point, Rule, Tariff, as_formula
 from symbound.learning.costs.showing import cell, plain_cost, prediction_cell
 from symbound.learning.integration.working import SHOWN_OUTCOMES, answer
-from symbound.model.coding import as_fitted
-from symbound.model.columns import arranged, column_names
+from symbound.model.coding import as_fitted, kinds_for
+from symbound.model.columns import arranged, column_names, for_predictor
+from symbound.model.constants import Constants
 from symbound.model.costs import Cost, as_cost
-from symbound.model.labels import Outcome, coding_givens, kinds_of_label, labels_of, recoded
+from symbound.model.labels import Outcome, coding_givens, labels_of, recoded
 from symbound.model.predictor import cost_at_point, sample_mean, single
 from symbound.model.sample import Sample
 from symbound.model.setting import SIZE, Setting
@@ -40,6 +41,8 @@ def empirical_cost(
     The predictor is given as for `expected_cost`. The answer is exact, unless it would be a long sum of
     irrational numbers or the sample is large; it is then a narrow enclosure.
     """
+    if isinstance(sample, Sample) and sample._columns and isinstance(predictor, str):
+        sample, predictor = for_predictor(sample, predictor, Constants.declare(constants).names)
     declared, own_cost = Predictor(predictor, constants), as_fitted(as_cost(cost), predictor)
     if isinstance(sample, Sample):
         sample = arranged(sample, predictor if column_names(predictor) else declared.nodes)
@@ -50,7 +53,7 @@ def empirical_cost(
     rule, requirements = declared.read(setting.symbols, setting.coordinates(sample.dimension))
     for requirement in requirements:
         setting.require_at_points(requirement)
-    match = _match(rule, own_cost, kinds_of_label(sample), setting)
+    match = _match(rule, own_cost, kinds_for(own_cost, sample), setting)
     labels = [match.coding.get(label, label) for label in labels]
     proof = Proof(st.EmpiricalRisk(sp.Symbol("C"), sp.Symbol("f")))
     mean = nt.Product(nt.Over(1, SIZE), nt.Total(own_cost._written(_GUESS, LABEL[POINT]), POINT, SIZE))

@@ -80,7 +80,7 @@ def expected_cost(
 def _match(rule: Rule, population: Population) -> Match:
     cost = population.cost
     outputs = rule.outputs(population.facts, population.points or None) if cost._is_discrete else rule.words()
-    return matched(cost, outputs, population.labels)
+    return matched(cost, outputs, population.kinds)
 
 
 def _by_rows(

@@ -104,6 +104,12 @@ class Population:
             return None
         return in_order(self._words.get(value, value) for value in values)
 
+    @cached_property
+    def kinds(self) -> list[Outcome] | None:
+        """The labels to be coded. Where just one can occur, the declaration may name the other."""
+        is_alone = self.labels is not None and len(self.labels) == 1
+        return in_order(self.distribution._labels() or self.labels or ()) if is_alone else self.labels
+
     def label(self, coding: Coding) -> sp.Expr:
         """y as it is read, for labels that are numbers."""
         pairs = [(old, new) for old, new in coding.items() if not isinstance(old, str)]

@@ -23,7 +23,7 @@ from symbound.model.constants import Constants
 from symbound.model.declaration import check_calls, coordinate_name, coordinate_of
 from symbound.model.grid import Grid
 from symbound.model.instance import check_coordinates
-from symbound.model.labels import outcome_of, shown_outcome
+from symbound.model.labels import SIGNS, outcome_of, shown_outcome
 from symbound.model.written import written
 
 GUESS = nt.Call(sp.Symbol("f"), sp.Symbol("x"))
@@ -83,7 +83,7 @@ class Predictor:
         scope |= {coordinate_name("x", j): value for j, value in enumerate(inputs, 1)}
         for node in self.nodes:
             check_coordinates(node, scope)
-        reader, rule = Reader(scope), Rule(tuple(inputs), {}, [])
+        reader, rule = Reader(scope), Rule(tuple(inputs), {}, [], self._outputs())
         for case in self.cases:
             value = case.prediction
             if isinstance(value, Node):
@@ -101,6 +101,12 @@ class Predictor:
             elif rule.points.setdefault(case.where, value) != value:
                 raise InputError("The predictor gives one point two predictions. Keep one.")
         return rule, reader.requirements
+
+    def _outputs(self) -> tuple[sp.Expr, ...]:
+        node = self.cases[0].prediction
+        if not self.is_formula or isinstance(node, str):
+            return ()
+        return SIGNS if node.kind in CONDITIONS or (node.kind, node.text) == ("call", "sign") else ()
 
     def given(self) -> Given:
         node = self.cases[0].prediction

@@ -27,6 +27,8 @@ class Rule:
     inputs: Point
     points: dict[Point, Outcome]  # these come before the cases
     cases: Cases
+    # Those of a condition or a sign, which is a classifier even if it comes out constant.
+    declared_outputs: tuple[sp.Expr, ...] = ()
 
     def at(self, point: Point, facts: Facts) -> Cases:
         """The cases that may apply at this point, with conditions on the constants."""
@@ -65,7 +67,7 @@ class Rule:
 
         They are all that its form allows or, where that does not tell, those at the `points` that can occur.
         """
-        found = self._outputs_by_form(facts, points is not None)
+        found = set(self.declared_outputs) or self._outputs_by_form(facts, points is not None)
         if found is not None or points is None:
             return found
         seen = {outcome for point in dict.fromkeys(points) for _, outcome in self.at(point, facts)}

@@ -1,30 +1,39 @@
 """The predictor whose excess risk is asked for, and whether the class holds it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import sympy as sp
 
 from symbound.derivation.result import Result
-from symbound.errors import InputError, UndecidedError
+from symbound.errors import InputError, SymboundError, UndecidedError
 from symbound.language.functions import choice
+from symbound.language.numbers import from_python, substitute
 from symbound.language.syntax import CONDITIONS
 from symbound.language.writing import as_text
 from symbound.learning.fitting import matrices as mx
+from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.measuring import decided
 from symbound.learning.fitting.shapes import conditions_for, holds_point
 from symbound.learning.fitting.world import World
 from symbound.model.classes import HypothesisClass
 from symbound.model.classifier import Classifier, as_classifier
 from symbound.model.constants import Constants
+from symbound.model.distributions.samples import draw_columns
 from symbound.model.grid import Grid
 from symbound.model.instance import instantiate
 from symbound.model.predictor import Member, single
+from symbound.model.sample import Sample
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector
+from symbound.numerics.rounding import without_floats
 
 NOT_IN_THE_CLASS = "The predictor is not in the class. Give one that is, or ask for its expected_cost."
+_TRIED_POINTS, _TRIED_SECONDS = 12, 2
 
 
 @dataclass(frozen=True)
@@ -61,11 +70,16 @@ def chosen(world: World, predictor: Any, is_member: bool) -> Chosen:
     declaration = single(predictor)._declaration
     formula = instantiate(declaration, setting, len(world.inputs)).formula
     text = as_text(predictor, "The predictor")
+    verdicts: set[bool | None]
     if classifier:
         is_condition = declaration.formula.kind in CONDITIONS
-        return Chosen(_with_outputs(classifier, formula, is_condition, setting.facts), is_member, text)
-    verdicts = {True} if is_member else {_holds(world, case, formula) for case in world.family.cases}
-    if verdicts == {False}:
+        formula, verdicts = (
+            _with_outputs(classifier, formula, is_condition, setting.facts),
+            {is_member or None},
+        )
+    else:
+        verdicts = {True} if is_member else {_holds(world, case, formula) for case in world.family.cases}
+    if verdicts == {False} or (True not in verdicts and _is_refuted(world, formula)):
         raise InputError(NOT_IN_THE_CLASS)
     return Chosen(formula, True in verdicts, text)
 
@@ -127,4 +141,27 @@ def _holds(world: World, case: Case, formula: sp.Expr) -> bool | None:
     # Distinct powers are independent, while other terms may hide an identity.
     parts = (*case.linear_form[0], case.linear_form[1], formula)
     is_plain = all(each.is_polynomial(*world.inputs) for each in parts)
-    return False if is_plain and not sp.Tuple(*parts).has(*world.setting.symbols.values()) else None
+    return False if is_plain else None
+
+
+def _is_refuted(world: World, formula: sp.Expr) -> bool:
+    """A member of the class can be fitted exactly on any points, so a few of the support may rule one out."""
+    population, outputs = world.population, world.family.classifier
+    if world.setting.symbols:
+        return False
+    points = list(population.points or ())[:_TRIED_POINTS]
+    with suppress(SymboundError):
+        if not points:
+            drawn = draw_columns(
+                population.joint, population.joint.inputs, _TRIED_POINTS, np.random.default_rng(0)
+            )
+            points = [tuple(from_python(float(f"{value:.3g}")) for value in row) for row in zip(*drawn)]
+        values = [
+            decided(substitute(formula, dict(zip(world.inputs, point))), population.facts) for point in points
+        ]
+        data = Sample(points, y=values)
+        fit = erm(
+            world.family.hypotheses, data, cost="zero_one" if outputs else "squared", timeout=_TRIED_SECONDS
+        )
+        return Facts().positive(without_floats(fit.lower))
+    return False

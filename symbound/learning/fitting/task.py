@@ -15,14 +15,13 @@ from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text
 from symbound.learning.fitting.family import Case, Family, family_of
 from symbound.model.classes import FunctionClass, constant_formula
-from symbound.model.coding import coding_for
+from symbound.model.coding import coding_for, kinds_for
 from symbound.model.constants import Constants, factor_names
 from symbound.model.costs import Cost, as_cost
 from symbound.model.labels import (
     Coding,
     Outcome,
     coding_givens,
-    kinds_of_label,
     labels_of,
     outcome_of,
     recoded,
@@ -126,7 +125,9 @@ def pose(
     labels: Sequence[Outcome] = ()
     if sample.size is not None and (cost._is_classification or sample._labels is None):
         labels = labels_of(sample)
-        coding = coding_for(cost, outputs_of(hypotheses, Setting(hypotheses, sample)), kinds_of_label(sample))
+        coding = coding_for(
+            cost, outputs_of(hypotheses, Setting(hypotheses, sample)), kinds_for(cost, sample)
+        )
         sample, cost = recoded(sample, coding), cost._recoded(coding)
         labels = [coding.get(label, label) for label in labels]
     elif words := {outcome_of(label) for label in set(sample._labels or ()) if isinstance(label, str)}:

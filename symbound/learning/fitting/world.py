@@ -59,7 +59,7 @@ class World:
     ) -> "World":
         population = Population(distribution, cost._with_coding({}), hypotheses._constants | more)
         stated = (hypotheses._constants | more).text or None
-        family, labels = family_of(hypotheses, population.setting), population.labels
+        family, labels = family_of(hypotheses, population.setting), population.kinds
         if family.listed or not (family.cases or family.classifier):
             raise InputError("The excess risk needs a class that is typed as a formula in x. Declare one.")
         if not cost._is_classification:

@@ -92,13 +92,13 @@ def optimal_predictor(
         "actions": declared,
         "constants": stated.text or None,
     }
-    parts = report.parts() | coding_parts(population.cost, match.coding, population.labels or ())
+    parts = report.parts() | coding_parts(population.cost, match.coding, population.kinds or ())
     found = population.result(derivation, question | keys, confidence, parts=parts)
     return replace(found, parts={"cost": replace(found, parts={}), **found.parts})
 
 
 def _allowed(declared: Actions, population: Population) -> tuple[list[Outcome] | Stretch, Match]:
-    cost, labels, facts = population.cost, population.labels, population.facts
+    cost, labels, facts = population.cost, population.kinds, population.facts
     allowed = declared.read(population.setting.symbols, facts)
     if cost._is_discrete and not isinstance(allowed, list):
         known = cost._actions or labels or []  # only a table lists its own

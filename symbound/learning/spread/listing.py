@@ -47,7 +47,9 @@ def by_listing(training: Training, trained: Finding, tested: Finding) -> bool:
     if training.cost._is_classification:
         # The labels are coded once, since a small dataset may hold only one of them.
         outputs = outputs_of(training.hypotheses, training.setting.twin())
-        training.coding = coding_for(training.cost, outputs, {row[-1] for row in outcomes})
+        training.coding = coding_for(
+            training.cost, outputs, training.distribution._labels() or {row[-1] for row in outcomes}
+        )
         outcomes = {
             (*row[:-1], training.coding.get(row[-1], row[-1])): mass for row, mass in outcomes.items()
         }

@@ -12,11 +12,10 @@ from symbound import limits
 from symbound.derivation.steps import Given
 from symbound.errors import InputError
 from symbound.language.parser import parse_clauses, parse_laws
-from symbound.language.syntax import Node
 from symbound.language.writing import as_text
 from symbound.model.constants import Constants
 from symbound.model.distributions.clauses import Clauses
-from symbound.model.distributions.joint import Joint
+from symbound.model.distributions.joint import Joint, Network
 from symbound.model.distributions.premises import Conditions
 from symbound.model.distributions.table import Table
 from symbound.model.labels import Coding, Outcome, outcome_of, plain_outcome
@@ -88,7 +87,17 @@ class Distribution:
         if joint.label is None:
             return set(map(outcome_of, getattr(self._source, "words", ())))
         values = joint.values(joint.label)
-        return set(values) if values is not None and all(value.is_number for value in values) else None
+        if values is None or not all(value.is_number for value in values):
+            return None
+        # A label of probability 0 still says which of two kinds the other one is.
+        written = set(self._written_labels(joint.label)) if len(values) == 1 else set()
+        return written if len(written) == 2 and written > set(values) else set(values)
+
+    def _written_labels(self, label: sp.Symbol) -> list[Outcome]:
+        if isinstance(self._source, Table):
+            return [outcome_of(y) for _, y, _ in self._source.rows()]
+        assert isinstance(self._own, Network)
+        return [value for value in self._own.values_by_form(label) if value.is_number]
 
     def _recoded(self, coding: Coding) -> "Distribution":
         """With what each label stands for in its place."""
@@ -105,7 +114,7 @@ class Distribution:
             (first, low), (last, high) = pairs[0], pairs[-1]
             slope = 0 if first == last else (high - low) / (last - first)
             line = as_text(low + slope * (sp.Symbol(old) - first), "The label")
-            nodes = (*(_with_name(clause, "y", old) for clause in source.nodes), *parse_laws(f"y = {line}"))
+            nodes = (*(clause.renamed({"y": old}) for clause in source.nodes), *parse_laws(f"y = {line}"))
             other = Distribution.__new__(Distribution)
             other._declare(Clauses(nodes), self._data, stated)
         other._constants = self._constants
@@ -136,12 +145,6 @@ class Distribution:
         if isinstance(self._data, str):
             return f"Distribution({self._data!r})"
         return f"<Distribution of {len(self._data)} outcomes>"
-
-
-def _with_name(node: Node, old: str, new: str) -> Node:
-    if (node.kind, node.text) == ("name", old):
-        return replace(node, text=new)
-    return replace(node, children=tuple(_with_name(child, old, new) for child in node.children))
 
 
 def _text(end: sp.Expr) -> str | None:

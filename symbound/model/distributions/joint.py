@@ -125,6 +125,18 @@ class Network(Joint):
         atoms = self.laws[symbol].atoms({})
         return None if atoms is None else self._values_among([value for value, _ in atoms])
 
+    def values_by_form(self, formula: sp.Expr) -> list[sp.Expr]:
+        """Those that come from the values which the laws name, even with probability 0."""
+        if formula in self.laws or isinstance(formula, sp.Piecewise):
+            parts = (
+                self.laws[formula].listed() if formula in self.laws else [case.expr for case in formula.args]
+            )
+            return [value for part in parts for value in self.values_by_form(part)]
+        choices = {symbol: self.values_by_form(symbol) for symbol in self.variables_in([formula])}
+        if prod(map(len, choices.values())) > limits.CASES:
+            return []
+        return [formula.xreplace(dict(zip(choices, values))) for values in product(*choices.values())]
+
     def _values_among(self, formulas: Iterable[sp.Expr]) -> list[sp.Expr] | None:
         found = list(map(self.values_of, formulas))
         return None if None in found else list(dict.fromkeys(v for values in found for v in values or ()))

@@ -59,6 +59,10 @@ class Law(ABC):
         """For these values of the earlier variables, if the law is finite and can be listed."""
         return None
 
+    def listed(self) -> list[sp.Expr]:
+        """The values that it names, even with probability 0."""
+        return [value for value, _ in self.atoms({}) or ()]
+
     def density(self, t: sp.Expr) -> sp.Expr | None:
         return None
 
@@ -247,6 +251,9 @@ class Mixture(Law):
 
     def ends(self) -> list[tuple[sp.Expr, sp.Expr]]:
         return [ends for _, part in self._possible for ends in part.ends()]
+
+    def listed(self) -> list[sp.Expr]:
+        return [value for part in self.parts for value in part.listed()]
 
     def atoms(self, given: dict[sp.Expr, sp.Expr]) -> Atoms | None:
         found: Atoms = []
