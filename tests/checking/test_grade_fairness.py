@@ -47,7 +47,7 @@ VERDICTS = {
     "3/2": {"correct": ["0.5(3)", "1.4\\overline{9}"], "undecided": ["1(1/2)", "1-1/2"]},
     "pair": {
         "correct": ["sqrt(log(2)/2)", "sqrt(log(2))", "0.833", "1/2", "0.55"],
-        "undecided": ["inf"],
+        "undecided": ["inf", "77777"],
         "wrong": ["0.45", "sqrt(log(2))/2", "-1"],
     },
     "pair by name": {"correct": ["sqrt(log(2)/2)"], "wrong": ["sqrt(log(2))"]},

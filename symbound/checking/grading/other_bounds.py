@@ -20,6 +20,7 @@ from symbound.numerics.deadline import Deadline
 
 _INFINITY = Term("infinity")
 _NOT_KNOWN = " This is another bound, which could be shown neither valid nor invalid."
+_LOOSE = " This bound is valid, but looser than any that a lemma here gives."
 _ON_A_SHEET = " This bound is valid too, but no lemma here gives it, and the sheet may have asked for one."
 
 
@@ -47,8 +48,11 @@ class OtherBounds:
             return "correct", say(" This is another valid bound.")
         if not self.is_open:
             return None
-        uppers = (of_sympy(each.upper) for each in (problem.result, *known) if self._bounds_above(each))
-        if not answer.has("infinity") and any(outcome(Target(each, _INFINITY)) == "wide" for each in uppers):
+        uppers = [of_sympy(each.upper) for each in (problem.result, *known) if self._bounds_above(each)]
+        passed = [outcome(Target(each, _INFINITY)) == "wide" for each in uppers]
+        if not answer.has("infinity") and any(passed):
+            if all(passed):  # as any large number is
+                return "undecided", say(_LOOSE)
             if problem.is_on_sheet:
                 return "undecided", say(_ON_A_SHEET)
             return "correct", say(" This is another valid bound.")
