@@ -28,6 +28,8 @@ class Translation:
         self.context = z3.Context()
         self.variables: dict[sp.Expr, z3.ArithRef] = {}
         self.side_conditions: list[z3.BoolRef] = []
+        self.lows: dict[sp.Expr, sp.Expr] = {}  # of the constants that are only enclosed
+        self.highs: dict[sp.Expr, sp.Expr] = {}
         self.is_algebraic = True  # nothing that varies had to become a fresh variable
         self.is_exact = True  # nor did a constant, so `sat` is sound too
 
@@ -73,7 +75,7 @@ class Translation:
             self.is_exact, self.is_algebraic = False, self.is_algebraic and bool(term.is_number)
         if term.is_number and (bounds := rational_bounds(term)):
             is_tiny = max(map(abs, bounds)) < _TINY
-            low, high = (-_TINY, _TINY) if is_tiny else bounds
+            self.lows[term], self.highs[term] = low, high = (-_TINY, _TINY) if is_tiny else bounds
             known += [variable >= self.term(low), variable <= self.term(high)]
             if not is_tiny:
                 return

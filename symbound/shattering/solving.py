@@ -28,7 +28,8 @@ def by_solver(
     query = Query()
     conditions = [substitute(branch.condition, point) for point in points]
     labels = list(map(query.condition, conditions))
-    query.add(*map(query.condition, branch.constraints))
+    allowed = list(map(query.condition, branch.constraints))
+    query.add(*allowed)
     if not query.is_algebraic:
         return None
     _refuse_constants(query, branch.parameters)
@@ -40,14 +41,22 @@ def by_solver(
         )
     found: Witnesses = {}
 
-    def record() -> list[bool]:
+    def checked_point(flags: list[bool]) -> Point | None:
+        """Constants such as sin(1) reach the solver as narrow intervals, so its values must be checked."""
         point = {symbol: query.value(symbol) for symbol in branch.parameters}
+        is_right = query.is_exact or (
+            flags == [facts.holds(substitute(condition, point)) for condition in conditions]
+            and facts.holds(substitute(sp.And(*branch.constraints), point))
+        )
+        return point if is_right else None
+
+    def record() -> list[bool]:
         flags = [query.is_true(label) for label in labels]
-        # Constants such as sin(1) reach the solver as narrow intervals, so its values must be checked.
-        if not query.is_exact and (
-            flags != [facts.holds(substitute(condition, point)) for condition in conditions]
-            or not facts.holds(substitute(sp.And(*branch.constraints), point))
-        ):
+        if (point := checked_point(flags)) is None:  # so ask for values that suit both ends of the intervals
+            wanted = z3.And(*literals(flags), *allowed)
+            if is_possible(wanted, *(query.renamed(wanted, ends) for ends in (query.lows, query.highs))):
+                point = checked_point(flags)
+        if point is None:
             raise UnsupportedError(
                 "A labeling hinges on an exact tie between irrational numbers. Round the data."
             )
