@@ -49,7 +49,7 @@ def test_every_question_has_a_check():
 
 def test_exact_enumeration_is_a_proof(lecture):
     assert statuses(lecture) == ["proved"] * len(lecture.derivation)
-    assert sb.verify(lecture).summary.startswith("Passed.")
+    assert sb.verify(lecture).summary.startswith("Confirmed.")
 
 
 def test_instances_and_simulations_prove_nothing():
@@ -62,7 +62,7 @@ def test_a_theorem_is_never_proved_and_a_supplied_number_is_not_checked():
     result = sb.generalization_bound(sb.classes.thresholds(), n=100, complexity=0.1, empirical_cost=0)
     by_lemma = dict(zip((step.lemma.name for step in result.derivation), statuses(result)))
     assert (by_lemma["lecture-theorem"], by_lemma["supplied-complexity"]) == ("tested", "not checked")
-    assert sb.verify(result).summary.startswith("Nothing failed, but not all was checked.")
+    assert sb.verify(result).ok  # the number is a premise of the question
 
 
 def test_the_report_is_frozen_and_exports(lecture, typeset):
@@ -91,12 +91,12 @@ def test_a_theorem_without_a_second_statement_neither_passes_nor_fails(name, mon
     monkeypatch.setattr(theorems, "LIMITS", ())
     result = BY_THEOREM[name]()
     report = sb.verify(result)
-    assert report.ok, str(report)
+    assert (report.ok, report.failures) == (False, ()), str(report)
     assert report.summary.startswith("Not confirmed")
     own = [c for c, step in zip(report.steps, result.derivation) if step.lemma.name == result.theorem]
     own += [check for check in report.checks if check.name in ("Theorem", "Answer")]
     assert {check.status for check in own} == {"not checked"}
-    assert not sb.verify(dataclasses.replace(result, value=result.value / 2)).ok
+    assert sb.verify(dataclasses.replace(result, value=result.value / 2)).failures
 
 
 @pytest.mark.parametrize("name", BY_THEOREM)
@@ -105,7 +105,7 @@ def test_renaming_the_theorem_fails(name):
     text, old = result.to_json(), f'"{result.theorem}"'
     assert "Theorem" in failed(sb.verify(sb.Result.from_json(text.replace(old, '"made-up"'))))
     for new in ('"made-up"', '"supplied-complexity"', '"evaluation"'):
-        assert not sb.verify(sb.Result.from_json(text.replace(f'"name": {old}', f'"name": {new}'))).ok
+        assert sb.verify(sb.Result.from_json(text.replace(f'"name": {old}', f'"name": {new}'))).failures
 
 
 @pytest.mark.parametrize("cost", ["squared", "(y - f)^2", "f^2 - 2*f*y + y^2"])
@@ -176,7 +176,7 @@ def test_a_maximum_over_partial_sums_is_evaluated_beyond_one_point():
 def test_a_false_alternative_fails_the_whole():
     result = sb.rademacher_bound(sb.FiniteClass([[1, 1], [1, -1]]))
     wrong = dataclasses.replace(result, value=sp.S.Zero)
-    assert not sb.verify(dataclasses.replace(result, alternatives=(wrong,))).ok
+    assert sb.verify(dataclasses.replace(result, alternatives=(wrong,))).failures
 
 
 def test_steps_out_of_order_are_found(lecture):
@@ -216,7 +216,7 @@ def test_random_problems_raise_no_false_alarm(seed):
         report = sb.verify(
             sb.empirical_rademacher(H("dot(w, x)", where), points, convention=convention), rng=seed
         )
-        assert report.summary.startswith("Passed"), str(report)
+        assert report.summary.startswith("Confirmed"), str(report)
 
 
 def test_it_loads_none_of_the_rules(lecture):

@@ -10,7 +10,7 @@ import json
 import random
 import runpy
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
@@ -145,16 +145,16 @@ ALTERATIONS = (
 )  # fmt: skip
 
 
-def is_caught(text, alteration, seed):
+def verdict_on(text, alteration, seed):
     """None where the result has nothing of this sort to alter."""
     data = json.loads(text)
     data.pop("alternatives", None)
     if not alteration(data, random.Random(seed)):
         return None
     try:
-        return not sb.verify(sb.Result.from_json(json.dumps(data)), rng=SEED, timeout=None).ok
+        return sb.verify(sb.Result.from_json(json.dumps(data)), rng=SEED, timeout=None).verdict
     except sb.SymboundError:
-        return True
+        return "failed"
 
 
 LINES = sb.HypothesisClass("w0 + w1*x", "w0, w1 in [-1, 1]")
@@ -219,7 +219,7 @@ def test_alterations_are_rejected(name):
     text = result.to_json()
     # The others keep their place, since in some places they leave a true statement.
     places = dict.fromkeys(ALWAYS, SEED) | dict.fromkeys(alterations, 0)
-    assert [each.__name__ for each, seed in places.items() if not is_caught(text, each, seed)] == []
+    assert [each.__name__ for each, seed in places.items() if verdict_on(text, each, seed) != "failed"] == []
 
 
 def _corpus():
@@ -238,19 +238,20 @@ def _corpus():
 
 
 def measure(stride=1, start=0):
-    caught, tried, steps = Counter(), Counter(), Counter()
+    found = defaultdict(Counter)
     for seed, (name, ask) in list(enumerate(_corpus()))[start::stride]:
         with contextlib.redirect_stdout(io.StringIO()):
             texts = [result.to_json() for result in ask()]
-        steps.update(step.status for text in texts for step in sb.verify(sb.Result.from_json(text)).steps)
-        for text, alteration in ((text, each) for text in texts for each in ALTERATIONS):
-            if (verdict := is_caught(text, alteration, seed)) is not None:
-                tried[alteration.__name__] += 1
-                caught[alteration.__name__] += verdict
-                sys.stdout.write("" if verdict else f"missed: {alteration.__name__} in {name}\n")
-                sys.stdout.flush()
-    sys.stdout.write(f"steps: {dict(steps)}\n")
-    sys.stdout.writelines(f"{name}: {caught[name]} of {count}\n" for name, count in tried.items())
+        for text in texts:
+            report = sb.verify(sb.Result.from_json(text))
+            found["unaltered"][report.verdict] += 1
+            found["their steps"].update(step.status for step in report.steps)
+            for alteration in ALTERATIONS:
+                if verdict := verdict_on(text, alteration, seed):
+                    found[alteration.__name__][verdict] += 1
+                    sys.stdout.write(f"{verdict}: {alteration.__name__} in {name}\n" * (verdict != "failed"))
+                    sys.stdout.flush()
+    sys.stdout.writelines(f"{name}: {dict(counts)}\n" for name, counts in found.items())
 
 
 if __name__ == "__main__":

@@ -148,6 +148,6 @@ def _prepared(world: World, result: Result, outer: Result | None) -> Scope:
         offered = [each["parameters"] for each in entries[:_OFFERED]]
         world.memory["offered", family] = [witnesses.feasible(scope, family, each) for each in offered]
     with suppress(Unknown, Wrong, *UNFORESEEN):
-        family, given = formula_of(scope), result.witness or (outer and outer.witness)
+        family, given = formula_of(scope), result.witness or (outer or result).witness
         family.region(scope).offered = [ar.floats(witnesses.feasible(scope, family, given))]
     return findings.with_findings(scope, result, outer)

@@ -19,10 +19,8 @@ from symbound.derivation.result import Result
 
 _DOUBTFUL_ERRORS = 3  # a true claim is this many standard errors off about once in a hundred
 _MORE_RUNS = 7
-_ESTIMATE_ERRORS, _ESTIMATE_SHARE = (
-    4,
-    0.02,
-)  # how far off an estimate may be, with a standard error and without
+_ESTIMATE_ERRORS = 4  # standard errors, by which an estimate may be off
+_USUAL_DRAWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -54,9 +52,10 @@ class Case:
             relation = "≤"
         elif upper == sp.oo and lower != sp.oo:
             relation = "≥"
-        if isinstance(quantity, sp.Basic) and _is_doubtful(found, claimed):
-            found = _with_more_draws(self.scope, quantity, found)
         verdict = compare(found, relation, claimed)
+        if isinstance(quantity, sp.Basic) and _is_doubtful(found, claimed, verdict):
+            found = _with_more_draws(self.scope, quantity, found)
+            verdict = compare(found, relation, claimed)
         if verdict.status == "failed":
             raise Wrong(f"the quantity is {found}, but the result says {claimed}")
         return verdict.because(f"recomputed from the problem, {verdict.reason}")
@@ -65,19 +64,21 @@ class Case:
         """An estimate may be off by its own error, too."""
         value = ar.floats(self.scope.value(self.result.value))
         error = self.result.parts.get("standard_error")
-        room = _ESTIMATE_ERRORS * float(error) if error is not None else _ESTIMATE_SHARE * np.abs(value)
+        draws = self.scope.world.problem.data.get("draws", _USUAL_DRAWS)
+        typical = np.maximum(np.abs(value), found.trace.scale) / draws**0.5
+        room = _ESTIMATE_ERRORS * float(error) if error is not None else _ESTIMATE_ERRORS * typical
         if (near := compare(found, "≈", Side(value - room, value + room, Trace()))).has_passed:
             return Verdict("tested", f"a recomputation {near.reason} agrees with the estimate")
         return Verdict("not checked", f"an estimate carries no guarantee; a recomputation gave {found}")
 
 
-def _is_doubtful(found: Side, claimed: Side) -> bool:
+def _is_doubtful(found: Side, claimed: Side, verdict: Verdict) -> bool:
     """Whether a simulation is further from the claim than is usual. More draws do not mend a search."""
     repeats, trace = ar.floats(found.low), found.trace
     if not trace.is_simulated or trace.may_be_higher or trace.may_be_lower or repeats.shape != (REPEATS, 1):
         return False
     mean, room = repeats.mean(), _DOUBTFUL_ERRORS * repeats.std(ddof=1) / REPEATS**0.5
-    return bool(
+    return not verdict.has_passed or bool(
         room > 0 and not ar.floats(claimed.low).min() - room <= mean <= ar.floats(claimed.high).max() + room
     )
 

@@ -39,15 +39,17 @@ class Block:
     def proposals(self, random: np.random.Generator, count: int, landmarks: Array) -> Array:
         loose = scattered(random, 4 * count, len(self.low), landmarks)
         within = self.low + (self.high - self.low) * random.uniform(-0.1, 1.1, loose.shape)
-        return np.where(np.isfinite(within) & (random.random((len(loose), 1)) < 0.7), within, loose)
+        points = np.where(np.isfinite(within) & (random.random((len(loose), 1)) < 0.7), within, loose)
+        if np.abs(end := np.clip(0, self.low, self.high)).max() > 10:  # far from where the others fall
+            points = np.where(np.isfinite(within), points, end + loose)
+        return points
 
     def repaired(self, points: Array) -> Array:
-        return np.clip(
-            points, np.maximum(self.low, -REACH), np.maximum(np.minimum(self.high, REACH), self.low)
-        )
+        nearest = np.clip(0, self.low, self.high)
+        return np.clip(points, np.maximum(self.low, nearest - REACH), np.minimum(self.high, nearest + REACH))
 
     def cloud(self, random: np.random.Generator, count: int, landmarks: Array) -> Array:
-        points = self.repaired(self.proposals(random, count, landmarks))
+        points = self.repaired(self.proposals(random, max(count, 32), landmarks))
         points = points[self.contains(points)]
         if not len(points):
             raise Unknown("no admissible point was found")
@@ -185,22 +187,30 @@ def as_round(block: Block, excess: Callable[[Array], Array]) -> Round | None:
     return None
 
 
-def _ball(block: Block, _: Callable[[Array], Array]) -> tuple[Array, Array, float] | None:
+def _ball(block: Block, excess: Callable[[Array], Array]) -> tuple[Array, Array, float] | None:
     def reach(directions: Array) -> Array:
         low, high = np.full(len(directions), -30.0), np.full(len(directions), 30.0)
         for _ in range(11):  # 32 parts at a time
             trials = low + (high - low) * np.arange(33)[:, None] / 32
-            inside = block.contains(np.exp(trials[1:-1, :, None]) * directions).sum(0)
+            inside = block.contains(centre + np.exp(trials[1:-1, :, None]) * directions).sum(0)
             low, high = (trials[inside + k, np.arange(len(low))] for k in (0, 1))
         return np.exp(low)  # type: ignore[no-any-return]
 
     size = len(block.low)
+    centre, units = np.zeros(size), np.eye(size)
+    is_symmetric = np.array_equal(excess(units), excess(-units))
+    for stride in (
+        [] if is_symmetric else REACH * 0.25 ** np.arange(24)
+    ):  # a norm is least in each coordinate alone
+        shifts = stride * np.arange(-8, 9) / 8
+        centre = centre + shifts[excess(centre + shifts[:, None, None] * units).argmin(0)]
+    centre = centre.round(6)
     radii = reach(np.eye(size))
     if not ((radii > 1e-12) & (radii < 1e12)).all():
         return None
     shrink = -math.log(reach(radii[None])[0])
     p = math.inf if size == 1 or shrink < 1e-9 else round(math.log(size) / shrink, 10)
-    return np.zeros(size), np.diag(radii), p
+    return centre, np.diag(radii), p
 
 
 def _ellipsoid(block: Block, excess: Callable[[Array], Array]) -> tuple[Array, Array, float] | None:

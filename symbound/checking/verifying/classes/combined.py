@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -107,8 +107,6 @@ class Mapped(Family):
             slope = ar.divide(ar.subtract(high, low), ar.subtract(pair[1], pair[0]))
             offset = ar.multiply(weights, ar.subtract(low, ar.multiply(slope, pair[0]))).sum(-1)
             return ar.add(offset, inner.support(scope, ar.multiply(weights, slope), points))
-        if isinstance(inner, Formula):
-            formula = self.formula.xreplace({sp.Symbol(name): inner.formula})
-            whole = scope.world.remembered(self, lambda: replace(inner, formula=formula))
-            return whole.support(scope, weights, points)
+        if formulas := scope.world.remembered(("formulas", self), lambda: formulas_in(self) or []):
+            return ar.largest(*(each.support(scope, weights, points) for each in formulas))
         return super().support(scope, weights, points)

@@ -25,6 +25,7 @@ from symbound.checking.verifying.evaluation.forms import (
     word,
 )
 from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.numerics.interrupts import using_z3, z3_check
 
 if TYPE_CHECKING:
     from symbound.checking.verifying.classes.families import Formula, Points
@@ -80,7 +81,7 @@ class _Solver:
         return {name: [self.z3.FreshConst(real) for _ in range(size)] for name, size in sizes.items()}
 
     def is_possible(self) -> bool:
-        answer = self.solver.check()
+        answer = z3_check(self.solver)
         if answer == self.z3.unknown:
             raise Unknown("the solver gave up")
         return bool(answer == self.z3.sat)
@@ -188,6 +189,7 @@ def _named(family: "Formula", point: list[Any]) -> dict[str, list[Any]]:
     return dict(zip(family.inputs, [point] if len(family.inputs) == 1 else [[each] for each in point]))
 
 
+@using_z3()
 def exact_predictions(scope: Scope, family: "Formula", given: "Points") -> Array | None:
     solver, rows = _Solver(scope), list[list[fmpq]]()
     try:
@@ -200,13 +202,14 @@ def exact_predictions(scope: Scope, family: "Formula", given: "Points") -> Array
             if len(rows) > LABELINGS or scope.world.deadline.has_passed:
                 return None
             values = [solver.solver.model().eval(each, model_completion=True) for each in predictions]
-            rows.append([fmpq(value.numerator_as_long(), value.denominator_as_long()) for value in values])
+            rows.append([fmpq(value.as_string()) for value in values])
             solver.solver.add(solver.z3.Or(list(map(operator.ne, predictions, values))))
     except Unknown:
         return None
     return np.array(rows, dtype=object) if rows else None
 
 
+@using_z3()
 def is_impossible(
     scope: Scope,
     constants: Iterable[str],
@@ -228,6 +231,7 @@ def is_impossible(
     return False
 
 
+@using_z3()
 def can_exceed(scope: Scope, family: "Formula", size: int, count: int) -> bool | None:
     """Whether any `size` points at all get more than `count` labelings. None if that is not decided."""
     solver, pair = _Solver(scope), family.outputs(scope)

@@ -193,7 +193,7 @@ class Counted(Family):
 
     def rows(self, scope: Scope, points: Points) -> Array:
         size = points.x.shape[1]
-        if size > 8:
+        if size > 12:
             raise Unknown("the class is not given by a formula")
         chosen = (subset for k in range(size + 1) for subset in combinations(range(size), k))
         count = ar.whole(ar.floor(self.count(scope, ar.number(size))))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import product
 
 import numpy as np
 import sympy as sp
@@ -67,13 +67,12 @@ def _values(scope: Scope, family: fa.Family) -> set[float]:
     return values
 
 
-def stated_outputs(givens: Iterable[Given]) -> list[sp.Expr]:
-    """The pair in which a derivation says that it reads the labels, if that is ±1 or 0 and 1."""
-    read = {
-        nt.plain(part)
+def stated_coding(givens: Iterable[Given]) -> dict[sp.Basic | str, sp.Expr]:
+    """What a derivation says that it reads each label as."""
+    return {
+        nt.plain(label) if isinstance(label, sp.Basic) else f"word {index}": nt.plain(part)
         for given in givens
         if given.label == "Labels"
-        for before, part in pairwise(given.words)
+        for index, (label, before, part) in enumerate(zip(given.words, given.words[1:], given.words[2:]))
         if isinstance(before, str) and before.endswith("is read as ") and isinstance(part, sp.Basic)
     }
-    return next((list(pair) for pair in (SIGNS, ZERO_AND_ONE) if read and read <= set(pair)), [])

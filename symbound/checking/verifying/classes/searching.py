@@ -52,10 +52,11 @@ def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool
 def _escapes(region: Region, objective: Objective, at: Array, best: Array) -> Array:
     """Where a search ended at its reach, and further out the function grows without slowing down."""
     if not (is_far := np.abs(at) >= bl.REACH).any():
-        return is_far.any(-1)  # type: ignore[no-any-return]
+        return np.zeros(len(at), bool)
     further = np.array([np.where(is_far, at * factor, at) for factor in (1e3, 1e6)])
     first, second = np.diff([best, *ar.floats(objective(further))], axis=0)
-    return (first > 1) & (second > 0.9 * first) & region.holds(further).all(0)  # type: ignore[no-any-return]
+    is_endless = region.holds(further[0]) & region.holds(np.where(is_far, at * 1e100, at))
+    return (first > 1) & (second > 0.9 * first) & is_endless  # type: ignore[no-any-return]
 
 
 def search(region: Region, objective: Objective, work: int) -> tuple[Array, Array]:
@@ -66,9 +67,9 @@ def search(region: Region, objective: Objective, work: int) -> tuple[Array, Arra
         return np.where(np.isfinite(values), values, -np.inf)
 
     count = min(SEARCH_CELLS // work, 3000)
-    if count < 8:
+    if count < 64:
         raise TooLong("the search for a supremum would take too long")
-    random, cloud = region.scope.world.random(1), region.cloud(max(count, 64))
+    random, cloud = region.scope.world.random(1), region.cloud(count)
     cloud = np.vstack([*region.offered, cloud])
     values = scored(cloud[:count, None])
     cases = np.arange(values.shape[1])

@@ -104,6 +104,10 @@ def _fast_power(base: Array, exponent: Array) -> Array:
     return np.power(np.where((base < 0) & (base > -1e-9) & (exponent % 1 != 0), 0, base), exponent)
 
 
+def _fast_exp(values: Array) -> Array:
+    return np.exp(np.where((values > 709) & (values < np.inf), np.nan, values))  # an overflow is not ∞
+
+
 def _binomial(top: Any, bottom: Any) -> Any:
     if _is_whole(top) and _is_whole(bottom) and top >= 0:
         if not 0 <= bottom <= top:
@@ -166,7 +170,7 @@ power, absolute = _lift(_power, _fast_power), _lift(abs, np.abs)
 largest = _folded(_lift(_extreme("max", max), np.maximum))
 smallest = _folded(_lift(_extreme("min", min), np.minimum))
 floor = _lift(_floor, lambda t: np.floor(t + 1e-12))
-log, exp = _by_arb("log", np.log), _by_arb("exp", np.exp)
+log, exp = _by_arb("log", np.log), _by_arb("exp", _fast_exp)
 binomial, binomials = _always_precise(_binomial), _always_precise(_binomials)
 ZERO, ONE, TWO = number(0), number(1), number(2)
 
@@ -261,7 +265,7 @@ OPERATIONS: Mapping[str, Operation] = MappingProxyType(
         "sum": total,
         "log2": lambda t: divide(log(t), log(TWO)),
         "relu": lambda t: largest(t, ZERO),
-        "sigmoid": lambda t: divide(ONE, add(ONE, exp(-t))),
+        "sigmoid": lambda t: divide(ONE, add(ONE, exp(smallest(-t, number(700))))),
         "sign": lambda t: choose(order(t, ZERO) >= 0, ONE, -ONE),
         "factorial": _always_precise(
             lambda t: fmpq(math.factorial(int(t.p))) if _is_whole(t) and 0 <= t < 5000 else arb(t + 1).gamma()

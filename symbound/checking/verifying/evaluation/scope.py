@@ -47,6 +47,7 @@ class Trace:
     has_ends: bool = False  # an enclosure went into it
     is_erratic: bool = False  # a simulation that a few draws dominate
     scale: float = 0.0  # of the floats that were added up
+    shortfall: float = 0.0  # by which a fit to draws may miss the best one
 
     def absorb(self, other: "Trace") -> None:
         for name, value in vars(other).items():
@@ -69,6 +70,7 @@ class World:
     signs: Array | None = None
     pattern: tuple[Array, Array | None] | None = None  # the points and labels that a large sample repeats
     is_example: bool = False  # whether it is one instance among many
+    is_extreme: bool = False  # whether it is the one with a single point, and small or large constants
     memory: dict[Any, Any] = field(default_factory=dict)
     shared: dict[Any, Any] = field(default_factory=dict)  # with the instances of the result's other parts
 

@@ -68,7 +68,7 @@ class Assumed:
                 self.apart = _at_a_point(feature)
             case ("every label is in ", sp.Basic() as labels):
                 self.labels.append(nt.Chain(Y, "∈", labels))
-            case (sp.Basic() as formulas,):
+            case (sp.Basic() as formulas, *_):
                 for each in items(formulas):
                     self._add_formula(each.args[1] if kind(each) == "Shown" else each)
 

@@ -10,7 +10,7 @@ from symbound.checking.verifying.classes.families import Formula
 from symbound.checking.verifying.classes.outputs import ZERO_AND_ONE, output_pair, predicted
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.forms import X, as_prediction, is_condition
+from symbound.checking.verifying.evaluation.forms import X, as_prediction, is_condition, names_in, nodes
 from symbound.checking.verifying.evaluation.scope import World
 from symbound.checking.verifying.problems.declared import declared_family
 from symbound.checking.verifying.problems.problem import Problem, notation_of
@@ -37,7 +37,9 @@ def _predictions(world: World) -> list[sp.Expr]:
     found = [] if rule is None else predicted(world.scope(), declared_family(world, rule))
     if 0 < len(listed) <= 2 and all(isinstance(value, sp.Rational) for value in listed):
         found = sorted(listed)
-    return found if len(found) == 2 else list(world.problem.stated_outputs) or found
+    read = set(world.problem.stated_coding.values())
+    stated = (list(pair) for pair in (SIGNS, ZERO_AND_ONE) if read and read <= set(pair))
+    return found if len(found) == 2 else next(stated, found)
 
 
 def _kinds(problem: Problem) -> set[Outcome]:
@@ -57,7 +59,11 @@ def coding(world: World, labels: Collection[Outcome] = ()) -> Coding:
     )
     if not (cost._is_classification and (is_scored or problem.words)):
         return {}
-    outputs = list(SIGNS) if problem.has_margin or cost._is_margin else _predictions(world)
+    is_margin = problem.has_margin or cost._is_margin
+    is_ranged = any("y" in names_in(k) and not nodes(k, "Braces") for k in problem.support)
+    if is_margin and is_ranged and not (problem.stated_coding or problem.words or cost._coding):
+        return {}  # they are numbers from that range, unless the derivation says that it takes them for signs
+    outputs = list(SIGNS) if is_margin else _predictions(world)
     if kinds <= (fitted := cost._coding).keys() and not kinds <= set(cost._labels if cost._entries else ()):
         values = in_order(fitted.values())
         renamed = dict(zip(values, outputs)) if len(values) == len(outputs) == 2 else {}

@@ -8,7 +8,6 @@ import sympy as sp
 
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.conditions import elements
 from symbound.checking.verifying.evaluation.forms import (
     as_prediction,
     coordinate,
@@ -91,7 +90,7 @@ def branches_of(scope: Scope, law: sp.Basic) -> list[tuple[Array, Array]] | None
     if word(name) != "Uniform" or kind(given[0]) != "Braces":
         return None
     if word(given[0].args[len(given[0].args) // 2]) != "…":
-        return [(ar.number(1, len(given[0].args)), value) for value in elements(scope, given[0])]
+        return [(ar.number(1, len(given[0].args)), scope.value(value)) for value in given[0].args]
     first, last = map(scope.value, given[0].args[::2])
     mass = ar.divide(ar.ONE, ar.add(last, -first, ar.ONE))
     values = list(
@@ -122,7 +121,9 @@ def _listed(world: World) -> Outcomes | None:
         given = {"x": cells_of(scope, table._points)}
         if table.has_label:
             given["y"] = coded_labels(world, [outcome_of(row[1]) for row in table.rows()])
-        return Outcomes(given, cells_of(scope, table._masses))
+        masses = cells_of(scope, table._masses)
+        kept = np.flatnonzero(ar.order(masses, ar.ZERO) > 0)
+        return Outcomes(Outcomes(given).picked(kept), masses[kept])
     found = Outcomes({}, ar.ONE[None])
     for name, mark, law in in_order(world):
         single, copies = copies_of(scope, law) if mark == "∼" else (law, 1)

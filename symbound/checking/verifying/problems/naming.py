@@ -99,6 +99,10 @@ def _written(scope: Scope, inside: sp.Basic) -> fa.Formula:
         raise Unknown("a class cannot be read")
     inputs, formula = tuple(each.name for each in nodes(function.args[0], "Symbol")), function.args[2]
     inputs = tuple(name for name in inputs if name != "y") or inputs
+    coordinates = (each for each in nodes(formula, "Indexed") if each.base.name in inputs)
+    formula = formula.xreplace(
+        {each: sp.Symbol(f"{each.base.name}{each.indices[0]}") for each in coordinates}
+    )
     known = {*scope.world.values, *scope.definitions, *inputs, "y", "j"}
     used = {
         name.removesuffix("_j") for name in names_in(inside) - known if coordinate(name)[0] not in inputs

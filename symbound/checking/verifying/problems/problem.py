@@ -1,6 +1,6 @@
 """A result's problem, read as declarations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, reduce
@@ -63,11 +63,11 @@ def _prediction(value: Any) -> Outcome:
 class Problem:
     """Raises a SymboundError where the data declare nothing."""
 
-    def __init__(self, data: Mapping[str, Any], stated_outputs: Sequence[sp.Expr] = ()) -> None:
+    def __init__(self, data: Mapping[str, Any], stated_coding: Mapping[Any, sp.Expr] | None = None) -> None:
         if "data" in data:
             raise InputError("A result holds its points. It does not name a file to read them from.")
         self.data, self.ask = data, str(data.get("ask"))
-        self.stated_outputs = tuple(stated_outputs)
+        self.stated_coding = dict(stated_coding or {})
         self.classes = _classes(data)
         self.subject = self.classes[0] if len(self.classes) == 1 else None
         of_sample = {key: value for key, value in data.items() if key != "n"}
@@ -89,7 +89,7 @@ class Problem:
     def key(self) -> str:
         """The same for problems that differ only in how the answer is to be found."""
         kept = sorted((k, v) for k, v in self.data.items() if k not in ("ask", "theorem", "form", "lemma"))
-        return repr(("bound" if self.ask == "compare" else self.ask, kept, self.stated_outputs))
+        return repr(("bound" if self.ask == "compare" else self.ask, kept, self.stated_coding))
 
     @cached_property
     def size(self) -> sp.Expr | None:
@@ -150,6 +150,12 @@ class Problem:
         return () if text is None else written(parse_clauses(f"c in {text}")[0].children[1]).args[:2]
 
     @cached_property
+    def actions(self) -> sp.Basic | None:
+        """The set of the predictions that are allowed, if it is typed."""
+        text = self.data.get("actions")
+        return written(parse_clauses(f"a in {text}")[0].children[1]) if isinstance(text, str) else None
+
+    @cached_property
     def known_cost_range(self) -> tuple[sp.Expr, ...]:
         """Its two ends, if they take no search."""
         is_unit = "margin" in self.data or not self.cost or self.has_cost(ZERO_ONE)
@@ -164,7 +170,16 @@ class Problem:
     def other_formulas(self) -> list[sp.Expr]:
         """Those, beside the quantities, that may hold symbols of their own."""
         inequality = [notation_of(self.data["inequality"])] if "inequality" in self.data else []
-        return [*self.losses, *self.cost_range, *inequality, *map(self.outcome, self.words)]
+        at = self.data.get("at", [])
+        places = [notation_of(each) for each in (at if isinstance(at, list) else [at]) if each != "x"]
+        return [
+            *places,
+            *([self.actions] if self.actions is not None else []),
+            *self.losses,
+            *self.cost_range,
+            *inequality,
+            *map(self.outcome, self.words),
+        ]
 
     @cached_property
     def laws(self) -> list[sp.Basic]:

@@ -3,15 +3,12 @@
 import numpy as np
 import sympy as sp
 
-from symbound.checking.verifying.classes.families import Formula
-from symbound.checking.verifying.classes.outputs import predicted
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array
-from symbound.checking.verifying.evaluation.forms import as_prediction
 from symbound.checking.verifying.evaluation.scope import World
 from symbound.checking.verifying.problems.drawing import draw
 from symbound.checking.verifying.problems.labelling import coded_labels
-from symbound.checking.verifying.problems.laws import in_order, listed
+from symbound.checking.verifying.problems.laws import listed
 
 
 def as_read(world: World, labels: Array) -> Array:
@@ -21,7 +18,10 @@ def as_read(world: World, labels: Array) -> Array:
         return labels
     if not 0 < len(kinds := world.remembered("labels", lambda: _kinds(world))) <= 2:
         return labels
-    values = coded_labels(world, [sp.Rational(str(value)) for value in kinds])
+    seen, stated = [sp.Rational(str(value)) for value in kinds], world.problem.stated_coding
+    if len(seen) == 1 and len(stated) == 2 and seen[0] in stated:  # the other label has probability 0
+        seen, kinds = sorted(stated), np.array(sorted(stated), float)
+    values = coded_labels(world, seen)
     # Draws may have missed a rare label, which then stays as it is.
     other = values[1] if len(kinds) == 2 else labels
     return ar.add(ar.choose(ar.floats(labels) == kinds[0], values[0], other), 0 * labels)
@@ -29,12 +29,7 @@ def as_read(world: World, labels: Array) -> Array:
 
 def _kinds(world: World) -> Array:
     outcomes = listed(world) or draw(world, 2000, 1, 15)
-    seen = np.unique(ar.floats(outcomes.names["y"]) if "y" in outcomes.names else [])
-    for name, mark, law in in_order(world) if len(seen) == 1 and outcomes.masses is None else ():
-        if (name, mark) == ("y", "="):  # its form may show a second label, which has probability 0
-            shown = predicted(world.scope(), Formula(as_prediction(law)))
-            seen = np.union1d(seen, np.array(shown, float))
-    return seen
+    return np.unique(ar.floats(outcomes.names["y"]) if "y" in outcomes.names else [])
 
 
 def is_recoded(world: World) -> bool:

@@ -9,7 +9,9 @@ from types import MappingProxyType
 
 import numpy as np
 import sympy as sp
+from flint import arb
 
+from symbound.checking.verifying.classes.searching import TooLong
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.algebra import degree
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
@@ -27,7 +29,7 @@ from symbound.derivation.indices import INPUT, POINT, SIGMA
 EXACT_SIGNS = 8  # points, up to which sign vectors are enumerated in rationals
 LISTED_SIGNS = 12
 REPEATS = 16
-_DRAWN_CELLS = 200_000
+_DRAWN_CELLS, _SEARCHED_CELLS = 200_000, 1000  # of all samples, without and with a search in each
 
 
 def correlation(hypotheses: sp.Basic, convention: object) -> sp.Expr:
@@ -155,9 +157,16 @@ def _expectation(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _over_samples(scope: Scope, body: sp.Basic) -> Array:
-    size, world = scope.world.size or 0, scope.world
-    if size * world.dimension > 5000:
+    if (scope.world.size or 0) * scope.world.dimension > 5000:
         return _over_patterns(scope, body)
+    try:
+        return _over_drawn_samples(scope, body, _DRAWN_CELLS)
+    except TooLong:
+        return _over_drawn_samples(scope, body, _SEARCHED_CELLS)
+
+
+def _over_drawn_samples(scope: Scope, body: sp.Basic, cells: int) -> Array:
+    size, world = _size(scope), scope.world
     outcomes = laws.listed(world)
     if (
         outcomes is not None
@@ -181,9 +190,7 @@ def _over_samples(scope: Scope, body: sp.Basic) -> Array:
                 ar.floats(signs),
             )
     else:
-        inner, which = _repeated(
-            scope, int(np.clip(_DRAWN_CELLS // (size * world.dimension) // REPEATS, 4, 256))
-        )
+        inner, which = _repeated(scope, int(np.clip(cells // (size * world.dimension) // REPEATS, 4, 256)))
         # A hypercube over whole samples would make the points of one sample depend on each other.
         outcomes, masses = draw(world, 1, which.size * size), None
         picks = np.arange(which.size * size).reshape(-1, size)
@@ -209,7 +216,9 @@ def _probability(scope: Scope, node: sp.Basic) -> Array:
         from scipy.stats import binom
 
         trials, chance, count = (ar.floats(scope.value(each)) for each in (*law.args[1:], event.args[2]))
-        return binom.cdf(count, trials, chance) if link(event) == "≤" else binom.sf(count - 1, trials, chance)  # type: ignore[no-any-return]
+        tail = binom.cdf(count, trials, chance) if link(event) == "≤" else binom.sf(count - 1, trials, chance)
+        # As floats, all small ones would count as equal.
+        return np.frompyfunc(arb, 1, 1)(tail)  # type: ignore[no-any-return]
     if "y" in names_in(event) and is_recoded(scope.world):
         raise Unknown("it is not plain whether the label is meant as declared or as recoded")
     if link(event) == "|":

@@ -40,8 +40,6 @@ from symbound.checking.verifying.quantities.fitting import best_in_class
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import INPUT, LABEL, POINT
-from symbound.language.parser import parse_clauses
-from symbound.model.written import written
 
 # The questions in which the expected cost is computed. In the others it is only bounded, and by chance.
 COMPUTED = ("expected-cost", "expected-empirical-cost", "optimal-predictor", "excess-risk", "bias-variance")
@@ -110,18 +108,23 @@ def _risk(scope: Scope, node: sp.Basic) -> Array:
     if scope.world.problem.ask not in COMPUTED:
         raise Unknown("the expected cost is not known")
     if kind(node.args[1]) == "Star" and (head(node.args[1]), 1) not in scope.definitions:
-        return scope.value(bayes_cost())
+        try:
+            return scope.value(bayes_cost())
+        except Unknown:
+            if (found := scope.world.memory.get("bayes")) is None:
+                raise
+            return scope.value(found)  # of a part, which is verified on its own
     return replace(scope, shape=(1,), names={}).value(st.Expectation(cost(nt.Call(node.args[1], X), Y)))
 
 
 def actions(scope: Scope) -> list[sp.Expr]:
     """All predictions worth trying, where they are few."""
     problem = scope.world.problem
-    if isinstance(declared := problem.data.get("actions"), str):
-        domain = written(parse_clauses(f"a in {declared}")[0].children[1])
+    if (domain := problem.actions) is not None:
         return (
             [sp.Rational(str(k)) for k in elements(scope, domain).ravel()] if kind(domain) == "Braces" else []
         )
+    declared = problem.data.get("actions")
     if declared is None and problem.cost and problem.cost._entries:
         return list(dict.fromkeys(action for action, _ in cost_entries(scope.world)))
     if declared is None and problem.has_cost(ZERO_ONE, ABSOLUTE):
@@ -151,11 +154,13 @@ def _least(scope: Scope, node: sp.Basic) -> Array:
             and str(body) == str(_conditional_cost())
         ):
             return scope.value(nt.Call(nt.Mark("Var"), nt.Chain(Y, "|", X)))
-        if (
-            not (laws.listed(scope.world) or _label_branches(scope))
-            or not 0 < len(options := actions(scope)) <= 200
-        ):
-            raise Unknown("the cheapest action is found only among a few, and for a label with few values")
+        if not (laws.listed(scope.world) or _label_branches(scope)):
+            raise Unknown("the cheapest action is found only for a label with few values")
+        if not 0 < len(options := actions(scope)) <= 200:
+            if isinstance(problem.data.get("actions"), list):
+                raise Unknown("the actions cannot be read")
+            among = nt.Chain(_ACTION, "∈", nt.Mark("R") if problem.actions is None else problem.actions)
+            return extremum(scope, st.Extremum("min", body.xreplace({under: _ACTION}), among))
         choices = (scope.bound({_ACTION.name: scope.value(action)}) for action in options)
         return ar.smallest(*(each.value(body.xreplace({under: _ACTION})) for each in choices))
     if kind(body) != "Risk":
@@ -208,6 +213,8 @@ def _conditional_mean(scope: Scope, node: sp.Basic) -> Array:
     inner, which = scope.axis(len(outcomes.x))
     rows = which[..., 0]
     is_there = (ar.order(outcomes.x[rows], scope.value(X)) == 0).all(-1, keepdims=True)
+    if not is_there.any():
+        return _drawn_given_point(scope, body)
     masses = inner.along(ar.choose(is_there, outcomes.masses[rows], ar.ZERO))
     values = inner.bound({**outcomes.picked(rows), "x": outcomes.x[rows]}).value(body)
     return ar.divide(ar.multiply(masses, values).sum(axis=0), masses.sum(axis=0))

@@ -40,6 +40,8 @@ def _samples(scope: Scope, size: int) -> Iterator[Array]:
     for points in (
         curve + 0.02 * random.normal(size=curve.shape),
         *(k * random.normal(size=curve.shape) for k in (0.4, 4)),
+        *([np.vstack([np.eye(dimension), -np.eye(dimension)])[:size]] if 2 < size <= 2 * dimension else []),
+        *(k * (np.abs(curve) + turns / 9) for k in (-0.5, 0.5)),  # for a class that tells only one side apart
         *([2.0**turns] if dimension == 1 and size in (5, 6) else []),  # which a wave can shatter
     ):
         yield ar.divide(ar.rationals(np.round(points * 1000)), ar.number(1000))

@@ -6,16 +6,17 @@ import numpy as np
 import sympy as sp
 
 from symbound.checking.verifying.classes import families as fa
+from symbound.checking.verifying.classes.searching import TooLong, search
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.forms import DATA, C, F, X, Y, nodes
-from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace, once
-from symbound.checking.verifying.problems.declared import declared_family
+from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace, World, once
+from symbound.checking.verifying.problems.declared import declared_family, formula_of
 from symbound.checking.verifying.problems.drawing import draw
 from symbound.checking.verifying.problems.pricing import cost_at
 from symbound.checking.verifying.problems.recoding import as_read
 from symbound.checking.verifying.quantities.averages import REPEATS, average
-from symbound.checking.verifying.quantities.fitting import design, least_squares
+from symbound.checking.verifying.quantities.fitting import design, gain, least_squares
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 
@@ -36,15 +37,21 @@ class Spread:
 
 
 def spread(scope: Scope) -> Spread:
-    return once(scope.world.shared, ("spread", scope.world.key), lambda: _spread(scope.world.scope()))
+    return once(scope.world.shared, ("spread", scope.world.key), lambda: _affordable(scope.world))
 
 
-def _spread(scope: Scope) -> Spread:
-    """Two fits to independent datasets meet the same test point, so each term is unbiased."""
-    world, size = scope.world, scope.world.size or 0
-    if not 0 < size <= 2000 or world.problem.data.keys() & {"points", "design"}:
+def _affordable(world: World) -> Spread:
+    if not 0 < (size := world.size or 0) <= 2000 or world.problem.data.keys() & {"points", "design"}:
         raise Unknown("fits of this kind are not repeated")
-    count = int(np.clip(3000 // size, 32, _DATASETS))
+    try:
+        return _spread(world.scope(), size, int(np.clip(3000 // size, 32, _DATASETS)))
+    except TooLong:
+        return _spread(world.scope(), size, max(200 // size, 4))
+
+
+def _spread(scope: Scope, size: int, count: int) -> Spread:
+    """Two fits to independent datasets meet the same test point, so each term is unbiased."""
+    world = scope.world
     own = np.tile(ar.floats(world.values["x"]), (count * REPEATS, 1))
     test = draw(world, count, REPEATS, 9, {"x": own} if "at" in world.problem.data else None)
     label, fits, training = ar.floats(as_read(world, test.names["y"])), [], []
@@ -72,14 +79,17 @@ def _spread(scope: Scope) -> Spread:
 def _fitted(scope: Scope, samples: fa.Points, places: Array) -> Array:
     """The fit to each sample, at that sample's places, of which its own points are the first."""
     family = declared_family(scope.world)
+    assert samples.y is not None
     try:
         weights, (offset, features) = least_squares(scope, family, samples), design(scope, family, places)
         return offset + (features * weights[:, None]).sum(-1)  # type: ignore[no-any-return]
     except Unknown:
         distinct, where = fa.Points(places).distinct()
-        if distinct.x.shape[1] > fa.LISTED_POINTS:
-            raise
-    assert samples.y is not None
+    if max(distinct.x.shape[1], len(np.unique(samples.y))) > fa.LISTED_POINTS:
+        formula = formula_of(scope)
+        _, at = search(formula.region(scope), gain(scope, formula, samples), samples.x.size)
+        scope.trace.may_be_lower = scope.trace.may_be_higher = True
+        return ar.floats(formula.predictions(scope, at[None], fa.Points(places))[0])
     rows = np.unique(ar.floats(family.rows(scope, fa.Points(ar.rationals(distinct.x)))), axis=0)
     pairs = np.concatenate([where[:, : samples.y.shape[1], None], samples.y], -1)
     kinds, which = np.unique(pairs.reshape(-1, 2), return_inverse=True, axis=0)
@@ -113,7 +123,10 @@ def tail_index(scope: Scope) -> float:
 
 
 def mean_predictor(scope: Scope, node: sp.Basic) -> Array:
-    if len(scope.shape) > 1 or ar.order(scope.value(node.args[1]), scope.world.values["x"]).any():
+    if (
+        len(scope.shape) > 1
+        or ar.order(ar.stack(map(scope.value, node.args[1:])), scope.world.values["x"]).any()
+    ):
         raise Unknown("the mean predictor is simulated only at one point")
     return _term("prediction")(scope, node)
 
@@ -130,10 +143,10 @@ def _averaged(scope: Scope, term: sp.Basic) -> sp.Basic:
 
 def over_datasets(scope: Scope, node: sp.Basic) -> Array:
     """The means over datasets that have a name. They are known by how they are written."""
-    point = X
+    point = (X,)
     if "at" in scope.world.problem.data:
-        point = next(k.args[1] for k in nodes(node, "Call") if nodes(k.args[0], "Sub", "Overline"))
-    fit, mean, best = (nt.Call(each, point) for each in (FITTED, st.Overline(F), OPTIMAL))
+        point = next(k.args[1:] for k in nodes(node, "Call") if nodes(k.args[0], "Sub", "Overline"))
+    fit, mean, best = (nt.Call(each, *point) for each in (FITTED, st.Overline(F), OPTIMAL))
     known = {
         st.Expectation(nt.Power(nt.Terms(fit, nt.Product(-1, Y)), 2)): _term("total"),
         st.Expectation(st.Risk(C, FITTED), DATA): _term("total"),
@@ -141,7 +154,10 @@ def over_datasets(scope: Scope, node: sp.Basic) -> Array:
         _averaged(scope, nt.Call(nt.Mark("Var"), fit)): _term("variance"),
         _averaged(scope, nt.Power(nt.Terms(mean, nt.Product(-1, best)), 2)): _bias,
     }
+    named = node.xreplace(
+        {each.args[0]: C for each in nodes(node, "Risk", "EmpiricalRisk")}
+    )  # C may be taken
     for form, meaning in known.items():
-        if str(form) == str(node):
+        if str(form) == str(named):
             return meaning(scope, node)
     raise Unknown("it would take a fit to every dataset")

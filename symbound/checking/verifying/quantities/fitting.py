@@ -119,4 +119,7 @@ def best_in_class(scope: Scope, family: fa.Formula) -> Array:
         return least_squares(scope, family, points, masses)[0]  # type: ignore[no-any-return]
     except Unknown:
         scope.trace.may_be_lower = True
-        return search(family.region(scope), objective, len(masses))[1][0]  # type: ignore[no-any-return]
+    (best,), (at,) = search(family.region(scope), objective, len(masses))
+    if outcomes.masses is None:  # about one standard error of its mean cost
+        scope.trace.shortfall = max(scope.trace.shortfall, abs(best) ** 0.5 / len(masses))
+    return at  # type: ignore[no-any-return]

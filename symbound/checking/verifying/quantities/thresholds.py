@@ -73,7 +73,8 @@ def _threshold(scope: Scope, node: sp.Basic, is_least: bool) -> Array:
     outside, inside = grid[holds.argmax() - 1], grid[holds.argmax()]
     for _ in range(400):
         if abs(inside - outside) <= (1 if is_count else inside / 10**15):
-            return np.array([inside if is_count else arb(inside, inside / 10**15)], dtype=object)
+            found = np.array([inside if is_count else arb(inside, inside / 10**15)], dtype=object)
+            return ar.floats(found) if is_chance else found  # the binomial tails were floats
         trials = [outside + (inside - outside) * k / 8 for k in range(1, 8)]
         trials = [fmpq(k.floor()) for k in trials] if is_count else trials
         first = int(np.append(meets(trials), True).argmax())

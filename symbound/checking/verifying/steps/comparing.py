@@ -9,7 +9,7 @@ from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.scope import FreeSigns, Rows, Scope, Trace
 from symbound.checking.verifying.quantities.averages import EXACT_SIGNS, all_signs
-from symbound.checking.verifying.steps.judging import Verdict, text_of
+from symbound.checking.verifying.steps.judging import TOO_ROUGH, Verdict, text_of
 
 STANDARD_ERRORS = 8  # with 16 repeats, a true claim is this far off about once in a million
 PASSING_ERRORS = 5
@@ -66,13 +66,13 @@ def _at_most(small: Array, large: Array, lower: Trace, upper: Trace) -> bool | N
             (ar.floats(ar.divide(ar.subtract(small, large), sizes))[orders > 0] < 1e-11).all()
         )
     is_overshot = lower.may_be_higher or upper.may_be_lower  # a search may step just outside its set
-    room = 2e-8 * (size + lower.scale + upper.scale) + (1e-9 if is_overshot else 1e-14)
+    room = 2e-8 * (size + lower.scale + upper.scale) + (1e-9 if is_overshot else 1e-12)
     doubt = 0.0  # the outer part of the room, in which a simulation neither passes nor fails
     if is_simulated:
         gaps = gap.reshape(-1, gap.shape[-1])
         error = STANDARD_ERRORS * gaps.std(axis=0, ddof=len(gaps) > 1).max() / len(gaps) ** 0.5
         gap = gaps.mean(axis=0)
-        if error > max(size, room, 0.2 * (lower.scale + upper.scale)) and (np.abs(gap) < error).all():
+        if error > max(size, room, 0.5 * (lower.scale + upper.scale)) and (np.abs(gap) < error).all():
             return None
         # Draws that are all alike may have missed a rare event.
         is_excused |= lower.is_erratic or upper.is_erratic
@@ -80,7 +80,9 @@ def _at_most(small: Array, large: Array, lower: Trace, upper: Trace) -> bool | N
         doubt = error * (1 - PASSING_ERRORS / STANDARD_ERRORS)
         room += error + 0.005 * size if error > room else error
     if is_excused:
-        room += SEARCH_SHORTFALL * (size + 0.01 * (lower.scale + upper.scale))
+        room += (
+            SEARCH_SHORTFALL * (size + 0.01 * (lower.scale + upper.scale)) + lower.shortfall + upper.shortfall
+        )
     if (gap <= room).all():
         return True if (gap <= room - doubt).all() else None
     return None if is_excused else False
@@ -93,12 +95,15 @@ def compare(left: Side, relation: str, right: Side) -> Verdict:
     if below is False or above is False:
         return Verdict("failed", f"it claims {left} {relation} {right}")
     if below is None or above is None:
-        return Verdict(
-            "not checked", f"a search or a simulation was too rough to tell: it gave {left} and {right}"
-        )
+        return Verdict("not checked", f"{TOO_ROUGH}: it gave {left} and {right}")
     traces = left.trace, right.trace
     if any(trace.is_simulated for trace in traces):
-        return Verdict("tested", "by simulation")
+        gaps = ar.floats(ar.subtract(left.high, right.high if relation != "≥" else right.low))
+        gaps = gaps.reshape(-1, gaps.shape[-1])
+        error = gaps.std(axis=0).max() / len(gaps) ** 0.5
+        return Verdict(
+            "tested", "by simulation" + f" with a standard error of {error:.2g}" * bool(error > 1e-12)
+        )
     if any(trace.may_be_higher or trace.may_be_lower or trace.is_scanned for trace in traces):
         return Verdict("tested", "by a search")
     if all(map(ar.is_exact, (left.low, left.high, right.low, right.high))):

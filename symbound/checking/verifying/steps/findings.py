@@ -9,16 +9,14 @@ import numpy as np
 import sympy as sp
 
 from symbound.checking.verifying.classes import families as fa
-from symbound.checking.verifying.classes.outputs import stated_outputs
+from symbound.checking.verifying.classes.outputs import stated_coding
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.forms import DATA, F, X, head, kind, link, nodes
 from symbound.checking.verifying.evaluation.scope import Rows, Scope
 from symbound.checking.verifying.problems.declared import formula_of
 from symbound.checking.verifying.problems.drawing import draw
-from symbound.checking.verifying.problems.laws import listed
 from symbound.checking.verifying.problems.problem import Problem, notation_of
-from symbound.checking.verifying.problems.recoding import is_recoded
 from symbound.checking.verifying.quantities.costs import COMPUTED
 from symbound.checking.verifying.quantities.datasets import OPTIMAL, mean_predictor, over_datasets
 from symbound.checking.verifying.quantities.extrema import member
@@ -53,9 +51,10 @@ def problem_of(result: Result) -> Problem:
         data = {key: data.get(key) for key in ("ask", "claim", "convention")} | own
         return Problem({key: value for key, value in data.items() if value is not None})
     if "classes" not in data or "bounds" not in (selection := chosen(result)).parts:
-        return Problem(data, stated_outputs(result.derivation.givens))
+        return Problem(data, stated_coding(result.derivation.givens))
     inner = selection.parts["bounds"][selection.parts["best"]].problem
-    problem = Problem(data | {key: inner[key] for key in ("predictor", "empirical_cost") if key in inner})
+    own = {key: inner[key] for key in ("predictor", "empirical_cost") if key in inner}
+    problem = Problem(data | own, stated_coding(result.derivation.givens))
     problem.subject = problem.classes[selection.parts["best"]]
     return problem
 
@@ -79,14 +78,10 @@ def with_findings(scope: Scope, result: Result, outer: Result | None) -> Scope:
             definitions[st.Star(sp.Symbol("k"))] = Equation(
                 sp.S.Zero, sp.Integer(selection.parts["best"] + 1)
             )
-        is_borrowed = (
-            problem.ask == "excess-risk"
-            and "bayes" in owner.parts
-            and not (listed(world) or is_recoded(world))
-        )
-        optimal = owner.parts["bayes"] if is_borrowed else owner
-        if (is_borrowed or problem.ask == "optimal-predictor") and "formula" in optimal.parts:
-            definitions[head(OPTIMAL), 1] = Equation(nt.Call(OPTIMAL, X), optimal.parts["formula"])
+        if problem.ask == "optimal-predictor" and "formula" in owner.parts:
+            definitions[head(OPTIMAL), 1] = Equation(nt.Call(OPTIMAL, X), owner.parts["formula"])
+        if "bayes" in owner.parts and owner.bayes.problem["distribution"] == problem.data["distribution"]:
+            world.memory["bayes"] = owner.bayes.value
         if problem.ask == "falsify":
             definitions |= _case(scope, result)
         if problem.ask == "erm" and isinstance(given := owner.witness, Mapping):

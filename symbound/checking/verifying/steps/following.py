@@ -41,6 +41,14 @@ class Facts:
             relations.add(relation)
         return node, relations
 
+    def settle(self) -> None:
+        """Join each left side to the end of its chain, whose middle may speak of a name that is redefined."""
+        ends = {node: [self.end(node, direction) for direction in "≤≥"] for node in self.stated}
+        self.stated = {}
+        for node, both in ends.items():
+            for end, relations in [each for each in both if each[1] & {"≤", "≥"}] or both:
+                self.add(node, min(relations, key="≤≥≈=".index), end)
+
     def pins(self, used: dict[sp.Basic, set[str]], direction: str = "≤") -> dict[sp.Basic, Meaning]:
         """Each quantity at the end of its chain. Those that get evaluated are noted in `used`."""
 

@@ -196,8 +196,8 @@ def _least_constants(
         least = {name: premises.least(scope, family, name) for name in statement.free}
         if family:
             _check_ranges(scope, step, family)
-    except Unknown:
-        return least, Verdict("tested", "against a second statement of the theorem, but not its premises")
+    except Unknown as gap:
+        return least, Verdict("not checked", f"it is as the theorem states, but its premises are open: {gap}")
     return least, AGREES
 
 

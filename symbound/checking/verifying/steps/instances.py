@@ -114,7 +114,11 @@ class Instances:
             count = min(count, 2 if self.symbols else 1)
         assumed = self.assumed if is_assuming else Assumed()
         found = [next(self._admissible(slot, is_fixed, assumed), None) for slot in range(count)]
-        return [replace(world, is_example=is_example) for world in found if world]
+        return [
+            replace(k, is_example=is_example, is_extreme=slot == _EXTREME)
+            for slot, k in enumerate(found)
+            if k
+        ]
 
     def _admissible(self, slot: int, is_fixed: bool, assumed: Assumed) -> Iterator[World]:
         random = np.random.default_rng([self.seed, slot])
@@ -125,6 +129,8 @@ class Instances:
             size, dimension = _SHAPES[slot]
             if attempt >= 10:
                 size = int(random.integers(2, 9 if attempt < 30 else 200))
+                if attempt >= 50 and names_in(sp.Tuple(*assumed.conditions)) & {"n", *self.counts}:
+                    size <<= attempt - 48
             elif self.problem.ask in _FITTED:
                 size += 12  # the tails of a fit to few points are heavy
             try:
@@ -186,7 +192,8 @@ class Instances:
         signs = [nt.Chain(sp.Symbol(name), ">", 0) for name in reals if self._is_positive(name)]
         own = [each for each in (*self.declared, *assumed.conditions) if names_in(each) <= {*world.values}]
         region = Region(world.scope(), dict.fromkeys(reals, 1), [*filter(is_condition, own), *signs])
-        point = (sp.Rational(value).limit_denominator(10**9) for value in region.cloud(16)[0])
+        usual = min(region.cloud(16), key=lambda values: np.count_nonzero(np.abs(values) < 1e-3))
+        point = (sp.Rational(value).limit_denominator(10**9) for value in usual)
         return dict(zip(reals, map(world.scope().value, point)))
 
     def _is_count(self, name: str) -> bool:
@@ -230,7 +237,11 @@ class Instances:
     def _draw(self, world: World, assumed: Assumed, has_tie: bool, is_fixed: bool) -> None:
         problem, sample, size = self.problem, self.problem.sample, world.size or 0
         if sample and sample._grid:
-            rows = np.arange(size) if is_fixed else np.sort(world.random(19).permutation(sample.size)[:size])
+            rows = (
+                np.arange(size)
+                if is_fixed
+                else np.sort(world.random(19).permutation(len(sample._grid.cells))[:size])
+            )
             world.points = cells_of(world.scope(), sample._grid)[rows]
             world.labels = coded_labels(world, labels_of(sample))[rows] if sample._labels else None
         elif problem.ask not in ("invert", "holdout") and 0 < size <= _DRAWN_POINTS:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from symbound.checking.printed import counted
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.scope import Scope, World
@@ -22,6 +23,7 @@ UNFORESEEN = (
     ValueError,
     SymboundError,
 )
+TOO_ROUGH = "a search or a simulation was too rough to tell"
 
 
 @dataclass(frozen=True)
@@ -65,20 +67,27 @@ def weakest(verdicts: Iterable[Verdict]) -> Verdict:
 
 
 def across(scopes: list[Scope], check: Callable[[Scope], Verdict]) -> Verdict:
-    """In each instance. One that cannot be evaluated leaves the others to speak."""
-    passed, last = [], Verdict("not checked", "no admissible instance of the problem was found")
+    """An instance that cannot be evaluated leaves the others to speak, but one that disagrees does not.
+
+    Much is true of one point that is false of more, and extreme constants defeat a search. So the instance
+    with those can refute a claim, but has no other say.
+    """
+    verdicts, none = [], Verdict("not checked", "no admissible instance of the problem was found")
     for scope in scopes:
-        last = attempt(partial(check, scope))
-        if last.status == "failed":
-            return replace(last, reason=last.reason + _instance(scope.world))
-        if last.has_passed:
-            passed.append(last)
-    if not passed:
-        return last
+        if (verdict := attempt(partial(check, scope))).status == "failed":
+            return replace(verdict, reason=verdict.reason + _instance(scope.world))
+        verdicts.append(verdict)
+    ordinary = [each for each, scope in zip(verdicts, scopes) if not scope.world.is_extreme] or verdicts
+    if rough := [each for each in ordinary if each.reason.startswith(TOO_ROUGH)]:
+        return rough[0]
+    if not any(each.has_passed for each in ordinary):
+        return ordinary[-1] if ordinary else none
+    passed = [each for each in verdicts if each.has_passed]
     if not scopes[0].world.is_example:
         return passed[0]
-    instances = "1 instance" if len(passed) == 1 else f"{len(passed)} instances"
-    return Verdict("tested", f"{weakest(passed).reason}, in {instances} of the problem")
+    return Verdict(
+        "tested", f"{weakest(passed).reason}, in {counted(len(passed), 'instance')} of the problem"
+    )
 
 
 def _instance(world: World) -> str:

@@ -73,7 +73,7 @@ def least(scope: Scope, family: fa.Family | None, name: str) -> float:
 
 
 def _count(scope: Scope, family: fa.Family) -> float:
-    (leaf, *others) = scope.world.problem.leaves
+    (leaf, *others) = (scope.world.problem.subject or scope.world.problem.classes[0])._leaves()
     if isinstance(leaf, AbstractClass) and "size" in leaf._facts and not others:
         return float(ar.floats(scope.value(written(leaf._facts["size"]))).item())
     x = scope.table("x").cells if family.is_by_position else any_points(scope.world, _POINTS)[0][None]

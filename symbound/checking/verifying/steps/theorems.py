@@ -83,16 +83,14 @@ def _drawn_mean(scope: Scope, mean: sp.Basic) -> Array:
     world, data, family = scope.world, scope.world.problem.data, declared_family(scope.world)
     points, draws = points_of(scope), int(data.get("draws", _DRAWS))
     signs = next(random_vectors(points.x.shape[1], draws, draws, data["rng"])).dense.astype(float)
-    centred = nodes(mean, "Row")[0]
-    offset = ar.floats(scope.value(centred.xreplace({nodes(centred, "Call")[0]: sp.S.Zero})))
     is_zero_one = not world.problem.cost or world.problem.has_cost(ZERO_ONE)
     if is_zero_one and (pair := output_pair(scope, family)):  # each sign was drawn for a prediction
-        middle = ar.floats(ar.add(*pair)) / 2
-        return (ar.floats(family.support(scope, signs, points)) - middle * signs.sum(-1)).mean(
-            keepdims=True
-        ) / (signs.shape[1] * np.ptp(ar.floats(np.array(pair))))
-    suprema = Mapped(cost_formula(world), {"f": family}).support(scope, signs, points)
-    return (ar.floats(suprema) + offset * signs.sum(-1)).mean(keepdims=True) / signs.shape[1]  # type: ignore[no-any-return]
+        offset, width = -np.mean(ar.floats(np.array(pair))), np.ptp(ar.floats(np.array(pair)))
+    else:
+        centred, family = nodes(mean, "Row")[0], Mapped(cost_formula(world), {"f": family})
+        offset, width = ar.floats(scope.value(centred.xreplace({nodes(centred, "Call")[0]: sp.S.Zero}))), 1
+    suprema = ar.floats(family.support(scope, signs, points)) + offset * signs.sum(-1)
+    return np.array([suprema.mean() / (width * signs.shape[1])])
 
 
 def _fraction(scope: Scope, cost: Array) -> float:

@@ -24,7 +24,7 @@ from symbound.derivation.steps import Step
 
 # Lemmas that do nothing but put together what earlier steps found.
 _BOOKKEEPING = ("combining", "both-halves", "three-terms")
-_SMALL = 12
+_FEW, _SMALL = 4, 12
 
 
 @dataclass
@@ -43,11 +43,13 @@ class Walk:
     @cached_property
     def _small_worlds(self) -> list[World]:
         problem = self.instances.problem
-        is_large = problem.size is not None and problem.size.is_Integer and problem.size > _SMALL
+        is_large = problem.size is not None and problem.size.is_Integer and problem.size > _FEW
         return self.instances.worlds(is_small=True) if is_large else []
 
     def check(self, step: Step, subject: sp.Basic, so_far: str) -> Verdict:
-        self.scopes = [defining(scope, step) for scope in self.scopes]
+        before, self.scopes = self.scopes, [defining(scope, step) for scope in self.scopes]
+        if before and before[0].edition != self.scopes[0].edition:
+            self.facts.settle()
         try:
             return self._whole(step, subject, so_far)
         finally:  # the later steps build on it, even if its check broke down
@@ -161,7 +163,8 @@ class Walk:
             is_general or "n" in names_in(right) or (relation == "≤" and is_any_sample)
         ):
             return elsewhere.as_tested(elsewhere.reason + " on fewer points")
-        return elsewhere if is_general and is_any_sample and elsewhere.status == "failed" else verdict
+        is_refuted = is_general and is_any_sample and elsewhere.status == "failed"
+        return elsewhere if is_refuted and (self.scopes[0].world.size or 0) > _SMALL else verdict
 
 
 def _holds(scope: Scope, condition: sp.Basic) -> Verdict:

@@ -49,10 +49,14 @@ def escapes(scope: Scope, witness: Mapping[str, Any]) -> Verdict:
     direction = ar.floats(
         parameters(scope, family, dict.fromkeys(region.slots, [0] * region.size) | witness["direction"])
     )
-    signs = Rows(np.array(witness.get("signs") or scope.world.problem.data["signs"], float)[None, :, None])
+    given = witness.get("signs") or scope.world.problem.data["signs"]
+    signs = Rows(ar.floats(scope.value(sp.Tuple(*given))).reshape(1, -1, 1))
     if (np.abs(signs.cells) != 1).any():
         raise Wrong("a sign is neither -1 nor +1")
     inner, start = replace(scope, tables={**scope.tables, "sigma": signs}), region.cloud(8)[0]
+    if not all(map(region.columns, witness["direction"])):  # it is given in a function of the parameters
+        whole = correlation(nt.Script("F"), scope.world.problem.data.get("convention"))
+        return demand(inner, whole, "=", sp.oo, "the supremum for these signs is finite")
     values = []
     for length in (1e3, 1e5, 1e7):
         if not region.admits(start + length * direction):
