@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Meaning = Callable[["Scope", Any], Array]
 _REMEMBERED = frozenset(
-    {"Mean", "Sup", "Complexity", "ExpectedComplexity", "Expectation", "Extremum", "Smallest", "Largest"}
-)
+    {"Mean", "Sup", "Complexity", "ExpectedComplexity", "Expectation", "Extremum", "Smallest", "Largest",
+     "Piecewise"}
+)  # fmt: skip
 
 
 def once(memory: dict[Any, Any], key: Any, compute: Callable[[], T]) -> T:

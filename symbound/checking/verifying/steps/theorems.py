@@ -85,7 +85,7 @@ def _drawn_mean(scope: Scope, mean: sp.Basic) -> Array:
     signs = next(random_vectors(points.x.shape[1], draws, draws, data["rng"])).dense.astype(float)
     is_zero_one = not world.problem.cost or world.problem.has_cost(ZERO_ONE)
     if is_zero_one and (pair := output_pair(scope, family)):  # each sign was drawn for a prediction
-        offset, width = -np.mean(ar.floats(np.array(pair))), np.ptp(ar.floats(np.array(pair)))
+        offset, width = -ar.floats(ar.add(*pair)) / 2, np.ptp(ar.floats(np.array(pair)))
     else:
         centred, family = nodes(mean, "Row")[0], Mapped(cost_formula(world), {"f": family})
         offset, width = ar.floats(scope.value(centred.xreplace({nodes(centred, "Call")[0]: sp.S.Zero}))), 1
