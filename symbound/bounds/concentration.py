@@ -56,7 +56,8 @@ CERTIFIED_LIMIT = Lemma(
 
 RISK = st.Risk(sp.Symbol("C"), sp.Symbol("f"))
 MEAN = st.EmpiricalRisk(sp.Symbol("C"), sp.Symbol("f"))
-N, K, V, DELTA = sp.symbols("n k V delta")
+N, DELTA = sp.symbols("n delta")
+K, V = Letter("k"), Letter("V")
 _P, _Q = Letter("p"), Letter("q")
 
 

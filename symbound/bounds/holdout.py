@@ -6,12 +6,12 @@ from typing import Any
 import sympy as sp
 
 from symbound.bounds import held_out
-from symbound.bounds.concentration import DELTA, MEAN, RISK, THEOREMS, Limit, N, Side, V
+from symbound.bounds.concentration import DELTA, MEAN, RISK, THEOREMS, K, Limit, N, Side, V
 from symbound.bounds.cost_range import read_cost_range
 from symbound.bounds.held_out import HeldOut
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, Step, say
+from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, Step, renamed, say
 from symbound.errors import InputError
 from symbound.model.arguments import Arguments, shown
 from symbound.numerics.facts import Facts
@@ -52,6 +52,9 @@ def holdout_bound(
     steps = _steps(ends[0], sides[0], lemma, assumed)
     if two_sided:  # the premises and the definitions are given once
         steps += _steps(replace(ends[1], equations=()), sides[1], lemma, [])
+    # A letter gives way to a name of the user's, unless that names the same thing.
+    same = {own: value for own, value in ((K, costs.errors), (V, costs.variance)) if str(own) == str(value)}
+    steps = list(renamed(tuple(steps), same))
     lower, upper = nt.plain(ends[0].value), nt.plain(ends[-1].value)
     vacuous = Facts(tuple(arguments.assumed)).holds(sp.Ge(upper, costs.high, evaluate=False))
     remarks = [_guarantee(ends, chance)]

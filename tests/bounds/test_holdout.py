@@ -164,3 +164,9 @@ def test_results_read_back_and_typeset(typeset):
     first = results[0].to_latex(document=True)
     rest = "".join(result.to_latex() for result in results[1:])
     assert typeset(first.replace(r"\end{document}", rest + r"\end{document}")).count("Answer") == len(results)
+
+
+def test_the_variance_gives_way_to_a_name_of_the_users():
+    clash = sb.holdout_bound(errors="V", n=50, theorem="empirical-bernstein")
+    same = sb.holdout_bound(empirical_cost=0.1, variance="V", n=50, theorem="empirical-bernstein")
+    assert "V' = " in clash.to_text() and "V'" not in same.to_text()

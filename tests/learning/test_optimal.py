@@ -280,3 +280,11 @@ def test_a_result_is_saved_and_asked_again(laws, options):
 def test_points_with_the_same_prediction_are_named_together(labels, words):
     table = sb.Distribution.table(dict.fromkeys(enumerate(labels), "1/3"))
     assert f"which predicts {words}" in " ".join(sb.optimal_predictor(table).to_text().split())
+
+
+def test_labels_that_may_coincide_get_no_probabilities_of_their_own():
+    def text(label):
+        law = f"x ~ 0.5*Uniform(0, 1) + 0.5*{{0: 1}}; y = {label}; e ~ Bernoulli(1/3)"
+        return sb.optimal_predictor(law, cost="squared").to_text()
+
+    assert "P(y = x | x)" in text("x + e") and "P(y = x | x)" not in text("x*e")

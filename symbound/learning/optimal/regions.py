@@ -1,5 +1,7 @@
 """The optimal predictor for inputs that cannot be listed, as a formula in them."""
 
+from collections.abc import Collection
+
 import sympy as sp
 
 from symbound.derivation import notation as nt
@@ -18,7 +20,9 @@ from symbound.learning.optimal.deciding import GUESS, Decider, given_x
 from symbound.learning.optimal.decision import CHEAPEST, CORNERS, POSTERIOR, Decision
 from symbound.learning.optimal.reporting import BEST, rule_table
 from symbound.model.distributions.joint import Network
+from symbound.model.distributions.support import coinciding
 from symbound.model.labels import Coding, Outcome, shown_outcome
+from symbound.numerics.facts import Facts
 
 _SHOWN_FORMULAS = 8
 _DENSITY = nt.Call(Letter("p"), X)
@@ -47,7 +51,7 @@ def decide_everywhere(
 def write_decision(
     proof: Proof, conditional: Conditional, decision: Decision, decider: Decider, label: sp.Expr, names: Names
 ) -> None:
-    if isinstance(conditional, Shares) and len(conditional.weights) <= _SHOWN_FORMULAS:
+    if isinstance(conditional, Shares) and _are_few_and_distinct(conditional.weights, decider.facts):
         _write_posterior(proof, conditional, decider, names)
     reason = decision.reason
     equations = [Equation(each.left, names(each.right)) for each in decision.equations]
@@ -72,6 +76,12 @@ def write_decision(
         equations=equations,
         table=rule_table(decision.cases, names),
     )
+
+
+def _are_few_and_distinct(labels: Collection[Outcome], facts: Facts) -> bool:
+    """Where two formulas for the label meet, as 0 and x may, neither has just its own probability."""
+    points = [(label,) for label in labels if not isinstance(label, str)]
+    return len(labels) <= _SHOWN_FORMULAS and not coinciding(points, facts)
 
 
 def _subject(decision: Decision, names: Names) -> sp.Basic:
