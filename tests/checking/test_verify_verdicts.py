@@ -219,6 +219,12 @@ CONFIRMED = {
     "a sphere": lambda: sb.rademacher_bound(
         H("tanh(dot(w, x))", "w in R^2; norm(w, 2) = 1"), [(1, 0), (1, 2)]
     ),
+    "a kernel's sum of zero": lambda: sb.supremum(
+        sb.KernelClass("dot(x, z)", 1), [(0, 1), (2, 1), (2, 3), (0, 3)], [1, -1, 1, -1]
+    ),
+    "a typed optimal label": lambda: sb.excess_risk(CUTS, "x ~ Uniform(0, 1); y ~ Bernoulli(0.5)"),
+    "a hinge on other outputs": lambda: G(2 * CUTS, n=1000, cost="hinge"),
+    "a sign that is also an output": lambda: R(H("x >= t", "t in [-2, -1]", outputs=(1, 2)), [0, 1]),
     "narrow constants": lambda: R(H("w*x", "w in [-B, B]", constants="100 <= B <= 100.5"), [1, 2]),
     "a premise": lambda: sb.falsify("R(abs(F)) <= R(F)/2", premises="symmetric(F); 0 in F").counterexample,
 }

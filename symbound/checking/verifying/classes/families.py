@@ -139,11 +139,16 @@ class Formula(Family):
             return values[:, 0] @ factors.T if values.shape[1] == 1 else (values * factors).sum(-1)
 
         try:
-            return supremum(scope, region, objective, is_linear, weights.size)
+            found = supremum(scope, region, objective, is_linear, weights.size)
         except TooLong:
             if len(points.x) > 1:
                 raise
-            return super().support(scope, weights, points)  # one cloud of members serves all cases
+            found = np.array([-np.inf])
+        else:
+            if is_linear or len(points.x) > 1 or weights.size < 1000:
+                return found
+        # Many cases leave each a short search, but one large cloud of members serves them all.
+        return ar.largest(found, super().support(scope, weights, points))
 
 
 def _searched_rows(scope: Scope, family: Formula, points: Points) -> Array:
@@ -247,5 +252,8 @@ class Kernel(Family):
         return axes * np.sqrt(lengths.clip(0))[..., None, :] * ar.floats(scope.value(self.radius))  # type: ignore[no-any-return]
 
     def support(self, scope: Scope, weights: Array, points: Points) -> Array:
-        pulls = (ar.floats(weights)[:, None] @ self.features(scope, points))[:, 0]
+        features, weights = self.features(scope, points), ar.floats(weights)
+        # The features are roots, so a rounding error in a zero eigenvalue has only half the digits.
+        scope.trace.scale = max(scope.trace.scale, 2 * np.abs(features).max() * np.abs(weights).sum(-1).max())
+        pulls = (weights[:, None] @ features)[:, 0]
         return np.linalg.norm(pulls, axis=-1)  # type: ignore[no-any-return]

@@ -59,11 +59,10 @@ def coding(world: World, labels: Collection[Outcome] = ()) -> Coding:
     )
     if not (cost._is_classification and (is_scored or problem.words)):
         return {}
-    is_margin = problem.has_margin or cost._is_margin
     is_ranged = any("y" in names_in(k) and not nodes(k, "Braces") for k in problem.support)
-    if is_margin and is_ranged and not (problem.stated_coding or problem.words or cost._coding):
+    if problem.has_margin and is_ranged and not (problem.stated_coding or problem.words or cost._coding):
         return {}  # they are numbers from that range, unless the derivation says that it takes them for signs
-    outputs = list(SIGNS) if is_margin else _predictions(world)
+    outputs = list(SIGNS) if problem.has_margin else _predictions(world)
     if kinds <= (fitted := cost._coding).keys() and not kinds <= set(cost._labels if cost._entries else ()):
         values = in_order(fitted.values())
         renamed = dict(zip(values, outputs)) if len(values) == len(outputs) == 2 else {}

@@ -83,5 +83,6 @@ def _scattered(world: World, size: int) -> tuple[Array, Array | None]:
     if not is_listed:
         return cloud[:, :-1], cloud[:, -1:]
     coded = coded_labels(world, in_order(read)) if len(read) == 2 or on_x != problem.support else None
-    labels = np.array(declared_outputs(world) or (-ar.ONE, ar.ONE)) if coded is None else coded
+    pair = None if problem.has_margin else declared_outputs(world)
+    labels = np.array(pair or (-ar.ONE, ar.ONE)) if coded is None else coded
     return cloud[:, :-1], labels[world.random(6).integers(len(labels), size=size)]

@@ -223,8 +223,9 @@ class Problem:
 
     @property
     def has_margin(self) -> bool:
-        """Whether a label is the sign in a margin y·f(x), whatever the cost."""
-        return "margin" in self.data or any(k._margin_loss for each in self.classes for k in each._walk())
+        """Whether a label is the sign in a margin y·f(x)."""
+        is_named = "margin" in self.data or bool(self.cost and self.cost._is_margin)
+        return is_named or any(k._margin_loss for each in self.classes for k in each._walk())
 
     @cached_property
     def case_symbols(self) -> set[str]:

@@ -107,7 +107,9 @@ def _empirical_risk(scope: Scope, node: sp.Basic) -> Array:
 def _risk(scope: Scope, node: sp.Basic) -> Array:
     if scope.world.problem.ask not in COMPUTED:
         raise Unknown("the expected cost is not known")
-    if kind(node.args[1]) == "Star" and (head(node.args[1]), 1) not in scope.definitions:
+    # Beside a class, f* is shown in the labels as they were typed, and the cost may read them otherwise.
+    is_shown = (head(node.args[1]), 1) in scope.definitions and "bayes" not in scope.world.memory
+    if kind(node.args[1]) == "Star" and not is_shown:
         try:
             return scope.value(bayes_cost())
         except Unknown:

@@ -88,20 +88,19 @@ def gives_labelings(
     )
     if len(np.unique(claimed, axis=0)) < len(claimed):
         raise Wrong("a labeling is listed twice")
+    readings = [claimed]
     if pair := output_pair(scope, family):
         low, high = sorted(ar.floats(end).item() for end in pair)
-        claimed = (
-            claimed
-            if np.isin(claimed, (low, high)).all()
-            else np.select([claimed == 1, claimed == -1], [high, low], np.nan)
-        )
-    for index, (labeling, (_, given)) in enumerate(zip(claimed, entries), 1):
+        readings.append(np.select([claimed == 1, claimed == -1], [high, low], np.nan))
+    # Both readings are left only where a lone 1 or -1 may be an output or a sign.
+    readings = [each for each in readings if not pair or np.isin(each, (low, high)).all()] or readings
+    for index, ((_, given), *ways) in enumerate(zip(entries, *readings), 1):
         if isinstance(family, fa.Formula) and given:
             point = feasible(scope, family, given)
             rows = family.predictions(scope, point[None, None], points)[0]
         else:
             rows = family.rows(scope, points)
-        if not np.isclose(ar.floats(rows), labeling).all(-1).any():
+        if not any(np.isclose(ar.floats(rows), labeling).all(-1).any() for labeling in ways):
             if not given and scope.trace.may_be_higher:
                 raise Unknown("a search did not find a labeling that comes without parameters")
             raise Wrong(f"labeling {index} is not what its hypothesis gives")
