@@ -181,6 +181,7 @@ INEQUALITIES = several("""
     $h + sqrt(log(1/$delta)/(2*n)) <= $eps || 1/(n - 1) <= $eps || $B/(n + $C) < $eps || n^2 - $B*n >= $C
     $B/(n - $N) <= $eps || log(n) >= $B || 2^n > $N || $B/sqrt(n) + sqrt(log(1/$delta)/(2*n)) <= $eps
     exp(-n*$eps^2/(2*$s^2 + 2*$M*$eps/3)) <= $delta || (n - $B)^2 >= $C || n/(n + $B) >= 1 - $eps
+    $V*log(n)/n <= $eps || sqrt(2*$V*log(n + 1)/n) <= $eps || $B/n^$P <= $eps || $N/2^n + $h <= $eps
     1 - $delta^(1/n) <= $eps || $B*n + $C >= $M*n || (log($N) + log(1/$delta))/n <= $eps
 """)
 PREDICTORS = several("$a*x || $a*x + $c || $c || x || relu(x - $c) || $a*x^2 || abs(x) + $c || exp($a*x)")
@@ -388,6 +389,9 @@ def guarantee(draw, with_points=True):
 
 
 def bound(draw):
+    if draw.chance(0.05):
+        found = {"kl": "$K", "n": "$m", "delta": "$delta"}
+        return found | draw.maybe(0.5, empirical_cost=["$h"], two_sided=[True], cost_range=["[0, 1 + $M]"])
     found, theorems = guarantee(draw)
     found |= draw.maybe(0.5, theorem=theorems, empirical_cost=["$h", "$h", 0])
     if "points" in found and "empirical_cost" not in found and isinstance(found["class"], str):
@@ -563,13 +567,13 @@ def filled(template, numbers, declares=False):
 
 
 def declarations(template, numbers, declares):
-    """A constant in the formula of a class has to be declared. Others may be."""
+    """A constant in a class's formula must be declared, and so must one in a label. Others may be."""
     found = {}
     for key, places in DECLARING.items():
         if key == "constants" and isinstance(template.get("class"), dict):
             continue
         places = [place for place in places if place != "predictor" or "class" not in template]
-        needed = ["class"] * (key == "constants")
+        needed = [place for place in places if place in ("class", "y")]
         names = names_in([template.get(place) for place in (places if declares else needed)])
         if clauses := [RANGES[name][0] for name in names if name not in numbers and name != "d"]:
             found[key] = "; ".join(clauses)
@@ -611,12 +615,12 @@ class Case:
     def instance(self, index):
         draw, ask = Draw(f"{self.seed} {index}"), self.template["ask"]
         numbers = {name: draw.choice(values) for name, (_, values) in RANGES.items()} | self.fixed
-        numbers["d"] = self.problem.get("dimension", numbers["d"])
+        vectors = self.template.get("_vectors")  # None where the problem leaves no dimension open
+        numbers["d"] = 1 if vectors is False else self.problem.get("dimension", numbers["d"])
         problem, sequences = filled(self.template, numbers), {}
         for listing, mixture in MIXTURES.items():
             if listing in str(law := self.template.get("distribution")):
                 problem["distribution"] = filled(law.replace(listing, mixture), numbers)
-        vectors = self.template.get("_vectors")
         if "_x" in self.template:
             sequences = self.points(draw, numbers, problem.pop("n") if ask in ON_POINTS else 3)
         if "_x" in self.template and ask in ON_POINTS:
@@ -631,7 +635,7 @@ class Case:
                         numbers |= {f"{name}{i}_{j}": value for j, value in enumerate(entry, 1)}
                     else:
                         numbers[f"{name}{i}"] = entry
-        elif vectors and "points" not in problem:
+        elif vectors is not None and "points" not in problem:
             problem["dimension"] = numbers["d"]
         if ask == "sup" and "signs" not in problem:
             problem["signs"] = sequences["sigma"] = [draw.choice([-1, 1]) for _ in problem["points"]]

@@ -116,6 +116,7 @@ def check_agreement(symbolic, numeric, instance):
     assert not numeric.value.free_symbols, f"symbols are left: {found}"
     if ask in GUARANTEES:
         least = numeric.lower if numeric.kind == "enclosure" else numeric.value
+        least -= abs(least) / 10**6  # numbers inside a bound may be rounded up to seven digits
         assert is_at_most(least, upper) or covers_a_law(symbolic, numeric, instance), f"too small: {found}"
     else:
         assert is_at_most(numeric.lower, upper), f"too small: {found}"
@@ -130,9 +131,13 @@ def check_agreement(symbolic, numeric, instance):
 def check_instance(symbolic, numeric, instance):
     if isinstance(numeric, sb.SymboundError) and "empirical_cost lies outside" in str(numeric):
         return False  # it is drawn from [0, 1], and this cost has another range
+    if "f ∈ F" in repr(symbolic) and "not in the class" in repr(numeric):
+        return False  # the one proviso that is no sympy condition
     is_compared = check_agreement(symbolic, numeric, instance)
-    for name in PARTS:
-        first, second = symbolic.parts.get(name), numeric.parts.get(name)
+    pairs = [(symbolic.parts.get(name), numeric.parts.get(name)) for name in PARTS]
+    if instance.problem["ask"] == "rademacher-bound":
+        pairs += [(each, numeric) for each in symbolic.alternatives]
+    for first, second in pairs:
         if isinstance(first, sb.Result) and isinstance(second, sb.Result) and meets(first, instance):
             check_agreement(first, second, instance)
     if instance.problem["ask"] == "erm" and symbolic.kind == numeric.kind == "exact":
