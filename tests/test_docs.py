@@ -64,7 +64,7 @@ def test_the_architectures_theorem_needs_no_other_edit(tmp_path):
     (tmp_path / "a.toml").write_text(f"[[problem]]\n{keys}")
     command = [sys.executable, "-m", "symbound", "sheet", "a.toml", "--format", "markdown"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert "could not check" in run.stderr
+    assert "could not confirm the answer" in run.stderr
     assert "Use the VC bound with one sample" in (tmp_path / "a.md").read_text("utf-8")
     (row,) = csv.DictReader((tmp_path / "a-key.csv").read_text("utf-8-sig").splitlines())
     assert float(row["decimal"]) == pytest.approx(math.sqrt(32 / 9000 * math.log(8 * 9001 / 0.05)))

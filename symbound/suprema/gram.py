@@ -31,8 +31,8 @@ from symbound.numerics.polyhedra import Vector, unit_vector
 
 _NOT_SYMMETRIC = "The kernel is not symmetric: k(x, z) must equal k(z, x). Correct its formula."
 _REFUTED = (
-    "The kernel is not positive semidefinite on some points that can occur, so it defines no function space. "
-    "Use another, or declare a support on which it is one."
+    "This is no kernel: it is not positive semidefinite on some points that can occur. Use another, or "
+    "declare a support on which it is one."
 )
 _WIDE = 16  # coordinates
 _TRIED_POINTS = 6

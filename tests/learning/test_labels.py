@@ -5,8 +5,10 @@ import json
 from fractions import Fraction
 
 import pytest
+from matplotlib.figure import Figure
 
 import symbound as sb
+from symbound import plots
 from symbound.errors import InputError
 
 H, CUTS = sb.HypothesisClass, sb.classes.thresholds()
@@ -131,13 +133,11 @@ def test_a_constant_is_no_word():
 
 
 def test_a_figure_codes_the_labels_once():
-    from symbound import plots
-
     def heights(kinds):
         found = sb.empirical_rademacher(
             H("w*x", "w in [0, 2]").loss_class("hinge"), labelled([1, 2, 3], [0, 0, 1], kinds)
         )
-        return [list(line.get_ydata()) for line in plots.complexity(found).lines]
+        return [list(line.get_ydata()) for line in plots.complexity(found, ax=Figure().subplots()).lines]
 
     assert heights((1, 2)) == heights(("cat", "dog")) == heights((-1, 1))
 
