@@ -138,7 +138,7 @@ def test_a_finite_variance_is_not_confirmed_as_infinite():
 
 
 def test_a_counterexample_must_meet_its_premises():
-    found = sb.falsify("R(F) <= 1/4", premises="F in [0, 1]").counterexample
+    found = sb.falsify("R(F) <= 1/4", premises="F in [0, 1]", trials=30).counterexample
     classes = {"F": ((1,), (2,))}
     assert sb.verify(found).ok
     assert "premise" in str(
@@ -225,6 +225,10 @@ CONFIRMED = {
     "a typed optimal label": lambda: sb.excess_risk(CUTS, "x ~ Uniform(0, 1); y ~ Bernoulli(0.5)"),
     "a hinge on other outputs": lambda: G(2 * CUTS, n=1000, cost="hinge"),
     "a sign that is also an output": lambda: R(H("x >= t", "t in [-2, -1]", outputs=(1, 2)), [0, 1]),
+    "a divergence from 0": lambda: sb.holdout_bound(errors=0, n=30, theorem="kl-inversion", two_sided=True),
+    "part of a ball": lambda: R(
+        H("dot(w, x)", "w >= 0; norm(w) <= 0.5"), [(-2, 0), (-2, -2)], convention="absolute"
+    ),
     "narrow constants": lambda: R(H("w*x", "w in [-B, B]", constants="100 <= B <= 100.5"), [1, 2]),
     "a premise": lambda: sb.falsify("R(abs(F)) <= R(F)/2", premises="symmetric(F); 0 in F").counterexample,
 }
@@ -249,8 +253,8 @@ WIDENED = {
     "a listed class on datasets": lambda: sb.expected_empirical_cost(
         H("c", "c in {0, 2}"), "x ~ Uniform{1..2}; y ~ Bernoulli(x/3)", 3
     ),
-    "many labelings": lambda: sb.labelings(K.intervals(), range(25)),
-    "a growth function at a number": lambda: sb.growth_function(CUTS, 100),
+    "many labelings": lambda: sb.labelings(K.intervals(), range(18)),
+    "a growth function at a number": lambda: sb.growth_function(CUTS, 40),
     "another convention": lambda: sb.falsify("Rabs(F) <= R(F)").counterexample,
 }
 

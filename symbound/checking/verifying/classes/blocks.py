@@ -57,6 +57,16 @@ class Block:
 
 
 @dataclass
+class Cut(Block):
+    """A part of a ball, whose curved boundary a search would seldom hit by chance."""
+
+    ball: Block
+
+    def repaired(self, points: Array) -> Array:
+        return super().repaired(self.ball.repaired(super().repaired(points)))
+
+
+@dataclass
 class Listed(Block):
     """Finitely many points, or their hull."""
 

@@ -207,7 +207,12 @@ class Region:
             return np.subtract(*sides).max(-1) * (1 if link(curved) in ("<", "≤") else -1)  # type: ignore[no-any-return]
 
         block = bl.Block(contains, low, high)
-        return bl.as_round(block, excess) or block
+        if len(limits) == 1:
+            return bl.as_round(block, excess) or block
+        ball = self._block(columns, [limit for limit in limits if limit.condition is curved][:1])
+        return bl.as_round(block, excess) or (
+            bl.Cut(contains, low, high, ball) if isinstance(ball, bl.Round) else block
+        )
 
     def _listed(self, columns: list[int], lists: list[_Limit], limits: list[_Limit]) -> Array:
         order = [k for limit in lists for k in limit.order]

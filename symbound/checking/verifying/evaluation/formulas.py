@@ -13,6 +13,7 @@ from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.conditions import truth
 from symbound.checking.verifying.evaluation.forms import coordinate, head, kind, names_in, parameters_of
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope
+from symbound.derivation import notation as nt
 from symbound.model.declaration import coordinate_name
 
 
@@ -80,6 +81,14 @@ def _applied(scope: Scope, definition: sp.Basic, arguments: list[sp.Basic]) -> A
     return scope.bound(dict(zip(names, map(scope.value, arguments), strict=True))).value(definition.right)
 
 
+def _divergence(scope: Scope, node: sp.Basic) -> Array:
+    """As a step defines it. A mean of 0 or 1 is moved in a little, since 0·log 0 is 0."""
+    if ("kl", 2) not in scope.definitions:
+        raise Unknown("the divergence is not defined here")
+    (mean, other), tiny = parameters_of(node), sp.Rational(1, 10**60)
+    return _applied(scope, scope.definitions["kl", 2], [nt.Largest(tiny, nt.Smallest(mean, 1 - tiny)), other])
+
+
 def _each_coordinate(scope: Scope, node: sp.Basic) -> Array:
     return ar.stack(scope.bound({"j": ar.number(j + 1)}).value(node) for j in range(scope.world.dimension))
 
@@ -142,5 +151,6 @@ MEANINGS: Mapping[str, Meaning] = MappingProxyType(
         "Indexed": _indexed,
         "Sub": _sub,
         "Call": _call,
+        "kl()": _divergence,
     }
 )

@@ -159,8 +159,8 @@ def _least(scope: Scope, node: sp.Basic) -> Array:
         if not (laws.listed(scope.world) or _label_branches(scope)):
             raise Unknown("the cheapest action is found only for a label with few values")
         if not 0 < len(options := actions(scope)) <= 200:
-            if isinstance(problem.data.get("actions"), list):
-                raise Unknown("the actions cannot be read")
+            if not laws.listed(scope.world) or isinstance(problem.data.get("actions"), list):
+                raise Unknown("the cheapest of many actions is searched for only at a few points")
             among = nt.Chain(_ACTION, "∈", nt.Mark("R") if problem.actions is None else problem.actions)
             return extremum(scope, st.Extremum("min", body.xreplace({under: _ACTION}), among))
         choices = (scope.bound({_ACTION.name: scope.value(action)}) for action in options)

@@ -91,13 +91,16 @@ def _fitted(scope: Scope, samples: fa.Points, places: Array) -> Array:
         scope.trace.may_be_lower = scope.trace.may_be_higher = True
         return ar.floats(formula.predictions(scope, at[None], fa.Points(places))[0])
     rows = np.unique(ar.floats(family.rows(scope, fa.Points(ar.rationals(distinct.x)))), axis=0)
-    pairs = np.concatenate([where[:, : samples.y.shape[1], None], samples.y], -1)
-    kinds, which = np.unique(pairs.reshape(-1, 2), return_inverse=True, axis=0)
-    counts = (which.reshape(len(pairs), -1, 1) == np.arange(len(kinds))).sum(1)
+    # Each labelled point as one complex number, which sorts far quicker than a row does.
+    kinds, which = np.unique(where[:, : samples.y.shape[1]] + 1j * samples.y[..., 0], return_inverse=True)
+    counts = (which.reshape(len(where), -1, 1) == np.arange(len(kinds))).sum(1)
     counts, dataset = np.unique(counts, return_inverse=True, axis=0)
     if len(counts) * len(rows) > ar.CELLS:
         raise Unknown("there are too many datasets to fit")
-    costs = counts @ ar.floats(cost_at(scope, rows[:, kinds[:, 0].astype(int), None], kinds[:, 1:]))[..., 0].T
+    costs = (
+        counts
+        @ ar.floats(cost_at(scope, rows[:, kinds.real.astype(int), None], kinds.imag[:, None]))[..., 0].T
+    )
     has_ties = (
         (costs <= costs.min(-1, keepdims=True) + 1e-9).sum(-1) > 1
     ).any()  # which erm may break otherwise

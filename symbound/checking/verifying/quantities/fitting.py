@@ -57,13 +57,18 @@ def least_squares(scope: Scope, family: fa.Family, points: fa.Points, masses: Ar
     if (is_kept & (sizes < 1e-11 * sizes[:, :1])).any():
         raise Unknown("the features are too near dependent for floats")
     weights = (np.where(is_kept, (targets * left).sum(1) / sizes, 0)[:, None] @ right)[:, 0]
+    solved: dict[bytes, Array] = {}  # a distribution with few outcomes gives the same sample again and again
     for k in np.flatnonzero(~region.holds(weights)):
         if not is_kept[k].all() or not all(isinstance(block, Interval) for _, block in region.blocks):
             raise Unknown("only fits with free weights, or with one best in a box, are repeated")
         from scipy.optimize import lsq_linear
 
         ends = np.array([(block.low[0], block.high[0]) for _, block in region.blocks])
-        weights[k] = lsq_linear(rows[k], targets[k, :, 0], (ends[:, 0], ends[:, 1] + 1e-13), "bvls", 1e-13).x
+        if (key := np.round(rows[k].T @ np.hstack([rows[k], targets[k]]), 12).tobytes()) not in solved:
+            solved[key] = lsq_linear(
+                rows[k], targets[k, :, 0], (ends[:, 0], ends[:, 1] + 1e-13), "bvls", 1e-13
+            ).x
+        weights[k] = solved[key]
     return weights  # type: ignore[no-any-return]
 
 

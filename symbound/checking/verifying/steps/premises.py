@@ -32,6 +32,11 @@ def seen(scope: Scope, family: fa.Family) -> Seen:
 def _seen(scope: Scope, family: fa.Family) -> Seen:
     world = scope.world
     x, y = any_points(world, _POINTS)
+    if isinstance(family, fa.Formula) and y is not None and not family.outputs(scope):
+        # The support may reach past where the formula is defined.
+        some = family.region(scope).cloud(8)[:, None]
+        kept = np.isfinite(ar.floats(family.predictions(scope, some, fa.Points.one(x, y)))).any((0, 1))
+        x, y = (each[np.resize(np.flatnonzero(kept), _POINTS)] for each in (x, y))
     if pair := family.outputs(scope):
         rows = np.repeat(ar.floats(np.array(pair)), _POINTS, 1)
         y = np.resize(ar.floats(np.array(pair)), (_POINTS, 1)) if y is None else y
