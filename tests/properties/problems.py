@@ -58,7 +58,7 @@ RANGES_OF_VECTORS = several("""
 LINEAR = several("""
     u*x || u*x || u || u + v*x || u + v*x || u*x + v*x^2 || u*x + $c || u*(x - $c) || u*abs(x) + v
     u*x^2 || u + x || $c*u*x || u*relu(x) || u*sin(x) || u*exp(-x^2) + v || u*indicator(x >= $c) + v
-    u*x/$c || u*abs(x)^$K || u*log(x + $C) || u*sqrt(x) + v || u*max(x, $c) || (u - v)*x || u*cos($c*x)
+    u*x/$c || u*abs(x)^$h || u*log(x + $C) || u*sqrt(x) + v || u*max(x, $c) || (u - v)*x || u*cos($c*x)
 """)
 CURVED = several("""
     tanh(u*x) || relu(u*x + v) || u*v*x || u^2*x || abs(x - u) || sigmoid(u + v*x) || max(u*x, v)
@@ -637,6 +637,8 @@ class Case:
                         numbers[f"{name}{i}"] = entry
         elif vectors is not None and "points" not in problem:
             problem["dimension"] = numbers["d"]
+        if "kernel" in str(problem) and vectors is False:  # its formula has coordinates, x[i, j]
+            sequences["x"] = [(entry,) for entry in sequences["x"]]
         if ask == "sup" and "signs" not in problem:
             problem["signs"] = sequences["sigma"] = [draw.choice([-1, 1]) for _ in problem["points"]]
         if ask in SIMULATED:

@@ -14,7 +14,7 @@ from tests.properties.checks import assert_equal, lemmas, number, put
 from tests.seeding import seeds
 
 SEEDS = seeds(len(set(problems.QUESTIONS)))  # one problem for each question
-USUAL = {"eps": sp.Rational(1, 10), "delta": sp.Rational(1, 20), "n": 1000, "m": 1000}
+USUAL = {"eps": 0.1, "delta": 0.05, "n": 1000, "m": 1000}
 # With numbers these may find a tighter bound, or a smaller sample, than a formula does.
 GUARANTEES = ("bound", "compare", "sample-size", "select-class", "compare-selection")
 SIGNED = ("sup", "compare-classes", "invert")
@@ -82,11 +82,14 @@ def ask_with_numbers(case, symbolic):
     return [(each, answer(each.problem)) for each in {str(each.problem): each for each in instances}.values()]
 
 
-def check_conditions(result, numeric):
+def check_conditions(case, result, numeric):
+    """Some numbers meet them, and the usual ones do, unless the question has no answer for those."""
     assert numeric, f"no numbers meet: {result.conditions}"
     for condition in result.conditions:
         if {each.name for each in condition.free_symbols} <= USUAL.keys():
-            assert holds(condition, problems.Instance({}, USUAL, {})), f"usual numbers miss: {condition}"
+            usual = replace(case, fixed=USUAL | case.fixed).instance(0)
+            is_fair = holds(condition, usual) or isinstance(answer(usual.problem), sb.SymboundError)
+            assert is_fair, f"usual numbers miss: {condition}"
 
 
 def covers_a_law(symbolic, numeric, instance):
@@ -203,7 +206,7 @@ def test_an_answer_holds_for_numbers_passes_verify_and_prints(seed):
     case, symbolic = asked(seed)
     numeric = ask_with_numbers(case, symbolic)
     if isinstance(symbolic, sb.Result):
-        check_conditions(symbolic, numeric)
+        check_conditions(case, symbolic, numeric)
         check_large_n(symbolic, numeric[0][0])
         for instance, found in numeric:
             check_instance(symbolic, found, instance)
