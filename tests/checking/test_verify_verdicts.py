@@ -229,6 +229,11 @@ CONFIRMED = {
     "part of a ball": lambda: R(
         H("dot(w, x)", "w >= 0; norm(w) <= 0.5"), [(-2, 0), (-2, -2)], convention="absolute"
     ),
+    "a cost that overflows": lambda: G(
+        H("w*x", "w in [0, B]"),
+        sample=S.symbolic("n", where="x in [-20*B, 20*B]; y in {0, 1}"),
+        cost="logistic",
+    ),
     "narrow constants": lambda: R(H("w*x", "w in [-B, B]", constants="100 <= B <= 100.5"), [1, 2]),
     "a premise": lambda: sb.falsify("R(abs(F)) <= R(F)/2", premises="symmetric(F); 0 in F").counterexample,
 }

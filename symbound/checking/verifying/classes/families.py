@@ -251,6 +251,11 @@ class Kernel(Family):
             raise Unknown("the kernel is not positive semidefinite in this instance")
         return axes * np.sqrt(lengths.clip(0))[..., None, :] * ar.floats(scope.value(self.radius))  # type: ignore[no-any-return]
 
+    def rows(self, scope: Scope, points: Points) -> Array:
+        features, scope.trace.may_be_higher = self.features(scope, points)[0], True
+        pulls = scope.world.random(21).normal(size=(2000, len(features))) @ features
+        return pulls / np.linalg.norm(pulls, axis=-1, keepdims=True).clip(1e-300) @ features.T  # type: ignore[no-any-return]
+
     def support(self, scope: Scope, weights: Array, points: Points) -> Array:
         features, weights = self.features(scope, points), ar.floats(weights)
         # The features are roots, so a rounding error in a zero eigenvalue has only half the digits.

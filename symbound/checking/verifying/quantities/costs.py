@@ -215,7 +215,7 @@ def _conditional_mean(scope: Scope, node: sp.Basic) -> Array:
     inner, which = scope.axis(len(outcomes.x))
     rows = which[..., 0]
     is_there = (ar.order(outcomes.x[rows], scope.value(X)) == 0).all(-1, keepdims=True)
-    if not is_there.any():
+    if not is_there.any() and scope.world.problem.laws:
         return _drawn_given_point(scope, body)
     masses = inner.along(ar.choose(is_there, outcomes.masses[rows], ar.ZERO))
     values = inner.bound({**outcomes.picked(rows), "x": outcomes.x[rows]}).value(body)

@@ -90,7 +90,9 @@ def _fitted(scope: Scope, samples: fa.Points, places: Array) -> Array:
         _, at = search(formula.region(scope), gain(scope, formula, samples), samples.x.size)
         scope.trace.may_be_lower = scope.trace.may_be_higher = True
         return ar.floats(formula.predictions(scope, at[None], fa.Points(places))[0])
-    rows = np.unique(ar.floats(family.rows(scope, fa.Points(ar.rationals(distinct.x)))), axis=0)
+    rows = ar.floats(family.rows(scope, fa.Points(ar.rationals(distinct.x))))
+    if not isinstance(family, fa.Formula) or family.region(scope).members is None:
+        rows = np.unique(rows, axis=0)  # a tie goes to the lower outputs, and in a list to the first
     # Each labelled point as one complex number, which sorts far quicker than a row does.
     kinds, which = np.unique(where[:, : samples.y.shape[1]] + 1j * samples.y[..., 0], return_inverse=True)
     counts = (which.reshape(len(where), -1, 1) == np.arange(len(kinds))).sum(1)

@@ -52,6 +52,8 @@ def _seen(scope: Scope, family: fa.Family) -> Seen:
         raise Unknown("nothing is declared of the labels")
     rows, labels = np.sort(rows, axis=0), ar.floats(y)[:, 0]
     costs = cost_at(scope, rows[..., None], labels[:, None])
+    if np.isnan(ar.floats(costs)).any():
+        raise Unknown("a cost is undefined, or too large for floats")
     return Seen(rows, labels, np.broadcast_to(ar.floats(costs)[..., 0], rows.shape))
 
 
