@@ -301,3 +301,10 @@ def test_a_kernel_on_its_support_is_not_refused():
         at(sb.rademacher_bound(sb.KernelClass("1 - abs(x - z)"), anywhere("x in [0, C]")).value, n=4)
         == sp.S.Half
     )
+
+
+def test_a_gap_below_the_range_of_the_cost_hides_no_condition():
+    sample = anywhere("x in [0, 1]; y in [-1, 1]")
+    size = sb.sample_size(SLOPES, "eps", sample=sample, cost="K*(f - y)^2")
+    at_zero = at(size.value, K=0, eps=0.1)
+    assert at_zero >= 1 or any(at(each, K=0, eps=0.1) == sp.false for each in size.conditions)

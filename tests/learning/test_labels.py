@@ -109,6 +109,8 @@ def test_a_label_of_probability_zero_is_still_one_of_two():
     for law in (
         "x ~ Bernoulli(0); y = 1 + x",
         "x = 0; y ~ {1: 1, 2: 0}",
+        "x ~ {0: 1}; y = 1 + indicator(x > 0)",
+        "x ~ 0*Uniform(0, 1) + 1*{0: 1}; y = 1 + indicator(x > 0)",
         sb.Distribution.table({(0, 1): 1, (0, 2): 0}),
     ):
         assert sb.expected_cost("x >= 0", law).value == 1

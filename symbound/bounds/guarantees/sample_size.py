@@ -103,13 +103,15 @@ def _least(first: Report, target: sp.Expr) -> tuple[Report, list[Step]]:
     """Another chain may be the tighter one at the size that is needed, so each is solved."""
     case, claim = first.case, first.claim
     others = claim.known.others if claim.known else ()
-    natural = _natural_ranges(first, target)
+    natural = _natural_ranges(case)
+    # A gap as wide as the cost's range promises nothing. That rules chains out, but proves no sign.
+    narrow = sp.Lt(target, claim.costs.width, evaluate=False)
+    is_open = target.free_symbols and case.facts.holds(narrow) is None
+    usual = case.facts.given((*natural, narrow) if is_open else natural)
     reports = (first, *(Report(case, first.theorem, replace(claim, known=known)) for known in others))
     floors = {report: _limit(report) for report in reports}
     usable = [
-        report
-        for report, limit in floors.items()
-        if limit is None or not case.facts.given(natural).nonnegative(limit - target)
+        each for each, limit in floors.items() if limit is None or not usual.nonnegative(limit - target)
     ]
     if not usable:
         raise UnsupportedError(
@@ -136,12 +138,12 @@ def _least(first: Report, target: sp.Expr) -> tuple[Report, list[Step]]:
     return best, sizes[best] if is_least else _as_upper_bound(sizes[best])
 
 
-def _natural_ranges(report: Report, target: sp.Expr) -> tuple[sp.Basic, ...]:
-    """A class has a member, and a gap as wide as the cost's range would promise nothing."""
-    ranges = [sp.Lt(target, report.claim.costs.width, evaluate=False)] if target.free_symbols else []
-    if (size := report.case.capacity.stated("size")) is not None:
-        ranges.append(sp.Ge(size, 1, evaluate=False))
-    return tuple(each for each in ranges if report.case.facts.holds(each) is None)
+def _natural_ranges(case: Case) -> tuple[sp.Basic, ...]:
+    """A class has a member."""
+    if (size := case.capacity.stated("size")) is None:
+        return ()
+    has_member = sp.Ge(size, 1, evaluate=False)
+    return (has_member,) if case.facts.holds(has_member) is None else ()
 
 
 def _is_number(steps: list[Step]) -> bool:

@@ -132,7 +132,8 @@ class Network(Joint):
                 self.laws[formula].listed() if formula in self.laws else [case.expr for case in formula.args]
             )
             return [value for part in parts for value in self.values_by_form(part)]
-        choices = {symbol: self.values_by_form(symbol) for symbol in self.variables_in([formula])}
+        branches = sp.ordered(formula.atoms(sp.Piecewise))
+        choices = {part: self.values_by_form(part) for part in (*branches, *self.variables_in([formula]))}
         if prod(map(len, choices.values())) > limits.CASES:
             return []
         return [formula.xreplace(dict(zip(choices, values))) for values in product(*choices.values())]
