@@ -64,7 +64,7 @@ class _InDecimals:
 
 @cache
 def _twin(kind: type, digits: int) -> type:
-    """It keeps the name, by which sympy sorts expressions and results are saved."""
+    """It keeps the name, by which sympy sorts expressions."""
     members = {"__slots__": (), "func": kind, "_digits": digits, "__new__": lambda _, *a, **k: kind(*a, **k)}
     return type(kind.__name__, (_InDecimals, kind), members)
 

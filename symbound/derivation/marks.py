@@ -1,9 +1,11 @@
-"""Every fixed word and mark, as (LaTeX, text). Saved results hold only these keys, never LaTeX."""
+"""How each fixed word and symbol is printed, as (LaTeX, text).
 
-from symbound.language.functions import FUNCTIONS
+Saved results hold these keys, never LaTeX. So a key may be added, but never changed or removed.
+"""
 
 _UPRIGHT = (
-    *FUNCTIONS, "Si", "Ci", "Ei", "sum", "conv", "tr", "rank", "VC", "KL", "kl", "cost", "pen",
+    "abs", "sqrt", "asinh", "acosh", "atanh", "erf", "erfc", "sigmoid", "relu", "sign", "floor", "ceil",
+    "Si", "Ci", "Ei", "sum", "conv", "tr", "rank", "VC", "KL", "kl", "cost", "pen",
     "Var", "Cov", "Bias", "CV",
     "Uniform", "Normal", "Bernoulli", "Exponential", "Mixture", "Categorical", "Binomial",
 )  # fmt: skip

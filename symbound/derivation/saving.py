@@ -155,13 +155,26 @@ def _load_table(data: dict[str, Any] | None) -> Table | None:
     )
 
 
+def _dump_lemma(lemma: Lemma) -> dict[str, Any]:
+    return {
+        "name": lemma.name,
+        "title": lemma.title,
+        "statement": lemma.statement,
+        "premises": lemma.premises,
+    }
+
+
+def _load_lemma(data: dict[str, Any]) -> Lemma:
+    return Lemma(_text(data["name"]), _text(data["title"]), _text(data["statement"]), tuple(data["premises"]))
+
+
 def _dump_step(step: Step, writer: TextWriter) -> dict[str, Any]:
     return {
         "text": f"{writer.pen.inline(step.left)} {step.relation} {writer.pen.inline(step.right)}",
         "left": to_tree(step.left),
         "relation": step.relation,
         "right": to_tree(step.right),
-        "lemma": {key: value for key, value in vars(step.lemma).items() if key != "called"},
+        "lemma": _dump_lemma(step.lemma),
         "reason": _dump_prose(step.reason),
         "checked": list(map(_dump_prose, step.checked)),
         "assumed": list(map(_dump_prose, step.assumed)),
@@ -171,16 +184,13 @@ def _dump_step(step: Step, writer: TextWriter) -> dict[str, Any]:
 
 
 def _load_step(data: dict[str, Any]) -> Step:
-    lemma = data["lemma"]
     if data["relation"] not in ("=", "≤", "≥", "≈"):
         raise ValueError("unknown relation")
     return Step(
         from_tree(data["left"]),
         data["relation"],
         from_tree(data["right"]),
-        Lemma(
-            _text(lemma["name"]), _text(lemma["title"]), _text(lemma["statement"]), tuple(lemma["premises"])
-        ),
+        _load_lemma(data["lemma"]),
         _load_prose(data["reason"]),
         tuple(map(_load_prose, data["checked"])),
         tuple(map(_load_prose, data["assumed"])),
