@@ -1,4 +1,4 @@
-"""Whether a cost, the predictions and the labels fit together, and how to read the labels so they do."""
+"""Check that a cost, the predictions and the labels fit together, and recode the labels where needed."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -20,13 +20,18 @@ _NO_CLASSIFIER = (
 
 @dataclass(frozen=True)
 class Match:
+    """A cost that fits the predictions and labels, with its label coding and remarks for the user."""
+
     cost: Cost
     coding: Coding = field(default_factory=dict)
     remarks: tuple[Prose, ...] = ()
 
 
 def matched(cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[Outcome] | None) -> Match:
-    """None stands for values that are not finitely many known ones."""
+    """Fit the cost to these predictions and labels, or raise InputError.
+
+    `outputs` or `labels` is None if it is not a finite set of known values.
+    """
     if (cost._is_margin or cost._name == "table") and labels is None:
         raise InputError(
             f"The {cost._name} cost needs finitely many known labels, which y lacks. Choose another cost."
@@ -47,7 +52,7 @@ def _has_words(outcomes: Collection[Outcome]) -> bool:
 def _pair(
     cost: Cost, outputs: Collection[Outcome], known: Collection[Outcome]
 ) -> tuple[sp.Expr, sp.Expr] | None:
-    """The two outputs of a binary classifier, if its predictions need to be read as something else."""
+    """The two outputs of a binary classifier to which the labels must be recoded, or None if none apply."""
     fitted = in_order(cost._coding.values())
     if len(fitted) == 2 and set(outputs) <= set(fitted) and not _has_words(fitted):
         return fitted[0], fitted[1]

@@ -1,4 +1,4 @@
-"""A distribution with labels, in the symbols of one question, and the expected cost of a rule under it."""
+"""A labelled distribution in the symbols of one question, and expected costs under it."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -42,6 +42,8 @@ Rows = dict[Point, dict[Outcome, sp.Expr]]
 
 
 class Population:
+    """A labelled distribution and a cost, with what is known and assumed about their constants."""
+
     def __init__(self, distribution: Distribution, cost: Cost, more: Constants) -> None:
         if not distribution._has_label:
             raise InputError("A cost needs labels, but the distribution has no y. Add a clause for it.")
@@ -72,7 +74,7 @@ class Population:
 
     @cached_property
     def rows(self) -> Rows | None:
-        """If the outcomes can be listed."""
+        """The joint probability of each point and label, or None if the outcomes cannot be listed."""
         outcomes = self.joint.outcomes([*self.joint.inputs, self.joint.label])
         rows: Rows = {}
         for (*point, label), mass in (outcomes or {}).items():
@@ -81,7 +83,7 @@ class Population:
 
     @cached_property
     def points(self) -> dict[Point, sp.Expr] | None:
-        """With their probabilities, if they can be listed."""
+        """The probability of each point, or None if the points cannot be listed."""
         inputs = self.joint.inputs
         if (outcomes := self.joint.outcomes(inputs)) is not None:
             return outcomes
@@ -98,7 +100,7 @@ class Population:
 
     @cached_property
     def labels(self) -> list[Outcome] | None:
-        """If they are finitely many numbers or words."""
+        """The labels that can occur, or None unless they are finitely many numbers or words."""
         values = self.joint.values(self.joint.label)
         if values is None or not all(value.is_number for value in values):
             return None
@@ -106,12 +108,15 @@ class Population:
 
     @cached_property
     def kinds(self) -> list[Outcome] | None:
-        """The labels to be coded. Where just one can occur, the declaration may name the other."""
+        """The labels from which the coding is chosen.
+
+        These are `labels`, except that if only one label can occur, the declaration may name a second.
+        """
         is_alone = self.labels is not None and len(self.labels) == 1
         return in_order(self.distribution._labels() or self.labels or ()) if is_alone else self.labels
 
     def label(self, coding: Coding) -> sp.Expr:
-        """y as it is read, for labels that are numbers."""
+        """The label y after the coding, as a formula in y. The labels must be numbers."""
         pairs = [(old, new) for old, new in coding.items() if not isinstance(old, str)]
         if len(pairs) < 2:
             return pairs[0][1] if pairs else self.joint.label
@@ -119,7 +124,7 @@ class Population:
         return low + (high - low) * (self.joint.label - a) / (b - a)
 
     def assume(self, conditions: Iterable[sp.Basic]) -> None:
-        """Of the constants. The statement of the problem lists them."""
+        """Assume these conditions on the constants. The statement of the problem will list them."""
         if new := [each for each in dict.fromkeys(conditions) if self.facts.holds(each) is None]:
             self.setting.knowledge.assumed += new
             self.joint = replace(self.joint, facts=self.facts.given(new))  # type: ignore[type-var]
@@ -147,7 +152,7 @@ class Population:
         return [self.distribution._given(), self.cost._given(), *constant_givens(self.setting)]
 
     def average(self, proof: Proof, formula: sp.Expr, effort: Effort) -> sp.Expr:
-        """Takes a proof that stands at the mean of this cost to its value. Returns the confidence."""
+        """Add the steps that compute the expected value of `formula`, and return their confidence."""
         if effort.method != "monte-carlo":
             try:
                 mean = expectation(formula, self.joint, exact=effort.method == "exact")
@@ -183,7 +188,7 @@ class Population:
 
 
 def effort_of(method: str, draws: int | None, delta: float, rng: Any) -> tuple[Effort, dict[str, Any]]:
-    """With the keys that it adds to a problem."""
+    """Return the Effort for these options, and the keys that record them in a problem."""
     count = limits.MEAN_DRAWS if draws is None else draws
     effort = Effort.of(method, limits.TOL, limits.ATOL, None, draws=count, delta=delta, rng=rng)
     return effort, {

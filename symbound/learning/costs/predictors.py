@@ -33,11 +33,15 @@ _FORMS = 'A predictor is a formula such as "2*x" or "x >= 0", a result with one,
 
 @dataclass(frozen=True)
 class Case:
-    where: Point | Node | None  # None for whatever the other cases leave
+    """One case of a predictor: a point or condition, and the prediction there."""
+
+    where: Point | Node | None  # None for the default case
     prediction: Node | str  # a string is a word
 
 
 class Predictor:
+    """A parsed predictor, not yet tied to the symbols of a question."""
+
     def __init__(self, declared: Any, constants: Any = None) -> None:
         if isinstance(declared, Result):
             declared = _of_result(declared)
@@ -79,6 +83,7 @@ class Predictor:
     def read(
         self, symbols: Mapping[str, sp.Expr], inputs: Sequence[sp.Expr]
     ) -> tuple[Rule, list[Requirement]]:
+        """Convert the predictor to a Rule in these inputs, with the requirements that keep it defined."""
         scope: dict[str, Value] = {**symbols, "x": tuple(inputs)}
         scope |= {coordinate_name("x", j): value for j, value in enumerate(inputs, 1)}
         for node in self.nodes:
@@ -144,7 +149,7 @@ class Predictor:
             yield say("and so on, for {} more cases", len(self.cases) - 3)
 
     def _as_data(self) -> dict[str, Any]:
-        """Text, or rows of [point or condition, prediction]."""
+        """The predictor as a problem file holds it: text, or rows of [point or condition, prediction]."""
         first = self.cases[0].prediction
         data: Any = (
             first.place.source if self.is_formula and isinstance(first, Node) else list(map(_row, self.cases))
@@ -165,7 +170,7 @@ def _of_result(result: Result) -> Any:
 
 
 def _of_cases(cases: sp.Piecewise) -> list[tuple[Any, sp.Expr]]:
-    """Its tests such as x = 3 become points, which are quicker to look up."""
+    """Convert a Piecewise to (where, value) pairs. A test such as x = 3 becomes a point, for fast lookup."""
     tests = cases.atoms(sp.core.relational.Relational)
     if not all(str(test.lhs) == "x" and test.rhs.is_Rational for test in tests):
         return [(where, value) for value, where in cases.args]
@@ -203,7 +208,10 @@ def _where(where: Any) -> Point | Node | None:
 
 
 def _prediction(value: Any) -> Node | str:
-    """Text is a number or a word. A formula is a sympy expression, or {"formula": text}."""
+    """Parse a prediction.
+
+    Text is a number or a word. A formula is a sympy expression, or {"formula": text}.
+    """
     if isinstance(value, Mapping) and value.keys() == {"formula"}:
         return parse_formula(as_text(value["formula"], "A prediction"))
     outcome = value if isinstance(value, sp.Basic) else outcome_of(value)

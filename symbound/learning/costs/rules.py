@@ -1,4 +1,4 @@
-"""A predictor in sympy's terms, and what its predictions cost."""
+"""A predictor as sympy expressions, and the cost of its predictions."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from symbound.model.costs import Cost
 from symbound.model.labels import Outcome
 from symbound.numerics.facts import Facts
 
-_CLAUSES = 30  # the most that a Piecewise is left to multiply out
+_CLAUSES = 30  # the most clauses that Piecewise may get by multiplying out its conditions
 _FEW_CASES = 6
 Point = tuple[sp.Expr, ...]
 Cases = list[tuple[sp.Basic, Outcome]]
@@ -24,10 +24,12 @@ Cases = list[tuple[sp.Basic, Outcome]]
 
 @dataclass(frozen=True)
 class Rule:
+    """A predictor in the symbols of one question: predictions at listed points, then under conditions."""
+
     inputs: Point
     points: dict[Point, Outcome]  # these come before the cases
     cases: Cases
-    # Those of a condition or a sign, which is a classifier even if it comes out constant.
+    # -1 and +1 for a condition or a sign, which is a classifier even if it simplifies to a constant.
     declared_outputs: tuple[sp.Expr, ...] = ()
 
     def at(self, point: Point, facts: Facts) -> Cases:
@@ -44,7 +46,10 @@ class Rule:
         return _completed(kept, facts, f"at x = {point[0] if len(point) == 1 else point}")
 
     def everywhere(self, points: Iterable[Point] | None, facts: Facts) -> Cases:
-        """As conditions alone. `points` are all that can occur, if they can be listed."""
+        """The whole rule as one list of cases, with each listed point turned into a condition.
+
+        `points` are all the points that can occur, or None if they cannot be listed.
+        """
         if len(self.points) + len(self.cases) > limits.CASES:
             raise TooLargeError(
                 f"Unless all outcomes can be listed, a predictor may have {limits.CASES} cases."
@@ -58,14 +63,15 @@ class Rule:
         return [*cases[:-1], (sp.true, cases[-1][1])]
 
     def words(self) -> set[Outcome]:
+        """The predictions that are words, not numbers."""
         return {
             each for each in (*self.points.values(), *(o for _, o in self.cases)) if isinstance(each, str)
         }
 
     def outputs(self, facts: Facts, points: Iterable[Point] | None) -> set[Outcome] | None:
-        """Its predictions, if they are finitely many numbers and words.
+        """The possible predictions, or None unless they are finitely many numbers and words.
 
-        They are all that its form allows or, where that does not tell, those at the `points` that can occur.
+        They are read from the rule's form or, if that fails, evaluated at the `points` that can occur.
         """
         found = set(self.declared_outputs) or self._outputs_by_form(facts, points is not None)
         if found is not None or points is None:
@@ -87,6 +93,7 @@ class Rule:
 
 
 def is_concrete(outcome: Outcome) -> bool:
+    """Whether the outcome is a word or a number, with no symbols in it."""
     return isinstance(outcome, str) or bool(outcome.is_number)
 
 
@@ -108,7 +115,7 @@ def _leaves(formula: sp.Expr, facts: Facts) -> Iterator[sp.Expr]:
 def without_cases(
     formula: sp.Basic, facts: Facts, way: tuple[sp.Basic, ...] = ()
 ) -> Iterator[tuple[tuple[sp.Basic, ...], sp.Basic]]:
-    """Each combination of the formula's cases that can arise, and what is left of the formula there."""
+    """Yield each feasible combination of the formula's cases: its conditions, and the formula under them."""
     part = next((each for each in sp.preorder_traversal(formula) if isinstance(each, sp.Piecewise)), None)
     if part is None:
         yield way, formula
@@ -120,7 +127,7 @@ def without_cases(
 
 
 def as_formula(cases: Cases) -> sp.Expr:
-    """For cases with numeric outcomes, of which the last takes all that is left."""
+    """Join cases with numeric outcomes into one formula. The last case is the default."""
     pairs: list[tuple[Outcome, sp.Basic]] = []
     for where, value in cases[:-1]:
         settled = {earlier.negated for _, earlier in pairs if earlier.is_Relational}
@@ -138,7 +145,7 @@ def as_formula(cases: Cases) -> sp.Expr:
 
 
 def _safe(condition: sp.Basic) -> sp.Basic:
-    """Piecewise can recurse without end on a relation with two symbolic sides."""
+    """Move both sides of each relation to the left: Piecewise can recurse forever on two symbolic sides."""
     return condition.replace(
         lambda part: part.is_Relational and not part.rhs.is_number,
         lambda part: part.func(part.lhs - part.rhs, 0),
@@ -147,7 +154,10 @@ def _safe(condition: sp.Basic) -> sp.Basic:
 
 @dataclass
 class Tariff:
-    """A cost in the symbols of one question. `requirements` gathers what keeps it defined."""
+    """Evaluates a cost in the symbols of one question.
+
+    `requirements` collects the conditions under which the evaluated costs are defined.
+    """
 
     cost: Cost
     symbols: Mapping[str, sp.Expr]
@@ -183,4 +193,5 @@ class Tariff:
 
 
 def same(a: Outcome, b: Outcome) -> sp.Expr:
+    """The indicator of a = b."""
     return sp.Integer(int(a == b)) if isinstance(a, str) or isinstance(b, str) else IsZero(a - b)

@@ -1,4 +1,4 @@
-"""Predictions and their costs as they stand in steps and tables."""
+"""Format predictions and their costs for steps and tables."""
 
 import sympy as sp
 
@@ -16,6 +16,7 @@ COST = nt.Call(nt.Mark("cost"), GUESS, Y)
 
 
 def cell(outcome: Outcome) -> sp.Basic | str:
+    """Format a prediction, label or cost for a table cell."""
     return outcome if isinstance(outcome, str) else readable(outcome)
 
 
@@ -28,12 +29,12 @@ def prediction_cell(cases: Cases) -> sp.Basic | str:
 
 
 def plain_cost(value: sp.Expr) -> sp.Expr:
-    """In sympy's own terms, for an answer."""
+    """Replace IsZero and IsNotZero by Piecewise, so that an answer holds only standard sympy."""
     return value.replace(lambda part: isinstance(part, IsZero), lambda part: choice(part.condition, 1, 0))
 
 
 def cost_given_as(cost: Cost, cases: Cases, label: sp.Expr, names: Names) -> sp.Expr | None:
-    """The cost with the predictor put in, unless that would be no clearer than its name."""
+    """The cost with the predictor substituted, or None if that would be no clearer than cost(f(x), y)."""
     if cost._name == "table" or len(cases) > 2 or any(isinstance(outcome, str) for _, outcome in cases):
         return None
     prediction = names(as_formula(cases))

@@ -1,4 +1,7 @@
-"""Integrals of smooth formulas, by a short table. sympy's own search can hang, and can be wrong."""
+"""Integrate smooth formulas from a short table of antiderivatives.
+
+sympy's own `integrate` is not used, because it can hang and can be wrong.
+"""
 
 import sympy as sp
 from sympy.simplify.fu import TR8
@@ -21,7 +24,7 @@ _RATIONAL_DEGREE = 8
 
 
 class MayDiverge(UnsupportedError):
-    """A simulation would hide this, so it is no reason to start one."""
+    """The expectation may be infinite. Callers must not fall back on simulation, which would hide that."""
 
     def __init__(
         self, message: str = "The expectation may be infinite. Bound the formula, or narrow the laws."
@@ -30,6 +33,7 @@ class MayDiverge(UnsupportedError):
 
 
 def integral(formula: sp.Expr, v: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts) -> sp.Expr:
+    """The integral of a smooth formula in v from `low` to `high`. Either end may be infinite."""
     for kind, spelled in _HYPERBOLIC.items():
         formula = formula.replace(kind, spelled)
     for power in formula.atoms(sp.Pow):
@@ -55,7 +59,7 @@ def _explodes(unit: sp.Expr, v: sp.Symbol, side: int, facts: Facts) -> bool:
 
 
 def _terms(formula: sp.Expr, v: sp.Symbol) -> dict[sp.Expr, sp.Expr]:
-    """With products of sines and cosines turned into sums."""
+    """Collect the formula's terms in v, with products of sines and cosines turned into sums."""
     terms = collected(formula, [v])
     for _ in range(limits.DEGREE):
         waves = {unit: unit.as_independent(sp.sin, sp.cos, as_Add=False) for unit in terms}
@@ -71,7 +75,7 @@ def _primitive(formula: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
 
 
 def _parts(unit: sp.Expr, v: sp.Symbol) -> tuple[sp.Expr, list[sp.Expr] | None, sp.Expr]:
-    """For v^k·exp(q)·r: k, the coefficients of q, and r."""
+    """Split v^k·exp(q)·r into k, the coefficients of q (None unless q is a polynomial), and r."""
     exponent, rest = split_exponent(unit)
     powers = [each for each in sp.Mul.make_args(rest) if each.as_base_exp()[0] == v]
     order = sp.Add(*(each.as_base_exp()[1] for each in powers))
@@ -109,7 +113,7 @@ def _of_unit(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
 
 
 def _bell(k: int, a: sp.Expr, b: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
-    """Of v^k·exp(-a·v² + b·v)."""
+    """An antiderivative of v^k·exp(-a·v² + b·v)."""
     if not facts.positive(a):
         raise UnsupportedError(NO_FORM)
     centre, bell = b / (2 * a), sp.exp(-a * v**2 + b * v)
@@ -124,7 +128,10 @@ def _bell(k: int, a: sp.Expr, b: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr
 
 
 def _wave_on_the_line(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
-    """The whole integral of v^k·exp(-a·v² + b·v) times a sine or cosine. Each v is a derivative in b."""
+    """The integral over the real line of v^k·exp(-a·v² + b·v) times a sine or cosine.
+
+    It is the k-th derivative in b of the integral for k = 0.
+    """
     k, exponent, wave = _parts(unit, v)
     inner = line(wave.args[0], v) if wave.func in (sp.sin, sp.cos) else None
     is_bell = exponent and len(exponent) == 3 and facts.positive(-exponent[2])
@@ -136,7 +143,10 @@ def _wave_on_the_line(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
 
 
 def _rational_in_exponential(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
-    """Such as a sigmoid, by the substitution u = exp(a·v + b) and partial fractions."""
+    """An antiderivative of a rational function of exp(a·v + b), such as a sigmoid.
+
+    Substitutes u = exp(a·v + b) and takes partial fractions.
+    """
     below, u = sp.denom(unit), sp.Dummy(positive=True)
     inside = [part for base in below.atoms(sp.Add) for part in base.atoms(sp.exp) if part.has(v)]
     chosen = min(inside, key=sp.default_sort_key, default=None)
@@ -159,11 +169,11 @@ def _rational_in_exponential(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Ex
 
 
 def _at(primitive: sp.Expr, v: sp.Symbol, end: sp.Expr, facts: Facts) -> sp.Expr:
-    """The limit at an end of the interval."""
+    """The limit of an antiderivative at one end of the interval."""
     if end.is_infinite:
         side = 1 if end is sp.oo else -1
         return sp.Add(*(c * _far_out(unit, v, side, facts) for unit, c in collected(primitive, [v]).items()))
-    # A logarithm loses to any power that vanishes with its argument.
+    # t^k·log(t) tends to 0 with t, so hide such logarithms and see whether their factors vanish.
     logs = {
         part: sp.Dummy() for part in primitive.atoms(sp.log) if facts.zero(part.args[0].xreplace({v: end}))
     }

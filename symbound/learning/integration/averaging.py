@@ -19,24 +19,27 @@ from symbound.model.distributions.laws import Law, Normal
 from symbound.numerics.facts import Facts
 
 Laws = dict[sp.Symbol, Law]
-_FORMULA_SIZE = 4_000  # in operations, past which no closed form is worth having
+_FORMULA_SIZE = 4_000  # operations; a larger formula is not integrated in closed form
 _STANDARD = Normal(sp.S.Zero, sp.S.One)
 
 
 @dataclass(frozen=True)
 class Stage:
-    """The mean is that of `formula` under `laws`, once `variables` have been dealt with by `method`."""
+    """One step in computing a mean: `method` has been applied to `variables`.
+
+    What remains is the mean of `formula` under `laws`.
+    """
 
     method: Literal["standardise", "pool", "moments", "integral"]
     variables: Laws
     formula: sp.Expr
     laws: Laws
-    definition: tuple[sp.Expr, sp.Expr] | None = None  # that ties a new variable to the old ones
-    pieces: tuple[Piece, ...] = ()  # of an integral, unless they depend on open comparisons
+    definition: tuple[sp.Expr, sp.Expr] | None = None  # the equation of a change of variables
+    pieces: tuple[Piece, ...] = ()  # of the integrand; empty if they depend on undecided comparisons
 
 
 def stages(formula: sp.Expr, laws: Laws, facts: Facts) -> Iterator[Stage]:
-    """As far as closed forms go. Raises where they end before the variables do."""
+    """Yield the steps that compute the mean. Raises UnsupportedError on reaching one with no closed form."""
     may_pool = True
     while laws := needed(laws, formula):
         shared = {kink.test for kink in kinks(formula) if len(kink.test.free_symbols & laws.keys()) > 1}
@@ -54,13 +57,13 @@ def _parents(law: Law, laws: Laws) -> set[sp.Symbol]:
 
 
 def _leaves(laws: Laws) -> list[sp.Symbol]:
-    """The variables on which no law depends, the last first."""
+    """The variables on which no law depends, in reverse order of declaration."""
     parents = {parent for law in laws.values() for parent in _parents(law, laws)}
     return [symbol for symbol in reversed(laws) if symbol not in parents]
 
 
 def _standardised(formula: sp.Expr, laws: Laws) -> Stage | None:
-    """A normal variable that depends on others is its mean plus its deviation times independent noise."""
+    """Rewrite a normal variable that depends on others as mean + deviation·z, with z independent noise."""
     for symbol, law in laws.items():
         if isinstance(law, Normal) and _parents(law, laws):
             noise = sp.Dummy("z", real=True)
@@ -73,7 +76,10 @@ def _standardised(formula: sp.Expr, laws: Laws) -> Stage | None:
 
 
 def _pooled(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage | None:
-    """Where the formula bends along one combination u of normal variables, u replaces one of them."""
+    """Change variables to u, if the formula's kinks depend only on a linear combination u of normals.
+
+    The rest of those normal variables is averaged out given u.
+    """
     normals = {s: law for s in _leaves(laws) if isinstance(law := laws[s], Normal)}
     curved = (part.args[0] for part in sp.ordered(formula.atoms(sp.Function)) if not part.is_Piecewise)
     for test in (*(kink.test for kink in kinks(formula)), *curved):
@@ -101,7 +107,10 @@ def _pooled(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage | None:
 
 
 def _is_along(test: sp.Expr, weights: dict[sp.Symbol, sp.Expr]) -> bool:
-    """False if a polynomial test surely varies in another direction."""
+    """Whether `test` may depend on the variables only through their weighted sum.
+
+    Only a polynomial is checked; any other formula gives True.
+    """
     first, *others = weights
     return not test.is_polynomial(*weights) or all(
         sp.expand(test.diff(first) * weights[s] - test.diff(s) * weights[first]) == 0 for s in others
@@ -109,7 +118,7 @@ def _is_along(test: sp.Expr, weights: dict[sp.Symbol, sp.Expr]) -> bool:
 
 
 def _moved(formula: sp.Basic, values: dict[sp.Symbol, sp.Expr], variables: list[sp.Symbol]) -> sp.Basic:
-    """After a substitution, with the terms that cancel taken out of every sum."""
+    """Substitute the values, and remove the terms that cancel from every sum."""
     if formula.is_Atom or not formula.has(*values):
         return formula.xreplace(values)
     moved = formula.func(*(_moved(part, values, variables) for part in formula.args))
@@ -143,7 +152,7 @@ def _averaged(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage:
 
 
 def support(laws: Laws) -> Iterator[sp.Basic]:
-    """What holds of the variables with probability 1."""
+    """Yield the bounds that the variables satisfy with probability 1."""
     for symbol, law in laws.items():
         ((low, high),) = law.ends()
         yield from (
@@ -154,7 +163,7 @@ def support(laws: Laws) -> Iterator[sp.Basic]:
 
 
 def density(law: Law, t: sp.Expr) -> sp.Expr:
-    """Inside the support."""
+    """The density of the law at t, for t inside the support."""
     place = sp.Dummy(real=True)  # with no assumption that could decide a case
     found = law.density(place)
     assert found is not None

@@ -1,4 +1,6 @@
-"""A distribution as a finite mixture of branches, in each of which all that is left to draw has a density."""
+"""Split a distribution into a finite mixture of branches, in each of which every random variable has a
+density.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,17 +16,20 @@ from symbound.model.distributions.laws import Defined, Family, Law, Mixture
 
 @dataclass(frozen=True)
 class Branch:
+    """One outcome of the discrete variables and mixtures, with the laws of the continuous variables."""
+
     weight: sp.Expr  # its probability, given the variables that have densities
-    values: dict[sp.Symbol, sp.Expr]  # of the other variables, as formulas in those
-    laws: dict[sp.Symbol, Law]  # each involves only earlier ones
-    drawn: tuple[sp.Symbol, ...] | None = ()  # whose values pick the branch; None if a mixture's part does
+    values: dict[sp.Symbol, sp.Expr]  # of the variables with no density, as formulas in those with one
+    laws: dict[sp.Symbol, Law]  # of the variables with a density; each depends only on earlier ones
+    # The discrete variables whose values identify the branch. None if it is a component of a mixture.
+    drawn: tuple[sp.Symbol, ...] | None = ()
 
     def at(self, formula: sp.Expr) -> sp.Expr:
         return substitute(formula, self.values)
 
 
 def branches(joint: Joint, formulas: Sequence[sp.Basic]) -> list[Branch]:
-    """For the variables in these formulas."""
+    """The branches of the joint law, over the variables on which these formulas depend."""
     if not isinstance(joint, Network):
         symbols = [symbol for symbol in (*joint.inputs, joint.label) if symbol is not None]
         rows = joint.outcomes(symbols) or {}
@@ -58,7 +63,7 @@ def _grown(branch: Branch, symbol: sp.Symbol, law: Law) -> Iterator[Branch]:
 
 
 def law_at(law: Law, values: Mapping[sp.Symbol, sp.Expr]) -> Law:
-    """For a law that is typed as a call."""
+    """Substitute values into the parameters of a law that is written as a call, such as Normal(m, s)."""
     return type(law)(*(substitute(parameter, values) for parameter in law.parameters))
 
 

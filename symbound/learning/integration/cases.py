@@ -1,4 +1,4 @@
-"""Comparisons that the facts leave open, and work that is done again for each way they can fall."""
+"""Split a computation into cases when the facts do not decide a comparison."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -16,7 +16,7 @@ Found = TypeVar("Found")
 
 
 class OpenSign(UndecidedError):
-    """`ways` are conditions of which exactly one holds, and each of which settles the comparison."""
+    """The facts do not decide a sign. Exactly one condition in `ways` holds, and each decides the sign."""
 
     def __init__(self, value: sp.Expr, ways: list[sp.Basic]) -> None:
         super().__init__(
@@ -27,6 +27,7 @@ class OpenSign(UndecidedError):
 
 
 def sign(value: sp.Expr, facts: Facts) -> int:
+    """The sign of the value as -1, 0 or 1. Raises OpenSign if the facts do not decide it."""
     signs = facts.signs(value)
     if len(signs) > 1:
         raise OpenSign(value, [_RELATIONS[each](value, 0, evaluate=False) for each in sorted(signs)])
@@ -34,7 +35,10 @@ def sign(value: sp.Expr, facts: Facts) -> int:
 
 
 def at_most(low: sp.Expr, high: sp.Expr, facts: Facts) -> bool:
-    """Where the two may be equal, False means only that `low` is at least `high`."""
+    """Whether low ≤ high. Raises OpenSign if either may be the greater.
+
+    If the two may be equal, False means only that low ≥ high.
+    """
     if low.is_infinite or high.is_infinite:
         return bool(low is -sp.oo or high is sp.oo)
     gap = high - low
@@ -46,7 +50,10 @@ def at_most(low: sp.Expr, high: sp.Expr, facts: Facts) -> bool:
 def each_case(
     work: Callable[[Facts], Found], facts: Facts, way: tuple[sp.Basic, ...] = ()
 ) -> Iterator[tuple[sp.Basic, Found]]:
-    """What the work gives, under each of some conditions of which exactly one holds."""
+    """Run `work`, splitting into cases whenever it raises OpenSign, and yield (condition, result) pairs.
+
+    Exactly one of the conditions holds.
+    """
     try:
         found = work(facts.given(way) if way else facts)
     except OpenSign as error:
@@ -60,7 +67,10 @@ def each_case(
 
 
 def _cleared(relation: sp.Basic, facts: Facts) -> sp.Basic:
-    """c/a > 1 as c - a > 0, where a > 0. The answer's conditions are also read where a is 0."""
+    """Clear a denominator of known sign: for a > 0, c/a > 1 becomes c - a > 0.
+
+    The conditions in an answer are evaluated even where a is 0.
+    """
     top, bottom = (relation.lhs - relation.rhs).as_numer_denom()
     if bottom.is_number or facts.signs(bottom) not in ({1}, {-1}):
         return relation
@@ -68,7 +78,7 @@ def _cleared(relation: sp.Basic, facts: Facts) -> sp.Basic:
 
 
 def essential(conditions: Sequence[sp.Basic], facts: Facts) -> list[sp.Basic]:
-    """Without those that the others imply."""
+    """Drop the conditions that the others imply."""
     kept = [each for each in dict.fromkeys(conditions) if each is not sp.true]
     for condition in kept if 1 < len(kept) <= _PRUNED else ():
         others = [each for each in kept if each != condition]
@@ -78,7 +88,7 @@ def essential(conditions: Sequence[sp.Basic], facts: Facts) -> list[sp.Basic]:
 
 
 def by_cases(cases: list[tuple[sp.Basic, sp.Expr]]) -> sp.Expr:
-    """One formula, from conditions of which one holds."""
+    """Join (condition, value) pairs, of which exactly one applies, into a Piecewise."""
     # sympy multiplies out the conditions of equal values, so the commonest one goes without any.
     values = [value for _, value in cases]
     last = max(reversed(values), key=values.count)
@@ -86,7 +96,10 @@ def by_cases(cases: list[tuple[sp.Basic, sp.Expr]]) -> sp.Expr:
 
 
 def solved(relation: sp.Basic, facts: Facts) -> sp.Basic:
-    """3 - 10p < 0 as p > 3/10. The last name by the alphabet is tried first, which is usually x."""
+    """Solve a relation for a symbol in which it is linear: 3 - 10p < 0 becomes p > 3/10.
+
+    Symbols are tried in reverse alphabetical order, so x usually comes first.
+    """
     gap = relation.lhs - relation.rhs
     for symbol in sorted(gap.free_symbols, key=str, reverse=True):
         found = line(gap, symbol)

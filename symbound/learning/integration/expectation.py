@@ -42,15 +42,17 @@ class Part:
     formula: sp.Expr
     laws: Laws
     stages: tuple[Stage, ...]
-    value: sp.Expr  # of the mean; a Within if the stages leave a variable
+    value: sp.Expr  # the mean; a Within if the last variable was integrated numerically
 
 
 @dataclass(frozen=True)
 class Mean:
+    """A computed expectation, with the parts from which its steps are written."""
+
     formula: sp.Expr
     joint: Joint
     value: sp.Expr
-    parts: tuple[Part, ...]  # none where the outcomes are too many, and moments gave the value
+    parts: tuple[Part, ...]  # empty if the outcomes were too many to list, and moments gave the value
 
     @property
     def is_exact(self) -> bool:
@@ -58,7 +60,10 @@ class Mean:
 
 
 def expectation(formula: sp.Expr, joint: Joint, *, exact: bool = False) -> Mean:
-    """Raises UnsupportedError if there is no closed form and no enclosure, or no closed form and `exact`."""
+    """Compute the expectation of the formula under the joint law.
+
+    Raises UnsupportedError if there is no closed form, unless `exact` is False and an enclosure is found.
+    """
     mean = _expectation(formula, joint, exact)
     if isinstance(joint, Network) and _may_hide_infinities(formula, joint):
         _require_finite_size(joint.in_drawn_variables(formula), joint)
@@ -66,7 +71,10 @@ def expectation(formula: sp.Expr, joint: Joint, *, exact: bool = False) -> Mean:
 
 
 def _may_hide_infinities(formula: sp.Expr, joint: Network) -> bool:
-    """Averaged over a centred e first, e/x gives 0, even where it has no mean."""
+    """Whether iterated averaging may give a value although the formula is not integrable.
+
+    For example, averaging e/x over a centred e first gives 0, even where e/x has no mean.
+    """
     used = joint.ancestors(joint.variables_in([formula]))
     if sum(not isinstance(joint.laws[symbol], Defined) for symbol in used) < 2 or formula.is_nonnegative:
         return False
@@ -76,7 +84,10 @@ def _may_hide_infinities(formula: sp.Expr, joint: Network) -> bool:
 
 
 def _require_finite_size(formula: sp.Expr, joint: Network) -> None:
-    """Most absolute values have no closed form. That alone is a reason to refuse only beside a pole."""
+    """Raise MayDiverge if the mean of |formula| may be infinite.
+
+    Most such means have no closed form, so failing to compute it counts only if the formula has a pole.
+    """
     has_pole = any(
         (isinstance(part, sp.tan) or (part.exp.is_negative and not part.base.is_positive))
         and not is_tame(part, joint, joint.spans)
@@ -147,7 +158,7 @@ def _total(parts: tuple[Part, ...]) -> sp.Expr:
 
 
 def _folded(value: sp.Expr) -> sp.Expr:
-    """As one list of cases, if all of its lists have the same conditions."""
+    """Merge the Piecewise parts of the value into one Piecewise, if they all have the same conditions."""
     lists = value.atoms(sp.Piecewise)
     shared = {tuple(case.cond for case in each.args) for each in lists}
     if len(shared) != 1:

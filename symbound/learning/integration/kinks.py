@@ -1,4 +1,4 @@
-"""A formula with cases, absolute values and maxima, as smooth formulas on intervals."""
+"""Split a formula with cases, absolute values and maxima into smooth formulas on intervals."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from symbound.numerics.facts import Facts
 
 
 class IsZero(sp.Function):  # type: ignore[misc]
-    """1 at 0, and else 0. Unlike a Piecewise, it is quick to build around other cases."""
+    """The indicator of value = 0. Unlike a Piecewise, it is quick to build around other cases."""
 
     is_real = True
     at_zero = 1
@@ -49,20 +49,25 @@ class Kink:
     given: Callable[[int], sp.Basic]
 
     def resolved(self, formula: sp.Basic, sign: int) -> sp.Basic:
-        """The formula where the test has this sign. xreplace is quicker, but exponential in nested kinks."""
+        """Simplify the formula, given that the test has this sign.
+
+        xreplace is usually the quicker substitution, but takes exponential time on nested kinks.
+        """
         simpler = {self.part: self.given(sign)}
         return substitute(formula, simpler) if has_deep_kinks(formula) else formula.xreplace(simpler)
 
 
 @dataclass(frozen=True)
 class Piece:
+    """An open interval, and the formula that holds on it."""
+
     low: sp.Expr
     high: sp.Expr
     formula: sp.Expr
 
 
 def kinks(formula: sp.Basic) -> Iterator[Kink]:
-    """The inner ones first."""
+    """Yield the formula's relations, absolute values, signs, maxima and minima, innermost first."""
     for part in sp.postorder_traversal(formula):
         if found := _kink(part):
             yield found
@@ -83,7 +88,7 @@ def _kink(part: sp.Basic) -> Kink | None:
 
 
 def _next_kink(formula: sp.Basic, variable: sp.Symbol) -> Kink | None:
-    """One with no other inside its test, among those that stand between us and the variable."""
+    """The next kink to resolve so that the formula becomes smooth in the variable, innermost first."""
     if not formula.has(variable):
         return None
     if isinstance(formula, sp.Piecewise):
@@ -93,7 +98,7 @@ def _next_kink(formula: sp.Basic, variable: sp.Symbol) -> Kink | None:
 
 
 def pieces(formula: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts) -> list[Piece]:
-    """From left to right. Each formula holds on the open interval."""
+    """Split the formula into pieces that are smooth in the variable, from left to right."""
     found: list[Piece] = []
     waiting = [Piece(low, high, formula)]
     while waiting:
@@ -109,7 +114,7 @@ def pieces(formula: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, f
 
 
 def merged(found: list[Piece]) -> list[Piece]:
-    """With neighbours that have the same formula joined."""
+    """Join neighbouring pieces that have the same formula."""
     joined: list[Piece] = []
     for piece in found:
         is_same = bool(joined) and joined[-1].formula == piece.formula

@@ -1,4 +1,4 @@
-"""Formulas in the variables of a joint law, as they may stand in a step."""
+"""Format formulas in the variables of a joint law for display in a step."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from symbound.learning.integration.kinks import IsZero
 from symbound.model.distributions.laws import Law
 from symbound.numerics.facts import Facts
 
-_CASES_LENGTH = 60  # as text, past which cases in a brace would be too wide
+_CASES_LENGTH = 60  # characters; longer cases would be too wide for a brace
 
 
 @dataclass
@@ -26,6 +26,7 @@ class Names:
 
     @classmethod
     def beside(cls, formulas: Iterable[sp.Basic], inputs: tuple[sp.Symbol, ...]) -> "Names":
+        """Create names that avoid the symbols in these formulas. A single input is called x."""
         names = cls({symbol.name for symbol in sp.Tuple(*formulas).free_symbols if not symbol.is_Dummy})
         if len(inputs) == 1:
             names.symbols[inputs[0]] = sp.Symbol("x", real=True)
@@ -50,7 +51,7 @@ def indicator(condition: sp.Basic) -> sp.Expr:
 
 
 def readable(formula: sp.Basic) -> sp.Basic:
-    """With cases of 1 and 0 as indicators, and linear conditions solved."""
+    """Rewrite a formula for display: cases of 1 and 0 become indicators, and linear conditions are solved."""
     if formula.is_Relational:
         return _relation(formula)
     if isinstance(formula, sp.And) and (between := _between(formula)) is not None:
@@ -80,7 +81,7 @@ def readable(formula: sp.Basic) -> sp.Basic:
 
 
 def _as_sum(cases: sp.Piecewise) -> sp.Expr:
-    """Each value times the indicator of its case. Unlike a brace, this can break over lines."""
+    """Write cases as a sum of values times indicators, which unlike a brace can break over lines."""
     terms, earlier = [], list[sp.Basic]()
     for value, condition in cases.args:
         if value != 0:
@@ -93,7 +94,7 @@ def _as_sum(cases: sp.Piecewise) -> sp.Expr:
 
 
 def _sides(relation: sp.Basic) -> sp.Basic:
-    """With the terms in the last name on the left, and the others on the right."""
+    """Move the terms in x (or else in the alphabetically last symbol) to the left, and the rest right."""
     relation = relation if relation.has(sp.Piecewise, IsZero) else solved(relation, Facts())
     if not relation.is_Relational or relation.rhs != 0 or not relation.lhs.is_Add:
         return relation
@@ -112,7 +113,7 @@ def _relation(relation: sp.Basic) -> sp.Basic:
 
 
 def _between(condition: sp.And) -> sp.Expr | None:
-    """a < x ≤ b"""
+    """Write a lower and an upper bound on the same formula as one chain, such as a < x ≤ b."""
     sides = [_sides(part) for part in condition.args if part.is_Relational]
     above = [each for each in sides if isinstance(each, sp.Gt | sp.Ge)]
     below = [each for each in sides if isinstance(each, sp.Lt | sp.Le)]

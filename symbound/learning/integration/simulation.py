@@ -1,4 +1,4 @@
-"""The mean of a formula over random draws: a confidence interval if it is bounded, and else an estimate."""
+"""Monte Carlo means: a confidence interval for a bounded formula, and otherwise an estimate."""
 
 import math
 from typing import Any
@@ -42,7 +42,7 @@ _NUMBERS_AT_ONCE = 200_000
 
 
 class FloatValues(Approximation):
-    """Also of the indicators that the 0-1 cost brings in."""
+    """Floating-point evaluation that also handles IsZero and IsNotZero, which the 0-1 cost uses."""
 
     def _compute(self, expression: sp.Basic) -> Any:
         if isinstance(expression, IsZero):
@@ -53,7 +53,10 @@ class FloatValues(Approximation):
 def simulate(
     proof: Proof, formula: sp.Expr, joint: Network, effort: Effort, span: Span | None = None
 ) -> sp.Expr:
-    """Adds the step and returns its confidence. `span`, if given, holds the formula's values."""
+    """Add a step that simulates the formula's mean, and return its confidence.
+
+    `span`, if given, contains all of the formula's values.
+    """
     variables = joint.variables_in([formula])
     parameters = [p for symbol in joint.ancestors(variables) for p in joint.laws[symbol].parameters]
     if names := sorted(map(str, sp.Tuple(formula, *parameters).free_symbols - joint.laws.keys())):
@@ -100,7 +103,7 @@ def _span_of_indicator(part: sp.Expr) -> Span | None:
 def _drawn(
     formula: sp.Expr, variables: list[sp.Symbol], joint: Network, effort: Effort
 ) -> tuple[float, float]:
-    """The mean and the standard deviation."""
+    """The sample mean and standard deviation of the formula over random draws."""
     rng, block = np.random.default_rng(effort.seed), max(100, _NUMBERS_AT_ONCE // len(joint.laws))
     blocks = []
     with np.errstate(all="ignore"):

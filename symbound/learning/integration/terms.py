@@ -1,4 +1,6 @@
-"""A formula as a sum of terms in some variables. Unlike sympy's expand, this leaves denominators alone."""
+"""Expand a formula into a sum of terms in some variables. Unlike sympy's expand, this leaves denominators
+alone.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,12 +12,13 @@ from symbound import limits
 from symbound.errors import TooLargeError
 from symbound.numerics.balls import constant_sign
 
-_SHORT = 60  # operations, up to which a quotient is cancelled
+_SHORT = 60  # operations; a larger quotient is not cancelled
 Terms = dict[sp.Expr, sp.Expr]
-"""The coefficient of each product of factors that hold a variable. The product 1 has the rest."""
+"""The coefficient of each product of factors that contain a variable. The key 1 has the constant term."""
 
 
 def collected(formula: sp.Expr, variables: Sequence[sp.Symbol]) -> Terms:
+    """Expand the formula, and collect its terms by their factors in these variables."""
     if not formula.has(*variables):
         return _summed([(sp.S.One, formula)])
     if formula.is_Add:
@@ -40,6 +43,7 @@ def _exponential(exponent: sp.Expr, variables: Sequence[sp.Symbol]) -> Terms:
 
 
 def total(terms: Terms) -> sp.Expr:
+    """Add the terms up into one formula."""
     return sp.Add(*(unit * coefficient for unit, coefficient in terms.items()))
 
 
@@ -58,7 +62,7 @@ def _times(left: Terms, right: Terms) -> Terms:
 
 
 def split_exponent(unit: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-    """The q and the r of exp(q)·r."""
+    """Split a product exp(q)·r into q and r."""
     factors = sp.Mul.make_args(unit)
     return (
         sp.Add(*(factor.exp for factor in factors if isinstance(factor, sp.exp))),
@@ -67,7 +71,7 @@ def split_exponent(unit: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
 
 
 def coefficients(formula: sp.Expr, variable: sp.Symbol) -> list[sp.Expr] | None:
-    """Those of a polynomial, from the constant up. None for any other formula."""
+    """The coefficients of a polynomial, constant term first, or None for any other formula."""
     if not formula.is_polynomial(variable):
         return None
     by_order = {int(sp.degree(unit, variable)): c for unit, c in collected(formula, [variable]).items()}
@@ -75,18 +79,18 @@ def coefficients(formula: sp.Expr, variable: sp.Symbol) -> list[sp.Expr] | None:
 
 
 def line(formula: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, sp.Expr] | None:
-    """The intercept and the slope, if the formula is affine in the variable and holds it."""
+    """The intercept and the slope, or None unless the formula has degree exactly 1 in the variable."""
     found = coefficients(formula, variable)
     return (found[0], found[1]) if found and len(found) == 2 else None
 
 
 def spread(value: sp.Expr) -> sp.Expr:
-    """Multiplied out, with each logarithm left whole."""
+    """Multiply out, without expanding logarithms."""
     return sp.expand(value, log=False)
 
 
 def tidy(value: sp.Expr) -> sp.Expr:
-    """Multiplied out, with one exponential to a term, and normal tails as erfc of a positive number."""
+    """Multiply out, with one exponential in each term, and normal tails as erfc of a positive number."""
     if isinstance(value, sp.Piecewise):
         return sp.Piecewise(*((tidy(case.expr), case.cond) for case in value.args))
     value = value.replace(lambda part: isinstance(part, sp.erf | sp.erfc), _as_tail)
@@ -113,7 +117,7 @@ def _reduced(exponent: sp.Expr) -> sp.Expr:
 
 
 def shortest(value: sp.Expr) -> sp.Expr:
-    """Tidied, unless it is shorter as it stands, as (a - c)² + 1 is."""
+    """Tidy the value, unless it is shorter as it stands, as (a - c)² + 1 is."""
     neat = tidy(value)
     return (
         value

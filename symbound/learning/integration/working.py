@@ -1,4 +1,4 @@
-"""The steps that work out an expectation."""
+"""Write the steps of a proof that compute an expectation."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -51,6 +51,8 @@ _SHOWN_PIECES = 6
 
 @dataclass(frozen=True)
 class _Move:
+    """One step for one part of the expectation. Steps with the same lemma are shown together."""
+
     lemma: Lemma
     reason: Prose
     form: sp.Expr
@@ -66,7 +68,7 @@ def _names_for(mean: Mean) -> Names:
 
 
 def write_steps(proof: Proof, mean: Mean) -> None:
-    """From a proof that stands at the expectation, however it is written, to the value."""
+    """Add the steps from the expectation, in whatever form the proof has it, to its value."""
     names, parts, begun = _names_for(mean), mean.parts, len(proof.steps)
     if not parts:
         proof.equals(mean.value, MOMENTS, say("Average over one variable at a time, the last first."))
@@ -79,6 +81,7 @@ def write_steps(proof: Proof, mean: Mean) -> None:
 
 
 def answer(value: sp.Expr) -> sp.Expr:
+    """The value as a last step shows it: any cases are displayed in readable form."""
     return nt.Shown(readable(value), value) if value.has(sp.Piecewise) else value
 
 
@@ -143,7 +146,7 @@ def _definitions(mean: Mean, names: Names) -> Prose:
 
 
 def _event(part: Part, names: Names) -> sp.Expr:
-    """The values that pick a part which is one outcome."""
+    """The values of the discrete variables in a part that is a single outcome, as in "y = 1"."""
     (branch,) = part.branches
     return nt.Listing(*(nt.Chain(names(s), "=", names(branch.values[s])) for s in branch.drawn or ()))
 

@@ -38,6 +38,7 @@ class Stretch:
 
     @classmethod
     def holding(cls, span: Span, *, is_closed: bool = True) -> "Stretch":
+        """The interval with the same ends as the span."""
         return cls(span.low, span.high, is_closed, is_closed)
 
     def conditions(self, value: sp.Expr) -> list[sp.Basic]:
@@ -52,7 +53,7 @@ class Stretch:
 
 
 class Actions:
-    """As declared: nothing, text, or a list that may hold words."""
+    """The `actions` argument, parsed: None, a set or interval as text, or a list that may hold words."""
 
     def __init__(self, declared: Any) -> None:
         self._node: Node | None = None

@@ -1,4 +1,4 @@
-"""The cheapest of finitely many predictions: as conditions, or as intervals of a single input."""
+"""Find where each of finitely many predictions costs least, as conditions or as intervals of one input."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -29,7 +29,7 @@ _Zone = tuple[sp.Expr, sp.Expr, list[Outcome]]
 def cheapest_by_region(
     scores: Scores, weight: sp.Expr, inputs: Point, span: Span | None, facts: Facts
 ) -> Decision:
-    """Scores with cases are compared in each of them, except where `weight` shows that x cannot fall."""
+    """Compare the scores in each of their cases, skipping those where the density `weight` is 0."""
     if not inputs or not sp.Tuple(*scores.values()).has(sp.Piecewise):
         return cheapest(scores, inputs, facts)
     whole = Decision([], CHEAPEST, _LEAST, scores=scores)
@@ -50,7 +50,7 @@ def cheapest_by_region(
 def _regions(
     formulas: sp.Tuple, x: sp.Symbol, span: Span | None, facts: Facts
 ) -> Iterable[tuple[Sequence[sp.Basic], sp.Tuple]]:
-    """Intervals where the input is single and has a density."""
+    """Split the formulas by their cases. The regions are intervals if the only input has a density."""
     if span is not None:
         with suppress(UnsupportedError):
             found = pieces(formulas, x, span.low, span.high, facts)
@@ -59,7 +59,10 @@ def _regions(
 
 
 def cheapest(scores: Scores, inputs: Point, facts: Facts) -> Decision:
-    """The conditions are on the inputs and the constants, and overlap where predictions tie."""
+    """Find where each prediction has the least score.
+
+    The conditions are on the inputs and the constants, and overlap where predictions tie.
+    """
     actions = list(scores)
     if all(score.is_Rational for score in scores.values()):
         kept = [min(actions, key=scores.__getitem__)]
@@ -84,7 +87,7 @@ def cheapest(scores: Scores, inputs: Point, facts: Facts) -> Decision:
 
 
 def _thresholds(regions: list[sp.Basic]) -> list[sp.Expr]:
-    """Where all the regions are intervals of one name."""
+    """The ends of the regions in order, if all are intervals of the same symbol, and otherwise none."""
     whole = sp.Tuple(*regions)
     ends = whole.atoms(sp.Le, sp.Ge)
     if len(whole.free_symbols) != 1 or not all(end.lhs.is_Symbol for end in ends):
@@ -111,7 +114,7 @@ def _gap(difference: sp.Expr, inputs: Point, facts: Facts) -> sp.Expr:
 
 
 def _region(relations: list[sp.Basic], facts: Facts) -> sp.Basic:
-    """Their conjunction, without those that the others imply."""
+    """The conjunction of the relations, without those that the others imply."""
     kept = [relation for relation in relations if not facts.holds(relation)]
     if sp.false in kept or (kept and facts.given(kept).is_contradictory()):
         return sp.false
@@ -119,7 +122,10 @@ def _region(relations: list[sp.Basic], facts: Facts) -> sp.Basic:
 
 
 def cheapest_on_line(scores: Scores, weight: sp.Expr, x: sp.Symbol, span: Span, facts: Facts) -> Decision:
-    """For an input whose density is 0 where `weight` is. Raises if a threshold has no exact form."""
+    """Find the intervals of the single input x on which each prediction has the least score.
+
+    Intervals where the density `weight` is 0 are skipped. Raises if a threshold has no exact form.
+    """
     zones: list[_Zone] = []
     crossings: set[sp.Expr] = set()
     for piece in pieces(sp.Tuple(weight, *scores.values()), x, span.low, span.high, facts):
@@ -144,13 +150,13 @@ def cheapest_on_line(scores: Scores, weight: sp.Expr, x: sp.Symbol, span: Span, 
 
 
 def in_turn(actions: Sequence[Outcome], starts: Sequence[sp.Basic]) -> Cases:
-    """Predictions on neighbouring intervals. All but the first begin where their start holds."""
+    """Cases for predictions on consecutive intervals. `starts[k]` is the lower bound of `actions[k + 1]`."""
     stops = [*(start.negated for start in starts), sp.true]
     return [(sp.And(start, stop), action) for start, stop, action in zip([sp.true, *starts], stops, actions)]
 
 
 def _envelope(scores: Scores, x: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts) -> list[_Zone]:
-    """The intervals on which the same smooth scores are least."""
+    """The lower envelope of smooth scores: intervals, each with the predictions whose score is least."""
     first, *others = scores
     zones: list[_Zone] = [(low, high, [first])]
     for action in others:

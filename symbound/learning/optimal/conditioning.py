@@ -28,11 +28,13 @@ _NO_DENSITY = (
 
 
 class Conditional(ABC):
+    """The law of y given x."""
+
     is_scaled = False  # whether `weigh` is the conditional mean times the density of x
 
     @abstractmethod
     def weigh(self, charge: Charge) -> sp.Expr:
-        """The mean of this function of the label."""
+        """The conditional mean of this function of the label, times the density of x if `is_scaled`."""
 
     def total(self) -> sp.Expr:
         return self.weigh(lambda _: sp.S.One) if self.is_scaled else sp.S.One
@@ -51,9 +53,9 @@ class Shares(Conditional):
 
 @dataclass
 class Mixed(Conditional):
-    """A sum of expectations. In each, the inputs are constants, and a factor weighs the label."""
+    """A conditional law whose means are sums of weighted expectations, with the inputs held constant."""
 
-    parts: list[tuple[Network, sp.Expr, sp.Expr]]  # what is drawn, the factor, and the label
+    parts: list[tuple[Network, sp.Expr, sp.Expr]]  # the random variables, the weight, and the label
     is_scaled: bool = False
     is_normal: bool = False
 
@@ -64,7 +66,7 @@ class Mixed(Conditional):
 
     @cached_property
     def branches(self) -> list[tuple[Branch, sp.Expr]] | None:
-        """With the label in each, if the label is drawn from x."""
+        """The branches of the law, each with its formula for the label. None unless y is drawn from x."""
         (rest, factor, label), *others = self.parts
         if others or factor != 1:
             return None
@@ -72,7 +74,7 @@ class Mixed(Conditional):
 
 
 def at_point(joint: Network, point: Point, mass: sp.Expr) -> Mixed:
-    """For a point that has this probability."""
+    """The law of the label at a point whose probability is `mass`."""
     if (rest := _downstream(joint)) is not None:
         fixed: dict[sp.Symbol, Law] = {x: Defined(value) for x, value in zip(joint.inputs, point)}
         return Mixed([(replace(rest, laws=fixed | rest.laws), sp.S.One, joint.label)])
@@ -81,7 +83,7 @@ def at_point(joint: Network, point: Point, mass: sp.Expr) -> Mixed:
 
 
 def at_any_point(joint: Network, facts: Facts) -> Mixed:
-    """In the symbols of the inputs. `facts` may know their support."""
+    """The law of the label as a formula in the inputs. `facts` may include their support."""
     if (rest := _downstream(joint)) is not None:
         return Mixed([(replace(rest, facts=facts), sp.S.One, joint.label)])
     found = branches(joint, [*joint.inputs, joint.label])
@@ -93,7 +95,7 @@ def at_any_point(joint: Network, facts: Facts) -> Mixed:
 
 
 def _downstream(joint: Network) -> Network | None:
-    """What is drawn after x to give y, if nothing but x links the two."""
+    """The part of the network that generates y from x, or None if y depends on x's ancestors directly."""
     inputs, reached, new = set(joint.inputs), set[sp.Symbol](), {joint.label}
     while new:
         reached |= new
@@ -106,7 +108,10 @@ def _downstream(joint: Network) -> Network | None:
 def _by_density(
     branch: Branch, joint: Network, discrete: set[sp.Symbol], facts: Facts
 ) -> tuple[Network, sp.Expr, sp.Expr]:
-    """Each input takes the place of one drawn variable, whose density becomes a factor."""
+    """Condition one branch on the inputs by a change of variables, and return it as a part of Mixed.
+
+    Each input replaces one random variable, whose density becomes a factor of the weight.
+    """
     values: dict[sp.Symbol, sp.Expr] = {x: x for x in joint.inputs if x in branch.laws}
     factor = sp.Mul(*(choice(sp.Eq(x, branch.at(x)), 1, 0) for x in discrete))
     for x in (x for x in joint.inputs if x not in discrete and x not in values):
@@ -140,7 +145,7 @@ def _is_normal(branch: Branch, joint: Network) -> bool:
 
 
 def listed_labels(conditional: Mixed, labels: list[Outcome] | None) -> Conditional:
-    """As shares, if the labels are finitely many numbers, or finitely many formulas in the point."""
+    """Convert the law to Shares, if the labels are finitely many numbers or formulas in the point."""
     if labels is not None:
         weights = {label: conditional.weigh(_is(label)) for label in labels}
         return Shares({y: w for y, w in weights.items() if w != 0}, conditional.is_scaled)
@@ -154,6 +159,7 @@ def listed_labels(conditional: Mixed, labels: list[Outcome] | None) -> Condition
 
 
 def coded(conditional: Conditional, coding: Coding) -> Conditional:
+    """Apply the label coding to a law with finitely many labels."""
     if not isinstance(conditional, Shares):
         return conditional
     return replace(

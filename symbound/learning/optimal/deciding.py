@@ -44,16 +44,19 @@ _NO_RULE = (
 
 
 def given_x(body: sp.Basic) -> sp.Expr:
+    """The notation E[body | x]."""
     return st.Expectation(nt.Chain(body, "|", X))
 
 
 @dataclass
 class Decider:
+    """Finds the best allowed prediction for a given conditional law of the label."""
+
     tariff: Tariff
     allowed: list[Outcome] | Stretch
     facts: Facts  # with the support of the inputs
-    inputs: Point = ()  # none where the point is fixed
-    line: Span | None = None  # that holds a single input with a density
+    inputs: Point = ()  # empty if the point is fixed
+    line: Span | None = None  # the range of the input, if there is only one and it has a density
     label_span: Span = field(default_factory=Span)
 
     def __call__(self, conditional: Conditional) -> Decision:
@@ -68,7 +71,7 @@ class Decider:
         raise UnsupportedError(_NO_RULE)
 
     def _by_stretches(self, decision: Decision, conditional: Conditional) -> Decision:
-        """A formula in densities with cases, as a plain formula on each interval where x can fall."""
+        """Split a prediction that has cases into a plain formula on each interval where x has density."""
         best: sp.Expr = decision.cases[0][1]
         if self.line is None or len(decision.cases) > 1 or not best.has(sp.Piecewise):
             return decision
@@ -149,7 +152,7 @@ class Decider:
         return self._clipped(Decision([(sp.true, found.low)], CONDITIONAL_QUANTILE, reason, [*ties]), allowed)
 
     def _clipped(self, decision: Decision, allowed: Stretch) -> Decision:
-        """For a convex conditional cost."""
+        """Clip the best prediction to the allowed interval. The conditional cost must be convex."""
         ((_, best),) = decision.cases
         if allowed == Stretch():
             return decision
@@ -178,7 +181,10 @@ class Decider:
             return False
 
     def _by_corners(self, conditional: Conditional, allowed: Stretch) -> Decision | None:
-        """Where the point is fixed, following the slope finds all the ties too."""
+        """Compare the kinks of a piecewise linear cost.
+
+        Not used at a fixed point, where `_by_slope` is better because it also finds all the ties.
+        """
         if not (self.inputs and isinstance(conditional, Shares) and self._has_no_jump):
             return None
         ends = [(allowed.low, allowed.has_low), (allowed.high, allowed.has_high)]
@@ -196,7 +202,7 @@ class Decider:
         return replace(self._among(actions, conditional), lemma=CORNERS, remarks=[remark])
 
     def _by_chance(self, conditional: Conditional, allowed: Stretch) -> Decision | None:
-        """With two labels, all depends on the probability of one of them."""
+        """For two labels, minimise in terms of their odds, and then substitute the odds at x."""
         if not (self.inputs and isinstance(conditional, Shares) and len(conditional.weights) == 2):
             return None
         (low, against), (high, towards) = conditional.weights.items()
@@ -235,7 +241,7 @@ class Decider:
 
 
 def _in_chances(formula: sp.Expr, odds: sp.Symbol, high: Outcome, low: Outcome) -> sp.Expr:
-    """A formula in the odds of the high label, written in the probabilities of the labels."""
+    """Rewrite a formula in the odds of the high label in terms of the probabilities of the labels."""
     towards, against = (st.Probability(nt.Chain(nt.Chain(Y, "=", label), "|", X)) for label in (high, low))
     if not formula.is_rational_function(odds):
         return formula.xreplace({odds: nt.Over(towards, against)})

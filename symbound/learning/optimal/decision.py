@@ -1,4 +1,4 @@
-"""What is found at a point, or at all points at once, and the lemmas that find it."""
+"""The record of an optimal prediction, at one point or at all points, and the lemmas that justify it."""
 
 from dataclasses import dataclass, field
 
@@ -60,6 +60,8 @@ Tie = tuple[sp.Basic, tuple[Outcome | Stretch, ...]]
 
 @dataclass
 class Decision:
+    """The optimal predictions with their conditions, and the reasoning to show for them."""
+
     cases: Cases  # each prediction is optimal wherever its condition holds, and one of them does
     lemma: Lemma
     reason: Prose

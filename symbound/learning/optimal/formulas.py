@@ -9,6 +9,7 @@ _Predictions = list[tuple[Point, sp.Expr]]
 
 
 def through(predictions: _Predictions, inputs: Point) -> sp.Expr:
+    """A formula in the inputs that gives each prediction at its point."""
     straight = _straight(predictions, inputs)
     return _tree(predictions, inputs, 0) if straight is None else straight
 
@@ -27,7 +28,7 @@ def _straight(predictions: _Predictions, inputs: Point) -> sp.Expr | None:
 
 
 def _tree(leaves: _Predictions, inputs: Point, axis: int) -> sp.Expr:
-    """Cases in one coordinate at a time, since sympy is very slow to merge those in several."""
+    """A nested Piecewise that tests one coordinate at a time: sympy is very slow on tests of several."""
     if len(leaves) == 1:
         return leaves[0][1]
     groups: dict[sp.Expr, _Predictions] = {}

@@ -1,4 +1,4 @@
-"""The least points of a formula in one variable, from the signs of its slope."""
+"""Minimise a formula in one variable, from the signs of its derivative."""
 
 from dataclasses import dataclass, replace
 
@@ -14,6 +14,8 @@ from symbound.numerics.facts import Facts
 
 
 class NotAttained(UnsupportedError):
+    """The infimum of the conditional cost may not be attained by an allowed prediction."""
+
     def __init__(
         self,
         message: str = "No prediction may be optimal: at some x, the cost keeps falling towards an end that "
@@ -33,7 +35,7 @@ class _Slope:
 def least_points(
     formula: sp.Expr, a: sp.Symbol, allowed: Stretch, facts: Facts, is_continuous: bool
 ) -> list[Stretch]:
-    """All of them, from left to right."""
+    """All the minimisers of the formula over the allowed `a`, as intervals from left to right."""
     slopes = [
         _Slope(low, high, piece.formula, direction)
         for piece in pieces(formula, a, allowed.low, allowed.high, facts)
@@ -84,7 +86,7 @@ def _joined(stretches: list[Stretch]) -> list[Stretch]:
 
 
 def representative(stretches: list[Stretch]) -> sp.Expr:
-    """One of their points: an end if one belongs, the lower first."""
+    """One point of the first interval: its lower end if included, else its upper end, else an inner point."""
     first = stretches[0]
     if first.has_low or first.has_high:
         return first.low if first.has_low else first.high

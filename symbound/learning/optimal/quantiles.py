@@ -33,7 +33,7 @@ def level_of(cost: sp.Expr, f: sp.Symbol, y: sp.Symbol, facts: Facts) -> sp.Expr
 
 
 def quantiles(conditional: Conditional, level: sp.Expr, facts: Facts) -> Stretch | None:
-    """All of them, where a short argument finds them."""
+    """The interval of all quantiles at this level, or None if no simple rule gives them."""
     if isinstance(conditional, Shares):
         return _of_shares(conditional, level)
     assert isinstance(conditional, Mixed)
@@ -56,7 +56,7 @@ def _of_shares(shares: Shares, level: sp.Expr) -> Stretch | None:
 
 
 def _of_branch(branch: Branch, label: sp.Expr, level: sp.Expr, facts: Facts) -> sp.Expr | None:
-    """For a label that is affine in independent variables, each with a density on an interval."""
+    """The quantile of a label that is affine in independent variables, each with a density on an interval."""
     laws = needed(branch.laws, label)
     slopes = collected(label, list(laws)) if laws else {sp.S.One: label}
     centre = slopes.pop(sp.S.One, sp.S.Zero)

@@ -1,4 +1,4 @@
-"""Quotients of densities and of probabilities, in their plainest form."""
+"""Simplify quotients of densities and of probabilities."""
 
 from collections.abc import Iterator
 
@@ -29,7 +29,7 @@ def _cancelled(top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
 
 
 def odds_of(towards: sp.Expr, against: sp.Expr, inputs: Point) -> sp.Expr:
-    """The ratio, where both may be sigmoids."""
+    """The simplified ratio of two probabilities, both of which may be sigmoids."""
     if sp.denom(towards).has(sp.exp):
         names = {part: sp.Dummy() for part in (towards + against).atoms(sp.exp) | towards.atoms(sp.exp)}
         return sp.cancel((towards / against).xreplace(names)).xreplace({v: k for k, v in names.items()})
@@ -37,7 +37,7 @@ def odds_of(towards: sp.Expr, against: sp.Expr, inputs: Point) -> sp.Expr:
 
 
 def unlogged(formula: sp.Expr) -> sp.Expr:
-    """With log(exp(x)) as x, and quotients cancelled."""
+    """Simplify log(exp(x)) to x, and cancel quotients."""
     plain = formula.replace(lambda part: isinstance(part, sp.log) and part.has(sp.exp), sp.expand_log)
     forms = [plain, sp.expand(plain), *([sp.cancel(plain)] if plain.is_rational_function() else [])]
     return min(forms, key=sp.count_ops)

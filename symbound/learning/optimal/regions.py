@@ -31,6 +31,7 @@ _DENSITY = nt.Call(Letter("p"), X)
 def decide_everywhere(
     population: Population, decider: Decider, coding: Coding
 ) -> tuple[Conditional, Decision]:
+    """Return the law of y given x and the optimal prediction, both as formulas in the inputs."""
     joint = population.joint
     assert isinstance(joint, Network)
     if joint.label in joint.ancestors(joint.inputs):  # a class that never occurs would be a case of its own
@@ -41,7 +42,7 @@ def decide_everywhere(
         support += Stretch.holding(joint.span(x), is_closed=not joint.is_atomless(x)).conditions(x)
     decider.facts, decider.inputs = population.facts.given(support), joint.inputs
     mixed = at_any_point(joint, decider.facts)
-    # A single input that is weighed by its density has one.
+    # If the law is scaled by the density of the input, then the input has a density.
     if len(joint.inputs) == 1 and (mixed.is_scaled or joint.is_atomless(joint.inputs[0])):
         decider.line = joint.span(joint.inputs[0])
     conditional = coded(listed_labels(mixed, population.labels), coding)
@@ -79,13 +80,16 @@ def write_decision(
 
 
 def _are_few_and_distinct(labels: Collection[Outcome], facts: Facts) -> bool:
-    """Where two formulas for the label meet, as 0 and x may, neither has just its own probability."""
+    """Whether the labels are few enough to show, and no two of them can be equal.
+
+    Where two formulas for the label coincide, as 0 and x may, their weights are not their probabilities.
+    """
     points = [(label,) for label in labels if not isinstance(label, str)]
     return len(labels) <= _SHOWN_FORMULAS and not coinciding(points, facts)
 
 
 def _subject(decision: Decision, names: Names) -> sp.Basic:
-    """The one name that the thresholds are values of."""
+    """The symbol of which the thresholds are values."""
     symbols = sp.Tuple(*(where for where, _ in decision.cases)).free_symbols
     return names(min(symbols, key=lambda symbol: not symbol.is_Dummy))
 
@@ -113,7 +117,7 @@ def _write_scores(proof: Proof, decision: Decision, is_scaled: bool, names: Name
 
 
 def _by_logarithm(decision: Decision, decider: Decider, names: Names) -> Prose:
-    """How two exponentials are compared."""
+    """The sentence that compares two exponential scores by the logarithm of their ratio, if it applies."""
     terms = [collected(score, decider.inputs) for score in decision.scores.values()]
     if len(terms) != 2 or any(len(each) != 1 for each in terms):
         return ()
@@ -152,6 +156,7 @@ def _write_posterior(proof: Proof, shares: Shares, decider: Decider, names: Name
 
 
 def least_over(body: sp.Expr, allowed: list[Outcome] | Stretch) -> sp.Expr:
+    """The notation for the minimum of `body` over the allowed predictions."""
     if isinstance(allowed, Stretch) and allowed != Stretch():
         return st.Extremum("min", body, nt.Chain(GUESS, "∈", allowed.written()))
     return st.Extremum("min", body, GUESS)

@@ -1,4 +1,4 @@
-"""An optimal predictor as the parts of a result, and in words."""
+"""Report an optimal predictor, as the parts of a result and in words."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ OPTIMUM = st.Star(sp.Symbol("f"))
 BEST = nt.Call(OPTIMUM, X)
 _SHOWN_CASES = 16
 _SHOWN_TIES = 6
-_CELL_LENGTH = 70  # of a condition as text, past which a table would be too wide
+_CELL_LENGTH = 70  # characters; a longer row would make the table too wide
 
 
 def rule_table(cases: Cases, names: Names) -> Table | None:
@@ -44,7 +44,7 @@ def _fits(cases: Cases, names: Names) -> bool:
 
 @dataclass
 class Report:
-    """Each decision holds at its point, or everywhere if that is None."""
+    """The decisions of an optimal predictor. Each holds at its point, or everywhere if that is None."""
 
     decisions: list[tuple[Point | None, Decision]]
     inputs: Point
@@ -68,7 +68,7 @@ class Report:
         return {name: self._public(part) for name, part in parts.items()}
 
     def _public(self, item: Any) -> Any:
-        """In the symbols that a user would write."""
+        """Rewrite the item in the symbols that a user would write: x, or x1, x2, ..."""
         if isinstance(item, tuple):
             return tuple(map(self._public, item))
         if isinstance(item, str) or (item.is_Atom and not item.is_Symbol):
@@ -77,7 +77,7 @@ class Report:
         return renamed(plain_cost(item), dict(zip(self.inputs, plain)))
 
     def _key(self, point: Point | None, where: sp.Basic, is_whole: bool) -> Any:
-        """The point itself, if no more is asked of the constants, or else a condition."""
+        """The point itself if the case sets no condition on the constants, and otherwise a condition."""
         if point is not None and is_whole and all(value.is_number for value in point):
             return point[0] if len(point) == 1 else point
         return self._at(point) & where
@@ -86,7 +86,7 @@ class Report:
         return sp.And(*(sp.Eq(x, value, evaluate=False) for x, value in zip(self.inputs, point or ())))
 
     def _signs(self) -> dict[Outcome, sp.Expr]:
-        """The numbers that stand for two labels in a formula, if they are words."""
+        """The coding of two word labels as -1 and +1, for use in a formula. Empty for other labels."""
         labels = self.labels or []
         return (
             dict(zip(labels, SIGNS)) if len(labels) == 2 and all(isinstance(y, str) for y in labels) else {}
@@ -155,5 +155,5 @@ def _more(count: int) -> list[Prose]:
 
 
 def _as_part(action: Outcome | Stretch) -> Any:
-    """An interval is a condition on the prediction f."""
+    """The action as a result holds it: an interval becomes a condition on the prediction f."""
     return sp.And(*action.conditions(sp.Symbol("f"))) if isinstance(action, Stretch) else action

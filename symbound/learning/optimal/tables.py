@@ -26,11 +26,13 @@ from symbound.model.distributions.support import coinciding
 from symbound.model.labels import Coding, shown_outcome
 
 _SHOWN_ACTIONS = 4
-_INTEGRAL_COST = 1_000  # in outcomes, of a label that cannot be listed
+_INTEGRAL_COST = 1_000  # a label that cannot be listed counts as this many outcomes
 
 
 @dataclass(frozen=True)
 class Row:
+    """A point, its probability, and the best prediction there."""
+
     point: Point
     mass: sp.Expr
     decision: Decision
