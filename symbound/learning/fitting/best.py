@@ -1,4 +1,4 @@
-"""The hypothesis with the least expected cost."""
+"""Find the hypothesis of a class with the least expected cost."""
 
 import math
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ _OTHER = Letter("g")  # any hypothesis, where f is the predictor
 
 
 def best_in_class(world: World, proof: Proof) -> Best:
-    """The proof stands at the least expected cost in the class."""
+    """Find the best hypothesis, and add the steps that compute the least expected cost in the class."""
     family, rows = world.family, world.population.rows
     if classifier := family.classifier:
         if (listed := _listed_hypotheses(world, classifier)) is not None:
@@ -76,7 +76,7 @@ def best_in_class(world: World, proof: Proof) -> Best:
 
 
 def _listed_hypotheses(world: World, classifier: Classifier) -> dict[sp.Expr, Case] | None:
-    """By their written parameters. None unless each parameter takes finitely many values."""
+    """Every hypothesis, keyed by its displayed parameters. None unless the parameters are finite sets."""
     finite = [each for each in classifier.constraints if isinstance(each, Among) and not each.is_hull]
     if not {w for each in finite for w in each.symbols} >= set(classifier.parameters):
         return None

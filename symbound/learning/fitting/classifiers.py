@@ -1,4 +1,4 @@
-"""The classifier of least cost: the best of the labelings that the class can give the sample."""
+"""Fit a classifier by finding the cheapest labeling that the class can give the sample."""
 
 import math
 from collections.abc import Sequence
@@ -52,11 +52,13 @@ _OTHERS = say("Other parameters may give the same labels on the sample, and diff
 
 @dataclass(frozen=True)
 class Choice:
+    """A labeling of least cost, as a bit mask, with parameters that give it and the reasoning to show."""
+
     mask: int
     point: Point
     ties: int  # how many labelings have the least cost
-    tie_break: Prose  # which of them this is
-    placement: Prose  # which parameters these are, of those that give the labeling
+    tie_break: Prose  # says how this labeling was chosen among them
+    placement: Prose  # says how the parameters were chosen among those that give the labeling
     lemma: Lemma
     reason: Prose
     doubtful: Sequence[int] = ()
@@ -97,7 +99,10 @@ def best_classifier(task: Task, classifier: Classifier, proof: Proof) -> Fit:
 
 
 def cheapest_labeling(task: Task, classifier: Classifier, extra: Sequence[sp.Expr]) -> Choice:
-    """`extra` is what the high output costs more than the low one, at each point."""
+    """Find a labeling of least cost among those that the class can give.
+
+    `extra` is the cost of the high output minus that of the low output, at each point.
+    """
     gains = None
     if all(value.is_Rational for value in extra):
         unit = math.lcm(*(value.q for value in extra))

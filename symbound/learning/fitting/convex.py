@@ -1,4 +1,7 @@
-"""A convex cost of a linear class: exact at its kinks, and else enclosed by duality."""
+"""Fit a linear class under a convex cost.
+
+The minimum is exact where it can be solved for at the cost's kinks, and is otherwise enclosed by duality.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -65,12 +68,12 @@ _SHOWN_SLOPES = 12
 @dataclass(frozen=True)
 class _Enclosure:
     weights: Vector
-    lower: float  # of the sum; -∞ if no tangents were proved to bound it
+    lower: float  # on the summed objective; -∞ if no bound was proved
     upper: float
 
 
 def convex_fit(task: Task, case: Case, proof: Proof) -> Fit | None:
-    """None unless the cost and the sets are convex."""
+    """Fit the case and add the steps. Returns None unless the cost and the parameter sets are convex."""
     sets = [each for each in case.sets if isinstance(each, ParameterSet) and is_convex(each)]
     kind = kind_of(task.cost)
     if kind is None or len(sets) < len(case.sets):
@@ -100,7 +103,7 @@ def convex_fit(task: Task, case: Case, proof: Proof) -> Fit | None:
 
 
 def _range(found: _Enclosure, size: sp.Expr, fixed: sp.Expr) -> sp.Expr:
-    """No convex cost here is negative."""
+    """Enclose the mean objective. The ends are clipped at 0, since none of these costs is negative."""
     return between(*(sp.Rational(max(end, 0.0)) / size + fixed for end in (found.lower, found.upper)))
 
 
@@ -120,7 +123,10 @@ def _solved(problem: Convex) -> Exact | _Enclosure:
         ):
             if seeks_exact and seen:
                 pattern = Pattern.of(problem, interior, seen[-1], stage)
-                attempt = (pattern, len(seen) > _EARLY_STAGES)  # a sharper guess earns it a second try
+                attempt = (
+                    pattern,
+                    len(seen) > _EARLY_STAGES,
+                )  # retry a pattern once the guess is more precise
                 if attempt not in tried and (exact := exact_minimum(problem, interior, pattern, stage)):
                     return exact
                 tried.add(attempt)
@@ -135,7 +141,7 @@ def _solved(problem: Convex) -> Exact | _Enclosure:
 
 
 def _best_weights(problem: Convex, interior: Interior, seen: Sequence[Stage]) -> Vector:
-    """Weights that are proved to be allowed; of those that are as good, the shortest decimals."""
+    """The best weights that are proved to be allowed. Among equally good ones, the shortest decimals."""
     facts, allowed = problem.task.setting.facts, []
     sizes = np.abs(problem.matrix.low).max(axis=0) * np.abs(seen[-1].weights)
     for digits in (3, 7, 10, 13):

@@ -1,4 +1,4 @@
-"""The cheapest labeling with few changes along one feature."""
+"""Fit classifiers such as thresholds and intervals, by dynamic programming along one feature."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ from symbound.shattering.found import mask_of
 
 @dataclass(frozen=True)
 class Cuts:
+    """A cheapest labeling and its parameters. Labels change at most `most` times along `features`."""
+
     mask: int
     point: Point
     ties: int
@@ -32,32 +34,35 @@ class _Line:
     branch: Branch
     family: LineFamily
     places: list[sp.Expr]  # the distinct values of the feature on the whole sample, in order
-    ranks: Any  # of each point among them
+    ranks: Any  # the index of each point's value in `places`
 
 
 @dataclass(frozen=True)
 class _Sweep:
-    """The points of a task along one line, in groups with equal values of the feature."""
+    """A task's points sorted along one feature, in groups with equal values of that feature."""
 
     line: _Line
     start: int  # the first label, as 0 or 1
-    ranks: Any  # of each group among the line's places
-    groups: Any  # of each point
-    prefix: Any  # the sums of the gains of the first groups
+    ranks: Any  # the index of each group's value in `line.places`
+    groups: Any  # the group of each point
+    prefix: Any  # prefix sums of the gains, by group
     tables: list[Any]
 
     def flags(self, places: Sequence[int]) -> Any:
-        """The label of each point, if it changes at these groups."""
+        """The label of each point, as 0 or 1, when the label changes at these groups."""
         return (np.searchsorted(places, self.groups, side="right") + self.start) % 2
 
     def runs(self, places: Sequence[int]) -> list[tuple[sp.Expr, sp.Expr]]:
-        """The first and the last value of the feature between each two changes."""
+        """The first and the last value of the feature in each run of equal labels."""
         values = [self.line.places[rank] for rank in self.ranks]
         return [(values[a], values[b - 1]) for a, b in pairwise([0, *places, len(values)])]
 
 
 def best_cuts(task: Task, classifier: Classifier, gains: Sequence[int]) -> Cuts | None:
-    """A labeling costs the sum of `gains` over its positive points. None unless only order matters."""
+    """Find the cheapest labeling, where a labeling costs the sum of `gains` over its positive points.
+
+    Returns None unless the class's labelings depend only on the order of the points along a feature.
+    """
     if "lines" not in task.family.known:
         task.family.known["lines"] = _lines(task, classifier)
     lines = cast("list[_Line]", task.family.known["lines"])
@@ -104,7 +109,7 @@ def _lines(task: Task, classifier: Classifier) -> list[_Line]:
 
 
 def _sweeps(line: _Line, rows: Sequence[int], gains: Sequence[int]) -> Iterator[_Sweep]:
-    """One for each first label."""
+    """Yield one sweep that starts with the label 0, and one that starts with 1."""
     ranks, groups = np.unique(line.ranks[np.asarray(rows)], return_inverse=True)
     sums = np.zeros(len(ranks) + 1, dtype=object)
     np.add.at(sums, groups + 1, np.array(gains, dtype=object))
@@ -114,7 +119,7 @@ def _sweeps(line: _Line, rows: Sequence[int], gains: Sequence[int]) -> Iterator[
 
 
 def _cheapest(sweeps: Sequence[_Sweep]) -> Iterator[tuple[_Sweep, list[int]]]:
-    """Each labeling of least cost, by where its label changes. Those with the fewest changes come first."""
+    """Yield each labeling of least cost as the groups where its label changes, fewest changes first."""
     lowest = min(table[-1] for sweep in sweeps for table in sweep.tables)
     for changes in range(max(len(sweep.tables) for sweep in sweeps)):
         for sweep in sweeps:

@@ -1,4 +1,7 @@
-"""A convex fit in interval arithmetic: an upper bound from weights, and a lower bound from slopes."""
+"""Certified bounds on a convex minimum, in interval arithmetic.
+
+Any allowed weights give an upper bound, and the slopes of the cost give a lower bound by duality.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,16 +26,21 @@ from symbound.numerics.spanning import spanning_rows
 
 
 def part(bounds: Bounds, index: Any) -> Bounds:
+    """Index both ends of an array of intervals."""
     return Bounds(bounds.low[index], bounds.high[index])
 
 
 def flipped(bounds: Bounds) -> Bounds:
+    """Transpose a matrix of intervals."""
     return Bounds(bounds.low.T, bounds.high.T)
 
 
 @dataclass(frozen=True, eq=False)
 class Convex:
-    """Σ loss(u_i) + Σ ridge_j·w_j² over the sets, where u = features·w + offset at the task's points."""
+    """The problem of minimising Σ loss(u_i) + Σ ridge_j·w_j² over w in the sets.
+
+    Here u = features·w + offset at the task's points.
+    """
 
     task: Task
     loss: Loss
@@ -56,7 +64,7 @@ class Convex:
 
     @cached_property
     def exact_columns(self) -> list[list[sp.Expr]] | None:
-        """The features and then the offset, if they are rational and not too many."""
+        """The exact values of each feature and then the offset. None if irrational or too many."""
         if self.task.setting.size * len(self.features) > limits.EXACT_POINTS:
             return None
         columns = list(map(self.task.values, (*self.features, self.offset)))
@@ -73,7 +81,10 @@ class Convex:
         return float((iv.total(self.loss.enclose(self.arguments(bounds))) + self._penalty(bounds)).high)
 
     def lower(self, stage: Stage) -> float:
-        """Tangents to the cost lie below it, and the least sum of tangents has a closed form. -∞ if it is."""
+        """A lower bound on the minimum, or -∞ if the stage's slopes prove none.
+
+        Tangents to the cost lie below it, and the least sum of tangents has a closed form.
+        """
         centre, (least, most) = iv.exactly(stage.weights), self.loss.slopes
         slopes = iv.exactly(np.clip(stage.slopes, least, most))
         gradient = self._gradient(slopes, centre)
@@ -132,12 +143,12 @@ class Convex:
         return iv.around(slopes * np.nan, 0.0)
 
     def _basis(self, room: Floats, columns: list[Vector], is_reduced: bool = False) -> Bounds | None:
-        """Combinations of the features in these directions: nearly orthonormal under `room`, and spanning."""
+        """A basis of the features in these directions that is nearly orthonormal under the weights `room`."""
         if not columns:
             return part(self.matrix, (slice(None), slice(0)))
         axes = [[k for k, a in enumerate(direction) if a] for direction in columns]
         is_axial = all(len(each) == 1 for each in axes)
-        if is_axial:  # which needs no rounding
+        if is_axial:  # selecting columns needs no rounding
             chosen = part(self.matrix, (slice(None), [k for (k,) in axes]))
         else:
             chosen = iv.matrix_product(self.matrix, flipped(matrix_bounds(columns)))

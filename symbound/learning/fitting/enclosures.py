@@ -1,4 +1,4 @@
-"""Arithmetic on costs that are exact, or known only between two ends."""
+"""Arithmetic on costs that are either exact or enclosed in an interval."""
 
 from collections.abc import Sequence
 
@@ -13,13 +13,14 @@ from symbound.numerics.rounding import short_decimal
 
 
 def enclosed(total: Bounds, size: sp.Expr) -> sp.Expr:
-    """A sum that is known between two floats, as a mean between two short decimals."""
+    """Divide an enclosed sum by `size`, and round the ends outward to short decimals."""
     if not abs(total.low) + abs(total.high) < float("inf"):
         raise UnsupportedError("The costs pass the range of floats. Rescale the data.")
     return between(*(sp.Rational(float(end)) / size for end in (total.low, total.high)))
 
 
 def between(low: sp.Expr, high: sp.Expr) -> sp.Expr:
+    """An enclosure with these ends, rounded outward if they are numbers. Equal ends give the exact value."""
     if low == high:
         return low
     if not (low.is_number and high.is_number):
@@ -29,7 +30,7 @@ def between(low: sp.Expr, high: sp.Expr) -> sp.Expr:
 
 
 def average(values: Sequence[sp.Expr]) -> sp.Expr:
-    """Of numbers that may be enclosures."""
+    """The mean of values that may be enclosures."""
     _, low, high = (sp.Add(*ends) / len(values) for ends in zip(*map(nt.ends, values)))
     return between(low, high) if low.is_number else simplest(low)
 
@@ -45,7 +46,7 @@ def smallest(values: Sequence[sp.Expr], facts: Facts) -> list[int]:
 
 
 def least_of(values: Sequence[sp.Expr], facts: Facts) -> tuple[sp.Expr, sp.Expr, list[int]]:
-    """The two ends of the least value, and the indices of the values that reach the upper one."""
+    """The lower and upper bound on the least value, and the indices of the values that attain the upper."""
     _, lows, highs = zip(*map(nt.ends, values))
     reached = smallest(highs, facts)
     return lows[smallest(lows, facts)[0]], highs[reached[0]], reached

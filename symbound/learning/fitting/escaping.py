@@ -1,4 +1,4 @@
-"""A direction along which the logistic cost falls for ever, so that its infimum is not attained."""
+"""Detect separable data, on which the infimum of the logistic cost is not attained."""
 
 from fractions import Fraction
 
@@ -15,7 +15,10 @@ from symbound.numerics.polyhedra import Vector
 
 
 def escape_of(problem: Convex) -> tuple[Vector, list[int]] | None:
-    """A direction that raises the margin of some points, and the other points, whose margin stays. Proved."""
+    """Find a direction of the weights that is proved to raise some margins and to leave the rest unchanged.
+
+    Returns the direction and the points whose margin is unchanged, or None if none is found.
+    """
     from scipy import sparse
     from scipy.optimize import linprog
 

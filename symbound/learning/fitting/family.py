@@ -1,4 +1,4 @@
-"""A declared class in the form that fitting needs: a classifier, listed predictions, or formulas in cases."""
+"""Convert a declared class to the form that fitting needs: a classifier, listed predictions, or cases."""
 
 import re
 from collections import defaultdict
@@ -44,7 +44,10 @@ CLASS, WEIGHTS = nt.Script("F"), sp.Symbol("w")
 
 @dataclass(frozen=True)
 class Case:
-    """A formula whose parameters range over sets, once those from finite sets have been `pinned`."""
+    """One case of a class: a formula whose parameters range over `sets`.
+
+    Parameters from finite sets are fixed at the values in `pinned`.
+    """
 
     formula: sp.Expr
     sets: tuple[Shape, ...]
@@ -71,13 +74,20 @@ class Case:
 
 @dataclass(frozen=True, eq=False)
 class Family:
+    """A class prepared for fitting.
+
+    At most one of `cases`, `classifier` and `listed` is set, and none for a kernel class or all functions.
+    """
+
     hypotheses: FunctionClass
     givens: tuple[Given, ...]
     cases: tuple[Case, ...] = ()
     classifier: Classifier | None = None
     members: tuple[UnionMember, ...] = ()  # of a union of classifiers
     listed: Sequence[Vector] = ()
-    known: dict[str, object] = field(default_factory=dict)  # work that serves every fold
+    known: dict[str, object] = field(
+        default_factory=dict
+    )  # a cache, shared by the folds of a cross-validation
 
 
 @dataclass(frozen=True)
@@ -175,7 +185,7 @@ def _cases(
 
 
 def _vector_name(parameters: Sequence[sp.Symbol], taken: Collection[str]) -> sp.Symbol:
-    """w, unless the class means something else by that, as w·x + b does."""
+    """A name for the vector of all parameters: w, unless that would mislead, as it does for w·x + b."""
     names = [w.name for w in parameters]
     if names == ["w"] or all(re.fullmatch(r"w\d+", name) for name in names):
         return WEIGHTS
@@ -183,7 +193,7 @@ def _vector_name(parameters: Sequence[sp.Symbol], taken: Collection[str]) -> sp.
 
 
 def _is_bias(symbol: sp.Symbol, holding: sp.Expr, parameters: Sequence[sp.Symbol]) -> bool:
-    """`holding` is the terms of the formula in which the symbol occurs."""
+    """Whether the parameter only adds a constant. `holding` is the sum of the terms that contain it."""
     terms = separated(holding, {symbol})
     slope = terms.get(symbol, sp.S.Zero)
     return terms.keys() <= {symbol, sp.S.One} and slope != 0 and not slope.has(sp.Indexed, *parameters)

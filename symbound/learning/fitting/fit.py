@@ -1,4 +1,4 @@
-"""What a method of fitting returns."""
+"""The result of a fitting method."""
 
 from dataclasses import dataclass, field
 
@@ -16,12 +16,12 @@ NOT_EXACT = "No exact method applies to this fit. Leave out method= to get an en
 
 @dataclass(frozen=True)
 class Fit:
-    """The hypothesis that was found. The least cost is where the method's proof ends."""
+    """The hypothesis that a method found. Its cost is the last value of the method's proof."""
 
-    formula: sp.Expr | None = None  # in the point
+    formula: sp.Expr | None = None  # in the coordinates of the input
     point: Point = field(default_factory=dict)
     case: Case | None = None
-    predictions: Vector | None = None  # on the whole sample, where there is no formula
+    predictions: Vector | None = None  # on the whole sample, for a class with no formula
     index: int | None = None  # of the row of a finite class
     attained: bool | None = True
     unique: bool | None = True
@@ -33,7 +33,7 @@ class Fit:
 
 
 def member_at(classifier: Classifier, point: Point) -> sp.Expr:
-    """Without the parts of a union that are empty, such as an interval that was not needed."""
+    """The classifier's formula at these parameters, without empty parts of a union (unused intervals)."""
     condition = substitute(classifier.condition, point)
     if isinstance(condition, sp.Or):
         from symbound.numerics.solver import contradictory  # Z3 is slow to import

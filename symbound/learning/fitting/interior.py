@@ -1,4 +1,4 @@
-"""Convex parameter sets in coordinates z in which a barrier method can move."""
+"""Reparametrise convex parameter sets by coordinates z that suit a barrier method."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from symbound.numerics.polyhedra import Vector, unit_vector
 
 
 def is_convex(shape: Shape) -> bool:
-    """And has an interior for the barrier, or corners to mix."""
+    """Whether the set is a polyhedron, or a round convex set with an interior for the barrier method."""
     if isinstance(shape, Ball | Ellipsoid) and not is_polyhedral(shape):
         is_round = isinstance(shape, Ellipsoid) or (shape.p.is_Rational and shape.p > 1)
         return bool(is_round and shape.operator != "=" and shape.radius != 0)
@@ -39,7 +39,7 @@ class Interior:
 
     @classmethod
     def of(cls, sets: Sequence[ParameterSet], lengths: Floats) -> "Interior":
-        """`lengths` are the sizes that each weight can be expected to have."""
+        """Choose coordinates for these sets. `lengths` gives the typical size of each weight."""
         origin: list[sp.Expr] = []
         moves: list[Vector] = []
         start: list[float] = []

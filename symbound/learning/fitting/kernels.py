@@ -1,4 +1,4 @@
-"""A convex cost over a ball in the space of a kernel, enclosed by duality."""
+"""Fit a ball in a kernel's Hilbert space under a convex cost, and enclose the minimum by duality."""
 
 from collections.abc import Sequence
 
@@ -92,7 +92,10 @@ def _represent(task: Task, radius: sp.Expr, checked: Sequence[Prose], proof: Pro
 
 
 def _solved(task: Task, loss: Loss, gram: Bounds, radius: Bounds) -> tuple[Floats, Bounds]:
-    """Coefficients within the ball, and bounds on the least sum of costs, of which they reach the upper."""
+    """Return coefficients within the ball, and bounds on the least total cost.
+
+    The coefficients attain the upper bound.
+    """
     offsets = task.bounds(loss.argument(sp.S.Zero, TARGET))
     signs = task.bounds(loss.scale(TARGET))
 

@@ -17,12 +17,14 @@ from symbound.numerics.polyhedra import Vector
 
 @dataclass(frozen=True)
 class Pattern:
-    sides: tuple[int, ...]  # of the kink, for each point; 0 is on it
+    """A guess at the active set: which points lie on the cost's kink, and which constraints are tight."""
+
+    sides: tuple[int, ...]  # each point's side of the kink: -1, 1, or 0 if on it
     tight: tuple[int, ...]  # the slacks that vanish
 
     @classmethod
     def of(cls, problem: Convex, interior: Interior, earlier: Stage, later: Stage) -> "Pattern":
-        """As the blur falls tenfold, so does whatever tends to zero."""
+        """Guess from two consecutive stages: a quantity that tends to 0 shrinks tenfold with the blur."""
         u, v = (problem.matrix.low @ stage.weights + problem.offsets.low for stage in (earlier, later))
         before, after = (s.blur / (s.blur + np.abs(t)) for s, t in ((earlier, u), (later, v)))
         sides = np.where((after > 0.4 * before) | (after > 0.1), 0, np.sign(v)).astype(int)
@@ -32,6 +34,8 @@ class Pattern:
 
 @dataclass(frozen=True)
 class Exact:
+    """An exact minimiser, with its total objective and the slopes that prove it optimal."""
+
     weights: Vector
     total: sp.Expr
     slopes: Vector
@@ -84,7 +88,10 @@ def exact_minimum(problem: Convex, interior: Interior, pattern: Pattern, stage: 
 def _is_unique(
     system: list[Vector], interior: Interior, primal: list[sp.Expr], dual: list[sp.Expr]
 ) -> bool | None:
-    """`primal` and `dual` hold the room in the inequalities. Where some have none, this is left open."""
+    """Whether the minimiser is unique, or None if a tight inequality leaves that open.
+
+    `primal` and `dual` are the slacks of the inequalities.
+    """
     null = mx.solutions([row[:-1] for row in system], [sp.S.Zero] * len(system))[1]
     if any(interior.weights(v[: len(interior.moves)]) != interior.origin for v in null):
         return None if 0 in primal or interior.barrier.curved else False
@@ -99,7 +106,7 @@ def _conditions(
     kinked: list[int],
     tight: tuple[int, ...],
 ) -> list[Vector]:
-    """Rows r with r·(z, slopes on the kink, multipliers, 1) = 0."""
+    """The optimality conditions, as rows r with r·(z, slopes on the kink, multipliers, 1) = 0."""
     *features, offsets = columns
     places = [*interior.moves, interior.origin]
     on_kink = mx.inner_products([[column[i] for column in features] for i in kinked], places)

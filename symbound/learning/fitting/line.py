@@ -1,4 +1,4 @@
-"""The best classifier with few changes of label, for a point with a density on the line."""
+"""Find the best threshold, union of intervals or similar classifier when x is a number with a density."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -92,7 +92,10 @@ def _line(world: World, branch: Branch) -> _Line:
 def _best_labelings(
     world: World, classifier: Classifier, ends: Sequence[sp.Expr], better: Sequence[int], most: Sequence[int]
 ) -> tuple[list[tuple[int, ...]], Prose, Table | None]:
-    """Of the stretches, and why. `most` limits the changes of label, for each first label."""
+    """The cheapest labelings of the stretches, with the reason and the table to show.
+
+    `most` limits the changes of label, for each first label.
+    """
     reason = say(
         "Cut the line into stretches on each of which one output is the better one throughout. A boundary "
         "inside a stretch could be moved to one of its ends at no loss."
@@ -127,7 +130,10 @@ def _inside(x: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Basic:
 
 
 def _stretches(world: World, classifier: Classifier) -> tuple[list[sp.Expr], list[int]]:
-    """Their ends, and for each one whether the higher output is the better."""
+    """Cut the line into intervals on each of which one output is better throughout.
+
+    Returns their ends, and for each interval 1 if the higher output is better, or else 0.
+    """
     population, given = world.population, world.population.cost
     (x,), facts = population.joint.inputs, population.facts
     meant = {value: label for label, value in world.coding.items()}
@@ -164,7 +170,7 @@ def _loss(world: World, classifier: Classifier, low: sp.Expr, high: sp.Expr, bet
 
 
 def _labelings(size: int, most: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    """Those with the fewest changes first."""
+    """Yield the labelings with at most `most[first label]` changes, fewest changes first."""
     if sum(math.comb(size - 1, changes) for changes in range(max(most) + 1)) > limits.FINITE_SET:
         raise TooLargeError("The better output changes too often to try every labeling. Use fewer intervals.")
     for changes in range(max(most) + 1):
@@ -176,7 +182,10 @@ def _labelings(size: int, most: Sequence[int]) -> Iterator[tuple[int, ...]]:
 def _placed(
     world: World, line: _Line, ends: Sequence[sp.Expr], labels: Sequence[int]
 ) -> tuple[Point, bool] | None:
-    """Parameters, and whether they give these labels out to infinity. Stretch k stands in as the point k."""
+    """Find parameters that give the stretches these labels, and whether the labels hold out to infinity.
+
+    The search represents stretch k by the point k, and then moves the boundaries to the true ends.
+    """
     starts = [k for k, side in enumerate(labels) if k == 0 or side != labels[k - 1]]
     spans = [(sp.Integer(a), sp.Integer(b - 1)) for a, b in pairwise([*starts, len(labels)])]
     branch, family = line.branch, line.family

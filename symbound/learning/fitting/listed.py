@@ -1,4 +1,4 @@
-"""Classes with finitely many hypotheses, and the class of all functions."""
+"""Fit a class with finitely many hypotheses, or the class of all functions."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -38,6 +38,7 @@ POINT_BY_POINT = Lemma(
 
 
 def best_row(task: Task, proof: Proof) -> Fit:
+    """Fit a class that is given as rows of predictions on the sample."""
     rows = task.family.listed
     fits = [Fit(predictions=row, index=index) for index, row in enumerate(rows)]
     names = [st.Sub(FUNCTION, k) for k in range(1, len(rows) + 1)]
@@ -45,7 +46,7 @@ def best_row(task: Task, proof: Proof) -> Fit:
 
 
 def best_element(task: Task, proof: Proof) -> Fit:
-    """Of a class whose parameters take finitely many values."""
+    """Fit a class whose parameters take finitely many values, by trying each."""
     fits = [Fit(case.formula, {}, case) for case in task.family.cases]
     exact = replace(task, effort=replace(task.effort, method="exact"))
     costs = [
@@ -72,6 +73,7 @@ def _best_of(
 
 
 def best_function(task: Task, functions: AllFunctions, proof: Proof) -> Fit:
+    """Fit the class of all functions, by choosing the cheapest value at each distinct point."""
     if len(task.rows) != task.setting.count:
         raise InputError(
             "A fit among all functions says nothing about a new point. Use a class with a formula."

@@ -1,4 +1,4 @@
-"""The convex costs as functions of one number u, with their smooth stand-ins and their conjugates.
+"""The convex costs as functions of one number u, with their smooth approximations and their conjugates.
 
 u is f - y for the squared and the absolute cost, 1 - y·f for the hinge, and -y·f for the logistic cost.
 """
@@ -36,13 +36,13 @@ class Loss:
 
 
 def _blurred_absolute(u: Floats, blur: float) -> Smoothed:
-    """What a logarithmic barrier makes of |u|."""
+    """The smooth approximation to |u| that a logarithmic barrier gives."""
     root = np.hypot(u, blur)
     return root - blur * np.log(blur + root), u / (blur + root), blur / (root * (blur + root))
 
 
 def _blurred_hinge(u: Floats, blur: float) -> Smoothed:
-    """The small square keeps the barrier from pushing the margins up without end."""
+    """A smoothed hinge. A small quadratic term stops the barrier from raising the margins forever."""
     value, slope, curvature = _blurred_absolute(u, blur)
     pull = blur / 100
     return (value + u + pull * u * u) / 2, (slope + 1) / 2 + pull * u, curvature / 2 + pull
@@ -58,7 +58,7 @@ def _entropy(chance: Bounds) -> Bounds:
 
 
 def _square_tangent(slope: Bounds, u: Bounds) -> Bounds:
-    """Written so that doubt about the slope counts only to second order."""
+    """α·u - α²/4, written so that the width of the slope's interval matters only to second order."""
     return iv.integer_power(u, 2) - iv.integer_power(u - slope * iv.exactly(0.5), 2)
 
 

@@ -24,14 +24,14 @@ def transposed(rows: Rows) -> list[Vector]:
 
 
 def tidy(value: sp.Expr) -> sp.Expr:
-    """In lowest terms, so that a value which is zero by algebra alone is 0."""
+    """Reduce to lowest terms, so that a value that is algebraically zero becomes 0."""
     if value.is_Rational:
         return value
     return sfield([value])[1][0].as_expr()
 
 
 def simplest(value: sp.Expr) -> sp.Expr:
-    """For an answer: with no roots in a denominator, or factored if it holds symbols."""
+    """Simplify for an answer: clear roots from a number's denominator, or factor a symbolic value."""
     if value.is_Rational or value.has(sp.Min, sp.Max):
         return value
     if value.is_number:
@@ -54,7 +54,7 @@ def _over_field(rows: Rows) -> DomainMatrix:
 
 
 def inner_products(left: Rows, right: Rows) -> list[Vector]:
-    """Of each row of the one with each row of the other."""
+    """The matrix of inner products of each row of `left` with each row of `right`."""
     if not left or not right:
         return [() for _ in left]
     if is_rational(left) and is_rational(right):
@@ -64,11 +64,12 @@ def inner_products(left: Rows, right: Rows) -> list[Vector]:
 
 
 def times(rows: Rows, vector: Sequence[sp.Expr]) -> Vector:
+    """The product of a matrix and a vector."""
     return inner_products([vector], rows)[0]
 
 
 def echelon(rows: Rows) -> tuple[list[Vector], list[int]]:
-    """The rows of the reduced echelon form that are not zero, and their pivots. Symbols are generic."""
+    """The nonzero rows of the reduced echelon form, and their pivots. Symbols are taken to be generic."""
     if is_rational(rows):
         reduced, rank = _flint_matrix(rows).rref()
         kept = _rows_of(reduced)[:rank]
@@ -85,7 +86,7 @@ def determinant(rows: Rows) -> sp.Expr:
 
 
 def solutions(rows: Rows, right: Sequence[sp.Expr]) -> tuple[Vector, list[Vector], list[int]]:
-    """One solution, a basis of the null space, and the pivots."""
+    """Solve rows·w = right. Returns one solution, a basis of the null space, and the pivots."""
     size = len(rows[0])
     reduced, pivots = echelon([(*row, value) for row, value in zip(rows, right)])
     if size in pivots:

@@ -22,7 +22,7 @@ _FEW_POINTS = 8
 
 
 def mean_of_predictions(task: Task, predictions: Sequence[sp.Expr]) -> sp.Expr:
-    """They are those at the task's points."""
+    """The mean cost of these predictions, one for each of the task's points."""
     pairs = Counter(zip(predictions, task.labels))
     symbols = task.setting.symbols
     return sp.Add(*(count * task.cost._at(*pair, symbols) for pair, count in pairs.items())) / task.size
@@ -48,13 +48,13 @@ def predictions_of(task: Task, fit: Fit) -> list[sp.Expr]:
 
 
 def decided(value: sp.Expr, facts: Facts) -> sp.Expr:
-    """With the cases that the facts about the constants settle."""
+    """Resolve the conditions in the value that the facts about the constants decide."""
     known = {test: facts.holds(test) for test in value.atoms(sp.core.relational.Relational)}
     return value.xreplace({test: sp.S(holds) for test, holds in known.items() if holds is not None})
 
 
 def mean_cost(task: Task, fit: Fit) -> sp.Expr:
-    """Exact where that is quick and short or there are symbols, and otherwise a `Within`."""
+    """The fit's mean cost: exact if that is quick and short or there are symbols, and else a `Within`."""
     case = fit.case
     is_squares = case and case.sets and case.linear_form and kind_of(task.cost) == "squared"
     if case and is_squares and (quadratic := quadratic_of(task, case)):

@@ -1,4 +1,4 @@
-"""The predictor whose excess risk is asked for, and whether the class holds it."""
+"""Read the predictor whose excess risk is asked for, and check that it belongs to the class."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -38,9 +38,11 @@ _TRIED_POINTS, _TRIED_SECONDS = 12, 2
 
 @dataclass(frozen=True)
 class Chosen:
+    """The predictor whose excess risk is asked for."""
+
     formula: sp.Expr
-    is_member: bool  # proved so
-    data: Any  # for the result's problem
+    is_member: bool  # True only if membership was proved
+    data: Any  # the predictor as the result's problem records it
 
 
 def formula_in(result: Result) -> sp.Expr:
@@ -59,6 +61,7 @@ def constants_of(predictor: Any) -> Constants:
 
 
 def chosen(world: World, predictor: Any, is_member: bool) -> Chosen:
+    """Read a predictor given as a formula or as parameters. Raises if it is proved not to be in the class."""
     hypotheses, setting = world.family.hypotheses, world.setting
     if isinstance(predictor, Mapping):
         if not isinstance(hypotheses, HypothesisClass):
@@ -85,7 +88,10 @@ def chosen(world: World, predictor: Any, is_member: bool) -> Chosen:
 
 
 def _as_condition(predictor: Any, classifier: Classifier) -> Any:
-    """Where it gives the high output, if it is a choice between the two, as the formula of a fit is."""
+    """Convert a Piecewise in the class's two outputs to the condition under which it gives the high one.
+
+    A fitted classifier's formula has that form. Any other predictor is returned unchanged.
+    """
     if (
         not isinstance(predictor, sp.Piecewise)
         or len(predictor.args) != 2
@@ -97,7 +103,7 @@ def _as_condition(predictor: Any, classifier: Classifier) -> Any:
 
 
 def _with_outputs(classifier: Classifier, formula: sp.Expr, is_condition: bool, facts: Facts) -> sp.Expr:
-    """A condition takes the outputs of the class. Any other formula must have them already."""
+    """Give a condition the class's two outputs. Any other formula must have those outputs already."""
     if formula in classifier.outputs and not is_condition:
         return formula
     own = as_classifier(formula, (), (), (), facts)
@@ -108,7 +114,7 @@ def _with_outputs(classifier: Classifier, formula: sp.Expr, is_condition: bool, 
 
 
 def weights_of(case: Case, formula: sp.Expr) -> tuple[Vector, bool] | None:
-    """Weights that give the formula term by term, and whether they are the only ones."""
+    """The weights at which the case equals the formula term by term, and whether they are unique."""
     assert case.linear_form
     features, offset = case.linear_form
     columns: list[dict[sp.Expr, sp.Expr]] = []
@@ -145,7 +151,10 @@ def _holds(world: World, case: Case, formula: sp.Expr) -> bool | None:
 
 
 def _is_refuted(world: World, formula: sp.Expr) -> bool:
-    """A member of the class can be fitted exactly on any points, so a few of the support may rule one out."""
+    """Whether a few points of the support prove that the formula is not in the class.
+
+    If it were, the class could fit its values at those points with zero cost.
+    """
     population, outputs = world.population, world.family.classifier
     if world.setting.symbols:
         return False

@@ -14,7 +14,7 @@ _READABLE_IRRATIONALS = 4
 
 
 def quadratic_of(task: Task, case: Case) -> Quadratic | None:
-    """None where floats should take over."""
+    """The sum of squared errors as a Quadratic, or None if a floating-point method should be used."""
     assert case.linear_form
     features, offset = case.linear_form
     formulas = (*features, TARGET - offset)

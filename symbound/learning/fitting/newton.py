@@ -1,4 +1,4 @@
-"""A barrier method in floats. It only proposes weights and slopes; nothing is certified by it."""
+"""A barrier method in floats. It only proposes weights and slopes, and certifies nothing."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ class Barrier:
     start: Floats
     flat: Floats
     curved: Sequence[tuple[slice, Curved]]
-    endless: Sequence[int]  # the shares of rays, which the barrier must not push up without end
+    endless: Sequence[int]  # indices in z of the rays' coefficients, which must not grow forever
 
     def slacks(self, z: Floats) -> Floats:
         return np.asarray(self.flat @ np.append(z, 1))
@@ -68,6 +68,8 @@ class Barrier:
 
 @dataclass(frozen=True)
 class Stage:
+    """The approximate minimiser for one value of `blur`, which scales the smoothing and the barrier."""
+
     z: Floats
     weights: Floats
     slopes: Floats  # of the cost at each point
@@ -78,12 +80,12 @@ class Stage:
 def stages(
     loss: Loss, features: Floats, offsets: Floats, ridge: Floats, barrier: Barrier, deadline: Deadline
 ) -> Iterator[Stage]:
-    """Minimisers of Σ loss(features·w + offsets) + Σ ridge·w², ever less blurred and nearer to the edge."""
+    """Yield minimisers of Σ loss(features·w + offsets) + Σ ridge·w², with ever less smoothing and barrier."""
     moved, base = features @ barrier.lift, features @ barrier.origin + offsets
     z, is_smooth = barrier.start, not (loss.has_kink or len(barrier.flat) or barrier.curved)
     with np.errstate(all="ignore"):
         first = float(np.abs(loss.smoothed(moved @ z + base, 1e-300)[0]).mean())
-    first = first if first > 1e-250 else 1.0  # a start that fits exactly gives no scale, but only the blur
+    first = first if first > 1e-250 else 1.0  # a start with zero cost gives no scale for the blur
 
     def objective(z: Floats, blur: float) -> float:
         weights = barrier.origin + barrier.lift @ z
@@ -119,7 +121,10 @@ def stages(
 
 
 def _newton_step(root: Floats, gradient: Floats) -> Floats:
-    """Through the root of the Hessian, which is far better conditioned. Flat directions are left alone."""
+    """The Newton step, from a square root of the Hessian, which is far better conditioned.
+
+    The step is zero along flat directions.
+    """
     lengths = np.sqrt((root * root).sum(axis=0))
     if not len(gradient) or not np.isfinite(lengths).all():
         return np.zeros(len(gradient))

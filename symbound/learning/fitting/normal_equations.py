@@ -54,13 +54,15 @@ _MOMENT, _SQUARE = (nt.Product(Transposed(left), _LABELS) for left in (_DESIGN, 
 
 @dataclass(frozen=True)
 class Solution:
+    """A solved least-squares problem, which can write its derivation."""
+
     task: Task
     case: Case
     quadratic: Quadratic  # with the ridge
     found: Minimum
 
     def write(self, proof: Proof) -> None:
-        """Takes a proof that stands at the least objective to its value."""
+        """Add the steps that compute the least value of the objective."""
         self._matrix_form(proof)
         if self.found.how == "free":
             self._normal_equations(proof)
@@ -76,7 +78,7 @@ class Solution:
 
     @property
     def _explained(self) -> tuple[sp.Expr, ...]:
-        """The factors of what the fit takes off the squares of the labels."""
+        """The factors of ŵᵀXᵀy, the part of yᵀy that the fit explains."""
         return Transposed(self._best), Transposed(_DESIGN), _LABELS
 
     @property
@@ -113,7 +115,7 @@ class Solution:
         return list(map(self.task.setting.shown, values))
 
     def _values(self) -> list[Equation]:
-        """Of the two sides of the normal equations, and of the best weights."""
+        """Equations that give the two sides of the normal equations, and the best weights."""
         shown = matrix(list(map(self._like_data, self.quadratic.gram)))
         sides = [Equation(self._gram, shown)] if shown else []
         sides.append(Equation(_MOMENT, vector(self._like_data(self.quadratic.moment))))
@@ -161,7 +163,7 @@ class Solution:
         proof.equals(self._mean(left), NORMAL_EQUATIONS, reason, checked=checked, equations=self._values())
 
     def _two_terms(self, proof: Proof) -> None:
-        """Plain numbers are shown before they are subtracted."""
+        """Add the steps that evaluate yᵀy - ŵᵀXᵀy. Rational terms are shown before they are subtracted."""
         square, reason = self.quadratic.square, say("Put in the weights.")
         (explained,) = times([self.quadratic.moment], self.found.point)
         if not square.is_Rational or not explained.is_Rational:

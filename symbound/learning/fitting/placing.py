@@ -1,4 +1,4 @@
-"""Parameters that put the boundaries of a classifier between given runs of points on a line."""
+"""Find parameters that put a classifier's boundaries between given runs of points on a line."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,10 @@ _PLACE = sp.Dummy(real=True)
 
 
 def boundaries(branch: Branch, family: LineFamily) -> tuple[sp.Basic, dict[sp.Symbol, sp.Expr]] | None:
-    """The condition at a place along the feature, and the place at which each parameter changes it."""
+    """The condition as a function of the feature's value, and the boundary that each parameter sets.
+
+    Returns None unless each comparison is affine in the feature and exactly one parameter.
+    """
     along, cuts = {}, {}
     for comparison in comparisons_in(branch.condition):
         relation = Relation.of(comparison)
@@ -38,7 +41,10 @@ def parameters_for(
     start: int,
     deadline: Deadline,
 ) -> Point | None:
-    """That give the runs alternating labels. Boundaries lie between runs, so one point speaks for a run."""
+    """Find parameters that give the runs alternating labels, beginning with `start`.
+
+    Boundaries lie between runs, so it is enough to check one point of each run.
+    """
     import z3  # which is slow to import
 
     from symbound.numerics.solver import Query

@@ -31,7 +31,7 @@ _MOMENT, _LABEL = sp.symbols("b y")
 
 
 def projection(world: World, case: Case, proof: Proof) -> Best | None:
-    """None where a curved set leaves no closed form."""
+    """Project y onto the features, and add the steps. None if a curved set leaves no closed form."""
     quadratic = _second_moments(world, case)
     if (found := minimum(quadratic, case.sets, world.setting.knowledge)) is None:
         return None

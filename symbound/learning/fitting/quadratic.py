@@ -27,7 +27,7 @@ class Quadratic:
 
     @classmethod
     def of(cls, products: Sequence[Vector]) -> "Quadratic":
-        """From the inner products of the features and the target, which comes last."""
+        """Build from the matrix of inner products of the features and the target, which comes last."""
         *rows, last = products
         return cls([row[:-1] for row in rows], last[:-1], last[-1])
 
@@ -54,7 +54,7 @@ class Minimum:
 
 
 def minimum(quadratic: Quadratic, sets: Sequence[Shape], knowledge: Knowledge) -> Minimum | None:
-    """None where a curved set leaves no closed form."""
+    """Minimise the quadratic over the sets. Returns None if a curved set leaves no closed form."""
     some, null, pivots = mx.solutions(quadratic.gram, quadratic.moment)
     if not mx.is_rational(quadratic.gram):
         _require_rank(mx.determinant([[quadratic.gram[j][k] for k in pivots] for j in pivots]), knowledge)
@@ -72,7 +72,7 @@ def minimum(quadratic: Quadratic, sets: Sequence[Shape], knowledge: Knowledge) -
 
 
 def _require_rank(minor: sp.Expr, knowledge: Knowledge) -> None:
-    """Where this minor of the Gram matrix is not zero, the rank is the generic one."""
+    """Check or assume that this minor of the Gram matrix is nonzero, so that the rank is the generic one."""
     if minor.is_number and not knowledge.facts.positive(minor):
         raise UndecidedError(
             "The rank hinges on an identity among irrational numbers. Drop a repeated feature."
@@ -89,7 +89,7 @@ def _require_rank(minor: sp.Expr, knowledge: Knowledge) -> None:
 
 
 def _projection(quadratic: Quadratic, sets: Sequence[Shape], free: Vector, facts: Facts) -> Vector | None:
-    """With orthogonal features of equal length, the best point of a round ball is the nearest one."""
+    """Project the free minimiser onto a Euclidean ball. None unless the Gram matrix is a multiple of I."""
     ball, scale = sets[0], quadratic.gram[0][0]
     is_round = isinstance(ball, Ball) and ball.is_euclidean and len(set(ball.scales)) == 1
     is_even = all(a == scale * int(j == k) for j, row in enumerate(quadratic.gram) for k, a in enumerate(row))
@@ -104,9 +104,10 @@ def _projection(quadratic: Quadratic, sets: Sequence[Shape], free: Vector, facts
 
 
 def _active_set(quadratic: Quadratic, generators: Sequence[Generator], facts: Facts) -> Vector:
-    """Wolfe's method. The point is a mixture of corners and rays, which the steepest one joins in each round.
+    """Minimise over the polyhedra by Wolfe's active-set method.
 
-    The value falls in each round and the point is the minimum over a face, so no face comes up twice.
+    The point is a mixture of corners and rays, and each round adds the one of steepest descent. The value
+    falls in each round and the point is the minimum over a face, so no face comes up twice.
     """
     mixture = dict.fromkeys({g.block: g for g in generators if not g.is_ray}.values(), sp.S.One)
     while True:
@@ -121,7 +122,7 @@ def _active_set(quadratic: Quadratic, generators: Sequence[Generator], facts: Fa
         falling = [each for each, slope in slopes.items() if facts.signs(slope) == {-1}]
         if not falling:
             for slope in (slope for slope in slopes.values() if not facts.nonnegative(slope)):
-                facts.sign(slope)  # which refuses
+                facts.sign(slope)  # raises, since the sign is undecided
             return point
         is_numeric = all(slopes[each].is_Rational for each in falling)
         mixture[min(falling, key=slopes.__getitem__) if is_numeric else falling[0]] = sp.S.Zero

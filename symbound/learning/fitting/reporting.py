@@ -1,4 +1,4 @@
-"""A fitted predictor as a formula for the caller, and in words."""
+"""Report a fitted predictor, as a formula for the caller and in words."""
 
 from collections.abc import Collection, Sequence
 
@@ -34,7 +34,7 @@ def _plain_inputs(setting: Setting) -> dict[sp.Expr, sp.Symbol]:
 
 
 def in_plain_inputs(formula: sp.Expr, setting: Setting) -> sp.Expr:
-    """Sums over the sample keep their x_i."""
+    """Rename the point's coordinates to x, or x1, x2, ... Sums over the sample keep their x_i."""
     inputs = _plain_inputs(setting)
     if clash := setting.symbols.keys() & {x.name for x in inputs.values()}:
         raise InputError(
@@ -61,7 +61,7 @@ def written_formula(name: sp.Expr, formula: sp.Expr, setting: Setting) -> sp.Exp
 
 
 def _written_predictor(task: Task, fit: Fit) -> sp.Expr:
-    """With the terms of a linear formula in the order of its parameters."""
+    """The fitted predictor for display, with linear terms in the order of their parameters."""
     assert fit.formula is not None
     if not fit.case or not fit.case.sets or not fit.case.linear_form:
         return written_formula(FITTED, fit.formula, task.setting)
@@ -82,7 +82,7 @@ def _weighted_sum(weights: Sequence[sp.Expr], features: Sequence[sp.Expr]) -> sp
 
 
 def _solved(condition: sp.Basic, setting: Setting) -> sp.Basic:
-    """x ≥ 2 in the place of x - 2 ≥ 0."""
+    """Move constants to the right for display: x - 2 ≥ 0 becomes x ≥ 2."""
     if not condition.is_Relational:
         parts = [_solved(part, setting) for part in sp.ordered(condition.args)]
         return (

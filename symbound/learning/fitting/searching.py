@@ -1,4 +1,4 @@
-"""Parameters that enter in any way, and any typed cost: the least cost is enclosed by branch and bound."""
+"""Enclose the least cost by branch and bound, for nonlinear classes and any cost given as a formula."""
 
 from dataclasses import replace
 
@@ -72,7 +72,7 @@ def searched_fit(task: Task, case: Case, proof: Proof) -> Fit:
 def _shortened(
     task: Task, case: Case, point: dict[sp.Symbol, sp.Expr], value: sp.Expr
 ) -> tuple[dict[sp.Symbol, sp.Expr], sp.Expr]:
-    """Short decimals, if they are allowed and hardly worse."""
+    """Round the parameters to short decimals, if those are allowed and cost hardly more."""
     for digits in (2, 5, 9):
         short = {w: from_python(round(float(v), digits)) for w, v in point.items()}
         if holds_point(case.sets, tuple(short.values()), task.setting.facts):

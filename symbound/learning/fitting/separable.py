@@ -1,4 +1,4 @@
-"""Parameters of a linear classifier that give one wanted labeling, found without listing the others."""
+"""Find a linear classifier with a given labeling by linear programming, without listing the others."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,10 @@ from symbound.numerics.interrupts import interruptible
 
 
 def separating(task: Task, classifier: Classifier, gains: Sequence[int]) -> Point | None:
-    """The condition is to hold just where the gain is negative. None says only that nothing was found."""
+    """Find parameters for which the condition holds exactly at the points whose gain is negative.
+
+    None means that none were found, not that none exist.
+    """
     from scipy.optimize import linprog
 
     condition, parameters = classifier.condition, classifier.parameters

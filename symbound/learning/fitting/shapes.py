@@ -1,4 +1,4 @@
-"""What fitting asks of parameter sets: their corners and rays, and whether they hold a point."""
+"""Geometry of parameter sets for fitting: their corners and rays, and whether they contain a point."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -24,18 +24,19 @@ class Generator:
 
 
 def is_polyhedral(shape: Shape) -> bool:
-    """Whether its closure is the hull of its corners plus the cone of its rays."""
+    """Whether the set's closure is the convex hull of its corners plus the cone of its rays."""
     if isinstance(shape, Ball):
         return bool(shape.p == 1 and shape.operator != "=")
     return isinstance(shape, Interval | FiniteSet)
 
 
 def is_free(shape: Shape) -> bool:
+    """Whether the set is the whole real line."""
     return isinstance(shape, Interval) and len(shape.rays) == 2
 
 
 def spans_of(sets: Sequence[Shape]) -> Iterator[tuple[Shape, slice]]:
-    """Each set with the place of its parameters among all of them."""
+    """Yield each set with the slice of the parameter vector that it constrains."""
     start = 0
     for each in sets:
         yield each, slice(start, start + len(each.symbols))
@@ -43,12 +44,15 @@ def spans_of(sets: Sequence[Shape]) -> Iterator[tuple[Shape, slice]]:
 
 
 def padded(vector: Vector, place: slice, size: int) -> Vector:
-    """From the parameters of one set to all of them, with zeros for the others."""
+    """Extend a vector over one set's parameters to all parameters, with zeros."""
     return (*[sp.S.Zero] * place.start, *vector, *[sp.S.Zero] * (size - place.stop))
 
 
 def generators_of(sets: Sequence[Shape]) -> tuple[list[Generator], bool]:
-    """A set that is no polyhedron is widened to all of its space. The flag says that none was."""
+    """The corners and rays of the sets, and whether all the sets are polyhedra.
+
+    A set that is not a polyhedron is replaced by its whole space.
+    """
     size, found = sum(len(each.symbols) for each in sets), []
     for block, (each, place) in enumerate(spans_of(sets)):
         width = len(each.symbols)
@@ -63,7 +67,7 @@ def generators_of(sets: Sequence[Shape]) -> tuple[list[Generator], bool]:
 
 
 def holds_point(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | None:
-    """None where that depends on symbols, or a set was given by its corners."""
+    """Whether the sets contain the point. None if symbols decide that, or a set has only corners."""
     verdicts: set[bool | None] = set()
     for each, place in spans_of(sets):
         if isinstance(each, Interval):
@@ -75,14 +79,14 @@ def holds_point(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | No
 
 
 def conditions_for(sets: Sequence[Shape], point: Vector) -> Iterator[sp.Basic]:
-    """What the sets ask of the point. A set that was given by its corners adds nothing."""
+    """Yield the sets' constraints at the point. A set that was given by its corners has none."""
     for each, place in spans_of(sets):
         values = dict(zip(each.symbols, point[place]))
         yield from (substitute(condition, values) for condition in each.constraints)
 
 
 def holds_limit(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | None:
-    """For a point that is known to lie in the closure."""
+    """Whether the sets contain a point that is known to lie in their closure."""
     verdicts = {
         holds_point([each], point[place], facts)
         for each, place in spans_of(sets)
@@ -92,7 +96,7 @@ def holds_limit(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | No
 
 
 def holds_mixture(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool:
-    """For a point that is known to be a mixture of the corners and rays of each polyhedron."""
+    """Whether the sets contain a point that is known to mix the corners and rays of each polyhedron."""
     round_ones = (
         holds_point([each], point[at], facts) for each, at in spans_of(sets) if not is_polyhedral(each)
     )

@@ -40,7 +40,7 @@ def over_class(body: sp.Expr) -> sp.Expr:
 
 
 def over_parameters(task: Task, case: Case) -> sp.Expr:
-    """The objective as a function of the parameters, to be minimised."""
+    """The notation for the minimum of the objective over the parameters."""
     squares = nt.terms(*(nt.Power(case.pinned.get(w, w), 2) for w in case.penalised))
     prediction, over = in_order(case), nt.Listing(*case.parameters)
     if len(case.parameters) > _SHOWN_COLUMNS:
@@ -59,7 +59,7 @@ def in_order(case: Case) -> sp.Expr:
 
 
 def readable(value: sp.Expr) -> sp.Expr:
-    """A long fraction as a decimal, and a symbolic sum over its denominator."""
+    """Format a value: a long fraction as a decimal, and a symbolic sum over its denominator."""
     if value.is_Rational:
         return nt.Decimal(value) if value.q > 9_999 else value
     if value.has(sp.Sum) and not isinstance(value, sp.Sum | nt.Notation):  # brackets show where each sum ends
@@ -68,7 +68,7 @@ def readable(value: sp.Expr) -> sp.Expr:
 
 
 def in_one_form(values: Iterable[sp.Expr]) -> list[sp.Expr]:
-    """Readable, and with no fraction beside a decimal."""
+    """Format values alike: if one is shown as a decimal, so are all the fractions."""
     shown = [value if isinstance(value, nt.Decimal) else readable(value) for value in values]
     if not any(isinstance(each, nt.Decimal) for each in shown):
         return shown
@@ -76,7 +76,7 @@ def in_one_form(values: Iterable[sp.Expr]) -> list[sp.Expr]:
 
 
 def written_weights(case: Case) -> sp.Expr:
-    """The vector of the parameters, with its name."""
+    """The notation for the parameter vector, such as θ = (w, b)."""
     is_named = [w.name for w in case.parameters] == [case.weights.name]
     return case.weights if is_named else nt.Chain(case.weights, "=", nt.row(case.parameters))
 
@@ -87,7 +87,10 @@ def written_point(point: Mapping[sp.Symbol, sp.Expr]) -> sp.Expr:
 
 
 def written_choice(name: sp.Expr, family: Family, point: Point) -> sp.Expr:
-    """Which hypothesis `name` is. In a union of classifiers, only the parameters of its own member count."""
+    """The parameter values that identify the hypothesis `name`, for display.
+
+    In a union of classifiers, only the chosen member and its parameters are shown.
+    """
     for member in family.members:
         if member.picked_by.items() <= point.items():
             own = written_point({w: point[w] for w in member.parameters})
@@ -100,7 +103,7 @@ def vector(values: Sequence[sp.Expr]) -> sp.Expr:
 
 
 def matrix(rows: Sequence[Sequence[sp.Expr]]) -> sp.Expr | None:
-    """None where it would not fit on a page."""
+    """Format a matrix, or return None if it would not fit on a page."""
     if len(rows) > SHOWN_ROWS or len(rows[0]) > _SHOWN_COLUMNS:
         return None
     cells = iter(in_one_form(value for row in rows for value in row))

@@ -1,4 +1,4 @@
-"""Which method fits which class."""
+"""Choose and run the fitting method that suits a class and a cost."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -51,7 +51,7 @@ BEST_CASE = Lemma(
 
 
 def solve(task: Task) -> tuple[Fit, Proof]:
-    """The proof ends at the least value of the objective."""
+    """Fit the task. Returns the fit, and a proof that ends at the least value of the objective."""
     family = task.family
     if task.ridge != 0 and not family.cases:
         raise InputError("ridge needs real-valued predictions from a formula with weights. Leave it out.")

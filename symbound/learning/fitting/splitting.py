@@ -1,4 +1,4 @@
-"""The steps that split the excess risk into its two errors."""
+"""The steps that split the excess risk into approximation error and estimation error."""
 
 import sympy as sp
 
@@ -37,7 +37,7 @@ _ESTIMATION = nt.Terms(_OWN, nt.Product(-1, LEAST))
 
 
 def excess(approximation: sp.Expr, estimation: sp.Expr, is_member: bool) -> tuple[Step, Step]:
-    """The step that splits it, and the one that adds the values of the two errors."""
+    """The step that splits the excess risk, and the step that adds the values of the two errors."""
     proof = Proof(nt.Terms(_OWN, nt.Product(-1, _OPTIMAL)))
     reason = say(
         "Add and subtract the least cost in the class. The first bracket is the approximation error, which "

@@ -1,4 +1,4 @@
-"""Least squares for a class that is linear in its parameters, exactly."""
+"""Exact least squares for a class that is linear in its parameters."""
 
 import sympy as sp
 
@@ -22,7 +22,7 @@ from symbound.numerics.facts import Facts
 
 
 def least_squares(task: Task, case: Case, proof: Proof) -> Fit | None:
-    """None where there is no closed form."""
+    """Fit the case exactly and add the steps, or return None if there is no closed form."""
     errors = quadratic_of(task, case)
     if errors is None:
         return None

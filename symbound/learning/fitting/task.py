@@ -42,14 +42,16 @@ _SHORT_NAME = re.compile(r"(?![ny]$)[A-Za-z](_?[0-9]+)?")
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    """A fitting problem on the points of the sample that `rows` selects."""
+
     family: Family
     setting: Setting
     cost: Cost
     coding: Coding
     ridge: sp.Expr
     effort: Effort
-    rows: Sequence[int]  # the points that count; none for a sample of symbolic size
-    all_labels: Sequence[Outcome]  # of a classification; other labels are read when they are needed
+    rows: Sequence[int]  # the indices of the points to fit; empty for a sample of symbolic size
+    all_labels: Sequence[Outcome]  # only for classification; other labels are read on demand
 
     def on(self, rows: Sequence[int]) -> "Task":
         return replace(self, rows=rows)
@@ -71,17 +73,17 @@ class Task:
         return Bounds(everywhere.low[rows], everywhere.high[rows])
 
     def has_symbols(self, *formulas: sp.Basic) -> bool:
-        """Whether these formulas hold constants once the data are put in."""
+        """Whether these formulas contain symbolic constants once the data are substituted."""
         together = sp.Tuple(*formulas)
         grids = {self.setting.stored(variable)[0] for variable in together.atoms(sp.Indexed)}
         return together.has(*self.setting.symbols.values()) or any(grid.names() - {"pi"} for grid in grids)
 
     def ridges(self, case: Case) -> Vector:
-        """What multiplies the square of each parameter, beside the sum of the costs."""
+        """The coefficient of each squared parameter in n times the objective."""
         return tuple(self.size * self.ridge * int(w in case.penalised) for w in case.parameters)
 
     def fixed_penalty(self, case: Case) -> sp.Expr:
-        """What the ridge adds for the parameters that the case pins."""
+        """The ridge penalty of the parameters that the case fixes."""
         return self.ridge * case.penalty(dict.fromkeys(case.parameters, sp.S.Zero))
 
     def givens(self) -> list[Given]:
@@ -99,7 +101,7 @@ def default_cost(classes: Sequence[FunctionClass], sample: Sample | None, cost: 
 
 
 def with_labels(sample: Sample) -> Sample:
-    """Points that are only names get labels that are only names."""
+    """Give an unlabelled sample of arbitrary symbolic points the symbolic labels y1, y2, ..."""
     if sample._labels is not None or not sample._is_arbitrary:
         return sample
     return sample._with(labels=[f"y{i}" for i in range(1, (sample.size or 0) + 1)])
@@ -114,7 +116,10 @@ def pose(
     penalises_bias: bool = False,
     known: Constants | None = None,
 ) -> Task:
-    """`known` are the constants of a question that this fit is a part of."""
+    """Check the arguments of a fit, recode the labels, and build the Task.
+
+    `known` are the constants of a larger question, if this fit is part of one.
+    """
     if effort.method == "monte-carlo":
         raise InputError("A fit involves no sampling. Choose the method 'auto', 'exact' or 'enclosure'.")
     if isinstance(ridge, bool) or not isinstance(penalises_bias, bool):
@@ -147,7 +152,10 @@ def pose(
 
 
 def _names_among(labels: set[Outcome], declared: Constants, cost: Cost) -> set[str]:
-    """A label may be a formula in declared constants, or in short names such as a and y1, but no word."""
+    """The names used in labels that are given as text. Raises if a label is a word and not a formula.
+
+    A formula may use declared constants, and short names such as a and y1.
+    """
     names: set[str] = set()
     for label in (label for label in labels if isinstance(label, str)):
         try:

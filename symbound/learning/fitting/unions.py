@@ -1,4 +1,4 @@
-"""Which member of a union of classifiers a choice of the parameters picks."""
+"""Identify the member of a union of classifiers that given parameter values select."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -15,13 +15,14 @@ from symbound.model.statement import Named
 class UnionMember:
     name: sp.Expr
     parameters: tuple[sp.Symbol, ...]
-    picked_by: Point  # its number in each union that holds it
+    picked_by: Point  # its index in each union that contains it
 
 
 def members_of(named: Named, classifier: Classifier, sizes: Iterable[int]) -> tuple[UnionMember, ...]:
-    """`sizes` counts the parameters of each typed class. Without a union, there are no members.
+    """The members of the unions in a class, or none if it has no union.
 
-    The parameters of a union are one that numbers its members, and then those of each member in turn.
+    `sizes` counts the parameters of each class that was typed as a formula. A union's parameters are an index
+    that selects a member, followed by the parameters of each member in turn.
     """
     parameters, counts = iter(classifier.parameters), iter(sizes)
 

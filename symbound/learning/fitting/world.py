@@ -1,4 +1,4 @@
-"""A class and a cost under a distribution, and the expected cost of one formula there."""
+"""A class and a cost under a distribution, and the expected cost of a formula in that setting."""
 
 from dataclasses import dataclass, field, replace
 
@@ -31,7 +31,7 @@ from symbound.numerics.polyhedra import Vector
 
 @dataclass(frozen=True)
 class Best:
-    """The best hypothesis under the distribution. Its expected cost is where the proof ends."""
+    """The best hypothesis under the distribution. Its expected cost is the last value of the proof."""
 
     formula: sp.Expr | None
     point: Point = field(default_factory=dict)
@@ -41,12 +41,14 @@ class Best:
 
 @dataclass(frozen=True)
 class World:
+    """A class, a cost and a distribution, in the symbols of one question."""
+
     population: Population
     family: Family
-    cost: Cost  # for the labels as they are read
+    cost: Cost  # for the labels after coding
     coding: Coding
     effort: Effort
-    stated: str | None  # what the class and the predictor say of the constants
+    stated: str | None  # the constants as the class and the predictor declare them
 
     @classmethod
     def of(
@@ -83,19 +85,20 @@ class World:
         return self.setting.coordinates(len(self.population.joint.inputs))
 
     def drawn(self, formula: sp.Expr) -> sp.Expr:
-        """With the distribution's variables for the point."""
+        """Rewrite a formula in the class's inputs in terms of the distribution's variables."""
         return renamed(formula, dict(zip(self.inputs, self.population.joint.inputs)))
 
     def adopted(self, formula: sp.Basic) -> sp.Basic:
-        """From the symbols of another result, by their names."""
+        """Rewrite a formula from another result in this question's symbols, matching them by name."""
         known = {**self.setting.symbols, "x": self.population.joint.inputs[0]}
         return renamed(formula, {symbol: known.get(symbol.name, symbol) for symbol in formula.free_symbols})
 
     def price(self, prediction: sp.Expr, label: Outcome) -> sp.Expr:
+        """The cost of a prediction for one label, which is given before coding."""
         return self.cost._at(prediction, self.coding.get(label, label), self.setting.symbols)
 
     def charge(self, prediction: sp.Expr) -> sp.Expr:
-        """The cost as a formula in the distribution's variables."""
+        """The cost of a prediction, as a formula in the distribution's variables."""
         prediction = self.drawn(prediction)
         if isinstance(prediction, sp.Piecewise):
             return sp.Piecewise(*((self.charge(value), condition) for value, condition in prediction.args))
@@ -107,7 +110,7 @@ class World:
         return formula
 
     def write_cost(self, formula: sp.Expr, proof: Proof) -> None:
-        """Takes a proof that stands at the expected cost of the formula to its value."""
+        """Add the steps that compute the expected cost of the formula."""
         if rows := self.population.rows:
             at = {
                 x: decided(substitute(formula, dict(zip(self.inputs, x))), self.population.facts)
@@ -126,6 +129,6 @@ class World:
         self.population.average(proof, charge, replace(self.effort, method="enclosure"))
 
     def cost_of(self, formula: sp.Expr) -> sp.Expr:
-        """A plain value, or a `Within`."""
+        """The expected cost of the formula, as an exact value or a `Within`."""
         self.write_cost(formula, proof := Proof(sp.Dummy()))
         return proof.current if isinstance(proof.current, nt.Within) else nt.plain(proof.current)
