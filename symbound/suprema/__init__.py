@@ -1,1 +1,1 @@
-"""The best hypothesis for given signs."""
+"""The supremum of Σ σ_i f(x_i) over a class, and the hypothesis that attains it, for given signs."""

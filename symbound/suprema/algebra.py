@@ -1,4 +1,4 @@
-"""From any class to its score: sums, multiples, unions and hulls, down to the declared classes."""
+"""Reduce any class to its score, through its sums, multiples, unions and hulls."""
 
 import sympy as sp
 
@@ -53,7 +53,7 @@ CLASS = nt.Script("F")
 
 
 def reduce_class(work: Work, hypotheses: FunctionClass) -> Score:
-    """Records the rewrites that lead from the supremum over CLASS to the score."""
+    """Return the score of a class, and record the rewrites that lead to it from the supremum over CLASS."""
     named = name_classes(hypotheses, CLASS)
     score = _reduce(work, work.over_class(CLASS), named, sp.S.One)
     if named.parts:

@@ -31,7 +31,10 @@ from symbound.suprema.scores import Best, Fixed, Formula, Score
 
 @dataclass(frozen=True, eq=False)
 class Unconstrained(Score):
-    """Each group of equal points gets its own value in the span; `weights` multiply the predictions."""
+    """The score of all functions into `span`: each group of equal points gets its own value.
+
+    `weights` multiply the predictions.
+    """
 
     span: Interval
     groups: list[list[int]]
@@ -85,6 +88,7 @@ class Unconstrained(Score):
 
 
 def _distinct_points(setting: Setting) -> sp.Expr:
+    """Return the assumption that the points are distinct. Refuse a support with too few points."""
     if setting.sample and setting.sample._dimension_names and not setting.sample.dimension:
         setting = Setting(single("0"), setting.sample._with(dimension=3), more=setting.constants)  # for any d
     require_room(setting, Declared(setting).point.items, "points")

@@ -36,7 +36,7 @@ _NEEDS_DIMENSION = (
 
 @dataclass(frozen=True)
 class _Whole:
-    """A vector of parameters that enters as scale·dot(w, x)."""
+    """A whole vector w of parameters, which enters the formula as scale·dot(w, x)."""
 
     name: str
     set: ParameterSet
@@ -66,6 +66,7 @@ def reduce_in_any_dimension(
 def _probe(
     declaration: Declaration, setting: Setting, dimension: int, factor: sp.Expr
 ) -> tuple[Instance, list[_Whole], Linearised]:
+    """Split the class, in one numeric dimension, into its parameter vectors and the scalar rest."""
     if declaration.names_coordinates:
         raise UnsupportedError(_NEEDS_DIMENSION)
     assumed = len(setting.knowledge.assumed)
@@ -103,6 +104,7 @@ def _whole(name: str, vector: Vector, found: Linearised, inputs: Vector) -> _Who
 
 
 def _summary(wholes: list[_Whole], rest: Linearised, setting: Setting) -> list[object]:
+    """Return what must agree between two dimensions for the formula to be accepted in all."""
     v = sp.Symbol("v")
     forms = [
         (whole.scale, whole.set.in_any_dimension(v, v, COORDINATE, setting.dimension)) for whole in wholes

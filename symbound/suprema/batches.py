@@ -1,4 +1,4 @@
-"""What a score needs to bound its supremum for a block of sign vectors at once."""
+"""The data, in floats, that a score needs to enclose its supremum for many sign vectors at once."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -57,7 +57,7 @@ class Features:
         return self._lengths[symbols]
 
     def at_points(self, symbols: Sequence[sp.Expr], points: slice) -> Bounds:
-        """A row for each of these points: the signed sums if its sign were 1 and all others 0."""
+        """Return a row for each of these points: what multiplies its sign in each of the signed sums."""
         numbers = np.arange(self.size)[points]
         middle, radius = np.zeros((2, len(symbols), len(numbers)))
         for place, symbol in enumerate(symbols):
@@ -85,11 +85,13 @@ class Features:
 
 @dataclass(frozen=True, eq=False)
 class Batch:
+    """A block of sign vectors, with the features and the accuracy and time allowed for their suprema."""
+
     signs: SignBlock
     features: Features
     tol: float
     atol: float
-    budget: int  # for searches, in numbers
+    budget: int  # how many numbers a search may compute
     deadline: Deadline
 
     @cached_property
@@ -100,7 +102,7 @@ class Batch:
         return replace(self, signs=self.signs.negated())
 
     def sums(self, symbols: Sequence[sp.Expr]) -> Bounds:
-        """A row for each sign vector and a column for each symbol, which may also be 0."""
+        """Enclose the signed sums: a row for each sign vector, a column for each symbol (which may be 0)."""
         middle, radius = np.zeros((len(symbols), len(self.signs))), np.zeros(len(symbols))
         for place, symbol in enumerate(symbols):
             if (k := self.features.columns.get(symbol)) is not None:

@@ -1,4 +1,4 @@
-"""The score of one parameter set."""
+"""The score of a linear class over one parameter set: the set's support function."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -22,9 +22,10 @@ _OPERATIONS_AT_ONCE = 2**23
 
 @dataclass(frozen=True)
 class Block(Score):
-    """The support function of one set, at `v`: a signed sum, or zero, for each of its coordinates.
+    """The support function of one set at `v`, which holds a signed sum, or zero, for each coordinate.
 
-    Where the set's coordinates are not the declared parameters, `recover` turns one into the other.
+    Where the set's coordinates are not the declared parameters, `recover` turns a maximiser into parameter
+    values, and `meanings` gives each coordinate as a formula in the parameters.
     """
 
     set: ParameterSet
@@ -78,7 +79,7 @@ class Block(Score):
 
     @property
     def is_root_of_square(self) -> bool:
-        """Whether the set is Euclidean and lies about 0, so that the score is sqrt(σᵀGσ) for some G."""
+        """Whether the set is Euclidean and centred at 0, so that the score is sqrt(σᵀGσ) for some G."""
         return self.set.is_euclidean and not any(self.set.centre or ())
 
     def normalised(self) -> tuple[sp.Expr, Score]:
@@ -101,7 +102,7 @@ class Block(Score):
         return features.linear_range(self.v, self.set.enclose_support, step)
 
     def reach(self, features: Features) -> Bounds:
-        """For the root of a square, or an interval about 0: the largest prediction at each point."""
+        """Enclose the largest prediction at each point. Needs `is_root_of_square`, or an interval about 0."""
         if self.uses_single_signs:
             return iv.sqrt(Bounds(np.diag(self.set.form_bounds.low), np.diag(self.set.form_bounds.high)))
         if isinstance(self.set, Ball) and set(self.set.scales) == {1}:
@@ -109,7 +110,7 @@ class Block(Score):
         return self.set.enclose_support(features.at_points(self.v, slice(None)))
 
     def gram(self, features: Features) -> Bounds:
-        """For the root of a square: its G."""
+        """Enclose the matrix G for which the score is sqrt(σᵀGσ). Needs `is_root_of_square`."""
         if self.uses_single_signs:
             return self.set.form_bounds
         rows = features.at_points(self.v, slice(None))

@@ -1,4 +1,4 @@
-"""A linear class over a ball that is cut by a box, in any dimension."""
+"""The supremum of a linear class over the intersection of a ball and a box, in any dimension."""
 
 from dataclasses import dataclass
 
@@ -27,7 +27,7 @@ _POINTS_AT_ONCE = 2**12
 
 @dataclass(frozen=True, eq=False)
 class BoxedBall(Score):
-    """The box is measured from the ball's centre, which it holds."""
+    """The score over a ball cut by a box that contains its centre. `low` and `high` are relative to it."""
 
     ball: Ball
     low: Bounds
@@ -37,7 +37,7 @@ class BoxedBall(Score):
 
     @staticmethod
     def parts_of(region: Region, facts: Facts) -> tuple[Ball, Bounds, Bounds] | None:
-        """The ball and the ends of the box, if the region is of this kind."""
+        """Return the ball and the ends of the box, or None if the region is not a ball cut by a box."""
         joint = [c for c in region.constraints if len(c.free_symbols) > 1]
         if len(joint) != 1 or not joint[0].free_symbols <= set(region.symbols):
             return None
@@ -59,6 +59,7 @@ class BoxedBall(Score):
         return ball, low, high
 
     def _solve(self, v: Bounds) -> tuple[Bounds, Floats]:
+        """Enclose the support function at each row of v, and return the feasible points, less the centre."""
         ball, radius, u = self.ball, constant_bounds(self.ball.radius), sp.Dummy(nonnegative=True)
         middle = iv.middle_and_radius(v)[0]
         point, held = clipped_maximiser(

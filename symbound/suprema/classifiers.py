@@ -31,7 +31,10 @@ _H, _H_I = Letter("h"), sp.IndexedBase(Letter("h"))[POINT]
 def reduce_classifier(
     work: Work, before: sp.Expr, name: sp.Expr, classifier: Classifier, factor: sp.Expr
 ) -> Score:
-    """`factor` multiplies the predictions. It may differ between points, but only in its sign."""
+    """Return the score of a classifier, and record the rewrites that lead to it.
+
+    `factor` multiplies the predictions. It may differ between points, but only in its sign.
+    """
     setting, facts = work.setting, work.setting.facts
     low, high = classifier.outputs
     weight = factor * (high - low) / 2
@@ -72,7 +75,7 @@ def reduce_classifier(
 
 
 def _labelings(work: Work, classifier: Classifier) -> Labelings | list[Order] | None:
-    """The list of labelings or, where that would be too long, the orders that stand in for it, if any do."""
+    """List the labelings. If they are too many, return an `Order` for each branch instead, or None."""
     setting, effort, size = work.setting, work.effort, work.setting.count or 0
     orders = None
     if size > limits.CUBE_POINTS and not classifier.requirements:

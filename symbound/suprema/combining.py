@@ -45,7 +45,7 @@ class _Joined(Score):
 
 
 class Added(_Joined):
-    """Parts that are chosen independently, and add up."""
+    """The sum of scores whose functions are chosen independently."""
 
     def value(self, at: At, facts: Facts) -> sp.Expr:
         return sp.Add(*(part.value(at, facts) for part in self.parts))
@@ -87,7 +87,7 @@ class Added(_Joined):
 
 
 class Either(_Joined):
-    """The best of several parts."""
+    """The maximum of several scores, as for a union of classes."""
 
     def value(self, at: At, facts: Facts) -> sp.Expr:
         return facts.maximum([part.value(at, facts) for part in self.parts])
@@ -125,7 +125,10 @@ class Either(_Joined):
 
 
 def _point_by_cases(contenders: list[tuple[sp.Expr, Best]], facts: Facts) -> Point | None:
-    """The point of the one with the largest value. Only scalars of the same parameters can go by cases."""
+    """Return the maximiser of the contender with the largest value, by cases if that is undecided.
+
+    Cases need the same scalar parameters in every contender. Otherwise the result is None.
+    """
     if len(contenders) == 1:
         return contenders[0][1].point
     points = [best.point for _, best in contenders if best.point is not None]
@@ -139,7 +142,7 @@ def _point_by_cases(contenders: list[tuple[sp.Expr, Best]], facts: Facts) -> Poi
 
 @dataclass(frozen=True)
 class Mirrored(Score):
-    """The same supremum for the signs -σ."""
+    """A score evaluated at the opposite signs, -σ."""
 
     original: Score
 

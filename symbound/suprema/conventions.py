@@ -1,4 +1,4 @@
-"""The three definitions of the complexity that books use."""
+"""The three definitions of Rademacher complexity that books use."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ from symbound.errors import InputError
 
 @dataclass(frozen=True)
 class Convention:
+    """A definition of the complexity: its factor numerator/n, and whether it takes an absolute value."""
+
     name: str
     numerator: int
     is_absolute: bool

@@ -53,6 +53,8 @@ ENDPOINTS = Lemma(
 
 @dataclass(frozen=True)
 class _Case:
+    """One case of a supremum: the formula and the parameter sets that remain after the choices so far."""
+
     formula: sp.Expr
     factors: tuple[Factor, ...]
     requirements: tuple[Requirement, ...]
@@ -61,6 +63,7 @@ class _Case:
     point: tuple[tuple[sp.Symbol, sp.Expr], ...] = ()
 
     def replacing(self, factor: Factor, option: Sequence[Factor]) -> "_Case":
+        """Return the case with one factor of the parameter set replaced by others."""
         return replace(
             self,
             constraints=None,
@@ -68,6 +71,7 @@ class _Case:
         )
 
     def pinning(self, factor: Factor, point: Sequence[sp.Expr]) -> "_Case":
+        """Return the case with the parameters of one factor fixed at a point."""
         values = dict(zip(factor.symbols, point))
         return _Case(
             substitute(self.formula, values),
@@ -111,13 +115,17 @@ def _classifier(
     requirements: Sequence[Requirement],
     work: Work,
 ) -> Classifier | None:
-    """A formula in which no parameter moves a boundary is left to the rules for linear classes."""
+    """Return the formula as a classifier, or None.
+
+    A formula in which no parameter moves a boundary is left to the rules for linear classes.
+    """
     if not any(cases.has(*parameters) for cases in formula.atoms(sp.Piecewise)):
         return None
     return as_classifier(formula, parameters, constraints, requirements, work.setting.facts)
 
 
 def declared_domain(declaration: Declaration, instance: Instance) -> tuple[sp.Expr, sp.Expr]:
+    """Return what is written under the supremum: the parameters, and their constraints as typed."""
     names = (instance.renamed.get(name, sp.Symbol(name)) for name in instance.vectors)
     return nt.Listing(*names), written_clauses(declaration.constraints, instance.renamed)
 
@@ -140,7 +148,7 @@ def _supremum(work: Work, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> sp.Ex
 def _reduce(work: Work, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> Score:
     settled = Fixed({}, dict(case.point))
     if case.point and case.constraints is not None:
-        # A weight on a classifier may have gone to one of its ends.
+        # With a weight fixed at an end of its interval, what is left may be a classifier.
         parameters = [symbol for factor in case.factors for symbol in factor.symbols]
         if classifier := _classifier(case.formula, parameters, case.constraints, case.requirements, work):
             name = nt.Script(f"H{sum(rewrite.after.has(nt.Restriction) for rewrite in work.rewrites) + 1}")
@@ -170,7 +178,7 @@ def _reduce(work: Work, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.
 
 
 def _branch_on_stubborn(work: Work, before: sp.Expr, case: _Case, stubborn: list[Part]) -> Score | None:
-    """Split on a parameter that needs only finitely many values, if there is one."""
+    """Split into cases on a parameter of a nonlinear part, if finitely many of its values suffice."""
     for each in (each for part in stubborn for each in part.sets):
         if each.is_finite:
             return _branch_on_elements(work, before, case, each)
@@ -186,7 +194,10 @@ def _branch_on_stubborn(work: Work, before: sp.Expr, case: _Case, stubborn: list
 
 
 def _may_become_exact(part: Part) -> bool:
-    """If not, a split on a linear parameter would only repeat a search that can take it as it is."""
+    """Whether a split into cases may lead to an exact answer for this part.
+
+    If not, splitting on a linear parameter would only repeat a numeric search that can handle it directly.
+    """
     calls = sp.Tuple(*part.terms).atoms(sp.Function, sp.Max, sp.Min)
     is_curved = any(
         call.has(sp.Indexed) and not isinstance(call, sp.Piecewise | sp.Abs | sp.Max | sp.Min)

@@ -1,4 +1,4 @@
-"""A formula must be defined for every parameter value, at every point."""
+"""Check that a formula is defined for every parameter value, at every point."""
 
 from collections.abc import Iterable, Sequence
 
@@ -51,7 +51,7 @@ def check_defined(requirements: Iterable[Requirement], sets: Sequence[Shape], se
 
 
 def _holds_by_intervals(condition: sp.Basic, sets: Sequence[Shape], setting: Setting) -> bool:
-    """Halve the boxes on which it is in doubt, until there are none or too many."""
+    """Whether interval arithmetic proves the condition. Boxes in doubt are halved, up to a limit."""
     involved = [each for each in sets if condition.has(*each.symbols)]
     try:
         landscape, _ = landscape_of(choice(condition, 1, 0), involved, setting, linear=False)
@@ -81,7 +81,10 @@ def _holds_on_box(relation: Relation, box: dict[sp.Symbol, Interval], facts: Fac
 
 
 def check_defined_on(generic: Generic) -> None:
-    """By spans, which need no points. The finer methods above see to what they leave open."""
+    """Check that a class is defined on its domain.
+
+    Outer ranges are tried first, as they need no points. `check_defined` decides what they leave open.
+    """
     setting, instance, domain = generic.setting, generic.instance, generic.domain
     if not isinstance(setting.dimension, int):
         domain.require(generic.requirements(), generic.extent.spans)

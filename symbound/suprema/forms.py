@@ -32,7 +32,7 @@ def negated(form: At) -> Form:
 
 
 def written_not_positive(forms: list[Form]) -> sp.Expr:
-    """The condition that none of the forms is above 0. Two opposite ones make an equation."""
+    """Write the condition that no form is above 0. Two opposite forms give an equation."""
     conditions = []
     for index, form in enumerate(forms):
         opposite = negated(form)

@@ -1,4 +1,4 @@
-"""The Gram matrix of a kernel on the sample, refused if it shows that the formula is no kernel."""
+"""The Gram matrix of a kernel on the sample, with checks that it is symmetric and semidefinite."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -34,12 +34,12 @@ _REFUTED = (
     "This is no kernel: it is not positive semidefinite on some points that can occur. Use another, or "
     "declare a support on which it is one."
 )
-_WIDE = 16  # coordinates
+_WIDE = 16  # the dimension above which sympy is slow on sums over the coordinates
 _TRIED_POINTS = 6
 
 
 class Gram:
-    """`entry` is the kernel at x_i and x_l. The matrices are costly, and made only when they are needed."""
+    """The Gram matrix of a kernel, computed only when needed. `entry` is the kernel at x_i and x_l."""
 
     def __init__(self, declared: KernelClass, setting: Setting) -> None:
         reader = _reader(setting, declared)
@@ -57,13 +57,14 @@ class Gram:
         return self.setting.count is not None and self.setting.count <= limits.EXACT_KERNEL_POINTS
 
     def check_formula(self) -> None:
+        """Check that the formula is symmetric and, if the sample is symbolic, try it on a few points."""
         if sp.expand(self.entry - self.entry.xreplace({POINT: OTHER_POINT, OTHER_POINT: POINT})) != 0:
             raise InputError(_NOT_SYMMETRIC)
         if self.setting.count is None:
             self._check_somewhere()
 
     def _check_somewhere(self) -> None:
-        """A few points of the support refute most formulas that are no kernels."""
+        """Check the Gram matrix of a few points of the support, which refutes most non-kernels."""
         setting = self.setting
         try:
             points = list(islice(_points_in_support(setting), _TRIED_POINTS))
@@ -75,7 +76,7 @@ class Gram:
             raise InputError(_REFUTED)
 
     def check_exactly(self) -> tuple[Prose, ...]:
-        """Returns what was proved."""
+        """Check the exact matrix, and return the premises that this proves."""
         if (verdict := _is_kernel(self.exact, self.setting.facts)) is False:
             raise InputError(rkhs.NOT_A_KERNEL)
         return (say("the Gram matrix is symmetric{}", " and positive semidefinite" if verdict else ""),)
@@ -107,7 +108,10 @@ class Gram:
         return tuple(rows)
 
     def _wide_rows(self, dimension: int) -> list[Vector]:
-        """Both points go in at once, since sympy is slow to build a long sum that still holds symbols."""
+        """Compute the exact rows in a high dimension.
+
+        Both points are substituted at once, since sympy is slow to build a long sum that still has symbols.
+        """
         setting = self.setting
         inputs, others = setting.coordinates(dimension), setting.coordinates(dimension, OTHER_POINT)
         columns = {x: setting.values(x) for x in inputs}
@@ -122,7 +126,7 @@ class Gram:
         return rows
 
     def bounds(self) -> Bounds:
-        """Past the size of an exact check, this is the check."""
+        """Enclose the matrix. If it is too large for the exact check, this also checks it, in floats."""
         return self._in_floats if self.is_numeric and not self.is_small else matrix_bounds(self.exact)
 
     @cached_property
@@ -161,7 +165,10 @@ class Gram:
 
 
 def _is_kernel(matrix: tuple[Vector, ...], facts: Facts) -> bool | None:
-    """With symbols, it can only be refuted: by the diagonal, or by two of the first rows."""
+    """Whether the matrix is positive semidefinite, or None if that is unknown.
+
+    A matrix with symbols can only be refuted: by its diagonal, or by a 2 by 2 minor of its first rows.
+    """
     if all(value.is_number for row in matrix for value in row):
         return is_semidefinite(matrix)
     pairs = combinations(range(min(len(matrix), _TRIED_POINTS)), 2)
@@ -172,7 +179,7 @@ def _is_kernel(matrix: tuple[Vector, ...], facts: Facts) -> bool | None:
 
 
 def _points_in_support(setting: Setting) -> Iterator[tuple[sp.Expr, ...]]:
-    """On the diagonal and on the first two axes. A symbolic dimension may be 2."""
+    """Yield points of the support on the diagonal and the first two axes. A symbolic d counts as 2."""
     declared = setting.sample._support_only() if setting.sample else Sample.symbolic("n")
     dimension = setting.dimension if isinstance(setting.dimension, int) else 2
     if dimension > _WIDE:

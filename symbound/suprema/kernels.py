@@ -1,4 +1,4 @@
-"""The supremum over a ball in the space of a kernel."""
+"""The supremum over a ball in a reproducing kernel Hilbert space."""
 
 from dataclasses import replace
 
@@ -39,7 +39,7 @@ def kernel_given(name: sp.Expr, declared: KernelClass, radius: sp.Expr) -> Given
 
 
 def check_kernel(declared: KernelClass, setting: Setting) -> tuple[sp.Expr, tuple[Prose, ...]]:
-    """An entry of the Gram matrix, and what was checked of the matrix. No sample is too large for this."""
+    """Check a kernel as far as the sample's size allows. Return k(x_i, x_l) and the premises proved."""
     gram = Gram(declared, setting)
     if gram.is_small:
         return gram.entry, gram.check_exactly()

@@ -22,7 +22,7 @@ from symbound.suprema.scores import Best, Score
 
 @dataclass(frozen=True, eq=False)
 class Labelled(Score):
-    """scale·max over the labelings h of Σ σ_i·flip_i·h_i, where flip_i is -1 for the bits of `flips`."""
+    """The score scale·max Σ σ_i·flip_i·h_i over the labelings h. flip_i is -1 at the bits set in `flips`."""
 
     found: Labelings
     scale: sp.Expr
@@ -35,7 +35,7 @@ class Labelled(Score):
         return [mask ^ self.flips for mask in self.found.witnesses]
 
     def _target(self, at: At) -> int | None:
-        """The labeling that would score best, unless the signs are symbols."""
+        """The labeling that would agree with every sign, or None if the signs are symbols."""
         values = [at[sign] for sign in self.signs]
         return mask_of([value == 1 for value in values]) ^ self.flips if set(values) <= {1, -1} else None
 

@@ -1,4 +1,4 @@
-"""From a formula and its parameter sets to a landscape that numeric methods can search."""
+"""Turn a formula and its parameter sets into a `Landscape`, which numeric methods can search."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -29,7 +29,10 @@ from symbound.suprema.scores import Point
 def landscape_of(
     formula: sp.Expr, sets: Sequence[Shape], setting: Setting, linear: bool = True
 ) -> tuple[Landscape, Callable[[Floats, Floats], Point]]:
-    """With `linear`, sets whose parameters enter linearly go into the support function instead."""
+    """Return the landscape, and a function from a point of it and the signs to the values of all parameters.
+
+    With `linear`, a set whose parameters enter linearly is not searched: its support function is used.
+    """
     facts = setting.facts
     if any(each.is_finite for each in sets):
         raise UnsupportedError("A finite set has no interior to search. Take its elements one at a time.")
@@ -91,7 +94,7 @@ def landscape_of(
 
 
 def _float_boxes(spans: Sequence[Interval]) -> tuple[Bounds, Bounds]:
-    """One that holds the box, and one that lies within it."""
+    """Return a box of floats that contains the given box, and another that lies within it."""
     lows, highs = array_bounds([span.low for span in spans]), array_bounds([span.high for span in spans])
     inside = Bounds(
         np.where([span.low_closed for span in spans], lows.high, np.nextafter(lows.high, np.inf)),
@@ -115,7 +118,7 @@ def _linear_sets(formula: sp.Expr, sets: Sequence[Shape]) -> list[ParameterSet]:
 
 
 def _box(shape: Shape, facts: Facts) -> dict[sp.Symbol, Interval]:
-    """Bounds on each parameter. For a region they come from those constraints that have a closed form."""
+    """Return an interval for each parameter. For a region, only constraints with a closed form are used."""
     covers = [shape] if isinstance(shape, ParameterSet) else _covers(shape, facts)
     box = {}
     for symbol in shape.symbols:
@@ -138,6 +141,7 @@ def _box(shape: Shape, facts: Facts) -> dict[sp.Symbol, Interval]:
 
 
 def _covers(region: Region, facts: Facts) -> list[ParameterSet]:
+    """Return sets with a closed form that contain the region, each from some of its constraints."""
     flat = [c for c in region.constraints if c.is_Relational and affine(c.lhs - c.rhs, region.symbols)]
     single = [c for c in region.constraints if len(c.free_symbols.intersection(region.symbols)) == 1]
     covers = []
@@ -154,7 +158,10 @@ def _covers(region: Region, facts: Facts) -> list[ParameterSet]:
 def _without_equations(
     box: dict[sp.Symbol, Interval], constraints: list[sp.Basic]
 ) -> tuple[dict[sp.Symbol, sp.Expr], list[sp.Basic]]:
-    """Floats never meet an equation exactly, so each linear one is solved for a parameter."""
+    """Solve each linear equation for a parameter, since floats never meet an equation exactly.
+
+    Return the solved parameters and the constraints that remain.
+    """
     solved = {symbol: span.low for symbol, span in box.items() if span.low == span.high}
     for equation in (constraint for constraint in constraints if constraint.is_Equality):
         form = affine(substitute(equation.lhs - equation.rhs, solved), box)

@@ -39,7 +39,7 @@ REPARAMETRISATION = Lemma(
 
 
 def _domain_of(sets: Sequence[Shape]) -> tuple[sp.Expr, sp.Expr]:
-    """What stands under a supremum over these sets: the variables, and their conditions."""
+    """Return what is written under a supremum over these sets: the variables, and their conditions."""
     variables = nt.Listing(*(symbol for each in sets for symbol in each.symbols))
     spans = {each.span() if isinstance(each, Interval) else None for each in sets}
     if len(sets) > 1 and len(spans) == 1 and None not in spans:
@@ -67,7 +67,7 @@ def collect(
     domain: tuple[sp.Expr, sp.Expr],
     extra: Sequence[Piece] = (),
 ) -> Score:
-    """Rewrite the supremum `before` down to support functions."""
+    """Group the terms of the supremum `before` by parameter set, and rewrite it into support functions."""
     pieces = [*_pieces(work, found), *extra]
     offset = work.sums.name(found.offset, None)
     body = nt.terms(*(piece.body for piece in pieces), offset)
@@ -100,7 +100,7 @@ def collect(
 
 
 def _idle_values(found: Linearised, facts: Facts) -> Point:
-    """Some allowed value for each parameter that the formula does not use."""
+    """Choose an allowed value for each parameter that the formula does not use."""
     values: Point = {}
     for each in (each for part, _ in found.parts if not part.terms for each in part.sets):
         if isinstance(each, ParameterSet):
@@ -130,7 +130,7 @@ def _pieces(work: Work, found: Linearised) -> Iterator[Piece]:
 
 
 def _supported(work: Work, blocks: list[Block]) -> Piece:
-    """One set, or the intervals of a box, with the rewrite to its support function."""
+    """Rewrite the supremum over one set, or over the intervals of a box, as its support function."""
     sets = [block.set for block in blocks]
     body = nt.terms(*(nt.combination(block.set.symbols, block.v) for block in blocks))
     supremum = over_sets(body, sets)
@@ -142,6 +142,7 @@ def _supported(work: Work, blocks: list[Block]) -> Piece:
 
 
 def _with_escapes(work: Work, block: Block) -> tuple[sp.Expr, Prose]:
+    """Write a support function, with the case in which it is infinite or a remark on why there is none."""
     gains = [escape.gain for escape in block.escapes() if not work.sums.is_idle(escape.gain)]
     if not gains:
         remark = say(
@@ -153,6 +154,7 @@ def _with_escapes(work: Work, block: Block) -> tuple[sp.Expr, Prose]:
 
 
 def _substituted(work: Work, part: Part, substitution: Substitution) -> Piece:
+    """Rewrite the supremum of g(θ)·v as that of u·v, over the range of g."""
     setting, found = work.setting, substitution.image
     u = setting.helper("u")
     span = Interval((u,), found.range.low, found.range.high, found.range.low_closed, found.range.high_closed)

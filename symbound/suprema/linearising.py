@@ -1,4 +1,4 @@
-"""A formula in parts that share no parameter, each linear in its parameters if it can be made so."""
+"""Split a formula into parts that share no parameter, and make each part linear where possible."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from symbound.numerics.facts import Facts
 
 @dataclass(frozen=True)
 class Part:
-    """Sets whose parameters enter the formula together, and the terms that they enter."""
+    """Parameter sets that the formula links together, and the terms in which their parameters occur."""
 
     sets: tuple[Shape, ...]
     terms: Terms
@@ -33,6 +33,8 @@ class Part:
 
 @dataclass(frozen=True)
 class Substitution:
+    """A term g(θ)·feature with the range of its coefficient g(θ), which can serve as a linear parameter."""
+
     coefficient: sp.Expr
     feature: sp.Expr
     image: Image
@@ -40,9 +42,11 @@ class Substitution:
 
 @dataclass(frozen=True)
 class Linearised:
+    """A formula as linear parts, nonlinear parts and an offset without parameters."""
+
     parts: list[tuple[Part, Substitution | None]]
     offset: sp.Expr
-    stubborn: list[Part]  # those that are not linear in anything
+    stubborn: list[Part]  # the parts that no substitution makes linear
 
     @property
     def has_linear_terms(self) -> bool:

@@ -19,6 +19,7 @@ from symbound.suprema.scores import Point, Score
 def best_row(
     work: Work, before: sp.Expr, rows: Sequence[Vector], witness: Callable[[Vector], Point | None]
 ) -> Score:
+    """Return the score of a list of prediction vectors. `witness` gives the parameters of each."""
     signs = work.sums.signs
     block = Block(
         FiniteSet(tuple(sp.Dummy() for _ in signs), tuple(rows)), signs, lambda row, _: witness(row)

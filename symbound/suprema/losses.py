@@ -29,7 +29,7 @@ ZERO_ONE_LOSS_CLASS = Lemma(
 def loss_coding(
     hypotheses: FunctionClass, sample: Sample | None, labels: Collection[Outcome] | None = None
 ) -> Coding:
-    """How the losses in a class read the labels, which by default are the sample's."""
+    """Return the coding of the labels that the losses in a class use. The default labels are the sample's."""
     if sample is None or not any(part._margin_loss or _is_zero_one(part) for part in hypotheses._walk()):
         return {}
     first, *others = _codings(hypotheses, sample, labels)
@@ -46,7 +46,7 @@ def _is_zero_one(hypotheses: FunctionClass) -> bool:
 def _codings(
     hypotheses: FunctionClass, sample: Sample, labels: Collection[Outcome] | None
 ) -> Iterator[Coding]:
-    """One for each place where the class looks at the label."""
+    """Yield a coding for each place where the class uses the label."""
     if hypotheses._margin_loss:
         yield coding_for(cost := Cost("hinge"), SIGNS, kinds_for(cost, sample) if labels is None else labels)
     elif isinstance(hypotheses, Combination):
@@ -66,7 +66,7 @@ def _codings(
 
 
 def zero_one_terms(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp.Expr]:
-    """(offset, slope), in the label, with loss = offset + slope·prediction."""
+    """Return (offset, slope), formulas in the label, such that 0-1 loss = offset + slope·prediction."""
     if setting.count is None:
         raise UnsupportedError(
             "A loss class needs a sample with labels. Under the standard convention, its complexity is half "

@@ -26,11 +26,13 @@ from symbound.suprema.forms import At
 from symbound.suprema.scores import Best, Point, Score
 
 _RANGE_CELLS = 2**20
-_COMPARED_POINTS = 64  # past which hardly any sign vector cancels
+_COMPARED_POINTS = 64  # with more points, hardly any sign vector cancels on equal ones
 
 
 @dataclass(frozen=True, eq=False)
 class Nonlinear(Score):
+    """The score of a formula that is not linear in its parameters, enclosed by a numeric search."""
+
     landscape: Landscape
     signs: Vector
     form: sp.Expr
@@ -72,7 +74,7 @@ class Nonlinear(Score):
         return found
 
     def _cancels(self, signs: Floats) -> Any:
-        """Which sign vectors cancel on equal points. Their sum is 0, which no halving of boxes would show."""
+        """Mark the sign vectors that cancel on equal points. Their sum is 0, which bisection cannot prove."""
         cancels = np.full(len(signs), bool(self._repeats))
         for places in self._repeats:
             cancels &= signs[:, places].sum(axis=1) == 0
@@ -80,7 +82,7 @@ class Nonlinear(Score):
 
     @cached_property
     def _repeats(self) -> list[list[int]]:
-        """The places of each different point."""
+        """The indices in the sample of each distinct point, or nothing if the points are not compared."""
         if self.columns is None or self.landscape.size > _COMPARED_POINTS:
             return []
         places = defaultdict(list)

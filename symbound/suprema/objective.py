@@ -1,4 +1,4 @@
-"""A class on a sample under a convention, ready to be solved for any signs."""
+"""The supremum for one class, sample and convention, reduced once and then solved for any signs."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ ABSOLUTE_VALUE = Lemma(
 
 @dataclass(frozen=True)
 class Solution:
-    """The supremum of the bare sum, before the factor 1/n."""
+    """The supremum of Σ σ_i f(x_i), without the factor 1/n, and where it is reached."""
 
     value: sp.Expr
     best: Best
@@ -45,6 +45,8 @@ class Solution:
 
 
 class Objective:
+    """A class on a sample under a convention, reduced to its score."""
+
     def __init__(
         self,
         hypotheses: FunctionClass,
@@ -53,7 +55,7 @@ class Objective:
         effort: Effort,
         signs: Sequence[int] | None = None,
     ) -> None:
-        """With `signs`, it can be solved for those alone, which more exact methods can afford."""
+        """Reduce the class. Given `signs`, it can be solved for those alone, but is more often exact."""
         self._coding = loss_coding(hypotheses, sample)
         self.setting = Setting(hypotheses, sample and recoded(sample, self._coding))
         self.sums = SignedSums(self.setting)
@@ -77,7 +79,7 @@ class Objective:
 
     @cached_property
     def takes_both_signs(self) -> bool:
-        """Whether an absolute value is asked for and can matter."""
+        """Whether the convention takes an absolute value, and that can change the supremum."""
         if not self.convention.is_absolute:
             return False
         odd = self.signed.odd_part()
@@ -98,7 +100,7 @@ class Objective:
         return [escape for escape in self.score.escapes() if not self.sums.is_idle(escape.gain)]
 
     def solve(self, at: At, bounded: bool = False) -> Solution:
-        """With `bounded`, the caller has seen to the escapes."""
+        """Find the supremum at these signed sums. With `bounded`, the caller deals with `escapes`."""
         risks = []
         for escape in () if bounded else self.escapes:
             gain = evaluated(escape.gain, at)
@@ -121,7 +123,7 @@ class Objective:
         )
 
     def derive(self, proof: Proof, wrap: Callable[[sp.Expr], sp.Expr]) -> None:
-        """Take the proof from wrap(written()) to factor·wrap(closed form)."""
+        """Add the steps from wrap(written()) to factor·wrap(closed form)."""
 
         def scaled(inner: sp.Expr) -> sp.Expr:
             return nt.product(self.factor, wrap(inner))
@@ -163,7 +165,7 @@ class Objective:
         return Derivation(title, stated, tuple(proof.steps), tuple(remarks))
 
     def width_remarks(self, proof: Proof, is_sampled: bool = False) -> Iterator[Prose]:
-        """Say so if an enclosure is wider than was asked for."""
+        """Yield a remark if the enclosure is wider than the tolerance."""
         if not isinstance(proof.current, nt.Within):
             return
         best, lower, upper = (
@@ -183,7 +185,7 @@ class Objective:
             )
 
     def ordered(self, point: Point) -> list[tuple[sp.Symbol, Any]]:
-        """The parameters in the order in which they were declared, then any that stand in for them."""
+        """Sort a point's parameters in the order of their declaration, with auxiliary ones last."""
         order = {symbol: index for index, symbol in enumerate(self.setting.declared_names)}
         return sorted(point.items(), key=lambda item: order.get(item[0], len(order)))
 

@@ -1,4 +1,4 @@
-"""Rules record what they rewrite. The rewrites are then replayed as steps, one lemma at a time."""
+"""Record the rewrites that reduce a supremum, and replay them as proof steps, one lemma at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,6 +18,8 @@ _MOST_REASONS = 4
 
 @dataclass(frozen=True)
 class Rewrite:
+    """The replacement of one expression by an equal one, with the lemma and the reason for it."""
+
     before: sp.Expr
     after: sp.Expr
     lemma: Lemma
@@ -26,12 +28,12 @@ class Rewrite:
     checked: tuple[Prose, ...] = ()
     assumed: tuple[Prose, ...] = ()
     table: Table | None = None
-    details: tuple[Prose, ...] = ()  # like rewrites share one reason, and list a few of these after it
+    details: tuple[Prose, ...] = ()  # a few are listed after the reason, which similar rewrites share
 
 
 @dataclass
 class Work:
-    """What the rules share while they reduce one class."""
+    """The state that the rules share while they reduce one class."""
 
     setting: Setting
     sums: SignedSums
@@ -42,7 +44,7 @@ class Work:
     cases: int = 0
 
     def correlation(self, prediction: sp.Expr) -> sp.Expr:
-        """Σ σ_i·prediction, for a prediction at x_i."""
+        """Write Σ σ_i·prediction, for a prediction at x_i."""
         return nt.Total(nt.product(SIGMA[POINT], prediction), POINT, self.setting.size)
 
     def over_class(self, name: sp.Expr, factor: sp.Expr = sp.S.One) -> sp.Expr:
@@ -66,7 +68,7 @@ def replay(
     """Apply the rewrites to `inner`, outermost first. Each step ends in wrap(inner)."""
     pending = {rewrite.before: rewrite for rewrite in rewrites}
     while ready := [pending[part] for part in dict.fromkeys(_parts(inner)) if part in pending]:
-        # Parts that have the furthest to go move first, so that like steps fall together.
+        # Rewrite first the parts with the most steps left, so that uses of one lemma share a step.
         lemma = max(ready, key=lambda rewrite: _steps_left(rewrite, pending)).lemma
         batch = [rewrite for rewrite in ready if rewrite.lemma == lemma]
         batch = batch[:1] if any(rewrite.table for rewrite in batch) else batch
@@ -90,7 +92,7 @@ def replay(
 
 
 def finish(proof: Proof, answer: sp.Expr, reason: Prose, equations: Sequence[Equation] = ()) -> None:
-    """End with the answer. If the last line already reads like it, that line takes its value instead."""
+    """End the proof with the answer. If the last step already reads the same, it takes the answer's value."""
     form = answer.args[0] if isinstance(answer, nt.Shown) else answer
     if proof.steps[-1].right == proof.current and proof.current in (form, answer):
         proof.steps[-1] = replace(proof.steps[-1], right=answer)
@@ -100,7 +102,7 @@ def finish(proof: Proof, answer: sp.Expr, reason: Prose, equations: Sequence[Equ
 
 
 def sentences(*parts: Prose) -> Prose:
-    """One after the other. Some may be empty."""
+    """Join sentences with spaces, leaving out empty ones."""
     return listed([part for part in parts if part], " ")
 
 

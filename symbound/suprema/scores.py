@@ -1,4 +1,4 @@
-"""A class, reduced to how its supremum of Σ σ_i f(x_i) depends on a few signed sums."""
+"""Scores: the supremum of Σ σ_i f(x_i) over a class, as a function of a few signed sums."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -30,14 +30,17 @@ class Best:
 
 @dataclass(frozen=True)
 class Escape:
-    """A direction in which the parameters can run on, and what a unit step adds to the sum."""
+    """A direction in which the parameters are unbounded, and what a unit step along it adds to the sum."""
 
     direction: dict[sp.Expr, sp.Expr]
     gain: Form
 
 
 class Score(ABC):
-    """`value` and `best` hold where no escape gains."""
+    """The supremum over a class, as a function of signed sums.
+
+    `value` and `best` are valid only where the supremum is finite: where no `Escape` has a positive gain.
+    """
 
     @abstractmethod
     def value(self, at: At, facts: Facts) -> sp.Expr: ...
@@ -50,7 +53,7 @@ class Score(ABC):
 
     @abstractmethod
     def symbols(self) -> list[sp.Expr]:
-        """The signed sums that it depends on."""
+        """The signed sums that the score depends on."""
 
     def escapes(self) -> Iterator[Escape]:
         yield from ()
@@ -73,7 +76,7 @@ class Score(ABC):
         return all(part.is_exact() for part in self.branches())
 
     def upper_value(self, at: At, facts: Facts) -> sp.Expr:
-        """No less than the supremum."""
+        """An upper bound on the supremum."""
         return self.value(at, facts)
 
     def enclose(self, batch: Batch) -> Bounds:
@@ -85,7 +88,7 @@ class Score(ABC):
         raise UnsupportedError("No numeric method applies to this class.")
 
     def operations(self) -> int:
-        """About what `enclose` costs for each sign vector."""
+        """The rough number of operations that `enclose` takes for each sign vector."""
         return 20 * len(self.symbols()) + sum(part.operations() for part in self.branches())
 
     def method(self) -> Prose:
@@ -93,7 +96,7 @@ class Score(ABC):
         return ()
 
     def methods(self) -> Prose:
-        """Those of all leaves, to go after a sentence."""
+        """The `method` texts of all leaves, with a leading space so that they can follow a sentence."""
         found = [each for each in dict.fromkeys(leaf.method() for leaf in self.leaves()) if each]
         return (" ", *listed(found, " ")) if found else ()
 
@@ -102,11 +105,11 @@ class Score(ABC):
         return all(part.is_tight() for part in self.branches())
 
     def normalised(self) -> tuple[sp.Expr, "Score"]:
-        """(unit, score) with the same mean as this one, and the symbols in the unit if that can be done."""
+        """Factor the score as (unit, score), keeping its mean. Symbols go into the unit if possible."""
         return sp.S.One, self
 
     def named_sums(self) -> list[sp.Expr]:
-        """Its signed sums other than single signs."""
+        """The signed sums that the score depends on, other than single signs."""
         return [symbol for symbol in self.symbols() if not symbol.is_Indexed]
 
     def summands(self) -> Iterator["Score"]:
@@ -123,14 +126,14 @@ class Score(ABC):
 
 @dataclass(frozen=True)
 class Fixed(Score):
-    """A single function, with the parameter values that give it."""
+    """The score of a single function, with the parameter values that give the function."""
 
     form: Form
     point: Point
 
     @classmethod
     def of(cls, offset: sp.Expr, point: Point | None = None) -> "Fixed":
-        """`offset` is a signed sum, or zero."""
+        """Make the score that equals `offset`, which is a signed sum or zero."""
         return cls({offset: sp.S.One} if offset != 0 else {}, point or {})
 
     def value(self, at: At, facts: Facts) -> sp.Expr:
@@ -162,7 +165,7 @@ class Fixed(Score):
 
 @dataclass(frozen=True)
 class Formula(Score):
-    """A supremum on a sample of symbolic size, as a formula in signed sums that hold further indices."""
+    """A score on a sample of symbolic size, as a formula in signed sums that may have further indices."""
 
     form: sp.Expr
     sums: tuple[sp.Expr, ...]

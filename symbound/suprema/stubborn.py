@@ -1,4 +1,4 @@
-"""A part of a formula that is not linear in its parameters: exact if it can be, and else enclosed."""
+"""Maximise a part of a formula that is not linear in its parameters: exactly, or else by enclosure."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -25,7 +25,7 @@ from symbound.suprema.rewriting import Rewrite, Work
 
 
 def stubborn_piece(work: Work, part: Part, whole: sp.Expr | None) -> Piece:
-    """`whole` is the supremum as it is already written, if this part is all of it."""
+    """Maximise a nonlinear part. If the part is the whole formula, `whole` is its supremum as written."""
     setting = work.setting
     formula = inner(list(part.terms), list(part.terms.values()))
     if setting.count is None:
@@ -86,6 +86,7 @@ def _boxed_ball(work: Work, part: Part) -> Piece | None:
 def _candidates(
     work: Work, formula: sp.Expr, box: Sequence[Interval]
 ) -> tuple[list[Point], Lemma, Prose] | None:
+    """Return finitely many points that include a maximiser, with the lemma and the reason, or None."""
     size = work.setting.count or 0
     if points := kink_vertices(formula, box, work.setting):
         return (

@@ -20,6 +20,8 @@ from symbound.suprema.forms import Form
 
 
 class SignedSums:
+    """The signed sums named so far. `features` maps the symbol of each to its φ(x_i)."""
+
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
         self.features: dict[sp.Expr, sp.Expr] = {}
@@ -31,7 +33,7 @@ class SignedSums:
         return tuple(SIGMA[i] for i in range(1, (self.setting.count or 0) + 1))
 
     def name(self, feature: sp.Expr, partner: sp.Symbol | None) -> sp.Expr:
-        """The symbol for a feature's sum: v1 beside w1, v_a beside a, and v_g for a fixed function."""
+        """Name a feature's sum after its parameter: v1 for w1, v_a for a, and v_g for a fixed function."""
         if feature == 0:
             return sp.S.Zero
         if partner is None:
@@ -50,13 +52,13 @@ class SignedSums:
         yield from (f"{self.letter}_{stem.replace('_', '')}{primes}" + "'" * k for k in count())
 
     def column(self, symbol: sp.Expr) -> Vector:
-        """What multiplies each sign in the sum."""
+        """The coefficient of each sign in a signed sum."""
         if symbol in self.features:
             return self.setting.values(self.features[symbol])
         return self._columns.get(symbol) or unit_vector(int(symbol.indices[0]) - 1, self.setting.count or 0)
 
     def combined(self, form: Form, letter: str) -> sp.Symbol:
-        """A symbol for a linear form in the sums, which is a signed sum too."""
+        """Name a linear form in the sums, which is a signed sum too."""
         symbol = self.setting.fresh(letter + "'" * k for k in count())
         if (feature := self._feature_of(form)) is None:
             self._columns[symbol] = self.weights(form)
@@ -65,14 +67,14 @@ class SignedSums:
         return symbol
 
     def weights(self, form: Form) -> Vector:
-        """What multiplies each sign in a linear form; for a symbolic size, what multiplies σ_i."""
+        """The coefficient of each sign in a linear form; for a symbolic size, that of σ_i."""
         if self.setting.count is None:
             return (sp.expand(sp.Add(*(weight * self.features[symbol] for symbol, weight in form.items()))),)
         columns = list(map(self.column, form))
         return tuple(inner(list(form.values()), row) for row in zip(*columns))
 
     def floats(self, symbol: sp.Expr) -> tuple[Floats, Floats | None]:
-        """The column's middles, and their radii unless they are the stored floats themselves."""
+        """A sum's column as midpoints and radii. The radii are None if it is stored as floats."""
         if symbol not in self.features:
             return iv.middle_and_radius(array_bounds(self.column(symbol)))
         raw = raw_column(self.setting, self.features[symbol])
@@ -96,10 +98,14 @@ class SignedSums:
         return all(map(setting.facts.zero, self.weights(form)))
 
     def at(self, symbols: Iterable[sp.Expr], signs: Sequence[int]) -> dict[sp.Expr, sp.Expr]:
+        """The value of each of these sums for the given signs."""
         return {symbol: self._value(symbol, signs) for symbol in symbols}
 
     def unknown(self, symbols: Iterable[sp.Expr]) -> dict[sp.Expr, sp.Expr]:
-        """Each sum as itself. So are the signs under a formula's own Σ, which must turn round with them."""
+        """Map each sum to itself, for signs that are not given.
+
+        The signs under a formula's own Σ are included, so that negating the values negates them too.
+        """
         return {symbol: symbol for symbol in (*symbols, SIGMA[POINT], SIGMA[OTHER_POINT])}
 
     def _value(self, symbol: sp.Expr, signs: Sequence[int]) -> sp.Expr:

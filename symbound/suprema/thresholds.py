@@ -29,13 +29,18 @@ BEST_CUT = Lemma(
 
 @dataclass(frozen=True)
 class Thresholds(Formula):
+    """The score of a one-way threshold on a symbolic number of distinct points."""
+
     scale: sp.Expr
 
 
 def on_any_points(
     work: Work, form: sp.Expr, classifier: Classifier, scale: sp.Expr, direction: sp.Expr
 ) -> Score:
-    """Rewrites `form`, the best sum of σ_i·direction·h_i over the labelings h."""
+    """Return the score of constants or thresholds on a symbolic number of points. Refuse other classifiers.
+
+    The rewrite starts from `form`, the maximum of Σ σ_i·direction·h_i over the labelings h.
+    """
     setting, n = work.setting, work.setting.size
     family = line_family(classifier.branches(setting.facts), setting.facts, work.effort.deadline)
     if (

@@ -1,4 +1,4 @@
-"""Classifiers with too many labelings to list."""
+"""The score of a classifier with too many labelings to list."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,7 +32,7 @@ _SAMPLED_CELLS = 4_000_000
 
 @dataclass(frozen=True)
 class Order:
-    """The points by one feature: where each group of tied ones starts, and the changes of label allowed."""
+    """The points sorted by one feature, where each group of ties starts, and the label changes allowed."""
 
     indices: Any
     starts: Any
@@ -44,7 +44,7 @@ class Order:
 
 
 def orders_of(branches: list[Branch], setting: Setting, deadline: Deadline) -> list[Order] | None:
-    """If each branch compares one feature with free parameters."""
+    """Return an order for each branch, or None unless each compares one feature with free parameters."""
     orders = []
     for branch in branches:
         family = line_family([branch], setting.facts, deadline)
@@ -63,7 +63,7 @@ def orders_of(branches: list[Branch], setting: Setting, deadline: Deadline) -> l
 
 @dataclass(frozen=True, eq=False)
 class Unlisted(Score):
-    """With orders, each supremum is exact. Without, sampled parameters give a lower bound on it."""
+    """The score of a classifier: exact if it has `orders`, and else bounded below by sampled parameters."""
 
     classifier: Classifier
     orders: list[Order] | None
@@ -86,6 +86,7 @@ class Unlisted(Score):
 
     @cached_property
     def _sampled(self) -> Any:
+        """The distinct labelings of randomly drawn parameters, as rows of ±1."""
         setting, draw = self.sums.setting, np.random.default_rng(0)
         branches, rows = self.classifier.branches(setting.facts), []
         tries = max(8, _SAMPLED_CELLS // (len(self.flips) * len(branches)))
@@ -111,6 +112,7 @@ class Unlisted(Score):
         return 2 * np.unpackbits(distinct, axis=1, count=len(self.flips)).astype(np.float32) - 1
 
     def most_labelings(self) -> int | None:
+        """An upper bound on the number of labelings, if one is known."""
         if self.orders is not None:
             return sum(order.count for order in self.orders)
         found = [
@@ -165,6 +167,7 @@ class Unlisted(Score):
 def _guesses(
     t: sp.Symbol, branch: Branch, seen: Floats, tries: int, draw: np.random.Generator, facts: Facts
 ) -> Floats:
+    """Draw values for the parameter t: uniformly if it is bounded, and else on the scale of the data."""
     own = [c for c in branch.constraints if c.free_symbols.intersection(branch.parameters) == {t}]
     span = span_within(t, own, facts)
     if not span.rays:
