@@ -28,6 +28,8 @@ _NO_FORMULA = "No formula in the dimension is known for this class. Fix it with 
 
 @dataclass(frozen=True)
 class Form:
+    """The kind of a classifier in any dimension: half-spaces with or without a bias, or boxes."""
+
     kind: str  # "affine", "central" or "box"
     is_strict: bool = False
 
@@ -35,6 +37,7 @@ class Form:
 def form_in_any_dimension(
     hypotheses: FunctionClass, setting: Setting, deadline: Deadline
 ) -> tuple[Form, tuple[Given, ...]]:
+    """Recognise half-spaces or boxes in a symbolic dimension, and refuse any other class."""
     declarations = [leaf._declaration for leaf in hypotheses._leaves() if isinstance(leaf, HypothesisClass)]
     if any(declaration.names_coordinates for declaration in declarations):
         raise UnsupportedError(_NO_FORMULA)
@@ -47,7 +50,10 @@ def form_in_any_dimension(
 
 
 def _margins(subject: Subject) -> set[str]:
-    """The constraints and features at the origin. They must not move with d, as norm(w - 1) <= 2 does."""
+    """Return the values of the constraints and features at the origin.
+
+    They must be the same in every dimension, which fails for norm(w - 1) <= 2.
+    """
     (branch,) = subject.branches
     origin = dict.fromkeys((*branch.parameters, *subject.inputs), sp.S.Zero)
     test = LinearTest.of(branch)

@@ -1,4 +1,4 @@
-"""Point sets that are worth trying. Whatever is claimed of one is checked on it."""
+"""Candidate point sets to shatter. They are guesses: each claim about a set is checked on it."""
 
 import random
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from symbound.shattering.subject import Subject
 
 Points = list[dict[sp.Expr, sp.Expr]]
 _POOL = 400
-_SCALES = (sp.S.One, sp.S.One, sp.Rational(1, 100))  # in turn, for a formula that is defined only near 0
+_SCALES = (sp.S.One, sp.S.One, sp.Rational(1, 100))  # used in turn; a formula may be defined only near 0
 
 
 def _admitted(subject: Subject, vectors: list[Vector]) -> Iterator[dict[sp.Expr, sp.Expr]]:
@@ -29,7 +29,7 @@ def _scattered(dimension: int, draw: random.Random, reach: int, scale: sp.Expr) 
 
 
 def pool(subject: Subject) -> Iterator[dict[sp.Expr, sp.Expr]]:
-    """Many distinct points, the simplest first."""
+    """Yield many distinct points at which the formula is defined, the simplest first."""
     size, draw = subject.dimension, random.Random(0)
     simple = [unit_vector(k, size) for k in range(-1, size)] if size > 1 else [(k,) for k in range(1, 41)]
     scattered = [_scattered(size, draw, 2 + k // 3, _SCALES[k % 3]) for k in range(_POOL)]
@@ -37,6 +37,7 @@ def pool(subject: Subject) -> Iterator[dict[sp.Expr, sp.Expr]]:
 
 
 def point_sets(subject: Subject, count: int, random_ones: int) -> Iterator[Points]:
+    """Yield sets of `count` points: a few regular layouts, then up to `random_ones` random sets."""
     size, draw = subject.dimension, random.Random(count)
     shapes: list[list[Vector]] = [
         [tuple(k**j for j in range(1, size + 1)) for k in range(1, count + 1)],
@@ -54,7 +55,7 @@ def point_sets(subject: Subject, count: int, random_ones: int) -> Iterator[Point
 
 
 def may_be_pieced(function: sp.Basic) -> bool:
-    """Whether it may follow different formulas in different regions, as sqrt(x² + 2x + 1) does."""
+    """Whether a function may follow different formulas in different regions, as sqrt(x² + 2x + 1) does."""
     bases = [power.base for power in function.atoms(sp.Pow) if not power.exp.is_integer]
     angles = [call.args[0] for call in function.atoms(sp.atan)]
     return (
@@ -65,7 +66,7 @@ def may_be_pieced(function: sp.Basic) -> bool:
 
 
 def has_interior(subject: Subject) -> bool:
-    """Whether the formula is surely defined all round some point, which sqrt(-x²) is not."""
+    """Whether the formula is surely defined in a neighbourhood of some point, which sqrt(-x²) is not."""
     strict = subject.domain.replace(sp.Ge, sp.Gt).replace(sp.Le, sp.Lt).replace(sp.Eq, lambda *_: sp.false)
     return any(subject.setting.facts.holds(substitute(strict, point)) for point in pool(subject))
 
@@ -75,7 +76,10 @@ def _is_line(base: sp.Expr) -> bool:
 
 
 def along_line(subject: Subject, family: LineFamily, count: int) -> Points | None:
-    """Points whose features are distinct and inside the family's room, if it has any number of such."""
+    """Return `count` points with distinct features inside the family's `room`.
+
+    Return None unless there are arbitrarily many such points.
+    """
     feature, room, facts = family.feature, family.room, subject.setting.facts
     if feature.is_Indexed and subject.domain is sp.true:
         if room.rays:

@@ -45,9 +45,11 @@ def check_growth_form(form: object) -> None:
 
 @dataclass(frozen=True)
 class LogGrowth:
+    """An upper bound on the logarithm of the growth function, with its proof."""
+
     proof: Proof  # from log Π to the bound
     label: str
-    is_concave: bool  # whether the bound over n is known never to increase
+    is_concave: bool  # whether the bound divided by n is known never to increase
     start: sp.Expr = sp.S.One  # the least number of points for which it holds
 
     @property
@@ -57,6 +59,8 @@ class LogGrowth:
 
 @dataclass(frozen=True)
 class Capacity:
+    """The growth function and VC dimension of a class, as declared or computed, for use in bounds."""
+
     hypotheses: FunctionClass
     setting: Setting
     timeout: float | None
@@ -67,7 +71,7 @@ class Capacity:
 
     @cached_property
     def _own_names(self) -> dict[sp.Expr, sp.Expr]:
-        """Asked without the sample, a question may have another name for the dimension."""
+        """Map the dimension's symbol in a question asked without the sample to its symbol in this setting."""
         other = setting_without_points(self.hypotheses, self._dimension).dimension
         return {other: self.setting.dimension} if isinstance(other, sp.Symbol) else {}
 
@@ -75,6 +79,7 @@ class Capacity:
         return tuple(item if isinstance(item, str) else item.xreplace(self._own_names) for item in prose)
 
     def stated(self, key: str) -> sp.Expr | None:
+        """The declared "size", "vc_dimension" or "growth", or None. A listed class has only its size."""
         if isinstance(self.hypotheses, FiniteClass):
             return sp.Integer(len(self.hypotheses._grid.cells)) if key == "size" else None
         if not isinstance(self.hypotheses, AbstractClass) or key not in self.hypotheses._facts:
@@ -104,7 +109,7 @@ class Capacity:
         return found.upper.xreplace(self._own_names), self._reworded(reason)
 
     def log_growth(self, name: sp.Expr, written: sp.Expr, size: sp.Expr, form: str = "best") -> LogGrowth:
-        """At `size` points, which the lines call `written`."""
+        """Bound the log of the growth function at `size` points. The steps show that number as `written`."""
         subject = st.Log(nt.Growth(name, written))
         if form != "best":
             return self._by_sauer(Proof(subject), written, size, form)

@@ -1,4 +1,4 @@
-"""Theorems that say why no larger set is shattered."""
+"""Upper bounds on the VC dimension: theorems that say why no larger set is shattered."""
 
 import math
 from collections.abc import Iterator
@@ -57,12 +57,15 @@ VC_COUNTING = Lemma(
 
 @dataclass(frozen=True)
 class Ceiling:
+    """An upper bound on the VC dimension, with the lemma and the reason for it."""
+
     value: sp.Expr
     lemma: Lemma
     reason: Prose
 
 
 def ceiling(value: sp.Expr | int, lemma: Lemma, reason: Prose) -> Ceiling:
+    """Make an upper bound whose reason begins by saying that no set of one more point is shattered."""
     every_set = say(
         "For every set of {} {} there is some labeling that no hypothesis gives. ",
         sp.S.One + value,
@@ -72,6 +75,7 @@ def ceiling(value: sp.Expr | int, lemma: Lemma, reason: Prose) -> Ceiling:
 
 
 def ceilings(branches: list[Branch], family: LineFamily | None) -> Iterator[Ceiling]:
+    """Yield every upper bound on the VC dimension that applies to the union of these branches."""
     if family:
         yield _line_ceiling(family)
     if not any(branch.condition.has(*branch.parameters) for branch in branches):
@@ -124,7 +128,7 @@ def _by_counting(branches: list[Branch]) -> Iterator[Ceiling]:
 
 
 def _dimensions(branch: Branch) -> list[int] | None:
-    """How many features each inequality weights. An equation is two inequalities."""
+    """Count the features that each inequality weights, or return None. An equation is two inequalities."""
     dimensions = []
     for test in comparisons_in(branch.condition):
         if (basis := _features(Relation.of(test), branch.parameters)) is None:
@@ -156,6 +160,7 @@ def _line_ceiling(family: LineFamily) -> Ceiling:
 
 
 def vector_space_ceiling(dimension: sp.Expr | int, features: sp.Expr) -> Ceiling:
+    """Bound the VC dimension by the dimension of the space that the features span."""
     c, g = sp.IndexedBase(Letter("c"))[POINT], Letter("g")
     relation = nt.Chain(
         nt.Total(nt.Product(c, nt.Call(g, INPUT[POINT])), POINT, sp.S.One + dimension), "=", 0
@@ -176,6 +181,7 @@ def vector_space_ceiling(dimension: sp.Expr | int, features: sp.Expr) -> Ceiling
 
 
 def extreme_points_ceiling(number: sp.Expr | int, features: sp.Expr, is_opposite: bool) -> Ceiling:
+    """Bound the VC dimension of a conjunction of thresholds, or of its opposite, by their number."""
     inside, outside = ("negative", "positive") if is_opposite else ("positive", "negative")
     reason = say(
         "A point is {} when each of {} is small enough. For each of these, pick a point at which it is "

@@ -1,4 +1,4 @@
-"""Labelings where each comparison holds one parameter: thresholds, intervals, their unions, and boxes."""
+"""List the labelings when each comparison has one parameter: thresholds, intervals, unions and boxes."""
 
 import math
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ CRITICAL_VALUES = Lemma(
     ("each comparison holds one parameter",),
 )
 _Option = tuple[dict[sp.Basic, int], Point]
-"""Each comparison's outcomes on the points, and values that give them."""
+"""Each comparison's outcomes on the points, and parameter values that give them."""
 
 
 class _TooManyCellsError(Exception):
@@ -37,6 +37,7 @@ class _TooManyCellsError(Exception):
 
 
 def by_cells(branch: Branch, points: Inputs, facts: Facts) -> Witnesses | None:
+    """List the labelings by trying each critical value and the gaps between; None if that does not apply."""
     parameters = set(branch.parameters)
     comparisons = comparisons_in(branch.condition)
     links = [c for c in branch.constraints if len(c.free_symbols & parameters) > 1]
@@ -74,7 +75,7 @@ class _Combiner:
     full: int
 
     def labelings(self, condition: sp.Basic) -> dict[int, tuple[Point, ...]]:
-        """Parts that share no parameter are solved apart, so equal labelings merge early."""
+        """List a condition's labelings. Independent parts are solved separately, so repeats merge early."""
         parts = self._independent(condition)
         if len(parts) > 1:
             join = and_ if isinstance(condition, sp.And) else or_
@@ -113,6 +114,7 @@ def _outcome(condition: sp.Basic, outcomes: dict[sp.Basic, int], full: int) -> i
 def _options(
     group: tuple[sp.Symbol, ...], branch: Branch, comparisons: list[sp.Basic], points: Inputs, facts: Facts
 ) -> list[_Option]:
+    """List the distinct outcomes of the comparisons in a group of linked parameters, each with values."""
     own = {t: [c for c in branch.constraints if c.free_symbols.intersection(group) == {t}] for t in group}
     spans = {t: span_within(t, own[t], facts) for t in group}
     tests = {t: [c for c in comparisons if c.has(t)] for t in group}

@@ -8,21 +8,21 @@ from symbound.model.recognition.constraints import Relation, affine
 
 
 def as_inequality(condition: sp.Basic) -> Relation | None:
-    """None for an equation, its negation, and anything but a single comparison."""
+    """Return a single inequality as a `Relation`; None for =, ≠ and anything but one comparison."""
     return (
         Relation.of(condition) if condition.is_Relational and condition.rel_op not in ("==", "!=") else None
     )
 
 
 def is_linear_bound(constraint: sp.Basic, parameters: Collection[sp.Symbol]) -> bool:
-    """Whether it is linear in the parameters, and leaves no hole in their set."""
+    """Whether a constraint is a linear equation or inequality in the parameters, other than ≠."""
     if not constraint.is_Relational or constraint.rel_op == "!=":
         return False
     return affine(constraint.lhs - constraint.rhs, parameters) is not None
 
 
 def is_order(constraint: sp.Basic, parameters: set[sp.Symbol]) -> bool:
-    """Whether it compares two parameters with each other, as a <= b does."""
+    """Whether a constraint compares two parameters with each other, as a <= b does."""
     form = affine(constraint.lhs - constraint.rhs, parameters) if constraint.is_Relational else None
     return bool(
         form

@@ -31,12 +31,12 @@ def subsets_up_to(size: int, most: int) -> int:
 
 
 def index_apart_from(names: Collection[str], **assumptions: bool) -> sp.Symbol:
-    """A whole number to sum or maximise over, which no reader can take for one of these names."""
+    """Return an integer index to sum or maximise over, whose name is none of these."""
     return sp.Symbol(free_name("kmr", names), integer=True, **assumptions)
 
 
 def binomial_sum(top: sp.Expr, most: sp.Expr | int) -> sp.Expr:
-    """C(top, 0) + ... + C(top, most), as it is written."""
+    """Write C(top, 0) + ... + C(top, most) as notation."""
     if isinstance(most, int | sp.Integer):
         return nt.terms(*(nt.Binomial(top, k) for k in range(most + 1)))
     k = index_apart_from([symbol.name for symbol in top.free_symbols | most.free_symbols])
@@ -47,6 +47,7 @@ def binomial_sum(top: sp.Expr, most: sp.Expr | int) -> sp.Expr:
 
 
 def all_labelings(values: int, n: sp.Expr) -> sp.Expr:
+    """Write values^n, the number of all labelings. Refuse an n too large to work it out."""
     if n.is_Integer and n > limits.EXACT_POINTS:
         raise TooLargeError(
             f"A count that grows exponentially is limited to {limits.EXACT_POINTS:,} points. Leave n a "
@@ -56,6 +57,7 @@ def all_labelings(values: int, n: sp.Expr) -> sp.Expr:
 
 
 def count_on_line(family: LineFamily, n: sp.Expr, proof: Proof) -> None:
+    """Add the steps that give the growth function of a `LineFamily`."""
     starts = [
         say(
             "begins {} and {}",
@@ -84,7 +86,11 @@ def count_on_line(family: LineFamily, n: sp.Expr, proof: Proof) -> None:
 
 
 def count_half_spaces(kind: str, dimension: sp.Expr, is_strict: bool, n: sp.Expr, proof: Proof) -> None:
-    """`kind` is "affine" if the features span the constants, "central" for bare coordinates, or "offset"."""
+    """Add the step that gives the growth function of half-spaces, by Cover's count.
+
+    `kind` is "affine" if the features span the constants, "central" if they are bare coordinates, and
+    "offset" if a fixed function outside their span is added.
+    """
     reason = say(
         "Each point cuts the {}-dimensional space of weights along a hyperplane{}, and each region gives "
         "one labeling. There are the most regions when the points are in general position.",

@@ -1,4 +1,7 @@
-"""Families whose labelings are known on any number of points, recognised by their structure."""
+"""Recognise classifiers that compare one feature with parameters, such as thresholds and intervals.
+
+Their labelings are known on any number of points.
+"""
 
 from dataclasses import dataclass
 
@@ -51,6 +54,7 @@ class _Shape:
 
 
 def line_family(branches: list[Branch], facts: Facts, deadline: Deadline) -> LineFamily | None:
+    """Recognise the union of these branches as a `LineFamily`, or return None."""
     try:
         shapes = [shape for branch in branches if (shape := _shape(branch, facts))]
         features = {feature for shape in shapes for feature in shape.features}
@@ -78,6 +82,7 @@ def _common_interior(spans: list[Interval], facts: Facts) -> Interval | None:
 
 
 def _shape(branch: Branch, facts: Facts) -> _Shape | None:
+    """Rewrite a branch as comparisons of a feature with each parameter, or return None."""
     parameters = set(branch.parameters)
     if not branch.condition.has(sp.Indexed):
         # The solver would choose the constants too, as if they were parameters.

@@ -1,4 +1,4 @@
-"""The labelings that a search found."""
+"""The labelings that a search found, as bit masks with parameter values that give them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,25 +19,30 @@ Witnesses: TypeAlias = dict[int, Callable[[], Point]]
 
 @dataclass(frozen=True)
 class Labelings:
+    """The labelings of `size` points, with the methods that found them."""
+
     size: int
     witnesses: Witnesses
     methods: tuple[tuple[Lemma, Prose], ...]
     doubtful: frozenset[int] = frozenset()  # neither found nor ruled out
 
     def in_order(self) -> list[int]:
-        """As in a table of signs: by the first point's label, then the second's, and so on."""
+        """The labelings, sorted by the first point's label, then the second's, and so on."""
         return sorted(self.witnesses, key=lambda mask: f"{mask:0{self.size}b}"[::-1])
 
 
 def bits(mask: int, size: int) -> Iterator[int]:
+    """The label, 0 or 1, of each point in a bit mask."""
     return map(int, reversed(f"{mask:0{size}b}"))
 
 
 def mask_of(flags: Sequence[bool]) -> int:
+    """The bit mask in which bit i is flag i."""
     return int("".join("01"[bool(flag)] for flag in reversed(flags)), 2)
 
 
 def check_count(count: int) -> None:
+    """Refuse a number of labelings that is too large to list."""
     if count > limits.LABELINGS:
         raise TooLargeError(
             f"There may be more than {limits.LABELINGS:,} labelings, too many to list. Use fewer points, or "

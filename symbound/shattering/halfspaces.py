@@ -31,7 +31,7 @@ ARRANGEMENT = Lemma(
     "and the labelings are the pieces that are not empty.",
     ("the parameter set is a polyhedron, or the condition ignores scale and the set surrounds 0",),
 )
-_WIDE = 24  # parameters, past which those that the points cannot tell apart are left out
+_WIDE = 24  # with more parameters than this, those that are redundant on the points are dropped
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class LinearTest:
 
 
 def shrinker(branch: Branch, test: LinearTest, facts: Facts) -> Callable[[Point], Point] | None:
-    """If any parameters can be brought into the set without changing the classifier, the way to do so."""
+    """Return a function that scales any parameters into the set without changing the classifier, or None."""
     if not branch.constraints:
         return dict
     origin = dict.fromkeys(branch.parameters, sp.S.Zero)
@@ -87,6 +87,7 @@ def shrinker(branch: Branch, test: LinearTest, facts: Facts) -> Callable[[Point]
 
 
 def by_arrangement(branch: Branch, points: Inputs, facts: Facts, deadline: Deadline) -> Witnesses | None:
+    """List the labelings as the cells of a hyperplane arrangement; None if that does not apply."""
     test = LinearTest.of(branch)
     if test is None:
         return None
@@ -139,7 +140,10 @@ def by_arrangement(branch: Branch, points: Inputs, facts: Facts, deadline: Deadl
 
 
 def relaxation(branch: Branch) -> Branch | None:
-    """A larger class that is linear: each coefficient, such as the a² + b² - r² of a disc, becomes free."""
+    """Return a linear class that contains the branch, or None.
+
+    Each coefficient, such as the a² + b² - r² of a disc, becomes a free parameter.
+    """
     if (relation := as_inequality(branch.condition)) is None:
         return None
     terms = separated(relation.excess, branch.parameters)
@@ -177,13 +181,13 @@ def _arithmetic(rows: Sequence[Vector], facts: Facts) -> tuple[Arithmetic, list[
 
 
 def _spanning_columns(rows: Sequence[Row]) -> list[int]:
-    """The first column, and a basis of the others."""
+    """Return the indices of the first column and of a basis of the others."""
     echelon, _, rank = fmpz_mat([row[1:] for row in rows]).rref()
     return [0, *(next(k for k, a in enumerate(row, 1) if a) for row in echelon.tolist()[:rank])]
 
 
 def _cells(start: Cone, hyperplanes: list[Row], strict: bool, deadline: Deadline) -> dict[int, Cone]:
-    """The pieces that are not empty, by their labelings."""
+    """Cut a cone by the hyperplanes, and return the cells that are not empty, by their labelings."""
     cells = {} if start.is_empty else {0: start}
     for index, row in enumerate(hyperplanes):
         cells = {
@@ -209,7 +213,7 @@ def _split(cell: Cone, row: Row, strict: bool) -> Iterator[tuple[int, Cone]]:
 
 
 def _roundings(vector: Row, ignores_scale: bool) -> Iterator[Row]:
-    """Nearby points with small numbers, which a reader can check."""
+    """Yield nearby points with small numbers, which a reader can check."""
     length = (max(map(abs, vector[1:]), default=0) or 1) if ignores_scale else vector[0]
     for steps in (*range(1, 13), 16, 20, 30, 50, 100, 1000, 10**4, 10**6):
         yield (1 if ignores_scale else steps, *(round(Fraction(a * steps, length)) for a in vector[1:]))

@@ -1,4 +1,4 @@
-"""The two halves of a VC dimension: a shattered set, and the reason why no larger one is."""
+"""Find both bounds on a VC dimension: a shattered set, and a reason why no larger set is shattered."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,6 +35,8 @@ class LabelledPoints:
 
 
 class Halves:
+    """The search for a lower and an upper bound on one classifier's VC dimension."""
+
     def __init__(self, subject: Subject, deadline: Deadline) -> None:
         self.subject, self.deadline, self.facts = subject, deadline, subject.setting.facts
         subject.check(deadline)
@@ -52,7 +54,7 @@ class Halves:
 
     @cached_property
     def is_sine(self) -> bool:
-        """Whether this is the sign of sin(c·w·x), with w free to be any small positive number."""
+        """Whether the classifier is the sign of sin(c·w·x), with w free to be any small positive number."""
         subject, facts = self.subject, self.facts
         if len(subject.branches) != 1 or subject.domain is not sp.true:
             return False
@@ -69,6 +71,7 @@ class Halves:
         return is_interval and facts.nonnegative(-span.low) and facts.positive(span.high)
 
     def label(self, points: Points) -> LabelledPoints | None:
+        """List the labelings of these points within a short time, or return None."""
         deadline = self.deadline.within(limits.TRIAL_SECONDS)
         try:
             return LabelledPoints(
@@ -78,7 +81,7 @@ class Halves:
             return None
 
     def most_labelled(self, size: int, enough: int, trials: int) -> LabelledPoints | None:
-        """The candidate set with the most labelings."""
+        """Return the candidate set with the most labelings, stopping at one that has `enough`."""
         best = None
         for points in point_sets(self.subject, size, trials):
             found = self.label(points)
@@ -88,7 +91,7 @@ class Halves:
         return best
 
     def ask_solver(self, size: int, wanted: int) -> LabelledPoints | bool | None:
-        """Points with `wanted` labelings. False if there are none, and None if that is not known."""
+        """Ask Z3 for points with at least `wanted` labelings. False if there are none; None if unknown."""
         from symbound.shattering.solving import points_with_labelings  # Z3 is slow to import
 
         if size > limits.SHATTERING_POINTS:
@@ -103,6 +106,7 @@ class Halves:
 
     @cached_property
     def both(self) -> tuple[LabelledPoints, Ceiling | None]:
+        """The largest shattered set that was found, and the best upper bound, if there is one."""
         upper = min(ceilings(self.subject.branches, self.line), key=lambda each: each.value, default=None)
         shattered = self._by_family()
         most = min(limits.LISTED_SHATTERING, int(upper.value)) if upper else limits.LISTED_SHATTERING

@@ -25,6 +25,8 @@ _MANY_FEATURES = 24
 
 @dataclass(frozen=True)
 class LinearFamily:
+    """The sign of a linear combination of features, with a basis of them and points that it shatters."""
+
     branch: Branch
     test: LinearTest
     basis: list[sp.Expr]
@@ -75,7 +77,7 @@ class LinearFamily:
         return False
 
     def witnesses(self) -> Witnesses:
-        """For each labeling, the weights that make the combination exactly +1 or -1 at each point."""
+        """For each labeling, give the weights that make the combination exactly +1 or -1 at each point."""
         matrix = sp.Matrix([[substitute(feature, point) for feature in self.basis] for point in self.points])
         inverse = matrix.inv().tolist()
         weights = [self.branch.parameters[self.test.features.index(feature)] for feature in self.basis]
@@ -92,7 +94,7 @@ class LinearFamily:
 
 
 def _independent_points(subject: Subject, basis: list[sp.Expr], deadline: Deadline) -> Points | None:
-    """As many as there are features, if the first points of the pool hold them."""
+    """Pick one point per feature, with independent feature vectors, from the first candidates; or None."""
     points, rows = list(islice(pool(subject), len(basis) + 8)), []
     for point in points:
         if deadline.has_passed:

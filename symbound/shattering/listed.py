@@ -1,4 +1,4 @@
-"""The growth function and the VC dimension of a class that is listed on its own points."""
+"""The growth function and the VC dimension of a class that is given as a table of predictions."""
 
 import math
 from itertools import combinations
@@ -20,7 +20,7 @@ EVERY_SUBSET = Lemma(
 
 
 def best_subset(rows: list[Vector], size: int) -> tuple[int, tuple[int, ...]]:
-    """The most labelings on `size` of the points, and which points have them."""
+    """Return the most labelings on any `size` of the points, and the indices of points that have them."""
     values = {value for row in rows for value in row}
     if len(values) > 2 or not all(value.is_Rational for value in values):
         raise InputError(NOT_A_CLASSIFIER)

@@ -1,4 +1,4 @@
-"""The logarithm of a growth bound, without the bound itself, which may have 10^12 digits."""
+"""Take the logarithm of a growth bound without computing the bound, which may have 10^12 digits."""
 
 from typing import NamedTuple
 
@@ -16,9 +16,9 @@ from symbound.numerics.leading import leading
 from symbound.numerics.ranking import smallest
 from symbound.numerics.rounding import short_decimal
 
-_LONGEST_LOG = 200  # beyond which a sum is not worked out exactly
-_LARGEST_EXPONENT = 1000  # of a power that is written out, as 2^d is in (2n)^d + 1
-_NESTED_DEGREE = 150  # of a sum in brackets, up to which sympy finds its roots within a second or so
+_LONGEST_LOG = 200  # a sum with a larger logarithm is not worked out exactly
+_LARGEST_EXPONENT = 1000  # the largest for which a power is written out, as 2^d is in (2n)^d + 1
+_NESTED_DEGREE = 150  # up to this degree, sympy finds the roots of a bracketed sum in about a second
 
 
 def log_of(count: sp.Expr) -> sp.Expr:
@@ -28,7 +28,7 @@ def log_of(count: sp.Expr) -> sp.Expr:
 
 
 def log_at(formula: sp.Expr, size: sp.Expr) -> tuple[sp.Expr, bool]:
-    """At n = size, and whether that is exact rather than rounded up."""
+    """Return the logarithm of a formula at n = size, and whether it is exact rather than rounded up."""
     if not formula.has(SIZE):
         return sp.log(formula), True
     if formula.is_Pow or isinstance(formula, sp.exp):
@@ -55,7 +55,7 @@ def log_at(formula: sp.Expr, size: sp.Expr) -> tuple[sp.Expr, bool]:
 
 
 def relaxed_log(formula: sp.Expr, points: sp.Expr) -> sp.Expr | None:
-    """A written upper bound on the logarithm of a polynomial that sympy must not be handed; else None.
+    """Write an upper bound on the logarithm of a polynomial too large for sympy; None for other formulas.
 
     sympy looks for the roots of a polynomial whenever it wants its sign. But c n^d plus lower terms, whose
     positive coefficients add up to b, is at most c n^d (1 + b/(c n)), and log(1 + t) is at most t.
@@ -77,7 +77,7 @@ def relaxed_log(formula: sp.Expr, points: sp.Expr) -> sp.Expr | None:
 
 
 class _Majorant(NamedTuple):
-    """top·n^degree·exp(rest/n), which a polynomial's absolute value does not pass for any n >= 1."""
+    """The bound top·n^degree·exp(rest/n) on the absolute value of a polynomial, for all n >= 1."""
 
     top: sp.Expr
     degree: sp.Expr
@@ -85,7 +85,7 @@ class _Majorant(NamedTuple):
 
 
 def _relaxed_nested(formula: sp.Expr, points: sp.Expr) -> sp.Expr | None:
-    """The same for a polynomial that is not multiplied out, if it holds a long sum of a high degree."""
+    """Apply `relaxed_log`'s bound to an unexpanded polynomial that has a long sum of high degree."""
     whole, order = _majorant(formula), leading(formula, SIZE)
     sums = [found for part in formula.atoms(sp.Add) if len(part.args) > 2 and (found := _majorant(part))]
     degree = max((part.degree for part in sums), default=0)
@@ -118,7 +118,7 @@ def _majorant(formula: sp.Expr) -> _Majorant | None:
 
 
 def _written(majorant: _Majorant, points: sp.Expr) -> sp.Expr:
-    """Its logarithm."""
+    """Write the logarithm of a majorant."""
     top, degree, rest = majorant
     return nt.terms(
         st.Log(top) if top != 1 else sp.S.Zero,

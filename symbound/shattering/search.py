@@ -1,4 +1,4 @@
-"""All labelings of given points, each branch by the first method that fits it."""
+"""List all labelings of given points, using for each branch of a classifier the first method that fits."""
 
 from collections.abc import Callable
 from functools import partial
@@ -68,6 +68,7 @@ def _completed(witness: Callable[[], Point], pinned: Point, parameters: tuple[sp
 def _of_branch(
     branch: Branch, points: Inputs, facts: Facts, deadline: Deadline
 ) -> tuple[Lemma, Witnesses, set[int]]:
+    """Return the method's lemma, the labelings that it found, and any that it could not rule out."""
     if (found := by_cells(branch, points, facts)) is not None:
         return CRITICAL_VALUES, found, set()
     if (found := by_arrangement(branch, points, facts, deadline)) is not None:
@@ -89,7 +90,7 @@ def _of_branch(
 def check_defined(
     classifier: Classifier, points: Inputs, facts: Facts, deadline: Deadline, domain: sp.Basic = sp.true
 ) -> None:
-    """Inputs that a point leaves without a value range over `domain`."""
+    """Refuse a classifier that may be undefined at a point. Inputs without a value range over `domain`."""
     for requirement in classifier.requirements:
         from symbound.shattering.solving import can_hold
 

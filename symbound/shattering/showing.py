@@ -1,4 +1,4 @@
-"""Labelings as a result shows them."""
+"""Present labelings in a result: as a table, and as its witness."""
 
 from collections.abc import Iterator, Sequence
 
@@ -14,7 +14,7 @@ from symbound.shattering.found import Labelings, bits
 
 
 def labeling_table(found: Labelings, outputs: Sequence[sp.Expr], setting: Setting) -> Table | None:
-    """Each labeling with parameters that give it, while that fits on a page."""
+    """Tabulate each labeling with parameters that give it, or return None if that would not fit a page."""
     if len(found.witnesses) > limits.SHOWN_TERMS or found.size > limits.SHOWN_LABELS:
         return None
     masks = found.in_order()

@@ -1,4 +1,4 @@
-"""The general route: Z3 decides polynomial conditions over the reals."""
+"""Find labelings and shattered sets with Z3, which decides polynomial conditions over the reals."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -21,9 +21,10 @@ from symbound.shattering.found import Inputs, Witnesses, bits, mask_of
 def by_solver(
     branch: Branch, points: Inputs, facts: Facts, deadline: Deadline, candidates: Witnesses | None = None
 ) -> Witnesses | None:
-    """Each labeling that is found is forbidden, until none is left.
+    """List the labelings by asking Z3 for a new one until none is left; None if Z3 does not apply.
 
-    If `candidates` hold all labelings, each is asked about in turn, first with the values that it suggests.
+    `candidates`, if given, must include all labelings. Each is then tried in turn, first with the parameter
+    values that it suggests.
     """
     query = Query()
     conditions = [substitute(branch.condition, point) for point in points]
@@ -42,7 +43,7 @@ def by_solver(
     found: Witnesses = {}
 
     def checked_point(flags: list[bool]) -> Point | None:
-        """Constants such as sin(1) reach the solver as narrow intervals, so its values must be checked."""
+        """Return Z3's values if they give these labels. It knows constants such as sin(1) only roughly."""
         point = {symbol: query.value(symbol) for symbol in branch.parameters}
         is_right = query.is_exact or (
             flags == [facts.holds(substitute(condition, point)) for condition in conditions]
@@ -98,7 +99,7 @@ def _refuse_constants(query: Query, variables: Sequence[sp.Symbol]) -> None:
 
 @using_z3()
 def can_hold(conditions: Sequence[sp.Basic], deadline: Deadline) -> bool | None:
-    """None if the solver cannot tell."""
+    """Whether the conditions can hold together, or None if the solver cannot tell."""
     query = Query()
     query.add(*map(query.condition, conditions))
     answer = query.check(deadline)
@@ -114,9 +115,9 @@ def points_with_labelings(
     wanted: int,
     deadline: Deadline,
 ) -> tuple[list[dict[sp.Expr, sp.Expr]], Witnesses] | bool | None:
-    """`size` points with at least `wanted` labelings. False if there are none, and None if that is not known.
+    """Find `size` points with at least `wanted` labelings. False if there are none; None if unknown.
 
-    It is one question: are there points, and a parameter vector for each labeling?
+    One query asks for the points together with a parameter vector for each labeling.
     """
     query = Query()
     parameters, constraints = classifier.real_constraints(classifier.constraints)

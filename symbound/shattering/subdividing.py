@@ -1,4 +1,4 @@
-"""Labelings in one bounded parameter, where the zeros have no closed form."""
+"""Enclose the labelings for one bounded parameter by bisection, where the zeros have no closed form."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -32,7 +32,7 @@ _MOST_OPEN_LABELS = 12
 
 
 def by_subdivision(branch: Branch, points: Inputs, facts: Facts) -> tuple[Witnesses, set[int]] | None:
-    """The labelings that were found, and all that may occur."""
+    """Return the labelings that were found and all that may occur; None if the method does not apply."""
     if len(branch.parameters) != 1:
         return None
     (t,), allowed = branch.parameters, sp.And(*branch.constraints)
@@ -68,7 +68,7 @@ def by_subdivision(branch: Branch, points: Inputs, facts: Facts) -> tuple[Witnes
 
 
 def _at_likely_ties(span: Interval, allowed: sp.Basic, conditions: list[sp.Basic], facts: Facts) -> Witnesses:
-    """No piece with a tie in it is ever settled, so the ends and 0 are tried exactly."""
+    """Try the ends and 0 exactly, since interval arithmetic never settles a piece that contains a tie."""
     found: Witnesses = {}
     for point in ({span.symbols[0]: value} for value in (span.low, span.high, sp.S.Zero)):
         if facts.holds(substitute(allowed, point)):

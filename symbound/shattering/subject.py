@@ -1,4 +1,4 @@
-"""The classifier that a question of this package is about."""
+"""Read a class as a binary classifier, for questions about its labelings, growth and VC dimension."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -42,6 +42,8 @@ NOT_A_CLASSIFIER = (
 
 @dataclass(frozen=True)
 class Subject:
+    """A classifier in a fixed dimension, with its setting and the givens that describe it."""
+
     classifier: Classifier
     setting: Setting
     dimension: int
@@ -68,7 +70,7 @@ class Subject:
 
     @cached_property
     def domain(self) -> sp.Basic:
-        """Where the formula is defined, on a sample whose points are not given."""
+        """The condition under which the formula is defined at a point, if the points are not given."""
         return sp.And(
             *(condition for condition in self.setting.knowledge.assumed if condition.has(sp.Indexed))
         )
@@ -131,7 +133,7 @@ def _classifier(named: Named, setting: Setting, dimension: int, givens: list[Giv
 
 
 def output_values(hypotheses: FunctionClass, setting: Setting) -> set[sp.Expr]:
-    """What a listed class, all functions or a typed classifier can predict. Other classes are refused."""
+    """Return what a listed class, all functions or a typed classifier can predict. Refuse other classes."""
     if isinstance(hypotheses, FiniteClass):
         return {value for row in setting.rows(hypotheses._grid) for value in row}
     if isinstance(hypotheses, AllFunctions):
@@ -141,7 +143,7 @@ def output_values(hypotheses: FunctionClass, setting: Setting) -> set[sp.Expr]:
 
 
 def outputs_of(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp.Expr] | None:
-    """The two values that a class predicts, in order. None unless its form shows that it has just two."""
+    """Return the two values that a class predicts, in order; None unless its form shows just two."""
     if isinstance(hypotheses, AbstractClass):
         return sp.S.NegativeOne, sp.S.One
     with suppress(InputError, UnsupportedError):
@@ -152,7 +154,7 @@ def outputs_of(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp
 
 
 def _is_constant_by_chance(hypotheses: HypothesisClass, setting: Setting) -> bool:
-    """As c*w*x is with c = 0. That makes no classifier of it."""
+    """Whether a real-valued formula happens to be constant, as c*w*x is for c = 0. It is no classifier."""
     declaration = hypotheses._declaration
     has_steps = any(node.kind in CONDITIONS or node.text == "sign" for node in declaration.formula.walk())
     if has_steps or not any(map(declaration.is_input, declaration.formula.names())):

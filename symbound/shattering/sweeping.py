@@ -1,4 +1,4 @@
-"""One parameter swept along the line: where each comparison changes its outcome."""
+"""Sweep one parameter along the real line, to find where each comparison changes its outcome."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ def curves_of(comparison: sp.Basic, span: Interval, points: Inputs, facts: Facts
 
 
 class Line:
-    """Critical values in order, with `room` values in each gap. A rank is a place in that list."""
+    """The critical values in order, with `room` test values in each gap. A rank is an index in that list."""
 
     def __init__(self, critical: set[sp.Expr], room: int, facts: Facts) -> None:
         if all(value.is_Rational for value in critical):
@@ -88,7 +88,7 @@ class Line:
 def outcomes_along(
     comparison: sp.Basic, curves: Sequence[Curve], span: Interval, line: Line, facts: Facts
 ) -> list[int]:
-    """For each rank, the points at which the comparison holds."""
+    """Return, for each rank, the bit mask of the points at which the comparison holds."""
     wanted, inside = Relation.of(comparison).signs, line.ranks_in(span)
     flips = [0] * (line.length + 1)
     for index, curve in enumerate(curves):
