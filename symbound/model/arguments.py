@@ -16,7 +16,7 @@ from symbound.numerics.facts import Facts
 
 @dataclass
 class Arguments:
-    """Reads them with one symbol for each name. A new name is taken to be in its argument's range."""
+    """A reader of numeric arguments, with one symbol per name. A new name is assumed to be in range."""
 
     symbols: dict[str, sp.Expr] = field(default_factory=dict)
     own_symbols: dict[sp.Symbol, sp.Symbol] = field(default_factory=dict)
@@ -31,7 +31,7 @@ class Arguments:
         return found
 
     def size(self, value: object) -> sp.Expr:
-        """Of a sample."""
+        """Read a sample size: a whole number or a single name."""
         found = self.count(value, "n")
         if not found.is_Atom:
             raise InputError('n must be a whole number, or a single name such as "n".')
@@ -51,19 +51,23 @@ class Arguments:
         return self._read(value, role, real=True)
 
     def chance(self, value: object, role: str = "delta") -> sp.Expr:
+        """Read a probability that lies strictly between 0 and 1."""
         found = self._read(value, role, positive=True)
         for condition in (sp.Gt(found, 0, evaluate=False), sp.Lt(found, 1, evaluate=False)):
             self.require(condition, f"{role} must lie strictly between 0 and 1, as 0.05 does.")
         return found
 
     def require(self, condition: sp.Basic, complaint: str) -> None:
-        """For the range that an argument has by its meaning, as δ < 1. It narrows only a formula."""
+        """Assume the range that an argument has by its meaning, such as δ < 1.
+
+        For a bare symbol this counts as its natural range. Only for a formula is it a real restriction.
+        """
         self.assume(condition, complaint)
         if condition.lhs.is_Atom and condition in self.assumed:
             self.ranges.append(condition)
 
     def premises(self) -> list[Prose]:
-        """What was assumed, for the step that uses the arguments."""
+        """The assumptions made so far, as premises for the step that uses the arguments."""
         ranges = nt.Listing(*dict.fromkeys(self.ranges))
         natural = [say("the symbols lie in their natural ranges, {}", ranges)] if self.ranges else []
         return natural + [(condition,) for condition in self.assumed if condition not in self.ranges]
@@ -94,5 +98,5 @@ class Arguments:
 
 
 def shown(value: sp.Expr) -> sp.Expr:
-    """1/20 as 0.05, which is how such numbers are quoted."""
+    """Show a fraction as a decimal if that is exact: 1/20 as 0.05, as such numbers are quoted."""
     return nt.Decimal(value) if not value.is_Integer and terminating_text(value) else value

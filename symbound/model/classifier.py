@@ -36,7 +36,7 @@ class Branch:
 
 @dataclass(frozen=True)
 class Classifier:
-    """It predicts outputs[1] where the condition holds, and the smaller outputs[0] elsewhere."""
+    """A rule that predicts outputs[1] where the condition holds, and the smaller outputs[0] elsewhere."""
 
     condition: sp.Basic
     outputs: tuple[sp.Expr, sp.Expr]
@@ -49,6 +49,7 @@ class Classifier:
         return list(sp.Tuple(self.condition, *(r.condition for r in self.requirements)).atoms(sp.Indexed))
 
     def branches(self, facts: Facts) -> list[Branch]:
+        """Split the classifier into a branch for each allowed value of its parameters from finite sets."""
         finite = [each for each in self.constraints if isinstance(each, Among) and not each.is_hull]
         parameters, relations = self.real_constraints([c for c in self.constraints if c not in finite])
         found = []
@@ -67,7 +68,7 @@ class Classifier:
         return found
 
     def real_constraints(self, constraints: Sequence[Constraint]) -> tuple[list[sp.Symbol], list[sp.Basic]]:
-        """The constraints as conditions on real variables. A hull brings its weights as further ones."""
+        """Return real variables and the constraints as conditions on them. A hull adds its weights."""
         variables, relations = list(self.parameters), []
         for constraint in constraints:
             if not isinstance(constraint, Among):
@@ -81,12 +82,12 @@ class Classifier:
         return variables, relations
 
     def negated(self) -> "Classifier":
-        """Its two labels swapped."""
+        """The classifier with its two labels swapped."""
         return replace(self, condition=sp.to_nnf(sp.Not(self.condition), simplify=False))
 
 
 def holds(condition: sp.Basic, facts: Facts) -> bool:
-    """Raises UndecidedError where the condition depends on constants."""
+    """Whether a condition holds. Raises UndecidedError if that depends on constants."""
     answer = facts.holds(condition)
     if answer is None:
         for relation in condition.atoms(sp.core.relational.Relational):
@@ -95,7 +96,7 @@ def holds(condition: sp.Basic, facts: Facts) -> bool:
 
 
 def _pins(condition: sp.Basic) -> Point:
-    """The fractions that it requires single symbols to equal."""
+    """Return the rational values that a condition requires single symbols to equal."""
     pins = {}
     for part in sp.And.make_args(condition):
         if part.is_Equality:
@@ -124,7 +125,7 @@ def as_classifier(
     requirements: Sequence[Requirement],
     facts: Facts,
 ) -> Classifier | None:
-    """The classifier that a formula is, if it takes at most two values by its form."""
+    """Read a formula as a classifier, or return None unless its form shows at most two values."""
     outside = formula.xreplace({case: sp.Dummy() for case in formula.atoms(sp.Piecewise)})
     finite = [c for c in constraints if isinstance(c, Among) and not c.is_hull and outside.has(*c.symbols)]
     listed = {symbol for each in finite for symbol in each.symbols}
@@ -146,7 +147,7 @@ def as_classifier(
 
 
 def _unwrapped(comparison: sp.Basic) -> sp.Basic:
-    """With the monotone functions around its formula undone: sigmoid(u) >= 1/2 becomes u >= 0."""
+    """Undo the monotone functions around a comparison's formula: sigmoid(u) >= 1/2 becomes u >= 0."""
     relation, facts = Relation.of(comparison), Facts()
     level, moving = relation.excess.as_independent(*relation.excess.free_symbols, as_Add=True)
     scale, core = moving.as_independent(*moving.free_symbols, as_Add=False)
@@ -166,7 +167,7 @@ def _unwrapped(comparison: sp.Basic) -> sp.Basic:
 
 
 def output_pair(values: Sequence[sp.Expr], facts: Facts) -> tuple[sp.Expr, sp.Expr] | None:
-    """The values in order. A single one is taken to be one of -1 and +1, or of 0 and 1."""
+    """Return the low and the high output, or None. A single value is taken to be of -1, +1 or of 0, 1."""
     if len(values) == 1 and values[0] in (-1, 0, 1):
         return (sp.S.Zero if values[0] == 0 else sp.S.NegativeOne), sp.S.One
     if len(values) != 2 or len(facts.signs(values[1] - values[0]) - {0}) != 1:

@@ -1,4 +1,4 @@
-"""The one rule by which labels are read as a classifier's outputs, and how a fit remembers its reading."""
+"""Map a sample's labels to a classifier's outputs, and reuse for new data the mapping that a fit used."""
 
 from collections.abc import Collection
 from typing import TypeAlias
@@ -24,11 +24,11 @@ from symbound.model.labels import (
 from symbound.model.sample import Sample
 
 Pair: TypeAlias = tuple[sp.Expr, sp.Expr]
-_CLASS_NUMBERS = ({0, 1}, {1, 2})  # which are classes, even if a range was declared for them
+_CLASS_NUMBERS = ({0, 1}, {1, 2})  # these labels name classes, even if a range was declared for them
 
 
 def kinds_for(cost: Cost, sample: Sample) -> set[Outcome]:
-    """The labels to be coded. There are none if a margin cost meets numbers from a declared range."""
+    """Return the distinct labels to map: none if a margin cost is given numbers from a declared range."""
     labels = kinds_of_label(sample)
     words = [label for label in labels if isinstance(label, str)]
     if (
@@ -44,7 +44,7 @@ def kinds_for(cost: Cost, sample: Sample) -> set[Outcome]:
 
 
 def coding_for(cost: Cost, outputs: Pair | None, labels: Collection[Outcome]) -> Coding:
-    """What each label stands for under this cost. Empty where the labels are taken as they are.
+    """Map each label to what it stands for under this cost. The map is empty if the labels stay as they are.
 
     `outputs` are the low and the high prediction, if the predictor has just two.
     """
@@ -61,7 +61,7 @@ def coding_for(cost: Cost, outputs: Pair | None, labels: Collection[Outcome]) ->
 
 
 def _for_table(cost: Cost, pair: Pair | None, labels: set[Outcome]) -> Coding:
-    """A table may speak of the labels as they were given, or of the outputs that they stand for."""
+    """Map the labels for a cost table, which may list either them or the outputs that they stand for."""
     known, earlier = set(cost._labels), cost._coding
     if known <= set(pair or SIGNS) and len(labels) <= 2 and not {*labels, *earlier} <= known:
         return _onto(pair or SIGNS, labels, earlier)
@@ -71,7 +71,10 @@ def _for_table(cost: Cost, pair: Pair | None, labels: set[Outcome]) -> Coding:
 
 
 def _onto(pair: Pair, labels: Collection[Outcome], earlier: Coding) -> Coding:
-    """`earlier` is how a fit read its labels. A few new points may not show both kinds."""
+    """Map the labels onto the pair, in agreement with `earlier`, the mapping that a fit used.
+
+    That matters because a few new points may not show both kinds of label.
+    """
     if len(earlier) == 2:
         earlier = dict(
             zip(sorted(earlier, key=lambda label: in_order(earlier.values()).index(earlier[label])), pair)
@@ -92,7 +95,7 @@ def _onto(pair: Pair, labels: Collection[Outcome], earlier: Coding) -> Coding:
 
 
 def coding_parts(cost: Cost, coding: Coding, labels: Collection[Outcome]) -> dict[str, object]:
-    """For the result that holds a predictor: each label that it knows, with what that stands for."""
+    """Return the "coding" part of a fit's result: each known label, with what it stands for."""
     reading = coding or {label: label for label in in_order(labels)}
     if cost._is_margin and not set(reading.values()) <= set(SIGNS):
         return {"coding": ()}  # the labels were numbers

@@ -1,4 +1,4 @@
-"""Columns that have names go to the inputs of those names, in whatever order the table has them."""
+"""Match a table's named columns to the inputs of those names, in whatever order the table has them."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -21,11 +21,11 @@ class _Reading:
 
     inputs: Sequence[str]  # one name stands for the whole point, and several for its coordinates
     formulas: Sequence[Node] | None = None  # None if each name is known to be a single column
-    is_predictor: bool = False  # which may be the formula of a fit
+    is_predictor: bool = False  # whether it is a predictor's formula, which may have come from a fit
 
 
 def arranged(sample: object, *readers: object) -> Sample:
-    """The sample with its columns in the order in which these classes, fits or formulas number them."""
+    """Return the sample with its columns in the order that these classes, fits or formulas expect."""
     sample = as_sample(sample)
     if not sample._columns or any(isinstance(reader, BlackBoxClass) for reader in readers):
         return sample
@@ -57,7 +57,7 @@ def _check_left_out(sample: Sample, readings: Sequence[_Reading]) -> None:
 
 
 def _agreed(readings: Sequence[_Reading], columns: dict[int, str]) -> list[int]:
-    """One order for all. A formula that names no column needs them as they are."""
+    """Return the column order that all readings share. A formula that names no column keeps the table's."""
     named = [_order(reading, columns) for reading in readings]
     order = next(filter(None, named), list(columns))
     for reading, own in zip(readings, named):
@@ -72,7 +72,7 @@ def _agreed(readings: Sequence[_Reading], columns: dict[int, str]) -> list[int]:
 
 
 def for_predictor(sample: Sample, text: str, constants: Collection[str]) -> tuple[Sample, str]:
-    """The sample and a typed predictor, with x1, x2, ... in the place of the columns that it names."""
+    """Return the sample and a predictor's formula, with x1, x2, ... replacing the columns that it names."""
     formula = parse_formula(text)
     inputs = [name for name in formula.names() if name in sample._columns and name not in (*constants, "y")]
     if all(coordinate_of(name)[0] == "x" for name in inputs):
@@ -108,7 +108,7 @@ def _readings(reader: object) -> Iterator[_Reading]:
 
 
 def _find(name: str, columns: dict[int, str]) -> int | None:
-    """Case, spaces and underscores count only where they tell two columns apart."""
+    """Find a column by name. Case, spaces, underscores and dots count only to tell two columns apart."""
     for spelling in (str, _folded):
         if found := [k for k, column in columns.items() if spelling(column) == spelling(name)]:
             if len(found) > 1:
@@ -122,7 +122,7 @@ def _folded(name: str) -> str:
 
 
 def _label_among(columns: dict[int, str], readings: Sequence[_Reading]) -> int | None:
-    """Beside x1, or the inputs that a class names, y is the label. In the plane (x, y) it is not."""
+    """Find the column y, if it is the label: as beside x1 or named inputs, but not in the plane (x, y)."""
     if (label := _find("y", columns)) is None or any("y" in map(_folded, r.inputs) for r in readings):
         return None
     others = {k: name for k, name in columns.items() if k != label}
@@ -149,7 +149,7 @@ def _mentions_point(reading: _Reading) -> bool:
 
 
 def _order(reading: _Reading, columns: dict[int, str]) -> list[int] | None:
-    """None if the names settle nothing."""
+    """Return the column order that a reading asks for, or None if the names do not settle it."""
     if not _is_by_names(reading):
         return _by_number(reading, columns)
     order = _by_names(reading.inputs, columns)
@@ -166,7 +166,7 @@ def _order(reading: _Reading, columns: dict[int, str]) -> list[int] | None:
 
 
 def _are_plain(names: Iterable[str]) -> bool:
-    """Names such as x1, which say no more than a position does."""
+    """Whether all the names are like x1, and so say no more than a position does."""
     return all(re.fullmatch("x?[0-9]*", _folded(name)) for name in names)
 
 
@@ -183,7 +183,7 @@ def _by_names(inputs: Sequence[str], columns: dict[int, str]) -> list[int] | Non
 
 
 def _numbered(stem: str, columns: dict[int, str]) -> dict[int, int]:
-    """For each column that is named like a coordinate, its number and the column."""
+    """Map the number of each column that is named like a coordinate, such as x2, to its position."""
     names = {coordinate_of(_folded(name)): k for k, name in columns.items()}
     return {index: k for (own, index), k in names.items() if own == _folded(stem) and index}
 

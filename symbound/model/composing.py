@@ -1,4 +1,4 @@
-"""Functions and costs that are applied to a class's predictions, which they call f."""
+"""The named costs, and the composition of a formula in f with a class's predictions."""
 
 from dataclasses import dataclass, replace
 from types import MappingProxyType
@@ -15,7 +15,7 @@ from symbound.language.writing import as_text
 
 @dataclass(frozen=True)
 class NamedCost:
-    """Its range and its slope are worked out from the formula."""
+    """A cost that users can give by name. Its range and slope are worked out from its formula."""
 
     formula: str
     is_margin: bool = False  # a function of y·f, for which two kinds of label are read as -1 and +1
@@ -33,7 +33,7 @@ COSTS = MappingProxyType(
 
 
 def cost_text(cost: object) -> str:
-    """A formula, or a name as COSTS spells it."""
+    """Return a cost's formula, or its name as COSTS spells it."""
     text = as_text(cost, "The cost").strip()
     return "zero_one" if text in ("0-1", "0/1", "zero-one") else text
 
@@ -43,6 +43,7 @@ def cost_formula(text: str) -> str:
 
 
 def outer_function(function: object) -> Node:
+    """Parse a function's name, or a formula in f and y, as a formula in f."""
     text = as_text(function, "The function")
     tokens = tokenize(text)
     is_function = len(tokens) == 2 and tokens[0].text in FUNCTION_NAMES
@@ -56,7 +57,7 @@ def outer_function(function: object) -> Node:
 
 
 def put_in(outer: Node, inner: str) -> str:
-    """The text of a formula in f, with another formula in the place of f."""
+    """Substitute `inner` for f in a formula, and return the text."""
     formula = parse_formula(inner)
     if sum(node.text == "f" for node in outer.walk()) * len(inner) > limits.TEXT_LENGTH:
         raise InputError(f"The composed formula would have more than {limits.TEXT_LENGTH:,} characters.")

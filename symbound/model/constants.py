@@ -15,6 +15,8 @@ from symbound.numerics.facts import Facts
 
 @dataclass(frozen=True)
 class Constants:
+    """The names of the constants, with the clauses that declare what is known of them."""
+
     names: frozenset[str] = frozenset()
     radii: frozenset[str] = frozenset()  # positive, unless they are declared
     declared: frozenset[str] = frozenset()
@@ -38,7 +40,7 @@ class Constants:
         )
 
     def including(self, names: Iterable[str], radii: Iterable[str], *arguments: object) -> "Constants":
-        """With further names. Where `arguments` hold sympy symbols for them, their signs are declared."""
+        """Return a copy with more names. Sympy symbols for them in `arguments` declare their signs."""
         everything = self.names | frozenset(names) - RESERVED
         own = {name: symbol for name, symbol in symbols_in(*arguments).items() if name in everything}
         signs = Constants.declare(sign_clauses(own.items()))
@@ -53,7 +55,7 @@ class Constants:
         return sorted(self.radii - self.declared)
 
     def resolve(self, others: Mapping[str, sp.Expr]) -> tuple[dict[str, sp.Symbol], Facts]:
-        """A symbol for each name, with its sign where that is known, and the other facts."""
+        """Return a symbol for each name, with its sign where that is known, and the other facts."""
         symbols = {name: sp.Symbol(name, real=True) for name in sorted(self.names)}
         symbols |= {name: sp.Symbol(name, positive=True) for name in self.positive_by_default}
         facts = self._facts({**symbols, **others})
@@ -76,7 +78,7 @@ class Constants:
 
 
 def radii_in(clauses: Iterable[Node], is_moving: Collection[str]) -> Iterator[str]:
-    """The names that serve as a radius, a scale or a half-width for the moving names."""
+    """Yield the names that serve as a radius, a scale or a half-width for the variables in `is_moving`."""
     for node in (node for clause in clauses for node in clause.walk()):
         if node.kind == "interval":
             yield from half_width_names(*node.children)
@@ -111,7 +113,7 @@ def half_width_names(low: Node, high: Node) -> list[str]:
 
 
 def is_size(node: Node) -> bool:
-    """Whether this is a norm, a sum of weights, or built from squares and absolute values."""
+    """Whether a formula is a norm, a sum of weights, or built from squares and absolute values."""
     return any(
         part.kind == "power" or (part.kind == "call" and part.text in ("norm", "abs", "dot", "sum"))
         for part in node.walk()

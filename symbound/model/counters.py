@@ -1,4 +1,4 @@
-"""The columns of a file or a frame that only number or name its rows, and so are no inputs."""
+"""Recognise the columns of a file or a frame that only number or name its rows, and so are not inputs."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from symbound.model.files.numerals import is_number
 from symbound.model.files.rows import loose_name
 
 ROW_NAMES = "rownames"
-UNCLEAR = "X"  # R's title for a counter that it wrote, and everybody's for an input
+UNCLEAR = "X"  # R gives this title to its row numbers, but it is also a common name for an input
 
 _ROW = (
     "(row|obs|observation|record|entry|case|item|sample|example|instance|point|subject|participant|"
@@ -29,7 +29,10 @@ _AMOUNT = re.compile(r"n|num|number|column1|v1|(unnamed:|level) [0-9]+")
 def counters_among(
     titles: list[str], cells_of: Callable[[int], Sequence[str]], unclear: Callable[[int], Exception]
 ) -> list[int]:
-    """`cells_of` gives a good many cells of a column. One that may just as well be an input is refused."""
+    """Return the positions of the columns that only number or name the rows.
+
+    `cells_of` gives many cells of a column. A column that may as well be an input raises `unclear`.
+    """
     found: list[int] = []
     for k in range(len(titles)):
         verdict = _is_counter(titles, k, partial(cells_of, k), is_first=len(found) == k)
@@ -41,7 +44,7 @@ def counters_among(
 
 
 def _is_counter(titles: list[str], k: int, cells: Callable[[], Sequence[str]], is_first: bool) -> bool | None:
-    """None if it can be read both ways. `is_first` says that no input comes before it."""
+    """Whether column k only numbers or names the rows; None if unclear. `is_first`: no input precedes it."""
     name = loose_name(re.sub("(?<=[a-z])(?=I[Dd]$)", " ", titles[k]))
     is_only_input = is_first and k == len(titles) - 1
     if re.fullmatch("row[ .]?names?", name):
@@ -68,7 +71,7 @@ def _is_counter(titles: list[str], k: int, cells: Callable[[], Sequence[str]], i
 
 
 def _is_whole(cell: str) -> bool:
-    """Also 3.0, 3.000e+00 and 1e+05, as a counter is saved among floats, or by R."""
+    """Whether a cell is a whole number, also if saved among floats or by R: 3.0, 3.000e+00 or 1e+05."""
     return bool(re.fullmatch(r"[0-9]+(\.0*)?", cell)) or (
         bool(re.fullmatch(r"[0-9](\.[0-9]+)?[eE]\+[0-9]+", cell)) and float(cell).is_integer()
     )
@@ -79,12 +82,15 @@ def _are_ids(cells: Sequence[str]) -> bool:
 
 
 def counts_rows(cells: Sequence[str]) -> bool:
-    """From 0 or from 1, in any order."""
+    """Whether the cells number the rows from 0 or from 1, in any order."""
     numbers = sorted(map(float, cells)) if _are_ids(cells) else None
     return numbers in (list(range(len(cells))), list(range(1, len(cells) + 1)))
 
 
 def names_rows(cells: Sequence[str]) -> bool:
-    """Distinct whole numbers, or distinct words. A word among numbers may begin a row of totals."""
+    """Whether the cells are distinct whole numbers, or distinct and mostly words.
+
+    One word among numbers is not enough, since it may begin a row of totals.
+    """
     words = [cell for cell in cells if not is_number(cell)]
     return _are_ids(cells) or (len(set(cells)) == len(cells) and 2 * len(words) > len(cells))

@@ -1,4 +1,4 @@
-"""A typed class: which of its names are inputs, parameters and constants."""
+"""Sort the names in a class's formula and `where` clauses into inputs, parameters and constants."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ def coordinate_name(vector: str, index: int) -> str:
 
 
 def coordinate_of(name: str) -> tuple[str, int]:
-    """("w", 2) for w2. The index is 0 for a name that cannot be a coordinate."""
+    """Split a name into vector and index: w2 gives ("w", 2). The index is 0 for any other kind of name."""
     match = re.fullmatch(r"(.*[0-9])_([1-9][0-9]{0,8})|(.*[^0-9])([1-9][0-9]{0,8})", name)
     return (match[1] or match[3], int(match[2] or match[4])) if match else (name, 0)
 
@@ -58,6 +58,8 @@ def check_calls(nodes: Sequence[Node]) -> None:
 
 @dataclass(frozen=True)
 class Declaration:
+    """The parsed formula and clauses of a `HypothesisClass`, and the role of each name in them."""
+
     formula: Node
     clauses: tuple[Node, ...]
     inputs: tuple[str, ...]  # one name stands for the whole point, and several for its coordinates
@@ -84,7 +86,7 @@ class Declaration:
 
     @cached_property
     def _free(self) -> list[str]:
-        """The formula's names that only `where` can explain."""
+        """The formula's names that `where` must declare."""
         known = RESERVED | self.stated.names | self.dimension_names
         return [name for name in self.formula.names() if name not in known and not self.is_input(name)]
 
@@ -118,7 +120,7 @@ class Declaration:
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
-        """Scalars and whole vectors, in order of appearance."""
+        """The names of the scalar and vector parameters, in order of appearance."""
         names = dict.fromkeys(map(self.owner, self._free))
         for clause in self.clauses:
             together = [self.owner(subject.text) for subject in subjects(clause)]
@@ -133,6 +135,7 @@ class Declaration:
 
     @property
     def names_coordinates(self) -> bool:
+        """Whether a single coordinate of a parameter vector, such as w2, is named."""
         return any(self.owner(name) != name for name in (*self._free, *self._mentioned))
 
     def _is_parameter(self, name: str) -> bool:
@@ -178,7 +181,7 @@ class Declaration:
                 )
 
     def _only_radii(self) -> set[str]:
-        """Names such as the B of `w in [-B, B]`: mentioned, but not given a range of their own."""
+        """The names that, like the B of `w in [-B, B]`, are mentioned but have no range of their own."""
         radii = set()
         for clause in self.clauses:
             if clause.kind == "member":
@@ -207,7 +210,7 @@ class Declaration:
 
 
 def settled(formula: str, where: str, inputs: tuple[str, ...], stated: Constants) -> tuple[str, str]:
-    """Both texts, with whatever only the declarations can settle written out, as a*x for `ax`."""
+    """Rewrite the formula and `where` so that they parse without the declarations: `ax` becomes a*x."""
     tokens = tokenize(where)
     mentioned = {name.text for name, after in pairwise(tokens) if name.kind == "name" and after.kind != "("}
     vocabulary = Vocabulary(frozenset(mentioned - {"R", "hull", "T"} | stated.names), frozenset(inputs))

@@ -16,7 +16,7 @@ from symbound.model.sample import Sample
 
 
 def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int | sp.Symbol:
-    """A number if anything fixes it, and else the symbol that the declaration uses, or d."""
+    """Return the dimension: a number if anything fixes it, and else the declared symbol, or d."""
     fixed: list[int] = []
     names: set[str] = set()
     taken: set[str] = set()
@@ -57,7 +57,10 @@ def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int 
 
 @contextmanager
 def probing(declarations: Iterable[Declaration]) -> Iterator[None]:
-    """Around reading a class in a few small dimensions, which stand in for a symbolic one."""
+    """Wrap the reading of a class in a few small dimensions that stand in for a symbolic one.
+
+    An empty parameter set becomes an UnsupportedError if it may be empty in those dimensions only.
+    """
     try:
         yield
     except EmptySetError as error:
@@ -79,7 +82,7 @@ def _asked(formula: Node, inputs: tuple[str, ...], meets_vectors: bool = False) 
 
 
 def _shown_by(clause: Node) -> Iterator[int]:
-    """How many coordinates a clause of the support speaks of, at the least."""
+    """Yield lower bounds on the dimension, from the coordinates that a clause of the support mentions."""
     yield from (index for stem, index in map(coordinate_of, clause.names()) if stem == "x" and index)
     if clause.kind == "member" and clause.children[0].text == "x":
         yield from (len(node.children) for node in clause.children[1].children if node.kind == "tuple")

@@ -1,4 +1,4 @@
-"""Whether a declared support has room for the distinct points that a formula in n assumes."""
+"""Check that a declared support allows the distinct points that a formula in n assumes."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -11,7 +11,7 @@ from symbound.model.domain import Declared
 from symbound.model.setting import Setting
 
 _NEAR = sp.Rational(1, 10**12)
-_MOST_FEATURES = 5  # whose determinant is multiplied out
+_MOST_FEATURES = 5  # the determinant of more features is too long to multiply out
 
 
 def require_room(setting: Setting, features: Sequence[sp.Expr], what: str) -> None:

@@ -33,6 +33,8 @@ def square_of(vector: Coordinates) -> sp.Expr:
 
 
 class Domain(ABC):
+    """The set where the points lie, with bounds on formulas over it."""
+
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
         self.has_read_points = False  # whether any answer so far depended on observed values
@@ -43,18 +45,18 @@ class Domain(ABC):
 
     @abstractmethod
     def span(self, formula: sp.Expr) -> Span:
-        """Of a formula in the point."""
+        """Return an interval that contains the values of a formula in the point."""
 
     @abstractmethod
     def norm(self, features: Coordinates, q: sp.Expr) -> sp.Expr:
-        """At least the q-norm of the features at each point."""
+        """Return an upper bound on the q-norm of the features at every point."""
 
     @abstractmethod
     def total(self, formula: sp.Expr) -> sp.Expr:
-        """At least the formula's sum over the sample. It is that sum itself if nothing bounds it."""
+        """Return an upper bound on a formula's sum over the sample, or the sum itself if there is none."""
 
     def span_with(self, formula: sp.Expr, known: Mapping[sp.Expr, Span]) -> Span:
-        """Of a formula in the point and in other variables."""
+        """Bound a formula in the point and in other variables, whose spans are `known`."""
         return span_of(formula, {**known, **dict(self._leaves(formula, known))}, self.facts)
 
     @property
@@ -99,7 +101,7 @@ class Domain(ABC):
 
 
 class Declared(Domain):
-    """Any sample in the declared support."""
+    """The domain of a sample that may lie anywhere in the declared support."""
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
@@ -126,7 +128,7 @@ class Declared(Domain):
         return span_of(formula, self.extent.spans, self.facts, self._by_balls)
 
     def _by_balls(self, formula: sp.Expr) -> Span | None:
-        """Sums of squares, and inner products with a fixed vector, for which a ball says more than a box."""
+        """Bound a sum of powers, or an inner product with a fixed vector, where a ball beats a box."""
         if not self.extent.balls or not (formula.is_Add or isinstance(formula, sp.Sum)):
             return None
         is_general = isinstance(formula, sp.Sum)
@@ -144,7 +146,7 @@ class Declared(Domain):
         return None
 
     def _weighted_powers(self, weights: Mapping[sp.Expr, sp.Expr], power: sp.Expr, size: sp.Expr) -> Span:
-        """Of the sum of weight·base^power, where each base is a coordinate or its absolute value."""
+        """Bound the sum of weight·base^power, where each base is a coordinate or its absolute value."""
         facts, vector = self.facts, Coordinates(tuple(map(_bare, weights)), size)
         sizes = tuple(map(facts.absolute, weights.values()))
         reach = scaled(largest(sizes, facts), self.norm(vector, power) ** power)
@@ -168,7 +170,7 @@ class Declared(Domain):
 
 
 class Observed(Domain):
-    """The points of one sample. Long calculations are done in floats and rounded outward."""
+    """The domain that is just one sample's points. Long calculations use floats, rounded outward."""
 
     def span(self, formula: sp.Expr) -> Span:
         if not formula.has(sp.Indexed):

@@ -1,4 +1,4 @@
-"""What is surely true of every point of a set: a span for each variable, and balls that hold the set."""
+"""Outer bounds on a set: an interval for each variable, and norm balls that contain the set."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -31,13 +31,15 @@ _RECOGNISED_TOGETHER = 10
 
 @dataclass
 class Extent:
+    """The intervals, balls and counts of values that are known to bound a set."""
+
     spans: dict[sp.Expr, Span] = field(default_factory=dict)
     balls: list[NormBall] = field(default_factory=list)
     counts: dict[Vector, sp.Expr] = field(default_factory=dict)  # variables that take finitely many values
     loose: set[sp.Expr] = field(default_factory=set)  # variables that a constraint ties to others
 
     def norm(self, vector: Coordinates, q: sp.Expr, span: Callable[[sp.Expr], Span], facts: Facts) -> sp.Expr:
-        """At least the q-norm of a vector of formulas in the variables, whose spans `span` gives."""
+        """Bound the q-norm of a vector of formulas in the variables. `span` bounds a single formula."""
 
         def size(formula: sp.Expr) -> sp.Expr:
             return span(formula).size(facts)
@@ -76,14 +78,18 @@ def extent_of(
     knowledge: Knowledge,
     is_probe: bool = False,
 ) -> Extent:
-    """Each constraint is read on its own. A probe keeps to what holds alike in every dimension."""
+    """Bound the set that the constraints describe, reading each constraint on its own.
+
+    With `is_probe`, the dimension stands in for a symbolic one, so only bounds that have the same form in
+    every dimension are kept.
+    """
     moving, flat = set(symbols), list(conjuncts(constraints))
     joint = [c for c in flat if len(c.free_symbols & moving) > 1]
     extent = Extent(dict.fromkeys(symbols, Span()))
     single = [c for c in flat if c not in joint]
 
     def learn(variables: Sequence[sp.Symbol], own: Sequence[Constraint]) -> bool:
-        """Returns whether these constraints come down to a box."""
+        """Add these constraints to the extent, and return whether they describe a box."""
         others = {s for c in flat if c not in own for s in c.free_symbols}
         try:
             factors = recognise(variables, own, knowledge)
@@ -113,7 +119,7 @@ def extent_of(
 
 
 def _learn_singly(extent: Extent, symbol: sp.Symbol, own: Sequence[Constraint], knowledge: Knowledge) -> None:
-    """One constraint that cannot be read must not hide the others."""
+    """Add a variable's constraints one at a time, so that an unreadable one does not hide the others."""
     before = extent.spans[symbol]
     for constraint in own:
         with suppress(UnsupportedError):
@@ -145,7 +151,7 @@ def _learn(extent: Extent, factor: Factor, facts: Facts, is_alone: bool) -> None
 
 
 def spans_in(factor: Factor, facts: Facts) -> dict[sp.Expr, Span]:
-    """Of each variable of a recognised set. A `Region` gives none."""
+    """Return an interval for each variable of a recognised set. A `Region` gives none."""
     if isinstance(factor, Interval):
         return {factor.symbols[0]: Span(factor.low, factor.high)}
     if isinstance(factor, Ball):
@@ -172,7 +178,7 @@ def spans_in(factor: Factor, facts: Facts) -> dict[sp.Expr, Span]:
 def _simplex(
     constraint: Constraint, symbols: Sequence[sp.Symbol], extent: Extent, facts: Facts
 ) -> list[NormBall]:
-    """Weights that are not negative and have a bounded sum lie in an l1 ball."""
+    """Return the l1 ball that contains nonnegative weights with a bounded sum, and narrow their spans."""
     if isinstance(constraint, Among) or not constraint.is_Relational:
         return []
     relation = Relation.of(constraint)
@@ -190,7 +196,10 @@ def _simplex(
 
 
 def in_any_dimension(probes: Sequence[tuple[Extent, Mapping[sp.Expr, Vector]]], size: sp.Expr) -> Extent:
-    """What probes in different dimensions agree on. Each maps a general coordinate to its own vector."""
+    """Keep the bounds on which extents from different dimensions agree.
+
+    Each extent comes with a map from each general coordinate, such as w_j, to its vector in that dimension.
+    """
     first, *others = (_generalised(extent, vectors, size) for extent, vectors in probes)
     return Extent(
         {v: span if all(o.spans[v] == span for o in others) else Span() for v, span in first.spans.items()},

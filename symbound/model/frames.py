@@ -1,4 +1,4 @@
-"""Frames and series of pandas, which itself is never imported."""
+"""Read pandas frames and series, without importing pandas."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ def is_pandas(table: object) -> bool:
 
 
 def has_number_columns(table: Any) -> bool:
-    """A series may also hold a whole point in each row."""
+    """Whether a table is a pandas object with one value in each cell, and not a whole point."""
     if not is_pandas(table) or not table.size:
         return False
     return table.ndim == 2 or not isinstance(table.iloc[0], list | tuple | np.ndarray)
@@ -29,7 +29,7 @@ def _series(table: Any) -> list[Any]:
 
 
 def _counter_columns(table: Any) -> list[int]:
-    """Those that only number the rows. A column that is given alone is meant."""
+    """Find the columns that only number the rows. A column that is given alone is always kept."""
     if table.ndim == 1 or table.shape[1] == 1 or not (titles := _names(table)):
         return []
 
@@ -80,14 +80,14 @@ def _values(series: Any) -> NDArray[Any]:
 
 
 def widened(values: NDArray[Any]) -> NDArray[Any]:
-    """A float32 0.1 is 1/10 too."""
+    """Convert short floats to float64 by their decimal text, so that a float32 0.1 is read as 1/10 too."""
     return (
         values.astype(str).astype(np.float64) if values.dtype.kind == "f" and values.itemsize < 8 else values
     )
 
 
 def number_columns(table: Any) -> list[NDArray[Any]]:
-    """Each of int64, of float64 or of rationals. Together, they would be rounded to one type."""
+    """Return each column as int64, float64 or rationals. One array would round them all to one type."""
     return list(map(_numbers, _series(_without_counters(table))))
 
 
@@ -109,7 +109,7 @@ def _numbers(series: Any) -> NDArray[Any]:
 
 
 def source_of(points: Any, y: Any) -> dict[str, Any]:
-    """The names of the columns, as for a file. Nothing if they are just numbered from 0."""
+    """Return the column names, in the form used for a file; nothing if they are just numbered from 0."""
     inputs = _names(_without_counters(points)) if is_pandas(points) else []
     labels = _names(y) if is_pandas(y) else []
     if not inputs and not labels:

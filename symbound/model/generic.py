@@ -1,4 +1,4 @@
-"""A typed class whose pieces can be read one at a time, in a dimension that may be a symbol."""
+"""Read and bound the subformulas of a declared class, in a dimension that may be a symbol."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -28,13 +28,17 @@ from symbound.numerics.polyhedra import Vector
 
 @dataclass(frozen=True)
 class Generic:
-    """With a symbolic dimension, a vector w is the one symbol w_j, and stands only inside sums over j."""
+    """A declared class with its domain and outer bounds on its parameters.
+
+    With a symbolic dimension, a vector w is the one symbol w_j, its general coordinate, and occurs only
+    inside sums over j.
+    """
 
     declaration: Declaration
     domain: Domain
     instance: Instance  # in three dimensions, if the dimension is a symbol
     extent: Extent
-    vectors: dict[sp.Expr, Vector]  # each general coordinate, with the instance's own
+    vectors: dict[sp.Expr, Vector]  # for each general coordinate w_j, the instance's vector w
     larger: Instance | None = None  # in four dimensions, if the dimension is a symbol
 
     @classmethod
@@ -83,10 +87,11 @@ class Generic:
         return {**self.vectors, GENERAL_INPUT: self.setting.coordinates(3)}
 
     def read_exactly(self, node: Node, *arguments: sp.Symbol) -> sp.Expr:
-        """A piece of the formula that is a number, in the instance's own parameters."""
+        """Read a scalar subformula in the instance's own parameters."""
         return Reader(self.instance.scope | {t.name: t for t in arguments}).scalar(node)
 
     def read(self, node: Node, *arguments: sp.Symbol) -> sp.Expr:
+        """Read a scalar subformula, with sums over j if the dimension is a symbol."""
         exact = self.read_exactly(node, *arguments)
         if isinstance(self.setting.dimension, int):
             return exact
@@ -99,7 +104,7 @@ class Generic:
         return general
 
     def requirements(self) -> list[Requirement]:
-        """Those that involve parameters, in the general coordinates."""
+        """The conditions on the parameters for the formula to be defined, in general coordinates."""
         if not self.instance.requirements:
             return []
         reader, formula = Reader(self._scope, self._total), self.declaration.formula
@@ -119,18 +124,18 @@ class Generic:
         return self.domain.span_with(formula, self.extent.spans)
 
     def norm(self, vector: Coordinates, q: sp.Expr) -> sp.Expr:
-        """Of a vector of formulas in the parameters."""
+        """Return an upper bound on the q-norm of a vector of formulas in the parameters."""
         return self.extent.norm(vector, q, self.span, self.setting.facts)
 
     def grouped(self, items: Mapping[sp.Expr, sp.Expr]) -> list[Coordinates]:
-        """An item for each weight, as vectors: one for the scalars, and one for each general coordinate."""
+        """Group the weights' items into vectors: one for the scalars, and one per general coordinate."""
         scalars = [item for weight, item in items.items() if weight not in self.vectors]
         size = self.setting.dimension
         wholes = [Coordinates((item,), size) for weight, item in items.items() if weight in self.vectors]
         return [Coordinates.of(scalars), *wholes] if scalars else wholes
 
     def count(self, formula: sp.Basic) -> sp.Expr | None:
-        """At least the number of values that the formula's parameters take together, if that is finite."""
+        """Bound the number of values that the formula's parameters take together; None if unbounded."""
         left, total = formula.free_symbols & self.parameters, sp.S.One
         for variables, count in sorted(self.extent.counts.items(), key=lambda item: -len(item[0])):
             if not left.isdisjoint(variables):
@@ -144,7 +149,7 @@ class Generic:
         return list(dict.fromkeys(map(self.setting.values, formulas)))
 
     def written_class(self, formula: sp.Expr, used: Iterable[sp.Basic]) -> sp.Expr:
-        """The class of a piece of the formula, with each clause that bears on the parameters in it."""
+        """Write the class of a subformula, with each clause that bears on its parameters."""
         declaration = self.declaration
         own = {s for u in used for v in u.free_symbols for s in self.vectors.get(v, (v,))}
         names = {name for name, vector in self.instance.vectors.items() if not own.isdisjoint(vector)}
@@ -165,7 +170,7 @@ class Generic:
         )
 
     def relaxed(self, node: Node) -> HypothesisClass | None:
-        """A class that holds a piece of the formula. Clauses that name other parameters are left out."""
+        """Return a class that contains a subformula's functions, dropping clauses on other parameters."""
         declaration = self.declaration
 
         def moving(part: Node) -> list[str]:
@@ -189,7 +194,7 @@ class Generic:
         return f"^{len(vector)}" if len(vector) > 1 and vector not in self.vectors.values() else ""
 
     def _rescaled(self, formula: sp.Expr, factor: int) -> sp.Expr:
-        """With every parameter multiplied by the factor. A sum that vanishes or changes sign shows it."""
+        """Multiply every parameter by the factor, and simplify each Σ that vanishes or changes sign."""
         moved = {symbol: factor * symbol for symbol in self.parameters}
         sums = {}
         for total in formula.atoms(sp.Sum):
@@ -211,7 +216,7 @@ class Generic:
         )
 
     def holds_zero(self, formula: sp.Expr) -> bool:
-        """Whether the formula is 0 for some allowed parameters."""
+        """Whether the formula is 0 when its parameters are, and those values are allowed."""
         if self._rescaled(formula, 0) != 0:
             return False
         if self.larger and _at_zero(self.larger) != _at_zero(self.instance):
@@ -240,7 +245,7 @@ class Generic:
 
 
 def _at_zero(instance: Instance) -> set[sp.Expr]:
-    """By how much the parameters 0 meet or miss each comparison."""
+    """Return lhs - rhs of each constraint, with all parameters at 0."""
     zero = dict.fromkeys(instance.parameters, sp.S.Zero)
     clauses = (c for c in instance.constraints if not isinstance(c, Among))
     return {(r.lhs - r.rhs).xreplace(zero) for c in clauses for r in c.atoms(sp.Rel)}

@@ -1,4 +1,4 @@
-"""A sample's labels, from whatever Python holds them in.
+"""Read a sample's labels from a list, an array, a series or text.
 
 They stay as they were given, words included, until a question reads them; see `labels`.
 """
@@ -35,7 +35,7 @@ def given_labels(y: Any) -> tuple[int | float | str, ...]:
 
 
 def has_decimals(labels: Iterable[int | float | str]) -> bool:
-    """1.0 does not count, since an array of floats may hold whole labels."""
+    """Whether a label has a fractional part. 1.0 has none: an array of floats may hold whole labels."""
     return any(
         re.fullmatch(r"[+-]?[0-9]*\.0*[1-9][0-9]*(e[+-]?[0-9]+)?", str(label)) for label in set(labels)
     )

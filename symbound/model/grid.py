@@ -1,4 +1,4 @@
-"""A table of exact numbers or formulas, from whatever Python holds one in."""
+"""Read a table of exact numbers or formulas from a list, an array, a frame or text."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -25,13 +25,13 @@ _MISSING = frozenset({"nan", "NaN", "NAN", "NA", "None", "null", "inf", "Inf", "
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Machine numbers stay an array, and become rationals only when a column is asked for."""
+    """A table of numbers or formulas. Machine numbers stay an array, and become rationals only on request."""
 
     cells: NDArray[Any]
 
     @classmethod
     def of(cls, table: object, row: str) -> "Grid":
-        """`row` is what a row is called in messages. A flat list is one column."""
+        """Read a table. `row` is what a row is called in messages. A flat list is one column."""
         if isinstance(table, Grid):
             return table
         if has_number_columns(table):
@@ -58,7 +58,7 @@ class Grid:
 
     @classmethod
     def of_columns(cls, columns: Sequence[NDArray[Any]]) -> "Grid":
-        """From finite numbers: in each column int64, float64, or objects that `from_python` takes."""
+        """Stack columns of finite numbers: int64, float64, or objects that `from_python` takes."""
         kinds = {column.dtype.kind for column in columns}
         is_rounded = "f" in kinds and any(
             column.dtype.kind == "i" and max(-int(column.min()), column.max()) > 2**53 for column in columns
@@ -83,7 +83,7 @@ class Grid:
         return any("." in str(_plain(cell)) for cell in self.cells.flat if isinstance(cell, Node | Decimal))
 
     def exact(self, cells: Iterable[Any], symbols: Mapping[str, sp.Expr]) -> tuple[sp.Expr, ...]:
-        """Some of the cells as sympy values."""
+        """Convert some of the cells to sympy values."""
         reader = Reader(symbols)
         if isinstance(cells, np.ndarray):
             cells = cells.tolist()

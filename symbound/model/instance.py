@@ -19,6 +19,8 @@ from symbound.numerics.facts import Facts
 
 @dataclass(frozen=True)
 class Instance:
+    """A class's formula and constraints as sympy expressions in scalar parameters."""
+
     formula: sp.Expr
     vectors: dict[str, tuple[sp.Symbol, ...]]  # every parameter by its declared name; a scalar has length 1
     constraints: tuple[Constraint, ...]
@@ -31,7 +33,7 @@ class Instance:
 
     @property
     def renamed(self) -> dict[str, sp.Symbol]:
-        """How to show each declared name whose symbol had to take primes."""
+        """The symbol to show for each declared name that was primed to avoid a clash."""
         wholes = {
             name: sp.Symbol(name + "'" * vector[0].name.count("'")) for name, vector in self.vectors.items()
         }

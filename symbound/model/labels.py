@@ -1,4 +1,4 @@
-"""Labels and actions, which are numbers or words."""
+"""Labels and predictions, which are numbers or words: their order, recoding and display."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import TypeAlias
@@ -39,7 +39,7 @@ def outcome_of(value: object) -> Outcome:
 
 
 def in_order(outcomes: Iterable[Outcome]) -> list[Outcome]:
-    """Numbers by size, then words: "no" and its like first, "yes" last, and the others by the alphabet."""
+    """Sort outcomes: numbers by size, then words like "no", other words by alphabet, and words like "yes"."""
 
     def rank(word: str) -> tuple[int, str, str]:
         folded = word.casefold()
@@ -51,13 +51,13 @@ def in_order(outcomes: Iterable[Outcome]) -> list[Outcome]:
 
 
 def spelled(outcomes: Iterable[Outcome], most: int = 6) -> str:
-    """For a message."""
+    """List the first few outcomes as text, for a message."""
     texts = [repr(each[:30]) if isinstance(each, str) else str(each) for each in in_order(outcomes)]
     return ", ".join(texts if len(texts) <= most else [*texts[:most], "..."])
 
 
 def labels_of(sample: Sample) -> list[Outcome]:
-    """One for each point."""
+    """The label of each point of a sample."""
     if sample._labels is None:
         raise InputError("A cost needs labels, but the sample has none. Give them with y=, or name a label.")
     known = {label: outcome_of(label) for label in set(sample._labels)}
@@ -65,7 +65,7 @@ def labels_of(sample: Sample) -> list[Outcome]:
 
 
 def declared_labels(sample: Sample) -> set[Outcome]:
-    """Those that its support lists, as `y in {1, 2}` does."""
+    """The labels that the sample's support lists, as `y in {1, 2}` does."""
     sets = [c.children[1] for c in sample._support if any(name.text == "y" for name in subjects(c))]
     sets = [each for each in sets if not any(item.kind == "tuple" for item in each.children)]
     pairs = [[outcome_of(item.place.text) for item in each.children] for each in sets]
@@ -78,7 +78,7 @@ def declared_labels(sample: Sample) -> set[Outcome]:
 
 
 def has_range_of_labels(sample: Sample) -> bool:
-    """Whether its support bounds the label, but does not list the values."""
+    """Whether the sample's support bounds the label, but does not list its values."""
     return any("y" in clause.names() for clause in sample._support) and not declared_labels(sample)
 
 
@@ -87,20 +87,23 @@ def _are_neighbours(first: Outcome, last: Outcome) -> bool:
 
 
 def kinds_of_label(sample: Sample) -> set[Outcome]:
-    """Those of its points and, if the support lists two, the other one as well."""
+    """The distinct labels of the points, with those of the support if there are at most two in all.
+
+    A sample without labels gives all that its support lists.
+    """
     seen = set(labels_of(sample)) if sample._labels is not None else set()
     both = seen | declared_labels(sample)
     return both if len(both) <= 2 or not seen else seen
 
 
 def side_of(label: Outcome) -> int | None:
-    """0 for a label that is negative by custom, and 1 for one that is positive."""
+    """Return 0 for a label that is negative by custom, 1 for a positive one, and else None."""
     folded = str(label).casefold()
     return 0 if folded in {"0", "-1", *_NEGATIVE_WORDS} else 1 if folded in {"1", *_POSITIVE_WORDS} else None
 
 
 def coding_of(labels: Collection[Outcome], pair: tuple[sp.Expr, sp.Expr] = SIGNS) -> Coding:
-    """From two kinds of label, in order, to the low and the high output. Empty if they are outputs."""
+    """Map two kinds of label, in order, to the low and the high output. Empty if they are outputs already."""
     ordered = in_order(labels)
     if set(ordered) <= set(pair):
         return {}
@@ -115,7 +118,7 @@ def coding_of(labels: Collection[Outcome], pair: tuple[sp.Expr, sp.Expr] = SIGNS
 
 
 def recoded(sample: Sample, coding: Coding) -> Sample:
-    """With numbers for its labels. What the support says of y concerns the old ones, so it is left out."""
+    """Return the sample with its labels mapped by the coding, less the support's clauses on the old ones."""
     if not coding:
         return sample
     support = [clause for clause in sample._support if "y" not in clause.names()]

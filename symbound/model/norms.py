@@ -28,7 +28,7 @@ class Coordinates:
 
 
 def norm_of(sizes: Coordinates, q: sp.Expr, facts: Facts) -> sp.Expr:
-    """The q-norm of a vector of sizes."""
+    """The q-norm of a vector of nonnegative entries."""
     if sizes.is_general and COORDINATE in (item := sizes.items[0]).free_symbols:
         coordinates = (COORDINATE, 1, sizes.size)
         return (
@@ -42,13 +42,13 @@ def norm_of(sizes: Coordinates, q: sp.Expr, facts: Facts) -> sp.Expr:
 
 
 def norm_factor(size: sp.Expr, q: sp.Expr, p: sp.Expr, facts: Facts) -> sp.Expr:
-    """The most that a q-norm can be where the p-norm is 1."""
+    """The largest q-norm of a vector with `size` coordinates and p-norm 1."""
     return size ** largest([sp.S.Zero, 1 / q - 1 / p], facts)
 
 
 @dataclass(frozen=True)
 class NormBall:
-    """variables = middle + scales·u with ||u||_p <= radius. For an ellipsoid, u is the weights of `axes`."""
+    """The set variables = middle + scales·u with ||u||_p <= radius. In an ellipsoid, u weights the `axes`."""
 
     variables: Coordinates
     p: sp.Expr
@@ -65,7 +65,7 @@ class NormBall:
         return cls(Coordinates.of(variables), sp.Integer(p), radius, (sp.S.Zero,) * size, (sp.S.One,) * size)
 
     def restricted(self, wanted: Iterable[sp.Expr]) -> "NormBall":
-        """Its shadow on some of the variables."""
+        """Project the ball onto some of its variables."""
         chosen = set(wanted)
         kept = [k for k, variable in enumerate(self.variables.items) if variable in chosen]
         if len(kept) == len(self.middle):
@@ -80,13 +80,13 @@ class NormBall:
         )
 
     def reach(self, q: sp.Expr, facts: Facts) -> sp.Expr:
-        """At least the q-norm of the variables."""
+        """Return an upper bound on the q-norm of the variables."""
         size = self.variables.size
         centre = norm_of(Coordinates(tuple(map(facts.absolute, self.middle)), size), q, facts)
         return centre + self.radius * largest(self.scales, facts) * norm_factor(size, q, self.p, facts)
 
     def pulled(self, features: Vector) -> Coordinates:
-        """What multiplies u, if the features multiply the variables."""
+        """Return the coefficients of u in the inner product of the features with the variables."""
         if self.axes:
             return Coordinates.of(inner(axis, features) for axis in self.axes)
         return Coordinates(tuple(s * f for s, f in zip(self.scales, features)), self.variables.size)

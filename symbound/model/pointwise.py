@@ -1,4 +1,4 @@
-"""A formula at each point of a large sample, without making all of the data rational."""
+"""Evaluate a formula at each point of a large sample, without converting all the data to rationals."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -34,6 +34,7 @@ def stored_matrix(setting: "Setting", formulas: Sequence[sp.Expr]) -> Floats | N
 
 
 def inputs_of(setting: "Setting", formula: sp.Basic) -> dict[sp.Expr, Bounds]:
+    """Enclose, at every point, each input or label that the formula uses."""
     found = {}
     for variable in formula.atoms(sp.Indexed):
         raw = raw_column(setting, variable)
@@ -42,12 +43,13 @@ def inputs_of(setting: "Setting", formula: sp.Basic) -> dict[sp.Expr, Bounds]:
 
 
 def _stored(raw: Floats) -> Bounds:
-    """A whole number is stored exactly, which matters at jumps and at the edge of a domain."""
+    """Enclose stored floats. Whole numbers stay exact, which matters at jumps and at a domain's edge."""
     wide, is_whole = iv.outward(raw, raw), (np.rint(raw) == raw) & (np.abs(raw) < 2**53)
     return Bounds(np.where(is_whole, raw, wide.low), np.where(is_whole, raw, wide.high))
 
 
 def column_bounds(setting: "Setting", formula: sp.Expr) -> Bounds:
+    """Enclose the value of a formula at each point."""
     value = Evaluation(inputs_of(setting, formula))(formula)
     low, high = (np.array(np.broadcast_to(end, setting.count or 0)) for end in (value.low, value.high))
     # At a jump or next to a pole, rounding the input blurs the value, so those points are done exactly.

@@ -30,7 +30,7 @@ _EXACT_POINTS = 5_000
 
 
 def single(predictor: object, constants: Any = None) -> HypothesisClass:
-    """The class of just this formula or condition in x. Its other names are real constants."""
+    """Make the class whose only member is this formula or condition in x. Other names are real constants."""
     check_glued(formula := parse_formula(as_text(predictor, "The predictor")), {"x"})
     names = formula.names()
     if "y" in names:
@@ -49,7 +49,7 @@ class Member:
 
     @classmethod
     def of(cls, hypotheses: HypothesisClass, values: Mapping[Any, Any], setting: Setting) -> "Member":
-        """A vector is given whole, as "w": [1, 2], or by its coordinates."""
+        """Pick a member by its parameters. A vector is given whole, as "w": [1, 2], or by coordinates."""
         assert isinstance(setting.dimension, int)
         instance = instantiate(hypotheses._declaration, setting.twin(), setting.dimension)
         point = _point(instance, {str(name): value for name, value in values.items()}, setting)
@@ -109,7 +109,7 @@ def _condition(constraint: Constraint, point: Mapping[sp.Symbol, sp.Expr], facts
 
 
 def cost_at_point(cost: Cost, prediction: sp.Expr, setting: Setting) -> sp.Expr:
-    """As a formula in the point and its label, checked on the sample."""
+    """Return the cost as a formula in the point and its label, checked to be defined on the sample."""
     reader = Reader({**setting.symbols, "f": prediction, "y": LABEL[POINT]})
     formula = cost._formula(reader)
     for requirement in reader.requirements:
@@ -120,7 +120,7 @@ def cost_at_point(cost: Cost, prediction: sp.Expr, setting: Setting) -> sp.Expr:
 
 
 def sample_mean(formula: sp.Expr, setting: Setting) -> sp.Expr:
-    """Exact where that is short or symbolic, and otherwise a `Within`."""
+    """Average a formula over the sample: exactly if that is short or symbolic, and else as a `Within`."""
     size = setting.size
     is_exact_only = not setting.takes_floats(formula)
     if is_exact_only or size <= _EXACT_POINTS:

@@ -1,4 +1,4 @@
-"""A formula as a sum of products: a coefficient in the parameters times a feature of the point."""
+"""Write a formula as a sum of products: a coefficient in the parameters times a feature of the point."""
 
 from collections.abc import Collection
 
@@ -14,6 +14,7 @@ apart, such as sin(w*x), is its own coefficient."""
 
 
 def separated(formula: sp.Expr, parameters: Collection[sp.Symbol]) -> Terms:
+    """Split a formula into terms, as a map from each coefficient to its feature."""
     if formula.free_symbols.isdisjoint(parameters):
         return _sum([{sp.S.One: formula}])
     if formula.is_Add:
@@ -69,7 +70,7 @@ def _sum(parts: list[Terms]) -> Terms:
 
 
 def as_one_term(terms: Terms) -> tuple[sp.Expr, sp.Expr] | None:
-    """(coefficient, feature), if all of the features are multiples of one."""
+    """Merge the terms into one (coefficient, feature), if all the features are multiples of one."""
     if any(coefficient.has(sp.Indexed) for coefficient in terms):
         return None
     feature = next(iter(terms.values()))
@@ -80,7 +81,7 @@ def as_one_term(terms: Terms) -> tuple[sp.Expr, sp.Expr] | None:
 
 
 def feature_basis(features: list[sp.Expr]) -> list[sp.Expr]:
-    """Some of the features, of which all others are combinations term by term."""
+    """Choose a basis among the features, treating distinct terms of their expansions as independent."""
     rows = [
         sp.expand(feature).as_coefficients_dict(*feature.atoms(sp.Indexed))
         if feature.has(sp.Indexed)

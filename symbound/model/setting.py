@@ -30,13 +30,16 @@ from symbound.numerics.evaluation import Evaluation
 from symbound.numerics.facts import Facts
 
 SIZE = sp.Symbol("n", integer=True, positive=True)
-NOTATION = ("n", "i", "j", "f", "x", "y", "sigma")  # on nearly every page, so a user's name gives way
+NOTATION = ("n", "i", "j", "f", "x", "y", "sigma")  # in nearly every proof; such a parameter is primed
 
 _MUST_COINCIDE = "Some points that are written differently must be equal. Write equal points alike."
 
 
 class Setting:
-    """Formulas in a point are written in x[i] or x[i, j], and in y[i]. `values` puts the sample in."""
+    """The sample, the constants and the names in use for one question.
+
+    A formula in a point is written in x[i] or x[i, j], and in y[i]. `values` evaluates it on the sample.
+    """
 
     def __init__(
         self,
@@ -45,7 +48,7 @@ class Setting:
         size: sp.Expr = SIZE,
         more: Constants | None = None,
     ) -> None:
-        """`size` is that of a sample whose points are not given. `more` are those of a cost, say."""
+        """`size` is used if the sample's points are not given. `more` adds constants, such as a cost's."""
         self.sample = sample
         self._hypotheses = hypotheses
         self.count = _count(hypotheses, sample)
@@ -85,7 +88,7 @@ class Setting:
         }
 
     def twin(self) -> "Setting":
-        """The same setting with no names given out yet."""
+        """Return a copy of the setting in which no names have been given out yet."""
         return Setting(self._hypotheses, self.sample, self.size, self._more)
 
     def constant(self, formula: Node) -> sp.Expr:
@@ -122,7 +125,7 @@ class Setting:
         return list(groups.values())
 
     def read_labels(self, constants: Set[str] = frozenset()) -> Grid:
-        """As numbers, or formulas in these constants. From now on, the statement lists them."""
+        """Read the labels as numbers, or formulas in these constants. The statement then lists them."""
         if self._label_grid is None:
             if not self.sample or self.sample._labels is None:
                 raise InputError(
@@ -137,7 +140,7 @@ class Setting:
         return self._label_grid
 
     def labels_used(self) -> tuple[sp.Expr, ...]:
-        """As they are shown, if they were read. Of many, the first few and the last."""
+        """The labels to show, if they were read. A long list keeps the first three and the last."""
         if (grid := self._label_grid) is None:
             return ()
         cells = grid.cells[:, 0]
@@ -148,7 +151,7 @@ class Setting:
         return (*labels[:3], nt.Mark("…"), labels[-1]) if is_long else labels
 
     def parameter(self, name: str, avoiding: Iterable[str] = ()) -> sp.Symbol:
-        """A symbol for a parameter, primed if the name is taken. Witnesses drop primes where they can."""
+        """Make a symbol for a parameter, primed if its name is taken. Witnesses drop primes if they can."""
         symbol = self.fresh(
             [free_name([name], self._taken.union(avoiding) if name in avoiding else self._taken)]
         )
@@ -156,14 +159,14 @@ class Setting:
         return symbol
 
     def fresh(self, names: Iterable[str]) -> sp.Symbol:
-        """A helper symbol under the first of these names that is free."""
+        """Make a symbol with the first of these names that is free."""
         name = next(name for name in names if name not in self._taken)
         self._taken.add(name)
         return sp.Symbol(name, real=True)
 
     @cached_property
     def names(self) -> frozenset[str]:
-        """The user's: of the constants, the dimension, the size, and each class's inputs and parameters."""
+        """The user's names: the constants, the dimension, the size, and all inputs and parameters."""
         typed = (
             leaf._declaration for leaf in self._hypotheses._leaves() if isinstance(leaf, HypothesisClass)
         )
@@ -171,11 +174,11 @@ class Setting:
         return frozenset({*own, *self.symbols, str(self.dimension), str(self.size)})
 
     def helper(self, choices: Iterable[str]) -> sp.Symbol:
-        """A fresh symbol under one of these letters, apart from the user's names too."""
+        """Make a symbol named by one of these letters, avoiding the user's names too."""
         return self.fresh([free_name(choices, self._taken | self.names)])
 
     def reserve_for_size(self, name: str) -> None:
-        """Keep helpers off the name that the caller has for n."""
+        """Reserve the caller's name for the sample size, so that no new symbol takes it."""
         if name != SIZE.name and name in (*self.symbols, str(self.dimension)):
             raise InputError(f"'{name}' is a constant already. Call the sample size n.")
         self._taken.add(name)
@@ -196,7 +199,7 @@ class Setting:
         return self._coordinates[dimension, index]
 
     def scope(self, vectors: Mapping[str, tuple[sp.Expr, ...]]) -> dict[str, Value]:
-        """The constants, n, the label, and these vectors with their coordinates."""
+        """Map names to values: the constants, n, the label, and these vectors with their coordinates."""
         values: dict[str, Value] = {**self.symbols, "n": self.size, "y": LABEL[POINT]}
         for name, vector in vectors.items():
             values |= {name: vector} | {coordinate_name(name, k): value for k, value in enumerate(vector, 1)}
@@ -261,7 +264,7 @@ class Setting:
         return bool(self.sample and self.sample._labels and has_decimals(self.sample._labels))
 
     def shown(self, value: sp.Expr) -> sp.Expr:
-        """A value in the style of the data: with a decimal point, if they have one."""
+        """Show a value in the style of the data: as a decimal, if they have decimals."""
         return shown(value) if self._points_have_decimals or self._labels_have_decimals else value
 
     def require_at_points(self, requirement: Requirement, failure: str = "is undefined at") -> None:
@@ -283,7 +286,7 @@ class Setting:
 
     @cached_property
     def support(self) -> sp.Basic:
-        """What is declared of a point and its label. In a symbolic dimension, nothing is read of it."""
+        """The declared condition on a point and its label. It is just `true` in a symbolic dimension."""
         if not self.sample or not isinstance(self.dimension, int):
             return sp.true
         return sp.And(*(self._on_support(clause, self.dimension) for clause in self.sample._support))
@@ -306,7 +309,7 @@ class Setting:
             self.knowledge.assumed.append(condition)
 
     def _doubtful_points(self, condition: sp.Basic) -> list[int]:
-        """On a large sample, floats settle most points, and only the others need exact arithmetic."""
+        """Return the points to check exactly. On a large sample, floats settle most of the others."""
         size = self.count or 0
         if size < 100 or not self.takes_floats(condition):
             return list(range(size))

@@ -33,7 +33,7 @@ class Named:
 
 
 def name_classes(hypotheses: FunctionClass, whole: sp.Expr) -> Named:
-    """A single class is called `whole`; the members of a combination get numbers after its letter."""
+    """Name a class and its parts. A single class is `whole`; parts get its letter with a number."""
     if not isinstance(hypotheses, Combination):
         return Named(hypotheses, whole)
     return _named(hypotheses, (nt.Script(f"{whole.args[0].name}{k}") for k in count(1)))
@@ -135,6 +135,7 @@ def _sample(setting: Setting, sample: Sample) -> Given:
 
 
 def source_words(sample: Sample) -> Prose:
+    """Say which file and columns the sample came from, if that is known."""
     source = sample._source
     if not source:
         return ()

@@ -1,4 +1,4 @@
-"""A declaration as it was understood, in the order in which it was typed."""
+"""Turn a parsed declaration into notation, in the order in which it was typed."""
 
 from collections.abc import Iterable, Mapping
 
@@ -13,7 +13,7 @@ _CONSTANTS = {"pi": sp.pi, "inf": sp.oo}
 
 
 def written(node: Node, names: Mapping[str, sp.Expr] | None = None) -> sp.Expr:
-    """`names` gives other forms for some names, such as x_i for x."""
+    """Turn a syntax tree into notation. `names` gives other forms for some names, such as x_i for x."""
     parts = [written(child, names) for child in node.children]
     match node.kind:
         case "number":

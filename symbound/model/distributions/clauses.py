@@ -1,4 +1,4 @@
-"""A typed distribution: which of its names are variables and constants, and in which order they come."""
+"""A distribution given as text: its variables, its constants, and the order in which they are drawn."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -27,6 +27,8 @@ from symbound.numerics.facts import Facts
 
 @dataclass(frozen=True)
 class Clauses:
+    """The parsed clauses of a distribution, each of which defines variables."""
+
     nodes: tuple[Node, ...]
     dimension: int = 1  # the number of coordinates that stand in for a symbolic number of them
 
@@ -95,7 +97,7 @@ class Clauses:
         return {name for name in used if not self._owners(name)}
 
     def positive_names(self) -> Iterator[str]:
-        """Scales, rates and half-widths."""
+        """Yield the names that are positive by default: scales, rates and half-widths."""
         for node in (node for clause in self.nodes for node in clause.walk() if node.kind == "call"):
             if node.text == "Uniform" and len(node.children) == 2:
                 yield from half_width_names(*node.children)
@@ -134,7 +136,7 @@ class Clauses:
         check_coordinates(body, scope)
 
     def _laws(self, name: str, reader: Reader) -> list[Law]:
-        """One for each coordinate."""
+        """Read the law of each coordinate of a variable."""
         body, copies = _split(self._by_name[name])
         if self._by_name[name].kind == "defined":
             if body.kind in CONDITIONS:
@@ -192,7 +194,7 @@ def _coordinates(vector: str, names: Mapping[str, Node]) -> list[str]:
 
 
 def _split(clause: Node) -> tuple[Node, Node | None]:
-    """The law or the formula, and the number of independent copies if one is given."""
+    """Return a clause's law or formula, and the number of independent copies if one is given."""
     body = clause.children[1]
     if clause.kind == "follows" and body.kind == "power":
         return body.children[0], body.children[1]

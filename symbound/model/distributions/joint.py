@@ -23,7 +23,10 @@ Outcomes = dict[tuple[sp.Expr, ...], sp.Expr]
 
 
 class Joint(ABC):
-    """With a symbolic dimension, `inputs` is the first coordinate, and the others are like it."""
+    """The joint law of the inputs and the label.
+
+    With a symbolic dimension, `inputs` has only the first coordinate, and the others have the same law.
+    """
 
     inputs: tuple[sp.Symbol, ...]
     label: sp.Symbol | None  # None too where the labels are words
@@ -61,7 +64,7 @@ def add_outcome(outcomes: Outcomes, values: tuple[sp.Expr, ...], mass: sp.Expr) 
 
 @dataclass(frozen=True)
 class Network(Joint):
-    """Variables in an order in which the law of each involves only earlier ones."""
+    """A Bayesian network: variables in an order in which the law of each involves only earlier ones."""
 
     laws: dict[sp.Symbol, Law]
     inputs: tuple[sp.Symbol, ...]
@@ -106,7 +109,7 @@ class Network(Joint):
         return found
 
     def mean(self, formula: sp.Expr) -> sp.Expr | None:
-        """The last variable is averaged out first: that is the tower rule."""
+        """Compute an expectation by the tower rule, averaging out the last variable first."""
         while variables := self.variables_in([formula]):
             symbol, law = variables[-1], self.laws[variables[-1]]
             if (polynomial := formula.as_poly(symbol)) is not None:
@@ -126,7 +129,7 @@ class Network(Joint):
         return None if atoms is None else self._values_among([value for value, _ in atoms])
 
     def values_by_form(self, formula: sp.Expr) -> list[sp.Expr]:
-        """Those that come from the values which the laws name, even with probability 0."""
+        """List a formula's values at the values that the laws name, even with probability 0."""
         if formula in self.laws or isinstance(formula, sp.Piecewise):
             parts = (
                 self.laws[formula].listed() if formula in self.laws else [case.expr for case in formula.args]
@@ -179,7 +182,7 @@ class Network(Joint):
         return self.spans[symbol]
 
     def in_drawn_variables(self, formula: sp.Expr) -> sp.Expr:
-        """The formula with every definition put in."""
+        """Replace each variable that is defined by a formula with that formula."""
         for symbol, law in reversed(self.laws.items()):
             if isinstance(law, Defined) and formula.has(symbol):
                 formula = substitute(formula, {symbol: law.formula})
@@ -199,7 +202,7 @@ class Network(Joint):
         return symbol not in self.ancestors(set(self.variables_in([formula])) - {symbol})
 
     def _is_nowhere_flat(self, formula: sp.Expr, symbol: sp.Symbol) -> bool:
-        """Whether it takes each value at countably many values of the symbol, whatever the others are."""
+        """Whether the formula is countable-to-one in the symbol, whatever the other variables are."""
         if (polynomial := formula.as_poly(symbol)) is not None:
             return any(order > 0 and self.is_never_zero(factor) for (order,), factor in polynomial.terms())
         moving = [part for part in formula.args if part.has(symbol)]
@@ -223,7 +226,7 @@ class Network(Joint):
         return self.is_atomless(formula)
 
     def draw(self, symbols: Sequence[sp.Symbol], size: int, rng: np.random.Generator) -> list[Any]:
-        """An array of floats for each of these variables. The constants must be numbers."""
+        """Draw an array of floats for each of these variables. The constants must be numbers."""
         drawn: dict[sp.Expr, Any] = {}
         for symbol in self.ancestors(symbols):
             drawn[symbol] = self.laws[symbol].draw(rng, size, Approximation(drawn))

@@ -22,7 +22,7 @@ Atoms = list[tuple[sp.Expr, sp.Expr]]
 
 @dataclass(frozen=True)
 class Premise:
-    """The sides must increase from left to right."""
+    """A requirement that `sides` increase from left to right. `demand` says it in words."""
 
     sides: tuple[sp.Expr, ...]
     is_strict: bool
@@ -30,6 +30,7 @@ class Premise:
 
 
 def chance(probability: sp.Expr) -> Premise:
+    """The premise that a probability lies between 0 and 1."""
     return Premise((sp.S.Zero, probability, sp.S.One), False, "a probability must lie between 0 and 1")
 
 
@@ -50,17 +51,17 @@ class Law(ABC):
 
     @abstractmethod
     def draw(self, rng: np.random.Generator, size: int, at: Approximation) -> Any:
-        """`at` evaluates a parameter on the draws of the earlier variables."""
+        """Draw `size` values. `at` evaluates a parameter on the draws of the earlier variables."""
 
     def premises(self) -> Iterator[Premise]:
         yield from ()
 
     def atoms(self, given: dict[sp.Expr, sp.Expr]) -> Atoms | None:
-        """For these values of the earlier variables, if the law is finite and can be listed."""
+        """List each value with its probability, given the earlier variables; None unless that is possible."""
         return None
 
     def listed(self) -> list[sp.Expr]:
-        """The values that it names, even with probability 0."""
+        """The values that the law names, even with probability 0."""
         return [value for value, _ in self.atoms({}) or ()]
 
     def density(self, t: sp.Expr) -> sp.Expr | None:
@@ -173,7 +174,7 @@ class Bernoulli(Family):
 
 @dataclass(frozen=True)
 class Integers(Law):
-    """Uniform{first..last}"""
+    """The uniform law on the integers from `first` to `last`."""
 
     first: sp.Expr
     last: sp.Expr
@@ -205,7 +206,7 @@ class Integers(Law):
 
 @dataclass(frozen=True)
 class Defined(Law):
-    """The variable is a formula in the earlier ones."""
+    """The law of a variable that is a formula in the earlier ones."""
 
     formula: sp.Expr
 

@@ -1,4 +1,4 @@
-"""What the parameters of a law must meet. It is proved, or refused, or becomes a condition on constants."""
+"""Check the parameters of a law. Each premise is proved, refused, or made a condition on the constants."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,13 +22,13 @@ _UNDEFINED = "the formula must be defined"
 
 @dataclass
 class Conditions:
-    """`clauses` gathers, as text, what the constants must meet and is not yet known of them."""
+    """The checks on a distribution. `clauses` gathers, as text, new conditions on its constants."""
 
     facts: Facts
     clauses: list[str] = field(default_factory=list)
 
     def admit(self, premise: Premise) -> bool:
-        """For a premise in constants alone. False if it cannot hold."""
+        """Assume a premise on constants alone, unless it is known. Return False if it cannot hold."""
         operator = "<" if premise.is_strict else "<="
         links = [compare(low, operator, high) for low, high in pairwise(premise.sides)]
         answers = list(map(self.facts.holds, links))
@@ -58,7 +58,7 @@ class Conditions:
         return f"{must}, but they sum to {shown}{where}. {remedy}"
 
     def _check_weights(self, weights: Sequence[sp.Expr], earlier: Network, place: Place) -> None:
-        """Weights such as indicator(z = 1) need to sum to 1 only at the values that z takes."""
+        """Check that weights such as indicator(z = 1) sum to 1 at each value that z takes."""
         total = sp.Add(*weights)
         variables = earlier.variables_in([total])
         for row in earlier.outcomes(variables) or [()]:
@@ -146,11 +146,11 @@ def _parts(law: Law) -> Iterator[Law]:
 
 
 def _candidates(least: sp.Expr) -> list[sp.Expr]:
-    """The values of which this is the smallest."""
+    """Split a minimum into the values that it is taken over."""
     return [-part for part in (-least).args] if isinstance(-least, sp.Max) else [least]
 
 
 def _sides(gap: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-    """1 - p as (p, 1)."""
+    """Split a difference into what is subtracted and the rest: 1 - p gives (p, 1)."""
     low = -sp.Add(*(term for term in sp.Add.make_args(gap) if term.could_extract_minus_sign()))
     return low, gap + low

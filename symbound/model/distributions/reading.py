@@ -1,4 +1,4 @@
-"""A syntax tree to a law."""
+"""Read a law from its syntax tree."""
 
 import difflib
 from dataclasses import fields

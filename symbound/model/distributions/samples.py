@@ -19,7 +19,7 @@ from symbound.numerics.intervals import Floats
 
 
 def multisets(masses: Sequence[Any], size: int) -> Iterator[tuple[Counter[int], Any]]:
-    """Each sample up to its order: how often each outcome is drawn, and the probability of that."""
+    """Yield each sample up to its order: how often each outcome is drawn, and the probability of that."""
     for indices in combinations_with_replacement(range(len(masses)), size):
         counts = Counter(indices)
         ways = math.factorial(size) // math.prod(map(math.factorial, counts.values()))
@@ -27,14 +27,14 @@ def multisets(masses: Sequence[Any], size: int) -> Iterator[tuple[Counter[int], 
 
 
 def count_multisets(outcomes: Sequence[object] | Outcomes | None, size: int | None) -> float:
-    """Infinite where they cannot be listed, or even one of them is too long to be."""
+    """Count the samples up to order. Infinite if the outcomes are not listed, or the size is too large."""
     if outcomes is None or size is None or size > limits.SOLVED_POINTS:
         return math.inf
     return math.comb(len(outcomes) + size - 1, size)
 
 
 def sample_of(distribution: Distribution, rows: Sequence[Sequence[Any]], width: int) -> Sample:
-    """Each row is a point of this width, and perhaps its label. They may hold the constants."""
+    """Make a sample from rows of `width` coordinates and perhaps a label. They may contain constants."""
     cells = [
         [as_text(v, "A value") if isinstance(v, sp.Expr) and not v.is_Rational else v for v in row]
         for row in rows
@@ -51,7 +51,7 @@ def probabilities(outcomes: Outcomes) -> Floats:
 def draw_columns(
     joint: Joint, variables: Sequence[sp.Symbol], count: int, rng: np.random.Generator
 ) -> list[Floats]:
-    """Independent points, as a column for each variable. The constants must be numbers."""
+    """Draw independent points, as a column for each variable. The constants must be numbers."""
     if isinstance(joint, Network):
         columns = joint.draw(variables, count, rng)
     else:
@@ -62,6 +62,7 @@ def draw_columns(
 
 
 def finite(values: Floats) -> Floats:
+    """Return the values, or refuse them if any is infinite or NaN."""
     if not np.isfinite(values).all():
         raise UnsupportedError(
             "The simulated values pass the range of floats. Rescale the formula or the distribution."

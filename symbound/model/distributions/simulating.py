@@ -1,4 +1,4 @@
-"""How a simulation under a distribution is asked for, and how it reports."""
+"""The options of a simulation under a distribution, and the wording of its results."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,12 +34,12 @@ class Sampling(Effort):
         return self.method in ("auto", "monte-carlo")
 
     def arguments(self, **more: Any) -> dict[str, Any]:
-        """Those that would ask for it again."""
+        """The keyword arguments that would repeat the simulation."""
         asked = {"method": self.method, "draws": self.asked_draws}
         return asked | more | {"rng": self.seed, "timeout": self.timeout}
 
     def story(self, things: str, count: sp.Symbol, done: int, planned: int) -> Prose:
-        """The opening of a step, up to the middle of a sentence."""
+        """Write the opening of the step that reports the draws. The caller finishes the sentence."""
         lead = "No exact rule is within reach. " if self.method == "auto" else ""
         words = say("{}Draw {} {} seed {}", lead, nt.Chain(count, "=", done), things, str(self.seed))
         if done < planned:
@@ -57,12 +57,12 @@ def rounded(number: float, digits: int) -> sp.Expr:
 
 
 def as_decimals(value: sp.Expr) -> sp.Expr:
-    """A float is written with just the digits that it was rounded to."""
+    """Show a float with just the digits that it was rounded to."""
     return nt.Shown(nt.Decimal(from_python(value)), value) if value.is_Float else value
 
 
 def margin_equation(margin: sp.Expr, *counts: sp.Expr) -> Equation:
-    """ε = c sqrt(log(2/δ)/(2N)) ≤ margin, where the counts multiply to N."""
+    """Write ε = c sqrt(log(2/δ)/(2N)) ≤ margin, where the counts multiply to N."""
     c, delta, epsilon = sp.symbols("c delta epsilon")
     bound = nt.Product(c, nt.Root(nt.Over(st.Log(nt.Over(2, delta)), nt.Product(2, *counts))))
     return Equation(epsilon, nt.Chain(bound, "≤", nt.Decimal(margin)))

@@ -1,4 +1,4 @@
-"""What is sure of the values that a distribution gives."""
+"""Decide what holds with probability 1 under a distribution, and whether its points are distinct."""
 
 from collections.abc import Collection
 

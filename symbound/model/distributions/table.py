@@ -30,6 +30,8 @@ _KEYS = "Each key of a table is x, (x, y) or ((x1, x2), y), and all keys have th
 
 @dataclass(frozen=True)
 class Listed(Joint):
+    """A joint law with finitely many outcomes, each listed with its probability."""
+
     rows: Outcomes
     inputs: tuple[sp.Symbol, ...]
     label: sp.Symbol | None
@@ -50,7 +52,7 @@ class Listed(Joint):
 
 
 class Table:
-    """Labels are numbers, or else they all stay words."""
+    """A distribution as the user listed it. Its labels are all numbers, or else they all stay words."""
 
     dimension_name = None
 
@@ -146,7 +148,7 @@ class Table:
 
 
 def _as_meant(masses: list[Any]) -> list[Any]:
-    """Python rounds 1/3. Floats that miss a total of 1 are read as the simple fractions that meet it."""
+    """Read floats that miss a total of 1, such as three of 1/3, as the simple fractions that meet it."""
     if not all(isinstance(mass, Real) and 0 <= float(mass) <= 1 for mass in masses):
         return masses
     simple = [Fraction(float(mass)).limit_denominator(10**6) for mass in masses]
@@ -155,7 +157,7 @@ def _as_meant(masses: list[Any]) -> list[Any]:
 
 
 def _numeric(labels: list[Any]) -> Grid | None:
-    """None if the labels are words."""
+    """Read the labels as numbers, or return None if they are words."""
     if not any(isinstance(label, str | np.str_) for label in labels):
         grid = Grid.of(labels, "label")
         if grid.names() - {"pi"}:

@@ -1,1 +1,1 @@
-"""From constraints, however they were typed, to parameter sets."""
+"""Recognise the parameter sets that constraints describe, however they were typed."""

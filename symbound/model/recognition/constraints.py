@@ -16,7 +16,7 @@ from symbound.numerics.polyhedra import Vector, inner
 
 @dataclass(frozen=True)
 class Among:
-    """The symbols take one of the listed values or, for a hull, a convex combination of them."""
+    """The constraint that the symbols are one of the points or, for a hull, a convex combination of them."""
 
     symbols: tuple[sp.Symbol, ...]
     points: tuple[Vector, ...]
@@ -46,14 +46,14 @@ Constraint: TypeAlias = sp.Basic | Among
 
 @dataclass(frozen=True)
 class Relation:
-    """excess `operator` 0, where the operator is <, <=, = or !=."""
+    """The comparison excess `operator` 0, where the operator is <, <=, = or !=."""
 
     excess: sp.Expr
     operator: str
 
     @property
     def signs(self) -> set[int]:
-        """The signs of the excess for which it holds."""
+        """The signs of the excess for which the relation holds."""
         return {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}}[self.operator]
 
     @classmethod
@@ -65,7 +65,7 @@ class Relation:
 
 @dataclass(frozen=True)
 class HalfSpace:
-    """<weights, w> <= bound, or < if it is strict."""
+    """The half-space <weights, w> <= bound, or < if it is strict."""
 
     weights: dict[sp.Symbol, sp.Expr]
     bound: sp.Expr
@@ -83,6 +83,7 @@ class Knowledge:
     assumed: list[sp.Basic] = field(default_factory=list)
 
     def require(self, condition: sp.Basic, otherwise: str) -> None:
+        """Assume a condition unless it is known. If it is false, raise EmptySetError(otherwise)."""
         holds = self.facts.holds(condition)
         if holds is False:
             raise EmptySetError(otherwise)
@@ -150,7 +151,7 @@ def half_spaces(relation: Relation, symbols: Collection[sp.Symbol], facts: Facts
 
 
 def _pieces(expression: sp.Expr, symbols: Collection[sp.Symbol], facts: Facts) -> list[sp.Expr] | None:
-    """Affine functions whose maximum is the expression."""
+    """Return affine functions whose maximum is the expression, or None."""
     if affine(expression, symbols) is not None:
         return [expression]
     scale, body = expression.as_independent(*symbols, as_Add=False)
@@ -184,7 +185,7 @@ def _sums(parts: list[list[sp.Expr]]) -> list[sp.Expr]:
 def linked(
     symbols: Iterable[sp.Symbol], links: Iterable[Collection[sp.Symbol]]
 ) -> list[tuple[sp.Symbol, ...]]:
-    """The symbols in groups that no link joins, all in their given order."""
+    """Group the symbols into connected components under the links, keeping their order."""
     ordered = list(symbols)
     groups = {symbol: frozenset({symbol}) for symbol in ordered}
     for link in links:
@@ -199,6 +200,7 @@ def linked(
 
 
 def conjuncts(constraints: Iterable[Constraint]) -> Iterator[Constraint]:
+    """Flatten constraints into the parts that `and` joins."""
     for constraint in constraints:
         if isinstance(constraint, sp.And):
             yield from conjuncts(sp.ordered(constraint.args))
@@ -209,7 +211,7 @@ def conjuncts(constraints: Iterable[Constraint]) -> Iterator[Constraint]:
 
 
 def comparisons_in(condition: sp.Basic) -> list[sp.Basic]:
-    """The relations that `and` and `or` join."""
+    """The distinct comparisons that `and` and `or` join in a condition."""
     if condition.is_Relational:
         return [condition]
     return list(dict.fromkeys(found for part in sp.ordered(condition.args) for found in comparisons_in(part)))

@@ -1,4 +1,4 @@
-"""The parameter set as a product of sets over unlinked groups of parameters."""
+"""Split the parameter set into a product of sets, one for each group of linked parameters."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -39,7 +39,10 @@ _MOST_KINKS = 8  # of a relation that is split into linear cases
 def recognise(
     symbols: Sequence[sp.Symbol], constraints: Iterable[Constraint], knowledge: Knowledge
 ) -> list[Factor]:
-    """Raises EmptySetError if no value meets the constraints, and UnsupportedError if no shape fits."""
+    """Return the sets whose product the constraints describe.
+
+    Raises EmptySetError if no value meets the constraints, and UnsupportedError if no shape fits.
+    """
     try:
         return _Recogniser(knowledge).factors(tuple(symbols), constraints)
     except EmptySetError as error:
@@ -149,7 +152,7 @@ class _Recogniser:
         ]
 
     def _simpler(self, symbols: Symbols, relation: Relation) -> sp.Basic:
-        """The same relation, nearer to a union of polyhedra."""
+        """Rewrite a relation as an equivalent one that is closer to a union of polyhedra."""
         excess, operator, zero = relation.excess, relation.operator, sp.S.Zero
         moving = tuple(symbol for symbol in symbols if excess.has(symbol))
         if operator == "!=":
@@ -177,6 +180,7 @@ class _Recogniser:
 
 
 def fixed(constraint: Constraint, values: dict[sp.Symbol, sp.Expr]) -> Constraint:
+    """Substitute values for some of a constraint's symbols."""
     if not isinstance(constraint, Among):
         return substitute(constraint, values)
     if constraint.free_symbols.isdisjoint(values):
@@ -187,7 +191,7 @@ def fixed(constraint: Constraint, values: dict[sp.Symbol, sp.Expr]) -> Constrain
 
 
 def _merged(symbols: Symbols, options: list[tuple[Factor, ...]]) -> list[Factor]:
-    """A union of products, as one finite set where it is one."""
+    """Form a union of products, as a single finite set if all of them are finite."""
     if len(options) == 1:
         return list(options[0])
     listings = [finite_points(option) for option in options]

@@ -1,4 +1,4 @@
-"""Simplices and other polyhedra, from half-spaces."""
+"""Recognise simplices and other polyhedra from their half-spaces."""
 
 import math
 from collections.abc import Sequence
@@ -57,7 +57,7 @@ def _by_vertices(
 
 
 def _require_not_empty(rows: list[Vector], cuts: Sequence[HalfSpace], knowledge: Knowledge) -> None:
-    """Farkas' lemma: no combination of the constraints may read 0 <= a negative number."""
+    """Require, by Farkas' lemma, that no combination of the constraints reads 0 <= a negative number."""
     count = len(rows)
     cone = [unit_vector(k, count, sp.S.NegativeOne) for k in range(count)]
     cone += [tuple(side * a for a in column) for column in zip(*rows) for side in (1, -1)]

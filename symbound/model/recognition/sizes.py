@@ -1,4 +1,4 @@
-"""Formulas that measure how large the parameters are, as norms and quadratic forms do."""
+"""Recognise formulas that measure how large the parameters are, such as norms and quadratic forms."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from symbound.numerics.matrices import semidefinite_rank
 
 @dataclass(frozen=True)
 class Power:
-    """weight·|slope·symbol + shift|^exponent"""
+    """The term weight·|slope·symbol + shift|^exponent."""
 
     symbol: sp.Symbol
     weight: sp.Expr
@@ -29,7 +29,7 @@ def require_radius(bound: sp.Expr, strict: bool, knowledge: Knowledge) -> None:
 def isolated(
     excess: sp.Expr, symbols: tuple[sp.Symbol, ...], strict: bool, knowledge: Knowledge
 ) -> tuple[sp.Expr, sp.Expr]:
-    """(body, bound) for body <= bound, with positive factors and outer roots moved to the bound."""
+    """Rewrite excess <= 0 as body <= bound, with positive factors and outer roots moved to the bound."""
     constant, body = excess.as_independent(*symbols, as_Add=True)
     scale, core = body.as_independent(*symbols, as_Add=False)
     if not knowledge.facts.positive(scale):
@@ -54,7 +54,7 @@ def is_never_negative(body: sp.Expr, symbols: tuple[sp.Symbol, ...], facts: Fact
 
 
 def as_powers(body: sp.Expr, symbols: tuple[sp.Symbol, ...], facts: Facts) -> list[Power] | None:
-    """A term for each symbol, if the body is the pth power of an lp norm, shifted and stretched."""
+    """Split the pth power of a shifted and stretched lp norm into a term per symbol, or return None."""
     terms, names = sp.Add.make_args(body), frozenset(symbols)
     by_symbol = {power.symbol: power for term in terms if (power := _as_power(term, names))}
     if not len(by_symbol) == len(terms) == len(symbols):

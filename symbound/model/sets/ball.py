@@ -37,7 +37,7 @@ _STEEP = 16  # an exponent past which the powers of ordinary data overflow
 
 @dataclass(frozen=True)
 class Ball(RoundSet):
-    """||(w - middle)/scales||_p `operator` radius, with signs_j·(w_j - middle_j) >= 0."""
+    """The set ||(w - middle)/scales||_p `operator` radius, with signs_j·(w_j - middle_j) >= 0."""
 
     lemma = SUPPORT_LP_BALL
     p: sp.Expr
@@ -95,7 +95,7 @@ class Ball(RoundSet):
         return [{}, *tips] if any(self.signs) else tips
 
     def _sides(self) -> list[tuple[int, int]]:
-        """The axes and directions in which it reaches out from the middle."""
+        """The (axis, direction) pairs in which the ball extends from its middle."""
         return [(axis, side) for axis, sign in enumerate(self.signs) for side in (1, -1) if side != -sign]
 
     @property
@@ -127,7 +127,7 @@ class Ball(RoundSet):
         return spread + iv.total(v * array_bounds(self.middle)) if any(self.middle) else spread
 
     def enclose_spread(self, v: Bounds) -> Bounds:
-        """The radius times the dual norm."""
+        """Enclose the radius times the dual norm of v."""
         pulls = iv.absolute(v if set(self.scales) == {1} else v * array_bounds(self.scales))
         if self.q is sp.oo:
             size = Bounds(pulls.low.max(axis=-1), pulls.high.max(axis=-1))
@@ -145,7 +145,7 @@ class Ball(RoundSet):
         return Evaluation({u: iv.total(Evaluation({u: pulls})(u**self.q))})(u ** (1 / self.q))
 
     def digits_under_root(self, v: Sequence[sp.Expr]) -> float:
-        """About how long the sum of powers in the dual norm is, for coordinates like these."""
+        """Estimate the digits of the sum of powers in the dual norm, for coordinates like these."""
         fractions = [a for a in v if a.is_Rational and a != 0]
         if not fractions or not self.q.is_Rational:
             return 0.0
@@ -175,7 +175,7 @@ class Ball(RoundSet):
         return (*self.middle[:axis], self.middle[axis] + reach, *self.middle[axis + 1 :])
 
     def _pulls(self, v: Vector, facts: Facts) -> list[sp.Expr]:
-        """The part of v that the ball can follow, in the ball's own units."""
+        """Multiply v by the scales, with 0 for each coordinate whose sign the ball excludes."""
         return [
             scale * (sign * facts.maximum([sign * v_j, sp.S.Zero]) if sign else v_j)
             for v_j, scale, sign in zip(v, self.scales, self.signs)

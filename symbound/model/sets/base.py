@@ -1,4 +1,4 @@
-"""What every parameter set provides."""
+"""The interface of a parameter set, and unions of such sets."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -89,11 +89,11 @@ class ParameterSet(ABC):
 
     @property
     def is_finite(self) -> bool:
-        """Whether it holds nothing but its corners."""
+        """Whether the set consists of just its `corners`."""
         return False
 
     def conditions(self, facts: Facts) -> Sequence[sp.Basic]:
-        """Relations that describe it, unless it is finite."""
+        """The relations that describe the set, unless it is finite."""
         return self.constraints
 
     @property
@@ -108,7 +108,7 @@ class ParameterSet(ABC):
 
     @property
     def sparse_corners(self) -> Sequence[Sparse] | None:
-        """The same, without their zeros."""
+        """The `corners`, each as a map of its nonzero coordinates."""
         corners = self.corners
         return None if corners is None else [sparse(corner) for corner in corners]
 
@@ -123,19 +123,19 @@ class ParameterSet(ABC):
 
     @cached_property
     def form_bounds(self) -> Bounds:
-        """That quadratic form's matrix, with the radius included."""
+        """Enclose the matrix of a Euclidean set's quadratic form, times the squared radius."""
         assert self.quadratic is not None
         return matrix_bounds(self.quadratic.matrix) * constant_bounds(self.quadratic.radius**2)
 
     @cached_property
     def corner_bounds(self) -> Bounds:
-        """A column for each corner."""
+        """Enclose the `corners` in a matrix, with a column for each."""
         assert self.corners is not None
         return matrix_bounds(list(zip(*self.corners)))
 
     @property
     def support_operations(self) -> int:
-        """About what `enclose_support` costs for one v."""
+        """The rough number of operations that `enclose_support` takes for one v."""
         size = len(self.symbols)
         return 100 * size + (size + 30) * len(self.corners or self.symbols)
 
@@ -155,7 +155,7 @@ class ParameterSet(ABC):
         return Evaluation(sums)(self.support(tuple(sums), Facts()))
 
     def normalised(self) -> tuple[sp.Expr, "ParameterSet"]:
-        """(unit, set) with the same mean over the signs, and any symbolic radius moved into the unit."""
+        """Factor out any symbolic radius, as (unit, set). The mean over the signs is kept."""
         return sp.S.One, self
 
     def in_any_dimension(self, v: sp.Expr, v_j: sp.Expr, j: sp.Symbol, d: sp.Expr) -> sp.Expr:
@@ -173,7 +173,7 @@ class ParameterSet(ABC):
 
 @dataclass(frozen=True)
 class Alternatives:
-    """A union. Each option is a product of sets over the same symbols."""
+    """A union of sets. Each option is a product of sets over the same symbols."""
 
     symbols: tuple[sp.Symbol, ...]
     options: tuple[tuple["Factor", ...], ...]
@@ -193,7 +193,7 @@ def sparse(vector: Vector) -> Sparse:
 
 
 def at_corners(shape: ParameterSet, v: Vector) -> list[sp.Expr]:
-    """<corner, v> for each corner."""
+    """Return <corner, v> for each corner."""
     return [inner(list(corner.values()), [v[k] for k in corner]) for corner in shape.sparse_corners or ()]
 
 
@@ -216,7 +216,7 @@ def point_of_largest(values: Sequence[sp.Expr], points: Sequence[Vector], facts:
 
 
 def unless_zero(size: sp.Expr, point: Vector, fallback: Vector, facts: Facts) -> Vector:
-    """A maximiser whose formula divides by `size`, with any feasible point where that is zero."""
+    """Return `point`, whose formula divides by `size`, with `fallback` for the case that `size` is 0."""
     if facts.nonzero(size):
         return point
     nonzero = sp.Ne(size, 0, evaluate=False)

@@ -72,7 +72,7 @@ class FiniteSet(ParameterSet):
 
     @cached_property
     def _integer_points(self) -> NDArray[np.object_] | None:
-        """The points times a positive number."""
+        """The points scaled by a positive number to integers, if they are many and rational."""
         if len(self.points) < _MANY or not all(a.is_Rational for point in self.points for a in point):
             return None
         scaled = as_integer_rows(self.points)

@@ -1,4 +1,4 @@
-"""A ball in the space of a kernel, seen through the sample."""
+"""A ball in a reproducing kernel Hilbert space, restricted to the sample."""
 
 from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
@@ -33,7 +33,7 @@ KERNEL = Letter("k")
 
 @dataclass(frozen=True)
 class KernelBall(ParameterSet):
-    """Its maximiser is the vector α of f = Σ α_i k(x_i, ·), and its v is the sign vector."""
+    """A ball of functions f = Σ α_i k(x_i, ·). The maximiser is the vector α, and v is the sign vector."""
 
     lemma = SUPPORT_RKHS_BALL
     exact_gram: Callable[[], tuple[Vector, ...]]  # each is costly, and so made only when it is needed

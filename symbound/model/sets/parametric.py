@@ -24,7 +24,7 @@ SUPPORT_DUALITY = Lemma(
 
 @dataclass(frozen=True)
 class _Basis:
-    """As many constraints as there are parameters, and the corner where they meet."""
+    """A choice of as many constraints as there are parameters, and the corner where they meet."""
 
     multipliers: tuple[Vector, ...]
     corner: Vector

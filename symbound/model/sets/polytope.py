@@ -36,7 +36,7 @@ SUPPORT_SIMPLEX = Lemma(
 
 @dataclass(frozen=True)
 class Polytope(FiniteSet):
-    """hull(points) + cone(directions), less the faces on which a strict constraint <row, w> < bound fails."""
+    """The set hull(points) + cone(directions), less the faces where a `strict` <row, w> < bound fails."""
 
     lemma = SUPPORT_POLYTOPE
     directions: tuple[Vector, ...] = ()
@@ -56,7 +56,7 @@ class Polytope(FiniteSet):
         return False
 
     def conditions(self, facts: Facts) -> Sequence[sp.Basic]:
-        """For a hull that was typed by its corners, its sides."""
+        """The typed constraints or, for a hull that was typed by its corners, its facets."""
         if self.constraints:
             return self.constraints
         return [
@@ -108,7 +108,7 @@ class Polytope(FiniteSet):
 
 @dataclass(frozen=True)
 class Simplex(FiniteSet):
-    """w >= 0 with sum(w) = total or, if it has slack, sum(w) <= total."""
+    """The set w >= 0 with sum(w) = total or, if it has slack, sum(w) <= total."""
 
     lemma = SUPPORT_SIMPLEX
     total: sp.Expr

@@ -1,4 +1,4 @@
-"""What balls and ellipsoids share: each bounds some size of the offset from its middle."""
+"""The base class of balls and ellipsoids, which bound a norm of the offset from their middle."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from symbound.numerics.polyhedra import Vector, inner, unit_vector
 
 @dataclass(frozen=True)
 class RoundSet(ParameterSet):
-    """size(w - middle) `operator` radius, where the operator is <, <= or =."""
+    """The set size(w - middle) `operator` radius, where the operator is <, <= or =."""
 
     middle: Vector
     radius: sp.Expr
@@ -27,7 +27,7 @@ class RoundSet(ParameterSet):
     def matching(
         cls, symbols: tuple[sp.Symbol, ...], relations: Sequence[Relation], knowledge: Knowledge
     ) -> Self | None:
-        """One relation links the parameters, and any others bound single ones."""
+        """Match one relation that links the parameters, with any others bounding single parameters."""
         joint = [each for each in relations if len(each.excess.free_symbols.intersection(symbols)) > 1]
         shape = cls.of_relation(joint[0], symbols, knowledge) if len(joint) == 1 else None
         if shape is None:
@@ -65,7 +65,7 @@ class RoundSet(ParameterSet):
     ) -> Self | None: ...
 
     def _within(self, cut: HalfSpace, facts: Facts) -> Self | None:
-        """Its part within a bound on one coordinate, if that misses the set or passes through its middle."""
+        """Cut the set by a bound on one coordinate; None unless that cuts nothing off, or just half."""
         row = cut.row(self.symbols)
         if any(inner(ray, row) != 0 for ray in self.rays):
             return None
@@ -83,7 +83,7 @@ class RoundSet(ParameterSet):
         return self._half(axis, -side) if is_halved else None
 
     def _half(self, axis: int, sign: int) -> Self | None:
-        """Its part on one side of the middle, if that is a set of the same kind."""
+        """The half of the set on one side of its middle, if that is a set of the same kind."""
         return None
 
     @property
@@ -94,7 +94,7 @@ class RoundSet(ParameterSet):
         return self.radius, replace(self, radius=sp.S.One, middle=(sp.S.Zero,) * len(self.middle))
 
     def _attains(self, spread: sp.Expr, facts: Facts) -> bool | None:
-        """An open set attains its supremum only where the sum is the same all over it."""
+        """Whether the supremum is attained. An open set attains it only if the sum is constant on it."""
         if self.is_closed:
             return True
         return False if facts.nonzero(spread) else None
