@@ -1,4 +1,4 @@
-"""Several classes in one derivation, each under a name of its own."""
+"""Present several classes in one derivation, under the names H1, H2, ..."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -36,14 +36,14 @@ def names_of(indices: Iterable[int]) -> sp.Expr:
 
 
 def as_candidate(item: Any, index: int) -> Any:
-    """Steps or givens on one class, under its name. Any H that they bring in themselves becomes a K."""
+    """Rename the class in these steps or givens to its numbered name. Any H already in them becomes K."""
     inner = {nt.Script(f"H{k or ''}"): nt.Script(f"K{k or ''}") for k in range(limits.CASES + 1)}
     members = {nt.Script(f"F{k}"): nt.Script(f"F{index + 1}{k}") for k in range(1, limits.CASES + 1)}
     return renamed(item, inner | members | {CLASS: name_of(index)})
 
 
 def stated_together(givens: Sequence[Sequence[Given]]) -> tuple[Given, ...]:
-    """From the givens of one derivation for each class: all classes, and then the rest once."""
+    """Merge the givens of one derivation per class: first every class, then each other given once."""
     classes: list[Given] = []
     owners: dict[Given, list[int]] = {}
     for k, own in enumerate(givens):
@@ -56,7 +56,7 @@ def stated_together(givens: Sequence[Sequence[Given]]) -> tuple[Given, ...]:
 
 
 def _stated_once(owners: dict[Given, list[int]], count: int) -> Iterator[Given]:
-    """Where the classes read the labels differently, each reading says whose it is."""
+    """Yield each given once. If the classes code the labels differently, each coding names its classes."""
     samples = [given for given in owners if given.label == "Sample"]
     without_labels = {a for a, b in permutations(samples, 2) if a.words == b.words[: len(a.words)]}
     differs = {
@@ -72,5 +72,5 @@ def _stated_once(owners: dict[Given, list[int]], count: int) -> Iterator[Given]:
 
 
 def rounded(value: sp.Expr) -> sp.Expr:
-    """For a table."""
+    """Round a number to a short decimal for a table."""
     return nt.Decimal(sp.Rational(text)) if (text := decimal_text(value, 5)) else value

@@ -18,7 +18,7 @@ _FORMS = (
 
 @dataclass(frozen=True)
 class Folds:
-    """Indices count from 0."""
+    """The test and training indices of each fold, counted from 0."""
 
     size: int
     tests: tuple[tuple[int, ...], ...]

@@ -101,7 +101,7 @@ def _least_score(trials: Sequence[Trial], best: int, proof: Proof) -> None:
 
 
 def _table(trials: Sequence[Trial]) -> tuple[Table, bool]:
-    """And whether its costs are rounded. If one is, all are, so that they can be compared."""
+    """The table of scores, and whether they are rounded. If one is, all are, so that they can be compared."""
     folds = len(trials[0].costs) if len(trials[0].costs) <= _SHOWN_FOLDS else 0
     costs = [list(map(nt.plain, (*each.costs[:folds], each.score, each.training_cost))) for each in trials]
     is_rounded = not all(_is_simple(cost) for row in costs for cost in row)

@@ -1,4 +1,4 @@
-"""One class, fitted without each fold and tested on it."""
+"""Cross-validate one class: fit it without each fold, and test it on that fold."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +20,8 @@ from symbound.numerics.deadline import Deadline
 
 @dataclass(frozen=True)
 class Trial:
+    """The cross-validation of one class."""
+
     task: Task
     costs: tuple[sp.Expr, ...]  # on each fold
     is_numeric: bool  # whether some fold's fit need not be an exact minimiser

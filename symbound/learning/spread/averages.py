@@ -1,4 +1,4 @@
-"""Fits whose weights are known outright: sample means, and least squares where the class holds f*."""
+"""Bias and variance in simple cases: one hypothesis, a sample mean, or unbiased least squares."""
 
 from dataclasses import dataclass
 
@@ -43,7 +43,7 @@ def by_single_hypothesis(study: Study) -> Found | None:
 
 @dataclass(frozen=True)
 class SampleMean:
-    """The one weight is the sample mean of `term`, which has this mean and this variance."""
+    """A fit whose only weight is the sample mean of `term`. `mean` and `variance` are those of one term."""
 
     weight: sp.Symbol
     square: sp.Expr  # of the feature
@@ -53,7 +53,7 @@ class SampleMean:
 
 
 def sample_mean(study: Study) -> SampleMean | None:
-    """Where there is one feature, and its square is constant."""
+    """Describe the fit as a sample mean. None unless there is one free feature, whose square is constant."""
     linear = study.free
     if linear is None or len(linear.features) > 1:
         return None

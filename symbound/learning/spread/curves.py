@@ -35,7 +35,10 @@ def fitted_curves(
     penalise_bias: bool = False,
     rng: Any = 0,
 ) -> Curves:
-    """Under the squared cost. The grid holds numbers, or a row for each point."""
+    """Fit the class to `draws` random datasets under the squared cost, and evaluate the fits on a grid.
+
+    The grid holds numbers, or a row of coordinates for each point.
+    """
     effort = Sampling.asked("monte-carlo", draws, rng, timeout=None)
     study = Study(Training(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias, effort))
     require_numbers(study)

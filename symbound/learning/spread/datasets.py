@@ -1,4 +1,4 @@
-"""A finite distribution gives finitely many datasets, and each can be fitted on its own."""
+"""Exact bias and variance for a finite distribution, by fitting every possible dataset."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -88,7 +88,7 @@ def describe(datasets: Sequence[Dataset], is_least_squares: bool) -> Prose:
 def table_of(
     datasets: Sequence[Dataset], formulas: Sequence[sp.Expr], more: Mapping[sp.Expr, Sequence[sp.Expr]]
 ) -> Table | None:
-    """None where it would be too long or too wide."""
+    """A table of the datasets and their fits, or None if it would be too long or too wide."""
     if len(datasets) > SHOWN_DATASETS or len(datasets[0].rows) > _SHOWN_POINTS:
         return None
     if any(isinstance(row[-1], str) for each in datasets for row in each.rows):
@@ -108,7 +108,7 @@ def table_of(
 
 
 def by_few_datasets(study: Study) -> Found | None:
-    """A table of every dataset is the plainest derivation, where it is short."""
+    """Apply `by_datasets` if the datasets fit in a short table, which is the plainest derivation."""
     outcomes = study.joint.outcomes([*study.inputs, study.label])
     return by_datasets(study) if count_multisets(outcomes, study.count) <= SHOWN_DATASETS else None
 
@@ -143,7 +143,7 @@ def _mean(study: Study, datasets: Sequence[Dataset], predictor: sp.Expr) -> Find
 
 
 def _variance(study: Study, predictor: sp.Expr, square: sp.Expr) -> Finding:
-    """From the mean of the fits and of their squares."""
+    """Derive the variance from the mean of the fits and the mean of their squares."""
     variance = study.begin_variance()
     form = nt.Terms(
         over_datasets(nt.Power(study.call(FITTED), 2)), nt.Product(-1, nt.Power(study.call(MEAN), 2))

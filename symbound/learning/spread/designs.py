@@ -29,7 +29,7 @@ GIVEN_THE_INPUTS = Lemma(
 
 @dataclass(frozen=True)
 class Designs:
-    """Expectations over the dataset."""
+    """Moments of the least-squares fit, found by summing over `count` multisets of inputs."""
 
     count: int
     means: sp.Matrix
@@ -39,7 +39,7 @@ class Designs:
 
 
 def _pseudoinverse(gram: Any) -> tuple[Any, int]:
-    """Of a symmetric matrix of rationals, with its rank."""
+    """The pseudoinverse and the rank of a symmetric matrix of rationals."""
     matrix = fmpq_mat(gram.tolist())
     echelon, rank = matrix.rref()
     if rank == 0:
@@ -77,7 +77,7 @@ def over_designs(study: Study) -> Designs | None:
         drawn, times = list(counts), np.array(list(counts.values()), dtype=object)
         design = features[drawn]
         inverse, rank = _pseudoinverse((design.T * times) @ design + penalty)
-        shares = inverse @ design.T  # of one label at each drawn point, in the weights
+        shares = inverse @ design.T  # the effect on the weights of one label at each drawn point
         if not is_rational:
             shares, design = all_to_sympy(shares), all_to_sympy(design)
         weights, variances = shares @ (times * targets[drawn]), times * noises[drawn]

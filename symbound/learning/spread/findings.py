@@ -1,4 +1,4 @@
-"""The derivation of one quantity, and the names that all of them share."""
+"""The derivation of one quantity, such as the variance, and the notation that all such derivations share."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -20,7 +20,7 @@ from symbound.model.distributions.simulating import (
 )
 from symbound.numerics.rounding import without_floats
 
-_LONG_SUM = 120  # characters, past which the terms are not written out again
+_LONG_SUM = 120  # characters; a longer sum is not written out term by term
 DATASET = nt.Script("D")
 FITTED = st.Sub(sp.Symbol("f"), DATASET)
 MEAN = st.Overline(sp.Symbol("f"))
@@ -42,12 +42,12 @@ def squared_gap(a: sp.Expr, b: sp.Expr) -> sp.Expr:
 
 
 def to_precision(number: float, error: float) -> sp.Expr:
-    """With no digit beyond the second of its standard error."""
+    """Round a number to the second significant digit of its standard error."""
     return rounded(round(number, 1 - math.floor(math.log10(error))), 15) if error > 0 else rounded(number, 10)
 
 
 class Finding(Proof):
-    """`lead` holds steps on other quantities that this one needs first."""
+    """The derivation of one quantity. `lead` holds the steps on other quantities that must come first."""
 
     def __init__(self, subject: sp.Basic, lead: Iterable[Step] = ()) -> None:
         super().__init__(subject)
@@ -78,7 +78,10 @@ class Finding(Proof):
     def adds(
         self, parts: Sequence[tuple[int, "Finding"]], lemma: Lemma, reason: Prose, error: float | None
     ) -> None:
-        """The last step of a sum of other quantities, each with its sign. It is as sure as the least sure."""
+        """Add the steps that sum other findings, each with its sign.
+
+        The sum is exact, enclosed or estimated, according to its least certain term.
+        """
         if any(part.value is sp.oo and not part.is_estimate for _, part in parts):
             self.equals(sp.oo, lemma, reason)
             return
@@ -103,7 +106,7 @@ class Finding(Proof):
             self.collect(nt.plain(written))
 
     def continues(self, other: "Finding") -> None:
-        """Takes over the rest from a finding whose subject this one has reached."""
+        """Append another finding, whose subject is the expression that this one has reached."""
         self.steps += [*other.lead, *other.steps]
         self.current, self.remarks = other.current, other.remarks
         self.is_estimate, self.error = other.is_estimate, other.error
@@ -116,7 +119,7 @@ def _signed_ends(sign: int, finding: Finding) -> tuple[sp.Expr, sp.Expr, sp.Expr
 
 @dataclass
 class Found:
-    """What a rule knows of the fitted predictor. Later rules fill in what it leaves out."""
+    """The quantities that a rule derived for the fitted predictor. Later rules fill in the missing ones."""
 
     mean: Finding | None = None
     variance: Finding | None = None

@@ -1,4 +1,4 @@
-"""Random datasets and the hypotheses fitted to them, in floats and many at once."""
+"""Draw random datasets and fit them, in floats and many at once."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ Values = Mapping[sp.Expr, Any]
 
 
 def columns_at(formulas: Sequence[sp.Expr], values: Values) -> Floats:
-    """The last axis runs over the formulas."""
+    """Evaluate the formulas on arrays of values. The last axis of the result runs over the formulas."""
     at, shape = FloatValues(values), np.shape(next(iter(values.values())))
     try:
         return np.stack([np.broadcast_to(np.asarray(at(each), float), shape) for each in formulas], axis=-1)
@@ -30,7 +30,7 @@ def columns_at(formulas: Sequence[sp.Expr], values: Values) -> Floats:
 
 
 def draw(study: Study, shape: tuple[int, ...], rng: np.random.Generator) -> dict[sp.Expr, Floats]:
-    """Independent points with their labels."""
+    """Draw an array of independent points with their labels."""
     variables = [*study.inputs, study.label]
     columns = draw_columns(study.joint, variables, int(np.prod(shape)), rng)
     return {variable: column.reshape(shape) for variable, column in zip(variables, columns)}
@@ -38,7 +38,7 @@ def draw(study: Study, shape: tuple[int, ...], rng: np.random.Generator) -> dict
 
 @dataclass(frozen=True)
 class Fits:
-    """A linear class gives rows of weights, and any other gives formulas."""
+    """The fits to many datasets: a row of weights each for a linear class, and otherwise a formula each."""
 
     study: Study
     weights: Floats | None = None
@@ -46,13 +46,13 @@ class Fits:
     costs: Sequence[float] = ()  # of each fit on its own dataset
 
     def basis(self, points: Values) -> tuple[Floats, Floats]:
-        """The offset and the features."""
+        """The values of the offset and the features at these points."""
         assert self.study.linear is not None
         table = columns_at([self.study.linear.offset, *self.study.linear.features], points)
         return table[:, 0], table[:, 1:]
 
     def curves(self, points: Values) -> Floats:
-        """A row for each dataset, and a column for each point."""
+        """The predictions, with a row for each dataset and a column for each point."""
         if self.weights is None:
             return columns_at(self.formulas, points).T
         offset, features = self.basis(points)

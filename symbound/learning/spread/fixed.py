@@ -40,7 +40,7 @@ def _mean(term: sp.Expr) -> sp.Expr:
 
 
 def of_fixed(inner: Result, size: sp.Expr) -> Result:
-    """From the derivation of its expected cost."""
+    """Derive a fixed predictor's mean empirical cost from `inner`, the result for its expected cost."""
     *_, (risk, _, _) = inner.derivation.conclusions()
     proof = Proof(over_datasets(st.EmpiricalRisk(_COST, _PREDICTOR)))
     reason = say(
@@ -81,6 +81,7 @@ def of_fixed(inner: Result, size: sp.Expr) -> Result:
 
 
 def why_not() -> Prose:
+    """The remark that says why the empirical cost of a fitted predictor is biased."""
     return say(
         "For a fixed {}, the proof that {} has two steps. Linearity of expectation still holds here. What "
         "fails is the step {}: it needs a predictor that is independent of the point, and {} was chosen to "

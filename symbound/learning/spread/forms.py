@@ -6,7 +6,7 @@ from symbound.derivation import notation as nt
 
 
 def tidy(value: sp.Expr) -> sp.Expr:
-    """The shortest of a few equal forms. None of them can take long."""
+    """The shortest of a few equivalent forms of the value. Only quick rewritings are tried."""
     if value.has(nt.Within, sp.Piecewise) or value.is_infinite or value.count_ops() > 2_000:
         return value
     forms = [sp.expand(value)]
@@ -18,7 +18,7 @@ def tidy(value: sp.Expr) -> sp.Expr:
 
 
 def _with_whole_integrals(value: sp.Expr) -> sp.Expr:
-    """With γ + log(z) - Ci(z) kept together, since that is how it arises."""
+    """Expand, but keep γ + log(z) - Ci(z) together, since that is how it arises. Likewise for Ei."""
     hidden, shown = {}, {}
     for special in value.atoms(sp.Ci, sp.Ei):
         name, start = sp.Dummy(real=True), sp.EulerGamma + sp.log(abs(special.args[0]))

@@ -1,4 +1,4 @@
-"""As many points as weights, so that the fit passes through them and the weights are explicit."""
+"""Bias and variance when there are as many points as weights, so that the fit interpolates the data."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -33,7 +33,7 @@ GAUSS_RULE = Lemma(
     "A Gauss-Legendre rule estimates the integral of a smooth function, and guarantees nothing.",
 )
 _MOST_POINTS = 4
-_NODES = {2: (40, 60), 3: (24, 36)}  # on each axis, of the rough rule and the fine one
+_NODES = {2: (40, 60), 3: (24, 36)}  # by dataset size: nodes per axis of the rough and the fine rule
 _AGREEMENT = 1e-7
 Moments = tuple[list[sp.Expr], sp.Matrix]
 """The means of the weights, and of their products."""
@@ -119,7 +119,10 @@ def _of_polynomials(study: Study, weights: sp.Matrix, points: Sequence[sp.Expr])
 
 
 def _of_lines(study: Study, linear: Linear, label: sp.Expr) -> Moments | None:
-    """Each weight is (a(v) y(u) - a(u) y(v))/(v - u), for a line a."""
+    """The moments of the weights of a line through two uniform points u and v.
+
+    Each weight is (a(v) y(u) - a(u) y(v))/(v - u), for some affine function a.
+    """
     (x,), (first, second) = study.inputs, linear.features
     law, scale = study.joint.law(x), sp.expand(first * second.diff(x) - second * first.diff(x))
     if not isinstance(law, Uniform) or sp.Tuple(*law.parameters).free_symbols:
@@ -141,7 +144,7 @@ def _of_lines(study: Study, linear: Linear, label: sp.Expr) -> Moments | None:
 
 
 def _is_confirmed(study: Study, linear: Linear, moments: Moments) -> bool:
-    """At one arbitrary value of each constant."""
+    """Whether quadrature confirms the moments, at one arbitrary value of each constant."""
     values = {
         s: sp.Rational(5 + 2 * k, 7) * (-1 if s.is_nonpositive else 1) for k, s in enumerate(study.constants)
     }
@@ -156,14 +159,17 @@ def _ends(study: Study) -> tuple[float, float]:
 
 
 def _features(study: Study, linear: Linear, values: dict[sp.Symbol, sp.Expr]) -> Floats:
-    """At a few inputs all over the support."""
+    """The values of the features at five inputs spread over the support."""
     (x,) = study.inputs
     grid = np.linspace(*_ends(study), 5)
     return columns_at([each.xreplace(values) for each in linear.features], {x: grid})
 
 
 def _agree(features: Floats, *moments: tuple[Floats, Floats]) -> bool:
-    """They are compared as moments of predictions, since weights may be on very different scales."""
+    """Whether two sets of weight moments agree.
+
+    They are compared as moments of predictions, since weights may be on very different scales.
+    """
     (a, aa), (b, bb) = ((features @ means, features @ products @ features.T) for means, products in moments)
     size = np.abs(bb).max()
     return bool(

@@ -1,4 +1,4 @@
-"""Classes that are linear in their parameters, and what their features are like."""
+"""Recognise classes that are linear in their parameters, and test their features for independence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ _ANALYTIC = (sp.Add, sp.Mul, sp.exp, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, 
 
 @dataclass(frozen=True)
 class Linear:
-    """offset + Σ weight·feature"""
+    """A formula of the form offset + Σ weight·feature."""
 
     offset: sp.Expr
     weights: tuple[sp.Symbol, ...]
@@ -33,7 +33,7 @@ class Linear:
         return self.offset + sp.Add(*map(sp.Mul, values, self.features))
 
     def weights_of(self, formula: sp.Expr, inputs: Sequence[sp.Symbol]) -> list[sp.Expr] | None:
-        """Of the hypothesis that is this formula, where comparing terms shows one."""
+        """The weights that give this formula, or None if comparing terms finds none."""
         factors: dict[sp.Expr, sp.Expr] = {}
         for term in sp.Add.make_args(sp.expand(self.at(self.weights) - formula)):
             factor, moving = term.as_independent(*inputs, as_Add=False)
@@ -63,7 +63,7 @@ def _cases(formula: sp.Expr) -> list[sp.Basic]:
 
 
 def is_analytic(formula: sp.Expr, variables: Sequence[sp.Symbol]) -> bool:
-    """True only if it is so for all real values."""
+    """True only if the formula is analytic at all real values of the variables."""
     if formula.is_Atom or not formula.has(*variables):
         return True
     if formula.is_Pow:

@@ -1,4 +1,4 @@
-"""What the fit costs on its dataset and on new points, under any cost, by listing the datasets."""
+"""The mean training cost and test cost of the fit under any cost, by listing every dataset."""
 
 from functools import cache
 
@@ -29,7 +29,7 @@ from symbound.shattering.subject import outputs_of
 
 
 def _outcomes(training: Training) -> Outcomes | None:
-    """Each point followed by its label, which may be a word."""
+    """The probability of each outcome: a point followed by its label, which may be a word."""
     population = Population(training.distribution, training.cost, training.setting.constants)
     rows = population.rows or {}
     return {(*point, y): mass for point, labels in rows.items() for y, mass in labels.items()} or None
@@ -41,7 +41,7 @@ def is_short(training: Training) -> bool:
 
 
 def by_listing(training: Training, trained: Finding, tested: Finding) -> bool:
-    """Whether the distribution is finite. If so, both findings are taken to their values."""
+    """Derive both costs by listing the datasets. Returns False if they cannot be listed."""
     if training.count is None or (outcomes := _outcomes(training)) is None:
         return False
     if training.cost._is_classification:

@@ -1,4 +1,4 @@
-"""Whether the features are jointly normal, with a residual that is independent of them."""
+"""Recognise jointly normal features with a residual that is independent of them."""
 
 from dataclasses import dataclass
 
@@ -28,7 +28,10 @@ class NormalDesign:
 
 
 def _standardised(joint: Network) -> tuple[dict[sp.Symbol, sp.Expr], dict[sp.Symbol, sp.Symbol]]:
-    """Each variable in independent standard normals as far as possible, and whose each of those is."""
+    """Rewrite the variables in terms of independent standard normals, as far as possible.
+
+    Also returns the variable for which each standard normal was introduced.
+    """
     forms: dict[sp.Symbol, sp.Expr] = {}
     owners = {}
     for symbol, law in joint.laws.items():

@@ -45,7 +45,7 @@ SIMULATED_COSTS = Lemma(
 
 
 def by_formula(study: Study, finding: Finding) -> bool:
-    """Whether a rule took the finding to its value."""
+    """Derive the mean training cost by the first exact rule that applies, and return whether one did."""
     return any(rule(study, finding) for rule in (_by_sample_variance, _by_freedom, _by_designs))
 
 
@@ -67,7 +67,7 @@ def _by_sample_variance(study: Study, finding: Finding) -> bool:
 
 
 def _residual(study: Study) -> tuple[sp.Expr, Prose] | None:
-    """The mean square of the errors, and why they are as the lemma needs."""
+    """The mean square of the errors, and the reason why they meet the premises of RESIDUAL_FREEDOM."""
     if (design := normal_design(study)) is not None:
         return design.residual, say(
             "the features are jointly normal, and the best hypothesis's residual is independent of them"

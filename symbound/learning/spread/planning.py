@@ -1,4 +1,4 @@
-"""Whether datasets can be simulated, and how many."""
+"""Check that datasets can be simulated, and choose how many to draw."""
 
 import sympy as sp
 
@@ -28,7 +28,7 @@ def require_numbers(study: Study) -> None:
 
 
 def _require_second_moment(study: Study) -> None:
-    """Where it is not known either way, the simulation carries a warning."""
+    """Raise if E[y²] is infinite or may diverge. If it just cannot be computed, the simulation warns."""
     if study.is_tame(study.label):
         return
     try:
@@ -43,7 +43,7 @@ def _require_second_moment(study: Study) -> None:
 
 
 def checked_draws(study: Study) -> tuple[Solver | None, int]:
-    """How the datasets will be fitted, and how many."""
+    """Check that simulation is possible. Returns the solver (None for `erm`) and the number of draws."""
     require_numbers(study)
     asked = study.effort.asked_draws
     if asked is not None and asked < _LEAST_DRAWS:

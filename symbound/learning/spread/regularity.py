@@ -15,14 +15,17 @@ def used_inputs(study: Study) -> list[sp.Symbol]:
 
 
 def has_density(law: Law | None, study: Study) -> bool:
-    """One that is bounded, and positive all over the law's intervals."""
+    """Whether the law has a bounded density that is positive throughout the law's intervals."""
     if isinstance(law, Mixture):
         return all(map(study.facts.positive, law.weights)) and all(has_density(p, study) for p in law.parts)
     return isinstance(law, Family) and law.is_atomless
 
 
 def is_generic(study: Study) -> bool:
-    """Whether enough points give full rank. An analytic determinant is always 0 or almost never."""
+    """Whether enough points give the design full rank with probability 1.
+
+    An analytic determinant is either identically 0 or almost never 0.
+    """
     linear = study.linear
     if linear is None or not all(has_density(study.joint.law(x), study) for x in used_inputs(study)):
         return False
@@ -30,7 +33,7 @@ def is_generic(study: Study) -> bool:
 
 
 def has_full_rank(study: Study) -> bool:
-    """With probability 1."""
+    """Whether the design of a dataset has full rank with probability 1."""
     return study.count is not None and study.count >= len(study.parameters) and is_generic(study)
 
 
@@ -49,7 +52,7 @@ def is_affine(study: Study) -> bool:
 
 
 def common_zeros(study: Study, x: sp.Symbol) -> list[tuple[sp.Expr, int]] | None:
-    """Of polynomial features, with their orders. None if they are not known."""
+    """The common real zeros of polynomial features, with their orders. None if they are not known."""
     assert study.linear is not None
     polynomials = [feature.as_poly(x) for feature in study.linear.features]
     if any(each is None or not (each.domain.is_ZZ or each.domain.is_QQ) for each in polynomials):
@@ -59,7 +62,7 @@ def common_zeros(study: Study, x: sp.Symbol) -> list[tuple[sp.Expr, int]] | None
 
 
 def reaches(study: Study, x: sp.Symbol, place: sp.Expr) -> bool | None:
-    """Whether x can fall there. None if that depends on the constants."""
+    """Whether `place` is in the support of x. None if that depends on the constants."""
     answers = {
         study.facts.holds(sp.And(*(sp.Ge(gap, 0) for gap in (place - low, high - place) if gap is not sp.oo)))
         for low, high in intervals_of(study, x)
@@ -70,7 +73,7 @@ def reaches(study: Study, x: sp.Symbol, place: sp.Expr) -> bool | None:
 
 
 def finite_moments(study: Study) -> sp.Expr:
-    """The error of the prediction surely has all moments of lower order than this. 0 if nothing is known."""
+    """An order below which all moments of the prediction's error are finite. 0 if nothing is known."""
     linear, n = study.linear, study.size
     if not study.is_tame(study.label):
         return sp.S.Zero

@@ -1,4 +1,4 @@
-"""From findings to results."""
+"""Turn findings into results."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Bias and variance from simulated datasets. These are estimates, whatever their standard errors say."""
+"""Estimate bias and variance from simulated datasets. The standard errors give no guarantee."""
 
 import math
 from dataclasses import dataclass
@@ -52,10 +52,10 @@ def _test_points(study: Study, rng: np.random.Generator) -> tuple[Values, Floats
 
 @dataclass(frozen=True)
 class _Run:
-    batches: list[Fits]  # of a linear class, only the mean weights
+    batches: list[Fits]  # for a linear class, each keeps only its mean weights
     values: list[float]  # the squared bias, the variance and their sum
     errors: list[float]
-    largest: float  # the squared distance of one fit from the mean
+    largest: float  # the largest squared distance of a fit from the mean
     done: int
 
 
@@ -121,7 +121,10 @@ def _outlier(run: _Run) -> list[Prose]:
 
 
 def _warnings(order: sp.Expr, power: int) -> list[Prose]:
-    """For the mean of the prediction or of its square, whose standard error needs twice that power."""
+    """Warnings about heavy tails, for the prediction's mean (`power` 1) or variance (`power` 2).
+
+    Moments are finite below `order`, and a standard error needs the moment of twice the power.
+    """
     quantity, doubt = (
         ("mean predictor", "The mean predictor and the bias may not exist")
         if power == 1

@@ -17,7 +17,7 @@ Powers = dict[tuple[int, sp.Expr], sp.Expr]
 
 
 def _powers(formula: sp.Expr, x: sp.Symbol) -> Powers | None:
-    """None unless each rate is a real number or an imaginary one."""
+    """Expand the formula into terms x^k·exp(rate·x) with numeric rates, or return None if it has others."""
     waves = (sp.sin, sp.cos, sp.sinh, sp.cosh)
     if any(part.exp.is_Integer and part.exp > 8 for part in formula.atoms(sp.Pow)):
         return None
@@ -41,7 +41,7 @@ def _powers(formula: sp.Expr, x: sp.Symbol) -> Powers | None:
 
 
 def _antiderivative(power: int, rate: sp.Expr) -> Iterator[tuple[int, sp.Expr]]:
-    """Of u^power exp(rate·u), as the factor of each u^k exp(rate·u)."""
+    """An antiderivative of u^power·exp(rate·u), as pairs of k and the coefficient of u^k·exp(rate·u)."""
     if rate == 0:
         yield power + 1, sp.Rational(1, power + 1)
         return
@@ -50,7 +50,7 @@ def _antiderivative(power: int, rate: sp.Expr) -> Iterator[tuple[int, sp.Expr]]:
 
 
 def _finite_part(power: int, rate: sp.Expr, end: sp.Expr) -> sp.Expr:
-    """Of the integral of t^power exp(rate·t) from 0 to the end."""
+    """The Hadamard finite part of the integral of t^power·exp(rate·t) from 0 to `end`."""
     if rate == 0:
         return sp.log(end) if power == -1 else end ** (power + 1) / (power + 1)
     if power >= 0:

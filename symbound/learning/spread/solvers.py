@@ -17,11 +17,11 @@ _PIVOT = 1e-10
 _DEPENDENT = "The features are too nearly dependent for floats. Centre and rescale x, or use fewer of them."
 _BISECTIONS = 60
 Solver = Callable[[Floats, Floats], Floats]
-"""From triangular designs and their labels to weights, a row for each dataset."""
+"""Maps triangular design matrices and their labels to weights, with a row for each dataset."""
 
 
 def _scaled(designs: Floats) -> Floats:
-    """With columns of length 1, so that units do not decide what counts as singular."""
+    """Scale the columns to length 1, so that units do not decide what counts as singular."""
     lengths = np.linalg.norm(designs, axis=1, keepdims=True)
     return np.asarray(designs / np.where(lengths > 0, lengths, 1))
 
@@ -51,7 +51,7 @@ def _least_norm(designs: Floats, labels: Floats) -> Floats:
 
 
 def _unique(designs: Floats, labels: Floats) -> Floats:
-    """Nearly singular designs make the variance, so none of them may be cut off as singular."""
+    """Solve designs of full rank. Nearly singular ones drive the variance, so none is treated as singular."""
     if np.median(np.linalg.cond(_scaled(designs[:9]))) * _SINGULAR > 1 or not designs.diagonal(0, 1, 2).all():
         raise UnsupportedError(_DEPENDENT)
     return _solved(designs, labels)
@@ -71,7 +71,9 @@ def _in_box(low: Floats, high: Floats, designs: Floats, labels: Floats) -> Float
 
 
 def _in_ball(radius: float, designs: Floats, labels: Floats) -> Floats:
-    """The ridge fit whose norm is the radius, unless the free one is shorter."""
+    """Least squares in a ball: the free fit if it lies inside, or else the ridge fit whose norm is the
+    radius.
+    """
     left, values, right = np.linalg.svd(designs, full_matrices=False)
     pulls = np.einsum("mnk,mn->mk", left, labels) * values * (values > _SINGULAR * values[:, :1])
     low = np.zeros((len(designs), 1))
@@ -89,13 +91,13 @@ def _is_closed(interval: Interval) -> bool:
 
 
 def _is_round(ball: Ball) -> bool:
-    """Whether it is a whole closed Euclidean ball about 0."""
+    """Whether the set is a whole closed Euclidean ball centred at 0."""
     is_closed = ball.p == 2 and ball.operator == "<=" and ball.radius != 0
     return is_closed and not any((*ball.middle, *ball.signs)) and len(set(ball.scales)) == 1
 
 
 def solver_for(study: Study) -> Solver | None:
-    """None where each dataset must go to `erm`."""
+    """A vectorised solver for the class, or None if each dataset must be fitted by `erm`."""
     if study.linear is None:
         return None
     if study.free is not None:

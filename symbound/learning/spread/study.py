@@ -1,4 +1,4 @@
-"""A class that is fitted to random datasets: what every rule for its bias and variance starts from."""
+"""The problem that every rule for bias and variance starts from."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -26,7 +26,10 @@ from symbound.model.spans import Span
 
 
 class Study:
-    """Under the squared cost. Formulas are in the distribution's variables until they are `shown`."""
+    """A class fitted to random datasets under the squared cost, with the test point if one was asked for.
+
+    Formulas are in the distribution's variables until they are passed to `shown`.
+    """
 
     def __init__(self, training: Training, at: object = None) -> None:
         self.training, self.joint, self.facts = training, training.joint, training.setting.facts
@@ -48,7 +51,7 @@ class Study:
         self.point, self.at = (None, None) if at is None else self._read_point(at)
 
     def _read_point(self, at: object) -> tuple[Point, object]:
-        """With the point as plain data."""
+        """Parse `at`, and return the test point both as exact values and as plain data."""
         count, setting = len(self.inputs), self.training.setting
         if count > 1 and isinstance(at, str | sp.Symbol) and str(at).strip() == "x":
             at = [symbol.name for symbol in self.training.plain.values()]
@@ -105,7 +108,7 @@ class Study:
 
     @cached_property
     def spans(self) -> dict[sp.Expr, Span]:
-        """Of the variables and the parameters."""
+        """The range of each variable and each parameter."""
         variables = self.joint.laws if isinstance(self.joint, Network) else (*self.inputs, self.label)
         known = {symbol: self.joint.span(symbol) for symbol in variables} | dict.fromkeys(
             self.parameters, Span()
@@ -115,12 +118,12 @@ class Study:
         return known
 
     def is_tame(self, formula: sp.Expr) -> bool:
-        """True only if it has all moments, whichever hypothesis is taken."""
+        """True only if all moments of the formula are finite, whatever the parameters are."""
         return is_tame(formula, self.joint, self.spans)
 
     @cached_property
     def place(self) -> Point:
-        """The asked point, with what is tabulated for it."""
+        """The test point, with the label's mean and variance there if those are tabulated."""
         assert self.point is not None
         if not self.is_tabulated and substitute(self._target.density, self.point) != 0:
             return self.point
@@ -148,7 +151,7 @@ class Study:
         return [remark] if is_outside else []
 
     def over_inputs(self, formula: sp.Expr) -> sp.Expr:
-        """The value at the asked point, or else the mean over the input, which may be a `Within`."""
+        """The value at the test point if there is one, or else the mean over x, which may be a `Within`."""
         if self.point is not None:
             value = substitute(formula, self.place)
             if value.has(sp.zoo, sp.nan, sp.I, sp.oo):
@@ -159,7 +162,7 @@ class Study:
         return expectation(formula, self.joint).value
 
     def exact_mean(self, formula: sp.Expr) -> sp.Expr | None:
-        """Over one point and its label, if that is finite and has a closed form."""
+        """The mean over one labelled point, or None unless it is finite and has a closed form."""
         try:
             value = expectation(formula, self.joint, exact=True).value
         except UnsupportedError:
@@ -170,7 +173,7 @@ class Study:
         return self.training.shown(formula)
 
     def at_drawn_point(self, formula: sp.Expr, index: sp.Expr | int) -> sp.Expr:
-        """In the coordinates and the label of one point of the dataset."""
+        """Rewrite the formula in the coordinates and the label of point `index` of the dataset."""
         point = self.training.setting.coordinates(len(self.inputs), index)
         return formula.xreplace({self.label: LABEL[index], **dict(zip(self.inputs, point))})
 
@@ -181,7 +184,7 @@ class Study:
         return Letter(free_name([name], taken))
 
     def call(self, function: sp.Expr) -> sp.Expr:
-        """At the asked point, or at x."""
+        """The notation for the function applied to the test point, or to x if there is none."""
         return nt.Call(function, *([self.x] if self.point is None else self.point.values()))
 
     def averaged(self, body: sp.Expr) -> sp.Expr:

@@ -41,7 +41,7 @@ _REMEDY = say("A larger {}, a ridge penalty or bounded weights would make the va
 
 @dataclass(frozen=True)
 class Blowup:
-    """The prediction has no moments from this order on, wherever one of the witnesses is not 0."""
+    """A proof that the prediction has no moments from `order` on, at any x where some witness is not 0."""
 
     order: sp.Expr
     lemma: Lemma
@@ -51,7 +51,7 @@ class Blowup:
 
 
 def _is_positive_at(study: Study, formula: sp.Expr, point: dict[sp.Symbol, sp.Expr]) -> bool:
-    """And so near it too."""
+    """Whether the formula is positive and continuous at the point, and so positive near it."""
     is_continuous = is_analytic(formula.replace(sp.Abs, lambda inside: inside**2), study.inputs)
     value = formula.xreplace(point)
     if not is_continuous:  # a rational function is continuous where it is finite
@@ -69,7 +69,7 @@ def _inner_point(study: Study) -> dict[sp.Symbol, sp.Expr]:
 
 
 def _flattest(features: Sequence[sp.Expr], x: sp.Symbol, place: sp.Expr) -> tuple[int, sp.Expr] | None:
-    """The combination that vanishes to the highest order there, with that order."""
+    """The highest order to which a combination of the features vanishes at `place`, and that combination."""
     kernel, derivatives = sp.eye(len(features)), sp.Matrix([features])
     for order in range(limits.DEGREE + 1):
         row = (derivatives.xreplace({x: place}) * kernel).expand()
@@ -95,7 +95,7 @@ def _blowups(study: Study) -> Iterator[Blowup]:
 
 
 def _anywhere(study: Study, linear: Linear, has_one_input: bool) -> Blowup:
-    """The inputs crowd round a point, or along a hyperplane."""
+    """The blow-up from datasets whose inputs cluster around any one point, or along a hyperplane."""
     n, p, epsilon = study.size, len(linear.features), study.letter("epsilon")
     k, q = (n - 1, p - 1) if has_one_input else (n - p + 1, 1)
     reason = say(
@@ -109,7 +109,7 @@ def _anywhere(study: Study, linear: Linear, has_one_input: bool) -> Blowup:
 
 
 def _near_zeros(study: Study, linear: Linear, x: sp.Symbol) -> Iterator[Blowup]:
-    """The inputs crowd round a place where a combination of the features is very flat."""
+    """The blow-ups from datasets whose inputs cluster at a zero of some combination of the features."""
     n, epsilon, is_single = study.size, study.letter("epsilon"), len(linear.features) == 1
     # A single weight is thrown off by any label that is not 0 there, noisy or not.
     disturbance = study.noise + (study.target - linear.offset) ** 2 if is_single else study.noise
@@ -129,7 +129,7 @@ def _near_zeros(study: Study, linear: Linear, x: sp.Symbol) -> Iterator[Blowup]:
 
 
 def by_blowup(study: Study, known: Blowup | None) -> Found | None:
-    """An infinite variance, and perhaps no mean."""
+    """Prove that the variance is infinite, and that there is no mean predictor if the tails show that."""
     candidates = [each for each in ([known] if known else _blowups(study)) if each.order <= 2]
     for blowup in sorted(candidates, key=lambda each: each.order):
         assumed: list[Prose] = []
@@ -137,7 +137,7 @@ def by_blowup(study: Study, known: Blowup | None) -> Found | None:
             values = [study.over_inputs(witness) for witness in blowup.witnesses]
             if all((value.is_number and not study.facts.nonzero(value)) or value == 0 for value in values):
                 if study.free and all(study.over_inputs(each) == 0 for each in study.free.features):
-                    return Found(_unbounded(study, blowup, []).mean)  # which concerns the other inputs too
+                    return Found(_unbounded(study, blowup, []).mean)  # the mean covers all inputs
                 continue
             if not any(map(study.facts.nonzero, values)):
                 assumed.append(say("{}", nt.joined("or", [nt.Chain(v, "≠", 0) for v in values if v != 0])))

@@ -31,7 +31,10 @@ _SHOWN_POINTS = 12
 
 @dataclass(frozen=True)
 class Target:
-    """Where there are no formulas, `mean` and `variance` are symbols, to which each point gives values."""
+    """The conditional mean and variance of the label, as formulas in the inputs.
+
+    If `is_tabulated`, `mean` and `variance` are placeholder symbols, whose values each of `points` gives.
+    """
 
     inputs: tuple[sp.Symbol, ...]
     mean: sp.Expr
@@ -83,7 +86,7 @@ def target_of(joint: Joint) -> Target:
 
 
 def _mean(formula: sp.Expr, given: Network) -> sp.Expr:
-    """Sums are taken term by term, so that what is fixed by the input stays as it was typed."""
+    """The conditional mean. Terms that depend only on the input are kept as they were typed."""
     formula = given.in_drawn_variables(formula)
     fixed, random = formula.as_independent(*given.laws, as_Add=True) if given.laws else (formula, sp.S.Zero)
     value = fixed + (expectation(random, given, exact=True).value if random != 0 else 0)

@@ -1,4 +1,4 @@
-"""The squared bias, the variance and the noise, each by the surest rule that applies, and their sum."""
+"""Find the squared bias, the variance and the noise, preferring exact rules, and add them up."""
 
 import math
 from collections.abc import Callable
@@ -88,7 +88,7 @@ def find_terms(study: Study) -> tuple[list[Finding], Finding, float | None]:
 
 
 def _error_of_sum(terms: list[Finding], joint_error: float | None) -> float | None:
-    """Bias and variance are simulated together, and the noise on its own."""
+    """The standard error of the total. Bias and variance share a simulation, and the noise has its own."""
     if all(term.error is None for term in terms):
         return None
     bias, variance, noise = (term.error or 0.0 for term in terms)
@@ -96,7 +96,7 @@ def _error_of_sum(terms: list[Finding], joint_error: float | None) -> float | No
 
 
 def _averaged(study: Study, finding: Finding, formula: sp.Expr, written: sp.Expr | None, words: str) -> None:
-    """From a term's name to its value, by way of its formula where that can be shown."""
+    """Add the steps that evaluate a term from its formula in x. The formula is shown if it is short."""
     value = tidy(study.over_inputs(formula))
     if (
         written is not None

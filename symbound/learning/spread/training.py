@@ -38,7 +38,7 @@ from symbound.suprema.algebra import CLASS
 
 
 def read_size(n: object) -> tuple[sp.Expr, dict[sp.Symbol, sp.Symbol]]:
-    """With the caller's own symbol for it."""
+    """Parse the dataset size n. Also returns the caller's own symbol for it, if one was passed."""
     arguments = Arguments()
     size = arguments.size(n)
     if not size.is_Integer and size != SIZE:
@@ -53,7 +53,10 @@ def dataset_given(size: sp.Expr, *more: str | sp.Basic) -> Given:
 
 
 class Training:
-    """`assumed` and `coding` are filled in as datasets are listed and fitted."""
+    """A class, a cost, a distribution and a dataset size.
+
+    `assumed` and `coding` are filled in as datasets are listed and fitted.
+    """
 
     def __init__(
         self,
@@ -75,7 +78,7 @@ class Training:
         if not isinstance(penalise_bias, bool):
             raise InputError("penalise_bias is True or False.")
         self.penalise_bias, self.effort = penalise_bias, effort
-        self.assumed: dict[Prose, None] = {}  # of the constants, by the fits so far
+        self.assumed: dict[Prose, None] = {}  # what the fits so far have assumed about the constants
         self.coding: Coding = {}
         self.size, own_size = read_size(n)
         self.count = int(self.size) if self.size.is_Integer else None
@@ -104,7 +107,7 @@ class Training:
         self._check_defined()
 
     def _check_defined(self) -> None:
-        """What the formula needs of the points must hold with probability 1."""
+        """Raise unless the class's formula is defined with probability 1."""
         assumed = self.setting.knowledge.assumed
         for condition in [each for each in assumed if each.has(sp.Indexed)]:
             assumed.remove(condition)
@@ -116,7 +119,7 @@ class Training:
 
     @cached_property
     def factors(self) -> list[Factor]:
-        """Of the parameter set."""
+        """The parameter set, as a product of simpler sets."""
         return recognise(self.instance.parameters, self.instance.constraints, self.setting.knowledge)
 
     @cached_property
@@ -136,20 +139,20 @@ class Training:
         return [w for w in self.instance.parameters if any(w in case.penalised for case in cases)]
 
     def shown(self, formula: sp.Expr) -> sp.Expr:
-        """In the plain symbols x, or x1, x2, ..., and y."""
+        """Format a formula in the plain symbols x, or x1, x2, ..., and y."""
         names = self.plain | {self.joint.label: sp.Symbol("y")}
         if not formula.has(sp.Piecewise):
             return formula.xreplace(names)
         return nt.Shown(readable(formula.xreplace(self._real)), formula.xreplace(names))
 
     def briefly(self, formula: sp.Expr) -> sp.Expr:
-        """For a table, where a classifier is its condition."""
+        """Format a formula for a table cell. A classifier is shown as its condition."""
         if formula.is_Piecewise and [case.expr for case in formula.args] == [1, -1]:
             return readable(formula.args[0].cond.xreplace(self._real))
         return self.shown(formula)
 
     def fit(self, rows: Sequence[Sequence[Any]]) -> Result:
-        """Each row is a point followed by its label."""
+        """Fit the class to one dataset. Each row is a point followed by its label."""
         fit = erm(
             self.hypotheses,
             sample_of(self.distribution, rows, len(self.joint.inputs)),
@@ -164,7 +167,7 @@ class Training:
         return fit
 
     def formula_of(self, fit: Result) -> sp.Expr:
-        """In the distribution's variables and the setting's symbols."""
+        """The fit's formula, in the distribution's variables and the setting's symbols."""
         if fit.formula is None:
             raise UnsupportedError(
                 "On some datasets no hypothesis has the least cost, which is only approached. Give the "

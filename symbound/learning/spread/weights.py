@@ -1,4 +1,4 @@
-"""From the mean and the covariance of the fitted weights to the mean predictor and the variance."""
+"""Derive the mean predictor and the variance from the mean and the covariance of the fitted weights."""
 
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
@@ -93,9 +93,10 @@ def variance_from(
 
 
 def rounded_formula(study: Study, weights: Floats, features: Floats, error: float) -> sp.Expr:
-    """Each weight keeps the digits that move the curve by less than its error, at these rows of features.
+    """The predictor, with each weight rounded so that the curve moves by less than `error`.
 
-    A weight's own error may be far larger, where those of several cancel.
+    The curve is measured at these rows of features. The weights' own errors are no guide: they may be far
+    larger, and cancel.
     """
     assert study.linear is not None
     sizes = np.sqrt(np.square(features).mean(axis=0)).tolist()
@@ -105,7 +106,10 @@ def rounded_formula(study: Study, weights: Floats, features: Floats, error: floa
 def estimates_from(
     study: Study, means: Floats, covariance: Floats, features: Floats, lemma: Lemma, reason: Prose
 ) -> Found:
-    """From moments that are good to about seven digits. `features` holds their values at a few inputs."""
+    """Estimate the mean predictor, variance and bias from weight moments good to about seven digits.
+
+    `features` holds the values of the features at a few inputs.
+    """
     linear = study.linear
     assert linear is not None
     size = np.sqrt(
