@@ -1,1 +1,1 @@
-"""Text to sympy, by a grammar of our own."""
+"""The formula language: parse text with our own grammar, and convert it to sympy."""

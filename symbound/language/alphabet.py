@@ -1,4 +1,4 @@
-"""The characters and LaTeX commands that spell each mark of the grammar."""
+"""The characters and LaTeX commands that spell each operator, bracket and name of the grammar."""
 
 import re
 import unicodedata
@@ -55,12 +55,12 @@ _ESCAPED = re.compile(r"[\a\b\f\r\t\v][A-Za-z]+|\n(?:eq(?= )|eq?(?= *[0-9\\]))")
 
 
 def levelled(source: str) -> str:
-    """With one character for each, so that places in it are places in the source."""
+    """Replace look-alike characters by plain ones, one for one, so that positions do not change."""
     return source.translate(_LOOK_ALIKES)
 
 
 def lost_command(source: str) -> tuple[int, str] | None:
-    """Where a LaTeX command has lost its backslash, and which."""
+    """Find a LaTeX command that Python read as a string escape. Return its position and the command."""
     for match in _ESCAPED.finditer(source):
         command = "\\" + _ESCAPES.get(match[0][0], "n") + match[0][1:]
         if command in _COMMANDS or match[0][0] in "\a\b":

@@ -1,4 +1,4 @@
-"""Sums, products and powers. Factors may stand side by side wherever that has just one reading."""
+"""Grammar rules for sums, products and powers. The `*` may be left out where that is unambiguous."""
 
 import re
 from functools import cached_property
@@ -15,11 +15,13 @@ _TRANSPOSES = (("^", "⊤"), ("^", "{", "⊤", "}"), ("⊤",), ("^", "name"), ("
 
 
 class Arithmetic(Operands):
-    loose_bar: Token | None = None  # one in this sum that was taken to close, and might have opened
+    """The layer of the parser that combines operands with arithmetic operators."""
+
+    loose_bar: Token | None = None  # a bar in this sum that was read as closing, but might be opening
 
     @cached_property
     def spaced(self) -> set[tuple[int, int]]:
-        """Where a product stands that has only a space between two of its factors."""
+        """The (start, end) spans of the products in which only a space separates two factors."""
         return set()
 
     def is_spaced(self, node: Node) -> bool:
@@ -59,7 +61,7 @@ class Arithmetic(Operands):
         return factors[0] if len(factors) == 1 else self.node("multiply", first, tuple(factors))
 
     def beside(self, factors: list[Node], first: int) -> Node:
-        """A factor with no operator before it."""
+        """Parse a factor that has no operator before it, and refuse it if it is ambiguous."""
         before, token, left = self.last, self.next, factors[-1]
         between = token.place.source[before.place.end : token.place.start]
         if token.kind == "number" or "\n" in between or (left.kind == "tuple" and token.kind == "("):
@@ -87,7 +89,7 @@ class Arithmetic(Operands):
         return factor
 
     def check_bar(self) -> None:
-        """In a|b|c|d|, the second bar may close the first or open another."""
+        """Refuse a|b|c|d|, where the second bar may close the first or open another."""
         earlier, bar = self.loose_bar, self.next
         if earlier is None or not earlier.text == bar.text == bar.kind:
             return
@@ -124,7 +126,7 @@ class Arithmetic(Operands):
         return self.node("power", first, (base, exponent))
 
     def take_transpose(self, base: Node) -> bool:
-        """T is an exponent like any other, unless a factor follows it."""
+        """Consume a transpose, if one comes next. ^T is an ordinary exponent unless a factor follows it."""
         start, glued = self.position, self.ahead(1)
         if base.kind == "number":
             return False

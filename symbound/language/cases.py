@@ -1,15 +1,19 @@
-"""Signs and indicators inside a condition, as in x + sign(x) >= 0, which sympy cannot leave there."""
+"""Expand signs and indicators inside a condition, as in x + sign(x) >= 0, where sympy cannot keep them."""
 
 import sympy as sp
 
 from symbound import limits
 from symbound.errors import TooLargeError
 
-_TIDIED = 40  # comparisons, past which sympy takes seconds to unfold them in its tidier way
-_SETTLED = 2  # how many times shorter a vote gets, as the cases that its weights settle drop out
+_TIDIED = 40  # with more comparisons than this, sympy's own expansion takes seconds
+_SETTLED = 2  # the factor by which a weighted vote shrinks, as cases that its weights decide drop out
 
 
 def unfolded_if_large(condition: sp.Basic) -> sp.Basic:
+    """Expand a large condition into if-then-else form, or refuse it if it is too large.
+
+    A small condition is left for sympy, whose expansion is tidier but much slower.
+    """
     if any(len(cases.args) > 2 for cases in condition.atoms(sp.Piecewise)):  # a table, which stays flat
         return condition
     size = _comparisons(condition) if condition.has(sp.Piecewise) else 0
@@ -26,7 +30,7 @@ def unfolded_if_large(condition: sp.Basic) -> sp.Basic:
 
 
 def _comparisons(condition: sp.Basic) -> int:
-    """Once it is written with `and` and `or`, where the test of an if-then-else stands twice."""
+    """Count the comparisons after expansion into `and` and `or`. An if-then-else's test counts twice."""
     if not condition.is_Relational:
         parts = list(map(_comparisons, condition.args))
         return sum(parts) + (parts[0] if isinstance(condition, sp.ITE) else 0)
@@ -37,7 +41,7 @@ def _comparisons(condition: sp.Basic) -> int:
 
 
 def _unfolded(relation: sp.Basic) -> sp.Basic:
-    """The longest test comes first, and so is written least often."""
+    """Expand a relation into if-then-else form. The longest test goes first, so it is repeated least."""
     inner = sp.ordered(relation.atoms(sp.Piecewise))
     cases = max(inner, key=lambda cases: _comparisons(cases.args[0].cond), default=None)
     if cases is None:

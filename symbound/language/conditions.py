@@ -1,4 +1,4 @@
-"""Comparisons, the words that join them, and lists of clauses."""
+"""Grammar rules for comparisons, `and`, `or`, `not` and lists of clauses, which complete the parser."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,14 +12,14 @@ _COMPARISONS = ("<", "<=", ">", ">=", "=", "!=")
 
 
 class Parser(Domains):
-    """The whole grammar.
+    """The parser of the whole grammar.
 
-    A dialect is a subclass. It adds operands in `atom`, sets in `base_domain`, conditions in `comparison`
-    and kinds of clause in `clause`, and leaves what it does not know to `super()`.
+    A dialect is a subclass. It adds operands in `atom`, sets in `base_domain`, conditions in `comparison` and
+    kinds of clause in `clause`, and leaves what it does not know to `super()`.
     """
 
     def clauses(self) -> tuple[Node, ...]:
-        """All of the text, split by `;` or into lines."""
+        """Parse the whole text as clauses, separated by `;` or line breaks."""
         found: list[Node] = []
         while self.next.kind != "end":
             if not self.take(";", "\n"):
@@ -30,7 +30,7 @@ class Parser(Domains):
         return tuple(found)
 
     def clause(self) -> list[Node]:
-        """What stands between two `;`, which may say several things."""
+        """Parse the text between two `;`, which may hold several conditions separated by commas."""
         return _share_predicates(self.listing(self.condition))
 
     def joined(self, word: str, rule: Callable[[], Node]) -> Node:
@@ -56,7 +56,7 @@ class Parser(Domains):
         return self.node("compare", first, tuple(operands), " ".join(operators)) if operators else operands[0]
 
     def check_not_two_clauses(self, middles: list[Node]) -> None:
-        """`a <= 1 b <= 2` may lack a `;` as well as a `*`."""
+        """Refuse `a <= 1 b <= 2`, where either a `;` or a `*` may be missing."""
         for middle in middles:
             if any(map(self.is_spaced, (middle, *middle.children))):
                 raise two_readings(middle.place, "'*' for a product", "';' between two clauses")
@@ -101,5 +101,5 @@ def _reads_two_ways(before: Node, after: Node) -> bool:
 
 
 def _is_end(node: Node) -> bool:
-    """Whether this is plainly the lower end of a range, as in -B <= 2 w <= B."""
+    """Whether the node is clearly the lower end of a range, like -B in -B <= 2 w <= B."""
     return node.kind == "negate" or not node.names()

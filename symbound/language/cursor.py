@@ -1,4 +1,4 @@
-"""A position among tokens, and the syntax errors that arise there."""
+"""The parser's position in a list of tokens, and the syntax errors raised there."""
 
 from collections.abc import Callable
 
@@ -10,6 +10,8 @@ from symbound.language.vocabulary import Vocabulary
 
 
 class Cursor:
+    """The base of the parser: looks ahead, consumes tokens and builds nodes."""
+
     def __init__(self, tokens: list[Token], vocabulary: Vocabulary | None = None) -> None:
         self.tokens = tokens
         self.vocabulary = vocabulary or Vocabulary()
@@ -83,5 +85,6 @@ class Cursor:
 
 
 def two_readings(place: Place, *readings: str) -> InputError:
+    """Return the error for ambiguous text, which suggests a spelling for each reading."""
     shown = (text if len(text) <= 70 else f"{text[:30]} ... {text[-30:]}" for text in readings)
     return place.error(f"This can be read in two ways. Write {' or '.join(shown)}.")

@@ -1,4 +1,4 @@
-"""The sets that may stand after `in`."""
+"""Grammar rules for the sets that may follow `in`."""
 
 import re
 from abc import ABC
@@ -11,6 +11,8 @@ from symbound.language.tokens import Place
 
 
 class Domains(Arithmetic, ABC):
+    """The layer of the parser that reads R, intervals, finite sets, hulls and their Cartesian powers."""
+
     def domain(self) -> Node:
         first = self.position
         base = self.base_domain()
@@ -49,7 +51,7 @@ class Domains(Arithmetic, ABC):
         return self.node("hull" if word else "set", first, items)
 
     def elements(self) -> tuple[Node, ...]:
-        """Of a set, up to its end or its dots."""
+        """Parse the elements of a set, up to its closing brace or its `..`."""
         items: list[Node] = []
         while not items or (self.take(",") and self.next.kind != ".."):
             if self.take("±"):
@@ -60,7 +62,7 @@ class Domains(Arithmetic, ABC):
         return self.listed(tuple(items))
 
     def listed(self, items: tuple[Node, ...]) -> tuple[Node, ...]:
-        """In a list, `a b` may lack a comma as well as a `*`."""
+        """Return the items of a list, but refuse `a b`, where either a comma or a `*` may be missing."""
         for item in (part for row in items for part in (row.children if row.kind == "tuple" else [row])):
             if self.is_spaced(item) and item.children[0].kind != "multiply":
                 raise two_readings(item.place, plain(item), "a list with commas")
@@ -68,7 +70,7 @@ class Domains(Arithmetic, ABC):
 
 
 def _negated(item: Node) -> Node:
-    """With a text of its own, since the text of an element must be a formula too."""
+    """Negate an element. It gets its own source text, since an element's text must itself be a formula."""
     text = f"-{as_operand(item)}"
     return Node("negate", Place(text, 0, len(text)), (item,))
 

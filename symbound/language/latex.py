@@ -1,6 +1,6 @@
-"""Mathematics as people write it, in simple LaTeX, on a keyboard or as sympy prints it, in our own grammar.
+"""Translate a written answer (simple LaTeX, keyboard notation or sympy's output) into our own grammar.
 
-Nothing is evaluated here. A spelling that has two readings is refused, with both of them.
+Nothing is evaluated here. Ambiguous text is refused, and the error shows both readings.
 """
 
 from collections.abc import Collection, Iterator
@@ -14,10 +14,12 @@ _RELATIONS = {"Eq": "=", "Ne": "!="}
 
 
 def from_latex(source: str, names: Collection[str] | None = None, indexed: Collection[str] = ()) -> str:
-    """With `names`, only they may be used, and BC is B*C. A name in `indexed` gives x(i, j) for x_{i,j}.
+    """Return `source` as text of our own grammar.
 
-    Beside the grammar's functions, the text may call factorial, binomial, binomials, Gamma, Si, Ci, Ei,
-    LambertW, cases(condition, value, ...), sum(term, index, first, last) and its like for a maximum, peak.
+    If `names` is given, only those may be used, and BC means B*C. If x is in `indexed`, x_{i,j} becomes x(i,
+    j). Besides the grammar's functions, the result may call factorial, binomial, binomials, Gamma, Si, Ci,
+    Ei, LambertW, cases(condition, value, ...), sum(term, index, first, last), and peak, which takes the same
+    arguments as sum and gives the maximum.
     """
     translator = _WithSympyForms(pieces_of(source), names, indexed)
     text = translator.cases()
@@ -26,7 +28,7 @@ def from_latex(source: str, names: Collection[str] | None = None, indexed: Colle
 
 
 class _WithSympyForms(Translator):
-    """The value in a saved result or an answer key is in sympy's notation."""
+    """A translator that also reads sympy's notation, which saved results and answer keys use."""
 
     def call(self, spelling: str) -> str:
         match spelling:
@@ -40,7 +42,10 @@ class _WithSympyForms(Translator):
 
     @contextmanager
     def with_indices(self, before: str) -> Iterator[None]:
-        """An index is named after its use: behind these marks, and before a comma."""
+        """Declare the indices of a sum in advance, since sympy names them after the term that uses them.
+
+        An index is any word ahead that follows the marks in `before` and precedes a comma.
+        """
         ahead = self.rest[::-1]
         indices = [
             piece.text
@@ -54,7 +59,7 @@ class _WithSympyForms(Translator):
         del self.names[len(self.names) - len(indices) :]
 
     def sympy_sum(self) -> str:
-        """Sum(term, (k, first, last), ...)"""
+        """Translate Sum(term, (k, first, last), ...)."""
         with self.with_indices(",("), self.inside(","):
             self.expect("(")
             text = self.sum()
@@ -64,7 +69,7 @@ class _WithSympyForms(Translator):
         return f"({text})"
 
     def sympy_peak(self) -> str:
-        """MaxOver(term, j, last)"""
+        """Translate MaxOver(term, j, last)."""
         with self.with_indices(","):
             term, *limits = self.arguments()
         if len(limits) != 2:
@@ -72,7 +77,7 @@ class _WithSympyForms(Translator):
         return f"peak({term}, {limits[0]}, 1, {limits[1]})"
 
     def sympy_cases(self) -> str:
-        """Piecewise((value, condition), ...)"""
+        """Translate Piecewise((value, condition), ...)."""
         parts: list[str] = []
         self.expect("(")
         with self.inside(","):

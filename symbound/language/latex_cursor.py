@@ -1,4 +1,4 @@
-"""A place in the tokens of written mathematics, and the words and numbers that are read there."""
+"""The position in the tokens of a written answer, and the rules for reading its words and numbers."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -33,7 +33,10 @@ _LONGEST_WORD = 60
 
 
 class PieceCursor:
-    """A word is split into names and functions only when it is reached, since a sum brings in a name."""
+    """A cursor over tokens, which splits a word into names and functions only on reaching it.
+
+    The split has to wait because a sum adds its index to the known names.
+    """
 
     def __init__(self, pieces: list[Piece], names: Collection[str] | None, indexed: Collection[str]) -> None:
         self.rest = pieces[::-1]
@@ -67,7 +70,7 @@ class PieceCursor:
         self.enclosing.pop()
 
     def words(self, word: Piece) -> list[Piece]:
-        """The names, functions and numbers that stand side by side in one word."""
+        """Split a word into the names, functions and numbers that are written side by side in it."""
         own, is_called = self.own_names(), self.rest[-1].kind == "("
         if is_called and word.text in _WHOLE_WORDS and word.text not in own:
             return [Piece("call", word.text, word.is_spaced)]
@@ -84,7 +87,7 @@ class PieceCursor:
         return [Piece(kind_of(part), part, word.is_spaced and k == 0) for k, part in enumerate(parts)]
 
     def own_names(self) -> set[str]:
-        """The words that may begin one of the problem's names here."""
+        """Return the words that may begin one of the problem's names at this position."""
         own = {*self.names, *self.indexed}
         if self.rest[-1].kind == "_":
             own |= {re.split("[0-9_]", name)[0] for name in self.names}
@@ -110,7 +113,7 @@ class PieceCursor:
         return text.replace(",", ".")
 
     def holds(self, *marks: str) -> bool:
-        """Whether one of these stands directly inside the bracket that comes next."""
+        """Whether any of the marks stands directly inside the bracket that comes next."""
         depth = 0
         for piece in reversed(self.rest):
             depth += (piece.kind == "(") - (piece.kind == ")")

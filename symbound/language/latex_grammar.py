@@ -1,4 +1,4 @@
-"""The grammar of written mathematics. Each rule returns what it read as text of our own grammar."""
+"""The grammar of written answers. Each rule returns what it read as text of our own grammar."""
 
 import re
 from collections.abc import Callable
@@ -16,10 +16,10 @@ _WRAPPERS = {"⌊": "floor", "⌈": "ceil", "|": "abs", "|(": "abs"}
 
 
 class Translator(PieceCursor):
-    """Recursive descent. Below `product`, each rule returns text that needs no more brackets."""
+    """A recursive descent translator. The rules below `product` return text that needs no brackets."""
 
     def cases(self) -> str:
-        """A sum, or "a if condition, otherwise b", or the rows of LaTeX's cases."""
+        """Read a sum, or "a if condition, otherwise b", or the rows of LaTeX's cases environment."""
         parts: list[str] = []
         while True:
             value = self.sum()
@@ -78,7 +78,7 @@ class Translator(PieceCursor):
         return self.next.kind in (*_CLOSING, "number", "name", "call", "√", *_COMMANDS)
 
     def beside(self, last: str) -> str:
-        """A factor with no operator before it."""
+        """Read a factor that has no operator before it, and refuse it if it is ambiguous."""
         kind, factor = self.next.kind, self.power()
         if kind == "number" and (last[0] in "0123456789." or last.isalnum()) and "^" not in factor:
             raise InputError(f"An operator is missing between {last} and {factor}.")
@@ -138,7 +138,7 @@ class Translator(PieceCursor):
         return text if is_bare else f"{_WRAPPERS.get(opening, '')}({text})"
 
     def argument(self) -> str:
-        """Of a LaTeX command, which takes one digit where there are no braces."""
+        """Read the argument of a LaTeX command. Without braces, it takes only one digit of a number."""
         digits = self.next.text
         if self.next.kind == "number" and digits.isdigit() and len(digits) > 1:
             self.rest[-1] = Piece("number", digits[1:])
@@ -226,7 +226,11 @@ class Translator(PieceCursor):
         return f"({self.atom()}^(1/{degree}))" if degree else f"sqrt({_unwrapped(self.atom())})"
 
     def series(self, function: str = "sum") -> str:
-        """With both limits; as Σ_{i≤d} from 0; or as Σ_i over the n points and Σ_j over the d coordinates."""
+        """Read a sum or a maximum over an index.
+
+        Where limits are left out, Σ_{i≤d} starts at 0, Σ_j runs over the d coordinates, and any other index
+        runs over the n points.
+        """
         self.expect("_")
         is_braced = self.take("{")
         index = self.index()

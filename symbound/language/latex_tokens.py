@@ -1,4 +1,4 @@
-"""LaTeX, Unicode and keyboard spellings of mathematics as one stream of tokens."""
+"""Split a written answer into tokens, whether it uses LaTeX, Unicode or keyboard notation."""
 
 import re
 import unicodedata
@@ -42,12 +42,15 @@ _RUNS = {"^": re.compile(f"[{RAISED}]+"), "_": re.compile(f"[{LOWERED}]+")}
 
 @dataclass(frozen=True)
 class Piece:
+    """A token of a written answer."""
+
     kind: str  # "number", "word", "end", or the mark itself
     text: str
     is_spaced: bool = False  # from what comes before it
 
 
 def pieces_of(source: str) -> list[Piece]:
+    """Split a written answer into tokens. The last has the kind "end"."""
     check_length(source)
     if re.search(r"\.\.\.|…|⋯|\\[cl]?dots", source):
         raise InputError("Dots leave terms out. Write them all, or use a sum with its limits.")
@@ -92,7 +95,7 @@ def _plain(text: str) -> str:
 
 
 def split_word(word: str, known: Collection[str], before_digits: Collection[str]) -> list[str] | None:
-    """The fewest known words that make up this one, as B, sqrt and n make up Bsqrtn."""
+    """Split a word into the fewest known words, as Bsqrtn into B, sqrt and n. None if it cannot be split."""
     ways: dict[int, list[list[str]]] = {0: [[]]}
     for start in range(len(word)):
         for way in ways.get(start, []):
@@ -109,4 +112,5 @@ def split_word(word: str, known: Collection[str], before_digits: Collection[str]
 
 
 def ambiguous(text: str, *readings: str) -> InputError:
+    """Return the error for ambiguous text, which suggests a spelling for each reading."""
     return InputError(f"'{text}' can be read in two ways. Write {' or '.join(readings)}.")

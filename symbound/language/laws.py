@@ -5,7 +5,10 @@ from symbound.language.syntax import Node
 
 
 class LawParser(Parser):
-    """A law is read as a formula with two more kinds of atom: a mixture is a sum, and a product a power."""
+    """Parses a distribution as a formula with two more kinds of atom: Uniform{...} and {value: mass}.
+
+    A mixture is parsed as a sum, and a product of distributions as a power.
+    """
 
     has_clauses = False
 

@@ -1,4 +1,4 @@
-"""A syntax tree to sympy, once every name has been given a value."""
+"""Convert a syntax tree to sympy, given a value for every name."""
 
 import difflib
 from collections.abc import Callable, Iterable, Mapping
@@ -25,7 +25,7 @@ _OPERATORS = {"<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge, "=": sp.Eq, "!="
 
 @dataclass(frozen=True)
 class Requirement:
-    """What must hold for a piece of a formula to be defined. It is kept apart: sympy cancels x/x."""
+    """A condition for part of a formula to be defined. It is stored separately, as sympy cancels x/x."""
 
     condition: sp.Basic
     place: Place
@@ -33,10 +33,10 @@ class Requirement:
 
 @dataclass
 class Reader:
-    """Gives nodes their meaning. A vector is a tuple; one of length 1 also serves as a scalar."""
+    """Converts nodes to sympy. A vector is a tuple, and a vector of length 1 also serves as a scalar."""
 
     values: Mapping[str, Value]
-    # With a dimension that is a symbol, a vector is its one general coordinate and `total` sums over it.
+    # If the dimension is a symbol, a vector holds one generic coordinate, and `total` sums over its index.
     total: Callable[[Iterable[sp.Expr]], sp.Expr] = lambda terms: sp.Add(*terms)
     requirements: list[Requirement] = field(default_factory=list)
 
@@ -48,7 +48,7 @@ class Reader:
         return value if isinstance(value, tuple) else (value,)
 
     def extended(self, node: Node) -> sp.Expr:
-        """A scalar in one of the places where `inf` makes sense."""
+        """Convert a scalar that may also be `inf` or `-inf`, such as a bound or the p of a norm."""
         if node.kind == "negate":
             return -self.extended(node.children[0])
         return sp.oo if node.kind == "name" and node.text == "inf" else self.scalar(node)
@@ -82,7 +82,7 @@ class Reader:
         return _collapse([self._located(node, product_of, *row) for row in _rows(factors, node)])
 
     def condition(self, node: Node) -> sp.Basic:
-        """A vector in a comparison stands for each of its coordinates."""
+        """Convert a condition. A vector in a comparison stands for each of its coordinates."""
         if node.kind == "compare":
             return sp.And(*self.comparisons(node))
         if node.kind == "member":
@@ -254,14 +254,17 @@ def _is_infinite(node: Node) -> bool:
 
 
 def compare(left: sp.Expr, operator: str, right: sp.Expr) -> sp.Basic:
-    """A relation, left as typed: Facts decides it, not sympy. An infinite bound is no bound."""
+    """Build a relation without evaluating it, since `Facts` decides relations rather than sympy.
+
+    A comparison with infinity, or of two rationals, is decided at once.
+    """
     if left in (sp.oo, -sp.oo) or right in (sp.oo, -sp.oo):
         return _OPERATORS[operator](*(side if side.is_infinite else 0 for side in (left, right)))
     return _OPERATORS[operator](left, right, evaluate=bool(left.is_Rational and right.is_Rational))
 
 
 def parts_of(subject: Vector, size: int, domain: Node) -> list[Vector]:
-    """The subject cut into the parts that must each lie in a domain of `size` dimensions."""
+    """Cut the subject into the parts that must each lie in a domain of `size` dimensions."""
     if size > 1 and len(subject) != size:
         raise _mismatch(domain, len(subject), size)
     return [subject[start : start + size] for start in range(0, len(subject), size)]
@@ -283,7 +286,7 @@ def _mismatch(node: Node, *sizes: int) -> SymboundError:
 
 
 def _rows(operands: list[Vector], node: Node) -> list[Vector]:
-    """The operands side by side, with scalars repeated."""
+    """Broadcast the operands: return one tuple of them for each coordinate, with scalars repeated."""
     sizes = sorted({len(operand) for operand in operands} - {1})
     if len(sizes) > 1:
         raise _mismatch(node, *sizes)

@@ -1,4 +1,4 @@
-"""The names in any text of the language, and that text with values in their place."""
+"""Find the names in a text of the language, and substitute values for them in that text."""
 
 import re
 import unicodedata
@@ -17,7 +17,10 @@ _SCRIPT = re.compile(rf"[{RAISED}]+|(?<=[|‖∥])[{LOWERED}]+")
 
 
 def names_in_text(text: str) -> set[str]:
-    """In their one spelling, so w0 for w_0, and without functions. Empty if the text has no tokens."""
+    """Return the names, without functions, in canonical spelling (w0 for w_0).
+
+    The set is empty if the text cannot be tokenized.
+    """
     try:
         return {token.text for _, token, _ in _uses(text)}
     except InputError:
@@ -25,7 +28,7 @@ def names_in_text(text: str) -> set[str]:
 
 
 def with_values(text: str, values: Mapping[str, str]) -> str:
-    """Each value is bracketed where it must be. Text that has no tokens is left as it is."""
+    """Replace names by values, in brackets where needed. Text that cannot be tokenized is left as it is."""
     by_name = {min(names_in_text(name), default=name): value for name, value in values.items()}
     if by_name.keys().isdisjoint(names_in_text(text)):
         return text
@@ -53,7 +56,7 @@ def _spelled_out(script: re.Match[str]) -> str:
 
 
 def _uses(text: str) -> Iterator[tuple[Token, Token, Token]]:
-    """Each name that stands for a number, between its neighbours."""
+    """Yield (token before, name, token after) for each name that stands for a number."""
     vocabulary = Vocabulary()
     tokens = vocabulary.separated(tokenize(text))
     for before, token, after in zip([tokens[-1], *tokens], tokens, tokens[1:]):

@@ -1,7 +1,7 @@
-"""Keeps sympy out of exponential time on deeply nested formulas.
+"""Keep sympy from taking exponential time on deeply nested formulas.
 
-Each time sympy builds a maximum, it builds those inside it again, about three times over. And to learn
-the sign of a number, it works out each factor of each product twice.
+Each time sympy builds a maximum, it rebuilds the maxima inside it about three times. To find the sign of a
+number, it evaluates each factor of each product twice.
 """
 
 from collections.abc import Callable
@@ -14,22 +14,23 @@ from symbound.errors import TooLargeError
 _KINKED = (sp.Abs, sp.Max, sp.Min)
 _SIMPLIFIED_KINKS = 3
 _KEPT_BRACKETS = 5
-_SPARE_PRODUCTS = 4  # that a cost and a mean may put around the last layer
+_SPARE_PRODUCTS = 4  # extra products that a cost and a mean may put around the last layer
 
 
 def depth(expression: sp.Basic, *kinds: type) -> int:
-    """How many nodes of these kinds lie in one another."""
+    """Return how deeply nodes of these kinds are nested in the expression."""
     if expression.is_Atom:
         return 0
     return isinstance(expression, kinds) + max((depth(part, *kinds) for part in expression.args), default=0)
 
 
 def has_deep_kinks(expression: sp.Basic) -> bool:
+    """Whether abs, max and min are nested too deeply for sympy to simplify quickly."""
     return depth(expression, *_KINKED) >= _SIMPLIFIED_KINKS
 
 
 def built(head: Callable[..., sp.Basic], *parts: sp.Basic) -> sp.Basic:
-    """head(*parts), simplified as far as that is quick."""
+    """Return head(*parts), simplified only as far as that is quick."""
     if head in _KINKED and any(has_deep_kinks(part) and not part.is_number for part in parts):
         return head(*parts, evaluate=False)
     expression = head(*parts)
@@ -37,7 +38,7 @@ def built(head: Callable[..., sp.Basic], *parts: sp.Basic) -> sp.Basic:
 
 
 def _shallower(product: sp.Expr) -> sp.Expr:
-    """A number such as π(1 + π(1 + ...)) has its outer bracket multiplied out."""
+    """Multiply out the outer bracket of a deeply nested number, such as π(1 + π(1 + ...))."""
     products = depth(product, sp.Mul)
     if products > limits.LAYERS + _SPARE_PRODUCTS:
         raise TooLargeError(f"A number is too large: it may have {limits.LAYERS} layers of functions.")
@@ -49,5 +50,5 @@ def _shallower(product: sp.Expr) -> sp.Expr:
 
 
 def _brackets(part: sp.Expr) -> int:
-    """How many sums lie in one another, with only products between them."""
+    """Return how deeply sums are nested, with only products between them."""
     return part.is_Add + max(map(_brackets, part.args)) if part.is_Add or part.is_Mul else 0

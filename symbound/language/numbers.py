@@ -1,4 +1,4 @@
-"""Exact numbers from text and from Python values, and arithmetic that cannot run away."""
+"""Exact numbers from text and from Python values, and arithmetic that refuses results too large to hold."""
 
 import math
 import numbers
@@ -12,7 +12,7 @@ from symbound import limits
 from symbound.errors import InputError, TooLargeError
 from symbound.language.nesting import built, has_deep_kinks
 
-_CANCELLING = 10  # how many times longer than a number's limit its parts may be, before they cancel
+_CANCELLING = 10  # terms and factors may exceed the limit on digits by this factor, since they may cancel
 _GROWING = (sp.exp, sp.sinh, sp.cosh)
 _LARGEST_ARGUMENT = sp.Float(10) ** limits.NUMBER_DIGITS
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE]([+-]?[0-9]+))?")
@@ -28,7 +28,7 @@ def from_decimal(text: str) -> sp.Rational:
 
 
 def from_python(value: object) -> sp.Rational:
-    """A float counts as the decimal that it prints as: 0.1 is 1/10."""
+    """Convert a number to a rational. A float counts as the decimal that it prints as: 0.1 is 1/10."""
     if isinstance(value, numbers.Rational):
         top, bottom = int(value.numerator), int(value.denominator)
         if max(abs(top), bottom).bit_length() > limits.NUMBER_DIGITS * math.log2(10):
@@ -68,13 +68,13 @@ def product_of(*factors: sp.Expr) -> sp.Expr:
 
 
 def check_root(radicand: sp.Expr) -> None:
-    """sympy looks for the factors of a number under a root."""
+    """Refuse a very long number under a root, since sympy would try to factor it."""
     if _digits(radicand) > limits.ROOT_DIGITS:
         raise TooLargeError(f"A number under a root is too large: it may have {limits.ROOT_DIGITS:,} digits.")
 
 
 def check_argument(argument: sp.Basic) -> None:
-    """Of a function that would need all the digits of a tower such as exp(exp(99))."""
+    """Refuse an argument such as exp(exp(99)), all of whose digits the function would need."""
     if argument.has(*_GROWING) and argument.is_number:
         size = abs(argument.evalf(3))
         if size.is_Float and size > _LARGEST_ARGUMENT:
@@ -97,7 +97,7 @@ def _checked(expression: sp.Expr) -> sp.Expr:
 
 
 def renamed(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.Basic:
-    """As xreplace, without redoing the cases of a Piecewise or deep kinks, which is very slow."""
+    """Substitute like `xreplace`, but skip the slow re-evaluation of Piecewise and nested abs, max, min."""
     if isinstance(expression, sp.Piecewise):
         cases = ((renamed(value, values), renamed(condition, values)) for value, condition in expression.args)
         return sp.Piecewise(*cases, evaluate=False)
@@ -107,7 +107,7 @@ def renamed(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.Bas
 
 
 def substitute(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.Basic:
-    """Replace all at once and evaluate, with the size of each power checked first."""
+    """Substitute all the values at once and evaluate, checking the size of each power first."""
     if expression in values:
         return values[expression]
     if expression.is_Atom or expression.is_Indexed:

@@ -1,4 +1,4 @@
-"""What operators work on: numbers, names, calls, brackets, bars, fractions and roots."""
+"""Grammar rules for operands: numbers, names, calls, brackets, bars, fractions and roots."""
 
 import re
 from abc import ABC, abstractmethod
@@ -17,6 +17,8 @@ _LIKELY_FUNCTIONS = "fghFGHR"
 
 
 class Operands(Cursor, ABC):
+    """The layer of the parser that reads a single operand."""
+
     square_tuples = False
     has_clauses = True  # so that `a < b, c > -1` is two comparisons
     enclosing = ""  # the innermost open bracket or bar
@@ -39,7 +41,7 @@ class Operands(Cursor, ABC):
         return token.kind in STARTS
 
     def inside(self, rule: Callable[[], Node], is_list: bool = False) -> tuple[Node, ...]:
-        """What stands between the next token and its partner."""
+        """Parse what stands between the next token, an opening bracket or bar, and the closing one."""
         outer, opening = self.enclosing, self.next.kind
         self.enclosing, self.position = opening, self.position + 1
         items = [rule()]
@@ -102,7 +104,7 @@ class Operands(Cursor, ABC):
         return self.node("call", first, arguments, self.tokens[first].text)
 
     def is_coefficient(self, name: str) -> bool:
-        """Before a bracket, as in a (x + 1). Neither w(1) nor f(x) is ever taken for a product."""
+        """Whether a name before a bracket is a factor, as in a (x + 1). In w(1) and f(x) it never is."""
         is_letter = re.fullmatch("[A-Za-z][0-9]*", name) and name[0] not in _LIKELY_FUNCTIONS
         if not (self.vocabulary.is_number(name) or (is_letter and not self.is_attached)):
             return False
@@ -116,7 +118,7 @@ class Operands(Cursor, ABC):
         return has_sum and depth == 0
 
     def power_of_function(self, name: str) -> Node | None:
-        """The 2 of sin^2 x. Without an argument after it, sin is the name of a number."""
+        """Parse the 2 of sin^2 x. Return None if no argument follows: sin then names a number."""
         start = self.position
         if not self.take("^"):
             return None
@@ -133,7 +135,7 @@ class Operands(Cursor, ABC):
         return None
 
     def operand(self, function: str, first: int) -> Node:
-        """Of a function that may have no brackets, as in sin x. What follows must not blur its end."""
+        """Parse a function's argument, which may lack brackets (sin x). Refuse it if its end is unclear."""
         is_enclosed, is_root = self.next.kind in ("(", "{"), self.tokens[first].kind == "√"
         operand = self.nested(self.atom)
         mark = self.next.kind if self.next.kind in (("^",) if is_root else ("^", "*", "/")) else ""
@@ -148,7 +150,7 @@ class Operands(Cursor, ABC):
         raise two_readings(self.since(first), f"{function}({text}){more}", f"{function}({text}{more})")
 
     def argument(self) -> Node:
-        """Of a LaTeX command, which takes one character where there are no braces."""
+        """Parse the argument of a LaTeX command, which is one character if it has no braces."""
         token = self.next
         if token.kind == "number" and token.text.isdigit() and len(token.text) > 1:
             source, start, end = token.place.source, token.place.start, token.place.end

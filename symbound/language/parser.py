@@ -1,4 +1,4 @@
-"""The ways from text to a syntax tree."""
+"""The parser's entry points, which turn a formula, a list, clauses or a distribution into syntax trees."""
 
 import re
 
@@ -25,7 +25,7 @@ def parse_formula(source: str, vocabulary: Vocabulary | None = None) -> Node:
 
 
 def parse_list(source: str) -> tuple[Node, ...]:
-    """Formulas split by commas, with or without square brackets around them all."""
+    """Parse formulas separated by commas, with or without square brackets around the whole list."""
     parser = Parser(_on_one_line(source))
     parser.square_tuples = True
     items = parser.listing(parser.condition)
@@ -37,12 +37,12 @@ def parse_list(source: str) -> tuple[Node, ...]:
 
 
 def parse_clauses(source: str, vocabulary: Vocabulary | None = None) -> tuple[Node, ...]:
-    """Conditions split by `;`. In `a, b in R` the subject is a tuple whose text is "each"."""
+    """Parse conditions separated by `;`. In `a, b in R` the subject is a tuple whose text is "each"."""
     return Parser(tokenize(source), vocabulary).clauses()
 
 
 def parse_laws(source: str) -> tuple[Node, ...]:
-    """The clauses of a distribution, such as `x ~ Normal(0, 1); y = 2*x`."""
+    """Parse the clauses of a distribution, such as `x ~ Normal(0, 1); y = 2*x`."""
     clauses = LawParser(Vocabulary().separated(tokenize(source))).clauses()
     variables = {name for clause in clauses for name in clause.children[0].names()}
     for clause in clauses:
@@ -52,7 +52,7 @@ def parse_laws(source: str) -> tuple[Node, ...]:
 
 
 def check_glued(formula: Node, variables: set[str]) -> None:
-    """Where any new name is a constant, refuse one such as `ax`, which ends in a variable."""
+    """Refuse a name such as `ax`, which ends in a variable: it may be a product or a new constant."""
     for name, use in formula.names().items():
         letters = [letter.text for letter in letters_of(Token("name", name, use.place))]
         if name not in variables and len(letters) == 2 and letters[1] in variables:
@@ -64,7 +64,7 @@ def _on_one_line(source: str) -> list[Token]:
 
 
 def _skip_title(parser: Parser) -> None:
-    """A leading `f(x) =` or `x ↦`."""
+    """Skip a leading `f(x) =` or `x ↦`."""
     if parser.sees("name", "↦") and parser.next.text in parser.vocabulary.inputs:
         parser.position += 2
     elif parser.sees("name", "(", "name") and _TITLE.fullmatch(parser.next.text):

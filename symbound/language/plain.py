@@ -1,4 +1,4 @@
-"""A formula or a clause in its plain spelling, which reads the same wherever it is put."""
+"""Print a syntax tree as plain text that parses the same way whatever names are declared."""
 
 from symbound.language.syntax import Node
 from symbound.language.tokens import Place, Token
@@ -12,12 +12,13 @@ _OPERATORS = {"add": (" + ", "negate", " - "), "multiply": ("*", "invert", "/")}
 
 
 def plain(node: Node, binding: int = 0) -> str:
-    """In brackets, if it binds less tightly than asked."""
+    """Return the node as text, in brackets if its precedence is lower than `binding`."""
     text = _text(node)
     return f"({text})" if _BINDING.get(node.kind, _ATOM) < binding else text
 
 
 def as_operand(node: Node) -> str:
+    """Return the node as text, in brackets unless it is an atom or a power."""
     return plain(node, _BINDING["power"])
 
 

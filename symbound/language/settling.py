@@ -1,4 +1,4 @@
-"""Text that needs its declarations to be read, as text that does not."""
+"""Rewrite a formula so that it parses without its declarations."""
 
 from collections.abc import Callable
 
@@ -9,15 +9,17 @@ from symbound.language.vocabulary import Vocabulary
 
 
 def settled_formula(text: str, vocabulary: Vocabulary) -> str:
+    """Return a spelling of the formula that means the same without the vocabulary."""
     return _settled(text, vocabulary, lambda known: plain(parse_formula(text, known)))
 
 
 def settled_clauses(text: str, vocabulary: Vocabulary) -> str:
+    """Return a spelling of the clauses that means the same without the vocabulary."""
     return _settled(text, vocabulary, lambda known: "; ".join(map(plain, parse_clauses(text, known))))
 
 
 def _settled(text: str, vocabulary: Vocabulary, read: Callable[[Vocabulary], str]) -> str:
-    """As it was typed, if that reads the same by itself. Errors then point into what the user wrote."""
+    """Keep the typed text if it parses the same by itself, so that errors point at what the user wrote."""
     meant = read(vocabulary)
     try:
         return text if read(Vocabulary()) == meant else meant

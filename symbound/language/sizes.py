@@ -1,4 +1,4 @@
-"""How large a formula would grow, read off its tree before anything is worked out."""
+"""Estimate from its syntax tree how large a formula would grow, and refuse it before anything is computed."""
 
 import math
 from dataclasses import dataclass
@@ -7,13 +7,13 @@ from symbound import limits
 from symbound.language.syntax import Node
 
 _HUGE = 1e300
-_NO_LAYERS = ("abs", "sign", "indicator", "floor", "ceil", "dot", "sum")  # which keep a rational rational
+_NO_LAYERS = ("abs", "sign", "indicator", "floor", "ceil", "dot", "sum")  # these map rationals to rationals
 _OWN_WEIGHTS = ("sigmoid", "tanh", "log2")
 
 
 @dataclass(frozen=True)
 class _Size:
-    """`value` is known for plain arithmetic on numbers, where a float can hold it."""
+    """The estimated size of a formula. `value` is set only for arithmetic on numbers that fits a float."""
 
     value: float | None = None
     atoms: frozenset[object] = frozenset()  # the names and calls that it is a polynomial in
@@ -29,7 +29,10 @@ def check_sizes(*trees: Node) -> None:
 
 
 def _check_layers(node: Node, layers: int = 0, is_weighted: bool = True) -> None:
-    """A layer is a function with a weight, as in a network. Each one doubles sympy's work, or more."""
+    """Refuse too many nested layers, since each one at least doubles sympy's work.
+
+    A layer is a function call with a weight, as in a neural network.
+    """
     is_exponential = node.kind == "power" and any(
         part.kind in ("name", "call", "power") for part in node.children[1].walk()
     )
@@ -99,7 +102,7 @@ def _monomials(variables: float, degree: float) -> float:
 
 
 def _value(node: Node, values: list[float]) -> float | None:
-    """Roughly, and at most huge."""
+    """Estimate the value of an operation on numbers, capped to fit a float. None if it is not known."""
     first = values[0]
     if node.kind in ("add", "multiply", "negate", "invert"):
         total = sum(values) if node.kind == "add" else math.prod(values)

@@ -1,4 +1,4 @@
-"""Text to tokens, and errors that point into the text."""
+"""Split text into tokens, and build errors that point into the text."""
 
 import re
 import unicodedata
@@ -43,7 +43,7 @@ _ADVICE = {
 
 @dataclass(frozen=True)
 class Place:
-    """A stretch of the user's text."""
+    """A span of the user's text."""
 
     source: str
     start: int
@@ -57,7 +57,7 @@ class Place:
         return Place(self.source, self.start, other.end)
 
     def point(self, message: str) -> str:
-        """The message, then the text with this stretch underlined."""
+        """Return the message, followed by the text with this span underlined."""
         first = max(0, self.start - 40)
         excerpt = "".join(c if c.isprintable() else " " for c in self.source[first : first + 90])
         underline = "^" * max(1, min(self.end, first + 90) - self.start)
@@ -75,7 +75,7 @@ class Token:
 
 
 def canonical_name(name: str) -> str:
-    """One spelling for each name: `w_0` is `w0`, and `θ` is `theta`."""
+    """Return the standard spelling of a name: `w_0` is `w0`, and `θ` is `theta`."""
     if not name[0].isascii():
         letter = unicodedata.name(name[0], "?").split()[-1].lower().replace("lamda", "lambda")
         name = (letter.capitalize() if name[0].isupper() else letter) + name[1:]
@@ -98,7 +98,7 @@ def tokenize(source: str) -> list[Token]:
 
 
 def _scan(source: str, text: str, offset: int = 0) -> Iterator[Token]:
-    """`text` stands for the source from `offset` on."""
+    """Yield the tokens of `text`, which stands for the source from `offset` on."""
     position = 0
     while match := _TOKEN.match(text, position):
         group, position = str(match.lastgroup), match.end()
@@ -127,7 +127,7 @@ def _plain(text: str) -> str:
 
 
 def _mark(mark: str, size: str, place: Place) -> Token:
-    """The text of a bar says whether it opens or closes, where that was typed."""
+    """Build the token of an operator or bracket. A bar's text keeps any typed side, as in `|(`."""
     side = "(" if size.endswith(("left", "l")) else ")" if size.endswith(("right", "r")) else ""
     if mark in ("|", "‖"):
         mark += side
@@ -136,7 +136,7 @@ def _mark(mark: str, size: str, place: Place) -> Token:
 
 
 def _compound(plain: str, place: Place) -> Iterator[Token]:
-    """² as ^{2}, ₂ as _{2}, and ½ as \\frac{1}{2}."""
+    r"""Yield the tokens of ² as ^{2}, of ₂ as _{2}, and of ½ as \frac{1}{2}."""
     if "⁄" in plain:
         top, bottom = plain.split("⁄")
         yield Token(r"\frac", r"\frac", place)

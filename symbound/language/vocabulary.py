@@ -1,4 +1,4 @@
-"""What is known of names while a text is read. It settles spellings such as `ax`, `a(x + 1)` and `w·x`."""
+"""What the parser knows about names, which decides the meaning of `ax`, `a(x + 1)` and `w·x`."""
 
 import re
 from dataclasses import dataclass
@@ -14,24 +14,26 @@ _SURELY_TWO = re.compile(r"[^\W\d_]_[0-9]+[xy](_?[0-9]+)?|[α-ω](_?[0-9]+)?(?:[
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """The declared names, the inputs, and the names that are vectors."""
+
     declared: frozenset[str] = frozenset()
     inputs: frozenset[str] = frozenset({"x"})
     vectors: frozenset[str] = frozenset()
 
     def is_number(self, name: str) -> bool:
-        """Whether the name is known to be no function."""
+        """Whether the name is known to stand for a value rather than a function."""
         return name not in FUNCTION_NAMES and any(
             spelling in self.declared or spelling in self.inputs or spelling in ("y", "n", "pi")
             for spelling in (name, name.rstrip("0123456789"))
         )
 
     def is_word(self, name: str) -> bool:
-        """Whether the name may be several letters, a function that we lack, or English."""
+        """Whether the name may be a product of letters, an unknown function or an English word."""
         stem = re.split("[0-9_]", name)[0]
         return len(stem) > 1 and stem not in LETTER_NAMES and not self.is_number(name)
 
     def separated(self, tokens: list[Token]) -> list[Token]:
-        """With `w_1x` as two names, and likewise an undeclared name that is a row of declared ones."""
+        """Split `w_1x` into two names, and likewise any undeclared name that is made of declared ones."""
         found: list[Token] = []
         for token in tokens:
             letters = letters_of(token) if token.kind == "name" and not self.is_number(token.text) else []
@@ -42,7 +44,7 @@ class Vocabulary:
         return found
 
     def with_inner_product(self, factors: list[Node]) -> list[Node]:
-        """The factors of a product that has a `·`. If two of them are vectors, it is their inner product."""
+        """In the factors of a product that has a `·`, replace two vectors by their inner product."""
         found = [k for k, factor in enumerate(factors) if self._is_vector(factor, self.inputs)]
         if len(found) != 2 or not any(self._is_vector(factors[k], frozenset()) for k in found):
             return factors
@@ -59,7 +61,7 @@ class Vocabulary:
 
 
 def letters_of(name: Token) -> list[Token]:
-    """The name as a row of letters with their indices, if it can be read so."""
+    """Split a name into single letters with their indices. The list is empty if it cannot be split."""
     place = name.place
     if len(place.text) == 1 or name.text in FUNCTION_NAMES or name.text == "inf":
         return []

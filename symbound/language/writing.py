@@ -1,4 +1,4 @@
-"""sympy expressions and Python numbers as text of our language, so that all input takes one path."""
+"""Write sympy expressions and Python numbers as text of our language, so that all input is parsed alike."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ from symbound.language.tokens import tokenize
 
 
 def as_text(value: object, role: str, separator: str | None = None) -> str:
-    """`role` names the argument in errors. With a separator, a list is accepted too."""
+    """Return the value as text. `role` names the argument in errors. A separator allows a list too."""
     if isinstance(value, str):
         return value
     if separator and isinstance(value, list | tuple):
@@ -24,7 +24,7 @@ def as_text(value: object, role: str, separator: str | None = None) -> str:
 
 
 def symbols_in(*values: object) -> dict[str, sp.Symbol]:
-    """The caller's own sympy symbols by name, so that answers can be given in them."""
+    """Return the caller's own sympy symbols by name, so that answers can be written with them."""
     found: dict[str, sp.Symbol] = {}
     for value in values:
         if isinstance(value, sp.Basic):
@@ -35,7 +35,7 @@ def symbols_in(*values: object) -> dict[str, sp.Symbol]:
 
 
 def sign_clauses(symbols: Iterable[tuple[str, sp.Symbol]]) -> list[str]:
-    """What sympy symbols assume of their own signs, as clauses."""
+    """Return the sign assumptions of sympy symbols as clauses, such as "B > 0"."""
     tests = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
     clauses = []
     for name, symbol in sorted(symbols):
