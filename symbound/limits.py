@@ -1,26 +1,26 @@
-"""Every size limit, once. docs/limits.md says what happens past each."""
+"""All limits on size and time. docs/limits.md says what happens when each is exceeded."""
 
 # Formulas
 TEXT_LENGTH = 100_000
 NESTING = 40
 EXPONENT = 1_000
 NUMBER_DIGITS = 4_000
-FITTED_DIGITS = 15  # past which the numbers of a fit print as decimals; they stay exact
-LAYERS = 12  # functions in one another with weights between them, as in a network
-INNER_COMPARISONS = 4_000  # of a condition, once the signs and indicators inside it are spelled out
-TYPED_TERMS = 100_000  # of a formula as it was typed, if its powers and products were multiplied out
-TOWER_DIGITS = 1_000_000  # before the point, of a value such as exp(exp(15))
+FITTED_DIGITS = 15  # a fit's numbers with more digits print as decimals, but stay exact
+LAYERS = 12  # nested functions with weights between them, as in a network
+INNER_COMPARISONS = 4_000  # in a condition, once its inner signs and indicators are expanded
+TYPED_TERMS = 100_000  # in a typed formula, if its powers and products were multiplied out
+TOWER_DIGITS = 1_000_000  # before the decimal point, in a value such as exp(exp(15))
 ROOT_DIGITS = 1_000  # of a number under a root
 DIMENSION = 2_000
-SYMBOLIC_CELLS = 100_000  # points times dimensions, of a symbolic sample of a given size
+SYMBOLIC_CELLS = 100_000  # points times dimensions, in a symbolic sample of a given size
 
 # Files
 FILE_BYTES = 500_000_000
 FILE_ROWS = 2_000_000
 FILE_CELLS = 25_000_000
 FILE_EXACT_CELLS = 4_000_000  # of a sample with fractions, or with more digits than a float has
-HELD_CELLS = 3_000_000  # of a roster, a key or a file of answers
-HELD_BYTES = 50_000_000  # of the same, unpacked if it is a workbook
+HELD_CELLS = 3_000_000  # in a roster, an answer key or a file of answers
+HELD_BYTES = 50_000_000  # the size of such a file, unpacked if it is a workbook
 LABEL_CHARACTERS = 60_000_000  # of all the different labels in a data file
 LINE_LENGTH = 1_000_000
 WORKBOOK_CELLS = 5_000_000
@@ -63,7 +63,7 @@ ATOL = 1e-12
 # Labelings
 LABELINGS = 300_000
 LISTED_LABELS = 20_000_000
-MERGING = 30  # pairs of labelings that may be tried for each one that may be kept
+MERGING = 30  # pairs of labelings that may be tried, for each labeling that may be kept
 CELLS = 2_000_000
 SWEPT_LABELS = 2_500_000_000  # points times the values of a parameter at which a label changes
 PERIODS = 2_000
@@ -99,14 +99,14 @@ LARGEST_COUNT = 10**36
 INVERSION_RANGES = 6_000
 
 # Expected complexity and upper bounds
-SOLVED_SAMPLES = 250  # that a finite distribution can give, where each is solved on its own
+SOLVED_SAMPLES = 250  # possible samples of a finite distribution, if each is solved separately
 SOLVED_POINTS = 13_000  # in all of those samples together
 NET_COUNTS = 1_200_000  # vectors of net counts, times their length
 WALK_STATES = 3_000_000  # over all steps
 BINOMIAL_TERMS = 2_000
-DRAWN_NUMBERS = 4_000_000  # which sets the default number of draws
+DRAWN_NUMBERS = 4_000_000  # random numbers in all, which sets the default number of draws
 INTEGRATED_COORDINATES = 30  # of a normal vector that is not isotropic
-SYMBOLIC_TERMS = 120  # of a sum over the number of points whose terms are not fractions
+SYMBOLIC_TERMS = 120  # in a sum over the number of points, if its terms are not fractions
 TIED_WALK_OPERATIONS = 15_000_000  # outcomes times n³, roughly
 COVERED_PARAMETERS = 60  # in Dudley's integral
 
@@ -114,17 +114,17 @@ COVERED_PARAMETERS = 60  # in Dudley's integral
 VARIANTS = 2_000
 DRAWN_VALUES = 200  # in one drawn list
 REJECTED_DRAWS = 200  # for each variant that is found, before the search gives up
-PRINTED_VALUES = 60  # of a data file, that a handout lists
+PRINTED_VALUES = 60  # values from a data file that a handout lists
 
 # Costs, fits and their spread
-MEAN_DRAWS = 1_000_000  # of points, for a simulated expected cost
-INTEGRAND_EVALUATIONS = 20_000  # for one stretch of an integral
-JOINT_KINKS = 5  # each in several variables, since every order of their crossings is a case
-OPEN_COMPARISONS = 7  # that one case may rest on
-OPEN_ACTIONS = 12  # that are compared in pairs, where no order among them is known
+MEAN_DRAWS = 1_000_000  # points drawn to simulate an expected cost
+INTEGRAND_EVALUATIONS = 20_000  # for one interval of integration
+JOINT_KINKS = 5  # kinks that involve several variables, since every order of their crossings is a case
+OPEN_COMPARISONS = 7  # undecided comparisons that one case may depend on
+OPEN_ACTIONS = 12  # actions that are compared in pairs, when no order among them is known
 DECISION_REGIONS = 40
 COMPARED_COSTS = 1_000_000  # outcomes times actions
-FITTED_DATASETS = 300  # that a finite distribution can give, where each is fitted on its own
+FITTED_DATASETS = 300  # possible datasets of a finite distribution, if each is fitted separately
 FITTED_CELLS = 4_000_000  # of one design matrix, and of all those that are held at once
 DESIGN_WORK = 1_500_000  # products of rationals, over all designs
 KERNEL_FIT_POINTS = 500
@@ -134,7 +134,7 @@ PROJECTED_WEIGHTS = 400  # of the best hypothesis under a distribution
 SYMBOLIC_FIT = 24  # weights times the symbols and irrational numbers in the Gram matrix
 COUNTED_TIES = 1_000
 EXACT_KINK_UNKNOWNS = 160
-REPEATED_POINTS = 5_000  # that stand for a finite distribution
+REPEATED_POINTS = 5_000  # points in a sample that represents a finite distribution by repetition
 
 # Grading, and searching for counterexamples
 ANSWER_LENGTH = 2_000
@@ -150,4 +150,4 @@ CLAIM_MEMBERS = 4_096
 
 # verify
 VERIFY_SECONDS = 120.0
-VERIFY_BYTES = 4 * 2**30  # that the process for a saved result may take
+VERIFY_BYTES = 4 * 2**30  # memory for the process that verifies a saved result

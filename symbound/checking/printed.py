@@ -12,10 +12,13 @@ from symbound.derivation.text import TextWriter
 
 
 def counted(count: int, noun: str) -> str:
+    """Return the count with its noun in the singular or plural, as in "1,200 trials"."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 class Printed(ABC):
+    """The base of reports. A subclass lists its blocks, and gains text, Markdown, LaTeX and PDF output."""
+
     @abstractmethod
     def _blocks(self) -> Iterable[Block]: ...
 

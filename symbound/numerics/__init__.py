@@ -1,1 +1,1 @@
-"""Integer, array and decision kernels, which know no Result."""
+"""Low-level numerics: integer and array algorithms, interval arithmetic and Z3. Nothing here uses Result."""

@@ -13,16 +13,20 @@ Sizes = Mapping[int, int]
 
 
 def walk_total(steps: int) -> int:
-    """For a_i all 1."""
+    """Return the total when all of the `steps` values a_i are 1."""
     return int(2 * steps * fmpz.bin_uiui(steps - 1, (steps - 1) // 2)) if steps else 0
 
 
 def polynomial_bits(sizes: Sizes) -> int:
+    """Estimate the size in bits of the polynomial that `polynomial_total` builds."""
     return sum(size * count for size, count in sizes.items()) * (sum(sizes.values()) + 64)
 
 
 def polynomial_total(sizes: Sizes) -> int:
-    """The coefficient of z^k in the product of (1 + z^a_i) counts the sign vectors with sum A - 2k."""
+    """Return the total from the generating function, the product of the (1 + z^|a_i|).
+
+    Its coefficient of z^k counts the sign vectors with sum A - 2k, where A = Σ|a_i|.
+    """
     whole = sum(size * count for size, count in sizes.items())
     length = (whole + 1) // 2  # the sums are symmetric, so the positive ones are enough
     factors = [
@@ -35,7 +39,7 @@ def polynomial_total(sizes: Sizes) -> int:
 
 
 def halves(sizes: Sizes) -> tuple[dict[int, int], dict[int, int]]:
-    """The sizes in two parts with about equally many distinct sums."""
+    """Split the sizes into two parts with about equally many distinct signed sums."""
     parts: tuple[dict[int, int], dict[int, int]] = {}, {}
     weights = [0.0, 0.0]
     for size, count in sorted(sizes.items(), key=lambda item: -item[1]):
@@ -46,14 +50,14 @@ def halves(sizes: Sizes) -> tuple[dict[int, int], dict[int, int]]:
 
 
 def half_length(sizes: Sizes) -> int:
-    """The number of sums in the longer half; past 2^64, some number that large."""
+    """Return the number of sums in the longer half. Past 2^64, the result may be just 2^64."""
     if len(sizes) > 128:
         return 2**64
     return max(math.prod(count + 1 for count in part.values()) for part in halves(sizes))
 
 
 def meeting_total(sizes: Sizes) -> tuple[int, int]:
-    """The total by meeting in the middle, and the smallest |sum| that is not zero."""
+    """Return the total, found by meeting in the middle, and the smallest |sum| that is not zero."""
     whole = sum(size * count for size, count in sizes.items())
     (left, left_counts), (right, right_counts) = (_sorted_sums(part, whole < 2**62) for part in halves(sizes))
     below = np.searchsorted(right, -left)  # how many of the right sums make the whole negative
@@ -76,4 +80,5 @@ def _sorted_sums(sizes: Sizes, fits: bool) -> tuple[NDArray[Any], NDArray[Any]]:
 
 
 def binomials(count: int) -> list[int]:
+    """Return C(count, 0), ..., C(count, count)."""
     return [int(ways) for ways in (fmpz_poly([1, 1]) ** count).coeffs()]

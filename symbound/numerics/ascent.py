@@ -1,4 +1,4 @@
-"""Gradient ascent from several starts. The points that it finds are then evaluated with intervals."""
+"""Gradient ascent from several starts. The points that it finds are then evaluated in interval arithmetic."""
 
 import numpy as np
 
@@ -11,10 +11,11 @@ from symbound.numerics.landscape import Landscape
 _STEPS = 60
 _MOST_STARTS = 24
 _BLOCK_CELLS = 2**16
-_CHEAPER = 40  # than a box, for one step in plain floats
+_CHEAPER = 40  # one step in plain floats is this many times cheaper than bounding a box
 
 
 def climb(landscape: Landscape, signs: Floats, found: Maxima, budget: int, deadline: Deadline) -> None:
+    """Raise the lower bounds in `found` by gradient ascent, for each sign vector in `signs`."""
     draw = np.random.default_rng(0)
     affordable = budget * _CHEAPER // (box_cost(landscape) * len(signs))
     starts, steps = min(_MOST_STARTS, max(1, affordable // _STEPS)), min(_STEPS, max(5, affordable))

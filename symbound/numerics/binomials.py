@@ -5,11 +5,11 @@ import math
 import sympy as sp
 from flint import arb, ctx
 
-_WRITTEN_OUT = 40  # digits
+_WRITTEN_OUT = 40  # the most digits of a sum that is evaluated
 
 
 class BinomialSum(sp.Function):  # type: ignore[misc]
-    """C(n, 0) + ... + C(n, d). It becomes an integer only while that is short."""
+    """The sum C(n, 0) + ... + C(n, d). It evaluates to an integer only if that integer is short."""
 
     is_positive = True
 
@@ -35,7 +35,7 @@ def binomial_ball(top: arb, bottom: arb) -> arb:
 
 
 def binomial_sum_ball(n: int, d: int) -> arb:
-    """From the largest term down, until a geometric series bounds the rest."""
+    """Enclose C(n, 0) + ... + C(n, d), adding the largest terms and bounding the rest geometrically."""
     if d < 0:
         return arb(0)
     if 2 * d >= n:

@@ -4,7 +4,10 @@ from collections.abc import Callable
 
 
 def bisected(failing: int, holding: int, holds: Callable[[int], bool]) -> int:
-    """An integer that holds, next to one that fails. Either end may be the larger, and neither is tested."""
+    """Bisect to an integer at which `holds` is true, next to one at which it is false.
+
+    Either end may be the larger, and neither is tested.
+    """
     while abs(holding - failing) > 1:
         middle = (failing + holding) // 2
         if holds(middle):

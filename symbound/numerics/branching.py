@@ -13,13 +13,13 @@ from symbound.numerics.landscape import Landscape, halved, signed_sums
 from symbound.numerics.relaxing import relax
 
 _LEVEL_CELLS = 2**21  # numbers that one level may hold, which bounds the memory and the wait for Ctrl-C
-_PAIR_SHARE = 16  # a pair costs about this many times less than a box
+_PAIR_SHARE = 16  # a (box, sign vector) pair costs about this many times less than a box
 _DEEPEST = 2**-48
 
 
 @dataclass
 class Maxima:
-    """For each sign vector: a value that `points` reaches, and one that nothing passes."""
+    """Bounds on the maximum for each sign vector. `lower` is attained at the matching row of `points`."""
 
     lower: Floats
     upper: Floats
@@ -30,6 +30,7 @@ class Maxima:
         return cls(np.full(vectors, -np.inf), np.full(vectors, np.inf), np.zeros((vectors, axes)))
 
     def offer(self, values: Floats, points: Floats, box: Any, vector: Any) -> None:
+        """Record each value that beats the lower bound of its sign vector, with the point that attains it."""
         better = np.flatnonzero(values > self.lower[vector])
         np.maximum.at(self.lower, vector[better], values[better])
         best = better[values[better] == self.lower[vector[better]]]
@@ -43,6 +44,7 @@ class Maxima:
 
 
 def box_cost(landscape: Landscape) -> int:
+    """Estimate the work of bounding the objective on one box."""
     return landscape.size * len(landscape.terms) * (len(landscape.variables) + 2)
 
 
@@ -85,7 +87,10 @@ def maximise(
 
 
 def _axes_to_split(shares: Floats, smear: Floats, is_interior: Any) -> Any:
-    """That whose width costs most. One far wider than the others is split too, or a flat one never is."""
+    """Choose for each box the axis whose width loosens the bound most.
+
+    Relative width counts too, or an axis along which the objective is flat would never be split.
+    """
 
     def relative(sizes: Floats) -> Floats:
         return np.asarray(sizes / (sizes.max(axis=1, keepdims=True, initial=0) + iv.TINY))
@@ -104,7 +109,7 @@ def _try_boundary(
     box: Any,
     vector: Any,
 ) -> None:
-    """A maximum on the boundary is not near the centre of its box, so boundary points are tried too."""
+    """Try points on the boundary, since a maximum there is not near the centre of its box."""
     at_low, at_high = low <= landscape.inner.low, high >= landscape.inner.high
     chosen = ((at_low != at_high).any(axis=1) | ~is_interior)[box]
     if chosen.any():
@@ -114,7 +119,7 @@ def _try_boundary(
 
 
 def _worst(live: Any, gap: Floats, box: Any, boxes: int) -> Any:
-    """Of the live pairs, those with the widest gaps, in no more than so many boxes."""
+    """Select the live (box, sign vector) pairs with the widest gaps, from at most `boxes` boxes."""
     if live.sum() > _PAIR_SHARE * boxes:
         live = live & _largest(np.where(live, gap, -np.inf), _PAIR_SHARE * boxes)
     widest = np.full(box.max() + 1, -np.inf)

@@ -1,4 +1,7 @@
-"""A near maximiser of <y, v> over a box that holds 0, cut by an lp ball about 0. Callers certify it."""
+"""Approximately maximise <y, v> over the intersection of a box that contains 0 and an lp ball centred at 0.
+
+Callers certify the result.
+"""
 
 import numpy as np
 
@@ -8,11 +11,11 @@ _BISECTIONS = 64
 
 
 def clipped_maximiser(v: Floats, low: Floats, high: Floats, p: float, radius: float) -> tuple[Floats, Floats]:
-    """For each row of v: the point, and the share of v that the ball holds back rather than the box."""
+    """For each row of v, return the maximiser and the part of v that the ball resists, not the box."""
     caps = np.where(v >= 0, high, -low)
     largest = np.abs(v).max(axis=1, keepdims=True) + TINY
     sizes = np.abs(v) / largest
-    if p == 1:  # fill the coordinates in the order of their worth
+    if p == 1:  # fill the coordinates greedily, largest |v| first
         order = np.argsort(-sizes, axis=1)
         ordered = np.minimum(np.take_along_axis(caps, order, axis=1), radius)
         spent = np.cumsum(ordered, axis=1)

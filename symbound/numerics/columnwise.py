@@ -1,4 +1,4 @@
-"""Rational formulas on whole columns of rationals. FLINT does this many times as fast as sympy."""
+"""Evaluate rational formulas on whole columns of rationals with FLINT, which is much faster than sympy."""
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
@@ -12,13 +12,13 @@ from symbound.numerics.rationals import from_flint, to_flint
 _JOINS: Mapping[type, Callable[[Any, Any], Any]] = {
     sp.Add: operator.add, sp.Mul: operator.mul, sp.Max: max, sp.Min: min,
 }  # fmt: skip
-_MOST_BITS = 2**16  # of a power
+_MOST_BITS = 2**16  # the size limit for a power
 
 
 def rational_values(
     formula: sp.Basic, columns: Mapping[sp.Expr, Sequence[sp.Expr]], size: int
 ) -> list[sp.Rational] | None:
-    """None where anything is irrational, symbolic, undefined or huge."""
+    """Return the formula's value on each row, or None if any is irrational, symbolic, undefined or huge."""
     if not all(value.is_Rational for column in columns.values() for value in column):
         return None
     known = {variable: list(map(to_flint, column)) for variable, column in columns.items()}

@@ -1,4 +1,4 @@
-"""A polyhedral cone by its generators, cut by one half-space at a time: the double description method."""
+"""The double description method: a polyhedral cone's generators, updated for one half-space at a time."""
 
 import math
 import operator
@@ -14,6 +14,8 @@ Row = tuple[Any, ...]
 
 @dataclass(frozen=True)
 class Arithmetic:
+    """The operations that the method needs on vectors of some type of number."""
+
     inner: Callable[[Sequence[Any], Sequence[Any]], Any]
     sign: Callable[[Any], int]
     shortened: Callable[[list[Any]], Row]  # a positive multiple with simpler entries
@@ -29,7 +31,7 @@ INTEGERS = Arithmetic(lambda a, b: sum(map(operator.mul, a, b)), lambda a: (a > 
 
 @dataclass(frozen=True)
 class Cone:
-    """span(lines) + cone(rays), less the faces on which a strict cut fails."""
+    """The set span(lines) + cone(rays), without the faces on which a strict inequality fails."""
 
     numbers: Arithmetic
     lines: tuple[Row, ...]
@@ -43,14 +45,14 @@ class Cone:
 
     @property
     def is_empty(self) -> bool:
-        """If each strict cut holds on some ray, then all of them hold on the sum of the rays."""
+        """Whether some strict cut fails on every ray. Otherwise they all hold on the sum of the rays."""
         failing = self.strict
         for _, on in self.rays:
             failing &= on
         return bool(failing)
 
     def side_of(self, row: Row) -> int:
-        """1 or -1 if <row, ·> has that sign on every ray and vanishes on the lines, else 0."""
+        """Return 1 or -1 if <row, ·> has that sign on every ray and vanishes on the lines, else 0."""
         inner, sign = self.numbers.inner, self.numbers.sign
         sides = {sign(inner(row, ray)) for ray, _ in self.rays}
         return (
@@ -58,7 +60,7 @@ class Cone:
         )
 
     def cut(self, row: Row, strict: bool = False) -> "Cone":
-        """The part with <row, ·> >= 0, or > 0."""
+        """Return the part of the cone where <row, ·> >= 0, or > 0 if `strict`."""
         inner, sign, bit = self.numbers.inner, self.numbers.sign, 1 << self.cuts
         crossing = next((line for line in self.lines if sign(inner(row, line))), None)
         if crossing is None:
@@ -89,6 +91,6 @@ class Cone:
         return kept
 
     def _meet(self, inside: Row, other: Row, row: Row) -> Row:
-        """The combination of the two that lies on the cut, with a positive weight on `other`."""
+        """Return the combination of two vectors that lies on the cut, with a positive weight on `other`."""
         height, depth = self.numbers.inner(row, inside), self.numbers.inner(row, other)
         return self.numbers.shortened([height * b - depth * a for a, b in zip(inside, other)])

@@ -1,4 +1,4 @@
-"""Where a formula in one variable changes sign, with proof that it does so nowhere else."""
+"""Find where a formula in one variable changes sign, and prove that it does so nowhere else."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -19,7 +19,7 @@ _ROOT_BITS = 60
 
 @dataclass(frozen=True)
 class Ending:
-    """From `start` on the formula has this sign, or, unless it is strict, may be zero."""
+    """The eventual sign of a formula, which holds from `start` on. Zero is allowed unless `is_strict`."""
 
     start: int
     sign: int
@@ -27,7 +27,9 @@ class Ending:
 
 
 def ending(formula: sp.Expr, variable: sp.Symbol, start: int = 1) -> Ending | None:
-    """None if no sign is proved from any power of 10 on, up to the largest count."""
+    """Prove the formula's eventual sign, trying powers of 10 up to `LARGEST_COUNT` as the start, or give
+    None.
+    """
     weak, first = None, 100
     with ctx.workprec(BITS):
         while first <= limits.LARGEST_COUNT:
@@ -44,7 +46,10 @@ def ending(formula: sp.Expr, variable: sp.Symbol, start: int = 1) -> Ending | No
 def last_failure(
     margin: sp.Expr, variable: sp.Symbol, first: int, last: int, holds: Callable[[int], bool]
 ) -> int | None:
-    """The last integer in a range that `holds` rejects. It must accept those with a positive margin."""
+    """Return the last integer from `first` to `last` at which `holds` is false, or None.
+
+    `holds` must be true wherever `margin` is positive, since such ranges are skipped.
+    """
     pending = [(first, last)] if first <= last else []
     for _ in range(limits.INVERSION_RANGES):
         if not pending:
@@ -65,9 +70,9 @@ def last_failure(
 def crossings(
     formula: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr
 ) -> list[tuple[sp.Expr, ...]]:
-    """Narrow rational intervals around all the zeros between two positive numbers that are no zeros.
+    """Return narrow rational intervals around all the zeros between `low` and `high`.
 
-    Each holds exactly one zero, at which the sign changes.
+    Both ends must be positive, and not zeros. Each interval holds exactly one zero, where the sign changes.
     """
     with ctx.workprec(BITS):
         whole = Span.of(low).hull(Span.of(high))
@@ -87,7 +92,7 @@ def crossings(
 
 
 def _monotone_pieces(formula: sp.Expr, variable: sp.Symbol, whole: Span) -> Iterator[tuple[Span, int]]:
-    """From left to right, each with the sign of its slope. Outside them the formula is not zero."""
+    """Yield monotone pieces that cover all the zeros, left to right, each with the sign of its slope."""
     pending = [whole]
     for _ in range(limits.INVERSION_RANGES):
         if not pending:

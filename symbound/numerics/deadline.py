@@ -1,4 +1,4 @@
-"""A time limit that work checks as it goes."""
+"""A time limit that long computations check as they run."""
 
 import math
 import numbers
@@ -30,4 +30,5 @@ class Deadline:
         return time.monotonic() >= self.end
 
     def within(self, seconds: float) -> "Deadline":
+        """Return this deadline or one `seconds` from now, whichever is earlier."""
         return Deadline(min(self.end, time.monotonic() + seconds))

@@ -15,6 +15,8 @@ METHODS = ("auto", "exact", "enclosure", "monte-carlo")
 
 @dataclass(frozen=True)
 class Effort:
+    """The validated method, tolerances, time limit and Monte Carlo settings of a question."""
+
     method: str
     tol: float
     atol: float
@@ -61,7 +63,7 @@ class Effort:
         return self.method in ("auto", "exact")
 
     def options(self, timeout: float | None) -> dict[str, Any]:
-        """The arguments that would ask for this effort again."""
+        """Return the keyword arguments that would request this effort again."""
         return {
             "method": self.method,
             "tol": self.tol,
@@ -71,7 +73,7 @@ class Effort:
 
 
 def _seed(rng: Any) -> int:
-    """Any of numpy's ways to give randomness, as one integer that the result can record."""
+    """Reduce a seed, a numpy Generator or None to one integer seed that the result can record."""
     if isinstance(rng, numbers.Integral) and int(rng) >= 0:
         return int(rng)
     try:

@@ -1,4 +1,4 @@
-"""Comparisons that are proved from what is known of the constants, or else left open."""
+"""Decide comparisons from what is known about the constants. What cannot be proved is left undecided."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ ALLOWED_SIGNS = {"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "==": {0}, "=
 
 @dataclass(frozen=True)
 class Facts:
-    """Relations among constants, on top of the signs that their sympy symbols carry."""
+    """Known relations among constants, in addition to the signs that their sympy symbols assume."""
 
     relations: tuple[sp.Basic, ...] = ()
     _known: dict[sp.Expr, frozenset[int]] = field(default_factory=dict, compare=False, repr=False)
@@ -34,7 +34,7 @@ class Facts:
         return self._known[value]
 
     def sign(self, value: sp.Expr) -> int:
-        """The one sign that the value has. Raises where it may have several."""
+        """Return the sign of the value, or raise `UndecidedError` if it may have several."""
         signs = self.signs(value)
         if len(signs) != 1:
             raise UndecidedError(
@@ -56,7 +56,7 @@ class Facts:
         return 0 not in self.signs(value)
 
     def holds(self, condition: sp.Basic) -> bool | None:
-        """True or False where that is proved, else None."""
+        """Return whether the condition holds, or None if neither answer is proved."""
         if condition in (sp.true, sp.false):
             return bool(condition)
         if condition.is_Relational:
@@ -73,7 +73,7 @@ class Facts:
         return None if None in answers else not decisive
 
     def reduced(self, value: sp.Expr) -> sp.Expr:
-        """The value, written as 0 if it is 0, as log(2) + log(3) - log(6) is."""
+        """Return 0 if the value is proved to be 0, like log(2) + log(3) - log(6), and else the value."""
         return sp.S.Zero if self.zero(value) else value
 
     def absolute(self, value: sp.Expr) -> sp.Expr:
@@ -84,7 +84,7 @@ class Facts:
         return sp.Abs(sp.factor_terms(value))
 
     def contenders(self, values: Sequence[sp.Expr]) -> list[int]:
-        """The indices of the values that may be the largest; of equal ones, the first."""
+        """Return the indices of the values that may be the largest, keeping only the first of equal ones."""
         kept: list[int] = []
         for index, value in enumerate(values):
             if not any(self.nonnegative(values[other] - value) for other in kept):
@@ -125,7 +125,7 @@ class Facts:
 
 
 def all_hold(verdicts: Collection[bool | None]) -> bool | None:
-    """None stands for a verdict that depends on the symbols."""
+    """Combine verdicts with `and`. None stands for a verdict that depends on the symbols."""
     if False in verdicts:
         return False
     return None if None in verdicts else True

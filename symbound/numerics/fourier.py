@@ -14,7 +14,7 @@ from symbound.numerics.intervals import EPSILON, Bounds, Floats
 
 _SMALL_ANGLE = 0.1
 _LOG_COSINE = (1 / 2, 1 / 12, 1 / 45, 17 / 2520)  # -log cos x, in powers of x²
-_SERIES_ERROR = 1e-10  # relative, of cutting that series off, for x up to the small angle
+_SERIES_ERROR = 1e-10  # the relative error of truncating that series, for x up to the small angle
 _BLOCK = 2**16
 _MOST_FREQUENCY = 4 * 10**7
 _MOST_COSINES = 2 * 10**8
@@ -23,7 +23,7 @@ _MOST_COSINES = 2 * 10**8
 def mean_absolute(
     values: Floats, tolerance: float, deadline: Deadline, report: Callable[[float], None]
 ) -> Bounds:
-    """`tolerance` is the width that is wanted, as a share of the mean."""
+    """Enclose E|Σ σ_i a_i|. `tolerance` is the desired width, relative to the mean."""
     sizes, counts = np.unique(np.abs(values), return_counts=True)
     exponent = math.frexp(sizes[-1])[1]
     sizes, weights = np.ldexp(sizes, -exponent), counts.astype(float)  # so that no power overflows
@@ -48,7 +48,7 @@ def mean_absolute(
 
 
 def _beyond(limit: float, norm: float) -> float:
-    """At least 2 E max(|S| - limit, 0), by Hoeffding's inequality."""
+    """Return an upper bound on 2 E max(|S| - limit, 0), by Hoeffding's inequality."""
     return 4.001 * norm**2 / limit * math.exp(-(min(limit / norm, 35.0) ** 2) / 2)
 
 
@@ -60,7 +60,7 @@ def _series(
     deadline: Deadline,
     report: Callable[[float], None],
 ) -> tuple[float, float]:
-    """(4A/π²) Σ E cos(kπS/A)/k², and a bound on its error."""
+    """Return (4A/π²) Σ E cos(kπS/A)/k², and a bound on its error."""
     scale = 4 * half_period / math.pi**2
     last = int(min(_MOST_FREQUENCY, 1.5 * scale / width + 3))
     negligible = 0.15 * width / scale / last
@@ -96,7 +96,10 @@ def _multiply_in(
     negligible: float,
     cosines: int,
 ) -> tuple[float, float, int]:
-    """The other factors, largest first. A term that has become negligible moves into the error."""
+    """Multiply each term by its cosines of large angles, largest first, dropping negligible terms.
+
+    Return the sum of the finished terms, a bound on the dropped ones, and the number of cosines computed.
+    """
     exact = dropped = 0.0
     top, used = len(sizes), 0
     while len(terms):

@@ -18,7 +18,10 @@ def _vectors(size: int, start: int, stop: int) -> Floats:
 
 
 def mean_root(gram: Bounds, deadline: Deadline, report: Callable[[float], None]) -> Bounds:
-    """The points are split in two, so a block of values is one matrix product. σ and -σ are visited once."""
+    """Enclose the mean. The points are split in two parts, so a block of values is one matrix product.
+
+    Only one of σ and -σ is visited.
+    """
     matrix, radius = iv.middle_and_radius(gram)
     size, mass = len(matrix), float(np.abs(matrix).sum())
     error = (float(radius.sum()) + iv.summation_error(3 * size + 8) * mass) * 1.001 + iv.TINY

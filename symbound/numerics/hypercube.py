@@ -10,9 +10,10 @@ _CACHED_WORDS = 2**14
 
 
 def uncovered_counts(masks: Collection[int], size: int) -> Iterator[int]:
-    """For each radius from 0, how many vectors lie further than that. These add up to the total distance.
+    """Yield, for each radius from 0, how many sign vectors lie further than that from the set.
 
-    The set is a bitset over the cube, and grows by one radius a pass. It needs size >= 6.
+    These counts add up to the total distance. The set is a bitset over the cube, which grows by one step of
+    Hamming distance in each pass. `size` must be at least 6.
     """
     covered = np.zeros(1 << (size - _WORD_BITS), dtype=np.uint64)
     places = np.fromiter(masks, dtype=np.uint64, count=len(masks))

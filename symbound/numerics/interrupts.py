@@ -1,4 +1,4 @@
-"""Ctrl-C during a call into native code, which Python would not notice until the call is over."""
+"""Make Ctrl-C work during a call into native code, where Python would not notice it until the call ends."""
 
 import signal
 from collections.abc import Callable, Iterator
@@ -11,11 +11,15 @@ from types import FrameType
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-_GLANCE = 0.05  # seconds; on Windows, no signal ends a longer wait
+_GLANCE = 0.05  # seconds between polls, since on Windows a signal does not end a wait
 
 
 def interruptible(work: Callable[..., T], stop: Callable[[], object] | None = None) -> Callable[..., T]:
-    """It runs in a thread, while this one takes the signal. Work with no `stop` is left to end unheard."""
+    """Wrap `work` to run in another thread, so that the calling thread can receive Ctrl-C.
+
+    On an interrupt, `stop` is called until the work ends. Without `stop`, the work finishes in the background
+    and its result is discarded.
+    """
     return lambda *arguments, **options: _aside(partial(work, *arguments, **options), stop)
 
 
@@ -35,13 +39,16 @@ def _aside(work: Callable[[], T], stop: Callable[[], object] | None) -> T:
             pass
     finally:
         while stop and not outcome.cancel() and not outcome.done():
-            stop()  # again and again, since work that has not quite begun misses it
+            stop()  # repeatedly, since work that has not quite begun misses the request
             wait([outcome], _GLANCE)
     return outcome.result()
 
 
 class _CtrlC:
-    """Python drops an exception in a `__del__`, and ctypes changes one in a `from_param`. There it waits."""
+    """A SIGINT handler that defers the interrupt while a `__del__` or a `from_param` is running.
+
+    Python drops an exception raised in the first, and ctypes changes one raised in the second.
+    """
 
     is_waiting = False
 
@@ -53,7 +60,7 @@ class _CtrlC:
 
 @contextmanager
 def using_z3() -> Iterator[None]:
-    """Decorates a function that makes Z3's objects, so that no Ctrl-C is lost while they are freed."""
+    """Decorate a function that creates Z3 objects, so that no Ctrl-C is lost while they are freed."""
     if current_thread() is not main_thread() or signal.getsignal(signal.SIGINT) != signal.default_int_handler:
         yield
         return
@@ -68,7 +75,7 @@ def using_z3() -> Iterator[None]:
 
 
 def z3_check(solver: Any, *also: Any) -> Any:
-    """Left to itself, Z3 takes Ctrl-C and answers `unknown`."""
+    """Run `solver.check` so that Ctrl-C raises. By default Z3 catches it and answers `unknown`."""
     if isinstance(ctrl_c := signal.getsignal(signal.SIGINT), _CtrlC) and ctrl_c.is_waiting:
         raise KeyboardInterrupt
     solver.set("ctrl_c", False)

@@ -21,6 +21,8 @@ _LARGEST = np.finfo(float).max
 
 @dataclass(frozen=True, slots=True)
 class Bounds:
+    """An interval of floats, or an array of intervals."""
+
     low: Any
     high: Any
 
@@ -46,7 +48,7 @@ class Bounds:
 
 
 def outward(low: Any, high: Any, ulps: int = 1) -> Bounds:
-    """Widened past the rounding of the step that gave the ends. A NaN end becomes infinite."""
+    """Return the interval widened to cover the rounding error of its ends. A NaN end becomes infinite."""
     slack = (ulps + 1) * EPSILON
     low, high = np.minimum(low, _LARGEST), np.maximum(high, -_LARGEST)  # an overflow is not infinite
     return Bounds(
@@ -62,6 +64,7 @@ def clipped(x: Bounds, low: float, high: float) -> Bounds:
 def increasing(
     function: Callable[[Any], Any], low: float = -np.inf, high: float = np.inf
 ) -> Callable[[Bounds], Bounds]:
+    """Extend an increasing function with values in [low, high] to intervals."""
     return lambda x: clipped(outward(function(x.low), function(x.high), LIBRARY_ULPS), low, high)
 
 
@@ -89,12 +92,12 @@ exp = increasing(np.exp, 0.0)
 
 
 def log(x: Bounds) -> Bounds:
-    """On the part of the interval where it is defined; callers check that the argument stays there."""
+    """The logarithm on the positive part of the interval. Callers check that the argument stays there."""
     return increasing(np.log)(clipped(x, 0.0, np.inf))
 
 
 def power(base: Bounds, exponent: Bounds) -> Bounds:
-    """For a base that is not negative. A base that reaches 0 may have 0^0 = 1."""
+    """The power of a base that is not negative. A base that reaches 0 may give 0^0 = 1."""
     value = exp(exponent * log(base))
     may_be_one = (base.low <= 0) & (exponent.low <= 0) & (exponent.high >= 0)
     return Bounds(
@@ -138,7 +141,7 @@ def minimum(a: Bounds, b: Bounds) -> Bounds:
 
 
 def summation_error(terms: int) -> float:
-    """Times Σ|a_i|, this bounds the rounding error of a sum or inner product, in any order of summation."""
+    """Return c such that c·Σ|a_i| bounds the rounding error of a sum or inner product, in any order."""
     return (terms + 2) * EPSILON
 
 
@@ -147,7 +150,7 @@ def around(middle: Any, radius: Any) -> Bounds:
 
 
 def middle_and_radius(x: Bounds) -> tuple[Any, Any]:
-    """An unbounded interval has middle 0."""
+    """Return the midpoint and the radius. An unbounded interval has midpoint 0."""
     with np.errstate(all="ignore"):
         middle = x.low / 2 + x.high / 2
         middle = np.where(np.isfinite(middle), middle, 0.0)

@@ -1,4 +1,4 @@
-"""A signed sum as a function of parameters that enter it nonlinearly."""
+"""The objective of branch and bound: a signed sum, as a function of the parameters that enter nonlinearly."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -19,10 +19,10 @@ _NEWTON_ROUNDS = 5
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
-    """v_0 + support(v_1, ..., v_k), where v_k = Σ σ_i·terms[k](variables, x_i).
+    """The objective v_0 + support(v_1, ..., v_k), where v_k = Σ σ_i·terms[k](variables, x_i).
 
-    The support function stands for the parameters that enter linearly. The variables lie in a box, of which
-    `outer` is a cover and `inner` a part, and meet `constraints`.
+    The support function stands for the parameters that enter linearly. The variables meet `constraints` and
+    lie in a box, which `outer` contains and which contains `inner`.
     """
 
     variables: tuple[sp.Symbol, ...]
@@ -37,7 +37,7 @@ class Landscape:
 
     @cached_property
     def excesses(self) -> list[sp.Expr]:
-        """Functions that are at most 0 wherever the constraints hold, and have no jumps."""
+        """The continuous inequality constraints, as functions that are at most 0 where they hold."""
         found = [c.lts - c.gts for c in self.constraints if c.is_Relational and c.rel_op not in ("==", "!=")]
         return [excess for excess in found if not jumps(excess, self.variables)]
 
@@ -52,23 +52,24 @@ class Landscape:
         return jumps(sp.Tuple(*self.terms), self.variables)
 
     def on(self, low: Floats, high: Floats) -> Evaluation:
-        """For boxes in rows. Values come out with a row for each box and a column for each point."""
+        """Return an interval evaluator on boxes (rows). Its values have a column for each sample point."""
         boxes = {
             variable: Bounds(low[:, j, None], high[:, j, None]) for j, variable in enumerate(self.variables)
         }
         return Evaluation({**self.data, **boxes}, self._constants)
 
     def near(self, points: Floats) -> Approximation:
+        """Return a float evaluator at the parameter values in the rows of `points`."""
         values = {variable: points[:, j, None] for j, variable in enumerate(self.variables)}
         return Approximation({**{x: bounds.low for x, bounds in self.data.items()}, **values})
 
     def allows(self, evaluation: Evaluation, boxes: int) -> tuple[Any, Any]:
-        """Which boxes surely meet the constraints throughout, and which may meet them somewhere."""
+        """Return which boxes surely meet the constraints throughout, and which may meet them somewhere."""
         surely, possibly = evaluation.truth(sp.And(*self.constraints))
         return np.broadcast_to(surely, (boxes, 1))[:, 0], np.broadcast_to(possibly, (boxes, 1))[:, 0]
 
     def slopes(self, evaluation: Evaluation, term: sp.Expr) -> list[Bounds]:
-        """Bounds on each partial derivative; none where the term may jump."""
+        """Return bounds on each partial derivative, which are infinite where the term may jump."""
         slopes = [evaluation(partial) for partial in self.gradients[term]]
         for jump in self._jumps:
             first, last = (
@@ -83,7 +84,7 @@ class Landscape:
         return slopes
 
     def combined(self, sums: Bounds) -> Bounds:
-        """The objective, from bounds on v_0, ..., v_k in the last axis."""
+        """Return bounds on the objective, given bounds on v_0, ..., v_k in the last axis."""
         first = Bounds(sums.low[..., 0], sums.high[..., 0])
         return (
             first
@@ -92,7 +93,7 @@ class Landscape:
         )
 
     def pulled_in(self, points: Floats) -> Floats:
-        """Newton's steps to just inside the constraints that are violated."""
+        """Move the points into the box, and by Newton steps to just inside any violated constraint."""
         low, high = self.inner.low, self.inner.high
         points = np.clip(points, low, high)
         for excess in self.excesses * _NEWTON_ROUNDS:
@@ -111,7 +112,7 @@ class Landscape:
         return np.where(np.isfinite(step), step, 0.0)
 
     def grid(self, halvings: int) -> tuple[Floats, Floats]:
-        """Boxes that cover the feasible part of the box."""
+        """Return boxes that cover the feasible set, by halving the outer box repeatedly."""
         low, high = self.outer.low[None, :], self.outer.high[None, :]
         for step in range(halvings):
             low, high = halved(low, high, np.full(len(low), step % len(self.variables)))
@@ -119,7 +120,7 @@ class Landscape:
         return low[possible], high[possible]
 
     def prediction_range(self, halvings: int) -> Bounds:
-        """For each point, bounds on the predictions of all hypotheses."""
+        """Return bounds on the predictions of all hypotheses at each sample point."""
         low, high = self.grid(halvings)
         evaluation, shape = self.on(low, high), (len(low), self.size)
         values = [evaluation(term) for term in self.terms]
@@ -137,7 +138,7 @@ class Landscape:
 
 
 def halved(low: Floats, high: Floats, axes: Any) -> tuple[Floats, Floats]:
-    """The lower halves of the boxes, then their upper halves."""
+    """Split each box along its entry of `axes`. Return all the lower halves, then all the upper halves."""
     rows = np.arange(len(low))
     start, stop = low.copy(), high.copy()
     start[rows, axes] = stop[rows, axes] = low[rows, axes] / 2 + high[rows, axes] / 2
@@ -147,7 +148,10 @@ def halved(low: Floats, high: Floats, axes: Any) -> tuple[Floats, Floats]:
 def signed_sums(
     values: list[Bounds], boxes: int, signs: Floats, box: Any, vector: Any
 ) -> tuple[Floats, Floats]:
-    """Middle and radius of Σ σ_i·value_i, for each pair of a box and a sign vector (rows) and each value."""
+    """Return the midpoint and radius of Σ σ_i·value_i.
+
+    There is a row for each pair of a box and a sign vector, and a column for each value.
+    """
     size = signs.shape[1]
     middles, radii = np.empty((boxes, len(values), size)), np.empty((boxes, len(values)))
     for index, value in enumerate(values):

@@ -1,4 +1,4 @@
-"""The leading term of a formula as n grows. sympy's `limit` is not trusted with it."""
+"""Find the leading term of a formula as n grows, without sympy's unreliable `limit`."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -10,7 +10,7 @@ from symbound.numerics.binomials import BinomialSum
 
 @dataclass(frozen=True)
 class Order:
-    """coefficient·n^power·log(n)^logs"""
+    """The term coefficient·n^power·log(n)^logs."""
 
     coefficient: sp.Expr
     power: sp.Expr = sp.S.Zero
@@ -21,7 +21,7 @@ class Order:
 
     @property
     def trend(self) -> int | None:
-        """1 if it grows without limit, -1 if it tends to 0, and 0 if it settles."""
+        """1 if the term is unbounded, -1 if it tends to 0, 0 if it is constant, and None if unknown."""
         deciding = self.logs if self.power == 0 else self.power
         if self.coefficient == 0 or deciding.is_negative:
             return -1
@@ -41,7 +41,7 @@ class Order:
 
 
 def leading(formula: sp.Expr, n: sp.Symbol) -> Order | None:
-    """None where terms may cancel, or the order is not of this form."""
+    """Return the leading term, or None if terms may cancel or it does not have the form of an `Order`."""
     if formula.has(sp.Indexed):
         return None
     if not formula.has(n):
@@ -87,7 +87,7 @@ def _dominant(parts: list[Order], join: type) -> Order | None:
 
 
 def _power_of_n(formula: sp.Expr, n: sp.Symbol) -> sp.Expr | None:
-    """That of the leading term, without its coefficient, which may be as large as 2^(10^12)."""
+    """Return the leading term's power of n without computing its coefficient, which may be 2^(10^12)."""
     if formula.is_Mul:
         powers = [_power_of_n(factor, n) for factor in formula.args]
         return None if None in powers else sp.Add(*powers)

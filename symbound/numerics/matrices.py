@@ -1,4 +1,4 @@
-"""Whether a symmetric matrix is positive semidefinite."""
+"""Decide whether a symmetric matrix is positive semidefinite."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ _MOST_ELIMINATED = 60
 
 
 def semidefinite_rank(matrix: Sequence[Sequence[sp.Expr]], facts: Facts) -> int | None:
-    """The rank if the matrix is positive semidefinite, and None if it is not. Exact, by elimination."""
+    """Return the rank if the matrix is positive semidefinite, else None, by exact elimination."""
     rows, rank = [list(row) for row in matrix], 0
     while rows:
         (pivot, *top), *rest = rows
@@ -30,7 +30,7 @@ def semidefinite_rank(matrix: Sequence[Sequence[sp.Expr]], facts: Facts) -> int 
 
 
 def is_nearly_semidefinite(matrix: np.ndarray, blur: float = 0.0) -> bool:
-    """Up to rounding, and to a change of norm `blur`."""
+    """Whether the matrix is positive semidefinite up to rounding and a change of norm `blur`."""
     slack = blur + 1e-10 * float(np.abs(matrix).sum(axis=1).max()) + 1e-300
     try:
         np.linalg.cholesky(matrix + slack * np.eye(len(matrix)))
@@ -40,7 +40,7 @@ def is_nearly_semidefinite(matrix: np.ndarray, blur: float = 0.0) -> bool:
 
 
 def is_semidefinite(matrix: Sequence[Sequence[sp.Expr]]) -> bool | None:
-    """For a matrix of constants. True is proved. None means that it is so within rounding."""
+    """Whether a constant matrix is positive semidefinite. True is proved; None means up to rounding."""
     distinct = list({tuple(row): index for index, row in enumerate(matrix)}.values())
     entries = [[matrix[i][j] for j in distinct] for i in distinct]
     if len(entries) > _MOST_ELIMINATED:

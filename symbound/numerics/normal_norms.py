@@ -1,4 +1,4 @@
-"""Mean norms of normal vectors as certified integrals, in Arb."""
+"""Expected norms of normal vectors, computed as certified integrals in Arb."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -27,13 +27,13 @@ def _up_to(bound: arb) -> arb:
 
 
 def _determinant(matrix: sp.Matrix) -> acb_poly:
-    """det(I + t·matrix)"""
+    """Return det(I + t·matrix) as a polynomial in t."""
     negated = arb_mat([[-ball(entry, _BITS) for entry in row] for row in matrix.tolist()])
     return acb_poly(negated.charpoly().coeffs()[::-1])
 
 
 def _transform(covariance: sp.Matrix, mean: sp.Matrix) -> Callable[[acb, bool], tuple[acb, acb]]:
-    """From t to det(I + t·covariance)^(-1/2) and t<mean, (I + t·covariance)^-1 mean>."""
+    """Return the map from t to det(I + t·covariance)^(-1/2) and t<mean, (I + t·covariance)^-1 mean>."""
     if not covariance.is_diagonal():
         plain, shifted = _determinant(covariance), _determinant(covariance + mean * mean.T)
         # The second part is the matrix determinant lemma.
@@ -63,7 +63,7 @@ def _sign_totals(n: int) -> list[tuple[arb, arb]]:
 
 
 def mean_length(covariance: sp.Matrix, mean: sp.Matrix, n: int) -> arb:
-    """E‖Σ σ_i a_i‖/sqrt(n), for independent normal vectors a_i."""
+    """Enclose E‖Σ σ_i a_i‖/sqrt(n), for independent normal vectors a_i."""
     square = covariance.trace() + mean.dot(mean)
     with ctx.workprec(_BITS):
         transform = _transform(covariance / square, mean / sp.sqrt(square))  # the mean square is now 1
@@ -71,7 +71,7 @@ def mean_length(covariance: sp.Matrix, mean: sp.Matrix, n: int) -> arb:
         kept = sum((mass for _, mass in totals), arb(0))
 
         def integrand(u: acb, analytic: bool) -> acb:
-            """In u = log t."""
+            """The integrand after the substitution u = log t."""
             root, pull = transform(u.exp(), analytic)
             if not (root.is_finite() and pull.is_finite()):
                 return acb(arb.nan())
@@ -85,7 +85,7 @@ def mean_length(covariance: sp.Matrix, mean: sp.Matrix, n: int) -> arb:
 
 
 def mean_largest(variances: Sequence[sp.Expr]) -> arb:
-    """E max_j |a_j|, for independent centred normal a_j."""
+    """Enclose E max_j |a_j|, for independent centred normal a_j."""
     largest = max(variances)
     with ctx.workprec(_BITS):
         rates = [(ball(sp.sqrt(largest / (2 * v)), _BITS), times) for v, times in Counter(variances).items()]

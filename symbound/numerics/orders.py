@@ -1,7 +1,7 @@
 """Interval arithmetic for all large n at once: each formula lies in C·n^a·(log n)^b·(log log n)^c·exp(E).
 
-C is an interval, and E is of the same form without an exponential. Every statement holds for each real
-n from a given start on, so unlike a limit it says where the asymptotic behaviour has set in.
+C is an interval, and E is of the same form without an exponential. Every statement holds for each real n from
+a given start on, so unlike a limit it says where the asymptotic behaviour has set in.
 """
 
 import math
@@ -22,6 +22,8 @@ _N, _LOG, _LOG_LOG = (tuple(sp.Integer(i == j) for j in range(3)) for i in range
 
 @dataclass(frozen=True)
 class Order:
+    """An enclosure C·n^a·(log n)^b·(log log n)^c·exp(E), with factor C, degrees (a, b, c) and exponent E."""
+
     factor: Span
     degrees: Degrees = _FLAT
     exponent: "Order | None" = None
@@ -29,13 +31,13 @@ class Order:
 
 @dataclass(frozen=True)
 class Tail:
-    """The values of `variable` from `start` on."""
+    """Encloses formulas over all values of `variable` from `start` on."""
 
     variable: sp.Symbol
     start: int
 
     def order(self, formula: sp.Expr) -> Order:
-        """Raises NoBoundError unless the formula is shown to be defined on the whole tail."""
+        """Enclose the formula. Raise `NoBoundError` unless it is shown to be defined on the whole tail."""
         if formula == self.variable:
             return Order(Span.of(1), _N)
         if not formula.has(self.variable):
@@ -68,6 +70,7 @@ class Tail:
         return Order(self.values(inside).through(formula.func))
 
     def values(self, order: Order) -> Span:
+        """Return an interval that holds all the values of the enclosure on the tail."""
         if order.exponent is None:
             return order.factor * self._monomial(order.degrees)
         return order.factor * self.values(self._log(replace(order, factor=Span.of(1)))).exp()
@@ -92,7 +95,7 @@ class Tail:
         )
 
     def _sum(self, first: Order, second: Order) -> Order:
-        """On the scale of the term beside which the other stays smaller."""
+        """Add two enclosures, keeping the degrees of whichever one dominates the other."""
         choices = []
         for large, small in ((first, second), (second, first)):
             unit = self._power(replace(large, factor=Span.of(1)), sp.S.NegativeOne)
@@ -137,7 +140,10 @@ class Tail:
 def majorant(
     formula: sp.Expr, ceiling: sp.Expr, variable: sp.Symbol, start: int
 ) -> tuple[sp.Rational, Degrees] | None:
-    """A short C and the degrees of a falling monomial m with formula ≤ C·m < ceiling from `start` on."""
+    """Find a short decimal C and a decreasing monomial m with formula ≤ C·m < ceiling from `start` on.
+
+    Return C and the degrees of m, or None.
+    """
     with ctx.workprec(BITS):
         tail = Tail(variable, start)
         order = tail.order(formula)

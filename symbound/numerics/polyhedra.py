@@ -1,4 +1,4 @@
-"""The vertices and rays of a polyhedron, exactly."""
+"""Convert exactly between the inequalities of a polyhedron and its vertices and rays."""
 
 from collections.abc import Sequence
 
@@ -20,6 +20,7 @@ def unit_vector(index: int, size: int, length: sp.Expr = sp.S.One) -> Vector:
 
 
 def reduced(value: sp.Expr) -> sp.Expr:
+    """Simplify a value: rationalise the denominator of a number, or cancel common factors of a formula."""
     if value.is_Rational:
         return value
     return sp.expand(sp.radsimp(value)) if value.is_number else sp.cancel(value)
@@ -37,7 +38,7 @@ def exact_arithmetic(facts: Facts) -> Arithmetic:
 def generators(
     rows: Sequence[Vector], bounds: Sequence[sp.Expr], facts: Facts
 ) -> tuple[list[Vector], list[Vector]]:
-    """Points and directions with {w : rows·w <= bounds} = hull(points) + cone(directions).
+    """Return points and directions with {w : rows·w <= bounds} = hull(points) + cone(directions).
 
     They are read off the cone {(t, w) : rows·w <= bounds·t, t >= 0}. An empty polyhedron has no points.
     """
@@ -51,7 +52,7 @@ def generators(
 
 
 def sides(points: Sequence[Vector], facts: Facts) -> tuple[list[Vector], list[Vector]]:
-    """The rows (b, a) with b + <a, w> >= 0, and those with b + <a, w> = 0, that describe the hull."""
+    """Describe the points' convex hull by rows (b, a): those with b + <a, w> >= 0, then those with = 0."""
     cone = Cone.everything(exact_arithmetic(facts), len(points[0]) + 1, sp.S.One)
     for point in points:
         cone = cone.cut((sp.S.One, *point))

@@ -14,7 +14,7 @@ def _has_audience() -> bool:
 
 @contextmanager
 def progress_bar(title: str, wanted: bool) -> Iterator[Callable[[float], None]]:
-    """Gives a function to call with the share that is done."""
+    """Yield a function to call with the fraction of the work that is done."""
     start, wanted = time.monotonic(), wanted and _has_audience()
     updates: list[Callable[[float], None]] = []
     with ExitStack() as stack:

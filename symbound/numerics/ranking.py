@@ -1,4 +1,4 @@
-"""The tightest of several valid bounds. Any choice would be correct, so symbols are given typical values."""
+"""Choose the tightest of several valid bounds. Any choice is correct, so symbols are given typical values."""
 
 import math
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ _LARGE_SAMPLE, _LARGE_DIMENSION = 10**12, 1000
 
 
 def typical(bound: sp.Expr) -> float:
-    """The bound for a large n, large other counts, and a value of 2 for all else."""
+    """Evaluate the bound with large n and other counts, δ = 1/20, data of 1, and other symbols of size 2."""
     if bound.is_infinite:
         return float(bound)
     value = float(ball(_with_typical_values(bound), 96))
@@ -41,7 +41,7 @@ def _with_typical_values(part: sp.Expr) -> sp.Expr:
 
 
 def smallest(bounds: Iterable[sp.Expr], facts: Facts) -> sp.Expr:
-    """Of equals, the first."""
+    """Return the tightest of the bounds, and the first if several are equal."""
     best = sp.oo
     for bound in bounds:
         best = bound if is_tighter(bound, best, facts) else best

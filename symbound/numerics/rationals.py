@@ -1,4 +1,4 @@
-"""Between sympy's rationals and FLINT's, which are many times as fast."""
+"""Convert between sympy's rationals and FLINT's, which are many times as fast."""
 
 import sympy as sp
 from flint import fmpq

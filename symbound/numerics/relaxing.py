@@ -1,4 +1,4 @@
-"""Upper bounds on a landscape over boxes. The mean value form's error shrinks with the square of the box."""
+"""Upper bounds on a `Landscape` over boxes, by the mean value form. Its error is quadratic in a box's width."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -18,18 +18,22 @@ _ROUNDING = 64 * iv.EPSILON  # covers the few plain operations below, times the 
 
 @dataclass(frozen=True)
 class Relaxation:
-    """For each pair of a box and a sign vector, and then for each box."""
+    """Bounds over a batch of boxes.
+
+    The first three fields have a row for each (box, sign vector) pair, and the last two for each box.
+    """
 
     upper: Floats
     at_centre: Floats  # a value that is reached, or -inf
     rises: Any  # for each variable: 1 or -1 where the sum surely rises or falls along it, else 0
     is_interior: Any
-    smear: Floats  # how much each variable's width costs
+    smear: Floats  # how much each variable's width loosens the bound
 
 
 def relax(
     landscape: Landscape, low: Floats, high: Floats, signs: Floats, box: Any, vector: Any
 ) -> Relaxation:
+    """Bound the objective for each pair of the box `box[k]` and the sign vector `signs[vector[k]]`."""
     count, axes = low.shape
     centres = np.clip(low / 2 + high / 2, low, high)
     reach = np.maximum(high - centres, centres - low) * (1 + iv.EPSILON)
@@ -84,7 +88,7 @@ def relax(
 
 
 def _levelled(over: Bounds, at: Bounds, *slopes: Bounds) -> list[Bounds]:
-    """A point whose slope has no bound enters by its range, so that it does not spoil the other points."""
+    """Where a sample point's slope is unbounded, use its range instead, so that the sum stays bounded."""
     is_smooth = reduce(np.logical_and, (np.isfinite(slope.size) for slope in slopes))
 
     def either(smooth: Bounds, rough: Bounds) -> Bounds:
@@ -96,7 +100,7 @@ def _levelled(over: Bounds, at: Bounds, *slopes: Bounds) -> list[Bounds]:
 
 
 def _influence(landscape: Landscape, sums: Floats, doubts: Floats) -> Floats:
-    """How much of each sum's doubt reaches the objective. That of a sum which loses a maximum does not."""
+    """Return the share of each sum's uncertainty that reaches the objective: 0 if it loses a maximum."""
     level, shares = landscape.combined(iv.exactly(sums)).high, np.ones_like(sums)
     for k in range(1, sums.shape[1]):
         doubt = np.where(np.arange(sums.shape[1]) == k, doubts, 0.0)
@@ -108,10 +112,10 @@ def _influence(landscape: Landscape, sums: Floats, doubts: Floats) -> Floats:
 def _best_step(
     landscape: Landscape, over: Evaluation, at: Evaluation, slope: Floats, reach: Floats, box: Any
 ) -> Floats:
-    """At least the largest <slope, step> within the box and the constraints.
+    """Return an upper bound on <slope, step> over the steps within the box and the constraints.
 
-    Taking off a multiple of a constraint's excess can only raise the function where the constraint holds.
-    Each multiple is the best one for the linear model, given the others.
+    This is a Lagrangian bound: subtracting a multiple of a constraint's excess can only raise the function
+    where the constraint holds. Each multiplier is the best one for the linear model, given the others.
     """
     steps, count = reach[box], len(reach)
     cuts = []

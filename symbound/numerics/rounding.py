@@ -1,4 +1,4 @@
-"""Rationals that stand for a constant: exactly, or as short decimals on a chosen side."""
+"""Replace constants by rationals: floats exactly, and others by short decimals rounded in a chosen direction."""
 
 import math
 
@@ -9,7 +9,7 @@ from symbound.numerics.balls import rational_bounds
 
 
 def short_decimal(constant: sp.Expr, side: int, digits: int = 10) -> sp.Rational:
-    """At least (side 1) or at most (side -1) the constant."""
+    """Round the constant up (side 1) or down (side -1) to `digits` significant digits."""
     ends = (constant, constant) if constant.is_Rational else rational_bounds(constant)
     if ends is None:
         raise TooLargeError("A value is too large to be written as a decimal. Rescale the data.")
@@ -21,5 +21,5 @@ def short_decimal(constant: sp.Expr, side: int, digits: int = 10) -> sp.Rational
 
 
 def without_floats(value: sp.Expr) -> sp.Expr:
-    """With rationals for the floats that end an enclosure, so that arithmetic does not round them."""
+    """Replace floats, such as an enclosure's ends, by equal rationals, so that arithmetic is exact."""
     return value.xreplace({number: sp.Rational(number) for number in value.atoms(sp.Float)})

@@ -1,4 +1,4 @@
-"""Exact values as integers, so that integer kernels can work on them."""
+"""Represent exact values as integers, so that integer algorithms can work on them."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ _BITS = 192
 
 
 def as_integers(values: Sequence[sp.Expr]) -> tuple[sp.Expr, list[int]] | None:
-    """(unit, integers) with values = unit·integers, if they are all rational multiples of one thing."""
+    """Return (unit, integers) with values = unit·integers, or None if there is no common unit."""
     rests, ratios = set(), []
     for value in values:
         ratio, rest = (value, sp.S.One) if value.is_Rational else value.primitive()
@@ -39,17 +39,17 @@ def as_integer_rows(rows: Sequence[Sequence[sp.Expr]]) -> tuple[sp.Expr, list[li
 
 @dataclass(frozen=True)
 class Packing:
-    """Irrational constants as long integers that add as they do.
+    """An encoding of irrational constants as long integers, which preserves sums.
 
-    The high digits of each integer approximate its constant. The low digits hold, exactly, how much of each
-    irrational part it has. So a signed sum has its sign at the top and its exact value at the bottom.
+    The high digits of each integer approximate its constant. The low digits hold the exact coefficient of
+    each irrational part. So a signed sum has its sign at the top and its exact value at the bottom.
     """
 
     integers: list[int]
     parts: list[sp.Expr]
     base: int
     denominator: int
-    doubt: int  # a signed sum that is this small, and not 0, might have the wrong sign
+    doubt: int  # a nonzero signed sum that is this small might have the wrong sign
 
     @classmethod
     def of(cls, values: Sequence[sp.Expr]) -> "Packing | None":
@@ -73,7 +73,7 @@ class Packing:
         return cls(integers, parts, base, denominator, mass * error * top)
 
     def unpack(self, total: int) -> sp.Expr:
-        """The exact value of a total of signed sums over at most 2^n sign vectors."""
+        """Decode the exact value of a total of signed sums over at most 2^n sign vectors."""
         terms = []
         for part in self.parts:
             share = (total + self.base // 2) % self.base - self.base // 2

@@ -28,7 +28,7 @@ class SignBlock:
         return 2.0 * np.unpackbits(self.packed, axis=1, count=self.size, bitorder="little") - 1.0
 
     def times(self, matrix: Floats, totals: Floats) -> Floats:
-        """signs @ matrix, in tiles that stay in the cache. `totals` sums its rows."""
+        """Return signs @ matrix, computed in tiles that fit the cache. `totals` is the sum of its rows."""
         width = max(64, _TILE_CELLS // len(self) // 8 * 8)
         product, tile = np.zeros((len(self), matrix.shape[1])), np.empty((len(self), min(width, self.size)))
         for start in range(0, self.size, width):
@@ -42,7 +42,7 @@ class SignBlock:
 
 
 def every_vector(size: int, rows: int) -> Iterator[SignBlock]:
-    """All sign vectors. Each block holds the negatives of its own vectors."""
+    """Yield all sign vectors in blocks. Each block also holds the negatives of its vectors."""
     half = 1 << (size - 1)
     for start in range(0, half, max(1, rows // 2)):
         numbers = np.arange(start, min(start + max(1, rows // 2), half), dtype="<u8")

@@ -1,4 +1,4 @@
-"""sympy conditions as Z3 formulas over the reals."""
+"""Translate sympy conditions to Z3 formulas over the reals, and ask Z3 whether they can hold."""
 
 import operator
 from collections.abc import Iterable, Mapping
@@ -18,20 +18,20 @@ _RELATIONS = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
     "==": operator.eq, "!=": operator.ne,
 }  # fmt: skip
-_TINY = sp.Rational(1, 2**2000)  # on much longer numbers, Z3 stalls and heeds no time limit
+_TINY = sp.Rational(1, 2**2000)  # on much longer numbers, Z3 stalls and ignores its time limit
 
 
 class Translation:
-    """One Z3 context. What Z3 cannot express becomes a fresh variable, which keeps `unsat` sound."""
+    """Translates into one Z3 context. A term that Z3 lacks becomes a fresh variable, so `unsat` is sound."""
 
     def __init__(self) -> None:
         self.context = z3.Context()
         self.variables: dict[sp.Expr, z3.ArithRef] = {}
         self.side_conditions: list[z3.BoolRef] = []
-        self.lows: dict[sp.Expr, sp.Expr] = {}  # of the constants that are only enclosed
+        self.lows: dict[sp.Expr, sp.Expr] = {}  # bounds on the constants that Z3 cannot express
         self.highs: dict[sp.Expr, sp.Expr] = {}
-        self.is_algebraic = True  # nothing that varies had to become a fresh variable
-        self.is_exact = True  # nor did a constant, so `sat` is sound too
+        self.is_algebraic = True  # only constants were replaced by fresh variables
+        self.is_exact = True  # nothing was replaced, so `sat` is sound too
 
     def condition(self, condition: sp.Basic) -> z3.BoolRef:
         if condition in (sp.true, sp.false):
@@ -86,7 +86,7 @@ class Translation:
 
 
 class Query(Translation):
-    """Conditions that are asked about again and again, as more are added."""
+    """An incremental solver: add conditions and check repeatedly whether they can all hold."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -105,7 +105,7 @@ class Query(Translation):
         return z3.substitute(formula, *((self.term(old), self.term(new)) for old, new in names.items()))
 
     def check(self, deadline: Deadline, *also: z3.BoolRef) -> bool | None:
-        """Whether the conditions, and for this once `also`, can hold. None if the solver gave up."""
+        """Whether the conditions can hold, with `also` added for this check only. None if Z3 gave up."""
         self.add(*self.side_conditions)
         self.side_conditions.clear()
         if self._is_linear:

@@ -11,9 +11,9 @@ _PRIME = 2**61 - 1
 
 
 def spanning_rows(rows: Sequence[Sequence[sp.Expr]]) -> list[int] | None:
-    """The places of a basis among them, or None if that is not shown.
+    """Return the indices of rows that form a basis, or None if no basis is found.
 
-    Integer vectors that are independent modulo a prime are independent, and that takes no long numbers.
+    It works modulo a prime to keep the numbers short: vectors independent modulo a prime are independent.
     """
     if not rows or len(rows) < len(rows[0]) or not all(a.is_Rational for row in rows for a in row):
         return None

@@ -17,7 +17,7 @@ _BLOCKS_PER_DEVIATION = 200
 
 
 def kl_inverse(mean: sp.Expr, level: sp.Expr, side: int = 1) -> sp.Rational:
-    """At least max{p : kl(mean‖p) ≤ level}. With side -1, at most the least such p."""
+    """Return an upper bound on max{p : kl(mean‖p) ≤ level}, or with side -1 a lower bound on the least p."""
     if any(constant_sign(part) not in (0, 1) for part in (mean, 1 - mean, level)):
         raise InputError("To invert kl, the mean must be a number in [0, 1] and the level one from 0 on.")
     ceiling = ball(level, _BITS)
@@ -30,9 +30,9 @@ def kl_inverse(mean: sp.Expr, level: sp.Expr, side: int = 1) -> sp.Rational:
 
 
 def binomial_limit(errors: int, n: int, delta: sp.Expr, side: int = 1) -> sp.Rational:
-    """At least max{p : P(Bin(n, p) ≤ errors) ≥ delta}.
+    """Return an upper bound on max{p : P(Bin(n, p) ≤ errors) ≥ delta}, the Clopper-Pearson limit.
 
-    With side -1, at most min{p : P(Bin(n, p) ≥ errors) ≥ delta}.
+    With side -1, return a lower bound on min{p : P(Bin(n, p) ≥ errors) ≥ delta}.
     """
     k = errors if side == 1 else n - errors  # the lower limit is the upper one for the successes
     mean = sp.Rational(k, n)
@@ -85,7 +85,7 @@ def _lower_tail_at_most(k: int, n: int, p: sp.Rational) -> arb:
 
 
 def _outer_decimal(is_outside: Callable[[sp.Rational], bool], side: int) -> sp.Rational:
-    """By bisection, the innermost short decimal that is proved to lie beyond the limit, or else 0 or 1."""
+    """Bisect to the nearest short decimal that is proved to lie beyond the limit, or else 0 or 1."""
     per_decade = 9 * 10 ** (DIGITS - 1)
     last = _DECADES * per_decade
 

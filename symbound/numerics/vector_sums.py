@@ -18,7 +18,10 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True)
 class VectorSums:
-    """The points in two parts. Each sum of the outer part is added to all sums of the inner part at once."""
+    """The signed sums of integer vectors, with the vectors split into an inner and an outer part.
+
+    Each sum of the outer part is added to all sums of the inner part at once.
+    """
 
     inner: tuple[_Group, ...]
     outer: tuple[_Group, ...]
@@ -26,7 +29,7 @@ class VectorSums:
 
     @classmethod
     def of(cls, vectors: Sequence[Sequence[int]], width: int) -> "VectorSums":
-        """`width` is how many numbers the caller will compute for each sum."""
+        """Split the vectors. `width` is how many numbers the caller will compute for each sum."""
         signless = Counter(max(tuple(vector), tuple(-a for a in vector)) for vector in vectors if any(vector))
         groups = tuple(sorted(signless.items(), key=lambda group: sum(map(abs, group[0]))))
         room = max(_BLOCK_CELLS // max(width, len(vectors[0])), 1024)
@@ -42,11 +45,11 @@ class VectorSums:
 
     @property
     def reach(self) -> int:
-        """No coordinate of a sum is larger."""
+        """An upper bound on the absolute value of any coordinate of a sum."""
         return sum(max(map(abs, vector)) * count for vector, count in self.inner + self.outer)
 
     def cost(self, width: int, largest: int) -> int:
-        """Operations for `width` results per sum, of size up to `largest`."""
+        """Estimate the operations for `width` results per sum, each of size up to `largest`."""
         building = sum(
             _most_sums(part) * sum(count + 1 for _, count in part) for part in (self.inner, self.outer)
         )
@@ -54,7 +57,7 @@ class VectorSums:
         return 40 * building * self.dimension + _most_sums(self.inner) * _most_sums(self.outer) * per_sum
 
     def blocks(self, largest: int) -> Iterator[tuple[Array, Array, Array, int]]:
-        """(inner sums, their counts, one outer sum, its count), in a type that holds `largest`."""
+        """Yield (inner sums, their counts, one outer sum, its count), in a dtype that holds `largest`."""
         kind = np.int64 if max(largest, self.reach) < 2**62 else object
         sums, counts = self._distribution(self.inner, kind)
         for shift, ways in zip(*self._distribution(self.outer, kind)):
@@ -75,7 +78,7 @@ class VectorSums:
 
 
 def _most_sums(groups: Sequence[_Group]) -> int:
-    """No more sums than choices, and no more than points of the lattice that they lie on."""
+    """Bound the number of distinct sums by that of the sign choices and that of the lattice points."""
     if not groups:
         return 1
     choices = math.prod(count + 1 for _, count in groups[:200])
@@ -89,6 +92,7 @@ def _weighted(values: Array, counts: Array, largest: int) -> int:
 
 
 def largest_form(sums: VectorSums, forms: Sequence[Sequence[int]]) -> int:
+    """Return an upper bound on |<form, sum>| over all forms and sums."""
     return max(sums.reach, 1) * max(1, *(sum(map(abs, form)) for form in forms))
 
 
@@ -105,11 +109,12 @@ def total_of_maximum(sums: VectorSums, forms: Sequence[Sequence[int]]) -> int:
 
 
 def largest_square(sums: VectorSums, matrix: Sequence[Sequence[int]]) -> int:
+    """Return an upper bound on the numbers that arise in computing sumᵀ·matrix·sum."""
     return 4 * max(sums.reach, 1) ** 2 * max(1, sum(abs(a) for row in matrix for a in row))
 
 
 def tally_of_squares(sums: VectorSums, matrix: Sequence[Sequence[int]], most: int) -> Counter[int] | None:
-    """How many sign vectors give each value of sumᵀ·matrix·sum; None if there are more than `most` values."""
+    """Count the sign vectors for each value of sumᵀ·matrix·sum. None if there are over `most` values."""
     tally: Counter[int] = Counter()
     base = None
     for block, counts, shift, ways in sums.blocks(largest_square(sums, matrix)):

@@ -1,4 +1,7 @@
-"""Totals over all sign vectors of the best prefix and the best run of a walk. Tied points step together."""
+"""Totals over all sign vectors of the largest prefix sum, the largest interval sum and similar maxima.
+
+The signs are the steps of a random walk. Tied points form a group, whose steps are taken together.
+"""
 
 from collections.abc import Sequence
 
@@ -9,7 +12,10 @@ from symbound.numerics.absolute_sums import binomials
 
 
 def best_prefix_total(groups: Sequence[int]) -> int:
-    """The largest prefix sum, read backwards, is a walk that is held at 0: Lindley's recursion."""
+    """Return the total of the largest prefix sum, for groups of tied points of these sizes.
+
+    Read backwards, that sum is the height of a walk that cannot go below 0 (Lindley's recursion).
+    """
     heights = fmpz_poly([1])
     for size in groups:
         heights = _held(heights * fmpz_poly([1, 0, 1]) ** size, size)
@@ -17,12 +23,12 @@ def best_prefix_total(groups: Sequence[int]) -> int:
 
 
 def _held(spread: fmpz_poly, zero: int) -> fmpz_poly:
-    """From counts in which the power `zero` stands for height 0, to those of the heights held at 0."""
+    """Raise negative heights to 0 in a generating function whose power `zero` stands for height 0."""
     return spread.right_shift(zero) + spread.truncate(zero)(1)
 
 
 def drawn_prefix_total(weights: Sequence[int], points: int) -> int:
-    """`best_prefix_total`, added over all ways to put each point in a group, which has this many places."""
+    """Sum `best_prefix_total` over all ways to put the points in groups with these integer weights."""
     heights = [fmpz_poly([1])] + [fmpz_poly([])] * points  # by the number of points placed
     for weight in weights:
         steps = [fmpz_poly([weight, 0, weight]) ** size for size in range(points + 1)]
@@ -40,7 +46,10 @@ def drawn_prefix_total(weights: Sequence[int], points: int) -> int:
 
 
 def best_run_total(groups: Sequence[int]) -> int:
-    """counts[b, h] is the number of walks, held at 0, that stand at h and have never passed b."""
+    """Return the total of the largest sum over a run of consecutive groups.
+
+    counts[b, h] is the number of walks, kept from going below 0, that stand at h and have never passed b.
+    """
     points = sum(groups)
     counts = np.zeros((points + 1, points + 1), dtype=object)
     counts[0, 0], reach = 1, 0
@@ -58,7 +67,10 @@ def best_run_total(groups: Sequence[int]) -> int:
 
 
 def best_with_changes(steps: np.ndarray, changes: tuple[int, int]) -> np.ndarray:
-    """For each row, the best Σ step·label. The labels start at -1 or +1 and change at most that often."""
+    """Return each row's largest Σ step·label, over labelings with a limited number of changes.
+
+    `changes` gives the limits for labelings that start at -1 and for those that start at +1.
+    """
     prefixes = np.concatenate([np.zeros((len(steps), 1)), np.cumsum(steps, axis=1)], axis=1)
     best = np.full(len(steps), -np.inf)
     for label, most in zip((-1, 1), changes):
@@ -71,7 +83,7 @@ def best_with_changes(steps: np.ndarray, changes: tuple[int, int]) -> np.ndarray
 
 
 def best_cut_either_way_total(points: int) -> int:
-    """The total of max_k |2 S_k - S_n|, which is at most r if the walk stays within r/2 of half its end."""
+    """Return the total of max_k |2 S_k - S_n|, which is at most r if S stays within r/2 of S_n/2."""
     ways, total = binomials(points), 0
     for ups in range(points + 1):
         end = 2 * ups - points
@@ -85,9 +97,10 @@ def best_cut_either_way_total(points: int) -> int:
 
 
 def best_with_changes_total(points: int, changes: tuple[int, int], budget: int) -> int | None:
-    """The total of `best_with_changes`, or None past `budget` states. The changes differ by at most 1.
+    """Return the total of `best_with_changes`, or None if it takes over `budget` states.
 
-    A state holds, for each number of changes, how far the best score lies below the best of all.
+    The two limits in `changes` may differ by at most 1. A state holds, for each number of changes, how far
+    its best score lies below the best of all.
     """
     starts = [(label, min(most, points)) for label, most in zip((-1, 1), changes) if most == max(changes)]
     labels = np.array([[label * (-1) ** c for c in range(most + 1)] for label, most in starts])
