@@ -1,4 +1,4 @@
-"""Upper bounds on a `Landscape` over boxes, by the mean value form. Its error is quadratic in a box's width."""
+"""Upper bounds on a `Landscape` over boxes, by the mean value form, whose error is quadratic in the width."""
 
 from dataclasses import dataclass
 from functools import reduce

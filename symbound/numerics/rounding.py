@@ -1,4 +1,4 @@
-"""Replace constants by rationals: floats exactly, and others by short decimals rounded in a chosen direction."""
+"""Replace constants by rationals: floats exactly, and others by short decimals rounded up or down."""
 
 import math
 
