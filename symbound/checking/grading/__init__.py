@@ -1,1 +1,1 @@
-"""Marking typed answers, worked tables and whole classes."""
+"""Grade typed answers, worked tables of sign vectors, and files with a whole class's answers."""

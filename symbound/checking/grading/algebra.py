@@ -1,4 +1,4 @@
-"""Equality as rational functions, in which each root, logarithm and the like is one more variable."""
+"""Prove two terms equal as rational functions, treating each root, logarithm and the like as a variable."""
 
 from functools import reduce
 from typing import Any
@@ -8,12 +8,12 @@ from flint import fmpq_mpoly_ctx
 from symbound.checking.grading.terms import Term
 
 VARIABLES = 24
-PRODUCT_SIZE = 20_000  # terms of one factor times terms of the other, and bits of a coefficient
+PRODUCT_SIZE = 20_000  # limits a product's pairs of terms, and the total bits of its coefficients
 _Quotient = tuple[Any, Any]
 
 
 def are_identical(left: Term, right: Term) -> bool:
-    """True is a proof, wherever both are defined. False proves nothing."""
+    """Whether the terms are proved equal wherever both are defined. False proves nothing."""
     atoms = list(dict.fromkeys((*_atoms(left), *_atoms(right))))
     if len(atoms) > VARIABLES or left.has("infinity") or right.has("infinity"):
         return False

@@ -1,4 +1,4 @@
-"""What a student handed in, as terms: without its wrapping, and split at each equals sign."""
+r"""Parse a student's answer into terms: strip wrappers such as \boxed{}, and split it at equals signs."""
 
 import math
 import numbers
@@ -41,13 +41,15 @@ _INFINITE = re.compile(r"infinite|infinity|unbounded|inf", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Answer:
+    """A parsed answer, such as "R(F) <= 1/2 = 0.5"."""
+
     sides: tuple[Term, ...]  # all claimed to be equal
-    relation: str = "="  # of the quantity to them
+    relation: str = "="  # between the quantity asked for and the sides
     is_grouped: bool = False  # whether it is written like 1.301, which is a count in much of the world
 
 
 def text_of(answer: object) -> str:
-    """For the record. Unlike str(), it does not fail on a huge number."""
+    """Return the answer as text for reports. Unlike str(), this does not fail on a huge number."""
     try:
         return "" if answer is None else _spelled(answer)[: limits.ANSWER_LENGTH]
     except (InputError, RecursionError, ValueError):
@@ -113,7 +115,7 @@ def _read_formula(text: str, assumptions: Assumptions) -> Term:
 
 
 def _scientific(term: Term) -> Term:
-    """333*10^-3 is as much a rounded number as 333e-3 is."""
+    """Treat 333*10^-3 as a rounded number, just as 333e-3 is."""
     if term.operation != "mul" or not any(
         part.operation == "pow" and part.parts[0] == number(10) and not part.names()
         for part in term.parts[1:]
@@ -128,7 +130,7 @@ def _scientific(term: Term) -> Term:
 
 
 def _parsed(text: str, assumptions: Assumptions) -> Term:
-    """Courses call the sample size n, m or N. A refusal speaks of it as the students' sheet does."""
+    """Parse a formula in which the sample size may be n, m or N. Errors use the letter on the sheet."""
     size, given = assumptions.size, assumptions.size_letter
     others = [each for each in assumptions.names if each != size]
     spellings = [{given}, {given, size}, *({letter} for letter in "nmN")]
@@ -144,7 +146,7 @@ def _parsed(text: str, assumptions: Assumptions) -> Term:
 
 
 def _norm(norm: Term, dimension: Term | None) -> Term:
-    """Written out in the coordinates of the points."""
+    """Expand a norm in the coordinates of the points."""
     vector, p = norm.parts
     if dimension is None:
         return apply("abs", vector)
@@ -181,7 +183,7 @@ def _split(text: str) -> tuple[list[str], list[str]]:
 
 
 def _is_label(side: str, assumptions: Assumptions) -> bool:
-    """Whether this names the quantity, as R(F) does, and is no value itself."""
+    """Whether this side of an equation names the quantity, as R(F) does, rather than giving a value."""
     side = re.sub(r"(?i)(bias\}?)(²|\^\{?2\}?)", r"\1", side.strip())  # that square is part of the name
     if not _LABEL.fullmatch(side) or re.search(r"[/²+]|\^\{?[0-9]|sqrt|frac", side):
         return not side

@@ -1,4 +1,4 @@
-"""The symbols of a result and what its derivation assumes of them."""
+"""The symbols of a result, and the conditions that its derivation places on them."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -22,6 +22,8 @@ _STRICT = {"<=": "<", ">=": ">"}
 
 @dataclass(frozen=True)
 class Assumptions:
+    """The names that an answer may use, and the conditions under which it must be right."""
+
     names: tuple[str, ...]
     integers: frozenset[str]
     indexed: frozenset[str]
@@ -29,7 +31,7 @@ class Assumptions:
     conditions: tuple[Term, ...]
     is_complete: bool  # if not, a point that meets the conditions may still lie outside the problem
     size: str  # the problem's name for the sample size, which need not be among the names
-    size_letter: str  # that which students were given for it
+    size_letter: str  # the letter for the sample size on the students' sheet
 
     @classmethod
     def of(
@@ -72,7 +74,7 @@ def _signs(symbols: Mapping[str, sp.Symbol]) -> Iterator[Term]:
 
 
 def _stated(result: Result) -> Iterator[Term | None]:
-    """The conditions in the statement of the problem, with None for each that cannot be tested."""
+    """Yield the conditions in the statement of the problem, with None for each that cannot be tested."""
     for given in result.derivation.givens:
         if given.label in _STATED:
             yield from (_condition(part) for part in given.words if isinstance(part, sp.Basic))
@@ -91,7 +93,7 @@ def _dimension(values: sp.Tuple) -> Term | None:
 
 
 def _counts(problem: Mapping[str, Any]) -> Iterator[str]:
-    """The names that stand for a number of points, of coordinates or of hypotheses."""
+    """Yield the names that stand for a number of points, of coordinates or of hypotheses."""
     declared = problem.get("class")
     described = declared if isinstance(declared, Mapping) else {}
     texts = (problem.get("n"), problem.get("dimension"), described.get("size"), described.get("vc_dimension"))
@@ -114,7 +116,7 @@ def _is_condition(term: Term) -> bool:
 
 
 def _generic(condition: Term, integers: set[str]) -> Term:
-    """Without the edge of what a step assumed of real symbols, which the student was never told of."""
+    """Make a step's assumption on real symbols strict, since the student was never told its boundary case."""
     if condition.names() <= integers or condition.has("not"):
         return condition
     return condition.rewritten(

@@ -1,4 +1,4 @@
-"""The columns of a worked table: the signs, perhaps the weights, and the value."""
+"""Identify and read the columns of a worked table: the signs, the optional weights, and the value."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -13,21 +13,23 @@ _SIGN = re.compile(r"[-+]1(?:[.,]0+(?![0-9]))?|1(?:\.0+)?|[-+]")
 
 
 def bare_title(title: object) -> str:
-    """w0 for $w_{0}$, and sigma1 for σ₁."""
+    """Normalise a column title: w0 for $w_{0}$, and sigma1 for σ₁."""
     text = re.sub(r"[\s$\\{}]", "", str(title)).translate(str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789"))
     return canonical_name(text) if text[:1].isalpha() else text
 
 
 def sign_position(title: object) -> int | None:
-    """From 1, or 0 for a column with all of the signs."""
+    """Return i for the column of σ_i, 0 for a column with all the signs, and None for any other."""
     match = re.fullmatch("(?:sigmas?|signs?|signvector)([1-9][0-9]{0,5})?", bare_title(title).lower())
     return int(match[1] or 0) if match else None
 
 
 @dataclass(frozen=True)
 class Columns:
+    """The titles of a worked table, sorted by what their columns hold."""
+
     signs: list[object]
-    weights: dict[object, list[str]]  # the parameters that each holds
+    weights: dict[object, list[str]]  # from a title to the parameters in its column
     value: object
 
     @classmethod
@@ -56,7 +58,7 @@ def _position(title: object) -> int:
 
 
 def read_signs(cells: Sequence[object], size: int) -> tuple[int, ...] | None:
-    """From "-+", "(-1, +1)" or a list, or from a cell for each."""
+    """Read a sign vector from "-+", "(-1, +1)", a list, or one cell for each sign. None if unreadable."""
     items = cells[0] if len(cells) == 1 and isinstance(cells[0], list | tuple) else cells
     text = re.sub("[−–]", "-", " ".join(map(text_of, items)))
     found = _SIGN.findall(text)
@@ -65,6 +67,7 @@ def read_signs(cells: Sequence[object], size: int) -> tuple[int, ...] | None:
 
 
 def coordinates(cell: object, count: int) -> list[object]:
+    """Split a cell into the `count` coordinates of a vector."""
     if count == 1:
         return [cell]
     parts = list(cell) if isinstance(cell, list | tuple) else re.split("[,;]", text_of(cell).strip()[1:-1])

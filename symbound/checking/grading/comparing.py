@@ -1,4 +1,4 @@
-"""Whether an answer has a target's value wherever the assumptions hold."""
+"""Decide whether an answer equals the target value wherever the assumptions hold."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ AGREEING = ("identical", "equal", "near")
 
 @dataclass(frozen=True)
 class Target:
-    """A value that lies between two terms, which are the same where it is known exactly."""
+    """The right value, given by a lower and an upper term. They are the same if it is known exactly."""
 
     lower: Term
     upper: Term
@@ -55,11 +55,13 @@ class Target:
 @dataclass(frozen=True)
 class Comparison:
     outcome: Outcome
-    point: Point | None = None  # that shows it
-    count: int = 0  # of the points that agreed
+    point: Point | None = None  # where the answer differs or is undefined
+    count: int = 0  # how many points agreed
 
 
 class Comparer:
+    """Compares answers with targets, by algebra and by evaluating both at test points."""
+
     def __init__(self, assumptions: Assumptions, tolerance: fmpq) -> None:
         self.assumptions, self.tolerance = assumptions, tolerance
         self._points: list[Point] | None = None
@@ -102,7 +104,7 @@ class Comparer:
     def plain_difference(
         self, answer: Term, is_rounded: bool, target: Target, point: Point, deadline: Deadline
     ) -> Point:
-        """A point for feedback, in place of one at which the two differ."""
+        """Given a point at which the answer is wrong, find one with simpler numbers for the feedback."""
 
         def differs(at: Point) -> bool:
             with suppress(Unsure):
@@ -114,7 +116,11 @@ class Comparer:
         return point
 
     def _at(self, answer: Term, is_rounded: bool, target: Target, at: Arithmetic) -> str:
-        """An Outcome at one point, "outside", or "blurred" where the rounding of decimals explains it."""
+        """Compare at one point, and return an `Outcome` or one of two more values.
+
+        "outside" means that the target is undefined there, and "blurred" that rounded decimals explain the
+        difference.
+        """
         try:
             low = at(target.lower)
             high = low if target.upper is target.lower else at(target.upper)

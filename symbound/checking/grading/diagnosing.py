@@ -1,4 +1,4 @@
-"""Which common mistakes lead to a wrong answer."""
+"""Find the common mistakes (slips) that would lead to a given wrong answer."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,14 +13,14 @@ from symbound.numerics.deadline import Deadline
 
 
 class Diagnosis:
-    """For any number of answers to one problem. Each slip is worked out only once."""
+    """Diagnoses any number of answers to one problem, computing the result of each slip only once."""
 
     def __init__(self, problem: Problem, comparer: Comparer) -> None:
         self.problem, self.comparer = problem, comparer
         self._worked: dict[str, list[tuple[str, Target]]] = {}
 
     def slips(self, answer: Term, deadline: Deadline) -> Iterator[tuple[str, str]]:
-        """The name of each, and the mistake in words."""
+        """Yield the name and the description of each slip that leads to this answer."""
         if self._is_coarse(answer, deadline):
             yield "rounding", "rounding to too few digits"
         for slip in (slip for slip in SLIPS if self.problem.ask in slip.asks):
@@ -32,7 +32,7 @@ class Diagnosis:
                     break
 
     def _is_coarse(self, answer: Term, deadline: Deadline) -> bool:
-        """Whether it is right as far as its digits go."""
+        """Whether the answer is a correct rounding, but to too few digits."""
         if answer.operation != "decimal" or self.problem.is_whole or self.problem.result.value.free_symbols:
             return False
         _, half_place = answer.data
@@ -46,7 +46,7 @@ class Diagnosis:
             if deadline.has_passed:
                 raise OutOfTime
             found, names = [], {*self.problem.assumptions.names}
-            # A slip has nothing to say where the changed problem has no answer, or lacks a key that it reads.
+            # A slip does not apply if the changed problem has no answer, or lacks a key that it reads.
             with suppress(SymboundError, KeyError, Unsure):
                 for words, target in slip.work(self.problem, deadline):
                     if target.lower.names() | target.upper.names() <= names:

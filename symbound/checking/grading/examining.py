@@ -1,4 +1,4 @@
-"""A whole class's answers, marked against a key."""
+"""Grade a whole class's answers against an answer key."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ from symbound.derivation.style import Style
 from symbound.errors import InputError, SymboundError
 from symbound.questions.table import ask
 
-_EDITED = sp.Rational(1, 20)  # a decimal of the key that is further off was not merely rounded
+_EDITED = sp.Rational(1, 20)  # a key's decimal with a larger relative error was not merely rounded
 _OTHER_VARIANT = "Undecided. It is wrong for the key's variant, but the student names another."
 _DISPUTED = "Undecided. The answer that the key shows is not that of its question."
 _ELSEWHERE = "Missing. No answer was found, but it may be in a row or a column that was not recognised."
@@ -51,11 +51,11 @@ class _Examiner:
     """Solves each distinct problem once, and marks each distinct answer to it once."""
 
     def __init__(self, papers: Papers, rules: Rules, only: Result | None) -> None:
-        """`only` is the result of a row without a question."""
+        """If a single result is graded in place of a key, `only` is that result."""
         self.papers, self.rules = papers, rules
         self.notices: list[str] = []
-        self.answered: set[str] = set()  # the problems that the file has a place for
-        self.has_strays = False  # whether it has rows that may be an absent student's
+        self.answered: set[str] = set()  # the problems that occur in the file of answers
+        self.has_strays = False  # whether that file has unmatched rows, which may be an absent student's
         self._results: dict[str, Result] = {} if only is None else {"{}": only}
         self._markers: dict[tuple[str, str, str], Marker] = {}
         self._grades: dict[tuple[Marker, str], tuple[Grade, str]] = {}
@@ -109,7 +109,7 @@ class _Examiner:
         return Mark(student, row.label, grade.answer, grade.verdict, row.marks, feedback, grade.slips)
 
     def _grade(self, row: KeyRow, answer: str) -> tuple[Grade, str]:
-        """With its feedback in the notation of the sheet."""
+        """Return the grade, and its feedback in the notation of the students' sheet."""
         marker = self._marker(row)
         if (marker, answer) not in self._grades:
             grade = marker.grade(answer)
@@ -130,7 +130,7 @@ class _Examiner:
         return self._markers[task]
 
     def _is_disputed(self, row: KeyRow) -> bool:
-        """Whether the key shows another answer than its question has: it was edited, or is an older one."""
+        """Whether the answer shown in the key is wrong for its question, as in an edited or old key."""
         marker = self._marker(row)
         if (shown := (marker, row.decimal, row.answer)) not in self._disputed:
             lenient = Marker(marker.problem, replace(self.rules, tolerance=_EDITED))

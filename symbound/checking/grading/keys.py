@@ -29,7 +29,7 @@ _SHOWN_ANSWER = 2_000
 
 @dataclass(frozen=True)
 class KeyRow:
-    """With neither a student nor a variant, it is for everyone."""
+    """One problem of the answer key. With neither a student nor a variant, it applies to everyone."""
 
     label: str
     question: Mapping[str, Any] = field(hash=False)  # as `ask` takes it
@@ -86,7 +86,7 @@ def _end_text(end: sp.Expr) -> str:
 
 
 def key_text(rows: Iterable[KeyRow]) -> str:
-    """The key as CSV. Save it as UTF-8."""
+    """Return the key as CSV text, which should be saved as UTF-8."""
     lines: list[tuple[str, ...]] = [_COLUMNS]
     for row in rows:
         question = json.dumps(row.question, allow_nan=False)

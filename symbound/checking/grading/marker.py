@@ -1,4 +1,4 @@
-"""The verdict on each of any number of answers to one problem."""
+"""Decide the verdict and the feedback for an answer to one problem."""
 
 from contextlib import suppress
 
@@ -26,6 +26,8 @@ _ROUGHLY = fmpq(1, 3)  # a decimal that misses by more was not merely rounded ba
 
 
 class Marker:
+    """Grades any number of answers to one problem."""
+
     def __init__(self, problem: Problem, rules: Rules) -> None:
         self.problem, self.rules = problem, rules
         tolerance = fmpq(0) if problem.is_whole else to_flint(rules.tolerance)
@@ -79,7 +81,7 @@ class Marker:
         return read
 
     def _better_reading(self, text: str, deadline: Deadline) -> str:
-        """What else the student may have meant, if that is not wrong."""
+        """Return another reading of the text that would not be wrong, or "" if there is none."""
         for meant in second_readings(text):
             with suppress(SymboundError, RecursionError):
                 if self._judged(self._read(meant), deadline)[0] != "wrong":
@@ -102,7 +104,7 @@ class Marker:
         return verdict, right_answer(self.problem) + words
 
     def _verdict(self, answer: Term, deadline: Deadline) -> tuple[Verdict, Prose]:
-        """With what to say after the right answer."""
+        """Return the verdict on one term, and the feedback that follows the statement of the right answer."""
         found = self._compare(answer, self.problem.target, deadline)
         if found.outcome == "differs" and self._has_rounded_factors(answer, deadline):
             found = Comparison("near")
@@ -201,13 +203,13 @@ class Marker:
 
 
 def _least_count(relation: str, side: Term) -> Term:
-    """The first sample size that stands in this relation. Textbooks leave it unsaid that it is 1 or more."""
+    """Return the least sample size n that has this relation to `side`. Textbooks leave n ≥ 1 unsaid."""
     first = {"=": side, "≥": apply("ceil", side), ">": apply("add", apply("floor", side), 1)}[relation]
     return apply("max", 1, first)
 
 
 def _stretched(count: Term, factor: fmpq) -> Term:
-    """With a factor on whatever it rounds."""
+    """Multiply the argument of each ceil and floor in `count` by the factor."""
 
     def stretched(part: Term) -> Term:
         is_rounding = part.operation in ("ceil", "floor")

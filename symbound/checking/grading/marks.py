@@ -30,7 +30,7 @@ class Mark:
     out_of: Decimal | None
     feedback: str
     slips: tuple[str, ...] = ()
-    _may_be_elsewhere: bool = False  # of a missing answer
+    _may_be_elsewhere: bool = False  # a missing answer may be in a row or column that was not recognised
 
     @property
     def correct(self) -> bool | None:
@@ -46,6 +46,8 @@ class Mark:
 
 @dataclass(frozen=True, repr=False)
 class ClassGrade(Report):
+    """The marks of a whole class, with notices of anything that a person should check."""
+
     rows: tuple[Mark, ...]
     notices: tuple[str, ...] = ()
 
@@ -55,7 +57,7 @@ class ClassGrade(Report):
 
     @property
     def totals(self) -> dict[str, Decimal | None]:
-        """By student. None while a person has yet to mark one of their answers."""
+        """The total marks of each student, or None while a person has yet to mark one of the answers."""
         totals: dict[str, Decimal | None] = {}
         for row in self.rows:
             so_far = totals.get(row.student, Decimal(0))
@@ -69,7 +71,7 @@ class ClassGrade(Report):
         return f"{counted(students, 'student')}: {tally}."
 
     def to_csv(self) -> str:
-        """A row for each student and problem. No cell can begin a spreadsheet formula."""
+        """Return CSV with a row for each student and problem. No cell can start a spreadsheet formula."""
         rows = ({**_as_data(row), "slips": " ".join(row.slips)} for row in self.rows)
         return csv_text([_COLUMNS, *(["" if v is None else str(v) for v in row.values()] for row in rows)])
 

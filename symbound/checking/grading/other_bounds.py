@@ -1,4 +1,4 @@
-"""The verdict on a bound that is not the result's, where the question names no lemma or theorem."""
+"""Grade a bound that differs from the result's, when the question names no lemma or theorem."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -25,7 +25,7 @@ _ON_A_SHEET = " This bound is valid too, but no lemma here gives it, and the she
 
 
 class OtherBounds:
-    """For any number of answers to one problem. What is known of the quantity is worked out only once."""
+    """Judges any number of answers to one problem, computing the other known bounds only once."""
 
     def __init__(self, problem: Problem, comparer: Comparer) -> None:
         self.problem, self.comparer = problem, comparer
@@ -35,7 +35,7 @@ class OtherBounds:
         self._known: list[Result] | None = None
 
     def verdict(self, answer: Term, deadline: Deadline) -> tuple[Verdict, Prose] | None:
-        """None where only the result's own value will do."""
+        """Return the verdict and its feedback, or None if only the result's own value is acceptable."""
         problem = self.problem
         if self._is_named or not (self.is_open or problem.ask == "sample-size"):
             return None
@@ -63,12 +63,12 @@ class OtherBounds:
         return "undecided", say(_NOT_KNOWN)
 
     def _bounds_above(self, known: Result) -> bool:
-        """A complexity for n points in general position need not be the largest."""
+        """Whether `known` is an upper bound. The value for n points in general position need not be."""
         data = self.problem.data
         return known.kind == "upper_bound" or "n" not in data or "distribution" in data
 
     def _floors(self, known: list[Result]) -> Iterator[Term]:
-        """What no valid bound can be less than."""
+        """Yield values that no valid bound can be less than."""
         result = self.problem.result
         if self.problem.ask in BY_A_THEOREM:  # its `lower` is the other side of a bound, and proves nothing
             if result.theorem == concentration.CLOPPER_PEARSON.name and not self.problem.data["two_sided"]:
@@ -79,7 +79,7 @@ class OtherBounds:
             yield from (of_sympy(each.lower) for each in (result, *known))
 
     def _results(self, deadline: Deadline) -> list[Result]:
-        """Those that assume no more than the result does, and hold as surely."""
+        """Return the other results that assume no more than this one, and have at least its confidence."""
         if self._known is None:
             own, found = self.problem.result, list(self.problem.result.alternatives)
             for changes in self._questions():

@@ -1,4 +1,4 @@
-"""Which rows of a key are for which student."""
+"""Find each student's paper: the rows of the answer key that apply to that student."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -12,7 +12,7 @@ Paper = dict[str, KeyRow]  # by label
 
 
 class Papers:
-    """Students and variants go by their `loose_student` spelling."""
+    """The rows of a key, indexed by student and by variant in their `loose_student` spelling."""
 
     def __init__(self, key: Sequence[KeyRow]) -> None:
         self.students = {
@@ -39,7 +39,7 @@ class Papers:
         }
 
     def identity(self, student: str) -> str:
-        """A name stands for an id if only one student has it, and it is nobody's id."""
+        """Return the student's id. A name stands for an id if only one student has it and it is no id."""
         loose = loose_student(student)
         return self._ids.get(loose, loose)
 
@@ -48,7 +48,7 @@ class Papers:
         return not (self._of_student or self._of_variant) or bool(self._own(identity, variants))
 
     def paper(self, identity: str, variants: Collection[str]) -> Paper:
-        """In the order of the key. `variants` are those that the student named."""
+        """Return a student's rows in the order of the key. `variants` are those that the student named."""
         rows = self._common | self._own(identity, variants)
         return {label: rows[label] for label in sorted(rows, key=self._places.__getitem__)}
 

@@ -1,4 +1,4 @@
-"""Seeded values of the symbols that meet the assumptions, where two formulas are likely to differ."""
+"""Choose test points: seeded values of the symbols that meet the assumptions and tell formulas apart."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -15,14 +15,15 @@ from symbound.numerics.facts import ALLOWED_SIGNS
 
 POINTS = 64
 SWITCHES = 24  # places where a formula changes its branch, each of which gets points of its own
-_SMALL_COUNTS = 16  # every count runs through all of these
+_SMALL_COUNTS = 16  # every integer symbol takes each value up to this
 _LARGE_COUNTS = (31, 32, 100, 101, 1000, 1001, 10**6, 10**6 + 1, 10**15, 10**15 + 1)
-_SUMMED_COUNTS = 5  # where the answer is a sum over the points
+_SUMMED_COUNTS = 5  # the largest count, if the answer is a sum over the points
 _REPAIRS = 40
 _PLAIN = tuple(map(fmpq, ("1", "2", "1/2", "-1", "3", "-2", "10", "1/10", "100", "1/100", "1000", "1/1000")))
 
 
 def general_points(assumptions: Assumptions, deadline: Deadline) -> list[Point]:
+    """Return test points that do not depend on the formulas: small, large and random values."""
     if not assumptions.names and not assumptions.indexed:
         return [Point({})]
     draw, found = random.Random(0), {}
@@ -45,7 +46,7 @@ def general_points(assumptions: Assumptions, deadline: Deadline) -> list[Point]:
 def switching_points(
     terms: Sequence[Term], starts: Sequence[Point], assumptions: Assumptions, deadline: Deadline
 ) -> Iterator[Point]:
-    """On and on both sides of each kink and each change of case, as B = 10^9 is for min(B, 10^9)."""
+    """Yield points at, and on both sides of, each kink or change of case, as B = 10^9 in min(B, 10^9)."""
     draw = random.Random(1)
     switches = dict.fromkeys(s for term in terms for s in _switches(term) if s.names() & {*assumptions.names})
     for switch in islice(switches, SWITCHES if starts else 0):
@@ -58,7 +59,7 @@ def switching_points(
 def plainer(
     point: Point, serves: Callable[[Point], bool], assumptions: Assumptions, deadline: Deadline
 ) -> Point:
-    """With numbers that a student can put in by hand, as far as the point still serves."""
+    """Replace the point's values by numbers that are easy to check by hand, as long as `serves` holds."""
     for key in assumptions.names:
         for value in _PLAIN:
             if value == point.values[key]:
@@ -99,7 +100,7 @@ def _switches(term: Term) -> Iterator[Term]:
 def _repaired(
     point: Point, assumptions: Assumptions, draw: random.Random, deadline: Deadline
 ) -> Point | None:
-    """Move one symbol at a time across a condition that fails."""
+    """Move one symbol at a time until the point meets all the conditions. None if that fails."""
     for _ in range(_REPAIRS):
         failed = next((c for c in assumptions.conditions if not _holds(c, point, deadline)), None)
         if failed is None:
@@ -128,7 +129,7 @@ def _holds(condition: Term, point: Point, deadline: Deadline) -> bool:
 def _moved(
     point: Point, term: Term, side: int, assumptions: Assumptions, draw: random.Random, deadline: Deadline
 ) -> Point | None:
-    """One secant step in one symbol, to where the term would have the sign `side`."""
+    """Take one secant step in one symbol, towards a point where the term has the sign `side`."""
     if not term.names() <= point.values.keys():
         return None
     key = draw.choice(sorted(term.names()))

@@ -1,4 +1,4 @@
-"""A result as something to be graded against."""
+"""Prepare a result for grading: its target value, and what counts as a right answer to its question."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -27,12 +27,12 @@ _COUNTING = ("vc", "growth", "labelings", "sample-size")
 _EXACT = ("vc", "growth", "labelings", "rademacher", "expected-rademacher", "sup")
 BY_A_THEOREM = ("bound", "holdout", "sample-size")
 _BOUNDING = ("rademacher-bound", "bound", "holdout")
-_NEGLIGIBLE = 1e-9  # the width of an enclosure of 0
+_NEGLIGIBLE = 1e-9  # an enclosure this narrow counts as exact, even around 0
 _ROUNDING = fmpq(1, 10**5)
 
 
 def target_of(result: Result) -> Target:
-    """An enclosure's ends, and otherwise the value, which for a bound is the bound."""
+    """Return what an answer must match: the ends of an enclosure, or else the value or the bound."""
     if result.kind == "enclosure":
         return Target(of_sympy(result.lower), of_sympy(result.upper))
     value = of_sympy(result.value)
@@ -48,12 +48,14 @@ def _is_long_decimal(term: Term) -> bool:
 
 @dataclass
 class Problem:
+    """A result, with the context that is needed to grade answers against it."""
+
     result: Result
     subject: str = "answer"  # what feedback calls the value
     size_letter: str = "n"  # for the sample size, on the students' sheet
-    inputs: tuple[str, ...] = ()  # that an answer may use, though the value need not
-    has_rivals: bool = False  # whether something else may be just as right
-    is_on_sheet: bool = False  # whose words may ask for more than the problem's keys do
+    inputs: tuple[str, ...] = ()  # input names that an answer may use, even if the value does not
+    has_rivals: bool = False  # whether a different answer may be just as right
+    is_on_sheet: bool = False  # a sheet's wording may ask for more than the problem's keys do
 
     def __post_init__(self) -> None:
         self.data = self.result.problem
@@ -69,11 +71,13 @@ class Problem:
 
     @property
     def is_least_count(self) -> bool:
+        """Whether the question asks for the least whole number, such as a sample size, that is enough."""
         counts = self.data.get("integer", self.data.get("unknown") == "n")
         return self.ask == "sample-size" or (self.ask == "invert" and counts)
 
     @property
     def is_whole(self) -> bool:
+        """Whether the answer is a count, which must be exact."""
         value = self.result.value  # a bound on a count need not be whole
         is_fractional = self.result.kind.endswith("bound") and value.is_number and not value.is_Integer
         return (self.ask in _COUNTING and not is_fractional) or self.is_least_count
@@ -85,11 +89,12 @@ class Problem:
 
     @property
     def is_only_bounded(self) -> bool:
+        """Whether the question asks for an exact quantity, of which only a bound is known."""
         return self.ask in _EXACT and self.result.kind.endswith("bound")
 
     @property
     def doubt(self) -> str:
-        """Why the result's value is not the answer, if it is not."""
+        """The reason why the result's value is not the answer, or "" if it is."""
         result = self.result
         if result.kind == "estimate":
             return "only an estimate is known"
@@ -108,7 +113,7 @@ class Problem:
 
     @property
     def relations(self) -> set[str]:
-        """Those that may stand between the quantity's name and the answer."""
+        """The relations that may stand between the quantity's name and the answer."""
         if self.is_least_count or self.result.kind == "lower_bound":
             return {"=", "≥"}
         if self.result.kind == "upper_bound":
@@ -119,7 +124,7 @@ class Problem:
 
     @cached_property
     def size(self) -> Term:
-        """The n of a complexity, as its statement gives it."""
+        """The sample size n of a complexity, as the statement of the problem gives it."""
         data = self.data
         if "n" in data or "points" in data:
             return of_text(len(data["points"]) if "points" in data else data["n"])
@@ -130,7 +135,7 @@ class Problem:
         return of_text(len(declared["predictions"][0]) if isinstance(declared, dict) else "n")
 
     def again(self, deadline: Deadline, *without: str, **changes: Any) -> Result:
-        """The answer to the same problem with a change."""
+        """Solve the problem again, with the keys in `without` removed and those in `changes` replaced."""
         data = {key: value for key, value in (self.data | changes).items() if key not in without}
         if "timeout" in data:
             data["timeout"] = max(min(deadline.left / 2, data["timeout"]), 0.01)
@@ -138,7 +143,7 @@ class Problem:
 
 
 def problem_of(result: Result, part: str = "", size_letter: str = "n", is_on_sheet: bool = False) -> Problem:
-    """Of the result itself, of a part that is a Result too, or of the formula of its predictor."""
+    """Return the problem for the result, for a part that is itself a Result, or for the predictor's formula."""
     found = result.parts.get(part) if part else result
     if isinstance(found, Result):
         is_merely_enough = result.problem.get("ask") == "sample-size" and result.kind != "exact"
@@ -168,7 +173,10 @@ def rests_on_a_tie(result: Result, part: str) -> bool:
 
 
 def _predictor(result: Result, formula: sp.Expr, size_letter: str) -> Problem:
-    """Another formula is wrong only if the best predictor is unique, and matters at every x."""
+    """Return the problem of giving the predictor's formula.
+
+    Another formula counts as wrong only if the best predictor is unique, and matters at every x.
+    """
     data = result.problem
     is_exact = result.kind == "exact" and not formula.has(sp.Float)
     first = data["points"][0] if data.get("points") else None
@@ -183,7 +191,7 @@ def _predictor(result: Result, formula: sp.Expr, size_letter: str) -> Problem:
 
 
 def _is_sole_fit(result: Result) -> bool:
-    """Where predictions jump, `.unique` speaks only of the labeling of the sample."""
+    """Whether the fitted function is unique. If predictions jump, `.unique` covers only their labeling."""
     data = result.problem
     if result.parts.get("unique") is not True or {"support", "inputs"} & data.keys():
         return False

@@ -1,4 +1,4 @@
-"""Ways to write a number that the grammar would take for a product or a difference."""
+"""Recognise ways to write a number, such as repeating decimals, that the grammar would misread."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ def _repeating(match: re.Match[str]) -> str:
 
 
 def one_reading(text: str) -> str:
-    """With what can only mean one number spelt as the grammar has it."""
+    """Rewrite notations that can mean only one number, such as a repeating decimal, for the grammar."""
     text = re.sub(r"(?<=\d[eE])[−–](?=\d)", "-", text)
     return _MARKED.sub(_repeating, text)
 
@@ -38,6 +38,7 @@ _SECOND = (
 
 
 def second_readings(text: str) -> Iterator[str]:
+    """Yield what else the student may have meant, such as a mixed number by 1 (1/2)."""
     text = text.strip()
     readings = (_BRACKETED.sub(_repeating, text), *(re.sub(*rule, text) for rule in _SECOND))
     return (each for each in readings if each != text)

@@ -1,4 +1,4 @@
-"""What grading returns, and how it is written."""
+"""The base class of grading reports, and the report on a single answer."""
 
 import json
 from abc import abstractmethod
@@ -19,7 +19,7 @@ _SHOWN_TEXT = 60
 
 
 def plain_text(words: Prose, style: Style | None = None) -> str:
-    """On one line."""
+    """Return the words as one line of text."""
     writer = TextWriter(style)
     return "".join(
         writer.escape(part) if isinstance(part, str) else writer.pen.inline(part) for part in words
@@ -27,11 +27,12 @@ def plain_text(words: Prose, style: Style | None = None) -> str:
 
 
 def excerpt(text: str, length: int = _SHOWN_TEXT) -> str:
+    """Shorten the text to `length` characters, ending it with an ellipsis if it is cut."""
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def cause_of(error: SymboundError) -> str:
-    """Without the lines that point into the text."""
+    """Return the error's message without the lines that point into the text."""
     return excerpt(str(error).partition("\n")[0], 200)
 
 
@@ -43,7 +44,7 @@ def all_of(outcomes: Iterable[bool | None]) -> bool | None:
 
 
 class Report(Printed):
-    """`correct` is True or False, or None where that could not be decided."""
+    """The base of grading reports. `correct` is True or False, or None if that could not be decided."""
 
     @property
     @abstractmethod

@@ -1,4 +1,4 @@
-"""What a column about a problem holds: the students' answers, or its text, its right answer or its scores."""
+"""Tell the columns of students' answers from those with a problem's text, right answer or scores."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -13,12 +13,15 @@ _A_QUESTION = re.compile(r"[0-9]+: .*|.*\?|\S+( \S+){2,}\.", re.DOTALL)
 
 
 def without_role(title: str) -> str:
-    """1 for Response 1, and question 1 for Question 1 Response."""
+    """Drop "answer" or "response" from a title: "Question 1 Response" becomes "question 1"."""
     return _ROLE.sub("", loose_title(title)).lstrip(" .#")
 
 
 def holds_no_answers(header: Sequence[str], column: int, others: Collection[int | None]) -> bool:
-    """A number after the text of a question is what that is worth, and heads its scores."""
+    """Whether the column holds scores or part of the key.
+
+    A title that is a number, after the text of a question, is that question's worth and heads its scores.
+    """
     title = loose_title(header[column])
     if _OF_SCORES.search(title) or _OF_THE_KEY.search(title):
         return True
@@ -27,7 +30,10 @@ def holds_no_answers(header: Sequence[str], column: int, others: Collection[int 
 
 
 def answer_columns(sheet: Sheet, labels: Mapping[int, str]) -> dict[int, str]:
-    """Beside Response 1, Question 1 is the text. Of two other titles, either may be the scores."""
+    """Keep the columns of `labels` that hold answers: beside "Response 1", "Question 1" is the text.
+
+    Two other titles for one problem are refused, since either may be the scores.
+    """
     titles = {k: loose_title(sheet.header[k]) for k in labels}
     responses = {labels[k] for k in labels if _ROLE.search(titles[k])}
     found: dict[int, str] = {}
@@ -44,7 +50,7 @@ def answer_columns(sheet: Sheet, labels: Mapping[int, str]) -> dict[int, str]:
 
 
 def check_no_scores(sheet: Sheet, rows: Sequence[Row], columns: Collection[int]) -> None:
-    """A gradebook may have the same titles. Its numbers keep to a maximum, or add up to a total."""
+    """Refuse a gradebook, which may have the same titles: its numbers obey a maximum or sum to a total."""
     given = [cells for _, cells in rows if any(cells[k] for k in columns)]
     numbers = [[number_in(cells[k] or "0") for k in columns] for cells in given]
     scores = [[each for each in row if each is not None] for row in numbers if None not in row]

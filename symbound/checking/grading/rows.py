@@ -1,4 +1,4 @@
-"""A worked table of sign vectors, checked row by row."""
+"""Grade a worked table of sign vectors, row by row."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""What the caller may choose about grading."""
+"""The options of grading: the tolerance and the time limit."""
 
 import numbers
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from symbound.errors import InputError
 from symbound.language.numbers import from_python
 from symbound.numerics.deadline import Deadline
 
-TOLERANCE = 0.005  # what three significant digits always meet
+TOLERANCE = 0.005  # rounding to three significant digits always stays within this
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Tables as spreadsheets save them, and as they may safely open them."""
+"""Read tables as spreadsheets save them, and write CSV that a spreadsheet can open safely."""
 
 import csv
 import io
@@ -32,12 +32,14 @@ _OF_TIME = re.compile("dat|time|day|birth|submitted|due|start|finish|complet|mod
 
 @dataclass(frozen=True)
 class Sheet:
+    """A table of text cells, with its header and the name of its file."""
+
     name: str
     header: list[str]
     rows: list[Row]  # each at least as long as the header
 
     def columns(self, *titles: str) -> list[int]:
-        """Those with one of these titles, in the order of the titles."""
+        """Return the indices of the columns with any of these titles, in the order of the titles."""
         return [k for title in titles for k, own in enumerate(self.header) if loose_title(own) == title]
 
     def column(self, *titles: str) -> int | None:
@@ -54,11 +56,12 @@ class Sheet:
 
 
 def loose_title(text: str) -> str:
+    """Normalise a title, so that different spellings of it compare equal."""
     return loose_name(unicodedata.normalize("NFKC", text).replace("-", " ")).rstrip(":*").strip()
 
 
 def sums_up(cell: str) -> bool:
-    """Whether a row that begins with this is about the whole class."""
+    """Whether a row that begins with this cell is about the whole class, such as a total or an average."""
     return is_total(cell) or gives_maximum(cell) or _OF_THE_CLASS.fullmatch(loose_title(cell)) is not None
 
 
@@ -67,7 +70,7 @@ def gives_maximum(cell: str) -> bool:
 
 
 def is_no_student(name: str, is_vouched: bool) -> bool:
-    """Sum and Mean are names too, where an id or a key vouches for them."""
+    """Whether the name marks a summary row. Sum and Mean are students if an id or the key confirms it."""
     return sums_up(name) and not (is_vouched and loose_title(name) in ("sum", "mean"))
 
 
@@ -76,13 +79,13 @@ def gives_units(cells: Iterable[str]) -> bool:
 
 
 def number_in(cell: str) -> Decimal | None:
-    """A number of modest size that is not negative, however a spreadsheet formats it. Not 1,500."""
+    """Read a nonnegative number of modest size, in any spreadsheet format. None for the ambiguous 1,500."""
     text = unicodedata.normalize("NFKC", cell[:60])
     return Decimal(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
 def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Sheet:
-    """From the first row that passes for the header. `wanted` says what that needs."""
+    """Read a table from the first row that passes `is_header`. `wanted` describes that row in errors."""
 
     def header_in(table: Table) -> Row | None:
         for line, cells in first_rows(table):
@@ -101,7 +104,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
 
 
 def _check_values(header: list[str], rows: list[Row]) -> None:
-    """What a workbook has lost of an answer must not cost the student its marks."""
+    """Refuse uncomputed formulas and answers that became dates, so that they cost no student marks."""
     for line, cells in rows:
         for title, cell in zip(header, cells):
             if title and (
@@ -112,7 +115,7 @@ def _check_values(header: list[str], rows: list[Row]) -> None:
 
 
 def _squared(name: str, header: list[str], rows: list[Row]) -> Sheet:
-    """A row stays longer than the header only where a stray delimiter may have shifted its cells."""
+    """Pad or cut rows to the header's width. A row stays longer if a stray delimiter may have shifted it."""
     usual = max([len(header), *statistics.multimode(len(cells) for _, cells in rows)[:1]])
     width = max(k for k, title in enumerate(header, 1) if title)
     body = []
@@ -124,7 +127,7 @@ def _squared(name: str, header: list[str], rows: list[Row]) -> Sheet:
 
 
 def csv_text(rows: Iterable[Sequence[str]]) -> str:
-    """An apostrophe goes before whatever a spreadsheet would run as a formula."""
+    """Return the rows as CSV, with an apostrophe before whatever a spreadsheet would run as a formula."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
         [re.sub(_CELL_START + _FORMULA_START, r"\1'", terminal_text(cell)) for cell in row] for row in rows

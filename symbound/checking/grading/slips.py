@@ -1,4 +1,4 @@
-"""Common mistakes. Each works the problem again with the mistake in it, so adding one is one definition."""
+"""Common mistakes (slips). Each solves the problem again with the mistake in it, so each is one definition."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -28,6 +28,8 @@ _EFFORT = ("convention", "method", "tol", "atol", "draws", "delta", "rng")
 
 @dataclass(frozen=True)
 class Slip:
+    """A common mistake. `work` yields its description with each answer that it leads to."""
+
     name: str
     asks: tuple[str, ...]  # the questions that it applies to
     work: Callable[[Problem, Deadline], Found]
@@ -124,13 +126,13 @@ def _in_base(base: int) -> Callable[[Problem, Deadline], Found]:
 
 
 def _gap(problem: Problem, deadline: Deadline) -> Term:
-    """What the theorem adds to the empirical cost, as a formula in n."""
+    """Return what the theorem adds to the empirical cost, as a formula in n."""
     unused = ("gap", "empirical_cost", "predictor", "points", "y", "source")
     return of_sympy(problem.again(deadline, *unused, ask="bound", n="n").value)
 
 
 def _excess(problem: Problem, deadline: Deadline) -> Term:
-    """A formula in n that is positive while n is too small."""
+    """Return a formula in n that is positive while n is too small."""
     data = problem.data
     if problem.ask == "sample-size":
         return minus(_gap(problem, deadline), of_text(data["gap"]))
@@ -142,7 +144,7 @@ def _excess(problem: Problem, deadline: Deadline) -> Term:
 
 
 def _least(excess: Term, problem: Problem, deadline: Deadline) -> Target:
-    """By bisection near the right answer. That is no proof, but only a slip's name rests on it."""
+    """Bisect near the right answer for the least n with excess ≤ 0. Unproved, but it only names a slip."""
 
     def is_enough(size: int) -> bool:
         with suppress(Undefined):

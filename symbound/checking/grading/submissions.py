@@ -1,4 +1,4 @@
-"""A class's answers from a sheet: long, with a row per answer, or wide, with a column per problem."""
+"""Read a class's answers from a sheet: long, with a row per answer, or wide, with a column per problem."""
 
 import re
 import unicodedata
@@ -35,16 +35,17 @@ class Submission:
 
 
 def loose_student(name: str) -> str:
+    """Normalise the name or id of a student or a variant, ignoring case and spacing."""
     return _without_point(" ".join(unicodedata.normalize("NFKC", name).casefold().split()))
 
 
 def _without_point(text: str) -> str:
-    """7 for 7.0, as pandas saves a column of whole numbers with a gap in it."""
+    """Turn 7.0 into 7. pandas saves whole numbers that way if their column has a gap."""
     return re.sub(r"^([0-9]+)\.0$", r"\1", text)
 
 
 def loose_label(label: str) -> str:
-    """The same for 1a, Q1(a) and Problem 1 a."""
+    """Normalise a problem's label, so that 1a, Q1(a) and Problem 1 a compare equal."""
     if "e+" in label.lower() and (number := number_in(label)) is not None:
         label = f"{number.normalize():f}"
     bare = re.sub(r"^(problem|question|exercise|ex|q|p)[ .#]*(?=[0-9])", "", without_role(label))
@@ -56,8 +57,10 @@ def _runs_on(cells: list[str]) -> bool:
 
 
 class Submissions:
+    """Works out the layout of a sheet, and iterates over the answers in it."""
+
     def __init__(self, sheet: Sheet, key: Sequence[KeyRow], has_labels: bool) -> None:
-        """Without `has_labels` there is one problem, under whatever name the sheet gives it."""
+        """If `has_labels` is false there is one problem, under whatever name the sheet gives it."""
         self.sheet, self.has_labels = sheet, has_labels
         self.labels = list(dict.fromkeys(row.label for row in key))
         self._known = {loose_student(name) for row in key for name in (row.student, row.name)} - {""}
@@ -76,7 +79,7 @@ class Submissions:
         self.answers = self._wide_columns() if self.answer is None else self._long_column(self.answer)
 
     def _student_column(self, key: Sequence[KeyRow]) -> int:
-        """That in which most of the key's students are found."""
+        """Return the column in which most of the key's students are found."""
         ids = {loose_student(row.student) for row in key} - {""}
         self.sheet.column(*STUDENT_TITLES)  # which refuses two of one title
         return max(
@@ -88,7 +91,7 @@ class Submissions:
         )
 
     def _sorted_rows(self) -> tuple[list[Row], list[str]]:
-        """Those with answers, and a notice for each that gives units or totals."""
+        """Return the rows with answers, and a notice for each row that gives units or totals."""
         rows: list[Row] = []
         notices = []
         for line, cells in self.sheet.rows:
@@ -107,7 +110,7 @@ class Submissions:
         return rows, notices
 
     def _long_column(self, column: int) -> dict[int, str]:
-        """With the label that holds unless the rows give theirs."""
+        """Map the column of answers to the label that applies unless the rows give their own."""
         if self.problem is None and len(self.labels) > 1:
             raise self.sheet.error("the key has several problems. Add a column 'problem' with their labels.")
         if self.problem is not None and not self.has_labels:
@@ -119,7 +122,7 @@ class Submissions:
         return {column: self.labels[0]}
 
     def _wide_columns(self) -> dict[int, str]:
-        """Each with its label."""
+        """Map each column of answers to the label of its problem."""
         sheet = self.sheet
         taken = {*sheet.columns(*STUDENT_TITLES), self.variant}
         others = {k: title for k, title in enumerate(sheet.header) if k not in taken and title}

@@ -1,4 +1,4 @@
-"""The findings on a worked table, as a report."""
+"""The report on a worked table of sign vectors."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ Signs = tuple[int, ...]
 
 @dataclass(frozen=True)
 class RowGrade:
-    """Each finding is None where it does not apply or could not be decided."""
+    """The findings on one row. Each is None if it does not apply or could not be decided."""
 
     signs: Signs | None  # None if they cannot be read
     value: Grade  # of the stated value
@@ -53,6 +53,8 @@ class RowGrade:
 
 @dataclass(frozen=True, repr=False)
 class TableGrade(Report):
+    """The findings on each row, and the sign vectors that are missing or repeated."""
+
     rows: tuple[RowGrade, ...]
     missing: tuple[Signs, ...]
     repeated: tuple[Signs, ...]

@@ -1,4 +1,4 @@
-"""The hypothesis that a row of a worked table names: is it in the class, and what does it score?"""
+"""Check the weights in a row of a worked table: whether they are feasible, and what value they give."""
 
 from collections.abc import Mapping, Sequence
 
@@ -24,7 +24,7 @@ from symbound.suprema.conventions import convention_named
 
 
 class Parameters:
-    """Those of a class that is declared by a formula. Any other class has none."""
+    """The parameters of a class that is declared by a formula. Any other class has none."""
 
     def __init__(self, problem: Problem) -> None:
         self.hypotheses = class_of(problem.data)
@@ -42,13 +42,14 @@ class Parameters:
         return of_sympy(formula).put({s.name: weights[s.name.rstrip("'")] for s in self.instance.parameters})
 
     def score(self, weights: Mapping[str, Term], signs: Sequence[int]) -> Term:
+        """Return the normalised signed sum of the predictions that these weights make."""
         predictions = (self._at(value, weights) for value in self.setting.values(self.instance.formula))
         total = apply("add", *(apply("mul", sign, value) for sign, value in zip(signs, predictions)))
         total = apply("abs", total) if self.convention.is_absolute else total
         return over(apply("mul", self.convention.numerator, total), len(signs))
 
     def admits(self, weights: Mapping[str, Term], comparer: Comparer, deadline: Deadline) -> bool | None:
-        """For all values of the constants. A rounded weight may miss the edge by its rounding."""
+        """Whether the weights are feasible for all values of the constants, up to their rounding."""
         if any(isinstance(each, Among) and each.is_hull for each in self.instance.constraints):
             return self._is_member(weights, deadline)
         condition = apply("and", *(self._condition(each, weights) for each in self.instance.constraints))
@@ -99,7 +100,7 @@ class Parameters:
 
 
 def exact_number(term: Term, deadline: Deadline) -> sp.Rational | None:
-    """The value, if it is a short fraction."""
+    """Return the term's value if it is a short fraction, else None."""
     try:
         value = None if term.names() else settle(lambda at: at(term), Point({}), deadline)
     except (Undefined, Unsure):

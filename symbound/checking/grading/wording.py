@@ -17,7 +17,7 @@ _SHOWN_SYMBOLS = 6
 
 
 def right_answer(problem: Problem) -> Prose:
-    """A sentence that gives it away."""
+    """Return a sentence that states the right answer."""
     result = problem.result
     if result.kind == "exact":
         return say("The {} is {}.", problem.subject, stated(result))
@@ -28,7 +28,7 @@ def right_answer(problem: Problem) -> Prose:
 
 
 def stated(result: Result) -> Prose:
-    """The value, as its derivation ends."""
+    """Return the result's value, written as at the end of its derivation if that is short."""
     value, last = result.value, result.derivation[-1].right
     if result.kind == "enclosure":
         return say("{}", nt.Within(value, result.lower, result.upper))
@@ -43,7 +43,7 @@ def stated(result: Result) -> Prose:
 
 
 def at_point(point: Point | None) -> Prose:
-    """With a space before it, or empty where there are no symbols."""
+    """Return a phrase such as " at B = 2", with its leading space. It is empty if there are no symbols."""
     values = point.values if point else {}
     if not values:
         return ()
