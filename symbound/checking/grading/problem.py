@@ -143,7 +143,7 @@ class Problem:
 
 
 def problem_of(result: Result, part: str = "", size_letter: str = "n", is_on_sheet: bool = False) -> Problem:
-    """Return the problem for the result, for a part that is itself a Result, or for the predictor's formula."""
+    """Return the problem for the result, for a part that is a Result, or for the predictor's formula."""
     found = result.parts.get(part) if part else result
     if isinstance(found, Result):
         is_merely_enough = result.problem.get("ask") == "sample-size" and result.kind != "exact"

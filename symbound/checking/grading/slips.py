@@ -1,4 +1,4 @@
-"""Common mistakes (slips). Each solves the problem again with the mistake in it, so each is one definition."""
+"""Common mistakes (slips). Each is one definition, which solves the problem again with the mistake in it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
