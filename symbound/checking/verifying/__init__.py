@@ -1,1 +1,1 @@
-"""Checking a result without the rules that produced it."""
+"""Check a result independently, without the rules that produced it."""

@@ -1,4 +1,4 @@
-"""The fields of saved JSON that are for people and other programs. They are never read back."""
+"""Check the display fields of saved JSON: those for people and other programs, which are never read back."""
 
 import json
 import re
@@ -13,7 +13,7 @@ _CONTENT = re.compile(r"\d+|[=≤≥≈-]")  # what stays when a formula is word
 
 
 def check(saved: dict[str, Any], result: Result) -> Verdict:
-    """Against the same fields, written anew from the file's expressions."""
+    """Compare the saved display fields with the same fields written afresh from the file's expressions."""
     try:
         result.to_text()
         differences = list(_differences(saved, json.loads(result.to_json())))

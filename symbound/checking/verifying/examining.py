@@ -1,4 +1,4 @@
-"""All the checks of one result, and of the results inside it."""
+"""Run all the checks of a result, and of the results inside it."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -33,13 +33,14 @@ _OFFERED = 256
 
 @dataclass(frozen=True)
 class Context:
-    """What a part's names owe to the result that it is part of."""
+    """What the check of a part inherits: the result that contains it, and a shared cache."""
 
     outer: Result | None = None
     shared: dict[Any, Any] = field(default_factory=dict)
 
 
 def entry(name: str, check: Verdict | Callable[[], Verdict]) -> Check:
+    """Make a report entry from a verdict, or from a function that computes one."""
     verdict = check if isinstance(check, Verdict) else guarded(check)
     return Check(name, verdict.status, f"{verdict.reason[:1].upper()}{verdict.reason[1:400]}.")
 
@@ -47,7 +48,7 @@ def entry(name: str, check: Verdict | Callable[[], Verdict]) -> Check:
 def examine(
     result: Result, seed: int, deadline: Deadline, title: str | None = None, context: Context | None = None
 ) -> Verification:
-    """Raises OutOfTime."""
+    """Check the steps, the answer and the inner results. Raise `OutOfTime` at the deadline."""
     context = context or Context()
     with ctx.workprec(BITS), np.errstate(all="ignore"):
         steps, checks = _own(result, seed, deadline, context)
@@ -135,7 +136,10 @@ def _unread(_: Case) -> Verdict:
 
 
 def _prepared(world: World, result: Result, outer: Result | None) -> Scope:
-    """With what the result offers as places to look. They are checked, and never taken on trust."""
+    """Return the instance's scope, with the result's value and witnesses as starting points for searches.
+
+    They are checked, and never taken on trust.
+    """
     scope = world.scope()
     with suppress(Unknown, Wrong, *UNFORESEEN):
         world.memory["claimed"] = [ar.floats(scope.value(result.value)).item()]

@@ -1,4 +1,4 @@
-"""What a verification found."""
+"""The report of a verification."""
 
 import json
 from collections import Counter
@@ -25,7 +25,10 @@ class Check:
 
     @property
     def _leaves_doubt(self) -> bool:
-        """Other checks may stay open, since the answer is checked without them."""
+        """Whether this keeps the result from being confirmed.
+
+        Most checks may stay open, since the answer is checked without them.
+        """
         is_needed = self.name in (ANSWER, VALUE, ASSUMPTIONS, THEOREM)
         return self.status == "not checked" and (is_needed or self.reason.lower().startswith(BROKE_DOWN))
 

@@ -1,4 +1,4 @@
-"""A result that rests on a theorem of which there is no second statement."""
+"""The verdict on a result whose theorem has no second statement to be compared with."""
 
 from symbound.checking.verifying.steps import theorems
 from symbound.checking.verifying.steps.judging import Verdict
@@ -6,11 +6,11 @@ from symbound.derivation.result import Result
 
 
 def verdict(result: Result) -> Verdict | None:
-    """None if there is no such theorem. It never passes."""
+    """Return None if every theorem used has a second statement, and otherwise a verdict that never passes."""
     if all(theorems.is_stated(step.lemma.name) for step in theorems.applied_in(result)):
         return None
     name = str(result.theorem)
-    # The one look at what is being checked. Without it, a made-up name would excuse any bound.
+    # The only use of the code under check. Without it, a made-up name would excuse any bound.
     from symbound.bounds.guarantees.catalogue import lemma_of
 
     try:

@@ -1,1 +1,1 @@
-"""Checking an answer against its problem, without the steps."""
+"""Check a result's final answer against its problem, without relying on the steps."""

@@ -1,4 +1,4 @@
-"""What the check of an answer is given."""
+"""The input to the check of an answer, and the checks that several questions share."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -25,24 +25,26 @@ _USUAL_DRAWS = 10_000
 
 @dataclass(frozen=True)
 class Case:
-    """A result in one instance of its problem. The scope holds none of the steps' definitions."""
+    """A result in one instance of its problem. `scope` holds none of the steps' definitions."""
 
     scope: Scope
     result: Result
     final: Scope  # after the last step
     facts: Facts
     doubted: Sequence[sp.Basic]  # for each step that did not pass, what its chain began with
-    outer: Result | None  # of which this one is a part
+    outer: Result | None  # the result of which this one is a part
 
     @property
     def subject(self) -> sp.Basic:
         return subject_of(self.result)[0]
 
     def is_about(self, *kinds: str) -> None:
+        """Raise `Wrong` unless the derivation's final chain begins with a quantity of one of these kinds."""
         if kind(self.subject) not in kinds:
             raise Wrong("the last step's chain does not begin with the quantity that was asked for")
 
     def encloses(self, quantity: sp.Basic | Side) -> Verdict:
+        """Recompute the quantity, and check that it lies between the result's lower and upper ends."""
         found = quantity if isinstance(quantity, Side) else Side.of(self.scope, quantity)
         lower, upper = self.result.lower, self.result.upper
         if self.result.kind == "estimate":
@@ -61,7 +63,7 @@ class Case:
         return verdict.because(f"recomputed from the problem, {verdict.reason}")
 
     def _is_near(self, found: Side) -> Verdict:
-        """An estimate may be off by its own error, too."""
+        """Compare a recomputed value with an estimate, allowing for the estimate's own error."""
         value = ar.floats(self.scope.value(self.result.value))
         error = self.result.parts.get("standard_error")
         draws = self.scope.world.problem.data.get("draws", _USUAL_DRAWS)
@@ -73,7 +75,7 @@ class Case:
 
 
 def _is_doubtful(found: Side, claimed: Side, verdict: Verdict) -> bool:
-    """Whether a simulation is further from the claim than is usual. More draws do not mend a search."""
+    """Whether a simulation is unusually far from the claim. Never for a search: more draws do not help."""
     repeats, trace = ar.floats(found.low), found.trace
     if not trace.is_simulated or trace.may_be_higher or trace.may_be_lower or repeats.shape != (REPEATS, 1):
         return False
@@ -95,6 +97,8 @@ Answer = Callable[[Case], Verdict]
 
 
 def quantity(node: sp.Basic) -> Answer:
+    """Return a check that recomputes `node` and compares it with the result."""
+
     def answer(case: Case) -> Verdict:
         case.is_about(kind(node))
         return case.encloses(node)
@@ -103,7 +107,10 @@ def quantity(node: sp.Basic) -> Answer:
 
 
 def or_by_steps(direct: Answer) -> Answer:
-    """A sample may be too large to work on, while its steps, in n, can be tried on a small one."""
+    """Extend a check to accept an answer that is too large to recompute, if all of its steps passed.
+
+    Steps that are written in n can be tried on a small sample.
+    """
 
     def answer(case: Case) -> Verdict:
         verdict = attempt(lambda: direct(case))
@@ -117,7 +124,7 @@ def or_by_steps(direct: Answer) -> Answer:
 
 
 def as_named(*kinds: str) -> Answer:
-    """For a question with several parts: whichever quantity the chain begins with, recomputed."""
+    """Return a check that recomputes whichever quantity the chain begins with, for questions with parts."""
 
     def answer(case: Case) -> Verdict:
         if not nodes(case.subject, *kinds):

@@ -1,4 +1,4 @@
-"""The answers to the questions that choose among classes."""
+"""Check the answers of cross-validation and of model selection by bounds."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ from symbound.checking.verifying.steps.tables import is_rounding
 from symbound.derivation import notation as nt
 from symbound.model.labels import labels_of
 
-_REFITTED = 20  # folds
+_REFITTED = 20  # the most folds that are fitted again
 
 
 def _is_least(scope: Scope, scores: Sequence[sp.Expr], best: int, value: sp.Expr) -> None:
@@ -37,7 +37,7 @@ def _is_least(scope: Scope, scores: Sequence[sp.Expr], best: int, value: sp.Expr
 
 
 def _tabled(case: Case, rows: Sequence[Sequence[sp.Expr]]) -> None:
-    """A table with a row for each class, and as many columns as there are findings, must show these."""
+    """Check that each table with a row for each class and the width of `rows` shows these values."""
     for table in (step.table for step in case.result.derivation if step.table):
         if (
             len(table.rows) == len(rows)
@@ -58,7 +58,10 @@ def _for_class(scope: Scope, number: int) -> Scope:
 
 
 def _splits(scope: Scope, folds: Sequence[Sequence[int]]) -> list[tuple[list[int], list[int]]]:
-    """The points to fit on and to test on. Only pairs that the problem gives need not divide the sample."""
+    """Return the training and test points of each fold.
+
+    The folds must partition the sample, unless the problem gives explicit (train, test) pairs.
+    """
     given, everything = scope.world.problem.data.get("folds"), range(scope.world.size or 0)
     if isinstance(given, list) and isinstance(given[0], list) and isinstance(given[0][0], list):
         if [sorted(test) for _, test in given] != list(map(sorted, folds)):
@@ -70,7 +73,7 @@ def _splits(scope: Scope, folds: Sequence[Sequence[int]]) -> list[tuple[list[int
 
 
 def _check_fold(scope: Scope, rest: list[int], fold: list[int], claimed: float) -> None:
-    """Some hypothesis that is best on the rest must have this cost on the fold."""
+    """Check that some best fit to the points in `rest` has the claimed cost on the fold."""
     family, x, y = declared_family(scope.world), scope.table("x").cells, scope.table("y").cells
     if len(formulas := fitting.smooth_parts(scope, family)) != 1:
         costs = ar.floats(cost_at(scope, family.rows(scope, fa.Points(x))[..., None], y))[..., 0]
@@ -98,6 +101,7 @@ def _check_fold(scope: Scope, rest: list[int], fold: list[int], claimed: float) 
 
 
 def cross_validation(case: Case) -> Verdict:
+    """Check the choice and the scores, and refit each class on the folds."""
     case.is_about("Extremum")
     scope, parts, problem = case.scope, case.result.parts, case.scope.world.problem
     splits = _splits(scope, parts["folds"])
@@ -129,6 +133,7 @@ def cross_validation(case: Case) -> Verdict:
 
 
 def selection(case: Case) -> Verdict:
+    """Check that the chosen class has the least bound, and that the shares of δ add up."""
     scope, parts, problem = case.scope, chosen(case.result).parts, case.scope.world.problem
     if "bounds" not in parts or not nodes(case.subject, "Risk", "Probability"):
         raise Unknown("the two ways to choose are verified as parts")

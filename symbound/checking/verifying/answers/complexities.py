@@ -1,4 +1,4 @@
-"""The answers and the witnesses of the questions on the richness of a class."""
+"""Check the answers and witnesses for Rademacher complexity, labelings, growth function and VC dimension."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -33,7 +33,7 @@ def complexity_bound(case: Case) -> Verdict:
 
 
 def supremum(case: Case) -> Verdict:
-    """A formula in the signs is tried at more of them than the instance's own."""
+    """Check the supremum. If it is a formula in the signs, try it on further sign vectors too."""
     case.is_about("Call")
     scope, size = case.scope, case.scope.world.size or 0
     verdict = case.encloses(_SUPREMUM)
@@ -46,6 +46,7 @@ def supremum(case: Case) -> Verdict:
 
 
 def maximiser(case: Case) -> Verdict:
+    """Check that the witness attains the supremum, or is a direction in which the supremum is infinite."""
     if "direction" in case.result.witness:
         return witnesses.escapes(case.scope, case.result.witness)
     if case.result.kind == "enclosure":
@@ -58,6 +59,7 @@ def maximiser(case: Case) -> Verdict:
 
 
 def labelings(case: Case) -> Verdict:
+    """Check that the witness lists the claimed number of labelings, and that the class gives each."""
     scope, witness = case.scope, case.result.witness
     is_shattered = isinstance(witness, Mapping)
     points = witnesses.shattered_points(scope) if is_shattered else fa.Points(scope.table("x").cells)
@@ -81,7 +83,7 @@ def growth(case: Case) -> Verdict:
 
 
 def dimension(case: Case) -> Verdict:
-    """Counts go only so far. Past that, the class's form must speak."""
+    """Check a VC dimension by counting labelings of few points, and beyond that from the class's formula."""
     case.is_about("Call")
     scope, claimed = case.scope, case.result.lower
     found, family = Side.of(scope, nt.Call(nt.Mark("VC"), CLASS)), declared_family(scope.world)

@@ -1,4 +1,4 @@
-"""A counterexample, against the claim that it refutes."""
+"""Check a counterexample against the claim that it refutes."""
 
 from dataclasses import replace
 from itertools import groupby
@@ -30,12 +30,15 @@ def _at_points(scope: Scope) -> Scope:
 
 
 def _rows(scope: Scope, node: sp.Basic) -> Array:
-    """Each member's predictions."""
+    """Return the predictions of each member of the class, as rows."""
     return family_of(scope, node).rows(scope, points_of(scope))
 
 
 def _summary(scope: Scope, name: str | None, inner: list[sp.Basic]) -> Array | None:
-    """Of the predictions of a class, or of a formula over the points."""
+    """Evaluate maxnorm, max, min, sum or mean of a class's predictions, or of a formula over the points.
+
+    Return None for any other call.
+    """
     if name not in ("maxnorm", "Largest", "Smallest", "sum", "mean") or len(inner) > 1 + (name == "maxnorm"):
         return None
     rows = _rows(scope, inner[0])
@@ -47,7 +50,7 @@ def _summary(scope: Scope, name: str | None, inner: list[sp.Basic]) -> Array | N
 
 
 def _claim(scope: Scope, node: sp.Basic, is_quantity: bool = True) -> sp.Basic:
-    """From the language of claims to notation. What has none is worked out, and pinned in the scope."""
+    """Translate a claim to notation. A part that has no notation is evaluated, and pinned in the scope."""
     if node.is_Symbol:
         return nt.Script(node.name) if nt.Script(node.name) in scope.definitions else node
     if not node.args or kind(node) == "Mark":
@@ -73,7 +76,7 @@ def _claim(scope: Scope, node: sp.Basic, is_quantity: bool = True) -> sp.Basic:
 
 
 def _check_premises(scope: Scope, words: Prose) -> None:
-    """As the derivation shows them. Each may be followed by "at every point" and "for all f ∈ F"."""
+    """Check the premises as shown. Each may be followed by "at every point" and "for all f ∈ F"."""
     for is_gap, group in groupby(words, lambda part: part == "; "):
         parts = list(group)
         if is_gap or not (formulas := [part for part in parts if isinstance(part, sp.Basic)]):

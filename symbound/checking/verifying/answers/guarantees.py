@@ -1,4 +1,4 @@
-"""The answers that come from a theorem or an inequality."""
+"""Check generalization bounds, sample sizes and solved inequalities."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -30,7 +30,7 @@ def _theorem(case: Case) -> Step:
 
 
 def bound(case: Case) -> Verdict:
-    """The steps compare it with the theorem. What is left is that it bounds the right thing."""
+    """Check that the bound is on the right quantity. The checks of the steps compare it with the theorem."""
     result, step = case.result, _theorem(case)
     subject = case.subject
     if not nodes(subject, "Risk", "Probability"):
@@ -47,7 +47,7 @@ def bound(case: Case) -> Verdict:
 
 
 def _is_borne_out(case: Case, theorem: Step) -> None:
-    """Steps towards a complexity may stay open, if what they arrive at is confirmed without them."""
+    """Confirm directly the complexities that the bound uses, if some steps towards them did not pass."""
     if not case.doubted:
         return
     named = sp.Tuple(theorem.right, *(each.right for each in theorem.equations))
@@ -105,6 +105,7 @@ def sample_size(case: Case) -> Verdict:
 
 
 def inversion(case: Case) -> Verdict:
+    """Check that the answer is where the inequality starts or stops holding."""
     case.is_about("Star")
     data, scope = case.scope.world.problem.data, case.scope
     inequality = notation_of(data["inequality"])

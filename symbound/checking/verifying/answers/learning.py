@@ -1,4 +1,4 @@
-"""The answers to the questions that find a predictor."""
+"""Check the answers for optimal predictors, ERM, excess risk, and bias and variance."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -28,6 +28,7 @@ FIT = st.EmpiricalRisk(C, st.Hat(F))
 
 
 def optimal(case: Case) -> Verdict:
+    """Check the cost of the optimal predictor: recompute it, or else compare it with nearby predictors."""
     case.is_about("Risk")
     scope, value = case.scope, case.result.value
     if "formula" in case.result.parts:
@@ -54,7 +55,7 @@ def erm(case: Case) -> Verdict:
 
 
 def excess(case: Case) -> Verdict:
-    """A predictor that was fitted is taken as it is shown, since several may fit alike."""
+    """Check an excess risk. A fitted predictor is taken as shown, since several may fit equally well."""
     if "f" in case.scope.functions:
         least = _least_cost(replace(case, scope=replace(case.scope, functions={})))
         verdict = compare(Side.of(case.scope, st.EmpiricalRisk(C, F)), "=", least)
@@ -86,7 +87,7 @@ def _least_cost(case: Case) -> Side:
 def _in_features(
     scope: Scope, family: fa.Kernel, points: fa.Points, fitted: Any
 ) -> tuple[fa.Family, fa.Points]:
-    """On its sample, a kernel class is a ball of linear functions. A search starts at the given fit."""
+    """Rewrite a kernel class as a ball of linear functions on its sample. Searches start at `fitted`."""
     features, w = family.features(scope, points), sp.Symbol("w")
     linear = fa.Formula(nt.Inner(w, X), (nt.Chain(nt.Norm(w, 2), "≤", 1),), {"w": features.shape[-1]})
     start = np.array([float(value) for value in (fitted or {}).values()])
@@ -97,14 +98,14 @@ def _in_features(
 
 
 def mean_of_empirical_cost(case: Case) -> Verdict:
-    """For a fixed predictor it is the expected cost, which needs no sample."""
+    """Check an expected empirical cost. For a fixed predictor, it equals the expected cost."""
     if case.scope.world.problem.classes or kind(case.subject) != "Expectation":
         return or_infinite(as_named("Risk", "EmpiricalRisk"))(case)
     return case.encloses(st.Risk(C, F))
 
 
 def or_infinite(finite: Answer) -> Answer:
-    """No simulation gives ∞. But it shows how slowly the chance of a large error falls."""
+    """Extend a check to infinite or undefined answers, which a simulation can test only by its tail index."""
 
     def answer(case: Case) -> Verdict:
         if case.result.value not in (sp.oo, UNDEFINED):
@@ -120,6 +121,7 @@ def or_infinite(finite: Answer) -> Answer:
 
 
 def fitted(case: Case) -> Verdict:
+    """Check that the fitted parameters are in the class, and have the claimed cost."""
     scope, result = case.scope, case.result
     witnesses.feasible(scope, formula_of(scope), result.witness)
     own = result.parts.get("cost", result)

@@ -1,4 +1,4 @@
-"""For each question, the check of its answer against the problem, and that of its witness."""
+"""The tables that give, for each question, the check of its answer and the check of its witness."""
 
 from collections.abc import Mapping
 from types import MappingProxyType

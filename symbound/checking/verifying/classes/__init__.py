@@ -1,1 +1,1 @@
-"""Sets of parameters and classes of functions, known only by evaluating them."""
+"""Parameter sets and function classes, handled only by evaluating their conditions and formulas."""

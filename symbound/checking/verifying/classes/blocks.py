@@ -1,4 +1,4 @@
-"""Sets of a few parameters that constrain each other, and where a linear function peaks on them."""
+"""Blocks of parameters that constrain each other, with ways to sample them and their support functions."""
 
 import math
 from collections.abc import Callable
@@ -16,7 +16,7 @@ REACH = 1e4  # how far a search goes in an unbounded direction
 
 
 def scattered(random: np.random.Generator, count: int, size: int, landmarks: Array) -> Array:
-    """Points at many scales, among them whole numbers and those at or beside the landmarks."""
+    """Draw points at many scales, including whole numbers and values at or near the landmarks."""
     spread = random.normal(size=(count, size)) * 10 ** random.uniform(-1, 1.3, (count, 1))
     near = random.choice(landmarks, (count, size))
     near = near + random.choice([0, 1e-6, -1e-6, 0.1], (count, size)) * random.uniform(0.5, 1, (count, size))
@@ -33,10 +33,11 @@ class Block:
     high: Array
 
     def support(self, pulls: Array) -> Array | None:
-        """The supremum of the inner product with each row, or None if that takes a search."""
+        """Return the supremum of the inner product with each row of `pulls`, or None if it takes a search."""
         return None
 
     def proposals(self, random: np.random.Generator, count: int, landmarks: Array) -> Array:
+        """Draw candidate points, which need not lie in the set."""
         loose = scattered(random, 4 * count, len(self.low), landmarks)
         within = self.low + (self.high - self.low) * random.uniform(-0.1, 1.1, loose.shape)
         points = np.where(np.isfinite(within) & (random.random((len(loose), 1)) < 0.7), within, loose)
@@ -45,10 +46,12 @@ class Block:
         return points
 
     def repaired(self, points: Array) -> Array:
+        """Move points towards the set: into its box, and within `REACH` in unbounded directions."""
         nearest = np.clip(0, self.low, self.high)
         return np.clip(points, np.maximum(self.low, nearest - REACH), np.minimum(self.high, nearest + REACH))
 
     def cloud(self, random: np.random.Generator, count: int, landmarks: Array) -> Array:
+        """Draw `count` points of the set."""
         points = self.repaired(self.proposals(random, max(count, 32), landmarks))
         points = points[self.contains(points)]
         if not len(points):
@@ -58,7 +61,7 @@ class Block:
 
 @dataclass
 class Cut(Block):
-    """A part of a ball, whose curved boundary a search would seldom hit by chance."""
+    """A subset of a ball. Points are pulled onto the ball, whose boundary is seldom hit by chance."""
 
     ball: Block
 
@@ -68,7 +71,7 @@ class Cut(Block):
 
 @dataclass
 class Listed(Block):
-    """Finitely many points, or their hull."""
+    """A finite set of points, or their convex hull."""
 
     corners: Array
     is_hull: bool
@@ -102,7 +105,7 @@ class Interval(Block):
 
 @dataclass
 class Polyhedron(Block):
-    """rows · point ≤ bounds, by linear programming."""
+    """The points with rows · point ≤ bounds. The support function comes from linear programming."""
 
     rows: Array
     bounds: Array
@@ -132,7 +135,10 @@ class Polyhedron(Block):
 
 
 def corners_of(rows: Array, bounds: Array) -> Array | None:
-    """Every vertex of a bounded polytope, exactly. None if there are too many choices of faces to try."""
+    """Return every vertex of a bounded polytope, or None if there are too many choices of faces to try.
+
+    The vertices are exact if the rows and bounds are rational.
+    """
     size = rows.shape[1]
     if math.comb(len(rows), size) > CORNER_TRIALS:
         return None
@@ -153,7 +159,7 @@ def corners_of(rows: Array, bounds: Array) -> Array | None:
 
 @dataclass
 class Round(Block):
-    """The points centre + axes · u with ‖u‖_p ≤ 1."""
+    """An ellipsoid or lp ball: the points centre + axes · u with ‖u‖_p ≤ 1."""
 
     centre: Array
     axes: Array
@@ -161,7 +167,7 @@ class Round(Block):
     is_hollow: bool = False  # only the boundary
 
     def support(self, pulls: Array) -> Array | None:
-        """The value at the point of the boundary whose normal is the pull, and not a dual norm."""
+        """Evaluate at the boundary point whose normal is each row, rather than use a dual norm."""
         pulls = ar.floats(pulls)
         along = pulls @ self.axes
         sizes = np.abs(along) / np.maximum(np.abs(along).max(-1, keepdims=True), 1e-300)
@@ -182,7 +188,7 @@ class Round(Block):
 
 
 def as_round(block: Block, excess: Callable[[Array], Array]) -> Round | None:
-    """An ellipsoid or a ball that is fitted to the set, if their boundaries then agree in many directions."""
+    """Fit an lp ball or an ellipsoid to the set. Return it if the boundaries agree in many directions."""
     size, random = len(block.low), np.random.default_rng(0)
     for fit in (_ball, _ellipsoid):
         if size <= 60 and (shape := fit(block, excess)):

@@ -17,7 +17,7 @@ from symbound.derivation import notation as nt
 
 
 def formulas_in(family: Family) -> list[Formula] | None:
-    """Formulas whose union is the class, if it is made of such and its parts share no parameter's name."""
+    """Return formulas whose union is the class, or None if there are none or parts share a parameter name."""
     if isinstance(family, Formula):
         return [family]
     if isinstance(family, Combined) and family.operation != "hull":
@@ -43,6 +43,8 @@ def formulas_in(family: Family) -> list[Formula] | None:
 
 @dataclass(eq=False)
 class Combined(Family):
+    """The sum, the union or the convex hull of classes."""
+
     operation: str  # sum, union or hull
     parts: list[Family]
 

@@ -1,4 +1,4 @@
-"""Every labeling that step functions give some points, by asking Z3 for one more until none is left."""
+"""Use Z3 to list the labelings of step functions, bound their growth, and refute conditions."""
 
 import operator
 from collections.abc import Iterable, Mapping
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 LABELINGS = 400
 _EFFORT = 300_000  # Z3's own count of its work, for one question
-_SECONDS = 1.0  # since not all of its work is counted
+_SECONDS = 1.0  # a time limit too, since Z3 does not count all of its work
 _COMPARE = {
     "<": operator.lt,
     "≤": operator.le,
@@ -61,7 +61,7 @@ def is_stepwise(node: sp.Basic, region: Region) -> bool:
 
 
 class _Solver:
-    """Polynomials, absolute values and conditions on them. A term is a list of coordinates."""
+    """Translates polynomials, absolute values and conditions to Z3. A term is a list of coordinates."""
 
     def __init__(self, scope: Scope) -> None:
         import z3
@@ -173,7 +173,9 @@ class _Solver:
         )
 
     def member(self, family: "Formula", points: list[dict[str, list[Any]]]) -> tuple[Any, list[Any]]:
-        """That new unknowns pick a member, and its prediction at each point."""
+        """Create unknowns for a member of the class. Return their constraint, and the prediction at each
+        point.
+        """
         names = self.unknowns(family.sizes)
         allowed = [self.condition(each, names) for each in family.conditions]
         predictions = [self.term(family.formula, names | point)[0] for point in points]
@@ -191,6 +193,7 @@ def _named(family: "Formula", point: list[Any]) -> dict[str, list[Any]]:
 
 @using_z3()
 def exact_predictions(scope: Scope, family: "Formula", given: "Points") -> Array | None:
+    """List every labeling of the points, by asking Z3 for a new one until none is left. None on failure."""
     solver, rows = _Solver(scope), list[list[fmpq]]()
     try:
         points = [_named(family, solver.numbers(point)) for point in given.x[0]]
@@ -217,12 +220,15 @@ def is_impossible(
     apart: sp.Basic | None = None,
     count: int = 1,
 ) -> bool:
-    """Whether it is proved that no constants and points meet the conditions. Points differ in `apart`."""
+    """Whether it is proved that no constants and `count` points meet the conditions.
+
+    If `apart` is given, the points must all differ in that feature.
+    """
     solver = _Solver(scope)
     shared = solver.unknowns(dict.fromkeys(constants, 1))
     points = [shared | solver.unknowns({"x": scope.world.dimension, "y": 1}) for _ in range(count)]
     for names, condition in product(points, conditions):
-        with suppress(Unknown):  # to leave one out only makes the rest easier to meet
+        with suppress(Unknown):  # dropping a condition only makes the rest easier to meet
             solver.solver.add(solver.condition(condition, names))
     with suppress(Unknown):
         for a, b in combinations([] if apart is None else [solver.term(apart, each) for each in points], 2):
@@ -233,7 +239,7 @@ def is_impossible(
 
 @using_z3()
 def can_exceed(scope: Scope, family: "Formula", size: int, count: int) -> bool | None:
-    """Whether any `size` points at all get more than `count` labelings. None if that is not decided."""
+    """Whether some `size` points get more than `count` labelings. None if that is not decided."""
     solver, pair = _Solver(scope), family.outputs(scope)
     if pair is None:
         return None

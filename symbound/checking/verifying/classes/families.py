@@ -1,4 +1,4 @@
-"""Classes of functions, known by their predictions and by their largest weighted sum on some points."""
+"""Function classes, represented by their predictions and their largest weighted sum on given points."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -24,18 +24,18 @@ _CROSSINGS = 12
 
 @dataclass(frozen=True)
 class Points:
-    """Inputs as (sample, point, coordinate), and labels likewise."""
+    """A batch of samples. Inputs and labels both have the axes (sample, point, coordinate)."""
 
     x: Array
     y: Array | None = None
 
     @classmethod
     def one(cls, x: Array, y: Array | None = None) -> "Points":
-        """A single sample, from its rows."""
+        """Make a batch of one sample, from its rows."""
         return cls(x[None], None if y is None else y[None])
 
     def distinct(self) -> tuple["Points", Array]:
-        """One sample of all the distinct labelled points, and where in it each of these is."""
+        """Return one sample of the distinct labelled points, and each original point's index in it."""
         both = ar.floats(self.x if self.y is None else ar.stack([self.x, self.y]))
         _, first, places = np.unique(both.reshape(-1, both.shape[-1]), True, True, axis=0)
         x, y = (None if t is None else t.reshape(-1, t.shape[-1])[None, first] for t in (self.x, self.y))
@@ -44,18 +44,20 @@ class Points:
 
 
 class Family:
+    """A function class, as `verify` represents it."""
+
     is_by_position = False  # whether predictions go with a point's number, and not with its value
 
     def rows(self, scope: Scope, points: Points) -> Array:
-        """Each member's predictions on one sample. The trace says if some may be missing."""
+        """Return each member's predictions on one sample. The trace says if some may be missing."""
         raise Unknown("the members of this class cannot be listed")
 
     def outputs(self, scope: Scope) -> tuple[Array, Array] | None:
-        """Of a classifier: for false, and for true."""
+        """Return a classifier's outputs for false and for true, or None if it is not written as one."""
         return None
 
     def support(self, scope: Scope, weights: Array, points: Points) -> Array:
-        """sup of Σ weight·prediction, for each row of weights."""
+        """Return the supremum of Σ weight·prediction over the class, for each row of weights."""
         if len(points.x) > 1 and not self.is_by_position:
             points, weights = _pooled(points, weights)
         rows = self.rows(scope, points)
@@ -77,6 +79,8 @@ def _pooled(points: Points, weights: Array) -> tuple[Points, Array]:
 
 @dataclass(eq=False)
 class Formula(Family):
+    """A class that is given by a formula and conditions on its parameters."""
+
     formula: sp.Basic
     conditions: tuple[sp.Basic, ...] = ()
     sizes: Mapping[str, int] = field(default_factory=dict)
@@ -98,13 +102,13 @@ class Formula(Family):
         return scope.value(self.formula.args[2]), scope.value(self.formula.args[0])
 
     def predictions(self, scope: Scope, at: Array, points: Points) -> Array:
-        """As (candidate, sample, point), from parameters as (candidate, sample, parameter)."""
+        """Map parameters with axes (candidate, sample, parameter) to (candidate, sample, point)."""
         names = self.region(scope).names(at[:, :, None])
         labels = None if points.y is None else points.y[None]
         return self.predict(scope, names, points.x[None], labels)[..., 0]
 
     def listed_rows(self, scope: Scope, points: Points) -> Array | None:
-        """All of them, or None."""
+        """Return the predictions of all members, or None if they cannot all be listed."""
         region = self.region(scope)
         if region.members is not None:
             return self.predictions(scope, region.members[:, None], points)[:, 0]
@@ -113,7 +117,7 @@ class Formula(Family):
         return self._once(scope, points, exact_predictions)
 
     def _once(self, scope: Scope, points: Points, compute: Callable[[Scope, "Formula", Points], T]) -> T:
-        """Many steps, and the result's other parts, ask for the same rows."""
+        """Cache the computed rows, since many steps and the result's other parts ask for them."""
         cells = [ar.floats(each).tobytes() for each in (points.x, points.y) if each is not None]
         key = compute, scope.world.key, self.formula, self.conditions, scope.edition, *cells
         return once(scope.world.shared, key, lambda: compute(scope, self, points))
@@ -152,7 +156,7 @@ class Formula(Family):
 
 
 def _searched_rows(scope: Scope, family: Formula, points: Points) -> Array:
-    """Of a cloud of members. Further labelings lie between those that were found, so they are crossed."""
+    """Return the predictions of random members. Step functions are crossed, to find labelings between."""
     region, count = family.region(scope), int(np.clip(500_000 // points.x.size, 16, 4000))
     cloud, found = region.cloud(count, points.x[0]), dict[bytes, tuple[Array, Array]]()
     for _ in range(_CROSSINGS if is_stepwise(family.formula, region) else 1):
@@ -173,6 +177,8 @@ def _searched_rows(scope: Scope, family: Formula, points: Points) -> Array:
 
 @dataclass(eq=False)
 class Table(Family):
+    """A finite class, with a row of predictions for each member."""
+
     cells: Array
     is_by_position = True
 
@@ -188,7 +194,7 @@ class Table(Family):
 
 @dataclass(eq=False)
 class Counted(Family):
-    """An example of an abstract class: as many labelings as it may have, those with fewest +1 first."""
+    """An example of an abstract class: as many labelings as it may have, those with the fewest +1 first."""
 
     count: Callable[[Scope, Array], Array]
     is_by_position = True
@@ -209,6 +215,8 @@ class Counted(Family):
 
 @dataclass(eq=False)
 class Everything(Family):
+    """The class of all functions with values in a given set."""
+
     values: Formula  # the constant functions
 
     def support(self, scope: Scope, weights: Array, points: Points) -> Array:
@@ -235,11 +243,13 @@ class Everything(Family):
 
 @dataclass(eq=False)
 class Kernel(Family):
+    """A ball in the Hilbert space of a kernel."""
+
     kernel: sp.Basic
     radius: sp.Basic
 
     def features(self, scope: Scope, points: Points) -> Array:
-        """Coordinates of the points in the kernel's space, times the radius."""
+        """Return the coordinates of the points in the kernel's feature space, times the radius."""
         x = ar.floats(points.x)
         if x.size * x.shape[1] > 2_000_000:
             raise Unknown("the Gram matrix is too large")

@@ -1,4 +1,4 @@
-"""The two values that a classifier predicts."""
+"""Find the two values that a classifier predicts."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -24,12 +24,12 @@ _MOST_SWITCHES, _TRIED = 4, 32
 
 
 def predicted(scope: Scope, family: fa.Family) -> list[sp.Expr]:
-    """In order, the one or two values that a class predicts. Empty if it may have more."""
+    """Return the one or two values that a class predicts, in order. Empty if it may have more."""
     return scope.world.remembered(("predicted", family), lambda: _predicted(scope, family))
 
 
 def output_pair(scope: Scope, family: fa.Family) -> tuple[Array, Array] | None:
-    """Of a classifier, whether it is written as a condition or as a formula with two values."""
+    """Return a classifier's two outputs, whether it is a condition or a formula with two values."""
     if stated := family.outputs(scope):
         return stated
     ends = [scope.value(end) for end in predicted(scope.world.scope(), family)]
@@ -68,7 +68,7 @@ def _values(scope: Scope, family: fa.Family) -> set[float]:
 
 
 def stated_coding(givens: Iterable[Given]) -> dict[sp.Basic | str, sp.Expr]:
-    """What a derivation says that it reads each label as."""
+    """Return the number that the derivation says it reads each label as."""
     return {
         nt.plain(label) if isinstance(label, sp.Basic) else f"word {index}": nt.plain(part)
         for given in givens

@@ -29,18 +29,20 @@ from symbound.derivation import notation as nt
 
 @dataclass(frozen=True)
 class _Limit:
-    """One condition on some columns: row · point ≤ bound, a list of points, or anything else."""
+    """A constraint on some coordinates: row · point ≤ bound, a list of points, or any other condition."""
 
     columns: frozenset[int]
     condition: sp.Basic
     row: Array | None = None
     bound: Array | None = None
-    listed: Array | None = None  # its coordinates go with `order`
+    listed: Array | None = None  # the points, whose coordinates are the columns in `order`
     order: tuple[int, ...] = ()
     is_hull: bool = False
 
 
 class Region:
+    """A parameter set. All parameters form one vector, whose coordinates split into independent blocks."""
+
     def __init__(self, scope: Scope, sizes: Mapping[str, int], conditions: Iterable[sp.Basic]) -> None:
         ends = np.cumsum([0, *sizes.values()])
         self.scope = replace(scope, shape=(1,), names={})
@@ -70,6 +72,7 @@ class Region:
         return frozenset(k for name in names_in(node) for k in self.columns(name))
 
     def moves(self, node: sp.Basic) -> bool:
+        """Whether the node is a parameter, or a coordinate of one."""
         return bool(node.is_Symbol and self.columns(node.name))
 
     def _at(self, points: Array) -> Scope:
@@ -77,7 +80,7 @@ class Region:
 
     @cached_property
     def probes(self) -> Array:
-        """The origin, and the unit vectors."""
+        """The origin and the unit vectors, whose values determine an affine function."""
         return ar.rationals(np.vstack([np.zeros(self.size), np.eye(self.size)]))
 
     def _limits(self, condition: sp.Basic) -> Iterable[_Limit]:
@@ -141,7 +144,7 @@ class Region:
         return full
 
     def _meets(self, limits: list[_Limit], points: Array, slack: float = 0) -> Array:
-        """With a slack, the boundary counts as inside."""
+        """Whether each point meets the constraints. With a slack, the boundary counts as inside."""
         inside, rough = np.ones(points.shape[:-1], bool), ar.floats(points)
         for limit in limits:
             if limit.row is not None and limit.bound is not None:
@@ -231,7 +234,7 @@ class Region:
 
     @cached_property
     def members(self) -> Array | None:
-        """All points, if there are few."""
+        """All the points of the set, or None unless it is finite and small."""
         lists = [b.corners for _, b in self.blocks if isinstance(b, bl.Listed) and not b.is_hull]
         if len(lists) < len(self.blocks) or math.prod(map(len, lists)) > 5000:
             return None
@@ -239,7 +242,7 @@ class Region:
         return _combinations(lists, order) if lists else self.probes
 
     def cloud(self, count: int, near: Array | None = None) -> Array:
-        """Many of them lie at or beside a coordinate of these points, or else of the instance's."""
+        """Draw points of the set, many close to a coordinate of `near` or else of the sample."""
         random, points = self.scope.world.random(0), np.empty((count, self.size))
         seen = self.scope.world.points if near is None else near
         landmarks = np.unique([0.0, 1.0, -1.0, *([] if seen is None else ar.floats(seen[:1000]).ravel())])
@@ -257,6 +260,6 @@ def _is_bounded(polyhedron: bl.Polyhedron) -> bool:
 
 
 def _combinations(factors: list[Array], columns: list[int]) -> Array:
-    """Each choice of a row from every factor, whose coordinates, side by side, go to these columns."""
+    """Return the Cartesian product of the factors' rows, with the coordinates placed in these columns."""
     rows = np.array([np.concatenate(parts) for parts in product(*ar.alike(*factors))])
     return rows[:, np.argsort(columns)]

@@ -1,4 +1,4 @@
-"""The supremum of a function over a set of parameter values."""
+"""Find the supremum of a function over a parameter set."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,7 @@ class TooLong(Unknown):
 
 
 def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool, work: int) -> Array:
-    """For each case. `work` is the size of the arrays that one candidate takes, for all cases."""
+    """Return the supremum for each case. `work` is the array size that one candidate takes over all cases."""
     if is_linear and region.size:
         values = objective((region.probes if work <= 4096 else ar.floats(region.probes))[:, None])
         pulls = (values[1:] - values[0]).T
@@ -50,7 +50,7 @@ def supremum(scope: Scope, region: Region, objective: Objective, is_linear: bool
 
 
 def _escapes(region: Region, objective: Objective, at: Array, best: Array) -> Array:
-    """Where a search ended at its reach, and further out the function grows without slowing down."""
+    """Find the cases whose search ended at `REACH`, with the function still growing steadily beyond it."""
     if not (is_far := np.abs(at) >= bl.REACH).any():
         return np.zeros(len(at), bool)
     further = np.array([np.where(is_far, at * factor, at) for factor in (1e3, 1e6)])
@@ -60,7 +60,7 @@ def _escapes(region: Region, objective: Objective, at: Array, best: Array) -> Ar
 
 
 def search(region: Region, objective: Objective, work: int) -> tuple[Array, Array]:
-    """The best of a cloud, improved by ever smaller random moves: the values, and the points."""
+    """Take the best of many random points and improve it by ever smaller moves. Return values and points."""
 
     def scored(points: Array) -> Array:
         values = ar.floats(objective(points))
@@ -94,7 +94,7 @@ def search(region: Region, objective: Objective, work: int) -> tuple[Array, Arra
 
 
 def evolved(region: Region, objective: Objective, start: Array) -> tuple[float, Array]:
-    """For one case, to many digits, by differential evolution: the value, and the point."""
+    """Maximise one case to many digits by differential evolution. Return the value and the point."""
     random = region.scope.world.random(20)
     points = np.vstack([start, region.cloud(47)])
     values = np.nan_to_num(ar.floats(objective(points[:, None]))[:, 0], nan=-np.inf)

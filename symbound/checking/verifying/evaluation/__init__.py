@@ -1,1 +1,1 @@
-"""The value of notation in one instance of a problem."""
+"""Evaluate a derivation's notation in one instance of a problem."""

@@ -1,4 +1,4 @@
-"""What follows from an expression's form, whatever its names are worth."""
+"""Symbolic tests that hold for all values of the names: identities, and the degree in the parameters."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ _ALGEBRA_NODES = 300
 
 
 def is_identity(left: sp.Basic, right: sp.Basic) -> bool:
-    """Whether the two expand to the same, with all that is not arithmetic taken as an unknown."""
+    """Whether the two expand to the same expression, treating all that is not arithmetic as an unknown."""
     unknowns: dict[sp.Basic, sp.Dummy] = {}
 
     def lowered(node: sp.Basic) -> sp.Basic:
@@ -37,7 +37,7 @@ def is_identity(left: sp.Basic, right: sp.Basic) -> bool:
 
 
 def degree(scope: Scope, node: sp.Basic, moves: Callable[[sp.Basic], bool]) -> int:
-    """0 for what does not move, 1 for what is affine in what moves, and more for anything else."""
+    """Return 0 if the node is constant in the variables that `moves` selects, 1 if affine, and else more."""
     name = kind(node)
     if moves(node):
         return 1

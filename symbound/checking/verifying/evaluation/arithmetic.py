@@ -19,7 +19,7 @@ from symbound.numerics.binomials import binomial_ball, binomial_sum_ball
 
 Array = NDArray[Any]
 Operation = Callable[..., Array]
-CELLS = 20_000_000  # of one array
+CELLS = 20_000_000  # the most entries in one array
 EXACT_BITS = 200_000
 
 
@@ -36,16 +36,18 @@ def number(top: int, bottom: int = 1) -> Array:
 
 
 def rationals(values: Any) -> Array:
-    """The exact values of machine numbers."""
+    """Convert machine numbers to their exact rational values."""
     convert = np.frompyfunc(lambda value: fmpq(*value.as_integer_ratio()), 1, 1)
     return values if is_precise(values) else convert(np.asarray(values, float))  # type: ignore[no-any-return]
 
 
 def is_precise(values: Array) -> bool:
+    """Whether the array holds rationals or Arb balls, rather than floats."""
     return values.dtype == object
 
 
 def is_exact(values: Array) -> bool:
+    """Whether the array holds only rationals."""
     return is_precise(values) and all(isinstance(value, fmpq) for value in values.flat)
 
 
@@ -57,10 +59,12 @@ def floats(values: Array) -> Array:
 
 
 def alike(*arrays: Array) -> list[Array]:
+    """Convert all the arrays to floats, unless all of them are precise."""
     return list(arrays) if all(map(is_precise, arrays)) else list(map(floats, arrays))
 
 
 def whole(values: Array) -> int:
+    """Return the array's one entry as an int, or raise `Unknown` if it is not one whole number."""
     value = rationals(values).item() if values.size == 1 and np.isfinite(floats(values)).all() else None
     if not isinstance(value, fmpq) or value.q != 1:
         raise Unknown("a count is not one whole number")
@@ -205,14 +209,14 @@ def choose(condition: Array, if_true: Array, if_false: Array) -> Array:
 
 
 def stack(parts: Iterable[Array]) -> Array:
-    """Side by side, as one vector."""
+    """Concatenate the parts into one vector, broadcasting their other axes."""
     arrays = alike(*parts)
     shape = np.broadcast_shapes(*(array.shape[:-1] for array in arrays))
     return np.concatenate([np.broadcast_to(array, (*shape, array.shape[-1])) for array in arrays], -1)
 
 
 def peak(values: Array) -> Array:
-    """The largest along the first axis."""
+    """Return the maximum along the first axis."""
     return largest(*values) if is_precise(values) else values.max(axis=0)
 
 

@@ -1,4 +1,4 @@
-"""Whether a condition holds."""
+"""Evaluate conditions, set membership and definitions by cases."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,7 +15,7 @@ from symbound.checking.verifying.evaluation.scope import Meaning, Scope
 
 
 def truth(scope: Scope, node: sp.Basic) -> Array:
-    """A vector in a comparison stands for each of its coordinates."""
+    """Return where the condition holds. A vector in a comparison stands for each of its coordinates."""
     parts = node.args[::2] if link(node) else node.args
     if node in (sp.true, sp.false):
         return np.array([bool(node)])

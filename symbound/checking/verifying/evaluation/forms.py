@@ -1,4 +1,4 @@
-"""Reading notation by its form, without evaluating it."""
+"""Inspect the structure of notation without evaluating it."""
 
 from collections.abc import Iterator, Sequence
 from types import MappingProxyType
@@ -19,21 +19,22 @@ _SPELLED = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 
 
 def kind(node: sp.Basic) -> str:
+    """Return the name of the node's class."""
     return type(node).__name__
 
 
 def word(node: sp.Basic) -> str | None:
-    """The key of a mark, or the name of a class."""
+    """Return the key of a `Mark` or the name of a function class, and None for any other node."""
     return node.args[0].name if kind(node) in ("Mark", "Script") else None
 
 
 def link(node: sp.Basic) -> str | None:
-    """The first mark of a chain."""
+    """Return the first operator of a `Chain`, such as "∈" or "≤", and None for any other node."""
     return node.args[1].name if kind(node) == "Chain" else None
 
 
 def items(node: sp.Basic) -> Iterator[sp.Basic]:
-    """The entries of a listing, however it is nested."""
+    """Yield the entries of a listing, however it is nested."""
     if kind(node) == "Listing" or (kind(node) == "Row" and len(node.args) == 1):
         for part in node.args:
             yield from items(part)
@@ -42,6 +43,7 @@ def items(node: sp.Basic) -> Iterator[sp.Basic]:
 
 
 def nodes(node: sp.Basic, *kinds: str) -> list[sp.Basic]:
+    """Return all the subexpressions of these kinds."""
     return [part for part in sp.preorder_traversal(node) if kind(part) in kinds]
 
 
@@ -50,25 +52,25 @@ def names_in(node: sp.Basic) -> set[str]:
 
 
 def coordinate(name: str) -> tuple[str, int]:
-    """("w'", 2) for w2'."""
+    """Split a name into its vector and its index, as w2' into ("w'", 2)."""
     bare = name.rstrip("'")
     stem, index = coordinate_of(bare)
     return stem + name[len(bare) :], index
 
 
 def head(node: sp.Basic) -> object:
-    """What a function is known by."""
+    """Return the key under which a function is looked up."""
     return node.name if node.is_Symbol else word(node) or str(node)
 
 
 def parameters_of(left: sp.Basic) -> list[sp.Basic]:
-    """Of the left side of an equation that defines a function or a sequence."""
+    """Return the arguments or indices on the left of an equation that defines a function or a sequence."""
     given = left.indices if kind(left) == "Indexed" else left.args[1:]
     return [part for each in given for part in (each.args[::2] if link(each) == "‖" else [each])]
 
 
 def comparisons(node: sp.Basic) -> list[tuple[sp.Basic, str, sp.Basic]]:
-    """The links of a relation or of a chain of them. There are none in any other condition."""
+    """Return (left, operator, right) for each comparison in a relation or a chain. Empty for other nodes."""
     if node.is_Relational:
         return [(node.lhs, _SPELLED.get(node.rel_op, node.rel_op), node.rhs)]
     if link(node) in SIGNS_OF and all(mark.name in SIGNS_OF for mark in node.args[1::2]):
@@ -81,7 +83,7 @@ def is_condition(node: sp.Basic) -> bool:
 
 
 def as_prediction(formula: sp.Basic, outputs: Sequence[sp.Expr] = ()) -> sp.Basic:
-    """A condition or a sign as a choice between two outputs. Any other formula stays as it is."""
+    """Rewrite a condition or a sign as a choice between two outputs. Other formulas stay as they are."""
     low, high = outputs or (-1, 1)
     inside = formula.args[0] if kind(formula) == "Row" and len(formula.args) == 1 else formula
     if link(inside) or (kind(inside) == "Call" and word(inside.args[0]) == "not"):

@@ -1,4 +1,4 @@
-"""The value of a name: a symbol, an indexed one, or a function that is called."""
+"""Evaluate names: symbols, indexed symbols and function calls."""
 
 import re
 from collections.abc import Mapping
@@ -82,7 +82,7 @@ def _applied(scope: Scope, definition: sp.Basic, arguments: list[sp.Basic]) -> A
 
 
 def _divergence(scope: Scope, node: sp.Basic) -> Array:
-    """As a step defines it. A mean of 0 or 1 is moved in a little, since 0·log 0 is 0."""
+    """Evaluate kl as a step defines it. A mean of 0 or 1 is moved slightly inward, since 0·log 0 is 0."""
     if ("kl", 2) not in scope.definitions:
         raise Unknown("the divergence is not defined here")
     (mean, other), tiny = parameters_of(node), sp.Rational(1, 10**60)

@@ -1,4 +1,4 @@
-"""Products with matrices and transposes in them."""
+"""Evaluate products that contain matrices and transposes."""
 
 import numpy as np
 import sympy as sp
@@ -19,7 +19,7 @@ def _matrix(scope: Scope, node: sp.Basic) -> Array | None:
 
 
 def product(scope: Scope, node: sp.Basic) -> Array:
-    """From the right, so that a matrix always meets a vector."""
+    """Multiply from the right, so that a matrix is always applied to a vector."""
     value = None
     for factor in node.args[::-1]:
         matrix = _matrix(scope, factor)

@@ -1,4 +1,4 @@
-"""Numbers that are not plain fractions: constants, enclosures, and numbers in a chosen form."""
+"""Evaluate constants, enclosures, and numbers that are shown in a chosen form."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -16,7 +16,7 @@ BITS = 256
 
 
 def _shown(scope: Scope, node: sp.Basic) -> Array:
-    """The form may be a chain of equal ones. Each that can be evaluated must agree with the value."""
+    """Return a number's value, and check it against each shown form that can be evaluated."""
     form, value = node.args
     known, gap = [], None
     for part in (value, *(form.args[::2] if link(form) == "=" else [form])):

@@ -34,12 +34,12 @@ class OutOfTime(Exception):
 
 
 class FreeSigns(Unknown):
-    """The expression is a function of the signs."""
+    """The expression depends on the signs, which have no value in this scope."""
 
 
 @dataclass
 class Trace:
-    """How far a computed value can be trusted."""
+    """A record of the approximations behind a computed value, which says how far it can be trusted."""
 
     may_be_higher: bool = False  # a search for a maximum may have fallen short
     may_be_lower: bool = False
@@ -47,17 +47,18 @@ class Trace:
     is_simulated: bool = False
     has_ends: bool = False  # an enclosure went into it
     is_erratic: bool = False  # a simulation that a few draws dominate
-    scale: float = 0.0  # of the floats that were added up
-    shortfall: float = 0.0  # by which a fit to draws may miss the best one
+    scale: float = 0.0  # the size of the floats that were added up, which sets the rounding error
+    shortfall: float = 0.0  # how much a fit to random draws may cost above the best fit
 
     def absorb(self, other: "Trace") -> None:
+        """Add the approximations of another trace to this one."""
         for name, value in vars(other).items():
             setattr(self, name, max(value, getattr(self, name)))
 
 
 @dataclass
 class World:
-    """The problem with a number for each of its symbols. Points are rows, and labels are one column."""
+    """An instance of the problem, with a number for each symbol. Points are rows, and labels are a column."""
 
     problem: "Problem"
     meanings: Mapping[str, Meaning]
@@ -73,18 +74,18 @@ class World:
     is_example: bool = False  # whether it is one instance among many
     is_extreme: bool = False  # whether it is the one with a single point, and small or large constants
     memory: dict[Any, Any] = field(default_factory=dict)
-    shared: dict[Any, Any] = field(default_factory=dict)  # with the instances of the result's other parts
+    shared: dict[Any, Any] = field(default_factory=dict)  # a cache shared with the result's other parts
 
     @cached_property
     def key(self) -> tuple[Any, ...]:
         return self.problem.key, self.seed, self.size, str(self.values)
 
     def random(self, purpose: int) -> np.random.Generator:
-        """The same numbers each time, so that two sides of a step see the same draws."""
+        """Return a generator seeded by `purpose`, so that both sides of a step see the same draws."""
         return np.random.default_rng([self.seed, purpose])
 
     def remembered(self, key: Any, compute: Callable[[], T]) -> T:
-        """Within this instance."""
+        """Compute a value once for this instance."""
         return once(self.memory, key, compute)
 
     def scope(self) -> "Scope":
@@ -96,7 +97,10 @@ class World:
 
 @dataclass(frozen=True)
 class Rows:
-    """Several samples or sign vectors, as (which, point, coordinate), and the one that each cell uses."""
+    """A batch of samples or sign vectors, with axes (batch, point, coordinate).
+
+    `which` selects one of the batch for each position along the scope's axes.
+    """
 
     cells: Array
     which: Array = field(default_factory=lambda: np.zeros(1, int))
@@ -109,9 +113,10 @@ class Rows:
 
 @dataclass(frozen=True)
 class Scope:
-    """Each sum, mean or supremum puts a new axis in front of those in `shape`.
+    """The evaluator, with the values of the names that are bound at one place in an expression.
 
-    The outermost axis has length 1, until a simulation uses it for its independent repeats.
+    Each sum, mean or supremum puts a new axis in front of those in `shape`. The outermost axis has length 1,
+    until a simulation uses it for its independent repeats.
     """
 
     world: World
@@ -121,7 +126,7 @@ class Scope:
     functions: Mapping[Any, Meaning] = field(default_factory=dict)  # by what is called or indexed
     definitions: Mapping[Any, Any] = field(default_factory=dict)  # from the steps' equations
     pins: Mapping[sp.Basic, Meaning] = field(default_factory=dict)  # values that stand in for quantities
-    end: int = 0  # which part of an enclosure is meant
+    end: int = 0  # which part of an enclosure is meant: 0 its value, 1 and 2 its ends
     trace: Trace = field(default_factory=Trace)
     edition: int = 0  # changes when a name is defined anew
 
@@ -151,22 +156,25 @@ class Scope:
         return value
 
     def bound(self, names: Mapping[str, Array]) -> "Scope":
+        """Return a scope in which these names have these values."""
         return replace(self, names={**self.names, **names})
 
     def knowing(self, function: Any, meaning: Meaning) -> "Scope":
+        """Return a scope in which the function has this meaning."""
         return replace(self, functions={**self.functions, function: meaning})
 
     def axis(self, length: int) -> tuple["Scope", Array]:
-        """The scope inside a new axis, and the position along it."""
+        """Return the scope with a new axis in front, and the positions along that axis."""
         positions = np.arange(length).reshape(-1, *[1] * (len(self.shape) + 1))
         return replace(self, shape=(length, *self.shape)), positions
 
     def along(self, values: Array) -> Array:
-        """A value from inside the newest axis, with that axis first and at its full length."""
+        """Broadcast a value so that the newest axis comes first and has its full length."""
         values = values.reshape((1,) * (len(self.shape) + 1 - values.ndim) + values.shape)
         return np.broadcast_to(values, (self.shape[0], *values.shape[1:]))
 
     def counting(self, name: str, first: int, last: int) -> "Scope":
+        """Return a scope with a new axis, along which `name` runs from `first` to `last`."""
         if last - first > 200_000:
             raise Unknown("a sum is too long to add up")
         inner, positions = self.axis(max(last - first + 1, 0))

@@ -1,4 +1,4 @@
-"""Sums, maxima and integrals over an index or a variable."""
+"""Evaluate sums, maxima and integrals over an index or a variable."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,7 +14,7 @@ from symbound.checking.verifying.evaluation.scope import Meaning, Rows, Scope
 
 
 def last_index(scope: Scope, node: sp.Basic) -> int:
-    """In an instance of another size, the problem's size stands for that one."""
+    """Evaluate an upper limit. The problem's sample size stands for the instance's, which may differ."""
     if node.is_Integer and node == scope.world.problem.size and scope.world.size:
         return scope.world.size
     return ar.whole(scope.value(node))
@@ -32,7 +32,10 @@ def _added(scope: Scope, terms: Array) -> Array:
 
 
 def _on_pattern(scope: Scope, term: sp.Basic, index: sp.Symbol, last: sp.Basic) -> Scope | None:
-    """For a term of one point alone, in a sample that is too large to draw."""
+    """For a sample too large to draw, return a scope on the few points that it repeats.
+
+    Return None unless the term depends on one point alone and the index runs over the whole sample.
+    """
     points = nodes(term, "Indexed")
     if not (pattern := scope.world.pattern) or not points or scope.tables.keys() & {"x", "sigma"}:
         return None
@@ -45,7 +48,7 @@ def _on_pattern(scope: Scope, term: sp.Basic, index: sp.Symbol, last: sp.Basic) 
 
 
 def _up_to(scope: Scope, term: sp.Basic, index: sp.Symbol, first: int, last: sp.Basic) -> Array:
-    """Inside a maximum over k, a sum up to k has several ends at once."""
+    """Sum the term up to `last`, which has several values at once inside a maximum over it."""
     if few := _on_pattern(scope, term, index, last):
         count = few.table("x").cells.shape[1]
         times = ar.number(last_index(scope, last), count)
@@ -85,7 +88,7 @@ def _peak(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _integral(scope: Scope, node: sp.Basic) -> Array:
-    """The double exponential rule, at two spacings. A kink or a jump makes them differ."""
+    """Integrate by the double exponential rule at two spacings, which disagree on a kink or a jump."""
     body, variable, *ends = node.args
     low, high = (ar.floats(scope.value(end)) for end in ends)
     inner, positions = scope.axis(1601)

@@ -1,1 +1,1 @@
-"""What a result's problem declares, in terms that can be evaluated."""
+"""A result's problem, converted to a form that can be evaluated."""

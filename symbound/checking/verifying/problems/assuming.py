@@ -1,4 +1,4 @@
-"""What an instance must meet: the declarations, the natural ranges, and what the derivation assumes."""
+"""The conditions on an instance: the declarations, the natural ranges, and the derivation's assumptions."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,7 +14,10 @@ from symbound.model.written import written
 
 
 def natural_ranges(problem: Problem) -> Iterator[sp.Basic]:
-    """Of the quantities that hold symbols. A gap is also less than the costs' width, which takes a search."""
+    """Yield the ranges, such as 0 < δ < 1, of the quantities that hold symbols.
+
+    A gap is also less than the width of the costs' range, but that takes a search and is left out.
+    """
     ends = {
         "delta": (0, "<", "<", 1),
         "prior": (0, "<", "≤", 1),
@@ -31,13 +34,15 @@ def natural_ranges(problem: Problem) -> Iterator[sp.Basic]:
 
 
 def declared_conditions(problem: Problem) -> list[sp.Basic]:
-    """On the constants."""
+    """Return the conditions that the problem puts on its constants."""
     radii = (nt.Chain(sp.Symbol(name), ">", 0) for name in problem.constants.positive_by_default)
     return [*map(written, problem.constants.clauses), *radii, *natural_ranges(problem)]
 
 
 @dataclass
 class Assumed:
+    """What a derivation assumes about the constants, the labels and the points."""
+
     conditions: list[sp.Basic] = field(default_factory=list)
     labels: list[sp.Basic] = field(default_factory=list)  # conditions on the label y of every point
     apart: sp.Basic | None = None  # a feature of x in which no two points agree
@@ -60,7 +65,7 @@ class Assumed:
         return found
 
     def _add(self, words: Prose) -> None:
-        """Older results say in words what is assumed of the points."""
+        """Record one assumption. Older results state their assumptions about the points in words."""
         match words:
             case ("the points are distinct",):
                 self.apart = X
@@ -85,7 +90,7 @@ class Assumed:
 
 
 def _at_a_point(node: sp.Basic) -> sp.Basic:
-    """With x for x_i."""
+    """Replace x_i by x and y_i by y, so that the node is about any one point."""
     names = {
         each: coordinate_name(each.base.name, int(each.indices[1])) if each.indices[1:] else each.base.name
         for each in node.atoms(sp.Indexed)

@@ -1,4 +1,4 @@
-"""The classes that a problem declares, as families."""
+"""Convert the classes that a problem declares to `Family` objects."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -21,7 +21,7 @@ from symbound.model.written import written
 
 
 def declared_family(world: World, declared: cl.FunctionClass | None = None) -> fa.Family:
-    """By default, of the class that the problem is about."""
+    """Return the family of a declared class, by default the class that the problem is about."""
     if (chosen := declared or world.problem.subject) is None:
         raise Unknown("the class has no formula")
     return world.remembered(chosen, lambda: _family(world, chosen))
@@ -66,7 +66,7 @@ def _formula(scope: Scope, declared: cl.HypothesisClass) -> fa.Formula:
 
 
 def _thin_network(world: World, declared: ReluNetwork) -> fa.Formula:
-    """With one unit in each layer. That is only a part of the class."""
+    """Return the networks with one unit in each layer, which are only a part of the class."""
     unit, gain = sp.Symbol("u"), nt.Product(*map(written, declared._norms))
     inner = nt.Inner(unit, X)
     formula = nt.Product(F, gain, nt.Call(nt.Mark("relu"), inner) if declared._norms[1:] else inner)
@@ -82,7 +82,7 @@ def _counts(scope: Scope, declared: AbstractClass, size: Array) -> Iterator[Arra
 
 
 def parameters(scope: Scope, family: fa.Formula, given: Mapping[str, object]) -> Array:
-    """As one point of the class's region, from values by name. A vector may come whole or in coordinates."""
+    """Join named values into one point of the class's region. A vector may come whole or in coordinates."""
     region, point = family.region(scope), dict[int, Array]()
     for name, value in given.items():
         parts = value if isinstance(value, list | tuple) else [value]

@@ -1,4 +1,4 @@
-"""Random outcomes of a declared distribution."""
+"""Draw random outcomes from a declared distribution."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -48,7 +48,7 @@ def _stratified(random: np.random.Generator, count: int, repeats: int) -> Array:
 
 
 def draw_from(world: World, clauses: list[sp.Basic], count: int, repeats: int) -> Outcomes:
-    """As `draw`, but from clauses `name ∼ law` of a derivation, each after those that it depends on."""
+    """Like `draw`, but from a derivation's clauses `name ∼ law`. Each must follow those it depends on."""
     uniform, names = partial(_stratified, world.random(2), count, repeats), dict[str, Array]()
     for variable, _, law in (clause.args for clause in clauses):
         scope = replace(world.scope(), shape=(count * repeats,), names=names)
@@ -59,7 +59,7 @@ def draw_from(world: World, clauses: list[sp.Basic], count: int, repeats: int) -
 def draw(
     world: World, count: int, repeats: int, purpose: int = 2, given: dict[str, Array] | None = None
 ) -> Outcomes:
-    """count·repeats outcomes, with the repeat as the faster index. Each repeat is a Latin hypercube."""
+    """Draw count·repeats outcomes, with the repeat as the faster index. Each repeat is a Latin hypercube."""
     uniform = partial(_stratified, world.random(purpose), count, repeats)
     if not world.problem.laws:
         finite = listed(world)

@@ -1,4 +1,4 @@
-"""The numbers that a cost for classification reads in place of labels and predictions."""
+"""Decide which numbers a classification cost reads in place of labels and predictions."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -26,13 +26,13 @@ _COMPLEXITIES = ("rademacher", "expected-rademacher", "compare-classes")  # whos
 
 
 def declared_outputs(world: World) -> tuple[Array, Array] | None:
-    """Of the classifiers that the problem is about."""
+    """Return the two outputs of the classifiers that the problem is about, or None."""
     rule = world.problem.rule
     return None if rule is None else output_pair(world.scope(), declared_family(world, rule))
 
 
 def _predictions(world: World) -> list[sp.Expr]:
-    """Where the form does not show two outputs, the derivation's own reading of the labels counts."""
+    """Return the predicted values. If the class does not show two, use the derivation's label coding."""
     rule, listed = world.problem.rule, {value for _, value in world.problem.cases}
     found = [] if rule is None else predicted(world.scope(), declared_family(world, rule))
     if 0 < len(listed) <= 2 and all(isinstance(value, sp.Rational) for value in listed):
@@ -43,14 +43,14 @@ def _predictions(world: World) -> list[sp.Expr]:
 
 
 def _kinds(problem: Problem) -> set[Outcome]:
-    """A sample may lack one of the labels that its support or the distribution lists."""
+    """Return the possible labels, with any that the support or distribution lists but the sample lacks."""
     if isinstance(table := problem.distribution and problem.distribution._source, Table) and table.has_label:
         return {outcome_of(row[1]) for row in table.rows()}
     return kinds_of_label(problem.sample) if problem.sample else set()
 
 
 def coding(world: World, labels: Collection[Outcome] = ()) -> Coding:
-    """What these labels, and the problem's others, stand for. Empty where they are taken as they are."""
+    """Map these labels, and the problem's others, to numbers. Empty if they are taken as they are."""
     problem = world.problem
     cost, kinds = problem.cost or Cost("zero_one"), {*labels, *_kinds(problem)}
     is_bound = "delta" in problem.quantities and problem.ask not in _COMPLEXITIES
@@ -71,7 +71,7 @@ def coding(world: World, labels: Collection[Outcome] = ()) -> Coding:
 
 
 def coded_labels(world: World, labels: list[Outcome]) -> Array:
-    """As the cost reads them."""
+    """Return the labels as a column of the numbers that the cost reads."""
     scope, read = world.scope(), coding(world, set(labels))
     values = {label: scope.value(world.problem.outcome(read.get(label, label))) for label in set(labels)}
     column = np.array(ar.alike(*(values[label] for label in labels)))
@@ -79,7 +79,7 @@ def coded_labels(world: World, labels: list[Outcome]) -> Array:
 
 
 def rule_by_cases(world: World) -> Formula:
-    """A predictor that is given by cases, of which the first that applies counts."""
+    """Return the formula of a predictor that is given by cases. The first case that applies counts."""
     read, formula = coding(world), sp.nan
     for where, value in world.problem.cases[::-1]:
         prediction = (
@@ -97,7 +97,10 @@ def rule_by_cases(world: World) -> Formula:
 
 
 def require_plain_reading(problem: Problem) -> None:
-    """Older results left out how labels were read, and some read them wrongly. They look like these."""
+    """Raise `Unknown` if the problem looks like one whose labels older results may have misread.
+
+    Those results do not say how they read the labels.
+    """
     kinds, formula = _kinds(problem), str(problem.data.get("class"))
     is_counted = problem.cost and problem.cost._is_classification and not problem.cost._coding
     if is_counted and len(kinds) == 1 and {value for _, value in problem.cases} == set(SIGNS):
@@ -110,7 +113,7 @@ def require_plain_reading(problem: Problem) -> None:
 
 
 def cost_entries(world: World) -> dict[tuple[sp.Expr, sp.Expr], Node]:
-    """A cost table, by the numbers that stand for its predictions and its labels."""
+    """Return a cost table, keyed by the numbers that stand for its predictions and its labels."""
     cost, outcome = world.problem.cost, world.problem.outcome
     if not (cost and cost._entries):
         return {}
@@ -124,7 +127,7 @@ def cost_entries(world: World) -> dict[tuple[sp.Expr, sp.Expr], Node]:
 
 
 def _label_coding(cost: Cost, labels: Collection[Outcome], outputs: list[sp.Expr]) -> Coding:
-    """Two kinds of label stand for a classifier's two outputs, if it is their mistakes that count."""
+    """Map two kinds of label to a classifier's two outputs, if the cost is one for classification."""
     if cost._entries:
         if set(labels) <= set(cost._labels):
             return _table_coding(cost, outputs)
@@ -135,14 +138,14 @@ def _label_coding(cost: Cost, labels: Collection[Outcome], outputs: list[sp.Expr
 
 
 def _table_coding(cost: Cost, outputs: list[sp.Expr]) -> Coding:
-    """Of a table's own labels. Numbers stay as they are if the table has a row for each output."""
+    """Code a cost table's own labels. Numbers stay as they are if the table has a row for each output."""
     if _has_rows(cost, outputs) and not _has_words(cost._labels):
         return {}
     return _two(cost._labels, _pair(outputs, cost._labels))
 
 
 def _action_coding(cost: Cost, outputs: list[sp.Expr]) -> Coding:
-    """Of the predictions that a table names by its labels."""
+    """Code the predictions that a cost table names by its labels."""
     if outputs and _has_rows(cost, outputs):
         return {}
     return {label: value for label, value in _table_coding(cost, outputs).items() if label in cost._actions}

@@ -1,4 +1,4 @@
-"""All the outcomes of a declared distribution, with their probabilities."""
+"""List all the outcomes of a declared distribution, with their probabilities."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -29,7 +29,7 @@ OUTCOMES = 5000
 
 @dataclass(frozen=True)
 class Outcomes:
-    """Each variable as (outcome, coordinate). Draws have no masses."""
+    """The values of each variable, with axes (outcome, coordinate). Random draws have no masses."""
 
     names: dict[str, Array]
     masses: Array | None = None
@@ -47,7 +47,7 @@ class Outcomes:
 
 
 def in_order(world: World) -> Iterator[tuple[str, str, sp.Basic]]:
-    """Each variable with its mark and its law, after those that the law depends on."""
+    """Yield (variable, operator, law) for each variable, after the variables that its law depends on."""
     left = {each.name: clause for clause in world.problem.laws for each in items(clause.args[0])}
     while left:
         waiting = {*left, *(coordinate(name)[0] for name in left)}
@@ -74,7 +74,7 @@ def components_of(law: sp.Basic) -> list[tuple[sp.Basic, sp.Basic]]:
 
 
 def branches_of(scope: Scope, law: sp.Basic) -> list[tuple[Array, Array]] | None:
-    """Each probability and value of a finite law. They may depend on earlier variables."""
+    """Return a finite law's (probability, value) pairs, which may depend on earlier variables, or None."""
     if kind(law) == "Braces":
         return [(scope.value(each.args[2]), scope.value(each.args[0])) for each in law.args]
     if kind(law) == "Terms":
@@ -104,11 +104,12 @@ def branches_of(scope: Scope, law: sp.Basic) -> list[tuple[Array, Array]] | None
 
 
 def copies_of(scope: Scope, law: sp.Basic) -> tuple[sp.Basic, int]:
+    """Split a power of a law into the law and the number of independent copies."""
     return (law.args[0], ar.whole(scope.value(law.args[1]))) if kind(law) == "Power" else (law, 1)
 
 
 def listed(world: World) -> Outcomes | None:
-    """None unless there are few. With no declared distribution, the points of the instance serve as one."""
+    """Return all outcomes, or None unless they are few. Without a distribution, use the instance's points."""
     return world.remembered("outcomes", lambda: _listed(world))
 
 

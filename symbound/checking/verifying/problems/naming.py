@@ -1,4 +1,4 @@
-"""What a derivation's names of classes and of parameters stand for."""
+"""Resolve a derivation's notation for classes to `Family` objects, and infer the sizes of parameters."""
 
 import re
 
@@ -26,6 +26,7 @@ from symbound.model.classes import HypothesisClass
 
 
 def family_of(scope: Scope, node: sp.Basic) -> fa.Family:
+    """Return the class that the notation stands for."""
     return scope.world.remembered(("class", node, scope.edition), lambda: _family(scope, node))
 
 
@@ -90,7 +91,7 @@ def _named(scope: Scope, node: sp.Basic) -> fa.Family:
 
 
 def _written(scope: Scope, inside: sp.Basic) -> fa.Formula:
-    """{x ↦ formula : conditions}"""
+    """Read a class that is written as {x ↦ formula : conditions}."""
     function, conditions = inside, []
     if link(inside) == ":":
         function, conditions = inside.args[0], list(items(inside.args[2]))

@@ -1,4 +1,4 @@
-"""Points where a problem gives none."""
+"""Draw a sample for a problem that gives no points."""
 
 from contextlib import suppress
 
@@ -16,17 +16,17 @@ from symbound.checking.verifying.problems.labelling import coded_labels, coding,
 from symbound.checking.verifying.problems.recoding import as_read
 from symbound.model.labels import in_order
 
-_EXACT = 16  # points, up to which they are rationals
+_EXACT = 16  # a sample of up to this many points is held as rationals
 
 
 def any_points(world: World, size: int) -> tuple[Array, Array | None]:
-    """From the distribution, or else from all over the declared support. On a line they increase."""
+    """Draw from the distribution, or else from all over the support, sorted by first coordinate."""
     x, y = _scattered(world, size)
     return _picked(x, y, np.argsort(x[:, 0]))
 
 
 def candidates(world: World, count: int, assumed: Assumed) -> tuple[Array, Array | None]:
-    """Those of so many points that are as assumed, in no order."""
+    """Draw `count` points, and return those that meet the assumptions, in no order."""
     x, y = _scattered(world, count)
     kept = np.arange(count)
     for condition in () if coding(world) else assumed.labels:  # two kinds stand for the two outputs
@@ -40,7 +40,7 @@ def candidates(world: World, count: int, assumed: Assumed) -> tuple[Array, Array
 
 
 def sample_of(world: World, size: int, assumed: Assumed, has_tie: bool) -> tuple[Array, Array | None]:
-    """As any_points, but as assumed. With `has_tie` a point is repeated, unless something excludes that."""
+    """Like `any_points`, but meeting the assumptions. `has_tie` repeats a point, if that is allowed."""
     is_narrowed = assumed.apart is not None or assumed.labels
     x, y = candidates(world, 4 * size + 40 if is_narrowed else size + 8, assumed)
     for condition in world.problem.support if size <= _EXACT and not world.problem.distribution else ():

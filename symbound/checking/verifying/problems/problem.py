@@ -39,6 +39,7 @@ QUANTITIES = (
 
 
 def notation_of(value: object) -> sp.Expr:
+    """Parse a number or a formula of the problem into notation."""
     return written(parse_formula(as_text(value, "A value")))
 
 
@@ -61,7 +62,7 @@ def _prediction(value: Any) -> Outcome:
 
 
 class Problem:
-    """Raises a SymboundError where the data declare nothing."""
+    """The declarations in a result's problem. Invalid data raise a `SymboundError`."""
 
     def __init__(self, data: Mapping[str, Any], stated_coding: Mapping[Any, sp.Expr] | None = None) -> None:
         if "data" in data:
@@ -87,7 +88,7 @@ class Problem:
 
     @cached_property
     def key(self) -> str:
-        """The same for problems that differ only in how the answer is to be found."""
+        """A cache key, the same for problems that differ only in how the answer is to be found."""
         kept = sorted((k, v) for k, v in self.data.items() if k not in ("ask", "theorem", "form", "lemma"))
         return repr(("bound" if self.ask == "compare" else self.ask, kept, self.stated_coding))
 
@@ -145,19 +146,19 @@ class Problem:
 
     @cached_property
     def cost_range(self) -> tuple[sp.Expr, ...]:
-        """Its two ends, if it is declared."""
+        """The two ends of the declared range of the costs. Empty if none is declared."""
         text = self.data.get("cost_range")
         return () if text is None else written(parse_clauses(f"c in {text}")[0].children[1]).args[:2]
 
     @cached_property
     def actions(self) -> sp.Basic | None:
-        """The set of the predictions that are allowed, if it is typed."""
+        """The set of allowed predictions, if it is given as text."""
         text = self.data.get("actions")
         return written(parse_clauses(f"a in {text}")[0].children[1]) if isinstance(text, str) else None
 
     @cached_property
     def known_cost_range(self) -> tuple[sp.Expr, ...]:
-        """Its two ends, if they take no search."""
+        """The two ends of the range of the costs. Empty if finding them takes a search."""
         is_unit = "margin" in self.data or not self.cost or self.has_cost(ZERO_ONE)
         return self.cost_range or ((sp.S.Zero, sp.S.One) if is_unit else ())
 
@@ -168,7 +169,7 @@ class Problem:
 
     @cached_property
     def other_formulas(self) -> list[sp.Expr]:
-        """Those, beside the quantities, that may hold symbols of their own."""
+        """The formulas, besides `quantities`, that may hold symbols of their own."""
         inequality = [notation_of(self.data["inequality"])] if "inequality" in self.data else []
         at = self.data.get("at", [])
         places = [notation_of(each) for each in (at if isinstance(at, list) else [at]) if each != "x"]
@@ -192,27 +193,27 @@ class Problem:
         return replace(scope, definitions={}, names={}).value(self.quantities[key])
 
     def cost_ends(self, scope: Scope) -> tuple[Array, Array]:
-        """Of the declared range of the costs, or else 0 and 1."""
+        """Return the ends of the declared range of the costs, or else 0 and 1."""
         low, high = map(scope.value, self.cost_range or (sp.S.Zero, sp.S.One))
         return low, high
 
     @cached_property
     def kernel(self) -> sp.Basic:
-        """In x and z."""
+        """The problem's one kernel, as a formula in x and z."""
         kernels = [leaf._kernel for leaf in self.leaves if isinstance(leaf, cl.KernelClass)]
         if len({kernel.place.source for kernel in kernels}) != 1:
             raise Unknown("it is not plain which kernel is meant")
         return written(kernels[0])
 
     def has_cost(self, *formulas: sp.Basic) -> bool:
-        """Whether it declares a cost that is one of these, under whatever name or spelling."""
+        """Whether the declared cost equals one of these formulas, under whatever name or spelling."""
         if self.cost is None or self.cost._entries:
             return False
         return any(is_identity(written(self.cost._node), formula) for formula in formulas)
 
     @property
     def rule(self) -> cl.FunctionClass | None:
-        """The predictor or the class whose predictions are set against the labels."""
+        """The predictor or the class whose predictions are compared with the labels."""
         about = self.predictor or self.subject or (self.classes[0] if self.classes else None)
         losses = (
             k
@@ -237,7 +238,7 @@ class Problem:
         return {name for name in names_in(sp.Tuple(*parts)) if coordinate(name)[0] != "x"}
 
     def about(self, number: int) -> "Problem":
-        """For one of several classes, each of which reads the labels in its own outputs."""
+        """Return the problem for one of several classes. Each codes the labels in its own outputs."""
         other = copy(self)
         other.subject = self.classes[number]
         if isinstance(ridges := self.data.get("ridge"), list):
@@ -246,6 +247,7 @@ class Problem:
 
     @cached_property
     def words(self) -> list[Outcome]:
+        """The labels and predictions that are words rather than numbers."""
         labels = [*(labels_of(self.sample) if self.sample and self.sample._labels else ())]
         labels += getattr(self.distribution and self.distribution._source, "words", [])
         labels += [each for pair in (self.cost._entries if self.cost else ()) for each in pair]
@@ -253,7 +255,7 @@ class Problem:
         return in_order(label for label in labels if isinstance(label, str))
 
     def outcome(self, label: Outcome) -> sp.Expr:
-        """A word is a formula under a cost for numbers, and else a code."""
+        """Return a label's value. A word is a formula under a regression cost, and else is numbered."""
         if not isinstance(label, str):
             return label
         if self.cost and not self.cost._is_classification:

@@ -1,4 +1,4 @@
-"""The labels of a typed distribution, as its cost reads them."""
+"""Recode the labels of a distribution that is given as text, the way its cost reads them."""
 
 import numpy as np
 import sympy as sp
@@ -12,7 +12,7 @@ from symbound.checking.verifying.problems.laws import listed
 
 
 def as_read(world: World, labels: Array) -> Array:
-    """Two-valued labels as a cost for classifiers reads them."""
+    """Recode labels with two values as a classification cost reads them. Others stay as they are."""
     cost = world.problem.cost
     if not world.problem.laws or (cost and not cost._is_classification):
         return labels

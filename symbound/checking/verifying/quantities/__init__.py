@@ -1,1 +1,1 @@
-"""The quantities of learning theory, from their definitions."""
+"""Evaluate the quantities of learning theory from their definitions."""

@@ -26,14 +26,14 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import INPUT, POINT, SIGMA
 
-EXACT_SIGNS = 8  # points, up to which sign vectors are enumerated in rationals
+EXACT_SIGNS = 8  # for up to this many points, sign vectors are enumerated in rationals
 LISTED_SIGNS = 12
 REPEATS = 16
-_DRAWN_CELLS, _SEARCHED_CELLS = 200_000, 1000  # of all samples, without and with a search in each
+_DRAWN_CELLS, _SEARCHED_CELLS = 200_000, 1000  # entries of all samples, without and with a search in each
 
 
 def correlation(hypotheses: sp.Basic, convention: object) -> sp.Expr:
-    """The definition of the supremum for given signs."""
+    """Return the notation that defines the supremum for given signs, in this convention."""
     total = nt.Total(nt.Product(SIGMA[POINT], nt.Call(F, INPUT[POINT])), POINT, N)
     scale = nt.Over(2 if convention == "bartlett-mendelson" else 1, N)
     body = nt.Product(scale, total if convention in (None, "standard") else nt.Bars(total))
@@ -52,7 +52,7 @@ def _size(scope: Scope) -> int:
 
 
 def _repeated(scope: Scope, count: int) -> tuple[Scope, Array]:
-    """Inside a new axis of draws, with the repeats along the outermost one, and the number of each draw."""
+    """Return a scope with an axis of draws and an outermost axis of repeats, and the index of each draw."""
     if len(scope.shape) > 1:
         raise Unknown("it would take one simulation inside another")
     scope.trace.is_simulated = True
@@ -77,7 +77,7 @@ def _with(scope: Scope, which: Array, **cells: Array | None) -> Scope:
 
 def _mean(scope: Scope, node: sp.Basic) -> Array:
     size, body = _size(scope), node.args[0]
-    if "drawn signs" in scope.tables:  # the mean over samples takes this one with it
+    if "drawn signs" in scope.tables:  # the enclosing mean over samples draws the signs too
         return replace(scope, tables={**scope.tables, "sigma": scope.tables["drawn signs"]}).value(body)
     if size <= LISTED_SIGNS:
         inner, which = scope.axis(2**size)
@@ -91,7 +91,7 @@ def _mean(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _walk(scope: Scope, body: sp.Basic, size: int) -> Array | None:
-    """E|Σ a_i σ_i| for short decimals a_i, from the distribution of the partial sums."""
+    """Compute E|Σ a_i σ_i| from the distribution of partial sums. None unless the a_i are short decimals."""
     if kind(body) != "Bars" or len(scope.shape) > 1 or size > 400:
         return None
     if degree(scope, body.args[0], lambda node: kind(node) == "Indexed" and node.base.name == "sigma") != 1:
@@ -123,7 +123,7 @@ def _expected_complexity(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _expanded(scope: Scope, node: sp.Basic) -> sp.Basic:
-    """The node beside the definitions of the names in it."""
+    """Return a tuple of the node and the definitions of the names in it, recursively."""
     keys = [*names_in(node), *((word(call.args[0]), 0) for call in nodes(node, "Call"))]
     used = [scope.definitions[key].right for key in keys if key in scope.definitions]
     return sp.Tuple(node, *(_expanded(scope, each) for each in used))
@@ -201,7 +201,7 @@ def _over_drawn_samples(scope: Scope, body: sp.Basic, cells: int) -> Array:
 
 
 def _over_patterns(scope: Scope, body: sp.Basic) -> Array:
-    """Fewer points, repeated, stand for a large sample. That can bear a claim out, but not refute it."""
+    """Let a few repeated points stand for a large sample. That can support a claim, but not refute it."""
     if len(scope.shape) > 1 or scope.world.pattern is None:
         raise Unknown("the sample is too large to simulate")
     scope.trace.absorb(Trace(is_simulated=True, may_be_higher=True, may_be_lower=True))

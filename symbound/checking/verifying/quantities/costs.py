@@ -1,4 +1,4 @@
-"""Costs of predictors, on the sample and in expectation."""
+"""Evaluate the empirical and expected costs of predictors."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -120,7 +120,7 @@ def _risk(scope: Scope, node: sp.Basic) -> Array:
 
 
 def actions(scope: Scope) -> list[sp.Expr]:
-    """All predictions worth trying, where they are few."""
+    """Return all the predictions that may be optimal. The list is empty unless they are few."""
     problem = scope.world.problem
     if (domain := problem.actions) is not None:
         return (
@@ -146,7 +146,7 @@ def bayes_cost() -> sp.Expr:
 
 
 def _least(scope: Scope, node: sp.Basic) -> Array:
-    """Over actions, or of the expected cost over a class."""
+    """Evaluate a minimum over actions, or the least expected cost in a class."""
     _, body, under = node.args
     if kind(under) == "Hat":
         problem = scope.world.problem
@@ -175,7 +175,7 @@ def _least(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _label_branches(scope: Scope) -> list[tuple[Array, Array]] | None:
-    """If the label is drawn last, from the inputs alone, and has few values: each probability and value."""
+    """Return the label's (probability, value) pairs, if it is finite and drawn last, from inputs alone."""
     *inputs, (name, mark, law) = list(laws.in_order(scope.world)) or [("", "", X)]
     if name != "y" or any(coordinate(each)[0] != "x" for each, _, _ in inputs):
         return None
@@ -183,7 +183,7 @@ def _label_branches(scope: Scope) -> list[tuple[Array, Array]] | None:
 
 
 def _drawn_given_point(scope: Scope, body: sp.Basic) -> Array:
-    """Where x is drawn first, the rest can be drawn anew for the same x."""
+    """Average the body given x, by drawing the other variables again. x must be drawn before them."""
     world, x = scope.world, ar.floats(scope.value(X))
     inputs = [name for name, _, _ in laws.in_order(world) if coordinate(name)[0] == "x"]
     if branches := _label_branches(scope):
@@ -233,7 +233,7 @@ def _variance(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _over_inputs(scope: Scope, node: sp.Basic) -> Array:
-    """Σ_x p(x)·term is the mean of the term."""
+    """Evaluate Σ_x p(x)·term as the mean of the term."""
     term, variable = node.args
     if variable.is_Symbol and variable.name == "x" and term.has(mass := nt.Call(sp.Symbol("p"), variable)):
         return scope.value(st.Expectation(term.xreplace({mass: sp.S.One})))

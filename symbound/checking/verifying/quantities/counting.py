@@ -28,7 +28,7 @@ def count_labelings(scope: Scope, family: fa.Family, points: fa.Points) -> int:
 
 
 def _samples(scope: Scope, size: int) -> Iterator[Array]:
-    """Points that tend to get many labelings, and those that the result offers."""
+    """Yield the points that the result offers, then point sets that tend to get many labelings."""
     random, dimension = scope.world.random(4), scope.world.dimension
     for offered in scope.world.memory.get("shattered", ()):
         if len(offered) >= size:
@@ -62,7 +62,7 @@ def growth(scope: Scope, family: fa.Family, size: int) -> Array:
 
 
 def _most_labelings(scope: Scope, family: fa.Family, size: int) -> tuple[int, bool, bool]:
-    """The count, whether no points get more, and whether floats found it."""
+    """Return the most labelings found, whether that is proved to be the most, and whether floats found it."""
     most, scope = 0, replace(scope, trace=Trace())
     for points in _samples(scope, size):
         if (most := max(most, count_labelings(scope, family, fa.Points(points[None])))) >= 2**size:
@@ -111,7 +111,7 @@ def _bars(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _over_samples(scope: Scope, node: sp.Basic) -> Array:
-    """sup of |H(D)| over all D with |D| = n."""
+    """Evaluate the supremum of |H(D)| over all D with |D| = n."""
     body, _, domain = node.args
     if kind(body) != "Bars" or kind(body.args[0]) != "Restriction" or link(domain) != "=":
         raise Unknown("it is not plain what an extremum ranges over")
@@ -119,7 +119,7 @@ def _over_samples(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _product(scope: Scope, node: sp.Basic) -> Array:
-    """With the mark sup in front, it is sup{n : Π(n) = 2^n}."""
+    """Evaluate a product. One that begins with the mark sup is the VC dimension, sup{n : Π(n) = 2^n}."""
     if word(node.args[0]) != "sup":
         return product(scope, node)
     (count,), size = nodes(node, "Growth"), node.args[1].args[0].args[0]

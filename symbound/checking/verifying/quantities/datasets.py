@@ -1,4 +1,4 @@
-"""Means over the datasets that a class is fitted to."""
+"""Simulate means over training sets, such as bias and variance, by fitting the class to each."""
 
 from dataclasses import dataclass, replace
 
@@ -26,7 +26,7 @@ FITTED, OPTIMAL = st.Sub(F, DATA), st.Star(F)
 
 @dataclass(frozen=True)
 class Spread:
-    """Terms as (dataset, repeat), whose means are the quantities."""
+    """Simulated terms with axes (dataset, repeat). Their means are the quantities that they are named for."""
 
     total: Array
     variance: Array
@@ -50,7 +50,7 @@ def _affordable(world: World) -> Spread:
 
 
 def _spread(scope: Scope, size: int, count: int) -> Spread:
-    """Two fits to independent datasets meet the same test point, so each term is unbiased."""
+    """Simulate the terms. Two fits to independent datasets share a test point, so each term is unbiased."""
     world = scope.world
     own = np.tile(ar.floats(world.values["x"]), (count * REPEATS, 1))
     test = draw(world, count, REPEATS, 9, {"x": own} if "at" in world.problem.data else None)
@@ -77,7 +77,7 @@ def _spread(scope: Scope, size: int, count: int) -> Spread:
 
 
 def _fitted(scope: Scope, samples: fa.Points, places: Array) -> Array:
-    """The fit to each sample, at that sample's places, of which its own points are the first."""
+    """Fit each sample, and predict at its row of `places`, which begins with the sample's own points."""
     family = declared_family(scope.world)
     assert samples.y is not None
     try:
@@ -121,7 +121,7 @@ def _term(name: str) -> Meaning:
 
 
 def tail_index(scope: Scope) -> float:
-    """Hill's estimate, from the largest squared differences between two fits."""
+    """Return Hill's estimate of the tail index, from the largest squared differences between two fits."""
     terms = np.sort(spread(scope).variance, axis=None)
     largest = terms[-(len(terms) // 40) :]
     return float(1 / np.log(largest[1:] / largest[0]).mean()) if largest[0] > 1e-12 else np.inf
@@ -142,12 +142,12 @@ def _bias(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _averaged(scope: Scope, term: sp.Basic) -> sp.Basic:
-    """Over x, unless the problem is about one point."""
+    """Wrap the term in a mean over x, unless the problem is about one point."""
     return term if "at" in scope.world.problem.data else st.Expectation(term, X)
 
 
 def over_datasets(scope: Scope, node: sp.Basic) -> Array:
-    """The means over datasets that have a name. They are known by how they are written."""
+    """Evaluate one of the standard means over datasets, which is recognised by how it is written."""
     point = (X,)
     if "at" in scope.world.problem.data:
         point = next(k.args[1:] for k in nodes(node, "Call") if nodes(k.args[0], "Sub", "Overline"))

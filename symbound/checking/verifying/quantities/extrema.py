@@ -1,4 +1,4 @@
-"""Suprema and minima: over parameters, and over the members of a class."""
+"""Evaluate suprema and minima, over parameters or over the members of a class."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -28,13 +28,13 @@ Test = Callable[[sp.Basic], bool]
 
 
 def _flat(scope: Scope, values: Array, leading: int = 0) -> Array:
-    """With all of the scope's axes as one."""
+    """Merge all of the scope's axes into one."""
     first, last = values.shape[:leading], values.shape[-1]
     return np.broadcast_to(values, (*first, *scope.shape, last)).reshape(*first, -1, last)
 
 
 def _peeled(scope: Scope, body: sp.Basic, moves: Test, solve: Callable[[sp.Basic], Array]) -> Array:
-    """The supremum of c·|t| is c times the larger of those of t and -t."""
+    """Apply `solve`, but take the supremum of c·|t| as c times the larger of those of t and -t."""
     *factors, last = body.args if kind(body) == "Product" else [body]
     scale = nt.Product(1, *factors)
     if kind(last) != "Bars" or degree(scope, scale, moves) or not (ar.floats(scope.value(scale)) > 0).all():
@@ -67,14 +67,14 @@ def _over_parameters(scope: Scope, body: sp.Basic, variables: list[sp.Basic], do
 
 
 def points_of(scope: Scope) -> fa.Points:
-    """One sample, or one for each cell of the scope."""
+    """Return the scope's sample, or a sample for each position along its axes."""
     x, y = scope.table("x"), scope.tables.get("y")
     which = _flat(scope, x.which)[:, 0] if len(x.cells) > 1 else np.zeros(1, int)
     return fa.Points(x.cells[which], None if y is None or len(y.cells) != len(x.cells) else y.cells[which])
 
 
 def _predicting(scope: Scope, name: str, at: Callable[[Scope, Array], Array]) -> Scope:
-    """Where f(x_i) and f_i are given by the index of the point."""
+    """Return a scope in which f(x_i) and f_i are computed by `at` from the index of the point."""
 
     def meaning(inner: Scope, node: sp.Basic) -> Array:
         point = node if kind(node) == "Indexed" else node.args[1]
@@ -86,7 +86,7 @@ def _predicting(scope: Scope, name: str, at: Callable[[Scope, Array], Array]) ->
 
 
 def _weights(scope: Scope, body: sp.Basic, name: str, moves: Test) -> Array:
-    """Of an affine function of the predictions, as (point, ..., 1)."""
+    """Return the coefficients of an affine function of the predictions, with axes (point, ..., 1)."""
     if kind(body) == "Total":
         inner = scope.counting(body.args[1].name, 1, last_index(scope, body.args[2]))
         low = _predicting(inner, name, lambda *_: ar.ZERO).value(body.args[0])
@@ -135,7 +135,7 @@ def _over_members(scope: Scope, body: sp.Basic, name: str, family: fa.Family) ->
 
 
 def member(scope: Scope, name: object, family: fa.Formula, parameters: Mapping[str, Array]) -> Scope:
-    """Where the name stands for the hypothesis with these parameters."""
+    """Return a scope in which the name stands for the hypothesis with these parameters."""
 
     def meaning(inner: Scope, node: sp.Basic) -> Array:
         point = sp.IndexedBase("x")[node.indices] if kind(node) == "Indexed" else node.args[1]
@@ -145,7 +145,7 @@ def member(scope: Scope, name: object, family: fa.Formula, parameters: Mapping[s
 
 
 def _in_signs(scope: Scope, family: fa.Family) -> fa.Family:
-    """A classifier, with -1 and +1 for its two outputs."""
+    """Recode a classifier's two outputs as -1 and +1."""
     if not (pair := output_pair(scope, family)):
         return family
     low, high = sorted(sp.Rational(str(end.item())) for end in pair)

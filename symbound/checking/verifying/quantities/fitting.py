@@ -1,4 +1,4 @@
-"""Fits by least squares or by search."""
+"""Fit a class to a sample, by least squares or by search."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from symbound.checking.verifying.problems.recoding import as_read
 
 
 def design(scope: Scope, family: fa.Family, x: Array) -> tuple[Array, Array]:
-    """The fixed part and the features of a linear class, under the squared cost."""
+    """Return the offset and the feature matrix of a linear class under the squared cost."""
     problem = scope.world.problem
     if not isinstance(family, fa.Formula) or (problem.cost and not problem.has_cost(SQUARED)):
         raise Unknown("only fits by least squares are repeated")
@@ -31,7 +31,7 @@ def design(scope: Scope, family: fa.Family, x: Array) -> tuple[Array, Array]:
 
 
 def prices(scope: Scope, family: fa.Formula) -> Array:
-    """What ridge charges for the square of each parameter. A bias only adds a constant, and is free."""
+    """Return the ridge coefficient of each parameter. That of a bias is 0, unless `penalise_bias` is set."""
     problem, region = scope.world.problem, family.region(scope)
     if "ridge" not in problem.quantities:
         return np.zeros(region.size)
@@ -43,7 +43,7 @@ def prices(scope: Scope, family: fa.Formula) -> Array:
 
 
 def least_squares(scope: Scope, family: fa.Family, points: fa.Points, masses: Array | None = None) -> Array:
-    """The weights for each sample, free or in a box. Of free ones that fit alike, those of least norm."""
+    """Fit each sample, with free weights or weights in a box. Free ties go to the least norm."""
     offset, features = design(scope, family, points.x)
     assert points.y is not None and isinstance(family, fa.Formula)
     region, roots = family.region(scope), np.sqrt(1 / features.shape[1] if masses is None else masses)
@@ -73,7 +73,7 @@ def least_squares(scope: Scope, family: fa.Family, points: fa.Points, masses: Ar
 
 
 def mean_costs(scope: Scope, family: fa.Formula, at: Array, points: fa.Points) -> Array:
-    """As (candidate, sample), from parameters as (candidate, sample, parameter)."""
+    """Map parameters of shape (candidate, sample, parameter) to empirical costs (candidate, sample)."""
     assert points.y is not None
     rough = fa.Points(ar.floats(points.x))
     costs = cost_at(scope, family.predictions(scope, at, rough)[..., None], ar.floats(points.y))
@@ -81,13 +81,13 @@ def mean_costs(scope: Scope, family: fa.Formula, at: Array, points: fa.Points) -
 
 
 def gain(scope: Scope, family: fa.Formula, points: fa.Points) -> Objective:
-    """Minus what a fit makes least."""
+    """Return the objective that a fit maximises: minus the empirical cost and the ridge penalty."""
     price = prices(scope, family)
     return lambda at: -mean_costs(scope, family, at, points) - ar.floats(at) ** 2 @ price
 
 
 def smooth_parts(scope: Scope, family: fa.Family) -> list[fa.Formula]:
-    """The formulas that make up a class. None at all, if its members are better listed than searched."""
+    """Return the formulas that make up a class, or [] if its members are better listed than searched."""
     parts = scope.world.remembered(("formulas", family), lambda: formulas_in(family) or [])
     regions = [each.region(scope) for each in parts]
     is_listed = any(is_stepwise(each.formula, k) for each, k in zip(parts, regions)) or all(

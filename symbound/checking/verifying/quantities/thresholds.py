@@ -1,4 +1,4 @@
-"""The least or the greatest number that meets a condition, by scanning and then narrowing in."""
+"""Find the least or the greatest number that meets a condition, by scanning a grid and then refining."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -21,7 +21,7 @@ _CHANCE = "p"  # the letter for a probability
 
 
 def _grid(scope: Scope, is_count: bool, is_chance: bool) -> list[fmpq]:
-    """It holds the claimed answer and its neighbours, so that no narrow range around that is missed."""
+    """Return the values to scan, with the claimed answer's neighbours so no range near it is missed."""
     claimed = [
         fmpq(*float(k).as_integer_ratio()) for k in scope.world.memory.get("claimed", ()) if 0 < k < 1e300
     ]
@@ -92,7 +92,7 @@ def _extreme(is_least: bool) -> Meaning:
 
 
 def from_there_on(count: sp.Symbol, condition: sp.Basic) -> sp.Expr:
-    """The least count from which on the condition holds."""
+    """Return notation for the least count from which on the condition always holds."""
     return nt.Terms(1, nt.Largest(nt.Chain(count, ":", nt.Call(nt.Mark("not"), condition))))
 
 

@@ -1,1 +1,1 @@
-"""Checking a derivation."""
+"""Check the steps of a derivation."""

@@ -1,4 +1,4 @@
-"""Whether what a derivation assumes can hold. If it cannot, the answer is about no instance at all."""
+"""Check that a derivation's assumptions can hold. If they cannot, its answer applies to no instance."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,11 +13,11 @@ from symbound.checking.verifying.steps.instances import Instances, cost_width
 from symbound.checking.verifying.steps.judging import Verdict
 from symbound.derivation import notation as nt
 
-_MANY = 20  # points, which stand for any number
+_MANY = 20  # this many points stand for any larger number
 
 
 def check(instances: Instances, worlds: Sequence[World]) -> Verdict:
-    """An instance shows that it can. Only the solver shows that it cannot."""
+    """Pass if an instance meets the assumptions. Fail only if Z3 proves that none can."""
     problem, assumed = instances.problem, instances.assumed
     if not (free := worlds or instances.worlds(is_assuming=False)):
         raise Unknown("no instance was found that meets the declarations")

@@ -1,4 +1,4 @@
-"""Whether a relation holds between two expressions, and how sure that is."""
+"""Decide whether a relation holds between two expressions, and how certain that is."""
 
 from dataclasses import dataclass, replace
 
@@ -18,7 +18,7 @@ SEARCH_SHORTFALL = 0.005
 
 @dataclass(frozen=True)
 class Side:
-    """A value, or the ends of an enclosure."""
+    """One side of a relation: a value or the ends of an enclosure, with the trace of how it was computed."""
 
     low: Array
     high: Array
@@ -44,7 +44,7 @@ class Side:
 
 
 def _at_most(small: Array, large: Array, lower: Trace, upper: Trace) -> bool | None:
-    """None where the method is too rough to tell."""
+    """Whether small ≤ large, within the errors that the traces allow. None if they are too large to tell."""
     orders = ar.order(small, large)
     if np.isnan(orders).any():
         raise Unknown("a side is undefined in this instance")
@@ -89,7 +89,7 @@ def _at_most(small: Array, large: Array, lower: Trace, upper: Trace) -> bool | N
 
 
 def compare(left: Side, relation: str, right: Side) -> Verdict:
-    """With ≈, the right side must enclose the left."""
+    """Return the verdict on a relation between two values. With ≈, the right side must enclose the left."""
     below = _at_most(left.high, right.high, left.trace, right.trace) if relation != "≥" else True
     above = _at_most(right.low, left.low, right.trace, left.trace) if relation != "≤" else True
     if below is False or above is False:
@@ -112,6 +112,7 @@ def compare(left: Side, relation: str, right: Side) -> Verdict:
 
 
 def judge(scope: Scope, left: sp.Basic, relation: str, right: sp.Basic) -> Verdict:
+    """Evaluate and compare two expressions. If they depend on the signs, try all or many sign vectors."""
     try:
         return compare(Side.of(scope, left), relation, Side.of(scope, right))
     except FreeSigns:
@@ -129,7 +130,7 @@ def judge(scope: Scope, left: sp.Basic, relation: str, right: sp.Basic) -> Verdi
 def demand(
     scope: Scope, left: sp.Basic | Array, relation: str, right: sp.Basic | Array, fault: str
 ) -> Verdict:
-    """Raises Wrong, with the two values after these words."""
+    """Compare two values, and raise `Wrong` with `fault` and both values if the relation fails."""
     sides = [
         Side.of(scope, each) if isinstance(each, sp.Basic) else Side.known(each) for each in (left, right)
     ]

@@ -1,4 +1,4 @@
-"""The equations beside a step: what they define, and what they claim."""
+"""Sort the equations beside a step into definitions and claims."""
 
 from dataclasses import replace
 
@@ -20,7 +20,7 @@ Claim = tuple[sp.Basic, str, sp.Basic]
 
 
 def _key_of(left: sp.Basic, world: World) -> object | None:
-    """What an equation defines. None if it states a value of something that has a meaning already."""
+    """Return the key of what an equation defines, or None if its left side has a meaning already."""
     if left.is_Symbol:
         return None if left.name in world.values and left.name not in ("d", "d'") else left.name
     if kind(left) == "Indexed" and left.base.name != "K":
@@ -47,6 +47,7 @@ def _links(equation: Equation) -> list[Claim]:
 
 
 def defining(scope: Scope, step: Step) -> Scope:
+    """Return the scope with the definitions in the step's equations added."""
     definitions, edition = dict(scope.definitions), scope.edition
     for equation in step.equations:
         (left, _, right), *others = _links(equation)
@@ -60,7 +61,7 @@ def defining(scope: Scope, step: Step) -> Scope:
 
 
 def claims_of(step: Step, world: World) -> list[Claim]:
-    """All that the equations state, beyond what they define."""
+    """Return all that the step's equations claim, besides what they define."""
     return [
         claim
         for each in step.equations

@@ -1,4 +1,4 @@
-"""What the names in the learning questions and in counterexamples stand for."""
+"""Bind the names in learning questions and counterexamples to the result's findings, such as a fit."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -30,13 +30,14 @@ from symbound.language.writing import as_text
 
 
 def chosen(result: Result) -> Result:
-    """The result that holds the bounds of all the classes."""
+    """Return the result, or the part of it, that holds the bounds of all the classes."""
     return next(
         (k for k in (result, *result.parts.values()) if isinstance(k, Result) and "bounds" in k.parts), result
     )
 
 
 def problem_of(result: Result) -> Problem:
+    """Return the result's problem, with the counterexample's sample or the selected class filled in."""
     data = dict(result.problem)
     if data.get("ask") == "falsify":
         case = result.witness
@@ -60,7 +61,7 @@ def problem_of(result: Result) -> Problem:
 
 
 def with_findings(scope: Scope, result: Result, outer: Result | None) -> Scope:
-    """Findings that stand for a name are checked on their own, against the problem."""
+    """Bind names to what the result found. Those findings are checked separately, against the problem."""
     world, problem = scope.world, scope.world.problem
     definitions: dict[Any, Equation] = {}
     owner = outer if outer and outer.problem == result.problem else result
@@ -104,7 +105,7 @@ def _equations(result: Result, label: str) -> list[tuple[sp.Basic, sp.Basic]]:
 
 
 def _wholes(result: Result) -> dict[sp.Basic, sp.Basic]:
-    """For each class that the givens combine with others, the name of the combination."""
+    """Map each class that the givens combine with others to the name of the combination."""
     return {part: name for name, shown in _shown_classes(result).items() for part in nodes(shown, "Script")}
 
 
@@ -132,7 +133,7 @@ def _case(scope: Scope, result: Result) -> dict[Any, Equation]:
 
 
 def _population(scope: Scope, result: Result) -> Scope:
-    """A formula with a free x is tried at one point."""
+    """Bind the names of a question about a distribution. A formula with a free x is tried at one point."""
     world, data = scope.world, scope.world.problem.data
     at = data.get("at")
     point = (

@@ -1,4 +1,4 @@
-"""Whether a step follows from the earlier ones, whatever its quantities are worth."""
+"""Check that a step follows from the earlier ones, without computing its quantities afresh."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -22,7 +22,7 @@ _OFTEN_KNOWN = ("Call", "Expectation", "Mean")
 
 @dataclass
 class Facts:
-    """What the steps so far say of each left side."""
+    """The equalities and bounds that the steps so far state, keyed by their left sides."""
 
     stated: dict[sp.Basic, dict[str, sp.Basic]] = field(default_factory=dict)
 
@@ -31,7 +31,7 @@ class Facts:
             self.stated.setdefault(left, {})[relation] = right
 
     def end(self, node: sp.Basic, direction: str = "≤") -> tuple[sp.Basic, set[str]]:
-        """Where the chain from this node has got to, and by which relations."""
+        """Follow the chain of steps from this node. Return its current end, and the relations on the way."""
         relations = set()
         for _ in self.stated:
             known = self.stated.get(node, {})
@@ -42,7 +42,7 @@ class Facts:
         return node, relations
 
     def settle(self) -> None:
-        """Join each left side to the end of its chain, whose middle may speak of a name that is redefined."""
+        """Link each left side straight to the end of its chain, since the middle may use a redefined name."""
         ends = {node: [self.end(node, direction) for direction in "≤≥"] for node in self.stated}
         self.stated = {}
         for node, both in ends.items():
@@ -50,7 +50,9 @@ class Facts:
                 self.add(node, min(relations, key="≤≥≈=".index), end)
 
     def pins(self, used: dict[sp.Basic, set[str]], direction: str = "≤") -> dict[sp.Basic, Meaning]:
-        """Each quantity at the end of its chain. Those that get evaluated are noted in `used`."""
+        """Map each quantity to the value at the end of its chain. Those that get evaluated are noted in
+        `used`.
+        """
 
         def pinned(scope: Scope, node: sp.Basic) -> Array:
             end, used[node] = self.end(node, direction)
@@ -64,11 +66,12 @@ class Facts:
 
 
 def fixed(value: Array) -> Meaning:
+    """Return a meaning that always gives this value."""
     return lambda *_: value
 
 
 def _shared(scope: Scope, left: sp.Basic, right: sp.Basic) -> dict[sp.Basic, Meaning]:
-    """Any value will do for an unknown quantity that stands on both sides."""
+    """Assign arbitrary values to the unknown quantities that stand on both sides."""
     kinds = "Growth", "Risk", "EmpiricalRisk", "Complexity", "ExpectedComplexity", *_OFTEN_KNOWN
     both = [node for node in nodes(left, *kinds) if right.has(node)]
     values = {}
@@ -88,7 +91,7 @@ def follows(
     right: sp.Basic,
     own: Mapping[sp.Basic, sp.Basic],
 ) -> Verdict:
-    """With each quantity at the value or bound from earlier steps, or from the step's `own` equations."""
+    """Judge the relation with each quantity at its value or bound from earlier steps or from `own`."""
     earlier = facts.stated.get(left, {})
     if relation == "=" and {"≤", "≥"} <= earlier.keys():
         for bound in (earlier["≤"], earlier["≥"]):

@@ -1,4 +1,4 @@
-"""A theorem's bound on the gap between expected and empirical cost, against its second statement."""
+"""Compare a step's bound on the generalization gap with the second statement of its theorem."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -26,7 +26,7 @@ from symbound.checking.verifying.steps.statements import Letters, Statement
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Step
 
-_COMPLEXITY, _RISK = ar.number(3, 13), ar.number(17, 19)  # any values will do
+_COMPLEXITY, _RISK = ar.number(3, 13), ar.number(17, 19)  # arbitrary stand-in values
 AGREES = Verdict("tested", "against a second statement of the theorem and its premises")
 
 
@@ -35,7 +35,7 @@ def _scalar(values: Array) -> arb:
 
 
 def _growth(size: Any) -> Any:
-    """Any growth function will do."""
+    """An arbitrary growth function, which is used on both sides of the comparison."""
     return size * size + 2
 
 
@@ -49,14 +49,16 @@ def empirical_cost(scope: Scope, facts: Facts) -> Array:
 
 
 def is_on_divergence(step: Step) -> bool:
-    """Whether it bounds kl(empirical cost ‖ expected cost), and not their difference."""
+    """Whether the step bounds kl(empirical cost ‖ expected cost), rather than their difference."""
     return kind(step.left) == "Call" and word(step.left.args[0]) == "kl"
 
 
 def _named(
     scope: Scope, step: Step, statement: Statement
 ) -> tuple[dict[sp.Basic, Meaning], bool, fa.Family | None]:
-    """Values for the quantities that the theorem names, whether one is of the sample, and the class."""
+    """Return stand-in values for the theorem's quantities, whether its complexity is empirical, and the
+    class.
+    """
     right = sp.Tuple(step.right, *(each.right for each in step.equations))
     complexities = nodes(right, "Complexity", "ExpectedComplexity")
     drawn = [k for k in nodes(right, "Sub") if kind(k.args[0]) == "Hat" and str(k.args[0].args[0]) == "R"]
@@ -100,7 +102,7 @@ def _claimed_gap(scope: Scope, step: Step, pins: dict[sp.Basic, Meaning], empiri
 
 
 def _candidates(scope: Scope, step: Step) -> Iterator[Array]:
-    """Whatever the step may be using as a constant."""
+    """Yield every value that the step may be using as one of the theorem's constants."""
     spans = [
         k
         for words in (*step.checked, *step.assumed)
@@ -135,6 +137,7 @@ def _given(scope: Scope, name: str) -> Array:
 
 
 def check(scope: Scope, step: Step, statement: Statement, facts: Facts) -> Verdict:
+    """Look for admissible constants and a share of δ with which the statement gives the step's bound."""
     problem, empirical = scope.world.problem, empirical_cost(scope, facts)
     sides = 2 if problem.data.get("two_sided") or kind(step.left) == "Bars" else 1
     if step.relation != "≤" and (step.relation != "≥" or sides == 1):
@@ -176,7 +179,7 @@ def check(scope: Scope, step: Step, statement: Statement, facts: Facts) -> Verdi
 
 
 def _shares(scope: Scope, step: Step) -> list[arb]:
-    """The parts of δ that the step's equations bring in."""
+    """Return the shares of δ that the step's equations introduce."""
     return [
         _scalar(scope.value(each.left))
         for each in step.equations
@@ -188,7 +191,7 @@ def _shares(scope: Scope, step: Step) -> list[arb]:
 def _least_constants(
     scope: Scope, step: Step, statement: Statement, family: fa.Family | None
 ) -> tuple[dict[str, float], Verdict]:
-    """How large the free constants must be, and the verdict on a step whose constants are."""
+    """Return the least valid value of each free constant, and the verdict on a step that meets them."""
     least = dict.fromkeys(statement.free, 0.0)
     try:
         if statement.is_binary and family:
@@ -202,7 +205,7 @@ def _least_constants(
 
 
 def _check_ranges(scope: Scope, step: Step, family: fa.Family) -> None:
-    """A range that is listed as checked must hold all the predictions, all the costs or all the labels."""
+    """Check that each range listed as checked holds all the predictions, all the costs or all the labels."""
     for part in (part for words in step.checked for part in words):
         if isinstance(part, sp.Basic) and kind(part) == "Span":
             low, high = (ar.floats(scope.value(end)).item() for end in part.args[:2])

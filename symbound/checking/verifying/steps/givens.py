@@ -1,4 +1,4 @@
-"""Whether the problem that a derivation shows is the problem that the result records."""
+"""Check that the problem shown in a derivation is the problem that the result records."""
 
 from functools import partial
 

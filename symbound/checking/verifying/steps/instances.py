@@ -1,4 +1,4 @@
-"""Admissible values for a problem's symbols, and points where it gives none."""
+"""Draw instances of a problem: admissible values for its symbols, and points if it gives none."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -42,7 +42,7 @@ _EXTREME, _REPEATED, _TIED = (
     1,
     2,
     3,
-)  # the shapes with small and large constants, a point twice, equal constants
+)  # indices in _SHAPES of the instances with extreme constants, a repeated point, and equal constants
 _BOUNDS = ("rademacher-bound", "bound", "compare", "sample-size", "select-class", "compare-selection")
 _FITTED = ("bias-variance", "expected-empirical-cost")
 _SIZED = ("rademacher", "sup", "expected-rademacher", *_BOUNDS)
@@ -53,6 +53,8 @@ _CHANCES = ("delta", "prior", "empirical_cost", "gap")
 
 
 class Instances:
+    """Draws the instances in which a result is checked."""
+
     def __init__(
         self, problem: Problem, result: Result, seed: int, deadline: Deadline, shared: dict[Any, Any]
     ) -> None:
@@ -91,7 +93,7 @@ class Instances:
         self.assumed = Assumed.by(derivation, problem)
 
     def worlds(self, is_small: bool = False, is_assuming: bool = True) -> list[World]:
-        """With `is_small`, on few points, whatever number the problem names."""
+        """Return a few admissible instances. With `is_small` they have few points, whatever n is."""
         problem = self.problem
         has_points = bool(problem.sample and problem.sample._grid) or any(
             kind(k) == "FiniteClass" for k in problem.leaves
@@ -170,7 +172,7 @@ class Instances:
                 world.values.setdefault("delta", problem.quantity(scope, "delta"))
 
     def _awkward(self, world: World, slot: int, random: np.random.Generator) -> dict[str, Array]:
-        """Values that are seldom drawn by chance, and at which a formula tends to have a special case."""
+        """Return values that are seldom drawn by chance, at which a formula tends to have a special case."""
         reals = [name for name in self.symbols if not self._is_count(name)]
         chances = [name for name in reals if self._is_chance(name)]
         if slot == _TIED:
@@ -187,7 +189,7 @@ class Instances:
         return {name: ar.multiply(world.values[name], factor) for name, factor in factors.items()}
 
     def _solved(self, world: World, assumed: Assumed) -> dict[str, Array]:
-        """For conditions that are too narrow to meet by chance."""
+        """Sample the constants from within their conditions, which may be too narrow to meet by chance."""
         reals = [name for name in self.symbols if not self._is_count(name)]
         signs = [nt.Chain(sp.Symbol(name), ">", 0) for name in reals if self._is_positive(name)]
         own = [each for each in (*self.declared, *assumed.conditions) if names_in(each) <= {*world.values}]
@@ -255,14 +257,14 @@ class Instances:
 
 
 def cost_width(world: World) -> float:
-    """Of the range of the costs. Where that takes a search, it may come out too small."""
+    """Return the width of the costs' range. If that takes a search, it may come out too small."""
     if ends := world.problem.known_cost_range:
         return float(np.ptp([ar.floats(world.scope().value(end)) for end in ends]))
     return premises.least(world.scope(), declared_family(world), "M")
 
 
 def _is_gap_natural(world: World) -> bool:
-    """A gap as wide as the range of the costs promises nothing."""
+    """Whether a symbolic gap is less than the width of the costs' range. A wider one promises nothing."""
     with suppress(Unknown):
         if names_in(gap := world.problem.quantities.get("gap", sp.S.One)):
             return bool(ar.floats(world.scope().value(gap)).item() < (cost_width(world) or np.inf))

@@ -1,4 +1,4 @@
-"""The verdict on a claim, from the instances in which it is tried."""
+"""Verdicts, and how those from several instances combine into the verdict on a claim."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -36,15 +36,19 @@ class Verdict:
         return self.status in ("proved", "tested")
 
     def because(self, reason: str) -> "Verdict":
-        """With another reason, if it has passed."""
+        """Replace the reason, if the verdict is a pass."""
         return replace(self, reason=reason) if self.has_passed else self
 
     def as_tested(self, reason: str | None = None) -> "Verdict":
+        """Weaken a pass to "tested", optionally with another reason."""
         return Verdict("tested", reason or self.reason) if self.has_passed else self
 
 
 def attempt(check: Callable[[], Verdict]) -> Verdict:
-    """Any other exception ends the whole check, so that no other instance can pass in its place."""
+    """Run a check, turning `Wrong` and `Unknown` into verdicts.
+
+    Any other exception ends the whole check, so that no other instance can pass in this one's place.
+    """
     try:
         return check()
     except Wrong as fault:
@@ -54,7 +58,7 @@ def attempt(check: Callable[[], Verdict]) -> Verdict:
 
 
 def guarded(check: Callable[[], Verdict]) -> Verdict:
-    """For a whole entry of the report."""
+    """Like `attempt`, but unforeseen errors give "not checked" too. It wraps a whole report entry."""
     try:
         return attempt(check)
     except UNFORESEEN as error:
@@ -62,15 +66,15 @@ def guarded(check: Callable[[], Verdict]) -> Verdict:
 
 
 def weakest(verdicts: Iterable[Verdict]) -> Verdict:
-    """Of the parts of one claim."""
+    """Return the worst of the verdicts on the parts of one claim."""
     return max(verdicts, key=lambda verdict: STATUSES.index(verdict.status))
 
 
 def across(scopes: list[Scope], check: Callable[[Scope], Verdict]) -> Verdict:
-    """An instance that cannot be evaluated leaves the others to speak, but one that disagrees does not.
+    """Run a check in each instance. One that fails decides, and one that cannot be evaluated is skipped.
 
-    Much is true of one point that is false of more, and extreme constants defeat a search. So the instance
-    with those can refute a claim, but has no other say.
+    The extreme instance, with one point and very small or large constants, can refute a claim but has no
+    other say: much is true of one point that is false of more, and extreme constants defeat a search.
     """
     verdicts, none = [], Verdict("not checked", "no admissible instance of the problem was found")
     for scope in scopes:

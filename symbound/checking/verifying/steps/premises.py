@@ -1,4 +1,4 @@
-"""How large a theorem's constants must at least be, by a search over the class and the declared support."""
+"""Find the least valid values of a theorem's constants, by searching the class and the support."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ _POINTS = 40
 
 @dataclass(frozen=True)
 class Seen:
-    """Predictions as (hypothesis, point), with the points' labels and the costs."""
+    """What the search saw: predictions with axes (hypothesis, point), the points' labels, and the costs."""
 
     predictions: Array
     labels: Array
@@ -58,7 +58,11 @@ def _seen(scope: Scope, family: fa.Family) -> Seen:
 
 
 def least(scope: Scope, family: fa.Family | None, name: str) -> float:
-    """Of M, the width of the costs' range; mu, their slope; D, the largest error; N, the class's size."""
+    """Return the least valid value of the constant with this name.
+
+    M is the width of the costs' range, mu their Lipschitz constant, D the largest error, N the size of the
+    class, and m the number of draws.
+    """
     problem = scope.world.problem
     if name == "M" and problem.cost_range:
         return float(np.ptp([ar.floats(scope.value(end)) for end in problem.cost_range]))

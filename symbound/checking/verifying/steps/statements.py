@@ -1,4 +1,4 @@
-"""The probability theorems, stated a second time: each as the gap between expected and empirical cost."""
+"""An independent second statement of each probability theorem, as a bound on the generalization gap."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -10,6 +10,8 @@ from flint import arb
 
 @dataclass(frozen=True)
 class Letters:
+    """The values of the quantities in a theorem. `letters["M"]` gives the constant of that name."""
+
     n: arb
     delta: arb
     sides: int
@@ -32,6 +34,8 @@ class Letters:
 
 @dataclass(frozen=True)
 class Statement:
+    """A theorem's bound on the gap, and its premises."""
+
     gap: Callable[[Letters], arb]
     free: tuple[str, ...] = ()  # constants for which any large enough value will do
     of: str | None = None  # whose complexity it names: "class", "loss" or "drawn"
@@ -105,7 +109,7 @@ def _bisected(is_inside: Callable[[float], bool], inside: float, outside: float)
 
 
 def kl_limit(mean: float, level: float, end: float) -> float:
-    """The p that is furthest towards `end`, which is 0 or 1, with kl(mean ‖ p) ≤ level."""
+    """Return the p with kl(mean ‖ p) ≤ level that is furthest towards `end`, which is 0 or 1."""
 
     def is_inside(p: float) -> bool:
         pairs = ((arb(mean), arb(p)), (1 - arb(mean), 1 - arb(p)))
@@ -115,7 +119,7 @@ def kl_limit(mean: float, level: float, end: float) -> float:
 
 
 def binomial_limit(errors: float, size: float, delta: float, end: float) -> float:
-    """The limit of Clopper and Pearson, as a quantile of a beta law."""
+    """Return the Clopper-Pearson limit towards `end`, as a quantile of a beta distribution."""
     from scipy.stats import beta
 
     if errors == end * size:

@@ -1,4 +1,4 @@
-"""Whether a result hangs together: its chain, its kind, and the fields that repeat its last step."""
+"""Check a result's consistency: its chain of steps, its kind, and the fields that repeat its last step."""
 
 from collections.abc import Iterator, Sequence
 
@@ -23,7 +23,7 @@ SAMPLING = ("monte-carlo", "sampled-points")  # lemmas that may fail, with a sma
 
 
 def conclusions(steps: Sequence[Step]) -> Iterator[tuple[sp.Basic, str]]:
-    """For each step, what its chain began with, and how that is related to its right side."""
+    """Yield, for each step, the quantity that its chain began with and its relation to the right side."""
     chains: dict[sp.Basic, tuple[sp.Basic, set[str]]] = {}
     for step in steps:
         subject, relations = chains.get(step.left, (step.left, set()))
@@ -36,11 +36,12 @@ def conclusions(steps: Sequence[Step]) -> Iterator[tuple[sp.Basic, str]]:
 
 
 def subject_of(result: Result) -> tuple[sp.Basic, str]:
-    """What the last step's chain began with, and how that is related to the answer."""
+    """Return the quantity that the last step's chain began with, and its relation to the answer."""
     return list(conclusions(result.derivation.steps))[-1]
 
 
 def chain(result: Result) -> Verdict:
+    """Check that each step continues a chain, or begins one that another step uses."""
     steps, applied, (subject, _) = result.derivation.steps, applied_in(result), subject_of(result)
     is_over_datasets = nodes(subject, "Sub") or result.problem.get("ask") == "bias-variance"
     subjects = (*_SUBJECTS, *_OVER_DATASETS) if is_over_datasets else _SUBJECTS
@@ -59,13 +60,14 @@ def chain(result: Result) -> Verdict:
 
 
 def _mentions(step: Step, node: sp.Basic) -> bool:
-    """A logarithm is mentioned with its argument, and a call with its function."""
+    """Whether the step mentions the node. A logarithm counts by its argument, and a call by its function."""
     sought = node.args[0] if kind(node) in ("Log", "Call") else node
     sides = step.left, step.right, *(side for each in step.equations for side in (each.left, each.right))
     return any(side.has(sought) for side in sides)
 
 
 def claimed_kind(result: Result) -> Verdict:
+    """Check that the result's kind is the one that the relations of its steps justify."""
     _, relation = subject_of(result)
     last = result.derivation[-1].right
     if result.kind not in _KINDS[relation]:
@@ -80,6 +82,7 @@ def claimed_kind(result: Result) -> Verdict:
 
 
 def fields(scope: Scope, result: Result) -> Verdict:
+    """Check that the value, its two ends and its terms agree with the last step."""
     last = result.derivation[-1].right
     if UNDEFINED in (last, result.value):
         if (last, result.lower, result.upper) != (result.value, -sp.oo, sp.oo):
@@ -113,6 +116,7 @@ def fields(scope: Scope, result: Result) -> Verdict:
 
 
 def confidence(scope: Scope, result: Result) -> Verdict:
+    """Check that the confidence is 1 - δ if anything is left to chance, and 1 otherwise."""
     problem, steps = scope.world.problem, result.derivation.steps
     is_random = bool(applied_in(result)) or any(step.lemma.name in SAMPLING for step in steps)
     if result.kind == "estimate":

@@ -1,4 +1,4 @@
-"""The tables beside steps. A column is known by the formula at its head, and the last may hold a value."""
+"""Check the table beside a step. Its header gives each column's formula, but the last may hold a value."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -59,6 +59,7 @@ def check(scope: Scope, step: Step, earlier: Sequence[Step]) -> Verdict:
 
 
 def is_rounding(scope: Scope, shown: sp.Basic, exact: sp.Basic) -> bool:
+    """Whether `shown` equals `exact` to about three significant digits."""
     return np.allclose(ar.floats(scope.value(shown)), ar.floats(scope.value(exact)), rtol=1e-3, atol=1e-12)
 
 
@@ -112,7 +113,7 @@ def _labelings(scope: Scope, step: Step, formulas: Mapping[int, sp.Basic], rows:
 
 
 def _sides(scope: Scope, threshold: sp.Basic, rows: Sequence[Row]) -> None:
-    """A row has a value of the unknown, the two sides there, perhaps their difference, and a verdict."""
+    """Check rows that give the unknown, the two sides there, perhaps their difference, and a verdict."""
     subject, _, condition = threshold.args[0].args
     ((left, _, right),) = comparisons(condition)
     for index, (value, *sides, verdict) in enumerate(rows, 1):

@@ -1,4 +1,7 @@
-"""Steps that hold with some probability cannot be tried out. They are compared with a second statement."""
+"""Check steps that hold with some probability, by comparing them with a second statement of the theorem.
+
+Such steps cannot be tested by evaluation.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -43,20 +46,21 @@ def applied_in(result: Result) -> list[Step]:
 
 
 def concerns(problem: Problem, step: Step, applied: Sequence[Step]) -> bool:
+    """Whether the step is for this module to check, rather than for direct evaluation."""
     is_on_cost = kind(step.left) in ("Risk", "Probability")
     is_own = is_given(problem, step) or step.lemma.name == "drawn-suprema"
     return problem.ask in _QUESTIONS and (step in applied or is_on_cost or is_own)
 
 
 def is_given(problem: Problem, step: Step) -> bool:
-    """Whether it only repeats a number that came with the question, or names the mean over drawn signs."""
+    """Whether the step only repeats a number from the question, or names the mean over drawn signs."""
     if step.lemma.name == "centred-drawn-mean":
         return kind(step.left) == "Sub" and step.relation == "=" and bool(nodes(step.right, "Sup"))
     return step.lemma.name == "supplied-complexity" and "complexity" in problem.quantities
 
 
 def check(scope: Scope, step: Step, so_far: Sequence[Step], facts: Facts) -> Verdict:
-    """`so_far` are the steps that apply a theorem, up to this one."""
+    """Check a theorem's step or a consequence of one. `so_far` are the theorems' steps up to this one."""
     problem, name = scope.world.problem, step.lemma.name
     if step in so_far:
         if name in LIMITS:
@@ -79,7 +83,7 @@ def check(scope: Scope, step: Step, so_far: Sequence[Step], facts: Facts) -> Ver
 
 
 def _drawn_mean(scope: Scope, mean: sp.Basic) -> Array:
-    """The signs are drawn again from the problem's seed."""
+    """Recompute the mean of the suprema, with the signs drawn again from the problem's seed."""
     world, data, family = scope.world, scope.world.problem.data, declared_family(scope.world)
     points, draws = points_of(scope), int(data.get("draws", _DRAWS))
     signs = next(random_vectors(points.x.shape[1], draws, draws, data["rng"])).dense.astype(float)
@@ -94,7 +98,7 @@ def _drawn_mean(scope: Scope, mean: sp.Basic) -> Array:
 
 
 def _fraction(scope: Scope, cost: Array) -> float:
-    """How far up the range of the costs this one lies."""
+    """Return the position of a cost within the range of the costs, from 0 to 1."""
     low, high = scope.world.problem.cost_ends(scope)
     return float(ar.floats(ar.divide(ar.subtract(cost, low), ar.subtract(high, low))).item())
 
@@ -121,7 +125,7 @@ def _limit(scope: Scope, step: Step) -> Verdict:
 
 
 def _consequence(scope: Scope, step: Step, earlier: Sequence[Step], facts: Facts) -> Verdict:
-    """A bound on the expected cost, from the last theorem's bound on a gap or on a divergence."""
+    """Check a bound on the expected cost against the last theorem's bound on a gap or a divergence."""
     if not earlier or step.relation not in "≤≥":
         raise Wrong("no theorem before it gives such a bound on the expected cost")
     problem, theorem, is_upper = scope.world.problem, earlier[-1], step.relation == "≤"

@@ -1,4 +1,4 @@
-"""Checking each step in turn, with its equations, its premises and its table."""
+"""Check each step in turn, with its equations, its premises and its table."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -29,7 +29,7 @@ _FEW, _SMALL = 4, 12
 
 @dataclass
 class Walk:
-    """The instances, and what the steps so far have defined and shown."""
+    """The state of the check: the instances, and what the steps so far have defined and shown."""
 
     instances: Instances
     scopes: list[Scope]
@@ -110,7 +110,7 @@ class Walk:
     def _evaluated_or_derived(
         self, step: Step, own: dict[sp.Basic, sp.Basic], are_asides_true: bool
     ) -> Verdict:
-        """From the definitions, or by putting in what the earlier steps and its `own` equations found."""
+        """Check a step from the definitions, or from the earlier steps and its `own` equations."""
         left, relation, right = step.left, step.relation, step.right
 
         def following() -> Verdict:
@@ -141,7 +141,7 @@ class Walk:
         return verdict
 
     def _claim(self, left: sp.Basic, relation: str, right: sp.Basic) -> Verdict:
-        """The parts of a result repeat many of its steps."""
+        """Judge a relation in all instances, with a cache, since the parts of a result repeat many steps."""
         key = left, relation, right, *((scope.world.key, *scope.definitions.items()) for scope in self.scopes)
         return once(self.instances.shared, key, lambda: self._tried(left, relation, right))
 

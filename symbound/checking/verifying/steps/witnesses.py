@@ -1,4 +1,4 @@
-"""Witnesses must be members of the class, and do what is claimed of them."""
+"""Check that witnesses are members of the class, and do what is claimed of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -20,6 +20,7 @@ from symbound.derivation import notation as nt
 
 
 def feasible(scope: Scope, family: fa.Formula, given: Mapping[str, Any]) -> Array:
+    """Return the parameters as one point, or raise `Wrong` if they are not in the declared set."""
     point = parameters(scope, family, given)
     if not np.isfinite(ar.floats(point)).all():
         raise Unknown("a parameter is infinite")
@@ -36,14 +37,14 @@ def _correlation_at(scope: Scope, family: fa.Formula, point: Array) -> Array:
 
 
 def attains(scope: Scope, given: Mapping[str, Any], value: sp.Basic, relation: str = "=") -> Verdict:
-    """The maximiser for the scope's signs."""
+    """Check that the parameters attain `value` for the scope's signs."""
     family = formula_of(scope)
     reached = _correlation_at(scope, family, feasible(scope, family, given))
     return demand(scope, reached, relation, value, "the parameters do not attain the supremum")
 
 
 def escapes(scope: Scope, witness: Mapping[str, Any]) -> Verdict:
-    """Far along the direction, the parameters stay in the set and the correlation keeps growing."""
+    """Check that far along the direction, the parameters stay feasible and the correlation grows."""
     family = formula_of(scope)
     region = family.region(scope)
     direction = ar.floats(
@@ -79,7 +80,10 @@ def gives_labelings(
     points: fa.Points,
     entries: Sequence[tuple[Sequence[Any], Mapping[str, Any] | None]],
 ) -> Verdict:
-    """Each entry is a labeling, in the outputs or in signs, with the parameters that give it."""
+    """Check that the class gives each labeling.
+
+    An entry is a labeling, in the class's outputs or in signs, with the parameters that give it, if any.
+    """
     claimed = np.array(
         [
             [ar.floats(scope.value(sp.Integer(k) if isinstance(k, int) else k)).item() for k in labeling]
