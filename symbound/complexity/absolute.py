@@ -1,4 +1,4 @@
-"""Methods for E|Σ σ_i a_i|. The complexity of a box class is a sum of these."""
+"""Exact methods for E|Σ σ_i a_i|. The complexity of a linear class with weights in a box is a sum of these."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -54,11 +54,15 @@ _MEETING = say(
 
 
 def interval_of(score: Score) -> Interval | None:
-    """The score of an interval is a multiple of one |v|, plus a multiple of v."""
+    """Return the interval if the score is a supremum over one weight in an interval, and else None.
+
+    Such a score is a multiple of |v| plus a multiple of v, for one signed sum v.
+    """
     return score.set if isinstance(score, Block) and isinstance(score.set, Interval) else None
 
 
 def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan]:
+    """Yield the plans that compute E|Σ σ_i a_i| exactly, where the a_i are `values`."""
     scaled = as_integers(values)
     if scaled is None:
         if len(set(values)) <= 64 and (packing := Packing.of(values)):
@@ -100,7 +104,10 @@ def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan]:
 
 
 def mean_of_groups(score: Unconstrained, facts: Facts) -> Mean:
-    """Each group of equal points is a walk of its own. Their weights differ at most in sign."""
+    """Return the mean supremum for the class of all functions into a set.
+
+    Each group of equal points is a random walk of its own. The weights differ at most in sign.
+    """
     sizes = Counter(map(len, score.groups))
     walks = nt.terms(
         *(nt.product(count, _walk(size, sp.S.One).value) for size, count in sorted(sizes.items()))
@@ -117,7 +124,7 @@ def mean_of_groups(score: Unconstrained, facts: Facts) -> Mean:
 
 
 def walk_mean(steps: sp.Expr) -> sp.Expr:
-    """E|σ_1 + ... + σ_m| as it is written, for a number or a symbol m."""
+    """Return E|σ_1 + ... + σ_m| in display notation, for a number or a symbol m."""
     below = steps - 1
     half = below // 2 if steps.is_Integer else nt.Floor(nt.Over(below, 2))
     return nt.Product(steps, nt.Power(2, -below), nt.Binomial(below, half))
@@ -135,6 +142,10 @@ def _walk(steps: int, unit: sp.Expr) -> Mean:
 
 
 def _irrational(packing: Packing) -> Iterator[Plan]:
+    """Yield a meet-in-the-middle plan for irrational terms, which `packing` encodes as integers.
+
+    The plan gives up if a signed sum is too close to 0 for its sign to be certain.
+    """
     sizes = Counter(abs(a) for a in packing.integers if a)
 
     def run() -> Mean | None:

@@ -1,4 +1,4 @@
-"""Bounds on a mean that hold without computing it."""
+"""Lower and upper bounds on the mean supremum from classical inequalities, with no visit to the signs."""
 
 import math
 from collections.abc import Iterator
@@ -29,6 +29,8 @@ _SLACK = 1 + 1e-9  # covers the rounding of the few plain operations in each bou
 
 @dataclass(frozen=True)
 class Known:
+    """A lower and an upper bound on a mean, each with the name of the argument that proves it."""
+
     low: float
     high: float
     low_name: str = "that no complexity is negative"
@@ -54,6 +56,7 @@ def norm(x: Bounds) -> Bounds:
 
 
 def known_bounds(score: Score, features: Features, predictions: Bounds) -> Known:
+    """Bound E[score] by the best of the range, Khintchine, Kahane, Jensen, Massart and contraction."""
     spread = (predictions - Bounds(predictions.low, predictions.low)) * iv.exactly(0.5)
     half_widths = Bounds(np.zeros_like(spread.high), spread.high)
     known = Known(0.0, float(iv.total(half_widths).high))
@@ -85,7 +88,7 @@ def known_bounds(score: Score, features: Features, predictions: Bounds) -> Known
 
 
 def _count(score: Score) -> int | None:
-    """No fewer than the functions that the supremum is really over."""
+    """Return an upper bound on the number of functions that the supremum needs, or None if none is known."""
     if isinstance(score, Labelled):
         return len(score.found.witnesses) + len(score.found.doubtful)
     if isinstance(score, Unlisted):
@@ -101,7 +104,10 @@ def _count(score: Score) -> int | None:
 
 
 def _by_contraction(landscape: Landscape) -> Iterator[float]:
-    """For φ(u) with u linear in the parameters: the slope of φ times the complexity of u over the box."""
+    """Yield upper bounds by contraction, one for each way to write the formula as φ(u).
+
+    Here u is linear in the parameters. The bound is the slope of φ times the complexity of u over their box.
+    """
     variables, u = landscape.variables, sp.Dummy(real=True)
     if landscape.support is not None:
         return

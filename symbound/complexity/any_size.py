@@ -21,6 +21,7 @@ _NO_FORMULA = (
 
 
 def mean_for_any_size(score: Score, sums: SignedSums) -> Mean:
+    """Return E[score] as a formula in n, with its asymptotic form. Refuse if there is no formula."""
     n, facts = sums.setting.size, sums.setting.facts
     distance = sp.sqrt(2 * n / sp.pi)  # by Stirling's formula
     if isinstance(score, Thresholds):

@@ -35,7 +35,11 @@ _UNIT = Interval((sp.Dummy(),), sp.S.NegativeOne, sp.S.One, True, True)
 def average(
     objective: Objective, proof: Proof, wrap: Callable[[sp.Expr], sp.Expr]
 ) -> tuple[sp.Expr, sp.Expr | None]:
-    """Adds the steps. Returns the complexity and, for a symbolic size, its asymptotic form."""
+    """Add the steps that take the mean over the signs term by term.
+
+    Return the complexity and, for a symbolic size, its asymptotic form. `wrap` turns a formula for the
+    complexity into the whole line of the proof.
+    """
 
     def scaled(inner: sp.Expr) -> sp.Expr:
         return wrap(nt.product(objective.factor, inner))
@@ -79,7 +83,10 @@ def terms_of(
     scaled: Callable[[sp.Expr], sp.Expr],
     mean: Callable[[sp.Expr], sp.Expr] = nt.Mean,
 ) -> list[Term]:
-    """The parts of the supremum whose mean is not plainly 0."""
+    """Split the supremum into terms, leaving out those whose mean is plainly 0.
+
+    Under a convention with an absolute value, this may add a step that separates the odd part.
+    """
     if not objective.takes_both_signs:
         return list(_summands(objective.signed))
     odd = objective.signed.odd_part()

@@ -1,4 +1,4 @@
-"""Methods for the mean of the best correlation with a set of ±1 vectors."""
+"""Exact methods for binary classes: the mean of the best correlation between the signs and a labeling."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -46,7 +46,10 @@ MONOTONICITY = Lemma(
 
 
 def mean_of_labelings(score: Score, size: int, facts: Facts, budget: int) -> Mean | None:
-    """If the score is of this kind. Labelings that are in doubt make the mean an enclosure."""
+    """Return E[score] if the score is a maximum over labelings and a plan is affordable.
+
+    If some labelings are neither confirmed nor ruled out, the mean is an enclosure.
+    """
 
     def mean_over(doubtful: bool) -> Mean | None:
         vectors = _sign_vectors(score, size, doubtful)
@@ -64,7 +67,7 @@ def mean_of_labelings(score: Score, size: int, facts: Facts, budget: int) -> Mea
 
 @dataclass(frozen=True)
 class _SignVectors:
-    """A score that is scale·max over the masks of Σ σ_i h_i, plus centre·Σ σ_i."""
+    """A score of the form scale·max_h Σ σ_i h_i + centre·Σ σ_i. Each ±1 vector h is stored as a bit mask."""
 
     masks: frozenset[int]
     scale: sp.Expr
@@ -72,7 +75,10 @@ class _SignVectors:
 
 
 def _sign_vectors(score: Score, size: int, doubtful: bool) -> _SignVectors | None:
-    """With `doubtful`, labelings that could not be ruled out count too."""
+    """Write the score as a maximum over ±1 vectors, if it is one.
+
+    With `doubtful`, labelings that could not be ruled out count too.
+    """
     if isinstance(score, Labelled):
         extra = (mask ^ score.flips for mask in score.found.doubtful if doubtful)
         return _SignVectors(frozenset({*score.masks, *extra}), score.scale)
@@ -130,6 +136,7 @@ def _plans(vectors: _SignVectors, size: int, facts: Facts) -> Iterator[Plan]:
 
 
 def _by_distance(vectors: _SignVectors, size: int) -> Mean:
+    """Compute the mean from each sign vector's Hamming distance to the nearest labeling."""
     counts = [2**size, *uncovered_counts(vectors.masks, size), 0]
     tally = nt.terms(*(nt.Product(a - b, distance) for distance, (a, b) in enumerate(pairwise(counts))))
     reason = say(
@@ -142,7 +149,7 @@ def _by_distance(vectors: _SignVectors, size: int) -> Mean:
 
 
 def _nested(masks: Collection[int]) -> list[int] | None:
-    """How many points each step adds, if each labeling holds the one before."""
+    """If the labelings' positive sets form a chain, return how many points each adds to the one before."""
     chain = sorted(masks, key=int.bit_count)
     if any(a & b != a for a, b in pairwise(chain)):
         return None
@@ -150,7 +157,10 @@ def _nested(masks: Collection[int]) -> list[int] | None:
 
 
 def _runs(masks: Collection[int]) -> list[int] | None:
-    """The sizes of groups of points in a row, if the labelings are all runs of them and the empty one."""
+    """Recognise the labelings of an interval class, and return the sizes of the groups of tied points.
+
+    In some order of the groups, the labelings must be all the consecutive runs and the empty one.
+    """
     groups, seen = [], 0
     for mask in sorted(masks, key=int.bit_count):
         if mask and not mask & seen:
@@ -170,7 +180,7 @@ def _runs(masks: Collection[int]) -> list[int] | None:
 
 
 def threshold_mean(steps: sp.Expr) -> tuple[sp.Expr, Prose]:
-    """Twice the mean of the highest point of a walk."""
+    """Return twice the mean maximum of a random walk with this many steps, and its explanation."""
     m, a = Letter("m"), sp.IndexedBase(Letter("a"))
     reason = say(
         "Apart from a sum of mean 0, the best cut gains twice the highest point of a random walk. By the "
@@ -183,6 +193,7 @@ def threshold_mean(steps: sp.Expr) -> tuple[sp.Expr, Prose]:
 
 
 def _thresholds(groups: list[int], scale: sp.Expr) -> Plan:
+    """Return the plan for nested labelings. `groups` are the sizes of the groups of tied points."""
     points = sum(groups)
     if set(groups) == {1}:
         working, reason = threshold_mean(sp.Integer(points))

@@ -16,12 +16,12 @@ from symbound.suprema.conventions import convention_named
 from symbound.suprema.objective import Objective
 
 _SIGNS_AT_ONCE = 2**20
-_SLACK = 1e-3  # that a search may leave in a supremum, relative to its size
+_SLACK = 1e-3  # the relative tolerance of the search for each supremum
 
 
 @np.errstate(all="ignore")  # an overflow widens an interval to infinity, and that is refused
 def drawn_mean(hypotheses: FunctionClass, sample: Sample | None, centre: sp.Expr, effort: Effort) -> sp.Expr:
-    """At least the mean over the draws of sup (1/n) Σ σ_i (f(x_i) - centre)."""
+    """Return an upper bound on the mean, over the drawn signs, of sup (1/n) Σ σ_i (f(x_i) - centre)."""
     objective = Objective(hypotheses, sample, convention_named("standard"), effort)
     size = objective.setting.count
     if size is None or objective.setting.symbols or objective.escapes or not centre.is_number:

@@ -38,14 +38,17 @@ _BLOCK_CELLS = 2**19
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """To find unit·E[score], where the score holds no symbols. `atol` is for E[score]."""
+    """A request to enclose unit·E[score], where the score has no free constants.
+
+    `atol` is the absolute tolerance for E[score].
+    """
 
     score: Score
     unit: sp.Expr
     features: Features
     effort: Effort
     atol: float
-    share: float  # of the work that the question may take
+    share: float  # this task's share of the question's budget for searches
 
     @cached_property
     def predictions(self) -> Bounds:
@@ -56,7 +59,7 @@ class Task:
         return known_bounds(self.score, self.features, self.predictions)
 
     def why(self, obstacle: Prose) -> Prose:
-        """Why no better method was used."""
+        """Explain why no better method was used."""
         if self.effort.method != "auto":
             return say('The method "{}" was asked for. ', self.effort.method)
         return (say("The supremum has no closed form here. ") if not self.score.is_exact() else ()) + obstacle
@@ -64,7 +67,10 @@ class Task:
     def mean(
         self, found: Bounds, lemma: Lemma, reason: Prose, best: float | None = None, refine: bool = True
     ) -> Mean:
-        """What was found, cut down to the known bounds. Without `refine`, only if it is too wide."""
+        """Turn the enclosure `found` into a Mean, intersected with the bounds from classical inequalities.
+
+        Without `refine`, those bounds are used only if the enclosure is wider than the tolerance.
+        """
         low, high = float(found.low), float(found.high)
         if refine or not high - low <= max(self.effort.tol * abs(low), self.atol):
             known = self.known
@@ -85,6 +91,7 @@ def _finite_rational(value: float) -> sp.Rational:
 
 
 def enclosure_plans(task: Task) -> Iterator[Plan]:
+    """Yield the plans that enclose the task's mean without sampling."""
     score, size = task.score, task.features.size
     if isinstance(score, Block) and interval_of(score):
         yield from _of_absolute_sum(task, score)
@@ -99,6 +106,7 @@ def enclosure_plans(task: Task) -> Iterator[Plan]:
 
 
 def _of_absolute_sum(task: Task, block: Block) -> Iterator[Plan]:
+    """Yield the plans that enclose E|Σ σ_i a_i|: a Fourier series, and meeting in the middle."""
     rows = task.features.at_points(block.v, slice(None))
     values, radius = iv.middle_and_radius(Bounds(rows.low[:, 0], rows.high[:, 0]))
     blur = iv.exactly(norm(iv.exactly(radius)).high)  # E|Σ σ_i d_i| is at most the norm of d
@@ -139,6 +147,7 @@ def _of_absolute_sum(task: Task, block: Block) -> Iterator[Plan]:
 
 
 def _by_gram(task: Task, block: Block) -> Mean:
+    """Enclose the mean of a Euclidean norm by visiting every sign vector, using the Gram matrix."""
     with progress_bar("Sign vectors", task.effort.progress) as report:
         found = gram_sums.mean_root(block.gram(task.features), task.effort.deadline, report)
     reason = task.why(say("An exact form would hold too many roots. ")) + say(
@@ -148,7 +157,10 @@ def _by_gram(task: Task, block: Block) -> Mean:
 
 
 def rows_at_once(tasks: list[Task]) -> int:
-    """The sign vectors in a block. Scores that work on signed sums alone never unpack them all."""
+    """Return how many sign vectors to process in one block.
+
+    A block can be larger if the scores need only signed sums, since its bits are then never all unpacked.
+    """
     size = tasks[0].features.size
     leaves = [leaf for task in tasks for leaf in task.score.leaves() if leaf.symbols()]
     if all(isinstance(leaf, Block) and not leaf.uses_single_signs for leaf in leaves):

@@ -1,4 +1,4 @@
-"""Methods that go through the distinct values of the signed sums."""
+"""Exact means over the signs, by enumerating the distinct values of the signed sums."""
 
 import math
 from collections import Counter
@@ -29,15 +29,18 @@ ENUMERATION = Lemma(
     "Average over the sign vectors",
     "All 2^n sign vectors are equally likely, so an expectation over them is a plain mean.",
 )
-_SYMPY_STEP = 4_000  # operations that one step of sympy's arithmetic is worth
-_FACTORING = 3 * 10**11  # roots times the cube of their digits
-_SHORT_DIGITS = 8  # of numbers whose roots repeat, or are quick
+_SYMPY_STEP = 4_000  # the cost of one step of sympy's arithmetic, in operations
+_FACTORING = 3 * 10**11  # the limit on the number of roots times the cube of their digits
+_SHORT_DIGITS = 8  # roots of numbers with at most this many digits repeat, or are quick
 _MOST_ROOTS = 20_000
-_MAXIMISER = 20  # what it costs, in suprema
+_MAXIMISER = 20  # a maximiser costs as much as this many suprema
 
 
 def has_slow_roots(score: Score, sums: SignedSums, times: int, with_maximiser: bool = False) -> bool:
-    """Whether so many lp norms would take sympy too long. It tries to factor whatever is under a root."""
+    """Whether sympy would take too long to compute the score's lp norms this many times.
+
+    sympy tries to factor every number that is under a root.
+    """
     for leaf in score.leaves():
         if isinstance(leaf, Block) and isinstance(ball := leaf.set, Ball) and len(leaf.symbols()) > 1:
             columns = [sums.column(symbol) for symbol in leaf.symbols()]
@@ -59,7 +62,10 @@ def _fractions(values: Vector) -> Iterator[sp.Expr]:
 def tally(
     score: Score, sums: SignedSums, facts: Facts, most_values: int = limits.ROOTS
 ) -> Counter[sp.Expr] | None:
-    """How many sign vectors give each value, by sympy, so for any numbers or symbols."""
+    """Count the sign vectors that give each value of the score, or return None if that costs too much.
+
+    The arithmetic is sympy's, so the points may hold any numbers or symbols.
+    """
     symbols = score.symbols()
     if not score.is_exact() or 2 ** min(64, len(symbols) - len(score.named_sums())) > limits.ROOTS:
         return None
@@ -86,7 +92,7 @@ def tally(
 
 
 def mean_of(values: Mapping[sp.Expr, int], sums: SignedSums) -> Mean:
-    """With the working, while a reader could check it."""
+    """Return the mean of a tally. The sum is shown if it is short enough for a reader to check."""
     vectors = sum(values.values())
     mean = sp.Add(
         *(sp.Rational(ways, vectors) * term for value, ways in values.items() for term in _terms(value))
@@ -111,6 +117,7 @@ def _terms(value: sp.Expr) -> tuple[sp.Expr, ...]:
 
 
 def _by_machine(mean: sp.Expr) -> Mean:
+    """Return an exact mean with no working shown."""
     reason = say(
         "The mean is taken over all sign vectors in exact arithmetic, with equal sums counted together."
     )
@@ -118,13 +125,17 @@ def _by_machine(mean: sp.Expr) -> Mean:
 
 
 def enumeration_plans(score: Score, columns: list[Vector], facts: Facts) -> Iterator[Plan]:
-    """`columns` hold what multiplies the signs in each of the score's sums."""
+    """Yield the integer-arithmetic plans for a maximum of linear forms or a Euclidean norm.
+
+    `columns` hold the coefficients of the signs in each of the score's signed sums.
+    """
     if points := as_integer_rows(list(zip(*columns))):
         yield from _largest_form(score, *points, facts)
         yield from _root_of_square(score, *points, facts)
 
 
 def _largest_form(score: Score, unit: sp.Expr, points: list[list[int]], facts: Facts) -> Iterator[Plan]:
+    """Yield the plans for a score that is a maximum of finitely many linear forms in the signed sums."""
     corners, symbols = score.corners(), score.symbols()
     if not corners:
         return
@@ -139,7 +150,7 @@ def _largest_form(score: Score, unit: sp.Expr, points: list[list[int]], facts: F
 def _largest_coordinate(
     corners: list[Form], symbols: list[sp.Expr], unit: sp.Expr, points: list[list[int]], facts: Facts
 ) -> Iterator[Plan]:
-    """For corners that lie on the axes, as those of an l1 ball or a simplex do."""
+    """Yield a plan for a set whose corners lie on the axes, such as an l1 ball or a simplex."""
     places = {symbol: k for k, symbol in enumerate(symbols)}
     entries = [next(iter(corner.items()), (symbols[0], sp.S.Zero)) for corner in corners]
     if (scaled := as_integers([weight for _, weight in entries])) is None:
@@ -156,7 +167,7 @@ def _largest_coordinate(
 def largest_form_plans(
     forms: list[tuple[int, ...]], points: list[list[int]], unit: sp.Expr, facts: Facts
 ) -> Iterator[Plan]:
-    """For unit·max over the forms of <form, Σ σ_i point_i>."""
+    """Yield the plans for the mean of unit·max over the forms of <form, Σ σ_i point_i>."""
     if len(forms) == 2:  # max(a, b) = (a + b)/2 + |a - b|/2, and the first part has mean 0
         gaps = (sum((a - b) * x for a, b, x in zip(*forms, point)) for point in points)
         yield from map(_as_absolute_difference, absolute_plans([unit * gap / 2 for gap in gaps], facts))
@@ -205,6 +216,7 @@ def _as_square(block: Block, points: list[list[int]]) -> _Square | None:
 
 
 def _root_of_square(score: Score, unit: sp.Expr, points: list[list[int]], facts: Facts) -> Iterator[Plan]:
+    """Yield a plan for a score that is the square root of a quadratic form in the signed sums."""
     found = _as_square(score, points) if isinstance(score, Block) else None
     if found is None or not facts.nonnegative(found.unit):
         return

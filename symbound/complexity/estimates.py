@@ -1,4 +1,4 @@
-"""An estimate for a class that can only be fitted."""
+"""Estimate the complexity of a black-box class by fitting it to random signs."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -36,6 +36,7 @@ def estimate(
     effort: Effort,
     question: Mapping[str, Any],
 ) -> Result:
+    """Return the mean correlation that the black box reaches on random signs. It guarantees nothing."""
     setting = Setting(box, sample)
     if (
         effort.method in ("exact", "enclosure")

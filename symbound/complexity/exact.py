@@ -14,13 +14,16 @@ from symbound.suprema.all_functions import Unconstrained
 from symbound.suprema.scores import Score
 from symbound.suprema.sums import SignedSums
 
-_CONVERTED_FREELY = 2_000  # floats, which take no time to make rational
+_CONVERTED_FREELY = 2_000  # this many floats take no time to make rational
 _CONVERTED_FOR_ENUMERATION = 20_000
 _TRIAL_SIZES = (32, 512, 8192)
 
 
 def exact_mean(score: Score, sums: SignedSums, budget: int, shows_working: bool) -> Mean | None:
-    """With `shows_working`, a tally that a reader can check comes before any cheaper method."""
+    """Return E[score] exactly, or None if no plan fits the budget. Doubtful labelings give an enclosure.
+
+    With `shows_working`, a tally that a reader can check comes before any cheaper method.
+    """
     facts, size, symbols = sums.setting.facts, sums.setting.count or 0, score.symbols()
     if not symbols:
         return Mean(sp.S.Zero, EVALUATION, say("It is 0 for all signs."))
@@ -41,7 +44,7 @@ def exact_mean(score: Score, sums: SignedSums, budget: int, shows_working: bool)
 
 
 def _plans(score: Score, columns: list[Vector], sums: SignedSums, budget: int) -> list[Plan]:
-    """Those of the integer kernels. What they cannot take is left to sympy, which is tried last."""
+    """Return the plans in integer arithmetic. Where they do not suit the numbers, sympy is tried last."""
     if interval_of(score):
         plans = list(absolute_plans(columns[0], sums.setting.facts))
         suits_kernels = all(value.is_Rational for value in columns[0])
@@ -57,9 +60,10 @@ def _plans(score: Score, columns: list[Vector], sums: SignedSums, budget: int) -
 
 
 def _may_be_afforded(score: Score, sums: SignedSums, budget: int) -> bool:
-    """Making many floats rational is slow, so the plans first state their costs on a part of the sample.
+    """Whether an exact plan might fit the budget, judged before the sample is made rational.
 
-    A cost grows at least in proportion to the number of points.
+    Converting many floats is slow, so the plans first state their costs on a part of the sample. A cost grows
+    at least in proportion to the number of points.
     """
     setting, size = sums.setting, sums.setting.count or 0
     features = [sums.features.get(symbol) for symbol in score.symbols()]

@@ -19,7 +19,7 @@ from symbound.suprema.scores import Score
 
 @dataclass(frozen=True)
 class Term:
-    """weight·E[written]"""
+    """One term of the complexity: weight·E[score]. `written` is the score as the proof displays it."""
 
     weight: sp.Expr
     score: Score
@@ -28,6 +28,7 @@ class Term:
 
 @np.errstate(all="ignore")  # an overflow widens an interval to infinity, and that is refused
 def means_of(objective: Objective, terms: list[Term]) -> list[Mean]:
+    """Return the mean of each term: exact if affordable, else enclosed, else sampled."""
     effort, sums, size = objective.effort, objective.sums, objective.setting.count
     if size is None:
         if not effort.tries_exact_first:
@@ -61,7 +62,7 @@ def means_of(objective: Objective, terms: list[Term]) -> list[Mean]:
             if (mean := cheapest(enclosure_plans(task), limits.OPERATIONS * 4))
         }
     if effort.method == "enclosure":
-        try_exact()  # which encloses the value too
+        try_exact()  # an exact value is an enclosure too
     if left := [k for k in tasks if k not in means]:
         if effort.method == "enclosure":
             raise TooLargeError(

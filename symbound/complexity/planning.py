@@ -1,4 +1,4 @@
-"""The planner: of the methods that apply, the cheapest that is affordable. It never looks at the clock."""
+"""Choose the cheapest affordable method for a mean, by operation counts and never by the clock."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from symbound.derivation.steps import Lemma, Prose
 
 @dataclass(frozen=True)
 class Mean:
-    """A mean over the signs, and how it was found. The value may be a Within."""
+    """A mean over the signs, and how it was found. The value may be an enclosure (`Within`)."""
 
     value: sp.Expr
     lemma: Lemma
@@ -21,13 +21,14 @@ class Mean:
 
 @dataclass(frozen=True)
 class Plan:
-    """`run` gives None if it finds on the way that it cannot finish."""
+    """One way to compute a mean, with its estimated cost. `run` returns None if it cannot finish."""
 
     operations: int
     run: Callable[[], Mean | None]
 
 
 def cheapest(plans: Iterable[Plan], budget: int) -> Mean | None:
+    """Run the plans within the budget, cheapest first, and return the first mean that is found."""
     for plan in sorted(plans, key=lambda plan: plan.operations):
         if plan.operations <= budget and (mean := plan.run()):
             return mean

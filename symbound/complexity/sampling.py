@@ -1,4 +1,4 @@
-"""Monte Carlo, with an interval that holds for any number of draws."""
+"""Monte Carlo over the signs, with a confidence interval that holds for any number of draws."""
 
 import math
 
@@ -25,11 +25,11 @@ MONTE_CARLO = Lemma(
     "of the expectation with probability at least 1 - δ.",
     ("the draws are independent", "m is fixed beforehand"),
 )
-_INNER_SHARE = 0.02  # of the sampling error, that the suprema themselves may add
+_INNER_SHARE = 0.02  # the tolerance of each supremum, as a share of the sampling margin
 
 
 def sampled_means(tasks: list[Task]) -> list[Mean]:
-    """All tasks see the same draws, and each takes an equal share of delta."""
+    """Return a confidence interval for each task's mean. The tasks share the draws, and split delta."""
     effort, size = tasks[0].effort, tasks[0].features.size
     # Taking Σ σ_i·centre_i off each supremum leaves its mean alone, and makes the c_i small.
     centres, radii = zip(*(iv.middle_and_radius(task.predictions) for task in tasks))

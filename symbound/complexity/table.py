@@ -25,6 +25,7 @@ _Column = tuple[Prose, list[sp.Expr]]
 
 
 def has_table(objective: Objective) -> bool:
+    """Whether the sample is small enough, and its norms quick enough, to list every sign vector."""
     size = objective.setting.count
     if size is None or size > limits.TABLE_POINTS:
         return False
@@ -34,7 +35,7 @@ def has_table(objective: Objective) -> bool:
 def tabulate(
     objective: Objective, proof: Proof, wrap: Callable[[sp.Expr], sp.Expr]
 ) -> tuple[sp.Expr, bool | None]:
-    """Adds the step. Returns the mean, and whether every supremum is attained."""
+    """Add the step with the table. Return the mean, and whether every supremum is attained."""
     sums, setting = objective.sums, objective.setting
     vectors = list(product((-1, 1), repeat=len(sums.signs)))
     values = [sums.at(objective.score.symbols(), signs) for signs in vectors]
@@ -77,7 +78,11 @@ def tabulate(
 
 
 def _solution(objective: Objective, at: At) -> Solution:
-    """A wide ball's maximiser is slow to find and too long to show. A closed ball is known to have one."""
+    """Return the supremum and its maximiser for one sign vector.
+
+    For a closed ball in many dimensions the maximiser is left out: it is known to exist, is slow to find and
+    is too long to show.
+    """
     blocks = [leaf for leaf in objective.score.leaves() if not isinstance(leaf, Fixed)]
     sets = [leaf.set for leaf in blocks if isinstance(leaf, Block) and leaf.recover is None]
     is_plain = len(sets) == len(blocks) and all(isinstance(s, Ball | Interval) and s.is_closed for s in sets)
@@ -87,6 +92,7 @@ def _solution(objective: Objective, at: At) -> Solution:
 
 
 def _maximisers(objective: Objective, solutions: list[Solution]) -> list[_Column]:
+    """Return a table column for each parameter of the maximiser, or none if they would be unreadable."""
     points = [solution.best.point for solution in solutions if solution.best.point is not None]
     symbols = [
         symbol

@@ -1,4 +1,4 @@
-"""Classes that run on without end in some direction."""
+"""Classes whose parameters are unbounded in some direction, so that the complexity may be infinite."""
 
 import sympy as sp
 
@@ -18,7 +18,10 @@ UNBOUNDED_DIRECTION = Lemma(
 
 
 def prove_infinite(objective: Objective, proof: Proof) -> dict[str, object] | None:
-    """Adds the step and returns the witness, if some direction surely changes a prediction."""
+    """Prove the complexity infinite if some unbounded direction surely changes a prediction.
+
+    Add the step and return the witness, or else return None.
+    """
     facts = objective.facts
     for escape in objective.escapes:
         changes = objective.sums.weights(escape.gain)
@@ -47,7 +50,7 @@ def _sign_of(change: sp.Expr, facts: Facts) -> sp.Expr:
 
 
 def finite_when(objective: Objective) -> sp.Basic:
-    """The condition on the symbols under which no direction changes a prediction."""
+    """Return the condition on the symbols under which no unbounded direction changes a prediction."""
     changes = {change for escape in objective.escapes for change in objective.sums.weights(escape.gain)}
     unsigned = {
         sp.factor_terms(change).as_coeff_Mul()[1] for change in changes if not objective.facts.zero(change)

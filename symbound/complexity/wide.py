@@ -6,16 +6,17 @@ import numpy as np
 
 from symbound.numerics.vector_sums import VectorSums
 
-WIDE = 64  # coordinates, past which no matrix with a row for each of them is built
-Pick = tuple[int, int]  # a coordinate, and what it is multiplied by
+WIDE = 64  # with more coordinates than this, no matrix with a row for each coordinate is built
+Pick = tuple[int, int]  # the index of a coordinate, and its weight
 
 
 def largest_pick(sums: VectorSums, picks: Sequence[Pick]) -> int:
+    """Return an upper bound on |weight·coordinate|, over all picks and all signed sums."""
     return max(sums.reach, 1) * max(1, *(abs(weight) for _, weight in picks))
 
 
 def total_of_largest_pick(sums: VectorSums, picks: Sequence[Pick]) -> int:
-    """The total over sign vectors of the largest multiple of one coordinate."""
+    """Return the total, over sign vectors, of the largest weight·coordinate among the picks."""
     axes = [axis for axis, _ in picks]
     total, base = 0, None
     for block, counts, shift, ways in sums.blocks(largest_pick(sums, picks)):
@@ -30,9 +31,10 @@ def total_of_largest_pick(sums: VectorSums, picks: Sequence[Pick]) -> int:
 def in_own_span(
     points: Sequence[Sequence[int]], weights: Sequence[int]
 ) -> tuple[list[list[int]], list[list[int]]]:
-    """Points and a matrix that give the same Σ weight_j v_j², with a coordinate for each different point.
+    """Rewrite Σ weight_j v_j² with one coordinate for each distinct point.
 
-    A point and its negative count as the same, which only renames the sign vectors.
+    Return the points in those coordinates, and their Gram matrix. A point and its negative count as the same,
+    which only permutes the sign vectors.
     """
     signless = [max(tuple(point), tuple(-a for a in point)) for point in points]
     distinct = list(dict.fromkeys(signless))

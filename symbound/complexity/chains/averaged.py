@@ -1,4 +1,4 @@
-"""From a bound that holds on every sample to a bound on its mean over samples."""
+"""Turn a bound on the empirical complexity into a bound on its mean over samples."""
 
 import sympy as sp
 
@@ -22,7 +22,7 @@ EVERY_SAMPLE = Lemma(
 def averaged(
     route: Route, name: sp.Expr, context: Context, distribution: Distribution | None
 ) -> Route | None:
-    """None if the bound still depends on the points, and its mean is not known."""
+    """Extend a chain to a bound on R_n. Return None if it depends on the points and has no known mean."""
     proof, over = Proof(st.ExpectedComplexity(name, context.n)), nt.Script("D")
     reason = say(
         "By definition, this is the mean over samples of the empirical complexity. So bound that first."
@@ -53,11 +53,11 @@ def averaged(
 
 
 def _mean(total: sp.Sum, distribution: Distribution, context: Context) -> sp.Expr | None:
-    """Of a sum over the points, and maybe over coordinates that are all alike."""
+    """Return the expectation of a sum over the points, and maybe over identically distributed coordinates."""
     setting, count = context.setting, sp.Mul(*(limit[2] for limit in total.limits))
     summands = sp.Add.make_args(total.function)
     term = sp.Add(*(s.limits[0][2] * s.function if isinstance(s, sp.Sum) else s for s in summands))
-    # A label may depend on one coordinate, and then the coordinates are not alike beside it.
+    # A label may depend on one coordinate, so terms in both may differ from coordinate to coordinate.
     if term.has(sp.Sum) or any(t.has(COORDINATE) and t.has(LABEL) for t in sp.Add.make_args(term)):
         return None
     joint = distribution._joint(setting)

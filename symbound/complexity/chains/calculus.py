@@ -1,4 +1,7 @@
-"""The rules that bound a class by the classes that it is built from."""
+"""The Rademacher calculus: rules that bound a class through the classes that it is built from.
+
+Each rule yields chains for `part`. `inner` is the class, or the classes, that `part` is built from.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -52,6 +55,7 @@ PRODUCT_OF_CLASSES = Lemma(
 
 
 def by_range(part: Part) -> Iterator[Route]:
+    """Bound the complexity by half the width of the range of the predictions."""
     if part.span.is_bounded:
         proof = Proof(part.complexity)
         reason = say(
@@ -65,17 +69,20 @@ def by_range(part: Part) -> Iterator[Route]:
 
 
 def written_span(span: Span) -> sp.Expr:
+    """Return a range as an interval in display notation."""
     brackets = ("(" if span.low.is_infinite else "[") + (")" if span.high.is_infinite else "]")
     return nt.Mark("R") if span == Span() else nt.Span(span.low, span.high, brackets)
 
 
 def single_function(part: Part) -> Iterator[Route]:
+    """Show that a class of one function has complexity 0."""
     proof = Proof(part.complexity)
     proof.equals(sp.S.Zero, TRANSLATION, say("The class is one function, and each sign has mean 0."))
     yield Route.of(TRANSLATION.name, proof, sp.S.Zero)
 
 
 def summed(inner: Sequence[Part], is_independent: bool, part: Part) -> Iterator[Route]:
+    """Bound a sum of classes by the sum of their complexities, with equality if they are independent."""
     reason = say("The supremum of a sum is at most the sum of the suprema.")
     if is_independent:
         reason = say("The summands are chosen independently, so their suprema add up.")
@@ -85,6 +92,7 @@ def summed(inner: Sequence[Part], is_independent: bool, part: Part) -> Iterator[
 
 
 def multiple(inner: Part, factor: sp.Expr, part: Part) -> Iterator[Route]:
+    """Show that scaling a class multiplies its complexity by |factor|."""
     size = part.context.facts.absolute(factor)
     reason = say(
         "Up to a fixed function, which adds nothing, the class is {} times {}. The signs are symmetric, so "
@@ -96,11 +104,13 @@ def multiple(inner: Part, factor: sp.Expr, part: Part) -> Iterator[Route]:
 
 
 def convex_hull(inner: Part, part: Part) -> Iterator[Route]:
+    """Show that a convex hull has the complexity of the class itself."""
     reason = say("The sum is linear in the function, so no weighted mean beats the best function in it.")
     yield from through(part, [inner], "=", lambda r: r, CONVEX_HULL, reason)
 
 
 def zero_one_loss(inner: Part, gap: sp.Expr, part: Part) -> Iterator[Route]:
+    """Bound a 0-1 loss class by the complexity of the classifiers, whose outputs are `gap` apart."""
     reason = say(
         "The two outputs are {} apart. Changing a prediction changes its loss by at most 1, in a direction "
         "that the label fixes, and a fixed sign can be absorbed in the random one.",
@@ -110,7 +120,10 @@ def zero_one_loss(inner: Part, gap: sp.Expr, part: Part) -> Iterator[Route]:
 
 
 def contracted(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) -> Iterator[Route]:
-    """`outer` is a formula in the context's argument, and maybe in the point."""
+    """Bound outer∘inner by the contraction lemma.
+
+    `outer` is a formula in `context.argument`, and maybe in the point. `written` is its display form.
+    """
     context, t = part.context, part.context.argument
     slope = lipschitz_constant(outer, t, inner.span, context.domain)
     if slope.constant is sp.oo:
@@ -141,6 +154,7 @@ def contracted(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) -> Ite
 
 
 def extremes(inner: Sequence[Part], part: Part) -> Iterator[Route]:
+    """Bound a pointwise maximum or minimum of classes by the sum of their complexities."""
     f, g = sp.symbols("f g")
     identity = nt.Chain(nt.Largest(f, g), "=", nt.Over(nt.Terms(f, g, nt.Bars(f - g)), 2))
     reason = say(
@@ -151,6 +165,7 @@ def extremes(inner: Sequence[Part], part: Part) -> Iterator[Route]:
 
 
 def united(inner: Sequence[Part], part: Part) -> Iterator[Route]:
+    """Bound a union: by the sum of the complexities if each class holds 0, and by the largest plus a term."""
     if all(each.holds_zero for each in inner):
         reason = say("No supremum is negative, so the largest of them is at most their sum.")
         checked = [say("each member holds the function 0")]
@@ -171,6 +186,7 @@ def united(inner: Sequence[Part], part: Part) -> Iterator[Route]:
 
 
 def weighted(inner: Part, weight: sp.Expr, span: Span, part: Part) -> Iterator[Route]:
+    """Bound a class that is multiplied by a weight whose range is `span`."""
     facts, size = part.context.facts, span.size(part.context.facts)
     if size is sp.oo:
         return
@@ -216,6 +232,7 @@ def weighted(inner: Part, weight: sp.Expr, span: Span, part: Part) -> Iterator[R
 
 
 def multiplied(inner: Sequence[Part], part: Part) -> Iterator[Route]:
+    """Bound the pointwise product of two bounded classes."""
     sizes = [each.span.size(part.context.facts) for each in inner]
     if sp.oo in sizes:
         return

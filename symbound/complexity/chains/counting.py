@@ -37,6 +37,7 @@ GROWTH_BOUND = Lemma(
 
 
 def _massart(name: str, part: Part, count: sp.Expr, radius: sp.Expr, why: Prose) -> Route:
+    """Apply Massart's lemma to `count` vectors that lie within `radius` of one point."""
     context, proof = part.context, Proof(part.complexity)
     root = nt.Root(nt.Product(2, st.Log(count)))
     many, length = context.letter("NM"), context.letter("rR")
@@ -52,6 +53,7 @@ def _massart(name: str, part: Part, count: sp.Expr, radius: sp.Expr, why: Prose)
 
 
 def by_rows(rows: Sequence[Vector], part: Part) -> Iterator[Route]:
+    """Apply Massart's lemma to listed vectors of predictions, as they are and after centring them."""
     if not rows:
         return
     mean = tuple(sp.Add(*column) / len(rows) for column in zip(*rows))
@@ -71,6 +73,7 @@ def by_rows(rows: Sequence[Vector], part: Part) -> Iterator[Route]:
 
 
 def by_count(count: sp.Expr, what: str, part: Part) -> Iterator[Route]:
+    """Apply Massart's lemma to a bounded class with at most `count` members, which the text calls `what`."""
     if part.span.is_bounded:
         radius = nt.product(part.span.radius, nt.Root(part.context.n))
         why = say(
@@ -87,6 +90,7 @@ def by_count(count: sp.Expr, what: str, part: Part) -> Iterator[Route]:
 
 
 def counting_rules(classifiers: FunctionClass, context: Context) -> list[Rule]:
+    """Return the rules for classifiers: count the sample's labelings, or use the growth function."""
     capacity = Capacity(classifiers, context.setting, context.timeout)
     return [partial(_by_labelings, capacity), partial(by_growth, capacity)]
 
@@ -101,6 +105,7 @@ def _by_labelings(capacity: Capacity, part: Part) -> Iterator[Route]:
 
 
 def by_growth(capacity: Capacity, part: Part) -> Iterator[Route]:
+    """Apply Massart's lemma with a bound on the growth function."""
     context = part.context
     forms = {GROWTH_BOUND.name: context.growth}
     if context.growth == "best":  # the form that books quote is offered beside it
@@ -140,6 +145,7 @@ def by_growth(capacity: Capacity, part: Part) -> Iterator[Route]:
 
 
 def _rate(capacity: Capacity, form: str = "best") -> sp.Expr:
+    """Return the rate in n of sqrt(log Π(n)/n), or 1 if it is not known."""
     with suppress(UnsupportedError):
         growth = capacity.log_growth(nt.Script("H"), SIZE, SIZE, form)
         if order := leading(sp.sqrt(growth.value / SIZE), SIZE):

@@ -33,6 +33,7 @@ _TWO = sp.S(2)
 
 
 def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route]:
+    """Bound the complexity by Dudley's entropy integral, covering the class through its parameters."""
     context, facts = part.context, part.context.facts
     used = [symbol for symbol in generic.extent.spans if formula.has(symbol)]
     if len(used) > limits.COVERED_PARAMETERS or not all(generic.extent.spans[s].is_bounded for s in used):
@@ -90,7 +91,7 @@ def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route
 
 
 def _radius(used: list[sp.Expr], generic: Generic) -> sp.Expr:
-    """Of a Euclidean ball about the centre of the parameters' box, or about 0."""
+    """Return the radius of a Euclidean ball that holds the parameters, about their box's centre or about 0."""
     facts, options = generic.setting.facts, []
     for centred in (False, True):
         sizes = []
@@ -102,7 +103,10 @@ def _radius(used: list[sp.Expr], generic: Generic) -> sp.Expr:
 
 
 def _gradient_norm(formula: sp.Expr, used: list[sp.Expr], generic: Generic) -> sp.Expr:
-    """Over the parameters' whole box, which is convex. A sum over the coordinates goes by the chain rule."""
+    """Bound the norm of the gradient in the parameters over their whole box.
+
+    The box is convex, so this is a Lipschitz constant. The chain rule handles a sum over the coordinates.
+    """
     domain, facts = generic.domain, generic.setting.facts
     sums = {total: sp.Dummy(real=True) for total in formula.atoms(sp.Sum) if total.has(*used)}
     if any(

@@ -1,4 +1,4 @@
-"""What the weights of a linear class multiply, and the step that puts in its size."""
+"""The feature vectors of a linear class: how a proof writes them, and the step that puts in their norms."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,14 +21,14 @@ LARGEST_POINTS = Lemma(
 
 @dataclass(frozen=True)
 class Features:
-    """Feature vectors as the lines write them: x_i where they are the points, and else ψ_i."""
+    """Feature vectors as a proof writes them: x_i if they are the points themselves, and else ψ_i."""
 
     vectors: Sequence[Coordinates]
     context: Context
 
     @cached_property
     def base(self) -> sp.IndexedBase | None:
-        """None for a single number, which is written out."""
+        """The letter x or ψ, or None for a single scalar feature, which is written out in full."""
         first, *rest = self.vectors
         if not rest and first.size == 1:
             return None
@@ -44,6 +44,7 @@ class Features:
 
     @property
     def equations(self) -> list[Equation]:
+        """The equation that defines ψ_i, if the proof uses that letter."""
         if self.base in (None, INPUT):
             return []
         first, *rest = self.vectors
@@ -69,7 +70,7 @@ class Features:
         return nt.Root(nt.Total(nt.Power(self.coordinate, 2), POINT, self.context.n))
 
     def put_in_squares(self, proof: Proof, factor: sp.Expr) -> None:
-        """From factor·root_of_squares/n to its value, or to its bound on the support."""
+        """Add the step from factor·root_of_squares/n to its value, or to its bound on the support."""
         domain, size = self.context.domain, self.context.setting.size
         if domain.setting.count is None:
             reach = norm_of(
@@ -90,6 +91,7 @@ class Features:
         put_in(proof, factor * sp.sqrt(total) / size, self.context, say("The squares add up to {}.", total))
 
     def columns(self) -> Coordinates:
+        """Return the Euclidean norm of each column of the features, or an upper bound on it."""
         (vector,) = self.vectors
         return Coordinates(
             tuple(sp.sqrt(self.context.domain.total(item**2)) for item in vector.items), vector.size
@@ -97,6 +99,7 @@ class Features:
 
 
 def put_in(proof: Proof, value: sp.Expr, context: Context, detail: Prose) -> None:
+    """Add the last step, which puts in the sample's numbers or the bounds from the declared support."""
     if value.has(sp.Sum):
         reason = say("The declared support does not bound the points, so the bound keeps them as symbols.")
         conclude(proof, value, EVALUATION, reason)

@@ -1,4 +1,4 @@
-"""Numbers that are surely below a complexity that cannot be worked out, so that a bound's slack shows."""
+"""Lower bounds on a complexity that cannot be computed, to show how loose an upper bound may be."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -23,11 +23,14 @@ _MEMBERS = 6
 
 @dataclass(frozen=True)
 class Floor:
+    """A lower bound on the empirical complexity, with words for how it was proved."""
+
     value: sp.Expr
     source: str
 
 
 def floor_of(hypotheses: FunctionClass, domain: Domain) -> Floor | None:
+    """Return a lower bound on the complexity from a few functions of the class, if one is found."""
     domain = domain_of(domain.setting.twin())
     if isinstance(hypotheses, ReluNetwork):
         return _by_one_unit(hypotheses, domain)
@@ -48,7 +51,11 @@ def floor_of(hypotheses: FunctionClass, domain: Domain) -> Floor | None:
 
 
 def _by_one_unit(network: ReluNetwork, domain: Domain) -> Floor:
-    """One unit carries half of a linear class, as t = relu(t) - relu(-t). Kahane's inequality bounds that."""
+    """Bound a ReLU network's complexity from below by that of a single unit.
+
+    As t = relu(t) - relu(-t), one unit has at least half the complexity of a linear class, which Kahane's
+    inequality bounds from below.
+    """
     setting = domain.setting
     squares = -domain.total(-square_of(domain.point))  # a total is rounded up, so this is rounded down
     size = sp.Mul(*map(setting.constant, network._norms)) / (2 if len(network._norms) > 1 else 1)
@@ -84,7 +91,10 @@ def _members(hypotheses: FunctionClass, domain: Domain) -> list[sp.Expr]:
 
 
 def _at_ends(generic: Generic) -> list[sp.Expr]:
-    """With every parameter at one end of its range, or one of them there and the others in the middle."""
+    """Return a few functions of the class whose parameters are at the ends of their ranges.
+
+    Either all parameters are at the same end, or at most one is at an end and the others are in the middle.
+    """
     spans = generic.extent.spans
     if generic.declaration.is_condition or not all(span.is_bounded for span in spans.values()):
         return []

@@ -1,4 +1,4 @@
-"""A typed formula as a tree of parts, each with the rules that fit its outermost operation."""
+"""Split a class's formula into a tree of parts, each with the rules that fit its outermost operation."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -27,16 +27,18 @@ from symbound.shattering.subject import outputs_of
 
 _LABELLING = ("sign", "indicator")
 _SIGNS = Span.around_zero(sp.S.One)
-_MOST_PRODUCTS = 6  # of parameters, that are worth treating as weights of their own
+_MOST_PRODUCTS = 6  # the most weights in a linear form that treats products of parameters as weights
 
 
 @dataclass(frozen=True)
 class Formulas:
+    """Builds a `Part` for any subformula of one HypothesisClass."""
+
     generic: Generic
     context: Context
 
     def part(self, node: Node, name: sp.Expr | None = None) -> Part:
-        """Without a name, it gets a new one and a definition."""
+        """Return the part for a subformula. If `name` is None, the part gets a new name and a definition."""
         generic, facts = self.generic, self.context.facts
         value, own_name = generic.read(node), name or next(self.context.names)
         definition = None
@@ -68,11 +70,12 @@ class Formulas:
         )
 
     def _moves(self, node: Node) -> bool:
+        """Whether the subformula depends on a parameter."""
         declaration = self.generic.declaration
         return any(declaration.owner(name) in declaration.parameters for name in node.names())
 
     def _by_structure(self, node: Node) -> Iterator[tuple[Rule, Span]]:
-        """Each rule comes with what it shows of the span."""
+        """Yield the rules for the outermost operation, each with the range of values that it implies."""
         moving = [child for child in node.children if self._moves(child)]
         if node.kind == "call" and node.text in _LABELLING:
             yield from self._counted(node)
@@ -89,18 +92,23 @@ class Formulas:
         yield from self._network(node)
 
     def _is_number(self, node: Node) -> bool:
+        """Whether the subformula is a scalar, and not a vector or a condition."""
         with suppress(InputError):
             self.generic.read_exactly(node)
             return True
         return False
 
     def _counted(self, node: Node) -> Iterator[tuple[Rule, Span]]:
+        """Yield the counting rules for a sign or an indicator, taken as a class of classifiers."""
         relaxed, setting = self.generic.relaxed(node), self.context.setting
         if relaxed is not None and outputs_of(relaxed, setting):
             yield from ((rule, Span()) for rule in counting_rules(relaxed, self.context))
 
     def _core(self, node: Node) -> Node | None:
-        """The innermost piece through which alone the parameters enter, stopping at a linear one."""
+        """Find u such that the formula is φ(u) and φ has no parameters.
+
+        Return the innermost such subformula, but do not look inside one that is linear in the parameters.
+        """
         found, is_linear = None, False
         for piece in _pieces(node):
             if piece.kind == "invert" or not self._moves(piece) or not self._is_number(piece):
@@ -118,6 +126,7 @@ class Formulas:
         return found
 
     def _with_argument(self, node: Node, piece: Node) -> Node:
+        """Replace each occurrence of `piece` by the variable of the outer function."""
         if node.kind == piece.kind and written(node) == written(piece):
             return Node("name", node.place, text=self.context.argument.name)
         return replace(node, children=tuple(self._with_argument(child, piece) for child in node.children))
@@ -162,7 +171,7 @@ class Formulas:
         yield rule, span.times(inner.span, self.context.facts)
 
     def _network(self, node: Node) -> Iterator[tuple[Rule, Span]]:
-        """Σ a_k·relu(<u_k, φ(x)>), with the same features in every unit."""
+        """Yield the rule for a two-layer network Σ a_k·relu(<u_k, φ(x)>) whose units share the features."""
         generic, two = self.generic, sp.S(2)
         paths, layers = [], []
         for term in sp.Add.make_args(generic.read(node)):
@@ -187,7 +196,10 @@ class Formulas:
 
 
 def composed(inner: Part, outer: sp.Expr, shown: sp.Expr) -> tuple[Rule, Span]:
-    """`outer` is a formula in the context's argument."""
+    """Return the rule for outer∘inner, and its range: scaling if `outer` is affine, and else contraction.
+
+    `outer` is a formula in `context.argument`.
+    """
     context = inner.context
     span = context.domain.span_with(outer, {context.argument: inner.span})
     slope = outer.diff(context.argument)
@@ -197,6 +209,7 @@ def composed(inner: Part, outer: sp.Expr, shown: sp.Expr) -> tuple[Rule, Span]:
 
 
 def _pieces(node: Node) -> Iterator[Node]:
+    """Yield the proper subformulas, outermost first, but none inside a vector function, sign or indicator."""
     if node.kind != "call" or node.text not in (*VECTOR_FUNCTIONS, *_LABELLING):
         for child in node.children:
             yield child

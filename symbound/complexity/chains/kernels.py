@@ -1,4 +1,4 @@
-"""The chain for a ball in the space of a kernel."""
+"""The trace bound for a ball in a reproducing kernel Hilbert space."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -27,6 +27,7 @@ KERNEL_TRACE = Lemma(
 
 
 def kernel_part(declared: KernelClass, name: sp.Expr, context: Context) -> Part:
+    """Return the part for a kernel class, and add the class to the statement of the problem."""
     radius = kernel_radius(declared, context.setting)
     context.givens.append(kernel_given(name, declared, radius))
     entry, checked = check_kernel(declared, context.setting)

@@ -1,4 +1,4 @@
-"""A formula that is linear in its weights, cut into blocks that each lie in a ball."""
+"""Formulas that are linear in their weights. The weights are split into blocks that each lie in a norm ball."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -21,7 +21,10 @@ from symbound.model.spans import Span, scaled
 
 @dataclass(frozen=True)
 class LinearForm:
-    """Σ weight·feature + offset. A weight is a parameter, a general coordinate, or a formula in such."""
+    """A formula as Σ weight·feature + offset.
+
+    A weight is a parameter, the j-th coordinate of a vector of symbolic length, or a formula in those.
+    """
 
     features: dict[sp.Expr, sp.Expr]
     offset: sp.Expr
@@ -47,11 +50,12 @@ class LinearForm:
 
     @property
     def is_plain(self) -> bool:
+        """Whether each weight is a single parameter, and not a formula in parameters."""
         return all(weight.is_Symbol for weight in self.features)
 
     @cached_property
     def coverings(self) -> list[tuple[NormBall, ...]]:
-        """Ways to cover the weights with balls and boxes."""
+        """The ways to split the weights into blocks that each lie in a ball or a box."""
         balls = [
             b for b in self.generic.extent.balls if not self.features.keys().isdisjoint(b.variables.items)
         ]
@@ -94,7 +98,7 @@ class LinearForm:
         )
 
     def _span_of(self, blocks: tuple[NormBall, ...], offset: sp.Expr) -> Span:
-        """By Hölder's inequality."""
+        """Bound the range of the predictions by Hölder's inequality."""
         domain = self.generic.domain
         centre = sp.Add(offset, *(self._inner(block, block.middle) for block in blocks))
         reach = (
@@ -106,7 +110,11 @@ class LinearForm:
         return [self._span_of(blocks, self.offset) for blocks in self.coverings]
 
     def routes(self, part: Part) -> Iterator[Route]:
-        """Those that treat products of parameters as weights have other names, and so displace no chain."""
+        """Yield the chains for this form.
+
+        A chain that treats products of parameters as weights gets a name of its own, so that it displaces no
+        other.
+        """
         for route in self._by_blocks(part):
             is_named = self.is_plain or route.rate == 1
             yield route if is_named else replace(route, name=route.name + EXPANDED)
@@ -132,7 +140,7 @@ class LinearForm:
         return next((instance.renamed.get(name, sp.Symbol(name)) for name in names), nt.row(items))
 
     def _part(self, block: NormBall, whole: Part) -> Part:
-        """The block's terms, with its weights in their declared set."""
+        """Return the part for one block's terms, with its weights in their declared set."""
         name, features = self._name(block), self._features_of(block)
         formula = self._inner(block, block.variables.items)
         inputs = {v: _at_any_point(v) for v in formula.atoms(sp.Indexed)}
@@ -146,6 +154,7 @@ class LinearForm:
 
 
 def _at_any_point(variable: sp.Indexed) -> sp.Expr:
+    """Drop the point's index from a variable: x_i becomes x, and x_ij becomes x_j."""
     if variable.base == LABEL or variable.indices == (POINT,):
         return sp.Symbol(variable.base.name)
     return INPUT[variable.indices[1]]

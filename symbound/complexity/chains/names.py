@@ -1,4 +1,4 @@
-"""What each chain is called where a student reads of it."""
+"""The words that a page uses for each chain."""
 
 EXPANDED = "-expanded"  # ends the name of a chain that treats products of parameters as weights
 
@@ -22,10 +22,11 @@ _CALLED = {
 
 
 def is_chain(name: str) -> bool:
+    """Whether this is the name of a chain, as in the `theorem` of a result of rademacher_bound."""
     return name.removesuffix(EXPANDED) in _CALLED
 
 
 def chain_called(name: str) -> str:
-    """Words that can follow "by", for the `theorem` of a result of rademacher_bound."""
+    """Return words for a chain that can follow "by". `name` is a rademacher_bound result's `theorem`."""
     words = _CALLED[name.removesuffix(EXPANDED)]
     return f"{words}, with products as weights" if name.endswith(EXPANDED) else words

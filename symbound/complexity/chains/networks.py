@@ -40,6 +40,7 @@ _U, _W = Letter("u"), Letter("w")
 
 
 def network_part(network: ReluNetwork, name: sp.Expr, context: Context) -> Part:
+    """Return the part for a ReLU network, and add the class to the statement of the problem."""
     setting = context.setting
     norms = [setting.constant(node) for node in network._norms]
     for norm in norms:
@@ -70,6 +71,7 @@ def _given(name: sp.Expr, norms: Sequence[sp.Expr]) -> Given:
 
 
 def two_layers(size: sp.Expr, features: Features, why: Prose, part: Part) -> Iterator[Route]:
+    """Bound a two-layer ReLU network with Σ |w_j|·‖u_j‖ <= size. `why` says why that inequality holds."""
     context, proof = part.context, Proof(part.complexity)
 
     def best(body: sp.Expr, factor: sp.Expr) -> sp.Expr:
@@ -104,6 +106,7 @@ def two_layers(size: sp.Expr, features: Features, why: Prose, part: Part) -> Ite
 
 
 def _by_depth(norms: Sequence[sp.Expr], features: Features, part: Part) -> Iterator[Route]:
+    """Bound a network of any depth, by the argument of Golowich, Rakhlin and Shamir."""
     context, proof = part.context, Proof(part.complexity)
     price = nt.Terms(nt.Root(nt.Product(2 * len(norms), st.Log(2))), 1)
     reason = say(

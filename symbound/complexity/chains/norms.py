@@ -46,7 +46,10 @@ LINEAR_LP = Lemma(
 def ball_routes(
     ball: NormBall, pulled: Coordinates, weights: sp.Expr, has_offset: bool, part: Part
 ) -> Iterator[Route]:
-    """`pulled` is what multiplies the ball's own coordinates."""
+    """Yield the chains for a linear class whose weights lie in `ball`.
+
+    `pulled` is the feature vector in the ball's own coordinates, as `NormBall.pulled` gives it.
+    """
     chains = _Chains(ball, Features([pulled], part.context), weights, has_offset, part)
     if pulled.size == 1 and not pulled.items[0].has(sp.Indexed):
         yield chains.constant()
@@ -60,6 +63,8 @@ def ball_routes(
 
 @dataclass(frozen=True)
 class _Chains:
+    """The chains for one ball of weights, which share their first steps."""
+
     ball: NormBall
     features: Features
     weights: sp.Expr
@@ -81,7 +86,7 @@ class _Chains:
     def _collected(
         self, p: sp.Expr, radius: sp.Expr, is_simplex: bool = False
     ) -> tuple[Proof, sp.Expr, sp.Expr]:
-        """The proof up to the supremum of an inner product, the weights' name, and the signed sum."""
+        """Begin the proof, up to sup <w, Σ σ_i x_i>. Return the proof, the name w and the signed sum."""
         ball, features, context = self.ball, self.features, self.context
         is_plain = not (any(ball.middle) or ball.axes) and set(ball.scales) == {1}
         w = self.weights if is_plain and self.weights.is_Symbol else Letter("u")
@@ -111,6 +116,7 @@ class _Chains:
         return proof, w, v
 
     def _dual(self, p: sp.Expr, q: sp.Expr, radius: sp.Expr) -> tuple[Proof, sp.Expr]:
+        """Begin the proof, up to the dual norm of the signed sum. Return the proof and that sum."""
         proof, w, v = self._collected(p, radius)
         vector = Letter("v" if w.name != "v" else "z")
         inequality = nt.Chain(nt.Inner(w, vector), "≤", nt.Product(nt.Norm(w, p), nt.Norm(vector, q)))
@@ -126,7 +132,7 @@ class _Chains:
         return proof, v
 
     def constant(self) -> Route:
-        """A bias: one weight that multiplies the same number at every point."""
+        """Return the chain for a bias: one weight that multiplies the same number at every point."""
         context, proof = self.context, Proof(self.part.complexity)
         reach = self.ball.radius * context.facts.absolute(self.features.point)
         walk = nt.Total(SIGMA[POINT], POINT, self.n)
@@ -144,6 +150,7 @@ class _Chains:
         return Route.of(LINEAR_L2.name, proof)
 
     def euclidean(self) -> Route:
+        """Return the chain by Cauchy-Schwarz and Jensen, for an l2 ball that holds the weights."""
         two, features = sp.S(2), self.features
         radius = self.ball.radius * norm_factor(self.size, two, self.ball.p, self.context.facts)
         proof, v = self._dual(two, two, radius)
@@ -166,6 +173,7 @@ class _Chains:
         return Route.of(LINEAR_L2.name, proof)
 
     def sparse(self) -> Route:
+        """Return the chain by Massart's lemma, for an l1 ball or a simplex."""
         ball, features, context = self.ball, self.features, self.context
         per_coordinate, has_zero = ball.tips
         lead, count = context.over_n(ball.radius), per_coordinate * self.size + has_zero
@@ -194,6 +202,7 @@ class _Chains:
         return Route.of(LINEAR_L1.name, proof)
 
     def by_moments(self) -> Iterator[Route]:
+        """Yield the chains by Hölder's and Khintchine's inequalities, for p other than 1 and 2."""
         ball, features, context = self.ball, self.features, self.context
         q, facts, size = conjugate(ball.p), context.facts, context.setting.size
         proof, _ = self._dual(ball.p, q, ball.radius)
@@ -247,6 +256,7 @@ class _Chains:
 
 
 def _how_measured(ball: NormBall) -> Prose:
+    """Describe the shift and the scaling that take the weights to the ball's own coordinates."""
     ways = [say("from {}", nt.row(ball.middle))] if any(ball.middle) else []
     if ball.axes:
         ways.append(say("along the ellipsoid's axes"))
@@ -263,4 +273,5 @@ def _khintchine_constant(q: sp.Expr, facts: Facts) -> sp.Expr:
 
 
 def conjugate(p: sp.Expr) -> sp.Expr:
+    """Return the Hölder conjugate q, with 1/p + 1/q = 1."""
     return sp.S.One if p is sp.oo else sp.oo if p == 1 else p / (p - 1)

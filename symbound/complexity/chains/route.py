@@ -29,11 +29,11 @@ ROOT_RATE = 1 / sp.sqrt(SIZE)
 
 @dataclass(frozen=True)
 class Route:
-    """One chain, named after the lemma that gives it its form."""
+    """A chain of inequalities that bounds a complexity, named after its main lemma."""
 
     name: str
     steps: tuple[Step, ...]
-    rate: sp.Expr = ROOT_RATE  # for a fixed class, on points that stay as large as they are
+    rate: sp.Expr = ROOT_RATE  # the order in n, for a fixed class and points that stay bounded
 
     @classmethod
     def of(cls, name: str, proof: Proof, rate: sp.Expr = ROOT_RATE) -> "Route":
@@ -44,7 +44,7 @@ class Route:
         return nt.plain(self.steps[-1].right)
 
     def renumbered(self) -> "Route":
-        """Its parts become G1, G2, ... in order of appearance, or G if there is only one."""
+        """Rename the inner classes G1, G2, ... in order of appearance, or G if there is only one."""
         defined = (equation.left for step in self.steps for equation in step.equations)
         old = list(dict.fromkeys(name for name in defined if isinstance(name, nt.Script)))
         names = {name: nt.Script(f"G{k}" if len(old) > 1 else "G") for k, name in enumerate(old, 1)}
@@ -53,7 +53,7 @@ class Route:
 
 @dataclass
 class Context:
-    """What the rules share while they take one class apart."""
+    """The state that the rules share while they bound one class."""
 
     domain: Domain
     growth: str = "best"
@@ -71,7 +71,7 @@ class Context:
 
     @property
     def n(self) -> sp.Expr:
-        """The sample size as the lines write it, until numbers are put in."""
+        """The sample size as the proof writes it: a symbol, until the last step puts in the number."""
         return self.setting.size if self.setting.size.is_Symbol else SIZE
 
     @cached_property
@@ -80,11 +80,11 @@ class Context:
         return self.setting.helper("tsz")
 
     def letter(self, choices: str) -> sp.Symbol:
-        """A name for use in one step: the first of the letters that the problem leaves free."""
+        """Return the first of these letters that the problem does not use, as a symbol for one step."""
         return Letter(free_name(choices, self.setting.names))
 
     def over_n(self, factor: sp.Expr) -> sp.Expr:
-        """As one fraction: 1/(2n), and not (1/2)/n."""
+        """Write factor/n as one fraction: 1/(2n), and not (1/2)/n."""
         top, bottom = factor.as_numer_denom()
         return nt.Over(top, nt.product(bottom, self.n))
 
@@ -92,6 +92,7 @@ class Context:
         return nt.Total(nt.product(SIGMA[POINT], term), POINT, self.n)
 
     def where(self) -> Prose:
+        """Return the words for where a claim about the points holds."""
         return say("on the declared support" if self.setting.count is None else "on the sample")
 
 
@@ -100,9 +101,11 @@ Rule = Callable[["Part"], Iterable[Route]]
 
 @dataclass(frozen=True, eq=False)
 class Part:
+    """The class, or one that it is built from, with the rules that can bound its complexity."""
+
     name: sp.Expr
     context: Context
-    span: Span  # of its predictions
+    span: Span  # the range of its predictions
     rules: Sequence[Rule]
     definition: sp.Expr | None = None  # what the name stands for, unless the problem says so
     holds_zero: bool = False
@@ -114,11 +117,12 @@ class Part:
 
     @cached_property
     def routes(self) -> list[Route]:
+        """The chains that the rules give, tightest first."""
         return tightest_first((route for rule in self.rules for route in rule(self)), self.context.facts)
 
 
 def tightest_first(routes: Iterable[Route], facts: Facts) -> list[Route]:
-    """The finite ones, and only the best of each name."""
+    """Sort the chains with finite bounds, and keep only the best of each name."""
     left, ordered = [route for route in routes if not route.value.has(sp.oo, sp.nan, sp.zoo)], []
     while left:
         best = reduce(lambda a, b: b if _beats(b, a, facts) else a, left)
@@ -128,7 +132,10 @@ def tightest_first(routes: Iterable[Route], facts: Facts) -> list[Route]:
 
 
 def _beats(route: Route, other: Route, facts: Facts) -> bool:
-    """Among formulas, one that does not shrink with n wins only if it is surely no larger."""
+    """Whether `route` ranks before `other`.
+
+    Among symbolic bounds, one that does not shrink with n beats one that does only if it is provably smaller.
+    """
     if (route.rate == 1) != (other.rate == 1) and not (route.value.is_number and other.value.is_number):
         flat, shrinking = (route, other) if route.rate == 1 else (other, route)
         return facts.positive(shrinking.value - flat.value) == (flat is route)
@@ -136,6 +143,7 @@ def _beats(route: Route, other: Route, facts: Facts) -> bool:
 
 
 def conclude(proof: Proof, value: sp.Expr, lemma: Lemma, reason: Prose, **details: Unpack[Details]) -> None:
+    """Add a step that bounds the current line by `value`, written as textbooks write it."""
     proof.at_most(textbook(value), lemma, reason, **details)
 
 

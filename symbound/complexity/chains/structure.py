@@ -1,4 +1,4 @@
-"""From any class to its tree of parts."""
+"""Turn any class into a tree of parts, each with the rules that can bound its complexity."""
 
 from dataclasses import replace
 from functools import partial, reduce
@@ -42,11 +42,12 @@ from symbound.suprema.definedness import check_defined_on
 
 
 def prediction_span(hypotheses: FunctionClass, sample: Sample) -> Span:
-    """On the sample's points or, if it has none, on its declared support."""
+    """Bound the range of the predictions on the sample's points or, if it has none, on its support."""
     return take_apart(hypotheses, Context(domain_of(Setting(hypotheses, sample)))).span
 
 
 def take_apart(hypotheses: FunctionClass, context: Context, name: sp.Expr = CLASS) -> Part:
+    """Return the root of the class's tree of parts, and add the class to `context.givens`."""
     named = name_classes(hypotheses, name)
     if named.parts:
         part = _combination(Named(hypotheses, name, named.parts), context)
@@ -88,6 +89,7 @@ def _part(named: Named, context: Context) -> Part:
 
 
 def _typed(hypotheses: HypothesisClass, name: sp.Expr, context: Context) -> Part:
+    """Return the part for a class that is given by a formula."""
     declaration = hypotheses._declaration
     generic = Generic.of(declaration, context.domain)
     context.givens.append(statement.class_given(name, declaration, generic.instance))

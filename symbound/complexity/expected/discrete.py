@@ -28,6 +28,7 @@ _SHOWN_VALUES = 12
 
 
 def _law_of(problem: Problem, formula: sp.Expr) -> Outcomes | None:
+    """Return the distribution of |formula|, if its variables have finitely many outcomes."""
     joint = problem.joint
     variables = joint.variables_in([formula]) if isinstance(joint, Network) else problem.variables
     if (outcomes := joint.outcomes(variables)) is None:
@@ -39,7 +40,7 @@ def _law_of(problem: Problem, formula: sp.Expr) -> Outcomes | None:
 
 
 def common_size(problem: Problem, formula: sp.Expr) -> sp.Expr | None:
-    """The absolute value of a formula in the variables, if that is always the same."""
+    """Return |formula| if that is the same for every value of the random variables, and else None."""
     if (law := _law_of(problem, formula)) is not None:
         sizes = {size for (size,) in law}
     else:
@@ -49,6 +50,7 @@ def common_size(problem: Problem, formula: sp.Expr) -> sp.Expr | None:
 
 
 def constant_size_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+    """Return E|v| if |feature| is constant, so that the signed sum v is a simple random walk."""
     size = common_size(problem, problem.in_variables(feature))
     if size is None:
         return None
@@ -67,6 +69,7 @@ def constant_size_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMe
 
 
 def lattice_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+    """Return E|v| by convolution, if the feature's finitely many values are multiples of one unit."""
     law, count = _law_of(problem, problem.in_variables(feature)), problem.count
     if law is None or count is None or not all(mass.is_Rational for mass in law.values()):
         return None
@@ -80,7 +83,7 @@ def lattice_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | N
     for step, mass in zip(steps, law.values()):
         for place in (reach - step, reach + step):
             weights[place] += int(mass * whole / 2)
-    ways = (fmpz_poly(weights) ** count).coeffs()[reach * count :]  # of the sums 0, 1, 2, ...
+    ways = (fmpz_poly(weights) ** count).coeffs()[reach * count :]  # weights of the sums 0, 1, ...
     value = unit * sp.Rational(2 * int(sum(m * each for m, each in enumerate(ways))), whole**count)
     z, m = map(problem.letter, "zm")
     single = nt.terms(

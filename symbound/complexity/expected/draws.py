@@ -1,4 +1,4 @@
-"""What every simulator of suprema gives."""
+"""The types and helpers that all simulators of suprema share."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,10 @@ _MOST_DRAWS = 200_000
 
 @dataclass(frozen=True)
 class Drawn:
-    """For each sample: the supremum of the bare sum, and the total of the signs, as means over its signs."""
+    """The suprema of Σ σ_i f(x_i) and the totals Σ σ_i, for a batch of drawn samples.
+
+    Each has one entry for each sample, which is a mean over the sign vectors drawn for that sample.
+    """
 
     suprema: Bounds
     totals: Floats
@@ -27,26 +30,30 @@ class Drawn:
 
 @dataclass(frozen=True)
 class Simulator:
+    """A way to draw samples and find their suprema, with the proof up to the simulation."""
+
     draw: Callable[[np.random.Generator, int], Drawn]
-    draws: int  # by default
+    draws: int  # the default number of draws
     at_once: int
     givens: Sequence[Given]
     method: Prose
     proof: Proof
-    span: Span | None = None  # where the proof has put another class in the place of the declared one
+    span: Span | None = None  # the range of the predictions, if the proof has replaced the declared class
     assumed: Sequence[Prose] = ()
 
 
 def shares(cells: int) -> tuple[int, int]:
-    """The default number of draws, and how many are made at once, where each takes this many numbers."""
+    """Return the default number of draws and the batch size, if each draw takes `cells` numbers."""
     return min(_MOST_DRAWS, max(20, limits.DRAWN_NUMBERS // cells)), max(1, NUMBERS_AT_ONCE // cells)
 
 
 def signs_of(rng: np.random.Generator, count: int, size: int) -> Floats:
+    """Draw `count` random sign vectors of length `size`."""
     return 2.0 * rng.integers(0, 2, (count, size)) - 1
 
 
 def assumed_by(objective: Objective) -> list[Prose]:
+    """Return the premises that the derivation of the supremum assumes."""
     proof = Proof(objective.written())
     objective.derive(proof, nt.Mean)
     return list(dict.fromkeys(premise for step in proof.steps for premise in step.assumed))

@@ -19,7 +19,7 @@ _WIDTH = 1e-6
 
 
 def escape_of(problem: Problem, objective: Objective) -> Prose | None:
-    """Words for an unbounded direction that surely can change a prediction."""
+    """Describe an unbounded direction that changes a prediction with positive probability, if one is found."""
     for escape in objective.escapes:
         (rate,) = objective.sums.weights(escape.gain)
         if _may_differ_from_zero(problem, rate):
@@ -39,7 +39,7 @@ def escape_of(problem: Problem, objective: Objective) -> Prose | None:
 
 
 def _may_differ_from_zero(problem: Problem, feature: sp.Expr) -> bool:
-    """True only if it does with positive probability."""
+    """Whether the feature is provably nonzero with positive probability."""
     joint, formula = problem.joint, problem.in_variables(feature)
     if isinstance(joint, Network) and (joint.is_never_zero(formula) or _avoids_zero_on_a_box(joint, formula)):
         return True
@@ -48,7 +48,11 @@ def _may_differ_from_zero(problem: Problem, feature: sp.Expr) -> bool:
 
 @np.errstate(all="ignore")
 def _avoids_zero_on_a_box(joint: Network, formula: sp.Expr) -> bool:
-    """Independent variables with a density on one interval each give any box inside those a chance."""
+    """Whether a search finds a small box in the support on which the formula is never 0.
+
+    The variables must be independent, each with a density on one interval, so the box has positive
+    probability.
+    """
     formula, rng = joint.in_drawn_variables(formula), np.random.default_rng(0)
     boxes = {}
     try:

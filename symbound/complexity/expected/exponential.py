@@ -21,6 +21,7 @@ LAPLACE_SUM = Lemma(
 
 
 def exponential_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+    """Return E|v| for the signed sum v, if the feature is a multiple of an exponential variable."""
     law, slope, level = problem.as_line(feature) or (None, 0, 0)
     if not isinstance(law, Exponential) or level != 0:
         return None

@@ -27,15 +27,16 @@ MULTISETS = Lemma(
     ("the distribution has finitely many outcomes",),
 )
 _LISTED_SAMPLES = 21
-_LISTED_NUMBERS = 10  # of one sample
+_LISTED_NUMBERS = 10  # a sample with more numbers than this is shown as counts
 
 
 def by_few_samples(problem: Problem) -> Solution | None:
-    """While a reader can be shown them all."""
+    """Solve every possible sample, if there are few enough to list on the page."""
     return _by_samples(problem) if _are_few(problem) else None
 
 
 def by_many_samples(problem: Problem) -> Solution | None:
+    """Solve every possible sample, if there are too many to list. This is the slowest exact rule."""
     return None if _are_few(problem) else _by_samples(problem)
 
 
@@ -82,6 +83,7 @@ def _solved(problem: Problem, rows: list[tuple[sp.Expr, ...]]) -> Result:
 
 
 def _weighed(problem: Problem, rows: list[tuple[tuple[int, ...], sp.Expr, Result]]) -> Solution:
+    """Average the results of the samples, weighted by their probabilities."""
     ours = {own: symbol for symbol, own in problem.setting.own_symbols.items()}
     masses = [mass for _, mass, _ in rows]
     ends = [[end.xreplace(ours) for end in (r.value, r.lower, r.upper)] for *_, r in rows]

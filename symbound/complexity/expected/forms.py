@@ -1,4 +1,4 @@
-"""How the rules write their means and finish their proofs."""
+"""What the exact rules share: the record of a term's mean, common formulas, and the last step of a proof."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -27,7 +27,10 @@ _ACCURATE_BITS = 24
 
 @dataclass(frozen=True)
 class TermMean:
-    """A mean over the points and the signs. `form` is written in n, and `value` is for the size asked."""
+    """The mean of one term over the points and the signs.
+
+    `form` is its formula in n for display, and `value` is its value at the sample size that was asked for.
+    """
 
     form: sp.Expr | None
     value: sp.Expr
@@ -40,7 +43,7 @@ class TermMean:
     error: sp.Expr = sp.S.Zero  # the mean is within this of `value`
 
     def lines(self, problem: Problem) -> tuple[sp.Expr, sp.Expr]:
-        """What takes the mean's place in the proof, and the right side of the equation that says so."""
+        """Return what replaces the mean in the proof, and the right side of the equation for the mean."""
         if self.form is None:
             return readable(self.value), readable(self.value)
         if self.error != 0:
@@ -51,7 +54,7 @@ class TermMean:
 
 
 def conclude(proof: Proof, problem: Problem, value: sp.Expr, error: sp.Expr = sp.S.Zero) -> None:
-    """The last step, where n is a number or the value is known only within an error."""
+    """Add the last step, where n is a number or the value is known only to within `error`."""
     lead = say("Put in {}, and ", nt.Chain(SIZE, "=", problem.size))
     if error == 0:
         proof.equals(readable(value), EVALUATION, lead + say("simplify."))
@@ -62,7 +65,7 @@ def conclude(proof: Proof, problem: Problem, value: sp.Expr, error: sp.Expr = sp
 
 
 def as_estimate(value: arb) -> tuple[sp.Expr, sp.Expr] | None:
-    """The middle of a ball and an error that is not 0, if the ball is narrow."""
+    """Return the midpoint of an Arb ball and an error bound that is not 0, or None if the ball is wide."""
     if not value.is_finite() or value.rel_accuracy_bits() < _ACCURATE_BITS:
         return None
     middle = exact_value(value.mid())
@@ -70,7 +73,7 @@ def as_estimate(value: arb) -> tuple[sp.Expr, sp.Expr] | None:
 
 
 def at_size(formula: sp.Expr, problem: Problem) -> tuple[sp.Expr, sp.Expr]:
-    """(value, error) of a formula in n alone, for an n that is past exact arithmetic."""
+    """Return (value, error) of a formula in n alone, at an n that is too large for exact arithmetic."""
 
     def put_in(part: sp.Expr) -> sp.Expr:
         if not part.has(SIZE):
@@ -87,18 +90,22 @@ def at_size(formula: sp.Expr, problem: Problem) -> tuple[sp.Expr, sp.Expr]:
 
 
 def of_walks(problem: Problem, *steps: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-    """(value, error) of the added mean distances of walks with these numbers of steps."""
+    """Return (value, error) of the sum of E|σ_1 + ... + σ_m| over the given numbers of steps m."""
     if (problem.count or 0) > limits.EXACT_POINTS:
         return at_size(sum(map(walk_value, steps)), problem)
     return sum(walk_value(each.xreplace({SIZE: problem.size})) for each in steps), sp.S.Zero
 
 
 def binomial_limit(masses: Iterable[sp.Expr]) -> int:
+    """Return the largest n for which a binomial sum with these probabilities is computed exactly."""
     return limits.BINOMIAL_TERMS if all(mass.is_Rational for mass in masses) else limits.SYMBOLIC_TERMS
 
 
 def binomial_mean(values: Sequence[sp.Expr], mass: sp.Expr) -> sp.Expr:
-    """The mean of the fraction values[N], where N counts the successes in len(values) - 1 trials."""
+    """Return E values[N], for N binomial with len(values) - 1 trials and success probability `mass`.
+
+    The values must be rational.
+    """
     n, whole = len(values) - 1, math.lcm(*(value.q for value in values))
     weights = [ways * value.p * (whole // value.q) for ways, value in zip(binomials(n), values)]
     if mass.is_Rational:
@@ -110,20 +117,20 @@ def binomial_mean(values: Sequence[sp.Expr], mass: sp.Expr) -> sp.Expr:
 
 
 def readable(value: sp.Expr) -> sp.Expr:
-    """A constant with a long formula is shown as a decimal. The result keeps the formula."""
+    """Return a value for display. A long constant is shown as a decimal, but the result keeps its formula."""
     is_long = value.is_number and sp.count_ops(value) > _READABLE_OPERATIONS and decimal_text(value)
     return nt.Decimal(value) if is_long else factored(value)
 
 
 def walk_value(steps: sp.Expr) -> sp.Expr:
-    """E|σ_1 + ... + σ_m|"""
+    """Return E|σ_1 + ... + σ_m| as a plain sympy expression, for m steps."""
     if steps.is_Integer:
         return sp.Rational(walk_total(int(steps)), 2 ** int(steps))
     return nt.plain(walk_mean(steps))
 
 
 def by_central_limit(mean_square: sp.Expr) -> sp.Expr:
-    """What E|Σ σ_i a_i| approaches, for independent a_i with this mean square."""
+    """Return the asymptotic form of E|Σ σ_i a_i|, for independent a_i with this mean square."""
     return sp.sqrt(2 * SIZE * mean_square / sp.pi)
 
 

@@ -24,7 +24,7 @@ NORMAL_MAXIMUM = Lemma(
 
 
 def largest_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | None:
-    """E‖v‖_∞ for the vector of these features' signed sums."""
+    """Return E‖v‖_∞ for the vector v of signed sums, if the features are independent centred normals."""
     splits = splits_of(problem, features)
     if splits is None or not are_independent_and_centred(problem, splits):
         return None

@@ -1,4 +1,4 @@
-"""A class of classifiers that cut a line, or a hull or a loss class of one."""
+"""Recognise classifiers that cut a line, such as thresholds and intervals, and their hulls and loss classes."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,10 @@ from symbound.shattering.subject import Subject
 
 @dataclass(frozen=True)
 class Line:
-    """A class whose core cuts a line. The complexity is `weight` times that of the core."""
+    """A class that compares one feature with cut points, maybe inside a hull or a 0-1 loss.
+
+    `core` is the class without that wrapper. The complexity is `weight` times that of the core.
+    """
 
     core: Core
     family: LineFamily
@@ -30,9 +33,11 @@ class Line:
 
     @property
     def scale(self) -> sp.Expr:
+        """The factor from the complexity of the ±1 labelings to that of the whole class."""
         return self.weight * (self.outputs[1] - self.outputs[0]) / 2
 
     def recoding(self) -> Prose:
+        """Return a sentence that relates the outputs to -1 and +1, if they are other values."""
         low, high = self.outputs
         if (low, high) == (-1, 1):
             return ()
@@ -43,6 +48,7 @@ class Line:
 
 
 def on_the_line(problem: Problem) -> Line | None:
+    """Return the problem's class as a `Line`, or None if it is not one."""
     core, setting = Core.of(problem), problem.setting.twin()
     if not isinstance(setting.dimension, int):
         return None

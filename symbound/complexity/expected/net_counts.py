@@ -1,4 +1,7 @@
-"""A finite distribution, and a class whose best function is always one of finitely many."""
+"""Finite distributions, for a class whose supremum is a maximum over finitely many functions.
+
+The supremum then depends only on the net counts: the sum of the signs at each outcome.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -35,9 +38,10 @@ _OUTCOMES = 300
 
 @dataclass(frozen=True)
 class Corners:
-    """For any weights z on the outcomes, sup Σ z_k f(u_k) is unit·max(rows @ z).
+    """The finitely many vectors of predictions on the outcomes u_k that can be the best.
 
-    Where the sign of a symbol is open, it may be that for -z, which has the same law.
+    For any weights z, sup Σ z_k f(u_k) is unit·max(rows @ z). Where the sign of a symbol is unknown, that may
+    be the supremum for -z, which has the same distribution.
     """
 
     unit: sp.Expr
@@ -45,12 +49,14 @@ class Corners:
     givens: tuple[Given, ...]
 
     def best(self, weights: Floats) -> Floats:
+        """Return max(rows @ z) for each row z of `weights`."""
         step = max(1, 2**20 // len(self.rows))
         parts = ((weights[k : k + step] @ self.rows.T).max(axis=1) for k in range(0, len(weights), step))
         return np.concatenate(list(parts))
 
 
 def corners_of(problem: Problem) -> Corners | None:
+    """Return the class's `Corners`, if it has finitely many and floats can hold them exactly."""
     outcomes = problem.outcomes
     if outcomes is None or problem.count is None or len(outcomes) > _OUTCOMES or problem.mentions_size:
         return None
@@ -86,6 +92,7 @@ def _reachable(outcomes: int, steps: int) -> int:
 
 
 def by_net_counts(problem: Problem) -> Solution | None:
+    """Compute R_n exactly from the joint distribution of the net counts."""
     outcomes, n = problem.outcomes, problem.count
     if outcomes is None or n is None or not all(mass.is_Rational for mass in outcomes.values()):
         return None
@@ -98,7 +105,7 @@ def by_net_counts(problem: Problem) -> Solution | None:
         return None
     whole = math.lcm(*(mass.q for mass in outcomes.values()))
     ring = fmpz_mpoly_ctx.get(("u", len(outcomes)))
-    every = math.prod(ring.gens())  # which keeps the exponents from being negative
+    every = math.prod(ring.gens())  # a factor that keeps the exponents from being negative
     step = sum(int(mass * whole) * (every * u + every / u) for u, mass in zip(ring.gens(), outcomes.values()))
     law = step**n
     best = corners.best(np.array([list(map(int, z)) for z in law.monoms()], dtype=float) - n)

@@ -34,8 +34,11 @@ FOLDED_NORMAL = Lemma(
 
 @dataclass(frozen=True)
 class Split:
-    """A feature as `rest`, plus a multiple of each of some standard normal variables that are independent
-    of it and of each other. These go by the variable whose noise they are."""
+    """A feature written as `rest` plus a linear combination of standard normal variables.
+
+    These are independent of each other and of `rest`. `loadings` maps each normal variable of the
+    distribution to the coefficient of its standardised noise.
+    """
 
     rest: sp.Expr
     loadings: dict[sp.Symbol, sp.Expr]
@@ -49,6 +52,7 @@ class Split:
 
 
 def split_of(problem: Problem, feature: sp.Expr) -> Split | None:
+    """Separate a feature into normal noise and an independent rest, or return None if that fails."""
     joint, rest = problem.joint, problem.in_variables(feature)
     if not isinstance(joint, Network):
         return None
@@ -70,6 +74,7 @@ def written_normal(mean: sp.Expr | int, deviation: sp.Expr) -> sp.Expr:
 
 
 def normal_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+    """Return E|v| for the signed sum v, if the feature is normal noise plus a term of constant size."""
     split = split_of(problem, feature)
     if split is None or not split.loadings or (shift := common_size(problem, split.rest)) is None:
         return None
@@ -92,6 +97,7 @@ def normal_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | No
 def _shifted(
     problem: Problem, v: sp.Expr, feature: sp.Expr, shift: sp.Expr, deviation: sp.Expr
 ) -> TermMean | None:
+    """Return E|v| as a binomial mixture of folded normal means, where the added term is ±shift."""
     if (problem.count or 0) > limits.SYMBOLIC_TERMS or not problem.facts.positive(deviation):
         return None
     k, t, g = problem.letter("k", integer=True), problem.letter("t", real=True), problem.letter("g")

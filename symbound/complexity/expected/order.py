@@ -48,7 +48,10 @@ _BEST = nt.MaxOf(
 
 @dataclass(frozen=True)
 class Ordered:
-    """R_n = scale·factor·E max over the labelings with these changes, and the proof of that."""
+    """A proof that R_n = scale·factor·E max_h Σ σ_i h_i, which does not depend on the sample.
+
+    Here h ranges over the labelings whose changes of label `changes` limits, as in `LineFamily`.
+    """
 
     changes: tuple[int, int]
     scale: sp.Expr
@@ -57,6 +60,7 @@ class Ordered:
 
 
 def ordered(problem: Problem) -> Ordered | None:
+    """Reduce R_n to a mean over the signs alone, if only the order of the points matters."""
     if not isinstance(problem.joint, Network) or (line := on_the_line(problem)) is None:
         return None
     family, checked = line.family, _premises(problem, line.family)
@@ -81,6 +85,10 @@ def ordered(problem: Problem) -> Ordered | None:
 
 
 def _premises(problem: Problem, family: LineFamily) -> list[Prose] | None:
+    """Check that the feature has no atoms and that the class can cut anywhere in its range.
+
+    Return the words for what was checked, or None if a check fails.
+    """
     assert isinstance(problem.joint, Network)
     if max(family.changes) == 0 and family.feature == 0:
         return []
@@ -115,6 +123,7 @@ def _described(changes: tuple[int, int]) -> Prose:
 
 
 def by_order(problem: Problem) -> Solution | None:
+    """Compute R_n exactly for classifiers that cut a line, under a continuous distribution."""
     if (found := ordered(problem)) is None:
         return None
     mean, proof = _mean(found.changes, problem), found.proof
@@ -134,6 +143,7 @@ def by_order(problem: Problem) -> Solution | None:
 
 
 def _mean(changes: tuple[int, int], problem: Problem) -> TermMean:
+    """Return E max_h Σ σ_i h_i over the labelings h with at most these changes of label."""
     n, count, kind = problem.size, problem.count, sorted(changes)
     if kind == [-1, 0]:
         return TermMean(None, sp.S.Zero, EVALUATION, say("There is one labeling, and each sign has mean 0."))
@@ -162,7 +172,7 @@ def _mean(changes: tuple[int, int], problem: Problem) -> TermMean:
 
 
 def _total(changes: tuple[int, int], count: int, problem: Problem) -> tuple[int | None, Lemma, Prose]:
-    """Over all sign vectors, if that is affordable."""
+    """Return the best score summed over all sign vectors (None if too costly), with its lemma and reason."""
     if changes == (1, 1):
         k, r, s = map(problem.letter, "krS")
         s_k, s_n = sp.IndexedBase(s)[k], sp.IndexedBase(s)[SIZE]

@@ -52,7 +52,7 @@ SAMPLE = nt.Script("D")
 
 @dataclass
 class Solution:
-    """`givens` state the class, and what was assumed on the way."""
+    """What a rule returns: the proof of R_n, and `givens` that state the class and what was assumed."""
 
     proof: Proof
     givens: Sequence[Given]
@@ -62,6 +62,8 @@ class Solution:
 
 
 class Problem:
+    """One question about R_n, with the facts about its class and distribution that the rules share."""
+
     def __init__(
         self,
         hypotheses: FunctionClass,
@@ -71,7 +73,7 @@ class Problem:
         convention: Convention,
         effort: Sampling,
     ) -> None:
-        """`size` is a number or else SIZE, which the caller knows as `size_name`."""
+        """`size` is a number, or else the symbol SIZE, which the user calls `size_name`."""
         self.declared = distribution
         self.coding = loss_coding(hypotheses, distribution._support(), distribution._labels() or ())
         distribution = distribution._recoded(self.coding)
@@ -84,7 +86,7 @@ class Problem:
         self.facts = self.setting.facts
         self.joint = distribution._joint(self.setting)
         self.factor = convention.factor(size)
-        self.variables = list(self.joint.inputs)  # those that the class looks at
+        self.variables = list(self.joint.inputs)  # the random variables that the class uses
         if _uses_label(hypotheses):
             if self.joint.label is None:
                 raise InputError(
@@ -109,6 +111,7 @@ class Problem:
 
     @cached_property
     def mentions_size(self) -> bool:
+        """Whether the definition of the class uses n."""
         return any("n" in node.names() for node in _formulas(self.hypotheses))
 
     def letter(self, name: str, **assumptions: bool) -> sp.Symbol:
@@ -116,7 +119,10 @@ class Problem:
         return sp.Symbol(free_name([name], {*self.setting.names, self.size_name}), **assumptions)
 
     def as_line(self, feature: sp.Expr) -> tuple[Law, sp.Expr, sp.Expr] | None:
-        """(law, slope, level), if the feature is slope·t + level for one variable t with a law of its own."""
+        """Return (law, slope, level) if the feature is slope·t + level for one random variable t.
+
+        The law of t must not depend on other variables.
+        """
         if not isinstance(joint := self.joint, Network):
             return None
         formula = joint.in_drawn_variables(self.in_variables(feature))
@@ -127,7 +133,7 @@ class Problem:
         return (law, line.nth(1), line.nth(0)) if line is not None and line.degree() == 1 else None
 
     def without_label_sign(self, features: Sequence[sp.Expr]) -> list[sp.Expr] | None:
-        """If the label is ±1 and multiplies every feature, the features without it."""
+        """Return the features without the factor y, if the label y is ±1 and multiplies each."""
         label, y = self.joint.label, LABEL[POINT]
         if label is None or not all(feature.has(y) for feature in features):
             return None
@@ -137,10 +143,10 @@ class Problem:
         return plus if all(sp.expand(a + b) == 0 for a, b in zip(plus, minus)) else None
 
     def in_variables(self, formula: sp.Basic) -> sp.Basic:
-        """A formula in the i-th point, as one in the distribution's variables."""
+        """Rewrite a formula in the i-th point as a formula in the distribution's random variables."""
         names = dict(zip(self.setting.coordinates(len(self.joint.inputs)), self.joint.inputs))
         if not isinstance(self.setting.dimension, int):
-            names[INPUT[POINT, COORDINATE]] = self.joint.inputs[0]  # all coordinates have its law
+            names[INPUT[POINT, COORDINATE]] = self.joint.inputs[0]  # all coordinates have the same law
             if formula.has(LABEL[POINT]) and formula.has(COORDINATE) and self._label_uses_input:
                 raise UnsupportedError(
                     "The label depends on x1, so the coordinates are not alike. Give the dimension as a "
@@ -160,7 +166,10 @@ class Problem:
         return isinstance(joint, Network) and joint.inputs[0] in joint.ancestors(filter(None, [joint.label]))
 
     def discharge(self, setting: Setting) -> bool:
-        """Drops what the setting assumed of the points, if that holds with probability 1."""
+        """Whether all that the setting assumed of the points holds with probability 1.
+
+        If so, those assumptions are removed from the setting.
+        """
         about_points = [condition for condition in setting.knowledge.assumed if condition.has(sp.Indexed)]
         if not all(holds_surely(self.in_variables(condition), self.joint) for condition in about_points):
             return False
@@ -168,10 +177,11 @@ class Problem:
         return True
 
     def sample_of(self, rows: Sequence[Sequence[sp.Expr]]) -> Sample:
-        """From values of `variables`."""
+        """Build a sample from rows of values of `variables`."""
         return sample_of(self.distribution, rows, len(self.joint.inputs))
 
     def begin(self) -> Proof:
+        """Start a proof with the definition of R_n."""
         proof = Proof(st.ExpectedComplexity(CLASS, self.size))
         reason = say(
             "Average the empirical Rademacher complexity over the sample {}, which is random too.", SAMPLE
@@ -180,7 +190,11 @@ class Problem:
         return proof
 
     def statement(self, givens: Iterable[Given]) -> tuple[Given, ...]:
-        """With the lines on the class and on assumptions, from those of a question about one sample."""
+        """Return the statement of the problem.
+
+        Its lines on the class and on assumptions come from `givens`, the statement of a question about one
+        sample.
+        """
         givens = list(dict.fromkeys(givens))
         size = SIZE if self.count is None else nt.Chain(SIZE, "=", self.size)
         words = say("{} holds {} point{} from this distribution", SAMPLE, size, "s" * (self.count != 1))

@@ -45,7 +45,7 @@ _DRAWS = sp.Symbol("m")
 
 @dataclass(frozen=True)
 class _Run:
-    """The mean of the suprema, with the convention's factor."""
+    """The outcome of a simulation: the mean of the suprema, times the convention's factor."""
 
     average: Bounds
     best: float
@@ -55,6 +55,7 @@ class _Run:
 
 
 def by_sampling(problem: Problem) -> Solution:
+    """Simulate R_n. The result is a confidence interval if the class is bounded, and else an estimate."""
     assert problem.count is not None
     simulator = simulator_for(problem, problem.count)
     span = simulator.span or _span(problem)
@@ -82,7 +83,7 @@ def by_sampling(problem: Problem) -> Solution:
 
 
 def _span(problem: Problem) -> Span:
-    """An absolute value counts the negatives of the predictions too."""
+    """Bound the range of the predictions, and of their negatives if the convention has an absolute value."""
     try:
         span = prediction_span(problem.hypotheses, problem.support)
     except UnsupportedError:
@@ -122,10 +123,11 @@ def _simulated(problem: Problem, simulator: Simulator, centre: float) -> _Run:
 def _enclosed(
     problem: Problem, simulator: Simulator, run: _Run, story: Prose, span: Span, centre: float
 ) -> Solution:
+    """Finish the proof with a confidence interval from McDiarmid's inequality."""
     delta, points = problem.effort.delta, run.planned * int(problem.size)
     ends = constant_bounds(span.low).low, constant_bounds(span.high).high
     reach = max(abs(sp.Rational(float(end)) - sp.Rational(centre)) for end in ends)
-    most = reach * problem.convention.numerator  # which no centred supremum exceeds
+    most = reach * problem.convention.numerator  # no centred supremum exceeds this
     # By Ville's inequality the bound, made linear in the number of draws, holds wherever time runs out.
     stretch = (run.planned / run.done + 1) / 2
     needed = float(2 * most) * math.sqrt((math.log(2) - math.log(delta)) / (2 * points)) * stretch
@@ -150,6 +152,7 @@ def _enclosed(
 
 
 def _guarantee(problem: Problem, span: Span, margin: sp.Expr, is_whole: bool) -> tuple[Prose, Equation]:
+    """Explain the margin, and return its equation. `is_whole` says that all planned draws were made."""
     c, delta, epsilon = sp.symbols("c delta epsilon")
     reason: Prose = ()
     if span.middle != 0:

@@ -1,4 +1,4 @@
-"""Classifiers on the line that do not name their cuts: signs of polynomials, and bands round a centre."""
+"""Classifiers on the line whose cut points are not parameters: signs of polynomials, and |u - c| <= r."""
 
 from itertools import permutations
 
@@ -15,6 +15,7 @@ _INEQUALITY = sp.Ge | sp.Gt | sp.Le | sp.Lt
 
 
 def with_hidden_cuts(branches: list[Branch], facts: Facts) -> LineFamily | None:
+    """Return the `LineFamily` of a class of either kind, or None for any other class."""
     if len(branches) != 1:
         return None
     found = _polynomial(branches[0], facts) or _band(branches[0])
@@ -22,7 +23,10 @@ def with_hidden_cuts(branches: list[Branch], facts: Facts) -> LineFamily | None:
 
 
 def _polynomial(branch: Branch, facts: Facts) -> tuple[sp.Expr, tuple[int, int]] | None:
-    """All polynomials of degree k give the labelings with at most k changes: one for each root."""
+    """Recognise the signs of all polynomials of degree k, and return (feature, changes).
+
+    They give the labelings with at most k changes: one for each root.
+    """
     test, inputs = LinearTest.of(branch), branch.condition.atoms(sp.Indexed)
     if test is None or len(inputs) != 1 or shrinker(branch, test, facts) is None:
         return None
@@ -38,7 +42,10 @@ def _polynomial(branch: Branch, facts: Facts) -> tuple[sp.Expr, tuple[int, int]]
 
 
 def _band(branch: Branch) -> tuple[sp.Expr, tuple[int, int]] | None:
-    """|u - c| <= r with a free centre and radius is any interval. Either side may be squared."""
+    """Recognise |u - c| <= r with a free centre and radius, and return (feature, changes).
+
+    That is the class of all intervals. Either side may be squared.
+    """
     if len(branch.parameters) != 2 or not isinstance(branch.condition, _INEQUALITY):
         return None
     for centre, radius in permutations(branch.parameters):

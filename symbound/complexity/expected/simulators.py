@@ -40,8 +40,9 @@ from symbound.suprema.scores import Formula
 
 
 def simulator_for(problem: Problem, size: int) -> Simulator:
+    """Return the first simulator that applies, trying the fast special cases before the general one."""
     if simulator := _by_corners(problem, size):
-        return simulator  # which draws only the number of times that each outcome occurs
+        return simulator  # it draws only how often each outcome occurs, so n has no limit
     if size * len(problem.variables) > limits.DRAWN_NUMBERS:
         raise TooLargeError(
             f"A simulated sample may hold {limits.DRAWN_NUMBERS:,} numbers. Ask for rademacher_bound, or use "
@@ -56,6 +57,7 @@ def simulator_for(problem: Problem, size: int) -> Simulator:
 
 
 def _by_order(problem: Problem, size: int) -> Simulator | None:
+    """Simulate classifiers that cut a line, for which only the signs need to be drawn."""
     if (found := ordered(problem)) is None:
         return None
     scale = constant_bounds(found.scale)
@@ -69,6 +71,7 @@ def _by_order(problem: Problem, size: int) -> Simulator | None:
 
 
 def _by_corners(problem: Problem, size: int) -> Simulator | None:
+    """Simulate a finite distribution by drawing the sum of the signs at each outcome."""
     if (corners := corners_of(problem)) is None:
         return None
     masses, unit = probabilities(problem.outcomes or {}), constant_bounds(corners.unit)
@@ -84,7 +87,10 @@ def _by_corners(problem: Problem, size: int) -> Simulator | None:
 
 @dataclass(frozen=True)
 class _SumsOnly:
-    """Stands in for a Batch where each row has a sample of its own. Linear scores ask it for nothing else."""
+    """A substitute for Batch in which each row has its own sample.
+
+    It holds only the signed sums, which is all that a linear score asks for.
+    """
 
     values: dict[sp.Expr, Bounds]
     count: int
@@ -101,6 +107,7 @@ class _SumsOnly:
 
 
 def _by_sums(problem: Problem, size: int) -> Simulator | None:
+    """Simulate a class whose supremum has a closed form in a few signed sums."""
     objective = problem.on_any_sample
     if objective is None or objective.escapes or problem.mentions_size or not is_linear(objective.score):
         return None

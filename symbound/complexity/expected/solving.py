@@ -22,15 +22,16 @@ from symbound.suprema.batches import Batch, Features
 from symbound.suprema.nonlinear import Nonlinear
 from symbound.suprema.objective import Objective
 
-_SOLVED_DRAWS = 60  # that share one question's budget for searches
+_SOLVED_DRAWS = 60  # this many draws share one question's budget for searches
 _SOLVED_OPERATIONS = 300_000_000
-_SETTING_UP = 2_000_000  # the operations that any sample takes
+_SETTING_UP = 2_000_000  # the fixed cost of a sample, in operations
 _LISTING = 1_000  # finding a labeling costs this many times as much as scoring it
 _SIGNS_FOR_EACH = 8
 _SEARCH_TOLERANCE = 1e-3
 
 
 def by_solving(problem: Problem, size: int) -> Simulator:
+    """Return a simulator that draws one sample at a time and encloses its suprema for a few sign vectors."""
     effort = replace(problem.effort, method="monte-carlo")
     atoms = list(map(problem.joint.values, problem.variables))
 
@@ -65,7 +66,11 @@ def by_solving(problem: Problem, size: int) -> Simulator:
 
 
 def _sample(problem: Problem, columns: list[Floats], atoms: list[list[sp.Expr] | None]) -> Sample:
-    """A variable with finitely many values gets them exactly, since a class may single them out."""
+    """Build a Sample from drawn columns.
+
+    A variable with finitely many values gets the exact values and not floats, since a class may test for
+    them.
+    """
     width = len(problem.joint.inputs)
     cells: list[list[Any]] = []
     for column, values in zip(columns, atoms):

@@ -35,13 +35,14 @@ _ABSOLUTE_MEANS = (constant_size_mean, normal_mean, uniform_mean, exponential_me
 
 
 def is_linear(score: Score) -> bool:
-    """Whether it is built from support functions of named signed sums."""
+    """Whether the score is built only from support functions of named signed sums, with no single signs."""
     return all(isinstance(leaf, Block | Fixed) for leaf in score.leaves()) and not any(
         symbol.is_Indexed for symbol in score.symbols()
     )
 
 
 def _reduced(problem: Problem, objective: Objective) -> Proof:
+    """Begin the proof, up to the expectation of the supremum's closed form."""
     proof = problem.begin()
     reason = say(
         "The signs {} are independent of each other and of the sample, and each is {} or {} with equal "
@@ -58,6 +59,7 @@ def _reduced(problem: Problem, objective: Objective) -> Proof:
 
 
 def by_unbounded_direction(problem: Problem) -> Solution | None:
+    """Prove that R_n is infinite, if the class is unbounded with positive probability."""
     objective = problem.on_any_sample
     if objective is None or (change := escape_of(problem, objective)) is None:
         return None
@@ -73,6 +75,7 @@ def by_unbounded_direction(problem: Problem) -> Solution | None:
 
 
 def by_terms(problem: Problem) -> Solution | None:
+    """Compute R_n term by term, if the mean of every term of the supremum is known."""
     objective = problem.on_any_sample
     if objective is None or objective.escapes:
         return None
@@ -111,7 +114,7 @@ def by_terms(problem: Problem) -> Solution | None:
 
 
 def _has_own_sum(part: Score) -> bool:
-    """Whether it may add a signed sum that stands outside of every norm."""
+    """Whether the part may include a signed sum that is outside every norm, and so has mean 0."""
     if isinstance(part, Formula):
         return part.odd_part() != {}
     return isinstance(part, Fixed | Block) and bool(part.odd_part())
@@ -124,14 +127,14 @@ def _rewrite(problem: Problem, body: sp.Expr, mean: TermMean) -> Rewrite:
 
 
 def _mean_of(problem: Problem, objective: Objective, term: Term) -> tuple[sp.Expr, sp.Expr, TermMean] | None:
-    """(weight, body, mean of the body), where the term's mean is that of weight·body."""
+    """Return (weight, body, mean of the body), where the term has the same mean as weight·body."""
     score, features = term.score, objective.sums.features
     if isinstance(score, Formula):
         return _in_any_dimension(problem, objective, score)
     if not is_linear(score):
         return None
     if len(symbols := score.symbols()) == 1:
-        # It is linear on either side of 0, and the sum is as likely to be positive as negative.
+        # The score is linear on either side of 0, and the sum is as likely to be positive as negative.
         slope = sp.Add(*(score.value({symbols[0]: side * sp.S.One}, objective.facts) for side in (1, -1))) / 2
         mean = _absolute_mean(problem, symbols[0], features[symbols[0]])
         return (term.weight * slope, nt.Bars(symbols[0]), mean) if mean else None
@@ -149,6 +152,7 @@ def _mean_of(problem: Problem, objective: Objective, term: Term) -> tuple[sp.Exp
 def _up_to_label(
     problem: Problem, features: Sequence[sp.Expr], rule: Callable[[Sequence[sp.Expr]], TermMean | None]
 ) -> TermMean | None:
+    """Apply the rule to the features, after dropping a label of ±1 that multiplies them all."""
     if (plain := problem.without_label_sign(features)) is None:
         return rule(features)
     lead = say(
@@ -171,7 +175,10 @@ def _absolute_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean |
 def _in_any_dimension(
     problem: Problem, objective: Objective, score: Formula
 ) -> tuple[sp.Expr, sp.Expr, TermMean] | None:
-    """For centre·Σ v_j + weight·‖v‖, where the coordinates of a point all have the same law."""
+    """Do the work of `_mean_of` for centre·Σ v_j + weight·‖v‖ in a symbolic dimension.
+
+    All coordinates of a point have the same distribution there.
+    """
     dimension = problem.setting.dimension
     if isinstance(dimension, int) or len(score.sums) != 2 or score.form.has(nt.Cases):
         return None

@@ -26,6 +26,7 @@ TIED_WALK = Lemma(
 
 
 def by_ties(problem: Problem) -> Solution | None:
+    """Compute R_n exactly for one-way thresholds under a finite distribution with rational probabilities."""
     outcomes, n = problem.outcomes, problem.count
     if outcomes is None or n is None or problem.convention.is_absolute:
         return None

@@ -1,4 +1,4 @@
-"""All functions into a set: each distinct point is a random walk of its own."""
+"""The class of all functions into a set: the signs at each distinct point form a random walk of their own."""
 
 from collections import Counter
 
@@ -36,6 +36,7 @@ _SHOWN_MASSES = 3
 
 
 def by_distinct_points(problem: Problem) -> Solution | None:
+    """Compute R_n for the class of all functions, under a continuous or a finite distribution."""
     core, setting = Core.of(problem), problem.setting.twin()
     if not isinstance(functions := core.hypotheses, AllFunctions):
         return None
@@ -81,12 +82,12 @@ def by_distinct_points(problem: Problem) -> Solution | None:
 
 
 def _letters(problem: Problem) -> tuple[sp.Symbol, sp.IndexedBase]:
-    """For a number of steps, and for the mean distance of a walk after them."""
+    """Return the letters for a number of steps, and for the mean distance of a walk after them."""
     return problem.letter("m", integer=True), sp.IndexedBase(problem.letter("a"))
 
 
 def _masses(problem: Problem) -> Counter[sp.Expr] | None:
-    """How many points have each probability, if they surely differ and the sums are affordable."""
+    """Count the points of each probability. Return None if points may coincide or the sums cost too much."""
     outcomes = problem.joint.outcomes(problem.joint.inputs)
     if outcomes is None or problem.distribution._dimension is None:
         return None

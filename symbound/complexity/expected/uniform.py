@@ -25,6 +25,7 @@ _SYMBOLIC_POINTS = 6
 
 
 def uniform_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+    """Return E|v| for the signed sum v by the Irwin-Hall distribution, if the feature is uniform."""
     law, slope, level = problem.as_line(feature) or (None, 0, 0)
     if not isinstance(law, Uniform):
         return None
@@ -41,14 +42,14 @@ def uniform_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | N
 
 
 def _alternating_sum(z: sp.Expr, problem: Problem) -> sp.Expr:
-    """(n + 1)!·E max(z - T, 0), as it is written."""
+    """Return (n + 1)!·E max(z - T, 0) in display notation, for T as in `_shortfall`."""
     k = problem.letter("k", integer=True)
     term = nt.Product(nt.Power(-1, k), nt.Binomial(SIZE, k), nt.Power(nt.Terms(z, -k), SIZE + 1))
     return sum_from_zero(term, k, z)
 
 
 def _shortfall(z: sp.Expr, problem: Problem) -> sp.Expr:
-    """The value of E max(z - T, 0)."""
+    """Return E max(z - T, 0), where T is a sum of n independent variables uniform on [0, 1]."""
     n = problem.size
     if problem.count is not None and z.is_Rational:
         ways = binomials(problem.count)[: max(0, z.p // z.q + 1)]
@@ -68,6 +69,7 @@ def _shortfall(z: sp.Expr, problem: Problem) -> sp.Expr:
 def _centred(
     problem: Problem, v: sp.Expr, term: sp.Expr, reach: sp.Expr, checked: list[Prose]
 ) -> TermMean | None:
+    """Return E|v| where each signed term is uniform on [-reach, reach]."""
     if (problem.count or 0) > limits.BINOMIAL_TERMS:
         return None
     half, total = nt.Over(SIZE, 2), problem.letter("T")
@@ -97,6 +99,7 @@ def _centred(
 def _off_centre(
     problem: Problem, v: sp.Expr, term: sp.Expr, middle: sp.Expr, radius: sp.Expr, checked: list[Prose]
 ) -> TermMean | None:
+    """Return E|v| where each signed term is ±middle plus noise that is uniform on [-radius, radius]."""
     ratio, count = sp.cancel(middle / radius), problem.count or 0
     if not problem.facts.positive(radius):
         return None
@@ -141,7 +144,7 @@ def _off_centre(
 
 
 def _over_signs(level: sp.Expr, j: sp.Symbol, problem: Problem) -> sp.Expr:
-    """The mean shortfall from a level that depends on the binomial number j."""
+    """Return the mean of `_shortfall(level)`, where the level depends on the binomial number j."""
     n = problem.count
     if n is None:
         return sp.Sum(sp.binomial(SIZE, j) * _shortfall(level, problem), (j, 0, SIZE)) / 2**SIZE

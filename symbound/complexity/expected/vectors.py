@@ -31,7 +31,10 @@ NORMAL_LENGTH = Lemma(
 
 
 def splits_of(problem: Problem, features: Sequence[sp.Expr]) -> list[Split] | None:
-    """If the features are jointly normal. A constant counts as normal."""
+    """Return the `Split` of each feature, if they are jointly normal and not all constant.
+
+    A constant counts as normal.
+    """
     splits = [split for feature in features if (split := split_of(problem, feature))]
     is_normal = len(splits) == len(features) and not any(split.rest.has(sp.Dummy) for split in splits)
     return splits if is_normal and any(split.variance != 0 for split in splits) else None
@@ -48,7 +51,7 @@ def are_independent_and_centred(problem: Problem, splits: Sequence[Split]) -> bo
 
 
 def unit_of(problem: Problem, splits: Sequence[Split]) -> sp.Expr | None:
-    """The root of the first variance's symbolic factor, which the others may share."""
+    """Return a scale that the features may share: the root of the first nonzero variance's symbolic factor."""
     variance = sp.factor(next(split.variance for split in splits if split.variance != 0))
     unit = variance.as_independent(*variance.free_symbols, as_Add=False)[1]
     unit = sp.S.One if variance.is_number else unit
@@ -56,7 +59,7 @@ def unit_of(problem: Problem, splits: Sequence[Split]) -> sp.Expr | None:
 
 
 def ball_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | None:
-    """E‖v‖_2 for the vector of these features' signed sums."""
+    """Return E‖v‖_2 for the vector v of signed sums, if the features are jointly normal."""
     if (splits := splits_of(problem, features)) is None:
         return None
     variance = splits[0].variance
@@ -68,7 +71,7 @@ def ball_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | None:
 
 
 def euclidean_mean(problem: Problem, feature: sp.Expr, dimension: sp.Expr) -> TermMean | None:
-    """The same for a symbolic number of coordinates, of which `feature` is a multiple of any one."""
+    """Return E‖v‖_2 in a symbolic dimension, where `feature` is a multiple of any one coordinate."""
     split = split_of(problem, feature)
     if split is None or split.rest != 0 or set(split.loadings) != set(problem.joint.inputs):
         return None
@@ -96,6 +99,7 @@ def _chi(problem: Problem, features: sp.Expr, deviation: sp.Expr, dimension: sp.
 
 
 def _integrated(problem: Problem, features: Sequence[sp.Expr], splits: Sequence[Split]) -> TermMean | None:
+    """Enclose E‖v‖_2 by numerical integration, for any mean and covariance."""
     unit, is_centred = unit_of(problem, splits), all(split.rest == 0 for split in splits)
     if problem.effort.method == "exact" or unit is None or len(splits) > limits.INTEGRATED_COORDINATES:
         return None
@@ -124,6 +128,7 @@ def _integrated(problem: Problem, features: Sequence[sp.Expr], splits: Sequence[
 def _written_length(
     problem: Problem, covariance: sp.Matrix, mean: sp.Matrix
 ) -> tuple[sp.Expr, Prose, list[Equation]]:
+    """Return the integral for E‖v‖_2 in display notation, with its explanation and equations."""
     t, c, mu, k, g, u, d = map(problem.letter, ("t", "C", "mu", "k", "g", "u", "Delta"))
     spread, root = nt.Terms(problem.letter("I"), nt.Product(t, c)), nt.Root(nt.Call(d, t))
     if covariance.is_diagonal():

@@ -1,4 +1,4 @@
-"""A class with its 0-1 loss and its hulls taken off. On any sample, they only scale the complexity."""
+"""Remove an outer 0-1 loss or convex hull from a class. On any sample, these only scale the complexity."""
 
 from dataclasses import dataclass
 
@@ -18,6 +18,8 @@ from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS
 
 @dataclass(frozen=True)
 class Core:
+    """The class inside an outer hull or 0-1 loss, or the whole class if `wrapper` is None."""
+
     problem: Problem
     hypotheses: FunctionClass
     name: sp.Expr
@@ -32,7 +34,10 @@ class Core:
         return cls(problem, whole, CLASS, None)
 
     def weight(self, outputs: tuple[sp.Expr, ...] | None) -> sp.Expr | None:
-        """The ratio of the two complexities. `outputs` are the core's, in order, if it has just two."""
+        """Return the complexity of the whole class over that of the core, or None if it is not known.
+
+        `outputs` are the core's outputs in increasing order, if it has just two.
+        """
         if self.wrapper != "loss":
             return sp.S.One
         joint = self.problem.joint
@@ -40,7 +45,7 @@ class Core:
         return 1 / (outputs[1] - outputs[0]) if outputs and labels and set(labels) <= set(outputs) else None
 
     def begin(self, weight: sp.Expr) -> Proof:
-        """Up to weight·E[R̂(core)]."""
+        """Start the proof, up to R_n = weight·E[R̂(core)]."""
         proof = self.problem.begin()
         after = nt.product(weight, st.Expectation(nt.Complexity(self.name), SAMPLE))
         if self.wrapper == "hull":
