@@ -1,4 +1,4 @@
-"""Exact methods for E|Σ σ_i a_i|. The complexity of a linear class with weights in a box is a sum of these."""
+"""Exact methods for E|Σ σ_i a_i|. The complexity of a linear class over a box is a sum of these."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -91,7 +91,7 @@ def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route
 
 
 def _radius(used: list[sp.Expr], generic: Generic) -> sp.Expr:
-    """Return the radius of a Euclidean ball that holds the parameters, about their box's centre or about 0."""
+    """Return the radius of a Euclidean ball around the parameters, centred at their box's middle or 0."""
     facts, options = generic.setting.facts, []
     for centred in (False, True):
         sizes = []

@@ -1,4 +1,4 @@
-"""Formulas that are linear in their weights. The weights are split into blocks that each lie in a norm ball."""
+"""Formulas that are linear in their weights, with the weights split into blocks that each lie in a ball."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -19,7 +19,7 @@ _WIDTH = 1e-6
 
 
 def escape_of(problem: Problem, objective: Objective) -> Prose | None:
-    """Describe an unbounded direction that changes a prediction with positive probability, if one is found."""
+    """Describe an unbounded direction that changes a prediction with positive probability, if any."""
     for escape in objective.escapes:
         (rate,) = objective.sums.weights(escape.gain)
         if _may_differ_from_zero(problem, rate):

@@ -1,4 +1,4 @@
-"""Recognise classifiers that cut a line, such as thresholds and intervals, and their hulls and loss classes."""
+"""Recognise classifiers that cut a line, such as thresholds, and their hulls and loss classes."""
 
 from dataclasses import dataclass
 

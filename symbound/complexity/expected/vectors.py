@@ -51,7 +51,7 @@ def are_independent_and_centred(problem: Problem, splits: Sequence[Split]) -> bo
 
 
 def unit_of(problem: Problem, splits: Sequence[Split]) -> sp.Expr | None:
-    """Return a scale that the features may share: the root of the first nonzero variance's symbolic factor."""
+    """Return a candidate common scale: the root of the first nonzero variance's symbolic factor."""
     variance = sp.factor(next(split.variance for split in splits if split.variance != 0))
     unit = variance.as_independent(*variance.free_symbols, as_Add=False)[1]
     unit = sp.S.One if variance.is_number else unit
