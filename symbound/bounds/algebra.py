@@ -1,4 +1,4 @@
-"""Arithmetic on written formulas, with the small tidyings that one makes on a blackboard."""
+"""Arithmetic on formulas in display notation, with only the small simplifications that one makes by hand."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ _OPERATIONS = (nt.Terms, nt.Product, nt.Over, nt.Power, nt.Root, st.Log, st.Exp)
 
 
 def normal(form: sp.Expr, unknown: sp.Symbol) -> sp.Expr:
-    """The same formula, with each operation around the unknown as notation."""
+    """Rewrite a formula so that each operation that contains the unknown is a notation node."""
     if not form.has(unknown):
         return form
     if isinstance(form, nt.Shown | nt.Row):
@@ -31,7 +31,7 @@ def normal(form: sp.Expr, unknown: sp.Symbol) -> sp.Expr:
 
 @dataclass(frozen=True)
 class Factors:
-    """number · top / bottom"""
+    """A product in the form number·Π top/Π bottom. Multiplying cancels equal factors."""
 
     number: sp.Rational = sp.S.One
     top: tuple[sp.Expr, ...] = ()
@@ -64,11 +64,12 @@ class Factors:
         return Factors(1 / self.number, self.bottom, self.top)
 
     def holding(self, unknown: sp.Expr) -> "Factors":
+        """Return only the factors that contain the unknown."""
         top, bottom = (tuple(f for f in side if f.has(unknown)) for side in (self.top, self.bottom))
         return Factors(sp.S.One, top, bottom)
 
     def without_minus(self) -> "Factors":
-        """With -log(a/b) as log(b/a)."""
+        """Absorb a minus sign into a logarithm, if there is one: -log(a/b) becomes log(b/a)."""
         for i, factor in enumerate(self.top):
             if self.number < 0 and isinstance(factor, st.Log):
                 turned = (*self.top[:i], st.Log(over(sp.S.One, factor.args[0])), *self.top[i + 1 :])
@@ -77,6 +78,7 @@ class Factors:
 
     @property
     def form(self) -> sp.Expr:
+        """The product in display notation."""
         if self.number < 0:
             size = Factors(-self.number, self.top, self.bottom).form
             return -size if size.is_Rational else nt.Product(-1, size)
@@ -88,7 +90,7 @@ class Factors:
 
 
 def _rank(factor: sp.Expr) -> int:
-    """Numbers go before letters, and letters before the rest."""
+    """Return the sort key of a factor: numbers go before letters, and letters before the rest."""
     return 0 if isinstance(factor, nt.Decimal) else 1 if factor.is_Symbol else 2
 
 
@@ -113,7 +115,7 @@ def terms_of(form: sp.Expr) -> list[sp.Expr]:
 
 
 def total(parts: Iterable[sp.Expr]) -> sp.Expr:
-    """With whole numbers and fractions added up, and what is subtracted last."""
+    """Return the sum, with its rational terms added up and its negative terms last."""
     terms = [term for part in parts for term in terms_of(part)]
     number = sp.Add(*(term for term in terms if term.is_Rational))
     others = [term for term in terms if not term.is_Rational]
@@ -135,7 +137,7 @@ def squared(form: sp.Expr) -> sp.Expr:
 
 
 def raised(form: sp.Expr, degree: sp.Expr) -> sp.Expr:
-    """A power of something that is not negative."""
+    """Return form^degree, for a formula that is not negative."""
     if degree.is_Rational and degree < 0:
         return over(sp.S.One, raised(form, -degree))
     if degree in (0, 1) or form == 1:
@@ -152,7 +154,10 @@ def exponential(form: sp.Expr) -> sp.Expr:
 
 
 def powers(form: sp.Expr, base: sp.Expr, unknown: sp.Symbol) -> dict[sp.Rational, sp.Expr] | None:
-    """The coefficient of each power of a base that is not negative, if the unknown occurs in no other way."""
+    """Write a formula as Σ c_k·base^k, and return the coefficient c_k of each degree k.
+
+    The base must not be negative. Return None if the unknown also occurs in another way.
+    """
     if form == base or not form.has(unknown):
         return {sp.S.One: sp.S.One} if form == base else {sp.S.Zero: form}
     if isinstance(form, nt.Root | nt.Power):

@@ -1,4 +1,4 @@
-"""Confidence limits for the expected cost of one fixed predictor. Each rule gives one end."""
+"""Confidence limits for the expected cost of one fixed predictor. Each rule gives one end of the interval."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -63,7 +63,7 @@ _P, _Q = Letter("p"), Letter("q")
 
 @dataclass(frozen=True)
 class Limit:
-    """One end of the interval: the theorem in letters, and then what it comes to."""
+    """One end of a confidence interval: the theorem's formula in letters (`general`), and its value."""
 
     general: sp.Expr
     reason: Prose
@@ -78,7 +78,7 @@ class Limit:
 
 @dataclass(frozen=True)
 class Side:
-    """The upper (1) or lower (-1) end, when delta is shared among so many sides."""
+    """The upper (sign 1) or lower (sign -1) end of an interval, where delta is split among `sides` ends."""
 
     costs: HeldOut
     delta: sp.Expr
@@ -87,6 +87,7 @@ class Side:
 
     @property
     def share(self) -> sp.Expr:
+        """This end's failure probability, in letters: δ or δ/2."""
         return DELTA if self.sides == 1 else nt.Over(DELTA, 2)
 
     @property
@@ -94,15 +95,18 @@ class Side:
         return shown(self.costs.high - self.costs.low)
 
     def log(self, top: int = 1) -> sp.Expr:
+        """Return log(top/share) in letters."""
         return st.Log(nt.Over(top * self.sides, DELTA))
 
     def filled(self, form: sp.Expr) -> sp.Expr:
+        """Replace the letters in a formula by their values."""
         # The letters carry no assumptions, so they differ from any of the caller's with the same name.
         values = {MEAN: self.costs.written_mean, N: self.costs.n, DELTA: shown(self.delta)}
         values |= {} if self.costs.variance is None else {V: shown(self.costs.variance)}
         return put(form, values)
 
     def sum_of(self, deviations: Mapping[str, sp.Expr], reason: Prose, *equations: Equation) -> Limit:
+        """Return the empirical cost plus these deviations, or minus them for the lower end."""
         signed = [term if self.sign == 1 else nt.Product(-1, term) for term in deviations.values()]
         general = nt.Terms(MEAN, *signed)
         terms = {name: nt.plain(self.filled(term)) for name, term in deviations.items()}
@@ -111,13 +115,18 @@ class Side:
         return Limit(general, reason, "=", self.filled(general), EVALUATION, how, terms, equations)
 
     def extreme(self, condition: sp.Expr) -> sp.Expr:
+        """Write max{p : condition}, or the minimum for the lower end."""
         return (nt.Largest if self.sign == 1 else nt.Smallest)(nt.Chain(_P, ":", condition))
 
     def rescaled(self, p: sp.Expr) -> sp.Expr:
+        """Map p from [0, 1] to the range of the cost."""
         return nt.terms(shown(self.costs.low), nt.product(self.width, p))
 
     def solved(self, fraction: sp.Expr, numeric: Callable[[], sp.Expr], name: str) -> tuple[sp.Expr, Prose]:
-        """The extreme p: in closed form where the costs all lie at one end of their range."""
+        """Return the extreme p that meets the condition, with the reason if p has a closed form.
+
+        It has one where all costs lie at one end of their range. Otherwise `numeric` finds p.
+        """
         near, far = (0, 1) if self.sign == 1 else (1, 0)
         if fraction == far:
             return sp.Integer(far), say("The value {} meets the condition.", nt.Chain(_P, "=", far))
@@ -136,6 +145,10 @@ class Side:
     def implicit(
         self, general: sp.Expr, reason: Prose, p: sp.Expr, how: Prose, *equations: Equation
     ) -> Limit:
+        """Return the limit of a bound that is the extreme solution p of a condition.
+
+        An empty `how` means that p was found by bisection.
+        """
         value = self.rescaled(p)
         terms = {"empirical cost": self.costs.mean, "confidence": nt.plain(value) - self.costs.mean}
         if how:

@@ -10,9 +10,10 @@ from symbound.model.constants import half_width_names
 
 
 def read_cost_range(value: object, arguments: Arguments) -> tuple[sp.Expr, sp.Expr]:
-    """(low, high), from text such as "[0, M]" or from a pair. None is [0, 1].
+    """Read (low, high) from text such as "[0, M]" or from a pair. None means [0, 1].
 
-    The names in a width that is a product, such as M, are positive. `arguments.texts` gets "cost_range".
+    If the width is a product of names, such as M, those are taken to be positive. The range is recorded in
+    `arguments.texts` under "cost_range".
     """
     if value is None:
         return sp.S.Zero, sp.S.One

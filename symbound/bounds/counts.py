@@ -1,4 +1,4 @@
-"""The least whole number from which on an inequality holds."""
+"""Solve an inequality for a whole number: the least n such that it holds for n and for all larger values."""
 
 import sympy as sp
 
@@ -37,9 +37,10 @@ def least_integer(
     decreasing: Prose = (),
     natural: tuple[sp.Basic, ...] = (),
 ) -> list[Step]:
-    """Steps from n* to the least n ≥ start from which on left ≤ right.
+    """Return the steps that find n*, the least n ≥ start from which on left ≤ right.
 
-    `decreasing`, if given, is the caller's proof that the left side never increases in n.
+    `decreasing`, if given, is the caller's proof that the left side never increases in n. `natural` holds
+    ranges, such as δ < 1, that no assumption may contradict.
     """
     inequality = Inequality(normal(left, n), "≤", normal(right, n))
     return solve_for_count(inequality, Signs(n, facts, {}, natural), start, decreasing)
@@ -48,6 +49,7 @@ def least_integer(
 def solve_for_count(
     inequality: Inequality, signs: Signs, start: int = 1, decreasing: Prose = ()
 ) -> list[Step]:
+    """Return the steps that find the least count: by algebra if possible, and else by search."""
     n, values = signs.unknown, signs.values
     signs.facts = _from(start, n, signs.facts)
     assumed, restrictions = signs.admit(inequality)
@@ -69,6 +71,7 @@ def _from(start: int, n: sp.Symbol, facts: Facts) -> Facts:
 
 
 def _defined_from(restrictions: list[Inequality], n: sp.Symbol, start: int) -> int | None:
+    """Return the least n ≥ start from which on all the restrictions hold, or None if it is not found."""
     for condition in restrictions:
         if condition.left.free_symbols != {n}:
             return None
@@ -126,7 +129,11 @@ def _closed_form(
 
 
 def _round_up(bound: sp.Expr, count: Count, first: int) -> int:
-    """The bound may be a whole number in disguise, so the inequality decides between its neighbours."""
+    """Return the least whole number that meets the bound.
+
+    The bound may equal a whole number without looking like one, so the inequality is tested at its
+    neighbours.
+    """
     ends = rational_bounds(inert(bound), 1024)
     if ends is None or ends[1] - ends[0] > 1:
         raise TooLargeError(f"The least {count.n} has too many digits to write out. Check the constants.")

@@ -1,4 +1,4 @@
-"""Written formulas as values, where sympy's own evaluation of (2n)^1000000 would fill the memory."""
+"""Evaluate formulas in display notation safely: sympy would fill the memory with (2n)^1000000."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -33,7 +33,10 @@ def put(form: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> sp.Basic:
 
 
 def inert(form: sp.Expr) -> sp.Expr:
-    """A sympy tree in which only short rational arithmetic is carried out. It is for Arb, not for algebra."""
+    """Convert notation to a sympy tree that is unevaluated, but for short rational arithmetic.
+
+    The tree is for interval evaluation with Arb, and not for algebra.
+    """
     if isinstance(form, nt.Shown | nt.Decimal | nt.Row):
         return inert(form.args[-1])
     if isinstance(form, nt.Over):
@@ -54,7 +57,7 @@ def inert(form: sp.Expr) -> sp.Expr:
 
 
 def is_arithmetic(form: sp.Expr) -> bool:
-    """Whether a written formula spells out its value, and holds no mere name for one."""
+    """Whether a formula in notation is all arithmetic, with no part that only names a quantity."""
     try:
         inert(form)
     except UnsupportedError:
@@ -80,7 +83,10 @@ def _digits(base: sp.Expr, exponent: sp.Expr) -> float:
 
 
 def value_of(form: sp.Expr) -> sp.Expr:
-    """The sympy value. Logarithms of long powers are expanded; any other huge power leaves it inert."""
+    """Return the sympy value of a formula in notation.
+
+    Logarithms of huge powers are expanded. Any other huge power leaves the whole formula unevaluated.
+    """
     tree = inert(form)
     try:
         return _evaluated(tree)
@@ -89,7 +95,7 @@ def value_of(form: sp.Expr) -> sp.Expr:
 
 
 def small_value(form: sp.Expr) -> sp.Expr | None:
-    """The sympy value, if it is safe to do algebra with."""
+    """Return the sympy value, or None if it holds a power that is too large for algebra."""
     try:
         return _evaluated(inert(form))
     except OverflowError:
@@ -128,7 +134,7 @@ def _factors(tree: sp.Expr, degree: sp.Expr) -> Iterator[tuple[sp.Expr, sp.Expr]
 
 
 def sign_of(constant: sp.Expr) -> int | None:
-    """-1, 0 or 1, proved. None where the constant is undefined, or too near zero to tell."""
+    """Return the proved sign of a constant, or None if it is undefined or too near zero to tell."""
     tree = inert(constant)
     for bits in _PRECISIONS:
         value = ball(tree, bits)

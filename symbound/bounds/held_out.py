@@ -20,6 +20,8 @@ from symbound.model.arguments import Arguments, shown
 
 @dataclass(frozen=True)
 class HeldOut:
+    """The statistics of the costs on n test points. [low, high] is the declared range of the cost."""
+
     n: sp.Expr
     mean: sp.Expr
     low: sp.Expr
@@ -35,6 +37,7 @@ class HeldOut:
 
 
 def of_errors(errors: object, n: object, low: sp.Expr, high: sp.Expr, arguments: Arguments) -> HeldOut:
+    """Read a test set from its number of errors under the 0-1 cost."""
     if (low, high) != (0, 1):
         raise InputError("errors counts 0/1 costs. With another cost_range, give losses or empirical_cost.")
     size, count = arguments.count(n, "n"), arguments.count(errors, "errors", least=0)
@@ -48,6 +51,7 @@ def of_errors(errors: object, n: object, low: sp.Expr, high: sp.Expr, arguments:
 def of_summary(
     cost: object, n: object, variance: object, low: sp.Expr, high: sp.Expr, arguments: Arguments
 ) -> HeldOut:
+    """Read a test set from its mean cost and, if given, its sample variance."""
     size, mean = arguments.count(n, "n"), arguments.real(cost, "empirical_cost")
     _require_inside(mean, mean, low, high, "empirical_cost", arguments)
     if variance is None:
@@ -63,6 +67,7 @@ def of_summary(
 
 
 def of_losses(losses: object, n: object, low: sp.Expr, high: sp.Expr, arguments: Arguments) -> HeldOut:
+    """Read a test set from the cost of each point."""
     items = _items(losses)
     if n is not None and arguments.count(n, "n") != len(items):
         raise InputError(f"There are {len(items):,} losses, which is not n. Leave n out.")

@@ -22,6 +22,8 @@ _ANY = frozenset({-1, 0, 1})
 
 @dataclass(frozen=True)
 class Inequality:
+    """`left mark right`, where the sides are in display notation and `mark` is a relation such as "≤"."""
+
     left: sp.Expr
     mark: str
     right: sp.Expr = sp.S.Zero
@@ -33,7 +35,7 @@ class Inequality:
 
     @property
     def margin(self) -> sp.Expr:
-        """The side that should be larger, less the other, as an inert tree."""
+        """The side that should be larger minus the other, as an unevaluated sympy tree."""
         small, large = (self.right, self.left) if self.mark in "≥>" else (self.left, self.right)
         # One flat sum, so that small terms are each measured against the largest, and not against each other.
         return inert(nt.Terms(*terms_of(large), *(nt.Product(-1, term) for term in terms_of(small))))
@@ -45,15 +47,15 @@ class Inequality:
         return Inequality(self.right, TURNED[self.mark], self.left)
 
     def domain(self, values: Mapping[sp.Symbol, sp.Expr]) -> list["Inequality"]:
-        """What must hold for both sides to be defined, from the inside out."""
+        """Return the conditions under which both sides are defined, innermost first."""
         return list(dict.fromkeys([*_domain(self.left, values), *_domain(self.right, values)]))
 
     def is_defined(self) -> bool:
-        """Of an inequality between numbers."""
+        """Whether both sides are defined. They must have no symbols."""
         return all(condition.is_true() for condition in self.domain({}))
 
     def is_true(self) -> bool:
-        """Of an inequality between numbers that are defined."""
+        """Whether the inequality holds. Both sides must be defined and have no symbols."""
         sign = sign_of(nt.Terms(self.left, nt.Product(-1, self.right)))
         if sign is None:
             raise UndecidedError(
@@ -80,12 +82,15 @@ def _domain(form: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> Iterator[Ine
 
 @dataclass
 class Signs:
-    """Signs of written formulas, given the values of some names and facts about the others."""
+    """Decides the signs of formulas, from the values of some names and from facts about the others.
+
+    It also remembers the conditions that are assumed while an inequality is solved.
+    """
 
     unknown: sp.Symbol
     facts: Facts
     values: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
-    natural: tuple[sp.Basic, ...] = ()  # ranges such as δ < 1, which no assumption may leave
+    natural: tuple[sp.Basic, ...] = ()  # ranges such as δ < 1, which no assumption may contradict
     _granted: dict[sp.Expr, frozenset[int]] = field(default_factory=dict)
 
     def __call__(self, form: sp.Expr) -> frozenset[int]:
@@ -116,10 +121,11 @@ class Signs:
         return _ANY
 
     def proves(self, condition: Inequality) -> bool:
-        """For a comparison with zero, as all the conditions here are."""
+        """Whether the condition surely holds. Like all conditions here, it must compare with zero."""
         return self(condition.left) <= SIGNS[condition.mark]
 
     def allows(self, condition: Inequality) -> bool:
+        """Whether the condition may hold within the natural ranges."""
         return bool(self.usual(condition.left) & SIGNS[condition.mark])
 
     def usual(self, form: sp.Expr) -> frozenset[int]:
@@ -127,7 +133,7 @@ class Signs:
         return replace(self, facts=self.facts.given(self.natural))(form) if self.natural else self(form)
 
     def essence(self, condition: Inequality) -> Inequality:
-        """The condition without the factors that are known to be positive."""
+        """Simplify a condition by dropping the factors that are known to be positive."""
         if isinstance(condition.left, nt.Root) and condition.mark in ">≠":
             return self.essence(Inequality(condition.left.args[0], ">"))
         if not isinstance(condition.left, nt.Product | nt.Over):
@@ -139,12 +145,13 @@ class Signs:
         return Inequality(Factors(sp.S.One, top, bottom).form, mark) if top or bottom else condition
 
     def assume(self, condition: Inequality) -> Inequality:
-        """Grant it, and return it as the derivation is to list it."""
+        """Take the condition as true, and return it in the form in which the derivation lists it."""
         is_natural = bool(self.natural) and self.usual(condition.left) <= SIGNS[condition.mark]
         self.grant(condition)
         return replace(condition, is_natural=is_natural)
 
     def grant(self, condition: Inequality) -> None:
+        """Take the condition as true from now on."""
         self._granted[condition.left] = self._granted.get(condition.left, _ANY) & SIGNS[condition.mark]
         form = condition.left
         if form.has(self.unknown):  # it holds only for some values, so nothing about constants may follow
@@ -155,7 +162,10 @@ class Signs:
             self.facts = self.facts.given([comparison(value, condition.mark, sp.S.Zero)])
 
     def admit(self, inequality: Inequality) -> tuple[list[Inequality], list[Inequality]]:
-        """Take both sides to be defined. Returns what that asks of the constants, and of the unknown."""
+        """Assume that both sides are defined.
+
+        Return the conditions that this puts on the constants, and those that it puts on the unknown.
+        """
         of_constants: list[Inequality] = []
         of_unknown: list[Inequality] = []
         for condition in inequality.domain(self.values):

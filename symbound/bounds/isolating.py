@@ -1,4 +1,4 @@
-"""Solving for the unknown by the steps that a student would take. Each leaves the solutions as they are."""
+"""Isolate the unknown of an inequality as a student would, by steps that keep the same solutions."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -37,6 +37,8 @@ _MOST_MOVES = 30
 
 @dataclass(frozen=True)
 class Move:
+    """One step of algebra: the inequality that results, its reason, and its checked and assumed premises."""
+
     result: Inequality
     lemma: Lemma
     reason: Prose
@@ -49,7 +51,10 @@ class _StuckError(Exception):
 
 
 def isolate(inequality: Inequality, signs: Signs) -> list[Move] | None:
-    """Moves that end with the unknown alone on the left. `signs` learns what they assume."""
+    """Return the moves that leave the unknown alone on the left, or None if the rules get stuck.
+
+    What the moves assume is recorded in `signs`.
+    """
     isolation = _Isolation(inequality, signs)
     try:
         for _ in range(_MOST_MOVES):
@@ -63,6 +68,8 @@ def isolate(inequality: Inequality, signs: Signs) -> list[Move] | None:
 
 @dataclass
 class _Isolation:
+    """The state of `isolate`: the current inequality, the moves so far, and the next move's premises."""
+
     now: Inequality
     signs: Signs
     moves: list[Move] = field(default_factory=list)
@@ -85,6 +92,7 @@ class _Isolation:
             self.gather()
 
     def move(self, left: sp.Expr, right: sp.Expr, lemma: Lemma, reason: Prose, direction: int = 1) -> None:
+        """Record a move to these sides. A direction of -1 reverses the inequality."""
         self.now = Inequality(left, self.now.mark if direction == 1 else TURNED[self.now.mark], right)
         self.moves.append(Move(self.now, lemma, reason, tuple(self.checked), tuple(self.assumed)))
         self.checked, self.assumed = [], []
@@ -103,7 +111,7 @@ class _Isolation:
         self.assumed.append(self.signs.assume(condition))
 
     def sign(self, form: sp.Expr) -> int:
-        """Where it is not known, the sign that the formula is written with."""
+        """Return the sign of a formula. If it is not known, assume the sign that it is written with."""
         possible = self.signs.usual(form) - {0}
         as_written = -1 if Factors.of(form).number < 0 else 1
         sign = min(possible) if len(possible) == 1 else as_written
@@ -146,6 +154,7 @@ class _Isolation:
             self.gather()
 
     def undo(self) -> None:
+        """Apply to both sides the inverse of the left side's outermost function."""
         left, right, unknown = self.now.left, self.now.right, self.signs.unknown
         inside = left.args[0]
         if isinstance(left, st.Log):
@@ -174,7 +183,7 @@ class _Isolation:
             raise _StuckError
 
     def gather(self) -> None:
-        """The unknown occurs in several places: look for powers of one base, or else for a root to square."""
+        """Handle an unknown that occurs in several places: collect powers of one base, or square a root."""
         left, right, unknown = self.now.left, self.now.right, self.signs.unknown
         for base in self.bases():
             found = al.powers(al.minus(left, right), base, unknown)
@@ -191,6 +200,7 @@ class _Isolation:
         self.move(al.squared(left), al.squared(right), BOTH_SIDES, say("Square both sides."))
 
     def bases(self) -> Iterator[sp.Expr]:
+        """Yield the unknown, and each logarithm or exponential of it that is never negative."""
         yield self.signs.unknown
         for part in sp.preorder_traversal(self.now.form):
             is_moving = isinstance(part, st.Log | st.Exp) and part.has(self.signs.unknown)
@@ -198,6 +208,7 @@ class _Isolation:
                 yield part
 
     def solve_powers(self, base: sp.Expr, terms: dict[sp.Rational, sp.Expr]) -> None:
+        """Make the moves for a sum of two powers of the base, or for a quadratic in one power."""
         degrees = sorted(terms)
         if len(degrees) == 2 and 0 in degrees:
             (degree,) = (degree for degree in degrees if degree)
@@ -254,7 +265,7 @@ def _distributed(factor: sp.Expr, form: sp.Expr) -> sp.Expr:
 
 
 def _positive_root(a: sp.Expr, b: sp.Expr, c: sp.Expr) -> sp.Expr:
-    """Of a t² = b t + c, with a factor 2 cancelled where b has one."""
+    """Return the positive root of a t² = b t + c, with a factor 2 cancelled where b has one."""
     if Factors.of(b).number % 2 == 0:
         b, product, below = al.over(b, sp.Integer(2)), al.times(a, c), a
     else:

@@ -1,4 +1,4 @@
-"""The least whole number from which on an inequality between numbers holds, by certified search."""
+"""Find by certified search the least n from which on an inequality holds, where n is its only symbol."""
 
 from dataclasses import dataclass
 
@@ -39,7 +39,7 @@ _OPPOSITE = {"<": "≥", "≤": ">", "≥": "<", ">": "≤"}
 
 @dataclass(frozen=True)
 class Count:
-    """An inequality in which only n varies."""
+    """An inequality whose only symbol is the whole number n ≥ start."""
 
     inequality: Inequality
     n: sp.Symbol
@@ -56,7 +56,10 @@ class Count:
         return self.at(k).is_defined() and self.at(k).is_true()
 
     def least(self) -> tuple[int, int]:
-        """The answer, and the start of the tail on which one estimate proves the inequality."""
+        """Return the least n from which on the inequality holds, and the start of its tail.
+
+        On the tail, one asymptotic estimate proves the inequality for all n at once.
+        """
         tail, n = ending(self.margin, self.n, self.start), self.n
         if tail is not None and tail.sign == -1 and tail.is_strict:
             raise UnsupportedError(
@@ -73,6 +76,7 @@ class Count:
         return self.start if failure is None else failure + 1, tail.start
 
     def search(self) -> list[Step]:
+        """Return the steps that find the least n, with no assumption that either side is monotone."""
         (least, tail), n, given = self.least(), self.n, self.inequality
         proof = Proof(st.Star(n))
         if least > self.start and self.at(least - 1).is_defined():
@@ -95,6 +99,7 @@ class Count:
         return proof.steps
 
     def _on_tail(self, tail: int) -> Prose:
+        """Explain why the inequality holds for every n ≥ tail."""
         n, given = self.n, self.inequality if self.inequality.mark in "<≤" else self.inequality.swapped()
         reason = say(
             "For {}, bound each part of the inequality by its order of growth, and each constant by interval "
@@ -112,6 +117,7 @@ class Count:
         return reason + say(words, nt.Chain(given.left, "≤", bound), given.right)
 
     def bisect(self, decreasing: Prose) -> list[Step]:
+        """Return the steps that find the least n by bisection. `decreasing` says why that is valid."""
         failing, holding, n = self.start - 1, self.start, self.n
         while not self.holds(holding):
             if holding > limits.LARGEST_COUNT:
@@ -131,7 +137,7 @@ class Count:
         return proof.steps
 
     def table(self, least: int) -> Table:
-        """Both sides at the answer and just before it, and their difference if they look alike."""
+        """Tabulate both sides at the answer and just before it, with their difference if they look equal."""
         cases = {k: self.at(k) for k in range(max(self.start, least - 1), least + 1)}
         defined = [case for case in cases.values() if case.is_defined()]
         is_close = any(decimal_text(inert(c.left), 9) == decimal_text(inert(c.right), 9) for c in defined)

@@ -1,4 +1,4 @@
-"""The pieces of derivation that solving for a count and solving for a real number share."""
+"""The steps and messages that are shared by solving for a whole number and solving for a real number."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -13,7 +13,7 @@ from symbound.errors import InputError, UnsupportedError
 
 
 def extreme(which: str, among: sp.Expr, condition: sp.Expr) -> sp.Expr:
-    """Such as min{n : condition}."""
+    """Write min{among : condition}, or the same with max, inf or sup."""
     solutions = nt.Chain(among, ":", condition)
     if which in ("inf", "sup"):
         return nt.Call(nt.Mark(which), nt.Braces(solutions))
@@ -21,6 +21,7 @@ def extreme(which: str, among: sp.Expr, condition: sp.Expr) -> sp.Expr:
 
 
 def worded(conditions: Iterable[Inequality]) -> list[Prose]:
+    """Return the conditions as the derivation lists them."""
     return [
         say("{}, as it is in the natural ranges" if each.is_natural else "{}", each.form)
         for each in conditions
@@ -28,7 +29,10 @@ def worded(conditions: Iterable[Inequality]) -> list[Prose]:
 
 
 def refusal(complaint: str, remedy: str, moves: Sequence[Move]) -> InputError:
-    """What the moves led to is true only under the signs that they took for granted."""
+    """Return the error for an inequality that has no answer.
+
+    If the moves assumed any signs, the message says that the complaint holds only under those.
+    """
     if guessed := " and ".join(str(condition.form) for move in moves for condition in move.assumed):
         return InputError(
             f"If {guessed}, {complaint[0].lower()}{complaint[1:]} If that is not the case, say where the "
@@ -47,7 +51,7 @@ def replay(
     assumed: Sequence[Inequality] = (),
     moves: Sequence[Move] = (),
 ) -> None:
-    """Name the extreme solution, and rewrite its condition move by move."""
+    """Add a step that defines the answer as an extreme solution, and then one step for each move."""
     proof.equals(extreme(which, among, inequality.form), lemma, reason, assumed=worded(assumed))
     for move in moves:
         solutions = extreme(which, among, move.result.form)
@@ -55,7 +59,10 @@ def replay(
 
 
 def put_in_values(proof: Proof, form: sp.Expr, values: Mapping[sp.Symbol, sp.Expr], *, ends: bool) -> None:
-    """The step that puts the values into a formula, if it has any. One that `ends` carries the answer."""
+    """Add the step that puts the values into a formula, if the formula uses any of them.
+
+    With `ends`, this is the last step, and it carries the answer.
+    """
     used = [say("{}", nt.Chain(name, "=", value)) for name, value in values.items() if form.has(name)]
     valued = put(form, values)
     if used:
@@ -64,16 +71,18 @@ def put_in_values(proof: Proof, form: sp.Expr, values: Mapping[sp.Symbol, sp.Exp
 
 
 def answer(form: sp.Expr) -> sp.Expr:
-    """The formula as it is written, with a value that is safe to read off."""
+    """Attach to a formula in notation its sympy value, computed without expanding huge powers."""
     return nt.Shown(form, value_of(form)) if isinstance(form, nt.Notation) else form
 
 
 def decimal(constant: sp.Expr) -> sp.Expr:
+    """Return a constant for display: a whole number as it is, and any other as a decimal."""
     value = inert(constant)
     return value if value.is_Integer else nt.Decimal(value)
 
 
 def no_closed_form(unknown: sp.Symbol, others: Iterable[sp.Symbol]) -> UnsupportedError:
+    """Return the error that asks for values of the symbols `others`."""
     names = sorted(symbol.name for symbol in others)
     hint = " Euler's number is written exp(1)." if "e" in names else ""
     return UnsupportedError(

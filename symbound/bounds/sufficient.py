@@ -1,4 +1,4 @@
-"""A formula for a sample size that is enough, where n stands both inside and outside a logarithm."""
+"""A formula for a sufficient sample size, where n occurs both inside and outside a logarithm."""
 
 from collections.abc import Sequence
 
@@ -36,9 +36,10 @@ LOG_TANGENT = Lemma(
 def enough_points(
     proof: Proof, target: sp.Expr, n: sp.Symbol, facts: Facts, starts: Sequence[sp.Expr]
 ) -> list[Step] | None:
-    """Steps to an n from which on the end of the proof is at most the target, and n is past the `starts`.
+    """Return steps to a sufficient n, from which on the proof's last line is at most the target.
 
-    None unless that end is a sum of terms sqrt((a log(polynomial) + b)/n).
+    That n is also at least each of `starts`. Return None unless the line is a sum of terms sqrt((a
+    log(polynomial) + b)/n).
     """
     value, log_n = nt.plain(proof.current), sp.Dummy(positive=True)
     powers = {log: _power_above(log.args[0], n, facts) for log in value.atoms(sp.log) if log.has(n)}
@@ -106,7 +107,7 @@ def _root_over(top: sp.Expr, n: sp.Symbol) -> sp.Expr:
 
 
 def _power_above(count: sp.Expr, n: sp.Symbol, facts: Facts) -> tuple[sp.Expr, sp.Expr] | None:
-    """(c, p), with count ≤ c·n^p for every n ≥ 1, for a count that is not negative."""
+    """Return (c, p) with count ≤ c·n^p for every n ≥ 1, if found. The count must not be negative."""
     if not count.has(n) or count == n:
         return (sp.S.One, sp.S.One) if count == n else (count, sp.S.Zero) if facts.positive(count) else None
     if isinstance(count, BinomialSum):

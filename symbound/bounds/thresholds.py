@@ -1,4 +1,4 @@
-"""The positive real number at which an inequality starts or stops holding."""
+"""Solve an inequality for a positive real number: the threshold at which it starts or stops holding."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,13 +44,18 @@ _SOUGHT = {
 
 @dataclass(frozen=True)
 class Threshold:
+    """The steps that find a threshold, and a remark on where the inequality holds."""
+
     steps: list[Step]
     mark: str  # the inequality holds where the unknown stands in this relation to the threshold
     remark: Prose
 
 
 def solve_for_real(inequality: Inequality, signs: Signs, within: Sequence[Inequality] = ()) -> Threshold:
-    """`within` narrows the range of the unknown."""
+    """Find the threshold: by algebra if possible, and else as an enclosure.
+
+    `within` holds inequalities that narrow the range of the unknown.
+    """
     unknown, values = signs.unknown, signs.values
     within = [limit for limit in within if not signs.proves(_against_zero(limit))]
     limits = list(map(_against_zero, within))
@@ -126,6 +131,7 @@ def _conclusion(unknown: sp.Symbol, mark: str, opening: Prose) -> Prose:
 
 
 def _enclosed(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequality]) -> Threshold:
+    """Prove by interval arithmetic that the two sides cross exactly once, and enclose the crossing."""
     low, high = _range(inequality, unknown, limits)
     if high is not sp.oo and sign_of(high - low) != 1:
         raise UnsupportedError(f"The inequality is defined for too few values of {unknown}. Check its range.")
@@ -162,7 +168,10 @@ def _enclosed(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequalit
 
 
 def _range(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequality]) -> tuple[sp.Expr, sp.Expr]:
-    """The ends that the limits and the domain set. That the sides are defined inside is proved later."""
+    """Return the ends of the unknown's range, as set by the limits and by the domain of the two sides.
+
+    That the sides are defined between those ends is proved later.
+    """
     signs, low, high = Signs(unknown, Facts()), sp.S.Zero, sp.oo
     for condition in (*limits, *signs.admit(inequality)[1]):
         moves = isolate(condition, Signs(unknown, Facts()))
@@ -178,7 +187,7 @@ def _range(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequality])
 
 
 def _near_end(inequality: Inequality, unknown: sp.Symbol, end: sp.Expr, inward: int) -> tuple[sp.Expr, int]:
-    """A point from which to the end of the range the margin keeps one sign, and that sign."""
+    """Return a point such that the margin keeps one sign between it and `end`, and that sign."""
     t = sp.Dummy(positive=True)
     approach = t if end is sp.oo else end + inward / t
     margin = inert(put(inequality.margin, {unknown: approach}))

@@ -1,4 +1,4 @@
-"""The count that a theorem names: of a class's hypotheses, or of their labelings."""
+"""The counts that theorems use: the number of hypotheses of a class, and its growth function."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -18,7 +18,7 @@ from symbound.suprema.algebra import CLASS
 
 
 def class_size(case: Case) -> sp.Expr | None:
-    """At least the number of hypotheses, if the declaration shows that it is finite."""
+    """Return an upper bound on the number of hypotheses, if the declaration shows that it is finite."""
     stated = case.capacity.stated("size")
     return _count(case.described, case) if stated is None else stated
 
@@ -45,7 +45,7 @@ def _known_growth(case: Case, times: int, form: str) -> Known:
 
 
 def log_growth(case: Case, times: int) -> Known:
-    """log Π(times·n)"""
+    """Return log Π(times·n), with the steps that bound it from above."""
     if case.hypotheses is None:
         raise InputError("A VC bound needs a class. Use AbstractClass(vc_dimension=...) for a bare number.")
     known = _known_growth(case, times, case.request.growth)

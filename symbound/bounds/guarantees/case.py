@@ -36,11 +36,14 @@ _DRAWS = 100
 
 
 class Case:
-    """`support` is about any sample that could be drawn, and `observed` about the one that was."""
+    """The arguments of a bound, read and checked, with what all theorems need to know of them.
+
+    `support` is the setting of any sample that could be drawn, and `observed` is that of the given sample.
+    """
 
     def __init__(self, request: Request) -> None:
         self.request, self.arguments = request, Arguments()
-        self.memo: dict[str, Any] = {}  # what several theorems share
+        self.memo: dict[str, Any] = {}  # computed values that several theorems share
         self.hypotheses = None if request.hypotheses is None else class_of_predictors(request.hypotheses)
         self.distribution = distribution_for(request)
         self.given_sample = (
@@ -99,7 +102,7 @@ class Case:
         size = self.arguments.size(self.request.n)
         if known is not None and size != known:
             raise InputError(f"The sample has {known:,} points, which is not n. Leave n out.")
-        if size.is_Symbol:  # the lines say n, and the answer has the caller's name for it
+        if size.is_Symbol:  # the derivation says n, and the answer has the caller's name for it
             self.arguments.own_symbols = {SIZE: self.arguments.own_symbols.get(size, size)}
             self.arguments.symbols[size.name] = SIZE
         return SIZE if size.is_Symbol else size
@@ -160,7 +163,7 @@ class Case:
 
     @cached_property
     def depends_on_size(self) -> bool:
-        """Whether n is in a declaration or an argument, and not just in the theorem."""
+        """Whether n occurs in a declaration or an argument, and not just in the theorem."""
         is_typed = not isinstance(self.described, AbstractClass)
         parts = (self.described if is_typed else None, self.distribution, self.support.sample)
         data = [item for part in parts if part for item in part._as_data().items() if item[0] != "n"]
@@ -168,7 +171,7 @@ class Case:
         return bool(re.search(r"\bn\b", str(data)))
 
     def letter(self, *names: str) -> sp.Symbol:
-        """A symbol for the lines, under a name that the user has not taken."""
+        """Return a symbol for the derivation, with a name that the user has not taken."""
         return sp.Symbol(free_name(names, {*self.arguments.symbols, *self.support.names}))
 
     @property
@@ -176,7 +179,7 @@ class Case:
         return self.margin if self.margin is not None and self.margin.is_Symbol else self.letter("rho")
 
     def alike(self, value: sp.Expr) -> sp.Expr:
-        """A value from another question, in this one's symbols."""
+        """Rewrite a value from another result in this case's symbols of the same names."""
         known = self.arguments.symbols
         return value.xreplace({s: known[s.name] for s in value.atoms(sp.Symbol) if s.name in known})
 
@@ -185,6 +188,7 @@ class Case:
         return self.support.own_symbols | self.arguments.own_symbols
 
     def question(self, ask: str) -> dict[str, Any]:
+        """Return the question as plain data, to be stored with its result."""
         request, given = self.request, self.given_sample
         sample = given._support_only() if given and given._is_arbitrary else given
         question: dict[str, Any] = {

@@ -1,4 +1,4 @@
-"""All theorems by name, and the one that the declarations call for."""
+"""All theorems by name, and the choice of a default theorem from the declarations."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -26,7 +26,7 @@ THEOREMS: Mapping[str, Theorem] = MappingProxyType(
 
 
 def lemma_of(name: str) -> Lemma:
-    """The statement of a theorem for a class, or of one for a test set."""
+    """Return the statement of the named theorem, which may be for a class or for a test set."""
     return FOR_TEST_SETS[name][0] if name in FOR_TEST_SETS else THEOREMS[name].lemma
 
 
@@ -39,7 +39,7 @@ def theorem_named(name: object) -> Theorem:
 
 
 def report_for(request: Request, name: object, weight: sp.Expr = sp.S.One) -> Report:
-    """By the named theorem or, with None, by the one that fits. It gets `weight` times δ."""
+    """Apply the named theorem, or the default one if `name` is None, with failure probability weight·δ."""
     theorem = None if name is None else theorem_named(name)
     if theorem and request.cost is None and request.cost_range is None:
         request = replace(request, cost=theorem.default_cost)
@@ -52,7 +52,7 @@ def report_for(request: Request, name: object, weight: sp.Expr = sp.S.One) -> Re
 
 
 def _check_arguments(request: Request, theorem: Theorem) -> None:
-    """No argument is ignored in silence."""
+    """Refuse any argument that the theorem would ignore."""
     name = theorem.name
     for key in ("margin", "prior", "kl", "complexity"):
         if getattr(request, key) is not None and not theorem.accepts(key):
@@ -70,6 +70,7 @@ def _check_arguments(request: Request, theorem: Theorem) -> None:
 
 
 def _reader_of(argument: str) -> str:
+    """Return the name of the first theorem that uses this argument."""
     return next(name for name, theorem in THEOREMS.items() if theorem.accepts(argument))
 
 
@@ -85,7 +86,7 @@ def _default_form(case: Case) -> str:
 
 
 def _fitting(case: Case) -> Theorem:
-    """No value from the sample may enter this choice, or it would cost a share of δ."""
+    """Choose the default theorem. No value from the sample may affect the choice, or it would cost some δ."""
     request = case.request
     if case.margin is not None:
         return rademacher.margin

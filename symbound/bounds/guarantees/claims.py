@@ -1,4 +1,4 @@
-"""What a theorem says of one case, in letters."""
+"""What a theorem claims for one case, as formulas in letters whose values are put in later."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -23,15 +23,15 @@ GROWTH_FALLS = say("The logarithm of the growth bound, over the number of points
 
 @dataclass(frozen=True)
 class Known:
-    """A quantity that a theorem names, and the steps that bound it from above."""
+    """A quantity in a theorem, such as a complexity or log Π(n), and the steps that bound it from above."""
 
     name: sp.Expr
     written: sp.Expr
     steps: tuple[Step, ...] = ()
     is_exact: bool = True
-    trend: sp.Expr | None = None  # a formula in n that is at least of its order
+    trend: sp.Expr | None = None  # a formula in n whose order of growth is at least the quantity's
     why_falling: Prose = ()  # why the bound never increases with n
-    spent: sp.Expr = sp.S.Zero  # the chance that it fails
+    spent: sp.Expr = sp.S.Zero  # the probability that the bound fails
     givens: tuple[Given, ...] = ()
     assumed: tuple[Prose, ...] = ()
     remarks: tuple[Prose, ...] = ()
@@ -54,19 +54,23 @@ class Claim:
     checked: tuple[Prose, ...] = ()
     assumed: tuple[Prose, ...] = ()
     remarks: tuple[Prose, ...] = ()
-    idea: Prose = ()  # of the proof, where that is too long for the theorem's step
-    # Letters in the terms that stand for formulas, each in the earlier ones. The terms increase with each.
+    idea: Prose = ()  # a sketch of the proof, where that is too long for the theorem's step
+    # Letters that abbreviate formulas. A formula may use earlier letters, and the terms increase with each.
     short_for: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
     stated: sp.Expr | None = None  # the sum of the terms as books write it, if that is different
     form: str | None = None  # Theorem.claim fills it in
-    kl_level: sp.Expr | None = None  # for a bound on kl(empirical, expected); the terms then relax it
+    kl_level: sp.Expr | None = None  # a bound on kl(empirical, expected), which the terms then relax
 
     @property
     def spent(self) -> sp.Expr:
-        """The chance that the bound on its known quantity fails."""
+        """The probability that the bound on `known` fails."""
         return self.known.spent if self.known else sp.S.Zero
 
     def filled(self, form: sp.Expr, size: sp.Expr, delta: sp.Expr, known: sp.Expr | None = None) -> sp.Expr:
+        """Put the values of n, δ, the letters and the known quantity into a formula.
+
+        The argument `known`, if given, replaces the bound on that quantity.
+        """
         values = {letter: factored(shown(value)) for letter, value in self.letters.items()}
         values |= {SIZE: size, DELTA: shown(delta)}
         if self.known:
@@ -84,17 +88,21 @@ def deviation(parts: sp.Expr | int = 1, share: sp.Expr = DELTA) -> sp.Expr:
 
 
 def moved_by(what: str, times: int, width: sp.Expr) -> Prose:
-    """The premise of McDiarmid's inequality."""
+    """Return words for the bounded-differences premise of McDiarmid's inequality."""
     lead = say("Changing") if width == 1 else say("If the costs have a range of width {}, changing", width)
     return lead + say(" one point moves {} by at most {}", what, nt.Over(nt.product(times, width), SIZE))
 
 
 def sides(case: Case) -> int:
+    """Return 2 for a two-sided bound, and else 1."""
     return 2 if case.request.two_sided else 1
 
 
 def named(case: Case, value: sp.Expr, *names: str) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr]]:
-    """A letter for a constant of the theorem, with its value. A 1 or a single symbol stands for itself."""
+    """Return a letter for a constant of the theorem, and a mapping from that letter to its value.
+
+    A 1 or a single symbol needs no letter, and is returned as it is.
+    """
     if value == 1 or value.is_Symbol:
         return value, {}
     letter = case.letter(*names)

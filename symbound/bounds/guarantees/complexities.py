@@ -1,4 +1,4 @@
-"""The Rademacher complexity that a theorem names: exact where that is known, and else bounded."""
+"""The Rademacher complexity in a theorem: its exact value where that is known, and else an upper bound."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -28,14 +28,14 @@ from symbound.numerics.ranking import is_tighter
 from symbound.numerics.rounding import short_decimal
 from symbound.suprema.algebra import CLASS
 
-_SAMPLING_SHARE = sp.Rational(1, 10)  # of δ, for method="monte-carlo"
+_SAMPLING_SHARE = sp.Rational(1, 10)  # the share of δ that method="monte-carlo" spends on sampling
 _DRAWS = 1000
 _TOLERANCE = 1e-4
 _STATED_ALREADY = ("Class", "Combined class", "Sample", "Constants", "Distribution", "Convention")
 
 
 def of_class(case: Case, form: str) -> Known:
-    """Of the predictors."""
+    """Return the expected or empirical complexity of the class of predictors."""
     key = f"{form} complexity"
     if key not in case.memo:
         case.memo[key] = supplied(case, form, CLASS) or _tightest(case, form)
@@ -44,6 +44,7 @@ def of_class(case: Case, form: str) -> Known:
 
 
 def of_losses(case: Case, form: str) -> Known:
+    """Return the complexity of the loss class: as supplied, or else through that of the predictors."""
     if found := supplied(case, form, LOSSES):
         return found
     if case.cost is None and case.cost_range:
@@ -71,6 +72,7 @@ def of_losses(case: Case, form: str) -> Known:
 
 
 def _tightest(case: Case, form: str) -> Known:
+    """Return the better of the computed complexity and the chains, with the rest as `others`."""
     if case.hypotheses is None:
         raise InputError("Give a class, or its complexity=.")
     is_listed = isinstance(case.hypotheses, FiniteClass)
@@ -102,6 +104,7 @@ def _tightest(case: Case, form: str) -> Known:
 
 
 def _trend(case: Case, chains: list[Route]) -> sp.Expr | None:
+    """Return a formula in n with the order of the best chain that shrinks with n, if there is one."""
     shrinking = [route for route in chains if route.rate != 1 and not route.value.has(sp.Indexed)]
     if not shrinking:
         return None
@@ -109,6 +112,7 @@ def _trend(case: Case, chains: list[Route]) -> sp.Expr | None:
 
 
 def _computed(case: Case, form: str) -> Result | None:
+    """Compute the complexity on the sample or the distribution, or return None if no guarantee results."""
     hypotheses, request = case.hypotheses, case.request
     is_sampled = request.method == "monte-carlo"
     has_data = case.distribution if form == "expected" else case.observed
@@ -146,7 +150,7 @@ def _computed(case: Case, form: str) -> Result | None:
 
 
 def _formula(case: Case) -> Result | None:
-    """R_n for every n, where it was asked for one."""
+    """Return R_n as an exact formula in n, if there is one and the case has a number for n."""
     hypotheses, timeout = case.hypotheses, case.request.timeout
     if case.distribution and case.size != SIZE and isinstance(hypotheses, HypothesisClass):
         with suppress(SymboundError):
@@ -157,7 +161,7 @@ def _formula(case: Case) -> Result | None:
 
 
 def _evaluated(case: Case, formula: Result) -> Known:
-    """Where the exact value is too long to write."""
+    """Evaluate a formula for R_n at the case's n and round up, where the exact value is too long to write."""
     proof = Proof(formula.derivation[-1].right)
     rounded = short_decimal(inert(put(proof.current, {SIZE: case.size})), 1, 12)
     reason = say("Put in {}, and round up.", nt.Chain(SIZE, "=", case.size))

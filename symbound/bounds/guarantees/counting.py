@@ -1,4 +1,4 @@
-"""The theorems that pay for a class by counting: its hypotheses, their weights, or their labelings."""
+"""The theorems that bound the gap by a count of hypotheses, by prior weights, or by the growth function."""
 
 import sympy as sp
 
@@ -81,7 +81,7 @@ def realizable(case: Case, _: str) -> Claim:
 
 
 def _in_bits(weight: sp.Expr) -> sp.Expr:
-    """A code length is quoted as 2^(-20), and not as its 14 decimals."""
+    """Write a weight that comes from a code length as a power, such as 2^(-20), and not as a decimal."""
     is_power = weight.is_Rational and weight.p == 1 and weight.q > 8 and weight.q.bit_count() == 1
     return nt.Shown(nt.Power(2, 1 - weight.q.bit_length()), weight) if is_power else weight
 

@@ -1,4 +1,4 @@
-"""The declarations among a bound's arguments, read and checked for that use."""
+"""Read a bound's class, sample, distribution and empirical cost, and check that a theorem can use them."""
 
 import sympy as sp
 
@@ -14,7 +14,7 @@ _COSTS_ON_SAMPLES = ("empirical-cost", "erm")
 
 
 def samples_of(given: Sample | None, distribution: Distribution | None) -> tuple[Sample | None, Sample]:
-    """The observed points, if there are any, and where points may lie."""
+    """Return the observed sample, if there is one, and a symbolic sample that holds the support."""
     sample = given if given and given._grid and not given._is_arbitrary else None
     if distribution is None:
         return sample, given._support_only() if given else Sample.symbolic("n")
@@ -32,6 +32,7 @@ def samples_of(given: Sample | None, distribution: Distribution | None) -> tuple
 
 
 def exact_cost(cost: Result) -> sp.Expr:
+    """Return the value of a result of empirical_cost or erm. Refuse any other result, or an inexact one."""
     if cost.kind != "exact" or cost.problem.get("ask") not in _COSTS_ON_SAMPLES:
         raise InputError(
             "Only an exact result of empirical_cost or erm can be the empirical_cost. Give predictor=."
@@ -40,6 +41,7 @@ def exact_cost(cost: Result) -> sp.Expr:
 
 
 def class_of_predictors(candidate: object) -> FunctionClass:
+    """Read the class. Refuse a black box, a combination of listed classes, or a use of the label."""
     hypotheses = as_class(candidate)
     leaves = list(hypotheses._leaves())
     if any(isinstance(leaf, BlackBoxClass) for leaf in leaves):
@@ -64,6 +66,7 @@ def _sees_labels(hypotheses: FunctionClass) -> bool:
 
 
 def distribution_for(request: Request) -> Distribution | None:
+    """Return the given distribution, or else the one that a supplied complexity was computed for."""
     if request.distribution is not None:
         return as_distribution(request.distribution)
     problem = request.complexity.problem if isinstance(request.complexity, Result) else {}

@@ -1,4 +1,4 @@
-"""The lines that state the problem of a bound."""
+"""The statement of the problem at the top of a bound's derivation."""
 
 from collections.abc import Iterator
 
@@ -16,6 +16,7 @@ from symbound.suprema.algebra import CLASS
 
 
 def case_givens(case: Case) -> Iterator[Given]:
+    """Yield the lines that state the class, the data and the cost."""
     if case.hypotheses is None:
         kind = " of classifiers" if case.is_zero_one and case.margin is None else ""
         yield Given("Class", say("Any class {}{}.", CLASS, kind))

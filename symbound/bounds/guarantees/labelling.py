@@ -1,4 +1,4 @@
-"""How the labels of a bound's data are read, where its cost is one for classification."""
+"""How the labels in a bound's data are recoded for a classification cost."""
 
 from symbound.errors import InputError
 from symbound.model.coding import Pair, coding_for, kinds_for
@@ -16,7 +16,10 @@ def coding_in_bound(
     anywhere: Sample,
     distribution: Distribution | None,
 ) -> Coding:
-    """A bound is about every point that may come, so the declared labels count with the observed ones."""
+    """Return the mapping from the labels as given to the values that the cost expects.
+
+    A bound covers every point that may be drawn, so the declared labels count as well as the observed ones.
+    """
     pair = SIGNS if has_margin else outputs
     if cost is None or not cost._is_classification or not (pair or cost._is_margin):
         return {}

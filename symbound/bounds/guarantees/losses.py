@@ -1,4 +1,4 @@
-"""What the cost can do anywhere on the declared support: its range, and how it passes on complexity."""
+"""A cost's range and Lipschitz constant on the declared support, and the complexity of its loss class."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -42,6 +42,8 @@ _T = sp.Dummy("t", real=True)
 
 @dataclass(frozen=True)
 class Range:
+    """An interval that holds every cost, with the premises that were checked and assumed for it."""
+
     low: sp.Expr
     high: sp.Expr
     checked: tuple[Prose, ...] = ()
@@ -54,7 +56,7 @@ class Range:
 
 @dataclass(frozen=True)
 class Reduction:
-    """R(loss class) `relation` factor·R(class)"""
+    """The relation R(loss class) = factor·R(class), or the same with ≤, and its justification."""
 
     relation: str
     factor: sp.Expr
@@ -67,6 +69,7 @@ def _interval(low: sp.Expr, high: sp.Expr) -> sp.Expr:
 
 
 def named_cost(case: Case) -> Cost:
+    """Return the case's cost. Refuse if there is none, or only its range was given."""
     if case.cost is not None:
         return case.cost
     if case.cost_range:
@@ -75,7 +78,7 @@ def named_cost(case: Case) -> Cost:
 
 
 def require_classifier(case: Case, name: str) -> tuple[Prose, ...]:
-    """For the theorems on two outputs under the 0-1 cost. Returns what was checked."""
+    """Refuse unless the class has two outputs and the cost is 0-1. Return what was checked."""
     if case.outputs is None:
         raise InputError(
             f"{name} is for classifiers with two outputs, such as -1 and +1, and this class is real-valued. "
@@ -90,6 +93,7 @@ def require_classifier(case: Case, name: str) -> tuple[Prose, ...]:
 
 
 def cost_range(case: Case) -> Range:
+    """Return the range of the cost, as given or as computed on the support. Refuse if it is unbounded."""
     if case.cost_range:
         return Range(*case.cost_range, assumed=(say("every cost lies in {}", _interval(*case.cost_range)),))
     cost = named_cost(case)
@@ -111,7 +115,7 @@ def cost_range(case: Case) -> Range:
 
 
 def assumed_labels(case: Case) -> tuple[Prose, ...]:
-    """Unless the declarations say so, nobody knows that no third label or prediction will come."""
+    """Return the assumptions that no other labels or predictions occur, where nothing declares that."""
     assumed = list(_on_labels(case))
     if isinstance(case.hypotheses, FiniteClass) and case.outputs:
         assumed.append(say("off the sample too, every prediction is in {}", nt.Braces(*case.outputs)))
@@ -145,19 +149,26 @@ def _on_labels(case: Case) -> Iterator[Prose]:
 
 
 def _takes_numbers(case: Case) -> bool:
-    """Whether the label ranges over its support. For the hinge it does where that lists no two kinds."""
+    """Whether the label is any number in its support, and not one of a few kinds.
+
+    For a margin cost such as the hinge, that is so where the support does not list two kinds of label.
+    """
     cost = named_cost(case)
     return not cost._is_classification or (cost._is_margin and case.has_open_labels and not case.coding)
 
 
 def _values_matter(case: Case) -> bool:
-    """Any two outputs will do for counting errors, but not for a score or a given complexity."""
+    """Whether the bound depends on what the two outputs are.
+
+    Any two will do for counting errors, but not for a margin, another cost or a supplied complexity.
+    """
     if case.margin is not None:
         return case.hypotheses is not None
     return case.cost is not None and (not case.is_zero_one or case.stated_complexity is not None)
 
 
 def checked_predictions(case: Case) -> tuple[Prose, ...]:
+    """Return the checked premise on the range of the predictions, for a bounded real-valued class."""
     span = _predictions(case)
     if case.outputs or not span.is_bounded:
         return ()
@@ -165,6 +176,7 @@ def checked_predictions(case: Case) -> tuple[Prose, ...]:
 
 
 def largest_error(case: Case) -> sp.Expr:
+    """Return an upper bound on |f(x) - y| over the class and the support. Refuse if there is none."""
     span = case.part.context.domain.span_with(_T - LABEL[POINT], {_T: _predictions(case)})
     if not span.is_bounded:
         raise InputError(
@@ -189,6 +201,7 @@ def steepness(case: Case) -> sp.Expr:
 
 
 def reduction(case: Case) -> Reduction:
+    """Relate the complexity of the loss class to that of the predictors."""
     cost, slope = named_cost(case), steepness(case)
     if case.outputs is None:
         reason = say("As a function of the prediction, the cost has slope at most {}.", factored(slope))
@@ -236,8 +249,10 @@ def _cost_at(case: Case, prediction: sp.Expr, label: sp.Expr) -> sp.Expr:
 
 
 def _in_prediction(case: Case) -> list[sp.Expr]:
+    """Return the cost as a formula in the prediction, once for each label."""
     return [_cost_at(case, _T, label) for label in _labels(case)]
 
 
 def _at_outputs(case: Case, outputs: tuple[sp.Expr, sp.Expr]) -> list[tuple[sp.Expr, sp.Expr]]:
+    """Return the costs of the two outputs, as one pair for each label."""
     return [(_cost_at(case, outputs[0], label), _cost_at(case, outputs[1], label)) for label in _labels(case)]

@@ -34,6 +34,8 @@ _RAMP = "min(1, max(0, 1 - y*f/rho))"
 
 @dataclass(frozen=True)
 class Observed:
+    """An empirical cost, with its line in the problem's statement and the steps that compute it."""
+
     value: sp.Expr  # written, and maybe a Within
     given: Given
     steps: tuple[Step, ...] = ()
@@ -41,7 +43,7 @@ class Observed:
 
 
 def ramp_cost(margin: object) -> str:
-    """The cost whose mean the margin bound starts from, as the text of a cost."""
+    """Return the text of the ramp cost, whose mean on the sample the margin bound starts from."""
     return _RAMP.replace("rho", f"({as_text(margin, 'margin')})")
 
 
@@ -50,7 +52,10 @@ def written_ramp(prediction: sp.Expr, label: sp.Expr, margin: sp.Expr) -> sp.Exp
 
 
 def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
-    """`name` is how the lines write it."""
+    """Return the given empirical cost or that of the given predictor, or None if there is neither.
+
+    `name` is how the derivation writes the empirical cost.
+    """
     if isinstance(case.request.empirical_cost, Result):
         _check_origin(case, case.request.empirical_cost.problem)
     if case.stated_cost is not None:
@@ -85,7 +90,7 @@ def _legible(value: sp.Expr) -> sp.Expr:
 
 
 def _check_origin(case: Case, problem: Mapping[str, Any]) -> None:
-    """Of an empirical cost that another question gave."""
+    """Refuse a result for the empirical cost that is about another sample, cost or class."""
     sample = case.given_sample._as_data() if case.given_sample and case.sample else {}
     is_on_sample = all(problem.get(key) == sample[key] for key in ("points", "y") if key in sample)
     if not is_on_sample or ("points" in problem and len(problem["points"]) != case.size):

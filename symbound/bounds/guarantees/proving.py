@@ -1,4 +1,4 @@
-"""The steps of a bound: the theorem in letters, the quantity that it names, and then the values."""
+"""The steps of a bound: the theorem in letters, the bound on its complexity or count, and then the values."""
 
 from collections.abc import Iterator
 
@@ -25,7 +25,7 @@ _COVERED = {
 
 
 def bound_steps(report: Report) -> tuple[list[Step], sp.Expr | None]:
-    """Also the lower end, for two sides."""
+    """Return the steps of the bound and, for a two-sided bound on the expected cost, its lower end."""
     observed = report.observed
     if report.claim.kl_level is not None:
         return _by_kl(report, report.claim.kl_level)
@@ -43,7 +43,10 @@ def bound_steps(report: Report) -> tuple[list[Step], sp.Expr | None]:
 
 
 def gap_proof(report: Report, *, from_mean: bool = False) -> Proof:
-    """The difference is at most the gap, or the expected cost at most the empirical one plus the gap."""
+    """Prove that the expected cost minus the empirical cost is at most the gap.
+
+    With `from_mean`, state this as: the expected cost is at most the empirical cost plus the gap.
+    """
     claim, known = report.claim, report.claim.known
     subject, mean = (report.risk, report.mean) if from_mean else (report.difference, sp.S.Zero)
     general = nt.terms(mean, *report.gap)
@@ -128,6 +131,7 @@ def _written_share(report: Report) -> sp.Expr:
 
 
 def _by_kl(report: Report, level: sp.Expr) -> tuple[list[Step], sp.Expr | None]:
+    """Do the work of `bound_steps` for a bound on kl(empirical cost, expected cost), by inverting it."""
     case, costs, value = report.case, report.claim.costs, nt.plain(report.filled(level))
     mean = nt.plain(report.observed.value) if report.observed else None
     if mean is None or sp.Tuple(value, costs.width, mean).free_symbols:

@@ -1,4 +1,4 @@
-"""The theorems that pay for a class by its Rademacher complexity."""
+"""The theorems that bound the gap by a Rademacher complexity."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -46,7 +46,7 @@ def _standard(
     letters: Mapping[sp.Symbol, sp.Expr],
     lead: Prose,
 ) -> Claim:
-    """weight·R + Mε(δ), or weight·R_D + 3Mε(δ/2)."""
+    """Return the claim weight·R_n + Mε(δ) or, in the empirical form, weight·R_D + 3Mε(δ/2)."""
     times, parts = (1, sides(case)) if form == "expected" else (3, 2 * sides(case))
     factors = weight.args if isinstance(weight, nt.Product) else [weight]
     terms = {

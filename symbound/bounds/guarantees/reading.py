@@ -1,4 +1,4 @@
-"""What a bound comes to: its terms, its limit as n grows, and whether it says anything."""
+"""Build the Result of a bound: its terms, its limit as n grows, and whether it is vacuous."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -19,6 +19,7 @@ _EMPIRICAL = "empirical cost"
 
 
 def bound_result(report: Report, question: dict[str, Any]) -> Result:
+    """Return the Result of a theorem applied to a case."""
     case, claim, observed = report.case, report.claim, report.observed
     steps, lower = bound_steps(report)
     value = nt.plain(steps[-1].right)
@@ -59,7 +60,10 @@ def bound_result(report: Report, question: dict[str, Any]) -> Result:
 
 
 def _order(report: Report) -> Order | None:
-    """Of the gap. A mere bound on a complexity's order is used only if it shows that the gap vanishes."""
+    """Return the order of the gap as n grows, if it is known.
+
+    An upper bound on the order of a complexity is used only if it shows that the gap tends to 0.
+    """
     case, claim = report.case, report.claim
     known, gap = claim.known, nt.terms(*report.gap)
 

@@ -1,4 +1,4 @@
-"""A theorem applied to a case: its share of δ, the names that the lines use, and their values."""
+"""A theorem applied to a case: its share of δ, the names that the derivation uses, and their values."""
 
 from collections.abc import Iterator
 from copy import copy
@@ -31,6 +31,8 @@ class Share:
 
 
 class Report:
+    """A theorem's claim for one case, with its share of δ and the empirical cost that it starts from."""
+
     def __init__(self, case: Case, theorem: Theorem, claim: Claim, share: Share | None = None) -> None:
         self.case, self.theorem, self.claim = case, theorem, claim
         self.share = share or Share(claim.spent)
@@ -46,7 +48,7 @@ class Report:
         self.observed = self._observed()
 
     def _names(self) -> tuple[sp.Expr, sp.Expr]:
-        """The expected cost, and what it is set against."""
+        """Name the expected cost and what it is compared with, which is usually the empirical cost."""
         case, about = self.case, self.theorem.about
         cost, (x, y) = case.letter("C", "L"), sp.symbols("x y")
         if about == "margin":
@@ -74,30 +76,34 @@ class Report:
         return found
 
     def on_its_own(self) -> "Report":
-        """The same bound, with its weight's part of δ as the whole of δ."""
+        """Return the same bound as a question of its own, whose δ is weight·δ."""
         alone = copy(self.case)
         alone.delta = self.share.weight * self.case.delta
         return Report(alone, self.theorem, self.claim)
 
     @property
     def gap(self) -> tuple[sp.Expr, ...]:
+        """The terms whose sum is the gap."""
         return tuple(self.claim.terms.values())
 
     @property
     def difference(self) -> sp.Expr:
-        """What the gap bounds."""
+        """The quantity that the gap bounds, usually the expected cost minus the empirical cost."""
         if self.theorem.about == "perfect":
             return self.risk
         difference = nt.Terms(self.risk, nt.Product(-1, self.mean))
         return nt.Bars(difference) if self.case.request.two_sided else difference
 
     def general(self, form: sp.Basic) -> sp.Basic:
+        """Replace the placeholder DELTA by the letter for this theorem's share of δ."""
         return put(form, {DELTA: self.letter})
 
     def filled(self, form: sp.Expr) -> sp.Expr:
+        """Put all the values into a formula."""
         return self.claim.filled(form, self.case.size, self.delta)
 
     def observed_end(self, side: int) -> sp.Expr:
+        """Return the empirical cost or, if it is an enclosure, its upper (1) or lower (-1) end."""
         assert self.observed
         value = self.observed.value
         return nt.Decimal(nt.ends(value)[2 if side > 0 else 1]) if isinstance(value, nt.Within) else value

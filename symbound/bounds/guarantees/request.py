@@ -15,6 +15,8 @@ _METHODS = ("auto", "monte-carlo")
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
+    """The keyword arguments of `generalization_bound`, with only the simplest checks done."""
+
     hypotheses: FunctionClass | None
     n: Any = None
     sample: Any = None

@@ -45,6 +45,7 @@ DRAWN_SUPREMA = Lemma(
 
 
 def _drawn(case: Case, costs: Range) -> Known:
+    """Return an upper bound on the mean supremum of the centred costs, over the drawn sign vectors."""
     hypotheses, cost = case.hypotheses, losses.named_cost(case)
     if not hypotheses or not case.observed or isinstance(hypotheses, AbstractClass | ReluNetwork):
         raise InputError("A Monte Carlo bound needs a class with a formula, and the sample's points.")
@@ -54,7 +55,7 @@ def _drawn(case: Case, costs: Range) -> Known:
     centre = (costs.low + costs.high) / 2
     effort = replace(case.effort, deadline=Deadline.after(case.request.timeout), tol=limits.TOL)
     if case.is_zero_one and case.outputs:
-        # The centred cost is ± a multiple of the centred prediction, and a drawn sign takes in the label's.
+        # The centred cost is ± a multiple of the centred prediction, and a drawn sign absorbs the ±.
         low, high = case.outputs
         value = drawn_mean(hypotheses, case.sample, (low + high) / 2, effort) / (high - low)
     else:

@@ -1,4 +1,4 @@
-"""A complexity that the caller brings. A result is checked to be what the theorem names."""
+"""A complexity that the caller supplies. A Result is checked to be about the right class and data."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -37,14 +37,14 @@ def complexity_name(form: str, name: sp.Expr) -> sp.Expr:
 
 
 def is_empirical(given: Result) -> bool:
-    """Whether it is about one sample. A formula in the points x_i is, even where they are symbols."""
+    """Whether a complexity is about one sample. A formula in the points x_i is, even if they are symbols."""
     problem = given.problem
     is_general = {"n", "distribution"} & problem.keys() and not given.upper.has(sp.Indexed)
     return problem.get("ask") == "rademacher" or "points" in problem or not is_general
 
 
 def premises_of(case: Case, found: Result) -> tuple[Prose, ...]:
-    """What a result rests on, less what this case is seen to meet. It is refused if one of them fails."""
+    """Return a result's assumptions, without those that this case provably meets. Refuse if one is false."""
     for words in (given.words for given in found.derivation.givens if given.label == "Assumed"):
         _is_met(case, words)
     assumed = (words for step in found.derivation for words in step.assumed)
@@ -61,6 +61,7 @@ def _is_met(case: Case, words: Prose) -> bool:
 
 
 def upper_end(case: Case, found: Result) -> sp.Expr:
+    """Return a result's upper bound in this case's symbols, with its floats rounded up to short decimals."""
     upper = case.alike(found.upper)
     floats = {number: short_decimal(sp.Rational(number), 1, 7) for number in upper.atoms(sp.Float)}
     if upper.is_number and found.kind == "enclosure":
@@ -69,7 +70,10 @@ def upper_end(case: Case, found: Result) -> sp.Expr:
 
 
 def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
-    """None if nothing was given, or the class's complexity was given where that of the losses is named."""
+    """Return the supplied complexity as a bound on that of the class `name`.
+
+    Return None if none was supplied, or if it is for the predictors while `name` is the loss class.
+    """
     given, proof = case.request.complexity, Proof(complexity_name(form, name))
     if case.stated_complexity is not None:
         assumed = say("the given complexity is at least {}", proof.current)
@@ -121,10 +125,12 @@ def _check_kind(given: Result, problem: Mapping[str, Any]) -> None:
 
 
 def is_about(hypotheses: FunctionClass, problem: Mapping[str, Any]) -> bool:
+    """Whether a stored problem declares exactly this class."""
     return {key: problem[key] for key in _CLASS_KEYS if key in problem} == hypotheses._as_data()
 
 
 def _class_of(case: Case, problem: Mapping[str, Any]) -> sp.Expr:
+    """Return CLASS or LOSSES, whichever the stored problem is about. Refuse if it is about neither."""
     if case.hypotheses is None:
         raise InputError("Give the class too, so that the complexity can be checked against it.")
     if is_about(case.hypotheses, problem):
@@ -139,7 +145,7 @@ def _class_of(case: Case, problem: Mapping[str, Any]) -> sp.Expr:
 
 
 def _check_data(case: Case, form: str, given: Result) -> tuple[Prose, ...]:
-    """What has to be assumed, where the data cannot be compared."""
+    """Refuse a complexity that is for other data. Return what must be assumed where that is unknown."""
     problem = given.problem
     if is_empirical(given):
         if form == "expected":

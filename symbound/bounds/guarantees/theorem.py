@@ -26,12 +26,16 @@ class Theorem:
     rule: Rule
     # "expected", "empirical" or both, if it names a Rademacher complexity.
     forms: tuple[str, ...] = ()
-    # The arguments that it reads, of those that most theorems do not.
+    # The special arguments that it reads, which most theorems refuse.
     reads: tuple[Argument, ...] = ()
-    # Whose cost it bounds: any predictor's; its chance of an error, from its margins; that of a draw from a
-    # posterior; the excess cost of the empirical minimiser; that of a predictor without errors.
+    # What it bounds:
+    #   "predictor"  the expected cost of any predictor
+    #   "margin"     a predictor's probability of an error, from its margins
+    #   "posterior"  the expected cost of a hypothesis that is drawn from a posterior
+    #   "minimiser"  the excess cost of the empirical minimiser
+    #   "perfect"    the expected cost of a predictor with no errors on the sample
     about: Subject = "predictor"
-    # For two_sided=True: it is refused; the rule gives each side δ/sides(case); it holds as it stands.
+    # With two_sided=True, "one" is refused, "split" gives each side δ/sides(case), and "both" holds as it is.
     sides: Sides = "one"
     # Bounds that all hold on one event share a δ in compare_bounds. By default it has one of its own.
     shared_event: str | None = None
@@ -51,10 +55,11 @@ class Theorem:
         return bool(self.forms) if argument == "complexity" else argument in self.reads
 
     def event(self, form: str) -> str:
+        """Return the name of the event on which the bound holds. Bounds with the same event share one δ."""
         return FIXED if form == "expected" else self.shared_event or self.name
 
     def claim(self, case: Case, form: str) -> Claim:
-        """`form` is empty if the theorem has no forms."""
+        """Return the theorem's claim for a case. `form` is empty if the theorem has no forms."""
         found = self.rule(case, form)
         if case.request.two_sided and self.sides == "one":
             raise InputError(f"{self.name} is one-sided. Leave out two_sided=, or choose another theorem.")
@@ -72,5 +77,8 @@ class _Facts(TypedDict, total=False):
 
 
 def theorem(lemma: Lemma, **facts: Unpack[_Facts]) -> Callable[[Rule], Theorem]:
-    """The catalogue finds each theorem of its families' modules, in the order of definition."""
+    """Turn a function that returns a `Claim` into a `Theorem`.
+
+    The catalogue finds each theorem in the modules of its families, in the order of definition.
+    """
     return lambda rule: Theorem(lemma, rule, **facts)
