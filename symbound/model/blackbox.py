@@ -1,7 +1,8 @@
 """A class that is known only through a procedure that fits it."""
 
 import copy
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -11,14 +12,35 @@ from symbound.model.constants import Constants
 from symbound.numerics.intervals import Floats
 
 
-class BlackBoxClass(FunctionClass):
-    """A scikit-learn estimator, or a function `fit(X, signs)` that returns the fitted predictions on X.
+class Estimator(Protocol):
+    """An object with `fit` and `predict`, as in scikit-learn."""
 
-    Nothing says that the fit is the best one, so its complexity is only ever an estimate.
+    def fit(self, points: Any, labels: Any, /) -> object: ...
+
+    def predict(self, points: Any, /) -> object: ...
+
+
+class BlackBoxClass(FunctionClass):
+    """A class that is known only through a procedure that fits it.
+
+    Nothing says that the fit is the best one, so the complexity is only ever an estimate.
+
+    Parameters
+    ----------
+    estimator_or_function
+        A scikit-learn estimator, or a function `fit(X, signs)` that returns the fitted predictions on X.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> memoriser = sb.BlackBoxClass(lambda X, signs: signs)
+    >>> r = sb.empirical_rademacher(memoriser, [1, 2, 3], draws=20)
+    >>> r.kind, float(r)
+    ('estimate', 1.0)
     """
 
-    def __init__(self, estimator_or_function: Any) -> None:
-        self._learner = estimator_or_function
+    def __init__(self, estimator_or_function: Estimator | Callable[[Floats, Floats], object]) -> None:
+        self._learner: Any = estimator_or_function
         self._is_estimator = all(hasattr(self._learner, name) for name in ("fit", "predict"))
         if isinstance(self._learner, type) or not (self._is_estimator or callable(self._learner)):
             raise InputError(
@@ -29,6 +51,7 @@ class BlackBoxClass(FunctionClass):
         self._constants = Constants()
 
     def _predictions(self, points: Floats, signs: Floats, seed: int) -> Floats:
+        """Fit the signs, and return the predictions on the same points, checked to be finite numbers."""
         found = (
             self._fitted(points, signs, seed)
             if self._is_estimator
@@ -45,6 +68,7 @@ class BlackBoxClass(FunctionClass):
         return predictions
 
     def _fitted(self, points: Floats, signs: Floats, seed: int) -> Any:
+        """The predictions of a fresh copy of the estimator, seeded wherever the user left it unseeded."""
         learner = self._learner
         fresh = (
             learner.__sklearn_clone__() if hasattr(learner, "__sklearn_clone__") else copy.deepcopy(learner)

@@ -1,7 +1,7 @@
 """Hypothesis classes as users declare them, and the algebra that combines them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -17,6 +17,7 @@ from symbound.language.settling import settled_formula
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.vocabulary import Vocabulary
 from symbound.language.writing import as_text
+from symbound.model.aliases import Formula, Formulas, TableLike
 from symbound.model.composing import COSTS, cost_formula, cost_text, outer_function, put_in
 from symbound.model.constants import Constants, factor_names, radii_in
 from symbound.model.declaration import Declaration, check_calls, coordinate_of, settled
@@ -26,12 +27,23 @@ _KERNEL_NAMES = Vocabulary(inputs=frozenset("xz"), vectors=frozenset("xz"))
 
 
 class FunctionClass(ABC):
-    """What all classes share: `F + G`, `3 * F`, `-F`, `F - G`, `F | G` and `F.hull()`."""
+    """The base of every hypothesis class.
+
+    Classes combine as `F + G`, `F - G`, `3 * F`, `-F` and the union `F | G`. Each operand picks its own
+    member, so `F - F` holds all differences.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> F = sb.HypothesisClass("w*x", where="w in [0, 1]")
+    >>> sb.empirical_rademacher(2 * F | -F, [1]).value
+    3/2
+    """
 
     __array_ufunc__ = None  # so that a numpy scalar on the left leaves the product to us
     _constants: Constants
     _depth = 0
-    # Of a loss class whose y is a sign, the keys that declare it. Its formula alone would take y as a number.
+    # The problem keys of a loss class that reads y as a sign. Its formula alone would take y as a number.
     _margin_loss: dict[str, Any] | None = None
     _NO_FORMULA = "A black box has only an estimate of its own complexity. Ask for that."
 
@@ -44,7 +56,7 @@ class FunctionClass(ABC):
     def __or__(self, other: "FunctionClass") -> "FunctionClass":
         return Combination("union", (self, as_class(other)))
 
-    def __mul__(self, factor: Any) -> "FunctionClass":
+    def __mul__(self, factor: Formula) -> "FunctionClass":
         return Combination("scale", (self,), factor)
 
     __rmul__ = __mul__
@@ -53,14 +65,39 @@ class FunctionClass(ABC):
         return self * -1
 
     def hull(self) -> "FunctionClass":
-        """All convex combinations of the class's functions."""
+        """Return the convex hull: all convex combinations of the class's functions.
+
+        Returns
+        -------
+        FunctionClass
+
+        Examples
+        --------
+        >>> import symbound as sb
+        >>> sb.empirical_rademacher(sb.FiniteClass([[1, 0], [0, 1]]).hull()).value
+        1/4
+        """
         return Combination("hull", (self,))
 
-    def loss_class(self, cost: str = "zero_one") -> "FunctionClass":
-        """The functions (x, y) ↦ cost of predicting f(x) where the label is y.
+    def loss_class(self, cost: Formula = "zero_one") -> "FunctionClass":
+        """Return the class of the functions (x, y) ↦ cost(f(x), y).
 
-        The cost is a name, such as "zero_one", "squared" or "hinge", or a formula in f and y. A named cost
-        reads two kinds of label as `erm` does.
+        Parameters
+        ----------
+        cost
+            A name, such as "zero_one", "squared" or "hinge", or a formula in f and y. A named cost reads
+            two kinds of label as `erm` does.
+
+        Returns
+        -------
+        FunctionClass
+
+        Examples
+        --------
+        >>> import symbound as sb
+        >>> errors = sb.classes.thresholds().loss_class()
+        >>> sb.empirical_rademacher(errors, sb.Sample([1, 2], y=[-1, 1])).value
+        3/8
         """
         text = cost_text(cost)
         if text == "zero_one":
@@ -70,8 +107,25 @@ class FunctionClass(ABC):
             losses._margin_loss = data | {"loss": text}
         return losses
 
-    def compose(self, function: Any) -> "FunctionClass":
-        """The functions x ↦ φ(f(x)), for the name of a function or a formula in f."""
+    def compose(self, function: Formula) -> "FunctionClass":
+        """Return the class of the functions x ↦ φ(f(x)).
+
+        Parameters
+        ----------
+        function
+            φ, as a name such as "tanh" or as a formula in f.
+
+        Returns
+        -------
+        FunctionClass
+
+        Examples
+        --------
+        >>> import symbound as sb
+        >>> F = sb.HypothesisClass("w*x", where="w in [-1, 1]")
+        >>> sb.empirical_rademacher(F.compose("relu"), [1]).value
+        1/2
+        """
         composed = self._composed(outer := outer_function(function))
         if any(part._margin_loss for part in self._walk()):
             composed._margin_loss = {"class": {"compose": [self._as_data()], "function": outer.place.source}}
@@ -96,6 +150,7 @@ class FunctionClass(ABC):
 
 
 def as_class(candidate: object) -> FunctionClass:
+    """Return the argument if it is a class, and refuse anything else."""
     if isinstance(candidate, FunctionClass):
         return candidate
     raise InputError(
@@ -107,19 +162,40 @@ def as_class(candidate: object) -> FunctionClass:
 class HypothesisClass(FunctionClass):
     """The functions x ↦ formula, for all parameter values that meet `where`.
 
-    The inputs are `x` and its coordinates `x1`, `x2`, ..., unless `inputs` names others. Names that appear
-    only in `where` are constants; `constants` declares more of them, or says what is known of them.
-    A condition is a classifier: -1 where it is false and +1 where it is true, or the two `outputs`.
+    Parameters
+    ----------
+    formula
+        A formula in the inputs and the parameters. A condition, such as "x >= t", is a classifier.
+    where
+        The parameter set, as clauses split by `;`. Names that appear only here are constants.
+    inputs
+        The names of the inputs. By default they are `x` and its coordinates `x1`, `x2`, ...
+    constants
+        Declares more constants, or says what is known of them, as in "B > 1; c in R".
+    outputs
+        What a classifier predicts where it is false and where it is true; -1 and +1 by default.
+
+    Raises
+    ------
+    SymboundError
+        If the text cannot be read, or a name is not declared.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> lines = sb.HypothesisClass("w0 + w1*x", where="w0, w1 in [-B, B]")
+    >>> sb.empirical_rademacher(lines, [1, 2]).value
+    3*B/2
     """
 
     def __init__(
         self,
-        formula: Any,
-        where: Any = None,
+        formula: Formula,
+        where: Formulas | None = None,
         *,
-        inputs: Sequence[Any] | str | None = None,
-        constants: Any = None,
-        outputs: Sequence[Any] | str | None = None,
+        inputs: Formulas | None = None,
+        constants: Formulas | None = None,
+        outputs: Formulas | None = None,
     ) -> None:
         names, stated = _input_names(inputs), Constants.declare(constants)
         self._formula, self._where = settled(
@@ -138,6 +214,7 @@ class HypothesisClass(FunctionClass):
         return self._margin_loss or self._typed()
 
     def _typed(self) -> dict[str, Any]:
+        """The problem keys that declare the formula itself, even if it came from `loss_class`."""
         inputs = self._declaration.inputs
         stated = [
             clause.place.text for clause in self._constants.clauses if clause not in self._declaration.clauses
@@ -166,7 +243,7 @@ class HypothesisClass(FunctionClass):
         return f"HypothesisClass({self._formula!r}, where={self._where!r})"
 
 
-def _input_names(inputs: Sequence[Any] | str | None) -> tuple[str, ...]:
+def _input_names(inputs: Formulas | None) -> tuple[str, ...]:
     nodes = parse_list(as_text("x" if inputs is None else inputs, "inputs", ", "))
     names = tuple(node.text for node in nodes)
     for index, node in enumerate(nodes):
@@ -175,7 +252,7 @@ def _input_names(inputs: Sequence[Any] | str | None) -> tuple[str, ...]:
     return names
 
 
-def _outputs(outputs: Sequence[Any] | str | None) -> tuple[Node, ...]:
+def _outputs(outputs: Formulas | None) -> tuple[Node, ...]:
     if outputs is None:
         return ()
     nodes = parse_list(as_text(outputs, "outputs", ", "))
@@ -206,9 +283,23 @@ class AllFunctions(FunctionClass):
 
 
 class FiniteClass(FunctionClass):
-    """Finitely many hypotheses, each given as the row of its predictions on the sample."""
+    """Finitely many hypotheses, each listed by its predictions on the sample.
 
-    def __init__(self, predictions: Any, *, constants: Any = None) -> None:
+    Parameters
+    ----------
+    predictions
+        A row for each hypothesis and a column for each point. Values may be formulas in constants.
+    constants
+        What is known of those constants.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.empirical_rademacher(sb.FiniteClass([[1, 1], [-1, -1]])).value
+    1/2
+    """
+
+    def __init__(self, predictions: TableLike, *, constants: Formulas | None = None) -> None:
         self._grid = Grid.of(predictions, "hypothesis")
         self._constants = Constants.declare(constants).including(self._grid.names(), (), predictions)
 
@@ -235,12 +326,25 @@ class FiniteClass(FunctionClass):
 
 
 class KernelClass(FunctionClass):
-    """The functions of norm at most `radius` in the space of a kernel, which is a formula in `x` and `z`.
+    """A ball in the reproducing kernel Hilbert space of a kernel.
 
-    The kernel's other names are constants, and positive unless `constants` says otherwise.
+    Parameters
+    ----------
+    kernel
+        A formula in `x` and `z`. Its other names are constants.
+    radius
+        The largest norm of a function of the class.
+    constants
+        What is known of the constants. Those of the kernel are positive unless this says otherwise.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.empirical_rademacher(sb.KernelClass("1 + x*z", radius="B"), [1]).value
+    sqrt(2)*B
     """
 
-    def __init__(self, kernel: Any, radius: Any = 1, *, constants: Any = None) -> None:
+    def __init__(self, kernel: Formula, radius: Formula = 1, *, constants: Formulas | None = None) -> None:
         self._kernel = parse_formula(settled_formula(as_text(kernel, "The kernel"), _KERNEL_NAMES))
         self._radius = constant_formula(radius, "The radius")
         check_calls([self._kernel])
@@ -262,6 +366,7 @@ class KernelClass(FunctionClass):
 
 
 def constant_formula(value: object, role: str) -> Node:
+    """Parse a formula that may not depend on the point or the label. `role` names it in errors."""
     node = parse_formula(as_text(value, role))
     for name, use in node.names().items():
         if name == "y" or coordinate_of(name)[0] == "x":
@@ -324,7 +429,7 @@ class Combination(FunctionClass):
 
 
 def _operands(hypotheses: FunctionClass, operation: str) -> tuple[FunctionClass, ...]:
-    """So that (F + G) + H is one sum of three."""
+    """The parts of a class that is itself this operation, so that (F + G) + H is one sum of three."""
     if (
         isinstance(hypotheses, Combination)
         and hypotheses._operation == operation

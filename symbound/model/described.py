@@ -7,21 +7,43 @@ from symbound import limits
 from symbound.errors import InputError
 from symbound.language.meaning import Reader
 from symbound.language.syntax import Node
+from symbound.model.aliases import Formula
 from symbound.model.classes import FunctionClass, constant_formula
 from symbound.model.constants import Constants, factor_names
 
 
 class AbstractClass(FunctionClass):
-    """A class of ±1 classifiers of which only the `size`, a `vc_dimension` or a `growth` bound in n is known.
+    """A class of ±1 classifiers that is known only by its size, VC dimension or growth.
 
-    Each may hold symbols, which are positive. Several may be given, and a bound then uses the best.
+    Give at least one of the three; a bound uses the best. Each may hold symbols, which are positive.
+
+    Parameters
+    ----------
+    size
+        The number of hypotheses.
+    vc_dimension
+        The VC dimension.
+    growth
+        An upper bound on the growth function, as a formula in n.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.sample_size(sb.AbstractClass(size=1000), gap=0.1).value
+    496
     """
 
     _NO_FORMULA = (
         "An abstract class has no formula to maximise. Ask for rademacher_bound or generalization_bound."
     )
 
-    def __init__(self, *, size: Any = None, vc_dimension: Any = None, growth: Any = None) -> None:
+    def __init__(
+        self,
+        *,
+        size: Formula | None = None,
+        vc_dimension: Formula | None = None,
+        growth: Formula | None = None,
+    ) -> None:
         given = {"size": size, "vc_dimension": vc_dimension, "growth": growth}
         self._facts = {key: constant_formula(value, key) for key, value in given.items() if value is not None}
         if not self._facts:
@@ -55,7 +77,7 @@ class ReluNetwork(FunctionClass):
 
     _NO_FORMULA = "A network of any width has no formula to maximise. Ask for rademacher_bound."
 
-    def __init__(self, norms: Sequence[Any]) -> None:
+    def __init__(self, norms: Sequence[Formula]) -> None:
         if not isinstance(norms, list | tuple) or not 1 <= len(norms) <= limits.EXPONENT:
             raise InputError("norms must be a list with a bound for each weight matrix, such as [2, 3].")
         self._norms = tuple(constant_formula(norm, "A norm") for norm in norms)

@@ -29,7 +29,7 @@ from symbound.numerics.rounding import short_decimal
 _EXACT_POINTS = 5_000
 
 
-def single(predictor: object, constants: Any = None) -> HypothesisClass:
+def single(predictor: Any, constants: Any = None) -> HypothesisClass:
     """Make the class whose only member is this formula or condition in x. Other names are real constants."""
     check_glued(formula := parse_formula(as_text(predictor, "The predictor")), {"x"})
     names = formula.names()

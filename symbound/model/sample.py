@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias, cast
 
 import sympy as sp
 
@@ -14,6 +14,7 @@ from symbound.language.meaning import RESERVED
 from symbound.language.parser import parse_clauses
 from symbound.language.syntax import Node
 from symbound.language.writing import as_text
+from symbound.model.aliases import FilePath, Formula, Formulas, TableLike
 from symbound.model.constants import Constants, radii_in
 from symbound.model.declaration import check_calls, coordinate_name, coordinate_of
 from symbound.model.files.datafile import read_columns
@@ -23,10 +24,24 @@ from symbound.model.grid import Grid
 
 
 class Sample:
-    """Points x_1, ..., x_n, with labels `y` if there are any.
+    """Points x_1, ..., x_n, with their labels if there are any.
 
-    `points` is a list, an array, a data frame, or text such as "(1, 0), (0, a)". Values may be formulas
-    in constants. `where` is the declared support, as in "x in [0, 4]", and every point must lie in it.
+    Parameters
+    ----------
+    points
+        One number or row for each point. Values may be formulas in constants.
+    y
+        One number or word for each point.
+    where
+        The declared support, as in "x in [0, 4]; y in {-1, 1}". Every point must lie in it.
+    constants
+        What is known of the constants in the points and the support.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.Sample([(1, 0), (0, "a"), (2, 2)], y=[1, -1, 1])
+    <Sample of 3 points in dimension 2>
     """
 
     _grid: Grid | None
@@ -37,7 +52,13 @@ class Sample:
     _columns: tuple[str, ...] = ()  # the names of the coordinates, until a question has bound them
     _counters: tuple[str, ...] = ()  # the columns that were left out, since they only number the rows
 
-    def __init__(self, points: Any, y: Any = None, where: Any = None, constants: Any = None) -> None:
+    def __init__(
+        self,
+        points: TableLike,
+        y: TableLike | None = None,
+        where: Formulas | None = None,
+        constants: Formulas | None = None,
+    ) -> None:
         self._grid = Grid.of(points, "point")
         self._size, self._dimension = self._grid.cells.shape
         self._labels = _labels(y, self._size)
@@ -49,11 +70,33 @@ class Sample:
 
     @classmethod
     def symbolic(
-        cls, n: Any = "n", where: Any = None, constants: Any = None, dimension: int | None = None
+        cls,
+        n: Formula = "n",
+        where: Formulas | None = None,
+        constants: Formulas | None = None,
+        dimension: int | None = None,
     ) -> "Sample":
-        """Points that are symbols: any number of them for "n", or x1, x2, x3 for 3.
+        """Return a sample whose points are symbols.
 
-        With "n" and no `dimension`, the points have the dimension that the class asks for.
+        Parameters
+        ----------
+        n
+            "n" for any number of points, or a whole number: 3 gives the points x1, x2, x3.
+        where, constants
+            As in `Sample`.
+        dimension
+            The number of coordinates. With "n", the default is the dimension that the class asks for.
+
+        Returns
+        -------
+        Sample
+
+        Examples
+        --------
+        >>> import symbound as sb
+        >>> points = sb.Sample.symbolic("n", where="norm(x, 2) <= C")
+        >>> sb.rademacher_bound(sb.classes.linear(), points).value
+        C/sqrt(n)
         """
         if dimension is not None and (
             not isinstance(dimension, int) or not 1 <= dimension <= limits.DIMENSION
@@ -86,21 +129,42 @@ class Sample:
     @classmethod
     def read(
         cls,
-        path: str | PathLike[str],
+        path: FilePath,
         inputs: Sequence[str | int] | str | None = None,
         label: str | int | None = None,
-        where: Any = None,
-        constants: Any = None,
+        where: Formulas | None = None,
+        constants: Formulas | None = None,
     ) -> "Sample":
-        """A sample from a text or .xlsx file. By default, all columns but the label and
-        a row counter are inputs.
+        r"""Read a sample from a text or .xlsx file. docs/data.md says what a file may look like.
 
-        A path such as "book.xlsx#Train" names a sheet. docs/data.md says what else a file may look like.
+        Parameters
+        ----------
+        path
+            The file. A path such as "book.xlsx#Train" names a sheet.
+        inputs
+            The input columns, by name or number. By default, all but the label and a row counter.
+        label
+            The column of the labels.
+        where, constants
+            As in `Sample`.
+
+        Returns
+        -------
+        Sample
+
+        Examples
+        --------
+        >>> import symbound as sb
+        >>> from pathlib import Path
+        >>> _ = Path("pets.csv").write_text("width,height,kind\n1.5,2,cat\n4,3.5,dog")
+        >>> sb.Sample.read("pets.csv", label="kind")
+        <Sample of 2 points in dimension 2>
         """
         if not isinstance(path, str | PathLike):
             raise InputError(f"Expected the path of a data file, but got {type(path).__name__}.")
         columns = read_columns(Path(path), inputs, label)
-        sample = cls(columns.points, columns.labels, where, constants)._with(source=columns.source)
+        points = cast(TableLike, columns.points)  # a Grid, which only this package may pass
+        sample = cls(points, columns.labels, where, constants)._with(source=columns.source)
         sample._columns = tuple(map(str, columns.source["inputs"]))
         sample._counters = columns.counters
         return sample
@@ -115,7 +179,8 @@ class Sample:
         """The number of coordinates of a point, or None if the class decides it."""
         return self._dimension
 
-    def _declare(self, where: Any, constants: Any, names: set[str], points: object = None) -> None:
+    def _declare(self, where: object, constants: object, names: set[str], points: object = None) -> None:
+        """Set the support and the constants. `names` are those that occur in the points."""
         self._where = "" if where is None else as_text(where, "where", "; ")
         self._support: tuple[Node, ...] = parse_clauses(self._where)
         check_calls(self._support)
@@ -159,7 +224,7 @@ class Sample:
         return other
 
     def _of_columns(self, inputs: Sequence[int], label: int | None) -> "Sample":
-        """With these of its columns as the coordinates, and perhaps another as the label."""
+        """A copy with these columns as the coordinates, and perhaps another column as the label."""
         assert self._grid
         other, cells = copy(self), self._grid.cells
         if list(inputs) != list(range(cells.shape[1])):
@@ -174,13 +239,13 @@ class Sample:
         return other
 
     def _drawn_from(self, anywhere: "Sample") -> "Sample":
-        """With the other's support, so that these points are checked against it."""
+        """A copy with the support of `anywhere`, so that these points are checked against that support."""
         drawn = self._with(support=anywhere._support, constants=self._constants | anywhere._constants)
         drawn._dimension_names = anywhere._dimension_names
         return drawn
 
     def _support_only(self) -> "Sample":
-        """Any n points from where these may lie."""
+        """A symbolic sample of n points with the same support."""
         if self._grid is None:
             return self
         dimension = self._asked_dimension if self._is_arbitrary else self._dimension
@@ -208,7 +273,12 @@ class Sample:
         return f"<Sample of {self._size or 'n'} points in dimension {self._dimension or 'd'}>"
 
 
-def as_sample(sample: object) -> Sample:
+SampleLike: TypeAlias = Sample | TableLike
+"""A `Sample`, or just its points."""
+
+
+def as_sample(sample: Any) -> Sample:
+    """Return the argument as a `Sample`, reading it as points if it is not one."""
     return sample if isinstance(sample, Sample) else Sample(sample)
 
 

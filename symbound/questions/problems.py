@@ -107,7 +107,8 @@ def _structured(declared: Mapping[str, Any]) -> FunctionClass:
     for part in parts:
         check_keys(part, CLASS_KEYS)
     if operation == "compose":
-        return class_of(parts[0]).compose(declared.get("function"))
+        function: Any = declared.get("function")  # compose refuses None
+        return class_of(parts[0]).compose(function)
     return Combination(operation, tuple(map(class_of, parts)), declared.get("by"), constants)
 
 

@@ -17,25 +17,57 @@ from symbound.checking.printed import counted
 from symbound.derivation.steps import Derivation, Given, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.writing import as_text
+from symbound.model.aliases import Formula, Formulas, Seed
+from symbound.model.classes import FunctionClass
+from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort
 
 
 def falsify(
-    claim: Any,
+    claim: Formula,
     *,
-    values: Mapping[str, Any] | None = None,
-    premises: Any = None,
+    values: Mapping[Any, FunctionClass | SampleLike | Formula | Mapping[str, object]] | None = None,
+    premises: Formulas | None = None,
     trials: int = limits.CLAIM_TRIALS,
     max_n: int | None = None,
-    rng: Any = 0,
+    rng: Seed = 0,
     timeout: float | None = limits.SECONDS,
 ) -> Falsification:
-    """Search for a small, exact counterexample to a claim such as "R(union(F, G)) <= R(F) + R(G)".
+    """Search for a small, exact counterexample to a claim.
 
-    `values` binds names to classes, numbers or a sample. Other classes range over finite classes, and other
-    constants, n and the points are drawn, subject to `premises` such as "F in [-B, B]; 0 in F; n >= 2".
-    Up to `trials` cases are tried, on the six smallest sample sizes that are allowed, or on those up to
-    `max_n`. Finding no counterexample does not show that the claim is true.
+    Finding none does not show that the claim is true.
+
+    Parameters
+    ----------
+    claim
+        A comparison, such as "R(union(F, G)) <= R(F) + R(G)".
+    values
+        Binds names to classes, numbers or a sample. Other classes range over finite classes, and other
+        constants, n and the points are drawn.
+    premises
+        What each case must meet, such as "F in [-B, B]; 0 in F; n >= 2".
+    trials
+        The most cases to try.
+    max_n
+        The largest sample size to try. By default the six smallest that are allowed are tried.
+    rng, timeout
+        The seed, and the seconds for the search.
+
+    Returns
+    -------
+    Falsification
+        `.counterexample` is a Result, or None if the claim was not refuted.
+
+    Raises
+    ------
+    SymboundError
+        If no case came as far as comparing the two sides.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.falsify("R(c*F) = c*R(F)").counterexample.witness["constants"]
+    {'c': -1}
     """
     effort = Effort.of("auto", 0, 0, timeout, rng=rng)
     for name, count in (("trials", trials), ("max_n", 1 if max_n is None else max_n)):
@@ -89,6 +121,7 @@ def _report(search: Search, problem: dict[str, Any]) -> Falsification:
 
 
 def _on_survival(search: Search) -> Iterator[str]:
+    """The sentences that report a search without a counterexample."""
     counts = search.counts
     yield f"The claim was not refuted in {counted(search.trials, 'trial')}. That does not show it is true."
     if search.undecided or counts["undefined"]:
@@ -105,7 +138,7 @@ def _on_survival(search: Search) -> Iterator[str]:
 
 
 def _check_that_it_was_tested(search: Search) -> None:
-    """To say "not refuted" would mislead where no case came as far as a comparison."""
+    """Refuse if no case came as far as a comparison, since "not refuted" would then mislead."""
     counts, causes = search.counts, search.causes
     if counts["held"] or counts["undecided"] or (search.timed_out and not counts["unanswered"]):
         return
