@@ -9,6 +9,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from symbound import limits
+from symbound.derivation.decoding import decoded
 from symbound.errors import InputError, UnsupportedError
 
 
@@ -17,8 +18,7 @@ def read_text(path: Path, most_bytes: int) -> str:
     try:
         if path.stat().st_size > most_bytes:
             raise InputError(f"{path.name} is larger than {most_bytes:,} bytes, which is the limit.")
-        content = path.read_bytes()
-        return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return decoded(path.read_bytes())
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     except UnicodeError:

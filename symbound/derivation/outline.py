@@ -54,19 +54,13 @@ Block = Heading | Paragraph | Display | Table | Summary
 
 def outline(derivation: Derivation, kind: str | None = None) -> Iterator[Block]:
     """With the kind of the answer, it ends with the answer."""
-    blocks = list(_blocks(derivation, kind))
+    blocks = tuple(_blocks(derivation, kind))
     for block in blocks:
-        if isinstance(block, Paragraph) and block.lead == "Sample." and _needs_coordinates(block, blocks):
+        if isinstance(block, Paragraph) and block.lead == "Sample." and _shows_coordinates(blocks):
             sentence = say(" Coordinate {} of point {} is {}.", COORDINATE, POINT, INPUT[POINT, COORDINATE])
             yield replace(block, words=block.words + sentence)
         else:
             yield block
-
-
-def _needs_coordinates(sample: Paragraph, blocks: list[Block]) -> bool:
-    """Older saved results say so themselves."""
-    is_said = any(isinstance(part, str) and "Coordinate " in part for part in sample.words)
-    return not is_said and _shows_coordinates(tuple(blocks))
 
 
 def _shows_coordinates(item: object) -> bool:

@@ -16,23 +16,15 @@ _OTHER_TEXTS = (
     (r"(?s:.*?)^\[\[problem\]\]", "It is a problem file, which holds no derivations."),
     (r".*\.json\Z", "It is the name of a file. Pass the file's text."),
 )
-# Mistakes within JSON, by the text from where the reader stopped.
-_MISTAKES = (
-    (r"//|/\*|#", "JSON allows no comments. Remove this one."),
-    (r",\s*[]}]", "JSON allows no comma before a closing bracket. Remove it."),
-    (r"['“”„‘]", "JSON takes straight double quotes only. Use the file as it was saved."),
-    (r"[\r\n]", "a line is broken inside a text, as mail programs do. Use the file as it was saved."),
-    (r"\u00a0", "JSON allows no non-breaking spaces. Use the file as it was saved."),
-)
 
 
-def saved_json(text: str) -> tuple[str, dict[str, Any]]:
+def saved_json(text: str) -> dict[str, Any]:
     """Without a byte-order mark or a Markdown fence, as text and as data."""
     text = _unfenced(text.removeprefix("\ufeff"))
     try:
         data = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        raise InputError(_cause(error)) from None
+        raise _not_json(error) from None
     except (RecursionError, ValueError):
         raise _no_result("Its nesting is too deep, or a number in it is too long.") from None
     if isinstance(data, list):
@@ -46,7 +38,7 @@ def saved_json(text: str) -> tuple[str, dict[str, Any]]:
         raise _no_result(
             "It is a problem without its answer." if "ask" in data else f"It has no {missing[0]!r}."
         )
-    return text, data
+    return data
 
 
 def _no_result(cause: str) -> InputError:
@@ -73,28 +65,22 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return data
 
 
-def _cause(error: json.JSONDecodeError) -> str:
-    text, before, rest = error.doc, error.doc[: error.pos].rstrip(), error.doc[error.pos :]
-    for pattern, cause in _OTHER_TEXTS if "{" not in before else ():
-        if re.match(pattern, text.strip()[:10_000], re.MULTILINE):
-            return str(_no_result(cause))
-    if before.endswith(",") and rest.startswith(("]", "}")):  # some versions of Python stop after the comma
-        error, rest = json.JSONDecodeError(error.msg, text, len(before) - 1), "," + rest
-    place = f"At line {error.lineno}, column {error.colno},"
-    if error.msg == "Extra data" and rest.startswith("{"):
-        return f"{place} a second result begins. Check one result at a time."
-    if before and error.msg != "Extra data" and _is_cut_off(error, rest):
-        return "The JSON ends before it is complete, so it was cut off. Copy all of it, or save it again."
-    for pattern, cause in _MISTAKES:
-        if re.match(pattern, rest) and (before or '"format_version"' in text):
-            return f"{place} {cause}"
-    if before:
-        return f"{place} the JSON is damaged ({error.msg.removesuffix(' at')}). Save the result again."
-    if '"format_version"' in text:
-        return f"{place} other text comes before the JSON. Remove it."
-    return str(_no_result("It is not JSON, and a solution as text, Markdown or LaTeX cannot be checked."))
-
-
-def _is_cut_off(error: json.JSONDecodeError, rest: str) -> bool:
-    """Whether all that is left is the beginning of one text, word or number."""
-    return error.msg.startswith("Unterminated") or bool(re.fullmatch(r"[\w.+\\-]*+\s*+", rest))
+def _not_json(error: json.JSONDecodeError) -> InputError:
+    """Return the refusal of a text that does not parse."""
+    text = error.doc.strip()
+    if not text.startswith("{"):
+        for pattern, cause in _OTHER_TEXTS:
+            if re.match(pattern, text[:10_000], re.MULTILINE):
+                return _no_result(cause)
+        if '"format_version"' not in text:
+            return _no_result("It is not JSON, and a solution as text, Markdown or LaTeX cannot be checked.")
+    if text.count("{") > text.count("}"):
+        return InputError(
+            "The JSON ends before it is complete, so it was cut off. Copy all of it, or save it again."
+        )
+    problem, excerpt = error.msg.removesuffix(" at"), error.doc[error.pos : error.pos + 20]
+    return InputError(
+        f"At line {error.lineno}, column {error.colno}, the JSON is damaged ({problem}): {excerpt!r}. "
+        "Use one result, as it was saved. JSON allows no comments, trailing commas, curly quotes or wrapped "
+        "lines."
+    )

@@ -9,6 +9,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation.conditions import conditions_of
 from symbound.derivation.decimals import decimal_text
+from symbound.derivation.decoding import decoded
 from symbound.derivation.long_numbers import in_full
 from symbound.derivation.pasted import saved_json
 from symbound.derivation.steps import Derivation, Equation, Given, Lemma, Prose, Step, Table
@@ -87,7 +88,7 @@ def _dump_result(result: "Result", problem: dict[str, Any], outer: dict[str, Any
 
 def load(text: str | bytes, make: Callable[..., "Result"]) -> "Result":
     try:
-        data = saved_json(text.decode() if isinstance(text, bytes) else text)[1]
+        data = saved_json(decoded(text) if isinstance(text, bytes) else text)
         if type(data["format_version"]) is not int:
             raise TypeError("format_version is no whole number")
         if data["format_version"] != FORMAT_VERSION:

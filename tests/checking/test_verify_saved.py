@@ -58,21 +58,21 @@ def test_other_wording_is_no_fault(text):
     ["\ufeff{}", "```\n{}```", "Run\n```sh\nls\n```\nIt gave:\r\n~~~json\r\n{}~~~\r\nRight?", "```json\n{}"],
 )
 def test_what_is_around_the_json_goes(text, around):
-    assert saved_json(around.format(text))[1] == json.loads(text)
+    assert saved_json(around.format(text)) == json.loads(text)
 
 
 BROUGHT = {
-    "line 1, column 1, JSON allows no comments": lambda text: "// mine\n" + text,
-    "line 5, column 3, JSON allows no comments": lambda text: (
+    "line 1, column 1, .*'// mine.*no comments": lambda text: "// mine\n" + text,
+    r"line 5, column 3, .*'/\*\*/.*no comments": lambda text: (
         "See:\n```\n" + text.replace('"kind"', '/**/"kind"')
     ),
-    "no comma before a closing bracket": lambda text: text.replace("[1, 2]", "[1, 2, ]"),
-    "straight double quotes": lambda text: str(json.loads(text)),
-    "line is broken": lambda text: text.replace("Empirical ", "Empirical\n"),
-    "non-breaking": lambda text: text.replace("  ", "\u00a0"),
-    "second result": lambda text: text * 2,
+    r"line \d+, .*: '(, )?\].*trailing commas": lambda text: text.replace("[1, 2]", "[1, 2, ]"),
+    "line 1, column 2, .*in double quotes": lambda text: str(json.loads(text)),
+    r"line \d+, .*: '\\nRademacher.*wrapped lines": lambda text: text.replace("Empirical ", "Empirical\n"),
+    r"line 2, column 1, .*: '\\xa0": lambda text: text.replace("  ", "\u00a0"),
+    r"line \d+, column 1, .*Extra data.*Use one result": lambda text: text * 2,
     "2 blocks": lambda text: f"```\n{text}```\n" * 2,
-    "other text comes before": lambda text: "$ symbound\n" + text,
+    r"line 1, column 1, .*: '\$ symbound": lambda text: "$ symbound\n" + text,
     "damaged": lambda text: text.replace('"kind":', '"kind"'),
     "key 'value' twice": lambda text: text.replace("{", '{"value": "2",', 1),
     "is a list": lambda text: f"[{text}]",

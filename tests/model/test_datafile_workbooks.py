@@ -7,6 +7,7 @@ from datetime import date, datetime
 
 import pandas as pd
 import pytest
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 import symbound as sb
 from symbound import limits
@@ -21,6 +22,12 @@ ROWS = [["a", "b", "kind"], [1.5, 2, "x"], [-3, 0.3, "y"]]
 CLEAN = workbook(Data=ROWS)
 NOTES = [["About"], ["Measured by Ann"]]
 ONE = '<row r="1"><c r="A1"><v>1</v></c></row>'
+STYLES = "xl/styles.xml"
+STRICT = "http://purl.oclc.org/ooxml/spreadsheetml/main"
+FILTER = (
+    '<autoFilter ref="A1:C3"><filterColumn colId="2"><customFilters>'
+    '<customFilter operator="notEqual" val=" "/></customFilters></filterColumn></autoFilter>'
+)
 
 
 @pytest.fixture
@@ -72,6 +79,8 @@ SAME = {
     "17 digits": lambda: edited(CLEAN, "<v>0.3</v>", "<v>0.29999999999999999</v>"),
     "percent": lambda: workbook(lambda s: setattr(s["B3"], "number_format", '0% "days"'), Data=ROWS),
     "claims every cell": lambda: edited(CLEAN, '"A1:C3"', '"A1:XFD1048576"'),
+    "an unusual font": lambda: edited(CLEAN, '<family val="2"', '<family val="34"', STYLES),
+    "a filter": lambda: edited(CLEAN, "</sheetData>", "</sheetData>" + FILTER),
     "claims too few": lambda: edited(CLEAN, '"A1:C3"', '"A1:A1"'),
     "merges all below": lambda: edited(
         CLEAN, "</sheetData>", '</sheetData><mergeCells><mergeCell ref="A4:XFD1048576"/></mergeCells>'
@@ -105,11 +114,16 @@ REFUSED = {
     "span more than": lambda: with_cells(
         '<row><c r="XFD1"><v>1</v></c></row>' + "<row><c><v>1</v></c></row>" * 400
     ),
-    "no spreadsheet writes": lambda: edited(
-        with_cells(ONE), "<worksheet>", '<!DOCTYPE w [<!ENTITY a "1">]><worksheet>'
+    "workbook it is damaged": lambda: with_cells("<row>" * 100),
+    "a workbook it is damaged": lambda: with_cells(f'<row r="{"1" * 1_200_000}"/>'),
+    "Strict Open XML": lambda: edited(CLEAN, SHEET_MAIN_NS, STRICT, "xl/workbook.xml"),
+    "an Office file, but no": lambda: packed({"_rels/.rels": b"", "word/document.xml": b""}),
+    "row 3, column 'b': the cell is a date": lambda: edited(
+        workbook(lambda s: setattr(s["B3"], "number_format", "0%"), Data=ROWS),
+        'numFmtId="9"',
+        'numFmtId="31"',
+        STYLES,
     ),
-    "XML that no": lambda: with_cells("<row>" * 100),
-    "a cell is longer": lambda: with_cells(f'<row r="{"1" * 1_200_000}"/>'),
 }
 
 
@@ -117,6 +131,15 @@ REFUSED = {
 def test_what_cannot_be_read_is_named(save, message):
     with pytest.raises(sb.SymboundError, match=f"book.xlsx: .*{message}"):
         sb.Sample.read(save(REFUSED[message]()), label="kind")
+
+
+def test_xml_entities_neither_open_files_nor_expand_without_end(save, tmp_path):
+    (other := tmp_path / "other.txt").write_text("7")
+    nested = "".join(f'<!ENTITY e{k} "{f"&e{k + 1};" * 10}">' for k in range(9)) + '<!ENTITY e9 "1111">'
+    for entities in (f'<!ENTITY e0 SYSTEM "{other.as_uri()}">', nested):
+        content = with_cells(ONE.replace(">1<", ">&e0;<"))
+        with pytest.raises(InputError, match="damaged"):
+            sb.Sample.read(save(edited(content, "<worksheet", f"<!DOCTYPE w [{entities}]><worksheet")))
 
 
 def test_a_sheet_is_named_after_the_file(save):
@@ -137,7 +160,7 @@ def test_doubtful_cells_matter_only_where_they_are_read(save):
 
 
 def test_shared_texts_are_joined_from_their_runs(save, monkeypatch):
-    texts = "<si><r><t>Zo</t></r><r><t>e\u0308_x0020_A</t></r><rPh><t>zoh</t></rPh></si>"
+    texts = '<si><r><t>Zo</t></r><r><t>e\u0308_x0020_A</t></r><rPh sb="0" eb="2"><t>zoh</t></rPh></si>'
     content = with_cells('<row><c><v>1</v></c><c t="s"><v>0</v></c></row>' * 2, texts=texts)
     assert sb.Sample.read(save(content), label=2)._labels == ("Zoë A", "Zoë A")
     monkeypatch.setattr(limits, "WORKBOOK_CELLS", 3)

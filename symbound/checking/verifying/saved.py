@@ -18,9 +18,7 @@ from symbound.numerics.deadline import Deadline
 def examine_saved(text: str, seed: int) -> Verification:
     result = Result.from_json(text)
     report = examine(result, seed, Deadline())
-    return replace(
-        report, checks=(*report.checks, entry("Display", display.check(saved_json(text)[1], result)))
-    )
+    return replace(report, checks=(*report.checks, entry("Display", display.check(saved_json(text), result))))
 
 
 def _limit_memory() -> None:

@@ -1,6 +1,5 @@
 """Rows of cells from a text file, whatever its encoding and its delimiter."""
 
-import codecs
 import csv
 import io
 import re
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symbound import limits
+from symbound.derivation.decoding import UNICODE, decoded
 from symbound.errors import InputError, TooLargeError
 from symbound.model.files.comments import without_comments
 from symbound.model.files.numerals import is_number
@@ -22,7 +22,10 @@ _GROUPED_LINE = re.compile(rf"{_GROUPED}(?:, ?{_GROUPED})*+")
 _OF_COLUMNS = re.compile(
     r'#|"[^"\n]*" +"|[A-Za-z][0-9]* +[A-Za-z][0-9]*\s'
 )  # as no one column's title begins
-_NOT_TEXT = "this is not a text file. Save it as CSV or .xlsx."
+_NOT_TEXT = (
+    "this is not a text file in UTF-8, UTF-16 or Windows-1252, or it holds a NUL or other control "
+    "characters. Save it as CSV in UTF-8, or as .xlsx."
+)
 
 
 def content_of(path: Path, most_bytes: int) -> bytes:
@@ -38,29 +41,9 @@ def content_of(path: Path, most_bytes: int) -> bytes:
     return content
 
 
-def _encodings(content: bytes) -> list[str]:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return ["utf-32"]
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ["utf-16"]
-    if b"\0" not in content:
-        return ["utf-8-sig", "cp1252"]
-    even, odd = content[:2000:2], content[1:2000:2]
-    for encoding, high, low in (("utf-16-le", odd, even), ("utf-16-be", even, odd)):
-        if 2 * high.count(0) > len(high) and 0 not in low:
-            return [encoding]
-    if at := re.match(rb"[\t\n\r -~\x80-\xff]{8,100000}\0", content):
-        line = at[0].count(b"\n") + 1
-        raise InputError(
-            f"this is not a text file: row {line} holds a NUL. Remove it, or save the file as CSV."
-        )
-    return []
-
-
 @dataclass
 class _Text(Table):
-    content: bytes
-    encoding: str
+    content: bytes  # in UTF-8
     is_declared: bool  # whether the first line names the delimiter
     delimiter: str
     quoted_blank: int
@@ -69,15 +52,15 @@ class _Text(Table):
     has_comments: bool = False
 
     def __iter__(self) -> Iterator[Row]:
-        lines = _opened(self.content, self.encoding)
+        lines = _opened(self.content)
         if self.is_declared:
             next(lines)
         rows = _split(lines, self.delimiter, self.is_declared)
         return without_comments(rows, self.delimiter) if self.has_comments else rows
 
 
-def _opened(content: bytes, encoding: str) -> io.TextIOWrapper:
-    return io.TextIOWrapper(io.BytesIO(content), encoding, newline=None)
+def _opened(content: bytes) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(content), "utf-8", newline=None)
 
 
 def _split(lines: Iterable[str], delimiter: str, skipped: int = 0) -> Iterator[Row]:
@@ -99,27 +82,25 @@ def _split(lines: Iterable[str], delimiter: str, skipped: int = 0) -> Iterator[R
 
 def splittings(content: bytes, most_cells: int, is_data: bool) -> list[Table]:
     """The text split by each delimiter that it may have, the likeliest first."""
-    for encoding in _encodings(content):
-        try:
-            text = _opened(content, encoding)
-            start = text.read(20_000) + text.readline(20_000)
-            lines = [line for line in map(str.strip, start.split("\n")) if line and line[0] != "#"]
-            is_spaced = is_data and _is_spaced(lines)
-            blank = _survey(_opened(content, encoding), most_cells, is_spaced)
-        except UnicodeError:
-            continue
-        if declared := _DECLARED.match(start):
-            delimiters, lines = [declared[1]], lines[1:]
-        else:
-            delimiters = [_likeliest(start), *(each for each in _DELIMITERS if each in start)]
-            if is_spaced:
-                delimiters.insert(delimiters[0] != ",", " ")
-        marks = _quotes_first_cells(lines), _may_be_grouped(start, lines), is_data and b"#" in content
-        return [
-            _Text(content, encoding, bool(declared), delimiter, blank, *marks)
-            for delimiter in dict.fromkeys(delimiters)
-        ]
-    raise InputError(_NOT_TEXT)
+    try:  # held as UTF-8, since a StringIO takes four bytes a character
+        content = decoded(content, (*UNICODE, "cp1252")).encode()
+    except UnicodeError:
+        raise InputError(_NOT_TEXT) from None
+    text = _opened(content)
+    start = text.read(20_000) + text.readline(20_000)
+    lines = [line for line in map(str.strip, start.split("\n")) if line and line[0] != "#"]
+    is_spaced = is_data and _is_spaced(lines)
+    blank = _survey(_opened(content), most_cells, is_spaced)
+    if declared := _DECLARED.match(start):
+        delimiters, lines = [declared[1]], lines[1:]
+    else:
+        delimiters = [_likeliest(start), *(each for each in _DELIMITERS if each in start)]
+        if is_spaced:
+            delimiters.insert(delimiters[0] != ",", " ")
+    marks = _quotes_first_cells(lines), _may_be_grouped(start, lines), is_data and b"#" in content
+    return [
+        _Text(content, bool(declared), delimiter, blank, *marks) for delimiter in dict.fromkeys(delimiters)
+    ]
 
 
 def _likeliest(start: str) -> str:
@@ -166,6 +147,11 @@ def _survey(text: io.TextIOWrapper, most_cells: int, is_spaced: bool) -> int:
             raise TooLargeError(
                 f"row {line} is longer than {limits.LINE_LENGTH:,} characters. Put each record on a line of "
                 "its own."
+            )
+        if (at := piece.find("\0")) >= 0:
+            line = lines + piece.count("\n", 0, at) + 1
+            raise InputError(
+                f"this is not a text file: row {line} holds a NUL. Remove it, or save the file as CSV."
             )
         if not blank and '"' in piece and (at := f"\n{piece}\n".find('\n""\n')) >= 0:
             blank = lines + piece.count("\n", 0, at) + 1

@@ -1,122 +1,124 @@
-"""The sheets of an .xlsx file.
+"""Open an .xlsx file with openpyxl, within the size limits, and choose its sheets.
 
-openpyxl knows the number formats, the dates and the cell names. Its loader is not used: it builds every
-cell of a merged range, and in read-only mode it does not tell what is merged, hidden or not yet computed.
+`openpyxl.load_workbook` is not used. It builds every cell of a merged range, gives a formula or its value
+but never both, and in read-only mode does not tell what is merged or hidden. Its readers are called instead.
 """
 
-import posixpath
+import io
 import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
-from xml.parsers.expat import ExpatError
+from xml.etree.ElementTree import Element, fromstring
 
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS
-from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
 from symbound.model.files.rows import Table, loose_name
-from symbound.model.files.worksheet import Book, Worksheet, texts_of
-from symbound.model.files.zipped import Archive
+from symbound.model.files.worksheet import TRUE, Book, Worksheet
 
+# Each XML parser that openpyxl may use raises a kind of SyntaxError.
 _DAMAGE = (
-    zipfile.BadZipFile, zlib.error, struct.error, ExpatError,
+    zipfile.BadZipFile, zlib.error, struct.error, SyntaxError, AttributeError,
     EOFError, OSError, LookupError, ValueError, TypeError, OverflowError, RuntimeError,
 )  # fmt: skip
 _ASIAN_DATES = (*range(27, 37), *range(50, 59))  # built-in formats that openpyxl does not list
+_SMALL = 2**21  # unpacked bytes that are harmless however tightly they are packed
+_SAVE = "Save the table as .xlsx or CSV."
 
 
 def sheets_of(content: bytes, wanted: str, most_bytes: int) -> list[Table]:
-    """The one that is named, or else the visible ones that hold anything."""
+    """Return the sheet named `wanted` or, if that is empty, all visible sheets that hold anything."""
     try:
-        archive = Archive(content, min(most_bytes, limits.WORKBOOK_BYTES))
-        if "_rels/.rels" not in archive.parts:
-            raise InputError(
-                f"this is {'an .ods file' if 'mimetype' in archive.parts else 'a zip archive'}, not an .xlsx "
-                "workbook. Save the table as .xlsx or CSV."
-            )
-        return list(_sheets(archive, wanted))
+        if content.count(b"PK\x01\x02") > limits.WORKBOOK_PARTS:  # each entry of the directory begins so
+            raise TooLargeError(f"it has more than {limits.WORKBOOK_PARTS:,} parts. Save the sheet as CSV.")
+        reader = ExcelReader(io.BytesIO(content), read_only=True, keep_links=False)
+        _check_kind(reader.valid_files)
+        _check_size(reader.archive.infolist(), len(content), min(most_bytes, limits.WORKBOOK_BYTES))
+        return list(_sheets(reader, wanted))
     except _DAMAGE:
         raise InputError(
             "this is not a text file, and as a workbook it is damaged. Save it again, as .xlsx or CSV."
         ) from None
 
 
-def _sheets(archive: Archive, wanted: str) -> Iterator[Table]:
-    main = dict(_links(archive, "").values())["officeDocument"]
-    if not main.lower().endswith("workbook.xml"):
-        raise InputError("this is an Office file, but no .xlsx workbook. Save the table as .xlsx or CSV.")
-    links, sheets, epoch = _links(archive, main), {}, WINDOWS_EPOCH
-    awaits_computing = False
-    for tag, attributes, _ in archive.elements(main):
-        if tag == "workbookPr" and attributes.get("date1904") in ("1", "true"):
-            epoch = MAC_EPOCH
-        elif tag == "calcPr":
-            on_load, on_save = attributes.get("fullCalcOnLoad"), attributes.get("calcOnSave")
-            awaits_computing = on_load in ("1", "true") or on_save in ("0", "false")
-        elif tag == "sheet":
-            kind, part = links.get(_link_of(attributes), ("", ""))
-            if kind == "worksheet":
-                sheets[part] = attributes["name"], attributes.get("state", "visible") == "visible"
+def _check_kind(names: list[str]) -> None:
+    if "_rels/.rels" not in names:
+        kind = "an .ods file" if "mimetype" in names else "a zip archive"
+        raise InputError(f"this is {kind}, not an .xlsx workbook. {_SAVE}")
+    if not any(name.endswith("workbook.xml") for name in names):
+        raise InputError(f"this is an Office file, but no .xlsx workbook. {_SAVE}")
+
+
+def _check_size(parts: list[zipfile.ZipInfo], packed_bytes: int, most_bytes: int) -> None:
+    """Check the sizes in the zip's directory. zipfile unpacks no more than these."""
+    if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
+        raise zipfile.BadZipFile  # zipfile unpacks the other kinds without a bound
+    allowed = min(most_bytes, _SMALL + limits.WORKBOOK_PACKING * packed_bytes)
+    if sum(part.file_size for part in parts) > allowed:
+        raise TooLargeError(
+            f"it unpacks to more than {most_bytes:,} bytes, or {limits.WORKBOOK_PACKING} times its size. "
+            "Save the sheet as CSV."
+        )
+
+
+def _sheets(reader: ExcelReader, wanted: str) -> Iterator[Table]:
+    reader.read_manifest()
+    reader.read_workbook()
+    book = _book(reader)
+    sheets = {
+        link.target: sheet for sheet, link in reader.parser.find_sheets() if _kind(link.Type) == "worksheet"
+    }
     chosen = {
-        part: name
-        for part, (name, is_visible) in sheets.items()
-        if (loose_name(name) == loose_name(wanted) if wanted else is_visible)
+        part: sheet.name
+        for part, sheet in sheets.items()
+        if (loose_name(sheet.name) == loose_name(wanted) if wanted else sheet.state == "visible")
     }
     if wanted and not chosen:
-        names = ", ".join(repr(name[:40]) for name, _ in list(sheets.values())[:20])
+        names = ", ".join(repr(sheet.name[:40]) for sheet in list(sheets.values())[:20])
         raise InputError(f"there is no sheet {wanted[:40]!r}. The sheets are {names}.")
-    parts = dict(links.values())
-    texts, formats = _shared(archive, parts.get("sharedStrings")), _formats(archive, parts.get("styles"))
-    # Excel may set those flags too, but it records the order in which it has computed the cells.
-    book = Book(texts, formats, epoch, has_placeholders=awaits_computing and "calcChain" not in parts)
     for part, name in chosen.items():
-        sheet = Worksheet(book, archive.elements(part), name if len(sheets) > 1 else "")
-        if any(sheet):
-            yield sheet
+        with reader.archive.open(part) as source:
+            table = Worksheet(book, source, name if len(sheets) > 1 else "")
+        if any(table):
+            yield table
 
 
-def _link_of(attributes: dict[str, str]) -> str:
-    return next((value for key, value in attributes.items() if key.endswith(":id")), "")
+def _kind(link_type: str) -> str:
+    return link_type.rpartition("/")[2]
 
 
-def _links(archive: Archive, source: str) -> dict[str, tuple[str, str]]:
-    """By id, the kind and the name of each part that this one refers to."""
-    folder, name = posixpath.split(source)
-    return {
-        attributes["Id"]: (
-            attributes["Type"].rpartition("/")[2],
-            posixpath.normpath(posixpath.join(folder, attributes["Target"])).lstrip("/"),
+def _book(reader: ExcelReader) -> Book:
+    main = fromstring(reader.archive.read(reader.parser.workbook_part_name))
+    if main.tag != f"{{{SHEET_MAIN_NS}}}workbook":
+        raise InputError(
+            "this is a Strict Open XML workbook. Save it as an ordinary .xlsx workbook, or as CSV."
         )
-        for tag, attributes, _ in archive.elements(posixpath.join(folder, "_rels", f"{name}.rels"))
-        if tag == "Relationship"
-    }
+    reader.read_strings()
+    links = reader.parser.rels.values()  # type: ignore[attr-defined]
+    parts = {_kind(link.Type): link.target for link in links}
+    formats = _number_formats(fromstring(reader.archive.read(parts["styles"]))) if "styles" in parts else []
+    # Excel may ask for computing too, but it records the order in which it has computed the cells.
+    has_placeholders = _awaits_computing(main) and "calcChain" not in parts
+    return Book(reader.shared_strings, formats, reader.wb.epoch, has_placeholders)
 
 
-def _shared(archive: Archive, part: str | None) -> list[str]:
-    texts = []
-    for tag, _, text in texts_of(archive.elements(part)) if part else ():
-        if tag == "si":
-            texts.append(text)
-            if len(texts) > limits.WORKBOOK_CELLS:
-                raise TooLargeError(
-                    f"it has more than {limits.WORKBOOK_CELLS:,} cells. Save the sheet as CSV."
-                )
-    return texts
+def _awaits_computing(workbook: Element) -> bool:
+    """Whether the formulas are flagged as not computed. openpyxl reports an absent flag as set."""
+    return any(
+        flags.get("fullCalcOnLoad") in TRUE or flags.get("calcOnSave") in ("0", "false")
+        for flags in workbook.iterfind("{*}calcPr")
+    )
 
 
-def _formats(archive: Archive, part: str | None) -> list[str]:
-    """The number format of each cell style."""
+def _number_formats(styles: Element) -> list[str]:
+    """Return the number format of each cell style. openpyxl's reader fails on unusual fonts and fills."""
     codes = dict.fromkeys(_ASIAN_DATES, "yyyy") | BUILTIN_FORMATS
-    styles: list[str] = []
-    for tag, attributes, _ in archive.elements(part) if part else ():
-        if tag == "numFmt":
-            codes[int(attributes["numFmtId"])] = attributes["formatCode"][:255]
-        elif tag == "xf":
-            styles.append(codes.get(int(attributes.get("numFmtId", 0)), "General"))
-        elif tag == "cellStyleXfs":
-            styles.clear()
-        elif tag == "cellXfs":
-            break
-    return styles
+    for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
+        codes[int(custom.attrib["numFmtId"])] = custom.attrib["formatCode"][:255]
+    return [
+        codes.get(int(style.get("numFmtId", 0)), "General") for style in styles.iterfind("{*}cellXfs/{*}xf")
+    ]

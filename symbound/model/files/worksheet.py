@@ -1,22 +1,24 @@
 """The cells of one sheet of a workbook, as the text that a CSV file would hold."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from operator import itemgetter
+from typing import IO, Any
+from xml.etree.ElementTree import Element, iterparse
 
 from openpyxl.styles.numbers import is_date_format
-from openpyxl.utils.cell import column_index_from_string, range_boundaries
+from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.datetime import from_excel
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._reader import COL_TAG, FORMULA_TAG, MERGE_TAG, ROW_TAG, VALUE_TAG, WorkSheetParser
 
 from symbound import limits
 from symbound.errors import TooLargeError
 from symbound.model.files.rows import Day, Doubtful, Row, Table, Uncomputed, tidy
-from symbound.model.files.zipped import Element
 
-_TRUE = ("1", "true")
+TRUE = ("1", "true")
 _ROWS, _COLUMNS = 1_048_576, 16_384  # of any sheet
 _IS_DATE = (
     "the cell is a date or a time, which is what a spreadsheet makes of a typed 1/2. Format the column as "
@@ -50,33 +52,35 @@ class Book:
                 "characters. Delete any stray cells far from the table, or save the sheet as CSV."
             )
 
-    def cell(self, attributes: dict[str, str], value: str | None, is_formula: bool) -> str:
-        kind = attributes.get("t", "n")
-        is_unsaved = value is None or (not value and kind != "str")
-        if is_formula and (is_unsaved or (self.has_placeholders and value in ("", "0", "0.0"))):
-            return Uncomputed.of("=…", _IS_UNCOMPUTED)
-        if not value:
+    def text_of(self, cell: dict[str, Any], is_formula: bool) -> str:
+        """Return the text for a cell that openpyxl has parsed."""
+        value, kind = cell["value"], cell["data_type"]
+        if value is None:
             return ""
         if kind == "n":
-            return self._number(value, int(attributes.get("s") or 0), is_formula)
-        if kind == "s":
-            return self.texts[abs(int(value))]
+            return self._number(value, cell["style_id"] or 0, is_formula)
         if kind == "b":
-            return "TRUE" if value in _TRUE else "FALSE"
+            return "TRUE" if value else "FALSE"
         if kind == "e":
             return Doubtful.of(value, _IS_ERROR.format(ascii(value[:20])))
         if kind == "d":
-            return _dated(value.replace("T", " "))
+            return _dated(str(value))
         return _plain(value)
 
-    def _number(self, value: str, style: int, is_formula: bool) -> str:
-        number, code = float(value), self.formats[style] if 0 <= style < len(self.formats) else ""
+    def is_uncomputed(self, formula_cell: Element) -> bool:
+        """Whether a cell with a formula lacks its value, or holds a placeholder for it."""
+        saved = formula_cell.findtext(VALUE_TAG)
+        is_unsaved = saved is None or (not saved and formula_cell.get("t") != "str")
+        return is_unsaved or (self.has_placeholders and saved in ("", "0", "0.0"))
+
+    def _number(self, number: float, style: int, is_formula: bool) -> str:
+        code = self.formats[style] if 0 <= style < len(self.formats) else ""
         if code not in self._dates:
             self._dates[code] = is_date_format(code)
         if self._dates[code]:
-            return _dated(str(from_excel(number, self.epoch)) if 0 <= number < 2e6 else value)
+            return _dated(str(from_excel(number, self.epoch) if 0 <= number < 2e6 else number))
         # A spreadsheet shows 15 digits of what it computes, so =0.1+0.2 is 0.3.
-        text = value if value.isdigit() else f"{number:.15g}" if is_formula else repr(number)
+        text = f"{number:.15g}" if is_formula and isinstance(number, float) else repr(number)
         text = text.removesuffix(".0")
         return text if code.strip("0") else text.zfill(len(code))  # an id such as 00123
 
@@ -90,74 +94,64 @@ def _plain(text: str) -> str:
     return tidy(unescape(text).encode(errors="replace").decode() if "_x" in text else text).strip()
 
 
-def texts_of(elements: Iterable[Element]) -> Iterator[Element]:
-    """With each text joined from its runs, and without its phonetic reading."""
-    runs: list[str] = []
-    for element in elements:
-        if element[0] == "t":
-            runs.append(element[2])
-        elif element[0] == "rPh":
-            del runs[-1:]
-        elif element[0] in ("si", "is"):
-            yield element[0], element[1], _plain("".join(runs))
-            runs.clear()
-        else:
-            yield element
-
-
 class Worksheet(Table):
-    def __init__(self, book: Book, elements: Iterable[Element], name: str) -> None:
+    def __init__(self, book: Book, source: IO[bytes], name: str) -> None:
         self.sheet, self._book = name, book
         self._rows: list[Row] = []
         self._width = 0
-        merged, unfilled = self._read(elements)
+        self._unfilled: list[str] = []  # the ranges of array formulas that were not computed
+        merged = self._read(source)
         self._rows.sort(key=itemgetter(0))
         for _, cells in self._rows:
             cells += [""] * (self._width - len(cells))
         for cell_range in merged:
             self._merge(cell_range)
-        for cell_range in unfilled:
+        for cell_range in self._unfilled:
             self._merge(cell_range, Uncomputed.of("=…", _IS_UNCOMPUTED))
 
     def __iter__(self) -> Iterator[Row]:
         return (row for row in self._rows if any(row[1]))
 
-    def _read(self, elements: Iterable[Element]) -> tuple[list[str], list[str]]:
-        """Returns the merged ranges, and those that an array formula has yet to fill."""
-        merged, unfilled, hidden_rows, hidden_columns = [], [], set(), set[int]()
-        cells: list[str] = []
-        line, column, value, formula = 0, 0, None, None
-        for tag, attributes, text in texts_of(elements):
-            if tag == "v" or tag == "is":
-                value = text
-            elif tag == "f":
-                formula = attributes
-            elif tag == "c":
-                letters = attributes.get("r", "").rstrip("0123456789")
-                column = column_index_from_string(letters) if letters else column + 1
-                if cell := self._book.cell(attributes, value, formula is not None):
-                    if not len(cells) < column <= _COLUMNS:
-                        raise ValueError("cells out of order")
-                    cells += [""] * (column - 1 - len(cells))
-                    cells.append(cell)
-                if formula and formula.get("t") == "array" and isinstance(cell, Uncomputed):
-                    unfilled.append(formula["ref"])
-                value, formula = None, None
-            elif tag == "row":
-                line = int(attributes.get("r") or line + 1)
-                if cells:
+    def _read(self, source: IO[bytes]) -> list[str]:
+        """Read the rows, note the hidden rows and columns, and return the merged ranges."""
+        # Its own loop would also validate filters, views and the like, and fail on some that Excel writes.
+        parser = WorkSheetParser(source, self._book.texts, data_only=True)
+        merged, hidden_rows, hidden_columns = [], set(), set[int]()
+        for _, element in iterparse(source):
+            if element.tag == ROW_TAG:
+                line, parsed = parser.parse_row(element)  # type: ignore[arg-type]
+                if cells := self._cells(element, parsed):
                     self._add(line, cells)
-                    if attributes.get("hidden") in _TRUE:
+                    if element.get("hidden") in TRUE:
                         hidden_rows.add(line)
-                cells, column = [], 0
-            elif tag == "col" and attributes.get("hidden") in _TRUE:
-                span = range(max(0, int(attributes["min"]) - 1), min(int(attributes["max"]), _COLUMNS))
+                element.clear()  # to save memory
+                parser.row_dimensions.clear()
+            elif element.tag == COL_TAG and element.get("hidden") in TRUE:
+                span = range(
+                    max(0, int(element.attrib["min"]) - 1), min(int(element.attrib["max"]), _COLUMNS)
+                )
                 self._book.spend(len(span))
                 hidden_columns.update(span)
-            elif tag == "mergeCell":
-                merged.append(attributes["ref"])
+            elif element.tag == MERGE_TAG:
+                merged += [each.attrib["ref"] for each in element]
         self.hidden_rows, self.hidden_columns = frozenset(hidden_rows), frozenset(hidden_columns)
-        return merged, unfilled
+        return merged
+
+    def _cells(self, row: Element, parsed: list[dict[str, Any]]) -> list[str]:
+        cells: list[str] = []
+        for element, cell in zip(row, parsed):
+            formula = element.find(FORMULA_TAG)
+            text = self._book.text_of(cell, formula is not None)
+            if formula is not None and self._book.is_uncomputed(element):
+                text = Uncomputed.of("=…", _IS_UNCOMPUTED)
+                if formula.get("t") == "array":
+                    self._unfilled.append(formula.attrib["ref"])
+            if text:
+                if not len(cells) < cell["column"] <= _COLUMNS:
+                    raise ValueError("cells out of order")
+                cells += [""] * (cell["column"] - 1 - len(cells))
+                cells.append(text)
+        return cells
 
     def _add(self, line: int, cells: list[str]) -> None:
         if not 1 <= line <= _ROWS:
