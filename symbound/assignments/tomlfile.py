@@ -1,4 +1,4 @@
-"""The TOML of a problem file, or the line at which it goes wrong."""
+"""Parse the TOML of a problem file. A refusal names the line and the likely cause."""
 
 import re
 import tomllib

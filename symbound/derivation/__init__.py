@@ -1,1 +1,1 @@
-"""Result, Step, Lemma and their printers."""
+"""Results and their derivations: steps, lemmas, notation, printers and the saved format."""

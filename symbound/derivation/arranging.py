@@ -1,4 +1,4 @@
-"""Plain sympy expressions in the form in which a textbook would write them."""
+"""Arrange sympy expressions as a textbook would write them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,11 +17,12 @@ _RELATION_MARKS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "=":
 
 
 def relation_mark(operator: str) -> str:
+    """Return the printed form of a comparison operator, such as ≤ for <=."""
     return _RELATION_MARKS[operator]
 
 
 def factored(value: sp.Expr) -> sp.Expr:
-    """A sum over its common denominator and with common symbols taken out, as in B(2 + √2)/6."""
+    """Write a sum over its common denominator, with common symbols taken out, as in B(2 + √2)/6."""
     if isinstance(value, nt.Notation):
         return value
     if value.is_number and not value.is_Rational and any(map(is_huge, value.atoms(sp.Rational))):
@@ -40,7 +41,7 @@ def factored(value: sp.Expr) -> sp.Expr:
 
 
 def enclosure(best: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
-    """Ends that are not short fractions become floats, rounded outward."""
+    """Return a value with its lower and upper bounds. Long fractions become floats, rounded outward."""
     ends = (best, lower, upper)
     if lower == upper or not any(
         number.q > 2**30 or is_huge(number) for end in ends for number in end.atoms(sp.Rational)
@@ -60,7 +61,7 @@ def enclosure(best: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
 
 
 def by_symbolic_factor(value: sp.Expr) -> dict[sp.Expr, sp.Expr]:
-    """The number that multiplies each symbolic factor of a sum; the factor 1 has what holds no symbol."""
+    """Return the numeric coefficient of each symbolic factor in a sum. The constant term is under 1."""
     found: dict[sp.Expr, sp.Expr] = {}
     for term in sp.Add.make_args(value):
         number, unit = (
@@ -71,7 +72,7 @@ def by_symbolic_factor(value: sp.Expr) -> dict[sp.Expr, sp.Expr]:
 
 
 def under_one_root(value: sp.Expr) -> sp.Expr:
-    """A product with its square roots gathered, as in 2·sqrt(2/(π n))."""
+    """Gather the square roots of a product into one, as in 2·sqrt(2/(π n))."""
     roots = sp.Mul(
         *(factor for factor in sp.Mul.make_args(value) if factor.is_Pow and abs(factor.exp) == sp.S.Half)
     )
@@ -79,7 +80,7 @@ def under_one_root(value: sp.Expr) -> sp.Expr:
 
 
 def textbook(value: sp.Expr) -> sp.Expr:
-    """A bound as books print it: B·C/sqrt(n), or B·sqrt(2·log(2d)/n), term by term."""
+    """Write each term of a bound as books print it: B·C/sqrt(n), or B·sqrt(2·log(2d)/n)."""
     if isinstance(value, nt.Notation) or value.is_Atom:
         return value
     if any(map(is_huge, value.atoms(sp.Rational))) and value.is_number:
@@ -96,7 +97,10 @@ def textbook(value: sp.Expr) -> sp.Expr:
 
 
 def opened(value: sp.Basic) -> sp.Basic:
-    """The outermost operation as notation, which can break and elide; else the value itself."""
+    """Convert the outermost operation to notation, which can be broken into lines or abbreviated.
+
+    A value that has no such notation is returned as it is.
+    """
     if value.is_Add:
         return nt.Terms(*_ordered_terms(value))
     if value.is_Mul:
@@ -134,7 +138,7 @@ def opened(value: sp.Basic) -> sp.Basic:
 
 
 def _signed(cases: sp.Piecewise) -> sp.Expr | None:
-    """The t for which these cases are sign(t)."""
+    """Return the t for which the cases equal sign(t), or None."""
     test = cases.args[0].cond
     if [case.expr for case in cases.args] != [1, -1] or not isinstance(test, sp.Ge | sp.Le):
         return None

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class Array(Notation):
-    """Array(*rows), where each row is a `Row`."""
+    """A matrix: Array(*rows), where each row is a `Row`."""
 
     def layout(self, pen: "Pen") -> str:
         rows = [[pen.script(cell) for cell in row.args] for row in self.args]

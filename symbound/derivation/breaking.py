@@ -1,4 +1,4 @@
-"""Long formulas cut into lines."""
+"""Break long formulas into lines."""
 
 import re
 from collections.abc import Callable
@@ -12,7 +12,7 @@ LINE_EMS = 33.0  # a little under the text width of a default `article`
 
 
 def broken(written: str, room: float, measure: Callable[[str], float]) -> list[str]:
-    """Lines that fit the room where they can, cut as far outside of brackets as possible."""
+    """Split a printed formula into lines that fit `room` where possible, at the outermost breaks first."""
     runs = re.findall(f"{BREAK}+", written)
     whole = re.sub(f"{BREAK}+", " ", written)
     if not runs or measure(whole) <= room:
@@ -27,7 +27,7 @@ def broken(written: str, room: float, measure: Callable[[str], float]) -> list[s
 
 
 def aligned(lines: tuple[Line, ...], pen: Pen) -> tuple[str, float]:
-    """The lines as LaTeX for math mode, and its width. A wide left side gets a row of its own."""
+    """Return the lines as LaTeX for math mode, and its width in ems. A wide left side gets its own row."""
     lefts = ["" if line.left is None else pen.inline(line.left) for line in lines]
     stacked = max(map(width, lefts)) > LINE_EMS / 2.5
     indent = 0.0 if stacked else max(map(width, lefts))

@@ -1,7 +1,7 @@
-"""The conditions that a derivation adds to the declarations, and under which alone its answer holds.
+"""The conditions that a derivation assumes beyond the declarations. Its answer holds only under them.
 
-A step's assumption is such a condition if it is a formula. One in words, such as "the points are i.i.d.", is
-a premise of the question itself.
+A step's assumption is such a condition if it is a formula. An assumption in words, such as "the points are
+i.i.d.", is a premise of the question itself.
 """
 
 from collections.abc import Iterator
@@ -15,13 +15,13 @@ _RELATIONS = {"<": sp.Lt, "≤": sp.Le, "=": sp.Eq, "≥": sp.Ge, ">": sp.Gt, "�
 
 
 def conditions_of(derivation: Derivation) -> tuple[sp.Basic, ...]:
-    """Those about the symbols, as sympy conditions. That a predictor is in its class is not one."""
+    """Return the conditions on symbols, in sympy. Others, such as "f is in the class", are left out."""
     meanings = dict.fromkeys(map(_meaning, _written(derivation)))
     return tuple(each for each in meanings if not isinstance(each, nt.Chain))
 
 
 def proviso(derivation: Derivation) -> Prose:
-    """The conditions as they are written, in a list. Empty if there are none."""
+    """Return all conditions as prose, to follow "provided that". It is empty if there are none."""
     written = {_meaning(condition): condition for condition in _written(derivation)}
     if len(written) > 2:
         return say("{}", nt.Listing(*written.values()))
@@ -29,6 +29,7 @@ def proviso(derivation: Derivation) -> Prose:
 
 
 def comparison(left: sp.Expr, mark: str, right: sp.Expr) -> sp.Basic:
+    """Return the unevaluated sympy relation for a sign such as ≤."""
     return _RELATIONS[mark](left, right, evaluate=False)
 
 

@@ -1,4 +1,4 @@
-"""Numbers as decimal text."""
+"""Print numbers as decimals."""
 
 import decimal
 import math
@@ -8,12 +8,12 @@ import sympy as sp
 from symbound.numerics.balls import accurate_ball, rational_bounds
 
 DIGITS = 11
-BRIEF_DIGITS = 6  # where a number is read, and not computed with
+BRIEF_DIGITS = 6  # for numbers that are only read, not used in further steps
 _EXACT_DIGITS = 18
 
 
 def decimal_text(value: sp.Expr, digits: int = DIGITS) -> str | None:
-    """A constant, rounded to significant digits. None if it is no finite number."""
+    """Return a constant rounded to significant digits, or None if it is not a finite number."""
     ball = accurate_ball(value) if value.is_number else None
     if ball is None:
         return None
@@ -25,7 +25,7 @@ def decimal_text(value: sp.Expr, digits: int = DIGITS) -> str | None:
 
 
 def terminating_text(value: sp.Expr) -> str | None:
-    """The exact decimal of a rational, if it has a short one."""
+    """Return the exact decimal of a rational, or None if it has no short one."""
     if not value.is_Rational or max(abs(value.p), value.q).bit_length() > 1100:
         return None
     context = decimal.Context(prec=_EXACT_DIGITS)
@@ -34,7 +34,7 @@ def terminating_text(value: sp.Expr) -> str | None:
 
 
 def rounded_outward(lower: sp.Expr, upper: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-    """Short decimals around two constants, with one digit more than it takes to tell them apart."""
+    """Round an interval outward, to one digit more than it takes to tell its ends apart."""
     lower, upper = (sp.Rational(end) if end.is_Float else end for end in (lower, upper))
     outer = [end.is_number and rational_bounds(end) for end in (lower, upper)]
     if (lower.is_Integer and upper.is_Integer) or not (outer[0] and outer[1]):

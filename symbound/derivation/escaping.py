@@ -1,4 +1,4 @@
-"""Text that stays text in LaTeX and Markdown, and names as mathematics."""
+"""Escape text for LaTeX, Markdown and the terminal, and typeset the names of symbols."""
 
 import re
 import unicodedata
@@ -29,6 +29,7 @@ _ABOVE = 230  # Unicode's combining class
 
 
 def latex_text(text: str) -> str:
+    """Escape text so that LaTeX prints it as it is."""
     written = "".join(map(_latex_character, unicodedata.normalize("NFC", text)))
     # A very long word, such as a file name, must be able to break.
     return re.sub(
@@ -56,7 +57,7 @@ def _latex_character(character: str) -> str:
 
 
 def _accented(letter: str, accents: list[str]) -> str:
-    """TeX cannot stack two accents above a letter in text, so a second one is laid over the first."""
+    """Return LaTeX for an accented letter. TeX cannot stack accents in text, so a second is overlaid."""
     above = [accent for accent in accents if unicodedata.combining(accent) == _ABOVE]
     height = 0.95 if letter.isupper() else 0.45
     for accent in (*above[:1], *(accent for accent in accents if accent not in above)):
@@ -68,15 +69,17 @@ def _accented(letter: str, accents: list[str]) -> str:
 
 
 def markdown_text(text: str) -> str:
+    """Escape text so that Markdown prints it as it is."""
     return re.sub(r"[\\`*_{}\[\]<>#|$&~@^]", r"\\\g<0>", terminal_text(text))
 
 
 def terminal_text(text: str) -> str:
+    """Replace each unprintable character by a space."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 
 def terminal_name(name: str) -> str:
-    """delta as δ, and theta1 as θ1."""
+    """Write a name with its Greek letter: delta as δ, and theta1 as θ1."""
     name = _spelled_out(name)
     stem = re.split("[^A-Za-z]", name)[0]
     if stem not in _GREEK:
@@ -87,7 +90,7 @@ def terminal_name(name: str) -> str:
 
 
 def latex_name(name: str) -> str:
-    """w0 as w_0, theta as the Greek letter, and v_w1 with w_1 as its subscript."""
+    """Write a name in LaTeX: w0 as w_0, theta as the Greek letter, and v_w1 with w_1 as its subscript."""
     name = _spelled_out(name)
     primes = len(name) - len(name.rstrip("'"))
     match = re.fullmatch(

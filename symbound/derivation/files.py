@@ -1,4 +1,4 @@
-"""Reading text, writing files whole, and making a PDF."""
+"""Read text files, write files atomically, and compile PDFs."""
 
 import os
 import shutil
@@ -14,7 +14,7 @@ from symbound.errors import InputError, UnsupportedError
 
 
 def read_text(path: Path, most_bytes: int) -> str:
-    """UTF-8, or UTF-16 with its mark, which is what a redirect writes in Windows PowerShell."""
+    """Return the text of a Unicode file. A redirect in Windows PowerShell writes UTF-16."""
     try:
         if path.stat().st_size > most_bytes:
             raise InputError(f"{path.name} is larger than {most_bytes:,} bytes, which is the limit.")
@@ -26,11 +26,12 @@ def read_text(path: Path, most_bytes: int) -> str:
 
 
 def is_among(path: Path, others: Iterable[Path]) -> bool:
-    """Under any name."""
+    """Whether the path is the same file as one of the others, even through a link."""
     return os.path.exists(path) and any(os.path.exists(each) and path.samefile(each) for each in others)
 
 
 def check_target(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse an output path that is an input, is not a plain file, or is where stdout or stderr goes."""
     if is_among(path, inputs):
         raise InputError(f"The output would overwrite {path}, one of its own inputs. Choose another path.")
     if os.path.exists(path) and not path.is_file():
@@ -42,12 +43,12 @@ def check_target(path: Path, inputs: Iterable[Path] = ()) -> None:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """The file gets all of the content or stays as it was."""
+    """Write a file atomically: it gets all of the content or stays as it was."""
     write_all({path: content})
 
 
 def write_all(files: Mapping[Path, bytes], stale: Collection[Path] = ()) -> None:
-    """All are written and the stale ones removed, or nothing changes. A file keeps its mode and its links."""
+    """Write all files and remove the stale ones, or change nothing. A file keeps its mode and its links."""
     folders: dict[Path, Path] = {}
     try:
         with ExitStack() as scratch, ExitStack() as undo:  # on Ctrl-C too
@@ -91,7 +92,7 @@ def has_tex() -> bool:
 
 
 def compile_pdf(document: str, figures: Mapping[str, bytes] | None = None, passes: int = 1) -> bytes:
-    """The same document gives the same bytes. Shell escape is off."""
+    """Typeset a document with pdflatex, with shell escape off. The same input gives the same bytes."""
     if not has_tex():
         raise UnsupportedError(
             "A PDF needs pdflatex, which is not installed. Install TeX, or write a .tex file."

@@ -11,7 +11,10 @@ OTHER_POINT = sp.Symbol("l", integer=True, positive=True)
 
 
 class MaxOver(sp.Function):  # type: ignore[misc]
-    """MaxOver(term, index, last): the largest term for index = 1..last. It opens once `last` is a number."""
+    """MaxOver(term, index, last): the largest term for index = 1..last.
+
+    It expands to a `Max` once `last` is a number.
+    """
 
     is_real = True
 

@@ -1,4 +1,4 @@
-"""Output for LaTeX: a fragment, or a document around it."""
+"""Print a derivation as LaTeX: a fragment, or a whole document."""
 
 from collections.abc import Iterable
 
@@ -17,6 +17,7 @@ _LOOK = r"\raggedright\abovedisplayshortskip=6pt\relax"
 
 
 def document(fragment: str) -> str:
+    """Wrap a fragment in a complete LaTeX document."""
     return (
         "\\documentclass[11pt]{article}\n"
         "\\usepackage[margin=1in]{geometry}\n"
@@ -32,7 +33,7 @@ class LatexWriter(Writer):
         super().__init__(latex=True, style=style)
 
     def write(self, blocks: Iterable[Block]) -> str:
-        """A page ends between two steps, unless one of them is longer than a page."""
+        """Return the blocks as a fragment. Pages break between steps, unless a step is longer than a page."""
         body, is_first = "", True
         for block in blocks:
             if isinstance(block, Paragraph) and block.lead:
@@ -84,7 +85,7 @@ class LatexWriter(Writer):
 
 
 def _fitted(box: str, ems: float) -> str:
-    """What cannot break is shrunk, if TeX too finds it wider than the line."""
+    """Shrink an unbreakable box that seems too wide, if TeX also finds it wider than the line."""
     if ems <= LINE_EMS:
         return box
     return rf"\resizebox{{\ifdim\width>0.98\linewidth 0.98\linewidth\else\width\fi}}{{!}}{{{box}}}"

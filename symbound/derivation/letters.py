@@ -1,4 +1,4 @@
-"""Keeps the letters that a derivation brings in apart from the user's names."""
+"""Rename a derivation's auxiliary symbols where they clash with the user's names."""
 
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -26,23 +26,23 @@ _STAND_INS = {
 
 
 class Letter(sp.Symbol):  # type: ignore[misc]
-    """A letter for the lines of a derivation, which `told_apart` changes if the problem uses its name.
+    """An auxiliary symbol of a derivation, which `told_apart` renames if the problem uses its name.
 
-    It equals no symbol of the user's. It must not reach an answer: `free_name` names what does.
+    It never equals a user's symbol. It must not appear in an answer: name such symbols with `free_name`.
     """
 
 
 def free_name(choices: Iterable[str], taken: Container[str]) -> str:
-    """The first choice that is not taken, or else the first with one prime, and so on."""
+    """Return the first choice that is not taken. If all are, try each with one prime, then two, and so on."""
     names = list(choices)
     primed = (name + "'" * primes for primes in count() for name in names)
     return next(name for name in primed if name not in taken)
 
 
 def told_apart(derivation: Derivation, others: Collection[sp.Symbol] = ()) -> Derivation:
-    """With a plain symbol for each `Letter`, and no letter that also names something in the problem.
+    """Replace each `Letter` by a plain symbol, and rename the letters that the problem also uses.
 
-    `others` are symbols of the user's that the derivation may not show, such as a name for the size.
+    `others` are symbols of the user's that may not appear in the derivation, such as the sample size.
     """
     symbols = {*_symbols(derivation), *others}
     letters = {symbol for symbol in symbols if isinstance(symbol, Letter)}
@@ -75,7 +75,7 @@ def told_apart(derivation: Derivation, others: Collection[sp.Symbol] = ()) -> De
 
 
 def in_own_symbols(item: Any, own_symbols: Mapping[sp.Symbol, sp.Symbol]) -> Any:
-    """Answers in the caller's symbols. An index gives way to a symbol of its name, and so captures none."""
+    """Substitute the caller's own symbols. A summation index that would capture one is renamed."""
     return mapped(item, lambda formula: _with_free_indices(formula, own_symbols).xreplace(own_symbols))
 
 
@@ -92,7 +92,7 @@ def _with_free_indices(formula: sp.Basic, own_symbols: Mapping[sp.Symbol, sp.Sym
 
 
 def _indices(item: Any) -> Iterator[sp.Symbol]:
-    """What the sums and maxima run over."""
+    """Yield the index variables of the sums and maxima."""
     for node in _nodes(item):
         if isinstance(node, sp.Sum):
             yield from node.variables
@@ -109,7 +109,7 @@ def _symbols(item: Any) -> Iterator[sp.Symbol]:
 
 
 def _nodes(item: Any) -> Iterator[sp.Basic]:
-    """Each distinct part of the formulas, but for the letters of fixed notation, as in σ_i and C(f)."""
+    """Yield each distinct subexpression, except the fixed letters of notation such as σ_i and C(f)."""
     left: list[sp.Basic] = []
     mapped(item, left.append)
     seen = set()

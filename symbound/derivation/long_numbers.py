@@ -16,19 +16,19 @@ _SHOWN_DIGITS = 15
 
 
 def with_decimals(formula: sp.Basic, digits: int) -> sp.Basic:
-    """An equal formula, which prints as a decimal each number that has more digits than this."""
+    """Return an equal formula that prints each number of more than `digits` digits as a decimal."""
     if isinstance(formula, _InDecimals) or not _long_numbers(formula, digits):
         return formula
     return _as(_twin(formula.func, digits), formula)
 
 
 def in_full(formula: sp.Basic) -> sp.Basic:
-    """The formula as sympy prints it."""
+    """Undo `with_decimals`."""
     return _as(formula.func, formula) if isinstance(formula, _InDecimals) else formula
 
 
 def printed_length(value: object) -> int:
-    """For deciding on a layout. Notation prints its long numbers as decimals by itself."""
+    """Return the length of a value as text, for choosing a layout. Long numbers count as decimals."""
     is_plain = isinstance(value, sp.Basic) and not isinstance(value, Notation)
     return len(str(with_decimals(value, limits.NUMBER_DIGITS) if is_plain else value))
 
@@ -39,7 +39,10 @@ def _long_numbers(formula: sp.Basic, digits: int) -> list[sp.Rational]:
 
 
 class _InDecimals:
-    """sympy prints a fraction inside a product by itself, so the whole formula has to take over."""
+    """A mixin that prints a formula's long numbers as decimals.
+
+    It goes on the whole formula, since sympy prints a fraction inside a product without asking the fraction.
+    """
 
     __slots__ = ()
     func: type
@@ -64,12 +67,13 @@ class _InDecimals:
 
 @cache
 def _twin(kind: type, digits: int) -> type:
-    """It keeps the name, by which sympy sorts expressions."""
+    """Return a subclass with the `_InDecimals` mixin. It keeps the name, by which sympy sorts expressions."""
     members = {"__slots__": (), "func": kind, "_digits": digits, "__new__": lambda _, *a, **k: kind(*a, **k)}
     return type(kind.__name__, (_InDecimals, kind), members)
 
 
 def _as(kind: type, formula: sp.Basic) -> sp.Basic:
+    """Copy a formula into an instance of another class, without evaluating it."""
     other: sp.Basic = object.__new__(kind)
     for name in (name for base in formula.func.__mro__ for name in getattr(base, "__slots__", ())):
         with suppress(AttributeError):  # a slot may be empty, or fixed as an integer's denominator is

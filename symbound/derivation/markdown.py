@@ -1,4 +1,4 @@
-"""Output for Jupyter and other Markdown with $...$ mathematics."""
+"""Print a derivation as Markdown with $...$ mathematics, as Jupyter shows it."""
 
 import sympy as sp
 
@@ -34,5 +34,8 @@ class MarkdownWriter(Writer):
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
     def in_line(self, written: str) -> str:
-        """Without a bare bar, which would end a table cell, or a last space, which would undo the dollar."""
+        """Put LaTeX between dollar signs.
+
+        A bare | would end a table cell, and a trailing space would keep the dollar from closing.
+        """
         return "$" + written.replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip() + "$"

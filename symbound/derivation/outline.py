@@ -1,4 +1,4 @@
-"""A derivation as headings, paragraphs, displays and tables, which each format then writes its own way."""
+"""Lay out a derivation as headings, paragraphs, displays and tables, independently of the output format."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, is_dataclass, replace
@@ -26,11 +26,13 @@ class Heading:
 class Paragraph:
     lead: str
     words: Prose
-    stays: bool = False  # on the page of the block before it, if there is room
+    stays: bool = False  # whether to avoid a page break before it
 
 
 @dataclass(frozen=True)
 class Line:
+    """One line of displayed mathematics: left, relation, right."""
+
     left: sp.Basic | None
     relation: str
     right: sp.Basic
@@ -38,13 +40,15 @@ class Line:
 
 @dataclass(frozen=True)
 class Display:
+    """Displayed mathematics, set off from the text."""
+
     lines: tuple[Line, ...]
-    is_precise: bool = False  # whether it keeps all digits on a page, as it does in a terminal
+    is_precise: bool = False  # whether LaTeX and Markdown show all digits, as the terminal does
 
 
 @dataclass(frozen=True)
 class Summary:
-    """A table to be read at a glance, and so with few digits."""
+    """A table that is printed with few digits, to be read at a glance."""
 
     table: Table
 
@@ -53,7 +57,7 @@ Block = Heading | Paragraph | Display | Table | Summary
 
 
 def outline(derivation: Derivation, kind: str | None = None) -> Iterator[Block]:
-    """With the kind of the answer, it ends with the answer."""
+    """Yield the blocks of a derivation. If the result's `kind` is given, the steps end with the answer."""
     blocks = tuple(_blocks(derivation, kind))
     for block in blocks:
         if isinstance(block, Paragraph) and block.lead == "Sample." and _shows_coordinates(blocks):
@@ -141,7 +145,7 @@ def _line(left: sp.Basic, relation: str, right: sp.Basic) -> Line:
 
 
 def _answer(subject: sp.Basic, relation: str, last: Step) -> Line:
-    """The last line, followed by its value as a plain number where that is not what it shows."""
+    """Return the last line, followed by its numeric value if the line does not already show that."""
     value = nt.plain(last.right)
     line = _line(subject, relation, last.right)
     is_decimal = isinstance(last.right, nt.Decimal)

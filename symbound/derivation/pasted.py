@@ -1,4 +1,4 @@
-"""The JSON of a result, out of the text that someone brings. Anything else is refused with its cause."""
+"""Parse the JSON of a saved result, which may stand in a Markdown fence, and refuse any other text."""
 
 import json
 import re
@@ -19,7 +19,7 @@ _OTHER_TEXTS = (
 
 
 def saved_json(text: str) -> dict[str, Any]:
-    """Without a byte-order mark or a Markdown fence, as text and as data."""
+    """Return the data of a saved result. A byte-order mark and a Markdown fence are ignored."""
     text = _unfenced(text.removeprefix("\ufeff"))
     try:
         data = json.loads(text, object_pairs_hook=_without_repeats)
@@ -33,7 +33,7 @@ def saved_json(text: str) -> dict[str, Any]:
         raise _no_result("It is one text in quotes, or one value, and not an object in braces.")
     if "ok" in data and "checks" in data:
         raise _no_result("It is the report of a verification.")
-    is_later = data.get("format_version", 1) != 1  # which its reader will say
+    is_later = data.get("format_version", 1) != 1  # `saving.load` refuses that by name
     if not is_later and (missing := [key for key in ("format_version", "kind", "steps") if key not in data]):
         raise _no_result(
             "It is a problem without its answer." if "ask" in data else f"It has no {missing[0]!r}."
@@ -46,7 +46,7 @@ def _no_result(cause: str) -> InputError:
 
 
 def _unfenced(text: str) -> str:
-    """The lines before the fence are kept as empty ones, so that a message counts lines as the file does."""
+    """Return the JSON inside a Markdown fence. Earlier lines become empty, so line numbers stay right."""
     before, *blocks = _FENCE.split(text)
     objects = [k for k in range(0, len(blocks), 2) if blocks[k].lstrip().startswith("{")]
     if not objects or before.lstrip().startswith("{"):
@@ -57,7 +57,7 @@ def _unfenced(text: str) -> str:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A person reads the first of two equal keys, and a program the last."""
+    """Build a JSON object, refusing a repeated key: a person would read the first, and a program the last."""
     data = dict(pairs)
     if len(data) < len(pairs):
         ((key, _),) = Counter(key for key, _ in pairs).most_common(1)

@@ -1,4 +1,4 @@
-"""Writes one expression as LaTeX or as terminal text, with the places where a line may break."""
+"""Print one expression as LaTeX or as terminal text, marking where a line may break."""
 
 import re
 from collections.abc import Sequence
@@ -26,13 +26,15 @@ _ELIDED_LENGTH = 420  # of a whole list, as terminal text
 
 @dataclass(frozen=True)
 class Pen:
+    """A printer of expressions. Notation nodes lay themselves out by calling its methods."""
+
     latex: bool
     style: Style = field(default_factory=Style)
     digits: int = DIGITS  # of a rounded number
     _written: dict[tuple[bool, sp.Basic], str] = field(default_factory=dict, compare=False, repr=False)
 
     def __call__(self, expression: sp.Basic, binding: int = nt.RELATION) -> str:
-        """The expression, in brackets if it binds more loosely than its place demands."""
+        """Print an expression, in brackets if its precedence is lower than `binding`."""
         form = _form(expression)
         key = (self.latex, form)
         if key not in self._written:
@@ -41,36 +43,41 @@ class Pen:
         return self.bracket("()", written) if _binding(form, written) < binding else written
 
     def pick(self, latex: str, text: str) -> str:
+        """Return whichever of the two spellings belongs to this printer's format."""
         return latex if self.latex else text
 
     def as_text(self, expression: sp.Basic) -> str:
+        """Print an expression as terminal text, whatever this printer's format."""
         return Pen(False, self.style, self.digits, self._written).inline(expression)
 
     def inline(self, expression: sp.Basic) -> str:
+        """Print an expression without line breaks."""
         return self.solid(self(expression))
 
     def operand(self, expression: sp.Basic, binding: int) -> str:
+        """Print what follows an operator: in brackets also if it begins with a minus."""
         written = self(expression, binding)
         return self.bracket("()", written) if written.startswith("-") else written
 
     def base(self, expression: sp.Basic) -> str:
-        """What an exponent can stand behind."""
+        """Print the base of a power, in brackets where needed."""
         form = _form(expression)
         if isinstance(form, nt.Notation) and form.is_raised:
             return self.bracket("()", self(form))
         return self.closed(self.operand(form, nt.ATOM))
 
     def closed(self, written: str) -> str:
-        """With log n as log(n) at its end, so that what follows stays out of the logarithm."""
+        """Turn a trailing log n into log(n), so that what follows is not read as part of the logarithm."""
         return _OPEN_LOGARITHM.sub(r"\\log(\1)", written)
 
     def script(self, expression: sp.Basic) -> str:
+        """Print an expression for a subscript or superscript, with a rational as p/q."""
         if expression.is_Rational and not is_huge(expression):
             return str(expression)
         return self.inline(expression)
 
     def slashed(self, expression: sp.Basic) -> str:
-        """2B/3, where a stacked fraction would be tiny."""
+        """Print a fraction with a slash, as 2B/3, for places where a stacked one would be tiny."""
         form = _form(expression)
         if isinstance(form, nt.Product) and len(form.args) == 2 and form.args[0] == -1:
             is_fraction = isinstance(_form(form.args[1]), nt.Over)
@@ -88,16 +95,19 @@ class Pen:
         return f"_{written}" if len(written) == 1 and not self.latex else f"_{{{written}}}"
 
     def breakable(self, pieces: list[str]) -> str:
+        """Join the pieces with spaces at which a line may break."""
         return BREAK.join(pieces)
 
     def solid(self, written: str) -> str:
+        """Replace the possible line breaks by plain spaces."""
         return re.sub(f"{BREAK}+", " ", written)
 
     def is_long(self, written: str) -> bool:
+        """Whether a printed formula is wide and has a place to break."""
         return BREAK in written and width(written) > _LONG_EMS
 
     def deeper(self, written: str) -> str:
-        """With its line breaks made less welcome."""
+        """Lower the priority of each possible line break by one level of brackets."""
         return re.sub(f"{BREAK}+", lambda run: run[0] + BREAK, written)
 
     def bracket(self, pair: str, inside: str) -> str:
@@ -114,7 +124,7 @@ class Pen:
         return left + self.solid(inside) + right
 
     def each(self, items: Sequence[sp.Basic], binding: int, dots: str) -> list[str]:
-        """The items, with the middle of a long list left out."""
+        """Print each item, with dots in place of the middle of a long list."""
         if len(items) <= 4 or not self.style.elides or self._are_few(items):
             return [self(item, binding) for item in items]
         return [*(self(item, binding) for item in items[:3]), self.pick(dots, "…"), self(items[-1], binding)]
@@ -130,7 +140,7 @@ class Pen:
         return mantissa + (self.pick(rf" \times 10^{{{exponent}}}", f"e{exponent}") if exponent else "")
 
     def enclosure(self, lower: sp.Expr, upper: sp.Expr) -> str:
-        """Rounded outward, term by term."""
+        """Print the interval between two bounds, with each coefficient rounded outward."""
         parts = [by_symbolic_factor(end) for end in (lower, upper)]
         units = list(dict.fromkeys(unit for part in parts for unit in part))
         pairs = [rounded_outward(*(part.get(unit, sp.S.Zero) for part in parts)) for unit in units]

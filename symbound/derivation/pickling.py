@@ -1,4 +1,4 @@
-"""Pickling of deeply nested kinks, which sympy would simplify as it loads them, in exponential time."""
+"""Pickle deeply nested piecewise functions, which sympy would simplify on loading, in exponential time."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +9,7 @@ from symbound.language.nesting import built, has_deep_kinks
 
 
 def for_pickle(formula: sp.Basic) -> Any:
-    """The formula, or something that unpickles as the formula."""
+    """Return the formula, or a stand-in that unpickles as the formula without being simplified."""
     return _Recipe(formula) if has_deep_kinks(formula) else formula
 
 
@@ -22,5 +22,5 @@ class _Recipe:
 
 
 def rebuilt(head: type, *parts: sp.Basic) -> sp.Basic:
-    """Pickles name this function."""
+    """Rebuild one node on unpickling. Pickles refer to this function by name."""
     return built(head, *parts)

@@ -31,7 +31,7 @@ _NESTED = ("conditions", "asymptotic", "witness", "terms", "rate", "limit")
 
 
 def value_text(value: sp.Expr) -> str:
-    """In sympy's notation, or as a decimal where that would be unreadably long."""
+    """Return a value in sympy's notation, or as a decimal where that would be unreadably long."""
     value = in_full(value)
     too_long = len(value.args) > 10 * limits.SHOWN_TERMS or any(
         max(abs(number.p), number.q) >= 10**limits.NUMBER_DIGITS for number in value.atoms(sp.Rational)
@@ -40,6 +40,7 @@ def value_text(value: sp.Expr) -> str:
 
 
 def dump(result: "Result") -> str:
+    """Return a result as JSON, with one top-level field a line."""
     problem = result.problem
     data = {"format_version": FORMAT_VERSION, **_dump_result(result, problem, {})}
     fields = (f"  {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in data.items())
@@ -47,7 +48,11 @@ def dump(result: "Result") -> str:
 
 
 def _dump_result(result: "Result", problem: dict[str, Any], outer: dict[str, Any]) -> dict[str, Any]:
-    """An alternative keeps only the keys in which its problem differs, since a sample may be large."""
+    """Return a result as JSON data.
+
+    A nested result saves only the keys in which its problem differs from `outer`, since a sample may be
+    large.
+    """
     derivation, writer = result.derivation, TextWriter()
     keys = sorted(problem | outer) if outer else problem
     data = {
@@ -87,6 +92,7 @@ def _dump_result(result: "Result", problem: dict[str, Any], outer: dict[str, Any
 
 
 def load(text: str | bytes, make: Callable[..., "Result"]) -> "Result":
+    """Read a result from JSON. `make` builds a result from its fields."""
     try:
         data = saved_json(decoded(text) if isinstance(text, bytes) else text)
         if type(data["format_version"]) is not int:

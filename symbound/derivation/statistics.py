@@ -81,7 +81,7 @@ class Star(Notation):
 
 
 class Sub(Notation):
-    """Sub(base, subscript)"""
+    """Sub(base, subscript): a symbol with a subscript."""
 
     def layout(self, pen: "Pen") -> str:
         base = pen(self.args[0])
@@ -123,7 +123,7 @@ class Probability(Notation):
 
 
 class Integral(Notation):
-    """Integral(body, variable, low, high)"""
+    """Integral(body, variable, low, high): a definite integral."""
 
     binding = nt.PRODUCT
 

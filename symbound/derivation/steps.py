@@ -13,7 +13,7 @@ Prose = tuple[str | sp.Basic, ...]
 
 
 def say(template: str, *fillers: str | int | sp.Basic | Prose) -> Prose:
-    """Prose from a template of our own, with a filler for each {}."""
+    """Build prose by putting a filler into each {}. The template must not be a user's text."""
     first, *texts = template.split("{}")
     parts: list[str | sp.Basic] = [first]
     for filler, text in zip(fillers, texts, strict=True):
@@ -25,12 +25,13 @@ def say(template: str, *fillers: str | int | sp.Basic | Prose) -> Prose:
 
 
 def listed(items: Sequence[Prose], separator: str = "; ") -> Prose:
+    """Join pieces of prose with a separator."""
     return tuple(part for item in items for part in (separator, *item))[1:]
 
 
 @dataclass(frozen=True)
 class Lemma:
-    """A fact that steps rest on."""
+    """A named fact that justifies a step."""
 
     name: str
     title: str
@@ -45,7 +46,7 @@ EVALUATION = Lemma("evaluation", "Evaluate", "Equal values may be put in for nam
 
 @dataclass(frozen=True)
 class Equation:
-    """A line beside a step: a name that it brings in, or a value that it uses."""
+    """An equation shown beside a step: a definition that the step introduces, or a value that it uses."""
 
     left: sp.Basic
     right: sp.Basic
@@ -102,7 +103,11 @@ class Derivation(Sequence[Step]):
         return len(self.steps)
 
     def conclusions(self) -> Iterator[tuple[sp.Basic, str, Step]]:
-        """Each step, after what its chain began with, and how that is related to its right side."""
+        """Yield (subject, relation, step) for each step.
+
+        The subject is the start of the step's chain, and the relation holds between it and the step's right
+        side.
+        """
         begun: dict[sp.Basic, tuple[sp.Basic, str]] = {}
         for step in self.steps:
             subject, so_far = begun.get(step.left, (step.left, "="))
@@ -129,12 +134,12 @@ class Derivation(Sequence[Step]):
 
 
 def renamed(item: Any, names: Mapping[sp.Basic, sp.Basic]) -> Any:
-    """Steps, givens, prose or a mapping of values, with other names in their formulas."""
+    """Substitute names in every formula of a step, a given, prose or a mapping of values."""
     return mapped(item, lambda formula: formula.xreplace(names)) if names else item
 
 
 def mapped(item: Any, change: Callable[[sp.Basic], Any]) -> Any:
-    """The item with each formula in it changed."""
+    """Apply `change` to every formula in the item, however deeply it is nested."""
     if isinstance(item, dict):
         return {key: mapped(value, change) for key, value in item.items()}
     if isinstance(item, tuple):
@@ -145,6 +150,8 @@ def mapped(item: Any, change: Callable[[sp.Basic], Any]) -> Any:
 
 
 class Details(TypedDict, total=False):
+    """The optional parts of a step."""
+
     checked: Sequence[Prose]
     assumed: Sequence[Prose]
     equations: Sequence[Equation]
@@ -176,6 +183,7 @@ class Proof:
         equations: Sequence[Equation] = (),
         table: Table | None = None,
     ) -> None:
+        """Add a step from the current expression to `right`, and continue from `right`."""
         details = tuple(checked), tuple(assumed), tuple(equations), table
         self.steps.append(Step(self.current, relation, right, lemma, reason, *details))
         self.current = right
@@ -183,5 +191,5 @@ class Proof:
     def bounds(
         self, relation: str, right: sp.Basic, lemma: Lemma, reason: Prose, table: Table | None = None
     ) -> None:
-        """A step to the side: the next one starts from the same place."""
+        """Add a step that bounds the current expression. The next step starts from the same expression."""
         self.steps.append(Step(self.current, relation, right, lemma, reason, table=table))

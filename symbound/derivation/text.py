@@ -1,4 +1,4 @@
-"""Output for a terminal."""
+"""Print a derivation as plain text for a terminal."""
 
 import textwrap
 

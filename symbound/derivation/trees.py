@@ -1,4 +1,4 @@
-"""Expressions as JSON trees of whitelisted nodes. Reading one builds nodes and evaluates nothing."""
+"""Convert expressions to and from JSON trees of whitelisted nodes. Reading a tree evaluates nothing."""
 
 import re
 from typing import Any
@@ -15,7 +15,7 @@ _WORD = re.compile(r"[A-Z][0-9]*|[\[(][\])]")
 
 
 def to_tree(expression: sp.Basic) -> list[Any]:
-    """[node, *children]. Integers are strings, since many JSON readers would round them."""
+    """Return [node, *children]. Integers are strings, since many JSON readers would round them."""
     if expression.is_Rational:
         return ["Rational", str(fmpz(expression.p)), str(fmpz(expression.q))]
     if expression.is_Float:
@@ -34,7 +34,7 @@ def to_tree(expression: sp.Basic) -> list[Any]:
 
 
 def from_tree(tree: list[Any]) -> sp.Basic:
-    """Raises TypeError or ValueError on anything that to_tree does not write."""
+    """Rebuild an expression. Raise TypeError or ValueError on anything that `to_tree` does not write."""
     match tree:
         case ["Rational", str(top), str(bottom)] if fmpz(bottom) > 0:
             return sp.Rational(int(fmpz(top)), int(fmpz(bottom)))

@@ -1,4 +1,4 @@
-"""How wide TeX will set a formula, estimated from its source, in ems."""
+"""Estimate from its source how wide TeX will set a formula, in ems."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ def width(latex: str) -> float:
 
 
 def _group(pieces: Iterator[str]) -> float:
-    """Up to the closing brace or the end of the environment. Of several rows, the widest counts."""
+    """Return the width up to the closing brace or the end of the environment: that of the widest row."""
     widest = total = 0.0
     for piece in pieces:
         if piece == r"\end":

@@ -1,4 +1,4 @@
-"""What the output formats share."""
+"""The base class of the text, Markdown and LaTeX printers."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from symbound.derivation.style import Style
 
 
 class Writer(ABC):
-    """One output format."""
+    """A printer of outline blocks. A subclass supplies the markup of one output format."""
 
     separator = "\n\n"
 
@@ -43,7 +43,7 @@ class Writer(ABC):
         return self.escape(value) if isinstance(value, str) else self.in_line(pen.slashed(value))
 
     def in_line(self, written: str) -> str:
-        """Mathematics among words."""
+        """Mark up a printed formula for use within a line of text."""
         return written
 
     def prose(self, words: Prose) -> str:

@@ -1,4 +1,4 @@
-"""Checking saved JSON. As a program it reads the text on stdin, and writes the report as JSON."""
+"""Verify a saved result. Run as a program, it reads the JSON on stdin and writes the report as JSON."""
 
 import json
 import sys
@@ -16,6 +16,7 @@ from symbound.numerics.deadline import Deadline
 
 
 def examine_saved(text: str, seed: int) -> Verification:
+    """Verify the result in the JSON, and check that its displayed fields agree with its exact ones."""
     result = Result.from_json(text)
     report = examine(result, seed, Deadline())
     return replace(report, checks=(*report.checks, entry("Display", display.check(saved_json(text), result))))

@@ -1,7 +1,6 @@
-"""Expressions that stay as a teacher would write them. sympy would reorder and simplify them.
+"""Expression nodes that print as a teacher would write them, which sympy does not reorder or simplify.
 
-Each node says how it is laid out and, where it has one, what its plain sympy value is. Pickled results
-look their nodes up here.
+Each node defines its layout and, where it has one, its plain sympy value.
 """
 
 from symbound.derivation.notation.arithmetic import (

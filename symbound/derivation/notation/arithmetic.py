@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class Terms(Notation):
+    """A sum, with its terms in the given order."""
+
     binding = SUM
 
     def layout(self, pen: "Pen") -> str:
@@ -51,6 +53,8 @@ class Product(Notation):
 
 
 class Over(Notation):
+    """Over(numerator, denominator): a fraction."""
+
     binding = PRODUCT
 
     def layout(self, pen: "Pen") -> str:
@@ -77,6 +81,8 @@ class Power(Notation):
 
 
 class Root(Notation):
+    """A square root."""
+
     is_raised = True
 
     def layout(self, pen: "Pen") -> str:
@@ -92,6 +98,8 @@ class Root(Notation):
 
 
 class Bars(Notation):
+    """An absolute value."""
+
     def layout(self, pen: "Pen") -> str:
         return pen.bracket("||", pen(self.args[0]))
 
@@ -119,7 +127,7 @@ class Binomial(Notation):
 
 
 class Total(Notation):
-    """Total(term, index, last): the sum from index = 1."""
+    """Total(term, index, last): the sum of the term for index = 1..last."""
 
     binding = PRODUCT
 
@@ -133,7 +141,7 @@ class Total(Notation):
 
 
 def terms(*parts: sp.Basic) -> sp.Expr:
-    """A written sum, flat and without zeros."""
+    """Return the notation for a sum, with nested sums flattened and zeros left out."""
     flat = [
         term for part in parts for term in (part.args if isinstance(part, Terms) else [part]) if term != 0
     ]
@@ -141,7 +149,7 @@ def terms(*parts: sp.Basic) -> sp.Expr:
 
 
 def product(*parts: sp.Basic | int) -> sp.Expr:
-    """A written product, without ones."""
+    """Return the notation for a product, with factors of 1 left out."""
     kept = [as_basic(part) for part in parts if part != 1]
     if any(part == 0 for part in kept):
         return sp.S.Zero
@@ -149,4 +157,5 @@ def product(*parts: sp.Basic | int) -> sp.Expr:
 
 
 def combination(weights: tuple[sp.Expr, ...] | list[sp.Expr], items: tuple[sp.Expr, ...]) -> sp.Expr:
+    """Return the notation for the linear combination of the items with these weights."""
     return terms(*map(product, weights, items))

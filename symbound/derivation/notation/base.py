@@ -1,4 +1,4 @@
-"""What all notation shares, and the nodes that stand for one word or number."""
+"""The base class of notation, and the nodes that stand for one word or number."""
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -14,19 +14,22 @@ RELATION, SUM, PRODUCT, ATOM = range(4)
 
 
 class Notation(sp.Expr):  # type: ignore[misc]
+    """An expression that keeps its written form. `binding` is its precedence."""
+
     is_commutative = True
     is_number = False
     binding: ClassVar[int] = ATOM
-    is_raised: ClassVar[bool] = False  # whether it may end in a superscript, and so can take no other
+    is_raised: ClassVar[bool] = False  # whether it may end in a superscript, and so needs brackets as a base
 
     def __new__(cls, *parts: sp.Basic | int | str) -> Any:
         return sp.Expr.__new__(cls, *(as_basic(part) for part in parts))
 
     def layout(self, pen: "Pen") -> str:
+        """Print this node with the given printer."""
         raise NotImplementedError
 
     def meaning(self, *parts: sp.Basic) -> sp.Basic:
-        """The value, from the values of the parts."""
+        """Return the node's sympy value, given the values of its parts."""
         return self.func(*parts)
 
     def _sympystr(self, _: object) -> str:
@@ -41,11 +44,12 @@ class Notation(sp.Expr):  # type: ignore[misc]
 
 
 def as_basic(part: sp.Basic | int | str) -> sp.Basic:
+    """Convert a string or an integer to a sympy node."""
     return Str(part) if isinstance(part, str) else sp.Integer(part) if isinstance(part, int) else part
 
 
 def plain(expression: sp.Basic) -> sp.Basic:
-    """The sympy value that a written expression stands for."""
+    """Return the sympy value that a written expression stands for."""
     if isinstance(expression, Shown):
         return expression.args[1]
     if isinstance(expression, Notation):
@@ -61,8 +65,10 @@ class Shown(Notation):
 
 
 class Mark(Notation):
+    """A fixed word or symbol, by its key in `MARKS`."""
+
     def layout(self, pen: "Pen") -> str:
-        if self.args[0].name == pen.style.sample:  # the supremum S gives way to a sample of that name
+        if self.args[0].name == pen.style.sample:  # the supremum is Φ if the sample is called S
             return pen.pick(r"\Phi", "Φ")
         return pen.pick(*MARKS[self.args[0].name])
 
@@ -108,9 +114,10 @@ class Within(Notation):
 
 
 def within(best: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
+    """Return a `Within`, or just the value if the bounds are equal."""
     return best if lower == upper else Within(best, lower, upper)
 
 
 def ends(value: sp.Expr) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
-    """(best, lower, upper), which are all the same for an exact value."""
+    """Return (best, lower, upper), which are all the same for an exact value."""
     return tuple(value.args) if isinstance(value, Within) else (plain(value),) * 3

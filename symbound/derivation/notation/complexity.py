@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Peak(Notation):
-    """Peak(term, index, last): the largest term from index = 1."""
+    """Peak(term, index, last): the largest term for index = 1..last."""
 
     binding = PRODUCT
 
@@ -26,7 +26,7 @@ class Peak(Notation):
 
 
 class Sup(Notation):
-    """Sup(body, variables, domain). A long domain is left to the text around it."""
+    """Sup(body, variables, domain): a supremum. If the domain is long, only the variables are printed."""
 
     binding = PRODUCT
 
@@ -40,7 +40,7 @@ class Sup(Notation):
 
 
 class Mean(Notation):
-    """The expectation over the signs."""
+    """The expectation over the Rademacher signs."""
 
     def layout(self, pen: "Pen") -> str:
         body = pen(self.args[0])
@@ -58,7 +58,7 @@ class Complexity(Notation):
 
 
 class MaxOf(Notation):
-    """MaxOf(body, domain)"""
+    """MaxOf(body, domain): the maximum over a domain."""
 
     binding = PRODUCT
 
@@ -74,7 +74,7 @@ class Restriction(Notation):
 
 
 class Growth(Notation):
-    """Growth(class, n)"""
+    """Growth(class, n): the growth function."""
 
     def layout(self, pen: "Pen") -> str:
         return pen.pick(r"\Pi", "Π") + pen.subscript(self.args[0]) + pen(Row(self.args[1]))

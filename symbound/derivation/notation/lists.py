@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 
 class Listing(Notation):
+    """Items separated by commas, without brackets."""
+
     binding = RELATION
 
     def layout(self, pen: "Pen") -> str:
@@ -37,6 +39,8 @@ class Braces(Row):
 
 
 class Inner(Row):
+    """An inner product, in angle brackets."""
+
     brackets = "⟨⟩"
 
 
@@ -57,14 +61,14 @@ class Smallest(Notation):
 
 
 class Norm(Notation):
-    """Norm(vector, p)"""
+    """Norm(vector, p): the p-norm."""
 
     def layout(self, pen: "Pen") -> str:
         return pen.bracket("‖‖", pen(self.args[0])) + pen.subscript(self.args[1])
 
 
 class Call(Notation):
-    """Call(function, *arguments)"""
+    """Call(function, *arguments): a function applied to its arguments."""
 
     def layout(self, pen: "Pen") -> str:
         return pen(self.args[0]) + pen(Row(*self.args[1:]))
@@ -105,7 +109,7 @@ class Chain(Notation):
 
 
 class Cases(Notation):
-    """Cases(value, condition, otherwise)"""
+    """Cases(value, condition, otherwise): a definition by cases."""
 
     def layout(self, pen: "Pen") -> str:
         pairs, rest = self._flat()
@@ -121,7 +125,7 @@ class Cases(Notation):
         return starts + ("…, otherwise " if is_long else "") + pen.inline(rest) + ")" * len(cases)
 
     def _flat(self) -> tuple[list[tuple[sp.Basic, ...]], sp.Basic]:
-        """Each value with its condition, those in the last branch included, and what is left."""
+        """Flatten nested cases into (value, condition) pairs and the final "otherwise" value."""
         pairs, rest = [self.args[:2]], self.args[2]
         while isinstance(rest, Cases):
             pairs, rest = [*pairs, rest.args[:2]], rest.args[2]
@@ -134,9 +138,10 @@ class Cases(Notation):
 
 
 def row(items: tuple[sp.Expr, ...] | list[sp.Expr]) -> sp.Expr:
-    """A written vector; one of length 1 is its coordinate."""
+    """Return the notation for a vector. A vector of length 1 is written as its coordinate."""
     return items[0] if len(items) == 1 else Row(*items)
 
 
 def joined(mark: str, parts: list[sp.Expr]) -> sp.Expr:
+    """Return the parts with a mark, such as "and", between each two."""
     return parts[0] if len(parts) == 1 else Chain(*[item for part in parts for item in (mark, part)][1:])

@@ -1,1 +1,1 @@
-"""Tables as people save them: text files and workbooks."""
+"""Read tables from text files and workbooks, as people save them."""

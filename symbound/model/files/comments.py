@@ -1,4 +1,4 @@
-"""Lines that begin with #. numpy's savetxt writes its header as one."""
+"""Skip the comment lines of a data file, which begin with #. numpy's savetxt writes its header as one."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,11 @@ _MARK = re.compile(r"#++(\s++|$)")
 
 
 def without_comments(rows: Iterator[Row], delimiter: str) -> Iterator[Row]:
-    """If numbers come first, the last comment above them with a word for each column is the header."""
+    """Yield the rows that are not comments.
+
+    If the first such row has numbers, the last comment above it with a word for each column becomes the
+    header.
+    """
     above: list[Row] = []
     for row in rows:
         if not _is_comment(row[1], delimiter):
@@ -25,7 +29,7 @@ def without_comments(rows: Iterator[Row], delimiter: str) -> Iterator[Row]:
 
 
 def _is_comment(cells: list[str], delimiter: str) -> bool:
-    """In a CSV file, a row of numbers is never passed over, and "#" and "# of rooms" title columns."""
+    """Whether a row is a comment. In CSV, rows with numbers and titles such as "# of rooms" are not."""
     if delimiter == " ":
         return bool(_MARK.match(cells[0]))
     is_title = cells[0].split()[:2] in (["#"], ["#", "of"]) and any(cells[1:])

@@ -1,4 +1,4 @@
-"""The points and the labels in a data file."""
+"""Read the points and the labels of a sample from a data file."""
 
 import re
 from array import array
@@ -30,15 +30,18 @@ _FILL_GAPS = "Spaces split the columns, so fill any gap, and put quotes around w
 
 @dataclass(frozen=True)
 class Columns:
+    """The points and labels read from a file, and where they came from."""
+
     points: Grid
     labels: list[Any] | None
     source: dict[str, Any]
-    counters: tuple[str, ...]  # the names of those that were left out unasked
+    counters: tuple[str, ...]  # the columns that only number or name the rows, and so were left out
 
 
 def read_columns(
     path: Path, inputs: Sequence[str | int] | str | int | None, label: str | int | None
 ) -> Columns:
+    """Read the chosen columns. By default the inputs are all columns but the label and row counters."""
     with naming(path):
         if isinstance(inputs, str | int):
             inputs = str(inputs).split(",")
@@ -60,7 +63,10 @@ def read_columns(
 def _texts(
     path: Path, inputs: list[str | int] | None, label: str | int | None
 ) -> tuple[str, list[Numerals], LabelColumn | None, tuple[str, ...]]:
-    """The sheet's name, the chosen columns and the counters. Nothing else of the file stays in memory."""
+    """Return the sheet's name, the input columns, the label column, and the names of the row counters.
+
+    Nothing else of the file stays in memory.
+    """
     asked = (loose_column(str(each)) for each in (*(inputs or ()), label) if each is not None)
     wanted = {name for name in asked if not re.fullmatch("(column )?[0-9]*", name)}
     table = read_table(path, partial(holds_data, wanted=wanted), is_data=True)
@@ -83,7 +89,7 @@ def _texts(
         for k, reader in readers:
             reader.add(lines, cells[heading.places[k]])
         values = len(columns) * columns[0].size
-        if values - len(columns) * len(block) <= limits.FILE_EXACT_CELLS < values:  # so as not to read on
+        if values - len(columns) * len(block) <= limits.FILE_EXACT_CELLS < values:  # refuse early
             for column in filter(Numerals.begins_beyond_floats, columns):
                 raise _too_many_exact(column)
     return table.sheet, columns, labels, tuple(heading.names[k] for k in counters)
@@ -131,6 +137,7 @@ def _all_but_counters(heading: Heading, label: int | None) -> list[int]:
 
 
 def _check_parted(table: Table) -> None:
+    """Refuse a row in which a space may either separate columns or group digits, as in 12 345."""
     for line, cells in table:
         if len(cells) > 1 and is_number(cells[0]):
             raise InputError(
@@ -140,7 +147,7 @@ def _check_parted(table: Table) -> None:
 
 
 def _body(table: Table, heading: Heading, needed: int, is_counted: bool) -> Iterator[Row]:
-    """The rows of data, each with at least the cells that are needed."""
+    """Yield the rows of data, each padded to at least `needed` cells."""
     width, hidden = heading.widths[-1], table.hidden_rows
     line, cells = 0, None
     for number, row in islice(table, heading.skipped, None):
@@ -173,7 +180,7 @@ def _body(table: Table, heading: Heading, needed: int, is_counted: bool) -> Iter
 
 
 def _check_quotes(line: int, cells: list[str], delimiter: str, width: int) -> None:
-    """A quote that is left open swallows the rows after it."""
+    """Refuse a cell that seems to have swallowed later rows, because a quote was left open."""
     inner = (part.split(delimiter) for cell in cells for part in cell.split("\n")[1:])
     if any(len(parts) >= width and any(is_number(part.strip(' "')) for part in parts) for parts in inner):
         raise InputError(f"a cell that ends in row {line} runs over several rows. Is a quote left open?")

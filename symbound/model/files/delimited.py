@@ -1,4 +1,4 @@
-"""Rows of cells from a text file, whatever its encoding and its delimiter."""
+"""Split a text file into rows of cells, and find its delimiter."""
 
 import csv
 import io
@@ -19,9 +19,8 @@ _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*\n', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"\n]*"')
 _GROUPED = r"[+-]?+[0-9]++(?: [0-9]{3}(?![0-9]))*+(?:\.[0-9]++| [0-9]++/[0-9]++)?+"
 _GROUPED_LINE = re.compile(rf"{_GROUPED}(?:, ?{_GROUPED})*+")
-_OF_COLUMNS = re.compile(
-    r'#|"[^"\n]*" +"|[A-Za-z][0-9]* +[A-Za-z][0-9]*\s'
-)  # as no one column's title begins
+# The start of a comment or of several titles, which rules out a single column.
+_OF_COLUMNS = re.compile(r'#|"[^"\n]*" +"|[A-Za-z][0-9]* +[A-Za-z][0-9]*\s')
 _NOT_TEXT = (
     "this is not a text file in UTF-8, UTF-16 or Windows-1252, or it holds a NUL or other control "
     "characters. Save it as CSV in UTF-8, or as .xlsx."
@@ -29,6 +28,7 @@ _NOT_TEXT = (
 
 
 def content_of(path: Path, most_bytes: int) -> bytes:
+    """Return the bytes of a file or a pipe, refusing more than `most_bytes`."""
     try:
         with path.open("rb") as file:
             size = path.stat().st_size  # which is 0 for a pipe
@@ -81,7 +81,7 @@ def _split(lines: Iterable[str], delimiter: str, skipped: int = 0) -> Iterator[R
 
 
 def splittings(content: bytes, most_cells: int, is_data: bool) -> list[Table]:
-    """The text split by each delimiter that it may have, the likeliest first."""
+    """Return a table for each delimiter that the text may have, the likeliest first."""
     try:  # held as UTF-8, since a StringIO takes four bytes a character
         content = decoded(content, (*UNICODE, "cp1252")).encode()
     except UnicodeError:
@@ -104,7 +104,7 @@ def splittings(content: bytes, most_cells: int, is_data: bool) -> list[Table]:
 
 
 def _likeliest(start: str) -> str:
-    """Tab or semicolon if it splits most lines. The comma comes last: it may mark decimals."""
+    """Return tab or semicolon if it splits most lines, and else the comma, which may also mark decimals."""
     for delimiter in "\t;":
         rows = list(_split(io.StringIO(start), delimiter))
         if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
@@ -113,7 +113,7 @@ def _likeliest(start: str) -> str:
 
 
 def _is_spaced(lines: list[str]) -> bool:
-    """Whether most lines with a digit are several values between spaces. A comma may only mark decimals."""
+    """Whether most lines with a digit are values separated by spaces, with commas only as decimal marks."""
     rows = [_QUOTED.sub("0", tidy(line).replace('\\"', "")).split() for line in lines[:100]]
     marked = [[cell for cell in cells if re.search("[,;|]", cell)] for cells in rows]
     are_decimals = all(is_number(cell) and cell == cell.strip(",") for cells in marked for cell in cells)
@@ -126,19 +126,26 @@ def _is_spaced(lines: list[str]) -> bool:
 
 
 def _may_be_grouped(start: str, lines: list[str]) -> bool:
+    """Whether every space in the numeric lines could stand inside a number, as in 12 345 or 1 1/2."""
     numeric = [line for line in map(tidy, lines) if re.match("[+-]?[0-9]", line)]
     return bool(numeric) and not _OF_COLUMNS.match(start) and all(map(_GROUPED_LINE.fullmatch, numeric))
 
 
 def _quotes_first_cells(lines: list[str]) -> bool:
-    """Not if it is for the sake of a comma in a number."""
+    """Whether each line's first cell is quoted while some numbers are not, as R writes row names.
+
+    Quotes that only protect a comma in a number do not count.
+    """
     return all(re.match('"(?![-0-9.]+,[0-9])', line) for line in lines) and any(
         re.search("[0-9]", _QUOTED.sub("", line)) for line in lines[:100]
     )
 
 
 def _survey(text: io.TextIOWrapper, most_cells: int, is_spaced: bool) -> int:
-    """Checks the limits before any row is built. Returns the number of the first line that is just ""."""
+    """Check the size limits, and for NULs, before any row is built.
+
+    Return the number of the first line that is just "", or 0 if there is none.
+    """
     lines, blank, words, splits = 0, 0, 0, dict.fromkeys(_DELIMITERS, 0)
     while piece := text.read(2**16):
         piece += text.readline(limits.LINE_LENGTH + 1)

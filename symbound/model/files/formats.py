@@ -1,4 +1,4 @@
-"""Files that hold data, but no table that is read here. Each is refused by its name."""
+"""Recognise data formats that symbound does not read, and refuse each by name, with a remedy."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Where the table in a data file begins, and what its columns are called."""
+"""Find where the table in a data file begins, and what its columns are called."""
 
 import difflib
 import re
@@ -18,17 +18,21 @@ _OF_INDEX = re.compile(r"|index|level_0|Unnamed: 0[.0-9]*")
 
 @dataclass(frozen=True)
 class Heading:
+    """The layout of a table: the rows to skip, and the names and positions of its columns."""
+
     skipped: int  # rows above the data
     widths: range  # how many cells a row of data may have; any beyond the last must be empty
-    names: list[str]  # of the columns that hold anything
-    places: list[int]  # of each of those in a row
-    first_title: str  # its name, or a title that says what the layout of the file shows it to be
+    names: list[str]  # of the non-empty columns
+    places: list[int]  # the position of each of those columns in a row
+    first_title: str  # the first column's name, or ROW_NAMES or UNCLEAR if the layout suggests a counter
     body: list[Row]  # the first rows of data
 
     def cells(self, column: int) -> list[str]:
+        """Return a column's cells in the first rows of data."""
         return _cells(self.body, self.places[column])
 
     def column(self, wanted: str | int) -> int:
+        """Return the index of the column with this name, or with this number counted from 1."""
         text, names = str(wanted).strip(), self.names
         matches = [k for k, name in enumerate(names) if name == text]
         matches = matches or [k for k, name in enumerate(names) if loose_column(name) == loose_column(text)]
@@ -49,17 +53,18 @@ class Heading:
 
 
 def loose_column(name: str) -> str:
+    """Normalise a column name as `loose_name` does, and drop a leading "# "."""
     return loose_name(name).removeprefix("# ")
 
 
 def holds_data(table: Table, wanted: Collection[str]) -> bool:
-    """Whether it has numbers, and the columns that are asked for by name."""
+    """Whether the table has numbers, and the columns that are asked for by name."""
     rows = first_rows(table)
     return any(map(_has_number, rows)) and any(_has_names(row, wanted) for row in rows)
 
 
 def heading_of(table: Table, wanted: Collection[str]) -> Heading:
-    """`wanted` holds the loose names of the columns that are asked for."""
+    """Find the table's layout. `wanted` holds the normalised names of the columns that are asked for."""
     rows = first_rows(table)
     first = next((k for k, row in enumerate(rows) if _has_number(row)), None)
     if first is None:
@@ -113,7 +118,7 @@ def _count(row: Row) -> int:
 
 
 def _header_row(rows: list[Row], first: int, width: int, wanted: Collection[str]) -> int | None:
-    """`first` is the first row with a number."""
+    """Return the index of the header row, or None. `first` is that of the first row with a number."""
     top = rows[0][1]
     full = Counter(map(_count, filter(_has_number, rows))).most_common(1)[0][0]
     data = next(k for k, row in enumerate(rows) if _has_number(row) and _count(row) >= full)
@@ -140,7 +145,11 @@ def _header_row(rows: list[Row], first: int, width: int, wanted: Collection[str]
 
 
 def _spaced_header(rows: list[Row], wanted: Collection[str]) -> int | None:
-    """Spaces split a title too. So the header is the last row of words, unless an earlier one is as wide."""
+    """Return the index of the header in a file split by spaces, or None.
+
+    Spaces split a title too, so the header is the last row of words above the data. If equally wide rows
+    stand directly above that, it is the first of them.
+    """
     if len(rows) > 1 and _is_counting(rows[0][1]) and len(rows[1][1]) == len(rows[0][1]) + 1:
         return 0  # as pandas prints columns that have no names
     numbers = Counter(sum(map(is_number, row[1])) for row in filter(_has_number, rows)).most_common()
@@ -160,6 +169,7 @@ def _is_counting(cells: list[str]) -> bool:
 
 
 def _check_unnamed(rows: list[Row], first: int, width: int, delimiter: str) -> None:
+    """Refuse a table that seems to have no header, if its first row can also be read another way."""
     (line, cells), others = rows[first], rows[first + 1 :]
     if first and width == 2 and delimiter == "," and cells[-1].isdigit():
         raise InputError(
@@ -183,7 +193,7 @@ def _check_unnamed(rows: list[Row], first: int, width: int, delimiter: str) -> N
 
 
 def _check_skipped(rows: list[Row], point: list[str]) -> None:
-    """A first point whose values are all missing must not pass for a title or a header."""
+    """Refuse a first point whose values are all missing, which would pass for a title or a header."""
     numeric = [k for k, cell in enumerate(point) if is_number(cell)]
     for line, cells in rows:
         filled = [k for k in numeric if k < len(cells) and cells[k]]
@@ -210,7 +220,10 @@ def _no_numbers(rows: list[Row]) -> InputError:
 
 
 def _has_row_names(table: Table, header: Row, body: list[Row]) -> bool:
-    """R's write.table gives their column no title at all. A decimal comma also adds a cell to each row."""
+    """Whether the rows begin with a name that the header has no cell for, as R's write.table saves them.
+
+    A decimal comma also adds a cell to each row, so between commas the names must be quoted.
+    """
     is_plain = table.delimiter != "," and not table.may_be_grouped and names_rows(_cells(body, 0))
     is_set_off = bool(body) and body[0][0] > header[0] + 1 and table.delimiter == " "  # and so a title
     return (table.quotes_first_cells or (is_plain and not is_set_off)) and all(
@@ -219,7 +232,10 @@ def _has_row_names(table: Table, header: Row, body: list[Row]) -> bool:
 
 
 def _filled(table: Table, header: list[str], body: list[Row]) -> list[int]:
-    """Only a column with no title, and nothing in its first rows, makes it read the whole table."""
+    """Return the positions of the columns that have a title or any content.
+
+    The whole table is read only if a column has no title and nothing in its first rows.
+    """
     empty = {k for k, title in enumerate(header) if not title}
     for rows in (body, table):
         for line, cells in rows:

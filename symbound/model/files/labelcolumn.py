@@ -13,6 +13,8 @@ _NO_NUMBER = frozenset({"none", "null", "missing", "?", "-", "--", ".", "inf", "
 
 
 class LabelColumn:
+    """Collects the labels in blocks of rows, and refuses gaps and likely typos."""
+
     def __init__(self, name: str) -> None:
         self.name = name
         self.cells: list[str] = []
@@ -40,7 +42,7 @@ class LabelColumn:
         self._blocks.append(lines)
 
     def numerals(self) -> Numerals | None:
-        """None if the labels are words."""
+        """Return the labels as a numeric column, or None if they are words."""
         distinct = self._distinct
         if words := [cell for cell in distinct if not is_number(cell)]:
             self._check_gaps(words, has_numbers=len(words) < len(distinct))
@@ -63,7 +65,10 @@ class LabelColumn:
                 raise self._error(word, f"{word!r} marks a missing label. {_FILL_IN}")
 
     def _check_strays(self, words: list[str], numbers: list[str]) -> None:
-        """A slip in a column of numbers would become a constant. A class such as 3+ occurs more than once."""
+        """Refuse stray words among numeric labels, which are likely typos.
+
+        Among whole numbers, a word that recurs is a class, such as 3+.
+        """
         if not numbers:
             return
         count = sum(map(set(words).__contains__, self.cells))
@@ -74,7 +79,10 @@ class LabelColumn:
             )
 
     def _check_spellings(self, words: list[str]) -> None:
-        """Letter case alone does tell apart short labels, and such as AaBb."""
+        """Refuse labels that differ only in case, spacing or a final period.
+
+        Short labels, and those of mixed case such as AaBb, may differ in that way.
+        """
         known: dict[str, str] = {}
         for word in words:
             is_ordinary = len(word) > 2 and word in (word.lower(), word.upper(), word.capitalize())

@@ -1,4 +1,4 @@
-"""A column of numbers as people write them, read exactly or refused."""
+"""Read a column of numbers exactly, with any decimal mark or thousands separator, or refuse it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -43,12 +43,12 @@ def is_number(cell: str) -> bool:
 
 
 def means_missing(cell: str) -> bool:
-    """What programs write for a gap."""
+    """Whether the cell is a marker that programs write for a missing value, such as NA or #N/A."""
     return bool(_MISSING.fullmatch(cell))
 
 
 class Numerals:
-    """Takes a column in blocks, and keeps them as text until the whole file has shown its decimal mark."""
+    """A numeric column, collected in blocks and kept as text until the file's decimal mark is known."""
 
     def __init__(self, name: str, advice: str) -> None:
         self.name, self._advice = name, advice
@@ -79,12 +79,15 @@ class Numerals:
             self.seen[spelling] = line, cell
 
     def begins_beyond_floats(self) -> bool:
-        """True only if its first block shows that it needs exact arithmetic, whatever the others hold."""
+        """Whether the first block alone shows that the column needs exact arithmetic."""
         lines, text = self._blocks[0]
         return bool(_PLAIN_BLOCK.fullmatch(text)) and self._block(lines, text).dtype == object
 
     def values(self, in_file: set[str]) -> Iterator[NDArray[Any]]:
-        """Block by block, once. `in_file` holds the spellings of all the columns that are read."""
+        """Yield the numbers block by block, and free the text, so this can be called only once.
+
+        `in_file` holds the number spellings seen in all the columns that are read.
+        """
         grouping = self._grouping(in_file)
         plain = str.maketrans({",": "."} | dict.fromkeys(_SPACES + grouping))
         self._blocks.reverse()
@@ -93,7 +96,7 @@ class Numerals:
             yield self._block(lines, text.translate(plain))
 
     def _grouping(self, in_file: set[str]) -> str:
-        """The mark between thousands, if there is one."""
+        """Return the thousands separator, or "" if there is none. Refuse a column that is ambiguous."""
         seen = self.seen.keys()
         commas = [self.seen[each] for each in ("comma?", "comma", "thousands points") if each in seen]
         has_commas = not in_file.isdisjoint(("comma", "thousands points"))
@@ -134,7 +137,7 @@ class Numerals:
 
 
 def _number(cell: str) -> float | Decimal | Fraction:
-    """A float if it prints as the same number, or if the cell is that float written in full."""
+    """Parse a number exactly. Return a float if it prints as that number, or the cell is a float in full."""
     if "/" in cell:
         return Fraction(*(int(from_decimal(half)) for half in cell.split("/")))
     if repr(number := float(cell)) == cell:

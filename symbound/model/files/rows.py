@@ -1,4 +1,4 @@
-"""Rows of cells: what a text file and a sheet of a workbook both come down to."""
+"""Rows of text cells, the common form of a text file and a sheet of a workbook."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ _MARKS = re.compile(r"(?<![^\w\x00-\x7f])[^\w\x00-\x7f]{500}")
 
 
 class Table:
-    """Rows without the empty ones. It may be read more than once."""
+    """The non-empty rows of a file, which can be iterated more than once."""
 
     sheet = ""  # its name, if the file has several
     delimiter = ""
@@ -28,7 +28,7 @@ class Table:
 
 
 class Doubtful(str):
-    """A cell of a workbook whose text should not be taken for its value."""
+    """A workbook cell whose text is not a usable value, such as a date or an error. `reason` says why."""
 
     reason: str
 
@@ -52,7 +52,7 @@ def cell_error(line: int, column: str, problem: str) -> InputError:
 
 
 def tidy(text: str) -> str:
-    """One spelling for text that looks the same."""
+    """Normalise text that looks the same to one spelling: NFC, a plain minus, and no zero-width spaces."""
     if text.isascii():
         return text
     if len(text) >= 500 and _MARKS.search(text):  # normalizing a run of accents takes quadratic time
@@ -61,9 +61,10 @@ def tidy(text: str) -> str:
 
 
 def is_total(cell: str) -> bool:
-    """Whether a row that begins with this may sum up the others."""
+    """Whether a row that begins with this cell may be a total of the other rows."""
     return cell.casefold().rstrip(":") in ("total", "totals", "grand total", "sum", "mean")
 
 
 def loose_name(name: str) -> str:
+    """Normalise a name for matching, ignoring case, spacing and underscores."""
     return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name[:1000])).strip().casefold()

@@ -1,4 +1,4 @@
-"""From a file to its rows of cells. Data files, rosters, answers and keys all come through here."""
+"""Read a text file or a workbook as rows of cells. Data files, rosters, answers and keys all use this."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ _ZIP = b"PK\x03\x04"
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
-    """Puts the file's name before each refusal."""
+    """Put the file's name before the message of each refusal raised inside."""
     try:
         yield
     except (InputError, TooLargeError) as error:
@@ -25,10 +25,10 @@ def naming(path: Path) -> Iterator[None]:
 
 
 def read_table(path: Path, fits: Callable[[Table], bool], is_data: bool = False) -> Table:
-    """`fits` chooses among sheets, or among delimiters. If none fits, the likeliest is returned.
+    """Read a file's table. `fits` chooses among sheets or delimiters. If none fits, the likeliest is taken.
 
-    Only data may have comments, or columns split by spaces. It may be larger too, since its rows are never
-    all held at once.
+    Only a data file (`is_data`) may have comments, or columns split by spaces. It may be larger too, since
+    its rows are never all held at once.
     """
     path, sheet = file_and_sheet(path)
     most_bytes = limits.FILE_BYTES if is_data else limits.HELD_BYTES
@@ -45,7 +45,7 @@ def read_table(path: Path, fits: Callable[[Table], bool], is_data: bool = False)
 
 
 def file_and_sheet(path: Path) -> tuple[Path, str]:
-    """book.xlsx#Train is a sheet of book.xlsx, unless a file has that very name."""
+    """Split book.xlsx#Train into the file and the sheet's name, unless a file has that very name."""
     at = path.name.lower().rfind(".xlsx#")
     if at < 0 or _exists(path):
         return path, ""
@@ -73,7 +73,7 @@ def _one_sheet(sheets: list[Table], fits: Callable[[Table], bool], name: str) ->
 
 
 def first_rows(table: Table) -> list[Row]:
-    """Enough of them to hold the header, and to show what the rest look like."""
+    """Return enough rows to hold the header, and to show what the rest look like."""
     rows: list[Row] = []
     cells = 0
     for row in table:
@@ -85,7 +85,7 @@ def first_rows(table: Table) -> list[Row]:
 
 
 def all_rows(table: Table) -> list[Row]:
-    """Each counts towards the limit as if it were as long as the longest."""
+    """Return all rows. Each counts towards the limit on cells as if it were as long as the longest."""
     rows, width = [], 0
     for row in table:
         rows.append(row)

@@ -34,17 +34,18 @@ _IS_MERGED = "the cell is merged with another. Unmerge them, and fill it in."
 
 @dataclass
 class Book:
-    """What the sheets share, the limit on cells included."""
+    """What the sheets of a workbook share: texts, number formats, and the count towards the size limits."""
 
     texts: list[str]
     formats: list[str]
     epoch: datetime
-    has_placeholders: bool  # a program that computes nothing wrote it, and may give each formula a 0
+    has_placeholders: bool  # whether its writer computed no formulas, and may have saved 0 for each
     cells: int = 0
     characters: int = 0  # a shared text counts each time that it is used
     _dates: dict[str, bool] = field(default_factory=dict)
 
     def spend(self, cells: int, characters: int = 0) -> None:
+        """Count cells and characters, and refuse the workbook once they pass a limit."""
         self.cells, self.characters = self.cells + cells, self.characters + characters
         if self.cells > limits.WORKBOOK_CELLS or self.characters > limits.WORKBOOK_BYTES:
             raise TooLargeError(
@@ -162,7 +163,10 @@ class Worksheet(Table):
         self._book.spend(len(self._rows) * self._width - before, sum(map(len, cells)))
 
     def _merge(self, cell_range: str, filling: Doubtful | None = None) -> None:
-        """A value that is merged down a column belongs to each of its rows. One across columns does not."""
+        """Fill a merged range. A value merged down one column goes into each row.
+
+        In a range of several columns, all cells but the first become `filling`, or are marked as merged.
+        """
         left, top, right, bottom = range_boundaries(cell_range)
         if not (left and top and right and bottom) or left > self._width:
             return
