@@ -1,11 +1,11 @@
-"""The catalogue. An entry that has a formula is a plain declaration, solved as if it had been typed."""
+"""Ready-made hypothesis classes. Those with a formula are solved just as if it had been typed."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from symbound import limits
 from symbound.errors import InputError
 from symbound.language.writing import as_text
+from symbound.model.aliases import Formula
 from symbound.model.classes import AllFunctions, FunctionClass, HypothesisClass
 from symbound.model.described import ReluNetwork
 
@@ -27,26 +27,57 @@ def _space(d: int | None) -> str:
 
 
 def _polynomial(degree: int) -> tuple[str, str]:
-    """The formula, and its weights."""
+    """The text of a polynomial in x, and the list of its weights."""
     powers = _up_to(degree, "degree", 0)
     terms = (f"w{k}" + "*x" * (k > 0) + f"^{k}" * (k > 1) for k in powers)
     return " + ".join(terms), ", ".join(f"w{k}" for k in powers)
 
 
 def constants() -> FunctionClass:
-    """The two constant classifiers."""
+    """The two constant classifiers, -1 and +1.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.growth_function(sb.classes.constants(), 3).value
+    2
+    """
     return HypothesisClass("c", "c in {-1, 1}")
 
 
 def thresholds(both_directions: bool = False) -> FunctionClass:
-    """Positive to the right of a threshold or, if asked, on either side of it."""
+    """Classifiers that are positive to the right of a threshold: x ≥ t.
+
+    Parameters
+    ----------
+    both_directions
+        Whether to include those that are positive to the left.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.labelings(sb.classes.thresholds(both_directions=True), [1, 2, 3]).value
+    6
+    """
     if both_directions:
         return HypothesisClass("s*(x - t) >= 0", "t in R; s in {-1, 1}")
     return HypothesisClass("x >= t", "t in R")
 
 
 def intervals(k: int = 1) -> FunctionClass:
-    """Positive on a union of at most k closed intervals."""
+    """Classifiers that are positive on a union of closed intervals.
+
+    Parameters
+    ----------
+    k
+        The most intervals in the union.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.vc_dimension(sb.classes.intervals(2)).value
+    4
+    """
     marks = [str(j) * (k > 1) for j in _up_to(k, "k")]
     return HypothesisClass(
         " or ".join(f"a{j} <= x <= b{j}" for j in marks), ", ".join(f"a{j}, b{j}" for j in marks) + " in R"
@@ -54,44 +85,129 @@ def intervals(k: int = 1) -> FunctionClass:
 
 
 def stumps(d: int) -> FunctionClass:
-    """A threshold on one of d coordinates, in either direction."""
+    """Decision stumps: a threshold on one coordinate, in either direction.
+
+    Parameters
+    ----------
+    d
+        The number of coordinates.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.labelings(sb.classes.stumps(2), [(0, 0), (1, 2), (2, 1)]).value
+    8
+    """
     tests = (f"(k = {j} and s*(x{j} - t) >= 0)" for j in _up_to(d, "d"))
     return HypothesisClass(" or ".join(tests), f"k in {{1..{d}}}; s in {{-1, 1}}; t in R")
 
 
 def boxes(d: int | None = None) -> FunctionClass:
-    """Positive on an axis-parallel box, in d dimensions or in those of the sample."""
+    """Classifiers that are positive on an axis-parallel box.
+
+    Parameters
+    ----------
+    d
+        The dimension; by default that of the sample.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.vc_dimension(sb.classes.boxes()).value
+    2*d
+    """
     return HypothesisClass("a <= x <= b", f"a, b in {_space(d)}")
 
 
 def rectangles() -> FunctionClass:
-    """Positive on an axis-parallel rectangle in the plane."""
+    """Classifiers that are positive on an axis-parallel rectangle in the plane.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.vc_dimension(sb.classes.rectangles()).value
+    4
+    """
     return HypothesisClass("a1 <= x1 <= b1 and a2 <= x2 <= b2", "a1, b1, a2, b2 in R")
 
 
 def squares() -> FunctionClass:
-    """Positive on an axis-parallel square in the plane."""
+    """Classifiers that are positive on an axis-parallel square in the plane.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.labelings(sb.classes.squares(), [(0, 0), (1, 1), (2, 2)]).value
+    7
+    """
     return HypothesisClass("a <= x1 <= a + s and b <= x2 <= b + s", "a, b in R; s >= 0")
 
 
 def discs() -> FunctionClass:
-    """Positive on a closed disc in the plane."""
+    """Classifiers that are positive on a closed disc in the plane.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.labelings(sb.classes.discs(), [(0, 0), (1, 0), (0, 1)]).value
+    8
+    """
     return HypothesisClass("(x1 - a)^2 + (x2 - b)^2 <= r^2", "a, b in R; r >= 0")
 
 
 def half_spaces(d: int | None = None, bias: bool = True) -> FunctionClass:
-    """The sign of a linear function, in d dimensions or in those of the sample."""
+    """The signs of linear functions: sign(w·x + b).
+
+    Parameters
+    ----------
+    d
+        The dimension; by default that of the sample.
+    bias
+        Whether there is a b. Without it, the boundary passes through the origin.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.vc_dimension(sb.classes.half_spaces(bias=False)).value
+    d
+    """
     return HypothesisClass(f"sign(dot(w, x){' + b' * bias})", f"w in {_space(d)}{'; b in R' * bias}")
 
 
 def polynomial_thresholds(degree: int) -> FunctionClass:
-    """The sign of a polynomial in one variable."""
+    """The signs of polynomials in one variable.
+
+    Parameters
+    ----------
+    degree
+        The largest degree.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.vc_dimension(sb.classes.polynomial_thresholds(2)).value
+    3
+    """
     formula, weights = _polynomial(degree)
     return HypothesisClass(f"sign({formula})", f"{weights} in R")
 
 
-def polynomials(degree: int, bound: Any = 1) -> FunctionClass:
-    """Polynomials in one variable with every weight in [-bound, bound]. None leaves them free."""
+def polynomials(degree: int, bound: Formula | None = 1) -> FunctionClass:
+    """Polynomials in one variable: w0 + w1·x + w2·x² + ...
+
+    Parameters
+    ----------
+    degree
+        The largest degree.
+    bound
+        Every weight lies in [-bound, bound]. None leaves the weights free.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.classes.polynomials(2, None)
+    HypothesisClass('w0 + w1*x + w2*x^2', where='w0, w1, w2 in R')
+    """
     formula, weights = _polynomial(degree)
     if bound is None:
         return HypothesisClass(formula, f"{weights} in R")
@@ -99,17 +215,56 @@ def polynomials(degree: int, bound: Any = 1) -> FunctionClass:
     return HypothesisClass(formula, f"{weights} in [-({limit}), {limit}]")
 
 
-def linear(p: Any = 2, radius: Any = 1) -> FunctionClass:
-    """Linear functions whose weights lie in an lp ball."""
+def linear(p: Formula = 2, radius: Formula = 1) -> FunctionClass:
+    """Linear functions w·x whose weights lie in an ℓp ball.
+
+    Parameters
+    ----------
+    p
+        The order of the norm, which may be "inf".
+    radius
+        The largest norm of w.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.empirical_rademacher(sb.classes.linear(1, "B"), [(1, 0), (0, 1)]).value
+    B/2
+    """
     order = "inf" if p == float("inf") else as_text(p, "p")
     return HypothesisClass("dot(w, x)", f"w in R^d; norm(w, {order}) <= {as_text(radius, 'radius')}")
 
 
-def relu_network(norms: Sequence[Any]) -> FunctionClass:
-    """ReLU networks of any width and without biases, with these bounds on the layers' Frobenius norms."""
+def relu_network(norms: Sequence[Formula]) -> FunctionClass:
+    """ReLU networks of any width, without biases. They have no formula, so ask for `rademacher_bound`.
+
+    Parameters
+    ----------
+    norms
+        For each layer, a bound on the Frobenius norm of its weight matrix.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> points = sb.Sample.symbolic("n", where="norm(x, 2) <= 1")
+    >>> sb.rademacher_bound(sb.classes.relu_network([2, 3]), points).rate
+    1/sqrt(n)
+    """
     return ReluNetwork(norms)
 
 
 def all_functions(values: str = "{-1, 1}") -> FunctionClass:
-    """Every function into a finite set or an interval."""
+    """Every function into a set of values.
+
+    Parameters
+    ----------
+    values
+        A finite set, or an interval such as "[0, 1]".
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.empirical_rademacher(sb.classes.all_functions(), [1, 2, 3]).value
+    1
+    """
     return AllFunctions(values)

@@ -12,7 +12,9 @@ from symbound.questions.table import QUESTIONS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [
-    page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if ">>>" in page.read_text("utf-8")
+    page
+    for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
+    if ">>>" in page.read_text("utf-8") and page.name != "reference.md"  # test_reference.py runs those
 ]
 
 

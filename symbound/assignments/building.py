@@ -1,8 +1,7 @@
-"""The public function: from a problem file to handouts, their solutions and the answer key."""
+"""`sheet`: from a problem file to handouts, their solutions and the answer key."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from os import PathLike
 from pathlib import Path
 
 from symbound import limits
@@ -20,6 +19,7 @@ from symbound.checking.grading.keys import key_text
 from symbound.checking.printed import counted
 from symbound.derivation.files import check_target, has_tex
 from symbound.errors import InputError, UnsupportedError
+from symbound.model.aliases import FilePath
 from symbound.numerics.progress import progress_bar
 
 _SUFFIXES = {"latex": ".tex", "markdown": ".md", "pdf": ".pdf"}
@@ -30,28 +30,63 @@ _MOVE = "Move it away, or use --force."
 
 @dataclass(frozen=True)
 class Built:
+    """What `sheet` wrote."""
+
     files: tuple[Path, ...]
     notes: tuple[str, ...]  # what the author should know, though nothing failed
 
 
 def sheet(
-    path: str | PathLike[str],
-    output: str | PathLike[str] | None = None,
+    path: FilePath,
+    output: FilePath | None = None,
     *,
     variants: int | None = None,
-    roster: str | PathLike[str] | None = None,
+    roster: FilePath | None = None,
     seed: int | None = None,
     formats: Collection[str] | None = None,
     exam: bool = False,
     force: bool = False,
     progress: bool = True,
 ) -> Built:
-    """Solve and verify each problem of a TOML file, and write the sheet into the folder `output`.
+    """Solve and verify each problem of a TOML file, and write handouts, solutions and an answer key.
 
-    That is the file's own folder by default. `variants` or a `roster` gives each student other numbers.
-    `formats` picks among "latex", "markdown" and "pdf"; by default all, where TeX is installed. Without
-    `force`, no file is replaced unless an earlier run wrote it and it is unchanged, and no variant that the
-    folder records is drawn again.
+    Parameters
+    ----------
+    path
+        The problem file. docs/assignments.md describes it.
+    output
+        The folder to write into; by default that of the problem file.
+    variants, roster
+        A number of variants, or a file of students. Either gives each student other numbers.
+    seed
+        Draws the variants, in place of the problem file's own seed.
+    formats
+        Some of "latex", "markdown" and "pdf". By default all, but PDFs only where TeX is installed.
+    exam
+        Whether to use LaTeX's `exam` document class.
+    force
+        Without it, no file is replaced unless an earlier run wrote it and it is unchanged, and no variant
+        that the folder records is drawn again.
+    progress
+        Whether long work shows a bar, at a terminal or in a notebook.
+
+    Returns
+    -------
+    Built
+        `.files` are the paths written, and `.notes` what the author should know.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> from pathlib import Path
+    >>> _ = Path("a1.toml").write_text('''
+    ... [[problem]]
+    ... ask = "vc"
+    ... class = "x >= t"
+    ... where = "t in R"
+    ... ''')
+    >>> [file.name for file in sb.sheet("a1.toml", "out", formats=["markdown"]).files]
+    ['a1-key.csv', 'a1-solutions.md', 'a1.md']
     """
     source, notes = read_source(Path(path)), []
     if seed is not None and type(seed) is not int:
@@ -115,7 +150,10 @@ def sheet(
 def _ledger(
     folder: Folder, source: Source, variants: int | None, students: list[Student] | None, force: bool
 ) -> Ledger:
-    """The folder's own. Only `force` sets it aside, for a run that cannot go on from it."""
+    """Read the folder's record of what earlier runs handed out.
+
+    A run that cannot continue from that record is refused, or with `force` starts a new one.
+    """
     ledger, remedy = read_ledger(folder, source.path.stem, force), ""
     if ledger.students and not students:
         remedy = "sheets for a roster. Give --roster"
@@ -135,7 +173,7 @@ def _ledger(
 
 
 def _enter(copies: Sequence[Copy], ledger: Ledger) -> dict[str, list[str]]:
-    """Put the questions into the ledger. Returns, by problem, the variants in which it had another."""
+    """Record each copy's questions in the ledger. Return, by problem, the variants whose question changed."""
     changed: dict[str, list[str]] = {}
     for copy in copies:
         sheet = ledger.sheets[int(copy.variant or 0)]
@@ -150,7 +188,10 @@ def _enter(copies: Sequence[Copy], ledger: Ledger) -> dict[str, list[str]]:
 def _other_formats(
     folder: Folder, copies: Sequence[Copy], changed: dict[str, list[str]], files: Collection[str]
 ) -> list[str]:
-    """The files that this run does not make, and that still fit the key. No handout may outlive its key."""
+    """The files of earlier runs that this run does not make, and that may stay.
+
+    A handout stays only if it still fits the new answer key.
+    """
     outdated = {variant for variants in changed.values() for variant in variants}
     stems = {copy.stem + end for copy in copies if copy.variant not in outdated for end in _ENDS}
     others = [name for name in folder.digests if name not in files and folder.is_ours(name)]
@@ -169,6 +210,7 @@ def _formats(formats: Collection[str] | None) -> Collection[str]:
 
 
 def _count(variants: int | None, students: list[Student] | None) -> int:
+    """The number of copies to make."""
     if students is not None and variants is not None:
         raise InputError("Give variants or a roster, not both.")
     count = len(students) if students else variants
@@ -186,5 +228,6 @@ def _name(stem: str, number: int, student: Student) -> str:
 
 
 def _counter(report: Callable[[float], None], total: int) -> Callable[[], None]:
+    """A function to call after each of `total` steps, which reports the share that is done."""
     done = iter(range(1, total + 1))
     return lambda: report(next(done, total) / total)

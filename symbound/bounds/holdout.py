@@ -1,7 +1,6 @@
-"""The public question: how large the expected cost of one predictor can be, given a test set."""
+"""How large the expected cost of one predictor can be, given a test set."""
 
 from dataclasses import replace
-from typing import Any
 
 import sympy as sp
 
@@ -13,26 +12,56 @@ from symbound.derivation import notation as nt
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, Step, renamed, say
 from symbound.errors import InputError
+from symbound.model.aliases import Formula, Formulas, TableLike
 from symbound.model.arguments import Arguments, shown
 from symbound.numerics.facts import Facts
 
 
 def holdout_bound(
     *,
-    errors: Any = None,
-    n: Any = None,
-    losses: Any = None,
-    empirical_cost: Any = None,
-    variance: Any = None,
-    cost_range: Any = None,
-    delta: Any = 0.05,
+    errors: Formula | None = None,
+    n: Formula | None = None,
+    losses: TableLike | None = None,
+    empirical_cost: Formula | None = None,
+    variance: Formula | None = None,
+    cost_range: Formulas | None = None,
+    delta: Formula = 0.05,
     theorem: str | None = None,
     two_sided: bool = False,
 ) -> Result:
-    """An upper bound on the expected cost of a predictor that was fixed before the test set was seen.
+    """A bound from a test set.
 
-    Give `errors` and `n`, or the `losses`, or `empirical_cost` and `n` (and `variance`, for
-    "empirical-bernstein"). With no `theorem`, it is "clopper-pearson" for `errors` and else "hoeffding".
+    With probability at least 1 - δ, it bounds the expected cost of one predictor that was fixed before the
+    test set was seen. Give exactly one of `errors`, `losses` and `empirical_cost`.
+
+    Parameters
+    ----------
+    errors, losses, empirical_cost
+        The outcome of the test: a count of errors, each point's cost, or the mean cost.
+    n
+        The number of test points. `losses` needs none.
+    variance
+        Beside `empirical_cost`, the sample variance that "empirical-bernstein" needs.
+    cost_range
+        The least and the largest possible cost; [0, 1] by default.
+    delta
+        δ, the probability that the bound fails.
+    theorem
+        "hoeffding", "empirical-bernstein", "clopper-pearson" or "kl-inversion". The default is
+        "clopper-pearson" for `errors`, and else "hoeffding".
+    two_sided
+        Whether to give a lower end too.
+
+    Returns
+    -------
+    Result
+        With `.theorem`, `.terms` and `.vacuous`.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> round(float(sb.holdout_bound(errors=0, n=100)), 4)
+    0.0295
     """
     # By the arguments that were given and never by their values, since choosing after looking costs δ.
     name = ("hoeffding" if errors is None else "clopper-pearson") if theorem is None else theorem
@@ -120,6 +149,7 @@ def _steps(end: Limit, side: Side, lemma: Lemma, assumed: list[Prose]) -> list[S
 
 
 def _guarantee(ends: list[Limit], delta: sp.Expr) -> Prose:
+    """The sentence that says with what probability the bound holds."""
     confidence = shown(1 - delta)
     if len(ends) == 1:
         return say("This holds with probability at least {} over the draw of the test set.", confidence)

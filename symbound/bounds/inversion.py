@@ -1,4 +1,4 @@
-"""The public question: solve a typed inequality for a sample size, a gap or a probability."""
+"""Solve a typed inequality for a sample size, a gap or a probability."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -22,6 +22,7 @@ from symbound.language.syntax import Node
 from symbound.language.tokens import Token
 from symbound.language.vocabulary import letters_of
 from symbound.language.writing import as_text, symbols_in
+from symbound.model.aliases import Formula, Formulas
 from symbound.model.arguments import Arguments, shown
 from symbound.model.constants import Constants
 from symbound.model.written import written_clauses
@@ -29,18 +30,39 @@ from symbound.numerics.facts import Facts
 
 
 def invert(
-    inequality: Any,
-    unknown: Any,
+    inequality: Formula,
+    unknown: Formula,
     *,
-    values: Mapping[Any, Any] | None = None,
-    constants: Any = None,
+    values: Mapping[Any, Formula] | None = None,
+    constants: Formulas | None = None,
     integer: bool | None = None,
 ) -> Result:
-    """Solve an inequality for one of its names.
+    """Solve an inequality for n, a gap or delta.
 
-    `n`, or any unknown with `integer=True`, is a count: the answer is the least positive integer from
-    which on the inequality holds. Any other unknown is a positive real, and the answer is its threshold.
-    Names without `values` stay as positive symbols, with `delta` below 1, unless `constants` says otherwise.
+    Parameters
+    ----------
+    inequality
+        One comparison with two sides.
+    unknown
+        The name to solve it for.
+    values
+        Numbers for other names. The rest stay as positive symbols, with `delta` below 1.
+    constants
+        What is known of those symbols instead, or a narrower range for a real unknown.
+    integer
+        Whether the unknown is a count. By default only `n` is.
+
+    Returns
+    -------
+    Result
+        For a count, the least positive integer from which on the inequality holds. Any other unknown is a
+        positive real, and the value is its threshold.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.invert("2*exp(-2*n*eps^2) <= delta", "n", values={"eps": 0.1, "delta": 0.05}).value
+    185
     """
     text, name = as_text(inequality, "The inequality"), _name(unknown, "The unknown")
     node, declared = _comparison(text), Constants.declare(constants)
@@ -121,7 +143,10 @@ def _given(values: object) -> dict[str, str]:
 
 
 def _check_glued(node: Node, unknown: str, declared: set[str]) -> None:
-    """Any new name is a constant here, so `2*Mn` would lose its n without a word."""
+    """Refuse a name that reads as a product of others, such as the Mn of `2*Mn`.
+
+    Any new name is a constant here, so that n would otherwise be lost without a word.
+    """
     known = {*node.names(), *declared, unknown, "n"}
     for name, use in node.names().items():
         product = "*".join(letter.text for letter in letters_of(Token("name", name, use.place)))
@@ -167,6 +192,7 @@ def _read_values(
 
 
 def _limits(clause: Node, variable: sp.Symbol, symbols: Mapping[str, sp.Expr]) -> Iterator[Inequality]:
+    """The inequalities by which a clause of `constants` narrows the unknown."""
     operators = clause.text.split()
     is_known = clause.names().keys() <= {*symbols, "pi"}
     if clause.kind != "compare" or {"=", "!="} & set(operators) or not is_known:
@@ -186,7 +212,10 @@ def _givens(
     others: Constants,
     symbols: Mapping[str, sp.Expr],
 ) -> tuple[Given, ...]:
-    """`others` are the declared clauses that do not hold the unknown. A name outside them is positive."""
+    """The statement of the problem for the page.
+
+    `others` are the declared clauses that do not mention the unknown. A name outside them is positive.
+    """
     kind = "whole" if variable.is_integer else "real"
     label = "Equation" if problem.mark == "=" else "Inequality"
     givens = [Given(label, say("Solve for the positive {} number {}:", kind, variable), problem.form)]
@@ -217,6 +246,7 @@ def _is_at_least_one(threshold: sp.Expr) -> bool | None:
 
 
 def _on_probability(delta: sp.Symbol, vacuous: bool | None) -> list[Prose]:
+    """The remark that a δ of 1 or more is vacuous, unless δ is known to be smaller."""
     if vacuous is False:
         return []
     words = "This {} is 1 or more. As" if vacuous else "Where this {} is 1 or more, then as"

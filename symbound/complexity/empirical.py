@@ -1,7 +1,6 @@
-"""The public question: the empirical Rademacher complexity of a class on a sample."""
+"""The empirical Rademacher complexity of a class on a sample."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import sympy as sp
 
@@ -18,9 +17,11 @@ from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Lemma, Proof, Prose, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python
+from symbound.model.aliases import Seed
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.classes import FunctionClass, as_class
 from symbound.model.columns import arranged
+from symbound.model.sample import SampleLike
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort
 from symbound.suprema.algebra import CLASS
@@ -40,7 +41,7 @@ DEFINITION = Lemma(
 
 def empirical_rademacher(
     hypotheses: FunctionClass,
-    sample: Any = None,
+    sample: SampleLike | None = None,
     *,
     convention: str = "standard",
     method: str = "auto",
@@ -48,15 +49,52 @@ def empirical_rademacher(
     atol: float = limits.ATOL,
     draws: int = 1000,
     delta: float = 1e-3,
-    rng: Any = 0,
+    rng: Seed = 0,
     timeout: float | None = limits.SECONDS,
     progress: bool = True,
 ) -> Result:
-    """E_σ sup over f of (1/n) Σ σ_i f(x_i): exact if that is affordable, and else an enclosure.
+    """The empirical Rademacher complexity on a sample.
 
-    `convention` is "standard", "absolute" or "bartlett-mendelson". `method` may force "exact", an "enclosure"
-    of width `tol` (relative) or `atol`, or "monte-carlo" with `draws` and confidence 1 - `delta`.
-    An unbounded class gives oo. The witness is then the direction that escapes, with signs that follow it.
+    That is E_σ sup_f (1/n) Σ σ_i f(x_i), over independent fair signs σ_i. It is exact if that is
+    affordable, and else an enclosure.
+
+    Parameters
+    ----------
+    hypotheses
+        The class.
+    sample
+        The points. A `FiniteClass` needs none.
+    convention
+        "standard" is the formula above, "absolute" takes the sum's absolute value, and
+        "bartlett-mendelson" is twice "absolute".
+    method
+        "auto", or one to insist on: "exact", "enclosure" or "monte-carlo".
+    tol, atol
+        An enclosure is narrow enough at the relative width `tol`, or at the absolute width `atol`.
+    draws, delta, rng
+        For Monte Carlo: the number of sign vectors, the chance that the enclosure misses, and the seed.
+    timeout
+        The seconds for searches, or None for no limit. When they run out, the enclosure is wider.
+    progress
+        Whether long work shows a bar, at a terminal or in a notebook.
+
+    Returns
+    -------
+    Result
+        An unbounded class gives oo. The witness is then the direction that escapes, with signs that
+        follow it.
+
+    Raises
+    ------
+    SymboundError
+        If the `method` that was asked for does not apply.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> lines = sb.HypothesisClass("w0 + w1*x", where="w0, w1 in [-1, 1]")
+    >>> sb.empirical_rademacher(lines, [1, 2])
+    <Result 3/2 (exact, standard convention)>
     """
     effort = Effort.of(method, tol, atol, timeout, progress, draws, delta, rng)
     sample = None if sample is None else arranged(sample, hypotheses)

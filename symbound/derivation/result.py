@@ -33,9 +33,47 @@ _PRINTED = 400  # characters of a fraction that the steps show only as a decimal
 class Result:
     """A quantity, how sure it is, and how it was derived.
 
-    The true quantity lies between `lower` and `upper` with probability `confidence`, for the values of the
-    symbols that meet the declarations and `conditions`. `attained` says whether a supremum is reached; it is
-    None where that depends on symbols, or nothing was maximised.
+    Every question returns one. It is frozen and picklable. `print` shows the worked solution, Jupyter
+    renders it, and `float` rounds the value.
+
+    Attributes
+    ----------
+    kind
+        "exact", "enclosure", "upper_bound", "lower_bound" or "estimate".
+    value
+        A sympy expression: `oo` for an unbounded class, and the best point of an enclosure.
+    lower, upper, confidence
+        The true quantity lies between the two ends with this probability, for the values of the symbols
+        that meet the declarations and `conditions`.
+    conditions
+        What had to be assumed of the symbols, beyond the declarations.
+    witness
+        What reaches the value, such as the maximising parameters. Each question says what it holds.
+    attained
+        Whether the supremum, or each of them, is reached. None where that is not settled, or nothing was
+        maximised.
+    convention
+        The name of a complexity's convention.
+    asymptotic
+        For a formula in n, a simpler one whose ratio to it tends to 1.
+    theorem, terms, vacuous
+        Of a bound: the theorem or lemma that it goes by, the named terms that add up to it, and whether it
+        says no more than the range of the cost does.
+    rate, limit
+        A bound's order in n, such as 1/sqrt(n), and its limit. None where the declarations do not show it.
+    alternatives
+        The other bounds that apply, each a Result.
+    parts
+        What only some questions have, such as `formula` or `variance`. Each also reads as an attribute.
+    derivation
+        A sequence of steps with `left`, `relation`, `right`, `lemma`, `checked` and `assumed`.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> r = sb.empirical_rademacher(sb.classes.thresholds(), [1, 2])
+    >>> r.kind, r.value, float(r)
+    ('exact', 3/4, 0.75)
     """
 
     kind: Kind
@@ -43,18 +81,18 @@ class Result:
     lower: sp.Expr
     upper: sp.Expr
     confidence: sp.Expr = sp.S.One
-    conditions: tuple[sp.Basic, ...] = ()  # what had to be assumed of the symbols, beyond the declarations
+    conditions: tuple[sp.Basic, ...] = ()
     witness: Any = field(default=None, hash=False)
     attained: bool | None = None
     convention: str | None = None
-    asymptotic: sp.Expr | None = None  # a simpler formula whose ratio to the value tends to 1 as n grows
-    theorem: str | None = None  # the theorem or lemma that a bound goes by
-    terms: Mapping[str, sp.Expr] = field(default_factory=dict, hash=False)  # which add up to a bound
-    rate: sp.Expr | None = None  # the order of a bound in n, such as 1/sqrt(n)
-    limit: sp.Expr | None = None  # of a bound, as n grows
-    vacuous: bool | None = None  # whether a bound says no more than the range of the cost does
-    alternatives: tuple["Result", ...] = ()  # the other bounds that apply
-    parts: Mapping[str, Any] = field(default_factory=dict, hash=False)  # also read as attributes
+    asymptotic: sp.Expr | None = None
+    theorem: str | None = None
+    terms: Mapping[str, sp.Expr] = field(default_factory=dict, hash=False)
+    rate: sp.Expr | None = None
+    limit: sp.Expr | None = None
+    vacuous: bool | None = None
+    alternatives: tuple["Result", ...] = ()
+    parts: Mapping[str, Any] = field(default_factory=dict, hash=False)
     derivation: Derivation
     # Declarations stay objects until `problem` is read, since a sample may have millions of cells.
     _question: Mapping[str, Any] = field(compare=False)
@@ -77,7 +115,7 @@ class Result:
         return {key: value for key, value in problem.items() if value is not None}
 
     def __getattr__(self, name: str) -> Any:
-        """What only some questions have, such as `.formula` and `.variance`."""
+        """Read one of `parts`, such as `.formula` or `.variance`."""
         parts = vars(self).get("parts", {})
         if name not in parts:
             known = f" Its parts are {', '.join(parts)}." if parts else ""
@@ -91,15 +129,11 @@ class Result:
     def __copy__(self) -> "Result":
         return replace(self)  # the state above is only for pickling
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A result may have been pickled before it had these fields."""
-        vars(self).update({"terms": {}, "parts": {}} | state)
-
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.parts]
 
     def to_text(self) -> str:
-        """The worked solution for a terminal."""
+        """Return the worked solution as text for a terminal, which is what `str` gives."""
         text = TextWriter().write(outline(self.derivation, self.kind))
         if self.kind != "exact" or not self.value.is_Rational:
             return text
@@ -110,25 +144,59 @@ class Result:
         return f"{text}\n{note}\n"
 
     def to_markdown(self) -> str:
-        """The worked solution as Markdown, with mathematics between dollar signs."""
+        """Return the worked solution as Markdown with mathematics between `$`, which Jupyter shows."""
         return MarkdownWriter().write(outline(self.derivation, self.kind))
 
     def to_latex(self, document: bool = False) -> str:
-        """The worked solution as a LaTeX fragment, or as a whole document."""
+        """Return the worked solution as LaTeX.
+
+        Parameters
+        ----------
+        document
+            Whether to give a whole document. A fragment needs amsmath, amssymb, booktabs and graphicx.
+        """
         fragment = latex.LatexWriter().write(outline(self.derivation, self.kind))
         return latex.document(fragment) if document else fragment
 
     def to_pdf(self, path: str | PathLike[str]) -> None:
-        """Typeset the worked solution with pdflatex."""
+        """Typeset the worked solution with pdflatex, without shell escape.
+
+        Parameters
+        ----------
+        path
+            The PDF file to write.
+
+        Raises
+        ------
+        SymboundError
+            If pdflatex is not installed.
+        """
         files.write_whole(Path(path), files.compile_pdf(self.to_latex(document=True)))
 
     def to_json(self) -> str:
-        """Everything in the result. `Result.from_json` reads it back."""
+        """Return the saved form, which `Result.from_json` reads back. docs/formats.md describes it."""
         return saving.dump(self)
 
     @classmethod
     def from_json(cls, text: str) -> "Result":
-        """Read a saved result. This runs no code, and does not check that the result is true."""
+        """Read a saved result. This runs no code, and does not check that the result is true.
+
+        Parameters
+        ----------
+        text
+            What `to_json` returned.
+
+        Returns
+        -------
+        Result
+
+        Examples
+        --------
+        >>> import symbound as sb
+        >>> r = sb.vc_dimension(sb.classes.thresholds())
+        >>> sb.Result.from_json(r.to_json()) == r
+        True
+        """
         return saving.load(text, cls)
 
     def __float__(self) -> float:
@@ -159,7 +227,7 @@ def result_of(
     own_symbols: Mapping[sp.Symbol, sp.Symbol],
     **fields: Any,
 ) -> Result:
-    """The result that the last step's chain states, written in the caller's own symbols.
+    """Build the Result that a derivation concludes with, written in the caller's own symbols.
 
     An upper bound may bring a `lower` end that is known from elsewhere.
     """

@@ -38,6 +38,12 @@ class RandomGenerator(Protocol):
     def bit_generator(self) -> object: ...
 
 
+class Splitter(Protocol):
+    """A cross-validation splitter of scikit-learn, such as `KFold`."""
+
+    def get_n_splits(self, *arguments: Any, **options: Any) -> int: ...
+
+
 Number: TypeAlias = int | float | Fraction | Decimal | np.integer | np.floating
 """A float counts as the decimal that it prints as, so 0.1 is 1/10."""
 
@@ -57,6 +63,9 @@ as a dict or as pairs."""
 HypothesisLike: TypeAlias = Mapping[Any, Formula | TableLike] | Result | int | np.integer
 """One member of a class: a dict of parameter values, a result of `erm`, or the index of a row of a
 `FiniteClass`."""
+
+FoldsLike: TypeAlias = Iterable[int | np.integer | Iterable[object]] | Array | Splitter
+"""Each point's fold number, each fold's indices, pairs (train, test), or a splitter of scikit-learn."""
 
 Seed: TypeAlias = int | np.integer | RandomGenerator | None
 """A seed from 0 on, a numpy `Generator`, or `None` for a fresh seed."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy as sp
 
@@ -15,6 +15,7 @@ from symbound.language.functions import choice
 from symbound.language.meaning import Reader
 from symbound.language.parser import check_glued, parse_formula
 from symbound.language.syntax import Node
+from symbound.model.aliases import Array, Formula, Formulas, TableLike
 from symbound.model.classes import constant_formula
 from symbound.model.composing import COSTS, cost_formula, cost_text
 from symbound.model.constants import Constants
@@ -28,17 +29,31 @@ _SHOWN_ENTRIES = 36
 
 
 class Cost:
-    """A name, or a formula in the prediction `f` and the label `y`, whose other names are constants.
+    """What a prediction f costs where the label is y.
 
-    The names include zero_one, squared, absolute, hinge and logistic. Wherever a cost is asked for, the name
-    or the formula alone will do.
+    Wherever a cost is asked for, the name or the formula alone will do.
+
+    Parameters
+    ----------
+    formula
+        A name, such as zero_one, squared, absolute, hinge or logistic, or a formula in `f` and `y`. Its
+        other names are constants.
+    constants
+        What is known of those constants.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> cost = sb.Cost("c*abs(f - y)", constants="c > 0")
+    >>> sb.empirical_cost("x", sb.Sample([1, 2], y=[1, 3]), cost=cost).value
+    c/2
     """
 
     _name: str  # one of the names, "formula" or "table"
     _entries: dict[tuple[Outcome, Outcome], Node]  # of a table, by (prediction, label)
     _coding: Mapping[Outcome, Outcome] = MappingProxyType({})  # how the predictor's fit read the labels
 
-    def __init__(self, formula: Any, constants: Any = None) -> None:
+    def __init__(self, formula: Formula, constants: Formulas | None = None) -> None:
         self._text = cost_text(formula)
         self._name = self._text if self._text in COSTS else "formula"
         self._entries = {}
@@ -57,16 +72,35 @@ class Cost:
     @classmethod
     def table(
         cls,
-        costs: Any,
-        constants: Any = None,
+        costs: Mapping[Any, Formula] | TableLike,
+        constants: Formulas | None = None,
         *,
-        predictions: Sequence[Any] | None = None,
-        labels: Sequence[Any] | None = None,
+        predictions: Sequence[Formula] | Array | None = None,
+        labels: Sequence[Formula] | Array | None = None,
     ) -> "Cost":
-        """From the cost of each (prediction, label), or from a matrix with a row for each prediction.
+        """Return the cost that a table gives for each prediction and label.
 
-        A matrix needs its `labels`, and its `predictions` if they differ, as they do with a "reject".
-        Names in the costs are positive, unless `constants` says otherwise.
+        Parameters
+        ----------
+        costs
+            A dict from each pair (prediction, label) to its cost, or a matrix with a row for each prediction.
+        constants
+            What is known of the names in the costs. They are positive unless this says otherwise.
+        predictions
+            Names the rows of a matrix, if they differ from the labels, as they do with a "reject".
+        labels
+            Names the columns of a matrix, which needs them.
+
+        Returns
+        -------
+        Cost
+
+        Examples
+        --------
+        >>> import symbound as sb
+        >>> cost = sb.Cost.table([[0, 10], [1, 0]], labels=[-1, 1])
+        >>> sb.empirical_cost("x >= 2", sb.Sample([1, 2], y=[1, 1]), cost=cost).value
+        5
         """
         if isinstance(costs, Mapping):
             if not all(isinstance(key, tuple) and len(key) == 2 for key in costs):
@@ -76,7 +110,7 @@ class Cost:
 
     @classmethod
     def _listing(cls, rows: Sequence[Any], constants: Any) -> "Cost":
-        """Each row is [prediction, label, cost]."""
+        """Build a cost table from rows of [prediction, label, cost]."""
         is_triples = all(isinstance(row, list | tuple) and len(row) == 3 for row in rows)
         if not is_triples or not 0 < len(rows) <= limits.FINITE_SET:
             raise InputError(
@@ -120,16 +154,19 @@ class Cost:
 
     @property
     def _actions(self) -> list[Outcome]:
-        """Of a table."""
+        """The predictions that a cost table lists."""
         return in_order(f for f, _ in self._entries)
 
     @property
     def _labels(self) -> list[Outcome]:
-        """Of a table."""
+        """The labels that a cost table lists."""
         return in_order(y for _, y in self._entries)
 
     def _formula(self, reader: Reader) -> sp.Expr:
-        """At the reader's f and y. A table gives its numeric part, so `_check` what it is used on."""
+        """The cost as an expression in the reader's f and y.
+
+        A table leaves out its entries for words, so first `_check` the predictions and the labels.
+        """
         if self._name != "table":
             return reader.scalar(self._node)
         f, y = reader.values["f"], reader.values["y"]
@@ -142,6 +179,7 @@ class Cost:
         )
 
     def _at(self, prediction: Outcome, label: Outcome, symbols: Mapping[str, sp.Expr]) -> sp.Expr:
+        """The cost of one prediction for one label."""
         if self._name == "table":
             self._check([prediction], [label])
             return Reader(symbols).scalar(self._entries[prediction, label])
@@ -156,7 +194,7 @@ class Cost:
         return value
 
     def _check(self, predictions: Iterable[Outcome], labels: Iterable[Outcome]) -> None:
-        """Refuse what the cost does not know."""
+        """Refuse predictions or labels that a table does not list, and words where numbers are needed."""
         for role, used, known in (
             ("label", labels, self._labels),
             ("prediction", predictions, self._actions),
@@ -178,7 +216,7 @@ class Cost:
         return other
 
     def _recoded(self, coding: Coding) -> "Cost":
-        """For labels that were recoded. A table that speaks of the old ones gets the new ones."""
+        """A copy for labels that were recoded. A table that lists the old labels gets the new ones."""
         other = self._with_coding({})
         if self._name != "table" or not coding or not coding.keys() <= set(self._labels):
             return other
@@ -227,7 +265,7 @@ def _as_list(array: Any) -> Any:
     return array.tolist() if hasattr(array, "tolist") else array
 
 
-def _matrix_rows(costs: Any, predictions: Sequence[Any] | None, labels: Sequence[Any] | None) -> list[Any]:
+def _matrix_rows(costs: Any, predictions: Any, labels: Any) -> list[Any]:
     rows, predictions, labels = map(_as_list, (costs, predictions, labels))
     if not isinstance(rows, list | tuple) or not isinstance(labels, list | tuple | range):
         raise InputError(
@@ -243,7 +281,12 @@ def _matrix_rows(costs: Any, predictions: Sequence[Any] | None, labels: Sequence
     return [[f, y, cost] for f, row in zip(actions, rows) for y, cost in zip(labels, row)]
 
 
-def as_cost(candidate: object) -> Cost:
+CostLike: TypeAlias = Cost | Formula | Mapping[Any, Formula]
+"""A `Cost`, its name or formula, or a dict from each pair (prediction, label) to its cost."""
+
+
+def as_cost(candidate: Any) -> Cost:
+    """Return the argument as a `Cost`, reading it as a name, a formula or a table if it is not one."""
     if isinstance(candidate, Cost):
         return candidate
     if isinstance(candidate, list | tuple) or int(getattr(candidate, "ndim", 0)) > 0:
@@ -252,7 +295,7 @@ def as_cost(candidate: object) -> Cost:
 
 
 def cost_of(problem: Mapping[str, Any]) -> Cost | None:
-    """From the keys of a problem: text, or rows of [prediction, label, cost]."""
+    """Read the cost from a problem's keys: text, or rows of [prediction, label, cost]."""
     declared, constants, coding = map(problem.get, COST_KEYS)
     if declared is None and coding is None:
         return None

@@ -6,7 +6,7 @@ from typing import Any
 
 from symbound.derivation.result import Result
 from symbound.errors import InputError
-from symbound.plots import canvas as cv
+from symbound.model.aliases import FilePath
 from symbound.plots.choices import selection
 from symbound.plots.curves import fits
 from symbound.plots.growing import complexity
@@ -19,12 +19,34 @@ _FIGURES: Mapping[str, Callable[..., Any]] = MappingProxyType(
 )
 
 
-def plot(result: Result, *, path: cv.Destination = None, **options: Any) -> Any:
-    """The figure that suits the result's question. `options` are those of that figure's own function."""
+def plot(result: Result, *, path: FilePath | None = None, **options: object) -> Any:
+    """Draw the figure that suits the result's question.
+
+    Parameters
+    ----------
+    result
+        A Result of a question that has a figure.
+    path
+        A .pdf, .svg or .png file to write.
+    options
+        Further arguments of that figure's own function.
+
+    Returns
+    -------
+    Axes or array of Axes
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> r = sb.holdout_bound(empirical_cost=0.1, n=100)
+    >>> sb.plots.plot(r, values=[100, 1000], path="holdout.svg").get_ylabel()
+    'bound on the expected cost'
+    """
     return figure_for(result)(result, path=path, **options)
 
 
 def figure_for(result: object) -> Callable[..., Any]:
+    """The function that draws this result."""
     question = QUESTIONS.get(str(result.problem.get("ask"))) if isinstance(result, Result) else None
     if question is None or question.figure is None:
         drawn = ", ".join(each.function for each in QUESTIONS.values() if each.figure)

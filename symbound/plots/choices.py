@@ -8,6 +8,7 @@ import numpy as np
 
 from symbound.derivation.result import Result
 from symbound.errors import InputError
+from symbound.model.aliases import FilePath
 from symbound.plots import canvas as cv
 
 if TYPE_CHECKING:
@@ -25,11 +26,30 @@ def selection(
     labels: Sequence[str] | None = None,
     *,
     ax: "Axes | None" = None,
-    path: cv.Destination = None,
+    path: FilePath | None = None,
 ) -> "Axes":
-    """A line for each way to judge the classes, with a ring on the class that it picks.
+    """Draw a line for each way to judge the classes, with a ring on the class that it picks.
 
-    Polynomials are labelled by their degree, and other classes by their number, unless `labels` names them.
+    Parameters
+    ----------
+    result
+        Of `compare_selection`, `select_class` or `cross_validate`.
+    labels
+        A name for each class. By default polynomials are labelled by degree, and other classes by number.
+    ax, path
+        As in `plots.complexity`.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> classes = [sb.AbstractClass(size=10), sb.AbstractClass(size=1000)]
+    >>> r = sb.select_class(classes, empirical_costs=[0.3, 0.1], n=500)
+    >>> sb.plots.selection(r, ["small", "large"], path="selection.svg").get_xlabel()
+    'class'
     """
     asks = ("compare-selection", "select-class", "cross-validate")
     problem = cv.problem_of(result, asks, "compare_selection, select_class or cross_validate", path)
@@ -76,6 +96,7 @@ def _scale(axes: "Axes") -> None:
 
 
 def class_axis(axes: "Axes", problem: Mapping[str, Any], labels: Sequence[str] | None = None) -> None:
+    """Label the horizontal axis with the classes: by name, by degree or by number."""
     degrees = [_degree(each["class"]) for each in problem["classes"]]
     is_by_degree = labels is None and None not in degrees and len(set(degrees)) == len(degrees)
     names = degrees if is_by_degree else labels or range(1, len(degrees) + 1)

@@ -7,6 +7,7 @@ import numpy as np
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.learning.spread.curves import fitted_curves
+from symbound.model.aliases import FilePath
 from symbound.model.distributions.distribution import Distribution, distribution_of
 from symbound.model.distributions.joint import Network
 from symbound.plots import canvas as cv
@@ -20,9 +21,30 @@ _SHOWN, _GRID, _DRAWN_INPUTS = 40, 200, 4000
 
 
 def fits(
-    result: Result, *, draws: int = 1000, rng: int = 0, ax: "Axes | None" = None, path: cv.Destination = None
+    result: Result, *, draws: int = 1000, rng: int = 0, ax: "Axes | None" = None, path: FilePath | None = None
 ) -> "Axes":
-    """For `bias_variance` with one input: some fits, and the mean and spread of `draws` of them."""
+    """Draw predictors that were fitted to random datasets, with their mean and spread.
+
+    Parameters
+    ----------
+    result
+        Of `bias_variance`, with one input.
+    draws, rng
+        The number of datasets, of which the first 40 are drawn as curves, and the seed.
+    ax, path
+        As in `plots.complexity`.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> r = sb.bias_variance(sb.HypothesisClass("c", where="c in R"), "x ~ Uniform(0, 1); y = x", 3)
+    >>> sb.plots.fits(r, draws=20, path="fits.svg").get_ylabel()
+    'prediction'
+    """
     problem = cv.problem_of(result, ("bias-variance",), "bias_variance", path)
     distribution = distribution_of(problem)
     if distribution._dimension != 1:
@@ -65,6 +87,7 @@ def _shown(part: Result) -> str:
 
 
 def _grid(distribution: Distribution) -> tuple[np.ndarray, bool]:
+    """The inputs at which the curves are drawn, and whether they are all the values of a discrete input."""
     joint = distribution._own
     (x,) = joint.inputs
     if (values := joint.values(x)) is not None:

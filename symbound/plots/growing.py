@@ -12,6 +12,7 @@ import numpy as np
 from symbound.complexity.chains.names import chain_called
 from symbound.derivation.result import Result
 from symbound.errors import InputError, UnsupportedError
+from symbound.model.aliases import FilePath
 from symbound.model.labels import recoded
 from symbound.plots import canvas as cv
 from symbound.questions.problems import CLASS_KEYS, class_of, sample_of
@@ -31,11 +32,31 @@ def complexity(
     sizes: Iterable[int] | None = None,
     *,
     ax: "Axes | None" = None,
-    path: cv.Destination = None,
+    path: FilePath | None = None,
 ) -> "Axes":
-    """The class of a result on a complexity, at several sample sizes, with each chain that bounds it.
+    """Draw a class's complexity against the sample size, with each chain that bounds it.
 
-    Under a distribution this is R_n. On a sample it is the empirical complexity of its first n points.
+    Under a distribution this is R_n. On a sample it is the empirical complexity of the first n points.
+
+    Parameters
+    ----------
+    result
+        Of `empirical_rademacher`, `expected_rademacher` or `rademacher_bound`.
+    sizes
+        The values of n. By default up to ten, as far as 300 or the size of the sample.
+    ax, path
+        The axes to draw on, in place of a new figure, and a .pdf, .svg or .png file to write.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> r = sb.empirical_rademacher(sb.classes.linear(), [1, 2, 3])
+    >>> sb.plots.complexity(r, sizes=[1, 3], path="complexity.svg").get_ylabel()
+    'Rademacher complexity'
     """
     asks = ("rademacher", "expected-rademacher", "rademacher-bound")
     problem = cv.problem_of(
@@ -74,6 +95,7 @@ def complexity(
 def _computed(
     problem: dict[str, Any], ns: list[int]
 ) -> tuple[dict[int, Result], dict[str, dict[int, float]]]:
+    """The complexity at each size, and each chain's bound at each size, wherever they can be found."""
     shared = {key: problem[key] for key in (*CLASS_KEYS, *_DATA_KEYS) if key in problem}
     if "y" in problem:  # the labels are coded once, since the first few points may show only one kind
         sample = sample_of(problem)
@@ -99,7 +121,7 @@ def _computed(
 
 
 def _draw_values(axes: "Axes", values: dict[int, Result], name: str) -> None:
-    """A filled point is certain, and a hollow one was sampled."""
+    """Draw the complexities. A filled point is certain, and a hollow one was sampled."""
     if not values:
         return
     axes.plot(list(values), [cv.number(each.value) for each in values.values()], color=cv.BLUE)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from symbound import limits
 from symbound.derivation.result import Result
 from symbound.errors import InputError, SymboundError, TooLargeError
+from symbound.model.aliases import FilePath
 from symbound.model.classes import FunctionClass, HypothesisClass
 from symbound.model.predictor import Member
 from symbound.model.sample import Sample
@@ -27,10 +28,26 @@ if TYPE_CHECKING:
 _PIXELS = 240
 
 
-def labelings(result: Result, *, path: cv.Destination = None) -> NDArray[Any]:
-    """For a result of `labelings`. Each panel shades where one hypothesis that gives it is positive.
+def labelings(result: Result, *, path: FilePath | None = None) -> NDArray[Any]:
+    """Draw a panel for each labeling, shaded where a hypothesis that gives it is positive.
 
-    Returns the array of panels.
+    Parameters
+    ----------
+    result
+        Of `labelings`, for points on the line or in the plane.
+    path
+        A .pdf, .svg or .png file to write.
+
+    Returns
+    -------
+    array of Axes
+        The panels.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> len(sb.plots.labelings(sb.labelings(sb.classes.thresholds(), [1, 2]), path="labelings.svg"))
+    3
     """
     problem = cv.problem_of(result, ("labelings",), "labelings", path)
     hypotheses, sample = class_of(problem), sample_of(problem)
@@ -89,7 +106,7 @@ def _shade(
     mesh: Any,
     high: float,
 ) -> None:
-    """Nothing is shaded where the class has no formula, or the witness is no list of numbers."""
+    """Shade where the hypothesis is positive, unless it has no formula or its parameters are no numbers."""
     if not isinstance(hypotheses, HypothesisClass):
         return
     with suppress(SymboundError), np.errstate(all="ignore"):

@@ -8,6 +8,7 @@ import sympy as sp
 
 from symbound.derivation.result import Result
 from symbound.errors import InputError
+from symbound.model.aliases import FilePath
 from symbound.plots import canvas as cv
 from symbound.plots.choices import class_axis
 from symbound.questions.table import ask
@@ -30,12 +31,32 @@ def bound_terms(
     values: Iterable[int] | None = None,
     *,
     ax: "Axes | None" = None,
-    path: cv.Destination = None,
+    path: FilePath | None = None,
 ) -> "Axes":
-    """The terms, stacked so that they add up to the bound.
+    """Draw the terms of a bound, stacked so that they add up to it. The empirical cost is held fixed.
 
-    `against` is "n", or the "size" or "vc_dimension" of an abstract class. The empirical cost is held fixed.
-    A result of `select_class` is drawn against its classes.
+    Parameters
+    ----------
+    result
+        Of `generalization_bound` or `holdout_bound`; or of `select_class`, which is drawn against its
+        classes.
+    against
+        "n", or the "size" or "vc_dimension" of an abstract class.
+    values
+        The values along that axis.
+    ax, path
+        As in `plots.complexity`.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> r = sb.generalization_bound(sb.AbstractClass(size=10), n=500, empirical_cost=0.1)
+    >>> sb.plots.bound_terms(r, "size", [10, 1000], path="terms.svg").get_xlabel()
+    'number of hypotheses'
     """
     problem = cv.problem_of(result, ("bound", "holdout", "select-class"), "a bound, or select_class", path)
     if is_choice := problem["ask"] == "select-class":
@@ -74,6 +95,7 @@ def bound_terms(
 
 
 def _changed(problem: dict[str, Any], result: Result, against: str, place: int) -> dict[str, Any]:
+    """The same problem under the same theorem, with the quantity on the axis set to `place`."""
     changed = problem | {"theorem": result.theorem}
     if against != "n":
         if not isinstance(problem.get("class"), Mapping) or against not in problem["class"]:

@@ -14,10 +14,9 @@ from symbound.questions.arguments import arguments_for
 
 @dataclass(frozen=True)
 class Question:
-    """Its keys and flags are read off the function's signature."""
+    """A public function that a problem can ask for. Its keys and flags are read off its signature."""
 
     function: str  # its public name
-    summary: str
     idle: tuple[str, ...] = ()  # keys that make no difference to it, and so get no flag
     figure: str | None = None  # the name of its function in `plots`
 
@@ -25,6 +24,11 @@ class Question:
     def answer(self) -> Callable[..., Any]:
         found: Callable[..., Any] = getattr(import_module("symbound"), self.function)
         return found
+
+    @property
+    def summary(self) -> str:
+        """The help of the subcommand: the first line of the function's docstring."""
+        return (self.answer.__doc__ or "").partition("\n")[0]
 
 
 _NO_LOSS = ("loss",)
@@ -34,61 +38,63 @@ _NO_POINTS = ("points", "y", "data", "label", "n")
 
 QUESTIONS: Mapping[str, Question] = MappingProxyType(
     {
-        "rademacher": Question(
-            "empirical_rademacher", "The empirical Rademacher complexity on a sample.", figure="complexity"
-        ),
-        "sup": Question("supremum", "The best correlation with given signs."),
+        "rademacher": Question("empirical_rademacher", figure="complexity"),
+        "sup": Question("supremum"),
         "labelings": Question(
             "labelings",
-            "The labelings that classifiers can give a sample.",
             ("loss", "y", *_ONLY_POINTS),
             figure="labelings",
         ),
-        "growth": Question("growth_function", "The most labelings of any n points.", _NO_LOSS),
-        "vc": Question("vc_dimension", "The VC dimension, with a shattered set.", _NO_LOSS),
-        "expected-rademacher": Question(
-            "expected_rademacher", "The complexity R_n under a distribution.", figure="complexity"
-        ),
-        "rademacher-bound": Question(
-            "rademacher_bound", "An upper bound on a complexity, with its proof.", figure="complexity"
-        ),
-        "compare-classes": Question("compare_classes", "How much richer one class is than another."),
-        "bound": Question(
-            "generalization_bound", "A generalization bound, by one theorem.", _NO_LOSS, figure="bound_terms"
-        ),
-        "compare": Question("compare_bounds", "All generalization bounds that apply.", _NO_LOSS),
-        "sample-size": Question("sample_size", "The points that a theorem needs.", ("loss", *_NO_POINTS)),
-        "holdout": Question("holdout_bound", "A bound from a test set.", figure="bound_terms"),
-        "invert": Question("invert", "Solve an inequality for n, a gap or delta."),
-        "expected-cost": Question("expected_cost", "The expected cost of a predictor."),
-        "empirical-cost": Question("empirical_cost", "A predictor's mean cost on a sample.", _ONLY_POINTS),
-        "expected-empirical-cost": Question(
-            "expected_empirical_cost", "Whether the empirical cost is unbiased.", _NOT_FITTED
-        ),
-        "optimal-predictor": Question("optimal_predictor", "The predictor of least expected cost."),
-        "erm": Question("erm", "The hypothesis of least empirical cost.", (*_NOT_FITTED, *_ONLY_POINTS)),
-        "excess-risk": Question(
-            "excess_risk", "Approximation and estimation error.", (*_NOT_FITTED, *_ONLY_POINTS)
-        ),
-        "bias-variance": Question(
-            "bias_variance", "Squared bias, variance and noise of a fit.", _NOT_FITTED, figure="fits"
-        ),
-        "cross-validate": Question(
-            "cross_validate", "Choose a class by cross-validation.", _ONLY_POINTS, figure="selection"
-        ),
-        "select-class": Question(
-            "select_class", "Choose a class by its generalization bound.", figure="selection"
-        ),
-        "compare-selection": Question(
-            "compare_selection", "Both ways to choose a class, side by side.", figure="selection"
-        ),
-        "falsify": Question("falsify", "A counterexample to a claim."),
+        "growth": Question("growth_function", _NO_LOSS),
+        "vc": Question("vc_dimension", _NO_LOSS),
+        "expected-rademacher": Question("expected_rademacher", figure="complexity"),
+        "rademacher-bound": Question("rademacher_bound", figure="complexity"),
+        "compare-classes": Question("compare_classes"),
+        "bound": Question("generalization_bound", _NO_LOSS, figure="bound_terms"),
+        "compare": Question("compare_bounds", _NO_LOSS),
+        "sample-size": Question("sample_size", ("loss", *_NO_POINTS)),
+        "holdout": Question("holdout_bound", figure="bound_terms"),
+        "invert": Question("invert"),
+        "expected-cost": Question("expected_cost"),
+        "empirical-cost": Question("empirical_cost", _ONLY_POINTS),
+        "expected-empirical-cost": Question("expected_empirical_cost", _NOT_FITTED),
+        "optimal-predictor": Question("optimal_predictor"),
+        "erm": Question("erm", (*_NOT_FITTED, *_ONLY_POINTS)),
+        "excess-risk": Question("excess_risk", (*_NOT_FITTED, *_ONLY_POINTS)),
+        "bias-variance": Question("bias_variance", _NOT_FITTED, figure="fits"),
+        "cross-validate": Question("cross_validate", _ONLY_POINTS, figure="selection"),
+        "select-class": Question("select_class", figure="selection"),
+        "compare-selection": Question("compare_selection", figure="selection"),
+        "falsify": Question("falsify"),
     }
 )
 
 
 def ask(problem: Mapping[str, Any]) -> Result:
-    """Answer a problem that is given as plain data, such as `Result.problem`."""
+    """Answer a problem that is given as plain data, such as `Result.problem`.
+
+    Parameters
+    ----------
+    problem
+        The key "ask" names a subcommand, and the other keys are that subcommand's flags with `_` for `-`.
+        docs/formats.md describes them.
+
+    Returns
+    -------
+    Result
+        For a claim, its counterexample.
+
+    Raises
+    ------
+    SymboundError
+        If a key is unknown or missing, or a claim was not refuted.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.ask({"ask": "vc", "class": "x >= t", "where": "t in R"}).value
+    1
+    """
     name = problem.get("ask") if isinstance(problem, Mapping) else None
     if not isinstance(name, str) or name not in QUESTIONS:
         near = difflib.get_close_matches(str(name), QUESTIONS, 1)

@@ -1,4 +1,4 @@
-"""The public question: the most labelings of any n points."""
+"""The growth function: the most labelings of any n points."""
 
 from typing import Any
 
@@ -11,6 +11,7 @@ from symbound.derivation.steps import EVALUATION, Derivation, Given, Lemma, Proo
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text, symbols_in
+from symbound.model.aliases import Formula
 from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass
 from symbound.model.setting import Setting
 from symbound.model.statement import all_functions_given, finite_given
@@ -39,15 +40,37 @@ EXAMPLE = Lemma("example", "An example", "A maximum is at least the value at any
 
 def growth_function(
     hypotheses: FunctionClass,
-    n: Any = "n",
+    n: Formula = "n",
     *,
     dimension: int | None = None,
     timeout: float | None = limits.SECONDS,
 ) -> Result:
-    """The largest number of labelings of n points, for a number or a symbol n.
+    """The most labelings of any n points.
 
-    Without a formula for the class, a symbol gives Sauer's upper bound. A number gives an enclosure that a
-    search for good points may close. The witness is then the best points found, with their labelings.
+    Where no formula is known for the class, a symbol n gives Sauer's upper bound, and a number gives an
+    enclosure that a search for good points may close.
+
+    Parameters
+    ----------
+    hypotheses
+        The class.
+    n
+        A whole number, or a name.
+    dimension
+        That of the points, where the class leaves it open.
+    timeout
+        The seconds for searches, or None for no limit.
+
+    Returns
+    -------
+    Result
+        After a search, the witness is the best points found, with their labelings.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.growth_function(sb.classes.thresholds()).value
+    n + 1
     """
     deadline, setting, size = Deadline.after(timeout), setting_without_points(hypotheses, dimension), _size(n)
     proof = Proof(nt.Growth(CLASS, size))
@@ -123,6 +146,7 @@ def _of_rows(finite: FiniteClass, setting: Setting, n: sp.Expr, proof: Proof) ->
 
 
 def _by_formula(halves: Halves, n: sp.Expr, proof: Proof) -> bool:
+    """Add the steps of a known formula for the growth function. Return whether one applies."""
     subject = halves.subject
     if not has_interior(subject):
         return False
@@ -147,6 +171,7 @@ def _by_formula(halves: Halves, n: sp.Expr, proof: Proof) -> bool:
 
 
 def _kind_of_half_spaces(linear: LinearFamily, subject: Subject) -> str | None:
+    """Which count of half-spaces applies in feature space: "offset", "affine", "central" or None."""
     if not linear.spans(linear.test.offset):
         is_polynomial = all(f.is_polynomial(*subject.inputs) for f in (*linear.basis, linear.test.offset))
         return "offset" if is_polynomial and linear.is_surely_offset(subject) else None
@@ -157,11 +182,13 @@ def _kind_of_half_spaces(linear: LinearFamily, subject: Subject) -> str | None:
 
 
 def _sauer(dimension: sp.Expr, n: sp.Expr, proof: Proof) -> None:
+    """Add the Sauer-Shelah bound for this VC dimension."""
     reason = say("The VC dimension is at most {}, as its own derivation shows.", dimension)
     proof.bounds("≤", binomial_sum(n, dimension), SAUER_SHELAH, reason)
 
 
 def _by_bounds(halves: Halves, n: sp.Expr, proof: Proof) -> dict[str, Any] | None:
+    """Bound the growth function from above and, for a small n, from below. Return the witness."""
     shattered, ceiling = halves.both
     if n.is_Integer and n <= len(shattered.points):
         reason = say("Some set of {} points is shattered, and so is every part of it.", len(shattered.points))

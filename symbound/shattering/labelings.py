@@ -1,4 +1,4 @@
-"""The public question: which labelings of a sample can the class produce?"""
+"""The labelings that a class can give a sample."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,6 +16,7 @@ from symbound.derivation.steps import Derivation, Given, Lemma, Proof, listed, r
 from symbound.errors import InputError, TooLargeError
 from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass, as_class
 from symbound.model.columns import arranged
+from symbound.model.sample import SampleLike
 from symbound.model.setting import Setting
 from symbound.model.statement import all_functions_given, finite_given, setting_givens
 from symbound.model.value_sets import finite_values
@@ -37,11 +38,31 @@ _Listing = tuple[tuple[Given, ...], tuple[dict[str, Any], ...]]
 
 
 def labelings(
-    hypotheses: FunctionClass, sample: Any = None, *, timeout: float | None = limits.SECONDS
+    hypotheses: FunctionClass, sample: SampleLike | None = None, *, timeout: float | None = limits.SECONDS
 ) -> Result:
-    """The number of labelings of the sample.
+    """The labelings that classifiers can give a sample.
 
-    The witness lists them, each as {"labeling": labels, "parameters": values that give them}.
+    They are the distinct vectors (h(x_1), ..., h(x_n)) for h in the class.
+
+    Parameters
+    ----------
+    hypotheses, sample
+        The class and the points. A `FiniteClass` needs no points.
+    timeout
+        The seconds for searches, or None for no limit.
+
+    Returns
+    -------
+    Result
+        The value is their number. The witness lists them, each as
+        {"labeling": labels, "parameters": values that give them}.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> r = sb.labelings(sb.classes.thresholds(), [1, 2])
+    >>> r.value, sorted(each["labeling"] for each in r.witness)
+    (3, [(-1, -1), (-1, 1), (1, 1)])
     """
     deadline = Deadline.after(timeout)
     sample = None if sample is None else arranged(sample, hypotheses)

@@ -1,4 +1,4 @@
-"""The public question: the VC dimension, with both halves of its proof."""
+"""The VC dimension, proved by a shattered set and an upper bound."""
 
 from typing import Any
 
@@ -54,10 +54,32 @@ _SOME_SET = (
 def vc_dimension(
     hypotheses: FunctionClass, *, dimension: int | None = None, timeout: float | None = limits.SECONDS
 ) -> Result:
-    """The size of the largest set that the class shatters.
+    """The VC dimension, with a shattered set.
 
-    The witness is {"points": a shattered set, "labelings": a hypothesis for each labeling}. If the two halves
-    of the proof do not meet, the result is an enclosure or a lower bound. `dimension` is that of the points.
+    That is the size of the largest set on which the class gives every labeling.
+
+    Parameters
+    ----------
+    hypotheses
+        A class of classifiers with two outputs.
+    dimension
+        That of the points, where the class leaves it open.
+    timeout
+        The seconds for searches, or None for no limit.
+
+    Returns
+    -------
+    Result
+        The witness is {"points": a shattered set, "labelings": a hypothesis for each labeling}. If no
+        upper bound meets the size of that set, the result is an enclosure or a lower bound.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.vc_dimension(sb.classes.intervals()).value
+    2
+    >>> sb.vc_dimension(sb.classes.half_spaces()).value
+    d + 1
     """
     deadline, setting = Deadline.after(timeout), setting_without_points(hypotheses, dimension)
     proof = Proof(nt.Call(nt.Mark("VC"), CLASS))
@@ -99,6 +121,7 @@ def vc_dimension(
 def _conclude(
     proof: Proof, lower: sp.Expr, why: Prose, upper: Ceiling | None, table: Table | None = None
 ) -> None:
+    """Add the lower bound from a shattered set and, if there is one, the upper bound."""
     size = say("{} {}", lower, "point" if lower == 1 else "points")
     proof.bounds(
         "≥",
@@ -183,6 +206,7 @@ def _of_rows(finite: FiniteClass, setting: Setting, proof: Proof) -> tuple[tuple
 
 
 def _in_any_dimension(form: Form, d: sp.Symbol, proof: Proof) -> None:
+    """Prove the VC dimension of boxes or half-spaces in a symbolic dimension d."""
     e, first, dots, last = (
         sp.IndexedBase(Letter("e"))[COORDINATE],
         INPUT[POINT, 1],

@@ -1,6 +1,5 @@
-"""The public question: how well can the class correlate with given signs?"""
+"""The supremum over a class of its correlation with given signs."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,9 +12,11 @@ from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import renamed
+from symbound.model.aliases import TableLike
 from symbound.model.classes import FunctionClass, as_class
 from symbound.model.columns import arranged
 from symbound.model.grid import Grid
+from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort
 from symbound.suprema.combining import M_OF_OPPOSITE, M_OF_SIGNS, Mirrored
 from symbound.suprema.conventions import convention_named
@@ -33,8 +34,8 @@ DEFINITION = Lemma(
 
 def supremum(
     hypotheses: FunctionClass,
-    sample: Any = None,
-    signs: Sequence[int] | str | None = None,
+    sample: SampleLike | None = None,
+    signs: TableLike | None = None,
     *,
     convention: str = "standard",
     method: str = "auto",
@@ -42,11 +43,33 @@ def supremum(
     atol: float = limits.ATOL,
     timeout: float | None = limits.SECONDS,
 ) -> Result:
-    """The supremum over f of (1/n) Σ σ_i f(x_i).
+    """The best correlation with given signs.
 
-    With `signs`, the witness maps each parameter to its maximising value. It is None where the supremum
-    is not attained, and {"direction": ...} where it is infinite. Without `signs`, the answer is a formula
-    in sigma[1], sigma[2], ..., or in sums over i for `Sample.symbolic("n")`.
+    That is sup_f (1/n) Σ σ_i f(x_i).
+
+    Parameters
+    ----------
+    hypotheses, sample
+        The class and the points. A `FiniteClass` needs no points.
+    signs
+        σ, as +1 or -1 for each point, or as text such as "-+". Without them the answer is a formula in
+        sigma[1], sigma[2], ..., or in sums over i for `Sample.symbolic("n")`.
+    convention, method, tol, atol, timeout
+        As in `empirical_rademacher`, but there is no "monte-carlo".
+
+    Returns
+    -------
+    Result
+        With `signs`, the witness maps each parameter to its maximising value. It is None where the
+        supremum is not attained, and {"direction": ...} where the supremum is infinite.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> lines = sb.HypothesisClass("w0 + w1*x", where="w0, w1 in [-1, 1]")
+    >>> r = sb.supremum(lines, [1, 2], signs=[1, 1])
+    >>> r.value, r.witness
+    (5/2, {'w0': 1, 'w1': 1})
     """
     sample = None if sample is None else arranged(sample, hypotheses)
     if method == "monte-carlo":
@@ -103,7 +126,10 @@ def _signs(signs: object) -> list[int]:
 
 
 def _finer_effort(objective: Objective, signs: list[int]) -> Effort | None:
-    """Each part is enclosed relative to its own size, which is too coarse where the parts nearly cancel."""
+    """An effort with a smaller tolerance if the enclosure is a little too wide, and else None.
+
+    Each part is enclosed relative to its own size, which is too coarse where the parts nearly cancel.
+    """
     effort, score = objective.effort, objective.score
     if score.is_exact() or effort.method == "exact":
         return None
@@ -119,6 +145,7 @@ def _finer_effort(objective: Objective, signs: list[int]) -> Effort | None:
 
 
 def _for_signs(objective: Objective, proof: Proof, signs: list[int]) -> Solution:
+    """Finish the proof with the value at these signs."""
     at = objective.sums.at(objective.score.symbols(), signs)
     solution = objective.solve(at)
     equations = [
@@ -141,6 +168,7 @@ def _for_signs(objective: Objective, proof: Proof, signs: list[int]) -> Solution
 
 
 def _in_general(objective: Objective, proof: Proof) -> Solution:
+    """Finish the proof with a formula that holds for all signs."""
     sums, symbols = objective.sums, objective.score.symbols()
     if not objective.score.is_exact():
         raise UnsupportedError("This supremum has no formula in the signs. Give the signs.")

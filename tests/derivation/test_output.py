@@ -1,5 +1,4 @@
 import json
-import pickle
 from fractions import Fraction
 
 import pytest
@@ -115,11 +114,3 @@ def test_without_tex_the_old_file_stays(lines, tmp_path, monkeypatch):
     with pytest.raises(sb.SymboundError, match="needs pdflatex"):
         sb.empirical_rademacher(lines, [1, 2]).to_pdf(tmp_path / "answer.pdf")
     assert (tmp_path / "answer.pdf").read_text() == "old"
-
-
-def test_a_pickle_without_the_newer_fields_still_exports(lines):
-    result = sb.empirical_rademacher(lines, [1, 2])
-    older = pickle.loads(pickle.dumps(result))
-    for name in ("terms", "parts", "alternatives", "theorem"):
-        del vars(older)[name]
-    assert pickle.loads(pickle.dumps(older)).to_json() == result.to_json()

@@ -1,4 +1,4 @@
-"""The public question: all theorems that apply, side by side, and the best of them at an honest δ."""
+"""All generalization bounds that apply, side by side, and the best of them with δ shared among them."""
 
 from dataclasses import replace
 from functools import reduce
@@ -19,7 +19,11 @@ from symbound.derivation.arranging import textbook
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Table, say
 from symbound.errors import InputError, UnsupportedError
+from symbound.model.aliases import Formula, Formulas, HypothesisLike, Seed
 from symbound.model.classes import FunctionClass
+from symbound.model.costs import CostLike
+from symbound.model.distributions.distribution import DistributionLike
+from symbound.model.sample import SampleLike
 from symbound.numerics.ranking import is_tighter, typical
 from symbound.numerics.rounding import short_decimal
 
@@ -27,28 +31,48 @@ from symbound.numerics.rounding import short_decimal
 def compare_bounds(
     hypotheses: FunctionClass | None = None,
     *,
-    n: Any = None,
-    sample: Any = None,
-    distribution: Any = None,
-    empirical_cost: Any = None,
-    predictor: Any = None,
-    delta: Any = 0.05,
+    n: Formula | None = None,
+    sample: SampleLike | None = None,
+    distribution: DistributionLike | None = None,
+    empirical_cost: Formula | None = None,
+    predictor: HypothesisLike | None = None,
+    delta: Formula = 0.05,
     two_sided: bool = False,
-    cost: Any = None,
-    cost_range: Any = None,
-    margin: Any = None,
+    cost: CostLike | None = None,
+    cost_range: Formulas | None = None,
+    margin: Formula | None = None,
     growth: str = "best",
-    prior: Any = None,
-    kl: Any = None,
+    prior: Formula | None = None,
+    kl: Formula | None = None,
     method: str = "auto",
     draws: int | None = None,
-    rng: Any = 0,
+    rng: Seed = 0,
     timeout: float | None = limits.SECONDS,
 ) -> Result:
-    """The best bound of all theorems that apply, with each of them in `alternatives`, tightest first.
+    """All generalization bounds that apply.
 
-    An alternative spends all of `delta`, so it is valid if it was chosen beforehand. The result itself picks
-    after seeing the data, and shares `delta` among the bounds that depend on them.
+    The result is the best of them. It picks after seeing the data, so it shares δ among the bounds that
+    depend on the data.
+
+    Parameters
+    ----------
+    hypotheses, n, sample, distribution, empirical_cost, predictor, delta, two_sided
+        The problem, as in `generalization_bound`.
+    cost, cost_range, margin, growth, prior, kl, method, draws, rng, timeout
+        The options of `generalization_bound`. Each theorem uses those that it takes.
+
+    Returns
+    -------
+    Result
+        `.alternatives` has each theorem's bound, tightest first. An alternative spends all of δ, so it is
+        valid if it was chosen beforehand.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> r = sb.compare_bounds(sb.AbstractClass(size=1000), n=500, empirical_cost=0.1)
+    >>> r.alternatives[0].theorem
+    'finite-class'
     """
     request = Request(
         hypotheses=hypotheses, n=n, sample=sample, distribution=distribution, empirical_cost=empirical_cost,
@@ -94,7 +118,7 @@ def _candidates(case: Case) -> list[tuple[Theorem, str]]:
 
 
 def _competes(theorem: Theorem, request: Request) -> bool:
-    """Whether it bounds the same thing as the others. A margin or a posterior changes what that is."""
+    """Whether the theorem bounds the quantity that was asked for, which a margin or a posterior changes."""
     has_cost = request.empirical_cost is not None or request.predictor is not None
     if theorem.about == "minimiser" or (theorem.about == "perfect" and not has_cost):
         return False
@@ -102,6 +126,7 @@ def _competes(theorem: Theorem, request: Request) -> bool:
 
 
 def _question(case: Case, theorem: Theorem, form: str) -> dict[str, Any]:
+    """The problem that asks `generalization_bound` for this theorem alone."""
     question = case.question("bound") | {"theorem": theorem.name, "form": form or None}
     if not theorem.accepts("draws") and not (theorem.forms and case.request.method == "monte-carlo"):
         question |= {"method": "auto", "draws": None}
@@ -109,6 +134,7 @@ def _question(case: Case, theorem: Theorem, form: str) -> dict[str, Any]:
 
 
 def _line(row: Result) -> tuple[sp.Basic | str, ...]:
+    """A bound's row in the summary table."""
     theorem = THEOREMS[str(row.theorem)]
     title = f"{theorem.lemma.title} ({row.form} form)" if len(theorem.forms) > 1 else theorem.lemma.title
     value = nt.Decimal(short_decimal(row.value, 1, 4)) if row.value.is_number else textbook(row.value)

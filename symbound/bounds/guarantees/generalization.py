@@ -1,44 +1,96 @@
-"""The public question: how large the expected cost can be, for every predictor of a class at once."""
-
-from typing import Any
+"""How large the expected cost can be, for every predictor of a class at once."""
 
 from symbound import limits
 from symbound.bounds.guarantees.catalogue import report_for
 from symbound.bounds.guarantees.reading import bound_result
 from symbound.bounds.guarantees.request import Request
 from symbound.derivation.result import Result
+from symbound.model.aliases import Formula, Formulas, HypothesisLike, Seed
 from symbound.model.classes import FunctionClass
+from symbound.model.costs import CostLike
+from symbound.model.distributions.distribution import DistributionLike
+from symbound.model.sample import SampleLike
 
 
 def generalization_bound(
     hypotheses: FunctionClass | None = None,
     *,
-    n: Any = None,
-    sample: Any = None,
-    distribution: Any = None,
-    empirical_cost: Any = None,
-    predictor: Any = None,
-    delta: Any = 0.05,
+    n: Formula | None = None,
+    sample: SampleLike | None = None,
+    distribution: DistributionLike | None = None,
+    empirical_cost: Formula | None = None,
+    predictor: HypothesisLike | None = None,
+    delta: Formula = 0.05,
     theorem: str | None = None,
     form: str | None = None,
     two_sided: bool = False,
-    cost: Any = None,
-    cost_range: Any = None,
-    margin: Any = None,
+    cost: CostLike | None = None,
+    cost_range: Formulas | None = None,
+    margin: Formula | None = None,
     growth: str = "best",
-    prior: Any = None,
-    kl: Any = None,
-    complexity: Any = None,
+    prior: Formula | None = None,
+    kl: Formula | None = None,
+    complexity: Result | Formula | None = None,
     method: str = "auto",
     draws: int | None = None,
-    rng: Any = 0,
+    rng: Seed = 0,
     timeout: float | None = limits.SECONDS,
 ) -> Result:
-    """An upper bound on the expected cost that holds with probability 1 - `delta`.
+    """A generalization bound, by one theorem.
 
-    It starts from `empirical_cost`, or from that of `predictor` on `sample`. With neither, it bounds the gap
-    between the two costs. With no `theorem`, one is chosen from the declarations alone. Ranges come from
-    the `distribution` or the sample's `where`. Any number may be a symbol, and n is one by default.
+    With probability at least 1 - δ, it bounds the expected cost C(f) of every predictor of the class at
+    once. Any number may be a symbol. docs/bounds.md lists the theorems.
+
+    Parameters
+    ----------
+    hypotheses
+        The class. Occam's razor and PAC-Bayes need none.
+    n
+        The sample size, where no points are given. It is a symbol by default.
+    sample, distribution
+        The data. Ranges come from the distribution or the sample's `where`, never from observed points.
+    empirical_cost, predictor
+        Where the bound starts: the empirical cost Ĉ, or a member of the class whose cost on `sample` is
+        computed. With neither, the gap C - Ĉ is bounded.
+    delta
+        δ, the probability that the bound fails.
+    theorem
+        Its name. By default, one is chosen from the declarations alone.
+    form
+        "expected" uses R_n, and "empirical" the complexity of the sample. The default is "empirical" if
+        there are points and no distribution.
+    two_sided
+        Whether to give a lower end too.
+    cost, cost_range
+        The cost or, for a class without a formula, just its range, such as "[0, M]".
+    margin, prior, kl
+        What some theorems need: the margin ρ, the prior weight of the hypothesis for Occam's razor, and
+        the divergence KL(posterior ‖ prior) for PAC-Bayes.
+    growth
+        The bound on a growth function: "best", "sauer", "polynomial" or "exponential".
+    complexity
+        A result or a number that bounds the complexity that the theorem names. By default it is derived.
+    method, draws, rng
+        "monte-carlo" samples the complexity, with this many draws and this seed.
+    timeout
+        The seconds for searches, or None for no limit.
+
+    Returns
+    -------
+    Result
+        With `.theorem`, `.terms`, `.rate`, `.limit` and `.vacuous`.
+
+    Raises
+    ------
+    SymboundError
+        If a premise of the theorem fails, or something that it needs is not given.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> r = sb.generalization_bound(sb.AbstractClass(size=1000), n=500, empirical_cost=0.1)
+    >>> r.theorem, round(float(r), 4)
+    ('finite-class', 0.1995)
     """
     request = Request(
         hypotheses=hypotheses, n=n, sample=sample, distribution=distribution, empirical_cost=empirical_cost,

@@ -1,9 +1,8 @@
-"""The public question: how many points a theorem needs to promise a gap."""
+"""How many points a theorem needs to promise a gap."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import sympy as sp
 
@@ -25,10 +24,13 @@ from symbound.derivation.arranging import relation_mark
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Proof, Prose, Step, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
+from symbound.model.aliases import Formula, Formulas
 from symbound.model.arguments import shown
 from symbound.model.classes import FunctionClass
 from symbound.model.columns import arranged
-from symbound.model.sample import Sample
+from symbound.model.costs import CostLike
+from symbound.model.distributions.distribution import DistributionLike
+from symbound.model.sample import Sample, SampleLike
 from symbound.model.setting import SIZE
 from symbound.model.statement import source_words
 from symbound.numerics.facts import Facts
@@ -38,27 +40,53 @@ from symbound.suprema.algebra import CLASS
 
 def sample_size(
     hypotheses: FunctionClass | None = None,
-    gap: Any = None,
-    delta: Any = 0.05,
+    gap: Formula | None = None,
+    delta: Formula = 0.05,
     *,
     theorem: str | None = None,
-    sample: Any = None,
-    distribution: Any = None,
+    sample: SampleLike | None = None,
+    distribution: DistributionLike | None = None,
     two_sided: bool = False,
-    cost: Any = None,
-    cost_range: Any = None,
-    margin: Any = None,
+    cost: CostLike | None = None,
+    cost_range: Formulas | None = None,
+    margin: Formula | None = None,
     growth: str = "best",
-    prior: Any = None,
-    kl: Any = None,
-    complexity: Any = None,
+    prior: Formula | None = None,
+    kl: Formula | None = None,
+    complexity: Result | Formula | None = None,
     timeout: float | None = limits.SECONDS,
 ) -> Result:
-    """The least n from which on a theorem keeps the expected cost within `gap` of the empirical one.
+    """The points that a theorem needs.
 
-    That is what this theorem needs, and fewer points may well be enough. With symbols, the answer is an upper
-    bound on that n where no formula gives it. A `sample` lends only its declared support and its dimension.
-    The other arguments are those of `generalization_bound`.
+    That is the least n from which on the theorem keeps the expected cost within `gap` of the empirical
+    cost. Fewer points may well be enough by another argument.
+
+    Parameters
+    ----------
+    hypotheses
+        The class.
+    gap
+        ε, in C ≤ Ĉ + ε. It is required.
+    sample
+        Lends only its declared support and its dimension.
+    delta, theorem, distribution, two_sided, cost, cost_range, margin, growth, prior, kl, complexity, timeout
+        As in `generalization_bound`.
+
+    Returns
+    -------
+    Result
+        With symbols, it is an upper bound on that n where no formula gives n itself.
+
+    Raises
+    ------
+    SymboundError
+        If the bound never falls below the gap, or the theorem depends on a sample that is not yet drawn.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.sample_size(sb.AbstractClass(size=1000), gap=0.1, delta=0.01).value
+    576
     """
     if gap is None:
         raise InputError("Give gap, by how much the expected cost may exceed the empirical one.")
@@ -100,7 +128,10 @@ def _data_givens(sample: Sample | None) -> Iterator[Given]:
 
 
 def _least(first: Report, target: sp.Expr) -> tuple[Report, list[Step]]:
-    """Another chain may be the tighter one at the size that is needed, so each is solved."""
+    """The bound that needs the fewest points, with the steps that solve it for n.
+
+    Each chain for the complexity is solved, since another may be the tightest at the size that is needed.
+    """
     case, claim = first.case, first.claim
     others = claim.known.others if claim.known else ()
     natural = _natural_ranges(case)
@@ -139,7 +170,7 @@ def _least(first: Report, target: sp.Expr) -> tuple[Report, list[Step]]:
 
 
 def _natural_ranges(case: Case) -> tuple[sp.Basic, ...]:
-    """A class has a member."""
+    """The condition that the class's size is at least 1, unless that is known already."""
     if (size := case.capacity.stated("size")) is None:
         return ()
     has_member = sp.Ge(size, 1, evaluate=False)
@@ -155,12 +186,13 @@ def _is_exact(report: Report) -> bool:
 
 
 def _limit(report: Report) -> sp.Expr | None:
+    """The limit of the gap as n grows, if that is known."""
     order = leading(nt.plain(nt.terms(*map(report.filled, report.gap))), SIZE)
     return order and order.limit
 
 
 def _is_no_larger(report: Report, rival: Report) -> bool:
-    """Whether its complexity is shown to be at most the rival's, for every n."""
+    """Whether this report's complexity is shown to be at most the rival's, for every n."""
     assert report.claim.known and rival.claim.known
     ours, theirs = report.claim.known.value, rival.claim.known.value
     facts = report.case.facts.given([sp.Ge(SIZE, 1, evaluate=False)])
@@ -168,6 +200,7 @@ def _is_no_larger(report: Report, rival: Report) -> bool:
 
 
 def _as_upper_bound(steps: list[Step]) -> list[Step]:
+    """Weaken the steps from "the least n is" to "the least n is at most"."""
     caveat = say(" Another bound on the complexity may need fewer points for some values of the symbols.")
     return [
         replace(step, relation="≤", reason=step.reason + caveat)
@@ -178,7 +211,7 @@ def _as_upper_bound(steps: list[Step]) -> list[Step]:
 
 
 def _why_a_count_falls(case: Case, known: Known) -> Prose:
-    """For a chain that is a constant times sqrt(log Π(n)/n)."""
+    """The reason why a bound of the form c·sqrt(log Π(n)/n) decreases in n. Empty for any other bound."""
     if not case.outputs or case.hypotheses is None:
         return ()
     with suppress(UnsupportedError):
@@ -212,7 +245,10 @@ def _solve(report: Report, target: sp.Expr, natural: tuple[sp.Basic, ...]) -> li
 
 
 def _starts(proof: Proof, facts: Facts) -> list[sp.Expr]:
-    """The least n of each premise such as n ≥ d. The answer will meet them, so they are no conditions."""
+    """The least n that each premise such as n ≥ d allows.
+
+    The answer will meet these premises, so the proof is changed to no longer list them as conditions.
+    """
     starts = []
     for index, step in enumerate(proof.steps):
         assumed = list(step.assumed)

@@ -1,7 +1,7 @@
-"""The public question: is this answer right and, if not, what went wrong?"""
+"""`grade`: whether a student's answer is right and, if not, what went wrong."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, overload
@@ -22,39 +22,68 @@ from symbound.checking.grading.tables import TableGrade
 from symbound.derivation.files import read_text
 from symbound.derivation.result import Result
 from symbound.errors import InputError
+from symbound.model.aliases import FilePath, Formula
 from symbound.model.files.tablefile import naming
 
-_Key = Result | str | PathLike[str]
 _JSON = re.compile(rb'\A[\xef\xbb\xbf\xff\xfe\s]*\{|"format_version"\s*:')
 
 
 @overload
 def grade(
-    result: _Key,
-    answer: str | float | Mapping[str, Any],
+    result: Result | FilePath,
+    answer: Formula | Mapping[str, Formula],
     *,
     tolerance: float = ...,
     timeout: float | None = ...,
 ) -> Grade: ...
 @overload
 def grade(
-    result: _Key, answer: list[dict[str, Any]], *, tolerance: float = ..., timeout: float | None = ...
+    result: Result | FilePath,
+    answer: Sequence[Mapping[str, object]],
+    *,
+    tolerance: float = ...,
+    timeout: float | None = ...,
 ) -> TableGrade: ...
 @overload
-def grade(result: _Key, answer: object, *, tolerance: float = ..., timeout: float | None = ...) -> Any: ...
 def grade(
-    result: _Key,
-    answer: Any,
+    result: Result | FilePath,
+    answer: PathLike[str],
+    *,
+    tolerance: float = ...,
+    timeout: float | None = ...,
+) -> Any: ...
+def grade(
+    result: Result | FilePath,
+    answer: Formula | Mapping[str, Formula] | Sequence[Mapping[str, object]] | PathLike[str],
     *,
     tolerance: float = TOLERANCE,
     timeout: float | None = limits.GRADING_SECONDS,
 ) -> Grade | TableGrade | ClassGrade:
     """Mark a typed answer, a worked table of sign vectors, or a file of a whole class's answers.
 
-    `result` is a Result, its JSON, or the `Path` of a saved result or of an answer key. `answer` is text, a
-    number or a sympy expression; `{"formula": text}` for a predictor; a list of rows; or the `Path` of a CSV
-    file. A decimal may be off by the share `tolerance`, and each answer has `timeout` seconds. `.correct` is
-    None where it is undecided.
+    Parameters
+    ----------
+    result
+        A Result, its JSON, or the `Path` of a saved result or of an answer key.
+    answer
+        Text, a number or a sympy expression; `{"formula": text}` for a predictor; a list of a table's
+        rows; or the `Path` of a CSV file.
+    tolerance
+        The relative error that a decimal may have.
+    timeout
+        The seconds for each answer, or None for no limit.
+
+    Returns
+    -------
+    Grade, TableGrade or ClassGrade
+        The report on one answer, on a table or on a class. `.correct` is None where that is undecided.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> result = sb.empirical_rademacher(sb.classes.polynomials(1, "B"), [1, 2])
+    >>> sb.grade(result, "1.5 B").correct, sb.grade(result, "3B").correct
+    (True, False)
     """
     rules, key = Rules.of(tolerance, timeout), _key(result)
     if isinstance(answer, PathLike):
@@ -76,6 +105,7 @@ def grade(
 
 
 def _key(result: object) -> Result | list[KeyRow]:
+    """Read what the answers are marked against: one result, or the rows of an answer key."""
     if isinstance(result, PathLike):
         path = Path(result)
         return _saved_result(path) if _holds_json(path) else read_key(path)
@@ -89,7 +119,10 @@ def _key(result: object) -> Result | list[KeyRow]:
 
 
 def _holds_json(path: Path) -> bool:
-    """By its first bytes, whatever their encoding. A pipe can be read only once, and is taken for JSON."""
+    """Whether the file's first bytes look like JSON, in any encoding.
+
+    A pipe can be read only once, so it is taken for JSON unread.
+    """
     try:
         if not path.is_file():
             return path.is_fifo()

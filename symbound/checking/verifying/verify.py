@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 from types import MappingProxyType
-from typing import Any
+from typing import cast
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from symbound.checking.verifying.examining import examine
 from symbound.checking.verifying.report import Verification
 from symbound.derivation.result import Result
 from symbound.errors import InputError, TooLargeError
+from symbound.model.aliases import Seed
 from symbound.numerics.deadline import Deadline
 
 _TOO_SLOW = "The check did not finish in time, so it says nothing about the result. Raise the timeout."
@@ -29,17 +30,41 @@ _ONE_THREAD = MappingProxyType(
 
 
 def verify(
-    result: Result | str, *, rng: Any = 0, timeout: float | None = limits.VERIFY_SECONDS
+    result: Result | str, *, rng: Seed = 0, timeout: float | None = limits.VERIFY_SECONDS
 ) -> Verification:
     """Check every step of a result, and its answer against its problem.
 
-    The report's verdict is "confirmed", "not confirmed" or "failed", and only the first is `ok`. `rng` seeds
-    the instances and the simulations. The text of `to_json()` is read in a process of its own, which is ended
-    at the timeout.
+    None of the rules that produced the result is used.
+
+    Parameters
+    ----------
+    result
+        A Result, or the text of its `to_json()`. Text is read in a process of its own, which is ended at
+        the timeout.
+    rng
+        Seeds the instances and the simulations.
+    timeout
+        The seconds for the whole check, or None for no limit.
+
+    Returns
+    -------
+    Verification
+        Its `.verdict` is "confirmed", "not confirmed" or "failed", and only the first is `.ok`.
+
+    Raises
+    ------
+    SymboundError
+        If time runs out, or the text is no saved result.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.verify(sb.empirical_rademacher(sb.classes.thresholds(), [1, 2])).verdict
+    'confirmed'
     """
     deadline = Deadline.after(timeout)
     try:
-        seed = int(np.random.default_rng(rng).integers(2**31))
+        seed = int(np.random.default_rng(cast("np.random.Generator", rng)).integers(2**31))
     except (TypeError, ValueError):
         raise InputError("rng must be a whole number from 0 on, a numpy Generator, or None.") from None
     if isinstance(result, str):
@@ -53,7 +78,10 @@ def verify(
 
 
 def _in_own_process(text: str, seed: int, deadline: Deadline) -> Verification:
-    """A short file can describe a number that takes for ever to build. Only ending a process stops that."""
+    """Verify a saved result in a child process.
+
+    A short file can describe a number that takes for ever to build. Only ending a process stops that.
+    """
     if len(text) > limits.SAVED_BYTES:
         raise TooLargeError(
             f"A saved result may have {limits.SAVED_BYTES:,} characters, and this has {len(text):,}. "

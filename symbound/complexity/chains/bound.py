@@ -1,4 +1,4 @@
-"""The public question: an upper bound on a complexity, with its proof."""
+"""An upper bound on a complexity, with its proof."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,13 +21,14 @@ from symbound.derivation.indices import OTHER_POINT
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Prose, Table, listed, renamed, say
 from symbound.errors import InputError, UnsupportedError
+from symbound.model.aliases import Formula
 from symbound.model.arguments import Arguments
 from symbound.model.classes import FiniteClass, FunctionClass, as_class
 from symbound.model.columns import arranged
-from symbound.model.distributions.distribution import Distribution, as_distribution
+from symbound.model.distributions.distribution import Distribution, DistributionLike, as_distribution
 from symbound.model.domain import domain_of
 from symbound.model.labels import coding_givens, recoded
-from symbound.model.sample import Sample
+from symbound.model.sample import Sample, SampleLike
 from symbound.model.setting import NOTATION, SIZE, Setting
 from symbound.model.statement import setting_givens
 from symbound.numerics.deadline import Deadline
@@ -46,19 +47,52 @@ NO_CHAIN = (
 
 def rademacher_bound(
     hypotheses: FunctionClass,
-    sample: Any = None,
+    sample: SampleLike | None = None,
     *,
-    n: Any = None,
-    distribution: Any = None,
+    n: Formula | None = None,
+    distribution: DistributionLike | None = None,
     lemma: str | None = None,
     growth: str = "best",
     timeout: float | None = limits.SECONDS,
 ) -> Result:
-    """The tightest chain of inequalities that the class's structure gives, with the others as `alternatives`.
+    """An upper bound on a complexity, with its proof.
 
-    On points, it bounds the empirical complexity, and `lower` is the exact value or a lower bound. On a
-    symbolic sample, of size `n` if that is given, it holds for all points in the support. With a
-    `distribution`, it bounds R_n. `lemma` picks a chain by its name, or by a lemma that it uses.
+    The proof is the tightest chain of inequalities that the structure of the class gives.
+
+    Parameters
+    ----------
+    hypotheses
+        The class.
+    sample
+        On points, the empirical complexity is bounded. On a symbolic sample, the bound holds for all
+        points in the support.
+    n
+        The size of a symbolic sample, or of one from the distribution. It is a symbol by default.
+    distribution
+        Given in place of a sample, to bound R_n.
+    lemma
+        Picks a chain by its name, or by a lemma that it uses, such as "massart".
+    growth
+        The bound on a growth function: "best", "sauer", "polynomial" or "exponential".
+    timeout
+        The seconds for searches, or None for no limit.
+
+    Returns
+    -------
+    Result
+        `.alternatives` holds the other chains. On points, `.lower` is the exact value or a lower bound.
+
+    Raises
+    ------
+    SymboundError
+        If no finite bound follows from the declarations.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> points = sb.Sample.symbolic("n", where="norm(x, 2) <= C")
+    >>> sb.rademacher_bound(sb.classes.linear(radius="B"), points).value
+    B*C/sqrt(n)
     """
     hypotheses, arguments = as_class(hypotheses), Arguments()
     Deadline.after(timeout)
@@ -66,7 +100,7 @@ def rademacher_bound(
     distribution = None if distribution is None else as_distribution(distribution)
     sample, n = _sample(hypotheses, sample, n, distribution)
     size = SIZE if n is None else arguments.size(n)
-    coding = loss_coding(hypotheses, sample, distribution and (distribution._labels() or ()))
+    coding = loss_coding(hypotheses, sample, (distribution._labels() or ()) if distribution else None)
     setting = Setting(hypotheses, sample and recoded(sample, coding), SIZE if size.is_Symbol else size)
     if size.is_Symbol:  # the chains are found in n, whatever the caller calls it
         setting.reserve_for_size(size.name)
@@ -85,14 +119,15 @@ def rademacher_bound(
 
 
 def expected_routes(part: Part, distribution: Distribution | None) -> list[Route]:
-    """The bounds on R_n, for a part on a symbolic sample."""
+    """The chains that bound R_n, tightest first, from those of a class on a symbolic sample."""
     found = (averaged(route, part.name, part.context, distribution) for route in part.routes)
     return tightest_first(filter(None, found), part.context.facts)
 
 
 def _sample(
-    hypotheses: FunctionClass, sample: Any, n: Any, distribution: Distribution | None
-) -> tuple[Sample | None, Any]:
+    hypotheses: FunctionClass, sample: SampleLike | None, n: Formula | None, distribution: Distribution | None
+) -> tuple[Sample | None, Formula | None]:
+    """The sample on which the chains are found, and its size if that is given apart."""
     if distribution is not None:
         if sample is not None:
             raise InputError("Give a sample or a distribution, not both.")
@@ -107,6 +142,7 @@ def _sample(
 
 
 def _named(lemma: str, routes: list[Route]) -> Route:
+    """The chain of this name, or else the first that uses a lemma of this name."""
     using = [route for route in routes if any(step.lemma.name == lemma for step in route.steps)]
     if found := [route for route in routes if route.name == lemma] or using:
         return found[0]
@@ -115,7 +151,7 @@ def _named(lemma: str, routes: list[Route]) -> Route:
 
 
 def _truth(hypotheses: FunctionClass, context: Context) -> Result | Floor | None:
-    """The complexity itself, or else a number below it."""
+    """The empirical complexity, or else a lower bound on it. None on a symbolic sample, or if both fail."""
     setting = context.setting
     if setting.count is None:
         return None
@@ -177,7 +213,10 @@ class _Report:
         return replace(found, alternatives=others)
 
     def _ranking(self, route: Route, others: tuple[Result, ...]) -> Prose:
-        """The chains are ranked at typical values of the symbols, so this says only what holds for all."""
+        """A sentence on whether this chain is the tightest.
+
+        The chains are ranked at typical values of the symbols, so it says only what holds for all values.
+        """
         setting, needed = self.context.setting, set()
         sizes = [s for s in (setting.size, setting.dimension) if isinstance(s, sp.Symbol)]
         for other in (nt.plain(result.derivation[-1].right) for result in others):
@@ -228,7 +267,7 @@ class _Report:
 
 
 def _with_size(derivation: Derivation, size: sp.Symbol, setting: Setting) -> Derivation:
-    """With the caller's name for n in the lines, unless it means something else there."""
+    """Write the caller's name for n into the derivation, unless that name means something else there."""
     if size == SIZE:
         return derivation
     if size.name in {*setting.names, *NOTATION, OTHER_POINT.name}:
@@ -244,5 +283,6 @@ def _row_title(name: str) -> str:
 
 
 def _quoted(bound: sp.Expr, side: int = 1) -> sp.Expr:
+    """A number as a short decimal, rounded up for side 1 and down for -1. A formula stays as it is."""
     value = nt.plain(bound)
     return nt.Decimal(short_decimal(value, side, 5)) if value.is_number else bound

@@ -1,7 +1,6 @@
-"""The public question: the Rademacher complexity of a class, averaged over samples from a distribution."""
+"""The Rademacher complexity of a class, averaged over samples from a distribution."""
 
 from dataclasses import replace
-from typing import Any
 
 import sympy as sp
 
@@ -20,9 +19,10 @@ from symbound.derivation.arranging import under_one_root
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, say
 from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.model.aliases import Formula, Seed
 from symbound.model.arguments import Arguments
 from symbound.model.classes import FunctionClass, as_class
-from symbound.model.distributions.distribution import Distribution, as_distribution
+from symbound.model.distributions.distribution import DistributionLike, as_distribution
 from symbound.model.distributions.simulating import (
     Sampling,
     give_values,
@@ -45,22 +45,51 @@ _RULES = (
 
 def expected_rademacher(
     hypotheses: FunctionClass,
-    distribution: Distribution | str,
-    n: Any,
+    distribution: DistributionLike,
+    n: Formula,
     *,
     convention: str = "standard",
     method: str = "auto",
     draws: int | None = None,
     delta: float = 1e-3,
-    rng: Any = 0,
+    rng: Seed = 0,
     timeout: float | None = limits.SECONDS,
     progress: bool = True,
 ) -> Result:
-    """R_n: the mean of the empirical Rademacher complexity over samples of n independent points.
+    """The complexity R_n under a distribution.
 
-    `n` is a whole number, or "n" for a formula. The answer is exact where a rule applies. Otherwise `draws`
-    samples are simulated, by default as many as a few seconds allow by operation counts. That gives an
-    enclosure with confidence 1 - `delta` if the class is bounded on the support, and else an estimate.
+    That is the mean of the empirical Rademacher complexity over samples of n independent points. It is
+    exact where a rule applies. Otherwise samples are simulated, which gives an enclosure if the class is
+    bounded on the support, and else an estimate.
+
+    Parameters
+    ----------
+    hypotheses, distribution
+        The class, and the law of a point.
+    n
+        A whole number, or "n" for a formula.
+    method
+        "auto", "exact" to refuse a simulation, or "monte-carlo" to insist on one.
+    draws
+        The number of samples to simulate. By default, as many as a few seconds allow by operation counts.
+    convention, delta, rng, timeout, progress
+        As in `empirical_rademacher`.
+
+    Returns
+    -------
+    Result
+        A formula in n may come with a simpler `.asymptotic` one.
+
+    Raises
+    ------
+    SymboundError
+        If no exact rule applies, and symbols rule out a simulation.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.expected_rademacher(sb.classes.thresholds(), "x ~ Uniform(0, 1)", 2).value
+    3/4
     """
     effort = Sampling.asked(method, draws, rng, timeout, progress, delta)
     size = _size(n)
@@ -121,6 +150,7 @@ def _derivation(problem: Problem, solution: Solution) -> Derivation:
 
 
 def _solve(problem: Problem) -> Solution:
+    """Try each exact rule in turn, and then a simulation."""
     method, obstacle = problem.effort.method, None
     for rule in (by_unbounded_direction, *(() if method == "monte-carlo" else _RULES)):
         try:
@@ -143,6 +173,7 @@ def _solve(problem: Problem) -> Solution:
 
 
 def _open_names(problem: Problem) -> list[str]:
+    """The names that need values before a simulation can run."""
     names = list(problem.setting.symbols)
     if problem.count is None:
         names.append("n")

@@ -1,4 +1,4 @@
-"""The public question: the class whose empirical cost plus penalty is least."""
+"""Structural risk minimisation: choosing the class whose empirical cost plus penalty is least."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -28,14 +28,15 @@ from symbound.learning.choosing.candidates import (
 )
 from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.task import default_cost
+from symbound.model.aliases import Formula, Formulas
 from symbound.model.arguments import Arguments
 from symbound.model.classes import FiniteClass, FunctionClass, HypothesisClass
 from symbound.model.coding import coding_for, coding_parts
 from symbound.model.columns import arranged
-from symbound.model.costs import Cost, as_cost
-from symbound.model.distributions.distribution import as_distribution
+from symbound.model.costs import Cost, CostLike, as_cost
+from symbound.model.distributions.distribution import DistributionLike, as_distribution
 from symbound.model.labels import SIGNS, coding_of, kinds_of_label, recoded
-from symbound.model.sample import as_sample
+from symbound.model.sample import SampleLike, as_sample
 from symbound.numerics.facts import Facts
 from symbound.numerics.rounding import short_decimal, without_floats
 
@@ -67,27 +68,51 @@ class _Candidate:
 
 
 def select_class(
-    classes: Sequence[FunctionClass],
-    sample: Any = None,
+    classes: Iterable[FunctionClass],
+    sample: SampleLike | None = None,
     *,
-    delta: Any = 0.05,
-    empirical_costs: Sequence[Any] | None = None,
-    n: Any = None,
-    weights: Sequence[Any] | None = None,
+    delta: Formula = 0.05,
+    empirical_costs: Iterable[Formula] | None = None,
+    n: Formula | None = None,
+    weights: Iterable[Formula] | None = None,
     theorem: str | None = None,
     form: str | None = None,
-    distribution: Any = None,
-    cost: Any = None,
-    cost_range: Any = None,
-    margin: Any = None,
+    distribution: DistributionLike | None = None,
+    cost: CostLike | None = None,
+    cost_range: Formulas | None = None,
+    margin: Formula | None = None,
     growth: str = "best",
     timeout: float | None = limits.SECONDS,
 ) -> Result:
-    """Structural risk minimisation. The value bounds the expected cost of the chosen class's fit.
+    """Choose a class by its generalization bound.
 
-    Each class is fitted to the `sample`, unless `empirical_costs` and `n` say how well it did. Class k gets
-    `weights[k]` of `delta`, by default an equal share. `.best` is the index of the class, and `.scores`,
-    `.penalties` and `.bounds` have an entry for each. The other arguments are `generalization_bound`'s.
+    This is structural risk minimisation. The value is the least empirical cost plus penalty, and bounds the
+    expected cost of the chosen class's fit.
+
+    Parameters
+    ----------
+    classes
+        The candidates.
+    sample
+        Points with labels, to which each class is fitted.
+    empirical_costs, n
+        In place of those fits: each class's least empirical cost, and the sample size.
+    delta, weights
+        Class k gets the share `weights[k]` of the failure probability δ; by default an equal share.
+    theorem, form, distribution, cost, cost_range, margin, growth, timeout
+        As in `generalization_bound`.
+
+    Returns
+    -------
+    Result
+        `.best` is the index of the class. `.scores`, `.penalties` and `.bounds` have an entry for each.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> classes = [sb.AbstractClass(size=size) for size in (10, 1000, 10**9)]
+    >>> sb.select_class(classes, empirical_costs=[0.3, 0.1, 0.08], n=500).best
+    1
     """
     classes = as_classes(classes)
     sample = None if sample is None else arranged(sample, *classes)
@@ -123,13 +148,14 @@ def select_class(
 
 
 def _on_its_own(report: Report, theorem: str | None) -> Result:
+    """A class's bound as a Result of its own, with its share of δ as the whole of δ."""
     alone = report.on_its_own()
     own = {"theorem": theorem, "delta": as_text(alone.case.delta, "delta")}
     return bound_result(alone, report.case.question("bound") | own)
 
 
 def _one_each(values: object, role: str, count: int) -> list[Any]:
-    """Empty if none were given."""
+    """The values as a list with one for each class, or an empty list if none were given."""
     if values is None:
         return []
     found = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else []
@@ -152,6 +178,7 @@ def _weights(weights: object, count: int) -> list[sp.Expr]:
 
 
 def _fit(hypotheses: FunctionClass, request: Request) -> Result:
+    """Fit the class under the cost that the bound is about: with a margin, the ramp cost."""
     sample, cost = as_sample(request.sample), request.cost
     errors, labels = Cost("zero_one"), kinds_of_label(sample)
     declared = request.distribution is not None and as_distribution(request.distribution)._labels()
@@ -176,6 +203,7 @@ def _start(hypotheses: FunctionClass, fit: Result) -> dict[str, Any]:
 
 
 def _chosen(candidates: Sequence[_Candidate], own_keys: dict[str, Any]) -> Result:
+    """The Result for the candidate with the least bound."""
     best, *tied = _least([each.bound.value for each in candidates])
     winner = candidates[best]
     question = winner.report.case.question("bound") | own_keys
@@ -218,6 +246,7 @@ def _least(scores: Sequence[sp.Expr]) -> list[int]:
 
 
 def _pick(candidates: Sequence[_Candidate], best: int) -> Step:
+    """The step that shares δ among the classes and picks the best, with their table."""
     rows = tuple(
         (name_of(k), each.report.share.weight, *map(rounded, (each.cost, each.penalty, each.bound.value)))
         for k, each in enumerate(candidates)

@@ -1,6 +1,6 @@
-"""The public question: cross-validation and the bound, side by side on the same classes."""
+"""Cross-validation and structural risk minimisation, compared on the same classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,26 +10,52 @@ from symbound.derivation.steps import Table, say
 from symbound.learning.choosing.candidates import as_classes, name_of, rounded
 from symbound.learning.choosing.selection import select_class
 from symbound.learning.choosing.validation import cross_validate
+from symbound.model.aliases import FoldsLike, Formula, Seed
 from symbound.model.classes import FunctionClass
+from symbound.model.costs import CostLike
+from symbound.model.sample import SampleLike
 
 
 def compare_selection(
-    classes: Sequence[FunctionClass],
-    sample: Any,
+    classes: Iterable[FunctionClass],
+    sample: SampleLike,
     *,
-    cost: Any = None,
+    cost: CostLike | None = None,
     k: int = 5,
-    folds: Any = None,
-    rng: Any = 0,
-    delta: Any = 0.05,
-    weights: Sequence[Any] | None = None,
+    folds: FoldsLike | None = None,
+    rng: Seed = 0,
+    delta: Formula = 0.05,
+    weights: Iterable[Formula] | None = None,
     theorem: str | None = None,
     growth: str = "best",
     timeout: float | None = limits.SECONDS,
 ) -> Result:
-    """`select_class`, with a table that sets the training cost, `cross_validate` and the bound side by side.
+    """Both ways to choose a class, side by side.
 
-    `.by_bound` and `.by_validation` are the two Results. The value is that of the first.
+    The result is that of `select_class`, with a table of each class's training cost, cross-validation score
+    and bound.
+
+    Parameters
+    ----------
+    classes, sample, cost, timeout
+        Passed to both `select_class` and `cross_validate`.
+    k, folds, rng
+        As in `cross_validate`.
+    delta, weights, theorem, growth
+        As in `select_class`.
+
+    Returns
+    -------
+    Result
+        `.by_bound` and `.by_validation` are the two Results. The value is that of the first.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> classes = [sb.classes.constants(), sb.classes.thresholds()]
+    >>> r = sb.compare_selection(classes, sb.Sample(range(6), y=[-1, -1, -1, 1, 1, 1]), k=3)
+    >>> r.by_bound.best, r.by_validation.best
+    (1, 1)
     """
     candidates = as_classes(classes)
     options: dict[str, Any] = {"cost": cost, "timeout": timeout}

@@ -1,6 +1,6 @@
-"""The public question: how much richer one class is than another, on the same sample."""
+"""Comparing the Rademacher complexities of several classes on one sample."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import combinations
 from operator import or_
@@ -24,31 +24,50 @@ from symbound.learning.choosing.candidates import (
     rounded,
     stated_together,
 )
+from symbound.model.aliases import Seed
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.classes import FunctionClass
 from symbound.model.columns import arranged
 from symbound.model.constants import Constants
-from symbound.model.sample import Sample
+from symbound.model.sample import Sample, SampleLike
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort
 from symbound.numerics.rounding import without_floats
 
 
 def compare_classes(
-    classes: Sequence[FunctionClass],
-    sample: Any = None,
+    classes: Iterable[FunctionClass],
+    sample: SampleLike | None = None,
     *,
     convention: str = "standard",
     method: str = "auto",
     draws: int = 1000,
     delta: float = 1e-3,
-    rng: Any = 0,
+    rng: Seed = 0,
     timeout: float | None = limits.SECONDS,
 ) -> Result:
-    """The empirical Rademacher complexity of the last class, less that of the first.
+    """How much richer one class is than another.
 
-    `.complexities` has the Result for each class, and `.ratios` its value over that of the first. Classes
-    whose complexity is sampled share `delta` equally.
+    The value is the empirical Rademacher complexity of the last class, less that of the first.
+
+    Parameters
+    ----------
+    classes, sample
+        Two or more classes, and the points on which all are measured.
+    convention, method, draws, delta, rng, timeout
+        As in `empirical_rademacher`. Classes whose complexity is sampled share `delta` equally.
+
+    Returns
+    -------
+    Result
+        `.complexities` has the Result for each class, and `.ratios` its value over that of the first.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> r = sb.compare_classes([sb.classes.polynomials(0), sb.classes.polynomials(1)], [1, 2])
+    >>> r.value, r.ratios
+    (1, (1, 3))
     """
     candidates = as_classes(classes, least=2)
     if any(isinstance(each, BlackBoxClass) for each in candidates):
@@ -96,7 +115,7 @@ def compare_classes(
 
 
 def _check_constants(candidates: Sequence[FunctionClass], sample: Sample | None) -> None:
-    """The classes share their constants, so what they say of them must hold together."""
+    """Refuse classes that contradict each other, or the sample, about a constant that they share."""
     shared = reduce(
         or_, (each._constants for each in candidates), sample._constants if sample else Constants()
     )
@@ -104,7 +123,7 @@ def _check_constants(candidates: Sequence[FunctionClass], sample: Sample | None)
 
 
 def _alike(values: Sequence[sp.Expr]) -> list[sp.Expr]:
-    """With one symbol for each name, though each class has given it assumptions of its own."""
+    """Rewrite the values with one symbol for each name, since each class gave it assumptions of its own."""
     symbols = {symbol.name: symbol for value in values for symbol in value.free_symbols}
     return [value.xreplace({each: symbols[each.name] for each in value.free_symbols}) for value in values]
 
@@ -137,6 +156,7 @@ def _ratio(ratio: sp.Expr | None) -> sp.Expr:
 
 
 def _caveat(found: list[Result]) -> Prose:
+    """The remark that the comparison holds on this sample only, and whether two enclosures overlap."""
     numeric = [each for each in found if each.lower.is_number and each.upper.is_number]
     overlap = any(
         "enclosure" in (a.kind, b.kind) and a.lower <= b.upper and b.lower <= a.upper

@@ -1,8 +1,7 @@
-"""The public question: which class predicts held-out points best?"""
+"""k-fold cross-validation among several classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -18,33 +17,60 @@ from symbound.learning.choosing.trials import run_trial
 from symbound.learning.fitting.enclosures import smallest
 from symbound.learning.fitting.erm import fitted, options
 from symbound.learning.fitting.task import default_cost, pose, with_labels
+from symbound.model.aliases import Array, FoldsLike, Formulas, Seed
 from symbound.model.classes import FunctionClass
 from symbound.model.columns import arranged
+from symbound.model.costs import CostLike
+from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort
 
 
 def cross_validate(
-    classes: Sequence[FunctionClass],
-    sample: Any,
+    classes: FunctionClass | Iterable[FunctionClass],
+    sample: SampleLike,
     *,
-    cost: Any = None,
+    cost: CostLike | None = None,
     k: int = 5,
-    rng: Any = 0,
-    folds: Any = None,
-    ridge: Any = None,
+    rng: Seed = 0,
+    folds: FoldsLike | None = None,
+    ridge: Formulas | Array | None = None,
     penalise_bias: bool = False,
     method: str = "auto",
     tol: float = limits.TOL,
     atol: float = limits.ATOL,
     timeout: float | None = limits.SECONDS,
 ) -> Result:
-    """The least k-fold score among the classes, and the class that has it, refitted on all of the data.
+    """Choose a class by cross-validation.
 
-    `folds` fixes the folds, in the place of `k` and `rng`. `ridge` is one value, or one for each class. The
-    other arguments are those of `erm`, and `timeout` holds for each fit.
+    The value is the least k-fold score, and the class that has it is refitted on all of the data. A score
+    only estimates an expected cost.
 
-    The parts are `.best` (an index from 0), `.scores`, `.fold_scores`, `.folds`, `.training_costs`, and the
-    refit's `.fit`, `.formula` and `.parameters`. A score only estimates an expected cost.
+    Parameters
+    ----------
+    classes, sample
+        The candidates, and points with labels.
+    k, rng
+        The number of folds, and the seed that splits the points among them.
+    folds
+        Fixes the folds, in place of `k` and `rng`.
+    ridge
+        One penalty for all classes, or one for each.
+    cost, penalise_bias, method, tol, atol, timeout
+        As in `erm`. The timeout holds for each fit.
+
+    Returns
+    -------
+    Result
+        The parts are `.best` (an index from 0), `.scores`, `.fold_scores`, `.folds`, `.training_costs`,
+        and the refit's `.fit`, `.formula` and `.parameters`.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> classes = [sb.classes.polynomials(degree, None) for degree in (0, 1)]
+    >>> r = sb.cross_validate(classes, sb.Sample([0, 1, 2, 3], y=[1, 3, 5, 7]), k=2)
+    >>> r.best, r.formula
+    (1, 2*x + 1)
     """
     candidates = as_classes([classes] if isinstance(classes, FunctionClass) else classes)
     sample = with_labels(arranged(sample, *candidates))
@@ -52,8 +78,8 @@ def cross_validate(
         raise InputError("Cross-validation needs the points and their labels. Give them.")
     effort, chosen = Effort.of(method, tol, atol, timeout, rng=rng), default_cost(candidates, sample, cost)
     split = drawn_folds(sample.size, k, effort.seed) if folds is None else given_folds(folds, sample)
-    is_each = isinstance(ridge, list | tuple | np.ndarray)
-    ridges = list(ridge) if is_each else [ridge] * len(candidates)
+    listed = list(ridge) if isinstance(ridge, list | tuple | np.ndarray) else None
+    ridges = [ridge] * len(candidates) if listed is None else listed
     if len(ridges) != len(candidates):
         raise InputError(
             f"There are {len(candidates)} classes but {len(ridges)} values of ridge. Give one for each."
@@ -71,7 +97,7 @@ def cross_validate(
     question = {"ask": "cross-validate", "classes": [each._as_data() for each in candidates], **shared}
     question["k"] = len(split.tests)
     question |= {"rng": effort.seed} if folds is None else {"folds": split.as_data()}
-    if is_each:
+    if listed is not None:
         question["ridge"] = [each["ridge"] or "0" for each in settings]
     parts = {
         "best": best,
@@ -91,7 +117,7 @@ def cross_validate(
 
 
 def _manageable(value: sp.Expr) -> sp.Expr:
-    """Scores get subtracted and printed, which Python refuses with thousands of digits."""
+    """Round a score of thousands of digits to a float, since Python would refuse to print it."""
     value = nt.plain(value)
     is_long = value.is_Rational and max(abs(value.p), value.q) >= 10 ** (limits.NUMBER_DIGITS // 2)
     return sp.Float(value, 15) if is_long else value

@@ -1,7 +1,6 @@
-"""The public question: what one predictor costs on average, on a sample."""
+"""What one predictor costs on average, on a sample."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import sympy as sp
 
@@ -17,10 +16,11 @@ from symbound.learning.costs.predictors import Predictor
 from symbound.learning.costs.rules import Cases, Point, Rule, Tariff, as_formula
 from symbound.learning.costs.showing import cell, plain_cost, prediction_cell
 from symbound.learning.integration.working import SHOWN_OUTCOMES, answer
+from symbound.model.aliases import Formulas, PredictorLike
 from symbound.model.coding import as_fitted, kinds_for
 from symbound.model.columns import arranged, column_names, for_predictor
 from symbound.model.constants import Constants
-from symbound.model.costs import Cost, as_cost
+from symbound.model.costs import Cost, CostLike, as_cost
 from symbound.model.labels import Outcome, coding_givens, labels_of, recoded
 from symbound.model.predictor import cost_at_point, sample_mean, single
 from symbound.model.sample import Sample
@@ -34,12 +34,34 @@ _GUESS = nt.Call(sp.Symbol("f"), INPUT[POINT])
 
 
 def empirical_cost(
-    predictor: Any, sample: Sample, *, cost: Cost | Any = "zero_one", constants: Any = None
+    predictor: PredictorLike,
+    sample: Sample,
+    *,
+    cost: CostLike = "zero_one",
+    constants: Formulas | None = None,
 ) -> Result:
-    """Ĉ(f) = (1/n) Σ cost(f(x_i), y_i), the empirical error.
+    """A predictor's mean cost on a sample.
 
-    The predictor is given as for `expected_cost`. The answer is exact, unless it would be a long sum of
-    irrational numbers or the sample is large; it is then a narrow enclosure.
+    That is Ĉ(f) = (1/n) Σ cost(f(x_i), y_i), the empirical error.
+
+    Parameters
+    ----------
+    predictor, cost, constants
+        As in `expected_cost`.
+    sample
+        Points with labels.
+
+    Returns
+    -------
+    Result
+        It is exact, unless it would be a long sum of irrational numbers or the sample is large. It is then
+        a narrow enclosure.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.empirical_cost("2*x", sb.Sample([1, 2], y=[2, 3]), cost="squared").value
+    1/2
     """
     if isinstance(sample, Sample) and sample._columns and isinstance(predictor, str):
         sample, predictor = for_predictor(sample, predictor, Constants.declare(constants).names)
@@ -76,11 +98,12 @@ def empirical_cost(
 
 
 def _points(rule: Rule, setting: Setting) -> Iterator[Point]:
-    """Lazily, since a large sample may never need them as exact numbers."""
+    """Yield the points as exact numbers. It is lazy, since a large sample may never need them."""
     yield from zip(*map(setting.values, rule.inputs))
 
 
 def _match(rule: Rule, cost: Cost, labels: set[Outcome], setting: Setting) -> Match:
+    """Match the predictor's outputs with the sample's labels, recoding the labels if need be."""
     outputs = rule.outputs(setting.facts, _points(rule, setting)) if cost._is_discrete else rule.words()
     return matched(cost, outputs, labels)
 

@@ -1,6 +1,4 @@
-"""The public question: what one predictor costs on average, over a distribution."""
-
-from typing import Any
+"""What one predictor costs on average, over a distribution."""
 
 import sympy as sp
 
@@ -15,9 +13,10 @@ from symbound.learning.costs.rules import Rule, Tariff
 from symbound.learning.costs.showing import COST, X, Y, cell, cost_given_as, plain_cost, prediction_cell
 from symbound.learning.integration.terms import shortest
 from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer
+from symbound.model.aliases import Formulas, PredictorLike, Seed
 from symbound.model.coding import as_fitted
-from symbound.model.costs import Cost, as_cost
-from symbound.model.distributions.distribution import Distribution, as_distribution
+from symbound.model.costs import CostLike, as_cost
+from symbound.model.distributions.distribution import DistributionLike, as_distribution
 from symbound.model.labels import coding_givens
 
 EXPECTED_COST = Lemma(
@@ -26,23 +25,46 @@ EXPECTED_COST = Lemma(
 
 
 def expected_cost(
-    predictor: Any,
-    distribution: Distribution | str,
+    predictor: PredictorLike,
+    distribution: DistributionLike,
     *,
-    cost: Cost | Any = "zero_one",
-    constants: Any = None,
+    cost: CostLike = "zero_one",
+    constants: Formulas | None = None,
     method: str = "auto",
     draws: int | None = None,
     delta: float = 1e-3,
-    rng: Any = 0,
+    rng: Seed = 0,
 ) -> Result:
-    """C(f) = E[cost(f(x), y)], the generalization error.
+    """The expected cost of a predictor.
 
-    The predictor is a formula or a condition in x, a result that holds one, or a dict from points or
-    conditions to predictions. Its other names are real constants, of which `constants` may say more.
-    The answer is exact where the sums and integrals close, and an enclosure where one integral is left.
-    Otherwise `draws` points are simulated: a bounded cost gives an enclosure with confidence 1 - `delta`,
-    and any other an estimate.
+    That is C(f) = E[cost(f(x), y)], the generalization error. It is exact where the sums and integrals
+    close, and an enclosure where one integral is left. Otherwise points are simulated: a bounded cost gives
+    an enclosure with confidence 1 - δ, and any other an estimate.
+
+    Parameters
+    ----------
+    predictor
+        f. Its names other than x are real constants.
+    distribution
+        The law of (x, y).
+    cost
+        The cost of a prediction.
+    constants
+        What is known of the predictor's constants.
+    method
+        "auto", or one to insist on: "exact", "enclosure" or "monte-carlo".
+    draws, delta, rng
+        For a simulation: the number of points, the chance δ that the enclosure misses, and the seed.
+
+    Returns
+    -------
+    Result
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> sb.expected_cost("x >= 1/2", "x ~ Uniform(-1, 1); y = sign(x)").value
+    1/4
     """
     declared = Predictor(predictor, constants)
     effort, keys = effort_of(method, draws, delta, rng)
@@ -78,6 +100,7 @@ def expected_cost(
 
 
 def _match(rule: Rule, population: Population) -> Match:
+    """Match the predictor's outputs with the distribution's labels, recoding the labels if need be."""
     cost = population.cost
     outputs = rule.outputs(population.facts, population.points or None) if cost._is_discrete else rule.words()
     return matched(cost, outputs, population.kinds)
@@ -86,6 +109,7 @@ def _match(rule: Rule, population: Population) -> Match:
 def _by_rows(
     proof: Proof, rule: Rule, tariff: Tariff, match: Match, population: Population, rows: Rows
 ) -> None:
+    """Finish the proof by a sum over the outcomes of a finite distribution."""
     lines = []
     for point, labels in rows.items():
         cases = rule.at(point, population.facts)

@@ -1,4 +1,4 @@
-"""The public question: which hypothesis has the least cost on the sample?"""
+"""Empirical risk minimisation: the hypothesis with the least cost on the sample."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -24,9 +24,12 @@ from symbound.learning.fitting.showing import (
 )
 from symbound.learning.fitting.solving import DEFINITION, solve
 from symbound.learning.fitting.task import Task, default_cost, pose, with_labels
+from symbound.model.aliases import Formula
 from symbound.model.classes import FunctionClass, as_class
 from symbound.model.coding import coding_parts
 from symbound.model.columns import arranged
+from symbound.model.costs import CostLike
+from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort
 from symbound.numerics.rounding import short_decimal
 
@@ -35,23 +38,45 @@ _FORMULA_DIGITS = 50
 
 def erm(
     hypotheses: FunctionClass,
-    sample: Any,
+    sample: SampleLike,
     *,
-    cost: Any = None,
-    ridge: Any = None,
+    cost: CostLike | None = None,
+    ridge: Formula | None = None,
     penalise_bias: bool = False,
     method: str = "auto",
     tol: float = limits.TOL,
     atol: float = limits.ATOL,
     timeout: float | None = limits.SECONDS,
 ) -> Result:
-    """The least empirical cost over the class, and a hypothesis that has it.
+    """The hypothesis of least empirical cost.
 
-    The cost is zero_one for classifiers and squared for other classes, unless one is given. `ridge` adds
-    that multiple of the squared weights to the mean cost, and the value is then the least of this sum.
+    This is empirical risk minimisation: the value is min_f (1/n) Σ cost(f(x_i), y_i).
 
-    The parts are `.formula` and `.parameters` of the fitted predictor, its empirical `.cost` without the
-    penalty, and `.unique`. The first two are None where the least cost is only approached.
+    Parameters
+    ----------
+    hypotheses, sample
+        The class, and points with labels.
+    cost
+        By default zero_one for classifiers, and squared for other classes.
+    ridge
+        Adds this multiple of the squared weights to the mean cost. The value is then the least such sum.
+    penalise_bias
+        Whether that penalty includes the constant term.
+    method, tol, atol, timeout
+        As in `empirical_rademacher`, but nothing is sampled.
+
+    Returns
+    -------
+    Result
+        The parts are the fitted predictor's `.formula` and `.parameters`, its empirical `.cost` without
+        the penalty, and `.unique`. The first two are None where the least cost is only approached.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> fit = sb.erm(sb.classes.polynomials(1, None), sb.Sample([0, 1, 2], y=[0, 1, 1]))
+    >>> fit.formula, fit.value
+    (x/2 + 1/6, 1/18)
     """
     hypotheses, sample = as_class(hypotheses), with_labels(arranged(sample, hypotheses))
     effort, chosen = Effort.of(method, tol, atol, timeout), default_cost([hypotheses], sample, cost)
@@ -60,12 +85,14 @@ def erm(
     return fitted(task, *solve(task), question | options(ridge, penalise_bias, effort, timeout))
 
 
-def options(ridge: Any, penalise_bias: bool, effort: Effort, timeout: float | None) -> dict[str, Any]:
+def options(ridge: object, penalise_bias: bool, effort: Effort, timeout: float | None) -> dict[str, Any]:
+    """The problem keys that record how a fit was asked for."""
     text = None if ridge is None else as_text(ridge, "ridge")
     return {"ridge": text, "penalise_bias": penalise_bias or None, **effort.options(timeout)}
 
 
 def fitted(task: Task, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> Result:
+    """The Result of a fit, with its formula, parameters and cost as parts."""
     setting, givens = task.setting, task.givens()
     if task.ridge != 0:
         givens.append(ridge_given([task.ridge], bool(question["penalise_bias"])))
@@ -93,12 +120,16 @@ def fitted(task: Task, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> R
 
 
 def _manageable(formula: sp.Expr) -> sp.Expr:
-    """Short enough to be squared within the limit on numbers, so that it can serve as a predictor."""
+    """Round very long weights, so that the formula can be squared within the limit on digits.
+
+    Only then can it serve as a predictor in another question.
+    """
     long = [number for number in formula.atoms(sp.Rational) if number.q >= 10 ** (limits.NUMBER_DIGITS // 4)]
     return formula.xreplace({number: short_decimal(number, 1, _FORMULA_DIGITS) for number in long})
 
 
 def _cost(task: Task, fit: Fit, proof: Proof, givens: list[Given], question: Mapping[str, Any]) -> Result:
+    """The empirical cost of the fitted predictor, without the ridge penalty."""
     own = Proof(st.EmpiricalRisk(COST, FITTED))
     if task.ridge == 0 and isinstance(proof.current, nt.Within):
         reason = say(

@@ -1,4 +1,4 @@
-"""The public question: how far is a predictor from the optimal one, and how much is due to the class?"""
+"""The excess risk of a predictor, split into approximation and estimation error."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -25,32 +25,55 @@ from symbound.learning.fitting.splitting import LEAST, approximation_error, esti
 from symbound.learning.fitting.task import default_cost
 from symbound.learning.fitting.world import Best, World
 from symbound.learning.optimal.predictor import optimal_predictor
+from symbound.model.aliases import Formula, HypothesisLike
 from symbound.model.classes import FunctionClass, as_class
 from symbound.model.coding import as_fitted
 from symbound.model.columns import arranged
-from symbound.model.distributions.distribution import as_distribution
+from symbound.model.costs import CostLike
+from symbound.model.distributions.distribution import DistributionLike, as_distribution
 from symbound.model.labels import coding_givens, labels_of, recoded, spelled
-from symbound.model.sample import Sample
+from symbound.model.sample import Sample, SampleLike
 from symbound.model.statement import source_words
 from symbound.numerics.effort import Effort
 
 
 def excess_risk(
     hypotheses: FunctionClass,
-    distribution: Any,
+    distribution: DistributionLike,
     *,
-    predictor: Any = None,
-    sample: Any = None,
-    cost: Any = None,
+    predictor: Formula | HypothesisLike | None = None,
+    sample: SampleLike | None = None,
+    cost: CostLike | None = None,
     timeout: float | None = limits.SECONDS,
 ) -> Result:
-    """C(f) - C(f*), split into the approximation error of the class and the estimation error of f.
+    """Approximation and estimation error.
 
-    f is `predictor` (a formula, a dict of parameters, or a result of `erm`) or else the empirical risk
-    minimiser on `sample`. With neither, the value is the approximation error alone.
+    They add up to the excess risk C(f) - C(f*), where f* is the optimal predictor. The first is due to the
+    class, and the second to the choice of f within it.
 
-    The parts are the Results `.bayes`, `.approximation` and `.estimation`, and `.best_formula`, the best
-    hypothesis of the class. The last two are None where there is no such thing.
+    Parameters
+    ----------
+    hypotheses, distribution
+        The class, and the law of (x, y).
+    predictor, sample
+        f, as a formula, a dict of parameters or a result of `erm`; or else a sample on which to fit it.
+        With neither, the value is the approximation error alone.
+    cost, timeout
+        As in `erm`.
+
+    Returns
+    -------
+    Result
+        The parts are the Results `.bayes`, `.approximation` and `.estimation`, and `.best_formula`, the
+        best hypothesis of the class. The last two are None where there is no such thing.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> constants = sb.HypothesisClass("c", where="c in R")
+    >>> r = sb.excess_risk(constants, "x ~ Uniform(0, 1); y = x", predictor={"c": 0})
+    >>> r.approximation.value, r.estimation.value
+    (1/12, 1/4)
     """
     hypotheses, distribution = as_class(hypotheses), as_distribution(distribution)
     if predictor is not None and sample is not None:
@@ -103,7 +126,7 @@ def excess_risk(
 
 
 def _optimal(world: World) -> Result:
-    """For the labels as they were given."""
+    """The optimal predictor, for the labels as they were given and not as they were recoded."""
     distribution, cost = world.population.distribution, world.population.cost
     try:
         return optimal_predictor(distribution, cost=cost, constants=world.stated, method="enclosure")
@@ -113,7 +136,7 @@ def _optimal(world: World) -> Result:
 
 
 def _fit_on(sample: Sample, world: World, timeout: float | None) -> Result:
-    """The sample's labels are read as those of the distribution are."""
+    """Fit the class to the sample, whose labels are recoded as those of the distribution are."""
     if sample.dimension != len(world.inputs):
         raise InputError(
             f"Wrong dimension: the points of the distribution have {len(world.inputs)} coordinate(s)."

@@ -1,7 +1,7 @@
-"""The public question: the predictor with the least expected cost, and that cost."""
+"""The predictor with the least expected cost, and that cost."""
 
+from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
 
 import sympy as sp
 
@@ -21,30 +21,53 @@ from symbound.learning.optimal.decision import POINTWISE, Decision
 from symbound.learning.optimal.regions import decide_everywhere, least_over, write_decision
 from symbound.learning.optimal.reporting import OPTIMUM, Report
 from symbound.learning.optimal.tables import decide_each, write_rows
+from symbound.model.aliases import Formula, Formulas, Seed, SympyValue
 from symbound.model.coding import coding_parts
 from symbound.model.constants import Constants
-from symbound.model.costs import Cost, as_cost
-from symbound.model.distributions.distribution import Distribution, as_distribution
+from symbound.model.costs import CostLike, as_cost
+from symbound.model.distributions.distribution import DistributionLike, as_distribution
 from symbound.model.labels import Outcome, coding_givens
 
 
 def optimal_predictor(
-    distribution: Distribution | str,
+    distribution: DistributionLike,
     *,
-    cost: Cost | Any = "zero_one",
-    actions: Any = None,
-    constants: Any = None,
+    cost: CostLike = "zero_one",
+    actions: str | Collection[Formula] | SympyValue | None = None,
+    constants: Formulas | None = None,
     method: str = "auto",
     draws: int | None = None,
     delta: float = 1e-3,
-    rng: Any = 0,
+    rng: Seed = 0,
 ) -> Result:
-    """The predictor that minimises C(f) among all functions of x. The value is its expected cost.
+    """The predictor of least expected cost.
 
-    `actions` limits the predictions, to "{1..10}", "[0, 1]" or a list. The result's parts are `cost`;
-    `formula`, in x or x1, x2, ..., unless it would hold words; `rule`, which pairs each point or condition
-    with its prediction; `thresholds`; and `ties`, which pairs them with all that is optimal there.
-    The predictor is always exact. The other arguments concern its cost, as in `expected_cost`.
+    That is the minimiser of C(f) among all functions of x, the Bayes predictor. It is always exact.
+
+    Parameters
+    ----------
+    distribution, cost
+        The law of (x, y), and the cost of a prediction.
+    actions
+        Limits the predictions, to a set such as "{1..10}", an interval such as "[0, 1]", or a list.
+    constants
+        What is known of the constants.
+    method, draws, delta, rng
+        How the predictor's cost is found, as in `expected_cost`.
+
+    Returns
+    -------
+    Result
+        The value is the expected cost. The parts are `.cost`; `.formula`, in x or x1, x2, ..., unless it
+        would hold words; `.rule`, which pairs each point or condition with its prediction; `.thresholds`;
+        and `.ties`, which pairs points or conditions with all predictions that are optimal there.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> r = sb.optimal_predictor("x ~ Uniform(0, 1); y = 2*x + e; e ~ Normal(0, 1)", cost="squared")
+    >>> r.formula, r.value
+    (2*x, 1)
     """
     declared, stated = Actions(actions), Constants.declare(constants)
     effort, keys = effort_of(method, draws, delta, rng)
@@ -98,6 +121,7 @@ def optimal_predictor(
 
 
 def _allowed(declared: Actions, population: Population) -> tuple[list[Outcome] | Stretch, Match]:
+    """The predictions to choose from, and how they match the labels."""
     cost, labels, facts = population.cost, population.kinds, population.facts
     allowed = declared.read(population.setting.symbols, facts)
     if cost._is_discrete and not isinstance(allowed, list):
@@ -115,7 +139,7 @@ def _allowed(declared: Actions, population: Population) -> tuple[list[Outcome] |
 
 
 def _check_defined(allowed: list[Outcome] | Stretch, match: Match, population: Population) -> None:
-    """The cost must have a value for every prediction that is allowed, whatever the label."""
+    """Refuse a cost that may have no value for some allowed prediction and some label."""
     if match.cost._is_discrete:
         return
     probe, label = Tariff(match.cost, population.setting.symbols), population.joint.label

@@ -1,7 +1,6 @@
-"""The public question: the bias, the variance and the noise of the least-squares predictor."""
+"""The bias-variance decomposition of the least-squares predictor."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import sympy as sp
 
@@ -15,9 +14,10 @@ from symbound.learning.spread.reporting import Report
 from symbound.learning.spread.study import Study
 from symbound.learning.spread.terms import find_terms, total_of
 from symbound.learning.spread.training import Training
+from symbound.model.aliases import Formula, Seed, TableLike
 from symbound.model.classes import FunctionClass
 from symbound.model.costs import Cost
-from symbound.model.distributions.distribution import Distribution
+from symbound.model.distributions.distribution import DistributionLike
 from symbound.model.distributions.simulating import (
     Sampling,
 )
@@ -28,23 +28,48 @@ _CELL = 40  # characters
 
 def bias_variance(
     hypotheses: FunctionClass,
-    distribution: Distribution | str,
-    n: Any,
+    distribution: DistributionLike,
+    n: Formula,
     *,
-    at: Any = None,
-    ridge: Any = None,
+    at: Formula | TableLike | None = None,
+    ridge: Formula | None = None,
     penalise_bias: bool = False,
     method: str = "auto",
     draws: int | None = None,
-    rng: Any = 0,
+    rng: Seed = 0,
     timeout: float | None = limits.SECONDS,
     progress: bool = True,
 ) -> Result:
-    """The expected squared cost of the predictor that `erm` fits to n random points, and its three terms.
+    """Squared bias, variance and noise of a fit.
 
-    It is taken at the input `at`, or else averaged over the input. `.bias_squared`, `.variance`, `.noise`,
-    `.total` and `.mean_predictor` are results of their own. Where no exact rule applies, `draws` datasets are
-    simulated, and what comes of that is an estimate with a `.standard_error`.
+    They add up to the expected squared cost of the predictor that `erm` fits to n random points. Where no
+    exact rule applies, datasets are simulated, which gives an estimate with a `.standard_error`.
+
+    Parameters
+    ----------
+    hypotheses, distribution
+        The class, and the law of (x, y).
+    n
+        The number of points in a dataset: a whole number, or "n" for a formula.
+    at
+        The test input. By default each term is averaged over the input.
+    ridge, penalise_bias
+        As in `erm`.
+    method, draws, rng, timeout, progress
+        As in `expected_rademacher`. A draw is a dataset.
+
+    Returns
+    -------
+    Result
+        `.bias_squared`, `.variance`, `.noise`, `.total` and `.mean_predictor` are Results of their own.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> constants = sb.HypothesisClass("c", where="c in R")
+    >>> r = sb.bias_variance(constants, "x ~ Uniform(0, 1); y = x", "n")
+    >>> r.bias_squared.value, r.variance.value, r.noise.value
+    (1/12, 1/(12*n), 0)
     """
     effort = Sampling.asked(method, draws, rng, timeout, progress)
     training = Training(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias, effort)
@@ -62,7 +87,7 @@ def bias_variance(
 
 
 def _summary(titles: Sequence[str], terms: Sequence[Finding], results: Sequence[Result]) -> Table | None:
-    """None if a formula is too long for a table."""
+    """The table of the three terms, or None if a formula is too long for a table."""
     rows: list[tuple[str, sp.Basic, str]] = []
     for title, term, result in zip(titles, terms, results):
         if not term.is_exact or printed_length(term.current) <= _CELL:

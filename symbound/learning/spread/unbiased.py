@@ -1,8 +1,7 @@
-"""The public question: is the empirical cost an unbiased estimate of the expected cost?"""
+"""The mean of the empirical cost over datasets, and how far it is from the expected cost."""
 
 import math
 from contextlib import suppress
-from typing import Any
 
 import sympy as sp
 
@@ -25,8 +24,10 @@ from symbound.learning.spread.reporting import Report
 from symbound.learning.spread.study import Study
 from symbound.learning.spread.terms import find_terms, total_of
 from symbound.learning.spread.training import Training, read_size
+from symbound.model.aliases import Formula, Formulas, PredictorLike, Seed
 from symbound.model.classes import FunctionClass
-from symbound.model.distributions.distribution import Distribution, as_distribution
+from symbound.model.costs import CostLike
+from symbound.model.distributions.distribution import DistributionLike, as_distribution
 from symbound.model.distributions.simulating import (
     Sampling,
 )
@@ -46,33 +47,69 @@ _COST = sp.Symbol("C")
 
 
 def expected_empirical_cost(
-    predictor_or_class: Any,
-    distribution: Distribution | str,
-    n: Any,
+    predictor_or_class: PredictorLike | FunctionClass,
+    distribution: DistributionLike,
+    n: Formula,
     *,
-    cost: Any = None,
-    constants: Any = None,
-    ridge: Any = None,
+    cost: CostLike | None = None,
+    constants: Formulas | None = None,
+    ridge: Formula | None = None,
     penalise_bias: bool = False,
     method: str = "auto",
     draws: int | None = None,
-    rng: Any = 0,
+    rng: Seed = 0,
     timeout: float | None = limits.SECONDS,
 ) -> Result:
-    """The mean of the empirical cost over datasets of n points.
+    """Whether the empirical cost is unbiased.
 
-    For a fixed predictor, given as a formula, that is its expected cost. For a class, the predictor is the
-    one that `erm` fits to each dataset. `.expected_cost` is then the mean of its cost on new points, and
-    `.optimism` is by how much that is larger.
+    The value is E[Ĉ], the mean of the empirical cost over datasets of n points. For a fixed predictor, that
+    is its expected cost.
+
+    Parameters
+    ----------
+    predictor_or_class
+        A fixed predictor, or a class that `erm` fits to each dataset.
+    distribution, n
+        The law of (x, y), and the number of points in a dataset, which may be "n".
+    cost
+        By default zero_one, or for a class that of `erm`.
+    constants
+        What is known of a fixed predictor's constants.
+    ridge, penalise_bias
+        For a class, as in `erm`.
+    method, draws, rng, timeout
+        As in `expected_rademacher`.
+
+    Returns
+    -------
+    Result
+        For a class, `.expected_cost` is the mean cost of the fit on new points, and `.optimism` is by how
+        much that exceeds the value.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> constants = sb.HypothesisClass("c", where="c in R")
+    >>> r = sb.expected_empirical_cost(constants, "x ~ Uniform(0, 1); y = x", 2)
+    >>> r.value, r.expected_cost.value, r.optimism.value
+    (1/24, 1/8, 1/12)
     """
     effort = Sampling.asked(method, draws, rng, timeout)
     predictor = predictor_or_class
     if not isinstance(predictor, FunctionClass):
         if ridge is not None or penalise_bias:
             raise InputError("A fixed predictor is not fitted. Leave out ridge=, or give a class.")
-        size, named = read_size(n)[0], {} if cost is None else {"cost": cost}
-        keys = {"constants": constants, "method": method, "draws": draws, "rng": effort.seed, **named}
-        return of_fixed(expected_cost(predictor, distribution, **keys), size)
+        size, cost = read_size(n)[0], "zero_one" if cost is None else cost
+        expected = expected_cost(
+            predictor,
+            distribution,
+            cost=cost,
+            constants=constants,
+            method=method,
+            draws=draws,
+            rng=effort.seed,
+        )
+        return of_fixed(expected, size)
     if constants is not None:
         raise InputError("constants= goes with a fixed predictor. Declare those of a class on the class.")
     distribution = as_distribution(distribution)
@@ -102,6 +139,7 @@ def _of_fitted(training: Training) -> Result:
 
 
 def _optimism(trained: Finding, tested: Finding) -> Finding:
+    """The mean cost on new points, less the mean cost on the dataset."""
     lead = [*trained.steps, *tested.lead, *tested.steps]
     gap = Finding(nt.Terms(tested.subject, nt.Product(-1, trained.subject)), lead)
     gap.remarks = [*trained.remarks, *tested.remarks]
@@ -112,7 +150,10 @@ def _optimism(trained: Finding, tested: Finding) -> Finding:
 
 
 def _under_squares(training: Training, trained: Finding, tested: Finding) -> None:
-    """By a table, a formula, a long list or a simulation. `tested` gets no step if it is out of reach."""
+    """Find both mean costs under the squared cost: by listing the datasets, a formula or a simulation.
+
+    `tested` gets no step if the cost on new points cannot be found.
+    """
     may_be_exact = training.effort.method != "monte-carlo"
     if may_be_exact and is_short(training):
         with suppress(UnsupportedError):  # a table is plainest, but a formula may still apply
@@ -143,6 +184,7 @@ def _under_squares(training: Training, trained: Finding, tested: Finding) -> Non
 
 
 def _comparison(tested: Finding, gap: Finding) -> list[Prose]:
+    """The remarks that compare the cost on new points with that on the dataset."""
     if tested.value is sp.oo:
         return [say("On new points the mean cost {} is infinite.", tested.subject)]
     words = say("On new points the mean cost is {}", _statement(tested))

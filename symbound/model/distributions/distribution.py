@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from itertools import count
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy as sp
 
@@ -13,6 +13,7 @@ from symbound.derivation.steps import Given
 from symbound.errors import InputError
 from symbound.language.parser import parse_clauses, parse_laws
 from symbound.language.writing import as_text
+from symbound.model.aliases import Formula, Formulas
 from symbound.model.constants import Constants
 from symbound.model.distributions.clauses import Clauses
 from symbound.model.distributions.joint import Joint, Network
@@ -29,11 +30,24 @@ DISTRIBUTION_KEYS = ("distribution", "distribution_constants")
 class Distribution:
     """The law of a point x and, if there is one, its label y.
 
-    Clauses are split by `;` and may come in any order: "x ~ Uniform(-1, 1); y = 2*x + e; e ~ Normal(0, s)".
-    Names that no clause defines are constants; `constants` says what is known of them.
+    Wherever a distribution is asked for, its text alone will do.
+
+    Parameters
+    ----------
+    text
+        Clauses that are split by `;` and may come in any order. Names that no clause defines are constants.
+    constants
+        What is known of those constants.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> P = sb.Distribution("x ~ Uniform(-1, 1); y = 2*x + e; e ~ Normal(0, s)")
+    >>> sb.expected_cost("2*x", P, cost="squared").value
+    s**2
     """
 
-    def __init__(self, text: str, constants: Any = None) -> None:
+    def __init__(self, text: str, constants: Formulas | None = None) -> None:
         if not isinstance(text, str):
             raise InputError(
                 'A distribution is text such as "x ~ Uniform(0, 1)". For a table, use Distribution.table.'
@@ -41,8 +55,27 @@ class Distribution:
         self._declare(Clauses(parse_laws(text)), text, constants)
 
     @classmethod
-    def table(cls, probabilities: Mapping[Any, Any], constants: Any = None) -> "Distribution":
-        """From the probability of each x, (x, y) or ((x1, x2), y). Labels may be words."""
+    def table(cls, probabilities: Mapping[Any, Formula], constants: Formulas | None = None) -> "Distribution":
+        """Return the distribution with finitely many outcomes that a table gives.
+
+        Parameters
+        ----------
+        probabilities
+            The probability of each x, (x, y) or ((x1, x2), y). Labels may be words.
+        constants
+            What is known of the constants in the table.
+
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> import symbound as sb
+        >>> P = sb.Distribution.table({(0, -1): 0.4, (0, 1): 0.1, (1, 1): 0.5})
+        >>> sb.optimal_predictor(P).value
+        1/10
+        """
         return cls._listing(Table.of(probabilities), constants, *probabilities.items())
 
     @classmethod
@@ -67,7 +100,7 @@ class Distribution:
         self._has_label = source.has_label
 
     def _joint(self, setting: Setting) -> Joint:
-        """In the setting's symbols. A symbolic dimension binds to that of the class, if it has one."""
+        """The joint law in the setting's symbols. A symbolic dimension takes that of the class, if any."""
         source = self._source
         if isinstance(source, Clauses) and self._dimension is None and isinstance(setting.dimension, int):
             source = replace(source, dimension=setting.dimension)
@@ -82,7 +115,7 @@ class Distribution:
         return self._source.given()
 
     def _labels(self) -> set[Outcome] | None:
-        """None unless they are a few known numbers or words. Without a label there are none."""
+        """The labels that can occur: empty without a label, and None unless they are a few known values."""
         joint = self._own
         if joint.label is None:
             return set(map(outcome_of, getattr(self._source, "words", ())))
@@ -94,13 +127,14 @@ class Distribution:
         return written if len(written) == 2 and written > set(values) else set(values)
 
     def _written_labels(self, label: sp.Symbol) -> list[Outcome]:
+        """The labels that the declaration mentions, even those of probability 0."""
         if isinstance(self._source, Table):
             return [outcome_of(y) for _, y, _ in self._source.rows()]
         assert isinstance(self._own, Network)
         return [value for value in self._own.values_by_form(label) if value.is_number]
 
     def _recoded(self, coding: Coding) -> "Distribution":
-        """With what each label stands for in its place."""
+        """A copy in which each label is replaced by the output that it stands for."""
         source, stated = self._source, self._stated or None
         if not coding:
             return self
@@ -121,7 +155,7 @@ class Distribution:
         return other
 
     def _support(self) -> Sample:
-        """Any n points that can occur."""
+        """A symbolic sample of n points whose support is that of the distribution."""
         joint, power = self._own, self._source.dimension_name or self._dimension
         domains = list(map(cache(_interval), map(joint.span, joint.inputs)))
         if power == 1:
@@ -148,7 +182,7 @@ class Distribution:
 
 
 def _text(end: sp.Expr) -> str | None:
-    """None for an infinite end, and for one that the language cannot spell."""
+    """The end of an interval as text. None if it is infinite, or the language cannot spell it."""
     try:
         text = as_text(end, "An end")
         Sample([text])
@@ -169,7 +203,12 @@ def _finite_set(values: list[sp.Expr]) -> str:
     return "" if None in texts else "{" + ", ".join(map(str, texts)) + "}"
 
 
+DistributionLike: TypeAlias = Distribution | str
+"""A `Distribution`, or its text."""
+
+
 def as_distribution(candidate: object) -> Distribution:
+    """Return the argument as a `Distribution`, reading it as text if it is not one."""
     if isinstance(candidate, Distribution):
         return candidate
     if isinstance(candidate, str):
@@ -181,7 +220,7 @@ def as_distribution(candidate: object) -> Distribution:
 
 
 def distribution_of(problem: Mapping[str, Any]) -> Distribution:
-    """From the keys of a problem: text, or rows of [x, p] or [x, y, p]."""
+    """Read the distribution from a problem's keys: text, or rows of [x, p] or [x, y, p]."""
     declared, constants = map(problem.get, DISTRIBUTION_KEYS)
     if isinstance(declared, list):
         return Distribution._listing(Table(declared), constants)
