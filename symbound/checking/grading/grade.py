@@ -39,7 +39,7 @@ def grade(
 @overload
 def grade(
     result: Result | FilePath,
-    answer: Sequence[Mapping[str, object]],
+    answer: list[Any] | tuple[Mapping[str, object], ...],
     *,
     tolerance: float = ...,
     timeout: float | None = ...,
