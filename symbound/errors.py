@@ -1,15 +1,112 @@
-"""The exceptions. Every refusal names its cause and a remedy."""
+"""The exceptions. Every refusal names its cause and a remedy, and keeps both as data."""
 
 import difflib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import ClassVar, Self, TypeAlias
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Something that a message tells the user to type, which each interface spells in its own way.
+
+    `python` is the spelling in Python. The command line and problem files name instead the first of the
+    `keys` that the question has, with its `value` if there is one.
+    """
+
+    python: str
+    keys: tuple[str, ...]
+    value: str | None = None
+
+
+@dataclass(frozen=True)
+class QuestionMention:
+    """A question that a message recommends, by the name of its function."""
+
+    python: str
+
+
+@dataclass(frozen=True)
+class ClassMention:
+    """A class that a message gives as an example."""
+
+    formula: str
+    where: str
+
+    @property
+    def python(self) -> str:
+        return f"HypothesisClass({self.formula!r}, where={self.where!r})"
+
+
+Piece: TypeAlias = str | Mention | QuestionMention | ClassMention
+Words: TypeAlias = Piece | tuple["Words", ...]
+
+# The keys of a problem that may stand for an argument of another name.
+_KEYS_FOR = {
+    "constants": ("constants", "distribution_constants", "sample_constants", "cost_constants"),
+    "sample": ("points",),
+}
+
+
+def argument(name: str, value: str | None = None) -> Mention:
+    """Mention a keyword argument, as `name=` or `name=value`. A text value comes with its quotes."""
+    return Mention(f"{name}={value or ''}", _KEYS_FOR.get(name, (name,)), value)
+
+
+def _pieces(words: Words) -> list[Piece]:
+    return [piece for part in words for piece in _pieces(part)] if isinstance(words, tuple) else [words]
+
+
+def in_python(words: Words) -> str:
+    """The words as text, with each mention spelled as it is in Python."""
+    return "".join(piece if isinstance(piece, str) else piece.python for piece in _pieces(words))
 
 
 class SymboundError(Exception):
-    """Base of every refusal."""
+    """Base of every refusal. Its message names the cause and a remedy.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> try:
+    ...     sb.empirical_rademacher(sb.HypothesisClass("w*x", "w in [0, 1]"))
+    ... except sb.SymboundError as refusal:
+    ...     print(refusal)
+    This class needs a sample. Give its points, as in sample="1, 2".
+    """
+
+    is_final: ClassVar[bool] = False  # whether the planner must stop, and not try another method
+
+    def __init__(
+        self, *cause: Words, remedy: Words = (), keys: Iterable[str] = (), quoted: str | None = None
+    ) -> None:
+        """`keys` are the keys of a problem that are at fault, and `quoted` is the user's text that is."""
+        self.cause, self.remedy = tuple(_pieces(cause)), tuple(_pieces(remedy))
+        self.keys, self.quoted = tuple(keys), quoted
+        super().__init__(in_python(self.pieces))
+
+    @property
+    def pieces(self) -> tuple[Piece, ...]:
+        """The whole message."""
+        return (*self.cause, " ", *self.remedy) if self.remedy else self.cause
+
+    def advises(self, key: str) -> bool:
+        """Whether the message tells the user to set or to leave out this key."""
+        return any(isinstance(piece, Mention) and key in piece.keys for piece in self.pieces)
+
+    def prefixed(self, *words: Words) -> Self:
+        """The same refusal with words in front, such as the place where it arose."""
+        return type(self)(words, self.cause, remedy=self.remedy, keys=self.keys, quoted=self.quoted)
 
 
 class InputError(SymboundError):
     """The declaration or the data is at fault."""
+
+    is_final = True
+
+
+class AmbiguousError(InputError):
+    """A text can be read in more than one way."""
 
 
 class EmptySetError(InputError):

@@ -9,9 +9,9 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.errors import UnsupportedError
-from symbound.language.functions import FUNCTIONS
 from symbound.numerics.balls import ball, constant_sign
 from symbound.numerics.binomials import BinomialSum
+from symbound.numerics.functions import FUNCTIONS
 
 _HEADS = {
     nt.Terms: sp.Add, nt.Product: sp.Mul, nt.Power: sp.Pow, nt.Bars: sp.Abs, nt.Floor: sp.floor,

@@ -6,17 +6,25 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.language.functions import FUNCTION_NAMES
 from symbound.language.meaning import unknown_function
 from symbound.language.syntax import Node
 from symbound.model.written import written
+from symbound.numerics.functions import ARGUMENT, FUNCTION_NAMES, FUNCTIONS, Defined, Function
 
 _ARITHMETIC = ("number", "name", "call", "add", "negate", "multiply", "invert", "power")
-_FORMS = {"exp": st.Exp, "log": st.Log, "ln": st.Log}
-_SOLVABLE = (
-    "exp", "log", "ln", "log2", "sqrt", "abs", "max", "min", "floor", "relu", "sigmoid",
-    "sin", "cos", "atan", "sinh", "cosh", "tanh",
-)  # fmt: skip
+_FORMS = {
+    "exp": st.Exp, "log": st.Log, "floor": nt.Floor, "Abs": nt.Bars, "Add": nt.Terms, "Mul": nt.Product,
+    "Pow": nt.Power, "Max": nt.Largest, "Min": nt.Smallest,
+}  # fmt: skip
+
+
+def _is_solvable(function: Function) -> bool:
+    """Whether interval arithmetic can follow it on a half-line: it has no cases, poles or bounded domain."""
+    formula = function.apply(ARGUMENT)
+    return function.divisor is None and function.domain[1] is sp.oo and not formula.has(sp.Piecewise)
+
+
+_SOLVABLE = ("max", "min", *(name for name, function in FUNCTIONS.items() if _is_solvable(function)))
 
 
 def typed_form(node: Node, symbols: Mapping[str, sp.Expr]) -> sp.Expr:
@@ -44,13 +52,17 @@ def _with_meaning(form: sp.Basic) -> sp.Expr:
     if not isinstance(form, nt.Call):
         return parts[0] if isinstance(form, nt.Row) else form.func(*parts)
     name, inside = parts[0].args[0].name, parts[1]
-    match name:
-        case "log2":
-            return nt.Over(st.Log(inside), st.Log(2))
-        case "relu":
-            return nt.Largest(0, inside)
-        case "sigmoid":
-            return nt.Over(1, nt.Terms(1, st.Exp(nt.Product(-1, inside))))
-        case "floor":
-            return nt.Floor(inside)
+    if isinstance(function := FUNCTIONS.get(name), Defined):
+        return _as_notation(function.definition).xreplace({ARGUMENT: inside})
     return _FORMS[name](inside) if name in _FORMS else nt.Call(*parts)
+
+
+def _as_notation(formula: sp.Expr) -> sp.Expr:
+    """A function's definition, in notation that works nothing out when its argument is put in."""
+    if formula.is_Atom:
+        return formula
+    top, bottom = sp.fraction(formula, exact=True) if formula.is_Mul or formula.is_Pow else (formula, 1)
+    if bottom != 1:
+        return nt.Over(_as_notation(top), _as_notation(bottom))
+    name, parts = formula.func.__name__, map(_as_notation, formula.args)
+    return _FORMS[name](*parts) if name in _FORMS else nt.Call(nt.Mark(name), *parts)

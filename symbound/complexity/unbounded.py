@@ -5,8 +5,8 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT
 from symbound.derivation.steps import Lemma, Proof, say
-from symbound.language.functions import choice
 from symbound.numerics.facts import Facts
+from symbound.numerics.piecewise import choice
 from symbound.suprema.objective import Objective, written_direction
 
 UNBOUNDED_DIRECTION = Lemma(

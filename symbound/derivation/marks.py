@@ -3,9 +3,10 @@
 Saved results hold these keys, never LaTeX. So a key may be added, but never changed or removed.
 """
 
+from symbound.numerics.functions import FUNCTIONS
+
 _UPRIGHT = (
-    "abs", "sqrt", "asinh", "acosh", "atanh", "erf", "erfc", "sigmoid", "relu", "sign", "floor", "ceil",
-    "Si", "Ci", "Ei", "sum", "conv", "tr", "rank", "VC", "KL", "kl", "cost", "pen",
+    *FUNCTIONS, "Si", "Ci", "Ei", "sum", "conv", "tr", "rank", "VC", "KL", "kl", "cost", "pen",
     "Var", "Cov", "Bias", "CV",
     "Uniform", "Normal", "Bernoulli", "Exponential", "Mixture", "Categorical", "Binomial",
 )  # fmt: skip

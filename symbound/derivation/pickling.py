@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from symbound.language.nesting import built, has_deep_kinks
+from symbound.numerics.nesting import built, has_deep_kinks
 
 
 def for_pickle(formula: sp.Basic) -> Any:

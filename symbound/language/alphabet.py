@@ -4,7 +4,7 @@ import re
 import unicodedata
 from types import MappingProxyType
 
-from symbound.language.functions import FUNCTION_NAMES
+from symbound.numerics.functions import FUNCTION_NAMES
 
 GREEK = (
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu",

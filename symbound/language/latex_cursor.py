@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from symbound import limits
 from symbound.errors import InputError
 from symbound.language.alphabet import FUNCTION_ALIASES
-from symbound.language.functions import FUNCTIONS
 from symbound.language.latex_tokens import Piece, ambiguous, split_word
+from symbound.numerics.functions import FUNCTIONS
 
 OF_ONE = {
     # log2 is read as log with a base, like log10.

@@ -9,12 +9,13 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import SymboundError
-from symbound.language.functions import FUNCTION_NAMES, FUNCTIONS, choice
-from symbound.language.nesting import built
 from symbound.language.numbers import check_argument, check_root, from_decimal, power, product_of, sum_of
 from symbound.language.plain import plain
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.tokens import Place
+from symbound.numerics.functions import FUNCTION_NAMES, FUNCTIONS
+from symbound.numerics.nesting import built
+from symbound.numerics.piecewise import choice
 
 Vector = tuple[sp.Expr, ...]
 Value: TypeAlias = sp.Expr | Vector
@@ -218,8 +219,8 @@ class Reader:
 
         def apply(argument: sp.Expr) -> sp.Expr:
             self._located(node, check_root if name == "sqrt" else check_argument, argument)
-            if function.defined:
-                self._require(function.defined(argument), node)
+            if not function.is_total:
+                self._require(function.defined_at(argument), node)
             return built(function.apply, argument)
 
         return self._coordinatewise(node, apply)

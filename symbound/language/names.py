@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 
 from symbound.errors import InputError
 from symbound.language.alphabet import LOWERED, RAISED
-from symbound.language.functions import FUNCTION_NAMES
 from symbound.language.operands import STARTS
 from symbound.language.tokens import Token, tokenize
 from symbound.language.vocabulary import Vocabulary
+from symbound.numerics.functions import FUNCTION_NAMES
 
 _ENDS = ("number", "name", ")", "}", "]", "⟩", "⌋", "⌉", "|", "‖", "√", r"\frac", r"\sqrt")
 _APPLIED = frozenset({*FUNCTION_NAMES, "Uniform", "hull", "R"})

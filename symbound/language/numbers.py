@@ -10,10 +10,10 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
-from symbound.language.nesting import built, has_deep_kinks
+from symbound.numerics.functions import calls_in, primitive_of
+from symbound.numerics.nesting import built, has_deep_kinks
 
 _CANCELLING = 10  # terms and factors may exceed the limit on digits by this factor, since they may cancel
-_GROWING = (sp.exp, sp.sinh, sp.cosh)
 _LARGEST_ARGUMENT = sp.Float(10) ** limits.NUMBER_DIGITS
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE]([+-]?[0-9]+))?")
 
@@ -75,7 +75,7 @@ def check_root(radicand: sp.Expr) -> None:
 
 def check_argument(argument: sp.Basic) -> None:
     """Refuse an argument such as exp(exp(99)), all of whose digits the function would need."""
-    if argument.has(*_GROWING) and argument.is_number:
+    if argument.is_number and any(function.is_exponential for function, _ in calls_in(argument)):
         size = abs(argument.evalf(3))
         if size.is_Float and size > _LARGEST_ARGUMENT:
             raise TooLargeError(f"A power is too large: a number may have {limits.NUMBER_DIGITS:,} digits.")
@@ -122,7 +122,10 @@ def substitute(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.
     arguments = [substitute(argument, values) for argument in expression.args]
     if all(new is old for new, old in zip(arguments, expression.args)):
         return expression
-    if isinstance(expression, (*_GROWING, sp.sin, sp.cos, sp.tan, sp.floor, sp.Pow)):
+    function = primitive_of(expression)
+    if expression.is_Pow or (
+        function and (function.is_exponential or function.is_periodic or function.has_steps)
+    ):
         check_argument(arguments[-1])
     try:
         return power(*arguments) if expression.is_Pow else built(expression.func, *arguments)

@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from symbound.language.cursor import Cursor, two_readings
-from symbound.language.functions import FUNCTION_NAMES, FUNCTIONS
 from symbound.language.plain import as_operand, plain
 from symbound.language.syntax import Node
 from symbound.language.tokens import Place, Token
+from symbound.numerics.functions import FUNCTION_NAMES, FUNCTIONS
 
 STARTS = ("number", "name", "(", "{", "⟨", "⌊", "⌈", "√", r"\frac", r"\sqrt")
 _CLOSING = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "<": ">", "⌊": "⌋", "⌈": "⌉", "|": "|", "‖": "‖"}

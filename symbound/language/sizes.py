@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from symbound import limits
 from symbound.language.syntax import Node
+from symbound.numerics.functions import FUNCTIONS
 
 _HUGE = 1e300
 _NO_LAYERS = ("abs", "sign", "indicator", "floor", "ceil", "dot", "sum")  # these map rationals to rationals
@@ -110,7 +111,7 @@ def _value(node: Node, values: list[float]) -> float | None:
         return None if math.isnan(found) else found
     if node.kind == "power" and first:
         logarithm, sign = values[1] * math.log(abs(first)), -1 if first < 0 and values[1] % 2 == 1 else 1
-    elif node.kind == "call" and node.text in ("exp", "sinh", "cosh"):
+    elif node.kind == "call" and getattr(FUNCTIONS.get(node.text), "is_exponential", False):
         logarithm, sign = first if node.text == "exp" else abs(first), 1
     else:
         return None

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from symbound import limits
 from symbound.errors import InputError
 from symbound.language.alphabet import FRACTIONS, LOWERED, MARKS, NAMES, RAISED, levelled, lost_command
-from symbound.language.functions import FUNCTION_NAMES
+from symbound.numerics.functions import FUNCTION_NAMES
 
 KEYWORDS = frozenset({"and", "or", "not", "in"})
 

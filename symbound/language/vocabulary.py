@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from symbound.language.alphabet import LETTER_NAMES
-from symbound.language.functions import FUNCTION_NAMES, FUNCTIONS
 from symbound.language.syntax import Node
 from symbound.language.tokens import Place, Token, canonical_name
+from symbound.numerics.functions import FUNCTION_NAMES, FUNCTIONS
 
 _LETTER = re.compile(rf"({'|'.join(sorted(LETTER_NAMES, reverse=True))}|[^\W\d_])(?:_?[0-9]+)?")
 _SURELY_TWO = re.compile(r"[^\W\d_]_[0-9]+[xy](_?[0-9]+)?|[α-ω](_?[0-9]+)?(?:[nf]|[xy](_?[0-9]+)?)")

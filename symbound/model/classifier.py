@@ -10,7 +10,6 @@ import sympy as sp
 from symbound import limits
 from symbound.language.meaning import Requirement, compare
 from symbound.language.numbers import substitute
-from symbound.model.exact_ranges import INCREASING
 from symbound.model.exact_ranges import Point as Point
 from symbound.model.recognition.constraints import (
     Among,
@@ -22,6 +21,7 @@ from symbound.model.recognition.constraints import (
     conjuncts,
 )
 from symbound.numerics.facts import Facts
+from symbound.numerics.functions import primitive_of
 
 
 @dataclass(frozen=True)
@@ -156,11 +156,11 @@ def _unwrapped(comparison: sp.Basic) -> sp.Basic:
     target, side = -level / scale, facts.sign(scale)
     if core.is_Pow and core.exp == -1 and core.base.is_positive and facts.positive(target):
         excess = 1 / target - core.base
-    elif core.func in INCREASING:
-        low, high = core.func(-sp.oo), core.func(sp.oo)
+    elif (function := primitive_of(core)) and function.inverse and function.is_monotone and function.is_total:
+        low, high = function.values
         if not (facts.positive(target - low) and facts.positive(high - target)):
             return comparison
-        excess = core.args[0] - INCREASING[core.func](target)
+        excess = function.direction * (core.args[0] - function.inverse(target))
     else:
         return comparison
     return _unwrapped(compare(side * excess, relation.operator, sp.S.Zero))

@@ -5,12 +5,12 @@ from types import MappingProxyType
 
 from symbound import limits
 from symbound.errors import InputError
-from symbound.language.functions import FUNCTION_NAMES
 from symbound.language.parser import parse_formula
 from symbound.language.plain import plain
 from symbound.language.syntax import Node
 from symbound.language.tokens import tokenize
 from symbound.language.writing import as_text
+from symbound.numerics.functions import FUNCTION_NAMES
 
 
 @dataclass(frozen=True)

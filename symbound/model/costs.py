@@ -11,7 +11,6 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, listed, say
 from symbound.errors import InputError
-from symbound.language.functions import choice
 from symbound.language.meaning import Reader
 from symbound.language.parser import check_glued, parse_formula
 from symbound.language.syntax import Node
@@ -22,6 +21,7 @@ from symbound.model.constants import Constants
 from symbound.model.declaration import check_calls, coordinate_of
 from symbound.model.labels import Coding, Outcome, in_order, outcome_of, plain_outcome, shown_outcome, spelled
 from symbound.model.written import written
+from symbound.numerics.piecewise import choice
 
 COST_KEYS = ("cost", "cost_constants", "cost_coding")
 PREDICTION, TRUTH = sp.Symbol("f", real=True), sp.Symbol("y", real=True)

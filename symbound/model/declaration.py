@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import pairwise
 
 from symbound.errors import InputError
-from symbound.language.functions import FUNCTION_NAMES, VECTOR_FUNCTIONS
 from symbound.language.meaning import RESERVED, unknown_function
 from symbound.language.parser import parse_clauses, parse_formula
 from symbound.language.settling import settled_clauses, settled_formula
@@ -15,6 +14,7 @@ from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.tokens import Token, tokenize
 from symbound.language.vocabulary import Vocabulary, letters_of
 from symbound.model.constants import Constants, factor_names, half_width_names, is_size, radii_in
+from symbound.numerics.functions import FUNCTION_NAMES, VECTOR_FUNCTIONS
 
 
 def coordinate_name(vector: str, index: int) -> str:

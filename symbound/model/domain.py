@@ -18,8 +18,8 @@ from symbound.model.recognition.constraints import Constraint, Relation
 from symbound.model.setting import Setting
 from symbound.model.spans import Span, hull, largest, scaled, span_of
 from symbound.numerics import intervals as iv
-from symbound.numerics.derivatives import Step
 from symbound.numerics.facts import Facts
+from symbound.numerics.functions import Step
 from symbound.numerics.ranking import smallest
 from symbound.numerics.rounding import short_decimal
 

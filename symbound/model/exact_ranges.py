@@ -7,28 +7,19 @@ critical points. The caller has checked that the expression is defined on the bo
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import reduce
-from types import MappingProxyType
 
 import sympy as sp
 
 from symbound.errors import UndecidedError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.model.recognition.constraints import linked
-from symbound.model.recognition.line import real_roots
 from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import Facts
+from symbound.numerics.functions import primitive_of
+from symbound.numerics.polynomials import real_roots
 
 Point = dict[sp.Symbol, sp.Expr]
 _End = tuple[sp.Expr, bool]  # a value, and whether it is taken
-
-INCREASING = MappingProxyType(
-    {sp.exp: sp.log, sp.tanh: sp.atanh, sp.atan: sp.tan, sp.sinh: sp.asinh, sp.asinh: sp.sinh}
-)
-"""The functions that increase strictly on the whole line, each with its inverse."""
-
-_INVERSES: dict[type, Callable[[sp.Expr], sp.Expr]] = {
-    **INCREASING, sp.log: sp.exp, sp.cosh: sp.acosh, sp.Abs: sp.Id, sp.Max: sp.Id, sp.Min: sp.Id,
-}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -64,13 +55,21 @@ def image(expression: sp.Expr, box: Mapping[sp.Symbol, Interval], facts: Facts) 
             if (turns := real_roots(outer.diff(t), t)) is not None and not outer.has(*moving):
                 return _through(outer, t, image(size, box, facts), turns, facts)
     inner = [part for part in expression.args if part.has(*moving)]
-    if len(inner) == 1 and (expression.is_Pow or expression.func in (*_INVERSES, sp.sin, sp.cos)):
+    if len(inner) == 1 and (
+        expression.is_Pow or isinstance(expression, sp.Max | sp.Min) or _has_exact_image(expression)
+    ):
         t, inside = sp.Dummy(real=True), image(inner[0], box, facts)
         outer = expression.func(
             *(t if part is inner[0] else part for part in expression.args), evaluate=False
         )
         return _through(outer, t, inside, _turning_points(outer, t, inside.range), facts)
     raise UnsupportedError(f"The range of {expression} has no closed form here.")
+
+
+def _has_exact_image(call: sp.Expr) -> bool:
+    """Whether its function is continuous on an interval, with known turning points and inverse."""
+    function = primitive_of(call)
+    return bool(function and (function.inverse or (function.is_periodic and function.is_total)))
 
 
 def _ends(interval: Interval) -> list[_End]:
@@ -149,7 +148,8 @@ def _product(a: Image, b: Image, facts: Facts) -> Image:
 
 
 def _turning_points(outer: sp.Expr, t: sp.Symbol, span: Interval) -> list[sp.Expr]:
-    if outer.func in (sp.sin, sp.cos):
+    function = primitive_of(outer)
+    if function and function.is_periodic:
         # Five quarter periods from one end hold a crest and a trough, if the interval does.
         anchor, step = (span.high, -1) if span.low.is_infinite else (span.low, 1)
         start = sp.S.Zero if anchor.is_infinite else sp.floor(2 * anchor / sp.pi)
@@ -158,7 +158,7 @@ def _turning_points(outer: sp.Expr, t: sp.Symbol, span: Interval) -> list[sp.Exp
         return [(start + step * k) * sp.pi / 2 for k in range(6)]
     if outer.func in (sp.Max, sp.Min):
         return [outer.func(*(part for part in outer.args if part != t))]
-    is_even = outer.func in (sp.Abs, sp.cosh) or (outer.is_Pow and outer.exp.is_even and outer.exp > 0)
+    is_even = (function and function.is_even) or (outer.is_Pow and outer.exp.is_even and outer.exp > 0)
     return [sp.S.Zero] if is_even else []
 
 
@@ -204,8 +204,10 @@ def _limit(outer: sp.Expr, t: sp.Symbol, end: sp.Expr, span: Interval, facts: Fa
 def inverses(outer: sp.Expr, t: sp.Symbol, value: sp.Expr) -> list[sp.Expr]:
     if outer.is_Pow:
         guess = sp.Abs(value) ** (1 / outer.exp) if outer.base == t else sp.log(value, outer.base)
-    elif outer.func in _INVERSES:
-        guess = _INVERSES[outer.func](value)
+    elif isinstance(outer, sp.Max | sp.Min):
+        guess = value
+    elif (function := primitive_of(outer)) and function.inverse:
+        guess = function.inverse(value)
     else:
         return []
     return [guess, -guess]

@@ -7,7 +7,6 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import InputError
-from symbound.language.functions import choice
 from symbound.language.meaning import Reader, Requirement, Value, parts_of
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.model.declaration import Declaration, coordinate_name, coordinate_of
@@ -15,6 +14,7 @@ from symbound.model.recognition.constraints import Among, Constraint
 from symbound.model.recognition.sizes import is_never_negative
 from symbound.model.setting import NOTATION, Setting
 from symbound.numerics.facts import Facts
+from symbound.numerics.piecewise import choice
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound.language.nesting import depth
 from symbound.model.domain import Domain
 from symbound.model.spans import Span
 from symbound.numerics.derivatives import derivative, jumps
+from symbound.numerics.functions import calls_in
+from symbound.numerics.nesting import depth
 from symbound.numerics.ranking import smallest
 
 
@@ -53,9 +54,9 @@ def is_continuous(formula: sp.Expr, box: Mapping[sp.Expr, Span], domain: Domain)
     if jumps(formula, tuple(box)):
         return False
     divisors = [power.base for power in formula.atoms(sp.Pow) if not power.exp.is_positive]
-    divisors += [call.args[0] for call in formula.atoms(sp.log)]
-    divisors += [sp.cos(call.args[0]) for call in formula.atoms(sp.tan)]
-    divisors += [sp.sin(call.args[0]) for call in formula.atoms(sp.cot)]
+    for function, argument in calls_in(formula):
+        divisors += [function.divisor(argument)] if function.divisor else []
+        divisors += [argument - end for end in function.domain if function.is_open and abs(end) is not sp.oo]
     return all(
         domain.facts.positive(domain.span_with(divisor, box).absolute(domain.facts).low)
         for divisor in divisors

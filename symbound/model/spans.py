@@ -12,13 +12,14 @@ import numpy as np
 import sympy as sp
 
 from symbound.errors import SymboundError
-from symbound.language.nesting import depth
-from symbound.model.exact_ranges import INCREASING, image
+from symbound.model.exact_ranges import image
 from symbound.model.sets.interval import Interval
-from symbound.numerics.derivatives import Step
 from symbound.numerics.evaluation import Evaluation, constant_bounds
 from symbound.numerics.facts import Facts
+from symbound.numerics.fold import Algebra, Arm, Tree
+from symbound.numerics.functions import ARGUMENT, FUNCTIONS, Primitive, Step
 from symbound.numerics.intervals import Bounds
+from symbound.numerics.nesting import depth
 from symbound.numerics.rounding import short_decimal
 
 _CELLS = 2**14
@@ -79,14 +80,6 @@ class Span:
         return Span(-tighter(-self.low, -other.low, facts), tighter(self.high, other.high, facts))
 
 
-_ALL_VALUES = {
-    **dict.fromkeys((sp.sin, sp.cos, sp.sign), Span.around_zero(sp.S.One)),
-    sp.asin: Span.around_zero(sp.pi / 2),
-    sp.acos: Span(sp.S.Zero, sp.pi),
-    sp.acosh: Span(sp.S.Zero),
-}
-
-
 def scaled(a: sp.Expr, b: sp.Expr) -> sp.Expr:
     """The product of two sizes, either of which may be infinite."""
     if a == 0 or b == 0:
@@ -144,7 +137,7 @@ def span_of(
     special: Callable[[sp.Expr], Span | None] = lambda _: None,
 ) -> Span:
     """What varies is in `known` or has an index. `special` may know better for any subexpression."""
-    found = _Spanner(known, facts, special)(expression)
+    found = _Spans(known, facts, special)(expression)
     return _narrowed(expression, known, found, facts)
 
 
@@ -153,23 +146,20 @@ def _shallow(end: sp.Expr, side: int) -> sp.Expr:
     return short_decimal(end, side) if end.is_number and depth(end, sp.Function) > _EXACT_DEPTH else end
 
 
-@dataclass(frozen=True)
-class _Spanner:
-    known: Mapping[sp.Expr, Span]
-    facts: Facts
-    special: Callable[[sp.Expr], Span | None]
+class _Spans(Algebra[Span]):
+    def __init__(
+        self, varying: Mapping[sp.Expr, Span], facts: Facts, special: Callable[[sp.Expr], Span | None]
+    ) -> None:
+        super().__init__(varying)
+        self.varying, self.facts, self.special = varying, facts, special
 
-    def __call__(self, expression: sp.Expr) -> Span:
-        if expression in self.known:
-            return self.known[expression]
-        varying = [
-            part for part in sp.preorder_traversal(expression) if part in self.known or part.is_Indexed
-        ]
-        if not varying and not expression.has(Step):
-            return Span(expression, expression)
-        found = self._polynomial(expression, varying) or self._by_parts(expression)
+    def fold(self, tree: Tree) -> Span:
+        varying = [part for part in sp.preorder_traversal(tree) if part in self.varying or part.is_Indexed]
+        if not varying and not tree.has(Step):
+            return Span(tree, tree)
+        found = self._polynomial(tree, varying) or super().fold(tree)
         found = Span(_shallow(found.low, -1), _shallow(found.high, 1))
-        better = self.special(expression)
+        better = self.special(tree)
         return found if better is None else better.within(found, self.facts)
 
     def _polynomial(self, expression: sp.Expr, varying: list[sp.Expr]) -> Span | None:
@@ -193,52 +183,63 @@ class _Spanner:
             return None
         return Span(found.low, found.high)
 
-    def _by_parts(self, expression: sp.Expr) -> Span:
-        facts, kind = self.facts, expression.func
-        if isinstance(expression, sp.Piecewise):
-            return hull((self(case.expr) for case in expression.args), facts)
-        if isinstance(expression, sp.Sum):
-            count = sp.Mul(*(last - first + 1 for _, first, last in expression.limits))
-            return self(expression.function).times(Span(count, count), facts)
-        if expression.is_Indexed or kind in (sp.tan, sp.cot):
+    def leaf(self, tree: Tree) -> Span:
+        if not isinstance(tree, sp.Sum):
             return Span()
-        parts = list(map(self, expression.args))
-        if expression.is_Add:
-            return reduce(Span.__add__, parts)
-        if expression.is_Mul:
-            return reduce(lambda a, b: a.times(b, facts), parts)
-        if expression.is_Pow:
-            return self._power(*parts)
-        if kind in (sp.Max, sp.Min):
-            turned = parts if kind is sp.Max else [-part for part in parts]
-            top = Span(*(largest(ends, facts) for ends in zip(*((p.low, p.high) for p in turned))))
-            return top if kind is sp.Max else -top
-        return self._function(kind, parts[0])
+        count = sp.Mul(*(last - first + 1 for _, first, last in tree.limits))
+        return self(tree.function).times(Span(count, count), self.facts)
 
-    def _function(self, kind: type, inner: Span) -> Span:
-        facts = self.facts
-        if kind in INCREASING or kind in (sp.floor, sp.ceiling, sp.erf):
-            return Span(kind(inner.low), kind(inner.high))
-        if kind is sp.erfc:
-            return Span(kind(inner.high), kind(inner.low))
-        if kind is sp.log:
-            is_clear = inner.low is not -sp.oo and facts.positive(inner.low)
-            return Span(
-                sp.log(inner.low) if is_clear else -sp.oo,
-                sp.log(inner.high) if inner.high != 0 else sp.S.Zero,
+    def add(self, terms: list[Span]) -> Span:
+        return reduce(Span.__add__, terms)
+
+    def multiply(self, factors: list[Span]) -> Span:
+        return reduce(lambda a, b: a.times(b, self.facts), factors)
+
+    def extreme(self, values: list[Span], side: int) -> Span:
+        turned = values if side > 0 else [-each for each in values]
+        top = Span(*(largest(ends, self.facts) for ends in zip(*((each.low, each.high) for each in turned))))
+        return top if side > 0 else -top
+
+    def cases(self, arms: list[Arm]) -> Span:
+        return hull((self(value) for _, value in arms), self.facts)
+
+    def apply(self, function: Primitive, argument: Span) -> Span:
+        facts, values = self.facts, Span(*(sp.S.One * end for end in function.values))
+        if function.apply is sp.Abs:
+            return argument.absolute(facts)
+        if function.apply is Step:
+            is_up, is_down = (
+                end is not -sp.oo and facts.positive(end) for end in (argument.low, -argument.high)
             )
-        if kind is sp.Abs:
-            return inner.absolute(facts)
-        if kind is sp.cosh:
-            return Span(sp.cosh(inner.absolute(facts).low), sp.cosh(inner.size(facts)))
-        if kind is Step:
-            is_up, is_down = (end is not -sp.oo and facts.positive(end) for end in (inner.low, -inner.high))
             return Span(sp.Integer(int(is_up)), sp.Integer(int(not is_down)))
-        if kind in (sp.sin, sp.cos) and inner.is_bounded and inner.low.is_number and inner.high.is_number:
-            t = sp.Dummy(real=True)
-            if found := self._exactly(kind(t), t, inner):
-                return found
-        return _ALL_VALUES.get(kind, Span())
+        if function.direction:
+            return self._monotone(
+                function, argument.absolute(facts) if function.is_even else argument, values
+            )
+        is_numeric = argument.is_bounded and argument.low.is_number and argument.high.is_number
+        if function.is_periodic and function.is_total and is_numeric:
+            return self._exactly(function.apply(ARGUMENT), ARGUMENT, argument) or values
+        return values
+
+    def _monotone(self, function: Primitive, argument: Span, values: Span) -> Span:
+        """An end of the argument that may lie outside the domain gives way to that end of all the values."""
+        ends = []
+        for side, end, edge, limit in zip(
+            (-1, 1),
+            (argument.low, argument.high),
+            function.domain,
+            (values.low, values.high)[:: function.direction],
+        ):
+            is_inside = edge is side * sp.oo or (
+                not end.is_infinite and self.facts.positive(side * (edge - end))
+            )
+            value = function.apply(end) if is_inside else limit
+            # At the other edge the formula is defined nowhere, as log is on [0, 0], and any end will do.
+            ends.append(sp.S.Zero if is_inside and value.is_infinite and not end.is_infinite else value)
+        return Span(*ends[:: function.direction])
+
+    def power(self, base: Tree, exponent: Tree) -> Span:
+        return self._power(self(base), self(exponent))
 
     def _power(self, base: Span, exponent: Span) -> Span:
         facts, power = self.facts, exponent.low
@@ -246,8 +247,8 @@ class _Spanner:
             return self._reciprocal(self._power(base, -exponent))
         is_clear = _is_nonnegative(base.low, facts)
         if power != exponent.high or not facts.positive(power) or not (is_clear or power.is_number):
-            logarithm = self._function(sp.log, base.absolute(facts)).times(exponent, facts)
-            sizes = self._function(sp.exp, logarithm)
+            logarithm = self.call(FUNCTIONS["log"], base.absolute(facts)).times(exponent, facts)
+            sizes = self.call(FUNCTIONS["exp"], logarithm)
             if base.low is not -sp.oo and facts.positive(base.low):
                 return sizes
             top = largest([sizes.high, sp.S.One], facts)  # 0^0

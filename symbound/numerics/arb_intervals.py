@@ -11,10 +11,12 @@ import sympy as sp
 from flint import arb
 
 from symbound.numerics.balls import ball
+from symbound.numerics.fold import Algebra, Tree
+from symbound.numerics.functions import ARGUMENT, Primitive, primitive_of
 
 BITS = 256
 INFINITY = arb.pos_inf()
-_INCREASING = {sp.atan: "atan", sp.tanh: "tanh", sp.sinh: "sinh", sp.floor: "floor", sp.ceiling: "ceil"}
+_EXP = primitive_of(sp.exp(ARGUMENT))
 
 
 class NoBoundError(ArithmeticError):
@@ -66,8 +68,7 @@ class Span:
         return Span(pick(self.low, other.low), pick(self.high, other.high))
 
     def exp(self) -> "Span":
-        low = max(arb(0), self.low.exp().lower()) if self.low.exp().is_finite() else arb(0)
-        return Span.between(low, self.high.exp())
+        return self.through(_EXP)
 
     def log(self) -> "Span":
         """Of its positive members."""
@@ -89,17 +90,26 @@ class Span:
         high = INFINITY if not large.is_finite() else large**degree if large > 0 else arb(0)
         return Span.between(low if low > 0 else 0, high)
 
-    def through(self, function: type) -> "Span":
-        if function in (sp.sin, sp.cos):
-            wave = getattr(self.low.union(self.high), function.__name__)()
-            return Span.between(wave, wave).extreme(Span.of(-1), max).extreme(Span.of(1), min)
-        if function is sp.cosh:
-            return (abs(self).exp() + (-abs(self)).exp()) * Span.of(sp.S.Half)
-        if function not in _INCREASING:
+    def through(self, function: Primitive | None) -> "Span":
+        """The image under a function, which must be defined on all of the interval."""
+        if function is None or function.divisor:
             raise NoBoundError
-        image = Span.between(*(getattr(end, _INCREASING[function])() for end in (self.low, self.high)))
-        is_bounded = function in (sp.atan, sp.tanh)
-        return image.extreme(Span.of(-2), max).extreme(Span.of(2), min) if is_bounded else image
+        low, high = map(_end, function.domain)
+        if (self.low <= low and low.is_finite()) or (self.high >= high and high.is_finite()):
+            raise NoBoundError
+        if function.is_periodic:
+            ends = [function.on_ball(self.low.union(self.high))] * 2
+        elif function.direction:
+            inside = abs(self) if function.is_even else self
+            ends = [function.on_ball(end) for end in (inside.low, inside.high)[:: function.direction]]
+        else:
+            raise NoBoundError
+        image, values = Span.between(*ends), Span.between(*map(_end, function.values))
+        return Span(max(image.low, values.low), min(image.high, values.high))
+
+
+def _end(end: sp.Expr | int) -> arb:
+    return INFINITY if end is sp.oo else -INFINITY if end is -sp.oo else ball(sp.S.One * end)
 
 
 def _times(a: arb, b: arb) -> tuple[arb, arb]:
@@ -110,64 +120,71 @@ def _times(a: arb, b: arb) -> tuple[arb, arb]:
     return (INFINITY, INFINITY) if (a > 0) == (b > 0) else (-INFINITY, -INFINITY)
 
 
-@dataclass(frozen=True)
-class Image:
-    """The values and slopes of formulas while one variable ranges over an interval."""
+class Values(Algebra[Span]):
+    """The values of formulas while one variable ranges over an interval."""
 
-    variable: sp.Symbol
-    over: Span
+    def __init__(self, variable: sp.Symbol, over: Span) -> None:
+        super().__init__({variable: over})
 
-    def values(self, formula: sp.Expr) -> Span:
-        if formula == self.variable:
-            return self.over
-        if not formula.has(self.variable):
-            return Span.of(formula)
-        if formula.is_Pow and formula.exp.is_Rational:
-            return self.values(formula.base).power(formula.exp)
-        if formula.is_Pow:
-            return self.values(as_exponential(formula))
-        if not all(isinstance(part, sp.Expr) for part in formula.args):
+    def fold(self, tree: Tree) -> Span:
+        return super().fold(tree) if tree.free_symbols else Span.of(tree)
+
+    def unknown(self, name: str) -> Span:
+        raise NoBoundError
+
+    def add(self, terms: list[Span]) -> Span:
+        return reduce(Span.__add__, terms)
+
+    def multiply(self, factors: list[Span]) -> Span:
+        return reduce(Span.__mul__, factors)
+
+    def power(self, base: Tree, exponent: Tree) -> Span:
+        return self(base).power(exponent) if exponent.is_Rational else self(as_exponential(base, exponent))
+
+    def extreme(self, values: list[Span], side: int) -> Span:
+        return reduce(lambda a, b: a.extreme(b, max if side > 0 else min), values)
+
+    def apply(self, function: Primitive, argument: Span) -> Span:
+        return argument.through(function)
+
+
+class Slopes(Algebra[tuple[Span, Span]]):
+    """The values of formulas together with their slopes. A jump raises, and a kink has both slopes."""
+
+    def __init__(self, variable: sp.Symbol, over: Span) -> None:
+        super().__init__({variable: (over, Span.of(1))})
+
+    def fold(self, tree: Tree) -> tuple[Span, Span]:
+        return super().fold(tree) if tree.free_symbols else (Span.of(tree), Span.of(0))
+
+    def unknown(self, name: str) -> tuple[Span, Span]:
+        raise NoBoundError
+
+    def add(self, terms: list[tuple[Span, Span]]) -> tuple[Span, Span]:
+        return reduce(lambda a, b: (a[0] + b[0], a[1] + b[1]), terms)
+
+    def multiply(self, factors: list[tuple[Span, Span]]) -> tuple[Span, Span]:
+        return reduce(lambda a, b: (a[0] * b[0], a[1] * b[0] + a[0] * b[1]), factors)
+
+    def power(self, base: Tree, exponent: Tree) -> tuple[Span, Span]:
+        if not exponent.is_Rational:
+            return self(as_exponential(base, exponent))
+        value, slope = self(base)
+        return value.power(exponent), Span.of(exponent) * value.power(exponent - 1) * slope
+
+    def extreme(self, values: list[tuple[Span, Span]], side: int) -> tuple[Span, Span]:
+        whole = reduce(lambda a, b: a.extreme(b, max if side > 0 else min), (value for value, _ in values))
+        active = (slope for value, slope in values if value.high >= whole.low and value.low <= whole.high)
+        return whole, reduce(Span.hull, active)
+
+    def apply(self, function: Primitive, argument: tuple[Span, Span]) -> tuple[Span, Span]:
+        if function.has_steps:
             raise NoBoundError
-        parts = list(map(self.values, formula.args))
-        if formula.is_Add or formula.is_Mul:
-            return reduce(Span.__add__ if formula.is_Add else Span.__mul__, parts)
-        if isinstance(formula, sp.Max | sp.Min):
-            return reduce(lambda a, b: a.extreme(b, max if isinstance(formula, sp.Max) else min), parts)
-        if isinstance(formula, sp.log) and parts[0].sign == 1:
-            return parts[0].log()
-        if isinstance(formula, sp.exp | sp.Abs):
-            return parts[0].exp() if isinstance(formula, sp.exp) else abs(parts[0])
-        return parts[0].through(formula.func)
-
-    def slopes(self, formula: sp.Expr) -> Span:
-        """Of a formula that `values` has shown to be defined. A jump raises, and a kink has both slopes."""
-        if formula == self.variable or not formula.has(self.variable):
-            return Span.of(int(formula == self.variable))
-        if formula.is_Pow and not formula.exp.is_Rational:
-            return self.slopes(as_exponential(formula))
-        parts = list(map(self.slopes, formula.args))
-        if formula.is_Add:
-            return reduce(Span.__add__, parts)
-        if formula.is_Mul:
-            values = list(map(self.values, formula.args))
-            products = (reduce(Span.__mul__, values[:i] + values[i + 1 :], s) for i, s in enumerate(parts))
-            return reduce(Span.__add__, products)
-        if isinstance(formula, sp.Max | sp.Min):
-            whole, values = self.values(formula), list(map(self.values, formula.args))
-            active = (s for s, v in zip(parts, values) if v.high >= whole.low and v.low <= whole.high)
-            return reduce(Span.hull, active)
-        return self._outer_slopes(formula) * parts[0]
-
-    def _outer_slopes(self, formula: sp.Expr) -> Span:
-        inside, t = self.values(formula.args[0]), sp.Dummy(real=True)
-        if formula.is_Pow:
-            return Span.of(formula.exp) * inside.power(formula.exp - 1)
-        if isinstance(formula, sp.Abs):
-            return Span.of(inside.sign) if inside.sign else Span.between(-1, 1)
-        if isinstance(formula, sp.floor | sp.ceiling):
-            raise NoBoundError
-        return Image(t, inside).values(formula.func(t).diff(t))
+        value, slope = argument
+        return value.through(function), Values(ARGUMENT, value)(
+            function.apply(ARGUMENT).diff(ARGUMENT)
+        ) * slope
 
 
-def as_exponential(power: sp.Expr) -> sp.Expr:
-    return sp.exp(sp.Mul(power.exp, sp.log(power.base, evaluate=False), evaluate=False), evaluate=False)
+def as_exponential(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+    return sp.exp(sp.Mul(exponent, sp.log(base, evaluate=False), evaluate=False), evaluate=False)

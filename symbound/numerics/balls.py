@@ -1,60 +1,60 @@
 """Constant sympy expressions as Arb balls: numbers whose error is bounded rigorously."""
 
 import math
-from collections.abc import Callable
 from functools import reduce
 
 import sympy as sp
 from flint import arb, ctx
 
 from symbound.numerics.binomials import BinomialSum, binomial_ball, binomial_sum_ball
-from symbound.numerics.kernels import KERNELS
+from symbound.numerics.fold import Algebra, Tree
+from symbound.numerics.functions import Primitive
 from symbound.numerics.rationals import to_flint
 
 _PRECISIONS = (64, 512, 4096)
-_FOLDS: dict[type, Callable[[arb, arb], arb]] = {
-    sp.Add: lambda a, b: a + b,
-    sp.Mul: lambda a, b: a * b,
-    sp.Max: lambda a, b: a.max(b),
-    sp.Min: lambda a, b: a.min(b),
-}
+_CONSTANTS = {sp.pi: arb.pi, sp.E: arb.const_e, sp.EulerGamma: arb.const_euler}
 
 
 def ball(constant: sp.Expr, bits: int | None = None) -> arb:
     """A ball that holds the constant, by default at the working precision. Not finite if nothing is known."""
     with ctx.workprec(bits or ctx.prec):
-        return _ball(constant)
+        return arb(to_flint(constant)) if constant.is_Rational else _Balls()(constant)
 
 
-def _ball(constant: sp.Expr) -> arb:
-    if constant.is_Rational:
-        return arb(to_flint(constant))
-    if constant.is_Float:
-        return _ball(sp.Rational(constant))
-    if constant is sp.pi:
-        return arb.pi()
-    if constant is sp.E:
-        return arb.const_e()
-    if constant is sp.EulerGamma:
-        return arb.const_euler()
-    if isinstance(constant, sp.LambertW):
-        return _ball(constant.args[0]).lambertw(-1 if constant.args[1:] == (-1,) else 0)
-    if isinstance(constant, sp.factorial):
-        return (_ball(constant.args[0]) + 1).gamma()
-    if isinstance(constant, sp.binomial):
-        return binomial_ball(*map(_ball, constant.args))
-    if isinstance(constant, BinomialSum) and all(part.is_Integer for part in constant.args):
-        return binomial_sum_ball(*map(int, constant.args))
-    if constant.func in _FOLDS:
-        return reduce(_FOLDS[constant.func], map(_ball, constant.args))
-    if constant.func in KERNELS:
-        return getattr(_ball(constant.args[0]), KERNELS[constant.func].in_arb)()
-    if constant.is_Pow:
-        return _ball(constant.base) ** (int(constant.exp) if constant.exp.is_Integer else _ball(constant.exp))
-    if isinstance(constant, sp.CRootOf) and constant.is_real:
-        radius = sp.Rational(1, 2 ** min(ctx.prec, 512))
-        return _ball(constant.eval_rational(radius)) + arb(0, _ball(radius))
-    return arb.nan()
+class _Balls(Algebra[arb]):
+    def leaf(self, tree: Tree) -> arb:
+        if tree.is_Rational or tree.is_Float:
+            return arb(to_flint(sp.Rational(tree)))
+        if tree in _CONSTANTS:
+            return _CONSTANTS[tree]()
+        if isinstance(tree, sp.LambertW):
+            return self(tree.args[0]).lambertw(-1 if tree.args[1:] == (-1,) else 0)
+        if isinstance(tree, sp.binomial):
+            return binomial_ball(*map(self, tree.args))
+        if isinstance(tree, BinomialSum) and all(part.is_Integer for part in tree.args):
+            return binomial_sum_ball(*map(int, tree.args))
+        if isinstance(tree, sp.CRootOf) and tree.is_real:
+            radius = sp.Rational(1, 2 ** min(ctx.prec, 512))
+            return self(tree.eval_rational(radius)) + arb(0, self(radius))
+        return arb.nan()
+
+    def add(self, terms: list[arb]) -> arb:
+        return reduce(arb.__add__, terms)
+
+    def multiply(self, factors: list[arb]) -> arb:
+        return reduce(arb.__mul__, factors)
+
+    def power(self, base: Tree, exponent: Tree) -> arb:
+        return self(base) ** (int(exponent) if exponent.is_Integer else self(exponent))
+
+    def extreme(self, values: list[arb], side: int) -> arb:
+        return reduce(arb.max if side > 0 else arb.min, values)
+
+    def apply(self, function: Primitive, argument: arb) -> arb:
+        return function.on_ball(argument) if hasattr(arb, function.in_arb or function.name) else arb.nan()
+
+    def unknown(self, name: str) -> arb:
+        return arb.nan()
 
 
 def constant_sign(constant: sp.Expr) -> int | None:

@@ -1,17 +1,17 @@
 """Evaluate rational formulas on whole columns of rationals with FLINT, which is much faster than sympy."""
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Any
 
 import sympy as sp
 
+from symbound.errors import UnsupportedError
+from symbound.numerics.fold import Algebra, Tree
+from symbound.numerics.functions import Primitive
 from symbound.numerics.rationals import from_flint, to_flint
 
-_JOINS: Mapping[type, Callable[[Any, Any], Any]] = {
-    sp.Add: operator.add, sp.Mul: operator.mul, sp.Max: max, sp.Min: min,
-}  # fmt: skip
 _MOST_BITS = 2**16  # the size limit for a power
 
 
@@ -23,24 +23,36 @@ def rational_values(
         return None
     known = {variable: list(map(to_flint, column)) for variable, column in columns.items()}
     try:
-        values = _values(formula, known, size)
-    except (NotImplementedError, ZeroDivisionError):
+        values = _Columns(known, size)(formula)
+    except (UnsupportedError, ZeroDivisionError):
         return None
     return list(map(from_flint, values))
 
 
-def _values(formula: sp.Basic, known: Mapping[sp.Expr, list[Any]], size: int) -> list[Any]:
-    if formula in known:
-        return known[formula]
-    if formula.is_Rational:
-        return [to_flint(formula)] * size
-    if formula.func in _JOINS:
-        parts = (_values(part, known, size) for part in formula.args)
-        return reduce(lambda left, right: list(map(_JOINS[formula.func], left, right)), parts)
-    if formula.func is sp.Abs:
-        return list(map(abs, _values(formula.args[0], known, size)))
-    if formula.is_Pow and formula.exp.is_Integer:
-        bases, exponent = _values(formula.base, known, size), int(formula.exp)
-        if max(base.height_bits() for base in bases) * abs(exponent) <= _MOST_BITS:
-            return [base**exponent for base in bases]
-    raise NotImplementedError
+class _Columns(Algebra[list[Any]]):
+    def __init__(self, known: Mapping[sp.Expr, list[Any]], size: int) -> None:
+        super().__init__(known)
+        self.size = size
+
+    def leaf(self, tree: Tree) -> list[Any]:
+        return [to_flint(tree)] * self.size if tree.is_Rational else super().leaf(tree)
+
+    def add(self, terms: list[list[Any]]) -> list[Any]:
+        return reduce(lambda left, right: list(map(operator.add, left, right)), terms)
+
+    def multiply(self, factors: list[list[Any]]) -> list[Any]:
+        return reduce(lambda left, right: list(map(operator.mul, left, right)), factors)
+
+    def power(self, base: Tree, exponent: Tree) -> list[Any]:
+        if (
+            not exponent.is_Integer
+            or max(each.height_bits() for each in self(base)) * abs(exponent) > _MOST_BITS
+        ):
+            return self.unknown("this power")
+        return [each**exponent.p for each in self(base)]
+
+    def extreme(self, values: list[list[Any]], side: int) -> list[Any]:
+        return list(map(max if side > 0 else min, *values))
+
+    def apply(self, function: Primitive, argument: list[Any]) -> list[Any]:
+        return list(map(abs, argument)) if function.apply is sp.Abs else self.unknown(function.name)

@@ -10,7 +10,7 @@ from flint import arb, ctx
 
 from symbound import limits
 from symbound.errors import UndecidedError
-from symbound.numerics.arb_intervals import BITS, Image, NoBoundError, Span
+from symbound.numerics.arb_intervals import BITS, NoBoundError, Slopes, Span, Values
 from symbound.numerics.balls import exact_value
 from symbound.numerics.orders import FIRST_START, Tail
 
@@ -34,7 +34,7 @@ def ending(formula: sp.Expr, variable: sp.Symbol, start: int = 1) -> Ending | No
     with ctx.workprec(BITS):
         while first <= limits.LARGEST_COUNT:
             with suppress(NoBoundError):
-                factor = Tail(variable, max(first, start, FIRST_START)).order(formula).factor
+                factor = Tail(variable, max(first, start, FIRST_START))(formula).factor
                 if factor.sign:
                     return Ending(max(first, start), factor.sign, True)
                 if weak is None and (factor.low >= 0 or factor.high <= 0):
@@ -60,7 +60,7 @@ def last_failure(
                 return low
             continue
         with ctx.workprec(BITS):
-            if _sign(margin, Image(variable, Span.between(low, high))) == 1:
+            if _sign(margin, Values(variable, Span.between(low, high))) == 1:
                 continue
         middle = isqrt(low * high) if high > 4 * low > 0 else (low + high) // 2
         pending += [(low, middle), (middle + 1, high)]
@@ -98,11 +98,10 @@ def _monotone_pieces(formula: sp.Expr, variable: sp.Symbol, whole: Span) -> Iter
         if not pending:
             return
         piece = pending.pop()
-        image = Image(variable, piece)
         with suppress(NoBoundError):
-            if image.values(formula).sign:
+            if Values(variable, piece)(formula).sign:
                 continue
-            if slope := image.slopes(formula).sign:
+            if slope := Slopes(variable, piece)(formula)[1].sign:
                 yield piece, slope
                 continue
         middle = _middle(piece)
@@ -129,12 +128,12 @@ def _middle(span: Span) -> arb:
 
 
 def _sign_at(formula: sp.Expr, variable: sp.Symbol, point: arb) -> int:
-    return _sign(formula, Image(variable, Span(point, point)))
+    return _sign(formula, Values(variable, Span(point, point)))
 
 
-def _sign(formula: sp.Expr, image: Image) -> int:
+def _sign(formula: sp.Expr, values: Values) -> int:
     try:
-        return image.values(formula).sign
+        return values(formula).sign
     except NoBoundError:
         return 0
 

@@ -2,9 +2,7 @@
 
 import sympy as sp
 
-
-class Step(sp.Function):  # type: ignore[misc]
-    """0 below zero and 1 above. At zero it stands for every value between."""
+from symbound.numerics.functions import Step
 
 
 def derivative(expression: sp.Expr, variable: sp.Symbol) -> sp.Expr:

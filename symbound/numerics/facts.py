@@ -7,9 +7,9 @@ import sympy as sp
 
 from symbound.errors import UndecidedError
 from symbound.numerics.balls import constant_sign
+from symbound.numerics.fold import ALLOWED_SIGNS
 
 # The signs of left - right that each comparison allows. sympy writes "==", and the language "=".
-ALLOWED_SIGNS = {"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "==": {0}, "=": {0}, "!=": {-1, 1}}
 
 
 @dataclass(frozen=True)

@@ -1,45 +1,52 @@
-"""Expressions in plain floats. This only guides searches; nothing is certified by it."""
+"""Formulas on arrays of plain floats. This guides searches and simulations, and certifies nothing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable
 from functools import reduce
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
-from symbound.numerics.derivatives import Step
-from symbound.numerics.kernels import KERNELS
+from symbound.numerics.fold import Arm, Logic, Tree
+from symbound.numerics.functions import Primitive
 
-_UNARY: dict[type, Callable[[Any], Any]] = {
-    **{function: kernel.in_floats for function, kernel in KERNELS.items() if kernel.in_floats},
-    sp.Not: np.logical_not,
-    Step: lambda t: np.heaviside(t, 0.5),
-}
-_BINARY: dict[type, Callable[[Any, Any], Any]] = {
-    sp.Add: np.add, sp.Mul: np.multiply, sp.Pow: np.power, sp.Max: np.maximum, sp.Min: np.minimum,
-    sp.And: np.logical_and, sp.Or: np.logical_or, sp.Lt: np.less, sp.Le: np.less_equal, sp.Gt: np.greater,
-    sp.Ge: np.greater_equal, sp.Eq: np.equal, sp.Ne: np.not_equal,
+_COMPARISONS = {
+    "<": np.less, "<=": np.less_equal, "=": np.equal, "!=": np.not_equal, ">=": np.greater_equal,
+    ">": np.greater,
 }  # fmt: skip
 
 
-class Approximation:
-    def __init__(self, values: Mapping[sp.Expr, Any]) -> None:
-        self._known: dict[sp.Basic, Any] = {sp.true: np.True_, sp.false: np.False_, **values}
+class Approximation(Logic[Any, Any]):
+    def fold(self, tree: Tree) -> Any:
+        with np.errstate(all="ignore"):
+            return float(tree) if tree.is_number else super().fold(tree)
 
-    def __call__(self, expression: sp.Basic) -> Any:
-        if expression not in self._known:
-            with np.errstate(all="ignore"):
-                self._known[expression] = self._compute(expression)
-        return self._known[expression]
+    def leaf(self, tree: Tree) -> Any:
+        return super().leaf(tree) if isinstance(tree, sp.Expr) else self.truth(tree)
 
-    def _compute(self, expression: sp.Basic) -> Any:
-        if expression.is_number:
-            return float(expression)
-        if isinstance(expression, sp.Piecewise):
-            return np.select([self(c) for _, c in expression.args], [self(e) for e, _ in expression.args])
-        if isinstance(expression, sp.ITE):
-            return np.where(*map(self, expression.args))
-        if expression.func in _UNARY:
-            return _UNARY[expression.func](self(expression.args[0]))
-        parts = list(map(self, expression.args))
-        return reduce(_BINARY[expression.func], sorted(parts, key=np.size) if expression.is_Mul else parts)
+    def add(self, terms: list[Any]) -> Any:
+        return reduce(np.add, terms)
+
+    def multiply(self, factors: list[Any]) -> Any:
+        return reduce(np.multiply, sorted(factors, key=np.size))  # the large arrays last
+
+    def power(self, base: Tree, exponent: Tree) -> Any:
+        return np.power(self(base), self(exponent))
+
+    def extreme(self, values: list[Any], side: int) -> Any:
+        return reduce(np.maximum if side > 0 else np.minimum, values)
+
+    def apply(self, function: Primitive, argument: Any) -> Any:
+        return function.in_floats(argument) if function.in_floats else self.unknown(function.name)
+
+    def cases(self, arms: list[Arm]) -> Any:
+        return np.select([self.truth(condition) for condition, _ in arms], [self(value) for _, value in arms])
+
+    def compare(self, operator: str, left: Any, right: Any) -> Any:
+        return _COMPARISONS[operator](left, right)
+
+    def join(self, truths: Iterable[Any], is_and: bool) -> Any:
+        return reduce(np.logical_and if is_and else np.logical_or, truths, np.bool_(is_and))
+
+    def deny(self, truth: Any) -> Any:
+        return np.logical_not(truth)

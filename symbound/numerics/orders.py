@@ -13,6 +13,8 @@ from flint import ctx
 
 from symbound.numerics.arb_intervals import BITS, INFINITY, NoBoundError, Span, as_exponential
 from symbound.numerics.balls import exact_value
+from symbound.numerics.fold import Algebra, Tree
+from symbound.numerics.functions import Primitive
 
 FIRST_START = 16  # where log log n exceeds 1
 Degrees = tuple[sp.Rational, ...]
@@ -29,45 +31,50 @@ class Order:
     exponent: "Order | None" = None
 
 
-@dataclass(frozen=True)
-class Tail:
-    """Encloses formulas over all values of `variable` from `start` on."""
+class Tail(Algebra[Order]):
+    """Encloses formulas over all values of `variable` from `start` on.
 
-    variable: sp.Symbol
-    start: int
+    It raises `NoBoundError` unless the formula is shown to be defined on the whole tail.
+    """
 
-    def order(self, formula: sp.Expr) -> Order:
-        """Enclose the formula. Raise `NoBoundError` unless it is shown to be defined on the whole tail."""
-        if formula == self.variable:
-            return Order(Span.of(1), _N)
-        if not formula.has(self.variable):
-            return Order(Span.of(formula))
-        if formula.is_Pow and formula.exp.is_Rational:
-            return self._power(self.order(formula.base), formula.exp)
-        if formula.is_Pow:
-            return self.order(as_exponential(formula))
-        if not all(isinstance(part, sp.Expr) for part in formula.args):
-            raise NoBoundError
-        parts = list(map(self.order, formula.args))
-        if formula.is_Add:
-            # The largest first, so that each smaller term is measured against it alone.
-            return reduce(self._sum, sorted(parts, key=lambda part: part.degrees, reverse=True))
-        if formula.is_Mul:
-            return reduce(self._product, parts)
-        if isinstance(formula, sp.Max | sp.Min):
-            return reduce(lambda a, b: self._extreme(a, b, isinstance(formula, sp.Max)), parts)
-        inside = parts[0]
-        if isinstance(formula, sp.log):
-            return self._log(inside)
-        if isinstance(formula, sp.Abs):
-            return replace(inside, factor=abs(inside.factor))
-        if isinstance(formula, sp.exp) and inside.exponent is None and inside.degrees > _FLAT:
-            return Order(Span.of(1), _FLAT, inside)
-        if isinstance(formula, sp.exp):
-            return Order(self.values(inside).exp())
-        if isinstance(formula, sp.floor | sp.ceiling) and inside.degrees > _FLAT:
-            return self._sum(inside, Order(Span.between(-1, 1)))
-        return Order(self.values(inside).through(formula.func))
+    def __init__(self, variable: sp.Symbol, start: int) -> None:
+        super().__init__({variable: Order(Span.of(1), _N)})
+        self.start = start
+
+    def fold(self, tree: Tree) -> Order:
+        return super().fold(tree) if tree.free_symbols else Order(Span.of(tree))
+
+    def unknown(self, name: str) -> Order:
+        raise NoBoundError
+
+    def add(self, terms: list[Order]) -> Order:
+        # The largest first, so that each smaller term is measured against it alone.
+        return reduce(self._sum, sorted(terms, key=lambda term: term.degrees, reverse=True))
+
+    def multiply(self, factors: list[Order]) -> Order:
+        return reduce(self._product, factors)
+
+    def power(self, base: Tree, exponent: Tree) -> Order:
+        return (
+            self._power(self(base), exponent)
+            if exponent.is_Rational
+            else self(as_exponential(base, exponent))
+        )
+
+    def extreme(self, values: list[Order], side: int) -> Order:
+        return reduce(lambda a, b: self._extreme(a, b, side > 0), values)
+
+    def apply(self, function: Primitive, argument: Order) -> Order:
+        is_growing = argument.degrees > _FLAT
+        if function.apply is sp.log:
+            return self._log(argument)
+        if function.apply is sp.Abs:
+            return replace(argument, factor=abs(argument.factor))
+        if function.apply is sp.exp and argument.exponent is None and is_growing:
+            return Order(Span.of(1), _FLAT, argument)
+        if function.apply in (sp.floor, sp.ceiling) and is_growing:
+            return self._sum(argument, Order(Span.between(-1, 1)))
+        return Order(self.values(argument).through(function))
 
     def values(self, order: Order) -> Span:
         """Return an interval that holds all the values of the enclosure on the tail."""
@@ -146,7 +153,7 @@ def majorant(
     """
     with ctx.workprec(BITS):
         tail = Tail(variable, start)
-        order = tail.order(formula)
+        order = tail(formula)
         factor = order.factor.high
         if order.exponent or order.degrees >= _FLAT or not 10**-12 < factor < 10**12:
             return None

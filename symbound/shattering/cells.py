@@ -15,10 +15,10 @@ from symbound.language.numbers import substitute
 from symbound.model.classifier import Branch, Point, holds
 from symbound.model.recognition.constraints import Relation, comparisons_in, linked
 from symbound.model.recognition.line import span_within
+from symbound.model.roots import NoClosedFormError
 from symbound.numerics.facts import Facts
 from symbound.shattering.comparisons import is_order
 from symbound.shattering.found import Inputs, Witnesses, check_count, mask_of
-from symbound.shattering.roots import NoClosedFormError
 from symbound.shattering.sweeping import Line, curves_of, outcomes_along
 
 CRITICAL_VALUES = Lemma(

@@ -10,11 +10,11 @@ import sympy as sp
 
 from symbound.language.numbers import substitute
 from symbound.model.recognition.constraints import Relation, affine
+from symbound.model.roots import zeros
 from symbound.model.sets.interval import Interval
 from symbound.numerics.balls import ball
 from symbound.numerics.facts import Facts
 from symbound.shattering.found import Inputs
-from symbound.shattering.roots import zeros
 
 
 @dataclass(frozen=True)

@@ -10,16 +10,16 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation.steps import Lemma
 from symbound.errors import UnsupportedError
-from symbound.language.nesting import depth
 from symbound.language.numbers import substitute
 from symbound.model.exact_ranges import Point
 from symbound.model.recognition.constraints import affine
+from symbound.model.roots import NoClosedFormError, zeros_inside
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting
 from symbound.numerics.facts import Facts
 from symbound.numerics.landscape import signed_sums
+from symbound.numerics.nesting import depth
 from symbound.numerics.polyhedra import inner
-from symbound.shattering.roots import zeros
 from symbound.suprema.landscapes import landscape_of
 
 KINKS = Lemma(
@@ -38,6 +38,7 @@ CRITICAL_POINTS = Lemma(
 )
 _KINKED = (sp.Abs, sp.Max, sp.Min)
 _DEEPEST = 6  # smooth functions inside each other, since sympy takes time 2^depth on their values
+_MOST_ROOTS = 50  # of one equation
 _MOST_PLACES = 128  # on one line, and a few more for each point: kinks inside kinks make 2^depth pieces
 
 
@@ -150,14 +151,12 @@ def _on_line(total: sp.Expr, span: Interval, facts: Facts) -> Iterator[sp.Expr]:
         (part for part in sp.postorder_traversal(total) if isinstance(part, _KINKED) and part.has(t)), None
     )
     equations = _ties(kink) if kink is not None else [_slope(total, t)]
-    roots = [root for equation in equations if equation.has(t) for root in zeros(equation, span, facts)]
-    if any(root.has(sp.CRootOf) or span.contains(root, facts) is None for root in roots) or len(roots) > 50:
-        raise UnsupportedError("No short closed form.")
-    inside = [root for root in roots if facts.sign(root - span.low) > 0 and facts.sign(span.high - root) > 0]
+    inside = zeros_inside([each for each in equations if each.has(t)], span, facts)
+    if sp.Tuple(*inside).has(sp.CRootOf) or len(inside) > _MOST_ROOTS:
+        raise NoClosedFormError
     if kink is None:
         yield from (span.low, *inside, span.high)
         return
-    inside = sorted(inside, key=lambda root: sum(facts.sign(root - other) > 0 for other in inside))
     for low, high in pairwise([span.low, *inside, span.high]):
         sides = (kink.args[0], -kink.args[0]) if isinstance(kink, sp.Abs) else kink.args
         flip = -1 if isinstance(kink, sp.Min) else 1

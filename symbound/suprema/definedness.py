@@ -7,7 +7,6 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import UnsupportedError
-from symbound.language.functions import choice
 from symbound.language.meaning import Requirement
 from symbound.model.exact_ranges import image
 from symbound.model.generic import Generic
@@ -18,6 +17,7 @@ from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting
 from symbound.numerics.facts import Facts
 from symbound.numerics.landscape import halved
+from symbound.numerics.piecewise import choice
 from symbound.suprema.landscapes import landscape_of
 
 

@@ -7,7 +7,7 @@ import mpmath as mp
 import sympy as sp
 from flint import ctx
 
-from symbound.numerics.arb_intervals import BITS, Image, NoBoundError, Span
+from symbound.numerics.arb_intervals import BITS, NoBoundError, Slopes, Span, Values
 from symbound.numerics.orders import Tail
 from tests.seeding import SEED, scaled
 
@@ -60,14 +60,14 @@ def test_values_slopes_and_tails_hold_the_truth():
             start = rng.choice((16, 100, 10**4))
             with suppress(NoBoundError, OverflowError):
                 tail = Tail(X, start)
-                span = tail.values(tail.order(tree))
+                span = tail.values(tail(tree))
                 for x in (start, start + 1, 3 * start, start**2, start**4):
                     assert contains(span, f(mp.mpf(x))), (tree, x)
                     checks += 1
             low = rng.randint(-4, 6)
-            image, x = Image(X, Span.between(low, low + 2)), low + 2 * mp.mpf(rng.random())
+            over, x = Span.between(low, low + 2), low + 2 * mp.mpf(rng.random())
             with suppress(NoBoundError, OverflowError):
-                assert contains(image.values(tree), f(x)), (tree, x)
-                assert contains(image.slopes(tree), mp.diff(f, x), 1e-20), (tree, x)
+                assert contains(Values(X, over)(tree), f(x)), (tree, x)
+                assert contains(Slopes(X, over)(tree)[1], mp.diff(f, x), 1e-20), (tree, x)
                 checks += 1
     assert checks > 2.5 * scaled(500) - 50

@@ -8,6 +8,7 @@ from symbound.derivation.marks import MARKS
 from symbound.derivation.notation import Notation
 from symbound.derivation.saved_names import NODE_NAMES, NODES
 from symbound.derivation.steps import Lemma
+from symbound.numerics.functions import FUNCTIONS
 
 FORMAT_1_NODES = """
 Abs floor exp log sin cos tan cot asin acos atan sinh cosh tanh asinh acosh atanh erf erfc ceiling gamma
@@ -34,7 +35,7 @@ def subclasses(base):
 
 def test_the_names_are_those_of_format_1():
     assert set(NODES) == set(FORMAT_1_NODES.split())
-    assert set(MARKS) == set(FORMAT_1_WORDS.split())
+    assert set(MARKS) == {*FORMAT_1_WORDS.split(), *FUNCTIONS}
 
 
 def test_each_node_has_one_name():

@@ -8,14 +8,15 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.language.functions import FUNCTIONS
 from symbound.language.latex import from_latex
+from symbound.numerics.functions import FUNCTIONS
 
 TRUTHS = {
     "abs": abs,
     "log2": lambda t: mp.log(t, 2),
     "relu": lambda t: max(t, 0),
     "sign": lambda t: 1 if t >= 0 else -1,
+    "softplus": lambda t: mp.log1p(mp.exp(t)),
 }
 
 

@@ -1,26 +1,24 @@
 """Formulas at exact values, which may be infinite or enclosed. Every comparison is proved or left open."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 
 import sympy as sp
 
 from symbound import limits
 from symbound.errors import TooLargeError, UnsupportedError
-from symbound.language.functions import FUNCTIONS
 from symbound.language.numbers import check_root, from_decimal, power, product_of, sum_of
 from symbound.language.syntax import Node
 from symbound.numerics.balls import ball, constant_sign, nearest_float
 from symbound.numerics.evaluation import Evaluation
-from symbound.numerics.facts import ALLOWED_SIGNS
+from symbound.numerics.fold import ExactAlgebra, NoValue, Tree
+from symbound.numerics.functions import Function, Primitive
 from symbound.numerics.intervals import Bounds
 
 Enclosures = Mapping[sp.Symbol, Bounds]
 INFINITIES = (sp.oo, -sp.oo)
 _SIMPLIFIED_OPERATIONS = 12  # sympy's search for an identity has no time limit
 _CONSTANTS = {"pi": sp.pi, "inf": sp.oo}
-_ARGUMENT = sp.Symbol("#argument", real=True)
 
 
 class NoVerdict(Exception):
@@ -39,50 +37,74 @@ class Unanswered(Undecided):
     """A quantity could not be computed."""
 
 
-@dataclass(frozen=True)
-class Calculator:
+class Calculator(ExactAlgebra[sp.Expr]):
     """A value that is only enclosed is a symbol, so that it cancels against itself."""
 
-    values: Mapping[str, sp.Expr]
-    enclosures: Enclosures = field(default_factory=dict)
+    def __init__(self, values: Mapping[str, sp.Expr], enclosures: Enclosures | None = None) -> None:
+        super().__init__()
+        self.values, self.enclosures = values, enclosures or {}
 
-    def value(self, node: Node) -> sp.Expr:
-        if node.kind == "number":
-            return from_decimal(node.text)
-        if node.kind == "name":
-            return _CONSTANTS[node.text] if node.text in _CONSTANTS else self.values[node.text]
-        if node.text == "indicator":
-            return sp.Integer(int(self.holds(node.children[0])))
-        parts = list(map(self.value, node.children))
-        match node.kind:
-            case "negate":
-                return -parts[0]
-            case "invert":
-                return self._power(node, parts[0], sp.S.NegativeOne)
-            case "power":
-                return self._power(node, *parts)
-            case "call":
-                return self._call(node, parts)
-            case "add":
-                _require(not all(end in parts for end in INFINITIES), node)
-                return next((part for part in parts if part in INFINITIES), None) or _limited(sum_of, *parts)
-        if not any(part in INFINITIES for part in parts):
-            return _limited(product_of, *parts)
-        direction = math.prod(map(self.sign, parts))
-        _require(direction != 0, node)
+    def fold(self, tree: Tree) -> sp.Expr:
+        if not isinstance(tree, Node):
+            return super().fold(tree)
+        try:
+            return super().fold(tree)
+        except NoValue:
+            raise Undefined(tree.place.point("This has no value.")) from None
+        except TooLargeError as error:  # which spoils this trial, and not the search
+            raise Unanswered(str(error)) from None
+
+    def leaf(self, tree: Tree) -> sp.Expr:
+        if not isinstance(tree, Node):
+            return tree
+        if tree.kind == "number":
+            return from_decimal(tree.text)
+        return _CONSTANTS[tree.text] if tree.text in _CONSTANTS else self.values[tree.text]
+
+    def add(self, terms: list[sp.Expr]) -> sp.Expr:
+        _require(not all(end in terms for end in INFINITIES))
+        return next((term for term in terms if term in INFINITIES), None) or sum_of(*terms)
+
+    def multiply(self, factors: list[sp.Expr]) -> sp.Expr:
+        if not any(factor in INFINITIES for factor in factors):
+            return product_of(*factors)
+        direction = math.prod(map(self.sign, factors))
+        _require(direction != 0)
         return direction * sp.oo
 
-    def holds(self, node: Node) -> bool:
-        if node.kind == "compare":
-            sides = list(map(self.value, node.children))
-            links = zip(node.text.split(), sides, sides[1:])
-            return all(self.order(left, right) in ALLOWED_SIGNS[operator] for operator, left, right in links)
-        if node.kind == "member":
-            return self._lies_in(self.value(node.children[0]), node.children[1])
-        answers = map(self.holds, node.children)
-        if node.kind == "not":
-            return not all(answers)
-        return any(answers) if node.kind == "or" else all(answers)
+    def power(self, base: Tree, exponent: Tree) -> sp.Expr:
+        base, exponent = self(base), self(exponent)
+        _require(exponent not in INFINITIES)
+        if base in INFINITIES:
+            _require(self.sign(exponent) != 0 and (base is sp.oo or bool(exponent.is_Integer)))
+            if exponent.is_Integer:
+                return base**exponent
+            return sp.oo if self.sign(exponent) > 0 else sp.S.Zero
+        if not (exponent.is_Integer and exponent >= 0):
+            sign = self.sign(base)
+            if sign == 0:
+                _require(self.sign(exponent) > 0)
+                return sp.S.Zero
+            _require(sign > 0 or bool(exponent.is_Integer))
+        if not exponent.is_Integer:
+            check_root(base)
+        return power(base, exponent)
+
+    def extreme(self, values: list[sp.Expr], side: int) -> sp.Expr:
+        return side * self.largest([side * value for value in values])
+
+    def call(self, function: Function, argument: sp.Expr) -> sp.Expr:
+        _require(not (isinstance(function, Primitive) and function.is_periodic and argument in INFINITIES))
+        return super().call(function, argument)
+
+    def apply(self, function: Primitive, argument: sp.Expr) -> sp.Expr:
+        if function.apply is sp.Abs:
+            return self.largest([argument, -argument])
+        if function.apply is sp.floor:
+            return self._floor(argument)
+        if function.is_exponential and _may_explode(argument):
+            raise TooLargeError(f"A value of {function.name} is too large.")
+        return function.apply(argument)
 
     def order(self, left: sp.Expr, right: sp.Expr) -> int:
         """The sign of left - right, where ∞ equals ∞."""
@@ -124,66 +146,6 @@ class Calculator:
                 best = sp.Max(best, value, evaluate=False)
         return best
 
-    def _lies_in(self, value: sp.Expr, domain: Node) -> bool:
-        if domain.kind == "reals":
-            return value not in INFINITIES
-        orders = [self.order(value, self.value(end)) for end in domain.children]
-        if domain.kind == "set":
-            return 0 in orders
-        if domain.kind == "integers":
-            is_within = orders[0] >= 0 >= orders[1] and value not in INFINITIES
-            return is_within and self.order(value, self._floor(value)) == 0
-        is_above = orders[0] > 0 if domain.text[0] == "(" else orders[0] >= 0
-        is_below = orders[1] < 0 if domain.text[1] == ")" else orders[1] <= 0
-        return is_above and is_below
-
-    def _power(self, node: Node, base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
-        _require(exponent not in INFINITIES, node)
-        if base in INFINITIES:
-            _require(self.sign(exponent) != 0 and (base is sp.oo or bool(exponent.is_Integer)), node)
-            if exponent.is_Integer:
-                return base**exponent
-            return sp.oo if self.sign(exponent) > 0 else sp.S.Zero
-        if not (exponent.is_Integer and exponent >= 0):
-            sign = self.sign(base)
-            if sign == 0:
-                _require(self.sign(exponent) > 0, node)
-                return sp.S.Zero
-            _require(sign > 0 or bool(exponent.is_Integer), node)
-        if not exponent.is_Integer:
-            _limited(check_root, base)
-        return _limited(power, base, exponent)
-
-    def _call(self, node: Node, parts: list[sp.Expr]) -> sp.Expr:
-        name, argument = node.text, parts[0]
-        if name in ("max", "abs", "relu"):
-            return self.largest(parts + {"abs": [-argument], "relu": [sp.S.Zero]}.get(name, []))
-        if name == "min":
-            return -self.largest([-part for part in parts])
-        if name == "sign":
-            return sp.S.One if self.sign(argument) >= 0 else sp.S.NegativeOne
-        if name == "sqrt":
-            return self._power(node, argument, sp.S.Half)
-        if name == "floor":
-            return self._floor(argument)
-        if name == "ceil":
-            return -self._floor(-argument)
-        function, is_periodic = FUNCTIONS[name], name in ("sin", "cos", "tan", "cot")
-        _require(not (is_periodic and argument in INFINITIES), node)
-        if function.defined:
-            _require(self._meets(function.defined(_ARGUMENT), argument), node)
-        elif not is_periodic and _may_explode(argument):
-            raise Unanswered(f"'{node.place.text}' is too large.")
-        return function.apply(argument)
-
-    def _meets(self, domain: sp.Basic, argument: sp.Expr) -> bool:
-        """Whether a function's domain holds the argument. sympy itself would compare in floats."""
-        for test in sp.And.make_args(domain):
-            left, right = (side.xreplace({_ARGUMENT: argument}) for side in test.args)
-            if self.order(left, right) not in ALLOWED_SIGNS[test.rel_op]:
-                return False
-        return True
-
     def _floor(self, value: sp.Expr) -> sp.Expr:
         if value.is_Rational or value in INFINITIES:
             return sp.floor(value)
@@ -205,9 +167,9 @@ def _may_explode(argument: sp.Expr) -> bool:
     return argument.has(sp.log) and any(abs(k) > limits.NUMBER_DIGITS for k in argument.atoms(sp.Rational))
 
 
-def _require(is_defined: bool, node: Node) -> None:
+def _require(is_defined: bool) -> None:
     if not is_defined:
-        raise Undefined(node.place.point("This has no value."))
+        raise NoValue
 
 
 def _irrational_sign(value: sp.Expr) -> int | None:
@@ -220,11 +182,3 @@ def _irrational_sign(value: sp.Expr) -> int | None:
     if sp.count_ops(value) <= _SIMPLIFIED_OPERATIONS:
         return constant_sign(value)
     return 0 if sp.expand(value, multinomial=False) == 0 else None
-
-
-def _limited(operation: Callable[..., sp.Expr | None], *operands: sp.Expr) -> sp.Expr:
-    """A number that is too large spoils this trial, and not the search."""
-    try:
-        return operation(*operands)
-    except TooLargeError as error:
-        raise Unanswered(str(error)) from None

@@ -79,6 +79,6 @@ def _value(node: Node, values: Mapping[str, sp.Expr]) -> list[sp.Expr]:
     if all(name in values or name == "pi" for name in node.names()):
         with suppress(NoVerdict, InputError):
             check_number(node)
-            value = Calculator(values).value(node)
+            value = Calculator(values)(node)
             return [value] if value.is_number and value.is_finite else []
     return []

@@ -130,6 +130,6 @@ class Unknowns:
 
 def _holds(calculator: Calculator, formulas: Sequence[Node]) -> bool:
     try:
-        return all(map(calculator.holds, formulas))
+        return all(map(calculator.truth, formulas))
     except NoVerdict:
         return False

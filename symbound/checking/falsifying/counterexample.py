@@ -32,7 +32,7 @@ def counterexample(trial: Trial, problem: Mapping[str, Any], remarks: Sequence[P
         quantities |= claim.quantities.within(formula)
     steps = [step for quantity in quantities.values() for step in worked(trial, quantity)]
     sides = _Sides(trial)
-    left, right = sides.calculator.value(link.left), sides.calculator.value(link.right)
+    left, right = sides.calculator(link.left), sides.calculator(link.right)
     order = sides.calculator.order(left, right)
     larger, smaller = link.left, link.right
     if order < 0 or (order == 0 and link.operator == ">"):
@@ -84,7 +84,7 @@ class _Sides:
     def steps(self, side: Node, which: str) -> list[Step]:
         if side.kind == "name":
             return []
-        proof, value = Proof(self.quantities.written(side)), self.shown(self.calculator.value(side))
+        proof, value = Proof(self.quantities.written(side)), self.shown(self.calculator(side))
         if (
             not side.names()
             and value.is_Rational
@@ -105,7 +105,7 @@ class _Sides:
         return proof.steps
 
     def gap(self, larger: Node, smaller: Node) -> Step:
-        high, low = self.calculator.value(larger), self.calculator.value(smaller)
+        high, low = self.calculator(larger), self.calculator(smaller)
         forms = [self.quantities.written(side) for side in (larger, smaller)]
         if high == low and high in INFINITIES:
             proof = Proof(nt.Largest(*forms))

@@ -86,9 +86,9 @@ class Declarer:
         parts = tuple(map(self.declare, term.parts))
         holes = [name for name in term.formula.names() if name not in (*self.scope, "pi", "inf")]
         if term.node.kind != "add":
-            factor = Calculator({**self.scope, holes[0]: sp.S.One}).value(term.formula)
+            factor = Calculator({**self.scope, holes[0]: sp.S.One})(term.formula)
             return Combination("scale", parts, factor)
-        shift = Calculator({**self.scope, **dict.fromkeys(holes, sp.S.Zero)}).value(term.formula)
+        shift = Calculator({**self.scope, **dict.fromkeys(holes, sp.S.Zero)})(term.formula)
         if shift == 0:
             return Combination("sum", parts)
         constant = FiniteClass([[shift] * int(self.scope["n"])])

@@ -6,13 +6,13 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound.language.conditions import Parser
-from symbound.language.functions import VECTOR_FUNCTIONS
 from symbound.language.names import with_values
 from symbound.language.numbers import from_decimal
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.tokens import tokenize
 from symbound.language.writing import as_text
 from symbound.model.declaration import check_calls, coordinate_of
+from symbound.numerics.functions import VECTOR_FUNCTIONS
 
 A_SET = "Expected a set: R, an interval such as [-1, 1], a list such as {0, 1} or {1..9}, or a class."
 
@@ -71,7 +71,7 @@ def substituted(source: str, values: Mapping[str, sp.Expr]) -> str:
 
 
 def check_number(node: Node) -> None:
-    """Refuse what `Calculator.value` cannot take."""
+    """Refuse what `Calculator` cannot take."""
     if node.kind in CONDITIONS:
         raise node.place.error("A condition cannot be used as a number here. Write indicator(...).")
     if node.kind == "number":
@@ -91,7 +91,7 @@ def check_number(node: Node) -> None:
 
 
 def check_condition(node: Node) -> None:
-    """Refuse what `Calculator.holds` cannot take."""
+    """Refuse what `Calculator.truth` cannot take."""
     if node.kind not in CONDITIONS:
         raise node.place.error("Expected a comparison here, such as 'R(F) <= 1'.")
     operands = node.children

@@ -6,12 +6,12 @@ from symbound.checking.falsifying.listed import distinct
 from symbound.checking.falsifying.premises import Comparison, Inclusion, Premise
 from symbound.checking.falsifying.trial import Trial
 from symbound.model.classes import FiniteClass
-from symbound.numerics.facts import ALLOWED_SIGNS
+from symbound.numerics.fold import ALLOWED_SIGNS
 
 
 def meets(trial: Trial, premise: Premise) -> bool:
     if isinstance(premise, Comparison):
-        return trial.calculator(premise.formula).holds(premise.formula)
+        return trial.calculator(premise.formula).truth(premise.formula)
     if isinstance(premise, Inclusion):
         inner, outer = trial.rows(premise.inner), trial.rows(premise.outer)
         return set(inner) <= set(outer) or len(distinct(outer + inner)) == len(distinct(outer))
@@ -45,7 +45,7 @@ def _are_functions(trial: Trial) -> bool:
 def failing_link(trial: Trial) -> Link | None:
     """A comparison that is certainly false. Raises NoVerdict unless there is one or all are true."""
     calculator, doubt = trial.calculator(trial.claim.formula), None
-    sides = [(calculator.value(link.left), calculator.value(link.right)) for link in trial.claim.links]
+    sides = [(calculator(link.left), calculator(link.right)) for link in trial.claim.links]
     for link, (left, right) in zip(trial.claim.links, sides):
         try:
             if calculator.order(left, right) not in ALLOWED_SIGNS[link.operator]:

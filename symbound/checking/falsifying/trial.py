@@ -102,7 +102,7 @@ class Trial:
 
             def value(column: Vector) -> sp.Expr:
                 self.bench.check_time()
-                found = Calculator(self.scope | {hole(k): v for k, v in enumerate(column)}).value(formula)
+                found = Calculator(self.scope | {hole(k): v for k, v in enumerate(column)})(formula)
                 if found in INFINITIES:
                     raise Undefined(term.node.place.point("The values of a function must be finite."))
                 return found

@@ -14,7 +14,7 @@ from symbound.checking.grading.terms import Term
 from symbound.numerics.balls import ball
 from symbound.numerics.binomials import binomial_ball
 from symbound.numerics.deadline import Deadline
-from symbound.numerics.facts import ALLOWED_SIGNS
+from symbound.numerics.fold import ALLOWED_SIGNS
 
 FRACTION_BITS = 60_000
 BALL_BITS = 16_384

@@ -13,7 +13,7 @@ from symbound.derivation.indices import MaxOver
 from symbound.derivation.result import Result
 from symbound.errors import UnsupportedError
 from symbound.language.tokens import canonical_name
-from symbound.numerics.facts import ALLOWED_SIGNS
+from symbound.numerics.fold import ALLOWED_SIGNS
 
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
 _STATED = ("Constants", "Assumed")

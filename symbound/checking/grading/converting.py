@@ -14,7 +14,7 @@ from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
 from symbound.language.tokens import canonical_name
 from symbound.numerics.binomials import BinomialSum
-from symbound.numerics.facts import ALLOWED_SIGNS
+from symbound.numerics.fold import ALLOWED_SIGNS
 from symbound.numerics.rationals import to_flint
 
 _OF_SYMPY = {

@@ -11,7 +11,7 @@ from symbound.checking.grading.arithmetic import Point, Undefined, Unsure, settl
 from symbound.checking.grading.assumptions import Assumptions
 from symbound.checking.grading.terms import Term, minus
 from symbound.numerics.deadline import Deadline
-from symbound.numerics.facts import ALLOWED_SIGNS
+from symbound.numerics.fold import ALLOWED_SIGNS
 
 POINTS = 64
 SWITCHES = 24  # places where a formula changes its branch, each of which gets points of its own

@@ -17,12 +17,12 @@ from symbound.complexity.chains.route import Context, Part, Rule
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.steps import say
 from symbound.errors import InputError
-from symbound.language.functions import VECTOR_FUNCTIONS
 from symbound.language.syntax import Node
 from symbound.model.generic import Generic
 from symbound.model.norms import Coordinates, norm_of
 from symbound.model.spans import Span, hull
 from symbound.model.written import written
+from symbound.numerics.functions import VECTOR_FUNCTIONS
 from symbound.shattering.subject import outputs_of
 
 _LABELLING = ("sign", "indicator")

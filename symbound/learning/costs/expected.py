@@ -11,13 +11,13 @@ from symbound.learning.costs.population import Population, Rows, effort_of
 from symbound.learning.costs.predictors import GUESS, Predictor
 from symbound.learning.costs.rules import Rule, Tariff
 from symbound.learning.costs.showing import COST, X, Y, cell, cost_given_as, plain_cost, prediction_cell
-from symbound.learning.integration.terms import shortest
 from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer
 from symbound.model.aliases import Formulas, PredictorLike, Seed
 from symbound.model.coding import as_fitted
 from symbound.model.costs import CostLike, as_cost
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
 from symbound.model.labels import coding_givens
+from symbound.numerics.expansion import shortest
 
 EXPECTED_COST = Lemma(
     "expected-cost", "Definition", "The expected cost of a predictor is C(f) = E[cost(f(x), y)]."

@@ -13,7 +13,6 @@ from symbound.derivation.arranging import is_huge
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import InputError
-from symbound.language.functions import choice
 from symbound.language.meaning import Reader, Requirement, Value
 from symbound.language.parser import check_glued, parse_formula
 from symbound.language.syntax import CONDITIONS, Node
@@ -25,6 +24,7 @@ from symbound.model.grid import Grid
 from symbound.model.instance import check_coordinates
 from symbound.model.labels import SIGNS, outcome_of, shown_outcome
 from symbound.model.written import written
+from symbound.numerics.piecewise import choice
 
 GUESS = nt.Call(sp.Symbol("f"), sp.Symbol("x"))
 _SHOWN_CASES = 12

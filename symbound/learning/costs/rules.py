@@ -10,10 +10,10 @@ from symbound import limits
 from symbound.errors import InputError, TooLargeError
 from symbound.language.meaning import Reader, Requirement
 from symbound.language.numbers import substitute
-from symbound.learning.integration.kinks import IsNotZero, IsZero
 from symbound.model.costs import Cost
 from symbound.model.labels import Outcome
 from symbound.numerics.facts import Facts
+from symbound.numerics.indicators import IsNotZero, IsZero
 
 _CLAUSES = 30  # the most clauses that Piecewise may get by multiplying out its conditions
 _FEW_CASES = 6

@@ -3,13 +3,13 @@
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.language.functions import choice
 from symbound.learning.costs.predictors import GUESS
 from symbound.learning.costs.rules import Cases, as_formula
-from symbound.learning.integration.kinks import IsZero
 from symbound.learning.integration.showing import Names, readable
 from symbound.model.costs import Cost
 from symbound.model.labels import Outcome
+from symbound.numerics.indicators import IsZero
+from symbound.numerics.piecewise import choice
 
 X, Y = sp.symbols("x y")
 COST = nt.Call(nt.Mark("cost"), GUESS, Y)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import sympy as sp
 
 from symbound.derivation.steps import Prose
-from symbound.language.functions import choice
 from symbound.language.numbers import substitute
 from symbound.learning.fitting.family import Case
 from symbound.model.classifier import Classifier, Point
+from symbound.numerics.piecewise import choice
 from symbound.numerics.polyhedra import Vector
 
 NOT_EXACT = "No exact method applies to this fit. Leave out method= to get an enclosure."

@@ -12,7 +12,6 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, Proof, Prose, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
-from symbound.language.functions import choice
 from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
 from symbound.learning.fitting.enclosures import smallest
@@ -25,9 +24,10 @@ from symbound.learning.fitting.showing import (
 )
 from symbound.learning.fitting.world import Best, World
 from symbound.learning.integration.expectation import expectation
-from symbound.learning.integration.signs import runs
 from symbound.learning.optimal.predictor import optimal_predictor
 from symbound.model.classifier import Branch, Classifier, Point, holds
+from symbound.model.sign_chart import sign_chart
+from symbound.numerics.piecewise import choice
 from symbound.shattering.families import LineFamily, line_family
 
 CROSSINGS = Lemma(
@@ -148,7 +148,7 @@ def _stretches(world: World, classifier: Classifier) -> tuple[list[sp.Expr], lis
     span = population.joint.span(x)
     pieces = [(span.low, span.high)]
     for test in sp.ordered(sp.Tuple(*(where for where, _ in rule)).atoms(sp.core.relational.Relational)):
-        pieces = [run[:2] for a, b in pieces for run in runs(test.lhs - test.rhs, x, a, b, facts)]
+        pieces = [run[:2] for a, b in pieces for run in sign_chart(test.lhs - test.rhs, x, a, b, facts)]
     ends, better = [span.low], list[int]()
     for a, b in pieces:
         finite = [end for end in (a, b) if not end.is_infinite] or [sp.S.Zero]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from symbound.language.functions import choice
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.enclosures import enclosed
 from symbound.learning.fitting.fit import Fit
@@ -16,6 +15,7 @@ from symbound.model.pointwise import at_points
 from symbound.model.predictor import cost_at_point
 from symbound.numerics import intervals as iv
 from symbound.numerics.facts import Facts
+from symbound.numerics.piecewise import choice
 
 _EXACT_POINTS = 2_000
 _FEW_POINTS = 8

@@ -10,7 +10,6 @@ import sympy as sp
 
 from symbound.derivation.result import Result
 from symbound.errors import InputError, SymboundError, UndecidedError
-from symbound.language.functions import choice
 from symbound.language.numbers import from_python, substitute
 from symbound.language.syntax import CONDITIONS
 from symbound.language.writing import as_text
@@ -29,6 +28,7 @@ from symbound.model.instance import instantiate
 from symbound.model.predictor import Member, single
 from symbound.model.sample import Sample
 from symbound.numerics.facts import Facts
+from symbound.numerics.piecewise import choice
 from symbound.numerics.polyhedra import Vector
 from symbound.numerics.rounding import without_floats
 

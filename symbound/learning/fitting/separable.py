@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import sympy as sp
 
-from symbound.language.functions import choice
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting.task import Task
 from symbound.model.classifier import Classifier, Point
 from symbound.model.recognition.constraints import Relation
 from symbound.model.separating import separated
 from symbound.numerics.interrupts import interruptible
+from symbound.numerics.piecewise import choice
 
 
 def separating(task: Task, classifier: Classifier, gains: Sequence[int]) -> Point | None:

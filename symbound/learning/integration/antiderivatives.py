@@ -8,18 +8,14 @@ from sympy.simplify.fu import TR8
 
 from symbound import limits
 from symbound.errors import UnsupportedError
-from symbound.language.nesting import depth
-from symbound.learning.integration.cases import sign
-from symbound.learning.integration.signs import runs
-from symbound.learning.integration.terms import coefficients, collected, line, split_exponent
+from symbound.model.case_splits import sign
+from symbound.model.sign_chart import sign_chart
+from symbound.numerics.expansion import coefficients, collected, line, split_exponent
 from symbound.numerics.facts import Facts
+from symbound.numerics.functions import calls_in
+from symbound.numerics.nesting import depth
 
 NO_FORM = "An integral has no known closed form."
-_HYPERBOLIC = {
-    sp.sinh: lambda t: (sp.exp(t) - sp.exp(-t)) / 2,
-    sp.cosh: lambda t: (sp.exp(t) + sp.exp(-t)) / 2,
-    sp.tanh: lambda t: 1 - 2 / (1 + sp.exp(2 * t)),
-}
 _RATIONAL_DEGREE = 8
 
 
@@ -34,11 +30,11 @@ class MayDiverge(UnsupportedError):
 
 def integral(formula: sp.Expr, v: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts) -> sp.Expr:
     """The integral of a smooth formula in v from `low` to `high`. Either end may be infinite."""
-    for kind, spelled in _HYPERBOLIC.items():
-        formula = formula.replace(kind, spelled)
+    for function in {function for function, _ in calls_in(formula) if function.in_exponentials}:
+        formula = formula.replace(function.apply, function.in_exponentials)
     for power in formula.atoms(sp.Pow):
         may_have_poles = power.base.has(v) and not power.exp.is_nonnegative
-        if may_have_poles and len(runs(power.base, v, low, high, facts)) > 1:
+        if may_have_poles and len(sign_chart(power.base, v, low, high, facts)) > 1:
             raise MayDiverge
     whole, rest = [], []
     for unit, coefficient in _terms(formula, v).items():

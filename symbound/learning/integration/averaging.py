@@ -12,10 +12,10 @@ from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.integration.antiderivatives import NO_FORM, integral
 from symbound.learning.integration.branches import law_at, needed
-from symbound.learning.integration.cases import by_cases, each_case
 from symbound.learning.integration.kinks import Piece, kinks, merged, pieces
-from symbound.learning.integration.terms import collected, line, tidy
+from symbound.model.case_splits import by_cases, each_case
 from symbound.model.distributions.laws import Law, Normal
+from symbound.numerics.expansion import collected, line, tidy
 from symbound.numerics.facts import Facts
 
 Laws = dict[sp.Symbol, Law]

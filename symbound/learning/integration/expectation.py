@@ -21,11 +21,11 @@ from symbound.learning.integration.averaging import Laws, Stage, stages
 from symbound.learning.integration.branches import Branch, branches, needed
 from symbound.learning.integration.growth import is_tame
 from symbound.learning.integration.quadrature import enclosed_mean
-from symbound.learning.integration.terms import shortest
 from symbound.model.distributions.joint import Joint, Network
 from symbound.model.distributions.laws import Defined
 from symbound.model.spans import span_of
 from symbound.numerics.balls import ball, exact_value
+from symbound.numerics.expansion import shortest
 from symbound.numerics.facts import Facts
 from symbound.numerics.rounding import short_decimal
 

@@ -1,20 +1,20 @@
 """How fast a formula can grow, which bounds the tails of its mean."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import reduce
+from functools import partial, reduce
+from typing import NamedTuple
 
 import sympy as sp
 from flint import arb
 
-from symbound.learning.integration.kinks import IsNotZero, IsZero
 from symbound.model.distributions.joint import Joint, Network
 from symbound.model.distributions.laws import Exponential, Mixture
 from symbound.model.spans import Span, span_of
 from symbound.numerics.balls import ball
 from symbound.numerics.facts import Facts
+from symbound.numerics.fold import Algebra, Arm, Tree
+from symbound.numerics.functions import Primitive, primitive_of
 
-_BOUNDED = (sp.sin, sp.cos, sp.tanh, sp.atan, sp.erf, sp.erfc, sp.sign, IsZero, IsNotZero)  # by 2
 _SLOW = (sp.Add, sp.Mul, sp.Abs, sp.Max, sp.Min, sp.floor)
 
 
@@ -23,7 +23,7 @@ def is_tame(formula: sp.Expr, joint: Joint, spans: Mapping[sp.Expr, Span]) -> bo
 
     `spans` holds all that varies.
     """
-    if not formula.has(*spans) or formula.func in _BOUNDED:
+    if not formula.has(*spans) or ((function := primitive_of(formula)) and function.is_bounded):
         return True
     if isinstance(joint, Network) and formula in joint.laws:
         law = joint.laws[formula]
@@ -42,44 +42,65 @@ def is_tame(formula: sp.Expr, joint: Joint, spans: Mapping[sp.Expr, Span]) -> bo
     return span_of(formula, spans, joint.facts).is_bounded
 
 
-@dataclass(frozen=True)
-class Growth:
+class Growth(NamedTuple):
     """The bound scale·(1 + |t|)^power·exp(rate·|t|)."""
 
     scale: arb
     power: sp.Expr = sp.S.Zero
-    rate: arb = field(default_factory=arb)
+    rate: arb = arb(0)
 
 
-def growth_of(formula: sp.Expr, t: sp.Symbol, span: Span) -> Growth:
+class Growths(Algebra[Growth]):
     """For t in the span, at Arb's working precision. The scale is not finite where no bound is known."""
-    if formula.is_number:
-        return Growth(abs(ball(formula)))
-    if formula == t:
-        return Growth(arb(1), sp.S.One)
-    if formula.func in _BOUNDED:
-        return Growth(arb(2))
-    if formula.is_Pow and not formula.exp.is_number:
-        return growth_of(sp.exp(formula.exp * sp.log(formula.base), evaluate=False), t, span)
-    if formula.is_Pow and not formula.exp > 0:
-        least = span_of(formula.base, {t: span}, Facts()).absolute(Facts()).low
-        return Growth(ball(least) ** ball(formula.exp))
-    if isinstance(formula, sp.exp) and (top := span_of(formula.exp, {t: span}, Facts()).high) is not sp.oo:
-        return Growth(ball(top).exp())
-    inside = [case.expr for case in formula.args] if isinstance(formula, sp.Piecewise) else formula.args
-    parts = [growth_of(part, t, span) for part in inside]
-    scales, powers, rates = zip(*((part.scale, part.power, part.rate) for part in parts))
-    if formula.is_Mul:
-        return Growth(reduce(arb.__mul__, scales), sum(powers), sum(rates, arb(0)))
-    if isinstance(formula, sp.Add | sp.Piecewise | sp.Max | sp.Min | sp.Abs | sp.floor):
+
+    def __init__(self, t: sp.Symbol, span: Span) -> None:
+        super().__init__({t: Growth(arb(1), sp.S.One)})
+        self._span = partial(span_of, known={t: span}, facts=Facts())
+
+    def fold(self, tree: Tree) -> Growth:
+        if tree.is_number:
+            return Growth(abs(ball(tree)))
+        if (function := primitive_of(tree)) and function.is_bounded:
+            return Growth(ball(sp.Max(*map(abs, function.values))))
+        if isinstance(tree, sp.exp) and (top := self._span(tree.exp).high) is not sp.oo:
+            return Growth(ball(top).exp())
+        if isinstance(tree, sp.log):
+            inner, least = self(tree.args[0]), ball(self._span(tree.args[0]).low)
+            return Growth(
+                abs(least.log()) + abs(inner.scale.log()) + ball(inner.power) + inner.rate, sp.S.One
+            )
+        return super().fold(tree)
+
+    def unknown(self, name: str) -> Growth:
+        return Growth(arb.nan())
+
+    def add(self, terms: list[Growth]) -> Growth:
+        scales, powers, rates = zip(*terms)
         return Growth(sum(scales, arb(1)), max(powers), reduce(arb.max, rates))
-    if formula.is_Pow:
-        exponent = ball(formula.exp)
-        return Growth((scales[0] + 1) ** exponent, powers[0] * formula.exp, rates[0] * exponent)
-    if isinstance(formula, sp.exp | sp.sinh | sp.cosh) and powers[0] <= 1 and rates[0].is_zero():
-        return Growth(scales[0].exp(), sp.S.Zero, scales[0])
-    if isinstance(formula, sp.log):
-        least = ball(span_of(formula.args[0], {t: span}, Facts()).low)
-        scale = abs(least.log()) + abs(scales[0].log()) + ball(powers[0]) + rates[0]
-        return Growth(scale, sp.S.One)
-    return Growth(arb.nan())
+
+    def multiply(self, factors: list[Growth]) -> Growth:
+        scales, powers, rates = zip(*factors)
+        return Growth(reduce(arb.__mul__, scales), sum(powers), sum(rates, arb(0)))
+
+    def power(self, base: Tree, exponent: Tree) -> Growth:
+        if not exponent.is_number:
+            return self(sp.exp(exponent * sp.log(base), evaluate=False))
+        if not exponent > 0:
+            return Growth(ball(self._span(base).absolute(Facts()).low) ** ball(exponent))
+        inner = self(base)
+        return Growth(
+            (inner.scale + 1) ** ball(exponent), inner.power * exponent, inner.rate * ball(exponent)
+        )
+
+    def extreme(self, values: list[Growth], side: int) -> Growth:
+        return self.add(values)
+
+    def apply(self, function: Primitive, argument: Growth) -> Growth:
+        if function.apply in _SLOW:
+            return self.add([argument])
+        if function.is_exponential and argument.power <= 1 and argument.rate.is_zero():
+            return Growth(argument.scale.exp(), sp.S.Zero, argument.scale)
+        return Growth(arb.nan())
+
+    def cases(self, arms: list[Arm]) -> Growth:
+        return self.add([self(value) for _, value in arms])

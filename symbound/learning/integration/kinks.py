@@ -7,37 +7,11 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import TooLargeError
-from symbound.language.nesting import has_deep_kinks
 from symbound.language.numbers import substitute
-from symbound.learning.integration.signs import runs
-from symbound.numerics.balls import constant_sign
+from symbound.model.sign_chart import sign_chart
 from symbound.numerics.facts import Facts
-
-
-class IsZero(sp.Function):  # type: ignore[misc]
-    """The indicator of value = 0. Unlike a Piecewise, it is quick to build around other cases."""
-
-    is_real = True
-    at_zero = 1
-
-    @classmethod
-    def eval(cls, value: sp.Expr) -> sp.Expr | None:
-        found = constant_sign(value) if value.is_number else None
-        if found is not None:
-            return sp.Integer(1 - cls.at_zero if found else cls.at_zero)
-        shift, rest = value.as_independent(sp.Piecewise, as_Add=True)
-        scale, rest = rest.as_coeff_Mul()
-        if isinstance(rest, sp.Piecewise) and shift.is_number:
-            return sp.Piecewise(*((cls(scale * case.expr + shift), case.cond) for case in rest.args))
-        return None
-
-    @property
-    def condition(self) -> sp.Basic:
-        return (sp.Eq if self.at_zero else sp.Ne)(self.args[0], 0)
-
-
-class IsNotZero(IsZero):
-    at_zero = 0
+from symbound.numerics.indicators import IsZero
+from symbound.numerics.nesting import has_deep_kinks
 
 
 @dataclass(frozen=True)
@@ -104,7 +78,7 @@ def pieces(formula: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, f
     while waiting:
         piece = waiting.pop()
         if kink := _next_kink(piece.formula, variable):
-            for a, b, sign in reversed(runs(kink.test, variable, piece.low, piece.high, facts)):
+            for a, b, sign in reversed(sign_chart(kink.test, variable, piece.low, piece.high, facts)):
                 waiting.append(Piece(a, b, kink.resolved(piece.formula, sign)))
         else:
             found.append(piece)

@@ -9,10 +9,10 @@ from symbound.derivation import notation as nt
 from symbound.derivation.arranging import opened, relation_mark
 from symbound.derivation.letters import free_name
 from symbound.language.numbers import renamed
-from symbound.learning.integration.cases import essential, solved
-from symbound.learning.integration.kinks import IsZero
+from symbound.model.case_splits import essential, solved
 from symbound.model.distributions.laws import Law
 from symbound.numerics.facts import Facts
+from symbound.numerics.indicators import IsZero
 
 _CASES_LENGTH = 60  # characters; longer cases would be too wide for a brace
 

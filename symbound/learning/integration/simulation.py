@@ -1,7 +1,6 @@
 """Monte Carlo means: a confidence interval for a bounded formula, and otherwise an estimate."""
 
 import math
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -10,7 +9,6 @@ from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Proof, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python
-from symbound.learning.integration.kinks import IsZero
 from symbound.model.distributions.joint import Network
 from symbound.model.distributions.samples import (
     finite,
@@ -41,15 +39,6 @@ ESTIMATED_MEAN = Lemma(
 _NUMBERS_AT_ONCE = 200_000
 
 
-class FloatValues(Approximation):
-    """Floating-point evaluation that also handles IsZero and IsNotZero, which the 0-1 cost uses."""
-
-    def _compute(self, expression: sp.Basic) -> Any:
-        if isinstance(expression, IsZero):
-            return 1.0 * ((np.abs(self(expression.args[0])) < 1e-13) == expression.at_zero)
-        return super()._compute(expression)
-
-
 def simulate(
     proof: Proof, formula: sp.Expr, joint: Network, effort: Effort, span: Span | None = None
 ) -> sp.Expr:
@@ -71,7 +60,7 @@ def simulate(
         nt.Chain(m, "=", effort.draws),
         str(effort.seed),
     )
-    span = span or span_of(formula, joint.spans, joint.facts, _span_of_indicator)
+    span = span or span_of(formula, joint.spans, joint.facts)
     if not span.is_bounded:
         if effort.draws > 1:
             error = rounded(deviation / math.sqrt(effort.draws), 1)
@@ -96,10 +85,6 @@ def simulate(
     return 1 - chance
 
 
-def _span_of_indicator(part: sp.Expr) -> Span | None:
-    return Span(sp.S.Zero, sp.S.One) if isinstance(part, IsZero) else None
-
-
 def _drawn(
     formula: sp.Expr, variables: list[sp.Symbol], joint: Network, effort: Effort
 ) -> tuple[float, float]:
@@ -109,7 +94,7 @@ def _drawn(
     with np.errstate(all="ignore"):
         for start in range(0, effort.draws, block):
             size = min(block, effort.draws - start)
-            at = FloatValues(dict(zip(variables, joint.draw(variables, size, rng))))
+            at = Approximation(dict(zip(variables, joint.draw(variables, size, rng))))
             values = at(formula) + np.zeros(size)
             blocks.append((size, values.mean(), values.var()))
         sizes, means, variances = np.array(blocks).T

@@ -11,14 +11,14 @@ from symbound.derivation.steps import say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.costs.rules import Cases, Point, without_cases
-from symbound.learning.integration.cases import essential, solved
 from symbound.learning.integration.kinks import kinks, pieces
-from symbound.learning.integration.signs import runs, sign_factors
-from symbound.learning.integration.terms import collected, split_exponent, tidy, total
 from symbound.learning.optimal.actions import Stretch
 from symbound.learning.optimal.decision import CHEAPEST, Decision, Tie
+from symbound.model.case_splits import essential, solved
 from symbound.model.labels import Outcome
+from symbound.model.sign_chart import sign_chart, sign_factors
 from symbound.model.spans import Span
+from symbound.numerics.expansion import collected, split_exponent, tidy, total
 from symbound.numerics.facts import Facts
 
 _LEAST = say("Predict whatever costs least.")
@@ -162,7 +162,7 @@ def _envelope(scores: Scores, x: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: 
     for action in others:
         finer: list[_Zone] = []
         for a, b, best in zones:
-            for c, d, sign in runs(scores[action] - scores[best[0]], x, a, b, facts):
+            for c, d, sign in sign_chart(scores[action] - scores[best[0]], x, a, b, facts):
                 winners = {-1: [action], 0: [*best, action], 1: best}[sign]
                 finer.append((finer.pop()[0] if finer and finer[-1][2] == winners else c, d, winners))
         zones = finer

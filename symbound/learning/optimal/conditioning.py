@@ -8,17 +8,17 @@ from functools import cached_property
 import sympy as sp
 
 from symbound.errors import UnsupportedError
-from symbound.language.functions import choice
 from symbound.language.numbers import substitute
 from symbound.learning.costs.rules import Point, same
 from symbound.learning.integration.branches import Branch, branches, law_at, needed
 from symbound.learning.integration.expectation import expectation
-from symbound.learning.integration.kinks import IsZero
-from symbound.learning.integration.terms import collected
 from symbound.model.distributions.joint import Network
 from symbound.model.distributions.laws import Defined, Law, Normal
 from symbound.model.labels import Coding, Outcome
+from symbound.numerics.expansion import collected
 from symbound.numerics.facts import Facts
+from symbound.numerics.indicators import IsZero
+from symbound.numerics.piecewise import choice
 
 Charge = Callable[[Outcome], sp.Expr]
 _NO_DENSITY = (

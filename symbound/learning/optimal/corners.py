@@ -3,7 +3,7 @@
 import sympy as sp
 
 from symbound.learning.integration.kinks import kinks
-from symbound.learning.integration.terms import line
+from symbound.numerics.expansion import line
 from symbound.numerics.facts import Facts
 
 

@@ -13,10 +13,7 @@ from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.costs.rules import Point, Tariff
 from symbound.learning.costs.showing import X, Y
-from symbound.learning.integration.cases import each_case
 from symbound.learning.integration.kinks import kinks, merged, pieces
-from symbound.learning.integration.signs import sign_factors
-from symbound.learning.integration.terms import coefficients, shortest
 from symbound.learning.optimal.actions import Stretch
 from symbound.learning.optimal.comparing import cheapest_by_region, cheapest_on_line, in_turn
 from symbound.learning.optimal.conditioning import Conditional, Mixed, Shares
@@ -31,8 +28,11 @@ from symbound.learning.optimal.decision import (
 from symbound.learning.optimal.minimising import NotAttained, least_points, representative
 from symbound.learning.optimal.quantiles import level_of, quantiles
 from symbound.learning.optimal.ratios import odds_of, ratio, unlogged
+from symbound.model.case_splits import each_case
 from symbound.model.labels import Outcome
+from symbound.model.sign_chart import sign_factors
 from symbound.model.spans import Span
+from symbound.numerics.expansion import coefficients, shortest
 from symbound.numerics.facts import Facts
 
 ACTION, LABEL = sp.Dummy("f", real=True), sp.Dummy("y", real=True)

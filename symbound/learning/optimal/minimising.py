@@ -6,10 +6,10 @@ import sympy as sp
 
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
-from symbound.learning.integration.cases import sign
 from symbound.learning.integration.kinks import pieces
-from symbound.learning.integration.signs import runs
 from symbound.learning.optimal.actions import Stretch
+from symbound.model.case_splits import sign
+from symbound.model.sign_chart import sign_chart
 from symbound.numerics.facts import Facts
 
 
@@ -39,7 +39,7 @@ def least_points(
     slopes = [
         _Slope(low, high, piece.formula, direction)
         for piece in pieces(formula, a, allowed.low, allowed.high, facts)
-        for low, high, direction in runs(piece.formula.diff(a), a, piece.low, piece.high, facts)
+        for low, high, direction in sign_chart(piece.formula.diff(a), a, piece.low, piece.high, facts)
     ]
     if not is_continuous and any(slope.sign for slope in slopes):
         _check_no_jump(formula, a, slopes, allowed, facts)

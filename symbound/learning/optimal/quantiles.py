@@ -8,10 +8,10 @@ from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.integration.branches import Branch, needed
 from symbound.learning.integration.kinks import merged, pieces
-from symbound.learning.integration.terms import collected
 from symbound.learning.optimal.actions import Stretch
 from symbound.learning.optimal.conditioning import Conditional, Mixed, Shares
 from symbound.model.distributions.laws import Exponential, Law, Normal, Uniform
+from symbound.numerics.expansion import collected
 from symbound.numerics.facts import Facts
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sympy as sp
 
 from symbound.learning.costs.rules import Point
-from symbound.learning.integration.terms import collected, split_exponent, tidy
+from symbound.numerics.expansion import collected, split_exponent, tidy
 
 
 def ratio(top: sp.Expr, bottom: sp.Expr, inputs: Point) -> sp.Expr:

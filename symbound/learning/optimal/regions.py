@@ -13,7 +13,6 @@ from symbound.learning.costs.rules import as_formula
 from symbound.learning.costs.showing import X, Y, cost_given_as, plain_cost
 from symbound.learning.integration.branches import branches
 from symbound.learning.integration.showing import Names
-from symbound.learning.integration.terms import collected, split_exponent
 from symbound.learning.optimal.actions import Stretch
 from symbound.learning.optimal.conditioning import Conditional, Shares, at_any_point, coded, listed_labels
 from symbound.learning.optimal.deciding import GUESS, Decider, given_x
@@ -22,6 +21,7 @@ from symbound.learning.optimal.reporting import BEST, rule_table
 from symbound.model.distributions.joint import Network
 from symbound.model.distributions.support import coinciding
 from symbound.model.labels import Coding, Outcome, shown_outcome
+from symbound.numerics.expansion import collected, split_exponent
 from symbound.numerics.facts import Facts
 
 _SHOWN_FORMULAS = 8

@@ -14,7 +14,6 @@ from symbound.errors import TooLargeError, UndecidedError
 from symbound.learning.costs.population import Population
 from symbound.learning.costs.rules import Point, Tariff, as_formula
 from symbound.learning.costs.showing import X, cell, plain_cost
-from symbound.learning.integration.terms import shortest
 from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer
 from symbound.learning.optimal.conditioning import Conditional, Shares, at_point, coded, listed_labels
 from symbound.learning.optimal.deciding import Decider
@@ -24,6 +23,7 @@ from symbound.learning.optimal.reporting import BEST
 from symbound.model.distributions.joint import Network
 from symbound.model.distributions.support import coinciding
 from symbound.model.labels import Coding, shown_outcome
+from symbound.numerics.expansion import shortest
 
 _SHOWN_ACTIONS = 4
 _INTEGRAL_COST = 1_000  # a label that cannot be listed counts as this many outcomes

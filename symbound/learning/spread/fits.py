@@ -9,10 +9,10 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import UnsupportedError
-from symbound.learning.integration.simulation import FloatValues
 from symbound.learning.spread.solvers import Solver
 from symbound.learning.spread.study import Study
 from symbound.model.distributions.samples import draw_columns, finite
+from symbound.numerics.floats import Approximation
 from symbound.numerics.intervals import Floats
 
 Values = Mapping[sp.Expr, Any]
@@ -20,7 +20,7 @@ Values = Mapping[sp.Expr, Any]
 
 def columns_at(formulas: Sequence[sp.Expr], values: Values) -> Floats:
     """Evaluate the formulas on arrays of values. The last axis of the result runs over the formulas."""
-    at, shape = FloatValues(values), np.shape(next(iter(values.values())))
+    at, shape = Approximation(values), np.shape(next(iter(values.values())))
     try:
         return np.stack([np.broadcast_to(np.asarray(at(each), float), shape) for each in formulas], axis=-1)
     except KeyError as error:

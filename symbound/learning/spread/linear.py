@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.numerics.facts import Facts
-
-_ANALYTIC = (sp.Add, sp.Mul, sp.exp, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, sp.atan)
+from symbound.numerics.functions import primitive_of
 
 
 @dataclass(frozen=True)
@@ -71,4 +70,6 @@ def is_analytic(formula: sp.Expr, variables: Sequence[sp.Symbol]) -> bool:
         return bool(is_whole or formula.base.is_positive) and all(
             is_analytic(a, variables) for a in formula.args
         )
-    return formula.func in _ANALYTIC and all(is_analytic(part, variables) for part in formula.args)
+    function = primitive_of(formula)
+    is_smooth = formula.is_Add or formula.is_Mul or (function and function.is_analytic and function.is_total)
+    return bool(is_smooth) and all(is_analytic(part, variables) for part in formula.args)

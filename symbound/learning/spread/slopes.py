@@ -18,11 +18,10 @@ Powers = dict[tuple[int, sp.Expr], sp.Expr]
 
 def _powers(formula: sp.Expr, x: sp.Symbol) -> Powers | None:
     """Expand the formula into terms x^k·exp(rate·x) with numeric rates, or return None if it has others."""
-    waves = (sp.sin, sp.cos, sp.sinh, sp.cosh)
     if any(part.exp.is_Integer and part.exp > 8 for part in formula.atoms(sp.Pow)):
         return None
     formula = formula.replace(
-        lambda part: part.func in waves and part.has(x), lambda part: part.rewrite(sp.exp)
+        lambda part: isinstance(part, sp.Function) and part.has(x), lambda part: part.rewrite(sp.exp)
     )
     found: Powers = defaultdict(lambda: sp.S.Zero)
     for term in sp.Add.make_args(sp.expand(formula)):

@@ -11,7 +11,6 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, Prose, say
 from symbound.errors import InputError
-from symbound.language.functions import choice
 from symbound.language.meaning import RESERVED, Reader, Value
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.model.constants import factor_names, half_width_names
@@ -23,6 +22,7 @@ from symbound.model.distributions.reading import read_law
 from symbound.model.instance import check_coordinates
 from symbound.model.written import written_clauses
 from symbound.numerics.facts import Facts
+from symbound.numerics.piecewise import choice
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from symbound.model.distributions.laws import Defined, Law
 from symbound.model.spans import Span, hull, span_of
 from symbound.numerics.facts import Facts
 from symbound.numerics.floats import Approximation
+from symbound.numerics.functions import primitive_of
 
 Outcomes = dict[tuple[sp.Expr, ...], sp.Expr]
 """The probability of each combination of values."""
@@ -211,7 +212,7 @@ class Network(Joint):
             formula.is_Add
             or (formula.is_Mul and all(map(self.is_never_zero, fixed)))
             or (formula.is_Pow and moving == [formula.base] and self.is_never_zero(formula.exp))
-            or formula.func in _COUNTABLE_TO_ONE
+            or ((function := primitive_of(formula)) is not None and not function.has_steps)
         )
         return keeps_apart and len(moving) == 1 and self._is_nowhere_flat(moving[0], symbol)
 
@@ -231,9 +232,6 @@ class Network(Joint):
         for symbol in self.ancestors(symbols):
             drawn[symbol] = self.laws[symbol].draw(rng, size, Approximation(drawn))
         return [drawn[symbol] for symbol in symbols]
-
-
-_COUNTABLE_TO_ONE = (sp.Abs, sp.exp, sp.log, sp.sin, sp.cos, sp.tan, sp.atan, sp.sinh, sp.cosh, sp.tanh)
 
 
 def mean_over(outcomes: Outcomes, symbols: Sequence[sp.Symbol], formula: sp.Expr) -> sp.Expr:

@@ -13,8 +13,8 @@ import numpy as np
 import sympy as sp
 
 from symbound import limits
-from symbound.language.functions import choice
 from symbound.numerics.floats import Approximation
+from symbound.numerics.piecewise import choice
 
 Atoms = list[tuple[sp.Expr, sp.Expr]]
 """Each value with its probability."""

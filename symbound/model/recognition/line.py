@@ -1,18 +1,18 @@
 """Constraints on a single parameter."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
 import sympy as sp
 
-from symbound import limits
 from symbound.errors import UndecidedError
 from symbound.language.meaning import compare
 from symbound.model.recognition.constraints import HalfSpace, Knowledge, Relation, half_spaces
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.ellipsoid import Ellipsoid
 from symbound.model.sets.interval import Interval
+from symbound.model.sign_chart import sign_chart
 from symbound.numerics.facts import Facts
+from symbound.numerics.polynomials import real_roots
 
 
 def interval_of(symbol: sp.Symbol, cuts: Sequence[HalfSpace], knowledge: Knowledge) -> Interval:
@@ -66,20 +66,20 @@ def _tightest(ends: list[tuple[sp.Expr, bool]], side: int, facts: Facts) -> tupl
 
 def polynomial_solutions(symbol: sp.Symbol, relation: Relation, facts: Facts) -> sp.Basic | None:
     """A polynomial relation with rational coefficients, as a union of linear ones."""
-    roots = real_roots(relation.excess, symbol)
-    if roots is None:
+    if real_roots(relation.excess, symbol) is None:
         return None
     strict = relation.operator in ("<", "!=")
     below = sp.Lt if strict else sp.Le
-    options = [] if strict else [sp.Eq(symbol, root, evaluate=False) for root in roots]
-    for low, high in pairwise([-sp.oo, *roots, sp.oo]):
-        gap = Interval((symbol,), low, high)
-        if facts.sign(relation.excess.xreplace({symbol: gap.inside})) in relation.signs:
-            sides = ((low, symbol), (symbol, high))
-            bounds = [below(a, b, evaluate=False) for a, b in sides if not (a.is_infinite or b.is_infinite)]
-            options = [option for option in options if not (option.is_Equality and option.rhs in (low, high))]
-            options.append(sp.And(*bounds))
-    return sp.Or(*options)
+    runs = sign_chart(relation.excess, symbol, -sp.oo, sp.oo, facts, algebraic=True)
+    kept = [run for run in runs if run.sign in relation.signs]
+    options = []
+    for low, high, _ in kept:
+        sides = ((low, symbol), (symbol, high))
+        options.append(
+            sp.And(*(below(a, b, evaluate=False) for a, b in sides if not (a.is_infinite or b.is_infinite)))
+        )
+    alone = {run.low for run in runs[1:]} - {end for run in kept for end in (run.low, run.high)}
+    return sp.Or(*options, *(sp.Eq(symbol, root, evaluate=False) for root in alone if not strict))
 
 
 def round_solutions(symbol: sp.Symbol, relation: Relation, knowledge: Knowledge) -> sp.Basic | None:
@@ -90,15 +90,3 @@ def round_solutions(symbol: sp.Symbol, relation: Relation, knowledge: Knowledge)
     low, high = (side * shape.support((sp.Integer(side),), knowledge.facts) for side in (-1, 1))
     ends = compare(low, relation.operator, symbol), compare(symbol, relation.operator, high)
     return sp.Or(*ends) if relation.operator == "=" else sp.And(*ends)
-
-
-def real_roots(expression: sp.Expr, symbol: sp.Symbol) -> list[sp.Expr] | None:
-    """The distinct real roots in order, if this is a polynomial with rational coefficients."""
-    if expression.free_symbols != {symbol} or not expression.is_polynomial(symbol):
-        return None
-    if any(power.exp > limits.DEGREE for power in expression.atoms(sp.Pow)):
-        return None
-    polynomial = sp.Poly(expression, symbol)
-    if not (polynomial.domain.is_QQ or polynomial.domain.is_ZZ) or polynomial.degree() > limits.DEGREE:
-        return None
-    return list(dict.fromkeys(polynomial.replace(symbol, sp.Symbol("x")).real_roots()))

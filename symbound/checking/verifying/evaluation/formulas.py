@@ -15,6 +15,7 @@ from symbound.checking.verifying.evaluation.forms import coordinate, head, kind,
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope
 from symbound.derivation import notation as nt
 from symbound.model.declaration import coordinate_name
+from symbound.numerics.functions import ARGUMENT, FUNCTIONS, Defined
 
 
 def _symbol(scope: Scope, node: sp.Symbol) -> Array:
@@ -141,6 +142,8 @@ def _call(scope: Scope, node: sp.Basic) -> Array:
         return ar.choose(truth(scope, node.args[1]), ar.ONE, ar.ZERO)
     if kind(node.args[0]) == "Mark" and name in ar.OPERATIONS:
         return ar.OPERATIONS[str(name)](*map(scope.value, node.args[1:]))
+    if kind(node.args[0]) == "Mark" and isinstance(function := FUNCTIONS.get(str(name)), Defined):
+        return scope.bound({ARGUMENT.name: scope.value(node.args[1])}).value(function.definition)
     raise Unknown(f"the function {node.args[0]} has no value here")
 
 

@@ -1,33 +1,44 @@
-"""Where a smooth formula in one variable is positive, and where negative. Roots are exact, or we refuse."""
+"""The sign chart: where a formula in one variable is positive, and where negative. Roots are exact."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import sympy as sp
 
-from symbound import limits
 from symbound.errors import UnsupportedError
-from symbound.learning.integration.cases import at_most, sign
-from symbound.learning.integration.terms import coefficients, collected, line, split_exponent, spread
+from symbound.model.case_splits import at_most, sign
+from symbound.model.roots import NoClosedFormError, zeros_inside
+from symbound.model.sets.interval import Interval
+from symbound.numerics.expansion import coefficients, collected, split_exponent, spread
 from symbound.numerics.facts import Facts
-
-Run = tuple[sp.Expr, sp.Expr, int]
-"""An open interval, and the sign that a formula has on all of it."""
+from symbound.numerics.functions import primitive_of
+from symbound.numerics.polynomials import real_roots
 
 _FACTORED_SIZE = 120  # in operations, since factoring can take very long
-_INCREASING = {
-    sp.log: (sp.exp, sp.oo),
-    sp.tanh: (lambda t: sp.log((1 + t) / (1 - t)) / 2, sp.S.One),
-    sp.atan: (sp.tan, sp.pi / 2),
-}  # the inverse, and the size that the values stay below
 
 
-def runs(formula: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts) -> list[Run]:
-    """From left to right. Every root and pole is an end of a run."""
-    found: list[Run] = [(low, high, 1)]
+class Run(NamedTuple):
+    """An open interval, and the sign that a formula has on all of it."""
+
+    low: sp.Expr
+    high: sp.Expr
+    sign: int
+
+
+def sign_chart(
+    formula: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts, algebraic: bool = False
+) -> list[Run]:
+    """The runs of a formula without kinks or jumps, from left to right. Every root and pole ends a run.
+
+    Where the chart depends on the constants, this raises OpenSign, and `each_case` splits on that. A root
+    that has no radicals is refused, unless `algebraic` allows it.
+    """
+    runs = [Run(low, high, 1)]
     for factor in sign_factors(formula, [variable], facts):
-        found = [(c, d, s * t) for a, b, s in found for c, d, t in _runs(factor, variable, a, b, facts)]
-    return found
+        parts = ((run, _runs(factor, variable, run.low, run.high, facts, algebraic)) for run in runs)
+        runs = [Run(a, b, run.sign * sign) for run, inside in parts for a, b, sign in inside]
+    return runs
 
 
 def sign_factors(formula: sp.Expr, variables: Sequence[sp.Symbol], facts: Facts) -> list[sp.Expr]:
@@ -64,18 +75,28 @@ def _unwrapped(formula: sp.Expr, variables: Sequence[sp.Symbol], facts: Facts) -
     if len(terms) != 1:
         return None
     ((unit, scale),) = terms.items()
-    if unit.func in _INCREASING:
-        inverse, size = _INCREASING[unit.func]
+    function = primitive_of(unit)
+    if function and function.is_monotone and function.inverse:
         side, level = sign(scale, facts), -fixed / scale
-        for end in (1, -1):
-            if size is not sp.oo and sign(end * level - size, facts) >= 0:
+        for end, limit in zip((1, -1), function.values[::-1]):
+            if limit is not end * sp.oo and sign(end * (level - limit), facts) >= 0:
                 return sp.Integer(-end * side)
-        return side * (unit.args[0] - inverse(level))
+        root = function.inverse(level)
+        return (
+            side
+            * function.direction
+            * (unit.args[0] - (root.replace(sp.atanh, lambda t: sp.log((1 + t) / (1 - t)) / 2)))
+        )
     if unit.is_Pow and unit.exp.is_Rational and unit.exp > 0 and not unit.exp.is_Integer:
         side, level = sign(scale, facts), -fixed / scale
         return side * (unit.base - level ** (1 / unit.exp) if sign(level, facts) >= 0 else sp.S.One)
-    if isinstance(unit, sp.erf | sp.erfc) and facts.zero(scale * unit.func(0) + fixed):
-        return scale * unit.args[0] * (1 if isinstance(unit, sp.erf) else -1)
+    if (
+        function
+        and function.is_monotone
+        and not function.has_steps
+        and facts.zero(scale * unit.func(0) + fixed)
+    ):
+        return scale * unit.args[0] * function.direction
     return None
 
 
@@ -98,27 +119,29 @@ def _factored(formula: sp.Expr, variables: Sequence[sp.Symbol]) -> sp.Expr | Non
     return None if len(moving) == 1 and moving[0].is_Add else sp.Mul(*factors, evaluate=False)
 
 
-def _runs(factor: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts) -> Iterator[Run]:
+def _runs(
+    factor: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts, algebraic: bool
+) -> Iterator[Run]:
     polynomial = coefficients(factor, variable)
     if polynomial is None:
-        yield from _wave_runs(factor, variable, low, high, facts)
+        yield from _between_zeros(factor, Interval((variable,), low, high), facts, algebraic)
         return
     while polynomial and sign(polynomial[-1], facts) == 0:
         polynomial.pop()
-    roots = _roots(polynomial, facts)
+    roots = _roots(polynomial, facts, algebraic)
     current = sign(polynomial[-1], facts) * (-1) ** len(roots) if polynomial else 0
     for root in roots:
         if not at_most(root, low, facts):
             if at_most(high, root, facts):
                 break
-            yield low, root, current
+            yield Run(low, root, current)
             low = root
         current = -current
-    yield low, high, current
+    yield Run(low, high, current)
 
 
-def _roots(polynomial: list[sp.Expr], facts: Facts) -> list[sp.Expr]:
-    """The real ones in order, each as often as it divides."""
+def _roots(polynomial: list[sp.Expr], facts: Facts, algebraic: bool) -> list[sp.Expr]:
+    """The real roots in order, each as often as it divides."""
     if len(polynomial) < 3:
         return [spread(-polynomial[0] / polynomial[1])] if len(polynomial) == 2 else []
     if len(polynomial) == 3:
@@ -127,30 +150,21 @@ def _roots(polynomial: list[sp.Expr], facts: Facts) -> list[sp.Expr]:
         if not at_most(sp.S.Zero, square, facts):
             return []
         return [middle - sp.sqrt(square), middle + sp.sqrt(square)]
-    monic = [spread(each / polynomial[-1]) for each in reversed(polynomial)]
-    if len(monic) <= limits.DEGREE and all(each.is_Rational for each in monic):
-        roots: list[sp.Expr] = sp.Poly(monic, sp.Dummy()).real_roots()
-        if not sp.Tuple(*roots).has(sp.CRootOf):
-            return roots
-    raise UnsupportedError("The roots of a polynomial have no short exact form.")
+    t = sp.Dummy()
+    monic = sp.Add(*(spread(each / polynomial[-1]) * t**power for power, each in enumerate(polynomial)))
+    roots = real_roots(monic, t, repeated=True)
+    if roots is None or (not algebraic and sp.Tuple(*roots).has(sp.CRootOf)):
+        raise UnsupportedError("The roots of a polynomial have no short exact form.")
+    return roots
 
 
-def _wave_runs(factor: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts) -> list[Run]:
-    """For a·sin(b·x + c) + d and its like, on a bounded interval."""
-    terms = collected(factor, [variable])
-    fixed = terms.pop(sp.S.One, sp.S.Zero)
-    wave = next(iter(terms), sp.S.One)
-    inner = line(wave.args[0], variable) if len(terms) == 1 and isinstance(wave, sp.sin | sp.cos) else None
-    is_numeric = factor.free_symbols == {variable} and all(e.is_number and e.is_finite for e in (low, high))
-    if inner is None or not is_numeric or abs(inner[1]) * (high - low) > limits.CASES:
-        raise UnsupportedError("The formula changes its form at a place that has no known closed form.")
-    level, (phase, rate) = -fixed / terms[wave], inner
-    angles = []
-    if at_most(abs(level), sp.S.One, facts):
-        is_sine = isinstance(wave, sp.sin)
-        angles = [sp.asin(level), sp.pi - sp.asin(level)] if is_sine else [sp.acos(level), -sp.acos(level)]
-    first, last = sorted(int((phase + rate * end) / (2 * sp.pi)) for end in (low, high))
-    roots = {spread((a + 2 * sp.pi * k - phase) / rate) for a in angles for k in range(first - 2, last + 3)}
-    inside = [root for root in roots if not at_most(root, low, facts) and not at_most(high, root, facts)]
-    cuts = [low, *sorted(inside, key=lambda root: root.evalf(40)), high]
-    return [(a, b, sign(factor.xreplace({variable: (a + b) / 2}), facts)) for a, b in pairwise(cuts)]
+def _between_zeros(factor: sp.Expr, span: Interval, facts: Facts, algebraic: bool) -> Iterator[Run]:
+    """For a formula that is no polynomial: find its zeros by undoing its functions, and test each gap."""
+    cuts = [span.low, *zeros_inside([factor], span, facts), span.high]
+    if not algebraic and sp.Tuple(*cuts).has(sp.CRootOf):
+        raise NoClosedFormError
+    for low, high in pairwise(cuts):
+        value = factor.xreplace({span.symbols[0]: Interval(span.symbols, low, high).inside})
+        if not value.is_real:
+            raise NoClosedFormError
+        yield Run(low, high, sign(value, facts))

@@ -1,30 +1,55 @@
 """The zeros of a continuous function of one parameter, where they have closed forms."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import sympy as sp
 
 from symbound import limits
-from symbound.errors import TooLargeError, UnsupportedError
-from symbound.language.nesting import depth
+from symbound.errors import TooLargeError, UnsupportedError, Words
 from symbound.language.numbers import substitute
+from symbound.model.case_splits import at_most
 from symbound.model.exact_ranges import image, inverses
-from symbound.model.recognition.line import real_roots
 from symbound.model.sets.interval import Interval
+from symbound.numerics.expansion import spread
 from symbound.numerics.facts import Facts
-
-_CONTINUOUS = (sp.exp, sp.log, sp.sin, sp.cos, sp.tanh, sp.atan, sp.sinh, sp.cosh, sp.Abs)
+from symbound.numerics.functions import primitive_of
+from symbound.numerics.nesting import depth
+from symbound.numerics.polynomials import real_roots
 
 
 class NoClosedFormError(UnsupportedError):
-    pass
+    def __init__(self, *cause: Words, **details: Any) -> None:
+        super().__init__(
+            cause or "The formula changes its form at a place that has no known closed form.", **details
+        )
+
+
+def zeros_inside(formulas: Iterable[sp.Expr], span: Interval, facts: Facts) -> list[sp.Expr]:
+    """The zeros of any of the formulas that lie strictly between the interval's ends, from left to right."""
+    inside: list[sp.Expr] = []
+    for zero in dict.fromkeys(spread(zero) for formula in formulas for zero in zeros(formula, span, facts)):
+        if not at_most(zero, span.low, facts) and not at_most(span.high, zero, facts):
+            place = bisect_left(inside, True, key=lambda other: at_most(zero, other, facts))
+            if place == len(inside) or not facts.zero(inside[place] - zero):
+                inside.insert(place, zero)
+    return inside
+
+
+def _is_continuous(call: sp.Expr) -> bool:
+    """On the whole line, or else it is the logarithm, whose pole is looked for."""
+    function = primitive_of(call)
+    return call.func is sp.log or bool(
+        function and function.is_total and (function.inverse or function.is_periodic)
+    )
 
 
 def zeros(expression: sp.Expr, span: Interval, facts: Facts) -> list[sp.Expr]:
     """Every zero in the interval, and perhaps some outside it, if the expression is continuous there."""
     (t,) = span.symbols
     if any(
-        call.has(t) and call.func not in _CONTINUOUS for call in expression.atoms(sp.Function, sp.Max, sp.Min)
+        call.has(t) and not _is_continuous(call) for call in expression.atoms(sp.Function, sp.Max, sp.Min)
     ):
         raise NoClosedFormError
     # Other constraints may cut a pole out of the interval, and the sign can change there without a zero.

@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import UndecidedError
-from symbound.learning.integration.terms import line, spread
+from symbound.numerics.expansion import line, spread
 from symbound.numerics.facts import Facts
 
 _PRUNED = 16

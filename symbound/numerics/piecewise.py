@@ -9,7 +9,7 @@ _TIDIED = 40  # with more comparisons than this, sympy's own expansion takes sec
 _SETTLED = 2  # the factor by which a weighted vote shrinks, as cases that its weights decide drop out
 
 
-def unfolded_if_large(condition: sp.Basic) -> sp.Basic:
+def _unfolded_if_large(condition: sp.Basic) -> sp.Basic:
     """Expand a large condition into if-then-else form, or refuse it if it is too large.
 
     A small condition is left for sympy, whose expansion is tidier but much slower.
@@ -50,3 +50,12 @@ def _unfolded(relation: sp.Basic) -> sp.Basic:
     for value, test in reversed(cases.args):
         found = sp.ITE(test, _unfolded(relation.xreplace({cases: value})), found)
     return found
+
+
+def choice(condition: sp.Basic, if_true: sp.Expr | int, if_false: sp.Expr | int) -> sp.Expr:
+    """The formula that is `if_true` where the condition holds, and `if_false` elsewhere."""
+    # Against 0, because Piecewise can recurse without end on a relation with two symbolic sides.
+    condition = condition.replace(
+        lambda part: part.is_Relational, lambda part: part.func(part.lhs - part.rhs, 0)
+    )
+    return sp.Piecewise((if_true, _unfolded_if_large(condition)), (if_false, True))
