@@ -11,7 +11,7 @@ from typing import Any
 
 import symbound as sb
 from symbound.model import aliases
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.questions.table import QUESTIONS
 
 PAGE = Path(__file__).with_name("reference.md")

@@ -6,7 +6,8 @@ from symbound import limits
 from symbound.errors import InputError
 from symbound.language.writing import as_text
 from symbound.model.aliases import Formula
-from symbound.model.classes import AllFunctions, FunctionClass, HypothesisClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import AllFunctions, HypothesisClass
 from symbound.model.described import ReluNetwork
 
 __all__ = [

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import symbound.classes as catalogue
 from symbound.errors import InputError
 from symbound.language.numbers import from_python
-from symbound.model.classes import FiniteClass, FunctionClass, HypothesisClass, KernelClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import FiniteClass, HypothesisClass, KernelClass
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.sample import Sample
 

@@ -5,7 +5,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import TooLargeError, UnsupportedError
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.sample import Sample
 from symbound.numerics import intervals as iv
 from symbound.numerics.effort import Effort

@@ -19,7 +19,7 @@ from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python
 from symbound.model.aliases import Seed
 from symbound.model.blackbox import BlackBoxClass
-from symbound.model.classes import FunctionClass, as_class
+from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.columns import arranged
 from symbound.model.sample import SampleLike
 from symbound.model.setting import SIZE

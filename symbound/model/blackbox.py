@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from symbound.errors import InputError
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.constants import Constants
 from symbound.numerics.intervals import Floats
 

@@ -10,7 +10,8 @@ from symbound.language.parser import parse_formula
 from symbound.language.plain import plain
 from symbound.language.syntax import Node
 from symbound.model.blackbox import BlackBoxClass
-from symbound.model.classes import FunctionClass, HypothesisClass, KernelClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import HypothesisClass, KernelClass
 from symbound.model.declaration import coordinate_name, coordinate_of, in_vector_position
 from symbound.model.sample import Sample, as_sample
 

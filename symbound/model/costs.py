@@ -15,7 +15,7 @@ from symbound.language.meaning import Reader
 from symbound.language.parser import check_glued, parse_formula
 from symbound.language.syntax import Node
 from symbound.model.aliases import Array, Formula, Formulas, TableLike
-from symbound.model.classes import constant_formula
+from symbound.model.class_tree import constant_formula
 from symbound.model.composing import COSTS, cost_formula, cost_text
 from symbound.model.constants import Constants
 from symbound.model.declaration import check_calls, coordinate_of

@@ -8,7 +8,7 @@ from symbound.errors import InputError
 from symbound.language.meaning import Reader
 from symbound.language.syntax import Node
 from symbound.model.aliases import Formula
-from symbound.model.classes import FunctionClass, constant_formula
+from symbound.model.class_tree import FunctionClass, constant_formula
 from symbound.model.constants import Constants, factor_names
 
 

@@ -9,7 +9,8 @@ from symbound.derivation.indices import COORDINATE, OTHER_POINT, POINT
 from symbound.derivation.letters import free_name
 from symbound.errors import EmptySetError, InputError, UnsupportedError
 from symbound.language.syntax import Node
-from symbound.model.classes import FunctionClass, HypothesisClass, KernelClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import HypothesisClass, KernelClass
 from symbound.model.declaration import Declaration, coordinate_of, in_vector_position
 from symbound.model.described import ReluNetwork
 from symbound.model.sample import Sample

@@ -16,7 +16,8 @@ from symbound.language.meaning import Reader, Requirement, Value
 from symbound.language.numbers import substitute
 from symbound.language.syntax import Node
 from symbound.model.arguments import shown
-from symbound.model.classes import FiniteClass, FunctionClass, HypothesisClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import FiniteClass, HypothesisClass
 from symbound.model.constants import Constants
 from symbound.model.declaration import coordinate_name
 from symbound.model.dimensions import dimension_asked_by

@@ -11,7 +11,8 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.language.syntax import CONDITIONS
-from symbound.model.classes import AllFunctions, Combination, FunctionClass
+from symbound.model.class_tree import Combination, FunctionClass
+from symbound.model.classes import AllFunctions
 from symbound.model.declaration import Declaration
 from symbound.model.described import AbstractClass
 from symbound.model.instance import Instance
@@ -43,18 +44,12 @@ def _named(hypotheses: FunctionClass, free: Iterator[sp.Expr]) -> Named:
     if not isinstance(hypotheses, Combination):
         return Named(hypotheses, next(free))
     parts = tuple(_named(part, free) for part in hypotheses._parts)
-    names = [part.name for part in parts]
-    if hypotheses._factor is not None:
-        return Named(hypotheses, nt.Product(written(hypotheses._factor), names[0]), parts)
-    if hypotheses._outer is not None:
-        return Named(hypotheses, written(hypotheses._outer, {"f": names[0]}), parts)
-    forms = {
-        "sum": nt.Terms(*names),
-        "union": nt.joined("∪", names),
-        "hull": nt.Call(nt.Mark("conv"), names[0]),
-        "loss": nt.Call(nt.Mark("loss"), names[0]),
-    }
-    return Named(hypotheses, forms[hypotheses._operation], parts)
+    return Named(hypotheses, hypotheses.written([part.name for part in parts]), parts)
+
+
+def combined_givens(named: Named, whole: sp.Expr) -> list[Given]:
+    """The line that says how the whole class is built from its parts, if it has any."""
+    return [Given("Combined class", (), nt.Chain(whole, "=", named.name))] if named.parts else []
 
 
 def class_given(name: sp.Expr, declaration: Declaration, instance: Instance) -> Given:

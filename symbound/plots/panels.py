@@ -13,7 +13,8 @@ from symbound import limits
 from symbound.derivation.result import Result
 from symbound.errors import InputError, SymboundError, TooLargeError
 from symbound.model.aliases import FilePath
-from symbound.model.classes import FunctionClass, HypothesisClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import HypothesisClass
 from symbound.model.predictor import Member
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting

@@ -6,14 +6,8 @@ from typing import Any
 from symbound.classes import polynomials
 from symbound.errors import InputError, nearest
 from symbound.language.parser import parse_formula
-from symbound.model.classes import (
-    AllFunctions,
-    Combination,
-    FiniteClass,
-    FunctionClass,
-    HypothesisClass,
-    KernelClass,
-)
+from symbound.model.class_tree import FunctionClass, combinators
+from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.described import AbstractClass, ReluNetwork
 from symbound.model.sample import Sample
 from symbound.questions.spellings import items, whole_numbers
@@ -89,27 +83,17 @@ def _structured(declared: Mapping[str, Any]) -> FunctionClass:
     if not declared.keys().isdisjoint(described := ("size", "vc_dimension", "growth")):
         check_keys(declared, described)
         return AbstractClass(**declared)
-    operation = next((key for key in ("sum", "union", "scale", "hull", "compose") if key in declared), None)
-    parts = declared.get(operation or "")
-    if (
-        not operation
-        or not isinstance(parts, list)
-        or not parts
-        or (operation in ("scale", "hull", "compose") and len(parts) > 1)
-    ):
+    kind = next((kind for key, kind in combinators().items() if key in declared), None)
+    parts = kind and declared[kind.key]
+    if not kind or not isinstance(parts, list) or not parts or kind.arity not in (None, len(parts)):
         raise InputError(
             "A class is a formula, or has 'predictions', a 'kernel', 'norms', a 'size', 'vc_dimension' or "
             "'growth', or a list in 'sum', 'union', 'scale', 'hull' or 'compose'."
         )
-    check_keys(
-        declared, (operation, "constants", *{"scale": ["by"], "compose": ["function"]}.get(operation, ()))
-    )
+    check_keys(declared, (kind.key, "constants", *filter(None, [kind.argument_key])))
     for part in parts:
         check_keys(part, CLASS_KEYS)
-    if operation == "compose":
-        function: Any = declared.get("function")  # compose refuses None
-        return class_of(parts[0]).compose(function)
-    return Combination(operation, tuple(map(class_of, parts)), declared.get("by"), constants)
+    return kind.of(*map(class_of, parts), argument=declared.get(kind.argument_key or ""), constants=constants)
 
 
 def classes_of(problem: Mapping[str, Any]) -> list[FunctionClass]:

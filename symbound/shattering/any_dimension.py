@@ -11,7 +11,8 @@ import sympy as sp
 from symbound.derivation.steps import Given
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
-from symbound.model.classes import FunctionClass, HypothesisClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import HypothesisClass
 from symbound.model.dimensions import probing
 from symbound.model.recognition.constraints import Relation
 from symbound.model.setting import Setting

@@ -11,7 +11,8 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, listed, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.meaning import Reader
-from symbound.model.classes import FiniteClass, FunctionClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import FiniteClass
 from symbound.model.described import AbstractClass
 from symbound.model.setting import SIZE, Setting
 from symbound.numerics.binomials import BinomialSum

@@ -12,7 +12,8 @@ from symbound.errors import InputError, UnsupportedError
 from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text, symbols_in
 from symbound.model.aliases import Formula
-from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import AllFunctions, FiniteClass
 from symbound.model.setting import Setting
 from symbound.model.statement import all_functions_given, finite_given
 from symbound.model.value_sets import finite_values

@@ -14,7 +14,8 @@ from symbound.derivation.letters import Letter
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Lemma, Proof, listed, renamed, say
 from symbound.errors import InputError, TooLargeError
-from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass, as_class
+from symbound.model.class_tree import FunctionClass, as_class
+from symbound.model.classes import AllFunctions, FiniteClass
 from symbound.model.columns import arranged
 from symbound.model.sample import SampleLike
 from symbound.model.setting import Setting

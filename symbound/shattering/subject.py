@@ -13,21 +13,15 @@ from symbound.derivation.steps import Given, say
 from symbound.errors import InputError, UndecidedError, UnsupportedError
 from symbound.language.meaning import compare
 from symbound.language.syntax import CONDITIONS
-from symbound.model.classes import (
-    AllFunctions,
-    Combination,
-    FiniteClass,
-    FunctionClass,
-    HypothesisClass,
-    as_class,
-)
+from symbound.model.class_tree import FunctionClass, Scale, Union, as_class
+from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass
 from symbound.model.classifier import Branch, Classifier, as_classifier, output_pair
 from symbound.model.described import AbstractClass
 from symbound.model.instance import instantiate
 from symbound.model.recognition.constraints import Among
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
-from symbound.model.statement import Named, class_given, constant_givens, name_classes
+from symbound.model.statement import Named, class_given, combined_givens, constant_givens, name_classes
 from symbound.model.value_sets import finite_values
 from symbound.numerics.deadline import Deadline
 from symbound.shattering.found import Inputs
@@ -56,8 +50,7 @@ class Subject:
         classifier = _classifier(named, setting, dimension, givens)
         if not setting.facts.nonzero(gap := classifier.outputs[1] - classifier.outputs[0]):
             raise UndecidedError(f"The two outputs are equal if {gap} is 0. Rule that out with constants=.")
-        if named.parts:
-            givens.append(Given("Combined class", (), nt.Chain(CLASS, "=", named.name)))
+        givens += combined_givens(named, CLASS)
         return cls(classifier, setting, dimension, tuple(givens))
 
     @cached_property
@@ -105,13 +98,13 @@ def _classifier(named: Named, setting: Setting, dimension: int, givens: list[Giv
         if found is None:
             raise InputError(NOT_A_CLASSIFIER)
         return found
-    if not isinstance(hypotheses, Combination) or hypotheses._operation not in ("union", "scale"):
+    if not isinstance(hypotheses, Union | Scale):
         raise UnsupportedError(
             "This needs a classifier that is typed as a formula, or a union or multiple of such."
         )
     parts = [_classifier(part, setting, dimension, givens) for part in named.parts]
-    if hypotheses._factor is not None:
-        factor = setting.constant(hypotheses._factor)
+    if isinstance(hypotheses, Scale):
+        factor = setting.constant(hypotheses.argument)
         if setting.facts.sign(factor) == 0:
             raise InputError(NOT_A_CLASSIFIER)
         low, high = (factor * output for output in parts[0].outputs)

@@ -11,7 +11,8 @@ from symbound.derivation.letters import Letter
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, Table, listed, say
 from symbound.errors import InputError
-from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import AllFunctions, FiniteClass
 from symbound.model.setting import SIZE, Setting
 from symbound.model.statement import all_functions_given, finite_given
 from symbound.model.value_sets import finite_values

@@ -4,18 +4,12 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
-from symbound.derivation.steps import Given, Lemma, say
+from symbound.derivation.steps import Lemma, say
 from symbound.errors import UnsupportedError
-from symbound.model.classes import (
-    AllFunctions,
-    Combination,
-    FiniteClass,
-    FunctionClass,
-    HypothesisClass,
-    KernelClass,
-)
-from symbound.model.instance import instantiate
-from symbound.model.statement import Named, class_given, name_classes
+from symbound.model.class_tree import FunctionClass, Hull, Scale, Sum, Union, ZeroOneLoss
+from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
+from symbound.model.members import as_formulas
+from symbound.model.statement import Named, combined_givens, name_classes
 from symbound.suprema.all_functions import reduce_all_functions
 from symbound.suprema.any_dimension import reduce_in_any_dimension
 from symbound.suprema.combining import Added, Either
@@ -50,37 +44,44 @@ CONVEX_HULL = Lemma(
 )
 
 CLASS = nt.Script("F")
+# The combinations whose supremum follows from those of their parts. Any other is written as one formula.
+_BY_PARTS: dict[type, tuple[Lemma, str]] = {
+    Sum: (MINKOWSKI_SUM, "The summands are chosen independently, so their suprema add up."),
+    Union: (UNION_SUPREMUM, "The best function of a union is the best of its members' best."),
+    Scale: (SCALING, "Each function of a multiple of a class is that multiple of one of its functions."),
+    Hull: (
+        CONVEX_HULL,
+        "The sum is linear in the function, so no weighted mean beats the best function in it.",
+    ),
+}
 
 
 def reduce_class(work: Work, hypotheses: FunctionClass) -> Score:
     """Return the score of a class, and record the rewrites that lead to it from the supremum over CLASS."""
     named = name_classes(hypotheses, CLASS)
     score = _reduce(work, work.over_class(CLASS), named, sp.S.One)
-    if named.parts:
-        work.givens.append(Given("Combined class", (), nt.Chain(CLASS, "=", named.name)))
+    work.givens += combined_givens(named, CLASS)
     return score
 
 
 def _reduce(work: Work, before: sp.Expr, named: Named, factor: sp.Expr) -> Score:
-    hypotheses, dimension = named.hypotheses, work.setting.dimension
-    if isinstance(hypotheses, Combination) and hypotheses._operation == "loss":
+    hypotheses, has_dimension = named.hypotheses, isinstance(work.setting.dimension, int)
+    if isinstance(hypotheses, ZeroOneLoss):
         return _reduce_loss(work, before, named.parts[0], factor)
     if isinstance(hypotheses, AllFunctions):
         return reduce_all_functions(work, before, named.name, hypotheses, factor)
-    if isinstance(hypotheses, Combination):
-        return _reduce_combination(work, before, hypotheses, named.parts, factor)
+    if type(hypotheses) in _BY_PARTS:
+        return _reduce_by_parts(work, before, named, factor)
     if isinstance(hypotheses, FiniteClass):
         return reduce_finite(work, before, named.name, hypotheses, factor)
     if isinstance(hypotheses, KernelClass):
         return reduce_kernel(work, before, named.name, hypotheses, factor)
-    if not isinstance(hypotheses, HypothesisClass):
+    if isinstance(hypotheses, HypothesisClass) and not has_dimension:
+        return reduce_in_any_dimension(work, before, named.name, hypotheses._declaration, factor)
+    formulas = as_formulas(named, work.setting, work.givens) if has_dimension else None
+    if formulas is None or len(formulas) > 1:
         raise UnsupportedError(hypotheses._NO_FORMULA)
-    declaration = hypotheses._declaration
-    if not isinstance(dimension, int):
-        return reduce_in_any_dimension(work, before, named.name, declaration, factor)
-    instance = instantiate(declaration, work.setting, dimension)
-    work.givens.append(class_given(named.name, declaration, instance))
-    return reduce_declared(work, before, named.name, declaration, instance, factor)
+    return reduce_declared(work, before, named.name, formulas[0], factor)
 
 
 def _reduce_loss(work: Work, before: sp.Expr, part: Named, factor: sp.Expr) -> Score:
@@ -98,39 +99,15 @@ def _reduce_loss(work: Work, before: sp.Expr, part: Named, factor: sp.Expr) -> S
     return Added((Fixed.of(offset), _reduce(work, supremum, part, factor * slope)))
 
 
-def _reduce_combination(
-    work: Work, before: sp.Expr, combination: Combination, parts: tuple[Named, ...], factor: sp.Expr
-) -> Score:
-    if combination._outer is not None:
-        raise UnsupportedError(
-            "Only a composition that is typed as one formula can be maximised. Type it as one formula, or "
-            "ask for rademacher_bound."
-        )
-    if combination._factor is not None:
-        factor *= work.setting.constant(combination._factor)
-    suprema = [work.over_class(part.name, factor) for part in parts]
-    lemma, after, reason = {
-        "sum": (
-            MINKOWSKI_SUM,
-            nt.Terms(*suprema),
-            "The summands are chosen independently, so their suprema add up.",
-        ),
-        "union": (
-            UNION_SUPREMUM,
-            nt.Largest(*suprema),
-            "The best function of a union is the best of its members' best.",
-        ),
-        "scale": (
-            SCALING,
-            suprema[0],
-            "Each function of a multiple of a class is that multiple of one of its functions.",
-        ),
-        "hull": (
-            CONVEX_HULL,
-            suprema[0],
-            "The sum is linear in the function, so no weighted mean beats the best function in it.",
-        ),
-    }[combination._operation]
-    work.rewrites.append(Rewrite(before, after, lemma, say(reason)))
-    scores = tuple(_reduce(work, supremum, part, factor) for supremum, part in zip(suprema, parts))
-    return Either(scores) if combination._operation == "union" else Added(scores)
+def _reduce_by_parts(work: Work, before: sp.Expr, named: Named, factor: sp.Expr) -> Score:
+    whole = named.hypotheses
+    if isinstance(whole, Scale):
+        factor *= work.setting.constant(whole.argument)
+    suprema = [work.over_class(part.name, factor) for part in named.parts]
+    lemma, reason = _BY_PARTS[type(whole)]
+    after = (nt.Largest if isinstance(whole, Union) else nt.Terms)(*suprema)
+    work.rewrites.append(
+        Rewrite(before, after if isinstance(whole, Sum | Union) else suprema[0], lemma, say(reason))
+    )
+    scores = tuple(_reduce(work, supremum, part, factor) for supremum, part in zip(suprema, named.parts))
+    return Either(scores) if isinstance(whole, Union) else Added(scores)

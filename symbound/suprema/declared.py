@@ -13,15 +13,13 @@ from symbound.errors import TooLargeError
 from symbound.language.meaning import Requirement
 from symbound.language.numbers import substitute
 from symbound.model.classifier import Classifier, as_classifier
-from symbound.model.declaration import Declaration
-from symbound.model.instance import Instance
+from symbound.model.members import Parametric
 from symbound.model.recognition.constraints import Constraint, affine
 from symbound.model.recognition.factors import finite_points, fixed, recognise
 from symbound.model.separating import separated
 from symbound.model.sets.base import Alternatives, Factor, ParameterSet, Shape
 from symbound.model.sets.interval import Interval
 from symbound.model.sets.region import Region
-from symbound.model.written import written_clauses
 from symbound.suprema.classifiers import reduce_classifier
 from symbound.suprema.combining import Added, Either
 from symbound.suprema.definedness import check_defined
@@ -91,7 +89,7 @@ class _Case:
 
 
 def reduce_declared(
-    work: Work, before: sp.Expr, name: sp.Expr, declaration: Declaration, instance: Instance, factor: sp.Expr
+    work: Work, before: sp.Expr, name: sp.Expr, instance: Parametric, factor: sp.Expr
 ) -> Score:
     if classifier := _classifier(
         instance.formula, instance.parameters, instance.constraints, instance.requirements, work
@@ -99,7 +97,7 @@ def reduce_declared(
         return reduce_classifier(work, before, name, classifier, factor)
     factors = recognise(instance.parameters, instance.constraints, work.setting.knowledge)
     case = _Case(factor * instance.formula, tuple(factors), instance.requirements, instance.constraints)
-    domain = declared_domain(declaration, instance)
+    domain = instance.written_domain
     after = _supremum(work, case, domain)
     reason = say("Put in the formula and the points.")
     if instance.parameters:
@@ -122,12 +120,6 @@ def _classifier(
     if not any(cases.has(*parameters) for cases in formula.atoms(sp.Piecewise)):
         return None
     return as_classifier(formula, parameters, constraints, requirements, work.setting.facts)
-
-
-def declared_domain(declaration: Declaration, instance: Instance) -> tuple[sp.Expr, sp.Expr]:
-    """Return what is written under the supremum: the parameters, and their constraints as typed."""
-    names = (instance.renamed.get(name, sp.Symbol(name)) for name in instance.vectors)
-    return nt.Listing(*names), written_clauses(declaration.constraints, instance.renamed)
 
 
 def _supremum(work: Work, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> sp.Expr:

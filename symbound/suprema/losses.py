@@ -8,7 +8,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.steps import Lemma
 from symbound.errors import InputError, UnsupportedError
-from symbound.model.classes import Combination, FunctionClass, HypothesisClass
+from symbound.model.class_tree import FunctionClass, ZeroOneLoss
 from symbound.model.classifier import output_pair
 from symbound.model.coding import coding_for, kinds_for
 from symbound.model.costs import Cost
@@ -30,7 +30,9 @@ def loss_coding(
     hypotheses: FunctionClass, sample: Sample | None, labels: Collection[Outcome] | None = None
 ) -> Coding:
     """Return the coding of the labels that the losses in a class use. The default labels are the sample's."""
-    if sample is None or not any(part._margin_loss or _is_zero_one(part) for part in hypotheses._walk()):
+    if sample is None or not any(
+        part._margin_loss or isinstance(part, ZeroOneLoss) for part in hypotheses._walk()
+    ):
         return {}
     first, *others = _codings(hypotheses, sample, labels)
     if any(other != first for other in others):
@@ -39,30 +41,21 @@ def loss_coding(
     return first
 
 
-def _is_zero_one(hypotheses: FunctionClass) -> bool:
-    return isinstance(hypotheses, Combination) and hypotheses._operation == "loss"
-
-
 def _codings(
     hypotheses: FunctionClass, sample: Sample, labels: Collection[Outcome] | None
 ) -> Iterator[Coding]:
     """Yield a coding for each place where the class uses the label."""
     if hypotheses._margin_loss:
         yield coding_for(cost := Cost("hinge"), SIGNS, kinds_for(cost, sample) if labels is None else labels)
-    elif isinstance(hypotheses, Combination):
-        if _is_zero_one(hypotheses):
-            (part,) = hypotheses._parts
-            outputs = outputs_of(part, Setting(part, sample))
-            cost = Cost("zero_one")
-            kinds = kinds_for(cost, sample) if labels is None else labels
-            yield coding_for(cost, outputs, kinds) if outputs and len(kinds) <= 2 else {}
-        elif hypotheses._outer and "y" in hypotheses._outer.names():
-            yield {}
-        yield from (coding for part in hypotheses._parts for coding in _codings(part, sample, labels))
-    elif isinstance(
-        hypotheses, HypothesisClass
-    ) and "y" in hypotheses._declaration.formula.names().keys() - set(hypotheses._declaration.inputs):
+        return
+    if isinstance(hypotheses, ZeroOneLoss):
+        (part,), cost = hypotheses._parts, Cost("zero_one")
+        outputs = outputs_of(part, Setting(part, sample))
+        kinds = kinds_for(cost, sample) if labels is None else labels
+        yield coding_for(cost, outputs, kinds) if outputs and len(kinds) <= 2 else {}
+    elif hypotheses._reads_label:
         yield {}
+    yield from (coding for part in hypotheses._parts for coding in _codings(part, sample, labels))
 
 
 def zero_one_terms(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp.Expr]:

@@ -11,7 +11,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Derivation, Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import EmptySetError
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.labels import coding_givens, recoded
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting

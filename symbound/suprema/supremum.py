@@ -13,7 +13,7 @@ from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import renamed
 from symbound.model.aliases import TableLike
-from symbound.model.classes import FunctionClass, as_class
+from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.columns import arranged
 from symbound.model.grid import Grid
 from symbound.model.sample import SampleLike

@@ -10,7 +10,8 @@ from symbound.bounds.guarantees.claims import GROWTH_FALLS, Known
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import say
 from symbound.errors import InputError, UnsupportedError
-from symbound.model.classes import Combination, FunctionClass, HypothesisClass
+from symbound.model.class_tree import Combination, FunctionClass
+from symbound.model.classes import HypothesisClass
 from symbound.model.domain import domain_of
 from symbound.model.generic import Generic
 from symbound.model.setting import SIZE
@@ -27,10 +28,10 @@ def _count(hypotheses: FunctionClass, case: Case) -> sp.Expr | None:
     if isinstance(hypotheses, HypothesisClass):
         generic = Generic.of(hypotheses._declaration, domain_of(case.support.twin()))
         return generic.count(sp.Tuple(*generic.parameters))
-    if not isinstance(hypotheses, Combination) or hypotheses._operation == "hull":
+    if not isinstance(hypotheses, Combination):
         return None
     counts = [_count(part, case) for part in hypotheses._parts]
-    return None if None in counts else (sp.Add if hypotheses._operation == "union" else sp.Mul)(*counts)
+    return None if None in counts else hypotheses.count(counts)
 
 
 def _known_growth(case: Case, times: int, form: str) -> Known:

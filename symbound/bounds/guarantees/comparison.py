@@ -20,7 +20,7 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import Table, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.aliases import Formula, Formulas, HypothesisLike, Seed
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.costs import CostLike
 from symbound.model.distributions.distribution import DistributionLike
 from symbound.model.sample import SampleLike

@@ -6,7 +6,8 @@ from symbound.bounds.guarantees.request import Request
 from symbound.derivation.result import Result
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.blackbox import BlackBoxClass
-from symbound.model.classes import Combination, FiniteClass, FunctionClass, HypothesisClass, as_class
+from symbound.model.class_tree import Combination, FunctionClass, as_class
+from symbound.model.classes import FiniteClass
 from symbound.model.distributions.distribution import Distribution, as_distribution, distribution_of
 from symbound.model.sample import Sample
 
@@ -51,18 +52,9 @@ def class_of_predictors(candidate: object) -> FunctionClass:
         )
     if isinstance(hypotheses, Combination) and any(isinstance(leaf, FiniteClass) for leaf in leaves):
         raise UnsupportedError("A bound cannot combine listed classes. List the whole class in one table.")
-    if _sees_labels(hypotheses):
+    if hypotheses._uses_label:
         raise InputError("A predictor cannot use the label y. Give the class of predictors, and the cost=.")
     return hypotheses
-
-
-def _sees_labels(hypotheses: FunctionClass) -> bool:
-    if isinstance(hypotheses, Combination):
-        is_own = hypotheses._operation == "loss" or bool(
-            hypotheses._outer and "y" in hypotheses._outer.names()
-        )
-        return is_own or any(map(_sees_labels, hypotheses._parts))
-    return isinstance(hypotheses, HypothesisClass) and "y" in hypotheses._declaration.formula.names()
 
 
 def distribution_for(request: Request) -> Distribution | None:

@@ -6,7 +6,7 @@ from symbound.bounds.guarantees.reading import bound_result
 from symbound.bounds.guarantees.request import Request
 from symbound.derivation.result import Result
 from symbound.model.aliases import Formula, Formulas, HypothesisLike, Seed
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.costs import CostLike
 from symbound.model.distributions.distribution import DistributionLike
 from symbound.model.sample import SampleLike

@@ -5,7 +5,7 @@ from typing import Any
 
 from symbound import limits
 from symbound.errors import InputError
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.numerics.deadline import Deadline
 from symbound.shattering.capacity import check_growth_form
 

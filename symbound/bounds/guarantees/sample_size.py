@@ -26,7 +26,7 @@ from symbound.derivation.steps import Derivation, Given, Proof, Prose, Step, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
 from symbound.model.aliases import Formula, Formulas
 from symbound.model.arguments import shown
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.columns import arranged
 from symbound.model.costs import CostLike
 from symbound.model.distributions.distribution import DistributionLike

@@ -14,7 +14,8 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Proof, Prose, say
 from symbound.errors import InputError, SymboundError
 from symbound.model.arguments import shown
-from symbound.model.classes import FiniteClass, FunctionClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import FiniteClass
 from symbound.model.composing import cost_formula
 from symbound.model.distributions.distribution import DISTRIBUTION_KEYS
 from symbound.model.setting import SIZE

@@ -16,7 +16,8 @@ from symbound.language.parser import parse_formula
 from symbound.language.syntax import CONDITIONS
 from symbound.language.tokens import tokenize
 from symbound.language.writing import as_text
-from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass, HypothesisClass, KernelClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.constants import Constants
 from symbound.model.sample import Sample
 from symbound.questions.problems import CLASS_KEYS, SAMPLE_KEYS, check_keys, class_of, sample_of

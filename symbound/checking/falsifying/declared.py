@@ -11,14 +11,8 @@ from symbound.checking.falsifying.listed import Rows
 from symbound.checking.falsifying.terms import Term
 from symbound.derivation import notation as nt
 from symbound.language.parser import parse_formula
-from symbound.model.classes import (
-    AllFunctions,
-    Combination,
-    FiniteClass,
-    FunctionClass,
-    HypothesisClass,
-    KernelClass,
-)
+from symbound.model.class_tree import Combination, FunctionClass, Scale, Sum, combinators
+from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 
 
 def with_values(hypotheses: FunctionClass, values: Mapping[str, sp.Expr]) -> FunctionClass:
@@ -28,8 +22,8 @@ def with_values(hypotheses: FunctionClass, values: Mapping[str, sp.Expr]) -> Fun
         return hypotheses
     if isinstance(hypotheses, Combination):
         parts = tuple(with_values(part, values) for part in hypotheses._parts)
-        factor = hypotheses._factor and substituted(hypotheses._factor.place.source, own)
-        return Combination(hypotheses._operation, parts, factor, outer=hypotheses._outer)
+        argument = hypotheses.argument and parse_formula(substituted(hypotheses.argument.place.source, own))
+        return type(hypotheses)(*parts, argument=argument)
     if isinstance(hypotheses, FiniteClass):
         return FiniteClass([hypotheses._grid.exact(row, own) for row in hypotheses._grid.cells])
     if isinstance(hypotheses, KernelClass):
@@ -79,7 +73,7 @@ class Declarer:
         if term.kind == "named":
             return with_values(self.bound[term.node.text], self.scope)
         if term.kind != "map":
-            return Combination(term.kind, tuple(map(self.declare, term.parts)))
+            return combinators()[term.kind].of(*map(self.declare, term.parts))
         assert term.formula is not None
         if not term.is_linear or (term.node.kind == "multiply" and len(term.parts) > 1):
             return self._composed(term)
@@ -87,13 +81,13 @@ class Declarer:
         holes = [name for name in term.formula.names() if name not in (*self.scope, "pi", "inf")]
         if term.node.kind != "add":
             factor = Calculator({**self.scope, holes[0]: sp.S.One})(term.formula)
-            return Combination("scale", parts, factor)
+            return Scale.of(*parts, argument=factor)
         shift = Calculator({**self.scope, **dict.fromkeys(holes, sp.S.Zero)})(term.formula)
         if shift == 0:
-            return Combination("sum", parts)
+            return Sum.of(*parts)
         constant = FiniteClass([[shift] * int(self.scope["n"])])
         self.names.append((constant, nt.Braces(shift)))
-        return Combination("sum", (*parts, constant))
+        return Sum.of(*parts, constant)
 
     def _composed(self, term: Term) -> FunctionClass:
         member = sp.Symbol("f")

@@ -18,7 +18,7 @@ from symbound.derivation.steps import Derivation, Given, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.writing import as_text
 from symbound.model.aliases import Formula, Formulas, Seed
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort
 

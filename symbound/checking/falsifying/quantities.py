@@ -7,12 +7,13 @@ from types import MappingProxyType
 import sympy as sp
 
 from symbound.checking.falsifying.grammar import is_point_name, with_holes
-from symbound.checking.falsifying.terms import OPERATIONS, Term, hole, read_term
+from symbound.checking.falsifying.terms import OPERATIONS, Term, read_term
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.language.meaning import Reader
 from symbound.language.syntax import Node
+from symbound.model.class_tree import hole
 from symbound.model.declaration import coordinate_of
 from symbound.model.setting import SIZE
 from symbound.model.written import written

@@ -8,7 +8,8 @@ from symbound.checking.falsifying.bindings import Bindings
 from symbound.checking.falsifying.grammar import is_point_name
 from symbound.errors import InputError
 from symbound.language.syntax import Node
-from symbound.model.classes import Combination, FiniteClass, FunctionClass, HypothesisClass, KernelClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import FiniteClass, HypothesisClass, KernelClass
 from symbound.model.declaration import coordinate_of, in_vector_position
 from symbound.model.dimensions import dimension_asked_by
 
@@ -26,7 +27,7 @@ def space_of(trees: Sequence[Node], bindings: Bindings, measured: Collection[str
     """A `measured` name is compared with a quantity, as d is in `d = VC(H)`, and so is no dimension."""
     names = {name for tree in trees for name in tree.names()}
     sample = bindings.sample
-    has_labels = "y" in names or any(map(_needs_labels, bindings.classes.values()))
+    has_labels = "y" in names or any(each._uses_label for each in bindings.classes.values())
     formulas = [leaf for leaf in bindings.leaves if not isinstance(leaf, FiniteClass)]
     coordinates = [coordinate_of(name)[1] for name in names - {"y"} if is_point_name(name)]
     if not (formulas or coordinates or (sample and sample.size)):
@@ -71,9 +72,3 @@ def _reads_points(leaf: FunctionClass) -> bool:
     if not isinstance(leaf, HypothesisClass):
         return isinstance(leaf, KernelClass)
     return any(map(leaf._declaration.is_input, leaf._declaration.formula.names().keys() - {"y"}))
-
-
-def _needs_labels(hypotheses: FunctionClass) -> bool:
-    if isinstance(hypotheses, Combination):
-        return hypotheses._operation == "loss" or any(map(_needs_labels, hypotheses._parts))
-    return isinstance(hypotheses, HypothesisClass) and "y" in hypotheses._declaration.formula.names()

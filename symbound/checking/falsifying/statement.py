@@ -11,7 +11,8 @@ from symbound.checking.falsifying.quantities import CONVENTIONS
 from symbound.checking.falsifying.terms import class_symbol
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, Prose, listed, say
-from symbound.model.classes import AllFunctions, FiniteClass, FunctionClass, HypothesisClass, KernelClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.instance import Instance
 from symbound.model.setting import SIZE
 from symbound.model.statement import Named, all_functions_given, class_given, finite_given, name_classes

@@ -9,6 +9,7 @@ import sympy as sp
 from symbound.checking.falsifying.grammar import check_number, is_point_name, with_holes
 from symbound.derivation import notation as nt
 from symbound.language.syntax import CONDITIONS, Node
+from symbound.model.class_tree import hole
 from symbound.model.declaration import check_calls
 from symbound.model.written import written
 
@@ -17,11 +18,6 @@ OPERATIONS = ("union", "hull", "conv", "compose")
 
 def class_symbol(name: str) -> sp.Expr:
     return nt.Script(name) if re.fullmatch("[A-Z][0-9]*", name) else sp.Symbol(name)
-
-
-def hole(index: int) -> str:
-    """A name that no user can type."""
-    return f"#{index}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,13 +15,14 @@ from symbound.checking.falsifying.bench import Bench, Case, point_scope
 from symbound.checking.falsifying.declared import Declarer, NotDeclarable, is_classifier, with_values
 from symbound.checking.falsifying.listed import Rows
 from symbound.checking.falsifying.quantities import CONVENTIONS, Quantity
-from symbound.checking.falsifying.terms import Term, hole
+from symbound.checking.falsifying.terms import Term
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.language.meaning import Value, Vector
 from symbound.language.syntax import Node
-from symbound.model.classes import FiniteClass, FunctionClass
+from symbound.model.class_tree import FunctionClass, hole
+from symbound.model.classes import FiniteClass
 from symbound.model.sample import Sample
 from symbound.numerics.evaluation import constant_bounds
 from symbound.numerics.intervals import Bounds

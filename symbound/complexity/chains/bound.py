@@ -23,7 +23,8 @@ from symbound.derivation.steps import Derivation, Given, Prose, Table, listed, r
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.aliases import Formula
 from symbound.model.arguments import Arguments
-from symbound.model.classes import FiniteClass, FunctionClass, as_class
+from symbound.model.class_tree import FunctionClass, as_class
+from symbound.model.classes import FiniteClass
 from symbound.model.columns import arranged
 from symbound.model.distributions.distribution import Distribution, DistributionLike, as_distribution
 from symbound.model.domain import domain_of

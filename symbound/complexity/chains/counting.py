@@ -13,7 +13,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, say
 from symbound.errors import UnsupportedError
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.setting import SIZE
 from symbound.model.spans import largest
 from symbound.numerics.leading import leading

@@ -5,13 +5,14 @@ from itertools import combinations
 
 import sympy as sp
 
-from symbound.derivation.indices import LABEL, OTHER_POINT, POINT
-from symbound.language.meaning import Reader
+from symbound.derivation.indices import OTHER_POINT, POINT
 from symbound.language.numbers import substitute
-from symbound.model.classes import Combination, FunctionClass, HypothesisClass, KernelClass
+from symbound.model.class_tree import FunctionClass, Pointwise, ZeroOneLoss
+from symbound.model.classes import HypothesisClass, KernelClass
 from symbound.model.described import ReluNetwork
 from symbound.model.domain import Domain, domain_of, square_of
 from symbound.model.generic import Generic
+from symbound.model.members import member_of
 from symbound.numerics.ranking import typical
 from symbound.numerics.rounding import short_decimal
 from symbound.suprema.kernels import check_kernel, kernel_radius
@@ -78,15 +79,11 @@ def _members(hypotheses: FunctionClass, domain: Domain) -> list[sp.Expr]:
         size, first = sp.Mul(*map(setting.constant, hypotheses._norms)), domain.point.items[0]
         units = [first] if len(hypotheses._norms) == 1 else [sp.Max(0, first), sp.Max(0, -first)]
         return [side * size * unit for unit in units for side in (1, -1)]
-    if not isinstance(hypotheses, Combination) or hypotheses._operation == "loss":
+    if isinstance(hypotheses, ZeroOneLoss):
         return []
     inner = [_members(part, domain) for part in hypotheses._parts]
-    if hypotheses._factor is not None:
-        return [setting.constant(hypotheses._factor) * member for member in inner[0]]
-    if hypotheses._outer is not None:
-        return [Reader({"f": member, "y": LABEL[POINT]}).scalar(hypotheses._outer) for member in inner[0]]
-    if hypotheses._operation == "sum":
-        return [sp.Add(*summands) for summands in zip(*inner)]
+    if isinstance(hypotheses, Pointwise):
+        return [member_of(hypotheses, functions, setting)[0] for functions in zip(*inner)]
     return [member for members in inner for member in members][:_MEMBERS]
 
 

@@ -1,7 +1,7 @@
 """Turn any class into a tree of parts, each with the rules that can bound its complexity."""
 
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 
 import sympy as sp
 
@@ -12,23 +12,25 @@ from symbound.complexity.chains.formulas import Formulas, composed
 from symbound.complexity.chains.kernels import kernel_part
 from symbound.complexity.chains.networks import network_part
 from symbound.complexity.chains.route import Context, Part, Rule
-from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
-from symbound.derivation.steps import Given
 from symbound.errors import InputError, UnsupportedError
-from symbound.language.meaning import Reader
 from symbound.model import statement
-from symbound.model.classes import (
-    AllFunctions,
+from symbound.model.class_tree import (
     Combination,
-    FiniteClass,
     FunctionClass,
-    HypothesisClass,
-    KernelClass,
+    Hull,
+    Pointwise,
+    Scale,
+    Sum,
+    Union,
+    ZeroOneLoss,
+    hole,
 )
+from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.described import AbstractClass, ReluNetwork
 from symbound.model.domain import domain_of
 from symbound.model.generic import Generic
+from symbound.model.members import member_of
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.model.spans import Span, hull
@@ -51,7 +53,7 @@ def take_apart(hypotheses: FunctionClass, context: Context, name: sp.Expr = CLAS
     named = name_classes(hypotheses, name)
     if named.parts:
         part = _combination(Named(hypotheses, name, named.parts), context)
-        context.givens.append(Given("Combined class", (), nt.Chain(name, "=", named.name)))
+        context.givens += statement.combined_givens(named, name)
     else:
         part = _part(named, context)
     return replace(part, rules=[lambda _: (route.renumbered() for route in part.routes)])
@@ -110,37 +112,52 @@ def _typed(hypotheses: HypothesisClass, name: sp.Expr, context: Context) -> Part
 
 
 def _combination(named: Named, context: Context) -> Part:
-    whole, facts = named.hypotheses, context.facts
-    assert isinstance(whole, Combination)
-    inner = [_part(part, context) for part in named.parts]
-    first, spans = inner[0], [part.span for part in inner]
-    holds_zero, is_symmetric = all(p.holds_zero for p in inner), all(p.is_symmetric for p in inner)
-    rule: Rule
-    if whole._factor is not None:
-        factor = context.setting.constant(whole._factor)
-        rule, span = partial(calculus.multiple, first, factor), first.span.times(Span(factor, factor), facts)
-    elif whole._outer is not None:
-        t, holds_zero, is_symmetric = context.argument, False, False
-        reader = Reader({"f": t, "y": LABEL[POINT]})
-        outer = reader.scalar(whole._outer)
-        rule, span = composed(first, outer, written(whole._outer, {"f": t, "y": LABEL[POINT]}))
-        context.domain.require(reader.requirements, {t: first.span})
-    elif whole._operation == "loss":
+    whole, inner = named.hypotheses, [_part(part, context) for part in named.parts]
+    rules: list[Rule]
+    if isinstance(whole, Pointwise):
+        rules, span = _pointwise(whole, inner, context)
+    elif isinstance(whole, ZeroOneLoss):
         if not (outputs := outputs_of(whole._parts[0], context.setting)):
             raise InputError(NOT_A_CLASSIFIER)
-        holds_zero = is_symmetric = False
-        rule = partial(calculus.zero_one_loss, first, outputs[1] - outputs[0])
+        rules = [partial(calculus.zero_one_loss, inner[0], outputs[1] - outputs[0])]
         span = Span(sp.S.Zero, sp.S.One)
-    elif whole._operation == "hull":
-        rule, span = partial(calculus.convex_hull, first), first.span
-    elif whole._operation == "sum":
-        rule, span = partial(calculus.summed, inner, True), reduce(Span.__add__, spans)
+    elif isinstance(whole, Hull):
+        rules, span = [partial(calculus.convex_hull, inner[0])], inner[0].span
     else:
-        rule, span = partial(calculus.united, inner), hull(spans, facts)
-    is_countable = whole._operation == "union" and all(
-        isinstance(leaf, HypothesisClass) for leaf in whole._leaves()
-    )
-    counting = counting_rules(whole, context) if is_countable and outputs_of(whole, context.setting) else []
+        rules, span = [partial(calculus.united, inner)], hull((part.span for part in inner), context.facts)
+        is_typed = all(isinstance(leaf, HypothesisClass) for leaf in whole._leaves())
+        rules += counting_rules(whole, context) if is_typed and outputs_of(whole, context.setting) else []
+    is_linear = isinstance(whole, Sum | Scale | Union | Hull)
     return Part(
-        named.name, context, span, [rule, *counting, calculus.by_range], None, holds_zero, is_symmetric
+        named.name,
+        context,
+        span,
+        [*rules, calculus.by_range],
+        holds_zero=is_linear and all(part.holds_zero for part in inner),
+        is_symmetric=is_linear and all(part.is_symmetric for part in inner),
     )
+
+
+def _pointwise(whole: Pointwise, inner: list[Part], context: Context) -> tuple[list[Rule], Span]:
+    """A formula in one member is a composition. In several, it may be their sum, product or maximum."""
+    members = [context.argument] if len(inner) == 1 else [sp.Dummy(real=True) for _ in inner]
+    spans = {member: part.span for member, part in zip(members, inner)}
+    if isinstance(whole, Scale):
+        factor = context.setting.constant(whole.argument)
+        return [partial(calculus.multiple, inner[0], factor)], inner[0].span.times(
+            Span(factor, factor), context.facts
+        )
+    formula, requirements = member_of(whole, members, context.setting)
+    context.domain.require(requirements, spans)
+    if len(inner) == 1 and not isinstance(whole, Sum):
+        rule, span = composed(
+            inner[0], formula, written(whole.formula, {hole(0): members[0], "y": LABEL[POINT]})
+        )
+        return [rule], span
+    known: dict[sp.Expr, Rule] = {
+        sp.Add(*members): partial(calculus.summed, inner, True),
+        **({sp.Mul(*members): partial(calculus.multiplied, inner)} if len(inner) == 2 else {}),
+    }
+    is_extreme = isinstance(formula, sp.Max | sp.Min) and set(formula.args) == set(members)
+    found = partial(calculus.extremes, inner) if is_extreme else known.get(formula)
+    return [found] if found else [], context.domain.span_with(formula, spans)

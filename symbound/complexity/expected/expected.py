@@ -21,7 +21,7 @@ from symbound.derivation.steps import Derivation, say
 from symbound.errors import InputError, TooLargeError, UnsupportedError
 from symbound.model.aliases import Formula, Seed
 from symbound.model.arguments import Arguments
-from symbound.model.classes import FunctionClass, as_class
+from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
 from symbound.model.distributions.simulating import (
     Sampling,

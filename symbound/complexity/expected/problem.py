@@ -1,6 +1,6 @@
 """A class, a distribution and a sample size: what every rule for the expected complexity starts from."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,15 +12,8 @@ from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.derivation.letters import free_name
 from symbound.derivation.steps import Given, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
-from symbound.language.syntax import Node
-from symbound.model.classes import (
-    AllFunctions,
-    Combination,
-    FiniteClass,
-    FunctionClass,
-    HypothesisClass,
-    KernelClass,
-)
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.distributions.joint import Network, Outcomes
 from symbound.model.distributions.laws import Law
@@ -87,7 +80,7 @@ class Problem:
         self.joint = distribution._joint(self.setting)
         self.factor = convention.factor(size)
         self.variables = list(self.joint.inputs)  # the random variables that the class uses
-        if _uses_label(hypotheses):
+        if hypotheses._uses_label:
             if self.joint.label is None:
                 raise InputError(
                     "The class uses the label y as a number, but the distribution has "
@@ -112,7 +105,7 @@ class Problem:
     @cached_property
     def mentions_size(self) -> bool:
         """Whether the definition of the class uses n."""
-        return any("n" in node.names() for node in _formulas(self.hypotheses))
+        return any("n" in node.names() for each in self.hypotheses._walk() for node in each._formulas())
 
     def letter(self, name: str, **assumptions: bool) -> sp.Symbol:
         """A helper symbol, primed if the problem uses its name."""
@@ -229,25 +222,3 @@ def _check_kinds(hypotheses: FunctionClass) -> None:
                 "An expected complexity needs a class whose suprema can be found. Type its formula, or ask "
                 "for rademacher_bound."
             )
-
-
-def _formulas(hypotheses: FunctionClass) -> Iterator[Node]:
-    if isinstance(hypotheses, Combination):
-        yield from filter(None, [hypotheses._factor])
-        yield from (node for part in hypotheses._parts for node in _formulas(part))
-    elif isinstance(hypotheses, HypothesisClass):
-        yield from (hypotheses._declaration.formula, *hypotheses._declaration.clauses)
-    elif isinstance(hypotheses, KernelClass):
-        yield from (hypotheses._kernel, hypotheses._radius)
-    elif isinstance(hypotheses, AllFunctions):
-        yield hypotheses._range
-
-
-def _uses_label(hypotheses: FunctionClass) -> bool:
-    if isinstance(hypotheses, Combination):
-        return hypotheses._operation == "loss" or any(map(_uses_label, hypotheses._parts))
-    return (
-        isinstance(hypotheses, HypothesisClass)
-        and "y" in hypotheses._declaration.formula.names()
-        and "y" not in hypotheses._declaration.inputs
-    )

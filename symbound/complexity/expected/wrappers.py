@@ -8,10 +8,11 @@ from symbound.complexity.expected.problem import SAMPLE, Problem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Given, Proof, say
-from symbound.model.classes import AllFunctions, Combination, FunctionClass, HypothesisClass
+from symbound.model.class_tree import FunctionClass, Hull, ZeroOneLoss
+from symbound.model.classes import AllFunctions, HypothesisClass
 from symbound.model.instance import instantiate
 from symbound.model.setting import Setting
-from symbound.model.statement import Named, all_functions_given, class_given, name_classes
+from symbound.model.statement import Named, all_functions_given, class_given, combined_givens, name_classes
 from symbound.suprema.algebra import CLASS, CONVEX_HULL
 from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS
 
@@ -23,14 +24,14 @@ class Core:
     problem: Problem
     hypotheses: FunctionClass
     name: sp.Expr
-    wrapper: str | None
+    wrapper: type | None
 
     @classmethod
     def of(cls, problem: Problem) -> "Core":
         whole = problem.hypotheses
-        wrappers = ("hull",) if problem.convention.is_absolute else ("hull", "loss")
-        if isinstance(whole, Combination) and whole._operation in wrappers:
-            return cls(problem, whole._parts[0], name_classes(whole, CLASS).parts[0].name, whole._operation)
+        wrappers = (Hull,) if problem.convention.is_absolute else (Hull, ZeroOneLoss)
+        if isinstance(whole, wrappers):
+            return cls(problem, whole._parts[0], name_classes(whole, CLASS).parts[0].name, type(whole))
         return cls(problem, whole, CLASS, None)
 
     def weight(self, outputs: tuple[sp.Expr, ...] | None) -> sp.Expr | None:
@@ -38,7 +39,7 @@ class Core:
 
         `outputs` are the core's outputs in increasing order, if it has just two.
         """
-        if self.wrapper != "loss":
+        if self.wrapper is not ZeroOneLoss:
             return sp.S.One
         joint = self.problem.joint
         labels = joint.label and joint.values(joint.label)
@@ -48,12 +49,12 @@ class Core:
         """Start the proof, up to R_n = weight·E[R̂(core)]."""
         proof = self.problem.begin()
         after = nt.product(weight, st.Expectation(nt.Complexity(self.name), SAMPLE))
-        if self.wrapper == "hull":
+        if self.wrapper is Hull:
             reason = say(
                 "A signed sum is linear in the function, so no weighted mean beats the best function."
             )
             proof.equals(after, CONVEX_HULL, reason)
-        elif self.wrapper == "loss":
+        elif self.wrapper is ZeroOneLoss:
             reason = say(
                 "At each point the loss is a constant, plus or minus {} times the prediction. The constant "
                 "adds a signed sum of mean 0, and a fixed sign does not change the law of a random one.",
@@ -66,8 +67,7 @@ class Core:
     def givens(self) -> list[Given]:
         named = name_classes(self.problem.hypotheses, CLASS)
         found = self._stated(named, self.problem.setting.twin())
-        if named.parts:
-            found.append(Given("Combined class", (), nt.Chain(CLASS, "=", named.name)))
+        found += combined_givens(named, CLASS)
         return found
 
     def _stated(self, named: Named, setting: Setting) -> list[Given]:

@@ -12,7 +12,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.decimals import decimal_text
 from symbound.derivation.steps import Given, renamed, say
 from symbound.errors import InputError
-from symbound.model.classes import FunctionClass, as_class
+from symbound.model.class_tree import FunctionClass, as_class
 from symbound.suprema.algebra import CLASS
 
 _OF_A_CLASS = ("Class", "Combined class")

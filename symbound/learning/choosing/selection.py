@@ -30,7 +30,8 @@ from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.task import default_cost
 from symbound.model.aliases import Formula, Formulas
 from symbound.model.arguments import Arguments
-from symbound.model.classes import FiniteClass, FunctionClass, HypothesisClass
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import FiniteClass, HypothesisClass
 from symbound.model.coding import coding_for, coding_parts
 from symbound.model.columns import arranged
 from symbound.model.costs import Cost, CostLike, as_cost

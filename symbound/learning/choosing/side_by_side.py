@@ -11,7 +11,7 @@ from symbound.learning.choosing.candidates import as_classes, name_of, rounded
 from symbound.learning.choosing.selection import select_class
 from symbound.learning.choosing.validation import cross_validate
 from symbound.model.aliases import FoldsLike, Formula, Seed
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.costs import CostLike
 from symbound.model.sample import SampleLike
 

@@ -26,7 +26,7 @@ from symbound.learning.choosing.candidates import (
 )
 from symbound.model.aliases import Seed
 from symbound.model.blackbox import BlackBoxClass
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.columns import arranged
 from symbound.model.constants import Constants
 from symbound.model.sample import Sample, SampleLike

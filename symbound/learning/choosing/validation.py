@@ -18,7 +18,7 @@ from symbound.learning.fitting.enclosures import smallest
 from symbound.learning.fitting.erm import fitted, options
 from symbound.learning.fitting.task import default_cost, pose, with_labels
 from symbound.model.aliases import Array, FoldsLike, Formulas, Seed
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.columns import arranged
 from symbound.model.costs import CostLike
 from symbound.model.sample import SampleLike

@@ -25,7 +25,7 @@ from symbound.learning.fitting.showing import (
 from symbound.learning.fitting.solving import DEFINITION, solve
 from symbound.learning.fitting.task import Task, default_cost, pose, with_labels
 from symbound.model.aliases import Formula
-from symbound.model.classes import FunctionClass, as_class
+from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.coding import coding_parts
 from symbound.model.columns import arranged
 from symbound.model.costs import CostLike

@@ -26,7 +26,7 @@ from symbound.learning.fitting.task import default_cost
 from symbound.learning.fitting.world import Best, World
 from symbound.learning.optimal.predictor import optimal_predictor
 from symbound.model.aliases import Formula, HypothesisLike
-from symbound.model.classes import FunctionClass, as_class
+from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.coding import as_fitted
 from symbound.model.columns import arranged
 from symbound.model.costs import CostLike

@@ -14,26 +14,19 @@ from symbound.derivation import notation as nt
 from symbound.derivation.letters import free_name
 from symbound.derivation.steps import Given
 from symbound.errors import InputError, TooLargeError, UnsupportedError
-from symbound.language.meaning import Requirement
 from symbound.language.numbers import substitute
 from symbound.learning.fitting.unions import UnionMember, members_of
-from symbound.model.classes import (
-    AllFunctions,
-    Combination,
-    FiniteClass,
-    FunctionClass,
-    HypothesisClass,
-    KernelClass,
-)
+from symbound.model.class_tree import FunctionClass
+from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.classifier import Classifier, Point
-from symbound.model.instance import instantiate
+from symbound.model.members import Parametric, as_formulas
 from symbound.model.recognition.factors import recognise
 from symbound.model.separating import separated
 from symbound.model.sets.base import Alternatives, Factor, Shape
 from symbound.model.sets.finite import FiniteSet
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting
-from symbound.model.statement import Named, all_functions_given, class_given, finite_given, name_classes
+from symbound.model.statement import Named, all_functions_given, combined_givens, finite_given, name_classes
 from symbound.numerics.polyhedra import Vector
 from symbound.shattering.subject import Subject, outputs_of
 from symbound.suprema.definedness import check_defined
@@ -90,14 +83,6 @@ class Family:
     )  # a cache, shared by the folds of a cross-validation
 
 
-@dataclass(frozen=True)
-class _Declared:
-    formula: sp.Expr
-    parameters: tuple[sp.Symbol, ...]
-    factors: tuple[Factor, ...]
-    requirements: tuple[Requirement, ...]
-
-
 def family_of(hypotheses: FunctionClass, setting: Setting, penalises_bias: bool = False) -> Family:
     assert isinstance(setting.dimension, int)
     if isinstance(hypotheses, FiniteClass):
@@ -111,9 +96,8 @@ def family_of(hypotheses: FunctionClass, setting: Setting, penalises_bias: bool 
     named = name_classes(hypotheses, CLASS)
     givens: list[Given] = []
     is_classifier = outputs_of(hypotheses, setting) is not None
-    declared = _declared(named, setting.twin() if is_classifier else setting, givens, not is_classifier)
-    if named.parts:
-        givens.append(Given("Combined class", (), nt.Chain(CLASS, "=", named.name)))
+    declared = _formulas(named, setting.twin() if is_classifier else setting, givens)
+    givens += combined_givens(named, CLASS)
     if is_classifier:
         classifier = Subject.of(hypotheses, setting, setting.dimension).classifier
         members = members_of(named, classifier, (len(each.parameters) for each in declared))
@@ -127,49 +111,24 @@ def family_of(hypotheses: FunctionClass, setting: Setting, penalises_bias: bool 
     return Family(hypotheses, tuple(givens), cases)
 
 
-def _declared(named: Named, setting: Setting, givens: list[Given], needs_sets: bool) -> list[_Declared]:
-    hypotheses = named.hypotheses
-    if isinstance(hypotheses, HypothesisClass):
-        instance = instantiate(hypotheses._declaration, setting, int(setting.dimension))
-        if "y" in hypotheses._declaration.formula.names().keys() - set(hypotheses._declaration.inputs):
-            raise InputError(
-                "A predictor cannot use the label y. Name the inputs x1, x2, or list them in inputs=."
-            )
-        givens.append(class_given(named.name, hypotheses._declaration, instance))
-        factors = (
-            recognise(instance.parameters, instance.constraints, setting.knowledge) if needs_sets else ()
-        )
-        return [
-            _Declared(instance.formula, tuple(instance.parameters), tuple(factors), instance.requirements)
-        ]
-    if not isinstance(hypotheses, Combination) or hypotheses._operation not in ("union", "sum", "scale"):
+def _formulas(named: Named, setting: Setting, givens: list[Given]) -> list[Parametric]:
+    if (formulas := as_formulas(named, setting, givens)) is None:
         raise UnsupportedError(
             "A fit needs a class that is typed as a formula, or a sum, union or multiple of such; or else a "
             "finite class, a kernel class or all functions, on its own."
         )
-    parts = [_declared(part, setting, givens, needs_sets) for part in named.parts]
-    if hypotheses._factor is not None:
-        factor = setting.constant(hypotheses._factor)
-        return [replace(each, formula=factor * each.formula) for each in parts[0]]
-    if hypotheses._operation == "union":
-        return [each for part in parts for each in part]
-    if sp.prod(map(len, parts)) > limits.CASES:
-        raise TooLargeError(f"The class splits into more than {limits.CASES} cases. Use fewer unions.")
-    return [
-        _Declared(
-            sp.Add(*(each.formula for each in choice)),
-            tuple(w for each in choice for w in each.parameters),
-            tuple(factor for each in choice for factor in each.factors),
-            tuple(requirement for each in choice for requirement in each.requirements),
+    if named.hypotheses._uses_label:
+        raise InputError(
+            "A predictor cannot use the label y. Name the inputs x1, x2, or list them in inputs=."
         )
-        for choice in product(*parts)
-    ]
+    return formulas
 
 
 def _cases(
-    declared: _Declared, setting: Setting, penalises_bias: bool, taken: Collection[str]
+    declared: Parametric, setting: Setting, penalises_bias: bool, taken: Collection[str]
 ) -> Iterator[Case]:
-    parameters = [symbol for factor in declared.factors for symbol in factor.symbols]
+    factors = recognise(declared.parameters, declared.constraints, setting.knowledge)
+    parameters = [symbol for factor in factors for symbol in factor.symbols]
     holding = defaultdict(list)
     for term in sp.Add.make_args(declared.formula):
         for symbol in term.free_symbols:
@@ -178,7 +137,7 @@ def _cases(
         w for w in parameters if penalises_bias or not _is_bias(w, sp.Add(*holding[w]), parameters)
     )
     weights = _vector_name(parameters, taken)
-    for sets, pinned in _choices(declared.factors):
+    for sets, pinned in _choices(factors):
         requirements = [replace(r, condition=substitute(r.condition, pinned)) for r in declared.requirements]
         check_defined(requirements, sets, setting)
         yield Case(substitute(declared.formula, pinned), sets, pinned, penalised, weights)

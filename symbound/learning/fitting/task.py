@@ -14,7 +14,7 @@ from symbound.errors import InputError, UnsupportedError
 from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text
 from symbound.learning.fitting.family import Case, Family, family_of
-from symbound.model.classes import FunctionClass, constant_formula
+from symbound.model.class_tree import FunctionClass, constant_formula
 from symbound.model.coding import coding_for, kinds_for
 from symbound.model.constants import Constants, factor_names
 from symbound.model.costs import Cost, as_cost

@@ -6,7 +6,7 @@ from itertools import islice
 
 import sympy as sp
 
-from symbound.model.classes import Combination
+from symbound.model.class_tree import Union
 from symbound.model.classifier import Classifier, Point
 from symbound.model.statement import Named
 
@@ -27,9 +27,9 @@ def members_of(named: Named, classifier: Classifier, sizes: Iterable[int]) -> tu
     parameters, counts = iter(classifier.parameters), iter(sizes)
 
     def walk(part: Named, picked_by: Point) -> Iterator[UnionMember]:
-        if not isinstance(part.hypotheses, Combination):
+        if not part.parts:
             yield UnionMember(part.name, tuple(islice(parameters, next(counts))), picked_by)
-        elif part.hypotheses._operation == "union":
+        elif isinstance(part.hypotheses, Union):
             number = next(parameters)
             for k, inner in enumerate(part.parts, 1):
                 yield from walk(inner, picked_by | {number: sp.Integer(k)})

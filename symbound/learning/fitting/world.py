@@ -17,7 +17,7 @@ from symbound.learning.fitting.measuring import decided
 from symbound.learning.fitting.showing import (
     readable,
 )
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.classifier import Point
 from symbound.model.coding import coding_for
 from symbound.model.constants import Constants

@@ -15,7 +15,7 @@ from symbound.learning.spread.study import Study
 from symbound.learning.spread.terms import find_terms, total_of
 from symbound.learning.spread.training import Training
 from symbound.model.aliases import Formula, Seed, TableLike
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.costs import Cost
 from symbound.model.distributions.distribution import DistributionLike
 from symbound.model.distributions.simulating import (

@@ -17,7 +17,8 @@ from symbound.learning.integration.showing import readable
 from symbound.learning.spread.findings import DATASET, FITTED
 from symbound.learning.spread.linear import Linear
 from symbound.model.arguments import Arguments
-from symbound.model.classes import FiniteClass, HypothesisClass, as_class
+from symbound.model.class_tree import as_class
+from symbound.model.classes import FiniteClass, HypothesisClass
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost
 from symbound.model.distributions.distribution import as_distribution

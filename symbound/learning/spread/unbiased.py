@@ -25,7 +25,7 @@ from symbound.learning.spread.study import Study
 from symbound.learning.spread.terms import find_terms, total_of
 from symbound.learning.spread.training import Training, read_size
 from symbound.model.aliases import Formula, Formulas, PredictorLike, Seed
-from symbound.model.classes import FunctionClass
+from symbound.model.class_tree import FunctionClass
 from symbound.model.costs import CostLike
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
 from symbound.model.distributions.simulating import (

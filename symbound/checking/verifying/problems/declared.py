@@ -16,11 +16,20 @@ from symbound.checking.verifying.problems.problem import cells_of, notation_of
 from symbound.derivation import notation as nt
 from symbound.language.syntax import Node
 from symbound.model import classes as cl
+from symbound.model.class_tree import (
+    Combination,
+    FunctionClass,
+    Hull,
+    Pointwise,
+    Sum,
+    Union,
+    hole,
+)
 from symbound.model.described import AbstractClass, ReluNetwork
 from symbound.model.written import written
 
 
-def declared_family(world: World, declared: cl.FunctionClass | None = None) -> fa.Family:
+def declared_family(world: World, declared: FunctionClass | None = None) -> fa.Family:
     """Return the family of a declared class, by default the class that the problem is about."""
     if (chosen := declared or world.problem.subject) is None:
         raise Unknown("the class has no formula")
@@ -34,7 +43,7 @@ def formula_of(scope: Scope) -> fa.Formula:
     return family
 
 
-def _family(world: World, declared: cl.FunctionClass) -> fa.Family:
+def _family(world: World, declared: FunctionClass) -> fa.Family:
     if isinstance(declared, cl.HypothesisClass):
         return _formula(world.scope(), declared)
     if isinstance(declared, cl.FiniteClass):
@@ -47,13 +56,13 @@ def _family(world: World, declared: cl.FunctionClass) -> fa.Family:
         return fa.Counted(lambda scope, size: ar.smallest(*_counts(scope, declared, size)))
     if isinstance(declared, ReluNetwork):
         return _thin_network(world, declared)
-    assert isinstance(declared, cl.Combination)
+    assert isinstance(declared, Combination)
     parts = [declared_family(world, part) for part in declared._parts]
-    if declared._operation in ("sum", "union", "hull"):
-        return Combined(declared._operation, parts)
-    if declared._factor is not None:
-        return Mapped(nt.Product(written(declared._factor), F), {"f": parts[0]})
-    return Mapped(ZERO_ONE if declared._outer is None else written(declared._outer), {"f": parts[0]})
+    if isinstance(declared, Sum | Union | Hull):
+        return Combined(declared.key, parts)
+    if not isinstance(declared, Pointwise):
+        return Mapped(ZERO_ONE, {"f": parts[0]})
+    return Mapped(written(declared.formula), {hole(k): part for k, part in enumerate(parts)})
 
 
 def _formula(scope: Scope, declared: cl.HypothesisClass) -> fa.Formula:

@@ -19,6 +19,10 @@ from symbound.errors import InputError
 from symbound.language.parser import parse_clauses, parse_formula, parse_laws
 from symbound.language.writing import as_text
 from symbound.model import classes as cl
+from symbound.model.class_tree import (
+    FunctionClass,
+    ZeroOneLoss,
+)
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost, cost_of
 from symbound.model.dimensions import dimension_asked_by
@@ -50,7 +54,7 @@ def cells_of(scope: Scope, grid: Grid) -> Array:
     return np.array(ar.alike(*(ar.stack(map(scope.value, row)) for row in rows)))
 
 
-def _classes(data: Mapping[str, Any]) -> list[cl.FunctionClass]:
+def _classes(data: Mapping[str, Any]) -> list[FunctionClass]:
     if "classes" in data:
         return classes_of(data)
     is_opaque = isinstance(data.get("class"), Mapping) and "black_box" in data["class"]
@@ -104,7 +108,7 @@ class Problem:
         return sp.Integer(count) if count else self.quantities.get("n")
 
     @cached_property
-    def leaves(self) -> list[cl.FunctionClass]:
+    def leaves(self) -> list[FunctionClass]:
         return [leaf for each in self.classes for leaf in each._leaves()]
 
     @cached_property
@@ -212,14 +216,10 @@ class Problem:
         return any(is_identity(written(self.cost._node), formula) for formula in formulas)
 
     @property
-    def rule(self) -> cl.FunctionClass | None:
+    def rule(self) -> FunctionClass | None:
         """The predictor or the class whose predictions are compared with the labels."""
         about = self.predictor or self.subject or (self.classes[0] if self.classes else None)
-        losses = (
-            k
-            for k in (about._walk() if about else ())
-            if isinstance(k, cl.Combination) and k._operation == "loss"
-        )
+        losses = (k for k in (about._walk() if about else ()) if isinstance(k, ZeroOneLoss))
         return next((each._parts[0] for each in losses), about)
 
     @property

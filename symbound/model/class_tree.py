@@ -1,0 +1,357 @@
+"""The tree of a hypothesis class: what all classes share, and the combinators that join them.
+
+Every question handles four shapes of node: `Pointwise`, `Union`, `Hull` and `ZeroOneLoss`. A new way to
+combine functions point by point is one subclass of `Pointwise`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any, ClassVar
+
+import sympy as sp
+
+from symbound import limits
+from symbound.derivation import notation as nt
+from symbound.errors import InputError
+from symbound.language.meaning import Reader
+from symbound.language.parser import parse_formula
+from symbound.language.plain import plain
+from symbound.language.syntax import Node
+from symbound.language.writing import as_text
+from symbound.model.aliases import Formula
+from symbound.model.composing import COSTS, cost_formula, cost_text, outer_function, put_in
+from symbound.model.constants import Constants
+from symbound.model.declaration import coordinate_of
+from symbound.model.written import written
+
+
+class FunctionClass(ABC):
+    """The base of every hypothesis class.
+
+    Classes combine as `F + G`, `F - G`, `3 * F`, `-F` and the union `F | G`. Each operand picks its own
+    member, so `F - F` holds all differences.
+
+    Examples
+    --------
+    >>> import symbound as sb
+    >>> F = sb.HypothesisClass("w*x", where="w in [0, 1]")
+    >>> sb.empirical_rademacher(2 * F | -F, [1]).value
+    3/2
+    """
+
+    __array_ufunc__ = None  # so that a numpy scalar on the left leaves the product to us
+    _constants: Constants
+    _parts: tuple["FunctionClass", ...] = ()
+    _depth = 0
+    # The problem keys of a loss class that reads y as a sign. Its formula alone would take y as a number.
+    _margin_loss: dict[str, Any] | None = None
+    _NO_FORMULA = "A black box has only an estimate of its own complexity. Ask for that."
+
+    def __add__(self, other: "FunctionClass") -> "FunctionClass":
+        return Sum.of(self, as_class(other))
+
+    def __sub__(self, other: "FunctionClass") -> "FunctionClass":
+        return self + -as_class(other)
+
+    def __or__(self, other: "FunctionClass") -> "FunctionClass":
+        return Union.of(self, as_class(other))
+
+    def __mul__(self, factor: Formula) -> "FunctionClass":
+        return Scale.of(self, argument=factor)
+
+    __rmul__ = __mul__
+
+    def __neg__(self) -> "FunctionClass":
+        return self * -1
+
+    def hull(self) -> "FunctionClass":
+        """Return the convex hull: all convex combinations of the class's functions.
+
+        Returns
+        -------
+        FunctionClass
+
+        Examples
+        --------
+        >>> import symbound as sb
+        >>> sb.empirical_rademacher(sb.FiniteClass([[1, 0], [0, 1]]).hull()).value
+        1/4
+        """
+        return Hull(self)
+
+    def loss_class(self, cost: Formula = "zero_one") -> "FunctionClass":
+        """Return the class of the functions (x, y) ↦ cost(f(x), y).
+
+        Parameters
+        ----------
+        cost
+            A name, such as "zero_one", "squared" or "hinge", or a formula in f and y. A named cost reads
+            two kinds of label as `erm` does.
+
+        Returns
+        -------
+        FunctionClass
+
+        Examples
+        --------
+        >>> import symbound as sb
+        >>> errors = sb.classes.thresholds().loss_class()
+        >>> sb.empirical_rademacher(errors, sb.Sample([1, 2], y=[-1, 1])).value
+        3/8
+        """
+        text = cost_text(cost)
+        if text == "zero_one":
+            return ZeroOneLoss(self)
+        losses = self.compose(cost_formula(text))
+        if text in COSTS and COSTS[text].is_margin and "loss" not in (data := self._as_data()):
+            losses._margin_loss = data | {"loss": text}
+        return losses
+
+    def compose(self, function: Formula) -> "FunctionClass":
+        """Return the class of the functions x ↦ φ(f(x)).
+
+        Parameters
+        ----------
+        function
+            φ, as a name such as "tanh" or as a formula in f.
+
+        Returns
+        -------
+        FunctionClass
+
+        Examples
+        --------
+        >>> import symbound as sb
+        >>> F = sb.HypothesisClass("w*x", where="w in [-1, 1]")
+        >>> sb.empirical_rademacher(F.compose("relu"), [1]).value
+        1/2
+        """
+        composed = self._composed(outer := outer_function(function))
+        if any(part._margin_loss for part in self._walk()):
+            composed._margin_loss = {"class": {"compose": [self._as_data()], "function": outer.place.source}}
+        return composed
+
+    def _composed(self, outer: Node) -> "FunctionClass":
+        return Compose(self, argument=outer)
+
+    def _walk(self) -> Iterator["FunctionClass"]:
+        """The class, and every class that it is built from."""
+        yield self
+        for part in self._parts:
+            yield from part._walk()
+
+    def _leaves(self) -> Iterator["FunctionClass"]:
+        return (each for each in self._walk() if not each._parts)
+
+    def _formulas(self) -> Iterator[Node]:
+        """What was typed to declare this node of the tree, without its parts."""
+        yield from ()
+
+    @property
+    def _reads_label(self) -> bool:
+        """Whether this node of the tree looks at the label, whatever its parts do."""
+        return False
+
+    @property
+    def _uses_label(self) -> bool:
+        return any(each._reads_label for each in self._walk())
+
+    @abstractmethod
+    def _as_data(self) -> dict[str, Any]:
+        """The keys that declare this class in a problem."""
+
+    def _keys(self, **keys: Any) -> dict[str, Any]:
+        return {key: value for key, value in keys.items() if value}
+
+
+def as_class(candidate: object) -> FunctionClass:
+    """Return the argument if it is a class, and refuse anything else."""
+    if isinstance(candidate, FunctionClass):
+        return candidate
+    raise InputError(
+        f"Expected a class, but got {type(candidate).__name__}. "
+        'Declare one first, as in HypothesisClass("w*x", where="w in [-1, 1]").'
+    )
+
+
+def constant_formula(value: object, role: str) -> Node:
+    """Parse a formula that may not depend on the point or the label. `role` names it in errors."""
+    node = parse_formula(as_text(value, role))
+    for name, use in node.names().items():
+        if name == "y" or coordinate_of(name)[0] == "x":
+            raise use.place.error(f"{role} must be a constant; it cannot depend on the point.")
+    Reader({name: sp.Symbol(name, real=True) for name in node.names()}).scalar(node)
+    return node
+
+
+class Combination(FunctionClass):
+    """A class that is built from others. Each part picks its own member, even if two are the same class."""
+
+    key: ClassVar[str]  # in problem files and saved results, so it never changes
+    arity: ClassVar[int | None] = 1  # the number of its parts; None if it is associative, and takes any
+    argument_key: ClassVar[str | None] = None  # of the formula that some combinators take besides their parts
+
+    def __init__(
+        self, *parts: FunctionClass, argument: Node | None = None, own: Constants | None = None
+    ) -> None:
+        """`own` are the constants that the combination adds to those of its parts."""
+        self._parts, self.argument, self._own = parts, argument, own or Constants()
+        self._depth = 1 + max(part._depth for part in parts)
+        if self._depth > limits.NESTING or sum(1 for _ in self._leaves()) > limits.CASES:
+            raise InputError(f"A combination may join {limits.CASES} classes, nested {limits.NESTING} deep.")
+        self._constants = reduce(or_, (part._constants for part in parts), self._own)
+
+    @classmethod
+    def of(cls, *parts: FunctionClass, argument: Any = None, constants: Any = None) -> FunctionClass:
+        """From what a user typed. (F + G) + H becomes one sum of three."""
+        is_flat = [cls.arity is None and type(part) is cls and not part._margin_loss for part in parts]
+        operands = (each for part, flat in zip(parts, is_flat) for each in (part._parts if flat else (part,)))
+        return cls(*operands, own=Constants.declare(constants))
+
+    @abstractmethod
+    def written(self, names: Sequence[sp.Expr]) -> sp.Expr:
+        """The name of the class, from those of its parts."""
+
+    def count(self, counts: Sequence[sp.Expr]) -> sp.Expr | None:
+        """At least the number of members, from those of the parts. None if there may be infinitely many."""
+        return sp.Mul(*counts)
+
+    def _formulas(self) -> Iterator[Node]:
+        yield from filter(None, [self.argument])
+
+    def _as_data(self) -> dict[str, Any]:
+        if self._margin_loss:
+            return self._margin_loss
+        extras = (
+            {self.argument_key: self.argument.place.source} if self.argument and self.argument_key else {}
+        )
+        parts = [part._as_data() for part in self._parts]
+        return {"class": {self.key: parts, **extras, **self._keys(constants=self._own.text)}}
+
+    def __repr__(self) -> str:
+        return f"<{self.key} of {', '.join(map(repr, self._parts))}>"
+
+
+def hole(index: int) -> str:
+    """The name that stands for a member of the part with this index. No user can type it."""
+    return f"#{index}"
+
+
+class Pointwise(Combination):
+    """All functions that a formula makes, point by point, from one member of each part.
+
+    A subclass sets `key`, `arity` and `member`, a formula in the parts' members f1, f2, ...
+    """
+
+    member: ClassVar[str]
+    _NO_FORMULA = (
+        "Only a composition that is typed as one formula can be maximised. Type it as one formula, or ask "
+        "for rademacher_bound."
+    )
+
+    @cached_property
+    def formula(self) -> Node:
+        """With the members in their holes."""
+        return parse_formula(self.member).renamed({f"f{k + 1}": hole(k) for k in range(len(self._parts))})
+
+    def written(self, names: Sequence[sp.Expr]) -> sp.Expr:
+        return written(self.formula, {hole(k): name for k, name in enumerate(names)})
+
+    @property
+    def _reads_label(self) -> bool:
+        return "y" in self.formula.names()
+
+
+class Sum(Pointwise):
+    key, arity = "sum", None
+
+    @cached_property
+    def formula(self) -> Node:
+        members = [replace(_MEMBER, text=hole(k)) for k in range(len(self._parts))]
+        return replace(_MEMBER, kind="add", children=tuple(members), text="")
+
+
+class Scale(Pointwise):
+    key, argument_key = "scale", "by"
+    argument: Node
+
+    @classmethod
+    def of(cls, *parts: FunctionClass, argument: Any = None, constants: Any = None) -> FunctionClass:
+        factor = constant_formula(argument, "The factor")
+        return cls(
+            *parts, argument=factor, own=Constants.declare(constants).including(factor.names(), (), argument)
+        )
+
+    @cached_property
+    def formula(self) -> Node:
+        return Node("multiply", self.argument.place, (self.argument, replace(_MEMBER, text=hole(0))))
+
+    def written(self, names: Sequence[sp.Expr]) -> sp.Expr:
+        return nt.Product(written(self.argument), names[0])
+
+    def _composed(self, outer: Node) -> FunctionClass:
+        if self.argument.names():
+            return super()._composed(outer)
+        return self._parts[0]._composed(parse_formula(put_in(outer, f"({plain(self.argument)})*f")))
+
+
+class Compose(Pointwise):
+    key, argument_key = "compose", "function"
+    argument: Node
+
+    @classmethod
+    def of(cls, *parts: FunctionClass, argument: Any = None, constants: Any = None) -> FunctionClass:
+        return parts[0].compose(argument)
+
+    @cached_property
+    def formula(self) -> Node:
+        return self.argument.renamed({"f": hole(0)})
+
+
+class Union(Combination):
+    key, arity = "union", None
+
+    def written(self, names: Sequence[sp.Expr]) -> sp.Expr:
+        return nt.joined("∪", names)
+
+    def count(self, counts: Sequence[sp.Expr]) -> sp.Expr:
+        return sp.Add(*counts)
+
+    def _composed(self, outer: Node) -> FunctionClass:
+        return Union.of(*(part._composed(outer) for part in self._parts))
+
+
+class Hull(Combination):
+    """All convex combinations of a class's functions."""
+
+    key = "hull"
+
+    def written(self, names: Sequence[sp.Expr]) -> sp.Expr:
+        return nt.Call(nt.Mark("conv"), names[0])
+
+    def count(self, counts: Sequence[sp.Expr]) -> None:
+        return None
+
+
+class ZeroOneLoss(Combination):
+    """The 0-1 losses of a classifier. A problem declares it by the key 'loss', beside the classifier's."""
+
+    key = "loss"
+    _reads_label = True
+
+    def written(self, names: Sequence[sp.Expr]) -> sp.Expr:
+        return nt.Call(nt.Mark("loss"), names[0])
+
+    def _as_data(self) -> dict[str, Any]:
+        return self._margin_loss or self._parts[0]._as_data() | {"loss": "zero_one"}
+
+
+_MEMBER = parse_formula("f")
+
+
+def combinators() -> dict[str, type[Combination]]:
+    """Those that a problem can name under its key 'class', by their keys."""
+    return {kind.key: kind for kind in (*Pointwise.__subclasses__(), Union, Hull)}
