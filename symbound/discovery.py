@@ -1,15 +1,22 @@
 """Finds definitions where they stand, so that no list of sets, theorems or methods has to be kept."""
 
+from collections.abc import Hashable
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import Any, TypeVar, cast
+
+Kind = TypeVar("Kind")
+
+
+def definitions(package: str, kind: type[Kind]) -> tuple[Kind, ...]:
+    """Every instance of the kind that the modules of a package define or import, in order, each once."""
+    return _found(package, cast(Hashable, kind))
 
 
 @cache
-def definitions(package: str) -> tuple[object, ...]:
-    """Everything that the modules of a package define or import, in order, each once."""
-    names = (
-        f"{package}.{each.name}" for each in iter_modules(import_module(package).__path__) if not each.ispkg
-    )
-    found = {id(value): value for name in names for value in vars(import_module(name)).values()}
-    return tuple(found.values())
+def _found(package: str, kind: Any) -> tuple[Any, ...]:
+    listed = iter_modules(import_module(package).__path__)
+    modules = [import_module(f"{package}.{each.name}") for each in listed if not each.ispkg]
+    found = {id(value): value for module in modules for value in vars(module).values()}
+    return tuple(value for value in found.values() if isinstance(value, kind))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.planning import Mean, Plan
+from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
 from symbound.derivation.letters import Letter
@@ -15,6 +15,7 @@ from symbound.model.sets.interval import Interval
 from symbound.numerics import absolute_sums as kernel
 from symbound.numerics.facts import Facts
 from symbound.numerics.scaling import Packing, as_integers
+from symbound.solving.planner import Plan
 from symbound.suprema.all_functions import Unconstrained
 from symbound.suprema.block import Block
 from symbound.suprema.scores import Score
@@ -61,7 +62,7 @@ def interval_of(score: Score) -> Interval | None:
     return score.set if isinstance(score, Block) and isinstance(score.set, Interval) else None
 
 
-def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan]:
+def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan[Mean]]:
     """Yield the plans that compute E|Σ σ_i a_i| exactly, where the a_i are `values`."""
     scaled = as_integers(values)
     if scaled is None:
@@ -141,7 +142,7 @@ def _walk(steps: int, unit: sp.Expr) -> Mean:
     return Mean(value, WALK_ABS, reason, nt.product(unit, walk_mean(sp.Integer(steps))) if steps else None)
 
 
-def _irrational(packing: Packing) -> Iterator[Plan]:
+def _irrational(packing: Packing) -> Iterator[Plan[Mean]]:
     """Yield a meet-in-the-middle plan for irrational terms, which `packing` encodes as integers.
 
     The plan gives up if a signed sum is too close to 0 for its sign to be certain.

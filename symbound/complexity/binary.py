@@ -10,7 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.absolute import walk_mean
 from symbound.complexity.enumeration import largest_form_plans
-from symbound.complexity.planning import Mean, Plan, cheapest
+from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Lemma, Prose, say
@@ -18,6 +18,7 @@ from symbound.numerics import walks
 from symbound.numerics.facts import Facts
 from symbound.numerics.hypercube import uncovered_counts
 from symbound.shattering.found import bits, mask_of
+from symbound.solving.planner import Plan, cheapest
 from symbound.suprema.block import Block
 from symbound.suprema.combining import Added, Either, Mirrored
 from symbound.suprema.labelled import Labelled
@@ -110,7 +111,7 @@ def _opposites(masks: Collection[int], size: int) -> frozenset[int]:
     return frozenset(mask ^ every_point for mask in masks)
 
 
-def _plans(vectors: _SignVectors, size: int, facts: Facts) -> Iterator[Plan]:
+def _plans(vectors: _SignVectors, size: int, facts: Facts) -> Iterator[Plan[Mean]]:
     masks, scale = vectors.masks, vectors.scale
     if groups := _nested(masks):
         yield _thresholds(groups, scale)
@@ -192,7 +193,7 @@ def threshold_mean(steps: sp.Expr) -> tuple[sp.Expr, Prose]:
     return nt.Terms(walk_mean(steps), walk_mean(steps + 1), -1), reason
 
 
-def _thresholds(groups: list[int], scale: sp.Expr) -> Plan:
+def _thresholds(groups: list[int], scale: sp.Expr) -> Plan[Mean]:
     """Return the plan for nested labelings. `groups` are the sizes of the groups of tied points."""
     points = sum(groups)
     if set(groups) == {1}:

@@ -7,10 +7,11 @@ from symbound import limits
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.model.class_tree import FunctionClass
 from symbound.model.sample import Sample
-from symbound.numerics import intervals as iv
 from symbound.numerics.effort import Effort
+from symbound.numerics.intervals import Bounds
 from symbound.numerics.rounding import short_decimal
-from symbound.numerics.sign_blocks import random_vectors
+from symbound.numerics.sign_blocks import random_signs
+from symbound.solving.monte_carlo import monte_carlo
 from symbound.suprema.batches import Batch, Features
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.objective import Objective
@@ -29,15 +30,17 @@ def drawn_mean(hypotheses: FunctionClass, sample: Sample | None, centre: sp.Expr
             "Drawing signs needs a bounded class, and numbers for all points and constants."
         )
     features = Features(objective.sums, objective.score.named_sums())
-    total, signs = iv.exactly(0.0), 0
-    for block in random_vectors(size, effort.draws, max(1, _SIGNS_AT_ONCE // size), effort.seed):
-        if effort.deadline.has_passed:
-            raise TooLargeError("Time ran out before the last draw. Use fewer draws, or a larger timeout.")
-        budget = limits.SEARCH_CELLS * len(block) // effort.draws
-        total += iv.total(
-            objective.score.enclose(Batch(block, features, _SLACK, 0.0, budget, effort.deadline))
-        )
-        signs += int(block.dense.sum(dtype=np.int64))
+    source, sign_sums = np.random.PCG64(effort.seed), []
+
+    def draw(count: int) -> Bounds:
+        block, budget = random_signs(size, count, source), limits.SEARCH_CELLS * count // effort.draws
+        sign_sums.append(int(block.dense.sum(dtype=np.int64)))
+        return objective.score.enclose(Batch(block, features, _SLACK, 0.0, budget, effort.deadline))
+
+    tally = monte_carlo(draw, effort.draws, max(1, _SIGNS_AT_ONCE // size), effort, "Draws", least=0)
+    if tally.done < effort.draws:
+        raise TooLargeError("Time ran out before the last draw. Use fewer draws, or a larger timeout.")
+    total, signs = tally.total, sum(sign_sums)
     if not np.isfinite(total.high):
         raise UnsupportedError("No finite bound on the suprema was found. Rescale the data.")
     return short_decimal((sp.Rational(float(total.high)) - centre * signs) / (size * effort.draws), 1, 6)

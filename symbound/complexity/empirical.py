@@ -96,10 +96,20 @@ def empirical_rademacher(
     >>> sb.empirical_rademacher(lines, [1, 2])
     <Result 3/2 (exact, standard convention)>
     """
-    effort = Effort.of(method, tol, atol, timeout, progress, draws, delta, rng)
+    effort = Effort.of(
+        method,
+        tol=tol,
+        atol=atol,
+        timeout=timeout,
+        progress=progress,
+        draws=draws,
+        default_draws=1000,
+        delta=delta,
+        rng=rng,
+    )
     sample = None if sample is None else arranged(sample, hypotheses)
     question = {"ask": "rademacher", "class": hypotheses, "sample": sample, "convention": convention}
-    question |= effort.options(timeout) | {"draws": effort.draws, "delta": effort.delta, "rng": effort.seed}
+    question |= effort.keys("method", "tol", "atol", "timeout", "draws", "delta", "rng")
     if isinstance(hypotheses, BlackBoxClass):
         return estimate(hypotheses, sample, convention_named(convention), effort, question)
     objective = Objective(as_class(hypotheses), sample, convention_named(convention), effort)

@@ -13,7 +13,7 @@ from symbound import limits
 from symbound.complexity.absolute import MEET_IN_THE_MIDDLE, interval_of
 from symbound.complexity.analytic import Known, known_bounds, norm
 from symbound.complexity.enumeration import ENUMERATION
-from symbound.complexity.planning import Mean, Plan
+from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import UnsupportedError
@@ -23,6 +23,7 @@ from symbound.numerics.effort import Effort
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.progress import progress_bar
 from symbound.numerics.sign_blocks import every_vector
+from symbound.solving.planner import Plan
 from symbound.suprema.batches import Batch, Features
 from symbound.suprema.block import Block
 from symbound.suprema.scores import Score
@@ -90,7 +91,7 @@ def _finite_rational(value: float) -> sp.Rational:
     return sp.Rational(value)
 
 
-def enclosure_plans(task: Task) -> Iterator[Plan]:
+def enclosure_plans(task: Task) -> Iterator[Plan[Mean]]:
     """Yield the plans that enclose the task's mean without sampling."""
     score, size = task.score, task.features.size
     if isinstance(score, Block) and interval_of(score):
@@ -105,7 +106,7 @@ def enclosure_plans(task: Task) -> Iterator[Plan]:
         )
 
 
-def _of_absolute_sum(task: Task, block: Block) -> Iterator[Plan]:
+def _of_absolute_sum(task: Task, block: Block) -> Iterator[Plan[Mean]]:
     """Yield the plans that enclose E|Σ σ_i a_i|: a Fourier series, and meeting in the middle."""
     rows = task.features.at_points(block.v, slice(None))
     values, radius = iv.middle_and_radius(Bounds(rows.low[:, 0], rows.high[:, 0]))

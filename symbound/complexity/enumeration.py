@@ -10,7 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity import wide
 from symbound.complexity.absolute import absolute_plans
-from symbound.complexity.planning import Mean, Plan
+from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, say
 from symbound.model.sets.ball import Ball
@@ -19,6 +19,7 @@ from symbound.numerics.balls import nearest_float
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector
 from symbound.numerics.scaling import as_integer_rows, as_integers
+from symbound.solving.planner import Plan
 from symbound.suprema.block import Block
 from symbound.suprema.forms import Form
 from symbound.suprema.scores import Score
@@ -124,7 +125,7 @@ def _by_machine(mean: sp.Expr) -> Mean:
     return Mean(mean, ENUMERATION, reason)
 
 
-def enumeration_plans(score: Score, columns: list[Vector], facts: Facts) -> Iterator[Plan]:
+def enumeration_plans(score: Score, columns: list[Vector], facts: Facts) -> Iterator[Plan[Mean]]:
     """Yield the integer-arithmetic plans for a maximum of linear forms or a Euclidean norm.
 
     `columns` hold the coefficients of the signs in each of the score's signed sums.
@@ -134,7 +135,7 @@ def enumeration_plans(score: Score, columns: list[Vector], facts: Facts) -> Iter
         yield from _root_of_square(score, *points, facts)
 
 
-def _largest_form(score: Score, unit: sp.Expr, points: list[list[int]], facts: Facts) -> Iterator[Plan]:
+def _largest_form(score: Score, unit: sp.Expr, points: list[list[int]], facts: Facts) -> Iterator[Plan[Mean]]:
     """Yield the plans for a score that is a maximum of finitely many linear forms in the signed sums."""
     corners, symbols = score.corners(), score.symbols()
     if not corners:
@@ -149,7 +150,7 @@ def _largest_form(score: Score, unit: sp.Expr, points: list[list[int]], facts: F
 
 def _largest_coordinate(
     corners: list[Form], symbols: list[sp.Expr], unit: sp.Expr, points: list[list[int]], facts: Facts
-) -> Iterator[Plan]:
+) -> Iterator[Plan[Mean]]:
     """Yield a plan for a set whose corners lie on the axes, such as an l1 ball or a simplex."""
     places = {symbol: k for k, symbol in enumerate(symbols)}
     entries = [next(iter(corner.items()), (symbols[0], sp.S.Zero)) for corner in corners]
@@ -166,7 +167,7 @@ def _largest_coordinate(
 
 def largest_form_plans(
     forms: list[tuple[int, ...]], points: list[list[int]], unit: sp.Expr, facts: Facts
-) -> Iterator[Plan]:
+) -> Iterator[Plan[Mean]]:
     """Yield the plans for the mean of unit·max over the forms of <form, Σ σ_i point_i>."""
     if len(forms) == 2:  # max(a, b) = (a + b)/2 + |a - b|/2, and the first part has mean 0
         gaps = (sum((a - b) * x for a, b, x in zip(*forms, point)) for point in points)
@@ -183,7 +184,7 @@ def largest_form_plans(
     )
 
 
-def _as_absolute_difference(plan: Plan) -> Plan:
+def _as_absolute_difference(plan: Plan[Mean]) -> Plan[Mean]:
     def run() -> Mean | None:
         mean = plan.run()
         lead = say("The larger of two signed sums has the same mean as half of their absolute difference. ")
@@ -215,7 +216,9 @@ def _as_square(block: Block, points: list[list[int]]) -> _Square | None:
     return None if scaled is None else _Square(quadratic.radius, *scaled, points)
 
 
-def _root_of_square(score: Score, unit: sp.Expr, points: list[list[int]], facts: Facts) -> Iterator[Plan]:
+def _root_of_square(
+    score: Score, unit: sp.Expr, points: list[list[int]], facts: Facts
+) -> Iterator[Plan[Mean]]:
     """Yield a plan for a score that is the square root of a quadratic form in the signed sums."""
     found = _as_square(score, points) if isinstance(score, Block) else None
     if found is None or not facts.nonnegative(found.unit):

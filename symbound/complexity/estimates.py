@@ -1,6 +1,7 @@
 """Estimate the complexity of a black-box class by fitting it to random signs."""
 
 from collections.abc import Mapping
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,9 @@ from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.model.statement import setting_givens
 from symbound.numerics.effort import Effort
-from symbound.numerics.progress import progress_bar
-from symbound.numerics.sign_blocks import random_vectors
+from symbound.numerics.intervals import Floats
+from symbound.numerics.sign_blocks import random_signs
+from symbound.solving.monte_carlo import monte_carlo
 from symbound.suprema.algebra import CLASS
 from symbound.suprema.conventions import Convention
 
@@ -48,18 +50,16 @@ def estimate(
         )
     columns = ((raw_column(setting, x), x) for x in setting.coordinates(setting.dimension))
     points = np.column_stack([column_bounds(setting, x).low if raw is None else raw for raw, x in columns])
-    total, done = 0.0, 0
-    with progress_bar("Fits", effort.progress) as report:
-        for block in random_vectors(setting.count, effort.draws, 1, effort.seed):
-            signs = block.dense[0]
-            targets = (signs, -signs) if convention.is_absolute else (signs,)
-            scores = [float(s @ box._predictions(points, s, effort.seed + done)) for s in targets]
-            total += max(map(abs, scores)) if convention.is_absolute else scores[0]
-            done += 1
-            report(done / effort.draws)
-            if effort.deadline.has_passed:
-                break
-    value = sp.Float(convention.numerator * total / (done * setting.count))
+    size, source, seeds = setting.count, np.random.PCG64(effort.seed), count(effort.seed)
+
+    def draw(_: int) -> Floats:
+        signs, seed = random_signs(size, 1, source).dense[0], next(seeds)
+        targets = (signs, -signs) if convention.is_absolute else (signs,)
+        scores = [float(s @ box._predictions(points, s, seed)) for s in targets]
+        return np.array([max(map(abs, scores)) if convention.is_absolute else scores[0]])
+
+    tally = monte_carlo(draw, effort.draws, 1, effort, "Fits")
+    value, done = sp.Float(convention.numerator * float(tally.estimate) / size), tally.done
     reason = say(
         "{} was fitted to {} random sign vectors, with seed {}{}, and its correlations with them were "
         "averaged. A fit need not be the best function of the class, so the truth may be larger. No theorem "

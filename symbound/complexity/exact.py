@@ -6,10 +6,11 @@ from symbound import limits
 from symbound.complexity.absolute import absolute_plans, interval_of, mean_of_groups
 from symbound.complexity.binary import mean_of_labelings
 from symbound.complexity.enumeration import enumeration_plans, mean_of, tally
-from symbound.complexity.planning import Mean, Plan, cheapest
+from symbound.complexity.planning import Mean
 from symbound.derivation.steps import EVALUATION, say
 from symbound.model.pointwise import at_points
 from symbound.numerics.polyhedra import Vector
+from symbound.solving.planner import Plan, cheapest
 from symbound.suprema.all_functions import Unconstrained
 from symbound.suprema.scores import Score
 from symbound.suprema.sums import SignedSums
@@ -43,7 +44,7 @@ def exact_mean(score: Score, sums: SignedSums, budget: int, shows_working: bool)
     return cheapest(_plans(score, list(map(sums.column, symbols)), sums, budget), budget)
 
 
-def _plans(score: Score, columns: list[Vector], sums: SignedSums, budget: int) -> list[Plan]:
+def _plans(score: Score, columns: list[Vector], sums: SignedSums, budget: int) -> list[Plan[Mean]]:
     """Return the plans in integer arithmetic. Where they do not suit the numbers, sympy is tried last."""
     if interval_of(score):
         plans = list(absolute_plans(columns[0], sums.setting.facts))

@@ -9,9 +9,10 @@ from symbound import limits
 from symbound.complexity.any_size import mean_for_any_size
 from symbound.complexity.enclosing import Task, enclosure_plans
 from symbound.complexity.exact import exact_mean
-from symbound.complexity.planning import Mean, cheapest
+from symbound.complexity.planning import Mean
 from symbound.complexity.sampling import sampled_means
 from symbound.errors import TooLargeError, UnsupportedError
+from symbound.solving.planner import cheapest
 from symbound.suprema.batches import Features
 from symbound.suprema.objective import Objective
 from symbound.suprema.scores import Score

@@ -1,7 +1,6 @@
 """Monte Carlo over the signs, with a confidence interval that holds for any number of draws."""
 
-import math
-
+import numpy as np
 import sympy as sp
 
 from symbound import limits
@@ -12,9 +11,9 @@ from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, say
 from symbound.language.numbers import from_python
 from symbound.numerics import intervals as iv
-from symbound.numerics.intervals import Bounds
-from symbound.numerics.progress import progress_bar
-from symbound.numerics.sign_blocks import random_vectors
+from symbound.numerics.intervals import Bounds, Floats
+from symbound.numerics.sign_blocks import SignBlock, random_signs
+from symbound.solving.monte_carlo import Tally, interruption, monte_carlo, planned_margin
 from symbound.suprema.batches import Batch
 
 MONTE_CARLO = Lemma(
@@ -33,46 +32,41 @@ def sampled_means(tasks: list[Task]) -> list[Mean]:
     effort, size = tasks[0].effort, tasks[0].features.size
     # Taking Σ σ_i·centre_i off each supremum leaves its mean alone, and makes the c_i small.
     centres, radii = zip(*(iv.middle_and_radius(task.predictions) for task in tasks))
-    spread = math.sqrt((math.log(2 * len(tasks)) - math.log(effort.delta)) / (2 * effort.draws))
-    margins = [2 * float(norm(iv.exactly(radius)).high) * spread * (1 + 1e-9) for radius in radii]
-    totals, done = [iv.exactly(0.0)] * len(tasks), 0
-    with progress_bar("Draws", effort.progress) as report:
-        for block in random_vectors(size, effort.draws, rows_at_once(tasks), effort.seed):
-            budget = int(limits.SEARCH_CELLS * tasks[0].share * len(block) / effort.draws)
-            shared = Batch(
-                block, tasks[0].features, 0.0, _INNER_SHARE * min(margins), budget, effort.deadline
-            )
-            for k, (task, centre) in enumerate(zip(tasks, centres)):
-                values = task.score.enclose(shared)
-                if centre.any():
-                    shift = block.times(centre[:, None], centre.sum(keepdims=True))[:, 0]
-                    values -= iv.around(shift, 4 * iv.summation_error(size) * abs(centre).sum())
-                totals[k] += iv.total(values)
-            done += len(block)
-            report(done / effort.draws)
-            if effort.deadline.has_passed:
-                break
-    # By Ville's inequality the bound, made linear in the number of draws, holds wherever time runs out.
-    stretch = (effort.draws / done + 1) / 2
+    spreads, delta = [2 * float(norm(iv.exactly(radius)).high) for radius in radii], effort.delta / len(tasks)
+    atol = _INNER_SHARE * planned_margin(min(spreads), delta, effort.draws)
+    source = np.random.PCG64(effort.seed)
+
+    def draw(count: int) -> Bounds:
+        block = random_signs(size, count, source)
+        budget = int(limits.SEARCH_CELLS * tasks[0].share * count / effort.draws)
+        shared = Batch(block, tasks[0].features, 0.0, atol, budget, effort.deadline)
+        rows = [_centred(task.score.enclose(shared), block, centre) for task, centre in zip(tasks, centres)]
+        return Bounds(np.stack([row.low for row in rows]), np.stack([row.high for row in rows]))
+
+    tally = monte_carlo(draw, effort.draws, rows_at_once(tasks), effort, "Draws")
     risk = from_python(effort.delta) / len(tasks)
-    return [
-        _mean(task, total, done, margin * stretch, risk)
-        for task, total, margin in zip(tasks, totals, margins)
-    ]
+    return [_mean(task, tally, k, tally.margin(spreads[k], delta), risk) for k, task in enumerate(tasks)]
 
 
-def _mean(task: Task, total: Bounds, done: int, margin: float, risk: sp.Expr) -> Mean:
-    effort, average = task.effort, total * iv.reciprocal(iv.exactly(float(done)))
+def _centred(suprema: Bounds, block: SignBlock, centre: Floats) -> Bounds:
+    if not centre.any():
+        return Bounds(*(np.broadcast_to(end, len(block)) for end in (suprema.low, suprema.high)))
+    shift = block.times(centre[:, None], centre.sum(keepdims=True))[:, 0]
+    return suprema - iv.around(shift, 4 * iv.summation_error(block.size) * abs(centre).sum())
+
+
+def _mean(task: Task, tally: Tally, index: int, margin: float, risk: sp.Expr) -> Mean:
+    effort, average = task.effort, Bounds(tally.mean.low[index], tally.mean.high[index])
     obstacle = say("There are {} sign vectors, too many to visit. ", nt.Power(2, task.features.size))
     reason = task.why(obstacle) + say(
         "So {} sign vectors were drawn at random, with seed {}{}. Flipping one sign moves a supremum by at "
         "most the width of that point's predictions, so by McDiarmid's inequality the sample mean is within "
         "{} of the truth, except with probability {}.",
-        done,
+        tally.done,
         str(effort.seed),
-        say(", before time ran out on the {} that were planned", effort.draws) if done < effort.draws else "",
+        interruption(tally.done, tally.planned),
         nt.product(nt.Decimal(from_python(float(f"{margin * 1.01:.3g}"))), task.unit),
         nt.Decimal(risk),
     )
-    best = float(average.low / 2 + average.high / 2 if task.score.is_tight() else average.low)
+    best = float(tally.best(task.score.is_tight())[index])
     return task.mean(average + Bounds(-margin, margin), MONTE_CARLO, reason + task.score.methods(), best)

@@ -315,7 +315,7 @@ class Union(Combination):
     key, arity = "union", None
 
     def written(self, names: Sequence[sp.Expr]) -> sp.Expr:
-        return nt.joined("∪", names)
+        return nt.joined("∪", list(names))
 
     def count(self, counts: Sequence[sp.Expr]) -> sp.Expr:
         return sp.Add(*counts)
@@ -354,4 +354,5 @@ _MEMBER = parse_formula("f")
 
 def combinators() -> dict[str, type[Combination]]:
     """Those that a problem can name under its key 'class', by their keys."""
-    return {kind.key: kind for kind in (*Pointwise.__subclasses__(), Union, Hull)}
+    kinds: list[type[Combination]] = [*Pointwise.__subclasses__(), Union, Hull]
+    return {kind.key: kind for kind in kinds}

@@ -2,6 +2,8 @@
 
 import numbers
 from dataclasses import dataclass
+from enum import Enum, auto
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -10,66 +12,94 @@ from symbound import limits
 from symbound.errors import InputError
 from symbound.numerics.deadline import Deadline
 
-METHODS = ("auto", "exact", "enclosure", "monte-carlo")
+
+class Guarantee(Enum):
+    """What a method gives."""
+
+    EXACT = auto()
+    ENCLOSURE = auto()  # which surely holds the value
+    SAMPLED = auto()  # an interval that holds it with high probability, or an estimate
+
+
+# The guarantees that each `method=` allows, best first
+METHODS = MappingProxyType(
+    {
+        "auto": tuple(Guarantee),
+        "exact": (Guarantee.EXACT,),
+        "enclosure": (Guarantee.EXACT, Guarantee.ENCLOSURE),
+        "monte-carlo": (Guarantee.SAMPLED,),
+    }
+)
 
 
 @dataclass(frozen=True)
 class Effort:
-    """The validated method, tolerances, time limit and Monte Carlo settings of a question."""
-
     method: str
     tol: float
     atol: float
+    timeout: float | None
     deadline: Deadline
-    progress: bool = False
-    draws: int = 1
-    delta: float = 0.5
-    seed: int = 0
+    progress: bool
+    asked_draws: int | None
+    draws: int  # those that were asked for, or else the question's default
+    delta: float
+    seed: int
 
     @classmethod
     def of(
         cls,
-        method: str,
-        tol: Any,
-        atol: Any,
-        timeout: Any,
+        method: str = "auto",
+        *,
+        tol: Any = limits.TOL,
+        atol: Any = limits.ATOL,
+        timeout: Any = None,
         progress: bool = False,
-        draws: Any = 1,
+        draws: Any = None,
+        default_draws: int = 1,
         delta: Any = 0.5,
         rng: Any = 0,
     ) -> "Effort":
-        if method not in METHODS:
+        """Check a question's arguments, and start its clock."""
+        if not isinstance(method, str) or method not in METHODS:
             raise InputError(f"Unknown method {method!r}. Choose one of {', '.join(map(repr, METHODS))}.")
         for name, value in (("tol", tol), ("atol", atol)):
             if not isinstance(value, numbers.Real) or not 0 <= float(value) < np.inf:
-                raise InputError(f"{name} must be a number that is not negative.")
+                raise InputError(f"{name} must be a number that is not negative.", keys=[name])
         if not isinstance(delta, numbers.Real) or not 0 < float(delta) < 1:
-            raise InputError("delta must be a number between 0 and 1.")
-        if not isinstance(draws, numbers.Integral) or not 1 <= int(draws) <= limits.DRAWS:
-            raise InputError(f"draws must be a whole number from 1 to {limits.DRAWS:,}.")
+            raise InputError("delta must be a number between 0 and 1.", keys=["delta"])
+        if draws is not None and not (
+            isinstance(draws, numbers.Integral) and 1 <= int(draws) <= limits.DRAWS
+        ):
+            raise InputError(f"draws must be a whole number from 1 to {limits.DRAWS:,}.", keys=["draws"])
         return cls(
-            method,
-            float(tol),
-            float(atol),
-            Deadline.after(timeout),
-            bool(progress),
-            int(draws),
-            float(delta),
-            _seed(rng),
+            method=method,
+            tol=float(tol),
+            atol=float(atol),
+            deadline=Deadline.after(timeout),
+            timeout=timeout and float(timeout),
+            progress=bool(progress),
+            asked_draws=None if draws is None else int(draws),
+            draws=int(draws or default_draws),
+            delta=float(delta),
+            seed=_seed(rng),
         )
+
+    @property
+    def guarantees(self) -> tuple[Guarantee, ...]:
+        return METHODS[self.method]
 
     @property
     def tries_exact_first(self) -> bool:
         return self.method in ("auto", "exact")
 
-    def options(self, timeout: float | None) -> dict[str, Any]:
-        """Return the keyword arguments that would request this effort again."""
-        return {
-            "method": self.method,
-            "tol": self.tol,
-            "atol": self.atol,
-            "timeout": timeout and float(timeout),
-        }
+    @property
+    def may_estimate(self) -> bool:
+        return Guarantee.SAMPLED in self.guarantees
+
+    def keys(self, *names: str) -> dict[str, Any]:
+        """The named keys of a problem that would ask for this effort again."""
+        values = vars(self) | {"draws": self.asked_draws, "rng": self.seed}
+        return {name: values[name] for name in names}
 
 
 def _seed(rng: Any) -> int:

@@ -49,8 +49,6 @@ def every_vector(size: int, rows: int) -> Iterator[SignBlock]:
         yield SignBlock(np.concatenate([numbers, ~numbers]).view(np.uint8).reshape(-1, 8), size)
 
 
-def random_vectors(size: int, draws: int, rows: int, seed: int) -> Iterator[SignBlock]:
-    source, words = np.random.PCG64(seed), (size + 63) // 64
-    for start in range(0, draws, rows):
-        raw = source.random_raw((min(rows, draws - start), words))
-        yield SignBlock(raw.astype("<u8", copy=False).view(np.uint8), size)
+def random_signs(size: int, count: int, source: np.random.BitGenerator) -> SignBlock:
+    raw = source.random_raw((count, (size + 63) // 64))
+    return SignBlock(raw.astype("<u8", copy=False).view(np.uint8), size)

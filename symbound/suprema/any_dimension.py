@@ -15,6 +15,7 @@ from symbound.errors import UnsupportedError
 from symbound.model.declaration import Declaration
 from symbound.model.dimensions import probing
 from symbound.model.instance import Instance, instantiate
+from symbound.model.members import Parametric
 from symbound.model.recognition.factors import recognise
 from symbound.model.sets.base import ParameterSet
 from symbound.model.sets.interval import Interval
@@ -22,7 +23,7 @@ from symbound.model.setting import Setting
 from symbound.model.statement import class_given
 from symbound.model.written import written, written_clauses
 from symbound.numerics.polyhedra import Vector
-from symbound.suprema.declared import SUBSTITUTION, declared_domain
+from symbound.suprema.declared import SUBSTITUTION
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.linear import Piece, collect
 from symbound.suprema.linearising import Linearised, linearised
@@ -53,7 +54,7 @@ def reduce_in_any_dimension(
     if _summary(wholes, rest, setting) != _summary(again, rest_again, setting):
         raise UnsupportedError(_NEEDS_DIMENSION)
     work.givens.append(class_given(name, declaration, instance))
-    domain = declared_domain(declaration, instance)
+    domain = Parametric.of(declaration, instance).written_domain
     names = {declaration.inputs[0]: INPUT[POINT], "y": LABEL[POINT], **instance.renamed}
     after = nt.Sup(work.correlation(nt.product(factor, written(declaration.formula, names))), *domain)
     reason = say("Put in the formula. The supremum is now over the parameters, in their declared ranges.")

@@ -75,7 +75,7 @@ def supremum(
     if method == "monte-carlo":
         raise InputError("A supremum involves no sampling. Choose the method 'auto', 'exact' or 'enclosure'.")
     chosen = None if signs is None else _signs(signs)
-    effort = Effort.of(method, tol, atol, timeout)
+    effort = Effort.of(method, tol=tol, atol=atol, timeout=timeout)
     objective = Objective(as_class(hypotheses), sample, convention_named(convention), effort, chosen)
     size = objective.setting.count
     if chosen is not None and size is None:
@@ -102,7 +102,7 @@ def supremum(
         "sample": sample,
         "signs": chosen,
         "convention": convention,
-        **effort.options(timeout),
+        **effort.keys("method", "tol", "atol", "timeout"),
     }
     remarks = [*_remarks(objective, solution, chosen is not None), *objective.width_remarks(proof)]
     return result_of(

@@ -3,11 +3,12 @@
 import pickle
 from itertools import product
 
+import numpy as np
 import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.numerics.sign_blocks import random_vectors
+from symbound.numerics.sign_blocks import random_signs
 from tests.bounds import theorem_oracle as oracle
 from tests.bounds.theorem_oracle import log, mp, sqrt
 
@@ -194,7 +195,7 @@ def test_pac_bayes(low, width, n):
 
 
 def drawn_signs(draws, seed):
-    return [list(row) for block in random_vectors(len(XS), draws, draws, seed) for row in block.dense]
+    return [list(row) for row in random_signs(len(XS), draws, np.random.PCG64(seed)).dense]
 
 
 def drawn_cases():

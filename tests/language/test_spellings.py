@@ -187,7 +187,7 @@ def test_other_texts(ask, plain, spelling):
         ("1e3x", ["1e3*x", "1*e3*x"]),
         ("2½x", ["2*1/2", "(2 + 1/2)"]),
         ("a^T x^2", ["dot(a, x)^2", "dot(a, x^2)"]),
-        ("softplus x", ["brackets after a function"]),
+        ("swish x", ["brackets after a function"]),
         ("x 2", ["operator is missing"]),
         ("\frac{x}{2}", [r"\frac", "raw string"]),
         ("\beta x", [r"\beta", "raw string"]),

@@ -13,7 +13,7 @@ from scipy import optimize, special, stats
 import symbound as sb
 from symbound.bounds.guarantees.catalogue import THEOREMS
 from symbound.derivation.notation import Growth
-from symbound.numerics.sign_blocks import random_vectors
+from symbound.numerics.sign_blocks import random_signs
 from tests.bounds import theorem_oracle as oracle
 from tests.bounds.coins import chance_of_failure, complexity_of_coins
 from tests.lemmas import drawing as some
@@ -226,7 +226,7 @@ def unequal_costs(draw):
 def drawn_signs(draw):
     """The package's generator gives the signs, which are an input here."""
     (x, y, sample), draws, seed = labelled_points(draw), draw.randint(1, 9), draw.getrandbits(30)
-    signs = [list(row) for block in random_vectors(5, draws, draws, seed) for row in block.dense]
+    signs = [list(row) for row in random_signs(5, draws, np.random.PCG64(seed)).dense]
     mean = oracle.mean_supremum(
         [[abs(w * float(a) - b) - 3.5 for a, b in zip(x, y)] for w in (-1, 0, 2)], signs
     )

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import sympy as sp
 
@@ -38,11 +39,20 @@ def test_a_hull_is_searched_as_the_polytope_that_it_is(corners, sides):
     assert first.upper - first.lower < 1e-6
 
 
-def test_a_composed_sum_has_a_bound_but_no_exact_value(lines):
+def test_a_composed_sum_is_solved_as_one_formula(lines):
     composed = (lines + lines).compose("tanh")
     assert sb.rademacher_bound(composed, [1, 2]).value == sp.tanh(6)
+    a, b = np.meshgrid(*[np.linspace(-2, 2, 801)] * 2)
+    first, second = np.tanh(a + b), np.tanh(a + 2 * b)
+    truth = ((first + second).max() + (first - second).max()) / 4
+    found = sb.empirical_rademacher(composed, [1, 2])
+    assert found.lower - 1e-5 <= truth <= found.upper < truth + 1e-3
+    assert sb.verify(found).ok
+
+
+def test_a_composed_hull_has_a_bound_but_no_exact_value(lines):
     with pytest.raises(sb.SymboundError, match="rademacher_bound"):
-        sb.empirical_rademacher(composed, [1, 2])
+        sb.empirical_rademacher(lines.hull().compose("tanh"), [1, 2])
 
 
 def test_a_loss_class_takes_each_spelling_of_a_cost():

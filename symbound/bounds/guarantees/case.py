@@ -7,7 +7,6 @@ from typing import Any
 
 import sympy as sp
 
-from symbound import limits
 from symbound.bounds.cost_range import read_cost_range
 from symbound.bounds.guarantees.declared import class_of_predictors, distribution_for, exact_cost, samples_of
 from symbound.bounds.guarantees.labelling import coding_in_bound
@@ -51,11 +50,9 @@ class Case:
         )
         sample, anywhere = samples_of(self.given_sample, self.distribution)
         self.size = self._size()
-        draws = _DRAWS if request.draws is None else request.draws
         self.effort = Effort.of(
-            "auto", limits.TOL, limits.ATOL, request.timeout, draws=draws, rng=request.rng
+            timeout=request.timeout, draws=request.draws, default_draws=_DRAWS, rng=request.rng
         )
-
         cost = None if request.cost is None else as_cost(request.cost)
         more = Constants()
         for part in (self.hypotheses, sample, anywhere, self.distribution, cost):

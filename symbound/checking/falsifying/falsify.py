@@ -69,7 +69,7 @@ def falsify(
     >>> sb.falsify("R(c*F) = c*R(F)").counterexample.witness["constants"]
     {'c': -1}
     """
-    effort = Effort.of("auto", 0, 0, timeout, rng=rng)
+    effort = Effort.of(timeout=timeout, rng=rng)
     for name, count in (("trials", trials), ("max_n", 1 if max_n is None else max_n)):
         if (
             isinstance(count, bool)

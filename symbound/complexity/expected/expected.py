@@ -24,10 +24,10 @@ from symbound.model.arguments import Arguments
 from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
 from symbound.model.distributions.simulating import (
-    Sampling,
     give_values,
 )
 from symbound.model.setting import SIZE
+from symbound.numerics.effort import Effort
 from symbound.suprema.conventions import convention_named
 
 # Each gives None where it does not apply, and raises where it applies but cannot finish.
@@ -91,7 +91,7 @@ def expected_rademacher(
     >>> sb.expected_rademacher(sb.classes.thresholds(), "x ~ Uniform(0, 1)", 2).value
     3/4
     """
-    effort = Sampling.asked(method, draws, rng, timeout, progress, delta)
+    effort = Effort.of(method, timeout=timeout, progress=progress, draws=draws, delta=delta, rng=rng)
     size = _size(n)
     name = size.name if size.is_Symbol else "n"
     problem = Problem(
@@ -110,7 +110,7 @@ def expected_rademacher(
         "distribution": problem.declared,
         "n": problem.count or name,
         "convention": convention,
-        **effort.arguments(delta=effort.delta),
+        **effort.keys("method", "draws", "delta", "rng", "timeout"),
     }
     solution = _solve(problem)
     result = result_of(

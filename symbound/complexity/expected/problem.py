@@ -20,14 +20,12 @@ from symbound.model.distributions.laws import Law
 from symbound.model.distributions.samples import (
     sample_of,
 )
-from symbound.model.distributions.simulating import (
-    Sampling,
-)
 from symbound.model.distributions.support import holds_surely
 from symbound.model.labels import coding_givens
 from symbound.model.sample import Sample
 from symbound.model.setting import SIZE, Setting
 from symbound.model.statement import constant_givens
+from symbound.numerics.effort import Effort
 from symbound.suprema.algebra import CLASS
 from symbound.suprema.conventions import Convention
 from symbound.suprema.losses import loss_coding
@@ -64,7 +62,7 @@ class Problem:
         size: sp.Expr,
         size_name: str,
         convention: Convention,
-        effort: Sampling,
+        effort: Effort,
     ) -> None:
         """`size` is a number, or else the symbol SIZE, which the user calls `size_name`."""
         self.declared = distribution

@@ -14,18 +14,14 @@ from symbound.derivation import notation as nt
 from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.errors import UndecidedError, UnsupportedError
 from symbound.language.numbers import from_python
-from symbound.model.distributions.simulating import (
-    as_decimals,
-    margin_equation,
-    rounded,
-)
+from symbound.model.distributions.simulating import as_decimals, rounded
 from symbound.model.setting import SIZE
 from symbound.model.spans import Span
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import constant_bounds
 from symbound.numerics.intervals import Bounds
-from symbound.numerics.progress import progress_bar
 from symbound.numerics.rounding import short_decimal
+from symbound.solving.monte_carlo import Tally, margin_equation, monte_carlo, opening
 
 SAMPLED_POINTS = Lemma(
     "sampled-points",
@@ -45,13 +41,12 @@ _DRAWS = sp.Symbol("m")
 
 @dataclass(frozen=True)
 class _Run:
-    """The outcome of a simulation: the mean of the suprema, times the convention's factor."""
+    """The mean of the suprema, with the convention's factor."""
 
+    tally: Tally
     average: Bounds
     best: float
     standard_error: float
-    done: int
-    planned: int
 
 
 def by_sampling(problem: Problem) -> Solution:
@@ -67,7 +62,9 @@ def by_sampling(problem: Problem) -> Solution:
     # Taking centre·Σ σ_i off each supremum leaves its mean alone, and makes a point's influence small.
     centre = float(span.middle) if span.is_bounded else 0.0
     run = _simulated(problem, simulator, centre)
-    story = problem.effort.story("samples with their signs, using", _DRAWS, run.done, run.planned)
+    story = opening(
+        problem.effort, run.tally.done, run.tally.planned, "samples with their signs, using", _DRAWS
+    )
     story += say(", and average the suprema. {}", simulator.method)
     if span.is_bounded:
         return _enclosed(problem, simulator, run, story, span, centre)
@@ -97,45 +94,36 @@ def _span(problem: Problem) -> Span:
 @np.errstate(all="ignore")
 def _simulated(problem: Problem, simulator: Simulator, centre: float) -> _Run:
     effort, rng = problem.effort, np.random.default_rng(problem.effort.seed)
-    planned, factor = effort.asked_draws or simulator.draws, nt.plain(problem.factor)
-    total, squares, is_tight, done = iv.exactly(0.0), 0.0, True, 0
-    with progress_bar("Samples", effort.progress) as report:
-        while done < planned and not (done and effort.deadline.has_passed):
-            count = min(simulator.at_once, planned - done)
-            try:
-                drawn = simulator.draw(rng, count)
-            except UnsupportedError:
-                if done and effort.deadline.has_passed:
-                    break
-                raise
-            centred = drawn.suprema - iv.exactly(drawn.totals) * iv.exactly(centre)
-            total, squares = total + iv.total(centred), squares + np.sum(np.square(centred.low))
-            is_tight, done = is_tight and drawn.is_tight, done + count
-            report(done / planned)
-    average = total * constant_bounds(factor / done)
-    if not np.isfinite(average.low) or (is_tight and not np.isfinite(average.high)):
+    factor, tightness = nt.plain(problem.factor), []
+
+    def draw(count: int) -> Bounds:
+        drawn = simulator.draw(rng, count)
+        tightness.append(drawn.is_tight)
+        centred = drawn.suprema - iv.exactly(drawn.totals) * iv.exactly(centre)
+        return Bounds(*np.atleast_1d(centred.low, centred.high))
+
+    tally = monte_carlo(draw, effort.asked_draws or simulator.draws, simulator.at_once, effort, "Samples")
+    average = tally.mean * constant_bounds(factor)
+    if not np.isfinite(average.low) or (all(tightness) and not np.isfinite(average.high)):
         raise UnsupportedError("The suprema pass the range of floats. Rescale the class or the distribution.")
-    best = max(0.0, float(average.low / 2 + average.high / 2 if is_tight else average.low))
-    variance = np.maximum(squares - np.square(total.low) / done, 0.0) / (done - 1) if done > 1 else np.nan
-    return _Run(average, best, float(np.sqrt(variance / done)) * float(factor), done, planned)
+    best = max(0.0, float(tally.best(all(tightness))) * float(factor))
+    return _Run(tally, average, best, float(tally.standard_error) * float(factor))
 
 
 def _enclosed(
     problem: Problem, simulator: Simulator, run: _Run, story: Prose, span: Span, centre: float
 ) -> Solution:
     """Finish the proof with a confidence interval from McDiarmid's inequality."""
-    delta, points = problem.effort.delta, run.planned * int(problem.size)
+    delta = problem.effort.delta
     ends = constant_bounds(span.low).low, constant_bounds(span.high).high
     reach = max(abs(sp.Rational(float(end)) - sp.Rational(centre)) for end in ends)
     most = reach * problem.convention.numerator  # no centred supremum exceeds this
-    # By Ville's inequality the bound, made linear in the number of draws, holds wherever time runs out.
-    stretch = (run.planned / run.done + 1) / 2
-    needed = float(2 * most) * math.sqrt((math.log(2) - math.log(delta)) / (2 * points)) * stretch
-    margin = short_decimal(sp.Rational(needed * (1 + 1e-9)), 1, 3)
+    needed = run.tally.margin(float(2 * most) / math.sqrt(int(problem.size)), delta)
+    margin = short_decimal(sp.Rational(needed), 1, 3)
     interval = run.average + constant_bounds(margin) * Bounds(np.float64(-1), np.float64(1))
     high = min(float(constant_bounds(most).high), float(interval.high))
     low = min(max(0.0, float(interval.low)), high)
-    reason, equation = _guarantee(problem, span, margin, run.done == run.planned)
+    reason, equation = _guarantee(problem, span, margin, run.tally.done == run.tally.planned)
     simulator.proof.equals(
         nt.within(*map(sp.Float, (min(max(run.best, low), high), low, high))) if high else sp.S.Zero,
         SAMPLED_POINTS,

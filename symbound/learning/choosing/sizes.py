@@ -72,7 +72,7 @@ def compare_classes(
     candidates = as_classes(classes, least=2)
     if any(isinstance(each, BlackBoxClass) for each in candidates):
         raise InputError("A black box has only an estimate, which cannot be compared. Type its formula.")
-    effort = Effort.of(method, limits.TOL, limits.ATOL, timeout, draws=draws, delta=delta, rng=rng)
+    effort = Effort.of(method, timeout=timeout, draws=draws, delta=delta, rng=rng)
     sample = None if sample is None else arranged(sample, *candidates)
     _check_constants(candidates, sample)
     options: dict[str, Any] = {"convention": convention, "method": method, "draws": effort.draws}

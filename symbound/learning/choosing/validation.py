@@ -76,7 +76,10 @@ def cross_validate(
     sample = with_labels(arranged(sample, *candidates))
     if sample.size is None:
         raise InputError("Cross-validation needs the points and their labels. Give them.")
-    effort, chosen = Effort.of(method, tol, atol, timeout, rng=rng), default_cost(candidates, sample, cost)
+    effort, chosen = (
+        Effort.of(method, tol=tol, atol=atol, timeout=timeout, rng=rng),
+        default_cost(candidates, sample, cost),
+    )
     split = drawn_folds(sample.size, k, effort.seed) if folds is None else given_folds(folds, sample)
     listed = list(ridge) if isinstance(ridge, list | tuple | np.ndarray) else None
     ridges = [ridge] * len(candidates) if listed is None else listed

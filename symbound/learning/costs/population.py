@@ -189,11 +189,5 @@ class Population:
 
 def effort_of(method: str, draws: int | None, delta: float, rng: Any) -> tuple[Effort, dict[str, Any]]:
     """Return the Effort for these options, and the keys that record them in a problem."""
-    count = limits.MEAN_DRAWS if draws is None else draws
-    effort = Effort.of(method, limits.TOL, limits.ATOL, None, draws=count, delta=delta, rng=rng)
-    return effort, {
-        "method": method,
-        "draws": draws and effort.draws,
-        "delta": effort.delta,
-        "rng": effort.seed,
-    }
+    effort = Effort.of(method, draws=draws, default_draws=limits.MEAN_DRAWS, delta=delta, rng=rng)
+    return effort, effort.keys("method", "draws", "delta", "rng")

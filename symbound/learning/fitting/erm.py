@@ -79,7 +79,10 @@ def erm(
     (x/2 + 1/6, 1/18)
     """
     hypotheses, sample = as_class(hypotheses), with_labels(arranged(sample, hypotheses))
-    effort, chosen = Effort.of(method, tol, atol, timeout), default_cost([hypotheses], sample, cost)
+    effort, chosen = (
+        Effort.of(method, tol=tol, atol=atol, timeout=timeout),
+        default_cost([hypotheses], sample, cost),
+    )
     task = pose(hypotheses, sample, chosen, effort, ridge, penalise_bias)
     question = {"ask": "erm", "class": hypotheses, "sample": sample, "cost": chosen}
     return fitted(task, *solve(task), question | options(ridge, penalise_bias, effort, timeout))
@@ -88,7 +91,11 @@ def erm(
 def options(ridge: object, penalise_bias: bool, effort: Effort, timeout: float | None) -> dict[str, Any]:
     """The problem keys that record how a fit was asked for."""
     text = None if ridge is None else as_text(ridge, "ridge")
-    return {"ridge": text, "penalise_bias": penalise_bias or None, **effort.options(timeout)}
+    return {
+        "ridge": text,
+        "penalise_bias": penalise_bias or None,
+        **effort.keys("method", "tol", "atol", "timeout"),
+    }
 
 
 def fitted(task: Task, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> Result:

@@ -83,7 +83,7 @@ def excess_risk(
     cost = as_fitted(cost, predictor)
     is_member = isinstance(predictor, Result) and hypotheses._as_data().items() <= predictor.problem.items()
     predictor = formula_in(predictor) if isinstance(predictor, Result) else predictor
-    effort = Effort.of("auto", limits.TOL, limits.ATOL, timeout)
+    effort = Effort.of(timeout=timeout)
     world = World.of(
         hypotheses, distribution, cost, sample._constants if sample else constants_of(predictor), effort
     )
@@ -105,7 +105,7 @@ def excess_risk(
         "cost": cost,
         "sample": sample,
         "predictor": own.data if own and not sample else None,
-        "timeout": effort.options(timeout)["timeout"],
+        "timeout": effort.timeout,
     }
     remarks = _remarks(world, best)
 

@@ -1,7 +1,5 @@
 """Monte Carlo means: a confidence interval for a bounded formula, and otherwise an estimate."""
 
-import math
-
 import numpy as np
 import sympy as sp
 
@@ -13,16 +11,13 @@ from symbound.model.distributions.joint import Network
 from symbound.model.distributions.samples import (
     finite,
 )
-from symbound.model.distributions.simulating import (
-    as_decimals,
-    give_values,
-    margin_equation,
-    rounded,
-)
+from symbound.model.distributions.simulating import as_decimals, give_values, rounded
 from symbound.model.spans import Span, span_of
 from symbound.numerics.effort import Effort
 from symbound.numerics.floats import Approximation
+from symbound.numerics.intervals import Floats
 from symbound.numerics.rounding import short_decimal
+from symbound.solving.monte_carlo import Tally, margin_equation, monte_carlo
 
 SAMPLED_MEAN = Lemma(
     "sampled-mean",
@@ -52,7 +47,8 @@ def simulate(
         raise UnsupportedError(
             f"No closed form was found, and a numeric method needs numbers: {give_values(names)}."
         )
-    mean, deviation = _drawn(formula, variables, joint, effort)
+    tally = _drawn(formula, variables, joint, effort)
+    mean = float(tally.estimate)
     m, c, delta, epsilon = sp.symbols("m c delta epsilon")
     story = say(
         "{}Average over {} random points, drawn with seed {}.",
@@ -63,14 +59,14 @@ def simulate(
     span = span or span_of(formula, joint.spans, joint.facts)
     if not span.is_bounded:
         if effort.draws > 1:
-            error = rounded(deviation / math.sqrt(effort.draws), 1)
+            error = rounded(float(tally.standard_error), 1)
             story += say(" The standard error is about {}.", as_decimals(error))
         story += say(" No bound is known on the values, so there is no confidence interval.")
         proof.advance("≈", as_decimals(rounded(mean, 4)), ESTIMATED_MEAN, story)
         return sp.S.One
     chance, width = from_python(effort.delta), span.high - span.low
     slack = span.size(joint.facts) / 10**10  # for the rounding of the draws and their sum
-    margin = short_decimal(width * sp.sqrt(sp.log(2 / chance) / (2 * effort.draws)) + slack, 1, 3)
+    margin = short_decimal(width * sp.Rational(tally.margin(1.0, effort.delta)) + slack, 1, 3)
     low = short_decimal(sp.Max(span.low, sp.Rational(mean) - margin), -1, 6)
     high = short_decimal(sp.Min(span.high, sp.Rational(mean) + margin), 1, 6)
     story += say(
@@ -85,19 +81,21 @@ def simulate(
     return 1 - chance
 
 
-def _drawn(
-    formula: sp.Expr, variables: list[sp.Symbol], joint: Network, effort: Effort
-) -> tuple[float, float]:
-    """The sample mean and standard deviation of the formula over random draws."""
-    rng, block = np.random.default_rng(effort.seed), max(100, _NUMBERS_AT_ONCE // len(joint.laws))
-    blocks = []
-    with np.errstate(all="ignore"):
-        for start in range(0, effort.draws, block):
-            size = min(block, effort.draws - start)
-            at = Approximation(dict(zip(variables, joint.draw(variables, size, rng))))
-            values = at(formula) + np.zeros(size)
-            blocks.append((size, values.mean(), values.var()))
-        sizes, means, variances = np.array(blocks).T
-        mean = np.average(means, weights=sizes)
-        variance = finite(np.average(variances + (means - mean) ** 2, weights=sizes))
-    return float(mean), math.sqrt(variance)
+def _drawn(formula: sp.Expr, variables: list[sp.Symbol], joint: Network, effort: Effort) -> Tally:
+    rng = np.random.default_rng(effort.seed)
+
+    def draw(count: int) -> Floats:
+        return finite(
+            Approximation(dict(zip(variables, joint.draw(variables, count, rng))))(formula) + np.zeros(count)
+        )
+
+    tally = monte_carlo(
+        draw,
+        effort.draws,
+        max(100, _NUMBERS_AT_ONCE // len(joint.laws)),
+        effort,
+        "Points",
+        least=effort.draws,
+    )
+    finite(tally.deviations)
+    return tally

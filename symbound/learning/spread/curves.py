@@ -12,9 +12,7 @@ from symbound.learning.spread.solvers import solver_for
 from symbound.learning.spread.study import Study
 from symbound.learning.spread.training import Training
 from symbound.model.costs import Cost
-from symbound.model.distributions.simulating import (
-    Sampling,
-)
+from symbound.numerics.effort import Effort
 from symbound.numerics.intervals import Floats
 
 
@@ -39,7 +37,7 @@ def fitted_curves(
 
     The grid holds numbers, or a row of coordinates for each point.
     """
-    effort = Sampling.asked("monte-carlo", draws, rng, timeout=None)
+    effort = Effort.of("monte-carlo", draws=draws, rng=rng)
     study = Study(Training(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias, effort))
     require_numbers(study)
     cells = np.asarray(grid, float).reshape(len(grid), -1)

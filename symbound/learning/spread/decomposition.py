@@ -18,9 +18,7 @@ from symbound.model.aliases import Formula, Seed, TableLike
 from symbound.model.class_tree import FunctionClass
 from symbound.model.costs import Cost
 from symbound.model.distributions.distribution import DistributionLike
-from symbound.model.distributions.simulating import (
-    Sampling,
-)
+from symbound.numerics.effort import Effort
 
 _TERMS = ("bias_squared", "variance", "noise")
 _CELL = 40  # characters
@@ -71,7 +69,7 @@ def bias_variance(
     >>> r.bias_squared.value, r.variance.value, r.noise.value
     (1/12, 1/(12*n), 0)
     """
-    effort = Sampling.asked(method, draws, rng, timeout, progress)
+    effort = Effort.of(method, timeout=timeout, progress=progress, draws=draws, rng=rng)
     training = Training(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias, effort)
     study = Study(training, at)
     terms, mean, error = find_terms(study)

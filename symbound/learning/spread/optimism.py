@@ -1,7 +1,5 @@
 """The mean cost of least squares on its own dataset, where the datasets are too many to fit one by one."""
 
-import math
-
 import numpy as np
 import sympy as sp
 
@@ -20,6 +18,8 @@ from symbound.model.distributions.samples import (
     finite,
 )
 from symbound.model.setting import SIZE
+from symbound.numerics.intervals import Floats
+from symbound.solving.monte_carlo import monte_carlo
 
 SAMPLE_VARIANCE = Lemma(
     "sample-variance",
@@ -119,17 +119,19 @@ def _by_designs(study: Study, finding: Finding) -> bool:
 @np.errstate(all="ignore")
 def by_simulated_costs(study: Study, finding: Finding) -> None:
     (solver, planned), effort = checked_draws(study), study.effort
-    rng, costs = np.random.default_rng([effort.seed, 2]), list[float]()
-    at_once = max(10, min(planned // 20, 10**5))
-    while len(costs) < planned and not (costs and effort.deadline.has_passed):
-        costs += fit_random(study, solver, min(planned - len(costs), at_once), rng).costs
-    error = float(finite(np.array(costs)).std(ddof=1)) / math.sqrt(len(costs))
+    rng, at_once = np.random.default_rng([effort.seed, 2]), max(10, min(planned // 20, 10**5))
+
+    def costs(count: int) -> Floats:
+        return finite(np.array(fit_random(study, solver, count, rng).costs))
+
+    tally = monte_carlo(costs, planned, at_once, effort, "Datasets")
+    error = float(tally.standard_error)
     reason = say(
         "Draw {} datasets with seed {}, fit each, and average the cost of each fit on its own dataset.",
-        len(costs),
+        tally.done,
         str(effort.seed),
     )
-    finding.estimates(to_precision(float(np.mean(costs)), error), SIMULATED_COSTS, reason, error)
+    finding.estimates(to_precision(float(tally.estimate), error), SIMULATED_COSTS, reason, error)
     if not study.is_tame(study.label):
         finding.remarks.append(
             say("Warning: heavy tails are not ruled out, and the expectation may be infinite.")

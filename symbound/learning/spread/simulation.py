@@ -25,7 +25,7 @@ from symbound.model.distributions.simulating import (
     rounded,
 )
 from symbound.numerics.intervals import Floats
-from symbound.numerics.progress import progress_bar
+from symbound.solving.monte_carlo import monte_carlo, opening
 
 SIMULATED_FITS = Lemma(
     "simulated-fits",
@@ -62,32 +62,33 @@ class _Run:
 def _run(study: Study, solver: Solver | None, planned: int, rng: np.random.Generator) -> _Run:
     count = max(min(_BATCHES, planned // 5), planned * len(study.parameters) // limits.FITTED_CELLS)
     batches: list[Fits] = []
-    rows, largest, done = [], 0.0, 0
-    with progress_bar("Datasets", study.effort.progress) as report:
-        for k in range(count):
-            if study.effort.deadline.has_passed and k >= _LEAST_BATCHES:
-                break
-            size = (planned + k) // count
-            fits, (points, masses) = fit_random(study, solver, size, rng), _test_points(study, rng)
-            mean, distances = fits.summary(points, masses)
-            variance = distances.sum() / (size - 1)
-            bias = np.square(mean - columns_at([study.target], points)[:, 0]) @ masses - variance / size
-            rows.append((bias, variance, bias + variance))
-            largest, done = max(largest, distances.max()), done + size
-            if fits.weights is not None:
-                fits = Fits(study, fits.weights.mean(axis=0, keepdims=True))
-            batches.append(fits)
-            report(done / planned)
-    table = finite(np.array(rows))
-    errors = table.std(axis=0, ddof=1) / math.sqrt(len(table))
-    return _Run(batches, table.mean(axis=0).tolist(), errors.tolist(), largest, done)
+    sizes: list[int] = []
+    farthest: list[float] = []
+
+    def draw_batch(_: int) -> Floats:
+        sizes.append(size := (planned + len(sizes)) // count)
+        fits, (points, masses) = fit_random(study, solver, size, rng), _test_points(study, rng)
+        mean, distances = fits.summary(points, masses)
+        variance = distances.sum() / (size - 1)
+        bias = np.square(mean - columns_at([study.target], points)[:, 0]) @ masses - variance / size
+        farthest.append(distances.max())
+        batches.append(
+            fits if fits.weights is None else Fits(study, fits.weights.mean(axis=0, keepdims=True))
+        )
+        return finite(np.array([[bias], [variance], [bias + variance]]))
+
+    tally = monte_carlo(draw_batch, count, 1, study.effort, "Datasets", least=_LEAST_BATCHES)
+    done = sum(sizes[: tally.done])
+    return _Run(batches, tally.estimate.tolist(), tally.standard_error.tolist(), max(farthest), done)
 
 
 @np.errstate(all="ignore")
 def by_simulation(study: Study) -> Found:
     (solver, planned), rng = checked_draws(study), np.random.default_rng(study.effort.seed)
     run = _run(study, solver, planned, rng)
-    story = study.effort.story("datasets with", study.letter("m"), run.done, planned) + say(", and fit each.")
+    story = opening(study.effort, run.done, planned, "datasets with", study.letter("m")) + say(
+        ", and fit each."
+    )
     if study.ridge == 0 and not has_full_rank(study):
         choice = "the one that erm returns" if solver is None else "the one whose weights have the least norm"
         story += say(" If several hypotheses fit equally well, take {}.", choice)
@@ -174,16 +175,20 @@ def _mean(study: Study, batches: list[Fits], story: Prose, rng: np.random.Genera
 
 
 def simulate_noise(study: Study, finding: Finding) -> None:
-    points = draw(study, (_NOISE_POINTS,), np.random.default_rng([study.effort.seed, 1]))
-    values = finite(columns_at([study.noise], points))
-    error = float(values.std()) / math.sqrt(_NOISE_POINTS)
+    rng = np.random.default_rng([study.effort.seed, 1])
+
+    def variances(count: int) -> Floats:
+        return finite(columns_at([study.noise], draw(study, (count,), rng))[:, 0])
+
+    tally = monte_carlo(variances, _NOISE_POINTS, _NOISE_POINTS, study.effort, "Points")
+    error = float(tally.standard_error)
     reason = say(
         "The integral has no known closed form or enclosure. Average the variance of the label over {} "
         "inputs, drawn with seed {}.",
         _NOISE_POINTS,
         str(study.effort.seed),
     )
-    finding.estimates(to_precision(float(values.mean()), error), SIMULATED_FITS, reason, error)
+    finding.estimates(to_precision(float(tally.estimate), error), SIMULATED_FITS, reason, error)
     if not study.is_tame(study.label):
         finding.remarks.append(
             say("Warning: heavy tails are not ruled out, and the true noise may be infinite.")

@@ -25,9 +25,6 @@ from symbound.model.distributions.distribution import as_distribution
 from symbound.model.distributions.samples import (
     sample_of,
 )
-from symbound.model.distributions.simulating import (
-    Sampling,
-)
 from symbound.model.distributions.support import holds_surely
 from symbound.model.instance import instantiate
 from symbound.model.labels import Coding, coding_givens
@@ -35,6 +32,7 @@ from symbound.model.recognition.factors import recognise
 from symbound.model.sets.base import Factor
 from symbound.model.setting import SIZE, Setting
 from symbound.model.statement import class_given, constant_givens
+from symbound.numerics.effort import Effort
 from symbound.suprema.algebra import CLASS
 
 
@@ -67,7 +65,7 @@ class Training:
         cost: Cost,
         ridge: object,
         penalise_bias: bool,
-        effort: Sampling,
+        effort: Effort,
     ) -> None:
         found = as_class(hypotheses)
         if not isinstance(found, HypothesisClass):
@@ -201,5 +199,5 @@ class Training:
             "ridge": self.ridge_data,
             "penalise_bias": self.penalise_bias or None,
             **more,
-            **self.effort.arguments(),
+            **self.effort.keys("method", "draws", "rng", "timeout"),
         }

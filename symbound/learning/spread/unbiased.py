@@ -28,9 +28,7 @@ from symbound.model.aliases import Formula, Formulas, PredictorLike, Seed
 from symbound.model.class_tree import FunctionClass
 from symbound.model.costs import CostLike
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
-from symbound.model.distributions.simulating import (
-    Sampling,
-)
+from symbound.numerics.effort import Effort
 
 OPTIMISM = Lemma(
     "optimism",
@@ -94,7 +92,7 @@ def expected_empirical_cost(
     >>> r.value, r.expected_cost.value, r.optimism.value
     (1/24, 1/8, 1/12)
     """
-    effort = Sampling.asked(method, draws, rng, timeout)
+    effort = Effort.of(method, timeout=timeout, draws=draws, rng=rng)
     predictor = predictor_or_class
     if not isinstance(predictor, FunctionClass):
         if ridge is not None or penalise_bias:

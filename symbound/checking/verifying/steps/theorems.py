@@ -27,7 +27,7 @@ from symbound.checking.verifying.steps.judging import Verdict
 from symbound.checking.verifying.steps.statements import STATEMENTS, binomial_limit, kl_limit
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Step
-from symbound.numerics.sign_blocks import random_vectors
+from symbound.numerics.sign_blocks import random_signs
 
 LIMITS = ("clopper-pearson", "kl-inversion")  # theorems that give a limit, and not a gap
 _DRAWS = 100  # unless the problem says otherwise
@@ -86,7 +86,7 @@ def _drawn_mean(scope: Scope, mean: sp.Basic) -> Array:
     """Recompute the mean of the suprema, with the signs drawn again from the problem's seed."""
     world, data, family = scope.world, scope.world.problem.data, declared_family(scope.world)
     points, draws = points_of(scope), int(data.get("draws", _DRAWS))
-    signs = next(random_vectors(points.x.shape[1], draws, draws, data["rng"])).dense.astype(float)
+    signs = random_signs(points.x.shape[1], draws, np.random.PCG64(data["rng"])).dense.astype(float)
     is_zero_one = not world.problem.cost or world.problem.has_cost(ZERO_ONE)
     if is_zero_one and (pair := output_pair(scope, family)):  # each sign was drawn for a prediction
         offset, width = -ar.floats(ar.add(*pair)) / 2, np.ptp(ar.floats(np.array(pair)))

@@ -1,0 +1,1 @@
+"""What every question shares: its context, the planner, and the Monte Carlo driver."""
