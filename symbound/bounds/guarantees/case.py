@@ -11,7 +11,7 @@ from symbound.bounds.cost_range import read_cost_range
 from symbound.bounds.guarantees.declared import class_of_predictors, distribution_for, exact_cost, samples_of
 from symbound.bounds.guarantees.labelling import coding_in_bound
 from symbound.bounds.guarantees.request import Request
-from symbound.complexity.chains.route import Context, Part
+from symbound.complexity.chains.route import ChainSearch, Part
 from symbound.complexity.chains.structure import take_apart
 from symbound.derivation.letters import free_name
 from symbound.derivation.result import Result
@@ -23,13 +23,13 @@ from symbound.model.columns import arranged
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost, as_cost
 from symbound.model.described import AbstractClass
-from symbound.model.domain import domain_of
 from symbound.model.labels import has_range_of_labels, recoded
 from symbound.model.setting import SIZE, Setting
 from symbound.numerics.effort import Effort
 from symbound.numerics.facts import Facts
 from symbound.shattering.capacity import Capacity
 from symbound.shattering.subject import outputs_of
+from symbound.solving.context import Context
 
 _DRAWS = 100
 
@@ -63,7 +63,7 @@ class Case:
         described = AbstractClass(size=len(listed._grid.cells)) if listed else self.hypotheses
         self.described = described or AbstractClass(growth="2^n")
         self.support = Setting(self.described, anywhere, self.size, more)
-        self.part: Part = take_apart(self.described, self.context(self.support))
+        self.part: Part = take_apart(self.described, self.search(self.support))
         self.outputs = (
             outputs_of(listed, Setting(listed, None)) if listed else outputs_of(self.described, self.support)
         )
@@ -87,8 +87,8 @@ class Case:
         is_observed = sample or (listed and self.size == listed._grid.cells.shape[1])
         self.observed = Setting(listed or self.described, self.sample, more=more) if is_observed else None
 
-    def context(self, setting: Setting) -> Context:
-        return Context(domain_of(setting), self.request.growth, self.request.timeout)
+    def search(self, setting: Setting) -> ChainSearch:
+        return ChainSearch(Context(setting, Effort.of(timeout=self.request.timeout)), self.request.growth)
 
     def _size(self) -> sp.Expr:
         known = self.given_sample and self.given_sample.size

@@ -92,7 +92,7 @@ def _tightest(case: Case, form: str) -> Known:
         with suppress(UnsupportedError):
             return _evaluated(case, formula)
     if form == "empirical" and case.observed:
-        chains = take_apart(case.hypotheses, case.context(case.observed)).routes
+        chains = take_apart(case.hypotheses, case.search(case.observed)).routes
     options += (_from_route(route, trend if case.size != SIZE else route.value) for route in chains)
     if not (finite := [option for option in options if not option.value.has(sp.oo)]):
         raise InputError(f"The complexity is infinite, or nothing bounds it. {DECLARE_SUPPORT}")

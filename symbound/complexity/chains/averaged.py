@@ -3,13 +3,14 @@
 import sympy as sp
 
 from symbound.complexity.chains.norms import JENSEN
-from symbound.complexity.chains.route import COMBINING, Context, Route, conclude
+from symbound.complexity.chains.route import COMBINING, ChainSearch, Route, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.derivation.steps import Lemma, Proof, say
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.recognition.constraints import affine
+from symbound.solving.context import Context
 
 EVERY_SAMPLE = Lemma(
     "every-sample",
@@ -20,10 +21,10 @@ EVERY_SAMPLE = Lemma(
 
 
 def averaged(
-    route: Route, name: sp.Expr, context: Context, distribution: Distribution | None
+    route: Route, name: sp.Expr, search: ChainSearch, distribution: Distribution | None
 ) -> Route | None:
     """Extend a chain to a bound on R_n. Return None if it depends on the points and has no known mean."""
-    proof, over = Proof(st.ExpectedComplexity(name, context.n)), nt.Script("D")
+    proof, over = Proof(st.ExpectedComplexity(name, search.n)), nt.Script("D")
     reason = say(
         "By definition, this is the mean over samples of the empirical complexity. So bound that first."
     )
@@ -42,7 +43,7 @@ def averaged(
     form = affine(route.value.xreplace(roots), set(roots.values()))
     if distribution is None or form is None or sp.Tuple(form[1], *form[0].values()).has(sp.Indexed):
         return None
-    means = {name: _mean(root.base, distribution, context) for root, name in roots.items()}
+    means = {name: _mean(root.base, distribution, search.context) for root, name in roots.items()}
     if None in means.values():
         return None
     proof.at_most(st.Expectation(route.steps[-1].right, over), COMBINING, say("That holds on every sample."))

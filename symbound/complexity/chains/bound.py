@@ -11,7 +11,7 @@ from symbound import limits
 from symbound.complexity.chains.averaged import averaged
 from symbound.complexity.chains.floors import Floor, floor_of
 from symbound.complexity.chains.names import chain_called
-from symbound.complexity.chains.route import Context, Part, Route, tightest_first
+from symbound.complexity.chains.route import ChainSearch, Part, Route, tightest_first
 from symbound.complexity.chains.structure import take_apart
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation import notation as nt
@@ -27,15 +27,15 @@ from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.classes import FiniteClass
 from symbound.model.columns import arranged
 from symbound.model.distributions.distribution import Distribution, DistributionLike, as_distribution
-from symbound.model.domain import domain_of
 from symbound.model.labels import coding_givens, recoded
 from symbound.model.sample import Sample, SampleLike
 from symbound.model.setting import NOTATION, SIZE, Setting
 from symbound.model.statement import setting_givens
-from symbound.numerics.deadline import Deadline
+from symbound.numerics.effort import Effort
 from symbound.numerics.leading import leading
 from symbound.numerics.rounding import short_decimal
 from symbound.shattering.capacity import check_growth_form
+from symbound.solving.context import Context
 from symbound.suprema.algebra import CLASS
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.losses import loss_coding
@@ -96,7 +96,7 @@ def rademacher_bound(
     B*C/sqrt(n)
     """
     hypotheses, arguments = as_class(hypotheses), Arguments()
-    Deadline.after(timeout)
+    effort = Effort.of(timeout=timeout)
     check_growth_form(growth)
     distribution = None if distribution is None else as_distribution(distribution)
     sample, n = _sample(hypotheses, sample, n, distribution)
@@ -105,23 +105,23 @@ def rademacher_bound(
     setting = Setting(hypotheses, sample and recoded(sample, coding), SIZE if size.is_Symbol else size)
     if size.is_Symbol:  # the chains are found in n, whatever the caller calls it
         setting.reserve_for_size(size.name)
-    context = Context(domain_of(setting), growth, timeout)
-    part = take_apart(hypotheses, context)
-    context.givens += coding_givens(coding)
+    search = ChainSearch(Context(setting, effort), growth)
+    part = take_apart(hypotheses, search)
+    search.context.givens.extend(coding_givens(coding))
     routes = expected_routes(part, distribution._recoded(coding)) if distribution else part.routes
     if not routes:
         raise UnsupportedError(NO_CHAIN)
     chosen = routes[0] if lemma is None else _named(lemma, routes)
     question = {"ask": "rademacher-bound", "class": hypotheses, "sample": None if distribution else sample}
     question |= {"distribution": distribution} | arguments.texts | {"growth": growth, "timeout": timeout}
-    report = _Report(context, distribution, size, arguments, question, _truth(hypotheses, context))
+    report = _Report(search, distribution, size, arguments, question, _truth(hypotheses, search.context))
     others = tuple(report.result(route, route.name) for route in routes if route is not chosen)
     return report.result(chosen, lemma, others)
 
 
 def expected_routes(part: Part, distribution: Distribution | None) -> list[Route]:
     """The chains that bound R_n, tightest first, from those of a class on a symbolic sample."""
-    found = (averaged(route, part.name, part.context, distribution) for route in part.routes)
+    found = (averaged(route, part.name, part.search, distribution) for route in part.routes)
     return tightest_first(filter(None, found), part.context.facts)
 
 
@@ -157,7 +157,7 @@ def _truth(hypotheses: FunctionClass, context: Context) -> Result | Floor | None
     if setting.count is None:
         return None
     with suppress(UnsupportedError):
-        seconds = min(context.timeout or limits.SLACK_SECONDS, limits.SLACK_SECONDS)
+        seconds = min(context.effort.timeout or limits.SLACK_SECONDS, limits.SLACK_SECONDS)
         return empirical_rademacher(
             hypotheses, setting.sample, tol=1e-3, timeout=seconds, progress=False, rng=0
         )
@@ -168,7 +168,7 @@ def _truth(hypotheses: FunctionClass, context: Context) -> Result | Floor | None
 
 @dataclass(frozen=True)
 class _Report:
-    context: Context
+    search: ChainSearch
     distribution: Distribution | None
     size: sp.Expr
     arguments: Arguments
@@ -176,7 +176,7 @@ class _Report:
     truth: Result | Floor | None
 
     def result(self, route: Route, lemma: str | None, others: tuple[Result, ...] = ()) -> Result:
-        setting = self.context.setting
+        setting = self.search.context.setting
         order = leading(route.value, setting.size) if setting.size.is_Symbol else None
         rate = order.rate(setting.size) if order else sp.S.Zero if route.value == 0 else route.rate
         remarks = list(self._remarks(route, rate))
@@ -190,7 +190,7 @@ class _Report:
             stated = [self.distribution._given(), *stated]
         derivation = Derivation(
             "Upper bound on the Rademacher complexity",
-            (*self.context.givens, *stated, convention_named("standard").given()),
+            (*self.search.context.givens, *stated, convention_named("standard").given()),
             route.steps,
             tuple(remarks),
             Table((say("chain"), say("bound")), rows) if others else None,
@@ -218,7 +218,7 @@ class _Report:
 
         The chains are ranked at typical values of the symbols, so it says only what holds for all values.
         """
-        setting, needed = self.context.setting, set()
+        setting, needed = self.search.context.setting, set()
         sizes = [s for s in (setting.size, setting.dimension) if isinstance(s, sp.Symbol)]
         for other in (nt.plain(result.derivation[-1].right) for result in others):
             gap = other - route.value
@@ -237,21 +237,21 @@ class _Report:
         return sp.S.Zero if self.truth is None else self.truth.value
 
     def _remarks(self, route: Route, rate: sp.Expr) -> Iterator[Prose]:
-        setting, truth, name = self.context.setting, self.truth, nt.Complexity(CLASS)
+        setting, truth, name = self.search.context.setting, self.truth, nt.Complexity(CLASS)
         if rate != 0:
             fixed = ""
-            if rate != 1 and (self.context.domain.has_read_points or route.value.has(sp.Indexed)):
+            if rate != 1 and (self.search.context.domain.has_read_points or route.value.has(sp.Indexed)):
                 fixed = ", if the points stay bounded"
             elif rate != 1 and any(isinstance(leaf, FiniteClass) for leaf in setting._hypotheses._leaves()):
                 fixed = ", if the predictions stay bounded"
             yield say(
                 "As {} grows, this chain's rate is {}{}.",
-                self.context.n,
+                self.search.n,
                 nt.Call(nt.Mark("O"), textbook(rate)),
                 fixed,
             )
         if setting.count is None and not self.distribution and not route.value.has(sp.Indexed):
-            expected = st.ExpectedComplexity(CLASS, self.context.n)
+            expected = st.ExpectedComplexity(CLASS, self.search.n)
             yield say("It holds for every such sample, so it bounds {} too.", expected)
         if isinstance(truth, Floor):
             yield say(

@@ -62,7 +62,7 @@ def by_range(part: Part) -> Iterator[Route]:
             "Every prediction lies in {} {}. At best, each point gets the end that its sign asks for, which "
             "gains half the width on average.",
             written_span(part.span),
-            part.context.where(),
+            part.search.where(),
         )
         conclude(proof, part.span.radius, MONOTONICITY, reason)
         yield Route.of(MONOTONICITY.name, proof, sp.S.One)
@@ -122,10 +122,10 @@ def zero_one_loss(inner: Part, gap: sp.Expr, part: Part) -> Iterator[Route]:
 def contracted(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) -> Iterator[Route]:
     """Bound outer∘inner by the contraction lemma.
 
-    `outer` is a formula in `context.argument`, and maybe in the point. `written` is its display form.
+    `outer` is a formula in `search.argument`, and maybe in the point. `written` is its display form.
     """
-    context, t = part.context, part.context.argument
-    slope = lipschitz_constant(outer, t, inner.span, context.domain)
+    t = part.search.argument
+    slope = lipschitz_constant(outer, t, inner.span, part.context.domain)
     if slope.constant is sp.oo:
         return
     phi = sp.IndexedBase(Letter("phi"))[POINT] if outer.has(sp.Indexed) else Letter("phi")
@@ -140,7 +140,7 @@ def contracted(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) -> Ite
         say("the slope of {} is at most {} in size on {}", phi, slope.constant, written_span(slope.on))
     ]
     if slope.on != Span():
-        checked.append(say("{} stays in that interval {}", inner.name, context.where()))
+        checked.append(say("{} stays in that interval {}", inner.name, part.search.where()))
     yield from through(
         part,
         [inner],
@@ -172,14 +172,14 @@ def united(inner: Sequence[Part], part: Part) -> Iterator[Route]:
         yield from through(part, inner, "≤", nt.terms, UNION, reason, checked=checked)
     if part.span.is_bounded:
         price = nt.product(
-            part.span.radius, nt.Root(nt.Over(nt.Product(2, st.Log(len(inner))), part.context.n))
+            part.span.radius, nt.Root(nt.Over(nt.Product(2, st.Log(len(inner))), part.search.n))
         )
         reason = say(
             "By McDiarmid's inequality each member's supremum stays near its mean, so as in Massart's lemma "
             "the best of {} gains only a little.",
             len(inner),
         )
-        checked = [say("all values lie in {} {}", written_span(part.span), part.context.where())]
+        checked = [say("all values lie in {} {}", written_span(part.span), part.search.where())]
         yield from through(
             part, inner, "≤", lambda *r: nt.terms(nt.Largest(*r), price), UNION, reason, checked=checked
         )
@@ -210,7 +210,7 @@ def weighted(inner: Part, weight: sp.Expr, span: Span, part: Part) -> Iterator[R
             "{} holds 0, so the better of the weight's two signs gives at most their sum.", inner.name
         )
     elif inner.span.is_bounded:
-        factor, extra = 2, nt.Over(size * inner.span.size(facts), nt.Root(part.context.n))
+        factor, extra = 2, nt.Over(size * inner.span.size(facts), nt.Root(part.search.n))
         reason += say(
             "Take one function off all of {}, so that it holds 0. The weight's two signs then cost a factor "
             "of 2, and that function, of size at most {}, adds the last term by Jensen's inequality.",

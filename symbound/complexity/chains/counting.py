@@ -8,7 +8,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.chains.calculus import written_span
-from symbound.complexity.chains.route import COMBINING, Context, Part, Route, Rule, conclude
+from symbound.complexity.chains.route import COMBINING, ChainSearch, Part, Route, Rule, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, say
@@ -38,16 +38,16 @@ GROWTH_BOUND = Lemma(
 
 def _massart(name: str, part: Part, count: sp.Expr, radius: sp.Expr, why: Prose) -> Route:
     """Apply Massart's lemma to `count` vectors that lie within `radius` of one point."""
-    context, proof = part.context, Proof(part.complexity)
+    search, proof = part.search, Proof(part.complexity)
     root = nt.Root(nt.Product(2, st.Log(count)))
-    many, length = context.letter("NM"), context.letter("rR")
-    general = nt.Over(nt.Product(length, nt.Root(nt.Product(2, st.Log(many)))), context.n)
+    many, length = part.context.letter("N", "M"), part.context.letter("r", "R")
+    general = nt.Over(nt.Product(length, nt.Root(nt.Product(2, st.Log(many)))), search.n)
     why += say(" Any {} vectors within {} of one point have complexity at most {}.", many, length, general)
-    proof.at_most(nt.Over(nt.product(radius, root), context.n), MASSART, why)
+    proof.at_most(nt.Over(nt.product(radius, root), search.n), MASSART, why)
     logarithm = sp.expand_log(sp.log(count)) if count.is_Pow else sp.log(count)
-    value = nt.plain(radius).xreplace({context.n: context.setting.size}) * sp.sqrt(2 * logarithm)
-    size = context.setting.size
-    reason = say("Simplify.") if size.is_Symbol else say("Here {}.", nt.Chain(context.n, "=", size))
+    value = nt.plain(radius).xreplace({search.n: part.context.size}) * sp.sqrt(2 * logarithm)
+    size = part.context.size
+    reason = say("Simplify.") if size.is_Symbol else say("Here {}.", nt.Chain(search.n, "=", size))
     conclude(proof, value / size, EVALUATION, reason)
     return Route.of(name, proof)
 
@@ -75,44 +75,44 @@ def by_rows(rows: Sequence[Vector], part: Part) -> Iterator[Route]:
 def by_count(count: sp.Expr, what: str, part: Part) -> Iterator[Route]:
     """Apply Massart's lemma to a bounded class with at most `count` members, which the text calls `what`."""
     if part.span.is_bounded:
-        radius = nt.product(part.span.radius, nt.Root(part.context.n))
+        radius = nt.product(part.span.radius, nt.Root(part.search.n))
         why = say(
             "The class has at most {} {}. Each prediction lies in {}, so each vector of {} predictions is "
             "within {} of the one that is {} everywhere.",
             count,
             what,
             written_span(part.span),
-            part.context.n,
+            part.search.n,
             radius,
             part.span.middle,
         )
         yield _massart(MASSART.name, part, count, radius, why)
 
 
-def counting_rules(classifiers: FunctionClass, context: Context) -> list[Rule]:
+def counting_rules(classifiers: FunctionClass, search: ChainSearch) -> list[Rule]:
     """Return the rules for classifiers: count the sample's labelings, or use the growth function."""
-    capacity = Capacity(classifiers, context.setting, context.timeout)
+    capacity = Capacity(classifiers, search.context.setting, search.context.effort.timeout)
     return [partial(_by_labelings, capacity), partial(by_growth, capacity)]
 
 
 def _by_labelings(capacity: Capacity, part: Part) -> Iterator[Route]:
-    context, sample = part.context, part.context.setting.sample
-    if sample is not None and 0 < (context.setting.count or 0) <= limits.SOLVER_POINTS:
+    sample = part.context.setting.sample
+    if sample is not None and 0 < (part.context.setting.count or 0) <= limits.SOLVER_POINTS:
         with suppress(UnsupportedError):
-            count = labelings(capacity.hypotheses, sample, timeout=context.timeout).upper
+            count = labelings(capacity.hypotheses, sample, timeout=part.context.effort.timeout).upper
             for route in by_count(count, "labelings of this sample", part):
                 yield Route(route.name, route.steps, _rate(capacity))
 
 
 def by_growth(capacity: Capacity, part: Part) -> Iterator[Route]:
     """Apply Massart's lemma with a bound on the growth function."""
-    context = part.context
-    forms = {GROWTH_BOUND.name: context.growth}
-    if context.growth == "best":  # the form that books quote is offered beside it
+    search = part.search
+    forms = {GROWTH_BOUND.name: search.growth}
+    if search.growth == "best":  # the form that books quote is offered beside it
         forms[SAUER_SHELAH.name] = "exponential"
     for name, form in forms.items():
         try:
-            growth = capacity.log_growth(part.name, context.n, context.setting.size, form)
+            growth = capacity.log_growth(part.name, search.n, part.context.size, form)
         except UnsupportedError:
             continue
         proof = Proof(part.complexity)
@@ -120,12 +120,12 @@ def by_growth(capacity: Capacity, part: Part) -> Iterator[Route]:
         reason = say(
             "On any {} points the class has at most {} labelings, each at distance {} from their centre. "
             "The bound on their number is {}.",
-            context.n,
+            search.n,
             logarithm.args[0],
-            nt.product(part.span.radius, nt.Root(context.n)),
+            nt.product(part.span.radius, nt.Root(search.n)),
             growth.label,
         )
-        root = nt.Root(nt.Over(nt.Product(2, logarithm), context.n))
+        root = nt.Root(nt.Over(nt.Product(2, logarithm), search.n))
         proof.at_most(
             nt.product(part.span.radius, root),
             GROWTH_BOUND,
@@ -133,8 +133,8 @@ def by_growth(capacity: Capacity, part: Part) -> Iterator[Route]:
             checked=[say("the class has two outputs")],
         )
         proof.steps += growth.proof.steps
-        root = nt.Root(nt.Over(nt.Product(2, growth.proof.current), context.setting.size))
-        value = part.span.radius * sp.sqrt(2 * growth.value / context.setting.size)
+        root = nt.Root(nt.Over(nt.Product(2, growth.proof.current), part.context.size))
+        value = part.span.radius * sp.sqrt(2 * growth.value / part.context.size)
         conclude(
             proof,
             nt.Shown(nt.product(part.span.radius, root), value),

@@ -34,7 +34,7 @@ _TWO = sp.S(2)
 
 def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route]:
     """Bound the complexity by Dudley's entropy integral, covering the class through its parameters."""
-    context, facts = part.context, part.context.facts
+    search, facts = part.search, part.context.facts
     used = [symbol for symbol in generic.extent.spans if formula.has(symbol)]
     if len(used) > limits.COVERED_PARAMETERS or not all(generic.extent.spans[s].is_bounded for s in used):
         return
@@ -45,10 +45,10 @@ def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route
     spread = smallest([reach, part.span.radius], facts)
     if spread == 0:
         return
-    t, cover, proof = context.argument, context.letter("N"), Proof(part.complexity)
+    t, cover, proof = search.argument, part.context.letter("N"), Proof(part.complexity)
 
     def integral(logarithm: sp.Expr) -> sp.Expr:
-        return nt.Product(nt.Over(12, nt.Root(context.n)), st.Integral(nt.Root(logarithm), t, 0, spread / 2))
+        return nt.Product(nt.Over(12, nt.Root(search.n)), st.Integral(nt.Root(logarithm), t, 0, spread / 2))
 
     reason = say(
         "Let {} be the number of balls of radius {} that it takes to cover the class, in the "
@@ -59,7 +59,7 @@ def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route
     )
     checked = [say("all functions are within {} of one fixed function", spread)]
     proof.at_most(integral(st.Log(nt.Call(cover, t))), DUDLEY, reason, checked=checked)
-    k, r, steep, s = map(context.letter, ("km", "rR", "LM", "hu"))
+    k, r, steep, s = (part.context.letter(*choices) for choices in ("km", "rR", "LM", "hu"))
     reason = say(
         "The {} parameters lie in a ball of radius {}, and moving them by a distance {} moves no prediction "
         "by more than {}. By volume, {} small balls cover the parameters finely enough.",
@@ -73,7 +73,7 @@ def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route
         integral(nt.product(count, st.Log(nt.Terms(1, nt.Over(2 * reach, t))))),
         COVERING_NUMBER,
         reason,
-        checked=[say("the gradient in the parameters is no longer than {} {}", steep, context.where())],
+        checked=[say("the gradient in the parameters is no longer than {} {}", steep, search.where())],
         equations=[Equation(k, count), Equation(r, radius), Equation(steep, slope)],
     )
     entropy = nt.product(count, nt.Terms(1, st.Log(1 + 4 * reach / spread)))
@@ -83,10 +83,10 @@ def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route
         st.Log(nt.Over(1, s)),
         nt.Span(0, 1, "(]"),
     )
-    proof.at_most(nt.product(6 * spread, nt.Root(nt.Over(entropy, context.n))), JENSEN, reason)
-    if not context.setting.size.is_Symbol:
-        value = nt.plain(proof.current).xreplace({context.n: context.setting.size})
-        conclude(proof, value, EVALUATION, say("Here {}.", nt.Chain(context.n, "=", context.setting.size)))
+    proof.at_most(nt.product(6 * spread, nt.Root(nt.Over(entropy, search.n))), JENSEN, reason)
+    if not part.context.size.is_Symbol:
+        value = nt.plain(proof.current).xreplace({search.n: part.context.size})
+        conclude(proof, value, EVALUATION, say("Here {}.", nt.Chain(search.n, "=", part.context.size)))
     yield Route.of(DUDLEY.name, proof)
 
 

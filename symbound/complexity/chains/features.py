@@ -6,7 +6,7 @@ from functools import cached_property
 
 import sympy as sp
 
-from symbound.complexity.chains.route import Context, conclude
+from symbound.complexity.chains.route import ChainSearch, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
@@ -24,7 +24,7 @@ class Features:
     """Feature vectors as a proof writes them: x_i if they are the points themselves, and else ψ_i."""
 
     vectors: Sequence[Coordinates]
-    context: Context
+    search: ChainSearch
 
     @cached_property
     def base(self) -> sp.IndexedBase | None:
@@ -32,7 +32,11 @@ class Features:
         first, *rest = self.vectors
         if not rest and first.size == 1:
             return None
-        return INPUT if not rest and first == self.context.domain.point else sp.IndexedBase("psi", real=True)
+        return (
+            INPUT
+            if not rest and first == self.search.context.domain.point
+            else sp.IndexedBase("psi", real=True)
+        )
 
     @property
     def point(self) -> sp.Expr:
@@ -63,15 +67,15 @@ class Features:
 
     @property
     def root_of_squares(self) -> sp.Expr:
-        return nt.Root(nt.Total(nt.Power(self.norm(self.point, 2), 2), POINT, self.context.n))
+        return nt.Root(nt.Total(nt.Power(self.norm(self.point, 2), 2), POINT, self.search.n))
 
     @property
     def column_norm(self) -> sp.Expr:
-        return nt.Root(nt.Total(nt.Power(self.coordinate, 2), POINT, self.context.n))
+        return nt.Root(nt.Total(nt.Power(self.coordinate, 2), POINT, self.search.n))
 
     def put_in_squares(self, proof: Proof, factor: sp.Expr) -> None:
         """Add the step from factor·root_of_squares/n to its value, or to its bound on the support."""
-        domain, size = self.context.domain, self.context.setting.size
+        domain, size = self.search.context.domain, self.search.context.size
         if domain.setting.count is None:
             reach = norm_of(
                 Coordinates.of(domain.norm(v, sp.S(2)) for v in self.vectors), sp.S(2), domain.facts
@@ -88,27 +92,27 @@ class Features:
             proof.current = nt.Shown(proof.current, factor * sp.sqrt(total) / size)
             proof.steps[-1] = replace(proof.steps[-1], right=proof.current)
             return
-        put_in(proof, factor * sp.sqrt(total) / size, self.context, say("The squares add up to {}.", total))
+        put_in(proof, factor * sp.sqrt(total) / size, self.search, say("The squares add up to {}.", total))
 
     def columns(self) -> Coordinates:
         """Return the Euclidean norm of each column of the features, or an upper bound on it."""
         (vector,) = self.vectors
         return Coordinates(
-            tuple(sp.sqrt(self.context.domain.total(item**2)) for item in vector.items), vector.size
+            tuple(sp.sqrt(self.search.context.domain.total(item**2)) for item in vector.items), vector.size
         )
 
 
-def put_in(proof: Proof, value: sp.Expr, context: Context, detail: Prose) -> None:
+def put_in(proof: Proof, value: sp.Expr, search: ChainSearch, detail: Prose) -> None:
     """Add the last step, which puts in the sample's numbers or the bounds from the declared support."""
     if value.has(sp.Sum):
         reason = say("The declared support does not bound the points, so the bound keeps them as symbols.")
         conclude(proof, value, EVALUATION, reason)
-    elif context.setting.count is None:
+    elif search.context.setting.count is None:
         conclude(proof, value, LARGEST_POINTS, detail)
     else:
         conclude(
             proof,
             value,
             EVALUATION,
-            say("Here {}. ", nt.Chain(context.n, "=", context.setting.size)) + detail,
+            say("Here {}. ", nt.Chain(search.n, "=", search.context.size)) + detail,
         )

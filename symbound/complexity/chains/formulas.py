@@ -13,7 +13,7 @@ from symbound.complexity.chains.dudley import by_entropy
 from symbound.complexity.chains.features import Features
 from symbound.complexity.chains.linear import LinearForm
 from symbound.complexity.chains.networks import two_layers
-from symbound.complexity.chains.route import Context, Part, Rule
+from symbound.complexity.chains.route import ChainSearch, Part, Rule
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.steps import say
 from symbound.errors import InputError
@@ -35,12 +35,12 @@ class Formulas:
     """Builds a `Part` for any subformula of one HypothesisClass."""
 
     generic: Generic
-    context: Context
+    search: ChainSearch
 
     def part(self, node: Node, name: sp.Expr | None = None) -> Part:
         """Return the part for a subformula. If `name` is None, the part gets a new name and a definition."""
-        generic, facts = self.generic, self.context.facts
-        value, own_name = generic.read(node), name or next(self.context.names)
+        generic, facts = self.generic, self.search.context.facts
+        value, own_name = generic.read(node), name or next(self.search.names)
         definition = None
         if name is None:
             definition = generic.written_class(written(node, generic.instance.renamed), value.free_symbols)
@@ -61,7 +61,7 @@ class Formulas:
             rules.append(partial(by_count, count, "functions"))
         return Part(
             own_name,
-            self.context,
+            self.search,
             reduce(lambda a, b: a.within(b, facts), [*spans, generic.span(value)]),
             [*rules, calculus.by_range],
             definition,
@@ -88,7 +88,7 @@ class Formulas:
         elif node.text in ("max", "min") and all(map(self._is_number, node.children)):
             inner = list(map(self.part, moving))
             spans = [*(part.span for part in inner), *self._fixed_spans(node)]
-            yield partial(calculus.extremes, inner), hull(spans, self.context.facts)
+            yield partial(calculus.extremes, inner), hull(spans, self.search.context.facts)
         yield from self._network(node)
 
     def _is_number(self, node: Node) -> bool:
@@ -100,9 +100,9 @@ class Formulas:
 
     def _counted(self, node: Node) -> Iterator[tuple[Rule, Span]]:
         """Yield the counting rules for a sign or an indicator, taken as a class of classifiers."""
-        relaxed, setting = self.generic.relaxed(node), self.context.setting
+        relaxed, setting = self.generic.relaxed(node), self.search.context.setting
         if relaxed is not None and outputs_of(relaxed, setting):
-            yield from ((rule, Span()) for rule in counting_rules(relaxed, self.context))
+            yield from ((rule, Span()) for rule in counting_rules(relaxed, self.search))
 
     def _core(self, node: Node) -> Node | None:
         """Find u such that the formula is φ(u) and φ has no parameters.
@@ -128,11 +128,11 @@ class Formulas:
     def _with_argument(self, node: Node, piece: Node) -> Node:
         """Replace each occurrence of `piece` by the variable of the outer function."""
         if node.kind == piece.kind and written(node) == written(piece):
-            return Node("name", node.place, text=self.context.argument.name)
+            return Node("name", node.place, text=self.search.argument.name)
         return replace(node, children=tuple(self._with_argument(child, piece) for child in node.children))
 
     def _composed(self, node: Node, core: Node) -> tuple[Rule, Span]:
-        t, shell = self.context.argument, self._with_argument(node, core)
+        t, shell = self.search.argument, self._with_argument(node, core)
         inputs = self.generic.declaration.inputs
         at_point = {inputs[0]: INPUT[POINT]} if len(inputs) == 1 else {}
         return composed(
@@ -168,7 +168,7 @@ class Formulas:
         else:
             other = self.part(weight)
             span, rule = other.span, partial(calculus.multiplied, [other, inner])
-        yield rule, span.times(inner.span, self.context.facts)
+        yield rule, span.times(inner.span, self.search.context.facts)
 
     def _network(self, node: Node) -> Iterator[tuple[Rule, Span]]:
         """Yield the rule for a two-layer network Σ a_k·relu(<u_k, φ(x)>) whose units share the features."""
@@ -182,7 +182,7 @@ class Formulas:
                 return
             ordered = dict(sorted(form.features.items(), key=lambda item: sp.default_sort_key(item[1])))
             lengths = (generic.norm(vector, two) for vector in generic.grouped({w: w for w in ordered}))
-            paths.append(weight * norm_of(Coordinates.of(lengths), two, self.context.facts))
+            paths.append(weight * norm_of(Coordinates.of(lengths), two, self.search.context.facts))
             layers.append(generic.grouped(ordered))
         if (
             len(paths) > 1
@@ -192,18 +192,18 @@ class Formulas:
             size = generic.norm(Coordinates.of(paths), sp.S.One)
             why = say("That bound follows from the declared ranges.")
             if size is not sp.oo:
-                yield partial(two_layers, size, Features(layers[0], self.context), why), Span()
+                yield partial(two_layers, size, Features(layers[0], self.search), why), Span()
 
 
 def composed(inner: Part, outer: sp.Expr, shown: sp.Expr) -> tuple[Rule, Span]:
     """Return the rule for outer∘inner, and its range: scaling if `outer` is affine, and else contraction.
 
-    `outer` is a formula in `context.argument`.
+    `outer` is a formula in `search.argument`.
     """
-    context = inner.context
-    span = context.domain.span_with(outer, {context.argument: inner.span})
-    slope = outer.diff(context.argument)
-    if outer.is_polynomial(context.argument) and not slope.has(context.argument, sp.Indexed):
+    search = inner.search
+    span = search.context.domain.span_with(outer, {search.argument: inner.span})
+    slope = outer.diff(search.argument)
+    if outer.is_polynomial(search.argument) and not slope.has(search.argument, sp.Indexed):
         return partial(calculus.multiple, inner, slope), span
     return partial(calculus.contracted, inner, outer, shown), span
 

@@ -8,7 +8,7 @@ import sympy as sp
 from symbound.complexity.chains.calculus import by_range
 from symbound.complexity.chains.features import put_in
 from symbound.complexity.chains.norms import JENSEN
-from symbound.complexity.chains.route import Context, Part, Route, Rule
+from symbound.complexity.chains.route import ChainSearch, Part, Route, Rule
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, OTHER_POINT, POINT, SIGMA
 from symbound.derivation.steps import Lemma, Proof, Prose, say
@@ -26,8 +26,9 @@ KERNEL_TRACE = Lemma(
 )
 
 
-def kernel_part(declared: KernelClass, name: sp.Expr, context: Context) -> Part:
+def kernel_part(declared: KernelClass, name: sp.Expr, search: ChainSearch) -> Part:
     """Return the part for a kernel class, and add the class to the statement of the problem."""
+    context = search.context
     radius = kernel_radius(declared, context.setting)
     context.givens.append(kernel_given(name, declared, radius))
     entry, checked = check_kernel(declared, context.setting)
@@ -39,16 +40,16 @@ def kernel_part(declared: KernelClass, name: sp.Expr, context: Context) -> Part:
         raise InputError("This is no kernel, since k(x, x) is negative. Use a positive semidefinite one.")
     span = Span.around_zero(scaled(radius, sp.sqrt(squares.size(context.facts))))
     rules: list[Rule] = [partial(_by_trace, radius, diagonal, checked), by_range]
-    return Part(name, context, span, rules, holds_zero=True, is_symmetric=True)
+    return Part(name, search, span, rules, holds_zero=True, is_symmetric=True)
 
 
 def _by_trace(radius: sp.Expr, diagonal: sp.Expr, checked: tuple[Prose, ...], part: Part) -> Iterator[Route]:
-    context, proof = part.context, Proof(part.complexity)
-    lead, root = context.over_n(radius), rkhs.written_supremum(sp.S.One, context.n)
+    search, proof = part.search, Proof(part.complexity)
+    lead, root = search.over_n(radius), rkhs.written_supremum(sp.S.One, search.n)
     proof.equals(
         nt.Product(lead, nt.Mean(root)),
         rkhs.SUPPORT_RKHS_BALL,
-        say("Start from the definition. ") + rkhs.explanation(radius, context.n, context.setting.names),
+        say("Start from the definition. ") + rkhs.explanation(radius, search.n, part.context.setting.names),
         checked=checked,
         assumed=[say("{} is a positive semidefinite kernel", rkhs.KERNEL)],
     )
@@ -60,9 +61,9 @@ def _by_trace(radius: sp.Expr, diagonal: sp.Expr, checked: tuple[Prose, ...], pa
         nt.Product(SIGMA[POINT], SIGMA[OTHER_POINT]),
         nt.Chain(POINT, "≠", OTHER_POINT),
     )
-    proof.equals(nt.Product(lead, nt.Root(nt.Total(own, POINT, context.n))), KERNEL_TRACE, reason)
-    trace = context.domain.total(diagonal)
+    proof.equals(nt.Product(lead, nt.Root(nt.Total(own, POINT, search.n))), KERNEL_TRACE, reason)
+    trace = part.context.domain.total(diagonal)
     verb = "is at most" if diagonal.has(sp.Indexed) else "is"
     detail = say("Since {}, the trace {} {}.", nt.Chain(own, "=", diagonal), verb, trace)
-    put_in(proof, radius * sp.sqrt(trace) / context.setting.size, context, detail)
+    put_in(proof, radius * sp.sqrt(trace) / part.context.size, search, detail)
     yield Route.of(KERNEL_TRACE.name, proof)

@@ -149,7 +149,7 @@ class LinearForm:
         definition = self.generic.written_class(formula.xreplace(inputs), block.variables.items)
         rules = [partial(self._routes, block, False)]
         return Part(
-            next(whole.context.names), whole.context, self._span_of((block,), sp.S.Zero), rules, definition
+            next(whole.search.names), whole.search, self._span_of((block,), sp.S.Zero), rules, definition
         )
 
 

@@ -8,7 +8,7 @@ import sympy as sp
 from symbound.complexity.chains.calculus import CONTRACTION, by_range
 from symbound.complexity.chains.features import Features
 from symbound.complexity.chains.norms import JENSEN, ball_routes
-from symbound.complexity.chains.route import Context, Part, Route, Rule
+from symbound.complexity.chains.route import ChainSearch, Part, Route, Rule
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE
@@ -39,15 +39,16 @@ GOLOWICH_DEPTH = Lemma(
 _U, _W = Letter("u"), Letter("w")
 
 
-def network_part(network: ReluNetwork, name: sp.Expr, context: Context) -> Part:
+def network_part(network: ReluNetwork, name: sp.Expr, search: ChainSearch) -> Part:
     """Return the part for a ReLU network, and add the class to the statement of the problem."""
+    context = search.context
     setting = context.setting
     norms = [setting.constant(node) for node in network._norms]
     for norm in norms:
         setting.knowledge.require_order(sp.S.Zero, norm, False, "The class is empty: a norm is negative.")
     context.givens.append(_given(name, norms))
     point, size = context.domain.point, sp.Mul(*norms)
-    features = Features([point], context)
+    features = Features([point], search)
     rules: list[Rule] = [partial(_by_depth, norms, features), by_range]
     if len(norms) == 1:
         ball = NormBall(point, sp.S(2), size, (sp.S.Zero,), (sp.S.One,), (), True)
@@ -56,7 +57,7 @@ def network_part(network: ReluNetwork, name: sp.Expr, context: Context) -> Part:
         why = say("By Cauchy-Schwarz, the product of the two layers' norms bounds this sum.")
         rules.insert(0, partial(two_layers, size, features, why))
     span = Span.around_zero(scaled(size, context.domain.norm(point, sp.S(2))))
-    return Part(name, context, span, rules, holds_zero=True, is_symmetric=True)
+    return Part(name, search, span, rules, holds_zero=True, is_symmetric=True)
 
 
 def _given(name: sp.Expr, norms: Sequence[sp.Expr]) -> Given:
@@ -72,13 +73,13 @@ def _given(name: sp.Expr, norms: Sequence[sp.Expr]) -> Given:
 
 def two_layers(size: sp.Expr, features: Features, why: Prose, part: Part) -> Iterator[Route]:
     """Bound a two-layer ReLU network with Σ |w_j|·‖u_j‖ <= size. `why` says why that inequality holds."""
-    context, proof = part.context, Proof(part.complexity)
+    search, proof = part.search, Proof(part.complexity)
 
     def best(body: sp.Expr, factor: sp.Expr) -> sp.Expr:
         supremum = nt.Sup(body, nt.Listing(_U), nt.Chain(features.norm(_U, 2), "≤", 1))
-        return nt.Product(context.over_n(factor), nt.Mean(supremum))
+        return nt.Product(search.over_n(factor), nt.Mean(supremum))
 
-    unit = context.signed_sum(nt.Call(nt.Mark("relu"), nt.Inner(_U, features.point)))
+    unit = search.signed_sum(nt.Call(nt.Mark("relu"), nt.Inner(_U, features.point)))
     paths = st.Summation(
         nt.Product(nt.Bars(st.Sub(_W, COORDINATE)), nt.Norm(st.Sub(_U, COORDINATE), 2)), COORDINATE
     )
@@ -97,17 +98,17 @@ def two_layers(size: sp.Expr, features: Features, why: Prose, part: Part) -> Ite
         nt.Chain(_U, "=", 0),
     )
     proof.at_most(best(unit, 2 * size), ABSOLUTE_SUPREMUM, reason)
-    linear = context.signed_sum(nt.Inner(_U, features.point))
+    linear = search.signed_sum(nt.Inner(_U, features.point))
     proof.at_most(best(linear, 2 * size), CONTRACTION, say("ReLU is 1-Lipschitz, so it can be dropped."))
     reason = say("This is a linear class in the unit ball. Use Cauchy-Schwarz, and then Jensen's inequality.")
-    proof.at_most(nt.Product(context.over_n(2 * size), features.root_of_squares), JENSEN, reason)
+    proof.at_most(nt.Product(search.over_n(2 * size), features.root_of_squares), JENSEN, reason)
     features.put_in_squares(proof, 2 * size)
     yield Route.of(RELU_TWO_LAYER.name, proof)
 
 
 def _by_depth(norms: Sequence[sp.Expr], features: Features, part: Part) -> Iterator[Route]:
     """Bound a network of any depth, by the argument of Golowich, Rakhlin and Shamir."""
-    context, proof = part.context, Proof(part.complexity)
+    search, proof = part.search, Proof(part.complexity)
     price = nt.Terms(nt.Root(nt.Product(2 * len(norms), st.Log(2))), 1)
     reason = say(
         "This is the argument of Golowich, Rakhlin and Shamir. Bound the mean supremum through its moment "
@@ -115,7 +116,7 @@ def _by_depth(norms: Sequence[sp.Expr], features: Features, part: Part) -> Itera
         "out its norm, and a factor of 2 that stays inside the logarithm. So depth costs only a square root.",
         len(norms),
     )
-    line = nt.Product(price, nt.Over(nt.product(*norms), context.n), features.root_of_squares)
+    line = nt.Product(price, nt.Over(nt.product(*norms), search.n), features.root_of_squares)
     proof.at_most(line, GOLOWICH_DEPTH, reason, checked=[say("the layers are ReLU, without biases")])
     features.put_in_squares(proof, nt.plain(price) * sp.Mul(*norms))
     yield Route.of(GOLOWICH_DEPTH.name, proof)

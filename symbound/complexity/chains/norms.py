@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.complexity.chains.features import Features, put_in
-from symbound.complexity.chains.route import Context, Part, Route, conclude
+from symbound.complexity.chains.route import ChainSearch, Part, Route, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE, POINT, SIGMA
@@ -50,7 +50,7 @@ def ball_routes(
 
     `pulled` is the feature vector in the ball's own coordinates, as `NormBall.pulled` gives it.
     """
-    chains = _Chains(ball, Features([pulled], part.context), weights, has_offset, part)
+    chains = _Chains(ball, Features([pulled], part.search), weights, has_offset, part)
     if pulled.size == 1 and not pulled.items[0].has(sp.Indexed):
         yield chains.constant()
         return
@@ -72,12 +72,12 @@ class _Chains:
     part: Part
 
     @property
-    def context(self) -> Context:
-        return self.part.context
+    def search(self) -> ChainSearch:
+        return self.part.search
 
     @property
     def n(self) -> sp.Expr:
-        return self.context.n
+        return self.search.n
 
     @property
     def size(self) -> sp.Expr:
@@ -87,10 +87,10 @@ class _Chains:
         self, p: sp.Expr, radius: sp.Expr, is_simplex: bool = False
     ) -> tuple[Proof, sp.Expr, sp.Expr]:
         """Begin the proof, up to sup <w, Σ σ_i x_i>. Return the proof, the name w and the signed sum."""
-        ball, features, context = self.ball, self.features, self.context
+        ball, features, search = self.ball, self.features, self.search
         is_plain = not (any(ball.middle) or ball.axes) and set(ball.scales) == {1}
         w = self.weights if is_plain and self.weights.is_Symbol else Letter("u")
-        v = context.signed_sum(features.point)
+        v = search.signed_sum(features.point)
         conditions = [nt.Chain(features.norm(w, p), "≤", radius)]
         if is_simplex:
             total = nt.Chain(nt.Call(nt.Mark("sum"), w), "≤" if ball.tips[1] else "=", radius)
@@ -125,7 +125,7 @@ class _Chains:
         if self.features.base is None:
             reason = say("The best {} is as large as it may be, and has the sign of the sum.", w)
         proof.equals(
-            nt.Product(self.context.over_n(radius), nt.Mean(self.features.norm(v, q))),
+            nt.Product(self.search.over_n(radius), nt.Mean(self.features.norm(v, q))),
             SUPPORT_LP_BALL,
             reason,
         )
@@ -133,8 +133,8 @@ class _Chains:
 
     def constant(self) -> Route:
         """Return the chain for a bias: one weight that multiplies the same number at every point."""
-        context, proof = self.context, Proof(self.part.complexity)
-        reach = self.ball.radius * context.facts.absolute(self.features.point)
+        proof = Proof(self.part.complexity)
+        reach = self.ball.radius * self.part.context.facts.absolute(self.features.point)
         walk = nt.Total(SIGMA[POINT], POINT, self.n)
         reason = say(
             "The weight shifts all predictions alike, by at most {} either way from the middle. The best "
@@ -142,19 +142,19 @@ class _Chains:
             reach,
             walk,
         )
-        line = nt.Product(self.context.over_n(reach), nt.Mean(nt.Bars(walk)))
+        line = nt.Product(self.search.over_n(reach), nt.Mean(nt.Bars(walk)))
         proof.advance("=" if self.ball.is_tight else "≤", line, SUPPORT_LP_BALL, reason)
         square = nt.Chain(nt.Mean(nt.Power(nt.Row(walk), 2)), "=", self.n)
         reason = say("A mean is at most the root of the mean square, and {} for independent signs.", square)
-        conclude(proof, reach / sp.sqrt(context.setting.size), JENSEN, reason)
+        conclude(proof, reach / sp.sqrt(self.part.context.size), JENSEN, reason)
         return Route.of(LINEAR_L2.name, proof)
 
     def euclidean(self) -> Route:
         """Return the chain by Cauchy-Schwarz and Jensen, for an l2 ball that holds the weights."""
         two, features = sp.S(2), self.features
-        radius = self.ball.radius * norm_factor(self.size, two, self.ball.p, self.context.facts)
+        radius = self.ball.radius * norm_factor(self.size, two, self.ball.p, self.part.context.facts)
         proof, v = self._dual(two, two, radius)
-        lead = self.context.over_n(radius)
+        lead = self.search.over_n(radius)
         squared = nt.Root(nt.Mean(nt.Power(features.norm(v, 2), 2)))
         proof.at_most(
             nt.Product(lead, squared),
@@ -174,15 +174,15 @@ class _Chains:
 
     def sparse(self) -> Route:
         """Return the chain by Massart's lemma, for an l1 ball or a simplex."""
-        ball, features, context = self.ball, self.features, self.context
+        ball, features, search = self.ball, self.features, self.search
         per_coordinate, has_zero = ball.tips
-        lead, count = context.over_n(ball.radius), per_coordinate * self.size + has_zero
+        lead, count = search.over_n(ball.radius), per_coordinate * self.size + has_zero
         if ball.tips == (2, 0):
             proof, _ = self._dual(sp.S.One, sp.oo, ball.radius)
             vectors = say("each of the {} columns and its negative", self.size)
         else:
             proof, *_ = self._collected(sp.S.One, ball.radius, is_simplex=True)
-            best = nt.Peak(context.signed_sum(features.coordinate), COORDINATE, self.size)
+            best = nt.Peak(search.signed_sum(features.coordinate), COORDINATE, self.size)
             line = nt.Product(lead, nt.Mean(nt.Largest(0, best) if has_zero else best))
             proof.equals(line, SUPPORT_LP_BALL, say("It is best to put all the weight on one coordinate."))
             vectors = say("the {} columns{}", self.size, ", and 0" if has_zero else "")
@@ -196,15 +196,15 @@ class _Chains:
         )
         longest = nt.Peak(features.column_norm, COORDINATE, self.size)
         proof.at_most(nt.Product(lead, root, longest), LINEAR_L1, reason)
-        length = norm_of(features.columns(), sp.oo, context.facts)
-        value = ball.radius * length * nt.plain(root) / context.setting.size
-        put_in(proof, value, context, say("No column is longer than {}.", length))
+        length = norm_of(features.columns(), sp.oo, self.part.context.facts)
+        value = ball.radius * length * nt.plain(root) / self.part.context.size
+        put_in(proof, value, search, say("No column is longer than {}.", length))
         return Route.of(LINEAR_L1.name, proof)
 
     def by_moments(self) -> Iterator[Route]:
         """Yield the chains by Hölder's and Khintchine's inequalities, for p other than 1 and 2."""
-        ball, features, context = self.ball, self.features, self.context
-        q, facts, size = conjugate(ball.p), context.facts, context.setting.size
+        ball, features, search = self.ball, self.features, self.search
+        q, facts, size = conjugate(ball.p), self.part.context.facts, self.part.context.size
         proof, _ = self._dual(ball.p, q, ball.radius)
 
         def over_coordinates(term: sp.Expr) -> sp.Expr:
@@ -214,13 +214,13 @@ class _Chains:
         def raised(term: sp.Expr) -> sp.Expr:
             return term if q == 1 else nt.Power(term, q)
 
-        moments = over_coordinates(nt.Mean(raised(nt.Bars(context.signed_sum(features.coordinate)))))
+        moments = over_coordinates(nt.Mean(raised(nt.Bars(search.signed_sum(features.coordinate)))))
         reason = (
             say("The mean of a sum is the sum of the means.")
             if q == 1
             else say("The power {} is concave, so the mean can go inside it.", 1 / q)
         )
-        proof.at_most(nt.Product(self.context.over_n(ball.radius), moments), JENSEN, reason)
+        proof.at_most(nt.Product(self.search.over_n(ball.radius), moments), JENSEN, reason)
         constant = _khintchine_constant(q, facts)
         factor = ball.radius * constant
         reason = say(
@@ -230,11 +230,15 @@ class _Chains:
             constant,
         )
         proof.at_most(
-            nt.Product(self.context.over_n(factor), over_coordinates(raised(features.column_norm))),
+            nt.Product(self.search.over_n(factor), over_coordinates(raised(features.column_norm))),
             KHINTCHINE,
             reason,
         )
-        reach = sp.oo if context.setting.count else context.domain.norm(features.vectors[0], q)
+        reach = (
+            sp.oo
+            if self.part.context.setting.count
+            else self.part.context.domain.norm(features.vectors[0], q)
+        )
         if reach is not sp.oo:
             by_rows = Proof(proof.current)
             by_rows.steps = list(proof.steps)
@@ -251,7 +255,7 @@ class _Chains:
             yield Route.of(LINEAR_LP.name, by_rows, SIZE ** (power - 1))
         columns = features.columns()
         detail = say("The columns have lengths of at most {}.", nt.Listing(*columns.items))
-        put_in(proof, factor * norm_of(columns, q, facts) / size, context, detail)
+        put_in(proof, factor * norm_of(columns, q, facts) / size, search, detail)
         yield Route.of(LINEAR_LP.name if reach is sp.oo else KHINTCHINE.name, proof)
 
 

@@ -11,13 +11,12 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import textbook
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.letters import Letter, free_name
-from symbound.derivation.steps import Details, Equation, Given, Lemma, Proof, Prose, Step, renamed, say
-from symbound.model.domain import Domain
-from symbound.model.setting import SIZE, Setting
+from symbound.derivation.steps import Details, Equation, Lemma, Proof, Prose, Step, renamed, say
+from symbound.model.setting import SIZE
 from symbound.model.spans import Span, largest
 from symbound.numerics.facts import Facts
 from symbound.numerics.ranking import is_tighter, typical
+from symbound.solving.context import Context
 
 COMBINING = Lemma(
     "combining",
@@ -51,37 +50,23 @@ class Route:
         return replace(self, steps=renamed(self.steps, names))
 
 
-@dataclass
-class Context:
-    """The state that the rules share while they bound one class."""
+@dataclass(frozen=True, eq=False)
+class ChainSearch:
+    """The notation and the option that the rules share while they bound one class."""
 
-    domain: Domain
-    growth: str = "best"
-    timeout: float | None = None
-    givens: list[Given] = field(default_factory=list)
+    context: Context
+    growth: str = "best"  # which bound on a growth function to use
     names: Iterator[sp.Expr] = field(default_factory=lambda: (nt.Script(f"G{k}") for k in count(1)))
-
-    @property
-    def setting(self) -> Setting:
-        return self.domain.setting
-
-    @property
-    def facts(self) -> Facts:
-        return self.setting.facts
 
     @property
     def n(self) -> sp.Expr:
         """The sample size as the proof writes it: a symbol, until the last step puts in the number."""
-        return self.setting.size if self.setting.size.is_Symbol else SIZE
+        return self.context.size if self.context.size.is_Symbol else SIZE
 
     @cached_property
     def argument(self) -> sp.Symbol:
         """The variable of an outer function."""
-        return self.setting.helper("tsz")
-
-    def letter(self, choices: str) -> sp.Symbol:
-        """Return the first of these letters that the problem does not use, as a symbol for one step."""
-        return Letter(free_name(choices, self.setting.names))
+        return self.context.setting.helper("tsz")
 
     def over_n(self, factor: sp.Expr) -> sp.Expr:
         """Write factor/n as one fraction: 1/(2n), and not (1/2)/n."""
@@ -93,7 +78,7 @@ class Context:
 
     def where(self) -> Prose:
         """Return the words for where a claim about the points holds."""
-        return say("on the declared support" if self.setting.count is None else "on the sample")
+        return say("on the declared support" if self.context.setting.count is None else "on the sample")
 
 
 Rule = Callable[["Part"], Iterable[Route]]
@@ -104,12 +89,16 @@ class Part:
     """The class, or one that it is built from, with the rules that can bound its complexity."""
 
     name: sp.Expr
-    context: Context
+    search: ChainSearch
     span: Span  # the range of its predictions
     rules: Sequence[Rule]
     definition: sp.Expr | None = None  # what the name stands for, unless the problem says so
     holds_zero: bool = False
     is_symmetric: bool = False
+
+    @property
+    def context(self) -> Context:
+        return self.search.context
 
     @property
     def complexity(self) -> sp.Expr:
@@ -171,7 +160,7 @@ def through(
         proof.steps += [step for route in chosen for step in route.steps]
         if proof.current != inner[0].complexity:
             value = nt.plain(formula(*(route.value for route in chosen)))
-            value = value.xreplace({part.context.n: part.context.setting.size})
+            value = value.xreplace({part.search.n: part.context.size})
             value = value.replace(sp.Max, lambda *args: largest(args, part.context.facts))
             conclude(proof, value, COMBINING, say("Go back to {}.", part.name))
         rates = [route.rate for route in chosen]

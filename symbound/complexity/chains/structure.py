@@ -11,7 +11,7 @@ from symbound.complexity.chains.counting import by_count, by_growth, by_rows, co
 from symbound.complexity.chains.formulas import Formulas, composed
 from symbound.complexity.chains.kernels import kernel_part
 from symbound.complexity.chains.networks import network_part
-from symbound.complexity.chains.route import Context, Part, Rule
+from symbound.complexity.chains.route import ChainSearch, Part, Rule
 from symbound.derivation.indices import LABEL, POINT
 from symbound.errors import InputError, UnsupportedError
 from symbound.model import statement
@@ -28,7 +28,6 @@ from symbound.model.class_tree import (
 )
 from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.described import AbstractClass, ReluNetwork
-from symbound.model.domain import domain_of
 from symbound.model.generic import Generic
 from symbound.model.members import member_of
 from symbound.model.sample import Sample
@@ -37,38 +36,41 @@ from symbound.model.spans import Span, hull
 from symbound.model.statement import Named, name_classes
 from symbound.model.value_sets import value_interval
 from symbound.model.written import written
+from symbound.numerics.effort import Effort
 from symbound.shattering.capacity import Capacity
 from symbound.shattering.subject import NOT_A_CLASSIFIER, outputs_of
+from symbound.solving.context import Context
 from symbound.suprema.algebra import CLASS
 from symbound.suprema.definedness import check_defined_on
 
 
 def prediction_span(hypotheses: FunctionClass, sample: Sample) -> Span:
     """Bound the range of the predictions on the sample's points or, if it has none, on its support."""
-    return take_apart(hypotheses, Context(domain_of(Setting(hypotheses, sample)))).span
+    return take_apart(hypotheses, ChainSearch(Context(Setting(hypotheses, sample), Effort.of()))).span
 
 
-def take_apart(hypotheses: FunctionClass, context: Context, name: sp.Expr = CLASS) -> Part:
-    """Return the root of the class's tree of parts, and add the class to `context.givens`."""
+def take_apart(hypotheses: FunctionClass, search: ChainSearch, name: sp.Expr = CLASS) -> Part:
+    """Return the root of the class's tree of parts, and add the class to the givens."""
     named = name_classes(hypotheses, name)
     if named.parts:
-        part = _combination(Named(hypotheses, name, named.parts), context)
-        context.givens += statement.combined_givens(named, name)
+        part = _combination(Named(hypotheses, name, named.parts), search)
+        search.context.givens.extend(statement.combined_givens(named, name))
     else:
-        part = _part(named, context)
+        part = _part(named, search)
     return replace(part, rules=[lambda _: (route.renumbered() for route in part.routes)])
 
 
-def _part(named: Named, context: Context) -> Part:
+def _part(named: Named, search: ChainSearch) -> Part:
+    context = search.context
     hypotheses, name, setting = named.hypotheses, named.name, context.setting
     if isinstance(hypotheses, Combination):
-        return _combination(named, context)
+        return _combination(named, search)
     if isinstance(hypotheses, KernelClass):
-        return kernel_part(hypotheses, name, context)
+        return kernel_part(hypotheses, name, search)
     if isinstance(hypotheses, ReluNetwork):
-        return network_part(hypotheses, name, context)
+        return network_part(hypotheses, name, search)
     if isinstance(hypotheses, HypothesisClass):
-        return _typed(hypotheses, name, context)
+        return _typed(hypotheses, name, search)
     rules: list[Rule] = []
     if isinstance(hypotheses, FiniteClass):
         rows = setting.rows(hypotheses._grid)
@@ -81,17 +83,18 @@ def _part(named: Named, context: Context) -> Part:
         span = Span(values.low, values.high)
     elif isinstance(hypotheses, AbstractClass):
         context.givens.append(statement.abstract_given(name, hypotheses))
-        capacity, span = Capacity(hypotheses, setting, context.timeout), Span.around_zero(sp.S.One)
+        capacity, span = Capacity(hypotheses, setting, context.effort.timeout), Span.around_zero(sp.S.One)
         if (size := capacity.stated("size")) is not None:
             rules.append(partial(by_count, size, "functions"))
         rules.append(partial(by_growth, capacity))
     else:
         raise UnsupportedError("Nothing is known of a black box, so nothing bounds it. Type its formula.")
-    return Part(name, context, span, [*rules, calculus.by_range])
+    return Part(name, search, span, [*rules, calculus.by_range])
 
 
-def _typed(hypotheses: HypothesisClass, name: sp.Expr, context: Context) -> Part:
+def _typed(hypotheses: HypothesisClass, name: sp.Expr, search: ChainSearch) -> Part:
     """Return the part for a class that is given by a formula."""
+    context = search.context
     declaration = hypotheses._declaration
     generic = Generic.of(declaration, context.domain)
     context.givens.append(statement.class_given(name, declaration, generic.instance))
@@ -100,22 +103,23 @@ def _typed(hypotheses: HypothesisClass, name: sp.Expr, context: Context) -> Part
     if outputs := outputs_of(hypotheses, context.setting):
         rules = [partial(by_count, count, "functions")] if count is not None else []
         return Part(
-            name, context, Span(*outputs), [*rules, *counting_rules(hypotheses, context), calculus.by_range]
+            name, search, Span(*outputs), [*rules, *counting_rules(hypotheses, search), calculus.by_range]
         )
     if declaration.is_condition:
         raise InputError(NOT_A_CLASSIFIER)
-    part = Formulas(generic, context).part(declaration.formula, name)
+    part = Formulas(generic, search).part(declaration.formula, name)
     size = context.setting.count
     if count is None or size is None or not count.is_number or count * size > limits.EXPANDED_TERMS:
         return part
     return replace(part, rules=[*part.rules, partial(by_rows, generic.rows())])
 
 
-def _combination(named: Named, context: Context) -> Part:
-    whole, inner = named.hypotheses, [_part(part, context) for part in named.parts]
+def _combination(named: Named, search: ChainSearch) -> Part:
+    context = search.context
+    whole, inner = named.hypotheses, [_part(part, search) for part in named.parts]
     rules: list[Rule]
     if isinstance(whole, Pointwise):
-        rules, span = _pointwise(whole, inner, context)
+        rules, span = _pointwise(whole, inner, search)
     elif isinstance(whole, ZeroOneLoss):
         if not (outputs := outputs_of(whole._parts[0], context.setting)):
             raise InputError(NOT_A_CLASSIFIER)
@@ -126,11 +130,11 @@ def _combination(named: Named, context: Context) -> Part:
     else:
         rules, span = [partial(calculus.united, inner)], hull((part.span for part in inner), context.facts)
         is_typed = all(isinstance(leaf, HypothesisClass) for leaf in whole._leaves())
-        rules += counting_rules(whole, context) if is_typed and outputs_of(whole, context.setting) else []
+        rules += counting_rules(whole, search) if is_typed and outputs_of(whole, context.setting) else []
     is_linear = isinstance(whole, Sum | Scale | Union | Hull)
     return Part(
         named.name,
-        context,
+        search,
         span,
         [*rules, calculus.by_range],
         holds_zero=is_linear and all(part.holds_zero for part in inner),
@@ -138,9 +142,10 @@ def _combination(named: Named, context: Context) -> Part:
     )
 
 
-def _pointwise(whole: Pointwise, inner: list[Part], context: Context) -> tuple[list[Rule], Span]:
+def _pointwise(whole: Pointwise, inner: list[Part], search: ChainSearch) -> tuple[list[Rule], Span]:
     """A formula in one member is a composition. In several, it may be their sum, product or maximum."""
-    members = [context.argument] if len(inner) == 1 else [sp.Dummy(real=True) for _ in inner]
+    context = search.context
+    members = [search.argument] if len(inner) == 1 else [sp.Dummy(real=True) for _ in inner]
     spans = {member: part.span for member, part in zip(members, inner)}
     if isinstance(whole, Scale):
         factor = context.setting.constant(whole.argument)
