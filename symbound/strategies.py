@@ -2,30 +2,69 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
+import sympy as sp
 from hypothesis import strategies as st
 
 import symbound.classes as catalogue
 from symbound.errors import InputError
-from symbound.language.numbers import from_python
+from symbound.language.numbers import from_python, nearly, plainness
 from symbound.model.class_tree import FunctionClass
 from symbound.model.classes import FiniteClass, HypothesisClass, KernelClass
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.sample import Sample
 
 __all__ = [
-    "classes", "classes_and_samples", "classifiers", "distributions", "finite_classes", "kernel_classes",
-    "linear_classes", "numbers", "parameter_sets", "points", "predictions", "samples", "sign_vectors",
+    "classes", "classes_and_samples", "classifiers", "distributions", "elements", "finite_classes",
+    "kernel_classes", "linear_classes", "numbers", "parameter_sets", "points", "predictions", "samples",
+    "shortlists", "sign_vectors",
 ]  # fmt: skip
 
 Vector = tuple[Fraction, ...]
 Values = st.SearchStrategy[Any] | Iterable[Any] | None
 
+_Element = TypeVar("_Element")
+
 _SIZES = tuple(map(Fraction, ("1", "2", "1/2", "3", "3/2", "1/3", "4", "1/4", "5", "10", "1/10")))
 _NUMBERS = (Fraction(0), *(sign * size for size in _SIZES for sign in (1, -1)))
 _RADII = st.sampled_from(_SIZES[:5])
 _KERNELS = ("dot(x, z)", "(1 + dot(x, z))^2", "1/(1 + norm(x - z, 2)^2)", "exp(-norm(x - z, 2)^2/2)")
+
+
+def elements(values: Sequence[_Element]) -> st.SearchStrategy[_Element]:
+    """One of the values, which shrinks towards the first.
+
+    The index is drawn in binary digits, and not as an integer as `sampled_from` does. For integers,
+    Hypothesis reads the source of all local modules in search of constants, saves them under .hypothesis, and
+    lets them change what a seed gives.
+    """
+    if not len(values):
+        raise InputError("Give at least one value to choose from.")
+    width = (len(values) - 1).bit_length()
+
+    def value(digits: tuple[bool, ...]) -> _Element:
+        binary = sum(digit << place for place, digit in enumerate(reversed(digits)))
+        return values[binary * len(values) >> width]
+
+    if width == 1:  # a tuple would only slow the draw down
+        return st.booleans().map(values.__getitem__)
+    return st.tuples(*[st.booleans()] * width).map(value)
+
+
+def shortlists(*lists: Sequence[_Element]) -> st.SearchStrategy[tuple[tuple[_Element, ...], ...]]:
+    """A part of each list of numbers: its first three, all of it, its two extremes, or its first and three neighbours.
+
+    The same kind of part is taken from every list. Values drawn from a shortlist tie, lie close together or
+    reach the ends of their range far more often than values drawn from the whole list.
+    """
+    if not all(map(len, lists)):
+        raise InputError("Give at least one number in each list.")
+    first = [values[:3] for values in lists]
+    extremes = [dict.fromkeys([min(values, key=nearly), max(values, key=nearly)]) for values in lists]
+    close = [[_neighbours(values, k / 7) for values in lists] for k in range(8)]
+    parts = [*[first] * 2, *[lists] * 4, *[extremes] * 2, *close]
+    return elements(parts).map(lambda part: tuple(map(tuple, part)))
 
 
 def numbers(min_value: Any = None, max_value: Any = None) -> st.SearchStrategy[Fraction]:
@@ -38,9 +77,7 @@ def numbers(min_value: Any = None, max_value: Any = None) -> st.SearchStrategy[F
     else:
         near = [end + step for end in (low, high) if end is not None for step in _NUMBERS[:7]]
     inside = {v for v in (*_NUMBERS, *near) if (low is None or low <= v) and (high is None or v <= high)}
-    return st.sampled_from(
-        sorted(inside, key=lambda v: (max(abs(v.numerator), v.denominator), v.denominator, abs(v), v < 0))
-    )
+    return st.sampled_from(sorted(inside, key=plainness))
 
 
 def sign_vectors(n: int) -> st.SearchStrategy[tuple[int, ...]]:
@@ -56,9 +93,12 @@ def points(
     values: Values = None,
     distinct: bool = False,
 ) -> st.SearchStrategy[list[Vector]]:
-    """Lists of points, each a tuple of fractions. `values` is a list or a strategy for the coordinates."""
+    """Lists of points, each a tuple of fractions.
+
+    `values` is a list or a strategy for the coordinates, or a list of lists, one for each coordinate.
+    """
     _check_sizes(min_size, max_size)
-    point = st.tuples(*[_values(values)] * _count(dimension, "dimension"))
+    point = st.tuples(*_coordinates(values, _count(dimension, "dimension")))
     return st.lists(point, min_size=min_size, max_size=max_size, unique=distinct)
 
 
@@ -233,6 +273,28 @@ def _built(declare: Any, *arguments: object) -> st.SearchStrategy[Any]:
     return st.builds(declare, *map(st.just, arguments))
 
 
+def _neighbours(values: Sequence[_Element], place: float) -> list[_Element]:
+    """Return the first value and three that are next to each other, from the lowest at 0 to the highest at 1."""
+    start = round(place * max(0, len(values) - 3))
+    return list(dict.fromkeys([values[0], *sorted(values, key=nearly)[start : start + 3]]))
+
+
+def _coordinates(values: Values, dimension: int) -> list[st.SearchStrategy[Fraction]]:
+    if not (isinstance(values, list | tuple) and values and all(isinstance(v, list | tuple) for v in values)):
+        return [_values(values)] * dimension
+    if len(values) != dimension:
+        raise InputError(f"Give one list of values for each of the {dimension} coordinates.")
+    if all(each == values[0] for each in values):  # one strategy is quicker to build than many
+        return [_values(values[0])] * dimension
+    return list(map(_values, values))
+
+
+def _listed_number(value: Any) -> Any:
+    """Return an exact sympy number, such as sqrt(2), unchanged, and any other number as a fraction."""
+    is_exact = isinstance(value, sp.Expr) and value.is_number and value.is_real and not value.is_Float
+    return value if is_exact else _exact(value)
+
+
 def _exact(value: object) -> Fraction:
     exact = from_python(value)
     return Fraction(exact.p, exact.q)
@@ -246,14 +308,14 @@ def _values(values: Values) -> st.SearchStrategy[Fraction]:
     if (
         isinstance(values, str)
         or not isinstance(values, Iterable)
-        or not (found := list(map(_exact, values)))
+        or not (found := list(map(_listed_number, values)))
     ):
         raise InputError("Give the values as a list of numbers, such as (-1, 1), or as a strategy.")
-    return st.sampled_from(found)
+    return elements(found)
 
 
 def _plain(rows: Sequence[Vector]) -> list[list[int | Fraction]]:
-    return [[int(value) if value.denominator == 1 else value for value in row] for row in rows]
+    return [[int(value) if value == int(value) else value for value in row] for row in rows]
 
 
 def _text(vector: Vector) -> str:

@@ -5,6 +5,8 @@ import numbers
 import re
 from collections.abc import Mapping
 from decimal import Decimal
+from fractions import Fraction
+from typing import Any
 
 import sympy as sp
 
@@ -133,3 +135,17 @@ def substitute(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.
         raise InputError(
             "The formula is undefined for some of the given values. Narrow their ranges."
         ) from None
+
+
+def plainness(value: Fraction | sp.Expr) -> tuple[int, int, int, bool]:
+    """A sort key that gives the order 0, 1, -1, 2, -2, 1/2, ..., with irrational numbers last."""
+    if not isinstance(value, Fraction | sp.Rational):
+        return 10**6, len(str(value)), sum(map(ord, str(value))), False
+    top, bottom = value.numerator, value.denominator
+    return max(abs(top), bottom), bottom, abs(top), top < 0
+
+
+def nearly(value: Any) -> float:
+    """A quick approximation of a number, for use as a sort key."""
+    is_short = isinstance(value, sp.Rational) and abs(value.p) < 10**300
+    return float(value.p / value.q if is_short else value)

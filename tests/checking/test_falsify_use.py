@@ -5,12 +5,14 @@ import json
 import pickle
 import subprocess
 import sys
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import symbound as sb
+from symbound.checking.falsifying.search import find_smallest
 from tests.properties.checks import examples
 
 UNION = "R(union(F, G)) <= R(F) + R(G)"
@@ -168,14 +170,25 @@ def test_bad_input_is_refused(claim, options, message):
 @pytest.mark.parametrize("reason", [TimeoutError, SystemExit])
 @pytest.mark.parametrize("last", [2, 5, 30])
 def test_an_attempt_may_be_broken_off_before_its_choices(reason, last):
-    from symbound.checking.falsifying.choices import with_choices
-
     calls = iter(range(1, 1000))
 
-    def attempt(pick):
+    def attempt(draw):
         if next(calls) == last:
             raise reason
-        pick(range(2**12))
+        draw(sb.strategies.elements(range(2**12)))
 
     with pytest.raises(reason):
-        with_choices(attempt, 100, 0)
+        find_smallest(attempt, 100, Random(0))
+
+
+def test_hypothesis_shrinks_what_is_found():
+    def attempt(draw):
+        rows = draw(sb.strategies.predictions(2, max_size=8, values=(0, 1, -1)))
+        return rows if len(rows) >= 3 else None
+
+    assert len(find_smallest(attempt, 100, Random(0))) == 3
+
+
+def test_a_counterexample_is_kept_when_shrinking_is_cut_short(monkeypatch):
+    monkeypatch.setattr("symbound.limits.CLAIM_SHRINKS", 0)
+    assert sb.falsify(UNION).counterexample.value > 0

@@ -102,6 +102,26 @@ def test_distributions_are_accepted(data, dimension, finite, labels):
     assert isinstance(result.problem["distribution"], list) == finite
 
 
+@examples(20)
+@given(sbs.points(dimension=2, values=[(0, 0.5), (sp.sqrt(2),)]))
+def test_each_coordinate_may_have_its_own_values(rows):
+    assert {row[0] for row in rows} <= {0, Fraction(1, 2)}
+    assert {row[1] for row in rows} == {sp.sqrt(2)}
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 5, 17])
+def test_every_element_is_drawn_and_the_first_is_the_smallest(count):
+    elements = sbs.elements(range(count))
+    assert [smallest(elements, wanted.__eq__) for wanted in range(count)] == list(range(count))
+    assert smallest(elements, lambda _: True) == 0
+
+
+def test_shortlists_take_the_same_kind_of_part_from_each_list():
+    shortlists = sbs.shortlists([0, 1, -1, 2, -2, 9], [5, 4, 7, 6])
+    assert smallest(shortlists, lambda _: True) == ((0, 1, -1), (5, 4, 7))
+    assert smallest(shortlists, lambda parts: len(parts[0]) == 2) == ((-2, 9), (4, 7))
+
+
 def test_a_false_inequality_shrinks_to_plain_numbers():
     pairs = st.tuples(sbs.predictions(1), sbs.predictions(1))
     first, second = smallest(pairs, lambda fg: brute_force(fg[0] + fg[1]) > sum(map(brute_force, fg)))
@@ -128,6 +148,9 @@ def test_a_failure_is_reported_as_calls_that_can_be_pasted():
         (lambda: sbs.numbers(2, 1), "min_value"),
         (lambda: sbs.numbers("a"), "real number"),
         (lambda: sbs.sign_vectors(0), "n must be"),
+        (lambda: sbs.elements([]), "at least one"),
+        (lambda: sbs.shortlists([1], []), "at least one"),
+        (lambda: sbs.points(dimension=3, values=[(0, 1), (0, 1)]), "each of the 3"),
         (lambda: sbs.samples(5), "max_size"),
         (lambda: sbs.samples(values=[]), "list of numbers"),
         (lambda: sbs.finite_classes(2, values="{0, 1}"), "list of numbers"),

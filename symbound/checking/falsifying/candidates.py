@@ -9,6 +9,7 @@ import sympy as sp
 from symbound.checking.falsifying.arithmetic import Calculator, NoVerdict
 from symbound.checking.falsifying.grammar import check_number
 from symbound.errors import InputError
+from symbound.language.numbers import plainness
 from symbound.language.syntax import Node
 
 _POSITIVE = [
@@ -18,13 +19,6 @@ _POSITIVE = [
 STOCK = (sp.S.Zero, *(sign * value for value in _POSITIVE for sign in (1, -1)))
 _LISTED_INTEGERS = 16
 _SURROUNDED_MARKS = 6  # around which more values are tried
-
-
-def plainness(value: sp.Expr) -> tuple[int, int, int, bool]:
-    """Sorts 0, 1, -1, 2, -2, 1/2, ... and irrational numbers last."""
-    if not value.is_Rational:
-        return 10**6, len(str(value)), sum(map(ord, str(value))), False
-    return max(abs(value.p), value.q), value.q, abs(value.p), value.p < 0
 
 
 def candidates(name: str, conditions: Sequence[Node], values: Mapping[str, sp.Expr]) -> list[sp.Expr]:

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 import sympy as sp
@@ -61,12 +61,13 @@ def best_choices(rows: Rows, is_absolute: bool) -> list[Choice]:
     denominators = {value.q if value.is_Rational else 0 for value in floats}
     # Sums of fractions that differ at all then differ by more than the slack, so a near tie is a tie.
     ties_are_exact = 0 < math.lcm(*denominators) < 0.1 / slack
+    scores = np.array(vectors) @ table.T
+    near_best = scores >= scores.max(axis=1, keepdims=True) - slack
     choices = []
-    for signs, scores in zip(vectors, np.array(vectors) @ table.T):
-        best, *rivals = np.flatnonzero(scores >= scores.max() - slack)
+    for signs, best, is_near in zip(vectors, near_best.argmax(axis=1).tolist(), near_best):
         choice = Choice(signs, *members[best])
         if not ties_are_exact:
-            for rival in (Choice(signs, *members[index]) for index in rivals):
+            for rival in (Choice(signs, *members[index]) for index in np.flatnonzero(is_near)[1:]):
                 if EXACT.order(rival.score(rows), choice.score(rows)) > 0:
                     choice = rival
         choices.append(choice)
@@ -74,13 +75,16 @@ def best_choices(rows: Rows, is_absolute: bool) -> list[Choice]:
 
 
 def complexity(rows: Rows, convention: Convention) -> sp.Expr:
-    weights: Counter[sp.Expr] = Counter()
     choices = best_choices(rows, convention.is_absolute)
-    for choice in choices:
-        for sign, value in zip(choice.signs, rows[choice.row]):
-            weights[value] += choice.side * sign
+    totals = np.zeros((len(rows), len(rows[0])), dtype=int)  # of the signs that each prediction is given
+    np.add.at(
+        totals, [each.row for each in choices], [[each.side * s for s in each.signs] for each in choices]
+    )
+    weights: Counter[sp.Expr] = Counter()
+    for value, total in zip(chain(*rows), totals.ravel().tolist()):
+        weights[value] += total
     share = sp.Rational(convention.numerator, len(choices) * len(rows[0]))
-    return sp.Add(*(share * weight * value for value, weight in weights.items()))
+    return sp.Add(*(share * weight * value for value, weight in weights.items() if weight))
 
 
 def norm(row: Vector, order: sp.Expr) -> sp.Expr:

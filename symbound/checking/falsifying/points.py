@@ -1,6 +1,7 @@
 """Points and values that meet the premises about each point."""
 
 from collections.abc import Iterator, Mapping, Sequence
+import math
 from itertools import islice, product
 
 import sympy as sp
@@ -8,13 +9,13 @@ import sympy as sp
 from symbound.checking.falsifying.arithmetic import Undefined
 from symbound.checking.falsifying.bench import Bench, point_scope
 from symbound.checking.falsifying.candidates import STOCK, candidates, marks
-from symbound.checking.falsifying.choices import Palette, Pick, nearly
 from symbound.checking.falsifying.constants import Unmet
 from symbound.checking.falsifying.premises import Pointwise
 from symbound.checking.falsifying.trial import Trial
 from symbound.language.meaning import Value, Vector
+from symbound.language.numbers import nearly
 
-_SHAPES = 4
+SHAPES = 4
 _GRID_POINTS = 600  # that are tried where no simple point lies in the support
 
 
@@ -45,41 +46,48 @@ def admitted_values(
     return values
 
 
-def draw_point(trial: Trial, palette: Palette, pick: Pick) -> Vector:
-    bench, premises, dimension = trial.bench, trial.claim.about("x"), trial.case.dimension
-    if dimension == 1 or not premises:
-        values = palette(admitted_values(bench, [("x", 1)], trial.scope))
-        return tuple(pick(values) for _ in range(dimension))
+def coordinate_values(trial: Trial) -> list[sp.Expr]:
+    """The values to try for a coordinate. In several dimensions, not all their points lie in the support."""
+    bench, premises = trial.bench, trial.claim.about("x")
+    if trial.case.dimension == 1 or not premises:
+        return admitted_values(bench, [("x", 1)], trial.scope)
     scope = _needed(premises, trial.scope)
-    key = (dimension, *scope.items())
-    stock = bench.once(("stock", key), lambda: candidates("x", [each.formula for each in premises], scope))
+    return bench.once(
+        ("stock", *scope.items()), lambda: candidates("x", [p.formula for p in premises], scope)
+    )
+
+
+def into_support(trial: Trial, target: Vector, shape: int) -> Vector:
+    """Return the target if it meets the premises about x, and otherwise a point near it that does.
+
+    `shape` says which kind of simple point to start from.
+    """
+    bench, premises, dimension = trial.bench, trial.claim.about("x"), trial.case.dimension
+    stock, scope = coordinate_values(trial), _needed(premises, trial.scope)
+    key, start = (dimension, *scope.items()), nearly(target[0])
 
     def lies_inside(point: Vector) -> bool:
         return _passes(bench, premises, scope | point_scope(point))
 
-    values, shape = palette(stock), pick(range(_SHAPES))
-    start = pick(values)
-    nearby = _simple_points(sorted(stock, key=lambda v: abs(nearly(v) - nearly(start))), dimension, shape)
+    if lies_inside(target):
+        return target
+    nearby = _simple_points(sorted(stock, key=lambda value: abs(nearly(value) - start)), dimension, shape)
     point = bench.once(("point", key, start, shape), lambda: next(filter(lies_inside, nearby), ()))
     if not point:
         grid = islice(_solved_points(stock, premises, scope, dimension), _GRID_POINTS)
         if not (inside := bench.once(("grid", key), lambda: list(filter(lies_inside, grid)))):
             raise Unmet
-        point = pick(inside)
-    if pick((False, True)):  # a walk that stays in the support
-        for j in range(dimension):
-            moved = (*point[:j], pick(values), *point[j + 1 :])
-            point = moved if lies_inside(moved) else point
+        point = min(inside, key=lambda each: math.dist(map(nearly, each), map(nearly, target)))
     return point
 
 
 def _simple_points(values: Sequence[sp.Expr], dimension: int, first: int) -> Iterator[Vector]:
     """On the diagonal, on the first or the last axis, or between two axes at the same length."""
     zeros = (sp.S.Zero,) * dimension
-    for shape, value in product(range(first, first + _SHAPES), values):
+    for shape, value in product(range(first, first + SHAPES), values):
         slanted = (3 * value / 5, 4 * value / 5, *zeros[2:])
         shapes = (value,) * dimension, (value, *zeros[1:]), (*zeros[1:], value), slanted
-        yield shapes[shape % _SHAPES]
+        yield shapes[shape % SHAPES]
 
 
 def _solved_points(

@@ -1,25 +1,39 @@
-"""The search: Hypothesis makes the choices, for one sample size after another."""
+"""Search for a counterexample with `hypothesis.find`, for one sample size after another."""
 
+import math
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from random import Random
+from typing import TypeVar
 
+import hypothesis
+from hypothesis import strategies as st
+from hypothesis.errors import Flaky, NoSuchExample, StopTest, Unsatisfiable
+
+from symbound import limits
 from symbound.checking.falsifying.arithmetic import NoVerdict, Unanswered, Undefined
 from symbound.checking.falsifying.bench import Bench, Case, OutOfTime
-from symbound.checking.falsifying.choices import Done, Pick, with_choices
-from symbound.checking.falsifying.constants import Unmet
-from symbound.checking.falsifying.drawing import Drawer
+from symbound.checking.falsifying.cases import Cases
+from symbound.checking.falsifying.constants import Unknowns, Unmet
 from symbound.checking.falsifying.judging import failing_link, is_admissible
-from symbound.checking.falsifying.shrinking import shrink
 from symbound.checking.falsifying.trial import Trial
 from symbound.numerics.deadline import Deadline
 
 _SIZES = 6  # how many values of n are tried, unless the caller says how far to go
 _DRAWS_PER_TRIAL = 4
 _LEAST_DRAWS = 60
+_PLAINEST = (3, 7)  # how many numbers the first rounds use: without premises, 0 and ±1, then ±2 and ±1/2 too
+_PLAIN_SHARE = 0.25  # of the trials, for each of those rounds
+
+_Drawn = TypeVar("_Drawn")
+
+
+class _Stop(BaseException):
+    """Ends a search. It is not an Exception, which Hypothesis would replay and report."""
 
 
 @dataclass
@@ -32,7 +46,8 @@ class Search:
     sizes: list[int] = field(default_factory=list)  # at which the premises were met
     found: Trial | None = None
     timed_out: bool = False
-    _seen: set[Hashable] = field(default_factory=set)
+    _refuting: dict[Hashable, bool] = field(default_factory=dict)  # for each case seen
+    _shrinks: int = 0
 
     @property
     def trials(self) -> int:
@@ -43,10 +58,8 @@ class Search:
         return self.counts["undecided"] + self.counts["unanswered"]
 
     def run(self, trials: int, seed: int, most: int | None) -> None:
-        from hypothesis import currently_in_test_context
-
         try:
-            if currently_in_test_context():
+            if hypothesis.currently_in_test_context():
                 self._run_aside(trials, seed, most)
             else:
                 self._run(trials, seed, most)
@@ -63,54 +76,110 @@ class Search:
                 raise
 
     def _run(self, trials: int, seed: int, most: int | None) -> None:
-        drawer = Drawer(self.bench)
-        sizes = drawer.unknowns.sizes(most)
+        unknowns = Unknowns(self.bench)
+        sizes = unknowns.sizes(most)
         wanted = _SIZES if most is None and self.bench.claim.has_rows else len(sizes)
         for index, size in enumerate(sizes):
             stages = min(wanted - len(self.sizes), len(sizes) - index)
             if self.found or stages <= 0 or self.trials >= trials:
                 break
             before = self.trials
-            share = -(-(trials - before) // stages)
-            attempt = partial(self._attempt, drawer, size, before + share)
-            with_choices(attempt, max(_LEAST_DRAWS, _DRAWS_PER_TRIAL * share), seed + index * 2**64)
+            self._try_size(unknowns, size, math.ceil((trials - before) / stages), Random(f"{seed} {size}"))
             if self.trials > before:
                 self.sizes.append(size)
-        if self.found:
-            shrink(self.found.case, drawer, self._refutes)
 
-    def _attempt(self, drawer: Drawer, size: int, goal: int, pick: Pick) -> None:
-        self.bench.check_time()
-        try:
-            case = drawer.draw(size, pick)
-            if case.key in self._seen:
+    def _try_size(self, unknowns: Unknowns, size: int, trials: int, random: Random) -> None:
+        """Try plain numbers first, since a value drawn from a shortlist can shrink only within that list."""
+
+        def find(plainest: int | None, goal: int, draws: int) -> None:
+            attempt = partial(self._refutation, Cases(unknowns, size, plainest), goal)
+            self.found = find_smallest(attempt, draws, random) or self.found
+
+        goal, share = self.trials + trials, int(trials * _PLAIN_SHARE)
+        for plainest in _PLAINEST if share else ():
+            find(plainest, self.trials + share, 2 * share)
+            if self.found:
                 return
-            self._seen.add(case.key)
-            trial = Trial(self.bench, case)
-            if not is_admissible(trial):
-                raise Unmet
+        find(None, goal, max(_LEAST_DRAWS, _DRAWS_PER_TRIAL * trials))
+        if self.found:  # plain numbers may only have been unlucky
+            find(_PLAINEST[0], goal, _LEAST_DRAWS)
+
+    def _refutation(self, cases: Cases, goal: int, draw: st.DrawFn) -> Trial | None:
+        """Draw a case, and return it if it refutes the claim. Stops once there have been `goal` trials."""
+        self.bench.check_time()
+        if self._shrinks >= limits.CLAIM_SHRINKS if self.found else self.trials >= goal:
+            raise _Stop
+        try:
+            case = cases.draw(draw)
         except (Unmet, NoVerdict) as error:
             self._count("rejected", str(error))
-            return
+            return None
+        trial, key = Trial(self.bench, case), case.key
+        if key not in self._refuting:
+            outcome, cause = _judge(trial)
+            self._count(outcome, cause)
+            self._refuting[key] = outcome == "refuted"
+        if not self._refuting[key]:
+            return None
+        self.found = trial  # the answer, should the shrinking be cut short
+        return trial
+
+    def _count(self, outcome: str, cause: str) -> None:
+        if self.found:
+            self._shrinks += 1
+        else:
+            self.counts[outcome] += 1
+            self.causes[outcome] = self.causes.get(outcome) or cause
+
+
+def _judge(trial: Trial) -> tuple[str, str]:
+    """Return the outcome of a trial, and the reason if the claim neither held nor failed."""
+    try:
+        if not is_admissible(trial):
+            return "rejected", ""
+    except NoVerdict as error:
+        return "rejected", str(error)
+    try:
+        return "refuted" if failing_link(trial) else "held", ""
+    except NoVerdict as error:
+        return {Undefined: "undefined", Unanswered: "unanswered"}.get(type(error), "undecided"), str(error)
+
+
+def find_smallest(attempt: Callable[[st.DrawFn], _Drawn | None], draws: int, random: Random) -> _Drawn | None:
+    """Return the smallest value other than None that `attempt` draws, or None if there is none or it stops.
+
+    An error in `attempt`, a timeout or Ctrl-C ends the search at once and is raised unchanged.
+    """
+    errors: list[BaseException] = []
+
+    @st.composite
+    def attempts(draw: st.DrawFn) -> _Drawn | None:
         try:
-            self.found = trial if failing_link(trial) else None
-            self._count("refuted" if self.found else "held")
-        except NoVerdict as error:
-            kinds = {Undefined: "undefined", Unanswered: "unanswered"}
-            self._count(kinds.get(type(error), "undecided"), str(error))
-        if self.found or self.trials >= goal:
-            raise Done
+            return attempt(draw)
+        except StopTest:  # Hypothesis has abandoned this draw
+            raise
+        except BaseException as error:
+            errors.append(error)
+            raise _Stop from error
 
-    def _count(self, outcome: str, cause: str = "") -> None:
-        self.counts[outcome] += 1
-        self.causes[outcome] = self.causes.get(outcome) or cause
+    def is_found(drawn: _Drawn | None) -> bool:
+        return drawn is not None
 
-    def _refutes(self, case: Case) -> bool:
-        """Keeps a case that does."""
-        self.bench.check_time()
-        trial = Trial(self.bench, case)
-        with suppress(NoVerdict):
-            if is_admissible(trial) and failing_link(trial):
-                self.found = trial
-                return True
-        return False
+    settings = hypothesis.settings(
+        hypothesis.settings.get_profile("default"),
+        max_examples=draws,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    try:
+        with suppress(_Stop, NoSuchExample, Unsatisfiable):
+            return hypothesis.find(attempts(), is_found, settings=settings, random=random)
+    except Flaky:  # how Hypothesis sees an attempt that was broken off before its last draw
+        if not errors:
+            raise
+    if errors and not isinstance(errors[0], _Stop):
+        raise errors[0]
+    return None

@@ -1,0 +1,153 @@
+"""A strategy for the cases of a claim: the public strategies, on the values that the premises allow."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import sympy as sp
+from hypothesis import strategies as st
+
+from symbound import strategies
+from symbound.checking.falsifying.arithmetic import Undefined
+from symbound.checking.falsifying.bench import Bench, Case
+from symbound.checking.falsifying.constants import Unknowns
+from symbound.checking.falsifying.listed import Rows
+from symbound.checking.falsifying.points import SHAPES, admitted_values, coordinate_values, into_support
+from symbound.checking.falsifying.trial import Trial
+from symbound.errors import InputError
+from symbound.language.meaning import Vector
+from symbound.model.grid import Grid
+
+_CLOSURE_ROUNDS = 3
+
+
+class Cases:
+    """Draws cases that meet the premises of a claim.
+
+    Each number is one of the `plainest` that the premises allow, or from any shortlist if that is None.
+    """
+
+    def __init__(self, unknowns: Unknowns, size: int, plainest: int | None) -> None:
+        self.unknowns, self.bench, self.claim = unknowns, unknowns.bench, unknowns.claim
+        self.size, self.plainest = size, plainest
+
+    def draw(self, draw: st.DrawFn) -> Case:
+        """Draw a case. Raises Unmet if the draws so far leave no value for the next."""
+
+        def constant(values: list[sp.Expr]) -> sp.Expr:
+            (options,) = self._shortlists(draw, [values])
+            return draw(self.bench.once(("elements", options), lambda: strategies.elements(options)))
+
+        # Shrinking cannot take a coordinate out of every point, so plain cases have few.
+        dimensions = self.unknowns.dimensions(self.size)[: 2 if self.plainest else None]
+        case = Case(self.size, draw(strategies.elements(dimensions)))
+        case = self._with_sample(self.unknowns.fill(case, self.unknowns.early, constant), draw)
+        # A class that must lie in an expression such as 2*F is chosen from it, and so has to wait for F.
+        chosen = {each.inner.node.text for each in self.claim.inclusions if each.outer.kind != "named"}
+        for name in sorted(self.claim.drawn_classes, key=chosen.__contains__):
+            case = replace(case, classes={**case.classes, name: self._members(name, case, draw)})
+        return self.unknowns.fill(self._closed(case), self.unknowns.late, constant)
+
+    def _shortlists(self, draw: st.DrawFn, columns: Sequence[Sequence[sp.Expr]]) -> Rows:
+        values = tuple(tuple(column[: self.plainest]) for column in columns)
+        if self.plainest or max(map(len, values)) <= 3:
+            return values
+        return draw(self.bench.once(("shortlists", values), lambda: strategies.shortlists(*values)))
+
+    def _rows(self, draw: st.DrawFn, columns: Sequence[Sequence[sp.Expr]], least: int, most: int) -> Rows:
+        """Draw rows with an entry from each column. Strategies are slow to build, so they are cached."""
+        values = self._shortlists(draw, columns)
+        rows = self.bench.once(
+            ("points", values, least, most),
+            lambda: strategies.points(least, most, dimension=len(values), values=values),
+        )
+        return tuple(draw(rows))
+
+    def _with_given_sample(self, case: Case) -> Case:
+        """With the points and labels that `values` gave."""
+        sample = self.claim.bindings.sample
+        if sample is None or (grid := sample._grid) is None:
+            return case
+        constants = {name: case.constants[name] for name in sorted(sample._constants.names)}
+        try:
+            points = self.bench.once(
+                ("sample", *constants.values()),
+                lambda: tuple(grid.exact(row, constants) for row in grid.cells),
+            )
+        except InputError as error:
+            raise Undefined(str(error)) from None
+        return replace(case, points=points, labels=self._given_labels or case.labels)
+
+    @cached_property
+    def _given_labels(self) -> Vector:
+        sample = self.claim.bindings.sample
+        if not (sample and sample._labels and self.claim.space.has_labels):
+            return ()
+        grid = Grid.of(sample._labels, "label")
+        if grid.names() - {"pi"}:
+            raise InputError("The claim uses the labels as numbers, but they are words. Use numbers.")
+        return grid.exact(grid.cells[:, 0], {})
+
+    def _with_sample(self, case: Case, draw: st.DrawFn) -> Case:
+        case, space = self._with_given_sample(case), self.claim.space
+        if space.has_points and not case.points:
+            trial = Trial(self.bench, case)
+            points = self._rows(draw, [coordinate_values(trial)] * case.dimension, case.size, case.size)
+            if case.dimension > 1 and self.claim.about("x"):
+                shapes = strategies.elements(range(SHAPES))
+                points = tuple(into_support(trial, point, draw(shapes)) for point in points)
+            case = replace(case, points=points)
+        if space.has_labels and not case.labels:
+            (labels,) = self._rows(draw, self._admitted([("y", 1)], case), 1, 1)
+            case = replace(case, labels=labels)
+        return case
+
+    def _admitted(self, subjects: Sequence[tuple[str, int]], case: Case) -> list[list[sp.Expr]]:
+        trial = Trial(self.bench, case)
+        return [admitted_values(self.bench, subjects, trial.at(index)) for index in range(case.size)]
+
+    def _members(self, name: str, case: Case, draw: st.DrawFn) -> Rows:
+        is_large = not self.plainest and draw(st.booleans())
+        most = max(4, case.size + 1, min(8, 2**case.size)) if is_large else 3
+        for inclusion in self.claim.inclusions:
+            # A larger class that is drawn is given the members later. Any other has to be chosen from.
+            waiting = set(self.claim.drawn_classes)
+            if inclusion.outer.kind != "named":
+                waiting -= case.classes.keys()
+            if inclusion.inner.node.text == name and waiting.isdisjoint(inclusion.outer.class_names):
+                allowed = strategies.elements(Trial(self.bench, case).rows(inclusion.outer))
+                return tuple(dict.fromkeys(draw(st.lists(allowed, min_size=1, max_size=most))))
+        admitted = self._admitted(self._holders(name), case)
+        rows = self._rows(draw, admitted, 1, most)
+        if len(rows) == 1 and draw(st.booleans()):  # the class {f, -f}, which chance would rarely give
+            mirrored = (tuple(-value for value in row) for row in rows)
+            rows += tuple(row for row in mirrored if all(value in each for value, each in zip(row, admitted)))
+        # Equal points must get equal predictions.
+        first = [case.points.index(point) for point in case.points] or range(case.size)
+        return tuple(dict.fromkeys(tuple(row[index] for index in first) for row in rows))
+
+    def _holders(self, name: str) -> list[tuple[str, int]]:
+        """The classes that must hold the members of this one, or with the sign -1 their negatives."""
+        found = [(name, 1)]
+        for inner, sign in found:
+            for inclusion in self.claim.inclusions:
+                outer = inclusion.outer.node.text if inclusion.outer.kind == "named" else None
+                if inclusion.is_symmetry and outer == inner:
+                    found += {(inner, -sign)}.difference(found)
+                elif inclusion.inner.node.text == inner and outer in self.claim.drawn_classes:
+                    found += {(str(outer), sign)}.difference(found)
+        return found
+
+    def _closed(self, case: Case) -> Case:
+        """With the members that the premises demand, and without those that they forbid."""
+        inclusions = self.claim.inclusions
+        for inclusion in inclusions:
+            if inclusion.outer.kind != "named" and (name := inclusion.inner.node.text) in case.classes:
+                allowed = Trial(self.bench, case).rows(inclusion.outer)
+                rows = tuple(row for row in case.classes[name] if row in allowed) or allowed[:1]
+                case = replace(case, classes={**case.classes, name: rows})
+        for inclusion in inclusions * min(_CLOSURE_ROUNDS, len(inclusions)):
+            if inclusion.outer.kind == "named" and (name := inclusion.outer.node.text) in case.classes:
+                rows = (*case.classes[name], *Trial(self.bench, case).rows(inclusion.inner))
+                case = replace(case, classes={**case.classes, name: tuple(dict.fromkeys(rows))})
+        return case
