@@ -53,9 +53,10 @@ def elements(values: Sequence[_Element]) -> st.SearchStrategy[_Element]:
 
 
 def shortlists(*lists: Sequence[_Element]) -> st.SearchStrategy[tuple[tuple[_Element, ...], ...]]:
-    """A part of each list of numbers: its first three, all of it, its two extremes, or its first and three neighbours.
+    """A part of each list of numbers, to draw values from.
 
-    The same kind of part is taken from every list. Values drawn from a shortlist tie, lie close together or
+    The part is the first three numbers, all of them, the two extremes, or the first and three adjacent ones.
+    The same kind of part is taken from every list. Values drawn from such a part tie, lie close together or
     reach the ends of their range far more often than values drawn from the whole list.
     """
     if not all(map(len, lists)):
@@ -274,7 +275,7 @@ def _built(declare: Any, *arguments: object) -> st.SearchStrategy[Any]:
 
 
 def _neighbours(values: Sequence[_Element], place: float) -> list[_Element]:
-    """Return the first value and three that are next to each other, from the lowest at 0 to the highest at 1."""
+    """Return the first value and three adjacent ones: the lowest if `place` is 0, the highest if it is 1."""
     start = round(place * max(0, len(values) - 3))
     return list(dict.fromkeys([values[0], *sorted(values, key=nearly)[start : start + 3]]))
 

@@ -1,15 +1,16 @@
 """A strategy for the cases of a claim: the public strategies, on the values that the premises allow."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import sympy as sp
 from hypothesis import strategies as st
 
 from symbound import strategies
 from symbound.checking.falsifying.arithmetic import Undefined
-from symbound.checking.falsifying.bench import Bench, Case
+from symbound.checking.falsifying.bench import Case
 from symbound.checking.falsifying.constants import Unknowns
 from symbound.checking.falsifying.listed import Rows
 from symbound.checking.falsifying.points import SHAPES, admitted_values, coordinate_values, into_support
@@ -33,11 +34,7 @@ class Cases:
 
     def draw(self, draw: st.DrawFn) -> Case:
         """Draw a case. Raises Unmet if the draws so far leave no value for the next."""
-
-        def constant(values: list[sp.Expr]) -> sp.Expr:
-            (options,) = self._shortlists(draw, [values])
-            return draw(self.bench.once(("elements", options), lambda: strategies.elements(options)))
-
+        constant = partial(self._constant, draw, {})
         # Shrinking cannot take a coordinate out of every point, so plain cases have few.
         dimensions = self.unknowns.dimensions(self.size)[: 2 if self.plainest else None]
         case = Case(self.size, draw(strategies.elements(dimensions)))
@@ -47,6 +44,28 @@ class Cases:
         for name in sorted(self.claim.drawn_classes, key=chosen.__contains__):
             case = replace(case, classes={**case.classes, name: self._members(name, case, draw)})
         return self.unknowns.fill(self._closed(case), self.unknowns.late, constant)
+
+    def draw_part(self, larger: Case, draw: st.DrawFn) -> Case:
+        """Draw a case that is `larger` without one point. Its constants stay where the premises allow."""
+        has_columns = larger.points or larger.labels or larger.classes
+        gone = draw(strategies.elements(range(larger.size if has_columns else 1)))
+
+        def without(row: tuple[Any, ...]) -> tuple[Any, ...]:
+            return row[:gone] + row[gone + 1 :]
+
+        classes = {name: tuple(dict.fromkeys(map(without, rows))) for name, rows in larger.classes.items()}
+        case = Case(self.size, larger.dimension, {}, without(larger.points), without(larger.labels), classes)
+        constant = partial(self._constant, draw, larger.constants)
+        case = self.unknowns.fill(case, self.unknowns.early, constant)
+        return self.unknowns.fill(case, self.unknowns.late, constant)
+
+    def _constant(
+        self, draw: st.DrawFn, preferred: Mapping[str, sp.Expr], name: str, values: list[sp.Expr]
+    ) -> sp.Expr:
+        if name in preferred and preferred[name] in values:
+            return preferred[name]
+        (options,) = self._shortlists(draw, [values])
+        return draw(self.bench.once(("elements", options), lambda: strategies.elements(options)))
 
     def _shortlists(self, draw: st.DrawFn, columns: Sequence[Sequence[sp.Expr]]) -> Rows:
         values = tuple(tuple(column[: self.plainest]) for column in columns)

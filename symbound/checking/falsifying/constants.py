@@ -99,7 +99,7 @@ class Unknowns:
             k for k in counts if _holds(Calculator(scope | dict.fromkeys(names, sp.Integer(k))), formulas)
         ]
 
-    def fill(self, case: Case, names: Sequence[str], choose: Callable[[list[sp.Expr]], sp.Expr]) -> Case:
+    def fill(self, case: Case, names: Sequence[str], choose: Callable[[str, list[sp.Expr]], sp.Expr]) -> Case:
         """With a value for each of these names, from those that fit what is there already."""
         trial = Trial(self.bench, case)
         known = EXACT
@@ -110,7 +110,7 @@ class Unknowns:
         for name in names:
             if not (options := self._admitted(name, scope | chosen, known.enclosures)):
                 raise Unmet
-            chosen[name] = choose(options)
+            chosen[name] = choose(name, options)
         return replace(case, constants={**case.constants, **chosen})
 
     def _admitted(self, name: str, scope: dict[str, sp.Expr], enclosures: Enclosures) -> list[sp.Expr]:

@@ -1,7 +1,7 @@
 """Points and values that meet the premises about each point."""
 
-from collections.abc import Iterator, Mapping, Sequence
 import math
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
 import sympy as sp

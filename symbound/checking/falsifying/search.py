@@ -26,6 +26,7 @@ from symbound.numerics.deadline import Deadline
 _SIZES = 6  # how many values of n are tried, unless the caller says how far to go
 _DRAWS_PER_TRIAL = 4
 _LEAST_DRAWS = 60
+_PARTS = 16  # draws of a point that a counterexample might do without
 _PLAINEST = (3, 7)  # how many numbers the first rounds use: without premises, 0 and ±1, then ±2 and ±1/2 too
 _PLAIN_SHARE = 0.25  # of the trials, for each of those rounds
 
@@ -87,12 +88,14 @@ class Search:
             self._try_size(unknowns, size, math.ceil((trials - before) / stages), Random(f"{seed} {size}"))
             if self.trials > before:
                 self.sizes.append(size)
+        if not self.bench.claim.bindings.size:
+            self._drop_points(unknowns, Random(seed))
 
     def _try_size(self, unknowns: Unknowns, size: int, trials: int, random: Random) -> None:
         """Try plain numbers first, since a value drawn from a shortlist can shrink only within that list."""
 
         def find(plainest: int | None, goal: int, draws: int) -> None:
-            attempt = partial(self._refutation, Cases(unknowns, size, plainest), goal)
+            attempt = partial(self._refutation, Cases(unknowns, size, plainest).draw, goal)
             self.found = find_smallest(attempt, draws, random) or self.found
 
         goal, share = self.trials + trials, int(trials * _PLAIN_SHARE)
@@ -102,15 +105,25 @@ class Search:
                 return
         find(None, goal, max(_LEAST_DRAWS, _DRAWS_PER_TRIAL * trials))
         if self.found:  # plain numbers may only have been unlucky
-            find(_PLAINEST[0], goal, _LEAST_DRAWS)
+            find(_PLAINEST[-1], goal, _LEAST_DRAWS)
 
-    def _refutation(self, cases: Cases, goal: int, draw: st.DrawFn) -> Trial | None:
+    def _drop_points(self, unknowns: Unknowns, random: Random) -> None:
+        """Search the counterexample for one with fewer points, again and again.
+
+        Hypothesis shrinks by deleting consecutive draws, but a point has a draw in every row of every class.
+        """
+        while self.found and (case := self.found.case).size > 1:
+            parts = partial(Cases(unknowns, case.size - 1, None).draw_part, case)
+            if not find_smallest(partial(self._refutation, parts, 0), _PARTS, random):
+                return
+
+    def _refutation(self, draw_case: Callable[[st.DrawFn], Case], goal: int, draw: st.DrawFn) -> Trial | None:
         """Draw a case, and return it if it refutes the claim. Stops once there have been `goal` trials."""
         self.bench.check_time()
         if self._shrinks >= limits.CLAIM_SHRINKS if self.found else self.trials >= goal:
             raise _Stop
         try:
-            case = cases.draw(draw)
+            case = draw_case(draw)
         except (Unmet, NoVerdict) as error:
             self._count("rejected", str(error))
             return None
