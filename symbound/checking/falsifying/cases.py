@@ -138,7 +138,8 @@ class Cases:
                 return tuple(dict.fromkeys(draw(st.lists(allowed, min_size=1, max_size=most))))
         admitted = self._admitted(self._holders(name), case)
         rows = self._rows(draw, admitted, 1, most)
-        if len(rows) == 1 and draw(st.booleans()):  # the class {f, -f}, which chance would rarely give
+        # On several points, chance would rarely give the class {f, -f}.
+        if len(rows) == 1 < case.size and draw(st.booleans()):
             mirrored = (tuple(-value for value in row) for row in rows)
             rows += tuple(row for row in mirrored if all(value in each for value, each in zip(row, admitted)))
         # Equal points must get equal predictions.
