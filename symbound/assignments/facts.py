@@ -16,7 +16,7 @@ from symbound.language.writing import as_text
 from symbound.model.labels import outcome_of
 from symbound.model.setting import SIZE
 from symbound.model.written import written, written_clauses
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 _IN_A_ROW = 8  # numbers that are listed without a table
 _COLUMNS, _ROWS, _CHARACTERS = 16, 24, 70  # of one table

@@ -24,11 +24,10 @@ from symbound.model.columns import arranged
 from symbound.model.sample import SampleLike
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort
-from symbound.suprema.algebra import CLASS
 from symbound.suprema.combining import M_OF_EITHER
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.objective import Objective
-from symbound.suprema.rewriting import finish
+from symbound.suprema.rewriting import CLASS, finish
 
 DEFINITION = Lemma(
     "empirical-rademacher",

@@ -20,8 +20,8 @@ from symbound.numerics.effort import Effort
 from symbound.numerics.intervals import Floats
 from symbound.numerics.sign_blocks import random_signs
 from symbound.solving.monte_carlo import monte_carlo
-from symbound.suprema.algebra import CLASS
 from symbound.suprema.conventions import Convention
+from symbound.suprema.rewriting import CLASS
 
 FITTED_SIGNS = Lemma(
     "fitted-signs",

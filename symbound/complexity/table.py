@@ -88,7 +88,7 @@ def _solution(objective: Objective, at: At) -> Solution:
     is_plain = len(sets) == len(blocks) and all(isinstance(s, Ball | Interval) and s.is_closed for s in sets)
     if is_plain and any(len(each.symbols) > WIDE for each in sets):
         return Solution(objective.score.value(at, objective.facts), Best(None))
-    return objective.solve(at, bounded=True)
+    return objective.supremum_at(at, bounded=True)
 
 
 def _maximisers(objective: Objective, solutions: list[Solution]) -> list[_Column]:

@@ -6,10 +6,12 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Lemma, say
 from symbound.errors import UnsupportedError
-from symbound.model.class_tree import FunctionClass, Hull, Scale, Sum, Union, ZeroOneLoss
+from symbound.model.class_tree import Hull, Scale, Sum, Union, ZeroOneLoss
 from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.members import as_formulas
 from symbound.model.statement import Named, combined_givens, name_classes
+from symbound.numerics.effort import Guarantee
+from symbound.solving.planner import method
 from symbound.suprema.all_functions import reduce_all_functions
 from symbound.suprema.any_dimension import reduce_in_any_dimension
 from symbound.suprema.combining import Added, Either
@@ -17,7 +19,8 @@ from symbound.suprema.declared import reduce_declared
 from symbound.suprema.kernels import reduce_kernel
 from symbound.suprema.listed import reduce_finite
 from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS, zero_one_terms
-from symbound.suprema.rewriting import FUNCTION, Rewrite, Work
+from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import CLASS, FUNCTION, Rewrite
 from symbound.suprema.scores import Fixed, Score
 
 MINKOWSKI_SUM = Lemma(
@@ -43,7 +46,6 @@ CONVEX_HULL = Lemma(
     ("the weights are not negative and add up to 1",),
 )
 
-CLASS = nt.Script("F")
 # The combinations whose supremum follows from those of their parts. Any other is written as one formula.
 _BY_PARTS: dict[type, tuple[Lemma, str]] = {
     Sum: (MINKOWSKI_SUM, "The summands are chosen independently, so their suprema add up."),
@@ -56,58 +58,62 @@ _BY_PARTS: dict[type, tuple[Lemma, str]] = {
 }
 
 
-def reduce_class(work: Work, hypotheses: FunctionClass) -> Score:
+@method(Objective, Guarantee.EXACT, rank=10)
+def reduce_class(objective: Objective) -> Score:
     """Return the score of a class, and record the rewrites that lead to it from the supremum over CLASS."""
-    named = name_classes(hypotheses, CLASS)
-    score = _reduce(work, work.over_class(CLASS), named, sp.S.One)
-    work.givens += combined_givens(named, CLASS)
+    named = name_classes(objective.hypotheses, CLASS)
+    score = _reduce(objective, objective.over_class(CLASS), named, sp.S.One)
+    objective.context.givens.extend(combined_givens(named, CLASS))
     return score
 
 
-def _reduce(work: Work, before: sp.Expr, named: Named, factor: sp.Expr) -> Score:
-    hypotheses, has_dimension = named.hypotheses, isinstance(work.setting.dimension, int)
+def _reduce(objective: Objective, before: sp.Expr, named: Named, factor: sp.Expr) -> Score:
+    hypotheses, has_dimension = named.hypotheses, isinstance(objective.setting.dimension, int)
     if isinstance(hypotheses, ZeroOneLoss):
-        return _reduce_loss(work, before, named.parts[0], factor)
+        return _reduce_loss(objective, before, named.parts[0], factor)
     if isinstance(hypotheses, AllFunctions):
-        return reduce_all_functions(work, before, named.name, hypotheses, factor)
+        return reduce_all_functions(objective, before, named.name, hypotheses, factor)
     if type(hypotheses) in _BY_PARTS:
-        return _reduce_by_parts(work, before, named, factor)
+        return _reduce_by_parts(objective, before, named, factor)
     if isinstance(hypotheses, FiniteClass):
-        return reduce_finite(work, before, named.name, hypotheses, factor)
+        return reduce_finite(objective, before, named.name, hypotheses, factor)
     if isinstance(hypotheses, KernelClass):
-        return reduce_kernel(work, before, named.name, hypotheses, factor)
+        return reduce_kernel(objective, before, named.name, hypotheses, factor)
     if isinstance(hypotheses, HypothesisClass) and not has_dimension:
-        return reduce_in_any_dimension(work, before, named.name, hypotheses._declaration, factor)
-    formulas = as_formulas(named, work.setting, work.givens) if has_dimension else None
+        return reduce_in_any_dimension(objective, before, named.name, hypotheses._declaration, factor)
+    formulas = as_formulas(named, objective.setting, objective.context.givens) if has_dimension else None
     if formulas is None or len(formulas) > 1:
         raise UnsupportedError(hypotheses._NO_FORMULA)
-    return reduce_declared(work, before, named.name, formulas[0], factor)
+    return reduce_declared(objective, before, named.name, formulas[0], factor)
 
 
-def _reduce_loss(work: Work, before: sp.Expr, part: Named, factor: sp.Expr) -> Score:
-    level, slope = zero_one_terms(part.hypotheses, work.setting)
-    offset, supremum = work.sums.name(factor * level, None), work.over_class(part.name, factor * slope)
+def _reduce_loss(objective: Objective, before: sp.Expr, part: Named, factor: sp.Expr) -> Score:
+    level, slope = zero_one_terms(part.hypotheses, objective.setting)
+    offset, supremum = (
+        objective.sums.name(factor * level, None),
+        objective.over_class(part.name, factor * slope),
+    )
     loss = nt.terms(level, nt.product(slope, nt.Call(FUNCTION, INPUT[POINT])))
     reason = say(
         "The loss at point {} is {}: that is 0 if the prediction is the label, and 1 if not.", POINT, loss
     )
     checked = (say("predictions and labels take the same two values"),)
-    equations = work.sums.equations(offset)
-    work.rewrites.append(
+    equations = objective.sums.equations(offset)
+    objective.rewrites.append(
         Rewrite(before, nt.terms(offset, supremum), ZERO_ONE_LOSS_CLASS, reason, equations, checked)
     )
-    return Added((Fixed.of(offset), _reduce(work, supremum, part, factor * slope)))
+    return Added((Fixed.of(offset), _reduce(objective, supremum, part, factor * slope)))
 
 
-def _reduce_by_parts(work: Work, before: sp.Expr, named: Named, factor: sp.Expr) -> Score:
+def _reduce_by_parts(objective: Objective, before: sp.Expr, named: Named, factor: sp.Expr) -> Score:
     whole = named.hypotheses
     if isinstance(whole, Scale):
-        factor *= work.setting.constant(whole.argument)
-    suprema = [work.over_class(part.name, factor) for part in named.parts]
+        factor *= objective.setting.constant(whole.argument)
+    suprema = [objective.over_class(part.name, factor) for part in named.parts]
     lemma, reason = _BY_PARTS[type(whole)]
     after = (nt.Largest if isinstance(whole, Union) else nt.Terms)(*suprema)
-    work.rewrites.append(
+    objective.rewrites.append(
         Rewrite(before, after if isinstance(whole, Sum | Union) else suprema[0], lemma, say(reason))
     )
-    scores = tuple(_reduce(work, supremum, part, factor) for supremum, part in zip(suprema, named.parts))
+    scores = tuple(_reduce(objective, supremum, part, factor) for supremum, part in zip(suprema, named.parts))
     return Either(scores) if isinstance(whole, Union) else Added(scores)

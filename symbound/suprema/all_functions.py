@@ -25,7 +25,8 @@ from symbound.shattering.lemmas import ALL_FUNCTIONS
 from symbound.suprema.batches import Batch, Features
 from symbound.suprema.combining import Added
 from symbound.suprema.forms import At, Form
-from symbound.suprema.rewriting import Rewrite, Work
+from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Best, Fixed, Formula, Score
 
 
@@ -98,13 +99,13 @@ def _distinct_points(setting: Setting) -> sp.Expr:
 
 
 def reduce_all_functions(
-    work: Work, before: sp.Expr, name: sp.Expr, functions: AllFunctions, factor: sp.Expr
+    objective: Objective, before: sp.Expr, name: sp.Expr, functions: AllFunctions, factor: sp.Expr
 ) -> Score:
-    setting = work.setting
+    setting = objective.setting
     span = value_interval(functions, setting)
-    work.givens.append(all_functions_given(name, functions))
-    offset = work.sums.name(factor * span.centre[0], None)
-    equations = work.sums.equations(offset)
+    objective.context.givens.append(all_functions_given(name, functions))
+    offset = objective.sums.name(factor * span.centre[0], None)
+    equations = objective.sums.equations(offset)
     reason = say(
         "Each distinct point gets its own value. The best is {} where the signs at that point add up to "
         "more than 0, and {} where to less.",
@@ -117,14 +118,14 @@ def reduce_all_functions(
         score: Score = Formula(spread, (), is_even=True)
         assumed = (say("{}", _distinct_points(setting)),)
     else:
-        groups, weights, signs = setting.equal_points(), setting.values(factor), work.sums.signs
+        groups, weights, signs = setting.equal_points(), setting.values(factor), objective.sums.signs
         totals = (
             nt.Bars(nt.combination([weights[i] for i in group], tuple(signs[i] for i in group)))
             for group in groups
         )
         spread = nt.product(span.radius, nt.terms(*totals))
         score = Unconstrained(span, groups, weights, signs, setting.parameter("f"), spread)
-    work.rewrites.append(
+    objective.rewrites.append(
         Rewrite(before, nt.terms(offset, spread), ALL_FUNCTIONS, reason, equations, assumed=assumed)
     )
     return Added((Fixed.of(offset), score))

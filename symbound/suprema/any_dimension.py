@@ -27,7 +27,8 @@ from symbound.suprema.declared import SUBSTITUTION
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.linear import Piece, collect
 from symbound.suprema.linearising import Linearised, linearised
-from symbound.suprema.rewriting import Rewrite, Work
+from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Formula, Score
 
 _NEEDS_DIMENSION = (
@@ -45,22 +46,22 @@ class _Whole:
 
 
 def reduce_in_any_dimension(
-    work: Work, before: sp.Expr, name: sp.Expr, declaration: Declaration, factor: sp.Expr
+    objective: Objective, before: sp.Expr, name: sp.Expr, declaration: Declaration, factor: sp.Expr
 ) -> Score:
-    setting = work.setting
+    setting = objective.setting
     with probing([declaration]):
         instance, wholes, rest = _probe(declaration, setting, 3, factor)
         _, again, rest_again = _probe(declaration, setting.twin(), 4, factor)
     if _summary(wholes, rest, setting) != _summary(again, rest_again, setting):
         raise UnsupportedError(_NEEDS_DIMENSION)
-    work.givens.append(class_given(name, declaration, instance))
+    objective.context.givens.append(class_given(name, declaration, instance))
     domain = Parametric.of(declaration, instance).written_domain
     names = {declaration.inputs[0]: INPUT[POINT], "y": LABEL[POINT], **instance.renamed}
-    after = nt.Sup(work.correlation(nt.product(factor, written(declaration.formula, names))), *domain)
+    after = nt.Sup(objective.correlation(nt.product(factor, written(declaration.formula, names))), *domain)
     reason = say("Put in the formula. The supremum is now over the parameters, in their declared ranges.")
-    work.rewrites.append(Rewrite(before, after, SUBSTITUTION, reason))
+    objective.rewrites.append(Rewrite(before, after, SUBSTITUTION, reason))
     return collect(
-        work, after, rest, domain, [_piece(work, declaration, instance, whole) for whole in wholes]
+        objective, after, rest, domain, [_piece(objective, declaration, instance, whole) for whole in wholes]
     )
 
 
@@ -113,18 +114,18 @@ def _summary(wholes: list[_Whole], rest: Linearised, setting: Setting) -> list[o
     return [*forms, rest.offset, *(list(part.terms.values()) for part, _ in rest.parts)]
 
 
-def _piece(work: Work, declaration: Declaration, instance: Instance, whole: _Whole) -> Piece:
-    setting, letter = work.setting, work.sums.letter
+def _piece(objective: Objective, declaration: Declaration, instance: Instance, whole: _Whole) -> Piece:
+    setting, letter = objective.setting, objective.sums.letter
     w = instance.renamed.get(whole.name, sp.Symbol(whole.name))
     v = setting.helper([letter])
     v_j = sp.IndexedBase(v.name, real=True)[COORDINATE]
-    work.sums.features[v_j] = whole.scale * INPUT[POINT, COORDINATE]
-    work.sums.features[v] = whole.scale * INPUT[POINT]
+    objective.sums.features[v_j] = whole.scale * INPUT[POINT, COORDINATE]
+    objective.sums.features[v] = whole.scale * INPUT[POINT]
     own = [clause for clause in declaration.constraints if whole.name in clause.names()]
     body = nt.Inner(w, v)
     supremum = nt.Sup(body, nt.Listing(w), written_clauses(own, instance.renamed))
     form = whole.set.in_any_dimension(v, v_j, COORDINATE, setting.dimension)
-    work.rewrites.append(
+    objective.rewrites.append(
         Rewrite(supremum, form, whole.set.lemma, whole.set.explanation_in_any_dimension(w, v, v_j))
     )
     centre = whole.set.centre

@@ -15,7 +15,8 @@ from symbound.shattering.search import find_labelings
 from symbound.shattering.showing import labeling_table
 from symbound.suprema.combining import Added
 from symbound.suprema.labelled import Labelled
-from symbound.suprema.rewriting import Rewrite, Work, sentences
+from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import Rewrite, sentences
 from symbound.suprema.scores import Fixed, Score
 from symbound.suprema.thresholds import on_any_points
 from symbound.suprema.unlisted import Order, Unlisted, orders_of
@@ -29,13 +30,13 @@ _H, _H_I = Letter("h"), sp.IndexedBase(Letter("h"))[POINT]
 
 
 def reduce_classifier(
-    work: Work, before: sp.Expr, name: sp.Expr, classifier: Classifier, factor: sp.Expr
+    objective: Objective, before: sp.Expr, name: sp.Expr, classifier: Classifier, factor: sp.Expr
 ) -> Score:
     """Return the score of a classifier, and record the rewrites that lead to it.
 
     `factor` multiplies the predictions. It may differ between points, but only in its sign.
     """
-    setting, facts = work.setting, work.setting.facts
+    setting, facts = objective.setting, objective.facts
     low, high = classifier.outputs
     weight = factor * (high - low) / 2
     weights = setting.values(weight) if weight.has(sp.Indexed) else [weight]
@@ -44,7 +45,7 @@ def reduce_classifier(
     body = nt.Total(nt.product(SIGMA[POINT], direction, _H_I), POINT, setting.size)
     form = nt.MaxOf(body, nt.Chain(_H, "∈", nt.Restriction(name)))
     middle = factor * (low + high) / 2
-    offset = work.sums.name(middle, None)
+    offset = objective.sums.name(middle, None)
     if offset != 0 or scale != 1:
         over_labels = nt.Sup(body, nt.Listing(_H), nt.Chain(_H, "∈", name))
         reason = say(
@@ -56,27 +57,27 @@ def reduce_classifier(
             nt.Signed(1),
         )
         after = nt.terms(offset, nt.product(scale, over_labels))
-        work.rewrites.append(Rewrite(before, after, RECODING, reason, work.sums.equations(offset)))
+        objective.rewrites.append(Rewrite(before, after, RECODING, reason, objective.sums.equations(offset)))
         before = over_labels
     rewrite = Rewrite(before, form, RECODING, say("Only the vector {} of labels on the sample matters.", _H))
     if setting.count is None:
-        score = on_any_points(work, form, classifier, scale, direction)
+        score = on_any_points(objective, form, classifier, scale, direction)
     else:
         flipped *= setting.count // len(flipped)
-        found = _labelings(work, classifier)
+        found = _labelings(objective, classifier)
         if isinstance(found, Labelings):
-            score = Labelled(found, scale, mask_of(flipped), work.sums.signs, form)
-            rewrite = _listing(work, before, form, found)
+            score = Labelled(found, scale, mask_of(flipped), objective.sums.signs, form)
+            rewrite = _listing(objective, before, form, found)
         else:
             flips = 1.0 - 2.0 * np.array(flipped)
-            score = Unlisted(classifier, found, scale, flips, work.sums, nt.product(scale, form))
-    work.rewrites.append(rewrite)
+            score = Unlisted(classifier, found, scale, flips, objective.sums, nt.product(scale, form))
+    objective.rewrites.append(rewrite)
     return Added((Fixed.of(offset), score))
 
 
-def _labelings(work: Work, classifier: Classifier) -> Labelings | list[Order] | None:
+def _labelings(objective: Objective, classifier: Classifier) -> Labelings | list[Order] | None:
     """List the labelings. If they are too many, return an `Order` for each branch instead, or None."""
-    setting, effort, size = work.setting, work.effort, work.setting.count or 0
+    setting, effort, size = objective.setting, objective.effort, objective.setting.count or 0
     orders = None
     if size > limits.CUBE_POINTS and not classifier.requirements:
         orders = orders_of(classifier.branches(setting.facts), setting, effort.deadline)
@@ -95,8 +96,8 @@ def _labelings(work: Work, classifier: Classifier) -> Labelings | list[Order] | 
         return orders
 
 
-def _listing(work: Work, before: sp.Expr, form: sp.Expr, found: Labelings) -> Rewrite:
-    table = labeling_table(found, (sp.S.NegativeOne, sp.S.One), work.setting)
+def _listing(objective: Objective, before: sp.Expr, form: sp.Expr, found: Labelings) -> Rewrite:
+    table = labeling_table(found, (sp.S.NegativeOne, sp.S.One), objective.setting)
     count = say("{}", len(found.witnesses))
     if found.doubtful:
         count = say("between {} and {}", len(found.witnesses), len(found.witnesses) + len(found.doubtful))

@@ -26,7 +26,8 @@ from symbound.suprema.definedness import check_defined
 from symbound.suprema.linear import collect
 from symbound.suprema.linearising import Part, linearised
 from symbound.suprema.listed import best_row
-from symbound.suprema.rewriting import Rewrite, Work
+from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Fixed, Point, Score
 from symbound.suprema.stubborn import stubborn_piece
 
@@ -89,21 +90,21 @@ class _Case:
 
 
 def reduce_declared(
-    work: Work, before: sp.Expr, name: sp.Expr, instance: Parametric, factor: sp.Expr
+    objective: Objective, before: sp.Expr, name: sp.Expr, instance: Parametric, factor: sp.Expr
 ) -> Score:
     if classifier := _classifier(
-        instance.formula, instance.parameters, instance.constraints, instance.requirements, work
+        instance.formula, instance.parameters, instance.constraints, instance.requirements, objective
     ):
-        return reduce_classifier(work, before, name, classifier, factor)
-    factors = recognise(instance.parameters, instance.constraints, work.setting.knowledge)
+        return reduce_classifier(objective, before, name, classifier, factor)
+    factors = recognise(instance.parameters, instance.constraints, objective.setting.knowledge)
     case = _Case(factor * instance.formula, tuple(factors), instance.requirements, instance.constraints)
     domain = instance.written_domain
-    after = _supremum(work, case, domain)
+    after = _supremum(objective, case, domain)
     reason = say("Put in the formula and the points.")
     if instance.parameters:
         reason += say(" The supremum is now over the parameters, in their declared ranges.")
-    work.rewrites.append(Rewrite(before, after, SUBSTITUTION, reason))
-    return _reduce(work, after, case, domain)
+    objective.rewrites.append(Rewrite(before, after, SUBSTITUTION, reason))
+    return _reduce(objective, after, case, domain)
 
 
 def _classifier(
@@ -111,7 +112,7 @@ def _classifier(
     parameters: Sequence[sp.Symbol],
     constraints: Sequence[Constraint],
     requirements: Sequence[Requirement],
-    work: Work,
+    objective: Objective,
 ) -> Classifier | None:
     """Return the formula as a classifier, or None.
 
@@ -119,13 +120,13 @@ def _classifier(
     """
     if not any(cases.has(*parameters) for cases in formula.atoms(sp.Piecewise)):
         return None
-    return as_classifier(formula, parameters, constraints, requirements, work.setting.facts)
+    return as_classifier(formula, parameters, constraints, requirements, objective.facts)
 
 
-def _supremum(work: Work, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> sp.Expr:
-    size = work.setting.count
+def _supremum(objective: Objective, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> sp.Expr:
+    size = objective.setting.count
     if size is not None and size <= limits.TABLE_POINTS:
-        values = work.setting.values(case.formula)
+        values = objective.setting.values(case.formula)
         body = nt.terms(
             *(
                 nt.Product(SIGMA[i], nt.Row(value) if value.is_Mul else value)
@@ -133,47 +134,53 @@ def _supremum(work: Work, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> sp.Ex
             )
         )
     else:
-        body = work.correlation(case.formula)
+        body = objective.correlation(case.formula)
     return nt.Sup(body, *domain) if domain[0].args else nt.Shown(body, body)
 
 
-def _reduce(work: Work, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> Score:
+def _reduce(objective: Objective, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> Score:
     settled = Fixed({}, dict(case.point))
     if case.point and case.constraints is not None:
         # With a weight fixed at an end of its interval, what is left may be a classifier.
         parameters = [symbol for factor in case.factors for symbol in factor.symbols]
-        if classifier := _classifier(case.formula, parameters, case.constraints, case.requirements, work):
-            name = nt.Script(f"H{sum(rewrite.after.has(nt.Restriction) for rewrite in work.rewrites) + 1}")
-            return Added((settled, reduce_classifier(work, before, name, classifier, sp.S.One)))
+        if classifier := _classifier(
+            case.formula, parameters, case.constraints, case.requirements, objective
+        ):
+            name = nt.Script(
+                f"H{sum(rewrite.after.has(nt.Restriction) for rewrite in objective.rewrites) + 1}"
+            )
+            return Added((settled, reduce_classifier(objective, before, name, classifier, sp.S.One)))
     for factor in case.factors:
         if isinstance(factor, Alternatives):
             reason = say("The parameters lie in one of these sets: {}.", factor.written())
             options = [case.replacing(factor, option) for option in factor.options]
-            return _branch(work, before, options, CASES, reason)
+            return _branch(objective, before, options, CASES, reason)
     sets = [factor for factor in case.factors if not isinstance(factor, Alternatives)]
-    can_be_listed = work.setting.count is not None and all(each.is_finite for each in sets)
+    can_be_listed = objective.setting.count is not None and all(each.is_finite for each in sets)
     # Whether the formula is defined is checked for each value of a finite set.
     for each in sets:
         if each.is_finite and any(r.condition.has(*each.symbols) for r in case.requirements):
             if can_be_listed:
-                return _list_predictions(work, before, case)
-            return _branch_on_elements(work, before, case, each)
-    check_defined(case.requirements, sets, work.setting)
-    found = linearised(case.formula, sets, work.setting.facts)
+                return _list_predictions(objective, before, case)
+            return _branch_on_elements(objective, before, case, each)
+    check_defined(case.requirements, sets, objective.setting)
+    found = linearised(case.formula, sets, objective.facts)
     if found.stubborn and can_be_listed:
-        return _list_predictions(work, before, case)
-    if score := _branch_on_stubborn(work, before, case, found.stubborn):
+        return _list_predictions(objective, before, case)
+    if score := _branch_on_stubborn(objective, before, case, found.stubborn):
         return score
     is_alone = len(found.stubborn) == 1 and found.offset == 0 and not found.has_linear_terms
-    pieces = [stubborn_piece(work, part, before if is_alone else None) for part in found.stubborn]
-    return Added((settled, collect(work, before, found, domain, pieces)))
+    pieces = [stubborn_piece(objective, part, before if is_alone else None) for part in found.stubborn]
+    return Added((settled, collect(objective, before, found, domain, pieces)))
 
 
-def _branch_on_stubborn(work: Work, before: sp.Expr, case: _Case, stubborn: list[Part]) -> Score | None:
+def _branch_on_stubborn(
+    objective: Objective, before: sp.Expr, case: _Case, stubborn: list[Part]
+) -> Score | None:
     """Split into cases on a parameter of a nonlinear part, if finitely many of its values suffice."""
     for each in (each for part in stubborn for each in part.sets):
         if each.is_finite:
-            return _branch_on_elements(work, before, case, each)
+            return _branch_on_elements(objective, before, case, each)
     for span in (each for part in filter(_may_become_exact, stubborn) for each in part.sets):
         if isinstance(span, Interval) and _is_affine_in(span, case):
             reason = say(
@@ -181,7 +188,9 @@ def _branch_on_stubborn(work: Work, before: sp.Expr, case: _Case, stubborn: list
                 span.symbols[0],
                 *(nt.Chain(span.symbols[0], "=", end) for end in (span.low, span.high)),
             )
-            return _branch(work, before, [case.pinning(span, end) for end in span.corners], ENDPOINTS, reason)
+            return _branch(
+                objective, before, [case.pinning(span, end) for end in span.corners], ENDPOINTS, reason
+            )
     return None
 
 
@@ -207,35 +216,39 @@ def _is_affine_in(span: Interval, case: _Case) -> bool:
     return all(affine(coefficient, {symbol}) for coefficient in separated(case.formula, {symbol}))
 
 
-def _branch_on_elements(work: Work, before: sp.Expr, case: _Case, finite: Shape) -> Score:
+def _branch_on_elements(objective: Objective, before: sp.Expr, case: _Case, finite: Shape) -> Score:
     assert isinstance(finite, ParameterSet) and finite.corners
     reason = say("Take each value of {} in turn.", finite.written())
-    return _branch(work, before, [case.pinning(finite, point) for point in finite.corners], CASES, reason)
+    return _branch(
+        objective, before, [case.pinning(finite, point) for point in finite.corners], CASES, reason
+    )
 
 
-def _branch(work: Work, before: sp.Expr, cases: list[_Case], lemma: Lemma, reason: Prose) -> Score:
-    work.cases += len(cases)
-    if work.cases > limits.CASES:
+def _branch(objective: Objective, before: sp.Expr, cases: list[_Case], lemma: Lemma, reason: Prose) -> Score:
+    objective.cases += len(cases)
+    if objective.cases > limits.CASES:
         raise TooLargeError(
             f"The class splits into more than {limits.CASES} cases. Use fewer parameters or values."
         )
     for case in cases:
-        check_defined([r for r in case.requirements if r.condition is sp.false], (), work.setting)
-    suprema = [_supremum(work, case, case.domain()) for case in cases]
-    work.rewrites.append(
+        check_defined([r for r in case.requirements if r.condition is sp.false], (), objective.setting)
+    suprema = [_supremum(objective, case, case.domain()) for case in cases]
+    objective.rewrites.append(
         Rewrite(before, nt.Largest(*suprema) if len(cases) > 1 else suprema[0], lemma, reason)
     )
     return Either(
-        tuple(_reduce(work, supremum, case, case.domain()) for supremum, case in zip(suprema, cases))
+        tuple(_reduce(objective, supremum, case, case.domain()) for supremum, case in zip(suprema, cases))
     )
 
 
-def _list_predictions(work: Work, before: sp.Expr, case: _Case) -> Score:
+def _list_predictions(objective: Objective, before: sp.Expr, case: _Case) -> Score:
     rows: dict[tuple[sp.Expr, ...], Point] = {}
     for values in finite_points(case.factors) or ():
         for requirement in case.requirements:
-            work.setting.require_at_points(
+            objective.setting.require_at_points(
                 replace(requirement, condition=substitute(requirement.condition, values))
             )
-        rows.setdefault(work.setting.values(substitute(case.formula, values)), {**dict(case.point), **values})
-    return best_row(work, before, list(rows), rows.get)
+        rows.setdefault(
+            objective.setting.values(substitute(case.formula, values)), {**dict(case.point), **values}
+        )
+    return best_row(objective, before, list(rows), rows.get)

@@ -16,7 +16,8 @@ from symbound.model.written import written
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.block import Block
 from symbound.suprema.gram import Gram
-from symbound.suprema.rewriting import FUNCTION, Rewrite, Work
+from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import FUNCTION, Rewrite
 from symbound.suprema.scores import Formula, Score
 
 _GRAM = sp.IndexedBase(Letter("K"))
@@ -51,12 +52,12 @@ def check_kernel(declared: KernelClass, setting: Setting) -> tuple[sp.Expr, tupl
 
 
 def reduce_kernel(
-    work: Work, before: sp.Expr, name: sp.Expr, declared: KernelClass, factor: sp.Expr
+    objective: Objective, before: sp.Expr, name: sp.Expr, declared: KernelClass, factor: sp.Expr
 ) -> Score:
-    setting = work.setting
+    setting = objective.setting
     own_radius = kernel_radius(declared, setting)
     radius = setting.facts.absolute(factor) * own_radius
-    work.givens.append(kernel_given(name, declared, own_radius))
+    objective.context.givens.append(kernel_given(name, declared, own_radius))
     gram = Gram(declared, setting)
     rewrite = Rewrite(
         before,
@@ -71,18 +72,18 @@ def reduce_kernel(
         square = sp.Sum(SIGMA[POINT] * SIGMA[OTHER_POINT] * gram.entry, *ranges)
         form = nt.Shown(rewrite.after, radius * sp.sqrt(square))
         entry = Equation(_GRAM[POINT, OTHER_POINT], gram.entry)
-        work.rewrites.append(replace(rewrite, after=form, equations=(entry,)))
+        objective.rewrites.append(replace(rewrite, after=form, equations=(entry,)))
         return Formula(form, (), is_even=True)
     if gram.is_small or not gram.is_numeric:
         rewrite = replace(rewrite, checked=gram.check_exactly(), equations=_written_rows(gram.exact))
     else:
         gram.bounds()
-    work.rewrites.append(rewrite)
-    key, signs = setting.parameter("alpha"), work.sums.signs
+    objective.rewrites.append(rewrite)
+    key, signs = setting.parameter("alpha"), objective.sums.signs
     ball = rkhs.KernelBall(tuple(sp.Dummy() for _ in signs), lambda: gram.exact, gram.bounds, radius)
     if (explicit := ball.written_support(signs)) != rewrite.after:
         reason = say("Write out the double sum, using {}.", nt.Chain(nt.Power(SIGMA[POINT], 2), "=", 1))
-        work.rewrites.append(Rewrite(rewrite.after, explicit, EVALUATION, reason))
+        objective.rewrites.append(Rewrite(rewrite.after, explicit, EVALUATION, reason))
     return Block(
         ball, signs, lambda alpha, _: {key: tuple(a / factor for a in alpha) if factor != 0 else alpha}
     )

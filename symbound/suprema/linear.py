@@ -15,7 +15,8 @@ from symbound.suprema.block import Block
 from symbound.suprema.combining import Added
 from symbound.suprema.forms import At, written_not_positive
 from symbound.suprema.linearising import Linearised, Part, Substitution
-from symbound.suprema.rewriting import Rewrite, Work, sentences
+from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import Rewrite, sentences
 from symbound.suprema.scores import Fixed, Point, Score
 
 LINEAR_REDUCTION = Lemma(
@@ -61,15 +62,15 @@ class Piece:
 
 
 def collect(
-    work: Work,
+    objective: Objective,
     before: sp.Expr,
     found: Linearised,
     domain: tuple[sp.Expr, sp.Expr],
     extra: Sequence[Piece] = (),
 ) -> Score:
     """Group the terms of the supremum `before` by parameter set, and rewrite it into support functions."""
-    pieces = [*_pieces(work, found), *extra]
-    offset = work.sums.name(found.offset, None)
+    pieces = [*_pieces(objective, found), *extra]
+    offset = objective.sums.name(found.offset, None)
     body = nt.terms(*(piece.body for piece in pieces), offset)
     suprema = nt.terms(*(piece.supremum for piece in pieces), offset)
     is_split = len(pieces) + (offset != 0) > 1 and bool(pieces)
@@ -84,19 +85,17 @@ def collect(
             "does not depend on the parameters."
         )
     used = body.atoms(sp.Symbol, sp.Indexed)
-    named = [symbol for symbol in work.sums.features if symbol in used]
+    named = [symbol for symbol in objective.sums.features if symbol in used]
     if collected != before:
-        work.rewrites.append(
-            Rewrite(before, collected, LINEAR_REDUCTION, reason, work.sums.equations(*named))
+        objective.rewrites.append(
+            Rewrite(before, collected, LINEAR_REDUCTION, reason, objective.sums.equations(*named))
         )
     if is_split:
         apart = say("No constraint links these groups of parameters, so each is chosen on its own.")
         fixed = say("The term {} holds no parameter.", offset)
         reason = sentences(apart if len(pieces) > 1 else (), fixed if offset != 0 else ())
-        work.rewrites.append(Rewrite(collected, suprema, SUPPORT_PRODUCT, reason))
-    return Added(
-        (*(piece.score for piece in pieces), Fixed.of(offset, _idle_values(found, work.setting.facts)))
-    )
+        objective.rewrites.append(Rewrite(collected, suprema, SUPPORT_PRODUCT, reason))
+    return Added((*(piece.score for piece in pieces), Fixed.of(offset, _idle_values(found, objective.facts))))
 
 
 def _idle_values(found: Linearised, facts: Facts) -> Point:
@@ -108,42 +107,44 @@ def _idle_values(found: Linearised, facts: Facts) -> Point:
     return values
 
 
-def _pieces(work: Work, found: Linearised) -> Iterator[Piece]:
+def _pieces(objective: Objective, found: Linearised) -> Iterator[Piece]:
     box: list[Block] = []
     others = []
     for part, substitution in found.parts:
         if substitution:
-            others.append(_substituted(work, part, substitution))
+            others.append(_substituted(objective, part, substitution))
         elif part.terms:
             (shape,) = part.sets
             assert isinstance(shape, ParameterSet)
             block = Block(
-                shape, tuple(work.sums.name(part.terms.get(w, sp.S.Zero), w) for w in shape.symbols)
+                shape, tuple(objective.sums.name(part.terms.get(w, sp.S.Zero), w) for w in shape.symbols)
             )
             if isinstance(shape, Interval):
                 box.append(block)
             else:
-                others.append(_supported(work, [block]))
+                others.append(_supported(objective, [block]))
     if box:
-        yield _supported(work, box)
+        yield _supported(objective, box)
     yield from others
 
 
-def _supported(work: Work, blocks: list[Block]) -> Piece:
+def _supported(objective: Objective, blocks: list[Block]) -> Piece:
     """Rewrite the supremum over one set, or over the intervals of a box, as its support function."""
     sets = [block.set for block in blocks]
     body = nt.terms(*(nt.combination(block.set.symbols, block.v) for block in blocks))
     supremum = over_sets(body, sets)
-    forms, remarks = zip(*(_with_escapes(work, block) for block in blocks))
+    forms, remarks = zip(*(_with_escapes(objective, block) for block in blocks))
     reason = say("Each parameter is chosen on its own.") if len(blocks) > 1 else ()
     details = [block.set.explanation(block.v) + remark for block, remark in zip(blocks, remarks)]
-    work.rewrites.append(Rewrite(supremum, nt.terms(*forms), sets[0].lemma, reason, details=tuple(details)))
+    objective.rewrites.append(
+        Rewrite(supremum, nt.terms(*forms), sets[0].lemma, reason, details=tuple(details))
+    )
     return Piece(body, supremum, Added(tuple(blocks)))
 
 
-def _with_escapes(work: Work, block: Block) -> tuple[sp.Expr, Prose]:
+def _with_escapes(objective: Objective, block: Block) -> tuple[sp.Expr, Prose]:
     """Write a support function, with the case in which it is infinite or a remark on why there is none."""
-    gains = [escape.gain for escape in block.escapes() if not work.sums.is_idle(escape.gain)]
+    gains = [escape.gain for escape in objective.escapes_of(block)]
     if not gains:
         remark = say(
             " Here the directions in which {} is unbounded change no prediction on the sample.",
@@ -153,12 +154,12 @@ def _with_escapes(work: Work, block: Block) -> tuple[sp.Expr, Prose]:
     return nt.Cases(block.written(), written_not_positive(gains), sp.oo), ()
 
 
-def _substituted(work: Work, part: Part, substitution: Substitution) -> Piece:
+def _substituted(objective: Objective, part: Part, substitution: Substitution) -> Piece:
     """Rewrite the supremum of g(θ)·v as that of u·v, over the range of g."""
-    setting, found = work.setting, substitution.image
+    setting, found = objective.setting, substitution.image
     u = setting.helper("u")
     span = Interval((u,), found.range.low, found.range.high, found.range.low_closed, found.range.high_closed)
-    v = work.sums.name(substitution.feature, u)
+    v = objective.sums.name(substitution.feature, u)
     anywhere = {each.symbols[0]: each.inside for each in part.sets if isinstance(each, Interval)}
 
     def recover(point: Vector, at: At) -> Point | None:
@@ -172,7 +173,7 @@ def _substituted(work: Work, part: Part, substitution: Substitution) -> Piece:
         high, low = ({**anywhere, **(found.reach(end) or {})} for end in (span.high, span.low))
         return {w: sp.Piecewise((high[w], sp.Ge(at[v], 0, evaluate=False)), (low[w], True)) for w in anywhere}
 
-    piece = _supported(work, [Block(span, (v,), recover, (substitution.coefficient,))])
+    piece = _supported(objective, [Block(span, (v,), recover, (substitution.coefficient,))])
     body = nt.product(substitution.coefficient, v)
     supremum = over_sets(body, part.sets)
     reason = say(
@@ -181,5 +182,5 @@ def _substituted(work: Work, part: Part, substitution: Substitution) -> Piece:
         nt.Chain(u, "=", substitution.coefficient),
         span.span(),
     )
-    work.rewrites.append(Rewrite(supremum, piece.supremum, REPARAMETRISATION, reason))
+    objective.rewrites.append(Rewrite(supremum, piece.supremum, REPARAMETRISATION, reason))
     return Piece(body, supremum, piece.score)

@@ -12,15 +12,16 @@ from symbound.model.sets.finite import SUPPORT_FINITE, FiniteSet
 from symbound.model.statement import finite_given
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.block import Block
-from symbound.suprema.rewriting import Rewrite, Work
+from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Point, Score
 
 
 def best_row(
-    work: Work, before: sp.Expr, rows: Sequence[Vector], witness: Callable[[Vector], Point | None]
+    objective: Objective, before: sp.Expr, rows: Sequence[Vector], witness: Callable[[Vector], Point | None]
 ) -> Score:
     """Return the score of a list of prediction vectors. `witness` gives the parameters of each."""
-    signs = work.sums.signs
+    signs = objective.sums.signs
     block = Block(
         FiniteSet(tuple(sp.Dummy() for _ in signs), tuple(rows)), signs, lambda row, _: witness(row)
     )
@@ -31,14 +32,16 @@ def best_row(
         "vectors" if len(rows) > 1 else "vector",
         nt.Listing(*map(nt.row, rows)),
     )
-    work.rewrites.append(Rewrite(before, block.written(), SUPPORT_FINITE, reason))
+    objective.rewrites.append(Rewrite(before, block.written(), SUPPORT_FINITE, reason))
     return block
 
 
-def reduce_finite(work: Work, before: sp.Expr, name: sp.Expr, finite: FiniteClass, factor: sp.Expr) -> Score:
-    setting = work.setting
+def reduce_finite(
+    objective: Objective, before: sp.Expr, name: sp.Expr, finite: FiniteClass, factor: sp.Expr
+) -> Score:
+    setting = objective.setting
     rows, factors = setting.rows(finite._grid), setting.values(factor)
-    work.givens.append(finite_given(name, rows))
+    objective.context.givens.append(finite_given(name, rows))
     key = setting.parameter("f")
     points: dict[Vector, Point] = {tuple(map(mul, factors, row)): {key: row} for row in rows}
-    return best_row(work, before, list(points), points.get)
+    return best_row(objective, before, list(points), points.get)

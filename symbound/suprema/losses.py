@@ -10,9 +10,10 @@ from symbound.derivation.steps import Lemma
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.class_tree import FunctionClass, ZeroOneLoss
 from symbound.model.classifier import output_pair
-from symbound.model.coding import coding_for, kinds_for
+from symbound.model.coding import kinds_for
 from symbound.model.costs import Cost
 from symbound.model.labels import SIGNS, Coding, Outcome, kinds_of_label, spelled
+from symbound.model.losses import bind_loss
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.shattering.subject import NOT_A_CLASSIFIER, output_values, outputs_of
@@ -46,13 +47,14 @@ def _codings(
 ) -> Iterator[Coding]:
     """Yield a coding for each place where the class uses the label."""
     if hypotheses._margin_loss:
-        yield coding_for(cost := Cost("hinge"), SIGNS, kinds_for(cost, sample) if labels is None else labels)
+        # All margin costs read the labels alike.
+        yield bind_loss(Cost("hinge"), SIGNS, sample if labels is None else labels).coding
         return
     if isinstance(hypotheses, ZeroOneLoss):
         (part,), cost = hypotheses._parts, Cost("zero_one")
         outputs = outputs_of(part, Setting(part, sample))
         kinds = kinds_for(cost, sample) if labels is None else labels
-        yield coding_for(cost, outputs, kinds) if outputs and len(kinds) <= 2 else {}
+        yield bind_loss(cost, outputs, kinds).coding if outputs and len(kinds) <= 2 else {}
     elif hypotheses._reads_label:
         yield {}
     yield from (coding for part in hypotheses._parts for coding in _codings(part, sample, labels))

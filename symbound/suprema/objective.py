@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import INPUT, POINT
+from symbound.derivation.indices import INPUT, POINT, SIGMA
 from symbound.derivation.steps import Derivation, Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import EmptySetError
 from symbound.model.class_tree import FunctionClass
@@ -16,14 +16,14 @@ from symbound.model.labels import coding_givens, recoded
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.model.statement import setting_givens
-from symbound.numerics.effort import Effort
-from symbound.numerics.facts import Facts
-from symbound.suprema.algebra import CLASS, reduce_class
+from symbound.numerics.effort import Effort, Guarantee
+from symbound.solving.context import Context
+from symbound.solving.planner import Goal, solve
 from symbound.suprema.combining import M_OF_EITHER, M_OF_SIGNS, Either, Mirrored
 from symbound.suprema.conventions import Convention
 from symbound.suprema.forms import At, evaluated, negated
 from symbound.suprema.losses import loss_coding
-from symbound.suprema.rewriting import FUNCTION, Work, over_class, replay, sentences
+from symbound.suprema.rewriting import CLASS, FUNCTION, Rewrite, over_class, replay, sentences
 from symbound.suprema.scores import Best, Escape, Point, Score
 from symbound.suprema.sums import SignedSums
 
@@ -44,8 +44,11 @@ class Solution:
     escape: Escape | None = None
 
 
-class Objective:
-    """A class on a sample under a convention, reduced to its score."""
+class Objective(Goal[Score]):
+    """The supremum of Σ σ_i f(x_i) over a class, as a function of the signs: its score.
+
+    The rules that find the score name their signed sums in `sums`, and record their steps in `rewrites`.
+    """
 
     def __init__(
         self,
@@ -57,15 +60,15 @@ class Objective:
     ) -> None:
         """Reduce the class. Given `signs`, it can be solved for those alone, but is more often exact."""
         self._coding = loss_coding(hypotheses, sample)
-        self.setting = Setting(hypotheses, sample and recoded(sample, self._coding))
+        self.context = Context(Setting(hypotheses, sample and recoded(sample, self._coding)), effort)
+        self.hypotheses, self.convention = hypotheses, convention
         self.sums = SignedSums(self.setting)
-        self.convention = convention
-        self.effort = effort
-        asked = None
+        self.rewrites: list[Rewrite] = []
+        self.cases = 0  # into which the class has been split so far
+        self.asked_signs = None  # the only sign vectors that will be asked about, if known
         if signs and len(signs) == self.setting.count:
-            asked = [signs, [-sign for sign in signs]] if convention.is_absolute else [signs]
-        self._work = Work(self.setting, self.sums, effort, asked)
-        self.signed = reduce_class(self._work, hypotheses)
+            self.asked_signs = [signs, [-sign for sign in signs]] if convention.is_absolute else [signs]
+        self.signed = solve(self)
         if self.facts.is_contradictory():
             raise EmptySetError(
                 "The parameter set is empty for all values of the constants. Check its bounds."
@@ -74,8 +77,24 @@ class Objective:
         self.scale = nt.plain(self.factor)
 
     @property
-    def facts(self) -> Facts:
-        return self.setting.facts
+    def guarantees(self) -> Sequence[Guarantee]:
+        """A score equals the supremum under any `method=`, even where its values can only be enclosed."""
+        return (Guarantee.EXACT,)
+
+    def correlation(self, prediction: sp.Expr) -> sp.Expr:
+        """Write Σ σ_i·prediction, for a prediction at x_i."""
+        return nt.Total(nt.product(SIGMA[POINT], prediction), POINT, self.setting.size)
+
+    def over_class(self, name: sp.Expr, factor: sp.Expr = sp.S.One) -> sp.Expr:
+        """Write the supremum of Σ σ_i·factor·f(x_i) over the class of this name."""
+        prediction = nt.Call(FUNCTION, INPUT[POINT])
+        if factor.has(sp.Indexed):
+            return over_class(name, self.correlation(nt.Product(factor, prediction)))
+        return over_class(name, nt.product(factor, self.correlation(prediction)))
+
+    def escapes_of(self, score: Score) -> list[Escape]:
+        """The score's unbounded directions that may change a prediction."""
+        return [escape for escape in score.escapes() if not self.sums.is_idle(escape.gain)]
 
     @cached_property
     def takes_both_signs(self) -> bool:
@@ -83,7 +102,7 @@ class Objective:
         if not self.convention.is_absolute:
             return False
         odd = self.signed.odd_part()
-        gains = [escape.gain for escape in self.signed.escapes() if not self.sums.is_idle(escape.gain)]
+        gains = [escape.gain for escape in self.escapes_of(self.signed)]
         return odd is None or not self.sums.is_idle(odd) or any(negated(gain) not in gains for gain in gains)
 
     @cached_property
@@ -96,10 +115,9 @@ class Objective:
 
     @cached_property
     def escapes(self) -> list[Escape]:
-        """The unbounded directions that may change a prediction."""
-        return [escape for escape in self.score.escapes() if not self.sums.is_idle(escape.gain)]
+        return self.escapes_of(self.score)
 
-    def solve(self, at: At, bounded: bool = False) -> Solution:
+    def supremum_at(self, at: At, bounded: bool = False) -> Solution:
         """Find the supremum at these signed sums. With `bounded`, the caller deals with `escapes`."""
         risks = []
         for escape in () if bounded else self.escapes:
@@ -117,7 +135,7 @@ class Objective:
 
     def written(self) -> sp.Expr:
         """The supremum as the convention defines it."""
-        total = self._work.correlation(nt.Call(FUNCTION, INPUT[POINT]))
+        total = self.correlation(nt.Call(FUNCTION, INPUT[POINT]))
         return over_class(
             CLASS, nt.product(self.factor, nt.Bars(total) if self.convention.is_absolute else total)
         )
@@ -128,7 +146,7 @@ class Objective:
         def scaled(inner: sp.Expr) -> sp.Expr:
             return nt.product(self.factor, wrap(inner))
 
-        start, rewrites = self._work.over_class(CLASS), self._work.rewrites
+        start, rewrites = self.over_class(CLASS), self.rewrites
         lead = say("The factor {} moves to the front.", self.factor) if self.factor != 1 else ()
         if not self.convention.is_absolute:
             replay(proof, start, scaled, rewrites, lead)
@@ -156,7 +174,7 @@ class Objective:
         self, title: str, proof: Proof, givens: Sequence[Given] = (), remarks: Sequence[Prose] = ()
     ) -> Derivation:
         stated = (
-            *self._work.givens,
+            *self.context.givens,
             *setting_givens(self.setting),
             *coding_givens(self._coding),
             *givens,

@@ -1,17 +1,14 @@
 """Record the rewrites that reduce a supremum, and replay them as proof steps, one lemma at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import INPUT, POINT, SIGMA
-from symbound.derivation.steps import EVALUATION, Equation, Given, Lemma, Proof, Prose, Table, listed, say
-from symbound.model.setting import Setting
-from symbound.numerics.effort import Effort
-from symbound.suprema.sums import SignedSums
+from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, Table, listed, say
 
+CLASS = nt.Script("F")
 FUNCTION = sp.Symbol("f")
 _MOST_REASONS = 4
 
@@ -29,29 +26,6 @@ class Rewrite:
     assumed: tuple[Prose, ...] = ()
     table: Table | None = None
     details: tuple[Prose, ...] = ()  # a few are listed after the reason, which similar rewrites share
-
-
-@dataclass
-class Work:
-    """The state that the rules share while they reduce one class."""
-
-    setting: Setting
-    sums: SignedSums
-    effort: Effort
-    signs: Sequence[Sequence[int]] | None  # the only sign vectors that will be asked about, if known
-    rewrites: list[Rewrite] = field(default_factory=list)
-    givens: list[Given] = field(default_factory=list)
-    cases: int = 0
-
-    def correlation(self, prediction: sp.Expr) -> sp.Expr:
-        """Write Σ σ_i·prediction, for a prediction at x_i."""
-        return nt.Total(nt.product(SIGMA[POINT], prediction), POINT, self.setting.size)
-
-    def over_class(self, name: sp.Expr, factor: sp.Expr = sp.S.One) -> sp.Expr:
-        prediction = nt.Call(FUNCTION, INPUT[POINT])
-        if factor.has(sp.Indexed):
-            return over_class(name, self.correlation(nt.Product(factor, prediction)))
-        return over_class(name, nt.product(factor, self.correlation(prediction)))
 
 
 def over_class(name: sp.Expr, body: sp.Expr) -> sp.Expr:

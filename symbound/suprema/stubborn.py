@@ -21,37 +21,38 @@ from symbound.suprema.linear import Piece, over_sets
 from symbound.suprema.linearising import Part
 from symbound.suprema.listed import best_row
 from symbound.suprema.nonlinear import Nonlinear
-from symbound.suprema.rewriting import Rewrite, Work
+from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import Rewrite
 
 
-def stubborn_piece(work: Work, part: Part, whole: sp.Expr | None) -> Piece:
+def stubborn_piece(objective: Objective, part: Part, whole: sp.Expr | None) -> Piece:
     """Maximise a nonlinear part. If the part is the whole formula, `whole` is its supremum as written."""
-    setting = work.setting
+    setting = objective.setting
     formula = inner(list(part.terms), list(part.terms.values()))
     if setting.count is None:
         raise UnsupportedError(
             f"No closed form is known for the term {nt.Terms(formula)}. Give the points as numbers."
         )
-    if work.effort.method != "exact" and (piece := _boxed_ball(work, part)):
+    if objective.effort.method != "exact" and (piece := _boxed_ball(objective, part)):
         return piece
-    body = work.correlation(formula)
+    body = objective.correlation(formula)
     supremum = over_sets(body, part.sets) if whole is None else whole
     box = [each for each in part.sets if isinstance(each, Interval) and each.is_closed_and_bounded]
     if (
         len(box) == len(part.sets)
-        and work.effort.tries_exact_first
-        and (found := _candidates(work, formula, box))
+        and objective.effort.tries_exact_first
+        and (found := _candidates(objective, formula, box))
     ):
         points, lemma, reason = found
         rows = {setting.values(substitute(formula, point)): dict(point) for point in points}
         variables = nt.row(part.symbols)
         listing = nt.Braces(*(nt.row([point[symbol] for symbol in part.symbols]) for point in points))
         finite = nt.Sup(body, nt.Listing(*part.symbols), nt.Chain(variables, "∈", listing))
-        work.rewrites.append(
+        objective.rewrites.append(
             Rewrite(supremum, finite, lemma, reason + say(" That leaves {}.", finite.args[2]))
         )
-        return Piece(body, supremum, best_row(work, finite, list(rows), rows.get))
-    if work.effort.method == "exact":
+        return Piece(body, supremum, best_row(objective, finite, list(rows), rows.get))
+    if objective.effort.method == "exact":
         raise UnsupportedError(
             f"No exact method applies to the term {nt.Terms(formula)}. Leave out method= to get an enclosure."
         )
@@ -61,11 +62,13 @@ def stubborn_piece(work: Work, part: Part, whole: sp.Expr | None) -> Piece:
         return [setting.values(variable) for variable in formula.atoms(sp.Indexed)]
 
     return Piece(
-        body, supremum, Nonlinear(landscape, work.sums.signs, supremum, complete, work.effort, columns)
+        body,
+        supremum,
+        Nonlinear(landscape, objective.sums.signs, supremum, complete, objective.effort, columns),
     )
 
 
-def _boxed_ball(work: Work, part: Part) -> Piece | None:
+def _boxed_ball(objective: Objective, part: Part) -> Piece | None:
     region = part.sets[0]
     if (
         len(part.sets) > 1
@@ -74,21 +77,21 @@ def _boxed_ball(work: Work, part: Part) -> Piece | None:
         or not part.terms.keys() <= set(region.symbols)
     ):
         return None
-    found = BoxedBall.parts_of(region, work.setting.facts)
+    found = BoxedBall.parts_of(region, objective.facts)
     if found is None:
         return None
-    v = tuple(work.sums.name(part.terms.get(w, sp.S.Zero), w) for w in region.symbols)
+    v = tuple(objective.sums.name(part.terms.get(w, sp.S.Zero), w) for w in region.symbols)
     body = nt.combination(region.symbols, v)
     supremum = over_sets(body, part.sets)
     return Piece(body, supremum, BoxedBall(*found, v, supremum))
 
 
 def _candidates(
-    work: Work, formula: sp.Expr, box: Sequence[Interval]
+    objective: Objective, formula: sp.Expr, box: Sequence[Interval]
 ) -> tuple[list[Point], Lemma, Prose] | None:
     """Return finitely many points that include a maximiser, with the lemma and the reason, or None."""
-    size = work.setting.count or 0
-    if points := kink_vertices(formula, box, work.setting):
+    size = objective.setting.count or 0
+    if points := kink_vertices(formula, box, objective.setting):
         return (
             points,
             KINKS,
@@ -97,13 +100,13 @@ def _candidates(
                 "bounds meet."
             ),
         )
-    if work.signs is not None and size <= limits.CRITICAL_POINTS_ONE_VECTOR:
-        vectors, which = work.signs, "these signs"
+    if objective.asked_signs is not None and size <= limits.CRITICAL_POINTS_ONE_VECTOR:
+        vectors, which = objective.asked_signs, "these signs"
     elif size <= limits.CRITICAL_POINTS:
         vectors, which = list(product((-1, 1), repeat=size)), "each sign vector"
     else:
         return None
-    points = critical_points(formula, box, vectors, work.setting)
+    points = critical_points(formula, box, vectors, objective.setting)
     reason = say(
         "For {}, a parameter in which the sum only rises or only falls goes to one end of its range. For a "
         "parameter that is left, compare the ends, the kinks and the zeros of the derivative.",

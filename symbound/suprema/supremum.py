@@ -84,7 +84,8 @@ def supremum(
         raise InputError(f"There are {size} points but {len(chosen)} signs. Give one sign for each point.")
     if chosen is not None and (finer := _finer_effort(objective, chosen)):
         objective = Objective(as_class(hypotheses), sample, objective.convention, finer, chosen)
-        objective.effort = effort  # the searches keep the finer one; the answer is judged by the user's
+        # The searches keep the finer effort, and the answer is judged by the user's.
+        objective.context = replace(objective.context, effort=effort)
     proof = Proof(nt.Call(nt.Mark("S"), nt.Mark("sigma")))
     reason = say("For fixed signs, find the function whose predictions correlate best with them.")
     proof.equals(objective.written(), DEFINITION, reason)
@@ -134,7 +135,7 @@ def _finer_effort(objective: Objective, signs: list[int]) -> Effort | None:
     if score.is_exact() or effort.method == "exact":
         return None
     at = objective.sums.at(score.symbols(), signs)
-    if not (reached := objective.scale * objective.solve(at).value).is_Rational:
+    if not (reached := objective.scale * objective.supremum_at(at).value).is_Rational:
         return None
     width = objective.scale * score.upper_value(at, objective.facts) - reached
     allowed = max(effort.tol * abs(reached), effort.atol)
@@ -147,7 +148,7 @@ def _finer_effort(objective: Objective, signs: list[int]) -> Effort | None:
 def _for_signs(objective: Objective, proof: Proof, signs: list[int]) -> Solution:
     """Finish the proof with the value at these signs."""
     at = objective.sums.at(objective.score.symbols(), signs)
-    solution = objective.solve(at)
+    solution = objective.supremum_at(at)
     equations = [
         Equation(v, objective.setting.shown(value)) for v, value in at.items() if v in objective.sums.features
     ]
@@ -172,7 +173,7 @@ def _in_general(objective: Objective, proof: Proof) -> Solution:
     sums, symbols = objective.sums, objective.score.symbols()
     if not objective.score.is_exact():
         raise UnsupportedError("This supremum has no formula in the signs. Give the signs.")
-    solution = objective.solve(sums.unknown(symbols))
+    solution = objective.supremum_at(sums.unknown(symbols))
     formulas = {symbol: sums.formula(symbol) for symbol in symbols if symbol in sums.features}
     if objective.takes_both_signs or objective.escapes:
         shown = nt.product(objective.factor, solution.value)

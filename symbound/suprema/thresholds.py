@@ -15,7 +15,8 @@ from symbound.model.sets.interval import Interval
 from symbound.shattering.counts import index_apart_from
 from symbound.shattering.families import line_family
 from symbound.suprema.block import Block
-from symbound.suprema.rewriting import Rewrite, Work
+from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Formula, Score
 
 BEST_CUT = Lemma(
@@ -35,14 +36,14 @@ class Thresholds(Formula):
 
 
 def on_any_points(
-    work: Work, form: sp.Expr, classifier: Classifier, scale: sp.Expr, direction: sp.Expr
+    objective: Objective, form: sp.Expr, classifier: Classifier, scale: sp.Expr, direction: sp.Expr
 ) -> Score:
     """Return the score of constants or thresholds on a symbolic number of points. Refuse other classifiers.
 
     The rewrite starts from `form`, the maximum of Σ σ_i·direction·h_i over the labelings h.
     """
-    setting, n = work.setting, work.setting.size
-    family = line_family(classifier.branches(setting.facts), setting.facts, work.effort.deadline)
+    setting, n = objective.setting, objective.setting.size
+    family = line_family(classifier.branches(setting.facts), setting.facts, objective.effort.deadline)
     if (
         family is None
         or not family.is_unrestricted
@@ -54,11 +55,11 @@ def on_any_points(
             "Among classifiers, only constants and one-way thresholds have a closed form for a symbolic "
             "number of points. Give points, or ask for the growth function."
         )
-    whole = work.sums.name(sp.S.One, None)
+    whole = objective.sums.name(sp.S.One, None)
     if family.changes == (0, 0):
         reason = say("All points get the same label, and it can be the sign of their total.")
-        work.rewrites.append(
-            Rewrite(form, nt.Bars(whole), SUPPORT_FINITE, reason, work.sums.equations(whole))
+        objective.rewrites.append(
+            Rewrite(form, nt.Bars(whole), SUPPORT_FINITE, reason, objective.sums.equations(whole))
         )
         return Block(Interval((sp.Dummy(),), -scale, scale, True, True), (whole,), lambda *_: None)
     require_room(setting, [family.feature], "values to compare with the threshold")
@@ -84,5 +85,7 @@ def on_any_points(
     )
     increasing = nt.Chain(first, "<", second, "<", nt.Mark("…"), "<", last)
     assumed = say("{}", nt.Shown(increasing, sp.Lt(family.feature, following, evaluate=False)))
-    work.rewrites.append(Rewrite(form, cut, BEST_CUT, reason, work.sums.equations(whole), assumed=(assumed,)))
+    objective.rewrites.append(
+        Rewrite(form, cut, BEST_CUT, reason, objective.sums.equations(whole), assumed=(assumed,))
+    )
     return Thresholds(nt.product(scale, cut), (whole,), False, scale)

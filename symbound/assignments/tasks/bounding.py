@@ -10,7 +10,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Prose, say
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 _K, _D = sp.symbols("k d")
 _GROWTH = {

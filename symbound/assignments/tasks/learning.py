@@ -13,7 +13,7 @@ from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Prose, listed, say
 from symbound.model.setting import SIZE
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 _F, _X = sp.symbols("f x")
 _VALIDATING = ("cross-validate", "compare-selection")

@@ -27,7 +27,7 @@ from symbound.assignments.tasks.phrases import Keys
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Prose, say
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 _PARTS = {
     "bias_squared": "squared bias",

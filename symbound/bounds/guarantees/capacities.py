@@ -15,7 +15,7 @@ from symbound.model.classes import HypothesisClass
 from symbound.model.domain import domain_of
 from symbound.model.generic import Generic
 from symbound.model.setting import SIZE
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 
 def class_size(case: Case) -> sp.Expr | None:

@@ -26,7 +26,7 @@ from symbound.model.described import AbstractClass, ReluNetwork
 from symbound.model.setting import SIZE
 from symbound.numerics.ranking import is_tighter
 from symbound.numerics.rounding import short_decimal
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 _SAMPLING_SHARE = sp.Rational(1, 10)  # the share of δ that method="monte-carlo" spends on sampling
 _DRAWS = 1000

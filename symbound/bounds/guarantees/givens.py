@@ -12,7 +12,7 @@ from symbound.model.labels import coding_givens
 from symbound.model.setting import SIZE
 from symbound.model.statement import constant_givens, setting_givens
 from symbound.model.written import written_clauses
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 
 def case_givens(case: Case) -> Iterator[Given]:

@@ -15,7 +15,7 @@ from symbound.derivation.steps import EVALUATION, Equation, Proof, Prose, Step, 
 from symbound.errors import InputError
 from symbound.model.arguments import shown
 from symbound.numerics.tails import kl_inverse
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 _COVERED = {
     "posterior": "every posterior at once",

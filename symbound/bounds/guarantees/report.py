@@ -18,7 +18,7 @@ from symbound.derivation import statistics as st
 from symbound.derivation.steps import Given, Prose, say
 from symbound.errors import UnsupportedError
 from symbound.model.arguments import shown
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ from symbound.model.setting import SIZE
 from symbound.model.statement import source_words
 from symbound.numerics.facts import Facts
 from symbound.numerics.leading import leading
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 
 def sample_size(

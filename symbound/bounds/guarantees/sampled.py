@@ -23,8 +23,7 @@ from symbound.model.costs import PREDICTION, TRUTH
 from symbound.model.described import AbstractClass, ReluNetwork
 from symbound.model.setting import SIZE
 from symbound.numerics.deadline import Deadline
-from symbound.suprema.algebra import CLASS
-from symbound.suprema.rewriting import over_class
+from symbound.suprema.rewriting import CLASS, over_class
 
 _PREMISES = (
     *PREMISES,

@@ -20,7 +20,7 @@ from symbound.model.composing import cost_formula
 from symbound.model.distributions.distribution import DISTRIBUTION_KEYS
 from symbound.model.setting import SIZE
 from symbound.numerics.rounding import short_decimal
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 LOSSES = nt.Call(nt.Mark("loss"), CLASS)
 SUPPLIED = Lemma(

@@ -18,9 +18,9 @@ from symbound.derivation.indices import INPUT, POINT, SIGMA
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, Step, Table, renamed, say
 from symbound.model.classes import FiniteClass
 from symbound.model.statement import name_classes
-from symbound.suprema.algebra import CLASS, CONVEX_HULL
+from symbound.suprema.algebra import CONVEX_HULL
 from symbound.suprema.conventions import convention_named
-from symbound.suprema.rewriting import FUNCTION
+from symbound.suprema.rewriting import CLASS, FUNCTION
 
 LIST_MEMBERS = Lemma(
     "list-members",

@@ -36,9 +36,9 @@ from symbound.numerics.leading import leading
 from symbound.numerics.rounding import short_decimal
 from symbound.shattering.capacity import check_growth_form
 from symbound.solving.context import Context
-from symbound.suprema.algebra import CLASS
 from symbound.suprema.conventions import convention_named
 from symbound.suprema.losses import loss_coding
+from symbound.suprema.rewriting import CLASS
 
 NO_CHAIN = (
     "No finite bound follows from the declarations. Bound the parameters, declare a support as in "

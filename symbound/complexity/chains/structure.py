@@ -40,8 +40,8 @@ from symbound.numerics.effort import Effort
 from symbound.shattering.capacity import Capacity
 from symbound.shattering.subject import NOT_A_CLASSIFIER, outputs_of
 from symbound.solving.context import Context
-from symbound.suprema.algebra import CLASS
 from symbound.suprema.definedness import check_defined_on
+from symbound.suprema.rewriting import CLASS
 
 
 def prediction_span(hypotheses: FunctionClass, sample: Sample) -> Span:

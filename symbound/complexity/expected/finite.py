@@ -17,7 +17,7 @@ from symbound.errors import TooLargeError, UndecidedError
 from symbound.model.distributions.samples import count_multisets, multisets
 from symbound.numerics.progress import progress_bar
 from symbound.numerics.rounding import without_floats
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 MULTISETS = Lemma(
     "multisets",

@@ -21,9 +21,8 @@ from symbound.errors import UnsupportedError
 from symbound.model.setting import SIZE
 from symbound.numerics.intervals import Floats
 from symbound.numerics.scaling import as_integer_rows
-from symbound.suprema.algebra import CLASS
 from symbound.suprema.objective import Objective
-from symbound.suprema.rewriting import FUNCTION, over_class
+from symbound.suprema.rewriting import CLASS, FUNCTION, over_class
 
 NET_COUNTS = Lemma(
     "net-counts",

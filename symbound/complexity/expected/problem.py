@@ -26,10 +26,10 @@ from symbound.model.sample import Sample
 from symbound.model.setting import SIZE, Setting
 from symbound.model.statement import constant_givens
 from symbound.numerics.effort import Effort
-from symbound.suprema.algebra import CLASS
 from symbound.suprema.conventions import Convention
 from symbound.suprema.losses import loss_coding
 from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import CLASS
 
 DEFINITION = Lemma(
     "expected-rademacher",

@@ -13,8 +13,9 @@ from symbound.model.classes import AllFunctions, HypothesisClass
 from symbound.model.instance import instantiate
 from symbound.model.setting import Setting
 from symbound.model.statement import Named, all_functions_given, class_given, combined_givens, name_classes
-from symbound.suprema.algebra import CLASS, CONVEX_HULL
+from symbound.suprema.algebra import CONVEX_HULL
 from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS
+from symbound.suprema.rewriting import CLASS
 
 
 @dataclass(frozen=True)

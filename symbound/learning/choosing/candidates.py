@@ -13,7 +13,7 @@ from symbound.derivation.decimals import decimal_text
 from symbound.derivation.steps import Given, renamed, say
 from symbound.errors import InputError
 from symbound.model.class_tree import FunctionClass, as_class
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 _OF_A_CLASS = ("Class", "Combined class")
 

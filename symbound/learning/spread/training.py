@@ -33,7 +33,7 @@ from symbound.model.sets.base import Factor
 from symbound.model.setting import SIZE, Setting
 from symbound.model.statement import class_given, constant_givens
 from symbound.numerics.effort import Effort
-from symbound.suprema.algebra import CLASS
+from symbound.suprema.rewriting import CLASS
 
 
 def read_size(n: object) -> tuple[sp.Expr, dict[sp.Symbol, sp.Symbol]]:
