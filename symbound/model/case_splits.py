@@ -20,8 +20,8 @@ class OpenSign(UndecidedError):
 
     def __init__(self, value: sp.Expr, ways: list[sp.Basic]) -> None:
         super().__init__(
-            f"The answer depends on the sign of {value}, which is not known. "
-            'State it with constants=, as in constants="B > 1", or give the constants values.'
+            f"The answer depends on the sign of {value}, which is not known.",
+            remedy='State it with constants=, as in constants="B > 1", or give the constants values.',
         )
         self.ways = [] if value.is_number else ways
 
@@ -58,7 +58,7 @@ def each_case(
         found = work(facts.given(way) if way else facts)
     except OpenSign as error:
         if not error.ways or len(way) >= limits.OPEN_COMPARISONS:
-            raise UndecidedError(str(error)) from None
+            raise UndecidedError(error.cause, remedy=error.remedy) from None
         for relation in error.ways:
             yield from each_case(work, facts, (*way, relation))
     else:

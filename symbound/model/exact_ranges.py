@@ -80,8 +80,8 @@ def _contains(interval: Interval, value: sp.Expr, facts: Facts) -> bool:
     inside = interval.contains(value, facts)
     if inside is None:
         raise UndecidedError(
-            f"The answer depends on whether {value} lies in {interval.span()}. "
-            'State the signs of the constants, as in constants="a < 0; b > 0".'
+            f"The answer depends on whether {value} lies in {interval.span()}.",
+            remedy='State the signs of the constants, as in constants="a < 0; b > 0".',
         )
     return inside
 
@@ -96,7 +96,7 @@ def _hull(candidates: list[_End], facts: Facts) -> Interval:
         best = facts.maximum([value for value, _ in finite])
         if len(facts.contenders([value for value, _ in finite])) > 1:
             raise UndecidedError(
-                f"The answer depends on which is largest in {best}. State that with constants=."
+                f"The answer depends on which is largest in {best}.", remedy="State that with constants=."
             )
         ends.append((side * best, any(taken and facts.zero(value - best) for value, taken in finite)))
     return Interval((sp.Dummy(),), ends[0][0], ends[1][0], ends[0][1], ends[1][1])
@@ -154,7 +154,9 @@ def _turning_points(outer: sp.Expr, t: sp.Symbol, span: Interval) -> list[sp.Exp
         anchor, step = (span.high, -1) if span.low.is_infinite else (span.low, 1)
         start = sp.S.Zero if anchor.is_infinite else sp.floor(2 * anchor / sp.pi)
         if not start.is_Integer:
-            raise UndecidedError(f"The range of {outer.func} depends on the constants. Give them values.")
+            raise UndecidedError(
+                f"The range of {outer.func} depends on the constants.", remedy="Give them values."
+            )
         return [(start + step * k) * sp.pi / 2 for k in range(6)]
     if outer.func in (sp.Max, sp.Min):
         return [outer.func(*(part for part in outer.args if part != t))]
@@ -197,7 +199,9 @@ def _limit(outer: sp.Expr, t: sp.Symbol, end: sp.Expr, span: Interval, facts: Fa
     if value is sp.zoo:
         return -sp.oo if outer.func is sp.log else facts.sign(substitute(outer, {t: span.inside})) * sp.oo
     if value not in (sp.oo, -sp.oo) and value.has(sp.oo, -sp.oo, sp.nan, sp.zoo):
-        raise UndecidedError("The range of a coefficient depends on the constants. Give them values.")
+        raise UndecidedError(
+            "The range of a coefficient depends on the constants.", remedy="Give them values."
+        )
     return value
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 
 from symbound import limits
-from symbound.derivation import notation as nt
+from symbound.derivation.enclosed import mean_of_total
 from symbound.derivation.indices import LABEL, POINT
 from symbound.errors import InputError, TooLargeError, UnsupportedError
 from symbound.language.meaning import RESERVED, Reader, Requirement
@@ -24,7 +24,6 @@ from symbound.model.recognition.constraints import Among, Constraint
 from symbound.model.setting import Setting
 from symbound.numerics import intervals as iv
 from symbound.numerics.facts import Facts
-from symbound.numerics.rounding import short_decimal
 
 _EXACT_POINTS = 5_000
 
@@ -136,9 +135,4 @@ def sample_mean(formula: sp.Expr, setting: Setting) -> sp.Expr:
     bounds = column_bounds(setting, formula)
     if (bounds.low == bounds.high).all() and (bounds.low % 1 == 0).all():
         return sp.Integer(sum(map(int, bounds.low))) / size
-    enclosed = iv.total(bounds)
-    if not abs(enclosed.low) + abs(enclosed.high) < float("inf"):
-        raise UnsupportedError("The costs pass the range of floats. Rescale the data.")
-    low, high = (sp.Rational(float(end)) / size for end in (enclosed.low, enclosed.high))
-    low, high = short_decimal(low, -1, 12), short_decimal(high, 1, 12)
-    return nt.within((low + high) / 2, low, high)
+    return mean_of_total(iv.total(bounds), size, digits=12)

@@ -121,6 +121,7 @@ def _turns(angle: sp.Expr, span: Interval, facts: Facts) -> list[sp.Expr]:
     first, last = (int((end / (2 * sp.pi)).evalf(30)) for end in (reach.low, reach.high))
     if last - first > limits.PERIODS:
         raise TooLargeError(
-            f"The condition goes through more than {limits.PERIODS:,} periods. Narrow the parameter's range."
+            f"The condition goes through more than {limits.PERIODS:,} periods.",
+            remedy="Narrow the parameter's range.",
         )
     return [2 * sp.pi * k for k in range(first - 2, last + 3)]

@@ -1,6 +1,6 @@
 """Write a formula as a sum of products: a coefficient in the parameters times a feature of the point."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import sympy as sp
 
@@ -30,10 +30,20 @@ def separated(formula: sp.Expr, parameters: Collection[sp.Symbol]) -> Terms:
         others = separated(factor, parameters)
         if len(terms) * len(others) > limits.EXPANDED_TERMS:
             raise TooLargeError(
-                f"The formula has more than {limits.EXPANDED_TERMS:,} terms. Use a shorter one."
+                f"The formula has more than {limits.EXPANDED_TERMS:,} terms.", remedy="Use a shorter one."
             )
         terms = _sum([_times(g * h, a * b, parameters) for g, a in terms.items() for h, b in others.items()])
     return terms
+
+
+def linear_form(
+    formula: sp.Expr, parameters: Sequence[sp.Symbol]
+) -> tuple[tuple[sp.Expr, ...], sp.Expr] | None:
+    """The feature of each parameter and the offset, if the formula is linear in the parameters."""
+    terms = separated(formula, frozenset(parameters))
+    if not terms.keys() <= {sp.S.One, *parameters}:
+        return None
+    return tuple(terms.get(w, sp.S.Zero) for w in parameters), terms.get(sp.S.One, sp.S.Zero)
 
 
 def _times(coefficient: sp.Expr, feature: sp.Expr, parameters: Collection[sp.Symbol]) -> Terms:

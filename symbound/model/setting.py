@@ -219,7 +219,7 @@ class Setting:
             yield from [formula] * self.count
         elif self.count > limits.EXACT_POINTS:
             raise TooLargeError(
-                f"Exact arithmetic is limited to {limits.EXACT_POINTS:,} points. Use fewer of them."
+                f"Exact arithmetic is limited to {limits.EXACT_POINTS:,} points.", remedy="Use fewer of them."
             )
         elif formula.is_Indexed:
             grid, column = self.stored(formula)

@@ -85,8 +85,8 @@ class Cone:
                     kept.append((self._meet(inside, outside, row), shared | bit))
             if len(kept) > limits.POLYTOPE_VERTICES:
                 raise TooLargeError(
-                    f"The parameter set takes more than {limits.POLYTOPE_VERTICES} vertices to describe. "
-                    "Use fewer parameters or fewer constraints."
+                    f"The parameter set takes more than {limits.POLYTOPE_VERTICES} vertices to describe.",
+                    remedy="Use fewer parameters or fewer constraints.",
                 )
         return kept
 

@@ -27,7 +27,7 @@ def constant_bounds(constant: sp.Expr) -> Bounds:
     if low is None or high is None:
         names = sorted(map(str, constant.free_symbols))
         remedy = f"Give {names[0]} a value." if names else "Rescale the data."
-        raise UnsupportedError(f"A numeric method needs numbers within the range of floats. {remedy}")
+        raise UnsupportedError("A numeric method needs numbers within the range of floats.", remedy=remedy)
     return Bounds(np.float64(low), np.float64(high))
 
 

@@ -3,7 +3,7 @@ alone.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 
 import sympy as sp
@@ -101,7 +101,7 @@ def tidy(value: sp.Expr) -> sp.Expr:
     merged = sp.Add(*(rest * sp.exp(_reduced(exponent.xreplace(back))) for exponent, rest in terms))
     neat = merged.xreplace(back)
     if _has_quotient(neat) and not neat.has(sp.exp, sp.erfc, sp.Piecewise) and neat.count_ops() < _SHORT:
-        return min(neat, sp.factor(neat), key=sp.count_ops)
+        return shortest_of(neat, sp.factor)
     return neat
 
 
@@ -114,6 +114,11 @@ def _has_quotient(value: sp.Expr) -> bool:
 def _reduced(exponent: sp.Expr) -> sp.Expr:
     is_cancelled = _has_quotient(exponent) and exponent.count_ops() < _SHORT
     return sp.cancel(exponent) if is_cancelled else sp.expand(exponent)
+
+
+def shortest_of(value: sp.Expr, *rewritings: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
+    """The value or one of its rewritings, whichever has the fewest operations. A tie goes to the first."""
+    return min([value, *(rewrite(value) for rewrite in rewritings)], key=sp.count_ops)
 
 
 def shortest(value: sp.Expr) -> sp.Expr:

@@ -38,8 +38,8 @@ class Facts:
         signs = self.signs(value)
         if len(signs) != 1:
             raise UndecidedError(
-                f"The answer depends on the sign of {value}, which is not known. "
-                'State it with constants=, as in constants="B > 1", or give the constants values.'
+                f"The answer depends on the sign of {value}, which is not known.",
+                remedy='State it with constants=, as in constants="B > 1", or give the constants values.',
             )
         return min(signs)
 

@@ -24,7 +24,8 @@ def _unfolded_if_large(condition: sp.Basic) -> sp.Basic:
     if _comparisons(condition) > limits.INNER_COMPARISONS:
         raise TooLargeError(
             "This is too large: with its inner signs and indicators spelled out, a condition may have "
-            f"{limits.INNER_COMPARISONS:,} comparisons. Use fewer of them."
+            f"{limits.INNER_COMPARISONS:,} comparisons.",
+            remedy="Use fewer of them.",
         )
     return condition
 

@@ -12,7 +12,7 @@ def short_decimal(constant: sp.Expr, side: int, digits: int = 10) -> sp.Rational
     """Round the constant up (side 1) or down (side -1) to `digits` significant digits."""
     ends = (constant, constant) if constant.is_Rational else rational_bounds(constant)
     if ends is None:
-        raise TooLargeError("A value is too large to be written as a decimal. Rescale the data.")
+        raise TooLargeError("A value is too large to be written as a decimal.", remedy="Rescale the data.")
     end = ends[side > 0]
     if end == 0:
         return end

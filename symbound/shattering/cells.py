@@ -129,8 +129,8 @@ def _options(
     roots = sum(len({root for curve in found for root in curve.roots}) for found in curves.values())
     if roots * len(points) > limits.SWEPT_LABELS:
         raise TooLargeError(
-            f"The labelings of {len(points):,} points are too long to list. Use fewer points, or ask for the "
-            "growth function."
+            f"The labelings of {len(points):,} points are too long to list.",
+            remedy="Use fewer points, or ask for the growth function.",
         )
     line = Line(critical, len(group), facts)
     outcomes = {c: outcomes_along(c, curves[c], spans[t], line, facts) for t in group for c in tests[t]}

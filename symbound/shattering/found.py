@@ -45,6 +45,6 @@ def check_count(count: int) -> None:
     """Refuse a number of labelings that is too large to list."""
     if count > limits.LABELINGS:
         raise TooLargeError(
-            f"There may be more than {limits.LABELINGS:,} labelings, too many to list. Use fewer points, or "
-            "ask for the growth function, which bounds their number."
+            f"There may be more than {limits.LABELINGS:,} labelings, too many to list.",
+            remedy="Use fewer points, or ask for the growth function, which bounds their number.",
         )

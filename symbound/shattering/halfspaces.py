@@ -198,7 +198,7 @@ def _cells(start: Cone, hyperplanes: list[Row], strict: bool, deadline: Deadline
         check_count(len(cells))
         if deadline.has_passed:
             raise TooLargeError(
-                "Time ran out while listing the labelings. Use fewer points, or a larger timeout."
+                "Time ran out while listing the labelings.", remedy="Use fewer points, or a larger timeout."
             )
     return cells
 

@@ -36,9 +36,9 @@ def by_solver(
     _refuse_constants(query, branch.parameters)
     if len(set(conditions)) > limits.SOLVER_POINTS:
         raise TooLargeError(
-            f"This class needs the solver, which is limited to {limits.SOLVER_POINTS} distinct points. Use "
-            "fewer, or write the class so that each comparison holds one parameter, or as one comparison "
-            "that is linear in them."
+            f"This class needs the solver, which is limited to {limits.SOLVER_POINTS} distinct points.",
+            remedy="Use fewer, or write the class so that each comparison holds one parameter, or as one "
+            "comparison that is linear in them.",
         )
     found: Witnesses = {}
 
@@ -69,7 +69,8 @@ def by_solver(
         if answer is None:
             raise TooLargeError(
                 f"The solver found {len(found):,} labelings, and ran out of time before it could rule out "
-                "others. Use fewer points, or a larger timeout."
+                "others.",
+                remedy="Use fewer points, or a larger timeout.",
             )
         return answer
 

@@ -83,8 +83,8 @@ def _completions(surely: Any, possibly: Any, columns: list[int]) -> Iterator[int
     for row in np.unique(surely.astype(int) + possibly, axis=0):  # 1 marks an open label
         if (row == 1).sum() > _MOST_OPEN_LABELS:
             raise TooLargeError(
-                "Too many labels change at one parameter value to enclose them. Narrow its range, or use "
-                "fewer points."
+                "Too many labels change at one parameter value to enclose them.",
+                remedy="Narrow its range, or use fewer points.",
             )
         for flags in product(*([False, True] if state == 1 else [bool(state)] for state in row)):
             yield mask_of([flags[column] for column in columns])

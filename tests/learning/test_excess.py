@@ -107,6 +107,12 @@ def test_a_union_of_finite_classifiers_tries_each_hypothesis_once():
         (LINES, PARABOLA, {"predictor": "x", "sample": [1]}, "not both"),
         (THRESHOLDS, BELLS, {"sample": sb.Sample([0, 1], y=[1, 2])}, "never gives the label 2"),
         (LINES, "x ~ Uniform(0, 1)", {}, "needs labels"),
+        (
+            H("k*x", "k in {0, 1}"),
+            "x ~ Uniform(0, 1); y = 1",
+            {"cost": "exp(-y*f)"},
+            r"was not found\. No prediction may be optimal: [^.]* cannot reach\. Choose another cost\.$",
+        ),
     ],
 )
 def test_refusals(hypotheses, distribution, options, message):

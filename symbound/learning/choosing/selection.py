@@ -137,7 +137,7 @@ def select_class(
             report = report_for(replace(shared, hypotheses=hypotheses, **start), theorem, share)
             candidates.append(_Candidate(fit, report, _on_its_own(report, theorem)))
         except SymboundError as error:
-            raise type(error)(f"Class {k + 1}: {error}") from None
+            raise error.prefixed(f"Class {k + 1}: ") from None
     own = {
         "ask": "select-class",
         "theorem": theorem,

@@ -12,6 +12,7 @@ from symbound import limits
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import enclosure, factored
+from symbound.derivation.enclosed import ends_of_sum
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import EVALUATION, Derivation, Proof, Prose, Table, say
@@ -129,11 +130,12 @@ def _alike(values: Sequence[sp.Expr]) -> list[sp.Expr]:
 
 
 def _difference(first: Result, last: Result) -> sp.Expr:
-    ends = [without_floats(end) for each in (first, last) for end in nt.ends(each.derivation[-1].right)]
-    first_value, first_low, first_high, value, low, high = _alike(ends)
-    if first.kind == last.kind == "exact" or last.lower is sp.oo:
-        return factored(value - first_value)
-    return enclosure(value - first_value, low - first_high, high - first_low)
+    ends = _alike(
+        [without_floats(end) for each in (first, last) for end in nt.ends(each.derivation[-1].right)]
+    )
+    best, low, high = ends_of_sum([nt.Within(*ends[3:])], [nt.Within(*ends[:3])])
+    is_exact = first.kind == last.kind == "exact" or last.lower is sp.oo
+    return factored(best) if is_exact else enclosure(best, low, high)
 
 
 def _table(found: Sequence[Result], ratios: Sequence[sp.Expr | None]) -> Table:

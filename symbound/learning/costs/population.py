@@ -160,7 +160,9 @@ class Population:
                 if isinstance(error, MayDiverge):
                     raise
                 if effort.method != "auto":
-                    raise UnsupportedError(f"{error} Leave out method= to try the other methods.") from None
+                    advice = "Leave out method= to try the other methods."
+                    remedy = (error.remedy, " ", advice) if error.remedy else advice
+                    raise UnsupportedError(error.cause, remedy=remedy) from None
             else:
                 write_steps(proof, mean)
                 return sp.S.One

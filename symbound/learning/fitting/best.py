@@ -9,12 +9,13 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.enclosed import between
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Lemma, Proof, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.writing import as_text
 from symbound.learning.fitting.classifiers import BEST_LABELING, cheapest_labeling
-from symbound.learning.fitting.enclosures import between, least_of
+from symbound.learning.fitting.enclosures import least_of
 from symbound.learning.fitting.family import Case
 from symbound.learning.fitting.fit import member_at
 from symbound.learning.fitting.line import best_on_the_line

@@ -8,12 +8,13 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.enclosed import between
 from symbound.derivation.indices import POINT
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, listed, say
 from symbound.errors import TooLargeError
 from symbound.learning.fitting.cuts import best_cuts
-from symbound.learning.fitting.enclosures import between, smallest
+from symbound.learning.fitting.enclosures import smallest
 from symbound.learning.fitting.family import CLASS
 from symbound.learning.fitting.fit import Fit, member_at
 from symbound.learning.fitting.measuring import mean_of_predictions
@@ -136,10 +137,10 @@ def _by_listing(
             classifier, [points[row] for row in task.rows], task.setting.facts, task.effort.deadline
         )
     except TooLargeError as error:
-        cause = str(error).partition(". ")[0]
         raise TooLargeError(
-            f"An exact fit of this class tries all of its labelings. {cause}. Use fewer "
-            'points, or fit the real-valued score with cost="hinge" or cost="logistic".'
+            "An exact fit of this class tries all of its labelings. ",
+            error.cause,
+            remedy='Use fewer points, or fit the real-valued score with cost="hinge" or cost="logistic".',
         ) from None
     weights = gains or extra
     groups = {weight: mask_of([each == weight for each in weights]) for weight in set(weights)}

@@ -12,6 +12,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.enclosed import between
 from symbound.derivation.indices import POINT
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Equation, Lemma, Proof, say
@@ -19,7 +20,6 @@ from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.duality import Convex
-from symbound.learning.fitting.enclosures import between
 from symbound.learning.fitting.escaping import escape_of
 from symbound.learning.fitting.family import Case
 from symbound.learning.fitting.fit import Fit

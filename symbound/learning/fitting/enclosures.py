@@ -1,37 +1,18 @@
-"""Arithmetic on costs that are either exact or enclosed in an interval."""
+"""The mean and the least of several costs, each of which is exact or enclosed in an interval."""
 
 from collections.abc import Sequence
 
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.errors import UnsupportedError
+from symbound.derivation.enclosed import between, ends_of_sum
 from symbound.learning.fitting.matrices import simplest
 from symbound.numerics.facts import Facts
-from symbound.numerics.intervals import Bounds
-from symbound.numerics.rounding import short_decimal
-
-
-def enclosed(total: Bounds, size: sp.Expr) -> sp.Expr:
-    """Divide an enclosed sum by `size`, and round the ends outward to short decimals."""
-    if not abs(total.low) + abs(total.high) < float("inf"):
-        raise UnsupportedError("The costs pass the range of floats. Rescale the data.")
-    return between(*(sp.Rational(float(end)) / size for end in (total.low, total.high)))
-
-
-def between(low: sp.Expr, high: sp.Expr) -> sp.Expr:
-    """An enclosure with these ends, rounded outward if they are numbers. Equal ends give the exact value."""
-    if low == high:
-        return low
-    if not (low.is_number and high.is_number):
-        return nt.Within((low + high) / 2, low, high)
-    low, high = short_decimal(low, -1, 14), short_decimal(high, 1, 14)
-    return nt.within((low + high) / 2, low, high)
 
 
 def average(values: Sequence[sp.Expr]) -> sp.Expr:
     """The mean of values that may be enclosures."""
-    _, low, high = (sp.Add(*ends) / len(values) for ends in zip(*map(nt.ends, values)))
+    _, low, high = (end / len(values) for end in ends_of_sum(values))
     return between(low, high) if low.is_number else simplest(low)
 
 

@@ -131,8 +131,9 @@ def _optimal(world: World) -> Result:
     try:
         return optimal_predictor(distribution, cost=cost, constants=world.stated, method="enclosure")
     except UnsupportedError as error:
-        cause = str(error).partition(". ")[0].rstrip(".")
-        raise UnsupportedError(f"The optimal cost was not found. {cause}. Choose another cost.") from None
+        raise UnsupportedError(
+            "The optimal cost was not found. ", error.cause, remedy="Choose another cost."
+        ) from None
 
 
 def _fit_on(sample: Sample, world: World, timeout: float | None) -> Result:

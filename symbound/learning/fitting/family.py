@@ -21,7 +21,7 @@ from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, K
 from symbound.model.classifier import Classifier, Point
 from symbound.model.members import Parametric, as_formulas
 from symbound.model.recognition.factors import recognise
-from symbound.model.separating import separated
+from symbound.model.separating import linear_form
 from symbound.model.sets.base import Alternatives, Factor, Shape
 from symbound.model.sets.finite import FiniteSet
 from symbound.model.sets.interval import Interval
@@ -55,10 +55,7 @@ class Case:
     @cached_property
     def linear_form(self) -> tuple[Vector, sp.Expr] | None:
         """The feature of each parameter and the offset, if the formula is linear in the parameters."""
-        terms = separated(self.formula, frozenset(self.parameters))
-        if not terms.keys() <= {sp.S.One, *self.parameters}:
-            return None
-        return tuple(terms.get(w, sp.S.Zero) for w in self.parameters), terms.get(sp.S.One, sp.S.Zero)
+        return linear_form(self.formula, self.parameters)
 
     def penalty(self, point: Mapping[sp.Symbol, sp.Expr]) -> sp.Expr:
         """The sum of the squared weights. Those that neither `point` nor the case fixes stay symbols."""
@@ -153,9 +150,10 @@ def _vector_name(parameters: Sequence[sp.Symbol], taken: Collection[str]) -> sp.
 
 def _is_bias(symbol: sp.Symbol, holding: sp.Expr, parameters: Sequence[sp.Symbol]) -> bool:
     """Whether the parameter only adds a constant. `holding` is the sum of the terms that contain it."""
-    terms = separated(holding, {symbol})
-    slope = terms.get(symbol, sp.S.Zero)
-    return terms.keys() <= {symbol, sp.S.One} and slope != 0 and not slope.has(sp.Indexed, *parameters)
+    if (form := linear_form(holding, [symbol])) is None:
+        return False
+    (slope,), _ = form
+    return slope != 0 and not slope.has(sp.Indexed, *parameters)
 
 
 def _choices(factors: Sequence[Factor]) -> Iterator[tuple[tuple[Shape, ...], Point]]:

@@ -9,13 +9,13 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
+from symbound.derivation.enclosed import mean_of_total
 from symbound.derivation.indices import INPUT, OTHER_POINT, POINT
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Equation, Lemma, Proof, Prose, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting.convex import DUALITY_GAP
-from symbound.learning.fitting.enclosures import enclosed
 from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.losses import LOSSES, Loss, kind_of
 from symbound.learning.fitting.newton import Barrier, ball_slack, stages
@@ -66,7 +66,7 @@ def best_in_ball(task: Task, declared: KernelClass, proof: Proof) -> Fit:
         _SHARES,
     )
     proof.equals(
-        enclosed(total, task.size), DUALITY_GAP, reason, equations=[Equation(_SHARES, vector(exact))]
+        mean_of_total(total, task.size), DUALITY_GAP, reason, equations=[Equation(_SHARES, vector(exact))]
     )
     centres = zip(*(at_points(setting, x, task.rows) for x in point))
     formula = sp.Add(*(share * substitute(entry, dict(zip(other, c))) for share, c in zip(exact, centres)))

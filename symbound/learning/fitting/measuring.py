@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import sympy as sp
 
+from symbound.derivation.enclosed import mean_of_total
 from symbound.learning.fitting import matrices as mx
-from symbound.learning.fitting.enclosures import enclosed
 from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.losses import kind_of
 from symbound.learning.fitting.moments import quadratic_of
@@ -66,7 +66,7 @@ def mean_cost(task: Task, fit: Fit) -> sp.Expr:
     is_short = is_quick or len(task.rows) <= _FEW_POINTS
     if is_short or task.has_symbols(term, TARGET) or task.effort.method == "exact":
         return mean_of_predictions(task, predictions_of(task, fit))
-    return enclosed(iv.total(task.bounds(term)), task.size)
+    return mean_of_total(iv.total(task.bounds(term)), task.size)
 
 
 def _keeps_rationals(formula: sp.Expr) -> bool:

@@ -7,11 +7,11 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.enclosed import between
 from symbound.derivation.steps import Lemma, Proof, say
 from symbound.errors import UnsupportedError
 from symbound.language.meaning import Reader
 from symbound.language.numbers import from_python, substitute
-from symbound.learning.fitting.enclosures import between
 from symbound.learning.fitting.family import Case
 from symbound.learning.fitting.fit import NOT_EXACT, Fit
 from symbound.learning.fitting.losses import kind_of

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-import sympy as sp
 
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting.task import Task
 from symbound.model.classifier import Classifier, Point
 from symbound.model.recognition.constraints import Relation
-from symbound.model.separating import separated
+from symbound.model.separating import linear_form
 from symbound.numerics.interrupts import interruptible
 from symbound.numerics.piecewise import choice
 
@@ -31,11 +30,11 @@ def separating(task: Task, classifier: Classifier, gains: Sequence[int]) -> Poin
         or 0 in gains
     ):
         return None
-    terms = separated(Relation.of(condition).excess, frozenset(parameters))
-    if not terms.keys() <= {sp.S.One, *parameters}:
+    if (form := linear_form(Relation.of(condition).excess, parameters)) is None:
         return None
+    features, offset = form
     wanted = np.array([gain < 0 for gain in gains])
-    columns = [task.bounds(terms.get(w, sp.S.Zero)).low for w in (*parameters, sp.S.One)]
+    columns = [task.bounds(each).low for each in (*features, offset)]
     rows = np.where(wanted, 1, -1)[:, None] * np.column_stack(columns)
     if not np.isfinite(rows).all():
         return None

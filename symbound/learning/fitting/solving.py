@@ -9,11 +9,12 @@ from sympy.core.symbol import Str
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.enclosed import between
 from symbound.derivation.steps import Lemma, Proof, Table, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.learning.fitting.classifiers import best_classifier
 from symbound.learning.fitting.convex import convex_fit
-from symbound.learning.fitting.enclosures import between, least_of
+from symbound.learning.fitting.enclosures import least_of
 from symbound.learning.fitting.family import Case
 from symbound.learning.fitting.fit import NOT_EXACT, Fit
 from symbound.learning.fitting.kernels import best_in_ball

@@ -5,16 +5,17 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
+from symbound.derivation.enclosed import between, ends_of_sum
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Step, say
 from symbound.errors import InputError
-from symbound.learning.fitting.enclosures import between
 from symbound.learning.fitting.family import CLASS, Case
 from symbound.learning.fitting.matrices import simplest
 from symbound.learning.fitting.members import NOT_IN_THE_CLASS, Chosen, weights_of
 from symbound.learning.fitting.projection import GRAM
 from symbound.learning.fitting.showing import COST, FUNCTION, readable, vector
 from symbound.learning.fitting.world import Best, World
+from symbound.numerics.expansion import shortest_of
 from symbound.numerics.polyhedra import Vector
 
 EXCESS_SPLIT = Lemma(
@@ -46,7 +47,7 @@ def excess(approximation: sp.Expr, estimation: sp.Expr, is_member: bool) -> tupl
     )
     assumed = [] if is_member else [(nt.Chain(FUNCTION, "∈", CLASS),)]
     proof.equals(nt.Terms(nt.Row(_APPROXIMATION), nt.Row(_ESTIMATION)), EXCESS_SPLIT, reason, assumed=assumed)
-    _, low, high = map(sp.Add, nt.ends(approximation), nt.ends(estimation))
+    _, low, high = ends_of_sum([approximation, estimation])
     total = _shortest(low) if low == high else between(low, high)
     proof.equals(_shown(total), EVALUATION, say("Add the two errors."))
     split, added = proof.steps
@@ -92,12 +93,11 @@ def _by_weights(case: Case, weights: Vector, best: Best) -> Proof:
 
 
 def _difference(larger: sp.Expr, smaller: sp.Expr) -> sp.Expr:
-    (_, low, high), (_, other_low, other_high) = nt.ends(larger), nt.ends(smaller)
-    least, most = low - other_high, high - other_low
-    if low == high and other_low == other_high:
+    best, least, most = ends_of_sum([larger], [smaller])
+    if least == most:
         return _shown(_shortest(least))
     if not least.is_number:
-        return nt.Within(nt.plain(larger) - nt.plain(smaller), least, most)
+        return nt.Within(best, least, most)
     # A difference that is surely negative stays so, since it shows that a predictor is not in the class.
     return _shown(between(least if most < 0 else sp.Max(least, 0), most))
 
@@ -105,7 +105,7 @@ def _difference(larger: sp.Expr, smaller: sp.Expr) -> sp.Expr:
 def _shortest(value: sp.Expr) -> sp.Expr:
     if value.has(sp.Piecewise, sp.Min, sp.Max):
         return value
-    return min(value, sp.expand(value), simplest(value), key=sp.count_ops)
+    return shortest_of(value, sp.expand, simplest)
 
 
 def _shown(value: sp.Expr) -> sp.Expr:

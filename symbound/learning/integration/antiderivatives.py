@@ -3,11 +3,13 @@
 sympy's own `integrate` is not used, because it can hang and can be wrong.
 """
 
+from typing import Any
+
 import sympy as sp
 from sympy.simplify.fu import TR8
 
 from symbound import limits
-from symbound.errors import UnsupportedError
+from symbound.errors import UnsupportedError, Words
 from symbound.model.case_splits import sign
 from symbound.model.sign_chart import sign_chart
 from symbound.numerics.expansion import coefficients, collected, line, split_exponent
@@ -22,10 +24,13 @@ _RATIONAL_DEGREE = 8
 class MayDiverge(UnsupportedError):
     """The expectation may be infinite. Callers must not fall back on simulation, which would hide that."""
 
-    def __init__(
-        self, message: str = "The expectation may be infinite. Bound the formula, or narrow the laws."
-    ) -> None:
-        super().__init__(message)  # pickle passes the message back
+    is_final = True
+
+    def __init__(self, *cause: Words, **details: Any) -> None:
+        if not cause:  # pickle passes the whole message back
+            cause = ("The expectation may be infinite.",)
+            details["remedy"] = "Bound the formula, or narrow the laws."
+        super().__init__(*cause, **details)
 
 
 def integral(formula: sp.Expr, v: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts) -> sp.Expr:

@@ -124,7 +124,7 @@ def _part(group: list[tuple[Branch, sp.Expr]], facts: Facts, exact: bool) -> Par
     if len(group) > 1 or weight.has(*first.laws):
         weight, formula = sp.S.One, sp.Add(*(branch.weight * value for branch, value in group))
     if formula.has(sp.zoo, sp.nan, sp.I):
-        raise UnsupportedError("The formula is undefined at an outcome that can occur. Correct it.")
+        raise UnsupportedError("The formula is undefined at an outcome that can occur.", remedy="Correct it.")
     laws, done = needed(first.laws, formula), list[Stage]()
     try:
         for stage in stages(formula, laws, facts):

@@ -37,7 +37,8 @@ def cheapest_by_region(
     for count, (way, (mass, *smooth)) in enumerate(regions):
         if count > limits.DECISION_REGIONS:
             raise TooLargeError(
-                f"The densities fall into more than {limits.DECISION_REGIONS} regions. Simplify the laws."
+                f"The densities fall into more than {limits.DECISION_REGIONS} regions.",
+                remedy="Simplify the laws.",
             )
         if mass != 0:
             found = cheapest(dict(zip(scores, smooth)), inputs, facts.given(way))
@@ -70,7 +71,8 @@ def cheapest(scores: Scores, inputs: Point, facts: Facts) -> Decision:
         kept = [actions[k] for k in facts.contenders([-score for score in scores.values()])]
     if len(kept) > limits.OPEN_ACTIONS:
         raise TooLargeError(
-            f"Over {limits.OPEN_ACTIONS} predictions may be best. Give the constants values, or allow fewer."
+            f"Over {limits.OPEN_ACTIONS} predictions may be best.",
+            remedy="Give the constants values, or allow fewer.",
         )
     gaps = {(a, b): _gap(scores[a] - scores[b], inputs, facts) for a in kept for b in kept if a != b}
     regions = {a: _region([sp.Le(gaps[a, b], 0) for b in kept if b != a], facts) for a in kept}

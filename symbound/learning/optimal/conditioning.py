@@ -21,10 +21,14 @@ from symbound.numerics.indicators import IsZero
 from symbound.numerics.piecewise import choice
 
 Charge = Callable[[Outcome], sp.Expr]
-_NO_DENSITY = (
-    "The law of y given x cannot be derived here. Declare x first and y from it, or make x a law or a "
-    "linear formula in the variables that it depends on."
-)
+
+
+def _no_density() -> UnsupportedError:
+    return UnsupportedError(
+        "The law of y given x cannot be derived here.",
+        remedy="Declare x first and y from it, or make x a law or a linear formula in the variables that it "
+        "depends on.",
+    )
 
 
 class Conditional(ABC):
@@ -89,7 +93,7 @@ def at_any_point(joint: Network, facts: Facts) -> Mixed:
     found = branches(joint, [*joint.inputs, joint.label])
     discrete = [{x for x in joint.inputs if not branch.at(x).has(*branch.laws)} for branch in found]
     if any(each != discrete[0] for each in discrete):
-        raise UnsupportedError(_NO_DENSITY)
+        raise _no_density()
     parts = [_by_density(branch, joint, discrete[0], facts) for branch in found]
     return Mixed(parts, is_scaled=True, is_normal=len(found) == 1 and _is_normal(found[0], joint))
 
@@ -121,14 +125,14 @@ def _by_density(
         fixed = (s for s, slope in slopes.items() if not slope.has(*branch.laws, *joint.inputs))
         chosen = next((s for s in fixed if facts.nonzero(slopes[s])), None)
         if chosen is None:
-            raise UnsupportedError(_NO_DENSITY)
+            raise _no_density()
         solved = {chosen: (x - formula.xreplace({chosen: 0})) / slopes[chosen]}
         values = {s: value.xreplace(solved) for s, value in values.items()} | solved
         factor /= facts.absolute(slopes[chosen])
     rest = {s: law_at(law, values) for s, law in branch.laws.items() if s not in values}
     order = list(rest)
     if any(sp.Tuple(*law.parameters).has(*order[k:]) for k, law in enumerate(rest.values())):
-        raise UnsupportedError(_NO_DENSITY)
+        raise _no_density()
     factor *= sp.Mul(*(law_at(branch.laws[s], values).density(value) for s, value in values.items()))
     label = substitute(branch.at(joint.label), values)
     return Network(rest, (), None, facts), factor * substitute(branch.weight, values), label

@@ -37,10 +37,6 @@ from symbound.numerics.facts import Facts
 
 ACTION, LABEL = sp.Dummy("f", real=True), sp.Dummy("y", real=True)
 GUESS = st.Hat(Y)
-_NO_RULE = (
-    "The best prediction has no closed form that could be found. List the predictions to choose from, as in "
-    'actions="{0..10}".'
-)
 
 
 def given_x(body: sp.Basic) -> sp.Expr:
@@ -68,7 +64,10 @@ class Decider:
         for rule in rules:
             if decision := rule(conditional, self.allowed):
                 return self._by_stretches(decision, conditional)
-        raise UnsupportedError(_NO_RULE)
+        raise UnsupportedError(
+            "The best prediction has no closed form that could be found.",
+            remedy='List the predictions to choose from, as in actions="{0..10}".',
+        )
 
     def _by_stretches(self, decision: Decision, conditional: Conditional) -> Decision:
         """Split a prediction that has cases into a plain formula on each interval where x has density."""

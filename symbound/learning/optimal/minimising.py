@@ -1,10 +1,11 @@
 """Minimise a formula in one variable, from the signs of its derivative."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import sympy as sp
 
-from symbound.errors import UnsupportedError
+from symbound.errors import UnsupportedError, Words
 from symbound.language.numbers import substitute
 from symbound.learning.integration.kinks import pieces
 from symbound.learning.optimal.actions import Stretch
@@ -16,12 +17,16 @@ from symbound.numerics.facts import Facts
 class NotAttained(UnsupportedError):
     """The infimum of the conditional cost may not be attained by an allowed prediction."""
 
-    def __init__(
-        self,
-        message: str = "No prediction may be optimal: at some x, the cost keeps falling towards an end that "
-        'the predictions cannot reach. Give a closed interval, as in actions="[-10, 10]".',
-    ) -> None:
-        super().__init__(message)  # pickle passes the message back
+    is_final = True
+
+    def __init__(self, *cause: Words, **details: Any) -> None:
+        if not cause:  # pickle passes the whole message back
+            cause = (
+                "No prediction may be optimal: at some x, the cost keeps falling towards an end that the "
+                "predictions cannot reach.",
+            )
+            details["remedy"] = 'Give a closed interval, as in actions="[-10, 10]".'
+        super().__init__(*cause, **details)
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,9 @@ def _check_no_jump(
         for end in (slope.low, slope.high):
             is_allowed = {allowed.low: allowed.has_low, allowed.high: allowed.has_high}.get(end, True)
             if is_allowed and not facts.zero(sp.expand(substitute(formula - slope.formula, {a: end}))):
-                raise UnsupportedError('The cost may jump. List the actions, as in actions="{0..10}".')
+                raise UnsupportedError(
+                    "The cost may jump.", remedy='List the actions, as in actions="{0..10}".'
+                )
 
 
 def _joined(stretches: list[Stretch]) -> list[Stretch]:

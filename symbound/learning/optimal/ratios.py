@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sympy as sp
 
 from symbound.learning.costs.rules import Point
-from symbound.numerics.expansion import collected, split_exponent, tidy
+from symbound.numerics.expansion import collected, shortest_of, split_exponent, tidy
 
 
 def ratio(top: sp.Expr, bottom: sp.Expr, inputs: Point) -> sp.Expr:
@@ -25,7 +25,7 @@ def _cancelled(top: sp.Expr, bottom: sp.Expr) -> sp.Expr:
     plain = top / bottom
     if plain.is_Rational or plain.has(sp.Function, sp.Max, sp.Min) or plain.count_ops() > 200:
         return plain
-    return min(plain, sp.expand(plain), sp.factor(plain), key=sp.count_ops)
+    return shortest_of(plain, sp.expand, sp.factor)
 
 
 def odds_of(towards: sp.Expr, against: sp.Expr, inputs: Point) -> sp.Expr:
@@ -39,5 +39,4 @@ def odds_of(towards: sp.Expr, against: sp.Expr, inputs: Point) -> sp.Expr:
 def unlogged(formula: sp.Expr) -> sp.Expr:
     """Simplify log(exp(x)) to x, and cancel quotients."""
     plain = formula.replace(lambda part: isinstance(part, sp.log) and part.has(sp.exp), sp.expand_log)
-    forms = [plain, sp.expand(plain), *([sp.cancel(plain)] if plain.is_rational_function() else [])]
-    return min(forms, key=sp.count_ops)
+    return shortest_of(plain, sp.expand, *([sp.cancel] if plain.is_rational_function() else []))

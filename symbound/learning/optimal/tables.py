@@ -44,13 +44,13 @@ def decide_each(population: Population, decider: Decider, coding: Coding) -> lis
     points = {point: mass for point, mass in points.items() if not population.facts.zero(mass)}
     if pair := coinciding(points, population.facts):
         first, second = map(nt.row, pair)
-        raise UndecidedError(f"The points {first} and {second} may be equal. Give constants=.")
+        raise UndecidedError(f"The points {first} and {second} may be equal.", remedy="Give constants=.")
     population.assume(sp.Gt(mass, 0, evaluate=False) for mass in points.values())
     decider.facts = population.facts
     outcomes = sum(map(len, population.rows.values())) if population.rows else _INTEGRAL_COST * len(points)
     if outcomes * (len(decider.allowed) if isinstance(decider.allowed, list) else 1) > limits.COMPARED_COSTS:
         raise TooLargeError(
-            "There are too many outcomes and actions to compare. Allow fewer, or an interval."
+            "There are too many outcomes and actions to compare.", remedy="Allow fewer, or an interval."
         )
     order = list(points) if sp.Tuple(*points).free_symbols else sorted(points)
     rows = []

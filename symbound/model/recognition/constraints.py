@@ -102,7 +102,7 @@ def all_equal(pairs: Iterable[tuple[sp.Expr, sp.Expr]]) -> sp.Basic:
 def check_listable(count: int) -> None:
     if count > limits.FINITE_SET:
         raise TooLargeError(
-            f"The parameters take more than {limits.FINITE_SET:,} values together. List fewer."
+            f"The parameters take more than {limits.FINITE_SET:,} values together.", remedy="List fewer."
         )
 
 
@@ -177,7 +177,8 @@ def _sums(parts: list[list[sp.Expr]]) -> list[sp.Expr]:
     is_box = faces == len(longest) and all(len(piece.free_symbols) == 1 for piece in longest)
     if faces > limits.POLYTOPE_FACES and not is_box:
         raise TooLargeError(
-            f"The parameter set has more than {limits.POLYTOPE_FACES:,} faces. Use fewer parameters."
+            f"The parameter set has more than {limits.POLYTOPE_FACES:,} faces.",
+            remedy="Use fewer parameters.",
         )
     return [sp.Add(*choice) for choice in product(*parts)]
 
