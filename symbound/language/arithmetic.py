@@ -1,6 +1,7 @@
 """Grammar rules for sums, products and powers. The `*` may be left out where that is unambiguous."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 
 from symbound.errors import InputError
@@ -102,12 +103,16 @@ class Arithmetic(Operands):
                 f"{name}(...*{name}({middle})*...)",
             )
 
-    def signed(self) -> Node:
+    def signed(self, rule: Callable[[], Node] | None = None) -> Node:
+        """Parse a power, or else what the rule parses, after any signs."""
         first = self.position
         if sign := self.take("+", "-"):
-            operand = self.nested(self.signed)
+            operand = self.nested(lambda: self.signed(rule))
             return operand if sign.kind == "+" else self.node("negate", first, (operand,))
-        base = self.nested(self.atom)
+        return (rule or self.power)()
+
+    def power(self) -> Node:
+        first, base = self.position, self.nested(self.atom)
         if self.next.kind in ("^", "⊤") and self.take_transpose(base):
             return self.inner_product(base, first)
         if not self.take("^"):

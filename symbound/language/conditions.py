@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from symbound.errors import AmbiguousError
 from symbound.language.cursor import two_readings
 from symbound.language.domains import Domains
 from symbound.language.sizes import check_sizes
@@ -33,9 +34,9 @@ class Parser(Domains):
         """Parse the text between two `;`, which may hold several conditions separated by commas."""
         return _share_predicates(self.listing(self.condition))
 
-    def joined(self, word: str, rule: Callable[[], Node]) -> Node:
+    def joined(self, word: str, rule: Callable[[], Node], spelling: str = "") -> Node:
         first = self.position
-        parts = self.listing(rule, word)
+        parts = self.listing(rule, spelling or word)
         return parts[0] if len(parts) == 1 else self.node(word, first, parts)
 
     def condition(self) -> Node:
@@ -74,7 +75,8 @@ def _share_predicates(items: tuple[Node, ...]) -> list[Node]:
             both = clauses[-1].place.until(item.place)
             raise both.error(
                 "This can be read in two ways. Write 'a, b in [low, high]' to bound both names, "
-                "or split the clauses with ';'."
+                "or split the clauses with ';'.",
+                kind=AmbiguousError,
             )
         if subjects and (item.kind == "member" or (item.kind == "compare" and len(item.children) == 2)):
             first, rest = item.children

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from symbound import limits
-from symbound.errors import InputError
+from symbound.errors import AmbiguousError, InputError
 from symbound.language.syntax import Node
 from symbound.language.tokens import Place, Token
 from symbound.language.vocabulary import Vocabulary
@@ -87,4 +87,4 @@ class Cursor:
 def two_readings(place: Place, *readings: str) -> InputError:
     """Return the error for ambiguous text, which suggests a spelling for each reading."""
     shown = (text if len(text) <= 70 else f"{text[:30]} ... {text[-30:]}" for text in readings)
-    return place.error(f"This can be read in two ways. Write {' or '.join(shown)}.")
+    return place.error(f"This can be read in two ways. Write {' or '.join(shown)}.", kind=AmbiguousError)

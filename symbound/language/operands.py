@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import ClassVar
 
 from symbound.language.cursor import Cursor, two_readings
 from symbound.language.plain import as_operand, plain
@@ -11,7 +12,6 @@ from symbound.language.tokens import Place, Token
 from symbound.numerics.functions import FUNCTION_NAMES, FUNCTIONS
 
 STARTS = ("number", "name", "(", "{", "⟨", "⌊", "⌈", "√", r"\frac", r"\sqrt")
-_CLOSING = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "<": ">", "⌊": "⌋", "⌈": "⌉", "|": "|", "‖": "‖"}
 _ROUNDINGS = {"⌊": "floor", "⌈": "ceil"}
 _LIKELY_FUNCTIONS = "fghFGHR"
 
@@ -19,6 +19,17 @@ _LIKELY_FUNCTIONS = "fghFGHR"
 class Operands(Cursor, ABC):
     """The layer of the parser that reads a single operand."""
 
+    closing: ClassVar[dict[str, str]] = {
+        "(": ")",
+        "[": "]",
+        "{": "}",
+        "⟨": "⟩",
+        "<": ">",
+        "⌊": "⌋",
+        "⌈": "⌉",
+        "|": "|",
+        "‖": "‖",
+    }
     square_tuples = False
     has_clauses = True  # so that `a < b, c > -1` is two comparisons
     enclosing = ""  # the innermost open bracket or bar
@@ -49,7 +60,7 @@ class Operands(Cursor, ABC):
             items.append(rule())
         if self.next.text in ("|(", "‖("):
             raise self.unexpected("a closing bar")
-        self.expect(_CLOSING[opening])
+        self.expect(self.closing[opening])
         self.enclosing = outer
         return tuple(items)
 
@@ -63,7 +74,7 @@ class Operands(Cursor, ABC):
             return self.node("call", first, (self.operand("sqrt", first),), "sqrt")
         if self.take(r"\frac"):
             top, bottom = self.argument(), self.argument()
-            return _quotient(top, bottom, self.since(first))
+            return self.quotient(top, bottom, first)
         if self.take(r"\sqrt"):
             return self.root(first)
         if token.text in ("|", "‖", "|(", "‖("):
@@ -151,26 +162,40 @@ class Operands(Cursor, ABC):
 
     def argument(self) -> Node:
         """Parse the argument of a LaTeX command, which is one character if it has no braces."""
-        token = self.next
-        if token.kind == "number" and token.text.isdigit() and len(token.text) > 1:
-            source, start, end = token.place.source, token.place.start, token.place.end
-            self.tokens[self.position : self.position + 1] = [
-                Token("number", token.text[0], Place(source, start, start + 1)),
-                Token("number", token.text[1:], Place(source, start + 1, end)),
-            ]
-        elif token.kind in ("name", "number") and not re.match(r".$|._|\\", token.place.text):
+        token, first = self.next, self.position
+        if digit := self.take_digit():
+            return self.node("number", first, text=digit)
+        if token.kind in ("name", "number") and not re.match(r".$|._|\\", token.place.text):
             raise token.place.error(r"Put each argument in braces, as in \frac{a}{b}.")
-        if self.take("name"):
-            return self.node("name", self.position - 1, text=token.text)
-        return self.nested(self.atom)
+        return self.node("name", first, text=token.text) if self.take("name") else self.nested(self.atom)
+
+    def take_digit(self) -> str:
+        """Consume the first digit of a whole number that has several."""
+        token = self.next
+        if not (token.kind == "number" and token.text.isdigit() and len(token.text) > 1):
+            return ""
+        source, start, end = token.place.source, token.place.start, token.place.end
+        self.tokens[self.position : self.position + 1] = [
+            Token("number", token.text[0], Place(source, start, start + 1)),
+            Token("number", token.text[1:], Place(source, start + 1, end)),
+        ]
+        return self.expect("number").text
 
     def root(self, first: int) -> Node:
         degree = self.inside(self.sum)[0] if self.next.kind == "[" else None
-        radicand = self.argument()
+        radicand = self.radicand()
         if degree is None:
             return self.node("call", first, (radicand,), "sqrt")
         one = Node("number", degree.place, text="1")
-        return self.node("power", first, (radicand, _quotient(one, degree, degree.place)))
+        return self.node("power", first, (radicand, self.quotient(one, degree, first)))
+
+    def radicand(self) -> Node:
+        return self.argument()
+
+    def norm_order(self) -> Node:
+        """Parse the p of ‖w‖_p. A name there is never called, even if a bracket follows it."""
+        token = self.take("name")
+        return Node("name", token.place, text=token.text) if token else self.nested(self.atom)
 
     def barred(self) -> Node:
         first, is_norm = self.position, self.next.kind == "‖"
@@ -183,8 +208,7 @@ class Operands(Cursor, ABC):
             self.take("^")
             exponent = self.atom()
         if self.take("_") or (is_norm and self.next.text == "inf"):
-            token = self.take("name")
-            p = Node("name", token.place, text=token.text) if token else self.nested(self.atom)
+            p = self.norm_order()
         elif is_norm:
             p = Node("number", place, text="2")
         else:
@@ -192,8 +216,7 @@ class Operands(Cursor, ABC):
         norm = self.node("call", first, (inside, p), "norm")
         return self.node("power", first, (norm, exponent)) if exponent else norm
 
-
-def _quotient(top: Node, bottom: Node, place: Place) -> Node:
-    is_product = top.kind == "multiply" and all(child.kind != "invert" for child in top.children)
-    factors = top.children if is_product else (top,)
-    return Node("multiply", place, (*factors, Node("invert", place, (bottom,))))
+    def quotient(self, top: Node, bottom: Node, first: int) -> Node:
+        is_product = top.kind == "multiply" and all(child.kind != "invert" for child in top.children)
+        factors = top.children if is_product else (top,)
+        return self.node("multiply", first, (*factors, self.node("invert", first, (bottom,))))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from symbound import limits
-from symbound.errors import InputError
+from symbound.errors import InputError, Words
 from symbound.language.alphabet import FRACTIONS, LOWERED, MARKS, NAMES, RAISED, levelled, lost_command
 from symbound.numerics.functions import FUNCTION_NAMES
 
@@ -63,8 +63,8 @@ class Place:
         underline = "^" * max(1, min(self.end, first + 90) - self.start)
         return f"{message}\n    {excerpt}\n    {' ' * (self.start - first)}{underline}"
 
-    def error(self, message: str) -> InputError:
-        return InputError(self.point(message))
+    def error(self, *message: Words, kind: type[InputError] = InputError) -> InputError:
+        return kind(message, self.point(""), quoted=self.source)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.language.latex import from_latex
+from symbound.language.answer_parser import parse_answer
+from symbound.language.plain import plain
 from symbound.numerics.functions import FUNCTIONS
 
 TRUTHS = {
@@ -68,15 +69,15 @@ def test_a_ceiling_in_each_spelling():
         ("gamma(d/2)", ["d"], "Gamma(d/2)"),
         ("gamma(d + 2)", ["d", "gamma"], "gamma*(d + 2)"),
         ("Ci(1) + Ci", ["C", "i"], "Ci(1) + C*i"),
-        ("LambertW(-1/9, -1)", [], "LambertW((-1)/9, (-1))"),
+        ("LambertW(-1/9, -1)", [], "LambertW(-1/9, -1)"),
         ("nᵈ", ["n", "d"], "n^d"),
         ("MaxOver(Abs(x[j]), j, d)", ["d"], "peak(abs(x(j)), j, 1, d)"),
         (
             "Piecewise((a, Eq(a, 0) & ((b > 0) | (a < b))), (1, (a + b)/2 > 1), (oo, True))",
             ["a", "b"],
-            "cases(a = 0 and ((b > 0) or (a < b)), a, (a + b)/2 > 1, 1, 0 = 0, inf)",
+            "cases(a = 0 and (b > 0 or a < b), a, (a + b)/2 > 1, 1, 0 = 0, inf)",
         ),
     ],
 )
 def test_an_answer_in_sympys_notation(text, names, expected):
-    assert from_latex(text, names, ["x"]) == expected
+    assert plain(parse_answer(text, names, ["x"])) == expected

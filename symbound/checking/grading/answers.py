@@ -14,10 +14,9 @@ from symbound.checking.grading.assumptions import Assumptions
 from symbound.checking.grading.converting import of_node, of_sympy
 from symbound.checking.grading.readings import one_reading
 from symbound.checking.grading.terms import Term, apply, name, number, over
-from symbound.errors import InputError
-from symbound.language.latex import from_latex
+from symbound.errors import AmbiguousError, InputError
+from symbound.language.answer_parser import parse_answer
 from symbound.language.numbers import from_python
-from symbound.language.parser import parse_formula
 
 _RELATIONS = {
     "=": r"= == ≈ ≃ \approx \simeq ~= =~", "≤": r"<= ≤ ⩽ \le \leq \leqslant",
@@ -137,8 +136,8 @@ def _parsed(text: str, assumptions: Assumptions) -> Term:
     refusals = []
     for letters in spellings if size in assumptions.names else [set()]:
         try:
-            plain = from_latex(text, sorted({*others, *letters}), assumptions.indexed)
-            term = of_node(parse_formula(plain), assumptions.indexed)
+            node = parse_answer(text, sorted({*others, *letters}), assumptions.indexed)
+            term = of_node(node, assumptions.indexed)
             return term.put(dict.fromkeys(letters.difference(others), name(size)))
         except InputError as error:
             refusals.append(error)
@@ -190,7 +189,7 @@ def _is_label(side: str, assumptions: Assumptions) -> bool:
     try:
         term = _read_formula(side, assumptions)
     except InputError as error:
-        return "two ways" not in str(error)
+        return not isinstance(error, AmbiguousError)
     return term.operation == "name" or side in ("E", "e")
 
 

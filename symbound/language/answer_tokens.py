@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import replace
 
-from symbound.errors import InputError
-from symbound.language.alphabet import FRACTIONS, LOWERED, MARKS, MINUSES, RAISED
-from symbound.language.tokens import canonical_name, check_length
+from symbound.errors import AmbiguousError, InputError
+from symbound.language.alphabet import FRACTIONS, FUNCTION_ALIASES, LOWERED, MARKS, MINUSES, RAISED
+from symbound.language.tokens import Place, Token, canonical_name, check_length
+from symbound.numerics.functions import FUNCTIONS
 
 _TOKEN = re.compile(
     r"""(?P<space>\s+|~|\\[,;:! ]|\\(?:q?quad|displaystyle|textstyle|limits|rm)(?![a-z])|\\mathopen\{\})
@@ -40,25 +41,38 @@ _UPRIGHT = re.compile(r"\\(?:operatorname\*?|math(?:rm|it)|text(?:rm|it)?|mbox)\
 _RUNS = {"^": re.compile(f"[{RAISED}]+"), "_": re.compile(f"[{LOWERED}]+")}
 
 
-@dataclass(frozen=True)
-class Piece:
-    """A token of a written answer."""
+OF_ONE = {
+    # log2 is read as log with a base, like log10.
+    **{name: name for name in (*FUNCTIONS, "factorial", "Gamma") if name != "log2"},
+    **FUNCTION_ALIASES,
+    "Abs": "abs", "Sqrt": "sqrt", "Log": "log", "Ln": "log", "ln": "log", "ceiling": "ceil",
+}  # fmt: skip
+OF_SEVERAL = {
+    "max": "max", "Max": "max", "min": "min", "Min": "min", "BinomialSum": "binomials", "norm": "norm",
+    **dict.fromkeys(("binomial", "binom", "choose", "comb"), "binomial"),
+    "gamma": "Gamma", "Si": "Si", "Ci": "Ci", "Ei": "Ei", "LambertW": "LambertW",
+}  # fmt: skip
+# These are functions only as whole words before a bracket. Elsewhere Ci is C*i, and gamma is a letter.
+_WHOLE_WORDS = ("gamma", "Si", "Ci", "Ei", "LambertW", "Piecewise", "MaxOver")
+_CALLS = frozenset({*OF_ONE, *OF_SEVERAL, "Sum"}).difference(_WHOLE_WORDS)
+CONSTANTS = {
+    "pi": "pi", "e": "e", "E": "e",
+    **dict.fromkeys(("inf", "Inf", "oo", "infty", "infinity", "Infinity"), "inf"),
+}  # fmt: skip
+EPSILONS = ("eps", "epsilon", "varepsilon")
+_LONGEST_WORD = 60
 
-    kind: str  # "number", "word", "end", or the mark itself
-    text: str
-    is_spaced: bool = False  # from what comes before it
 
-
-def pieces_of(source: str) -> list[Piece]:
-    """Split a written answer into tokens. The last has the kind "end"."""
+def tokenize_answer(source: str) -> list[Token]:
+    """Split a written answer into tokens. A run of letters is one "word", until `split_word` splits it."""
     check_length(source)
     if re.search(r"\.\.\.|…|⋯|\\[cl]?dots", source):
         raise InputError("Dots leave terms out. Write them all, or use a sum with its limits.")
-    found, is_spaced = [], False
-    for match in _TOKEN.finditer(_spelled_out(source)):
+    source, found, start = _spelled_out(source), [], 0
+    for match in _TOKEN.finditer(source):
         kind, text = str(match.lastgroup), match[0]
         if kind == "space" or _SIZES.fullmatch(text):
-            is_spaced |= kind == "space"
+            start = match.end() if kind == "space" else start  # a size, such as \left, leaves no gap
             continue
         if kind == "number":
             text = re.sub(r" |\\,", "", text)
@@ -67,12 +81,12 @@ def pieces_of(source: str) -> list[Piece]:
         elif kind == "mark":
             if sized_bar := _SIZES.match(text) if text.endswith(("|", r"\vert")) else None:
                 text = "|)" if sized_bar[0].endswith(("right", "r")) else "|("
-            kind = text = _MARKS.get(text, text)
+            text = _MARKS.get(text, text)
+            kind = text[0] if text[0] in "|‖" else text
             if text[0] == "\\" and text[1:].isalpha() and text not in _STRUCTURE:
                 kind, text = "word", text[1:]
-        found.append(Piece(kind, text, is_spaced))
-        is_spaced = False
-    return [*found, Piece("end", "")]
+        found.append(Token(kind, text, Place(source, start, start := match.end())))
+    return [*found, Token("end", "", Place(source, start, start))]
 
 
 def _spelled_out(source: str) -> str:
@@ -94,7 +108,28 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
 
 
-def split_word(word: str, known: Collection[str], before_digits: Collection[str]) -> list[str] | None:
+def split_word(
+    word: Token, following: Token, names: Collection[str], indexed: Collection[str]
+) -> list[Token]:
+    """Split a word into the names, functions and numbers that are written side by side in it."""
+    own, is_called = {*names, *indexed}, following.kind == "("
+    if following.kind == "_":
+        own |= {re.split("[0-9_]", name)[0] for name in names}
+    if any(spelling in names for spelling in EPSILONS):
+        own.update(EPSILONS)
+    if is_called and word.text in _WHOLE_WORDS and word.text not in own:
+        return [replace(word, kind="call")]
+    known = {*own, *_CALLS, *CONSTANTS, *(["C"] if is_called else [])}
+    parts = len(word.text) <= _LONGEST_WORD and _fewest_words(word.text, known, {*OF_ONE, *indexed})
+    return [
+        replace(
+            word, kind="number" if part.isdigit() else "call" if part in _CALLS - own else "name", text=part
+        )
+        for part in parts or [word.text]
+    ]
+
+
+def _fewest_words(word: str, known: Collection[str], before_digits: Collection[str]) -> list[str] | None:
     """Split a word into the fewest known words, as Bsqrtn into B, sqrt and n. None if it cannot be split."""
     ways: dict[int, list[list[str]]] = {0: [[]]}
     for start in range(len(word)):
@@ -111,6 +146,6 @@ def split_word(word: str, known: Collection[str], before_digits: Collection[str]
     return best or None
 
 
-def ambiguous(text: str, *readings: str) -> InputError:
+def ambiguous(text: str, *readings: str) -> AmbiguousError:
     """Return the error for ambiguous text, which suggests a spelling for each reading."""
-    return InputError(f"'{text}' can be read in two ways. Write {' or '.join(readings)}.")
+    return AmbiguousError(f"'{text}' can be read in two ways. Write {' or '.join(readings)}.")
