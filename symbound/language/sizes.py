@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from symbound import limits
 from symbound.language.syntax import Node
-from symbound.numerics.functions import FUNCTIONS
+from symbound.numerics.functions import FUNCTIONS, STEPPED
 
 _HUGE = 1e300
-_NO_LAYERS = ("abs", "sign", "indicator", "floor", "ceil", "dot", "sum")  # these map rationals to rationals
+_NO_LAYERS = (*STEPPED, "abs", "indicator", "dot", "sum")  # these map rationals to rationals
 _OWN_WEIGHTS = ("sigmoid", "tanh", "log2")
 
 

@@ -1,7 +1,8 @@
 """The syntax tree: what was typed, before any name has a meaning."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from symbound.language.tokens import Place
 
@@ -35,6 +36,42 @@ class Node:
     place: Place
     children: tuple["Node", ...] = ()
     text: str = ""
+    value: Any = None  # of a number or a constant that was computed, and not typed
+
+    @property
+    def operation(self) -> str:
+        """The function of a call, the operators of a comparison, and otherwise the kind."""
+        return self.text if self.kind in ("call", "compare") else self.kind
+
+    def has(self, *operations: str) -> bool:
+        return any(node.operation in operations for node in self.walk())
+
+    def rewritten(self, rule: Callable[["Node"], "Node"]) -> "Node":
+        """Apply the rule to every node, the leaves first."""
+        return rule(replace(self, children=tuple(child.rewritten(rule) for child in self.children)))
+
+    def put(self, values: Mapping[str, "Node"]) -> "Node":
+        """Put trees in the place of names, except of the index that a sum binds."""
+        if self.kind == "name":
+            return values.get(self.text, self)
+        inner = {name: value for name, value in values.items() if name != self.index}
+        return replace(
+            self, children=tuple(c.put(inner if k < 2 else values) for k, c in enumerate(self.children))
+        )
+
+    @property
+    def index(self) -> str | None:
+        """The name that it binds, if it is a call such as sum(term, index, first, last)."""
+        return (
+            self.children[1].text if self.operation in ("sum", "peak") and len(self.children) == 4 else None
+        )
+
+    def free_names(self) -> set[str]:
+        """The names that no sum binds."""
+        if self.kind == "name":
+            return {self.text}
+        found = [child.free_names() for child in self.children]
+        return {name for k, names in enumerate(found) for name in names if k >= 2 or name != self.index}
 
     def walk(self) -> Iterator["Node"]:
         yield self
@@ -42,9 +79,7 @@ class Node:
             yield from child.walk()
 
     def renamed(self, names: Mapping[str, str]) -> "Node":
-        if self.kind == "name":
-            return replace(self, text=names.get(self.text, self.text))
-        return replace(self, children=tuple(child.renamed(names) for child in self.children))
+        return self.rewritten(lambda n: replace(n, text=names.get(n.text, n.text)) if n.kind == "name" else n)
 
     def names(self) -> dict[str, "Node"]:
         """Each name at its first use, in order of appearance."""

@@ -1,6 +1,6 @@
 """The named costs, and the composition of a formula in f with a class's predictions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import MappingProxyType
 
 from symbound import limits
@@ -61,10 +61,4 @@ def put_in(outer: Node, inner: str) -> str:
     formula = parse_formula(inner)
     if sum(node.text == "f" for node in outer.walk()) * len(inner) > limits.TEXT_LENGTH:
         raise InputError(f"The composed formula would have more than {limits.TEXT_LENGTH:,} characters.")
-
-    def filled(node: Node) -> Node:
-        if (node.kind, node.text) == ("name", "f"):
-            return formula
-        return replace(node, children=tuple(map(filled, node.children)))
-
-    return plain(filled(outer))
+    return plain(outer.put({"f": formula}))

@@ -127,8 +127,8 @@ class Algebra(ABC, Generic[T]):
         """The largest of the values if `side` is 1, and the smallest if it is -1."""
         return self.unknown("Max" if side > 0 else "Min")
 
-    @abstractmethod
-    def apply(self, function: Primitive, argument: T) -> T: ...
+    def apply(self, function: Primitive, argument: T) -> T:
+        return self.unknown(function.name)
 
     def cases(self, arms: list[Arm]) -> T:
         """The arms come as trees, since one that is not taken may have no value."""

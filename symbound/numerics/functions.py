@@ -195,6 +195,11 @@ ALL_FUNCTIONS: Mapping[str, Function] = MappingProxyType({each.name: each for ea
 VECTOR_FUNCTIONS = frozenset({"dot", "norm", "sum"})
 FUNCTION_NAMES = frozenset({*FUNCTIONS, *VECTOR_FUNCTIONS, "max", "min", "indicator"})
 
+STEPPED = frozenset(
+    name for name, each in FUNCTIONS.items() if each.apply(ARGUMENT).has(sp.floor, sp.Piecewise)
+)
+"""The names of the functions that jump."""
+
 _PRIMITIVES = {each.apply: each for each in ALL_FUNCTIONS.values() if isinstance(each, Primitive)}
 
 

@@ -5,46 +5,51 @@ from typing import Any
 
 from flint import fmpq_mpoly_ctx
 
-from symbound.checking.grading.terms import Term
+from symbound.language.syntax import Node
+from symbound.numerics.fold import Algebra, Tree
 
 VARIABLES = 24
 PRODUCT_SIZE = 20_000  # limits a product's pairs of terms, and the total bits of its coefficients
 _Quotient = tuple[Any, Any]
 
 
-def are_identical(left: Term, right: Term) -> bool:
+def are_identical(left: Node, right: Node) -> bool:
     """Whether the terms are proved equal wherever both are defined. False proves nothing."""
-    atoms = list(dict.fromkeys((*_atoms(left), *_atoms(right))))
-    if len(atoms) > VARIABLES or left.has("infinity") or right.has("infinity"):
+    if left.has("infinity") or right.has("infinity"):
         return False
-    ring = fmpq_mpoly_ctx.get(("t", VARIABLES), "lex")
-    variables, one = dict(zip(atoms, ring.gens())), ring.constant(1)
-
-    def quotient(term: Term) -> _Quotient:
-        if term.operation in ("number", "decimal"):
-            return one * (term.data if term.operation == "number" else term.data[0]), one
-        if term in variables:
-            return variables[term], one
-        if term.operation != "pow":
-            return reduce(_sum if term.operation == "add" else _product, map(quotient, term.parts))
-        exponent, base = int(term.parts[1].data.p), quotient(term.parts[0])
-        return reduce(_product, [base[::-1] if exponent < 0 else base] * abs(exponent), (one, one))
-
     try:
-        (a, b), (c, d) = quotient(left), quotient(right)
+        (a, b), (c, d) = map(_Quotients(), (left, right))
         return bool(b != 0 and d != 0 and _times(a, d) == _times(b, c))
     except OverflowError:
         return False
 
 
-def _atoms(term: Term) -> list[Term]:
-    if term.operation in ("number", "decimal"):
-        return []
-    if term.operation in ("add", "mul"):
-        return [atom for part in term.parts for atom in _atoms(part)]
-    exponent = term.parts[1] if term.operation == "pow" else term
-    is_small = exponent.operation == "number" and exponent.data.q == 1 and abs(exponent.data) <= 12
-    return _atoms(term.parts[0]) if is_small else [term]
+class _Quotients(Algebra[_Quotient]):
+    def __init__(self) -> None:
+        super().__init__()
+        self._ring, self._variables = fmpq_mpoly_ctx.get(("t", VARIABLES), "lex"), dict[Node, Any]()
+        self._one = self._ring.constant(1)
+
+    def fold(self, tree: Tree) -> _Quotient:
+        exponent = tree.children[1] if tree.kind == "power" else tree
+        is_small = exponent.kind == "number" and exponent.value.q == 1 and abs(exponent.value) <= 12
+        return super().fold(tree) if is_small or tree.kind in ("add", "multiply") else self.leaf(tree)
+
+    def leaf(self, tree: Tree) -> _Quotient:
+        if tree.kind in ("number", "decimal"):
+            return self._one * (tree.value if tree.kind == "number" else tree.value[0]), self._one
+        if (index := self._variables.setdefault(tree, len(self._variables))) >= VARIABLES:
+            raise OverflowError
+        return self._ring.gen(index), self._one
+
+    def add(self, terms: list[_Quotient]) -> _Quotient:
+        return reduce(_sum, terms)
+
+    def multiply(self, factors: list[_Quotient]) -> _Quotient:
+        return reduce(_product, factors, (self._one, self._one))
+
+    def power(self, base: Tree, exponent: Tree) -> _Quotient:
+        return self.multiply([self(base)[:: -1 if exponent.value < 0 else 1]] * abs(int(exponent.value.p)))
 
 
 def _sum(left: _Quotient, right: _Quotient) -> _Quotient:

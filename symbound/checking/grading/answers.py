@@ -3,7 +3,7 @@ r"""Parse a student's answer into terms: strip wrappers such as \boxed{}, and sp
 import math
 import numbers
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import sympy as sp
@@ -13,10 +13,11 @@ from symbound import limits
 from symbound.checking.grading.assumptions import Assumptions
 from symbound.checking.grading.converting import of_node, of_sympy
 from symbound.checking.grading.readings import one_reading
-from symbound.checking.grading.terms import Term, apply, name, number, over
+from symbound.checking.grading.terms import apply, build, name, number, over
 from symbound.errors import AmbiguousError, InputError
 from symbound.language.answer_parser import parse_answer
 from symbound.language.numbers import from_python
+from symbound.language.syntax import Node
 
 _RELATIONS = {
     "=": r"= == ≈ ≃ \approx \simeq ~= =~", "≤": r"<= ≤ ⩽ \le \leq \leqslant",
@@ -42,7 +43,7 @@ _INFINITE = re.compile(r"infinite|infinity|unbounded|inf", re.IGNORECASE)
 class Answer:
     """A parsed answer, such as "R(F) <= 1/2 = 0.5"."""
 
-    sides: tuple[Term, ...]  # all claimed to be equal
+    sides: tuple[Node, ...]  # all claimed to be equal
     relation: str = "="  # between the quantity asked for and the sides
     is_grouped: bool = False  # whether it is written like 1.301, which is a count in much of the world
 
@@ -97,7 +98,7 @@ def read_answer(answer: object, assumptions: Assumptions) -> Answer:
     return Answer(tuple(_read_formula(side, assumptions) for side in sides), relation, is_grouped)
 
 
-def _read_formula(text: str, assumptions: Assumptions) -> Term:
+def _read_formula(text: str, assumptions: Assumptions) -> Node:
     text = _unwrapped(text)
     term = _parsed("inf" if _INFINITE.fullmatch(text) else text, assumptions)
     term = term.rewritten(
@@ -105,30 +106,30 @@ def _read_formula(text: str, assumptions: Assumptions) -> Term:
     )
     term = term.rewritten(_scientific)
     for entry in (part for part in term.walk() if part.operation == "entry"):
-        rank = 2 if entry.data == "x" and assumptions.dimension else 1
-        if len(entry.parts) != rank:
+        rank = 2 if entry.text == "x" and assumptions.dimension else 1
+        if len(entry.children) != rank:
             raise InputError(
-                f"{entry.data} needs {'two indices, or a norm around it' if rank > 1 else 'one index'}."
+                f"{entry.text} needs {'two indices, or a norm around it' if rank > 1 else 'one index'}."
             )
     return term
 
 
-def _scientific(term: Term) -> Term:
+def _scientific(term: Node) -> Node:
     """Treat 333*10^-3 as a rounded number, just as 333e-3 is."""
-    if term.operation != "mul" or not any(
-        part.operation == "pow" and part.parts[0] == number(10) and not part.names()
-        for part in term.parts[1:]
+    if term.operation != "multiply" or not any(
+        part.operation == "power" and part.children[0] == number(10) and not part.free_names()
+        for part in term.children[1:]
     ):
         return term
-    first = term.parts[0]
-    if first.operation == "mul" and first.parts[0] == number(-1):
-        return apply("mul", -1, _scientific(apply("mul", *first.parts[1:], *term.parts[1:])))
-    if first.operation != "number" or first.data < 0:
+    first = term.children[0]
+    if first.operation == "multiply" and first.children[0] == number(-1):
+        return apply("multiply", -1, _scientific(apply("multiply", *first.children[1:], *term.children[1:])))
+    if first.operation != "number" or first.value < 0:
         return term
-    return apply("mul", Term("decimal", data=(first.data, fmpq(1, 2))), *term.parts[1:])
+    return apply("multiply", build("decimal", value=(first.value, fmpq(1, 2))), *term.children[1:])
 
 
-def _parsed(text: str, assumptions: Assumptions) -> Term:
+def _parsed(text: str, assumptions: Assumptions) -> Node:
     """Parse a formula in which the sample size may be n, m or N. Errors use the letter on the sheet."""
     size, given = assumptions.size, assumptions.size_letter
     others = [each for each in assumptions.names if each != size]
@@ -144,22 +145,22 @@ def _parsed(text: str, assumptions: Assumptions) -> Term:
     raise refusals[0]
 
 
-def _norm(norm: Term, dimension: Term | None) -> Term:
+def _norm(norm: Node, dimension: Node | None) -> Node:
     """Expand a norm in the coordinates of the points."""
-    vector, p = norm.parts
+    vector, p = norm.children
     if dimension is None:
         return apply("abs", vector)
     if sum(1 for _ in norm.walk()) > limits.ANSWER_LENGTH:
         raise InputError("The norms are nested too deep.")
 
-    def coordinate(part: Term) -> Term:
-        is_point = (part.operation, part.data, len(part.parts)) == ("entry", "x", 1)
-        return part._replace(parts=(*part.parts, name("#j"))) if is_point else part
+    def coordinate(part: Node) -> Node:
+        is_point = (part.operation, part.text, len(part.children)) == ("entry", "x", 1)
+        return replace(part, children=(*part.children, name("#j"))) if is_point else part
 
     size = apply("abs", vector.rewritten(coordinate))
     if p.operation == "infinity":
-        return Term("peak", (size, number(1), dimension), "#j")
-    return apply("pow", Term("sum", (apply("pow", size, p), number(1), dimension), "#j"), over(1, p))
+        return apply("peak", size, name("#j"), 1, dimension)
+    return apply("power", apply("sum", apply("power", size, p), name("#j"), 1, dimension), over(1, p))
 
 
 def _unwrapped(text: str) -> str:
@@ -193,14 +194,14 @@ def _is_label(side: str, assumptions: Assumptions) -> bool:
     return term.operation == "name" or side in ("E", "e")
 
 
-def _of_expression(answer: sp.Basic, assumptions: Assumptions) -> Term:
+def _of_expression(answer: sp.Basic, assumptions: Assumptions) -> Node:
     if not isinstance(answer, sp.Expr):
         raise InputError("This is not a single value.")
     for count, _ in enumerate(sp.preorder_traversal(answer)):
         if count > 10 * limits.ANSWER_LENGTH:
             raise InputError("The expression is too large.")
     term = of_sympy(answer, floats_are_rounded=True)
-    families = {part.data for part in term.walk() if part.operation == "entry"}
-    if unknown := (term.names() - {*assumptions.names}) | (families - assumptions.indexed):
+    families = {part.text for part in term.walk() if part.operation == "entry"}
+    if unknown := (term.free_names() - {*assumptions.names}) | (families - assumptions.indexed):
         raise InputError(f"'{min(unknown)[:40]}' has no meaning here.")
     return term

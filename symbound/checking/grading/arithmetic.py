@@ -10,11 +10,13 @@ from typing import Any, TypeAlias, TypeVar
 from flint import arb, ctx, fmpq, fmpz
 
 from symbound import limits
-from symbound.checking.grading.terms import Term
+from symbound.language.syntax import Node
 from symbound.numerics.balls import ball
 from symbound.numerics.binomials import binomial_ball
 from symbound.numerics.deadline import Deadline
-from symbound.numerics.fold import ALLOWED_SIGNS
+from symbound.numerics.fold import ExactAlgebra, NoValue, Pole, Tree
+from symbound.numerics.functions import Function, Primitive
+from symbound.numerics.rationals import to_flint
 
 FRACTION_BITS = 60_000
 BALL_BITS = 16_384
@@ -30,14 +32,6 @@ class Unsure(Exception):
 
 class Oversized(Unsure):
     """No precision would."""
-
-
-class Undefined(Exception):
-    """Such as the root of a negative number."""
-
-
-class Pole(Undefined):
-    """Undefined at this point, though perhaps at no point near it."""
 
 
 class OutOfTime(Exception):
@@ -76,13 +70,14 @@ def settle(question: Callable[["Arithmetic"], _Outcome], point: Point, deadline:
             bits = min(BALL_BITS, max(4 * bits, arithmetic.needed))
 
 
-class Arithmetic:
+class Arithmetic(ExactAlgebra[Value]):
     """Two balls count as equal only at four times as many digits as any number on the way to them has.
 
     So sqrt(2) + 10^-900 differs from sqrt(2), and sqrt(2) + exp(-10^9) is left unsure.
     """
 
     def __init__(self, point: Point, bits: int, deadline: Deadline) -> None:
+        super().__init__()
         self.point, self.bits, self.deadline = point, bits, deadline
         self.needed = 0
         self.blur = fmpq(0)  # a decimal whose rounding is within this share of it becomes a ball
@@ -90,20 +85,12 @@ class Arithmetic:
         self._indices: dict[str, fmpq] = {}
         self._summed = 0
 
-    def __call__(self, term: Term) -> Value:
+    def fold(self, tree: Tree) -> Value:
         if self.deadline.has_passed:
             raise OutOfTime
-        value = self._compute(term)
-        return value if term.operation == "number" and value.height_bits() < 64 else self._noted(value)
-
-    def holds(self, condition: Term) -> bool:
-        operation, parts = condition.operation, condition.parts
-        if operation in ALLOWED_SIGNS:
-            return self.sign(self(parts[0])) in ALLOWED_SIGNS[operation]
-        outcomes = map(self.holds, parts)
-        if operation == "not":
-            return not any(outcomes)
-        return all(outcomes) if operation == "and" else any(outcomes)
+        value = super().fold(tree)
+        is_short = isinstance(tree, Node) and tree.kind == "number" and value.height_bits() < 64
+        return value if is_short else self._noted(value)
 
     def sign(self, value: Value) -> int:
         if value > 0 or value < 0:
@@ -137,39 +124,44 @@ class Arithmetic:
         self.needed = max(self.needed, 256 + 4 * size)
         return value
 
-    def _compute(self, term: Term) -> Value:
-        match term.operation:
+    def leaf(self, tree: Tree) -> Value:
+        if not isinstance(tree, Node):  # the end of a domain
+            return to_flint(tree)
+        match tree.operation:
             case "number":
-                return term.data
+                return tree.value
             case "decimal":
-                value, slack = term.data
+                value, slack = tree.value
                 return arb(value) + arb(0, arb(slack).upper()) if slack <= self.blur * abs(value) else value
             case "constant":
-                return ball(term.data)
+                return ball(tree.value)
             case "infinity":
                 return math.inf
             case "name":
                 return (
-                    self._indices[term.data] if term.data in self._indices else self.point.values[term.data]
+                    self._indices[tree.text] if tree.text in self._indices else self.point.values[tree.text]
                 )
             case "entry":
-                return self.point.entry(term.data, [self._whole(self(part)) for part in term.parts])
+                return self.point.entry(tree.text, [self._whole(self(index)) for index in tree.children])
             case "sum" | "peak":
-                return self._series(term)
-            case "cases":
-                for condition, value in zip(term.parts[::2], term.parts[1::2]):
-                    if self.holds(condition):
-                        return self(value)
-                raise Undefined
-        values = list(map(self, term.parts))
-        if term.operation in ("add", "mul", "max", "min"):
-            return self._folded(term.operation, values)
-        if any(isinstance(value, float) for value in values):
-            raise Undefined
-        of_two = {"pow": self._power, "binomial": _binomial, "LambertW": self._lambert}
-        if term.operation in of_two:
-            return of_two[term.operation](*values)
-        return self._function(term.operation, *values)
+                return self._series(tree)
+        of_two = {"binomial": _binomial, "LambertW": self._lambert}
+        return of_two[tree.operation](*(_finite(self(child)) for child in tree.children))
+
+    def add(self, terms: list[Value]) -> Value:
+        return self._folded("add", terms)
+
+    def multiply(self, factors: list[Value]) -> Value:
+        return self._folded("multiply", factors)
+
+    def extreme(self, values: list[Value], side: int) -> Value:
+        return self._folded("max" if side > 0 else "min", values)
+
+    def power(self, base: Tree, exponent: Tree) -> Value:
+        return self._power(_finite(self(base)), _finite(self(exponent)))
+
+    def call(self, function: Function, argument: Value) -> Value:
+        return super().call(function, _finite(argument))
 
     def _folded(self, operation: str, values: list[Value]) -> Value:
         def join(a: Value, b: Value) -> Value:
@@ -181,20 +173,20 @@ class Arithmetic:
                 a, b = (side if isinstance(side, float) else self.sign(side) for side in (a, b))
             total = a + b if operation == "add" else a * b
             if isinstance(total, float) and math.isnan(total):
-                raise Undefined
+                raise NoValue
             return self._noted(arb(total) if _bits(total) > 2 * FRACTION_BITS else total)
 
         return reduce(join, values)
 
-    def _series(self, term: Term) -> Value:
-        first, last = (self._whole(self(end)) for end in term.parts[1:])
+    def _series(self, term: Node) -> Value:
+        first, last = (self._whole(self(end)) for end in term.children[2:])
         self._summed += max(0, last - first + 1)
         if self._summed > limits.GRADED_TERMS:
             raise Oversized
         outer, values = self._indices, []
         for index in range(first, last + 1):
-            self._indices = outer | {term.data: fmpq(index)}
-            values.append(self(term.parts[0]))
+            self._indices = outer | {str(term.index): fmpq(index)}
+            values.append(self(term.children[0]))
         self._indices = outer
         return self._folded("add" if term.operation == "sum" else "max", values or [fmpq(0)])
 
@@ -208,7 +200,7 @@ class Arithmetic:
 
     def _whole(self, value: Value) -> int:
         if isinstance(value, float) or self.sign(value - self._floor(value)):
-            raise Undefined
+            raise NoValue
         return int(self._floor(value).p)
 
     def _power(self, base: Value, exponent: Value) -> Value:
@@ -229,45 +221,37 @@ class Arithmetic:
                 exact = fmpq(base.p.root(int(exponent.q)), base.q.root(int(exponent.q)))
                 if exact ** int(exponent.q) == base:
                     return exact ** int(exponent.p)
-        return self._function("exp", arb(base).log() * exponent)
+        return _moderate(arb(base).log() * exponent).exp()
 
     def _lambert(self, value: Value, branch: Value) -> Value:
         k, edge = self._whole(branch), self.order(value, -arb(-1).exp())
         if k not in (0, -1) or edge < 0 or (k == -1 and self.sign(value) >= 0):
-            raise Undefined
+            raise NoValue
         return _moderate(value).lambertw(k) if edge else fmpq(-1)
 
-    def _function(self, name: str, value: Value) -> Value:
-        match name:
+    def apply(self, function: Primitive, argument: Value) -> Value:
+        match function.name:
             case "abs":
-                return abs(value)
+                return abs(argument)
             case "signum":
-                return fmpq(self.sign(value))
+                return fmpq(self.sign(argument))
             case "floor":
-                return self._floor(value)
-            case "ceil":
-                return -self._floor(-value)
-            case "factorial":
-                return self._function("Gamma", value + 1)
-            case "Gamma" if isinstance(value, fmpq) and value.q == 1 and value < 5_000:
-                if value < 1:
+                return self._floor(argument)
+            case "Gamma" if isinstance(argument, fmpq) and argument.q == 1 and argument < 5_000:
+                if argument < 1:
                     raise Pole
-                return fmpq(fmpz.fac_ui(int(value.p) - 1))
-            case "log" | "Ci" if self.sign(value) <= 0:
-                raise Undefined if self.sign(value) else Pole
+                return fmpq(fmpz.fac_ui(int(argument.p) - 1))
             case "log":
-                return arb(value).log()
-            case "asin" | "acos" | "atanh" if self.order(abs(value), fmpq(1)) > 0:
-                raise Undefined
-            case "acosh" if self.order(value, fmpq(1)) < 0:
-                raise Undefined
-            case "atanh" if self.order(abs(value), fmpq(1)) == 0:
-                raise Pole
-            case "Ei" if self.sign(value) == 0:
-                raise Pole
+                return arb(argument).log()
             case "tanh" | "erf" | "erfc":  # how near these come to their limits sets the digits needed
-                self._noted((-(abs(_moderate(value)) ** (1 if name == "tanh" else 2)) * 2).exp())
-        return getattr(_moderate(value), name.lower())()
+                self._noted((-(abs(_moderate(argument)) ** (1 if function.name == "tanh" else 2)) * 2).exp())
+        return function.on_ball(_moderate(argument))
+
+
+def _finite(value: Value) -> Value:
+    if isinstance(value, float):
+        raise NoValue
+    return value
 
 
 def _binomial(top: Value, bottom: Value) -> Value:

@@ -1,17 +1,18 @@
 """The symbols of a result, and the conditions that its derivation places on them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy as sp
 
 from symbound.checking.grading.converting import of_sympy
-from symbound.checking.grading.terms import Term, apply, minus, name
+from symbound.checking.grading.terms import apply, minus, name
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import MaxOver
 from symbound.derivation.result import Result
 from symbound.errors import UnsupportedError
+from symbound.language.syntax import Node
 from symbound.language.tokens import canonical_name
 from symbound.numerics.fold import ALLOWED_SIGNS
 
@@ -27,8 +28,8 @@ class Assumptions:
     names: tuple[str, ...]
     integers: frozenset[str]
     indexed: frozenset[str]
-    dimension: Term | None  # of the points, if the answer is written in their coordinates
-    conditions: tuple[Term, ...]
+    dimension: Node | None  # of the points, if the answer is written in their coordinates
+    conditions: tuple[Node, ...]
     is_complete: bool  # if not, a point that meets the conditions may still lie outside the problem
     size: str  # the problem's name for the sample size, which need not be among the names
     size_letter: str  # the letter for the sample size on the students' sheet
@@ -49,10 +50,10 @@ class Assumptions:
         stated = list(_stated(result))
         conditions = [apply(">", name(key)) for key in sorted(counts - symbols.keys())]
         conditions += (*_signs(symbols), *filter(None, stated))
-        names = {*symbols, *inputs, *(key for condition in conditions for key in condition.names())}
+        names = {*symbols, *inputs, *(key for condition in conditions for key in condition.free_names())}
         if "n" in names and "points" in problem and "n" not in symbols:
             conditions.append(apply("=", minus(name("n"), len(problem["points"]))))
-        conditions += (_generic(each, integers) for each in _assumed(result) if each.names() <= names)
+        conditions += (_generic(each, integers) for each in _assumed(result) if each.free_names() <= names)
         is_narrowed = "y" in indexed or ("x" in indexed and {"support", "distribution"} & problem.keys())
         size = "n" if "n" in names else next(_counts({"n": problem.get("n")}), "n")
         return cls(
@@ -67,25 +68,25 @@ class Assumptions:
         )
 
 
-def _signs(symbols: Mapping[str, sp.Symbol]) -> Iterator[Term]:
+def _signs(symbols: Mapping[str, sp.Symbol]) -> Iterator[Node]:
     for key, symbol in sorted(symbols.items()):
         if marks := [mark for sign, mark in _SIGNS.items() if symbol.assumptions0.get(sign)]:
             yield apply(marks[0], name(key))
 
 
-def _stated(result: Result) -> Iterator[Term | None]:
+def _stated(result: Result) -> Iterator[Node | None]:
     """Yield the conditions in the statement of the problem, with None for each that cannot be tested."""
     for given in result.derivation.givens:
         if given.label in _STATED:
             yield from (_condition(part) for part in given.words if isinstance(part, sp.Basic))
 
 
-def _assumed(result: Result) -> Iterator[Term]:
+def _assumed(result: Result) -> Iterator[Node]:
     parts = (part for step in result.derivation for words in step.assumed for part in words)
     return filter(None, (_condition(part) for part in parts if isinstance(part, sp.Basic)))
 
 
-def _dimension(values: sp.Tuple) -> Term | None:
+def _dimension(values: sp.Tuple) -> Node | None:
     seconds = {entry.indices[1] for entry in values.atoms(sp.Indexed) if entry.rank == 2}
     ends = [last for total in values.atoms(sp.Sum) for index, _, last in total.limits if index in seconds]
     ends += [peak.args[2] for peak in values.atoms(MaxOver) if peak.args[1] in seconds]
@@ -100,7 +101,7 @@ def _counts(problem: Mapping[str, Any]) -> Iterator[str]:
     return (canonical_name(text) for text in texts if isinstance(text, str) and text.isidentifier())
 
 
-def _condition(formula: sp.Basic) -> Term | None:
+def _condition(formula: sp.Basic) -> Node | None:
     if not (isinstance(formula, nt.Chain | nt.Listing | sp.And | sp.Or | sp.Not) or formula.is_Relational):
         return None
     try:
@@ -110,15 +111,13 @@ def _condition(formula: sp.Basic) -> Term | None:
     return condition if _is_condition(condition) and not condition.has("entry") else None
 
 
-def _is_condition(term: Term) -> bool:
-    is_joined = term.operation in ("and", "or", "not") and all(map(_is_condition, term.parts))
+def _is_condition(term: Node) -> bool:
+    is_joined = term.operation in ("and", "or", "not") and all(map(_is_condition, term.children))
     return is_joined or term.operation in ALLOWED_SIGNS
 
 
-def _generic(condition: Term, integers: set[str]) -> Term:
+def _generic(condition: Node, integers: set[str]) -> Node:
     """Make a step's assumption on real symbols strict, since the student was never told its boundary case."""
-    if condition.names() <= integers or condition.has("not"):
+    if condition.free_names() <= integers or condition.has("not"):
         return condition
-    return condition.rewritten(
-        lambda term: term._replace(operation=_STRICT.get(term.operation, term.operation))
-    )
+    return condition.rewritten(lambda term: replace(term, text=_STRICT.get(term.text, term.text)))

@@ -11,20 +11,12 @@ from typing import Literal
 from flint import fmpq
 
 from symbound.checking.grading.algebra import are_identical
-from symbound.checking.grading.arithmetic import (
-    Arithmetic,
-    OutOfTime,
-    Point,
-    Pole,
-    Undefined,
-    Unsure,
-    Value,
-    settle,
-)
+from symbound.checking.grading.arithmetic import Arithmetic, OutOfTime, Point, Unsure, Value, settle
 from symbound.checking.grading.assumptions import Assumptions
 from symbound.checking.grading.points import general_points, plainer, switching_points
-from symbound.checking.grading.terms import Term
+from symbound.language.syntax import Node
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.fold import NoValue, Pole
 
 Outcome = Literal[
     "identical",  # by exact arithmetic or algebra
@@ -44,11 +36,11 @@ AGREEING = ("identical", "equal", "near")
 class Target:
     """The right value, given by a lower and an upper term. They are the same if it is known exactly."""
 
-    lower: Term
-    upper: Term
+    lower: Node
+    upper: Node
 
     @classmethod
-    def exactly(cls, term: Term) -> "Target":
+    def exactly(cls, term: Node) -> "Target":
         return cls(term, term)
 
 
@@ -66,12 +58,12 @@ class Comparer:
         self.assumptions, self.tolerance = assumptions, tolerance
         self._points: list[Point] | None = None
 
-    def points(self, terms: list[Term], deadline: Deadline) -> Iterator[Point]:
+    def points(self, terms: list[Node], deadline: Deadline) -> Iterator[Point]:
         if self._points is None:
             self._points = general_points(self.assumptions, deadline)
         return chain(self._points, switching_points(terms, self._points, self.assumptions, deadline))
 
-    def compare(self, answer: Term, is_rounded: bool, target: Target, deadline: Deadline) -> Comparison:
+    def compare(self, answer: Node, is_rounded: bool, target: Target, deadline: Deadline) -> Comparison:
         counts: Counter[str] = Counter()
         first: dict[str, Point] = {}
         is_identical = target.lower == target.upper and are_identical(answer, target.lower)
@@ -102,7 +94,7 @@ class Comparer:
         return Comparison("equal" if agreed == counts["equal"] else "near", count=agreed)
 
     def plain_difference(
-        self, answer: Term, is_rounded: bool, target: Target, point: Point, deadline: Deadline
+        self, answer: Node, is_rounded: bool, target: Target, point: Point, deadline: Deadline
     ) -> Point:
         """Given a point at which the answer is wrong, find one with simpler numbers for the feedback."""
 
@@ -115,7 +107,7 @@ class Comparer:
             return plainer(point, differs, self.assumptions, deadline)
         return point
 
-    def _at(self, answer: Term, is_rounded: bool, target: Target, at: Arithmetic) -> str:
+    def _at(self, answer: Node, is_rounded: bool, target: Target, at: Arithmetic) -> str:
         """Compare at one point, and return an `Outcome` or one of two more values.
 
         "outside" means that the target is undefined there, and "blurred" that rounded decimals explain the
@@ -124,11 +116,11 @@ class Comparer:
         try:
             low = at(target.lower)
             high = low if target.upper is target.lower else at(target.upper)
-        except Undefined:
+        except NoValue:
             return "outside"  # the problem has no answer here
         try:
             value = at(answer)
-        except Undefined as failure:
+        except NoValue as failure:
             return "pole" if isinstance(failure, Pole) else "undefined"
         if high is not low and at.order(low, high) > 0:
             low, high = high, low
@@ -147,12 +139,12 @@ class Comparer:
             return "unsure" if at.has_extreme_ball else "equal"
         if is_rounded and (is_near(low) or is_near(high)):
             return "wide"
-        if is_rounded and answer.names() and not any(isinstance(v, float) for v in (low, high, value)):
+        if is_rounded and answer.free_names() and not any(isinstance(v, float) for v in (low, high, value)):
             # Where terms nearly cancel, well rounded coefficients miss by more than the tolerance.
             at.blur = self.tolerance
             try:
                 blurred = at(answer)
-            except (Undefined, Unsure):
+            except (NoValue, Unsure):
                 return "differs"
             if not isinstance(blurred, fmpq) and not (blurred < low or blurred > high):
                 return "blurred"

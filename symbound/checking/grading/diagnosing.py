@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symbound.checking.grading.arithmetic import OutOfTime, Point, Undefined, Unsure, settle
+from symbound.checking.grading.arithmetic import OutOfTime, Point, Unsure, settle
 from symbound.checking.grading.comparing import AGREEING, Comparer, Target
 from symbound.checking.grading.problem import Problem
 from symbound.checking.grading.slips import SLIPS, Slip
-from symbound.checking.grading.terms import Term, apply, minus
+from symbound.checking.grading.terms import apply, minus
 from symbound.errors import SymboundError
+from symbound.language.syntax import Node
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.fold import NoValue
 
 
 class Diagnosis:
@@ -19,7 +21,7 @@ class Diagnosis:
         self.problem, self.comparer = problem, comparer
         self._worked: dict[str, list[tuple[str, Target]]] = {}
 
-    def slips(self, answer: Term, deadline: Deadline) -> Iterator[tuple[str, str]]:
+    def slips(self, answer: Node, deadline: Deadline) -> Iterator[tuple[str, str]]:
         """Yield the name and the description of each slip that leads to this answer."""
         if self._is_coarse(answer, deadline):
             yield "rounding", "rounding to too few digits"
@@ -31,13 +33,13 @@ class Diagnosis:
                     yield slip.name, words
                     break
 
-    def _is_coarse(self, answer: Term, deadline: Deadline) -> bool:
+    def _is_coarse(self, answer: Node, deadline: Deadline) -> bool:
         """Whether the answer is a correct rounding, but to too few digits."""
         if answer.operation != "decimal" or self.problem.is_whole or self.problem.result.value.free_symbols:
             return False
-        _, half_place = answer.data
+        _, half_place = answer.value
         excess = minus(apply("abs", minus(answer, self.problem.target.upper)), half_place)
-        with suppress(Undefined, Unsure):
+        with suppress(NoValue, Unsure):
             return settle(lambda at: at.sign(at(excess)) <= 0, Point({}), deadline)
         return False
 
@@ -49,7 +51,7 @@ class Diagnosis:
             # A slip does not apply if the changed problem has no answer, or lacks a key that it reads.
             with suppress(SymboundError, KeyError, Unsure):
                 for words, target in slip.work(self.problem, deadline):
-                    if target.lower.names() | target.upper.names() <= names:
+                    if target.lower.free_names() | target.upper.free_names() <= names:
                         found.append((words, target))
             self._worked[slip.name] = found
         return self._worked[slip.name]

@@ -14,10 +14,11 @@ from symbound.checking.grading.problem import Problem
 from symbound.checking.grading.readings import second_readings
 from symbound.checking.grading.reports import Grade, Verdict, cause_of, excerpt
 from symbound.checking.grading.rules import Rules
-from symbound.checking.grading.terms import Term, apply, number
+from symbound.checking.grading.terms import apply, number
 from symbound.checking.grading.wording import at_point, right_answer, stated
 from symbound.derivation.steps import Prose, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
+from symbound.language.syntax import Node
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.rationals import to_flint
 
@@ -68,9 +69,9 @@ class Marker:
             )
         last = read.sides[-1]
         # n > 1301 is often meant as n ≥ 1301, so a person looks at it unless it is right as it stands.
-        is_loose = read.relation == ">" and last == problem.target.lower and not last.names()
+        is_loose = read.relation == ">" and last == problem.target.lower and not last.free_names()
         if problem.is_least_count and read.relation in ("=", "≥", ">") and not is_loose:
-            if read.relation == "=" and not read.sides[0].names():
+            if read.relation == "=" and not read.sides[0].free_names():
                 return read
             return Answer(tuple(_least_count(read.relation, side) for side in read.sides))
         if read.relation not in problem.relations:
@@ -88,7 +89,7 @@ class Marker:
                     return meant
         return ""
 
-    def _compare(self, answer: Term, target: Target, deadline: Deadline) -> Comparison:
+    def _compare(self, answer: Node, target: Target, deadline: Deadline) -> Comparison:
         return self.comparer.compare(answer, self.problem.is_rounded(answer), target, deadline)
 
     def _judged(self, answer: Answer, deadline: Deadline) -> tuple[Verdict, Prose]:
@@ -103,7 +104,7 @@ class Marker:
             return "undecided", say(mixed, right_answer(self.problem))
         return verdict, right_answer(self.problem) + words
 
-    def _verdict(self, answer: Term, deadline: Deadline) -> tuple[Verdict, Prose]:
+    def _verdict(self, answer: Node, deadline: Deadline) -> tuple[Verdict, Prose]:
         """Return the verdict on one term, and the feedback that follows the statement of the right answer."""
         found = self._compare(answer, self.problem.target, deadline)
         if found.outcome == "differs" and self._has_rounded_factors(answer, deadline):
@@ -129,7 +130,7 @@ class Marker:
                 return "undecided", say(" This answer is undefined{}, but right elsewhere.", where)
         return self._on_difference(answer, found, deadline)
 
-    def _on_difference(self, answer: Term, found: Comparison, deadline: Deadline) -> tuple[Verdict, Prose]:
+    def _on_difference(self, answer: Node, found: Comparison, deadline: Deadline) -> tuple[Verdict, Prose]:
         problem, point = self.problem, found.point
         # Where rounded factors are allowed, a plainer point might show no more than their rounding.
         if found.outcome == "differs" and point and not (problem.is_whole and answer.has("decimal")):
@@ -150,34 +151,39 @@ class Marker:
                 return "undecided", say(_COULD_BE)
         return "wrong", say(" The two differ{}.", where) if where else self._on_miss(answer, deadline)
 
-    def _may_hide_digits(self, answer: Term, deadline: Deadline) -> bool:
+    def _may_hide_digits(self, answer: Node, deadline: Deadline) -> bool:
         """Whether a sample size is right as far as its digits go, as n ≥ 1.30e3 is for 1301."""
         if not (self.problem.is_least_count and answer.has("ceil", "floor") and answer.has("decimal")):
             return False
 
-        def moved(sign: int) -> Term:
+        def moved(sign: int) -> Node:
             return answer.rewritten(
                 lambda part: (
-                    number(part.data[0] + sign * part.data[1]) if part.operation == "decimal" else part
+                    number(part.value[0] + sign * part.value[1]) if part.operation == "decimal" else part
                 )
             )
 
         digits = Target(moved(-1), moved(1))
         return (
-            not answer.names()
+            not answer.free_names()
             and self._compare(self.problem.target.lower, digits, deadline).outcome == "wide"
         )
 
-    def _has_rounded_factors(self, answer: Term, deadline: Deadline) -> bool:
+    def _has_rounded_factors(self, answer: Node, deadline: Deadline) -> bool:
         """Whether a formula for a sample size is right within the tolerance, before it is rounded up."""
         target = self.problem.target.lower
-        if not (self.problem.is_least_count and target.names() and answer.names() and answer.has("decimal")):
+        if not (
+            self.problem.is_least_count
+            and target.free_names()
+            and answer.free_names()
+            and answer.has("decimal")
+        ):
             return False
         tolerance = to_flint(self.rules.tolerance)
         band = Target(_stretched(target, 1 - tolerance), _stretched(target, 1 + tolerance))
         return self._compare(answer, band, deadline).outcome in (*AGREEING, "wide")
 
-    def _on_miss(self, answer: Term, deadline: Deadline) -> Prose:
+    def _on_miss(self, answer: Node, deadline: Deadline) -> Prose:
         problem = self.problem
         if problem.is_whole:
             return say(" A count must be exact.")
@@ -189,7 +195,7 @@ class Marker:
             return say(" This is close, but only a decimal counts as rounded.")
         return ()
 
-    def _slips(self, answer: Term, deadline: Deadline) -> tuple[tuple[str, ...], Prose]:
+    def _slips(self, answer: Node, deadline: Deadline) -> tuple[tuple[str, ...], Prose]:
         mistakes: dict[str, str] = {}
         words: Prose = ()
         try:
@@ -202,17 +208,17 @@ class Marker:
         return tuple(mistakes), words
 
 
-def _least_count(relation: str, side: Term) -> Term:
+def _least_count(relation: str, side: Node) -> Node:
     """Return the least sample size n that has this relation to `side`. Textbooks leave n ≥ 1 unsaid."""
     first = {"=": side, "≥": apply("ceil", side), ">": apply("add", apply("floor", side), 1)}[relation]
     return apply("max", 1, first)
 
 
-def _stretched(count: Term, factor: fmpq) -> Term:
+def _stretched(count: Node, factor: fmpq) -> Node:
     """Multiply the argument of each ceil and floor in `count` by the factor."""
 
-    def stretched(part: Term) -> Term:
+    def stretched(part: Node) -> Node:
         is_rounding = part.operation in ("ceil", "floor")
-        return apply(part.operation, apply("mul", factor, *part.parts)) if is_rounding else part
+        return apply(part.operation, apply("multiply", factor, *part.children)) if is_rounding else part
 
     return count.rewritten(stretched)

@@ -11,14 +11,15 @@ from symbound.checking.grading.comparing import AGREEING, Comparer, Target
 from symbound.checking.grading.converting import of_sympy
 from symbound.checking.grading.problem import BY_A_THEOREM, Problem, target_of
 from symbound.checking.grading.reports import Verdict
-from symbound.checking.grading.terms import Term, number
+from symbound.checking.grading.terms import build, number
 from symbound.checking.grading.wording import at_point
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Prose, say
 from symbound.errors import SymboundError
+from symbound.language.syntax import Node
 from symbound.numerics.deadline import Deadline
 
-_INFINITY = Term("infinity")
+_INFINITY = build("infinity")
 _NOT_KNOWN = " This is another bound, which could be shown neither valid nor invalid."
 _LOOSE = " This bound is valid, but looser than any that a lemma here gives."
 _ON_A_SHEET = " This bound is valid too, but no lemma here gives it, and the sheet may have asked for one."
@@ -34,7 +35,7 @@ class OtherBounds:
         self.is_open = problem.asks_for_bound and not self._is_named
         self._known: list[Result] | None = None
 
-    def verdict(self, answer: Term, deadline: Deadline) -> tuple[Verdict, Prose] | None:
+    def verdict(self, answer: Node, deadline: Deadline) -> tuple[Verdict, Prose] | None:
         """Return the verdict and its feedback, or None if only the result's own value is acceptable."""
         problem = self.problem
         if self._is_named or not (self.is_open or problem.ask == "sample-size"):
@@ -58,7 +59,7 @@ class OtherBounds:
             return "correct", say(" This is another valid bound.")
         for floor in self._floors(known):
             found = self.comparer.compare(answer, is_rounded, Target(floor, _INFINITY), deadline)
-            if found.outcome == "differs" and (problem.assumptions.is_complete or not floor.names()):
+            if found.outcome == "differs" and (problem.assumptions.is_complete or not floor.free_names()):
                 return "wrong", say(" This is too small to be a bound{}.", at_point(found.point))
         return "undecided", say(_NOT_KNOWN)
 
@@ -67,7 +68,7 @@ class OtherBounds:
         data = self.problem.data
         return known.kind == "upper_bound" or "n" not in data or "distribution" in data
 
-    def _floors(self, known: list[Result]) -> Iterator[Term]:
+    def _floors(self, known: list[Result]) -> Iterator[Node]:
         """Yield values that no valid bound can be less than."""
         result = self.problem.result
         if self.problem.ask in BY_A_THEOREM:  # its `lower` is the other side of a bound, and proves nothing

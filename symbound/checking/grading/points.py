@@ -7,11 +7,12 @@ from itertools import combinations, islice
 
 from flint import arb, fmpq
 
-from symbound.checking.grading.arithmetic import Point, Undefined, Unsure, settle
+from symbound.checking.grading.arithmetic import Point, Unsure, settle
 from symbound.checking.grading.assumptions import Assumptions
-from symbound.checking.grading.terms import Term, minus
+from symbound.checking.grading.terms import minus
+from symbound.language.syntax import Node
 from symbound.numerics.deadline import Deadline
-from symbound.numerics.fold import ALLOWED_SIGNS
+from symbound.numerics.fold import ALLOWED_SIGNS, NoValue
 
 POINTS = 64
 SWITCHES = 24  # places where a formula changes its branch, each of which gets points of its own
@@ -44,11 +45,13 @@ def general_points(assumptions: Assumptions, deadline: Deadline) -> list[Point]:
 
 
 def switching_points(
-    terms: Sequence[Term], starts: Sequence[Point], assumptions: Assumptions, deadline: Deadline
+    terms: Sequence[Node], starts: Sequence[Point], assumptions: Assumptions, deadline: Deadline
 ) -> Iterator[Point]:
     """Yield points at, and on both sides of, each kink or change of case, as B = 10^9 in min(B, 10^9)."""
     draw = random.Random(1)
-    switches = dict.fromkeys(s for term in terms for s in _switches(term) if s.names() & {*assumptions.names})
+    switches = dict.fromkeys(
+        s for term in terms for s in _switches(term) if s.free_names() & {*assumptions.names}
+    )
     for switch in islice(switches, SWITCHES if starts else 0):
         for side in (0, -1, 1, -1, 1):
             moved = _moved(draw.choice(starts), switch, side, assumptions, draw, deadline)
@@ -87,14 +90,14 @@ def _real(draw: random.Random, is_plain: bool) -> fmpq:
     return sign * fmpq(draw.randint(100, 3000), 997) * fmpq(10) ** scale
 
 
-def _switches(term: Term) -> Iterator[Term]:
+def _switches(term: Node) -> Iterator[Node]:
     for part in term.walk():
-        if part.operation in ("abs", "signum", "floor", "ceil", *ALLOWED_SIGNS):
-            yield part.parts[0]
+        if part.operation in ("abs", "signum", "floor", *ALLOWED_SIGNS):
+            yield part.children[0]
         elif part.operation in ("max", "min"):
-            yield from (minus(*pair) for pair in islice(combinations(part.parts, 2), SWITCHES))
-        elif part.operation == "pow" and part.parts[0].operation == "pow":  # such as sqrt((B - 100)^2)
-            yield part.parts[0].parts[0]
+            yield from (minus(*pair) for pair in islice(combinations(part.children, 2), SWITCHES))
+        elif part.operation == "power" and part.children[0].operation == "power":  # such as sqrt((B - 100)^2)
+            yield part.children[0].children[0]
 
 
 def _repaired(
@@ -107,32 +110,32 @@ def _repaired(
             return point
         tests = [t for t in failed.walk() if t.operation in ALLOWED_SIGNS and not _holds(t, point, deadline)]
         test = draw.choice(tests or [t for t in failed.walk() if t.operation in ALLOWED_SIGNS] or [failed])
-        if not test.names():
+        if not test.free_names():
             continue
         sides = sorted(ALLOWED_SIGNS[test.operation])
         (side,) = draw.choices(sides, [9 if side else 1 for side in sides])  # seldom onto the very edge
-        moved = _moved(point, test.parts[0], side, assumptions, draw, deadline)
+        moved = _moved(point, test.children[0], side, assumptions, draw, deadline)
         if moved is None:
-            key = draw.choice(sorted(test.names()))
+            key = draw.choice(sorted(test.free_names()))
             fresh = draw.randint(1, 24) if key in assumptions.integers else _real(draw, draw.random() < 0.5)
             moved = Point(point.values | {key: fmpq(fresh)}, point.seed)
         point = moved
     return None
 
 
-def _holds(condition: Term, point: Point, deadline: Deadline) -> bool:
-    with suppress(Undefined, Unsure):
-        return settle(lambda arithmetic: arithmetic.holds(condition), point, deadline)
+def _holds(condition: Node, point: Point, deadline: Deadline) -> bool:
+    with suppress(NoValue, Unsure):
+        return settle(lambda arithmetic: arithmetic.truth(condition), point, deadline)
     return False
 
 
 def _moved(
-    point: Point, term: Term, side: int, assumptions: Assumptions, draw: random.Random, deadline: Deadline
+    point: Point, term: Node, side: int, assumptions: Assumptions, draw: random.Random, deadline: Deadline
 ) -> Point | None:
     """Take one secant step in one symbol, towards a point where the term has the sign `side`."""
-    if not term.names() <= point.values.keys():
+    if not term.free_names() <= point.values.keys():
         return None
-    key = draw.choice(sorted(term.names()))
+    key = draw.choice(sorted(term.free_names()))
     here = point.values[key]
 
     def at(value: fmpq) -> Point:
@@ -140,7 +143,7 @@ def _moved(
 
     try:
         now, then = (_rational(term, at(value), deadline) for value in (here, here + 1))
-    except (Undefined, Unsure):
+    except (NoValue, Unsure):
         return None
     if now == then:
         return None
@@ -154,7 +157,7 @@ def _moved(
     return at(target) if target.height_bits() < 20_000 else None
 
 
-def _rational(term: Term, point: Point, deadline: Deadline) -> fmpq:
+def _rational(term: Node, point: Point, deadline: Deadline) -> fmpq:
     value = settle(lambda arithmetic: arithmetic(term), point, deadline)
     if isinstance(value, fmpq):
         return value

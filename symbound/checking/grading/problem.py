@@ -11,14 +11,15 @@ from symbound.checking.grading.assumptions import Assumptions
 from symbound.checking.grading.comparing import Target
 from symbound.checking.grading.converting import of_sympy, of_text
 from symbound.checking.grading.rules import TOLERANCE
-from symbound.checking.grading.terms import Term, apply
+from symbound.checking.grading.terms import apply
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
 from symbound.errors import InputError
-from symbound.language.syntax import CONDITIONS
-from symbound.model.classes import HypothesisClass
+from symbound.language.syntax import CONDITIONS, Node
+from symbound.model.classes import FiniteClass, HypothesisClass
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.facts import Facts
+from symbound.numerics.functions import STEPPED
 from symbound.questions.problems import class_of
 from symbound.questions.table import ask
 
@@ -38,12 +39,12 @@ def target_of(result: Result) -> Target:
     value = of_sympy(result.value)
     if result.kind != "exact" and any(_is_long_decimal(term) for term in value.walk()):
         # A limit that was found by bisection and rounded outward.
-        return Target(apply("mul", 1 - _ROUNDING, value), apply("mul", 1 + _ROUNDING, value))
+        return Target(apply("multiply", 1 - _ROUNDING, value), apply("multiply", 1 + _ROUNDING, value))
     return Target.exactly(value)
 
 
-def _is_long_decimal(term: Term) -> bool:
-    return term.operation == "number" and term.data.q > 10**6 and 10**60 % term.data.q == 0
+def _is_long_decimal(term: Node) -> bool:
+    return term.operation == "number" and term.value.q > 10**6 and 10**60 % term.value.q == 0
 
 
 @dataclass
@@ -82,9 +83,9 @@ class Problem:
         is_fractional = self.result.kind.endswith("bound") and value.is_number and not value.is_Integer
         return (self.ask in _COUNTING and not is_fractional) or self.is_least_count
 
-    def is_rounded(self, answer: Term) -> bool:
+    def is_rounded(self, answer: Node) -> bool:
         """Whether the tolerance applies. A whole number of three digits or more may be a rounded one too."""
-        is_long = answer.operation == "number" and abs(answer.data) >= 100
+        is_long = answer.operation == "number" and abs(answer.value) >= 100
         return not self.is_whole and (answer.has("decimal") or (is_long and not self.result.value.is_Integer))
 
     @property
@@ -123,16 +124,13 @@ class Problem:
         return {"=", *marks[:1]}
 
     @cached_property
-    def size(self) -> Term:
+    def size(self) -> Node:
         """The sample size n of a complexity, as the statement of the problem gives it."""
         data = self.data
         if "n" in data or "points" in data:
             return of_text(len(data["points"]) if "points" in data else data["n"])
-        declared = data["class"]
-        while isinstance(declared, dict) and "predictions" not in declared:
-            parts = [part for key in ("sum", "union", "scale", "hull") for part in declared.get(key, ())]
-            declared = parts[0]["class"] if parts else None
-        return of_text(len(declared["predictions"][0]) if isinstance(declared, dict) else "n")
+        listed = (leaf for leaf in class_of(data)._leaves() if isinstance(leaf, FiniteClass))
+        return of_text(next((leaf._grid.cells.shape[1] for leaf in listed), "n"))
 
     def again(self, deadline: Deadline, *without: str, **changes: Any) -> Result:
         """Solve the problem again, with the keys in `without` removed and those in `changes` replaced."""
@@ -197,6 +195,5 @@ def _is_sole_fit(result: Result) -> bool:
         return False
     hypotheses = class_of(data)
     return isinstance(hypotheses, HypothesisClass) and not any(
-        node.kind in CONDITIONS or node.text in ("sign", "floor")
-        for node in hypotheses._declaration.formula.walk()
+        node.kind in CONDITIONS or node.text in STEPPED for node in hypotheses._declaration.formula.walk()
     )

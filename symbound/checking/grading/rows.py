@@ -18,12 +18,12 @@ from symbound.checking.grading.reports import Grade, all_of, cause_of
 from symbound.checking.grading.rules import Rules
 from symbound.checking.grading.sheets import sums_up
 from symbound.checking.grading.tables import RowGrade, Signs, TableGrade
-from symbound.checking.grading.terms import Term
 from symbound.checking.grading.weights import Parameters, exact_number
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Prose, listed, say
 from symbound.errors import InputError, SymboundError, TooLargeError
+from symbound.language.syntax import Node
 from symbound.numerics.deadline import Deadline
 from symbound.suprema.objective import written_value
 
@@ -80,7 +80,7 @@ def _row(
         return RowGrade(signs, value, best.value)
     deadline, assumptions = Deadline.after(marker.rules.timeout), marker.problem.assumptions
 
-    def agree(left: Term, right: Target, is_rounded: bool) -> bool | None:
+    def agree(left: Node, right: Target, is_rounded: bool) -> bool | None:
         outcome = marker.comparer.compare(left, is_rounded, right, deadline).outcome
         if outcome in ("differs", "undefined"):
             return False

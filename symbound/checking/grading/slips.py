@@ -6,19 +6,21 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from symbound.checking.grading.arithmetic import Point, Undefined, settle
+from symbound.checking.grading.arithmetic import Point, settle
 from symbound.checking.grading.comparing import Target
 from symbound.checking.grading.converting import of_sympy, of_text
 from symbound.checking.grading.problem import Problem, target_of
-from symbound.checking.grading.terms import Term, apply, minus, name, number, over, root
+from symbound.checking.grading.terms import apply, minus, name, number, over, root
 from symbound.complexity.chains.names import chain_called, is_chain
 from symbound.derivation.result import Result
 from symbound.errors import UnsupportedError
+from symbound.language.syntax import Node
 from symbound.numerics.bisection import bisected
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.fold import NoValue
 
 Found = Iterator[tuple[str, Target]]  # what the mistake is, in words, and the answer that it leads to
-_Change = Callable[[Term], Term]
+_Change = Callable[[Node], Node]
 _MEANS = ("rademacher", "expected-rademacher")
 _COMPLEXITIES = (*_MEANS, "sup", "rademacher-bound")
 _BOUNDS = ("bound", "sample-size", "holdout")
@@ -40,8 +42,8 @@ def _changed(problem: Problem, change: _Change) -> Target:
     return Target(change(problem.target.lower), change(problem.target.upper))
 
 
-def _times(problem: Problem, factor: Term | int) -> Target:
-    return _changed(problem, lambda value: apply("mul", factor, value))
+def _times(problem: Problem, factor: Node | int) -> Target:
+    return _changed(problem, lambda value: apply("multiply", factor, value))
 
 
 def _no_factor(problem: Problem, _: Deadline) -> Found:
@@ -50,7 +52,7 @@ def _no_factor(problem: Problem, _: Deadline) -> Found:
 
 def _no_average(problem: Problem, _: Deadline) -> Found:
     words = "adding up the suprema without dividing by the number of sign vectors"
-    yield words, _times(problem, apply("pow", 2, problem.size))
+    yield words, _times(problem, apply("power", 2, problem.size))
 
 
 def _conventions(problem: Problem, deadline: Deadline) -> Found:
@@ -106,11 +108,11 @@ def _value_for_bound(problem: Problem, deadline: Deadline) -> Found:
 
 
 def _in_base(base: int) -> Callable[[Problem, Deadline], Found]:
-    def rebased(term: Term) -> Term:
+    def rebased(term: Node) -> Node:
         return over(term, apply("log", base)) if term.operation == "log" else term
 
-    def with_powers(term: Term) -> Term:  # exp(x) is undone by the wrong logarithm as if it were base^x
-        return apply("pow", base, *term.parts) if term.operation == "exp" else rebased(term)
+    def with_powers(term: Node) -> Node:  # exp(x) is undone by the wrong logarithm as if it were base^x
+        return apply("power", base, *term.children) if term.operation == "exp" else rebased(term)
 
     def work(problem: Problem, deadline: Deadline) -> Found:
         words = f"logarithms to base {base} in place of natural ones"
@@ -125,29 +127,29 @@ def _in_base(base: int) -> Callable[[Problem, Deadline], Found]:
     return work
 
 
-def _gap(problem: Problem, deadline: Deadline) -> Term:
+def _gap(problem: Problem, deadline: Deadline) -> Node:
     """Return what the theorem adds to the empirical cost, as a formula in n."""
     unused = ("gap", "empirical_cost", "predictor", "points", "y", "source")
     return of_sympy(problem.again(deadline, *unused, ask="bound", n="n").value)
 
 
-def _excess(problem: Problem, deadline: Deadline) -> Term:
+def _excess(problem: Problem, deadline: Deadline) -> Node:
     """Return a formula in n that is positive while n is too small."""
     data = problem.data
     if problem.ask == "sample-size":
         return minus(_gap(problem, deadline), of_text(data["gap"]))
-    (test,) = of_text(data["inequality"]).parts
+    (test,) = of_text(data["inequality"]).children
     values = {key: of_text(value) for key, value in data.get("values", {}).items()}
-    return apply("mul", 1 if "<" in test.operation else -1, *test.parts).put(
+    return apply("multiply", 1 if "<" in test.operation else -1, test.children[0]).put(
         values | {data["unknown"]: name("n")}
     )
 
 
-def _least(excess: Term, problem: Problem, deadline: Deadline) -> Target:
+def _least(excess: Node, problem: Problem, deadline: Deadline) -> Target:
     """Bisect near the right answer for the least n with excess ≤ 0. Unproved, but it only names a slip."""
 
     def is_enough(size: int) -> bool:
-        with suppress(Undefined):
+        with suppress(NoValue):
             return settle(lambda at: at.sign(at(excess)) <= 0, Point({"n": fmpq(size)}), deadline)
         return False
 
@@ -191,7 +193,7 @@ def _other_sides(problem: Problem, deadline: Deadline) -> Found:
 
 def _confidence_for_delta(problem: Problem, deadline: Deadline) -> Found:
     words, values = "the confidence 1 - δ in place of δ", problem.data.get("values", {})
-    if "delta" in problem.target.lower.names():
+    if "delta" in problem.target.lower.free_names():
         yield words, _changed(problem, lambda value: value.put({"delta": minus(1, name("delta"))}))
     elif "delta" in values:
         yield words, target_of(problem.again(deadline, values=values | {"delta": f"1 - ({values['delta']})"}))
@@ -222,7 +224,7 @@ def _break_point(problem: Problem, _: Deadline) -> Found:
 
 def _all_labelings(problem: Problem, _: Deadline) -> Found:
     words = "counting all labelings, and not only those that the class gives"
-    yield words, Target.exactly(apply("pow", 2, problem.size))
+    yield words, Target.exactly(apply("power", 2, problem.size))
 
 
 SLIPS = (

@@ -1,75 +1,57 @@
-"""Formulas as inert trees. sympy computes as it builds, so it must never see a student's 9^9^9."""
+"""Build formulas as syntax trees. sympy computes as it builds, so it must never see a student's 9^9^9.
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+Such a tree has no place in any text, so equal formulas are equal trees. Besides the kinds that are typed:
+
+kind        value                                text         children
+number      an fmpq                              .            none
+decimal     an fmpq, and half its last place     .            none
+constant    a sympy constant                     .            none
+infinity    .                                    .            none
+entry       .                                    x or sigma   the indices
+
+A comparison has 0 on its right.
+"""
+
+from collections.abc import Iterable
+from typing import Any
 
 from flint import fmpq
 
+from symbound.language.syntax import Node
+from symbound.language.tokens import Place
+from symbound.numerics.fold import ALLOWED_SIGNS
 
-class Term(NamedTuple):
-    """An operation on `parts`. A comparison has one part, which it compares with 0.
-
-    operation      data                                 parts
-    number         its value                            none
-    decimal        its value, and half its last place   none
-    constant       a sympy constant                     none
-    name, entry    the name                             none; the indices
-    sum, peak      the index                            the term, the first index and the last
-    cases          .                                    a condition, then its value, and so on
-    """
-
-    operation: str
-    parts: tuple["Term", ...] = ()
-    data: Any = None
-
-    def walk(self) -> Iterator["Term"]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
-
-    def has(self, *operations: str) -> bool:
-        return any(term.operation in operations for term in self.walk())
-
-    def names(self) -> set[str]:
-        """Those that no sum binds."""
-        if self.operation == "name":
-            return {self.data}
-        found = [part.names() for part in self.parts]
-        if self.operation in ("sum", "peak"):
-            found[0].discard(self.data)
-        return set().union(*found)
-
-    def rewritten(self, rule: Callable[["Term"], "Term"]) -> "Term":
-        """From the leaves up."""
-        return rule(self._replace(parts=tuple(part.rewritten(rule) for part in self.parts)))
-
-    def put(self, values: Mapping[str, "Term"]) -> "Term":
-        if self.operation == "name":
-            return values.get(self.data, self)
-        bound = self.data if self.operation in ("sum", "peak") else None
-        free = {key: value for key, value in values.items() if key != bound}
-        return self._replace(parts=tuple(p.put(values if k else free) for k, p in enumerate(self.parts)))
+_NOWHERE = Place("", 0, 0)
+_KINDS = ("add", "multiply", "power", "and", "or", "not")
 
 
-def apply(operation: str, *parts: Term | int | fmpq) -> Term:
-    return Term(operation, tuple(part if isinstance(part, Term) else number(part) for part in parts))
+def build(kind: str, children: Iterable[Node] = (), text: str = "", value: Any = None) -> Node:
+    return Node(kind, _NOWHERE, tuple(children), text, value)
 
 
-def number(value: int | fmpq) -> Term:
-    return Term("number", data=fmpq(value))
+def apply(operation: str, *operands: Node | int | fmpq) -> Node:
+    """An operator or a function on the operands. A comparison takes one, which it compares with 0."""
+    children = [each if isinstance(each, Node) else number(each) for each in operands]
+    if operation in ALLOWED_SIGNS:
+        return build("compare", [*children, number(0)], operation)
+    return build(operation, children) if operation in _KINDS else build("call", children, operation)
 
 
-def name(text: str) -> Term:
-    return Term("name", data=text)
+def number(value: int | fmpq) -> Node:
+    return build("number", value=fmpq(value))
 
 
-def minus(left: Term | int, right: Term | int | fmpq) -> Term:
-    return apply("add", left, apply("mul", -1, right))
+def name(text: str) -> Node:
+    return build("name", text=text)
 
 
-def over(top: Term | int, bottom: Term | int) -> Term:
-    return apply("mul", top, apply("pow", bottom, -1))
+def minus(left: Node | int, right: Node | int | fmpq) -> Node:
+    return apply("add", left, apply("multiply", -1, right))
 
 
-def root(term: Term | int) -> Term:
-    return apply("pow", term, fmpq(1, 2))
+def over(top: Node | int, bottom: Node | int) -> Node:
+    return apply("multiply", top, apply("power", bottom, -1))
+
+
+def root(radicand: Node | int) -> Node:
+    return apply("power", radicand, fmpq(1, 2))

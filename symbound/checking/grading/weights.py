@@ -5,19 +5,21 @@ from collections.abc import Mapping, Sequence
 import sympy as sp
 from flint import arb, fmpq
 
-from symbound.checking.grading.arithmetic import Arithmetic, Point, Undefined, Unsure, settle
+from symbound.checking.grading.arithmetic import Arithmetic, Point, Unsure, settle
 from symbound.checking.grading.comparing import Comparer
 from symbound.checking.grading.converting import of_sympy
 from symbound.checking.grading.problem import Problem
 from symbound.checking.grading.reports import all_of
-from symbound.checking.grading.terms import Term, apply, minus, over
+from symbound.checking.grading.terms import apply, minus, over
 from symbound.errors import InputError, UnsupportedError
+from symbound.language.syntax import Node
 from symbound.model.classes import HypothesisClass
 from symbound.model.instance import instantiate
 from symbound.model.predictor import Member
 from symbound.model.recognition.constraints import Among, Constraint
 from symbound.model.setting import Setting
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.fold import NoValue
 from symbound.numerics.rationals import from_flint
 from symbound.questions.problems import class_of, sample_of
 from symbound.suprema.conventions import convention_named
@@ -38,43 +40,43 @@ class Parameters:
             )
             self.vectors = {key: [s.name.rstrip("'") for s in v] for key, v in self.instance.vectors.items()}
 
-    def _at(self, formula: sp.Basic, weights: Mapping[str, Term]) -> Term:
+    def _at(self, formula: sp.Basic, weights: Mapping[str, Node]) -> Node:
         return of_sympy(formula).put({s.name: weights[s.name.rstrip("'")] for s in self.instance.parameters})
 
-    def score(self, weights: Mapping[str, Term], signs: Sequence[int]) -> Term:
+    def score(self, weights: Mapping[str, Node], signs: Sequence[int]) -> Node:
         """Return the normalised signed sum of the predictions that these weights make."""
         predictions = (self._at(value, weights) for value in self.setting.values(self.instance.formula))
-        total = apply("add", *(apply("mul", sign, value) for sign, value in zip(signs, predictions)))
+        total = apply("add", *(apply("multiply", sign, value) for sign, value in zip(signs, predictions)))
         total = apply("abs", total) if self.convention.is_absolute else total
-        return over(apply("mul", self.convention.numerator, total), len(signs))
+        return over(apply("multiply", self.convention.numerator, total), len(signs))
 
-    def admits(self, weights: Mapping[str, Term], comparer: Comparer, deadline: Deadline) -> bool | None:
+    def admits(self, weights: Mapping[str, Node], comparer: Comparer, deadline: Deadline) -> bool | None:
         """Whether the weights are feasible for all values of the constants, up to their rounding."""
         if any(isinstance(each, Among) and each.is_hull for each in self.instance.constraints):
             return self._is_member(weights, deadline)
         condition = apply("and", *(self._condition(each, weights) for each in self.instance.constraints))
 
-        def holds(at: Arithmetic, test: Term) -> bool:
+        def holds(at: Arithmetic, test: Node) -> bool:
             if test.operation in ("and", "or"):
-                return (all if test.operation == "and" else any)(holds(at, part) for part in test.parts)
+                return (all if test.operation == "and" else any)(holds(at, part) for part in test.children)
             at.blur = fmpq(0)
-            if at.holds(test):
+            if at.truth(test):
                 return True
             at.blur = comparer.tolerance
-            blurred = at(test.parts[0]) if test.operation in ("<=", ">=", "=") else None
+            blurred = at(test.children[0]) if test.operation in ("<=", ">=", "=") else None
             return isinstance(blurred, arb) and blurred.contains(0)
 
         def holds_at(point: Point) -> bool | None:
             try:
                 return settle(lambda at: holds(at, condition), point, deadline)
-            except Undefined:
+            except NoValue:
                 return False
             except Unsure:
                 return None
 
         return all_of(map(holds_at, comparer.points([condition], deadline)))
 
-    def _condition(self, constraint: Constraint, weights: Mapping[str, Term]) -> Term:
+    def _condition(self, constraint: Constraint, weights: Mapping[str, Node]) -> Node:
         if not isinstance(constraint, Among):
             return self._at(constraint, weights)
         own = [self._at(symbol, weights) for symbol in constraint.symbols]
@@ -86,7 +88,7 @@ class Parameters:
             ),
         )
 
-    def _is_member(self, weights: Mapping[str, Term], deadline: Deadline) -> bool | None:
+    def _is_member(self, weights: Mapping[str, Node], deadline: Deadline) -> bool | None:
         assert isinstance(self.hypotheses, HypothesisClass)
         values = {key: exact_number(term, deadline) for key, term in weights.items()}
         if None in values.values() or self.setting.symbols:
@@ -99,10 +101,10 @@ class Parameters:
         return True
 
 
-def exact_number(term: Term, deadline: Deadline) -> sp.Rational | None:
+def exact_number(term: Node, deadline: Deadline) -> sp.Rational | None:
     """Return the term's value if it is a short fraction, else None."""
     try:
-        value = None if term.names() else settle(lambda at: at(term), Point({}), deadline)
-    except (Undefined, Unsure):
+        value = None if term.free_names() else settle(lambda at: at(term), Point({}), deadline)
+    except (NoValue, Unsure):
         return None
     return from_flint(value) if isinstance(value, fmpq) and value.height_bits() < 200 else None
