@@ -12,9 +12,11 @@ from symbound.language.numbers import substitute
 from symbound.learning.spread.findings import FITTED, OPTIMAL, Found, variance_of
 from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.regularity import finite_moments, has_full_rank
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
+from symbound.learning.spread.term_methods import term_method
 from symbound.learning.spread.weights import mean_from, variance_from
 from symbound.model.setting import SIZE
+from symbound.numerics.effort import Guarantee
 
 SAMPLE_MEAN = Lemma(
     "sample-mean",
@@ -31,12 +33,13 @@ UNBIASED_FIT = Lemma(
 )
 
 
-def by_single_hypothesis(study: Study) -> Found | None:
-    if study.parameters:
+@term_method(Guarantee.EXACT, rank=10)
+def by_single_hypothesis(goal: BiasVariance) -> Found | None:
+    if goal.parameters:
         return None
-    mean, variance = study.begin_mean(), study.begin_variance()
+    mean, variance = goal.begin_mean(), goal.begin_variance()
     reason = say("The class has one hypothesis, so every dataset gives the same fit.")
-    mean.equals(study.shown(study.formula), EVALUATION, reason)
+    mean.equals(goal.shown(goal.formula), EVALUATION, reason)
     variance.equals(sp.S.Zero, EVALUATION, reason)
     return Found(mean, variance)
 
@@ -52,29 +55,30 @@ class SampleMean:
     variance: sp.Expr
 
 
-def sample_mean(study: Study) -> SampleMean | None:
+def sample_mean(goal: BiasVariance) -> SampleMean | None:
     """Describe the fit as a sample mean. None unless there is one free feature, whose square is constant."""
-    linear = study.free
+    linear = goal.free
     if linear is None or len(linear.features) > 1:
         return None
     (feature,) = linear.features
     squares = {feature**2}
-    if feature.has(*study.inputs):
-        squares = {substitute(feature, point) ** 2 for point, _ in study.points or ()}
-    if len(squares) != 1 or not study.facts.positive(square := squares.pop()):
+    if feature.has(*goal.inputs):
+        squares = {substitute(feature, point) ** 2 for point, _ in goal.points or ()}
+    if len(squares) != 1 or not goal.facts.positive(square := squares.pop()):
         return None
-    term = feature * (study.label - linear.offset) / (square + study.ridge)
-    mean, second = study.exact_mean(term), study.exact_mean(term**2)
+    term = feature * (goal.label - linear.offset) / (square + goal.ridges[0])
+    mean, second = goal.exact_mean(term), goal.exact_mean(term**2)
     if mean is None or second is None:
         return None
     return SampleMean(linear.weights[0], square, term, mean, tidy(second - mean**2))
 
 
-def by_sample_mean(study: Study) -> Found | None:
-    if (found := sample_mean(study)) is None:
+@term_method(Guarantee.EXACT, rank=20)
+def by_sample_mean(goal: BiasVariance) -> Found | None:
+    if (found := sample_mean(goal)) is None:
         return None
-    weight, mean, spread, shown = found.weight, found.mean, found.variance, study.shown(found.term)
-    each = study.at_drawn_point(found.term, POINT)
+    weight, mean, spread, shown = found.weight, found.mean, found.variance, goal.shown(found.term)
+    each = goal.at_drawn_point(found.term, POINT)
     average = nt.Chain(weight, "=", nt.Product(nt.Over(1, SIZE), nt.Total(each, POINT, SIZE)))
     reason = say(
         "Setting the derivative of the objective to 0 gives {}, a mean of independent terms. So its "
@@ -88,10 +92,10 @@ def by_sample_mean(study: Study) -> Found | None:
         nt.Chain(variance_of(weight), "=", nt.Over(variance_of(shown), SIZE)),
     )
     return Found(
-        mean_from(study, [mean], SAMPLE_MEAN, reason),
+        mean_from(goal, [mean], SAMPLE_MEAN, reason),
         variance_from(
-            study,
-            sp.Matrix([spread / study.size]),
+            goal,
+            sp.Matrix([spread / goal.context.size]),
             SAMPLE_MEAN,
             words,
             equations=[Equation(variance_of(shown), spread)],
@@ -99,25 +103,26 @@ def by_sample_mean(study: Study) -> Found | None:
     )
 
 
-def by_unbiasedness(study: Study) -> Found | None:
-    linear = study.free
-    if linear is None or study.ridge != 0 or not has_full_rank(study):
+@term_method(Guarantee.EXACT, rank=60)
+def by_unbiasedness(goal: BiasVariance) -> Found | None:
+    linear = goal.free
+    if linear is None or goal.penalised or not has_full_rank(goal):
         return None
-    weights = linear.weights_of(study.target, study.inputs)
-    is_noiseless = study.noise == 0
-    if weights is None or not (is_noiseless or finite_moments(study) > 1):
+    weights = linear.weights_of(goal.target, goal.inputs)
+    is_noiseless = goal.noise == 0
+    if weights is None or not (is_noiseless or finite_moments(goal) > 1):
         return None
     checked = [say("{} is in the class", OPTIMAL), say("the design has full rank with probability 1")]
     if is_noiseless:
         reason = say("There is no noise, so {} fits every dataset perfectly, and nothing else does.", OPTIMAL)
-        variance = study.begin_variance()
+        variance = goal.begin_variance()
         words = say("Every dataset gives {}.", nt.Chain(FITTED, "=", OPTIMAL))
         variance.equals(sp.S.Zero, UNBIASED_FIT, words, checked=checked)
-        return Found(mean_from(study, weights, UNBIASED_FIT, reason, checked=checked), variance)
+        return Found(mean_from(goal, weights, UNBIASED_FIT, reason, checked=checked), variance)
     reason = say(
         "The fitted weights are those of {} plus a linear function of the noise, whose mean is 0 whatever "
         "the inputs are.",
         OPTIMAL,
     )
     checked.append(say("there are enough points for the weights to have a mean"))
-    return Found(mean_from(study, weights, UNBIASED_FIT, reason, checked=checked))
+    return Found(mean_from(goal, weights, UNBIASED_FIT, reason, checked=checked))

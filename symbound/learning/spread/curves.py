@@ -9,8 +9,7 @@ from symbound.errors import InputError
 from symbound.learning.spread.fits import columns_at, fit_random
 from symbound.learning.spread.planning import require_numbers
 from symbound.learning.spread.solvers import solver_for
-from symbound.learning.spread.study import Study
-from symbound.learning.spread.training import Training
+from symbound.learning.spread.study import BiasVariance
 from symbound.model.costs import Cost
 from symbound.numerics.effort import Effort
 from symbound.numerics.intervals import Floats
@@ -38,19 +37,19 @@ def fitted_curves(
     The grid holds numbers, or a row of coordinates for each point.
     """
     effort = Effort.of("monte-carlo", draws=draws, rng=rng)
-    study = Study(Training(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias, effort))
-    require_numbers(study)
+    goal = BiasVariance.of(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias, effort)
+    require_numbers(goal)
     cells = np.asarray(grid, float).reshape(len(grid), -1)
-    if cells.shape[1] != len(study.inputs):
-        raise InputError(f"Wrong dimension: each point of the grid needs {len(study.inputs)} coordinate(s).")
-    points = dict(zip(study.inputs, cells.T))
-    fits = fit_random(study, solver_for(study), effort.draws, np.random.default_rng(effort.seed))
-    if study.is_tabulated:
+    if cells.shape[1] != len(goal.inputs):
+        raise InputError(f"Wrong dimension: each point of the grid needs {len(goal.inputs)} coordinate(s).")
+    points = dict(zip(goal.inputs, cells.T))
+    fits = fit_random(goal, solver_for(goal), effort.draws, np.random.default_rng(effort.seed))
+    if goal.is_tabulated:
         listed = {
-            tuple(float(point[x]) for x in study.inputs): float(point[study.target])
-            for point, _ in study.points or ()
+            tuple(float(point[x]) for x in goal.inputs): float(point[goal.target])
+            for point, _ in goal.points or ()
         }
         return Curves(
             fits.curves(points), np.array([listed.get(tuple(row), np.nan) for row in cells.tolist()])
         )
-    return Curves(fits.curves(points), columns_at([study.target], points)[:, 0])
+    return Curves(fits.curves(points), columns_at([goal.target], points)[:, 0])

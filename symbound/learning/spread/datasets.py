@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import sympy as sp
 
@@ -15,13 +16,15 @@ from symbound.errors import TooLargeError, UnsupportedError
 from symbound.learning.integration.working import answer
 from symbound.learning.spread.findings import DATASET, FITTED, MEAN, Finding, Found, over_datasets
 from symbound.learning.spread.forms import tidy
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
+from symbound.learning.spread.term_methods import term_method
 from symbound.learning.spread.training import Training
 from symbound.model.distributions.joint import Outcomes
 from symbound.model.distributions.samples import (
     count_multisets,
     multisets,
 )
+from symbound.numerics.effort import Guarantee
 
 SHOWN_DATASETS = 12
 _SHOWN_POINTS = 4
@@ -44,14 +47,15 @@ class Dataset:
     formula: sp.Expr
 
 
-def fit_every_dataset(training: Training, outcomes: Outcomes) -> list[Dataset]:
-    assert training.count is not None
-    if count_multisets(outcomes, training.count) > limits.FITTED_DATASETS:
+def fit_every_dataset(training: Training[Any], outcomes: Outcomes) -> list[Dataset]:
+    count = training.context.count
+    assert count is not None
+    if count_multisets(outcomes, count) > limits.FITTED_DATASETS:
         raise TooLargeError(
             f"The distribution gives more than {limits.FITTED_DATASETS:,} datasets of this size. Lower n."
         )
     listed, found = list(outcomes), []
-    for counts, mass in multisets(list(outcomes.values()), training.count):
+    for counts, mass in multisets(list(outcomes.values()), count):
         if training.effort.deadline.has_passed:
             raise TooLargeError(
                 "Time ran out while the datasets were being fitted. Raise timeout=, or lower n."
@@ -107,52 +111,58 @@ def table_of(
     return Table(header, tuple(zip(*columns)))
 
 
-def by_few_datasets(study: Study) -> Found | None:
-    """Apply `by_datasets` if the datasets fit in a short table, which is the plainest derivation."""
-    outcomes = study.joint.outcomes([*study.inputs, study.label])
-    return by_datasets(study) if count_multisets(outcomes, study.count) <= SHOWN_DATASETS else None
+@term_method(Guarantee.EXACT, rank=30)
+def by_few_datasets(goal: BiasVariance) -> Found | None:
+    """List the datasets early if they fit in a short table, which is the plainest derivation."""
+    outcomes = goal.joint.outcomes([*goal.inputs, goal.label])
+    return _over_datasets(goal) if count_multisets(outcomes, goal.context.count) <= SHOWN_DATASETS else None
 
 
-def by_datasets(study: Study) -> Found | None:
-    outcomes = study.joint.outcomes([*study.inputs, study.label])
-    if outcomes is None or study.count is None:
+@term_method(Guarantee.EXACT, rank=80)
+def by_datasets(goal: BiasVariance) -> Found | None:
+    return _over_datasets(goal)
+
+
+def _over_datasets(goal: BiasVariance) -> Found | None:
+    outcomes = goal.joint.outcomes([*goal.inputs, goal.label])
+    if outcomes is None or goal.context.count is None:
         return None
-    datasets = fit_every_dataset(study.training, outcomes)
+    datasets = fit_every_dataset(goal, outcomes)
     masses: dict[sp.Expr, sp.Expr] = {}
     for each in datasets:
         masses[each.formula] = masses.get(each.formula, sp.S.Zero) + each.mass
     predictor = sp.Add(*(mass * formula for formula, mass in masses.items()))
-    if study.linear is not None and not predictor.has(sp.Piecewise):
-        predictor = sp.collect(sp.expand_mul(predictor), study.inputs, tidy)
+    if goal.linear is not None and not predictor.has(sp.Piecewise):
+        predictor = sp.collect(sp.expand_mul(predictor), goal.inputs, tidy)
     square = sp.Add(*(mass * formula**2 for formula, mass in masses.items()))
-    return Found(_mean(study, datasets, predictor), _variance(study, predictor, square))
+    return Found(_mean(goal, datasets, predictor), _variance(goal, predictor, square))
 
 
-def _mean(study: Study, datasets: Sequence[Dataset], predictor: sp.Expr) -> Finding:
-    mean = study.begin_mean()
-    reason = describe(datasets, study.free is not None) + say(" Fit each, and average the fits.")
-    table = table_of(datasets, [study.training.briefly(each.formula) for each in datasets], {})
-    shown = study.shown(predictor)
-    if "sign(" in str(shown):
+def _mean(goal: BiasVariance, datasets: Sequence[Dataset], predictor: sp.Expr) -> Finding:
+    mean = goal.begin_mean()
+    reason = describe(datasets, goal.free is not None) + say(" Fit each, and average the fits.")
+    table = table_of(datasets, [goal.briefly(each.formula) for each in datasets], {})
+    shown = goal.shown(predictor)
+    if shown.has(nt.Mark("sign")):
         reason += say(" The sign of 0 is {}.", nt.Signed(1))
     if printed_length(shown) > 4 * _SHORT:
-        form = st.Summation(nt.Product(st.Probability(DATASET), nt.Call(FITTED, study.x)), DATASET)
+        form = st.Summation(nt.Product(st.Probability(DATASET), nt.Call(FITTED, goal.x)), DATASET)
         shown = nt.Shown(form, nt.plain(shown))
     mean.equals(shown, EVERY_DATASET, reason, table=table)
     return mean
 
 
-def _variance(study: Study, predictor: sp.Expr, square: sp.Expr) -> Finding:
+def _variance(goal: BiasVariance, predictor: sp.Expr, square: sp.Expr) -> Finding:
     """Derive the variance from the mean of the fits and the mean of their squares."""
-    variance = study.begin_variance()
+    variance = goal.begin_variance()
     form = nt.Terms(
-        over_datasets(nt.Power(study.call(FITTED), 2)), nt.Product(-1, nt.Power(study.call(MEAN), 2))
+        over_datasets(nt.Power(goal.call(FITTED), 2)), nt.Product(-1, nt.Power(goal.call(MEAN), 2))
     )
     variance.equals(
-        study.averaged(form), EVERY_DATASET, say("A variance is the mean square less the square of the mean.")
+        goal.averaged(form), EVERY_DATASET, say("A variance is the mean square less the square of the mean.")
     )
-    values = [tidy(study.over_inputs(each)) for each in (square, predictor**2)]
-    words = say("Sum over the datasets{}.", " and the values of the input" if study.point is None else "")
+    values = [tidy(goal.over_inputs(each)) for each in (square, predictor**2)]
+    words = say("Sum over the datasets{}.", " and the values of the input" if goal.point is None else "")
     if max(printed_length(value) for value in values) <= _SHORT:
         words += say(" The mean square is {}, and the square of the mean is {}.", *map(answer, values))
     variance.equals(answer(tidy(values[0] - values[1])), EVERY_DATASET, words)

@@ -11,9 +11,8 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Table, say
 from symbound.learning.spread.findings import FITTED, MEAN, OPTIMAL, Finding, over_datasets
 from symbound.learning.spread.reporting import Report
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
 from symbound.learning.spread.terms import find_terms, total_of
-from symbound.learning.spread.training import Training
 from symbound.model.aliases import Formula, Seed, TableLike
 from symbound.model.class_tree import FunctionClass
 from symbound.model.costs import Cost
@@ -70,13 +69,14 @@ def bias_variance(
     (1/12, 1/(12*n), 0)
     """
     effort = Effort.of(method, timeout=timeout, progress=progress, draws=draws, rng=rng)
-    training = Training(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias, effort)
-    study = Study(training, at)
-    terms, mean, error = find_terms(study)
-    question = training.question("bias-variance", at=study.at)
-    givens = [*training.givens(), _notation(study)]
-    report = Report(givens, question, training.own_symbols, study.point_remarks())
-    total, titles = total_of(study, terms, error), ("Squared bias", "Variance", "Noise")
+    goal = BiasVariance.of(hypotheses, distribution, n, Cost("squared"), ridge, penalise_bias, effort)
+    if at is not None:
+        goal.set_point(at)
+    terms, mean, error = find_terms(goal)
+    question = goal.question("bias-variance", at=goal.at)
+    givens = [*goal.givens(), _notation(goal)]
+    report = Report(givens, question, goal.own_symbols, goal.point_remarks())
+    total, titles = total_of(goal, terms, error), ("Squared bias", "Variance", "Noise")
     parts = {name: report.result(title, term) for name, title, term in zip(_TERMS, titles, terms)}
     summary = _summary(titles, terms, list(parts.values()))
     parts["total"] = report.result("Bias and variance", total, summary=summary)
@@ -97,13 +97,13 @@ def _summary(titles: Sequence[str], terms: Sequence[Finding], results: Sequence[
     return Table((say("term"), say("value"), say("kind")), tuple(rows))
 
 
-def _notation(study: Study) -> Given:
+def _notation(goal: BiasVariance) -> Given:
     where = (
-        say("Each term is taken at a fixed {}, and averaged over {} last.", study.x, study.x)
-        if study.point is None
-        else say("The test input is {}.", nt.Chain(study.x, "=", nt.row(list(study.point.values()))))
+        say("Each term is taken at a fixed {}, and averaged over {} last.", goal.x, goal.x)
+        if goal.point is None
+        else say("The test input is {}.", nt.Chain(goal.x, "=", nt.row(list(goal.point.values()))))
     )
-    mean = nt.Chain(nt.Call(MEAN, study.x), "=", over_datasets(nt.Call(FITTED, study.x)))
+    mean = nt.Chain(nt.Call(MEAN, goal.x), "=", over_datasets(nt.Call(FITTED, goal.x)))
     return Given(
         "Notation", say("The mean predictor is {}, and {} is the optimal predictor. {}", mean, OPTIMAL, where)
     )

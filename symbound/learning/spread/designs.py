@@ -11,9 +11,11 @@ from symbound import limits
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.language.numbers import substitute
 from symbound.learning.spread.findings import Found
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
+from symbound.learning.spread.term_methods import term_method
 from symbound.learning.spread.weights import mean_from, variance_from
 from symbound.model.distributions.samples import count_multisets, multisets
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.rationals import from_flint, to_flint
 
 _SYMBOLIC_WORK = 30
@@ -56,12 +58,12 @@ def _as_sympy(value: Any) -> sp.Expr:
     return from_flint(value) if isinstance(value, fmpq) else sp.expand(value)
 
 
-def over_designs(study: Study) -> Designs | None:
-    linear, n = study.free, study.count
-    if linear is None or n is None or study.points is None or not study.ridge.is_Rational:
+def over_designs(goal: BiasVariance) -> Designs | None:
+    linear, n = goal.free, goal.context.count
+    if linear is None or n is None or goal.points is None or not all(r.is_Rational for r in goal.ridges):
         return None
-    formulas, p = (*linear.features, study.target - linear.offset, study.noise), len(linear.features)
-    rows = [[*(substitute(each, point) for each in formulas), mass] for point, mass in study.points]
+    formulas, p = (*linear.features, goal.target - linear.offset, goal.noise), len(linear.features)
+    rows = [[*(substitute(each, point) for each in formulas), mass] for point, mass in goal.points]
     is_rational = all(entry.is_Rational for row in rows for entry in row)
     count = count_multisets(rows, n)
     work = count * (40 + n + p * p * (p + min(n, len(rows)))) * (1 if is_rational else _SYMBOLIC_WORK)
@@ -71,7 +73,7 @@ def over_designs(study: Study) -> Designs | None:
     table = np.array(rows, dtype=object)
     features = all_to_flint(table[:, :p])
     targets, noises, masses = (all_to_flint(table) if is_rational else table)[:, p:].T
-    penalty = all_to_flint(np.array(sp.diag(*study.ridges).tolist(), dtype=object)) * n
+    penalty = all_to_flint(np.array(sp.diag(*goal.ridges).tolist(), dtype=object)) * n
     mean, products, cost, singular = 0, 0, 0, 0
     for counts, mass in multisets(masses, n):
         drawn, times = list(counts), np.array(list(counts.values()), dtype=object)
@@ -96,7 +98,7 @@ def over_designs(study: Study) -> Designs | None:
     return Designs(int(count), means, covariance, _as_sympy(cost) / n, _as_sympy(singular))
 
 
-def describe(study: Study, designs: Designs) -> Prose:
+def describe(goal: BiasVariance, designs: Designs) -> Prose:
     words = say(
         "Up to their order, the inputs of a dataset can fall in {} way{}, each with its multinomial "
         "probability.",
@@ -112,10 +114,11 @@ def describe(study: Study, designs: Designs) -> Prose:
     return words
 
 
-def by_designs(study: Study) -> Found | None:
-    if (designs := over_designs(study)) is None:
+@term_method(Guarantee.EXACT, rank=40)
+def by_designs(goal: BiasVariance) -> Found | None:
+    if (designs := over_designs(goal)) is None:
         return None
-    reason = describe(study, designs) + say(
+    reason = describe(goal, designs) + say(
         " In each case the weights are linear in the labels. Average their means."
     )
     words = say(
@@ -123,6 +126,6 @@ def by_designs(study: Study) -> Found | None:
         "inputs."
     )
     return Found(
-        mean_from(study, list(designs.means), GIVEN_THE_INPUTS, reason),
-        variance_from(study, designs.covariance, GIVEN_THE_INPUTS, words),
+        mean_from(goal, list(designs.means), GIVEN_THE_INPUTS, reason),
+        variance_from(goal, designs.covariance, GIVEN_THE_INPUTS, words),
     )

@@ -10,7 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.errors import UnsupportedError
 from symbound.learning.spread.solvers import Solver
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
 from symbound.model.distributions.samples import draw_columns, finite
 from symbound.numerics.floats import Approximation
 from symbound.numerics.intervals import Floats
@@ -29,10 +29,10 @@ def columns_at(formulas: Sequence[sp.Expr], values: Values) -> Floats:
         ) from None
 
 
-def draw(study: Study, shape: tuple[int, ...], rng: np.random.Generator) -> dict[sp.Expr, Floats]:
+def draw(goal: BiasVariance, shape: tuple[int, ...], rng: np.random.Generator) -> dict[sp.Expr, Floats]:
     """Draw an array of independent points with their labels."""
-    variables = [*study.inputs, study.label]
-    columns = draw_columns(study.joint, variables, int(np.prod(shape)), rng)
+    variables = [*goal.inputs, goal.label]
+    columns = draw_columns(goal.joint, variables, int(np.prod(shape)), rng)
     return {variable: column.reshape(shape) for variable, column in zip(variables, columns)}
 
 
@@ -40,15 +40,15 @@ def draw(study: Study, shape: tuple[int, ...], rng: np.random.Generator) -> dict
 class Fits:
     """The fits to many datasets: a row of weights each for a linear class, and otherwise a formula each."""
 
-    study: Study
+    goal: BiasVariance
     weights: Floats | None = None
     formulas: Sequence[sp.Expr] = ()
     costs: Sequence[float] = ()  # of each fit on its own dataset
 
     def basis(self, points: Values) -> tuple[Floats, Floats]:
         """The values of the offset and the features at these points."""
-        assert self.study.linear is not None
-        table = columns_at([self.study.linear.offset, *self.study.linear.features], points)
+        assert self.goal.linear is not None
+        table = columns_at([self.goal.linear.offset, *self.goal.linear.features], points)
         return table[:, 0], table[:, 1:]
 
     def curves(self, points: Values) -> Floats:
@@ -68,25 +68,23 @@ class Fits:
         return offset + features @ mean, np.square((self.weights - mean) @ root.T).sum(axis=1)
 
 
-def fit_random(study: Study, solver: Solver | None, count: int, rng: np.random.Generator) -> Fits:
-    n, linear = study.count, study.linear
+def fit_random(goal: BiasVariance, solver: Solver | None, count: int, rng: np.random.Generator) -> Fits:
+    n, linear = goal.context.count, goal.linear
     assert n is not None
     if solver is None or linear is None:
-        datasets = np.stack(list(draw(study, (count, n), rng).values()), axis=-1)
-        fits = [study.training.fit(rows.tolist()) for rows in datasets]
-        return Fits(
-            study, None, list(map(study.training.formula_of, fits)), [float(fit.cost) for fit in fits]
-        )
+        datasets = np.stack(list(draw(goal, (count, n), rng).values()), axis=-1)
+        fits = [goal.fit(rows.tolist()) for rows in datasets]
+        return Fits(goal, None, list(map(goal.formula_of, fits)), [float(fit.cost) for fit in fits])
     p, blocks, costs = len(linear.features), [], []
     at_once = max(1, limits.FITTED_CELLS // ((n + p) * p))
     for start in range(0, count, at_once):
-        drawn = draw(study, (min(at_once, count - start), n), rng)
-        table = finite(columns_at([*linear.features, study.label - linear.offset], drawn))
-        if study.ridge != 0:  # a penalty is p more points, whose labels are 0
-            penalty = np.sqrt(n * np.array(study.ridges, float))[:, None] * np.eye(p, p + 1)
+        drawn = draw(goal, (min(at_once, count - start), n), rng)
+        table = finite(columns_at([*linear.features, goal.label - linear.offset], drawn))
+        if goal.penalised:  # a penalty is p more points, whose labels are 0
+            penalty = np.sqrt(n * np.array(goal.ridges, float))[:, None] * np.eye(p, p + 1)
             table = np.concatenate([table, np.broadcast_to(penalty, (len(table), p, p + 1))], axis=1)
         small = np.asarray(np.linalg.qr(table, mode="r"))  # the same problem, in at most p + 1 rows
         blocks.append(solver(small[..., :-1], small[..., -1]))
         residuals = np.einsum("mnp,mp->mn", table[:, :n, :-1], blocks[-1]) - table[:, :n, -1]
         costs += np.square(residuals).mean(axis=1).tolist()
-    return Fits(study, finite(np.concatenate(blocks)), (), costs)
+    return Fits(goal, finite(np.concatenate(blocks)), (), costs)

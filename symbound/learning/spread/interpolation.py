@@ -15,9 +15,11 @@ from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.linear import Linear
 from symbound.learning.spread.regularity import finite_moments, has_full_rank
 from symbound.learning.spread.slopes import mean_on_square
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
+from symbound.learning.spread.term_methods import term_method
 from symbound.learning.spread.weights import estimates_from, mean_from, variance_from
 from symbound.model.distributions.laws import Uniform
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Floats
 
 INTERPOLATION = Lemma(
@@ -39,34 +41,35 @@ Moments = tuple[list[sp.Expr], sp.Matrix]
 """The means of the weights, and of their products."""
 
 
-def _applies(study: Study) -> Linear | None:
-    linear = study.free
-    if linear is None or study.ridge != 0 or study.count != len(linear.features):
+def _applies(goal: BiasVariance) -> Linear | None:
+    linear = goal.free
+    if linear is None or goal.penalised or goal.context.count != len(linear.features):
         return None
     if len(linear.features) > _MOST_POINTS:
         return None
-    return linear if has_full_rank(study) and (study.count == 1 or study.noise == 0) else None
+    return linear if has_full_rank(goal) and (goal.context.count == 1 or goal.noise == 0) else None
 
 
-def by_interpolation(study: Study) -> Found | None:
-    if (linear := _applies(study)) is None:
+@term_method(Guarantee.EXACT, rank=70)
+def by_interpolation(goal: BiasVariance) -> Found | None:
+    if (linear := _applies(goal)) is None:
         return None
     if len(linear.features) == 1:
-        return _through_one_point(study, linear)
-    if len(study.inputs) > 1:
+        return _through_one_point(goal, linear)
+    if len(goal.inputs) > 1:
         return None
-    (x,), count = study.inputs, len(linear.features)
+    (x,), count = goal.inputs, len(linear.features)
     points = [INPUT[i + 1] for i in range(count)]
     design = sp.Matrix([[feature.xreplace({x: point}) for feature in linear.features] for point in points])
-    inverse, label = design.adjugate(), study.target - linear.offset
+    inverse, label = design.adjugate(), goal.target - linear.offset
     weights = inverse * sp.Matrix([label.xreplace({x: point}) for point in points]) / design.det()
     if all(each.is_polynomial(x) for each in (label, *linear.features)):
         weights = weights.applyfunc(sp.cancel)
-        moments = _of_polynomials(study, weights, points)
+        moments = _of_polynomials(goal, weights, points)
         how = say("These are polynomials in independent inputs, so the moments of one input give theirs.")
     else:
         weights = weights.applyfunc(sp.factor_terms)
-        moments, t = _of_lines(study, linear, label) if count == 2 else None, study.letter("t")
+        moments, t = _of_lines(goal, linear, label) if count == 2 else None, goal.context.letter("t")
         how = say(
             "Their moments are double integrals. With {}, that over {} is elementary, and that over {} "
             "brings in the sine, cosine or exponential integral. Quadrature confirms the values. Here {} is "
@@ -84,30 +87,30 @@ def by_interpolation(study: Study) -> Found | None:
     covariance = products - sp.Matrix(means) * sp.Matrix(means).T
     words = say("Integrate the products of the weights in the same way, and subtract those of their means.")
     return Found(
-        mean_from(study, means, INTERPOLATION, reason + how, equations=equations),
-        variance_from(study, covariance, INTERPOLATION, words),
+        mean_from(goal, means, INTERPOLATION, reason + how, equations=equations),
+        variance_from(goal, covariance, INTERPOLATION, words),
     )
 
 
-def _through_one_point(study: Study, linear: Linear) -> Found | None:
-    if finite_moments(study) <= 2:
+def _through_one_point(goal: BiasVariance, linear: Linear) -> Found | None:
+    if finite_moments(goal) <= 2:
         return None
     (feature,), (weight,) = linear.features, linear.weights
-    mean = study.exact_mean((study.target - linear.offset) / feature)
-    square = study.exact_mean(((study.target - linear.offset) ** 2 + study.noise) / feature**2)
+    mean = goal.exact_mean((goal.target - linear.offset) / feature)
+    square = goal.exact_mean(((goal.target - linear.offset) ** 2 + goal.noise) / feature**2)
     if mean is None or square is None:
         return None
-    fitted = nt.Chain(weight, "=", study.at_drawn_point((study.label - linear.offset) / feature, 1))
+    fitted = nt.Chain(weight, "=", goal.at_drawn_point((goal.label - linear.offset) / feature, 1))
     reason = say("The fit passes through the one point, so {}. Average that over the point.", fitted)
     words = say("The mean of {} is {}. Subtract the square of its mean.", weight**2, tidy(square))
     return Found(
-        mean_from(study, [mean], INTERPOLATION, reason),
-        variance_from(study, sp.Matrix([square - mean**2]), INTERPOLATION, words),
+        mean_from(goal, [mean], INTERPOLATION, reason),
+        variance_from(goal, sp.Matrix([square - mean**2]), INTERPOLATION, words),
     )
 
 
-def _of_polynomials(study: Study, weights: sp.Matrix, points: Sequence[sp.Expr]) -> Moments | None:
-    law = study.joint.law(study.inputs[0])
+def _of_polynomials(goal: BiasVariance, weights: sp.Matrix, points: Sequence[sp.Expr]) -> Moments | None:
+    law = goal.joint.law(goal.inputs[0])
     if law is None or not all(weight.is_polynomial(*points) for weight in weights):
         return None
 
@@ -118,13 +121,13 @@ def _of_polynomials(study: Study, weights: sp.Matrix, points: Sequence[sp.Expr])
     return list(map(mean, weights)), (weights * weights.T).applyfunc(mean)
 
 
-def _of_lines(study: Study, linear: Linear, label: sp.Expr) -> Moments | None:
+def _of_lines(goal: BiasVariance, linear: Linear, label: sp.Expr) -> Moments | None:
     """The moments of the weights of a line through two uniform points u and v.
 
     Each weight is (a(v) y(u) - a(u) y(v))/(v - u), for some affine function a.
     """
-    (x,), (first, second) = study.inputs, linear.features
-    law, scale = study.joint.law(x), sp.expand(first * second.diff(x) - second * first.diff(x))
+    (x,), (first, second) = goal.inputs, linear.features
+    law, scale = goal.joint.law(x), sp.expand(first * second.diff(x) - second * first.diff(x))
     if not isinstance(law, Uniform) or sp.Tuple(*law.parameters).free_symbols:
         return None
     if any(feature.diff(x).has(x) for feature in linear.features):
@@ -140,28 +143,29 @@ def _of_lines(study: Study, linear: Linear, label: sp.Expr) -> Moments | None:
     if None in (*means, *products.values()):
         return None
     moments = means, sp.Matrix(2, 2, lambda j, k: products[min(j, k), max(j, k)])
-    return moments if _is_confirmed(study, linear, moments) else None
+    return moments if _is_confirmed(goal, linear, moments) else None
 
 
-def _is_confirmed(study: Study, linear: Linear, moments: Moments) -> bool:
+def _is_confirmed(goal: BiasVariance, linear: Linear, moments: Moments) -> bool:
     """Whether quadrature confirms the moments, at one arbitrary value of each constant."""
     values = {
-        s: sp.Rational(5 + 2 * k, 7) * (-1 if s.is_nonpositive else 1) for k, s in enumerate(study.constants)
+        s: sp.Rational(5 + 2 * k, 7) * (-1 if s.is_nonpositive else 1)
+        for k, s in enumerate(goal.setting.symbols.values())
     }
     means, products = (np.array(sp.Matrix(each).xreplace(values).evalf(30), float) for each in moments)
-    found = _quadrature(study, linear, 2 * _NODES[2][1], values)
-    return _agree(_features(study, linear, values), (means[:, 0], products), found)
+    found = _quadrature(goal, linear, 2 * _NODES[2][1], values)
+    return _agree(_features(goal, linear, values), (means[:, 0], products), found)
 
 
-def _ends(study: Study) -> tuple[float, float]:
-    span = study.joint.span(study.inputs[0])
+def _ends(goal: BiasVariance) -> tuple[float, float]:
+    span = goal.joint.span(goal.inputs[0])
     return float(span.low), float(span.high)
 
 
-def _features(study: Study, linear: Linear, values: dict[sp.Symbol, sp.Expr]) -> Floats:
+def _features(goal: BiasVariance, linear: Linear, values: dict[sp.Symbol, sp.Expr]) -> Floats:
     """The values of the features at five inputs spread over the support."""
-    (x,) = study.inputs
-    grid = np.linspace(*_ends(study), 5)
+    (x,) = goal.inputs
+    grid = np.linspace(*_ends(goal), 5)
     return columns_at([each.xreplace(values) for each in linear.features], {x: grid})
 
 
@@ -178,35 +182,36 @@ def _agree(features: Floats, *moments: tuple[Floats, Floats]) -> bool:
 
 
 def _quadrature(
-    study: Study, linear: Linear, nodes: int, values: dict[sp.Symbol, sp.Expr]
+    goal: BiasVariance, linear: Linear, nodes: int, values: dict[sp.Symbol, sp.Expr]
 ) -> tuple[Floats, Floats]:
-    (x,), count = study.inputs, len(linear.features)
-    low, high = _ends(study)
+    (x,), count = goal.inputs, len(linear.features)
+    low, high = _ends(goal)
     # Rules of different even orders on the axes keep the points of a dataset apart.
     rules = [np.polynomial.legendre.leggauss(nodes + 2 * axis) for axis in range(count)]
     points = low + (high - low) * (np.array(list(product(*(rule[0] for rule in rules)))) + 1) / 2
     masses = np.array(list(product(*(rule[1] / 2 for rule in rules)))).prod(axis=1)
-    formulas = [each.xreplace(values) for each in (*linear.features, study.target - linear.offset)]
+    formulas = [each.xreplace(values) for each in (*linear.features, goal.target - linear.offset)]
     table = columns_at(formulas, {x: points})
     weights = np.linalg.solve(table[..., :-1], table[..., -1:])[..., 0]
     return masses @ weights, weights.T @ (masses[:, None] * weights)
 
 
-def by_quadrature(study: Study) -> Found | None:
-    linear = _applies(study)
-    if linear is None or study.count not in _NODES or len(study.inputs) > 1 or study.constants:
+@term_method(Guarantee.SAMPLED, rank=10)
+def by_quadrature(goal: BiasVariance) -> Found | None:
+    linear = None if goal.effort.method == "monte-carlo" else _applies(goal)
+    if linear is None or goal.context.count not in _NODES or len(goal.inputs) > 1 or goal.setting.symbols:
         return None
-    if not isinstance(study.joint.law(study.inputs[0]), Uniform) or finite_moments(study) is not sp.oo:
+    if not isinstance(goal.joint.law(goal.inputs[0]), Uniform) or finite_moments(goal) is not sp.oo:
         return None
-    rough, fine = (_quadrature(study, linear, nodes, {}) for nodes in _NODES[study.count])
-    if not _agree(features := _features(study, linear, {}), rough, fine):
+    rough, fine = (_quadrature(goal, linear, nodes, {}) for nodes in _NODES[goal.context.count])
+    if not _agree(features := _features(goal, linear, {}), rough, fine):
         return None
     reason = say(
         "There is no noise, and the fit passes through all {} points. The moments of its weights are "
         "integrals for which no closed form was found. Gauss-Legendre rules with {} and {} nodes on each "
         "axis agree on them to about seven digits.",
-        study.count,
-        *_NODES[study.count],
+        goal.context.count,
+        *_NODES[goal.context.count],
     )
     means, products = fine
-    return estimates_from(study, means, products - np.outer(means, means), features, GAUSS_RULE, reason)
+    return estimates_from(goal, means, products - np.outer(means, means), features, GAUSS_RULE, reason)

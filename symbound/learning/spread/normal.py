@@ -7,10 +7,12 @@ from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.learning.spread.findings import Finding, Found
 from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.normal_design import NormalDesign, normal_design
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
 from symbound.learning.spread.tails import Blowup
+from symbound.learning.spread.term_methods import term_method
 from symbound.learning.spread.weights import mean_from
 from symbound.model.setting import SIZE
+from symbound.numerics.effort import Guarantee
 
 _PREMISE = "the label is a hypothesis plus a residual that is independent of the features"
 INVERSE_WISHART = Lemma(
@@ -39,65 +41,66 @@ WISHART_TAIL = Lemma(
 )
 
 
-def _checked(study: Study, design: NormalDesign) -> list[Prose]:
-    assert study.free is not None
-    best = study.shown(study.free.at(list(map(tidy, design.weights))))
+def _checked(goal: BiasVariance, design: NormalDesign) -> list[Prose]:
+    assert goal.free is not None
+    best = goal.shown(goal.free.at(list(map(tidy, design.weights))))
     return [
         say("the features are jointly normal"),
-        say("the residual of {} from {} is independent of them", study.shown(study.label), best),
+        say("the residual of {} from {} is independent of them", goal.shown(goal.label), best),
     ]
 
 
-def normal_blowup(study: Study) -> Blowup | None:
-    design = normal_design(study)
-    if design is None or study.count is None or not study.facts.positive(design.residual):
+def normal_blowup(goal: BiasVariance) -> Blowup | None:
+    design = normal_design(goal)
+    if design is None or goal.context.count is None or not goal.facts.positive(design.residual):
         return None
     p = len(design.weights)
-    if study.count < p and not design.is_isotropic:
+    if goal.context.count < p and not design.is_isotropic:
         return None
-    order, epsilon = abs(study.count - p) + 1, study.letter("epsilon")
+    order, epsilon = abs(goal.context.count - p) + 1, goal.context.letter("epsilon")
     reason = say(
         "With {} and {} weight{}, the least singular value of the design is below {} with probability of "
         "order {}, and the weights are then of order {}.",
-        nt.Chain(SIZE, "=", study.size),
+        nt.Chain(SIZE, "=", goal.context.size),
         p,
         "s" * (p > 1),
         epsilon,
         epsilon**order,
         1 / epsilon,
     )
-    assert study.free is not None
-    return Blowup(sp.Integer(order), WISHART_TAIL, reason, _checked(study, design), study.free.features)
+    assert goal.free is not None
+    return Blowup(sp.Integer(order), WISHART_TAIL, reason, _checked(goal, design), goal.free.features)
 
 
-def by_normal_design(study: Study) -> Found | None:
-    design = normal_design(study)
+@term_method(Guarantee.EXACT, rank=50)
+def by_normal_design(goal: BiasVariance) -> Found | None:
+    design = normal_design(goal)
     if design is None:
         return None
     p = len(design.weights)
-    if study.count is not None and study.count < p:
-        return _wide(study, design) if design.is_isotropic else None
-    if study.count == p:
+    if goal.context.count is not None and goal.context.count < p:
+        return _wide(goal, design) if design.is_isotropic else None
+    if goal.context.count == p:
         return None
-    assumed = [] if study.count else [_enough(design)]
+    assumed = [] if goal.context.count else [_enough(design)]
     reason = say(
         "The fitted weights are those of the best hypothesis plus a term in the residuals, whose mean is 0 "
         "by the symmetry of the normal law."
     )
     mean = mean_from(
-        study, design.weights, INVERSE_WISHART, reason, checked=_checked(study, design), assumed=assumed
+        goal, design.weights, INVERSE_WISHART, reason, checked=_checked(goal, design), assumed=assumed
     )
-    return Found(mean) if study.count == p + 1 else Found(mean, _variance(study, design))
+    return Found(mean) if goal.context.count == p + 1 else Found(mean, _variance(goal, design))
 
 
 def _enough(design: NormalDesign) -> Prose:
     return say("{}", nt.Chain(SIZE, ">", len(design.weights) + 1))
 
 
-def _variance(study: Study, design: NormalDesign) -> Finding:
-    p, n = len(design.weights), study.size
-    r, q, d = map(study.letter, "rqd")
-    distance = study.call(q)
+def _variance(goal: BiasVariance, design: NormalDesign) -> Finding:
+    p, n = len(design.weights), goal.context.size
+    r, q, d = map(goal.context.letter, "rqd")
+    distance = goal.call(q)
     freedom = nt.Terms(SIZE, nt.Product(-1, d), -1 - design.has_intercept)
     form = nt.Over(distance, freedom)
     if design.has_intercept:
@@ -114,28 +117,28 @@ def _variance(study: Study, design: NormalDesign) -> Finding:
     equations = [
         Equation(r**2, design.residual),
         Equation(d, sp.Integer(count)),
-        Equation(distance, study.shown(square) if study.point is None else tidy(study.over_inputs(square))),
+        Equation(distance, goal.shown(square) if goal.point is None else tidy(goal.over_inputs(square))),
     ]
-    variance = study.begin_variance()
+    variance = goal.begin_variance()
     variance.equals(
-        study.averaged(nt.Product(r**2, form)),
+        goal.averaged(nt.Product(r**2, form)),
         INVERSE_WISHART,
         reason,
         equations=equations,
-        assumed=[] if study.count else [_enough(design)],
-        checked=[_enough(design)] if study.count else [],
+        assumed=[] if goal.context.count else [_enough(design)],
+        checked=[_enough(design)] if goal.context.count else [],
     )
-    size = sp.Integer(count) if study.point is None else study.over_inputs(square)
+    size = sp.Integer(count) if goal.point is None else goal.over_inputs(square)
     value = size / (n - p - 1) if not design.has_intercept else 1 / n + (size + count / n) / (n - p - 1)
-    words = say("The mean of {} is {}.", distance, d) if study.point is None else say("Put in the values.")
+    words = say("The mean of {} is {}.", distance, d) if goal.point is None else say("Put in the values.")
     variance.equals(tidy(design.residual * value), INVERSE_WISHART, words)
-    if study.count is None:
+    if goal.context.count is None:
         variance.remarks.append(say("The formula for the variance holds only for {}.", _enough(design)))
     return variance
 
 
-def _wide(study: Study, design: NormalDesign) -> Found:
-    n, d, best, x = study.size, len(design.weights), sp.Matrix(design.weights), design.centred
+def _wide(goal: BiasVariance, design: NormalDesign) -> Found:
+    n, d, best, x = goal.context.size, len(design.weights), sp.Matrix(design.weights), design.centred
     reason = say(
         "Of the many perfect fits, take the one of least norm. It keeps the part of the best weights that "
         "lies in the span of the {} points, a random subspace of {} dimensions, so on average the share {}.",
@@ -143,7 +146,7 @@ def _wide(study: Study, design: NormalDesign) -> Found:
         d,
         n / d,
     )
-    mean = mean_from(study, list(best * n / d), RANDOM_PROJECTION, reason, checked=_checked(study, design))
+    mean = mean_from(goal, list(best * n / d), RANDOM_PROJECTION, reason, checked=_checked(goal, design))
     is_noiseless = design.residual == 0
     if n == d - 1 and not is_noiseless:
         return Found(mean)
@@ -151,13 +154,13 @@ def _wide(study: Study, design: NormalDesign) -> Found:
     along, across = share * (n * d + d - 2) - (n / d) ** 2, share * (d - n)
     from_span = along * best.dot(x) ** 2 + across * best.dot(best) * x.dot(x)
     if is_noiseless:
-        variance = study.begin_variance()
+        variance = goal.begin_variance()
         words = say("There are no residuals, so all of the variance comes from the random subspace.")
-        variance.equals(tidy(study.over_inputs(from_span)), RANDOM_PROJECTION, words)
+        variance.equals(tidy(goal.over_inputs(from_span)), RANDOM_PROJECTION, words)
         return Found(mean, variance)
     from_residual = design.residual * n * x.dot(x) / (design.covariance[0, 0] * d * (d - n - 1))
-    parts = [tidy(study.over_inputs(each)) for each in (from_span, from_residual)]
-    variance = study.begin_variance()
+    parts = [tidy(goal.over_inputs(each)) for each in (from_span, from_residual)]
+    variance = goal.begin_variance()
     words = say(
         "The random subspace contributes {}. The residuals contribute {}, by the mean of the inverse Wishart "
         "law of the points' inner products. The two parts are uncorrelated.",

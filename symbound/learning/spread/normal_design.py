@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.learning.spread.forms import tidy
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
 from symbound.model.distributions.joint import Network
 from symbound.model.distributions.laws import Defined, Normal
 from symbound.numerics.facts import Facts
@@ -43,20 +43,20 @@ def _standardised(joint: Network) -> tuple[dict[sp.Symbol, sp.Expr], dict[sp.Sym
     return forms, owners
 
 
-def normal_design(study: Study) -> NormalDesign | None:
-    linear, joint = study.free, study.joint
-    if linear is None or study.ridge != 0 or len(linear.features) > _MOST_FEATURES:
+def normal_design(goal: BiasVariance) -> NormalDesign | None:
+    linear, joint = goal.free, goal.joint
+    if linear is None or goal.penalised or len(linear.features) > _MOST_FEATURES:
         return None
     if not isinstance(joint, Network):
         return None
     forms, owners = _standardised(joint)
-    moving = [feature for feature in linear.features if feature.has(*study.inputs)]
+    moving = [feature for feature in linear.features if feature.has(*goal.inputs)]
     fixed = [feature for feature in linear.features if feature not in moving]
     features = sp.Matrix([feature.xreplace(forms) for feature in moving])
     units = [unit for unit in owners if features.has(unit)]
-    if not units or len(fixed) > 1 or not all(map(study.facts.nonzero, fixed)):
+    if not units or len(fixed) > 1 or not all(map(goal.facts.nonzero, fixed)):
         return None
-    label, origin = (study.label - linear.offset).xreplace(forms), dict.fromkeys(units, sp.S.Zero)
+    label, origin = (goal.label - linear.offset).xreplace(forms), dict.fromkeys(units, sp.S.Zero)
     if not all(each.is_polynomial(*units) for each in (label, *features)):
         return None
     loads, pull = features.jacobian(units), sp.Matrix([label]).jacobian(units).T
@@ -67,11 +67,11 @@ def normal_design(study: Study) -> NormalDesign | None:
     if any(owners[unit] in others for unit in units) or not (fixed or centres.is_zero_matrix):
         return None
     covariance = (loads * loads.T).expand()
-    if not _is_invertible(covariance, study.facts):
+    if not _is_invertible(covariance, goal.facts):
         return None
     slopes = covariance.inv() * loads * pull
-    gap = study.label - linear.offset - slopes.dot(moving)
-    mean, square = study.exact_mean(gap), study.exact_mean(gap**2)
+    gap = goal.label - linear.offset - slopes.dot(moving)
+    mean, square = goal.exact_mean(gap), goal.exact_mean(gap**2)
     if mean is None or square is None:
         return None
     weights = [slopes[moving.index(each)] if each in moving else mean / each for each in linear.features]

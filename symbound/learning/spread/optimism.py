@@ -7,19 +7,22 @@ from symbound.derivation import notation as nt
 from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.learning.spread.averages import sample_mean
 from symbound.learning.spread.designs import GIVEN_THE_INPUTS, describe, over_designs
-from symbound.learning.spread.findings import OPTIMAL, Finding, to_precision, variance_of
+from symbound.learning.spread.findings import OPTIMAL, to_precision, variance_of
 from symbound.learning.spread.fits import fit_random
 from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.normal_design import normal_design
 from symbound.learning.spread.planning import checked_draws
 from symbound.learning.spread.regularity import is_generic
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
+from symbound.learning.spread.training_cost import MeanCosts, TrainingCost
 from symbound.model.distributions.samples import (
     finite,
 )
 from symbound.model.setting import SIZE
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Floats
 from symbound.solving.monte_carlo import monte_carlo
+from symbound.solving.planner import method
 
 SAMPLE_VARIANCE = Lemma(
     "sample-variance",
@@ -44,51 +47,58 @@ SIMULATED_COSTS = Lemma(
 )
 
 
-def by_formula(study: Study, finding: Finding) -> bool:
-    """Derive the mean training cost by the first exact rule that applies, and return whether one did."""
-    return any(rule(study, finding) for rule in (_by_sample_variance, _by_freedom, _by_designs))
-
-
-def _by_sample_variance(study: Study, finding: Finding) -> bool:
-    if study.ridge != 0 or (found := sample_mean(study)) is None:
-        return False
+@method(TrainingCost, Guarantee.EXACT, rank=20)
+def by_sample_variance(sought: TrainingCost) -> MeanCosts | None:
+    goal, costs = sought.squares, MeanCosts()
+    if goal is None or goal.penalised or (found := sample_mean(goal)) is None:
+        return None
     term, square, spread = found.term, found.square, found.variance
-    name = variance_of(study.shown(term))
+    name = variance_of(goal.shown(term))
     reason = say(
         "The fitted weight is the sample mean of {}. The points lie closer to their own mean than to the "
         "true one, by the variance of that mean, {}.",
-        study.shown(term),
+        goal.shown(term),
         nt.Over(name, SIZE),
     )
     form = nt.product(square, nt.Over(nt.Terms(SIZE, -1), SIZE), name)
-    finding.equals(form, SAMPLE_VARIANCE, reason, equations=[Equation(name, spread)])
-    finding.collect(square * spread * (study.size - 1) / study.size)
-    return True
+    costs.trained.equals(form, SAMPLE_VARIANCE, reason, equations=[Equation(name, spread)])
+    costs.trained.collect(square * spread * (goal.context.size - 1) / goal.context.size)
+    return costs
 
 
-def _residual(study: Study) -> tuple[sp.Expr, Prose] | None:
+def _residual(goal: BiasVariance) -> tuple[sp.Expr, Prose] | None:
     """The mean square of the errors, and the reason why they meet the premises of RESIDUAL_FREEDOM."""
-    if (design := normal_design(study)) is not None:
+    if (design := normal_design(goal)) is not None:
         return design.residual, say(
             "the features are jointly normal, and the best hypothesis's residual is independent of them"
         )
-    linear = study.free
-    if linear is None or study.ridge != 0 or not is_generic(study) or study.noise.has(*study.inputs):
+    linear = goal.free
+    if linear is None or goal.penalised or not is_generic(goal) or goal.noise.has(*goal.inputs):
         return None
-    if study.is_tabulated or linear.weights_of(study.target, study.inputs) is None:
+    if goal.is_tabulated or linear.weights_of(goal.target, goal.inputs) is None:
         return None
-    return study.noise, say("{} is in the class, and the noise has the same variance at every input", OPTIMAL)
+    return goal.noise, say("{} is in the class, and the noise has the same variance at every input", OPTIMAL)
 
 
-def _by_freedom(study: Study, finding: Finding) -> bool:
-    count, full = len(study.parameters), say("the design has full rank with probability 1")
-    if study.free and study.ridge == 0 and study.count and study.count <= count and is_generic(study):
+@method(TrainingCost, Guarantee.EXACT, rank=30)
+def by_freedom(sought: TrainingCost) -> MeanCosts | None:
+    goal, costs = sought.squares, MeanCosts()
+    if goal is None:
+        return None
+    count, full = len(goal.parameters), say("the design has full rank with probability 1")
+    if (
+        goal.free
+        and not goal.penalised
+        and goal.context.count
+        and goal.context.count <= count
+        and is_generic(goal)
+    ):
         reason = say("There are no more points than weights, so the fit passes through every point.")
-        finding.equals(sp.S.Zero, RESIDUAL_FREEDOM, reason, checked=[full])
-        return True
-    if (found := _residual(study)) is None or (study.count and study.count < count):
-        return False
-    r, p = map(study.letter, "rp")
+        costs.trained.equals(sp.S.Zero, RESIDUAL_FREEDOM, reason, checked=[full])
+        return costs
+    if (found := _residual(goal)) is None or (goal.context.count and goal.context.count < count):
+        return None
+    r, p = map(goal.context.letter, "rp")
     reason = say(
         "The fit takes up the part of the errors that lies in {} of their {} dimensions, one for each "
         "weight. Each of the others keeps its mean square {}.",
@@ -96,43 +106,50 @@ def _by_freedom(study: Study, finding: Finding) -> bool:
         SIZE,
         r**2,
     )
-    finding.equals(
+    costs.trained.equals(
         nt.Product(nt.Over(nt.Terms(SIZE, nt.Product(-1, p)), SIZE), r**2),
         RESIDUAL_FREEDOM,
         reason,
         checked=[found[1], full],
-        assumed=[] if study.count else [say("{}", nt.Chain(SIZE, "≥", count))],
+        assumed=[] if goal.context.count else [say("{}", nt.Chain(SIZE, "≥", count))],
         equations=[Equation(p, sp.Integer(count)), Equation(r**2, found[0])],
     )
-    finding.collect(found[0] * (study.size - count) / study.size)
-    return True
+    costs.trained.collect(found[0] * (goal.context.size - count) / goal.context.size)
+    return costs
 
 
-def _by_designs(study: Study, finding: Finding) -> bool:
-    if (designs := over_designs(study)) is None:
-        return False
+@method(TrainingCost, Guarantee.EXACT, rank=40)
+def by_designs(sought: TrainingCost) -> MeanCosts | None:
+    goal, costs = sought.squares, MeanCosts()
+    if goal is None or (designs := over_designs(goal)) is None:
+        return None
     reason = say(" In each case the residuals are linear in the labels, which gives their mean square.")
-    finding.equals(tidy(designs.empirical_cost), GIVEN_THE_INPUTS, describe(study, designs) + reason)
-    return True
+    costs.trained.equals(tidy(designs.empirical_cost), GIVEN_THE_INPUTS, describe(goal, designs) + reason)
+    return costs
 
 
+@method(TrainingCost, Guarantee.SAMPLED, rank=10)
 @np.errstate(all="ignore")
-def by_simulated_costs(study: Study, finding: Finding) -> None:
-    (solver, planned), effort = checked_draws(study), study.effort
+def by_simulated_costs(sought: TrainingCost) -> MeanCosts | None:
+    goal, costs = sought.squares, MeanCosts()
+    if goal is None:
+        return None
+    (solver, planned), effort = checked_draws(goal), goal.effort
     rng, at_once = np.random.default_rng([effort.seed, 2]), max(10, min(planned // 20, 10**5))
 
-    def costs(count: int) -> Floats:
-        return finite(np.array(fit_random(study, solver, count, rng).costs))
+    def draw(count: int) -> Floats:
+        return finite(np.array(fit_random(goal, solver, count, rng).costs))
 
-    tally = monte_carlo(costs, planned, at_once, effort, "Datasets")
+    tally = monte_carlo(draw, planned, at_once, effort, "Datasets")
     error = float(tally.standard_error)
     reason = say(
         "Draw {} datasets with seed {}, fit each, and average the cost of each fit on its own dataset.",
         tally.done,
         str(effort.seed),
     )
-    finding.estimates(to_precision(float(tally.estimate), error), SIMULATED_COSTS, reason, error)
-    if not study.is_tame(study.label):
-        finding.remarks.append(
+    costs.trained.estimates(to_precision(float(tally.estimate), error), SIMULATED_COSTS, reason, error)
+    if not goal.is_tame(goal.label):
+        costs.trained.remarks.append(
             say("Warning: heavy tails are not ruled out, and the expectation may be infinite.")
         )
+    return costs

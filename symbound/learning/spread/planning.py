@@ -7,32 +7,32 @@ from symbound.errors import InputError, TooLargeError, UnsupportedError
 from symbound.learning.integration.antiderivatives import MayDiverge
 from symbound.learning.integration.expectation import expectation
 from symbound.learning.spread.solvers import Solver, solver_for
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
 from symbound.model.distributions.simulating import give_values
 
 _LEAST_DRAWS = 20
 _FREE_DRAWS, _CONSTRAINED_DRAWS, _DRAWS_FOR_ERM = 100_000, 5_000, 200
 
 
-def require_numbers(study: Study) -> None:
-    loose = sp.Tuple(*(study.point or {}).values()).free_symbols
-    names = {*map(str, (*study.constants, *loose)), *(["n"] if study.count is None else [])}
+def require_numbers(goal: BiasVariance) -> None:
+    loose = sp.Tuple(*(goal.point or {}).values()).free_symbols
+    names = {*goal.context.open_names, *map(str, loose)}
     if names:
         raise UnsupportedError(
             f"No exact rule applies here, and simulation needs numbers: {give_values(sorted(names))}."
         )
-    if study.size * len(study.parameters) > limits.FITTED_CELLS:
+    if goal.context.size * len(goal.parameters) > limits.FITTED_CELLS:
         raise TooLargeError(
             f"Simulation is limited to {limits.FITTED_CELLS:,} points times parameters. Lower n."
         )
 
 
-def _require_second_moment(study: Study) -> None:
+def _require_second_moment(goal: BiasVariance) -> None:
     """Raise if E[y²] is infinite or may diverge. If it just cannot be computed, the simulation warns."""
-    if study.is_tame(study.label):
+    if goal.is_tame(goal.label):
         return
     try:
-        is_infinite = expectation(study.label**2, study.joint).value.has(sp.oo)
+        is_infinite = expectation(goal.label**2, goal.joint).value.has(sp.oo)
     except UnsupportedError as error:
         is_infinite = isinstance(error, MayDiverge)
     if is_infinite:
@@ -42,15 +42,15 @@ def _require_second_moment(study: Study) -> None:
         )
 
 
-def checked_draws(study: Study) -> tuple[Solver | None, int]:
+def checked_draws(goal: BiasVariance) -> tuple[Solver | None, int]:
     """Check that simulation is possible. Returns the solver (None for `erm`) and the number of draws."""
-    require_numbers(study)
-    asked = study.effort.asked_draws
+    require_numbers(goal)
+    asked = goal.effort.asked_draws
     if asked is not None and asked < _LEAST_DRAWS:
         raise InputError(f"An estimate and its standard error need at least {_LEAST_DRAWS} draws.")
-    _require_second_moment(study)
-    solver, most = solver_for(study), _DRAWS_FOR_ERM
+    _require_second_moment(goal)
+    solver, most = solver_for(goal), _DRAWS_FOR_ERM
     if solver is not None:
-        most = _FREE_DRAWS if study.free else _CONSTRAINED_DRAWS
-    affordable = 2 * limits.DRAWN_NUMBERS // (int(study.size) * len(study.parameters) or 1)
+        most = _FREE_DRAWS if goal.free else _CONSTRAINED_DRAWS
+    affordable = 2 * limits.DRAWN_NUMBERS // (int(goal.context.size) * len(goal.parameters) or 1)
     return solver, asked or max(_LEAST_DRAWS, min(most, affordable))

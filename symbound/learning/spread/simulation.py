@@ -15,7 +15,8 @@ from symbound.learning.spread.fits import Fits, Values, columns_at, draw, fit_ra
 from symbound.learning.spread.planning import checked_draws
 from symbound.learning.spread.regularity import finite_moments, has_full_rank
 from symbound.learning.spread.solvers import Solver
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
+from symbound.learning.spread.term_methods import term_method
 from symbound.learning.spread.weights import begin_mean, rounded_formula
 from symbound.model.distributions.samples import (
     finite,
@@ -24,6 +25,7 @@ from symbound.model.distributions.simulating import (
     as_decimals,
     rounded,
 )
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Floats
 from symbound.solving.monte_carlo import monte_carlo, opening
 
@@ -42,10 +44,10 @@ _NOISE_POINTS = 400_000
 _OUTLIER = 0.1  # the share of the variance that one dataset may make before it is pointed out
 
 
-def _test_points(study: Study, rng: np.random.Generator) -> tuple[Values, Floats]:
-    listed = study.points if study.point is None else [(study.place, sp.S.One)]
+def _test_points(goal: BiasVariance, rng: np.random.Generator) -> tuple[Values, Floats]:
+    listed = goal.points if goal.point is None else [(goal.place, sp.S.One)]
     if listed is None:
-        return draw(study, (_TEST_POINTS,), rng), np.full(_TEST_POINTS, 1 / _TEST_POINTS)
+        return draw(goal, (_TEST_POINTS,), rng), np.full(_TEST_POINTS, 1 / _TEST_POINTS)
     columns = {symbol: np.array([point[symbol] for point, _ in listed], float) for symbol in listed[0][0]}
     return columns, np.array([mass for _, mass in listed], float)
 
@@ -59,41 +61,40 @@ class _Run:
     done: int
 
 
-def _run(study: Study, solver: Solver | None, planned: int, rng: np.random.Generator) -> _Run:
-    count = max(min(_BATCHES, planned // 5), planned * len(study.parameters) // limits.FITTED_CELLS)
+def _run(goal: BiasVariance, solver: Solver | None, planned: int, rng: np.random.Generator) -> _Run:
+    count = max(min(_BATCHES, planned // 5), planned * len(goal.parameters) // limits.FITTED_CELLS)
     batches: list[Fits] = []
     sizes: list[int] = []
     farthest: list[float] = []
 
     def draw_batch(_: int) -> Floats:
         sizes.append(size := (planned + len(sizes)) // count)
-        fits, (points, masses) = fit_random(study, solver, size, rng), _test_points(study, rng)
+        fits, (points, masses) = fit_random(goal, solver, size, rng), _test_points(goal, rng)
         mean, distances = fits.summary(points, masses)
         variance = distances.sum() / (size - 1)
-        bias = np.square(mean - columns_at([study.target], points)[:, 0]) @ masses - variance / size
+        bias = np.square(mean - columns_at([goal.target], points)[:, 0]) @ masses - variance / size
         farthest.append(distances.max())
-        batches.append(
-            fits if fits.weights is None else Fits(study, fits.weights.mean(axis=0, keepdims=True))
-        )
+        batches.append(fits if fits.weights is None else Fits(goal, fits.weights.mean(axis=0, keepdims=True)))
         return finite(np.array([[bias], [variance], [bias + variance]]))
 
-    tally = monte_carlo(draw_batch, count, 1, study.effort, "Datasets", least=_LEAST_BATCHES)
+    tally = monte_carlo(draw_batch, count, 1, goal.effort, "Datasets", least=_LEAST_BATCHES)
     done = sum(sizes[: tally.done])
     return _Run(batches, tally.estimate.tolist(), tally.standard_error.tolist(), max(farthest), done)
 
 
+@term_method(Guarantee.SAMPLED, rank=20)
 @np.errstate(all="ignore")
-def by_simulation(study: Study) -> Found:
-    (solver, planned), rng = checked_draws(study), np.random.default_rng(study.effort.seed)
-    run = _run(study, solver, planned, rng)
-    story = opening(study.effort, run.done, planned, "datasets with", study.letter("m")) + say(
+def by_simulation(goal: BiasVariance) -> Found:
+    (solver, planned), rng = checked_draws(goal), np.random.default_rng(goal.effort.seed)
+    run = _run(goal, solver, planned, rng)
+    story = opening(goal.effort, run.done, planned, "datasets with", goal.context.letter("m")) + say(
         ", and fit each."
     )
-    if study.ridge == 0 and not has_full_rank(study):
+    if not goal.penalised and not has_full_rank(goal):
         choice = "the one that erm returns" if solver is None else "the one whose weights have the least norm"
         story += say(" If several hypotheses fit equally well, take {}.", choice)
-    mean = _mean(study, run.batches, story, rng)
-    bias, variance = study.begin_bias(study.target_steps), study.begin_variance()
+    mean = _mean(goal, run.batches, story, rng)
+    bias, variance = goal.begin_bias(goal.target_steps), goal.begin_variance()
     methods = (
         " Take the squared distance of the mean fit from the optimal prediction, less the part of it that "
         "chance alone explains.",
@@ -101,10 +102,10 @@ def by_simulation(study: Study) -> Found:
     )
     for finding, method, value, error in zip((bias, variance), methods, run.values, run.errors):
         reason = story + say(method)
-        if study.point is None and study.points is None:
+        if goal.point is None and goal.points is None:
             reason += say(" Average over test inputs that are drawn too.")
         finding.estimates(to_precision(max(value, 0.0), error), SIMULATED_FITS, reason, error)
-    order = finite_moments(study)
+    order = finite_moments(goal)
     mean.remarks += _warnings(order, 1)
     bias.remarks += _warnings(order, 1)
     variance.remarks += _warnings(order, 2) + _outlier(run)
@@ -144,12 +145,12 @@ def _warnings(order: sp.Expr, power: int) -> list[Prose]:
     return [say(words, quantity)] if order <= 2 * power else []
 
 
-def _mean(study: Study, batches: list[Fits], story: Prose, rng: np.random.Generator) -> Finding:
+def _mean(goal: BiasVariance, batches: list[Fits], story: Prose, rng: np.random.Generator) -> Finding:
     if batches[0].weights is None:
-        finding, formulas = study.begin_mean(), [formula for fits in batches for formula in fits.formulas]
-        k, m = study.letter("k"), study.letter("m")
-        form = nt.Product(nt.Over(1, m), nt.Total(nt.Call(st.Sub(sp.Symbol("f"), k), study.x), k, m))
-        value = sp.Add(*(formula / len(formulas) for formula in formulas)).xreplace(study.training.plain)
+        finding, formulas = goal.begin_mean(), [formula for fits in batches for formula in fits.formulas]
+        k, m = goal.context.letter("k"), goal.context.letter("m")
+        form = nt.Product(nt.Over(1, m), nt.Total(nt.Call(st.Sub(sp.Symbol("f"), k), goal.x), k, m))
+        value = sp.Add(*(formula / len(formulas) for formula in formulas)).xreplace(goal.plain)
         value = value if value.free_symbols else rounded(float(value), 4)
         reason = story + say(" Average the fits {}.", st.Sub(sp.Symbol("f"), k))
         finding.estimates(nt.Shown(form, value) if value.free_symbols else value, SIMULATED_FITS, reason)
@@ -158,15 +159,13 @@ def _mean(study: Study, batches: list[Fits], story: Prose, rng: np.random.Genera
     means, errors = weights.mean(axis=0), weights.std(axis=0, ddof=1) / math.sqrt(len(weights))
     rows = tuple(
         (weight, as_decimals(to_precision(mean, error)), as_decimals(rounded(error, 2)))
-        for weight, mean, error in zip(
-            study.parameters[: limits.SHOWN_TERMS], means.tolist(), errors.tolist()
-        )
+        for weight, mean, error in zip(goal.parameters[: limits.SHOWN_TERMS], means.tolist(), errors.tolist())
     )
-    features = batches[0].basis(draw(study, (200,), rng))[1]
+    features = batches[0].basis(draw(goal, (200,), rng))[1]
     error = float(np.sqrt((weights @ features.T).var(axis=0, ddof=1).mean() / len(weights)))
-    finding = begin_mean(study)
+    finding = begin_mean(goal)
     finding.estimates(
-        study.shown(rounded_formula(study, means, features, error)),
+        goal.shown(rounded_formula(goal, means, features, error)),
         SIMULATED_FITS,
         story + say(" Average their weights."),
         table=Table((say("weight"), say("mean"), say("standard error")), rows),
@@ -174,22 +173,22 @@ def _mean(study: Study, batches: list[Fits], story: Prose, rng: np.random.Genera
     return finding
 
 
-def simulate_noise(study: Study, finding: Finding) -> None:
-    rng = np.random.default_rng([study.effort.seed, 1])
+def simulate_noise(goal: BiasVariance, finding: Finding) -> None:
+    rng = np.random.default_rng([goal.effort.seed, 1])
 
     def variances(count: int) -> Floats:
-        return finite(columns_at([study.noise], draw(study, (count,), rng))[:, 0])
+        return finite(columns_at([goal.noise], draw(goal, (count,), rng))[:, 0])
 
-    tally = monte_carlo(variances, _NOISE_POINTS, _NOISE_POINTS, study.effort, "Points")
+    tally = monte_carlo(variances, _NOISE_POINTS, _NOISE_POINTS, goal.effort, "Points")
     error = float(tally.standard_error)
     reason = say(
         "The integral has no known closed form or enclosure. Average the variance of the label over {} "
         "inputs, drawn with seed {}.",
         _NOISE_POINTS,
-        str(study.effort.seed),
+        str(goal.effort.seed),
     )
     finding.estimates(to_precision(float(tally.estimate), error), SIMULATED_FITS, reason, error)
-    if not study.is_tame(study.label):
+    if not goal.is_tame(goal.label):
         finding.remarks.append(
             say("Warning: heavy tails are not ruled out, and the true noise may be infinite.")
         )

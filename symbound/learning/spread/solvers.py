@@ -7,7 +7,7 @@ import numpy as np
 
 from symbound.errors import UnsupportedError
 from symbound.learning.spread.regularity import has_full_rank
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.interval import Interval
 from symbound.numerics.intervals import Floats
@@ -85,26 +85,21 @@ def _in_ball(radius: float, designs: Floats, labels: Floats) -> Floats:
     return np.asarray(np.einsum("mkp,mk->mp", right, pulls / (values**2 + high)))
 
 
-def _is_closed(interval: Interval) -> bool:
-    ends = ((interval.low, interval.low_closed), (interval.high, interval.high_closed))
-    return all(is_closed or end.is_infinite for end, is_closed in ends)
-
-
 def _is_round(ball: Ball) -> bool:
     """Whether the set is a whole closed Euclidean ball centred at 0."""
-    is_closed = ball.p == 2 and ball.operator == "<=" and ball.radius != 0
-    return is_closed and not any((*ball.middle, *ball.signs)) and len(set(ball.scales)) == 1
+    is_closed = ball.is_euclidean and ball.operator == "<=" and ball.radius != 0
+    return is_closed and not any(ball.middle) and len(set(ball.scales)) == 1
 
 
-def solver_for(study: Study) -> Solver | None:
+def solver_for(goal: BiasVariance) -> Solver | None:
     """A vectorised solver for the class, or None if each dataset must be fitted by `erm`."""
-    if study.linear is None:
+    if goal.linear is None:
         return None
-    if study.free is not None:
-        return _unique if has_full_rank(study) or all(study.ridges) else _least_norm
-    factors = study.training.factors
-    if all(isinstance(f, Interval) and f.low != f.high and _is_closed(f) for f in factors):
-        spans = [study.spans[weight] for weight in study.parameters]
+    if goal.free is not None:
+        return _unique if has_full_rank(goal) or all(goal.ridges) else _least_norm
+    factors = goal.factors
+    if all(isinstance(f, Interval) and f.low != f.high and f.is_closed for f in factors):
+        spans = [goal.spans[weight] for weight in goal.parameters]
         return partial(_in_box, *np.array([(span.low, span.high) for span in spans], float).T)
     if len(factors) == 1 and isinstance(ball := factors[0], Ball) and _is_round(ball):
         return partial(_in_ball, float(ball.radius * abs(ball.scales[0])))

@@ -1,6 +1,7 @@
-"""The problem that every rule for bias and variance starts from."""
+"""The goal of finding the bias and the variance, with the facts and the notation that its methods use."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import sympy as sp
@@ -8,14 +9,13 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import LABEL
-from symbound.derivation.letters import Letter, free_name
 from symbound.derivation.steps import Prose, Step, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.language.writing import symbols_in
 from symbound.learning.integration.expectation import expectation
 from symbound.learning.integration.growth import is_tame
-from symbound.learning.spread.findings import FITTED, MEAN, OPTIMAL, Finding, squared_gap, variance_of
+from symbound.learning.spread.findings import FITTED, MEAN, OPTIMAL, Finding, Found, squared_gap, variance_of
 from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.target import Point, Target, target_of
 from symbound.learning.spread.training import Training
@@ -25,48 +25,48 @@ from symbound.model.grid import Grid
 from symbound.model.spans import Span
 
 
-class Study:
-    """A class fitted to random datasets under the squared cost, with the test point if one was asked for.
+@dataclass(eq=False)
+class BiasVariance(Training[Found]):
+    """The mean predictor, the squared bias and the variance of a fit under the squared cost.
 
-    Formulas are in the distribution's variables until they are passed to `shown`.
+    A method may find only some of the three, so `found` collects them.
     """
 
-    def __init__(self, training: Training, at: object = None) -> None:
-        self.training, self.joint, self.facts = training, training.joint, training.setting.facts
-        self.size, self.count, self.effort = training.size, training.count, training.effort
-        if self.joint.label is None:
-            raise InputError(
-                "The squared cost needs a label that is a number, but the distribution has "
-                + ("words for labels. Use numbers." if training.distribution._has_label else "no y. Add one.")
-            )
-        self.inputs, self.label = self.joint.inputs, self.joint.label
-        self.formula, self.parameters = training.formula, training.instance.parameters
-        self.linear = training.linear
-        self.free = self.linear if training.is_free_and_linear else None
-        self.x = sp.Symbol("x")
-        self.ridges = [training.ridge * int(weight in training.penalised) for weight in self.parameters]
-        self.ridge = training.ridge if any(self.ridges) else sp.S.Zero
-        self.point: Point | None
-        self.at: object
-        self.point, self.at = (None, None) if at is None else self._read_point(at)
+    x = sp.Symbol("x")
+    point: Point | None = None  # the test input, unless the terms are averaged over x
+    at: object = None  # the same, as plain data
 
-    def _read_point(self, at: object) -> tuple[Point, object]:
-        """Parse `at`, and return the test point both as exact values and as plain data."""
-        count, setting = len(self.inputs), self.training.setting
+    def __post_init__(self) -> None:
+        self.label = self.context.population.numeric_label("The squared cost needs a label that is a number")
+        self.found = Found()
+
+    def refusal(self, obstacles: Sequence[UnsupportedError]) -> UnsupportedError:
+        if self.effort.may_estimate:
+            return obstacles[-1]  # that of the simulation
+        reason = f" {obstacles[0]}" if obstacles else ""
+        return UnsupportedError(
+            f"No exact rule applies to this class and distribution.{reason} Leave out method= to simulate it."
+        )
+
+    def set_point(self, at: object) -> None:
+        """Parse `at`, and make it the test input."""
+        count, setting = len(self.inputs), self.setting
         if count > 1 and isinstance(at, str | sp.Symbol) and str(at).strip() == "x":
-            at = [symbol.name for symbol in self.training.plain.values()]
+            at = [symbol.name for symbol in self.plain.values()]
         grid = Grid.of(at if isinstance(at, str) else [at], "point")
         if grid.cells.size != count:
             raise InputError(f"Wrong dimension: at= needs {count} coordinate(s), not {grid.cells.size}.")
         if taken := grid.names() & {"y", "n", *(symbol.name for symbol in self.parameters)}:
             raise InputError(f"'{min(taken)}' cannot name the point in at=. Call it x.")
         symbols = {name: sp.Symbol(name, real=True) for name in grid.names() - {"pi"}} | setting.symbols
-        own = {symbol.name: symbol for symbol in self.training.plain.values()} | symbols_in(at)
-        self.training.own_symbols |= {symbols[name]: own[name] for name in own.keys() & symbols.keys()}
+        own = {symbol.name: symbol for symbol in self.plain.values()} | symbols_in(at)
+        self.own_symbols |= {symbols[name]: own[name] for name in own.keys() & symbols.keys()}
         values = grid.exact(grid.cells.ravel(), symbols)
         if not all(value.is_real for value in values):
             raise InputError("at= must be a point with real coordinates.")
-        return dict(zip(self.inputs, values)), grid.as_data(flat=True)[0] if len(grid.cells) == 1 else at
+        self.point = dict(zip(self.inputs, values))
+        self.at = grid.as_data(flat=True)[0] if len(grid.cells) == 1 else at
+        self.context = self.context.reserving(map(str, sp.Tuple(*values).free_symbols))
 
     @cached_property
     def _target(self) -> Target:
@@ -79,7 +79,7 @@ class Study:
         symbolic = [row for row in rows if sp.Tuple(*row).free_symbols]
         for row, other in ((row, other) for row in symbolic for other in rows if other is not row):
             gaps = (sp.Ne(*sp.ordered((a, b)), evaluate=False) for a, b in zip(row, other) if a != b)
-            self.training.setting.knowledge.require(sp.Or(*gaps), "Two equal points are written differently.")
+            self.setting.knowledge.require(sp.Or(*gaps), "Two equal points are written differently.")
 
     @property
     def target(self) -> sp.Expr:
@@ -102,10 +102,6 @@ class Study:
     def target_steps(self) -> list[Step]:
         return self._target.steps(self.shown)
 
-    @property
-    def constants(self) -> list[sp.Symbol]:
-        return list(self.training.setting.symbols.values())
-
     @cached_property
     def spans(self) -> dict[sp.Expr, Span]:
         """The range of each variable and each parameter."""
@@ -113,7 +109,7 @@ class Study:
         known = {symbol: self.joint.span(symbol) for symbol in variables} | dict.fromkeys(
             self.parameters, Span()
         )
-        for factor in self.training.factors:
+        for factor in self.factors:
             known |= spans_in(factor, self.facts)
         return known
 
@@ -169,19 +165,10 @@ class Study:
             return None
         return None if value.has(sp.oo, -sp.oo, sp.zoo, sp.nan) else tidy(value)
 
-    def shown(self, formula: sp.Expr) -> sp.Expr:
-        return self.training.shown(formula)
-
     def at_drawn_point(self, formula: sp.Expr, index: sp.Expr | int) -> sp.Expr:
         """Rewrite the formula in the coordinates and the label of point `index` of the dataset."""
-        point = self.training.setting.coordinates(len(self.inputs), index)
+        point = self.setting.coordinates(len(self.inputs), index)
         return formula.xreplace({self.label: LABEL[index], **dict(zip(self.inputs, point))})
-
-    def letter(self, name: str) -> sp.Symbol:
-        """A helper symbol, primed if its name is taken."""
-        in_point = sp.Tuple(*(self.point or {}).values()).free_symbols
-        taken = {*self.training.setting.names, *map(str, (*self.parameters, *in_point))}
-        return Letter(free_name([name], taken))
 
     def call(self, function: sp.Expr) -> sp.Expr:
         """The notation for the function applied to the test point, or to x if there is none."""

@@ -19,7 +19,7 @@ from symbound.learning.spread.regularity import (
     reaches,
     used_inputs,
 )
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
 from symbound.model.setting import SIZE
 
 CROWDED_INPUTS = Lemma(
@@ -50,20 +50,20 @@ class Blowup:
     witnesses: Sequence[sp.Expr]
 
 
-def _is_positive_at(study: Study, formula: sp.Expr, point: dict[sp.Symbol, sp.Expr]) -> bool:
+def _is_positive_at(goal: BiasVariance, formula: sp.Expr, point: dict[sp.Symbol, sp.Expr]) -> bool:
     """Whether the formula is positive and continuous at the point, and so positive near it."""
-    is_continuous = is_analytic(formula.replace(sp.Abs, lambda inside: inside**2), study.inputs)
+    is_continuous = is_analytic(formula.replace(sp.Abs, lambda inside: inside**2), goal.inputs)
     value = formula.xreplace(point)
     if not is_continuous:  # a rational function is continuous where it is finite
-        is_continuous = bool(formula.is_rational_function(*study.inputs) and value.is_finite)
-    return is_continuous and not value.has(*study.inputs) and study.facts.positive(value)
+        is_continuous = bool(formula.is_rational_function(*goal.inputs) and value.is_finite)
+    return is_continuous and not value.has(*goal.inputs) and goal.facts.positive(value)
 
 
-def _inner_point(study: Study) -> dict[sp.Symbol, sp.Expr]:
+def _inner_point(goal: BiasVariance) -> dict[sp.Symbol, sp.Expr]:
     point = {}
-    for x in study.inputs:
-        if has_density(study.joint.law(x), study):
-            low, high = intervals_of(study, x)[0]
+    for x in goal.inputs:
+        if has_density(goal.joint.law(x), goal):
+            low, high = intervals_of(goal, x)[0]
             point[x] = (4 * low + 7 * high) / 11 if high is not sp.oo else sp.Rational(7, 11)
     return point
 
@@ -83,20 +83,20 @@ def _flattest(features: Sequence[sp.Expr], x: sp.Symbol, place: sp.Expr) -> tupl
     return None
 
 
-def _blowups(study: Study) -> Iterator[Blowup]:
-    linear = study.free
-    if linear is None or study.ridge != 0 or not has_full_rank(study) or not (used := used_inputs(study)):
+def _blowups(goal: BiasVariance) -> Iterator[Blowup]:
+    linear = goal.free
+    if linear is None or goal.penalised or not has_full_rank(goal) or not (used := used_inputs(goal)):
         return
-    is_noisy = len(linear.features) > 1 and _is_positive_at(study, study.noise, _inner_point(study))
-    if is_noisy and (len(used) == 1 or is_affine(study)):
-        yield _anywhere(study, linear, has_one_input=len(used) == 1)
+    is_noisy = len(linear.features) > 1 and _is_positive_at(goal, goal.noise, _inner_point(goal))
+    if is_noisy and (len(used) == 1 or is_affine(goal)):
+        yield _anywhere(goal, linear, has_one_input=len(used) == 1)
     if len(used) == 1:
-        yield from _near_zeros(study, linear, used[0])
+        yield from _near_zeros(goal, linear, used[0])
 
 
-def _anywhere(study: Study, linear: Linear, has_one_input: bool) -> Blowup:
+def _anywhere(goal: BiasVariance, linear: Linear, has_one_input: bool) -> Blowup:
     """The blow-up from datasets whose inputs cluster around any one point, or along a hyperplane."""
-    n, p, epsilon = study.size, len(linear.features), study.letter("epsilon")
+    n, p, epsilon = goal.context.size, len(linear.features), goal.context.letter("epsilon")
     k, q = (n - 1, p - 1) if has_one_input else (n - p + 1, 1)
     reason = say(
         "With probability of order {}, all {} inputs lie within {} of {}. Some combination of the features "
@@ -108,47 +108,47 @@ def _anywhere(study: Study, linear: Linear, has_one_input: bool) -> Blowup:
     return Blowup(k / q, CROWDED_INPUTS, reason, [*_GENERIC, say("the labels are noisy")], linear.features)
 
 
-def _near_zeros(study: Study, linear: Linear, x: sp.Symbol) -> Iterator[Blowup]:
+def _near_zeros(goal: BiasVariance, linear: Linear, x: sp.Symbol) -> Iterator[Blowup]:
     """The blow-ups from datasets whose inputs cluster at a zero of some combination of the features."""
-    n, epsilon, is_single = study.size, study.letter("epsilon"), len(linear.features) == 1
+    n, epsilon, is_single = goal.context.size, goal.context.letter("epsilon"), len(linear.features) == 1
     # A single weight is thrown off by any label that is not 0 there, noisy or not.
-    disturbance = study.noise + (study.target - linear.offset) ** 2 if is_single else study.noise
-    for place in dict.fromkeys([sp.S.Zero, *(root for root, _ in common_zeros(study, x) or ())]):
-        point = _inner_point(study) | {x: place}
-        if not reaches(study, x, place) or not _is_positive_at(study, disturbance, point):
+    disturbance = goal.noise + (goal.target - linear.offset) ** 2 if is_single else goal.noise
+    for place in dict.fromkeys([sp.S.Zero, *(root for root, _ in common_zeros(goal, x) or ())]):
+        point = _inner_point(goal) | {x: place}
+        if not reaches(goal, x, place) or not _is_positive_at(goal, disturbance, point):
             continue
         if (flattest := _flattest(linear.features, x, place)) and flattest[0]:
             q, small = flattest
             reason = say(
                 "With probability of order {}, every input lies within {} of {}. Then {} is of order {} at "
                 "every input while the labels are not small, so its weight is of order {}.",
-                *(epsilon**n, epsilon, place, study.shown(small), epsilon**q, epsilon**-q),
+                *(epsilon**n, epsilon, place, goal.shown(small), epsilon**q, epsilon**-q),
             )
             labels = say("the labels {} near {}", "do not vanish" if is_single else "are noisy", place)
             yield Blowup(n / q, CROWDED_INPUTS, reason, [*_GENERIC, labels], [small])
 
 
-def by_blowup(study: Study, known: Blowup | None) -> Found | None:
+def by_blowup(goal: BiasVariance, known: Blowup | None) -> Found | None:
     """Prove that the variance is infinite, and that there is no mean predictor if the tails show that."""
-    candidates = [each for each in ([known] if known else _blowups(study)) if each.order <= 2]
+    candidates = [each for each in ([known] if known else _blowups(goal)) if each.order <= 2]
     for blowup in sorted(candidates, key=lambda each: each.order):
         assumed: list[Prose] = []
-        if study.point is not None:
-            values = [study.over_inputs(witness) for witness in blowup.witnesses]
-            if all((value.is_number and not study.facts.nonzero(value)) or value == 0 for value in values):
-                if study.free and all(study.over_inputs(each) == 0 for each in study.free.features):
-                    return Found(_unbounded(study, blowup, []).mean)  # the mean covers all inputs
+        if goal.point is not None:
+            values = [goal.over_inputs(witness) for witness in blowup.witnesses]
+            if all((value.is_number and not goal.facts.nonzero(value)) or value == 0 for value in values):
+                if goal.free and all(goal.over_inputs(each) == 0 for each in goal.free.features):
+                    return Found(_unbounded(goal, blowup, []).mean)  # the mean covers all inputs
                 continue
-            if not any(map(study.facts.nonzero, values)):
+            if not any(map(goal.facts.nonzero, values)):
                 assumed.append(say("{}", nt.joined("or", [nt.Chain(v, "≠", 0) for v in values if v != 0])))
-        return _unbounded(study, blowup, assumed)
+        return _unbounded(goal, blowup, assumed)
     return None
 
 
-def _unbounded(study: Study, blowup: Blowup, assumed: list[Prose]) -> Found:
-    variance = study.begin_variance()
+def _unbounded(goal: BiasVariance, blowup: Blowup, assumed: list[Prose]) -> Found:
+    variance = goal.begin_variance()
     if blowup.order > 1:
-        t = study.letter("t")
+        t = goal.context.letter("t")
         reason = say(
             " So the prediction exceeds {} in size with probability at least of order {}. That falls too "
             "slowly for its square to have a finite mean.",
@@ -158,10 +158,10 @@ def _unbounded(study: Study, blowup: Blowup, assumed: list[Prose]) -> Found:
         variance.equals(sp.oo, blowup.lemma, blowup.reason + reason, checked=blowup.checked, assumed=assumed)
         variance.remarks.append(_REMEDY)
         return Found(variance=variance)
-    size = Finding(over_datasets(nt.Bars(nt.Call(FITTED, study.x))))
+    size = Finding(over_datasets(nt.Bars(nt.Call(FITTED, goal.x))))
     reason = say(" So even the size of the prediction has an infinite mean, at almost every input.")
     size.equals(sp.oo, blowup.lemma, blowup.reason + reason, checked=blowup.checked, assumed=assumed)
-    mean, bias = Finding(study.begin_mean().subject, size.steps), study.begin_bias(size.steps)
+    mean, bias = Finding(goal.begin_mean().subject, size.steps), goal.begin_bias(size.steps)
     words = say(
         "As with a Cauchy law, the predictions have no mean: their average over datasets never settles."
     )

@@ -1,8 +1,9 @@
-"""A class, a distribution and a dataset size, with the means to fit the class to one dataset."""
+"""What all goals about a fit to a random dataset share: the class, the penalty and the fitting itself."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import sympy as sp
 
@@ -22,17 +23,18 @@ from symbound.model.classes import FiniteClass, HypothesisClass
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost
 from symbound.model.distributions.distribution import as_distribution
-from symbound.model.distributions.samples import (
-    sample_of,
-)
-from symbound.model.distributions.support import holds_surely
-from symbound.model.instance import instantiate
-from symbound.model.labels import Coding, coding_givens
+from symbound.model.distributions.joint import Joint
+from symbound.model.distributions.population import Population
+from symbound.model.instance import Instance, instantiate
+from symbound.model.losses import BoundLoss, bind_loss
 from symbound.model.recognition.factors import recognise
 from symbound.model.sets.base import Factor
 from symbound.model.setting import SIZE, Setting
 from symbound.model.statement import class_given, constant_givens
 from symbound.numerics.effort import Effort
+from symbound.shattering.subject import outputs_of
+from symbound.solving.context import Context
+from symbound.solving.planner import Answer, Goal
 from symbound.suprema.rewriting import CLASS
 
 
@@ -51,14 +53,32 @@ def dataset_given(size: sp.Expr, *more: str | sp.Basic) -> Given:
     return Given("Dataset", words + more)
 
 
-class Training:
-    """A class, a cost, a distribution and a dataset size.
+def _loss(cost: Cost, hypotheses: HypothesisClass, population: Population) -> BoundLoss:
+    """Bind the cost to all labels of the distribution, since a small dataset may hold only one of them."""
+    if not (cost._is_classification and population.distribution._has_label and population.rows):
+        return bind_loss(cost, None)
+    labels = population.kinds or {label for labels in population.rows.values() for label in labels}
+    return bind_loss(cost, outputs_of(hypotheses, population.setting.twin()), labels)
 
-    `assumed` and `coding` are filled in as datasets are listed and fitted.
+
+@dataclass(eq=False)
+class Training(Goal[Answer]):
+    """A goal that concerns the hypothesis that `erm` fits to a random dataset.
+
+    Formulas are in the distribution's variables until they are passed to `shown`.
     """
 
-    def __init__(
-        self,
+    context: Context
+    hypotheses: HypothesisClass
+    instance: Instance
+    ridge: sp.Expr
+    ridge_data: Any  # as it was typed
+    penalise_bias: bool
+    own_symbols: dict[sp.Symbol, sp.Symbol]
+
+    @classmethod
+    def of(
+        cls,
         hypotheses: object,
         distribution: object,
         n: object,
@@ -66,68 +86,77 @@ class Training:
         ridge: object,
         penalise_bias: bool,
         effort: Effort,
-    ) -> None:
+    ) -> Self:
+        """Check a question's arguments, and pose the goal."""
         found = as_class(hypotheses)
         if not isinstance(found, HypothesisClass):
             raise (InputError if isinstance(found, FiniteClass) else UnsupportedError)(
                 "Fitting to random datasets needs a class with one formula. Type it, as in "
                 "HypothesisClass('w0 + w1*x', where='w0, w1 in R')."
             )
-        self.hypotheses, self.distribution, self.cost = found, as_distribution(distribution), cost
+        law = as_distribution(distribution)
         if not isinstance(penalise_bias, bool):
             raise InputError("penalise_bias is True or False.")
-        self.penalise_bias, self.effort = penalise_bias, effort
-        self.assumed: dict[Prose, None] = {}  # what the fits so far have assumed about the constants
-        self.coding: Coding = {}
-        self.size, own_size = read_size(n)
-        self.count = int(self.size) if self.size.is_Integer else None
-        penalty = Arguments()
+        (size, own_size), penalty = read_size(n), Arguments()
         names = set() if ridge is None else {s.name for s in penalty.nonnegative(ridge, "ridge").free_symbols}
         constants = cost._constants | Constants().including(names, names, ridge)
-        self.setting = setting = Setting(found, self.distribution._support(), self.size, constants)
+        setting = Setting(found, law._support(), size, constants)
         if not isinstance(setting.dimension, int):
             raise UnsupportedError("Give the dimension of x as a number, as in 'x ~ Normal(0, 1)^5'.")
-        self.own_symbols = setting.own_symbols | own_size
-        self.ridge_data = penalty.texts.get("ridge")
-        self.ridge = sp.S.Zero
-        if ridge is not None:
-            self.ridge = Arguments({**setting.symbols, "n": self.size}).nonnegative(ridge, "ridge")
-        self.joint = self.distribution._joint(setting)
-        self.instance = instantiate(found._declaration, setting, setting.dimension)
-        if self.instance.formula.has(LABEL):
+        weight = Arguments({**setting.symbols, "n": size}).nonnegative(0 if ridge is None else ridge, "ridge")
+        instance = instantiate(found._declaration, setting, setting.dimension)
+        if instance.formula.has(LABEL):
             raise InputError("A predictor cannot use the label y. Take it out of the class's formula.")
-        self._variables = dict(zip(setting.coordinates(setting.dimension), self.joint.inputs))
-        self.formula = self.instance.formula.xreplace(self._variables)
-        several = len(self.joint.inputs) > 1
-        self.plain = {x: sp.Symbol(f"x{j}" if several else "x") for j, x in enumerate(self.joint.inputs, 1)}
-        self._real = {
-            v: sp.Symbol(str(self.plain.get(v, "y")), real=True) for v in (*self.plain, self.joint.label)
-        }
-        self._check_defined()
+        population = Population(law, setting)
+        if not population.discharge(setting):
+            raise InputError(
+                "The class may be undefined at inputs that the distribution gives. Narrow the law of x, "
+                "or correct the formula."
+            )
+        loss, reserved = _loss(cost, found, population), frozenset(map(str, instance.parameters))
+        context = Context(setting, effort, population, loss, reserved=reserved)
+        own_symbols = setting.own_symbols | own_size
+        return cls(context, found, instance, weight, penalty.texts.get("ridge"), penalise_bias, own_symbols)
 
-    def _check_defined(self) -> None:
-        """Raise unless the class's formula is defined with probability 1."""
-        assumed = self.setting.knowledge.assumed
-        for condition in [each for each in assumed if each.has(sp.Indexed)]:
-            assumed.remove(condition)
-            if not holds_surely(condition.xreplace(self._variables), self.joint):
-                raise InputError(
-                    "The class may be undefined at inputs that the distribution gives. Narrow the law of x, "
-                    "or correct the formula."
-                )
+    @property
+    def joint(self) -> Joint:
+        return self.context.population.joint
+
+    @property
+    def inputs(self) -> tuple[sp.Symbol, ...]:
+        return self.joint.inputs
+
+    @property
+    def parameters(self) -> tuple[sp.Symbol, ...]:
+        return self.instance.parameters
+
+    @cached_property
+    def formula(self) -> sp.Expr:
+        return self.context.population.in_variables(self.instance.formula)
+
+    @cached_property
+    def plain(self) -> dict[sp.Symbol, sp.Symbol]:
+        """The name of each input on the page: x, or x1, x2, ..."""
+        several = len(self.inputs) > 1
+        return {x: sp.Symbol(f"x{j}" if several else "x") for j, x in enumerate(self.inputs, 1)}
+
+    @cached_property
+    def _real(self) -> dict[sp.Symbol, sp.Symbol]:
+        return {v: sp.Symbol(str(self.plain.get(v, "y")), real=True) for v in (*self.plain, self.joint.label)}
 
     @cached_property
     def factors(self) -> list[Factor]:
         """The parameter set, as a product of simpler sets."""
-        return recognise(self.instance.parameters, self.instance.constraints, self.setting.knowledge)
+        return recognise(self.parameters, self.instance.constraints, self.setting.knowledge)
 
     @cached_property
     def linear(self) -> Linear | None:
-        return Linear.of(self.formula, self.instance.parameters)
+        return Linear.of(self.formula, self.parameters)
 
     @property
-    def is_free_and_linear(self) -> bool:
-        return self.linear is not None and not self.instance.constraints
+    def free(self) -> Linear | None:
+        """The class as a linear one, if its weights have no constraints."""
+        return None if self.instance.constraints else self.linear
 
     @cached_property
     def penalised(self) -> list[sp.Symbol]:
@@ -135,7 +164,12 @@ class Training:
         if self.ridge == 0:
             return []
         cases = family_of(self.hypotheses, self.setting.twin(), penalises_bias=self.penalise_bias).cases
-        return [w for w in self.instance.parameters if any(w in case.penalised for case in cases)]
+        return [w for w in self.parameters if any(w in case.penalised for case in cases)]
+
+    @cached_property
+    def ridges(self) -> list[sp.Expr]:
+        """The factor of each parameter's square in the penalty."""
+        return [self.ridge * int(weight in self.penalised) for weight in self.parameters]
 
     def shown(self, formula: sp.Expr) -> sp.Expr:
         """Format a formula in the plain symbols x, or x1, x2, ..., and y."""
@@ -151,18 +185,20 @@ class Training:
         return self.shown(formula)
 
     def fit(self, rows: Sequence[Sequence[Any]]) -> Result:
-        """Fit the class to one dataset. Each row is a point followed by its label."""
+        """Fit the class to one dataset. Each row is a point followed by its label.
+
+        What the fit assumes of the constants joins the givens.
+        """
         fit = erm(
             self.hypotheses,
-            sample_of(self.distribution, rows, len(self.joint.inputs)),
-            cost=self.cost._recoded(self.coding),
+            self.context.population.sample_of(rows),
+            cost=self.context.loss.cost,
             ridge=self.ridge_data,
             penalise_bias=self.penalise_bias,
         )
-        self.assumed |= {given.words: None for given in fit.derivation.givens if given.label == "Assumed"}
-        self.assumed |= {
-            say("It is assumed that {}.", each): None for step in fit.derivation for each in step.assumed
-        }
+        stated = [given.words for given in fit.derivation.givens if given.label == "Assumed"]
+        stated += [say("It is assumed that {}.", each) for step in fit.derivation for each in step.assumed]
+        self.context.givens.extend(Given("Assumed", words) for words in stated)
         return fit
 
     def formula_of(self, fit: Result) -> sp.Expr:
@@ -182,20 +218,20 @@ class Training:
             fitted += say(", once the penalty {} is added", nt.product(self.ridge, squares))
         return [
             class_given(CLASS, self.hypotheses._declaration, self.instance),
-            self.distribution._given(),
-            *coding_givens(self.coding),
-            self.cost._given(),
-            dataset_given(self.size, *fitted, "."),
+            self.context.population.distribution._given(),
+            *self.context.loss.givens(),
+            self.context.loss.given._given(),
+            dataset_given(self.context.size, *fitted, "."),
             *constant_givens(self.setting),
-            *(Given("Assumed", words) for words in self.assumed),
+            *dict.fromkeys(self.context.givens),
         ]
 
     def question(self, ask: str, **more: Any) -> dict[str, Any]:
         return {
             "ask": ask,
             "class": self.hypotheses,
-            "distribution": self.distribution,
-            "n": self.count or "n",
+            "distribution": self.context.population.distribution,
+            "n": self.context.count or "n",
             "ridge": self.ridge_data,
             "penalise_bias": self.penalise_bias or None,
             **more,

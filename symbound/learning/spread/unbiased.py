@@ -1,47 +1,43 @@
 """The mean of the empirical cost over datasets, and how far it is from the expected cost."""
 
 import math
-from contextlib import suppress
 
 import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.pen import is_rounded
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.learning.costs.expected import expected_cost
-from symbound.learning.fitting.losses import kind_of
 from symbound.learning.fitting.task import default_cost
-from symbound.learning.spread.findings import FITTED, Finding, over_datasets
+from symbound.learning.spread.findings import Finding
 from symbound.learning.spread.fixed import ASK, of_fixed, why_not
-from symbound.learning.spread.listing import by_listing, is_short
-from symbound.learning.spread.optimism import by_formula, by_simulated_costs
 from symbound.learning.spread.reporting import Report
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
 from symbound.learning.spread.terms import find_terms, total_of
-from symbound.learning.spread.training import Training, read_size
+from symbound.learning.spread.training import read_size
+from symbound.learning.spread.training_cost import TrainingCost
 from symbound.model.aliases import Formula, Formulas, PredictorLike, Seed
 from symbound.model.class_tree import FunctionClass
 from symbound.model.costs import CostLike
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
 from symbound.numerics.effort import Effort
+from symbound.solving.planner import solve
 
 OPTIMISM = Lemma(
     "optimism",
     "Subtract",
     "The optimism of a fit is the expectation of its expected cost less that of its empirical cost.",
 )
-TEST_COST = Lemma(
+COST_ON_TEST_POINT = Lemma(
     "cost-on-a-test-point",
     "Definition",
     "The mean over datasets of C(f_D) is the mean cost of f_D on a new point that is independent of the "
     "dataset.",
 )
-_COST = sp.Symbol("C")
 
 
 def expected_empirical_cost(
@@ -112,20 +108,18 @@ def expected_empirical_cost(
         raise InputError("constants= goes with a fixed predictor. Declare those of a class on the class.")
     distribution = as_distribution(distribution)
     chosen = default_cost([predictor], distribution._support(), cost)
-    return _of_fitted(Training(predictor, distribution, n, chosen, ridge, penalise_bias, effort))
+    return _of_fitted(TrainingCost.of(predictor, distribution, n, chosen, ridge, penalise_bias, effort))
 
 
-def _of_fitted(training: Training) -> Result:
-    trained = Finding(over_datasets(st.EmpiricalRisk(_COST, FITTED)))
-    tested = Finding(over_datasets(st.Risk(_COST, FITTED)))
-    if kind_of(training.cost) == "squared":
-        _under_squares(training, trained, tested)
-    elif training.effort.method == "monte-carlo" or not by_listing(training, trained, tested):
-        raise UnsupportedError(
-            "Under this cost the datasets must be listed. Give a distribution with finitely many outcomes "
-            "and a small n, and leave out method=."
-        )
-    report = Report(training.givens(), training.question(ASK, cost=training.cost), training.own_symbols)
+def _of_fitted(goal: TrainingCost) -> Result:
+    costs = solve(goal)
+    trained, tested = costs.trained, costs.tested
+    if not tested.steps and goal.squares:
+        try:
+            _by_decomposition(goal.squares, tested)
+        except UnsupportedError as obstacle:
+            trained.remarks.append(say("The cost on new points was not found. {}", str(obstacle)))
+    report = Report(goal.givens(), goal.question(ASK, cost=goal.context.loss.given), goal.own_symbols)
     parts: dict[str, Result | None] = {"expected_cost": None, "optimism": None}
     if tested.steps:
         gap = _optimism(trained, tested)
@@ -147,37 +141,12 @@ def _optimism(trained: Finding, tested: Finding) -> Finding:
     return gap
 
 
-def _under_squares(training: Training, trained: Finding, tested: Finding) -> None:
-    """Find both mean costs under the squared cost: by listing the datasets, a formula or a simulation.
-
-    `tested` gets no step if the cost on new points cannot be found.
-    """
-    may_be_exact = training.effort.method != "monte-carlo"
-    if may_be_exact and is_short(training):
-        with suppress(UnsupportedError):  # a table is plainest, but a formula may still apply
-            by_listing(training, trained, tested)
-            return
-    study = Study(training)
-    if not (may_be_exact and by_formula(study, trained)):
-        try:
-            if may_be_exact and by_listing(training, trained, tested):
-                return
-        except UnsupportedError:
-            if not training.effort.may_estimate:
-                raise
-        if not training.effort.may_estimate:
-            raise UnsupportedError(
-                "No exact rule applies to this class and distribution. Leave out method= to simulate it."
-            )
-        by_simulated_costs(study, trained)
-    try:
-        terms, _, error = find_terms(study)
-    except UnsupportedError as obstacle:
-        trained.remarks.append(say("The cost on new points was not found. {}", str(obstacle)))
-        return
-    total = total_of(study, terms, error)
+def _by_decomposition(goal: BiasVariance, tested: Finding) -> None:
+    """Derive the mean cost on new points as the sum of the squared bias, the variance and the noise."""
+    terms, _, error = find_terms(goal)
+    total = total_of(goal, terms, error)
     reason = say("The test point {} is independent of the dataset.", nt.Row(*sp.symbols("x y")))
-    tested.equals(total.subject, TEST_COST, reason)
+    tested.equals(total.subject, COST_ON_TEST_POINT, reason)
     tested.continues(total)
 
 

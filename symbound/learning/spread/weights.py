@@ -12,7 +12,7 @@ from symbound.derivation.steps import Details, Equation, Lemma, Prose, say
 from symbound.language.numbers import from_python
 from symbound.learning.spread.findings import Finding, Found, over_datasets, to_precision, variance_of
 from symbound.learning.spread.forms import tidy
-from symbound.learning.spread.study import Study
+from symbound.learning.spread.study import BiasVariance
 from symbound.model.distributions.simulating import (
     rounded,
 )
@@ -28,21 +28,21 @@ RANDOM_WEIGHTS = Lemma(
 _SHOWN_WEIGHTS = 3
 
 
-def begin_mean(study: Study) -> Finding:
-    linear, finding = study.linear, study.begin_mean()
+def begin_mean(goal: BiasVariance) -> Finding:
+    linear, finding = goal.linear, goal.begin_mean()
     assert linear is not None
     means = [over_datasets(weight) for weight in linear.weights]
     written = nt.terms(
-        study.shown(linear.offset), nt.combination(means, tuple(map(study.shown, linear.features)))
+        goal.shown(linear.offset), nt.combination(means, tuple(map(goal.shown, linear.features)))
     )
     finding.equals(written, RANDOM_WEIGHTS, say("The prediction is linear in the fitted weights."))
     return finding
 
 
 def mean_from(
-    study: Study, means: Sequence[sp.Expr], lemma: Lemma, reason: Prose, **details: Unpack[Details]
+    goal: BiasVariance, means: Sequence[sp.Expr], lemma: Lemma, reason: Prose, **details: Unpack[Details]
 ) -> Finding:
-    linear, finding = study.linear, begin_mean(study)
+    linear, finding = goal.linear, begin_mean(goal)
     assert linear is not None
     means = list(map(tidy, means))
     if len(means) > 1:
@@ -50,22 +50,22 @@ def mean_from(
             *details.get("equations", ()),
             *(Equation(over_datasets(weight), mean) for weight, mean in zip(linear.weights, means)),
         ]
-    finding.equals(study.shown(linear.at(means)), lemma, reason, **details)
+    finding.equals(goal.shown(linear.at(means)), lemma, reason, **details)
     return finding
 
 
 def variance_from(
-    study: Study, covariance: sp.Matrix, lemma: Lemma, reason: Prose, **details: Unpack[Details]
+    goal: BiasVariance, covariance: sp.Matrix, lemma: Lemma, reason: Prose, **details: Unpack[Details]
 ) -> Finding:
-    linear, finding = study.linear, study.begin_variance()
+    linear, finding = goal.linear, goal.begin_variance()
     assert linear is not None
     weights, features = linear.weights, linear.features
     pairs = list(combinations_with_replacement(range(len(weights)), 2))
     factors = {(j, k): (1 + (j != k)) * features[j] * features[k] for j, k in pairs}
     entries = {pair: tidy(covariance[pair]) for pair in pairs}
-    means = {pair: study.over_inputs(factor) for pair, factor in factors.items()}
+    means = {pair: goal.over_inputs(factor) for pair, factor in factors.items()}
     if any(mean.has(nt.Within) or mean.is_infinite for mean in means.values()):
-        value = study.over_inputs(sp.Add(*(entries[pair] * factors[pair] for pair in pairs)))
+        value = goal.over_inputs(sp.Add(*(entries[pair] * factors[pair] for pair in pairs)))
         finding.equals(value, lemma, reason, **details)
         return finding
     if len(weights) <= _SHOWN_WEIGHTS:
@@ -74,12 +74,12 @@ def variance_from(
             for j, k in pairs
         }
         written = nt.terms(*(nt.product(means[pair], names[pair]) for pair in pairs))
-        general = nt.terms(*(nt.product(study.shown(factors[pair]), names[pair]) for pair in pairs))
+        general = nt.terms(*(nt.product(goal.shown(factors[pair]), names[pair]) for pair in pairs))
         words = say(
             "The variance of the prediction at {} is {}. {}",
-            study.x,
+            goal.x,
             general,
-            "Average that over the input." if study.point is None else "Put in the point.",
+            "Average that over the input." if goal.point is None else "Put in the point.",
         )
         finding.equals(written, RANDOM_WEIGHTS, words)
         details["equations"] = [
@@ -92,42 +92,42 @@ def variance_from(
     return finding
 
 
-def rounded_formula(study: Study, weights: Floats, features: Floats, error: float) -> sp.Expr:
+def rounded_formula(goal: BiasVariance, weights: Floats, features: Floats, error: float) -> sp.Expr:
     """The predictor, with each weight rounded so that the curve moves by less than `error`.
 
     The curve is measured at these rows of features. The weights' own errors are no guide: they may be far
     larger, and cancel.
     """
-    assert study.linear is not None
+    assert goal.linear is not None
     sizes = np.sqrt(np.square(features).mean(axis=0)).tolist()
-    return study.linear.at([to_precision(w, error / (size or 1)) for w, size in zip(weights.tolist(), sizes)])
+    return goal.linear.at([to_precision(w, error / (size or 1)) for w, size in zip(weights.tolist(), sizes)])
 
 
 def estimates_from(
-    study: Study, means: Floats, covariance: Floats, features: Floats, lemma: Lemma, reason: Prose
+    goal: BiasVariance, means: Floats, covariance: Floats, features: Floats, lemma: Lemma, reason: Prose
 ) -> Found:
     """Estimate the mean predictor, variance and bias from weight moments good to about seven digits.
 
     `features` holds the values of the features at a few inputs.
     """
-    linear = study.linear
+    linear = goal.linear
     assert linear is not None
     size = np.sqrt(
         np.mean(np.square(features @ means) + np.abs((features @ covariance * features).sum(axis=1)))
     )
-    mean, variance, bias = begin_mean(study), study.begin_variance(), study.begin_bias()
-    mean.estimates(study.shown(rounded_formula(study, means, features, 1e-6 * float(size))), lemma, reason)
+    mean, variance, bias = begin_mean(goal), goal.begin_variance(), goal.begin_bias()
+    mean.estimates(goal.shown(rounded_formula(goal, means, features, 1e-6 * float(size))), lemma, reason)
     exact, column = np.frompyfunc(from_python, 1, 1), sp.Matrix(linear.features)
     spread = column.dot(sp.Matrix(exact(covariance)) * column)
     for finding, formula, words in (
         (variance, spread, "The same rule gives the covariances of the weights, and so the variance."),
-        (bias, (linear.at(exact(means)) - study.target) ** 2, "Put in the mean predictor."),
+        (bias, (linear.at(exact(means)) - goal.target) ** 2, "Put in the mean predictor."),
     ):
-        value = nt.ends(study.over_inputs(formula))[0]
+        value = nt.ends(goal.over_inputs(formula))[0]
         if value.is_number:
             value = rounded(float(value), 6) if value > 1e-20 * size**2 else sp.S.Zero
         finding.estimates(
             value if value.is_number else sp.expand(value).evalf(8, chop=True), lemma, say(words)
         )
-    bias.lead = [*study.target_steps, *mean.steps]
+    bias.lead = [*goal.target_steps, *mean.steps]
     return Found(mean, variance, bias)

@@ -1,0 +1,61 @@
+"""The goal of finding the mean cost of a fit on its own dataset."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+
+import sympy as sp
+
+from symbound.derivation import statistics as st
+from symbound.errors import InputError, UnsupportedError
+from symbound.learning.fitting.losses import kind_of
+from symbound.learning.spread.findings import FITTED, Finding, over_datasets
+from symbound.learning.spread.study import BiasVariance
+from symbound.learning.spread.training import Training
+
+TRAINING_COST = st.EmpiricalRisk(sp.Symbol("C"), FITTED)
+TEST_COST = st.Risk(sp.Symbol("C"), FITTED)
+
+
+@dataclass(frozen=True)
+class MeanCosts:
+    """The mean cost of the fit on its dataset and on new points. `tested` has no steps until it is found."""
+
+    trained: Finding = field(default_factory=lambda: Finding(over_datasets(TRAINING_COST)))
+    tested: Finding = field(default_factory=lambda: Finding(over_datasets(TEST_COST)))
+
+
+@dataclass(eq=False)
+class TrainingCost(Training[MeanCosts]):
+    """The mean over datasets of the fit's empirical cost. A method may give the cost on new points too."""
+
+    def __post_init__(self) -> None:
+        distribution = self.context.population.distribution
+        if not distribution._has_label:
+            raise InputError("A cost needs labels, but the distribution has no y. Add a clause for it.")
+        if taken := sorted(filter(distribution._source.is_variable, self.setting.constants.names)):
+            raise InputError(
+                f"'{taken[0]}' is a variable of the distribution, so it cannot be a constant too. Rename one."
+            )
+
+    @property
+    def is_squared(self) -> bool:
+        return kind_of(self.context.loss.given) == "squared"
+
+    @cached_property
+    def squares(self) -> BiasVariance | None:
+        """The goal of bias and variance for the same fit, or None unless the cost is the squared one."""
+        shared = (getattr(self, each.name) for each in fields(Training))
+        return BiasVariance(*shared) if self.is_squared else None
+
+    def refusal(self, obstacles: Sequence[UnsupportedError]) -> UnsupportedError:
+        if obstacles:
+            return obstacles[-1]
+        if self.is_squared:
+            return UnsupportedError(
+                "No exact rule applies to this class and distribution. Leave out method= to simulate it."
+            )
+        return UnsupportedError(
+            "Under this cost the datasets must be listed. Give a distribution with finitely many outcomes "
+            "and a small n, and leave out method=."
+        )
