@@ -6,18 +6,21 @@ from collections.abc import Iterator, Sequence
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.planning import Mean
+from symbound.complexity.planning import Mean, SignMean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Lemma, say
 from symbound.model.sets.interval import Interval
+from symbound.model.setting import SIZE
 from symbound.numerics import absolute_sums as kernel
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.facts import Facts
 from symbound.numerics.scaling import Packing, as_integers
-from symbound.solving.planner import Plan
+from symbound.solving.planner import Plan, method
 from symbound.suprema.all_functions import Unconstrained
 from symbound.suprema.block import Block
+from symbound.suprema.forms import At, negated
 from symbound.suprema.scores import Score
 
 WALK_ABS = Lemma(
@@ -62,6 +65,14 @@ def interval_of(score: Score) -> Interval | None:
     return score.set if isinstance(score, Block) and isinstance(score.set, Interval) else None
 
 
+def mean_slope(score: Score, at_one: At, facts: Facts) -> sp.Expr:
+    """Return c such that E[score] = c·E|t|, for a score whose signed sums are t times those of `at_one`.
+
+    The score is linear in t on either side of 0, and t is as likely to be positive as negative.
+    """
+    return (score.value(at_one, facts) + score.value(negated(at_one), facts)) / 2
+
+
 def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan[Mean]]:
     """Yield the plans that compute E|Σ σ_i a_i| exactly, where the a_i are `values`."""
     scaled = as_integers(values)
@@ -104,16 +115,19 @@ def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan[Mea
         )
 
 
-def mean_of_groups(score: Unconstrained, facts: Facts) -> Mean:
+@method(SignMean, Guarantee.EXACT, rank=30)
+def by_equal_points(goal: SignMean) -> Mean | None:
     """Return the mean supremum for the class of all functions into a set.
 
     Each group of equal points is a random walk of its own. The weights differ at most in sign.
     """
+    if not isinstance(score := goal.score, Unconstrained):
+        return None
     sizes = Counter(map(len, score.groups))
     walks = nt.terms(
-        *(nt.product(count, _walk(size, sp.S.One).value) for size, count in sorted(sizes.items()))
+        *(nt.product(count, walk_value(sp.Integer(size))) for size, count in sorted(sizes.items()))
     )
-    working = nt.product(score.span.radius * facts.absolute(score.weights[0]), walks)
+    working = nt.product(score.span.radius * goal.facts.absolute(score.weights[0]), walks)
     m = Letter("m")
     reason = say(
         "A point that occurs {} times gives a random walk, whose mean distance from 0 is {}. For a single "
@@ -131,6 +145,18 @@ def walk_mean(steps: sp.Expr) -> sp.Expr:
     return nt.Product(steps, nt.Power(2, -below), nt.Binomial(below, half))
 
 
+def walk_value(steps: sp.Expr) -> sp.Expr:
+    """Return E|σ_1 + ... + σ_m| as a plain sympy expression, for m steps."""
+    if steps.is_Integer:
+        return sp.Rational(kernel.walk_total(int(steps)), 2 ** int(steps))
+    return nt.plain(walk_mean(steps))
+
+
+def by_central_limit(mean_square: sp.Expr) -> sp.Expr:
+    """Return the asymptotic form of E|Σ σ_i a_i|, for independent a_i with this mean square."""
+    return sp.sqrt(2 * SIZE * mean_square / sp.pi)
+
+
 def _walk(steps: int, unit: sp.Expr) -> Mean:
     m = Letter("m")
     reason = say(
@@ -138,7 +164,7 @@ def _walk(steps: int, unit: sp.Expr) -> Mean:
         m,
         walk_mean(m),
     )
-    value = unit * sp.Rational(kernel.walk_total(steps), 2**steps)
+    value = unit * walk_value(sp.Integer(steps))
     return Mean(value, WALK_ABS, reason, nt.product(unit, walk_mean(sp.Integer(steps))) if steps else None)
 
 

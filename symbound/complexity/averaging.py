@@ -1,11 +1,12 @@
 """The mean over the signs, term by term, for a sample that is too large for the table."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import sympy as sp
 
 from symbound.complexity.absolute import interval_of
-from symbound.complexity.methods import Term, means_of
+from symbound.complexity.methods import means_of
+from symbound.complexity.planning import Term
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import enclosure, factored
 from symbound.derivation.steps import Equation, Lemma, Proof, say
@@ -45,16 +46,6 @@ def average(
         return wrap(nt.product(objective.factor, inner))
 
     terms = terms_of(objective, proof, scaled)
-    total = nt.terms(*(nt.product(factored(term.weight), nt.Mean(term.written)) for term in terms))
-    if scaled(total) != proof.current:
-        reason = say("The expectation of a sum is the sum of the expectations.")
-        if any(
-            part.odd_part()
-            for part in objective.score.summands()
-            if isinstance(part, Fixed) or interval_of(part)
-        ):
-            reason += say(" Each sign has mean 0, so a signed sum on its own has mean 0 and drops out.")
-        proof.equals(scaled(total), LINEARITY, reason)
     means = means_of(objective, terms)
     rewrites = []
     for term, mean in zip(terms, means):
@@ -63,7 +54,9 @@ def average(
             nt.Mean(term.written), shown if mean.working is None else nt.Chain(mean.working, "=", shown)
         )
         rewrites.append(Rewrite(equation.left, shown, mean.lemma, mean.reason, (equation,)))
-    replay(proof, total, scaled, rewrites)
+    parts = objective.score.summands()
+    has_lone_sum = any(part.odd_part() for part in parts if isinstance(part, Fixed) or interval_of(part))
+    add_means(proof, scaled, [term.weight for term in terms], rewrites, has_lone_sum)
 
     def total_of(values: Iterable[sp.Expr]) -> sp.Expr:
         return objective.scale * sp.Add(*(term.weight * value for term, value in zip(terms, values)))
@@ -75,6 +68,26 @@ def average(
     if (order := leading(asymptotic, objective.setting.size)) and order.trend == 0:
         asymptotic = order.coefficient
     return nt.Shown(proof.current, value), asymptotic
+
+
+def add_means(
+    proof: Proof,
+    scaled: Callable[[sp.Expr], sp.Expr],
+    weights: Sequence[sp.Expr],
+    means: Sequence[Rewrite],
+    has_lone_sum: bool,
+) -> None:
+    """Add the steps that write an expectation as a weighted sum of means, and replace each by its value.
+
+    `has_lone_sum` says that a signed sum outside every norm drops out.
+    """
+    total = nt.terms(*(nt.product(factored(weight), mean.before) for weight, mean in zip(weights, means)))
+    if scaled(total) != proof.current:
+        reason = say("The expectation of a sum is the sum of the expectations.")
+        if has_lone_sum:
+            reason += say(" Each sign has mean 0, so a signed sum on its own has mean 0 and drops out.")
+        proof.equals(scaled(total), LINEARITY, reason)
+    replay(proof, total, scaled, means)
 
 
 def terms_of(

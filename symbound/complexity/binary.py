@@ -10,15 +10,16 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.absolute import walk_mean
 from symbound.complexity.enumeration import largest_form_plans
-from symbound.complexity.planning import Mean
+from symbound.complexity.planning import Mean, SignMean
 from symbound.derivation import notation as nt
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.numerics import walks
-from symbound.numerics.facts import Facts
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.hypercube import uncovered_counts
 from symbound.shattering.found import bits, mask_of
-from symbound.solving.planner import Plan, cheapest
+from symbound.solving.context import Context
+from symbound.solving.planner import Goal, Plan, attempt, costed_method, method
 from symbound.suprema.block import Block
 from symbound.suprema.combining import Added, Either, Mirrored
 from symbound.suprema.labelled import Labelled
@@ -46,15 +47,19 @@ MONOTONICITY = Lemma(
 )
 
 
-def mean_of_labelings(score: Score, size: int, facts: Facts, budget: int) -> Mean | None:
+@method(SignMean, Guarantee.EXACT, rank=40)
+def by_labelings(goal: SignMean) -> Mean | None:
     """Return E[score] if the score is a maximum over labelings and a plan is affordable.
 
     If some labelings are neither confirmed nor ruled out, the mean is an enclosure.
     """
+    score, size, budget = goal.score, goal.points, goal.budget(Guarantee.EXACT)
+    if size is None:
+        return None
 
     def mean_over(doubtful: bool) -> Mean | None:
         vectors = _sign_vectors(score, size, doubtful)
-        return cheapest(_plans(vectors, size, facts), budget) if vectors else None
+        return attempt(LabelingMean(goal.context, vectors.masks, vectors.scale, budget)) if vectors else None
 
     least = mean_over(doubtful=False)
     if least is None or score.is_exact():
@@ -111,11 +116,30 @@ def _opposites(masks: Collection[int], size: int) -> frozenset[int]:
     return frozenset(mask ^ every_point for mask in masks)
 
 
-def _plans(vectors: _SignVectors, size: int, facts: Facts) -> Iterator[Plan[Mean]]:
-    masks, scale = vectors.masks, vectors.scale
+@dataclass(frozen=True)
+class LabelingMean(Goal[Mean]):
+    """The mean of scale·max_h Σ σ_i h_i over the signs. Each ±1 vector h is stored as a bit mask."""
+
+    context: Context
+    masks: frozenset[int]
+    scale: sp.Expr
+    operations: int  # the most that a plan may take
+
+    @property
+    def size(self) -> int:
+        return int(self.context.size)
+
+    def budget(self, guarantee: Guarantee) -> int:
+        return self.operations
+
+
+@costed_method(LabelingMean, Guarantee.EXACT, rank=10)
+def by_walk(goal: LabelingMean) -> Iterator[Plan[Mean]]:
+    """Yield a plan for the labelings of thresholds or of intervals, whose best score follows a walk."""
+    masks, scale = goal.masks, goal.scale
     if groups := _nested(masks):
         yield _thresholds(groups, scale)
-    elif groups := _runs(masks) or _runs(_opposites(masks, size)):
+    elif groups := _runs(masks) or _runs(_opposites(masks, goal.size)):
         points = sum(groups)
         reason = say(
             "The labelings are the runs of consecutive points, and tied points step together. Turning a run "
@@ -123,29 +147,44 @@ def _plans(vectors: _SignVectors, size: int, facts: Facts) -> Iterator[Plan[Mean
             "at 0, whose highest value is counted step by step."
         )
         yield Plan(
-            60 * points**3,
+            best_run_cost(points),
             lambda: Mean(2 * scale * sp.Rational(walks.best_run_total(groups), 2**points), HELD_WALK, reason),
         )
-    if 6 <= size <= limits.CUBE_POINTS:
-        yield Plan(2**size * 3, lambda: _by_distance(vectors, size))
-    if len(masks) <= 64 and len(masks) * size <= limits.CELLS:
-        columns = zip(*(bits(mask, size) for mask in masks))
+
+
+def best_run_cost(points: int) -> int:
+    """The operations that `walks.best_run_total` takes."""
+    return 60 * points**3
+
+
+@costed_method(LabelingMean, Guarantee.EXACT, rank=10)
+def by_hamming_distance(goal: LabelingMean) -> Iterator[Plan[Mean]]:
+    if 6 <= goal.size <= limits.CUBE_POINTS:
+        yield Plan(2**goal.size * 3, lambda: _by_distance(goal))
+
+
+@costed_method(LabelingMean, Guarantee.EXACT, rank=10)
+def by_largest_form(goal: LabelingMean) -> Iterator[Plan[Mean]]:
+    """Yield the plans that take each of a few labelings as a signed sum of its own."""
+    count = len(goal.masks)
+    if count <= 64 and count * goal.size <= limits.CELLS:
+        columns = zip(*(bits(mask, goal.size) for mask in goal.masks))
         rows = [[2 * bit - 1 for bit in column] for column in columns]
-        yield from largest_form_plans(
-            [tuple(int(j == k) for j in range(len(masks))) for k in range(len(masks))], rows, scale, facts
-        )
+        forms = [tuple(int(j == k) for j in range(count)) for k in range(count)]
+        yield from largest_form_plans(forms, rows, goal.scale, goal.facts)
 
 
-def _by_distance(vectors: _SignVectors, size: int) -> Mean:
+def _by_distance(goal: LabelingMean) -> Mean:
     """Compute the mean from each sign vector's Hamming distance to the nearest labeling."""
-    counts = [2**size, *uncovered_counts(vectors.masks, size), 0]
+    size = goal.size
+    counts = [2**size, *uncovered_counts(goal.masks, size), 0]
     tally = nt.terms(*(nt.Product(a - b, distance) for distance, (a, b) in enumerate(pairwise(counts))))
     reason = say(
         "The best labeling is the one that differs from the signs in the fewest places, and each such place "
         "costs 2. Each term below is a number of sign vectors times their distance from the nearest "
         "labeling."
     )
-    working = nt.product(vectors.scale, nt.Terms(size, nt.Product(-2, nt.Over(tally, nt.Power(2, size)))))
+    working = nt.product(goal.scale, nt.Terms(size, nt.Product(-2, nt.Over(tally, nt.Power(2, size)))))
     return Mean(nt.plain(working), HAMMING_DISTANCE, reason, working)
 
 

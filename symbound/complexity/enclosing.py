@@ -3,30 +3,25 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-import sympy as sp
 
 from symbound import limits
 from symbound.complexity.absolute import MEET_IN_THE_MIDDLE, interval_of
-from symbound.complexity.analytic import Known, known_bounds, norm
+from symbound.complexity.analytic import norm
 from symbound.complexity.enumeration import ENUMERATION
-from symbound.complexity.planning import Mean
+from symbound.complexity.planning import Mean, SignMean, Task
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, Prose, say
-from symbound.errors import UnsupportedError
+from symbound.derivation.steps import Lemma, say
 from symbound.numerics import absolute_sums, fourier, gram_sums
 from symbound.numerics import intervals as iv
-from symbound.numerics.effort import Effort
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.progress import progress_bar
 from symbound.numerics.sign_blocks import every_vector
-from symbound.solving.planner import Plan
-from symbound.suprema.batches import Batch, Features
+from symbound.solving.planner import Plan, costed_method
+from symbound.suprema.batches import Batch
 from symbound.suprema.block import Block
-from symbound.suprema.scores import Score
 
 FOURIER_SERIES = Lemma(
     "fourier-series",
@@ -35,79 +30,15 @@ FOURIER_SERIES = Lemma(
     "the cos(t a_i). Hoeffding's inequality bounds what lies outside [-A, A].",
 )
 _BLOCK_CELLS = 2**19
+_MOST_POINTS = 40  # for which every sign vector may be visited
 
 
-@dataclass(frozen=True, eq=False)
-class Task:
-    """A request to enclose unit·E[score], where the score has no free constants.
-
-    `atol` is the absolute tolerance for E[score].
-    """
-
-    score: Score
-    unit: sp.Expr
-    features: Features
-    effort: Effort
-    atol: float
-    share: float  # this task's share of the question's budget for searches
-
-    @cached_property
-    def predictions(self) -> Bounds:
-        return self.score.prediction_range(self.features)
-
-    @cached_property
-    def known(self) -> Known:
-        return known_bounds(self.score, self.features, self.predictions)
-
-    def why(self, obstacle: Prose) -> Prose:
-        """Explain why no better method was used."""
-        if self.effort.method != "auto":
-            return say('The method "{}" was asked for. ', self.effort.method)
-        return (say("The supremum has no closed form here. ") if not self.score.is_exact() else ()) + obstacle
-
-    def mean(
-        self, found: Bounds, lemma: Lemma, reason: Prose, best: float | None = None, refine: bool = True
-    ) -> Mean:
-        """Turn the enclosure `found` into a Mean, intersected with the bounds from classical inequalities.
-
-        Without `refine`, those bounds are used only if the enclosure is wider than the tolerance.
-        """
-        low, high = float(found.low), float(found.high)
-        if refine or not high - low <= max(self.effort.tol * abs(low), self.atol):
-            known = self.known
-            reason += say(" The lower end is raised by {}.", known.low_name) if known.low > low else ()
-            reason += say(" The upper end is lowered by {}.", known.high_name) if known.high < high else ()
-            # The two can miss each other only if sampling failed, which the confidence allows for.
-            low, high = min(max(low, known.low), known.high), max(min(high, known.high), known.low)
-        best = min(max((low + high) / 2 if best is None else best, low), high)
-        return Mean(
-            nt.Within(*(self.unit * _finite_rational(end) for end in (best, low, high))), lemma, reason
-        )
-
-
-def _finite_rational(value: float) -> sp.Rational:
-    if not math.isfinite(value):
-        raise UnsupportedError("The values pass the range of floats. Rescale the data.")
-    return sp.Rational(value)
-
-
-def enclosure_plans(task: Task) -> Iterator[Plan[Mean]]:
-    """Yield the plans that enclose the task's mean without sampling."""
-    score, size = task.score, task.features.size
-    if isinstance(score, Block) and interval_of(score):
-        yield from _of_absolute_sum(task, score)
-    elif isinstance(score, Block) and score.is_root_of_square and 1 < size <= 40:
-        yield Plan(2 ** (size - 1) * 4, lambda: _by_gram(task, score))
-    elif size <= 40:
-        # Visiting every vector is never worse than sampling as many.
-        yield Plan(
-            0 if 2**size <= task.effort.draws * 2 else 2**size * (score.operations() + 4 * size),
-            lambda: _by_enumeration(task),
-        )
-
-
-def _of_absolute_sum(task: Task, block: Block) -> Iterator[Plan[Mean]]:
+@costed_method(SignMean, Guarantee.ENCLOSURE, rank=10)
+def by_absolute_sum(goal: SignMean) -> Iterator[Plan[Mean]]:
     """Yield the plans that enclose E|Σ σ_i a_i|: a Fourier series, and meeting in the middle."""
+    task, block = goal.task, goal.task.score
+    if not (isinstance(block, Block) and interval_of(block)):
+        return
     rows = task.features.at_points(block.v, slice(None))
     values, radius = iv.middle_and_radius(Bounds(rows.low[:, 0], rows.high[:, 0]))
     blur = iv.exactly(norm(iv.exactly(radius)).high)  # E|Σ σ_i d_i| is at most the norm of d
@@ -147,6 +78,13 @@ def _of_absolute_sum(task: Task, block: Block) -> Iterator[Plan[Mean]]:
             yield Plan(length * 800, by_meeting)
 
 
+@costed_method(SignMean, Guarantee.ENCLOSURE, rank=20)
+def by_gram_matrix(goal: SignMean) -> Iterator[Plan[Mean]]:
+    block, size = goal.task.score, goal.task.features.size
+    if isinstance(block, Block) and block.is_root_of_square and 1 < size <= _MOST_POINTS:
+        yield Plan(2 ** (size - 1) * 4, lambda: _by_gram(goal.task, block))
+
+
 def _by_gram(task: Task, block: Block) -> Mean:
     """Enclose the mean of a Euclidean norm by visiting every sign vector, using the Gram matrix."""
     with progress_bar("Sign vectors", task.effort.progress) as report:
@@ -171,6 +109,15 @@ def rows_at_once(tasks: list[Task]) -> int:
         operations = max(task.score.operations() for task in tasks)
         most = min(4 * _BLOCK_CELLS // size, limits.OPERATIONS // operations + 512)
     return max(2, min(most, 2**14))
+
+
+@costed_method(SignMean, Guarantee.ENCLOSURE, rank=30)
+def by_every_vector(goal: SignMean) -> Iterator[Plan[Mean]]:
+    task, size = goal.task, goal.task.features.size
+    if size <= _MOST_POINTS:
+        # Visiting every vector is never worse than sampling as many.
+        operations = 0 if 2**size <= goal.effort.draws * 2 else 2**size * (task.score.operations() + 4 * size)
+        yield Plan(operations, lambda: _by_enumeration(task))
 
 
 def _by_enumeration(task: Task) -> Mean:

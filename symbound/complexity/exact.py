@@ -1,17 +1,18 @@
-"""The exact mean of one term, if a plan for it is affordable."""
+"""Exact methods for the mean of any term, from the values of its signed sums."""
+
+from collections.abc import Iterator
 
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.absolute import absolute_plans, interval_of, mean_of_groups
-from symbound.complexity.binary import mean_of_labelings
+from symbound.complexity.absolute import absolute_plans, interval_of
 from symbound.complexity.enumeration import enumeration_plans, mean_of, tally
-from symbound.complexity.planning import Mean
+from symbound.complexity.planning import Mean, SignMean
 from symbound.derivation.steps import EVALUATION, say
 from symbound.model.pointwise import at_points
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.polyhedra import Vector
-from symbound.solving.planner import Plan, cheapest
-from symbound.suprema.all_functions import Unconstrained
+from symbound.solving.planner import Plan, costed_method, method
 from symbound.suprema.scores import Score
 from symbound.suprema.sums import SignedSums
 
@@ -20,28 +21,30 @@ _CONVERTED_FOR_ENUMERATION = 20_000
 _TRIAL_SIZES = (32, 512, 8192)
 
 
-def exact_mean(score: Score, sums: SignedSums, budget: int, shows_working: bool) -> Mean | None:
-    """Return E[score] exactly, or None if no plan fits the budget. Doubtful labelings give an enclosure.
-
-    With `shows_working`, a tally that a reader can check comes before any cheaper method.
-    """
-    facts, size, symbols = sums.setting.facts, sums.setting.count or 0, score.symbols()
-    if not symbols:
-        return Mean(sp.S.Zero, EVALUATION, say("It is 0 for all signs."))
-    is_tallied = shows_working and size <= limits.TALLY_POINTS
-    if is_tallied and (values := tally(score, sums, facts, limits.SHOWN_TERMS)):
-        return mean_of(values, sums)
-    if isinstance(score, Unconstrained):
-        return mean_of_groups(score, facts)
-    if mean := mean_of_labelings(score, size, facts, budget):
-        return mean
-    if (
-        not score.is_exact()
-        or len(symbols) * size > limits.CELLS
-        or not _may_be_afforded(score, sums, budget)
-    ):
+@method(SignMean, Guarantee.EXACT, rank=10)
+def by_no_signs(goal: SignMean) -> Mean | None:
+    if goal.points is None or goal.score.symbols():
         return None
-    return cheapest(_plans(score, list(map(sums.column, symbols)), sums, budget), budget)
+    return Mean(sp.S.Zero, EVALUATION, say("It is 0 for all signs."))
+
+
+@method(SignMean, Guarantee.EXACT, rank=20)
+def by_short_tally(goal: SignMean) -> Mean | None:
+    """Tally the values, if a reader can check them. That comes before any cheaper method."""
+    if goal.points is None or max(goal.points, len(goal.group.terms)) > limits.TALLY_POINTS:
+        return None
+    values = tally(goal.score, goal.sums, goal.facts, limits.SHOWN_TERMS)
+    return mean_of(values, goal.sums) if values else None
+
+
+@costed_method(SignMean, Guarantee.EXACT, rank=50)
+def by_exact_sums(goal: SignMean) -> Iterator[Plan[Mean]]:
+    """Yield the plans that go through the exact values of the signed sums."""
+    score, sums, budget = goal.score, goal.sums, goal.budget(Guarantee.EXACT)
+    if goal.points is None or not score.is_exact() or len(score.symbols()) * goal.points > limits.CELLS:
+        return
+    if _may_be_afforded(score, sums, budget):
+        yield from _plans(score, list(map(sums.column, score.symbols())), sums, budget)
 
 
 def _plans(score: Score, columns: list[Vector], sums: SignedSums, budget: int) -> list[Plan[Mean]]:

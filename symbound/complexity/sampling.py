@@ -5,8 +5,8 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.analytic import norm
-from symbound.complexity.enclosing import Task, rows_at_once
-from symbound.complexity.planning import Mean
+from symbound.complexity.enclosing import rows_at_once
+from symbound.complexity.planning import Mean, Task
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, say
 from symbound.language.numbers import from_python

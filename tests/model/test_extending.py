@@ -1,4 +1,4 @@
-"""A new parameter set or cost is one definition. docs/architecture.md gives the recipes."""
+"""A new parameter set, cost or method is one definition. docs/architecture.md gives the recipes."""
 
 import math
 from dataclasses import dataclass
@@ -9,11 +9,15 @@ import pytest
 import sympy as sp
 
 import symbound as sb
+from symbound.complexity.absolute import interval_of
+from symbound.complexity.planning import Mean, SignMean
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, say
 from symbound.model import composing
 from symbound.model.recognition import factors
 from symbound.model.sets.base import Maximiser, ParameterSet, point_of_largest, unless_zero
+from symbound.numerics.effort import Guarantee
+from symbound.solving import planner
 
 POINTS = np.array([(1, 2, 2), (3, -1, 0), (0, 1, 5)])
 
@@ -94,3 +98,44 @@ def test_a_new_margin_cost_reads_words_as_signs(exponential):
     assert float(fit.cost) == pytest.approx(2 * math.sqrt(2) / 3, rel=1e-5)
     bound = sb.generalization_bound(slopes, sample=sample, predictor={"w": 1}, cost=exponential, delta=0.05)
     assert any(float(term) == pytest.approx((2 / math.e + math.e) / 3) for term in bound.terms.values())
+
+
+POWERS_OF_TWO = Lemma(
+    "powers-of-two", "Count in binary", "The signed sums of 1, 2, ..., 2^(n-1) are the odd numbers below 2^n."
+)
+
+
+@planner.method(SignMean, Guarantee.EXACT, rank=5)
+def by_powers_of_two(goal):
+    if goal.points is None or not interval_of(goal.score):
+        return None
+    (v,) = goal.score.symbols()
+    if sorted(goal.sums.column(v)) != [2**k for k in range(goal.points)]:
+        return None
+    return Mean(sp.Integer(2) ** (goal.points - 1), POWERS_OF_TWO, say("Each odd sum occurs once."))
+
+
+@pytest.fixture
+def new_method(monkeypatch):
+    """As if the method stood in a module of complexity."""
+    known = planner.methods_for
+
+    def methods_for(goal):
+        offered = [by_powers_of_two] if goal is SignMean else []
+        return sorted([*known(goal), *offered], key=lambda each: each.rank)
+
+    monkeypatch.setattr("symbound.solving.planner.methods_for", methods_for)
+
+
+def test_a_new_method_for_a_mean_is_chosen_and_shown(new_method):
+    points = [2**k for k in range(8)]
+    truth = sp.Rational(int(abs(np.array(list(product((-1, 1), repeat=8))) @ points).sum()), 2**8)
+    result = sb.empirical_rademacher(sb.HypothesisClass("w*x", "w in [-3, 3]"), points)
+    assert (result.kind, result.value) == ("exact", 3 * truth / 8)
+    assert POWERS_OF_TWO in {step.lemma for step in result.derivation}
+    assert POWERS_OF_TWO.title in str(result) and "Each odd sum occurs once." in str(result)
+
+
+def test_a_new_method_for_a_mean_leaves_other_problems_alone(new_method):
+    result = sb.empirical_rademacher(sb.HypothesisClass("w*x", "w in [-3, 3]"), range(1, 9))
+    assert result.kind == "exact" and POWERS_OF_TWO not in {step.lemma for step in result.derivation}

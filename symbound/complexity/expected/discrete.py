@@ -6,8 +6,8 @@ import sympy as sp
 from flint import fmpz_poly
 
 from symbound import limits
-from symbound.complexity.absolute import WALK_ABS, walk_mean
-from symbound.complexity.expected.forms import TermMean, by_central_limit, of_walks
+from symbound.complexity.absolute import WALK_ABS, by_central_limit, walk_mean
+from symbound.complexity.expected.forms import TermMean, of_walks
 from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA

@@ -3,7 +3,8 @@
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.expected.forms import TermMean, at_size, by_central_limit
+from symbound.complexity.absolute import by_central_limit
+from symbound.complexity.expected.forms import TermMean, at_size
 from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st

@@ -8,7 +8,7 @@ import sympy as sp
 from flint import arb, fmpz_poly
 
 from symbound import limits
-from symbound.complexity.absolute import walk_mean
+from symbound.complexity.absolute import walk_value
 from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -17,7 +17,7 @@ from symbound.derivation.decimals import decimal_text
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, Table, say
 from symbound.errors import TooLargeError
 from symbound.model.setting import SIZE
-from symbound.numerics.absolute_sums import binomials, walk_total
+from symbound.numerics.absolute_sums import binomials
 from symbound.numerics.balls import ball, exact_value
 
 _READABLE_OPERATIONS = 40
@@ -120,18 +120,6 @@ def readable(value: sp.Expr) -> sp.Expr:
     """Return a value for display. A long constant is shown as a decimal, but the result keeps its formula."""
     is_long = value.is_number and sp.count_ops(value) > _READABLE_OPERATIONS and decimal_text(value)
     return nt.Decimal(value) if is_long else factored(value)
-
-
-def walk_value(steps: sp.Expr) -> sp.Expr:
-    """Return E|σ_1 + ... + σ_m| as a plain sympy expression, for m steps."""
-    if steps.is_Integer:
-        return sp.Rational(walk_total(int(steps)), 2 ** int(steps))
-    return nt.plain(walk_mean(steps))
-
-
-def by_central_limit(mean_square: sp.Expr) -> sp.Expr:
-    """Return the asymptotic form of E|Σ σ_i a_i|, for independent a_i with this mean square."""
-    return sp.sqrt(2 * SIZE * mean_square / sp.pi)
 
 
 def sum_from_zero(term: sp.Expr, index: sp.Symbol, last: sp.Expr) -> sp.Expr:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.absolute import WALK_ABS, walk_mean
-from symbound.complexity.binary import HELD_WALK, WALK_MAX, threshold_mean
-from symbound.complexity.expected.forms import TermMean, by_central_limit, conclude, of_walks
+from symbound.complexity.absolute import WALK_ABS, by_central_limit, walk_mean
+from symbound.complexity.binary import HELD_WALK, WALK_MAX, best_run_cost, threshold_mean
+from symbound.complexity.expected.forms import TermMean, conclude, of_walks
 from symbound.complexity.expected.line import on_the_line
 from symbound.complexity.expected.problem import Problem, Solution
 from symbound.derivation import notation as nt
@@ -190,7 +190,7 @@ def _total(changes: tuple[int, int], count: int, problem: Problem) -> tuple[int 
             "twice the run's sum to a sum of mean 0. The best run that ends at a point is a walk held at 0. "
             "The law of its highest value is built point by point, in exact arithmetic."
         )
-        is_affordable = 60 * count**3 <= limits.OPERATIONS
+        is_affordable = best_run_cost(count) <= limits.OPERATIONS
         return 2 * walks.best_run_total([1] * count) if is_affordable else None, HELD_WALK, reason
     reason = say(
         "Go along the points, and keep the best score so far for each number of changes. Each sign updates "

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import sympy as sp
 
-from symbound.complexity.averaging import LINEARITY, terms_of
+from symbound.complexity.absolute import mean_slope
+from symbound.complexity.averaging import add_means, terms_of
 from symbound.complexity.empirical import DEFINITION
 from symbound.complexity.expected.discrete import constant_size_mean, lattice_mean
 from symbound.complexity.expected.escapes import escape_of
@@ -16,7 +17,7 @@ from symbound.complexity.expected.normal import normal_mean
 from symbound.complexity.expected.problem import SAMPLE, Problem, Solution, givens_of
 from symbound.complexity.expected.uniform import uniform_mean
 from symbound.complexity.expected.vectors import ball_mean, euclidean_mean
-from symbound.complexity.methods import Term
+from symbound.complexity.planning import Term
 from symbound.complexity.unbounded import UNBOUNDED_DIRECTION
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -27,7 +28,7 @@ from symbound.model.sets.ball import Ball
 from symbound.model.setting import SIZE
 from symbound.suprema.block import Block
 from symbound.suprema.objective import Objective
-from symbound.suprema.rewriting import Rewrite, replay
+from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Fixed, Formula, Score
 
 # Each gives E|v| for v = Σ σ_i φ(x_i), from the problem, v, and φ as it is written.
@@ -89,13 +90,9 @@ def by_terms(problem: Problem) -> Solution | None:
         if (found := _mean_of(problem, objective, term)) is None:
             return None
         terms.append(found)
-    total = nt.terms(*(nt.product(factored(weight), st.Expectation(body)) for weight, body, _ in terms))
-    if scaled(total) != proof.current:
-        reason = say("The expectation of a sum is the sum of the expectations.")
-        if any(map(_has_own_sum, objective.score.summands())):
-            reason += say(" Each sign has mean 0, so a signed sum on its own has mean 0 and drops out.")
-        proof.equals(scaled(total), LINEARITY, reason)
-    replay(proof, total, scaled, [_rewrite(problem, body, mean) for _, body, mean in terms])
+    rewrites = [_rewrite(problem, body, mean) for _, body, mean in terms]
+    has_lone_sum = any(map(_has_own_sum, objective.score.summands()))
+    add_means(proof, scaled, [weight for weight, _, _ in terms], rewrites, has_lone_sum)
 
     def added(value_of: Callable[[TermMean], sp.Expr]) -> sp.Expr:
         return sp.Add(*(objective.scale * weight * value_of(mean) for weight, _, mean in terms))
@@ -134,8 +131,7 @@ def _mean_of(problem: Problem, objective: Objective, term: Term) -> tuple[sp.Exp
     if not is_linear(score):
         return None
     if len(symbols := score.symbols()) == 1:
-        # The score is linear on either side of 0, and the sum is as likely to be positive as negative.
-        slope = sp.Add(*(score.value({symbols[0]: side * sp.S.One}, objective.facts) for side in (1, -1))) / 2
+        slope = mean_slope(score, {symbols[0]: sp.S.One}, objective.facts)
         mean = _absolute_mean(problem, symbols[0], features[symbols[0]])
         return (term.weight * slope, nt.Bars(symbols[0]), mean) if mean else None
     if not (isinstance(score, Block) and isinstance(ball := score.set, Ball)):

@@ -5,14 +5,8 @@ from collections import Counter
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.absolute import walk_mean
-from symbound.complexity.expected.forms import (
-    binomial_limit,
-    binomial_mean,
-    by_central_limit,
-    readable,
-    walk_value,
-)
+from symbound.complexity.absolute import by_central_limit, walk_mean, walk_value
+from symbound.complexity.expected.forms import binomial_limit, binomial_mean, readable
 from symbound.complexity.expected.problem import SAMPLE, Problem, Solution
 from symbound.complexity.expected.wrappers import Core
 from symbound.derivation import notation as nt

@@ -5,7 +5,8 @@ import math
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.expected.forms import TermMean, by_central_limit, sum_from_zero
+from symbound.complexity.absolute import by_central_limit
+from symbound.complexity.expected.forms import TermMean, sum_from_zero
 from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st

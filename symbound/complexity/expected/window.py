@@ -2,8 +2,9 @@
 
 import sympy as sp
 
+from symbound.complexity.absolute import walk_value
 from symbound.complexity.binary import threshold_mean
-from symbound.complexity.expected.forms import binomial_limit, binomial_mean, readable, walk_value
+from symbound.complexity.expected.forms import binomial_limit, binomial_mean, readable
 from symbound.complexity.expected.line import on_the_line
 from symbound.complexity.expected.problem import SAMPLE, Problem, Solution
 from symbound.complexity.expected.unconstrained import BINOMIAL_COUNT
