@@ -8,7 +8,9 @@ def decoded(content: bytes, encodings: tuple[str, ...] = UNICODE) -> str:
 
     The last of the encodings is the one for content that is too short to tell.
     """
-    import chardet  # slow to import, and most commands read no file
+    if content.isascii() and b"\0" not in content:
+        return content.decode()  # this spares the 50 MiB of chardet's language models
+    import chardet  # slow to import
 
     found = chardet.detect(
         content, max_bytes=len(content) + 1, include_encodings=encodings, no_match_encoding=encodings[-1]

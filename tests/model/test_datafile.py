@@ -166,7 +166,7 @@ def test_digits_that_a_float_would_round_are_kept(tmp_path):
         ('a,k\n1,"cat\n2,dog\n3,dog\n', {"label": "k"}, "quote left open"),
         ("k,a\ncat,1\ndog,2\nTotal,3\n", {"label": "k"}, "row 4 begins with 'Total'"),
         ("0,1\n" + "0.5,2.5\n" * 5, {}, "header that pandas writes"),
-        ("a,b\n1,2\n3,4\0\n", {}, "holds a NUL"),
+        ("a,b\n1,2\n3,4\0\n", {}, "row 3 holds a NUL"),
         pytest.param(
             "a,b\n1,2\n3,4\0\n" + "5,6\n" * 500, {}, "row 3 holds a NUL", id="one NUL among many rows"
         ),

@@ -60,6 +60,11 @@ def by_pandas():
     return content.getvalue()
 
 
+def renamed(content, old, new):
+    parts = parts_of(content).items()
+    return packed({name.replace(old, new): part.replace(old.encode(), new.encode()) for name, part in parts})
+
+
 def cached(formula, value):
     parts = parts_of(changed(B3="=" + formula))
     start, _, rest = parts[SHEET].partition(b"</f>")
@@ -80,6 +85,16 @@ SAME = {
     "percent": lambda: workbook(lambda s: setattr(s["B3"], "number_format", '0% "days"'), Data=ROWS),
     "claims every cell": lambda: edited(CLEAN, '"A1:C3"', '"A1:XFD1048576"'),
     "an unusual font": lambda: edited(CLEAN, '<family val="2"', '<family val="34"', STYLES),
+    "Strict Open XML": lambda: packed(
+        {
+            name: part.replace(SHEET_MAIN_NS.encode(), STRICT.encode())
+            for name, part in parts_of(CLEAN).items()
+        }
+    ),
+    "a large picture": lambda: packed(parts_of(CLEAN) | {"xl/media/image1.bmp": bytes(5_000_000)}),
+    "a far cell with only a style": lambda: edited(
+        CLEAN, "</sheetData>", '<row r="1048576"><c r="XFD1048576" s="0"/></row></sheetData>'
+    ),
     "a filter": lambda: edited(CLEAN, "</sheetData>", "</sheetData>" + FILTER),
     "claims too few": lambda: edited(CLEAN, '"A1:C3"', '"A1:A1"'),
     "merges all below": lambda: edited(
@@ -114,9 +129,25 @@ REFUSED = {
     "span more than": lambda: with_cells(
         '<row><c r="XFD1"><v>1</v></c></row>' + "<row><c><v>1</v></c></row>" * 400
     ),
-    "workbook it is damaged": lambda: with_cells("<row>" * 100),
-    "a workbook it is damaged": lambda: with_cells(f'<row r="{"1" * 1_200_000}"/>'),
-    "Strict Open XML": lambda: edited(CLEAN, SHEET_MAIN_NS, STRICT, "xl/workbook.xml"),
+    "no spreadsheet writes": lambda: edited(
+        with_cells(ONE), "<worksheet", '<!DOCTYPE w [<!ENTITY a "1">]><worksheet'
+    ),
+    "XML that no": lambda: with_cells("<row>" * 100),
+    "a cell is longer": lambda: with_cells(f'<row r="{"1" * 1_200_000}"/>'),
+    "its sheets span": lambda: with_cells(ONE + '<row r="6000"><c r="XFD6000"><v>1</v></c></row>'),
+    "or 250,000,000 characters": lambda: with_cells(
+        '<row><c t="s"><v>0</v></c></row>' * 8_000, texts=f"<si><t>{'a' * 500_000}</t></si>"
+    ),
+    "workbook it is damaged": lambda: with_cells(ONE + ONE),
+    "a workbook it is damaged": lambda: with_cells(ONE.replace("A1", "A900000")),
+    "holds XML that": lambda: packed(
+        parts_of(CLEAN) | {STYLES: parts_of(CLEAN)[STYLES].decode().encode("utf-16")}
+    ),
+    "as a workbook it is damaged": lambda: with_cells('<row><c t="s"><v>-1</v></c></row>', texts="<si/>"),
+    "row 2, column 'b': the cell is a date": lambda: renamed(
+        changed(B2=date(2026, 1, 2)), "styles.xml", "s.xml"
+    ),
+    "it holds XML": lambda: with_cells("<row><c><row/><v>1</v></c></row>"),
     "an Office file, but no": lambda: packed({"_rels/.rels": b"", "word/document.xml": b""}),
     "row 3, column 'b': the cell is a date": lambda: edited(
         workbook(lambda s: setattr(s["B3"], "number_format", "0%"), Data=ROWS),
@@ -138,7 +169,7 @@ def test_xml_entities_neither_open_files_nor_expand_without_end(save, tmp_path):
     nested = "".join(f'<!ENTITY e{k} "{f"&e{k + 1};" * 10}">' for k in range(9)) + '<!ENTITY e9 "1111">'
     for entities in (f'<!ENTITY e0 SYSTEM "{other.as_uri()}">', nested):
         content = with_cells(ONE.replace(">1<", ">&e0;<"))
-        with pytest.raises(InputError, match="damaged"):
+        with pytest.raises(InputError, match="no spreadsheet writes"):
             sb.Sample.read(save(edited(content, "<worksheet", f"<!DOCTYPE w [{entities}]><worksheet")))
 
 
@@ -160,12 +191,22 @@ def test_doubtful_cells_matter_only_where_they_are_read(save):
 
 
 def test_shared_texts_are_joined_from_their_runs(save, monkeypatch):
-    texts = '<si><r><t>Zo</t></r><r><t>e\u0308_x0020_A</t></r><rPh sb="0" eb="2"><t>zoh</t></rPh></si>'
+    texts = "<si><r><t>Zo</t></r><r><t>e\u0308_x0020_A</t></r><rPh><t>zoh</t></rPh></si>"
     content = with_cells('<row><c><v>1</v></c><c t="s"><v>0</v></c></row>' * 2, texts=texts)
     assert sb.Sample.read(save(content), label=2)._labels == ("Zoë A", "Zoë A")
     monkeypatch.setattr(limits, "WORKBOOK_CELLS", 3)
     with pytest.raises(TooLargeError, match="more than 3 cells"):
         sb.Sample.read(save(content), label=2)
+
+
+def test_a_whole_number_keeps_digits_that_a_float_would_lose(save):
+    content = with_cells("<row><c><v>12345678901234567891</v></c></row>")
+    assert list(read_table(save(content), bool)) == [(1, ["12345678901234567891"])]
+
+
+def test_a_formula_without_a_value_is_seen_beyond_the_last_value(save):
+    content = with_cells(ONE + '<row r="3"><c r="B3"><f>A1</f></c></row>')
+    assert list(read_table(save(content), bool)) == [(1, ["1", ""]), (3, ["", "=…"])]
 
 
 def test_a_roster(save):

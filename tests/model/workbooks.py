@@ -4,10 +4,8 @@ import io
 import zipfile
 
 import openpyxl
-from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 SHEET = "xl/worksheets/sheet1.xml"
-TYPES = "[Content_Types].xml"
 
 
 def workbook(change=None, **sheets):
@@ -44,13 +42,8 @@ def edited(content, old, new, part=SHEET):
 def with_cells(rows, after="", texts=""):
     """From the XML of the rows, of what follows them, and of the shared texts."""
     parts = parts_of(workbook(Data=[]))
-    parts[SHEET] = (
-        f'<worksheet xmlns="{SHEET_MAIN_NS}"><sheetData>{rows}</sheetData>{after}</worksheet>'.encode()
-    )
-    parts["xl/sharedStrings.xml"] = f'<sst xmlns="{SHEET_MAIN_NS}">{texts}</sst>'.encode()
-    if b"sharedStrings" not in parts[TYPES]:
-        entry = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/>'
-        parts[TYPES] = parts[TYPES].replace(b"</Types>", f"{entry}</Types>".encode())
+    parts[SHEET] = f"<worksheet><sheetData>{rows}</sheetData>{after}</worksheet>".encode()
+    parts["xl/sharedStrings.xml"] = f"<sst>{texts}</sst>".encode()
     links = "xl/_rels/workbook.xml.rels"
     if b"sharedStrings" not in parts[links]:
         link = b'<Relationship Id="s" Type="/sharedStrings" Target="sharedStrings.xml"/>'

@@ -21,6 +21,7 @@ _GROUPED = r"[+-]?+[0-9]++(?: [0-9]{3}(?![0-9]))*+(?:\.[0-9]++| [0-9]++/[0-9]++)
 _GROUPED_LINE = re.compile(rf"{_GROUPED}(?:, ?{_GROUPED})*+")
 # The start of a comment or of several titles, which rules out a single column.
 _OF_COLUMNS = re.compile(r'#|"[^"\n]*" +"|[A-Za-z][0-9]* +[A-Za-z][0-9]*\s')
+_TEXT_THEN_NUL = re.compile(rb"[\t\n\r -~\x80-\xff]{8,100000}\0")
 _NOT_TEXT = (
     "this is not a text file in UTF-8, UTF-16 or Windows-1252, or it holds a NUL or other control "
     "characters. Save it as CSV in UTF-8, or as .xlsx."
@@ -85,6 +86,8 @@ def splittings(content: bytes, most_cells: int, is_data: bool) -> list[Table]:
     try:  # held as UTF-8, since a StringIO takes four bytes a character
         content = decoded(content, (*UNICODE, "cp1252")).encode()
     except UnicodeError:
+        if before_nul := _TEXT_THEN_NUL.match(content):
+            raise _nul_error(before_nul[0].count(b"\n") + 1) from None
         raise InputError(_NOT_TEXT) from None
     text = _opened(content)
     start = text.read(20_000) + text.readline(20_000)
@@ -101,6 +104,10 @@ def splittings(content: bytes, most_cells: int, is_data: bool) -> list[Table]:
     return [
         _Text(content, bool(declared), delimiter, blank, *marks) for delimiter in dict.fromkeys(delimiters)
     ]
+
+
+def _nul_error(line: int) -> InputError:
+    return InputError(f"this is not a text file: row {line} holds a NUL. Remove it, or save the file as CSV.")
 
 
 def _likeliest(start: str) -> str:
@@ -156,10 +163,7 @@ def _survey(text: io.TextIOWrapper, most_cells: int, is_spaced: bool) -> int:
                 "its own."
             )
         if (at := piece.find("\0")) >= 0:
-            line = lines + piece.count("\n", 0, at) + 1
-            raise InputError(
-                f"this is not a text file: row {line} holds a NUL. Remove it, or save the file as CSV."
-            )
+            raise _nul_error(lines + piece.count("\n", 0, at) + 1)
         if not blank and '"' in piece and (at := f"\n{piece}\n".find('\n""\n')) >= 0:
             blank = lines + piece.count("\n", 0, at) + 1
         lines += piece.count("\n")

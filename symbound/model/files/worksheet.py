@@ -2,24 +2,16 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import datetime
+from functools import lru_cache
 from operator import itemgetter
-from typing import IO, Any
-from xml.etree.ElementTree import Element, iterparse
+from typing import Any
 
-from openpyxl.styles.numbers import is_date_format
-from openpyxl.utils.cell import range_boundaries
-from openpyxl.utils.datetime import from_excel
-from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import COL_TAG, FORMULA_TAG, MERGE_TAG, ROW_TAG, VALUE_TAG, WorkSheetParser
+from python_calamine import CalamineWorkbook, CellError
 
-from symbound import limits
-from symbound.errors import TooLargeError
 from symbound.model.files.rows import Day, Doubtful, Row, Table, Uncomputed, tidy
+from symbound.model.files.sheet_survey import Book, Note, Survey, corners
 
-TRUE = ("1", "true")
-_ROWS, _COLUMNS = 1_048_576, 16_384  # of any sheet
+_LABELS = 1_000
 _IS_DATE = (
     "the cell is a date or a time, which is what a spreadsheet makes of a typed 1/2. Format the column as "
     "text, and type it again."
@@ -32,143 +24,66 @@ _IS_UNCOMPUTED = (
 _IS_MERGED = "the cell is merged with another. Unmerge them, and fill it in."
 
 
-@dataclass
-class Book:
-    """What the sheets of a workbook share: texts, number formats, and the count towards the size limits."""
-
-    texts: list[str]
-    formats: list[str]
-    epoch: datetime
-    has_placeholders: bool  # whether its writer computed no formulas, and may have saved 0 for each
-    cells: int = 0
-    characters: int = 0  # a shared text counts each time that it is used
-    _dates: dict[str, bool] = field(default_factory=dict)
-
-    def spend(self, cells: int, characters: int = 0) -> None:
-        """Count cells and characters, and refuse the workbook once they pass a limit."""
-        self.cells, self.characters = self.cells + cells, self.characters + characters
-        if self.cells > limits.WORKBOOK_CELLS or self.characters > limits.WORKBOOK_BYTES:
-            raise TooLargeError(
-                f"its sheets span more than {limits.WORKBOOK_CELLS:,} cells, or {limits.WORKBOOK_BYTES:,} "
-                "characters. Delete any stray cells far from the table, or save the sheet as CSV."
-            )
-
-    def text_of(self, cell: dict[str, Any], is_formula: bool) -> str:
-        """Return the text for a cell that openpyxl has parsed."""
-        value, kind = cell["value"], cell["data_type"]
-        if value is None:
-            return ""
-        if kind == "n":
-            return self._number(value, cell["style_id"] or 0, is_formula)
-        if kind == "b":
-            return "TRUE" if value else "FALSE"
-        if kind == "e":
-            return Doubtful.of(value, _IS_ERROR.format(ascii(value[:20])))
-        if kind == "d":
-            return _dated(str(value))
-        return _plain(value)
-
-    def is_uncomputed(self, formula_cell: Element) -> bool:
-        """Whether a cell with a formula lacks its value, or holds a placeholder for it."""
-        saved = formula_cell.findtext(VALUE_TAG)
-        is_unsaved = saved is None or (not saved and formula_cell.get("t") != "str")
-        return is_unsaved or (self.has_placeholders and saved in ("", "0", "0.0"))
-
-    def _number(self, number: float, style: int, is_formula: bool) -> str:
-        code = self.formats[style] if 0 <= style < len(self.formats) else ""
-        if code not in self._dates:
-            self._dates[code] = is_date_format(code)
-        if self._dates[code]:
-            return _dated(str(from_excel(number, self.epoch) if 0 <= number < 2e6 else number))
-        # A spreadsheet shows 15 digits of what it computes, so =0.1+0.2 is 0.3.
-        text = f"{number:.15g}" if is_formula and isinstance(number, float) else repr(number)
-        text = text.removesuffix(".0")
-        return text if code.strip("0") else text.zfill(len(code))  # an id such as 00123
-
-
-def _dated(text: str) -> Doubtful:
-    day = text.removesuffix(" 00:00:00")
+def _text_of(value: object) -> str:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if isinstance(value, str):
+        return tidy(value).strip()
+    if isinstance(value, int):  # a bool too
+        return str(value).upper()
+    if isinstance(value, CellError):
+        return Doubtful.of(value.value, _IS_ERROR.format(ascii(value.value[:20])))
+    day = str(value).removesuffix(" 00:00:00")
     return (Doubtful if ":" in day else Day).of(day, _IS_DATE)
 
 
-def _plain(text: str) -> str:
-    return tidy(unescape(text).encode(errors="replace").decode() if "_x" in text else text).strip()
+def _noted_text_of(value: object, note: Note) -> str:
+    if note.is_uncomputed:
+        return Uncomputed.of("=…", _IS_UNCOMPUTED)
+    if not isinstance(value, float):
+        return _text_of(value)
+    # A spreadsheet shows 15 digits of what it computes, so =0.1+0.2 is 0.3.
+    text = note.digits or (f"{value:.15g}" if note.is_formula else _text_of(value))
+    return text.zfill(note.padding)  # an id such as 00123
 
 
 class Worksheet(Table):
-    def __init__(self, book: Book, source: IO[bytes], name: str) -> None:
-        self.sheet, self._book = name, book
+    def __init__(self, workbook: CalamineWorkbook, name: str, book: Book, survey: Survey) -> None:
+        self._book, self._width = book, survey.width
+        self.hidden_rows, self.hidden_columns = (
+            frozenset(survey.hidden_rows),
+            frozenset(survey.hidden_columns),
+        )
+        grid: list[list[Any]] = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False, preserve_errors=True
+        )
+        # The grid ends at the last value, and a formula without one may lie beyond.
+        grid += [[] for _ in range(survey.height - len(grid))]
         self._rows: list[Row] = []
-        self._width = 0
-        self._unfilled: list[str] = []  # the ranges of array formulas that were not computed
-        merged = self._read(source)
-        self._rows.sort(key=itemgetter(0))
-        for _, cells in self._rows:
-            cells += [""] * (self._width - len(cells))
-        for cell_range in merged:
+        label = lru_cache(_LABELS)(_text_of)  # so that the rows share a repeated text
+        for line, values in enumerate(grid, 1):
+            values += [""] * (self._width - len(values))
+            cells = [label(value) if type(value) is str else _text_of(value) for value in values]
+            for note in survey.notes.pop(line, ()):
+                cells[note.column - 1] = _noted_text_of(values[note.column - 1], note)
+            if any(cells):
+                self._rows.append((line, cells))
+            grid[line - 1] = []  # to save memory
+        for cell_range in survey.merged:
             self._merge(cell_range)
-        for cell_range in self._unfilled:
+        for cell_range in survey.unfilled:
             self._merge(cell_range, Uncomputed.of("=…", _IS_UNCOMPUTED))
 
     def __iter__(self) -> Iterator[Row]:
         return (row for row in self._rows if any(row[1]))
-
-    def _read(self, source: IO[bytes]) -> list[str]:
-        """Read the rows, note the hidden rows and columns, and return the merged ranges."""
-        # Its own loop would also validate filters, views and the like, and fail on some that Excel writes.
-        parser = WorkSheetParser(source, self._book.texts, data_only=True)
-        merged, hidden_rows, hidden_columns = [], set(), set[int]()
-        for _, element in iterparse(source):
-            if element.tag == ROW_TAG:
-                line, parsed = parser.parse_row(element)  # type: ignore[arg-type]
-                if cells := self._cells(element, parsed):
-                    self._add(line, cells)
-                    if element.get("hidden") in TRUE:
-                        hidden_rows.add(line)
-                element.clear()  # to save memory
-                parser.row_dimensions.clear()
-            elif element.tag == COL_TAG and element.get("hidden") in TRUE:
-                span = range(
-                    max(0, int(element.attrib["min"]) - 1), min(int(element.attrib["max"]), _COLUMNS)
-                )
-                self._book.spend(len(span))
-                hidden_columns.update(span)
-            elif element.tag == MERGE_TAG:
-                merged += [each.attrib["ref"] for each in element]
-        self.hidden_rows, self.hidden_columns = frozenset(hidden_rows), frozenset(hidden_columns)
-        return merged
-
-    def _cells(self, row: Element, parsed: list[dict[str, Any]]) -> list[str]:
-        cells: list[str] = []
-        for element, cell in zip(row, parsed):
-            formula = element.find(FORMULA_TAG)
-            text = self._book.text_of(cell, formula is not None)
-            if formula is not None and self._book.is_uncomputed(element):
-                text = Uncomputed.of("=…", _IS_UNCOMPUTED)
-                if formula.get("t") == "array":
-                    self._unfilled.append(formula.attrib["ref"])
-            if text:
-                if not len(cells) < cell["column"] <= _COLUMNS:
-                    raise ValueError("cells out of order")
-                cells += [""] * (cell["column"] - 1 - len(cells))
-                cells.append(text)
-        return cells
-
-    def _add(self, line: int, cells: list[str]) -> None:
-        if not 1 <= line <= _ROWS:
-            raise ValueError("no such row")
-        before = len(self._rows) * self._width
-        self._rows.append((line, cells))
-        self._width = max(self._width, len(cells))
-        self._book.spend(len(self._rows) * self._width - before, sum(map(len, cells)))
 
     def _merge(self, cell_range: str, filling: Doubtful | None = None) -> None:
         """Fill a merged range. A value merged down one column goes into each row.
 
         In a range of several columns, all cells but the first become `filling`, or are marked as merged.
         """
-        left, top, right, bottom = range_boundaries(cell_range)
-        if not (left and top and right and bottom) or left > self._width:
+        left, top, right, bottom = corners(cell_range)
+        if left > self._width:
             return
         start = bisect_left(self._rows, top, key=itemgetter(0))
         rows = self._rows[start : bisect_right(self._rows, bottom, key=itemgetter(0))]
