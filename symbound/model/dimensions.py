@@ -1,17 +1,16 @@
 """The dimension of symbolic points, as a class and the declared support imply it."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 
 import sympy as sp
 
 from symbound.derivation.indices import COORDINATE, OTHER_POINT, POINT
 from symbound.derivation.letters import free_name
-from symbound.errors import EmptySetError, InputError, UnsupportedError
+from symbound.errors import InputError
 from symbound.language.syntax import Node
 from symbound.model.class_tree import FunctionClass
 from symbound.model.classes import HypothesisClass, KernelClass
-from symbound.model.declaration import Declaration, coordinate_of, in_vector_position
+from symbound.model.declaration import coordinate_of, in_vector_position
 from symbound.model.described import ReluNetwork
 from symbound.model.sample import Sample
 
@@ -54,24 +53,6 @@ def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int 
     if name in (POINT.name, COORDINATE.name) or (has_kernel and name == OTHER_POINT.name):
         raise InputError(f"'{name}' is an index of the sums, so it cannot name the dimension. Call that d.")
     return sp.Symbol(name, integer=True, positive=True)
-
-
-@contextmanager
-def probing(declarations: Iterable[Declaration]) -> Iterator[None]:
-    """Wrap the reading of a class in a few small dimensions that stand in for a symbolic one.
-
-    An empty parameter set becomes an UnsupportedError if it may be empty in those dimensions only.
-    """
-    try:
-        yield
-    except EmptySetError as error:
-        # Only a constraint on a whole vector, such as sum(w) = 3, can depend on the dimension.
-        if not any(any(in_vector_position(c)) for each in declarations for c in each.constraints):
-            raise
-        raise UnsupportedError(
-            "In some dimensions no parameters meet the constraints, so there is no formula for every "
-            "dimension. Fix it with dimension=, or check the constraints."
-        ) from error
 
 
 def _asked(formula: Node, inputs: tuple[str, ...], meets_vectors: bool = False) -> list[int]:

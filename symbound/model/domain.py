@@ -14,6 +14,7 @@ from symbound.model.extents import Extent, extent_of, in_any_dimension
 from symbound.model.instance import check_coordinates, constraints_of
 from symbound.model.norms import Coordinates, norm_of
 from symbound.model.pointwise import column_bounds
+from symbound.model.probes import STAND_IN
 from symbound.model.recognition.constraints import Constraint, Relation
 from symbound.model.setting import Setting
 from symbound.model.spans import Span, hull, largest, scaled, span_of
@@ -109,7 +110,8 @@ class Declared(Domain):
         if isinstance(dimension, int):
             self.extent = self._extent(dimension, is_probe=False)
         else:
-            probes = [(self._extent(k, True), {GENERAL_INPUT: setting.coordinates(k)}) for k in (3, 4)]
+            sizes = (STAND_IN, STAND_IN + 1)  # in one setting, which must learn what either of them assumes
+            probes = [(self._extent(k, True), {GENERAL_INPUT: setting.coordinates(k)}) for k in sizes]
             self.extent = in_any_dimension(probes, dimension)
 
     def _extent(self, dimension: int, is_probe: bool) -> Extent:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import sympy as sp
 
@@ -18,6 +18,7 @@ from symbound.model.domain import GENERAL_INPUT, Domain
 from symbound.model.extents import Extent, extent_of, in_any_dimension
 from symbound.model.instance import Instance, instantiate
 from symbound.model.norms import Coordinates
+from symbound.model.probes import STAND_IN, in_two_dimensions
 from symbound.model.recognition.constraints import Among, Constraint, Relation, conjuncts, linked
 from symbound.model.recognition.factors import finite_points, recognise
 from symbound.model.setting import Setting
@@ -48,7 +49,7 @@ class Generic:
             instance = instantiate(declaration, setting, setting.dimension)
             extent = extent_of(instance.parameters, instance.constraints, setting.knowledge)
             return cls(declaration, domain, instance, extent, {})
-        instance, again = (instantiate(declaration, setting, 3), instantiate(declaration, setting.twin(), 4))
+        instance, again = in_two_dimensions(partial(instantiate, declaration), setting)
         wholes = {name for name, vector in instance.vectors.items() if len(again.vectors[name]) > len(vector)}
         general = {name: sp.Symbol(f"{name}_j", real=True) for name in wholes}
         # The second probe was named afresh, so its scalars take the names of the first's.
@@ -84,7 +85,7 @@ class Generic:
 
     @property
     def _all_vectors(self) -> dict[sp.Expr, Vector]:
-        return {**self.vectors, GENERAL_INPUT: self.setting.coordinates(3)}
+        return {**self.vectors, GENERAL_INPUT: self.setting.coordinates(STAND_IN)}
 
     def read_exactly(self, node: Node, *arguments: sp.Symbol) -> sp.Expr:
         """Read a scalar subformula in the instance's own parameters."""

@@ -46,6 +46,13 @@ def linear_form(
     return tuple(terms.get(w, sp.S.Zero) for w in parameters), terms.get(sp.S.One, sp.S.Zero)
 
 
+def offset_and_terms(formula: sp.Expr, parameters: Collection[sp.Symbol]) -> tuple[sp.Expr, Terms] | None:
+    """Split a formula into its fixed offset and its other terms; None if some term does not come apart."""
+    terms = separated(formula, parameters)
+    offset = terms.pop(sp.S.One, sp.S.Zero)
+    return None if any(coefficient.has(sp.Indexed) for coefficient in terms) else (offset, terms)
+
+
 def _times(coefficient: sp.Expr, feature: sp.Expr, parameters: Collection[sp.Symbol]) -> Terms:
     if coefficient.has(sp.Indexed) or coefficient.is_Symbol:
         return {coefficient: feature}

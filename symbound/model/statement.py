@@ -109,9 +109,13 @@ def constant_givens(setting: Setting) -> Iterator[Given]:
         yield Given("Assumed", say("The answer holds where {}.", nt.Listing(*assumed)))
 
 
+def space_of(setting: Setting) -> sp.Expr:
+    """The space of the points, as R or R^d."""
+    return nt.Mark("R") if setting.dimension == 1 else nt.Power(nt.Mark("R"), setting.dimension)
+
+
 def _sample(setting: Setting, sample: Sample) -> Given:
-    space = nt.Mark("R") if setting.dimension == 1 else nt.Power(nt.Mark("R"), setting.dimension)
-    size = setting.count
+    space, size = space_of(setting), setting.count
     if size is None:
         words = say("Any {} points {}", setting.size, nt.Chain(INPUT[POINT], "∈", space))
     else:

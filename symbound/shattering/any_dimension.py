@@ -1,28 +1,30 @@
-"""Half-spaces and boxes in a symbolic dimension d.
-
-A declaration that names no coordinate treats all of them alike, so its form is read in two
-dimensions and in three.
-"""
+"""The growth function and VC dimension of half-spaces and boxes in a symbolic dimension d."""
 
 from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound.derivation.steps import Given
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import COORDINATE, INPUT, POINT
+from symbound.derivation.letters import Letter
+from symbound.derivation.steps import say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
-from symbound.model.class_tree import FunctionClass
 from symbound.model.classes import HypothesisClass
-from symbound.model.dimensions import probing
+from symbound.model.probes import in_two_dimensions
 from symbound.model.recognition.constraints import Relation
 from symbound.model.setting import Setting
-from symbound.numerics.deadline import Deadline
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.polyhedra import unit_vector
-from symbound.shattering.ceilings import threshold_features
+from symbound.shattering.ceilings import extreme_points_ceiling, threshold_features, vector_space_ceiling
 from symbound.shattering.comparisons import is_order
+from symbound.shattering.counts import count_half_spaces
 from symbound.shattering.halfspaces import LinearTest
 from symbound.shattering.halves import Halves
+from symbound.shattering.shattering_goals import ClassGoal, Finding, GrowthFunction, VCDimension
 from symbound.shattering.subject import Subject
+from symbound.solving.context import Context
+from symbound.solving.planner import method
 
 _NO_FORMULA = "No formula in the dimension is known for this class. Fix it with dimension=."
 
@@ -35,19 +37,79 @@ class Form:
     is_strict: bool = False
 
 
-def form_in_any_dimension(
-    hypotheses: FunctionClass, setting: Setting, deadline: Deadline
-) -> tuple[Form, tuple[Given, ...]]:
-    """Recognise half-spaces or boxes in a symbolic dimension, and refuse any other class."""
+@method(GrowthFunction, Guarantee.EXACT, rank=30)
+def growth_in_any_dimension(goal: GrowthFunction) -> Finding | None:
+    if (form := _form_in_any_dimension(goal)) is None:
+        return None
+    d = goal.setting.dimension
+    if form.kind == "box":
+        goal.bound_by_sauer(2 * d)
+    else:
+        count_half_spaces(form.kind, d + int(form.kind == "affine"), form.is_strict, goal.size, goal.proof)
+    return Finding()
+
+
+@method(VCDimension, Guarantee.EXACT, rank=30)
+def vc_in_any_dimension(goal: VCDimension) -> Finding | None:
+    if (form := _form_in_any_dimension(goal)) is None:
+        return None
+    d = goal.setting.dimension
+    e, first, dots, last = (
+        sp.IndexedBase(Letter("e"))[COORDINATE],
+        INPUT[POINT, 1],
+        nt.Mark("…"),
+        INPUT[POINT, d],
+    )
+    if form.kind == "box":
+        why = say(
+            "Take the unit vectors {} and their negatives. Let the box reach along each half-axis to {} if "
+            "that point is to be positive, and to {} if not.",
+            e,
+            sp.Integer(2),
+            sp.S.Half,
+        )
+        upper = extreme_points_ceiling(2 * d, nt.Listing(-first, first, dots, -last, last), is_opposite=False)
+    elif form.kind == "affine":
+        why = say(
+            "Take the origin and the unit vectors {}. The bias sets the value at the origin to {} or {}, "
+            "and then weight {} sets the value at {} without moving any other.",
+            e,
+            nt.Signed(1),
+            nt.Signed(-1),
+            COORDINATE,
+            e,
+        )
+        upper = vector_space_ceiling(d + 1, nt.Listing(1, first, dots, last))
+    else:
+        why = say(
+            "Take the unit vectors {}. The sign of weight {} sets the label of {} and of no other.",
+            e,
+            COORDINATE,
+            e,
+        )
+        upper = vector_space_ceiling(d, nt.Listing(first, dots, last))
+    goal.conclude(upper.value, why, upper)
+    return Finding()
+
+
+def _form_in_any_dimension(goal: ClassGoal) -> Form | None:
+    """Recognise half-spaces or boxes, and refuse any other formula. None unless the dimension is a symbol."""
+    hypotheses = goal.hypotheses
+    if not goal.is_formula or isinstance(goal.setting.dimension, int):
+        return None
     declarations = [leaf._declaration for leaf in hypotheses._leaves() if isinstance(leaf, HypothesisClass)]
     if any(declaration.names_coordinates for declaration in declarations):
         raise UnsupportedError(_NO_FORMULA)
-    with probing(declarations):
-        subjects = [Subject.of(hypotheses, setting, 2), Subject.of(hypotheses, setting.twin(), 3)]
-        forms = {_form(Halves(subject, deadline)) for subject in subjects}
-    if len(forms) > 1 or (form := forms.pop()) is None or _margins(subjects[0]) != _margins(subjects[1]):
+
+    def read(setting: Setting, dimension: int) -> tuple[Halves, Form | None]:
+        halves = Halves.of(hypotheses, Context(setting, goal.effort), dimension)
+        return halves, _form(halves)
+
+    (first, form), (second, other) = in_two_dimensions(read, goal.setting, declarations, first=2)
+    if form is None or form != other or _margins(first) != _margins(second):
         raise UnsupportedError(_NO_FORMULA)
-    return form, subjects[0].givens
+    goal.context.givens.extend(first.context.givens)
+    return form
 
 
 def _margins(subject: Subject) -> set[str]:
@@ -63,20 +125,19 @@ def _margins(subject: Subject) -> set[str]:
 
 
 def _form(halves: Halves) -> Form | None:
-    subject = halves.subject
-    if subject.domain is not sp.true or len(subject.branches) != 1:
+    if halves.domain is not sp.true or len(halves.branches) != 1:
         return None
     if linear := halves.linear:
         has_bias = linear.spans(sp.S.One)
         is_plain = (
-            all(map(linear.spans, [*subject.inputs, linear.test.offset]))
-            and len(linear.basis) == subject.dimension + has_bias
+            all(map(linear.spans, [*halves.inputs, linear.test.offset]))
+            and len(linear.basis) == halves.dimension + has_bias
             # Features that mix the coordinates, such as x - sum(x)/4, can be dependent for one d alone.
             and all(len(feature.atoms(sp.Indexed)) <= 1 for feature in linear.test.features)
         )
         return Form("affine" if has_bias else "central", linear.test.strict) if is_plain else None
-    (branch,) = subject.branches
-    sides = {side * x for x in subject.inputs for side in (1, -1)}
+    (branch,) = halves.branches
+    sides = {side * x for x in halves.inputs for side in (1, -1)}
     is_conjunction = isinstance(branch.condition, sp.And) and len(branch.condition.args) == len(sides) == len(
         branch.parameters
     )
@@ -85,8 +146,8 @@ def _form(halves: Halves) -> Form | None:
     if any(len(side.free_symbols.intersection(branch.parameters)) > 1 for side in branch.condition.args):
         return None
     cross = [
-        dict(zip(subject.inputs, unit_vector(k, subject.dimension, side)))
-        for k in range(subject.dimension)
+        dict(zip(halves.inputs, unit_vector(k, halves.dimension, side)))
+        for k in range(halves.dimension)
         for side in (sp.S.One, -sp.S.One)
     ]
     found = (

@@ -9,9 +9,9 @@ import sympy as sp
 from symbound.language.numbers import substitute
 from symbound.numerics.polyhedra import Vector, unit_vector
 from symbound.shattering.families import LineFamily
+from symbound.shattering.found import Points
 from symbound.shattering.subject import Subject
 
-Points = list[dict[sp.Expr, sp.Expr]]
 _POOL = 400
 _SCALES = (sp.S.One, sp.S.One, sp.Rational(1, 100))  # used in turn; a formula may be defined only near 0
 
@@ -20,7 +20,7 @@ def _admitted(subject: Subject, vectors: list[Vector]) -> Iterator[dict[sp.Expr,
     inputs = subject.inputs
     for vector in vectors:
         point = dict(zip(inputs, map(sp.Rational, vector)))
-        if subject.setting.facts.holds(substitute(subject.domain, point)):
+        if subject.facts.holds(substitute(subject.domain, point)):
             yield point
 
 
@@ -65,12 +65,6 @@ def may_be_pieced(function: sp.Basic) -> bool:
     )
 
 
-def has_interior(subject: Subject) -> bool:
-    """Whether the formula is surely defined in a neighbourhood of some point, which sqrt(-x²) is not."""
-    strict = subject.domain.replace(sp.Ge, sp.Gt).replace(sp.Le, sp.Lt).replace(sp.Eq, lambda *_: sp.false)
-    return any(subject.setting.facts.holds(substitute(strict, point)) for point in pool(subject))
-
-
 def _is_line(base: sp.Expr) -> bool:
     return not any(base.diff(x).has(sp.Indexed) for x in base.atoms(sp.Indexed))
 
@@ -80,7 +74,7 @@ def along_line(subject: Subject, family: LineFamily, count: int) -> Points | Non
 
     Return None unless there are arbitrarily many such points.
     """
-    feature, room, facts = family.feature, family.room, subject.setting.facts
+    feature, room, facts = family.feature, family.room, subject.facts
     if feature.is_Indexed and subject.domain is sp.true:
         if room.rays:
             places = [room.centre[0] + room.rays[0][0] * k for k in range(1, count + 1)]

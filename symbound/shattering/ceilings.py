@@ -14,7 +14,7 @@ from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.classifier import Branch
 from symbound.model.recognition.constraints import Relation, comparisons_in
-from symbound.model.separating import feature_basis, separated
+from symbound.model.separating import feature_basis, offset_and_terms
 from symbound.shattering.comparisons import as_inequality
 from symbound.shattering.counts import binomial_sum, subsets_up_to
 from symbound.shattering.families import LineFamily
@@ -197,10 +197,9 @@ def extreme_points_ceiling(number: sp.Expr | int, features: sp.Expr, is_opposite
 
 
 def _features(relation: Relation, parameters: tuple[sp.Symbol, ...]) -> list[sp.Expr] | None:
-    terms = separated(-relation.excess, parameters)
-    if any(coefficient.has(sp.Indexed) for coefficient in terms):
+    if (split := offset_and_terms(-relation.excess, parameters)) is None:
         return None
-    features = [feature.as_coeff_Mul()[1] for coefficient, feature in terms.items() if coefficient != 1]
+    features = [feature.as_coeff_Mul()[1] for feature in split[1].values()]
     return feature_basis(sorted(features, key=sp.default_sort_key))
 
 

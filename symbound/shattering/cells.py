@@ -16,10 +16,12 @@ from symbound.model.classifier import Branch, Point, holds
 from symbound.model.recognition.constraints import Relation, comparisons_in, linked
 from symbound.model.recognition.line import span_within
 from symbound.model.roots import NoClosedFormError
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.facts import Facts
 from symbound.shattering.comparisons import is_order
-from symbound.shattering.found import Inputs, Witnesses, check_count, mask_of
+from symbound.shattering.found import BranchLabelings, Inputs, Labelings, Witnesses, check_count, mask_of
 from symbound.shattering.sweeping import Line, curves_of, outcomes_along
+from symbound.solving.planner import method
 
 CRITICAL_VALUES = Lemma(
     "critical-values",
@@ -27,6 +29,10 @@ CRITICAL_VALUES = Lemma(
     "A comparison that is continuous in one parameter changes its outcome only at a zero. So the zeros, and "
     "one value between each two of them, show every outcome.",
     ("each comparison holds one parameter",),
+)
+_REASON = (
+    "A label changes only where a parameter passes a value at which some comparison is a tie. "
+    "Trying those values, and one between each two of them, gives every labeling."
 )
 _Option = tuple[dict[sp.Basic, int], Point]
 """Each comparison's outcomes on the points, and parameter values that give them."""
@@ -36,8 +42,10 @@ class _TooManyCellsError(Exception):
     pass
 
 
-def by_cells(branch: Branch, points: Inputs, facts: Facts) -> Witnesses | None:
-    """List the labelings by trying each critical value and the gaps between; None if that does not apply."""
+@method(BranchLabelings, Guarantee.EXACT, rank=10)
+def by_cells(goal: BranchLabelings) -> Labelings | None:
+    """List the labelings by trying each critical value and the gaps between."""
+    branch, points, facts = goal.branch, goal.points, goal.facts
     parameters = set(branch.parameters)
     comparisons = comparisons_in(branch.condition)
     links = [c for c in branch.constraints if len(c.free_symbols & parameters) > 1]
@@ -54,14 +62,15 @@ def by_cells(branch: Branch, points: Inputs, facts: Facts) -> Witnesses | None:
             if not c.has(*parameters)
         }
         if not all(options.values()):
-            return {}
+            return goal.found({}, CRITICAL_VALUES, _REASON)
         found = _Combiner(options, fixed, (1 << len(points)) - 1).labelings(branch.condition)
     except EmptySetError:
-        return {}
+        return goal.found({}, CRITICAL_VALUES, _REASON)
     except (NoClosedFormError, _TooManyCellsError):
         return None
     anywhere = tuple(choices[0][1] for choices in options.values())
-    return {mask: partial(_merged, anywhere + parts) for mask, parts in found.items()}
+    witnesses: Witnesses = {mask: partial(_merged, anywhere + parts) for mask, parts in found.items()}
+    return goal.found(witnesses, CRITICAL_VALUES, _REASON)
 
 
 def _merged(parts: tuple[Point, ...]) -> Point:

@@ -18,6 +18,7 @@ from symbound.model.sets.interval import Interval
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.facts import Facts
 from symbound.shattering.comparisons import is_linear_bound, is_order
+from symbound.shattering.solving import can_hold
 
 _PLACE = sp.Dummy("place", real=True)
 
@@ -119,8 +120,6 @@ def _shape(branch: Branch, facts: Facts) -> _Shape | None:
 
 def _most_changes(branch: Branch, start: int, deadline: Deadline) -> int:
     """The most changes of label along the line from `start`; -1 if no point can have that label."""
-    from symbound.shattering.solving import can_hold  # Z3 is slow to import
-
     # Each comparison changes its outcome once along the line, or twice if it is an equation.
     most = sum(1 + (c.rel_op in ("==", "!=")) for c in comparisons_in(branch.condition))
     left_of_all = {_PLACE: sp.S.Zero, **dict.fromkeys(branch.parameters, sp.S.One)}

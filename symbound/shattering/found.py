@@ -1,16 +1,21 @@
 """The labelings that a search found, as bit masks with parameter values that give them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import sympy as sp
 
 from symbound import limits
-from symbound.derivation.steps import Lemma, Prose
-from symbound.errors import TooLargeError
-from symbound.model.classifier import Point
+from symbound.derivation.steps import Lemma, Prose, say
+from symbound.errors import TooLargeError, UnsupportedError
+from symbound.model.classifier import Branch, Point
+from symbound.numerics.effort import Guarantee
+from symbound.solving.context import Context
+from symbound.solving.planner import Goal, attempt
 
+Answer = TypeVar("Answer")
+Points: TypeAlias = list[dict[sp.Expr, sp.Expr]]
 Inputs: TypeAlias = Sequence[Mapping[sp.Expr, sp.Expr]]
 """For each point, the value of each input."""
 Witnesses: TypeAlias = dict[int, Callable[[], Point]]
@@ -29,6 +34,51 @@ class Labelings:
     def in_order(self) -> list[int]:
         """The labelings, sorted by the first point's label, then the second's, and so on."""
         return sorted(self.witnesses, key=lambda mask: f"{mask:0{self.size}b}"[::-1])
+
+
+@dataclass(frozen=True)
+class LabelledPoints:
+    """Points, with their labelings unless those are too many to list."""
+
+    points: Points
+    found: Labelings | None
+    how: Prose = ()
+
+    @property
+    def count(self) -> int:
+        return len(self.found.witnesses) if self.found else 2 ** len(self.points)
+
+
+@dataclass(frozen=True, eq=False)
+class BranchLabelings(Goal[Labelings]):
+    """The labelings that one branch of a classifier gives these points."""
+
+    context: Context
+    branch: Branch
+    points: Inputs
+
+    @property
+    def guarantees(self) -> Sequence[Guarantee]:
+        """An enclosure is always returned, since the caller's `method` is about another quantity."""
+        return Guarantee.EXACT, Guarantee.ENCLOSURE
+
+    def found(
+        self, witnesses: Witnesses, lemma: Lemma, reason: str, doubtful: Iterable[int] = ()
+    ) -> Labelings:
+        return Labelings(len(self.points), witnesses, ((lemma, say(reason)),), frozenset(doubtful))
+
+    def refusal(self, obstacles: Sequence[UnsupportedError]) -> UnsupportedError:
+        return UnsupportedError(
+            "The labelings of this class cannot be listed. The condition must be polynomial in the "
+            "parameters, or hold a single parameter with a bounded range."
+        )
+
+
+def by_first_method(goal: Goal[Answer]) -> Answer:
+    """Like `solve`, but the first method that applies decides: if it refuses, no other is tried."""
+    if (answer := attempt(goal)) is None:
+        raise goal.refusal(())
+    return answer
 
 
 def bits(mask: int, size: int) -> Iterator[int]:

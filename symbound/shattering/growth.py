@@ -7,28 +7,35 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Derivation, Given, Lemma, Proof, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.derivation.steps import EVALUATION, Derivation, Lemma, Proof, say
+from symbound.errors import InputError
 from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text, symbols_in
 from symbound.model.aliases import Formula
 from symbound.model.class_tree import FunctionClass
-from symbound.model.classes import AllFunctions, FiniteClass
-from symbound.model.setting import Setting
-from symbound.model.statement import all_functions_given, finite_given
-from symbound.model.value_sets import finite_values
-from symbound.numerics.deadline import Deadline
-from symbound.shattering.any_dimension import form_in_any_dimension
-from symbound.shattering.candidates import has_interior, may_be_pieced
-from symbound.shattering.ceilings import VC_FINITE
-from symbound.shattering.counts import all_labelings, binomial_sum, count_half_spaces, count_on_line
-from symbound.shattering.halves import Halves, LabelledPoints
-from symbound.shattering.lemmas import ALL_FUNCTIONS, SAUER_SHELAH, SHATTERED_SET, SOLVER
+from symbound.numerics.effort import Effort, Guarantee
+from symbound.shattering.candidates import may_be_pieced
+from symbound.shattering.ceilings import (
+    VC_FINITE,
+)
+from symbound.shattering.counts import all_labelings, count_half_spaces, count_on_line
+from symbound.shattering.found import LabelledPoints, by_first_method
+from symbound.shattering.halves import Halves
+from symbound.shattering.lemmas import BOTH_HALVES, SHATTERED_SET, SOLVER
 from symbound.shattering.linear import LinearFamily
-from symbound.shattering.listed import EVERY_SUBSET, best_subset
+from symbound.shattering.shattering_goals import (
+    Finding,
+    GrowthFunction,
+)
 from symbound.shattering.showing import listed_witnesses
-from symbound.shattering.subject import CLASS, Subject, domain_givens, setting_without_points
-from symbound.shattering.vc import BOTH_HALVES, VC_SINE
+from symbound.shattering.subject import (
+    CLASS,
+    Subject,
+    domain_givens,
+    setting_without_points,
+)
+from symbound.solving.context import Context
+from symbound.solving.planner import method
 
 GROWTH_FUNCTION = Lemma(
     "growth-function",
@@ -73,7 +80,8 @@ def growth_function(
     >>> sb.growth_function(sb.classes.thresholds()).value
     n + 1
     """
-    deadline, setting, size = Deadline.after(timeout), setting_without_points(hypotheses, dimension), _size(n)
+    effort, setting = Effort.of(timeout=timeout), setting_without_points(hypotheses, dimension)
+    context, size = Context(setting, effort), _size(n)
     proof = Proof(nt.Growth(CLASS, size))
     sample = nt.Script("D")
     most = nt.Sup(nt.Bars(nt.Restriction(CLASS)), nt.Listing(sample), nt.Chain(nt.Bars(sample), "=", size))
@@ -82,25 +90,7 @@ def growth_function(
         GROWTH_FUNCTION,
         say("Count the labelings of each sample of this size, and take the largest count."),
     )
-    witness = None
-    if isinstance(hypotheses, AllFunctions):
-        givens: tuple[Given, ...] = (all_functions_given(CLASS, hypotheses),)
-        reason = say("Distinct points get any values, independently of each other.")
-        proof.equals(all_labelings(len(finite_values(hypotheses, setting)), size), ALL_FUNCTIONS, reason)
-    elif isinstance(hypotheses, FiniteClass):
-        givens = _of_rows(hypotheses, setting, size, proof)
-    elif isinstance(setting.dimension, int):
-        halves = Halves(Subject.of(hypotheses, setting, setting.dimension), deadline)
-        givens = halves.subject.givens
-        witness = None if _by_formula(halves, size, proof) else _by_bounds(halves, size, proof)
-    else:
-        form, givens = form_in_any_dimension(hypotheses, setting, deadline)
-        if form.kind == "box":
-            _sauer(2 * setting.dimension, size, proof)
-        else:
-            count_half_spaces(
-                form.kind, setting.dimension + int(form.kind == "affine"), form.is_strict, size, proof
-            )
+    found = by_first_method(GrowthFunction(context, hypotheses, proof, size))
     count = proof.steps[-1].right
     value = nt.plain(count)
     if isinstance(count, nt.Terms | nt.Product | nt.Power | nt.Binomial) and not value.has(
@@ -109,7 +99,7 @@ def growth_function(
         proof.current = count
         proof.equals(value, EVALUATION, say("Work that out."))
     return result_of(
-        Derivation("Growth function", (*givens, *domain_givens(setting)), tuple(proof.steps)),
+        Derivation("Growth function", (*context.givens, *domain_givens(setting)), tuple(proof.steps)),
         {
             "ask": "growth",
             "class": hypotheses,
@@ -118,7 +108,7 @@ def growth_function(
             "timeout": timeout,
         },
         setting.own_symbols | dict(zip([size], symbols_in(n).values())),
-        witness=witness,
+        witness=found.witness,
     )
 
 
@@ -133,42 +123,27 @@ def _size(n: object) -> sp.Expr:
     return sp.Integer(int(node.text))
 
 
-def _of_rows(finite: FiniteClass, setting: Setting, n: sp.Expr, proof: Proof) -> tuple[Given, ...]:
-    rows = setting.rows(finite._grid)
-    if not n.is_Integer:
-        raise UnsupportedError("A listed class has no formula in n. Give n a value.")
-    count, _ = best_subset(rows, min(int(n), len(rows[0])))
-    proof.equals(
-        sp.Integer(count),
-        EVERY_SUBSET,
-        say("The class is known only on its {} points, and every subset was tried.", len(rows[0])),
-    )
-    return (finite_given(CLASS, rows),)
+@method(GrowthFunction, Guarantee.EXACT, rank=40)
+def growth_on_a_line(goal: GrowthFunction) -> Finding | None:
+    halves = goal.halves
+    if not halves or not halves.has_interior or not halves.line:
+        return None
+    count_on_line(halves.line, goal.size, goal.proof)
+    return Finding()
 
 
-def _by_formula(halves: Halves, n: sp.Expr, proof: Proof) -> bool:
-    """Add the steps of a known formula for the growth function. Return whether one applies."""
-    subject = halves.subject
-    if not has_interior(subject):
-        return False
-    if halves.line:
-        count_on_line(halves.line, n, proof)
-        return True
-    if halves.is_sine:
-        proof.equals(
-            all_labelings(2, n),
-            VC_SINE,
-            say("The VC dimension is infinite: points that double from one to the next are shattered."),
-        )
-        return True
-    linear = halves.linear
+@method(GrowthFunction, Guarantee.EXACT, rank=60)
+def growth_of_half_spaces(goal: GrowthFunction) -> Finding | None:
+    halves = goal.halves
+    if not halves or not halves.has_interior or not (linear := halves.linear):
+        return None
     # Independent analytic features put almost all points in general position; kinks need not.
-    if not linear or may_be_pieced(sp.Tuple(*linear.basis, linear.test.offset)):
-        return False
-    kind = _kind_of_half_spaces(linear, subject)
-    if kind:
-        count_half_spaces(kind, sp.Integer(len(linear.basis)), linear.test.strict, n, proof)
-    return kind is not None
+    if may_be_pieced(sp.Tuple(*linear.basis, linear.test.offset)):
+        return None
+    if (kind := _kind_of_half_spaces(linear, halves)) is None:
+        return None
+    count_half_spaces(kind, sp.Integer(len(linear.basis)), linear.test.strict, goal.size, goal.proof)
+    return Finding()
 
 
 def _kind_of_half_spaces(linear: LinearFamily, subject: Subject) -> str | None:
@@ -182,35 +157,32 @@ def _kind_of_half_spaces(linear: LinearFamily, subject: Subject) -> str | None:
     return "central" if are_coordinates and subject.domain is sp.true else None
 
 
-def _sauer(dimension: sp.Expr, n: sp.Expr, proof: Proof) -> None:
-    """Add the Sauer-Shelah bound for this VC dimension."""
-    reason = say("The VC dimension is at most {}, as its own derivation shows.", dimension)
-    proof.bounds("≤", binomial_sum(n, dimension), SAUER_SHELAH, reason)
-
-
-def _by_bounds(halves: Halves, n: sp.Expr, proof: Proof) -> dict[str, Any] | None:
-    """Bound the growth function from above and, for a small n, from below. Return the witness."""
+@method(GrowthFunction, Guarantee.ENCLOSURE, rank=10)
+def growth_by_search(goal: GrowthFunction) -> Finding | None:
+    """Bound the growth function from above and, for a small n, from below."""
+    halves, n, proof = goal.halves, goal.size, goal.proof
+    if halves is None:
+        return None
     shattered, ceiling = halves.both
     if n.is_Integer and n <= len(shattered.points):
         reason = say("Some set of {} points is shattered, and so is every part of it.", len(shattered.points))
         proof.equals(all_labelings(2, n), SHATTERED_SET, reason)
-        return None
+        return Finding()
     if ceiling is None:
         reason = say("No bound on the VC dimension is known, so only the trivial bound holds.")
         proof.bounds("≤", all_labelings(2, n), GROWTH_FUNCTION, reason)
     elif ceiling.lemma == VC_FINITE:
         reason = say("There are no more labelings than hypotheses.")
-        proof.bounds("≤", sp.Integer(len(halves.subject.branches)), VC_FINITE, reason)
+        proof.bounds("≤", sp.Integer(len(halves.branches)), VC_FINITE, reason)
     else:
-        _sauer(ceiling.value, n, proof)
+        goal.bound_by_sauer(ceiling.value)
     if not n.is_Integer or n > limits.SOLVER_POINTS:
-        return None
-    return _by_example(halves, n, min(int(nt.plain(proof.steps[-1].right)), 2 ** int(n)), proof)
+        return Finding()
+    return Finding(_by_example(halves, n, min(int(nt.plain(proof.steps[-1].right)), 2 ** int(n)), proof))
 
 
 def _by_example(halves: Halves, n: sp.Expr, upper: int, proof: Proof) -> dict[str, Any] | None:
     """Look for points that reach the upper bound, or for a proof that none beat the best ones found."""
-    subject = halves.subject
     best = halves.most_labelled(int(n), upper, 4 * limits.TRIALS)
     if best is None or best.found is None:
         return None
@@ -230,13 +202,13 @@ def _by_example(halves: Halves, n: sp.Expr, upper: int, proof: Proof) -> dict[st
         best, found = better, better.found
     count = sp.Integer(best.count)
     proof.bounds(
-        "≥", count, EXAMPLE, say("The points {} have {} labelings.", subject.written(best.points), count)
+        "≥", count, EXAMPLE, say("The points {} have {} labelings.", halves.written(best.points), count)
     )
     reason = say(
         "The bounds meet." if count == upper else "The bounds do not meet, so the answer lies between them."
     )
     proof.equals(nt.within(count, count, sp.Integer(upper)), BOTH_HALVES, reason)
     return {
-        "points": subject.plain(best.points),
-        "labelings": tuple(listed_witnesses(found, subject.classifier.outputs, subject.setting)),
+        "points": halves.plain(best.points),
+        "labelings": tuple(listed_witnesses(found, halves.classifier.outputs, halves.setting)),
     }

@@ -14,15 +14,17 @@ from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
 from symbound.model.classifier import Branch, Point
 from symbound.model.recognition.constraints import HalfSpace, Relation, affine, half_spaces
-from symbound.model.separating import feature_basis, separated
+from symbound.model.separating import feature_basis, offset_and_terms
 from symbound.numerics.cones import INTEGERS, Arithmetic, Cone, Row
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector, exact_arithmetic, inner, reduced, unit_vector
 from symbound.numerics.scaling import as_integers
 from symbound.shattering.comparisons import as_inequality
 from symbound.shattering.counts import subsets_up_to
-from symbound.shattering.found import Inputs, Witnesses, check_count
+from symbound.shattering.found import BranchLabelings, Inputs, Labelings, Witnesses, check_count
+from symbound.solving.planner import method
 
 ARRANGEMENT = Lemma(
     "arrangement",
@@ -86,6 +88,16 @@ def shrinker(branch: Branch, test: LinearTest, facts: Facts) -> Callable[[Point]
     return shrunk
 
 
+@method(BranchLabelings, Guarantee.EXACT, rank=20)
+def by_hyperplanes(goal: BranchLabelings) -> Labelings | None:
+    witnesses = by_arrangement(goal.branch, goal.points, goal.facts, goal.effort.deadline)
+    reason = (
+        "The condition is linear in the parameters, so each point cuts their set in two along a hyperplane. "
+        "Each piece that is left at the end gives one labeling."
+    )
+    return None if witnesses is None else goal.found(witnesses, ARRANGEMENT, reason)
+
+
 def by_arrangement(branch: Branch, points: Inputs, facts: Facts, deadline: Deadline) -> Witnesses | None:
     """List the labelings as the cells of a hyperplane arrangement; None if that does not apply."""
     test = LinearTest.of(branch)
@@ -144,12 +156,10 @@ def relaxation(branch: Branch) -> Branch | None:
 
     Each coefficient, such as the a² + b² - r² of a disc, becomes a free parameter.
     """
-    if (relation := as_inequality(branch.condition)) is None:
+    relation = as_inequality(branch.condition)
+    if relation is None or (split := offset_and_terms(relation.excess, branch.parameters)) is None:
         return None
-    terms = separated(relation.excess, branch.parameters)
-    offset = terms.pop(sp.S.One, sp.S.Zero)
-    if any(coefficient.has(sp.Indexed) for coefficient in terms):
-        return None
+    offset, terms = split
     weights = {g: feature for g, feature in terms.items() if g.is_Symbol and feature.has(sp.Indexed)}
     weights |= {
         sp.Dummy(real=True): feature

@@ -6,76 +6,52 @@ from functools import cached_property
 import sympy as sp
 
 from symbound import limits
-from symbound.derivation.steps import Prose, say
+from symbound.derivation.steps import say
 from symbound.errors import InputError, UnsupportedError
-from symbound.model.recognition.line import span_within
-from symbound.numerics.deadline import Deadline
-from symbound.shattering.candidates import Points, along_line, point_sets
+from symbound.language.numbers import substitute
+from symbound.numerics.effort import Guarantee
+from symbound.shattering.candidates import along_line, point_sets, pool
 from symbound.shattering.ceilings import Ceiling, ceiling, ceilings
-from symbound.shattering.comparisons import as_inequality, is_linear_bound
 from symbound.shattering.families import LineFamily, line_family
-from symbound.shattering.found import Labelings
+from symbound.shattering.found import Labelings, LabelledPoints, Points
 from symbound.shattering.lemmas import SOLVER
 from symbound.shattering.linear import LinearFamily
 from symbound.shattering.search import find_labelings
+from symbound.shattering.solving import points_with_labelings
 from symbound.shattering.subject import Subject
+from symbound.solving.planner import attempt, method
 
 
-@dataclass(frozen=True)
-class LabelledPoints:
-    """Points, with their labelings unless those are too many to list."""
+@dataclass(frozen=True, eq=False)
+class Halves(Subject):
+    """The search for a lower and an upper bound on one classifier's VC dimension.
 
-    points: Points
-    found: Labelings | None
-    how: Prose = ()
+    Its methods give the shattered set from which the search for a larger one starts.
+    """
 
-    @property
-    def count(self) -> int:
-        return len(self.found.witnesses) if self.found else 2 ** len(self.points)
-
-
-class Halves:
-    """The search for a lower and an upper bound on one classifier's VC dimension."""
-
-    def __init__(self, subject: Subject, deadline: Deadline) -> None:
-        self.subject, self.deadline, self.facts = subject, deadline, subject.setting.facts
-        subject.check(deadline)
+    def __post_init__(self) -> None:
+        self.check()
 
     @cached_property
     def line(self) -> LineFamily | None:
-        family = line_family(self.subject.branches, self.facts, self.deadline)
-        return (
-            family if family and along_line(self.subject, family, family.vc_dimension) is not None else None
-        )
+        family = line_family(self.branches, self.facts, self.effort.deadline)
+        return family if family and along_line(self, family, family.vc_dimension) is not None else None
 
     @cached_property
     def linear(self) -> LinearFamily | None:
-        return LinearFamily.of(self.subject, self.deadline)
+        return LinearFamily.of(self)
 
     @cached_property
-    def is_sine(self) -> bool:
-        """Whether the classifier is the sign of sin(c·w·x), with w free to be any small positive number."""
-        subject, facts = self.subject, self.facts
-        if len(subject.branches) != 1 or subject.domain is not sp.true:
-            return False
-        (branch,) = subject.branches
-        if len(branch.parameters) != 1 or (relation := as_inequality(branch.condition)) is None:
-            return False
-        wave, (w,) = relation.excess.as_coeff_Mul()[1], branch.parameters
-        if not isinstance(wave, sp.sin) or not any(
-            (wave.args[0] / (w * x)).is_number for x in subject.inputs
-        ):
-            return False
-        span = span_within(w, branch.constraints, facts)
-        is_interval = all(is_linear_bound(c, {w}) for c in branch.constraints)
-        return is_interval and facts.nonnegative(-span.low) and facts.positive(span.high)
+    def has_interior(self) -> bool:
+        """Whether the formula is surely defined in a neighbourhood of some point, which sqrt(-x²) is not."""
+        strict = self.domain.replace(sp.Ge, sp.Gt).replace(sp.Le, sp.Lt).replace(sp.Eq, lambda *_: sp.false)
+        return any(self.facts.holds(substitute(strict, point)) for point in pool(self))
 
     def label(self, points: Points) -> LabelledPoints | None:
         """List the labelings of these points within a short time, or return None."""
-        deadline = self.deadline.within(limits.TRIAL_SECONDS)
         try:
             return LabelledPoints(
-                points, find_labelings(self.subject.classifier, points, self.facts, deadline)
+                points, find_labelings(self.classifier, points, self.context, limits.TRIAL_SECONDS)
             )
         except (UnsupportedError, InputError):
             return None
@@ -83,23 +59,19 @@ class Halves:
     def most_labelled(self, size: int, enough: int, trials: int) -> LabelledPoints | None:
         """Return the candidate set with the most labelings, stopping at one that has `enough`."""
         best = None
-        for points in point_sets(self.subject, size, trials):
+        for points in point_sets(self, size, trials):
             found = self.label(points)
             best = found if found and (best is None or found.count > best.count) else best
-            if (best and best.count >= enough) or self.deadline.has_passed:
+            if (best and best.count >= enough) or self.effort.deadline.has_passed:
                 break
         return best
 
     def ask_solver(self, size: int, wanted: int) -> LabelledPoints | bool | None:
         """Ask Z3 for points with at least `wanted` labelings. False if there are none; None if unknown."""
-        from symbound.shattering.solving import points_with_labelings  # Z3 is slow to import
-
         if size > limits.SHATTERING_POINTS:
             return None
-        subject, deadline = self.subject, self.deadline.within(limits.QUERY_SECONDS)
-        answer = points_with_labelings(
-            subject.classifier, subject.inputs, subject.domain, size, wanted, deadline
-        )
+        deadline = self.effort.deadline.within(limits.QUERY_SECONDS)
+        answer = points_with_labelings(self.classifier, self.inputs, self.domain, size, wanted, deadline)
         return (
             LabelledPoints(answer[0], Labelings(size, answer[1], ())) if isinstance(answer, tuple) else answer
         )
@@ -107,8 +79,8 @@ class Halves:
     @cached_property
     def both(self) -> tuple[LabelledPoints, Ceiling | None]:
         """The largest shattered set that was found, and the best upper bound, if there is one."""
-        upper = min(ceilings(self.subject.branches, self.line), key=lambda each: each.value, default=None)
-        shattered = self._by_family()
+        upper = min(ceilings(self.branches, self.line), key=lambda each: each.value, default=None)
+        shattered = attempt(self) or LabelledPoints([], None)
         most = min(limits.LISTED_SHATTERING, int(upper.value)) if upper else limits.LISTED_SHATTERING
         for size in range(len(shattered.points) + 1, most + 1):
             found: LabelledPoints | bool | None = self.most_labelled(size, 2**size, limits.TRIALS)
@@ -127,24 +99,26 @@ class Halves:
             shattered = found
         return shattered, upper
 
-    def _by_family(self) -> LabelledPoints:
-        if self.line and (points := along_line(self.subject, self.line, self.line.vc_dimension)):
-            how = say(
-                "No labeling of them changes more than {} times, and the class can put that many changes "
-                "anywhere.",
-                len(points) - 1,
-            )
-            listed = self.label(points) if len(points) <= limits.LISTED_SHATTERING else None
-            return listed or LabelledPoints(points, None, how)
-        if linear := self.linear:
-            size = len(linear.points)
-            how = say(
-                "Their feature vectors are independent, so some weights give the combination any values on "
-                "them."
-            )
-            return LabelledPoints(
-                linear.points,
-                Labelings(size, linear.witnesses(), ()) if size <= limits.LISTED_SHATTERING else None,
-                how,
-            )
-        return LabelledPoints([], None)
+
+@method(Halves, Guarantee.EXACT, rank=10)
+def points_on_a_line(halves: Halves) -> LabelledPoints | None:
+    if not halves.line or not (points := along_line(halves, halves.line, halves.line.vc_dimension)):
+        return None
+    how = say(
+        "No labeling of them changes more than {} times, and the class can put that many changes anywhere.",
+        len(points) - 1,
+    )
+    listed = halves.label(points) if len(points) <= limits.LISTED_SHATTERING else None
+    return listed or LabelledPoints(points, None, how)
+
+
+@method(Halves, Guarantee.EXACT, rank=20)
+def independent_points(halves: Halves) -> LabelledPoints | None:
+    if not (linear := halves.linear):
+        return None
+    size = len(linear.points)
+    found = Labelings(size, linear.witnesses(), ()) if size <= limits.LISTED_SHATTERING else None
+    how = say(
+        "Their feature vectors are independent, so some weights give the combination any values on them."
+    )
+    return LabelledPoints(linear.points, found, how)

@@ -1,9 +1,6 @@
 """The labelings that a class can give a sample."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
-from typing import Any
 
 import sympy as sp
 
@@ -12,30 +9,30 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT
 from symbound.derivation.letters import Letter
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Lemma, Proof, listed, renamed, say
-from symbound.errors import InputError, TooLargeError
+from symbound.derivation.steps import Derivation, Lemma, Proof, listed, renamed, say
+from symbound.errors import InputError
 from symbound.model.class_tree import FunctionClass, as_class
-from symbound.model.classes import AllFunctions, FiniteClass
 from symbound.model.columns import arranged
 from symbound.model.sample import SampleLike
 from symbound.model.setting import Setting
-from symbound.model.statement import all_functions_given, finite_given, setting_givens
-from symbound.model.value_sets import finite_values
-from symbound.numerics.deadline import Deadline
-from symbound.shattering.lemmas import ALL_FUNCTIONS
+from symbound.model.statement import setting_givens
+from symbound.numerics.effort import Effort, Guarantee
+from symbound.shattering.found import by_first_method
 from symbound.shattering.search import find_labelings
+from symbound.shattering.shattering_goals import (
+    Finding,
+    LabelingCount,
+)
 from symbound.shattering.showing import labeling_table, listed_witnesses
-from symbound.shattering.subject import CLASS, Subject
+from symbound.shattering.subject import CLASS, classifier_of
+from symbound.solving.context import Context
+from symbound.solving.planner import method
 
 LABELINGS = Lemma(
     "labelings",
     "Definition",
     "The labelings of a sample are the distinct vectors (h(x_1), ..., h(x_n)) for h in the class.",
 )
-DISTINCT_ROWS = Lemma(
-    "distinct-rows", "Count the rows", "The labelings of a listed class are its distinct rows."
-)
-_Listing = tuple[tuple[Given, ...], tuple[dict[str, Any], ...]]
 
 
 def labelings(
@@ -65,7 +62,7 @@ def labelings(
     >>> r.value, sorted(each["labeling"] for each in r.witness)
     (3, [(-1, -1), (-1, 1), (1, 1)])
     """
-    deadline = Deadline.after(timeout)
+    effort = Effort.of(timeout=timeout)
     sample = None if sample is None else arranged(sample, hypotheses)
     setting = Setting(as_class(hypotheses), sample)
     if setting.count is None or not isinstance(setting.dimension, int):
@@ -77,33 +74,26 @@ def labelings(
     proof = Proof(nt.Bars(nt.Restriction(CLASS)))
     reason = say("Hypotheses that agree on every point of the sample count once.")
     proof.equals(nt.Bars(nt.Braces(nt.Chain(vector, ":", nt.Chain(h, "∈", CLASS)))), LABELINGS, reason)
-    if isinstance(hypotheses, FiniteClass):
-        givens, witness = _of_rows(hypotheses, setting, proof)
-    elif isinstance(hypotheses, AllFunctions):
-        givens, witness = _of_all_functions(hypotheses, setting, proof)
-    else:
-        givens, witness = _of_classifier(Subject.of(hypotheses, setting, setting.dimension), proof, deadline)
+    context = Context(setting, effort)
+    found = by_first_method(LabelingCount(context, hypotheses, proof))
     result = result_of(
-        Derivation("Labelings", (*givens, *setting_givens(setting)), tuple(proof.steps)),
+        Derivation("Labelings", (*context.givens, *setting_givens(setting)), tuple(proof.steps)),
         {"ask": "labelings", "class": hypotheses, "sample": sample, "timeout": timeout},
         setting.own_symbols,
     )
     # It may hold millions of labels, and no sum whose index could clash, so it is not searched for one.
-    return replace(result, witness=renamed(witness, setting.own_symbols))
+    return replace(result, witness=renamed(found.witness, setting.own_symbols))
 
 
-def _check_listing(count: int, size: int) -> None:
-    if count * size > limits.LISTED_LABELS:
-        raise TooLargeError(
-            f"The list of labelings would hold more than {limits.LISTED_LABELS:,} labels. Use fewer points, "
-            "or ask for the complexity or the growth function, which need no list."
-        )
-
-
-def _of_classifier(subject: Subject, proof: Proof, deadline: Deadline) -> _Listing:
-    setting, classifier = subject.setting, subject.classifier
-    found = find_labelings(classifier, setting.points(classifier.inputs), setting.facts, deadline)
-    _check_listing(len(found.witnesses), found.size)
+@method(LabelingCount, Guarantee.ENCLOSURE, rank=10)
+def labelings_by_search(goal: LabelingCount) -> Finding | None:
+    """List the labelings of a formula. The count is exact unless some could not be decided."""
+    setting = goal.setting
+    if not goal.is_formula:
+        return None
+    classifier = classifier_of(goal.hypotheses, setting, int(setting.dimension), goal.context.givens)
+    found = find_labelings(classifier, setting.points(classifier.inputs), goal.context)
+    goal.check_listing(len(found.witnesses))
     table = labeling_table(found, classifier.outputs, setting)
     reason = listed([reason for _, reason in found.methods], " ")
     reason += say(" The table gives each labeling, with parameters that produce it.") if table else ()
@@ -111,40 +101,5 @@ def _of_classifier(subject: Subject, proof: Proof, deadline: Deadline) -> _Listi
     if found.doubtful:
         reason += say(" Another {} could be neither found nor ruled out.", len(found.doubtful))
     right = nt.within(count, count, count + len(found.doubtful))
-    proof.equals(right, found.methods[-1][0], reason, table=table)
-    return subject.givens, tuple(listed_witnesses(found, classifier.outputs, setting))
-
-
-def _of_rows(finite: FiniteClass, setting: Setting, proof: Proof) -> _Listing:
-    rows = setting.rows(finite._grid)
-    if not all(value.is_Rational for row in rows for value in row):
-        raise InputError("Counting labelings needs predictions that are rational numbers.")
-    proof.equals(
-        sp.Integer(len(rows)), DISTINCT_ROWS, say("The class is listed, so count its distinct rows.")
-    )
-    return (finite_given(CLASS, rows),), _without_parameters(rows)
-
-
-def _of_all_functions(functions: AllFunctions, setting: Setting, proof: Proof) -> _Listing:
-    values, groups = finite_values(functions, setting), setting.equal_points()
-    _check_listing(len(values) ** min(len(groups), 64), setting.count or 0)
-    reason = say(
-        "Each of the {} distinct points gets any of {} values, and equal points get the same.",
-        len(groups),
-        len(values),
-    )
-    proof.equals(
-        nt.Shown(nt.Power(len(values), len(groups)), sp.Integer(len(values) ** len(groups))),
-        ALL_FUNCTIONS,
-        reason,
-    )
-    group_of = {index: number for number, group in enumerate(groups) for index in group}
-    rows = [
-        tuple(choice[group_of[i]] for i in range(len(group_of)))
-        for choice in product(values, repeat=len(groups))
-    ]
-    return (all_functions_given(CLASS, functions),), _without_parameters(rows)
-
-
-def _without_parameters(rows: Sequence[tuple[sp.Expr, ...]]) -> tuple[dict[str, Any], ...]:
-    return tuple({"labeling": row, "parameters": {}} for row in rows)
+    goal.proof.equals(right, found.methods[-1][0], reason, table=table)
+    return Finding(tuple(listed_witnesses(found, classifier.outputs, setting)))

@@ -33,3 +33,6 @@ GROWTH_LINE = Lemma(
     "So C(n - 1, c) labelings begin with a given label and change c times.",
     ("the class compares one feature with parameters that can be placed in any order that it allows",),
 )
+BOTH_HALVES = Lemma(
+    "both-halves", "Put the halves together", "A quantity lies between a lower and an upper bound on it."
+)

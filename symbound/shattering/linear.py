@@ -12,11 +12,10 @@ from symbound.language.numbers import substitute
 from symbound.model.classifier import Branch, Point
 from symbound.model.separating import feature_basis
 from symbound.numerics.cones import Cone
-from symbound.numerics.deadline import Deadline
 from symbound.numerics.polyhedra import exact_arithmetic, inner, reduced
 from symbound.numerics.spanning import spanning_rows
-from symbound.shattering.candidates import Points, pool
-from symbound.shattering.found import Witnesses, bits
+from symbound.shattering.candidates import pool
+from symbound.shattering.found import Points, Witnesses, bits
 from symbound.shattering.halfspaces import LinearTest, shrinker
 from symbound.shattering.subject import Subject
 
@@ -34,14 +33,14 @@ class LinearFamily:
     shrunk: Callable[[Point], Point]
 
     @classmethod
-    def of(cls, subject: Subject, deadline: Deadline) -> "LinearFamily | None":
-        facts = subject.setting.facts
+    def of(cls, subject: Subject) -> "LinearFamily | None":
+        facts, deadline = subject.facts, subject.effort.deadline
         test = LinearTest.of(subject.branches[0]) if len(subject.branches) == 1 else None
         shrunk = test and shrinker(subject.branches[0], test, facts)
         if not test or not shrunk or subject.classifier.requirements:
             return None
         basis = feature_basis([feature for feature in test.features if feature != 0])
-        if len(basis) > _MANY_FEATURES and (found := _independent_points(subject, basis, deadline)):
+        if len(basis) > _MANY_FEATURES and (found := _independent_points(subject, basis)):
             return cls(subject.branches[0], test, basis, found, shrunk)
         # Each point that is independent of the earlier ones takes a line out of the cone.
         cone, points = Cone.everything(exact_arithmetic(facts), len(basis), sp.S.One), []
@@ -72,7 +71,7 @@ class LinearFamily:
             return True
         for point in islice(pool(subject), 2 * len(functions) + 20):
             matrix = sp.Matrix([[substitute(f, p) for f in functions] for p in (*self.points, point)])
-            if subject.setting.facts.nonzero(sp.factor(matrix.det())):
+            if subject.facts.nonzero(sp.factor(matrix.det())):
                 return True
         return False
 
@@ -93,11 +92,11 @@ class LinearFamily:
         return {mask: partial(solve, mask) for mask in range(2 ** len(inverse))}
 
 
-def _independent_points(subject: Subject, basis: list[sp.Expr], deadline: Deadline) -> Points | None:
+def _independent_points(subject: Subject, basis: list[sp.Expr]) -> Points | None:
     """Pick one point per feature, with independent feature vectors, from the first candidates; or None."""
     points, rows = list(islice(pool(subject), len(basis) + 8)), []
     for point in points:
-        if deadline.has_passed:
+        if subject.effort.deadline.has_passed:
             return None
         rows.append([substitute(feature, point) for feature in basis])
     places = spanning_rows(rows)

@@ -1,4 +1,4 @@
-"""The growth function and the VC dimension of a class that is given as a table of predictions."""
+"""The labelings, growth function and VC dimension of a class that is given as a table of predictions."""
 
 import math
 from itertools import combinations
@@ -6,12 +6,22 @@ from itertools import combinations
 import sympy as sp
 
 from symbound import limits
-from symbound.derivation.steps import Lemma
-from symbound.errors import InputError, TooLargeError
+from symbound.derivation import notation as nt
+from symbound.derivation.indices import INPUT
+from symbound.derivation.steps import Lemma, say
+from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.polyhedra import Vector
+from symbound.shattering.ceilings import ceiling
 from symbound.shattering.found import mask_of
+from symbound.shattering.shattering_goals import Finding, GrowthFunction, LabelingCount, VCDimension
+from symbound.shattering.showing import without_parameters
 from symbound.shattering.subject import NOT_A_CLASSIFIER
+from symbound.solving.planner import method
 
+DISTINCT_ROWS = Lemma(
+    "distinct-rows", "Count the rows", "The labelings of a listed class are its distinct rows."
+)
 EVERY_SUBSET = Lemma(
     "every-subset",
     "Try every subset",
@@ -35,3 +45,45 @@ def best_subset(rows: list[Vector], size: int) -> tuple[int, tuple[int, ...]]:
 
     best = max(combinations(range(len(rows[0])), size), key=count)
     return count(best), best
+
+
+@method(LabelingCount, Guarantee.EXACT, rank=20)
+def count_rows(goal: LabelingCount) -> Finding | None:
+    if (rows := goal.rows) is None:
+        return None
+    if not all(value.is_Rational for row in rows for value in row):
+        raise InputError("Counting labelings needs predictions that are rational numbers.")
+    reason = say("The class is listed, so count its distinct rows.")
+    goal.proof.equals(sp.Integer(len(rows)), DISTINCT_ROWS, reason)
+    return Finding(without_parameters(rows))
+
+
+@method(GrowthFunction, Guarantee.EXACT, rank=20)
+def most_labelled_subset(goal: GrowthFunction) -> Finding | None:
+    if (rows := goal.rows) is None:
+        return None
+    if not goal.size.is_Integer:
+        raise UnsupportedError("A listed class has no formula in n. Give n a value.")
+    count, _ = best_subset(rows, min(int(goal.size), len(rows[0])))
+    reason = say("The class is known only on its {} points, and every subset was tried.", len(rows[0]))
+    goal.proof.equals(sp.Integer(count), EVERY_SUBSET, reason)
+    return Finding()
+
+
+@method(VCDimension, Guarantee.EXACT, rank=20)
+def largest_shattered_subset(goal: VCDimension) -> Finding | None:
+    if (rows := goal.rows) is None:
+        return None
+    chosen: tuple[int, ...] = ()
+    for size in range(1, len(rows[0]) + 1):
+        count, subset = best_subset(rows, size)
+        if count < 2**size:
+            break
+        chosen = subset
+    points = nt.Listing(*(INPUT[k + 1] for k in chosen))
+    why = say("The rows show every labeling on the points {}.", points) if chosen else ()
+    upper = ceiling(len(chosen), EVERY_SUBSET, say("Every subset of that size was tried."))
+    goal.conclude(upper.value, why, upper)
+    shown = {tuple(row[k] for k in chosen): row for row in rows}
+    labelings = tuple({"labeling": labels, "parameters": {"f": row}} for labels, row in shown.items())
+    return Finding({"points": tuple(sp.Integer(k + 1) for k in chosen), "labelings": labelings})

@@ -40,3 +40,8 @@ def listed_witnesses(
             setting.declared_names[symbol]: value for symbol, value in found.witnesses[mask]().items()
         }
         yield {"labeling": tuple(outputs[bit] for bit in bits(mask, found.size)), "parameters": parameters}
+
+
+def without_parameters(rows: Sequence[tuple[sp.Expr, ...]]) -> tuple[dict[str, object], ...]:
+    """The witness for labelings that no parameter values stand behind."""
+    return tuple({"labeling": row, "parameters": {}} for row in rows)

@@ -1,10 +1,12 @@
-"""Find labelings and shattered sets with Z3, which decides polynomial conditions over the reals."""
+"""Find labelings and shattered sets with Z3, which decides polynomial conditions over the reals.
+
+Z3 is slow to import, so each function imports it when it is called.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import sympy as sp
-import z3
 
 from symbound import limits
 from symbound.errors import TooLargeError, UndecidedError, UnsupportedError
@@ -13,7 +15,6 @@ from symbound.model.classifier import Branch, Classifier, Point
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.facts import Facts
 from symbound.numerics.interrupts import using_z3
-from symbound.numerics.solver import Query
 from symbound.shattering.found import Inputs, Witnesses, bits, mask_of
 
 
@@ -26,6 +27,10 @@ def by_solver(
     `candidates`, if given, must include all labelings. Each is then tried in turn, first with the parameter
     values that it suggests.
     """
+    import z3
+
+    from symbound.numerics.solver import Query
+
     query = Query()
     conditions = [substitute(branch.condition, point) for point in points]
     labels = list(map(query.condition, conditions))
@@ -33,7 +38,8 @@ def by_solver(
     query.add(*allowed)
     if not query.is_algebraic:
         return None
-    _refuse_constants(query, branch.parameters)
+    if constants := [str(term) for term in query.variables.keys() - set(branch.parameters) if term.is_Symbol]:
+        raise UndecidedError(f"The labelings may depend on {min(constants)}. Give it a value.")
     if len(set(conditions)) > limits.SOLVER_POINTS:
         raise TooLargeError(
             f"This class needs the solver, which is limited to {limits.SOLVER_POINTS} distinct points.",
@@ -93,14 +99,11 @@ def by_solver(
     return found
 
 
-def _refuse_constants(query: Query, variables: Sequence[sp.Symbol]) -> None:
-    if constants := sorted(str(term) for term in query.variables.keys() - set(variables) if term.is_Symbol):
-        raise UndecidedError(f"The labelings may depend on {constants[0]}. Give it a value.")
-
-
 @using_z3()
 def can_hold(conditions: Sequence[sp.Basic], deadline: Deadline) -> bool | None:
     """Whether the conditions can hold together, or None if the solver cannot tell."""
+    from symbound.numerics.solver import Query
+
     query = Query()
     query.add(*map(query.condition, conditions))
     answer = query.check(deadline)
@@ -120,6 +123,10 @@ def points_with_labelings(
 
     One query asks for the points together with a parameter vector for each labeling.
     """
+    import z3
+
+    from symbound.numerics.solver import Query
+
     query = Query()
     parameters, constraints = classifier.real_constraints(classifier.constraints)
     points = [{x: sp.Dummy(real=True) for x in inputs} for _ in range(size)]

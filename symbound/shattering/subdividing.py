@@ -11,13 +11,14 @@ from symbound import limits
 from symbound.derivation.steps import Lemma
 from symbound.errors import EmptySetError, TooLargeError
 from symbound.language.numbers import substitute
-from symbound.model.classifier import Branch
 from symbound.model.recognition.line import span_within
 from symbound.model.sets.interval import Interval
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.evaluation import Evaluation, constant_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
-from symbound.shattering.found import Inputs, Witnesses, mask_of
+from symbound.shattering.found import BranchLabelings, Labelings, Witnesses, mask_of
+from symbound.solving.planner import method
 
 SUBDIVISION = Lemma(
     "subdivision",
@@ -27,19 +28,24 @@ SUBDIVISION = Lemma(
     "labels.",
     ("there is one parameter, in a bounded range",),
 )
+_REASON = (
+    "The parameter's range was halved again and again, and interval arithmetic settled the labels on each "
+    "piece."
+)
 _HALVINGS = 46
 _MOST_OPEN_LABELS = 12
 
 
-def by_subdivision(branch: Branch, points: Inputs, facts: Facts) -> tuple[Witnesses, set[int]] | None:
-    """Return the labelings that were found and all that may occur; None if the method does not apply."""
+@method(BranchLabelings, Guarantee.ENCLOSURE, rank=10)
+def by_subdivision(goal: BranchLabelings) -> Labelings | None:
+    branch, points, facts = goal.branch, goal.points, goal.facts
     if len(branch.parameters) != 1:
         return None
     (t,), allowed = branch.parameters, sp.And(*branch.constraints)
     try:
         span = span_within(t, branch.constraints, facts)
     except EmptySetError:
-        return {}, set()
+        return goal.found({}, SUBDIVISION, _REASON)
     if span.rays:
         return None
     conditions = [substitute(branch.condition, point) for point in points]
@@ -64,7 +70,8 @@ def by_subdivision(branch: Branch, points: Inputs, facts: Facts) -> tuple[Witnes
             break
         middle = (low[keep] + high[keep]) / 2
         low, high = np.concatenate([low[keep], middle]), np.concatenate([middle, high[keep]])
-    return found, {*found, *_completions(surely[keep, 1:], possibly[keep, 1:], columns)}
+    possible = set(_completions(surely[keep, 1:], possibly[keep, 1:], columns))
+    return goal.found(found, SUBDIVISION, _REASON, possible - found.keys())
 
 
 def _at_likely_ties(span: Interval, allowed: sp.Basic, conditions: list[sp.Basic], facts: Facts) -> Witnesses:

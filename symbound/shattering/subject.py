@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import sympy as sp
 
@@ -18,14 +19,23 @@ from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass
 from symbound.model.classifier import Branch, Classifier, as_classifier, output_pair
 from symbound.model.described import AbstractClass
 from symbound.model.instance import instantiate
+from symbound.model.probes import some_dimension
 from symbound.model.recognition.constraints import Among
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
-from symbound.model.statement import Named, class_given, combined_givens, constant_givens, name_classes
+from symbound.model.statement import (
+    Named,
+    class_given,
+    combined_givens,
+    constant_givens,
+    name_classes,
+    space_of,
+)
 from symbound.model.value_sets import finite_values
-from symbound.numerics.deadline import Deadline
-from symbound.shattering.found import Inputs
+from symbound.shattering.found import Inputs, LabelledPoints
 from symbound.shattering.search import check_defined, find_labelings
+from symbound.solving.context import Context
+from symbound.solving.planner import Goal
 
 CLASS = nt.Script("H")
 NOT_A_CLASSIFIER = (
@@ -34,28 +44,21 @@ NOT_A_CLASSIFIER = (
 )
 
 
-@dataclass(frozen=True)
-class Subject:
-    """A classifier in a fixed dimension, with its setting and the givens that describe it."""
+@dataclass(frozen=True, eq=False)
+class Subject(Goal[LabelledPoints]):
+    """A classifier in a fixed dimension, for which a shattered set is sought."""
 
+    context: Context
     classifier: Classifier
-    setting: Setting
     dimension: int
-    givens: tuple[Given, ...]
 
     @classmethod
-    def of(cls, hypotheses: FunctionClass, setting: Setting, dimension: int) -> "Subject":
-        givens: list[Given] = []
-        named = name_classes(hypotheses, CLASS)
-        classifier = _classifier(named, setting, dimension, givens)
-        if not setting.facts.nonzero(gap := classifier.outputs[1] - classifier.outputs[0]):
-            raise UndecidedError(f"The two outputs are equal if {gap} is 0. Rule that out with constants=.")
-        givens += combined_givens(named, CLASS)
-        return cls(classifier, setting, dimension, tuple(givens))
+    def of(cls, hypotheses: FunctionClass, context: Context, dimension: int) -> Self:
+        return cls(context, classifier_of(hypotheses, context.setting, dimension, context.givens), dimension)
 
     @cached_property
     def branches(self) -> list[Branch]:
-        return self.classifier.branches(self.setting.facts)
+        return self.classifier.branches(self.facts)
 
     @property
     def inputs(self) -> tuple[sp.Expr, ...]:
@@ -68,16 +71,16 @@ class Subject:
             *(condition for condition in self.setting.knowledge.assumed if condition.has(sp.Indexed))
         )
 
-    def check(self, deadline: Deadline) -> None:
+    def check(self) -> None:
         """Refuse a class that is empty or undefined, or that looks at the label."""
         if self.classifier.condition.has(LABEL):
             raise InputError(
                 "A classifier cannot use the label y. Name the inputs x1, x2, or list them in inputs=."
             )
-        check_defined(self.classifier, [{}], self.setting.facts, deadline, self.domain)
+        check_defined(self.classifier, [{}], self.context, self.domain)
         idle = replace(self.classifier, condition=sp.true, requirements=())
         with suppress(UnsupportedError):  # a shattered point will show that it is not empty
-            find_labelings(idle, [{}], self.setting.facts, deadline)
+            find_labelings(idle, [{}], self.context)
 
     def plain(self, points: Inputs) -> tuple[sp.Expr | tuple[sp.Expr, ...], ...]:
         vectors = [tuple(point[x] for x in self.inputs) for point in points]
@@ -85,6 +88,18 @@ class Subject:
 
     def written(self, points: Inputs) -> sp.Expr:
         return nt.Listing(*(nt.row([point[x] for x in self.inputs]) for point in points))
+
+
+def classifier_of(
+    hypotheses: FunctionClass, setting: Setting, dimension: int, givens: list[Given] | None = None
+) -> Classifier:
+    """Read a typed class as a classifier, or refuse it. The lines that state it are added to `givens`."""
+    named, givens = name_classes(hypotheses, CLASS), [] if givens is None else givens
+    classifier = _classifier(named, setting, dimension, givens)
+    if not setting.facts.nonzero(gap := classifier.outputs[1] - classifier.outputs[0]):
+        raise UndecidedError(f"The two outputs are equal if {gap} is 0. Rule that out with constants=.")
+    givens += combined_givens(named, CLASS)
+    return classifier
 
 
 def _classifier(named: Named, setting: Setting, dimension: int, givens: list[Given]) -> Classifier:
@@ -131,8 +146,7 @@ def output_values(hypotheses: FunctionClass, setting: Setting) -> set[sp.Expr]:
         return {value for row in setting.rows(hypotheses._grid) for value in row}
     if isinstance(hypotheses, AllFunctions):
         return set(finite_values(hypotheses, setting))
-    dimension = setting.dimension if isinstance(setting.dimension, int) else 3
-    return set(Subject.of(hypotheses, setting.twin(), dimension).classifier.outputs)
+    return set(classifier_of(hypotheses, setting.twin(), some_dimension(setting)).outputs)
 
 
 def outputs_of(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr, sp.Expr] | None:
@@ -152,8 +166,7 @@ def _is_constant_by_chance(hypotheses: HypothesisClass, setting: Setting) -> boo
     has_steps = any(node.kind in CONDITIONS or node.text == "sign" for node in declaration.formula.walk())
     if has_steps or not any(map(declaration.is_input, declaration.formula.names())):
         return False
-    dimension = setting.dimension if isinstance(setting.dimension, int) else 3
-    return bool(instantiate(declaration, setting.twin(), dimension).formula.is_number)
+    return bool(instantiate(declaration, setting.twin(), some_dimension(setting)).formula.is_number)
 
 
 def setting_without_points(hypotheses: FunctionClass, dimension: int | None) -> Setting:
@@ -163,6 +176,5 @@ def setting_without_points(hypotheses: FunctionClass, dimension: int | None) -> 
 
 def domain_givens(setting: Setting) -> Iterator[Given]:
     if setting.sample:
-        space = nt.Mark("R") if setting.dimension == 1 else nt.Power(nt.Mark("R"), setting.dimension)
-        yield Given("Points", say("Any points of {}.", space))
+        yield Given("Points", say("Any points of {}.", space_of(setting)))
     yield from constant_givens(setting)

@@ -5,6 +5,7 @@ four. It is accepted if both give the same support function in d.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import sympy as sp
 
@@ -13,9 +14,9 @@ from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.derivation.steps import say
 from symbound.errors import UnsupportedError
 from symbound.model.declaration import Declaration
-from symbound.model.dimensions import probing
 from symbound.model.instance import Instance, instantiate
 from symbound.model.members import Parametric
+from symbound.model.probes import in_two_dimensions
 from symbound.model.recognition.factors import recognise
 from symbound.model.sets.base import ParameterSet
 from symbound.model.sets.interval import Interval
@@ -49,9 +50,9 @@ def reduce_in_any_dimension(
     objective: Objective, before: sp.Expr, name: sp.Expr, declaration: Declaration, factor: sp.Expr
 ) -> Score:
     setting = objective.setting
-    with probing([declaration]):
-        instance, wholes, rest = _probe(declaration, setting, 3, factor)
-        _, again, rest_again = _probe(declaration, setting.twin(), 4, factor)
+    (instance, wholes, rest), (_, again, rest_again) = in_two_dimensions(
+        partial(_probe, declaration, factor=factor), setting, [declaration]
+    )
     if _summary(wholes, rest, setting) != _summary(again, rest_again, setting):
         raise UnsupportedError(_NEEDS_DIMENSION)
     objective.context.givens.append(class_given(name, declaration, instance))

@@ -88,8 +88,8 @@ def _labelings(objective: Objective, classifier: Classifier) -> Labelings | list
         if effort.method == "monte-carlo" or not (has_exact_mean or count * size <= limits.CELLS):
             return orders
     try:
-        deadline = effort.deadline.within(effort.deadline.left * 0.7)  # which leaves time for a fallback
-        return find_labelings(classifier, setting.points(classifier.inputs), setting.facts, deadline)
+        seconds = effort.deadline.left * 0.7  # which leaves time for a fallback
+        return find_labelings(classifier, setting.points(classifier.inputs), objective.context, seconds)
     except TooLargeError:
         if effort.method == "exact" or classifier.requirements:
             raise

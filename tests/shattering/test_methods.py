@@ -8,7 +8,7 @@ from symbound.model.setting import Setting
 from symbound.numerics.deadline import Deadline
 from symbound.shattering.halfspaces import by_arrangement, relaxation
 from symbound.shattering.solving import by_solver
-from symbound.shattering.subject import Subject
+from symbound.shattering.subject import classifier_of
 from tests import classifier_oracle as oracle
 from tests.properties.checks import examples, lemmas
 from tests.shattering import cases
@@ -17,9 +17,12 @@ from tests.shattering.cases import check_witnesses, labelings_in, randoms
 
 def by_internals(method, hypotheses, points):
     setting = Setting(hypotheses, sb.Sample(points))
-    subject = Subject.of(hypotheses, setting, setting.dimension)
-    inputs = setting.points(subject.classifier.inputs)
-    found = (method(branch, inputs, setting.facts, Deadline.after(60)) for branch in subject.branches)
+    classifier = classifier_of(hypotheses, setting, setting.dimension)
+    inputs = setting.points(classifier.inputs)
+    found = (
+        method(branch, inputs, setting.facts, Deadline.after(60))
+        for branch in classifier.branches(setting.facts)
+    )
     return {tuple(bool(mask >> i & 1) for i in range(len(points))) for masks in found for mask in masks}
 
 

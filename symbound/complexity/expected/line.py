@@ -14,7 +14,7 @@ from symbound.derivation.steps import Given, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.statement import constant_givens
 from symbound.shattering.families import LineFamily, line_family
-from symbound.shattering.subject import Subject
+from symbound.shattering.subject import classifier_of
 
 
 @dataclass(frozen=True)
@@ -53,15 +53,16 @@ def on_the_line(problem: Problem) -> Line | None:
     if not isinstance(setting.dimension, int):
         return None
     try:
-        subject = Subject.of(core.hypotheses, setting, setting.dimension)
-        family = line_family(subject.branches, setting.facts, problem.effort.deadline)
-        family = family or with_hidden_cuts(subject.branches, setting.facts)
-        if family is None or subject.classifier.requirements or not problem.discharge(setting):
+        classifier = classifier_of(core.hypotheses, setting, setting.dimension)
+        branches = classifier.branches(setting.facts)
+        family = line_family(branches, setting.facts, problem.effort.deadline)
+        family = family or with_hidden_cuts(branches, setting.facts)
+        if family is None or classifier.requirements or not problem.discharge(setting):
             return None
     except (InputError, UnsupportedError):
         return None  # no classifier, or a fault that the general methods will report
-    low, high = subject.classifier.outputs
+    low, high = classifier.outputs
     if (weight := core.weight((low, high))) is None:
         return None
-    has_one_cut = [len(branch.parameters) for branch in subject.branches] == [1]
+    has_one_cut = [len(branch.parameters) for branch in branches] == [1]
     return Line(core, family, (low, high), weight, [*core.givens(), *constant_givens(setting)], has_one_cut)

@@ -28,6 +28,7 @@ from symbound.learning.fitting.task import Task
 from symbound.model.classifier import Classifier, Point
 from symbound.shattering.found import bits, mask_of
 from symbound.shattering.search import find_labelings
+from symbound.solving.context import Context
 
 BEST_LABELING = Lemma(
     "best-labeling",
@@ -134,7 +135,7 @@ def _by_listing(
     points = task.setting.points(classifier.inputs)
     try:
         found = find_labelings(
-            classifier, [points[row] for row in task.rows], task.setting.facts, task.effort.deadline
+            classifier, [points[row] for row in task.rows], Context(task.setting, task.effort)
         )
     except TooLargeError as error:
         raise TooLargeError(

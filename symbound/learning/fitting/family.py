@@ -28,7 +28,7 @@ from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting
 from symbound.model.statement import Named, all_functions_given, combined_givens, finite_given, name_classes
 from symbound.numerics.polyhedra import Vector
-from symbound.shattering.subject import Subject, outputs_of
+from symbound.shattering.subject import classifier_of, outputs_of
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.kernels import kernel_given, kernel_radius
 
@@ -96,7 +96,7 @@ def family_of(hypotheses: FunctionClass, setting: Setting, penalises_bias: bool 
     declared = _formulas(named, setting.twin() if is_classifier else setting, givens)
     givens += combined_givens(named, CLASS)
     if is_classifier:
-        classifier = Subject.of(hypotheses, setting, setting.dimension).classifier
+        classifier = classifier_of(hypotheses, setting, setting.dimension)
         members = members_of(named, classifier, (len(each.parameters) for each in declared))
         return Family(hypotheses, tuple(givens), classifier=classifier, members=members)
     typed = [leaf._declaration.formula for leaf in hypotheses._leaves() if isinstance(leaf, HypothesisClass)]
