@@ -23,7 +23,7 @@ def test_a_supremum_is_exact_and_verified_and_typeset(typeset):
     found = sb.supremum(UNIT, [2], [1])
     assert (found.kind, found.value) == ("exact", sp.log(1 + sp.exp(2)))
     assert sb.verify(sb.Result.from_json(found.to_json())).verdict == "confirmed"
-    assert "softplus" in typeset(found.to_latex())
+    assert "softplus" in typeset(found.to_latex(document=True))
 
 
 def test_an_enclosure_holds_the_complexity():

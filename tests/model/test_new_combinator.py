@@ -27,7 +27,7 @@ def test_its_complexity_is_found_saved_and_verified(typeset):
     saved = sb.Result.from_json(found.to_json())
     assert sb.ask(saved.problem).value == found.value
     assert sb.verify(saved).verdict == "confirmed"
-    assert "max" in typeset(found.to_latex())
+    assert "max" in typeset(found.to_latex(document=True))
 
 
 def test_it_is_bounded_through_its_parts():
