@@ -1,4 +1,4 @@
-"""Which keys of a problem a refusal is about."""
+"""Find the keys of a problem that caused a refusal."""
 
 import inspect
 import re
@@ -11,7 +11,7 @@ from symbound.questions.table import QUESTIONS
 
 
 def culprits(problem: Mapping[str, Any], message: str) -> str:
-    """The keys whose text the message quotes, or else whose name it uses, or else that fail on their own."""
+    """Name the keys at fault: those whose text or name is in the message, or else those that fail alone."""
     _, *excerpt = message.split("\n")
     first = message.split(". ")[0]
     quoted = excerpt[0].strip() if excerpt else None

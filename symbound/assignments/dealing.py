@@ -1,4 +1,4 @@
-"""A variant of each problem for each sheet. A sheet keeps what it has had, and no two are alike."""
+"""Assign a variant of each problem to each sheet. Sheets keep earlier variants, and no two are alike."""
 
 import math
 from collections import Counter
@@ -18,7 +18,7 @@ _Picks = dict[int, Solved]  # by the position of the problem
 def deal(
     source: Source, ledger: Ledger, numbers: Sequence[int], force: bool, advance: Callable[[], None]
 ) -> tuple[list[tuple[Solved, ...]], list[str]]:
-    """The sheets with these numbers, and notes on the problems that some of them share."""
+    """Return the solved problems of each numbered sheet, and notes on variants that sheets share."""
     pools = [Pool(problem, source.seed) for problem in source.problems]
     varied = [k for k, pool in enumerate(pools) if pool.problem.ranges]
     if len(numbers) > 1 and not varied:
@@ -49,7 +49,7 @@ def deal(
 
 
 def _recall(pool: Pool, k: int, ledger: Ledger, picks: dict[int, _Picks]) -> set[int]:
-    """Give each sheet the variant that it had. Returns those whose variant the problem no longer has."""
+    """Give each sheet its earlier variant of problem k. Return the sheets whose variant no longer exists."""
     label, name = pool.problem.own.label, ledger.problems[k]
     sheets = {number: ledger.sheets[number] for number in picks}
     sought = {
@@ -80,7 +80,7 @@ def _refuse(pool: Pool, numbers: Sequence[int], is_from_key: bool) -> None:
 
 
 def _spread(pools: Sequence[Pool], picks: dict[int, _Picks], numbers: Sequence[int]) -> None:
-    """Deal the problems that no sheet has had yet, so that the file, the seed and the count decide them."""
+    """Assign the problems that no sheet has had yet. The outcome depends only on the file, seed and count."""
     sizes = [min(len(pool.variants), len(numbers)) for pool in pools]
     fresh = [k for k in range(len(pools)) if not any(k in own for own in picks.values())]
     # The digits of a sheet's place, each shifted by those before it: distinct, and evenly spread.
@@ -94,7 +94,7 @@ def _spread(pools: Sequence[Pool], picks: dict[int, _Picks], numbers: Sequence[i
 
 
 def _complete(pools: Sequence[Pool], picks: dict[int, _Picks], numbers: Sequence[int], is_new: bool) -> None:
-    """Each gap gets the variant that was used least, as long as the sheet is then like no other."""
+    """Give each sheet the least used variants of the problems it lacks, keeping all sheets distinct."""
     places = range(len(pools))
     uses = [Counter(own[k].identity for own in picks.values() if k in own) for k in places]
     seen = {tuple(own[k].identity for k in places) for own in picks.values() if len(own) == len(pools)}

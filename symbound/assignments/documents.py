@@ -1,4 +1,4 @@
-"""Every handout and its solutions, in each format."""
+"""Render every handout and its solutions in each format."""
 
 import os
 from collections.abc import Callable, Collection, Sequence
@@ -16,6 +16,7 @@ from symbound.errors import UnsupportedError
 def documents(
     source: Source, copies: Sequence[Copy], formats: Collection[str], advance: Callable[[], None]
 ) -> dict[str, bytes]:
+    """Return the content of each handout, solution and figure, by file name."""
     figures = Figures(slug(source.path.stem) or "sheet")
     latex = Renderer(source, Latex(source.style), f"{source.document_class}.tex", figures)
     markdown = Renderer(source, Markdown(source.style), "sheet.md", figures)

@@ -1,4 +1,4 @@
-"""The data of a problem, written out in full: points, probabilities, costs and predictions."""
+"""Write out the data of a problem in full: points, probabilities, costs and predictions."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,7 +26,7 @@ _X, _Y, _I = sp.symbols("x y i")
 
 @dataclass(frozen=True)
 class Fact:
-    """A given, with the tables that go with it."""
+    """One statement of a problem's data, with the tables that go with it."""
 
     given: Given
     tables: tuple[Table, ...] = ()
@@ -43,7 +43,7 @@ class Fact:
 
 
 def shown(value: Any) -> sp.Expr:
-    """A number, a formula or a point of a problem, as it was typed."""
+    """Return a number, formula or point of a problem in notation, as the author typed it."""
     if isinstance(value, list):
         return nt.row(list(map(shown, value)))
     if isinstance(value, float):
@@ -59,7 +59,7 @@ def _label(value: Any) -> sp.Expr | str:
 def _across(
     rows: Sequence[Sequence[sp.Basic | str]], names: Sequence[sp.Expr], first: sp.Expr
 ) -> tuple[Table, ...]:
-    """A column for each entry, in as many tables as the page's width asks for."""
+    """Lay out the rows with a column for each entry, split into as many tables as the page's width needs."""
     longest = max(len(str(cell)) for row in rows for cell in row)
     tables = math.ceil(len(rows[0]) / max(2, min(_COLUMNS, _CHARACTERS // (longest + 2))))
     step = math.ceil(len(rows[0]) / tables)
@@ -73,6 +73,7 @@ def _across(
 
 
 def sample_facts(problem: Mapping[str, Any], dimension: sp.Expr | int | None) -> Iterator[Fact]:
+    """Yield the statements about the sample, the test set or the space of the points."""
     support = problem.get("support")
     clauses = written_clauses(parse_clauses(support)) if support else None
     where = say(" Every point that can occur has {}.", clauses) if clauses else ()

@@ -1,4 +1,4 @@
-"""Typed access to one table of a problem file. Every complaint names the place and the key."""
+"""Typed access to one table of a problem file. Every error names the place and the key."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -22,7 +22,7 @@ _LARGEST_SPACE = 20
 
 @dataclass(frozen=True)
 class Words:
-    """An author's own. Only what is marked as LaTeX passes through unescaped."""
+    """Text that the author wrote. It is escaped in the output unless it is marked as LaTeX."""
 
     text: str = ""
     is_latex: bool = False
@@ -33,6 +33,8 @@ class Words:
 
 @dataclass(frozen=True)
 class Fields:
+    """A TOML table, and its place in the file for error messages."""
+
     table: Mapping[str, Any]
     place: str
 
@@ -40,6 +42,7 @@ class Fields:
         return InputError(f"{self.place}, key {key[:60]!r}: {complaint}")
 
     def check(self, known: Collection[str]) -> None:
+        """Refuse any key that is not among the known ones."""
         for key in self.table:
             if key not in known:
                 raise self.error(key, f"there is no such key here. {nearest(key, known)}")
@@ -56,6 +59,7 @@ class Fields:
         return value
 
     def inner(self, key: str) -> "Fields":
+        """Return the table under this key, which is empty if the key is missing."""
         return Fields(self.get(key, dict, {}), f"{self.place}, table {key!r}")
 
     def tables(self, key: str, header: str) -> list[dict[str, Any]]:
@@ -65,6 +69,7 @@ class Fields:
         return found
 
     def words(self, key: str) -> Words:
+        """Return the text under this key, or the LaTeX under the key with the suffix _latex."""
         if key in self.table and f"{key}_latex" in self.table:
             raise self.error(key, f"give it or {key}_latex, not both.")
         if f"{key}_latex" not in self.table:
@@ -84,7 +89,7 @@ class Fields:
         return None if value is None else Fraction(str(value))
 
     def space(self) -> str:
-        """A length that TeX reads, or nothing."""
+        """Return the room to leave for an answer, as a TeX length, or "" for none."""
         value = self.table.get("space", 0)
         match = re.fullmatch(r"\s*([0-9]+(?:\.[0-9]+)?)\s*(cm|mm|in|pt)?\s*", str(value))
         if not match or float(match[1]) * _CENTIMETRES[match[2] or "cm"] > _LARGEST_SPACE:

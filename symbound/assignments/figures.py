@@ -11,11 +11,14 @@ from symbound.plots.by_question import plot
 
 
 class Figures:
+    """Collects the picture files that the documents refer to."""
+
     def __init__(self, stem: str) -> None:
         self._stem = stem
         self.files: dict[str, bytes] = {}
 
     def copied(self, item: Item) -> str:
+        """Add the author's own figure for an item, and return its file name."""
         assert item.figure
         name = f"{self._stem}-figure-{item.label}{item.figure.suffix.lower()}"
         if name not in self.files:
@@ -26,6 +29,7 @@ class Figures:
         return name
 
     def plotted(self, answer: Answer, variant: str, suffix: str) -> str:
+        """Add symbound's plot of an answer, and return its file name."""
         assert answer.result
         name = f"{self._stem}{'-' * bool(variant)}{variant}-solutions-{answer.item.label}{suffix}"
         with tempfile.TemporaryDirectory() as folder:

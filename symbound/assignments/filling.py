@@ -1,4 +1,4 @@
-"""A problem with drawn values in place of their names."""
+"""Substitute the drawn values of a variant into a problem."""
 
 from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
@@ -12,6 +12,8 @@ _NOT_FORMULAS = (
 
 
 def names_in(problem: Mapping[str, Any]) -> set[str]:
+    """Return the names that occur in the problem's formulas."""
+
     def walk(value: Any) -> Iterator[str]:
         if isinstance(value, str):
             yield from names_in_text(value)
@@ -27,7 +29,7 @@ def _formulas(problem: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def put_in(problem: Mapping[str, Any], drawn: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
-    """The problem with a value for each of these names, wherever it stands in a formula."""
+    """Return the problem with the drawn value in place of each of these names, in every formula."""
 
     def filled(value: Any) -> Any:
         if isinstance(value, list):
@@ -45,6 +47,7 @@ def put_in(problem: Mapping[str, Any], drawn: Mapping[str, Any], names: Collecti
 
 
 def spelled(value: Any) -> str:
+    """Return a drawn value as text of the declaration language."""
     if isinstance(value, list):
         return ", ".join(f"({spelled(item)})" if isinstance(item, list) else spelled(item) for item in value)
     return f"{Decimal(repr(value)):f}" if isinstance(value, float) else str(value)

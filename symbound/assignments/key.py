@@ -12,6 +12,7 @@ from symbound.checking.grading.problem import BY_A_THEOREM
 
 
 def key_rows(copies: Sequence[Copy], students: Sequence[Student], size_letter: str) -> Iterator[KeyRow]:
+    """Yield a row for each student and each question that can be marked automatically."""
     for copy, student in zip(copies, students):
         for solved in copy.problems:
             for answer, marks in zip(solved.answers, _marks(solved)):
@@ -29,7 +30,10 @@ def key_rows(copies: Sequence[Copy], students: Sequence[Student], size_letter: s
 
 
 def _marks(solved: Solved) -> list[str]:
-    """Parts without marks of their own share those of their problem. Where there are none, each gets 1."""
+    """Return the marks for each part of a problem.
+
+    If no part has marks, they share the problem's equally. If the problem has none either, each gets 1.
+    """
     items, whole = solved.problem.items, solved.problem.own.marks
     if whole is None:
         usual = Fraction(1)

@@ -1,4 +1,4 @@
-"""What a folder remembers: every sheet that was ever made in it, and who had which."""
+"""The record, kept in an output folder, of every sheet that was made there and which student had it."""
 
 import json
 import re
@@ -12,25 +12,27 @@ from symbound.assignments.source import Problem
 from symbound.checking.grading.keys import read_key
 from symbound.errors import InputError, SymboundError
 
-# They leave the mathematics as it is, or a key may spell out what its problem left to the default.
+# These keys leave the mathematics as it is, or an answer key may state their default values.
 _INCIDENTAL = ("source", "timeout", "theorem", "cost_coding")
 
 
 @dataclass
 class Dealt:
-    """One sheet."""
+    """The record of one sheet: its drawn values and its questions."""
 
     drawn: dict[str, dict[str, Any]] = field(default_factory=dict)  # by the `fingerprints` of the problems
-    questions: dict[str, str] = field(default_factory=dict)  # by their numbers, as `identity` gives them
-    is_from_key: bool = False  # and so its drawn values have yet to be found
+    questions: dict[str, str] = field(default_factory=dict)  # each problem's `identity`, by its label
+    is_from_key: bool = False  # rebuilt from an answer key, so its drawn values are not yet known
 
 
 @dataclass
 class Ledger:
+    """The record of all sheets and students of an assignment."""
+
     seed: int | None = None
-    problems: list[str] = field(default_factory=list)  # their `fingerprints`, with those that are gone
+    problems: list[str] = field(default_factory=list)  # `fingerprints`, also of removed problems
     sheets: dict[int, Dealt] = field(default_factory=dict)  # by variant; 0 is a sheet without one
-    students: list[tuple[Student, int]] = field(default_factory=list)  # under each spelling that they had
+    students: list[tuple[Student, int]] = field(default_factory=list)  # each spelling, with its variant
 
     def as_data(self) -> dict[str, Any]:
         return {
@@ -41,7 +43,10 @@ class Ledger:
         }
 
     def follow(self, problems: Sequence[Problem]) -> None:
-        """A problem that was edited takes over the values of one that is gone and drew the same names."""
+        """Update the record after an edit of the file.
+
+        A new problem takes over the drawn values of a problem that is gone, if both draw the same names.
+        """
         now = fingerprints(problems)
         gone = [each for each in self.problems if each not in now]
         for new in (each for each in now if each not in self.problems):
@@ -53,7 +58,7 @@ class Ledger:
 
 
 def fingerprints(problems: Sequence[Problem]) -> list[str]:
-    """The names that each problem draws, and what it asks. They stay the same when problems are moved."""
+    """Identify each problem by the names it draws and what it asks, whatever its place in the file."""
     plain = [
         f"{','.join(sorted(each.ranges))}:{identity({**item.problem, 'data': ''} for item in each.items)}"
         for each in problems
@@ -62,12 +67,13 @@ def fingerprints(problems: Sequence[Problem]) -> list[str]:
 
 
 def identity(questions: Iterable[Mapping[str, Any]]) -> str:
+    """Return a short hash of the questions, which ignores keys that do not change the mathematics."""
     essential = [{key: each[key] for key in each if key not in _INCIDENTAL} for each in questions]
     return digest(json.dumps(essential, sort_keys=True, default=str).encode())[:16]
 
 
 def read_ledger(folder: Folder, stem: str, force: bool) -> Ledger:
-    """A record without one, or none at all, leaves the answer key to say who has what."""
+    """Read the folder's ledger. If it has none, rebuild who has which sheet from the answer key."""
     try:
         data = folder.record["dealt"]
         sheets = {int(number): Dealt(**each) for number, each in data["sheets"].items()}

@@ -1,4 +1,4 @@
-"""The two formats of a sheet. Everything that reaches a template has gone through one of them."""
+"""LaTeX and Markdown for sheets. All text is escaped or written here before it reaches a template."""
 
 import re
 import textwrap
@@ -16,7 +16,7 @@ _COLUMNS = 100
 
 
 class _SheetLatex(LatexWriter):
-    """With short lines, and the template's own macro for a paragraph's lead."""
+    """A LaTeX writer that wraps its lines and uses the template's macro for the lead of a paragraph."""
 
     def write(self, blocks: Iterable[Block]) -> str:
         return Writer.write(self, blocks).strip()
@@ -32,6 +32,8 @@ class _SheetLatex(LatexWriter):
 
 
 class Markup:
+    """Writes an author's text and symbound's blocks in one format."""
+
     suffix: str
     picture: str  # the suffix of a figure that symbound draws
     _writer: type[LatexWriter | MarkdownWriter]
@@ -60,6 +62,6 @@ class Markdown(Markup):
     suffix, picture, _writer = ".md", ".svg", MarkdownWriter
 
     def line(self, words: Words) -> str:
-        """What would begin a list, a rule or a fenced block is escaped too."""
+        """Escape the text, including a start that Markdown would read as a list, a rule or a fenced block."""
         text = super().line(words)
         return text if words.is_latex else re.sub(r"^([0-9]+(?=[.)])|(?=[-+=:%]))", r"\1\\", text)

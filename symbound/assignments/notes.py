@@ -1,4 +1,4 @@
-"""What the author of a sheet should know, though nothing failed."""
+"""Warnings for the author of a sheet, about things that did not stop it from being made."""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -17,7 +17,10 @@ from symbound.questions.table import ask
 
 
 def on_gaps(copy: Copy) -> Iterator[str]:
-    """An author who wrote words of their own may have said it there."""
+    """Warn where an answer depends on something that the generated question does not tell the student.
+
+    Items with the author's own text are skipped, since that text may say it.
+    """
     for solved in copy.problems:
         for answer in solved.answers:
             item = answer.item
@@ -27,7 +30,7 @@ def on_gaps(copy: Copy) -> Iterator[str]:
 
 
 def on_answers(copies: Sequence[Copy], advance: Callable[[], None]) -> Iterator[str]:
-    """Each solution is verified once, and each note names the variants that it is about."""
+    """Verify each solution once, and warn of answers that need a person. Each note names its variants."""
     findings: dict[int, list[str]] = {}
     variants: dict[str, list[str]] = {}
     for copy in copies:
@@ -51,13 +54,14 @@ def _for_a_person(solved: Solved) -> Iterator[str]:
 
 
 def on_changes(changed: Mapping[str, Sequence[str]], copies: Sequence[Copy]) -> Iterator[str]:
-    """`changed` has the variants of each problem whose question is not what it was."""
+    """Warn of problems that differ from an earlier run. `changed` has each one's affected variants."""
     for label, variants in changed.items():
         which = _which(variants, copies)
         yield f"Problem {label} has changed{which}. The key no longer fits sheets that are already out."
 
 
 def on_absent(ledger: Ledger, numbers: Collection[int]) -> Iterator[str]:
+    """Warn of students who had a sheet before and are not in this run's key."""
     owners = {number: student for student, number in ledger.students}
     left = (owners.get(k, Student(f"variant {k}")) for k in sorted(ledger.sheets) if k and k not in numbers)
     if absent := [str(each) for each in left if each.is_person]:
@@ -70,6 +74,7 @@ def _which(variants: Sequence[str], copies: Sequence[Copy]) -> str:
 
 
 def on_unused_keys(source: Source, copy: Copy) -> Iterator[str]:
+    """Warn of keys in the problem file that have no effect."""
     unused = [(source.path.name, key) for key in source.unused]
     for answer in (answer for solved in copy.problems for answer in solved.answers):
         if answer.result and answer.item.problem.get("growth", "best") != "best":
@@ -81,6 +86,7 @@ def on_unused_keys(source: Source, copy: Copy) -> Iterator[str]:
 
 
 def on_glyphs(files: dict[str, bytes]) -> Iterator[str]:
+    """Warn of characters that pdflatex cannot print."""
     texts = (content for name, content in files.items() if name.endswith(".tex"))
     codes = sorted({code for text in texts for code in re.findall(rb"\{\[\}U\+([0-9A-F]+)", text)})
     if codes:

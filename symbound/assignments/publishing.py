@@ -1,4 +1,4 @@
-"""Putting files in place, and never over anyone else's work."""
+"""Write output files, without replacing any that symbound did not write or that were edited since."""
 
 import hashlib
 import json
@@ -12,7 +12,7 @@ from symbound.errors import InputError
 
 
 class Folder:
-    """A record beside the files holds the digest of each one that was written under this stem."""
+    """An output folder, with a hidden record of the hash of each file written under this stem."""
 
     def __init__(self, path: Path, stem: str, inputs: Collection[Path] = ()) -> None:
         if path.exists() and not path.is_dir():
@@ -27,7 +27,7 @@ class Folder:
             self.record, self.digests = {}, {}
 
     def is_ours(self, name: str) -> bool:
-        """Whether an earlier run wrote it, and it is unchanged."""
+        """Whether an earlier run wrote this file, and it is unchanged."""
         path = self.path / name
         if Path(name).name != name or not path.is_file() or is_among(path, self._inputs):
             return False
@@ -37,6 +37,7 @@ class Folder:
             return False
 
     def check(self, names: Collection[str], force: bool, remedy: str) -> None:
+        """Refuse to replace an input or, unless `force`, any file that is not symbound's unedited output."""
         for name in names:
             check_target(self.path / name, self._inputs)
         foreign = [name for name in names if os.path.lexists(self.path / name) and not self.is_ours(name)]
@@ -48,7 +49,7 @@ class Folder:
             )
 
     def publish(self, files: Mapping[str, bytes], kept: Collection[str] = (), **recorded: Any) -> None:
-        """Unedited files of an earlier run go, unless they are `kept`."""
+        """Write the files and the record. Delete an earlier run's unedited files, except those `kept`."""
         digests = {name: self.digests[name] for name in kept}
         digests |= {name: digest(content) for name, content in files.items()}
         record = json.dumps({"format_version": 1, "sha256": digests, **recorded}, indent=1).encode()

@@ -1,4 +1,4 @@
-"""What a problem draws for each variant."""
+"""The ranges under a problem's `vary` table, from which its variants are drawn."""
 
 import math
 import random
@@ -23,7 +23,7 @@ _SHUFFLED = 50_000
 
 @dataclass(frozen=True)
 class Range:
-    """One of the values or, with a count, a list of so many, each of `dimension` values."""
+    """The possible draws for one name: one of `values`, or `count` points of `dimension` values each."""
 
     values: Sequence[Any]
     count: int | None = None
@@ -32,13 +32,14 @@ class Range:
 
     @property
     def size(self) -> int:
+        """The number of possible draws."""
         items: int = len(self.values) ** self.dimension
         if self.count is None:
             return items
         return math.comb(items, self.count) if self.distinct else int(items**self.count)
 
     def holds(self, value: Any) -> bool:
-        """Whether this could be drawn."""
+        """Whether the value is a possible draw."""
         if self.count is None:
             return value in self.values
         if not isinstance(value, list) or len(value) != self.count:
@@ -48,6 +49,7 @@ class Range:
         return is_within and not (self.distinct and len(set(map(repr, rows))) < len(rows))
 
     def at(self, index: int) -> Any:
+        """Return the possible draw with this index, from 0 to size - 1."""
         if self.count is None:
             return self.values[index]
         items = len(self.values) ** self.dimension
@@ -68,7 +70,7 @@ def _digits(index: int, bases: Sequence[int]) -> list[int]:
 
 
 def _subset(index: int, items: int, count: int) -> list[int]:
-    """By the combinatorial number system."""
+    """Return the subset with this index among those of `count` items, by the combinatorial number system."""
     found = []
     for k in range(count, 0, -1):
         item = bisected(items, k - 1, partial(_is_within, k, index))
@@ -84,7 +86,7 @@ def _is_within(size: int, index: int, item: int) -> bool:
 def read_ranges(
     fields: Fields, keys: Collection[str], problems: Sequence[Mapping[str, Any]]
 ) -> dict[str, Range]:
-    """`keys` are those of the questions, and `problems` hold the formulas in which a name may stand."""
+    """Read a `vary` table. Each name must be one of `keys`, or occur in a formula of `problems`."""
     names = {name for problem in problems for name in names_in(problem)}
     ranges = {}
     for name, declared in fields.table.items():
@@ -127,7 +129,7 @@ def _values(fields: Fields, key: str) -> list[Any]:
 
 
 def draws(ranges: Mapping[str, Range], seed: str) -> Iterator[dict[str, Any]]:
-    """Every choice of values once, in a random order."""
+    """Yield every combination of values once, in a random order that the seed fixes."""
     sizes, chance = [each.size for each in ranges.values()], random.Random(seed)
     total = math.prod(sizes)
 

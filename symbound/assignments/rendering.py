@@ -1,4 +1,4 @@
-"""From solved problems to the text of a handout or of its solutions, through a template."""
+"""Render solved problems through a template, as a handout or as its solutions."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -30,13 +30,15 @@ TEMPLATES = Path(__file__).parent / "templates"
 class Copy:
     """One student's sheet."""
 
-    stem: str  # of its files
+    stem: str  # the start of its file names
     variant: str  # empty if there is only one
     student: str
     problems: Sequence[Solved]
 
 
 class Renderer:
+    """Renders the sheets of one problem file in one format."""
+
     def __init__(self, source: Source, markup: Markup, template: str, figures: Figures) -> None:
         self.source, self.markup, self.figures = source, markup, figures
         self._problems: dict[tuple[int, bool], dict[str, Any]] = {}
@@ -52,7 +54,10 @@ class Renderer:
         self._template = template
 
     def document(self, copy: Copy, solutions: bool) -> str:
-        """A handout's template is given no solution, so no template can let one slip."""
+        """Return the text of a handout or of its solutions.
+
+        A handout's template is given no solution, so no template can leak one.
+        """
         markup, source = self.markup, self.source
         values = {key: markup.line(words) for key, words in source.headings.items()}
         marks = [solved.problem.own.marks for solved in copy.problems]
@@ -134,7 +139,7 @@ def _worked(answer: Answer) -> Iterator[Block]:
 
 
 def _filled(words: Words, drawn: Mapping[str, Any]) -> Words:
-    """With the drawn value for each <<name>>."""
+    """Replace each <<name>> in the text by its drawn value."""
     text = re.sub(r"<<\s*(\w+)\s*>>", lambda m: spelled(drawn[m[1]]) if m[1] in drawn else m[0], words.text)
     return replace(words, text=text)
 

@@ -1,4 +1,4 @@
-"""What an author may ask of a variant's answers."""
+"""The conditions under the key `require`, which the answers of a variant must meet."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Requirements:
         return cls(flags, largest)
 
     def faults(self, result: Result) -> Iterator[str]:
-        """Each completes "an answer that is ..."."""
+        """Yield each way in which the answer fails, as words that complete "an answer that is ..."."""
         value = result.value
         is_infinite, is_numeric = value.has(sp.oo, -sp.oo), result.kind in ("enclosure", "estimate")
         if "finite" in self.flags and is_infinite:

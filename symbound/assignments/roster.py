@@ -1,4 +1,4 @@
-"""The students of a class, from a list of names or a table."""
+"""Read the students of a course from a list of names or a table."""
 
 import re
 import unicodedata
@@ -25,11 +25,12 @@ class Student:
 
     @property
     def key(self) -> str:
-        """What the answer key knows the student by."""
+        """The id, or else the name, by which the answer key identifies the student."""
         return self.id or self.name
 
     @property
     def is_person(self) -> bool:
+        """Whether this is a student, and not a row such as "Average" that is about the whole class."""
         return not is_no_student(self.name or self.id, is_vouched=bool(self.name and self.id))
 
     def __str__(self) -> str:
@@ -37,13 +38,13 @@ class Student:
 
 
 def slug(text: str) -> str:
-    """Letters, digits and hyphens, so that it can be neither a path nor an option."""
+    """Reduce text to letters, digits and hyphens, so that it can be read as neither a path nor an option."""
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     return re.sub(r"[^A-Za-z0-9]+", "-", plain)[:40].strip("-")
 
 
 def read_roster(path: Path) -> list[Student]:
-    """With the rows that are about the whole class, so that the caller can name them."""
+    """Return the roster's entries, including summary rows, so that the caller can report those."""
     with naming(path):
         listed = _students(read_table(path, lambda table: _header_in(table) is not None))
     students = [each for each in listed if each.is_person]

@@ -1,4 +1,4 @@
-"""Which variant is whose, as a roster changes."""
+"""Match the students of a changed roster to those of earlier runs, so that each keeps their variant."""
 
 import re
 import unicodedata
@@ -12,11 +12,11 @@ from symbound.assignments.roster import Student
 from symbound.checking.grading.submissions import loose_student
 from symbound.errors import InputError
 
-_RESPELT = 0.75  # how alike two words are, where one is a slip for the other
+_RESPELT = 0.75  # the similarity from which one word counts as a misspelling of another
 
 
 def seat(students: Sequence[Student], ledger: Ledger, force: bool) -> tuple[list[int], list[str]]:
-    """The variant of each student, and notes on those who were not in the ledger as they are now."""
+    """Return each student's variant, and notes on students who are new or whose name or id has changed."""
     known = dict(ledger.students)
     matches, unclear = _matched(students, known)
     if known and not force and (unclear or not matches):
@@ -51,7 +51,7 @@ def seat(students: Sequence[Student], ledger: Ledger, force: bool) -> tuple[list
 def _matched(
     students: Sequence[Student], known: Mapping[Student, int]
 ) -> tuple[dict[Student, Student], list[Student]]:
-    """Who each student was before, and those for whom that cannot be told."""
+    """Return the earlier entry of each student who has one, and the students whose match is ambiguous."""
     matches = {student: student for student in students if student in known}
     candidates = []
     for is_same in _SAMENESS:
@@ -67,7 +67,7 @@ def _matched(
 
 
 def _words(text: str) -> list[str]:
-    """Without case, accents, punctuation or order."""
+    """Return the sorted words of a name, without case, accents or punctuation."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return sorted(re.findall(r"\w+", bare.casefold().replace("'", "").replace("’", "")))
 
@@ -77,13 +77,16 @@ def _same_name(new: Student, old: Student) -> bool:
 
 
 def _same_id(new: Student, old: Student) -> bool:
-    """A spreadsheet drops leading zeros. A key does not say whether it knows a student by name or by id."""
+    """Whether the ids agree, apart from leading zeros, which a spreadsheet drops.
+
+    A name stands in for a missing id, since an answer key does not say which of the two it holds.
+    """
     first, second = (loose_student(each.key).lstrip("0") for each in (new, old))
     return first == second
 
 
 def _respelt(new: Student, old: Student) -> bool:
-    """With a middle name more or less, or with a slip in one word. Where there are ids, they decide."""
+    """Whether the names differ only by a middle name or a typing slip. If both have ids, those decide."""
     if new.id and old.id and new.name and old.name:
         return False
     first, second = (set(_words(each.name or each.id)) for each in (new, old))
@@ -95,7 +98,7 @@ def _respelt(new: Student, old: Student) -> bool:
     return SequenceMatcher(None, added, dropped).ratio() >= _RESPELT
 
 
-# The surest first. A name comes before an id, which may only count the rows.
+# The surest test comes first. Names come before ids, since an id may be just a row number.
 _SAMENESS: tuple[Callable[[Student, Student], bool], ...] = (
     lambda new, old: _same_name(new, old) and _same_id(new, old),
     _same_name,

@@ -1,4 +1,4 @@
-"""The answers to one problem, with its drawn values put in."""
+"""Solve one variant of a problem, and verify its solutions."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -19,12 +19,14 @@ from symbound.questions.table import ask
 
 @dataclass(frozen=True)
 class Answer:
+    """One item of a problem, with its result."""
+
     item: Item
     result: Result | None = None  # None where there is only the author's text
 
     @property
     def asked(self) -> Result | None:
-        """The quantity that is asked for."""
+        """The result, or the part of it that the item asks for."""
         if self.result is None or not self.item.answer:
             return self.result
         part: Result = self.result.parts[self.item.answer]
@@ -32,28 +34,32 @@ class Answer:
 
     @property
     def is_in_key(self) -> bool:
-        """There are many counterexamples to a claim, so a person marks those."""
+        """Whether the key has a row for this. A person marks counterexamples, since there are many."""
         return self.result is not None and self.item.problem["ask"] != "falsify"
 
 
 @dataclass(frozen=True)
 class Solved:
+    """One variant of a problem: its drawn values and its answers."""
+
     problem: Problem
     drawn: Mapping[str, Any]
     answers: tuple[Answer, ...]
 
     @cached_property
     def identity(self) -> str:
+        """Text that is equal for two variants exactly if they ask the same questions."""
         return str([answer.asked.problem for answer in self.answers if answer.asked])
 
     @cached_property
     def in_key(self) -> str:
-        """What its rows of the answer key come down to, if it has any."""
+        """A hash of this variant's questions in the answer key, or "" if it has none there."""
         questions = [answer.result.problem for answer in self.answers if answer.result and answer.is_in_key]
         return identity(questions) if questions else ""
 
 
 def solve(problem: Problem, drawn: Mapping[str, Any]) -> Solved:
+    """Put the drawn values into the problem, and answer each of its items."""
     names = {name for item in problem.items for name in names_in(item.problem)} & drawn.keys() - {"n", "y"}
     answers = []
     for item in problem.items:
@@ -86,7 +92,7 @@ def _result(item: Item, problem: dict[str, Any]) -> Result:
 
 
 def check(solved: Solved) -> Iterator[str]:
-    """Verify each solution. Yields what the author should know of one that did not fail."""
+    """Verify each solution. Raise if one fails, and yield a note for each that was not fully confirmed."""
     for answer in solved.answers:
         if answer.result is not None:
             report = verify(answer.result)

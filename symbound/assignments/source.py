@@ -1,4 +1,4 @@
-"""A problem file, read and checked. docs/assignments.md describes it."""
+"""Read and check a problem file. docs/assignments.md describes the format."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
@@ -40,7 +40,7 @@ _PROBLEM_KEYS = (*_ITEM_KEYS, *_with_latex("title"), "part", "vary", "require")
 
 @dataclass(frozen=True)
 class Item:
-    """A part, or what a problem says for itself."""
+    """One part of a problem, or the problem's own text and question apart from its parts."""
 
     label: str  # "2" or "2a"
     place: str
@@ -56,6 +56,7 @@ class Item:
 
     @property
     def keys(self) -> tuple[str, ...]:
+        """The keys that this item's question accepts."""
         return keys_of(QUESTIONS[self.problem["ask"]].answer) if self.problem else ()
 
 
@@ -69,11 +70,14 @@ class Problem:
 
     @property
     def items(self) -> tuple[Item, ...]:
+        """The parts, or the problem itself if it has none."""
         return self.parts or (self.own,)
 
 
 @dataclass(frozen=True)
 class Source:
+    """The content of a problem file."""
+
     path: Path
     headings: Mapping[str, Words]
     preamble: Words
@@ -86,6 +90,7 @@ class Source:
 
     @property
     def inputs(self) -> list[Path]:
+        """The files that the sheet is made from, which the output must not replace."""
         items = [item for problem in self.problems for item in (problem.own, *problem.parts)]
         data = [Path(item.problem["data"]) for item in items if "data" in item.problem]
         templates = [self.templates / name for name in TEMPLATE_NAMES] if self.templates else []
@@ -184,7 +189,7 @@ def _problem(fields: Fields, label: str, folder: Path, usual: Requirements) -> P
 
 
 def _check_drawn(vary: Fields, key: str, items: tuple[Item, ...]) -> None:
-    """A key that is drawn must be one that some question uses."""
+    """Refuse a key under `vary` that no question of the problem would use."""
     unused = [unused_keys({**vary.table, **item.problem}) for item in items if key in item.keys]
     if all(key in each for each in unused):
         raise vary.error(
@@ -221,7 +226,7 @@ def _item(
 def _question(
     fields: Fields, own_keys: tuple[str, ...], shared: Mapping[str, Any], varied: Collection[str]
 ) -> dict[str, Any]:
-    """A part takes those of its problem's keys that its question knows."""
+    """Return an item's keys for `ask`. A part inherits those keys of its problem that its question uses."""
     stated = {key: value for key, value in fields.table.items() if key not in own_keys}
     if "ask" not in stated and "ask" not in shared:
         if (key := next(iter(stated), None)) is not None:

@@ -1,4 +1,4 @@
-"""What a problem tells the student: all of the data and conditions, and nothing else that solving found."""
+"""Select what a handout states: all data and conditions of a problem, and nothing found by solving it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -23,7 +23,7 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import Derivation, Given, renamed, say
 from symbound.model.setting import SIZE
 
-# By the first word of a given's label. Whatever is not listed stays out of the handout.
+# The first words of the labels of the givens that a handout states. All other givens stay out of it.
 _DECLARED = (
     "Class", "Combined", "Distribution", "Cost", "Labels", "Signs", "Constants", "Convention", "Inequality",
     "Equation", "Values", "Ridge", "Actions",
@@ -32,7 +32,7 @@ _RESTATED = ("Assumed", "Sample", "Points", "Goal", "Test", "Size")
 
 
 def as_stated(result: Result) -> Derivation:
-    """Some questions call a class H. Beside the other parts of a problem it must be F, as it is there."""
+    """Return the derivation with the class called F, as in other parts. Some questions call it H."""
     if result.problem["ask"] not in ("labelings", "growth", "vc"):
         return result.derivation
     names = {nt.Script(f"H{k or ''}"): nt.Script(f"F{k or ''}") for k in range(limits.CASES + 1)}
@@ -41,6 +41,7 @@ def as_stated(result: Result) -> Derivation:
 
 
 def facts_of(result: Result) -> list[Fact]:
+    """Return the data and conditions that the handout states for this result."""
     problem, facts = result.problem, []
     for given in _declared(result):
         if given.label == "Distribution" and isinstance(problem["distribution"], list):
@@ -61,14 +62,14 @@ def facts_of(result: Result) -> list[Fact]:
             facts.append(Fact(given))
     classes = sum(fact.given.label.startswith(("Class", "Combined")) for fact in facts)
     facts[classes:classes] = sample_facts(problem, _dimension(result))
-    # Those of a counterexample belong to the solution.
+    # The conditions of a counterexample belong to the solution.
     if problem["ask"] != "falsify" and (conditions := proviso(result.derivation)):
         facts.append(Fact(Given("Assumption", say("Assume that {}.", conditions))))
     return facts
 
 
 def _dimension(result: Result) -> sp.Expr | int | None:
-    """The one that was given, or else its letter, if the answer has one that the author never typed."""
+    """Return the given dimension, or else a symbol for it that is in the answer but not in the problem."""
     if "dimension" in result.problem:
         return int(result.problem["dimension"])
     counts = (each for each in result.value.free_symbols if each.is_integer and each.is_positive)
@@ -76,6 +77,7 @@ def _dimension(result: Result) -> sp.Expr | int | None:
 
 
 def left_for_solution(result: Result, givens: Sequence[Given]) -> tuple[Given, ...]:
+    """Return the givens that the handout has not stated already."""
     declared, restated = _declared(result), () if result.problem["ask"] == "falsify" else _RESTATED
     return tuple(given for given in givens if given not in declared and not given.label.startswith(restated))
 

@@ -1,4 +1,4 @@
-"""Enough variants of one problem that meet its requirements."""
+"""Find enough variants of one problem that meet its requirements."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -11,11 +11,13 @@ from symbound.assignments.solving import Solved, solve
 from symbound.assignments.source import Problem
 from symbound.errors import SymboundError
 
-_FIRST_ERRORS = 20  # after which the fault is taken to lie in the problem, and not in its values
+_FIRST_ERRORS = 20  # if this many first draws all fail, the problem is at fault, and not its values
 
 
 @dataclass
 class Pool:
+    """The usable variants of one problem that have been found so far."""
+
     problem: Problem
     seed: int
     variants: list[Solved] = field(default_factory=list)  # no two alike
@@ -29,13 +31,13 @@ class Pool:
         return next((fault for each in results for fault in self.problem.requirements.faults(each)), "")
 
     def _add(self, solved: Solved) -> bool:
-        """Whether it is new."""
+        """Add the variant unless an equal one is there, and return whether it was added."""
         if is_new := all(each.identity != solved.identity for each in self.variants):
             self.variants.append(solved)
         return is_new
 
     def keep(self, drawn: Mapping[str, Any]) -> Solved | None:
-        """The variant with the values of an earlier run, if the problem still allows them."""
+        """Add and return the variant with an earlier run's values, or None if it is now ruled out."""
         if not all(each.holds(drawn[name]) for name, each in self.problem.ranges.items()):
             return None
         try:
@@ -50,7 +52,7 @@ class Pool:
         return solved
 
     def search(self, wanted: Collection[str]) -> dict[str, Mapping[str, Any]]:
-        """The drawn values that give these questions of an answer key, as far as they are found."""
+        """Find, where possible, the drawn values that give the answer key's questions with these hashes."""
         found: dict[str, Mapping[str, Any]] = {}
         for tried, drawn in enumerate(self._draws()):
             if len(found) == len(wanted) or tried > limits.REJECTED_DRAWS * (len(found) + 1):
@@ -63,7 +65,7 @@ class Pool:
         return found
 
     def fill(self, wanted: int, advance: Callable[[], None]) -> None:
-        """The first variants do not depend on how many are wanted."""
+        """Draw until there are `wanted` variants, or too many fail. `wanted` does not affect their order."""
         rejected: Counter[str] = Counter()
         first_error, tried, extent = None, 0, "possible"
         kept = [each.drawn for each in self.variants]

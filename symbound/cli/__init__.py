@@ -1,1 +1,1 @@
-"""Flags in, text out."""
+"""The `symbound` command line."""

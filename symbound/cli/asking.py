@@ -1,4 +1,4 @@
-"""The subcommand of a question: it turns its flags into a problem, and asks it."""
+"""Build the subcommand for a question, which turns its flags into a problem and prints the result."""
 
 import inspect
 from collections.abc import Callable, Mapping

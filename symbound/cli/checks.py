@@ -26,7 +26,7 @@ def _text(help: str, *names: str) -> Any:
 
 
 def _called(function: Callable[..., Any], *arguments: object, **options: object) -> Any:
-    """A flag that was not given leaves the function's own default."""
+    """Call the function with the options that were given, so that the others keep their defaults."""
     with in_flags(options.keys() - {"values"}):  # values= also binds classes, which --values cannot
         return function(*arguments, **{key: value for key, value in options.items() if value is not None})
 
@@ -119,7 +119,7 @@ def grade(
 
 
 def _write_marks(path: Path, content: bytes) -> None:
-    """Never over marks that somebody has filled in or changed."""
+    """Write the marks, but refuse to replace a file that somebody has filled in or changed."""
     folder = Folder(path.parent, path.name)
     loses_nothing = os.access(path, os.R_OK) and path.read_bytes() in (b"", content)
     folder.check([path.name], loses_nothing, "Choose another name for these marks, or move that file away.")

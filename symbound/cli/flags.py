@@ -1,4 +1,4 @@
-"""The flag for each key of a problem, and a command that takes those of a public function."""
+"""The command-line flag and help text for each key of a problem."""
 
 import inspect
 from collections.abc import Callable, Collection, Iterator
@@ -98,7 +98,10 @@ Output = Annotated[
 
 
 def flags_for(function: Callable[..., Any], idle: Collection[str] = ()) -> Iterator[inspect.Parameter]:
-    """The first key is the command's argument, if it is a formula. A parameter's name is its key and _."""
+    """Yield a typer parameter for each key of a question, named as the key with _ appended.
+
+    The class, or else the predictor or inequality, is the command's positional argument.
+    """
     keys, parameters = list(keys_of(function)), inspect.signature(function).parameters
     has_classes = "classes" in keys
     if has_classes:
@@ -125,7 +128,7 @@ def flags_for(function: Callable[..., Any], idle: Collection[str] = ()) -> Itera
 
 @contextmanager
 def in_flags(keys: Collection[str]) -> Iterator[None]:
-    """A refusal names flags, and not Python's arguments."""
+    """Reword any refusal raised inside, so that it names flags and not Python arguments."""
     try:
         yield
     except SymboundError as error:
@@ -133,7 +136,7 @@ def in_flags(keys: Collection[str]) -> Iterator[None]:
 
 
 def theorems_of(keys: Collection[str]) -> str | None:
-    """The end of the help of a question that takes a theorem."""
+    """Return the list of theorems that ends a question's help, or None if the question takes no theorem."""
     if "theorem" not in keys:
         return None
     from symbound.bounds import concentration

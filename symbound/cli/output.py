@@ -1,4 +1,4 @@
-"""A result to the terminal or to a file."""
+"""Write a result to the terminal or to a file."""
 
 import io
 import sys
@@ -39,12 +39,13 @@ class Printable(Protocol):
 
 
 def check_output(path: Path | None, *inputs: Path | None) -> None:
-    """Before the work begins."""
+    """Refuse an output path that is an input or is no plain file. Call this before the work begins."""
     if path is not None:
         check_target(path, [file_and_sheet(each)[0] for each in inputs if each])
 
 
 def format_for(chosen: Format | None, path: Path | None, data: Path | None = None) -> Format:
+    """Check the output path, and return the format that --format or the path's suffix asks for."""
     if path is None:
         return chosen or Format.TEXT
     check_output(path, data)
@@ -69,7 +70,7 @@ def content_for(result: Printable, chosen: Format, path: Path) -> bytes:
 
 
 def emit(result: Printable, chosen: Format, path: Path | None) -> None:
-    """LaTeX is a fragment on the terminal, and a whole document in a file."""
+    """Print the result, or write it to the path. LaTeX is printed as a fragment, and saved as a document."""
     if path is not None:
         write_whole(path, content_for(result, chosen, path))
         return

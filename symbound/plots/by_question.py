@@ -46,7 +46,7 @@ def plot(result: Result, *, path: FilePath | None = None, **options: object) -> 
 
 
 def figure_for(result: object) -> Callable[..., Any]:
-    """The function that draws this result."""
+    """Return the function that draws the figure for this result's question."""
     question = QUESTIONS.get(str(result.problem.get("ask"))) if isinstance(result, Result) else None
     if question is None or question.figure is None:
         drawn = ", ".join(each.function for each in QUESTIONS.values() if each.figure)

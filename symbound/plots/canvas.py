@@ -36,6 +36,7 @@ _LOOK: Any = {
 
 
 def check_destination(path: Destination) -> None:
+    """Refuse a path of an unknown file type, and refuse to draw if matplotlib is missing."""
     if path is not None and Path(path).suffix.lower() not in _UNDATED:
         raise InputError(f"A figure is a .pdf, .svg or .png file, and {Path(path).name} is none of these.")
     try:
@@ -48,7 +49,7 @@ def check_destination(path: Destination) -> None:
 
 @contextmanager
 def new_figure(path: Destination, size: tuple[float, float] = _SLIDE) -> Iterator["Figure"]:
-    """pyplot gets to know it only if it is not saved, so that it can be shown."""
+    """Give a new figure, and save it afterwards. Without a path, pyplot makes it, so it can be shown."""
     from matplotlib import figure, pyplot, rc_context
 
     with rc_context(_LOOK):
@@ -59,7 +60,7 @@ def new_figure(path: Destination, size: tuple[float, float] = _SLIDE) -> Iterato
 
 @contextmanager
 def canvas(ax: "Axes | None", path: Destination) -> Iterator["Axes"]:
-    """The caller's own axes keep their look."""
+    """Give the caller's axes, whose style is left alone, or else new axes. Save the figure afterwards."""
     if ax is None:
         with new_figure(path) as made:
             yield made.add_subplot()
@@ -80,7 +81,7 @@ def legend_beside(ax: "Axes", reverse: bool = False) -> None:
 
 
 def plain_log_axis(axis: Any, ticks: tuple[int, ...] = (1,)) -> None:
-    """0.1 and 100, and not powers of ten, while they are short."""
+    """Label a logarithmic axis with plain numbers such as 0.1 and 100, unless they would be long."""
     from matplotlib import ticker
 
     def label(value: float, _: object) -> str:
@@ -97,6 +98,7 @@ def plain_log_axis(axis: Any, ticks: tuple[int, ...] = (1,)) -> None:
 
 
 def problem_of(result: object, asks: Collection[str], functions: str, path: Destination) -> dict[str, Any]:
+    """Return the result's problem, after checking the path and that the question is one of `asks`."""
     check_destination(path)
     problem = result.problem if isinstance(result, Result) else {}
     if problem.get("ask") not in asks:
@@ -105,7 +107,7 @@ def problem_of(result: object, asks: Collection[str], functions: str, path: Dest
 
 
 def number(value: sp.Expr) -> float:
-    """Infinity is nan, which leaves a gap."""
+    """Convert a value to a float. Infinity becomes nan, which leaves a gap in the plot."""
     if value.free_symbols:
         names = ", ".join(sorted(map(str, value.free_symbols)))
         raise InputError(f"A figure needs numbers, and this result holds {names}. Give that a value.")
@@ -114,7 +116,7 @@ def number(value: sp.Expr) -> float:
 
 
 def counts(given: object, low: int, high: int, points: int) -> list[int]:
-    """The caller's, or else so many from low to high, evenly spread on a logarithmic axis."""
+    """Return the given axis values, checked, or else up to `points` integers evenly spread on a log scale."""
     if given is None:
         return sorted({round(value) for value in np.geomspace(low, high, points)})
     values = list(given) if isinstance(given, Iterable) else []

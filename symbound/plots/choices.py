@@ -96,7 +96,7 @@ def _scale(axes: "Axes") -> None:
 
 
 def class_axis(axes: "Axes", problem: Mapping[str, Any], labels: Sequence[str] | None = None) -> None:
-    """Label the horizontal axis with the classes: by name, by degree or by number."""
+    """Label the x axis with the classes: by `labels`, by polynomial degree, or else by number."""
     degrees = [_degree(each["class"]) for each in problem["classes"]]
     is_by_degree = labels is None and None not in degrees and len(set(degrees)) == len(degrees)
     names = degrees if is_by_degree else labels or range(1, len(degrees) + 1)

@@ -121,7 +121,7 @@ def _computed(
 
 
 def _draw_values(axes: "Axes", values: dict[int, Result], name: str) -> None:
-    """Draw the complexities. A filled point is certain, and a hollow one was sampled."""
+    """Plot the complexities, with filled markers for certain values and hollow ones for sampled values."""
     if not values:
         return
     axes.plot(list(values), [cv.number(each.value) for each in values.values()], color=cv.BLUE)

@@ -107,7 +107,7 @@ def _shade(
     mesh: Any,
     high: float,
 ) -> None:
-    """Shade where the hypothesis is positive, unless it has no formula or its parameters are no numbers."""
+    """Shade where the hypothesis is positive, if the class has a formula and the parameters are numbers."""
     if not isinstance(hypotheses, HypothesisClass):
         return
     with suppress(SymboundError), np.errstate(all="ignore"):

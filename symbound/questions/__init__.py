@@ -1,1 +1,1 @@
-"""From a problem as plain data to its Result."""
+"""Answer a problem that is given as plain data, such as the keys of a problem file."""

@@ -1,4 +1,4 @@
-"""From the keys of a problem to the arguments of a public function."""
+"""Turn the keys of a problem into the arguments of a public function."""
 
 import inspect
 import re
@@ -35,6 +35,7 @@ _FROM_TEXT: Mapping[str, Callable[[str], Any]] = {
 
 
 def keys_of(function: Callable[..., Any]) -> tuple[str, ...]:
+    """Return the problem keys that a public function accepts."""
     names = inspect.signature(function).parameters
     return tuple(dict.fromkeys(key for name in names for key in KEY_GROUPS.get(name, (name,))))
 
@@ -52,6 +53,7 @@ def arguments_for(function: Callable[..., Any], problem: Mapping[str, Any]) -> d
 
 
 def argument_for(name: str, problem: Mapping[str, Any], has_size: bool) -> Any:
+    """Build one argument from the problem's keys, or return None if they do not give it."""
     if name not in KEY_GROUPS:
         value = problem.get(name)
         if name == "predictor" and "class" in problem and isinstance(value, str):

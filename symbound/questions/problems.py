@@ -1,4 +1,4 @@
-"""Classes and samples from the keys of a problem. docs/formats.md lists the keys."""
+"""Build classes and samples from the keys of a problem. docs/formats.md lists the keys."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -111,7 +111,7 @@ def classes_of(problem: Mapping[str, Any]) -> list[FunctionClass]:
 
 
 def sample_of(problem: Mapping[str, Any], has_size: bool = False) -> Sample | None:
-    """With `has_size`, the question takes 'n' as an argument of its own."""
+    """Return the problem's sample, or None. With `has_size`, the key 'n' belongs to the question instead."""
     problem = {key: value for key, value in problem.items() if key != "n" or not has_size}
     is_described = not problem.keys().isdisjoint(("support", "dimension"))
     if is_described and problem.keys().isdisjoint(("points", "data", "n")):

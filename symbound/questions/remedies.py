@@ -1,4 +1,4 @@
-"""A refusal, whose remedy is worded as Python, in the words of the command line or of a problem file."""
+"""Reword the Python in a refusal's advice as command-line flags or as keys of a problem file."""
 
 import re
 from collections.abc import Collection
@@ -29,7 +29,7 @@ _USERS_OWN = r"(?<!\w)'[^'\n]*'|\n[ ].*"
 
 @dataclass(frozen=True)
 class Dialect:
-    """Templates for a key, for a key with its value, for a class and for a question."""
+    """How the command line or a problem file writes a key, a key with its value, a class and a question."""
 
     key: str
     valued: str
@@ -47,7 +47,7 @@ KEYS = Dialect("the key '{}'", "{} = {}", "class = {} and where = {}", 'ask = "{
 
 
 def reworded(message: str, keys: Collection[str], dialect: Dialect) -> str:
-    """`keys` are those of the question that was refused."""
+    """Return the message with its Python advice in the dialect. `keys` are those of the refused question."""
     # A name without an underscore, such as "labelings", is also a plain word.
     asks = {each.function: name for name, each in QUESTIONS.items() if "_" in each.function}
     function = rf"(?:{'|'.join(sorted(asks.keys() - set(keys)))})\b(?![.(/=-]\w)"

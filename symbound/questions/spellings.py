@@ -1,4 +1,4 @@
-"""Lists, named values and tables that are typed on one line."""
+"""Parse lists, named values and tables that are typed on one line."""
 
 import re
 from typing import Any
@@ -11,11 +11,12 @@ _OUTSIDE_BRACKETS = r",(?![^()]*\))"
 
 
 def items(text: str) -> list[str]:
+    """Split a list at its outermost commas."""
     return [node.place.text for node in parse_list(text)]
 
 
 def whole_numbers(text: Any) -> list[int]:
-    """From "1, 2, 5" or "1..5", or from a list."""
+    """Parse text such as "1, 2, 5" or "1..5". A list of integers is returned unchanged."""
     if isinstance(text, list) and all(type(item) is int for item in text):
         return text
     found: list[int] = []
@@ -29,7 +30,7 @@ def whole_numbers(text: Any) -> list[int]:
 
 
 def assignments(text: str) -> dict[str, str]:
-    """From "a = 0, w = (1, 2)"."""
+    """Parse text such as "a = 0, w = (1, 2)" into the text of each name's value."""
     nodes = parse_list(text.replace(";", ","))
     if not all(
         node.kind == "compare" and node.text == "=" and node.children[0].kind == "name" for node in nodes
@@ -42,7 +43,7 @@ def assignments(text: str) -> dict[str, str]:
 
 
 def rows(text: Any) -> list[Any]:
-    """From "1, yes: 0.5; (0, 2), no: 0.5"."""
+    """Parse a table such as "1, yes: 0.5; (0, 2), no: 0.5" into rows. A list is returned unchanged."""
     if isinstance(text, list):
         return text
     entries = [entry.rpartition(":") for entry in str(text).split(";") if entry.strip()]

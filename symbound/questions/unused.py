@@ -1,4 +1,4 @@
-"""The keys of a problem that its question would pass over."""
+"""Find the keys of a problem that its question would ignore."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -17,11 +17,15 @@ _GOES_WITH = {
     "penalise_bias": ("ridge",),
 }
 _GIVES_WAY_TO = {"k": "folds", "rng": "folds", "loss": "predictor"}
-_STILL_READ = ("loss", "support", "sample_constants")  # where they have no flag
+_STILL_READ = (
+    "loss",
+    "support",
+    "sample_constants",
+)  # read from a problem even where the question has no flag for them
 
 
 def unused_keys(problem: Mapping[str, Any]) -> dict[str, str]:
-    """Each with the reason."""
+    """Return each key that would be ignored, with the reason."""
     declared = problem.get("class")
     present = {*problem, *(["formula"] if isinstance(declared, str) else [])}
     reasons = {

@@ -1,1 +1,1 @@
-"""The sentence that sets each question. It may name the method, and never a value that solving found."""
+"""The sentence that poses each question. It may name the method, but never a value found by solving."""

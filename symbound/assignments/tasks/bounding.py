@@ -28,6 +28,7 @@ _ON_THE_WAY = ("translation", "khintchine")
 
 
 def theorem_of(result: Result) -> Prose:
+    """Return the name of the result's theorem, with its form if it has several."""
     form = result.parts.get("form")
     is_named = form and len(THEOREMS[str(result.theorem)].forms) > 1
     lemma = lemma_of(str(result.theorem))
@@ -35,7 +36,7 @@ def theorem_of(result: Result) -> Prose:
 
 
 def method_of(keys: Keys, result: Result) -> Prose:
-    """The answer depends on what stands for the complexity, so the student must be told."""
+    """Return the sentences on how to bound the complexity and growth, on which the answer depends."""
     used = [step.lemma.name for step in result.derivation]
     words: Prose = ()
     if "form" in result.parts and "complexity" not in keys:
@@ -58,6 +59,7 @@ def _growth_bound(result: Result) -> Prose:
 
 
 def _bounded(keys: Keys, result: Result) -> str:
+    """Return the words for the quantity that the theorem bounds."""
     theorem = THEOREMS.get(str(result.theorem))  # None for a test set
     about = theorem.about if theorem else "predictor"
     if about == "minimiser":

@@ -21,7 +21,7 @@ _LISTED_IN_FOLDS = 500  # points
 
 
 def gaps_in_task(result: Result, part: str) -> Iterator[str]:
-    """What the key's answer rests on, though the sentence cannot tell the student."""
+    """Yield what the key's answer depends on but the generated question cannot tell the student."""
     keys = result.problem
     if rests_on_a_tie(result, part):
         yield "the answer may depend on which of several equally good classifiers is fitted"
@@ -38,6 +38,7 @@ def _fitted(keys: Keys) -> Prose:
 
 
 def unbiased(keys: Keys, _: Result) -> Prose:
+    """Ask whether the empirical cost is an unbiased estimate of the expected cost."""
     if "predictor" in keys:
         words = "Find the expectation of the empirical cost on {} random points. Is that the expected cost?"
         return say(words, named_value(SIZE, keys["n"]))
@@ -49,11 +50,13 @@ def _place(keys: Keys) -> Prose:
 
 
 def spread(keys: Keys, _: Result) -> Prose:
+    """Ask for the bias-variance decomposition."""
     words = "Split its expected squared cost, {}, into squared bias, variance and noise, and add them up."
     return _fitted(keys) + say(words, _place(keys))
 
 
 def spread_part(keys: Keys, name: str) -> Prose:
+    """Ask for one term of the bias-variance decomposition, or for the mean prediction."""
     if name == "mean predictor":
         place = say(" {}", _place(keys)) if "at" in keys else ()
         return _fitted(keys) + say("Find its mean prediction{}.", place)
@@ -66,11 +69,13 @@ def _whose(keys: Keys) -> str:
 
 
 def excess_part(keys: Keys, name: str) -> Prose:
+    """Ask for one term of the excess risk."""
     owners = {"estimation error": say(" of {}", _whose(keys)), "approximation error": say(" of {}", CLASS)}
     return say("Find the {}{}.", name, owners.get(name, say(" of any function of {}", _X)))
 
 
 def excess(keys: Keys, _: Result) -> Prose:
+    """Ask for the excess risk and its terms, or with no predictor or sample for the approximation error."""
     if keys.keys().isdisjoint(("predictor", "points")):
         return say("Find the approximation error of {}.", CLASS)
     words = "Find the excess risk of {}, and split it into approximation and estimation error."
@@ -93,11 +98,12 @@ def folds_in_words(result: Result) -> Prose:
 
 
 def _numbered(sets: Sequence[Sequence[int]]) -> str:
-    """As words, since a long formula would not break between lines."""
+    """Write sets of indices, counted from 1, as plain text, since a formula would not wrap."""
     return ", ".join("{" + ", ".join(str(index + 1) for index in each) + "}" for each in sets)
 
 
 def select(keys: Keys, result: Result) -> Prose:
+    """Ask for the class with the least bound, and for a comparison with cross-validation if there is one."""
     chosen = result.parts.get("by_bound", result)
     shared = "" if "weights" in keys else " The classes share that chance equally."
     ways = [(theorem_of(bound), method_of(keys, bound)) for bound in chosen.bounds]

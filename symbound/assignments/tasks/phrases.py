@@ -28,18 +28,21 @@ _SETTINGS = {
 
 
 def quoted(value: Any) -> sp.Expr:
-    """0.05, which a problem holds as 1/20."""
+    """Return a value in notation, as a decimal if that is short: 0.05, which a problem stores as 1/20."""
     written = shown(value)
     exact = nt.plain(written)
     return as_decimal(exact) if exact.is_Rational and exact.q > 1 and 1000 % exact.q == 0 else written
 
 
 def named_value(name: sp.Expr, value: Any) -> sp.Expr:
+    """Return "name = value", or the value alone if it is a symbol."""
     written = quoted(value)
     return written if written.is_Symbol else nt.Chain(name, "=", written)
 
 
 def suppose(keys: Keys, *more: Prose) -> Prose:
+    """Return the sentence "Suppose that ..." with the problem's settings, or nothing if it has none."""
+
     def value(key: str) -> sp.Expr:
         if key == "cost_range":
             return nt.Span(*map(shown, items(keys[key])), "[]")
@@ -63,4 +66,5 @@ def suppose(keys: Keys, *more: Prose) -> Prose:
 
 
 def chance(keys: Keys) -> Prose:
+    """Return the phrase that states delta."""
     return say("with a chance of at most {} of being wrong", named_value(DELTA, keys["delta"]))

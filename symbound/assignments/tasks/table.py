@@ -39,6 +39,7 @@ _PARTS = {
 
 
 def task_of(result: Result, part: str) -> Prose:
+    """Return the sentence that asks for this result, or for the named part of it."""
     keys = result.problem
     name = _PARTS.get(part, part.replace("_", " "))
     if part == "cost" and "ridge" in keys:

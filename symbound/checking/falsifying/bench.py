@@ -1,4 +1,4 @@
-"""What the trials of one search share: the claim, the clock and earlier answers."""
+"""The case that a trial tests, and what all trials of a search share: the claim, the deadline and a cache."""
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping
@@ -22,11 +22,13 @@ _Known = TypeVar("_Known")
 
 
 class OutOfTime(BaseException):
-    """Not an Exception, which Hypothesis would take for a failed test and replay."""
+    """The deadline has passed. It is no Exception, which Hypothesis would take for a failed test."""
 
 
 @dataclass(frozen=True)
 class Case:
+    """Values for all that a claim leaves open: the sample size, constants, points, labels and classes."""
+
     size: int
     dimension: int = 1
     constants: Mapping[str, sp.Expr] = field(default_factory=dict)
@@ -36,29 +38,37 @@ class Case:
 
     @property
     def key(self) -> Hashable:
+        """A value that is equal for two cases that differ only in the order of their hypotheses."""
         classes = frozenset((name, frozenset(rows)) for name, rows in self.classes.items())
         return self.size, self.dimension, frozenset(self.constants.items()), self.points, self.labels, classes
 
 
 @dataclass
 class Bench:
+    """The claim, the deadline and the cache of one search."""
+
     claim: Claim
     deadline: Deadline
     _known: dict[Hashable, Any] = field(default_factory=dict)
 
     def once(self, key: Hashable, compute: Callable[[], _Known]) -> _Known:
+        """Return the cached value for the key, and compute it the first time."""
         if key not in self._known:
             self._known[key] = compute()
         known: _Known = self._known[key]
         return known
 
     def check_time(self) -> None:
+        """Raise OutOfTime if the deadline has passed."""
         if self.deadline.has_passed:
             raise OutOfTime
 
     @contextmanager
     def asking(self) -> Iterator[float | None]:
-        """Gives the seconds that a question may take. An answer that was cut short is not used."""
+        """Wrap a call of one of symbound's questions, and give the seconds that the call may take.
+
+        A refusal becomes Undefined or Unanswered. An answer that the deadline cut short is never used.
+        """
         self.check_time()
         try:
             yield None if math.isinf(self.deadline.end) else self.deadline.left + 1e-3
@@ -68,7 +78,7 @@ class Bench:
             self.check_time()
 
     def at_point(self, node: Node, values: Mapping[str, Value]) -> sp.Expr | bool:
-        """A formula or a condition in which x may be a vector."""
+        """Evaluate a formula or a condition at one point, where x may be a vector."""
         # Hashing a tree is slow. The entry keeps the node alive, so that its id is never reused.
         _, names = self.once(id(node), lambda: (node, list(node.names())))
         return self.once((id(node), *map(values.get, names)), lambda: _read(node, values))
@@ -87,4 +97,5 @@ def _read(node: Node, values: Mapping[str, Value]) -> sp.Expr | bool:
 
 
 def point_scope(point: Vector) -> dict[str, Value]:
+    """Return the values of x, x1, x2, ... at a point."""
     return {"x": point, **{coordinate_name("x", j): value for j, value in enumerate(point, 1)}}

@@ -1,4 +1,4 @@
-"""What `values` fixes: classes, constants and the sample."""
+"""Read the `values` argument of `falsify`, which binds names to classes, constants and a sample."""
 
 import numbers
 from collections.abc import Mapping
@@ -27,12 +27,15 @@ _SAMPLE_NAMES = ("sample", "D", "x")
 
 @dataclass
 class Bindings:
+    """The classes, numbers and sample that the caller has fixed."""
+
     classes: dict[str, FunctionClass] = field(default_factory=dict)
     numbers: dict[str, str] = field(default_factory=dict)  # as text, since they may be formulas
     sample: Sample | None = None
 
     @classmethod
     def of(cls, values: object) -> "Bindings":
+        """Read and check the `values` argument."""
         if values is not None and not isinstance(values, Mapping):
             raise InputError('values must map names to classes or numbers, as in {"F": F, "B": 2}.')
         bindings = cls()
@@ -45,11 +48,13 @@ class Bindings:
 
     @property
     def constants(self) -> Constants:
+        """The symbolic constants of the bound classes and of the sample."""
         first = self.sample._constants if self.sample else Constants()
         return reduce(or_, (hypotheses._constants for hypotheses in self.classes.values()), first)
 
     @property
     def leaves(self) -> list[FunctionClass]:
+        """The basic classes from which the bound classes are built."""
         return [leaf for hypotheses in self.classes.values() for leaf in hypotheses._leaves()]
 
     @property
@@ -64,7 +69,7 @@ class Bindings:
         return sizes[0] if sizes else None
 
     def premises(self) -> list[str]:
-        """All that the bound things say about constants, n and the points."""
+        """Return, as text, the premises that the bound values imply for constants, n and the points."""
         return [
             f"n = {self.size}" if self.size else "",
             *(f"{name} = {text}" for name, text in self.numbers.items()),
@@ -116,7 +121,7 @@ def _name(key: object) -> str:
 
 
 def _from_data(name: str, value: Any) -> object:
-    """A class or a sample from its keys in a problem, or from its rows."""
+    """Turn problem keys or a table of rows into a class or a sample. Return any other value unchanged."""
     if isinstance(value, Mapping):
         check_keys(value, CLASS_KEYS if "class" in value else SAMPLE_KEYS)
         return class_of(value) if "class" in value else sample_of(value)

@@ -1,4 +1,4 @@
-"""The numbers worth trying for a name: a fixed stock, and those at which its premises turn."""
+"""The numbers to try for a name: a fixed list, and values at and near the boundaries of its premises."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -18,11 +18,11 @@ _POSITIVE = [
 ]
 STOCK = (sp.S.Zero, *(sign * value for value in _POSITIVE for sign in (1, -1)))
 _LISTED_INTEGERS = 16
-_SURROUNDED_MARKS = 6  # around which more values are tried
+_SURROUNDED_MARKS = 6  # how many boundary values also have their neighbours tried
 
 
 def candidates(name: str, conditions: Sequence[Node], values: Mapping[str, sp.Expr]) -> list[sp.Expr]:
-    """Plainest first. They have yet to be tested against the conditions."""
+    """Return the numbers to try for a name, plainest first. They may not all meet the conditions."""
     turns = list(dict.fromkeys(mark for condition in conditions for mark in marks(name, condition, values)))
     first = turns[:_SURROUNDED_MARKS]
     near = [
@@ -43,7 +43,7 @@ def candidates(name: str, conditions: Sequence[Node], values: Mapping[str, sp.Ex
 
 
 def marks(name: str, condition: Node, values: Mapping[str, sp.Expr]) -> Iterator[sp.Expr]:
-    """The values at which a condition may begin or cease to hold."""
+    """Yield the values of the name at which the condition may begin or cease to hold."""
     for node in condition.walk():
         if node.kind not in ("compare", "interval", "set", "integers"):
             continue
@@ -60,7 +60,7 @@ def marks(name: str, condition: Node, values: Mapping[str, sp.Expr]) -> Iterator
 
 
 def _crossing(name: str, left: Node, right: Node, values: Mapping[str, sp.Expr]) -> Iterator[sp.Expr]:
-    """Where two sides meet, if they are linear in the name."""
+    """Yield the value of the name at which the two sides are equal, supposing that they are linear in it."""
     sides = [_value(side, {**values, name: sp.Integer(k)}) for k in (1, 2) for side in (left, right)]
     if all(sides):
         at_one, at_two = sides[0][0] - sides[1][0], sides[2][0] - sides[3][0]
@@ -69,7 +69,7 @@ def _crossing(name: str, left: Node, right: Node, values: Mapping[str, sp.Expr])
 
 
 def _value(node: Node, values: Mapping[str, sp.Expr]) -> list[sp.Expr]:
-    """The one finite number that this is, or none."""
+    """Return the node's value in a list, or an empty list unless the value is a known finite number."""
     if all(name in values or name == "pi" for name in node.names()):
         with suppress(NoVerdict, InputError):
             check_number(node)

@@ -83,7 +83,7 @@ class Cases:
         return tuple(draw(rows))
 
     def _with_given_sample(self, case: Case) -> Case:
-        """With the points and labels that `values` gave."""
+        """Add the points and labels that the caller gave in `values`."""
         sample = self.claim.bindings.sample
         if sample is None or (grid := sample._grid) is None:
             return case
@@ -147,7 +147,7 @@ class Cases:
         return tuple(dict.fromkeys(tuple(row[index] for index in first) for row in rows))
 
     def _holders(self, name: str) -> list[tuple[str, int]]:
-        """The classes that must hold the members of this one, or with the sign -1 their negatives."""
+        """Return the classes that must contain this class (sign 1) or its negative (sign -1)."""
         found = [(name, 1)]
         for inner, sign in found:
             for inclusion in self.claim.inclusions:
@@ -159,7 +159,7 @@ class Cases:
         return found
 
     def _closed(self, case: Case) -> Case:
-        """With the members that the premises demand, and without those that they forbid."""
+        """Add the members that the premises require, and remove those that they forbid."""
         inclusions = self.claim.inclusions
         for inclusion in inclusions:
             if inclusion.outer.kind != "named" and (name := inclusion.inner.node.text) in case.classes:

@@ -1,4 +1,4 @@
-"""A typed claim: its comparisons, its premises, and which of its names are classes and constants."""
+"""Parse a claim into its comparisons and premises, and sort its names into classes and constants."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -29,6 +29,8 @@ class Link:
 
 
 class Claim:
+    """A parsed and checked claim, with its premises and bound values."""
+
     def __init__(self, text: str, premises: str, bindings: Bindings) -> None:
         self.bindings = bindings
         tree = parse_formula(text)
@@ -69,11 +71,12 @@ class Claim:
         return [premise for premise in self.premises if isinstance(premise, Inclusion)]
 
     def about(self, subject: str) -> list[Pointwise]:
+        """Return the premises that must hold at every point for x, for y or for a class."""
         return [each for each in self.premises if isinstance(each, Pointwise) and each.subject == subject]
 
     @property
     def has_rows(self) -> bool:
-        """Whether a case holds anything for each point."""
+        """Whether the claim is about a sample, so that a case needs points, labels or predictions."""
         return bool(self.quantities.found or self.classes or self.space.has_points or self.space.has_labels)
 
     def _assume(self, clauses: Sequence[Node]) -> None:
@@ -82,7 +85,7 @@ class Claim:
                 self.premises.append(premise)
 
     def _defaults(self) -> Iterator[str]:
-        """What is meant where no premise says otherwise."""
+        """Yield the premises that hold unless the caller says otherwise: positive radii, and values ±1."""
         formulas = [premise.formula for premise in self.premises if not isinstance(premise, Inclusion)]
         compared = {name for p in self.premises if isinstance(p, Comparison) for name in p.formula.names()}
         moving = {*self.classes, *filter(is_point_name, self.names)}
@@ -170,7 +173,7 @@ class Claim:
                 )
 
     def _check_quantities(self) -> None:
-        """R(f) would be about one constant function, and is far more likely meant as a class."""
+        """Refuse R(f) and the like, where f would be read as a constant but is probably meant as a class."""
         formulas = [
             self.formula,
             *(each.formula for each in self.premises if not isinstance(each, Inclusion)),

@@ -15,7 +15,7 @@ from symbound.errors import TooLargeError
 from symbound.language.syntax import Node
 
 _DIMENSIONS = 3
-_DEFINITIONS = 4  # that are followed, one through another
+_DEFINITIONS = 4  # the longest chain of constants, each defined by the next, that is followed
 _SIZES = (*range(1, 13), 20, 50, 100, 1000)
 
 
@@ -24,7 +24,11 @@ class Unmet(Exception):
 
 
 class Unknowns:
-    """`early` constants come before the points and classes. `late` ones depend on their quantities."""
+    """The values that the premises allow for the sample size, the dimension and the constants.
+
+    The `early` constants are drawn before the points and classes. The `late` ones are drawn after them,
+    because a premise ties them to a quantity, as in `r = maxnorm(F)`.
+    """
 
     def __init__(self, bench: Bench) -> None:
         self.bench, self.claim = bench, bench.claim
@@ -45,7 +49,7 @@ class Unknowns:
         self.early, self.late = [name for name in ordered if name not in late], late
 
     def _rank(self, name: str, waiting: frozenset[str] = frozenset()) -> int:
-        """A name that is set to a number comes first, and one that is set to a formula after its names."""
+        """Rank a name for drawing: first if it is set to a number, else after the names that define it."""
         if name in waiting or len(waiting) >= _DEFINITIONS:
             return 0
         for formula in self._formulas:
@@ -69,6 +73,7 @@ class Unknowns:
         return [size for size in sizes if size <= (most or limit)]
 
     def dimensions(self, size: int) -> list[int]:
+        """Return the few smallest dimensions that the premises allow at this sample size."""
         space, scope = self.claim.space, {"n": sp.Integer(size)}
         if space.dimension is not None:
             return [space.dimension]
@@ -83,7 +88,7 @@ class Unknowns:
         return dimensions
 
     def _counts(self, names: Sequence[str], scope: dict[str, sp.Expr], stock: Sequence[int]) -> list[int]:
-        """The whole numbers that all of these names may be at once: from the stock, or near a premise."""
+        """Return the counts that all these names may equal, from `stock` or near a premise's boundary."""
         for name in self.early:  # those that are set to numbers
             if self._rank(name) < 0 and len(options := self._admitted(name, scope, {})) == 1:
                 scope = scope | {name: options[0]}
@@ -100,7 +105,7 @@ class Unknowns:
         ]
 
     def fill(self, case: Case, names: Sequence[str], choose: Callable[[str, list[sp.Expr]], sp.Expr]) -> Case:
-        """With a value for each of these names, from those that fit what is there already."""
+        """Give each name in turn a value, which `choose` picks from those that the premises still allow."""
         trial = Trial(self.bench, case)
         known = EXACT
         if names is self.late and names:

@@ -1,4 +1,4 @@
-"""A case in which the claim fails, as a derivation that ends in the amount by which it does."""
+"""Write a counterexample as a derivation that ends in the amount by which the claim fails."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -23,6 +23,7 @@ _ORDERS = {0: "The two sides are equal", 1: "The left side is the larger", -1: "
 
 
 def counterexample(trial: Trial, problem: Mapping[str, Any], remarks: Sequence[Prose]) -> Result:
+    """Return the result that works out both sides of the claim in a trial that refutes it."""
     claim, case = trial.claim, trial.case
     trial.bench.deadline = Deadline()  # everything has been computed, and only has to be written
     link = failing_link(trial)
@@ -69,6 +70,8 @@ def counterexample(trial: Trial, problem: Mapping[str, Any], remarks: Sequence[P
 
 
 class _Sides:
+    """Writes the steps that evaluate the two sides of a comparison and their difference."""
+
     def __init__(self, trial: Trial) -> None:
         self.quantities = trial.claim.quantities
         self.calculator: Calculator = trial.calculator(trial.claim.formula)

@@ -1,4 +1,4 @@
-"""Class expressions over bound classes, as classes that the package's own questions can take."""
+"""Turn a class expression over bound classes into a FunctionClass, which symbound's questions can take."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, K
 
 
 def with_values(hypotheses: FunctionClass, values: Mapping[str, sp.Expr]) -> FunctionClass:
-    """The class with numbers for its constants."""
+    """Return the class with numbers in place of its constants."""
     own = {name: values[name] for name in hypotheses._constants.names}
     if not own:
         return hypotheses
@@ -49,12 +49,15 @@ def is_classifier(hypotheses: FunctionClass) -> bool:
 
 
 class NotDeclarable(Exception):
-    """The algebra of classes has no such operation."""
+    """The expression uses an operation that no FunctionClass can express."""
 
 
 @dataclass
 class Declarer:
-    """`bound` are the classes with formulas. Every other part is listed, by `rows`."""
+    """Builds the FunctionClass of a class expression.
+
+    `bound` holds the classes that have formulas. Every other part becomes a finite class, listed by `rows`.
+    """
 
     bound: Mapping[str, FunctionClass]
     scope: Mapping[str, sp.Expr]

@@ -1,4 +1,4 @@
-"""What claims add to the declaration language, and edits of syntax trees."""
+"""The syntax that claims and premises add to the declaration language, and helpers that edit and check it."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -18,7 +18,7 @@ A_SET = "Expected a set: R, an interval such as [-1, 1], a list such as {0, 1} o
 
 
 class _PremiseParser(Parser):
-    """A class may stand after `in`, in a node of the kind "members". `subset` and `symmetric` are read so."""
+    """Also reads `f in F`, `subset(F, G)` and `symmetric(F)`. The class becomes a node of kind "members"."""
 
     def comparison(self) -> Node:
         node = super().comparison()
@@ -38,12 +38,13 @@ class _PremiseParser(Parser):
 
 
 def parse_premises(source: str) -> list[Node]:
-    """One node for each thing that is said: `a, b > 0` and `a > 0 and b > 0` give two."""
+    """Parse premises into single conditions: `a, b > 0` and `a > 0 and b > 0` each give two."""
     clauses = _PremiseParser(tokenize(source)).clauses()
     return [part for clause in clauses for part in conjuncts(clause)]
 
 
 def conjuncts(clause: Node) -> Iterator[Node]:
+    """Yield the single conditions that a clause joins by `and` or by a list of subjects."""
     if clause.kind == "and":
         for part in clause.children:
             yield from conjuncts(part)
@@ -55,18 +56,19 @@ def conjuncts(clause: Node) -> Iterator[Node]:
 
 
 def is_point_name(name: str) -> bool:
+    """Whether the name is x, a coordinate of x, or the label y."""
     return name == "y" or coordinate_of(name)[0] == "x"
 
 
 def with_holes(node: Node, name_of: Callable[[Node], str | None]) -> Node:
-    """The tree with a name in the place of each outermost part that `name_of` names."""
+    """Replace each outermost subtree for which `name_of` returns a name by that name."""
     if (name := name_of(node)) is not None:
         return Node("name", node.place, (), name)
     return replace(node, children=tuple(with_holes(child, name_of) for child in node.children))
 
 
 def substituted(source: str, values: Mapping[str, sp.Expr]) -> str:
-    """Text of our language with values in the place of names."""
+    """Return the text of a formula with values in place of names."""
     return with_values(source, {name: as_text(value, name) for name, value in values.items()})
 
 

@@ -10,6 +10,7 @@ from symbound.numerics.fold import ALLOWED_SIGNS
 
 
 def meets(trial: Trial, premise: Premise) -> bool:
+    """Whether the trial's case satisfies the premise."""
     if isinstance(premise, Comparison):
         return trial.calculator(premise.formula).truth(premise.formula)
     if isinstance(premise, Inclusion):
@@ -28,6 +29,7 @@ def meets(trial: Trial, premise: Premise) -> bool:
 
 
 def is_admissible(trial: Trial) -> bool:
+    """Whether the case satisfies all premises, and its hypotheses agree at equal points."""
     return _are_functions(trial) and all(meets(trial, premise) for premise in trial.claim.premises)
 
 
@@ -43,14 +45,14 @@ def _are_functions(trial: Trial) -> bool:
 
 
 def failing_link(trial: Trial) -> Link | None:
-    """A comparison that is certainly false. Raises NoVerdict unless there is one or all are true."""
+    """Return a comparison that is certainly false, or None if all are true. Otherwise raise NoVerdict."""
     calculator, doubt = trial.calculator(trial.claim.formula), None
     sides = [(calculator(link.left), calculator(link.right)) for link in trial.claim.links]
     for link, (left, right) in zip(trial.claim.links, sides):
         try:
             if calculator.order(left, right) not in ALLOWED_SIGNS[link.operator]:
                 for side in (side for side in (left, right) if side.free_symbols):
-                    calculator.bounds(side)  # which must exist, to be shown
+                    calculator.bounds(side)  # raises unless the side has an enclosure to print
                 return link
         except Undecided as error:
             doubt = error

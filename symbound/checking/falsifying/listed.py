@@ -1,4 +1,4 @@
-"""The quantities of a class that is listed by its vectors of predictions, straight from their definitions."""
+"""Compute quantities from their definitions, for a class that is given as a list of prediction vectors."""
 
 import math
 from collections import Counter
@@ -22,7 +22,7 @@ Rows = tuple[Vector, ...]
 
 @dataclass(frozen=True)
 class Choice:
-    """The best member for some signs. `side` is -1 where an absolute value turns its sum round."""
+    """The row that attains the supremum for a sign vector. `side` is -1 if abs negates its sum."""
 
     signs: tuple[int, ...]
     row: int
@@ -33,7 +33,7 @@ class Choice:
 
 
 def distinct(rows: Sequence[Vector]) -> Rows:
-    """The rows, with each number written in one way, and each row once."""
+    """Return the different rows. Numbers that are equal but written differently count as the same."""
     values = sorted({value for row in rows for value in row}, key=lambda v: (not v.is_Rational, str(v)))
     if not all(value.is_Rational for value in values):
         near = dict(zip(values, map(_float, values)))
@@ -50,6 +50,7 @@ def distinct(rows: Sequence[Vector]) -> Rows:
 
 
 def best_choices(rows: Rows, is_absolute: bool) -> list[Choice]:
+    """Return the row that attains the supremum, for each sign vector."""
     if len(rows[0]) > limits.CLAIM_LISTED_POINTS:
         raise Unanswered(f"A listed class may have {limits.CLAIM_LISTED_POINTS} points. Use fewer of them.")
     vectors = list(product((-1, 1), repeat=len(rows[0])))
@@ -75,6 +76,7 @@ def best_choices(rows: Rows, is_absolute: bool) -> list[Choice]:
 
 
 def complexity(rows: Rows, convention: Convention) -> sp.Expr:
+    """Return the exact empirical Rademacher complexity of the rows."""
     choices = best_choices(rows, convention.is_absolute)
     totals = np.zeros((len(rows), len(rows[0])), dtype=int)  # of the signs that each prediction is given
     np.add.at(
@@ -95,7 +97,7 @@ def norm(row: Vector, order: sp.Expr) -> sp.Expr:
 
 
 def shattered(rows: Rows) -> tuple[int, ...]:
-    """The indices of a largest set of points that gets every labeling."""
+    """Return the indices of a largest set of points that the rows shatter."""
     labels = list(dict.fromkeys(value for row in rows for value in row))
     if len(labels) > 2:
         raise Undefined("A VC dimension needs a class with two values. Add a premise such as 'H in {-1, 1}'.")

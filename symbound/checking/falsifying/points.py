@@ -1,4 +1,4 @@
-"""Points and values that meet the premises about each point."""
+"""Find coordinates, labels and predictions that satisfy the premises that hold at every point."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,13 +16,16 @@ from symbound.language.meaning import Value, Vector
 from symbound.language.numbers import nearly
 
 SHAPES = 4
-_GRID_POINTS = 600  # that are tried where no simple point lies in the support
+_GRID_POINTS = 600  # how many points are tried if no simple point lies in the support
 
 
 def admitted_values(
     bench: Bench, subjects: Sequence[tuple[str, int]], at: Mapping[str, Value]
 ) -> list[sp.Expr]:
-    """The values, plainest first, that each subject can take at one point after a change of sign."""
+    """Return the values v, plainest first, that the premises allow at one point.
+
+    For each (name, sign) in `subjects`, sign*v must satisfy the premises about that name.
+    """
     tests = [(name, sign, bench.claim.about(name)) for name, sign in subjects]
     premises = [premise for *_, about in tests for premise in about]
     scope, subject = _needed(premises, at), subjects[0][0]
@@ -82,7 +85,7 @@ def into_support(trial: Trial, target: Vector, shape: int) -> Vector:
 
 
 def _simple_points(values: Sequence[sp.Expr], dimension: int, first: int) -> Iterator[Vector]:
-    """On the diagonal, on the first or the last axis, or between two axes at the same length."""
+    """Yield points on the diagonal, on the first or last axis, and in the direction (3/5, 4/5, 0, ...)."""
     zeros = (sp.S.Zero,) * dimension
     for shape, value in product(range(first, first + SHAPES), values):
         slanted = (3 * value / 5, 4 * value / 5, *zeros[2:])
@@ -93,7 +96,7 @@ def _simple_points(values: Sequence[sp.Expr], dimension: int, first: int) -> Ite
 def _solved_points(
     stock: Sequence[sp.Expr], premises: Sequence[Pointwise], scope: Mapping[str, Value], dimension: int
 ) -> Iterator[Vector]:
-    """Plain points, and those with the first or the last coordinate moved to where a premise turns."""
+    """Yield points with plain coordinates, of which the first or last may lie on a premise's boundary."""
     values = sorted(stock, key=lambda value: value not in STOCK)[: max(3, round(30 ** (1 / (dimension - 1))))]
     for others, j in product(islice(product(values, repeat=dimension - 1), 30), (0, dimension - 1)):
         known = {**scope, **point_scope((*others[:j], sp.S.Zero, *others[j:]))}

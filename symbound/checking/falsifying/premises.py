@@ -1,4 +1,4 @@
-"""The three kinds of premise."""
+"""Read a premise as a comparison of numbers, a condition at every point, or an inclusion of classes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -42,6 +42,7 @@ class Inclusion:
 
     @property
     def is_symmetry(self) -> bool:
+        """Whether this says that -F lies in F."""
         negated = self.inner.parts if self.inner.node.kind == "negate" else ()
         return any(part.written() == self.outer.written() for part in negated)
 
@@ -50,6 +51,7 @@ Premise = Comparison | Pointwise | Inclusion
 
 
 def read_premise(clause: Node, quantities: Quantities) -> Iterator[Premise]:
+    """Yield the premises that one clause states. An equation between classes gives two inclusions."""
     classes = quantities.classes
     if clause.kind == "member" and clause.children[1].kind == "members":
         inner, outer = (

@@ -26,13 +26,15 @@ OVER_POINTS = ("max", "min", "sum", "mean")
 
 @dataclass(frozen=True, eq=False)
 class Quantity:
+    """One number that a claim computes from a class expression, such as R(F + G)."""
+
     function: str
     term: Term
     node: Node
     order: sp.Expr = sp.S.One  # the p of maxnorm
 
     def written(self, members: sp.Expr | None = None) -> sp.Expr:
-        """`members` lists the class on the sample."""
+        """Return the quantity in notation. `members`, if given, is shown in place of the class."""
         if self.function in OVER_POINTS and self.term.kind == "single":
             return self._over_points(_at_point(self.term.node))
         is_listed = members is not None
@@ -75,16 +77,17 @@ def _is_barred(node: Node) -> bool:
 
 @dataclass
 class Quantities:
-    """Puts a name in the place of each quantity. Those that are typed alike share one."""
+    """The quantities of a claim, each under a placeholder name. Those that are written alike share a name."""
 
     classes: Collection[str]
     found: dict[str, Quantity] = field(default_factory=dict)
 
     def lift(self, node: Node, bars: bool = True) -> Node:
-        """With `bars`, |F| is the size of F."""
+        """Replace each quantity in the tree by its placeholder name. With `bars`, |F| means the size of F."""
         return with_holes(node, lambda part: self._name(part, bars))
 
     def within(self, formula: Node) -> Mapping[str, Quantity]:
+        """Return the quantities whose placeholder names occur in the formula."""
         return {name: self.found[name] for name in formula.names() if name in self.found}
 
     def written(self, formula: Node) -> sp.Expr:

@@ -39,16 +39,20 @@ class _Stop(BaseException):
 
 @dataclass
 class Search:
-    """`counts` tells the different cases apart: held, refuted, undecided, unanswered, undefined, rejected."""
+    """One search, and what it has found.
+
+    `counts` has the number of different cases with each outcome: held, refuted, undecided, unanswered,
+    undefined or rejected.
+    """
 
     bench: Bench
     counts: Counter[str] = field(default_factory=Counter)
-    causes: dict[str, str] = field(default_factory=dict)  # the first of each outcome
-    sizes: list[int] = field(default_factory=list)  # at which the premises were met
+    causes: dict[str, str] = field(default_factory=dict)  # the first reason given for each outcome
+    sizes: list[int] = field(default_factory=list)  # the sample sizes that had a trial
     found: Trial | None = None
     timed_out: bool = False
-    _refuting: dict[Hashable, bool] = field(default_factory=dict)  # for each case seen
-    _shrinks: int = 0
+    _refuting: dict[Hashable, bool] = field(default_factory=dict)  # whether each case seen refutes the claim
+    _shrinks: int = 0  # cases tried since the first counterexample
 
     @property
     def trials(self) -> int:
@@ -59,6 +63,7 @@ class Search:
         return self.counts["undecided"] + self.counts["unanswered"]
 
     def run(self, trials: int, seed: int, most: int | None) -> None:
+        """Try up to `trials` cases, on sample sizes up to `most`, and shrink the first counterexample."""
         try:
             if hypothesis.currently_in_test_context():
                 self._run_aside(trials, seed, most)
@@ -68,7 +73,7 @@ class Search:
             self.timed_out = True
 
     def _run_aside(self, trials: int, seed: int, most: int | None) -> None:
-        """Hypothesis refuses to run inside one of its own tests, but not in another thread."""
+        """Run in another thread, since Hypothesis refuses to start inside one of its own tests."""
         with ThreadPoolExecutor(1) as pool:
             try:
                 pool.submit(self._run, trials, seed, most).result()
@@ -120,7 +125,8 @@ class Search:
     def _refutation(self, draw_case: Callable[[st.DrawFn], Case], goal: int, draw: st.DrawFn) -> Trial | None:
         """Draw a case, and return it if it refutes the claim. Stops once there have been `goal` trials."""
         self.bench.check_time()
-        if self._shrinks >= limits.CLAIM_SHRINKS if self.found else self.trials >= goal:
+        is_spent = self._shrinks >= limits.CLAIM_SHRINKS if self.found else self.trials >= goal
+        if is_spent:
             raise _Stop
         try:
             case = draw_case(draw)

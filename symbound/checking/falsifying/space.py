@@ -16,6 +16,8 @@ from symbound.model.dimensions import dimension_asked_by
 
 @dataclass(frozen=True)
 class Space:
+    """What a claim needs of its sample. `dimension_names` are names for the dimension, such as d."""
+
     has_points: bool
     has_labels: bool
     dimension: int | None  # None where it is drawn
@@ -24,7 +26,10 @@ class Space:
 
 
 def space_of(trees: Sequence[Node], bindings: Bindings, measured: Collection[str]) -> Space:
-    """A `measured` name is compared with a quantity, as d is in `d = VC(H)`, and so is no dimension."""
+    """Work out whether the claim needs points and labels, and in which dimension.
+
+    A `measured` name is compared with a quantity, as d is in `d = VC(H)`, and so does not name the dimension.
+    """
     names = {name for tree in trees for name in tree.names()}
     sample = bindings.sample
     has_labels = "y" in names or any(each._uses_label for each in bindings.classes.values())
@@ -63,7 +68,7 @@ def space_of(trees: Sequence[Node], bindings: Bindings, measured: Collection[str
 
 
 def _inside_sums(node: Node) -> Node:
-    """The tree without its sums, which run over the points and do not make x a vector."""
+    """Return the tree without its calls of `sum`, which run over the points and do not make x a vector."""
     kind = "tuple" if node.kind == "call" and node.text == "sum" else node.kind
     return Node(kind, node.place, tuple(map(_inside_sums, node.children)), node.text)
 

@@ -1,4 +1,4 @@
-"""The lines that state a claim, what was searched, and the case that refutes it."""
+"""The opening lines of a report: the claim, what was searched, and the case that refutes the claim."""
 
 from collections.abc import Iterator, Sequence
 
@@ -28,6 +28,7 @@ def written_rows(rows: Rows) -> sp.Expr:
 
 
 def claim_givens(claim: Claim) -> Iterator[Given]:
+    """Yield the lines that state the claim, its premises, the bound classes and the conventions."""
     yield Given("Claim", (), claim.quantities.written(claim.formula))
     if premises := [premise.words for premise in claim.premises if premise.words]:
         yield Given("Premises", say("{}.", listed(premises)))
@@ -48,7 +49,7 @@ def named_leaves(named: Named) -> Iterator[Named]:
 
 
 def bound_name(name: str, hypotheses: FunctionClass) -> Named:
-    """The members of a combination are numbered after its first letter."""
+    """Name a bound class for printing. The parts of a combination get its first letter and a number."""
     named = name_classes(
         hypotheses, nt.Script(name if isinstance(class_symbol(name), nt.Script) else name[0].upper())
     )
@@ -64,6 +65,7 @@ def _bound_givens(name: str, hypotheses: FunctionClass) -> Iterator[Given]:
 
 
 def leaf_given(name: sp.Expr, leaf: FunctionClass) -> Given:
+    """Return the line that declares a basic class."""
     if isinstance(leaf, HypothesisClass):
         return class_given(name, leaf._declaration, _AS_TYPED)
     if isinstance(leaf, KernelClass):
@@ -76,6 +78,7 @@ def leaf_given(name: sp.Expr, leaf: FunctionClass) -> Given:
 
 
 def case_givens(claim: Claim, case: Case) -> Iterator[Given]:
+    """Yield the lines that state the sample, the classes and the constants of a case."""
     size, plural = nt.Chain(SIZE, "=", case.size), "s" if case.size > 1 else ""
     labels = (
         say(" The labels are {}.", nt.Chain(sp.Symbol("y"), "=", nt.Row(*case.labels))) if case.labels else ()
@@ -101,6 +104,7 @@ def case_givens(claim: Claim, case: Case) -> Iterator[Given]:
 
 
 def search_given(claim: Claim, sizes: Sequence[int]) -> Given:
+    """Return the line that says what was varied in the search."""
     drawn: list[Prose] = []
     if claim.drawn_classes:
         drawn.append(say("finite classes for {}", nt.Listing(*map(class_symbol, claim.drawn_classes))))

@@ -1,4 +1,4 @@
-"""One case, and all that a claim needs to know of it."""
+"""Compute the quantities of a claim in one case."""
 
 import math
 from collections.abc import Hashable, Iterator
@@ -33,7 +33,7 @@ from symbound.suprema.conventions import convention_named
 
 @dataclass(frozen=True)
 class Measurement:
-    """`result` is there if one of the package's questions gave the value, and `rows` if not."""
+    """A quantity's value, with the `result` of the question that gave it, or else the `rows` that gave it."""
 
     value: sp.Expr
     rows: Rows = ()
@@ -43,6 +43,8 @@ class Measurement:
 
 
 class Trial:
+    """One case of a claim, whose classes and quantities are computed on demand."""
+
     def __init__(self, bench: Bench, case: Case) -> None:
         self.bench, self.claim, self.case = bench, bench.claim, case
         self.scope: dict[str, sp.Expr] = {
@@ -54,11 +56,12 @@ class Trial:
         self._measured: dict[Quantity, Measurement] = {}
 
     def at(self, index: int) -> dict[str, Value]:
-        """The names at one point."""
+        """Return the values of all names at the point with this index."""
         values = {**self.scope, **(point_scope(self.case.points[index]) if self.case.points else {})}
         return values | ({"y": self.case.labels[index]} if self.case.labels else {})
 
     def calculator(self, formula: Node) -> Calculator:
+        """Return a calculator that knows the constants, and the quantities that occur in the formula."""
         values, enclosures = dict(self.scope), {}
         for name, quantity in self.claim.quantities.within(formula).items():
             measured = self.measure(quantity)
@@ -76,12 +79,13 @@ class Trial:
         return self._measured[quantity]
 
     def members(self, name: str) -> Rows:
+        """Return the prediction vectors of the class with this name."""
         if name not in self._rows:
             self._rows[name] = self.case.classes.get(name) or self._bound_rows(name)
         return self._rows[name]
 
     def rows(self, term: Term) -> Rows:
-        """The members on the sample. For a hull, they are those that span it."""
+        """Return the prediction vectors of a class expression. For a hull, return those that span it."""
         if term.kind == "named":
             return self.members(term.node.text)
         if term not in self._rows:
@@ -169,7 +173,7 @@ class Trial:
         return self.bench.once((quantity, self._inputs_of(term)), compute)
 
     def _inputs_of(self, term: Term) -> Hashable:
-        """All of the case that a class expression depends on. Other constants may change alone."""
+        """Return the parts of the case on which a class expression depends, as a cache key."""
         case = self.case
         names = [*term.node.names(), *sorted(self.claim.bindings.constants.names)]
         drawn = tuple(case.classes.get(name) for name in term.class_names)

@@ -41,6 +41,7 @@ READ_OFF = Lemma(
 
 
 def worked(trial: Trial, quantity: Quantity) -> list[Step]:
+    """Return the steps that compute the quantity in this trial."""
     measured = trial.measure(quantity)
     if measured.result is not None:
         return _borrowed(trial, quantity, measured)
@@ -59,6 +60,7 @@ def worked(trial: Trial, quantity: Quantity) -> list[Step]:
 
 
 def with_value(form: sp.Expr, value: sp.Expr) -> sp.Expr:
+    """Show a formula as "formula = value", unless it is the value already."""
     return value if form == value else nt.Shown(nt.Chain(form, "=", value), value)
 
 
@@ -164,7 +166,7 @@ def _read_off(quantity: Quantity, measured: Measurement) -> tuple[sp.Expr, Prose
 
 
 def _borrowed(trial: Trial, quantity: Quantity, measured: Measurement) -> list[Step]:
-    """The steps of one of the package's questions, under the names that the claim uses."""
+    """Return the steps of the question that computed the quantity, renamed to the claim's own class names."""
     assert measured.result is not None and measured.declared is not None
     steps, members = measured.result.derivation.steps, quantity.term.written()
     known = {id(declared): form for declared, form in measured.names if _is_name(form)}
