@@ -192,3 +192,13 @@ def test_hypothesis_shrinks_what_is_found():
 def test_a_counterexample_is_kept_when_shrinking_is_cut_short(monkeypatch):
     monkeypatch.setattr("symbound.limits.CLAIM_SHRINKS", 0)
     assert sb.falsify(UNION).counterexample.value > 0
+
+
+def test_a_large_counterexample_is_not_held_up_by_shrinking():
+    report = sb.falsify("sum(x) <= 5", premises="n >= 300")
+    assert report.counterexample.witness["n"] == 300 and not report.timed_out
+
+
+def test_large_classes_are_drawn():
+    (rows,) = sb.falsify("size(F) <= 9").counterexample.witness["classes"].values()
+    assert len(rows) == 10

@@ -20,6 +20,7 @@ from symbound.language.meaning import Vector
 from symbound.model.grid import Grid
 
 _CLOSURE_ROUNDS = 3
+_SMALL_CLASS, _LARGE_CLASS = 3, 16  # the most hypotheses that are drawn
 
 
 class Cases:
@@ -126,8 +127,8 @@ class Cases:
         return [admitted_values(self.bench, subjects, trial.at(index)) for index in range(case.size)]
 
     def _members(self, name: str, case: Case, draw: st.DrawFn) -> Rows:
-        is_large = not self.plainest and draw(st.booleans())
-        most = max(4, case.size + 1, min(8, 2**case.size)) if is_large else 3
+        may_be_large = case.size > 2 or not self.plainest
+        most = _LARGE_CLASS if may_be_large and draw(st.booleans()) else _SMALL_CLASS
         for inclusion in self.claim.inclusions:
             # A larger class that is drawn is given the members later. Any other has to be chosen from.
             waiting = set(self.claim.drawn_classes)

@@ -26,6 +26,7 @@ from symbound.numerics.deadline import Deadline
 _SIZES = 6  # how many values of n are tried, unless the caller says how far to go
 _DRAWS_PER_TRIAL = 4
 _LEAST_DRAWS = 60
+_SHRUNK_NUMBERS = 100  # with more, shrinking takes long and Hypothesis does not stop for the deadline
 _PARTS = 16  # draws of a point that a counterexample might do without
 _PLAINEST = (3, 7)  # how many numbers the first rounds use: without premises, 0 and ±1, then ±2 and ±1/2 too
 _PLAIN_SHARE = 0.25  # of the trials, for each of those rounds
@@ -119,7 +120,8 @@ class Search:
         """
         while self.found and (case := self.found.case).size > 1:
             parts = partial(Cases(unknowns, case.size - 1, None).draw_part, case)
-            if not find_smallest(partial(self._refutation, parts, 0), _PARTS, random):
+            find_smallest(partial(self._refutation, parts, 0), _PARTS, random)
+            if self.found.case is case:
                 return
 
     def _refutation(self, draw_case: Callable[[st.DrawFn], Case], goal: int, draw: st.DrawFn) -> Trial | None:
@@ -141,6 +143,8 @@ class Search:
         if not self._refuting[key]:
             return None
         self.found = trial  # the answer, should the shrinking be cut short
+        if _drawn_numbers(trial) > _SHRUNK_NUMBERS:
+            raise _Stop
         return trial
 
     def _count(self, outcome: str, cause: str) -> None:
@@ -149,6 +153,15 @@ class Search:
         else:
             self.counts[outcome] += 1
             self.causes[outcome] = self.causes.get(outcome) or cause
+
+
+def _drawn_numbers(trial: Trial) -> int:
+    """Count the coordinates, labels and predictions of a case that the caller did not give."""
+    case, sample = trial.case, trial.claim.bindings.sample
+    rows = [row for members in case.classes.values() for row in members]
+    rows += [] if sample and sample.size else case.points
+    rows += [] if sample and sample._labels else [case.labels]
+    return sum(map(len, rows))
 
 
 def _judge(trial: Trial) -> tuple[str, str]:
