@@ -15,7 +15,7 @@ from symbound.derivation.arranging import factored, under_one_root
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Lemma, Proof, Prose, say
-from symbound.errors import UnsupportedError
+from symbound.errors import UnsupportedError, argument
 from symbound.language.numbers import from_python
 from symbound.model.aliases import Seed
 from symbound.model.blackbox import BlackBoxClass
@@ -101,8 +101,7 @@ def empirical_rademacher(
         atol=atol,
         timeout=timeout,
         progress=progress,
-        draws=draws,
-        default_draws=1000,
+        draws=0 if draws is None else draws,  # None has no meaning here, and is refused as 0 is
         delta=delta,
         rng=rng,
     )
@@ -126,7 +125,8 @@ def empirical_rademacher(
     attained, asymptotic = (False, None) if witness else _evaluate(objective, proof)
     if method == "exact" and proof.steps[-1].relation != "=":
         raise UnsupportedError(
-            "No exact method applies to this class. Leave out method= to get an enclosure."
+            "No exact method applies to this class.",
+            remedy=("Leave out ", argument("method"), " to get an enclosure."),
         )
     is_sampled = any(step.lemma == MONTE_CARLO for step in proof.steps)
     confidence = 1 - from_python(effort.delta) if is_sampled else sp.S.One

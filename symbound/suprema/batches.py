@@ -13,7 +13,7 @@ from symbound.numerics import intervals as iv
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.sign_blocks import SignBlock
-from symbound.suprema.sums import SignedSums
+from symbound.suprema.sums import SignedSums, position
 
 _STRETCH = 2**12
 _LARGEST_MASS = 2.0**1022  # the error bounds assume that no sum overflows, even when doubled
@@ -68,7 +68,7 @@ class Features:
                     self.radii[k][points] if k in self.radii else 0.0,
                 )
             elif symbol != 0:
-                middle[place] = numbers == int(symbol.indices[0]) - 1
+                middle[place] = numbers == position(symbol)
         return iv.around(middle.T, radius.T)
 
     def linear_range(
@@ -108,5 +108,5 @@ class Batch:
             if (k := self.features.columns.get(symbol)) is not None:
                 middle[place], radius[place] = self._product[:, k], self.features.errors[k]
             elif symbol != 0:
-                middle[place] = self.signs.dense[:, int(symbol.indices[0]) - 1]
+                middle[place] = self.signs.dense[:, position(symbol)]
         return iv.around(middle.T, radius)

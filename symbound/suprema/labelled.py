@@ -16,7 +16,7 @@ from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
 from symbound.shattering.found import Labelings, bits, mask_of
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.forms import At, Form
+from symbound.suprema.forms import At, Form, evaluated
 from symbound.suprema.scores import Best, Score
 
 
@@ -44,8 +44,12 @@ class Labelled(Score):
             raise UnsupportedError(
                 "The formula in the signs would be too long. Give the signs, or use fewer points."
             )
+        return [evaluated(form, at) for form in self._forms(sp.S.One)]
+
+    def _forms(self, scale: sp.Expr) -> list[Form]:
+        """Return scale·Σ σ_i h_i for each labeling h, as a linear form in the signs."""
         return [
-            sp.Add(*((2 * bit - 1) * at[sign] for bit, sign in zip(bits(mask, self.found.size), self.signs)))
+            {sign: (2 * bit - 1) * scale for bit, sign in zip(bits(mask, self.found.size), self.signs)}
             for mask in self.masks
         ]
 
@@ -117,7 +121,4 @@ class Labelled(Score):
     def corners(self) -> list[Form] | None:
         if not self.is_exact() or len(self.found.witnesses) * self.found.size > 20 * limits.EXPANDED_TERMS:
             return None
-        return [
-            {sign: (2 * bit - 1) * self.scale for bit, sign in zip(bits(mask, self.found.size), self.signs)}
-            for mask in self.masks
-        ]
+        return self._forms(self.scale)

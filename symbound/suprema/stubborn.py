@@ -8,7 +8,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.errors import UnsupportedError
+from symbound.errors import UnsupportedError, argument
 from symbound.language.numbers import substitute
 from symbound.model.exact_ranges import Point
 from symbound.model.sets.interval import Interval
@@ -54,7 +54,8 @@ def stubborn_piece(objective: Objective, part: Part, whole: sp.Expr | None) -> P
         return Piece(body, supremum, best_row(objective, finite, list(rows), rows.get))
     if objective.effort.method == "exact":
         raise UnsupportedError(
-            f"No exact method applies to the term {nt.Terms(formula)}. Leave out method= to get an enclosure."
+            f"No exact method applies to the term {nt.Terms(formula)}.",
+            remedy=("Leave out ", argument("method"), " to get an enclosure."),
         )
     landscape, complete = landscape_of(formula, part.sets, setting)
 

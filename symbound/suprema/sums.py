@@ -19,6 +19,11 @@ from symbound.numerics.polyhedra import Vector, inner, unit_vector
 from symbound.suprema.forms import Form
 
 
+def position(sign: sp.Indexed) -> int:
+    """Return the place of the single sign σ_i in a sign vector, counted from 0."""
+    return int(sign.indices[0]) - 1
+
+
 class SignedSums:
     """The signed sums named so far. `features` maps the symbol of each to its φ(x_i)."""
 
@@ -55,7 +60,7 @@ class SignedSums:
         """The coefficient of each sign in a signed sum."""
         if symbol in self.features:
             return self.setting.values(self.features[symbol])
-        return self._columns.get(symbol) or unit_vector(int(symbol.indices[0]) - 1, self.setting.count or 0)
+        return self._columns.get(symbol) or unit_vector(position(symbol), self.setting.count or 0)
 
     def combined(self, form: Form, letter: str) -> sp.Symbol:
         """Name a linear form in the sums, which is a signed sum too."""
@@ -110,7 +115,7 @@ class SignedSums:
 
     def _value(self, symbol: sp.Expr, signs: Sequence[int]) -> sp.Expr:
         if symbol.is_Indexed:
-            return sp.Integer(signs[symbol.indices[0] - 1])
+            return sp.Integer(signs[position(symbol)])
         total = sp.Add(*(a if sign > 0 else -a for sign, a in zip(signs, self.column(symbol))))
         return self.setting.facts.reduced(total)
 

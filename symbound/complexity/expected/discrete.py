@@ -7,15 +7,17 @@ from flint import fmpz_poly
 
 from symbound import limits
 from symbound.complexity.absolute import WALK_ABS, by_central_limit, walk_mean
-from symbound.complexity.expected.forms import TermMean, of_walks
-from symbound.complexity.expected.problem import Problem
+from symbound.complexity.expected.forms import AbsoluteMean, TermMean, of_walks
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.steps import EVALUATION, Lemma, Table, say
 from symbound.language.numbers import substitute
 from symbound.model.distributions.joint import Network, Outcomes, add_outcome
 from symbound.model.setting import SIZE
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.scaling import as_integers
+from symbound.solving.context import Context
+from symbound.solving.planner import method
 
 CONVOLUTION = Lemma(
     "convolution",
@@ -27,31 +29,36 @@ CONVOLUTION = Lemma(
 _SHOWN_VALUES = 12
 
 
-def _law_of(problem: Problem, formula: sp.Expr) -> Outcomes | None:
-    """Return the distribution of |formula|, if its variables have finitely many outcomes."""
-    joint = problem.joint
-    variables = joint.variables_in([formula]) if isinstance(joint, Network) else problem.variables
+def law_of(context: Context, formula: sp.Expr, absolute: bool = False) -> Outcomes | None:
+    """Return the distribution of a formula or of |formula|, if its variables have finitely many outcomes."""
+    joint = context.population.joint
+    variables = [*joint.inputs, *filter(None, [joint.label])]
+    if isinstance(joint, Network):
+        variables = joint.variables_in([formula])
     if (outcomes := joint.outcomes(variables)) is None:
         return None
     found: Outcomes = {}
     for row, mass in outcomes.items():
-        add_outcome(found, (problem.facts.absolute(substitute(formula, dict(zip(variables, row)))),), mass)
+        value = substitute(formula, dict(zip(variables, row)))
+        add_outcome(found, (context.facts.absolute(value) if absolute else value,), mass)
     return found
 
 
-def common_size(problem: Problem, formula: sp.Expr) -> sp.Expr | None:
+def common_size(context: Context, formula: sp.Expr) -> sp.Expr | None:
     """Return |formula| if that is the same for every value of the random variables, and else None."""
-    if (law := _law_of(problem, formula)) is not None:
+    if (law := law_of(context, formula, absolute=True)) is not None:
         sizes = {size for (size,) in law}
     else:
-        assert isinstance(problem.joint, Network)
-        sizes = set(map(problem.facts.absolute, problem.joint.values_of(formula) or ()))
+        assert isinstance(context.population.joint, Network)
+        sizes = set(map(context.facts.absolute, context.population.joint.values_of(formula) or ()))
     return sizes.pop() if len(sizes) == 1 else None
 
 
-def constant_size_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+@method(AbsoluteMean, Guarantee.EXACT, rank=10)
+def constant_size_mean(goal: AbsoluteMean) -> TermMean | None:
     """Return E|v| if |feature| is constant, so that the signed sum v is a simple random walk."""
-    size = common_size(problem, problem.in_variables(feature))
+    context, v, feature = goal.context, goal.v, goal.feature
+    size = common_size(context, context.population.in_variables(feature))
     if size is None:
         return None
     reason = say(
@@ -63,19 +70,21 @@ def constant_size_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMe
     )
     if size == 0:
         return TermMean(None, size, EVALUATION, say("Each term of {} is 0.", v))
-    form, (value, error) = nt.product(size, walk_mean(SIZE)), of_walks(problem, SIZE)
+    form, (value, error) = nt.product(size, walk_mean(SIZE)), of_walks(context, SIZE)
     asymptotic = by_central_limit(size**2)
     return TermMean(form, size * value, WALK_ABS, reason, asymptotic=asymptotic, error=size * error)
 
 
-def lattice_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+@method(AbsoluteMean, Guarantee.EXACT, rank=50)
+def lattice_mean(goal: AbsoluteMean) -> TermMean | None:
     """Return E|v| by convolution, if the feature's finitely many values are multiples of one unit."""
-    law, count = _law_of(problem, problem.in_variables(feature)), problem.count
+    context, v, feature = goal.context, goal.v, goal.feature
+    law, count = law_of(context, context.population.in_variables(feature), absolute=True), context.count
     if law is None or count is None or not all(mass.is_Rational for mass in law.values()):
         return None
     if (scaled := as_integers([size for (size,) in law])) is None:
         return None
-    unit, steps = problem.facts.absolute(scaled[0]), list(map(abs, scaled[1]))
+    unit, steps = context.facts.absolute(scaled[0]), list(map(abs, scaled[1]))
     whole, reach = 2 * math.lcm(*(mass.q for mass in law.values())), max(steps)
     if 2 * reach * count * (count * whole.bit_length() + 64) > limits.POLYNOMIAL_BITS // 8:
         return None
@@ -85,7 +94,7 @@ def lattice_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | N
             weights[place] += int(mass * whole / 2)
     ways = (fmpz_poly(weights) ** count).coeffs()[reach * count :]  # weights of the sums 0, 1, ...
     value = unit * sp.Rational(2 * int(sum(m * each for m, each in enumerate(ways))), whole**count)
-    z, m = map(problem.letter, "zm")
+    z, m = map(context.symbol, "zm")
     single = nt.terms(
         *(
             nt.product(sp.Rational(w, whole), nt.Power(z, k - reach) if k != reach else 1)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from symbound import limits
+from symbound.complexity.expected.problem import ExpectedRademacher
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, Proof, Prose
 from symbound.model.spans import Span
 from symbound.numerics.intervals import Bounds, Floats
+from symbound.solving.planner import Goal
 from symbound.suprema.objective import Objective
 
 NUMBERS_AT_ONCE = 2**18
@@ -40,6 +42,13 @@ class Simulator:
     proof: Proof
     span: Span | None = None  # the range of the predictions, if the proof has replaced the declared class
     assumed: Sequence[Prose] = ()
+
+
+class Simulation(Goal[Simulator]):
+    """A simulator for a problem in which the size and all constants are numbers."""
+
+    def __init__(self, problem: ExpectedRademacher) -> None:
+        self.problem, self.context, self.size = problem, problem.context, int(problem.context.size)
 
 
 def shares(cells: int) -> tuple[int, int]:

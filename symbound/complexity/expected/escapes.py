@@ -3,7 +3,6 @@
 import numpy as np
 import sympy as sp
 
-from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Prose, say
@@ -11,6 +10,7 @@ from symbound.errors import UnsupportedError
 from symbound.model.distributions.joint import Network
 from symbound.numerics.evaluation import Evaluation, constant_bounds
 from symbound.numerics.intervals import Bounds
+from symbound.solving.context import Context
 from symbound.suprema.objective import Objective, written_direction
 from symbound.suprema.scores import Formula
 
@@ -18,11 +18,11 @@ _BOXES = 500
 _WIDTH = 1e-6
 
 
-def escape_of(problem: Problem, objective: Objective) -> Prose | None:
+def escape_of(context: Context, objective: Objective) -> Prose | None:
     """Describe an unbounded direction that changes a prediction with positive probability, if any."""
     for escape in objective.escapes:
         (rate,) = objective.sums.weights(escape.gain)
-        if _may_differ_from_zero(problem, rate):
+        if _may_differ_from_zero(context, rate):
             return say(
                 "As {}, the prediction at {} changes at the rate {}.",
                 written_direction(escape),
@@ -33,17 +33,17 @@ def escape_of(problem: Problem, objective: Objective) -> Prose | None:
         if not (isinstance(part, Formula) and isinstance(part.form, nt.Cases) and len(part.sums) == 2):
             continue
         rate, vector = (objective.sums.features[symbol] for symbol in part.sums)
-        if _may_differ_from_zero(problem, vector):
+        if _may_differ_from_zero(context, vector):
             return say("Each weight can move without limit, which changes a prediction at the rate {}.", rate)
     return None
 
 
-def _may_differ_from_zero(problem: Problem, feature: sp.Expr) -> bool:
+def _may_differ_from_zero(context: Context, feature: sp.Expr) -> bool:
     """Whether the feature is provably nonzero with positive probability."""
-    joint, formula = problem.joint, problem.in_variables(feature)
+    joint, formula = context.population.joint, context.population.in_variables(feature)
     if isinstance(joint, Network) and (joint.is_never_zero(formula) or _avoids_zero_on_a_box(joint, formula)):
         return True
-    return (mean := joint.mean(formula**2)) is not None and problem.facts.positive(mean)
+    return (mean := joint.mean(formula**2)) is not None and context.facts.positive(mean)
 
 
 @np.errstate(all="ignore")

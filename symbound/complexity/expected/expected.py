@@ -5,42 +5,21 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.expected.finite import by_few_samples, by_many_samples
-from symbound.complexity.expected.net_counts import by_net_counts
-from symbound.complexity.expected.order import by_order
-from symbound.complexity.expected.problem import Problem, Solution
-from symbound.complexity.expected.sampling import SIMULATED_MEAN, by_sampling
-from symbound.complexity.expected.termwise import by_terms, by_unbounded_direction
-from symbound.complexity.expected.ties import by_ties
-from symbound.complexity.expected.unconstrained import by_distinct_points
-from symbound.complexity.expected.window import by_window
+from symbound.complexity.expected.problem import ExpectedRademacher, Solution
+from symbound.complexity.expected.sampling import SIMULATED_MEAN
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import under_one_root
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, say
-from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.errors import InputError, TooLargeError
 from symbound.model.aliases import Formula, Seed
 from symbound.model.arguments import Arguments
 from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
-from symbound.model.distributions.simulating import (
-    give_values,
-)
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort
+from symbound.solving.planner import solve
 from symbound.suprema.conventions import convention_named
-
-# Each gives None where it does not apply, and raises where it applies but cannot finish.
-_RULES = (
-    by_distinct_points,
-    by_terms,
-    by_order,
-    by_window,
-    by_few_samples,
-    by_net_counts,
-    by_ties,
-    by_many_samples,
-)
 
 
 def expected_rademacher(
@@ -94,7 +73,7 @@ def expected_rademacher(
     effort = Effort.of(method, timeout=timeout, progress=progress, draws=draws, delta=delta, rng=rng)
     size = _size(n)
     name = size.name if size.is_Symbol else "n"
-    problem = Problem(
+    problem = ExpectedRademacher(
         as_class(hypotheses),
         as_distribution(distribution),
         SIZE if size.is_Symbol else size,
@@ -108,11 +87,11 @@ def expected_rademacher(
         "ask": "expected-rademacher",
         "class": hypotheses,
         "distribution": problem.declared,
-        "n": problem.count or name,
+        "n": problem.context.count or name,
         "convention": convention,
         **effort.keys("method", "draws", "delta", "rng", "timeout"),
     }
-    solution = _solve(problem)
+    solution = solve(problem)
     result = result_of(
         _derivation(problem, solution),
         question,
@@ -137,7 +116,7 @@ def _size(n: object) -> sp.Expr:
     return arguments.own_symbols.get(size, size)
 
 
-def _derivation(problem: Problem, solution: Solution) -> Derivation:
+def _derivation(problem: ExpectedRademacher, solution: Solution) -> Derivation:
     steps, remarks = solution.proof.steps, list(solution.remarks)
     if solution.asymptotic is not None and sp.expand(solution.asymptotic - nt.plain(steps[-1].right)) != 0:
         growth = nt.Chain(steps[0].left, "∼", under_one_root(solution.asymptotic))
@@ -147,36 +126,3 @@ def _derivation(problem: Problem, solution: Solution) -> Derivation:
     return Derivation(
         "Rademacher complexity", problem.statement(solution.givens), tuple(steps), tuple(remarks)
     )
-
-
-def _solve(problem: Problem) -> Solution:
-    """Try each exact rule in turn, and then a simulation."""
-    method, obstacle = problem.effort.method, None
-    for rule in (by_unbounded_direction, *(() if method == "monte-carlo" else _RULES)):
-        try:
-            if solution := rule(problem):
-                return solution
-        except UnsupportedError as error:
-            obstacle = obstacle or error
-    names = _open_names(problem)
-    if problem.effort.may_estimate and not names:
-        return by_sampling(problem)
-    # An obstacle may advise a simulation, which symbols rule out.
-    if obstacle and not (names and "method=" in str(obstacle)):
-        raise obstacle
-    lead = "" if method == "monte-carlo" else "No exact rule applies to this class and distribution. "
-    if names:
-        raise UnsupportedError(
-            f"{lead}Simulation needs numbers: {give_values(names)}, or ask for rademacher_bound."
-        )
-    raise UnsupportedError(f"{lead}Leave out method= to simulate it.")
-
-
-def _open_names(problem: Problem) -> list[str]:
-    """The names that need values before a simulation can run."""
-    names = list(problem.setting.symbols)
-    if problem.count is None:
-        names.append("n")
-    if not isinstance(problem.setting.dimension, int):
-        names.append(str(problem.setting.dimension))
-    return names

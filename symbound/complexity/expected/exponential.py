@@ -4,14 +4,15 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.absolute import by_central_limit
-from symbound.complexity.expected.forms import TermMean, at_size
-from symbound.complexity.expected.problem import Problem
+from symbound.complexity.expected.forms import AbsoluteMean, TermMean, as_line, at_size
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.steps import Lemma, say
 from symbound.model.distributions.laws import Exponential
 from symbound.model.setting import SIZE
+from symbound.numerics.effort import Guarantee
+from symbound.solving.planner import method
 
 LAPLACE_SUM = Lemma(
     "laplace-sum",
@@ -21,12 +22,14 @@ LAPLACE_SUM = Lemma(
 )
 
 
-def exponential_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+@method(AbsoluteMean, Guarantee.EXACT, rank=40)
+def exponential_mean(goal: AbsoluteMean) -> TermMean | None:
     """Return E|v| for the signed sum v, if the feature is a multiple of an exponential variable."""
-    law, slope, level = problem.as_line(feature) or (None, 0, 0)
+    context, v, feature = goal.context, goal.v, goal.feature
+    law, slope, level = as_line(context, feature) or (None, 0, 0)
     if not isinstance(law, Exponential) or level != 0:
         return None
-    scale, t = problem.facts.absolute(slope) / law.rate, problem.letter("T")
+    scale, t = context.facts.absolute(slope) / law.rate, context.symbol("T")
     ratio = nt.Over(sp.gamma(SIZE + sp.S.Half), sp.gamma(SIZE))
     reason = say(
         "With its sign, each term {} has the Laplace law of scale {}. That is the law of a centred normal "
@@ -38,8 +41,8 @@ def exponential_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean
     )
     form = nt.Product(nt.Over(2 * scale, nt.Root(sp.pi)), ratio)
     checked = [say("{} is exponential, with mean {}", nt.Bars(feature), scale)]
-    if (problem.count or 0) > limits.BINOMIAL_TERMS:
-        value, error = at_size(2 * nt.plain(ratio) / sp.sqrt(sp.pi), problem)
+    if (context.count or 0) > limits.BINOMIAL_TERMS:
+        value, error = at_size(2 * nt.plain(ratio) / sp.sqrt(sp.pi), context)
         return TermMean(form, scale * value, LAPLACE_SUM, reason, checked, error=scale * error)
-    value = nt.plain(form).xreplace({SIZE: problem.size})
+    value = nt.plain(form).xreplace({SIZE: context.size})
     return TermMean(form, value, LAPLACE_SUM, reason, checked, by_central_limit(2 * scale**2))

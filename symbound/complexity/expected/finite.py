@@ -7,16 +7,18 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.complexity.expected.forms import readable
-from symbound.complexity.expected.problem import SAMPLE, Problem, Solution
+from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher, Solution
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import enclosure
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, say
-from symbound.errors import TooLargeError, UndecidedError
+from symbound.errors import TooLargeError, UndecidedError, argument
 from symbound.model.distributions.samples import count_multisets, multisets
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.progress import progress_bar
 from symbound.numerics.rounding import without_floats
+from symbound.solving.planner import method
 from symbound.suprema.rewriting import CLASS
 
 MULTISETS = Lemma(
@@ -30,29 +32,31 @@ _LISTED_SAMPLES = 21
 _LISTED_NUMBERS = 10  # a sample with more numbers than this is shown as counts
 
 
-def by_few_samples(problem: Problem) -> Solution | None:
+@method(ExpectedRademacher, Guarantee.EXACT, rank=60)
+def by_few_samples(problem: ExpectedRademacher) -> Solution | None:
     """Solve every possible sample, if there are few enough to list on the page."""
     return _by_samples(problem) if _are_few(problem) else None
 
 
-def by_many_samples(problem: Problem) -> Solution | None:
+@method(ExpectedRademacher, Guarantee.EXACT, rank=90)
+def by_many_samples(problem: ExpectedRademacher) -> Solution | None:
     """Solve every possible sample, if there are too many to list. This is the slowest exact rule."""
     return None if _are_few(problem) else _by_samples(problem)
 
 
-def _are_few(problem: Problem) -> bool:
-    return count_multisets(problem.outcomes, problem.count) <= _LISTED_SAMPLES
+def _are_few(problem: ExpectedRademacher) -> bool:
+    return count_multisets(problem.outcomes, problem.context.count) <= _LISTED_SAMPLES
 
 
-def _by_samples(problem: Problem) -> Solution | None:
-    outcomes, n = problem.outcomes, problem.count
+def _by_samples(problem: ExpectedRademacher) -> Solution | None:
+    outcomes, n = problem.outcomes, problem.context.count
     if outcomes is None or n is None:
         return None
     total = count_multisets(outcomes, n)
     if total > limits.SOLVED_SAMPLES or total * n > limits.SOLVED_POINTS:
         raise TooLargeError(
-            f"The {len(outcomes):,} outcomes give too many samples of size {n:,} to solve each. Leave out "
-            "method= to get a confidence interval, or use fewer points."
+            f"The {len(outcomes):,} outcomes give too many samples of size {n:,} to solve each.",
+            remedy=("Leave out ", argument("method"), " to get a confidence interval, or use fewer points."),
         )
     points, may_give_up = list(outcomes), not _are_few(problem) and problem.effort.method == "auto"
     samples = {tuple(counts.elements()): mass for counts, mass in multisets(list(outcomes.values()), n)}
@@ -68,13 +72,13 @@ def _by_samples(problem: Problem) -> Solution | None:
     return _weighed(problem, [(sample, mass, results[sample]) for sample, mass in samples.items()])
 
 
-def _solved(problem: Problem, rows: list[tuple[sp.Expr, ...]]) -> Result:
+def _solved(problem: ExpectedRademacher, rows: list[tuple[sp.Expr, ...]]) -> Result:
     effort = problem.effort
     if effort.deadline.has_passed:
         raise TooLargeError("Time ran out before every sample was solved. Give a larger timeout.")
     return empirical_rademacher(
         problem.hypotheses,
-        problem.sample_of(rows),
+        problem.context.population.sample_of(rows),
         convention=problem.convention.name,
         method="exact" if effort.method == "exact" else "auto",
         timeout=max(effort.deadline.left, 1e-3),
@@ -82,7 +86,7 @@ def _solved(problem: Problem, rows: list[tuple[sp.Expr, ...]]) -> Result:
     )
 
 
-def _weighed(problem: Problem, rows: list[tuple[tuple[int, ...], sp.Expr, Result]]) -> Solution:
+def _weighed(problem: ExpectedRademacher, rows: list[tuple[tuple[int, ...], sp.Expr, Result]]) -> Solution:
     """Average the results of the samples, weighted by their probabilities."""
     ours = {own: symbol for symbol, own in problem.setting.own_symbols.items()}
     masses = [mass for _, mass, _ in rows]
@@ -98,7 +102,7 @@ def _weighed(problem: Problem, rows: list[tuple[tuple[int, ...], sp.Expr, Result
         "The order of the points does not matter, so there are {} different samples. Each has a multinomial "
         "probability. Its empirical complexity is the mean of the supremum over the {} sign vectors.",
         len(rows),
-        nt.Power(2, problem.size),
+        nt.Power(2, problem.context.size),
     )
     proof = problem.begin()
     steps = [step for *_, result in rows for step in result.derivation]
@@ -126,7 +130,7 @@ def _weighed(problem: Problem, rows: list[tuple[tuple[int, ...], sp.Expr, Result
     return Solution(proof, givens)
 
 
-def _listing(problem: Problem, samples: list[tuple[int, ...]]) -> tuple[Prose, list[sp.Expr]]:
+def _listing(problem: ExpectedRademacher, samples: list[tuple[int, ...]]) -> tuple[Prose, list[sp.Expr]]:
     """The heading and the cells of a column: the points of short samples, and the counts of long ones."""
     points = list(map(nt.row, problem.outcomes or ()))
     if len(samples[0]) * len(problem.variables) > _LISTED_NUMBERS:

@@ -9,16 +9,19 @@ from flint import arb, fmpz_poly
 
 from symbound import limits
 from symbound.complexity.absolute import walk_value
-from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import enclosure, factored
 from symbound.derivation.decimals import decimal_text
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, Table, say
-from symbound.errors import TooLargeError
+from symbound.errors import TooLargeError, argument
+from symbound.model.distributions.joint import Network
+from symbound.model.distributions.laws import Law
 from symbound.model.setting import SIZE
 from symbound.numerics.absolute_sums import binomials
 from symbound.numerics.balls import ball, exact_value
+from symbound.solving.context import Context
+from symbound.solving.planner import Goal
 
 _READABLE_OPERATIONS = 40
 _BITS = 512
@@ -42,24 +45,48 @@ class TermMean:
     table: Table | None = None
     error: sp.Expr = sp.S.Zero  # the mean is within this of `value`
 
-    def lines(self, problem: Problem) -> tuple[sp.Expr, sp.Expr]:
+    def lines(self, context: Context) -> tuple[sp.Expr, sp.Expr]:
         """Return what replaces the mean in the proof, and the right side of the equation for the mean."""
         if self.form is None:
             return readable(self.value), readable(self.value)
         if self.error != 0:
             return self.form, self.form
-        if problem.count is None:
+        if context.count is None:
             return nt.Shown(self.form, self.value), nt.Shown(self.form, self.value)
         return readable(self.value), nt.Chain(self.form, "=", readable(self.value))
 
 
-def conclude(proof: Proof, problem: Problem, value: sp.Expr, error: sp.Expr = sp.S.Zero) -> None:
+@dataclass(frozen=True)
+class AbsoluteMean(Goal[TermMean]):
+    """E|v| over the points and the signs, for the signed sum v = Σ σ_i·feature(x_i)."""
+
+    context: Context
+    v: sp.Expr
+    feature: sp.Expr
+
+
+def as_line(context: Context, feature: sp.Expr) -> tuple[Law, sp.Expr, sp.Expr] | None:
+    """Return (law, slope, level) if the feature is slope·t + level for one random variable t.
+
+    The law of t must not depend on other variables.
+    """
+    if not isinstance(joint := context.population.joint, Network):
+        return None
+    formula = joint.in_drawn_variables(context.population.in_variables(feature))
+    variables = joint.variables_in([formula])
+    if len(variables) != 1 or (law := joint.law(variables[0])) is None:
+        return None
+    line = formula.as_poly(variables[0])
+    return (law, line.nth(1), line.nth(0)) if line is not None and line.degree() == 1 else None
+
+
+def conclude(proof: Proof, context: Context, value: sp.Expr, error: sp.Expr = sp.S.Zero) -> None:
     """Add the last step, where n is a number or the value is known only to within `error`."""
-    lead = say("Put in {}, and ", nt.Chain(SIZE, "=", problem.size))
+    lead = say("Put in {}, and ", nt.Chain(SIZE, "=", context.size))
     if error == 0:
         proof.equals(readable(value), EVALUATION, lead + say("simplify."))
         return
-    reason = say("Evaluate") if problem.count is None else lead + say("evaluate")
+    reason = say("Evaluate") if context.count is None else lead + say("evaluate")
     ends = (sp.expand(value + side * error) for side in (0, -1, 1))
     proof.equals(enclosure(*ends), EVALUATION, reason + say(" in interval arithmetic."))
 
@@ -72,28 +99,28 @@ def as_estimate(value: arb) -> tuple[sp.Expr, sp.Expr] | None:
     return middle, exact_value(value.rad()) + abs(middle) / 2**60
 
 
-def at_size(formula: sp.Expr, problem: Problem) -> tuple[sp.Expr, sp.Expr]:
+def at_size(formula: sp.Expr, context: Context) -> tuple[sp.Expr, sp.Expr]:
     """Return (value, error) of a formula in n alone, at an n that is too large for exact arithmetic."""
 
     def put_in(part: sp.Expr) -> sp.Expr:
         if not part.has(SIZE):
             return part
-        return problem.size if part == SIZE else part.func(*map(put_in, part.args), evaluate=False)
+        return context.size if part == SIZE else part.func(*map(put_in, part.args), evaluate=False)
 
-    found = None if problem.effort.method == "exact" else as_estimate(ball(put_in(formula), _BITS))
+    found = None if context.effort.method == "exact" else as_estimate(ball(put_in(formula), _BITS))
     if found is None:
         raise TooLargeError(
-            f"The exact value for {problem.count:,} points has too many digits. Leave out method= to get an "
-            'enclosure, or use n="n" for a formula.'
+            f"The exact value for {context.count:,} points has too many digits.",
+            remedy=("Leave out ", argument("method"), ' to get an enclosure, or use n="n" for a formula.'),
         )
     return found
 
 
-def of_walks(problem: Problem, *steps: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+def of_walks(context: Context, *steps: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
     """Return (value, error) of the sum of E|σ_1 + ... + σ_m| over the given numbers of steps m."""
-    if (problem.count or 0) > limits.EXACT_POINTS:
-        return at_size(sum(map(walk_value, steps)), problem)
-    return sum(walk_value(each.xreplace({SIZE: problem.size})) for each in steps), sp.S.Zero
+    if (context.count or 0) > limits.EXACT_POINTS:
+        return at_size(sum(map(walk_value, steps)), context)
+    return sum(walk_value(each.xreplace({SIZE: context.size})) for each in steps), sp.S.Zero
 
 
 def binomial_limit(masses: Iterable[sp.Expr]) -> int:

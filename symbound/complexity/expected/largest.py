@@ -6,13 +6,13 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.expected.forms import TermMean, as_estimate
-from symbound.complexity.expected.problem import Problem
 from symbound.complexity.expected.vectors import are_independent_and_centred, splits_of, unit_of
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, say
 from symbound.model.setting import SIZE
 from symbound.numerics.normal_norms import mean_largest
+from symbound.solving.context import Context
 
 NORMAL_MAXIMUM = Lemma(
     "normal-maximum",
@@ -23,10 +23,10 @@ NORMAL_MAXIMUM = Lemma(
 )
 
 
-def largest_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | None:
+def largest_mean(context: Context, features: Sequence[sp.Expr]) -> TermMean | None:
     """Return E‖v‖_∞ for the vector v of signed sums, if the features are independent centred normals."""
-    splits = splits_of(problem, features)
-    if splits is None or not are_independent_and_centred(problem, splits):
+    splits = splits_of(context, features)
+    if splits is None or not are_independent_and_centred(context, splits):
         return None
     variances = [split.variance for split in splits]
     deviations = list(map(sp.sqrt, variances))
@@ -40,7 +40,7 @@ def largest_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | No
     )
     checked = [say("the {} are independent and centred normal", nt.Listing(*features))]
     if len(splits) == 2:
-        a, b = map(problem.letter, "ab")
+        a, b = map(context.symbol, "ab")
         reason += say(
             "Now {}, and both the sum and the difference are centred normal with variance {}. The mean "
             "distance of such a variable from 0 is {} times its standard deviation.",
@@ -49,8 +49,8 @@ def largest_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | No
             nt.Root(nt.Over(2, sp.pi)),
         )
         form = nt.Root(nt.Over(2 * SIZE * sum(variances), sp.pi))
-        return TermMean(form, nt.plain(form).xreplace({SIZE: problem.size}), NORMAL_MAXIMUM, reason, checked)
-    if problem.effort.method == "exact" or (unit := unit_of(problem, splits)) is None:
+        return TermMean(form, nt.plain(form).xreplace({SIZE: context.size}), NORMAL_MAXIMUM, reason, checked)
+    if context.effort.method == "exact" or (unit := unit_of(context, splits)) is None:
         return None
     scaled = [sp.cancel(variance / unit**2) for variance in variances]
     are_numbers = all(v.is_number and v.is_positive for v in scaled)
@@ -58,7 +58,7 @@ def largest_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | No
         return None
     if (found := as_estimate(mean_largest(scaled))) is None:
         return None
-    t = problem.letter("t")
+    t = context.symbol("t")
     factors = (
         (nt.Call(nt.Mark("erf"), nt.Over(t, nt.product(s, nt.Root(2)))), deviations.count(s))
         for s in dict.fromkeys(deviations)
@@ -70,5 +70,5 @@ def largest_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | No
         *(nt.Product(t, nt.Root(SIZE)), below, t, t),
     )
     form = nt.Product(nt.Root(SIZE), st.Integral(nt.Terms(1, nt.Product(-1, below)), t, 0, sp.oo))
-    size = unit * sp.sqrt(problem.size)
+    size = unit * sp.sqrt(context.size)
     return TermMean(form, size * found[0], NORMAL_MAXIMUM, reason, checked, error=size * found[1])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound.complexity.expected.problem import Problem
+from symbound.complexity.expected.problem import ExpectedRademacher
 from symbound.complexity.expected.shapes import with_hidden_cuts
 from symbound.complexity.expected.wrappers import Core
 from symbound.derivation import notation as nt
@@ -47,7 +47,7 @@ class Line:
         return say(" A prediction is {} for a label {} of -1 or +1{}.", recoded, label, constant)
 
 
-def on_the_line(problem: Problem) -> Line | None:
+def on_the_line(problem: ExpectedRademacher) -> Line | None:
     """Return the problem's class as a `Line`, or None if it is not one."""
     core, setting = Core.of(problem), problem.setting.twin()
     if not isinstance(setting.dimension, int):
@@ -57,7 +57,7 @@ def on_the_line(problem: Problem) -> Line | None:
         branches = classifier.branches(setting.facts)
         family = line_family(branches, setting.facts, problem.effort.deadline)
         family = family or with_hidden_cuts(branches, setting.facts)
-        if family is None or classifier.requirements or not problem.discharge(setting):
+        if family is None or classifier.requirements or not problem.context.population.discharge(setting):
             return None
     except (InputError, UnsupportedError):
         return None  # no classifier, or a fault that the general methods will report

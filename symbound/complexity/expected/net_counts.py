@@ -12,15 +12,17 @@ from flint import fmpz_mpoly_ctx
 
 from symbound import limits
 from symbound.complexity.expected.forms import readable
-from symbound.complexity.expected.problem import Problem, Solution, givens_of
+from symbound.complexity.expected.problem import ExpectedRademacher, Solution, givens_of
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, say
 from symbound.errors import UnsupportedError
 from symbound.model.setting import SIZE
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Floats
 from symbound.numerics.scaling import as_integer_rows
+from symbound.solving.planner import method
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewriting import CLASS, FUNCTION, over_class
 
@@ -54,15 +56,23 @@ class Corners:
         return np.concatenate(list(parts))
 
 
-def corners_of(problem: Problem) -> Corners | None:
+def corners_of(problem: ExpectedRademacher) -> Corners | None:
     """Return the class's `Corners`, if it has finitely many and floats can hold them exactly."""
     outcomes = problem.outcomes
-    if outcomes is None or problem.count is None or len(outcomes) > _OUTCOMES or problem.mentions_size:
+    if (
+        outcomes is None
+        or problem.context.count is None
+        or len(outcomes) > _OUTCOMES
+        or problem.mentions_size
+    ):
         return None
     try:
         effort = replace(problem.effort, method="exact")
         objective = Objective(
-            problem.hypotheses, problem.sample_of(list(outcomes)), problem.convention, effort
+            problem.hypotheses,
+            problem.context.population.sample_of(list(outcomes)),
+            problem.convention,
+            effort,
         )
     except UnsupportedError:
         return None
@@ -74,7 +84,7 @@ def corners_of(problem: Problem) -> Corners | None:
     if left is None or right is None:
         return None
     sizes = [max(abs(entry) for row in rows for entry in row) for _, rows in (left, right)]
-    if max(sizes) >= 2**53 or math.prod(sizes) * len(symbols) * problem.count >= 2**53:
+    if max(sizes) >= 2**53 or math.prod(sizes) * len(symbols) * problem.context.count >= 2**53:
         return None
     rows = np.unique(np.array(left[1], dtype=float) @ np.array(right[1], dtype=float), axis=0)
     unit = left[0] * right[0]
@@ -90,9 +100,10 @@ def _reachable(outcomes: int, steps: int) -> int:
     )
 
 
-def by_net_counts(problem: Problem) -> Solution | None:
+@method(ExpectedRademacher, Guarantee.EXACT, rank=70)
+def by_net_counts(problem: ExpectedRademacher) -> Solution | None:
     """Compute R_n exactly from the joint distribution of the net counts."""
-    outcomes, n = problem.outcomes, problem.count
+    outcomes, n = problem.outcomes, problem.context.count
     if outcomes is None or n is None or not all(mass.is_Rational for mass in outcomes.values()):
         return None
     if len(outcomes) > _OUTCOMES or n > limits.BINOMIAL_TERMS:
@@ -113,9 +124,9 @@ def by_net_counts(problem: Problem) -> Solution | None:
     return Solution(_proof(problem, len(outcomes), len(law), len(corners.rows), value), corners.givens)
 
 
-def _proof(problem: Problem, outcomes: int, vectors: int, corners: int, value: sp.Expr) -> Proof:
-    k, vector = problem.letter("k"), problem.letter("z")
-    z, u = sp.IndexedBase(vector), sp.IndexedBase(problem.letter("u"))
+def _proof(problem: ExpectedRademacher, outcomes: int, vectors: int, corners: int, value: sp.Expr) -> Proof:
+    k, vector = problem.context.symbol("k"), problem.context.symbol("z")
+    z, u = sp.IndexedBase(vector), sp.IndexedBase(problem.context.symbol("u"))
     body = nt.Total(nt.Product(z[k], nt.Call(FUNCTION, u[k])), k, outcomes)
     supremum = over_class(CLASS, nt.Bars(body) if problem.convention.is_absolute else body)
     reason = say(
@@ -135,7 +146,7 @@ def _proof(problem: Problem, outcomes: int, vectors: int, corners: int, value: s
         "outcome. After {} steps the vector has {} possible values, whose probabilities follow step by step. "
         "For each, the supremum is the best of {} vectors of predictions. Add up, in exact arithmetic.",
         vector,
-        nt.Chain(SIZE, "=", problem.size),
+        nt.Chain(SIZE, "=", problem.context.size),
         vectors,
         corners,
     )

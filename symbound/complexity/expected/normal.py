@@ -7,8 +7,7 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.absolute import by_central_limit
 from symbound.complexity.expected.discrete import common_size
-from symbound.complexity.expected.forms import TermMean, sum_from_zero
-from symbound.complexity.expected.problem import Problem
+from symbound.complexity.expected.forms import AbsoluteMean, TermMean, sum_from_zero
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
@@ -16,6 +15,9 @@ from symbound.derivation.steps import Equation, Lemma, say
 from symbound.model.distributions.joint import Network
 from symbound.model.distributions.laws import Defined, Normal
 from symbound.model.setting import SIZE
+from symbound.numerics.effort import Guarantee
+from symbound.solving.context import Context
+from symbound.solving.planner import method
 
 NORMAL_SUM = Lemma(
     "normal-sum",
@@ -52,9 +54,9 @@ class Split:
         return self.covariance(self)
 
 
-def split_of(problem: Problem, feature: sp.Expr) -> Split | None:
+def split_of(context: Context, feature: sp.Expr) -> Split | None:
     """Separate a feature into normal noise and an independent rest, or return None if that fails."""
-    joint, rest = problem.joint, problem.in_variables(feature)
+    joint, rest = context.population.joint, context.population.in_variables(feature)
     if not isinstance(joint, Network):
         return None
     loadings = {}
@@ -74,14 +76,16 @@ def written_normal(mean: sp.Expr | int, deviation: sp.Expr) -> sp.Expr:
     return nt.Call(nt.Mark("Normal"), mean, deviation)
 
 
-def normal_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+@method(AbsoluteMean, Guarantee.EXACT, rank=20)
+def normal_mean(goal: AbsoluteMean) -> TermMean | None:
     """Return E|v| for the signed sum v, if the feature is normal noise plus a term of constant size."""
-    split = split_of(problem, feature)
-    if split is None or not split.loadings or (shift := common_size(problem, split.rest)) is None:
+    context, v, feature = goal.context, goal.v, goal.feature
+    split = split_of(context, feature)
+    if split is None or not split.loadings or (shift := common_size(context, split.rest)) is None:
         return None
     deviation = sp.sqrt(split.variance)
     if shift != 0:
-        return _shifted(problem, v, feature, shift, deviation)
+        return _shifted(context, v, feature, shift, deviation)
     reason = say(
         "A sign does not change a centred normal law, so {} is a sum of {} independent normal variables: {}. "
         "The mean distance of such a variable from 0 is {} times its standard deviation.",
@@ -92,16 +96,16 @@ def normal_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | No
     )
     form = nt.product(deviation, nt.Root(nt.Over(2 * SIZE, sp.pi)))
     checked = [say("{}", nt.Chain(feature, "∼", written_normal(0, deviation)))]
-    return TermMean(form, nt.plain(form).xreplace({SIZE: problem.size}), NORMAL_SUM, reason, checked)
+    return TermMean(form, nt.plain(form).xreplace({SIZE: context.size}), NORMAL_SUM, reason, checked)
 
 
 def _shifted(
-    problem: Problem, v: sp.Expr, feature: sp.Expr, shift: sp.Expr, deviation: sp.Expr
+    context: Context, v: sp.Expr, feature: sp.Expr, shift: sp.Expr, deviation: sp.Expr
 ) -> TermMean | None:
     """Return E|v| as a binomial mixture of folded normal means, where the added term is ±shift."""
-    if (problem.count or 0) > limits.SYMBOLIC_TERMS or not problem.facts.positive(deviation):
+    if (context.count or 0) > limits.SYMBOLIC_TERMS or not context.facts.positive(deviation):
         return None
-    k, t, g = problem.letter("k", integer=True), problem.letter("t", real=True), problem.letter("g")
+    k, t, g = context.symbol("k", integer=True), context.symbol("t", real=True), context.symbol("g")
     spread, centre = deviation * sp.sqrt(SIZE), nt.product(shift, nt.Row(nt.Terms(2 * k, -SIZE)))
     folded = nt.Terms(
         nt.product(deviation, nt.Root(nt.Over(2 * SIZE, sp.pi)), st.Exp(-(t**2) / (2 * spread**2))),
@@ -115,11 +119,11 @@ def _shifted(
     )
     weighted = nt.Product(nt.Binomial(SIZE, k), nt.Call(g, centre if shift != 1 else nt.Terms(2 * k, -SIZE)))
     term = sp.binomial(SIZE, k) * nt.plain(folded).xreplace({t: nt.plain(centre)})
-    if problem.count is None:
+    if context.count is None:
         total = sp.Sum(term, (k, 0, SIZE))
     else:  # sympy's own evaluation of such sums is not to be trusted
-        term = term.xreplace({SIZE: problem.size})
-        total = sp.Add(*(term.xreplace({k: sp.Integer(each)}) for each in range(problem.count + 1)))
+        term = term.xreplace({SIZE: context.size})
+        total = sp.Add(*(term.xreplace({k: sp.Integer(each)}) for each in range(context.count + 1)))
     reason = say(
         "Each term {} is normal with standard deviation {}, and its mean is {} or {} with equal probability. "
         "Given that {} of the means are positive, {}. Its absolute value then has the mean of a folded "
@@ -136,7 +140,7 @@ def _shifted(
     )
     return TermMean(
         nt.Product(nt.Power(2, -SIZE), sum_from_zero(weighted, k, SIZE)),
-        total / 2**problem.size,
+        total / 2**context.size,
         FOLDED_NORMAL,
         reason,
         [say("{} is normal noise plus an independent term of size {}", feature, shift)],

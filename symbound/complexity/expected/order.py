@@ -9,17 +9,20 @@ from symbound.complexity.absolute import WALK_ABS, by_central_limit, walk_mean
 from symbound.complexity.binary import HELD_WALK, WALK_MAX, best_run_cost, threshold_mean
 from symbound.complexity.expected.forms import TermMean, conclude, of_walks
 from symbound.complexity.expected.line import on_the_line
-from symbound.complexity.expected.problem import Problem, Solution
+from symbound.complexity.expected.problem import ExpectedRademacher, Solution
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Given, Lemma, Proof, Prose, listed, say
-from symbound.errors import TooLargeError, UnsupportedError
+from symbound.errors import TooLargeError, UnsupportedError, argument
 from symbound.model.distributions.joint import Network
 from symbound.model.setting import SIZE
 from symbound.model.spans import span_of
 from symbound.numerics import walks
+from symbound.numerics.effort import Guarantee
 from symbound.shattering.families import LineFamily
+from symbound.solving.context import Context
+from symbound.solving.planner import method
 
 ORDER_ONLY = Lemma(
     "order-only",
@@ -59,11 +62,11 @@ class Ordered:
     givens: list[Given]
 
 
-def ordered(problem: Problem) -> Ordered | None:
+def ordered(problem: ExpectedRademacher) -> Ordered | None:
     """Reduce R_n to a mean over the signs alone, if only the order of the points matters."""
     if not isinstance(problem.joint, Network) or (line := on_the_line(problem)) is None:
         return None
-    family, checked = line.family, _premises(problem, line.family)
+    family, checked = line.family, _premises(problem.context, line.family)
     changes = (max(family.changes),) * 2 if problem.convention.is_absolute else family.changes
     if checked is None or abs(changes[0] - changes[1]) > 1:
         return None
@@ -84,20 +87,20 @@ def ordered(problem: Problem) -> Ordered | None:
     return Ordered(changes, line.scale, proof, line.givens)
 
 
-def _premises(problem: Problem, family: LineFamily) -> list[Prose] | None:
+def _premises(context: Context, family: LineFamily) -> list[Prose] | None:
     """Check that the feature has no atoms and that the class can cut anywhere in its range.
 
     Return the words for what was checked, or None if a check fails.
     """
-    assert isinstance(problem.joint, Network)
+    assert isinstance(context.population.joint, Network)
     if max(family.changes) == 0 and family.feature == 0:
         return []
-    feature = problem.in_variables(family.feature)
-    if not problem.joint.is_atomless(feature):
+    feature = context.population.in_variables(family.feature)
+    if not context.population.joint.is_atomless(feature):
         return None
-    span, room = span_of(feature, problem.joint.spans, problem.facts), family.room
+    span, room = span_of(feature, context.population.joint.spans, context.facts), family.room
     for outer, inner in ((-room.low, -span.low), (room.high, span.high)):
-        if outer is not sp.oo and (inner is sp.oo or not problem.facts.nonnegative(outer - inner)):
+        if outer is not sp.oo and (inner is sp.oo or not context.facts.nonnegative(outer - inner)):
             return None
     anywhere = say("the class can cut anywhere")
     if not family.is_unrestricted:
@@ -122,12 +125,13 @@ def _described(changes: tuple[int, int]) -> Prose:
     return listed(parts, ", and ")
 
 
-def by_order(problem: Problem) -> Solution | None:
+@method(ExpectedRademacher, Guarantee.EXACT, rank=40)
+def by_order(problem: ExpectedRademacher) -> Solution | None:
     """Compute R_n exactly for classifiers that cut a line, under a continuous distribution."""
     if (found := ordered(problem)) is None:
         return None
-    mean, proof = _mean(found.changes, problem), found.proof
-    after, line = mean.lines(problem)
+    mean, proof = _mean(found.changes, problem.context), found.proof
+    after, line = mean.lines(problem.context)
     factor = problem.convention.factor(SIZE)
     proof.equals(
         nt.product(found.scale, factor, after),
@@ -136,24 +140,24 @@ def by_order(problem: Problem) -> Solution | None:
         equations=[Equation(nt.Mean(_BEST), line)],
     )
     weight = found.scale * nt.plain(problem.factor)
-    if problem.count is None:
+    if problem.context.count is None:
         return Solution(proof, found.givens, weight * (mean.asymptotic or mean.value))
-    conclude(proof, problem, weight * mean.value, weight * mean.error)
+    conclude(proof, problem.context, weight * mean.value, weight * mean.error)
     return Solution(proof, found.givens)
 
 
-def _mean(changes: tuple[int, int], problem: Problem) -> TermMean:
+def _mean(changes: tuple[int, int], context: Context) -> TermMean:
     """Return E max_h Σ σ_i h_i over the labelings h with at most these changes of label."""
-    n, count, kind = problem.size, problem.count, sorted(changes)
+    n, count, kind = context.size, context.count, sorted(changes)
     if kind == [-1, 0]:
         return TermMean(None, sp.S.Zero, EVALUATION, say("There is one labeling, and each sign has mean 0."))
     if kind == [0, 0]:
         reason = say("The best constant gives the distance of a random walk from 0, whose mean is known.")
-        (value, error), growth = of_walks(problem, SIZE), by_central_limit(sp.S.One)
+        (value, error), growth = of_walks(context, SIZE), by_central_limit(sp.S.One)
         return TermMean(walk_mean(SIZE), value, WALK_ABS, reason, asymptotic=growth, error=error)
     if kind == [0, 1]:
         form, reason = threshold_mean(SIZE)
-        (value, error), growth = of_walks(problem, SIZE, SIZE + 1), 2 * by_central_limit(sp.S.One)
+        (value, error), growth = of_walks(context, SIZE, SIZE + 1), 2 * by_central_limit(sp.S.One)
         return TermMean(form, value - 1, WALK_MAX, reason, asymptotic=growth, error=error)
     if count is None:
         raise UnsupportedError(
@@ -162,19 +166,19 @@ def _mean(changes: tuple[int, int], problem: Problem) -> TermMean:
         )
     if count - 1 <= kind[0]:
         return TermMean(None, n, EVALUATION, say("Every labeling occurs, so the signs themselves are one."))
-    total, lemma, reason = _total(changes, count, problem)
+    total, lemma, reason = _total(changes, count, context)
     if total is None:
         raise TooLargeError(
-            f"The exact mean over the 2^{count} sign vectors is too large a computation. Leave out method= "
-            "to get a confidence interval, or use fewer points."
+            f"The exact mean over the 2^{count} sign vectors is too large a computation.",
+            remedy=("Leave out ", argument("method"), " to get a confidence interval, or use fewer points."),
         )
     return TermMean(None, sp.Rational(total, 2**count), lemma, reason)
 
 
-def _total(changes: tuple[int, int], count: int, problem: Problem) -> tuple[int | None, Lemma, Prose]:
+def _total(changes: tuple[int, int], count: int, context: Context) -> tuple[int | None, Lemma, Prose]:
     """Return the best score summed over all sign vectors (None if too costly), with its lemma and reason."""
     if changes == (1, 1):
-        k, r, s = map(problem.letter, "krS")
+        k, r, s = map(context.symbol, "krS")
         s_k, s_n = sp.IndexedBase(s)[k], sp.IndexedBase(s)[SIZE]
         reason = say(
             "With {} the sum of the first {} signs, a cut after point {} scores {}. So the best score is at "

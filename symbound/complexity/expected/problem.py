@@ -1,4 +1,4 @@
-"""A class, a distribution and a sample size: what every rule for the expected complexity starts from."""
+"""The goal of finding an expected complexity. Its methods stand in the modules of this package."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -8,24 +8,20 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
-from symbound.derivation.letters import free_name
 from symbound.derivation.steps import Given, Lemma, Proof, Prose, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, SymboundError, UnsupportedError
 from symbound.model.class_tree import FunctionClass
 from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.distributions.distribution import Distribution
-from symbound.model.distributions.joint import Network, Outcomes
-from symbound.model.distributions.laws import Law
-from symbound.model.distributions.samples import (
-    sample_of,
-)
-from symbound.model.distributions.support import holds_surely
+from symbound.model.distributions.joint import Joint, Outcomes
+from symbound.model.distributions.population import Population
+from symbound.model.distributions.simulating import give_values
 from symbound.model.labels import coding_givens
-from symbound.model.sample import Sample
 from symbound.model.setting import SIZE, Setting
 from symbound.model.statement import constant_givens
 from symbound.numerics.effort import Effort
+from symbound.solving.context import Context
+from symbound.solving.planner import Goal
 from symbound.suprema.conventions import Convention
 from symbound.suprema.losses import loss_coding
 from symbound.suprema.objective import Objective
@@ -52,8 +48,8 @@ class Solution:
     confidence: sp.Expr = sp.S.One
 
 
-class Problem:
-    """One question about R_n, with the facts about its class and distribution that the rules share."""
+class ExpectedRademacher(Goal[Solution]):
+    """R_n, the mean of the empirical complexity over the samples of a distribution."""
 
     def __init__(
         self,
@@ -68,23 +64,34 @@ class Problem:
         self.declared = distribution
         self.coding = loss_coding(hypotheses, distribution._support(), distribution._labels() or ())
         distribution = distribution._recoded(self.coding)
-        self.hypotheses, self.distribution, self.size = hypotheses, distribution, size
-        self.size_name, self.convention, self.effort = size_name, convention, effort
-        self.count = int(size) if size.is_Integer else None
-        self.support = distribution._support()
+        self.hypotheses, self.size_name, self.convention = hypotheses, size_name, convention
+        self.support, self.factor = distribution._support(), convention.factor(size)
         _check_kinds(hypotheses)
-        self.setting = Setting(hypotheses, self.support, size)
-        self.facts = self.setting.facts
-        self.joint = distribution._joint(self.setting)
-        self.factor = convention.factor(size)
+        setting = Setting(hypotheses, self.support, size)
+        population = Population(distribution, setting)
+        self.context = Context(setting, effort, population).reserving([size_name])
         self.variables = list(self.joint.inputs)  # the random variables that the class uses
         if hypotheses._uses_label:
-            if self.joint.label is None:
-                raise InputError(
-                    "The class uses the label y as a number, but the distribution has "
-                    + ("words for labels. Use numbers." if distribution._has_label else "no y. Add one.")
-                )
-            self.variables.append(self.joint.label)
+            self.variables.append(population.numeric_label("The class uses the label y as a number"))
+
+    @property
+    def joint(self) -> Joint:
+        return self.context.population.joint
+
+    def refusal(self, obstacles: Sequence[UnsupportedError]) -> SymboundError:
+        names = self.context.open_names
+        if self.effort.may_estimate and not names:
+            return obstacles[-1]  # that of the simulation, which is tried last
+        # An obstacle may advise a simulation, which symbols rule out.
+        if obstacles and not (names and obstacles[0].advises("method")):
+            return obstacles[0]
+        is_asked = self.effort.method == "monte-carlo"
+        lead = "" if is_asked else "No exact rule applies to this class and distribution. "
+        if names:
+            return UnsupportedError(
+                f"{lead}Simulation needs numbers: {give_values(names)}, or ask for rademacher_bound."
+            )
+        return UnsupportedError(f"{lead}Leave out method= to simulate it.")
 
     @cached_property
     def outcomes(self) -> Outcomes | None:
@@ -96,7 +103,7 @@ class Problem:
         """The supremum on n symbolic points, if it has a closed form that assumes nothing of them."""
         try:
             objective = Objective(self.hypotheses, self.support, self.convention, self.effort)
-            return objective if self.discharge(objective.setting) else None
+            return objective if self.context.population.discharge(objective.setting) else None
         except UnsupportedError:
             return None
 
@@ -105,75 +112,9 @@ class Problem:
         """Whether the definition of the class uses n."""
         return any("n" in node.names() for each in self.hypotheses._walk() for node in each._formulas())
 
-    def letter(self, name: str, **assumptions: bool) -> sp.Symbol:
-        """A helper symbol, primed if the problem uses its name."""
-        return sp.Symbol(free_name([name], {*self.setting.names, self.size_name}), **assumptions)
-
-    def as_line(self, feature: sp.Expr) -> tuple[Law, sp.Expr, sp.Expr] | None:
-        """Return (law, slope, level) if the feature is slope·t + level for one random variable t.
-
-        The law of t must not depend on other variables.
-        """
-        if not isinstance(joint := self.joint, Network):
-            return None
-        formula = joint.in_drawn_variables(self.in_variables(feature))
-        variables = joint.variables_in([formula])
-        if len(variables) != 1 or (law := joint.law(variables[0])) is None:
-            return None
-        line = formula.as_poly(variables[0])
-        return (law, line.nth(1), line.nth(0)) if line is not None and line.degree() == 1 else None
-
-    def without_label_sign(self, features: Sequence[sp.Expr]) -> list[sp.Expr] | None:
-        """Return the features without the factor y, if the label y is ±1 and multiplies each."""
-        label, y = self.joint.label, LABEL[POINT]
-        if label is None or not all(feature.has(y) for feature in features):
-            return None
-        if not set(self.joint.values(label) or [0]) <= {sp.S.One, sp.S.NegativeOne}:
-            return None
-        plus, minus = ([f.xreplace({y: sp.Integer(side)}) for f in features] for side in (1, -1))
-        return plus if all(sp.expand(a + b) == 0 for a, b in zip(plus, minus)) else None
-
-    def in_variables(self, formula: sp.Basic) -> sp.Basic:
-        """Rewrite a formula in the i-th point as a formula in the distribution's random variables."""
-        names = dict(zip(self.setting.coordinates(len(self.joint.inputs)), self.joint.inputs))
-        if not isinstance(self.setting.dimension, int):
-            names[INPUT[POINT, COORDINATE]] = self.joint.inputs[0]  # all coordinates have the same law
-            if formula.has(LABEL[POINT]) and formula.has(COORDINATE) and self._label_uses_input:
-                raise UnsupportedError(
-                    "The label depends on x1, so the coordinates are not alike. Give the dimension as a "
-                    "number."
-                )
-        if self.joint.label is not None:
-            names[LABEL[POINT]] = self.joint.label
-        if not formula.atoms(sp.Indexed) <= names.keys():
-            raise UnsupportedError(
-                "No exact rule applies to a formula in several points or coordinates at once."
-            )
-        return formula.xreplace({**names, SIZE: self.size})
-
-    @property
-    def _label_uses_input(self) -> bool:
-        joint = self.joint
-        return isinstance(joint, Network) and joint.inputs[0] in joint.ancestors(filter(None, [joint.label]))
-
-    def discharge(self, setting: Setting) -> bool:
-        """Whether all that the setting assumed of the points holds with probability 1.
-
-        If so, those assumptions are removed from the setting.
-        """
-        about_points = [condition for condition in setting.knowledge.assumed if condition.has(sp.Indexed)]
-        if not all(holds_surely(self.in_variables(condition), self.joint) for condition in about_points):
-            return False
-        setting.knowledge.assumed[:] = [c for c in setting.knowledge.assumed if c not in about_points]
-        return True
-
-    def sample_of(self, rows: Sequence[Sequence[sp.Expr]]) -> Sample:
-        """Build a sample from rows of values of `variables`."""
-        return sample_of(self.distribution, rows, len(self.joint.inputs))
-
     def begin(self) -> Proof:
         """Start a proof with the definition of R_n."""
-        proof = Proof(st.ExpectedComplexity(CLASS, self.size))
+        proof = Proof(st.ExpectedComplexity(CLASS, self.context.size))
         reason = say(
             "Average the empirical Rademacher complexity over the sample {}, which is random too.", SAMPLE
         )
@@ -187,9 +128,11 @@ class Problem:
         sample.
         """
         givens = list(dict.fromkeys(givens))
-        size = SIZE if self.count is None else nt.Chain(SIZE, "=", self.size)
-        words = say("{} holds {} point{} from this distribution", SAMPLE, size, "s" * (self.count != 1))
-        if (name := self.distribution._source.dimension_name) and isinstance(self.setting.dimension, int):
+        size = SIZE if self.context.count is None else nt.Chain(SIZE, "=", self.context.size)
+        words = say(
+            "{} holds {} point{} from this distribution", SAMPLE, size, "s" * (self.context.count != 1)
+        )
+        if (name := self.declared._source.dimension_name) and isinstance(self.setting.dimension, int):
             words += say(
                 ", with {} as the class requires", nt.Chain(sp.Symbol(name), "=", self.setting.dimension)
             )

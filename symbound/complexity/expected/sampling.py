@@ -7,9 +7,8 @@ import numpy as np
 import sympy as sp
 
 from symbound.complexity.chains.structure import prediction_span
-from symbound.complexity.expected.draws import Simulator
-from symbound.complexity.expected.problem import Problem, Solution
-from symbound.complexity.expected.simulators import simulator_for
+from symbound.complexity.expected.draws import Simulation, Simulator
+from symbound.complexity.expected.problem import ExpectedRademacher, Solution
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.errors import UndecidedError, UnsupportedError
@@ -18,10 +17,12 @@ from symbound.model.distributions.simulating import as_decimals, rounded
 from symbound.model.setting import SIZE
 from symbound.model.spans import Span
 from symbound.numerics import intervals as iv
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.evaluation import constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.rounding import short_decimal
 from symbound.solving.monte_carlo import Tally, margin_equation, monte_carlo, opening
+from symbound.solving.planner import attempt, method
 
 SAMPLED_POINTS = Lemma(
     "sampled-points",
@@ -49,10 +50,13 @@ class _Run:
     standard_error: float
 
 
-def by_sampling(problem: Problem) -> Solution:
+@method(ExpectedRademacher, Guarantee.SAMPLED, rank=20)
+def by_sampling(problem: ExpectedRademacher) -> Solution | None:
     """Simulate R_n. The result is a confidence interval if the class is bounded, and else an estimate."""
-    assert problem.count is not None
-    simulator = simulator_for(problem, problem.count)
+    if problem.context.open_names:
+        return None
+    simulator = attempt(Simulation(problem))
+    assert simulator  # the last method applies to every class
     span = simulator.span or _span(problem)
     if not span.is_bounded and problem.on_any_sample and problem.on_any_sample.escapes:
         raise UndecidedError(
@@ -79,20 +83,20 @@ def by_sampling(problem: Problem) -> Solution:
     return Solution(simulator.proof, simulator.givens)
 
 
-def _span(problem: Problem) -> Span:
+def _span(problem: ExpectedRademacher) -> Span:
     """Bound the range of the predictions, and of their negatives if the convention has an absolute value."""
     try:
         span = prediction_span(problem.hypotheses, problem.support)
     except UnsupportedError:
         return Span()
-    span = Span(*(end.xreplace({SIZE: problem.size}) for end in (span.low, span.high)))
+    span = Span(*(end.xreplace({SIZE: problem.context.size}) for end in (span.low, span.high)))
     if not span.is_bounded:
         return Span()
     return Span.around_zero(span.size(problem.facts)) if problem.convention.is_absolute else span
 
 
 @np.errstate(all="ignore")
-def _simulated(problem: Problem, simulator: Simulator, centre: float) -> _Run:
+def _simulated(problem: ExpectedRademacher, simulator: Simulator, centre: float) -> _Run:
     effort, rng = problem.effort, np.random.default_rng(problem.effort.seed)
     factor, tightness = nt.plain(problem.factor), []
 
@@ -111,14 +115,14 @@ def _simulated(problem: Problem, simulator: Simulator, centre: float) -> _Run:
 
 
 def _enclosed(
-    problem: Problem, simulator: Simulator, run: _Run, story: Prose, span: Span, centre: float
+    problem: ExpectedRademacher, simulator: Simulator, run: _Run, story: Prose, span: Span, centre: float
 ) -> Solution:
     """Finish the proof with a confidence interval from McDiarmid's inequality."""
     delta = problem.effort.delta
     ends = constant_bounds(span.low).low, constant_bounds(span.high).high
     reach = max(abs(sp.Rational(float(end)) - sp.Rational(centre)) for end in ends)
     most = reach * problem.convention.numerator  # no centred supremum exceeds this
-    needed = run.tally.margin(float(2 * most) / math.sqrt(int(problem.size)), delta)
+    needed = run.tally.margin(float(2 * most) / math.sqrt(int(problem.context.size)), delta)
     margin = short_decimal(sp.Rational(needed), 1, 3)
     interval = run.average + constant_bounds(margin) * Bounds(np.float64(-1), np.float64(1))
     high = min(float(constant_bounds(most).high), float(interval.high))
@@ -139,7 +143,9 @@ def _enclosed(
     return Solution(simulator.proof, simulator.givens, remarks=[remark], confidence=confidence)
 
 
-def _guarantee(problem: Problem, span: Span, margin: sp.Expr, is_whole: bool) -> tuple[Prose, Equation]:
+def _guarantee(
+    problem: ExpectedRademacher, span: Span, margin: sp.Expr, is_whole: bool
+) -> tuple[Prose, Equation]:
     """Explain the margin, and return its equation. `is_whole` says that all planned draws were made."""
     c, delta, epsilon = sp.symbols("c delta epsilon")
     reason: Prose = ()

@@ -11,6 +11,7 @@ from symbound import limits
 from symbound.complexity.expected.draws import (
     NUMBERS_AT_ONCE,
     Drawn,
+    Simulation,
     Simulator,
     assumed_by,
     shares,
@@ -18,8 +19,7 @@ from symbound.complexity.expected.draws import (
 )
 from symbound.complexity.expected.net_counts import corners_of
 from symbound.complexity.expected.order import ordered
-from symbound.complexity.expected.problem import Problem, givens_of
-from symbound.complexity.expected.solving import by_solving
+from symbound.complexity.expected.problem import givens_of
 from symbound.complexity.expected.termwise import is_linear
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
@@ -33,45 +33,18 @@ from symbound.model.distributions.samples import (
 from symbound.model.sets.kernel import NOT_A_KERNEL
 from symbound.model.spans import Span
 from symbound.numerics import intervals as iv
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.evaluation import Evaluation, constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.walks import best_with_changes
+from symbound.solving.planner import method
 from symbound.suprema.scores import Formula
 
 
-def simulator_for(problem: Problem, size: int) -> Simulator:
-    """Return the first simulator that applies, trying the fast special cases before the general one."""
-    if simulator := _by_corners(problem, size):
-        return simulator  # it draws only how often each outcome occurs, so n has no limit
-    if size * len(problem.variables) > limits.DRAWN_NUMBERS:
-        raise TooLargeError(
-            f"A simulated sample may hold {limits.DRAWN_NUMBERS:,} numbers. Ask for rademacher_bound, or use "
-            "fewer points."
-        )
-    return (
-        _by_order(problem, size)
-        or _by_sums(problem, size)
-        or _by_kernel(problem, size)
-        or by_solving(problem, size)
-    )
-
-
-def _by_order(problem: Problem, size: int) -> Simulator | None:
-    """Simulate classifiers that cut a line, for which only the signs need to be drawn."""
-    if (found := ordered(problem)) is None:
-        return None
-    scale = constant_bounds(found.scale)
-
-    def draw(rng: np.random.Generator, count: int) -> Drawn:
-        signs = signs_of(rng, count, size)
-        return Drawn(iv.exactly(best_with_changes(signs, found.changes)) * scale, signs.sum(axis=1))
-
-    method = say("Only the signs need to be drawn, and each best labeling is found exactly.")
-    return Simulator(draw, *shares(size), found.givens, method, found.proof, Span.around_zero(found.scale))
-
-
-def _by_corners(problem: Problem, size: int) -> Simulator | None:
-    """Simulate a finite distribution by drawing the sum of the signs at each outcome."""
+@method(Simulation, Guarantee.SAMPLED, rank=10)
+def by_net_signs(goal: Simulation) -> Simulator | None:
+    """Simulate a finite distribution by drawing the sum of the signs at each outcome, for any n."""
+    problem, size = goal.problem, goal.size
     if (corners := corners_of(problem)) is None:
         return None
     masses, unit = probabilities(problem.outcomes or {}), constant_bounds(corners.unit)
@@ -83,6 +56,32 @@ def _by_corners(problem: Problem, size: int) -> Simulator | None:
 
     cells = len(masses) * (2 + len(corners.rows) // 100)
     return Simulator(draw, *shares(cells), corners.givens, say("Each supremum is exact."), problem.begin())
+
+
+@method(Simulation, Guarantee.SAMPLED, rank=20)
+def refuse_large_samples(goal: Simulation) -> None:
+    """The methods of higher rank draw every point, so their samples must fit in memory."""
+    if goal.size * len(goal.problem.variables) > limits.DRAWN_NUMBERS:
+        raise TooLargeError(
+            f"A simulated sample may hold {limits.DRAWN_NUMBERS:,} numbers. Ask for rademacher_bound, or use "
+            "fewer points."
+        )
+
+
+@method(Simulation, Guarantee.SAMPLED, rank=30)
+def by_signs_alone(goal: Simulation) -> Simulator | None:
+    """Simulate classifiers that cut a line, for which only the signs need to be drawn."""
+    problem, size = goal.problem, goal.size
+    if (found := ordered(problem)) is None:
+        return None
+    scale = constant_bounds(found.scale)
+
+    def draw(rng: np.random.Generator, count: int) -> Drawn:
+        signs = signs_of(rng, count, size)
+        return Drawn(iv.exactly(best_with_changes(signs, found.changes)) * scale, signs.sum(axis=1))
+
+    how = say("Only the signs need to be drawn, and each best labeling is found exactly.")
+    return Simulator(draw, *shares(size), found.givens, how, found.proof, Span.around_zero(found.scale))
 
 
 @dataclass(frozen=True)
@@ -106,12 +105,17 @@ class _SumsOnly:
         return Bounds(low, high)
 
 
-def _by_sums(problem: Problem, size: int) -> Simulator | None:
+@method(Simulation, Guarantee.SAMPLED, rank=40)
+def by_signed_sums(goal: Simulation) -> Simulator | None:
     """Simulate a class whose supremum has a closed form in a few signed sums."""
+    problem, size = goal.problem, goal.size
     objective = problem.on_any_sample
     if objective is None or objective.escapes or problem.mentions_size or not is_linear(objective.score):
         return None
-    features = {v: problem.in_variables(objective.sums.features[v]) for v in objective.score.symbols()}
+    features = {
+        v: problem.context.population.in_variables(objective.sums.features[v])
+        for v in objective.score.symbols()
+    }
     has_jumps = sp.Tuple(*features.values()).has(sp.Piecewise, sp.floor)
     if has_jumps and any(map(problem.joint.values, problem.variables)):
         return None  # a rounded atom could land on the wrong side of a jump
@@ -125,11 +129,14 @@ def _by_sums(problem: Problem, size: int) -> Simulator | None:
         return Drawn(objective.score.enclose(batch) + iv.exactly(np.zeros(count)), signs.sum(axis=1))
 
     cells = size * (1 + len(features)) + objective.score.operations() // 50
-    method = say("Each supremum has a closed form in the signed sums.")
-    return Simulator(draw, *shares(cells), givens_of(objective), method, problem.begin())
+    how = say("Each supremum has a closed form in the signed sums.")
+    return Simulator(draw, *shares(cells), givens_of(objective), how, problem.begin())
 
 
-def _by_kernel(problem: Problem, size: int) -> Simulator | None:
+@method(Simulation, Guarantee.SAMPLED, rank=50)
+def by_gram_matrices(goal: Simulation) -> Simulator | None:
+    """Simulate a kernel class, whose supremum is the root of a quadratic form in the signs."""
+    problem, size = goal.problem, goal.size
     objective = problem.on_any_sample
     if not isinstance(problem.hypotheses, KernelClass) or objective is None or problem.mentions_size:
         return None
@@ -159,7 +166,7 @@ def _by_kernel(problem: Problem, size: int) -> Simulator | None:
         lengths = iv.sqrt(iv.clipped(square, 0.0, np.inf))
         return Drawn(lengths * radius, signs.sum(axis=(1, 2)))
 
-    method = say(
+    how = say(
         "Each supremum is the radius times {}, for the Gram matrix {}.",
         nt.Root(nt.Inner(nt.Mark("sigma"), nt.Product(sp.Symbol("K"), nt.Mark("sigma")))),
         sp.Symbol("K"),
@@ -168,7 +175,7 @@ def _by_kernel(problem: Problem, size: int) -> Simulator | None:
         draw,
         *shares(size * size * width),
         givens_of(objective),
-        method,
+        how,
         problem.begin(),
         assumed=assumed_by(objective),
     )

@@ -7,8 +7,8 @@ import numpy as np
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.expected.draws import Drawn, Simulator, assumed_by
-from symbound.complexity.expected.problem import Problem, givens_of
+from symbound.complexity.expected.draws import Drawn, Simulation, Simulator, assumed_by
+from symbound.complexity.expected.problem import ExpectedRademacher, givens_of
 from symbound.derivation.steps import say
 from symbound.errors import UnsupportedError
 from symbound.model.distributions.samples import (
@@ -16,8 +16,10 @@ from symbound.model.distributions.samples import (
 )
 from symbound.model.sample import Sample
 from symbound.numerics import intervals as iv
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.sign_blocks import SignBlock
+from symbound.solving.planner import method
 from symbound.suprema.batches import Batch, Features
 from symbound.suprema.nonlinear import Nonlinear
 from symbound.suprema.objective import Objective
@@ -30,8 +32,10 @@ _SIGNS_FOR_EACH = 8
 _SEARCH_TOLERANCE = 1e-3
 
 
-def by_solving(problem: Problem, size: int) -> Simulator:
+@method(Simulation, Guarantee.SAMPLED, rank=60)
+def by_solving(goal: Simulation) -> Simulator:
     """Return a simulator that draws one sample at a time and encloses its suprema for a few sign vectors."""
+    problem, size = goal.problem, goal.size
     effort = replace(problem.effort, method="monte-carlo")
     atoms = list(map(problem.joint.values, problem.variables))
 
@@ -60,12 +64,12 @@ def by_solving(problem: Problem, size: int) -> Simulator:
     is_searched = any(isinstance(leaf, Nonlinear) for leaf in trial.score.leaves())
     cost = _SETTING_UP + trial.score.operations() * (1 if is_searched else _LISTING)
     draws = max(3, _SOLVED_OPERATIONS // cost)
-    method = say("Each sample gets {} sign vectors, and the supremum for each is enclosed.", _SIGNS_FOR_EACH)
-    method += trial.score.methods()
-    return Simulator(draw, draws, 1, givens_of(trial), method, problem.begin(), assumed=assumed_by(trial))
+    how = say("Each sample gets {} sign vectors, and the supremum for each is enclosed.", _SIGNS_FOR_EACH)
+    how += trial.score.methods()
+    return Simulator(draw, draws, 1, givens_of(trial), how, problem.begin(), assumed=assumed_by(trial))
 
 
-def _sample(problem: Problem, columns: list[Floats], atoms: list[list[sp.Expr] | None]) -> Sample:
+def _sample(problem: ExpectedRademacher, columns: list[Floats], atoms: list[list[sp.Expr] | None]) -> Sample:
     """Build a Sample from drawn columns.
 
     A variable with finitely many values gets the exact values and not floats, since a class may test for

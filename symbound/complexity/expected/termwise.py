@@ -8,14 +8,10 @@ import sympy as sp
 from symbound.complexity.absolute import mean_slope
 from symbound.complexity.averaging import add_means, terms_of
 from symbound.complexity.empirical import DEFINITION
-from symbound.complexity.expected.discrete import constant_size_mean, lattice_mean
 from symbound.complexity.expected.escapes import escape_of
-from symbound.complexity.expected.exponential import exponential_mean
-from symbound.complexity.expected.forms import TermMean, conclude
+from symbound.complexity.expected.forms import AbsoluteMean, TermMean, conclude
 from symbound.complexity.expected.largest import largest_mean
-from symbound.complexity.expected.normal import normal_mean
-from symbound.complexity.expected.problem import SAMPLE, Problem, Solution, givens_of
-from symbound.complexity.expected.uniform import uniform_mean
+from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher, Solution, givens_of
 from symbound.complexity.expected.vectors import ball_mean, euclidean_mean
 from symbound.complexity.planning import Term
 from symbound.complexity.unbounded import UNBOUNDED_DIRECTION
@@ -26,13 +22,13 @@ from symbound.derivation.indices import LABEL, POINT, SIGMA
 from symbound.derivation.steps import EVALUATION, Equation, Proof, say
 from symbound.model.sets.ball import Ball
 from symbound.model.setting import SIZE
+from symbound.numerics.effort import Guarantee
+from symbound.solving.context import Context
+from symbound.solving.planner import attempt, method
 from symbound.suprema.block import Block
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Fixed, Formula, Score
-
-# Each gives E|v| for v = Σ σ_i φ(x_i), from the problem, v, and φ as it is written.
-_ABSOLUTE_MEANS = (constant_size_mean, normal_mean, uniform_mean, exponential_mean, lattice_mean)
 
 
 def is_linear(score: Score) -> bool:
@@ -42,7 +38,7 @@ def is_linear(score: Score) -> bool:
     )
 
 
-def _reduced(problem: Problem, objective: Objective) -> Proof:
+def _reduced(problem: ExpectedRademacher, objective: Objective) -> Proof:
     """Begin the proof, up to the expectation of the supremum's closed form."""
     proof = problem.begin()
     reason = say(
@@ -59,10 +55,21 @@ def _reduced(problem: Problem, objective: Objective) -> Proof:
     return proof
 
 
-def by_unbounded_direction(problem: Problem) -> Solution | None:
+@method(ExpectedRademacher, Guarantee.EXACT, rank=10)
+def by_unbounded_direction(problem: ExpectedRademacher) -> Solution | None:
+    return _infinite(problem)
+
+
+@method(ExpectedRademacher, Guarantee.SAMPLED, rank=10)
+def instead_of_sampling(problem: ExpectedRademacher) -> Solution | None:
+    """No simulation shows that R_n is infinite, so that proof is tried even if a simulation is asked for."""
+    return _infinite(problem) if problem.effort.method == "monte-carlo" else None
+
+
+def _infinite(problem: ExpectedRademacher) -> Solution | None:
     """Prove that R_n is infinite, if the class is unbounded with positive probability."""
     objective = problem.on_any_sample
-    if objective is None or (change := escape_of(problem, objective)) is None:
+    if objective is None or (change := escape_of(problem.context, objective)) is None:
         return None
     proof = _reduced(problem, objective)
     reason = say(
@@ -75,7 +82,8 @@ def by_unbounded_direction(problem: Problem) -> Solution | None:
     return Solution(proof, givens_of(objective))
 
 
-def by_terms(problem: Problem) -> Solution | None:
+@method(ExpectedRademacher, Guarantee.EXACT, rank=30)
+def by_terms(problem: ExpectedRademacher) -> Solution | None:
     """Compute R_n term by term, if the mean of every term of the supremum is known."""
     objective = problem.on_any_sample
     if objective is None or objective.escapes:
@@ -87,10 +95,10 @@ def by_terms(problem: Problem) -> Solution | None:
     proof = _reduced(problem, objective)
     terms = []
     for term in terms_of(objective, proof, scaled, st.Expectation):
-        if (found := _mean_of(problem, objective, term)) is None:
+        if (found := _mean_of(problem.context, objective, term)) is None:
             return None
         terms.append(found)
-    rewrites = [_rewrite(problem, body, mean) for _, body, mean in terms]
+    rewrites = [_rewrite(problem.context, body, mean) for _, body, mean in terms]
     has_lone_sum = any(map(_has_own_sum, objective.score.summands()))
     add_means(proof, scaled, [weight for weight, _, _ in terms], rewrites, has_lone_sum)
 
@@ -99,8 +107,10 @@ def by_terms(problem: Problem) -> Solution | None:
 
     value = added(lambda mean: mean.value)
     error = sp.Add(*(problem.facts.absolute(objective.scale * w) * mean.error for w, _, mean in terms))
-    if problem.count is not None or error != 0:
-        conclude(proof, problem, *(each.xreplace({SIZE: problem.size}) for each in (value, error)))
+    if problem.context.count is not None or error != 0:
+        conclude(
+            proof, problem.context, *(each.xreplace({SIZE: problem.context.size}) for each in (value, error))
+        )
         return Solution(proof, givens_of(objective))
     if not value.has(sp.binomial, sp.Sum):
         proof.equals(factored(value), EVALUATION, say("Simplify."))
@@ -117,22 +127,22 @@ def _has_own_sum(part: Score) -> bool:
     return isinstance(part, Fixed | Block) and bool(part.odd_part())
 
 
-def _rewrite(problem: Problem, body: sp.Expr, mean: TermMean) -> Rewrite:
-    before, (after, line) = st.Expectation(body), mean.lines(problem)
+def _rewrite(context: Context, body: sp.Expr, mean: TermMean) -> Rewrite:
+    before, (after, line) = st.Expectation(body), mean.lines(context)
     equations = (*mean.equations, Equation(before, line))
     return Rewrite(before, after, mean.lemma, mean.reason, equations, tuple(mean.checked), table=mean.table)
 
 
-def _mean_of(problem: Problem, objective: Objective, term: Term) -> tuple[sp.Expr, sp.Expr, TermMean] | None:
+def _mean_of(context: Context, objective: Objective, term: Term) -> tuple[sp.Expr, sp.Expr, TermMean] | None:
     """Return (weight, body, mean of the body), where the term has the same mean as weight·body."""
     score, features = term.score, objective.sums.features
     if isinstance(score, Formula):
-        return _in_any_dimension(problem, objective, score)
+        return _in_any_dimension(context, objective, score)
     if not is_linear(score):
         return None
     if len(symbols := score.symbols()) == 1:
         slope = mean_slope(score, {symbols[0]: sp.S.One}, objective.facts)
-        mean = _absolute_mean(problem, symbols[0], features[symbols[0]])
+        mean = _absolute_mean(context, symbols[0], features[symbols[0]])
         return (term.weight * slope, nt.Bars(symbols[0]), mean) if mean else None
     if not (isinstance(score, Block) and isinstance(ball := score.set, Ball)):
         return None
@@ -140,16 +150,27 @@ def _mean_of(problem: Problem, objective: Objective, term: Term) -> tuple[sp.Exp
         return None
     pulls = [(scale * v, scale * features[v]) for scale, v in zip(ball.scales, score.v) if v != 0]
     rule = ball_mean if ball.q == 2 else largest_mean
-    mean = _up_to_label(problem, [feature for _, feature in pulls], lambda plain: rule(problem, plain))
+    mean = _up_to_label(context, [feature for _, feature in pulls], lambda plain: rule(context, plain))
     norm = nt.Norm(nt.Row(*(v for v, _ in pulls)), ball.q)
     return (term.weight * ball.radius, norm, mean) if mean else None
 
 
+def _without_label_sign(context: Context, features: Sequence[sp.Expr]) -> list[sp.Expr] | None:
+    """Return the features without the factor y, if the label y is ±1 and multiplies each."""
+    label, y = context.population.joint.label, LABEL[POINT]
+    if label is None or not all(feature.has(y) for feature in features):
+        return None
+    if not set(context.population.joint.values(label) or [0]) <= {sp.S.One, sp.S.NegativeOne}:
+        return None
+    plus, minus = ([f.xreplace({y: sp.Integer(side)}) for f in features] for side in (1, -1))
+    return plus if all(sp.expand(a + b) == 0 for a, b in zip(plus, minus)) else None
+
+
 def _up_to_label(
-    problem: Problem, features: Sequence[sp.Expr], rule: Callable[[Sequence[sp.Expr]], TermMean | None]
+    context: Context, features: Sequence[sp.Expr], rule: Callable[[Sequence[sp.Expr]], TermMean | None]
 ) -> TermMean | None:
     """Apply the rule to the features, after dropping a label of ±1 that multiplies them all."""
-    if (plain := problem.without_label_sign(features)) is None:
+    if (plain := _without_label_sign(context, features)) is None:
         return rule(features)
     lead = say(
         "The label is {} or {}, so {} is a fair sign that is independent of the point, and the factor {} may "
@@ -160,22 +181,18 @@ def _up_to_label(
     return mean and replace(mean, reason=lead + mean.reason)
 
 
-def _absolute_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
-    def first(plain: Sequence[sp.Expr]) -> TermMean | None:
-        found = next((mean for rule in _ABSOLUTE_MEANS if (mean := rule(problem, v, plain[0]))), None)
-        return found or ball_mean(problem, plain)
-
-    return _up_to_label(problem, [feature], first)
+def _absolute_mean(context: Context, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+    return _up_to_label(context, [feature], lambda plain: attempt(AbsoluteMean(context, v, plain[0])))
 
 
 def _in_any_dimension(
-    problem: Problem, objective: Objective, score: Formula
+    context: Context, objective: Objective, score: Formula
 ) -> tuple[sp.Expr, sp.Expr, TermMean] | None:
     """Do the work of `_mean_of` for centre·Σ v_j + weight·‖v‖ in a symbolic dimension.
 
     All coordinates of a point have the same distribution there.
     """
-    dimension = problem.setting.dimension
+    dimension = context.setting.dimension
     if isinstance(dimension, int) or len(score.sums) != 2 or score.form.has(nt.Cases):
         return None
     v_j, v = score.sums
@@ -187,8 +204,8 @@ def _in_any_dimension(
     )
     norm, feature = norms[0].args[0], objective.sums.features[v_j]
     if norm.args[1] == 2:
-        mean = _up_to_label(problem, [feature], lambda plain: euclidean_mean(problem, plain[0], dimension))
+        mean = _up_to_label(context, [feature], lambda plain: euclidean_mean(context, plain[0], dimension))
         return (weight, norm, mean) if mean else None
-    mean = _absolute_mean(problem, v_j, feature)
+    mean = _absolute_mean(context, v_j, feature)
     lead = say("Each of the {} coordinates adds the same mean to the norm. ", dimension)
     return (weight * dimension, nt.Bars(v_j), replace(mean, reason=lead + mean.reason)) if mean else None

@@ -1,20 +1,21 @@
 """Thresholds under a finite distribution: a walk along the outcomes, where equal points step together."""
 
 import math
-from collections import Counter
 
 import sympy as sp
 
 from symbound import limits
+from symbound.complexity.expected.discrete import law_of
 from symbound.complexity.expected.forms import readable
 from symbound.complexity.expected.line import on_the_line
-from symbound.complexity.expected.problem import Problem, Solution
+from symbound.complexity.expected.problem import ExpectedRademacher, Solution
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
-from symbound.language.numbers import substitute
 from symbound.model.setting import SIZE
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.walks import drawn_prefix_total
+from symbound.solving.planner import method
 
 TIED_WALK = Lemma(
     "tied-walk",
@@ -25,26 +26,27 @@ TIED_WALK = Lemma(
 )
 
 
-def by_ties(problem: Problem) -> Solution | None:
+@method(ExpectedRademacher, Guarantee.EXACT, rank=80)
+def by_ties(problem: ExpectedRademacher) -> Solution | None:
     """Compute R_n exactly for one-way thresholds under a finite distribution with rational probabilities."""
-    outcomes, n = problem.outcomes, problem.count
+    outcomes, n = problem.outcomes, problem.context.count
     if outcomes is None or n is None or problem.convention.is_absolute:
         return None
     if not all(mass.is_Rational for mass in outcomes.values()) or (line := on_the_line(problem)) is None:
         return None
     if sorted(line.family.changes) != [0, 1] or not line.family.is_unrestricted:
         return None
-    feature, masses = problem.in_variables(line.family.feature), Counter[sp.Expr]()
-    for row, mass in outcomes.items():
-        masses[substitute(feature, dict(zip(problem.variables, row)))] += mass
+    law = law_of(problem.context, problem.context.population.in_variables(line.family.feature))
+    assert law is not None  # the outcomes are listed
+    masses = {value: mass for (value,), mass in law.items()}
     whole = math.lcm(*(sp.denom(mass) for mass in masses.values()))
     cost = len(masses) * n * n * (30 + n * (1 + whole.bit_length() // 8))
     if cost > limits.TIED_WALK_OPERATIONS or not all(value.is_Rational for value in masses):
         return None
     total = drawn_prefix_total([int(masses[value] * whole) for value in sorted(masses)], n)
 
-    k = problem.letter("k")
-    height, z = (sp.IndexedBase(problem.letter(name)) for name in "Hz")
+    k = problem.context.symbol("k")
+    height, z = (sp.IndexedBase(problem.context.symbol(name)) for name in "Hz")
     reason = say(
         "Order the {} possible values of {}, and let {} be the sum of the signs of the points at value {}. "
         "Moving a cut across these points changes the score by twice {}. So, apart from a sum of mean 0, the "

@@ -7,7 +7,7 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.absolute import by_central_limit, walk_mean, walk_value
 from symbound.complexity.expected.forms import binomial_limit, binomial_mean, readable
-from symbound.complexity.expected.problem import SAMPLE, Problem, Solution
+from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher, Solution
 from symbound.complexity.expected.wrappers import Core
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -17,7 +17,10 @@ from symbound.model.distributions.support import coinciding
 from symbound.model.setting import SIZE
 from symbound.model.statement import constant_givens
 from symbound.model.value_sets import finite_values, value_interval
+from symbound.numerics.effort import Guarantee
 from symbound.shattering.lemmas import ALL_FUNCTIONS
+from symbound.solving.context import Context
+from symbound.solving.planner import method
 
 BINOMIAL_COUNT = Lemma(
     "binomial-count",
@@ -29,7 +32,8 @@ _X = sp.Symbol("x")
 _SHOWN_MASSES = 3
 
 
-def by_distinct_points(problem: Problem) -> Solution | None:
+@method(ExpectedRademacher, Guarantee.EXACT, rank=20)
+def by_distinct_points(problem: ExpectedRademacher) -> Solution | None:
     """Compute R_n for the class of all functions, under a continuous or a finite distribution."""
     core, setting = Core.of(problem), problem.setting.twin()
     if not isinstance(functions := core.hypotheses, AllFunctions):
@@ -52,10 +56,10 @@ def by_distinct_points(problem: Problem) -> Solution | None:
         reason += say("With probability 1 the points are distinct, so each adds {}.", span.radius)
         checked = [say("the points have a continuous law")]
         proof.equals(scale * problem.convention.numerator, ALL_FUNCTIONS, reason, checked=checked)
-        return Solution(proof, givens, proof.current if problem.count is None else None)
+        return Solution(proof, givens, proof.current if problem.context.count is None else None)
     if (masses := _masses(problem)) is None:
         return None
-    (m, a), count = _letters(problem), st.Sub(problem.letter("N"), _X)
+    (m, a), count = _letters(problem.context), st.Sub(problem.context.symbol("N"), _X)
     reason += say(
         "The signs of a point that occurs {} times are a random walk, whose mean distance from 0 is {}. "
         "Let {} be the number of times that {} occurs.",
@@ -68,32 +72,32 @@ def by_distinct_points(problem: Problem) -> Solution | None:
     each = st.Expectation(st.Sub(a.label, count), SAMPLE)
     equations = [Equation(a[m], walk_mean(m)), Equation(a[0], sp.S.Zero)]
     proof.equals(nt.product(factor, st.Summation(each, _X)), ALL_FUNCTIONS, reason, equations=equations)
-    _add_binomial_sums(problem, proof, factor, masses)
-    if problem.count is not None:
+    _add_binomial_sums(problem.context, proof, factor, masses)
+    if problem.context.count is not None:
         return Solution(proof, givens)
     leading = sp.Add(*(points * by_central_limit(mass) for mass, points in masses.items()))
     return Solution(proof, givens, sp.factor_terms(nt.plain(factor) * leading))
 
 
-def _letters(problem: Problem) -> tuple[sp.Symbol, sp.IndexedBase]:
+def _letters(context: Context) -> tuple[sp.Symbol, sp.IndexedBase]:
     """Return the letters for a number of steps, and for the mean distance of a walk after them."""
-    return problem.letter("m", integer=True), sp.IndexedBase(problem.letter("a"))
+    return context.symbol("m", integer=True), sp.IndexedBase(context.symbol("a"))
 
 
-def _masses(problem: Problem) -> Counter[sp.Expr] | None:
+def _masses(problem: ExpectedRademacher) -> Counter[sp.Expr] | None:
     """Count the points of each probability. Return None if points may coincide or the sums cost too much."""
     outcomes = problem.joint.outcomes(problem.joint.inputs)
-    if outcomes is None or problem.distribution._dimension is None:
+    if outcomes is None or problem.declared._dimension is None:
         return None
     if coinciding(outcomes, problem.facts):
         return None
-    masses, count = Counter(outcomes.values()), problem.count or 1
+    masses, count = Counter(outcomes.values()), problem.context.count or 1
     most = binomial_limit(masses)
     return masses if count <= most and len(masses) * count <= 10 * most else None
 
 
-def _add_binomial_sums(problem: Problem, proof: Proof, factor: sp.Expr, masses: Counter[sp.Expr]) -> None:
-    m, a = _letters(problem)
+def _add_binomial_sums(context: Context, proof: Proof, factor: sp.Expr, masses: Counter[sp.Expr]) -> None:
+    m, a = _letters(context)
 
     def written(mass: sp.Expr) -> sp.Expr:
         if mass == 1:
@@ -105,10 +109,10 @@ def _add_binomial_sums(problem: Problem, proof: Proof, factor: sp.Expr, masses: 
         "The number of times that a point occurs is binomial. Points of equal probability add the same."
     )
     total = nt.product(factor, nt.terms(*(nt.product(points, written(p)) for p, points in masses.items())))
-    if problem.count is None:
+    if context.count is None:
         proof.equals(total, BINOMIAL_COUNT, reason)
         return
-    n, table = problem.count, None
+    n, table = context.count, None
     distances = [walk_value(sp.Integer(k)) for k in range(n + 1)]
     if n <= limits.TALLY_POINTS and len(masses) <= _SHOWN_MASSES:
         header = [say("probability, for {}", nt.Chain(st.Probability(_X), "=", mass)) for mass in masses]
@@ -119,6 +123,6 @@ def _add_binomial_sums(problem: Problem, proof: Proof, factor: sp.Expr, masses: 
         table = Table(((m,), (a[m],), *header), tuple(rows))
     proof.equals(total, BINOMIAL_COUNT, reason, table=table)
     value = sp.Add(*(points * binomial_mean(distances, mass) for mass, points in masses.items()))
-    value = sp.expand(value * nt.plain(factor).xreplace({SIZE: problem.size}))
-    reason = say("Put in {}, and add up.", nt.Chain(SIZE, "=", problem.size))
+    value = sp.expand(value * nt.plain(factor).xreplace({SIZE: context.size}))
+    reason = say("Put in {}, and add up.", nt.Chain(SIZE, "=", context.size))
     proof.equals(readable(value), EVALUATION, reason)

@@ -6,8 +6,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.absolute import by_central_limit
-from symbound.complexity.expected.forms import TermMean, sum_from_zero
-from symbound.complexity.expected.problem import Problem
+from symbound.complexity.expected.forms import AbsoluteMean, TermMean, as_line, sum_from_zero
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
@@ -15,6 +14,9 @@ from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.model.distributions.laws import Uniform
 from symbound.model.setting import SIZE
 from symbound.numerics.absolute_sums import binomials
+from symbound.numerics.effort import Guarantee
+from symbound.solving.context import Context
+from symbound.solving.planner import method
 
 IRWIN_HALL = Lemma(
     "irwin-hall",
@@ -25,12 +27,14 @@ IRWIN_HALL = Lemma(
 _SYMBOLIC_POINTS = 6
 
 
-def uniform_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+@method(AbsoluteMean, Guarantee.EXACT, rank=30)
+def uniform_mean(goal: AbsoluteMean) -> TermMean | None:
     """Return E|v| for the signed sum v by the Irwin-Hall distribution, if the feature is uniform."""
-    law, slope, level = problem.as_line(feature) or (None, 0, 0)
+    context, v, feature = goal.context, goal.v, goal.feature
+    law, slope, level = as_line(context, feature) or (None, 0, 0)
     if not isinstance(law, Uniform):
         return None
-    facts = problem.facts
+    facts = context.facts
     middle = sp.expand(slope * (law.low + law.high) / 2 + level)
     radius = sp.expand(facts.absolute(slope) * (law.high - law.low) / 2)
     checked = [
@@ -38,42 +42,42 @@ def uniform_mean(problem: Problem, v: sp.Expr, feature: sp.Expr) -> TermMean | N
     ]
     term = nt.product(SIGMA[POINT], feature)
     if facts.zero(middle) or facts.zero(middle**2 - radius**2):
-        return _centred(problem, v, term, radius if facts.zero(middle) else 2 * radius, checked)
-    return _off_centre(problem, v, term, facts.absolute(middle), radius, checked)
+        return _centred(context, v, term, radius if facts.zero(middle) else 2 * radius, checked)
+    return _off_centre(context, v, term, facts.absolute(middle), radius, checked)
 
 
-def _alternating_sum(z: sp.Expr, problem: Problem) -> sp.Expr:
+def _alternating_sum(z: sp.Expr, context: Context) -> sp.Expr:
     """Return (n + 1)!·E max(z - T, 0) in display notation, for T as in `_shortfall`."""
-    k = problem.letter("k", integer=True)
+    k = context.symbol("k", integer=True)
     term = nt.Product(nt.Power(-1, k), nt.Binomial(SIZE, k), nt.Power(nt.Terms(z, -k), SIZE + 1))
     return sum_from_zero(term, k, z)
 
 
-def _shortfall(z: sp.Expr, problem: Problem) -> sp.Expr:
+def _shortfall(z: sp.Expr, context: Context) -> sp.Expr:
     """Return E max(z - T, 0), where T is a sum of n independent variables uniform on [0, 1]."""
-    n = problem.size
-    if problem.count is not None and z.is_Rational:
-        ways = binomials(problem.count)[: max(0, z.p // z.q + 1)]
+    n = context.size
+    if context.count is not None and z.is_Rational:
+        ways = binomials(context.count)[: max(0, z.p // z.q + 1)]
         total = sum(
-            (-1) ** k * count * (z.p - k * z.q) ** (problem.count + 1) for k, count in enumerate(ways)
+            (-1) ** k * count * (z.p - k * z.q) ** (context.count + 1) for k, count in enumerate(ways)
         )
-        return sp.Rational(total, z.q ** (problem.count + 1) * math.factorial(problem.count + 1))
-    if problem.count is not None:
-        excesses = (problem.facts.maximum([z - k, sp.S.Zero]) for k in range(n + 1))
+        return sp.Rational(total, z.q ** (context.count + 1) * math.factorial(context.count + 1))
+    if context.count is not None:
+        excesses = (context.facts.maximum([z - k, sp.S.Zero]) for k in range(n + 1))
         terms = ((-1) ** k * sp.binomial(n, k) * excess ** (n + 1) for k, excess in enumerate(excesses))
         return sp.Add(*terms) / sp.factorial(n + 1)
-    k = problem.letter("k", integer=True)
+    k = context.symbol("k", integer=True)
     term = (-1) ** k * sp.binomial(n, k) * sp.Max(z - k, 0, evaluate=False) ** (n + 1)
     return sp.Sum(term, (k, 0, n)) / sp.factorial(n + 1)
 
 
 def _centred(
-    problem: Problem, v: sp.Expr, term: sp.Expr, reach: sp.Expr, checked: list[Prose]
+    context: Context, v: sp.Expr, term: sp.Expr, reach: sp.Expr, checked: list[Prose]
 ) -> TermMean | None:
     """Return E|v| where each signed term is uniform on [-reach, reach]."""
-    if (problem.count or 0) > limits.BINOMIAL_TERMS:
+    if (context.count or 0) > limits.BINOMIAL_TERMS:
         return None
-    half, total = nt.Over(SIZE, 2), problem.letter("T")
+    half, total = nt.Over(SIZE, 2), context.symbol("T")
     reason = say(
         "With its sign, each term {} is uniform on {}. So {}, where {} is a sum of {} independent variables "
         "uniform on {}. By symmetry, {}. Integrating the Irwin-Hall distribution function of {} up to {} "
@@ -92,23 +96,23 @@ def _centred(
         total,
         half,
     )
-    form = nt.Product(nt.Over(4 * reach, sp.factorial(SIZE + 1)), _alternating_sum(SIZE / 2, problem))
-    value = 4 * reach * _shortfall(problem.size / 2, problem)
+    form = nt.Product(nt.Over(4 * reach, sp.factorial(SIZE + 1)), _alternating_sum(SIZE / 2, context))
+    value = 4 * reach * _shortfall(context.size / 2, context)
     return TermMean(form, value, IRWIN_HALL, reason, checked, by_central_limit(reach**2 / 3))
 
 
 def _off_centre(
-    problem: Problem, v: sp.Expr, term: sp.Expr, middle: sp.Expr, radius: sp.Expr, checked: list[Prose]
+    context: Context, v: sp.Expr, term: sp.Expr, middle: sp.Expr, radius: sp.Expr, checked: list[Prose]
 ) -> TermMean | None:
     """Return E|v| where each signed term is ±middle plus noise that is uniform on [-radius, radius]."""
-    ratio, count = sp.cancel(middle / radius), problem.count or 0
-    if not problem.facts.positive(radius):
+    ratio, count = sp.cancel(middle / radius), context.count or 0
+    if not context.facts.positive(radius):
         return None
     digits = max(ratio.p, ratio.q).bit_length() + 8 if ratio.is_Rational else 0
     if count > _SYMBOLIC_POINTS and not 0 < count**3 * digits <= limits.OPERATIONS // 4:
         return None
-    j, z = problem.letter("j", integer=True), problem.letter("z", real=True)
-    total, g, z_j = problem.letter("T"), problem.letter("G"), sp.IndexedBase(z.name)[j]
+    j, z = context.symbol("j", integer=True), context.symbol("z", real=True)
+    total, g, z_j = context.symbol("T"), context.symbol("G"), sp.IndexedBase(z.name)[j]
     level = SIZE / 2 + ratio * (SIZE / 2 - j)
     reason = say(
         "With its sign, each term {} is {} or {}, plus independent noise that is uniform on {}. If {} of the "
@@ -131,11 +135,11 @@ def _off_centre(
     )
     weighted = nt.Product(nt.Binomial(SIZE, j), nt.Call(g, z_j))
     form = nt.Product(nt.Over(4 * radius, nt.Power(2, SIZE)), sum_from_zero(weighted, j, SIZE))
-    value = 4 * radius * _over_signs(level, j, problem)
-    shortfall = nt.Product(nt.Over(1, sp.factorial(SIZE + 1)), _alternating_sum(z, problem))
+    value = 4 * radius * _over_signs(level, j, context)
+    shortfall = nt.Product(nt.Over(1, sp.factorial(SIZE + 1)), _alternating_sum(z, context))
     return TermMean(
         form,
-        value if problem.count is None or value.has(sp.Max) else sp.factor(value),
+        value if context.count is None or value.has(sp.Max) else sp.factor(value),
         IRWIN_HALL,
         reason,
         checked,
@@ -144,10 +148,10 @@ def _off_centre(
     )
 
 
-def _over_signs(level: sp.Expr, j: sp.Symbol, problem: Problem) -> sp.Expr:
+def _over_signs(level: sp.Expr, j: sp.Symbol, context: Context) -> sp.Expr:
     """Return the mean of `_shortfall(level)`, where the level depends on the binomial number j."""
-    n = problem.count
+    n = context.count
     if n is None:
-        return sp.Sum(sp.binomial(SIZE, j) * _shortfall(level, problem), (j, 0, SIZE)) / 2**SIZE
-    levels = (sp.expand(level.xreplace({SIZE: problem.size, j: sp.Integer(each)})) for each in range(n + 1))
-    return sp.Add(*(ways * _shortfall(z, problem) for ways, z in zip(binomials(n), levels))) / 2**n
+        return sp.Sum(sp.binomial(SIZE, j) * _shortfall(level, context), (j, 0, SIZE)) / 2**SIZE
+    levels = (sp.expand(level.xreplace({SIZE: context.size, j: sp.Integer(each)})) for each in range(n + 1))
+    return sp.Add(*(ways * _shortfall(z, context) for ways, z in zip(binomials(n), levels))) / 2**n

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.expected.forms import TermMean, as_estimate
+from symbound.complexity.expected.forms import AbsoluteMean, TermMean, as_estimate
 from symbound.complexity.expected.normal import Split, split_of, written_normal
-from symbound.complexity.expected.problem import Problem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import factored
 from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.model.setting import SIZE
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.normal_norms import mean_length
+from symbound.solving.context import Context
+from symbound.solving.planner import method
 
 CHI_MEAN = Lemma(
     "chi-mean",
@@ -30,60 +32,66 @@ NORMAL_LENGTH = Lemma(
 )
 
 
-def splits_of(problem: Problem, features: Sequence[sp.Expr]) -> list[Split] | None:
+def splits_of(context: Context, features: Sequence[sp.Expr]) -> list[Split] | None:
     """Return the `Split` of each feature, if they are jointly normal and not all constant.
 
     A constant counts as normal.
     """
-    splits = [split for feature in features if (split := split_of(problem, feature))]
+    splits = [split for feature in features if (split := split_of(context, feature))]
     is_normal = len(splits) == len(features) and not any(split.rest.has(sp.Dummy) for split in splits)
     return splits if is_normal and any(split.variance != 0 for split in splits) else None
 
 
-def are_independent_and_centred(problem: Problem, splits: Sequence[Split]) -> bool:
+def are_independent_and_centred(context: Context, splits: Sequence[Split]) -> bool:
     sources = [source for split in splits for source in split.loadings]
     if any(split.rest != 0 for split in splits):
         return False
     return len(set(sources)) == len(sources) or (
         len(splits) <= limits.INTEGRATED_COORDINATES
-        and all(problem.facts.zero(a.covariance(b)) for k, a in enumerate(splits) for b in splits[:k])
+        and all(context.facts.zero(a.covariance(b)) for k, a in enumerate(splits) for b in splits[:k])
     )
 
 
-def unit_of(problem: Problem, splits: Sequence[Split]) -> sp.Expr | None:
+def unit_of(context: Context, splits: Sequence[Split]) -> sp.Expr | None:
     """Return a candidate common scale: the root of the first nonzero variance's symbolic factor."""
     variance = sp.factor(next(split.variance for split in splits if split.variance != 0))
     unit = variance.as_independent(*variance.free_symbols, as_Add=False)[1]
     unit = sp.S.One if variance.is_number else unit
-    return sp.sqrt(unit) if problem.facts.positive(unit) else None
+    return sp.sqrt(unit) if context.facts.positive(unit) else None
 
 
-def ball_mean(problem: Problem, features: Sequence[sp.Expr]) -> TermMean | None:
+def ball_mean(context: Context, features: Sequence[sp.Expr]) -> TermMean | None:
     """Return E‖v‖_2 for the vector v of signed sums, if the features are jointly normal."""
-    if (splits := splits_of(problem, features)) is None:
+    if (splits := splits_of(context, features)) is None:
         return None
     variance = splits[0].variance
-    if are_independent_and_centred(problem, splits) and all(
-        problem.facts.zero(split.variance - variance) for split in splits
+    if are_independent_and_centred(context, splits) and all(
+        context.facts.zero(split.variance - variance) for split in splits
     ):
-        return _chi(problem, nt.Listing(*features), sp.sqrt(variance), sp.Integer(len(features)))
-    return _integrated(problem, features, splits)
+        return _chi(context, nt.Listing(*features), sp.sqrt(variance), sp.Integer(len(features)))
+    return _integrated(context, features, splits)
 
 
-def euclidean_mean(problem: Problem, feature: sp.Expr, dimension: sp.Expr) -> TermMean | None:
+@method(AbsoluteMean, Guarantee.EXACT, rank=60)
+def one_dimensional_length(goal: AbsoluteMean) -> TermMean | None:
+    """Return E|v| as the mean length of a vector with one coordinate."""
+    return ball_mean(goal.context, [goal.feature])
+
+
+def euclidean_mean(context: Context, feature: sp.Expr, dimension: sp.Expr) -> TermMean | None:
     """Return E‖v‖_2 in a symbolic dimension, where `feature` is a multiple of any one coordinate."""
-    split = split_of(problem, feature)
-    if split is None or split.rest != 0 or set(split.loadings) != set(problem.joint.inputs):
+    split = split_of(context, feature)
+    if split is None or split.rest != 0 or set(split.loadings) != set(context.population.joint.inputs):
         return None
-    return _chi(problem, feature, sp.sqrt(split.variance), dimension)
+    return _chi(context, feature, sp.sqrt(split.variance), dimension)
 
 
-def _chi(problem: Problem, features: sp.Expr, deviation: sp.Expr, dimension: sp.Expr) -> TermMean:
+def _chi(context: Context, features: sp.Expr, deviation: sp.Expr, dimension: sp.Expr) -> TermMean:
     def ratio(d: sp.Expr) -> sp.Expr:
         halves = (d + 1) / 2, d / 2
         return nt.Over(*(nt.Shown(nt.Call(nt.Mark("gamma"), factored(h)), sp.gamma(h)) for h in halves))
 
-    d = dimension if dimension.is_Symbol else problem.letter("d", positive=True)
+    d = dimension if dimension.is_Symbol else context.symbol("d", positive=True)
     reason = say(
         "A sign does not change a centred normal vector. So the signed sums are {} independent normal "
         "variables with mean 0 and standard deviation {}. The length of a standard normal vector in {} "
@@ -95,25 +103,25 @@ def _chi(problem: Problem, features: sp.Expr, deviation: sp.Expr, dimension: sp.
     )
     form = nt.product(deviation, nt.Root(2 * SIZE), ratio(dimension))
     checked = [say("the {} are independent, and each is {}", features, written_normal(0, deviation))]
-    return TermMean(form, nt.plain(form).xreplace({SIZE: problem.size}), CHI_MEAN, reason, checked)
+    return TermMean(form, nt.plain(form).xreplace({SIZE: context.size}), CHI_MEAN, reason, checked)
 
 
-def _integrated(problem: Problem, features: Sequence[sp.Expr], splits: Sequence[Split]) -> TermMean | None:
+def _integrated(context: Context, features: Sequence[sp.Expr], splits: Sequence[Split]) -> TermMean | None:
     """Enclose E‖v‖_2 by numerical integration, for any mean and covariance."""
-    unit, is_centred = unit_of(problem, splits), all(split.rest == 0 for split in splits)
-    if problem.effort.method == "exact" or unit is None or len(splits) > limits.INTEGRATED_COORDINATES:
+    unit, is_centred = unit_of(context, splits), all(split.rest == 0 for split in splits)
+    if context.effort.method == "exact" or unit is None or len(splits) > limits.INTEGRATED_COORDINATES:
         return None
-    if not is_centred and not 0 < (problem.count or 0) <= limits.BINOMIAL_TERMS:
+    if not is_centred and not 0 < (context.count or 0) <= limits.BINOMIAL_TERMS:
         return None
     covariance = sp.Matrix([[a.covariance(b) for a in splits] for b in splits])
     mean = sp.Matrix([split.rest for split in splits])
     scaled = (covariance / unit**2).applyfunc(sp.cancel), (mean / unit).applyfunc(sp.cancel)
     if any(part.free_symbols for part in scaled):
         return None
-    if (found := as_estimate(mean_length(*scaled, problem.count or 1))) is None:
+    if (found := as_estimate(mean_length(*scaled, context.count or 1))) is None:
         return None
-    form, reason, equations = _written_length(problem, covariance, mean)
-    size = unit * sp.sqrt(problem.size)
+    form, reason, equations = _written_length(context, covariance, mean)
+    size = unit * sp.sqrt(context.size)
     return TermMean(
         form,
         size * found[0],
@@ -126,11 +134,11 @@ def _integrated(problem: Problem, features: Sequence[sp.Expr], splits: Sequence[
 
 
 def _written_length(
-    problem: Problem, covariance: sp.Matrix, mean: sp.Matrix
+    context: Context, covariance: sp.Matrix, mean: sp.Matrix
 ) -> tuple[sp.Expr, Prose, list[Equation]]:
     """Return the integral for E‖v‖_2 in display notation, with its explanation and equations."""
-    t, c, mu, k, g, u, d = map(problem.letter, ("t", "C", "mu", "k", "g", "u", "Delta"))
-    spread, root = nt.Terms(problem.letter("I"), nt.Product(t, c)), nt.Root(nt.Call(d, t))
+    t, c, mu, k, g, u, d = map(context.symbol, ("t", "C", "mu", "k", "g", "u", "Delta"))
+    spread, root = nt.Terms(context.symbol("I"), nt.Product(t, c)), nt.Root(nt.Call(d, t))
     if covariance.is_diagonal():
         entries = say("is diagonal, with entries {}", nt.Listing(*covariance.diagonal()))
     else:

@@ -4,17 +4,20 @@ import sympy as sp
 
 from symbound.complexity.absolute import walk_value
 from symbound.complexity.binary import threshold_mean
-from symbound.complexity.expected.forms import binomial_limit, binomial_mean, readable
+from symbound.complexity.expected.forms import as_line, binomial_limit, binomial_mean, readable
 from symbound.complexity.expected.line import on_the_line
-from symbound.complexity.expected.problem import SAMPLE, Problem, Solution
+from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher, Solution
 from symbound.complexity.expected.unconstrained import BINOMIAL_COUNT
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
 from symbound.model.distributions.laws import Exponential, Law, Mixture, Normal, Uniform
 from symbound.model.setting import SIZE
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.facts import Facts
 from symbound.shattering.families import LineFamily
+from symbound.solving.context import Context
+from symbound.solving.planner import method
 
 THRESHOLD_WINDOW = Lemma(
     "threshold-window",
@@ -45,10 +48,10 @@ def _below(law: Law, t: sp.Expr, facts: Facts) -> sp.Expr | None:
     return None
 
 
-def _mass(problem: Problem, family: LineFamily) -> sp.Expr | None:
+def _mass(context: Context, family: LineFamily) -> sp.Expr | None:
     """The probability that the feature lies where the threshold can move."""
-    facts, room = problem.facts, family.room
-    law, slope, level = problem.as_line(family.feature) or (None, sp.S.Zero, sp.S.Zero)
+    facts, room = context.facts, family.room
+    law, slope, level = as_line(context, family.feature) or (None, sp.S.Zero, sp.S.Zero)
     if law is None or not law.is_atomless or not (facts.positive(slope) or facts.positive(-slope)):
         return None
     side = facts.sign(slope)
@@ -64,14 +67,16 @@ def _gain(points: sp.Expr) -> sp.Expr:
     return walk_value(points) + walk_value(points + 1) - 1
 
 
-def by_window(problem: Problem) -> Solution | None:
+@method(ExpectedRademacher, Guarantee.EXACT, rank=50)
+def by_window(problem: ExpectedRademacher) -> Solution | None:
+    """Compute R_n for one threshold, from the binomial number of points that lie within its reach."""
     line = None if problem.convention.is_absolute else on_the_line(problem)
     if line is None or not line.has_one_cut or sorted(line.family.changes) != [0, 1]:
         return None
-    feature, room, n = line.family.feature, line.family.room, problem.count
-    if (mass := _mass(problem, line.family)) is None or (n or 0) > binomial_limit([mass]):
+    feature, room, n = line.family.feature, line.family.room, problem.context.count
+    if (mass := _mass(problem.context, line.family)) is None or (n or 0) > binomial_limit([mass]):
         return None
-    m, p, count, b = problem.letter("m", integer=True), *map(problem.letter, "pNb")
+    m, p, count, b = problem.context.symbol("m", integer=True), *map(problem.context.symbol, "pNb")
     form, why = threshold_mean(m)
     window, scale = nt.Span(room.low, room.high, "()"), line.scale
     reason = say(
@@ -99,6 +104,6 @@ def by_window(problem: Problem) -> Solution | None:
     proof.equals(total, BINOMIAL_COUNT, reason, equations=[Equation(p, mass)])
     if n is not None:
         gains = [_gain(sp.Integer(k)) for k in range(n + 1)]
-        reason = say("Put in {}, and add up.", nt.Chain(SIZE, "=", problem.size))
+        reason = say("Put in {}, and add up.", nt.Chain(SIZE, "=", problem.context.size))
         proof.equals(readable(scale * binomial_mean(gains, mass) / n), EVALUATION, reason)
     return Solution(proof, line.givens)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound.complexity.expected.problem import SAMPLE, Problem
+from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Given, Proof, say
@@ -22,13 +22,13 @@ from symbound.suprema.rewriting import CLASS
 class Core:
     """The class inside an outer hull or 0-1 loss, or the whole class if `wrapper` is None."""
 
-    problem: Problem
+    problem: ExpectedRademacher
     hypotheses: FunctionClass
     name: sp.Expr
     wrapper: type | None
 
     @classmethod
-    def of(cls, problem: Problem) -> "Core":
+    def of(cls, problem: ExpectedRademacher) -> "Core":
         whole = problem.hypotheses
         wrappers = (Hull,) if problem.convention.is_absolute else (Hull, ZeroOneLoss)
         if isinstance(whole, wrappers):
