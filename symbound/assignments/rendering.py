@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.loaders import split_template_path
 from jinja2.sandbox import SandboxedEnvironment
 
 from symbound.assignments.facts import Fact
@@ -19,6 +20,7 @@ from symbound.assignments.solving import Answer, Solved
 from symbound.assignments.source import Source
 from symbound.assignments.statement import as_stated, facts_of, left_for_solution
 from symbound.assignments.tasks.table import task_of
+from symbound.derivation.decoding import decoded
 from symbound.derivation.outline import Block, Heading, Paragraph, outline
 from symbound.derivation.steps import say
 from symbound.errors import InputError
@@ -49,9 +51,16 @@ class Renderer:
             "<%", "%>", "<<", ">>", "<#", "#>",
             trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True,
             undefined=jinja2.StrictUndefined,
-            loader=jinja2.FileSystemLoader([*filter(None, [source.templates]), TEMPLATES], "utf-8-sig"),
+            loader=jinja2.FunctionLoader(self._template_text),
         )  # fmt: skip
         self._template = template
+
+    def _template_text(self, name: str) -> str | None:
+        """Return the user's template of this name, or else the built-in one."""
+        for folder in filter(None, [self.source.templates, TEMPLATES]):
+            if (path := folder.joinpath(*split_template_path(name))).is_file():
+                return decoded(path.read_bytes())
+        return None
 
     def document(self, copy: Copy, solutions: bool) -> str:
         """Return the text of a handout or of its solutions.

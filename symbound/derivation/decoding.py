@@ -3,10 +3,11 @@
 UNICODE = ("utf-32", "utf-16", "utf-16-le", "utf-16-be", "utf-8-sig", "utf-8")
 
 
-def decoded(content: bytes, encodings: tuple[str, ...] = UNICODE) -> str:
+def decoded(content: bytes, encodings: tuple[str, ...] = UNICODE, errors: str = "strict") -> str:
     """Return the text without its byte-order mark. Raise UnicodeError if it is in none of the encodings.
 
-    The last of the encodings is the one for content that is too short to tell.
+    The last of the encodings is the one for content that is too short to tell. `errors` is as in
+    `bytes.decode`.
     """
     if content.isascii() and b"\0" not in content:
         return content.decode()  # this spares the 50 MiB of chardet's language models
@@ -17,4 +18,4 @@ def decoded(content: bytes, encodings: tuple[str, ...] = UNICODE) -> str:
     )
     if found["encoding"] is None:
         raise UnicodeError("it is not text")
-    return content.decode(found["encoding"])
+    return content.decode(found["encoding"], errors)

@@ -147,6 +147,15 @@ def test_the_starter_builds_as_it_is_and_templates_can_be_replaced(tmp_path, mon
     assert "The template sheet.md has a mistake" in run("a.toml", "--format", "markdown").stderr
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_template_may_be_in_any_unicode_encoding(tmp_path, encoding):
+    (tmp_path / "look").mkdir()
+    (tmp_path / "look" / "sheet.md").write_bytes("Übung\r\n<< problems | length >>".encode(encoding))
+    (tmp_path / "a.toml").write_text("templates = 'look'\n" + GOOD)
+    sb.sheet(tmp_path / "a.toml", formats="markdown")
+    assert (tmp_path / "a.md").read_text("utf-8") == "Übung\n1"
+
+
 PLAIN = '[[problem]]\nask = "vc"\nclass = "x >= t"\nwhere = "t in R"\ntext = """Two\nlines"""\n'
 
 

@@ -19,13 +19,14 @@ from symbound.checking.grading.rules import TOLERANCE, Rules
 from symbound.checking.grading.sheets import Sheet, loose_title, read_sheet
 from symbound.checking.grading.submissions import STUDENT_TITLES
 from symbound.checking.grading.tables import TableGrade
+from symbound.derivation.decoding import decoded
 from symbound.derivation.files import read_text
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.model.aliases import FilePath, Formula
 from symbound.model.files.tablefile import naming
 
-_JSON = re.compile(rb'\A[\xef\xbb\xbf\xff\xfe\s]*\{|"format_version"\s*:')
+_JSON = re.compile(r'\A\s*\{|"format_version"\s*:')
 
 
 @overload
@@ -127,7 +128,8 @@ def _holds_json(path: Path) -> bool:
         if not path.is_file():
             return path.is_fifo()
         with path.open("rb") as file:
-            return _JSON.search(file.read(4096).replace(b"\0", b"")) is not None
+            start = decoded(file.read(4096), errors="replace")  # the last character may be cut
+        return _JSON.search(start) is not None
     except (OSError, ValueError):
         return False  # the reader of keys names the cause
 
