@@ -9,9 +9,9 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.decimals import decimal_text
-from symbound.derivation.indices import MaxOver
 from symbound.numerics.balls import nearest_float, outward_float
 from symbound.numerics.binomials import BinomialSum
+from symbound.numerics.max_over import MaxOver
 
 _RELATION_MARKS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "=": "=", "!=": "≠"}
 
@@ -71,11 +71,14 @@ def by_symbolic_factor(value: sp.Expr) -> dict[sp.Expr, sp.Expr]:
     return found
 
 
+def _square_roots(value: sp.Expr) -> list[sp.Expr]:
+    """Return the factors of a product that are square roots or their reciprocals."""
+    return [factor for factor in sp.Mul.make_args(value) if factor.is_Pow and abs(factor.exp) == sp.S.Half]
+
+
 def under_one_root(value: sp.Expr) -> sp.Expr:
     """Gather the square roots of a product into one, as in 2·sqrt(2/(π n))."""
-    roots = sp.Mul(
-        *(factor for factor in sp.Mul.make_args(value) if factor.is_Pow and abs(factor.exp) == sp.S.Half)
-    )
+    roots = sp.Mul(*_square_roots(value))
     return nt.product(value / roots, nt.Root(roots**2)) if roots != 1 else value
 
 
@@ -87,7 +90,7 @@ def textbook(value: sp.Expr) -> sp.Expr:
         return factored(value)
 
     if value.is_Add or value.is_Mul:
-        roots = [f for f in sp.Mul.make_args(value) if f.is_Pow and abs(f.exp) == sp.S.Half]
+        roots = _square_roots(value)
         if len(roots) > 1 and any(root.has(sp.log) for root in roots):
             return nt.Shown(under_one_root(value), value)
         inner = {part: written for part in value.args if (written := textbook(part)) is not part}

@@ -12,8 +12,8 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 
 from symbound.derivation import arrays, statistics
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import MaxOver
 from symbound.numerics.binomials import BinomialSum
+from symbound.numerics.max_over import MaxOver
 
 # sympy would simplify these as they are built, so they are read back with evaluate=False.
 UNEVALUATED_NODES: Mapping[str, type] = MappingProxyType({

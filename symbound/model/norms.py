@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
-from symbound.derivation.indices import COORDINATE, MaxOver
+from symbound.derivation.indices import COORDINATE
 from symbound.model.spans import largest
 from symbound.numerics.facts import Facts
+from symbound.numerics.max_over import MaxOver
 from symbound.numerics.polyhedra import Vector, inner
 
 

@@ -7,6 +7,7 @@ import sympy as sp
 
 from symbound.numerics.balls import ball
 from symbound.numerics.facts import Facts
+from symbound.numerics.max_over import MaxOver
 
 _LARGE_SAMPLE, _LARGE_DIMENSION = 10**12, 1000
 
@@ -30,7 +31,7 @@ def _with_typical_values(part: sp.Expr) -> sp.Expr:
         return part
     if isinstance(part, sp.Sum):
         return _with_typical_values(sp.Mul(part.function, *(limit[2] for limit in part.limits)))
-    if part.func.__name__ == "MaxOver":
+    if isinstance(part, MaxOver):
         return _with_typical_values(part.args[0])
     if isinstance(part, sp.Piecewise):
         return _with_typical_values(part.args[0].expr)

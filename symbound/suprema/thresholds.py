@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import POINT, SIGMA, MaxOver
+from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.steps import Lemma, say
 from symbound.errors import UnsupportedError
 from symbound.model.classifier import Classifier
 from symbound.model.distinct import require_room
 from symbound.model.sets.finite import SUPPORT_FINITE
 from symbound.model.sets.interval import Interval
+from symbound.numerics.max_over import MaxOver
 from symbound.shattering.counts import index_apart_from
 from symbound.shattering.families import line_family
 from symbound.suprema.block import Block

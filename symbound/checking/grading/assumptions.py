@@ -9,12 +9,12 @@ import sympy as sp
 from symbound.checking.grading.converting import of_sympy
 from symbound.checking.grading.terms import apply, minus, name
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import MaxOver
 from symbound.derivation.result import Result
 from symbound.errors import UnsupportedError
 from symbound.language.syntax import Node
 from symbound.language.tokens import canonical_name
 from symbound.numerics.fold import ALLOWED_SIGNS
+from symbound.numerics.max_over import MaxOver
 
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
 _STATED = ("Constants", "Assumed")

@@ -7,7 +7,6 @@ from flint import fmpq
 
 from symbound.checking.grading.terms import apply, build, minus, name, number
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import MaxOver
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import from_decimal
 from symbound.language.parser import parse_formula
@@ -16,6 +15,7 @@ from symbound.language.tokens import canonical_name
 from symbound.numerics.binomials import BinomialSum
 from symbound.numerics.fold import ALLOWED_SIGNS
 from symbound.numerics.functions import ALL_FUNCTIONS, ARGUMENT, Defined, primitive_of
+from symbound.numerics.max_over import MaxOver
 from symbound.numerics.rationals import to_flint
 
 _OF_SYMPY = {

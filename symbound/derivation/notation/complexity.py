@@ -61,9 +61,7 @@ class MaxOf(Notation):
     """MaxOf(body, domain): the maximum over a domain."""
 
     binding = PRODUCT
-
-    def layout(self, pen: "Pen") -> str:
-        return pen(Mark("max")) + pen.subscript(self.args[1]) + " " + pen.operand(self.args[0], PRODUCT)
+    layout = Peak.layout
 
 
 class Restriction(Notation):

@@ -12,7 +12,6 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import factored, relation_mark
-from symbound.derivation.indices import MaxOver
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import TooLargeError
 from symbound.model.recognition.constraints import Knowledge
@@ -23,6 +22,7 @@ from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
+from symbound.numerics.max_over import MaxOver
 from symbound.numerics.polyhedra import Vector, inner, unit_vector
 
 SUPPORT_LP_BALL = Lemma(

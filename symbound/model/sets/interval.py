@@ -7,10 +7,10 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.arranging import factored
-from symbound.derivation.indices import MaxOver
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.sets.base import Maximiser, ParameterSet
 from symbound.numerics.facts import Facts
+from symbound.numerics.max_over import MaxOver
 from symbound.numerics.polyhedra import Vector
 
 SUPPORT_BOX = Lemma(

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import MaxOver
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import UndecidedError
 from symbound.language.meaning import compare
@@ -16,6 +15,7 @@ from symbound.model.sets.finite import FiniteSet
 from symbound.numerics.evaluation import constant_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
+from symbound.numerics.max_over import MaxOver
 from symbound.numerics.polyhedra import Vector, inner, sides, unit_vector
 
 SUPPORT_POLYTOPE = Lemma(

@@ -86,7 +86,7 @@ def _check_premises(scope: Scope, words: Prose) -> None:
             inner = _at_points(scope)
         for name, _, among in (each.args for listing in formulas[1:] for each in items(listing)):
             inner, member = inner.axis(len(rows := _rows(scope, among)))
-            inner = inner.knowing(name.name, fixed(rows[member, ar.floats(inner.names["i"]).astype(int) - 1]))
+            inner = inner.knowing(name.name, fixed(rows[member, ar.positions(inner.names["i"])]))
         if link(premise) in ("∈", "⊆", "=") and _is_class(premise.args[2]):
             left, right = ({*map(tuple, ar.floats(_rows(scope, k)).round(12))} for k in premise.args[::2])
             is_met = left == right if link(premise) == "=" else left <= right

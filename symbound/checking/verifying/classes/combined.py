@@ -16,7 +16,12 @@ from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.derivation import notation as nt
 
 
-def formulas_in(family: Family) -> list[Formula] | None:
+def formulas_of(scope: Scope, family: Family) -> list[Formula]:
+    """Return formulas whose union is the class, or [] if there are none. They are found once an instance."""
+    return scope.world.remembered(("formulas", family), lambda: _formulas_in(family) or [])
+
+
+def _formulas_in(family: Family) -> list[Formula] | None:
     """Return formulas whose union is the class, or None if there are none or parts share a parameter name."""
     if isinstance(family, Formula):
         return [family]
@@ -27,7 +32,7 @@ def formulas_in(family: Family) -> list[Formula] | None:
         parts, outer = dict(family.parts), family.formula
     else:
         return None
-    if not all(lists := [formulas_in(part) or [] for part in parts.values()]):
+    if not all(lists := [_formulas_in(part) or [] for part in parts.values()]):
         return None
     if outer is None:
         return [formula for each in lists for formula in each]
@@ -109,6 +114,6 @@ class Mapped(Family):
             slope = ar.divide(ar.subtract(high, low), ar.subtract(pair[1], pair[0]))
             offset = ar.multiply(weights, ar.subtract(low, ar.multiply(slope, pair[0]))).sum(-1)
             return ar.add(offset, inner.support(scope, ar.multiply(weights, slope), points))
-        if formulas := scope.world.remembered(("formulas", self), lambda: formulas_in(self) or []):
+        if formulas := formulas_of(scope, self):
             return ar.largest(*(each.support(scope, weights, points) for each in formulas))
         return super().support(scope, weights, points)

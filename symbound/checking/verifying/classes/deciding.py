@@ -22,6 +22,7 @@ from symbound.checking.verifying.evaluation.forms import (
     kind,
     link,
     names_in,
+    span_limits,
     word,
 )
 from symbound.checking.verifying.evaluation.scope import Scope
@@ -156,13 +157,8 @@ class _Solver:
         if word(domain) == "R":
             return z3.BoolVal(True, self.context)
         if kind(domain) == "Span":
-            marks = [{"[": "≥", "(": ">", "]": "≤", ")": "<"}[end] for end in domain.args[2].name]
             return z3.And(
-                [
-                    k
-                    for mark, end in zip(marks, domain.args)
-                    for k in self._compared(subject, mark, end, names)
-                ]
+                [k for mark, end in span_limits(domain) for k in self._compared(subject, mark, end, names)]
             )
         if kind(domain) != "Braces":
             raise Unknown("not a listed set")

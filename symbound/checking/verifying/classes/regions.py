@@ -21,6 +21,7 @@ from symbound.checking.verifying.evaluation.forms import (
     kind,
     link,
     names_in,
+    span_limits,
     word,
 )
 from symbound.checking.verifying.evaluation.scope import Scope
@@ -117,8 +118,8 @@ class Region:
         is_hull = kind(domain) in ("Call", "Product") and word(domain.args[0]) == "conv"
         parts = subject.args if kind(subject) == "Row" else [subject]
         if kind(domain) == "Span":
-            opening, closing = ("≤" if end in "[]" else "<" for end in domain.args[2].name)
-            yield from self._limits(nt.Chain(domain.args[0], opening, subject, closing, domain.args[1]))
+            for mark, end in span_limits(domain):
+                yield from self._limits(nt.Chain(subject, mark, end))
         elif (is_hull or kind(domain) == "Braces") and all(map(self.moves, parts)):
             points = elements(self.scope, domain.args[1] if is_hull else domain)
             order, width = [k for part in parts for k in self.columns(part.name)], points.shape[1]

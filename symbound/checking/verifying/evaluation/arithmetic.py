@@ -63,6 +63,11 @@ def alike(*arrays: Array) -> list[Array]:
     return list(arrays) if all(map(is_precise, arrays)) else list(map(floats, arrays))
 
 
+def positions(indices: Array) -> Array:
+    """Convert indices that count from 1 to array positions."""
+    return floats(indices).astype(int) - 1  # type: ignore[no-any-return]
+
+
 def whole(values: Array) -> int:
     """Return the array's one entry as an int, or raise `Unknown` if it is not one whole number."""
     value = rationals(values).item() if values.size == 1 and np.isfinite(floats(values)).all() else None

@@ -10,7 +10,15 @@ import sympy as sp
 
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.forms import SIGNS_OF, comparisons, items, kind, link, word
+from symbound.checking.verifying.evaluation.forms import (
+    SIGNS_OF,
+    comparisons,
+    items,
+    kind,
+    link,
+    span_limits,
+    word,
+)
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope
 
 
@@ -54,9 +62,10 @@ def lies_in(scope: Scope, value: Array, domain: sp.Basic) -> Array:
     if word(domain) == "R":
         return np.array([True])
     if kind(domain) == "Span":
-        low, high = (ar.order(value, scope.value(end)) for end in domain.args[:2])
-        opening, closing = domain.args[2].name
-        inside = ((low > 0) | (low == 0) & (opening == "[")) & ((high < 0) | (high == 0) & (closing == "]"))
+        above, below = (
+            np.isin(ar.order(value, scope.value(end)), SIGNS_OF[mark]) for mark, end in span_limits(domain)
+        )
+        inside: Array = above & below
     elif kind(domain) == "Braces":
         rows = elements(scope, domain)
         equal = [ar.order(value, row) == 0 for row in rows]
@@ -65,7 +74,7 @@ def lies_in(scope: Scope, value: Array, domain: sp.Basic) -> Array:
         )
     else:
         raise Unknown("a set cannot be evaluated")
-    return inside.all(-1, keepdims=True)  # type: ignore[no-any-return]
+    return np.asarray(inside.all(-1, keepdims=True))
 
 
 def _cases(scope: Scope, pairs: list[tuple[sp.Basic, sp.Basic]]) -> Array:

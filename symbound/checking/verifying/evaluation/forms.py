@@ -6,6 +6,8 @@ from types import MappingProxyType
 import sympy as sp
 
 from symbound.derivation import notation as nt
+from symbound.derivation.arranging import relation_mark
+from symbound.derivation.saved_names import NODE_NAMES
 from symbound.model.declaration import coordinate_of
 
 X, Y, N, F, C, UNDEFINED = sp.symbols("x y n f C undefined")
@@ -15,12 +17,12 @@ _ERROR = nt.Terms(F, nt.Product(-1, Y))
 ZERO_ONE = nt.Call(nt.Mark("indicator"), nt.Chain(F, "≠", Y))
 SQUARED, ABSOLUTE = nt.Power(_ERROR, 2), nt.Bars(_ERROR)
 SIGNS_OF = MappingProxyType({"<": (-1,), "≤": (-1, 0), "=": (0,), "≠": (-1, 1), "≥": (0, 1), ">": (1,)})
-_SPELLED = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+_BRACKET_MARKS = {"[": "≥", "(": ">", "]": "≤", ")": "<"}
 
 
 def kind(node: sp.Basic) -> str:
-    """Return the name of the node's class."""
-    return type(node).__name__
+    """Return the node's name in the saved format, or else the name of its sympy class."""
+    return NODE_NAMES.get(type(node)) or type(node).__name__
 
 
 def word(node: sp.Basic) -> str | None:
@@ -72,10 +74,15 @@ def parameters_of(left: sp.Basic) -> list[sp.Basic]:
 def comparisons(node: sp.Basic) -> list[tuple[sp.Basic, str, sp.Basic]]:
     """Return (left, operator, right) for each comparison in a relation or a chain. Empty for other nodes."""
     if node.is_Relational:
-        return [(node.lhs, _SPELLED.get(node.rel_op, node.rel_op), node.rhs)]
+        return [(node.lhs, relation_mark(node.rel_op), node.rhs)]
     if link(node) in SIGNS_OF and all(mark.name in SIGNS_OF for mark in node.args[1::2]):
         return [(a, mark.name, b) for a, mark, b in zip(node.args[::2], node.args[1::2], node.args[2::2])]
     return []
+
+
+def span_limits(span: sp.Basic) -> list[tuple[str, sp.Basic]]:
+    """Return how a member of an interval compares with each end: [0, 1) gives ("≥", 0) and ("<", 1)."""
+    return [(_BRACKET_MARKS[bracket], end) for bracket, end in zip(span.args[2].name, span.args)]
 
 
 def is_condition(node: sp.Basic) -> bool:

@@ -39,7 +39,7 @@ def _symbol(scope: Scope, node: sp.Symbol) -> Array:
 
 
 def _index(scope: Scope, node: sp.Basic) -> Array:
-    return ar.floats(scope.value(node)).astype(int) - 1  # type: ignore[no-any-return]
+    return ar.positions(scope.value(node))
 
 
 def _pick(vector: Array, index: Array) -> Array:

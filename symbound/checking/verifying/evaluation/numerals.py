@@ -5,14 +5,15 @@ from types import MappingProxyType
 
 import numpy as np
 import sympy as sp
+from flint import arb, ctx, fmpq
 
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.forms import kind, link, nodes
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope
-from symbound.numerics.balls import ball
 
 BITS = 256
+_NAMED = MappingProxyType({"Pi": arb.pi, "Exp1": arb.const_e, "EulerGamma": arb.const_euler})
 
 
 def _shown(scope: Scope, node: sp.Basic) -> Array:
@@ -48,12 +49,26 @@ def _within(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _constant(_: Scope, node: sp.Basic) -> Array:
-    return np.array([ball(node, BITS)], dtype=object)
+    with ctx.workprec(BITS):
+        return np.array([_ball(node)], dtype=object)
+
+
+def _ball(constant: sp.Basic) -> arb:
+    """Enclose a named constant, a number or a root of a polynomial. A complex root gives NaN."""
+    if kind(constant) in _NAMED:
+        return _NAMED[kind(constant)]()
+    if constant.is_Number:
+        exact = sp.Rational(constant)
+        return arb(fmpq(exact.p, exact.q))
+    if not constant.is_real:
+        return arb.nan()
+    radius = sp.Rational(1, 2**BITS)
+    return _ball(constant.eval_rational(radius)) + arb(0, _ball(radius))
 
 
 MEANINGS: Mapping[str, Meaning] = MappingProxyType(
     {
-        **dict.fromkeys(("Pi", "Exp1", "EulerGamma", "ComplexRootOf", "Float"), _constant),
+        **dict.fromkeys((*_NAMED, "ComplexRootOf", "Float"), _constant),
         **dict.fromkeys(("Infinity", "NegativeInfinity", "NaN"), lambda _, node: np.array([float(node)])),
         "Shown": _shown,
         "Within": _within,

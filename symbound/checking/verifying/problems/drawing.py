@@ -78,7 +78,7 @@ def draw(
     for name, mark, law in in_order(world):
         if name not in names:
             scope = replace(world.scope(), shape=(count * repeats,), names=names)
-            single, copies = copies_of(scope, law) if mark == "∼" else (law, 1)
+            single, copies = copies_of(scope, mark, law)
             value = (
                 ar.stack(_drawn(scope, single, uniform) for _ in range(copies))
                 if mark == "∼"

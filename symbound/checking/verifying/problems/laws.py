@@ -103,9 +103,11 @@ def branches_of(scope: Scope, law: sp.Basic) -> list[tuple[Array, Array]] | None
     ]
 
 
-def copies_of(scope: Scope, law: sp.Basic) -> tuple[sp.Basic, int]:
-    """Split a power of a law into the law and the number of independent copies."""
-    return (law.args[0], ar.whole(scope.value(law.args[1]))) if kind(law) == "Power" else (law, 1)
+def copies_of(scope: Scope, mark: str, law: sp.Basic) -> tuple[sp.Basic, int]:
+    """Split a power of a law into the law and the number of independent copies. A formula has one."""
+    if mark == "∼" and kind(law) == "Power":
+        return law.args[0], ar.whole(scope.value(law.args[1]))
+    return law, 1
 
 
 def listed(world: World) -> Outcomes | None:
@@ -127,7 +129,7 @@ def _listed(world: World) -> Outcomes | None:
         return Outcomes(Outcomes(given).picked(kept), masses[kept])
     found = Outcomes({}, ar.ONE[None])
     for name, mark, law in in_order(world):
-        single, copies = copies_of(scope, law) if mark == "∼" else (law, 1)
+        single, copies = copies_of(scope, mark, law)
         for _ in range(copies):
             assert found.masses is not None
             count = len(found.masses)

@@ -15,8 +15,8 @@ from symbound.checking.verifying.classes.searching import TooLong
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.algebra import degree
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.forms import F, N, items, kind, link, names_in, nodes, word
-from symbound.checking.verifying.evaluation.scope import Meaning, Rows, Scope, Trace
+from symbound.checking.verifying.evaluation.forms import CLASS, F, N, items, kind, link, names_in, nodes, word
+from symbound.checking.verifying.evaluation.scope import Meaning, Rows, Scope, Trace, World
 from symbound.checking.verifying.evaluation.sums import last_index
 from symbound.checking.verifying.problems import laws
 from symbound.checking.verifying.problems.drawing import draw, draw_from
@@ -40,9 +40,19 @@ def correlation(hypotheses: sp.Basic, convention: object) -> sp.Expr:
     return nt.Sup(body, nt.Listing(F), nt.Chain(F, "∈", hypotheses))
 
 
+def own_correlation(scope: Scope, hypotheses: sp.Basic = CLASS) -> sp.Expr:
+    """Return `correlation` in the problem's own convention."""
+    return correlation(hypotheses, scope.world.problem.data.get("convention"))
+
+
 def all_signs(size: int) -> Array:
     signs = np.array(list(product((-1.0, 1.0), repeat=size)))[..., None]
     return ar.rationals(signs) if size <= EXACT_SIGNS else signs
+
+
+def drawn_signs(world: World, count: int, size: int) -> Array:
+    """Return `count` random sign vectors of this size, in the shape that `all_signs` has."""
+    return world.random(3).choice([-1.0, 1.0], (count, size, 1))
 
 
 def _size(scope: Scope) -> int:
@@ -86,7 +96,7 @@ def _mean(scope: Scope, node: sp.Basic) -> Array:
         return walked
     else:
         inner, which = _repeated(scope, int(np.clip(_DRAWN_CELLS // size // REPEATS, 4, 128)))
-        inner = _with(inner, which, sigma=scope.world.random(3).choice([-1.0, 1.0], (which.size, size, 1)))
+        inner = _with(inner, which, sigma=drawn_signs(scope.world, which.size, size))
     return average(scope, inner.along(inner.value(body)))
 
 
@@ -113,7 +123,7 @@ def _walk(scope: Scope, body: sp.Basic, size: int) -> Array | None:
 
 
 def _complexity(scope: Scope, node: sp.Basic) -> Array:
-    return scope.value(nt.Mean(correlation(node.args[0], scope.world.problem.data.get("convention"))))
+    return scope.value(nt.Mean(own_correlation(scope, node.args[0])))
 
 
 def _expected_complexity(scope: Scope, node: sp.Basic) -> Array:
@@ -194,7 +204,7 @@ def _over_drawn_samples(scope: Scope, body: sp.Basic, cells: int) -> Array:
         # A hypercube over whole samples would make the points of one sample depend on each other.
         outcomes, masses = draw(world, 1, which.size * size), None
         picks = np.arange(which.size * size).reshape(-1, size)
-        signs = world.random(3).choice([-1.0, 1.0], (which.size, size, 1))
+        signs = drawn_signs(world, which.size, size)
     labels = as_read(world, outcomes.names["y"])[picks] if "y" in outcomes.names else None
     inner = _with(inner, which, x=outcomes.x[picks], y=labels, sigma=signs, **{"drawn signs": signs})
     return average(scope, inner.along(inner.value(body)), masses)

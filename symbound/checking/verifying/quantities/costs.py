@@ -57,7 +57,7 @@ def _predictor(scope: Scope, node: sp.Basic) -> Array:
         return world.remembered("cases", lambda: rule_by_cases(world)).predict(scope, {}, x)
     family = declared_family(world, problem.predictor)
     if isinstance(family, fa.Table) and isinstance(given, int) and kind(node.args[1]) == "Indexed":
-        return family.cells[given][ar.floats(scope.value(node.args[1].indices[0])).astype(int) - 1]  # type: ignore[no-any-return]
+        return family.cells[given][ar.positions(scope.value(node.args[1].indices[0]))]  # type: ignore[no-any-return]
     if given is None or not isinstance(family, fa.Formula):
         raise Unknown("no predictor is given")
     names = {} if problem.predictor else family.region(scope).names(parameters(world.scope(), family, given))

@@ -21,7 +21,7 @@ from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace
 from symbound.checking.verifying.evaluation.sums import last_index
 from symbound.checking.verifying.problems.declared import declared_family
 from symbound.checking.verifying.problems.naming import family_of, sizes_of
-from symbound.checking.verifying.quantities.averages import correlation
+from symbound.checking.verifying.quantities.averages import own_correlation
 from symbound.derivation import notation as nt
 
 Test = Callable[[sp.Basic], bool]
@@ -80,7 +80,7 @@ def _predicting(scope: Scope, name: str, at: Callable[[Scope, Array], Array]) ->
         point = node if kind(node) == "Indexed" else node.args[1]
         if kind(point) != "Indexed":
             raise Unknown("a member of a class is applied to what is not a point of the sample")
-        return at(inner, ar.floats(inner.value(point.indices[0])).astype(int) - 1)
+        return at(inner, ar.positions(inner.value(point.indices[0])))
 
     return scope.knowing(name, meaning)
 
@@ -204,7 +204,7 @@ def extremum(scope: Scope, node: sp.Basic) -> Array:
 
 
 def _supremum_for_signs(scope: Scope, _: sp.Basic) -> Array:
-    return scope.value(correlation(nt.Script("F"), scope.world.problem.data.get("convention")))
+    return scope.value(own_correlation(scope))
 
 
 MEANINGS: Mapping[str, Meaning] = MappingProxyType(

@@ -4,7 +4,7 @@ import numpy as np
 
 from symbound.checking.verifying.classes import families as fa
 from symbound.checking.verifying.classes.blocks import Interval
-from symbound.checking.verifying.classes.combined import formulas_in
+from symbound.checking.verifying.classes.combined import formulas_of
 from symbound.checking.verifying.classes.deciding import is_stepwise
 from symbound.checking.verifying.classes.searching import Objective, evolved, search
 from symbound.checking.verifying.evaluation import arithmetic as ar
@@ -88,7 +88,7 @@ def gain(scope: Scope, family: fa.Formula, points: fa.Points) -> Objective:
 
 def smooth_parts(scope: Scope, family: fa.Family) -> list[fa.Formula]:
     """Return the formulas that make up a class, or [] if its members are better listed than searched."""
-    parts = scope.world.remembered(("formulas", family), lambda: formulas_in(family) or [])
+    parts = formulas_of(scope, family)
     regions = [each.region(scope) for each in parts]
     is_listed = any(is_stepwise(each.formula, k) for each, k in zip(parts, regions)) or all(
         k.members is not None for k in regions

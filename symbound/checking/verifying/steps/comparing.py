@@ -8,8 +8,8 @@ import sympy as sp
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.scope import FreeSigns, Rows, Scope, Trace
-from symbound.checking.verifying.quantities.averages import EXACT_SIGNS, all_signs
-from symbound.checking.verifying.steps.judging import TOO_ROUGH, Verdict, text_of
+from symbound.checking.verifying.quantities.averages import EXACT_SIGNS, all_signs, drawn_signs
+from symbound.checking.verifying.steps.judging import BY_SIMULATION, TOO_ROUGH, Verdict, text_of
 
 STANDARD_ERRORS = 8  # with 16 repeats, a true claim is this far off about once in a million
 PASSING_ERRORS = 5
@@ -102,7 +102,7 @@ def compare(left: Side, relation: str, right: Side) -> Verdict:
         gaps = gaps.reshape(-1, gaps.shape[-1])
         error = gaps.std(axis=0).max() / len(gaps) ** 0.5
         return Verdict(
-            "tested", "by simulation" + f" with a standard error of {error:.2g}" * bool(error > 1e-12)
+            "tested", BY_SIMULATION + f" with a standard error of {error:.2g}" * bool(error > 1e-12)
         )
     if any(trace.may_be_higher or trace.may_be_lower or trace.is_scanned for trace in traces):
         return Verdict("tested", "by a search")
@@ -119,7 +119,7 @@ def judge(scope: Scope, left: sp.Basic, relation: str, right: sp.Basic) -> Verdi
         if (size := scope.world.size or 0) > 20_000:
             raise
     is_listed = size <= EXACT_SIGNS
-    signs = all_signs(size) if is_listed else scope.world.random(3).choice([-1.0, 1.0], (32, size, 1))
+    signs = all_signs(size) if is_listed else drawn_signs(scope.world, 32, size)
     tables = {**scope.tables, "sigma": Rows(signs, np.arange(len(signs))[:, None])}
     inner = replace(scope, shape=(len(signs),), tables=tables)
     verdict = compare(Side.of(inner, left), relation, Side.of(inner, right))

@@ -16,6 +16,7 @@ from symbound.checking.verifying.steps.comparing import Side, compare, demand
 from symbound.checking.verifying.steps.judging import Verdict, attempt
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
+from symbound.model.described import ReluNetwork
 
 
 def check(scope: Scope, result: Result) -> Verdict:
@@ -95,7 +96,7 @@ def _same_class(scope: Scope, declared: fa.Family, shown: sp.Basic) -> Verdict:
         return demand(
             scope, shown.args[0].args[2].args[2], "=", declared.radius, "the radius is not the problem's"
         )
-    if scope.world.problem.leaves and kind(scope.world.problem.leaves[0]) == "ReluNetwork":
+    if scope.world.problem.leaves and isinstance(scope.world.problem.leaves[0], ReluNetwork):
         raise Unknown("a network has no formula")
     written = family_of(scope, shown)
     if isinstance(written, fa.Formula) and isinstance(declared, fa.Formula):

@@ -14,7 +14,7 @@ from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation import conditions, formulas, numerals, sums
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.conditions import truth
-from symbound.checking.verifying.evaluation.forms import is_condition, items, kind, names_in, nodes
+from symbound.checking.verifying.evaluation.forms import is_condition, items, names_in, nodes
 from symbound.checking.verifying.evaluation.scope import Meaning, World
 from symbound.checking.verifying.problems.assuming import Assumed, declared_conditions
 from symbound.checking.verifying.problems.declared import declared_family
@@ -26,7 +26,8 @@ from symbound.checking.verifying.steps import premises
 from symbound.checking.verifying.steps.judging import UNFORESEEN
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result
-from symbound.model.described import AbstractClass
+from symbound.model.classes import FiniteClass
+from symbound.model.described import AbstractClass, ReluNetwork
 from symbound.model.labels import labels_of
 from symbound.numerics.deadline import Deadline
 
@@ -96,7 +97,7 @@ class Instances:
         """Return a few admissible instances. With `is_small` they have few points, whatever n is."""
         problem = self.problem
         has_points = bool(problem.sample and problem.sample._grid) or any(
-            kind(k) == "FiniteClass" for k in problem.leaves
+            isinstance(k, FiniteClass) for k in problem.leaves
         )
         is_fixed = problem.size is not None and not self.counts and not is_small
         is_settled = problem.ask in ("invert", "holdout", "growth", "vc", "falsify") or bool(
@@ -105,7 +106,7 @@ class Instances:
         needs_size = not is_fixed and problem.ask in _SIZED
         is_example = bool(self.symbols or self.counts or needs_size) or not isinstance(problem.dimension, int)
         is_example |= not (has_points or is_settled) or (problem.ask == "sup" and "signs" not in problem.data)
-        is_example |= any(kind(leaf) in ("AbstractClass", "ReluNetwork") for leaf in problem.leaves)
+        is_example |= any(isinstance(leaf, AbstractClass | ReluNetwork) for leaf in problem.leaves)
         # A bound on R_n passes through claims about every sample, of which the given one is one.
         is_example |= problem.ask in _BOUNDS and any(
             nodes(sp.Tuple(step.left, step.right), "ExpectedComplexity") for step in self.result.derivation
@@ -259,7 +260,7 @@ class Instances:
 def cost_width(world: World) -> float:
     """Return the width of the costs' range. If that takes a search, it may come out too small."""
     if ends := world.problem.known_cost_range:
-        return float(np.ptp([ar.floats(world.scope().value(end)) for end in ends]))
+        return premises.width(world.scope(), ends)
     return premises.least(world.scope(), declared_family(world), "M")
 
 

@@ -23,6 +23,7 @@ UNFORESEEN = (
     ValueError,
     SymboundError,
 )
+BY_SIMULATION = "by simulation"
 TOO_ROUGH = "a search or a simulation was too rough to tell"
 
 

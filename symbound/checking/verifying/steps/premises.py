@@ -1,8 +1,10 @@
 """Find the least valid values of a theorem's constants, by searching the class and the support."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import sympy as sp
 
 from symbound.checking.verifying.classes import families as fa
 from symbound.checking.verifying.evaluation import arithmetic as ar
@@ -57,6 +59,11 @@ def _seen(scope: Scope, family: fa.Family) -> Seen:
     return Seen(rows, labels, np.broadcast_to(ar.floats(costs)[..., 0], rows.shape))
 
 
+def width(scope: Scope, ends: Sequence[sp.Expr]) -> float:
+    """Return the distance between the two ends of a range."""
+    return float(np.ptp([ar.floats(scope.value(end)) for end in ends]))
+
+
 def least(scope: Scope, family: fa.Family | None, name: str) -> float:
     """Return the least valid value of the constant with this name.
 
@@ -65,7 +72,7 @@ def least(scope: Scope, family: fa.Family | None, name: str) -> float:
     """
     problem = scope.world.problem
     if name == "M" and problem.cost_range:
-        return float(np.ptp([ar.floats(scope.value(end)) for end in problem.cost_range]))
+        return width(scope, problem.cost_range)
     if name == "M" and (family is None or "margin" in problem.data):
         return 1.0
     if name == "m":

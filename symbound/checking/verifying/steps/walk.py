@@ -18,7 +18,7 @@ from symbound.checking.verifying.steps.comparing import judge
 from symbound.checking.verifying.steps.equations import claims_of, defining
 from symbound.checking.verifying.steps.following import Facts, follows
 from symbound.checking.verifying.steps.instances import Instances
-from symbound.checking.verifying.steps.judging import UNFORESEEN, Verdict, across
+from symbound.checking.verifying.steps.judging import BY_SIMULATION, UNFORESEEN, Verdict, across
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Step
 
@@ -132,7 +132,7 @@ class Walk:
                 derived.status == "failed" and is_put_in
             ):
                 verdict = derived
-        elif verdict.reason.startswith("by simulation") and (own or step.lemma.name == "evaluation"):
+        elif verdict.reason.startswith(BY_SIMULATION) and (own or step.lemma.name == "evaluation"):
             verdict = derived if (derived := following()).status == "failed" else verdict
         if verdict.status == "tested" and relation == "=":
             with suppress(*UNFORESEEN):

@@ -13,10 +13,9 @@ from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.scope import Rows, Scope
 from symbound.checking.verifying.problems.declared import formula_of, parameters
-from symbound.checking.verifying.quantities.averages import correlation
+from symbound.checking.verifying.quantities.averages import own_correlation
 from symbound.checking.verifying.steps.comparing import demand
 from symbound.checking.verifying.steps.judging import Verdict
-from symbound.derivation import notation as nt
 
 
 def feasible(scope: Scope, family: fa.Formula, given: Mapping[str, Any]) -> Array:
@@ -32,8 +31,8 @@ def feasible(scope: Scope, family: fa.Formula, given: Mapping[str, Any]) -> Arra
 def _correlation_at(scope: Scope, family: fa.Formula, point: Array) -> Array:
     x, y = scope.table("x").cells, scope.world.labels
     rows = family.predictions(scope, point[None, None], fa.Points(x, None if y is None else y[None]))[0, 0]
-    inner = scope.knowing("f", lambda at, _: rows[ar.floats(at.names["i"]).astype(int) - 1])
-    return inner.value(correlation(nt.Script("F"), scope.world.problem.data.get("convention")).args[0])
+    inner = scope.knowing("f", lambda at, _: rows[ar.positions(at.names["i"])])
+    return inner.value(own_correlation(scope).args[0])
 
 
 def attains(scope: Scope, given: Mapping[str, Any], value: sp.Basic, relation: str = "=") -> Verdict:
@@ -56,7 +55,7 @@ def escapes(scope: Scope, witness: Mapping[str, Any]) -> Verdict:
         raise Wrong("a sign is neither -1 nor +1")
     inner, start = replace(scope, tables={**scope.tables, "sigma": signs}), region.cloud(8)[0]
     if not all(map(region.columns, witness["direction"])):  # it is given in a function of the parameters
-        whole = correlation(nt.Script("F"), scope.world.problem.data.get("convention"))
+        whole = own_correlation(scope)
         return demand(inner, whole, "=", sp.oo, "the supremum for these signs is finite")
     values = []
     for length in (1e3, 1e5, 1e7):
