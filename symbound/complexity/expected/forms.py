@@ -1,7 +1,7 @@
 """What the exact rules share: the record of a term's mean, common formulas, and the last step of a proof."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import sympy as sp
@@ -141,6 +141,14 @@ def binomial_mean(values: Sequence[sp.Expr], mass: sp.Expr) -> sp.Expr:
     p = fmpz_poly([0, 1])
     polynomial = sum((weight * p**m * (1 - p) ** (n - m) for m, weight in enumerate(weights)), 0 * p)
     return sp.Add(*(sp.Rational(int(c), whole) * mass**m for m, c in enumerate(polynomial.coeffs())))
+
+
+def mean_over_signs(value_at: Callable[[sp.Expr], sp.Expr], index: sp.Symbol, context: Context) -> sp.Expr:
+    """Return E value_at(k), for the number k of positive signs. A symbolic n gives a sum over `index`."""
+    if (n := context.count) is None:
+        return sp.Sum(sp.binomial(SIZE, index) * value_at(index), (index, 0, SIZE)) / 2**SIZE
+    # The terms are added here, since sympy's own evaluation of such sums is not to be trusted.
+    return sp.Add(*(ways * value_at(sp.Integer(k)) for k, ways in enumerate(binomials(n)))) / 2**n
 
 
 def readable(value: sp.Expr) -> sp.Expr:

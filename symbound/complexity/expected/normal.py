@@ -7,7 +7,7 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.absolute import by_central_limit
 from symbound.complexity.expected.discrete import common_size
-from symbound.complexity.expected.forms import AbsoluteMean, TermMean, sum_from_zero
+from symbound.complexity.expected.forms import AbsoluteMean, TermMean, mean_over_signs, sum_from_zero
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
@@ -118,12 +118,7 @@ def _shifted(
         ),
     )
     weighted = nt.Product(nt.Binomial(SIZE, k), nt.Call(g, centre if shift != 1 else nt.Terms(2 * k, -SIZE)))
-    term = sp.binomial(SIZE, k) * nt.plain(folded).xreplace({t: nt.plain(centre)})
-    if context.count is None:
-        total = sp.Sum(term, (k, 0, SIZE))
-    else:  # sympy's own evaluation of such sums is not to be trusted
-        term = term.xreplace({SIZE: context.size})
-        total = sp.Add(*(term.xreplace({k: sp.Integer(each)}) for each in range(context.count + 1)))
+    conditional = nt.plain(folded).xreplace({t: nt.plain(centre)}).xreplace({SIZE: context.size})
     reason = say(
         "Each term {} is normal with standard deviation {}, and its mean is {} or {} with equal probability. "
         "Given that {} of the means are positive, {}. Its absolute value then has the mean of a folded "
@@ -140,7 +135,7 @@ def _shifted(
     )
     return TermMean(
         nt.Product(nt.Power(2, -SIZE), sum_from_zero(weighted, k, SIZE)),
-        total / 2**context.size,
+        mean_over_signs(lambda count: conditional.xreplace({k: count}), k, context),
         FOLDED_NORMAL,
         reason,
         [say("{} is normal noise plus an independent term of size {}", feature, shift)],

@@ -6,7 +6,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.absolute import by_central_limit
-from symbound.complexity.expected.forms import AbsoluteMean, TermMean, as_line, sum_from_zero
+from symbound.complexity.expected.forms import AbsoluteMean, TermMean, as_line, mean_over_signs, sum_from_zero
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
@@ -135,7 +135,12 @@ def _off_centre(
     )
     weighted = nt.Product(nt.Binomial(SIZE, j), nt.Call(g, z_j))
     form = nt.Product(nt.Over(4 * radius, nt.Power(2, SIZE)), sum_from_zero(weighted, j, SIZE))
-    value = 4 * radius * _over_signs(level, j, context)
+
+    def shortfall_at(count: sp.Expr) -> sp.Expr:
+        there = level.xreplace({SIZE: context.size, j: count})
+        return _shortfall(there if context.count is None else sp.expand(there), context)
+
+    value = 4 * radius * mean_over_signs(shortfall_at, j, context)
     shortfall = nt.Product(nt.Over(1, sp.factorial(SIZE + 1)), _alternating_sum(z, context))
     return TermMean(
         form,
@@ -146,12 +151,3 @@ def _off_centre(
         by_central_limit(sp.expand(middle**2 + radius**2 / 3)),
         [Equation(z_j, sp.expand(level)), Equation(nt.Call(g, z), shortfall)],
     )
-
-
-def _over_signs(level: sp.Expr, j: sp.Symbol, context: Context) -> sp.Expr:
-    """Return the mean of `_shortfall(level)`, where the level depends on the binomial number j."""
-    n = context.count
-    if n is None:
-        return sp.Sum(sp.binomial(SIZE, j) * _shortfall(level, context), (j, 0, SIZE)) / 2**SIZE
-    levels = (sp.expand(level.xreplace({SIZE: context.size, j: sp.Integer(each)})) for each in range(n + 1))
-    return sp.Add(*(ways * _shortfall(z, context) for ways, z in zip(binomials(n), levels))) / 2**n
