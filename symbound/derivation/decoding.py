@@ -9,8 +9,6 @@ def decoded(content: bytes, encodings: tuple[str, ...] = UNICODE, errors: str = 
     The last of the encodings is the one for content that is too short to tell. `errors` is as in
     `bytes.decode`.
     """
-    if content.isascii() and b"\0" not in content:
-        return content.decode()  # this spares the 50 MiB of chardet's language models
     import chardet  # slow to import
 
     found = chardet.detect(
