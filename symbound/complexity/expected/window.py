@@ -11,7 +11,7 @@ from symbound.complexity.expected.unconstrained import BINOMIAL_COUNT
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
-from symbound.model.distributions.laws import Exponential, Law, Mixture, Normal, Uniform
+from symbound.model.distributions.laws import Law
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.facts import Facts
@@ -30,22 +30,7 @@ THRESHOLD_WINDOW = Lemma(
 
 def _below(law: Law, t: sp.Expr, facts: Facts) -> sp.Expr | None:
     """The distribution function of a continuous law, where it is known."""
-    if t.is_infinite:
-        return sp.Integer(int(t is sp.oo))
-    if isinstance(law, Normal):
-        return (1 + sp.erf((t - law.mean) / (law.deviation * sp.sqrt(2)))) / 2
-    if isinstance(law, Exponential):
-        return 1 - sp.exp(-law.rate * facts.maximum([t, sp.S.Zero]))
-    if isinstance(law, Uniform):
-        clipped = -facts.maximum([-facts.maximum([t, law.low]), -law.high])
-        return sp.cancel((clipped - law.low) / (law.high - law.low))
-    if isinstance(law, Mixture):
-        parts = [
-            (weight, _below(part, t, facts)) for weight, part in zip(law.weights, law.parts) if weight != 0
-        ]
-        if all(below is not None for _, below in parts):
-            return sp.Add(*(weight * below for weight, below in parts))
-    return None
+    return sp.Integer(int(t is sp.oo)) if t.is_infinite else law.cdf(t, facts)
 
 
 def _mass(context: Context, family: LineFamily) -> sp.Expr | None:

@@ -27,6 +27,7 @@ from symbound.model.spans import span_of
 from symbound.numerics.balls import ball, exact_value
 from symbound.numerics.expansion import shortest
 from symbound.numerics.facts import Facts
+from symbound.numerics.functions import calls_in
 from symbound.numerics.rounding import short_decimal
 
 _BITS = 128
@@ -88,11 +89,9 @@ def _require_finite_size(formula: sp.Expr, joint: Network) -> None:
 
     Most such means have no closed form, so failing to compute it counts only if the formula has a pole.
     """
-    has_pole = any(
-        (isinstance(part, sp.tan) or (part.exp.is_negative and not part.base.is_positive))
-        and not is_tame(part, joint, joint.spans)
-        for part in formula.atoms(sp.Pow, sp.tan)
-    )
+    suspects = [part for part in formula.atoms(sp.Pow) if part.exp.is_negative and not part.base.is_positive]
+    suspects += [function.apply(argument) for function, argument in calls_in(formula) if function.divisor]
+    has_pole = not all(is_tame(part, joint, joint.spans) for part in suspects)
     try:
         _expectation(sp.Mul(*map(sp.Abs, sp.Mul.make_args(formula))), joint, exact=not has_pole)
     except UnsupportedError as error:

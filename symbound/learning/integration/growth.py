@@ -15,7 +15,10 @@ from symbound.numerics.facts import Facts
 from symbound.numerics.fold import Algebra, Arm, Tree
 from symbound.numerics.functions import Primitive, primitive_of
 
-_SLOW = (sp.Add, sp.Mul, sp.Abs, sp.Max, sp.Min, sp.floor)
+
+def _keeps_size(function: Primitive | None) -> bool:
+    """Whether |f(t)| <= |t| + 1, as for rounding and for the absolute value."""
+    return function is not None and (function.has_steps or function.inverse is sp.Id)
 
 
 def is_tame(formula: sp.Expr, joint: Joint, spans: Mapping[sp.Expr, Span]) -> bool:
@@ -36,7 +39,8 @@ def is_tame(formula: sp.Expr, joint: Joint, spans: Mapping[sp.Expr, Span]) -> bo
     elif formula.is_Pow and formula.exp.is_Rational and formula.exp > 0:
         inside = [formula.base]
     else:
-        inside = list(formula.args) if formula.func in _SLOW else []
+        is_slow = isinstance(formula, sp.Add | sp.Mul | sp.Max | sp.Min) or _keeps_size(primitive_of(formula))
+        inside = list(formula.args) if is_slow else []
     if inside and all(is_tame(part, joint, spans) for part in inside):
         return True
     return span_of(formula, spans, joint.facts).is_bounded
@@ -96,7 +100,7 @@ class Growths(Algebra[Growth]):
         return self.add(values)
 
     def apply(self, function: Primitive, argument: Growth) -> Growth:
-        if function.apply in _SLOW:
+        if _keeps_size(function):
             return self.add([argument])
         if function.is_exponential and argument.power <= 1 and argument.rate.is_zero():
             return Growth(argument.scale.exp(), sp.S.Zero, argument.scale)

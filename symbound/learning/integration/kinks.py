@@ -43,11 +43,12 @@ class Piece:
 def kinks(formula: sp.Basic) -> Iterator[Kink]:
     """Yield the formula's relations, absolute values, signs, maxima and minima, innermost first."""
     for part in sp.postorder_traversal(formula):
-        if found := _kink(part):
+        if found := kink_of(part):
             yield found
 
 
-def _kink(part: sp.Basic) -> Kink | None:
+def kink_of(part: sp.Basic) -> Kink | None:
+    """The kink that the outermost operation of a formula makes, if any."""
     if part.is_Relational:
         return Kink(part, part.lhs - part.rhs, lambda sign: part.func(sign, 0))
     if isinstance(part, sp.Abs):
@@ -68,7 +69,7 @@ def _next_kink(formula: sp.Basic, variable: sp.Symbol) -> Kink | None:
     if isinstance(formula, sp.Piecewise):
         condition = formula.args[0].cond
         return _next_kink(condition, variable) or next(kinks(condition), None)
-    return next(filter(None, (_next_kink(part, variable) for part in formula.args)), None) or _kink(formula)
+    return next(filter(None, (_next_kink(part, variable) for part in formula.args)), None) or kink_of(formula)
 
 
 def pieces(formula: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, facts: Facts) -> list[Piece]:

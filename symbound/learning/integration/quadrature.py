@@ -11,13 +11,12 @@ from symbound import limits
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import renamed
 from symbound.learning.integration.growth import Growths
-from symbound.learning.integration.kinks import kinks
+from symbound.learning.integration.kinks import kink_of, kinks
 from symbound.model.distributions.laws import Exponential, Law, Normal, Uniform
 from symbound.model.spans import Span
 from symbound.numerics.balls import ball
 from symbound.numerics.fold import Algebra, Tree
 from symbound.numerics.functions import Primitive
-from symbound.numerics.indicators import IsZero
 
 _BITS = 96
 _TOLERANCE = 2.0**-44
@@ -69,7 +68,7 @@ class _Integrand(Algebra[_Function]):
         if tree.is_number:
             constant = acb(ball(tree))
             return lambda *_: constant
-        if isinstance(tree, sp.Piecewise | sp.Abs | sp.Max | sp.Min | sp.sign | IsZero):
+        if isinstance(tree, sp.Piecewise) or kink_of(tree):
             return self._by_sign(tree)
         return super().fold(tree)
 

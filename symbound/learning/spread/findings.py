@@ -10,6 +10,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import enclosure
+from symbound.derivation.enclosed import ends_of_sum
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Step, say
 from symbound.learning.integration.working import answer
@@ -19,6 +20,7 @@ from symbound.model.distributions.simulating import (
     rounded,
 )
 from symbound.numerics.rounding import without_floats
+from symbound.solving.monte_carlo import Tally
 
 _LONG_SUM = 120  # characters; a longer sum is not written out term by term
 DATASET = nt.Script("D")
@@ -72,6 +74,11 @@ class Finding(Proof):
             reason += say(" The standard error is about {}.", as_decimals(rounded(error, 2)))
         self.advance("≈", as_decimals(value), lemma, reason, **details)
 
+    def estimates_by(self, tally: Tally, lemma: Lemma, reason: Prose) -> None:
+        """Add the step that gives a simulated mean, with its standard error."""
+        error = float(tally.standard_error)
+        self.estimates(to_precision(float(tally.estimate), error), lemma, reason, error)
+
     def collect(self, value: sp.Expr) -> None:
         self.equals(answer(tidy(value)), EVALUATION, say("Put in the values, and collect the terms."))
 
@@ -85,20 +92,21 @@ class Finding(Proof):
         if any(part.value is sp.oo and not part.is_estimate for _, part in parts):
             self.equals(sp.oo, lemma, reason)
             return
-        ends = [_signed_ends(sign, part) for sign, part in parts]
+        added, subtracted = (
+            [without_floats(part.current) for sign, part in parts if sign == side] for side in (1, -1)
+        )
+        total, low, high = ends_of_sum(added, subtracted)
         written = nt.Terms(
             *(nt.product(sign, part.current) if sign < 0 else part.current for sign, part in parts)
         )
         if any(part.is_estimate for _, part in parts):
-            total = sp.Add(*(best for best, _, _ in ends))
             if not total.is_number:
                 value = sp.expand(total).evalf(6)
             else:
                 value = to_precision(float(total), error) if error else rounded(float(total), 6)
             self.estimates(value, lemma, reason + say(" That gives {}.", written), error)
         elif not all(part.is_exact for _, part in parts):
-            sums = (sp.Add(*map(without_floats, column)) for column in zip(*ends))
-            self.equals(enclosure(*sums), lemma, reason)
+            self.equals(enclosure(total, low, high), lemma, reason)
         elif printed_length(written) > _LONG_SUM:
             self.equals(answer(tidy(nt.plain(written))), lemma, reason)
         else:
@@ -110,11 +118,6 @@ class Finding(Proof):
         self.steps += [*other.lead, *other.steps]
         self.current, self.remarks = other.current, other.remarks
         self.is_estimate, self.error = other.is_estimate, other.error
-
-
-def _signed_ends(sign: int, finding: Finding) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
-    best, low, high = nt.ends(finding.current)
-    return (best, low, high) if sign > 0 else (-best, -high, -low)
 
 
 @dataclass

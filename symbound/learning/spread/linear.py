@@ -1,4 +1,4 @@
-"""Recognise classes that are linear in their parameters, and test their features for independence."""
+"""Classes that are linear in their parameters, and whether their features are independent."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,17 +16,6 @@ class Linear:
     offset: sp.Expr
     weights: tuple[sp.Symbol, ...]
     features: tuple[sp.Expr, ...]
-
-    @classmethod
-    def of(cls, formula: sp.Expr, weights: tuple[sp.Symbol, ...]) -> "Linear | None":
-        if not weights or any(case.cond.has(*weights) for case in _cases(formula)):
-            return None
-        if formula.is_polynomial(*weights) is not True and not _cases(formula):
-            return None
-        features = tuple(formula.diff(weight) for weight in weights)
-        if sp.Tuple(*features).has(*weights):
-            return None
-        return cls(formula.xreplace(dict.fromkeys(weights, sp.S.Zero)), weights, features)
 
     def at(self, values: Sequence[sp.Expr]) -> sp.Expr:
         return self.offset + sp.Add(*map(sp.Mul, values, self.features))
@@ -55,10 +44,6 @@ class Linear:
         if all(entry.is_Rational for entry in matrix):
             return bool(matrix.to_DM().rank() == matrix.rows)
         return matrix.rows <= 5 and facts.nonzero(matrix.det(method="laplace"))
-
-
-def _cases(formula: sp.Expr) -> list[sp.Basic]:
-    return [case for cases in formula.atoms(sp.Piecewise) for case in cases.args]
 
 
 def is_analytic(formula: sp.Expr, variables: Sequence[sp.Symbol]) -> bool:

@@ -7,7 +7,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.learning.spread.averages import sample_mean
 from symbound.learning.spread.designs import GIVEN_THE_INPUTS, describe, over_designs
-from symbound.learning.spread.findings import OPTIMAL, to_precision, variance_of
+from symbound.learning.spread.findings import OPTIMAL, variance_of
 from symbound.learning.spread.fits import fit_random
 from symbound.learning.spread.forms import tidy
 from symbound.learning.spread.normal_design import normal_design
@@ -141,13 +141,12 @@ def by_simulated_costs(sought: TrainingCost) -> MeanCosts | None:
         return finite(np.array(fit_random(goal, solver, count, rng).costs))
 
     tally = monte_carlo(draw, planned, at_once, effort, "Datasets")
-    error = float(tally.standard_error)
     reason = say(
         "Draw {} datasets with seed {}, fit each, and average the cost of each fit on its own dataset.",
         tally.done,
         str(effort.seed),
     )
-    costs.trained.estimates(to_precision(float(tally.estimate), error), SIMULATED_COSTS, reason, error)
+    costs.trained.estimates_by(tally, SIMULATED_COSTS, reason)
     if not goal.is_tame(goal.label):
         costs.trained.remarks.append(
             say("Warning: heavy tails are not ruled out, and the expectation may be infinite.")

@@ -180,14 +180,13 @@ def simulate_noise(goal: BiasVariance, finding: Finding) -> None:
         return finite(columns_at([goal.noise], draw(goal, (count,), rng))[:, 0])
 
     tally = monte_carlo(variances, _NOISE_POINTS, _NOISE_POINTS, goal.effort, "Points")
-    error = float(tally.standard_error)
     reason = say(
         "The integral has no known closed form or enclosure. Average the variance of the label over {} "
         "inputs, drawn with seed {}.",
         _NOISE_POINTS,
         str(goal.effort.seed),
     )
-    finding.estimates(to_precision(float(tally.estimate), error), SIMULATED_FITS, reason, error)
+    finding.estimates_by(tally, SIMULATED_FITS, reason)
     if not goal.is_tame(goal.label):
         finding.remarks.append(
             say("Warning: heavy tails are not ruled out, and the true noise may be infinite.")

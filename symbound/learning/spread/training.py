@@ -28,6 +28,7 @@ from symbound.model.distributions.population import Population
 from symbound.model.instance import Instance, instantiate
 from symbound.model.losses import BoundLoss, bind_loss
 from symbound.model.recognition.factors import recognise
+from symbound.model.separating import linear_form
 from symbound.model.sets.base import Factor
 from symbound.model.setting import SIZE, Setting
 from symbound.model.statement import class_given, constant_givens
@@ -151,7 +152,10 @@ class Training(Goal[Answer]):
 
     @cached_property
     def linear(self) -> Linear | None:
-        return Linear.of(self.formula, self.parameters)
+        if not self.parameters or (form := linear_form(self.instance.formula, self.parameters)) is None:
+            return None
+        (features, offset), moved = form, self.context.population.in_variables
+        return Linear(moved(offset), self.parameters, tuple(map(moved, features)))
 
     @property
     def free(self) -> Linear | None:

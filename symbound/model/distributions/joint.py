@@ -63,6 +63,15 @@ def add_outcome(outcomes: Outcomes, values: tuple[sp.Expr, ...], mass: sp.Expr) 
         outcomes[values] = outcomes.get(values, sp.S.Zero) + mass
 
 
+def marginal(outcomes: Outcomes, variables: Sequence[sp.Symbol], kept: Sequence[sp.Symbol]) -> Outcomes:
+    """The law of the `kept` variables, from the outcomes of all `variables`."""
+    columns = list(map(variables.index, kept))
+    found: Outcomes = {}
+    for row, mass in outcomes.items():
+        add_outcome(found, tuple(row[column] for column in columns), mass)
+    return found
+
+
 @dataclass(frozen=True)
 class Network(Joint):
     """A Bayesian network: variables in an order in which the law of each involves only earlier ones."""
@@ -104,10 +113,7 @@ class Network(Joint):
                 for value, share in atoms:
                     add_outcome(longer, (*row, substitute(value, given)), mass * substitute(share, given))
             rows = longer
-        found: Outcomes = {}
-        for row, mass in rows.items():
-            add_outcome(found, tuple(row[order.index(symbol)] for symbol in symbols), mass)
-        return found
+        return marginal(rows, order, symbols)
 
     def mean(self, formula: sp.Expr) -> sp.Expr | None:
         """Compute an expectation by the tower rule, averaging out the last variable first."""

@@ -13,6 +13,7 @@ import numpy as np
 import sympy as sp
 
 from symbound import limits
+from symbound.numerics.facts import Facts
 from symbound.numerics.floats import Approximation
 from symbound.numerics.piecewise import choice
 
@@ -67,6 +68,10 @@ class Law(ABC):
     def density(self, t: sp.Expr) -> sp.Expr | None:
         return None
 
+    def cdf(self, t: sp.Expr, facts: Facts) -> sp.Expr | None:
+        """The distribution function at a finite t. None unless the law has a density."""
+        return None
+
 
 class Family(Law):
     """A law that is typed as a call. Its dataclass fields are the arguments."""
@@ -94,6 +99,10 @@ class Uniform(Family):
     def density(self, t: sp.Expr) -> sp.Expr:
         return choice(sp.And(self.low <= t, t <= self.high), 1 / (self.high - self.low), 0)
 
+    def cdf(self, t: sp.Expr, facts: Facts) -> sp.Expr:
+        clipped = -facts.maximum([-facts.maximum([t, self.low]), -self.high])
+        return sp.cancel((clipped - self.low) / (self.high - self.low))
+
     def moment(self, order: int) -> sp.Expr:
         return sp.Add(*(self.low**k * self.high ** (order - k) for k in range(order + 1))) / (order + 1)
 
@@ -116,6 +125,9 @@ class Normal(Family):
 
     def density(self, t: sp.Expr) -> sp.Expr:
         return sp.exp(-(((t - self.mean) / self.deviation) ** 2) / 2) / (self.deviation * sp.sqrt(2 * sp.pi))
+
+    def cdf(self, t: sp.Expr, facts: Facts) -> sp.Expr:
+        return (1 + sp.erf((t - self.mean) / (self.deviation * sp.sqrt(2)))) / 2
 
     def moment(self, order: int) -> sp.Expr:
         return sp.Add(
@@ -143,6 +155,9 @@ class Exponential(Family):
 
     def density(self, t: sp.Expr) -> sp.Expr:
         return choice(t >= 0, self.rate * sp.exp(-self.rate * t), 0)
+
+    def cdf(self, t: sp.Expr, facts: Facts) -> sp.Expr:
+        return 1 - sp.exp(-self.rate * facts.maximum([t, sp.S.Zero]))
 
     def moment(self, order: int) -> sp.Expr:
         return sp.factorial(order) / self.rate**order
@@ -268,6 +283,12 @@ class Mixture(Law):
         if not self.is_atomless:
             return None
         return sp.Add(*(weight * part.density(t) for weight, part in self._possible))
+
+    def cdf(self, t: sp.Expr, facts: Facts) -> sp.Expr | None:
+        parts = [(weight, part.cdf(t, facts)) for weight, part in self._possible]
+        if any(below is None for _, below in parts):
+            return None
+        return sp.Add(*(weight * below for weight, below in parts))
 
     def moment(self, order: int) -> sp.Expr:
         return sp.Add(*(weight * part.moment(order) for weight, part in self._possible))

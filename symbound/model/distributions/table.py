@@ -18,7 +18,7 @@ from symbound.language.numbers import from_python
 from symbound.language.writing import as_text
 from symbound.model.arguments import shown
 from symbound.model.declaration import coordinate_of
-from symbound.model.distributions.joint import Joint, Network, Outcomes, add_outcome, mean_over
+from symbound.model.distributions.joint import Joint, Network, Outcomes, add_outcome, marginal, mean_over
 from symbound.model.distributions.laws import chance
 from symbound.model.distributions.premises import Conditions
 from symbound.model.grid import Grid
@@ -38,11 +38,7 @@ class Listed(Joint):
     facts: Facts
 
     def outcomes(self, symbols: Sequence[sp.Symbol]) -> Outcomes:
-        columns = [(*self.inputs, self.label).index(symbol) for symbol in symbols]
-        found: Outcomes = {}
-        for row, mass in self.rows.items():
-            add_outcome(found, tuple(row[column] for column in columns), mass)
-        return found
+        return marginal(self.rows, (*self.inputs, self.label), symbols)
 
     def mean(self, formula: sp.Expr) -> sp.Expr:
         return mean_over(self.rows, [*self.inputs, self.label], formula)
