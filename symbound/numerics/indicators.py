@@ -11,7 +11,7 @@ def _indicator(at_zero: int) -> Primitive:
     return Primitive(
         "is_zero",
         sp.Function,
-        in_floats=lambda t: 1.0 * ((np.abs(t) < 1e-13) == at_zero),
+        in_floats=lambda t: 1.0 * (np.equal(t, 0) == at_zero),
         values=(0, 1),
         has_steps=True,
     )

@@ -14,7 +14,6 @@ from symbound.model.distributions.samples import (
 from symbound.model.distributions.simulating import as_decimals, give_values, rounded
 from symbound.model.spans import Span, span_of
 from symbound.numerics.effort import Effort
-from symbound.numerics.floats import Approximation
 from symbound.numerics.intervals import Floats
 from symbound.numerics.rounding import short_decimal
 from symbound.solving.monte_carlo import Tally, margin_equation, monte_carlo
@@ -41,8 +40,8 @@ def simulate(
 
     `span`, if given, contains all of the formula's values.
     """
-    variables = joint.variables_in([formula])
-    parameters = [p for symbol in joint.ancestors(variables) for p in joint.laws[symbol].parameters]
+    variables = joint.ancestors(joint.variables_in([formula]))
+    parameters = [p for symbol in variables for p in joint.laws[symbol].parameters]
     if names := sorted(map(str, sp.Tuple(formula, *parameters).free_symbols - joint.laws.keys())):
         raise UnsupportedError(
             f"No closed form was found, and a numeric method needs numbers: {give_values(names)}."
@@ -85,9 +84,8 @@ def _drawn(formula: sp.Expr, variables: list[sp.Symbol], joint: Network, effort:
     rng = np.random.default_rng(effort.seed)
 
     def draw(count: int) -> Floats:
-        return finite(
-            Approximation(dict(zip(variables, joint.draw(variables, count, rng))))(formula) + np.zeros(count)
-        )
+        drawn = dict(zip(variables, joint.draw(variables, count, rng)))
+        return finite(joint.on_draws(drawn)(formula) + np.zeros(count))
 
     tally = monte_carlo(
         draw,

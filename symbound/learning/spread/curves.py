@@ -52,4 +52,4 @@ def fitted_curves(
         return Curves(
             fits.curves(points), np.array([listed.get(tuple(row), np.nan) for row in cells.tolist()])
         )
-    return Curves(fits.curves(points), columns_at([goal.target], points)[:, 0])
+    return Curves(fits.curves(points), columns_at(goal, [goal.target], points)[:, 0])

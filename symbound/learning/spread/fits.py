@@ -8,25 +8,18 @@ import numpy as np
 import sympy as sp
 
 from symbound import limits
-from symbound.errors import UnsupportedError
 from symbound.learning.spread.solvers import Solver
 from symbound.learning.spread.study import BiasVariance
 from symbound.model.distributions.samples import draw_columns, finite
-from symbound.numerics.floats import Approximation
 from symbound.numerics.intervals import Floats
 
 Values = Mapping[sp.Expr, Any]
 
 
-def columns_at(formulas: Sequence[sp.Expr], values: Values) -> Floats:
+def columns_at(goal: BiasVariance, formulas: Sequence[sp.Expr], values: Values) -> Floats:
     """Evaluate the formulas on arrays of values. The last axis of the result runs over the formulas."""
-    at, shape = Approximation(values), np.shape(next(iter(values.values())))
-    try:
-        return np.stack([np.broadcast_to(np.asarray(at(each), float), shape) for each in formulas], axis=-1)
-    except KeyError as error:
-        raise UnsupportedError(
-            f"{error.args[0].__name__} cannot be simulated. Simplify the label's law."
-        ) from None
+    at, shape = goal.joint.on_draws(values), np.shape(next(iter(values.values())))
+    return np.stack([np.broadcast_to(np.asarray(at(each), float), shape) for each in formulas], axis=-1)
 
 
 def draw(goal: BiasVariance, shape: tuple[int, ...], rng: np.random.Generator) -> dict[sp.Expr, Floats]:
@@ -48,13 +41,13 @@ class Fits:
     def basis(self, points: Values) -> tuple[Floats, Floats]:
         """The values of the offset and the features at these points."""
         assert self.goal.linear is not None
-        table = columns_at([self.goal.linear.offset, *self.goal.linear.features], points)
+        table = columns_at(self.goal, [self.goal.linear.offset, *self.goal.linear.features], points)
         return table[:, 0], table[:, 1:]
 
     def curves(self, points: Values) -> Floats:
         """The predictions, with a row for each dataset and a column for each point."""
         if self.weights is None:
-            return columns_at(self.formulas, points).T
+            return columns_at(self.goal, self.formulas, points).T
         offset, features = self.basis(points)
         return offset + self.weights @ features.T
 
@@ -79,7 +72,7 @@ def fit_random(goal: BiasVariance, solver: Solver | None, count: int, rng: np.ra
     at_once = max(1, limits.FITTED_CELLS // ((n + p) * p))
     for start in range(0, count, at_once):
         drawn = draw(goal, (min(at_once, count - start), n), rng)
-        table = finite(columns_at([*linear.features, goal.label - linear.offset], drawn))
+        table = finite(columns_at(goal, [*linear.features, goal.label - linear.offset], drawn))
         if goal.penalised:  # a penalty is p more points, whose labels are 0
             penalty = np.sqrt(n * np.array(goal.ridges, float))[:, None] * np.eye(p, p + 1)
             table = np.concatenate([table, np.broadcast_to(penalty, (len(table), p, p + 1))], axis=1)

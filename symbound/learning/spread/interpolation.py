@@ -166,7 +166,7 @@ def _features(goal: BiasVariance, linear: Linear, values: dict[sp.Symbol, sp.Exp
     """The values of the features at five inputs spread over the support."""
     (x,) = goal.inputs
     grid = np.linspace(*_ends(goal), 5)
-    return columns_at([each.xreplace(values) for each in linear.features], {x: grid})
+    return columns_at(goal, [each.xreplace(values) for each in linear.features], {x: grid})
 
 
 def _agree(features: Floats, *moments: tuple[Floats, Floats]) -> bool:
@@ -191,7 +191,7 @@ def _quadrature(
     points = low + (high - low) * (np.array(list(product(*(rule[0] for rule in rules)))) + 1) / 2
     masses = np.array(list(product(*(rule[1] / 2 for rule in rules)))).prod(axis=1)
     formulas = [each.xreplace(values) for each in (*linear.features, goal.target - linear.offset)]
-    table = columns_at(formulas, {x: points})
+    table = columns_at(goal, formulas, {x: points})
     weights = np.linalg.solve(table[..., :-1], table[..., -1:])[..., 0]
     return masses @ weights, weights.T @ (masses[:, None] * weights)
 

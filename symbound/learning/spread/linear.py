@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symbound.numerics.expansion import collected
 from symbound.numerics.facts import Facts
 from symbound.numerics.functions import primitive_of
 
@@ -22,10 +23,7 @@ class Linear:
 
     def weights_of(self, formula: sp.Expr, inputs: Sequence[sp.Symbol]) -> list[sp.Expr] | None:
         """The weights that give this formula, or None if comparing terms finds none."""
-        factors: dict[sp.Expr, sp.Expr] = {}
-        for term in sp.Add.make_args(sp.expand(self.at(self.weights) - formula)):
-            factor, moving = term.as_independent(*inputs, as_Add=False)
-            factors[moving] = factors.get(moving, sp.S.Zero) + factor
+        factors = collected(sp.expand(self.at(self.weights) - formula), inputs)
         solutions = sp.linsolve(list(factors.values()), self.weights)
         return next((list(each) for each in solutions if not each.has(*self.weights)), None)
 

@@ -72,7 +72,7 @@ def _run(goal: BiasVariance, solver: Solver | None, planned: int, rng: np.random
         fits, (points, masses) = fit_random(goal, solver, size, rng), _test_points(goal, rng)
         mean, distances = fits.summary(points, masses)
         variance = distances.sum() / (size - 1)
-        bias = np.square(mean - columns_at([goal.target], points)[:, 0]) @ masses - variance / size
+        bias = np.square(mean - columns_at(goal, [goal.target], points)[:, 0]) @ masses - variance / size
         farthest.append(distances.max())
         batches.append(fits if fits.weights is None else Fits(goal, fits.weights.mean(axis=0, keepdims=True)))
         return finite(np.array([[bias], [variance], [bias + variance]]))
@@ -177,7 +177,7 @@ def simulate_noise(goal: BiasVariance, finding: Finding) -> None:
     rng = np.random.default_rng([goal.effort.seed, 1])
 
     def variances(count: int) -> Floats:
-        return finite(columns_at([goal.noise], draw(goal, (count,), rng))[:, 0])
+        return finite(columns_at(goal, [goal.noise], draw(goal, (count,), rng))[:, 0])
 
     tally = monte_carlo(variances, _NOISE_POINTS, _NOISE_POINTS, goal.effort, "Points")
     reason = say(

@@ -11,6 +11,8 @@ from math import comb, factorial
 
 import sympy as sp
 
+from symbound.numerics.expansion import collected, split_exponent
+
 _MOST_TERMS = 400
 Powers = dict[tuple[int, sp.Expr], sp.Expr]
 """The factor of t^k exp(rate·t), by (k, rate)."""
@@ -24,18 +26,11 @@ def _powers(formula: sp.Expr, x: sp.Symbol) -> Powers | None:
         lambda part: isinstance(part, sp.Function) and part.has(x), lambda part: part.rewrite(sp.exp)
     )
     found: Powers = defaultdict(lambda: sp.S.Zero)
-    for term in sp.Add.make_args(sp.expand(formula)):
-        factor, moving = term.as_independent(x, as_Add=False)
-        power, rate = 0, sp.S.Zero
-        for part in sp.Mul.make_args(moving):
-            base, exponent = part.as_base_exp()
-            if base == x and exponent.is_Integer and exponent > 0:
-                power += int(exponent)
-            elif base is sp.E and (exponent / x).is_number:
-                rate += exponent / x
-            elif part != 1:
-                return None
-        found[power, rate] += factor
+    for unit, factor in collected(sp.expand(formula), [x]).items():
+        exponent, rest = split_exponent(unit)
+        if not (rest.is_polynomial(x) and (rate := sp.expand(exponent / x)).is_number):
+            return None
+        found[int(sp.degree(rest, x)), rate] += factor
     return found
 
 

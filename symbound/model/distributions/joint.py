@@ -1,11 +1,11 @@
 """The joint law of a point and its label, in given symbols for the constants."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from math import prod
+from math import inf, prod
 from typing import Any
 
 import numpy as np
@@ -14,9 +14,10 @@ import sympy as sp
 from symbound import limits
 from symbound.language.numbers import substitute
 from symbound.model.distributions.laws import Defined, Law
+from symbound.model.distributions.ties import OnDraws
 from symbound.model.spans import Span, hull, span_of
+from symbound.numerics.balls import constant_sign
 from symbound.numerics.facts import Facts
-from symbound.numerics.floats import Approximation
 from symbound.numerics.functions import primitive_of
 
 Outcomes = dict[tuple[sp.Expr, ...], sp.Expr]
@@ -56,6 +57,10 @@ class Joint(ABC):
     def is_atomless(self, formula: sp.Expr) -> bool:
         """True only if the formula takes each single value with probability 0."""
         return False
+
+    def on_draws(self, drawn: Mapping[sp.Expr, Any]) -> OnDraws:
+        """Return an evaluator of formulas on these arrays of values, for which rounding breaks no tie."""
+        return OnDraws(drawn, {}, lambda *_: inf)
 
 
 def add_outcome(outcomes: Outcomes, values: tuple[sp.Expr, ...], mass: sp.Expr) -> None:
@@ -232,11 +237,32 @@ class Network(Joint):
             return all(self.facts.nonzero(substitute(formula, dict(zip(variables, row)))) for row in outcomes)
         return self.is_atomless(formula)
 
+    def clearance(self, formula: sp.Expr, at_integers: bool) -> float | None:
+        """How near the formula's values come to 0, or to an integer, when they are not equal to it.
+
+        None if equality has probability 0, and infinite if the values cannot be listed.
+        """
+        key = formula, at_integers
+        if key not in self._clearances:
+            self._clearances[key] = None if self.is_atomless(formula) else self._least_gap(*key)
+        return self._clearances[key]
+
+    @cached_property
+    def _clearances(self) -> dict[tuple[sp.Expr, bool], float | None]:
+        return {}
+
+    def _least_gap(self, formula: sp.Expr, at_integers: bool) -> float:
+        gaps = (value - round(value) if at_integers else value for value in self.values_of(formula) or ())
+        return min((abs(float(gap)) for gap in gaps if constant_sign(gap) != 0), default=inf)
+
+    def on_draws(self, drawn: Mapping[sp.Expr, Any]) -> OnDraws:
+        return OnDraws(drawn, self.laws, self.clearance)
+
     def draw(self, symbols: Sequence[sp.Symbol], size: int, rng: np.random.Generator) -> list[Any]:
         """Draw an array of floats for each of these variables. The constants must be numbers."""
         drawn: dict[sp.Expr, Any] = {}
         for symbol in self.ancestors(symbols):
-            drawn[symbol] = self.laws[symbol].draw(rng, size, Approximation(drawn))
+            drawn[symbol] = self.laws[symbol].draw(rng, size, self.on_draws(drawn))
         return [drawn[symbol] for symbol in symbols]
 
 
