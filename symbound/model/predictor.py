@@ -10,20 +10,21 @@ from symbound import limits
 from symbound.derivation.enclosed import mean_of_total
 from symbound.derivation.indices import LABEL, POINT
 from symbound.errors import InputError, TooLargeError, UnsupportedError
-from symbound.language.meaning import RESERVED, Reader, Requirement
+from symbound.language.meaning import RESERVED, Requirement
 from symbound.language.numbers import substitute
 from symbound.language.parser import check_glued, parse_formula
 from symbound.language.writing import as_text
 from symbound.model.classes import HypothesisClass
-from symbound.model.costs import Cost
 from symbound.model.declaration import coordinate_of
 from symbound.model.grid import Grid
 from symbound.model.instance import Instance, instantiate
+from symbound.model.losses import BoundLoss
 from symbound.model.pointwise import column_bounds
 from symbound.model.recognition.constraints import Among, Constraint
 from symbound.model.setting import Setting
 from symbound.numerics import intervals as iv
 from symbound.numerics.facts import Facts
+from symbound.numerics.indicators import plain_cost
 
 _EXACT_POINTS = 5_000
 
@@ -107,14 +108,14 @@ def _condition(constraint: Constraint, point: Mapping[sp.Symbol, sp.Expr], facts
     return sp.false if contradictory(constraint.as_mixture(own)[1]) else sp.true
 
 
-def cost_at_point(cost: Cost, prediction: sp.Expr, setting: Setting) -> sp.Expr:
-    """Return the cost as a formula in the point and its label, checked to be defined on the sample."""
-    reader = Reader({**setting.symbols, "f": prediction, "y": LABEL[POINT]})
-    formula = cost._formula(reader)
-    for requirement in reader.requirements:
+def loss_on_sample(loss: BoundLoss, prediction: sp.Expr, setting: Setting) -> sp.Expr:
+    """Return the loss as a formula in the point and its label, checked to be defined on the sample."""
+    if loss.cost._name == "table":
+        loss.cost._check(set(setting.values(prediction)), set(setting.values(LABEL[POINT])))
+    loss = loss.using(setting.symbols)
+    formula = plain_cost(loss(prediction, LABEL[POINT]))
+    for requirement in dict.fromkeys(loss.requirements):
         setting.require_at_points(requirement)
-    if cost._name == "table":
-        cost._check(set(setting.values(prediction)), set(setting.values(LABEL[POINT])))
     return formula
 
 

@@ -5,6 +5,7 @@ import sympy as sp
 
 from symbound.numerics.balls import constant_sign
 from symbound.numerics.functions import Primitive
+from symbound.numerics.piecewise import choice
 
 
 def _indicator(at_zero: int) -> Primitive:
@@ -43,3 +44,8 @@ class IsZero(sp.Function):  # type: ignore[misc]
 class IsNotZero(IsZero):
     at_zero = 0
     facts = _indicator(0)
+
+
+def plain_cost(value: sp.Expr) -> sp.Expr:
+    """Replace IsZero and IsNotZero by Piecewise, so that the value holds only standard sympy."""
+    return value.replace(lambda part: isinstance(part, IsZero), lambda part: choice(part.condition, 1, 0))

@@ -21,7 +21,8 @@ from symbound.language.writing import as_text
 from symbound.model.arguments import shown
 from symbound.model.classes import FiniteClass, HypothesisClass
 from symbound.model.labels import labels_of
-from symbound.model.predictor import Member, cost_at_point, sample_mean
+from symbound.model.losses import bind_loss
+from symbound.model.predictor import Member, loss_on_sample, sample_mean
 from symbound.model.setting import SIZE, Setting
 from symbound.model.written import written
 
@@ -119,7 +120,7 @@ def _of_member(case: Case, hypotheses: HypothesisClass, setting: Setting) -> tup
         )
     member = Member.of(hypotheses, values, setting)
     if case.margin is None:
-        formula = cost_at_point(named_cost(case), member.formula, setting)
+        formula = loss_on_sample(bind_loss(named_cost(case), None), member.formula, setting)
     else:
         formula = nt.plain(written_ramp(member.formula, LABEL[POINT], case.margin))
     rows = {name: nt.row(list(map(_legible, vector))) for name, vector in member.values.items()}

@@ -96,7 +96,7 @@ def _least_score(trials: Sequence[Trial], best: int, proof: Proof) -> None:
         proof.advance("≈", nt.Decimal(nt.plain(scores[best])), LEAST_SCORE, reason)
     else:
         value, _, upper = nt.ends(scores[best])
-        lower = least_of(scores, trials[0].task.setting.facts)[0]
+        lower = least_of(scores, trials[0].task.facts)[0]
         proof.equals(nt.within(value, lower, upper), LEAST_SCORE, reason)
 
 

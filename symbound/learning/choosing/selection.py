@@ -32,11 +32,11 @@ from symbound.model.aliases import Formula, Formulas
 from symbound.model.arguments import Arguments
 from symbound.model.class_tree import FunctionClass
 from symbound.model.classes import FiniteClass, HypothesisClass
-from symbound.model.coding import coding_for, coding_parts
 from symbound.model.columns import arranged
 from symbound.model.costs import Cost, CostLike, as_cost
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
-from symbound.model.labels import SIGNS, coding_of, kinds_of_label, recoded
+from symbound.model.labels import SIGNS, coding_of, kinds_of_label
+from symbound.model.losses import bind_loss
 from symbound.model.sample import SampleLike, as_sample
 from symbound.numerics.facts import Facts
 from symbound.numerics.rounding import short_decimal, without_floats
@@ -181,15 +181,15 @@ def _weights(weights: object, count: int) -> list[sp.Expr]:
 def _fit(hypotheses: FunctionClass, request: Request) -> Result:
     """Fit the class under the cost that the bound is about: with a margin, the ramp cost."""
     sample, cost = as_sample(request.sample), request.cost
-    errors, labels = Cost("zero_one"), kinds_of_label(sample)
+    labels = kinds_of_label(sample)
     declared = request.distribution is not None and as_distribution(request.distribution)._labels()
     if len(labels) == 1 and len(both := labels | (declared or set())) == 2:  # the sample shows only one kind
         labels, cost = both, cost and as_cost(cost)._with_coding(coding_of(both))
     if request.margin is None:
         return erm(hypotheses, sample, cost=cost, timeout=request.timeout)
-    coding = coding_for(errors, SIGNS, labels)
-    fit = erm(hypotheses, recoded(sample, coding), cost=ramp_cost(request.margin), timeout=request.timeout)
-    return replace(fit, parts={**fit.parts, **coding_parts(errors, coding, labels)})
+    errors = bind_loss(Cost("zero_one"), SIGNS, labels)
+    fit = erm(hypotheses, errors.recoded(sample), cost=ramp_cost(request.margin), timeout=request.timeout)
+    return replace(fit, parts={**fit.parts, **errors.parts()})
 
 
 def _start(hypotheses: FunctionClass, fit: Result) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Cross-validate one class: fit it without each fold, and test it on that fold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import sympy as sp
@@ -13,8 +13,8 @@ from symbound.learning.choosing.folds import Folds
 from symbound.learning.fitting.enclosures import average
 from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.measuring import mean_cost
-from symbound.learning.fitting.solving import solve
-from symbound.learning.fitting.task import Task
+from symbound.learning.fitting.solving import fit_task
+from symbound.learning.fitting.task import BestFit
 from symbound.numerics.deadline import Deadline
 
 
@@ -22,7 +22,7 @@ from symbound.numerics.deadline import Deadline
 class Trial:
     """The cross-validation of one class."""
 
-    task: Task
+    task: BestFit
     costs: tuple[sp.Expr, ...]  # on each fold
     is_numeric: bool  # whether some fold's fit need not be an exact minimiser
     is_ambiguous: bool  # whether some fold's fit may be one of several
@@ -38,9 +38,9 @@ class Trial:
         return nt.plain(mean_cost(self.task, fit) if self.task.ridge != 0 and fit.exists else proof.current)
 
 
-def run_trial(task: Task, name: sp.Expr, split: Folds, timeout: float | None) -> Trial:
+def run_trial(task: BestFit, name: sp.Expr, split: Folds, timeout: float | None) -> Trial:
     def fit_on(rows: Sequence[int]) -> tuple[Fit, Proof]:
-        return solve(replace(task, rows=rows, effort=replace(task.effort, deadline=Deadline.after(timeout))))
+        return fit_task(task.on(rows).with_effort(deadline=Deadline.after(timeout)))
 
     costs, is_numeric, is_ambiguous = [], False, False
     for fold, test in enumerate(split.tests):

@@ -91,7 +91,7 @@ def cross_validate(
         run_trial(pose(each, sample, chosen, effort, weight, penalise_bias), name_of(index), split, timeout)
         for index, (each, weight) in enumerate(zip(candidates, ridges))
     ]
-    best, *tied = smallest([nt.plain(trial.score) for trial in trials], trials[0].task.setting.facts)
+    best, *tied = smallest([nt.plain(trial.score) for trial in trials], trials[0].task.facts)
     settings = [options(weight, penalise_bias, effort, timeout) for weight in ridges]
     shared = {"sample": sample, "cost": chosen, **settings[best]}
     refit = fitted(

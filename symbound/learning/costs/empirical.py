@@ -11,21 +11,23 @@ from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import EVALUATION, Derivation, Lemma, Proof, Prose, Table, say
 from symbound.errors import InputError
-from symbound.learning.costs.matching import Match, matched
+from symbound.learning.costs.matching import loss_for_rule
 from symbound.learning.costs.predictors import Predictor
-from symbound.learning.costs.rules import Cases, Point, Rule, Tariff, as_formula
-from symbound.learning.costs.showing import cell, plain_cost, prediction_cell
+from symbound.learning.costs.rules import Cases, Point, Rule, as_formula, cost_of_cases
+from symbound.learning.costs.showing import cell, prediction_cell
 from symbound.learning.integration.working import SHOWN_OUTCOMES, answer
 from symbound.model.aliases import Formulas, PredictorLike
 from symbound.model.coding import as_fitted, kinds_for
 from symbound.model.columns import arranged, column_names, for_predictor
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost, CostLike, as_cost
-from symbound.model.labels import Outcome, coding_givens, labels_of, recoded
-from symbound.model.predictor import cost_at_point, sample_mean, single
+from symbound.model.labels import Outcome, labels_of
+from symbound.model.losses import BoundLoss
+from symbound.model.predictor import loss_on_sample, sample_mean, single
 from symbound.model.sample import Sample
 from symbound.model.setting import SIZE, Setting
 from symbound.model.statement import setting_givens
+from symbound.numerics.indicators import plain_cost
 
 EMPIRICAL_COST = Lemma(
     "empirical-cost", "Definition", "The empirical cost of a predictor is Ĉ(f) = (1/n) Σ_i cost(f(x_i), y_i)."
@@ -75,8 +77,8 @@ def empirical_cost(
     rule, requirements = declared.read(setting.symbols, setting.coordinates(sample.dimension))
     for requirement in requirements:
         setting.require_at_points(requirement)
-    match = _match(rule, own_cost, kinds_for(own_cost, sample), setting)
-    labels = [match.coding.get(label, label) for label in labels]
+    loss = loss_for_rule(own_cost, rule, _points(rule, setting), kinds_for(own_cost, sample), setting.facts)
+    labels = list(map(loss.read, labels))
     proof = Proof(st.EmpiricalRisk(sp.Symbol("C"), sp.Symbol("f")))
     mean = nt.Product(nt.Over(1, SIZE), nt.Total(own_cost._written(_GUESS, LABEL[POINT]), POINT, SIZE))
     proof.equals(mean, EMPIRICAL_COST, say("Average the cost over the sample."))
@@ -84,28 +86,22 @@ def empirical_cost(
         declared.is_formula and own_cost._name != "table" and not any(isinstance(y, str) for y in set(labels))
     )
     if is_numeric and sample.size > SHOWN_OUTCOMES:
-        numbers = Setting(single("0"), recoded(sample, match.coding), more=more)
-        value = sample_mean(cost_at_point(match.cost, as_formula(rule.cases), numbers), numbers)
+        numbers = Setting(single("0"), loss.recoded(sample), more=more)
+        value = sample_mean(loss_on_sample(loss, as_formula(rule.cases), numbers), numbers)
         setting.knowledge.assumed += numbers.knowledge.assumed
-        _add_up(proof, value, match.cost, sample.size)
+        _add_up(proof, value, loss.cost, sample.size)
     else:
-        _point_by_point(proof, rule, match, labels, setting)
-    givens = (declared.given(), *setting_givens(setting), own_cost._given(), *coding_givens(match.coding))
+        _point_by_point(proof, rule, loss.using(setting.symbols), labels, setting)
+    givens = (declared.given(), *setting_givens(setting), own_cost._given(), *loss.givens())
     question = {"ask": "empirical-cost", "predictor": declared, "sample": sample, "cost": own_cost}
     return result_of(
-        Derivation("Empirical cost", givens, tuple(proof.steps), match.remarks), question, setting.own_symbols
+        Derivation("Empirical cost", givens, tuple(proof.steps), loss.remarks), question, setting.own_symbols
     )
 
 
 def _points(rule: Rule, setting: Setting) -> Iterator[Point]:
     """Yield the points as exact numbers. It is lazy, since a large sample may never need them."""
     yield from zip(*map(setting.values, rule.inputs))
-
-
-def _match(rule: Rule, cost: Cost, labels: set[Outcome], setting: Setting) -> Match:
-    """Match the predictor's outputs with the sample's labels, recoding the labels if need be."""
-    outputs = rule.outputs(setting.facts, _points(rule, setting)) if cost._is_discrete else rule.words()
-    return matched(cost, outputs, labels)
 
 
 def _add_up(proof: Proof, value: sp.Expr, cost: Cost, size: int) -> None:
@@ -117,16 +113,18 @@ def _add_up(proof: Proof, value: sp.Expr, cost: Cost, size: int) -> None:
         proof.equals(answer(value), EVALUATION, say("Add up the costs of the {} points{}.", size, outward))
 
 
-def _point_by_point(proof: Proof, rule: Rule, match: Match, labels: list[Outcome], setting: Setting) -> None:
-    tariff, points, size = Tariff(match.cost, setting.symbols), list(_points(rule, setting)), len(labels)
+def _point_by_point(
+    proof: Proof, rule: Rule, loss: BoundLoss, labels: list[Outcome], setting: Setting
+) -> None:
+    points, size = list(_points(rule, setting)), len(labels)
     known = {point: rule.at(point, setting.facts) for point in dict.fromkeys(points)}
     predictions = [known[point] for point in points]
-    charges = [plain_cost(tariff.of_cases(cases, label)) for cases, label in zip(predictions, labels)]
-    for requirement in dict.fromkeys(tariff.requirements):
+    charges = [plain_cost(cost_of_cases(loss, cases, label)) for cases, label in zip(predictions, labels)]
+    for requirement in dict.fromkeys(loss.requirements):
         setting.require_at_points(requirement)
     value = sp.Add(*charges) / size
     if size > SHOWN_OUTCOMES:
-        _add_up(proof, value, match.cost, size)
+        _add_up(proof, value, loss.cost, size)
         return
     table = _table(setting, labels, predictions, charges)
     written = nt.Over(nt.Terms(*(row[-1] for row in table.rows)), size) if size > 1 else answer(value)

@@ -6,18 +6,30 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Derivation, Lemma, Proof, Table, say
-from symbound.learning.costs.matching import Match, matched
-from symbound.learning.costs.population import Population, Rows, effort_of
+from symbound.learning.costs.average import AverageCost
+from symbound.learning.costs.matching import loss_for_rule
+from symbound.learning.costs.population import (
+    display_names,
+    effort_of,
+    labelled_population,
+    points_of,
+    population_context,
+    population_givens,
+    population_result,
+)
 from symbound.learning.costs.predictors import GUESS, Predictor
-from symbound.learning.costs.rules import Rule, Tariff
-from symbound.learning.costs.showing import COST, X, Y, cell, cost_given_as, plain_cost, prediction_cell
+from symbound.learning.costs.rules import Cases, Rule, cost_of_cases
+from symbound.learning.costs.showing import COST, X, Y, cell, cost_given_as, prediction_cell
 from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer
 from symbound.model.aliases import Formulas, PredictorLike, Seed
 from symbound.model.coding import as_fitted
 from symbound.model.costs import CostLike, as_cost
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
-from symbound.model.labels import coding_givens
+from symbound.model.distributions.population import Rows
 from symbound.numerics.expansion import shortest
+from symbound.numerics.indicators import plain_cost
+from symbound.solving.context import Context
+from symbound.solving.planner import solve
 
 EXPECTED_COST = Lemma(
     "expected-cost", "Definition", "The expected cost of a predictor is C(f) = E[cost(f(x), y)]."
@@ -68,55 +80,45 @@ def expected_cost(
     """
     declared = Predictor(predictor, constants)
     effort, keys = effort_of(method, draws, delta, rng)
-    population = Population(
-        as_distribution(distribution), as_fitted(as_cost(cost), predictor), declared.constants
-    )
+    law, own_cost = as_distribution(distribution), as_fitted(as_cost(cost), predictor)
+    population = labelled_population(law, declared.constants | own_cost._constants)
     rule, requirements = declared.read(population.setting.symbols, population.joint.inputs)
     population.require(requirements)
-    match = _match(rule, population)
-    tariff = Tariff(match.cost, population.setting.symbols)
+    points = points_of(population)
+    loss = loss_for_rule(own_cost, rule, points, population.kinds, population.facts)
+    context = population_context(population, loss, effort)
     proof, confidence = Proof(st.Risk(sp.Symbol("C"), sp.Symbol("f"))), sp.S.One
     proof.equals(st.Expectation(COST), EXPECTED_COST, say("Average the cost over the distribution."))
     if method != "monte-carlo" and population.rows:
-        _by_rows(proof, rule, tariff, match, population, population.rows)
+        _by_rows(context, rule, population.rows, proof)
     else:
-        cases = rule.everywhere(population.points or None, population.facts)
-        label = population.label(match.coding)
-        formula = tariff.of_cases(cases, label)
-        population.require(tariff.requirements)
-        if (shown := cost_given_as(match.cost, cases, label, population.names)) is not None:
-            proof.equals(st.Expectation(shown), EVALUATION, say("Put in the cost and the predictor."))
-        confidence = population.average(proof, formula, effort)
-    givens = (declared.given(), *population.givens(), *coding_givens(match.coding))
-    question = {
-        "ask": "expected-cost",
-        "predictor": declared,
-        "distribution": population.distribution,
-        "cost": population.cost,
-    }
-    return population.result(
-        Derivation("Expected cost", givens, tuple(proof.steps), match.remarks), question | keys, confidence
-    )
+        confidence = _by_formula(context, rule.everywhere(points, population.facts), proof)
+    givens = (declared.given(), *population_givens(context), *loss.givens())
+    question = {"ask": "expected-cost", "predictor": declared, "distribution": law, "cost": own_cost}
+    derivation = Derivation("Expected cost", givens, tuple(proof.steps), loss.remarks)
+    return population_result(context, derivation, question | keys, confidence)
 
 
-def _match(rule: Rule, population: Population) -> Match:
-    """Match the predictor's outputs with the distribution's labels, recoding the labels if need be."""
-    cost = population.cost
-    outputs = rule.outputs(population.facts, population.points or None) if cost._is_discrete else rule.words()
-    return matched(cost, outputs, population.kinds)
+def _by_formula(context: Context, cases: Cases, proof: Proof) -> sp.Expr:
+    """Finish the proof by averaging the cost as one formula, and return the confidence."""
+    population, loss = context.population, context.loss
+    label = population.label(loss.coding)
+    formula = cost_of_cases(loss, cases, label)
+    population.require(loss.requirements)
+    if (shown := cost_given_as(loss.cost, cases, label, display_names(population))) is not None:
+        proof.equals(st.Expectation(shown), EVALUATION, say("Put in the cost and the predictor."))
+    return solve(AverageCost(context, formula, proof))
 
 
-def _by_rows(
-    proof: Proof, rule: Rule, tariff: Tariff, match: Match, population: Population, rows: Rows
-) -> None:
+def _by_rows(context: Context, rule: Rule, rows: Rows, proof: Proof) -> None:
     """Finish the proof by a sum over the outcomes of a finite distribution."""
-    lines = []
+    population, loss, lines = context.population, context.loss, []
     for point, labels in rows.items():
         cases = rule.at(point, population.facts)
         for label, mass in labels.items():
-            charge = plain_cost(tariff.of_cases(cases, match.coding.get(label, label)))
+            charge = plain_cost(cost_of_cases(loss, cases, loss.read(label)))
             lines.append((point, label, mass, cases, charge))
-    population.require(tariff.requirements)
+    population.require(loss.requirements)
     total = shortest(sp.Add(*(mass * charge for *_, mass, _, charge in lines)))
     reason = say("Weigh the cost of each of the {} outcomes by its probability.", len(lines))
     if len(lines) > SHOWN_OUTCOMES:
@@ -124,7 +126,7 @@ def _by_rows(
         return
     header = ((X,), (Y,), say("probability"), (GUESS,), say("cost"))
     cells = [
-        (nt.row(point), cell(match.coding.get(y, y)), mass, prediction_cell(cases), cell(charge))
+        (nt.row(point), cell(loss.read(y)), mass, prediction_cell(cases), cell(charge))
         for point, y, mass, cases, charge in lines
     ]
     terms = [nt.product(mass, cell(charge)) for *_, mass, _, charge in lines if charge != 0]

@@ -1,15 +1,17 @@
-"""Check that a cost, the predictions and the labels fit together, and recode the labels where needed."""
+"""Check that a predictor's outputs suit the cost and the labels."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 import sympy as sp
 
-from symbound.derivation.steps import Prose, listed, say
+from symbound.derivation.steps import listed, say
 from symbound.errors import InputError
-from symbound.model.coding import coding_for
+from symbound.learning.costs.rules import Point, Rule
 from symbound.model.costs import Cost
-from symbound.model.labels import SIGNS, Coding, Outcome, in_order, shown_outcome, spelled
+from symbound.model.labels import SIGNS, Outcome, in_order, shown_outcome, spelled
+from symbound.model.losses import BoundLoss, bind_loss
+from symbound.numerics.facts import Facts
 
 _BITS = (sp.S.Zero, sp.S.One)
 _NO_CLASSIFIER = (
@@ -18,17 +20,10 @@ _NO_CLASSIFIER = (
 )
 
 
-@dataclass(frozen=True)
-class Match:
-    """A cost that fits the predictions and labels, with its label coding and remarks for the user."""
-
-    cost: Cost
-    coding: Coding = field(default_factory=dict)
-    remarks: tuple[Prose, ...] = ()
-
-
-def matched(cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[Outcome] | None) -> Match:
-    """Fit the cost to these predictions and labels, or raise InputError.
+def checked_loss(
+    cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[Outcome] | None
+) -> BoundLoss:
+    """Bind the cost to the labels. Raises InputError if these predictions do not suit them.
 
     `outputs` or `labels` is None if it is not a finite set of known values.
     """
@@ -40,9 +35,16 @@ def matched(cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[
         return _for_zero_one(cost, outputs, labels)
     if cost._name == "table":
         return _for_table(cost, outputs, labels or ())
-    coding = coding_for(cost, None, labels or ())
-    cost._check(outputs or (), () if coding else labels or ())
-    return Match(cost, coding)
+    loss = bind_loss(cost, None, labels or ())
+    cost._check(outputs or (), () if loss.coding else loss.labels)
+    return loss
+
+
+def loss_for_rule(
+    cost: Cost, rule: Rule, points: Iterable[Point] | None, labels: Collection[Outcome] | None, facts: Facts
+) -> BoundLoss:
+    """Bind the cost to the labels, checking what the rule predicts at the points that can occur."""
+    return checked_loss(cost, rule.outputs(facts, points) if cost._is_discrete else rule.words(), labels)
 
 
 def _has_words(outcomes: Collection[Outcome]) -> bool:
@@ -66,14 +68,15 @@ def _pair(
 
 def _for_zero_one(
     cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[Outcome] | None
-) -> Match:
+) -> BoundLoss:
     if outputs is None:
         raise InputError(_NO_CLASSIFIER.format("the predictions are not a few known values"))
     if labels is None:
         raise InputError(_NO_CLASSIFIER.format("the labels are not a few known values"))
     pair = _pair(cost, outputs, labels)
-    coding = coding_for(cost, pair, labels) if pair else {}
-    strangers = set(outputs) - {coding.get(label, label) for label in labels} - set(pair or ())
+    # Without a pair the labels stay as they are, even if they are words.
+    loss = bind_loss(cost, pair, labels) if pair else replace(bind_loss(cost, None), labels=labels)
+    strangers = set(outputs) - set(map(loss.read, labels)) - set(pair or ())
     if len(strangers) == len(outputs) and _has_words([*outputs, *labels]):
         raise InputError(
             f"The predictor gives {spelled(outputs)}, but the labels are {spelled(labels)}. Make them agree."
@@ -81,19 +84,18 @@ def _for_zero_one(
     if len(strangers) > 1 and any(not isinstance(each, str | sp.Integer) for each in strangers):
         raise InputError(_NO_CLASSIFIER.format(f"the predictions {spelled(strangers)} are no labels"))
     if not strangers:
-        return Match(cost, coding)
+        return loss
     shown = listed([shown_outcome(each) for each in in_order(strangers)[:6]], " or ")
     remark = say("No label equals {}, so such a prediction always counts as an error.", shown)
-    return Match(cost, coding, (remark,))
+    return replace(loss, remarks=(remark,))
 
 
-def _for_table(cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[Outcome]) -> Match:
+def _for_table(cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[Outcome]) -> BoundLoss:
     if outputs is None:
         raise InputError(
             f"The cost table knows only the predictions {spelled(cost._actions)}, but the predictor "
             "may give others."
         )
-    coding = coding_for(cost, _pair(cost, outputs, cost._actions) if len(cost._labels) == 2 else None, labels)
-    cost = cost._recoded(coding)
-    cost._check(outputs, [coding.get(label, label) for label in labels])
-    return Match(cost, coding)
+    loss = bind_loss(cost, _pair(cost, outputs, cost._actions) if len(cost._labels) == 2 else None, labels)
+    loss.cost._check(outputs, list(map(loss.read, labels)))
+    return loss

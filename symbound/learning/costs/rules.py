@@ -1,19 +1,17 @@
 """A predictor as sympy expressions, and the cost of its predictions."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from math import prod
 
 import sympy as sp
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
-from symbound.language.meaning import Reader, Requirement
 from symbound.language.numbers import substitute
-from symbound.model.costs import Cost
 from symbound.model.labels import Outcome
+from symbound.model.losses import BoundLoss, is_concrete
 from symbound.numerics.facts import Facts
-from symbound.numerics.indicators import IsNotZero, IsZero
 
 _CLAUSES = 30  # the most clauses that Piecewise may get by multiplying out its conditions
 _FEW_CASES = 6
@@ -92,11 +90,6 @@ class Rule:
         return found
 
 
-def is_concrete(outcome: Outcome) -> bool:
-    """Whether the outcome is a word or a number, with no symbols in it."""
-    return isinstance(outcome, str) or bool(outcome.is_number)
-
-
 def _completed(cases: Cases, facts: Facts, place: str) -> Cases:
     for index, (condition, outcome) in enumerate(cases):
         if condition is sp.true:
@@ -152,46 +145,8 @@ def _safe(condition: sp.Basic) -> sp.Basic:
     )
 
 
-@dataclass
-class Tariff:
-    """Evaluates a cost in the symbols of one question.
-
-    `requirements` collects the conditions under which the evaluated costs are defined.
-    """
-
-    cost: Cost
-    symbols: Mapping[str, sp.Expr]
-    requirements: list[Requirement] = field(default_factory=list)
-    _known: dict[tuple[Outcome, Outcome], sp.Expr] = field(default_factory=dict)
-
-    def of_cases(self, cases: Cases, label: Outcome) -> sp.Expr:
-        if len(cases) == 1:
-            return self(cases[0][1], label)
-        return as_formula([(condition, self(outcome, label)) for condition, outcome in cases])
-
-    def __call__(self, prediction: Outcome, label: Outcome) -> sp.Expr:
-        if (prediction, label) not in self._known:
-            self._known[prediction, label] = self._charge(prediction, label)
-        return self._known[prediction, label]
-
-    def _charge(self, prediction: Outcome, label: Outcome) -> sp.Expr:
-        cost = self.cost
-        if cost._is_discrete and isinstance(prediction, sp.Piecewise):
-            return sp.Piecewise(*((self(case.expr, label), case.cond) for case in prediction.args))
-        if cost._name == "zero_one":
-            if isinstance(prediction, str) or isinstance(label, str):
-                return 1 - same(prediction, label)
-            return IsNotZero(prediction - label)
-        if cost._name == "table" and not is_concrete(prediction):
-            return sp.Add(*(same(prediction, each) * self(each, label) for each in cost._actions))
-        if cost._name == "table" and not is_concrete(label):
-            return sp.Add(*(same(label, each) * self(prediction, each) for each in cost._labels))
-        if cost._name == "table" or isinstance(prediction, str) or isinstance(label, str):
-            return cost._at(prediction, label, self.symbols)
-        reader = Reader({**self.symbols, "f": prediction, "y": label}, requirements=self.requirements)
-        return cost._formula(reader)
-
-
-def same(a: Outcome, b: Outcome) -> sp.Expr:
-    """The indicator of a = b."""
-    return sp.Integer(int(a == b)) if isinstance(a, str) or isinstance(b, str) else IsZero(a - b)
+def cost_of_cases(loss: BoundLoss, cases: Cases, label: Outcome) -> sp.Expr:
+    """The cost of a prediction that has cases, as one formula."""
+    if len(cases) == 1:
+        return loss(cases[0][1], label)
+    return as_formula([(condition, loss(outcome, label)) for condition, outcome in cases])

@@ -8,8 +8,6 @@ from symbound.learning.costs.rules import Cases, as_formula
 from symbound.learning.integration.showing import Names, readable
 from symbound.model.costs import Cost
 from symbound.model.labels import Outcome
-from symbound.numerics.indicators import IsZero
-from symbound.numerics.piecewise import choice
 
 X, Y = sp.symbols("x y")
 COST = nt.Call(nt.Mark("cost"), GUESS, Y)
@@ -26,11 +24,6 @@ def prediction_cell(cases: Cases) -> sp.Basic | str:
     if any(isinstance(outcome, str) for _, outcome in cases):
         return " or ".join(dict.fromkeys(str(outcome) for _, outcome in cases))
     return readable(as_formula(cases))
-
-
-def plain_cost(value: sp.Expr) -> sp.Expr:
-    """Replace IsZero and IsNotZero by Piecewise, so that an answer holds only standard sympy."""
-    return value.replace(lambda part: isinstance(part, IsZero), lambda part: choice(part.condition, 1, 0))
 
 
 def cost_given_as(cost: Cost, cases: Cases, label: sp.Expr, names: Names) -> sp.Expr | None:

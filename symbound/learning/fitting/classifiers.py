@@ -11,7 +11,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between
 from symbound.derivation.indices import POINT
 from symbound.derivation.letters import Letter
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, listed, say
+from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, listed, say
 from symbound.errors import TooLargeError
 from symbound.learning.fitting.cuts import best_cuts
 from symbound.learning.fitting.enclosures import smallest
@@ -24,11 +24,12 @@ from symbound.learning.fitting.showing import (
     mean_cost_written,
     readable,
 )
-from symbound.learning.fitting.task import Task
+from symbound.learning.fitting.task import BestFit
 from symbound.model.classifier import Classifier, Point
+from symbound.numerics.effort import Guarantee
 from symbound.shattering.found import bits, mask_of
 from symbound.shattering.search import find_labelings
-from symbound.solving.context import Context
+from symbound.solving.planner import method
 
 BEST_LABELING = Lemma(
     "best-labeling",
@@ -66,7 +67,11 @@ class Choice:
     doubtful: Sequence[int] = ()
 
 
-def best_classifier(task: Task, classifier: Classifier, proof: Proof) -> Fit:
+@method(BestFit, Guarantee.EXACT, rank=10)
+def best_classifier(task: BestFit) -> Fit | None:
+    classifier, proof = task.family.classifier, task.proof
+    if classifier is None:
+        return None
     h, (low, high) = Letter("h"), classifier.outputs
     domain = nt.Chain(h, "∈", nt.Restriction(CLASS))
     reason = say("Only the vector {} of predictions on the sample matters, and there are finitely many.", h)
@@ -82,7 +87,7 @@ def best_classifier(task: Task, classifier: Classifier, proof: Proof) -> Fit:
 
     value = mean_of_predictions(task, predictions(found.mask))
     doubts = [mean_of_predictions(task, predictions(mask)) for mask in found.doubtful]
-    lower = [value, *doubts][smallest([value, *doubts], task.setting.facts)[0]]
+    lower = [value, *doubts][smallest([value, *doubts], task.facts)[0]]
     costs = [price[y][bit] for y, bit in zip(task.labels, bits(found.mask, len(task.rows)))]
     table = _table(task, predictions(found.mask), costs)
     if lower != value:
@@ -91,7 +96,9 @@ def best_classifier(task: Task, classifier: Classifier, proof: Proof) -> Fit:
     else:
         total, tally = _tally(task, costs)
         mean = nt.Over(total, task.size)
-        is_reduced = value.is_Rational and value.q > 1 and str(mean) == str(readable(value))
+        is_reduced = (
+            readable(value).is_Rational and task.size > 1 and value.as_numer_denom() == (total, task.size)
+        )
         proof.equals(value if is_reduced else mean, found.lemma, found.reason + tally, table=table)
         if not is_reduced:
             proof.equals(readable(value), EVALUATION, say("This is the least mean cost."))
@@ -100,7 +107,7 @@ def best_classifier(task: Task, classifier: Classifier, proof: Proof) -> Fit:
     return Fit(formula, found.point, unique=unique, remarks=(_ties(found),))
 
 
-def cheapest_labeling(task: Task, classifier: Classifier, extra: Sequence[sp.Expr]) -> Choice:
+def cheapest_labeling(task: BestFit, classifier: Classifier, extra: Sequence[sp.Expr]) -> Choice:
     """Find a labeling of least cost among those that the class can give.
 
     `extra` is the cost of the high output minus that of the low output, at each point.
@@ -130,13 +137,11 @@ def cheapest_labeling(task: Task, classifier: Classifier, extra: Sequence[sp.Exp
 
 
 def _by_listing(
-    task: Task, classifier: Classifier, extra: Sequence[sp.Expr], gains: Sequence[int] | None
+    task: BestFit, classifier: Classifier, extra: Sequence[sp.Expr], gains: Sequence[int] | None
 ) -> Choice:
     points = task.setting.points(classifier.inputs)
     try:
-        found = find_labelings(
-            classifier, [points[row] for row in task.rows], Context(task.setting, task.effort)
-        )
+        found = find_labelings(classifier, [points[row] for row in task.rows], task.context)
     except TooLargeError as error:
         raise TooLargeError(
             "An exact fit of this class tries all of its labelings. ",
@@ -148,7 +153,7 @@ def _by_listing(
     masks = found.in_order()
     totals = [sum(weight * (mask & group).bit_count() for weight, group in groups.items()) for mask in masks]
     distinct = list(dict.fromkeys(totals))
-    least_totals = {distinct[k] for k in smallest(list(map(sp.S, distinct)), task.setting.facts)}
+    least_totals = {distinct[k] for k in smallest(list(map(sp.S, distinct)), task.facts)}
     best = [mask for mask, total in zip(masks, totals) if total in least_totals]
     reason = listed(
         [*(words for _, words in found.methods), say("Take the cheapest of the {} labelings.", len(masks))],
@@ -161,14 +166,14 @@ def _by_listing(
     )
 
 
-def _tally(task: Task, costs: Sequence[sp.Expr]) -> tuple[sp.Expr, Prose]:
+def _tally(task: BestFit, costs: Sequence[sp.Expr]) -> tuple[sp.Expr, Prose]:
     total = sp.Add(*costs)
     if task.cost._name == "zero_one":
         return total, say(" It makes {} {}.", int(total), "mistake" if total == 1 else "mistakes")
     return readable(total), say(" Its costs add up to {}.", readable(total))
 
 
-def _table(task: Task, predictions: Sequence[sp.Expr], costs: Sequence[sp.Expr]) -> Table | None:
+def _table(task: BestFit, predictions: Sequence[sp.Expr], costs: Sequence[sp.Expr]) -> Table | None:
     if len(task.rows) > limits.SHOWN_LABELS:
         return None
     header = (*((sp.IndexedBase(letter)[POINT],) for letter in ("x", "y", Letter("h"))), say("cost"))

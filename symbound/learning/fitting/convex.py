@@ -35,10 +35,12 @@ from symbound.learning.fitting.showing import (
     vector,
     written_weights,
 )
-from symbound.learning.fitting.task import TARGET, Task
+from symbound.learning.fitting.task import TARGET, BestFit
 from symbound.model.sets.base import ParameterSet
 from symbound.numerics import intervals as iv
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.polyhedra import Vector
+from symbound.solving.planner import method
 
 DUALITY_GAP = Lemma(
     "duality-gap",
@@ -72,13 +74,16 @@ class _Enclosure:
     upper: float
 
 
-def convex_fit(task: Task, case: Case, proof: Proof) -> Fit | None:
-    """Fit the case and add the steps. Returns None unless the cost and the parameter sets are convex."""
+@method(BestFit, Guarantee.EXACT, rank=70)
+def convex_fit(task: BestFit) -> Fit | None:
+    """Fit a linear class whose cost and sets are convex. Failing an exact minimum, it gives an enclosure."""
+    case, proof = task.family.only_case, task.proof
+    if case is None or case.linear_form is None or not task.rows:
+        return None
     sets = [each for each in case.sets if isinstance(each, ParameterSet) and is_convex(each)]
     kind = kind_of(task.cost)
     if kind is None or len(sets) < len(case.sets):
         return None
-    assert case.linear_form
     loss, (features, offset) = LOSSES[kind], case.linear_form
     scaled = tuple(loss.scale(TARGET) * feature for feature in features)
     problem = Convex(task, loss, scaled, loss.argument(offset, TARGET), task.ridges(case), sets)
@@ -142,7 +147,7 @@ def _solved(problem: Convex) -> Exact | _Enclosure:
 
 def _best_weights(problem: Convex, interior: Interior, seen: Sequence[Stage]) -> Vector:
     """The best weights that are proved to be allowed. Among equally good ones, the shortest decimals."""
-    facts, allowed = problem.task.setting.facts, []
+    facts, allowed = problem.task.facts, []
     sizes = np.abs(problem.matrix.low).max(axis=0) * np.abs(seen[-1].weights)
     for digits in (3, 7, 10, 13):
         kept = np.where(sizes > sizes.max() * 10.0**-digits, seen[-1].weights, 0.0)
@@ -160,7 +165,7 @@ def _best_weights(problem: Convex, interior: Interior, seen: Sequence[Stage]) ->
     return next(weights for weights, value in zip(allowed, values) if value <= min(values) * (1 + 1e-14))
 
 
-def _at_kinks(task: Task, case: Case, kind: str, found: Exact, proof: Proof) -> Fit:
+def _at_kinks(task: BestFit, case: Case, kind: str, found: Exact, proof: Proof) -> Fit:
     best, prediction = st.Hat(case.weights), at_point(FUNCTION)
     inside = (
         nt.Terms(1, nt.Product(-1, TARGET, prediction)) if kind == "hinge" else nt.Terms(prediction, -TARGET)
@@ -215,7 +220,7 @@ def _not_attained(
         reason += say(
             " The other margins do not change, and the least cost of those points is enclosed by duality."
         )
-    elif task.ridge == 0 or holds_point(case.sets, (sp.S.Zero,) * len(direction), task.setting.facts):
+    elif task.ridge == 0 or holds_point(case.sets, (sp.S.Zero,) * len(direction), task.facts):
         value = fixed
     proof.equals(value, SEPARATION, reason)
     remedy = say(

@@ -12,7 +12,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Prose, say
 from symbound.learning.fitting.placing import parameters_for
-from symbound.learning.fitting.task import Task
+from symbound.learning.fitting.task import BestFit
 from symbound.model.classifier import Branch, Classifier, Point
 from symbound.shattering.families import LineFamily, line_family
 from symbound.shattering.found import mask_of
@@ -58,7 +58,7 @@ class _Sweep:
         return [(values[a], values[b - 1]) for a, b in pairwise([0, *places, len(values)])]
 
 
-def best_cuts(task: Task, classifier: Classifier, gains: Sequence[int]) -> Cuts | None:
+def best_cuts(task: BestFit, classifier: Classifier, gains: Sequence[int]) -> Cuts | None:
     """Find the cheapest labeling, where a labeling costs the sum of `gains` over its positive points.
 
     Returns None unless the class's labelings depend only on the order of the points along a feature.
@@ -89,8 +89,8 @@ def best_cuts(task: Task, classifier: Classifier, gains: Sequence[int]) -> Cuts 
     )
 
 
-def _lines(task: Task, classifier: Classifier) -> list[_Line]:
-    facts, found = task.setting.facts, []
+def _lines(task: BestFit, classifier: Classifier) -> list[_Line]:
+    facts, found = task.facts, []
     if classifier.requirements or task.has_symbols(classifier.condition):
         return []
     for branch in classifier.branches(facts):

@@ -16,7 +16,7 @@ from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.losses import Loss
 from symbound.learning.fitting.newton import Stage
 from symbound.learning.fitting.shapes import padded, spans_of
-from symbound.learning.fitting.task import Task
+from symbound.learning.fitting.task import BestFit
 from symbound.model.sets.base import ParameterSet
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import array_bounds, matrix_bounds
@@ -42,7 +42,7 @@ class Convex:
     Here u = features·w + offset at the task's points.
     """
 
-    task: Task
+    task: BestFit
     loss: Loss
     features: Vector
     offset: sp.Expr

@@ -22,11 +22,10 @@ from symbound.learning.fitting.showing import (
     mean_cost_written,
     readable,
 )
-from symbound.learning.fitting.solving import DEFINITION, solve
-from symbound.learning.fitting.task import Task, default_cost, pose, with_labels
+from symbound.learning.fitting.solving import DEFINITION, fit_task
+from symbound.learning.fitting.task import BestFit, default_cost, pose, with_labels
 from symbound.model.aliases import Formula
 from symbound.model.class_tree import FunctionClass, as_class
-from symbound.model.coding import coding_parts
 from symbound.model.columns import arranged
 from symbound.model.costs import CostLike
 from symbound.model.sample import SampleLike
@@ -85,7 +84,7 @@ def erm(
     )
     task = pose(hypotheses, sample, chosen, effort, ridge, penalise_bias)
     question = {"ask": "erm", "class": hypotheses, "sample": sample, "cost": chosen}
-    return fitted(task, *solve(task), question | options(ridge, penalise_bias, effort, timeout))
+    return fitted(task, *fit_task(task), question | options(ridge, penalise_bias, effort, timeout))
 
 
 def options(ridge: object, penalise_bias: bool, effort: Effort, timeout: float | None) -> dict[str, Any]:
@@ -98,7 +97,7 @@ def options(ridge: object, penalise_bias: bool, effort: Effort, timeout: float |
     }
 
 
-def fitted(task: Task, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> Result:
+def fitted(task: BestFit, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> Result:
     """The Result of a fit, with its formula, parameters and cost as parts."""
     setting, givens = task.setting, task.givens()
     if task.ridge != 0:
@@ -117,7 +116,7 @@ def fitted(task: Task, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> R
         "parameters": parameters if fit.exists else None,
         "unique": fit.unique,
     }
-    parts |= coding_parts(task.cost, task.coding, set(task.all_labels))
+    parts |= task.context.loss.parts()
     if fit.predictions is not None:
         parts["predictions"] = fit.predictions
     if fit.index is not None:
@@ -135,7 +134,7 @@ def _manageable(formula: sp.Expr) -> sp.Expr:
     return formula.xreplace({number: short_decimal(number, 1, _FORMULA_DIGITS) for number in long})
 
 
-def _cost(task: Task, fit: Fit, proof: Proof, givens: list[Given], question: Mapping[str, Any]) -> Result:
+def _cost(task: BestFit, fit: Fit, proof: Proof, givens: list[Given], question: Mapping[str, Any]) -> Result:
     """The empirical cost of the fitted predictor, without the ridge penalty."""
     own = Proof(st.EmpiricalRisk(COST, FITTED))
     if task.ridge == 0 and isinstance(proof.current, nt.Within):

@@ -6,8 +6,9 @@ from typing import Any
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Proof, Prose, Step, say
+from symbound.derivation.steps import Derivation, Given, Prose, Step, say
 from symbound.errors import InputError, UnsupportedError
+from symbound.learning.costs.population import population_givens
 from symbound.learning.fitting.best import best_in_class
 from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.members import (
@@ -21,17 +22,16 @@ from symbound.learning.fitting.showing import (
     BEST_IN_CLASS,
     FUNCTION,
 )
-from symbound.learning.fitting.splitting import LEAST, approximation_error, estimation_error, excess
+from symbound.learning.fitting.splitting import approximation_error, estimation_error, excess
 from symbound.learning.fitting.task import default_cost
-from symbound.learning.fitting.world import Best, World
-from symbound.learning.optimal.predictor import optimal_predictor
+from symbound.learning.fitting.world import Best, BestInClass
 from symbound.model.aliases import Formula, HypothesisLike
 from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.coding import as_fitted
 from symbound.model.columns import arranged
 from symbound.model.costs import CostLike
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
-from symbound.model.labels import coding_givens, labels_of, recoded, spelled
+from symbound.model.labels import labels_of, spelled
 from symbound.model.sample import Sample, SampleLike
 from symbound.model.statement import source_words
 from symbound.numerics.effort import Effort
@@ -84,20 +84,19 @@ def excess_risk(
     is_member = isinstance(predictor, Result) and hypotheses._as_data().items() <= predictor.problem.items()
     predictor = formula_in(predictor) if isinstance(predictor, Result) else predictor
     effort = Effort.of(timeout=timeout)
-    world = World.of(
+    goal = BestInClass.of(
         hypotheses, distribution, cost, sample._constants if sample else constants_of(predictor), effort
     )
     if sample:
-        predictor, is_member = formula_in(_fit_on(sample, world, timeout)), True
-    own = None if predictor is None else chosen(world, predictor, is_member)
-    least = Proof(LEAST)
-    best = best_in_class(world, least)
-    bayes = _optimal(world)
-    optimal = nt.within(*(world.adopted(end) for end in (bayes.value, bayes.lower, bayes.upper)))
+        predictor, is_member = formula_in(_fit_on(sample, goal, timeout)), True
+    own = None if predictor is None else chosen(goal, predictor, is_member)
+    best, least = best_in_class(goal), goal.proof
+    bayes = _optimal(goal)
+    optimal = nt.within(*(goal.adopted(end) for end in (bayes.value, bayes.lower, bayes.upper)))
     approximation = approximation_error(least.current, optimal)
     shared = [*bayes.derivation.steps, *least.steps, *approximation.steps]
-    estimation = None if own is None else estimation_error(world, own, best, least.current)
-    givens = _givens(world, own, sample, bayes)
+    estimation = None if own is None else estimation_error(goal, own, best, least.current)
+    givens = _givens(goal, own, sample, bayes)
     question = {
         "ask": "excess-risk",
         "class": hypotheses,
@@ -107,17 +106,17 @@ def excess_risk(
         "predictor": own.data if own and not sample else None,
         "timeout": effort.timeout,
     }
-    remarks = _remarks(world, best)
+    remarks = _remarks(goal, best)
 
     def result(title: str, steps: Sequence[Step], **fields: Any) -> Result:
         derivation = Derivation(title, givens, tuple(steps), remarks)
-        return result_of(derivation, question, world.setting.own_symbols, **fields)
+        return result_of(derivation, question, goal.setting.own_symbols, **fields)
 
     parts = {
         "bayes": bayes,
         "approximation": result("Approximation error", shared),
         "estimation": estimation and result("Estimation error", [*least.steps, *estimation.steps]),
-        "best_formula": None if best.formula is None else in_plain_inputs(best.formula, world.setting),
+        "best_formula": None if best.formula is None else in_plain_inputs(best.formula, goal.setting),
     }
     if own is None or estimation is None:
         return result("Approximation error", shared, parts=parts)
@@ -125,39 +124,37 @@ def excess_risk(
     return result("Excess risk", [first, *shared, *estimation.steps, last], parts=parts)
 
 
-def _optimal(world: World) -> Result:
-    """The optimal predictor, for the labels as they were given and not as they were recoded."""
-    distribution, cost = world.population.distribution, world.population.cost
+def _optimal(goal: BestInClass) -> Result:
     try:
-        return optimal_predictor(distribution, cost=cost, constants=world.stated, method="enclosure")
+        return goal.optimum()
     except UnsupportedError as error:
         raise UnsupportedError(
             "The optimal cost was not found. ", error.cause, remedy="Choose another cost."
         ) from None
 
 
-def _fit_on(sample: Sample, world: World, timeout: float | None) -> Result:
+def _fit_on(sample: Sample, goal: BestInClass, timeout: float | None) -> Result:
     """Fit the class to the sample, whose labels are recoded as those of the distribution are."""
-    if sample.dimension != len(world.inputs):
+    if sample.dimension != len(goal.inputs):
         raise InputError(
-            f"Wrong dimension: the points of the distribution have {len(world.inputs)} coordinate(s)."
+            f"Wrong dimension: the points of the distribution have {len(goal.inputs)} coordinate(s)."
         )
-    if world.cost._is_classification and (
-        unknown := set(labels_of(sample)) - set(world.population.labels or ())
+    if goal.loss.cost._is_classification and (
+        unknown := set(labels_of(sample)) - set(goal.population.labels or ())
     ):
         raise InputError(f"The distribution never gives the label {spelled(unknown)}. Make the labels agree.")
-    return erm(world.family.hypotheses, recoded(sample, world.coding), cost=world.cost, timeout=timeout)
+    return erm(goal.family.hypotheses, goal.loss.recoded(sample), cost=goal.loss.cost, timeout=timeout)
 
 
-def _givens(world: World, own: Chosen | None, sample: Sample | None, bayes: Result) -> tuple[Given, ...]:
-    givens = [*world.family.givens, *world.population.givens(), *coding_givens(world.coding)]
-    if world.coding:
+def _givens(goal: BestInClass, own: Chosen | None, sample: Sample | None, bayes: Result) -> tuple[Given, ...]:
+    givens = [*goal.family.givens, *population_givens(goal.context), *goal.loss.givens()]
+    if goal.loss.coding:
         words = say("The steps that find the optimal predictor use the labels as they were given.")
         givens.append(Given("Notation", words))
     givens += [given for given in bayes.derivation.givens if given.label == "Assumed"]
     if own:
         origin = _origin(sample) if sample else ()
-        givens.append(Given("Predictor", origin, written_formula(FUNCTION, own.formula, world.setting)))
+        givens.append(Given("Predictor", origin, written_formula(FUNCTION, own.formula, goal.setting)))
     return tuple(dict.fromkeys(givens))
 
 
@@ -166,8 +163,8 @@ def _origin(sample: Sample) -> Prose:
     return say("The empirical risk minimiser on the given sample of {} points{}.", size, source_words(sample))
 
 
-def _remarks(world: World, best: Best) -> tuple[Prose, ...]:
+def _remarks(goal: BestInClass, best: Best) -> tuple[Prose, ...]:
     if best.formula is None:
         return best.remarks
-    shown = written_formula(BEST_IN_CLASS, best.formula, world.setting)
+    shown = written_formula(BEST_IN_CLASS, best.formula, goal.setting)
     return say("The best hypothesis of the class is {}.", shown), *best.remarks

@@ -79,6 +79,11 @@ class Family:
         default_factory=dict
     )  # a cache, shared by the folds of a cross-validation
 
+    @property
+    def only_case(self) -> Case | None:
+        """The case, if there is just one and it has parameters to fit."""
+        return self.cases[0] if len(self.cases) == 1 and self.cases[0].sets else None
+
 
 def family_of(hypotheses: FunctionClass, setting: Setting, penalises_bias: bool = False) -> Family:
     assert isinstance(setting.dimension, int)

@@ -24,12 +24,14 @@ from symbound.learning.fitting.showing import (
     mean_cost_written,
     vector,
 )
-from symbound.learning.fitting.task import TARGET, Task
+from symbound.learning.fitting.task import TARGET, BestFit
 from symbound.model.classes import KernelClass
 from symbound.model.pointwise import at_points
 from symbound.numerics import intervals as iv
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.evaluation import Evaluation, constant_bounds
 from symbound.numerics.intervals import Bounds, Floats
+from symbound.solving.planner import method
 from symbound.suprema.kernels import check_kernel, kernel_radius
 
 REPRESENTER = Lemma(
@@ -42,7 +44,11 @@ REPRESENTER = Lemma(
 _SHARES = sp.Symbol("a")
 
 
-def best_in_ball(task: Task, declared: KernelClass, proof: Proof) -> Fit:
+@method(BestFit, Guarantee.ENCLOSURE, rank=10)
+def best_in_ball(task: BestFit) -> Fit | None:
+    declared, proof = task.family.hypotheses, task.proof
+    if not isinstance(declared, KernelClass):
+        return None
     setting, kind = task.setting, kind_of(task.cost)
     if kind is None:
         raise UnsupportedError(f"A kernel class can be fitted under one of the costs {', '.join(LOSSES)}.")
@@ -73,7 +79,7 @@ def best_in_ball(task: Task, declared: KernelClass, proof: Proof) -> Fit:
     return Fit(formula, {sp.Symbol(f"a{i}"): share for i, share in enumerate(exact, 1)}, unique=None)
 
 
-def _represent(task: Task, radius: sp.Expr, checked: Sequence[Prose], proof: Proof) -> None:
+def _represent(task: BestFit, radius: sp.Expr, checked: Sequence[Prose], proof: Proof) -> None:
     a, k, x = _SHARES, Letter("K"), sp.Symbol("x")
     term = nt.Product(sp.IndexedBase("a")[POINT], nt.Call(Letter("k"), INPUT[POINT], x))
     norm = nt.Product(Transposed(a), k, a)
@@ -91,7 +97,7 @@ def _represent(task: Task, radius: sp.Expr, checked: Sequence[Prose], proof: Pro
     )
 
 
-def _solved(task: Task, loss: Loss, gram: Bounds, radius: Bounds) -> tuple[Floats, Bounds]:
+def _solved(task: BestFit, loss: Loss, gram: Bounds, radius: Bounds) -> tuple[Floats, Bounds]:
     """Return coefficients within the ball, and bounds on the least total cost.
 
     The coefficients attain the upper bound.

@@ -75,7 +75,7 @@ def exact_minimum(problem: Convex, interior: Interior, pattern: Pattern, stage: 
         primal += [value for k, value in enumerate(room) if k not in pattern.tight]
         dual = [*pushes, *(a - ends[0] for a in own), *(ends[1] - a for a in own)]
         if all(value >= 0 for value in (*primal, *dual)) and holds_mixture(
-            problem.sets, weights, problem.task.setting.facts
+            problem.sets, weights, problem.task.facts
         ):
             for i, value in zip(kinked, own):
                 slopes[i] = value

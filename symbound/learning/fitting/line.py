@@ -10,7 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.steps import Lemma, Proof, Prose, Table, say
+from symbound.derivation.steps import Lemma, Prose, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
@@ -22,13 +22,15 @@ from symbound.learning.fitting.showing import (
     COST,
     readable,
 )
-from symbound.learning.fitting.world import Best, World
+from symbound.learning.fitting.world import Best, BestInClass
 from symbound.learning.integration.expectation import expectation
-from symbound.learning.optimal.predictor import optimal_predictor
 from symbound.model.classifier import Branch, Classifier, Point, holds
 from symbound.model.sign_chart import sign_chart
+from symbound.numerics.effort import Guarantee
+from symbound.numerics.indicators import plain_cost
 from symbound.numerics.piecewise import choice
 from symbound.shattering.families import LineFamily, line_family
+from symbound.solving.planner import method
 
 CROSSINGS = Lemma(
     "cut-at-crossings",
@@ -51,28 +53,32 @@ class _Line:
     family: LineFamily
 
 
-def best_on_the_line(world: World, classifier: Classifier, proof: Proof) -> Best:
-    joint = world.population.joint
+@method(BestInClass, Guarantee.EXACT, rank=30)
+def best_on_the_line(goal: BestInClass) -> Best | None:
+    classifier, proof = goal.family.classifier, goal.proof
+    if classifier is None:
+        return None
+    joint = goal.population.joint
     if len(joint.inputs) > 1 or not joint.is_atomless(joint.inputs[0]) or classifier.requirements:
         raise UnsupportedError(_NO_METHOD)
-    lines = [_line(world, branch) for branch in classifier.branches(world.population.facts)]
-    ends, better = _stretches(world, classifier)
+    lines = [_line(goal, branch) for branch in classifier.branches(goal.facts)]
+    ends, better = _stretches(goal, classifier)
     most = [max(line.family.changes[start] for line in lines) for start in (0, 1)]
-    choices, reason, table = _best_labelings(world, classifier, ends, better, most)
+    choices, reason, table = _best_labelings(goal, classifier, ends, better, most)
     placed = [
         (labels, *found)
         for labels in choices
         for line in lines
-        if (found := _placed(world, line, ends, labels))
+        if (found := _placed(goal, line, ends, labels))
     ]
     if not placed:
         raise UnsupportedError(_NO_METHOD)
     labels, point, is_reached = max(placed, key=lambda each: each[-1])
     proof.equals(st.Risk(COST, BEST_IN_CLASS), CROSSINGS, reason, table=table)
-    (x,), (low, high) = world.inputs, classifier.outputs
+    (x,), (low, high) = goal.inputs, classifier.outputs
     cuts = [-sp.oo, *(end for end, (a, b) in zip(ends[1:], pairwise(labels)) if a != b), sp.oo]
     positive = sp.Or(*(_inside(x, a, b) for a, b in list(pairwise(cuts))[1 - labels[0] :: 2]))
-    world.write_cost(choice(positive, high, low), proof)
+    goal.write_cost(choice(positive, high, low), proof)
     if not is_reached:
         remark = say("The class approaches its least cost as a boundary goes to infinity.")
         return Best(None, remarks=(remark,))
@@ -80,17 +86,21 @@ def best_on_the_line(world: World, classifier: Classifier, proof: Proof) -> Best
     return Best(member_at(classifier, point), point, ties)
 
 
-def _line(world: World, branch: Branch) -> _Line:
+def _line(goal: BestInClass, branch: Branch) -> _Line:
     linking = tuple(c for c in branch.constraints if len(c.free_symbols & {*branch.parameters}) > 1)
     free = replace(branch, constraints=linking)
-    family = line_family([free], world.population.facts, world.effort.deadline)
-    if family is None or family.feature != world.inputs[0]:
+    family = line_family([free], goal.facts, goal.effort.deadline)
+    if family is None or family.feature != goal.inputs[0]:
         raise UnsupportedError(_NO_METHOD)
     return _Line(branch, free, family)
 
 
 def _best_labelings(
-    world: World, classifier: Classifier, ends: Sequence[sp.Expr], better: Sequence[int], most: Sequence[int]
+    goal: BestInClass,
+    classifier: Classifier,
+    ends: Sequence[sp.Expr],
+    better: Sequence[int],
+    most: Sequence[int],
 ) -> tuple[list[tuple[int, ...]], Prose, Table | None]:
     """The cheapest labelings of the stretches, with the reason and the table to show.
 
@@ -108,12 +118,12 @@ def _best_labelings(
         choices = [tuple(better)]
         reason += say(" The class can give each stretch its better output.")
     else:
-        losses = [_loss(world, classifier, a, b, side) for (a, b), side in zip(pairwise(ends), better)]
+        losses = [_loss(goal, classifier, a, b, side) for (a, b), side in zip(pairwise(ends), better)]
         options = list(_labelings(len(better), most))
         totals = [
             sp.Add(*(loss for loss, a, b in zip(losses, option, better) if a != b)) for option in options
         ]
-        choices = [options[k] for k in smallest(totals, world.population.facts)]
+        choices = [options[k] for k in smallest(totals, goal.facts)]
         reason += say(
             " Of the {} labelings of the stretches that the class can give, take the one that loses least.",
             len(options),
@@ -129,22 +139,20 @@ def _inside(x: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Basic:
     return sp.And(*(compare(x, mark, end) for end, mark in sides if not end.is_infinite))
 
 
-def _stretches(world: World, classifier: Classifier) -> tuple[list[sp.Expr], list[int]]:
+def _stretches(goal: BestInClass, classifier: Classifier) -> tuple[list[sp.Expr], list[int]]:
     """Cut the line into intervals on each of which one output is better throughout.
 
     Returns their ends, and for each interval 1 if the higher output is better, or else 0.
     """
-    population, given = world.population, world.population.cost
+    population, given = goal.population, goal.loss.given
     (x,), facts = population.joint.inputs, population.facts
-    meant = {value: label for label, value in world.coding.items()}
+    meant = {value: label for label, value in goal.loss.coding.items()}
     is_renamed = given._name == "zero_one" or (
         given._name == "table" and not set(classifier.outputs) <= set(given._actions)
     )
     actions = [meant.get(output, output) if is_renamed else output for output in classifier.outputs]
-    optimal = optimal_predictor(
-        population.distribution, cost=given, actions=actions, constants=world.stated, method="enclosure"
-    )
-    rule = [(world.adopted(where), action) for where, action in optimal.rule]
+    optimal = goal.optimum(actions)
+    rule = [(goal.adopted(where), action) for where, action in optimal.rule]
     span = population.joint.span(x)
     pieces = [(span.low, span.high)]
     for test in sp.ordered(sp.Tuple(*(where for where, _ in rule)).atoms(sp.core.relational.Relational)):
@@ -163,9 +171,11 @@ def _stretches(world: World, classifier: Classifier) -> tuple[list[sp.Expr], lis
     return ends, better
 
 
-def _loss(world: World, classifier: Classifier, low: sp.Expr, high: sp.Expr, better: int) -> sp.Expr:
-    joint = world.population.joint
-    extra = world.charge(classifier.outputs[1 - better]) - world.charge(classifier.outputs[better])
+def _loss(goal: BestInClass, classifier: Classifier, low: sp.Expr, high: sp.Expr, better: int) -> sp.Expr:
+    joint, label = goal.population.joint, goal.population.label(goal.loss.coding)
+    costs = [plain_cost(goal.loss(output, label)) for output in classifier.outputs]
+    goal.population.require(goal.loss.requirements)
+    extra = costs[1 - better] - costs[better]
     return expectation(choice(_inside(joint.inputs[0], low, high), extra, 0), joint, exact=True).value
 
 
@@ -180,7 +190,7 @@ def _labelings(size: int, most: Sequence[int]) -> Iterator[tuple[int, ...]]:
 
 
 def _placed(
-    world: World, line: _Line, ends: Sequence[sp.Expr], labels: Sequence[int]
+    goal: BestInClass, line: _Line, ends: Sequence[sp.Expr], labels: Sequence[int]
 ) -> tuple[Point, bool] | None:
     """Find parameters that give the stretches these labels, and whether the labels hold out to infinity.
 
@@ -189,7 +199,7 @@ def _placed(
     starts = [k for k, side in enumerate(labels) if k == 0 or side != labels[k - 1]]
     spans = [(sp.Integer(a), sp.Integer(b - 1)) for a, b in pairwise([*starts, len(labels)])]
     branch, family = line.branch, line.family
-    ranked = parameters_for(line.free, family, spans, labels[0], world.effort.deadline)
+    ranked = parameters_for(line.free, family, spans, labels[0], goal.effort.deadline)
     cuts = boundaries(line.free, family)
     if ranked is None or cuts is None:
         return None
@@ -202,7 +212,7 @@ def _placed(
         if (place := places.get(cut.xreplace(ranked))) is None:
             return None
         point[symbol] = sp.expand((place - cut.xreplace({symbol: sp.S.Zero})) / cut.coeff(symbol))
-    facts, condition = world.population.facts, substitute(branch.condition, point)
+    facts, condition = goal.facts, substitute(branch.condition, point)
     if not all(facts.holds(substitute(constraint, point)) for constraint in branch.constraints):
         return None
     far = ((ends[0], inner[0] - 2, labels[0]), (ends[-1], inner[-1] + 2, labels[-1]))

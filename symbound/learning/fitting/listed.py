@@ -8,7 +8,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, say
+from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.learning.fitting.enclosures import smallest
 from symbound.learning.fitting.fit import Fit
@@ -19,9 +19,11 @@ from symbound.learning.fitting.showing import (
     readable,
     written_point,
 )
-from symbound.learning.fitting.task import Task
+from symbound.learning.fitting.task import BestFit
 from symbound.model.classes import AllFunctions
 from symbound.model.value_sets import finite_values
+from symbound.numerics.effort import Guarantee
+from symbound.solving.planner import method
 
 EVERY_HYPOTHESIS = Lemma(
     "every-hypothesis",
@@ -37,34 +39,37 @@ POINT_BY_POINT = Lemma(
 )
 
 
-def best_row(task: Task, proof: Proof) -> Fit:
+@method(BestFit, Guarantee.EXACT, rank=20)
+def best_row(task: BestFit) -> Fit | None:
     """Fit a class that is given as rows of predictions on the sample."""
-    rows = task.family.listed
+    if not (rows := task.family.listed):
+        return None
     fits = [Fit(predictions=row, index=index) for index, row in enumerate(rows)]
     names = [st.Sub(FUNCTION, k) for k in range(1, len(rows) + 1)]
-    return _best_of(task, fits, names, [mean_cost(task, fit) for fit in fits], proof)
+    return _best_of(task, fits, names, [mean_cost(task, fit) for fit in fits])
 
 
-def best_element(task: Task, proof: Proof) -> Fit:
+@method(BestFit, Guarantee.EXACT, rank=40)
+def best_element(task: BestFit) -> Fit | None:
     """Fit a class whose parameters take finitely many values, by trying each."""
+    if not task.family.cases or any(case.sets for case in task.family.cases):
+        return None
     fits = [Fit(case.formula, {}, case) for case in task.family.cases]
-    exact = replace(task, effort=replace(task.effort, method="exact"))
+    exact = task.with_effort(method="exact")
     costs = [
         mean_cost(exact, fit) + task.ridge * case.penalty({}) for fit, case in zip(fits, task.family.cases)
     ]
     names = [written_point(case.pinned) if case.pinned else case.formula for case in task.family.cases]
-    return _best_of(task, fits, names, costs, proof)
+    return _best_of(task, fits, names, costs)
 
 
-def _best_of(
-    task: Task, fits: Sequence[Fit], names: Sequence[sp.Expr], costs: Sequence[sp.Expr], proof: Proof
-) -> Fit:
-    best, table = smallest(costs, task.setting.facts), None
+def _best_of(task: BestFit, fits: Sequence[Fit], names: Sequence[sp.Expr], costs: Sequence[sp.Expr]) -> Fit:
+    best, table = smallest(costs, task.facts), None
     if len(fits) <= limits.SHOWN_TERMS:
         title = say("objective") if task.ridge != 0 else (st.EmpiricalRisk(COST, FUNCTION),)
         table = Table((say("hypothesis"), title), tuple(zip(names, map(readable, costs))))
     reason = say("Work out the cost of each of the {} hypotheses, and take the smallest.", len(fits))
-    proof.equals(readable(costs[best[0]]), EVERY_HYPOTHESIS, reason, table=table)
+    task.proof.equals(readable(costs[best[0]]), EVERY_HYPOTHESIS, reason, table=table)
     remarks: tuple[Prose, ...] = ()
     if len(best) > 1:
         tied = nt.Listing(*(nt.Row(names[k]) if isinstance(names[k], nt.Listing) else names[k] for k in best))
@@ -72,8 +77,12 @@ def _best_of(
     return replace(fits[best[0]], unique=len(best) == 1, remarks=remarks)
 
 
-def best_function(task: Task, functions: AllFunctions, proof: Proof) -> Fit:
+@method(BestFit, Guarantee.EXACT, rank=30)
+def best_function(task: BestFit) -> Fit | None:
     """Fit the class of all functions, by choosing the cheapest value at each distinct point."""
+    functions, proof = task.family.hypotheses, task.proof
+    if not isinstance(functions, AllFunctions):
+        return None
     if len(task.rows) != task.setting.count:
         raise InputError(
             "A fit among all functions says nothing about a new point. Use a class with a formula."
@@ -84,7 +93,7 @@ def best_function(task: Task, functions: AllFunctions, proof: Proof) -> Fit:
     chosen, total, ties = dict[int, sp.Expr](), [], 0
     for group in task.setting.equal_points():
         costs = [mean_of_predictions(task.on(group), [value] * len(group)) * len(group) for value in values]
-        best = smallest(costs, task.setting.facts)
+        best = smallest(costs, task.facts)
         chosen |= dict.fromkeys(group, values[best[0]])
         total.append(costs[best[0]])
         ties += len(best) > 1

@@ -10,9 +10,9 @@ from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.losses import kind_of
 from symbound.learning.fitting.moments import quadratic_of
-from symbound.learning.fitting.task import TARGET, Task
+from symbound.learning.fitting.task import TARGET, BestFit
 from symbound.model.pointwise import at_points
-from symbound.model.predictor import cost_at_point
+from symbound.model.predictor import loss_on_sample
 from symbound.numerics import intervals as iv
 from symbound.numerics.facts import Facts
 from symbound.numerics.piecewise import choice
@@ -21,14 +21,14 @@ _EXACT_POINTS = 2_000
 _FEW_POINTS = 8
 
 
-def mean_of_predictions(task: Task, predictions: Sequence[sp.Expr]) -> sp.Expr:
+def mean_of_predictions(task: BestFit, predictions: Sequence[sp.Expr]) -> sp.Expr:
     """The mean cost of these predictions, one for each of the task's points."""
     pairs = Counter(zip(predictions, task.labels))
     symbols = task.setting.symbols
     return sp.Add(*(count * task.cost._at(*pair, symbols) for pair, count in pairs.items())) / task.size
 
 
-def predictions_of(task: Task, fit: Fit) -> list[sp.Expr]:
+def predictions_of(task: BestFit, fit: Fit) -> list[sp.Expr]:
     if fit.predictions is not None:
         return [fit.predictions[row] for row in task.rows]
     formula = fit.formula
@@ -44,7 +44,7 @@ def predictions_of(task: Task, fit: Fit) -> list[sp.Expr]:
         weights = (*(fit.point[w] for w in fit.case.parameters), sp.S.One)
         if mx.is_rational([weights, *rows]):
             return list(mx.times(rows, weights))
-    return [decided(value, task.setting.facts) for value in at_points(task.setting, formula, task.rows)]
+    return [decided(value, task.facts) for value in at_points(task.setting, formula, task.rows)]
 
 
 def decided(value: sp.Expr, facts: Facts) -> sp.Expr:
@@ -53,7 +53,7 @@ def decided(value: sp.Expr, facts: Facts) -> sp.Expr:
     return value.xreplace({test: sp.S(holds) for test, holds in known.items() if holds is not None})
 
 
-def mean_cost(task: Task, fit: Fit) -> sp.Expr:
+def mean_cost(task: BestFit, fit: Fit) -> sp.Expr:
     """The fit's mean cost: exact if that is quick and short or there are symbols, and else a `Within`."""
     case = fit.case
     is_squares = case and case.sets and case.linear_form and kind_of(task.cost) == "squared"
@@ -61,7 +61,7 @@ def mean_cost(task: Task, fit: Fit) -> sp.Expr:
         return mx.simplest(quadratic(tuple(fit.point[w] for w in case.parameters)) / task.size)
     if fit.formula is None or task.family.classifier or task.cost._is_discrete:
         return mean_of_predictions(task, predictions_of(task, fit))
-    term = cost_at_point(task.cost, fit.formula, task.setting)
+    term = loss_on_sample(task.context.loss, fit.formula, task.setting)
     is_quick = _keeps_rationals(term) and task.setting.size <= _EXACT_POINTS
     is_short = is_quick or len(task.rows) <= _FEW_POINTS
     if is_short or task.has_symbols(term, TARGET) or task.effort.method == "exact":

@@ -13,12 +13,13 @@ from symbound.errors import InputError, SymboundError, UndecidedError
 from symbound.language.numbers import from_python, substitute
 from symbound.language.syntax import CONDITIONS
 from symbound.language.writing import as_text
+from symbound.learning.costs.population import points_of
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.family import Case
 from symbound.learning.fitting.measuring import decided
 from symbound.learning.fitting.shapes import conditions_for, holds_point
-from symbound.learning.fitting.world import World
+from symbound.learning.fitting.world import BestInClass
 from symbound.model.classes import HypothesisClass
 from symbound.model.classifier import Classifier, as_classifier
 from symbound.model.constants import Constants
@@ -60,18 +61,18 @@ def constants_of(predictor: Any) -> Constants:
     return Constants() if predictor is None else single(predictor)._constants
 
 
-def chosen(world: World, predictor: Any, is_member: bool) -> Chosen:
+def chosen(goal: BestInClass, predictor: Any, is_member: bool) -> Chosen:
     """Read a predictor given as a formula or as parameters. Raises if it is proved not to be in the class."""
-    hypotheses, setting = world.family.hypotheses, world.setting
+    hypotheses, setting = goal.family.hypotheses, goal.setting
     if isinstance(predictor, Mapping):
         if not isinstance(hypotheses, HypothesisClass):
             raise InputError("Parameters pick a predictor only from a single typed class. Give its formula.")
         member = Member.of(hypotheses, predictor, setting)
         return Chosen(member.formula, True, member.as_data())
-    classifier = world.family.classifier
+    classifier = goal.family.classifier
     predictor = _as_condition(predictor, classifier) if classifier else predictor
     declaration = single(predictor)._declaration
-    formula = instantiate(declaration, setting, len(world.inputs)).formula
+    formula = instantiate(declaration, setting, len(goal.inputs)).formula
     text = as_text(predictor, "The predictor")
     verdicts: set[bool | None]
     if classifier:
@@ -81,8 +82,8 @@ def chosen(world: World, predictor: Any, is_member: bool) -> Chosen:
             {is_member or None},
         )
     else:
-        verdicts = {True} if is_member else {_holds(world, case, formula) for case in world.family.cases}
-    if verdicts == {False} or (True not in verdicts and _is_refuted(world, formula)):
+        verdicts = {True} if is_member else {_holds(goal, case, formula) for case in goal.family.cases}
+    if verdicts == {False} or (True not in verdicts and _is_refuted(goal, formula)):
         raise InputError(NOT_IN_THE_CLASS)
     return Chosen(formula, True in verdicts, text)
 
@@ -135,30 +136,30 @@ def weights_of(case: Case, formula: sp.Expr) -> tuple[Vector, bool] | None:
     return weights, not null
 
 
-def _holds(world: World, case: Case, formula: sp.Expr) -> bool | None:
+def _holds(goal: BestInClass, case: Case, formula: sp.Expr) -> bool | None:
     if case.linear_form is None:
         return None
     if found := weights_of(case, formula):
-        inside = holds_point(case.sets, found[0], world.setting.facts)
-        if inside is None and found[1] and len(world.family.cases) == 1:
-            world.population.assume(conditions_for(case.sets, found[0]))
-            inside = holds_point(case.sets, found[0], world.population.facts)
+        inside = holds_point(case.sets, found[0], goal.setting.facts)
+        if inside is None and found[1] and len(goal.family.cases) == 1:
+            goal.population.assume(conditions_for(case.sets, found[0]))
+            inside = holds_point(case.sets, found[0], goal.facts)
         return inside if inside or found[1] else None
     # Distinct powers are independent, while other terms may hide an identity.
     parts = (*case.linear_form[0], case.linear_form[1], formula)
-    is_plain = all(each.is_polynomial(*world.inputs) for each in parts)
+    is_plain = all(each.is_polynomial(*goal.inputs) for each in parts)
     return False if is_plain else None
 
 
-def _is_refuted(world: World, formula: sp.Expr) -> bool:
+def _is_refuted(goal: BestInClass, formula: sp.Expr) -> bool:
     """Whether a few points of the support prove that the formula is not in the class.
 
     If it were, the class could fit its values at those points with zero cost.
     """
-    population, outputs = world.population, world.family.classifier
-    if world.setting.symbols:
+    population, outputs = goal.population, goal.family.classifier
+    if goal.setting.symbols:
         return False
-    points = list(population.points or ())[:_TRIED_POINTS]
+    points = list(points_of(population) or ())[:_TRIED_POINTS]
     with suppress(SymboundError):
         if not points:
             drawn = draw_columns(
@@ -166,11 +167,11 @@ def _is_refuted(world: World, formula: sp.Expr) -> bool:
             )
             points = [tuple(from_python(float(f"{value:.3g}")) for value in row) for row in zip(*drawn)]
         values = [
-            decided(substitute(formula, dict(zip(world.inputs, point))), population.facts) for point in points
+            decided(substitute(formula, dict(zip(goal.inputs, point))), population.facts) for point in points
         ]
         data = Sample(points, y=values)
         fit = erm(
-            world.family.hypotheses, data, cost="zero_one" if outputs else "squared", timeout=_TRIED_SECONDS
+            goal.family.hypotheses, data, cost="zero_one" if outputs else "squared", timeout=_TRIED_SECONDS
         )
         return Facts().positive(without_floats(fit.lower))
     return False

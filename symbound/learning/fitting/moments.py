@@ -8,12 +8,12 @@ from symbound.errors import TooLargeError
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.family import Case
 from symbound.learning.fitting.quadratic import Quadratic
-from symbound.learning.fitting.task import TARGET, Task
+from symbound.learning.fitting.task import TARGET, BestFit
 
 _READABLE_IRRATIONALS = 4
 
 
-def quadratic_of(task: Task, case: Case) -> Quadratic | None:
+def quadratic_of(task: BestFit, case: Case) -> Quadratic | None:
     """The sum of squared errors as a Quadratic, or None if a floating-point method should be used."""
     assert case.linear_form
     features, offset = case.linear_form

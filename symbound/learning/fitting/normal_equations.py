@@ -25,7 +25,7 @@ from symbound.learning.fitting.showing import (
     written_point,
     written_weights,
 )
-from symbound.learning.fitting.task import RIDGE, TARGET, Task
+from symbound.learning.fitting.task import RIDGE, TARGET, BestFit
 
 MATRIX_FORM = Lemma(
     "matrix-form",
@@ -56,7 +56,7 @@ _MOMENT, _SQUARE = (nt.Product(Transposed(left), _LABELS) for left in (_DESIGN, 
 class Solution:
     """A solved least-squares problem, which can write its derivation."""
 
-    task: Task
+    task: BestFit
     case: Case
     quadratic: Quadratic  # with the ridge
     found: Minimum

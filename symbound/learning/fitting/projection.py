@@ -11,14 +11,17 @@ from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.losses import kind_of
 from symbound.learning.fitting.matrices import simplest
 from symbound.learning.fitting.normal_equations import FIRST_ORDER, NORMAL_EQUATIONS, why_optimal
 from symbound.learning.fitting.quadratic import Minimum, Quadratic, minimum
 from symbound.learning.fitting.reporting import in_plain_inputs
 from symbound.learning.fitting.shapes import holds_limit
 from symbound.learning.fitting.showing import matrix, readable, vector, written_point, written_weights
-from symbound.learning.fitting.world import Best, World
+from symbound.learning.fitting.world import Best, BestInClass
 from symbound.learning.integration.expectation import expectation
+from symbound.numerics.effort import Guarantee
+from symbound.solving.planner import method
 
 SECOND_MOMENTS = Lemma(
     "second-moments",
@@ -30,14 +33,25 @@ GRAM, _FEATURES = Letter("G"), Letter("phi")
 _MOMENT, _LABEL = sp.symbols("b y")
 
 
-def projection(world: World, case: Case, proof: Proof) -> Best | None:
+@method(BestInClass, Guarantee.EXACT, rank=50)
+def by_projection(goal: BestInClass) -> Best | None:
+    case = goal.family.only_case
+    return projection(goal, case, goal.proof) if case and is_projection(goal, case) else None
+
+
+def is_projection(goal: BestInClass, case: Case) -> bool:
+    """Whether the cost is the squared one, and the case is linear in its parameters."""
+    return kind_of(goal.loss.cost) == "squared" and case.linear_form is not None
+
+
+def projection(goal: BestInClass, case: Case, proof: Proof) -> Best | None:
     """Project y onto the features, and add the steps. None if a curved set leaves no closed form."""
-    quadratic = _second_moments(world, case)
-    if (found := minimum(quadratic, case.sets, world.setting.knowledge)) is None:
+    quadratic = _second_moments(goal, case)
+    if (found := minimum(quadratic, case.sets, goal.setting.knowledge)) is None:
         return None
-    _write(world, case, quadratic, found, proof)
+    _write(goal, case, quadratic, found, proof)
     point = dict(zip(case.parameters, map(simplest, found.point)))
-    if not holds_limit(case.sets, found.point, world.setting.facts):
+    if not holds_limit(case.sets, found.point, goal.setting.facts):
         remark = say("The least cost is approached at {}, on the edge of the set.", written_point(point))
         return Best(None, remarks=(remark,))
     ties = say("The features are linearly dependent on the support, so other weights may do as well.")
@@ -45,24 +59,25 @@ def projection(world: World, case: Case, proof: Proof) -> Best | None:
     return Best(substitute(case.formula, point), case.pinned | point, (ties,) if found.null else (), gram)
 
 
-def _second_moments(world: World, case: Case) -> Quadratic:
+def _second_moments(goal: BestInClass, case: Case) -> Quadratic:
     assert case.linear_form
-    (features, offset), joint = case.linear_form, world.population.joint
+    (features, offset), joint = case.linear_form, goal.population.joint
     if len(features) > limits.PROJECTED_WEIGHTS:
         raise TooLargeError(
             f"The best hypothesis under a distribution is limited to {limits.PROJECTED_WEIGHTS} weights. Use "
             "fewer features."
         )
-    columns = [*map(world.drawn, features), joint.label - world.drawn(offset)]
+    drawn = goal.population.in_variables
+    columns = [*map(drawn, features), joint.label - drawn(offset)]
     means = {ab: expectation(ab, joint, exact=True).value for ab in {a * b for a in columns for b in columns}}
     if sp.Tuple(*means.values()).has(sp.oo, -sp.oo, sp.Piecewise):
         raise UnsupportedError("A second moment is infinite, or depends on cases. Give the constants values.")
     return Quadratic.of([tuple(means[a * b] for b in columns) for a in columns])
 
 
-def _write(world: World, case: Case, quadratic: Quadratic, found: Minimum, proof: Proof) -> None:
+def _write(goal: BestInClass, case: Case, quadratic: Quadratic, found: Minimum, proof: Proof) -> None:
     assert case.linear_form
-    (features, offset), setting, best = case.linear_form, world.setting, st.Star(case.weights)
+    (features, offset), setting, best = case.linear_form, goal.setting, st.Star(case.weights)
     is_taken = _MOMENT.name in setting.names
     moment = st.Overline(_MOMENT) if is_taken else _MOMENT
     target = nt.terms(_LABEL, in_plain_inputs(-offset, setting))

@@ -20,7 +20,7 @@ from symbound.learning.fitting.showing import (
     in_one_form,
     written_choice,
 )
-from symbound.learning.fitting.task import RIDGE, Task
+from symbound.learning.fitting.task import RIDGE, BestFit
 from symbound.model.setting import Setting
 from symbound.numerics.effort import Effort
 
@@ -60,7 +60,7 @@ def written_formula(name: sp.Expr, formula: sp.Expr, setting: Setting) -> sp.Exp
     return _defined(name, _weighted_sum(*zip(*terms)))
 
 
-def _written_predictor(task: Task, fit: Fit) -> sp.Expr:
+def _written_predictor(task: BestFit, fit: Fit) -> sp.Expr:
     """The fitted predictor for display, with linear terms in the order of their parameters."""
     assert fit.formula is not None
     if not fit.case or not fit.case.sets or not fit.case.linear_form:
@@ -98,7 +98,7 @@ def _solved(condition: sp.Basic, setting: Setting) -> sp.Basic:
     return nt.Chain(relation.lhs, relation_mark(relation.rel_op), setting.shown(relation.rhs))
 
 
-def description(task: Task, fit: Fit, proof: Proof) -> list[Prose]:
+def description(task: BestFit, fit: Fit, proof: Proof) -> list[Prose]:
     if fit.predictions is not None:
         name = FITTED if fit.index is None else nt.Chain(FITTED, "=", st.Sub(FUNCTION, fit.index + 1))
         return [say("The fitted predictor {} predicts {} on the sample.", name, nt.row(fit.predictions))]
@@ -109,7 +109,7 @@ def description(task: Task, fit: Fit, proof: Proof) -> list[Prose]:
     return []
 
 
-def _predictor_words(task: Task, fit: Fit) -> Prose:
+def _predictor_words(task: BestFit, fit: Fit) -> Prose:
     shown, choice = _written_predictor(task, fit), written_choice(FITTED, task.family, fit.point)
     if len(str(shown)) > (_SHOWN_CONDITION if task.family.classifier else _SHOWN_FORMULA):
         return say("The fitted predictor has {}.", choice) if fit.point else ()

@@ -8,19 +8,19 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between
-from symbound.derivation.steps import Lemma, Proof, say
-from symbound.errors import UnsupportedError
-from symbound.language.meaning import Reader
+from symbound.derivation.steps import Lemma, say
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting.family import Case
-from symbound.learning.fitting.fit import NOT_EXACT, Fit
+from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.losses import kind_of
 from symbound.learning.fitting.measuring import mean_cost
 from symbound.learning.fitting.shapes import holds_point
-from symbound.learning.fitting.task import TARGET, Task
+from symbound.learning.fitting.task import TARGET, BestFit
 from symbound.model.sets.base import ParameterSet
 from symbound.numerics.derivatives import jumps
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Bounds
+from symbound.solving.planner import method
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.landscapes import landscape_of
 from symbound.suprema.nonlinear import Nonlinear
@@ -34,13 +34,14 @@ BRANCH_AND_BOUND = Lemma(
 )
 
 
-def searched_fit(task: Task, case: Case, proof: Proof) -> Fit:
+@method(BestFit, Guarantee.ENCLOSURE, rank=20)
+def searched_fit(task: BestFit) -> Fit | None:
+    if (case := task.family.only_case) is None or not task.rows:
+        return None
     setting, effort, size = task.setting, task.effort, len(task.rows)
-    if effort.method == "exact":
-        raise UnsupportedError(NOT_EXACT)
-    reader = Reader({**setting.symbols, "f": case.formula, "y": TARGET})
-    objective = task.cost._formula(reader) + task.ridge * case.penalty({})
-    check_defined(reader.requirements, case.sets, setting)
+    loss = task.context.loss.using(setting.symbols)
+    objective = loss(case.formula, TARGET) + task.ridge * case.penalty({})
+    check_defined(loss.requirements, case.sets, setting)
     landscape, complete = landscape_of(-objective, case.sets, setting, linear=False)
     rows = np.asarray(task.rows)
     data = {x: Bounds(value.low[:, rows], value.high[:, rows]) for x, value in landscape.data.items()}
@@ -63,19 +64,19 @@ def searched_fit(task: Task, case: Case, proof: Proof) -> Fit:
             "from gradient descent with several starts, and the least cost may be well below it.",
             len(landscape.variables),
         )
-    proof.equals(between(low, high), BRANCH_AND_BOUND, reason)
+    task.proof.equals(between(low, high), BRANCH_AND_BOUND, reason)
     is_closed = all(isinstance(each, ParameterSet) and each.is_closed for each in case.sets)
     attained = True if low == high or (is_closed and not jumps(objective, case.parameters)) else None
     return Fit(substitute(case.formula, point), point, case, attained=attained, unique=None)
 
 
 def _shortened(
-    task: Task, case: Case, point: dict[sp.Symbol, sp.Expr], value: sp.Expr
+    task: BestFit, case: Case, point: dict[sp.Symbol, sp.Expr], value: sp.Expr
 ) -> tuple[dict[sp.Symbol, sp.Expr], sp.Expr]:
     """Round the parameters to short decimals, if those are allowed and cost hardly more."""
     for digits in (2, 5, 9):
         short = {w: from_python(round(float(v), digits)) for w, v in point.items()}
-        if holds_point(case.sets, tuple(short.values()), task.setting.facts):
+        if holds_point(case.sets, tuple(short.values()), task.facts):
             cost = nt.ends(mean_cost(task, Fit(substitute(case.formula, short), short)))[2]
             own = cost + task.ridge * case.penalty(short)
             if own.is_number and own <= value + abs(value) * sp.Rational(task.effort.tol) / 20:

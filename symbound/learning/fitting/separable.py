@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from symbound.language.numbers import from_python, substitute
-from symbound.learning.fitting.task import Task
+from symbound.learning.fitting.task import BestFit
 from symbound.model.classifier import Classifier, Point
 from symbound.model.recognition.constraints import Relation
 from symbound.model.separating import linear_form
@@ -13,7 +13,7 @@ from symbound.numerics.interrupts import interruptible
 from symbound.numerics.piecewise import choice
 
 
-def separating(task: Task, classifier: Classifier, gains: Sequence[int]) -> Point | None:
+def separating(task: BestFit, classifier: Classifier, gains: Sequence[int]) -> Point | None:
     """Find parameters for which the condition holds exactly at the points whose gain is negative.
 
     None means that none were found, not that none exist.

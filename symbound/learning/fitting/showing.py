@@ -13,7 +13,7 @@ from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.pen import is_rounded
 from symbound.learning.fitting.family import CLASS, WEIGHTS, Case, Family
-from symbound.learning.fitting.task import RIDGE, TARGET, Task
+from symbound.learning.fitting.task import RIDGE, TARGET, BestFit
 from symbound.model.classifier import Point
 
 FUNCTION, COST = sp.symbols("f C")
@@ -22,7 +22,7 @@ SQUARED_WEIGHTS = nt.Power(nt.Norm(WEIGHTS, 2), 2)
 SHOWN_ROWS, _SHOWN_COLUMNS = 8, 5
 
 
-def mean_cost_written(task: Task, prediction: sp.Expr) -> sp.Expr:
+def mean_cost_written(task: BestFit, prediction: sp.Expr) -> sp.Expr:
     total = nt.Total(task.cost._written(prediction, TARGET), POINT, task.size)
     return total if task.size == 1 else nt.Product(nt.Over(1, task.size), total)
 
@@ -39,7 +39,7 @@ def over_class(body: sp.Expr) -> sp.Expr:
     return least(body, nt.Chain(FUNCTION, "∈", CLASS))
 
 
-def over_parameters(task: Task, case: Case) -> sp.Expr:
+def over_parameters(task: BestFit, case: Case) -> sp.Expr:
     """The notation for the minimum of the objective over the parameters."""
     squares = nt.terms(*(nt.Power(case.pinned.get(w, w), 2) for w in case.penalised))
     prediction, over = in_order(case), nt.Listing(*case.parameters)

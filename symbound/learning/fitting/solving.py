@@ -1,4 +1,4 @@
-"""Choose and run the fitting method that suits a class and a cost."""
+"""Fit a class to a sample by the method that suits it, or each case of a union on its own."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,16 +12,11 @@ from symbound.derivation import statistics as st
 from symbound.derivation.enclosed import between
 from symbound.derivation.steps import Lemma, Proof, Table, say
 from symbound.errors import InputError, UnsupportedError
-from symbound.learning.fitting.classifiers import best_classifier
-from symbound.learning.fitting.convex import convex_fit
 from symbound.learning.fitting.enclosures import least_of
 from symbound.learning.fitting.family import Case
 from symbound.learning.fitting.fit import NOT_EXACT, Fit
-from symbound.learning.fitting.kernels import best_in_ball
-from symbound.learning.fitting.listed import best_element, best_function, best_row
 from symbound.learning.fitting.losses import kind_of
 from symbound.learning.fitting.measuring import mean_cost
-from symbound.learning.fitting.searching import searched_fit
 from symbound.learning.fitting.showing import (
     COST,
     FUNCTION,
@@ -34,9 +29,9 @@ from symbound.learning.fitting.showing import (
     readable,
     written_point,
 )
-from symbound.learning.fitting.squares import least_squares
-from symbound.learning.fitting.task import RIDGE, Task
-from symbound.model.classes import AllFunctions, KernelClass
+from symbound.learning.fitting.task import RIDGE, BestFit
+from symbound.numerics.effort import Guarantee
+from symbound.solving.planner import attempt, method
 
 DEFINITION = Lemma(
     "empirical-risk-minimisation",
@@ -51,7 +46,7 @@ BEST_CASE = Lemma(
 )
 
 
-def solve(task: Task) -> tuple[Fit, Proof]:
+def fit_task(task: BestFit) -> tuple[Fit, Proof]:
     """Fit the task. Returns the fit, and a proof that ends at the least value of the objective."""
     family = task.family
     if task.ridge != 0 and not family.cases:
@@ -65,8 +60,13 @@ def solve(task: Task) -> tuple[Fit, Proof]:
         raise UnsupportedError(
             "For a symbolic number of points, only least squares has a formula. Give points."
         )
+    if task.cost._is_discrete and any(case.sets for case in family.cases):
+        raise InputError(
+            "This cost is for classifiers, and this class predicts real numbers. Type it as a condition, put "
+            "sign(...) around it, or use the cost 'hinge' or 'logistic'."
+        )
     proof = _defined(task)
-    fit = _by_its_method(task, proof)
+    fit = _found(replace(task, proof=proof))
     if task.effort.method == "exact" and isinstance(proof.current, nt.Within):
         raise UnsupportedError(NOT_EXACT)
     if fit.attained is not True:
@@ -77,13 +77,13 @@ def solve(task: Task) -> tuple[Fit, Proof]:
     return replace(fit, point=(fit.case.pinned if fit.case else {}) | fit.point), proof
 
 
-def _defined(task: Task) -> Proof:
-    cases, penalty = task.family.cases, nt.product(RIDGE, SQUARED_WEIGHTS) if task.ridge != 0 else sp.S.Zero
+def _defined(task: BestFit) -> Proof:
+    penalty = nt.product(RIDGE, SQUARED_WEIGHTS) if task.ridge != 0 else sp.S.Zero
     proof = Proof(over_class(nt.terms(st.EmpiricalRisk(COST, FUNCTION), penalty)))
     reason = say("The empirical cost is the mean cost on the sample.")
-    if len(cases) == 1 and cases[0].sets:
+    if case := task.family.only_case:
         reason += say(" Choosing a hypothesis is choosing its parameters, in their declared ranges.")
-        proof.equals(over_parameters(task, cases[0]), DEFINITION, reason)
+        proof.equals(over_parameters(task, case), DEFINITION, reason)
     else:
         proof.equals(
             over_class(nt.terms(mean_cost_written(task, at_point(FUNCTION)), penalty)), DEFINITION, reason
@@ -91,51 +91,30 @@ def _defined(task: Task) -> Proof:
     return proof
 
 
-def _by_its_method(task: Task, proof: Proof) -> Fit:
-    family, hypotheses = task.family, task.family.hypotheses
-    if family.classifier:
-        return best_classifier(task, family.classifier, proof)
-    if family.listed:
-        return best_row(task, proof)
-    if isinstance(hypotheses, AllFunctions):
-        return best_function(task, hypotheses, proof)
-    if isinstance(hypotheses, KernelClass):
-        return best_in_ball(task, hypotheses, proof)
-    if not any(case.sets for case in family.cases):
-        return best_element(task, proof)
-    return _one_case(task, family.cases[0], proof) if len(family.cases) == 1 else _best_case(task, proof)
+def _found(task: BestFit) -> Fit:
+    """The fit of the first method that applies. What that method raises is not passed over."""
+    if (fit := attempt(task)) is None:
+        raise task.refusal(())
+    return fit
 
 
-def _one_case(task: Task, case: Case, proof: Proof) -> Fit:
-    if task.cost._is_discrete:
-        raise InputError(
-            "This cost is for classifiers, and this class predicts real numbers. Type it as a condition, put "
-            "sign(...) around it, or use the cost 'hinge' or 'logistic'."
-        )
-    if case.linear_form and kind_of(task.cost) == "squared" and (fit := least_squares(task, case, proof)):
-        return fit
-    if not task.rows:
-        raise UnsupportedError(
-            "These constraints leave no formula for a symbolic number of points. Give points."
-        )
-    if case.linear_form and (fit := convex_fit(task, case, proof)):
-        return fit
-    return searched_fit(task, case, proof)
-
-
-def _best_case(task: Task, proof: Proof) -> Fit:
-    cases, facts, fits, values = task.family.cases, task.setting.facts, [], []
+@method(BestFit, Guarantee.EXACT, rank=50)
+def best_case(task: BestFit) -> Fit | None:
+    """Fit each case of a union on its own, and take the best."""
+    if len(task.family.cases) < 2:
+        return None
+    cases, facts, fits, values = task.family.cases, task.facts, [], []
     for case in cases:
-        own = Proof(sp.S.Zero)
-        fits.append(_one_case(task, case, own) if case.sets else Fit(case.formula, {}, case))
-        values.append(own.current if case.sets else _objective_of(task, case, fits[-1]))
+        own = replace(task, family=replace(task.family, cases=(case,)), proof=Proof(sp.S.Zero))
+        fits.append(_found(own) if case.sets else Fit(case.formula, {}, case))
+        values.append(own.proof.current if case.sets else _objective_of(task, case, fits[-1]))
     lower, upper, reached = least_of(values, facts)
     is_exact = lower == upper
     reason = say(
         "The class is a union of {} simpler ones. Fit each on its own, and take the best.", len(cases)
     )
     value = readable(lower) if is_exact else between(lower, upper)
-    proof.equals(value, BEST_CASE, reason, table=_table(cases, values))
+    task.proof.equals(value, BEST_CASE, reason, table=_table(cases, values))
     best = next((k for k in reached if fits[k].attained), reached[0])
     rivals = [k for k, each in enumerate(values) if k != best and facts.nonnegative(upper - nt.ends(each)[1])]
     fit = fits[best]
@@ -164,6 +143,6 @@ def _table(cases: Sequence[Case], values: Sequence[sp.Expr]) -> Table | None:
     return Table((say("case"), say("parameters"), say("least value")), tuple(zip(names, ranges, values)))
 
 
-def _objective_of(task: Task, case: Case, fit: Fit) -> sp.Expr:
+def _objective_of(task: BestFit, case: Case, fit: Fit) -> sp.Expr:
     _, low, high = (end + task.ridge * case.penalty({}) for end in nt.ends(mean_cost(task, fit)))
     return between(low, high)

@@ -6,7 +6,6 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
 from symbound.derivation.enclosed import between, ends_of_sum
-from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Step, say
 from symbound.errors import InputError
 from symbound.learning.fitting.family import CLASS, Case
@@ -14,7 +13,7 @@ from symbound.learning.fitting.matrices import simplest
 from symbound.learning.fitting.members import NOT_IN_THE_CLASS, Chosen, weights_of
 from symbound.learning.fitting.projection import GRAM
 from symbound.learning.fitting.showing import COST, FUNCTION, readable, vector
-from symbound.learning.fitting.world import Best, World
+from symbound.learning.fitting.world import LEAST, Best, BestInClass
 from symbound.numerics.expansion import shortest_of
 from symbound.numerics.polyhedra import Vector
 
@@ -32,7 +31,6 @@ PYTHAGORAS = Lemma(
     "(w - w*)'G(w - w*).",
 )
 _OWN, _OPTIMAL = st.Risk(COST, FUNCTION), st.Risk(COST, st.Star(FUNCTION))
-LEAST = st.Extremum("inf", st.Risk(COST, Letter("g")), nt.Chain(Letter("g"), "∈", CLASS))
 _APPROXIMATION = nt.Terms(LEAST, nt.Product(-1, _OPTIMAL))
 _ESTIMATION = nt.Terms(_OWN, nt.Product(-1, LEAST))
 
@@ -60,15 +58,15 @@ def approximation_error(least: sp.Expr, optimal: sp.Expr) -> Proof:
     return proof
 
 
-def estimation_error(world: World, own: Chosen, best: Best, least: sp.Expr) -> Proof:
-    if best.gram and (found := weights_of(world.family.cases[0], own.formula)):
-        return _by_weights(world.family.cases[0], found[0], best)
+def estimation_error(goal: BestInClass, own: Chosen, best: Best, least: sp.Expr) -> Proof:
+    if best.gram and (found := weights_of(goal.family.cases[0], own.formula)):
+        return _by_weights(goal.family.cases[0], found[0], best)
     cost, proof = Proof(_OWN), Proof(_ESTIMATION)
-    world.write_cost(own.formula, cost)
+    goal.write_cost(own.formula, cost)
     proof.steps += cost.steps
     reason = say("Subtract the least cost in the class from that of the predictor.")
     proof.equals(_difference(cost.current, least), EVALUATION, reason)
-    if world.population.facts.positive(-nt.ends(proof.current)[2]):
+    if goal.facts.positive(-nt.ends(proof.current)[2]):
         raise InputError(NOT_IN_THE_CLASS)
     return proof
 

@@ -5,24 +5,31 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.letters import Letter
-from symbound.derivation.steps import Proof, Prose, say
+from symbound.derivation.steps import Prose, say
 from symbound.errors import UndecidedError
 from symbound.language.numbers import substitute
 from symbound.learning.fitting.family import Case
 from symbound.learning.fitting.fit import Fit
+from symbound.learning.fitting.losses import kind_of
 from symbound.learning.fitting.matrices import simplest
 from symbound.learning.fitting.moments import quadratic_of
 from symbound.learning.fitting.normal_equations import Solution
 from symbound.learning.fitting.quadratic import Minimum, minimum
 from symbound.learning.fitting.shapes import holds_limit, is_free
 from symbound.learning.fitting.showing import readable, written_point
-from symbound.learning.fitting.task import Task
+from symbound.learning.fitting.task import BestFit
 from symbound.model.distinct import require_rank
+from symbound.numerics.effort import Guarantee
 from symbound.numerics.facts import Facts
+from symbound.solving.planner import method
 
 
-def least_squares(task: Task, case: Case, proof: Proof) -> Fit | None:
-    """Fit the case exactly and add the steps, or return None if there is no closed form."""
+@method(BestFit, Guarantee.EXACT, rank=60)
+def least_squares(task: BestFit) -> Fit | None:
+    """Fit a linear class under the squared cost, if the minimum has a closed form."""
+    case = task.family.only_case
+    if case is None or case.linear_form is None or kind_of(task.cost) != "squared":
+        return None
     errors = quadratic_of(task, case)
     if errors is None:
         return None
@@ -36,10 +43,10 @@ def least_squares(task: Task, case: Case, proof: Proof) -> Fit | None:
         return None
     if found is None:
         return None
-    if task.setting.count is None and task.ridge == 0 and case.linear_form:
+    if task.setting.count is None and task.ridge == 0:
         require_rank(task.setting, case.linear_form[0], len(found.point) - len(found.null))
-    Solution(task, case, quadratic, found).write(proof)
-    return _fit(case, found, task.setting.facts)
+    Solution(task, case, quadratic, found).write(task.proof)
+    return _fit(case, found, task.facts)
 
 
 def _fit(case: Case, found: Minimum, facts: Facts) -> Fit:

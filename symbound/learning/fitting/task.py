@@ -2,30 +2,28 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
 from symbound.derivation.indices import LABEL, POINT
-from symbound.derivation.steps import Given
+from symbound.derivation.steps import Given, Proof
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text
 from symbound.learning.fitting.family import Case, Family, family_of
+from symbound.learning.fitting.fit import NOT_EXACT, Fit
 from symbound.model.class_tree import FunctionClass, constant_formula
-from symbound.model.coding import coding_for, kinds_for
 from symbound.model.constants import Constants, factor_names
 from symbound.model.costs import Cost, as_cost
 from symbound.model.labels import (
-    Coding,
     Outcome,
-    coding_givens,
     labels_of,
     outcome_of,
-    recoded,
 )
+from symbound.model.losses import bind_loss
 from symbound.model.pointwise import column_bounds
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
@@ -34,6 +32,8 @@ from symbound.numerics.effort import Effort
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
 from symbound.shattering.subject import outputs_of
+from symbound.solving.context import Context
+from symbound.solving.planner import Goal
 
 TARGET = LABEL[POINT]
 RIDGE = sp.Symbol("lambda")
@@ -41,20 +41,36 @@ _SHORT_NAME = re.compile(r"(?![ny]$)[A-Za-z](_?[0-9]+)?")
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
-    """A fitting problem on the points of the sample that `rows` selects."""
+class BestFit(Goal[Fit]):
+    """The hypothesis of least cost on the points of the sample that `rows` selects.
 
+    A method adds its steps to `proof`, which then ends at the least value of the objective.
+    """
+
+    context: Context
     family: Family
-    setting: Setting
-    cost: Cost
-    coding: Coding
-    ridge: sp.Expr
-    effort: Effort
     rows: Sequence[int]  # the indices of the points to fit; empty for a sample of symbolic size
-    all_labels: Sequence[Outcome]  # only for classification; other labels are read on demand
+    ridge: sp.Expr = sp.S.Zero
+    all_labels: Sequence[Outcome] = ()  # only for classification; other labels are read on demand
+    proof: Proof = field(default_factory=lambda: Proof(sp.S.Zero))
 
-    def on(self, rows: Sequence[int]) -> "Task":
+    def on(self, rows: Sequence[int]) -> "BestFit":
         return replace(self, rows=rows)
+
+    def with_effort(self, **changes: Any) -> "BestFit":
+        return replace(self, context=replace(self.context, effort=replace(self.effort, **changes)))
+
+    def refusal(self, obstacles: Sequence[UnsupportedError]) -> UnsupportedError:
+        if self.rows:
+            return UnsupportedError(NOT_EXACT)
+        return UnsupportedError(
+            "These constraints leave no formula for a symbolic number of points. Give points."
+        )
+
+    @property
+    def cost(self) -> Cost:
+        """The cost, for the labels as they are read."""
+        return self.context.loss.cost
 
     @property
     def size(self) -> sp.Expr:
@@ -87,7 +103,7 @@ class Task:
         return self.ridge * case.penalty(dict.fromkeys(case.parameters, sp.S.Zero))
 
     def givens(self) -> list[Given]:
-        data = (*setting_givens(self.setting), *coding_givens(self.coding))
+        data = (*setting_givens(self.setting), *self.context.loss.givens())
         return [*self.family.givens, *data, self.cost._given()]
 
 
@@ -115,8 +131,8 @@ def pose(
     ridge: Any = None,
     penalises_bias: bool = False,
     known: Constants | None = None,
-) -> Task:
-    """Check the arguments of a fit, recode the labels, and build the Task.
+) -> BestFit:
+    """Check the arguments of a fit, recode the labels, and build the BestFit.
 
     `known` are the constants of a larger question, if this fit is part of one.
     """
@@ -126,17 +142,17 @@ def pose(
         raise InputError("ridge is a number, such as 0.1, and penalise_bias is True or False.")
     weight = constant_formula(0 if ridge is None else as_text(ridge, "ridge"), "ridge")
     more = cost._constants.including(weight.names(), factor_names(weight), ridge) | (known or Constants())
-    coding: Coding = {}
     labels: Sequence[Outcome] = ()
     if sample.size is not None and (cost._is_classification or sample._labels is None):
         labels = labels_of(sample)
-        coding = coding_for(
-            cost, outputs_of(hypotheses, Setting(hypotheses, sample)), kinds_for(cost, sample)
-        )
-        sample, cost = recoded(sample, coding), cost._recoded(coding)
-        labels = [coding.get(label, label) for label in labels]
-    elif words := {outcome_of(label) for label in set(sample._labels or ()) if isinstance(label, str)}:
-        more = more.including(_names_among(words, sample._constants | hypotheses._constants | more, cost), ())
+        loss = bind_loss(cost, outputs_of(hypotheses, Setting(hypotheses, sample)), sample)
+        sample, labels = loss.recoded(sample), list(map(loss.read, labels))
+        loss = replace(loss, labels=set(labels))  # a result records only the labels that the fit saw
+    else:
+        loss = bind_loss(cost, None)
+        if words := {outcome_of(label) for label in set(sample._labels or ()) if isinstance(label, str)}:
+            declared = sample._constants | hypotheses._constants | more
+            more = more.including(_names_among(words, declared, cost), ())
     setting = Setting(hypotheses, sample, more=more)
     if not isinstance(setting.dimension, int):
         raise UnsupportedError(
@@ -148,7 +164,8 @@ def pose(
     if not setting.facts.nonnegative(strength):
         raise InputError("ridge must not be negative. Give a number such as 0.1, or one name.")
     family = family_of(hypotheses, setting, penalises_bias)
-    return Task(family, setting, cost, coding, strength, effort, range(setting.count or 0), labels)
+    context = Context(setting, effort, cost=loss.using(setting.symbols))
+    return BestFit(context, family, range(setting.count or 0), strength, labels)
 
 
 def _names_among(labels: set[Outcome], declared: Constants, cost: Cost) -> set[str]:

@@ -9,12 +9,13 @@ import sympy as sp
 
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
-from symbound.learning.costs.rules import Point, same
+from symbound.learning.costs.rules import Point
 from symbound.learning.integration.branches import Branch, branches, law_at, needed
 from symbound.learning.integration.expectation import expectation
 from symbound.model.distributions.joint import Network
 from symbound.model.distributions.laws import Defined, Law, Normal
 from symbound.model.labels import Coding, Outcome
+from symbound.model.losses import same
 from symbound.numerics.expansion import collected
 from symbound.numerics.facts import Facts
 from symbound.numerics.indicators import IsZero

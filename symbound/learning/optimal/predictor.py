@@ -11,22 +11,33 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import Derivation, Proof, say
 from symbound.errors import InputError
 from symbound.language.numbers import substitute
-from symbound.learning.costs.matching import Match, matched
-from symbound.learning.costs.population import Population, effort_of
-from symbound.learning.costs.rules import Point, Tariff
+from symbound.learning.costs.average import AverageCost
+from symbound.learning.costs.matching import checked_loss
+from symbound.learning.costs.population import (
+    display_names,
+    effort_of,
+    labelled_population,
+    points_of,
+    population_context,
+    population_givens,
+    population_result,
+)
+from symbound.learning.costs.rules import Point, cost_of_cases
 from symbound.learning.costs.showing import Y
 from symbound.learning.optimal.actions import Actions, Stretch
-from symbound.learning.optimal.deciding import ACTION, GUESS, Decider, given_x
+from symbound.learning.optimal.deciding import ACTION, GUESS, decide, given_x
 from symbound.learning.optimal.decision import POINTWISE, Decision
-from symbound.learning.optimal.regions import decide_everywhere, least_over, write_decision
+from symbound.learning.optimal.regions import least_over, prediction_anywhere, write_decision
 from symbound.learning.optimal.reporting import OPTIMUM, Report
 from symbound.learning.optimal.tables import decide_each, write_rows
 from symbound.model.aliases import Formula, Formulas, Seed, SympyValue
-from symbound.model.coding import coding_parts
 from symbound.model.constants import Constants
-from symbound.model.costs import CostLike, as_cost
+from symbound.model.costs import Cost, CostLike, as_cost
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
-from symbound.model.labels import Outcome, coding_givens
+from symbound.model.distributions.population import Population
+from symbound.model.labels import Outcome
+from symbound.solving.context import Context
+from symbound.solving.planner import solve
 
 
 def optimal_predictor(
@@ -71,13 +82,12 @@ def optimal_predictor(
     """
     declared, stated = Actions(actions), Constants.declare(constants)
     effort, keys = effort_of(method, draws, delta, rng)
-    population = Population(as_distribution(distribution), as_cost(cost), declared.constants | stated)
-    allowed, match = _allowed(declared, population)
-    tariff = Tariff(match.cost, population.setting.symbols)
-    _check_defined(allowed, match, population)
-    decider = Decider(
-        tariff, allowed, population.facts, label_span=population.joint.span(population.joint.label)
-    )
+    law, own_cost = as_distribution(distribution), as_cost(cost)
+    population = labelled_population(law, declared.constants | stated | own_cost._constants)
+    allowed = _allowed(declared, own_cost, population)
+    loss = checked_loss(own_cost, allowed if isinstance(allowed, list) else (), population.kinds)
+    context, names = population_context(population, loss, effort), display_names(population)
+    _check_defined(context, allowed)
     proof, confidence = Proof(st.Risk(sp.Symbol("C"), OPTIMUM)), sp.S.One
     reason = say(
         "A predictor chooses its prediction {} at each point separately. So the best one, {}, takes the "
@@ -89,40 +99,40 @@ def optimal_predictor(
         st.Expectation(least_over(given_x(nt.Call(nt.Mark("cost"), GUESS, Y)), allowed)), POINTWISE, reason
     )
     decisions: list[tuple[Point | None, Decision]]
-    if population.points:
+    if points := points_of(population):
         if method == "monte-carlo":
             raise InputError(
                 "Finitely many points are summed exactly, and are not simulated. Leave out method=."
             )
-        rows = decide_each(population, decider, match.coding)
+        rows = decide_each(context, allowed, points)
         write_rows(proof, rows)
         decisions = [(row.point, row.decision) for row in rows]
     else:
-        conditional, decision = decide_everywhere(population, decider, match.coding)
-        label = population.label(match.coding)
-        write_decision(proof, conditional, decision, decider, label, population.names)
-        confidence = population.average(proof, tariff.of_cases(decision.cases, label), effort)
+        goal = prediction_anywhere(context, allowed)
+        decision, label = decide(goal), population.label(loss.coding)
+        write_decision(proof, goal, decision, label, names)
+        confidence = solve(AverageCost(context, cost_of_cases(context.loss, decision.cases, label), proof))
         decisions = [(None, decision)]
-    report = Report(decisions, population.joint.inputs, population.labels, population.names)
-    givens = (*population.givens(), *declared.givens(), *coding_givens(match.coding))
+    report = Report(decisions, population.joint.inputs, population.labels, names)
+    givens = (*population_givens(context), *declared.givens(), *loss.givens())
     derivation = Derivation(
-        "Optimal predictor", givens, tuple(proof.steps), (*report.remarks(), *match.remarks)
+        "Optimal predictor", givens, tuple(proof.steps), (*report.remarks(), *loss.remarks)
     )
     question = {
         "ask": "optimal-predictor",
-        "distribution": population.distribution,
-        "cost": population.cost,
+        "distribution": law,
+        "cost": own_cost,
         "actions": declared,
         "constants": stated.text or None,
     }
-    parts = report.parts() | coding_parts(population.cost, match.coding, population.kinds or ())
-    found = population.result(derivation, question | keys, confidence, parts=parts)
+    parts = report.parts() | loss.parts()
+    found = population_result(context, derivation, question | keys, confidence, parts=parts)
     return replace(found, parts={"cost": replace(found, parts={}), **found.parts})
 
 
-def _allowed(declared: Actions, population: Population) -> tuple[list[Outcome] | Stretch, Match]:
-    """The predictions to choose from, and how they match the labels."""
-    cost, labels, facts = population.cost, population.kinds, population.facts
+def _allowed(declared: Actions, cost: Cost, population: Population) -> list[Outcome] | Stretch:
+    """The predictions to choose from."""
+    labels, facts = population.kinds, population.facts
     allowed = declared.read(population.setting.symbols, facts)
     if cost._is_discrete and not isinstance(allowed, list):
         known = cost._actions or labels or []  # only a table lists its own
@@ -132,24 +142,23 @@ def _allowed(declared: Actions, population: Population) -> tuple[list[Outcome] |
                 raise InputError(
                     'With this cost, list the actions, as in actions="{0, 1}", or leave them out.'
                 )
-        allowed = known
-    if isinstance(allowed, list):
-        return allowed, matched(cost, allowed, labels)
-    return allowed or Stretch(), matched(cost, (), labels)
+        return known
+    return Stretch() if allowed is None else allowed
 
 
-def _check_defined(allowed: list[Outcome] | Stretch, match: Match, population: Population) -> None:
+def _check_defined(context: Context, allowed: list[Outcome] | Stretch) -> None:
     """Refuse a cost that may have no value for some allowed prediction and some label."""
-    if match.cost._is_discrete:
+    if context.loss.cost._is_discrete:
         return
-    probe, label = Tariff(match.cost, population.setting.symbols), population.joint.label
+    population = context.population
+    probe, label = context.loss.using(context.setting.symbols), population.joint.label
     for action in allowed if isinstance(allowed, list) else [ACTION]:
         probe(action, label)
     inside = allowed.conditions(ACTION) if isinstance(allowed, Stretch) else []
     facts = population.facts.given(
         [*inside, *Stretch.holding(population.joint.span(label)).conditions(label)]
     )
-    labels = [match.coding.get(y, y) for y in population.labels or [label]]
+    labels = [probe.read(y) for y in population.labels or [label]]
     for requirement in probe.requirements:
         if not requirement.condition.has(ACTION):
             population.require([requirement])

@@ -8,31 +8,30 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Proof, Prose, listed, say
-from symbound.learning.costs.population import Population
 from symbound.learning.costs.rules import as_formula
-from symbound.learning.costs.showing import X, Y, cost_given_as, plain_cost
+from symbound.learning.costs.showing import X, Y, cost_given_as
 from symbound.learning.integration.branches import branches
 from symbound.learning.integration.showing import Names
 from symbound.learning.optimal.actions import Stretch
-from symbound.learning.optimal.conditioning import Conditional, Shares, at_any_point, coded, listed_labels
-from symbound.learning.optimal.deciding import GUESS, Decider, given_x
+from symbound.learning.optimal.conditioning import Shares, at_any_point, coded, listed_labels
+from symbound.learning.optimal.deciding import GUESS, BestPrediction, Choices, given_x
 from symbound.learning.optimal.decision import CHEAPEST, CORNERS, POSTERIOR, Decision
 from symbound.learning.optimal.reporting import BEST, rule_table
 from symbound.model.distributions.joint import Network
 from symbound.model.distributions.support import coinciding
-from symbound.model.labels import Coding, Outcome, shown_outcome
+from symbound.model.labels import Outcome, shown_outcome
 from symbound.numerics.expansion import collected, split_exponent
 from symbound.numerics.facts import Facts
+from symbound.numerics.indicators import plain_cost
+from symbound.solving.context import Context
 
 _SHOWN_FORMULAS = 8
 _DENSITY = nt.Call(Letter("p"), X)
 
 
-def decide_everywhere(
-    population: Population, decider: Decider, coding: Coding
-) -> tuple[Conditional, Decision]:
-    """Return the law of y given x and the optimal prediction, both as formulas in the inputs."""
-    joint = population.joint
+def prediction_anywhere(context: Context, allowed: list[Outcome] | Stretch) -> BestPrediction:
+    """The goal of finding the optimal prediction as a formula in the inputs."""
+    population, joint = context.population, context.population.joint
     assert isinstance(joint, Network)
     if joint.label in joint.ancestors(joint.inputs):  # a class that never occurs would be a case of its own
         priors = (branch.weight for branch in branches(joint, [joint.label]) if not branch.laws)
@@ -40,25 +39,26 @@ def decide_everywhere(
     support: list[sp.Basic] = []
     for x in joint.inputs:
         support += Stretch.holding(joint.span(x), is_closed=not joint.is_atomless(x)).conditions(x)
-    decider.facts, decider.inputs = population.facts.given(support), joint.inputs
-    mixed = at_any_point(joint, decider.facts)
+    choices = Choices(context.loss, allowed, context.facts.given(support))
+    mixed = at_any_point(joint, choices.facts)
     # If the law is scaled by the density of the input, then the input has a density.
-    if len(joint.inputs) == 1 and (mixed.is_scaled or joint.is_atomless(joint.inputs[0])):
-        decider.line = joint.span(joint.inputs[0])
-    conditional = coded(listed_labels(mixed, population.labels), coding)
-    return conditional, decider(conditional)
+    has_density = len(joint.inputs) == 1 and (mixed.is_scaled or joint.is_atomless(joint.inputs[0]))
+    line = joint.span(joint.inputs[0]) if has_density else None
+    conditional = coded(listed_labels(mixed, population.labels), context.loss.coding)
+    return BestPrediction(context, choices, conditional, joint.inputs, line)
 
 
 def write_decision(
-    proof: Proof, conditional: Conditional, decision: Decision, decider: Decider, label: sp.Expr, names: Names
+    proof: Proof, goal: BestPrediction, decision: Decision, label: sp.Expr, names: Names
 ) -> None:
-    if isinstance(conditional, Shares) and _are_few_and_distinct(conditional.weights, decider.facts):
-        _write_posterior(proof, conditional, decider, names)
+    conditional = goal.conditional
+    if isinstance(conditional, Shares) and _are_few_and_distinct(conditional.weights, goal.facts):
+        _write_posterior(proof, conditional, goal, names)
     reason = decision.reason
     equations = [Equation(each.left, names(each.right)) for each in decision.equations]
     if 0 < len(decision.scores) <= _SHOWN_FORMULAS:
         _write_scores(proof, decision, conditional.is_scaled, names)
-        reason += _by_logarithm(decision, decider, names)
+        reason += _by_logarithm(decision, goal, names)
     cases = [*decision.cases[:-1], (sp.true, decision.cases[-1][1])]
     if decision.thresholds:
         equals = nt.Listing(
@@ -67,7 +67,7 @@ def write_decision(
         reason += say(" The best prediction changes at {}.", equals)
     if len(cases) == 1 and not isinstance(cases[0][1], str):
         equations.append(Equation(BEST, names(as_formula(cases))))
-    shown = cost_given_as(decider.tariff.cost, cases, label, names) if len(cases) == 1 else None
+    shown = cost_given_as(goal.context.loss.cost, cases, label, names) if len(cases) == 1 else None
     cost = nt.Call(nt.Mark("cost"), BEST, Y) if shown is None else shown
     lemma = CHEAPEST if proof.steps[-1].lemma == CORNERS else decision.lemma
     proof.equals(
@@ -116,14 +116,14 @@ def _write_scores(proof: Proof, decision: Decision, is_scaled: bool, names: Name
     proof.equals(st.Expectation(nt.Smallest(*means)), lemma, reason, equations=equations)
 
 
-def _by_logarithm(decision: Decision, decider: Decider, names: Names) -> Prose:
+def _by_logarithm(decision: Decision, goal: BestPrediction, names: Names) -> Prose:
     """The sentence that compares two exponential scores by the logarithm of their ratio, if it applies."""
-    terms = [collected(score, decider.inputs) for score in decision.scores.values()]
+    terms = [collected(score, goal.inputs) for score in decision.scores.values()]
     if len(terms) != 2 or any(len(each) != 1 for each in terms):
         return ()
     ((first, a),), ((second, b),) = (each.items() for each in terms)
     exponent, rest = split_exponent(first / second * a / b)
-    if rest.has(*decider.inputs) or not exponent.has(*decider.inputs) or not decider.facts.positive(rest):
+    if rest.has(*goal.inputs) or not exponent.has(*goal.inputs) or not goal.facts.positive(rest):
         return ()
     logarithm = names(sp.expand(exponent) + sp.log(rest))
     return say(
@@ -132,7 +132,7 @@ def _by_logarithm(decision: Decision, decider: Decider, names: Names) -> Prose:
     )
 
 
-def _write_posterior(proof: Proof, shares: Shares, decider: Decider, names: Names) -> None:
+def _write_posterior(proof: Proof, shares: Shares, goal: BestPrediction, names: Names) -> None:
     def chance(label: Outcome) -> sp.Expr:
         event = nt.Chain(Y, "=", names(label))
         return nt.Call(Letter("p"), X, event) if shares.is_scaled else st.Probability(nt.Chain(event, "|", X))
@@ -143,7 +143,7 @@ def _write_posterior(proof: Proof, shares: Shares, decider: Decider, names: Name
     terms = nt.Terms(
         *(nt.Product(nt.Call(nt.Mark("cost"), GUESS, names(y)), chance(y)) for y in shares.weights)
     )
-    least = least_over(terms, decider.allowed)
+    least = least_over(terms, goal.choices.allowed)
     reason = say("Read off the probability of each label, given the point.")
     if shares.is_scaled:
         reason = say(

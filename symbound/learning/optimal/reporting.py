@@ -13,12 +13,13 @@ from symbound.derivation import statistics as st
 from symbound.derivation.steps import Prose, Table, listed, say
 from symbound.language.numbers import renamed
 from symbound.learning.costs.rules import Cases, Point, as_formula
-from symbound.learning.costs.showing import X, plain_cost
+from symbound.learning.costs.showing import X
 from symbound.learning.integration.showing import Names
 from symbound.learning.optimal.actions import Stretch
 from symbound.learning.optimal.decision import Decision
 from symbound.learning.optimal.formulas import through
 from symbound.model.labels import SIGNS, Outcome, shown_outcome
+from symbound.numerics.indicators import plain_cost
 
 OPTIMUM = st.Star(sp.Symbol("f"))
 BEST = nt.Call(OPTIMUM, X)

@@ -11,19 +11,23 @@ from symbound.derivation import statistics as st
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Proof, Table, listed, say
 from symbound.errors import TooLargeError, UndecidedError
-from symbound.learning.costs.population import Population
-from symbound.learning.costs.rules import Point, Tariff, as_formula
-from symbound.learning.costs.showing import X, cell, plain_cost
+from symbound.learning.costs.rules import Point, as_formula
+from symbound.learning.costs.showing import X, cell
 from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer
+from symbound.learning.optimal.actions import Stretch
 from symbound.learning.optimal.conditioning import Conditional, Shares, at_point, coded, listed_labels
-from symbound.learning.optimal.deciding import Decider
+from symbound.learning.optimal.deciding import BestPrediction, Choices, decide
 from symbound.learning.optimal.decision import Decision
 from symbound.learning.optimal.ratios import ratio
 from symbound.learning.optimal.reporting import BEST
 from symbound.model.distributions.joint import Network
+from symbound.model.distributions.population import Population
 from symbound.model.distributions.support import coinciding
-from symbound.model.labels import Coding, shown_outcome
+from symbound.model.labels import Coding, Outcome, shown_outcome
+from symbound.model.losses import BoundLoss
 from symbound.numerics.expansion import shortest
+from symbound.numerics.indicators import plain_cost
+from symbound.solving.context import Context
 
 _SHOWN_ACTIONS = 4
 _INTEGRAL_COST = 1_000  # a label that cannot be listed counts as this many outcomes
@@ -39,25 +43,27 @@ class Row:
     least: sp.Expr  # the conditional cost of the best prediction
 
 
-def decide_each(population: Population, decider: Decider, coding: Coding) -> list[Row]:
-    points = {point: shortest(mass) for point, mass in (population.points or {}).items()}
+def decide_each(
+    context: Context, allowed: list[Outcome] | Stretch, masses: dict[Point, sp.Expr]
+) -> list[Row]:
+    """Find the best prediction at each point. `masses` are the probabilities of the points."""
+    population, points = context.population, {point: shortest(mass) for point, mass in masses.items()}
     points = {point: mass for point, mass in points.items() if not population.facts.zero(mass)}
     if pair := coinciding(points, population.facts):
         first, second = map(nt.row, pair)
         raise UndecidedError(f"The points {first} and {second} may be equal.", remedy="Give constants=.")
     population.assume(sp.Gt(mass, 0, evaluate=False) for mass in points.values())
-    decider.facts = population.facts
     outcomes = sum(map(len, population.rows.values())) if population.rows else _INTEGRAL_COST * len(points)
-    if outcomes * (len(decider.allowed) if isinstance(decider.allowed, list) else 1) > limits.COMPARED_COSTS:
+    if outcomes * (len(allowed) if isinstance(allowed, list) else 1) > limits.COMPARED_COSTS:
         raise TooLargeError(
             "There are too many outcomes and actions to compare.", remedy="Allow fewer, or an interval."
         )
     order = list(points) if sp.Tuple(*points).free_symbols else sorted(points)
-    rows = []
+    choices, rows = Choices(context.loss, allowed, context.facts), []
     for point in order:
-        conditional = _conditional(population, point, points[point], coding)
-        decision = decider(conditional)
-        rows.append(Row(point, points[point], decision, _least(decision, conditional, decider.tariff)))
+        conditional = _conditional(population, point, points[point], context.loss.coding)
+        decision = decide(BestPrediction(context, choices, conditional))
+        rows.append(Row(point, points[point], decision, _least(decision, conditional, context.loss)))
     return rows
 
 
@@ -70,10 +76,10 @@ def _conditional(population: Population, point: Point, mass: sp.Expr, coding: Co
     return coded(found, coding)
 
 
-def _least(decision: Decision, conditional: Conditional, tariff: Tariff) -> sp.Expr:
+def _least(decision: Decision, conditional: Conditional, loss: BoundLoss) -> sp.Expr:
     if decision.scores:
         return sp.Min(*(decision.scores[action] for _, action in decision.cases), evaluate=False)
-    values = [(where, shortest(conditional.weigh(partial(tariff, best)))) for where, best in decision.cases]
+    values = [(where, shortest(conditional.weigh(partial(loss, best)))) for where, best in decision.cases]
     return plain_cost(as_formula([*values]))
 
 
