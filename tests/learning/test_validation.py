@@ -119,6 +119,16 @@ def test_the_output_says_what_a_score_is():
     assert (numeric.kind, numeric.lower, numeric.upper) == ("estimate", -sp.oo, sp.oo)
 
 
+@pytest.mark.parametrize(("digits", "is_decided"), [(6, True), (14, False), (18, False)])
+def test_scores_whose_enclosures_overlap_are_neither_ranked_nor_tied(digits, is_decided):
+    slopes = [H("k*x", "k in {1}"), H("k*x", f"k in {{1 + 1/10^{digits}}}")]  # the steeper one costs less
+    found = sb.cross_validate(slopes, sb.Sample(range(1, 21), y=[1] * 20), cost="logistic", k=2)
+    text = " ".join(str(found).split())
+    assert found.kind == "enclosure" and "ties" not in text
+    assert ("the enclosures overlap" in text) == ("that of H1 or H2" in text) == (not is_decided)
+    assert found.best == 1 or not is_decided
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

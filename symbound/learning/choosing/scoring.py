@@ -1,23 +1,26 @@
-"""The derivation of a cross-validation."""
+"""Rank the scores of a cross-validation, and write its derivation."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.enclosed import ends_of_sum
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Derivation, Given, Lemma, Proof, Prose, Table, listed, say
 from symbound.learning.choosing.candidates import as_candidate, name_of, names_of, rounded, stated_together
 from symbound.learning.choosing.folds import Folds
 from symbound.learning.choosing.trials import Trial
-from symbound.learning.fitting.enclosures import least_of
+from symbound.learning.fitting.enclosures import least_of, smallest
 from symbound.learning.fitting.reporting import description, ridge_given
 from symbound.learning.fitting.showing import FITTED, at_point, in_one_form
 from symbound.learning.fitting.task import RIDGE
 from symbound.model.costs import Cost
+from symbound.numerics.facts import Facts
 
 K_FOLD = Lemma(
     "k-fold",
@@ -31,15 +34,32 @@ _SHOWN_FOLDS = 5
 _CLASS, _FOLD = Letter("p"), Letter("j")
 
 
+@dataclass(frozen=True)
+class Ranking:
+    """The index of the chosen class, and those of the classes that it is not known to beat."""
+
+    best: int
+    tied: Sequence[int]  # their scores are exactly the same
+    overlapping: Sequence[int]  # an enclosure leaves it open whether their scores are lower
+
+    @classmethod
+    def of(cls, scores: Sequence[sp.Expr], facts: Facts) -> "Ranking":
+        """Choose the first of the least scores. An enclosed score counts as its midpoint."""
+        best, *equal = smallest(list(map(nt.plain, scores)), facts)
+        gaps = {k: ends_of_sum([score], [scores[best]]) for k, score in enumerate(scores) if k != best}
+        overlapping = [k for k, (_, low, high) in gaps.items() if low != high and not facts.positive(low)]
+        return cls(best, [k for k in equal if k not in overlapping], overlapping)
+
+
 def derivation_of(
-    trials: Sequence[Trial], split: Folds, best: int, tied: Sequence[int], penalises_bias: bool
+    trials: Sequence[Trial], split: Folds, ranking: Ranking, penalises_bias: bool
 ) -> Derivation:
     givens = list(stated_together([trial.task.givens() for trial in trials]))
     if (ridges := {trial.task.ridge for trial in trials}) != {0}:
         givens.append(ridge_given(ridges, penalises_bias))
     proof = _definition(trials[0].task.cost, split)
-    _least_score(trials, best, proof)
-    remarks = (_verdict(trials[best], best, tied), *_caveats(trials))
+    _least_score(trials, ranking, proof)
+    remarks = (_verdict(trials[ranking.best], ranking), *_caveats(trials))
     return Derivation("Cross-validation", (*givens, _folds_given(split)), tuple(proof.steps), remarks)
 
 
@@ -75,8 +95,8 @@ def _definition(cost: Cost, split: Folds) -> Proof:
     return proof
 
 
-def _least_score(trials: Sequence[Trial], best: int, proof: Proof) -> None:
-    scores = [trial.score for trial in trials]
+def _least_score(trials: Sequence[Trial], ranking: Ranking, proof: Proof) -> None:
+    best, scores = ranking.best, [trial.score for trial in trials]
     is_numeric = any(trial.is_numeric for trial in trials)
     is_exact = not is_numeric and not any(isinstance(score, nt.Within) for score in scores)
     table, is_rounded = _table(trials)
@@ -90,6 +110,9 @@ def _least_score(trials: Sequence[Trial], best: int, proof: Proof) -> None:
     least = nt.Smallest(*values) if len(values) > 1 else values[0]
     proof.advance("=" if is_exact else "≈", least, EVALUATION, reason, table=table)
     reason = say("The least score is that of {}.", name_of(best))
+    if ranking.overlapping:
+        rivals = [(name_of(k),) for k in sorted([best, *ranking.overlapping])]
+        reason = say("The least score is that of {}.", listed(rivals, " or "))
     if is_exact:
         proof.equals(values[best], LEAST_SCORE, reason)
     elif is_numeric:
@@ -118,10 +141,16 @@ def _is_simple(value: sp.Expr) -> bool:
     return bool(value.is_Rational and value.q < 100)
 
 
-def _verdict(trial: Trial, best: int, tied: Sequence[int]) -> Prose:
+def _verdict(trial: Trial, ranking: Ranking) -> Prose:
+    best, tied = ranking.best, ranking.tied
     sentences = [say("Cross-validation picks {}, which is refitted on all of the points.", name_of(best))]
     if tied:
         sentences.append(say("It ties with {}, and the first of them is taken.", names_of(tied)))
+    if ranking.overlapping:
+        doubt = (
+            "Its score cannot be told apart from that of {}: the enclosures overlap, so it may not be least."
+        )
+        sentences.append(say(doubt, names_of(ranking.overlapping)))
     return listed([*sentences, *as_candidate(tuple(description(trial.task, *trial.whole)), best)], " ")
 
 

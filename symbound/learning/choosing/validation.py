@@ -12,9 +12,8 @@ from symbound.derivation.result import Result, result_of
 from symbound.errors import InputError
 from symbound.learning.choosing.candidates import as_classes, name_of
 from symbound.learning.choosing.folds import drawn_folds, given_folds
-from symbound.learning.choosing.scoring import derivation_of
+from symbound.learning.choosing.scoring import Ranking, derivation_of
 from symbound.learning.choosing.trials import run_trial
-from symbound.learning.fitting.enclosures import smallest
 from symbound.learning.fitting.erm import fitted, options
 from symbound.learning.fitting.task import default_cost, pose, with_labels
 from symbound.model.aliases import Array, FoldsLike, Formulas, Seed
@@ -91,7 +90,8 @@ def cross_validate(
         run_trial(pose(each, sample, chosen, effort, weight, penalise_bias), name_of(index), split, timeout)
         for index, (each, weight) in enumerate(zip(candidates, ridges))
     ]
-    best, *tied = smallest([nt.plain(trial.score) for trial in trials], trials[0].task.facts)
+    ranking = Ranking.of([trial.score for trial in trials], trials[0].task.facts)
+    best = ranking.best
     settings = [options(weight, penalise_bias, effort, timeout) for weight in ridges]
     shared = {"sample": sample, "cost": chosen, **settings[best]}
     refit = fitted(
@@ -112,7 +112,7 @@ def cross_validate(
         "formula": refit.formula,
         "parameters": refit.parameters,
     }
-    derivation = derivation_of(trials, split, best, tied, penalise_bias)
+    derivation = derivation_of(trials, split, ranking, penalise_bias)
     own_symbols = {a: b for trial in trials for a, b in trial.task.setting.own_symbols.items()}
     result = result_of(derivation, question, own_symbols, parts=parts)
     is_numeric = any(trial.is_numeric for trial in trials)
