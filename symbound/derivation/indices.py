@@ -8,3 +8,8 @@ LABEL = sp.IndexedBase("y", real=True)
 POINT = sp.Symbol("i", integer=True, positive=True)
 COORDINATE = sp.Symbol("j", integer=True, positive=True)
 OTHER_POINT = sp.Symbol("l", integer=True, positive=True)
+
+
+def plain_point(dimension: int) -> tuple[sp.Symbol, ...]:
+    """The coordinates of a point as a user writes them: x, or x1, x2, ..."""
+    return (sp.Symbol("x"),) if dimension == 1 else tuple(sp.symbols(f"x1:{dimension + 1}"))

@@ -13,6 +13,7 @@ from symbound.errors import InputError, TooLargeError, UnsupportedError
 from symbound.language.meaning import RESERVED, Requirement
 from symbound.language.numbers import substitute
 from symbound.language.parser import check_glued, parse_formula
+from symbound.language.syntax import Node
 from symbound.language.writing import as_text
 from symbound.model.classes import HypothesisClass
 from symbound.model.declaration import coordinate_of
@@ -29,13 +30,19 @@ from symbound.numerics.indicators import plain_cost
 _EXACT_POINTS = 5_000
 
 
-def single(predictor: Any, constants: Any = None) -> HypothesisClass:
-    """Make the class whose only member is this formula or condition in x. Other names are real constants."""
-    check_glued(formula := parse_formula(as_text(predictor, "The predictor")), {"x"})
+def names_in_predictor(formula: Node) -> list[str]:
+    """The names other than the inputs in a predictor's formula. Refuses one that uses the label."""
+    check_glued(formula, {"x"})
     names = formula.names()
     if "y" in names:
         raise names["y"].place.error("A predictor cannot use the label y.")
-    free = [f"{name} in R" for name in names if coordinate_of(name)[0] != "x" and name not in RESERVED]
+    return [name for name in names if coordinate_of(name)[0] != "x"]
+
+
+def single(predictor: Any, constants: Any = None) -> HypothesisClass:
+    """Make the class whose only member is this formula or condition in x. Other names are real constants."""
+    names = names_in_predictor(parse_formula(as_text(predictor, "The predictor")))
+    free = [f"{name} in R" for name in names if name not in RESERVED]
     stated = [] if constants is None else [as_text(constants, "constants", "; ")]
     return HypothesisClass(predictor, constants=[*stated, *free] or None)
 

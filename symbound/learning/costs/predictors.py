@@ -14,7 +14,7 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import InputError
 from symbound.language.meaning import Reader, Requirement, Value
-from symbound.language.parser import check_glued, parse_formula
+from symbound.language.parser import parse_formula
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.writing import as_text
 from symbound.learning.costs.rules import Point, Rule
@@ -23,6 +23,7 @@ from symbound.model.declaration import check_calls, coordinate_name, coordinate_
 from symbound.model.grid import Grid
 from symbound.model.instance import check_coordinates
 from symbound.model.labels import SIGNS, outcome_of, shown_outcome
+from symbound.model.predictor import names_in_predictor
 from symbound.model.written import written
 from symbound.numerics.piecewise import choice
 
@@ -62,16 +63,13 @@ class Predictor:
         else:
             raise InputError(_FORMS)
         check_calls(self.nodes)
+        used = [name for node in self.nodes for name in names_in_predictor(node)]
         for node in self.nodes:
-            check_glued(node, {"x"})
-        names = {name: use for node in self.nodes for name, use in node.names().items()}
-        for name, role in (("n", "size n"), ("y", "label y")):
-            if name in names:
-                raise names[name].place.error(f"A predictor cannot use the {role}.")
+            if size := node.names().get("n"):
+                raise size.place.error("A predictor cannot use the size n.")
         stated = Constants.declare(constants)
         if taken := sorted(name for name in stated.names if name == "y" or coordinate_of(name)[0] == "x"):
             raise InputError(f"'{taken[0]}' cannot be a constant: it is a variable.")
-        used = [name for name in names if coordinate_of(name)[0] != "x"]
         self.constants = Constants().including(used, (), pairs) | stated
 
     @cached_property

@@ -12,7 +12,6 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, Prose, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
-from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
 from symbound.learning.fitting.enclosures import smallest
 from symbound.learning.fitting.fit import member_at
@@ -24,6 +23,7 @@ from symbound.learning.fitting.showing import (
 )
 from symbound.learning.fitting.world import Best, BestInClass
 from symbound.learning.integration.expectation import expectation
+from symbound.learning.optimal.actions import Stretch
 from symbound.model.classifier import Branch, Classifier, Point, holds
 from symbound.model.sign_chart import sign_chart
 from symbound.numerics.effort import Guarantee
@@ -135,8 +135,7 @@ def _best_labelings(
 
 
 def _inside(x: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Basic:
-    sides = ((low, ">"), (high, "<"))
-    return sp.And(*(compare(x, mark, end) for end, mark in sides if not end.is_infinite))
+    return sp.And(*Stretch(low, high).conditions(x))
 
 
 def _stretches(goal: BestInClass, classifier: Classifier) -> tuple[list[sp.Expr], list[int]]:

@@ -7,7 +7,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arranging import relation_mark
-from symbound.derivation.indices import INPUT
+from symbound.derivation.indices import INPUT, plain_point
 from symbound.derivation.pen import is_rounded
 from symbound.derivation.steps import Given, Proof, Prose, say
 from symbound.errors import InputError
@@ -30,7 +30,7 @@ _SHOWN_CONDITION, _SHOWN_FORMULA = 110, 600  # in characters
 
 def _plain_inputs(setting: Setting) -> dict[sp.Expr, sp.Symbol]:
     point = setting.coordinates(int(setting.dimension))
-    return {x: sp.Symbol("x" if len(point) == 1 else f"x{j}") for j, x in enumerate(point, 1)}
+    return dict(zip(point, plain_point(len(point))))
 
 
 def in_plain_inputs(formula: sp.Expr, setting: Setting) -> sp.Expr:

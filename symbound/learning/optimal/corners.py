@@ -3,6 +3,7 @@
 import sympy as sp
 
 from symbound.learning.integration.kinks import kinks
+from symbound.model.recognition.constraints import affine
 from symbound.numerics.expansion import line
 from symbound.numerics.facts import Facts
 
@@ -10,9 +11,9 @@ from symbound.numerics.facts import Facts
 def corners_of(cost: sp.Expr, f: sp.Symbol, facts: Facts) -> list[sp.Expr] | None:
     """The kinks in the prediction f, if the cost is linear between them and is never negative."""
     bends = {part: sp.Dummy() for part in cost.atoms(sp.Abs, sp.Max, sp.Min) if part.has(f)}
-    if not all(len(bend.args) <= 2 and all(_is_affine(side, f) for side in bend.args) for bend in bends):
+    if not all(len(bend.args) <= 2 and all(affine(side, [f]) for side in bend.args) for bend in bends):
         return None
-    if not _is_affine(cost.xreplace(bends), f, *bends.values()):
+    if not affine(cost.xreplace(bends), [f, *bends.values()]):
         return None
     tests = [line(kink.test, f) for kink in kinks(cost) if kink.test.has(f)]
     if not tests or not all(test and facts.nonzero(test[1]) for test in tests):
@@ -20,8 +21,3 @@ def corners_of(cost: sp.Expr, f: sp.Symbol, facts: Facts) -> list[sp.Expr] | Non
     if not (facts.nonnegative(cost) or facts.given([sp.Lt(cost, 0, evaluate=False)]).is_contradictory()):
         return None
     return [sp.expand(-level / slope) for level, slope in filter(None, tests)]
-
-
-def _is_affine(formula: sp.Expr, *variables: sp.Symbol) -> bool:
-    polynomial = formula.as_poly(*variables)
-    return polynomial is not None and polynomial.total_degree() <= 1

@@ -10,6 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.indices import plain_point
 from symbound.derivation.steps import Prose, Table, listed, say
 from symbound.language.numbers import renamed
 from symbound.learning.costs.rules import Cases, Point, as_formula
@@ -74,8 +75,7 @@ class Report:
             return tuple(map(self._public, item))
         if isinstance(item, str) or (item.is_Atom and not item.is_Symbol):
             return item
-        plain = [X] if len(self.inputs) == 1 else sp.symbols(f"x1:{len(self.inputs) + 1}")
-        return renamed(plain_cost(item), dict(zip(self.inputs, plain)))
+        return renamed(plain_cost(item), dict(zip(self.inputs, plain_point(len(self.inputs)))))
 
     def _key(self, point: Point | None, where: sp.Basic, is_whole: bool) -> Any:
         """The point itself if the case sets no condition on the constants, and otherwise a condition."""
