@@ -8,7 +8,7 @@ from typing import Any, Self
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.indices import LABEL
+from symbound.derivation.indices import LABEL, plain_point
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Prose, say
 from symbound.errors import InputError, UnsupportedError
@@ -138,8 +138,7 @@ class Training(Goal[Answer]):
     @cached_property
     def plain(self) -> dict[sp.Symbol, sp.Symbol]:
         """The name of each input on the page: x, or x1, x2, ..."""
-        several = len(self.inputs) > 1
-        return {x: sp.Symbol(f"x{j}" if several else "x") for j, x in enumerate(self.inputs, 1)}
+        return dict(zip(self.inputs, plain_point(len(self.inputs))))
 
     @cached_property
     def _real(self) -> dict[sp.Symbol, sp.Symbol]:
