@@ -13,8 +13,7 @@ from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, Step, renamed, say
 from symbound.errors import InputError
 from symbound.model.aliases import Formula, Formulas, TableLike
-from symbound.model.arguments import Arguments, shown
-from symbound.numerics.facts import Facts
+from symbound.model.arguments import Arguments, check_flag, shown
 
 
 def holdout_bound(
@@ -67,8 +66,7 @@ def holdout_bound(
     name = ("hoeffding" if errors is None else "clopper-pearson") if theorem is None else theorem
     if not isinstance(name, str) or name not in THEOREMS:
         raise InputError(f"For a test set, theorem must be one of {', '.join(THEOREMS)}.")
-    if not isinstance(two_sided, bool):
-        raise InputError("two_sided must be True or False.")
+    check_flag(two_sided, "two_sided")
     arguments = Arguments()
     chance = arguments.chance(delta)
     costs = _costs(errors, n, losses, empirical_cost, variance, cost_range, arguments)
@@ -85,7 +83,7 @@ def holdout_bound(
     same = {own: value for own, value in ((K, costs.errors), (V, costs.variance)) if str(own) == str(value)}
     steps = list(renamed(tuple(steps), same))
     lower, upper = nt.plain(ends[0].value), nt.plain(ends[-1].value)
-    vacuous = Facts(tuple(arguments.assumed)).holds(sp.Ge(upper, costs.high, evaluate=False))
+    vacuous = arguments.knowledge.facts.holds(sp.Ge(upper, costs.high, evaluate=False))
     remarks = [_guarantee(ends, chance)]
     if vacuous:
         remarks.append(say("The bound is vacuous: no cost exceeds {} in any case.", shown(costs.high)))

@@ -10,7 +10,9 @@ from symbound.derivation.steps import Prose, say
 from symbound.errors import InputError
 from symbound.language.meaning import Reader
 from symbound.language.parser import parse_formula
+from symbound.language.syntax import Node
 from symbound.language.writing import as_text, symbols_in
+from symbound.model.recognition.constraints import Knowledge
 from symbound.numerics.facts import Facts
 
 
@@ -20,14 +22,18 @@ class Arguments:
 
     symbols: dict[str, sp.Expr] = field(default_factory=dict)
     own_symbols: dict[sp.Symbol, sp.Symbol] = field(default_factory=dict)
-    assumed: list[sp.Basic] = field(default_factory=list)
+    knowledge: Knowledge = field(default_factory=lambda: Knowledge(Facts()))
     ranges: list[sp.Basic] = field(default_factory=list)  # those of `assumed` that go without saying
     texts: dict[str, str | int] = field(default_factory=dict)  # by argument, for the result's problem
+    formulas: list[tuple[str, Node]] = field(default_factory=list)  # all that were read, with their arguments
+
+    @property
+    def assumed(self) -> list[sp.Basic]:
+        return self.knowledge.assumed
 
     def count(self, value: object, role: str, least: int = 1) -> sp.Expr:
         found = self._read(value, role, integer=True, **{"positive" if least else "nonnegative": True})
-        if found.is_number and not (found.is_Integer and found >= least):
-            raise InputError(f"{role} must be a whole number from {least} on, or a name.")
+        check_whole(found, role, least)
         return found
 
     def size(self, value: object) -> sp.Expr:
@@ -74,17 +80,15 @@ class Arguments:
 
     def assume(self, condition: sp.Basic, complaint: str) -> None:
         """Refuse what is false, and assume what depends on symbols."""
-        holds = Facts(tuple(self.assumed)).holds(condition)
-        if holds is False:
+        if not self.knowledge.admit(condition):
             raise InputError(complaint)
-        if holds is None:
-            self.assumed.append(condition)
 
     def _read(self, value: object, role: str, **assumptions: bool) -> sp.Expr:
         if isinstance(value, bool):
             raise InputError(f"{role} must be a number or a name, not {value}.")
         text = as_text(value, role)
         node = parse_formula(text)
+        self.formulas.append((role, node))
         for name in node.names().keys() - {"pi", "inf"} - self.symbols.keys():
             kinds = {"integer": True, "positive": True} if name == "n" else assumptions
             self.symbols[name] = sp.Symbol(name, **kinds)
@@ -95,6 +99,17 @@ class Arguments:
             self.assume(requirement.condition, f"'{requirement.place.text}' is undefined in {role}.")
         self.texts[role] = int(found) if found.is_Integer and abs(found) < 2**53 else text
         return found
+
+
+def check_whole(value: sp.Expr, role: str, least: int) -> None:
+    """Refuse a number that is not whole, or is below `least`. A formula in symbols passes."""
+    if value.is_number and not (value.is_Integer and value >= least):
+        raise InputError(f"{role} must be a whole number from {least} on, or a name.")
+
+
+def check_flag(value: object, role: str) -> None:
+    if not isinstance(value, bool):
+        raise InputError(f"{role} must be True or False.")
 
 
 def shown(value: sp.Expr) -> sp.Expr:

@@ -1,7 +1,7 @@
 """Sort the names in a class's formula and `where` clauses into inputs, parameters and constants."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -56,6 +56,12 @@ def check_calls(nodes: Sequence[Node]) -> None:
             raise unknown_function(node)
 
 
+def dimension_names_in(clauses: Iterable[Node]) -> frozenset[str]:
+    """The names that stand for a dimension, as the d of R^d does."""
+    powers = (node.children[1] for clause in clauses for node in clause.walk() if node.kind == "product")
+    return frozenset(power.text for power in powers if power.kind == "name") - RESERVED
+
+
 @dataclass(frozen=True)
 class Declaration:
     """The parsed formula and clauses of a `HypothesisClass`, and the role of each name in them."""
@@ -79,10 +85,7 @@ class Declaration:
 
     @cached_property
     def dimension_names(self) -> frozenset[str]:
-        powers = (node for clause in self.clauses for node in clause.walk() if node.kind == "product")
-        return (
-            frozenset(node.children[1].text for node in powers if node.children[1].kind == "name") - RESERVED
-        )
+        return dimension_names_in(self.clauses)
 
     @cached_property
     def _free(self) -> list[str]:

@@ -1,6 +1,6 @@
 """Classes that have no formula, and are known by a few numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from symbound import limits
@@ -8,6 +8,7 @@ from symbound.errors import InputError
 from symbound.language.meaning import Reader
 from symbound.language.syntax import Node
 from symbound.model.aliases import Formula
+from symbound.model.arguments import check_whole
 from symbound.model.class_tree import FunctionClass, constant_formula
 from symbound.model.constants import Constants, factor_names
 
@@ -66,10 +67,8 @@ class AbstractClass(FunctionClass):
 def _check_count(node: Node, role: str, least: int) -> None:
     if "n" in node.names():
         raise node.place.error(f"{role} cannot depend on n: the class is fixed before the sample is drawn.")
-    if not node.names().keys() - {"pi"} and not (
-        (value := Reader({}).scalar(node)).is_Integer and value >= least
-    ):
-        raise InputError(f"{role} must be a whole number from {least} on, or a name.")
+    if not node.names().keys() - {"pi"}:
+        check_whole(Reader({}).scalar(node), role, least)
 
 
 class ReluNetwork(FunctionClass):
@@ -89,6 +88,9 @@ class ReluNetwork(FunctionClass):
 
     def _as_data(self) -> dict[str, Any]:
         return {"class": {"norms": [node.place.source for node in self._norms]}}
+
+    def _formulas(self) -> Iterator[Node]:
+        yield from self._norms
 
     def __repr__(self) -> str:
         return f"relu_network({self._as_data()['class']['norms']})"

@@ -5,7 +5,7 @@ They stay as they were given, words included, until a question reads them; see `
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
@@ -15,7 +15,7 @@ import sympy as sp
 from symbound.errors import InputError
 from symbound.language.writing import as_text
 from symbound.model.frames import is_pandas, label_column, widened
-from symbound.model.grid import Grid
+from symbound.model.grid import Grid, is_list
 
 
 def given_labels(y: Any) -> tuple[int | float | str, ...]:
@@ -27,7 +27,7 @@ def given_labels(y: Any) -> tuple[int | float | str, ...]:
         raise InputError("y has masked cells. Remove those points, or fill in their labels.")
     elif hasattr(y, "__array__") and not isinstance(y, sp.MatrixBase):
         y = widened(np.asarray(y))
-    if not isinstance(y, Iterable) or isinstance(y, Mapping | Set | bytes) or getattr(y, "ndim", 1) == 0:
+    if not is_list(y):
         raise InputError("y must be a list with one label for each point.")
     if isinstance(y, np.ndarray) and y.dtype.kind not in "mM":
         y = (y[:, 0] if y.shape[1:] == (1,) else y).tolist()

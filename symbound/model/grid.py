@@ -105,6 +105,12 @@ def _plain(cell: Cell) -> int | str:
     return int(number) if number.is_Integer and abs(number) < 2**53 else str(number)
 
 
+def is_list(value: object) -> bool:
+    """Whether a value has entries in an order, as a list or an array has, and a dict or a set has not."""
+    is_ordered = isinstance(value, Iterable) and not isinstance(value, Mapping | Set | bytes)
+    return is_ordered and getattr(value, "ndim", 1) != 0
+
+
 def _items(table: Any, row: str) -> Any:
     if isinstance(table, str):
         nodes = parse_list(table) if table.strip(" []") else ()
@@ -117,11 +123,7 @@ def _items(table: Any, row: str) -> Any:
         table = np.asarray(table)
         if table.dtype.kind in "mM":
             raise InputError("The array holds dates or durations. Convert them to numbers.")
-    if (
-        not isinstance(table, Iterable)
-        or isinstance(table, Mapping | Set | bytes)
-        or getattr(table, "ndim", 1) == 0
-    ):
+    if not is_list(table):
         raise InputError(
             f"Expected a list or an array with one entry for each {row}, but got {type(table).__name__}."
         )

@@ -1,6 +1,6 @@
 """Evaluate a formula at each point of a large sample, without converting all the data to rationals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -70,8 +70,11 @@ def at_points(setting: "Setting", formula: sp.Basic, indices: Sequence[int]) -> 
     for variable in formula.atoms(sp.Indexed):
         grid, column = setting.stored(variable)
         columns[variable] = grid.exact(grid.cells[list(indices), column], setting.symbols)
-    known: dict[tuple[sp.Expr, ...], sp.Basic] = {}
-    points = list(zip(*columns.values())) if columns else [()] * len(indices)
-    for point in dict.fromkeys(points):
-        known[point] = substitute(formula, dict(zip(columns, point)))
+    return substituted(formula, columns) if columns else [substitute(formula, {})] * len(indices)
+
+
+def substituted(formula: sp.Basic, columns: Mapping[sp.Expr, Sequence[sp.Expr]]) -> list[sp.Basic]:
+    """The formula at each row of these columns of values. Equal rows are worked out once."""
+    points = list(zip(*columns.values()))
+    known = {point: substitute(formula, dict(zip(columns, point))) for point in dict.fromkeys(points)}
     return [known[point] for point in points]

@@ -10,13 +10,12 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
-from symbound.language.meaning import RESERVED
 from symbound.language.parser import parse_clauses
 from symbound.language.syntax import Node
 from symbound.language.writing import as_text
 from symbound.model.aliases import FilePath, Formula, Formulas, TableLike
 from symbound.model.constants import Constants, radii_in
-from symbound.model.declaration import check_calls, coordinate_name, coordinate_of
+from symbound.model.declaration import check_calls, coordinate_name, coordinate_of, dimension_names_in
 from symbound.model.files.datafile import read_columns
 from symbound.model.frames import check_aligned, counter_names, source_of
 from symbound.model.given_labels import given_labels
@@ -186,12 +185,7 @@ class Sample:
         check_calls(self._support)
         mentioned = {name for clause in self._support for name in clause.names()}
         moving = {name for name in mentioned if name == "y" or coordinate_of(name)[0] == "x"}
-        self._dimension_names = {
-            node.children[1].text
-            for clause in self._support
-            for node in clause.walk()
-            if node.kind == "product"
-        } & mentioned - RESERVED
+        self._dimension_names = dimension_names_in(self._support)
         self._constants = Constants.declare(constants).including(
             names | mentioned - moving - self._dimension_names,
             radii_in(self._support, moving),

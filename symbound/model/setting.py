@@ -13,7 +13,6 @@ from symbound.derivation.letters import free_name
 from symbound.derivation.pen import Pen
 from symbound.errors import InputError, TooLargeError
 from symbound.language.meaning import Reader, Requirement, Value
-from symbound.language.numbers import substitute
 from symbound.language.syntax import Node
 from symbound.model.arguments import shown
 from symbound.model.class_tree import FunctionClass
@@ -23,7 +22,7 @@ from symbound.model.declaration import coordinate_name
 from symbound.model.dimensions import dimension_asked_by
 from symbound.model.given_labels import has_decimals
 from symbound.model.grid import Grid
-from symbound.model.pointwise import at_points, inputs_of
+from symbound.model.pointwise import at_points, inputs_of, substituted
 from symbound.model.recognition.constraints import Knowledge
 from symbound.model.sample import Sample
 from symbound.numerics.columnwise import rational_values
@@ -227,11 +226,7 @@ class Setting:
         elif values := rational_values(formula, {each: self.values(each) for each in inputs}, self.count):
             yield from values
         else:
-            known: dict[tuple[sp.Expr, ...], sp.Basic] = {}
-            for point in zip(*map(self.values, inputs)):
-                if point not in known:
-                    known[point] = substitute(formula, dict(zip(inputs, point)))
-                yield known[point]
+            yield from substituted(formula, {each: self.values(each) for each in inputs})
 
     def stored(self, variable: sp.Indexed) -> tuple[Grid, int]:
         """The table and the column that hold an input or the label."""
@@ -324,6 +319,12 @@ class Setting:
             if sample._labels is not None or "y" not in clause.names():
                 condition = self._on_support(clause, grid.cells.shape[1])
                 self.require_at_points(Requirement(condition, clause.place), "does not hold at")
+
+
+def mentions_size(hypotheses: FunctionClass, others: Iterable[Node] = ()) -> bool:
+    """Whether n occurs in the definition of a class, or in one of the other formulas."""
+    typed = (formula for each in hypotheses._walk() for formula in each._formulas())
+    return any("n" in formula.names() for formula in (*typed, *others))
 
 
 def _count(hypotheses: FunctionClass, sample: Sample | None) -> int | None:

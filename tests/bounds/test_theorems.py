@@ -278,3 +278,12 @@ def test_results_are_saved_and_typeset(typeset):
         assert pickle.loads(pickle.dumps(result)).to_text() == result.to_text()
     body, whole = results[0].to_latex(), results[0].to_latex(document=True)
     assert "MCRapper" in typeset(whole.replace(body, "\n".join(result.to_latex() for result in results)))
+
+
+def test_only_a_formula_in_n_hides_the_rate():
+    yes_or_no = sb.Distribution.table({(0, "n"): 0.5, (1, "y"): 0.5})
+    assert sb.generalization_bound(sb.classes.thresholds(), distribution=yes_or_no, n=100).rate is not None
+    anywhere = sb.Sample.symbolic("n", where="norm(x, 2) <= 1")
+    for growing in (sb.HypothesisClass("w*x", "w in [-n, n]"), sb.classes.relu_network(["n", 1])):
+        assert sb.generalization_bound(growing, sample=anywhere, n=100, margin=1).rate is None
+    assert sb.generalization_bound(sb.AbstractClass(size=10), n=100, cost_range="[-n, 0]").rate is None

@@ -26,7 +26,7 @@ def class_size(case: Case) -> sp.Expr | None:
 
 def _count(hypotheses: FunctionClass, case: Case) -> sp.Expr | None:
     if isinstance(hypotheses, HypothesisClass):
-        generic = Generic.of(hypotheses._declaration, domain_of(case.support.twin()))
+        generic = Generic.of(hypotheses._declaration, domain_of(case.setting.twin()))
         return generic.count(sp.Tuple(*generic.parameters))
     if not isinstance(hypotheses, Combination):
         return None

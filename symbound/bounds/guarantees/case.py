@@ -1,6 +1,5 @@
 """What is known when a bound is asked for: the class, the data, the cost and the numbers."""
 
-import re
 from functools import cached_property
 from math import isfinite
 from typing import Any
@@ -9,11 +8,9 @@ import sympy as sp
 
 from symbound.bounds.cost_range import read_cost_range
 from symbound.bounds.guarantees.declared import class_of_predictors, distribution_for, exact_cost, samples_of
-from symbound.bounds.guarantees.labelling import coding_in_bound
 from symbound.bounds.guarantees.request import Request
-from symbound.complexity.chains.route import ChainSearch, Part
+from symbound.complexity.chains.route import ChainSearch
 from symbound.complexity.chains.structure import take_apart
-from symbound.derivation.letters import free_name
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.model.arguments import Arguments
@@ -23,21 +20,25 @@ from symbound.model.columns import arranged
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost, as_cost
 from symbound.model.described import AbstractClass
-from symbound.model.labels import has_range_of_labels, recoded
-from symbound.model.setting import SIZE, Setting
+from symbound.model.labels import SIGNS, Coding, declared_labels, has_range_of_labels
+from symbound.model.losses import BoundLoss, bind_loss
+from symbound.model.sample import Sample
+from symbound.model.setting import SIZE, Setting, mentions_size
 from symbound.numerics.effort import Effort
 from symbound.numerics.facts import Facts
 from symbound.shattering.capacity import Capacity
 from symbound.shattering.subject import outputs_of
 from symbound.solving.context import Context
+from symbound.solving.planner import Goal
 
 _DRAWS = 100
 
 
-class Case:
-    """The arguments of a bound, read and checked, with what all theorems need to know of them.
+class Case(Goal[Result]):
+    """A bound that is asked for: its arguments, read and checked, and what all theorems need to know of them.
 
-    `support` is the setting of any sample that could be drawn, and `observed` is that of the given sample.
+    `context` is about any sample that could be drawn from the support, and `observed` is about the given
+    sample, if there is one. The caller or the catalogue names the theorem, so the planner is not asked.
     """
 
     def __init__(self, request: Request) -> None:
@@ -50,7 +51,7 @@ class Case:
         )
         sample, anywhere = samples_of(self.given_sample, self.distribution)
         self.size = self._size()
-        self.effort = Effort.of(
+        effort = Effort.of(
             timeout=request.timeout, draws=request.draws, default_draws=_DRAWS, rng=request.rng
         )
         cost = None if request.cost is None else as_cost(request.cost)
@@ -62,33 +63,46 @@ class Case:
         # A listed class is known only on the sample, so elsewhere only its size counts.
         described = AbstractClass(size=len(listed._grid.cells)) if listed else self.hypotheses
         self.described = described or AbstractClass(growth="2^n")
-        self.support = Setting(self.described, anywhere, self.size, more)
-        self.part: Part = take_apart(self.described, self.search(self.support))
+        support = Setting(self.described, anywhere, self.size, more)
         self.outputs = (
-            outputs_of(listed, Setting(listed, None)) if listed else outputs_of(self.described, self.support)
+            outputs_of(listed, Setting(listed, None)) if listed else outputs_of(self.described, support)
         )
-
-        self._read_numbers()
+        self._read_numbers(support)
         self._check_own_symbols()
+
+        self.loss = loss = self._bound_loss(cost, sample, anywhere)
+        self.context = Context(support, effort, cost=loss)
+        self.part = take_apart(self.described, ChainSearch(self.context, request.growth))
+        self.sample = loss.recoded(sample) if loss and sample else sample
+        self.observed: Context | None = None
+        if sample or (listed and self.size == listed._grid.cells.shape[1]):
+            self.observed = Context(
+                Setting(listed or self.described, self.sample, more=more), effort, cost=loss
+            )
+
+    def _bound_loss(self, cost: Cost | None, sample: Sample | None, anywhere: Sample) -> BoundLoss | None:
+        """Bind the given cost, or the 0-1 cost of a classifier, to the labels. None if there is neither.
+
+        A bound covers every point that may be drawn, so the declared labels count besides the observed ones.
+        """
         if self.hypotheses is None and cost and cost._name != "zero_one":
             raise InputError(
                 "Without a class, nothing is known of the predictions, and so of this cost's range. Give the "
                 "class, or cost_range= in place of the cost."
             )
-        is_counted = self.cost_range is None and (self.outputs or self.margin is not None)
-        cost = Cost("zero_one") if cost is None and is_counted else cost
-        self.given_cost = cost and as_fitted(cost, request.predictor)
-        has_margin = self.margin is not None
-        self.coding = coding_in_bound(
-            self.given_cost, self.outputs, has_margin, sample, anywhere, self.distribution
-        )
-        self.cost = self.given_cost and self.given_cost._recoded(self.coding)
-        self.sample = sample and (recoded(sample, self.coding) if sample._labels else sample)
-        is_observed = sample or (listed and self.size == listed._grid.cells.shape[1])
-        self.observed = Setting(listed or self.described, self.sample, more=more) if is_observed else None
-
-    def search(self, setting: Setting) -> ChainSearch:
-        return ChainSearch(Context(setting, Effort.of(timeout=self.request.timeout)), self.request.growth)
+        pair = self.outputs if self.margin is None else SIGNS
+        if cost is None and (self.cost_range or not pair):
+            return None
+        cost = as_fitted(cost or Cost("zero_one"), self.request.predictor)
+        if not cost._is_classification or not (pair or cost._is_margin):
+            return bind_loss(cost, pair)
+        declared = declared_labels(anywhere) if self.distribution is None else self.distribution._labels()
+        if declared is None:
+            raise InputError(
+                "This cost is for classification, but the distribution's label does not take just a few "
+                'known values. Use a label such as "y = sign(x)", or a cost such as "absolute".'
+            )
+        return bind_loss(cost, pair, sample if sample and sample._labels else (), declared)
 
     def _size(self) -> sp.Expr:
         known = self.given_sample and self.given_sample.size
@@ -104,10 +118,10 @@ class Case:
             self.arguments.symbols[size.name] = SIZE
         return SIZE if size.is_Symbol else size
 
-    def _read_numbers(self) -> None:
+    def _read_numbers(self, support: Setting) -> None:
         request, arguments = self.request, self.arguments
-        shared = {**self.support.symbols}
-        if isinstance(dimension := self.support.dimension, sp.Symbol):
+        shared = {**support.symbols}
+        if isinstance(dimension := support.dimension, sp.Symbol):
             shared[dimension.name] = dimension
         if clash := arguments.symbols.keys() & shared.keys():
             raise InputError(f"'{min(clash)}' is a constant already. Call the sample size n.")
@@ -141,11 +155,20 @@ class Case:
 
     @property
     def facts(self) -> Facts:
-        return self.support.facts.given(self.arguments.assumed)
+        return self.context.facts.given(self.arguments.assumed)
+
+    @property
+    def cost(self) -> Cost | None:
+        """The cost, for the labels as they are read."""
+        return self.loss.cost if self.loss else None
+
+    @property
+    def coding(self) -> Coding:
+        return self.loss.coding if self.loss else {}
 
     @cached_property
     def capacity(self) -> Capacity:
-        return Capacity(self.described, self.support, self.request.timeout)
+        return Capacity(self.described, self.setting, self.request.timeout)
 
     @property
     def is_zero_one(self) -> bool:
@@ -155,21 +178,20 @@ class Case:
     def has_open_labels(self) -> bool:
         """Whether the support bounds the label, but does not list its values."""
         return not self.distribution and bool(
-            self.support.sample and has_range_of_labels(self.support.sample)
+            self.setting.sample and has_range_of_labels(self.setting.sample)
         )
 
     @cached_property
     def depends_on_size(self) -> bool:
         """Whether n occurs in a declaration or an argument, and not just in the theorem."""
-        is_typed = not isinstance(self.described, AbstractClass)
-        parts = (self.described if is_typed else None, self.distribution, self.support.sample)
-        data = [item for part in parts if part for item in part._as_data().items() if item[0] != "n"]
-        data += [item for item in self.arguments.texts.items() if item[0] not in ("n", "empirical_cost")]
-        return bool(re.search(r"\bn\b", str(data)))
+        setting = self.setting
+        formulas = [*setting.constants.clauses, *(setting.sample._support if setting.sample else ())]
+        formulas += (node for role, node in self.arguments.formulas if role not in ("n", "empirical_cost"))
+        return mentions_size(self.described, formulas)
 
     def letter(self, *names: str) -> sp.Symbol:
         """Return a symbol for the derivation, with a name that the user has not taken."""
-        return sp.Symbol(free_name(names, {*self.arguments.symbols, *self.support.names}))
+        return self.context.reserving(self.arguments.symbols).symbol(*names)
 
     @property
     def margin_letter(self) -> sp.Symbol:
@@ -182,7 +204,7 @@ class Case:
 
     @property
     def own_symbols(self) -> dict[sp.Symbol, sp.Symbol]:
-        return self.support.own_symbols | self.arguments.own_symbols
+        return self.setting.own_symbols | self.arguments.own_symbols
 
     def question(self, ask: str) -> dict[str, Any]:
         """Return the question as plain data, to be stored with its result."""
@@ -194,8 +216,9 @@ class Case:
             "sample": sample,
             "distribution": self.distribution,
         }
-        is_named = request.cost is not None or (self.given_cost and self.given_cost._coding)
-        question |= {"cost": self.given_cost if is_named else None, **self.arguments.texts}
+        cost = self.loss.given if self.loss else None
+        is_named = request.cost is not None or (cost and cost._coding)
+        question |= {"cost": cost if is_named else None, **self.arguments.texts}
         if given and given._is_arbitrary:
             question["n"] = given.size
         if isinstance(request.complexity, Result):

@@ -74,12 +74,7 @@ def compare_bounds(
     >>> r.alternatives[0].theorem
     'finite-class'
     """
-    request = Request(
-        hypotheses=hypotheses, n=n, sample=sample, distribution=distribution, empirical_cost=empirical_cost,
-        predictor=predictor, delta=delta, two_sided=two_sided, cost=cost, cost_range=cost_range,
-        margin=margin, growth=growth, prior=prior, kl=kl, method=method, draws=draws, rng=rng,
-        timeout=timeout,
-    )  # fmt: skip
+    request = Request.among(locals())
     case = Case(request)
     reports, rows, events = [], [], set()
     for theorem, form in _candidates(case):

@@ -9,10 +9,11 @@ import sympy as sp
 from symbound.bounds.forms import inert, put
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import Known
+from symbound.bounds.guarantees.declared import has_suprema
 from symbound.bounds.guarantees.losses import DECLARE_SUPPORT, reduction
 from symbound.bounds.guarantees.supplied import LOSSES, complexity_name, premises_of, supplied, upper_end
 from symbound.complexity.chains.bound import expected_routes
-from symbound.complexity.chains.route import COMBINING, Route
+from symbound.complexity.chains.route import COMBINING, ChainSearch, Route
 from symbound.complexity.chains.structure import take_apart
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.complexity.expected.expected import expected_rademacher
@@ -22,7 +23,6 @@ from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Proof, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
 from symbound.model.classes import FiniteClass, HypothesisClass
-from symbound.model.described import AbstractClass, ReluNetwork
 from symbound.model.setting import SIZE
 from symbound.numerics.ranking import is_tighter
 from symbound.numerics.rounding import short_decimal
@@ -92,7 +92,7 @@ def _tightest(case: Case, form: str) -> Known:
         with suppress(UnsupportedError):
             return _evaluated(case, formula)
     if form == "empirical" and case.observed:
-        chains = take_apart(case.hypotheses, case.search(case.observed)).routes
+        chains = take_apart(case.hypotheses, ChainSearch(case.observed, case.request.growth)).routes
     options += (_from_route(route, trend if case.size != SIZE else route.value) for route in chains)
     if not (finite := [option for option in options if not option.value.has(sp.oo)]):
         raise InputError(f"The complexity is infinite, or nothing bounds it. {DECLARE_SUPPORT}")
@@ -116,7 +116,7 @@ def _computed(case: Case, form: str) -> Result | None:
     hypotheses, request = case.hypotheses, case.request
     is_sampled = request.method == "monte-carlo"
     has_data = case.distribution if form == "expected" else case.observed
-    if hypotheses is None or isinstance(hypotheses, AbstractClass | ReluNetwork) or not has_data:
+    if not has_suprema(hypotheses) or not has_data:
         if is_sampled:
             raise InputError(
                 'method="monte-carlo" needs a class with a formula, and a sample or distribution.'

@@ -7,7 +7,7 @@ from symbound.bounds.guarantees.capacities import class_size, log_growth
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import DELTA, Claim, deviation, named, sides
 from symbound.bounds.guarantees.losses import require_classifier
-from symbound.bounds.guarantees.theorem import FIXED, PREMISES, theorem
+from symbound.bounds.guarantees.theorem import BOUNDED, FIXED, PREMISES, theorem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, Prose, say
@@ -15,7 +15,6 @@ from symbound.errors import InputError
 from symbound.model.setting import SIZE
 
 _WITH = "With probability at least 1 - δ, every "
-_BOUNDED = (*PREMISES, "the cost lies in a range of width M")
 _BINARY = (*PREMISES, "the class has two outputs", "the cost is 0-1")
 
 
@@ -34,7 +33,7 @@ def _size(case: Case, name: str) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr], Pro
         "finite-class",
         "Union bound over a finite class",
         _WITH + "one of N hypotheses has C <= Ĉ + M sqrt(log(N/δ)/(2n)).",
-        _BOUNDED,
+        BOUNDED,
         called="the union bound for a finite class",
     ),
     sides="split",
@@ -91,7 +90,7 @@ def _in_bits(weight: sp.Expr) -> sp.Expr:
         "occam",
         "Occam's razor",
         _WITH + "f has C <= Ĉ + M sqrt(log(1/(p(f) δ))/(2n)).",
-        (*_BOUNDED, "the weights p were fixed beforehand, and add up to at most 1"),
+        (*BOUNDED, "the weights p were fixed beforehand, and add up to at most 1"),
     ),
     reads=("prior",),
     sides="split",

@@ -1,5 +1,7 @@
 """Read a bound's class, sample, distribution and empirical cost, and check that a theorem can use them."""
 
+from typing import TypeGuard
+
 import sympy as sp
 
 from symbound.bounds.guarantees.request import Request
@@ -8,6 +10,7 @@ from symbound.errors import InputError, UnsupportedError
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.class_tree import Combination, FunctionClass, as_class
 from symbound.model.classes import FiniteClass
+from symbound.model.described import AbstractClass, ReluNetwork
 from symbound.model.distributions.distribution import Distribution, as_distribution, distribution_of
 from symbound.model.sample import Sample
 
@@ -55,6 +58,11 @@ def class_of_predictors(candidate: object) -> FunctionClass:
     if hypotheses._uses_label:
         raise InputError("A predictor cannot use the label y. Give the class of predictors, and the cost=.")
     return hypotheses
+
+
+def has_suprema(hypotheses: FunctionClass | None) -> TypeGuard[FunctionClass]:
+    """Whether there is a class, and it has a formula or a list over which suprema can be computed."""
+    return hypotheses is not None and not isinstance(hypotheses, AbstractClass | ReluNetwork)
 
 
 def distribution_for(request: Request) -> Distribution | None:

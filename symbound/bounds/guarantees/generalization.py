@@ -92,11 +92,5 @@ def generalization_bound(
     >>> r.theorem, round(float(r), 4)
     ('finite-class', 0.1995)
     """
-    request = Request(
-        hypotheses=hypotheses, n=n, sample=sample, distribution=distribution, empirical_cost=empirical_cost,
-        predictor=predictor, delta=delta, form=form, two_sided=two_sided, cost=cost, cost_range=cost_range,
-        margin=margin, growth=growth, prior=prior, kl=kl, complexity=complexity, method=method, draws=draws,
-        rng=rng, timeout=timeout,
-    )  # fmt: skip
-    report = report_for(request, theorem)
+    report = report_for(Request.among(locals()), theorem)
     return bound_result(report, report.case.question("bound") | {"theorem": theorem})

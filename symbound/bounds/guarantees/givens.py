@@ -8,7 +8,6 @@ from symbound.bounds.guarantees.case import Case
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, Prose, say
 from symbound.model.classes import FiniteClass
-from symbound.model.labels import coding_givens
 from symbound.model.setting import SIZE
 from symbound.model.statement import constant_givens, setting_givens
 from symbound.model.written import written_clauses
@@ -24,23 +23,23 @@ def case_givens(case: Case) -> Iterator[Given]:
         rows = len(case.hypotheses._grid.cells)
         yield Given("Class", say("{} holds the {} hypotheses whose predictions were listed.", CLASS, rows))
     else:
-        yield from case.part.context.givens
+        yield from case.context.givens
     if case.distribution:
         yield case.distribution._given()
     if case.observed and case.sample:
-        yield from setting_givens(case.observed)
+        yield from setting_givens(case.observed.setting)
     else:
         yield Given("Sample", _any_sample(case))
-        yield from constant_givens(case.support)
+        yield from constant_givens(case.setting)
     if (name := case.own_symbols.get(SIZE, SIZE)).name != SIZE.name:
         yield Given("Size", say("In the lines below, {} stands for {}.", SIZE, name))
-    yield from coding_givens(case.coding)
+    yield from case.loss.givens() if case.loss else ()
     if case.cost and case.margin is None:
         yield case.cost._given()
 
 
 def _any_sample(case: Case) -> Prose:
     size = SIZE if case.size == SIZE else nt.Chain(SIZE, "=", case.size)
-    clauses = case.support.sample._support if case.support.sample and not case.distribution else ()
+    clauses = case.setting.sample._support if case.setting.sample and not case.distribution else ()
     where = say(", with {}", written_clauses(clauses)) if clauses else ()
     return say("{} labelled points {}{}.", size, nt.Row(*sp.symbols("x y")), where)

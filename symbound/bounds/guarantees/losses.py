@@ -99,7 +99,7 @@ def cost_range(case: Case) -> Range:
     cost = named_cost(case)
     if cost._name == "zero_one":
         return Range(sp.S.Zero, sp.S.One)
-    domain, predictions = case.part.context.domain, _predictions(case)
+    domain, predictions = case.context.domain, _predictions(case)
     if case.outputs:
         spans = [domain.span(value) for pair in _at_outputs(case, case.outputs) for value in pair]
     else:
@@ -125,7 +125,7 @@ def assumed_labels(case: Case) -> tuple[Prose, ...]:
 
 
 def _on_labels(case: Case) -> Iterator[Prose]:
-    cost, anywhere, label = case.cost, case.support.sample, LABEL[POINT]
+    cost, anywhere, label = case.cost, case.setting.sample, LABEL[POINT]
     is_listed = (case.distribution and case.distribution._has_label) or (
         anywhere and declared_labels(anywhere)
     )
@@ -134,7 +134,7 @@ def _on_labels(case: Case) -> Iterator[Prose]:
     labels, counts_errors = _labels(case), case.is_zero_one and case.margin is None
     if case.has_open_labels and not case.coding:
         # A third label is always an error, and a smaller one only flattens the margin cost.
-        is_small = case.facts.nonnegative(1 - case.part.context.domain.span(label).size(case.facts))
+        is_small = case.facts.nonnegative(1 - case.context.domain.span(label).size(case.facts))
         if counts_errors or (case.margin is not None and is_small):
             return
     if counts_errors or any(isinstance(each, str) for each in labels):
@@ -143,7 +143,7 @@ def _on_labels(case: Case) -> Iterator[Prose]:
     if case.coding and not any(isinstance(each, str) for each in case.coding):
         labels = tuple(case.coding) if len(case.coding) == 2 else labels  # as they were typed
     among = sp.Or(*(sp.Eq(label, each, evaluate=False) for each in labels))
-    if not case.coding and case.facts.given([case.support.support, among]).is_contradictory():
+    if not case.coding and case.facts.given([case.setting.support, among]).is_contradictory():
         raise InputError(f"The support allows none of the cost's labels, {spelled(labels)}. Make them agree.")
     yield (nt.Shown(nt.Chain(label, "∈", nt.Braces(*labels)), among),)
 
@@ -177,7 +177,7 @@ def checked_predictions(case: Case) -> tuple[Prose, ...]:
 
 def largest_error(case: Case) -> sp.Expr:
     """Return an upper bound on |f(x) - y| over the class and the support. Refuse if there is none."""
-    span = case.part.context.domain.span_with(_T - LABEL[POINT], {_T: _predictions(case)})
+    span = case.context.domain.span_with(_T - LABEL[POINT], {_T: _predictions(case)})
     if not span.is_bounded:
         raise InputError(
             "squared-loss needs a bound on |f(x) - y| on the whole support, and there is none (nor can "
@@ -188,7 +188,7 @@ def largest_error(case: Case) -> sp.Expr:
 
 def steepness(case: Case) -> sp.Expr:
     """The Lipschitz constant of the cost in the prediction."""
-    domain, span = case.part.context.domain, _predictions(case)
+    domain, span = case.context.domain, _predictions(case)
     if case.outputs:
         changes = (domain.span(high - low).size(case.facts) for low, high in _at_outputs(case, case.outputs))
         return largest(changes, case.facts) / (case.outputs[1] - case.outputs[0])
@@ -238,13 +238,13 @@ def _labels(case: Case) -> tuple[sp.Expr, ...]:
 
 
 def _cost_at(case: Case, prediction: sp.Expr, label: sp.Expr) -> sp.Expr:
-    cost, reader = named_cost(case), Reader({**case.support.symbols, "f": prediction, "y": label})
+    cost, reader = named_cost(case), Reader({**case.setting.symbols, "f": prediction, "y": label})
     if cost._name == "table":
         if prediction == _T:
             raise InputError(f"A cost table needs a class with two outputs. {_OTHER_THEOREMS}")
-        return cost._at(prediction, label, case.support.symbols)
+        return cost._at(prediction, label, case.setting.symbols)
     formula = cost._formula(reader)
-    case.part.context.domain.require(reader.requirements, {_T: _predictions(case)})
+    case.context.domain.require(reader.requirements, {_T: _predictions(case)})
     return formula
 
 

@@ -68,7 +68,7 @@ def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
         raise InputError("A predictor's cost is worked out on a sample. Give sample=, with labels.")
     if "predictor" not in case.memo:
         labels_of(case.sample)
-        case.memo["predictor"] = _of_predictor(case, case.observed)
+        case.memo["predictor"] = _of_predictor(case, case.observed.setting)
     value, given, data = case.memo["predictor"]
     guess, proof = nt.Call(PREDICTOR, INPUT[POINT]), Proof(name)
     term = (
@@ -96,7 +96,7 @@ def _check_origin(case: Case, problem: Mapping[str, Any]) -> None:
     is_on_sample = all(problem.get(key) == sample[key] for key in ("points", "y") if key in sample)
     if not is_on_sample or ("points" in problem and len(problem["points"]) != case.size):
         raise InputError("This empirical cost was measured on another sample. Give that one as sample=.")
-    own = case.given_cost._as_data()["cost"] if case.given_cost else problem.get("cost")
+    own = case.loss.given._as_data()["cost"] if case.loss else problem.get("cost")
     if case.margin is not None or problem.get("cost") != own:
         raise InputError("This empirical cost is for another cost than the bound's. Give predictor= instead.")
     if problem["ask"] == "erm" and case.hypotheses and not is_about(case.hypotheses, problem):

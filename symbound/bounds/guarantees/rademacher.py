@@ -11,12 +11,11 @@ from symbound.bounds.guarantees.claims import Claim, Known, deviation, moved_by,
 from symbound.bounds.guarantees.complexities import of_class, of_losses
 from symbound.bounds.guarantees.losses import Range, require_classifier
 from symbound.bounds.guarantees.request import FORMS
-from symbound.bounds.guarantees.theorem import PREMISES, theorem
+from symbound.bounds.guarantees.theorem import BOUNDED, PREMISES, theorem
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import InputError
 
-_BOUNDED = (*PREMISES, "the cost lies in a range of width M")
 _WITH = "With probability at least 1 - δ, and ε(δ) = sqrt(log(1/δ)/(2n)), "
 _EMPIRICAL = "empirical"  # the event of the sharp bound, which implies the other empirical forms
 
@@ -146,7 +145,7 @@ def squared(case: Case, form: str) -> Claim:
         "lipschitz-regression",
         "Bound for a Lipschitz cost",
         _WITH + "every f has C <= Ĉ + 2μR_n(F) + Mε(δ), or with R_D(F) and 3Mε(δ/2).",
-        (*_BOUNDED, "the cost is μ-Lipschitz in the prediction"),
+        (*BOUNDED, "the cost is μ-Lipschitz in the prediction"),
         called="the Rademacher bound for a Lipschitz cost",
     ),
     forms=FORMS,
@@ -178,7 +177,7 @@ def _bounded(case: Case, form: str) -> Claim:
         "rademacher-expected",
         "Rademacher bound",
         _WITH + "every f has C <= Ĉ + 2R_n(loss(F)) + Mε(δ).",
-        _BOUNDED,
+        BOUNDED,
         called="the Rademacher bound for a bounded cost",
     ),
     forms=("expected",),
@@ -193,7 +192,7 @@ def expected(case: Case, form: str) -> Claim:
         "rademacher-empirical",
         "Empirical Rademacher bound",
         _WITH + "every f has C <= Ĉ + 2R_D(loss(F)) + 3Mε(δ/2).",
-        _BOUNDED,
+        BOUNDED,
         called="the empirical Rademacher bound for a bounded cost",
     ),
     forms=("empirical",),
@@ -209,7 +208,7 @@ def empirical(case: Case, form: str) -> Claim:
         "rademacher-empirical-sharp",
         "Sharper empirical Rademacher bound",
         _WITH + "every f has C <= Ĉ + 2R_D(loss(F)) + 2Mε(δ).",
-        _BOUNDED,
+        BOUNDED,
         called="the sharper empirical Rademacher bound",
     ),
     forms=("empirical",),
@@ -234,7 +233,7 @@ def sharp(case: Case, form: str) -> Claim:
         "Excess risk of ERM",
         _WITH + "a minimiser of Ĉ costs at most 2R_n(loss(F)) + 2Mε(δ/2), or 2R_D(loss(F)) + 4Mε(δ/3), more "
         "than the best f.",
-        _BOUNDED,
+        BOUNDED,
         called="the Rademacher complexity",
     ),
     forms=FORMS,

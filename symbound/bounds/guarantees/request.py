@@ -1,10 +1,12 @@
 """The arguments of a bound, as they were given."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from typing import Any
 
 from symbound import limits
 from symbound.errors import InputError
+from symbound.model.arguments import check_flag
 from symbound.model.class_tree import FunctionClass
 from symbound.numerics.deadline import Deadline
 from symbound.shattering.capacity import check_growth_form
@@ -17,7 +19,7 @@ _METHODS = ("auto", "monte-carlo")
 class Request:
     """The keyword arguments of `generalization_bound`, with only the simplest checks done."""
 
-    hypotheses: FunctionClass | None
+    hypotheses: FunctionClass | None = None
     n: Any = None
     sample: Any = None
     distribution: Any = None
@@ -38,14 +40,18 @@ class Request:
     rng: Any = 0
     timeout: float | None = limits.SECONDS
 
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> "Request":
+        """Pick the keywords of a bound from the `locals()` of a public function that has some of them."""
+        return cls(**{each.name: arguments[each.name] for each in fields(cls) if each.name in arguments})
+
     def __post_init__(self) -> None:
         for name in ("growth", "form", "method"):
             if not isinstance(getattr(self, name), str | None):
                 raise InputError(f"{name} must be given by its name, as text.")
         check_growth_form(self.growth)
         Deadline.after(self.timeout)
-        if not isinstance(self.two_sided, bool):
-            raise InputError("two_sided must be True or False.")
+        check_flag(self.two_sided, "two_sided")
         if self.form not in (None, *FORMS):
             raise InputError(
                 'form must be "expected", for R_n, or "empirical", for the sample\'s complexity.'

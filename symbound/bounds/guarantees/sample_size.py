@@ -92,11 +92,7 @@ def sample_size(
         raise InputError("Give gap, by how much the expected cost may exceed the empirical one.")
     given = None if sample is None else arranged(sample, hypotheses)
     sample = given and given._support_only()
-    request = Request(
-        hypotheses=hypotheses, sample=sample, distribution=distribution, delta=delta, two_sided=two_sided,
-        cost=cost, cost_range=cost_range, margin=margin, growth=growth, prior=prior, kl=kl,
-        complexity=complexity, timeout=timeout, n="n",
-    )  # fmt: skip
+    request = Request.among(locals() | {"n": "n"})
     report = report_for(request, theorem)
     case, claim, name = report.case, report.claim, report.theorem.name
     if claim.form == "empirical" or claim.kl_level is not None:

@@ -8,8 +8,9 @@ from symbound import limits
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import DELTA, Claim, Known, deviation, moved_by, named, sides
+from symbound.bounds.guarantees.declared import has_suprema
 from symbound.bounds.guarantees.losses import Range
-from symbound.bounds.guarantees.theorem import PREMISES, theorem
+from symbound.bounds.guarantees.theorem import BOUNDED, theorem
 from symbound.complexity.drawn import drawn_mean
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -20,14 +21,12 @@ from symbound.language.meaning import Reader
 from symbound.language.writing import as_text
 from symbound.model.arguments import shown
 from symbound.model.costs import PREDICTION, TRUTH
-from symbound.model.described import AbstractClass, ReluNetwork
 from symbound.model.setting import SIZE
 from symbound.numerics.deadline import Deadline
 from symbound.suprema.rewriting import CLASS, over_class
 
 _PREMISES = (
-    *PREMISES,
-    "the cost lies in a range of width M",
+    *BOUNDED,
     "the m sign vectors are independent of the sample, and m was fixed beforehand",
     "each supremum is exact or bounded from above",
 )
@@ -46,7 +45,7 @@ DRAWN_SUPREMA = Lemma(
 def _drawn(case: Case, costs: Range) -> Known:
     """Return an upper bound on the mean supremum of the centred costs, over the drawn sign vectors."""
     hypotheses, cost = case.hypotheses, losses.named_cost(case)
-    if not hypotheses or not case.observed or isinstance(hypotheses, AbstractClass | ReluNetwork):
+    if not has_suprema(hypotheses) or not case.observed:
         raise InputError("A Monte Carlo bound needs a class with a formula, and the sample's points.")
     if "drawn" in case.memo:
         known: Known = case.memo["drawn"]
@@ -58,7 +57,7 @@ def _drawn(case: Case, costs: Range) -> Known:
         low, high = case.outputs
         value = drawn_mean(hypotheses, case.sample, (low + high) / 2, effort) / (high - low)
     else:
-        formula = cost._formula(Reader({**case.support.symbols, "f": PREDICTION, "y": TRUTH}))
+        formula = cost._formula(Reader({**case.setting.symbols, "f": PREDICTION, "y": TRUTH}))
         if formula.free_symbols - {PREDICTION, TRUTH} or not (case.sample and case.sample._labels):
             raise InputError("A Monte Carlo bound needs labels, and numbers for the constants of the cost.")
         text = as_text(formula, "The cost") if cost._name == "table" else cost._text

@@ -164,12 +164,12 @@ def _check_data(case: Case, form: str, given: Result) -> tuple[Prose, ...]:
         if any(own.get(key) != problem.get(key) for key in DISTRIBUTION_KEYS):
             raise InputError("This complexity is for another distribution. Compute it for this one.")
         return ()
-    anywhere = case.support.sample
+    anywhere = case.setting.sample
     assert anywhere
     declared = anywhere._as_data()
     if any(problem.get(key) not in (None, declared.get(key)) for key in ("support", "sample_constants")):
         raise InputError("This complexity is for another support. Declare the same one for both.")
-    if problem.get("dimension") not in (None, case.support.dimension):
+    if problem.get("dimension") not in (None, case.setting.dimension):
         raise InputError("This complexity is for points of another dimension. Compute it for these.")
     return ()
 

@@ -17,7 +17,7 @@ from symbound.model.distributions.joint import Joint, Outcomes
 from symbound.model.distributions.population import Population
 from symbound.model.distributions.simulating import give_values
 from symbound.model.labels import coding_givens
-from symbound.model.setting import SIZE, Setting
+from symbound.model.setting import SIZE, Setting, mentions_size
 from symbound.model.statement import constant_givens
 from symbound.numerics.effort import Effort
 from symbound.solving.context import Context
@@ -110,7 +110,7 @@ class ExpectedRademacher(Goal[Solution]):
     @cached_property
     def mentions_size(self) -> bool:
         """Whether the definition of the class uses n."""
-        return any("n" in node.names() for each in self.hypotheses._walk() for node in each._formulas())
+        return mentions_size(self.hypotheses)
 
     def begin(self) -> Proof:
         """Start a proof with the definition of R_n."""

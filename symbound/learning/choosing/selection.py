@@ -125,10 +125,7 @@ def select_class(
     costs = _one_each(empirical_costs, "empirical_costs", len(classes))
     if not costs and cost is None and cost_range is None and margin is None:
         cost = default_cost(classes, sample, None)
-    shared = Request(
-        hypotheses=None, n=n, sample=sample, distribution=distribution, delta=delta, form=form, cost=cost,
-        cost_range=cost_range, margin=margin, growth=growth, timeout=timeout,
-    )  # fmt: skip
+    shared = Request.among(locals())
     candidates = []
     for k, (hypotheses, share) in enumerate(zip(classes, shares)):
         try:

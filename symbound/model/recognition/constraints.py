@@ -82,14 +82,18 @@ class Knowledge:
     facts: Facts
     assumed: list[sp.Basic] = field(default_factory=list)
 
-    def require(self, condition: sp.Basic, otherwise: str) -> None:
-        """Assume a condition unless it is known. If it is false, raise EmptySetError(otherwise)."""
+    def admit(self, condition: sp.Basic) -> bool:
+        """Assume a condition unless it is decided already. Return False if it is known to be false."""
         holds = self.facts.holds(condition)
-        if holds is False:
-            raise EmptySetError(otherwise)
         if holds is None:
             self.assumed.append(condition)
             self.facts = self.facts.given([condition])
+        return holds is not False
+
+    def require(self, condition: sp.Basic, otherwise: str) -> None:
+        """Admit a condition. If it is false, raise EmptySetError(otherwise)."""
+        if not self.admit(condition):
+            raise EmptySetError(otherwise)
 
     def require_order(self, low: sp.Expr, high: sp.Expr, strict: bool, otherwise: str) -> None:
         self.require((sp.Lt if strict else sp.Le)(low, high, evaluate=False), otherwise)
