@@ -19,8 +19,9 @@ from symbound.assignments.facts import (
 from symbound.assignments.filling import names_in
 from symbound.derivation import notation as nt
 from symbound.derivation.conditions import proviso
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Derivation, Given, renamed, say
+from symbound.derivation.steps import Given, renamed, say
 from symbound.model.setting import SIZE
 
 # The first words of the labels of the givens that a handout states. All other givens stay out of it.

@@ -10,7 +10,7 @@ from symbound import limits
 from symbound.bounds.forms import is_arithmetic
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import opened
+from symbound.derivation.notation.arranging import opened
 
 _OPERATIONS = (nt.Terms, nt.Product, nt.Over, nt.Power, nt.Root, st.Log, st.Exp)
 

@@ -105,7 +105,7 @@ def _closed_form(
         reason += say(" The formulas need {}, which holds from {} on.", needs, nt.Chain(n, "=", first))
     replay(proof, "min", among, inequality, LEAST_COUNT, reason, assumed, moves)
     bound, is_strict = solved.right, solved.mark == ">"
-    rounded = nt.Terms(nt.Floor(bound), 1) if is_strict else st.Ceiling(bound)
+    rounded = nt.Terms(nt.Floor(bound), 1) if is_strict else nt.Ceiling(bound)
     reason = say(
         "Take the next whole number above the bound."
         if is_strict

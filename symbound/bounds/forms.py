@@ -16,7 +16,7 @@ from symbound.numerics.functions import FUNCTIONS
 _HEADS = {
     nt.Terms: sp.Add, nt.Product: sp.Mul, nt.Power: sp.Pow, nt.Bars: sp.Abs, nt.Floor: sp.floor,
     nt.Largest: sp.Max, nt.Smallest: sp.Min, nt.Binomial: sp.binomial, st.Log: sp.log, st.Exp: sp.exp,
-    st.Ceiling: sp.ceiling, st.Binomials: BinomialSum,
+    nt.Ceiling: sp.ceiling, nt.Binomials: BinomialSum,
 }  # fmt: skip
 _EXACT_ON_RATIONALS = (sp.Add, sp.Mul, sp.Abs, sp.floor, sp.ceiling, sp.Max, sp.Min, BinomialSum)
 _PRECISIONS = (192, 1024, 8192)

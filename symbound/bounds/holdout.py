@@ -9,8 +9,9 @@ from symbound.bounds.concentration import DELTA, MEAN, RISK, THEOREMS, K, Limit,
 from symbound.bounds.cost_range import read_cost_range
 from symbound.bounds.held_out import HeldOut
 from symbound.derivation import notation as nt
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Lemma, Proof, Prose, Step, renamed, say
+from symbound.derivation.steps import Given, Lemma, Proof, Prose, Step, renamed, say
 from symbound.errors import InputError
 from symbound.model.aliases import Formula, Formulas, TableLike
 from symbound.model.arguments import Arguments, check_flag, shown

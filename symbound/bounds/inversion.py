@@ -11,9 +11,10 @@ from symbound.bounds.inequality import Inequality, Signs
 from symbound.bounds.thresholds import solve_for_real
 from symbound.bounds.typed import typed_form
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import relation_mark
+from symbound.derivation.derivation import Derivation
+from symbound.derivation.notation.arranging import relation_mark
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Prose, listed, say
+from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import InputError
 from symbound.language.cursor import two_readings
 from symbound.language.meaning import Reader

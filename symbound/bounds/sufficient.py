@@ -7,8 +7,8 @@ import sympy as sp
 from symbound.bounds.solving import answer
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import factored
 from symbound.derivation.letters import Letter
+from symbound.derivation.notation.arranging import factored
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Step, listed, say
 from symbound.numerics.binomials import BinomialSum
 from symbound.numerics.facts import Facts
@@ -93,7 +93,7 @@ def enough_points(
         n,
         nt.Chain(n, "≥", enough),
     )
-    rounded = nt.Largest(*(starts or [sp.S.One]), st.Ceiling(enough))
+    rounded = nt.Largest(*(starts or [sp.S.One]), nt.Ceiling(enough))
     solving.at_most(rounded, LOG_TANGENT, reason, equations=[Equation(*pair) for pair in values.items()])
     doubled = {letter: factored(2 * nt.plain(form)) for letter, form in values.items()}
     filled = nt.Terms(nt.Product(doubled[a], st.Log(doubled[a])), doubled[b])

@@ -12,9 +12,9 @@ from symbound.bounds.isolating import Move, isolate
 from symbound.bounds.solving import answer, no_closed_form, put_in_values, refusal, replay, worded
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import enclosure
 from symbound.derivation.decimals import decimal_text
 from symbound.derivation.long_numbers import printed_length
+from symbound.derivation.notation.arranging import enclosure
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Step, listed, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.numerics.crossings import crossings, ending

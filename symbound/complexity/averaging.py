@@ -8,7 +8,7 @@ from symbound.complexity.absolute import interval_of
 from symbound.complexity.methods import means_of
 from symbound.complexity.planning import Term
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import enclosure, factored
+from symbound.derivation.notation.arranging import enclosure, factored
 from symbound.derivation.steps import Equation, Lemma, Proof, say
 from symbound.model.sets.interval import Interval
 from symbound.numerics.leading import leading

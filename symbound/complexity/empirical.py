@@ -11,8 +11,8 @@ from symbound.complexity.sampling import MONTE_CARLO
 from symbound.complexity.table import has_table, tabulate
 from symbound.complexity.unbounded import UNBOUNDED_DIRECTION, finite_when, prove_infinite
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import factored, under_one_root
 from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.notation.arranging import factored, under_one_root
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Lemma, Proof, Prose, say
 from symbound.errors import UnsupportedError, argument

@@ -8,8 +8,9 @@ import numpy as np
 import sympy as sp
 
 from symbound.derivation import notation as nt
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Derivation, Given, Lemma, Step, say
+from symbound.derivation.steps import Given, Lemma, Step, say
 from symbound.errors import UnsupportedError
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.pointwise import column_bounds, raw_column

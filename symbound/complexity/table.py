@@ -9,7 +9,7 @@ from symbound import limits
 from symbound.complexity.enumeration import ENUMERATION, has_slow_roots
 from symbound.complexity.wide import WIDE
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import factored
+from symbound.derivation.notation.arranging import factored
 from symbound.derivation.steps import Proof, Prose, Table, say
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.interval import Interval

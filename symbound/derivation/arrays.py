@@ -1,17 +1,13 @@
 """The notation of matrices."""
 
-from typing import TYPE_CHECKING
-
 from symbound.derivation.notation import Notation
-
-if TYPE_CHECKING:
-    from symbound.derivation.pen import Pen
+from symbound.derivation.notation.base_pen import BasePen
 
 
 class Array(Notation):
     """A matrix: Array(*rows), where each row is a `Row`."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         rows = [[pen.script(cell) for cell in row.args] for row in self.args]
         if not pen.latex:
             *earlier, last = (", ".join(row) for row in rows)
@@ -23,5 +19,5 @@ class Array(Notation):
 class Transposed(Notation):
     is_raised = True
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen.base(self.args[0]) + pen.pick(r"^{\top}", "ᵀ")

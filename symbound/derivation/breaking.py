@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 
 from symbound.derivation.notation import Mark
+from symbound.derivation.notation.base_pen import BREAK
+from symbound.derivation.notation.pen import Pen
 from symbound.derivation.outline import Line
-from symbound.derivation.pen import BREAK, Pen
 from symbound.derivation.widths import width
 
 LINE_EMS = 33.0  # a little under the text width of a default `article`

@@ -9,18 +9,18 @@ from collections.abc import Iterator
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Derivation, Prose, listed, say
+from symbound.derivation.steps import DerivationContent, Prose, listed, say
 
 _RELATIONS = {"<": sp.Lt, "≤": sp.Le, "=": sp.Eq, "≥": sp.Ge, ">": sp.Gt, "≠": sp.Ne}
 
 
-def conditions_of(derivation: Derivation) -> tuple[sp.Basic, ...]:
+def conditions_of(derivation: DerivationContent) -> tuple[sp.Basic, ...]:
     """Return the conditions on symbols, in sympy. Others, such as "f is in the class", are left out."""
     meanings = dict.fromkeys(map(_meaning, _written(derivation)))
     return tuple(each for each in meanings if not isinstance(each, nt.Chain))
 
 
-def proviso(derivation: Derivation) -> Prose:
+def proviso(derivation: DerivationContent) -> Prose:
     """Return all conditions as prose, to follow "provided that". It is empty if there are none."""
     written = {_meaning(condition): condition for condition in _written(derivation)}
     if len(written) > 2:
@@ -33,7 +33,7 @@ def comparison(left: sp.Expr, mark: str, right: sp.Expr) -> sp.Basic:
     return _RELATIONS[mark](left, right, evaluate=False)
 
 
-def _written(derivation: Derivation) -> Iterator[sp.Basic]:
+def _written(derivation: DerivationContent) -> Iterator[sp.Basic]:
     parts = [part for given in derivation.givens if given.label == "Assumed" for part in given.words]
     parts += [words[0] for step in derivation for words in step.assumed if len(words) == 1]
     for part in (part for part in parts if isinstance(part, sp.Basic)):

@@ -5,6 +5,7 @@ import math
 
 import sympy as sp
 
+from symbound import limits
 from symbound.numerics.balls import accurate_ball, rational_bounds
 
 DIGITS = 11
@@ -49,3 +50,11 @@ def _written(number: decimal.Decimal) -> str:
     if not number:
         return "0"
     return f"{number:f}" if -6 <= number.adjusted() < DIGITS else f"{number:e}".replace("e+", "e")
+
+
+def is_huge(number: sp.Basic) -> bool:
+    """Whether a rational is too long to read, and so is shown as a decimal."""
+    if not number.is_Rational:
+        return False
+    digits = limits.SHOWN_DIGITS * (2 if number.is_Integer else 1)
+    return bool(max(abs(number.p), number.q) >= 10**digits)

@@ -6,8 +6,8 @@ import sympy as sp
 
 from symbound.derivation.breaking import LINE_EMS, aligned, broken
 from symbound.derivation.escaping import latex_text
+from symbound.derivation.notation.pen import Pen
 from symbound.derivation.outline import Block, Heading, Line, Paragraph
-from symbound.derivation.pen import Pen
 from symbound.derivation.style import Style
 from symbound.derivation.widths import width
 from symbound.derivation.writer import Writer

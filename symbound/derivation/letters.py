@@ -9,8 +9,9 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import OTHER_POINT, SIGMA
-from symbound.derivation.steps import Derivation, mapped, renamed, say
+from symbound.derivation.steps import mapped, renamed, say
 from symbound.numerics.max_over import MaxOver
 
 _RISKS = (st.Risk, st.EmpiricalRisk)

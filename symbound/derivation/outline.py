@@ -6,12 +6,11 @@ from dataclasses import dataclass, is_dataclass, replace
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import is_huge
 from symbound.derivation.conditions import proviso
-from symbound.derivation.decimals import decimal_text, terminating_text
+from symbound.derivation.decimals import decimal_text, is_huge, terminating_text
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
-from symbound.derivation.pen import Pen, is_rounded
-from symbound.derivation.steps import Derivation, Equation, Given, Prose, Step, Table, listed, say
+from symbound.derivation.notation.pen import Pen, is_rounded
+from symbound.derivation.steps import DerivationContent, Equation, Given, Prose, Step, Table, listed, say
 
 _SHOWN_EQUATIONS = 8
 _RUN_IN = 72  # the length, as text, up to which a formula stands beside its label
@@ -56,7 +55,7 @@ class Summary:
 Block = Heading | Paragraph | Display | Table | Summary
 
 
-def outline(derivation: Derivation, kind: str | None = None) -> Iterator[Block]:
+def outline(derivation: DerivationContent, kind: str | None = None) -> Iterator[Block]:
     """Yield the blocks of a derivation. If the result's `kind` is given, the steps end with the answer."""
     blocks = tuple(_blocks(derivation, kind))
     for block in blocks:
@@ -77,7 +76,7 @@ def _shows_coordinates(item: object) -> bool:
     return isinstance(item, tuple) and any(map(_shows_coordinates, item))
 
 
-def _blocks(derivation: Derivation, kind: str | None) -> Iterator[Block]:
+def _blocks(derivation: DerivationContent, kind: str | None) -> Iterator[Block]:
     yield Heading(derivation.title)
     for given in derivation.givens:
         yield from _given(given)

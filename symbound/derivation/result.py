@@ -11,14 +11,15 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import files, latex, saving
 from symbound.derivation.conditions import conditions_of, proviso
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.letters import in_own_symbols, told_apart
 from symbound.derivation.long_numbers import with_decimals
 from symbound.derivation.markdown import MarkdownWriter
 from symbound.derivation.notation import ends
+from symbound.derivation.notation.pen import is_rounded
 from symbound.derivation.outline import outline
-from symbound.derivation.pen import is_rounded
 from symbound.derivation.pickling import for_pickle
-from symbound.derivation.steps import Derivation, mapped
+from symbound.derivation.steps import mapped
 from symbound.derivation.text import TextWriter
 from symbound.errors import InputError
 from symbound.numerics.balls import nearest_float

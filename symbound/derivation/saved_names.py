@@ -41,8 +41,8 @@ NODES: Mapping[str, type] = MappingProxyType({
     # Arithmetic
     "Terms": nt.Terms, "Product": nt.Product, "Over": nt.Over, "Power": nt.Power, "Root": nt.Root,
     "Bars": nt.Bars, "Floor": nt.Floor, "Binomial": nt.Binomial, "Total": nt.Total,
-    "Log": statistics.Log, "Exp": statistics.Exp, "Ceiling": statistics.Ceiling,
-    "Binomials": statistics.Binomials, "Integral": statistics.Integral,
+    "Log": statistics.Log, "Exp": statistics.Exp, "Ceiling": nt.Ceiling,
+    "Binomials": nt.Binomials, "Integral": statistics.Integral,
     "Summation": statistics.Summation, "Extremum": statistics.Extremum,
     # Lists and matrices
     "Listing": nt.Listing, "Row": nt.Row, "Braces": nt.Braces, "Inner": nt.Inner,

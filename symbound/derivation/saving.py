@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol, TypeVar
 
 import sympy as sp
 
@@ -10,16 +10,14 @@ from symbound import limits
 from symbound.derivation.conditions import conditions_of
 from symbound.derivation.decimals import decimal_text
 from symbound.derivation.decoding import decoded
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.long_numbers import in_full
 from symbound.derivation.pasted import saved_json
-from symbound.derivation.steps import Derivation, Equation, Given, Lemma, Prose, Step, Table
+from symbound.derivation.steps import Equation, Given, Lemma, Prose, Step, Table
 from symbound.derivation.text import TextWriter
 from symbound.derivation.trees import from_tree, to_tree
 from symbound.errors import InputError, TooLargeError
 from symbound.numerics.balls import nearest_float, outward_float
-
-if TYPE_CHECKING:
-    from symbound.derivation.result import Result
 
 FORMAT_VERSION = 1
 _QUANTITIES = ("value", "lower", "upper", "confidence")
@@ -28,6 +26,39 @@ _ABSENT_IF_EMPTY = (
 )  # fmt: skip
 _MALFORMED = (AttributeError, LookupError, TypeError, ValueError, RecursionError, sp.BasePolynomialError)
 _NESTED = ("conditions", "asymptotic", "witness", "terms", "rate", "limit")
+
+Loaded = TypeVar("Loaded")
+
+
+class Savable(Protocol):
+    """The fields of a `Result` that are saved, besides those that `_NESTED` names."""
+
+    @property
+    def kind(self) -> str: ...
+    @property
+    def value(self) -> sp.Expr: ...
+    @property
+    def lower(self) -> sp.Expr: ...
+    @property
+    def upper(self) -> sp.Expr: ...
+    @property
+    def confidence(self) -> sp.Expr: ...
+    @property
+    def convention(self) -> str | None: ...
+    @property
+    def attained(self) -> bool | None: ...
+    @property
+    def theorem(self) -> str | None: ...
+    @property
+    def vacuous(self) -> bool | None: ...
+    @property
+    def problem(self) -> dict[str, Any]: ...
+    @property
+    def derivation(self) -> Derivation: ...
+    @property
+    def alternatives(self) -> tuple["Savable", ...]: ...
+    @property
+    def parts(self) -> Mapping[str, object]: ...
 
 
 def value_text(value: sp.Expr) -> str:
@@ -39,7 +70,7 @@ def value_text(value: sp.Expr) -> str:
     return (decimal_text(value, 17) or TextWriter().pen.inline(value)) if too_long else str(value)
 
 
-def dump(result: "Result") -> str:
+def dump(result: Savable) -> str:
     """Return a result as JSON, with one top-level field a line."""
     problem = result.problem
     data = {"format_version": FORMAT_VERSION, **_dump_result(result, problem, {})}
@@ -47,7 +78,7 @@ def dump(result: "Result") -> str:
     return "{\n" + ",\n".join(fields) + "\n}\n"
 
 
-def _dump_result(result: "Result", problem: dict[str, Any], outer: dict[str, Any]) -> dict[str, Any]:
+def _dump_result(result: Savable, problem: dict[str, Any], outer: dict[str, Any]) -> dict[str, Any]:
     """Return a result as JSON data.
 
     A nested result saves only the keys in which its problem differs from `outer`, since a sample may be
@@ -91,7 +122,7 @@ def _dump_result(result: "Result", problem: dict[str, Any], outer: dict[str, Any
     }
 
 
-def load(text: str | bytes, make: Callable[..., "Result"]) -> "Result":
+def load(text: str | bytes, make: Callable[..., Loaded]) -> Loaded:
     """Read a result from JSON. `make` builds a result from its fields."""
     try:
         data = saved_json(decoded(text) if isinstance(text, bytes) else text)
@@ -113,7 +144,7 @@ def load(text: str | bytes, make: Callable[..., "Result"]) -> "Result":
         ) from None
 
 
-def _load_result(data: dict[str, Any], outer: dict[str, Any], make: Callable[..., "Result"]) -> "Result":
+def _load_result(data: dict[str, Any], outer: dict[str, Any], make: Callable[..., Loaded]) -> Loaded:
     givens = tuple(
         Given(_text(g["label"]), _load_prose(g["words"]), g["formula"] and from_tree(g["formula"]))
         for g in data["givens"]
@@ -216,7 +247,7 @@ def _dump_nested(item: Any, problem: dict[str, Any] | None = None) -> Any:
     return [_dump_nested(each, problem) for each in item] if isinstance(item, tuple) else item
 
 
-def _load_nested(data: Any, load_result: Callable[[Any], "Result"] | None = None) -> Any:
+def _load_nested(data: Any, load_result: Callable[[Any], Loaded] | None = None) -> Any:
     if isinstance(data, dict):
         if isinstance(data.get("text"), str) and "tree" in data:
             return from_tree(data["tree"])

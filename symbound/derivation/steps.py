@@ -1,4 +1,4 @@
-"""Lemmas, steps and derivations."""
+"""Lemmas, steps, and the content of a derivation."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -83,8 +83,11 @@ class Given:
 
 
 @dataclass(frozen=True)
-class Derivation(Sequence[Step]):
-    """A sequence of steps. A step whose left side is an earlier right side continues that chain."""
+class DerivationContent(Sequence[Step]):
+    """What a `Derivation` holds, which is all that the printers read.
+
+    It is a sequence of steps. A step whose left side is an earlier right side continues that chain.
+    """
 
     title: str
     givens: tuple[Given, ...]
@@ -118,20 +121,6 @@ class Derivation(Sequence[Step]):
                 begun[step.right] = subject, relation
             yield subject, relation, step
 
-    def __str__(self) -> str:
-        from symbound.derivation.outline import outline
-        from symbound.derivation.text import TextWriter
-
-        return TextWriter().write(outline(self))
-
-    def _repr_markdown_(self) -> str:
-        from symbound.derivation.markdown import MarkdownWriter
-        from symbound.derivation.outline import outline
-
-        return MarkdownWriter().write(outline(self))
-
-    __repr__ = __str__
-
 
 def renamed(item: Any, names: Mapping[sp.Basic, sp.Basic]) -> Any:
     """Substitute names in every formula of a step, a given, prose or a mapping of values."""
@@ -144,7 +133,7 @@ def mapped(item: Any, change: Callable[[sp.Basic], Any]) -> Any:
         return {key: mapped(value, change) for key, value in item.items()}
     if isinstance(item, tuple):
         return tuple(mapped(value, change) for value in item)
-    if isinstance(item, Derivation | Step | Given | Equation | Table):
+    if isinstance(item, DerivationContent | Step | Given | Equation | Table):
         return replace(item, **mapped(vars(item), change))
     return change(item) if isinstance(item, sp.Basic) else item
 

@@ -6,8 +6,8 @@ import sympy as sp
 
 from symbound.derivation.breaking import broken
 from symbound.derivation.escaping import terminal_text
+from symbound.derivation.notation.pen import Pen
 from symbound.derivation.outline import Line
-from symbound.derivation.pen import Pen
 from symbound.derivation.style import Style
 from symbound.derivation.writer import Writer
 

@@ -2,23 +2,35 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 import sympy as sp
 
 from symbound.language.numbers import substitute
+from symbound.model.grid import Grid
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds
 from symbound.numerics.intervals import Bounds, Floats
 
-if TYPE_CHECKING:
-    from symbound.model.setting import Setting
-
 _BLURRED = 1e-9
 
 
-def raw_column(setting: "Setting", formula: sp.Expr) -> Floats | None:
+class StoredSample(Protocol):
+    """The members of a `Setting` that give access to its sample."""
+
+    count: int | None
+    dimension: int | sp.Symbol
+    symbols: dict[str, sp.Symbol]
+
+    @property
+    def is_stored_as_floats(self) -> bool: ...
+    def coordinates(self, dimension: int) -> tuple[sp.Expr, ...]: ...
+    def stored(self, variable: sp.Indexed) -> tuple[Grid, int]: ...
+    def values(self, formula: sp.Expr) -> tuple[sp.Expr, ...]: ...
+
+
+def raw_column(setting: StoredSample, formula: sp.Expr) -> Floats | None:
     """The stored floats, if the formula is just an input. Each is within an ulp of its number."""
     if not formula.is_Indexed:
         return None
@@ -26,14 +38,14 @@ def raw_column(setting: "Setting", formula: sp.Expr) -> Floats | None:
     return grid.cells[:, column].astype(float, copy=False) if grid.is_machine else None
 
 
-def stored_matrix(setting: "Setting", formulas: Sequence[sp.Expr]) -> Floats | None:
+def stored_matrix(setting: StoredSample, formulas: Sequence[sp.Expr]) -> Floats | None:
     """The stored table itself, if the formulas are just its columns. That saves a copy of large data."""
     if not setting.is_stored_as_floats or tuple(formulas) != setting.coordinates(int(setting.dimension)):
         return None
     return setting.stored(formulas[0])[0].cells.astype(float, copy=False)
 
 
-def inputs_of(setting: "Setting", formula: sp.Basic) -> dict[sp.Expr, Bounds]:
+def inputs_of(setting: StoredSample, formula: sp.Basic) -> dict[sp.Expr, Bounds]:
     """Enclose, at every point, each input or label that the formula uses."""
     found = {}
     for variable in formula.atoms(sp.Indexed):
@@ -48,7 +60,7 @@ def _stored(raw: Floats) -> Bounds:
     return Bounds(np.where(is_whole, raw, wide.low), np.where(is_whole, raw, wide.high))
 
 
-def column_bounds(setting: "Setting", formula: sp.Expr) -> Bounds:
+def column_bounds(setting: StoredSample, formula: sp.Expr) -> Bounds:
     """Enclose the value of a formula at each point."""
     value = Evaluation(inputs_of(setting, formula))(formula)
     low, high = (np.array(np.broadcast_to(end, setting.count or 0)) for end in (value.low, value.high))
@@ -64,7 +76,7 @@ def column_bounds(setting: "Setting", formula: sp.Expr) -> Bounds:
     return Bounds(low, high)
 
 
-def at_points(setting: "Setting", formula: sp.Basic, indices: Sequence[int]) -> list[sp.Basic]:
+def at_points(setting: StoredSample, formula: sp.Basic, indices: Sequence[int]) -> list[sp.Basic]:
     """The exact values at some of the points."""
     columns = {}
     for variable in formula.atoms(sp.Indexed):

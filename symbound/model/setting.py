@@ -10,7 +10,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.derivation.letters import free_name
-from symbound.derivation.pen import Pen
+from symbound.derivation.notation.pen import Pen
 from symbound.errors import InputError, TooLargeError
 from symbound.language.meaning import Reader, Requirement, Value
 from symbound.language.syntax import Node

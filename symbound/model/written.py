@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import relation_mark
+from symbound.derivation.notation.arranging import relation_mark
 from symbound.language.numbers import from_decimal
 from symbound.language.syntax import CONDITIONS, Node
 

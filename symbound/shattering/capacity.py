@@ -164,7 +164,7 @@ class Capacity:
 
     def _by_sauer(self, proof: Proof, written: sp.Expr, size: sp.Expr, form: str) -> LogGrowth:
         d, why = self._vc
-        proof.at_most(st.Log(st.Binomials(written, d)), SAUER_SHELAH, why)
+        proof.at_most(st.Log(nt.Binomials(written, d)), SAUER_SHELAH, why)
         if form == "sauer" or d == 0:
             self._put_in(proof, BinomialSum(SIZE, d), size)
             return LogGrowth(proof, "Sauer's sum", is_concave=True)

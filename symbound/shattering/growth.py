@@ -6,8 +6,9 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Derivation, Lemma, Proof, say
+from symbound.derivation.steps import EVALUATION, Lemma, Proof, say
 from symbound.errors import InputError
 from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text, symbols_in

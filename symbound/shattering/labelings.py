@@ -6,10 +6,11 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import INPUT
 from symbound.derivation.letters import Letter
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Lemma, Proof, listed, renamed, say
+from symbound.derivation.steps import Lemma, Proof, listed, renamed, say
 from symbound.errors import InputError
 from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.columns import arranged

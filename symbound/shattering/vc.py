@@ -4,8 +4,9 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Lemma, Proof, listed, say
+from symbound.derivation.steps import Lemma, Proof, listed, say
 from symbound.model.class_tree import FunctionClass
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort, Guarantee

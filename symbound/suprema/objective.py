@@ -8,8 +8,9 @@ from typing import Any
 import sympy as sp
 
 from symbound.derivation import notation as nt
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import INPUT, POINT, SIGMA
-from symbound.derivation.steps import Derivation, Equation, Given, Lemma, Proof, Prose, say
+from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import EmptySetError
 from symbound.model.class_tree import FunctionClass
 from symbound.model.labels import coding_givens, recoded

@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import enclosure, factored, opened
+from symbound.derivation.notation.arranging import enclosure, factored, opened
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError

@@ -263,7 +263,7 @@ def test_refusals(text, unknown, options, words):
 
 def test_a_caller_can_vouch_for_a_decreasing_side():
     n, reason = sp.Symbol("n", integer=True, positive=True), say("It decreases.")
-    left = nt.Root(nt.Over(nt.Product(8, st.Log(nt.Product(80, st.Binomials(nt.Product(2, n), 3)))), n))
+    left = nt.Root(nt.Over(nt.Product(8, st.Log(nt.Product(80, nt.Binomials(nt.Product(2, n), 3)))), n))
 
     def gap(k):
         return mp.sqrt(8 * mp.log(80 * sum(mp.binomial(2 * k, i) for i in range(4))) / k)

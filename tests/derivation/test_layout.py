@@ -7,8 +7,9 @@ import symbound as sb
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.breaking import broken
-from symbound.derivation.pen import Pen
-from symbound.derivation.steps import EVALUATION, Derivation, Proof
+from symbound.derivation.derivation import Derivation
+from symbound.derivation.notation.pen import Pen
+from symbound.derivation.steps import EVALUATION, Proof
 from symbound.derivation.widths import width
 
 x, B = sp.symbols("x B")

@@ -7,7 +7,7 @@ import pytest
 import sympy as sp
 
 import symbound as sb
-from symbound.derivation.pen import Pen
+from symbound.derivation.notation.pen import Pen
 from tests.numerics import reference as ref
 from tests.properties.checks import number, put
 

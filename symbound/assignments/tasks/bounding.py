@@ -14,7 +14,7 @@ from symbound.suprema.rewriting import CLASS
 
 _K, _D = sp.symbols("k d")
 _GROWTH = {
-    "sauer": st.Binomials(_K, _D),
+    "sauer": nt.Binomials(_K, _D),
     "polynomial": nt.Terms(nt.Power(_K, _D), 1),
     "exponential": nt.Power(nt.Over(nt.Product(sp.E, _K), _D), _D),
 }

@@ -10,7 +10,7 @@ from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.losses import Range
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import factored
+from symbound.derivation.notation.arranging import factored
 from symbound.derivation.steps import Given, Prose, Step, say
 from symbound.model.arguments import shown
 from symbound.model.setting import SIZE

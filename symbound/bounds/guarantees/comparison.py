@@ -15,7 +15,7 @@ from symbound.bounds.guarantees.report import Report, Share
 from symbound.bounds.guarantees.request import Request
 from symbound.bounds.guarantees.theorem import FIXED, Theorem
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import textbook
+from symbound.derivation.notation.arranging import textbook
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Table, say
 from symbound.errors import InputError, UnsupportedError

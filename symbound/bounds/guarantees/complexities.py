@@ -18,7 +18,7 @@ from symbound.complexity.chains.structure import take_apart
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.complexity.expected.expected import expected_rademacher
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import textbook
+from symbound.derivation.notation.arranging import textbook
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Proof, say
 from symbound.errors import InputError, SymboundError, UnsupportedError

@@ -8,8 +8,8 @@ import sympy as sp
 from symbound.bounds.guarantees.case import Case
 from symbound.complexity.chains.calculus import CONTRACTION
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import factored
 from symbound.derivation.indices import LABEL, POINT
+from symbound.derivation.notation.arranging import factored
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import InputError
 from symbound.language.meaning import Reader

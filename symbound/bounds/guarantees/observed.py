@@ -12,7 +12,7 @@ from symbound.bounds.guarantees.losses import named_cost
 from symbound.bounds.guarantees.supplied import is_about
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, LABEL, POINT
-from symbound.derivation.pen import is_rounded
+from symbound.derivation.notation.pen import is_rounded
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, Step, say
 from symbound.errors import InputError

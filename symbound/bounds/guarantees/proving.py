@@ -10,7 +10,7 @@ from symbound.bounds.guarantees.observed import PREDICTOR
 from symbound.bounds.guarantees.report import Report, Share
 from symbound.complexity.chains.route import COMBINING
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import factored
+from symbound.derivation.notation.arranging import factored
 from symbound.derivation.steps import EVALUATION, Equation, Proof, Prose, Step, say
 from symbound.errors import InputError
 from symbound.model.arguments import shown

@@ -8,9 +8,10 @@ import sympy as sp
 from symbound.bounds.guarantees.proving import bound_steps
 from symbound.bounds.guarantees.report import Report
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import textbook
+from symbound.derivation.derivation import Derivation
+from symbound.derivation.notation.arranging import textbook
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Prose, Table, listed, say
+from symbound.derivation.steps import Prose, Table, listed, say
 from symbound.model.arguments import shown
 from symbound.model.setting import SIZE
 from symbound.numerics.leading import Order, leading

@@ -20,9 +20,10 @@ from symbound.bounds.solving import no_closed_form
 from symbound.bounds.sufficient import enough_points
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import relation_mark
+from symbound.derivation.derivation import Derivation
+from symbound.derivation.notation.arranging import relation_mark
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Proof, Prose, Step, say
+from symbound.derivation.steps import Given, Proof, Prose, Step, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
 from symbound.model.aliases import Formula, Formulas
 from symbound.model.arguments import shown

@@ -12,9 +12,10 @@ from symbound.checking.falsifying.statement import case_givens, claim_givens
 from symbound.checking.falsifying.trial import Trial
 from symbound.checking.falsifying.working import with_value, worked
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import relation_mark
+from symbound.derivation.derivation import Derivation
+from symbound.derivation.notation.arranging import relation_mark
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Derivation, Proof, Prose, Step, say
+from symbound.derivation.steps import EVALUATION, Proof, Prose, Step, say
 from symbound.language.syntax import Node
 from symbound.model.written import written
 from symbound.numerics.deadline import Deadline

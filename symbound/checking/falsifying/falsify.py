@@ -14,7 +14,8 @@ from symbound.checking.falsifying.report import Falsification
 from symbound.checking.falsifying.search import Search
 from symbound.checking.falsifying.statement import claim_givens, search_given
 from symbound.checking.printed import counted
-from symbound.derivation.steps import Derivation, Given, say
+from symbound.derivation.derivation import Derivation
+from symbound.derivation.steps import Given, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.writing import as_text
 from symbound.model.aliases import Formula, Formulas, Seed

@@ -7,9 +7,9 @@ from typing import Any
 
 from symbound.checking.printed import Printed, counted
 from symbound.derivation import saving
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.outline import Block, outline
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Derivation
 
 _COUNTS = ("trials", "undecided", "undefined", "rejected", "timed_out")
 

@@ -16,10 +16,11 @@ from symbound.complexity.chains.structure import take_apart
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import textbook
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import OTHER_POINT
+from symbound.derivation.notation.arranging import textbook
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Prose, Table, listed, renamed, say
+from symbound.derivation.steps import Given, Prose, Table, listed, renamed, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.aliases import Formula
 from symbound.model.arguments import Arguments

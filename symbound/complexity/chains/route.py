@@ -9,8 +9,8 @@ from typing import Unpack
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import textbook
 from symbound.derivation.indices import POINT, SIGMA
+from symbound.derivation.notation.arranging import textbook
 from symbound.derivation.steps import Details, Equation, Lemma, Proof, Prose, Step, renamed, say
 from symbound.model.setting import SIZE
 from symbound.model.spans import Span, largest

@@ -8,9 +8,10 @@ from symbound import limits
 from symbound.complexity.expected.problem import ExpectedRademacher, Solution
 from symbound.complexity.expected.sampling import SIMULATED_MEAN
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import under_one_root
+from symbound.derivation.derivation import Derivation
+from symbound.derivation.notation.arranging import under_one_root
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, say
+from symbound.derivation.steps import say
 from symbound.errors import InputError, TooLargeError
 from symbound.model.aliases import Formula, Seed
 from symbound.model.arguments import Arguments

@@ -10,7 +10,7 @@ from symbound.complexity.expected.forms import readable
 from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher, Solution
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import enclosure
+from symbound.derivation.notation.arranging import enclosure
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, say
 from symbound.errors import TooLargeError, UndecidedError, argument

@@ -11,8 +11,8 @@ from symbound import limits
 from symbound.complexity.absolute import walk_value
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import enclosure, factored
 from symbound.derivation.decimals import decimal_text
+from symbound.derivation.notation.arranging import enclosure, factored
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, Table, say
 from symbound.errors import TooLargeError, argument
 from symbound.model.distributions.joint import Network

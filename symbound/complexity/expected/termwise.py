@@ -17,8 +17,8 @@ from symbound.complexity.planning import Term
 from symbound.complexity.unbounded import UNBOUNDED_DIRECTION
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import factored
 from symbound.derivation.indices import LABEL, POINT, SIGMA
+from symbound.derivation.notation.arranging import factored
 from symbound.derivation.steps import EVALUATION, Equation, Proof, say
 from symbound.model.sets.ball import Ball
 from symbound.model.setting import SIZE

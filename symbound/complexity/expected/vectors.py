@@ -9,7 +9,7 @@ from symbound.complexity.expected.forms import AbsoluteMean, TermMean, as_estima
 from symbound.complexity.expected.normal import Split, split_of, written_normal
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import factored
+from symbound.derivation.notation.arranging import factored
 from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee

@@ -6,6 +6,8 @@ Each node defines its layout and, where it has one, its plain sympy value.
 from symbound.derivation.notation.arithmetic import (
     Bars,
     Binomial,
+    Binomials,
+    Ceiling,
     Floor,
     Over,
     Power,
@@ -18,10 +20,6 @@ from symbound.derivation.notation.arithmetic import (
     terms,
 )
 from symbound.derivation.notation.base import (
-    ATOM,
-    PRODUCT,
-    RELATION,
-    SUM,
     Decimal,
     Mark,
     Notation,
@@ -33,6 +31,7 @@ from symbound.derivation.notation.base import (
     plain,
     within,
 )
+from symbound.derivation.notation.base_pen import ATOM, PRODUCT, RELATION, SUM
 from symbound.derivation.notation.complexity import Complexity, Growth, MaxOf, Mean, Peak, Restriction, Sup
 from symbound.derivation.notation.lists import (
     Braces,
@@ -49,11 +48,15 @@ from symbound.derivation.notation.lists import (
     joined,
     row,
 )
+from symbound.derivation.notation.pen import Pen
+
+# A node prints through `Pen`, and `Pen` builds nodes, so the two are joined here, above both.
+Notation.pen_class = Pen
 
 __all__ = [
-    "ATOM", "PRODUCT", "RELATION", "SUM", "Bars", "Binomial", "Braces", "Call", "Cases", "Chain",
-    "Complexity", "Decimal", "Floor", "Growth", "Inner", "Largest", "Listing", "Mark", "MaxOf", "Mean",
-    "Norm", "Notation", "Over", "Peak", "Power", "Product", "Restriction", "Root", "Row", "Script", "Shown",
-    "Signed", "Smallest", "Span", "Sup", "Terms", "Total", "Within", "combination", "ends", "joined",
-    "plain", "product", "row", "terms", "within",
+    "ATOM", "PRODUCT", "RELATION", "SUM", "Bars", "Binomial", "Binomials", "Braces", "Call", "Cases",
+    "Ceiling", "Chain", "Complexity", "Decimal", "Floor", "Growth", "Inner", "Largest", "Listing", "Mark",
+    "MaxOf", "Mean", "Norm", "Notation", "Over", "Peak", "Power", "Product", "Restriction", "Root", "Row",
+    "Script", "Shown", "Signed", "Smallest", "Span", "Sup", "Terms", "Total", "Within", "combination", "ends",
+    "joined", "plain", "product", "row", "terms", "within",
 ]  # fmt: skip

@@ -1,19 +1,10 @@
 """The notation of arithmetic."""
 
-from typing import TYPE_CHECKING
-
 import sympy as sp
 
-from symbound.derivation.notation.base import (
-    ATOM,
-    PRODUCT,
-    SUM,
-    Notation,
-    as_basic,
-)
-
-if TYPE_CHECKING:
-    from symbound.derivation.pen import Pen
+from symbound.derivation.notation.base import Notation, as_basic
+from symbound.derivation.notation.base_pen import ATOM, PRODUCT, SUM, BasePen
+from symbound.numerics.binomials import BinomialSum
 
 
 class Terms(Notation):
@@ -21,7 +12,7 @@ class Terms(Notation):
 
     binding = SUM
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         written = pen.each(self.args, SUM, r"\cdots")
         signed = [f"- {term[1:].lstrip()}" if term.startswith("-") else f"+ {term}" for term in written[1:]]
         return pen.breakable([written[0], *signed])
@@ -33,7 +24,7 @@ class Terms(Notation):
 class Product(Notation):
     binding = PRODUCT
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         first, *rest = self.args
         if first == -1 and rest:
             return "-" + pen.operand(product(*rest), PRODUCT)
@@ -57,7 +48,7 @@ class Over(Notation):
 
     binding = PRODUCT
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         top, bottom = self.args
         if not pen.latex:
             return f"{pen(top, PRODUCT)}/{pen.operand(bottom, ATOM)}"
@@ -72,7 +63,7 @@ class Over(Notation):
 class Power(Notation):
     is_raised = True
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         base, exponent = self.args
         return pen.base(base) + "^" + pen.pick(f"{{{pen.script(exponent)}}}", pen.operand(exponent, ATOM))
 
@@ -85,7 +76,7 @@ class Root(Notation):
 
     is_raised = True
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         inside = pen(self.args[0])
         if not pen.latex:
             return f"sqrt({inside})"
@@ -100,7 +91,7 @@ class Root(Notation):
 class Bars(Notation):
     """An absolute value."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen.bracket("||", pen(self.args[0]))
 
     def meaning(self, *parts: sp.Basic) -> sp.Basic:
@@ -108,7 +99,7 @@ class Bars(Notation):
 
 
 class Floor(Notation):
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         inside = pen.inline(self.args[0])
         left, right = (r"\left", r"\right") if r"\frac" in inside else ("", "")
         return pen.pick(rf"{left}\lfloor {inside} {right}\rfloor", f"floor({inside})")
@@ -117,8 +108,17 @@ class Floor(Notation):
         return sp.floor(parts[0])
 
 
+class Ceiling(Notation):
+    def layout(self, pen: BasePen) -> str:
+        inside = pen.inline(self.args[0])
+        return pen.pick(rf"\left\lceil {inside} \right\rceil", f"ceil({inside})")
+
+    def meaning(self, *parts: sp.Basic) -> sp.Basic:
+        return sp.ceiling(parts[0])
+
+
 class Binomial(Notation):
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         top, bottom = map(pen.inline, self.args)
         return pen.pick(rf"\binom{{{top}}}{{{bottom}}}", f"C({top}, {bottom})")
 
@@ -126,12 +126,26 @@ class Binomial(Notation):
         return sp.binomial(*parts)
 
 
+class Binomials(Notation):
+    """Binomials(n, d): C(n, 0) + ... + C(n, d)."""
+
+    binding = PRODUCT
+
+    def layout(self, pen: BasePen) -> str:
+        top, most = self.args
+        term = pen(Binomial(top, sp.Symbol("i")))
+        return pen.pick(rf"\sum_{{i=0}}^{{{pen.script(most)}}} ", f"Σ_{{i≤{pen.script(most)}}} ") + term
+
+    def meaning(self, *parts: sp.Basic) -> sp.Basic:
+        return BinomialSum(*parts)
+
+
 class Total(Notation):
     """Total(term, index, last): the sum of the term for index = 1..last."""
 
     binding = PRODUCT
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         term, index, last = self.args
         sign = pen.pick(rf"\sum_{{{pen(index)}=1}}^{{{pen.script(last)}}}", f"Σ_{pen(index)}")
         return f"{sign} {pen.operand(term, PRODUCT)}"

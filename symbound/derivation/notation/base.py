@@ -1,16 +1,12 @@
 """The base class of notation, and the nodes that stand for one word or number."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import sympy as sp
 from sympy.core.symbol import Str
 
 from symbound.derivation.marks import MARKS
-
-if TYPE_CHECKING:
-    from symbound.derivation.pen import Pen
-
-RELATION, SUM, PRODUCT, ATOM = range(4)
+from symbound.derivation.notation.base_pen import ATOM, BasePen
 
 
 class Notation(sp.Expr):  # type: ignore[misc]
@@ -20,11 +16,12 @@ class Notation(sp.Expr):  # type: ignore[misc]
     is_number = False
     binding: ClassVar[int] = ATOM
     is_raised: ClassVar[bool] = False  # whether it may end in a superscript, and so needs brackets as a base
+    pen_class: ClassVar[type[BasePen]]  # prints a node for `str` and `sp.latex`; the package supplies it
 
     def __new__(cls, *parts: sp.Basic | int | str) -> Any:
         return sp.Expr.__new__(cls, *(as_basic(part) for part in parts))
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         """Print this node with the given printer."""
         raise NotImplementedError
 
@@ -33,14 +30,10 @@ class Notation(sp.Expr):  # type: ignore[misc]
         return self.func(*parts)
 
     def _sympystr(self, _: object) -> str:
-        from symbound.derivation.pen import Pen
-
-        return Pen(latex=False).inline(self)
+        return self.pen_class(latex=False).inline(self)
 
     def _latex(self, _: object) -> str:
-        from symbound.derivation.pen import Pen
-
-        return Pen(latex=True).inline(self)
+        return self.pen_class(latex=True).inline(self)
 
 
 def as_basic(part: sp.Basic | int | str) -> sp.Basic:
@@ -60,14 +53,14 @@ def plain(expression: sp.Basic) -> sp.Basic:
 class Shown(Notation):
     """A value together with the form in which it is written: Shown(form, value)."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen(self.args[0])
 
 
 class Mark(Notation):
     """A fixed word or symbol, by its key in `MARKS`."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         if self.args[0].name == pen.style.sample:  # the supremum is Φ if the sample is called S
             return pen.pick(r"\Phi", "Φ")
         return pen.pick(*MARKS[self.args[0].name])
@@ -76,7 +69,7 @@ class Mark(Notation):
 class Script(Notation):
     """A calligraphic name, such as that of a class."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         letter, index = self.args[0].name[0], self.args[0].name[1:]
         if self.args[0].name == "D" and pen.style.sample != "D":
             return pen.style.sample
@@ -86,7 +79,7 @@ class Script(Notation):
 class Decimal(Notation):
     """A number written with a decimal point: exactly if it can be, else rounded."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen.decimal(self.args[0])
 
     def meaning(self, *parts: sp.Basic) -> sp.Basic:
@@ -96,7 +89,7 @@ class Decimal(Notation):
 class Signed(Notation):
     """+1 or -1, with its sign written."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen.pick("{%+d}", "%+d") % int(self.args[0])
 
     def meaning(self, *parts: sp.Basic) -> sp.Basic:
@@ -106,7 +99,7 @@ class Signed(Notation):
 class Within(Notation):
     """Within(best, lower, upper): a number that is known only to lie between two others."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen.enclosure(*self.args[1:])
 
     def meaning(self, *parts: sp.Basic) -> sp.Basic:

@@ -1,19 +1,9 @@
 """The notation of suprema and complexities."""
 
-from typing import TYPE_CHECKING
-
 from symbound.derivation.notation.arithmetic import Bars
-from symbound.derivation.notation.base import (
-    ATOM,
-    PRODUCT,
-    Mark,
-    Notation,
-    Script,
-)
+from symbound.derivation.notation.base import Mark, Notation, Script
+from symbound.derivation.notation.base_pen import ATOM, PRODUCT, BasePen
 from symbound.derivation.notation.lists import Listing, Norm, Row
-
-if TYPE_CHECKING:
-    from symbound.derivation.pen import Pen
 
 
 class Peak(Notation):
@@ -21,7 +11,7 @@ class Peak(Notation):
 
     binding = PRODUCT
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen(Mark("max")) + pen.subscript(self.args[1]) + " " + pen.operand(self.args[0], PRODUCT)
 
 
@@ -30,7 +20,7 @@ class Sup(Notation):
 
     binding = PRODUCT
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         body, variables, domain = self.args
         fits = len(pen.as_text(domain)) <= 24
         under = domain if fits else variables
@@ -42,7 +32,7 @@ class Sup(Notation):
 class Mean(Notation):
     """The expectation over the Rademacher signs."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         body = pen(self.args[0])
         is_enclosed = isinstance(self.args[0], Bars | Norm)
         return pen.pick(r"\mathbb{E}_\sigma ", "E_σ") + (body if is_enclosed else pen.bracket("[]", body))
@@ -51,7 +41,7 @@ class Mean(Notation):
 class Complexity(Notation):
     """The empirical Rademacher complexity of a class on the sample."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         letter = pen.style.complexity(pen.latex)
         hatted = pen.pick(rf"\hat{{{letter}}}", letter + "\u0302")
         return hatted + pen.subscript(Script("D")) + pen(Row(self.args[0]))
@@ -67,12 +57,12 @@ class MaxOf(Notation):
 class Restriction(Notation):
     """The set of a class's labelings of the sample."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen(self.args[0], ATOM) + pen(Row(Script("D")))
 
 
 class Growth(Notation):
     """Growth(class, n): the growth function."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen.pick(r"\Pi", "Π") + pen.subscript(self.args[0]) + pen(Row(self.args[1]))

@@ -1,14 +1,12 @@
 """The notation of several things side by side: lists, sets, calls, relations and cases."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import sympy as sp
 
 from symbound import limits
-from symbound.derivation.notation.base import RELATION, Mark, Notation, Script
-
-if TYPE_CHECKING:
-    from symbound.derivation.pen import Pen
+from symbound.derivation.notation.base import Mark, Notation, Script
+from symbound.derivation.notation.base_pen import RELATION, BasePen
 
 
 class Listing(Notation):
@@ -16,7 +14,7 @@ class Listing(Notation):
 
     binding = RELATION
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         written = pen.each(self.args, RELATION, r"\dots")
         spaced = pen.latex and any(isinstance(item, Chain) for item in self.args)
         return pen.breakable([item + (r",\ " if spaced else ",") for item in written[:-1]] + written[-1:])
@@ -27,7 +25,7 @@ class Row(Notation):
 
     brackets: ClassVar[str] = "()"
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen.bracket(self.brackets, pen(Listing(*self.args)))
 
     def meaning(self, *parts: sp.Basic) -> sp.Basic:
@@ -45,7 +43,7 @@ class Inner(Row):
 
 
 class Largest(Notation):
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen(Mark("max")) + pen(Braces(*self.args))
 
     def meaning(self, *parts: sp.Basic) -> sp.Basic:
@@ -53,7 +51,7 @@ class Largest(Notation):
 
 
 class Smallest(Notation):
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen(Mark("min")) + pen(Braces(*self.args))
 
     def meaning(self, *parts: sp.Basic) -> sp.Basic:
@@ -63,21 +61,21 @@ class Smallest(Notation):
 class Norm(Notation):
     """Norm(vector, p): the p-norm."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen.bracket("‖‖", pen(self.args[0])) + pen.subscript(self.args[1])
 
 
 class Call(Notation):
     """Call(function, *arguments): a function applied to its arguments."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen(self.args[0]) + pen(Row(*self.args[1:]))
 
 
 class Span(Notation):
     """Span(low, high, brackets): an interval."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         return pen.bracket(self.args[2].name, pen(Listing(*self.args[:2])))
 
 
@@ -90,7 +88,7 @@ class Chain(Notation):
         relation = {"=": sp.Eq, "≤": sp.Le, "≥": sp.Ge}.get(parts[1].name) if len(parts) == 3 else None
         return relation(*parts[::2], evaluate=False) if relation else self
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         marks = [mark.name for mark in self.args[1::2]]
         operands = [self._operand(pen, operand, marks) for operand in self.args[::2]]
         if marks[0] == ":":  # a set breaks best at its colon
@@ -102,7 +100,7 @@ class Chain(Notation):
         return " ".join([operands[0], *links])
 
     @staticmethod
-    def _operand(pen: "Pen", operand: sp.Basic, marks: list[str]) -> str:
+    def _operand(pen: BasePen, operand: sp.Basic, marks: list[str]) -> str:
         words = {"and", "or"}
         nested = isinstance(operand, Chain) and operand.args[1].name in words and marks[0] in words
         return pen.bracket("()", pen(operand)) if nested else pen(operand)
@@ -111,7 +109,7 @@ class Chain(Notation):
 class Cases(Notation):
     """Cases(value, condition, otherwise): a definition by cases."""
 
-    def layout(self, pen: "Pen") -> str:
+    def layout(self, pen: BasePen) -> str:
         pairs, rest = self._flat()
         is_long = pen.style.elides and len(pairs) > limits.SHOWN_TERMS
         cases = [tuple(map(pen.inline, pair)) for pair in (pairs[:3] if is_long else pairs)]

@@ -8,10 +8,11 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.enclosed import ends_of_sum
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.letters import Letter
-from symbound.derivation.steps import EVALUATION, Derivation, Given, Lemma, Proof, Prose, Table, listed, say
+from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, Prose, Table, listed, say
 from symbound.learning.choosing.candidates import as_candidate, name_of, names_of, rounded, stated_together
 from symbound.learning.choosing.folds import Folds
 from symbound.learning.choosing.trials import Trial

@@ -13,9 +13,10 @@ from symbound.bounds.guarantees.reading import bound_result
 from symbound.bounds.guarantees.report import Report
 from symbound.bounds.guarantees.request import Request
 from symbound.derivation import statistics as st
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.letters import Letter, told_apart
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Derivation, Lemma, Prose, Step, Table, say
+from symbound.derivation.steps import Lemma, Prose, Step, Table, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
 from symbound.language.writing import as_text
 from symbound.learning.choosing.candidates import (

@@ -11,11 +11,12 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import enclosure, factored
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.enclosed import ends_of_sum
 from symbound.derivation.long_numbers import printed_length
+from symbound.derivation.notation.arranging import enclosure, factored
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Derivation, Proof, Prose, Table, say
+from symbound.derivation.steps import EVALUATION, Proof, Prose, Table, say
 from symbound.errors import InputError
 from symbound.language.numbers import from_python
 from symbound.learning.choosing.candidates import (

@@ -7,9 +7,10 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Derivation, Lemma, Proof, Prose, Table, say
+from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, say
 from symbound.errors import InputError
 from symbound.learning.costs.matching import loss_for_rule
 from symbound.learning.costs.predictors import Predictor

@@ -4,8 +4,9 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result
-from symbound.derivation.steps import EVALUATION, Derivation, Lemma, Proof, Table, say
+from symbound.derivation.steps import EVALUATION, Lemma, Proof, Table, say
 from symbound.learning.costs.average import AverageCost
 from symbound.learning.costs.matching import loss_for_rule
 from symbound.learning.costs.population import (

@@ -9,8 +9,9 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, say
+from symbound.derivation.steps import Given, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.learning.costs.rules import Point
 from symbound.learning.integration.expectation import expectation

@@ -9,7 +9,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import is_huge
+from symbound.derivation.decimals import is_huge
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import InputError

@@ -8,9 +8,10 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.enclosed import between
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import EVALUATION, Derivation, Given, Proof, say
+from symbound.derivation.steps import EVALUATION, Given, Proof, say
 from symbound.language.writing import as_text
 from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.measuring import mean_cost

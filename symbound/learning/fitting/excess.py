@@ -5,8 +5,9 @@ from typing import Any
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Prose, Step, say
+from symbound.derivation.steps import Given, Prose, Step, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.learning.costs.population import population_givens
 from symbound.learning.fitting.best import best_in_class

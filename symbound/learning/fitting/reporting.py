@@ -6,9 +6,9 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import relation_mark
 from symbound.derivation.indices import INPUT, plain_point
-from symbound.derivation.pen import is_rounded
+from symbound.derivation.notation.arranging import relation_mark
+from symbound.derivation.notation.pen import is_rounded
 from symbound.derivation.steps import Given, Proof, Prose, say
 from symbound.errors import InputError
 from symbound.language.numbers import renamed

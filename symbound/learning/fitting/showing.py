@@ -7,11 +7,11 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import factored
 from symbound.derivation.arrays import Array
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.long_numbers import printed_length
-from symbound.derivation.pen import is_rounded
+from symbound.derivation.notation.arranging import factored
+from symbound.derivation.notation.pen import is_rounded
 from symbound.learning.fitting.family import CLASS, WEIGHTS, Case, Family
 from symbound.learning.fitting.task import RIDGE, TARGET, BestFit
 from symbound.model.classifier import Point

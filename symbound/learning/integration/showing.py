@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import opened, relation_mark
 from symbound.derivation.letters import free_name
+from symbound.derivation.notation.arranging import opened, relation_mark
 from symbound.language.numbers import renamed
 from symbound.model.case_splits import essential, solved
 from symbound.model.distributions.laws import Law

@@ -7,8 +7,9 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result
-from symbound.derivation.steps import Derivation, Proof, say
+from symbound.derivation.steps import Proof, say
 from symbound.errors import InputError
 from symbound.language.numbers import substitute
 from symbound.learning.costs.average import AverageCost

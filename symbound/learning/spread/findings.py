@@ -9,9 +9,9 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.arranging import enclosure
 from symbound.derivation.enclosed import ends_of_sum
 from symbound.derivation.long_numbers import printed_length
+from symbound.derivation.notation.arranging import enclosure
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Step, say
 from symbound.learning.integration.working import answer
 from symbound.learning.spread.forms import tidy

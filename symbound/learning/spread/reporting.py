@@ -7,9 +7,10 @@ from typing import Any
 import sympy as sp
 
 from symbound.derivation.conditions import conditions_of
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.letters import in_own_symbols, told_apart
 from symbound.derivation.result import Result, result_of
-from symbound.derivation.steps import Derivation, Given, Prose
+from symbound.derivation.steps import Given, Prose
 from symbound.learning.spread.findings import UNDEFINED, Finding
 from symbound.model.distributions.simulating import (
     rounded,

@@ -7,7 +7,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.long_numbers import printed_length
-from symbound.derivation.pen import is_rounded
+from symbound.derivation.notation.pen import is_rounded
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import InputError, UnsupportedError

@@ -11,7 +11,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import factored, relation_mark
+from symbound.derivation.notation.arranging import factored, relation_mark
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import TooLargeError
 from symbound.model.recognition.constraints import Knowledge

@@ -7,8 +7,8 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import factored, relation_mark
 from symbound.derivation.letters import Letter
+from symbound.derivation.notation.arranging import factored, relation_mark
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.recognition.constraints import Knowledge
 from symbound.model.recognition.sizes import as_powers, require_radius, root_of

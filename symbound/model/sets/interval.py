@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import factored
+from symbound.derivation.notation.arranging import factored
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.sets.base import Maximiser, ParameterSet
 from symbound.numerics.facts import Facts

@@ -111,5 +111,5 @@ def _is_half_space(scope: Scope, family: fa.Family) -> bool:
     return (
         len(links) == 1
         and links[0][1] in "<≤≥>"
-        and degree(scope, nt.Terms(*links[0][::2]), region.moves) == 1
+        and degree(scope.definitions, nt.Terms(*links[0][::2]), region.moves) == 1
     )

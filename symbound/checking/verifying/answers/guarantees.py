@@ -69,7 +69,7 @@ def _vacuity(case: Case, is_on_cost: bool) -> None:
     scope, problem = case.scope, case.scope.world.problem
     value = ar.floats(scope.value(case.result.value)).item()
     if problem.known_cost_range:
-        low, high = (ar.floats(end).item() for end in problem.cost_ends(scope))
+        low, high = (ar.floats(end).item() for end in scope.cost_ends())
         is_wrong = case.result.vacuous != (value >= (high if is_on_cost else high - low))
     else:  # a search finds only part of the range
         costs = premises.seen(scope, declared_family(scope.world)).costs
@@ -95,7 +95,7 @@ def _from_there_on(case: Case, holds: Callable[[ar.Array], bool]) -> Verdict:
 
 def sample_size(case: Case) -> Verdict:
     case.is_about("Star")
-    step, gap = _theorem(case), case.scope.world.problem.quantity(case.scope, "gap")
+    step, gap = _theorem(case), case.scope.quantity("gap")
     inner = replace(case.final, pins=case.facts.pins({}), end=2)
     verdict = _from_there_on(
         case, lambda size: bool(ar.order(inner.bound({"n": size}).value(step.right), gap) <= 0)

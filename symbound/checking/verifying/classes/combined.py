@@ -105,7 +105,9 @@ class Mapped(Family):
 
     def support(self, scope: Scope, weights: Array, points: Points) -> Array:
         (name, inner), *others = self.parts.items()
-        is_affine = degree(scope, self.formula, lambda node: node.is_Symbol and node.name == name) <= 1
+        is_affine = (
+            degree(scope.definitions, self.formula, lambda node: node.is_Symbol and node.name == name) <= 1
+        )
         if others:
             return super().support(scope, weights, points)
         if pair := (ar.ZERO, ar.ONE) if is_affine else inner.outputs(scope):

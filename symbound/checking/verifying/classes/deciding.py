@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import reduce
 from itertools import combinations, pairwise, product
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 import sympy as sp
@@ -28,9 +28,6 @@ from symbound.checking.verifying.evaluation.forms import (
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.numerics.interrupts import using_z3, z3_check
 
-if TYPE_CHECKING:
-    from symbound.checking.verifying.classes.families import Formula, Points
-
 LABELINGS = 400
 _EFFORT = 300_000  # Z3's own count of its work, for one question
 _SECONDS = 1.0  # a time limit too, since Z3 does not count all of its work
@@ -50,6 +47,26 @@ _PLAIN = {
     "Min": "Smallest",
     "Abs": "Bars",
 }
+
+
+class FormulaFamily(Protocol):
+    """A function class as Z3 reads it: a formula in the inputs, and conditions on its parameters."""
+
+    formula: sp.Basic
+    conditions: tuple[sp.Basic, ...]
+    sizes: Mapping[str, int]
+    inputs: tuple[str, ...]
+
+    def outputs(self, scope: Scope) -> tuple[Array, Array] | None: ...
+
+
+class Samples(Protocol):
+    """Inputs and labels, with the axes (sample, point, coordinate)."""
+
+    @property
+    def x(self) -> Array: ...
+    @property
+    def y(self) -> Array | None: ...
 
 
 def is_stepwise(node: sp.Basic, region: Region) -> bool:
@@ -168,7 +185,7 @@ class _Solver:
             [z3.Or([z3.And(list(map(operator.eq, group, row))) for row in rows]) for group in groups]
         )
 
-    def member(self, family: "Formula", points: list[dict[str, list[Any]]]) -> tuple[Any, list[Any]]:
+    def member(self, family: FormulaFamily, points: list[dict[str, list[Any]]]) -> tuple[Any, list[Any]]:
         """Create unknowns for a member of the class. Return their constraint, and the prediction at each
         point.
         """
@@ -183,12 +200,12 @@ def _side_by_side(vectors: list[list[Any]]) -> list[tuple[Any, ...]]:
     return list(zip(*(vector * size if len(vector) == 1 else vector for vector in vectors), strict=True))
 
 
-def _named(family: "Formula", point: list[Any]) -> dict[str, list[Any]]:
+def _named(family: FormulaFamily, point: list[Any]) -> dict[str, list[Any]]:
     return dict(zip(family.inputs, [point] if len(family.inputs) == 1 else [[each] for each in point]))
 
 
 @using_z3()
-def exact_predictions(scope: Scope, family: "Formula", given: "Points") -> Array | None:
+def exact_predictions(scope: Scope, family: FormulaFamily, given: Samples) -> Array | None:
     """List every labeling of the points, by asking Z3 for a new one until none is left. None on failure."""
     solver, rows = _Solver(scope), list[list[fmpq]]()
     try:
@@ -234,7 +251,7 @@ def is_impossible(
 
 
 @using_z3()
-def can_exceed(scope: Scope, family: "Formula", size: int, count: int) -> bool | None:
+def can_exceed(scope: Scope, family: FormulaFamily, size: int, count: int) -> bool | None:
     """Whether some `size` points get more than `count` labelings. None if that is not decided."""
     solver, pair = _Solver(scope), family.outputs(scope)
     if pair is None:

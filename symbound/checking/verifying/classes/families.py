@@ -133,7 +133,7 @@ class Formula(Family):
 
     def support(self, scope: Scope, weights: Array, points: Points) -> Array:
         region = self.region(scope)
-        is_linear = degree(region.scope, self.formula, region.moves) <= 1
+        is_linear = degree(region.scope.definitions, self.formula, region.moves) <= 1
         is_listed = not is_linear and is_stepwise(self.formula, region)
         if is_listed and (len(points.x) == 1 or len(np.unique(ar.floats(points.x))) <= LISTED_POINTS):
             return super().support(scope, weights, points)

@@ -102,7 +102,7 @@ class Region:
         numbers = (self._at(self.probes[:1]).value(side) for side in (left, right) if not names_in(side))
         if any(np.isinf(ar.floats(number)).all() for number in numbers):
             return
-        if mark == "≠" or degree(self.scope, excess, self.moves) > 1:
+        if mark == "≠" or degree(self.scope.definitions, excess, self.moves) > 1:
             yield _Limit(self._columns_in(single), single)
             return
         inner = self._at(self.probes)

@@ -1,11 +1,11 @@
 """Symbolic tests that hold for all values of the names: identities, and the degree in the parameters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import sympy as sp
 
 from symbound.checking.verifying.evaluation.forms import kind, nodes, word
-from symbound.checking.verifying.evaluation.scope import Scope
+from symbound.derivation.steps import Equation
 
 _ALGEBRA = ("Terms", "Product", "Over", "Power", "Root", "Log", "Exp", "Decimal", "Bars")
 _ALGEBRA_NODES = 300
@@ -36,14 +36,17 @@ def is_identity(left: sp.Basic, right: sp.Basic) -> bool:
     return bool(sp.expand(lowered(left) - lowered(right)) == 0)
 
 
-def degree(scope: Scope, node: sp.Basic, moves: Callable[[sp.Basic], bool]) -> int:
-    """Return 0 if the node is constant in the variables that `moves` selects, 1 if affine, and else more."""
+def degree(definitions: Mapping[str, Equation], node: sp.Basic, moves: Callable[[sp.Basic], bool]) -> int:
+    """Return 0 if the node is constant in the variables that `moves` selects, 1 if affine, and else more.
+
+    A name in `definitions` stands for the right side of its equation.
+    """
     name = kind(node)
     if moves(node):
         return 1
-    if node.is_Symbol and node.name in scope.definitions:
-        return degree(scope, scope.definitions[node.name].right, moves)
-    parts = [degree(scope, part, moves) for part in node.args]
+    if node.is_Symbol and node.name in definitions:
+        return degree(definitions, definitions[node.name].right, moves)
+    parts = [degree(definitions, part, moves) for part in node.args]
     if not any(parts):
         return 0
     if name in ("Product", "Mul", "Inner"):

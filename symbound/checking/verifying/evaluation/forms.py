@@ -6,7 +6,7 @@ from types import MappingProxyType
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.arranging import relation_mark
+from symbound.derivation.notation.arranging import relation_mark
 from symbound.derivation.saved_names import NODE_NAMES
 from symbound.model.declaration import coordinate_of
 

@@ -3,17 +3,24 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import sympy as sp
 
-from symbound.checking.verifying.evaluation.arithmetic import OPERATIONS, Array, Unknown, number, rationals
+from symbound.checking.verifying.evaluation.arithmetic import (
+    OPERATIONS,
+    Array,
+    Unknown,
+    alike,
+    number,
+    rationals,
+    stack,
+)
 from symbound.checking.verifying.evaluation.forms import kind, nodes, word
+from symbound.checking.verifying.problems.problem import Problem
+from symbound.model.grid import Grid
 from symbound.numerics.deadline import Deadline
-
-if TYPE_CHECKING:
-    from symbound.checking.verifying.problems.problem import Problem
 
 T = TypeVar("T")
 Meaning = Callable[["Scope", Any], Array]
@@ -60,7 +67,7 @@ class Trace:
 class World:
     """An instance of the problem, with a number for each symbol. Points are rows, and labels are a column."""
 
-    problem: "Problem"
+    problem: Problem
     meanings: Mapping[str, Meaning]
     deadline: Deadline
     seed: int
@@ -154,6 +161,26 @@ class Scope:
         value, trace, _ = self.world.remembered(key, lambda: (meaning(inner, node), inner.trace, self.tables))
         self.trace.absorb(trace)
         return value
+
+    def quantity(self, key: str) -> Array:
+        """Return the number that the problem gives under this key, whatever the steps have defined."""
+        quantities = self.world.problem.quantities
+        if key not in quantities:
+            raise Unknown(f"the problem gives no {key}")
+        return replace(self, definitions={}, names={}).value(quantities[key])
+
+    def cost_ends(self) -> tuple[Array, Array]:
+        """Return the ends of the declared range of the costs, or else 0 and 1."""
+        low, high = map(self.value, self.world.problem.cost_range or (sp.S.Zero, sp.S.One))
+        return low, high
+
+    def cells_of(self, grid: Grid) -> Array:
+        """Return the values in a declared table: floats if the table is large, and else exact."""
+        if grid.is_machine and grid.cells.size > 4000:
+            return grid.cells.astype(float)
+        symbols = {name: sp.Symbol(name) for name in grid.names() - {"pi"}}
+        rows = [grid.exact(row, symbols) for row in grid.cells]
+        return np.array(alike(*(stack(map(self.value, row)) for row in rows)))
 
     def bound(self, names: Mapping[str, Array]) -> "Scope":
         """Return a scope in which these names have these values."""

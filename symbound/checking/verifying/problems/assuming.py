@@ -8,7 +8,8 @@ import sympy as sp
 from symbound.checking.verifying.evaluation.forms import X, Y, is_condition, items, kind, names_in
 from symbound.checking.verifying.problems.problem import Problem
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Derivation, Prose
+from symbound.derivation.derivation import Derivation
+from symbound.derivation.steps import Prose
 from symbound.model.declaration import coordinate_name
 from symbound.model.written import written
 

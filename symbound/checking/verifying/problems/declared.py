@@ -12,7 +12,7 @@ from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.forms import ZERO_ONE, F, X, as_prediction
 from symbound.checking.verifying.evaluation.scope import Scope, World
-from symbound.checking.verifying.problems.problem import cells_of, notation_of
+from symbound.checking.verifying.problems.problem import notation_of
 from symbound.derivation import notation as nt
 from symbound.language.syntax import Node
 from symbound.model import classes as cl
@@ -47,7 +47,7 @@ def _family(world: World, declared: FunctionClass) -> fa.Family:
     if isinstance(declared, cl.HypothesisClass):
         return _formula(world.scope(), declared)
     if isinstance(declared, cl.FiniteClass):
-        return fa.Table(cells_of(world.scope(), declared._grid))
+        return fa.Table(world.scope().cells_of(declared._grid))
     if isinstance(declared, cl.KernelClass):
         return fa.Kernel(written(declared._kernel), written(declared._radius))
     if isinstance(declared, cl.AllFunctions):

@@ -20,7 +20,6 @@ from symbound.checking.verifying.evaluation.forms import (
 )
 from symbound.checking.verifying.evaluation.scope import Scope, World
 from symbound.checking.verifying.problems.labelling import coded_labels
-from symbound.checking.verifying.problems.problem import cells_of
 from symbound.model.distributions.table import Table
 from symbound.model.labels import outcome_of
 
@@ -121,10 +120,10 @@ def _listed(world: World) -> Outcomes | None:
         given = {"x": scope.table("x").cells[0]} | ({} if world.labels is None else {"y": world.labels})
         return Outcomes(given, np.repeat(ar.number(1, len(given["x"]))[None], len(given["x"]), 0))
     if isinstance(table := declared._source, Table):
-        given = {"x": cells_of(scope, table._points)}
+        given = {"x": scope.cells_of(table._points)}
         if table.has_label:
             given["y"] = coded_labels(world, [outcome_of(row[1]) for row in table.rows()])
-        masses = cells_of(scope, table._masses)
+        masses = scope.cells_of(table._masses)
         kept = np.flatnonzero(ar.order(masses, ar.ZERO) > 0)
         return Outcomes(Outcomes(given).picked(kept), masses[kept])
     found = Outcomes({}, ar.ONE[None])

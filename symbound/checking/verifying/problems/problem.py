@@ -2,19 +2,15 @@
 
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import replace
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any
 
-import numpy as np
 import sympy as sp
 
-from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.algebra import is_identity
-from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
+from symbound.checking.verifying.evaluation.arithmetic import Unknown
 from symbound.checking.verifying.evaluation.forms import ZERO_ONE, coordinate, names_in
-from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.errors import InputError
 from symbound.language.parser import parse_clauses, parse_formula, parse_laws
 from symbound.language.writing import as_text
@@ -27,7 +23,6 @@ from symbound.model.constants import Constants
 from symbound.model.costs import Cost, cost_of
 from symbound.model.dimensions import dimension_asked_by
 from symbound.model.distributions.distribution import Distribution, distribution_of
-from symbound.model.grid import Grid
 from symbound.model.labels import Outcome, in_order, labels_of, outcome_of
 from symbound.model.predictor import single
 from symbound.model.sample import Sample
@@ -45,13 +40,6 @@ QUANTITIES = (
 def notation_of(value: object) -> sp.Expr:
     """Parse a number or a formula of the problem into notation."""
     return written(parse_formula(as_text(value, "A value")))
-
-
-def cells_of(scope: Scope, grid: Grid) -> Array:
-    if grid.is_machine and grid.cells.size > 4000:
-        return grid.cells.astype(float)
-    rows = [grid.exact(row, {name: sp.Symbol(name) for name in grid.names() - {"pi"}}) for row in grid.cells]
-    return np.array(ar.alike(*(ar.stack(map(scope.value, row)) for row in rows)))
 
 
 def _classes(data: Mapping[str, Any]) -> list[FunctionClass]:
@@ -190,16 +178,6 @@ class Problem:
     def laws(self) -> list[sp.Basic]:
         declared = self.data.get("distribution")
         return list(map(written, parse_laws(declared))) if isinstance(declared, str) else []
-
-    def quantity(self, scope: Scope, key: str) -> Array:
-        if key not in self.quantities:
-            raise Unknown(f"the problem gives no {key}")
-        return replace(scope, definitions={}, names={}).value(self.quantities[key])
-
-    def cost_ends(self, scope: Scope) -> tuple[Array, Array]:
-        """Return the ends of the declared range of the costs, or else 0 and 1."""
-        low, high = map(scope.value, self.cost_range or (sp.S.Zero, sp.S.One))
-        return low, high
 
     @cached_property
     def kernel(self) -> sp.Basic:

@@ -100,11 +100,15 @@ def _mean(scope: Scope, node: sp.Basic) -> Array:
     return average(scope, inner.along(inner.value(body)))
 
 
+def _is_sign(node: sp.Basic) -> bool:
+    return kind(node) == "Indexed" and node.base.name == "sigma"
+
+
 def _walk(scope: Scope, body: sp.Basic, size: int) -> Array | None:
     """Compute E|Σ a_i σ_i| from the distribution of partial sums. None unless the a_i are short decimals."""
     if kind(body) != "Bars" or len(scope.shape) > 1 or size > 400:
         return None
-    if degree(scope, body.args[0], lambda node: kind(node) == "Indexed" and node.base.name == "sigma") != 1:
+    if degree(scope.definitions, body.args[0], _is_sign) != 1:
         return None
     inner, which = scope.axis(size + 1)
     inner = _with(inner, which, sigma=np.eye(size + 1, size, -1)[..., None])

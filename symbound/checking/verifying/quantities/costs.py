@@ -78,9 +78,9 @@ def observed_cost(scope: Scope) -> Array:
     """The empirical cost of the problem's own predictor."""
     problem = scope.world.problem
     if "empirical_cost" in problem.quantities:
-        return problem.quantity(scope, "empirical_cost")
+        return scope.quantity("empirical_cost")
     if "errors" in problem.quantities:
-        return ar.divide(problem.quantity(scope, "errors"), scope.value(N))
+        return ar.divide(scope.quantity("errors"), scope.value(N))
     if problem.losses:
         return ar.divide(ar.add(*map(scope.value, problem.losses)), scope.value(N))
     return _mean_cost(scope, sp.Symbol("f"))

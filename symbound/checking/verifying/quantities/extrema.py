@@ -37,7 +37,11 @@ def _peeled(scope: Scope, body: sp.Basic, moves: Test, solve: Callable[[sp.Basic
     """Apply `solve`, but take the supremum of c·|t| as c times the larger of those of t and -t."""
     *factors, last = body.args if kind(body) == "Product" else [body]
     scale = nt.Product(1, *factors)
-    if kind(last) != "Bars" or degree(scope, scale, moves) or not (ar.floats(scope.value(scale)) > 0).all():
+    if (
+        kind(last) != "Bars"
+        or degree(scope.definitions, scale, moves)
+        or not (ar.floats(scope.value(scale)) > 0).all()
+    ):
         return solve(body)
     return ar.multiply(
         scope.value(scale), ar.largest(solve(last.args[0]), solve(nt.Product(-1, last.args[0])))
@@ -60,7 +64,7 @@ def _over_parameters(scope: Scope, body: sp.Basic, variables: list[sp.Basic], do
         work = prod(scope.shape)
         if nodes(part, "Total", "Indexed"):
             work *= scope.world.size or 1
-        best = supremum(scope, region, objective, degree(scope, part, region.moves) <= 1, work)
+        best = supremum(scope, region, objective, degree(scope.definitions, part, region.moves) <= 1, work)
         return best.reshape(*scope.shape, 1)
 
     return _peeled(scope, body, region.moves, solve)
@@ -92,7 +96,7 @@ def _weights(scope: Scope, body: sp.Basic, name: str, moves: Test) -> Array:
         low = _predicting(inner, name, lambda *_: ar.ZERO).value(body.args[0])
         high = _predicting(inner, name, lambda *_: ar.ONE).value(body.args[0])
         return inner.along(ar.subtract(high, low))
-    moving = [part for part in body.args if degree(scope, part, moves)]
+    moving = [part for part in body.args if degree(scope.definitions, part, moves)]
     if kind(body) not in ("Product", "Terms", "Row", "Over"):
         raise Unknown("the weights of the predictions cannot be read off")
     weights = ar.add(*(_weights(scope, part, name, moves) for part in moving))
@@ -108,7 +112,7 @@ def _over_members(scope: Scope, body: sp.Basic, name: str, family: fa.Family) ->
         return bool(kind(node) in ("Call", "Indexed") and str(node.args[0]) == name)
 
     def solve(part: sp.Basic) -> Array:
-        if degree(scope, part, moves) == 1 and nodes(part, "Total"):
+        if degree(scope.definitions, part, moves) == 1 and nodes(part, "Total"):
             weights = _flat(scope, _weights(scope, part, name, moves), 1)[..., 0].T
             rest = _predicting(scope, name, lambda *_: ar.ZERO).value(part)
             return ar.add(rest, family.support(scope, weights, points_of(scope)).reshape(*scope.shape, 1))

@@ -24,7 +24,7 @@ def design(scope: Scope, family: fa.Family, x: Array) -> tuple[Array, Array]:
     if not isinstance(family, fa.Formula) or (problem.cost and not problem.has_cost(SQUARED)):
         raise Unknown("only fits by least squares are repeated")
     region = family.region(scope)
-    if degree(region.scope, family.formula, region.moves) > 1:
+    if degree(region.scope.definitions, family.formula, region.moves) > 1:
         raise Unknown("only fits of linear classes are repeated")
     values = ar.floats(family.predictions(scope, ar.floats(region.probes)[:, None], fa.Points(ar.floats(x))))
     return values[0], np.moveaxis(values[1:] - values[0], 0, -1)
@@ -39,7 +39,7 @@ def prices(scope: Scope, family: fa.Formula) -> Array:
     anywhere = fa.Points(scope.world.random(13).uniform(1, 2, (1, 5, scope.world.dimension)))
     start, *moved = ar.floats(family.predictions(scope, at[:, None], anywhere))[:, 0]
     is_bias = np.array([np.ptp(each - start) < 1e-9 * np.abs(each - start).max() for each in moved])
-    return ar.floats(problem.quantity(scope, "ridge")) * (~is_bias | bool(problem.data.get("penalise_bias")))  # type: ignore[no-any-return]
+    return ar.floats(scope.quantity("ridge")) * (~is_bias | bool(problem.data.get("penalise_bias")))  # type: ignore[no-any-return]
 
 
 def least_squares(scope: Scope, family: fa.Family, points: fa.Points, masses: Array | None = None) -> Array:

@@ -74,7 +74,7 @@ def with_findings(scope: Scope, result: Result, outer: Result | None) -> Scope:
             losses = np.array(ar.alike(*map(scope.value, problem.losses)))
             scope = replace(scope, tables={**scope.tables, "c": Rows(losses[None])})
         if "ridge" in problem.data:
-            world.values.setdefault("lambda", problem.quantity(scope, "ridge"))
+            world.values.setdefault("lambda", scope.quantity("ridge"))
         if "bounds" in (selection := chosen(result)).parts:
             definitions[st.Star(sp.Symbol("k"))] = Equation(
                 sp.S.Zero, sp.Integer(selection.parts["best"] + 1)

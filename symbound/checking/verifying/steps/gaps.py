@@ -127,7 +127,7 @@ def _given(scope: Scope, name: str) -> Array:
     if name == "spacing":  # of the two outputs
         return ar.absolute(ar.subtract(*(declared_outputs(scope.world) or (ar.ONE, -ar.ONE))))
     if name != "variance" or name in problem.quantities:
-        return problem.quantity(scope, name)
+        return scope.quantity(name)
     mean, size = observed_cost(scope), scope.value(sp.Symbol("n"))
     squares = [ar.power(scope.value(loss), ar.TWO) for loss in problem.losses]
     second = ar.divide(ar.add(*squares), size) if squares else mean  # errors are 0 or 1
@@ -149,7 +149,7 @@ def check(scope: Scope, step: Step, statement: Statement, facts: Facts) -> Verdi
             raise Wrong("the theorem needs an empirical cost of 0")
         empirical = ar.ZERO
     pins, is_empirical, family = _named(scope, step, statement)
-    claimed, whole = _claimed_gap(scope, step, pins, empirical), _scalar(problem.quantity(scope, "delta"))
+    claimed, whole = _claimed_gap(scope, step, pins, empirical), _scalar(scope.quantity("delta"))
     least, verdict = _least_constants(scope, step, statement, family)
     options = [*map(_scalar, _candidates(scope, step)), *map(arb, least.values())]
     fault = "it is not what the theorem states, with these constants and this δ"

@@ -20,7 +20,7 @@ from symbound.checking.verifying.problems.assuming import Assumed, declared_cond
 from symbound.checking.verifying.problems.declared import declared_family
 from symbound.checking.verifying.problems.labelling import coded_labels
 from symbound.checking.verifying.problems.points import sample_of
-from symbound.checking.verifying.problems.problem import Problem, cells_of, notation_of
+from symbound.checking.verifying.problems.problem import Problem, notation_of
 from symbound.checking.verifying.quantities import averages, costs, counting, extrema, thresholds
 from symbound.checking.verifying.steps import premises
 from symbound.checking.verifying.steps.judging import UNFORESEEN
@@ -170,7 +170,7 @@ class Instances:
             world.size = size if size and not self.counts else ar.whole(scope.value(problem.size))
             world.values.setdefault("n", ar.number(world.size))
             if "delta" in problem.quantities:
-                world.values.setdefault("delta", problem.quantity(scope, "delta"))
+                world.values.setdefault("delta", scope.quantity("delta"))
 
     def _awkward(self, world: World, slot: int, random: np.random.Generator) -> dict[str, Array]:
         """Return values that are seldom drawn by chance, at which a formula tends to have a special case."""
@@ -245,7 +245,7 @@ class Instances:
                 if is_fixed
                 else np.sort(world.random(19).permutation(len(sample._grid.cells))[:size])
             )
-            world.points = cells_of(world.scope(), sample._grid)[rows]
+            world.points = world.scope().cells_of(sample._grid)[rows]
             world.labels = coded_labels(world, labels_of(sample))[rows] if sample._labels else None
         elif problem.ask not in ("invert", "holdout") and 0 < size <= _DRAWN_POINTS:
             world.points, world.labels = sample_of(world, size, assumed, has_tie)

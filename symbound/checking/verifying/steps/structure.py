@@ -126,7 +126,7 @@ def confidence(scope: Scope, result: Result) -> Verdict:
         if result.confidence != 1 and (is_sure or not is_random):
             raise Wrong("nothing here is left to chance, so the confidence is 1")
     elif is_random or result.confidence != 1:
-        level = ar.subtract(ar.ONE, problem.quantity(scope, "delta"))
+        level = ar.subtract(ar.ONE, scope.quantity("delta"))
         demand(scope, result.confidence, "=", level, "the confidence is not 1 - δ")
         spent = sum(set(scope.world.memory.get("levels", ())))
         if (

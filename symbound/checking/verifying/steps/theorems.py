@@ -61,7 +61,7 @@ def is_given(problem: Problem, step: Step) -> bool:
 
 def check(scope: Scope, step: Step, so_far: Sequence[Step], facts: Facts) -> Verdict:
     """Check a theorem's step or a consequence of one. `so_far` are the theorems' steps up to this one."""
-    problem, name = scope.world.problem, step.lemma.name
+    name = step.lemma.name
     if step in so_far:
         if name in LIMITS:
             return _limit(scope, step)
@@ -77,7 +77,7 @@ def check(scope: Scope, step: Step, so_far: Sequence[Step], facts: Facts) -> Ver
         )
     if name == "centred-drawn-mean":
         raise Unknown("it only gives a name")
-    supplied = problem.quantity(scope, "complexity")
+    supplied = scope.quantity("complexity")
     demand(scope, supplied, "≤", step.right, "the complexity is not the one supplied")
     raise Unknown("the complexity was supplied with the question")
 
@@ -99,18 +99,18 @@ def _drawn_mean(scope: Scope, mean: sp.Basic) -> Array:
 
 def _fraction(scope: Scope, cost: Array) -> float:
     """Return the position of a cost within the range of the costs, from 0 to 1."""
-    low, high = scope.world.problem.cost_ends(scope)
+    low, high = scope.cost_ends()
     return float(ar.floats(ar.divide(ar.subtract(cost, low), ar.subtract(high, low))).item())
 
 
 def _cost_from(scope: Scope, fraction: float) -> Array:
-    low, high = scope.world.problem.cost_ends(scope)
+    low, high = scope.cost_ends()
     return ar.add(low, ar.multiply(ar.subtract(high, low), np.array([fraction])))
 
 
 def _limit(scope: Scope, step: Step) -> Verdict:
     problem, size = scope.world.problem, float(scope.world.size or 0)
-    delta = ar.floats(problem.quantity(scope, "delta")).item() / (2 if problem.data.get("two_sided") else 1)
+    delta = ar.floats(scope.quantity("delta")).item() / (2 if problem.data.get("two_sided") else 1)
     mean, end = _fraction(scope, observed_cost(scope)), float(step.relation == "≤")
     errors = round(mean * size)
     if step.lemma.name == "kl-inversion":

@@ -6,9 +6,24 @@ from functools import partial
 import sympy as sp
 
 from symbound import limits
-from symbound.derivation import notation as nt
-from symbound.derivation import statistics as st
-from symbound.derivation.decimals import decimal_text
+from symbound.derivation.decimals import decimal_text, is_huge
+from symbound.derivation.notation.arithmetic import (
+    Bars,
+    Binomial,
+    Binomials,
+    Ceiling,
+    Floor,
+    Over,
+    Power,
+    Product,
+    Root,
+    Terms,
+    Total,
+    product,
+)
+from symbound.derivation.notation.base import Decimal, Mark, Notation, Shown, Within, within
+from symbound.derivation.notation.complexity import Peak
+from symbound.derivation.notation.lists import Call, Cases, Chain, Largest, Smallest, joined
 from symbound.numerics.balls import nearest_float, outward_float
 from symbound.numerics.binomials import BinomialSum
 from symbound.numerics.max_over import MaxOver
@@ -23,10 +38,10 @@ def relation_mark(operator: str) -> str:
 
 def factored(value: sp.Expr) -> sp.Expr:
     """Write a sum over its common denominator, with common symbols taken out, as in B(2 + √2)/6."""
-    if isinstance(value, nt.Notation):
+    if isinstance(value, Notation):
         return value
     if value.is_number and not value.is_Rational and any(map(is_huge, value.atoms(sp.Rational))):
-        return nt.Decimal(value) if decimal_text(value) else value
+        return Decimal(value) if decimal_text(value) else value
     outside, inside = value.as_independent(sp.Add, as_Add=False) if value.is_Mul else (sp.S.One, value)
     if not inside.is_Add or len(inside.args) > limits.SHOWN_TERMS:
         return value
@@ -36,8 +51,8 @@ def factored(value: sp.Expr) -> sp.Expr:
         *(b**e for b, e in powers[0].items() if b.is_Symbol and all(p.get(b) == e for p in powers))
     )
     top, bottom = sp.fraction(content * outside * common)
-    numerator = nt.product(top, sp.Add(*(term / common for term in inside.args)))
-    return nt.Shown(numerator if bottom == 1 else nt.Over(numerator, bottom), value)
+    numerator = product(top, sp.Add(*(term / common for term in inside.args)))
+    return Shown(numerator if bottom == 1 else Over(numerator, bottom), value)
 
 
 def enclosure(best: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
@@ -46,7 +61,7 @@ def enclosure(best: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
     if lower == upper or not any(
         number.q > 2**30 or is_huge(number) for end in ends for number in end.atoms(sp.Rational)
     ):
-        return nt.within(*ends)
+        return within(*ends)
     parts = list(map(by_symbolic_factor, ends))
     rounders: list[Callable[[sp.Expr], float | None]] = [nearest_float]
     rounders += [partial(outward_float, direction=side) for side in (-1, 1)]
@@ -54,10 +69,8 @@ def enclosure(best: sp.Expr, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
         {unit: rounded(number) for unit, number in part.items()} for part, rounded in zip(parts, rounders)
     ]
     if any(number is None or not unit.is_nonnegative for part in floats for unit, number in part.items()):
-        return nt.Within(*ends)
-    return nt.Within(
-        *(sp.Add(*(sp.Float(number) * unit for unit, number in part.items())) for part in floats)
-    )
+        return Within(*ends)
+    return Within(*(sp.Add(*(sp.Float(number) * unit for unit, number in part.items())) for part in floats))
 
 
 def by_symbolic_factor(value: sp.Expr) -> dict[sp.Expr, sp.Expr]:
@@ -79,12 +92,12 @@ def _square_roots(value: sp.Expr) -> list[sp.Expr]:
 def under_one_root(value: sp.Expr) -> sp.Expr:
     """Gather the square roots of a product into one, as in 2·sqrt(2/(π n))."""
     roots = sp.Mul(*_square_roots(value))
-    return nt.product(value / roots, nt.Root(roots**2)) if roots != 1 else value
+    return product(value / roots, Root(roots**2)) if roots != 1 else value
 
 
 def textbook(value: sp.Expr) -> sp.Expr:
     """Write each term of a bound as books print it: B·C/sqrt(n), or B·sqrt(2·log(2d)/n)."""
-    if isinstance(value, nt.Notation) or value.is_Atom:
+    if isinstance(value, Notation) or value.is_Atom:
         return value
     if any(map(is_huge, value.atoms(sp.Rational))) and value.is_number:
         return factored(value)
@@ -92,10 +105,10 @@ def textbook(value: sp.Expr) -> sp.Expr:
     if value.is_Add or value.is_Mul:
         roots = _square_roots(value)
         if len(roots) > 1 and any(root.has(sp.log) for root in roots):
-            return nt.Shown(under_one_root(value), value)
+            return Shown(under_one_root(value), value)
         inner = {part: written for part in value.args if (written := textbook(part)) is not part}
         if inner:
-            return nt.Shown(opened(value).xreplace(inner), value)
+            return Shown(opened(value).xreplace(inner), value)
     return value
 
 
@@ -105,37 +118,37 @@ def opened(value: sp.Basic) -> sp.Basic:
     A value that has no such notation is returned as it is.
     """
     if value.is_Add:
-        return nt.Terms(*_ordered_terms(value))
+        return Terms(*_ordered_terms(value))
     if value.is_Mul:
         return _opened_product(value)
     if value.is_Pow:
         if value.exp.is_Rational and value.exp < 0:
-            return nt.Over(1, sp.Pow(value.base, -value.exp))
-        return nt.Root(value.base) if value.exp == sp.S.Half else nt.Power(*value.args)
+            return Over(1, sp.Pow(value.base, -value.exp))
+        return Root(value.base) if value.exp == sp.S.Half else Power(*value.args)
     if value.is_Relational:
-        return nt.Chain(value.lhs, relation_mark(value.rel_op), value.rhs)
+        return Chain(value.lhs, relation_mark(value.rel_op), value.rhs)
     if isinstance(value, sp.And | sp.Or):
-        return nt.joined(value.func.__name__.lower(), [opened(part) for part in sp.ordered(value.args)])
+        return joined(value.func.__name__.lower(), [opened(part) for part in sp.ordered(value.args)])
     if isinstance(value, sp.Not):
-        return nt.Call(nt.Mark("not"), value.args[0])
+        return Call(Mark("not"), value.args[0])
     if isinstance(value, sp.Piecewise) and (argument := _signed(value)) is not None:
-        return nt.Call(nt.Mark("sign"), argument)
+        return Call(Mark("sign"), argument)
     if isinstance(value, sp.Piecewise) and value.args[-1].cond is sp.true:
         first, *rest = value.args
-        return nt.Cases(*first, sp.Piecewise(*rest, evaluate=len(rest) == 1))
+        return Cases(*first, sp.Piecewise(*rest, evaluate=len(rest) == 1))
     if isinstance(value, sp.Sum) and value.limits[-1][1] == 1:
         *inner, (index, _, last) = value.limits
-        return nt.Total(sp.Sum(value.function, *inner) if inner else value.function, index, last)
+        return Total(sp.Sum(value.function, *inner) if inner else value.function, index, last)
     if isinstance(value, sp.floor):
-        return nt.Floor(factored(value.args[0]))
+        return Floor(factored(value.args[0]))
     wrappers = {
-        sp.Abs: nt.Bars,
-        sp.Max: nt.Largest,
-        sp.Min: nt.Smallest,
-        MaxOver: nt.Peak,
-        sp.binomial: nt.Binomial,
-        sp.ceiling: st.Ceiling,
-        BinomialSum: st.Binomials,
+        sp.Abs: Bars,
+        sp.Max: Largest,
+        sp.Min: Smallest,
+        MaxOver: Peak,
+        sp.binomial: Binomial,
+        sp.ceiling: Ceiling,
+        BinomialSum: Binomials,
     }
     return wrappers[value.func](*value.args) if value.func in wrappers else value
 
@@ -160,7 +173,7 @@ def _ordered_terms(value: sp.Expr) -> list[sp.Expr]:
 def _opened_product(value: sp.Expr) -> sp.Expr:
     coefficient, rest = value.as_coeff_Mul()
     if coefficient.is_negative:
-        return nt.Product(
+        return Product(
             -1,
             sp.Mul(*([] if coefficient == -1 else [-coefficient]), *sp.Mul.make_args(rest), evaluate=False),
         )
@@ -171,25 +184,13 @@ def _opened_product(value: sp.Expr) -> sp.Expr:
             bottom.append(sp.Pow(factor.base, -factor.exp))
         else:
             top.append(factor)
-    numerator, denominator = nt.product(*top), nt.product(*bottom)
+    numerator, denominator = product(*top), product(*bottom)
     if denominator == 1:
         return numerator
-    return (
-        nt.Product(nt.Over(1, denominator), numerator)
-        if value.has(sp.Sum)
-        else nt.Over(numerator, denominator)
-    )
+    return Product(Over(1, denominator), numerator) if value.has(sp.Sum) else Over(numerator, denominator)
 
 
 def _factor_order(factor: sp.Expr) -> tuple[int, object]:
     base = factor.base if factor.is_Pow else factor
     rank = 0 if base.is_Atom and base.is_number else 1 if base.is_Symbol else 2 if base.is_Indexed else 3
     return rank, sp.default_sort_key(factor)
-
-
-def is_huge(number: sp.Basic) -> bool:
-    """Whether a rational is too long to read, and so is shown as a decimal."""
-    if not number.is_Rational:
-        return False
-    digits = limits.SHOWN_DIGITS * (2 if number.is_Integer else 1)
-    return bool(max(abs(number.p), number.q) >= 10**digits)
