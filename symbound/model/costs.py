@@ -155,12 +155,12 @@ class Cost:
     @property
     def _actions(self) -> list[Outcome]:
         """The predictions that a cost table lists."""
-        return in_order(f for f, _ in self._entries)
+        return _listed(f for f, _ in self._entries)
 
     @property
     def _labels(self) -> list[Outcome]:
         """The labels that a cost table lists."""
-        return in_order(y for _, y in self._entries)
+        return _listed(y for _, y in self._entries)
 
     def _formula(self, reader: Reader) -> sp.Expr:
         """The cost as an expression in the reader's f and y.
@@ -259,6 +259,13 @@ class Cost:
     def __repr__(self) -> str:
         shape = f"{len(self._actions)} predictions by {len(self._labels)} labels"
         return f"<Cost of {shape}>" if self._entries else f"Cost({self._text!r})"
+
+
+def _listed(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    """Each once, and sorted unless some are symbols, as when labels are read as a class's outputs a and b."""
+    distinct = list(dict.fromkeys(outcomes))
+    has_symbols = any(not isinstance(each, str) and each.free_symbols for each in distinct)
+    return distinct if has_symbols else in_order(distinct)
 
 
 def _as_list(array: Any) -> Any:

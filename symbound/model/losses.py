@@ -46,6 +46,10 @@ class BoundLoss:
         """For a result that holds a predictor, so that later questions read its labels alike."""
         return coding_parts(self.given, self.coding, self.labels)
 
+    def at(self, prediction: Outcome, label: Outcome) -> sp.Expr:
+        """The cost of one outcome that does occur, so it is refused if the cost is undefined there."""
+        return self.cost._at(prediction, label, self.symbols)
+
     def __call__(self, prediction: Outcome, label: Outcome) -> sp.Expr:
         if (prediction, label) not in self._known:
             self._known[prediction, label] = self._value(prediction, label)
@@ -59,12 +63,12 @@ class BoundLoss:
             if isinstance(prediction, str) or isinstance(label, str):
                 return 1 - same(prediction, label)
             return IsNotZero(prediction - label)
-        if cost._name == "table" and not is_concrete(prediction):
+        if cost._name == "table" and not is_concrete(prediction) and prediction not in cost._actions:
             return sp.Add(*(same(prediction, each) * self(each, label) for each in cost._actions))
-        if cost._name == "table" and not is_concrete(label):
+        if cost._name == "table" and not is_concrete(label) and label not in cost._labels:
             return sp.Add(*(same(label, each) * self(prediction, each) for each in cost._labels))
         if cost._name == "table" or isinstance(prediction, str) or isinstance(label, str):
-            return cost._at(prediction, label, self.symbols)
+            return self.at(prediction, label)
         reader = Reader({**self.symbols, "f": prediction, "y": label}, requirements=self.requirements)
         return cost._formula(reader)
 

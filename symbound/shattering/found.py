@@ -12,7 +12,7 @@ from symbound.errors import TooLargeError, UnsupportedError
 from symbound.model.classifier import Branch, Point
 from symbound.numerics.effort import Guarantee
 from symbound.solving.context import Context
-from symbound.solving.planner import Goal, attempt
+from symbound.solving.planner import Goal
 
 Answer = TypeVar("Answer")
 Points: TypeAlias = list[dict[sp.Expr, sp.Expr]]
@@ -53,6 +53,7 @@ class LabelledPoints:
 class BranchLabelings(Goal[Labelings]):
     """The labelings that one branch of a classifier gives these points."""
 
+    falls_back = False
     context: Context
     branch: Branch
     points: Inputs
@@ -72,13 +73,6 @@ class BranchLabelings(Goal[Labelings]):
             "The labelings of this class cannot be listed. The condition must be polynomial in the "
             "parameters, or hold a single parameter with a bounded range."
         )
-
-
-def by_first_method(goal: Goal[Answer]) -> Answer:
-    """Like `solve`, but the first method that applies decides: if it refuses, no other is tried."""
-    if (answer := attempt(goal)) is None:
-        raise goal.refusal(())
-    return answer
 
 
 def bits(mask: int, size: int) -> Iterator[int]:

@@ -20,7 +20,7 @@ from symbound.shattering.ceilings import (
     VC_FINITE,
 )
 from symbound.shattering.counts import all_labelings, count_half_spaces, count_on_line
-from symbound.shattering.found import LabelledPoints, by_first_method
+from symbound.shattering.found import LabelledPoints
 from symbound.shattering.halves import Halves
 from symbound.shattering.lemmas import BOTH_HALVES, SHATTERED_SET, SOLVER
 from symbound.shattering.linear import LinearFamily
@@ -36,7 +36,7 @@ from symbound.shattering.subject import (
     setting_without_points,
 )
 from symbound.solving.context import Context
-from symbound.solving.planner import method
+from symbound.solving.planner import method, solve
 
 GROWTH_FUNCTION = Lemma(
     "growth-function",
@@ -91,7 +91,7 @@ def growth_function(
         GROWTH_FUNCTION,
         say("Count the labelings of each sample of this size, and take the largest count."),
     )
-    found = by_first_method(GrowthFunction(context, hypotheses, proof, size))
+    found = solve(GrowthFunction(context, hypotheses, proof, size))
     count = proof.steps[-1].right
     value = nt.plain(count)
     if isinstance(count, nt.Terms | nt.Product | nt.Power | nt.Binomial) and not value.has(

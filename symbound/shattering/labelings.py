@@ -18,7 +18,6 @@ from symbound.model.sample import SampleLike
 from symbound.model.setting import Setting
 from symbound.model.statement import setting_givens
 from symbound.numerics.effort import Effort, Guarantee
-from symbound.shattering.found import by_first_method
 from symbound.shattering.search import find_labelings
 from symbound.shattering.shattering_goals import (
     Finding,
@@ -27,7 +26,7 @@ from symbound.shattering.shattering_goals import (
 from symbound.shattering.showing import labeling_table, listed_witnesses
 from symbound.shattering.subject import CLASS, classifier_of
 from symbound.solving.context import Context
-from symbound.solving.planner import method
+from symbound.solving.planner import method, solve
 
 LABELINGS = Lemma(
     "labelings",
@@ -76,7 +75,7 @@ def labelings(
     reason = say("Hypotheses that agree on every point of the sample count once.")
     proof.equals(nt.Bars(nt.Braces(nt.Chain(vector, ":", nt.Chain(h, "∈", CLASS)))), LABELINGS, reason)
     context = Context(setting, effort)
-    found = by_first_method(LabelingCount(context, hypotheses, proof))
+    found = solve(LabelingCount(context, hypotheses, proof))
     result = result_of(
         Derivation("Labelings", (*context.givens, *setting_givens(setting)), tuple(proof.steps)),
         {"ask": "labelings", "class": hypotheses, "sample": sample, "timeout": timeout},

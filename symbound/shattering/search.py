@@ -18,14 +18,13 @@ from symbound.shattering.found import (
     Inputs,
     Labelings,
     Witnesses,
-    by_first_method,
     check_count,
 )
 from symbound.shattering.halfspaces import by_arrangement, relaxation
 from symbound.shattering.lemmas import SOLVER
 from symbound.shattering.solving import by_solver, can_hold
 from symbound.solving.context import Context
-from symbound.solving.planner import method
+from symbound.solving.planner import method, solve
 
 
 def find_labelings(
@@ -39,7 +38,7 @@ def find_labelings(
     possible: set[int] = set()
     methods: dict[Lemma, Prose] = {}
     for branch in classifier.branches(context.facts):
-        found = by_first_method(BranchLabelings(context, branch, points))
+        found = solve(BranchLabelings(context, branch, points))
         methods.update(found.methods)
         possible |= found.doubtful
         for mask, witness in found.witnesses.items():

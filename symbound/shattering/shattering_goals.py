@@ -44,6 +44,7 @@ class ClassGoal(Goal[Finding]):
     the class to the givens. All three are None for a formula in a symbolic dimension.
     """
 
+    falls_back = False
     context: Context
     hypotheses: FunctionClass
     proof: Proof

@@ -10,7 +10,6 @@ from symbound.derivation.steps import Lemma, Proof, listed, say
 from symbound.model.class_tree import FunctionClass
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort, Guarantee
-from symbound.shattering.found import by_first_method
 from symbound.shattering.shattering_goals import (
     Finding,
     VCDimension,
@@ -22,7 +21,7 @@ from symbound.shattering.subject import (
     setting_without_points,
 )
 from symbound.solving.context import Context
-from symbound.solving.planner import method
+from symbound.solving.planner import method, solve
 
 VC_DIMENSION = Lemma(
     "vc-dimension",
@@ -72,7 +71,7 @@ def vc_dimension(
     shattered = nt.Chain(nt.Growth(CLASS, SIZE), "=", nt.Power(2, SIZE))
     reason += say(" Here {} is the most labelings of any {} points.", nt.Growth(CLASS, SIZE), SIZE)
     proof.equals(nt.Product(nt.Mark("sup"), nt.Braces(nt.Chain(SIZE, ":", shattered))), VC_DIMENSION, reason)
-    found = by_first_method(VCDimension(context, hypotheses, proof))
+    found = solve(VCDimension(context, hypotheses, proof))
     givens = (*context.givens, *domain_givens(setting))
     return result_of(
         Derivation("VC dimension", givens, tuple(proof.steps), found.remarks),

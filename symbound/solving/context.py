@@ -36,10 +36,11 @@ class Context:
         assert self.distribution is not None
         return self.distribution
 
-    @property
+    @cached_property
     def loss(self) -> BoundLoss:
+        """In the setting's symbols."""
         assert self.cost is not None
-        return self.cost
+        return self.cost.using(self.setting.symbols)
 
     @property
     def facts(self) -> Facts:

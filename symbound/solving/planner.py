@@ -6,7 +6,7 @@ It goes by ranks and by operation counts, and never by the clock, so an answer d
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from symbound import limits
 from symbound.discovery import definitions
@@ -27,6 +27,7 @@ class Goal(Generic[Answer]):
     """
 
     context: Context
+    falls_back: ClassVar[bool] = True  # whether `solve` tries the next method after one has raised
 
     @property
     def setting(self) -> Setting:
@@ -74,7 +75,7 @@ def method(goal: type[G], gives: Guarantee, rank: int) -> Callable[[Callable[[G]
     """Offer a function as a way to reach the goal. Of those with one guarantee, the lowest rank goes first.
 
     It returns the answer, or None if it does not apply. If it applies but cannot finish, it raises
-    UnsupportedError, and the next method is tried, unless the error `is_final`.
+    UnsupportedError. The next method is then tried if the goal `falls_back` and the error is not `is_final`.
     """
     return lambda find: Method(goal, gives, rank, lambda problem: [Plan(0, lambda: find(problem))])
 
@@ -92,7 +93,10 @@ def methods_for(goal: type[Goal[Any]]) -> tuple[Method, ...]:
 
 
 def attempt(goal: Goal[Answer], obstacles: list[UnsupportedError] | None = None) -> Answer | None:
-    """The answer of the first method that succeeds, or None. What the others raised joins `obstacles`."""
+    """The answer of the first method that succeeds, or None if none applies.
+
+    A method that raises ends the search, unless there is a list of `obstacles` for its error to join.
+    """
     methods = methods_for(type(goal))
     for guarantee in goal.guarantees:
         offered = (each for each in methods if each.gives is guarantee)
@@ -111,7 +115,7 @@ def attempt(goal: Goal[Answer], obstacles: list[UnsupportedError] | None = None)
 def solve(goal: Goal[Answer]) -> Answer:
     """The answer of the first method that succeeds, or else the goal's refusal."""
     obstacles: list[UnsupportedError] = []
-    if (answer := attempt(goal, obstacles)) is None:
+    if (answer := attempt(goal, obstacles if goal.falls_back else None)) is None:
         raise goal.refusal(obstacles)
     return answer
 

@@ -308,3 +308,21 @@ def test_a_gap_below_the_range_of_the_cost_hides_no_condition():
     size = sb.sample_size(SLOPES, "eps", sample=sample, cost="K*(f - y)^2")
     at_zero = at(size.value, K=0, eps=0.1)
     assert at_zero >= 1 or any(at(each, K=0, eps=0.1) == sp.false for each in size.conditions)
+
+
+@pytest.mark.parametrize("outputs", [("a", "b", "a < b"), ("b", "a", "b < a"), ("-c", "c", "c > 0")])
+def test_a_cost_table_reads_labels_as_outputs_that_are_symbols(outputs):
+    low, high, constants = outputs
+    cuts = sb.HypothesisClass(
+        f"({low}) + ({high} - ({low}))*indicator(x >= t)", "t in R", constants=constants
+    )
+    table, sample = (
+        sb.Cost.table([[0, 5], [1, 0]], labels=[-1, 1]),
+        sb.Sample.symbolic("n", where="y in {-1, 1}"),
+    )
+    found, plain = (
+        sb.generalization_bound(each, sample=sample, n=100, cost=table, empirical_cost=0.1)
+        for each in (cuts, sb.classes.thresholds())
+    )
+    numbers = {symbol: 2 if symbol.name == low else 7 for symbol in found.value.free_symbols}
+    assert float(found.value.subs(numbers)) == pytest.approx(float(plain))

@@ -64,6 +64,6 @@ def _cost_span(context: Context) -> Span | None:
     """An interval that holds every value of a cost table or of the 0-1 cost."""
     cost = context.loss.given
     if cost._name == "table":
-        entries = (cost._at(*pair, context.setting.symbols) for pair in cost._entries)
+        entries = (context.loss.at(*pair) for pair in cost._entries)
         return hull((Span(entry, entry) for entry in entries), context.facts)
     return Span(sp.S.Zero, sp.S.One) if cost._name == "zero_one" else None

@@ -44,7 +44,7 @@ def labelled_population(distribution: Distribution, constants: Constants) -> Pop
 
 
 def population_context(population: Population, loss: BoundLoss, effort: Effort) -> Context:
-    return Context(population.setting, effort, population, loss.using(population.setting.symbols))
+    return Context(population.setting, effort, population, loss)
 
 
 def display_names(population: Population) -> Names:

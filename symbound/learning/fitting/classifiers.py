@@ -78,7 +78,7 @@ def best_classifier(task: BestFit) -> Fit | None:
     proof.equals(
         least(mean_cost_written(task, sp.IndexedBase(Letter("h"))[POINT]), domain), BEST_LABELING, reason
     )
-    price = {y: [task.cost._at(f, y, task.setting.symbols) for f in (low, high)] for y in set(task.labels)}
+    price = {y: [task.context.loss.at(f, y) for f in (low, high)] for y in set(task.labels)}
     extra = [price[y][1] - price[y][0] for y in task.labels]
     found = cheapest_labeling(task, classifier, extra)
 

@@ -24,8 +24,7 @@ _FEW_POINTS = 8
 def mean_of_predictions(task: BestFit, predictions: Sequence[sp.Expr]) -> sp.Expr:
     """The mean cost of these predictions, one for each of the task's points."""
     pairs = Counter(zip(predictions, task.labels))
-    symbols = task.setting.symbols
-    return sp.Add(*(count * task.cost._at(*pair, symbols) for pair, count in pairs.items())) / task.size
+    return sp.Add(*(count * task.context.loss.at(*pair) for pair, count in pairs.items())) / task.size
 
 
 def predictions_of(task: BestFit, fit: Fit) -> list[sp.Expr]:

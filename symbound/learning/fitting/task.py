@@ -164,7 +164,7 @@ def pose(
     if not setting.facts.nonnegative(strength):
         raise InputError("ridge must not be negative. Give a number such as 0.1, or one name.")
     family = family_of(hypotheses, setting, penalises_bias)
-    context = Context(setting, effort, cost=loss.using(setting.symbols))
+    context = Context(setting, effort, cost=loss)
     return BestFit(context, family, range(setting.count or 0), strength, labels)
 
 

@@ -52,7 +52,7 @@ def _listed(goal: TrainingCost) -> MeanCosts | None:
     @cache
     def cost_at(formula: sp.Expr, row: tuple[sp.Expr, ...]) -> sp.Expr:
         prediction = substitute(formula, dict(zip(goal.inputs, row[:-1])))
-        return cost._at(prediction, row[-1], goal.setting.symbols)
+        return goal.context.loss.at(prediction, row[-1])
 
     datasets = fit_every_dataset(goal, outcomes)
     own = [tidy(sp.Add(*(cost_at(d.formula, row) for row in d.rows)) / size) for d in datasets]
