@@ -355,4 +355,4 @@ _MEMBER = parse_formula("f")
 def combinators() -> dict[str, type[Combination]]:
     """Those that a problem can name under its key 'class', by their keys."""
     kinds: list[type[Combination]] = [*Pointwise.__subclasses__(), Union, Hull]
-    return {kind.key: kind for kind in kinds}
+    return {kind.key: kind for kind in kinds if hasattr(kind, "key")}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, TypeVar
 
 import sympy as sp
 from hypothesis import strategies as st
@@ -14,6 +14,7 @@ from symbound.checking.falsifying.bench import Case
 from symbound.checking.falsifying.constants import Unknowns
 from symbound.checking.falsifying.listed import Rows
 from symbound.checking.falsifying.points import SHAPES, admitted_values, coordinate_values, into_support
+from symbound.checking.falsifying.terms import class_names
 from symbound.checking.falsifying.trial import Trial
 from symbound.errors import InputError
 from symbound.language.meaning import Vector
@@ -22,11 +23,14 @@ from symbound.model.grid import Grid
 _CLOSURE_ROUNDS = 3
 _SMALL_CLASS, _LARGE_CLASS = 3, 16  # the most hypotheses that are drawn
 
+_Element = TypeVar("_Element")
+
 
 class Cases:
     """Draws cases that meet the premises of a claim.
 
     Each number is one of the `plainest` that the premises allow, or from any shortlist if that is None.
+    Strategies are slow to build. So they draw indices, and are cached by the lengths of the lists of values.
     """
 
     def __init__(self, unknowns: Unknowns, size: int, plainest: int | None) -> None:
@@ -38,10 +42,10 @@ class Cases:
         constant = partial(self._constant, draw, {})
         # Shrinking cannot take a coordinate out of every point, so plain cases have few.
         dimensions = self.unknowns.dimensions(self.size)[: 2 if self.plainest else None]
-        case = Case(self.size, draw(strategies.elements(dimensions)))
+        case = Case(self.size, self._element(draw, dimensions))
         case = self._with_sample(self.unknowns.fill(case, self.unknowns.early, constant), draw)
         # A class that must lie in an expression such as 2*F is chosen from it, and so has to wait for F.
-        chosen = {each.inner.node.text for each in self.claim.inclusions if each.outer.kind != "named"}
+        chosen = {inner for inner, outer in (each.names for each in self.claim.inclusions) if not outer}
         for name in sorted(self.claim.drawn_classes, key=chosen.__contains__):
             case = replace(case, classes={**case.classes, name: self._members(name, case, draw)})
         return self.unknowns.fill(self._closed(case), self.unknowns.late, constant)
@@ -49,7 +53,7 @@ class Cases:
     def draw_part(self, larger: Case, draw: st.DrawFn) -> Case:
         """Draw a case that is `larger` without one point. Its constants stay where the premises allow."""
         has_columns = larger.points or larger.labels or larger.classes
-        gone = draw(strategies.elements(range(larger.size if has_columns else 1)))
+        gone = self._element(draw, range(larger.size if has_columns else 1))
 
         def without(row: tuple[Any, ...]) -> tuple[Any, ...]:
             return row[:gone] + row[gone + 1 :]
@@ -66,22 +70,31 @@ class Cases:
         if name in preferred and preferred[name] in values:
             return preferred[name]
         (options,) = self._shortlists(draw, [values])
-        return draw(self.bench.once(("elements", options), lambda: strategies.elements(options)))
+        return self._element(draw, options)
+
+    def _indices(self, count: int) -> st.SearchStrategy[int]:
+        return self.bench.once(("indices", count), lambda: strategies.elements(range(count)))
+
+    def _element(self, draw: st.DrawFn, values: Sequence[_Element]) -> _Element:
+        return values[draw(self._indices(len(values)))]
 
     def _shortlists(self, draw: st.DrawFn, columns: Sequence[Sequence[sp.Expr]]) -> Rows:
         values = tuple(tuple(column[: self.plainest]) for column in columns)
         if self.plainest or max(map(len, values)) <= 3:
             return values
-        return draw(self.bench.once(("shortlists", values), lambda: strategies.shortlists(*values)))
+        distinct = tuple(dict.fromkeys(values))
+        parts = draw(self.bench.once(("shortlists", distinct), lambda: strategies.shortlists(*distinct)))
+        return tuple(parts[distinct.index(column)] for column in values)
 
     def _rows(self, draw: st.DrawFn, columns: Sequence[Sequence[sp.Expr]], least: int, most: int) -> Rows:
-        """Draw rows with an entry from each column. Strategies are slow to build, so they are cached."""
+        """Draw rows with an entry from each column."""
         values = self._shortlists(draw, columns)
+        indices = tuple(range(len(column)) for column in values)
         rows = self.bench.once(
-            ("points", values, least, most),
-            lambda: strategies.points(least, most, dimension=len(values), values=values),
+            ("points", indices, least, most),
+            lambda: strategies.points(least, most, dimension=len(indices), values=list(map(list, indices))),
         )
-        return tuple(draw(rows))
+        return tuple(tuple(column[int(k)] for column, k in zip(values, row)) for row in draw(rows))
 
     def _with_given_sample(self, case: Case) -> Case:
         """Add the points and labels that the caller gave in `values`."""
@@ -114,7 +127,7 @@ class Cases:
             trial = Trial(self.bench, case)
             points = self._rows(draw, [coordinate_values(trial)] * case.dimension, case.size, case.size)
             if case.dimension > 1 and self.claim.about("x"):
-                shapes = strategies.elements(range(SHAPES))
+                shapes = self._indices(SHAPES)
                 points = tuple(into_support(trial, point, draw(shapes)) for point in points)
             case = replace(case, points=points)
         if space.has_labels and not case.labels:
@@ -131,12 +144,13 @@ class Cases:
         most = _LARGE_CLASS if may_be_large and draw(st.booleans()) else _SMALL_CLASS
         for inclusion in self.claim.inclusions:
             # A larger class that is drawn is given the members later. Any other has to be chosen from.
-            waiting = set(self.claim.drawn_classes)
-            if inclusion.outer.kind != "named":
+            (inner, outer), waiting = inclusion.names, set(self.claim.drawn_classes)
+            if not outer:
                 waiting -= case.classes.keys()
-            if inclusion.inner.node.text == name and waiting.isdisjoint(inclusion.outer.class_names):
-                allowed = strategies.elements(Trial(self.bench, case).rows(inclusion.outer))
-                return tuple(dict.fromkeys(draw(st.lists(allowed, min_size=1, max_size=most))))
+            if inner == name and waiting.isdisjoint(class_names(inclusion.outer)):
+                allowed = Trial(self.bench, case).rows(inclusion.outer)
+                indices = draw(st.lists(self._indices(len(allowed)), min_size=1, max_size=most))
+                return tuple(dict.fromkeys(allowed[index] for index in indices))
         admitted = self._admitted(self._holders(name), case)
         rows = self._rows(draw, admitted, 1, most)
         # On several points, chance would rarely give the class {f, -f}.
@@ -150,25 +164,27 @@ class Cases:
     def _holders(self, name: str) -> list[tuple[str, int]]:
         """Return the classes that must contain this class (sign 1) or its negative (sign -1)."""
         found = [(name, 1)]
-        for inner, sign in found:
+        for holder, sign in found:
             for inclusion in self.claim.inclusions:
-                outer = inclusion.outer.node.text if inclusion.outer.kind == "named" else None
-                if inclusion.is_symmetry and outer == inner:
-                    found += {(inner, -sign)}.difference(found)
-                elif inclusion.inner.node.text == inner and outer in self.claim.drawn_classes:
-                    found += {(str(outer), sign)}.difference(found)
+                inner, outer = inclusion.names
+                if inclusion.is_symmetry and outer == holder:
+                    found += {(holder, -sign)}.difference(found)
+                elif inner == holder and outer in self.claim.drawn_classes:
+                    found += {(outer, sign)}.difference(found)
         return found
 
     def _closed(self, case: Case) -> Case:
         """Add the members that the premises require, and remove those that they forbid."""
         inclusions = self.claim.inclusions
         for inclusion in inclusions:
-            if inclusion.outer.kind != "named" and (name := inclusion.inner.node.text) in case.classes:
+            inner, outer = inclusion.names
+            if inner in case.classes and not outer:
                 allowed = Trial(self.bench, case).rows(inclusion.outer)
-                rows = tuple(row for row in case.classes[name] if row in allowed) or allowed[:1]
-                case = replace(case, classes={**case.classes, name: rows})
+                rows = tuple(row for row in case.classes[inner] if row in allowed) or allowed[:1]
+                case = replace(case, classes={**case.classes, inner: rows})
         for inclusion in inclusions * min(_CLOSURE_ROUNDS, len(inclusions)):
-            if inclusion.outer.kind == "named" and (name := inclusion.outer.node.text) in case.classes:
-                rows = (*case.classes[name], *Trial(self.bench, case).rows(inclusion.inner))
-                case = replace(case, classes={**case.classes, name: tuple(dict.fromkeys(rows))})
+            _, outer = inclusion.names
+            if outer in case.classes:
+                rows = (*case.classes[outer], *Trial(self.bench, case).rows(inclusion.inner))
+                case = replace(case, classes={**case.classes, outer: tuple(dict.fromkeys(rows))})
         return case

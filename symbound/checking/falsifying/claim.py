@@ -10,11 +10,12 @@ from symbound.checking.falsifying.grammar import check_number, conjuncts, is_poi
 from symbound.checking.falsifying.premises import Comparison, Inclusion, Pointwise, Premise, read_premise
 from symbound.checking.falsifying.quantities import OF_CLASSES, Quantities
 from symbound.checking.falsifying.space import Space, space_of
-from symbound.checking.falsifying.terms import OPERATIONS, free_names
+from symbound.checking.falsifying.terms import OPERATIONS, ClassVariable, class_names, free_names
 from symbound.errors import InputError
 from symbound.language.meaning import RESERVED
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
+from symbound.model.class_tree import Union
 from symbound.model.columns import arranged
 from symbound.model.constants import radii_in
 
@@ -99,8 +100,9 @@ class Claim:
         ):
             yield "y in {-1, 1}"
         for quantity in self.quantities.found.values():
-            if quantity.function == "VC" and all(t.kind in ("named", "union") for t in quantity.term.walk()):
-                for name in quantity.term.class_names:
+            is_union = all(isinstance(part, ClassVariable | Union) for part in quantity.term._walk())
+            if quantity.function == "VC" and is_union:
+                for name in class_names(quantity.term):
                     if name in self.drawn_classes and not self.about(name):
                         yield f"{name} in {{-1, 1}}"
 
@@ -180,10 +182,10 @@ class Claim:
         ]
         numbers = {*RESERVED, *(name for formula in formulas for name in formula.names())}
         for quantity in self.quantities.found.values():
-            names = [name for name in free_names(quantity.term.node) if name not in numbers]
+            names = [name for name in free_names(quantity.argument) if name not in numbers]
             if (
                 quantity.function in OF_CLASSES
-                and not quantity.term.class_names
+                and not class_names(quantity.term)
                 and names
                 and not any(map(is_point_name, names))
             ):

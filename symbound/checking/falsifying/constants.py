@@ -36,10 +36,8 @@ class Unknowns:
         self._formulas = [premise.formula for premise in claim.comparisons]
         shaping = {*claim.bindings.constants.names}
         for premise in claim.premises:
-            if isinstance(premise, Pointwise):
+            if isinstance(premise, Pointwise | Inclusion):
                 shaping |= premise.formula.names().keys()
-            elif isinstance(premise, Inclusion):
-                shaping |= {*premise.inner.node.names(), *premise.outer.node.names()}
         measured = [formula for formula in self._formulas if claim.quantities.within(formula)]
         for formula in measured:
             shaping |= {name for q in claim.quantities.within(formula).values() for name in q.node.names()}

@@ -8,10 +8,10 @@ import sympy as sp
 from symbound.checking.falsifying.arithmetic import Calculator
 from symbound.checking.falsifying.grammar import is_point_name, substituted
 from symbound.checking.falsifying.listed import Rows
-from symbound.checking.falsifying.terms import Term
+from symbound.checking.falsifying.terms import OPERATIONS, ClassVariable, Mapped, class_names, written_set
 from symbound.derivation import notation as nt
 from symbound.language.parser import parse_formula
-from symbound.model.class_tree import Combination, FunctionClass, Scale, Sum, combinators
+from symbound.model.class_tree import Combination, FunctionClass, Hull, Scale, Sum, Union, hole
 from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 
 
@@ -61,27 +61,26 @@ class Declarer:
 
     bound: Mapping[str, FunctionClass]
     scope: Mapping[str, sp.Expr]
-    rows: Callable[[Term], Rows]
+    rows: Callable[[FunctionClass], Rows]
     names: list[tuple[FunctionClass, sp.Expr]] = field(default_factory=list)  # how each part is written
 
-    def declare(self, term: Term) -> FunctionClass:
+    def declare(self, term: FunctionClass) -> FunctionClass:
         declared = self._declared(term)
-        form = term.written(hulls=False)
-        self.names.append((declared, nt.Braces(form) if term.kind == "single" else form))
+        self.names.append((declared, written_set(term, hulls=False)))
         return declared
 
-    def _declared(self, term: Term) -> FunctionClass:
-        if self.bound.keys().isdisjoint(term.class_names):
+    def _declared(self, term: FunctionClass) -> FunctionClass:
+        if self.bound.keys().isdisjoint(class_names(term)):
             return FiniteClass(self.rows(term))
-        if term.kind == "named":
+        if isinstance(term, ClassVariable):
             return with_values(self.bound[term.node.text], self.scope)
-        if term.kind != "map":
-            return combinators()[term.kind].of(*map(self.declare, term.parts))
-        assert term.formula is not None
-        if not term.is_linear or (term.node.kind == "multiply" and len(term.parts) > 1):
+        if isinstance(term, Union | Hull):
+            return term.of(*map(self.declare, term._parts))
+        assert isinstance(term, Mapped)
+        if not term.is_linear or (term.node.kind == "multiply" and len(term._parts) > 1):
             return self._composed(term)
-        parts = tuple(map(self.declare, term.parts))
-        holes = [name for name in term.formula.names() if name not in (*self.scope, "pi", "inf")]
+        parts = tuple(map(self.declare, term._parts))
+        holes = list(map(hole, range(len(parts))))
         if term.node.kind != "add":
             factor = Calculator({**self.scope, holes[0]: sp.S.One})(term.formula)
             return Scale.of(*parts, argument=factor)
@@ -92,14 +91,12 @@ class Declarer:
         self.names.append((constant, nt.Braces(shift)))
         return Sum.of(*parts, constant)
 
-    def _composed(self, term: Term) -> FunctionClass:
+    def _composed(self, term: Mapped) -> FunctionClass:
         member = sp.Symbol("f")
         if term.node.text == "compose":
-            inner, source, name = self.declare(term.parts[0]), term.node.children[0].place.text, "f"
-        elif len(term.class_names) == 1 and not any(
-            part.kind in ("union", "hull") or part.node.text == "compose" for part in term.walk()
-        ):
-            (name,) = term.class_names
+            inner, source, name = self.declare(term._parts[0]), term.node.children[0].place.text, "f"
+        elif len(class_names(term)) == 1 and not term.node.has(*OPERATIONS):
+            (name,) = class_names(term)
             inner, source = with_values(self.bound[name], self.scope), term.node.place.text
         else:
             raise NotDeclarable

@@ -1,15 +1,24 @@
 """Read a premise as a comparison of numbers, a condition at every point, or an inclusion of classes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from symbound.checking.falsifying.grammar import A_SET, check_condition, is_point_name
 from symbound.checking.falsifying.quantities import Quantities
-from symbound.checking.falsifying.terms import Term, class_symbol, read_term
+from symbound.checking.falsifying.terms import (
+    Mapped,
+    SingleFunction,
+    class_symbol,
+    has_hull,
+    read_term,
+    variable_name,
+    written_term,
+)
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Prose, say
 from symbound.language.syntax import Node
+from symbound.model.class_tree import FunctionClass
 from symbound.model.declaration import check_calls
 from symbound.model.written import written
 from symbound.suprema.rewriting import FUNCTION
@@ -36,15 +45,21 @@ class Pointwise:
 class Inclusion:
     """On the sample, each member of one class is a member of another."""
 
-    inner: Term
-    outer: Term
+    formula: Node
+    inner: FunctionClass
+    outer: FunctionClass
     words: Prose
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """The names of the inner and the outer class, with "" for one that is more than a name."""
+        return variable_name(self.inner), variable_name(self.outer)
 
     @property
     def is_symmetry(self) -> bool:
         """Whether this says that -F lies in F."""
-        negated = self.inner.parts if self.inner.node.kind == "negate" else ()
-        return any(part.written() == self.outer.written() for part in negated)
+        is_negated = isinstance(self.inner, Mapped) and self.inner.node.kind == "negate"
+        return is_negated and written_term(self.inner._parts[0]) == written_term(self.outer)
 
 
 Premise = Comparison | Pointwise | Inclusion
@@ -54,15 +69,16 @@ def read_premise(clause: Node, quantities: Quantities) -> Iterator[Premise]:
     """Yield the premises that one clause states. An equation between classes gives two inclusions."""
     classes = quantities.classes
     if clause.kind == "member" and clause.children[1].kind == "members":
-        inner, outer = (
-            read_term(side, classes) for side in (clause.children[0], *clause.children[1].children)
-        )
-        if outer.kind == "single":
+        operands = (clause.children[0], *clause.children[1].children)
+        inner, outer = (read_term(side, classes) for side in operands)
+        if isinstance(outer, SingleFunction):
             raise outer.node.place.error(A_SET)
-        relation = nt.Chain(inner.written(), "∈" if inner.kind == "single" else "⊆", outer.written())
+        _refuse_hulls(zip(operands, (inner, outer)))
+        mark = "∈" if isinstance(inner, SingleFunction) else "⊆"
+        relation = nt.Chain(written_term(inner), mark, written_term(outer))
         if clause.text == "symmetric":
-            relation = nt.Chain(outer.written(), "=", inner.written())
-        yield _inclusion(inner, outer, (relation,))
+            relation = nt.Chain(written_term(outer), "=", written_term(inner))
+        yield Inclusion(clause, inner, outer, (relation,))
         return
     # Beside the bare point, sum(x) and max(x) are about its coordinates, as in the support of a sample.
     is_support = not any(name in classes for name in clause.names()) and _has_bare_point(clause)
@@ -71,8 +87,9 @@ def read_premise(clause: Node, quantities: Quantities) -> Iterator[Premise]:
     sides = [[name for name in side.names() if name in classes] for side in formula.children]
     if formula.kind == "compare" and formula.text == "=" and all(sides):
         left, right = (read_term(side, classes) for side in formula.children)
-        yield _inclusion(right, left, (nt.Chain(left.written(), "=", right.written()),))
-        yield _inclusion(left, right, ())
+        _refuse_hulls(zip(formula.children[::-1], (right, left)))
+        yield Inclusion(formula, right, left, (nt.Chain(written_term(left), "=", written_term(right)),))
+        yield Inclusion(formula, left, right, ())
     elif subjects or any(map(is_point_name, formula.names())):
         yield _pointwise(formula, subjects, quantities)
     else:
@@ -88,11 +105,10 @@ def _has_bare_point(node: Node) -> bool:
     return is_point_name(node.text) if node.kind == "name" else any(map(_has_bare_point, node.children))
 
 
-def _inclusion(inner: Term, outer: Term, words: Prose) -> Inclusion:
-    for term in (inner, outer):
-        if term.has_hull:
-            raise term.node.place.error("A hull has infinitely many members. Leave it out of this premise.")
-    return Inclusion(inner, outer, words)
+def _refuse_hulls(sides: Iterable[tuple[Node, FunctionClass]]) -> None:
+    for node, term in sides:
+        if has_hull(term):
+            raise node.place.error("A hull has infinitely many members. Leave it out of this premise.")
 
 
 def _pointwise(formula: Node, subjects: list[str], quantities: Quantities) -> Pointwise:

@@ -7,13 +7,13 @@ from types import MappingProxyType
 import sympy as sp
 
 from symbound.checking.falsifying.grammar import is_point_name, with_holes
-from symbound.checking.falsifying.terms import OPERATIONS, Term, read_term
+from symbound.checking.falsifying.terms import OPERATIONS, SingleFunction, has_hull, read_term, written_set
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.language.meaning import Reader
 from symbound.language.syntax import Node
-from symbound.model.class_tree import hole
+from symbound.model.class_tree import FunctionClass, hole
 from symbound.model.declaration import coordinate_of
 from symbound.model.setting import SIZE
 from symbound.model.written import written
@@ -29,18 +29,22 @@ class Quantity:
     """One number that a claim computes from a class expression, such as R(F + G)."""
 
     function: str
-    term: Term
+    term: FunctionClass
     node: Node
     order: sp.Expr = sp.S.One  # the p of maxnorm
 
+    @property
+    def argument(self) -> Node:
+        """The class expression as it was typed."""
+        return self.node.children[0]
+
     def written(self, members: sp.Expr | None = None) -> sp.Expr:
         """Return the quantity in notation. `members`, if given, is shown in place of the class."""
-        if self.function in OVER_POINTS and self.term.kind == "single":
+        if self.function in OVER_POINTS and isinstance(self.term, SingleFunction):
             return self._over_points(_at_point(self.term.node))
         is_listed = members is not None
         if members is None:
-            members = self.term.written()
-            members = nt.Braces(members) if self.term.kind == "single" else members
+            members = written_set(self.term)
         domain = nt.Chain(FUNCTION, "∈", members)
         match self.function:
             case "R":
@@ -128,9 +132,9 @@ class Quantities:
                     "premises='r = maxnorm(G, 2)', and use that name."
                 )
         term = read_term(argument, self.classes)
-        if term.has_hull and function in ("size", "VC"):
+        if has_hull(term) and function in ("size", "VC"):
             raise node.place.error("A hull has infinitely many members. Leave the hull out here.")
-        if function in ("sum", "mean") and term.kind != "single":
+        if function in ("sum", "mean") and not isinstance(term, SingleFunction):
             raise node.place.error(
                 f"{function} takes a formula in the point. For a class, use maxnorm(F, 1)."
             )

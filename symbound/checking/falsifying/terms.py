@@ -1,15 +1,20 @@
-"""Class expressions, such as `union(F, 2*G)`. Each use of a class picks a member of its own."""
+"""Read a class expression, such as `union(F, 2*G)`, as a class tree.
+
+Its nodes are `ClassVariable`, `SingleFunction`, `Mapped`, `Union` and `Hull`. Each use of a class picks a
+member of its own.
+"""
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
 
 import sympy as sp
 
 from symbound.checking.falsifying.grammar import check_number, is_point_name, with_holes
 from symbound.derivation import notation as nt
 from symbound.language.syntax import CONDITIONS, Node
-from symbound.model.class_tree import hole
+from symbound.model.class_tree import Combination, FunctionClass, Hull, Pointwise, Union, hole
+from symbound.model.constants import Constants
 from symbound.model.declaration import check_calls
 from symbound.model.written import written
 
@@ -20,79 +25,97 @@ def class_symbol(name: str) -> sp.Expr:
     return nt.Script(name) if re.fullmatch("[A-Z][0-9]*", name) else sp.Symbol(name)
 
 
-@dataclass(frozen=True, eq=False)
-class Term:
-    """A class, by its `kind`.
+class _Leaf(FunctionClass):
+    _constants = Constants()
 
-    named      a class that is drawn or bound
-    single     one function: a formula in the point, the label and constants
-    union      of the parts
-    hull       of the one part
-    map        `formula`, point by point, with a member of each part in that part's hole
-    """
+    def __init__(self, node: Node) -> None:
+        self.node = node
 
-    kind: str
-    node: Node
-    parts: tuple["Term", ...] = ()
-    formula: Node | None = None
+    def _as_data(self) -> dict[str, Any]:
+        return {"class": self.node.place.text}
 
-    def walk(self) -> Iterator["Term"]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
 
-    @property
-    def class_names(self) -> list[str]:
-        """One for each use."""
-        return [term.node.text for term in self.walk() if term.kind == "named"]
+class ClassVariable(_Leaf):
+    """The name of a class that is drawn or bound."""
 
-    @property
-    def has_hull(self) -> bool:
-        return any(term.kind == "hull" for term in self.walk())
+
+class SingleFunction(_Leaf):
+    """The class of one function: a formula in the point, the label and constants."""
+
+
+class Mapped(Pointwise):
+    """Any formula in the members of its parts. `node` is the expression as it was typed."""
+
+    def __init__(self, node: Node, formula: Node, parts: Sequence[FunctionClass]) -> None:
+        super().__init__(*parts)
+        self.node, self.formula = node, formula
 
     @property
     def is_linear(self) -> bool:
         """Whether this is a sum of classes, or one class times things that are fixed."""
         if self.node.kind != "multiply":
             return self.node.kind in ("add", "negate")
-        moving = [part.node for part in self.parts if part.kind != "single"]
-        return len(moving) == 1 and moving[0] in self.node.children
+        moving = [hole(k) for k, part in enumerate(self._parts) if not isinstance(part, SingleFunction)]
+        return len(moving) == 1 and any(factor.text in moving for factor in self.formula.children)
 
-    def written(self, hulls: bool = True) -> sp.Expr:
-        parts = [part.written(hulls) for part in self.parts]
-        if self.kind == "named":
-            return class_symbol(self.node.text)
-        if self.kind == "single":
-            return written(self.node)
-        if self.kind == "union":
-            sets = [nt.Braces(form) if p.kind == "single" else form for p, form in zip(self.parts, parts)]
-            return nt.joined("∪", [nt.Row(form) if isinstance(form, nt.Terms) else form for form in sets])
-        if self.kind == "hull":
-            return nt.Call(nt.Mark("conv"), parts[0]) if hulls else parts[0]
-        assert self.formula is not None
-        holes = {hole(index): part for index, part in enumerate(parts)}
+    def written(self, names: Sequence[sp.Expr]) -> sp.Expr:
         if self.node.text != "compose":
-            return written(self.formula, holes)
+            return super().written(names)
         member = sp.Symbol("f")
-        function = written(self.formula, holes | {hole(0): member})
-        return nt.Braces(nt.Chain(function, ":", nt.Chain(member, "∈", parts[0])))
+        function = super().written([member, *names[1:]])
+        return nt.Braces(nt.Chain(function, ":", nt.Chain(member, "∈", names[0])))
+
+    def __repr__(self) -> str:
+        return f"<{self.node.place.text}>"
 
 
-def read_term(node: Node, classes: Collection[str]) -> Term:
+def variable_name(term: FunctionClass) -> str:
+    """Return the name of a class variable, and "" for any other expression."""
+    return term.node.text if isinstance(term, ClassVariable) else ""
+
+
+def class_names(term: FunctionClass) -> list[str]:
+    """Return the names of the class variables, one for each use."""
+    return list(filter(None, map(variable_name, term._leaves())))
+
+
+def has_hull(term: FunctionClass) -> bool:
+    return any(isinstance(part, Hull) for part in term._walk())
+
+
+def written_term(term: FunctionClass, hulls: bool = True) -> sp.Expr:
+    """Return a class expression in notation. Unless `hulls`, a hull is shown as the class that spans it."""
+    if isinstance(term, _Leaf):
+        return class_symbol(term.node.text) if isinstance(term, ClassVariable) else written(term.node)
+    assert isinstance(term, Combination)
+    if isinstance(term, Union):
+        sets = (written_set(part, hulls) for part in term._parts)
+        return term.written([nt.Row(form) if isinstance(form, nt.Terms) else form for form in sets])
+    parts = [written_term(part, hulls) for part in term._parts]
+    return parts[0] if isinstance(term, Hull) and not hulls else term.written(parts)
+
+
+def written_set(term: FunctionClass, hulls: bool = True) -> sp.Expr:
+    """Like `written_term`, but put a single function in braces."""
+    form = written_term(term, hulls)
+    return nt.Braces(form) if isinstance(term, SingleFunction) else form
+
+
+def read_term(node: Node, classes: Collection[str]) -> FunctionClass:
+    """Return the class tree of an expression. `classes` are the names that stand for classes."""
     if not _is_class(node, classes):
         check_calls([node])
         if node.kind in CONDITIONS:
             check_number(node)
-        return Term("single", node)
+        return SingleFunction(node)
     if node.kind == "name":
-        return Term("named", node)
+        return ClassVariable(node)
     operation = node.text if node.kind == "call" else ""
     if operation not in ("union", "hull", "conv"):
         return _read_map(node, classes)
     if operation != "union" and len(node.children) > 1:
         raise node.place.error(f"{operation} takes one class. Write {operation}(union(F, G)).")
-    parts = tuple(read_term(child, classes) for child in node.children)
-    return Term("union" if operation == "union" else "hull", node, parts)
+    return (Union if operation == "union" else Hull)(*(read_term(child, classes) for child in node.children))
 
 
 def _is_class(node: Node, classes: Collection[str]) -> bool:
@@ -103,7 +126,7 @@ def _is_class(node: Node, classes: Collection[str]) -> bool:
     )
 
 
-def _read_map(node: Node, classes: Collection[str]) -> Term:
+def _read_map(node: Node, classes: Collection[str]) -> Mapped:
     is_composed = node.kind == "call" and node.text == "compose"
     if is_composed and (
         len(node.children) != 2 or "f" not in node.children[0].names() or _is_class(node.children[0], classes)
@@ -122,8 +145,8 @@ def _read_map(node: Node, classes: Collection[str]) -> Term:
 
     formula = with_holes(node.children[0] if is_composed else node, name_of)
     check_number(formula)
-    term = Term("map", node, tuple(parts), formula)
-    if term.has_hull and not term.is_linear:
+    term = Mapped(node, formula, parts)
+    if has_hull(term) and not term.is_linear:
         raise node.place.error(
             "A hull has infinitely many members, so it can only be added, scaled or joined in a union. "
             "Take the hull last."

@@ -15,7 +15,13 @@ from symbound.checking.falsifying.bench import Bench, Case, point_scope
 from symbound.checking.falsifying.declared import Declarer, NotDeclarable, is_classifier, with_values
 from symbound.checking.falsifying.listed import Rows
 from symbound.checking.falsifying.quantities import CONVENTIONS, Quantity
-from symbound.checking.falsifying.terms import Term
+from symbound.checking.falsifying.terms import (
+    ClassVariable,
+    Mapped,
+    SingleFunction,
+    class_names,
+    variable_name,
+)
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation.result import Result
 from symbound.errors import InputError
@@ -52,7 +58,7 @@ class Trial:
             **dict.fromkeys(self.claim.space.dimension_names, sp.Integer(case.dimension)),
             "n": sp.Integer(case.size),
         }
-        self._rows: dict[Term | str, Rows] = {}
+        self._rows: dict[FunctionClass | str, Rows] = {}
         self._measured: dict[Quantity, Measurement] = {}
 
     def at(self, index: int) -> dict[str, Value]:
@@ -84,30 +90,30 @@ class Trial:
             self._rows[name] = self.case.classes.get(name) or self._bound_rows(name)
         return self._rows[name]
 
-    def rows(self, term: Term) -> Rows:
+    def rows(self, term: FunctionClass) -> Rows:
         """Return the prediction vectors of a class expression. For a hull, return those that span it."""
-        if term.kind == "named":
+        if isinstance(term, ClassVariable):
             return self.members(term.node.text)
         if term not in self._rows:
             self._rows[term] = tuple(dict.fromkeys(self._listing(term)))
         return self._rows[term]
 
-    def _listing(self, term: Term) -> Iterator[Vector]:
-        parts = list(map(self.rows, term.parts))
-        if term.kind == "single":
+    def _listing(self, term: FunctionClass) -> Iterator[Vector]:
+        parts = list(map(self.rows, term._parts))
+        if isinstance(term, SingleFunction):
             yield tuple(self.bench.at_point(term.node, self.at(index)) for index in range(self.case.size))
-        elif (formula := term.formula) is None:
+        elif not isinstance(term, Mapped):
             yield from (row for rows in parts for row in rows)
         elif math.prod(map(len, parts)) > limits.CLAIM_MEMBERS:
             raise Unanswered(
                 f"A listed class may have {limits.CLAIM_MEMBERS:,} members. Combine fewer classes."
             )
         else:
-            constants = tuple(map(self.scope.get, formula.names()))
+            constants = tuple(map(self.scope.get, term.formula.names()))
 
             def value(column: Vector) -> sp.Expr:
                 self.bench.check_time()
-                found = Calculator(self.scope | {hole(k): v for k, v in enumerate(column)})(formula)
+                found = Calculator(self.scope | {hole(k): v for k, v in enumerate(column)})(term.formula)
                 if found in INFINITIES:
                     raise Undefined(term.node.place.point("The values of a function must be finite."))
                 return found
@@ -148,11 +154,11 @@ class Trial:
         bound = {
             name: hypotheses
             for name, hypotheses in self.claim.bindings.classes.items()
-            if name in term.class_names and not isinstance(hypotheses, FiniteClass)
+            if name in class_names(term) and not isinstance(hypotheses, FiniteClass)
         }
         if bound and quantity.function == "VC":
             return self._vc_dimension(quantity)
-        is_listed = not bound or (term.kind != "named" and all(map(is_classifier, bound.values())))
+        is_listed = not bound or (not variable_name(term) and all(map(is_classifier, bound.values())))
         if quantity.function not in CONVENTIONS or (is_listed and case.size <= limits.CLAIM_LISTED_POINTS):
             return None
         declarer = Declarer(bound, self.scope, self.rows)
@@ -170,17 +176,17 @@ class Trial:
                 )
             return Measurement(_certain(result).value, (), result, declared, tuple(declarer.names))
 
-        return self.bench.once((quantity, self._inputs_of(term)), compute)
+        return self.bench.once((quantity, self._inputs_of(quantity)), compute)
 
-    def _inputs_of(self, term: Term) -> Hashable:
-        """Return the parts of the case on which a class expression depends, as a cache key."""
+    def _inputs_of(self, quantity: Quantity) -> Hashable:
+        """Return the parts of the case on which a quantity depends, as a cache key."""
         case = self.case
-        names = [*term.node.names(), *sorted(self.claim.bindings.constants.names)]
-        drawn = tuple(case.classes.get(name) for name in term.class_names)
+        names = [*quantity.argument.names(), *sorted(self.claim.bindings.constants.names)]
+        drawn = tuple(case.classes.get(name) for name in class_names(quantity.term))
         return case.size, case.points, case.labels, drawn, tuple(map(self.scope.get, names))
 
     def _vc_dimension(self, quantity: Quantity) -> Measurement:
-        if quantity.term.kind != "named":
+        if not isinstance(quantity.term, ClassVariable):
             raise quantity.node.place.error("VC takes a bound class by its name alone. Declare this class.")
         hypotheses = self.claim.bindings.classes[quantity.term.node.text]
 

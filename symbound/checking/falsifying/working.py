@@ -11,11 +11,20 @@ from symbound import limits
 from symbound.checking.falsifying import listed
 from symbound.checking.falsifying.quantities import CONVENTIONS, OVER_POINTS, Quantity
 from symbound.checking.falsifying.statement import bound_name, leaf_given, named_leaves, written_rows
-from symbound.checking.falsifying.terms import Term, class_symbol
+from symbound.checking.falsifying.terms import (
+    ClassVariable,
+    Mapped,
+    SingleFunction,
+    class_symbol,
+    has_hull,
+    variable_name,
+    written_term,
+)
 from symbound.checking.falsifying.trial import Measurement, Trial
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT, SIGMA
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, Step, Table, renamed, say
+from symbound.model.class_tree import FunctionClass, Hull, Union
 from symbound.model.classes import FiniteClass
 from symbound.model.statement import name_classes
 from symbound.suprema.algebra import CONVEX_HULL
@@ -46,7 +55,7 @@ def worked(trial: Trial, quantity: Quantity) -> list[Step]:
     if measured.result is not None:
         return _borrowed(trial, quantity, measured)
     proof = Proof(quantity.written())
-    if quantity.function in OVER_POINTS and quantity.term.kind == "single":
+    if quantity.function in OVER_POINTS and isinstance(quantity.term, SingleFunction):
         form = _over_points(quantity.function, measured.rows[0])
         proof.equals(with_value(form, measured.value), EVALUATION, say("Put in the points."))
         return proof.steps
@@ -75,47 +84,43 @@ def _over_points(function: str, values: tuple[sp.Expr, ...]) -> sp.Expr:
 def _list_members(trial: Trial, quantity: Quantity, rows: listed.Rows, proof: Proof) -> None:
     term, bound = quantity.term, trial.claim.bindings.classes
 
-    def is_stated(part: Term) -> bool:
+    def is_stated(part: FunctionClass) -> bool:
+        if not isinstance(part, ClassVariable):
+            return False
         hypotheses = bound.get(part.node.text)
-        is_plain = hypotheses is None or (
-            isinstance(hypotheses, FiniteClass) and not hypotheses._constants.names
-        )
-        return part.kind == "named" and is_plain
+        return hypotheses is None or (isinstance(hypotheses, FiniteClass) and not hypotheses._constants.names)
 
     if is_stated(term) or proof.current == quantity.written(written_rows(rows)):
         return
-    parts = [
-        p
-        for p in _inside_out(term)
-        if not is_stated(p) and p.kind != "hull" and (p.kind != "single" or p.node.names())
-    ]
-    forms = {
-        part.written(hulls=False): (
-            nt.row(trial.rows(part)[0]) if part.kind == "single" else written_rows(trial.rows(part))
-        )
-        for part in parts
-        if part is not term and not (part.kind == "single" and part.node.kind == "name")
-    }
-    reason = tuple(_on_listing({part.kind for part in parts}, term.has_hull))
+    parts, forms = [], {}
+    for part in _inside_out(term):
+        function = part.node if isinstance(part, SingleFunction) else None
+        if is_stated(part) or isinstance(part, Hull) or (function and not function.names()):
+            continue
+        parts.append(part)
+        if part is not term and not (function and function.kind == "name"):
+            members = trial.rows(part)
+            forms[written_term(part, hulls=False)] = nt.row(members[0]) if function else written_rows(members)
+    reason = tuple(_on_listing(set(map(type, parts)), has_hull(term)))
     equations = [Equation(form, members) for form, members in forms.items()]
-    lemma = CONVEX_HULL if term.has_hull and quantity.function in CONVENTIONS else LIST_MEMBERS
+    lemma = CONVEX_HULL if has_hull(term) and quantity.function in CONVENTIONS else LIST_MEMBERS
     proof.equals(quantity.written(written_rows(rows)), lemma, reason, equations=equations)
 
 
-def _on_listing(kinds: set[str], has_hull: bool) -> Iterator[str]:
-    if "named" in kinds or kinds == {"single"}:
+def _on_listing(kinds: set[type[FunctionClass]], is_hull: bool) -> Iterator[str]:
+    if ClassVariable in kinds or kinds == {SingleFunction}:
         yield "List the predictions that the class can make on the sample. "
-    if "union" in kinds:
+    if Union in kinds:
         yield "A union holds the members of each of its parts. "
-    if "map" in kinds:
+    if Mapped in kinds:
         yield "Apply the formula at each point, for every choice of members. "
-    if has_hull:
+    if is_hull:
         yield "No weighted mean of members does better than the best of them, so a hull adds nothing. "
     yield "Equal vectors count once."
 
 
-def _inside_out(term: Term) -> Iterator[Term]:
-    for part in term.parts:
+def _inside_out(term: FunctionClass) -> Iterator[FunctionClass]:
+    for part in term._parts:
         yield from _inside_out(part)
     yield term
 
@@ -130,7 +135,7 @@ def _average(quantity: Quantity, measured: Measurement, proof: Proof) -> None:
     reason = say(
         "The {} sign vectors are equally likely. For each, take the member of {} with the largest {}.",
         len(choices),
-        (quantity.term.written(),) if quantity.term.kind == "named" else "this list",
+        (written_term(quantity.term),) if variable_name(quantity.term) else "this list",
         score,
     )
     table = None
@@ -168,7 +173,7 @@ def _read_off(quantity: Quantity, measured: Measurement) -> tuple[sp.Expr, Prose
 def _borrowed(trial: Trial, quantity: Quantity, measured: Measurement) -> list[Step]:
     """Return the steps of the question that computed the quantity, renamed to the claim's own class names."""
     assert measured.result is not None and measured.declared is not None
-    steps, members = measured.result.derivation.steps, quantity.term.written()
+    steps, members = measured.result.derivation.steps, written_term(quantity.term)
     known = {id(declared): form for declared, form in measured.names if _is_name(form)}
     for declared, form in measured.names:
         for name in (name for name in trial.claim.bindings.classes if class_symbol(name) == form):
