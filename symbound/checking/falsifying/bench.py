@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import sympy as sp
 
-from symbound.checking.falsifying.arithmetic import Unanswered, Undefined
+from symbound.checking.falsifying.arithmetic import Calculator, NoVerdict, Unanswered, Undefined
 from symbound.checking.falsifying.claim import Claim
 from symbound.checking.falsifying.listed import Rows
 from symbound.errors import InputError, SymboundError
@@ -19,6 +19,8 @@ from symbound.numerics.deadline import Deadline
 from symbound.numerics.facts import Facts
 
 _Known = TypeVar("_Known")
+# On rational numbers, Calculator decides a condition with only these as Reader does, and far sooner.
+_ARITHMETIC = frozenset({"number", "name", "add", "negate", "multiply", "invert", "abs", "interval", "set"})
 
 
 class OutOfTime(BaseException):
@@ -80,8 +82,26 @@ class Bench:
     def at_point(self, node: Node, values: Mapping[str, Value]) -> sp.Expr | bool:
         """Evaluate a formula or a condition at one point, where x may be a vector."""
         # Hashing a tree is slow. The entry keeps the node alive, so that its id is never reused.
-        _, names = self.once(id(node), lambda: (node, list(node.names())))
-        return self.once((id(node), *map(values.get, names)), lambda: _read(node, values))
+        _, names, is_arithmetic = self.once(
+            id(node), lambda: (node, list(node.names()), _is_arithmetic(node))
+        )
+        used = tuple(map(values.get, names))
+
+        def compute() -> sp.Expr | bool:
+            if is_arithmetic and all(isinstance(value, sp.Rational) for value in used):
+                with suppress(NoVerdict):  # Reader then words the reason
+                    return Calculator(dict(zip(names, used))).truth(node)
+            return _read(node, values)
+
+        return self.once((id(node), *used), compute)
+
+
+def _is_arithmetic(node: Node) -> bool:
+    """Whether the node is one comparison or membership, with nothing but plain arithmetic in it."""
+    parts = [part for child in node.children for part in child.walk()]
+    return node.kind in ("compare", "member") and all(
+        part.operation in _ARITHMETIC and (part.kind != "call" or len(part.children) == 1) for part in parts
+    )
 
 
 def _read(node: Node, values: Mapping[str, Value]) -> sp.Expr | bool:
