@@ -291,9 +291,9 @@ def _coordinates(values: Values, dimension: int) -> list[st.SearchStrategy[Fract
 
 
 def _listed_number(value: Any) -> Any:
-    """Return an exact sympy number, such as sqrt(2), unchanged, and any other number as a fraction."""
-    is_exact = isinstance(value, sp.Expr) and value.is_number and value.is_real and not value.is_Float
-    return value if is_exact else _exact(value)
+    """Return an irrational sympy number, such as sqrt(2), unchanged, and any other number as a fraction."""
+    is_formula = isinstance(value, sp.Expr) and value.is_number and value.is_real and not value.is_Number
+    return value if is_formula else _exact(value)
 
 
 def _exact(value: object) -> Fraction:

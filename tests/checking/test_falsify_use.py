@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import symbound as sb
 from symbound.checking.falsifying.search import find_smallest
+from symbound.model.class_tree import combinators
 from tests.properties.checks import examples
 
 UNION = "R(union(F, G)) <= R(F) + R(G)"
@@ -202,3 +203,14 @@ def test_a_large_counterexample_is_not_held_up_by_shrinking():
 def test_large_classes_are_drawn():
     (rows,) = sb.falsify("size(F) <= 9").counterexample.witness["classes"].values()
     assert len(rows) == 10
+
+
+def test_the_formula_of_a_claim_is_no_combinator_of_problem_files():
+    assert sb.falsify("R(F*G) < 0").counterexample is not None
+    assert {"sum", "scale", "compose", "union", "hull"} <= combinators().keys()
+
+
+def test_a_value_at_which_a_premise_is_undefined_is_not_drawn():
+    assert sb.falsify("min(abs(F)) >= 1/2", premises="abs(1/F) <= 2", trials=20).counterexample is None
+    with pytest.raises(sb.SymboundError, match="No case was found"):
+        sb.falsify("R(F) < 0", values={"F": [[0]]}, premises="1/F <= 2")

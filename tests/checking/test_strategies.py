@@ -109,6 +109,12 @@ def test_each_coordinate_may_have_its_own_values(rows):
     assert {row[1] for row in rows} == {sp.sqrt(2)}
 
 
+@examples(5)
+@given(sbs.points(values=(sp.Integer(1), sp.Rational(1, 2))))
+def test_sympy_rationals_are_drawn_as_fractions(rows):
+    assert all(isinstance(value, Fraction) for (value,) in rows)
+
+
 @pytest.mark.parametrize("count", [1, 2, 3, 5, 17])
 def test_every_element_is_drawn_and_the_first_is_the_smallest(count):
     elements = sbs.elements(range(count))

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, product
 
@@ -29,7 +29,15 @@ class Choice:
     side: int
 
     def score(self, rows: Rows) -> sp.Expr:
-        return self.side * sp.Add(*(sign * value for sign, value in zip(self.signs, rows[self.row])))
+        return _weighted_sum(rows[self.row], [self.side * sign for sign in self.signs])
+
+
+def _weighted_sum(values: Iterable[sp.Expr], weights: Iterable[int]) -> sp.Expr:
+    """Add up the weights of equal values first, since sympy's arithmetic is slow."""
+    totals: Counter[sp.Expr] = Counter()
+    for value, weight in zip(values, weights):
+        totals[value] += weight
+    return sp.Add(*(total * value for value, total in totals.items() if total))
 
 
 def distinct(rows: Sequence[Vector]) -> Rows:
@@ -82,11 +90,8 @@ def complexity(rows: Rows, convention: Convention) -> sp.Expr:
     np.add.at(
         totals, [each.row for each in choices], [[each.side * s for s in each.signs] for each in choices]
     )
-    weights: Counter[sp.Expr] = Counter()
-    for value, total in zip(chain(*rows), totals.ravel().tolist()):
-        weights[value] += total
     share = sp.Rational(convention.numerator, len(choices) * len(rows[0]))
-    return sp.Add(*(share * weight * value for value, weight in weights.items() if weight))
+    return share * _weighted_sum(chain(*rows), totals.ravel().tolist())
 
 
 def norm(row: Vector, order: sp.Expr) -> sp.Expr:
