@@ -54,12 +54,17 @@ class Folder:
         digests |= {name: digest(content) for name, content in files.items()}
         record = json.dumps({"format_version": 1, "sha256": digests, **recorded}, indent=1).encode()
         stale = [self.path / name for name in self.digests if name not in digests and self.is_ours(name)]
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"Cannot make the folder {self.path}: {error.strerror}.") from None
+        make_folder(self.path)
         # The record goes first, so that a run that is killed leaves no sheet that it does not know of.
         write_all({self._record: record} | {self.path / name: files[name] for name in files}, stale)
+
+
+def make_folder(path: Path) -> None:
+    """Make the folder and its parents, unless they exist."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {path}: {error.strerror}.") from None
 
 
 def digest(content: bytes) -> str:

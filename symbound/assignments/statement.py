@@ -90,7 +90,8 @@ def _declared(result: Result) -> list[Given]:
     # The counterexample begins at the sample, or else at the constants.
     values = problem.get("values", {})
     stated = list(takewhile(lambda given: given.label not in ("Sample", "Constants"), givens))
-    stated += [given for given in givens if given.label == "Sample" and "points" in str(values)]
+    if any(isinstance(value, Mapping) and "points" in value for value in values.values()):
+        stated += [given for given in givens if given.label == "Sample"]
     fixed = [
         nt.Chain(shown(name), "=", shown(v)) for name, v in values.items() if isinstance(v, str | int | float)
     ]

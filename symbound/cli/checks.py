@@ -11,7 +11,7 @@ import typer
 import symbound
 from symbound import limits
 from symbound.assignments.publishing import Folder
-from symbound.cli.flags import HELP, Output, Written, in_flags
+from symbound.cli.flags import HELP, Output, Saved, Written, in_flags
 from symbound.cli.output import check_output, content_for, emit, format_for
 from symbound.derivation.files import read_text
 from symbound.errors import InputError
@@ -32,9 +32,7 @@ def _called(function: Callable[..., Any], *arguments: object, **options: object)
 
 
 def verify(
-    saved: Annotated[
-        Path, typer.Argument(metavar="RESULT", help="A result that was saved with -o FILE.json.")
-    ],
+    saved: Saved,
     rng: Seed = None,
     timeout: Seconds = None,
     format: Written = None,

@@ -90,6 +90,7 @@ _SEVERAL = ("classes", "where")  # where the question takes several classes
 Written = Annotated[
     Format | None, typer.Option("--format", help="By default text, or what --output implies.")
 ]
+Saved = Annotated[Path, typer.Argument(metavar="RESULT", help="A result that was saved with -o FILE.json.")]
 Plot = Annotated[Path | None, typer.Option(help="Also draw a figure: .pdf, .svg or .png.", metavar="FILE")]
 Output = Annotated[
     Path | None,

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from symbound.cli.flags import Saved
 from symbound.cli.output import check_output, read_result
 from symbound.errors import InputError
 from symbound.plots.by_question import figure_for
@@ -13,9 +14,7 @@ from symbound.questions.spellings import whole_numbers
 
 
 def plot(
-    saved: Annotated[
-        Path, typer.Argument(metavar="RESULT", help="A result that was saved with -o FILE.json.")
-    ],
+    saved: Saved,
     output: Annotated[
         Path, typer.Option("--output", "-o", help="A .pdf, .svg or .png file.", metavar="FILE")
     ],

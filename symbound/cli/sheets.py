@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from symbound.assignments import building
+from symbound.assignments.publishing import make_folder
 from symbound.assignments.rendering import TEMPLATES
 from symbound.assignments.source import TEMPLATE_NAMES
 from symbound.derivation.files import write_whole
@@ -79,9 +80,6 @@ def _copy(copies: dict[Path, Path], force: bool) -> None:
         if (target.exists() or target.is_symlink()) and not force:
             raise InputError(f"{target} exists already. Choose another name, or use --force.")
     for target, original in copies.items():
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"Cannot make the folder {target.parent}: {error.strerror}.") from None
+        make_folder(target.parent)
         write_whole(target, original.read_bytes())
         typer.echo(target)

@@ -13,10 +13,10 @@ from symbound.derivation.result import Result
 from symbound.errors import UnsupportedError
 from symbound.language.syntax import Node
 from symbound.language.tokens import canonical_name
+from symbound.language.writing import sign_clauses
 from symbound.numerics.fold import ALLOWED_SIGNS
 from symbound.numerics.max_over import MaxOver
 
-_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
 _STATED = ("Constants", "Assumed")
 _STRICT = {"<=": "<", ">=": ">"}
 
@@ -69,9 +69,9 @@ class Assumptions:
 
 
 def _signs(symbols: Mapping[str, sp.Symbol]) -> Iterator[Node]:
-    for key, symbol in sorted(symbols.items()):
-        if marks := [mark for sign, mark in _SIGNS.items() if symbol.assumptions0.get(sign)]:
-            yield apply(marks[0], name(key))
+    for clause in sign_clauses(symbols.items()):
+        key, operator, _ = clause.rsplit(maxsplit=2)
+        yield apply(operator, name(key))
 
 
 def _stated(result: Result) -> Iterator[Node | None]:

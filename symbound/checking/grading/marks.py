@@ -8,11 +8,12 @@ from typing import Any
 
 import sympy as sp
 
-from symbound.checking.grading.reports import Report, all_of, excerpt
+from symbound.checking.grading.reports import Report, excerpt
 from symbound.checking.grading.sheets import csv_text
 from symbound.checking.printed import counted
 from symbound.derivation.outline import Block, Heading, Paragraph
 from symbound.derivation.steps import Table, say
+from symbound.numerics.facts import all_hold
 
 _VERDICTS = ("correct", "wrong", "unreadable", "missing", "undecided")
 _COLUMNS = ("student", "problem", "answer", "verdict", "marks", "out_of", "slips", "feedback")
@@ -53,7 +54,7 @@ class ClassGrade(Report):
 
     @property
     def correct(self) -> bool | None:
-        return all_of(row.correct for row in self.rows)
+        return all_hold({row.correct for row in self.rows})
 
     @property
     def totals(self) -> dict[str, Decimal | None]:

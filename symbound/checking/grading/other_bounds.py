@@ -101,7 +101,7 @@ class OtherBounds:
     def _questions(self) -> list[dict[str, Any]]:
         problem = self.problem
         if problem.ask == "rademacher-bound":
-            return [{"ask": "expected-rademacher" if "distribution" in problem.data else "rademacher"}]
+            return [{"ask": problem.complexity_question}]
         if problem.ask == "holdout":
             return [{"theorem": name} for name in concentration.THEOREMS]
         own = THEOREMS.get(str(problem.result.theorem))

@@ -113,6 +113,11 @@ class Problem:
         return self.result.kind == "upper_bound" and (is_growth or self.ask in _BOUNDING)
 
     @property
+    def complexity_question(self) -> str:
+        """The question for the complexity itself, where this one asks for a bound on it."""
+        return "expected-rademacher" if "distribution" in self.data else "rademacher"
+
+    @property
     def relations(self) -> set[str]:
         """The relations that may stand between the quantity's name and the answer."""
         if self.is_least_count or self.result.kind == "lower_bound":

@@ -36,13 +36,6 @@ def cause_of(error: SymboundError) -> str:
     return excerpt(str(error).partition("\n")[0], 200)
 
 
-def all_of(outcomes: Iterable[bool | None]) -> bool | None:
-    seen = set(outcomes)
-    if False in seen:
-        return False
-    return None if None in seen else True
-
-
 class Report(Printed):
     """The base of grading reports. `correct` is True or False, or None if that could not be decided."""
 

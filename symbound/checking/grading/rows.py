@@ -14,7 +14,7 @@ from symbound.checking.grading.columns import Columns, coordinates, read_signs
 from symbound.checking.grading.comparing import AGREEING, Target
 from symbound.checking.grading.marker import Marker
 from symbound.checking.grading.problem import Problem
-from symbound.checking.grading.reports import Grade, all_of, cause_of
+from symbound.checking.grading.reports import Grade, cause_of
 from symbound.checking.grading.rules import Rules
 from symbound.checking.grading.sheets import sums_up
 from symbound.checking.grading.tables import RowGrade, Signs, TableGrade
@@ -25,6 +25,7 @@ from symbound.derivation.steps import Prose, listed, say
 from symbound.errors import InputError, SymboundError, TooLargeError
 from symbound.language.syntax import Node
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.facts import all_hold
 from symbound.suprema.objective import written_value
 
 
@@ -99,7 +100,7 @@ def _row(
         score = parameters.score(weights, signs)
         feasible = parameters.admits(weights, marker.comparer, deadline)
         is_rounded = any(weight.has("decimal") for weight in weights.values())
-        maximiser = all_of([feasible, agree(score, marker.problem.target, is_rounded)])
+        maximiser = all_hold([feasible, agree(score, marker.problem.target, is_rounded)])
         gives_value = None
         if value.verdict != "unreadable":
             claim = read_answer(cell, assumptions).sides[-1]

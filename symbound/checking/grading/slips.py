@@ -9,7 +9,7 @@ from flint import fmpq
 from symbound.checking.grading.arithmetic import Point, settle
 from symbound.checking.grading.comparing import Target
 from symbound.checking.grading.converting import of_sympy, of_text
-from symbound.checking.grading.problem import Problem, target_of
+from symbound.checking.grading.problem import BY_A_THEOREM, Problem, target_of
 from symbound.checking.grading.terms import apply, minus, name, number, over, root
 from symbound.complexity.chains.names import chain_called, is_chain
 from symbound.derivation.result import Result
@@ -23,7 +23,6 @@ Found = Iterator[tuple[str, Target]]  # what the mistake is, in words, and the a
 _Change = Callable[[Node], Node]
 _MEANS = ("rademacher", "expected-rademacher")
 _COMPLEXITIES = (*_MEANS, "sup", "rademacher-bound")
-_BOUNDS = ("bound", "sample-size", "holdout")
 _TRIED_MEMBERS = 64
 _EFFORT = ("convention", "method", "tol", "atol", "draws", "delta", "rng")
 
@@ -102,8 +101,7 @@ def _other_chain(problem: Problem, _: Deadline) -> Found:
 
 
 def _value_for_bound(problem: Problem, deadline: Deadline) -> Found:
-    question = "expected-rademacher" if "distribution" in problem.data else "rademacher"
-    exact = problem.again(deadline, "lemma", "growth", ask=question)
+    exact = problem.again(deadline, "lemma", "growth", ask=problem.complexity_question)
     yield "the complexity itself in place of the bound", target_of(exact)
 
 
@@ -237,10 +235,10 @@ SLIPS = (
     Slip("value-for-bound", ("rademacher-bound",), _value_for_bound),
     Slip("rounded-down", ("sample-size", "invert"), _rounded_down),
     Slip("not-rounded", ("sample-size", "invert"), _not_rounded, undo="ceil"),
-    Slip("log-base-2", (*_BOUNDS, "invert", "rademacher-bound"), _in_base(2)),
-    Slip("log-base-10", (*_BOUNDS, "invert", "rademacher-bound"), _in_base(10)),
-    Slip("sides", _BOUNDS, _other_sides),
-    Slip("confidence-for-delta", (*_BOUNDS, "invert"), _confidence_for_delta),
+    Slip("log-base-2", (*BY_A_THEOREM, "invert", "rademacher-bound"), _in_base(2)),
+    Slip("log-base-10", (*BY_A_THEOREM, "invert", "rademacher-bound"), _in_base(10)),
+    Slip("sides", BY_A_THEOREM, _other_sides),
+    Slip("confidence-for-delta", (*BY_A_THEOREM, "invert"), _confidence_for_delta),
     Slip("only-gap", ("bound", "holdout"), _only_gap),
     Slip("growth-at-n", ("bound", "sample-size"), _growth_at_n),
     Slip("other-growth", ("bound", "sample-size"), _other_growth),

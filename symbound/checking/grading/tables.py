@@ -6,12 +6,13 @@ from typing import Any
 
 import sympy as sp
 
-from symbound.checking.grading.reports import Grade, Report, all_of, excerpt, plain_text
+from symbound.checking.grading.reports import Grade, Report, excerpt, plain_text
 from symbound.checking.printed import counted
 from symbound.derivation import notation as nt
 from symbound.derivation.outline import Block, Heading, Paragraph
 from symbound.derivation.saving import value_text
 from symbound.derivation.steps import Prose, Table, say
+from symbound.numerics.facts import all_hold
 
 _SHOWN_VECTORS = 8
 _TITLES = ("row", "signs", "stated", "supremum", "value right")
@@ -40,7 +41,7 @@ class RowGrade:
 
     @property
     def correct(self) -> bool | None:
-        return all_of([self.value.correct, self.maximiser]) if self.has_weights else self.value.correct
+        return all_hold([self.value.correct, self.maximiser]) if self.has_weights else self.value.correct
 
     @property
     def feedback(self) -> str:
@@ -61,7 +62,7 @@ class TableGrade(Report):
 
     @property
     def correct(self) -> bool | None:
-        return all_of([not self.missing and not self.repeated, *(row.correct for row in self.rows)])
+        return all_hold([not self.missing and not self.repeated, *(row.correct for row in self.rows)])
 
     @property
     def feedback(self) -> str:

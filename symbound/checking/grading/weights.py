@@ -9,7 +9,6 @@ from symbound.checking.grading.arithmetic import Arithmetic, Point, Unsure, sett
 from symbound.checking.grading.comparing import Comparer
 from symbound.checking.grading.converting import of_sympy
 from symbound.checking.grading.problem import Problem
-from symbound.checking.grading.reports import all_of
 from symbound.checking.grading.terms import apply, minus, over
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.syntax import Node
@@ -19,6 +18,7 @@ from symbound.model.predictor import Member
 from symbound.model.recognition.constraints import Among, Constraint
 from symbound.model.setting import Setting
 from symbound.numerics.deadline import Deadline
+from symbound.numerics.facts import all_hold
 from symbound.numerics.fold import NoValue
 from symbound.numerics.rationals import from_flint
 from symbound.questions.problems import class_of, sample_of
@@ -74,7 +74,7 @@ class Parameters:
             except Unsure:
                 return None
 
-        return all_of(map(holds_at, comparer.points([condition], deadline)))
+        return all_hold(set(map(holds_at, comparer.points([condition], deadline))))
 
     def _condition(self, constraint: Constraint, weights: Mapping[str, Node]) -> Node:
         if not isinstance(constraint, Among):
