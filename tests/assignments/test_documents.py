@@ -96,3 +96,12 @@ def test_an_author_s_figure_is_copied_beside_both_documents(build, typeset, tmp_
     assert "![](a-figure-1.png)" in files["a.md"]
     (tmp_path / "out" / "a-figure-1.png").rename(tmp_path / "a-figure-1.png")
     assert "Look." in typeset(files["a.tex"])
+
+
+def test_the_handout_states_the_sample_of_a_claim_only_if_it_is_given(build):
+    def handout(values):
+        text = f'[[problem]]\nask = "falsify"\nclaim = "sum(x) <= points"\nvalues = {{ {values} }}\n'
+        return build(f'format_version = 1\ntitle = "A"\n{text}')["a.md"]
+
+    assert "Sample" not in handout("points = 0")
+    assert "Sample" in handout("points = 0, sample = [1, 2]")
