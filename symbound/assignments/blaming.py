@@ -10,17 +10,13 @@ from symbound.questions.arguments import KEY_GROUPS, argument_for
 from symbound.questions.table import QUESTIONS
 
 
-def culprits(problem: Mapping[str, Any], message: str) -> str:
-    """Name the keys at fault: those whose text or name is in the message, or else those that fail alone."""
-    _, *excerpt = message.split("\n")
-    first = message.split(". ")[0]
-    quoted = excerpt[0].strip() if excerpt else None
-    guesses = (
-        [key for key, value in problem.items() if quoted and quoted in str(value)],
-        [key for key, value in problem.items() if isinstance(value, str) and repr(value) in first],
-        [key for key in problem if key != "ask" and re.search(rf"(^|'|key ){key}\b", first)],
+def culprits(problem: Mapping[str, Any], error: SymboundError) -> str:
+    """Name the keys at fault: those that the refusal names or quotes, or else those that fail alone."""
+    keys = (
+        [key for key in error.keys if key in problem]
+        or [key for key, value in problem.items() if error.quoted and error.quoted in str(value)]
+        or _failing(problem)
     )
-    keys = next(filter(None, guesses), None) or _failing(problem)
     return f"key{'s' * (len(keys) > 1)} {', '.join(map(repr, keys))}"
 
 

@@ -1,30 +1,11 @@
 """Reword the Python in a refusal's advice as command-line flags or as keys of a problem file."""
 
+from symbound.errors import ClassMention, Mention, Piece, QuestionMention, SymboundError, in_python
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from symbound.questions.table import QUESTIONS
-
-_VALUE = r"""(?P<value>"[^"]*"|'[^']*'|\d+)"""
-# Each stands for a key, and ends with the group "value" if the remedy gives one.
-_DECLARATIONS = (
-    (rf"Sample\(\.\.\., where={_VALUE}\)", "support"),
-    (rf"Sample\.symbolic\({_VALUE}\)", "n"),
-    (r"AbstractClass\(vc_dimension=\.\.\.\)", "vc_dimension"),
-    (r"AbstractClass\(size=\.\.\.\)", "size"),
-    (r"Distribution\.table\b(?:\([^()]*\))?", "distribution_table"),
-    (r"Cost\.table\b(?:\([^()]*\))?", "cost_table"),
-)
-_CLASS = r"""HypothesisClass\((?P<formula>"[^"]*"|'[^']*'), where=(?P<set>"[^"]*"|'[^']*')\)"""
-_ARGUMENT = rf"(?P<name>[a-z_]+)={_VALUE}?"
-# The keys that may stand for an argument. The first that the question has is named.
-_KEYS_FOR = {
-    "constants": ("constants", "distribution_constants", "sample_constants", "cost_constants"),
-    "sample": ("points",),
-}
-# What the user typed is quoted, or stands on an indented line of its own.
-_USERS_OWN = r"(?<!\w)'[^'\n]*'|\n[ ].*"
 
 
 @dataclass(frozen=True)
@@ -46,27 +27,21 @@ FLAGS = Dialect("--{}", "--{} {}", "{} --where {}", "`symbound {}`", "-")
 KEYS = Dialect("the key '{}'", "{} = {}", "class = {} and where = {}", 'ask = "{}"', "_")
 
 
-def reworded(message: str, keys: Collection[str], dialect: Dialect) -> str:
-    """Return the message with its Python advice in the dialect. `keys` are those of the refused question."""
-    # A name without an underscore, such as "labelings", is also a plain word.
-    asks = {each.function: name for name, each in QUESTIONS.items() if "_" in each.function}
-    function = rf"(?:{'|'.join(sorted(asks.keys() - set(keys)))})\b(?![.(/=-]\w)"
+def reworded(error: SymboundError, keys: Collection[str], dialect: Dialect) -> str:
+    """Return the refusal's message in the dialect. `keys` are those of the refused question."""
 
-    def translated(piece: str) -> str:
-        for pattern, key in _DECLARATIONS:
-            if (match := re.fullmatch(pattern, piece)) and key in keys:
-                return dialect.spelled(key, match.groupdict().get("value"))
-        if match := re.fullmatch(_CLASS, piece):
-            return dialect.declared.format(*map(_in_double_quotes, match.groups()))
-        if match := re.fullmatch(_ARGUMENT, piece):
-            for key in _KEYS_FOR.get(match["name"], (match["name"],)):
-                if key in keys:
-                    return dialect.spelled(key, match["value"])
-        return dialect.question.format(asks[piece]) if piece in asks else piece
+    def spelled(piece: Piece) -> str:
+        match piece:
+            case Mention() if key := next((key for key in piece.keys if key in keys), None):
+                return dialect.spelled(key, piece.value)
+            case QuestionMention():
+                asks = {question.function: name for name, question in QUESTIONS.items()}
+                return dialect.question.format(asks[piece.python])
+            case ClassMention():
+                return dialect.declared.format(f'"{piece.formula}"', f'"{piece.where}"')
+        return in_python(piece)
 
-    python = "|".join((*(pattern for pattern, _ in _DECLARATIONS), _CLASS, _ARGUMENT, function))
-    unnamed = re.sub(r"\(\?P<\w+>", "(?:", python)  # a name may stand in a pattern only once
-    return re.sub(rf"{_USERS_OWN}|(?<![\w/.-])(?:{unnamed})", lambda match: translated(match[0]), message)
+    return "".join(map(spelled, error.pieces))
 
 
 def _in_double_quotes(value: str) -> str:
