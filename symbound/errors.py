@@ -32,10 +32,12 @@ class ClassMention:
 
     formula: str
     where: str
+    quote: str = "'"  # the quotation mark in the Python spelling
 
     @property
     def python(self) -> str:
-        return f"HypothesisClass({self.formula!r}, where={self.where!r})"
+        formula, where = (f"{self.quote}{text}{self.quote}" for text in (self.formula, self.where))
+        return f"HypothesisClass({formula}, where={where})"
 
 
 Piece: TypeAlias = str | Mention | QuestionMention | ClassMention
@@ -78,17 +80,30 @@ class SymboundError(Exception):
     is_final: ClassVar[bool] = False  # whether the planner must stop, and not try another method
 
     def __init__(
-        self, *cause: Words, remedy: Words = (), keys: Iterable[str] = (), quoted: str | None = None
+        self,
+        *cause: Words,
+        remedy: Words = (),
+        keys: Iterable[str] = (),
+        quoted: str | None = None,
+        pointer: str = "",
     ) -> None:
-        """`keys` are the keys of a problem that are at fault, and `quoted` is the user's text that is."""
+        """`keys` are the keys of a problem that are at fault, and `quoted` is the user's text that is.
+
+        `pointer` is the lines that end the message by showing that text with the fault underlined.
+        """
         self.cause, self.remedy = tuple(_pieces(cause)), tuple(_pieces(remedy))
-        self.keys, self.quoted = tuple(keys), quoted
+        self.keys, self.quoted, self.pointer = tuple(keys), quoted, pointer
         super().__init__(in_python(self.pieces))
+
+    @property
+    def sentences(self) -> tuple[Piece, ...]:
+        """The cause and the remedy, without the pointer."""
+        return (*self.cause, " ", *self.remedy) if self.remedy else self.cause
 
     @property
     def pieces(self) -> tuple[Piece, ...]:
         """The whole message."""
-        return (*self.cause, " ", *self.remedy) if self.remedy else self.cause
+        return (*self.sentences, self.pointer) if self.pointer else self.sentences
 
     def advises(self, key: str) -> bool:
         """Whether the message tells the user to set or to leave out this key."""
@@ -96,7 +111,9 @@ class SymboundError(Exception):
 
     def prefixed(self, *words: Words) -> Self:
         """The same refusal with words in front, such as the place where it arose."""
-        return type(self)(words, self.cause, remedy=self.remedy, keys=self.keys, quoted=self.quoted)
+        return type(self)(
+            words, self.cause, remedy=self.remedy, keys=self.keys, quoted=self.quoted, pointer=self.pointer
+        )
 
 
 class InputError(SymboundError):

@@ -1,7 +1,6 @@
 """Find the keys of a problem that caused a refusal."""
 
 import inspect
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,6 +13,7 @@ def culprits(problem: Mapping[str, Any], error: SymboundError) -> str:
     """Name the keys at fault: those that the refusal names or quotes, or else those that fail alone."""
     keys = (
         [key for key in error.keys if key in problem]
+        or [key for key, value in problem.items() if error.quoted and error.quoted == value]
         or [key for key, value in problem.items() if error.quoted and error.quoted in str(value)]
         or _failing(problem)
     )

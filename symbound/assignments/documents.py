@@ -36,7 +36,7 @@ def documents(
             return compile_pdf(typed[name], used)
         except UnsupportedError as error:
             raise UnsupportedError(
-                f"{name}.pdf: {error} (--format latex does that.) Nothing was written."
+                f"{name}.pdf: ", error.pieces, " (--format latex does that.) Nothing was written."
             ) from None
 
     if "pdf" in formats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from symbound.errors import InputError, nearest
+from symbound.errors import InputError, Piece, nearest
 
 _T = TypeVar("_T")
 _KINDS = {
@@ -38,8 +38,8 @@ class Fields:
     table: Mapping[str, Any]
     place: str
 
-    def error(self, key: str, complaint: str) -> InputError:
-        return InputError(f"{self.place}, key {key[:60]!r}: {complaint}")
+    def error(self, key: str, *complaint: Piece) -> InputError:
+        return InputError(f"{self.place}, key {key[:60]!r}: ", complaint)
 
     def check(self, known: Collection[str]) -> None:
         """Refuse any key that is not among the known ones."""

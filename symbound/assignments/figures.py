@@ -36,6 +36,6 @@ class Figures:
             try:
                 plot(answer.result, path=Path(folder, name))
             except SymboundError as error:
-                raise Fields({}, answer.item.place).error("plot", str(error)) from None
+                raise Fields({}, answer.item.place).error("plot", *error.pieces) from None
             self.files[name] = Path(folder, name).read_bytes()
         return name

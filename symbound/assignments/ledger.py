@@ -88,8 +88,9 @@ def read_ledger(folder: Folder, stem: str, force: bool) -> Ledger:
         if force or not any((folder.path / name).exists() for name in numbered):
             return Ledger()
         raise InputError(
-            f"{folder.path} holds variants, and only their key says who has which. {error} Put the key "
-            "back, or use --force to deal them afresh."
+            f"{folder.path} holds variants, and only their key says who has which. ",
+            error.pieces,
+            remedy="Put the key back, or use --force to deal them afresh.",
         ) from None
 
 

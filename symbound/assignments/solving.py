@@ -77,8 +77,8 @@ def _result(item: Item, problem: dict[str, Any]) -> Result:
     try:
         result = ask(problem)
     except SymboundError as error:
-        message = reworded(str(error), item.keys, KEYS)
-        raise type(error)(f"{item.place}, {culprits(problem, str(error))}: {message}") from None
+        message = reworded(error, item.keys, KEYS)
+        raise type(error)(f"{item.place}, {culprits(problem, error)}: {message}") from None
     quantities = [name for name, part in result.parts.items() if isinstance(part, Result)]
     if item.answer and item.answer not in quantities:
         advice = nearest(item.answer, quantities) if quantities else "Leave it out."

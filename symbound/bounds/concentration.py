@@ -13,7 +13,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Prose, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, UnsupportedError, argument
 from symbound.model.arguments import Arguments, shown
 from symbound.numerics.tails import binomial_limit, kl_inverse
 
@@ -138,7 +138,9 @@ class Side:
             return nt.Terms(1, nt.Product(-1, root)) if self.sign == 1 else root, how
         if sp.Tuple(fraction, self.costs.n, self.delta).free_symbols:
             raise UnsupportedError(
-                f'The {name} bound has no formula, so it needs numbers. For symbols, use theorem="hoeffding".'
+                f"The {name} bound has no formula, so it needs numbers. For symbols, use ",
+                argument("theorem", '"hoeffding"'),
+                ".",
             )
         return shown(numeric()), ()
 
@@ -202,8 +204,10 @@ def clopper_pearson(side: Side, _: Arguments) -> Limit:
     costs = side.costs
     if (errors := costs.errors) is None or (costs.low, costs.high) != (0, 1):
         raise InputError(
-            "clopper-pearson holds only for a cost that is 0 or 1. Give errors and n, or losses that are all "
-            '0 or 1. For other costs use theorem="kl-inversion" or "hoeffding".'
+            "clopper-pearson holds only for a cost that is 0 or 1. Give errors and n, or losses that are "
+            "all 0 or 1. For other costs use ",
+            argument("theorem", '"kl-inversion"'),
+            ' or "hoeffding".',
         )
     count = nt.Call(nt.Mark("Binomial"), N, _P)
     tail = st.Probability(nt.Chain(count, "≤" if side.sign == 1 else "≥", K))

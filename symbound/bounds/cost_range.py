@@ -21,9 +21,14 @@ def read_cost_range(value: object, arguments: Arguments) -> tuple[sp.Expr, sp.Ex
         value = (value.start, value.end)
     ends = parse_list(as_text(value, "cost_range", ", "))
     if len(ends) != 2:
-        raise InputError('cost_range needs a low and a high end, as in "[0, 1]" or "[0, M]".')
+        raise InputError(
+            'cost_range needs a low and a high end, as in "[0, 1]" or "[0, M]".', keys=["cost_range"]
+        )
     if any("inf" in end.names() for end in ends):
-        raise InputError("cost_range must be bounded: these theorems do not hold for an unbounded cost.")
+        raise InputError(
+            "cost_range must be bounded: these theorems do not hold for an unbounded cost.",
+            keys=["cost_range"],
+        )
     for name in set(half_width_names(*ends)) - {"n"}:
         arguments.symbols.setdefault(name, sp.Symbol(name, positive=True))
     low, high = (arguments.real(end.place.text, "cost_range") for end in ends)

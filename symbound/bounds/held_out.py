@@ -39,10 +39,15 @@ class HeldOut:
 def of_errors(errors: object, n: object, low: sp.Expr, high: sp.Expr, arguments: Arguments) -> HeldOut:
     """Read a test set from its number of errors under the 0-1 cost."""
     if (low, high) != (0, 1):
-        raise InputError("errors counts 0/1 costs. With another cost_range, give losses or empirical_cost.")
+        raise InputError(
+            "errors counts 0/1 costs. With another cost_range, give losses or empirical_cost.",
+            keys=["errors"],
+        )
     size, count = arguments.count(n, "n"), arguments.count(errors, "errors", least=0)
     arguments.require(
-        sp.Le(count, size, evaluate=False), "errors cannot exceed n, the number of test points."
+        sp.Le(count, size, evaluate=False),
+        "errors cannot exceed n, the number of test points.",
+        keys=["errors"],
     )
     variance = None if size == 1 else count * (size - count) / (size * (size - 1))
     return HeldOut(size, count / size, low, high, variance, count)
@@ -74,7 +79,8 @@ def of_losses(losses: object, n: object, low: sp.Expr, high: sp.Expr, arguments:
     counts = Counter(items)
     if len(counts) > limits.EXACT_POINTS:
         raise TooLargeError(
-            f"losses may hold {limits.EXACT_POINTS:,} distinct values. Give empirical_cost, variance and n."
+            f"losses may hold {limits.EXACT_POINTS:,} distinct values. Give empirical_cost, variance and n.",
+            keys=["losses"],
         )
     exact = {item: _exact(item) for item in counts}
     size = len(items)
@@ -93,10 +99,12 @@ def _items(losses: object) -> list[Any]:
         losses = [node.place.text for node in parse_list(losses)]
     is_array = isinstance(losses, np.ndarray) and losses.ndim != 1
     if is_array or not isinstance(losses, Iterable) or isinstance(losses, Mapping | set | frozenset | bytes):
-        raise InputError("losses must be a flat list with one number for each test point.")
+        raise InputError("losses must be a flat list with one number for each test point.", keys=["losses"])
     items = list(losses)
     if not items or any(isinstance(item, Iterable) and not isinstance(item, str) for item in items):
-        raise InputError("losses must be a flat list with one number for each test point, and not empty.")
+        raise InputError(
+            "losses must be a flat list with one number for each test point, and not empty.", keys=["losses"]
+        )
     return items
 
 
@@ -116,5 +124,5 @@ def _require_inside(
         f"{role} lies outside the cost range [{low}, {high}]. Give as cost_range all the values that the "
         "cost can take, and not just those that were seen."
     )
-    arguments.require(sp.Ge(least, low, evaluate=False), complaint)
-    arguments.require(sp.Le(most, high, evaluate=False), complaint)
+    arguments.require(sp.Ge(least, low, evaluate=False), complaint, keys=[role])
+    arguments.require(sp.Le(most, high, evaluate=False), complaint, keys=[role])

@@ -116,7 +116,9 @@ def _costs(
     if sum(given is not None for given in (errors, losses, cost)) != 1:
         raise InputError("Give exactly one of errors, losses and empirical_cost.")
     if variance is not None and cost is None:
-        raise InputError("variance goes with empirical_cost. From errors or losses it is worked out.")
+        raise InputError(
+            "variance goes with empirical_cost. From errors or losses it is worked out.", keys=["variance"]
+        )
     if n is None and losses is None:
         raise InputError("Give n, the number of test points.")
     low, high = read_cost_range(cost_range, arguments)

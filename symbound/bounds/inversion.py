@@ -15,7 +15,7 @@ from symbound.derivation.derivation import Derivation
 from symbound.derivation.notation.arranging import relation_mark
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Given, Prose, listed, say
-from symbound.errors import InputError
+from symbound.errors import InputError, argument
 from symbound.language.cursor import two_readings
 from symbound.language.meaning import Reader
 from symbound.language.parser import parse_formula
@@ -68,7 +68,7 @@ def invert(
     text, name = as_text(inequality, "The inequality"), _name(unknown, "The unknown")
     node, declared = _comparison(text), Constants.declare(constants)
     if integer is not None and not isinstance(integer, bool):
-        raise InputError("integer must be True, False or None.")
+        raise InputError("integer must be True, False or None.", keys=["integer"])
     is_count = name == "n" if integer is None else integer
     if is_count and node.text == "=":
         raise InputError(f"A whole number seldom solves an equation. Write an inequality for {name}.")
@@ -125,7 +125,7 @@ def invert(
 def _name(value: object, role: str) -> str:
     node = parse_formula(as_text(value, role))
     if node.kind != "name" or node.text in ("pi", "inf"):
-        raise InputError(f'{role} must be a name, such as "n" or "eps".')
+        raise InputError(f'{role} must be a name, such as "n" or "eps".', keys=[role])
     return node.text
 
 
@@ -138,7 +138,7 @@ def _comparison(text: str) -> Node:
 
 def _given(values: object) -> dict[str, str]:
     if not isinstance(values, Mapping | None) or any(isinstance(v, bool) for v in (values or {}).values()):
-        raise InputError('values must map names to numbers, as in {"M": 10}.')
+        raise InputError('values must map names to numbers, as in {"M": 10}.', keys=["values"])
     named = {_name(key, "A key of values"): value for key, value in (values or {}).items()}
     return {name: as_text(value, name) for name, value in named.items()}
 
@@ -156,7 +156,9 @@ def _check_glued(node: Node, unknown: str, declared: set[str]) -> None:
             continue
         strangers = [factor for factor in factors if factor not in known]
         if not strangers or (len(strangers) == 1 and unknown in factors):
-            raise two_readings(use.place, "*".join(factors), f'constants="{name} > 0" for one name')
+            raise two_readings(
+                use.place, "*".join(factors), (argument("constants", f'"{name} > 0"'), " for one name")
+            )
 
 
 def _check_names(node: Node, unknown: str, given: Mapping[str, str]) -> None:
@@ -187,7 +189,10 @@ def _read_values(
     }
     conditions = [Reader(arguments.symbols | exact).condition(clause) for clause in declared.clauses]
     if any(Facts().holds(condition) is False for condition in conditions):
-        raise InputError(f"The values do not meet '{declared.text}'. Correct one or the other.")
+        raise InputError(
+            f"The values do not meet '{declared.text}'. Correct one or the other.",
+            keys=["values", "constants"],
+        )
     facts = Facts(tuple(fact for fact in (*conditions, *arguments.assumed) if not Facts().holds(fact)))
     return arguments, {sp.Symbol(name, real=True): shown(value) for name, value in exact.items()}, facts
 

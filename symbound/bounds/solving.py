@@ -9,7 +9,7 @@ from symbound.bounds.inequality import Inequality
 from symbound.bounds.isolating import Move
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, listed, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, UnsupportedError, argument
 
 
 def extreme(which: str, among: sp.Expr, condition: sp.Expr) -> sp.Expr:
@@ -36,7 +36,9 @@ def refusal(complaint: str, remedy: str, moves: Sequence[Move]) -> InputError:
     if guessed := " and ".join(str(condition.form) for move in moves for condition in move.assumed):
         return InputError(
             f"If {guessed}, {complaint[0].lower()}{complaint[1:]} If that is not the case, say where the "
-            'constants lie, as in constants="0 < a < 1".'
+            "constants lie, as in ",
+            argument("constants", '"0 < a < 1"'),
+            ".",
         )
     return InputError(f"{complaint} {remedy}")
 

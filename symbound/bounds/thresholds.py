@@ -16,7 +16,7 @@ from symbound.derivation.decimals import decimal_text
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.notation.arranging import enclosure
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Step, listed, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, UnsupportedError, argument
 from symbound.numerics.crossings import crossings, ending
 from symbound.numerics.facts import Facts
 
@@ -147,7 +147,9 @@ def _enclosed(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequalit
         places = ", ".join(str(decimal_text(zero[0], 5)) for zero in zeros[:4])
         raise UnsupportedError(
             f"There is no single threshold: the sides cross {len(zeros)} times, near {unknown} = {places}. "
-            f'Narrow its range to the one that you mean, as in constants="{unknown} < 1".'
+            "Narrow its range to the one that you mean, as in ",
+            argument("constants", f'"{unknown} < 1"'),
+            ".",
         )
     mark = inequality.mark
     if mark != "=":

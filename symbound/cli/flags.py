@@ -133,7 +133,7 @@ def in_flags(keys: Collection[str]) -> Iterator[None]:
     try:
         yield
     except SymboundError as error:
-        raise type(error)(reworded(str(error), keys, FLAGS)) from None
+        raise type(error)(reworded(error, keys, FLAGS)) from None
 
 
 def theorems_of(keys: Collection[str]) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.complexity.averaging import average
 from symbound.complexity.estimates import estimate
 from symbound.complexity.sampling import MONTE_CARLO
@@ -15,7 +15,7 @@ from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.notation.arranging import factored, under_one_root
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Lemma, Proof, Prose, say
-from symbound.errors import UnsupportedError, argument
+from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python
 from symbound.model.aliases import Seed
 from symbound.model.blackbox import BlackBoxClass
@@ -126,7 +126,7 @@ def empirical_rademacher(
     if method == "exact" and proof.steps[-1].relation != "=":
         raise UnsupportedError(
             "No exact method applies to this class.",
-            remedy=("Leave out ", argument("method"), " to get an enclosure."),
+            remedy=mentions.ALLOW_ENCLOSURE,
         )
     is_sampled = any(step.lemma == MONTE_CARLO for step in proof.steps)
     confidence = 1 - from_python(effort.delta) if is_sampled else sp.S.One

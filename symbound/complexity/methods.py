@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from symbound import mentions
 from symbound.complexity.planning import Mean, SignMean, Term, TermGroup
 from symbound.complexity.sampling import sampled_means
 from symbound.errors import UnsupportedError
@@ -18,7 +19,9 @@ def means_of(objective: Objective, terms: list[Term]) -> list[Mean]:
     """
     effort, has_points = objective.effort, objective.setting.count is not None
     if not has_points and not effort.tries_exact_first:
-        raise UnsupportedError("A numeric method needs points. Leave out method=, or give the points.")
+        raise UnsupportedError(
+            "A numeric method needs points. Leave out ", mentions.METHOD, ", or give the points."
+        )
     exact: list[Mean | None] = [None] * len(terms)
     if effort.tries_exact_first:
         is_last_stage = effort.method == "exact" or not has_points

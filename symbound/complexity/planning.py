@@ -7,11 +7,11 @@ from functools import cached_property
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.complexity.analytic import Known, known_bounds
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.errors import TooLargeError, UnsupportedError, argument
+from symbound.errors import TooLargeError, UnsupportedError
 from symbound.numerics.effort import Effort, Guarantee
 from symbound.numerics.intervals import Bounds
 from symbound.solving.context import Context
@@ -166,7 +166,9 @@ class SignMean(Goal[Mean]):
         if self.points is None:
             return UnsupportedError(
                 "This complexity has no closed form for a symbolic number of points. Ask for the supremum, "
-                "or use a few symbolic points, such as Sample.symbolic(3)."
+                "or use a few symbolic points, such as ",
+                mentions.symbolic_sample("3"),
+                ".",
             )
         if self.effort.method == "exact":
             return TooLargeError(
@@ -174,10 +176,12 @@ class SignMean(Goal[Mean]):
                 "vectors is too large a computation.",
                 remedy=(
                     "Leave out ",
-                    argument("method"),
+                    mentions.METHOD,
                     " to get an enclosure, use fewer points, or round the data to fewer digits.",
                 ),
             )
         return TooLargeError(
-            f'No deterministic method can cover the 2^{self.points} sign vectors. Use method="monte-carlo".'
+            f"No deterministic method can cover the 2^{self.points} sign vectors. Use ",
+            mentions.MONTE_CARLO,
+            ".",
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
-from symbound.errors import InputError
+from symbound.errors import SymboundError
 from symbound.language.cursor import two_readings
 from symbound.language.operands import STARTS, Operands
 from symbound.language.plain import as_operand, plain
@@ -165,7 +165,7 @@ def _head(factor: Node) -> Node:
     return factor.children[0] if factor.kind == "power" else factor
 
 
-def _stray(word: Token) -> InputError:
+def _stray(word: Token) -> SymboundError:
     letters = "*".join(letter.text for letter in letters_of(word))
     other = f"{letters} for a product of letters" if 0 < len(letters) <= 4 else "brackets after a function"
     return word.place.error(

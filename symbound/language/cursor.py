@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from symbound import limits
-from symbound.errors import AmbiguousError, InputError
+from symbound.errors import AmbiguousError, SymboundError, Words
 from symbound.language.syntax import Node
 from symbound.language.tokens import Place, Token
 from symbound.language.vocabulary import Vocabulary
@@ -53,13 +53,13 @@ class Cursor:
             raise self.next.place.error(f"Syntax error: unexpected {self.next.text!r}.")
         raise self.unexpected(" or ".join(f"'{kind}'" for kind in kinds))
 
-    def missing_operator(self) -> InputError:
+    def missing_operator(self) -> SymboundError:
         return self.next.place.error(
             f"Syntax error: an operator is missing before '{self.next.text[:40]}'. "
             "Write a product with '*', a power with '^', and split a list with ','."
         )
 
-    def unexpected(self, wanted: str) -> InputError:
+    def unexpected(self, wanted: str) -> SymboundError:
         found = "the text ends" if self.next.kind == "end" else f"found {self.next.text[:40]!r}"
         return self.next.place.error(f"Syntax error: expected {wanted}, but {found}.")
 
@@ -84,7 +84,12 @@ class Cursor:
         return tuple(items)
 
 
-def two_readings(place: Place, *readings: str) -> InputError:
+def two_readings(place: Place, first: Words, second: Words) -> SymboundError:
     """Return the error for ambiguous text, which suggests a spelling for each reading."""
-    shown = (text if len(text) <= 70 else f"{text[:30]} ... {text[-30:]}" for text in readings)
-    return place.error(f"This can be read in two ways. Write {' or '.join(shown)}.", kind=AmbiguousError)
+    first, second = (
+        f"{each[:30]} ... {each[-30:]}" if isinstance(each, str) and len(each) > 70 else each
+        for each in (first, second)
+    )
+    return place.error(
+        "This can be read in two ways. Write ", first, " or ", second, ".", kind=AmbiguousError
+    )

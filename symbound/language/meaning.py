@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.errors import SymboundError
 from symbound.language.numbers import check_argument, check_root, from_decimal, power, product_of, sum_of
 from symbound.language.plain import plain
@@ -190,7 +190,7 @@ class Reader:
         try:
             return compute(*arguments)
         except SymboundError as error:
-            raise node.place.error(str(error)) from None
+            raise node.place.error(error.pieces) from None
 
     def _call(self, node: Node) -> Value:
         name, arguments = node.text, node.children
@@ -233,7 +233,7 @@ class Reader:
         if p is not sp.oo:
             return self._located(node, power, self.total(power(size, p) for size in sizes), 1 / p)
         if self.total([sp.S.One]) != 1:
-            raise node.place.error("This norm needs a fixed dimension. Give the sample one with dimension=.")
+            raise node.place.error("This norm needs a fixed dimension. ", mentions.GIVE_DIMENSION)
         return sp.Max(*sizes, evaluate=False)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from symbound import limits
-from symbound.errors import InputError, Words
+from symbound.errors import InputError, SymboundError, Words
 from symbound.language.alphabet import FRACTIONS, LOWERED, MARKS, NAMES, RAISED, levelled, lost_command
 from symbound.numerics.functions import FUNCTION_NAMES
 
@@ -56,15 +56,16 @@ class Place:
     def until(self, other: "Place") -> "Place":
         return Place(self.source, self.start, other.end)
 
-    def point(self, message: str) -> str:
-        """Return the message, followed by the text with this span underlined."""
+    @property
+    def pointer(self) -> str:
+        """The lines that follow a message to show the text with this span underlined."""
         first = max(0, self.start - 40)
         excerpt = "".join(c if c.isprintable() else " " for c in self.source[first : first + 90])
         underline = "^" * max(1, min(self.end, first + 90) - self.start)
-        return f"{message}\n    {excerpt}\n    {' ' * (self.start - first)}{underline}"
+        return f"\n    {excerpt}\n    {' ' * (self.start - first)}{underline}"
 
-    def error(self, *message: Words, kind: type[InputError] = InputError) -> InputError:
-        return kind(message, self.point(""), quoted=self.source)
+    def error(self, *message: Words, kind: type[SymboundError] = InputError) -> SymboundError:
+        return kind(message, quoted=self.source, pointer=self.pointer)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,9 @@ def as_text(value: object, role: str, separator: str | None = None) -> str:
         expression = value if isinstance(value, sp.Basic) else from_python(value)
         return str(_Writer().doprint(expression))
     except InputError as error:
-        raise InputError(f"{role} must be text, a number or a sympy expression. {error}") from None
+        raise InputError(
+            f"{role} must be text, a number or a sympy expression. ", error.pieces, keys=[role]
+        ) from None
 
 
 def symbols_in(*values: object) -> dict[str, sp.Symbol]:

@@ -1,5 +1,6 @@
 """The numeric arguments of a bound. Each may be a number, a formula or a symbol."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import sympy as sp
@@ -40,17 +41,17 @@ class Arguments:
         """Read a sample size: a whole number or a single name."""
         found = self.count(value, "n")
         if not found.is_Atom:
-            raise InputError('n must be a whole number, or a single name such as "n".')
+            raise InputError('n must be a whole number, or a single name such as "n".', keys=["n"])
         return found
 
     def positive(self, value: object, role: str) -> sp.Expr:
         found = self._read(value, role, positive=True)
-        self.require(sp.Gt(found, 0, evaluate=False), f"{role} must be positive.")
+        self.require(sp.Gt(found, 0, evaluate=False), f"{role} must be positive.", keys=[role])
         return found
 
     def nonnegative(self, value: object, role: str) -> sp.Expr:
         found = self._read(value, role, nonnegative=True)
-        self.require(sp.Ge(found, 0, evaluate=False), f"{role} must not be negative.")
+        self.require(sp.Ge(found, 0, evaluate=False), f"{role} must not be negative.", keys=[role])
         return found
 
     def real(self, value: object, role: str) -> sp.Expr:
@@ -60,15 +61,15 @@ class Arguments:
         """Read a probability that lies strictly between 0 and 1."""
         found = self._read(value, role, positive=True)
         for condition in (sp.Gt(found, 0, evaluate=False), sp.Lt(found, 1, evaluate=False)):
-            self.require(condition, f"{role} must lie strictly between 0 and 1, as 0.05 does.")
+            self.require(condition, f"{role} must lie strictly between 0 and 1, as 0.05 does.", keys=[role])
         return found
 
-    def require(self, condition: sp.Basic, complaint: str) -> None:
+    def require(self, condition: sp.Basic, complaint: str, keys: Iterable[str] = ()) -> None:
         """Assume the range that an argument has by its meaning, such as δ < 1.
 
         For a bare symbol this counts as its natural range. Only for a formula is it a real restriction.
         """
-        self.assume(condition, complaint)
+        self.assume(condition, complaint, keys)
         if condition.lhs.is_Atom and condition in self.assumed:
             self.ranges.append(condition)
 
@@ -78,14 +79,14 @@ class Arguments:
         natural = [say("the symbols lie in their natural ranges, {}", ranges)] if self.ranges else []
         return natural + [(condition,) for condition in self.assumed if condition not in self.ranges]
 
-    def assume(self, condition: sp.Basic, complaint: str) -> None:
+    def assume(self, condition: sp.Basic, complaint: str, keys: Iterable[str] = ()) -> None:
         """Refuse what is false, and assume what depends on symbols."""
         if not self.knowledge.admit(condition):
-            raise InputError(complaint)
+            raise InputError(complaint, keys=keys)
 
     def _read(self, value: object, role: str, **assumptions: bool) -> sp.Expr:
         if isinstance(value, bool):
-            raise InputError(f"{role} must be a number or a name, not {value}.")
+            raise InputError(f"{role} must be a number or a name, not {value}.", keys=[role])
         text = as_text(value, role)
         node = parse_formula(text)
         self.formulas.append((role, node))
@@ -96,7 +97,9 @@ class Arguments:
         reader = Reader(self.symbols)
         found = reader.scalar(node)
         for requirement in reader.requirements:
-            self.assume(requirement.condition, f"'{requirement.place.text}' is undefined in {role}.")
+            self.assume(
+                requirement.condition, f"'{requirement.place.text}' is undefined in {role}.", keys=[role]
+            )
         self.texts[role] = int(found) if found.is_Integer and abs(found) < 2**53 else text
         return found
 
@@ -104,12 +107,12 @@ class Arguments:
 def check_whole(value: sp.Expr, role: str, least: int) -> None:
     """Refuse a number that is not whole, or is below `least`. A formula in symbols passes."""
     if value.is_number and not (value.is_Integer and value >= least):
-        raise InputError(f"{role} must be a whole number from {least} on, or a name.")
+        raise InputError(f"{role} must be a whole number from {least} on, or a name.", keys=[role])
 
 
 def check_flag(value: object, role: str) -> None:
     if not isinstance(value, bool):
-        raise InputError(f"{role} must be True or False.")
+        raise InputError(f"{role} must be True or False.", keys=[role])
 
 
 def shown(value: sp.Expr) -> sp.Expr:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.errors import UndecidedError
 from symbound.numerics.expansion import line, spread
 from symbound.numerics.facts import Facts
@@ -21,7 +21,7 @@ class OpenSign(UndecidedError):
     def __init__(self, value: sp.Expr, ways: list[sp.Basic]) -> None:
         super().__init__(
             f"The answer depends on the sign of {value}, which is not known.",
-            remedy='State it with constants=, as in constants="B > 1", or give the constants values.',
+            remedy=mentions.STATE_SIGN,
         )
         self.ways = [] if value.is_number else ways
 

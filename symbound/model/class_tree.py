@@ -13,9 +13,9 @@ from typing import Any, ClassVar
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.derivation import notation as nt
-from symbound.errors import InputError
+from symbound.errors import ClassMention, InputError, Words
 from symbound.language.meaning import Reader
 from symbound.language.parser import parse_formula
 from symbound.language.plain import plain
@@ -48,7 +48,7 @@ class FunctionClass(ABC):
     _depth = 0
     # The problem keys of a loss class that reads y as a sign. Its formula alone would take y as a number.
     _margin_loss: dict[str, Any] | None = None
-    _NO_FORMULA = "A black box has only an estimate of its own complexity. Ask for that."
+    _NO_FORMULA: ClassVar[Words] = "A black box has only an estimate of its own complexity. Ask for that."
 
     def __add__(self, other: "FunctionClass") -> "FunctionClass":
         return Sum.of(self, as_class(other))
@@ -172,8 +172,9 @@ def as_class(candidate: object) -> FunctionClass:
     if isinstance(candidate, FunctionClass):
         return candidate
     raise InputError(
-        f"Expected a class, but got {type(candidate).__name__}. "
-        'Declare one first, as in HypothesisClass("w*x", where="w in [-1, 1]").'
+        f"Expected a class, but got {type(candidate).__name__}. Declare one first, as in ",
+        ClassMention("w*x", "w in [-1, 1]", quote='"'),
+        ".",
     )
 
 
@@ -249,7 +250,9 @@ class Pointwise(Combination):
     member: ClassVar[str]
     _NO_FORMULA = (
         "Only a composition that is typed as one formula can be maximised. Type it as one formula, or ask "
-        "for rademacher_bound."
+        "for ",
+        mentions.RADEMACHER_BOUND,
+        ".",
     )
 
     @cached_property

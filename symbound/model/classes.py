@@ -127,7 +127,9 @@ def _outputs(outputs: Formulas | None) -> tuple[Node, ...]:
     nodes = parse_list(as_text(outputs, "outputs", ", "))
     nodes = nodes[0].children if len(nodes) == 1 and nodes[0].kind == "tuple" else nodes
     if len({Reader({}).scalar(node) for node in nodes}) != 2 or len(nodes) != 2:
-        raise InputError("outputs must be two different numbers, for false and for true, as in (0, 1).")
+        raise InputError(
+            "outputs must be two different numbers, for false and for true, as in (0, 1).", keys=["outputs"]
+        )
     return nodes
 
 
@@ -140,7 +142,8 @@ class AllFunctions(FunctionClass):
         self._range = clauses[0].children[-1]
         if len(clauses) > 1 or self._range.kind not in ("set", "integers", "interval"):
             raise InputError(
-                'values must be a finite set such as "{-1, 1}", or an interval such as "[0, 1]".'
+                'values must be a finite set such as "{-1, 1}", or an interval such as "[0, 1]".',
+                keys=["values"],
             )
         self._constants = Constants().including(self._range.names(), radii_in(clauses, {"f"}))
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from symbound.derivation.result import Result
-from symbound.errors import InputError
+from symbound.errors import InputError, argument
 from symbound.language.parser import parse_formula
 from symbound.language.plain import plain
 from symbound.language.syntax import Node
@@ -67,7 +67,9 @@ def _agreed(readings: Sequence[_Reading], columns: dict[int, str]) -> list[int]:
         if (own or list(columns)) != order and (own or is_by_place or is_cut):
             raise InputError(
                 f"The classes read the columns {_listing(columns.values())} in different orders, or read "
-                "different ones. Give every class the same inputs=."
+                "different ones. Give every class the same ",
+                argument("inputs"),
+                ".",
             )
     return order
 
@@ -209,8 +211,10 @@ def _by_number(reading: _Reading, columns: dict[int, str]) -> list[int] | None:
         return None
     if missing:
         raise InputError(
-            f"The formula's {missing[0]} has no place among the columns {_listing(columns.values())}. Rename "
-            "them, or list their names in the class's inputs=."
+            f"The formula's {missing[0]} has no place among the columns {_listing(columns.values())}. "
+            "Rename them, or list their names in the class's ",
+            argument("inputs"),
+            ".",
         )
     others = iter(k for k in columns if k not in fitting.values())
     return [fitting[index] if index in fitting else next(others) for index in range(1, len(columns) + 1)]

@@ -51,7 +51,8 @@ def outer_function(function: object) -> Node:
     if outer.names().keys() - {"y", "pi"} != {"f"}:
         raise InputError(
             f"Unknown cost or function {text[:60]!r}. Give a name such as 'tanh', one of the costs "
-            f"{', '.join(COSTS)}, or a formula in f and y."
+            f"{', '.join(COSTS)}, or a formula in f and y.",
+            quoted=text,
         )
     return outer
 

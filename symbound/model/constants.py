@@ -60,7 +60,9 @@ class Constants:
         symbols |= {name: sp.Symbol(name, positive=True) for name in self.positive_by_default}
         facts = self._facts({**symbols, **others})
         if facts.is_contradictory():
-            raise InputError(f"No values of the constants meet '{self.text}'. Correct these conditions.")
+            raise InputError(
+                f"No values of the constants meet '{self.text}'. Correct these conditions.", quoted=self.text
+            )
         kinds = {(1,): "positive", (-1,): "negative", (0, 1): "nonnegative", (-1, 0): "nonpositive"}
         for name, symbol in symbols.items():
             symbols[name] = sp.Symbol(name, **{kinds.get(tuple(sorted(facts.signs(symbol))), "real"): True})

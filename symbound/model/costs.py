@@ -7,10 +7,10 @@ from typing import Any, TypeAlias
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, listed, say
-from symbound.errors import InputError
+from symbound.errors import InputError, Mention, argument
 from symbound.language.meaning import Reader
 from symbound.language.parser import check_glued, parse_formula
 from symbound.language.syntax import Node
@@ -64,7 +64,10 @@ class Cost:
         if "f" not in self._node.names() or "n" in names or any(coordinate_of(k)[0] == "x" for k in names):
             raise InputError(
                 f"Unknown cost {self._text[:60]!r}. Give one of {', '.join(COSTS)}, a formula in the "
-                "prediction f and the label y, or Cost.table."
+                "prediction f and the label y, or ",
+                mentions.COST_TABLE,
+                ".",
+                keys=["cost"],
             )
         self._declare(names, (), constants, formula)
         Reader({name: sp.Symbol(name, real=True) for name in self._node.names()}).scalar(self._node)
@@ -206,8 +209,10 @@ class Cost:
             words = [each for each in used if isinstance(each, str)]
             if words and not self._is_discrete:
                 raise InputError(
-                    f"This cost needs numbers, but the {role}s include {spelled(words)}. Recode them, or use "
-                    "zero_one or Cost.table."
+                    f"This cost needs numbers, but the {role}s include {spelled(words)}. Recode them, or "
+                    "use zero_one or ",
+                    mentions.COST_TABLE,
+                    ".",
                 )
 
     def _with_coding(self, coding: Mapping[Outcome, Outcome]) -> "Cost":
@@ -276,14 +281,18 @@ def _matrix_rows(costs: Any, predictions: Any, labels: Any) -> list[Any]:
     rows, predictions, labels = map(_as_list, (costs, predictions, labels))
     if not isinstance(rows, list | tuple) or not isinstance(labels, list | tuple | range):
         raise InputError(
-            "A cost table is a dict such as {(1, -1): 10, ...}, or a matrix with labels= for its columns."
+            "A cost table is a dict such as {(1, -1): 10, ...}, or a matrix with ",
+            argument("labels"),
+            " for its columns.",
         )
     actions = labels if predictions is None else predictions
     widths = [len(row) if isinstance(row, list | tuple) else 0 for row in rows]
     if widths != [len(labels)] * len(actions):
         raise InputError(
-            f"The cost matrix has the wrong shape. It needs {len(actions)} rows, one for each prediction, of "
-            f"{len(labels)} costs, one for each label. Name any further rows with predictions=."
+            f"The cost matrix has the wrong shape. It needs {len(actions)} rows, one for each prediction, "
+            f"of {len(labels)} costs, one for each label. Name any further rows with ",
+            argument("predictions"),
+            ".",
         )
     return [[f, y, cost] for f, row in zip(actions, rows) for y, cost in zip(labels, row)]
 
@@ -297,7 +306,11 @@ def as_cost(candidate: Any) -> Cost:
     if isinstance(candidate, Cost):
         return candidate
     if isinstance(candidate, list | tuple) or int(getattr(candidate, "ndim", 0)) > 0:
-        raise InputError("A cost matrix needs its labels. Write Cost.table(matrix, labels=[...]).")
+        raise InputError(
+            "A cost matrix needs its labels. Write ",
+            Mention("Cost.table(matrix, labels=[...])", ("cost_table",)),
+            ".",
+        )
     return Cost.table(candidate) if isinstance(candidate, Mapping) else Cost(candidate)
 
 

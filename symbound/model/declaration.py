@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
-from symbound.errors import InputError
+from symbound import mentions
+from symbound.errors import InputError, Words, argument
 from symbound.language.meaning import RESERVED, unknown_function
 from symbound.language.parser import parse_clauses, parse_formula
 from symbound.language.settling import settled_clauses, settled_formula
@@ -158,14 +159,19 @@ class Declaration:
 
     def check(self) -> None:
         if self.outputs and self.formula.kind not in CONDITIONS and self.formula.text != "sign":
-            raise InputError("outputs= goes with a condition, such as 'x >= t', or with sign(...).")
+            raise InputError(
+                argument("outputs"),
+                " goes with a condition, such as 'x >= t', or with sign(...).",
+                keys=["outputs"],
+            )
         check_calls([self.formula, *self.clauses, *self.stated.clauses])
         for name, node in self._mentioned.items():
             if self.is_input(name):
                 raise node.place.error(
                     f"'{name}' is {'the label' if name == 'y' else 'an input'}, and the class's `where` is "
-                    "for parameters. "
-                    'Rename the parameter, or put a limit on inputs in Sample(..., where="...").'
+                    "for parameters. Rename the parameter, or put a limit on inputs in ",
+                    mentions.support("..."),
+                    ".",
                 )
         for subject in (subject for clause in self.clauses for subject in subjects(clause)):
             if subject.text in RESERVED:
@@ -180,7 +186,7 @@ class Declaration:
         for name in self._free:
             if self.owner(name) not in declared:
                 raise self.formula.names()[name].place.error(
-                    f"'{name}' is not declared. {self._advice(name)}"
+                    (f"'{name}' is not declared. ", self._advice(name))
                 )
 
     def _only_radii(self) -> set[str]:
@@ -198,18 +204,19 @@ class Declaration:
                 radii |= set(factor_names(bound) if is_size(body) else ())
         return radii - {subject.text for clause in self.clauses for subject in subjects(clause)}
 
-    def _advice(self, name: str) -> str:
+    def _advice(self, name: str) -> Words:
         stem = name.rstrip("0123456789")
         advice = (
-            f"Give a parameter its range in `where`, as in '{name} in [-1, 1]', "
-            f"or declare a constant with constants='{name} in R'."
+            f"Give a parameter its range in `where`, as in '{name} in [-1, 1]', or declare a constant with ",
+            argument("constants", f"'{name} in R'"),
+            ".",
         )
         if name == stem + "0" and (stem in self.vectors or stem in self.inputs):
-            return f"The coordinates of {stem} begin at {stem}1, so {name} is a name of its own. {advice}"
+            return f"The coordinates of {stem} begin at {stem}1, so {name} is a name of its own. ", advice
         letters = [each.text for each in letters_of(Token("name", name, self.formula.names()[name].place))]
         if 0 < len(letters) <= 3 and any(map(self.is_input, letters)):
-            return f"For a product, write {'*'.join(letters)}. {advice}"
-        return advice + (" Euler's number is exp(1)." if name in ("e", "E") else "")
+            return f"For a product, write {'*'.join(letters)}. ", advice
+        return (advice, " Euler's number is exp(1).") if name in ("e", "E") else advice
 
 
 def settled(formula: str, where: str, inputs: tuple[str, ...], stated: Constants) -> tuple[str, str]:

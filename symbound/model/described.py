@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from symbound import limits
-from symbound.errors import InputError
+from symbound import limits, mentions
+from symbound.errors import InputError, QuestionMention, argument
 from symbound.language.meaning import Reader
 from symbound.language.syntax import Node
 from symbound.model.aliases import Formula
@@ -35,7 +35,11 @@ class AbstractClass(FunctionClass):
     """
 
     _NO_FORMULA = (
-        "An abstract class has no formula to maximise. Ask for rademacher_bound or generalization_bound."
+        "An abstract class has no formula to maximise. Ask for ",
+        mentions.RADEMACHER_BOUND,
+        " or ",
+        QuestionMention("generalization_bound"),
+        ".",
     )
 
     def __init__(
@@ -48,7 +52,15 @@ class AbstractClass(FunctionClass):
         given = {"size": size, "vc_dimension": vc_dimension, "growth": growth}
         self._facts = {key: constant_formula(value, key) for key, value in given.items() if value is not None}
         if not self._facts:
-            raise InputError('Say what is known of the class: size=1000, vc_dimension=10 or growth="n + 1".')
+            raise InputError(
+                "Say what is known of the class: ",
+                argument("size", "1000"),
+                ", ",
+                argument("vc_dimension", "10"),
+                " or ",
+                argument("growth", '"n + 1"'),
+                ".",
+            )
         for key, node in self._facts.items():
             if key != "growth":
                 _check_count(node, key, int(key == "size"))
@@ -74,11 +86,17 @@ def _check_count(node: Node, role: str, least: int) -> None:
 class ReluNetwork(FunctionClass):
     """ReLU networks of any width, without biases, whose weight matrices have bounded Frobenius norms."""
 
-    _NO_FORMULA = "A network of any width has no formula to maximise. Ask for rademacher_bound."
+    _NO_FORMULA = (
+        "A network of any width has no formula to maximise. Ask for ",
+        mentions.RADEMACHER_BOUND,
+        ".",
+    )
 
     def __init__(self, norms: Sequence[Formula]) -> None:
         if not isinstance(norms, list | tuple) or not 1 <= len(norms) <= limits.EXPONENT:
-            raise InputError("norms must be a list with a bound for each weight matrix, such as [2, 3].")
+            raise InputError(
+                "norms must be a list with a bound for each weight matrix, such as [2, 3].", keys=["norms"]
+            )
         self._norms = tuple(constant_formula(norm, "A norm") for norm in norms)
         self._constants = Constants().including(
             (name for node in self._norms for name in node.names()),

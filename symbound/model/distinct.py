@@ -5,6 +5,7 @@ from itertools import combinations
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation.indices import OTHER_POINT, POINT
 from symbound.errors import UnsupportedError
 from symbound.model.domain import Declared
@@ -20,7 +21,9 @@ def require_room(setting: Setting, features: Sequence[sp.Expr], what: str) -> No
     if not any(_has_many_values(domain, feature) for feature in features):
         raise UnsupportedError(
             f"The formula for any n needs n distinct {what}, and the support allows only a few. With ties, "
-            "the answer depends on how the points fall. Give the points, or ask for rademacher_bound."
+            "the answer depends on how the points fall. Give the points, or ask for ",
+            mentions.RADEMACHER_BOUND,
+            ".",
         )
 
 

@@ -83,11 +83,10 @@ class Domain(ABC):
         for requirement in requirements:
             if not self.surely(requirement.condition, known):
                 place = requirement.place
-                raise UnsupportedError(
-                    place.point(
-                        f"Cannot show that '{place.text}' is always defined. Narrow the ranges, or declare "
-                        "a support."
-                    )
+                raise place.error(
+                    f"Cannot show that '{place.text}' is always defined. Narrow the ranges, or declare "
+                    "a support.",
+                    kind=UnsupportedError,
                 )
 
     def _leaves(self, formula: sp.Expr, known: Mapping[sp.Expr, Span]) -> Iterator[tuple[sp.Expr, Span]]:

@@ -10,7 +10,8 @@ from functools import reduce
 
 import sympy as sp
 
-from symbound.errors import UndecidedError, UnsupportedError
+from symbound import mentions
+from symbound.errors import UndecidedError, UnsupportedError, argument
 from symbound.language.numbers import substitute
 from symbound.model.recognition.constraints import linked
 from symbound.model.sets.interval import Interval
@@ -81,7 +82,7 @@ def _contains(interval: Interval, value: sp.Expr, facts: Facts) -> bool:
     if inside is None:
         raise UndecidedError(
             f"The answer depends on whether {value} lies in {interval.span()}.",
-            remedy='State the signs of the constants, as in constants="a < 0; b > 0".',
+            remedy=("State the signs of the constants, as in ", argument("constants", '"a < 0; b > 0"'), "."),
         )
     return inside
 
@@ -96,7 +97,7 @@ def _hull(candidates: list[_End], facts: Facts) -> Interval:
         best = facts.maximum([value for value, _ in finite])
         if len(facts.contenders([value for value, _ in finite])) > 1:
             raise UndecidedError(
-                f"The answer depends on which is largest in {best}.", remedy="State that with constants=."
+                f"The answer depends on which is largest in {best}.", remedy=mentions.STATE_THAT
             )
         ends.append((side * best, any(taken and facts.zero(value - best) for value, taken in finite)))
     return Interval((sp.Dummy(),), ends[0][0], ends[1][0], ends[0][1], ends[1][1])

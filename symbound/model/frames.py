@@ -104,7 +104,9 @@ def _numbers(series: Any) -> NDArray[Any]:
         try:
             numbers[row] = from_python(bool(value) if isinstance(value, np.bool_) else value)
         except InputError as error:
-            raise InputError(f"{_place(series, row)}: {error} Convert the column, or leave it out.") from None
+            raise InputError(
+                f"{_place(series, row)}: ", error.pieces, remedy="Convert the column, or leave it out."
+            ) from None
     return numbers
 
 
@@ -141,5 +143,5 @@ def check_aligned(points: Any, y: Any) -> None:
 
 def label_column(y: Any) -> NDArray[Any]:
     if len(columns := _series(y)) != 1:
-        raise InputError(f"y has {len(columns)} columns. Give the one that holds the labels.")
+        raise InputError(f"y has {len(columns)} columns. Give the one that holds the labels.", keys=["y"])
     return _values(columns[0])

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE
 from symbound.errors import InputError, UnsupportedError
@@ -99,9 +100,7 @@ class Generic:
         general = Reader(self._scope | {t.name: t for t in arguments}, self._total).scalar(node)
         opened = general.replace(lambda part: isinstance(part, sp.Sum), self._opened)
         if self.declaration.names_coordinates or (opened != exact and sp.expand(opened - exact) != 0):
-            raise UnsupportedError(
-                "This formula needs a fixed dimension. Give the sample one with dimension=."
-            )
+            raise UnsupportedError("This formula needs a fixed dimension. ", mentions.GIVE_DIMENSION)
         return general
 
     def requirements(self) -> list[Requirement]:

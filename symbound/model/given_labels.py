@@ -24,11 +24,11 @@ def given_labels(y: Any) -> tuple[int | float | str, ...]:
     elif is_pandas(y):
         y = label_column(y)
     elif isinstance(y, np.ndarray) and np.ma.is_masked(y):
-        raise InputError("y has masked cells. Remove those points, or fill in their labels.")
+        raise InputError("y has masked cells. Remove those points, or fill in their labels.", keys=["y"])
     elif hasattr(y, "__array__") and not isinstance(y, sp.MatrixBase):
         y = widened(np.asarray(y))
     if not is_list(y):
-        raise InputError("y must be a list with one label for each point.")
+        raise InputError("y must be a list with one label for each point.", keys=["y"])
     if isinstance(y, np.ndarray) and y.dtype.kind not in "mM":
         y = (y[:, 0] if y.shape[1:] == (1,) else y).tolist()
     return tuple(_label(label, number) for number, label in enumerate(y, 1))

@@ -162,7 +162,7 @@ def _cells(items: Any, row: str, formulas: bool) -> NDArray[Any]:
             try:
                 array[index, column] = _cell(value, formulas)
             except InputError as error:
-                raise InputError(f"{_place(row, index, column, len(values))}: {error}") from None
+                raise error.prefixed(f"{_place(row, index, column, len(values))}: ") from None
     return array
 
 

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, Prose, listed, say
-from symbound.errors import InputError
+from symbound.errors import InputError, argument
 from symbound.language.parser import parse_clauses
 from symbound.language.writing import as_text
 from symbound.model.arguments import shown
@@ -59,7 +59,11 @@ def spelled(outcomes: Iterable[Outcome], most: int = 6) -> str:
 def labels_of(sample: Sample) -> list[Outcome]:
     """The label of each point of a sample."""
     if sample._labels is None:
-        raise InputError("A cost needs labels, but the sample has none. Give them with y=, or name a label.")
+        raise InputError(
+            "A cost needs labels, but the sample has none. Give them with ",
+            argument("y"),
+            ", or name a label.",
+        )
     known = {label: outcome_of(label) for label in set(sample._labels)}
     return [known[label] for label in sample._labels]
 

@@ -9,7 +9,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation.enclosed import mean_of_total
 from symbound.derivation.indices import LABEL, POINT
-from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.errors import InputError, TooLargeError, UnsupportedError, argument
 from symbound.language.meaning import RESERVED, Requirement
 from symbound.language.numbers import substitute
 from symbound.language.parser import check_glued, parse_formula
@@ -64,7 +64,8 @@ class Member:
             condition = _condition(constraint, point, setting.facts)
             if setting.facts.holds(condition) is False:
                 raise InputError(
-                    f"The predictor is not in the class: its parameters do not meet '{hypotheses._where}'."
+                    f"The predictor is not in the class: its parameters do not meet '{hypotheses._where}'.",
+                    keys=["predictor", "where"],
                 )
             setting.knowledge.require(condition, "")
         for requirement in instance.requirements:
@@ -111,7 +112,9 @@ def _condition(constraint: Constraint, point: Mapping[sp.Symbol, sp.Expr], facts
     from symbound.numerics.solver import contradictory
 
     if not all(value.is_Rational for row in (own, *constraint.points) for value in row):
-        raise UnsupportedError("A point in a hull must be rational. Give empirical_cost= instead.")
+        raise UnsupportedError(
+            "A point in a hull must be rational. Give ", argument("empirical_cost"), " instead."
+        )
     return sp.false if contradictory(constraint.as_mixture(own)[1]) else sp.true
 
 

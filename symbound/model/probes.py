@@ -7,6 +7,7 @@ common is taken to hold in every dimension.
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from symbound import mentions
 from symbound.errors import EmptySetError, UnsupportedError
 from symbound.model.declaration import Declaration, in_vector_position
 from symbound.model.setting import Setting
@@ -39,5 +40,7 @@ def in_two_dimensions(
             raise
         raise UnsupportedError(
             "In some dimensions no parameters meet the constraints, so there is no formula for every "
-            "dimension. Fix it with dimension=, or check the constraints."
+            "dimension. Fix it with ",
+            mentions.DIMENSION,
+            ", or check the constraints.",
         ) from error

@@ -117,7 +117,8 @@ class Sample:
             return sample
         if size != "n":
             raise InputError(
-                f'The size of a symbolic sample is "n" or a whole number below 10,000, not {size[:40]!r}.'
+                f'The size of a symbolic sample is "n" or a whole number below 10,000, not {size[:40]!r}.',
+                keys=["n"],
             )
         sample = cls.__new__(cls)
         sample._grid = sample._size = sample._labels = None

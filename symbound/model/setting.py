@@ -11,7 +11,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.derivation.letters import free_name
 from symbound.derivation.notation.pen import Pen
-from symbound.errors import InputError, TooLargeError
+from symbound.errors import InputError, TooLargeError, argument
 from symbound.language.meaning import Reader, Requirement, Value
 from symbound.language.syntax import Node
 from symbound.model.arguments import shown
@@ -129,7 +129,9 @@ class Setting:
         if self._label_grid is None:
             if not self.sample or self.sample._labels is None:
                 raise InputError(
-                    "The formula uses the label y, but the sample has no labels. Give them with y=."
+                    "The formula uses the label y, but the sample has no labels. Give them with ",
+                    argument("y"),
+                    ".",
                 )
             grid = Grid.of(self.sample._labels, "label")
             if words := grid.names() - {"pi"} - constants:
@@ -180,7 +182,7 @@ class Setting:
     def reserve_for_size(self, name: str) -> None:
         """Reserve the caller's name for the sample size, so that no new symbol takes it."""
         if name != SIZE.name and name in (*self.symbols, str(self.dimension)):
-            raise InputError(f"'{name}' is a constant already. Call the sample size n.")
+            raise InputError(f"'{name}' is a constant already. Call the sample size n.", keys=["n"])
         self._taken.add(name)
 
     def is_free(self, stem: str) -> bool:
@@ -331,7 +333,9 @@ def _count(hypotheses: FunctionClass, sample: Sample | None) -> int | None:
     leaves = list(hypotheses._leaves())
     lengths = [leaf._grid.cells.shape[1] for leaf in leaves if isinstance(leaf, FiniteClass)]
     if sample is None and len(lengths) < len(leaves):
-        raise InputError('This class needs a sample. Give its points, as in sample="1, 2".')
+        raise InputError(
+            "This class needs a sample. Give its points, as in ", argument("sample", '"1, 2"'), "."
+        )
     size = sample.size if sample else lengths[0]
     for length in lengths:
         if length != size:

@@ -61,7 +61,9 @@ class Effort:
     ) -> "Effort":
         """Check a question's arguments, and start its clock."""
         if not isinstance(method, str) or method not in METHODS:
-            raise InputError(f"Unknown method {method!r}. Choose one of {', '.join(map(repr, METHODS))}.")
+            raise InputError(
+                f"Unknown method {method!r}. Choose one of {', '.join(map(repr, METHODS))}.", keys=["method"]
+            )
         for name, value in (("tol", tol), ("atol", atol)):
             if not isinstance(value, numbers.Real) or not 0 <= float(value) < np.inf:
                 raise InputError(f"{name} must be a number that is not negative.", keys=[name])
@@ -109,4 +111,6 @@ def _seed(rng: Any) -> int:
     try:
         return int(np.random.default_rng(rng).integers(2**53))
     except (TypeError, ValueError):
-        raise InputError("rng must be a seed that is not negative, a numpy Generator, or None.") from None
+        raise InputError(
+            "rng must be a seed that is not negative, a numpy Generator, or None.", keys=["rng"]
+        ) from None

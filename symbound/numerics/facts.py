@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.errors import UndecidedError
 from symbound.numerics.balls import constant_sign
 from symbound.numerics.fold import ALLOWED_SIGNS
@@ -39,7 +40,7 @@ class Facts:
         if len(signs) != 1:
             raise UndecidedError(
                 f"The answer depends on the sign of {value}, which is not known.",
-                remedy='State it with constants=, as in constants="B > 1", or give the constants values.',
+                remedy=mentions.STATE_SIGN,
             )
         return min(signs)
 

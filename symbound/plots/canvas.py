@@ -14,7 +14,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation.files import write_whole
 from symbound.derivation.result import Result
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, UnsupportedError, Words
 from symbound.numerics.balls import nearest_float
 
 if TYPE_CHECKING:
@@ -97,12 +97,12 @@ def plain_log_axis(axis: Any, ticks: tuple[int, ...] = (1,)) -> None:
     axis.set_minor_formatter(ticker.NullFormatter())
 
 
-def problem_of(result: object, asks: Collection[str], functions: str, path: Destination) -> dict[str, Any]:
+def problem_of(result: object, asks: Collection[str], functions: Words, path: Destination) -> dict[str, Any]:
     """Return the result's problem, after checking the path and that the question is one of `asks`."""
     check_destination(path)
     problem = result.problem if isinstance(result, Result) else {}
     if problem.get("ask") not in asks:
-        raise InputError(f"This figure needs a result of {functions}.")
+        raise InputError("This figure needs a result of ", functions, ".")
     return problem
 
 

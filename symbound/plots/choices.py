@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symbound.derivation.result import Result
-from symbound.errors import InputError
+from symbound.errors import InputError, QuestionMention
 from symbound.model.aliases import FilePath
 from symbound.plots import canvas as cv
 
@@ -52,7 +52,18 @@ def selection(
     'class'
     """
     asks = ("compare-selection", "select-class", "cross-validate")
-    problem = cv.problem_of(result, asks, "compare_selection, select_class or cross_validate", path)
+    problem = cv.problem_of(
+        result,
+        asks,
+        (
+            QuestionMention("compare_selection"),
+            ", ",
+            QuestionMention("select_class"),
+            " or ",
+            QuestionMention("cross_validate"),
+        ),
+        path,
+    )
     ways = {"bound" if problem["ask"] == "select-class" else "cross-validation": result}
     if problem["ask"] == "compare-selection":
         ways = {"bound": result.by_bound, "cross-validation": result.by_validation}

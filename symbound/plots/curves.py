@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from symbound.derivation.result import Result
-from symbound.errors import InputError
+from symbound.errors import InputError, QuestionMention
 from symbound.learning.spread.curves import fitted_curves
 from symbound.model.aliases import FilePath
 from symbound.model.distributions.distribution import Distribution, distribution_of
@@ -45,7 +45,7 @@ def fits(
     >>> sb.plots.fits(r, draws=20, path="fits.svg").get_ylabel()
     'prediction'
     """
-    problem = cv.problem_of(result, ("bias-variance",), "bias_variance", path)
+    problem = cv.problem_of(result, ("bias-variance",), QuestionMention("bias_variance"), path)
     distribution = distribution_of(problem)
     if distribution._dimension != 1:
         raise InputError("Fitted curves can be drawn for one input only.")

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from symbound import mentions
 from symbound.complexity.chains.names import chain_called
 from symbound.derivation.result import Result
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, QuestionMention, UnsupportedError
 from symbound.model.aliases import FilePath
 from symbound.model.labels import recoded
 from symbound.plots import canvas as cv
@@ -60,7 +61,16 @@ def complexity(
     """
     asks = ("rademacher", "expected-rademacher", "rademacher-bound")
     problem = cv.problem_of(
-        result, asks, "empirical_rademacher, expected_rademacher or rademacher_bound", path
+        result,
+        asks,
+        (
+            QuestionMention("empirical_rademacher"),
+            ", ",
+            QuestionMention("expected_rademacher"),
+            " or ",
+            mentions.RADEMACHER_BOUND,
+        ),
+        path,
     )
     if problem.get("convention", "standard") != "standard":
         raise InputError("The upper bounds are for the standard convention. Ask for that one.")

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation.result import Result
-from symbound.errors import InputError
+from symbound.errors import InputError, QuestionMention, argument
 from symbound.model.aliases import FilePath
 from symbound.plots import canvas as cv
 from symbound.plots.choices import class_axis
@@ -58,7 +59,9 @@ def bound_terms(
     >>> sb.plots.bound_terms(r, "size", [10, 1000], path="terms.svg").get_xlabel()
     'number of hypotheses'
     """
-    problem = cv.problem_of(result, ("bound", "holdout", "select-class"), "a bound, or select_class", path)
+    problem = cv.problem_of(
+        result, ("bound", "holdout", "select-class"), ("a bound, or ", QuestionMention("select_class")), path
+    )
     if is_choice := problem["ask"] == "select-class":
         places, bounds = list(range(len(result.bounds))), list(result.bounds)
     elif against not in _AXES:
@@ -99,10 +102,16 @@ def _changed(problem: dict[str, Any], result: Result, against: str, place: int) 
     changed = problem | {"theorem": result.theorem}
     if against != "n":
         if not isinstance(problem.get("class"), Mapping) or against not in problem["class"]:
-            raise InputError(f"To draw against {against}, declare the class as AbstractClass({against}=...).")
+            raise InputError(
+                f"To draw against {against}, declare the class as ", mentions.abstract_class(against), "."
+            )
         return changed | {"class": {**problem["class"], against: place}}
     if {"points", "complexity", "errors", "losses"} & problem.keys():
         raise InputError(
-            "This bound rests on data of one size, so n cannot vary. Ask for it with n= and empirical_cost=."
+            "This bound rests on data of one size, so n cannot vary. Ask for it with ",
+            argument("n"),
+            " and ",
+            argument("empirical_cost"),
+            ".",
         )
     return changed | {"n": place}

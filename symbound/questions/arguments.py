@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from symbound.errors import InputError
+from symbound.errors import InputError, Words, argument
 from symbound.questions import problems
 from symbound.questions.problems import CLASS_KEYS, SAMPLE_KEYS, SHORT_CLASS_KEYS, check_keys
 from symbound.questions.spellings import assignments, items, rows, whole_numbers
@@ -20,11 +20,11 @@ KEY_GROUPS = {
     "distribution": ("distribution", "distribution_table", "distribution_constants"),
     "cost": ("cost", "cost_table", "cost_constants", "cost_coding"),
 }
-_MISSING = {
+_MISSING: Mapping[str, Words] = {
     "hypotheses": "class. Give its formula",
-    "predictor_or_class": "class. Give its formula, or predictor=",
-    "classes": "classes. Give their formulas, or degrees=",
-    "sample": "sample. Give points= or data=",
+    "predictor_or_class": ("class. Give its formula, or ", argument("predictor")),
+    "classes": ("classes. Give their formulas, or ", argument("degrees")),
+    "sample": ("sample. Give ", argument("points"), " or ", argument("data")),
 }
 _FROM_TEXT: Mapping[str, Callable[[str], Any]] = {
     "values": assignments,
@@ -48,7 +48,8 @@ def arguments_for(function: Callable[..., Any], problem: Mapping[str, Any]) -> d
         if value is not None or (name in problem and name not in KEY_GROUPS):
             arguments[name] = value
         elif parameter.default is parameter.empty:
-            raise InputError(f"The problem has no {_MISSING.get(name, f'{name}. Give {name}=')}.")
+            missing = _MISSING.get(name, (f"{name}. Give ", argument(name)))
+            raise InputError("The problem has no ", missing, ".")
     return arguments
 
 
@@ -84,5 +85,5 @@ def _with_rows(problem: Mapping[str, Any], key: str) -> Mapping[str, Any]:
     if f"{key}_table" not in problem:
         return problem
     if key in problem:
-        raise InputError(f"Give '{key}' or '{key}_table', not both.")
+        raise InputError(f"Give '{key}' or '{key}_table', not both.", keys=[key, f"{key}_table"])
     return {**problem, key: rows(problem[f"{key}_table"])}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from symbound.classes import polynomials
-from symbound.errors import InputError, nearest
+from symbound.errors import InputError, QuestionMention, nearest
 from symbound.language.parser import parse_formula
 from symbound.model.class_tree import FunctionClass, combinators
 from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
@@ -23,7 +23,7 @@ def check_keys(table: object, known: Collection[str]) -> None:
         raise InputError(f"Expected a table of keys and values, but got {type(table).__name__}.")
     for key in table:
         if key not in known:
-            raise InputError(f"Unknown key {key!r}. {nearest(str(key), known)}")
+            raise InputError(f"Unknown key {key!r}. {nearest(str(key), known)}", keys=[key])
 
 
 def class_of(problem: Mapping[str, Any]) -> FunctionClass:
@@ -35,7 +35,10 @@ def _declared(problem: Mapping[str, Any]) -> FunctionClass:
     declared = problem.get("class")
     if short := {key.removesuffix("_function"): problem[key] for key in SHORT_CLASS_KEYS if key in problem}:
         if declared is not None or "where" in problem:
-            raise InputError(f"'{min(short)}' declares a class without a formula. Leave out one of the two.")
+            raise InputError(
+                f"'{min(short)}' declares a class without a formula. Leave out one of the two.",
+                keys=[min(short)],
+            )
         return _structured(short | ({"constants": problem["constants"]} if "constants" in problem else {}))
     if declared is None:
         raise InputError("The problem has no 'class'. Give its formula.")
@@ -69,7 +72,9 @@ def _structured(declared: Mapping[str, Any]) -> FunctionClass:
         return FiniteClass(declared["predictions"], constants=constants)
     if "black_box" in declared:
         raise InputError(
-            "A black box is Python code, which a problem cannot hold. Call empirical_rademacher with it."
+            "A black box is Python code, which a problem cannot hold. Call ",
+            QuestionMention("empirical_rademacher"),
+            " with it.",
         )
     if "values" in declared:
         check_keys(declared, ("values",))
@@ -98,13 +103,18 @@ def _structured(declared: Mapping[str, Any]) -> FunctionClass:
 
 def classes_of(problem: Mapping[str, Any]) -> list[FunctionClass]:
     if ("classes" in problem) == ("degrees" in problem) or {"classes", "weight_bound"} <= problem.keys():
-        raise InputError("Give either 'classes', or 'degrees' with its 'weight_bound' if there is one.")
+        raise InputError(
+            "Give either 'classes', or 'degrees' with its 'weight_bound' if there is one.",
+            keys=["classes", "degrees", "weight_bound"],
+        )
     if "degrees" in problem:
         return [
             polynomials(degree, problem.get("weight_bound")) for degree in whole_numbers(problem["degrees"])
         ]
     if not isinstance(problem["classes"], list):
-        raise InputError("'classes' must be a list, with the keys of a class in each entry.")
+        raise InputError(
+            "'classes' must be a list, with the keys of a class in each entry.", keys=["classes"]
+        )
     for each in problem["classes"]:
         check_keys(each, (*CLASS_KEYS, *SHORT_CLASS_KEYS))
     return list(map(class_of, problem["classes"]))
@@ -118,10 +128,10 @@ def sample_of(problem: Mapping[str, Any], has_size: bool = False) -> Sample | No
         problem["n"] = "n"
     given = [key for key in ("points", "data", "n") if key in problem]
     if len(given) > 1:
-        raise InputError(f"Give the sample once: both '{given[0]}' and '{given[1]}' are set.")
+        raise InputError(f"Give the sample once: both '{given[0]}' and '{given[1]}' are set.", keys=given[:2])
     for key, needed in (("label", "data"), ("y", "points"), ("dimension", "n")):
         if key in problem and needed not in problem:
-            raise InputError(f"'{key}' goes with '{needed}', which is not set.")
+            raise InputError(f"'{key}' goes with '{needed}', which is not set.", keys=[key])
     declared = problem.get("support"), problem.get("sample_constants")
     if "data" in problem:
         return Sample.read(problem["data"], problem.get("inputs"), problem.get("label"), *declared)

@@ -1,10 +1,9 @@
 """Reword the Python in a refusal's advice as command-line flags or as keys of a problem file."""
 
-from symbound.errors import ClassMention, Mention, Piece, QuestionMention, SymboundError, in_python
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from symbound.errors import ClassMention, Mention, Piece, QuestionMention, SymboundError, in_python
 from symbound.questions.table import QUESTIONS
 
 

@@ -24,7 +24,10 @@ def whole_numbers(text: Any) -> list[int]:
         match = re.fullmatch(r"\s*([0-9]{1,15})(?:\s*\.\.\s*([0-9]{1,15}))?\s*", item)
         numbers = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
         if not 0 < len(numbers) <= limits.FINITE_SET:
-            raise InputError(f'Expected whole numbers, such as "1, 2, 5" or "1..5", but got {item[:40]!r}.')
+            raise InputError(
+                f'Expected whole numbers, such as "1, 2, 5" or "1..5", but got {item[:40]!r}.',
+                quoted=str(text),
+            )
         found += numbers
     return found
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
 from symbound.derivation.letters import Letter
@@ -26,7 +27,7 @@ from symbound.shattering.subject import Subject
 from symbound.solving.context import Context
 from symbound.solving.planner import method
 
-_NO_FORMULA = "No formula in the dimension is known for this class. Fix it with dimension=."
+_NO_FORMULA = ("No formula in the dimension is known for this class. Fix it with ", mentions.DIMENSION, ".")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, listed, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, UnsupportedError, argument
 from symbound.language.meaning import Reader
 from symbound.model.class_tree import FunctionClass
 from symbound.model.classes import FiniteClass
@@ -41,7 +41,9 @@ _LOG_INEQUALITY = nt.Chain(st.Log(nt.Terms(1, _T)), "≤", _T)
 
 def check_growth_form(form: object) -> None:
     if form not in _FORMS:
-        raise InputError(f"Unknown growth {form!r}. Choose one of {', '.join(map(repr, _FORMS))}.")
+        raise InputError(
+            f"Unknown growth {form!r}. Choose one of {', '.join(map(repr, _FORMS))}.", keys=["growth"]
+        )
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,9 @@ class Capacity:
             most = sp.Integer(int(size).bit_length() - 1) if size.is_Integer else sp.floor(sp.log(size, 2))
             return most, say("With {} hypotheses, the VC dimension is at most {}.", size, most)
         if isinstance(self.hypotheses, AbstractClass):
-            raise UnsupportedError('This form of the growth bound needs a VC dimension. Use growth="best".')
+            raise UnsupportedError(
+                "This form of the growth bound needs a VC dimension. Use ", argument("growth", '"best"'), "."
+            )
         found = vc_dimension(self.hypotheses, dimension=self._dimension, timeout=self.timeout)
         if found.upper is sp.oo:
             raise UnsupportedError(

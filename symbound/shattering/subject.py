@@ -8,10 +8,11 @@ from typing import Self
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL
 from symbound.derivation.steps import Given, say
-from symbound.errors import InputError, UndecidedError, UnsupportedError
+from symbound.errors import InputError, UndecidedError, UnsupportedError, argument
 from symbound.language.meaning import compare
 from symbound.language.syntax import CONDITIONS
 from symbound.model.class_tree import FunctionClass, Scale, Union, as_class
@@ -75,7 +76,9 @@ class Subject(Goal[LabelledPoints]):
         """Refuse a class that is empty or undefined, or that looks at the label."""
         if self.classifier.condition.has(LABEL):
             raise InputError(
-                "A classifier cannot use the label y. Name the inputs x1, x2, or list them in inputs=."
+                "A classifier cannot use the label y. Name the inputs x1, x2, or list them in ",
+                argument("inputs"),
+                ".",
             )
         check_defined(self.classifier, [{}], self.context, self.domain)
         idle = replace(self.classifier, condition=sp.true, requirements=())
@@ -97,7 +100,9 @@ def classifier_of(
     named, givens = name_classes(hypotheses, CLASS), [] if givens is None else givens
     classifier = _classifier(named, setting, dimension, givens)
     if not setting.facts.nonzero(gap := classifier.outputs[1] - classifier.outputs[0]):
-        raise UndecidedError(f"The two outputs are equal if {gap} is 0. Rule that out with constants=.")
+        raise UndecidedError(
+            f"The two outputs are equal if {gap} is 0. Rule that out with ", mentions.CONSTANTS, "."
+        )
     givens += combined_givens(named, CLASS)
     return classifier
 

@@ -9,6 +9,7 @@ from functools import partial
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.derivation.steps import say
@@ -32,9 +33,7 @@ from symbound.suprema.objective import Objective
 from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Formula, Score
 
-_NEEDS_DIMENSION = (
-    "This class has no closed form for a symbolic dimension. Give the sample one with dimension=."
-)
+_NEEDS_DIMENSION = ("This class has no closed form for a symbolic dimension. ", mentions.GIVE_DIMENSION)
 
 
 @dataclass(frozen=True)

@@ -37,4 +37,7 @@ def convention_named(name: object) -> Convention:
     for convention in _CONVENTIONS:
         if convention.name == name:
             return convention
-    raise InputError(f"Unknown convention {name!r}. Choose {', '.join(repr(c.name) for c in _CONVENTIONS)}.")
+    raise InputError(
+        f"Unknown convention {name!r}. Choose {', '.join(repr(c.name) for c in _CONVENTIONS)}.",
+        keys=["convention"],
+    )

@@ -38,11 +38,10 @@ def check_defined(requirements: Iterable[Requirement], sets: Sequence[Shape], se
             if holds is None and case.is_Relational and moving <= box.keys():
                 holds = _holds_on_box(Relation.of(case), box, setting.facts)
             if holds is None:
-                raise UnsupportedError(
-                    place.point(
-                        f"Cannot show that '{place.text}' is defined for all parameter values. Narrow their "
-                        "ranges."
-                    )
+                raise place.error(
+                    f"Cannot show that '{place.text}' is defined for all parameter values. Narrow their "
+                    "ranges.",
+                    kind=UnsupportedError,
                 )
             if not holds:
                 raise place.error(

@@ -7,7 +7,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.steps import Lemma
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, UnsupportedError, argument
 from symbound.model.class_tree import FunctionClass, ZeroOneLoss
 from symbound.model.classifier import output_pair
 from symbound.model.coding import kinds_for
@@ -74,8 +74,9 @@ def zero_one_terms(hypotheses: FunctionClass, setting: Setting) -> tuple[sp.Expr
     if pair is None:
         shown = [nt.Braces(*sorted(values, key=sp.default_sort_key)) for values in (outputs, labels)]
         raise InputError(
-            f"The class predicts {shown[0]}, but the labels are {shown[1]}. Recode the labels, or set "
-            "outputs= to match them."
+            f"The class predicts {shown[0]}, but the labels are {shown[1]}. Recode the labels, or set ",
+            argument("outputs"),
+            " to match them.",
         )
     middle, radius = (pair[0] + pair[1]) / 2, (pair[1] - pair[0]) / 2
     slope = sp.expand(-(LABEL[POINT] - middle) / (2 * radius**2))

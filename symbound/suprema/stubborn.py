@@ -5,10 +5,10 @@ from itertools import product
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.errors import UnsupportedError, argument
+from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.model.exact_ranges import Point
 from symbound.model.sets.interval import Interval
@@ -55,7 +55,7 @@ def stubborn_piece(objective: Objective, part: Part, whole: sp.Expr | None) -> P
     if objective.effort.method == "exact":
         raise UnsupportedError(
             f"No exact method applies to the term {nt.Terms(formula)}.",
-            remedy=("Leave out ", argument("method"), " to get an enclosure."),
+            remedy=mentions.ALLOW_ENCLOSURE,
         )
     landscape, complete = landscape_of(formula, part.sets, setting)
 

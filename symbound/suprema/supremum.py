@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.notation.arranging import enclosure, factored, opened
 from symbound.derivation.result import Result, result_of
@@ -161,9 +161,7 @@ def _for_signs(objective: Objective, proof: Proof, signs: list[int]) -> Solution
         most = objective.scale * objective.score.upper_value(at, objective.facts)
         value, equations = enclosure(reached, reached, most), []
     if isinstance(value, nt.Within) and objective.effort.method == "exact":
-        raise UnsupportedError(
-            "No exact method applies to this class. Leave out method= to get an enclosure."
-        )
+        raise UnsupportedError("No exact method applies to this class. ", mentions.ALLOW_ENCLOSURE)
     finish(proof, value, say("Put in the signs.") + objective.score.methods(), equations)
     return solution
 

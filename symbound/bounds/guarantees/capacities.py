@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import GROWTH_FALLS, Known
 from symbound.derivation import notation as nt
@@ -48,7 +49,9 @@ def _known_growth(case: Case, times: int, form: str) -> Known:
 def log_growth(case: Case, times: int) -> Known:
     """Return log Π(times·n), with the steps that bound it from above."""
     if case.hypotheses is None:
-        raise InputError("A VC bound needs a class. Use AbstractClass(vc_dimension=...) for a bare number.")
+        raise InputError(
+            "A VC bound needs a class. Use ", mentions.abstract_class("vc_dimension"), " for a bare number."
+        )
     known = _known_growth(case, times, case.request.growth)
     if case.request.growth == "best" and case.size == SIZE and case.capacity.stated("vc_dimension"):
         by_sauer = _known_growth(case, times, "sauer")

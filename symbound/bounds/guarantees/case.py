@@ -12,7 +12,7 @@ from symbound.bounds.guarantees.request import Request
 from symbound.complexity.chains.route import ChainSearch
 from symbound.complexity.chains.structure import take_apart
 from symbound.derivation.result import Result
-from symbound.errors import InputError
+from symbound.errors import InputError, argument
 from symbound.model.arguments import Arguments
 from symbound.model.classes import FiniteClass
 from symbound.model.coding import as_fitted
@@ -87,8 +87,10 @@ class Case(Goal[Result]):
         """
         if self.hypotheses is None and cost and cost._name != "zero_one":
             raise InputError(
-                "Without a class, nothing is known of the predictions, and so of this cost's range. Give the "
-                "class, or cost_range= in place of the cost."
+                "Without a class, nothing is known of the predictions, and so of this cost's range. Give "
+                "the class, or ",
+                argument("cost_range"),
+                " in place of the cost.",
             )
         pair = self.outputs if self.margin is None else SIGNS
         if cost is None and (self.cost_range or not pair):
@@ -124,7 +126,7 @@ class Case(Goal[Result]):
         if isinstance(dimension := support.dimension, sp.Symbol):
             shared[dimension.name] = dimension
         if clash := arguments.symbols.keys() & shared.keys():
-            raise InputError(f"'{min(clash)}' is a constant already. Call the sample size n.")
+            raise InputError(f"'{min(clash)}' is a constant already. Call the sample size n.", keys=["n"])
         arguments.symbols |= shared | {"n": self.size}
         self.delta = arguments.chance(request.delta)
         self.cost_range = (
@@ -133,13 +135,16 @@ class Case(Goal[Result]):
         if self.cost_range and not isinstance(self.described, AbstractClass):
             raise InputError(
                 "cost_range is for a class without a formula. For this class, name the cost, and its range "
-                "is worked out from the declared support."
+                "is worked out from the declared support.",
+                keys=["cost_range"],
             )
         self.margin = None if request.margin is None else arguments.positive(request.margin, "margin")
         self.kl = None if request.kl is None else arguments.nonnegative(request.kl, "kl")
         self.prior = None if request.prior is None else arguments.positive(request.prior, "prior")
         if self.prior is not None:
-            arguments.require(sp.Le(self.prior, 1, evaluate=False), "prior is a weight, at most 1.")
+            arguments.require(
+                sp.Le(self.prior, 1, evaluate=False), "prior is a weight, at most 1.", keys=["prior"]
+            )
         cost, complexity = request.empirical_cost, request.complexity
         cost = exact_cost(cost) if isinstance(cost, Result) else cost
         self.stated_cost = None if cost is None else arguments.real(cost, "empirical_cost")

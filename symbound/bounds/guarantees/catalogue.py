@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.bounds.concentration import THEOREMS as FOR_TEST_SETS
 from symbound.bounds.guarantees import counting, losses, pac_bayes, rademacher, sampled
 from symbound.bounds.guarantees.capacities import class_size
@@ -16,7 +17,7 @@ from symbound.bounds.guarantees.supplied import is_empirical
 from symbound.bounds.guarantees.theorem import Theorem
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma
-from symbound.errors import InputError, nearest
+from symbound.errors import InputError, argument, nearest
 from symbound.model.described import AbstractClass
 
 _FAMILIES = (rademacher, counting, pac_bayes, sampled)
@@ -34,8 +35,10 @@ def theorem_named(name: object) -> Theorem:
     if isinstance(name, str) and name in THEOREMS:
         return THEOREMS[name]
     if isinstance(name, str) and name in FOR_TEST_SETS:
-        raise InputError(f"{name} holds for one predictor that was fixed beforehand. Use holdout_bound.")
-    raise InputError(f"Unknown theorem {str(name)[:40]!r}. {nearest(str(name), THEOREMS)}")
+        raise InputError(
+            f"{name} holds for one predictor that was fixed beforehand. Use ", mentions.HOLDOUT_BOUND, "."
+        )
+    raise InputError(f"Unknown theorem {str(name)[:40]!r}. {nearest(str(name), THEOREMS)}", keys=["theorem"])
 
 
 def report_for(request: Request, name: object, weight: sp.Expr = sp.S.One) -> Report:
@@ -56,16 +59,22 @@ def _check_arguments(request: Request, theorem: Theorem) -> None:
     name = theorem.name
     for key in ("margin", "prior", "kl", "complexity"):
         if getattr(request, key) is not None and not theorem.accepts(key):
-            raise InputError(f'{name} makes no use of {key}=. Leave it out, or use "{_reader_of(key)}".')
+            raise InputError(
+                f"{name} makes no use of ", argument(key), f'. Leave it out, or use "{_reader_of(key)}".'
+            )
     if request.form is not None and request.form not in theorem.forms:
-        raise InputError(f"{name} has no {request.form} form. Leave out form=.")
+        raise InputError(f"{name} has no {request.form} form. Leave out ", argument("form"), ".")
     if theorem.accepts("draws"):
         return
     if request.method == "monte-carlo" and (not theorem.forms or request.complexity is not None):
-        raise InputError(f"Here {name} has no complexity to sample. Leave out method=.")
+        raise InputError(f"Here {name} has no complexity to sample. Leave out ", mentions.METHOD, ".")
     if request.method != "monte-carlo" and request.draws is not None:
         raise InputError(
-            f'draws= goes with method="monte-carlo", or with the theorem "{_reader_of("draws")}".'
+            argument("draws"),
+            " goes with ",
+            mentions.MONTE_CARLO,
+            f', or with the theorem "{_reader_of("draws")}".',
+            keys=["draws"],
         )
 
 

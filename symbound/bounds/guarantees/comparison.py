@@ -18,7 +18,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.notation.arranging import textbook
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Table, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, QuestionMention, UnsupportedError
 from symbound.model.aliases import Formula, Formulas, HypothesisLike, Seed
 from symbound.model.class_tree import FunctionClass
 from symbound.model.costs import CostLike
@@ -92,7 +92,9 @@ def compare_bounds(
         events.add(event)
     if not reports:
         bound_steps(report_for(request, None))  # which says what is missing
-        raise UnsupportedError("No theorem gives a bound here. Ask generalization_bound for the reason.")
+        raise UnsupportedError(
+            "No theorem gives a bound here. Ask ", QuestionMention("generalization_bound"), " for the reason."
+        )
     # The theorems of one form use the same sampled complexity, so it is paid for once.
     spent = {report.claim.form: report.claim.spent for report in reports if report.claim.form}
     share = Share(sum(spent.values(), sp.S.Zero), len(events))

@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.bounds.forms import inert, put
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import Known
@@ -21,7 +22,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.notation.arranging import textbook
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Proof, say
-from symbound.errors import InputError, SymboundError, UnsupportedError
+from symbound.errors import InputError, SymboundError, UnsupportedError, argument
 from symbound.model.classes import FiniteClass, HypothesisClass
 from symbound.model.setting import SIZE
 from symbound.numerics.ranking import is_tighter
@@ -48,7 +49,9 @@ def of_losses(case: Case, form: str) -> Known:
     if found := supplied(case, form, LOSSES):
         return found
     if case.cost is None and case.cost_range:
-        raise InputError("With only a cost_range, give the loss class's complexity=, or use finite-class.")
+        raise InputError(
+            "With only a cost_range, give the loss class's ", argument("complexity"), ", or use finite-class."
+        )
     step, inner = reduction(case), of_class(case, form)
 
     def through(inner: Known) -> Known:
@@ -74,10 +77,14 @@ def of_losses(case: Case, form: str) -> Known:
 def _tightest(case: Case, form: str) -> Known:
     """Return the better of the computed complexity and the chains, with the rest as `others`."""
     if case.hypotheses is None:
-        raise InputError("Give a class, or its complexity=.")
+        raise InputError("Give a class, or its ", argument("complexity"), ".")
     is_listed = isinstance(case.hypotheses, FiniteClass)
     if is_listed and (form == "expected" or not case.observed):
-        raise InputError('A listed class is known only on its sample. Use form="empirical", or finite-class.')
+        raise InputError(
+            "A listed class is known only on its sample. Use ",
+            argument("form", '"empirical"'),
+            ", or finite-class.",
+        )
     chains = expected_routes(case.part, case.distribution) if form == "expected" else case.part.routes
     formula = _formula(case) if form == "expected" else None
     trend = formula.asymptotic if formula and formula.asymptotic else _trend(case, chains)
@@ -95,7 +102,7 @@ def _tightest(case: Case, form: str) -> Known:
         chains = take_apart(case.hypotheses, ChainSearch(case.observed, case.request.growth)).routes
     options += (_from_route(route, trend if case.size != SIZE else route.value) for route in chains)
     if not (finite := [option for option in options if not option.value.has(sp.oo)]):
-        raise InputError(f"The complexity is infinite, or nothing bounds it. {DECLARE_SUPPORT}")
+        raise InputError("The complexity is infinite, or nothing bounds it. ", DECLARE_SUPPORT)
     best = finite[0]
     # The chains come in order already, so only a computed value has to be set against the best of them.
     if computed and len(finite) > 1 and is_tighter(finite[1].value, best.value, case.facts):
@@ -119,11 +126,13 @@ def _computed(case: Case, form: str) -> Result | None:
     if not has_suprema(hypotheses) or not has_data:
         if is_sampled:
             raise InputError(
-                'method="monte-carlo" needs a class with a formula, and a sample or distribution.'
+                mentions.MONTE_CARLO,
+                " needs a class with a formula, and a sample or distribution.",
+                keys=["method"],
             )
         return None
     if is_sampled and not case.delta.is_Rational:
-        raise InputError('method="monte-carlo" needs a number for delta.')
+        raise InputError(mentions.MONTE_CARLO, " needs a number for delta.", keys=["method"])
     options: dict[str, Any] = {"timeout": request.timeout, "progress": False, "rng": case.effort.seed}
     # With one draw, it costs nothing to learn that only sampling would do.
     options |= {"method": "exact"} if form == "expected" else {"draws": 1, "tol": _TOLERANCE}
@@ -144,7 +153,7 @@ def _computed(case: Case, form: str) -> Result | None:
         return found if found.confidence == 1 and found.kind != "estimate" else None
     if found.kind == "estimate":
         raise InputError(
-            f"Sampling gives only an estimate here, and no theorem accepts one. {DECLARE_SUPPORT}"
+            "Sampling gives only an estimate here, and no theorem accepts one. ", DECLARE_SUPPORT
         )
     return found
 

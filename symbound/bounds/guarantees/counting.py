@@ -11,7 +11,7 @@ from symbound.bounds.guarantees.theorem import BOUNDED, FIXED, PREMISES, theorem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.errors import InputError
+from symbound.errors import InputError, argument
 from symbound.model.setting import SIZE
 
 _WITH = "With probability at least 1 - δ, every "
@@ -97,7 +97,11 @@ def _in_bits(weight: sp.Expr) -> sp.Expr:
 )
 def occam(case: Case, _: str) -> Claim:
     if case.prior is None:
-        raise InputError('occam needs prior=, the weight of this hypothesis, such as "2^(-20)" for 20 bits.')
+        raise InputError(
+            "occam needs ",
+            argument("prior"),
+            ', the weight of this hypothesis, such as "2^(-20)" for 20 bits.',
+        )
     costs = losses.cost_range(case)
     (width, letters), (weight, more) = named(case, costs.width, "M"), named(case, _in_bits(case.prior), "p")
     share = nt.product(weight, DELTA)

@@ -4,9 +4,10 @@ from typing import TypeGuard
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.bounds.guarantees.request import Request
 from symbound.derivation.result import Result
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, UnsupportedError, argument
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.class_tree import Combination, FunctionClass, as_class
 from symbound.model.classes import FiniteClass
@@ -24,7 +25,9 @@ def samples_of(given: Sample | None, distribution: Distribution | None) -> tuple
         return sample, given._support_only() if given else Sample.symbolic("n")
     anywhere = distribution._support()
     if given and given._support:
-        raise InputError('The distribution has a support of its own. Leave out Sample(..., where="...").')
+        raise InputError(
+            "The distribution has a support of its own. Leave out ", mentions.support("..."), "."
+        )
     if sample:
         if distribution._dimension not in (None, sample.dimension):
             raise InputError(
@@ -39,7 +42,9 @@ def exact_cost(cost: Result) -> sp.Expr:
     """Return the value of a result of empirical_cost or erm. Refuse any other result, or an inexact one."""
     if cost.kind != "exact" or cost.problem.get("ask") not in _COSTS_ON_SAMPLES:
         raise InputError(
-            "Only an exact result of empirical_cost or erm can be the empirical_cost. Give predictor=."
+            "Only an exact result of empirical_cost or erm can be the empirical_cost. Give ",
+            argument("predictor"),
+            ".",
         )
     return cost.value
 
@@ -51,12 +56,18 @@ def class_of_predictors(candidate: object) -> FunctionClass:
     if any(isinstance(leaf, BlackBoxClass) for leaf in leaves):
         raise InputError(
             "A black box gives only an estimate of its complexity, and no theorem accepts an estimate. Type "
-            "its formula, or use holdout_bound on a test set."
+            "its formula, or use ",
+            mentions.HOLDOUT_BOUND,
+            " on a test set.",
         )
     if isinstance(hypotheses, Combination) and any(isinstance(leaf, FiniteClass) for leaf in leaves):
         raise UnsupportedError("A bound cannot combine listed classes. List the whole class in one table.")
     if hypotheses._uses_label:
-        raise InputError("A predictor cannot use the label y. Give the class of predictors, and the cost=.")
+        raise InputError(
+            "A predictor cannot use the label y. Give the class of predictors, and the ",
+            argument("cost"),
+            ".",
+        )
     return hypotheses
 
 

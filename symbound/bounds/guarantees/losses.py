@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.bounds.guarantees.case import Case
 from symbound.complexity.chains.calculus import CONTRACTION
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.notation.arranging import factored
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.errors import InputError
+from symbound.errors import InputError, argument
 from symbound.language.meaning import Reader
 from symbound.model.arguments import shown
 from symbound.model.classes import FiniteClass
@@ -30,12 +31,18 @@ COST_LOSS_CLASS = Lemma(
     ("the class has two outputs",),
 )
 DECLARE_SUPPORT = (
-    'Bound the parameters, and declare where all points and labels lie, as in Sample(..., where="norm(x, 2) '
-    '<= 1; y in [-1, 1]"). The observed points do not count.'
+    "Bound the parameters, and declare where all points and labels lie, as in ",
+    mentions.support("norm(x, 2) <= 1; y in [-1, 1]"),
+    ". The observed points do not count.",
 )
 _OTHER_THEOREMS = (
-    'For classification by its sign, use theorem="margin" with margin=. For regression, use '
-    'theorem="squared-loss", or "lipschitz-regression" with a cost such as "absolute" or "hinge".'
+    "For classification by its sign, use ",
+    argument("theorem", '"margin"'),
+    " with ",
+    argument("margin"),
+    ". For regression, use ",
+    argument("theorem", '"squared-loss"'),
+    ', or "lipschitz-regression" with a cost such as "absolute" or "hinge".',
 )
 _T = sp.Dummy("t", real=True)
 
@@ -73,20 +80,22 @@ def named_cost(case: Case) -> Cost:
     if case.cost is not None:
         return case.cost
     if case.cost_range:
-        raise InputError("This theorem needs the cost itself, and not just its range. Give cost=.")
-    raise InputError(f"The class is real-valued, so it needs a cost. {_OTHER_THEOREMS}")
+        raise InputError(
+            "This theorem needs the cost itself, and not just its range. Give ", argument("cost"), "."
+        )
+    raise InputError("The class is real-valued, so it needs a cost. ", _OTHER_THEOREMS)
 
 
 def require_classifier(case: Case, name: str) -> tuple[Prose, ...]:
     """Refuse unless the class has two outputs and the cost is 0-1. Return what was checked."""
     if case.outputs is None:
         raise InputError(
-            f"{name} is for classifiers with two outputs, such as -1 and +1, and this class is real-valued. "
-            + _OTHER_THEOREMS
+            f"{name} is for classifiers with two outputs, such as -1 and +1, and this class is real-valued. ",
+            _OTHER_THEOREMS,
         )
     if not case.is_zero_one or case.margin is not None:
         fits = "margin" if case.margin is not None else "rademacher-expected"
-        raise InputError(f'{name} is for the 0-1 cost alone. Use theorem="{fits}".')
+        raise InputError(f"{name} is for the 0-1 cost alone. Use ", argument("theorem", f'"{fits}"'), ".")
     if case.hypotheses is None:
         return (say("the cost is 0-1"),)
     return say("the class predicts only {}", nt.Braces(*case.outputs)), say("the cost is 0-1")
@@ -106,9 +115,7 @@ def cost_range(case: Case) -> Range:
         spans = [domain.span_with(formula, {_T: predictions}) for formula in _in_prediction(case)]
     span = hull(spans, case.facts)
     if not span.is_bounded:
-        raise InputError(
-            f"The theorem needs a bounded cost, and this one may be unbounded. {DECLARE_SUPPORT}"
-        )
+        raise InputError("The theorem needs a bounded cost, and this one may be unbounded. ", DECLARE_SUPPORT)
     low = sp.S.Zero if cost._name != "table" and case.facts.nonnegative(span.low) else span.low
     words = say("on the declared support, every cost lies in {}", _interval(low, span.high))
     return Range(low, span.high, (*checked_predictions(case), words), assumed_labels(case))
@@ -181,7 +188,8 @@ def largest_error(case: Case) -> sp.Expr:
     if not span.is_bounded:
         raise InputError(
             "squared-loss needs a bound on |f(x) - y| on the whole support, and there is none (nor can "
-            f"there be, under normal noise). {DECLARE_SUPPORT}"
+            "there be, under normal noise). ",
+            DECLARE_SUPPORT,
         )
     return span.size(case.facts)
 
@@ -197,7 +205,7 @@ def steepness(case: Case) -> sp.Expr:
         if (slope := largest(slopes, case.facts)) is not sp.oo:
             return slope
     advice = _OTHER_THEOREMS if span.is_bounded or case.is_zero_one else DECLARE_SUPPORT
-    raise InputError(f"This cost is not Lipschitz on the predictions of this class. {advice}")
+    raise InputError("This cost is not Lipschitz on the predictions of this class. ", advice)
 
 
 def reduction(case: Case) -> Reduction:
@@ -224,7 +232,11 @@ def _predictions(case: Case) -> Span:
     if case.outputs:
         return Span(*case.outputs)
     if isinstance(case.hypotheses, FiniteClass):
-        raise InputError("A listed class is known only on the sample. Give cost_range= in place of the cost.")
+        raise InputError(
+            "A listed class is known only on the sample. Give ",
+            argument("cost_range"),
+            " in place of the cost.",
+        )
     return case.part.span
 
 
@@ -241,7 +253,7 @@ def _cost_at(case: Case, prediction: sp.Expr, label: sp.Expr) -> sp.Expr:
     cost, reader = named_cost(case), Reader({**case.setting.symbols, "f": prediction, "y": label})
     if cost._name == "table":
         if prediction == _T:
-            raise InputError(f"A cost table needs a class with two outputs. {_OTHER_THEOREMS}")
+            raise InputError("A cost table needs a class with two outputs. ", _OTHER_THEOREMS)
         return cost._at(prediction, label, case.setting.symbols)
     formula = cost._formula(reader)
     case.context.domain.require(reader.requirements, {_T: _predictions(case)})

@@ -15,7 +15,7 @@ from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.notation.pen import is_rounded
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, Step, say
-from symbound.errors import InputError
+from symbound.errors import InputError, argument
 from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text
 from symbound.model.arguments import shown
@@ -65,7 +65,9 @@ def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
     if case.request.predictor is None:
         return None
     if not case.observed or not case.sample:
-        raise InputError("A predictor's cost is worked out on a sample. Give sample=, with labels.")
+        raise InputError(
+            "A predictor's cost is worked out on a sample. Give ", argument("sample"), ", with labels."
+        )
     if "predictor" not in case.memo:
         labels_of(case.sample)
         case.memo["predictor"] = _of_predictor(case, case.observed.setting)
@@ -95,12 +97,20 @@ def _check_origin(case: Case, problem: Mapping[str, Any]) -> None:
     sample = case.given_sample._as_data() if case.given_sample and case.sample else {}
     is_on_sample = all(problem.get(key) == sample[key] for key in ("points", "y") if key in sample)
     if not is_on_sample or ("points" in problem and len(problem["points"]) != case.size):
-        raise InputError("This empirical cost was measured on another sample. Give that one as sample=.")
+        raise InputError(
+            "This empirical cost was measured on another sample. Give that one as ", argument("sample"), "."
+        )
     own = case.loss.given._as_data()["cost"] if case.loss else problem.get("cost")
     if case.margin is not None or problem.get("cost") != own:
-        raise InputError("This empirical cost is for another cost than the bound's. Give predictor= instead.")
+        raise InputError(
+            "This empirical cost is for another cost than the bound's. Give ",
+            argument("predictor"),
+            " instead.",
+        )
     if problem["ask"] == "erm" and case.hypotheses and not is_about(case.hypotheses, problem):
-        raise InputError("This empirical cost belongs to another class. Give predictor= instead.")
+        raise InputError(
+            "This empirical cost belongs to another class. Give ", argument("predictor"), " instead."
+        )
 
 
 def _of_predictor(case: Case, setting: Setting) -> tuple[sp.Expr, Given, Any]:
@@ -108,7 +118,13 @@ def _of_predictor(case: Case, setting: Setting) -> tuple[sp.Expr, Given, Any]:
         return _of_row(case, case.hypotheses, setting)
     if isinstance(case.hypotheses, HypothesisClass):
         return _of_member(case, case.hypotheses, setting)
-    raise InputError("predictor= needs a class with a formula or a list. Give empirical_cost= instead.")
+    raise InputError(
+        argument("predictor"),
+        " needs a class with a formula or a list. Give ",
+        argument("empirical_cost"),
+        " instead.",
+        keys=["predictor"],
+    )
 
 
 def _of_member(case: Case, hypotheses: HypothesisClass, setting: Setting) -> tuple[sp.Expr, Given, Any]:
@@ -116,7 +132,8 @@ def _of_member(case: Case, hypotheses: HypothesisClass, setting: Setting) -> tup
     values = values.parts.get("parameters") if isinstance(values, Result) else values
     if not isinstance(values, Mapping):
         raise InputError(
-            'predictor must give each parameter its value, as in {"a": 0, "b": 1}, or be a result of erm.'
+            'predictor must give each parameter its value, as in {"a": 0, "b": 1}, or be a result of erm.',
+            keys=["predictor"],
         )
     member = Member.of(hypotheses, values, setting)
     if case.margin is None:

@@ -9,7 +9,7 @@ from symbound.bounds.guarantees.theorem import PREMISES, theorem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, say
-from symbound.errors import InputError
+from symbound.errors import InputError, argument
 from symbound.model.setting import SIZE
 
 _PREMISES = (*PREMISES, "the cost lies in [0, 1]", "the prior P was fixed beforehand")
@@ -31,9 +31,13 @@ _WITH = "With probability at least 1 - δ, every posterior Q has "
 )
 def kl_form(case: Case, _: str) -> Claim:
     if case.kl is None:
-        raise InputError("A PAC-Bayes bound needs kl=, the divergence of the posterior from the prior.")
+        raise InputError(
+            "A PAC-Bayes bound needs ", argument("kl"), ", the divergence of the posterior from the prior."
+        )
     if case.request.predictor is not None:
-        raise InputError("PAC-Bayes bounds a random predictor. Give its mean cost as empirical_cost=.")
+        raise InputError(
+            "PAC-Bayes bounds a random predictor. Give its mean cost as ", argument("empirical_cost"), "."
+        )
     costs = losses.cost_range(case)
     width, letters = named(case, costs.width, "M")
     divergence = nt.Call(nt.Mark("KL"), nt.Chain(case.letter("Q"), "‖", case.letter("P")))

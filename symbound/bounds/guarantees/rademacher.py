@@ -14,7 +14,7 @@ from symbound.bounds.guarantees.request import FORMS
 from symbound.bounds.guarantees.theorem import BOUNDED, PREMISES, theorem
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.errors import InputError
+from symbound.errors import InputError, argument
 
 _WITH = "With probability at least 1 - δ, and ε(δ) = sqrt(log(1/δ)/(2n)), "
 _EMPIRICAL = "empirical"  # the event of the sharp bound, which implies the other empirical forms
@@ -92,9 +92,11 @@ def lecture(case: Case, form: str) -> Claim:
 )
 def margin(case: Case, form: str) -> Claim:
     if case.margin is None:
-        raise InputError("The margin bound needs margin=, a positive number that was fixed beforehand.")
+        raise InputError(
+            "The margin bound needs ", argument("margin"), ", a positive number that was fixed beforehand."
+        )
     if not case.is_zero_one:
-        raise InputError("The margin bound has a cost of its own. Leave out cost=.")
+        raise InputError("The margin bound has a cost of its own. Leave out ", argument("cost"), ".")
     rho = case.margin_letter
     lead = say(
         "The margin cost lies in {}, is 1 on every error, and has slope at most {}, so contraction applies.",
@@ -121,7 +123,11 @@ def margin(case: Case, form: str) -> Claim:
 )
 def squared(case: Case, form: str) -> Claim:
     if losses.named_cost(case)._name != "squared":
-        raise InputError('squared-loss is for cost="squared". For other costs use "lipschitz-regression".')
+        raise InputError(
+            "squared-loss is for ",
+            argument("cost", '"squared"'),
+            '. For other costs use "lipschitz-regression".',
+        )
     error = losses.largest_error(case)
     letter, letters = named(case, error, "D")
     bars = nt.Bars(nt.Terms(nt.Call(*sp.symbols("f x")), -sp.Symbol("y")))
@@ -243,8 +249,12 @@ def excess(case: Case, form: str) -> Claim:
     request = case.request
     if request.empirical_cost is not None or request.predictor is not None:
         raise InputError(
-            "erm-excess-risk compares the minimiser with the best of the class, whatever its empirical cost. "
-            "Leave out empirical_cost= and predictor=."
+            "erm-excess-risk compares the minimiser with the best of the class, whatever its empirical "
+            "cost. Leave out ",
+            argument("empirical_cost"),
+            " and ",
+            argument("predictor"),
+            ".",
         )
     claim = _bounded(case, form)
     width, _ = named(case, claim.costs.width, "M")

@@ -16,7 +16,7 @@ from symbound.bounds.guarantees.theorem import Theorem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Given, Prose, say
-from symbound.errors import UnsupportedError
+from symbound.errors import UnsupportedError, argument
 from symbound.model.arguments import shown
 from symbound.suprema.rewriting import CLASS
 
@@ -67,11 +67,17 @@ class Report:
         _, least, most = nt.ends(found.value)
         if self.case.stated_cost is not None:
             complaint = f"empirical_cost lies outside [{costs.low}, {costs.high}], the range of the cost."
-            self.case.arguments.require(sp.Ge(most, costs.low, evaluate=False), complaint)
-            self.case.arguments.require(sp.Le(least, costs.high, evaluate=False), complaint)
+            self.case.arguments.require(
+                sp.Ge(most, costs.low, evaluate=False), complaint, keys=["empirical_cost"]
+            )
+            self.case.arguments.require(
+                sp.Le(least, costs.high, evaluate=False), complaint, keys=["empirical_cost"]
+            )
         if self.theorem.about == "perfect" and most != 0:
             raise UnsupportedError(
-                f"{self.theorem.name} needs an empirical cost of 0. Leave out theorem=, or choose another."
+                f"{self.theorem.name} needs an empirical cost of 0. Leave out ",
+                argument("theorem"),
+                ", or choose another.",
             )
         return found
 

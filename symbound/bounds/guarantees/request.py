@@ -48,13 +48,14 @@ class Request:
     def __post_init__(self) -> None:
         for name in ("growth", "form", "method"):
             if not isinstance(getattr(self, name), str | None):
-                raise InputError(f"{name} must be given by its name, as text.")
+                raise InputError(f"{name} must be given by its name, as text.", keys=[name])
         check_growth_form(self.growth)
         Deadline.after(self.timeout)
         check_flag(self.two_sided, "two_sided")
         if self.form not in (None, *FORMS):
             raise InputError(
-                'form must be "expected", for R_n, or "empirical", for the sample\'s complexity.'
+                'form must be "expected", for R_n, or "empirical", for the sample\'s complexity.',
+                keys=["form"],
             )
         if self.method not in _METHODS:
             raise InputError('For a bound, method must be "auto" or "monte-carlo".')

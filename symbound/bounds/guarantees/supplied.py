@@ -6,13 +6,14 @@ from typing import Any
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import Known
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Proof, Prose, say
-from symbound.errors import InputError, SymboundError
+from symbound.errors import InputError, QuestionMention, SymboundError, argument
 from symbound.model.arguments import shown
 from symbound.model.class_tree import FunctionClass
 from symbound.model.classes import FiniteClass
@@ -88,7 +89,9 @@ def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
     if (about := _class_of(case, problem)) != name:
         if about == CLASS:
             return None
-        raise InputError(f'This is the complexity of a loss class. Use theorem="rademacher-{form}".')
+        raise InputError(
+            "This is the complexity of a loss class. Use ", argument("theorem", f'"rademacher-{form}"'), "."
+        )
     assumed_of_data = _check_data(case, form, given) + premises_of(case, given)
     written, reason = upper_end(case, given), say("This was derived separately.")
     if given.confidence != 1:
@@ -113,13 +116,23 @@ def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
 def _check_kind(given: Result, problem: Mapping[str, Any]) -> None:
     if problem.get("ask") not in _ASKS:
         raise InputError(
-            "complexity must be a number, or a result of empirical_rademacher, expected_rademacher or "
-            "rademacher_bound."
+            "complexity must be a number, or a result of ",
+            QuestionMention("empirical_rademacher"),
+            ", ",
+            QuestionMention("expected_rademacher"),
+            " or ",
+            mentions.RADEMACHER_BOUND,
+            ".",
+            keys=["complexity"],
         )
     if given.kind in ("estimate", "lower_bound"):
         raise InputError(
             f"This complexity is only {'an estimate' if given.kind == 'estimate' else 'a lower bound'}, and "
-            "a theorem needs an upper bound. Use rademacher_bound, or holdout_bound on a test set."
+            "a theorem needs an upper bound. Use ",
+            mentions.RADEMACHER_BOUND,
+            ", or ",
+            mentions.HOLDOUT_BOUND,
+            " on a test set.",
         )
     if given.upper.has(sp.oo):
         raise InputError("This complexity may be infinite, so it bounds nothing. Bound the parameters.")
@@ -151,7 +164,9 @@ def _check_data(case: Case, form: str, given: Result) -> tuple[Prose, ...]:
     if is_empirical(given):
         if form == "expected":
             raise InputError(
-                'An empirical complexity cannot stand in for R_n. Use form="empirical", which pays for that.'
+                "An empirical complexity cannot stand in for R_n. Use ",
+                argument("form", '"empirical"'),
+                ", which pays for that.",
             )
         return _check_points(case, problem)
     size = problem.get("n", "n")
@@ -160,7 +175,9 @@ def _check_data(case: Case, form: str, given: Result) -> tuple[Prose, ...]:
     if "distribution" in problem:
         own = case.distribution._as_data() if case.distribution else {}
         if form == "empirical":
-            raise InputError('R_n does not bound the complexity of one sample. Use form="expected".')
+            raise InputError(
+                "R_n does not bound the complexity of one sample. Use ", argument("form", '"expected"'), "."
+            )
         if any(own.get(key) != problem.get(key) for key in DISTRIBUTION_KEYS):
             raise InputError("This complexity is for another distribution. Compute it for this one.")
         return ()
@@ -177,14 +194,19 @@ def _check_data(case: Case, form: str, given: Result) -> tuple[Prose, ...]:
 def _check_points(case: Case, problem: Mapping[str, Any]) -> tuple[Prose, ...]:
     if "n" in problem:
         raise InputError(
-            "This complexity depends on points that are not given. Give the points, or use rademacher_bound "
-            "with a declared support."
+            "This complexity depends on points that are not given. Give the points, or use ",
+            mentions.RADEMACHER_BOUND,
+            " with a declared support.",
         )
     if isinstance(case.hypotheses, FiniteClass) and not case.observed:
         raise InputError("This complexity is for the listed points, and their number is not n. Leave n out.")
     if case.given_sample is None or case.sample is None:
         if "points" in problem and len(problem["points"]) != case.size:
-            raise InputError(f"This complexity is for {len(problem['points'])} points. Give them as sample=.")
+            raise InputError(
+                f"This complexity is for {len(problem['points'])} points. Give them as ",
+                argument("sample"),
+                ".",
+            )
         return (say("the given complexity was computed on the training sample"),)
     own = case.given_sample._as_data()
     if any(problem[key] != own.get(key) for key in ("points", "y") if key in problem):

@@ -7,7 +7,7 @@ from typing import Literal, TypedDict, Unpack
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import Claim
 from symbound.derivation.steps import Lemma
-from symbound.errors import InputError
+from symbound.errors import InputError, argument
 
 PREMISES = ("the sample is i.i.d.", "the class and the cost were fixed before it was seen")
 BOUNDED = (*PREMISES, "the cost lies in a range of width M")
@@ -63,7 +63,9 @@ class Theorem:
         """Return the theorem's claim for a case. `form` is empty if the theorem has no forms."""
         found = self.rule(case, form)
         if case.request.two_sided and self.sides == "one":
-            raise InputError(f"{self.name} is one-sided. Leave out two_sided=, or choose another theorem.")
+            raise InputError(
+                f"{self.name} is one-sided. Leave out ", argument("two_sided"), ", or choose another theorem."
+            )
         return replace(found, form=form or None)
 
 

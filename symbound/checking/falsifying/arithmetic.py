@@ -22,7 +22,7 @@ _CONSTANTS = {"pi": sp.pi, "inf": sp.oo}
 
 
 class NoVerdict(Exception):
-    """A case shows neither that the claim holds nor that it fails. The argument says why."""
+    """A case shows neither that the claim holds nor that it fails. The arguments are `Words` that say why."""
 
 
 class Undefined(NoVerdict):
@@ -50,9 +50,9 @@ class Calculator(ExactAlgebra[sp.Expr]):
         try:
             return super().fold(tree)
         except NoValue:
-            raise Undefined(tree.place.point("This has no value.")) from None
+            raise Undefined("This has no value.", tree.place.pointer) from None
         except TooLargeError as error:  # which spoils this trial, and not the search
-            raise Unanswered(str(error)) from None
+            raise Unanswered(error.pieces) from None
 
     def leaf(self, tree: Tree) -> sp.Expr:
         if not isinstance(tree, Node):
@@ -132,7 +132,7 @@ class Calculator(ExactAlgebra[sp.Expr]):
         try:
             found = Evaluation(self.enclosures)(value)
         except UnsupportedError as error:
-            raise Undecided(str(error)) from None
+            raise Undecided(error.pieces) from None
         if not (math.isfinite(found.low) and math.isfinite(found.high)):
             raise Undecided("An enclosure is beyond the range of floats.")
         return float(found.low), float(found.high)

@@ -75,7 +75,7 @@ class Bench:
         try:
             yield None if math.isinf(self.deadline.end) else self.deadline.left + 1e-3
         except SymboundError as error:
-            raise (Undefined if isinstance(error, InputError) else Unanswered)(str(error)) from None
+            raise (Undefined if isinstance(error, InputError) else Unanswered)(error.pieces) from None
         finally:
             self.check_time()
 
@@ -108,10 +108,12 @@ def _read(node: Node, values: Mapping[str, Value]) -> sp.Expr | bool:
     reader = Reader(values)
     try:
         found = reader.condition(node) if node.kind in CONDITIONS else reader.scalar(node)
-    except (SymboundError, TypeError) as error:
+    except SymboundError as error:
+        raise Undefined(error.pieces) from None
+    except TypeError as error:
         raise Undefined(str(error)) from None
     if any(not Facts().holds(each.condition) for each in reader.requirements):
-        raise Undefined(node.place.point("This has no value."))
+        raise Undefined("This has no value.", node.place.pointer)
     found = found.replace(lambda part: isinstance(part, sp.Max | sp.Min), lambda part: part.func(*part.args))
     return bool(Facts().holds(found)) if node.kind in CONDITIONS else found
 

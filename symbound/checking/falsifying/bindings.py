@@ -37,7 +37,9 @@ class Bindings:
     def of(cls, values: object) -> "Bindings":
         """Read and check the `values` argument."""
         if values is not None and not isinstance(values, Mapping):
-            raise InputError('values must map names to classes or numbers, as in {"F": F, "B": 2}.')
+            raise InputError(
+                'values must map names to classes or numbers, as in {"F": F, "B": 2}.', keys=["values"]
+            )
         bindings = cls()
         for key, value in (values or {}).items():
             name = _name(key)
@@ -89,7 +91,9 @@ class Bindings:
     def _bind(self, name: str, value: object) -> None:
         if isinstance(value, Sample):
             if self.sample is not None:
-                raise InputError("values holds two samples, and a claim is about one. Remove the other.")
+                raise InputError(
+                    "values holds two samples, and a claim is about one. Remove the other.", keys=["values"]
+                )
             if (value.size or 0) > limits.CLAIM_POINTS:
                 raise TooLargeError(f"A claim may have {limits.CLAIM_POINTS:,} points. Use fewer of them.")
             self.sample = value

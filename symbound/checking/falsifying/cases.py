@@ -108,7 +108,7 @@ class Cases:
                 lambda: tuple(grid.exact(row, constants) for row in grid.cells),
             )
         except InputError as error:
-            raise Undefined(str(error)) from None
+            raise Undefined(error.pieces) from None
         return replace(case, points=points, labels=self._given_labels or case.labels)
 
     @cached_property

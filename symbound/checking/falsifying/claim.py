@@ -11,7 +11,7 @@ from symbound.checking.falsifying.premises import Comparison, Inclusion, Pointwi
 from symbound.checking.falsifying.quantities import OF_CLASSES, Quantities
 from symbound.checking.falsifying.space import Space, space_of
 from symbound.checking.falsifying.terms import OPERATIONS, ClassVariable, class_names, free_names
-from symbound.errors import InputError
+from symbound.errors import InputError, argument
 from symbound.language.meaning import RESERVED
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
@@ -148,8 +148,10 @@ class Claim:
         for part in conjuncts(self.formula):
             if part.kind != "compare":
                 raise part.place.error(
-                    "A claim is a comparison, such as 'R(F + G) <= R(F) + R(G)', or several joined by 'and'. "
-                    "Put its conditions in premises=."
+                    "A claim is a comparison, such as 'R(F + G) <= R(F) + R(G)', or several joined by "
+                    "'and'. Put its conditions in ",
+                    argument("premises"),
+                    ".",
                 )
             for side in part.children:
                 self._check_side(side)
@@ -191,5 +193,7 @@ class Claim:
             ):
                 raise quantity.node.place.error(
                     f"This holds no class: '{names[0]}' is read as a constant. Call the classes F, G and H, "
-                    "or bind them with values=."
+                    "or bind them with ",
+                    argument("values"),
+                    ".",
                 )

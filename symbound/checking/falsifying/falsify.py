@@ -144,9 +144,9 @@ def _check_that_it_was_tested(search: Search) -> None:
     if counts["held"] or counts["undecided"] or (search.timed_out and not counts["unanswered"]):
         return
     if counts["unanswered"]:
-        raise UnsupportedError(f"The claim could not be worked out in any trial. {causes['unanswered']}")
+        raise UnsupportedError("The claim could not be worked out in any trial. ", causes["unanswered"])
     if counts["undefined"]:
-        raise InputError(f"The claim is undefined in every trial. {causes['undefined']}")
+        raise InputError("The claim is undefined in every trial. ", causes["undefined"])
     advice = "Check that they can hold together, or give some of the constants values."
     cause = causes.get("rejected") or advice
-    raise InputError(f"No case was found that meets the premises and the values. {cause}")
+    raise InputError("No case was found that meets the premises and the values. ", cause)

@@ -112,7 +112,7 @@ def shattered(rows: Rows) -> tuple[int, ...]:
         try:
             count, subset = best_subset(coded, size)
         except SymboundError as error:
-            raise Unanswered(str(error)) from None
+            raise Unanswered(error.pieces) from None
         if count < 2**size:
             break
         largest = subset

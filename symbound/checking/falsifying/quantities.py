@@ -11,6 +11,7 @@ from symbound.checking.falsifying.terms import OPERATIONS, SingleFunction, has_h
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import INPUT, LABEL, POINT
+from symbound.errors import argument
 from symbound.language.meaning import Reader
 from symbound.language.syntax import Node
 from symbound.model.class_tree import FunctionClass, hole
@@ -122,16 +123,17 @@ class Quantities:
         return name
 
     def _read(self, function: str, node: Node) -> Quantity:
-        argument, *rest = node.children
+        operand, *rest = node.children
         if len(rest) > (1 if function == "maxnorm" else 0):
             raise node.place.error(f"{function} takes one class. To join two, write union(F, G) or F + G.")
-        for part in argument.walk():
+        for part in operand.walk():
             if part.kind == "call" and (part.text in OF_CLASSES or _reduces_class(part, self.classes)):
                 raise part.place.error(
-                    "A quantity cannot stand inside a class. Name it in a premise, as in "
-                    "premises='r = maxnorm(G, 2)', and use that name."
+                    "A quantity cannot stand inside a class. Name it in a premise, as in ",
+                    argument("premises", "'r = maxnorm(G, 2)'"),
+                    ", and use that name.",
                 )
-        term = read_term(argument, self.classes)
+        term = read_term(operand, self.classes)
         if has_hull(term) and function in ("size", "VC"):
             raise node.place.error("A hull has infinitely many members. Leave the hull out here.")
         if function in ("sum", "mean") and not isinstance(term, SingleFunction):

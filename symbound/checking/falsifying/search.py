@@ -21,6 +21,7 @@ from symbound.checking.falsifying.cases import Cases
 from symbound.checking.falsifying.constants import Unknowns, Unmet
 from symbound.checking.falsifying.judging import failing_link, is_admissible
 from symbound.checking.falsifying.trial import Trial
+from symbound.errors import Words
 from symbound.numerics.deadline import Deadline
 
 _SIZES = 6  # how many values of n are tried, unless the caller says how far to go
@@ -48,7 +49,7 @@ class Search:
 
     bench: Bench
     counts: Counter[str] = field(default_factory=Counter)
-    causes: dict[str, str] = field(default_factory=dict)  # the first reason given for each outcome
+    causes: dict[str, Words] = field(default_factory=dict)  # the first reason given for each outcome
     sizes: list[int] = field(default_factory=list)  # the sample sizes that had a trial
     found: Trial | None = None
     timed_out: bool = False
@@ -133,7 +134,7 @@ class Search:
         try:
             case = draw_case(draw)
         except (Unmet, NoVerdict) as error:
-            self._count("rejected", str(error))
+            self._count("rejected", error.args)
             return None
         trial, key = Trial(self.bench, case), case.key
         if key not in self._refuting:
@@ -147,7 +148,7 @@ class Search:
             raise _Stop
         return trial
 
-    def _count(self, outcome: str, cause: str) -> None:
+    def _count(self, outcome: str, cause: Words) -> None:
         if self.found:
             self._shrinks += 1
         else:
@@ -164,17 +165,17 @@ def _drawn_numbers(trial: Trial) -> int:
     return sum(map(len, rows))
 
 
-def _judge(trial: Trial) -> tuple[str, str]:
+def _judge(trial: Trial) -> tuple[str, Words]:
     """Return the outcome of a trial, and the reason if the claim neither held nor failed."""
     try:
         if not is_admissible(trial):
             return "rejected", ""
     except NoVerdict as error:
-        return "rejected", str(error)
+        return "rejected", error.args
     try:
         return "refuted" if failing_link(trial) else "held", ""
     except NoVerdict as error:
-        return {Undefined: "undefined", Unanswered: "unanswered"}.get(type(error), "undecided"), str(error)
+        return {Undefined: "undefined", Unanswered: "unanswered"}.get(type(error), "undecided"), error.args
 
 
 def find_smallest(attempt: Callable[[st.DrawFn], _Drawn | None], draws: int, random: Random) -> _Drawn | None:

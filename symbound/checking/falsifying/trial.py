@@ -115,7 +115,7 @@ class Trial:
                 self.bench.check_time()
                 found = Calculator(self.scope | {hole(k): v for k, v in enumerate(column)})(term.formula)
                 if found in INFINITIES:
-                    raise Undefined(term.node.place.point("The values of a function must be finite."))
+                    raise Undefined("The values of a function must be finite.", term.node.place.pointer)
                 return found
 
             known: dict[Vector, sp.Expr] = self.bench.once((term, constants), dict)

@@ -126,7 +126,7 @@ class _Examiner:
                 problem = problem_of(self._results[question], row.part, row.size_letter, bool(row.question))
                 self._markers[task] = Marker(problem, self.rules)
             except SymboundError as error:
-                raise InputError(f"Problem {row.label} of the key cannot be solved. {error}") from None
+                raise InputError(f"Problem {row.label} of the key cannot be solved. ", error.pieces) from None
         return self._markers[task]
 
     def _is_disputed(self, row: KeyRow) -> bool:

@@ -116,7 +116,7 @@ def read_key(path: Path) -> list[KeyRow]:
             given = {title: cells[k] for title, k in columns.items() if k is not None}
             rows.append(_row(dict.fromkeys(_COLUMNS, "") | {"marks": "1"} | given))
         except InputError as error:
-            raise sheet.error(f"row {line}: {error}") from None
+            raise sheet.error(f"row {line}: ", error.pieces) from None
     if not rows:
         raise sheet.error("the key has no rows.")
     return rows

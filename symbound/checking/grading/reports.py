@@ -11,7 +11,7 @@ from symbound.derivation.outline import Block, Paragraph
 from symbound.derivation.steps import Prose, say
 from symbound.derivation.style import Style
 from symbound.derivation.text import TextWriter
-from symbound.errors import SymboundError, UndecidedError
+from symbound.errors import SymboundError, UndecidedError, in_python
 
 FORMAT_VERSION = 1
 Verdict = Literal["correct", "wrong", "unreadable", "undecided"]
@@ -33,7 +33,7 @@ def excerpt(text: str, length: int = _SHOWN_TEXT) -> str:
 
 def cause_of(error: SymboundError) -> str:
     """Return the error's message without the lines that point into the text."""
-    return excerpt(str(error).partition("\n")[0], 200)
+    return excerpt(in_python(error.sentences), 200)
 
 
 class Report(Printed):

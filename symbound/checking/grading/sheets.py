@@ -11,7 +11,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from symbound.derivation.escaping import terminal_text
-from symbound.errors import InputError
+from symbound.errors import InputError, Words
 from symbound.model.files.rows import Day, Row, Table, Uncomputed, cell_error, is_total, loose_name
 from symbound.model.files.tablefile import all_rows, first_rows, naming, read_table
 
@@ -51,8 +51,8 @@ class Sheet:
     def overflows(self, cells: list[str]) -> bool:
         return len(cells) > len(self.header)
 
-    def error(self, message: str) -> InputError:
-        return InputError(f"{self.name}: {message}")
+    def error(self, *message: Words) -> InputError:
+        return InputError(f"{self.name}: ", message)
 
 
 def loose_title(text: str) -> str:

@@ -25,7 +25,7 @@ from symbound.checking.verifying.steps.instances import Instances
 from symbound.checking.verifying.steps.judging import UNFORESEEN, Verdict, across, guarded
 from symbound.checking.verifying.steps.walk import Walk
 from symbound.derivation.result import Result
-from symbound.errors import InputError
+from symbound.errors import InputError, in_python
 from symbound.numerics.deadline import Deadline
 
 _OFFERED = 256
@@ -86,7 +86,7 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
         instances = Instances(problem, result, seed, deadline, context.shared)
         worlds = instances.worlds()
     except UNFORESEEN as error:
-        words = str(error).splitlines()[0].rstrip(".") if isinstance(error, InputError) else "it is malformed"
+        words = in_python(error.sentences).rstrip(".") if isinstance(error, InputError) else "it is malformed"
         unread = Verdict("not checked", "the problem cannot be read")
         return [entry(name, unread) for name in names], [*checks, entry("Problem", Verdict("failed", words))]
     plain = [_prepared(world, result, context.outer) for world in worlds]

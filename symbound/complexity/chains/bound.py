@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.complexity.chains.averaged import averaged
 from symbound.complexity.chains.floors import Floor, floor_of
 from symbound.complexity.chains.names import chain_called
@@ -21,7 +21,7 @@ from symbound.derivation.indices import OTHER_POINT
 from symbound.derivation.notation.arranging import textbook
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Given, Prose, Table, listed, renamed, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, UnsupportedError, argument
 from symbound.model.aliases import Formula
 from symbound.model.arguments import Arguments
 from symbound.model.class_tree import FunctionClass, as_class
@@ -42,8 +42,9 @@ from symbound.suprema.losses import loss_coding
 from symbound.suprema.rewriting import CLASS
 
 NO_CHAIN = (
-    "No finite bound follows from the declarations. Bound the parameters, declare a support as in "
-    'Sample(..., where="norm(x, 2) <= C"), or use functions that are Lipschitz.'
+    "No finite bound follows from the declarations. Bound the parameters, declare a support as in ",
+    mentions.support("norm(x, 2) <= C"),
+    ", or use functions that are Lipschitz.",
 )
 
 
@@ -139,7 +140,13 @@ def _sample(
         return (None if is_listed and n is None else Sample.symbolic("n")), n
     found = arranged(sample, hypotheses)
     if found.size is not None and n is not None:
-        raise InputError('n= goes with Sample.symbolic("n"). This sample has a size of its own.')
+        raise InputError(
+            argument("n"),
+            " goes with ",
+            mentions.symbolic_sample('"n"'),
+            ". This sample has a size of its own.",
+            keys=["n"],
+        )
     return (found._support_only(), found.size) if found._is_arbitrary and found._support else (found, n)
 
 
@@ -149,7 +156,9 @@ def _named(lemma: str, routes: list[Route]) -> Route:
     if found := [route for route in routes if route.name == lemma] or using:
         return found[0]
     names = "; ".join(f"{route.name} ({chain_called(route.name)})" for route in routes)
-    raise InputError(f"No chain for this class uses {str(lemma)[:40]!r}. Those that apply are: {names}.")
+    raise InputError(
+        f"No chain for this class uses {str(lemma)[:40]!r}. Those that apply are: {names}.", keys=["lemma"]
+    )
 
 
 def _truth(hypotheses: FunctionClass, context: Context) -> Result | Floor | None:

@@ -12,7 +12,7 @@ from symbound.derivation.derivation import Derivation
 from symbound.derivation.notation.arranging import under_one_root
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import say
-from symbound.errors import InputError, TooLargeError
+from symbound.errors import InputError, TooLargeError, argument
 from symbound.model.aliases import Formula, Seed
 from symbound.model.arguments import Arguments
 from symbound.model.class_tree import FunctionClass, as_class
@@ -83,7 +83,7 @@ def expected_rademacher(
         effort,
     )
     if name in problem.setting.symbols:
-        raise InputError(f"'{name}' is a constant already. Call the sample size n.")
+        raise InputError(f"'{name}' is a constant already. Call the sample size n.", keys=["n"])
     question = {
         "ask": "expected-rademacher",
         "class": hypotheses,
@@ -111,9 +111,14 @@ def _size(n: object) -> sp.Expr:
     arguments = Arguments()
     size = arguments.size(n)
     if size.is_Symbol and size.name in ("x", "y", "oo"):
-        raise InputError(f"'{size}' cannot name the sample size. Call it n.")
+        raise InputError(f"'{size}' cannot name the sample size. Call it n.", keys=["n"])
     if size.is_Integer and size > limits.LARGEST_COUNT:
-        raise TooLargeError(f'n may be at most {limits.LARGEST_COUNT:.0e}. Use n="n" for a formula.')
+        raise TooLargeError(
+            f"n may be at most {limits.LARGEST_COUNT:.0e}. Use ",
+            argument("n", '"n"'),
+            " for a formula.",
+            keys=["n"],
+        )
     return arguments.own_symbols.get(size, size)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.complexity.expected.forms import readable
 from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher, Solution
@@ -13,7 +13,7 @@ from symbound.derivation import statistics as st
 from symbound.derivation.notation.arranging import enclosure
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, say
-from symbound.errors import TooLargeError, UndecidedError, argument
+from symbound.errors import TooLargeError, UndecidedError
 from symbound.model.distributions.samples import count_multisets, multisets
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.progress import progress_bar
@@ -56,7 +56,7 @@ def _by_samples(problem: ExpectedRademacher) -> Solution | None:
     if total > limits.SOLVED_SAMPLES or total * n > limits.SOLVED_POINTS:
         raise TooLargeError(
             f"The {len(outcomes):,} outcomes give too many samples of size {n:,} to solve each.",
-            remedy=("Leave out ", argument("method"), " to get a confidence interval, or use fewer points."),
+            remedy=("Leave out ", mentions.METHOD, " to get a confidence interval, or use fewer points."),
         )
     points, may_give_up = list(outcomes), not _are_few(problem) and problem.effort.method == "auto"
     samples = {tuple(counts.elements()): mass for counts, mass in multisets(list(outcomes.values()), n)}
@@ -94,8 +94,9 @@ def _weighed(problem: ExpectedRademacher, rows: list[tuple[tuple[int, ...], sp.E
     is_infinite = any(end[0] is sp.oo and problem.facts.positive(mass) for mass, end in zip(masses, ends))
     if not is_infinite and any(end[0].has(sp.oo) for end in ends):
         raise UndecidedError(
-            "Whether the complexity is infinite depends on the constants. State with constants= which "
-            "probabilities are positive and which values are not 0."
+            "Whether the complexity is infinite depends on the constants. State with ",
+            mentions.CONSTANTS,
+            " which probabilities are positive and which values are not 0.",
         )
     values = [readable(enclosure(*end)) for end in ends]
     reason = say(

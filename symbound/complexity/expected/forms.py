@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import sympy as sp
 from flint import arb, fmpz_poly
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.complexity.absolute import walk_value
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -111,7 +111,13 @@ def at_size(formula: sp.Expr, context: Context) -> tuple[sp.Expr, sp.Expr]:
     if found is None:
         raise TooLargeError(
             f"The exact value for {context.count:,} points has too many digits.",
-            remedy=("Leave out ", argument("method"), ' to get an enclosure, or use n="n" for a formula.'),
+            remedy=(
+                "Leave out ",
+                mentions.METHOD,
+                " to get an enclosure, or use ",
+                argument("n", '"n"'),
+                " for a formula.",
+            ),
         )
     return found
 

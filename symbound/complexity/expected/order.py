@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.complexity.absolute import WALK_ABS, by_central_limit, walk_mean
 from symbound.complexity.binary import HELD_WALK, WALK_MAX, best_run_cost, threshold_mean
 from symbound.complexity.expected.forms import TermMean, conclude, of_walks
@@ -14,7 +14,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Equation, Given, Lemma, Proof, Prose, listed, say
-from symbound.errors import TooLargeError, UnsupportedError, argument
+from symbound.errors import TooLargeError, UnsupportedError
 from symbound.model.distributions.joint import Network
 from symbound.model.setting import SIZE
 from symbound.model.spans import span_of
@@ -162,7 +162,9 @@ def _mean(changes: tuple[int, int], context: Context) -> TermMean:
     if count is None:
         raise UnsupportedError(
             "Among classifiers, only constants and one-way thresholds have a formula in n. Give n as a "
-            "number, or ask for rademacher_bound."
+            "number, or ask for ",
+            mentions.RADEMACHER_BOUND,
+            ".",
         )
     if count - 1 <= kind[0]:
         return TermMean(None, n, EVALUATION, say("Every labeling occurs, so the signs themselves are one."))
@@ -170,7 +172,7 @@ def _mean(changes: tuple[int, int], context: Context) -> TermMean:
     if total is None:
         raise TooLargeError(
             f"The exact mean over the 2^{count} sign vectors is too large a computation.",
-            remedy=("Leave out ", argument("method"), " to get a confidence interval, or use fewer points."),
+            remedy=("Leave out ", mentions.METHOD, " to get a confidence interval, or use fewer points."),
         )
     return TermMean(None, sp.Rational(total, 2**count), lemma, reason)
 

@@ -6,10 +6,11 @@ from functools import cached_property
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Given, Lemma, Proof, Prose, say
-from symbound.errors import InputError, SymboundError, UnsupportedError
+from symbound.errors import ClassMention, InputError, SymboundError, UnsupportedError
 from symbound.model.class_tree import FunctionClass
 from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.distributions.distribution import Distribution
@@ -89,9 +90,11 @@ class ExpectedRademacher(Goal[Solution]):
         lead = "" if is_asked else "No exact rule applies to this class and distribution. "
         if names:
             return UnsupportedError(
-                f"{lead}Simulation needs numbers: {give_values(names)}, or ask for rademacher_bound."
+                f"{lead}Simulation needs numbers: {give_values(names)}, or ask for ",
+                mentions.RADEMACHER_BOUND,
+                ".",
             )
-        return UnsupportedError(f"{lead}Leave out method= to simulate it.")
+        return UnsupportedError(lead, mentions.ALLOW_SIMULATION)
 
     @cached_property
     def outcomes(self) -> Outcomes | None:
@@ -156,10 +159,14 @@ def _check_kinds(hypotheses: FunctionClass) -> None:
         if isinstance(leaf, FiniteClass):
             raise InputError(
                 "A listed class predicts on one fixed sample, so it has no expected complexity. Type its "
-                "formula, as in HypothesisClass('x >= t', where='t in {0, 1, 2}')."
+                "formula, as in ",
+                ClassMention("x >= t", "t in {0, 1, 2}"),
+                ".",
             )
         if not isinstance(leaf, HypothesisClass | KernelClass | AllFunctions):
             raise UnsupportedError(
                 "An expected complexity needs a class whose suprema can be found. Type its formula, or ask "
-                "for rademacher_bound."
+                "for ",
+                mentions.RADEMACHER_BOUND,
+                ".",
             )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.complexity.expected.draws import (
     NUMBERS_AT_ONCE,
     Drawn,
@@ -63,8 +63,9 @@ def refuse_large_samples(goal: Simulation) -> None:
     """The methods of higher rank draw every point, so their samples must fit in memory."""
     if goal.size * len(goal.problem.variables) > limits.DRAWN_NUMBERS:
         raise TooLargeError(
-            f"A simulated sample may hold {limits.DRAWN_NUMBERS:,} numbers. Ask for rademacher_bound, or use "
-            "fewer points."
+            f"A simulated sample may hold {limits.DRAWN_NUMBERS:,} numbers. Ask for ",
+            mentions.RADEMACHER_BOUND,
+            ", or use fewer points.",
         )
 
 

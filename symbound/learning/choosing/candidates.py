@@ -20,7 +20,9 @@ _OF_A_CLASS = ("Class", "Combined class")
 
 def as_classes(classes: object, least: int = 1) -> list[FunctionClass]:
     if isinstance(classes, str) or not isinstance(classes, Iterable):
-        raise InputError("classes must be a list of classes, such as [polynomials(1), polynomials(2)].")
+        raise InputError(
+            "classes must be a list of classes, such as [polynomials(1), polynomials(2)].", keys=["classes"]
+        )
     found = list(map(as_class, classes))
     if not least <= len(found) <= limits.CASES:
         raise InputError(f"Give from {least} to {limits.CASES} classes.")

@@ -37,13 +37,16 @@ class Folds:
 def drawn_folds(size: int, k: object, seed: int) -> Folds:
     if isinstance(k, bool) or not isinstance(k, numbers.Integral) or int(k) < 2:
         raise InputError(
-            "k must be a whole number from 2 on: one fold is held out while the others are fitted."
+            "k must be a whole number from 2 on: one fold is held out while the others are fitted.",
+            keys=["k"],
         )
     if int(k) > size:
         remedy = (
             f"Use k = {size} to leave one point out, or a smaller k." if size > 1 else "Give more points."
         )
-        raise InputError(f"k = {k} is more than the n = {size} points, so a fold would be empty. {remedy}")
+        raise InputError(
+            f"k = {k} is more than the n = {size} points, so a fold would be empty. {remedy}", keys=["k"]
+        )
     parts = np.array_split(np.random.default_rng(seed).permutation(size), int(k))
     return Folds(size, tuple(tuple(sorted(part.tolist())) for part in parts), seed=seed)
 
@@ -86,7 +89,7 @@ def _listed(items: Any) -> list[Any]:
         or not isinstance(items, Iterable)
         or not getattr(items, "ndim", 1)
     ):
-        raise InputError(_FORMS)
+        raise InputError(_FORMS, keys=["folds"])
     return list(items)
 
 
@@ -97,7 +100,7 @@ def _is_index(item: object) -> bool:
 def _indices(items: Any, size: int) -> tuple[int, ...]:
     found = _listed(items)
     if not all(map(_is_index, found)):
-        raise InputError(_FORMS)
+        raise InputError(_FORMS, keys=["folds"])
     if not found or len(set(found)) < len(found) or min(found) < 0 or max(found) >= size:
         raise InputError(f"Each fold needs at least one index, none twice, and all from 0 to {size - 1}.")
     return tuple(sorted(map(int, found)))

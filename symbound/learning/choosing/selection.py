@@ -159,7 +159,9 @@ def _one_each(values: object, role: str, count: int) -> list[Any]:
         return []
     found = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else []
     if len(found) != count:
-        raise InputError(f"{role} must be a list with one number for each of the {count} classes.")
+        raise InputError(
+            f"{role} must be a list with one number for each of the {count} classes.", keys=[role]
+        )
     return found
 
 

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Proof
-from symbound.errors import UnsupportedError
+from symbound.errors import UnsupportedError, argument
 from symbound.learning.choosing.folds import Folds
 from symbound.learning.fitting.enclosures import average
 from symbound.learning.fitting.fit import Fit
@@ -48,7 +48,9 @@ def run_trial(task: BestFit, name: sp.Expr, split: Folds, timeout: float | None)
         if not fit.exists:
             raise UnsupportedError(
                 f"Without fold {fold + 1}, no hypothesis of {name} was found to have the least cost, so "
-                "there is none to test. Give the parameters closed bounds, or use ridge=."
+                "there is none to test. Give the parameters closed bounds, or use ",
+                argument("ridge"),
+                ".",
             )
         costs.append(mean_cost(task.on(test), fit))
         is_exact = not isinstance(proof.current, nt.Within)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation.steps import Proof
 from symbound.errors import UnsupportedError
 from symbound.learning.integration.expectation import Mean, expectation
@@ -27,7 +28,8 @@ class AverageCost(Goal[sp.Expr]):
     integral: Mean | None = None  # as the exact method left it, so that nothing is integrated twice
 
     def refusal(self, obstacles: Sequence[UnsupportedError]) -> UnsupportedError:
-        last, advice = obstacles[-1], "Leave out method= to try the other methods."
+        last = obstacles[-1]
+        advice = ("Leave out ", mentions.METHOD, " to try the other methods.")
         if self.effort.may_estimate:
             return last
         return UnsupportedError(last.cause, remedy=(last.remedy, " ", advice) if last.remedy else advice)
@@ -56,7 +58,9 @@ def by_quadrature(goal: AverageCost) -> sp.Expr | None:
 def by_simulation(goal: AverageCost) -> sp.Expr:
     joint = goal.context.population.joint
     if not isinstance(joint, Network):
-        raise UnsupportedError("A table is summed exactly, and is not simulated. Leave out method=.")
+        raise UnsupportedError(
+            "A table is summed exactly, and is not simulated. Leave out ", mentions.METHOD, "."
+        )
     return simulate(goal.proof, goal.formula, joint, goal.effort, _cost_span(goal.context))
 
 

@@ -11,7 +11,7 @@ from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, say
-from symbound.errors import InputError
+from symbound.errors import InputError, Mention
 from symbound.learning.costs.matching import loss_for_rule
 from symbound.learning.costs.predictors import Predictor
 from symbound.learning.costs.rules import Cases, Point, Rule, as_formula, cost_of_cases
@@ -72,7 +72,11 @@ def empirical_cost(
     if isinstance(sample, Sample):
         sample = arranged(sample, predictor if column_names(predictor) else declared.nodes)
     if not isinstance(sample, Sample) or sample.size is None or sample.dimension is None:
-        raise InputError("The empirical cost needs points with labels, as in Sample([1, 2], y=[1, -1]).")
+        raise InputError(
+            "The empirical cost needs points with labels, as in ",
+            Mention("Sample([1, 2], y=[1, -1])", ("y",), '"1, -1"'),
+            ".",
+        )
     labels, more = labels_of(sample), declared.constants | own_cost._constants
     setting = Setting(single("0"), sample, more=more)
     rule, requirements = declared.read(setting.symbols, setting.coordinates(sample.dimension))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound.derivation.steps import listed, say
-from symbound.errors import InputError
+from symbound.errors import InputError, argument
 from symbound.learning.costs.rules import Point, Rule
 from symbound.model.costs import Cost
 from symbound.model.labels import SIGNS, Outcome, in_order, shown_outcome, spelled
@@ -14,10 +14,6 @@ from symbound.model.losses import BoundLoss, bind_loss
 from symbound.numerics.facts import Facts
 
 _BITS = (sp.S.Zero, sp.S.One)
-_NO_CLASSIFIER = (
-    'The 0-1 cost counts only exact matches, but {}. For regression, give cost="squared"; for a '
-    'classifier, write a condition such as "x >= 0".'
-)
 
 
 def checked_loss(
@@ -70,9 +66,9 @@ def _for_zero_one(
     cost: Cost, outputs: Collection[Outcome] | None, labels: Collection[Outcome] | None
 ) -> BoundLoss:
     if outputs is None:
-        raise InputError(_NO_CLASSIFIER.format("the predictions are not a few known values"))
+        raise _no_classifier("the predictions are not a few known values")
     if labels is None:
-        raise InputError(_NO_CLASSIFIER.format("the labels are not a few known values"))
+        raise _no_classifier("the labels are not a few known values")
     pair = _pair(cost, outputs, labels)
     # Without a pair the labels stay as they are, even if they are words.
     loss = bind_loss(cost, pair, labels) if pair else replace(bind_loss(cost, None), labels=labels)
@@ -82,7 +78,7 @@ def _for_zero_one(
             f"The predictor gives {spelled(outputs)}, but the labels are {spelled(labels)}. Make them agree."
         )
     if len(strangers) > 1 and any(not isinstance(each, str | sp.Integer) for each in strangers):
-        raise InputError(_NO_CLASSIFIER.format(f"the predictions {spelled(strangers)} are no labels"))
+        raise _no_classifier(f"the predictions {spelled(strangers)} are no labels")
     if not strangers:
         return loss
     shown = listed([shown_outcome(each) for each in in_order(strangers)[:6]], " or ")
@@ -99,3 +95,11 @@ def _for_table(cost: Cost, outputs: Collection[Outcome] | None, labels: Collecti
     loss = bind_loss(cost, _pair(cost, outputs, cost._actions) if len(cost._labels) == 2 else None, labels)
     loss.cost._check(outputs, list(map(loss.read, labels)))
     return loss
+
+
+def _no_classifier(reason: str) -> InputError:
+    return InputError(
+        f"The 0-1 cost counts only exact matches, but {reason}. For regression, give ",
+        argument("cost", '"squared"'),
+        '; for a classifier, write a condition such as "x >= 0".',
+    )

@@ -12,7 +12,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.decimals import is_huge
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Prose, listed, say
-from symbound.errors import InputError
+from symbound.errors import InputError, QuestionMention
 from symbound.language.meaning import Reader, Requirement, Value
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import CONDITIONS, Node
@@ -69,7 +69,7 @@ class Predictor:
                 raise size.place.error("A predictor cannot use the size n.")
         stated = Constants.declare(constants)
         if taken := sorted(name for name in stated.names if name == "y" or coordinate_of(name)[0] == "x"):
-            raise InputError(f"'{taken[0]}' cannot be a constant: it is a variable.")
+            raise InputError(f"'{taken[0]}' cannot be a constant: it is a variable.", keys=["constants"])
         self.constants = Constants().including(used, (), pairs) | stated
 
     @cached_property
@@ -163,7 +163,9 @@ def _of_result(result: Result) -> Any:
         *others, (where, action) = rule
         return [*others, (sp.true if isinstance(where, sp.logic.boolalg.Boolean) else where, action)]
     if formula is None:
-        raise InputError("This result holds no predictor. Give one from erm or optimal_predictor.")
+        raise InputError(
+            "This result holds no predictor. Give one from erm or ", QuestionMention("optimal_predictor"), "."
+        )
     return formula
 
 

@@ -12,7 +12,7 @@ from symbound.derivation.enclosed import between
 from symbound.derivation.indices import POINT
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, listed, say
-from symbound.errors import TooLargeError
+from symbound.errors import TooLargeError, argument
 from symbound.learning.fitting.cuts import best_cuts
 from symbound.learning.fitting.enclosures import smallest
 from symbound.learning.fitting.family import CLASS
@@ -146,7 +146,13 @@ def _by_listing(
         raise TooLargeError(
             "An exact fit of this class tries all of its labelings. ",
             error.cause,
-            remedy='Use fewer points, or fit the real-valued score with cost="hinge" or cost="logistic".',
+            remedy=(
+                "Use fewer points, or fit the real-valued score with ",
+                argument("cost", '"hinge"'),
+                " or ",
+                argument("cost", '"logistic"'),
+                ".",
+            ),
         ) from None
     weights = gains or extra
     groups = {weight: mask_of([each == weight for each in weights]) for weight in set(weights)}

@@ -13,7 +13,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.letters import free_name
 from symbound.derivation.steps import Given
-from symbound.errors import InputError, TooLargeError, UnsupportedError
+from symbound.errors import InputError, TooLargeError, UnsupportedError, argument
 from symbound.language.numbers import substitute
 from symbound.learning.fitting.unions import UnionMember, members_of
 from symbound.model.class_tree import FunctionClass
@@ -121,7 +121,9 @@ def _formulas(named: Named, setting: Setting, givens: list[Given]) -> list[Param
         )
     if named.hypotheses._uses_label:
         raise InputError(
-            "A predictor cannot use the label y. Name the inputs x1, x2, or list them in inputs=."
+            "A predictor cannot use the label y. Name the inputs x1, x2, or list them in ",
+            argument("inputs"),
+            ".",
         )
     return formulas
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation.steps import Prose
 from symbound.language.numbers import substitute
 from symbound.learning.fitting.family import Case
@@ -11,7 +12,7 @@ from symbound.model.classifier import Classifier, Point
 from symbound.numerics.piecewise import choice
 from symbound.numerics.polyhedra import Vector
 
-NOT_EXACT = "No exact method applies to this fit. Leave out method= to get an enclosure."
+NOT_EXACT = ("No exact method applies to this fit. ", mentions.ALLOW_ENCLOSURE)
 
 
 @dataclass(frozen=True)

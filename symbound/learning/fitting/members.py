@@ -9,7 +9,7 @@ import numpy as np
 import sympy as sp
 
 from symbound.derivation.result import Result
-from symbound.errors import InputError, SymboundError, UndecidedError
+from symbound.errors import InputError, QuestionMention, SymboundError, UndecidedError
 from symbound.language.numbers import from_python, substitute
 from symbound.language.syntax import CONDITIONS
 from symbound.language.writing import as_text
@@ -33,7 +33,11 @@ from symbound.numerics.piecewise import choice
 from symbound.numerics.polyhedra import Vector
 from symbound.numerics.rounding import without_floats
 
-NOT_IN_THE_CLASS = "The predictor is not in the class. Give one that is, or ask for its expected_cost."
+NOT_IN_THE_CLASS = (
+    "The predictor is not in the class. Give one that is, or ask for its ",
+    QuestionMention("expected_cost"),
+    ".",
+)
 _TRIED_POINTS, _TRIED_SECONDS = 12, 2
 
 

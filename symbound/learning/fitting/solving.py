@@ -50,7 +50,9 @@ def fit_task(task: BestFit) -> tuple[Fit, Proof]:
     """Fit the task. Returns the fit, and a proof that ends at the least value of the objective."""
     family = task.family
     if task.ridge != 0 and not family.cases:
-        raise InputError("ridge needs real-valued predictions from a formula with weights. Leave it out.")
+        raise InputError(
+            "ridge needs real-valued predictions from a formula with weights. Leave it out.", keys=["ridge"]
+        )
     is_squares = (
         kind_of(task.cost) == "squared"
         and family.cases

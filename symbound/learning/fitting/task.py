@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation.indices import LABEL, POINT
 from symbound.derivation.steps import Given, Proof
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, UnsupportedError, argument
 from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text
 from symbound.learning.fitting.family import Case, Family, family_of
@@ -112,7 +113,9 @@ def default_cost(classes: Sequence[FunctionClass], sample: Sample | None, cost: 
         return as_cost(cost)
     verdicts = {outputs_of(each, Setting(each, sample)) is not None for each in classes}
     if len(verdicts) > 1:
-        raise InputError("Some of the classes are classifiers and some are not. Say which cost= to use.")
+        raise InputError(
+            "Some of the classes are classifiers and some are not. Say which ", argument("cost"), " to use."
+        )
     return Cost("zero_one" if True in verdicts else "squared")
 
 
@@ -139,7 +142,9 @@ def pose(
     if effort.method == "monte-carlo":
         raise InputError("A fit involves no sampling. Choose the method 'auto', 'exact' or 'enclosure'.")
     if isinstance(ridge, bool) or not isinstance(penalises_bias, bool):
-        raise InputError("ridge is a number, such as 0.1, and penalise_bias is True or False.")
+        raise InputError(
+            "ridge is a number, such as 0.1, and penalise_bias is True or False.", keys=["ridge"]
+        )
     weight = constant_formula(0 if ridge is None else as_text(ridge, "ridge"), "ridge")
     more = cost._constants.including(weight.names(), factor_names(weight), ridge) | (known or Constants())
     labels: Sequence[Outcome] = ()
@@ -155,14 +160,14 @@ def pose(
             more = more.including(_names_among(words, declared, cost), ())
     setting = Setting(hypotheses, sample, more=more)
     if not isinstance(setting.dimension, int):
-        raise UnsupportedError(
-            "A fit needs points of a known dimension. Give the sample one with dimension=."
-        )
+        raise UnsupportedError("A fit needs points of a known dimension. ", mentions.GIVE_DIMENSION)
     if sample._labels and not any(isinstance(label, str) for label in labels):
         setting.read_labels(setting.constants.names)
     strength = setting.constant(weight)
     if not setting.facts.nonnegative(strength):
-        raise InputError("ridge must not be negative. Give a number such as 0.1, or one name.")
+        raise InputError(
+            "ridge must not be negative. Give a number such as 0.1, or one name.", keys=["ridge"]
+        )
     family = family_of(hypotheses, setting, penalises_bias)
     context = Context(setting, effort, cost=loss)
     return BestFit(context, family, range(setting.count or 0), strength, labels)

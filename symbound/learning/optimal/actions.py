@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given, listed, say
 from symbound.errors import InputError
@@ -67,18 +67,20 @@ class Actions:
             self._read_text(declared)
         elif isinstance(declared, list | tuple | set | frozenset | range | sp.FiniteSet):
             if not 0 < len(declared) <= limits.FINITE_SET:
-                raise InputError(f"actions may list from 1 to {limits.FINITE_SET:,} predictions.")
+                raise InputError(
+                    f"actions may list from 1 to {limits.FINITE_SET:,} predictions.", keys=["actions"]
+                )
             self._listed = in_order(map(outcome_of, declared))
         elif declared is not None:
-            raise InputError(_FORMS)
+            raise InputError(_FORMS, keys=["actions"])
 
     def _read_text(self, text: str) -> None:
         try:
             (clause,) = parse_clauses(f"f in {text}")
         except (InputError, ValueError):
-            raise InputError(_FORMS) from None
+            raise InputError(_FORMS, keys=["actions"]) from None
         if clause.kind != "member" or clause.children[1].kind not in ("set", "integers", "interval", "reals"):
-            raise InputError(_FORMS)
+            raise InputError(_FORMS, keys=["actions"])
         node = self._node = clause.children[1]
         self._text, names = text, node.names().keys() - {"pi", "inf"}
         if node.kind == "set" and names:
@@ -102,7 +104,9 @@ class Actions:
             return [low]
         if not facts.holds(compare(low, "<", high)):
             raise InputError(
-                "The low end of actions must lie below the high end. Correct them, or give constants=."
+                "The low end of actions must lie below the high end. Correct them, or give ",
+                mentions.CONSTANTS,
+                ".",
             )
         return Stretch(
             low, high, node.text[0] == "[" and low is not -sp.oo, node.text[1] == "]" and high is not sp.oo

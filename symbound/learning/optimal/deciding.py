@@ -9,7 +9,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Equation, say
-from symbound.errors import UnsupportedError
+from symbound.errors import UnsupportedError, argument
 from symbound.language.numbers import substitute
 from symbound.learning.costs.rules import Point
 from symbound.learning.costs.showing import X, Y
@@ -93,7 +93,7 @@ class BestPrediction(Goal[Decision]):
     def refusal(self, obstacles: Sequence[UnsupportedError]) -> UnsupportedError:
         return UnsupportedError(
             "The best prediction has no closed form that could be found.",
-            remedy='List the predictions to choose from, as in actions="{0..10}".',
+            remedy=("List the predictions to choose from, as in ", argument("actions", '"{0..10}"'), "."),
         )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from symbound.errors import UnsupportedError, Words
+from symbound.errors import UnsupportedError, Words, argument
 from symbound.language.numbers import substitute
 from symbound.learning.integration.kinks import pieces
 from symbound.learning.optimal.actions import Stretch
@@ -25,7 +25,7 @@ class NotAttained(UnsupportedError):
                 "No prediction may be optimal: at some x, the cost keeps falling towards an end that the "
                 "predictions cannot reach.",
             )
-            details["remedy"] = 'Give a closed interval, as in actions="[-10, 10]".'
+            details["remedy"] = ("Give a closed interval, as in ", argument("actions", '"[-10, 10]"'), ".")
         super().__init__(*cause, **details)
 
 
@@ -80,7 +80,8 @@ def _check_no_jump(
             is_allowed = {allowed.low: allowed.has_low, allowed.high: allowed.has_high}.get(end, True)
             if is_allowed and not facts.zero(sp.expand(substitute(formula - slope.formula, {a: end}))):
                 raise UnsupportedError(
-                    "The cost may jump.", remedy='List the actions, as in actions="{0..10}".'
+                    "The cost may jump.",
+                    remedy=("List the actions, as in ", argument("actions", '"{0..10}"'), "."),
                 )
 
 

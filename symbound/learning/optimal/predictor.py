@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Proof, say
-from symbound.errors import InputError
+from symbound.errors import InputError, argument
 from symbound.language.numbers import substitute
 from symbound.learning.costs.average import AverageCost
 from symbound.learning.costs.matching import checked_loss
@@ -103,7 +104,9 @@ def optimal_predictor(
     if points := points_of(population):
         if method == "monte-carlo":
             raise InputError(
-                "Finitely many points are summed exactly, and are not simulated. Leave out method=."
+                "Finitely many points are summed exactly, and are not simulated. Leave out ",
+                mentions.METHOD,
+                ".",
             )
         rows = decide_each(context, allowed, points)
         write_rows(proof, rows)
@@ -141,7 +144,9 @@ def _allowed(declared: Actions, cost: Cost, population: Population) -> list[Outc
             inside = {a: facts.holds(sp.And(*allowed.conditions(a))) for a in known if not isinstance(a, str)}
             if None in inside.values() or not (known := [a for a in inside if inside[a]]):
                 raise InputError(
-                    'With this cost, list the actions, as in actions="{0, 1}", or leave them out.'
+                    "With this cost, list the actions, as in ",
+                    argument("actions", '"{0, 1}"'),
+                    ", or leave them out.",
                 )
         return known
     return Stretch() if allowed is None else allowed
@@ -165,6 +170,7 @@ def _check_defined(context: Context, allowed: list[Outcome] | Stretch) -> None:
             population.require([requirement])
         elif not all(facts.holds(substitute(requirement.condition, {label: y})) for y in labels):
             raise requirement.place.error(
-                f"'{requirement.place.text}' may be undefined for some predictions. Limit them, as in "
-                'actions="(0, 1)".'
+                f"'{requirement.place.text}' may be undefined for some predictions. Limit them, as in ",
+                argument("actions", '"(0, 1)"'),
+                ".",
             )

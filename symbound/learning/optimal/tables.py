@@ -5,7 +5,7 @@ from functools import partial
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.letters import Letter
@@ -51,7 +51,9 @@ def decide_each(
     points = {point: mass for point, mass in points.items() if not population.facts.zero(mass)}
     if pair := coinciding(points, population.facts):
         first, second = map(nt.row, pair)
-        raise UndecidedError(f"The points {first} and {second} may be equal.", remedy="Give constants=.")
+        raise UndecidedError(
+            f"The points {first} and {second} may be equal.", remedy=("Give ", mentions.CONSTANTS, ".")
+        )
     population.assume(sp.Gt(mass, 0, evaluate=False) for mass in points.values())
     outcomes = sum(map(len, population.rows.values())) if population.rows else _INTEGRAL_COST * len(points)
     if outcomes * (len(allowed) if isinstance(allowed, list) else 1) > limits.COMPARED_COSTS:

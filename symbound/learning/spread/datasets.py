@@ -12,7 +12,7 @@ from symbound.derivation import statistics as st
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Prose, Table, say
-from symbound.errors import TooLargeError, UnsupportedError
+from symbound.errors import TooLargeError, UnsupportedError, argument
 from symbound.learning.integration.working import answer
 from symbound.learning.spread.findings import DATASET, FITTED, MEAN, Finding, Found, over_datasets
 from symbound.learning.spread.forms import tidy
@@ -58,7 +58,9 @@ def fit_every_dataset(training: Training[Any], outcomes: Outcomes) -> list[Datas
     for counts, mass in multisets(list(outcomes.values()), count):
         if training.effort.deadline.has_passed:
             raise TooLargeError(
-                "Time ran out while the datasets were being fitted. Raise timeout=, or lower n."
+                "Time ran out while the datasets were being fitted. Raise ",
+                argument("timeout"),
+                ", or lower n.",
             )
         rows = tuple(listed[k] for k in counts.elements())
         fit = training.fit(rows)

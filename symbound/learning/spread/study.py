@@ -6,11 +6,12 @@ from functools import cached_property
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import LABEL
 from symbound.derivation.steps import Prose, Step, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, UnsupportedError, argument
 from symbound.language.numbers import substitute
 from symbound.language.writing import symbols_in
 from symbound.learning.integration.expectation import expectation
@@ -45,7 +46,7 @@ class BiasVariance(Training[Found]):
             return obstacles[-1]  # that of the simulation
         reason = f" {obstacles[0]}" if obstacles else ""
         return UnsupportedError(
-            f"No exact rule applies to this class and distribution.{reason} Leave out method= to simulate it."
+            f"No exact rule applies to this class and distribution.{reason} ", mentions.ALLOW_SIMULATION
         )
 
     def set_point(self, at: object) -> None:
@@ -55,15 +56,19 @@ class BiasVariance(Training[Found]):
             at = [symbol.name for symbol in self.plain.values()]
         grid = Grid.of(at if isinstance(at, str) else [at], "point")
         if grid.cells.size != count:
-            raise InputError(f"Wrong dimension: at= needs {count} coordinate(s), not {grid.cells.size}.")
+            raise InputError(
+                "Wrong dimension: ", argument("at"), f" needs {count} coordinate(s), not {grid.cells.size}."
+            )
         if taken := grid.names() & {"y", "n", *(symbol.name for symbol in self.parameters)}:
-            raise InputError(f"'{min(taken)}' cannot name the point in at=. Call it x.")
+            raise InputError(
+                f"'{min(taken)}' cannot name the point in ", argument("at"), ". Call it x.", keys=["at"]
+            )
         symbols = {name: sp.Symbol(name, real=True) for name in grid.names() - {"pi"}} | setting.symbols
         own = {symbol.name: symbol for symbol in self.plain.values()} | symbols_in(at)
         self.own_symbols |= {symbols[name]: own[name] for name in own.keys() & symbols.keys()}
         values = grid.exact(grid.cells.ravel(), symbols)
         if not all(value.is_real for value in values):
-            raise InputError("at= must be a point with real coordinates.")
+            raise InputError(argument("at"), " must be a point with real coordinates.", keys=["at"])
         self.point = dict(zip(self.inputs, values))
         self.at = grid.as_data(flat=True)[0] if len(grid.cells) == 1 else at
         self.context = self.context.reserving(map(str, sp.Tuple(*values).free_symbols))
@@ -128,7 +133,9 @@ class BiasVariance(Training[Found]):
                 return point
         raise InputError(
             "The distribution gives the label no law at that point, so there is no optimal prediction to "
-            "compare with. Set at= to a value that x takes."
+            "compare with. Set ",
+            argument("at"),
+            " to a value that x takes.",
         )
 
     def point_remarks(self) -> list[Prose]:
@@ -151,7 +158,11 @@ class BiasVariance(Training[Found]):
         if self.point is not None:
             value = substitute(formula, self.place)
             if value.has(sp.zoo, sp.nan, sp.I, sp.oo):
-                raise InputError("The class or the label is undefined at that point. Choose another for at=.")
+                raise InputError(
+                    "The class or the label is undefined at that point. Choose another for ",
+                    argument("at"),
+                    ".",
+                )
             return value
         if self.points is not None:
             return sp.expand(sp.Add(*(mass * substitute(formula, point) for point, mass in self.points)))

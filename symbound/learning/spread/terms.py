@@ -4,6 +4,7 @@ import math
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Lemma, say
@@ -59,7 +60,7 @@ def find_terms(goal: BiasVariance) -> tuple[list[Finding], Finding, float | None
     terms = [found.bias, found.variance, noise]
     if goal.effort.method == "exact" and not all(term.is_exact for term in terms):
         raise UnsupportedError(
-            "An integral over x has no known closed form. Leave out method= to enclose it."
+            "An integral over x has no known closed form. Leave out ", mentions.METHOD, " to enclose it."
         )
     return terms, found.mean, _error_of_sum(terms, found.error)
 

@@ -11,7 +11,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import LABEL, plain_point
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Prose, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import ClassMention, InputError, UnsupportedError
 from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.family import family_of
 from symbound.learning.integration.showing import readable
@@ -44,7 +44,7 @@ def read_size(n: object) -> tuple[sp.Expr, dict[sp.Symbol, sp.Symbol]]:
     arguments = Arguments()
     size = arguments.size(n)
     if not size.is_Integer and size != SIZE:
-        raise InputError('n must be a whole number from 1 on, or "n".')
+        raise InputError('n must be a whole number from 1 on, or "n".', keys=["n"])
     return size, arguments.own_symbols
 
 
@@ -92,12 +92,13 @@ class Training(Goal[Answer]):
         found = as_class(hypotheses)
         if not isinstance(found, HypothesisClass):
             raise (InputError if isinstance(found, FiniteClass) else UnsupportedError)(
-                "Fitting to random datasets needs a class with one formula. Type it, as in "
-                "HypothesisClass('w0 + w1*x', where='w0, w1 in R')."
+                "Fitting to random datasets needs a class with one formula. Type it, as in ",
+                ClassMention("w0 + w1*x", "w0, w1 in R"),
+                ".",
             )
         law = as_distribution(distribution)
         if not isinstance(penalise_bias, bool):
-            raise InputError("penalise_bias is True or False.")
+            raise InputError("penalise_bias is True or False.", keys=["penalise_bias"])
         (size, own_size), penalty = read_size(n), Arguments()
         names = set() if ridge is None else {s.name for s in penalty.nonnegative(ridge, "ridge").free_symbols}
         constants = cost._constants | Constants().including(names, names, ridge)

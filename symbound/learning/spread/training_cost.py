@@ -6,6 +6,7 @@ from functools import cached_property
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation import statistics as st
 from symbound.errors import InputError, UnsupportedError
 from symbound.learning.fitting.losses import kind_of
@@ -53,9 +54,11 @@ class TrainingCost(Training[MeanCosts]):
             return obstacles[-1]
         if self.is_squared:
             return UnsupportedError(
-                "No exact rule applies to this class and distribution. Leave out method= to simulate it."
+                "No exact rule applies to this class and distribution. ", mentions.ALLOW_SIMULATION
             )
         return UnsupportedError(
             "Under this cost the datasets must be listed. Give a distribution with finitely many outcomes "
-            "and a small n, and leave out method=."
+            "and a small n, and leave out ",
+            mentions.METHOD,
+            ".",
         )

@@ -4,13 +4,13 @@ import math
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.notation.pen import is_rounded
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import InputError, UnsupportedError, argument
 from symbound.learning.costs.expected import expected_cost
 from symbound.learning.fitting.task import default_cost
 from symbound.learning.spread.findings import Finding
@@ -92,7 +92,9 @@ def expected_empirical_cost(
     predictor = predictor_or_class
     if not isinstance(predictor, FunctionClass):
         if ridge is not None or penalise_bias:
-            raise InputError("A fixed predictor is not fitted. Leave out ridge=, or give a class.")
+            raise InputError(
+                "A fixed predictor is not fitted. Leave out ", argument("ridge"), ", or give a class."
+            )
         size, cost = read_size(n)[0], "zero_one" if cost is None else cost
         expected = expected_cost(
             predictor,
@@ -105,7 +107,11 @@ def expected_empirical_cost(
         )
         return of_fixed(expected, size)
     if constants is not None:
-        raise InputError("constants= goes with a fixed predictor. Declare those of a class on the class.")
+        raise InputError(
+            mentions.CONSTANTS,
+            " goes with a fixed predictor. Declare those of a class on the class.",
+            keys=["constants"],
+        )
     distribution = as_distribution(distribution)
     chosen = default_cost([predictor], distribution._support(), cost)
     return _of_fitted(TrainingCost.of(predictor, distribution, n, chosen, ridge, penalise_bias, effort))

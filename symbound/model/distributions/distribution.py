@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.derivation.steps import Given
-from symbound.errors import InputError
+from symbound.errors import InputError, Mention
 from symbound.language.parser import parse_clauses, parse_laws
 from symbound.language.writing import as_text
 from symbound.model.aliases import Formula, Formulas
@@ -50,7 +50,9 @@ class Distribution:
     def __init__(self, text: str, constants: Formulas | None = None) -> None:
         if not isinstance(text, str):
             raise InputError(
-                'A distribution is text such as "x ~ Uniform(0, 1)". For a table, use Distribution.table.'
+                'A distribution is text such as "x ~ Uniform(0, 1)". For a table, use ',
+                mentions.DISTRIBUTION_TABLE,
+                ".",
             )
         self._declare(Clauses(parse_laws(text)), text, constants)
 
@@ -214,8 +216,10 @@ def as_distribution(candidate: object) -> Distribution:
     if isinstance(candidate, str):
         return Distribution(candidate)
     raise InputError(
-        f"Expected a distribution, but got {type(candidate).__name__}. "
-        'Declare one, as in Distribution("x ~ Uniform(0, 1)") or Distribution.table({0: 0.5, 1: 0.5}).'
+        f"Expected a distribution, but got {type(candidate).__name__}. Declare one, as in "
+        'Distribution("x ~ Uniform(0, 1)") or ',
+        Mention("Distribution.table({0: 0.5, 1: 0.5})", ("distribution_table",)),
+        ".",
     )
 
 

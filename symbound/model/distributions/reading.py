@@ -5,6 +5,7 @@ from dataclasses import fields
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.language.meaning import Reader
 from symbound.language.syntax import Node
 from symbound.model.distributions.laws import FAMILIES, Defined, Integers, Law, Mixture
@@ -50,7 +51,9 @@ def _finite(items: tuple[Node, ...], probabilities: list[sp.Expr], reader: Reade
     values: dict[sp.Expr, None] = {}
     for item in items:
         if item.kind == "tuple":
-            raise item.place.error("The values of a law are numbers. List vectors with Distribution.table.")
+            raise item.place.error(
+                "The values of a law are numbers. List vectors with ", mentions.DISTRIBUTION_TABLE, "."
+            )
         if (value := reader.scalar(item)) in values:
             raise item.place.error("This value is listed twice. List it once, with its whole probability.")
         values[value] = None

@@ -49,7 +49,7 @@ class Heading:
         hint = (
             f"Did you mean {near[0]!r}?" if near else f"The columns are {', '.join(map(repr, shown[:20]))}."
         )
-        raise InputError(f"there is no column {text[:60]!r}. {hint}")
+        raise InputError(f"there is no column {text[:60]!r}. {hint}", quoted=text)
 
 
 def loose_column(name: str) -> str:

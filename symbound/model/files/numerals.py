@@ -132,7 +132,7 @@ class Numerals:
             try:
                 numbers.append(_number(cell))
             except InputError as error:
-                raise cell_error(line, self.name, str(error)) from None
+                raise cell_error(line, self.name, error.pieces) from None
         return np.array(numbers, dtype=float if set(map(type, numbers)) == {float} else object)
 
 

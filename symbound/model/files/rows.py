@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Self
 
-from symbound.errors import InputError
+from symbound.errors import InputError, Words
 
 Row = tuple[int, list[str]]  # with the number that an editor or a spreadsheet shows for it
 
@@ -47,8 +47,8 @@ class Uncomputed(Doubtful):
     """A formula whose value was not saved."""
 
 
-def cell_error(line: int, column: str, problem: str) -> InputError:
-    return InputError(f"row {line}, column {column[:60]!r}: {problem}")
+def cell_error(line: int, column: str, problem: Words) -> InputError:
+    return InputError(f"row {line}, column {column[:60]!r}: ", problem)
 
 
 def tidy(text: str) -> str:

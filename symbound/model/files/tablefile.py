@@ -19,7 +19,7 @@ def naming(path: Path) -> Iterator[None]:
     try:
         yield
     except (InputError, TooLargeError) as error:
-        raise type(error)(f"{path.name}: {error}") from None
+        raise error.prefixed(f"{path.name}: ") from None
     except MemoryError:
         raise TooLargeError(f"{path.name}: there is not enough memory for it. Use fewer rows.") from None
 

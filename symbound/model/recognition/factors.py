@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
-from symbound import limits
+from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.errors import EmptySetError, TooLargeError, UndecidedError, UnsupportedError
 from symbound.language.meaning import compare
@@ -46,7 +46,7 @@ def recognise(
     try:
         return _Recogniser(knowledge).factors(tuple(symbols), constraints)
     except EmptySetError as error:
-        raise EmptySetError(f"The parameter set is empty: {error}") from None
+        raise error.prefixed("The parameter set is empty: ") from None
 
 
 @dataclass
@@ -118,8 +118,9 @@ class _Recogniser:
             assumed += trial.assumed
         if assumed and len(options) > 1:
             raise UndecidedError(
-                f"Which parameter values are allowed depends on whether {assumed[0]}. State that with "
-                "constants=, or give the constants values."
+                f"Which parameter values are allowed depends on whether {assumed[0]}. State that with ",
+                mentions.CONSTANTS,
+                ", or give the constants values.",
             )
         for condition in assumed:
             self.knowledge.require(condition, "its constraints cannot all hold.")

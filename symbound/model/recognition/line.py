@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.errors import UndecidedError
 from symbound.language.meaning import compare
 from symbound.model.recognition.constraints import HalfSpace, Knowledge, Relation, half_spaces
@@ -47,7 +48,7 @@ def span_within(symbol: sp.Symbol, constraints: Iterable[sp.Basic], facts: Facts
     span = interval_of(symbol, cuts, knowledge)
     if knowledge.assumed:
         raise UndecidedError(
-            f"The answer depends on whether {knowledge.assumed[0]}.", remedy="State that with constants=."
+            f"The answer depends on whether {knowledge.assumed[0]}.", remedy=mentions.STATE_THAT
         )
     return span
 
@@ -59,7 +60,8 @@ def _tightest(ends: list[tuple[sp.Expr, bool]], side: int, facts: Facts) -> tupl
     kept = [ends[index] for index in facts.contenders([-side * value for value, _ in ends])]
     if len({strict for _, strict in kept}) > 1:
         raise UndecidedError(
-            "Which bound is tighter depends on the constants.", remedy="State their order with constants=."
+            "Which bound is tighter depends on the constants.",
+            remedy=("State their order with ", mentions.CONSTANTS, "."),
         )
     return (sp.Min if side > 0 else sp.Max)(*(value for value, _ in kept)), not kept[0][1]
 

@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 
 import sympy as sp
 
+from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose
 from symbound.errors import UnsupportedError
@@ -160,9 +161,7 @@ class ParameterSet(ABC):
 
     def in_any_dimension(self, v: sp.Expr, v_j: sp.Expr, j: sp.Symbol, d: sp.Expr) -> sp.Expr:
         """The support function of the same set in d dimensions, at a vector v with coordinates v_j."""
-        raise UnsupportedError(
-            "This parameter set needs a fixed dimension. Give the sample one with dimension=."
-        )
+        raise UnsupportedError("This parameter set needs a fixed dimension. ", mentions.GIVE_DIMENSION)
 
     def explanation_in_any_dimension(self, w: sp.Symbol, v: sp.Expr, v_j: sp.Expr) -> Prose:
         return replace(self, symbols=(w,)).explanation((v,))
