@@ -47,13 +47,10 @@ def average(
 
     terms = terms_of(objective, proof, scaled)
     means = means_of(objective, terms)
-    rewrites = []
-    for term, mean in zip(terms, means):
-        shown = factored(mean.value)
-        equation = Equation(
-            nt.Mean(term.written), shown if mean.working is None else nt.Chain(mean.working, "=", shown)
-        )
-        rewrites.append(Rewrite(equation.left, shown, mean.lemma, mean.reason, (equation,)))
+    rewrites = [
+        mean.rewrite(nt.Mean(term.written), *mean.written(factored(mean.value)))
+        for term, mean in zip(terms, means)
+    ]
     parts = objective.score.summands()
     has_lone_sum = any(part.odd_part() for part in parts if isinstance(part, Fixed) or interval_of(part))
     add_means(proof, scaled, [term.weight for term in terms], rewrites, has_lone_sum)

@@ -10,7 +10,7 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.complexity.analytic import Known, known_bounds
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Lemma, Prose, say
+from symbound.derivation.steps import Equation, Lemma, Prose, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.numerics.effort import Effort, Guarantee
 from symbound.numerics.intervals import Bounds
@@ -18,6 +18,7 @@ from symbound.solving.context import Context
 from symbound.solving.planner import Goal
 from symbound.suprema.batches import Features
 from symbound.suprema.objective import Objective
+from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Score
 from symbound.suprema.sums import SignedSums
 
@@ -33,13 +34,30 @@ class Term:
 
 @dataclass(frozen=True)
 class Mean:
-    """A mean over the signs, and how it was found. The value may be an enclosure (`Within`)."""
+    """The mean of one term over the signs, and maybe over the points too, with how it was found.
+
+    `working` is the formula that a proof shows for the value. A numeric method over the signs gives an
+    enclosure (`Within`) as the value. A formula in n that is evaluated in balls gives an `error` instead.
+    """
 
     value: sp.Expr
     lemma: Lemma
     reason: Prose
     working: sp.Expr | None = None
+    checked: Sequence[Prose] = ()
     asymptotic: sp.Expr | None = None
+    equations: Sequence[Equation] = ()
+    table: Table | None = None
+    error: sp.Expr = sp.S.Zero  # the mean is within this of `value`
+
+    def written(self, shown: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+        """Return `shown`, which is the value as a proof displays it, alone and after the working."""
+        return shown, shown if self.working is None else nt.Chain(self.working, "=", shown)
+
+    def rewrite(self, before: sp.Expr, after: sp.Expr, line: sp.Expr) -> Rewrite:
+        """Return the step that replaces `before` by `after`, beside the equation before = line."""
+        equations = (*self.equations, Equation(before, line))
+        return Rewrite(before, after, self.lemma, self.reason, equations, self.checked, table=self.table)
 
 
 @dataclass(frozen=True, eq=False)

@@ -177,6 +177,11 @@ class Proof:
         self.steps.append(Step(self.current, relation, right, lemma, reason, *details))
         self.current = right
 
+    def restate(self, right: sp.Basic) -> None:
+        """Replace the right side of the last step by another form of it."""
+        self.steps[-1] = replace(self.steps[-1], right=right)
+        self.current = right
+
     def bounds(
         self, relation: str, right: sp.Basic, lemma: Lemma, reason: Prose, table: Table | None = None
     ) -> None:

@@ -1,7 +1,7 @@
 """Record the rewrites that reduce a supremum, and replay them as proof steps, one lemma at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import sympy as sp
 
@@ -21,9 +21,9 @@ class Rewrite:
     after: sp.Expr
     lemma: Lemma
     reason: Prose
-    equations: tuple[Equation, ...] = ()
-    checked: tuple[Prose, ...] = ()
-    assumed: tuple[Prose, ...] = ()
+    equations: Sequence[Equation] = ()
+    checked: Sequence[Prose] = ()
+    assumed: Sequence[Prose] = ()
     table: Table | None = None
     details: tuple[Prose, ...] = ()  # a few are listed after the reason, which similar rewrites share
 
@@ -69,8 +69,7 @@ def finish(proof: Proof, answer: sp.Expr, reason: Prose, equations: Sequence[Equ
     """End the proof with the answer. If the last step already reads the same, it takes the answer's value."""
     form = answer.args[0] if isinstance(answer, nt.Shown) else answer
     if proof.steps[-1].right == proof.current and proof.current in (form, answer):
-        proof.steps[-1] = replace(proof.steps[-1], right=answer)
-        proof.current = answer
+        proof.restate(answer)
     else:
         proof.equals(answer, EVALUATION, reason, equations=equations)
 

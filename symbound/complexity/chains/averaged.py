@@ -6,9 +6,11 @@ from symbound.complexity.chains.norms import JENSEN
 from symbound.complexity.chains.route import COMBINING, ChainSearch, Route, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
+from symbound.derivation.indices import COORDINATE, LABEL, POINT
 from symbound.derivation.steps import Lemma, Proof, say
+from symbound.errors import UnsupportedError
 from symbound.model.distributions.distribution import Distribution
+from symbound.model.distributions.population import Population
 from symbound.model.recognition.constraints import affine
 from symbound.solving.context import Context
 
@@ -61,12 +63,10 @@ def _mean(total: sp.Sum, distribution: Distribution, context: Context) -> sp.Exp
     # A label may depend on one coordinate, so terms in both may differ from coordinate to coordinate.
     if term.has(sp.Sum) or any(t.has(COORDINATE) and t.has(LABEL) for t in sp.Add.make_args(term)):
         return None
-    joint = distribution._joint(setting)
-    variables = {
-        v: joint.label
-        if v.base != INPUT
-        else joint.inputs[0 if v.rank == 1 or v.has(COORDINATE) else v.indices[1] - 1]
-        for v in term.atoms(sp.Indexed)
-    }
-    mean = None if None in variables.values() else joint.mean(sp.expand(term.xreplace(variables)))
+    population = Population(distribution, setting)
+    try:
+        term = population.in_variables(term)
+    except UnsupportedError:  # the class uses a label that the distribution lacks
+        return None
+    mean = population.joint.mean(sp.expand(term))
     return None if mean is None else count * mean

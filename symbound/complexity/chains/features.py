@@ -1,7 +1,7 @@
 """The feature vectors of a linear class: how a proof writes them, and the step that puts in their norms."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import sympy as sp
@@ -89,8 +89,7 @@ class Features:
         total = domain.total(sp.Add(*map(square_of, self.vectors)))
         if total.has(sp.Sum) and size.is_Symbol and factor != 0:
             # The last line is the textbook's form already, so it only gets its value.
-            proof.current = nt.Shown(proof.current, factor * sp.sqrt(total) / size)
-            proof.steps[-1] = replace(proof.steps[-1], right=proof.current)
+            proof.restate(nt.Shown(proof.current, factor * sp.sqrt(total) / size))
             return
         put_in(proof, factor * sp.sqrt(total) / size, self.search, say("The squares add up to {}.", total))
 

@@ -52,11 +52,8 @@ def prediction_span(hypotheses: FunctionClass, sample: Sample) -> Span:
 def take_apart(hypotheses: FunctionClass, search: ChainSearch, name: sp.Expr = CLASS) -> Part:
     """Return the root of the class's tree of parts, and add the class to the givens."""
     named = name_classes(hypotheses, name)
-    if named.parts:
-        part = _combination(Named(hypotheses, name, named.parts), search)
-        search.context.givens.extend(statement.combined_givens(named, name))
-    else:
-        part = _part(named, search)
+    part = _part(replace(named, name=name), search)
+    search.context.givens.extend(statement.combined_givens(named, name))
     return replace(part, rules=[lambda _: (route.renumbered() for route in part.routes)])
 
 

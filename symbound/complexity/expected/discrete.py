@@ -7,7 +7,8 @@ from flint import fmpz_poly
 
 from symbound import limits
 from symbound.complexity.absolute import WALK_ABS, by_central_limit, walk_mean
-from symbound.complexity.expected.forms import AbsoluteMean, TermMean, of_walks
+from symbound.complexity.expected.forms import AbsoluteMean, of_walks
+from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.steps import EVALUATION, Lemma, Table, say
@@ -55,7 +56,7 @@ def common_size(context: Context, formula: sp.Expr) -> sp.Expr | None:
 
 
 @method(AbsoluteMean, Guarantee.EXACT, rank=10)
-def constant_size_mean(goal: AbsoluteMean) -> TermMean | None:
+def constant_size_mean(goal: AbsoluteMean) -> Mean | None:
     """Return E|v| if |feature| is constant, so that the signed sum v is a simple random walk."""
     context, v, feature = goal.context, goal.v, goal.feature
     size = common_size(context, context.population.in_variables(feature))
@@ -69,14 +70,14 @@ def constant_size_mean(goal: AbsoluteMean) -> TermMean | None:
         -size,
     )
     if size == 0:
-        return TermMean(None, size, EVALUATION, say("Each term of {} is 0.", v))
+        return Mean(size, EVALUATION, say("Each term of {} is 0.", v))
     form, (value, error) = nt.product(size, walk_mean(SIZE)), of_walks(context, SIZE)
     asymptotic = by_central_limit(size**2)
-    return TermMean(form, size * value, WALK_ABS, reason, asymptotic=asymptotic, error=size * error)
+    return Mean(size * value, WALK_ABS, reason, form, asymptotic=asymptotic, error=size * error)
 
 
 @method(AbsoluteMean, Guarantee.EXACT, rank=50)
-def lattice_mean(goal: AbsoluteMean) -> TermMean | None:
+def lattice_mean(goal: AbsoluteMean) -> Mean | None:
     """Return E|v| by convolution, if the feature's finitely many values are multiples of one unit."""
     context, v, feature = goal.context, goal.v, goal.feature
     law, count = law_of(context, context.population.in_variables(feature), absolute=True), context.count
@@ -121,4 +122,4 @@ def lattice_mean(goal: AbsoluteMean) -> TermMean | None:
             (unit * k, sp.Rational(int(w) * (1 + (k > 0)), whole**count)) for k, w in enumerate(ways) if w
         )
         table = Table(((nt.Bars(v),), say("probability")), tuple(rows))
-    return TermMean(None, value, CONVOLUTION, reason, table=table)
+    return Mean(value, CONVOLUTION, reason, table=table)

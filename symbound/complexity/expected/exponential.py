@@ -4,7 +4,8 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.absolute import by_central_limit
-from symbound.complexity.expected.forms import AbsoluteMean, TermMean, as_line, at_size
+from symbound.complexity.expected.forms import AbsoluteMean, as_line, at_size
+from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
@@ -23,7 +24,7 @@ LAPLACE_SUM = Lemma(
 
 
 @method(AbsoluteMean, Guarantee.EXACT, rank=40)
-def exponential_mean(goal: AbsoluteMean) -> TermMean | None:
+def exponential_mean(goal: AbsoluteMean) -> Mean | None:
     """Return E|v| for the signed sum v, if the feature is a multiple of an exponential variable."""
     context, v, feature = goal.context, goal.v, goal.feature
     law, slope, level = as_line(context, feature) or (None, 0, 0)
@@ -43,6 +44,6 @@ def exponential_mean(goal: AbsoluteMean) -> TermMean | None:
     checked = [say("{} is exponential, with mean {}", nt.Bars(feature), scale)]
     if (context.count or 0) > limits.BINOMIAL_TERMS:
         value, error = at_size(2 * nt.plain(ratio) / sp.sqrt(sp.pi), context)
-        return TermMean(form, scale * value, LAPLACE_SUM, reason, checked, error=scale * error)
+        return Mean(scale * value, LAPLACE_SUM, reason, form, checked, error=scale * error)
     value = nt.plain(form).xreplace({SIZE: context.size})
-    return TermMean(form, value, LAPLACE_SUM, reason, checked, by_central_limit(2 * scale**2))
+    return Mean(value, LAPLACE_SUM, reason, form, checked, by_central_limit(2 * scale**2))

@@ -1,4 +1,4 @@
-"""What the exact rules share: the record of a term's mean, common formulas, and the last step of a proof."""
+"""What the exact rules share: common formulas, the display of a mean, and the last step of a proof."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -9,11 +9,12 @@ from flint import arb, fmpz_poly
 
 from symbound import limits, mentions
 from symbound.complexity.absolute import walk_value
+from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.decimals import decimal_text
 from symbound.derivation.notation.arranging import enclosure, factored
-from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, Table, say
+from symbound.derivation.steps import EVALUATION, Proof, say
 from symbound.errors import TooLargeError, argument
 from symbound.model.distributions.joint import Network
 from symbound.model.distributions.laws import Law
@@ -29,35 +30,7 @@ _ACCURATE_BITS = 24
 
 
 @dataclass(frozen=True)
-class TermMean:
-    """The mean of one term over the points and the signs.
-
-    `form` is its formula in n for display, and `value` is its value at the sample size that was asked for.
-    """
-
-    form: sp.Expr | None
-    value: sp.Expr
-    lemma: Lemma
-    reason: Prose
-    checked: Sequence[Prose] = ()
-    asymptotic: sp.Expr | None = None
-    equations: Sequence[Equation] = ()
-    table: Table | None = None
-    error: sp.Expr = sp.S.Zero  # the mean is within this of `value`
-
-    def lines(self, context: Context) -> tuple[sp.Expr, sp.Expr]:
-        """Return what replaces the mean in the proof, and the right side of the equation for the mean."""
-        if self.form is None:
-            return readable(self.value), readable(self.value)
-        if self.error != 0:
-            return self.form, self.form
-        if context.count is None:
-            return nt.Shown(self.form, self.value), nt.Shown(self.form, self.value)
-        return readable(self.value), nt.Chain(self.form, "=", readable(self.value))
-
-
-@dataclass(frozen=True)
-class AbsoluteMean(Goal[TermMean]):
+class AbsoluteMean(Goal[Mean]):
     """E|v| over the points and the signs, for the signed sum v = Σ σ_i·feature(x_i)."""
 
     context: Context
@@ -78,6 +51,14 @@ def as_line(context: Context, feature: sp.Expr) -> tuple[Law, sp.Expr, sp.Expr] 
         return None
     line = formula.as_poly(variables[0])
     return (law, line.nth(1), line.nth(0)) if line is not None and line.degree() == 1 else None
+
+
+def written_mean(mean: Mean, context: Context) -> tuple[sp.Expr, sp.Expr]:
+    """Return what replaces a mean in the proof, and the right side of the equation for that mean."""
+    if mean.working is None or (mean.error == 0 and context.count is not None):
+        return mean.written(readable(mean.value))
+    form = mean.working if mean.error != 0 else nt.Shown(mean.working, mean.value)
+    return form, form
 
 
 def conclude(proof: Proof, context: Context, value: sp.Expr, error: sp.Expr = sp.S.Zero) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.expected.forms import TermMean, as_estimate
+from symbound.complexity.expected.forms import as_estimate
 from symbound.complexity.expected.vectors import are_independent_and_centred, splits_of, unit_of
+from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, say
@@ -23,7 +24,7 @@ NORMAL_MAXIMUM = Lemma(
 )
 
 
-def largest_mean(context: Context, features: Sequence[sp.Expr]) -> TermMean | None:
+def largest_mean(context: Context, features: Sequence[sp.Expr]) -> Mean | None:
     """Return E‖v‖_∞ for the vector v of signed sums, if the features are independent centred normals."""
     splits = splits_of(context, features)
     if splits is None or not are_independent_and_centred(context, splits):
@@ -49,7 +50,7 @@ def largest_mean(context: Context, features: Sequence[sp.Expr]) -> TermMean | No
             nt.Root(nt.Over(2, sp.pi)),
         )
         form = nt.Root(nt.Over(2 * SIZE * sum(variances), sp.pi))
-        return TermMean(form, nt.plain(form).xreplace({SIZE: context.size}), NORMAL_MAXIMUM, reason, checked)
+        return Mean(nt.plain(form).xreplace({SIZE: context.size}), NORMAL_MAXIMUM, reason, form, checked)
     if context.effort.method == "exact" or (unit := unit_of(context, splits)) is None:
         return None
     scaled = [sp.cancel(variance / unit**2) for variance in variances]
@@ -71,4 +72,4 @@ def largest_mean(context: Context, features: Sequence[sp.Expr]) -> TermMean | No
     )
     form = nt.Product(nt.Root(SIZE), st.Integral(nt.Terms(1, nt.Product(-1, below)), t, 0, sp.oo))
     size = unit * sp.sqrt(context.size)
-    return TermMean(form, size * found[0], NORMAL_MAXIMUM, reason, checked, error=size * found[1])
+    return Mean(size * found[0], NORMAL_MAXIMUM, reason, form, checked, error=size * found[1])

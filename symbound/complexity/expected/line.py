@@ -12,7 +12,6 @@ from symbound.derivation.indices import POINT
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Given, Prose, say
 from symbound.errors import InputError, UnsupportedError
-from symbound.model.statement import constant_givens
 from symbound.shattering.families import LineFamily, line_family
 from symbound.shattering.subject import classifier_of
 
@@ -53,7 +52,7 @@ def on_the_line(problem: ExpectedRademacher) -> Line | None:
     if not isinstance(setting.dimension, int):
         return None
     try:
-        classifier = classifier_of(core.hypotheses, setting, setting.dimension)
+        classifier = classifier_of(core.named.hypotheses, setting, setting.dimension)
         branches = classifier.branches(setting.facts)
         family = line_family(branches, setting.facts, problem.effort.deadline)
         family = family or with_hidden_cuts(branches, setting.facts)
@@ -65,4 +64,4 @@ def on_the_line(problem: ExpectedRademacher) -> Line | None:
     if (weight := core.weight((low, high))) is None:
         return None
     has_one_cut = [len(branch.parameters) for branch in branches] == [1]
-    return Line(core, family, (low, high), weight, [*core.givens(), *constant_givens(setting)], has_one_cut)
+    return Line(core, family, (low, high), weight, core.givens(setting), has_one_cut)

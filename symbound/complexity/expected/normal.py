@@ -7,7 +7,8 @@ import sympy as sp
 from symbound import limits
 from symbound.complexity.absolute import by_central_limit
 from symbound.complexity.expected.discrete import common_size
-from symbound.complexity.expected.forms import AbsoluteMean, TermMean, mean_over_signs, sum_from_zero
+from symbound.complexity.expected.forms import AbsoluteMean, mean_over_signs, sum_from_zero
+from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
@@ -77,7 +78,7 @@ def written_normal(mean: sp.Expr | int, deviation: sp.Expr) -> sp.Expr:
 
 
 @method(AbsoluteMean, Guarantee.EXACT, rank=20)
-def normal_mean(goal: AbsoluteMean) -> TermMean | None:
+def normal_mean(goal: AbsoluteMean) -> Mean | None:
     """Return E|v| for the signed sum v, if the feature is normal noise plus a term of constant size."""
     context, v, feature = goal.context, goal.v, goal.feature
     split = split_of(context, feature)
@@ -96,12 +97,12 @@ def normal_mean(goal: AbsoluteMean) -> TermMean | None:
     )
     form = nt.product(deviation, nt.Root(nt.Over(2 * SIZE, sp.pi)))
     checked = [say("{}", nt.Chain(feature, "∼", written_normal(0, deviation)))]
-    return TermMean(form, nt.plain(form).xreplace({SIZE: context.size}), NORMAL_SUM, reason, checked)
+    return Mean(nt.plain(form).xreplace({SIZE: context.size}), NORMAL_SUM, reason, form, checked)
 
 
 def _shifted(
     context: Context, v: sp.Expr, feature: sp.Expr, shift: sp.Expr, deviation: sp.Expr
-) -> TermMean | None:
+) -> Mean | None:
     """Return E|v| as a binomial mixture of folded normal means, where the added term is ±shift."""
     if (context.count or 0) > limits.SYMBOLIC_TERMS or not context.facts.positive(deviation):
         return None
@@ -133,11 +134,11 @@ def _shifted(
         t,
         k,
     )
-    return TermMean(
-        nt.Product(nt.Power(2, -SIZE), sum_from_zero(weighted, k, SIZE)),
+    return Mean(
         mean_over_signs(lambda count: conditional.xreplace({k: count}), k, context),
         FOLDED_NORMAL,
         reason,
+        nt.Product(nt.Power(2, -SIZE), sum_from_zero(weighted, k, SIZE)),
         [say("{} is normal noise plus an independent term of size {}", feature, shift)],
         by_central_limit(shift**2 + deviation**2),
         [Equation(nt.Call(g, t), folded)],

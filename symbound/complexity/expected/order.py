@@ -7,9 +7,10 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.complexity.absolute import WALK_ABS, by_central_limit, walk_mean
 from symbound.complexity.binary import HELD_WALK, WALK_MAX, best_run_cost, threshold_mean
-from symbound.complexity.expected.forms import TermMean, conclude, of_walks
+from symbound.complexity.expected.forms import conclude, of_walks, written_mean
 from symbound.complexity.expected.line import on_the_line
 from symbound.complexity.expected.problem import ExpectedRademacher, Solution
+from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.letters import Letter
@@ -131,14 +132,10 @@ def by_order(problem: ExpectedRademacher) -> Solution | None:
     if (found := ordered(problem)) is None:
         return None
     mean, proof = _mean(found.changes, problem.context), found.proof
-    after, line = mean.lines(problem.context)
+    after, line = written_mean(mean, problem.context)
     factor = problem.convention.factor(SIZE)
-    proof.equals(
-        nt.product(found.scale, factor, after),
-        mean.lemma,
-        mean.reason,
-        equations=[Equation(nt.Mean(_BEST), line)],
-    )
+    equations = [Equation(nt.Mean(_BEST), line)]
+    proof.equals(nt.product(found.scale, factor, after), mean.lemma, mean.reason, equations=equations)
     weight = found.scale * nt.plain(problem.factor)
     if problem.context.count is None:
         return Solution(proof, found.givens, weight * (mean.asymptotic or mean.value))
@@ -146,19 +143,19 @@ def by_order(problem: ExpectedRademacher) -> Solution | None:
     return Solution(proof, found.givens)
 
 
-def _mean(changes: tuple[int, int], context: Context) -> TermMean:
+def _mean(changes: tuple[int, int], context: Context) -> Mean:
     """Return E max_h Σ σ_i h_i over the labelings h with at most these changes of label."""
     n, count, kind = context.size, context.count, sorted(changes)
     if kind == [-1, 0]:
-        return TermMean(None, sp.S.Zero, EVALUATION, say("There is one labeling, and each sign has mean 0."))
+        return Mean(sp.S.Zero, EVALUATION, say("There is one labeling, and each sign has mean 0."))
     if kind == [0, 0]:
         reason = say("The best constant gives the distance of a random walk from 0, whose mean is known.")
         (value, error), growth = of_walks(context, SIZE), by_central_limit(sp.S.One)
-        return TermMean(walk_mean(SIZE), value, WALK_ABS, reason, asymptotic=growth, error=error)
+        return Mean(value, WALK_ABS, reason, walk_mean(SIZE), asymptotic=growth, error=error)
     if kind == [0, 1]:
         form, reason = threshold_mean(SIZE)
         (value, error), growth = of_walks(context, SIZE, SIZE + 1), 2 * by_central_limit(sp.S.One)
-        return TermMean(form, value - 1, WALK_MAX, reason, asymptotic=growth, error=error)
+        return Mean(value - 1, WALK_MAX, reason, form, asymptotic=growth, error=error)
     if count is None:
         raise UnsupportedError(
             "Among classifiers, only constants and one-way thresholds have a formula in n. Give n as a "
@@ -167,14 +164,14 @@ def _mean(changes: tuple[int, int], context: Context) -> TermMean:
             ".",
         )
     if count - 1 <= kind[0]:
-        return TermMean(None, n, EVALUATION, say("Every labeling occurs, so the signs themselves are one."))
+        return Mean(n, EVALUATION, say("Every labeling occurs, so the signs themselves are one."))
     total, lemma, reason = _total(changes, count, context)
     if total is None:
         raise TooLargeError(
             f"The exact mean over the 2^{count} sign vectors is too large a computation.",
             remedy=("Leave out ", mentions.METHOD, " to get a confidence interval, or use fewer points."),
         )
-    return TermMean(None, sp.Rational(total, 2**count), lemma, reason)
+    return Mean(sp.Rational(total, 2**count), lemma, reason)
 
 
 def _total(changes: tuple[int, int], count: int, context: Context) -> tuple[int | None, Lemma, Prose]:

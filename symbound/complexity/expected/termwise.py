@@ -9,17 +9,17 @@ from symbound.complexity.absolute import mean_slope
 from symbound.complexity.averaging import add_means, terms_of
 from symbound.complexity.empirical import DEFINITION
 from symbound.complexity.expected.escapes import escape_of
-from symbound.complexity.expected.forms import AbsoluteMean, TermMean, conclude
+from symbound.complexity.expected.forms import AbsoluteMean, conclude, written_mean
 from symbound.complexity.expected.largest import largest_mean
 from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher, Solution, givens_of
 from symbound.complexity.expected.vectors import ball_mean, euclidean_mean
-from symbound.complexity.planning import Term
+from symbound.complexity.planning import Mean, Term
 from symbound.complexity.unbounded import UNBOUNDED_DIRECTION
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import LABEL, POINT, SIGMA
 from symbound.derivation.notation.arranging import factored
-from symbound.derivation.steps import EVALUATION, Equation, Proof, say
+from symbound.derivation.steps import EVALUATION, Proof, say
 from symbound.model.sets.ball import Ball
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
@@ -27,7 +27,6 @@ from symbound.solving.context import Context
 from symbound.solving.planner import attempt, method
 from symbound.suprema.block import Block
 from symbound.suprema.objective import Objective
-from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Fixed, Formula, Score
 
 
@@ -98,11 +97,13 @@ def by_terms(problem: ExpectedRademacher) -> Solution | None:
         if (found := _mean_of(problem.context, objective, term)) is None:
             return None
         terms.append(found)
-    rewrites = [_rewrite(problem.context, body, mean) for _, body, mean in terms]
+    rewrites = [
+        mean.rewrite(st.Expectation(body), *written_mean(mean, problem.context)) for _, body, mean in terms
+    ]
     has_lone_sum = any(map(_has_own_sum, objective.score.summands()))
     add_means(proof, scaled, [weight for weight, _, _ in terms], rewrites, has_lone_sum)
 
-    def added(value_of: Callable[[TermMean], sp.Expr]) -> sp.Expr:
+    def added(value_of: Callable[[Mean], sp.Expr]) -> sp.Expr:
         return sp.Add(*(objective.scale * weight * value_of(mean) for weight, _, mean in terms))
 
     value = added(lambda mean: mean.value)
@@ -115,7 +116,7 @@ def by_terms(problem: ExpectedRademacher) -> Solution | None:
     if not value.has(sp.binomial, sp.Sum):
         proof.equals(factored(value), EVALUATION, say("Simplify."))
     elif not terms or nt.plain(proof.current) != value:
-        proof.steps[-1] = replace(proof.steps[-1], right=nt.Shown(proof.current, value))
+        proof.restate(nt.Shown(proof.current, value))
     asymptotic = added(lambda mean: mean.value if mean.asymptotic is None else mean.asymptotic)
     return Solution(proof, givens_of(objective), sp.factor_terms(asymptotic))
 
@@ -127,13 +128,7 @@ def _has_own_sum(part: Score) -> bool:
     return isinstance(part, Fixed | Block) and bool(part.odd_part())
 
 
-def _rewrite(context: Context, body: sp.Expr, mean: TermMean) -> Rewrite:
-    before, (after, line) = st.Expectation(body), mean.lines(context)
-    equations = (*mean.equations, Equation(before, line))
-    return Rewrite(before, after, mean.lemma, mean.reason, equations, tuple(mean.checked), table=mean.table)
-
-
-def _mean_of(context: Context, objective: Objective, term: Term) -> tuple[sp.Expr, sp.Expr, TermMean] | None:
+def _mean_of(context: Context, objective: Objective, term: Term) -> tuple[sp.Expr, sp.Expr, Mean] | None:
     """Return (weight, body, mean of the body), where the term has the same mean as weight·body."""
     score, features = term.score, objective.sums.features
     if isinstance(score, Formula):
@@ -167,8 +162,8 @@ def _without_label_sign(context: Context, features: Sequence[sp.Expr]) -> list[s
 
 
 def _up_to_label(
-    context: Context, features: Sequence[sp.Expr], rule: Callable[[Sequence[sp.Expr]], TermMean | None]
-) -> TermMean | None:
+    context: Context, features: Sequence[sp.Expr], rule: Callable[[Sequence[sp.Expr]], Mean | None]
+) -> Mean | None:
     """Apply the rule to the features, after dropping a label of ±1 that multiplies them all."""
     if (plain := _without_label_sign(context, features)) is None:
         return rule(features)
@@ -181,13 +176,13 @@ def _up_to_label(
     return mean and replace(mean, reason=lead + mean.reason)
 
 
-def _absolute_mean(context: Context, v: sp.Expr, feature: sp.Expr) -> TermMean | None:
+def _absolute_mean(context: Context, v: sp.Expr, feature: sp.Expr) -> Mean | None:
     return _up_to_label(context, [feature], lambda plain: attempt(AbsoluteMean(context, v, plain[0])))
 
 
 def _in_any_dimension(
     context: Context, objective: Objective, score: Formula
-) -> tuple[sp.Expr, sp.Expr, TermMean] | None:
+) -> tuple[sp.Expr, sp.Expr, Mean] | None:
     """Do the work of `_mean_of` for centre·Σ v_j + weight·‖v‖ in a symbolic dimension.
 
     All coordinates of a point have the same distribution there.

@@ -15,7 +15,6 @@ from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Table,
 from symbound.model.classes import AllFunctions
 from symbound.model.distributions.support import coinciding
 from symbound.model.setting import SIZE
-from symbound.model.statement import constant_givens
 from symbound.model.value_sets import finite_values, value_interval
 from symbound.numerics.effort import Guarantee
 from symbound.shattering.lemmas import ALL_FUNCTIONS
@@ -36,7 +35,7 @@ _SHOWN_MASSES = 3
 def by_distinct_points(problem: ExpectedRademacher) -> Solution | None:
     """Compute R_n for the class of all functions, under a continuous or a finite distribution."""
     core, setting = Core.of(problem), problem.setting.twin()
-    if not isinstance(functions := core.hypotheses, AllFunctions):
+    if not isinstance(functions := core.named.hypotheses, AllFunctions):
         return None
     span = value_interval(functions, setting)
     is_binary = functions._range.kind != "interval" and len(finite_values(functions, setting)) == 2
@@ -44,7 +43,7 @@ def by_distinct_points(problem: ExpectedRademacher) -> Solution | None:
     if weight is None or (problem.convention.is_absolute and span.centre[0] != 0):
         return None
     proof, scale = core.begin(weight), weight * span.radius
-    givens = [*core.givens(), *constant_givens(setting)]
+    givens = core.givens(setting)
     reason = say(
         "Each distinct point gets its own value: {} where its signs add up to more than 0, and else {}. ",
         span.high,

@@ -6,7 +6,8 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.absolute import by_central_limit
-from symbound.complexity.expected.forms import AbsoluteMean, TermMean, as_line, mean_over_signs, sum_from_zero
+from symbound.complexity.expected.forms import AbsoluteMean, as_line, mean_over_signs, sum_from_zero
+from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
@@ -28,7 +29,7 @@ _SYMBOLIC_POINTS = 6
 
 
 @method(AbsoluteMean, Guarantee.EXACT, rank=30)
-def uniform_mean(goal: AbsoluteMean) -> TermMean | None:
+def uniform_mean(goal: AbsoluteMean) -> Mean | None:
     """Return E|v| for the signed sum v by the Irwin-Hall distribution, if the feature is uniform."""
     context, v, feature = goal.context, goal.v, goal.feature
     law, slope, level = as_line(context, feature) or (None, 0, 0)
@@ -73,7 +74,7 @@ def _shortfall(z: sp.Expr, context: Context) -> sp.Expr:
 
 def _centred(
     context: Context, v: sp.Expr, term: sp.Expr, reach: sp.Expr, checked: list[Prose]
-) -> TermMean | None:
+) -> Mean | None:
     """Return E|v| where each signed term is uniform on [-reach, reach]."""
     if (context.count or 0) > limits.BINOMIAL_TERMS:
         return None
@@ -98,12 +99,12 @@ def _centred(
     )
     form = nt.Product(nt.Over(4 * reach, sp.factorial(SIZE + 1)), _alternating_sum(SIZE / 2, context))
     value = 4 * reach * _shortfall(context.size / 2, context)
-    return TermMean(form, value, IRWIN_HALL, reason, checked, by_central_limit(reach**2 / 3))
+    return Mean(value, IRWIN_HALL, reason, form, checked, by_central_limit(reach**2 / 3))
 
 
 def _off_centre(
     context: Context, v: sp.Expr, term: sp.Expr, middle: sp.Expr, radius: sp.Expr, checked: list[Prose]
-) -> TermMean | None:
+) -> Mean | None:
     """Return E|v| where each signed term is ±middle plus noise that is uniform on [-radius, radius]."""
     ratio, count = sp.cancel(middle / radius), context.count or 0
     if not context.facts.positive(radius):
@@ -142,11 +143,11 @@ def _off_centre(
 
     value = 4 * radius * mean_over_signs(shortfall_at, j, context)
     shortfall = nt.Product(nt.Over(1, sp.factorial(SIZE + 1)), _alternating_sum(z, context))
-    return TermMean(
-        form,
+    return Mean(
         value if context.count is None or value.has(sp.Max) else sp.factor(value),
         IRWIN_HALL,
         reason,
+        form,
         checked,
         by_central_limit(sp.expand(middle**2 + radius**2 / 3)),
         [Equation(z_j, sp.expand(level)), Equation(nt.Call(g, z), shortfall)],

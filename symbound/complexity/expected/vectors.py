@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.expected.forms import AbsoluteMean, TermMean, as_estimate
+from symbound.complexity.expected.forms import AbsoluteMean, as_estimate
 from symbound.complexity.expected.normal import Split, split_of, written_normal
+from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.notation.arranging import factored
@@ -60,7 +61,7 @@ def unit_of(context: Context, splits: Sequence[Split]) -> sp.Expr | None:
     return sp.sqrt(unit) if context.facts.positive(unit) else None
 
 
-def ball_mean(context: Context, features: Sequence[sp.Expr]) -> TermMean | None:
+def ball_mean(context: Context, features: Sequence[sp.Expr]) -> Mean | None:
     """Return E‖v‖_2 for the vector v of signed sums, if the features are jointly normal."""
     if (splits := splits_of(context, features)) is None:
         return None
@@ -73,12 +74,12 @@ def ball_mean(context: Context, features: Sequence[sp.Expr]) -> TermMean | None:
 
 
 @method(AbsoluteMean, Guarantee.EXACT, rank=60)
-def one_dimensional_length(goal: AbsoluteMean) -> TermMean | None:
+def one_dimensional_length(goal: AbsoluteMean) -> Mean | None:
     """Return E|v| as the mean length of a vector with one coordinate."""
     return ball_mean(goal.context, [goal.feature])
 
 
-def euclidean_mean(context: Context, feature: sp.Expr, dimension: sp.Expr) -> TermMean | None:
+def euclidean_mean(context: Context, feature: sp.Expr, dimension: sp.Expr) -> Mean | None:
     """Return E‖v‖_2 in a symbolic dimension, where `feature` is a multiple of any one coordinate."""
     split = split_of(context, feature)
     if split is None or split.rest != 0 or set(split.loadings) != set(context.population.joint.inputs):
@@ -86,7 +87,7 @@ def euclidean_mean(context: Context, feature: sp.Expr, dimension: sp.Expr) -> Te
     return _chi(context, feature, sp.sqrt(split.variance), dimension)
 
 
-def _chi(context: Context, features: sp.Expr, deviation: sp.Expr, dimension: sp.Expr) -> TermMean:
+def _chi(context: Context, features: sp.Expr, deviation: sp.Expr, dimension: sp.Expr) -> Mean:
     def ratio(d: sp.Expr) -> sp.Expr:
         halves = (d + 1) / 2, d / 2
         return nt.Over(*(nt.Shown(nt.Call(nt.Mark("gamma"), factored(h)), sp.gamma(h)) for h in halves))
@@ -103,10 +104,10 @@ def _chi(context: Context, features: sp.Expr, deviation: sp.Expr, dimension: sp.
     )
     form = nt.product(deviation, nt.Root(2 * SIZE), ratio(dimension))
     checked = [say("the {} are independent, and each is {}", features, written_normal(0, deviation))]
-    return TermMean(form, nt.plain(form).xreplace({SIZE: context.size}), CHI_MEAN, reason, checked)
+    return Mean(nt.plain(form).xreplace({SIZE: context.size}), CHI_MEAN, reason, form, checked)
 
 
-def _integrated(context: Context, features: Sequence[sp.Expr], splits: Sequence[Split]) -> TermMean | None:
+def _integrated(context: Context, features: Sequence[sp.Expr], splits: Sequence[Split]) -> Mean | None:
     """Enclose E‖v‖_2 by numerical integration, for any mean and covariance."""
     unit, is_centred = unit_of(context, splits), all(split.rest == 0 for split in splits)
     if context.effort.method == "exact" or unit is None or len(splits) > limits.INTEGRATED_COORDINATES:
@@ -122,11 +123,11 @@ def _integrated(context: Context, features: Sequence[sp.Expr], splits: Sequence[
         return None
     form, reason, equations = _written_length(context, covariance, mean)
     size = unit * sp.sqrt(context.size)
-    return TermMean(
-        form,
+    return Mean(
         size * found[0],
         NORMAL_LENGTH,
         reason,
+        form,
         [say("the features are {}", nt.Listing(*features))],
         equations=equations,
         error=size * found[1],

@@ -1,6 +1,6 @@
 """Remove an outer 0-1 loss or convex hull from a class. On any sample, these only scale the complexity."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sympy as sp
 
@@ -8,11 +8,17 @@ from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Given, Proof, say
-from symbound.model.class_tree import FunctionClass, Hull, ZeroOneLoss
-from symbound.model.classes import AllFunctions, HypothesisClass
-from symbound.model.instance import instantiate
+from symbound.model.class_tree import Hull, ZeroOneLoss
+from symbound.model.classes import AllFunctions
+from symbound.model.members import as_formulas
 from symbound.model.setting import Setting
-from symbound.model.statement import Named, all_functions_given, class_given, combined_givens, name_classes
+from symbound.model.statement import (
+    Named,
+    all_functions_given,
+    combined_givens,
+    constant_givens,
+    name_classes,
+)
 from symbound.suprema.algebra import CONVEX_HULL
 from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS
 from symbound.suprema.rewriting import CLASS
@@ -23,17 +29,16 @@ class Core:
     """The class inside an outer hull or 0-1 loss, or the whole class if `wrapper` is None."""
 
     problem: ExpectedRademacher
-    hypotheses: FunctionClass
-    name: sp.Expr
+    named: Named
     wrapper: type | None
 
     @classmethod
     def of(cls, problem: ExpectedRademacher) -> "Core":
-        whole = problem.hypotheses
+        whole = name_classes(problem.hypotheses, CLASS)
         wrappers = (Hull,) if problem.convention.is_absolute else (Hull, ZeroOneLoss)
-        if isinstance(whole, wrappers):
-            return cls(problem, whole._parts[0], name_classes(whole, CLASS).parts[0].name, type(whole))
-        return cls(problem, whole, CLASS, None)
+        if isinstance(whole.hypotheses, wrappers):
+            return cls(problem, whole.parts[0], type(whole.hypotheses))
+        return cls(problem, replace(whole, name=CLASS), None)
 
     def weight(self, outputs: tuple[sp.Expr, ...] | None) -> sp.Expr | None:
         """Return the complexity of the whole class over that of the core, or None if it is not known.
@@ -49,7 +54,7 @@ class Core:
     def begin(self, weight: sp.Expr) -> Proof:
         """Start the proof, up to R_n = weight·E[R̂(core)]."""
         proof = self.problem.begin()
-        after = nt.product(weight, st.Expectation(nt.Complexity(self.name), SAMPLE))
+        after = nt.product(weight, st.Expectation(nt.Complexity(self.named.name), SAMPLE))
         if self.wrapper is Hull:
             reason = say(
                 "A signed sum is linear in the function, so no weighted mean beats the best function."
@@ -65,17 +70,12 @@ class Core:
             proof.equals(after, ZERO_ONE_LOSS_CLASS, reason, checked=checked)
         return proof
 
-    def givens(self) -> list[Given]:
-        named = name_classes(self.problem.hypotheses, CLASS)
-        found = self._stated(named, self.problem.setting.twin())
-        found += combined_givens(named, CLASS)
-        return found
-
-    def _stated(self, named: Named, setting: Setting) -> list[Given]:
-        if isinstance(named.hypotheses, AllFunctions):
-            return [all_functions_given(named.name, named.hypotheses)]
-        if isinstance(named.hypotheses, HypothesisClass):
-            declaration = named.hypotheses._declaration
-            instance = instantiate(declaration, setting, len(self.problem.joint.inputs))
-            return [class_given(named.name, declaration, instance)]
-        return [given for part in named.parts for given in self._stated(part, setting)]
+    def givens(self, setting: Setting) -> list[Given]:
+        """Return the lines that state the class, and what `setting` has assumed in reading it."""
+        found: list[Given] = []
+        if isinstance(self.named.hypotheses, AllFunctions):
+            found.append(all_functions_given(self.named.name, self.named.hypotheses))
+        else:
+            as_formulas(self.named, self.problem.setting.twin(), found)
+        whole = name_classes(self.problem.hypotheses, CLASS)
+        return [*found, *combined_givens(whole, CLASS), *constant_givens(setting)]
