@@ -20,7 +20,7 @@ from symbound.suprema.kernels import reduce_kernel
 from symbound.suprema.listed import reduce_finite
 from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS, zero_one_terms
 from symbound.suprema.objective import Objective
-from symbound.suprema.rewriting import CLASS, FUNCTION, Rewrite
+from symbound.suprema.rewriting import CLASS, FUNCTION
 from symbound.suprema.scores import Fixed, Score
 
 MINKOWSKI_SUM = Lemma(
@@ -89,18 +89,15 @@ def _reduce(objective: Objective, before: sp.Expr, named: Named, factor: sp.Expr
 
 def _reduce_loss(objective: Objective, before: sp.Expr, part: Named, factor: sp.Expr) -> Score:
     level, slope = zero_one_terms(part.hypotheses, objective.setting)
-    offset, supremum = (
-        objective.sums.name(factor * level, None),
-        objective.over_class(part.name, factor * slope),
-    )
+    offset = objective.sums.name(factor * level, None)
+    supremum = objective.over_class(part.name, factor * slope)
     loss = nt.terms(level, nt.product(slope, nt.Call(FUNCTION, INPUT[POINT])))
     reason = say(
         "The loss at point {} is {}: that is 0 if the prediction is the label, and 1 if not.", POINT, loss
     )
     checked = (say("predictions and labels take the same two values"),)
-    equations = objective.sums.equations(offset)
-    objective.rewrites.append(
-        Rewrite(before, nt.terms(offset, supremum), ZERO_ONE_LOSS_CLASS, reason, equations, checked)
+    objective.rewrite(
+        before, nt.terms(offset, supremum), ZERO_ONE_LOSS_CLASS, reason, offset, checked=checked
     )
     return Added((Fixed.of(offset), _reduce(objective, supremum, part, factor * slope)))
 
@@ -112,8 +109,6 @@ def _reduce_by_parts(objective: Objective, before: sp.Expr, named: Named, factor
     suprema = [objective.over_class(part.name, factor) for part in named.parts]
     lemma, reason = _BY_PARTS[type(whole)]
     after = (nt.Largest if isinstance(whole, Union) else nt.Terms)(*suprema)
-    objective.rewrites.append(
-        Rewrite(before, after if isinstance(whole, Sum | Union) else suprema[0], lemma, say(reason))
-    )
+    objective.rewrite(before, after if isinstance(whole, Sum | Union) else suprema[0], lemma, say(reason))
     scores = tuple(_reduce(objective, supremum, part, factor) for supremum, part in zip(suprema, named.parts))
     return Either(scores) if isinstance(whole, Union) else Added(scores)

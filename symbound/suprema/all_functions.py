@@ -26,12 +26,11 @@ from symbound.suprema.batches import Batch, Features
 from symbound.suprema.combining import Added
 from symbound.suprema.forms import At, Form
 from symbound.suprema.objective import Objective
-from symbound.suprema.rewriting import Rewrite
-from symbound.suprema.scores import Best, Fixed, Formula, Score
+from symbound.suprema.scores import Best, Fixed, Formula, Score, WrittenScore
 
 
 @dataclass(frozen=True, eq=False)
-class Unconstrained(Score):
+class Unconstrained(WrittenScore):
     """The score of all functions into `span`: each group of equal points gets its own value.
 
     `weights` multiply the predictions.
@@ -40,12 +39,10 @@ class Unconstrained(Score):
     span: Interval
     groups: list[list[int]]
     weights: Vector
-    signs: Vector
     key: sp.Symbol
-    form: sp.Expr
 
     def _totals(self, at: At) -> list[sp.Expr]:
-        return [sp.Add(*(self.weights[i] * at[self.signs[i]] for i in group)) for group in self.groups]
+        return [sp.Add(*(self.weights[i] * at[self.sums[i]] for i in group)) for group in self.groups]
 
     def value(self, at: At, facts: Facts) -> sp.Expr:
         return self.span.radius * sp.Add(*map(facts.absolute, self._totals(at)))
@@ -61,12 +58,6 @@ class Unconstrained(Score):
         point = tuple(values[i] for i in range(len(values)))
         is_definite = not sp.Tuple(*point).has(sp.sign)
         return Best({self.key: point} if is_definite else None, all_hold({m.attained for m in found}))
-
-    def written(self) -> sp.Expr:
-        return self.form
-
-    def symbols(self) -> list[sp.Expr]:
-        return list(self.signs)
 
     def enclose(self, batch: Batch) -> Bounds:
         turned = batch.signs.dense * np.sign(array_bounds(self.weights).low)
@@ -105,7 +96,6 @@ def reduce_all_functions(
     span = value_interval(functions, setting)
     objective.context.givens.append(all_functions_given(name, functions))
     offset = objective.sums.name(factor * span.centre[0], None)
-    equations = objective.sums.equations(offset)
     reason = say(
         "Each distinct point gets its own value. The best is {} where the signs at that point add up to "
         "more than 0, and {} where to less.",
@@ -124,8 +114,6 @@ def reduce_all_functions(
             for group in groups
         )
         spread = nt.product(span.radius, nt.terms(*totals))
-        score = Unconstrained(span, groups, weights, signs, setting.parameter("f"), spread)
-    objective.rewrites.append(
-        Rewrite(before, nt.terms(offset, spread), ALL_FUNCTIONS, reason, equations, assumed=assumed)
-    )
+        score = Unconstrained(spread, signs, span, groups, weights, setting.parameter("f"))
+    objective.rewrite(before, nt.terms(offset, spread), ALL_FUNCTIONS, reason, offset, assumed=assumed)
     return Added((Fixed.of(offset), score))

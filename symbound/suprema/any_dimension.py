@@ -30,7 +30,6 @@ from symbound.suprema.definedness import check_defined
 from symbound.suprema.linear import Piece, collect
 from symbound.suprema.linearising import Linearised, linearised
 from symbound.suprema.objective import Objective
-from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Formula, Score
 
 _NEEDS_DIMENSION = ("This class has no closed form for a symbolic dimension. ", mentions.GIVE_DIMENSION)
@@ -59,7 +58,7 @@ def reduce_in_any_dimension(
     names = {declaration.inputs[0]: INPUT[POINT], "y": LABEL[POINT], **instance.renamed}
     after = nt.Sup(objective.correlation(nt.product(factor, written(declaration.formula, names))), *domain)
     reason = say("Put in the formula. The supremum is now over the parameters, in their declared ranges.")
-    objective.rewrites.append(Rewrite(before, after, SUBSTITUTION, reason))
+    objective.rewrite(before, after, SUBSTITUTION, reason)
     return collect(
         objective, after, rest, domain, [_piece(objective, declaration, instance, whole) for whole in wholes]
     )
@@ -125,9 +124,7 @@ def _piece(objective: Objective, declaration: Declaration, instance: Instance, w
     body = nt.Inner(w, v)
     supremum = nt.Sup(body, nt.Listing(w), written_clauses(own, instance.renamed))
     form = whole.set.in_any_dimension(v, v_j, COORDINATE, setting.dimension)
-    objective.rewrites.append(
-        Rewrite(supremum, form, whole.set.lemma, whole.set.explanation_in_any_dimension(w, v, v_j))
-    )
+    objective.rewrite(supremum, form, whole.set.lemma, whole.set.explanation_in_any_dimension(w, v, v_j))
     centre = whole.set.centre
     is_even = centre is not None and not any(centre) and len(whole.set.rays) != 1
     return Piece(body, supremum, Formula(form, (v_j, v), is_even))

@@ -16,24 +16,21 @@ from symbound.numerics.clipping import clipped_maximiser
 from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds, Floats
-from symbound.numerics.polyhedra import Vector
 from symbound.suprema.batches import Batch, Features
 from symbound.suprema.forms import At
-from symbound.suprema.scores import Best, Score
+from symbound.suprema.scores import Best, WrittenScore
 
 _INWARD = 1 - 1e-11  # so that rounding cannot put a point of the boundary outside
 _POINTS_AT_ONCE = 2**12
 
 
 @dataclass(frozen=True, eq=False)
-class BoxedBall(Score):
+class BoxedBall(WrittenScore):
     """The score over a ball cut by a box that contains its centre. `low` and `high` are relative to it."""
 
     ball: Ball
     low: Bounds
     high: Bounds
-    v: Vector
-    form: sp.Expr
 
     @staticmethod
     def parts_of(region: Region, facts: Facts) -> tuple[Ball, Bounds, Bounds] | None:
@@ -77,7 +74,7 @@ class BoxedBall(Score):
         return Bounds(reached.low, upper.high) + iv.total(v * array_bounds(ball.middle)), point
 
     def _one(self, at: At) -> tuple[Bounds, Floats]:
-        v = array_bounds([symbol if symbol == 0 else at[symbol] for symbol in self.v])
+        v = array_bounds([symbol if symbol == 0 else at[symbol] for symbol in self.sums])
         return self._solve(Bounds(v.low[None, :], v.high[None, :]))
 
     def value(self, at: At, facts: Facts) -> sp.Expr:
@@ -93,13 +90,13 @@ class BoxedBall(Score):
         )
 
     def enclose(self, batch: Batch) -> Bounds:
-        return self._solve(batch.sums(self.v))[0]
+        return self._solve(batch.sums(self.sums))[0]
 
     def prediction_range(self, features: Features) -> Bounds:
-        return features.linear_range(self.v, lambda rows: self._solve(rows)[0], _POINTS_AT_ONCE)
+        return features.linear_range(self.sums, lambda rows: self._solve(rows)[0], _POINTS_AT_ONCE)
 
     def operations(self) -> int:
-        return 2000 * len(self.v)
+        return 2000 * len(self.sums)
 
     def method(self) -> Prose:
         return say(
@@ -107,12 +104,6 @@ class BoxedBall(Score):
             "fit. It is at most the supremum over the box for one part of the signed sums, plus that over "
             "the ball for the rest."
         )
-
-    def written(self) -> sp.Expr:
-        return self.form
-
-    def symbols(self) -> list[sp.Expr]:
-        return [symbol for symbol in self.v if symbol != 0]
 
     def is_exact(self) -> bool:
         return False

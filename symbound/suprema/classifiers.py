@@ -57,20 +57,24 @@ def reduce_classifier(
             nt.Signed(1),
         )
         after = nt.terms(offset, nt.product(scale, over_labels))
-        objective.rewrites.append(Rewrite(before, after, RECODING, reason, objective.sums.equations(offset)))
+        objective.rewrite(before, after, RECODING, reason, offset)
         before = over_labels
     rewrite = Rewrite(before, form, RECODING, say("Only the vector {} of labels on the sample matters.", _H))
     if setting.count is None:
         score = on_any_points(objective, form, classifier, scale, direction)
     else:
         flipped *= setting.count // len(flipped)
-        found = _labelings(objective, classifier)
+        found, scaled, signs = (
+            _labelings(objective, classifier),
+            nt.product(scale, form),
+            objective.sums.signs,
+        )
         if isinstance(found, Labelings):
-            score = Labelled(found, scale, mask_of(flipped), objective.sums.signs, form)
+            score = Labelled(scaled, signs, found, scale, mask_of(flipped))
             rewrite = _listing(objective, before, form, found)
         else:
             flips = 1.0 - 2.0 * np.array(flipped)
-            score = Unlisted(classifier, found, scale, flips, objective.sums, nt.product(scale, form))
+            score = Unlisted(scaled, signs, classifier, found, scale, flips, setting)
     objective.rewrites.append(rewrite)
     return Added((Fixed.of(offset), score))
 

@@ -26,16 +26,6 @@ M_OF_EITHER = nt.Largest(M_OF_SIGNS, M_OF_OPPOSITE)
 class _Joined(Score):
     parts: tuple[Score, ...]
 
-    def symbols(self) -> list[sp.Expr]:
-        return list(dict.fromkeys(symbol for part in self.parts for symbol in part.symbols()))
-
-    def escapes(self) -> Iterator[Escape]:
-        for part in self.parts:
-            yield from part.escapes()
-
-    def is_closed(self) -> bool:
-        return all(part.is_closed() for part in self.parts)
-
     def branches(self) -> tuple[Score, ...]:
         return self.parts
 
@@ -166,9 +156,6 @@ class Mirrored(Score):
 
     def written(self) -> sp.Expr:
         return M_OF_OPPOSITE
-
-    def symbols(self) -> list[sp.Expr]:
-        return self.original.symbols()
 
     def escapes(self) -> Iterator[Escape]:
         return (replace(escape, gain=negated(escape.gain)) for escape in self.original.escapes())

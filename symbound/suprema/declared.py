@@ -20,6 +20,7 @@ from symbound.model.separating import separated
 from symbound.model.sets.base import Alternatives, Factor, ParameterSet, Shape
 from symbound.model.sets.interval import Interval
 from symbound.model.sets.region import Region
+from symbound.numerics.facts import Facts
 from symbound.suprema.classifiers import reduce_classifier
 from symbound.suprema.combining import Added, Either
 from symbound.suprema.definedness import check_defined
@@ -27,7 +28,6 @@ from symbound.suprema.linear import collect
 from symbound.suprema.linearising import Part, linearised
 from symbound.suprema.listed import best_row
 from symbound.suprema.objective import Objective
-from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Fixed, Point, Score
 from symbound.suprema.stubborn import stubborn_piece
 
@@ -82,19 +82,19 @@ class _Case:
             (*self.point, *values.items()),
         )
 
+    @property
+    def parameters(self) -> list[sp.Symbol]:
+        return [symbol for factor in self.factors for symbol in factor.symbols]
+
     def domain(self) -> tuple[sp.Expr, sp.Expr]:
-        symbols = [symbol for factor in self.factors for symbol in factor.symbols]
-        return nt.Listing(*self.settled, *symbols), nt.Listing(
-            *self.settled, *(f.written() for f in self.factors)
-        )
+        conditions = (factor.written() for factor in self.factors)
+        return nt.Listing(*self.settled, *self.parameters), nt.Listing(*self.settled, *conditions)
 
 
 def reduce_declared(
     objective: Objective, before: sp.Expr, name: sp.Expr, instance: Parametric, factor: sp.Expr
 ) -> Score:
-    if classifier := _classifier(
-        instance.formula, instance.parameters, instance.constraints, instance.requirements, objective
-    ):
+    if classifier := _classifier(instance, objective.facts):
         return reduce_classifier(objective, before, name, classifier, factor)
     factors = recognise(instance.parameters, instance.constraints, objective.setting.knowledge)
     case = _Case(factor * instance.formula, tuple(factors), instance.requirements, instance.constraints)
@@ -103,24 +103,19 @@ def reduce_declared(
     reason = say("Put in the formula and the points.")
     if instance.parameters:
         reason += say(" The supremum is now over the parameters, in their declared ranges.")
-    objective.rewrites.append(Rewrite(before, after, SUBSTITUTION, reason))
+    objective.rewrite(before, after, SUBSTITUTION, reason)
     return _reduce(objective, after, case, domain)
 
 
-def _classifier(
-    formula: sp.Expr,
-    parameters: Sequence[sp.Symbol],
-    constraints: Sequence[Constraint],
-    requirements: Sequence[Requirement],
-    objective: Objective,
-) -> Classifier | None:
+def _classifier(source: Parametric | _Case, facts: Facts) -> Classifier | None:
     """Return the formula as a classifier, or None.
 
     A formula in which no parameter moves a boundary is left to the rules for linear classes.
     """
-    if not any(cases.has(*parameters) for cases in formula.atoms(sp.Piecewise)):
+    formula, parameters = source.formula, source.parameters
+    if source.constraints is None or not any(cases.has(*parameters) for cases in formula.atoms(sp.Piecewise)):
         return None
-    return as_classifier(formula, parameters, constraints, requirements, objective.facts)
+    return as_classifier(formula, parameters, source.constraints, source.requirements, facts)
 
 
 def _supremum(objective: Objective, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> sp.Expr:
@@ -140,16 +135,10 @@ def _supremum(objective: Objective, case: _Case, domain: tuple[sp.Expr, sp.Expr]
 
 def _reduce(objective: Objective, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> Score:
     settled = Fixed({}, dict(case.point))
-    if case.point and case.constraints is not None:
-        # With a weight fixed at an end of its interval, what is left may be a classifier.
-        parameters = [symbol for factor in case.factors for symbol in factor.symbols]
-        if classifier := _classifier(
-            case.formula, parameters, case.constraints, case.requirements, objective
-        ):
-            name = nt.Script(
-                f"H{sum(rewrite.after.has(nt.Restriction) for rewrite in objective.rewrites) + 1}"
-            )
-            return Added((settled, reduce_classifier(objective, before, name, classifier, sp.S.One)))
+    # With a weight fixed at an end of its interval, what is left may be a classifier.
+    if case.point and (classifier := _classifier(case, objective.facts)):
+        name = nt.Script(f"H{sum(rewrite.after.has(nt.Restriction) for rewrite in objective.rewrites) + 1}")
+        return Added((settled, reduce_classifier(objective, before, name, classifier, sp.S.One)))
     for factor in case.factors:
         if isinstance(factor, Alternatives):
             reason = say("The parameters lie in one of these sets: {}.", factor.written())
@@ -233,9 +222,7 @@ def _branch(objective: Objective, before: sp.Expr, cases: list[_Case], lemma: Le
     for case in cases:
         check_defined([r for r in case.requirements if r.condition is sp.false], (), objective.setting)
     suprema = [_supremum(objective, case, case.domain()) for case in cases]
-    objective.rewrites.append(
-        Rewrite(before, nt.Largest(*suprema) if len(cases) > 1 else suprema[0], lemma, reason)
-    )
+    objective.rewrite(before, nt.Largest(*suprema) if len(cases) > 1 else suprema[0], lemma, reason)
     return Either(
         tuple(_reduce(objective, supremum, case, case.domain()) for supremum, case in zip(suprema, cases))
     )

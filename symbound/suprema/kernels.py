@@ -83,7 +83,7 @@ def reduce_kernel(
     ball = rkhs.KernelBall(tuple(sp.Dummy() for _ in signs), lambda: gram.exact, gram.bounds, radius)
     if (explicit := ball.written_support(signs)) != rewrite.after:
         reason = say("Write out the double sum, using {}.", nt.Chain(nt.Power(SIGMA[POINT], 2), "=", 1))
-        objective.rewrites.append(Rewrite(rewrite.after, explicit, EVALUATION, reason))
+        objective.rewrite(rewrite.after, explicit, EVALUATION, reason)
     return Block(
         ball, signs, lambda alpha, _: {key: tuple(a / factor for a in alpha) if factor != 0 else alpha}
     )

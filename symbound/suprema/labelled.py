@@ -8,27 +8,23 @@ import numpy as np
 import sympy as sp
 
 from symbound import limits
-from symbound.derivation import notation as nt
 from symbound.errors import UnsupportedError
 from symbound.numerics.evaluation import constant_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
-from symbound.numerics.polyhedra import Vector
 from symbound.shattering.found import Labelings, bits, mask_of
 from symbound.suprema.batches import Batch, Features
 from symbound.suprema.forms import At, Form, evaluated
-from symbound.suprema.scores import Best, Score
+from symbound.suprema.scores import Best, WrittenScore
 
 
 @dataclass(frozen=True, eq=False)
-class Labelled(Score):
+class Labelled(WrittenScore):
     """The score scale·max Σ σ_i·flip_i·h_i over the labelings h. flip_i is -1 at the bits set in `flips`."""
 
     found: Labelings
     scale: sp.Expr
     flips: int
-    signs: Vector
-    form: sp.Expr
 
     @property
     def masks(self) -> list[int]:
@@ -36,10 +32,10 @@ class Labelled(Score):
 
     def _target(self, at: At) -> int | None:
         """The labeling that would agree with every sign, or None if the signs are symbols."""
-        values = [at[sign] for sign in self.signs]
+        values = [at[sign] for sign in self.sums]
         return mask_of([value == 1 for value in values]) ^ self.flips if set(values) <= {1, -1} else None
 
-    def _sums(self, at: At) -> list[sp.Expr]:
+    def _correlations(self, at: At) -> list[sp.Expr]:
         if len(self.found.witnesses) * self.found.size > limits.EXPANDED_TERMS:
             raise UnsupportedError(
                 "The formula in the signs would be too long. Give the signs, or use fewer points."
@@ -49,7 +45,7 @@ class Labelled(Score):
     def _forms(self, scale: sp.Expr) -> list[Form]:
         """Return scale·Σ σ_i h_i for each labeling h, as a linear form in the signs."""
         return [
-            {sign: (2 * bit - 1) * scale for bit, sign in zip(bits(mask, self.found.size), self.signs)}
+            {sign: (2 * bit - 1) * scale for bit, sign in zip(bits(mask, self.found.size), self.sums)}
             for mask in self.masks
         ]
 
@@ -58,7 +54,7 @@ class Labelled(Score):
 
     def value(self, at: At, facts: Facts) -> sp.Expr:
         if (target := self._target(at)) is None:
-            return self.scale * sp.Max(*self._sums(at), evaluate=False)
+            return self.scale * sp.Max(*self._correlations(at), evaluate=False)
         return self._agreement(target, self.found.witnesses)
 
     def upper_value(self, at: At, facts: Facts) -> sp.Expr:
@@ -71,12 +67,6 @@ class Labelled(Score):
             return Best(None)
         nearest = min(self.found.witnesses, key=lambda mask: (mask ^ target).bit_count())
         return Best(dict(self.found.witnesses[nearest]()))
-
-    def written(self) -> sp.Expr:
-        return nt.product(self.scale, self.form)
-
-    def symbols(self) -> list[sp.Expr]:
-        return list(self.signs)
 
     @cached_property
     def _packed(self) -> np.ndarray:

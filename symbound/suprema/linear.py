@@ -87,14 +87,12 @@ def collect(
     used = body.atoms(sp.Symbol, sp.Indexed)
     named = [symbol for symbol in objective.sums.features if symbol in used]
     if collected != before:
-        objective.rewrites.append(
-            Rewrite(before, collected, LINEAR_REDUCTION, reason, objective.sums.equations(*named))
-        )
+        objective.rewrite(before, collected, LINEAR_REDUCTION, reason, *named)
     if is_split:
         apart = say("No constraint links these groups of parameters, so each is chosen on its own.")
         fixed = say("The term {} holds no parameter.", offset)
         reason = sentences(apart if len(pieces) > 1 else (), fixed if offset != 0 else ())
-        objective.rewrites.append(Rewrite(collected, suprema, SUPPORT_PRODUCT, reason))
+        objective.rewrite(collected, suprema, SUPPORT_PRODUCT, reason)
     return Added((*(piece.score for piece in pieces), Fixed.of(offset, _idle_values(found, objective.facts))))
 
 
@@ -182,5 +180,5 @@ def _substituted(objective: Objective, part: Part, substitution: Substitution) -
         nt.Chain(u, "=", substitution.coefficient),
         span.span(),
     )
-    objective.rewrites.append(Rewrite(supremum, piece.supremum, REPARAMETRISATION, reason))
+    objective.rewrite(supremum, piece.supremum, REPARAMETRISATION, reason)
     return Piece(body, supremum, piece.score)

@@ -13,7 +13,6 @@ from symbound.model.statement import finite_given
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.block import Block
 from symbound.suprema.objective import Objective
-from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Point, Score
 
 
@@ -32,7 +31,7 @@ def best_row(
         "vectors" if len(rows) > 1 else "vector",
         nt.Listing(*map(nt.row, rows)),
     )
-    objective.rewrites.append(Rewrite(before, block.written(), SUPPORT_FINITE, reason))
+    objective.rewrite(before, block.written(), SUPPORT_FINITE, reason)
     return block
 
 

@@ -23,19 +23,17 @@ from symbound.numerics.landscape import Landscape
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.batches import Batch, Features
 from symbound.suprema.forms import At
-from symbound.suprema.scores import Best, Point, Score
+from symbound.suprema.scores import Best, Point, WrittenScore
 
 _RANGE_CELLS = 2**20
 _COMPARED_POINTS = 64  # with more points, hardly any sign vector cancels on equal ones
 
 
 @dataclass(frozen=True, eq=False)
-class Nonlinear(Score):
+class Nonlinear(WrittenScore):
     """The score of a formula that is not linear in its parameters, enclosed by a numeric search."""
 
     landscape: Landscape
-    signs: Vector
-    form: sp.Expr
     complete: Callable[[Floats, Floats], Point]  # all parameters, from the searched ones and the signs
     effort: Effort
     columns: Callable[[], list[Vector]] | None = None  # the exact inputs, which show the points that repeat
@@ -105,7 +103,7 @@ class Nonlinear(Score):
         )
 
     def _solve(self, at: At) -> tuple[Floats, Maxima]:
-        key, effort = tuple(int(at[sign]) for sign in self.signs), self.effort
+        key, effort = tuple(int(at[sign]) for sign in self.sums), self.effort
         signs = np.array([key], dtype=float)
         if key not in self._solved:
             self._solved[key] = self.search(
@@ -145,12 +143,6 @@ class Nonlinear(Score):
             "starts, and the supremum may be well above it. The upper end is the best bound that is known.",
             len(self.landscape.variables),
         )
-
-    def written(self) -> sp.Expr:
-        return self.form
-
-    def symbols(self) -> list[sp.Expr]:
-        return list(self.signs)
 
     def is_tight(self) -> bool:
         return self.is_certifiable

@@ -93,6 +93,12 @@ class Objective(Goal[Score]):
             return over_class(name, self.correlation(nt.Product(factor, prediction)))
         return over_class(name, nt.product(factor, self.correlation(prediction)))
 
+    def rewrite(
+        self, before: sp.Expr, after: sp.Expr, lemma: Lemma, reason: Prose, *defined: sp.Expr, **premises: Any
+    ) -> None:
+        """Record a step of the reduction, with the equations of the signed sums that it has `defined`."""
+        self.rewrites.append(Rewrite(before, after, lemma, reason, self.sums.equations(*defined), **premises))
+
     def escapes_of(self, score: Score) -> list[Escape]:
         """The score's unbounded directions that may change a prediction."""
         return [escape for escape in score.escapes() if not self.sums.is_idle(escape.gain)]

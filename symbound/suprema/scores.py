@@ -51,16 +51,16 @@ class Score(ABC):
     @abstractmethod
     def written(self) -> sp.Expr: ...
 
-    @abstractmethod
     def symbols(self) -> list[sp.Expr]:
         """The signed sums that the score depends on."""
+        return list(dict.fromkeys(symbol for part in self.branches() for symbol in part.symbols()))
 
     def escapes(self) -> Iterator[Escape]:
-        yield from ()
+        return (escape for part in self.branches() for escape in part.escapes())
 
     def is_closed(self) -> bool:
         """Whether every finite supremum is sure to be attained."""
-        return True
+        return all(part.is_closed() for part in self.branches())
 
     def branches(self) -> tuple["Score", ...]:
         return ()
@@ -163,12 +163,24 @@ class Fixed(Score):
         return [self.form]
 
 
-@dataclass(frozen=True)
-class Formula(Score):
-    """A score on a sample of symbolic size, as a formula in signed sums that may have further indices."""
+@dataclass(frozen=True, eq=False)
+class WrittenScore(Score):
+    """A score that a proof writes as `form`, and that depends on the signed sums or signs in `sums`."""
 
     form: sp.Expr
-    sums: tuple[sp.Expr, ...]
+    sums: Vector
+
+    def written(self) -> sp.Expr:
+        return self.form
+
+    def symbols(self) -> list[sp.Expr]:
+        return [symbol for symbol in self.sums if symbol != 0]
+
+
+@dataclass(frozen=True)
+class Formula(WrittenScore):
+    """A score on a sample of symbolic size, as a formula in signed sums that may have further indices."""
+
     is_even: bool
 
     def value(self, at: At, facts: Facts) -> sp.Expr:
@@ -176,12 +188,6 @@ class Formula(Score):
 
     def best(self, at: At, facts: Facts) -> Best:
         return Best(None, None)
-
-    def written(self) -> sp.Expr:
-        return self.form
-
-    def symbols(self) -> list[sp.Expr]:
-        return list(self.sums)
 
     def odd_part(self) -> Form | None:
         return {} if self.is_even else None

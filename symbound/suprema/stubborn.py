@@ -22,7 +22,6 @@ from symbound.suprema.linearising import Part
 from symbound.suprema.listed import best_row
 from symbound.suprema.nonlinear import Nonlinear
 from symbound.suprema.objective import Objective
-from symbound.suprema.rewriting import Rewrite
 
 
 def stubborn_piece(objective: Objective, part: Part, whole: sp.Expr | None) -> Piece:
@@ -48,9 +47,7 @@ def stubborn_piece(objective: Objective, part: Part, whole: sp.Expr | None) -> P
         variables = nt.row(part.symbols)
         listing = nt.Braces(*(nt.row([point[symbol] for symbol in part.symbols]) for point in points))
         finite = nt.Sup(body, nt.Listing(*part.symbols), nt.Chain(variables, "∈", listing))
-        objective.rewrites.append(
-            Rewrite(supremum, finite, lemma, reason + say(" That leaves {}.", finite.args[2]))
-        )
+        objective.rewrite(supremum, finite, lemma, reason + say(" That leaves {}.", finite.args[2]))
         return Piece(body, supremum, best_row(objective, finite, list(rows), rows.get))
     if objective.effort.method == "exact":
         raise UnsupportedError(
@@ -62,11 +59,8 @@ def stubborn_piece(objective: Objective, part: Part, whole: sp.Expr | None) -> P
     def columns() -> list[Vector]:
         return [setting.values(variable) for variable in formula.atoms(sp.Indexed)]
 
-    return Piece(
-        body,
-        supremum,
-        Nonlinear(landscape, objective.sums.signs, supremum, complete, objective.effort, columns),
-    )
+    score = Nonlinear(supremum, objective.sums.signs, landscape, complete, objective.effort, columns)
+    return Piece(body, supremum, score)
 
 
 def _boxed_ball(objective: Objective, part: Part) -> Piece | None:
@@ -84,7 +78,7 @@ def _boxed_ball(objective: Objective, part: Part) -> Piece | None:
     v = tuple(objective.sums.name(part.terms.get(w, sp.S.Zero), w) for w in region.symbols)
     body = nt.combination(region.symbols, v)
     supremum = over_sets(body, part.sets)
-    return Piece(body, supremum, BoxedBall(*found, v, supremum))
+    return Piece(body, supremum, BoxedBall(supremum, v, *found))
 
 
 def _candidates(
@@ -93,14 +87,11 @@ def _candidates(
     """Return finitely many points that include a maximiser, with the lemma and the reason, or None."""
     size = objective.setting.count or 0
     if points := kink_vertices(formula, box, objective.setting):
-        return (
-            points,
-            KINKS,
-            say(
-                "Between its kinks the sum is linear in the parameters, so it is largest where kinks and "
-                "bounds meet."
-            ),
+        reason = say(
+            "Between its kinks the sum is linear in the parameters, so it is largest where kinks and "
+            "bounds meet."
         )
+        return points, KINKS, reason
     if objective.asked_signs is not None and size <= limits.CRITICAL_POINTS_ONE_VECTOR:
         vectors, which = objective.asked_signs, "these signs"
     elif size <= limits.CRITICAL_POINTS:

@@ -17,7 +17,6 @@ from symbound.shattering.counts import index_apart_from
 from symbound.shattering.families import line_family
 from symbound.suprema.block import Block
 from symbound.suprema.objective import Objective
-from symbound.suprema.rewriting import Rewrite
 from symbound.suprema.scores import Formula, Score
 
 BEST_CUT = Lemma(
@@ -59,9 +58,7 @@ def on_any_points(
     whole = objective.sums.name(sp.S.One, None)
     if family.changes == (0, 0):
         reason = say("All points get the same label, and it can be the sign of their total.")
-        objective.rewrites.append(
-            Rewrite(form, nt.Bars(whole), SUPPORT_FINITE, reason, objective.sums.equations(whole))
-        )
+        objective.rewrite(form, nt.Bars(whole), SUPPORT_FINITE, reason, whole)
         return Block(Interval((sp.Dummy(),), -scale, scale, True, True), (whole,), lambda *_: None)
     require_room(setting, [family.feature], "values to compare with the threshold")
     side = direction * (1 if family.changes[0] == 1 else -1)
@@ -86,7 +83,5 @@ def on_any_points(
     )
     increasing = nt.Chain(first, "<", second, "<", nt.Mark("…"), "<", last)
     assumed = say("{}", nt.Shown(increasing, sp.Lt(family.feature, following, evaluate=False)))
-    objective.rewrites.append(
-        Rewrite(form, cut, BEST_CUT, reason, objective.sums.equations(whole), assumed=(assumed,))
-    )
+    objective.rewrite(form, cut, BEST_CUT, reason, whole, assumed=(assumed,))
     return Thresholds(nt.product(scale, cut), (whole,), False, scale)

@@ -24,8 +24,7 @@ from symbound.shattering.counts import subsets_up_to
 from symbound.shattering.families import line_family
 from symbound.suprema.batches import Batch, Features
 from symbound.suprema.forms import At
-from symbound.suprema.scores import Best, Score
-from symbound.suprema.sums import SignedSums
+from symbound.suprema.scores import Best, WrittenScore
 
 _SAMPLED_CELLS = 4_000_000
 
@@ -62,15 +61,14 @@ def orders_of(branches: list[Branch], setting: Setting, deadline: Deadline) -> l
 
 
 @dataclass(frozen=True, eq=False)
-class Unlisted(Score):
+class Unlisted(WrittenScore):
     """The score of a classifier: exact if it has `orders`, and else bounded below by sampled parameters."""
 
     classifier: Classifier
     orders: list[Order] | None
     scale: sp.Expr
     flips: Floats
-    sums: SignedSums
-    form: sp.Expr
+    setting: Setting
 
     def _bounds(self, signs: Floats) -> Bounds:
         signs = signs * self.flips
@@ -87,7 +85,7 @@ class Unlisted(Score):
     @cached_property
     def _sampled(self) -> Any:
         """The distinct labelings of randomly drawn parameters, as rows of ±1."""
-        setting, draw = self.sums.setting, np.random.default_rng(0)
+        setting, draw = self.setting, np.random.default_rng(0)
         branches, rows = self.classifier.branches(setting.facts), []
         tries = max(8, _SAMPLED_CELLS // (len(self.flips) * len(branches)))
         for branch in branches:
@@ -115,15 +113,13 @@ class Unlisted(Score):
         """An upper bound on the number of labelings, if one is known."""
         if self.orders is not None:
             return sum(order.count for order in self.orders)
-        found = [
-            int(each.value) for each in ceilings(self.classifier.branches(self.sums.setting.facts), None)
-        ]
+        found = [int(each.value) for each in ceilings(self.classifier.branches(self.setting.facts), None)]
         return subsets_up_to(len(self.flips), min(found)) if found else None
 
     def _one(self, at: At) -> Bounds:
-        if not all(at[sign].is_Integer for sign in self.sums.signs):
+        if not all(at[sign].is_Integer for sign in self.sums):
             raise UnsupportedError("The formula in the signs would be too long. Give the signs.")
-        return self._bounds(np.array([[int(at[sign]) for sign in self.sums.signs]], dtype=float))
+        return self._bounds(np.array([[int(at[sign]) for sign in self.sums]], dtype=float))
 
     def value(self, at: At, facts: Facts) -> sp.Expr:
         return self.scale * int(self._one(at).low[0])
@@ -150,12 +146,6 @@ class Unlisted(Score):
             "The labelings are too many to list. The lower end uses those of randomly sampled parameters, "
             "and the truth may be well above it. The upper end is the best bound that is known."
         )
-
-    def written(self) -> sp.Expr:
-        return self.form
-
-    def symbols(self) -> list[sp.Expr]:
-        return list(self.sums.signs)
 
     def is_tight(self) -> bool:
         return self.orders is not None

@@ -45,7 +45,7 @@ def searched_fit(task: BestFit) -> Fit | None:
     landscape, complete = landscape_of(-objective, case.sets, setting, linear=False)
     rows = np.asarray(task.rows)
     data = {x: Bounds(value.low[:, rows], value.high[:, rows]) for x, value in landscape.data.items()}
-    score = Nonlinear(replace(landscape, data=data, size=size), (), objective, complete, effort)
+    score = Nonlinear(objective, (), replace(landscape, data=data, size=size), complete, effort)
     found = score.search(
         np.ones((1, size)), effort.tol, effort.atol * size, limits.SEARCH_CELLS, effort.deadline
     )
