@@ -11,6 +11,7 @@ from symbound.complexity.sampling import MONTE_CARLO
 from symbound.complexity.table import has_table, tabulate
 from symbound.complexity.unbounded import UNBOUNDED_DIRECTION, finite_when, prove_infinite
 from symbound.derivation import notation as nt
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.notation.arranging import factored, under_one_root
 from symbound.derivation.result import Result, result_of
@@ -132,7 +133,7 @@ def empirical_rademacher(
     confidence = 1 - from_python(effort.delta) if is_sampled else sp.S.One
     remarks = [] if witness else list(_remarks(objective, proof, confidence, attained, asymptotic))
     return result_of(
-        objective.derivation("Empirical Rademacher complexity", proof, remarks=remarks),
+        Derivation("Empirical Rademacher complexity", objective.givens(), tuple(proof.steps), tuple(remarks)),
         question,
         objective.setting.own_symbols,
         witness=witness,

@@ -34,7 +34,7 @@ def comparison(left: sp.Expr, mark: str, right: sp.Expr) -> sp.Basic:
 
 
 def _written(derivation: DerivationContent) -> Iterator[sp.Basic]:
-    parts = [part for given in derivation.givens if given.label == "Assumed" for part in given.words]
+    parts = [part for given in derivation.givens if given.is_assumption for part in given.words]
     parts += [words[0] for step in derivation for words in step.assumed if len(words) == 1]
     for part in (part for part in parts if isinstance(part, sp.Basic)):
         for formula in part.args if isinstance(part, nt.Listing) else (part,):

@@ -81,6 +81,11 @@ class Given:
     words: Prose = ()
     formula: sp.Basic | None = None
 
+    @property
+    def is_assumption(self) -> bool:
+        """Whether this line lists conditions that the answer needs, and that the user did not declare."""
+        return self.label == "Assumed"
+
 
 @dataclass(frozen=True)
 class DerivationContent(Sequence[Step]):

@@ -4,7 +4,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
-from symbound.derivation.steps import Lemma, say
+from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import UnsupportedError
 from symbound.model.class_tree import Hull, Scale, Sum, Union, ZeroOneLoss
 from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
@@ -47,13 +47,13 @@ CONVEX_HULL = Lemma(
 )
 
 # The combinations whose supremum follows from those of their parts. Any other is written as one formula.
-_BY_PARTS: dict[type, tuple[Lemma, str]] = {
-    Sum: (MINKOWSKI_SUM, "The summands are chosen independently, so their suprema add up."),
-    Union: (UNION_SUPREMUM, "The best function of a union is the best of its members' best."),
-    Scale: (SCALING, "Each function of a multiple of a class is that multiple of one of its functions."),
+BY_PARTS: dict[type, tuple[Lemma, Prose]] = {
+    Sum: (MINKOWSKI_SUM, say("The summands are chosen independently, so their suprema add up.")),
+    Union: (UNION_SUPREMUM, say("The best function of a union is the best of its members' best.")),
+    Scale: (SCALING, say("Each function of a multiple of a class is that multiple of one of its functions.")),
     Hull: (
         CONVEX_HULL,
-        "The sum is linear in the function, so no weighted mean beats the best function in it.",
+        say("The sum is linear in the function, so no weighted mean beats the best function in it."),
     ),
 }
 
@@ -73,7 +73,7 @@ def _reduce(objective: Objective, before: sp.Expr, named: Named, factor: sp.Expr
         return _reduce_loss(objective, before, named.parts[0], factor)
     if isinstance(hypotheses, AllFunctions):
         return reduce_all_functions(objective, before, named.name, hypotheses, factor)
-    if type(hypotheses) in _BY_PARTS:
+    if type(hypotheses) in BY_PARTS:
         return _reduce_by_parts(objective, before, named, factor)
     if isinstance(hypotheses, FiniteClass):
         return reduce_finite(objective, before, named.name, hypotheses, factor)
@@ -107,8 +107,8 @@ def _reduce_by_parts(objective: Objective, before: sp.Expr, named: Named, factor
     if isinstance(whole, Scale):
         factor *= objective.setting.constant(whole.argument)
     suprema = [objective.over_class(part.name, factor) for part in named.parts]
-    lemma, reason = _BY_PARTS[type(whole)]
+    lemma, reason = BY_PARTS[type(whole)]
     after = (nt.Largest if isinstance(whole, Union) else nt.Terms)(*suprema)
-    objective.rewrite(before, after if isinstance(whole, Sum | Union) else suprema[0], lemma, say(reason))
+    objective.rewrite(before, after if isinstance(whole, Sum | Union) else suprema[0], lemma, reason)
     scores = tuple(_reduce(objective, supremum, part, factor) for supremum, part in zip(suprema, named.parts))
     return Either(scores) if isinstance(whole, Union) else Added(scores)

@@ -20,13 +20,11 @@ _LARGEST_MASS = 2.0**1022  # the error bounds assume that no sum overflows, even
 
 
 class Features:
-    """The features of some signed sums on the sample, as one matrix of floats."""
+    """The features of some named signed sums on the sample, as one matrix of floats."""
 
     def __init__(self, sums: SignedSums, symbols: Sequence[sp.Expr]) -> None:
         self.size = sums.setting.count or 0
-        self.columns = {
-            symbol: k for k, symbol in enumerate(dict.fromkeys(s for s in symbols if not s.is_Indexed))
-        }
+        self.columns = {symbol: k for k, symbol in enumerate(dict.fromkeys(symbols))}
         floats = [sums.floats(symbol) for symbol in self.columns]
         self.radii = {k: radius for k, (_, radius) in enumerate(floats) if radius is not None}
         self._lengths: dict[tuple[sp.Expr, ...], Bounds] = {}

@@ -8,7 +8,6 @@ from typing import Any
 import sympy as sp
 
 from symbound.derivation import notation as nt
-from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import INPUT, POINT, SIGMA
 from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import EmptySetError
@@ -177,17 +176,10 @@ class Objective(Goal[Score]):
             replay(proof, start, lambda inner: inner, rewrites)
             proof.current = both
 
-    def derivation(
-        self, title: str, proof: Proof, givens: Sequence[Given] = (), remarks: Sequence[Prose] = ()
-    ) -> Derivation:
-        stated = (
-            *self.context.givens,
-            *setting_givens(self.setting),
-            *coding_givens(self._coding),
-            *givens,
-            self.convention.given(),
-        )
-        return Derivation(title, stated, tuple(proof.steps), tuple(remarks))
+    def givens(self, *more: Given) -> tuple[Given, ...]:
+        """Return the statement of the problem, with any `more` lines before the convention."""
+        stated = *self.context.givens, *setting_givens(self.setting), *coding_givens(self._coding)
+        return *stated, *more, self.convention.given()
 
     def width_remarks(self, proof: Proof, is_sampled: bool = False) -> Iterator[Prose]:
         """Yield a remark if the enclosure is wider than the tolerance."""

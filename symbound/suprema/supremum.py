@@ -7,6 +7,7 @@ import sympy as sp
 
 from symbound import limits, mentions
 from symbound.derivation import notation as nt
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.notation.arranging import enclosure, factored, opened
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
@@ -107,7 +108,7 @@ def supremum(
     }
     remarks = [*_remarks(objective, solution, chosen is not None), *objective.width_remarks(proof)]
     return result_of(
-        objective.derivation("Supremum", proof, givens, remarks),
+        Derivation("Supremum", objective.givens(*givens), tuple(proof.steps), tuple(remarks)),
         question,
         objective.setting.own_symbols,
         witness=_witness(objective, solution),

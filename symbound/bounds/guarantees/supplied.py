@@ -47,7 +47,7 @@ def is_empirical(given: Result) -> bool:
 
 def premises_of(case: Case, found: Result) -> tuple[Prose, ...]:
     """Return a result's assumptions, without those that this case provably meets. Refuse if one is false."""
-    for words in (given.words for given in found.derivation.givens if given.label == "Assumed"):
+    for words in (given.words for given in found.derivation.givens if given.is_assumption):
         _is_met(case, words)
     assumed = (words for step in found.derivation for words in step.assumed)
     return tuple(dict.fromkeys(words for words in assumed if not _is_met(case, words)))
@@ -108,7 +108,7 @@ def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
         False,
         case.alike(given.asymptotic or nt.plain(written)) if case.size == SIZE else None,
         spent=1 - given.confidence,
-        givens=tuple(each for each in given.derivation.givens if each.label == "Assumed"),
+        givens=tuple(each for each in given.derivation.givens if each.is_assumption),
         assumed=assumed_of_data,
     )
 

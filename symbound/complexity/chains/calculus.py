@@ -14,9 +14,10 @@ from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT
 from symbound.derivation.letters import Letter
 from symbound.derivation.steps import Equation, Lemma, Proof, say
+from symbound.model.class_tree import Hull, Sum
 from symbound.model.lipschitz import lipschitz_constant
 from symbound.model.spans import Span
-from symbound.suprema.algebra import CONVEX_HULL, MINKOWSKI_SUM, SCALING
+from symbound.suprema.algebra import BY_PARTS, MINKOWSKI_SUM, SCALING
 from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS
 
 TRANSLATION = Lemma(
@@ -85,7 +86,7 @@ def summed(inner: Sequence[Part], is_independent: bool, part: Part) -> Iterator[
     """Bound a sum of classes by the sum of their complexities, with equality if they are independent."""
     reason = say("The supremum of a sum is at most the sum of the suprema.")
     if is_independent:
-        reason = say("The summands are chosen independently, so their suprema add up.")
+        _, reason = BY_PARTS[Sum]
     if len(inner) == 1:
         reason = say("What holds no parameter is one fixed function, and adds nothing.")
     yield from through(part, inner, "=" if is_independent else "≤", nt.terms, MINKOWSKI_SUM, reason)
@@ -105,8 +106,7 @@ def multiple(inner: Part, factor: sp.Expr, part: Part) -> Iterator[Route]:
 
 def convex_hull(inner: Part, part: Part) -> Iterator[Route]:
     """Show that a convex hull has the complexity of the class itself."""
-    reason = say("The sum is linear in the function, so no weighted mean beats the best function in it.")
-    yield from through(part, [inner], "=", lambda r: r, CONVEX_HULL, reason)
+    yield from through(part, [inner], "=", lambda r: r, *BY_PARTS[Hull])
 
 
 def zero_one_loss(inner: Part, gap: sp.Expr, part: Part) -> Iterator[Route]:

@@ -126,9 +126,8 @@ def _weighed(problem: ExpectedRademacher, rows: list[tuple[tuple[int, ...], sp.E
             for column in zip(*ends)
         )
         proof.equals(readable(enclosure(*sums)), EVALUATION, say("Add up."))
-    givens = [given for given in rows[0][2].derivation.givens if given.label != "Assumed"]
-    givens += [given for *_, r in rows for given in r.derivation.givens if given.label == "Assumed"]
-    return Solution(proof, givens)
+    assumptions = (given for *_, r in rows for given in r.derivation.givens if given.is_assumption)
+    return Solution(proof, [*rows[0][2].derivation.givens, *assumptions])
 
 
 def _listing(problem: ExpectedRademacher, samples: list[tuple[int, ...]]) -> tuple[Prose, list[sp.Expr]]:

@@ -12,7 +12,7 @@ from flint import fmpz_mpoly_ctx
 
 from symbound import limits
 from symbound.complexity.expected.forms import readable
-from symbound.complexity.expected.problem import ExpectedRademacher, Solution, givens_of
+from symbound.complexity.expected.problem import ExpectedRademacher, Solution
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
@@ -89,7 +89,7 @@ def corners_of(problem: ExpectedRademacher) -> Corners | None:
     rows = np.unique(np.array(left[1], dtype=float) @ np.array(right[1], dtype=float), axis=0)
     unit = left[0] * right[0]
     side = -1 if objective.facts.nonnegative(-unit) else 1
-    return Corners(objective.facts.absolute(unit), side * rows, givens_of(objective))
+    return Corners(objective.facts.absolute(unit), side * rows, objective.givens())
 
 
 def _reachable(outcomes: int, steps: int) -> int:

@@ -144,14 +144,10 @@ class ExpectedRademacher(Goal[Solution]):
             self.declared._given(),
             *coding_givens(self.coding),
             Given("Sample", words + say(".")),
-            *(given for given in constant_givens(self.setting) if given.label != "Assumed"),
-            *(given for given in givens if given.label == "Assumed"),
+            *(given for given in constant_givens(self.setting) if not given.is_assumption),
+            *(given for given in givens if given.is_assumption),
             self.convention.given(),
         )
-
-
-def givens_of(objective: Objective) -> tuple[Given, ...]:
-    return objective.derivation("", Proof(CLASS)).givens
 
 
 def _check_kinds(hypotheses: FunctionClass) -> None:

@@ -19,7 +19,6 @@ from symbound.complexity.expected.draws import (
 )
 from symbound.complexity.expected.net_counts import corners_of
 from symbound.complexity.expected.order import ordered
-from symbound.complexity.expected.problem import givens_of
 from symbound.complexity.expected.termwise import is_linear
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
@@ -131,7 +130,7 @@ def by_signed_sums(goal: Simulation) -> Simulator | None:
 
     cells = size * (1 + len(features)) + objective.score.operations() // 50
     how = say("Each supremum has a closed form in the signed sums.")
-    return Simulator(draw, *shares(cells), givens_of(objective), how, problem.begin())
+    return Simulator(draw, *shares(cells), objective.givens(), how, problem.begin())
 
 
 @method(Simulation, Guarantee.SAMPLED, rank=50)
@@ -175,7 +174,7 @@ def by_gram_matrices(goal: Simulation) -> Simulator | None:
     return Simulator(
         draw,
         *shares(size * size * width),
-        givens_of(objective),
+        objective.givens(),
         how,
         problem.begin(),
         assumed=assumed_by(objective),

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.complexity.expected.draws import Drawn, Simulation, Simulator, assumed_by
-from symbound.complexity.expected.problem import ExpectedRademacher, givens_of
+from symbound.complexity.expected.problem import ExpectedRademacher
 from symbound.derivation.steps import say
 from symbound.errors import UnsupportedError
 from symbound.model.distributions.samples import (
@@ -66,7 +66,7 @@ def by_solving(goal: Simulation) -> Simulator:
     draws = max(3, _SOLVED_OPERATIONS // cost)
     how = say("Each sample gets {} sign vectors, and the supremum for each is enclosed.", _SIGNS_FOR_EACH)
     how += trial.score.methods()
-    return Simulator(draw, draws, 1, givens_of(trial), how, problem.begin(), assumed=assumed_by(trial))
+    return Simulator(draw, draws, 1, trial.givens(), how, problem.begin(), assumed=assumed_by(trial))
 
 
 def _sample(problem: ExpectedRademacher, columns: list[Floats], atoms: list[list[sp.Expr] | None]) -> Sample:

@@ -11,7 +11,7 @@ from symbound.complexity.empirical import DEFINITION
 from symbound.complexity.expected.escapes import escape_of
 from symbound.complexity.expected.forms import AbsoluteMean, conclude, written_mean
 from symbound.complexity.expected.largest import largest_mean
-from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher, Solution, givens_of
+from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher, Solution
 from symbound.complexity.expected.vectors import ball_mean, euclidean_mean
 from symbound.complexity.planning import Mean, Term
 from symbound.complexity.unbounded import UNBOUNDED_DIRECTION
@@ -78,7 +78,7 @@ def _infinite(problem: ExpectedRademacher) -> Solution | None:
         -sp.oo,
     )
     proof.equals(sp.oo, UNBOUNDED_DIRECTION, reason)
-    return Solution(proof, givens_of(objective))
+    return Solution(proof, objective.givens())
 
 
 @method(ExpectedRademacher, Guarantee.EXACT, rank=30)
@@ -112,13 +112,13 @@ def by_terms(problem: ExpectedRademacher) -> Solution | None:
         conclude(
             proof, problem.context, *(each.xreplace({SIZE: problem.context.size}) for each in (value, error))
         )
-        return Solution(proof, givens_of(objective))
+        return Solution(proof, objective.givens())
     if not value.has(sp.binomial, sp.Sum):
         proof.equals(factored(value), EVALUATION, say("Simplify."))
     elif not terms or nt.plain(proof.current) != value:
         proof.restate(nt.Shown(proof.current, value))
     asymptotic = added(lambda mean: mean.value if mean.asymptotic is None else mean.asymptotic)
-    return Solution(proof, givens_of(objective), sp.factor_terms(asymptotic))
+    return Solution(proof, objective.givens(), sp.factor_terms(asymptotic))
 
 
 def _has_own_sum(part: Score) -> bool:

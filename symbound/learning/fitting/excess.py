@@ -152,7 +152,7 @@ def _givens(goal: BestInClass, own: Chosen | None, sample: Sample | None, bayes:
     if goal.loss.coding:
         words = say("The steps that find the optimal predictor use the labels as they were given.")
         givens.append(Given("Notation", words))
-    givens += [given for given in bayes.derivation.givens if given.label == "Assumed"]
+    givens += [given for given in bayes.derivation.givens if given.is_assumption]
     if own:
         origin = _origin(sample) if sample else ()
         givens.append(Given("Predictor", origin, written_formula(FUNCTION, own.formula, goal.setting)))

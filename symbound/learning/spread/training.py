@@ -200,7 +200,7 @@ class Training(Goal[Answer]):
             ridge=self.ridge_data,
             penalise_bias=self.penalise_bias,
         )
-        stated = [given.words for given in fit.derivation.givens if given.label == "Assumed"]
+        stated = [given.words for given in fit.derivation.givens if given.is_assumption]
         stated += [say("It is assumed that {}.", each) for step in fit.derivation for each in step.assumed]
         self.context.givens.extend(Given("Assumed", words) for words in stated)
         return fit
