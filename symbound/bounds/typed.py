@@ -19,9 +19,13 @@ _FORMS = {
 
 
 def _is_solvable(function: Function) -> bool:
-    """Whether interval arithmetic can follow it on a half-line: it has no cases, poles or bounded domain."""
+    """Whether it has no cases or poles, and is defined everywhere or else where a root or a logarithm is."""
     formula = function.apply(ARGUMENT)
-    return function.divisor is None and function.domain[1] is sp.oo and not formula.has(sp.Piecewise)
+    return (
+        function.divisor is None
+        and function.domain in ((-sp.oo, sp.oo), (0, sp.oo))
+        and not formula.has(sp.Piecewise)
+    )
 
 
 _SOLVABLE = ("max", "min", *(name for name, function in FUNCTIONS.items() if _is_solvable(function)))

@@ -48,6 +48,9 @@ class FunctionClass(ABC):
     _depth = 0
     # The problem keys of a loss class that reads y as a sign. Its formula alone would take y as a number.
     _margin_loss: dict[str, Any] | None = None
+    # Composing merges formulas, which hides how each reads the label. This keeps the inner class, and whether
+    # the outer function reads y as a sign (True), as a number (False) or not at all (None).
+    _composed_from: "tuple[FunctionClass, bool | None] | None" = None
     _NO_FORMULA: ClassVar[Words] = "A black box has only an estimate of its own complexity. Ask for that."
 
     def __add__(self, other: "FunctionClass") -> "FunctionClass":
@@ -107,7 +110,7 @@ class FunctionClass(ABC):
             return ZeroOneLoss(self)
         losses = self.compose(cost_formula(text))
         if text in COSTS and COSTS[text].is_margin and "loss" not in (data := self._as_data()):
-            losses._margin_loss = data | {"loss": text}
+            losses._margin_loss, losses._composed_from = data | {"loss": text}, (self, True)
         return losses
 
     def compose(self, function: Formula) -> "FunctionClass":
@@ -132,10 +135,18 @@ class FunctionClass(ABC):
         composed = self._composed(outer := outer_function(function))
         if any(part._margin_loss for part in self._walk()):
             composed._margin_loss = {"class": {"compose": [self._as_data()], "function": outer.place.source}}
+            composed._composed_from = self, False if "y" in outer.names() else None
         return composed
 
     def _composed(self, outer: Node) -> "FunctionClass":
+        if "y" in outer.names():
+            self._require_no_input_y()
         return Compose(self, argument=outer)
+
+    def _require_no_input_y(self) -> None:
+        """Refuse an input called y, for a question whose formulas have the label under that name."""
+        for part in self._parts:
+            part._require_no_input_y()
 
     def _walk(self) -> Iterator["FunctionClass"]:
         """The class, and every class that it is built from."""

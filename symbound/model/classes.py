@@ -82,6 +82,10 @@ class HypothesisClass(FunctionClass):
     def _reads_label(self) -> bool:
         return "y" in self._declaration.formula.names() and "y" not in self._declaration.inputs
 
+    def _require_no_input_y(self) -> None:
+        if "y" in self._declaration.inputs:
+            raise InputError("The class has an input called y, and here y is the label. Rename the input.")
+
     def _typed(self) -> dict[str, Any]:
         """The problem keys that declare the formula itself, even if it came from `loss_class`."""
         inputs = self._declaration.inputs
@@ -96,6 +100,8 @@ class HypothesisClass(FunctionClass):
         )
 
     def _composed(self, outer: Node) -> FunctionClass:
+        if "y" in outer.names():
+            self._require_no_input_y()
         data, formula = self._typed(), self._declaration.formula
         inner = plain(formula)
         if self._declaration.outputs or formula.kind in CONDITIONS:

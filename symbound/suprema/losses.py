@@ -46,9 +46,13 @@ def _codings(
     hypotheses: FunctionClass, sample: Sample, labels: Collection[Outcome] | None
 ) -> Iterator[Coding]:
     """Yield a coding for each place where the class uses the label."""
-    if hypotheses._margin_loss:
-        # All margin costs read the labels alike.
-        yield bind_loss(Cost("hinge"), SIGNS, sample if labels is None else labels).coding
+    if hypotheses._composed_from:
+        inner, as_sign = hypotheses._composed_from
+        if as_sign:  # all margin costs read the labels alike
+            yield bind_loss(Cost("hinge"), SIGNS, sample if labels is None else labels).coding
+        elif as_sign is not None:
+            yield {}
+        yield from _codings(inner, sample, labels)
         return
     if isinstance(hypotheses, ZeroOneLoss):
         (part,), cost = hypotheses._parts, Cost("zero_one")

@@ -253,6 +253,7 @@ def test_constants_can_choose_among_crossings():
         ("1/n", "n", {}, "two sides"),
         ("0 <= 1/n <= 1", "n", {}, "two sides"),
         ("tan(n) <= 1", "n", {}, "cannot be solved"),
+        ("cosh(acosh(n/100)) >= 0.5", "n", {}, "cannot be solved"),
         ("eval(n) <= 1", "n", {}, "Unknown function"),
     ],
 )

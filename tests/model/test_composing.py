@@ -58,3 +58,37 @@ def test_a_composed_hull_has_a_bound_but_no_exact_value(lines):
 def test_a_loss_class_takes_each_spelling_of_a_cost():
     thresholds, sample = sb.HypothesisClass("x >= t", "t in R"), sb.Sample([1, 2], y=[1, -1])
     assert sb.supremum(thresholds.loss_class("0-1"), sample, [1, 1]).value == 1
+
+
+SLOPES = sb.HypothesisClass("w*x", "w in [0, 1]")
+HINGE, SQUARED = SLOPES.loss_class("hinge"), SLOPES.loss_class("squared")
+
+
+@pytest.mark.parametrize(
+    "mixed",
+    [
+        (HINGE + SQUARED).compose("abs"),
+        (HINGE | SQUARED).compose("abs").compose("2*f"),
+        HINGE.compose("f + y"),
+        sb.HypothesisClass("w*x + y", "w in [0, 1]").loss_class("hinge"),
+    ],
+)
+def test_composing_does_not_hide_two_readings_of_the_labels(mixed):
+    with pytest.raises(sb.SymboundError, match="read the labels 0, 1 differently"):
+        sb.supremum(mixed, sb.Sample([1, 2], y=[0, 1]), [1, 1])
+    assert sb.supremum(mixed, sb.Sample([1, 2], y=[-1, 1]), [1, 1]).lower > 0
+
+
+def test_a_composed_margin_loss_still_reads_two_kinds_as_signs():
+    doubled = (HINGE | HINGE).compose("2*f")
+    assert sb.supremum(doubled, sb.Sample([1], y=[0]), [1]).value == 4
+
+
+@pytest.mark.parametrize("cost", ["squared", "hinge", "f*y"])
+def test_an_input_called_y_is_never_taken_for_the_label(cost):
+    slopes = sb.HypothesisClass("w*y", "w in [-1, 1]", inputs="y")
+    for hypotheses in (slopes, slopes + slopes):
+        with pytest.raises(sb.SymboundError, match="Rename the input"):
+            hypotheses.loss_class(cost)
+        with pytest.raises(sb.SymboundError, match="Rename the input"):
+            sb.generalization_bound(hypotheses, n=10, cost=cost)

@@ -62,6 +62,7 @@ def class_of_predictors(candidate: object) -> FunctionClass:
         )
     if isinstance(hypotheses, Combination) and any(isinstance(leaf, FiniteClass) for leaf in leaves):
         raise UnsupportedError("A bound cannot combine listed classes. List the whole class in one table.")
+    hypotheses._require_no_input_y()
     if hypotheses._uses_label:
         raise InputError(
             "A predictor cannot use the label y. Give the class of predictors, and the ",
