@@ -1,7 +1,7 @@
 """Exact methods for E|Σ σ_i a_i|. The complexity of a linear class over a box is a sum of these."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import sympy as sp
 
@@ -14,6 +14,7 @@ from symbound.derivation.steps import Lemma, say
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import SIZE
 from symbound.numerics import absolute_sums as kernel
+from symbound.numerics.absolute_sums import Sizes
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.facts import Facts
 from symbound.numerics.scaling import Packing, as_integers
@@ -108,11 +109,17 @@ def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan[Mea
             nt.Terms(2 * Letter("k"), -Letter("A")),
         )
         yield Plan(3 * bits, lambda: Mean(mean(kernel.polynomial_total(sizes)), SUM_POLYNOMIAL, reason))
+    price = 2000 + 10 * steps
+    yield from meeting_plans(sizes, price, lambda total, _: Mean(mean(total), MEET_IN_THE_MIDDLE, _MEETING))
+
+
+def meeting_plans(sizes: Sizes, price: int, mean: Callable[[int, int], Mean | None]) -> Iterator[Plan[Mean]]:
+    """Yield a plan that meets in the middle, unless a half has too many sums. Each sum costs `price`.
+
+    `mean` takes the total of |Σ σ_i a_i| over all signs, and the smallest such value that is not 0.
+    """
     if (length := kernel.half_length(sizes)) <= limits.HALF_SUMS:
-        yield Plan(
-            length * (2000 + 10 * steps),
-            lambda: Mean(mean(kernel.meeting_total(sizes)[0]), MEET_IN_THE_MIDDLE, _MEETING),
-        )
+        yield Plan(length * price, lambda: mean(*kernel.meeting_total(sizes)))
 
 
 @method(SignMean, Guarantee.EXACT, rank=30)
@@ -175,11 +182,10 @@ def _irrational(packing: Packing) -> Iterator[Plan[Mean]]:
     """
     sizes = Counter(abs(a) for a in packing.integers if a)
 
-    def run() -> Mean | None:
-        total, smallest = kernel.meeting_total(sizes)
+    def mean(total: int, smallest: int) -> Mean | None:
         if smallest <= packing.doubt:
             return None
         return Mean(packing.unpack(total) / 2 ** sum(sizes.values()), MEET_IN_THE_MIDDLE, _MEETING)
 
-    if sizes and (length := kernel.half_length(sizes)) <= limits.HALF_SUMS:
-        yield Plan(length * (2000 + 4 * max(sizes).bit_length()), run)
+    if sizes:
+        yield from meeting_plans(sizes, 2000 + 4 * max(sizes).bit_length(), mean)

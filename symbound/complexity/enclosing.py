@@ -7,13 +7,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from symbound import limits
-from symbound.complexity.absolute import MEET_IN_THE_MIDDLE, interval_of
+from symbound.complexity.absolute import MEET_IN_THE_MIDDLE, interval_of, meeting_plans
 from symbound.complexity.analytic import norm
 from symbound.complexity.enumeration import ENUMERATION
 from symbound.complexity.planning import Mean, SignMean, Task
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, say
-from symbound.numerics import absolute_sums, fourier, gram_sums
+from symbound.numerics import fourier, gram_sums
 from symbound.numerics import intervals as iv
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.intervals import Bounds
@@ -65,8 +65,8 @@ def by_absolute_sum(goal: SignMean) -> Iterator[Plan[Mean]]:
         exponent = 60 - math.frexp(float(np.abs(values).sum()))[1]
         sizes = Counter(abs(a) for a in np.rint(np.ldexp(values, exponent)).astype(np.int64).tolist() if a)
 
-        def by_meeting() -> Mean:
-            mean = absolute_sums.meeting_total(sizes)[0] / 2 ** sum(sizes.values())
+        def by_meeting(total: int, _: int) -> Mean:
+            mean = total / 2 ** sum(sizes.values())
             found = iv.around(np.ldexp(mean, -exponent), np.ldexp(float(len(values)), -exponent))
             reason = task.why(say("Exact arithmetic would take too long. ")) + say(
                 "Round the terms to 60 bits, and meet in the middle on the two halves of the points. The "
@@ -74,8 +74,7 @@ def by_absolute_sum(goal: SignMean) -> Iterator[Plan[Mean]]:
             )
             return task.mean(blurred(found), MEET_IN_THE_MIDDLE, reason, refine=False)
 
-        if (length := absolute_sums.half_length(sizes)) <= limits.HALF_SUMS:
-            yield Plan(length * 800, by_meeting)
+        yield from meeting_plans(sizes, 800, by_meeting)
 
 
 @costed_method(SignMean, Guarantee.ENCLOSURE, rank=20)

@@ -58,13 +58,8 @@ class Corners:
 
 def corners_of(problem: ExpectedRademacher) -> Corners | None:
     """Return the class's `Corners`, if it has finitely many and floats can hold them exactly."""
-    outcomes = problem.outcomes
-    if (
-        outcomes is None
-        or problem.context.count is None
-        or len(outcomes) > _OUTCOMES
-        or problem.mentions_size
-    ):
+    outcomes, n = problem.outcomes, problem.context.count
+    if outcomes is None or n is None or len(outcomes) > _OUTCOMES or problem.mentions_size:
         return None
     try:
         effort = replace(problem.effort, method="exact")
@@ -84,7 +79,7 @@ def corners_of(problem: ExpectedRademacher) -> Corners | None:
     if left is None or right is None:
         return None
     sizes = [max(abs(entry) for row in rows for entry in row) for _, rows in (left, right)]
-    if max(sizes) >= 2**53 or math.prod(sizes) * len(symbols) * problem.context.count >= 2**53:
+    if max(sizes) >= 2**53 or math.prod(sizes) * len(symbols) * n >= 2**53:
         return None
     rows = np.unique(np.array(left[1], dtype=float) @ np.array(right[1], dtype=float), axis=0)
     unit = left[0] * right[0]
