@@ -86,8 +86,7 @@ class Formulas:
         elif node.kind == "multiply":
             yield from self._multiplied(node, moving)
         elif node.text in ("max", "min") and all(map(self._is_number, node.children)):
-            inner = list(map(self.part, moving))
-            spans = [*(part.span for part in inner), *self._fixed_spans(node)]
+            inner, spans = self._operands(node, moving)
             yield partial(calculus.extremes, inner), hull(spans, self.search.context.facts)
         yield from self._network(node)
 
@@ -144,14 +143,14 @@ class Formulas:
         plain = [child for child, form in zip(moving, forms) if form and form.is_plain]
         groups = [_joined(node, plain)] if plain else []
         groups += (child for child in moving if child not in plain)
-        inner = list(map(self.part, groups))
-        spans = [*(part.span for part in inner), *self._fixed_spans(node)]
+        inner, spans = self._operands(node, groups)
         yield partial(calculus.summed, inner, False), reduce(Span.__add__, spans)
 
-    def _fixed_spans(self, node: Node) -> list[Span]:
-        return [
-            self.generic.span(self.generic.read(child)) for child in node.children if not self._moves(child)
-        ]
+    def _operands(self, node: Node, moving: list[Node]) -> tuple[list[Part], list[Span]]:
+        """Return the parts for the operands with parameters, and the ranges of all the node's operands."""
+        inner = list(map(self.part, moving))
+        fixed = (self.generic.read(child) for child in node.children if not self._moves(child))
+        return inner, [*(part.span for part in inner), *map(self.generic.span, fixed)]
 
     def _multiplied(self, node: Node, moving: list[Node]) -> Iterator[tuple[Rule, Span]]:
         if not all(map(self._is_number, node.children)):
