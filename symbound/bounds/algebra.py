@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
+from operator import mul
 
 import sympy as sp
 
@@ -46,10 +48,7 @@ class Factors:
             return cls.of(form.args[0]) * cls.of(form.args[1]).inverse()
         if not isinstance(form, nt.Product):
             return cls(top=(form,))
-        found = cls()
-        for part in form.args:
-            found *= cls.of(part)
-        return found
+        return reduce(mul, map(cls.of, form.args))
 
     def __mul__(self, other: "Factors") -> "Factors":
         top, bottom = [*self.top, *other.top], []
@@ -180,10 +179,7 @@ def powers(form: sp.Expr, base: sp.Expr, unknown: sp.Symbol) -> dict[sp.Rational
         if len(parts[1]) > 1:
             return None
         parts[1] = {-degree: over(sp.S.One, coefficient) for degree, coefficient in parts[1].items()}
-    found = parts[0]
-    for part in parts[1:]:
-        found = _product(found, part)
-    return found
+    return reduce(_product, parts)
 
 
 def _product(

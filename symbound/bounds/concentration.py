@@ -9,6 +9,7 @@ import sympy as sp
 from symbound.bounds.algebra import over
 from symbound.bounds.forms import put
 from symbound.bounds.held_out import HeldOut
+from symbound.bounds.solving import extreme
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.letters import Letter
@@ -17,20 +18,20 @@ from symbound.errors import InputError, UnsupportedError, argument
 from symbound.model.arguments import Arguments, shown
 from symbound.numerics.tails import binomial_limit, kl_inverse
 
-_PREMISES = ("the test points are i.i.d.", "the predictor was fixed before they were seen")
+TEST_PREMISES = ("the test points are i.i.d.", "the predictor was fixed before they were seen")
 HOEFFDING = Lemma(
     "hoeffding",
     "Hoeffding's inequality",
     "With probability at least 1 - delta, the mean of a variable in [a, b] is at most its sample mean "
     "plus (b - a) sqrt(log(1/delta)/(2n)).",
-    _PREMISES,
+    TEST_PREMISES,
 )
 EMPIRICAL_BERNSTEIN = Lemma(
     "empirical-bernstein",
     "Empirical Bernstein inequality (Maurer and Pontil)",
     "With probability at least 1 - delta, the mean of a variable in [0, M] is at most its sample mean "
     "plus sqrt(2 V log(2/delta)/n) + 7 M log(2/delta)/(3(n - 1)), where V is the unbiased sample variance.",
-    (*_PREMISES, "n is at least 2"),
+    (*TEST_PREMISES, "n is at least 2"),
     called="the empirical Bernstein inequality",
 )
 CLOPPER_PEARSON = Lemma(
@@ -38,7 +39,7 @@ CLOPPER_PEARSON = Lemma(
     "Clopper-Pearson bound",
     "After k errors in n trials, with probability at least 1 - delta the error rate is at most the largest "
     "p with P(Bin(n, p) <= k) >= delta.",
-    (*_PREMISES, "the cost is 0 or 1"),
+    (*TEST_PREMISES, "the cost is 0 or 1"),
     called="the Clopper-Pearson interval",
 )
 KL_INVERSION = Lemma(
@@ -46,7 +47,7 @@ KL_INVERSION = Lemma(
     "Chernoff's bound in kl form",
     "With probability at least 1 - delta, the mean of a variable in [0, 1] is at most the largest p with "
     "kl(sample mean, p) <= log(1/delta)/n.",
-    _PREMISES,
+    TEST_PREMISES,
 )
 CERTIFIED_LIMIT = Lemma(
     "certified-limit",
@@ -116,62 +117,56 @@ class Side:
 
     def extreme(self, condition: sp.Expr) -> sp.Expr:
         """Write max{p : condition}, or the minimum for the lower end."""
-        return (nt.Largest if self.sign == 1 else nt.Smallest)(nt.Chain(_P, ":", condition))
+        return extreme("max" if self.sign == 1 else "min", _P, condition)
 
     def rescaled(self, p: sp.Expr) -> sp.Expr:
         """Map p from [0, 1] to the range of the cost."""
         return nt.terms(shown(self.costs.low), nt.product(self.width, p))
 
-    def solved(self, fraction: sp.Expr, numeric: Callable[[], sp.Expr], name: str) -> tuple[sp.Expr, Prose]:
-        """Return the extreme p that meets the condition, with the reason if p has a closed form.
+    def implicit(
+        self, general: sp.Expr, reason: Prose, name: str, numeric: Callable[[], sp.Expr], *equations: Equation
+    ) -> Limit:
+        """Return the limit of the bound `name`, which is the extreme solution p of a condition.
 
-        It has one where all costs lie at one end of their range. Otherwise `numeric` finds p.
+        It has a closed form where all costs lie at one end of their range. Otherwise `numeric` finds p.
         """
+        fraction, relation, lemma = self.costs.fraction, "=", EVALUATION
         near, far = (0, 1) if self.sign == 1 else (1, 0)
         if fraction == far:
-            return sp.Integer(far), say("The value {} meets the condition.", nt.Chain(_P, "=", far))
-        if fraction == near:
+            p, how = sp.Integer(far), say("The value {} meets the condition.", nt.Chain(_P, "=", far))
+        elif fraction == near:
             root = self.filled(nt.Power(self.share, nt.Over(1, N)))
-            base = nt.Terms(1, nt.Product(-1, _P)) if self.sign == 1 else _P
+            base, p = (_complement(_P), _complement(root)) if self.sign == 1 else (_P, root)
             condition = nt.Chain(nt.Power(base, N), "≥", self.share)
             how = say("Here the condition reads {}. Solve that for {}.", condition, _P)
-            return nt.Terms(1, nt.Product(-1, root)) if self.sign == 1 else root, how
-        if sp.Tuple(fraction, self.costs.n, self.delta).free_symbols:
+        elif sp.Tuple(fraction, self.costs.n, self.delta).free_symbols:
             raise UnsupportedError(
                 f"The {name} bound has no formula, so it needs numbers. For symbols, use ",
                 argument("theorem", '"hoeffding"'),
                 ".",
             )
-        return shown(numeric()), ()
-
-    def implicit(
-        self, general: sp.Expr, reason: Prose, p: sp.Expr, how: Prose, *equations: Equation
-    ) -> Limit:
-        """Return the limit of a bound that is the extreme solution p of a condition.
-
-        An empty `how` means that p was found by bisection.
-        """
+        else:
+            p, relation, lemma = shown(numeric()), "≤" if self.sign == 1 else "≥", CERTIFIED_LIMIT
+            how = say(
+                "The {} form an interval. Bisection finds its {} end, which is rounded {}; interval "
+                "arithmetic confirms that the condition fails there.",
+                say("values of {} that meet the condition", _P),
+                *(("upper", "up") if self.sign == 1 else ("lower", "down")),
+            )
         value = self.rescaled(p)
         terms = {"empirical cost": self.costs.mean, "confidence": nt.plain(value) - self.costs.mean}
-        if how:
-            return Limit(general, reason, "=", value, EVALUATION, how, terms, equations)
-        how = say(
-            "The {} form an interval. Bisection finds its {} end, which is rounded {}; interval arithmetic "
-            "confirms that the condition fails there.",
-            say("values of {} that meet the condition", _P),
-            *(("upper", "up") if self.sign == 1 else ("lower", "down")),
-        )
-        return Limit(
-            general, reason, "≤" if self.sign == 1 else "≥", value, CERTIFIED_LIMIT, how, terms, equations
-        )
+        return Limit(general, reason, relation, value, lemma, how, terms, equations)
+
+
+def _complement(p: sp.Expr) -> sp.Expr:
+    return nt.Terms(1, nt.Product(-1, p))
 
 
 def hoeffding(side: Side, _: Arguments) -> Limit:
     deviation = nt.product(side.width, nt.Root(nt.Over(side.log(), nt.Product(2, N))))
     t = Letter("t")
-    scale = 1 if side.width == 1 else nt.Power(side.width, 2)
     exponent = nt.Product(2, N, nt.Power(t, 2))
-    tail = st.Exp(nt.Product(-1, exponent if scale == 1 else nt.Over(exponent, scale)))
+    tail = st.Exp(nt.Product(-1, exponent if side.width == 1 else nt.Over(exponent, nt.Power(side.width, 2))))
     reason = say(
         "The test costs are independent, have mean {}, and lie in a range of width {}. So their mean is "
         "{} {} by {} or more with probability at most {}. Set this to {} and solve for {}.",
@@ -221,13 +216,12 @@ def clopper_pearson(side: Side, _: Arguments) -> Limit:
         return binomial_limit(int(errors), int(costs.n), side.delta / side.sides, side.sign)
 
     general = side.extreme(nt.Chain(tail, "≥", side.share))
-    limit = side.implicit(general, reason, *side.solved(costs.mean, numeric, "clopper-pearson"))
-    return replace(limit, is_for_errors=True)
+    return replace(side.implicit(general, reason, "clopper-pearson", numeric), is_for_errors=True)
 
 
 def kl_inversion(side: Side, _: Arguments) -> Limit:
     costs = side.costs
-    fraction, is_unit = (costs.mean - costs.low) / (costs.high - costs.low), (costs.low, costs.high) == (0, 1)
+    is_unit = (costs.low, costs.high) == (0, 1)
     observed = MEAN if is_unit else over(nt.terms(MEAN, shown(-costs.low)), side.width)
     reason = () if is_unit else say("Rescale the cost so that it lies in {}. ", nt.Span(0, 1, "[]"))
     reason += say(
@@ -238,12 +232,10 @@ def kl_inversion(side: Side, _: Arguments) -> Limit:
     )  # fmt: skip
 
     def numeric() -> sp.Expr:
-        return kl_inverse(fraction, sp.log(side.sides / side.delta) / costs.n, side.sign)
+        return kl_inverse(costs.fraction, sp.log(side.sides / side.delta) / costs.n, side.sign)
 
     general = side.rescaled(side.extreme(nt.Chain(written_kl(observed, _P), "≤", nt.Over(side.log(), N))))
-    return side.implicit(
-        general, reason, *side.solved(fraction, numeric, "kl-inversion"), kl_definition(_Q, _P)
-    )
+    return side.implicit(general, reason, "kl-inversion", numeric, kl_definition(_Q, _P))
 
 
 def written_kl(observed: sp.Expr, expected: sp.Expr) -> sp.Expr:
@@ -251,8 +243,7 @@ def written_kl(observed: sp.Expr, expected: sp.Expr) -> sp.Expr:
 
 
 def kl_definition(q: sp.Symbol, p: sp.Symbol) -> Equation:
-    not_q, not_p = (nt.Terms(1, nt.Product(-1, letter)) for letter in (q, p))
-    parts = (nt.Product(a, st.Log(nt.Over(a, b))) for a, b in ((q, p), (not_q, not_p)))
+    parts = (nt.Product(a, st.Log(nt.Over(a, b))) for a, b in ((q, p), (_complement(q), _complement(p))))
     return Equation(written_kl(q, p), nt.Terms(*parts))
 
 

@@ -2,10 +2,11 @@
 
 import sympy as sp
 
+from symbound.derivation import notation as nt
 from symbound.errors import InputError
 from symbound.language.parser import parse_list
 from symbound.language.writing import as_text, symbols_in
-from symbound.model.arguments import Arguments
+from symbound.model.arguments import Arguments, shown
 from symbound.model.constants import half_width_names
 
 
@@ -36,3 +37,7 @@ def read_cost_range(value: object, arguments: Arguments) -> tuple[sp.Expr, sp.Ex
     arguments.require(sp.Lt(low, high, evaluate=False), "The low end of cost_range must be below the high.")
     arguments.texts["cost_range"] = f"[{ends[0].place.text}, {ends[1].place.text}]"
     return low, high
+
+
+def written_range(low: sp.Expr, high: sp.Expr) -> sp.Expr:
+    return nt.Span(shown(low), shown(high), "[]")

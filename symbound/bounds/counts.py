@@ -52,15 +52,15 @@ def solve_for_count(
     """Return the steps that find the least count: by algebra if possible, and else by search."""
     n, values = signs.unknown, signs.values
     signs.facts = _from(start, n, signs.facts)
-    assumed, restrictions = signs.admit(inequality)
+    signs.admit(inequality)
     count = Count(inequality.put(values), n, start)
-    others = count.margin.free_symbols - {n}
-    first = _defined_from([condition.put(values) for condition in restrictions], n, start)
+    others = count.inequality.margin.free_symbols - {n}
+    first = _defined_from([condition.put(values) for condition in signs.restrictions], n, start)
     if first is not None:
         signs.facts = _from(first, n, signs.facts)
         moves = isolate(inequality, signs)
         if moves is not None:
-            return _closed_form(inequality, moves, assumed, restrictions, signs, count, first)
+            return _closed_form(inequality, moves, signs, count, first)
     if others:
         raise no_closed_form(n, others)
     return count.bisect(decreasing) if decreasing and not inequality.right.has(n) else count.search()
@@ -85,13 +85,7 @@ def _defined_from(restrictions: list[Inequality], n: sp.Symbol, start: int) -> i
 
 
 def _closed_form(
-    inequality: Inequality,
-    moves: list[Move],
-    assumed: list[Inequality],
-    restrictions: list[Inequality],
-    signs: Signs,
-    count: Count,
-    first: int,
+    inequality: Inequality, moves: list[Move], signs: Signs, count: Count, first: int
 ) -> list[Step]:
     n, solved = count.n, moves[-1].result if moves else inequality
     if solved.mark in "≤<":
@@ -101,9 +95,9 @@ def _closed_form(
     proof, among = Proof(st.Star(n)), n if first == 1 else nt.Chain(n, "≥", first)
     reason = say("Solve for the whole number {}. Each step keeps the same solutions.", n)
     if first > count.start:
-        needs = listed(worded(restrictions), " and ")
+        needs = listed(worded(signs.restrictions), " and ")
         reason += say(" The formulas need {}, which holds from {} on.", needs, nt.Chain(n, "=", first))
-    replay(proof, "min", among, inequality, LEAST_COUNT, reason, assumed, moves)
+    replay(proof, "min", among, inequality, LEAST_COUNT, reason, signs.assumed, moves)
     bound, is_strict = solved.right, solved.mark == ">"
     rounded = nt.Terms(nt.Floor(bound), 1) if is_strict else nt.Ceiling(bound)
     reason = say(

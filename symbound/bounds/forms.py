@@ -87,11 +87,8 @@ def value_of(form: sp.Expr) -> sp.Expr:
 
     Logarithms of huge powers are expanded. Any other huge power leaves the whole formula unevaluated.
     """
-    tree = inert(form)
-    try:
-        return _evaluated(tree)
-    except OverflowError:
-        return tree
+    value = small_value(form)
+    return inert(form) if value is None else value
 
 
 def small_value(form: sp.Expr) -> sp.Expr | None:

@@ -31,6 +31,11 @@ class HeldOut:
     losses: list[str | int] | None = None  # as plain data
 
     @property
+    def fraction(self) -> sp.Expr:
+        """The mean, with the range of the cost rescaled to [0, 1]."""
+        return (self.mean - self.low) / (self.high - self.low)
+
+    @property
     def written_mean(self) -> sp.Expr:
         is_count = self.errors is not None and not self.mean.is_Integer
         return nt.Over(self.errors, self.n) if is_count else shown(self.mean)

@@ -5,8 +5,8 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound.bounds import held_out
-from symbound.bounds.concentration import DELTA, MEAN, RISK, THEOREMS, K, Limit, N, Side, V
-from symbound.bounds.cost_range import read_cost_range
+from symbound.bounds.concentration import DELTA, MEAN, RISK, TEST_PREMISES, THEOREMS, K, Limit, N, Side, V
+from symbound.bounds.cost_range import read_cost_range, written_range
 from symbound.bounds.held_out import HeldOut
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
@@ -130,10 +130,9 @@ def _costs(
 
 
 def _premises(costs: HeldOut, is_binary: bool, arguments: Arguments) -> list[Prose]:
-    span = nt.Span(shown(costs.low), shown(costs.high), "[]")
+    span = written_range(costs.low, costs.high)
     return [
-        say("the test points are i.i.d."),
-        say("the predictor was fixed before they were seen"),
+        *map(say, TEST_PREMISES),
         say("every possible cost is 0 or 1") if is_binary else say("every possible cost lies in {}", span),
         *arguments.premises(),
     ]

@@ -91,6 +91,9 @@ class Signs:
     facts: Facts
     values: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
     natural: tuple[sp.Basic, ...] = ()  # ranges such as δ < 1, which no assumption may contradict
+    # The conditions for both sides to be defined that `admit` has put on the constants, and on the unknown.
+    assumed: list[Inequality] = field(default_factory=list)
+    restrictions: list[Inequality] = field(default_factory=list)
     _granted: dict[sp.Expr, frozenset[int]] = field(default_factory=dict)
 
     def __call__(self, form: sp.Expr) -> frozenset[int]:
@@ -161,18 +164,12 @@ class Signs:
         if (value := small_value(put(form, self.values))) is not None:
             self.facts = self.facts.given([comparison(value, condition.mark, sp.S.Zero)])
 
-    def admit(self, inequality: Inequality) -> tuple[list[Inequality], list[Inequality]]:
-        """Assume that both sides are defined.
-
-        Return the conditions that this puts on the constants, and those that it puts on the unknown.
-        """
-        of_constants: list[Inequality] = []
-        of_unknown: list[Inequality] = []
+    def admit(self, inequality: Inequality) -> None:
+        """Assume that both sides are defined."""
         for condition in inequality.domain(self.values):
             if self.proves(condition):
                 continue
             if not self.allows(condition):
                 raise InputError(f"The inequality is undefined: it needs {condition.form}, which is false.")
             condition = self.assume(self.essence(condition))
-            (of_unknown if condition.left.has(self.unknown) else of_constants).append(condition)
-        return of_constants, of_unknown
+            (self.restrictions if condition.left.has(self.unknown) else self.assumed).append(condition)

@@ -45,10 +45,6 @@ class Count:
     n: sp.Symbol
     start: int
 
-    @property
-    def margin(self) -> sp.Expr:
-        return self.inequality.margin
-
     def at(self, k: int) -> Inequality:
         return self.inequality.put({self.n: sp.Integer(k)})
 
@@ -60,7 +56,7 @@ class Count:
 
         On the tail, one asymptotic estimate proves the inequality for all n at once.
         """
-        tail, n = ending(self.margin, self.n, self.start), self.n
+        tail, n = ending(self.inequality.margin, self.n, self.start), self.n
         if tail is not None and tail.sign == -1 and tail.is_strict:
             raise UnsupportedError(
                 f"The inequality fails for every {n} from {tail.start:,} on, so there is no {n} from which "
@@ -72,7 +68,7 @@ class Count:
                 f"{limits.LARGEST_COUNT:.0e}. If a side oscillates or its terms cancel, bound it by a "
                 "simpler formula."
             )
-        failure = last_failure(self.margin, n, self.start, tail.start - 1, self.holds)
+        failure = last_failure(self.inequality.margin, n, self.start, tail.start - 1, self.holds)
         return self.start if failure is None else failure + 1, tail.start
 
     def search(self) -> list[Step]:

@@ -61,10 +61,9 @@ def solve_for_real(inequality: Inequality, signs: Signs, within: Sequence[Inequa
     limits = list(map(_against_zero, within))
     for limit in limits:
         signs.grant(limit)
-    assumed, restrictions = signs.admit(inequality)
+    signs.admit(inequality)
     moves = isolate(inequality, signs)
-    found = None if moves is None else _closed_form(inequality, moves, assumed, restrictions, within, signs)
-    if found:
+    if moves is not None and (found := _closed_form(inequality, moves, within, signs)):
         return found
     valued = inequality.put(values)
     limits = [limit.put(values) for limit in limits]
@@ -79,19 +78,14 @@ def _against_zero(condition: Inequality) -> Inequality:
 
 
 def _closed_form(
-    inequality: Inequality,
-    moves: list[Move],
-    assumed: list[Inequality],
-    restrictions: list[Inequality],
-    within: Sequence[Inequality],
-    signs: Signs,
+    inequality: Inequality, moves: list[Move], within: Sequence[Inequality], signs: Signs
 ) -> Threshold | None:
     unknown, solved = signs.unknown, moves[-1].result if moves else inequality
     # The threshold must itself be positive, and lie inside the set where both sides are defined.
     needs = [Inequality(solved.right, ">")]
     needs += [
         Inequality(put(limit.left, {unknown: solved.right}), {"≥": ">", "≤": "<"}.get(limit.mark, limit.mark))
-        for limit in (*restrictions, *map(_against_zero, within))
+        for limit in (*signs.restrictions, *map(_against_zero, within))
     ]
     if not signs.allows(needs[0]):
         verdict, outcome = "true" if solved.mark in "≥>" else "false", solved.put(signs.values).form
@@ -105,7 +99,7 @@ def _closed_form(
     if moves:
         reason += say(" Each step keeps the same solutions.")
     among = nt.joined("and", [nt.Chain(unknown, ">", 0), *(limit.form for limit in within)])
-    replay(proof, which, among, inequality, THRESHOLD, reason, assumed, moves)
+    replay(proof, which, among, inequality, THRESHOLD, reason, signs.assumed, moves)
     is_last = not solved.right.has(*signs.values)
     proof.equals(
         answer(solved.right) if is_last else solved.right,
@@ -118,7 +112,7 @@ def _closed_form(
     value = small_value(valued)
     if value is not None and value.is_number and 2 * printed_length(value) < printed_length(valued):
         proof.equals(value, EVALUATION, say("Work that out."))
-    conditions = worded([*within, *restrictions])
+    conditions = worded([*within, *signs.restrictions])
     opening = say("As long as {}, ", listed(conditions, " and ")) if conditions else ()
     return Threshold(proof.steps, solved.mark, _conclusion(unknown, solved.mark, opening))
 
@@ -175,7 +169,8 @@ def _range(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequality])
     That the sides are defined between those ends is proved later.
     """
     signs, low, high = Signs(unknown, Facts()), sp.S.Zero, sp.oo
-    for condition in (*limits, *signs.admit(inequality)[1]):
+    signs.admit(inequality)
+    for condition in (*limits, *signs.restrictions):
         moves = isolate(condition, Signs(unknown, Facts()))
         if moves is None or condition.mark == "≠":
             continue

@@ -40,7 +40,7 @@ def by_absolute_sum(goal: SignMean) -> Iterator[Plan[Mean]]:
     if not (isinstance(block, Block) and interval_of(block)):
         return
     rows = task.features.at_points(block.v, slice(None))
-    values, radius = iv.middle_and_radius(Bounds(rows.low[:, 0], rows.high[:, 0]))
+    values, radius = iv.middle_and_radius(rows[:, 0])
     blur = iv.exactly(norm(iv.exactly(radius)).high)  # E|Σ σ_i d_i| is at most the norm of d
 
     def blurred(found: Bounds) -> Bounds:

@@ -41,7 +41,7 @@ def sampled_means(tasks: list[Task]) -> list[Mean]:
         budget = int(limits.SEARCH_CELLS * tasks[0].share * count / effort.draws)
         shared = Batch(block, tasks[0].features, 0.0, atol, budget, effort.deadline)
         rows = [_centred(task.score.enclose(shared), block, centre) for task, centre in zip(tasks, centres)]
-        return Bounds(np.stack([row.low for row in rows]), np.stack([row.high for row in rows]))
+        return iv.stack(rows)
 
     tally = monte_carlo(draw, effort.draws, rows_at_once(tasks), effort, "Draws")
     risk = from_python(effort.delta) / len(tasks)
@@ -50,13 +50,13 @@ def sampled_means(tasks: list[Task]) -> list[Mean]:
 
 def _centred(suprema: Bounds, block: SignBlock, centre: Floats) -> Bounds:
     if not centre.any():
-        return Bounds(*(np.broadcast_to(end, len(block)) for end in (suprema.low, suprema.high)))
+        return suprema.broadcast(len(block))
     shift = block.times(centre[:, None], centre.sum(keepdims=True))[:, 0]
     return suprema - iv.around(shift, 4 * iv.summation_error(block.size) * abs(centre).sum())
 
 
 def _mean(task: Task, tally: Tally, index: int, margin: float, risk: sp.Expr) -> Mean:
-    effort, average = task.effort, Bounds(tally.mean.low[index], tally.mean.high[index])
+    effort, average = task.effort, tally.mean[index]
     obstacle = say("There are {} sign vectors, too many to visit. ", nt.Power(2, task.features.size))
     reason = task.why(obstacle) + say(
         "So {} sign vectors were drawn at random, with seed {}{}. Flipping one sign moves a supremum by at "

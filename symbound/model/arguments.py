@@ -118,3 +118,8 @@ def check_flag(value: object, role: str) -> None:
 def shown(value: sp.Expr) -> sp.Expr:
     """Show a fraction as a decimal if that is exact: 1/20 as 0.05, as such numbers are quoted."""
     return nt.Decimal(value) if not value.is_Integer and terminating_text(value) else value
+
+
+def legible(value: sp.Expr) -> sp.Expr:
+    """Show a fraction as a decimal if its denominator is long, even where that rounds it."""
+    return nt.Decimal(value) if value.is_Rational and value.q > 9_999 else value

@@ -8,10 +8,9 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.errors import UndecidedError
 from symbound.numerics.expansion import line, spread
-from symbound.numerics.facts import Facts
+from symbound.numerics.facts import SIGN_TESTS, Facts
 
 _PRUNED = 16
-_RELATIONS = {-1: sp.Lt, 0: sp.Eq, 1: sp.Gt}
 Found = TypeVar("Found")
 
 
@@ -30,7 +29,7 @@ def sign(value: sp.Expr, facts: Facts) -> int:
     """The sign of the value as -1, 0 or 1. Raises OpenSign if the facts do not decide it."""
     signs = facts.signs(value)
     if len(signs) > 1:
-        raise OpenSign(value, [_RELATIONS[each](value, 0, evaluate=False) for each in sorted(signs)])
+        raise OpenSign(value, [SIGN_TESTS[each](value, 0, evaluate=False) for each in sorted(signs)])
     return min(signs, default=0)  # no sign at all is left in a case that cannot arise
 
 

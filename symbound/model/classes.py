@@ -106,7 +106,7 @@ class HypothesisClass(FunctionClass):
         inner = plain(formula)
         if self._declaration.outputs or formula.kind in CONDITIONS:
             if_false, if_true = data.get("outputs", ("-1", "1"))
-            test = inner if formula.kind in CONDITIONS else f"{inner} > 0"
+            test = inner if self._declaration.is_condition else f"{inner} > 0"
             inner = f"({if_false}) + (({if_true}) - ({if_false}))*indicator({test})"
         composed = HypothesisClass(
             put_in(outer, inner), self._where, inputs=data.get("inputs"), constants=data.get("constants")
@@ -185,12 +185,8 @@ class FiniteClass(FunctionClass):
         self._constants = Constants.declare(constants).including(self._grid.names(), (), predictions)
 
     def _as_data(self) -> dict[str, Any]:
-        return {
-            "class": {
-                "predictions": self._grid.as_data(flat=False),
-                **self._keys(constants=self._constants.text),
-            }
-        }
+        rows = self._grid.as_data(flat=False)
+        return {"class": {"predictions": rows} | self._keys(constants=self._constants.text)}
 
     def _composed(self, outer: Node) -> FunctionClass:
         if "y" in outer.names():

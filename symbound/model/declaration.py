@@ -158,7 +158,7 @@ class Declaration:
         )
 
     def check(self) -> None:
-        if self.outputs and self.formula.kind not in CONDITIONS and self.formula.text != "sign":
+        if self.outputs and not self.is_condition and self.formula.text != "sign":
             raise InputError(
                 argument("outputs"),
                 " goes with a condition, such as 'x >= t', or with sign(...).",

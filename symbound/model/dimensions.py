@@ -17,16 +17,12 @@ from symbound.model.sample import Sample
 
 def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int | sp.Symbol:
     """Return the dimension: a number if anything fixes it, and else the declared symbol, or d."""
-    fixed: list[int] = []
+    support, leaves = sample._support if sample else (), list(hypotheses._leaves())
+    powers = (node.children[1] for clause in support for node in clause.walk() if node.kind == "product")
+    fixed = [int(power.text) for power in powers if power.text.isdigit()]
     names: set[str] = set()
     taken: set[str] = set()
-    for clause in sample._support if sample else ():
-        fixed += [
-            int(n.children[1].text)
-            for n in clause.walk()
-            if n.kind == "product" and n.children[1].text.isdigit()
-        ]
-    for leaf in hypotheses._leaves():
+    for leaf in leaves:
         if isinstance(leaf, KernelClass):
             fixed += _asked(leaf._kernel, ("x", "z"))
         elif isinstance(leaf, HypothesisClass):
@@ -42,14 +38,11 @@ def dimension_asked_by(hypotheses: FunctionClass, sample: Sample | None) -> int 
                 size = declaration.vectors[name]
                 if isinstance(size, int) or (size and size.text.isdigit()):
                     fixed.append(size if isinstance(size, int) else int(size.text))
-    if fixed or not any(map(_uses_vectors, hypotheses._leaves())):
-        return max(
-            [*fixed, *(k for clause in (sample._support if sample else ()) for k in _shown_by(clause))],
-            default=1,
-        )
+    if fixed or not any(map(_uses_vectors, leaves)):
+        return max([*fixed, *(k for clause in support for k in _shown_by(clause))], default=1)
     taken |= hypotheses._constants.names | (sample._constants.names if sample else set())
     name = min((sample and sample._dimension_names) or names, default=free_name("d", taken))
-    has_kernel = any(isinstance(leaf, KernelClass) for leaf in hypotheses._leaves())
+    has_kernel = any(isinstance(leaf, KernelClass) for leaf in leaves)
     if name in (POINT.name, COORDINATE.name) or (has_kernel and name == OTHER_POINT.name):
         raise InputError(f"'{name}' is an index of the sums, so it cannot name the dimension. Call that d.")
     return sp.Symbol(name, integer=True, positive=True)

@@ -4,7 +4,7 @@ Interval arithmetic is exact when each parameter occurs once. A polynomial in on
 critical points. The caller has checked that the expression is defined on the box.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import reduce
 
@@ -103,10 +103,6 @@ def _hull(candidates: list[_End], facts: Facts) -> Interval:
     return Interval((sp.Dummy(),), ends[0][0], ends[1][0], ends[0][1], ends[1][1])
 
 
-def _first(points: Iterable[Point | None]) -> Point | None:
-    return next((point for point in points if point is not None), None)
-
-
 def _reach_both(
     a: Image, b: Image, value: sp.Expr, rest: Callable[[sp.Expr], sp.Expr | None], facts: Facts
 ) -> Point | None:
@@ -186,7 +182,7 @@ def _through(outer: sp.Expr, t: sp.Symbol, inner: Image, turns: list[sp.Expr], f
                 and facts.zero(substitute(outer, {t: guess}) - value)
             ):
                 found.append(guess)
-        return _first(map(inner.reach, found))
+        return next((point for point in map(inner.reach, found) if point is not None), None)
 
     return Image(_hull(candidates, facts), reach)
 

@@ -157,12 +157,7 @@ class Generic:
             {declaration.owner(n) for n in c.names()} & self.instance.vectors.keys()
             for c in declaration.constraints
         ]
-        names = {
-            name
-            for group in linked(list(self.instance.vectors), owners)
-            if names & set(group)
-            for name in group
-        }
+        names = names.union(*(group for group in linked(self.instance.vectors, owners) if names & set(group)))
         clauses = [clause for clause, owned in zip(declaration.constraints, owners) if names & owned]
         function = nt.Chain(nt.row([sp.Symbol(each) for each in declaration.inputs]), "↦", formula)
         return nt.Braces(

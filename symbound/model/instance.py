@@ -8,7 +8,7 @@ import sympy as sp
 from symbound import limits
 from symbound.errors import InputError
 from symbound.language.meaning import Reader, Requirement, Value, parts_of
-from symbound.language.syntax import CONDITIONS, Node
+from symbound.language.syntax import Node
 from symbound.model.declaration import Declaration, coordinate_name, coordinate_of
 from symbound.model.recognition.constraints import Among, Constraint
 from symbound.model.recognition.sizes import is_never_negative
@@ -75,14 +75,12 @@ def instantiate(declaration: Declaration, setting: Setting, dimension: int) -> I
 
 def _formula(declaration: Declaration, reader: Reader) -> sp.Expr:
     if_false, if_true = map(reader.scalar, declaration.outputs) if declaration.outputs else (-1, 1)
-    if declaration.formula.kind in CONDITIONS:
+    if declaration.is_condition:
         return choice(reader.condition(declaration.formula), if_true, if_false)
     formula = reader.scalar(declaration.formula)
-    return (
-        choice(reader.scalar(declaration.formula.children[0]) >= 0, if_true, if_false)
-        if declaration.outputs
-        else formula
-    )
+    if declaration.outputs:  # then the formula is sign(...)
+        return choice(reader.scalar(declaration.formula.children[0]) >= 0, if_true, if_false)
+    return formula
 
 
 def _restricts(condition: sp.Basic, parameters: set[sp.Symbol], facts: Facts) -> bool:

@@ -56,8 +56,8 @@ def inputs_of(setting: StoredSample, formula: sp.Basic) -> dict[sp.Expr, Bounds]
 
 def _stored(raw: Floats) -> Bounds:
     """Enclose stored floats. Whole numbers stay exact, which matters at jumps and at a domain's edge."""
-    wide, is_whole = iv.outward(raw, raw), (np.rint(raw) == raw) & (np.abs(raw) < 2**53)
-    return Bounds(np.where(is_whole, raw, wide.low), np.where(is_whole, raw, wide.high))
+    is_whole = (np.rint(raw) == raw) & (np.abs(raw) < 2**53)
+    return iv.where(is_whole, iv.exactly(raw), iv.outward(raw, raw))
 
 
 def column_bounds(setting: StoredSample, formula: sp.Expr) -> Bounds:

@@ -224,10 +224,8 @@ class Sample:
         other, cells = copy(self), self._grid.cells
         if list(inputs) != list(range(cells.shape[1])):
             other._grid, other._dimension = Grid(cells[:, inputs]), len(inputs)
-        other._columns, other._source = (
-            (),
-            self._source | {"inputs": [self._source["inputs"][k] for k in inputs]},
-        )
+        other._columns = ()
+        other._source = self._source | {"inputs": [self._source["inputs"][k] for k in inputs]}
         if label is not None:
             other._labels = given_labels(Grid(cells[:, [label]]).as_data(flat=True))
             other._source["label"] = self._columns[label]

@@ -7,6 +7,7 @@ import sympy as sp
 from symbound import limits
 from symbound.errors import TooLargeError
 from symbound.model.recognition.constraints import affine
+from symbound.numerics.expansion import summed
 
 Terms = dict[sp.Expr, sp.Expr]
 """The feature of each coefficient. The coefficient 1 has the fixed offset. A term that does not come
@@ -80,10 +81,7 @@ def _factors(formula: sp.Expr) -> list[sp.Expr]:
 
 
 def _sum(parts: list[Terms]) -> Terms:
-    features: dict[sp.Expr, list[sp.Expr]] = {}
-    for coefficient, feature in (item for part in parts for item in part.items()):
-        features.setdefault(coefficient, []).append(feature)
-    return {coefficient: total for coefficient, terms in features.items() if (total := sp.Add(*terms)) != 0}
+    return summed(term for part in parts for term in part.items())
 
 
 def as_one_term(terms: Terms) -> tuple[sp.Expr, sp.Expr] | None:

@@ -10,7 +10,6 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Given, Prose, listed, say
-from symbound.language.syntax import CONDITIONS
 from symbound.model.class_tree import Combination, FunctionClass
 from symbound.model.classes import AllFunctions
 from symbound.model.declaration import Declaration
@@ -55,15 +54,15 @@ def combined_givens(named: Named, whole: sp.Expr) -> list[Given]:
 def class_given(name: sp.Expr, declaration: Declaration, instance: Instance) -> Given:
     inputs = nt.row([sp.Symbol(each) for each in declaration.inputs])
     formula = written(declaration.formula, instance.renamed)
-    function = nt.Chain(inputs, "↦", nt.Row(formula) if declaration.formula.kind in CONDITIONS else formula)
+    function = nt.Chain(inputs, "↦", nt.Row(formula) if declaration.is_condition else formula)
     conditions = written_clauses(declaration.constraints, instance.renamed)
     members = nt.Chain(function, ":", conditions) if declaration.constraints else function
     words: Prose = ()
-    if declaration.formula.kind in CONDITIONS or declaration.outputs:
+    if declaration.is_condition or declaration.outputs:
         if_false, if_true = (
             map(written, declaration.outputs) if declaration.outputs else (nt.Signed(-1), nt.Signed(1))
         )
-        holds = "the condition holds" if declaration.formula.kind in CONDITIONS else "the sign is positive"
+        holds = "the condition holds" if declaration.is_condition else "the sign is positive"
         words = say("A hypothesis predicts {} where {}, and {} elsewhere.", if_true, holds, if_false)
     if any(node.kind == "call" and node.text == "sign" for node in declaration.formula.walk()):
         words += say("{}The sign of 0 is {}.", " " if words else "", nt.Signed(1))

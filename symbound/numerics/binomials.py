@@ -20,7 +20,7 @@ class BinomialSum(sp.Function):  # type: ignore[misc]
         most = min(int(n), int(d))
         if min(most * math.log10(n + 1), n * math.log10(2)) > _WRITTEN_OUT:
             return None
-        return sp.Integer(sum(math.comb(int(n), k) for k in range(most + 1)))
+        return sp.Integer(subsets_up_to(int(n), most))
 
     def _eval_evalf(self, bits: int) -> sp.Expr | None:
         if not all(part.is_Integer for part in self.args):
@@ -28,6 +28,14 @@ class BinomialSum(sp.Function):  # type: ignore[misc]
         with ctx.workprec(bits + 128):
             mantissa, exponent = binomial_sum_ball(*map(int, self.args)).mid().man_exp()
         return sp.Float(int(mantissa), precision=bits) * sp.Float(2, precision=bits) ** int(exponent)
+
+
+def subsets_up_to(size: int, most: int) -> int:
+    """C(size, 0) + ... + C(size, most)."""
+    total, term = 0, 1
+    for k in range(min(most, size) + 1):
+        total, term = total + term, term * (size - k) // (k + 1)
+    return total
 
 
 def binomial_ball(top: arb, bottom: arb) -> arb:

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from symbound import limits
@@ -46,10 +47,7 @@ class Cone:
     @property
     def is_empty(self) -> bool:
         """Whether some strict cut fails on every ray. Otherwise they all hold on the sum of the rays."""
-        failing = self.strict
-        for _, on in self.rays:
-            failing &= on
-        return bool(failing)
+        return bool(reduce(operator.and_, (on for _, on in self.rays), self.strict))
 
     def side_of(self, row: Row) -> int:
         """Return 1 or -1 if <row, ·> has that sign on every ray and vanishes on the lines, else 0."""

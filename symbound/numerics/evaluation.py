@@ -75,7 +75,7 @@ class Evaluation(Logic[Bounds, Verdict]):
             return value
         negative = self(base).low < 0  # a whole exponent allows that
         size = iv.power(iv.absolute(self(base)), self(exponent)).high
-        return Bounds(np.where(negative, -size, value.low), np.where(negative, size, value.high))
+        return iv.where(negative, Bounds(-size, size), value)
 
     def extreme(self, values: list[Bounds], side: int) -> Bounds:
         return reduce(iv.maximum if side > 0 else iv.minimum, _small_first(values))

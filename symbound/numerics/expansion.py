@@ -20,9 +20,9 @@ Terms = dict[sp.Expr, sp.Expr]
 def collected(formula: sp.Expr, variables: Sequence[sp.Symbol]) -> Terms:
     """Expand the formula, and collect its terms by their factors in these variables."""
     if not formula.has(*variables):
-        return _summed([(sp.S.One, formula)])
+        return summed([(sp.S.One, formula)])
     if formula.is_Add:
-        return _summed(term for part in formula.args for term in collected(part, variables).items())
+        return summed(term for part in formula.args for term in collected(part, variables).items())
     if formula.is_Mul:
         return reduce(_times, (collected(part, variables) for part in formula.args))
     if formula.is_Pow and formula.exp.is_Integer and formula.exp > 1 and not formula.base.is_Symbol:
@@ -47,7 +47,8 @@ def total(terms: Terms) -> sp.Expr:
     return sp.Add(*(unit * coefficient for unit, coefficient in terms.items()))
 
 
-def _summed(terms: Iterable[tuple[sp.Expr, sp.Expr]]) -> Terms:
+def summed(terms: Iterable[tuple[sp.Expr, sp.Expr]]) -> Terms:
+    """Add up the values of the pairs that share a key, and drop the sums that are 0."""
     parts = defaultdict(list)
     for unit, coefficient in terms:
         parts[unit].append(coefficient)
@@ -58,7 +59,7 @@ def _times(left: Terms, right: Terms) -> Terms:
     if len(left) * len(right) > limits.EXPANDED_TERMS:
         raise TooLargeError(f"The formula has over {limits.EXPANDED_TERMS:,} terms when multiplied out.")
     products = ((split_exponent(u * v), a * b) for u, a in left.items() for v, b in right.items())
-    return _summed((rest * sp.exp(exponent), coefficient) for (exponent, rest), coefficient in products)
+    return summed((rest * sp.exp(exponent), coefficient) for (exponent, rest), coefficient in products)
 
 
 def split_exponent(unit: sp.Expr) -> tuple[sp.Expr, sp.Expr]:

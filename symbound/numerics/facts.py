@@ -10,7 +10,7 @@ from symbound.errors import UndecidedError
 from symbound.numerics.balls import constant_sign
 from symbound.numerics.fold import ALLOWED_SIGNS
 
-# The signs of left - right that each comparison allows. sympy writes "==", and the language "=".
+SIGN_TESTS = {-1: sp.Lt, 0: sp.Eq, 1: sp.Gt}  # the comparison with 0 that states each sign
 
 
 @dataclass(frozen=True)
@@ -106,10 +106,7 @@ class Facts:
         for form in {value, sp.expand_mul(value)}:
             possible &= self._signs_by_assumptions(form)
         if len(possible) > 1 and any(each.free_symbols & value.free_symbols for each in self.relations):
-            tests = {-1: sp.Lt, 0: sp.Eq, 1: sp.Gt}
-            possible = {
-                sign for sign in possible if not self._excludes(tests[sign](value, 0, evaluate=False))
-            }
+            return {k for k in possible if not self._excludes(SIGN_TESTS[k](value, 0, evaluate=False))}
         return possible
 
     @staticmethod

@@ -4,7 +4,7 @@ It assumes IEEE doubles, and that numpy's exp, log, sin and the like are within 
 An interval that is undefined somewhere comes back as the whole line.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -41,10 +41,19 @@ class Bounds:
         # fmin and fmax pass over the NaN of 0·∞, where another corner bounds the product.
         return outward(np.fmin(np.fmin(a, b), np.fmin(c, d)), np.fmax(np.fmax(a, b), np.fmax(c, d)))
 
+    def __getitem__(self, index: Any) -> "Bounds":
+        return Bounds(self.low[index], self.high[index])
+
+    def broadcast(self, shape: Any) -> "Bounds":
+        return Bounds(np.broadcast_to(self.low, shape), np.broadcast_to(self.high, shape))
+
     @property
     def size(self) -> Any:
         """The largest absolute value."""
         return np.maximum(-self.low, self.high)
+
+
+WHOLE_LINE = Bounds(-np.inf, np.inf)
 
 
 def outward(low: Any, high: Any, ulps: int = 1) -> Bounds:
@@ -55,6 +64,17 @@ def outward(low: Any, high: Any, ulps: int = 1) -> Bounds:
         np.fmax(low - (np.abs(low) * slack + TINY), -np.inf),
         np.fmin(high + (np.abs(high) * slack + TINY), np.inf),
     )
+
+
+def where(condition: Any, if_true: Bounds, if_false: Bounds) -> Bounds:
+    """Choose between two intervals at each place, as `np.where` does between numbers."""
+    return Bounds(
+        np.where(condition, if_true.low, if_false.low), np.where(condition, if_true.high, if_false.high)
+    )
+
+
+def stack(parts: Sequence[Bounds], axis: int = 0) -> Bounds:
+    return Bounds(np.stack([part.low for part in parts], axis), np.stack([part.high for part in parts], axis))
 
 
 def clipped(x: Bounds, low: float, high: float) -> Bounds:
@@ -128,8 +148,7 @@ sin, cos = _wave(np.sin, np.pi / 2), _wave(np.cos, 0.0)
 
 
 def tan(x: Bounds) -> Bounds:
-    pole, ends = _reaches(x, np.pi / 2, np.pi), increasing(np.tan)(x)
-    return Bounds(np.where(pole, -np.inf, ends.low), np.where(pole, np.inf, ends.high))
+    return where(_reaches(x, np.pi / 2, np.pi), WHOLE_LINE, increasing(np.tan)(x))
 
 
 def maximum(a: Bounds, b: Bounds) -> Bounds:

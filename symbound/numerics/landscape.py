@@ -53,9 +53,7 @@ class Landscape:
 
     def on(self, low: Floats, high: Floats) -> Evaluation:
         """Return an interval evaluator on boxes (rows). Its values have a column for each sample point."""
-        boxes = {
-            variable: Bounds(low[:, j, None], high[:, j, None]) for j, variable in enumerate(self.variables)
-        }
+        boxes = {variable: Bounds(low, high)[:, j, None] for j, variable in enumerate(self.variables)}
         return Evaluation({**self.data, **boxes}, self._constants)
 
     def near(self, points: Floats) -> Approximation:
@@ -72,25 +70,13 @@ class Landscape:
         """Return bounds on each partial derivative, which are infinite where the term may jump."""
         slopes = [evaluation(partial) for partial in self.gradients[term]]
         for jump in self._jumps:
-            first, last = (
-                (evaluation(jump).low, evaluation(jump).high)
-                if isinstance(jump, sp.floor)
-                else evaluation.truth(jump)
-            )
-            slopes = [
-                Bounds(np.where(first == last, s.low, -np.inf), np.where(first == last, s.high, np.inf))
-                for s in slopes
-            ]
+            ends = evaluation(jump) if isinstance(jump, sp.floor) else Bounds(*evaluation.truth(jump))
+            slopes = [iv.where(ends.low == ends.high, slope, iv.WHOLE_LINE) for slope in slopes]
         return slopes
 
     def combined(self, sums: Bounds) -> Bounds:
         """Return bounds on the objective, given bounds on v_0, ..., v_k in the last axis."""
-        first = Bounds(sums.low[..., 0], sums.high[..., 0])
-        return (
-            first
-            if self.support is None
-            else first + self.support(Bounds(sums.low[..., 1:], sums.high[..., 1:]))
-        )
+        return sums[..., 0] if self.support is None else sums[..., 0] + self.support(sums[..., 1:])
 
     def pulled_in(self, points: Floats) -> Floats:
         """Move the points into the box, and by Newton steps to just inside any violated constraint."""
@@ -123,13 +109,7 @@ class Landscape:
         """Return bounds on the predictions of all hypotheses at each sample point."""
         low, high = self.grid(halvings)
         evaluation, shape = self.on(low, high), (len(low), self.size)
-        values = [evaluation(term) for term in self.terms]
-        terms = Bounds(
-            *(
-                np.stack([np.broadcast_to(getattr(v, end), shape) for v in values], axis=-1)
-                for end in ("low", "high")
-            )
-        )
+        terms = iv.stack([evaluation(term).broadcast(shape) for term in self.terms], axis=-1)
         with np.errstate(all="ignore"):
             return Bounds(
                 -self.combined(-terms).high.max(axis=0, initial=-np.inf),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from math import prod
 
 import sympy as sp
 from flint import acb, acb_poly, arb, arb_mat, ctx, fmpz
@@ -91,10 +92,7 @@ def mean_largest(variances: Sequence[sp.Expr]) -> arb:
         rates = [(ball(sp.sqrt(largest / (2 * v)), _BITS), times) for v, times in Counter(variances).items()]
 
         def integrand(t: acb, _: bool) -> acb:
-            below = acb(1)
-            for rate, times in rates:
-                below *= (t * rate).erf() ** times
-            return 1 - below
+            return 1 - prod(((t * rate).erf() ** times for rate, times in rates), start=acb(1))
 
         tail = _up_to(len(variances) * arb(-(_DEVIATIONS**2) // 2).exp())
         return (_integral(integrand, 0, _DEVIATIONS) + tail) * ball(sp.sqrt(largest), _BITS)

@@ -4,7 +4,6 @@ C is an interval, and E is of the same form without an exponential. Every statem
 a given start on, so unlike a limit it says where the asymptotic behaviour has set in.
 """
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
@@ -15,6 +14,7 @@ from symbound.numerics.arb_intervals import BITS, INFINITY, NoBoundError, Span, 
 from symbound.numerics.balls import exact_value
 from symbound.numerics.fold import Algebra, Tree
 from symbound.numerics.functions import Primitive
+from symbound.numerics.rounding import short_decimal
 
 FIRST_START = 16  # where log log n exceeds 1
 Degrees = tuple[sp.Rational, ...]
@@ -157,7 +157,6 @@ def majorant(
         factor = order.factor.high
         if order.exponent or order.degrees >= _FLAT or not 10**-12 < factor < 10**12:
             return None
-        step = sp.Integer(10) ** (math.floor(math.log10(float(factor))) - 3)
-        short = sp.ceiling(exact_value(factor) / step) * step
+        short = short_decimal(exact_value(factor), 1, 4)
         largest = tail.values(Order(Span.of(short), order.degrees)).high
         return (short, order.degrees) if largest < Span.of(ceiling).low else None

@@ -91,12 +91,8 @@ def _levelled(over: Bounds, at: Bounds, *slopes: Bounds) -> list[Bounds]:
     """Where a sample point's slope is unbounded, use its range instead, so that the sum stays bounded."""
     is_smooth = reduce(np.logical_and, (np.isfinite(slope.size) for slope in slopes))
 
-    def either(smooth: Bounds, rough: Bounds) -> Bounds:
-        return Bounds(
-            np.where(is_smooth, smooth.low, rough.low), np.where(is_smooth, smooth.high, rough.high)
-        )
-
-    return [over, either(at, over), *(either(slope, iv.exactly(0.0)) for slope in slopes)]
+    levelled = (iv.where(is_smooth, slope, iv.exactly(0.0)) for slope in slopes)
+    return [over, iv.where(is_smooth, at, over), *levelled]
 
 
 def _influence(landscape: Landscape, sums: Floats, doubts: Floats) -> Floats:

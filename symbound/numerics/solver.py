@@ -21,8 +21,11 @@ _RELATIONS = {
 _TINY = sp.Rational(1, 2**2000)  # on much longer numbers, Z3 stalls and ignores its time limit
 
 
-class Translation:
-    """Translates into one Z3 context. A term that Z3 lacks becomes a fresh variable, so `unsat` is sound."""
+class Query:
+    """An incremental solver: add conditions and check repeatedly whether they can all hold.
+
+    A term that Z3 lacks becomes a fresh variable, so `unsat` is sound.
+    """
 
     def __init__(self) -> None:
         self.context = z3.Context()
@@ -32,6 +35,8 @@ class Translation:
         self.highs: dict[sp.Expr, sp.Expr] = {}
         self.is_algebraic = True  # only constants were replaced by fresh variables
         self.is_exact = True  # nothing was replaced, so `sat` is sound too
+        self.solver = z3.Solver(ctx=self.context)
+        self._is_linear = True
 
     def condition(self, condition: sp.Basic) -> z3.BoolRef:
         if condition in (sp.true, sp.false):
@@ -42,6 +47,8 @@ class Translation:
         return connective(*map(self.condition, condition.args))
 
     def term(self, term: sp.Expr) -> z3.ArithRef:
+        if term.is_Pow or (term.is_Mul and sum(not factor.is_Rational for factor in term.args) > 1):
+            self._is_linear = False
         if term.is_Rational:
             return z3.RealVal(str(to_flint(term)), self.context)  # Python prints no more than 4,300 digits
         if term.is_Add or term.is_Mul:
@@ -84,22 +91,8 @@ class Translation:
         elif term.is_nonpositive:
             known.append(variable < 0 if term.is_negative else variable <= 0)
 
-
-class Query(Translation):
-    """An incremental solver: add conditions and check repeatedly whether they can all hold."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._solver = z3.Solver(ctx=self.context)
-        self._is_linear = True
-
-    def term(self, term: sp.Expr) -> z3.ArithRef:
-        if term.is_Pow or (term.is_Mul and sum(not factor.is_Rational for factor in term.args) > 1):
-            self._is_linear = False
-        return super().term(term)
-
     def add(self, *conditions: z3.BoolRef) -> None:
-        self._solver.add(*conditions)
+        self.solver.add(*conditions)
 
     def renamed(self, formula: z3.BoolRef, names: Mapping[sp.Expr, sp.Expr]) -> z3.BoolRef:
         return z3.substitute(formula, *((self.term(old), self.term(new)) for old, new in names.items()))
@@ -109,13 +102,13 @@ class Query(Translation):
         self.add(*self.side_conditions)
         self.side_conditions.clear()
         if self._is_linear:
-            return self._run(self._solver, deadline, *also)
+            return self._run(self.solver, deadline, *also)
         # Z3's two procedures for polynomials each stall on problems that the other solves at once.
         seconds, answer = 0.2, None
         while answer is None and not deadline.has_passed and seconds < 10**6:
             for solver in (z3.SolverFor("QF_NRA", ctx=self.context), z3.SimpleSolver(ctx=self.context)):
                 if answer is None:
-                    solver.add(self._solver.assertions(), *also)
+                    solver.add(self.solver.assertions(), *also)
                     answer = self._run(solver, deadline.within(seconds))
             seconds *= 3
         return answer
@@ -145,9 +138,8 @@ def _rational(numeral: z3.RatNumRef) -> sp.Rational:
 @using_z3()
 def contradictory(conditions: Iterable[sp.Basic]) -> bool:
     """True only if it is proved that the conditions cannot all hold."""
-    translation = Translation()
-    solver = z3.Solver(ctx=translation.context)
-    solver.set("rlimit", limits.COMPARISON_WORK)
-    solver.add(*[translation.condition(condition) for condition in conditions])
-    solver.add(*translation.side_conditions)
-    return bool(z3_check(solver) == z3.unsat)
+    query = Query()
+    query.solver.set("rlimit", limits.COMPARISON_WORK)
+    query.add(*map(query.condition, conditions))
+    query.add(*query.side_conditions)
+    return bool(z3_check(query.solver) == z3.unsat)

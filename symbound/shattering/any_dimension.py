@@ -55,12 +55,8 @@ def vc_in_any_dimension(goal: VCDimension) -> Finding | None:
     if (form := _form_in_any_dimension(goal)) is None:
         return None
     d = goal.setting.dimension
-    e, first, dots, last = (
-        sp.IndexedBase(Letter("e"))[COORDINATE],
-        INPUT[POINT, 1],
-        nt.Mark("…"),
-        INPUT[POINT, d],
-    )
+    e = sp.IndexedBase(Letter("e"))[COORDINATE]
+    first, dots, last = INPUT[POINT, 1], nt.Mark("…"), INPUT[POINT, d]
     if form.kind == "box":
         why = say(
             "Take the unit vectors {} and their negatives. Let the box reach along each half-axis to {} if "
@@ -139,19 +135,15 @@ def _form(halves: Halves) -> Form | None:
         return Form("affine" if has_bias else "central", linear.test.strict) if is_plain else None
     (branch,) = halves.branches
     sides = {side * x for x in halves.inputs for side in (1, -1)}
-    is_conjunction = isinstance(branch.condition, sp.And) and len(branch.condition.args) == len(sides) == len(
-        branch.parameters
-    )
-    if not is_conjunction or set(threshold_features(branch) or ()) != sides:
+    parts, parameters = sp.And.make_args(branch.condition), set(branch.parameters)
+    if not len(parts) == len(sides) == len(parameters) or set(threshold_features(branch) or ()) != sides:
         return None
-    if any(len(side.free_symbols.intersection(branch.parameters)) > 1 for side in branch.condition.args):
+    if any(len(part.free_symbols & parameters) > 1 for part in parts):
         return None
     cross = [
         dict(zip(halves.inputs, unit_vector(k, halves.dimension, side)))
         for k in range(halves.dimension)
         for side in (sp.S.One, -sp.S.One)
     ]
-    found = (
-        halves.label(cross) if all(is_order(c, set(branch.parameters)) for c in branch.constraints) else None
-    )
+    found = halves.label(cross) if all(is_order(c, parameters) for c in branch.constraints) else None
     return Form("box") if found and found.count == 2 ** len(cross) else None

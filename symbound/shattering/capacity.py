@@ -52,7 +52,7 @@ class LogGrowth:
 
     proof: Proof  # from log Π to the bound
     label: str
-    is_concave: bool  # whether the bound divided by n is known never to increase
+    is_concave: bool = True  # whether the bound divided by n is known never to increase
     start: sp.Expr = sp.S.One  # the least number of points for which it holds
 
     @property
@@ -135,7 +135,7 @@ class Capacity:
             st.Log(_at(count, written)), VC_FINITE, say("There are no more labelings than hypotheses.")
         )
         self._put_in(proof, count, size)
-        return LogGrowth(proof, "the number of hypotheses", is_concave=True)
+        return LogGrowth(proof, "the number of hypotheses")
 
     def _by_declared(self, proof: Proof, written: sp.Expr, size: sp.Expr, formula: sp.Expr) -> LogGrowth:
         if relaxed := relaxed_log(formula, written):
@@ -160,18 +160,15 @@ class Capacity:
         names, reason = self._own_names, self._reworded(steps[0].reason)
         proof.advance(relation, st.Log(_at(shown.xreplace(names), written)), steps[0].lemma, reason)
         self._put_in(proof, formula.xreplace(names), size)
-        if found.kind == "exact":
-            return LogGrowth(proof, "the exact growth function", is_concave=True)
-        return LogGrowth(
-            proof, "Sauer's sum" if steps[0].lemma == SAUER_SHELAH else "a count", is_concave=True
-        )
+        bound = "Sauer's sum" if steps[0].lemma == SAUER_SHELAH else "a count"
+        return LogGrowth(proof, "the exact growth function" if found.kind == "exact" else bound)
 
     def _by_sauer(self, proof: Proof, written: sp.Expr, size: sp.Expr, form: str) -> LogGrowth:
         d, why = self._vc
         proof.at_most(st.Log(nt.Binomials(written, d)), SAUER_SHELAH, why)
         if form == "sauer" or d == 0:
             self._put_in(proof, BinomialSum(SIZE, d), size)
-            return LogGrowth(proof, "Sauer's sum", is_concave=True)
+            return LogGrowth(proof, "Sauer's sum")
         relax = self._to_polynomial if form == "polynomial" else self._to_exponential
         return relax(proof, written, size, d)
 
@@ -200,19 +197,18 @@ class Capacity:
             )
             proof.equals(nt.Product(written, st.Log(2)), EVALUATION, reason)
             self._put_in(proof, 2**SIZE, size)
-            return LogGrowth(proof, "all 2^n labelings, since n < d", is_concave=True)
+            return LogGrowth(proof, "all 2^n labelings, since n < d")
         premises = [(sp.Ge(a, b, evaluate=False),) for a, b in ((size, d), (d, 1))]
+        scaled = nt.Product(sp.E, written)
         proof.at_most(
-            nt.product(
-                d, st.Log(nt.Over(nt.Product(sp.E, written), d) if d != 1 else nt.Product(sp.E, written))
-            ),
+            nt.product(d, st.Log(nt.Over(scaled, d) if d != 1 else scaled)),
             SAUER_EXPONENTIAL,
-            say("The sum is at most {}.", nt.Power(nt.Over(nt.Product(sp.E, written), d), d)),
+            say("The sum is at most {}.", nt.Power(nt.Over(scaled, d), d)),
             checked=[premise for premise in premises if facts.holds(premise[0])],
             assumed=[premise for premise in premises if not facts.holds(premise[0])],
         )
         _conclude(proof, "=", d * sp.log(sp.E * size / d))
-        return LogGrowth(proof, "the bound (en/d)^d", is_concave=True, start=d)
+        return LogGrowth(proof, "the bound (en/d)^d", start=d)
 
     def _put_in(self, proof: Proof, formula: sp.Expr, size: sp.Expr) -> None:
         if (order := leading(formula, SIZE)) and order.coefficient.is_nonpositive:

@@ -15,8 +15,9 @@ from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.classifier import Branch
 from symbound.model.recognition.constraints import Relation, comparisons_in
 from symbound.model.separating import feature_basis, offset_and_terms
+from symbound.numerics.binomials import subsets_up_to
 from symbound.shattering.comparisons import as_inequality
-from symbound.shattering.counts import binomial_sum, subsets_up_to
+from symbound.shattering.counts import binomial_sum
 from symbound.shattering.families import LineFamily
 from symbound.shattering.lemmas import GROWTH_LINE
 

@@ -128,9 +128,8 @@ def _options(
     spans = {t: span_within(t, own[t], facts) for t in group}
     tests = {t: [c for c in comparisons if c.has(t)] for t in group}
     curves = {c: list(curves_of(c, spans[t], points, facts)) for t in group for c in tests[t]}
-    bounds = {
-        c: list(curves_of(c, spans[t], [{}], facts)) for t in group for c in comparisons_in(sp.And(*own[t]))
-    }
+    walls = {t: comparisons_in(sp.And(*own[t])) for t in group}
+    bounds = {c: list(curves_of(c, spans[t], [{}], facts)) for t in group for c in walls[t]}
     critical = {
         root for found in (*curves.values(), *bounds.values()) for curve in found for root in curve.roots
     }
@@ -145,9 +144,7 @@ def _options(
     outcomes = {c: outcomes_along(c, curves[c], spans[t], line, facts) for t in group for c in tests[t]}
     allowed = []
     for t in group:
-        met = {
-            c: outcomes_along(c, bounds[c], spans[t], line, facts) for c in comparisons_in(sp.And(*own[t]))
-        }
+        met = {c: outcomes_along(c, bounds[c], spans[t], line, facts) for c in walls[t]}
         condition = sp.And(*own[t])
         ranks = [r for r in line.ranks_in(spans[t]) if _outcome(condition, {c: met[c][r] for c in met}, 1)]
         allowed.append(sorted(ranks, key=line.is_critical))  # a witness between the points is easier to check

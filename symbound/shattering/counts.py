@@ -22,14 +22,6 @@ COVER_COUNT = Lemma(
 PASCAL = Lemma("pascal", "Pascal's rule", "C(n - 1, k - 1) + C(n - 1, k) = C(n, k).")
 
 
-def subsets_up_to(size: int, most: int) -> int:
-    """C(size, 0) + ... + C(size, most)."""
-    total, term = 0, 1
-    for k in range(min(most, size) + 1):
-        total, term = total + term, term * (size - k) // (k + 1)
-    return total
-
-
 def index_apart_from(names: Collection[str], **assumptions: bool) -> sp.Symbol:
     """Return an integer index to sum or maximise over, whose name is none of these."""
     return sp.Symbol(free_name("kmr", names), integer=True, **assumptions)

@@ -28,7 +28,6 @@ from symbound.shattering.shattering_goals import (
     Finding,
     GrowthFunction,
 )
-from symbound.shattering.showing import listed_witnesses
 from symbound.shattering.subject import (
     CLASS,
     Subject,
@@ -187,7 +186,6 @@ def _by_example(halves: Halves, n: sp.Expr, upper: int, proof: Proof) -> dict[st
     best = halves.most_labelled(int(n), upper, 4 * limits.TRIALS)
     if best is None or best.found is None:
         return None
-    found = best.found
     while best.count < upper:
         better = halves.ask_solver(int(n), best.count + 1)
         if better is False:
@@ -200,7 +198,7 @@ def _by_example(halves: Halves, n: sp.Expr, upper: int, proof: Proof) -> dict[st
             proof.bounds("≤", sp.Integer(upper), SOLVER, reason)
         if not isinstance(better, LabelledPoints) or better.found is None:
             break
-        best, found = better, better.found
+        best = better
     count = sp.Integer(best.count)
     proof.bounds(
         "≥", count, EXAMPLE, say("The points {} have {} labelings.", halves.written(best.points), count)
@@ -209,7 +207,4 @@ def _by_example(halves: Halves, n: sp.Expr, upper: int, proof: Proof) -> dict[st
         "The bounds meet." if count == upper else "The bounds do not meet, so the answer lies between them."
     )
     proof.equals(nt.within(count, count, sp.Integer(upper)), BOTH_HALVES, reason)
-    return {
-        "points": halves.plain(best.points),
-        "labelings": tuple(listed_witnesses(found, halves.classifier.outputs, halves.setting)),
-    }
+    return halves.witness(best)

@@ -13,8 +13,9 @@ from symbound.errors import TooLargeError, UndecidedError
 from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
 from symbound.model.classifier import Branch, Point
-from symbound.model.recognition.constraints import HalfSpace, Relation, affine, half_spaces
-from symbound.model.separating import feature_basis, offset_and_terms
+from symbound.model.recognition.constraints import HalfSpace, Relation, half_spaces
+from symbound.model.separating import feature_basis, linear_form, offset_and_terms
+from symbound.numerics.binomials import subsets_up_to
 from symbound.numerics.cones import INTEGERS, Arithmetic, Cone, Row
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.effort import Guarantee
@@ -22,7 +23,6 @@ from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector, exact_arithmetic, inner, reduced, unit_vector
 from symbound.numerics.scaling import as_integers
 from symbound.shattering.comparisons import as_inequality
-from symbound.shattering.counts import subsets_up_to
 from symbound.shattering.found import BranchLabelings, Inputs, Labelings, Witnesses, check_count
 from symbound.solving.planner import method
 
@@ -48,12 +48,8 @@ class LinearTest:
     def of(cls, branch: Branch) -> "LinearTest | None":
         if (relation := as_inequality(branch.condition)) is None:
             return None
-        form = affine(-relation.excess, branch.parameters)
-        if form is None:
-            return None
-        return cls(
-            tuple(form[0].get(w, sp.S.Zero) for w in branch.parameters), form[1], relation.operator == "<"
-        )
+        form = linear_form(-relation.excess, branch.parameters)
+        return None if form is None else cls(*form, relation.operator == "<")
 
 
 def shrinker(branch: Branch, test: LinearTest, facts: Facts) -> Callable[[Point], Point] | None:
@@ -171,12 +167,8 @@ def relaxation(branch: Branch) -> Branch | None:
 
 def _walls(branch: Branch, facts: Facts) -> list[HalfSpace] | None:
     walls = []
-    for constraint in branch.constraints:
-        found = (
-            half_spaces(Relation.of(constraint), branch.parameters, facts)
-            if constraint.is_Relational
-            else None
-        )
+    for each in branch.constraints:
+        found = half_spaces(Relation.of(each), branch.parameters, facts) if each.is_Relational else None
         if found is None:
             return None
         walls += found

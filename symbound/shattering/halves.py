@@ -29,9 +29,6 @@ class Halves(Subject):
     Its methods give the shattered set from which the search for a larger one starts.
     """
 
-    def __post_init__(self) -> None:
-        self.check()
-
     @cached_property
     def line(self) -> LineFamily | None:
         family = line_family(self.branches, self.facts, self.effort.deadline)
@@ -71,10 +68,7 @@ class Halves(Subject):
         if size > limits.SHATTERING_POINTS:
             return None
         deadline = self.effort.deadline.within(limits.QUERY_SECONDS)
-        answer = points_with_labelings(self.classifier, self.inputs, self.domain, size, wanted, deadline)
-        return (
-            LabelledPoints(answer[0], Labelings(size, answer[1], ())) if isinstance(answer, tuple) else answer
-        )
+        return points_with_labelings(self.classifier, self.inputs, self.domain, size, wanted, deadline)
 
     @cached_property
     def both(self) -> tuple[LabelledPoints, Ceiling | None]:

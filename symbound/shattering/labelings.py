@@ -102,4 +102,4 @@ def labelings_by_search(goal: LabelingCount) -> Finding | None:
         reason += say(" Another {} could be neither found nor ruled out.", len(found.doubtful))
     right = nt.within(count, count, count + len(found.doubtful))
     goal.proof.equals(right, found.methods[-1][0], reason, table=table)
-    return Finding(tuple(listed_witnesses(found, classifier.outputs, setting)))
+    return Finding(listed_witnesses(found, classifier.outputs, setting))

@@ -47,15 +47,13 @@ class LinearFamily:
         try:
             for point in pool(subject):
                 row = tuple(substitute(feature, point) for feature in basis)
-                if any(facts.sign(inner(row, line)) for line in cone.lines):
+                if is_new := any(facts.sign(inner(row, line)) for line in cone.lines):
                     cone = Cone(cone.numbers, cone.cut(row).lines)
                     points.append(point)
-                    is_slow = len(basis) > _MANY_FEATURES
-                else:
-                    is_slow = True  # an identity such as sin² + cos² = 1 is slowly proved at every point
                 if not cone.lines:
                     return cls(subject.branches[0], test, basis, points, shrunk) if basis else None
-                if is_slow and deadline.has_passed:
+                # An identity such as sin² + cos² = 1 is slowly proved at every point.
+                if (not is_new or len(basis) > _MANY_FEATURES) and deadline.has_passed:
                     return None
         except UndecidedError:
             pass

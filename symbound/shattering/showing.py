@@ -1,6 +1,6 @@
 """Present labelings in a result: as a table, and as its witness."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import sympy as sp
 
@@ -32,14 +32,15 @@ def labeling_table(found: Labelings, outputs: Sequence[sp.Expr], setting: Settin
     return Table((*header, *((symbol,) for symbol in symbols)), tuple(rows))
 
 
-def listed_witnesses(
-    found: Labelings, outputs: Sequence[sp.Expr], setting: Setting
-) -> Iterator[dict[str, object]]:
-    for mask in found.in_order():
-        parameters = {
-            setting.declared_names[symbol]: value for symbol, value in found.witnesses[mask]().items()
+def listed_witnesses(found: Labelings, outputs: Sequence[sp.Expr], setting: Setting) -> tuple[object, ...]:
+    """The witness that gives each labeling with parameter values for it."""
+    return tuple(
+        {
+            "labeling": tuple(outputs[bit] for bit in bits(mask, found.size)),
+            "parameters": {setting.declared_names[w]: value for w, value in found.witnesses[mask]().items()},
         }
-        yield {"labeling": tuple(outputs[bit] for bit in bits(mask, found.size)), "parameters": parameters}
+        for mask in found.in_order()
+    )
 
 
 def without_parameters(rows: Sequence[tuple[sp.Expr, ...]]) -> tuple[dict[str, object], ...]:

@@ -15,7 +15,7 @@ from symbound.model.classifier import Branch, Classifier, Point
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.facts import Facts
 from symbound.numerics.interrupts import using_z3
-from symbound.shattering.found import Inputs, Witnesses, bits, mask_of
+from symbound.shattering.found import Inputs, Labelings, LabelledPoints, Witnesses, bits, mask_of
 
 
 @using_z3()
@@ -118,7 +118,7 @@ def points_with_labelings(
     size: int,
     wanted: int,
     deadline: Deadline,
-) -> tuple[list[dict[sp.Expr, sp.Expr]], Witnesses] | bool | None:
+) -> LabelledPoints | bool | None:
     """Find `size` points with at least `wanted` labelings. False if there are none; None if unknown.
 
     One query asks for the points together with a parameter vector for each labeling.
@@ -154,4 +154,5 @@ def points_with_labelings(
     witnesses: Witnesses = {
         mask: values[mask].copy for mask in range(2**size) if query.is_true(realised[mask])
     }
-    return [{x: query.value(symbol) for x, symbol in point.items()} for point in points], witnesses
+    found = [{x: query.value(symbol) for x, symbol in point.items()} for point in points]
+    return LabelledPoints(found, Labelings(size, witnesses, ()))

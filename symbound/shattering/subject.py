@@ -35,6 +35,7 @@ from symbound.model.statement import (
 from symbound.model.value_sets import finite_values
 from symbound.shattering.found import Inputs, LabelledPoints
 from symbound.shattering.search import check_defined, find_labelings
+from symbound.shattering.showing import listed_witnesses
 from symbound.solving.context import Context
 from symbound.solving.planner import Goal
 
@@ -72,7 +73,7 @@ class Subject(Goal[LabelledPoints]):
             *(condition for condition in self.setting.knowledge.assumed if condition.has(sp.Indexed))
         )
 
-    def check(self) -> None:
+    def __post_init__(self) -> None:
         """Refuse a class that is empty or undefined, or that looks at the label."""
         if self.classifier.condition.has(LABEL):
             raise InputError(
@@ -85,9 +86,14 @@ class Subject(Goal[LabelledPoints]):
         with suppress(UnsupportedError):  # a shattered point will show that it is not empty
             find_labelings(idle, [{}], self.context)
 
-    def plain(self, points: Inputs) -> tuple[sp.Expr | tuple[sp.Expr, ...], ...]:
-        vectors = [tuple(point[x] for x in self.inputs) for point in points]
-        return tuple(vector[0] if self.dimension == 1 else vector for vector in vectors)
+    def witness(self, labelled: LabelledPoints) -> dict[str, object]:
+        """The points and, if they were listed, their labelings, for the result."""
+        vectors = [tuple(point[x] for x in self.inputs) for point in labelled.points]
+        found = labelled.found
+        return {
+            "points": tuple(vector[0] if self.dimension == 1 else vector for vector in vectors),
+            "labelings": found and listed_witnesses(found, self.classifier.outputs, self.setting),
+        }
 
     def written(self, points: Inputs) -> sp.Expr:
         return nt.Listing(*(nt.row([point[x] for x in self.inputs]) for point in points))

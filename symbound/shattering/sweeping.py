@@ -54,15 +54,14 @@ class Line:
         else:
             ordered = sorted(critical, key=lambda value: float(ball(value, 64)) if value.is_number else 0.0)
 
-        def order(a: sp.Expr, b: sp.Expr) -> int:
-            return facts.sign(a - b)
-
-        ordered.sort(key=cmp_to_key(order))  # exact, and linear on what is nearly sorted
-        distinct = [value for k, value in enumerate(ordered) if k == 0 or facts.sign(value - ordered[k - 1])]
-        self.room, self.ends = room, distinct
-        self.length = len(distinct) * (room + 1) + room
-        places = accumulate(bool(facts.sign(b - a)) for a, b in pairwise(ordered))
-        self.rank = {value: place * (room + 1) + room for value, place in zip(ordered, [0, *places])}
+        # This second sort is exact, and linear on what is nearly sorted.
+        ordered.sort(key=cmp_to_key(lambda a, b: facts.sign(a - b)))
+        self.room, self.ends, self.rank = room, list[sp.Expr](), dict[sp.Expr, int]()
+        for value in ordered:
+            if not self.ends or facts.sign(value - self.ends[-1]):
+                self.ends.append(value)
+            self.rank[value] = len(self.ends) * (room + 1) - 1
+        self.length = len(self.ends) * (room + 1) + room
 
     def is_critical(self, rank: int) -> bool:
         return rank % (self.room + 1) == self.room

@@ -14,7 +14,7 @@ from symbound.shattering.shattering_goals import (
     Finding,
     VCDimension,
 )
-from symbound.shattering.showing import labeling_table, listed_witnesses
+from symbound.shattering.showing import labeling_table
 from symbound.shattering.subject import (
     CLASS,
     domain_givens,
@@ -87,16 +87,14 @@ def vc_by_search(goal: VCDimension) -> Finding | None:
     if (halves := goal.halves) is None:
         return None
     shattered, upper = halves.both
-    outputs, setting = halves.classifier.outputs, goal.setting
-    table = labeling_table(shattered.found, outputs, setting) if shattered.found else None
+    table = (
+        labeling_table(shattered.found, halves.classifier.outputs, goal.setting) if shattered.found else None
+    )
     words = [say("Take the points {}.", halves.written(shattered.points)), shattered.how]
     if shattered.found:
         place = "table" if table else "result's witness"
         words.append(say("The {} has a hypothesis for each of the {} labelings.", place, shattered.count))
     why = listed([sentence for sentence in words if sentence], " ")
     goal.conclude(sp.Integer(len(shattered.points)), why, upper, table)
-    labelings = shattered.found and tuple(listed_witnesses(shattered.found, outputs, setting))
     caveat = say("No theorem applies and the solver gave no refutation, so larger sets may be shattered too.")
-    return Finding(
-        {"points": halves.plain(shattered.points), "labelings": labelings}, () if upper else (caveat,)
-    )
+    return Finding(halves.witness(shattered), () if upper else (caveat,))

@@ -145,9 +145,7 @@ class Gram:
         low, high = np.empty((2, setting.count, setting.count))
         step = max(1, 2**18 // (setting.count * setting.dimension))
         for rows in (slice(start, start + step) for start in range(0, setting.count, step)):
-            values = {
-                z: Bounds(data[x].low[rows, None], data[x].high[rows, None]) for x, z in zip(point, other)
-            }
+            values = {z: data[x][rows, None] for x, z in zip(point, other)}
             evaluation = Evaluation({**data, **values})
             for requirement in self._requirements:
                 if not evaluation.truth(requirement.condition)[0].all():

@@ -56,10 +56,7 @@ def landscape_of(
     places = np.cumsum([0, *(len(each.symbols) for each in closed_form)])
 
     def support(v: Bounds) -> Bounds:
-        parts = (
-            each.enclose_support(Bounds(v.low[..., a:b], v.high[..., a:b]))
-            for each, a, b in zip(closed_form, places, places[1:])
-        )
+        parts = (each.enclose_support(v[..., a:b]) for each, a, b in zip(closed_form, places, places[1:]))
         return sum(parts, iv.exactly(0.0))
 
     # Rounding an input that lies on a jump would leave a doubt that no halving removes.
@@ -75,7 +72,7 @@ def landscape_of(
         tuple(constraints),
         tuple(terms.get(symbol, sp.S.Zero) for symbol in (sp.S.One, *weights)),
         support if closed_form else None,
-        {x: Bounds(value.low[None, :], value.high[None, :]) for x, value in data.items()},
+        {x: value[None, :] for x, value in data.items()},
         setting.count or 0,
     )
 

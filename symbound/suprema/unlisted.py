@@ -14,13 +14,13 @@ from symbound.model.pointwise import inputs_of, raw_column
 from symbound.model.recognition.line import span_within
 from symbound.model.setting import Setting
 from symbound.numerics import intervals as iv
+from symbound.numerics.binomials import subsets_up_to
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.evaluation import Evaluation, constant_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.walks import best_with_changes
 from symbound.shattering.ceilings import ceilings
-from symbound.shattering.counts import subsets_up_to
 from symbound.shattering.families import line_family
 from symbound.suprema.batches import Batch, Features
 from symbound.suprema.forms import At

@@ -40,10 +40,10 @@ def _known_growth(case: Case, times: int, form: str) -> Known:
     found, trend = case.capacity.log_growth(CLASS, written, times * case.size, form), None
     with suppress(UnsupportedError):
         trend = case.capacity.log_growth(CLASS, written, times * SIZE, form).value
-    steps, falling = tuple(found.proof.steps), GROWTH_FALLS if found.is_concave else ()
+    steps, falling = found.proof.steps, GROWTH_FALLS if found.is_concave else ()
     is_exact = all(step.relation == "=" for step in steps)
     remarks = (say("For the growth function, this uses {}.", found.label),)
-    return Known(steps[0].left, steps[-1].right, steps, is_exact, trend, falling, remarks=remarks)
+    return Known(steps, steps[-1].right, is_exact, trend, falling, remarks=remarks)
 
 
 def log_growth(case: Case, times: int) -> Known:

@@ -1,8 +1,9 @@
 """What is known when a bound is asked for: the class, the data, the cost and the numbers."""
 
+from collections.abc import Callable
 from functools import cached_property
 from math import isfinite
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import sympy as sp
 
@@ -31,6 +32,7 @@ from symbound.shattering.subject import outputs_of
 from symbound.solving.context import Context
 from symbound.solving.planner import Goal
 
+T = TypeVar("T")
 _DRAWS = 100
 
 
@@ -43,7 +45,7 @@ class Case(Goal[Result]):
 
     def __init__(self, request: Request) -> None:
         self.request, self.arguments = request, Arguments()
-        self.memo: dict[str, Any] = {}  # computed values that several theorems share
+        self._memo: dict[str, Any] = {}
         self.hypotheses = None if request.hypotheses is None else class_of_predictors(request.hypotheses)
         self.distribution = distribution_for(request)
         self.given_sample = (
@@ -193,6 +195,12 @@ class Case(Goal[Result]):
         formulas = [*setting.constants.clauses, *(setting.sample._support if setting.sample else ())]
         formulas += (node for role, node in self.arguments.formulas if role not in ("n", "empirical_cost"))
         return mentions_size(self.described, formulas)
+
+    def once(self, key: str, compute: Callable[[], T]) -> T:
+        """Return a value that several theorems share, computing it on first use."""
+        if key not in self._memo:
+            self._memo[key] = compute()
+        return cast(T, self._memo[key])
 
     def letter(self, *names: str) -> sp.Symbol:
         """Return a symbol for the derivation, with a name that the user has not taken."""

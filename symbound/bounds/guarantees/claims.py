@@ -1,20 +1,19 @@
 """What a theorem claims for one case, as formulas in letters whose values are put in later."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import sympy as sp
 
 from symbound.bounds.forms import put
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.losses import Range
+from symbound.bounds.guarantees.losses import Range, cost_range
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.notation.arranging import factored
+from symbound.derivation.notation.arranging import factored, quoted
 from symbound.derivation.steps import Given, Prose, Step, say
 from symbound.model.arguments import shown
 from symbound.model.setting import SIZE
-from symbound.numerics.rounding import short_decimal
 
 # Stands for the δ that is left to the theorem, until the report gives it a letter.
 DELTA = sp.Dummy("delta")
@@ -25,10 +24,9 @@ GROWTH_FALLS = say("The logarithm of the growth bound, over the number of points
 class Known:
     """A quantity in a theorem, such as a complexity or log Π(n), and the steps that bound it from above."""
 
-    name: sp.Expr
+    steps: Sequence[Step]
     written: sp.Expr
-    steps: tuple[Step, ...] = ()
-    is_exact: bool = True
+    is_exact: bool = False
     trend: sp.Expr | None = None  # a formula in n whose order of growth is at least the quantity's
     why_falling: Prose = ()  # why the bound never increases with n
     spent: sp.Expr = sp.S.Zero  # the probability that the bound fails
@@ -36,6 +34,10 @@ class Known:
     assumed: tuple[Prose, ...] = ()
     remarks: tuple[Prose, ...] = ()
     others: tuple["Known", ...] = ()  # bounds that may be better at another n
+
+    @property
+    def name(self) -> sp.Expr:
+        return self.steps[0].left
 
     @property
     def value(self) -> sp.Expr:
@@ -76,9 +78,7 @@ class Claim:
         if self.known:
             values[self.known.name] = self.known.written if known is None else known
         for letter, formula in self.short_for.items():
-            written = put(formula, values)
-            value = nt.plain(written)
-            values[letter] = nt.Decimal(short_decimal(value, 1, 7)) if value.is_number else written
+            values[letter] = quoted(put(formula, values), digits=7)
         return put(form, values)
 
 
@@ -107,3 +107,9 @@ def named(case: Case, value: sp.Expr, *names: str) -> tuple[sp.Expr, dict[sp.Sym
         return value, {}
     letter = case.letter(*names)
     return letter, {letter: value}
+
+
+def bounded_costs(case: Case) -> tuple[Range, sp.Expr, dict[sp.Symbol, sp.Expr]]:
+    """Return the range of the cost, the letter M for its width, and the value of that letter."""
+    costs = cost_range(case)
+    return costs, *named(case, costs.width, "M")

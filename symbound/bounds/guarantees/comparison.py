@@ -14,8 +14,7 @@ from symbound.bounds.guarantees.reading import bound_result
 from symbound.bounds.guarantees.report import Report, Share
 from symbound.bounds.guarantees.request import Request
 from symbound.bounds.guarantees.theorem import FIXED, Theorem
-from symbound.derivation import notation as nt
-from symbound.derivation.notation.arranging import textbook
+from symbound.derivation.notation.arranging import quoted, textbook
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Table, say
 from symbound.errors import InputError, QuestionMention, UnsupportedError
@@ -25,7 +24,6 @@ from symbound.model.costs import CostLike
 from symbound.model.distributions.distribution import DistributionLike
 from symbound.model.sample import SampleLike
 from symbound.numerics.ranking import is_tighter, typical
-from symbound.numerics.rounding import short_decimal
 
 
 def compare_bounds(
@@ -134,8 +132,11 @@ def _line(row: Result) -> tuple[sp.Basic | str, ...]:
     """A bound's row in the summary table."""
     theorem = THEOREMS[str(row.theorem)]
     title = f"{theorem.lemma.title} ({row.form} form)" if len(theorem.forms) > 1 else theorem.lemma.title
-    value = nt.Decimal(short_decimal(row.value, 1, 4)) if row.value.is_number else textbook(row.value)
-    return title, value, {True: "yes", False: "no", None: "depends"}[row.vacuous]
+    return (
+        title,
+        quoted(textbook(row.value), digits=4),
+        {True: "yes", False: "no", None: "depends"}[row.vacuous],
+    )
 
 
 def _with_table(best: Result, rows: list[Result], share: Share) -> Result:

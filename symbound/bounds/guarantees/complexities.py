@@ -37,11 +37,7 @@ _STATED_ALREADY = ("Class", "Combined class", "Sample", "Constants", "Distributi
 
 def of_class(case: Case, form: str) -> Known:
     """Return the expected or empirical complexity of the class of predictors."""
-    key = f"{form} complexity"
-    if key not in case.memo:
-        case.memo[key] = supplied(case, form, CLASS) or _tightest(case, form)
-    known: Known = case.memo[key]
-    return known
+    return case.once(f"{form} complexity", lambda: supplied(case, form, CLASS) or _tightest(case, form))
 
 
 def of_losses(case: Case, form: str) -> Known:
@@ -55,7 +51,7 @@ def of_losses(case: Case, form: str) -> Known:
     step, inner = reduction(case), of_class(case, form)
 
     def through(inner: Known) -> Known:
-        proof = Proof(name := complexity_name(form, LOSSES))
+        proof = Proof(complexity_name(form, LOSSES))
         proof.advance(step.relation, nt.product(step.factor, inner.name), step.lemma, step.reason)
         proof.steps += inner.steps
         written = textbook(step.factor * inner.value)
@@ -63,9 +59,8 @@ def of_losses(case: Case, form: str) -> Known:
             proof.advance("=" if inner.is_exact else "≤", written, COMBINING, say("Go back to {}.", LOSSES))
         return replace(
             inner,
-            name=name,
             written=written,
-            steps=tuple(proof.steps),
+            steps=proof.steps,
             is_exact=inner.is_exact and step.relation == "=",
             trend=None if inner.trend is None else step.factor * inner.trend,
             others=tuple(map(through, inner.others)),
@@ -175,8 +170,7 @@ def _evaluated(case: Case, formula: Result) -> Known:
     rounded = short_decimal(inert(put(proof.current, {SIZE: case.size})), 1, 12)
     reason = say("Put in {}, and round up.", nt.Chain(SIZE, "=", case.size))
     proof.at_most(nt.Decimal(rounded), EVALUATION, reason)
-    steps = (*formula.derivation.steps, *proof.steps)
-    return Known(complexity_name("expected", CLASS), proof.current, steps, False, formula.asymptotic)
+    return Known((*formula.derivation, *proof.steps), proof.current, trend=formula.asymptotic)
 
 
 def _from_result(case: Case, form: str, found: Result, trend: sp.Expr | None) -> Known:
@@ -184,9 +178,8 @@ def _from_result(case: Case, form: str, found: Result, trend: sp.Expr | None) ->
     is_alike = is_exact and case.alike(nt.plain(last)) == nt.plain(last)
     falling = say("A Rademacher complexity never increases with {}.", SIZE)
     return Known(
-        next(found.derivation.conclusions())[0],
-        last if is_alike else upper_end(case, found),
         found.derivation.steps,
+        last if is_alike else upper_end(case, found),
         is_exact,
         trend if found.asymptotic is None else case.alike(found.asymptotic),
         falling if is_exact and form == "expected" else (),
@@ -196,4 +189,4 @@ def _from_result(case: Case, form: str, found: Result, trend: sp.Expr | None) ->
 
 
 def _from_route(route: Route, trend: sp.Expr | None) -> Known:
-    return Known(route.steps[0].left, route.steps[-1].right, route.steps, False, trend)
+    return Known(route.steps, route.steps[-1].right, trend=trend)

@@ -5,7 +5,7 @@ import sympy as sp
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.capacities import class_size, log_growth
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import DELTA, Claim, deviation, named, sides
+from symbound.bounds.guarantees.claims import DELTA, Claim, bounded_costs, deviation, named, sides
 from symbound.bounds.guarantees.losses import require_classifier
 from symbound.bounds.guarantees.theorem import BOUNDED, FIXED, PREMISES, theorem
 from symbound.derivation import notation as nt
@@ -40,8 +40,8 @@ def _size(case: Case, name: str) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr], Pro
     shared_event=FIXED,
 )
 def finite(case: Case, _: str) -> Claim:
-    (size, letters, checked), costs = _size(case, finite.name), losses.cost_range(case)
-    width, more = named(case, costs.width, "M")
+    size, letters, checked = _size(case, finite.name)
+    costs, width, more = bounded_costs(case)
     parts = nt.product(sides(case), size)
     reason = say(
         "Apply Hoeffding's inequality to each hypothesis, with failure probability {}, and add up those "
@@ -102,8 +102,8 @@ def occam(case: Case, _: str) -> Claim:
             argument("prior"),
             ', the weight of this hypothesis, such as "2^(-20)" for 20 bits.',
         )
-    costs = losses.cost_range(case)
-    (width, letters), (weight, more) = named(case, costs.width, "M"), named(case, _in_bits(case.prior), "p")
+    costs, width, letters = bounded_costs(case)
+    weight, more = named(case, _in_bits(case.prior), "p")
     share = nt.product(weight, DELTA)
     reason = say(
         "Apply Hoeffding's inequality to each hypothesis, with its weight times {} as the failure "

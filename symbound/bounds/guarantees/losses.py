@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound import mentions
+from symbound.bounds.cost_range import written_range
 from symbound.bounds.guarantees.case import Case
 from symbound.complexity.chains.calculus import CONTRACTION
 from symbound.derivation import notation as nt
@@ -14,7 +15,6 @@ from symbound.derivation.notation.arranging import factored
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import InputError, argument
 from symbound.language.meaning import Reader
-from symbound.model.arguments import shown
 from symbound.model.classes import FiniteClass
 from symbound.model.costs import Cost
 from symbound.model.described import AbstractClass
@@ -71,10 +71,6 @@ class Reduction:
     reason: Prose
 
 
-def _interval(low: sp.Expr, high: sp.Expr) -> sp.Expr:
-    return nt.Span(shown(low), shown(high), "[]")
-
-
 def named_cost(case: Case) -> Cost:
     """Return the case's cost. Refuse if there is none, or only its range was given."""
     if case.cost is not None:
@@ -104,7 +100,9 @@ def require_classifier(case: Case, name: str) -> tuple[Prose, ...]:
 def cost_range(case: Case) -> Range:
     """Return the range of the cost, as given or as computed on the support. Refuse if it is unbounded."""
     if case.cost_range:
-        return Range(*case.cost_range, assumed=(say("every cost lies in {}", _interval(*case.cost_range)),))
+        return Range(
+            *case.cost_range, assumed=(say("every cost lies in {}", written_range(*case.cost_range)),)
+        )
     cost = named_cost(case)
     if cost._name == "zero_one":
         return Range(sp.S.Zero, sp.S.One)
@@ -117,7 +115,7 @@ def cost_range(case: Case) -> Range:
     if not span.is_bounded:
         raise InputError("The theorem needs a bounded cost, and this one may be unbounded. ", DECLARE_SUPPORT)
     low = sp.S.Zero if cost._name != "table" and case.facts.nonnegative(span.low) else span.low
-    words = say("on the declared support, every cost lies in {}", _interval(low, span.high))
+    words = say("on the declared support, every cost lies in {}", written_range(low, span.high))
     return Range(low, span.high, (*checked_predictions(case), words), assumed_labels(case))
 
 
@@ -179,7 +177,7 @@ def checked_predictions(case: Case) -> tuple[Prose, ...]:
     span = _predictions(case)
     if case.outputs or not span.is_bounded:
         return ()
-    return (say("every prediction lies in {}", _interval(span.low, span.high)),)
+    return (say("every prediction lies in {}", written_range(span.low, span.high)),)
 
 
 def largest_error(case: Case) -> sp.Expr:

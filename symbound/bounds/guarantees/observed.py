@@ -18,7 +18,7 @@ from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, Step, say
 from symbound.errors import InputError, argument
 from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text
-from symbound.model.arguments import shown
+from symbound.model.arguments import legible, shown
 from symbound.model.classes import FiniteClass, HypothesisClass
 from symbound.model.labels import labels_of
 from symbound.model.losses import bind_loss
@@ -64,14 +64,7 @@ def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
         return Observed(value, Given("Empirical cost", say("{}.", nt.Chain(name, "=", value))))
     if case.request.predictor is None:
         return None
-    if not case.observed or not case.sample:
-        raise InputError(
-            "A predictor's cost is worked out on a sample. Give ", argument("sample"), ", with labels."
-        )
-    if "predictor" not in case.memo:
-        labels_of(case.sample)
-        case.memo["predictor"] = _of_predictor(case, case.observed.setting)
-    value, given, data = case.memo["predictor"]
+    value, given, data = case.once("predictor", lambda: _of_predictor(case))
     guess, proof = nt.Call(PREDICTOR, INPUT[POINT]), Proof(name)
     term = (
         nt.Call(nt.Mark("cost"), guess, LABEL[POINT])
@@ -83,13 +76,9 @@ def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
     reason = say("Put in the points.")
     if case.is_zero_one and case.margin is None and (errors := value * case.size).is_Integer:
         reason = say("The predictor is wrong on {} of the {} points.", int(errors), int(case.size))
-    value = _legible(value)
+    value = legible(value)
     proof.equals(value, EVALUATION, reason)
     return Observed(value, given, tuple(proof.steps), data)
-
-
-def _legible(value: sp.Expr) -> sp.Expr:
-    return nt.Decimal(value) if value.is_Rational and value.q > 9_999 else value
 
 
 def _check_origin(case: Case, problem: Mapping[str, Any]) -> None:
@@ -113,11 +102,14 @@ def _check_origin(case: Case, problem: Mapping[str, Any]) -> None:
         )
 
 
-def _of_predictor(case: Case, setting: Setting) -> tuple[sp.Expr, Given, Any]:
+def _of_predictor(case: Case) -> tuple[sp.Expr, Given, Any]:
+    if not case.observed or not case.sample:
+        raise InputError("A predictor's cost is worked out on a sample. Give sample=, with labels.")
+    labels_of(case.sample)
     if isinstance(case.hypotheses, FiniteClass):
-        return _of_row(case, case.hypotheses, setting)
+        return _of_row(case, case.hypotheses, case.observed.setting)
     if isinstance(case.hypotheses, HypothesisClass):
-        return _of_member(case, case.hypotheses, setting)
+        return _of_member(case, case.hypotheses, case.observed.setting)
     raise InputError(
         argument("predictor"),
         " needs a class with a formula or a list. Give ",
@@ -140,7 +132,7 @@ def _of_member(case: Case, hypotheses: HypothesisClass, setting: Setting) -> tup
         formula = loss_on_sample(bind_loss(named_cost(case), None), member.formula, setting)
     else:
         formula = nt.plain(written_ramp(member.formula, LABEL[POINT], case.margin))
-    rows = {name: nt.row(list(map(_legible, vector))) for name, vector in member.values.items()}
+    rows = {name: nt.row(list(map(legible, vector))) for name, vector in member.values.items()}
     weights = (nt.Chain(sp.Symbol(name), "≈" if is_rounded(row) else "=", row) for name, row in rows.items())
     given = Given("Predictor", say("{} is the hypothesis with {}.", PREDICTOR, nt.Listing(*weights)))
     return sample_mean(formula, setting), given, member.as_data()

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import DELTA, Claim, named
+from symbound.bounds.guarantees.claims import DELTA, Claim, bounded_costs
 from symbound.bounds.guarantees.theorem import PREMISES, theorem
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -38,8 +37,7 @@ def kl_form(case: Case, _: str) -> Claim:
         raise InputError(
             "PAC-Bayes bounds a random predictor. Give its mean cost as ", argument("empirical_cost"), "."
         )
-    costs = losses.cost_range(case)
-    width, letters = named(case, costs.width, "M")
+    costs, width, letters = bounded_costs(case)
     divergence = nt.Call(nt.Mark("KL"), nt.Chain(case.letter("Q"), "‖", case.letter("P")))
     price = nt.Terms(divergence, st.Log(nt.Over(nt.Product(2, nt.Root(SIZE)), DELTA)))
     reason = say(

@@ -1,17 +1,16 @@
 """The theorems that bound the gap by a Rademacher complexity."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import sympy as sp
 
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import Claim, Known, deviation, moved_by, named, sides
+from symbound.bounds.guarantees.claims import Claim, Known, bounded_costs, deviation, moved_by, named, sides
 from symbound.bounds.guarantees.complexities import of_class, of_losses
 from symbound.bounds.guarantees.losses import Range, require_classifier
 from symbound.bounds.guarantees.request import FORMS
-from symbound.bounds.guarantees.theorem import BOUNDED, PREMISES, theorem
+from symbound.bounds.guarantees.theorem import BOUNDED, PREMISES, Theorem, theorem
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import InputError, argument
@@ -35,16 +34,7 @@ def _idea(form: str, width: sp.Expr) -> Prose:
     return words
 
 
-def _standard(
-    case: Case,
-    form: str,
-    weight: sp.Expr,
-    known: Known,
-    costs: Range,
-    width: sp.Expr,
-    letters: Mapping[sp.Symbol, sp.Expr],
-    lead: Prose,
-) -> Claim:
+def _standard(case: Case, form: str, weight: sp.Expr, known: Known, costs: Range, width: sp.Expr) -> Claim:
     """Return the claim weight·R_n + Mε(δ) or, in the empirical form, weight·R_D + 3Mε(δ/2)."""
     times, parts = (1, sides(case)) if form == "expected" else (3, 2 * sides(case))
     factors = weight.args if isinstance(weight, nt.Product) else [weight]
@@ -52,7 +42,7 @@ def _standard(
         "complexity": nt.product(*factors, known.name),
         "confidence": nt.product(times, width, deviation(parts)),
     }
-    return Claim(lead, terms, costs, known, letters, idea=_idea(form, width))
+    return Claim((), terms, costs, known, idea=_idea(form, width))
 
 
 @theorem(
@@ -74,8 +64,8 @@ def lecture(case: Case, form: str) -> Claim:
         lead = say("The 0-1 costs have half the complexity of the class, which cancels a factor 2.")
     else:
         lead = say("With these outputs, the 0-1 costs have {} times the complexity of the class.", factor / 2)
-    claim = _standard(case, form, factor, of_class(case, form), costs, sp.S.One, {}, lead)
-    return replace(claim, checked=checked)
+    claim = _standard(case, form, factor, of_class(case, form), costs, sp.S.One)
+    return replace(claim, reason=lead, checked=checked)
 
 
 @theorem(
@@ -104,8 +94,8 @@ def margin(case: Case, form: str) -> Claim:
         nt.Over(1, rho),
     )
     letters, costs = {} if case.margin.is_Symbol else {rho: case.margin}, Range(sp.S.Zero, sp.S.One)
-    claim = _standard(case, form, nt.Over(2, rho), of_class(case, form), costs, sp.S.One, letters, lead)
-    return replace(claim, assumed=(say("the margin was fixed beforehand too"),))
+    claim = _standard(case, form, nt.Over(2, rho), of_class(case, form), costs, sp.S.One)
+    return replace(claim, reason=lead, letters=letters, assumed=(say("the margin was fixed beforehand too"),))
 
 
 @theorem(
@@ -142,8 +132,9 @@ def squared(case: Case, form: str) -> Claim:
         nt.Span(0, width, "[]"),
         nt.product(2, letter),
     )
-    costs, known = Range(sp.S.Zero, error**2, checked), of_class(case, form)
-    return _standard(case, form, nt.product(4, letter), known, costs, width, letters, lead)
+    costs = Range(sp.S.Zero, error**2, checked)
+    claim = _standard(case, form, nt.product(4, letter), of_class(case, form), costs, width)
+    return replace(claim, reason=lead, letters=letters)
 
 
 @theorem(
@@ -159,26 +150,24 @@ def squared(case: Case, form: str) -> Claim:
     shared_event=_EMPIRICAL,
 )
 def lipschitz(case: Case, form: str) -> Claim:
-    costs, steepness = losses.cost_range(case), losses.steepness(case)
-    (width, letters), (slope, more) = named(case, costs.width, "M"), named(case, steepness, "mu")
+    costs, width, letters = bounded_costs(case)
+    slope, more = named(case, losses.steepness(case), "mu")
     lead = say(
         "The cost has slope at most {} in the prediction, so by contraction the costs have at most {} times "
         "the complexity of the class.",
         slope,
         slope,
     )
-    weight = nt.product(2, slope)
-    return _standard(case, form, weight, of_class(case, form), costs, width, letters | more, lead)
+    claim = _standard(case, form, nt.product(2, slope), of_class(case, form), costs, width)
+    return replace(claim, reason=lead, letters=letters | more)
 
 
 def _bounded(case: Case, form: str) -> Claim:
-    costs = losses.cost_range(case)
-    width, letters = named(case, costs.width, "M")
-    known = of_losses(case, form)
-    return _standard(case, form, sp.Integer(2), known, costs, width, letters, ())
+    costs, width, letters = bounded_costs(case)
+    return replace(_standard(case, form, sp.Integer(2), of_losses(case, form), costs, width), letters=letters)
 
 
-@theorem(
+expected = Theorem(
     Lemma(
         "rademacher-expected",
         "Rademacher bound",
@@ -186,14 +175,11 @@ def _bounded(case: Case, form: str) -> Claim:
         BOUNDED,
         called="the Rademacher bound for a bounded cost",
     ),
+    _bounded,
     forms=("expected",),
     sides="split",
 )
-def expected(case: Case, form: str) -> Claim:
-    return _bounded(case, form)
-
-
-@theorem(
+empirical = Theorem(
     Lemma(
         "rademacher-empirical",
         "Empirical Rademacher bound",
@@ -201,12 +187,11 @@ def expected(case: Case, form: str) -> Claim:
         BOUNDED,
         called="the empirical Rademacher bound for a bounded cost",
     ),
+    _bounded,
     forms=("empirical",),
     sides="split",
     shared_event=_EMPIRICAL,
 )
-def empirical(case: Case, form: str) -> Claim:
-    return _bounded(case, form)
 
 
 @theorem(

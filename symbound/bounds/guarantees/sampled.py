@@ -7,7 +7,15 @@ import sympy as sp
 from symbound import limits
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import DELTA, Claim, Known, deviation, moved_by, named, sides
+from symbound.bounds.guarantees.claims import (
+    DELTA,
+    Claim,
+    Known,
+    bounded_costs,
+    deviation,
+    moved_by,
+    sides,
+)
 from symbound.bounds.guarantees.declared import has_suprema
 from symbound.bounds.guarantees.losses import Range
 from symbound.bounds.guarantees.theorem import BOUNDED, theorem
@@ -47,9 +55,6 @@ def _drawn(case: Case, costs: Range) -> Known:
     hypotheses, cost = case.hypotheses, losses.named_cost(case)
     if not has_suprema(hypotheses) or not case.observed:
         raise InputError("A Monte Carlo bound needs a class with a formula, and the sample's points.")
-    if "drawn" in case.memo:
-        known: Known = case.memo["drawn"]
-        return known
     centre = (costs.low + costs.high) / 2
     effort = replace(case.effort, deadline=Deadline.after(case.request.timeout), tol=limits.TOL)
     if case.is_zero_one and case.outputs:
@@ -77,11 +82,8 @@ def _drawn(case: Case, costs: Range) -> Known:
         str(effort.seed),
     )
     proof.at_most(shown(value), DRAWN_SUPREMA, reason)
-    assumed = (say("the seed and the number of draws were not chosen by their outcome"),)
-    case.memo["drawn"] = known = Known(
-        proof.steps[0].left, proof.current, tuple(proof.steps), False, assumed=assumed
-    )
-    return known
+    assumed = say("the seed and the number of draws were not chosen by their outcome")
+    return Known(proof.steps, proof.current, assumed=(assumed,))
 
 
 def _on_draws(known: Known) -> Prose:
@@ -101,8 +103,8 @@ def _on_draws(known: Known) -> Prose:
     sides="split",
 )
 def direct(case: Case, _: str) -> Claim:
-    costs = losses.cost_range(case)
-    known, (width, letters) = _drawn(case, costs), named(case, costs.width, "M")
+    costs, width, letters = bounded_costs(case)
+    known = case.once("drawn", lambda: _drawn(case, costs))
     idea = say(
         "Take the largest gap between expected and empirical cost, less twice the draws' mean supremum. "
         "Count a point's signs as part of it. By symmetrization, the mean of this difference is at most 0. "
@@ -129,8 +131,8 @@ def direct(case: Case, _: str) -> Claim:
     sides="both",
 )
 def mcrapper(case: Case, _: str) -> Claim:
-    costs = losses.cost_range(case)
-    known, (width, letters) = _drawn(case, costs), named(case, costs.width, "M")
+    costs, width, letters = bounded_costs(case)
+    known = case.once("drawn", lambda: _drawn(case, costs))
     m, price, r = case.letter("m"), case.letter("lambda"), case.letter("r")
     spread = nt.product(width, nt.Root(nt.Over(price, nt.Product(2, m, SIZE))))
     short_for = {price: st.Log(nt.Over(4, DELTA)), r: nt.Largest(0, nt.Terms(known.name, spread))}

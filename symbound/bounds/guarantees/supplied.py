@@ -11,6 +11,7 @@ from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import Known
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.notation.arranging import quoted
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Proof, Prose, say
 from symbound.errors import InputError, QuestionMention, SymboundError, argument
@@ -65,10 +66,8 @@ def _is_met(case: Case, words: Prose) -> bool:
 def upper_end(case: Case, found: Result) -> sp.Expr:
     """Return a result's upper bound in this case's symbols, with its floats rounded up to short decimals."""
     upper = case.alike(found.upper)
-    floats = {number: short_decimal(sp.Rational(number), 1, 7) for number in upper.atoms(sp.Float)}
-    if upper.is_number and found.kind == "enclosure":
-        return nt.Decimal(short_decimal(upper.xreplace(floats), 1, 7))
-    return upper.xreplace(floats)
+    upper = upper.xreplace({each: short_decimal(sp.Rational(each), 1, 7) for each in upper.atoms(sp.Float)})
+    return quoted(upper, digits=7) if found.kind == "enclosure" else upper
 
 
 def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
@@ -81,7 +80,7 @@ def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
         assumed = say("the given complexity is at least {}", proof.current)
         proof.at_most(shown(case.stated_complexity), SUPPLIED, say("This value was given."))
         trend = case.stated_complexity if case.size == SIZE and case.stated_complexity.has(SIZE) else None
-        return Known(proof.steps[0].left, proof.current, tuple(proof.steps), False, trend, assumed=(assumed,))
+        return Known(proof.steps, proof.current, trend=trend, assumed=(assumed,))
     if not isinstance(given, Result):
         return None
     problem = given.problem
@@ -102,11 +101,9 @@ def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
         reason += say(" An absolute value can only add to it.")
     proof.at_most(written, SUPPLIED, reason)
     return Known(
-        proof.steps[0].left,
+        proof.steps,
         written,
-        tuple(proof.steps),
-        False,
-        case.alike(given.asymptotic or nt.plain(written)) if case.size == SIZE else None,
+        trend=case.alike(given.asymptotic or nt.plain(written)) if case.size == SIZE else None,
         spent=1 - given.confidence,
         givens=tuple(each for each in given.derivation.givens if each.is_assumption),
         assumed=assumed_of_data,

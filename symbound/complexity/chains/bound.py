@@ -18,7 +18,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import OTHER_POINT
-from symbound.derivation.notation.arranging import textbook
+from symbound.derivation.notation.arranging import quoted, textbook
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Given, Prose, Table, listed, renamed, say
 from symbound.errors import InputError, UnsupportedError, argument
@@ -192,9 +192,7 @@ class _Report:
         remarks = list(self._remarks(route, rate))
         if others:
             remarks.append(say("Other chains apply too.{}", () if lemma else self._ranking(route, others)))
-        rows = tuple(
-            (_row_title(str(other.theorem)), _quoted(other.derivation[-1].right)) for other in others
-        )
+        rows = tuple((_row_title(str(other.theorem)), quoted(other.derivation[-1].right)) for other in others)
         stated = [*setting_givens(setting)]
         if self.distribution:
             stated = [self.distribution._given(), *stated]
@@ -265,7 +263,7 @@ class _Report:
             yield say("It holds for every such sample, so it bounds {} too.", expected)
         if isinstance(truth, Floor):
             yield say(
-                "For comparison, {} give {}.", truth.source, nt.Chain(name, "≥", _quoted(truth.value, -1))
+                "For comparison, {} give {}.", truth.source, nt.Chain(name, "≥", quoted(truth.value, -1))
             )
         elif truth is not None:
             exact = truth.derivation[-1].right
@@ -291,9 +289,3 @@ def _with_size(derivation: Derivation, size: sp.Symbol, setting: Setting) -> Der
 def _row_title(name: str) -> str:
     words = chain_called(name)
     return words[0].upper() + words[1:]
-
-
-def _quoted(bound: sp.Expr, side: int = 1) -> sp.Expr:
-    """A number as a short decimal, rounded up for side 1 and down for -1. A formula stays as it is."""
-    value = nt.plain(bound)
-    return nt.Decimal(short_decimal(value, side, 5)) if value.is_number else bound

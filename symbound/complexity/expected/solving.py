@@ -17,7 +17,7 @@ from symbound.model.distributions.samples import (
 from symbound.model.sample import Sample
 from symbound.numerics import intervals as iv
 from symbound.numerics.effort import Guarantee
-from symbound.numerics.intervals import Bounds, Floats
+from symbound.numerics.intervals import Floats
 from symbound.numerics.sign_blocks import SignBlock
 from symbound.solving.planner import method
 from symbound.suprema.batches import Batch, Features
@@ -56,7 +56,7 @@ def by_solving(goal: Simulation) -> Simulator:
         budget = limits.SEARCH_CELLS // _SOLVED_DRAWS // 4
         batch = Batch(signs, features, _SEARCH_TOLERANCE, _SEARCH_TOLERANCE, budget, effort.deadline)
         suprema = score.enclose(batch) + iv.exactly(np.zeros(len(signs)))
-        mean = iv.total(Bounds(suprema.low[None], suprema.high[None])) * iv.exactly(1 / len(signs))
+        mean = iv.total(suprema[None]) * iv.exactly(1 / len(signs))
         return Drawn(mean, signs.dense.sum(keepdims=True)[0] / len(signs), score.is_tight())
 
     # A trial sample shows the cost. It has a stream of its own, so the draws do not affect their number.

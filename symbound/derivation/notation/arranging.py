@@ -21,12 +21,13 @@ from symbound.derivation.notation.arithmetic import (
     Total,
     product,
 )
-from symbound.derivation.notation.base import Decimal, Mark, Notation, Shown, Within, within
+from symbound.derivation.notation.base import Decimal, Mark, Notation, Shown, Within, plain, within
 from symbound.derivation.notation.complexity import Peak
 from symbound.derivation.notation.lists import Call, Cases, Chain, Largest, Smallest, joined
 from symbound.numerics.balls import nearest_float, outward_float
 from symbound.numerics.binomials import BinomialSum
 from symbound.numerics.max_over import MaxOver
+from symbound.numerics.rounding import short_decimal
 
 _RELATION_MARKS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "=": "=", "!=": "≠"}
 
@@ -194,3 +195,9 @@ def _factor_order(factor: sp.Expr) -> tuple[int, object]:
     base = factor.base if factor.is_Pow else factor
     rank = 0 if base.is_Atom and base.is_number else 1 if base.is_Symbol else 2 if base.is_Indexed else 3
     return rank, sp.default_sort_key(factor)
+
+
+def quoted(bound: sp.Expr, side: int = 1, digits: int = 5) -> sp.Expr:
+    """Write a number as a short decimal, rounded up for side 1 and down for -1. A formula stays as it is."""
+    value = plain(bound)
+    return Decimal(short_decimal(value, side, digits)) if value.is_number else bound

@@ -59,9 +59,9 @@ def best_in_ball(task: BestFit) -> Fit | None:
     (entry, checked), radius = check_kernel(declared, setting), kernel_radius(declared, setting)
     point, other = (setting.coordinates(int(setting.dimension), index) for index in (POINT, OTHER_POINT))
     columns = list(map(task.bounds, point))
-    down = {x: Bounds(c.low[:, None], c.high[:, None]) for x, c in zip(point, columns)}
+    down = {x: c[:, None] for x, c in zip(point, columns)}
     found = Evaluation(down | dict(zip(other, columns)))(entry)
-    gram = Bounds(*(np.broadcast_to(end, (len(task.rows),) * 2) for end in (found.low, found.high)))
+    gram = found.broadcast((len(task.rows),) * 2)
     with np.errstate(all="ignore"):
         shares, total = _solved(task, LOSSES[kind], gram, constant_bounds(radius))
     _represent(task, radius, checked, proof)

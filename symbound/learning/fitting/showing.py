@@ -14,6 +14,7 @@ from symbound.derivation.notation.arranging import factored
 from symbound.derivation.notation.pen import is_rounded
 from symbound.learning.fitting.family import CLASS, WEIGHTS, Case, Family
 from symbound.learning.fitting.task import RIDGE, TARGET, BestFit
+from symbound.model.arguments import legible
 from symbound.model.classifier import Point
 
 FUNCTION, COST = sp.symbols("f C")
@@ -61,7 +62,7 @@ def in_order(case: Case) -> sp.Expr:
 def readable(value: sp.Expr) -> sp.Expr:
     """Format a value: a long fraction as a decimal, and a symbolic sum over its denominator."""
     if value.is_Rational:
-        return nt.Decimal(value) if value.q > 9_999 else value
+        return legible(value)
     if value.has(sp.Sum) and not isinstance(value, sp.Sum | nt.Notation):  # brackets show where each sum ends
         return nt.Shown(value.xreplace({each: nt.Row(each) for each in value.atoms(sp.Sum)}), value)
     return factored(value)

@@ -87,7 +87,7 @@ class BestFit(Goal[Fit]):
 
     def bounds(self, formula: sp.Expr) -> Bounds:
         everywhere, rows = column_bounds(self.setting, formula), np.asarray(self.rows)
-        return Bounds(everywhere.low[rows], everywhere.high[rows])
+        return everywhere[rows]
 
     def has_symbols(self, *formulas: sp.Basic) -> bool:
         """Whether these formulas contain symbolic constants once the data are substituted."""

@@ -9,7 +9,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.steps import Given, Prose, say
+from symbound.derivation.steps import Given, listed, say
 from symbound.errors import InputError
 from symbound.language.meaning import RESERVED, Reader, Value
 from symbound.language.syntax import CONDITIONS, Node
@@ -164,10 +164,11 @@ class Clauses:
 
     def given(self) -> Given:
         parts = [node for clause in self.nodes for node in clause.walk()]
-        notes: list[Prose] = []
-        if any(node.kind == "call" and node.text == "Normal" for node in parts):
+        calls = {node.text for node in parts if node.kind == "call"}
+        notes = [say("The points are drawn independently.")]
+        if "Normal" in calls:
             notes.append(say("A normal law is given by its mean and its standard deviation."))
-        if any(node.kind == "call" and node.text == "Exponential" for node in parts):
+        if "Exponential" in calls:
             notes.append(say("An exponential law is given by its rate."))
         if any(_split(clause)[1] for clause in self.nodes):
             notes.append(say("A power of a law has that many independent coordinates."))
@@ -179,10 +180,7 @@ class Clauses:
             notes.append(
                 say("A condition is {} where it holds, and {} elsewhere.", nt.Signed(1), nt.Signed(-1))
             )
-        words = tuple(part for note in notes for part in (" ", *note))
-        return Given(
-            "Distribution", (*say("The points are drawn independently."), *words), written_clauses(self.nodes)
-        )
+        return Given("Distribution", listed(notes, " "), written_clauses(self.nodes))
 
 
 def _is_law(node: Node) -> bool:

@@ -42,9 +42,10 @@ class Joint(ABC):
     def mean(self, formula: sp.Expr) -> sp.Expr | None:
         """The exact expectation of a formula in the variables, where it is known."""
 
-    @abstractmethod
     def values(self, symbol: sp.Symbol) -> list[sp.Expr] | None:
         """A finite set that holds every value of the variable."""
+        outcomes = self.outcomes([symbol])
+        return None if outcomes is None else [value for (value,) in outcomes]
 
     def span(self, symbol: sp.Symbol) -> Span:
         values = self.values(symbol)
@@ -135,8 +136,8 @@ class Network(Joint):
         return sp.expand(formula)
 
     def values(self, symbol: sp.Symbol) -> list[sp.Expr] | None:
-        if (outcomes := self.outcomes([symbol])) is not None:
-            return [value for (value,) in outcomes]
+        if (values := super().values(symbol)) is not None:
+            return values
         atoms = self.laws[symbol].atoms({})
         return None if atoms is None else self._values_among([value for value, _ in atoms])
 

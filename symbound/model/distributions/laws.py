@@ -39,8 +39,9 @@ class Law(ABC):
     is_atomless = False
 
     @property
-    @abstractmethod
-    def parameters(self) -> tuple[sp.Expr, ...]: ...
+    def parameters(self) -> tuple[sp.Expr, ...]:
+        """The formulas that the law is given by: by default, its dataclass fields."""
+        return tuple(vars(self).values())
 
     @abstractmethod
     def ends(self) -> list[tuple[sp.Expr, sp.Expr]]:
@@ -77,10 +78,6 @@ class Family(Law):
     """A law that is typed as a call. Its dataclass fields are the arguments."""
 
     usage: ClassVar[str]
-
-    @property
-    def parameters(self) -> tuple[sp.Expr, ...]:
-        return tuple(vars(self).values())
 
 
 @dataclass(frozen=True)
@@ -194,10 +191,6 @@ class Integers(Law):
     first: sp.Expr
     last: sp.Expr
 
-    @property
-    def parameters(self) -> tuple[sp.Expr, ...]:
-        return self.first, self.last
-
     def premises(self) -> Iterator[Premise]:
         yield Premise((self.first, self.last), False, "the lower bound must come first")
 
@@ -224,10 +217,6 @@ class Defined(Law):
     """The law of a variable that is a formula in the earlier ones."""
 
     formula: sp.Expr
-
-    @property
-    def parameters(self) -> tuple[sp.Expr, ...]:
-        return (self.formula,)
 
     def ends(self) -> list[tuple[sp.Expr, sp.Expr]]:
         return [(self.formula, self.formula)]

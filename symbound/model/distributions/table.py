@@ -6,7 +6,6 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any
 
-import numpy as np
 import sympy as sp
 
 from symbound import limits
@@ -42,9 +41,6 @@ class Listed(Joint):
 
     def mean(self, formula: sp.Expr) -> sp.Expr:
         return mean_over(self.rows, [*self.inputs, self.label], formula)
-
-    def values(self, symbol: sp.Symbol) -> list[sp.Expr]:
-        return [value for (value,) in self.outcomes([symbol])]
 
 
 class Table:
@@ -154,7 +150,7 @@ def _as_meant(masses: list[Any]) -> list[Any]:
 
 def _numeric(labels: list[Any]) -> Grid | None:
     """Read the labels as numbers, or return None if they are words."""
-    if not any(isinstance(label, str | np.str_) for label in labels):
+    if not any(isinstance(label, str) for label in labels):
         grid = Grid.of(labels, "label")
         if grid.names() - {"pi"}:
             raise InputError("A label in a table is a number or a word, not a formula in constants.")

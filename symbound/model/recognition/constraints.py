@@ -11,6 +11,7 @@ from symbound import limits
 from symbound.errors import EmptySetError, TooLargeError
 from symbound.language.meaning import compare
 from symbound.numerics.facts import Facts
+from symbound.numerics.fold import ALLOWED_SIGNS
 from symbound.numerics.polyhedra import Vector, inner
 
 
@@ -41,6 +42,7 @@ class Among:
         return shares, relations
 
 
+Symbols: TypeAlias = tuple[sp.Symbol, ...]
 Constraint: TypeAlias = sp.Basic | Among
 
 
@@ -54,7 +56,7 @@ class Relation:
     @property
     def signs(self) -> set[int]:
         """The signs of the excess for which the relation holds."""
-        return {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}}[self.operator]
+        return ALLOWED_SIGNS[self.operator]
 
     @classmethod
     def of(cls, relation: sp.Basic) -> "Relation":
@@ -122,10 +124,7 @@ def affine(
         moving = [factor for factor in expression.args if not factor.free_symbols.isdisjoint(symbols)]
         inside = affine(moving[0], symbols) if len(moving) == 1 else None
         scale = sp.Mul(*(factor for factor in expression.args if factor not in moving))
-        return inside and (
-            {symbol: scale * weight for symbol, weight in inside[0].items()},
-            scale * inside[1],
-        )
+        return inside and ({w: scale * weight for w, weight in inside[0].items()}, scale * inside[1])
     if not expression.is_Add:
         return None
     weights: dict[sp.Symbol, sp.Expr] = {}

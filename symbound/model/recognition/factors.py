@@ -16,6 +16,7 @@ from symbound.model.recognition.constraints import (
     HalfSpace,
     Knowledge,
     Relation,
+    Symbols,
     check_listable,
     conjuncts,
     half_spaces,
@@ -29,8 +30,6 @@ from symbound.model.sets.finite import FiniteSet
 from symbound.model.sets.interval import Interval
 from symbound.model.sets.polytope import Polytope
 from symbound.model.sets.region import Region
-
-Symbols = tuple[sp.Symbol, ...]
 
 _CUT_HULL = "hull{...} cannot be cut by other constraints. Write its sides as inequalities."
 _MOST_KINKS = 8  # of a relation that is split into linear cases

@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.errors import EmptySetError, UndecidedError
-from symbound.model.recognition.constraints import HalfSpace, Knowledge
+from symbound.model.recognition.constraints import HalfSpace, Knowledge, Symbols
 from symbound.model.sets.base import ParameterSet
 from symbound.model.sets.parametric import ParametricPolytope
 from symbound.model.sets.polytope import Polytope, Simplex
@@ -18,7 +18,7 @@ _EMPTY = "its linear constraints contradict each other."
 
 
 def polyhedron(
-    symbols: tuple[sp.Symbol, ...], cuts: Sequence[HalfSpace], condition: sp.Expr, knowledge: Knowledge
+    symbols: Symbols, cuts: Sequence[HalfSpace], condition: sp.Expr, knowledge: Knowledge
 ) -> ParameterSet:
     if simplex := _simplex(symbols, cuts, knowledge):
         return simplex
@@ -40,12 +40,10 @@ def polyhedron(
         if any(cut.strict for cut in cuts):
             raise
     _, directions = generators(rows, [sp.S.Zero] * len(rows), knowledge.facts)
-    return ParametricPolytope(symbols, tuple(rows), tuple(bounds), tuple(directions), condition)
+    return ParametricPolytope(symbols, tuple(rows), tuple(bounds), condition, tuple(directions))
 
 
-def _by_vertices(
-    symbols: tuple[sp.Symbol, ...], cuts: Sequence[HalfSpace], condition: sp.Expr, facts: Facts
-) -> Polytope:
+def _by_vertices(symbols: Symbols, cuts: Sequence[HalfSpace], condition: sp.Expr, facts: Facts) -> Polytope:
     points, directions = generators([cut.row(symbols) for cut in cuts], [cut.bound for cut in cuts], facts)
     strict = tuple((cut.row(symbols), cut.bound) for cut in cuts if cut.strict)
     if all(a.is_Rational for point in points for a in point):
@@ -66,9 +64,7 @@ def _require_not_empty(rows: list[Vector], cuts: Sequence[HalfSpace], knowledge:
         knowledge.require_order(sp.S.Zero, inner(weights, [cut.bound for cut in cuts]), strict, _EMPTY)
 
 
-def _simplex(
-    symbols: tuple[sp.Symbol, ...], cuts: Sequence[HalfSpace], knowledge: Knowledge
-) -> Simplex | None:
+def _simplex(symbols: Symbols, cuts: Sequence[HalfSpace], knowledge: Knowledge) -> Simplex | None:
     facts = knowledge.facts
     floors, caps = set(), []
     totals: dict[int, set[sp.Expr]] = {1: set(), -1: set()}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound.model.recognition.constraints import Knowledge, affine
+from symbound.model.recognition.constraints import Knowledge, Symbols, affine
 from symbound.numerics.facts import Facts
 from symbound.numerics.matrices import semidefinite_rank
 
@@ -27,7 +27,7 @@ def require_radius(bound: sp.Expr, strict: bool, knowledge: Knowledge) -> None:
 
 
 def isolated(
-    excess: sp.Expr, symbols: tuple[sp.Symbol, ...], strict: bool, knowledge: Knowledge
+    excess: sp.Expr, symbols: Symbols, strict: bool, knowledge: Knowledge
 ) -> tuple[sp.Expr, sp.Expr]:
     """Rewrite excess <= 0 as body <= bound, with positive factors and outer roots moved to the bound."""
     constant, body = excess.as_independent(*symbols, as_Add=True)
@@ -42,7 +42,7 @@ def isolated(
     return core, bound
 
 
-def is_never_negative(body: sp.Expr, symbols: tuple[sp.Symbol, ...], facts: Facts) -> bool:
+def is_never_negative(body: sp.Expr, symbols: Symbols, facts: Facts) -> bool:
     # Term by term first: sympy takes time quadratic in the length of a sum.
     if all(term.is_nonnegative for term in sp.Add.make_args(body)) or body.is_nonnegative:
         return True
@@ -53,7 +53,7 @@ def is_never_negative(body: sp.Expr, symbols: tuple[sp.Symbol, ...], facts: Fact
     )
 
 
-def as_powers(body: sp.Expr, symbols: tuple[sp.Symbol, ...], facts: Facts) -> list[Power] | None:
+def as_powers(body: sp.Expr, symbols: Symbols, facts: Facts) -> list[Power] | None:
     """Split the pth power of a shifted and stretched lp norm into a term per symbol, or return None."""
     terms, names = sp.Add.make_args(body), frozenset(symbols)
     by_symbol = {power.symbol: power for term in terms if (power := _as_power(term, names))}

@@ -14,7 +14,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.notation.arranging import factored, relation_mark
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import TooLargeError
-from symbound.model.recognition.constraints import Knowledge
+from symbound.model.recognition.constraints import Knowledge, Symbols
 from symbound.model.recognition.sizes import as_powers, require_radius, root_of
 from symbound.model.sets.base import Maximiser, Quadratic, Sparse, at_corners, point_of_largest, unless_zero
 from symbound.model.sets.round import RoundSet
@@ -47,12 +47,7 @@ class Ball(RoundSet):
 
     @classmethod
     def _of_bound(
-        cls,
-        body: sp.Expr,
-        operator: str,
-        bound: sp.Expr,
-        symbols: tuple[sp.Symbol, ...],
-        knowledge: Knowledge,
+        cls, body: sp.Expr, operator: str, bound: sp.Expr, symbols: Symbols, knowledge: Knowledge
     ) -> Self | None:
         powers = as_powers(body, symbols, knowledge.facts)
         if powers is None:

@@ -12,7 +12,7 @@ from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose
 from symbound.errors import UnsupportedError
-from symbound.model.recognition.constraints import Knowledge, Relation
+from symbound.model.recognition.constraints import Knowledge, Relation, Symbols
 from symbound.model.sets.region import Region
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import Evaluation, array_bounds, constant_bounds, matrix_bounds
@@ -49,13 +49,11 @@ class ParameterSet(ABC):
     """
 
     lemma: ClassVar[Lemma]
-    symbols: tuple[sp.Symbol, ...]
+    symbols: Symbols
     constraints: tuple[sp.Basic, ...] = field(default=(), kw_only=True, compare=False)  # as they were typed
 
     @classmethod
-    def matching(
-        cls, symbols: tuple[sp.Symbol, ...], relations: Sequence[Relation], knowledge: Knowledge
-    ) -> Self | None:
+    def matching(cls, symbols: Symbols, relations: Sequence[Relation], knowledge: Knowledge) -> Self | None:
         """The set that these relations describe together, if it is of this kind. No two kinds may both match.
 
         It is asked for each group of two or more linked parameters. What no kind matches becomes a box, a
@@ -144,15 +142,12 @@ class ParameterSet(ABC):
         """The support function on intervals of floats. The last axis of `v` holds the coordinates."""
         if self.is_euclidean:
             spread = iv.sqrt(iv.total(iv.matrix_product(v, self.form_bounds) * v))
-            return (
-                spread + iv.total(v * array_bounds(self.centre))
-                if self.centre and any(self.centre)
-                else spread
-            )
+            centre = self.centre or ()
+            return spread + iv.total(v * array_bounds(centre)) if any(centre) else spread
         if self.corners is not None:
             values = iv.matrix_product(v, self.corner_bounds)
             return Bounds(values.low.max(axis=-1), values.high.max(axis=-1))
-        sums = {sp.Dummy(real=True): Bounds(v.low[..., k], v.high[..., k]) for k in range(len(self.symbols))}
+        sums = {sp.Dummy(real=True): v[..., k] for k in range(len(self.symbols))}
         return Evaluation(sums)(self.support(tuple(sums), Facts()))
 
     def normalised(self) -> tuple[sp.Expr, "ParameterSet"]:
@@ -174,7 +169,7 @@ class ParameterSet(ABC):
 class Alternatives:
     """A union of sets. Each option is a product of sets over the same symbols."""
 
-    symbols: tuple[sp.Symbol, ...]
+    symbols: Symbols
     options: tuple[tuple["Factor", ...], ...]
 
     def written(self) -> sp.Expr:

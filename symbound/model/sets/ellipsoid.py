@@ -10,7 +10,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.letters import Letter
 from symbound.derivation.notation.arranging import factored, relation_mark
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.model.recognition.constraints import Knowledge
+from symbound.model.recognition.constraints import Knowledge, Symbols
 from symbound.model.recognition.sizes import as_powers, require_radius, root_of
 from symbound.model.sets.base import Maximiser, Quadratic, unless_zero
 from symbound.model.sets.round import RoundSet
@@ -31,18 +31,14 @@ SUPPORT_ELLIPSOID = Lemma(
 @dataclass(frozen=True)
 class Ellipsoid(RoundSet):
     lemma = SUPPORT_ELLIPSOID
+    is_euclidean = True
     matrix: tuple[Vector, ...]
     inverse: tuple[Vector, ...]
     null_space: tuple[Vector, ...]
 
     @classmethod
     def _of_bound(
-        cls,
-        body: sp.Expr,
-        operator: str,
-        bound: sp.Expr,
-        symbols: tuple[sp.Symbol, ...],
-        knowledge: Knowledge,
+        cls, body: sp.Expr, operator: str, bound: sp.Expr, symbols: Symbols, knowledge: Knowledge
     ) -> Self | None:
         facts = knowledge.facts
         if not _is_quadratic(body, symbols) or as_powers(body, symbols, facts):  # the latter is a Ball
@@ -74,10 +70,6 @@ class Ellipsoid(RoundSet):
     @property
     def quadratic(self) -> Quadratic:
         return Quadratic(self.radius, self.inverse)
-
-    @property
-    def is_euclidean(self) -> bool:
-        return True
 
     def support(self, v: Vector, facts: Facts) -> sp.Expr:
         return inner(self.middle, v) + self.radius * sp.sqrt(_form(self.inverse, v))
@@ -122,7 +114,7 @@ class Ellipsoid(RoundSet):
         )
 
 
-def _is_quadratic(body: sp.Expr, symbols: tuple[sp.Symbol, ...]) -> bool:
+def _is_quadratic(body: sp.Expr, symbols: Symbols) -> bool:
     if len(symbols) > limits.ELLIPSOID_PARAMETERS or not body.is_polynomial(*symbols):
         return False
     if any(power.exp > 2 for power in body.atoms(sp.Pow) if power.base.has(*symbols)):

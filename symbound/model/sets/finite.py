@@ -27,11 +27,8 @@ _MANY = 64
 @dataclass(frozen=True)
 class FiniteSet(ParameterSet):
     lemma = SUPPORT_FINITE
+    is_finite = True
     points: tuple[Vector, ...]
-
-    @property
-    def is_finite(self) -> bool:
-        return True
 
     @property
     def corners(self) -> Sequence[Vector]:

@@ -9,7 +9,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.notation.arranging import factored
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.sets.base import Maximiser, ParameterSet
-from symbound.numerics.facts import Facts
+from symbound.numerics.facts import Facts, all_hold
 from symbound.numerics.max_over import MaxOver
 from symbound.numerics.polyhedra import Vector
 
@@ -68,9 +68,7 @@ class Interval(ParameterSet):
             for end, side, closed in ends
             if not end.is_infinite
         ]
-        if False in tests:
-            return False
-        return None if None in tests else True
+        return all_hold(tests)
 
     def support(self, v: Vector, facts: Facts) -> sp.Expr:
         return self.centre[0] * v[0] + self.radius * facts.absolute(v[0])

@@ -36,6 +36,7 @@ class KernelBall(ParameterSet):
     """A ball of functions f = Σ α_i k(x_i, ·). The maximiser is the vector α, and v is the sign vector."""
 
     lemma = SUPPORT_RKHS_BALL
+    is_euclidean = True
     exact_gram: Callable[[], tuple[Vector, ...]]  # each is costly, and so made only when it is needed
     gram_bounds: Callable[[], Bounds]
     radius: sp.Expr
@@ -51,10 +52,6 @@ class KernelBall(ParameterSet):
     @property
     def quadratic(self) -> Quadratic | None:
         return Quadratic(self.radius, self.gram) if len(self.symbols) <= limits.EXACT_KERNEL_POINTS else None
-
-    @property
-    def is_euclidean(self) -> bool:
-        return True
 
     @cached_property
     def form_bounds(self) -> Bounds:

@@ -23,41 +23,30 @@ SUPPORT_DUALITY = Lemma(
 
 
 @dataclass(frozen=True)
-class _Basis:
-    """A choice of as many constraints as there are parameters, and the corner where they meet."""
-
-    multipliers: tuple[Vector, ...]
-    corner: Vector
-
-
-@dataclass(frozen=True)
 class ParametricPolytope(ParameterSet):
     lemma = SUPPORT_DUALITY
     rows: tuple[Vector, ...]
     bounds: Vector
-    directions: tuple[Vector, ...]
     condition: sp.Expr
-
-    @property
-    def rays(self) -> tuple[Vector, ...]:
-        return self.directions
+    rays: tuple[Vector, ...] = ()
 
     @cached_property
-    def _bases(self) -> list[_Basis]:
+    def _bases(self) -> list[tuple[list[list[sp.Expr]], Vector]]:
+        """The multipliers and the corner for each choice of as many constraints as there are parameters."""
         bases = []
         for chosen in combinations(range(len(self.rows)), len(self.symbols)):
             matrix = sp.Matrix([self.rows[k] for k in chosen])
             if matrix.det() != 0:
                 inverse = matrix.inv()
                 corner = inverse * sp.Matrix([self.bounds[k] for k in chosen])
-                bases.append(_Basis(tuple(map(tuple, inverse.T.tolist())), tuple(corner.expand())))
+                bases.append((inverse.T.tolist(), tuple(corner.expand())))
         return bases
 
     def _bounding_corners(self, v: Vector, facts: Facts) -> list[Vector]:
         return [
-            basis.corner
-            for basis in self._bases
-            if all(facts.sign(inner(row, v)) >= 0 for row in basis.multipliers)
+            corner
+            for multipliers, corner in self._bases
+            if all(facts.sign(inner(row, v)) >= 0 for row in multipliers)
         ]
 
     def support(self, v: Vector, facts: Facts) -> sp.Expr:

@@ -10,6 +10,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import UndecidedError
 from symbound.language.meaning import compare
+from symbound.model.recognition.constraints import Symbols
 from symbound.model.sets.base import Maximiser, ParameterSet, Sparse, at_corners, point_of_largest
 from symbound.model.sets.finite import FiniteSet
 from symbound.numerics.evaluation import constant_bounds
@@ -36,24 +37,17 @@ SUPPORT_SIMPLEX = Lemma(
 
 @dataclass(frozen=True)
 class Polytope(FiniteSet):
-    """The set hull(points) + cone(directions), less the faces where a `strict` <row, w> < bound fails."""
+    """The set hull(points) + cone(rays), less the faces where a `strict` <row, w> < bound fails."""
 
     lemma = SUPPORT_POLYTOPE
-    directions: tuple[Vector, ...] = ()
+    is_finite = False
+    rays: tuple[Vector, ...] = ()
     strict: tuple[tuple[Vector, sp.Expr], ...] = ()
     condition: sp.Expr | None = None
 
     @property
-    def rays(self) -> tuple[Vector, ...]:
-        return self.directions
-
-    @property
     def is_closed(self) -> bool:
         return not self.strict
-
-    @property
-    def is_finite(self) -> bool:
-        return False
 
     def conditions(self, facts: Facts) -> Sequence[sp.Basic]:
         """The typed constraints or, for a hull that was typed by its corners, its facets."""
@@ -80,7 +74,7 @@ class Polytope(FiniteSet):
     def _middle_of_best_face(self, v: Vector, facts: Facts) -> Vector:
         best = self.support(v, facts)
         face = [point for point in self.points if facts.sign(best - inner(point, v)) == 0]
-        level = [ray for ray in self.directions if facts.sign(inner(ray, v)) == 0]
+        level = [ray for ray in self.rays if facts.sign(inner(ray, v)) == 0]
         return tuple(
             sp.Add(*column) / len(face) + sp.Add(*(ray[k] for ray in level))
             for k, column in enumerate(zip(*face))
@@ -92,7 +86,7 @@ class Polytope(FiniteSet):
 
     def explanation(self, v: Vector) -> Prose:
         vertices = nt.Listing(*map(nt.row, self.points))
-        if not self.directions:
+        if not self.rays:
             return say(
                 "A linear function on a polytope is largest at a vertex. The vertices {} are {}.",
                 "of its closure" if self.strict else say("for {}", nt.row(self.symbols)),
@@ -102,7 +96,7 @@ class Polytope(FiniteSet):
             "The set is spanned by the points {} and runs on without end in the directions {}. If the sum "
             "grows in none of those directions, it is largest at one of the points.",
             vertices,
-            nt.Listing(*map(nt.row, self.directions)),
+            nt.Listing(*map(nt.row, self.rays)),
         )
 
 
@@ -111,18 +105,15 @@ class Simplex(FiniteSet):
     """The set w >= 0 with sum(w) = total or, if it has slack, sum(w) <= total."""
 
     lemma = SUPPORT_SIMPLEX
+    is_finite = False
     total: sp.Expr
     has_slack: bool
 
     @classmethod
-    def of(cls, symbols: tuple[sp.Symbol, ...], total: sp.Expr, has_slack: bool) -> "Simplex":
+    def of(cls, symbols: Symbols, total: sp.Expr, has_slack: bool) -> "Simplex":
         size = len(symbols)
         tips = tuple(unit_vector(k, size, total) for k in range(size))
         return cls(symbols, ((sp.S.Zero,) * size, *tips) if has_slack else tips, total, has_slack)
-
-    @property
-    def is_finite(self) -> bool:
-        return False
 
     @property
     def sparse_corners(self) -> Sequence[Sparse]:

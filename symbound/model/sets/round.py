@@ -8,7 +8,7 @@ from typing import Self
 import sympy as sp
 
 from symbound.errors import EmptySetError
-from symbound.model.recognition.constraints import HalfSpace, Knowledge, Relation, half_spaces
+from symbound.model.recognition.constraints import HalfSpace, Knowledge, Relation, Symbols, half_spaces
 from symbound.model.recognition.sizes import isolated
 from symbound.model.sets.base import ParameterSet
 from symbound.numerics.facts import Facts
@@ -24,9 +24,7 @@ class RoundSet(ParameterSet):
     operator: str
 
     @classmethod
-    def matching(
-        cls, symbols: tuple[sp.Symbol, ...], relations: Sequence[Relation], knowledge: Knowledge
-    ) -> Self | None:
+    def matching(cls, symbols: Symbols, relations: Sequence[Relation], knowledge: Knowledge) -> Self | None:
         """Match one relation that links the parameters, with any others bounding single parameters."""
         joint = [each for each in relations if len(each.excess.free_symbols.intersection(symbols)) > 1]
         shape = cls.of_relation(joint[0], symbols, knowledge) if len(joint) == 1 else None
@@ -41,9 +39,7 @@ class RoundSet(ParameterSet):
         return shape
 
     @classmethod
-    def of_relation(
-        cls, relation: Relation, symbols: tuple[sp.Symbol, ...], knowledge: Knowledge
-    ) -> Self | None:
+    def of_relation(cls, relation: Relation, symbols: Symbols, knowledge: Knowledge) -> Self | None:
         """The set, over all of the symbols, that one relation describes."""
         if relation.operator == "!=":
             return None
@@ -56,12 +52,7 @@ class RoundSet(ParameterSet):
     @classmethod
     @abstractmethod
     def _of_bound(
-        cls,
-        body: sp.Expr,
-        operator: str,
-        bound: sp.Expr,
-        symbols: tuple[sp.Symbol, ...],
-        knowledge: Knowledge,
+        cls, body: sp.Expr, operator: str, bound: sp.Expr, symbols: Symbols, knowledge: Knowledge
     ) -> Self | None: ...
 
     def _within(self, cut: HalfSpace, facts: Facts) -> Self | None:
