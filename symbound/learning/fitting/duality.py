@@ -6,7 +6,6 @@ Any allowed weights give an upper bound, and the slopes of the cost give a lower
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -23,11 +22,6 @@ from symbound.numerics.evaluation import array_bounds, matrix_bounds
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.polyhedra import Vector, unit_vector
 from symbound.numerics.spanning import spanning_rows
-
-
-def part(bounds: Bounds, index: Any) -> Bounds:
-    """Index both ends of an array of intervals."""
-    return Bounds(bounds.low[index], bounds.high[index])
 
 
 def flipped(bounds: Bounds) -> Bounds:
@@ -105,7 +99,7 @@ class Convex:
             gradient = self._gradient(slopes, centre)
         total = iv.total(self.loss.tangent(slopes, self.arguments(centre))) + self._penalty(centre)
         for each, place, own in zip(self.sets, places, level):
-            drop = _drop(each, part(gradient, place), part(centre, place), part(self.penalties, place), own)
+            drop = _drop(each, gradient[place], centre[place], self.penalties[place], own)
             total += iv.exactly(drop)
         return float(total.low)
 
@@ -113,7 +107,7 @@ class Convex:
         """The unpenalised directions of a set along which the gradient must be made exactly zero."""
         loose: list[Vector] = []
         for ray in shape.rays:
-            if not _rises([ray], part(gradient, place), margin=100) and _opposite(ray) not in loose:
+            if not _rises([ray], gradient[place], margin=100) and _opposite(ray) not in loose:
                 loose.append(ray)
         ridge = self.ridge[place]
         if not loose or not any(ridge):
@@ -139,17 +133,17 @@ class Convex:
                 pull = iv.matrix_product(iv.exactly(slopes), basis)
                 shift = pull + iv.around(0.0, 2.001 * spread * pull.size.max())
                 moved = iv.exactly(slopes) - iv.matrix_product(scaled, shift)
-                return Bounds(np.where(room == 0, slopes, moved.low), np.where(room == 0, slopes, moved.high))
+                return iv.where(room == 0, iv.exactly(slopes), moved)
         return iv.around(slopes * np.nan, 0.0)
 
     def _basis(self, room: Floats, columns: list[Vector], is_reduced: bool = False) -> Bounds | None:
         """A basis of the features in these directions that is nearly orthonormal under the weights `room`."""
         if not columns:
-            return part(self.matrix, (slice(None), slice(0)))
+            return self.matrix[:, :0]
         axes = [[k for k, a in enumerate(direction) if a] for direction in columns]
         is_axial = all(len(each) == 1 for each in axes)
         if is_axial:  # selecting columns needs no rounding
-            chosen = part(self.matrix, (slice(None), [k for (k,) in axes]))
+            chosen = self.matrix[:, [k for (k,) in axes]]
         else:
             chosen = iv.matrix_product(self.matrix, flipped(matrix_bounds(columns)))
         root = np.sqrt(room)[:, None] * iv.middle_and_radius(chosen)[0]
@@ -188,7 +182,7 @@ def _drop(shape: ParameterSet, gradient: Bounds, centre: Bounds, ridge: Bounds, 
     found, flat = [-np.inf], {*level, *map(_opposite, level)}
     is_level = np.array([unit_vector(k, len(shape.symbols)) in flat for k in range(len(shape.symbols))])
     if (is_level | (ridge.low > 0)).all():
-        curved = part(iv.integer_power(gradient, 2) * iv.reciprocal(iv.exactly(4.0) * ridge), ~is_level)
+        curved = (iv.integer_power(gradient, 2) * iv.reciprocal(iv.exactly(4.0) * ridge))[~is_level]
         found.append(-float(iv.total(curved).high))
     if _rises([ray for ray in shape.rays if ray not in flat], gradient):
         found.append(-float((shape.enclose_support(-gradient) + iv.total(gradient * centre)).high))
