@@ -19,6 +19,7 @@ from symbound.learning.fitting.task import TARGET, BestFit
 from symbound.model.sets.base import ParameterSet
 from symbound.numerics.derivatives import jumps
 from symbound.numerics.effort import Guarantee
+from symbound.numerics.intervals import Bounds
 from symbound.solving.planner import method
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.landscapes import landscape_of
