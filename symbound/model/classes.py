@@ -8,7 +8,7 @@ from symbound.language.meaning import RESERVED, Reader
 from symbound.language.parser import parse_clauses, parse_formula, parse_list
 from symbound.language.plain import plain
 from symbound.language.settling import settled_formula
-from symbound.language.syntax import CONDITIONS, Node
+from symbound.language.syntax import Node
 from symbound.language.vocabulary import Vocabulary
 from symbound.language.writing import as_text
 from symbound.model.aliases import Formula, Formulas, TableLike
@@ -102,9 +102,8 @@ class HypothesisClass(FunctionClass):
     def _composed(self, outer: Node) -> FunctionClass:
         if "y" in outer.names():
             self._require_no_input_y()
-        data, formula = self._typed(), self._declaration.formula
-        inner = plain(formula)
-        if self._declaration.outputs or formula.kind in CONDITIONS:
+        data, inner = self._typed(), plain(self._declaration.formula)
+        if self._declaration.outputs or self._declaration.is_condition:
             if_false, if_true = data.get("outputs", ("-1", "1"))
             test = inner if self._declaration.is_condition else f"{inner} > 0"
             inner = f"({if_false}) + (({if_true}) - ({if_false}))*indicator({test})"

@@ -54,8 +54,10 @@ class Line:
         else:
             ordered = sorted(critical, key=lambda value: float(ball(value, 64)) if value.is_number else 0.0)
 
-        # This second sort is exact, and linear on what is nearly sorted.
-        ordered.sort(key=cmp_to_key(lambda a, b: facts.sign(a - b)))
+        def order(a: sp.Expr, b: sp.Expr) -> int:
+            return facts.sign(a - b)
+
+        ordered.sort(key=cmp_to_key(order))  # exact, and linear on what is nearly sorted
         self.room, self.ends, self.rank = room, list[sp.Expr](), dict[sp.Expr, int]()
         for value in ordered:
             if not self.ends or facts.sign(value - self.ends[-1]):
