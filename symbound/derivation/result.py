@@ -244,3 +244,8 @@ def result_of(
     return Result(
         kind=kind, value=value, lower=lower, upper=upper, derivation=derivation, _question=question, **fields
     )
+
+
+def marked_as_estimate(result: Result) -> Result:
+    """The same result, as a value that guarantees nothing."""
+    return replace(result, kind="estimate", lower=-sp.oo, upper=sp.oo)

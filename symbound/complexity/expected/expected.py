@@ -1,7 +1,5 @@
 """The Rademacher complexity of a class, averaged over samples from a distribution."""
 
-from dataclasses import replace
-
 import sympy as sp
 
 from symbound import limits
@@ -10,7 +8,7 @@ from symbound.complexity.expected.sampling import SIMULATED_MEAN
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.notation.arranging import under_one_root
-from symbound.derivation.result import Result, result_of
+from symbound.derivation.result import Result, marked_as_estimate, result_of
 from symbound.derivation.steps import say
 from symbound.errors import InputError, TooLargeError, argument
 from symbound.model.aliases import Formula, Seed
@@ -102,7 +100,7 @@ def expected_rademacher(
         convention=convention,
     )
     if result.derivation[-1].lemma == SIMULATED_MEAN:
-        return replace(result, kind="estimate", lower=-sp.oo, upper=sp.oo)
+        return marked_as_estimate(result)
     return result
 
 

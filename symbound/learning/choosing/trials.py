@@ -38,9 +38,9 @@ class Trial:
         return nt.plain(mean_cost(self.task, fit) if self.task.ridge != 0 and fit.exists else proof.current)
 
 
-def run_trial(task: BestFit, name: sp.Expr, split: Folds, timeout: float | None) -> Trial:
+def run_trial(task: BestFit, name: sp.Expr, split: Folds) -> Trial:
     def fit_on(rows: Sequence[int]) -> tuple[Fit, Proof]:
-        return fit_task(task.on(rows).with_effort(deadline=Deadline.after(timeout)))
+        return fit_task(task.on(rows).with_effort(deadline=Deadline.after(task.effort.timeout)))
 
     costs, is_numeric, is_ambiguous = [], False, False
     for fold, test in enumerate(split.tests):

@@ -1,14 +1,13 @@
 """k-fold cross-validation among several classes."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.result import Result, result_of
+from symbound.derivation.result import Result, marked_as_estimate, result_of
 from symbound.errors import InputError
 from symbound.learning.choosing.candidates import as_classes, name_of
 from symbound.learning.choosing.folds import drawn_folds, given_folds
@@ -75,10 +74,8 @@ def cross_validate(
     sample = with_labels(arranged(sample, *candidates))
     if sample.size is None:
         raise InputError("Cross-validation needs the points and their labels. Give them.")
-    effort, chosen = (
-        Effort.of(method, tol=tol, atol=atol, timeout=timeout, rng=rng),
-        default_cost(candidates, sample, cost),
-    )
+    effort = Effort.of(method, tol=tol, atol=atol, timeout=timeout, rng=rng)
+    chosen = default_cost(candidates, sample, cost)
     split = drawn_folds(sample.size, k, effort.seed) if folds is None else given_folds(folds, sample)
     listed = list(ridge) if isinstance(ridge, list | tuple | np.ndarray) else None
     ridges = [ridge] * len(candidates) if listed is None else listed
@@ -87,12 +84,12 @@ def cross_validate(
             f"There are {len(candidates)} classes but {len(ridges)} values of ridge. Give one for each."
         )
     trials = [
-        run_trial(pose(each, sample, chosen, effort, weight, penalise_bias), name_of(index), split, timeout)
+        run_trial(pose(each, sample, chosen, effort, weight, penalise_bias), name_of(index), split)
         for index, (each, weight) in enumerate(zip(candidates, ridges))
     ]
     ranking = Ranking.of([trial.score for trial in trials], trials[0].task.facts)
     best = ranking.best
-    settings = [options(weight, penalise_bias, effort, timeout) for weight in ridges]
+    settings = [options(weight, penalise_bias, effort) for weight in ridges]
     shared = {"sample": sample, "cost": chosen, **settings[best]}
     refit = fitted(
         trials[best].task, *trials[best].whole, {"ask": "erm", "class": candidates[best], **shared}
@@ -116,7 +113,7 @@ def cross_validate(
     own_symbols = {a: b for trial in trials for a, b in trial.task.setting.own_symbols.items()}
     result = result_of(derivation, question, own_symbols, parts=parts)
     is_numeric = any(trial.is_numeric for trial in trials)
-    return replace(result, kind="estimate", lower=-sp.oo, upper=sp.oo) if is_numeric else result
+    return marked_as_estimate(result) if is_numeric else result
 
 
 def _manageable(value: sp.Expr) -> sp.Expr:

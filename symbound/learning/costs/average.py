@@ -8,7 +8,7 @@ import sympy as sp
 from symbound import mentions
 from symbound.derivation.steps import Proof
 from symbound.errors import UnsupportedError
-from symbound.learning.integration.expectation import Mean, expectation
+from symbound.learning.integration.expectation import expectation
 from symbound.learning.integration.simulation import simulate
 from symbound.learning.integration.working import write_steps
 from symbound.model.distributions.joint import Network
@@ -25,7 +25,6 @@ class AverageCost(Goal[sp.Expr]):
     context: Context
     formula: sp.Expr  # the cost of a predictor, in the distribution's variables
     proof: Proof
-    integral: Mean | None = None  # as the exact method left it, so that nothing is integrated twice
 
     def refusal(self, obstacles: Sequence[UnsupportedError]) -> UnsupportedError:
         last = obstacles[-1]
@@ -36,21 +35,10 @@ class AverageCost(Goal[sp.Expr]):
 
 
 @method(AverageCost, Guarantee.EXACT, rank=10)
-def by_closed_form(goal: AverageCost) -> sp.Expr | None:
+def by_integration(goal: AverageCost) -> sp.Expr:
+    """Find a closed form. If a single integral has none, quadrature encloses it where that will do."""
     must_be_exact = Guarantee.ENCLOSURE not in goal.guarantees
-    goal.integral = expectation(goal.formula, goal.context.population.joint, exact=must_be_exact)
-    if not goal.integral.is_exact:
-        return None
-    write_steps(goal.proof, goal.integral)
-    return sp.S.One
-
-
-@method(AverageCost, Guarantee.ENCLOSURE, rank=10)
-def by_quadrature(goal: AverageCost) -> sp.Expr | None:
-    """Applies if a single integral had no closed form, and quadrature enclosed it."""
-    if goal.integral is None:
-        return None
-    write_steps(goal.proof, goal.integral)
+    write_steps(goal.proof, expectation(goal.formula, goal.context.population.joint, exact=must_be_exact))
     return sp.S.One
 
 

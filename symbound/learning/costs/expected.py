@@ -14,14 +14,13 @@ from symbound.learning.costs.population import (
     effort_of,
     labelled_population,
     points_of,
-    population_context,
     population_givens,
     population_result,
 )
 from symbound.learning.costs.predictors import GUESS, Predictor
 from symbound.learning.costs.rules import Cases, Rule, cost_of_cases
 from symbound.learning.costs.showing import COST, X, Y, cell, cost_given_as, prediction_cell
-from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer
+from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer, write_sum
 from symbound.model.aliases import Formulas, PredictorLike, Seed
 from symbound.model.coding import as_fitted
 from symbound.model.costs import CostLike, as_cost
@@ -87,7 +86,7 @@ def expected_cost(
     population.require(requirements)
     points = points_of(population)
     loss = loss_for_rule(own_cost, rule, points, population.kinds, population.facts)
-    context = population_context(population, loss, effort)
+    context = Context(population.setting, effort, population, loss)
     proof, confidence = Proof(st.Risk(sp.Symbol("C"), sp.Symbol("f"))), sp.S.One
     proof.equals(st.Expectation(COST), EXPECTED_COST, say("Average the cost over the distribution."))
     if method != "monte-carlo" and population.rows:
@@ -131,12 +130,4 @@ def _by_rows(context: Context, rule: Rule, rows: Rows, proof: Proof) -> None:
         for point, y, mass, cases, charge in lines
     ]
     terms = [nt.product(mass, cell(charge)) for *_, mass, _, charge in lines if charge != 0]
-    written = nt.terms(*terms)
-    proof.equals(
-        written if len(terms) > 1 else answer(total),
-        TOTAL_EXPECTATION,
-        reason,
-        table=Table(header, tuple(cells)),
-    )
-    if len(terms) > 1:
-        proof.equals(answer(total), EVALUATION, say("Add up."))
+    write_sum(proof, terms, total, reason, Table(header, tuple(cells)))

@@ -10,7 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
-from symbound.derivation.result import Result, result_of
+from symbound.derivation.result import Result, marked_as_estimate, result_of
 from symbound.derivation.steps import Given, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.learning.costs.rules import Point
@@ -20,7 +20,7 @@ from symbound.learning.integration.simulation import ESTIMATED_MEAN
 from symbound.model.constants import Constants
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.distributions.population import Population
-from symbound.model.losses import BoundLoss, same
+from symbound.model.losses import same
 from symbound.model.predictor import single
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
@@ -29,22 +29,23 @@ from symbound.numerics.effort import Effort
 from symbound.solving.context import Context
 
 
-def labelled_population(distribution: Distribution, constants: Constants) -> Population:
-    """Read a distribution of labelled points. `constants` are those of the cost and of the predictors."""
+def check_labelled(distribution: Distribution, constants: Constants) -> None:
+    """Refuse a distribution that has no label, or a variable with the name of one of these constants."""
     if not distribution._has_label:
         raise InputError("A cost needs labels, but the distribution has no y. Add a clause for it.")
-    if distribution._dimension is None:
-        raise InputError("This question needs a fixed dimension. Give it as a number, as in Normal(0, 1)^3.")
     if taken := sorted(filter(distribution._source.is_variable, constants.names)):
         raise InputError(
             f"'{taken[0]}' is a variable of the distribution, so it cannot be a constant too. Rename one."
         )
+
+
+def labelled_population(distribution: Distribution, constants: Constants) -> Population:
+    """Read a distribution of labelled points. `constants` are those of the cost and of the predictors."""
+    check_labelled(distribution, constants)
+    if distribution._dimension is None:
+        raise InputError("This question needs a fixed dimension. Give it as a number, as in Normal(0, 1)^3.")
     points = Sample.symbolic("n", dimension=distribution._dimension)
     return Population(distribution, Setting(single("0"), points, more=distribution._constants | constants))
-
-
-def population_context(population: Population, loss: BoundLoss, effort: Effort) -> Context:
-    return Context(population.setting, effort, population, loss)
 
 
 def display_names(population: Population) -> Names:
@@ -83,9 +84,7 @@ def population_result(
         remark = say("This holds with probability at least {} over the draws.", nt.Decimal(confidence))
         derivation = replace(derivation, remarks=(remark, *derivation.remarks))
     found = result_of(derivation, question, context.setting.own_symbols, confidence=confidence, **fields)
-    if derivation[-1].lemma == ESTIMATED_MEAN:
-        return replace(found, kind="estimate", lower=-sp.oo, upper=sp.oo)
-    return found
+    return marked_as_estimate(found) if derivation[-1].lemma == ESTIMATED_MEAN else found
 
 
 def effort_of(method: str, draws: int | None, delta: float, rng: Any) -> tuple[Effort, dict[str, Any]]:

@@ -60,11 +60,12 @@ class Rule:
             self.at(point, facts)
         return [*cases[:-1], (sp.true, cases[-1][1])]
 
+    def _predictions(self) -> set[Outcome]:
+        return {*self.points.values(), *(outcome for _, outcome in self.cases)}
+
     def words(self) -> set[Outcome]:
         """The predictions that are words, not numbers."""
-        return {
-            each for each in (*self.points.values(), *(o for _, o in self.cases)) if isinstance(each, str)
-        }
+        return {each for each in self._predictions() if isinstance(each, str)}
 
     def outputs(self, facts: Facts, points: Iterable[Point] | None) -> set[Outcome] | None:
         """The possible predictions, or None unless they are finitely many numbers and words.
@@ -82,7 +83,7 @@ class Rule:
         if has_points and len(formulas.atoms(sp.Piecewise)) > _FEW_CASES:
             return None
         found: set[Outcome] = set()
-        for outcome in {*self.points.values(), *(outcome for _, outcome in self.cases)}:
+        for outcome in self._predictions():
             for count, value in enumerate([outcome] if isinstance(outcome, str) else _leaves(outcome, facts)):
                 if count > limits.CASES or not is_concrete(value):
                     return None

@@ -38,7 +38,7 @@ from symbound.model.setting import Setting
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.indicators import plain_cost
 from symbound.solving.context import Context
-from symbound.solving.planner import attempt, method
+from symbound.solving.planner import method
 
 PROPORTIONAL_SAMPLE = Lemma(
     "proportional-sample",
@@ -48,13 +48,6 @@ PROPORTIONAL_SAMPLE = Lemma(
     ("the outcomes are finitely many", "their probabilities are rational"),
 )
 _OTHER = Letter("g")  # any hypothesis, where f is the predictor
-
-
-def best_in_class(goal: BestInClass) -> Best:
-    """The answer of the first method that applies. What that method raises is not passed over."""
-    if (best := attempt(goal)) is None:
-        raise goal.refusal(())
-    return best
 
 
 @method(BestInClass, Guarantee.EXACT, rank=10)

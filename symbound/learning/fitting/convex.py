@@ -15,7 +15,7 @@ from symbound.derivation import statistics as st
 from symbound.derivation.enclosed import between
 from symbound.derivation.indices import POINT
 from symbound.derivation.letters import Letter
-from symbound.derivation.steps import Equation, Lemma, Proof, say
+from symbound.derivation.steps import Equation, Lemma, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting import matrices as mx
@@ -90,11 +90,11 @@ def convex_fit(task: BestFit) -> Fit | None:
     fixed = task.fixed_penalty(case)
     found = _solved(problem)
     if isinstance(found, Exact):
-        return _at_kinks(task, case, kind, found, proof)
+        return _at_kinks(task, case, kind, found)
     attained = True if all(each.is_closed for each in sets) else None
     if kind == "logistic" and found.lower == -np.inf:
         if escape := escape_of(problem):
-            return _not_attained(problem, case, *escape, found, fixed, proof)
+            return _not_attained(problem, case, *escape, found)
         attained = None
     point, best = dict(zip(case.parameters, found.weights)), st.Hat(case.weights)
     reason = say(
@@ -128,10 +128,7 @@ def _solved(problem: Convex) -> Exact | _Enclosure:
         ):
             if seeks_exact and seen:
                 pattern = Pattern.of(problem, interior, seen[-1], stage)
-                attempt = (
-                    pattern,
-                    len(seen) > _EARLY_STAGES,
-                )  # retry a pattern once the guess is more precise
+                attempt = pattern, len(seen) > _EARLY_STAGES  # a pattern is retried with a better guess
                 if attempt not in tried and (exact := exact_minimum(problem, interior, pattern, stage)):
                     return exact
                 tried.add(attempt)
@@ -165,7 +162,7 @@ def _best_weights(problem: Convex, interior: Interior, seen: Sequence[Stage]) ->
     return next(weights for weights, value in zip(allowed, values) if value <= min(values) * (1 + 1e-14))
 
 
-def _at_kinks(task: BestFit, case: Case, kind: str, found: Exact, proof: Proof) -> Fit:
+def _at_kinks(task: BestFit, case: Case, kind: str, found: Exact) -> Fit:
     best, prediction = st.Hat(case.weights), at_point(FUNCTION)
     inside = (
         nt.Terms(1, nt.Product(-1, TARGET, prediction)) if kind == "hinge" else nt.Terms(prediction, -TARGET)
@@ -185,7 +182,7 @@ def _at_kinks(task: BestFit, case: Case, kind: str, found: Exact, proof: Proof) 
     if len(found.slopes) <= _SHOWN_SLOPES:
         equations.append(Equation(Letter("s"), vector(found.slopes)))
     value = found.total / task.size + task.fixed_penalty(case)
-    proof.equals(readable(value), SUBGRADIENT, reason, equations=equations)
+    task.proof.equals(readable(value), SUBGRADIENT, reason, equations=equations)
     point = dict(zip(case.parameters, found.weights))
     ties = {
         False: "Other weights do exactly as well. Among them, round numbers were preferred.",
@@ -195,16 +192,8 @@ def _at_kinks(task: BestFit, case: Case, kind: str, found: Exact, proof: Proof) 
     return Fit(substitute(case.formula, point), point, case, unique=found.unique, remarks=remarks)
 
 
-def _not_attained(
-    problem: Convex,
-    case: Case,
-    direction: Vector,
-    rest: list[int],
-    whole: _Enclosure,
-    fixed: sp.Expr,
-    proof: Proof,
-) -> Fit:
-    task = problem.task
+def _not_attained(problem: Convex, case: Case, direction: Vector, rest: list[int], whole: _Enclosure) -> Fit:
+    task, fixed = problem.task, problem.task.fixed_penalty(case)
     reason = say(
         "Move {} along {}. That raises the margin {} of {} without end, so their cost falls towards 0, but "
         "never reaches it.",
@@ -222,7 +211,7 @@ def _not_attained(
         )
     elif task.ridge == 0 or holds_point(case.sets, (sp.S.Zero,) * len(direction), task.facts):
         value = fixed
-    proof.equals(value, SEPARATION, reason)
+    task.proof.equals(value, SEPARATION, reason)
     remedy = say(
         "The data are separable{}. Bounded weights, or ridge= with a penalised bias, would give a minimiser.",
         " in part" if rest else "",

@@ -79,16 +79,14 @@ def erm(
     (x/2 + 1/6, 1/18)
     """
     hypotheses, sample = as_class(hypotheses), with_labels(arranged(sample, hypotheses))
-    effort, chosen = (
-        Effort.of(method, tol=tol, atol=atol, timeout=timeout),
-        default_cost([hypotheses], sample, cost),
-    )
+    effort = Effort.of(method, tol=tol, atol=atol, timeout=timeout)
+    chosen = default_cost([hypotheses], sample, cost)
     task = pose(hypotheses, sample, chosen, effort, ridge, penalise_bias)
     question = {"ask": "erm", "class": hypotheses, "sample": sample, "cost": chosen}
-    return fitted(task, *fit_task(task), question | options(ridge, penalise_bias, effort, timeout))
+    return fitted(task, *fit_task(task), question | options(ridge, penalise_bias, effort))
 
 
-def options(ridge: object, penalise_bias: bool, effort: Effort, timeout: float | None) -> dict[str, Any]:
+def options(ridge: object, penalise_bias: bool, effort: Effort) -> dict[str, Any]:
     """The problem keys that record how a fit was asked for."""
     text = None if ridge is None else as_text(ridge, "ridge")
     return {

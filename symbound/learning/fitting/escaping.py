@@ -32,10 +32,8 @@ def escape_of(problem: Convex) -> tuple[Vector, list[int]] | None:
     ]
     if not rays or not mx.is_rational(rays):
         return None
-    features, size = (
-        iv.middle_and_radius(problem.matrix)[0] @ matrix_bounds(rays).low.T,
-        len(problem.task.rows),
-    )
+    features = iv.middle_and_radius(problem.matrix)[0] @ matrix_bounds(rays).low.T
+    size = len(problem.task.rows)
     lengths = np.maximum(np.abs(features).max(axis=0), 1e-150)
     found = interruptible(linprog)(
         np.append(np.zeros(len(rays)), -np.ones(size)),

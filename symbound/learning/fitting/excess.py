@@ -10,7 +10,6 @@ from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Given, Prose, Step, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.learning.costs.population import population_givens
-from symbound.learning.fitting.best import best_in_class
 from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.members import (
     Chosen,
@@ -36,6 +35,7 @@ from symbound.model.labels import labels_of, spelled
 from symbound.model.sample import Sample, SampleLike
 from symbound.model.statement import source_words
 from symbound.numerics.effort import Effort
+from symbound.solving.planner import solve
 
 
 def excess_risk(
@@ -91,7 +91,7 @@ def excess_risk(
     if sample:
         predictor, is_member = formula_in(_fit_on(sample, goal, timeout)), True
     own = None if predictor is None else chosen(goal, predictor, is_member)
-    best, least = best_in_class(goal), goal.proof
+    best, least = solve(goal), goal.proof
     bayes = _optimal(goal)
     optimal = nt.within(*(goal.adopted(end) for end in (bayes.value, bayes.lower, bayes.upper)))
     approximation = approximation_error(least.current, optimal)

@@ -23,7 +23,9 @@ from symbound.learning.fitting.showing import (
 )
 from symbound.learning.fitting.world import Best, BestInClass
 from symbound.learning.integration.expectation import expectation
+from symbound.learning.integration.kinks import Piece, merged
 from symbound.learning.optimal.actions import Stretch
+from symbound.learning.optimal.minimising import representative
 from symbound.model.classifier import Branch, Classifier, Point, holds
 from symbound.model.sign_chart import sign_chart
 from symbound.numerics.effort import Guarantee
@@ -156,18 +158,14 @@ def _stretches(goal: BestInClass, classifier: Classifier) -> tuple[list[sp.Expr]
     pieces = [(span.low, span.high)]
     for test in sp.ordered(sp.Tuple(*(where for where, _ in rule)).atoms(sp.core.relational.Relational)):
         pieces = [run[:2] for a, b in pieces for run in sign_chart(test.lhs - test.rhs, x, a, b, facts)]
-    ends, better = [span.low], list[int]()
-    for a, b in pieces:
-        finite = [end for end in (a, b) if not end.is_infinite] or [sp.S.Zero]
-        middle = (finite[0] + finite[-1]) / 2 + int(b == sp.oo) - int(a == -sp.oo)
-        taken = next(action for where, action in rule if holds(substitute(where, {x: middle}), facts))
-        side = int(taken == actions[1])
-        if better[-1:] == [side]:
-            ends[-1] = b
-        else:
-            ends.append(b)
-            better.append(side)
-    return ends, better
+
+    def better(low: sp.Expr, high: sp.Expr) -> int:
+        inside = {x: representative([Stretch(low, high)])}
+        taken = next(action for where, action in rule if holds(substitute(where, inside), facts))
+        return int(taken == actions[1])
+
+    found = merged([Piece(a, b, better(a, b)) for a, b in pieces])
+    return [span.low, *(each.high for each in found)], [each.formula for each in found]
 
 
 def _loss(goal: BestInClass, classifier: Classifier, low: sp.Expr, high: sp.Expr, better: int) -> sp.Expr:

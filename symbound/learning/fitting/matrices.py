@@ -1,6 +1,7 @@
 """Exact linear algebra: FLINT's for rational entries, and over a field of fractions for the others."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import TypeAlias
 
 import sympy as sp
@@ -8,7 +9,8 @@ from flint import fmpq_mat
 from sympy.polys.fields import sfield
 from sympy.polys.matrices import DomainMatrix
 
-from symbound.errors import UndecidedError
+from symbound.errors import TooLargeError, UndecidedError
+from symbound.numerics.expansion import collected
 from symbound.numerics.polyhedra import Vector, unit_vector
 from symbound.numerics.rationals import from_flint, to_flint
 
@@ -106,3 +108,20 @@ def without_part_along(vector: Vector, directions: Rows) -> Vector:
         return vector
     shares = solutions(inner_products(directions, directions), times(directions, vector))[0]
     return tuple(tidy(a - b) for a, b in zip(vector, times(transposed(directions), shares)))
+
+
+def matching_weights(
+    features: Sequence[sp.Expr], offset: sp.Expr, formula: sp.Expr, inputs: Sequence[sp.Expr]
+) -> tuple[Vector, bool] | None:
+    """The weights at which offset + Σ weight·feature equals the formula, and whether they are unique.
+
+    They are found by comparing terms in the inputs. None means that this finds none.
+    """
+    try:
+        *columns, target = (collected(sp.expand(each), inputs) for each in (*features, formula - offset))
+        units = dict.fromkeys(chain([sp.S.One], *columns, target))
+        rows = [[column.get(unit, sp.S.Zero) for column in columns] for unit in units]
+        weights, null, _ = solutions(rows, [target.get(unit, sp.S.Zero) for unit in units])
+    except (TooLargeError, UndecidedError):
+        return None
+    return weights, not null

@@ -9,7 +9,7 @@ import numpy as np
 import sympy as sp
 
 from symbound.derivation.result import Result
-from symbound.errors import InputError, QuestionMention, SymboundError, UndecidedError
+from symbound.errors import InputError, QuestionMention, SymboundError
 from symbound.language.numbers import from_python, substitute
 from symbound.language.syntax import CONDITIONS
 from symbound.language.writing import as_text
@@ -30,7 +30,6 @@ from symbound.model.predictor import Member, single
 from symbound.model.sample import Sample
 from symbound.numerics.facts import Facts
 from symbound.numerics.piecewise import choice
-from symbound.numerics.polyhedra import Vector
 from symbound.numerics.rounding import without_floats
 
 NOT_IN_THE_CLASS = (
@@ -81,10 +80,8 @@ def chosen(goal: BestInClass, predictor: Any, is_member: bool) -> Chosen:
     verdicts: set[bool | None]
     if classifier:
         is_condition = declaration.formula.kind in CONDITIONS
-        formula, verdicts = (
-            _with_outputs(classifier, formula, is_condition, setting.facts),
-            {is_member or None},
-        )
+        formula = _with_outputs(classifier, formula, is_condition, setting.facts)
+        verdicts = {is_member or None}
     else:
         verdicts = {True} if is_member else {_holds(goal, case, formula) for case in goal.family.cases}
     if verdicts == {False} or (True not in verdicts and _is_refuted(goal, formula)):
@@ -118,32 +115,10 @@ def _with_outputs(classifier: Classifier, formula: sp.Expr, is_condition: bool, 
     return choice(own.condition, high, low)
 
 
-def weights_of(case: Case, formula: sp.Expr) -> tuple[Vector, bool] | None:
-    """The weights at which the case equals the formula term by term, and whether they are unique."""
-    assert case.linear_form
-    features, offset = case.linear_form
-    columns: list[dict[sp.Expr, sp.Expr]] = []
-    for each in (*features, formula - offset):
-        columns.append({})
-        for term in sp.Add.make_args(sp.expand(each)):
-            scale, unit = term.as_independent(sp.Indexed, as_Add=False)
-            unit = sp.S.One if scale == 0 else unit
-            columns[-1][unit] = columns[-1].get(unit, sp.S.Zero) + scale
-    rows = [
-        [column.get(unit, sp.S.Zero) for column in columns]
-        for unit in dict.fromkeys(u for c in columns for u in c)
-    ]
-    try:
-        weights, null, _ = mx.solutions([row[:-1] for row in rows], [row[-1] for row in rows])
-    except UndecidedError:
-        return None
-    return weights, not null
-
-
 def _holds(goal: BestInClass, case: Case, formula: sp.Expr) -> bool | None:
     if case.linear_form is None:
         return None
-    if found := weights_of(case, formula):
+    if found := mx.matching_weights(*case.linear_form, formula, goal.inputs):
         inside = holds_point(case.sets, found[0], goal.setting.facts)
         if inside is None and found[1] and len(goal.family.cases) == 1:
             goal.population.assume(conditions_for(case.sets, found[0]))

@@ -73,8 +73,7 @@ def holds_point(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | No
         if isinstance(each, Interval):
             verdicts.add(each.contains(point[place][0], facts))
         else:
-            values = dict(zip(each.symbols, point[place]))
-            verdicts |= {facts.holds(substitute(c, values)) for c in each.constraints} or {None}
+            verdicts |= set(map(facts.holds, conditions_for([each], point[place]))) or {None}
     return all_hold(verdicts)
 
 

@@ -31,7 +31,7 @@ from symbound.learning.fitting.showing import (
 )
 from symbound.learning.fitting.task import RIDGE, BestFit
 from symbound.numerics.effort import Guarantee
-from symbound.solving.planner import attempt, method
+from symbound.solving.planner import method, solve
 
 DEFINITION = Lemma(
     "empirical-risk-minimisation",
@@ -68,7 +68,7 @@ def fit_task(task: BestFit) -> tuple[Fit, Proof]:
             "sign(...) around it, or use the cost 'hinge' or 'logistic'."
         )
     proof = _defined(task)
-    fit = _found(replace(task, proof=proof))
+    fit = solve(replace(task, proof=proof))
     if task.effort.method == "exact" and isinstance(proof.current, nt.Within):
         raise UnsupportedError(NOT_EXACT)
     if fit.attained is not True:
@@ -83,21 +83,12 @@ def _defined(task: BestFit) -> Proof:
     penalty = nt.product(RIDGE, SQUARED_WEIGHTS) if task.ridge != 0 else sp.S.Zero
     proof = Proof(over_class(nt.terms(st.EmpiricalRisk(COST, FUNCTION), penalty)))
     reason = say("The empirical cost is the mean cost on the sample.")
+    written = over_class(nt.terms(mean_cost_written(task, at_point(FUNCTION)), penalty))
     if case := task.family.only_case:
         reason += say(" Choosing a hypothesis is choosing its parameters, in their declared ranges.")
-        proof.equals(over_parameters(task, case), DEFINITION, reason)
-    else:
-        proof.equals(
-            over_class(nt.terms(mean_cost_written(task, at_point(FUNCTION)), penalty)), DEFINITION, reason
-        )
+        written = over_parameters(task, case)
+    proof.equals(written, DEFINITION, reason)
     return proof
-
-
-def _found(task: BestFit) -> Fit:
-    """The fit of the first method that applies. What that method raises is not passed over."""
-    if (fit := attempt(task)) is None:
-        raise task.refusal(())
-    return fit
 
 
 @method(BestFit, Guarantee.EXACT, rank=50)
@@ -108,7 +99,7 @@ def best_case(task: BestFit) -> Fit | None:
     cases, facts, fits, values = task.family.cases, task.facts, [], []
     for case in cases:
         own = replace(task, family=replace(task.family, cases=(case,)), proof=Proof(sp.S.Zero))
-        fits.append(_found(own) if case.sets else Fit(case.formula, {}, case))
+        fits.append(solve(own) if case.sets else Fit(case.formula, {}, case))
         values.append(own.proof.current if case.sets else _objective_of(task, case, fits[-1]))
     lower, upper, reached = least_of(values, facts)
     is_exact = lower == upper

@@ -9,8 +9,8 @@ from symbound.derivation.enclosed import between, ends_of_sum
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Step, say
 from symbound.errors import InputError
 from symbound.learning.fitting.family import CLASS, Case
-from symbound.learning.fitting.matrices import simplest
-from symbound.learning.fitting.members import NOT_IN_THE_CLASS, Chosen, weights_of
+from symbound.learning.fitting.matrices import matching_weights, simplest
+from symbound.learning.fitting.members import NOT_IN_THE_CLASS, Chosen
 from symbound.learning.fitting.projection import GRAM
 from symbound.learning.fitting.showing import COST, FUNCTION, readable, vector
 from symbound.learning.fitting.world import LEAST, Best, BestInClass
@@ -59,7 +59,8 @@ def approximation_error(least: sp.Expr, optimal: sp.Expr) -> Proof:
 
 
 def estimation_error(goal: BestInClass, own: Chosen, best: Best, least: sp.Expr) -> Proof:
-    if best.gram and (found := weights_of(goal.family.cases[0], own.formula)):
+    form = goal.family.cases[0].linear_form if best.gram else None
+    if form and (found := matching_weights(*form, own.formula, goal.inputs)):
         return _by_weights(goal.family.cases[0], found[0], best)
     cost, proof = Proof(_OWN), Proof(_ESTIMATION)
     goal.write_cost(own.formula, cost)

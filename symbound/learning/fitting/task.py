@@ -48,6 +48,7 @@ class BestFit(Goal[Fit]):
     A method adds its steps to `proof`, which then ends at the least value of the objective.
     """
 
+    falls_back = False
     context: Context
     family: Family
     rows: Sequence[int]  # the indices of the points to fit; empty for a sample of symbolic size

@@ -13,7 +13,7 @@ from symbound.derivation.steps import EVALUATION, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import renamed, substitute
 from symbound.learning.costs.average import AverageCost
-from symbound.learning.costs.population import display_names, labelled_population, population_context
+from symbound.learning.costs.population import display_names, labelled_population
 from symbound.learning.fitting.family import CLASS, Family, family_of
 from symbound.learning.fitting.matrices import simplest
 from symbound.learning.fitting.measuring import decided
@@ -54,6 +54,7 @@ class Best:
 class BestInClass(Goal[Best]):
     """The hypothesis of least expected cost in a class. A method adds its steps to `proof`."""
 
+    falls_back = False
     context: Context
     family: Family
     stated: str | None  # the constants as the class and the predictor declare them
@@ -83,7 +84,9 @@ class BestInClass(Goal[Best]):
                 "This cost is for classifiers. Type the class as a condition, or choose another cost."
             )
         loss = bind_loss(cost, family.classifier.outputs if family.classifier else None, labels or ())
-        return cls(population_context(population, loss, effort), family, stated, display_names(population))
+        return cls(
+            Context(population.setting, effort, population, loss), family, stated, display_names(population)
+        )
 
     def refusal(self, obstacles: Sequence[UnsupportedError]) -> UnsupportedError:
         return UnsupportedError(

@@ -87,13 +87,7 @@ def _drawn(formula: sp.Expr, variables: list[sp.Symbol], joint: Network, effort:
         drawn = dict(zip(variables, joint.draw(variables, count, rng)))
         return finite(joint.on_draws(drawn)(formula) + np.zeros(count))
 
-    tally = monte_carlo(
-        draw,
-        effort.draws,
-        max(100, _NUMBERS_AT_ONCE // len(joint.laws)),
-        effort,
-        "Points",
-        least=effort.draws,
-    )
+    at_once = max(100, _NUMBERS_AT_ONCE // len(joint.laws))
+    tally = monte_carlo(draw, effort.draws, at_once, effort, "Points", least=effort.draws)
     finite(tally.deviations)
     return tally

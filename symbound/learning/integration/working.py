@@ -85,6 +85,17 @@ def answer(value: sp.Expr) -> sp.Expr:
     return nt.Shown(readable(value), value) if value.has(sp.Piecewise) else value
 
 
+def write_sum(
+    proof: Proof, terms: Sequence[sp.Expr], total: sp.Expr, reason: Prose, table: Table | None = None
+) -> None:
+    """Add the steps that sum over outcomes. If there are several `terms`, they are shown before the total."""
+    if len(terms) > 1:
+        proof.equals(nt.terms(*terms), TOTAL_EXPECTATION, reason, table=table)
+        proof.equals(answer(total), EVALUATION, say("Add up."))
+    else:
+        proof.equals(answer(total), TOTAL_EXPECTATION, reason, table=table)
+
+
 def _by_table(proof: Proof, mean: Mean, names: Names) -> None:
     parts, drawn = mean.parts, mean.parts[0].branches[0].drawn
     is_listed = not any(part.laws for part in parts)

@@ -176,9 +176,4 @@ def _ties(zones: list[_Zone], crossings: set[sp.Expr], x: sp.Symbol) -> Iterator
         if before and low in crossings:
             yield sp.Eq(x, low, evaluate=False), tuple(dict.fromkeys(before[2] + best))
         if len(best) > 1:
-            ends = [
-                kind(x, end, evaluate=False)
-                for kind, end in ((sp.Gt, low), (sp.Lt, high))
-                if not end.is_infinite
-            ]
-            yield sp.And(*ends), tuple(best)
+            yield sp.And(*Stretch(low, high).conditions(x)), tuple(best)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import sympy as sp
 
@@ -12,8 +12,10 @@ from symbound.language.numbers import substitute
 from symbound.learning.costs.rules import Point
 from symbound.learning.integration.branches import Branch, branches, law_at, needed
 from symbound.learning.integration.expectation import expectation
+from symbound.learning.optimal.ratios import ratio
 from symbound.model.distributions.joint import Network
 from symbound.model.distributions.laws import Defined, Law, Normal
+from symbound.model.distributions.population import Population
 from symbound.model.labels import Coding, Outcome
 from symbound.model.losses import same
 from symbound.numerics.expansion import collected
@@ -78,8 +80,12 @@ class Mixed(Conditional):
         return [(branch, branch.at(label)) for branch in branches(rest, [label])]
 
 
-def at_point(joint: Network, point: Point, mass: sp.Expr) -> Mixed:
+def given_point(population: Population, point: Point, mass: sp.Expr) -> Mixed | Shares:
     """The law of the label at a point whose probability is `mass`."""
+    if population.rows:
+        return Shares({y: ratio(p, mass, ()) for y, p in population.rows[point].items()})
+    joint = population.joint
+    assert isinstance(joint, Network)
     if (rest := _downstream(joint)) is not None:
         fixed: dict[sp.Symbol, Law] = {x: Defined(value) for x, value in zip(joint.inputs, point)}
         return Mixed([(replace(rest, laws=fixed | rest.laws), sp.S.One, joint.label)])
@@ -149,28 +155,20 @@ def _is_normal(branch: Branch, joint: Network) -> bool:
     return all(unit == 1 or unit.is_Symbol for each in formulas for unit in collected(each, variables))
 
 
-def listed_labels(conditional: Mixed, labels: list[Outcome] | None) -> Conditional:
-    """Convert the law to Shares, if the labels are finitely many numbers or formulas in the point."""
+def listed_labels(conditional: Mixed | Shares, labels: list[Outcome] | None, coding: Coding) -> Conditional:
+    """Convert the law to Shares of the coded labels, if they are finitely many numbers or formulas in x."""
+    weights = _label_weights(conditional, labels) if isinstance(conditional, Mixed) else conditional.weights
+    if weights is None:
+        return conditional
+    return Shares({coding.get(y, y): weight for y, weight in weights.items()}, conditional.is_scaled)
+
+
+def _label_weights(law: Mixed, labels: list[Outcome] | None) -> dict[Outcome, sp.Expr] | None:
     if labels is not None:
-        weights = {label: conditional.weigh(_is(label)) for label in labels}
-        return Shares({y: w for y, w in weights.items() if w != 0}, conditional.is_scaled)
-    found = conditional.branches
-    if found is None or any(branch.laws for branch, _ in found):
-        return conditional
-    shares = Shares({})
-    for branch, label in found:
-        shares.weights[label] = shares.weights.get(label, sp.S.Zero) + branch.weight
-    return shares
-
-
-def coded(conditional: Conditional, coding: Coding) -> Conditional:
-    """Apply the label coding to a law with finitely many labels."""
-    if not isinstance(conditional, Shares):
-        return conditional
-    return replace(
-        conditional, weights={coding.get(y, y): weight for y, weight in conditional.weights.items()}
-    )
-
-
-def _is(label: Outcome) -> Charge:
-    return lambda y: same(y, label)
+        return {label: weight for label in labels if (weight := law.weigh(partial(same, b=label))) != 0}
+    if law.branches is None or any(branch.laws for branch, _ in law.branches):
+        return None
+    weights: dict[Outcome, sp.Expr] = {}
+    for branch, label in law.branches:
+        weights[label] = weights.get(label, sp.S.Zero) + branch.weight
+    return weights

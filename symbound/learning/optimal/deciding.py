@@ -1,6 +1,7 @@
 """The best prediction under one conditional law, by the first rule that fits the cost's form."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -37,7 +38,7 @@ from symbound.numerics.effort import Guarantee
 from symbound.numerics.expansion import coefficients, shortest
 from symbound.numerics.facts import Facts
 from symbound.solving.context import Context
-from symbound.solving.planner import Goal, attempt, method
+from symbound.solving.planner import Goal, method, solve
 
 ACTION, LABEL = sp.Dummy("f", real=True), sp.Dummy("y", real=True)
 GUESS = st.Hat(Y)
@@ -73,8 +74,12 @@ class Choices:
 
 @dataclass(frozen=True)
 class BestPrediction(Goal[Decision]):
-    """The best allowed prediction under one conditional law of the label."""
+    """The best allowed prediction under one conditional law of the label.
 
+    Listed predictions are simply compared, so the methods are those for an interval of predictions.
+    """
+
+    falls_back = False
     context: Context
     choices: Choices
     conditional: Conditional
@@ -84,6 +89,11 @@ class BestPrediction(Goal[Decision]):
     @property
     def facts(self) -> Facts:
         return self.choices.facts
+
+    @property
+    def interval(self) -> Stretch:
+        assert isinstance(self.choices.allowed, Stretch)
+        return self.choices.allowed
 
     @property
     def guarantees(self) -> Sequence[Guarantee]:
@@ -98,10 +108,10 @@ class BestPrediction(Goal[Decision]):
 
 
 def decide(goal: BestPrediction) -> Decision:
-    """Find the best prediction. What a method raises is not passed over."""
-    if (decision := attempt(goal)) is None:
-        raise goal.refusal(())
-    return _by_stretches(goal, decision) if isinstance(goal.choices.allowed, Stretch) else decision
+    """Find the best prediction."""
+    if isinstance(goal.choices.allowed, list):
+        return _among(goal, goal.choices.allowed)
+    return _by_stretches(goal, solve(goal))
 
 
 def _by_stretches(goal: BestPrediction, decision: Decision) -> Decision:
@@ -119,30 +129,20 @@ def _by_stretches(goal: BestPrediction, decision: Decision) -> Decision:
     return replace(decision, cases=in_turn([each.formula for each in kept], starts), equations=[])
 
 
-@method(BestPrediction, Guarantee.EXACT, rank=10)
-def by_comparing(goal: BestPrediction) -> Decision | None:
-    allowed = goal.choices.allowed
-    return None if isinstance(allowed, Stretch) else _among(goal, allowed, goal.conditional)
-
-
-def _among(goal: BestPrediction, actions: list[Outcome], conditional: Conditional) -> Decision:
+def _among(goal: BestPrediction, actions: list[Outcome]) -> Decision:
+    conditional = goal.conditional
     scores = {action: conditional.weigh(partial(goal.context.loss, action)) for action in actions}
     scores = {action: score if score.is_Rational else shortest(score) for action, score in scores.items()}
     if goal.line is not None:
-        try:
+        with suppress(UnsupportedError):  # the comparisons themselves still say where each prediction is best
             return cheapest_on_line(scores, conditional.total(), goal.inputs[0], goal.line, goal.facts)
-        except UnsupportedError:
-            pass  # the comparisons themselves still say where each prediction is best
     return cheapest_by_region(scores, conditional.total(), goal.inputs, goal.line, goal.facts)
 
 
 @method(BestPrediction, Guarantee.EXACT, rank=20)
 def by_mean(goal: BestPrediction) -> Decision | None:
-    conditional, allowed = goal.conditional, goal.choices.allowed
-    if not isinstance(allowed, Stretch):
-        return None
-    found = coefficients(goal.choices.cost, ACTION)
-    if not found or len(found) != 3 or not _is_positive_for_labels(goal, found[2], conditional):
+    conditional, found = goal.conditional, coefficients(goal.choices.cost, ACTION)
+    if not found or len(found) != 3 or not _is_positive_for_labels(goal, found[2]):
         return None
     pull, curvature = sp.expand(-found[1] / 2), found[2]
     best = ratio(_mean(pull, conditional), _mean(curvature, conditional), goal.inputs)
@@ -153,19 +153,16 @@ def by_mean(goal: BestPrediction) -> Decision | None:
         else given_x(sp.expand(pull / curvature).xreplace({LABEL: Y}))
     )
     reason = say("The conditional cost is a parabola in {}, with its lowest point at {}.", GUESS, vertex)
-    return _clipped(
-        goal,
-        Decision([(sp.true, best)], CONDITIONAL_MEAN, reason, equations=[Equation(vertex, best)]),
-        allowed,
-    )
+    equations = [Equation(vertex, best)]
+    return _clipped(goal, Decision([(sp.true, best)], CONDITIONAL_MEAN, reason, equations=equations))
 
 
 def _mean(formula: sp.Expr, conditional: Conditional) -> sp.Expr:
     return conditional.weigh(lambda label: substitute(formula, {LABEL: label}))
 
 
-def _is_positive_for_labels(goal: BestPrediction, value: sp.Expr, conditional: Conditional) -> bool:
-    if isinstance(conditional, Shares):
+def _is_positive_for_labels(goal: BestPrediction, value: sp.Expr) -> bool:
+    if isinstance(conditional := goal.conditional, Shares):
         return all(goal.facts.positive(substitute(value, {LABEL: y})) for y in conditional.weights)
     joint = goal.context.population.joint
     inside = Stretch.holding(joint.span(joint.label)).conditions(LABEL)
@@ -174,9 +171,7 @@ def _is_positive_for_labels(goal: BestPrediction, value: sp.Expr, conditional: C
 
 @method(BestPrediction, Guarantee.EXACT, rank=30)
 def by_quantile(goal: BestPrediction) -> Decision | None:
-    conditional, allowed = goal.conditional, goal.choices.allowed
-    if not isinstance(allowed, Stretch):
-        return None
+    conditional, allowed = goal.conditional, goal.interval
     if (level := goal.choices.level) is None:
         return None
     found = quantiles(conditional, level, goal.facts)
@@ -193,12 +188,12 @@ def by_quantile(goal: BestPrediction) -> Decision | None:
         X,
     )
     ties = [(sp.true, (found,))] if found.low != found.high else []
-    return _clipped(goal, Decision([(sp.true, found.low)], CONDITIONAL_QUANTILE, reason, [*ties]), allowed)
+    return _clipped(goal, Decision([(sp.true, found.low)], CONDITIONAL_QUANTILE, reason, [*ties]))
 
 
-def _clipped(goal: BestPrediction, decision: Decision, allowed: Stretch) -> Decision:
+def _clipped(goal: BestPrediction, decision: Decision) -> Decision:
     """Clip the best prediction to the allowed interval. The conditional cost must be convex."""
-    ((_, best),) = decision.cases
+    best, allowed = decision.cases[0][1], goal.interval
     if allowed == Stretch():
         return decision
     for end, has_end, side in ((allowed.low, allowed.has_low, 1), (allowed.high, allowed.has_high, -1)):
@@ -232,9 +227,7 @@ def by_corners(goal: BestPrediction) -> Decision | None:
 
     Not used at a fixed point, where `by_slope` is better because it also finds all the ties.
     """
-    conditional, allowed = goal.conditional, goal.choices.allowed
-    if not isinstance(allowed, Stretch):
-        return None
+    conditional, allowed = goal.conditional, goal.interval
     if not (goal.inputs and isinstance(conditional, Shares) and goal.choices.has_no_jump):
         return None
     ends = [(allowed.low, allowed.has_low), (allowed.high, allowed.has_high)]
@@ -249,22 +242,20 @@ def by_corners(goal: BestPrediction) -> Decision | None:
     actions = list(dict.fromkeys([*inside, *(end for end, has_end in ends if has_end)]))
     actions.sort(key=None if sp.Tuple(*actions).is_number else sp.default_sort_key)
     remark = say("If the conditional cost is flat beside an optimal prediction, that whole stretch ties.")
-    return replace(_among(goal, actions, conditional), lemma=CORNERS, remarks=[remark])
+    return replace(_among(goal, actions), lemma=CORNERS, remarks=[remark])
 
 
 @method(BestPrediction, Guarantee.EXACT, rank=50)
 def by_chance(goal: BestPrediction) -> Decision | None:
     """For two labels, minimise in terms of their odds, and then substitute the odds at x."""
-    conditional, allowed = goal.conditional, goal.choices.allowed
-    if not isinstance(allowed, Stretch):
-        return None
+    conditional = goal.conditional
     if not (goal.inputs and isinstance(conditional, Shares) and len(conditional.weights) == 2):
         return None
     (low, against), (high, towards) = conditional.weights.items()
     if sp.Tuple(low, high).has(*goal.inputs) or not all(map(partial(_is_positive, goal), (against, towards))):
         return None
     odds = sp.Dummy("odds", positive=True)
-    decision = _turning_points(goal, Shares({low: sp.S.One, high: odds}, is_scaled=True), allowed)
+    decision = _turning_points(goal, Shares({low: sp.S.One, high: odds}, is_scaled=True))
     if decision is None or decision.ties:
         return None
     value, reason = {odds: odds_of(towards, against, goal.inputs)}, decision.reason
@@ -277,14 +268,13 @@ def by_chance(goal: BestPrediction) -> Decision | None:
 
 @method(BestPrediction, Guarantee.EXACT, rank=60)
 def by_slope(goal: BestPrediction) -> Decision | None:
-    allowed = goal.choices.allowed
-    return _turning_points(goal, goal.conditional, allowed) if isinstance(allowed, Stretch) else None
+    return _turning_points(goal, goal.conditional)
 
 
-def _turning_points(goal: BestPrediction, conditional: Conditional, allowed: Stretch) -> Decision | None:
+def _turning_points(goal: BestPrediction, conditional: Conditional) -> Decision | None:
     try:
         score = conditional.weigh(partial(goal.context.loss, ACTION))
-        work = partial(least_points, score, ACTION, allowed, is_continuous=goal.choices.has_no_jump)
+        work = partial(least_points, score, ACTION, goal.interval, is_continuous=goal.choices.has_no_jump)
         found = list(each_case(work, goal.facts))
     except NotAttained:
         raise

@@ -20,7 +20,6 @@ from symbound.learning.costs.population import (
     effort_of,
     labelled_population,
     points_of,
-    population_context,
     population_givens,
     population_result,
 )
@@ -88,7 +87,7 @@ def optimal_predictor(
     population = labelled_population(law, declared.constants | stated | own_cost._constants)
     allowed = _allowed(declared, own_cost, population)
     loss = checked_loss(own_cost, allowed if isinstance(allowed, list) else (), population.kinds)
-    context, names = population_context(population, loss, effort), display_names(population)
+    context, names = Context(population.setting, effort, population, loss), display_names(population)
     _check_defined(context, allowed)
     proof, confidence = Proof(st.Risk(sp.Symbol("C"), OPTIMUM)), sp.S.One
     reason = say(

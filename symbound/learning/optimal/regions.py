@@ -13,7 +13,7 @@ from symbound.learning.costs.showing import X, Y, cost_given_as
 from symbound.learning.integration.branches import branches
 from symbound.learning.integration.showing import Names
 from symbound.learning.optimal.actions import Stretch
-from symbound.learning.optimal.conditioning import Shares, at_any_point, coded, listed_labels
+from symbound.learning.optimal.conditioning import Shares, at_any_point, listed_labels
 from symbound.learning.optimal.deciding import GUESS, BestPrediction, Choices, given_x
 from symbound.learning.optimal.decision import CHEAPEST, CORNERS, POSTERIOR, Decision
 from symbound.learning.optimal.reporting import BEST, rule_table
@@ -44,7 +44,7 @@ def prediction_anywhere(context: Context, allowed: list[Outcome] | Stretch) -> B
     # If the law is scaled by the density of the input, then the input has a density.
     has_density = len(joint.inputs) == 1 and (mixed.is_scaled or joint.is_atomless(joint.inputs[0]))
     line = joint.span(joint.inputs[0]) if has_density else None
-    conditional = coded(listed_labels(mixed, population.labels), context.loss.coding)
+    conditional = listed_labels(mixed, population.labels, context.loss.coding)
     return BestPrediction(context, choices, conditional, joint.inputs, line)
 
 

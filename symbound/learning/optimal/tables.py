@@ -9,21 +9,22 @@ from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.letters import Letter
-from symbound.derivation.steps import EVALUATION, Proof, Table, listed, say
+from symbound.derivation.steps import Proof, Table, listed, say
 from symbound.errors import TooLargeError, UndecidedError
 from symbound.learning.costs.rules import Point, as_formula
-from symbound.learning.costs.showing import X, cell
-from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer
+from symbound.learning.costs.showing import X, Y, cell
+from symbound.learning.integration.working import SHOWN_OUTCOMES, write_sum
 from symbound.learning.optimal.actions import Stretch
-from symbound.learning.optimal.conditioning import Conditional, Shares, at_point, coded, listed_labels
-from symbound.learning.optimal.deciding import BestPrediction, Choices, decide
+from symbound.learning.optimal.conditioning import (
+    Conditional,
+    given_point,
+    listed_labels,
+)
+from symbound.learning.optimal.deciding import BestPrediction, Choices, decide, given_x
 from symbound.learning.optimal.decision import Decision
-from symbound.learning.optimal.ratios import ratio
 from symbound.learning.optimal.reporting import BEST
-from symbound.model.distributions.joint import Network
-from symbound.model.distributions.population import Population
 from symbound.model.distributions.support import coinciding
-from symbound.model.labels import Coding, Outcome, shown_outcome
+from symbound.model.labels import Outcome, shown_outcome
 from symbound.model.losses import BoundLoss
 from symbound.numerics.expansion import shortest
 from symbound.numerics.indicators import plain_cost
@@ -63,19 +64,11 @@ def decide_each(
     order = list(points) if sp.Tuple(*points).free_symbols else sorted(points)
     choices, rows = Choices(context.loss, allowed, context.facts), []
     for point in order:
-        conditional = _conditional(population, point, points[point], context.loss.coding)
+        law = given_point(population, point, points[point])
+        conditional = listed_labels(law, population.labels, context.loss.coding)
         decision = decide(BestPrediction(context, choices, conditional))
         rows.append(Row(point, points[point], decision, _least(decision, conditional, context.loss)))
     return rows
-
-
-def _conditional(population: Population, point: Point, mass: sp.Expr, coding: Coding) -> Conditional:
-    if population.rows:
-        found: Conditional = Shares({y: ratio(p, mass, ()) for y, p in population.rows[point].items()})
-    else:
-        assert isinstance(population.joint, Network)
-        found = listed_labels(at_point(population.joint, point, mass), population.labels)
-    return coded(found, coding)
 
 
 def _least(decision: Decision, conditional: Conditional, loss: BoundLoss) -> sp.Expr:
@@ -102,25 +95,15 @@ def write_rows(proof: Proof, rows: list[Row]) -> None:
         table = Table(header, tuple(_cells(row, bool(actions)) for row in rows))
     total = shortest(sp.Add(*(row.mass * row.least for row in rows)))
     terms = [nt.product(row.mass, cell(row.least)) for row in rows if row.least != 0]
-    weighed = st.Summation(nt.Product(nt.Call(Letter("p"), X), _least_cost()), X)
+    weighed = st.Summation(nt.Product(nt.Call(Letter("p"), X), given_x(nt.Call(nt.Mark("cost"), BEST, Y))), X)
     proof.equals(weighed, first.lemma, reason, table=table)
-    is_short = table is not None and len(terms) > 1
-    proof.equals(
-        nt.terms(*terms) if is_short else answer(total),
-        TOTAL_EXPECTATION,
-        say("Weigh the least cost at each point by the probability of that point."),
-    )
-    if is_short:
-        proof.equals(answer(total), EVALUATION, say("Add up."))
+    reason = say("Weigh the least cost at each point by the probability of that point.")
+    write_sum(proof, terms if table else [], total, reason)
 
 
 def _posterior() -> sp.Expr:
-    p, y = Letter("p"), sp.Symbol("y")
-    return nt.Chain(nt.Call(p, nt.Chain(y, "|", X)), "=", nt.Over(nt.Call(p, X, y), nt.Call(p, X)))
-
-
-def _least_cost() -> sp.Expr:
-    return st.Expectation(nt.Chain(nt.Call(nt.Mark("cost"), BEST, sp.Symbol("y")), "|", X))
+    p = Letter("p")
+    return nt.Chain(nt.Call(p, nt.Chain(Y, "|", X)), "=", nt.Over(nt.Call(p, X, Y), nt.Call(p, X)))
 
 
 def _cells(row: Row, has_scores: bool) -> tuple[sp.Basic | str, ...]:

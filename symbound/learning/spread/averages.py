@@ -105,11 +105,9 @@ def by_sample_mean(goal: BiasVariance) -> Found | None:
 
 @term_method(Guarantee.EXACT, rank=60)
 def by_unbiasedness(goal: BiasVariance) -> Found | None:
-    linear = goal.free
-    if linear is None or goal.penalised or not has_full_rank(goal):
+    if goal.ordinary is None or not has_full_rank(goal):
         return None
-    weights = linear.weights_of(goal.target, goal.inputs)
-    is_noiseless = goal.noise == 0
+    weights, is_noiseless = goal.target_weights, goal.noise == 0
     if weights is None or not (is_noiseless or finite_moments(goal) > 1):
         return None
     checked = [say("{} is in the class", OPTIMAL), say("the design has full rank with probability 1")]

@@ -101,7 +101,7 @@ def _notation(goal: BiasVariance) -> Given:
     where = (
         say("Each term is taken at a fixed {}, and averaged over {} last.", goal.x, goal.x)
         if goal.point is None
-        else say("The test input is {}.", nt.Chain(goal.x, "=", nt.row(list(goal.point.values()))))
+        else say("The test input is {}.", goal.test_input)
     )
     mean = nt.Chain(nt.Call(MEAN, goal.x), "=", over_datasets(nt.Call(FITTED, goal.x)))
     return Given(

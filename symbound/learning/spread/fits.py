@@ -40,8 +40,7 @@ class Fits:
 
     def basis(self, points: Values) -> tuple[Floats, Floats]:
         """The values of the offset and the features at these points."""
-        assert self.goal.linear is not None
-        table = columns_at(self.goal, [self.goal.linear.offset, *self.goal.linear.features], points)
+        table = columns_at(self.goal, [self.goal.form.offset, *self.goal.form.features], points)
         return table[:, 0], table[:, 1:]
 
     def curves(self, points: Values) -> Floats:

@@ -42,10 +42,8 @@ Moments = tuple[list[sp.Expr], sp.Matrix]
 
 
 def _applies(goal: BiasVariance) -> Linear | None:
-    linear = goal.free
-    if linear is None or goal.penalised or goal.context.count != len(linear.features):
-        return None
-    if len(linear.features) > _MOST_POINTS:
+    linear = goal.ordinary
+    if linear is None or goal.context.count != len(linear.features) or len(linear.features) > _MOST_POINTS:
         return None
     return linear if has_full_rank(goal) and (goal.context.count == 1 or goal.noise == 0) else None
 

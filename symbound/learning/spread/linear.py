@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound.numerics.expansion import collected
 from symbound.numerics.facts import Facts
 from symbound.numerics.functions import primitive_of
 
@@ -20,12 +19,6 @@ class Linear:
 
     def at(self, values: Sequence[sp.Expr]) -> sp.Expr:
         return self.offset + sp.Add(*map(sp.Mul, values, self.features))
-
-    def weights_of(self, formula: sp.Expr, inputs: Sequence[sp.Symbol]) -> list[sp.Expr] | None:
-        """The weights that give this formula, or None if comparing terms finds none."""
-        factors = collected(sp.expand(self.at(self.weights) - formula), inputs)
-        solutions = sp.linsolve(list(factors.values()), self.weights)
-        return next((list(each) for each in solutions if not each.has(*self.weights)), None)
 
     def is_independent(self, inputs: Sequence[sp.Symbol], facts: Facts) -> bool:
         """True only if the features are analytic, and no combination of them is 0 on an open set."""

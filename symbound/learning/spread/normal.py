@@ -42,8 +42,7 @@ WISHART_TAIL = Lemma(
 
 
 def _checked(goal: BiasVariance, design: NormalDesign) -> list[Prose]:
-    assert goal.free is not None
-    best = goal.shown(goal.free.at(list(map(tidy, design.weights))))
+    best = goal.shown(goal.form.at(list(map(tidy, design.weights))))
     return [
         say("the features are jointly normal"),
         say("the residual of {} from {} is independent of them", goal.shown(goal.label), best),
@@ -68,8 +67,7 @@ def normal_blowup(goal: BiasVariance) -> Blowup | None:
         epsilon**order,
         1 / epsilon,
     )
-    assert goal.free is not None
-    return Blowup(sp.Integer(order), WISHART_TAIL, reason, _checked(goal, design), goal.free.features)
+    return Blowup(sp.Integer(order), WISHART_TAIL, reason, _checked(goal, design), goal.form.features)
 
 
 @term_method(Guarantee.EXACT, rank=50)

@@ -44,10 +44,8 @@ def _standardised(joint: Network) -> tuple[dict[sp.Symbol, sp.Expr], dict[sp.Sym
 
 
 def normal_design(goal: BiasVariance) -> NormalDesign | None:
-    linear, joint = goal.free, goal.joint
-    if linear is None or goal.penalised or len(linear.features) > _MOST_FEATURES:
-        return None
-    if not isinstance(joint, Network):
+    linear, joint = goal.ordinary, goal.joint
+    if linear is None or len(linear.features) > _MOST_FEATURES or not isinstance(joint, Network):
         return None
     forms, owners = _standardised(joint)
     moving = [feature for feature in linear.features if feature.has(*goal.inputs)]

@@ -72,10 +72,9 @@ def _residual(goal: BiasVariance) -> tuple[sp.Expr, Prose] | None:
         return design.residual, say(
             "the features are jointly normal, and the best hypothesis's residual is independent of them"
         )
-    linear = goal.free
-    if linear is None or goal.penalised or not is_generic(goal) or goal.noise.has(*goal.inputs):
+    if goal.ordinary is None or not is_generic(goal) or goal.noise.has(*goal.inputs):
         return None
-    if goal.is_tabulated or linear.weights_of(goal.target, goal.inputs) is None:
+    if goal.is_tabulated or goal.target_weights is None:
         return None
     return goal.noise, say("{} is in the class, and the noise has the same variance at every input", OPTIMAL)
 
@@ -86,13 +85,7 @@ def by_freedom(sought: TrainingCost) -> MeanCosts | None:
     if goal is None:
         return None
     count, full = len(goal.parameters), say("the design has full rank with probability 1")
-    if (
-        goal.free
-        and not goal.penalised
-        and goal.context.count
-        and goal.context.count <= count
-        and is_generic(goal)
-    ):
+    if goal.ordinary and goal.context.count and goal.context.count <= count and is_generic(goal):
         reason = say("There are no more points than weights, so the fit passes through every point.")
         costs.trained.equals(sp.S.Zero, RESIDUAL_FREEDOM, reason, checked=[full])
         return costs

@@ -10,8 +10,7 @@ from symbound.model.spans import span_of
 
 
 def used_inputs(goal: BiasVariance) -> list[sp.Symbol]:
-    assert goal.linear is not None
-    return [x for x in goal.inputs if sp.Tuple(*goal.linear.features).has(x)]
+    return [x for x in goal.inputs if sp.Tuple(*goal.form.features).has(x)]
 
 
 def has_density(law: Law | None, goal: BiasVariance) -> bool:
@@ -45,16 +44,14 @@ def intervals_of(goal: BiasVariance, x: sp.Symbol) -> list[tuple[sp.Expr, sp.Exp
 
 def is_affine(goal: BiasVariance) -> bool:
     """Whether the features are the used coordinates in another basis, and perhaps a constant."""
-    assert goal.linear is not None
     used = used_inputs(goal)
-    moving = [feature for feature in goal.linear.features if feature.has(*used)]
+    moving = [feature for feature in goal.form.features if feature.has(*used)]
     return len(moving) == len(used) and not sp.Matrix(moving).jacobian(used).has(*used)
 
 
 def common_zeros(goal: BiasVariance, x: sp.Symbol) -> list[tuple[sp.Expr, int]] | None:
     """The common real zeros of polynomial features, with their orders. None if they are not known."""
-    assert goal.linear is not None
-    polynomials = [feature.as_poly(x) for feature in goal.linear.features]
+    polynomials = [feature.as_poly(x) for feature in goal.form.features]
     if any(each is None or not (each.domain.is_ZZ or each.domain.is_QQ) for each in polynomials):
         return None
     common = sp.Poly(sp.gcd_list([each.as_expr() for each in polynomials]), x)

@@ -1,15 +1,13 @@
 """Turn findings into results."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import sympy as sp
 
-from symbound.derivation.conditions import conditions_of
 from symbound.derivation.derivation import Derivation
-from symbound.derivation.letters import in_own_symbols, told_apart
-from symbound.derivation.result import Result, result_of
+from symbound.derivation.result import Result, marked_as_estimate, result_of
 from symbound.derivation.steps import Given, Prose
 from symbound.learning.spread.findings import UNDEFINED, Finding
 from symbound.model.distributions.simulating import (
@@ -30,17 +28,9 @@ class Report:
         steps = tuple(dict.fromkeys((*finding.lead, *finding.steps)))
         remarks = tuple(dict.fromkeys((*finding.remarks, *self.remarks)))
         derivation = Derivation(title, tuple(self.givens), steps, remarks, fields.pop("summary", None))
-        if not finding.is_estimate and finding.value != UNDEFINED:
-            return result_of(derivation, self.question, self.own_symbols, **fields)
         if finding.error is not None:
             fields["parts"] = {**fields.get("parts", {}), "standard_error": rounded(finding.error, 2)}
-        return Result(
-            kind="estimate" if finding.is_estimate else "exact",
-            value=in_own_symbols(finding.value, self.own_symbols),
-            lower=-sp.oo,
-            upper=sp.oo,
-            conditions=in_own_symbols(conditions_of(derivation), self.own_symbols),
-            derivation=told_apart(derivation),
-            _question=self.question,
-            **fields,
-        )
+        result = result_of(derivation, self.question, self.own_symbols, **fields)
+        if finding.is_estimate:
+            return marked_as_estimate(result)
+        return replace(result, lower=-sp.oo, upper=sp.oo) if finding.value == UNDEFINED else result

@@ -40,7 +40,6 @@ SIMULATED_FITS = Lemma(
 _BATCHES = 20  # each has its own test inputs, so that their error is part of the standard error
 _LEAST_BATCHES = 4  # even if time has run out
 _TEST_POINTS = 4_000
-_NOISE_POINTS = 400_000
 _OUTLIER = 0.1  # the share of the variance that one dataset may make before it is pointed out
 
 
@@ -171,23 +170,3 @@ def _mean(goal: BiasVariance, batches: list[Fits], story: Prose, rng: np.random.
         table=Table((say("weight"), say("mean"), say("standard error")), rows),
     )
     return finding
-
-
-def simulate_noise(goal: BiasVariance, finding: Finding) -> None:
-    rng = np.random.default_rng([goal.effort.seed, 1])
-
-    def variances(count: int) -> Floats:
-        return finite(columns_at(goal, [goal.noise], draw(goal, (count,), rng))[:, 0])
-
-    tally = monte_carlo(variances, _NOISE_POINTS, _NOISE_POINTS, goal.effort, "Points")
-    reason = say(
-        "The integral has no known closed form or enclosure. Average the variance of the label over {} "
-        "inputs, drawn with seed {}.",
-        _NOISE_POINTS,
-        str(goal.effort.seed),
-    )
-    finding.estimates_by(tally, SIMULATED_FITS, reason)
-    if not goal.is_tame(goal.label):
-        finding.remarks.append(
-            say("Warning: heavy tails are not ruled out, and the true noise may be infinite.")
-        )

@@ -14,6 +14,7 @@ from symbound.derivation.steps import Prose, Step, say
 from symbound.errors import InputError, UnsupportedError, argument
 from symbound.language.numbers import substitute
 from symbound.language.writing import symbols_in
+from symbound.learning.fitting.matrices import matching_weights
 from symbound.learning.integration.expectation import expectation
 from symbound.learning.integration.growth import is_tame
 from symbound.learning.spread.findings import FITTED, MEAN, OPTIMAL, Finding, Found, squared_gap, variance_of
@@ -75,7 +76,7 @@ class BiasVariance(Training[Found]):
 
     @cached_property
     def _target(self) -> Target:
-        target = target_of(self.joint)
+        target = target_of(self.context.population)
         if target.is_tabulated:
             self._assume_distinct([[point[x] for x in self.inputs] for point, _ in target.points or ()])
         return target
@@ -103,6 +104,12 @@ class BiasVariance(Training[Found]):
     def is_tabulated(self) -> bool:
         return self._target.is_tabulated
 
+    @property
+    def target_weights(self) -> Sequence[sp.Expr] | None:
+        """The only weights at which a linear class gives the optimal predictor, if terms show them."""
+        found = matching_weights(self.form.features, self.form.offset, self.target, self.inputs)
+        return found[0] if found and found[1] else None
+
     @cached_property
     def target_steps(self) -> list[Step]:
         return self._target.steps(self.shown)
@@ -111,9 +118,8 @@ class BiasVariance(Training[Found]):
     def spans(self) -> dict[sp.Expr, Span]:
         """The range of each variable and each parameter."""
         variables = self.joint.laws if isinstance(self.joint, Network) else (*self.inputs, self.label)
-        known = {symbol: self.joint.span(symbol) for symbol in variables} | dict.fromkeys(
-            self.parameters, Span()
-        )
+        known = {symbol: self.joint.span(symbol) for symbol in variables}
+        known |= dict.fromkeys(self.parameters, Span())
         for factor in self.factors:
             known |= spans_in(factor, self.facts)
         return known
@@ -180,6 +186,11 @@ class BiasVariance(Training[Found]):
         """Rewrite the formula in the coordinates and the label of point `index` of the dataset."""
         point = self.setting.coordinates(len(self.inputs), index)
         return formula.xreplace({self.label: LABEL[index], **dict(zip(self.inputs, point))})
+
+    @property
+    def test_input(self) -> sp.Expr:
+        """The notation x = the test point."""
+        return nt.Chain(self.x, "=", nt.row(list((self.point or {}).values())))
 
     def call(self, function: sp.Expr) -> sp.Expr:
         """The notation for the function applied to the test point, or to x if there is none."""

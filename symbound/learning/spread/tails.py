@@ -84,8 +84,8 @@ def _flattest(features: Sequence[sp.Expr], x: sp.Symbol, place: sp.Expr) -> tupl
 
 
 def _blowups(goal: BiasVariance) -> Iterator[Blowup]:
-    linear = goal.free
-    if linear is None or goal.penalised or not has_full_rank(goal) or not (used := used_inputs(goal)):
+    linear = goal.ordinary
+    if linear is None or not has_full_rank(goal) or not (used := used_inputs(goal)):
         return
     is_noisy = len(linear.features) > 1 and _is_positive_at(goal, goal.noise, _inner_point(goal))
     if is_noisy and (len(used) == 1 or is_affine(goal)):

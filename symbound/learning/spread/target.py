@@ -11,12 +11,13 @@ from symbound.derivation.steps import Lemma, Proof, Step, Table, say
 from symbound.errors import UnsupportedError
 from symbound.learning.integration.averaging import support
 from symbound.learning.integration.expectation import expectation
-from symbound.learning.optimal.conditioning import at_any_point, at_point
+from symbound.learning.optimal.conditioning import Conditional, at_any_point, given_point
 from symbound.learning.optimal.ratios import ratio
 from symbound.learning.spread.findings import OPTIMAL, variance_of
 from symbound.learning.spread.forms import tidy
-from symbound.model.distributions.joint import Joint, Network
+from symbound.model.distributions.joint import Network
 from symbound.model.distributions.laws import Family
+from symbound.model.distributions.population import Population
 
 LABEL_MOMENTS = Lemma(
     "label-moments",
@@ -62,24 +63,23 @@ class Target:
         return proof.steps
 
 
-def target_of(joint: Joint) -> Target:
+def target_of(population: Population) -> Target:
+    joint = population.joint
     inputs, outcomes = joint.inputs, joint.outcomes(joint.inputs)
     points = None if outcomes is None else [(dict(zip(inputs, row)), mass) for row, mass in outcomes.items()]
     if not isinstance(joint, Network):
         assert points is not None
-        return _tabulated(joint, points)
+        return _tabulated(population, points)
     laws = {x: law for x in inputs if isinstance(law := joint.law(x), Family) and law.is_atomless}
     given = at_any_point(joint, joint.facts.given(support(dict(laws))))
     if not given.is_scaled:
         mean = _mean(joint.label, rest := given.parts[0][0])
         return Target(inputs, mean, _mean((joint.label - mean) ** 2, rest), points)
     if points is not None:
-        return _tabulated(joint, points)
+        return _tabulated(population, points)
     total = given.total()
     outside = {sp.nan: sp.S.Zero, sp.zoo: sp.S.Zero}  # 0/0, where the input never falls
-    mean, square = (
-        ratio(given.weigh(f), total, inputs).xreplace(outside) for f in (lambda y: y, lambda y: sp.Pow(y, 2))
-    )
+    mean, square = (ratio(each, total, inputs).xreplace(outside) for each in _two_moments(given))
     return Target(
         inputs, mean, tidy(square - mean**2) if given.is_normal else square - mean**2, None, density=total
     )
@@ -97,20 +97,13 @@ def _mean(formula: sp.Expr, given: Network) -> sp.Expr:
     return value
 
 
-def _tabulated(joint: Joint, points: list[tuple[Point, sp.Expr]]) -> Target:
-    sums: dict[tuple[sp.Expr, ...], sp.Matrix] = {}
-    if (outcomes := joint.outcomes([*joint.inputs, joint.label])) is not None:
-        for (*row, y), mass in outcomes.items():
-            sums[tuple(row)] = sums.get(tuple(row), sp.zeros(2, 1)) + mass * sp.Matrix([y, y**2])
-    else:
-        assert isinstance(joint, Network)
-        for point, _ in points:
-            given = at_point(joint, tuple(point.values()), sp.S.One)
-            sums[tuple(point.values())] = sp.Matrix(
-                [given.weigh(lambda y: y), given.weigh(lambda y: sp.Pow(y, 2))]
-            )
+def _two_moments(given: Conditional) -> list[sp.Expr]:
+    return [given.weigh(lambda y: y), given.weigh(lambda y: sp.Pow(y, 2))]
+
+
+def _tabulated(population: Population, points: list[tuple[Point, sp.Expr]]) -> Target:
     mean, variance = sp.Dummy(real=True), sp.Dummy(real=True)
     for point, mass in points:
-        first, second = sums[tuple(point.values())] / mass
+        first, second = _two_moments(given_point(population, tuple(point.values()), mass))
         point |= {mean: tidy(first), variance: tidy(second - first**2)}
-    return Target(joint.inputs, mean, variance, points, is_tabulated=True)
+    return Target(population.joint.inputs, mean, variance, points, is_tabulated=True)

@@ -1,6 +1,7 @@
 """Offer a rule as a method for bias and variance, and derive the bias from an exact mean predictor."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import sympy as sp
@@ -26,15 +27,22 @@ def term_method(gives: Guarantee, rank: int) -> Callable[[_Rule], Method]:
     return lambda rule: method(BiasVariance, gives, rank)(partial(_completed, rule))
 
 
+@contextmanager
+def passing_over_divergence() -> Iterator[None]:
+    """Let the planner go on after a mean that may be infinite, since the simulations warn of heavy tails."""
+    try:
+        yield
+    except MayDiverge as error:
+        raise UnsupportedError(error.cause, remedy=error.remedy) from None
+
+
+@passing_over_divergence()
 def _completed(rule: _Rule, goal: BiasVariance) -> Found | None:
     """Keep what the rule finds. Return all that is known if nothing is missing now, and else None."""
     found = goal.found
-    try:
-        if more := rule(goal):
-            found.add(more)
-            found.bias = found.bias or _bias(goal, found.mean)
-    except MayDiverge as error:  # not final here, since the simulation of fits warns of heavy tails
-        raise UnsupportedError(error.cause, remedy=error.remedy) from None
+    if more := rule(goal):
+        found.add(more)
+        found.bias = found.bias or _bias(goal, found.mean)
     return found if found.is_complete else None
 
 

@@ -17,14 +17,12 @@ from symbound.learning.spread.findings import (
     Finding,
     Found,
     squared_gap,
-    variance_of,
 )
 from symbound.learning.spread.forms import tidy
+from symbound.learning.spread.noise import Noise
 from symbound.learning.spread.normal import normal_blowup
-from symbound.learning.spread.simulation import simulate_noise
 from symbound.learning.spread.study import BiasVariance
 from symbound.learning.spread.tails import by_blowup
-from symbound.learning.spread.term_methods import add_value
 from symbound.solving.planner import solve
 
 BIAS_VARIANCE = Lemma(
@@ -49,7 +47,7 @@ _LABEL = sp.Symbol("y")
 
 def find_terms(goal: BiasVariance) -> tuple[list[Finding], Finding, float | None]:
     """The three terms, the mean predictor, and the standard error of the terms' sum."""
-    noise = _noise(goal)
+    noise = solve(Noise(goal.context, goal))
     # These proofs come first whatever method was asked for, since no simulation shows an infinite variance.
     goal.found = found = by_blowup(goal, normal_blowup(goal)) or Found()
     if fixed := _at_fixed_point(goal):
@@ -83,21 +81,6 @@ def _at_fixed_point(goal: BiasVariance) -> tuple[Finding, Finding] | None:
     bias.equals(tidy(goal.over_inputs((linear.offset - goal.target) ** 2)), EVALUATION, reason)
     variance.equals(sp.S.Zero, EVALUATION, reason)
     return bias, variance
-
-
-def _noise(goal: BiasVariance) -> Finding:
-    given = goal.x if goal.point is None else nt.Chain(goal.x, "=", nt.row(list(goal.point.values())))
-    finding = Finding(goal.averaged(variance_of(nt.Chain(_LABEL, "|", given))), goal.target_steps)
-    written = None if goal.is_tabulated else goal.shown(goal.noise)
-    try:
-        add_value(
-            goal, finding, goal.noise, written, "The noise is the variance of the label at a fixed input."
-        )
-    except UnsupportedError:
-        if not goal.effort.may_estimate or goal.setting.symbols:
-            raise
-        simulate_noise(goal, finding)
-    return finding
 
 
 def total_of(goal: BiasVariance, terms: list[Finding], error: float | None) -> Finding:

@@ -162,6 +162,17 @@ class Training(Goal[Answer]):
         """The class as a linear one, if its weights have no constraints."""
         return None if self.instance.constraints else self.linear
 
+    @property
+    def ordinary(self) -> Linear | None:
+        """The class as a linear one, if the fit has neither constraints nor a penalty."""
+        return None if self.penalised else self.free
+
+    @property
+    def form(self) -> Linear:
+        """The class as a linear one, where it is already known to be that."""
+        assert self.linear is not None
+        return self.linear
+
     @cached_property
     def penalised(self) -> list[sp.Symbol]:
         """The parameters in the ridge penalty, as `erm` picks them."""

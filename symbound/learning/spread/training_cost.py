@@ -8,7 +8,8 @@ import sympy as sp
 
 from symbound import mentions
 from symbound.derivation import statistics as st
-from symbound.errors import InputError, UnsupportedError
+from symbound.errors import UnsupportedError
+from symbound.learning.costs.population import check_labelled
 from symbound.learning.fitting.losses import kind_of
 from symbound.learning.spread.findings import FITTED, Finding, over_datasets
 from symbound.learning.spread.study import BiasVariance
@@ -31,13 +32,7 @@ class TrainingCost(Training[MeanCosts]):
     """The mean over datasets of the fit's empirical cost. A method may give the cost on new points too."""
 
     def __post_init__(self) -> None:
-        distribution = self.context.population.distribution
-        if not distribution._has_label:
-            raise InputError("A cost needs labels, but the distribution has no y. Add a clause for it.")
-        if taken := sorted(filter(distribution._source.is_variable, self.setting.constants.names)):
-            raise InputError(
-                f"'{taken[0]}' is a variable of the distribution, so it cannot be a constant too. Rename one."
-            )
+        check_labelled(self.context.population.distribution, self.setting.constants)
 
     @property
     def is_squared(self) -> bool:

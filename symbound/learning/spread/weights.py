@@ -29,8 +29,7 @@ _SHOWN_WEIGHTS = 3
 
 
 def begin_mean(goal: BiasVariance) -> Finding:
-    linear, finding = goal.linear, goal.begin_mean()
-    assert linear is not None
+    linear, finding = goal.form, goal.begin_mean()
     means = [over_datasets(weight) for weight in linear.weights]
     written = nt.terms(
         goal.shown(linear.offset), nt.combination(means, tuple(map(goal.shown, linear.features)))
@@ -42,8 +41,7 @@ def begin_mean(goal: BiasVariance) -> Finding:
 def mean_from(
     goal: BiasVariance, means: Sequence[sp.Expr], lemma: Lemma, reason: Prose, **details: Unpack[Details]
 ) -> Finding:
-    linear, finding = goal.linear, begin_mean(goal)
-    assert linear is not None
+    linear, finding = goal.form, begin_mean(goal)
     means = list(map(tidy, means))
     if len(means) > 1:
         details["equations"] = [
@@ -57,9 +55,7 @@ def mean_from(
 def variance_from(
     goal: BiasVariance, covariance: sp.Matrix, lemma: Lemma, reason: Prose, **details: Unpack[Details]
 ) -> Finding:
-    linear, finding = goal.linear, goal.begin_variance()
-    assert linear is not None
-    weights, features = linear.weights, linear.features
+    weights, features, finding = goal.form.weights, goal.form.features, goal.begin_variance()
     pairs = list(combinations_with_replacement(range(len(weights)), 2))
     factors = {(j, k): (1 + (j != k)) * features[j] * features[k] for j, k in pairs}
     entries = {pair: tidy(covariance[pair]) for pair in pairs}
@@ -98,9 +94,8 @@ def rounded_formula(goal: BiasVariance, weights: Floats, features: Floats, error
     The curve is measured at these rows of features. The weights' own errors are no guide: they may be far
     larger, and cancel.
     """
-    assert goal.linear is not None
     sizes = np.sqrt(np.square(features).mean(axis=0)).tolist()
-    return goal.linear.at([to_precision(w, error / (size or 1)) for w, size in zip(weights.tolist(), sizes)])
+    return goal.form.at([to_precision(w, error / (size or 1)) for w, size in zip(weights.tolist(), sizes)])
 
 
 def estimates_from(
@@ -110,18 +105,16 @@ def estimates_from(
 
     `features` holds the values of the features at a few inputs.
     """
-    linear = goal.linear
-    assert linear is not None
     size = np.sqrt(
         np.mean(np.square(features @ means) + np.abs((features @ covariance * features).sum(axis=1)))
     )
     mean, variance, bias = begin_mean(goal), goal.begin_variance(), goal.begin_bias()
     mean.estimates(goal.shown(rounded_formula(goal, means, features, 1e-6 * float(size))), lemma, reason)
-    exact, column = np.frompyfunc(from_python, 1, 1), sp.Matrix(linear.features)
+    exact, column = np.frompyfunc(from_python, 1, 1), sp.Matrix(goal.form.features)
     spread = column.dot(sp.Matrix(exact(covariance)) * column)
     for finding, formula, words in (
         (variance, spread, "The same rule gives the covariances of the weights, and so the variance."),
-        (bias, (linear.at(exact(means)) - goal.target) ** 2, "Put in the mean predictor."),
+        (bias, (goal.form.at(exact(means)) - goal.target) ** 2, "Put in the mean predictor."),
     ):
         value = nt.ends(goal.over_inputs(formula))[0]
         if value.is_number:
