@@ -46,6 +46,15 @@ def at_most(low: sp.Expr, high: sp.Expr, facts: Facts) -> bool:
     return facts.nonnegative(gap)
 
 
+def least_by(values: Sequence[sp.Expr], sign_of: Callable[[sp.Expr], int]) -> list[int]:
+    """The indices of the least values, where `sign_of` gives the sign of the difference of two."""
+    best = [0]
+    for index, value in enumerate(values[1:], 1):
+        if (order := sign_of(value - values[best[0]])) <= 0:
+            best = [*best, index] if order == 0 else [index]
+    return best
+
+
 def each_case(
     work: Callable[[Facts], Found], facts: Facts, way: tuple[sp.Basic, ...] = ()
 ) -> Iterator[tuple[sp.Basic, Found]]:

@@ -71,7 +71,7 @@ def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
         if case.margin is None
         else written_ramp(guess, LABEL[POINT], shown(case.margin))
     )
-    mean = nt.Product(nt.Over(1, SIZE), nt.Total(term, POINT, SIZE))
+    mean = nt.average(term, POINT, SIZE)
     proof.equals(mean, MEAN_COST, say("Take the mean over the sample."))
     reason = say("Put in the points.")
     if case.is_zero_one and case.margin is None and (errors := value * case.size).is_Integer:

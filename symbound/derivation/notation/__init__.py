@@ -15,6 +15,7 @@ from symbound.derivation.notation.arithmetic import (
     Root,
     Terms,
     Total,
+    average,
     combination,
     product,
     terms,
@@ -57,6 +58,6 @@ __all__ = [
     "ATOM", "PRODUCT", "RELATION", "SUM", "Bars", "Binomial", "Binomials", "Braces", "Call", "Cases",
     "Ceiling", "Chain", "Complexity", "Decimal", "Floor", "Growth", "Inner", "Largest", "Listing", "Mark",
     "MaxOf", "Mean", "Norm", "Notation", "Over", "Peak", "Power", "Product", "Restriction", "Root", "Row",
-    "Script", "Shown", "Signed", "Smallest", "Span", "Sup", "Terms", "Total", "Within", "combination", "ends",
-    "joined", "plain", "product", "row", "terms", "within",
+    "Script", "Shown", "Signed", "Smallest", "Span", "Sup", "Terms", "Total", "Within", "average",
+    "combination", "ends", "joined", "plain", "product", "row", "terms", "within",
 ]  # fmt: skip

@@ -173,3 +173,8 @@ def product(*parts: sp.Basic | int) -> sp.Expr:
 def combination(weights: tuple[sp.Expr, ...] | list[sp.Expr], items: tuple[sp.Expr, ...]) -> sp.Expr:
     """Return the notation for the linear combination of the items with these weights."""
     return terms(*map(product, weights, items))
+
+
+def average(term: sp.Expr, index: sp.Expr, count: sp.Expr | int) -> sp.Expr:
+    """Return the notation (1/count) Σ term, where the index runs from 1 to count."""
+    return Product(Over(1, count), Total(term, index, count))

@@ -85,7 +85,7 @@ def _definition(cost: Cost, split: Folds) -> Proof:
     name, fold = st.Sub(nt.Script("H"), _CLASS), st.Sub(Letter("I"), _FOLD)
     count, own = len(split.tests), st.Sub(FITTED, nt.Listing(_CLASS, _FOLD))
     total = st.Summation(cost._written(at_point(own), LABEL[POINT]), nt.Chain(POINT, "∈", fold))
-    mean = nt.Product(nt.Over(1, count), nt.Total(nt.Product(nt.Over(1, nt.Bars(fold)), total), _FOLD, count))
+    mean = nt.average(nt.Product(nt.Over(1, nt.Bars(fold)), total), _FOLD, count)
     reason = say(
         "Hold out fold {}, and let {} be the empirical risk minimiser in {} on {}. Test it on the fold. The "
         "score of a class is the mean of these test costs.",

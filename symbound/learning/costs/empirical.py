@@ -85,7 +85,7 @@ def empirical_cost(
     loss = loss_for_rule(own_cost, rule, _points(rule, setting), kinds_for(own_cost, sample), setting.facts)
     labels = list(map(loss.read, labels))
     proof = Proof(st.EmpiricalRisk(sp.Symbol("C"), sp.Symbol("f")))
-    mean = nt.Product(nt.Over(1, SIZE), nt.Total(own_cost._written(_GUESS, LABEL[POINT]), POINT, SIZE))
+    mean = nt.average(own_cost._written(_GUESS, LABEL[POINT]), POINT, SIZE)
     proof.equals(mean, EMPIRICAL_COST, say("Average the cost over the sample."))
     is_numeric = (
         declared.is_formula and own_cost._name != "table" and not any(isinstance(y, str) for y in set(labels))

@@ -7,6 +7,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between, ends_of_sum
 from symbound.learning.fitting.matrices import simplest
+from symbound.model.case_splits import least_by
 from symbound.numerics.facts import Facts
 
 
@@ -18,12 +19,7 @@ def average(values: Sequence[sp.Expr]) -> sp.Expr:
 
 def smallest(values: Sequence[sp.Expr], facts: Facts) -> list[int]:
     """The indices of the least exact values. Refuses where that depends on symbols."""
-    best = [0]
-    for index, value in enumerate(values[1:], 1):
-        gap = value - values[best[0]]
-        if (sign := facts.sign(gap if gap.is_number else sp.factor(gap))) <= 0:
-            best = [*best, index] if sign == 0 else [index]
-    return best
+    return least_by(values, lambda gap: facts.sign(gap if gap.is_number else sp.factor(gap)))
 
 
 def least_of(values: Sequence[sp.Expr], facts: Facts) -> tuple[sp.Expr, sp.Expr, list[int]]:

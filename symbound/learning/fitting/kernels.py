@@ -12,7 +12,7 @@ from symbound.derivation.arrays import Transposed
 from symbound.derivation.enclosed import mean_of_total
 from symbound.derivation.indices import INPUT, OTHER_POINT, POINT
 from symbound.derivation.letters import Letter
-from symbound.derivation.steps import Equation, Lemma, Proof, Prose, say
+from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting.convex import DUALITY_GAP
@@ -64,7 +64,7 @@ def best_in_ball(task: BestFit) -> Fit | None:
     gram = found.broadcast((len(task.rows),) * 2)
     with np.errstate(all="ignore"):
         shares, total = _solved(task, LOSSES[kind], gram, constant_bounds(radius))
-    _represent(task, radius, checked, proof)
+    _represent(task, radius, checked)
     exact = [from_python(float(share)) for share in shares]
     reason = say(
         "The objective is convex. Newton's method gives an allowed {}, whose cost is the upper end. The "
@@ -79,7 +79,7 @@ def best_in_ball(task: BestFit) -> Fit | None:
     return Fit(formula, {sp.Symbol(f"a{i}"): share for i, share in enumerate(exact, 1)}, unique=None)
 
 
-def _represent(task: BestFit, radius: sp.Expr, checked: Sequence[Prose], proof: Proof) -> None:
+def _represent(task: BestFit, radius: sp.Expr, checked: Sequence[Prose]) -> None:
     a, k, x = _SHARES, Letter("K"), sp.Symbol("x")
     term = nt.Product(sp.IndexedBase("a")[POINT], nt.Call(Letter("k"), INPUT[POINT], x))
     norm = nt.Product(Transposed(a), k, a)
@@ -92,9 +92,8 @@ def _represent(task: BestFit, radius: sp.Expr, checked: Sequence[Prose], proof: 
     )
     body = mean_cost_written(task, st.Sub(nt.Row(nt.Product(k, a)), POINT))
     assumed = [say("{} is a positive semidefinite kernel", Letter("k"))]
-    proof.equals(
-        least(body, nt.Chain(norm, "≤", radius**2)), REPRESENTER, reason, checked=checked, assumed=assumed
-    )
+    in_ball = least(body, nt.Chain(norm, "≤", radius**2))
+    task.proof.equals(in_ball, REPRESENTER, reason, checked=checked, assumed=assumed)
 
 
 def _solved(task: BestFit, loss: Loss, gram: Bounds, radius: Bounds) -> tuple[Floats, Bounds]:

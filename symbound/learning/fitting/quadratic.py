@@ -9,6 +9,7 @@ import sympy as sp
 from symbound.errors import UndecidedError
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.shapes import Generator, generators_of, holds_point
+from symbound.model.case_splits import least_by
 from symbound.model.recognition.constraints import Knowledge
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.base import Shape
@@ -153,8 +154,6 @@ def _best_on_a_face(
         ]
         if not room:
             return {each: share for each in mixture if facts.sign(share := mx.tidy(aim[each]))}
-        step = room[0]
-        for other in room[1:]:
-            step = other if facts.sign(mx.tidy(other - step)) < 0 else step
+        step = room[least_by(room, lambda gap: facts.sign(mx.tidy(gap)))[0]]
         moved = {each: mx.tidy(share + step * (aim[each] - share)) for each, share in mixture.items()}
         mixture = {each: share for each, share in moved.items() if facts.sign(share)}

@@ -15,6 +15,7 @@ from flint import arb, ctx
 
 from symbound import limits
 from symbound.derivation import notation as nt
+from symbound.derivation.enclosed import between
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.learning.integration.antiderivatives import MayDiverge
 from symbound.learning.integration.averaging import Laws, Stage, stages
@@ -28,7 +29,6 @@ from symbound.numerics.balls import ball, exact_value
 from symbound.numerics.expansion import shortest
 from symbound.numerics.facts import Facts
 from symbound.numerics.functions import calls_in
-from symbound.numerics.rounding import short_decimal
 
 _BITS = 128
 _DIGITS = 12
@@ -172,5 +172,4 @@ def _folded(value: sp.Expr) -> sp.Expr:
 
 def _within(found: arb) -> sp.Expr:
     middle, radius = exact_value(found.mid()), exact_value(found.rad())
-    low, high = short_decimal(middle - radius, -1, _DIGITS), short_decimal(middle + radius, 1, _DIGITS)
-    return nt.Within((low + high) / 2, low, high)
+    return nt.Within(*nt.ends(between(middle - radius, middle + radius, _DIGITS)))

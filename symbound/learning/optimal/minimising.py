@@ -9,7 +9,7 @@ from symbound.errors import UnsupportedError, Words, argument
 from symbound.language.numbers import substitute
 from symbound.learning.integration.kinks import pieces
 from symbound.learning.optimal.actions import Stretch
-from symbound.model.case_splits import sign
+from symbound.model.case_splits import least_by, sign
 from symbound.model.sign_chart import sign_chart
 from symbound.numerics.facts import Facts
 
@@ -61,15 +61,8 @@ def least_points(
         if right and right.sign == 0:
             flat = Stretch(right.low, right.high)
             candidates.append((flat, substitute(right.formula, {a: representative([flat])})))
-    (first, least), *others = candidates
-    best = [first]
-    for stretch, value in others:
-        order = sign(sp.expand(value - least), facts)
-        if order < 0:
-            best, least = [stretch], value
-        elif order == 0:
-            best.append(stretch)
-    return _joined(best)
+    stretches, values = zip(*candidates)
+    return _joined([stretches[k] for k in least_by(values, lambda gap: sign(sp.expand(gap), facts))])
 
 
 def _check_no_jump(

@@ -79,7 +79,7 @@ def by_sample_mean(goal: BiasVariance) -> Found | None:
         return None
     weight, mean, spread, shown = found.weight, found.mean, found.variance, goal.shown(found.term)
     each = goal.at_drawn_point(found.term, POINT)
-    average = nt.Chain(weight, "=", nt.Product(nt.Over(1, SIZE), nt.Total(each, POINT, SIZE)))
+    average = nt.Chain(weight, "=", nt.average(each, POINT, SIZE))
     reason = say(
         "Setting the derivative of the objective to 0 gives {}, a mean of independent terms. So its "
         "expectation is that of one term, {}.",

@@ -98,7 +98,7 @@ def over_designs(goal: BiasVariance) -> Designs | None:
     return Designs(int(count), means, covariance, _as_sympy(cost) / n, _as_sympy(singular))
 
 
-def describe(goal: BiasVariance, designs: Designs) -> Prose:
+def describe(designs: Designs) -> Prose:
     words = say(
         "Up to their order, the inputs of a dataset can fall in {} way{}, each with its multinomial "
         "probability.",
@@ -118,7 +118,7 @@ def describe(goal: BiasVariance, designs: Designs) -> Prose:
 def by_designs(goal: BiasVariance) -> Found | None:
     if (designs := over_designs(goal)) is None:
         return None
-    reason = describe(goal, designs) + say(
+    reason = describe(designs) + say(
         " In each case the weights are linear in the labels. Average their means."
     )
     words = say(

@@ -35,33 +35,25 @@ def _cost_at(predictor: sp.Expr) -> sp.Expr:
     return nt.Call(nt.Mark("cost"), nt.Call(predictor, INPUT[POINT]), LABEL[POINT])
 
 
-def _mean(term: sp.Expr) -> sp.Expr:
-    return nt.Product(nt.Over(1, SIZE), nt.Total(term, POINT, SIZE))
-
-
 def of_fixed(inner: Result, size: sp.Expr) -> Result:
     """Derive a fixed predictor's mean empirical cost from `inner`, the result for its expected cost."""
     *_, (risk, _, _) = inner.derivation.conclusions()
     proof = Proof(over_datasets(st.EmpiricalRisk(_COST, _PREDICTOR)))
     reason = say(
         "The empirical cost is {}, and the expectation of a sum is the sum of the expectations.",
-        _mean(_cost_at(_PREDICTOR)),
+        nt.average(_cost_at(_PREDICTOR), POINT, SIZE),
     )
-    proof.equals(_mean(over_datasets(_cost_at(_PREDICTOR))), EMPIRICAL_MEAN, reason)
+    proof.equals(nt.average(over_datasets(_cost_at(_PREDICTOR)), POINT, SIZE), EMPIRICAL_MEAN, reason)
     reason = say(
         "Each point {} has the law of a test point, and {} is fixed before any is drawn. So each term is {}.",
         nt.Row(INPUT[POINT], LABEL[POINT]),
         _PREDICTOR,
         risk,
     )
-    proof.equals(
-        _mean(risk), SAME_LAW, reason, checked=[say("{} does not depend on {}", _PREDICTOR, DATASET)]
-    )
-    proof.equals(
-        risk,
-        EVALUATION,
-        say("The {} terms are equal, so the empirical cost is unbiased, whatever {} is.", SIZE, SIZE),
-    )
+    checked = [say("{} does not depend on {}", _PREDICTOR, DATASET)]
+    proof.equals(nt.average(risk, POINT, SIZE), SAME_LAW, reason, checked=checked)
+    reason = say("The {} terms are equal, so the empirical cost is unbiased, whatever {} is.", SIZE, SIZE)
+    proof.equals(risk, EVALUATION, reason)
     remark = say(
         "Step 2 fails for a predictor that is chosen by looking at {}. That is why the cost on the training "
         "set does not estimate the cost of a fitted predictor.",

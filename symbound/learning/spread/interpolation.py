@@ -141,18 +141,18 @@ def _of_lines(goal: BiasVariance, linear: Linear, label: sp.Expr) -> Moments | N
     if None in (*means, *products.values()):
         return None
     moments = means, sp.Matrix(2, 2, lambda j, k: products[min(j, k), max(j, k)])
-    return moments if _is_confirmed(goal, linear, moments) else None
+    return moments if _is_confirmed(goal, moments) else None
 
 
-def _is_confirmed(goal: BiasVariance, linear: Linear, moments: Moments) -> bool:
+def _is_confirmed(goal: BiasVariance, moments: Moments) -> bool:
     """Whether quadrature confirms the moments, at one arbitrary value of each constant."""
     values = {
         s: sp.Rational(5 + 2 * k, 7) * (-1 if s.is_nonpositive else 1)
         for k, s in enumerate(goal.setting.symbols.values())
     }
     means, products = (np.array(sp.Matrix(each).xreplace(values).evalf(30), float) for each in moments)
-    found = _quadrature(goal, linear, 2 * _NODES[2][1], values)
-    return _agree(_features(goal, linear, values), (means[:, 0], products), found)
+    found = _quadrature(goal, 2 * _NODES[2][1], values)
+    return _agree(_features(goal, values), (means[:, 0], products), found)
 
 
 def _ends(goal: BiasVariance) -> tuple[float, float]:
@@ -160,11 +160,11 @@ def _ends(goal: BiasVariance) -> tuple[float, float]:
     return float(span.low), float(span.high)
 
 
-def _features(goal: BiasVariance, linear: Linear, values: dict[sp.Symbol, sp.Expr]) -> Floats:
+def _features(goal: BiasVariance, values: dict[sp.Symbol, sp.Expr]) -> Floats:
     """The values of the features at five inputs spread over the support."""
     (x,) = goal.inputs
     grid = np.linspace(*_ends(goal), 5)
-    return columns_at(goal, [each.xreplace(values) for each in linear.features], {x: grid})
+    return columns_at(goal, [each.xreplace(values) for each in goal.form.features], {x: grid})
 
 
 def _agree(features: Floats, *moments: tuple[Floats, Floats]) -> bool:
@@ -179,10 +179,8 @@ def _agree(features: Floats, *moments: tuple[Floats, Floats]) -> bool:
     )
 
 
-def _quadrature(
-    goal: BiasVariance, linear: Linear, nodes: int, values: dict[sp.Symbol, sp.Expr]
-) -> tuple[Floats, Floats]:
-    (x,), count = goal.inputs, len(linear.features)
+def _quadrature(goal: BiasVariance, nodes: int, values: dict[sp.Symbol, sp.Expr]) -> tuple[Floats, Floats]:
+    (x,), linear, count = goal.inputs, goal.form, len(goal.parameters)
     low, high = _ends(goal)
     # Rules of different even orders on the axes keep the points of a dataset apart.
     rules = [np.polynomial.legendre.leggauss(nodes + 2 * axis) for axis in range(count)]
@@ -201,8 +199,8 @@ def by_quadrature(goal: BiasVariance) -> Found | None:
         return None
     if not isinstance(goal.joint.law(goal.inputs[0]), Uniform) or finite_moments(goal) is not sp.oo:
         return None
-    rough, fine = (_quadrature(goal, linear, nodes, {}) for nodes in _NODES[goal.context.count])
-    if not _agree(features := _features(goal, linear, {}), rough, fine):
+    rough, fine = (_quadrature(goal, nodes, {}) for nodes in _NODES[goal.context.count])
+    if not _agree(features := _features(goal, {}), rough, fine):
         return None
     reason = say(
         "There is no noise, and the fit passes through all {} points. The moments of its weights are "

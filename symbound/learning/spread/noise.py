@@ -71,8 +71,5 @@ def by_simulation(noise: Noise) -> Finding:
         str(goal.effort.seed),
     )
     finding.estimates_by(tally, SIMULATED_FITS, reason)
-    if not goal.is_tame(goal.label):
-        finding.remarks.append(
-            say("Warning: heavy tails are not ruled out, and the true noise may be infinite.")
-        )
+    finding.remarks += goal.tail_warnings("the true noise")
     return finding

@@ -117,7 +117,7 @@ def by_designs(sought: TrainingCost) -> MeanCosts | None:
     if goal is None or (designs := over_designs(goal)) is None:
         return None
     reason = say(" In each case the residuals are linear in the labels, which gives their mean square.")
-    costs.trained.equals(tidy(designs.empirical_cost), GIVEN_THE_INPUTS, describe(goal, designs) + reason)
+    costs.trained.equals(tidy(designs.empirical_cost), GIVEN_THE_INPUTS, describe(designs) + reason)
     return costs
 
 
@@ -140,8 +140,5 @@ def by_simulated_costs(sought: TrainingCost) -> MeanCosts | None:
         str(effort.seed),
     )
     costs.trained.estimates_by(tally, SIMULATED_COSTS, reason)
-    if not goal.is_tame(goal.label):
-        costs.trained.remarks.append(
-            say("Warning: heavy tails are not ruled out, and the expectation may be infinite.")
-        )
+    costs.trained.remarks += goal.tail_warnings("the expectation")
     return costs

@@ -148,7 +148,7 @@ def _mean(goal: BiasVariance, batches: list[Fits], story: Prose, rng: np.random.
     if batches[0].weights is None:
         finding, formulas = goal.begin_mean(), [formula for fits in batches for formula in fits.formulas]
         k, m = goal.context.letter("k"), goal.context.letter("m")
-        form = nt.Product(nt.Over(1, m), nt.Total(nt.Call(st.Sub(sp.Symbol("f"), k), goal.x), k, m))
+        form = nt.average(nt.Call(st.Sub(sp.Symbol("f"), k), goal.x), k, m)
         value = sp.Add(*(formula / len(formulas) for formula in formulas)).xreplace(goal.plain)
         value = value if value.free_symbols else rounded(float(value), 4)
         reason = story + say(" Average the fits {}.", st.Sub(sp.Symbol("f"), k))

@@ -128,6 +128,11 @@ class BiasVariance(Training[Found]):
         """True only if all moments of the formula are finite, whatever the parameters are."""
         return is_tame(formula, self.joint, self.spans)
 
+    def tail_warnings(self, quantity: str) -> list[Prose]:
+        """The warning that a simulated quantity may be infinite, unless the label has all its moments."""
+        warning = say(f"Warning: heavy tails are not ruled out, and {quantity} may be infinite.")
+        return [] if self.is_tame(self.label) else [warning]
+
     @cached_property
     def place(self) -> Point:
         """The test point, with the label's mean and variance there if those are tabulated."""
