@@ -13,7 +13,7 @@ from symbound.assignments.notes import on_absent, on_answers, on_changes, on_gap
 from symbound.assignments.publishing import Folder
 from symbound.assignments.rendering import Copy
 from symbound.assignments.roster import Student, read_roster, slug
-from symbound.assignments.seating import seat
+from symbound.assignments.seating import assign_variants
 from symbound.assignments.source import Source, read_source
 from symbound.checking.grading.keys import key_text
 from symbound.checking.printed import counted
@@ -107,7 +107,9 @@ def sheet(
     check_target(folder.path / f"{stem}-key.csv", inputs)  # before it is read
     ledger = _ledger(folder, source, variants, students, force)
     numbers, seated = (
-        seat(students, ledger, force) if students else (range(1, count + 1) if variants else [0], [])
+        assign_variants(students, ledger, force)
+        if students
+        else (range(1, count + 1) if variants else [0], [])
     )
     people = students or [Student("")] * count
     names = [_name(stem, number, who) for number, who in zip(numbers, people)]
@@ -132,7 +134,7 @@ def sheet(
         )
         files = documents(source, copies, formats, advance)
     files[f"{stem}-key.csv"] = key_text(key_rows(copies, people, source.style.size)).encode("utf-8-sig")
-    changed = _enter(copies, ledger)
+    changed = _record_questions(copies, ledger)
     kept = _other_formats(folder, copies, changed, files)
     if kept:
         notes.append(f"{counted(len(kept), 'file')} in other formats left as written by an earlier run.")
@@ -172,7 +174,7 @@ def _ledger(
     return replace(Ledger() if remedy else ledger, seed=source.seed)
 
 
-def _enter(copies: Sequence[Copy], ledger: Ledger) -> dict[str, list[str]]:
+def _record_questions(copies: Sequence[Copy], ledger: Ledger) -> dict[str, list[str]]:
     """Record each copy's questions in the ledger. Return, by problem, the variants whose question changed."""
     changed: dict[str, list[str]] = {}
     for copy in copies:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import product
 
-from symbound.assignments.ledger import Dealt, Ledger
+from symbound.assignments.ledger import Ledger, SheetRecord
 from symbound.assignments.solving import Solved
 from symbound.assignments.source import Source
 from symbound.assignments.variants import Pool
@@ -39,7 +39,7 @@ def deal(
     _spread(pools, picks, earlier or list(numbers))
     _complete(pools, picks, numbers, is_new=not earlier)
     for number, own in picks.items():
-        sheet = ledger.sheets.setdefault(number, Dealt())
+        sheet = ledger.sheets.setdefault(number, SheetRecord())
         sheet.drawn |= {ledger.problems[k]: dict(own[k].drawn) for k in varied if k in own}
         sheet.is_from_key &= len(own) < len(pools)
     shared = [k for k in varied if len(pools[k].variants) < sum(k in own for own in picks.values())]

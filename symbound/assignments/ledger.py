@@ -17,7 +17,7 @@ _INCIDENTAL = ("source", "timeout", "theorem", "cost_coding")
 
 
 @dataclass
-class Dealt:
+class SheetRecord:
     """The record of one sheet: its drawn values and its questions."""
 
     drawn: dict[str, dict[str, Any]] = field(default_factory=dict)  # by the `fingerprints` of the problems
@@ -31,7 +31,7 @@ class Ledger:
 
     seed: int | None = None
     problems: list[str] = field(default_factory=list)  # `fingerprints`, also of removed problems
-    sheets: dict[int, Dealt] = field(default_factory=dict)  # by variant; 0 is a sheet without one
+    sheets: dict[int, SheetRecord] = field(default_factory=dict)  # by variant; 0 is a sheet without one
     students: list[tuple[Student, int]] = field(default_factory=list)  # each spelling, with its variant
 
     def as_data(self) -> dict[str, Any]:
@@ -76,7 +76,7 @@ def read_ledger(folder: Folder, stem: str, force: bool) -> Ledger:
     """Read the folder's ledger. If it has none, rebuild who has which sheet from the answer key."""
     try:
         data = folder.record["dealt"]
-        sheets = {int(number): Dealt(**each) for number, each in data["sheets"].items()}
+        sheets = {int(number): SheetRecord(**each) for number, each in data["sheets"].items()}
         students = [(Student(name, known), number) for name, known, number in data["students"]]
         return Ledger(data["seed"], data["problems"], sheets, students)
     except (LookupError, TypeError, ValueError, AttributeError):
@@ -104,6 +104,6 @@ def _from_key(folder: Folder, stem: str) -> Ledger:
         if student.key and number and (student, number) not in ledger.students:
             ledger.students.append((student, number))
     for (number, label), parts in questions.items():
-        sheet = ledger.sheets.setdefault(number, Dealt(is_from_key=True))
+        sheet = ledger.sheets.setdefault(number, SheetRecord(is_from_key=True))
         sheet.questions[label] = identity(parts[part] for part in sorted(parts))
     return ledger

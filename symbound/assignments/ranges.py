@@ -13,7 +13,7 @@ from symbound import limits
 from symbound.assignments.fields import Fields
 from symbound.assignments.filling import names_in
 from symbound.errors import nearest
-from symbound.numerics.bisection import bisected
+from symbound.numerics.bisection import bisect_integers
 
 _NUMBER = r"\s*(-?[0-9]{1,15}(?:\.[0-9]{1,15})?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?:step{_NUMBER})?")
@@ -73,7 +73,7 @@ def _subset(index: int, items: int, count: int) -> list[int]:
     """Return the subset with this index among those of `count` items, by the combinatorial number system."""
     found = []
     for k in range(count, 0, -1):
-        item = bisected(items, k - 1, partial(_is_within, k, index))
+        item = bisect_integers(items, k - 1, partial(_is_within, k, index))
         found.append(item)
         index -= math.comb(item, k)
     return found[::-1]

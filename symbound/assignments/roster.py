@@ -6,11 +6,11 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from symbound.checking.grading.sheets import gives_units, is_no_student, loose_title, sums_up
+from symbound.checking.grading.sheets import gives_units, is_no_student, is_summary, loose_title
 from symbound.checking.grading.submissions import STUDENT_TITLES, loose_student
 from symbound.errors import InputError
-from symbound.model.files.rows import Doubtful, Row, Table, cell_error
-from symbound.model.files.tablefile import all_rows, first_rows, naming, read_table
+from symbound.model.files.rows import Row, Table, UnusableCell, cell_error
+from symbound.model.files.tablefile import all_rows, errors_name_file, first_rows, read_table
 
 _NAMES = ("name", "full name", "student name", "student")
 _HALVES = (("first name", "firstname", "given name"), ("last name", "lastname", "surname", "family name"))
@@ -45,7 +45,7 @@ def slug(text: str) -> str:
 
 def read_roster(path: Path) -> list[Student]:
     """Return the roster's entries, including summary rows, so that the caller can report those."""
-    with naming(path):
+    with errors_name_file(path):
         listed = _students(read_table(path, lambda table: _header_in(table) is not None))
     students = [each for each in listed if each.is_person]
     if not students:
@@ -88,7 +88,7 @@ def _student(row: Row, titles: list[str]) -> Student:
 
     name = cell(*_NAMES) or " ".join(filter(None, (cell(*half) for half in _HALVES)))
     student = Student(name, re.sub(r"^([0-9]+)\.0$", r"\1", cell(*_IDS)))  # as pandas saves ids with a gap
-    if not student.key and sums_up(lead := next(filter(None, cells))):
+    if not student.key and is_summary(lead := next(filter(None, cells))):
         return Student(lead)
     if not student.key:
         raise InputError(f"row {line} has no name and no id. Fill it in, or remove the row.")
@@ -96,7 +96,7 @@ def _student(row: Row, titles: list[str]) -> Student:
 
 
 def _whole(line: int, title: str, cell: str) -> str:
-    if cell and isinstance(cell, Doubtful):
+    if cell and isinstance(cell, UnusableCell):
         raise cell_error(line, title, cell.reason)
     if re.search(r"\n.*[,;\t]|\n.*\n", cell):
         raise InputError(f"a cell that ends in row {line} runs over several rows. Is a quote left open?")

@@ -15,7 +15,7 @@ from symbound.errors import InputError
 _RESPELT = 0.75  # the similarity from which one word counts as a misspelling of another
 
 
-def seat(students: Sequence[Student], ledger: Ledger, force: bool) -> tuple[list[int], list[str]]:
+def assign_variants(students: Sequence[Student], ledger: Ledger, force: bool) -> tuple[list[int], list[str]]:
     """Return each student's variant, and notes on students who are new or whose name or id has changed."""
     known = dict(ledger.students)
     matches, unclear = _matched(students, known)

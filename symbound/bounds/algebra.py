@@ -12,23 +12,23 @@ from symbound import limits
 from symbound.bounds.forms import is_arithmetic
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.notation.arranging import opened
+from symbound.derivation.notation.arranging import outermost_as_notation
 
 _OPERATIONS = (nt.Terms, nt.Product, nt.Over, nt.Power, nt.Root, st.Log, st.Exp)
 
 
-def normal(form: sp.Expr, unknown: sp.Symbol) -> sp.Expr:
+def as_notation(form: sp.Expr, unknown: sp.Symbol) -> sp.Expr:
     """Rewrite a formula so that each operation that contains the unknown is a notation node."""
     if not form.has(unknown):
         return form
     if isinstance(form, nt.Shown | nt.Row):
-        return normal(form.args[0 if is_arithmetic(form.args[0]) else -1], unknown)
+        return as_notation(form.args[0 if is_arithmetic(form.args[0]) else -1], unknown)
     if isinstance(form, sp.log | sp.exp):
         form = (st.Log if isinstance(form, sp.log) else st.Exp)(*form.args)
-    form = opened(form) if form.is_Add or form.is_Mul or form.is_Pow else form
+    form = outermost_as_notation(form) if form.is_Add or form.is_Mul or form.is_Pow else form
     if not isinstance(form, _OPERATIONS):
         return form
-    return form.func(*(normal(part, unknown) for part in form.args))
+    return form.func(*(as_notation(part, unknown) for part in form.args))
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Factors:
 
     @classmethod
     def of(cls, form: sp.Expr) -> "Factors":
-        form = opened(form) if form.is_Mul else form
+        form = outermost_as_notation(form) if form.is_Mul else form
         if form.is_Rational:
             return cls(form)
         if isinstance(form, nt.Over):

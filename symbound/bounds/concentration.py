@@ -7,15 +7,15 @@ from types import MappingProxyType
 import sympy as sp
 
 from symbound.bounds.algebra import over
-from symbound.bounds.forms import put
+from symbound.bounds.forms import put_values
 from symbound.bounds.held_out import HeldOut
 from symbound.bounds.solving import extreme
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Prose, say
 from symbound.errors import InputError, UnsupportedError, argument
-from symbound.model.arguments import Arguments, shown
+from symbound.model.arguments import Arguments, decimal_if_exact
 from symbound.numerics.tails import binomial_limit, kl_inverse
 
 TEST_PREMISES = ("the test points are i.i.d.", "the predictor was fixed before they were seen")
@@ -58,8 +58,8 @@ CERTIFIED_LIMIT = Lemma(
 RISK = st.Risk(sp.Symbol("C"), sp.Symbol("f"))
 MEAN = st.EmpiricalRisk(sp.Symbol("C"), sp.Symbol("f"))
 N, DELTA = sp.symbols("n delta")
-K, V = Letter("k"), Letter("V")
-_P, _Q = Letter("p"), Letter("q")
+K, V = AuxiliarySymbol("k"), AuxiliarySymbol("V")
+_P, _Q = AuxiliarySymbol("p"), AuxiliarySymbol("q")
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Side:
 
     @property
     def width(self) -> sp.Expr:
-        return shown(self.costs.high - self.costs.low)
+        return decimal_if_exact(self.costs.high - self.costs.low)
 
     def log(self, top: int = 1) -> sp.Expr:
         """Return log(top/share) in letters."""
@@ -102,9 +102,9 @@ class Side:
     def filled(self, form: sp.Expr) -> sp.Expr:
         """Replace the letters in a formula by their values."""
         # The letters carry no assumptions, so they differ from any of the caller's with the same name.
-        values = {MEAN: self.costs.written_mean, N: self.costs.n, DELTA: shown(self.delta)}
-        values |= {} if self.costs.variance is None else {V: shown(self.costs.variance)}
-        return put(form, values)
+        values = {MEAN: self.costs.written_mean, N: self.costs.n, DELTA: decimal_if_exact(self.delta)}
+        values |= {} if self.costs.variance is None else {V: decimal_if_exact(self.costs.variance)}
+        return put_values(form, values)
 
     def sum_of(self, deviations: Mapping[str, sp.Expr], reason: Prose, *equations: Equation) -> Limit:
         """Return the empirical cost plus these deviations, or minus them for the lower end."""
@@ -121,7 +121,7 @@ class Side:
 
     def rescaled(self, p: sp.Expr) -> sp.Expr:
         """Map p from [0, 1] to the range of the cost."""
-        return nt.terms(shown(self.costs.low), nt.product(self.width, p))
+        return nt.terms(decimal_if_exact(self.costs.low), nt.product(self.width, p))
 
     def implicit(
         self, general: sp.Expr, reason: Prose, name: str, numeric: Callable[[], sp.Expr], *equations: Equation
@@ -146,7 +146,7 @@ class Side:
                 ".",
             )
         else:
-            p, relation, lemma = shown(numeric()), "≤" if self.sign == 1 else "≥", CERTIFIED_LIMIT
+            p, relation, lemma = decimal_if_exact(numeric()), "≤" if self.sign == 1 else "≥", CERTIFIED_LIMIT
             how = say(
                 "The {} form an interval. Bisection finds its {} end, which is rounded {}; interval "
                 "arithmetic confirms that the condition fails there.",
@@ -164,7 +164,7 @@ def _complement(p: sp.Expr) -> sp.Expr:
 
 def hoeffding(side: Side, _: Arguments) -> Limit:
     deviation = nt.product(side.width, nt.Root(nt.Over(side.log(), nt.Product(2, N))))
-    t = Letter("t")
+    t = AuxiliarySymbol("t")
     exponent = nt.Product(2, N, nt.Power(t, 2))
     tail = st.Exp(nt.Product(-1, exponent if side.width == 1 else nt.Over(exponent, nt.Power(side.width, 2))))
     reason = say(
@@ -185,12 +185,14 @@ def empirical_bernstein(side: Side, arguments: Arguments) -> Limit:
         "range": nt.Over(nt.product(7, side.width, side.log(2)), nt.Product(3, less_one)),
     }
     i = sp.Symbol("i")
-    squares = nt.Total(nt.Power(nt.Terms(st.Sub(Letter("c"), i), nt.Product(-1, MEAN)), 2), i, N)
-    definition = nt.Chain(nt.Product(nt.Over(1, less_one), squares), "=", shown(side.costs.variance))
+    squares = nt.Total(nt.Power(nt.Terms(st.Sub(AuxiliarySymbol("c"), i), nt.Product(-1, MEAN)), 2), i, N)
+    definition = nt.Chain(
+        nt.Product(nt.Over(1, less_one), squares), "=", decimal_if_exact(side.costs.variance)
+    )
     reason = say(
         "The test costs {} lie in a range of width {}, and {} is their sample variance. The last term pays "
         "for estimating the variance, and is needed even if that is 0.",
-        st.Sub(Letter("c"), i), side.width, V,
+        st.Sub(AuxiliarySymbol("c"), i), side.width, V,
     )  # fmt: skip
     return side.sum_of(deviations, reason, Equation(V, definition))
 
@@ -222,7 +224,7 @@ def clopper_pearson(side: Side, _: Arguments) -> Limit:
 def kl_inversion(side: Side, _: Arguments) -> Limit:
     costs = side.costs
     is_unit = (costs.low, costs.high) == (0, 1)
-    observed = MEAN if is_unit else over(nt.terms(MEAN, shown(-costs.low)), side.width)
+    observed = MEAN if is_unit else over(nt.terms(MEAN, decimal_if_exact(-costs.low)), side.width)
     reason = () if is_unit else say("Rescale the cost so that it lies in {}. ", nt.Span(0, 1, "[]"))
     reason += say(
         "If its expectation is {}, a test mean as {} as {} has probability at most {}. Rule out each {} for "

@@ -6,7 +6,7 @@ from symbound.derivation import notation as nt
 from symbound.errors import InputError
 from symbound.language.parser import parse_list
 from symbound.language.writing import as_text, symbols_in
-from symbound.model.arguments import Arguments, shown
+from symbound.model.arguments import Arguments, decimal_if_exact
 from symbound.model.constants import half_width_names
 
 
@@ -40,4 +40,4 @@ def read_cost_range(value: object, arguments: Arguments) -> tuple[sp.Expr, sp.Ex
 
 
 def written_range(low: sp.Expr, high: sp.Expr) -> sp.Expr:
-    return nt.Span(shown(low), shown(high), "[]")
+    return nt.Span(decimal_if_exact(low), decimal_if_exact(high), "[]")

@@ -2,19 +2,19 @@
 
 import sympy as sp
 
-from symbound.bounds.algebra import minus, normal
-from symbound.bounds.forms import inert, put
-from symbound.bounds.inequality import Inequality, Signs
+from symbound.bounds.algebra import as_notation, minus
+from symbound.bounds.forms import put_values, unevaluated
+from symbound.bounds.inequality import Inequality, SignOracle
 from symbound.bounds.isolating import Move, isolate
-from symbound.bounds.searching import LEAST_COUNT, Count
+from symbound.bounds.searching import LEAST_COUNT, IntegerInequality
 from symbound.bounds.solving import (
+    add_moves,
     answer,
     decimal,
     extreme,
     no_closed_form,
     put_in_values,
     refusal,
-    replay,
     worded,
 )
 from symbound.derivation import notation as nt
@@ -42,18 +42,18 @@ def least_integer(
     `decreasing`, if given, is the caller's proof that the left side never increases in n. `natural` holds
     ranges, such as δ < 1, that no assumption may contradict.
     """
-    inequality = Inequality(normal(left, n), "≤", normal(right, n))
-    return solve_for_count(inequality, Signs(n, facts, {}, natural), start, decreasing)
+    inequality = Inequality(as_notation(left, n), "≤", as_notation(right, n))
+    return solve_for_count(inequality, SignOracle(n, facts, {}, natural), start, decreasing)
 
 
 def solve_for_count(
-    inequality: Inequality, signs: Signs, start: int = 1, decreasing: Prose = ()
+    inequality: Inequality, signs: SignOracle, start: int = 1, decreasing: Prose = ()
 ) -> list[Step]:
     """Return the steps that find the least count: by algebra if possible, and else by search."""
     n, values = signs.unknown, signs.values
     signs.facts = _from(start, n, signs.facts)
     signs.admit(inequality)
-    count = Count(inequality.put(values), n, start)
+    count = IntegerInequality(inequality.put(values), n, start)
     others = count.inequality.margin.free_symbols - {n}
     first = _defined_from([condition.put(values) for condition in signs.restrictions], n, start)
     if first is not None:
@@ -78,14 +78,14 @@ def _defined_from(restrictions: list[Inequality], n: sp.Symbol, start: int) -> i
         if condition.mark == "≠":
             condition = Inequality(nt.Bars(condition.left), ">")
         try:
-            start = Count(condition, n, start).least()[0]
+            start = IntegerInequality(condition, n, start).least()[0]
         except UnsupportedError:
             return None
     return start
 
 
 def _closed_form(
-    inequality: Inequality, moves: list[Move], signs: Signs, count: Count, first: int
+    inequality: Inequality, moves: list[Move], signs: SignOracle, count: IntegerInequality, first: int
 ) -> list[Step]:
     n, solved = count.n, moves[-1].result if moves else inequality
     if solved.mark in "≤<":
@@ -97,7 +97,7 @@ def _closed_form(
     if first > count.start:
         needs = listed(worded(signs.restrictions), " and ")
         reason += say(" The formulas need {}, which holds from {} on.", needs, nt.Chain(n, "=", first))
-    replay(proof, "min", among, inequality, LEAST_COUNT, reason, signs.assumed, moves)
+    add_moves(proof, "min", among, inequality, LEAST_COUNT, reason, signs.assumed, moves)
     bound, is_strict = solved.right, solved.mark == ">"
     rounded = nt.Terms(nt.Floor(bound), 1) if is_strict else nt.Ceiling(bound)
     reason = say(
@@ -108,7 +108,7 @@ def _closed_form(
     if not signs.proves(Inequality(minus(bound, sp.Integer(first - 1)), ">")):
         rounded = nt.Largest(first, rounded)
         reason += say(" The bound may be small, but {} is at least {}.", n, first)
-    valued = put(bound, signs.values)
+    valued = put_values(bound, signs.values)
     if valued.free_symbols:
         proof.equals(rounded if rounded.has(*signs.values) else answer(rounded), ROUND_UP, reason)
         put_in_values(proof, rounded, signs.values, ends=True)
@@ -116,19 +116,19 @@ def _closed_form(
     put_in_values(proof, extreme("min", among, solved.form), signs.values, ends=False)
     least = _round_up(valued, count, first)
     reason = say("The least whole number that qualifies is {}. As a check:", sp.Integer(least))
-    if not inert(valued).is_Integer:
+    if not unevaluated(valued).is_Integer:
         reason = say("The bound is about {}. ", decimal(valued)) + reason
     proof.equals(sp.Integer(least), ROUND_UP, reason, table=count.table(least))
     return proof.steps
 
 
-def _round_up(bound: sp.Expr, count: Count, first: int) -> int:
+def _round_up(bound: sp.Expr, count: IntegerInequality, first: int) -> int:
     """Return the least whole number that meets the bound.
 
     The bound may equal a whole number without looking like one, so the inequality is tested at its
     neighbours.
     """
-    ends = rational_bounds(inert(bound), 1024)
+    ends = rational_bounds(unevaluated(bound), 1024)
     if ends is None or ends[1] - ends[0] > 1:
         raise TooLargeError(f"The least {count.n} has too many digits to write out. Check the constants.")
     least = max(first, int(sp.floor(ends[0])))

@@ -22,44 +22,48 @@ _EXACT_ON_RATIONALS = (sp.Add, sp.Mul, sp.Abs, sp.floor, sp.ceiling, sp.Max, sp.
 _PRECISIONS = (192, 1024, 8192)
 
 
-def put(form: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> sp.Basic:
+def put_values(form: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> sp.Basic:
     """Replace symbols, and evaluate nothing."""
     if form in values or not form.has(*values):
         return values.get(form, form)
-    parts = [put(part, values) for part in form.args]
+    parts = [put_values(part, values) for part in form.args]
     if isinstance(form, nt.Notation | sp.Piecewise | sp.Sum | sp.Indexed) or not isinstance(form, sp.Expr):
         return form.func(*parts)
     return form.func(*parts, evaluate=False)
 
 
-def inert(form: sp.Expr) -> sp.Expr:
+def unevaluated(form: sp.Expr) -> sp.Expr:
     """Convert notation to a sympy tree that is unevaluated, but for short rational arithmetic.
 
     The tree is for interval evaluation with Arb, and not for algebra.
     """
     if isinstance(form, nt.Shown | nt.Decimal | nt.Row):
-        return inert(form.args[-1])
+        return unevaluated(form.args[-1])
     if isinstance(form, nt.Over):
-        return _node(sp.Mul, inert(form.args[0]), _node(sp.Pow, inert(form.args[1]), sp.S.NegativeOne))
+        return _node(
+            sp.Mul, unevaluated(form.args[0]), _node(sp.Pow, unevaluated(form.args[1]), sp.S.NegativeOne)
+        )
     if isinstance(form, nt.Root):
-        return _node(sp.Pow, inert(form.args[0]), sp.S.Half)
+        return _node(sp.Pow, unevaluated(form.args[0]), sp.S.Half)
     if isinstance(form, nt.Call) and isinstance(form.args[0], nt.Mark):
         function = FUNCTIONS.get(form.args[0].args[0].name)
         if function and isinstance(function.apply, sp.FunctionClass):
-            return _node(function.apply, inert(form.args[1]))
+            return _node(function.apply, unevaluated(form.args[1]))
     if isinstance(form, nt.Cases):
-        return sp.Piecewise((inert(form.args[0]), nt.plain(form.args[1])), (inert(form.args[2]), True))
+        return sp.Piecewise(
+            (unevaluated(form.args[0]), nt.plain(form.args[1])), (unevaluated(form.args[2]), True)
+        )
     if isinstance(form, nt.Notation) and form.func not in _HEADS:
         raise UnsupportedError(f"An inequality with {form} in it cannot be solved. Give that a formula.")
     if not form.args or not all(isinstance(part, sp.Expr) for part in form.args):
         return form
-    return _node(_HEADS.get(form.func, form.func), *map(inert, form.args))
+    return _node(_HEADS.get(form.func, form.func), *map(unevaluated, form.args))
 
 
 def is_arithmetic(form: sp.Expr) -> bool:
     """Whether a formula in notation is all arithmetic, with no part that only names a quantity."""
     try:
-        inert(form)
+        unevaluated(form)
     except UnsupportedError:
         return False
     return True
@@ -88,13 +92,13 @@ def value_of(form: sp.Expr) -> sp.Expr:
     Logarithms of huge powers are expanded. Any other huge power leaves the whole formula unevaluated.
     """
     value = small_value(form)
-    return inert(form) if value is None else value
+    return unevaluated(form) if value is None else value
 
 
 def small_value(form: sp.Expr) -> sp.Expr | None:
     """Return the sympy value, or None if it holds a power that is too large for algebra."""
     try:
-        return _evaluated(inert(form))
+        return _evaluated(unevaluated(form))
     except OverflowError:
         return None
 
@@ -132,7 +136,7 @@ def _factors(tree: sp.Expr, degree: sp.Expr) -> Iterator[tuple[sp.Expr, sp.Expr]
 
 def sign_of(constant: sp.Expr) -> int | None:
     """Return the proved sign of a constant, or None if it is undefined or too near zero to tell."""
-    tree = inert(constant)
+    tree = unevaluated(constant)
     for bits in _PRECISIONS:
         value = ball(tree, bits)
         if value > 0 or value < 0:

@@ -15,7 +15,7 @@ from symbound.errors import InputError, TooLargeError
 from symbound.language.meaning import Reader
 from symbound.language.numbers import from_python
 from symbound.language.parser import parse_formula, parse_list
-from symbound.model.arguments import Arguments, shown
+from symbound.model.arguments import Arguments, decimal_if_exact
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class HeldOut:
     @property
     def written_mean(self) -> sp.Expr:
         is_count = self.errors is not None and not self.mean.is_Integer
-        return nt.Over(self.errors, self.n) if is_count else shown(self.mean)
+        return nt.Over(self.errors, self.n) if is_count else decimal_if_exact(self.mean)
 
 
 def of_errors(errors: object, n: object, low: sp.Expr, high: sp.Expr, arguments: Arguments) -> HeldOut:

@@ -14,7 +14,7 @@ from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Given, Lemma, Proof, Prose, Step, renamed, say
 from symbound.errors import InputError
 from symbound.model.aliases import Formula, Formulas, TableLike
-from symbound.model.arguments import Arguments, check_flag, shown
+from symbound.model.arguments import Arguments, check_flag, decimal_if_exact
 
 
 def holdout_bound(
@@ -87,7 +87,9 @@ def holdout_bound(
     vacuous = arguments.knowledge.facts.holds(sp.Ge(upper, costs.high, evaluate=False))
     remarks = [_guarantee(ends, chance)]
     if vacuous:
-        remarks.append(say("The bound is vacuous: no cost exceeds {} in any case.", shown(costs.high)))
+        remarks.append(
+            say("The bound is vacuous: no cost exceeds {} in any case.", decimal_if_exact(costs.high))
+        )
     if variance is not None and not ends[0].general.has(V):
         remarks.append(say("This theorem makes no use of the variance. The empirical Bernstein bound does."))
     question = {"ask": "holdout", **arguments.texts, "losses": costs.losses}
@@ -150,7 +152,7 @@ def _steps(end: Limit, side: Side, lemma: Lemma, assumed: list[Prose]) -> list[S
 
 def _guarantee(ends: list[Limit], delta: sp.Expr) -> Prose:
     """The sentence that says with what probability the bound holds."""
-    confidence = shown(1 - delta)
+    confidence = decimal_if_exact(1 - delta)
     if len(ends) == 1:
         return say("This holds with probability at least {} over the draw of the test set.", confidence)
     lower, upper = (nt.plain(end.value) for end in ends)
@@ -173,6 +175,6 @@ def _givens(costs: HeldOut, delta: sp.Expr) -> tuple[Given, ...]:
     goal = say(
         "Bound its expected cost {}, with a chance of at most {} of being wrong.",
         RISK,
-        named(DELTA, shown(delta)),
+        named(DELTA, decimal_if_exact(delta)),
     )
     return Given("Test set", words), Given("Goal", goal)

@@ -8,7 +8,7 @@ from math import prod
 import sympy as sp
 
 from symbound.bounds.algebra import Factors, minus, terms_of
-from symbound.bounds.forms import inert, put, sign_of, small_value
+from symbound.bounds.forms import put_values, sign_of, small_value, unevaluated
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.conditions import comparison
@@ -16,7 +16,7 @@ from symbound.errors import InputError, UndecidedError
 from symbound.numerics.facts import Facts
 
 SIGNS = {"<": {-1}, "≤": {-1, 0}, "=": {0}, "≥": {0, 1}, ">": {1}, "≠": {-1, 1}}
-TURNED = {"<": ">", "≤": "≥", "=": "=", "≥": "≤", ">": "<", "≠": "≠"}
+REVERSED = {"<": ">", "≤": "≥", "=": "=", "≥": "≤", ">": "<", "≠": "≠"}
 _ANY = frozenset({-1, 0, 1})
 
 
@@ -38,13 +38,13 @@ class Inequality:
         """The side that should be larger minus the other, as an unevaluated sympy tree."""
         small, large = (self.right, self.left) if self.mark in "≥>" else (self.left, self.right)
         # One flat sum, so that small terms are each measured against the largest, and not against each other.
-        return inert(nt.Terms(*terms_of(large), *(nt.Product(-1, term) for term in terms_of(small))))
+        return unevaluated(nt.Terms(*terms_of(large), *(nt.Product(-1, term) for term in terms_of(small))))
 
     def put(self, values: Mapping[sp.Symbol, sp.Expr]) -> "Inequality":
-        return Inequality(put(self.left, values), self.mark, put(self.right, values))
+        return Inequality(put_values(self.left, values), self.mark, put_values(self.right, values))
 
     def swapped(self) -> "Inequality":
-        return Inequality(self.right, TURNED[self.mark], self.left)
+        return Inequality(self.right, REVERSED[self.mark], self.left)
 
     def domain(self, values: Mapping[sp.Symbol, sp.Expr]) -> list["Inequality"]:
         """Return the conditions under which both sides are defined, innermost first."""
@@ -74,14 +74,14 @@ def _domain(form: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> Iterator[Ine
     elif isinstance(form, nt.Root | st.Log):
         yield Inequality(form.args[0], "≥" if isinstance(form, nt.Root) else ">")
     elif isinstance(form, nt.Power):
-        degree = inert(put(form.args[1], values))
+        degree = unevaluated(put_values(form.args[1], values))
         if not (degree.is_Integer and degree >= 0):
             mark = "≠" if degree.is_Integer else "≥" if degree.is_Rational and degree > 0 else ">"
             yield Inequality(form.args[0], mark)
 
 
 @dataclass
-class Signs:
+class SignOracle:
     """Decides the signs of formulas, from the values of some names and from facts about the others.
 
     It also remembers the conditions that are assumed while an inequality is solved.
@@ -98,7 +98,7 @@ class Signs:
 
     def __call__(self, form: sp.Expr) -> frozenset[int]:
         """The signs that the formula may have where it is defined."""
-        valued = put(form, self.values)
+        valued = put_values(form, self.values)
         if not valued.free_symbols:
             sign = sign_of(valued)
             return _ANY if sign is None else frozenset({sign})
@@ -144,7 +144,7 @@ class Signs:
         factors = Factors.of(condition.left)
         top, bottom = (tuple(f for f in side if self(f) != {1}) for side in (factors.top, factors.bottom))
         top, bottom = (top, bottom) if top else (bottom, ())  # 1/t has the sign of t
-        mark = condition.mark if factors.number > 0 else TURNED[condition.mark]
+        mark = condition.mark if factors.number > 0 else REVERSED[condition.mark]
         return Inequality(Factors(sp.S.One, top, bottom).form, mark) if top or bottom else condition
 
     def assume(self, condition: Inequality) -> Inequality:
@@ -161,7 +161,7 @@ class Signs:
             return
         if isinstance(form, st.Log):  # the solver knows no logarithms
             form = minus(form.args[0], sp.S.One)
-        if (value := small_value(put(form, self.values))) is not None:
+        if (value := small_value(put_values(form, self.values))) is not None:
             self.facts = self.facts.given([comparison(value, condition.mark, sp.S.Zero)])
 
     def admit(self, inequality: Inequality) -> None:

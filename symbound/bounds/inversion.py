@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound.bounds.counts import solve_for_count
 from symbound.bounds.forms import sign_of
-from symbound.bounds.inequality import Inequality, Signs
+from symbound.bounds.inequality import Inequality, SignOracle
 from symbound.bounds.thresholds import solve_for_real
 from symbound.bounds.typed import typed_form
 from symbound.derivation import notation as nt
@@ -16,7 +16,7 @@ from symbound.derivation.notation.arranging import relation_mark
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import InputError, argument
-from symbound.language.cursor import two_readings
+from symbound.language.cursor import ambiguity_error
 from symbound.language.meaning import Reader
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
@@ -24,7 +24,7 @@ from symbound.language.tokens import Token
 from symbound.language.vocabulary import letters_of
 from symbound.language.writing import as_text, symbols_in
 from symbound.model.aliases import Formula, Formulas
-from symbound.model.arguments import Arguments, shown
+from symbound.model.arguments import Arguments, decimal_if_exact
 from symbound.model.constants import Constants
 from symbound.model.written import written_clauses
 from symbound.numerics.facts import Facts
@@ -73,7 +73,7 @@ def invert(
     if is_count and node.text == "=":
         raise InputError(f"A whole number seldom solves an equation. Write an inequality for {name}.")
     given = _given(values)
-    _check_glued(node, name, {*given, *declared.names})
+    _check_missing_product(node, name, {*given, *declared.names})
     _check_names(node, name, given)
     limits = [clause for clause in declared.clauses if name in clause.names()]
     if limits and is_count:
@@ -92,7 +92,7 @@ def invert(
         for symbol in problem.put(numbers).form.free_symbols - {variable}
         if symbol.name in ranges.keys() - others.names
     )
-    signs = Signs(variable, facts, numbers, tuple(sp.ordered(natural)))
+    signs = SignOracle(variable, facts, numbers, tuple(sp.ordered(natural)))
     remarks: list[Prose] = []
     vacuous = None
     if is_count:
@@ -143,7 +143,7 @@ def _given(values: object) -> dict[str, str]:
     return {name: as_text(value, name) for name, value in named.items()}
 
 
-def _check_glued(node: Node, unknown: str, declared: set[str]) -> None:
+def _check_missing_product(node: Node, unknown: str, declared: set[str]) -> None:
     """Refuse a name that reads as a product of others, such as the Mn of `2*Mn`.
 
     Any new name is a constant here, so that n would otherwise be lost without a word.
@@ -156,7 +156,7 @@ def _check_glued(node: Node, unknown: str, declared: set[str]) -> None:
             continue
         strangers = [factor for factor in factors if factor not in known]
         if not strangers or (len(strangers) == 1 and unknown in factors):
-            raise two_readings(
+            raise ambiguity_error(
                 use.place, "*".join(factors), (argument("constants", f'"{name} > 0"'), " for one name")
             )
 
@@ -194,7 +194,11 @@ def _read_values(
             keys=["values", "constants"],
         )
     facts = Facts(tuple(fact for fact in (*conditions, *arguments.assumed) if not Facts().holds(fact)))
-    return arguments, {sp.Symbol(name, real=True): shown(value) for name, value in exact.items()}, facts
+    return (
+        arguments,
+        {sp.Symbol(name, real=True): decimal_if_exact(value) for name, value in exact.items()},
+        facts,
+    )
 
 
 def _limits(clause: Node, variable: sp.Symbol, symbols: Mapping[str, sp.Expr]) -> Iterator[Inequality]:

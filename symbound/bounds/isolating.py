@@ -8,7 +8,7 @@ import sympy as sp
 
 from symbound.bounds import algebra as al
 from symbound.bounds.algebra import Factors
-from symbound.bounds.inequality import TURNED, Inequality, Signs
+from symbound.bounds.inequality import REVERSED, Inequality, SignOracle
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, Prose, say
@@ -50,7 +50,7 @@ class _StuckError(Exception):
     """No rule applies, or a premise fails."""
 
 
-def isolate(inequality: Inequality, signs: Signs) -> list[Move] | None:
+def isolate(inequality: Inequality, signs: SignOracle) -> list[Move] | None:
     """Return the moves that leave the unknown alone on the left, or None if the rules get stuck.
 
     What the moves assume is recorded in `signs`.
@@ -71,7 +71,7 @@ class _Isolation:
     """The state of `isolate`: the current inequality, the moves so far, and the next move's premises."""
 
     now: Inequality
-    signs: Signs
+    signs: SignOracle
     moves: list[Move] = field(default_factory=list)
     checked: list[Prose] = field(default_factory=list)
     assumed: list[Inequality] = field(default_factory=list)
@@ -93,7 +93,7 @@ class _Isolation:
 
     def move(self, left: sp.Expr, right: sp.Expr, lemma: Lemma, reason: Prose, direction: int = 1) -> None:
         """Record a move to these sides. A direction of -1 reverses the inequality."""
-        self.now = Inequality(left, self.now.mark if direction == 1 else TURNED[self.now.mark], right)
+        self.now = Inequality(left, self.now.mark if direction == 1 else REVERSED[self.now.mark], right)
         self.moves.append(Move(self.now, lemma, reason, tuple(self.checked), tuple(self.assumed)))
         self.checked, self.assumed = [], []
 

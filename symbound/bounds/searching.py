@@ -6,16 +6,16 @@ import sympy as sp
 
 from symbound import limits
 from symbound.bounds.algebra import Factors, raised
-from symbound.bounds.forms import inert
+from symbound.bounds.forms import unevaluated
 from symbound.bounds.inequality import Inequality
-from symbound.bounds.solving import decimal, extreme, replay
+from symbound.bounds.solving import add_moves, decimal, extreme
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.decimals import decimal_text
 from symbound.derivation.steps import Lemma, Proof, Prose, Step, Table, say
 from symbound.errors import UnsupportedError
-from symbound.numerics.bisection import bisected
-from symbound.numerics.crossings import ending, last_failure
+from symbound.numerics.bisection import bisect_integers
+from symbound.numerics.crossings import eventual_sign, last_failure
 from symbound.numerics.orders import majorant
 
 LEAST_COUNT = Lemma(
@@ -38,7 +38,7 @@ _OPPOSITE = {"<": "≥", "≤": ">", "≥": "<", ">": "≤"}
 
 
 @dataclass(frozen=True)
-class Count:
+class IntegerInequality:
     """An inequality whose only symbol is the whole number n ≥ start."""
 
     inequality: Inequality
@@ -56,7 +56,7 @@ class Count:
 
         On the tail, one asymptotic estimate proves the inequality for all n at once.
         """
-        tail, n = ending(self.inequality.margin, self.n, self.start), self.n
+        tail, n = eventual_sign(self.inequality.margin, self.n, self.start), self.n
         if tail is not None and tail.sign == -1 and tail.is_strict:
             raise UnsupportedError(
                 f"The inequality fails for every {n} from {tail.start:,} on, so there is no {n} from which "
@@ -102,7 +102,11 @@ class Count:
             "arithmetic. ",
             nt.Chain(n, "≥", _power_of_ten(tail)),
         )
-        found = None if given.right.has(n) else majorant(inert(given.left), inert(given.right), n, tail)
+        found = (
+            None
+            if given.right.has(n)
+            else majorant(unevaluated(given.left), unevaluated(given.right), n, tail)
+        )
         if found is None:
             return reason + say("This shows that it holds for all those {}.", n)
         factor, degrees = found
@@ -122,10 +126,10 @@ class Count:
                     "small enough. Allow a larger gap, or use a smaller class."
                 )
             failing, holding = holding, 4 * holding + 1
-        holding = bisected(failing, holding, self.holds)
+        holding = bisect_integers(failing, holding, self.holds)
         proof, among = Proof(st.Star(n)), n if self.start == 1 else nt.Chain(n, "≥", self.start)
         reason = say("{} So once the inequality holds, it keeps holding.", decreasing)
-        replay(proof, "min", among, self.inequality, LEAST_COUNT, reason)
+        add_moves(proof, "min", among, self.inequality, LEAST_COUNT, reason)
         reason = say("Halve the range of {} until a value that fails is next to one that holds.", n)
         if holding == self.start:
             reason = say("It holds already at the first value of {}.", n)
@@ -136,7 +140,9 @@ class Count:
         """Tabulate both sides at the answer and just before it, with their difference if they look equal."""
         cases = {k: self.at(k) for k in range(max(self.start, least - 1), least + 1)}
         defined = [case for case in cases.values() if case.is_defined()]
-        is_close = any(decimal_text(inert(c.left), 9) == decimal_text(inert(c.right), 9) for c in defined)
+        is_close = any(
+            decimal_text(unevaluated(c.left), 9) == decimal_text(unevaluated(c.right), 9) for c in defined
+        )
         rows: list[tuple[sp.Basic | str, ...]] = []
         for k, case in cases.items():
             sides = [case.left, case.right]

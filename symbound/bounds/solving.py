@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import sympy as sp
 
-from symbound.bounds.forms import inert, put, value_of
+from symbound.bounds.forms import put_values, unevaluated, value_of
 from symbound.bounds.inequality import Inequality
 from symbound.bounds.isolating import Move
 from symbound.derivation import notation as nt
@@ -43,7 +43,7 @@ def refusal(complaint: str, remedy: str, moves: Sequence[Move]) -> InputError:
     return InputError(f"{complaint} {remedy}")
 
 
-def replay(
+def add_moves(
     proof: Proof,
     which: str,
     among: sp.Expr,
@@ -66,7 +66,7 @@ def put_in_values(proof: Proof, form: sp.Expr, values: Mapping[sp.Symbol, sp.Exp
     With `ends`, this is the last step, and it carries the answer.
     """
     used = [say("{}", nt.Chain(name, "=", value)) for name, value in values.items() if form.has(name)]
-    valued = put(form, values)
+    valued = put_values(form, values)
     if used:
         reason = say("Put in {}.", listed(used, ", "))
         proof.equals(answer(valued) if ends else valued, EVALUATION, reason)
@@ -79,7 +79,7 @@ def answer(form: sp.Expr) -> sp.Expr:
 
 def decimal(constant: sp.Expr) -> sp.Expr:
     """Return a constant for display: a whole number as it is, and any other as a decimal."""
-    value = inert(constant)
+    value = unevaluated(constant)
     return value if value.is_Integer else nt.Decimal(value)
 
 

@@ -7,7 +7,7 @@ import sympy as sp
 from symbound.bounds.solving import answer
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.notation.arranging import factored
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Step, listed, say
 from symbound.numerics.binomials import BinomialSum
@@ -79,7 +79,7 @@ def enough_points(
         reason = say("The square of this sum is at most {} times the sum of the squares.", len(terms))
         working.at_most(under_root, ONE_ROOT, reason)
 
-    a, b, solving = Letter("a"), Letter("b"), Proof(st.Star(n))
+    a, b, solving = AuxiliarySymbol("a"), AuxiliarySymbol("b"), Proof(st.Star(n))
     values = {a: nt.Over(slope, nt.Power(target, 2)), b: nt.Over(level, nt.Power(target, 2))}
     enough = nt.Terms(nt.Product(2, a, st.Log(nt.Product(2, a))), nt.Product(2, b))
     reason = say(

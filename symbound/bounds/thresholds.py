@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symbound.bounds.algebra import minus
-from symbound.bounds.forms import inert, put, sign_of, small_value, value_of
-from symbound.bounds.inequality import TURNED, Inequality, Signs
+from symbound.bounds.forms import put_values, sign_of, small_value, unevaluated, value_of
+from symbound.bounds.inequality import REVERSED, Inequality, SignOracle
 from symbound.bounds.isolating import Move, isolate
-from symbound.bounds.solving import answer, no_closed_form, put_in_values, refusal, replay, worded
+from symbound.bounds.solving import add_moves, answer, no_closed_form, put_in_values, refusal, worded
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.decimals import decimal_text
@@ -17,7 +17,7 @@ from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.notation.arranging import enclosure
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Step, listed, say
 from symbound.errors import InputError, UnsupportedError, argument
-from symbound.numerics.crossings import crossings, ending
+from symbound.numerics.crossings import crossings, eventual_sign
 from symbound.numerics.facts import Facts
 
 THRESHOLD = Lemma(
@@ -51,7 +51,7 @@ class Threshold:
     remark: Prose
 
 
-def solve_for_real(inequality: Inequality, signs: Signs, within: Sequence[Inequality] = ()) -> Threshold:
+def solve_for_real(inequality: Inequality, signs: SignOracle, within: Sequence[Inequality] = ()) -> Threshold:
     """Find the threshold: by algebra if possible, and else as an enclosure.
 
     `within` holds inequalities that narrow the range of the unknown.
@@ -78,13 +78,15 @@ def _against_zero(condition: Inequality) -> Inequality:
 
 
 def _closed_form(
-    inequality: Inequality, moves: list[Move], within: Sequence[Inequality], signs: Signs
+    inequality: Inequality, moves: list[Move], within: Sequence[Inequality], signs: SignOracle
 ) -> Threshold | None:
     unknown, solved = signs.unknown, moves[-1].result if moves else inequality
     # The threshold must itself be positive, and lie inside the set where both sides are defined.
     needs = [Inequality(solved.right, ">")]
     needs += [
-        Inequality(put(limit.left, {unknown: solved.right}), {"≥": ">", "≤": "<"}.get(limit.mark, limit.mark))
+        Inequality(
+            put_values(limit.left, {unknown: solved.right}), {"≥": ">", "≤": "<"}.get(limit.mark, limit.mark)
+        )
         for limit in (*signs.restrictions, *map(_against_zero, within))
     ]
     if not signs.allows(needs[0]):
@@ -99,7 +101,7 @@ def _closed_form(
     if moves:
         reason += say(" Each step keeps the same solutions.")
     among = nt.joined("and", [nt.Chain(unknown, ">", 0), *(limit.form for limit in within)])
-    replay(proof, which, among, inequality, THRESHOLD, reason, signs.assumed, moves)
+    add_moves(proof, which, among, inequality, THRESHOLD, reason, signs.assumed, moves)
     is_last = not solved.right.has(*signs.values)
     proof.equals(
         answer(solved.right) if is_last else solved.right,
@@ -108,7 +110,7 @@ def _closed_form(
         assumed=worded(map(signs.assume, unproved)),
     )
     put_in_values(proof, solved.right, signs.values, ends=True)
-    valued = put(solved.right, signs.values)
+    valued = put_values(solved.right, signs.values)
     value = small_value(valued)
     if value is not None and value.is_number and 2 * printed_length(value) < printed_length(valued):
         proof.equals(value, EVALUATION, say("Work that out."))
@@ -148,10 +150,10 @@ def _enclosed(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequalit
     mark = inequality.mark
     if mark != "=":
         mark = "<" if mark in "<>" else "≤"
-        mark = mark if first_sign == 1 else TURNED[mark]
+        mark = mark if first_sign == 1 else REVERSED[mark]
     among = nt.Chain(unknown, ">", low) if high is sp.oo else nt.Chain(low, "<", unknown, "<", high)
     proof, (below, above) = Proof(st.Star(unknown)), zeros[0]
-    replay(proof, _WHICH[mark], among, inequality, THRESHOLD, say(_SOUGHT[mark], unknown))
+    add_moves(proof, _WHICH[mark], among, inequality, THRESHOLD, say(_SOUGHT[mark], unknown))
     reason = say(
         "The steps of algebra do not isolate {}. Interval arithmetic shows that the two sides are never "
         "equal, except on stretches where their difference is strictly monotone. The difference changes "
@@ -168,10 +170,10 @@ def _range(inequality: Inequality, unknown: sp.Symbol, limits: list[Inequality])
 
     That the sides are defined between those ends is proved later.
     """
-    signs, low, high = Signs(unknown, Facts()), sp.S.Zero, sp.oo
+    signs, low, high = SignOracle(unknown, Facts()), sp.S.Zero, sp.oo
     signs.admit(inequality)
     for condition in (*limits, *signs.restrictions):
-        moves = isolate(condition, Signs(unknown, Facts()))
+        moves = isolate(condition, SignOracle(unknown, Facts()))
         if moves is None or condition.mark == "≠":
             continue
         solved = moves[-1].result if moves else condition
@@ -187,10 +189,10 @@ def _near_end(inequality: Inequality, unknown: sp.Symbol, end: sp.Expr, inward: 
     """Return a point such that the margin keeps one sign between it and `end`, and that sign."""
     t = sp.Dummy(positive=True)
     approach = t if end is sp.oo else end + inward / t
-    margin = inert(put(inequality.margin, {unknown: approach}))
+    margin = unevaluated(put_values(inequality.margin, {unknown: approach}))
     # Evaluating cancels 1 - (1 - 1/t), which intervals cannot.
     for form in (margin, small_value(margin)):
-        tail = None if form is None else ending(form, t)
+        tail = None if form is None else eventual_sign(form, t)
         if tail is not None and tail.is_strict:
             return approach.subs(t, tail.start), tail.sign
     raise UnsupportedError(

@@ -9,7 +9,7 @@ from symbound import limits
 from symbound.complexity.planning import Mean, SignMean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Lemma, say
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import SIZE
@@ -19,9 +19,9 @@ from symbound.numerics.effort import Guarantee
 from symbound.numerics.facts import Facts
 from symbound.numerics.scaling import Packing, as_integers
 from symbound.solving.planner import Plan, method
-from symbound.suprema.all_functions import Unconstrained
-from symbound.suprema.block import Block
-from symbound.suprema.forms import At, negated
+from symbound.suprema.all_functions import AllFunctionsScore
+from symbound.suprema.block import SupportScore
+from symbound.suprema.forms import SumValues, negated
 from symbound.suprema.scores import Score
 
 WALK_ABS = Lemma(
@@ -50,7 +50,7 @@ MEET_IN_THE_MIDDLE = Lemma(
     "many of them lie below -l, and from their sum.",
 )
 
-_A = sp.IndexedBase(Letter("a"))[POINT]
+_A = sp.IndexedBase(AuxiliarySymbol("a"))[POINT]
 _MEETING = say(
     "Split the points in two halves and list the signed sums of each. For each sum of one half, the sorted "
     "list of the other shows where the total changes sign. That averages over all sign vectors, in exact "
@@ -63,10 +63,10 @@ def interval_of(score: Score) -> Interval | None:
 
     Such a score is a multiple of |v| plus a multiple of v, for one signed sum v.
     """
-    return score.set if isinstance(score, Block) and isinstance(score.set, Interval) else None
+    return score.set if isinstance(score, SupportScore) and isinstance(score.set, Interval) else None
 
 
-def mean_slope(score: Score, at_one: At, facts: Facts) -> sp.Expr:
+def mean_slope(score: Score, at_one: SumValues, facts: Facts) -> sp.Expr:
     """Return c such that E[score] = c·E|t|, for a score whose signed sums are t times those of `at_one`.
 
     The score is linear in t on either side of 0, and t is as likely to be positive as negative.
@@ -97,16 +97,16 @@ def absolute_plans(values: Sequence[sp.Expr], facts: Facts) -> Iterator[Plan[Mea
         )
         yield Plan(0, lambda: Mean(unit * max(sizes), DOMINANT_TERM, reason))
     if (bits := kernel.polynomial_bits(sizes)) <= limits.POLYNOMIAL_BITS:
-        z = Letter("z")
+        z = AuxiliarySymbol("z")
         reason = say(
             "Scale the terms of a signed sum to whole numbers {}, with total {}. The coefficient of {} in "
             "the product of all {} counts the sign vectors whose sum is {}. Multiplying out gives the whole "
             "distribution, and so the exact mean.",
             nt.Chain(_A, "≥", 0),
-            Letter("A"),
-            nt.Power(z, Letter("k")),
+            AuxiliarySymbol("A"),
+            nt.Power(z, AuxiliarySymbol("k")),
             nt.Row(nt.Terms(1, nt.Power(z, _A))),
-            nt.Terms(2 * Letter("k"), -Letter("A")),
+            nt.Terms(2 * AuxiliarySymbol("k"), -AuxiliarySymbol("A")),
         )
         yield Plan(3 * bits, lambda: Mean(mean(kernel.polynomial_total(sizes)), SUM_POLYNOMIAL, reason))
     price = 2000 + 10 * steps
@@ -119,7 +119,7 @@ def meeting_plans(sizes: Sizes, price: int, mean: Callable[[int, int], Mean | No
     `mean` takes the total of |Σ σ_i a_i| over all signs, and the smallest such value that is not 0.
     """
     if (length := kernel.half_length(sizes)) <= limits.HALF_SUMS:
-        yield Plan(length * price, lambda: mean(*kernel.meeting_total(sizes)))
+        yield Plan(length * price, lambda: mean(*kernel.meet_in_the_middle_total(sizes)))
 
 
 @method(SignMean, Guarantee.EXACT, rank=30)
@@ -128,14 +128,14 @@ def by_equal_points(goal: SignMean) -> Mean | None:
 
     Each group of equal points is a random walk of its own. The weights differ at most in sign.
     """
-    if not isinstance(score := goal.score, Unconstrained):
+    if not isinstance(score := goal.score, AllFunctionsScore):
         return None
     sizes = Counter(map(len, score.groups))
     walks = nt.terms(
         *(nt.product(count, walk_value(sp.Integer(size))) for size, count in sorted(sizes.items()))
     )
     working = nt.product(score.span.radius * goal.facts.absolute(score.weights[0]), walks)
-    m = Letter("m")
+    m = AuxiliarySymbol("m")
     reason = say(
         "A point that occurs {} times gives a random walk, whose mean distance from 0 is {}. For a single "
         "point that is 1.",
@@ -165,7 +165,7 @@ def by_central_limit(mean_square: sp.Expr) -> sp.Expr:
 
 
 def _walk(steps: int, unit: sp.Expr) -> Mean:
-    m = Letter("m")
+    m = AuxiliarySymbol("m")
     reason = say(
         "A sum of {} signs with equal weights is a random walk, whose mean distance from 0 is {} steps.",
         m,

@@ -17,18 +17,18 @@ from symbound.numerics.evaluation import Evaluation
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.landscape import Landscape
 from symbound.suprema.batches import Features
-from symbound.suprema.block import Block
-from symbound.suprema.combining import Added
-from symbound.suprema.labelled import Labelled
+from symbound.suprema.block import SupportScore
+from symbound.suprema.combining import SumScore
+from symbound.suprema.labelled import LabelingScore
 from symbound.suprema.nonlinear import Nonlinear
-from symbound.suprema.scores import Fixed, Score
-from symbound.suprema.unlisted import Unlisted
+from symbound.suprema.scores import FixedScore, Score
+from symbound.suprema.unlisted import UnlistedScore
 
 _SLACK = 1 + 1e-9  # covers the rounding of the few plain operations in each bound
 
 
 @dataclass(frozen=True)
-class Known:
+class ClassicalBounds:
     """A lower and an upper bound on a mean, each with the name of the argument that proves it."""
 
     low: float
@@ -36,11 +36,19 @@ class Known:
     low_name: str = "that no complexity is negative"
     high_name: str = "the range of the predictions"
 
-    def with_low(self, low: float, name: str) -> "Known":
-        return Known(low / _SLACK, self.high, name, self.high_name) if low / _SLACK > self.low else self
+    def with_low(self, low: float, name: str) -> "ClassicalBounds":
+        return (
+            ClassicalBounds(low / _SLACK, self.high, name, self.high_name)
+            if low / _SLACK > self.low
+            else self
+        )
 
-    def with_high(self, high: float, name: str) -> "Known":
-        return Known(self.low, high * _SLACK, self.low_name, name) if high * _SLACK < self.high else self
+    def with_high(self, high: float, name: str) -> "ClassicalBounds":
+        return (
+            ClassicalBounds(self.low, high * _SLACK, self.low_name, name)
+            if high * _SLACK < self.high
+            else self
+        )
 
 
 def norm(x: Bounds) -> Bounds:
@@ -55,12 +63,12 @@ def norm(x: Bounds) -> Bounds:
     )
 
 
-def known_bounds(score: Score, features: Features, predictions: Bounds) -> Known:
+def classical_bounds(score: Score, features: Features, predictions: Bounds) -> ClassicalBounds:
     """Bound E[score] by the best of the range, Khintchine, Kahane, Jensen, Massart and contraction."""
     spread = (predictions - Bounds(predictions.low, predictions.low)) * iv.exactly(0.5)
     half_widths = Bounds(np.zeros_like(spread.high), spread.high)
-    known = Known(0.0, float(iv.total(half_widths).high))
-    if isinstance(score, Block) and (isinstance(score.set, Interval) or score.is_root_of_square):
+    known = ClassicalBounds(0.0, float(iv.total(half_widths).high))
+    if isinstance(score, SupportScore) and (isinstance(score.set, Interval) or score.is_root_of_square):
         # Here a point's half-width is its norm, up to the rounding that `reach` allows for.
         root = norm(score.reach(features))
         name = "Khintchine's inequality" if isinstance(score.set, Interval) else "Kahane's inequality"
@@ -71,7 +79,7 @@ def known_bounds(score: Score, features: Features, predictions: Bounds) -> Known
         known = known.with_high(
             float(norm(half_widths).high) * math.sqrt(2 * math.log(count)), "Massart's lemma"
         )
-    if isinstance(score, Block) and isinstance(score.set, Ball) and score.set.centre:
+    if isinstance(score, SupportScore) and isinstance(score.set, Ball) and score.set.centre:
         rows = features.at_points(score.v, slice(None))
         norms = [norm(Bounds(low, high)) for low, high in zip(rows.low.T, rows.high.T)]
         size = score.set.enclose_spread(
@@ -89,18 +97,18 @@ def known_bounds(score: Score, features: Features, predictions: Bounds) -> Known
 
 def _count(score: Score) -> int | None:
     """Return an upper bound on the number of functions that the supremum needs, or None if none is known."""
-    if isinstance(score, Labelled):
+    if isinstance(score, LabelingScore):
         return len(score.found.witnesses) + len(score.found.doubtful)
-    if isinstance(score, Unlisted):
+    if isinstance(score, UnlistedScore):
         return score.most_labelings()
-    if isinstance(score, Block):
+    if isinstance(score, SupportScore):
         return len(score.set.corners or ()) or None
-    if isinstance(score, Fixed):
+    if isinstance(score, FixedScore):
         return 1
     counts = [_count(part) or 0 for part in score.branches()]
     if not counts or not all(counts):
         return None
-    return math.prod(counts) if isinstance(score, Added) else sum(counts)
+    return math.prod(counts) if isinstance(score, SumScore) else sum(counts)
 
 
 def _by_contraction(landscape: Landscape) -> Iterator[float]:

@@ -11,7 +11,7 @@ from symbound.derivation.steps import EVALUATION, say
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import method
-from symbound.suprema.scores import Formula
+from symbound.suprema.scores import FormulaScore
 from symbound.suprema.thresholds import Thresholds
 
 
@@ -32,7 +32,7 @@ def by_highest_point(goal: SignMean) -> Mean | None:
 @method(SignMean, Guarantee.EXACT, rank=20)
 def by_constant_formula(goal: SignMean) -> Mean | None:
     score = goal.score
-    if goal.points is not None or not isinstance(score, Formula) or score.symbols():
+    if goal.points is not None or not isinstance(score, FormulaScore) or score.symbols():
         return None
     if (value := nt.plain(score.form)).has(SIGMA):
         return None
@@ -43,7 +43,7 @@ def by_constant_formula(goal: SignMean) -> Mean | None:
 def by_total_of_signs(goal: SignMean) -> Mean | None:
     """Return the mean of a score whose features are the same at every point."""
     score = goal.score
-    if goal.points is not None or any(isinstance(leaf, Formula) for leaf in score.leaves()):
+    if goal.points is not None or any(isinstance(leaf, FormulaScore) for leaf in score.leaves()):
         return None
     features = {symbol: goal.sums.features[symbol] for symbol in score.symbols()}
     if not features or any(feature.has(sp.Indexed) for feature in features.values()):

@@ -12,12 +12,12 @@ from symbound.derivation.notation.arranging import enclosure, factored
 from symbound.derivation.steps import Equation, Lemma, Proof, say
 from symbound.model.sets.interval import Interval
 from symbound.numerics.leading import leading
-from symbound.suprema.block import Block
+from symbound.suprema.block import SupportScore
 from symbound.suprema.combining import M_OF_EITHER, M_OF_SIGNS
 from symbound.suprema.forms import written_form
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewriting import Rewrite, replay
-from symbound.suprema.scores import Fixed, Score
+from symbound.suprema.scores import FixedScore, Score
 
 LINEARITY = Lemma(
     "linearity",
@@ -52,7 +52,7 @@ def average(
         for term, mean in zip(terms, means)
     ]
     parts = objective.score.summands()
-    has_lone_sum = any(part.odd_part() for part in parts if isinstance(part, Fixed) or interval_of(part))
+    has_lone_sum = any(part.odd_part() for part in parts if isinstance(part, FixedScore) or interval_of(part))
     add_means(proof, scaled, [term.weight for term in terms], rewrites, has_lone_sum)
 
     def total_of(values: Iterable[sp.Expr]) -> sp.Expr:
@@ -110,12 +110,12 @@ def terms_of(
     )
     body = nt.Terms(M_OF_SIGNS, -linear, nt.Bars(linear))
     proof.equals(scaled(mean(body)), ODD_PART, reason, equations=[Equation(linear, written_form(odd))])
-    return [*_summands(objective.signed), Term(sp.S.One, Block(_UNIT, (linear,)), nt.Bars(linear))]
+    return [*_summands(objective.signed), Term(sp.S.One, SupportScore(_UNIT, (linear,)), nt.Bars(linear))]
 
 
 def _summands(score: Score) -> Iterator[Term]:
     for part in score.summands():
         if (span := interval_of(part)) and span.radius != 0:
-            yield Term(span.radius, Block(_UNIT, tuple(part.symbols())), nt.Bars(*part.symbols()))
-        elif not span and not isinstance(part, Fixed):
+            yield Term(span.radius, SupportScore(_UNIT, tuple(part.symbols())), nt.Bars(*part.symbols()))
+        elif not span and not isinstance(part, FixedScore):
             yield Term(sp.S.One, part, part.written())

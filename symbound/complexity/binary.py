@@ -12,7 +12,7 @@ from symbound.complexity.absolute import walk_mean
 from symbound.complexity.enumeration import largest_form_plans
 from symbound.complexity.planning import Mean, SignMean
 from symbound.derivation import notation as nt
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.numerics import walks
 from symbound.numerics.effort import Guarantee
@@ -20,10 +20,10 @@ from symbound.numerics.hypercube import uncovered_counts
 from symbound.shattering.found import bits, mask_of
 from symbound.solving.context import Context
 from symbound.solving.planner import Goal, Plan, attempt, costed_method, method
-from symbound.suprema.block import Block
-from symbound.suprema.combining import Added, Either, Mirrored
-from symbound.suprema.labelled import Labelled
-from symbound.suprema.scores import Fixed, Score
+from symbound.suprema.block import SupportScore
+from symbound.suprema.combining import MaxScore, Mirrored, SumScore
+from symbound.suprema.labelled import LabelingScore
+from symbound.suprema.scores import FixedScore, Score
 
 HAMMING_DISTANCE = Lemma(
     "hamming-distance",
@@ -85,10 +85,10 @@ def _sign_vectors(score: Score, size: int, doubtful: bool) -> _SignVectors | Non
 
     With `doubtful`, labelings that could not be ruled out count too.
     """
-    if isinstance(score, Labelled):
+    if isinstance(score, LabelingScore):
         extra = (mask ^ score.flips for mask in score.found.doubtful if doubtful)
         return _SignVectors(frozenset({*score.masks, *extra}), score.scale)
-    if isinstance(score, Block) and score.set.is_finite and score.uses_single_signs:
+    if isinstance(score, SupportScore) and score.set.is_finite and score.uses_single_signs:
         rows = score.set.corners or ()
         values = {value for row in rows for value in row}
         if len(values) != 2 or not all(value.is_Rational for value in values):
@@ -99,10 +99,10 @@ def _sign_vectors(score: Score, size: int, doubtful: bool) -> _SignVectors | Non
     if isinstance(score, Mirrored):
         found = _sign_vectors(score.original, size, doubtful)
         return found and _SignVectors(_opposites(found.masks, size), found.scale, -found.centre)
-    if isinstance(score, Added):
-        parts = [part for part in score.summands() if not isinstance(part, Fixed) or part.form]
+    if isinstance(score, SumScore):
+        parts = [part for part in score.summands() if not isinstance(part, FixedScore) or part.form]
         return _sign_vectors(parts[0], size, doubtful) if len(parts) == 1 else None
-    if isinstance(score, Either):
+    if isinstance(score, MaxScore):
         options = [found for part in score.parts if (found := _sign_vectors(part, size, doubtful))]
         if len(options) == len(score.parts) and len({(found.scale, found.centre) for found in options}) == 1:
             return _SignVectors(
@@ -139,7 +139,7 @@ def by_walk(goal: LabelingMean) -> Iterator[Plan[Mean]]:
     masks, scale = goal.masks, goal.scale
     if groups := _nested(masks):
         yield _thresholds(groups, scale)
-    elif groups := _runs(masks) or _runs(_opposites(masks, goal.size)):
+    elif groups := _interval_groups(masks) or _interval_groups(_opposites(masks, goal.size)):
         points = sum(groups)
         reason = say(
             "The labelings are the runs of consecutive points, and tied points step together. Turning a run "
@@ -196,7 +196,7 @@ def _nested(masks: Collection[int]) -> list[int] | None:
     return [(b ^ a).bit_count() for a, b in pairwise(chain)]
 
 
-def _runs(masks: Collection[int]) -> list[int] | None:
+def _interval_groups(masks: Collection[int]) -> list[int] | None:
     """Recognise the labelings of an interval class, and return the sizes of the groups of tied points.
 
     In some order of the groups, the labelings must be all the consecutive runs and the empty one.
@@ -221,7 +221,7 @@ def _runs(masks: Collection[int]) -> list[int] | None:
 
 def threshold_mean(steps: sp.Expr) -> tuple[sp.Expr, Prose]:
     """Return twice the mean maximum of a random walk with this many steps, and its explanation."""
-    m, a = Letter("m"), sp.IndexedBase(Letter("a"))
+    m, a = AuxiliarySymbol("m"), sp.IndexedBase(AuxiliarySymbol("a"))
     reason = say(
         "Apart from a sum of mean 0, the best cut gains twice the highest point of a random walk. By the "
         "reflection principle, for {} steps that has mean {}, where {} is the walk's mean distance from 0.",

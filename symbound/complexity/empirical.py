@@ -21,7 +21,7 @@ from symbound.language.numbers import from_python
 from symbound.model.aliases import Seed
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.class_tree import FunctionClass, as_class
-from symbound.model.columns import arranged
+from symbound.model.columns import with_ordered_columns
 from symbound.model.sample import SampleLike
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Effort
@@ -106,7 +106,7 @@ def empirical_rademacher(
         delta=delta,
         rng=rng,
     )
-    sample = None if sample is None else arranged(sample, hypotheses)
+    sample = None if sample is None else with_ordered_columns(sample, hypotheses)
     question = {"ask": "rademacher", "class": hypotheses, "sample": sample, "convention": convention}
     question |= effort.keys("method", "tol", "atol", "timeout", "draws", "delta", "rng")
     if isinstance(hypotheses, BlackBoxClass):

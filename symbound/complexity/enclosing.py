@@ -21,7 +21,7 @@ from symbound.numerics.progress import progress_bar
 from symbound.numerics.sign_blocks import every_vector
 from symbound.solving.planner import Plan, costed_method
 from symbound.suprema.batches import Batch
-from symbound.suprema.block import Block
+from symbound.suprema.block import SupportScore
 
 FOURIER_SERIES = Lemma(
     "fourier-series",
@@ -37,7 +37,7 @@ _MOST_POINTS = 40  # for which every sign vector may be visited
 def by_absolute_sum(goal: SignMean) -> Iterator[Plan[Mean]]:
     """Yield the plans that enclose E|Σ σ_i a_i|: a Fourier series, and meeting in the middle."""
     task, block = goal.task, goal.task.score
-    if not (isinstance(block, Block) and interval_of(block)):
+    if not (isinstance(block, SupportScore) and interval_of(block)):
         return
     rows = task.features.at_points(block.v, slice(None))
     values, radius = iv.middle_and_radius(rows[:, 0])
@@ -80,11 +80,11 @@ def by_absolute_sum(goal: SignMean) -> Iterator[Plan[Mean]]:
 @costed_method(SignMean, Guarantee.ENCLOSURE, rank=20)
 def by_gram_matrix(goal: SignMean) -> Iterator[Plan[Mean]]:
     block, size = goal.task.score, goal.task.features.size
-    if isinstance(block, Block) and block.is_root_of_square and 1 < size <= _MOST_POINTS:
+    if isinstance(block, SupportScore) and block.is_root_of_square and 1 < size <= _MOST_POINTS:
         yield Plan(2 ** (size - 1) * 4, lambda: _by_gram(goal.task, block))
 
 
-def _by_gram(task: Task, block: Block) -> Mean:
+def _by_gram(task: Task, block: SupportScore) -> Mean:
     """Enclose the mean of a Euclidean norm by visiting every sign vector, using the Gram matrix."""
     with progress_bar("Sign vectors", task.effort.progress) as report:
         found = gram_sums.mean_root(block.gram(task.features), task.effort.deadline, report)
@@ -101,7 +101,7 @@ def rows_at_once(tasks: list[Task]) -> int:
     """
     size = tasks[0].features.size
     leaves = [leaf for task in tasks for leaf in task.score.leaves() if leaf.symbols()]
-    if all(isinstance(leaf, Block) and not leaf.uses_single_signs for leaf in leaves):
+    if all(isinstance(leaf, SupportScore) and not leaf.uses_single_signs for leaf in leaves):
         cells = max(len(task.score.symbols()) + task.score.operations() // 20 for task in tasks)
         most = min(_BLOCK_CELLS // cells, max(256, _BLOCK_CELLS // size), 2**28 // size)
     else:

@@ -20,8 +20,8 @@ from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector
 from symbound.numerics.scaling import as_integer_rows, as_integers
 from symbound.solving.planner import Plan
-from symbound.suprema.block import Block
-from symbound.suprema.forms import Form
+from symbound.suprema.block import SupportScore
+from symbound.suprema.forms import SumWeights
 from symbound.suprema.scores import Score
 from symbound.suprema.sums import SignedSums
 
@@ -43,7 +43,7 @@ def has_slow_roots(score: Score, sums: SignedSums, times: int, with_maximiser: b
     sympy tries to factor every number that is under a root.
     """
     for leaf in score.leaves():
-        if isinstance(leaf, Block) and isinstance(ball := leaf.set, Ball) and len(leaf.symbols()) > 1:
+        if isinstance(leaf, SupportScore) and isinstance(ball := leaf.set, Ball) and len(leaf.symbols()) > 1:
             columns = [sums.column(symbol) for symbol in leaf.symbols()]
             values = [a for column in columns for a in (*column, sp.Add(*map(abs, _fractions(column))))]
             digits = ball.digits_under_root(values)
@@ -99,7 +99,7 @@ def mean_of(values: Mapping[sp.Expr, int], sums: SignedSums) -> Mean:
         *(sp.Rational(ways, vectors) * term for value, ways in values.items() for term in _terms(value))
     )
     if len(values) > limits.SHOWN_TERMS or vectors > 2**limits.TALLY_POINTS:
-        return _by_machine(mean)
+        return _without_working(mean)
     ordered = sorted(
         values,
         key=lambda value: nearest_float(value.xreplace(dict.fromkeys(value.free_symbols, sp.S.One))) or 0,
@@ -117,7 +117,7 @@ def _terms(value: sp.Expr) -> tuple[sp.Expr, ...]:
     return tuple(sp.Add.make_args(sp.expand_mul(value, deep=False) if value.is_Mul else value))
 
 
-def _by_machine(mean: sp.Expr) -> Mean:
+def _without_working(mean: sp.Expr) -> Mean:
     """Return an exact mean with no working shown."""
     reason = say(
         "The mean is taken over all sign vectors in exact arithmetic, with equal sums counted together."
@@ -149,7 +149,7 @@ def _largest_form(score: Score, unit: sp.Expr, points: list[list[int]], facts: F
 
 
 def _largest_coordinate(
-    corners: list[Form], symbols: list[sp.Expr], unit: sp.Expr, points: list[list[int]], facts: Facts
+    corners: list[SumWeights], symbols: list[sp.Expr], unit: sp.Expr, points: list[list[int]], facts: Facts
 ) -> Iterator[Plan[Mean]]:
     """Yield a plan for a set whose corners lie on the axes, such as an l1 ball or a simplex."""
     places = {symbol: k for k, symbol in enumerate(symbols)}
@@ -161,7 +161,7 @@ def _largest_coordinate(
     scale = facts.absolute(unit * scaled[0]) / 2**sums.points
     yield Plan(
         sums.cost(len(picks), wide.largest_pick(sums, picks)),
-        lambda: _by_machine(scale * wide.total_of_largest_pick(sums, picks)),
+        lambda: _without_working(scale * wide.total_of_largest_pick(sums, picks)),
     )
 
 
@@ -180,7 +180,7 @@ def largest_form_plans(
     first_block = 2 ** min(sums.points, 10) * len(forms) * sums.dimension * (1 if largest < 2**62 else 40)
     yield Plan(
         max(first_block, sums.cost(len(forms), largest)),
-        lambda: _by_machine(scale * kernel.total_of_maximum(sums, forms)),
+        lambda: _without_working(scale * kernel.total_of_maximum(sums, forms)),
     )
 
 
@@ -203,12 +203,12 @@ class _Square:
     points: list[list[int]]
 
 
-def _as_square(block: Block, points: list[list[int]]) -> _Square | None:
+def _as_square(block: SupportScore, points: list[list[int]]) -> _Square | None:
     shape, used = block.set, [k for k, symbol in enumerate(block.v) if symbol != 0]
     if isinstance(shape, Ball) and shape.is_euclidean and len(used) > wide.WIDE >= len(points):
         if (weights := as_integers([shape.scales[k] ** 2 for k in used])) is None:
             return None
-        points, matrix = wide.in_own_span(points, weights[1])
+        points, matrix = wide.gram_coordinates(points, weights[1])
         return _Square(shape.radius, weights[0], matrix, points)
     if (quadratic := shape.quadratic) is None:
         return None
@@ -220,7 +220,7 @@ def _root_of_square(
     score: Score, unit: sp.Expr, points: list[list[int]], facts: Facts
 ) -> Iterator[Plan[Mean]]:
     """Yield a plan for a score that is the square root of a quadratic form in the signed sums."""
-    found = _as_square(score, points) if isinstance(score, Block) else None
+    found = _as_square(score, points) if isinstance(score, SupportScore) else None
     if found is None or not facts.nonnegative(found.unit):
         return
     width = len(found.matrix)
@@ -238,7 +238,7 @@ def _root_of_square(
             sp.Rational(ways, 2**sums.points) * sp.sqrt(found.unit * square)
             for square, ways in squares.items()
         )
-        return _by_machine(scale * sp.Add(*shares))
+        return _without_working(scale * sp.Add(*shares))
 
     # The first block of sums goes through the matrix, which is most of the work on a few wide points.
     first_block = 2 ** min(sums.points, 10) * width**2 * (1 if is_short else 40)

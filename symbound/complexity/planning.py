@@ -8,7 +8,7 @@ from functools import cached_property
 import sympy as sp
 
 from symbound import limits, mentions
-from symbound.complexity.analytic import Known, known_bounds
+from symbound.complexity.analytic import ClassicalBounds, classical_bounds
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Equation, Lemma, Prose, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
@@ -79,8 +79,8 @@ class Task:
         return self.score.prediction_range(self.features)
 
     @cached_property
-    def known(self) -> Known:
-        return known_bounds(self.score, self.features, self.predictions)
+    def known(self) -> ClassicalBounds:
+        return classical_bounds(self.score, self.features, self.predictions)
 
     def why(self, obstacle: Prose) -> Prose:
         """Explain why no better method was used."""

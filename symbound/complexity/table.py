@@ -14,10 +14,10 @@ from symbound.derivation.steps import Proof, Prose, Table, say
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import all_hold
-from symbound.suprema.block import Block
-from symbound.suprema.forms import At
+from symbound.suprema.block import SupportScore
+from symbound.suprema.forms import SumValues
 from symbound.suprema.objective import Objective, Solution, written_value
-from symbound.suprema.scores import Best, Fixed
+from symbound.suprema.scores import Best, FixedScore
 
 _MOST_SUMS = 5
 _MOST_PARAMETERS = 6
@@ -77,14 +77,14 @@ def tabulate(
     return mean, all_hold(flags)
 
 
-def _solution(objective: Objective, at: At) -> Solution:
+def _solution(objective: Objective, at: SumValues) -> Solution:
     """Return the supremum and its maximiser for one sign vector.
 
     For a closed ball in many dimensions the maximiser is left out: it is known to exist, is slow to find and
     is too long to show.
     """
-    blocks = [leaf for leaf in objective.score.leaves() if not isinstance(leaf, Fixed)]
-    sets = [leaf.set for leaf in blocks if isinstance(leaf, Block) and leaf.recover is None]
+    blocks = [leaf for leaf in objective.score.leaves() if not isinstance(leaf, FixedScore)]
+    sets = [leaf.set for leaf in blocks if isinstance(leaf, SupportScore) and leaf.recover is None]
     is_plain = len(sets) == len(blocks) and all(isinstance(s, Ball | Interval) and s.is_closed for s in sets)
     if is_plain and any(len(each.symbols) > WIDE for each in sets):
         return Solution(objective.score.value(at, objective.facts), Best(None))

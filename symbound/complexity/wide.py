@@ -28,7 +28,7 @@ def total_of_largest_pick(sums: VectorSums, picks: Sequence[Pick]) -> int:
     return total
 
 
-def in_own_span(
+def gram_coordinates(
     points: Sequence[Sequence[int]], weights: Sequence[int]
 ) -> tuple[list[list[int]], list[list[int]]]:
     """Rewrite Σ weight_j v_j² with one coordinate for each distinct point.

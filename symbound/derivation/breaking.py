@@ -12,7 +12,7 @@ from symbound.derivation.widths import width
 LINE_EMS = 33.0  # a little under the text width of a default `article`
 
 
-def broken(written: str, room: float, measure: Callable[[str], float]) -> list[str]:
+def break_lines(written: str, room: float, measure: Callable[[str], float]) -> list[str]:
     """Split a printed formula into lines that fit `room` where possible, at the outermost breaks first."""
     runs = re.findall(f"{BREAK}+", written)
     whole = re.sub(f"{BREAK}+", " ", written)
@@ -20,7 +20,7 @@ def broken(written: str, room: float, measure: Callable[[str], float]) -> list[s
         return [whole]
     lines: list[str] = []
     for piece in re.split(f"(?<!{BREAK}){min(runs)}(?!{BREAK})", written):
-        first, *rest = broken(piece, room, measure)
+        first, *rest = break_lines(piece, room, measure)
         if lines and measure(f"{lines[-1]} {first}") <= room:
             first = f"{lines.pop()} {first}"
         lines += [first, *rest]
@@ -38,7 +38,7 @@ def aligned(lines: tuple[Line, ...], pen: Pen) -> tuple[str, float]:
         whole = f"{left} {relation}{pen.inline(line.right)}".strip()
         if len(lines) == 1 and width(whole) <= LINE_EMS:
             return whole, width(whole)
-        first, *rest = broken(relation + pen(line.right), LINE_EMS - indent - 2, width)
+        first, *rest = break_lines(relation + pen(line.right), LINE_EMS - indent - 2, width)
         rows += [("", left), ("", rf"\quad {first}")] if stacked else [(left, first)]
         rows += [("", rf"\qquad {{}}{piece}") for piece in rest]
     body = " \\\\\n".join(f"{left} &{right}".strip() for left, right in rows)

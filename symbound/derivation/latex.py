@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import sympy as sp
 
-from symbound.derivation.breaking import LINE_EMS, aligned, broken
+from symbound.derivation.breaking import LINE_EMS, aligned, break_lines
 from symbound.derivation.escaping import latex_text
 from symbound.derivation.notation.pen import Pen
 from symbound.derivation.outline import Block, Heading, Line, Paragraph
@@ -47,7 +47,7 @@ class LatexWriter(Writer):
         return latex_text(text)
 
     def formula(self, expression: sp.Basic) -> str:
-        pieces = broken(self.pen(expression), LINE_EMS / 3, width)
+        pieces = break_lines(self.pen(expression), LINE_EMS / 3, width)
         if all(width(piece) <= LINE_EMS for piece in pieces):
             return self.in_line(r" \allowbreak ".join(pieces))
         return " ".join(_fitted(f"${piece}$", width(piece)) for piece in pieces)

@@ -27,8 +27,8 @@ _STAND_INS = {
 }
 
 
-class Letter(sp.Symbol):  # type: ignore[misc]
-    """An auxiliary symbol of a derivation, which `told_apart` renames if the problem uses its name.
+class AuxiliarySymbol(sp.Symbol):  # type: ignore[misc]
+    """An auxiliary symbol of a derivation, which `without_name_clashes` renames if the problem uses its name.
 
     It never equals a user's symbol. It must not appear in an answer: name such symbols with `free_name`.
     """
@@ -41,13 +41,13 @@ def free_name(choices: Iterable[str], taken: Container[str]) -> str:
     return next(name for name in primed if name not in taken)
 
 
-def told_apart(derivation: Derivation, others: Collection[sp.Symbol] = ()) -> Derivation:
-    """Replace each `Letter` by a plain symbol, and rename the letters that the problem also uses.
+def without_name_clashes(derivation: Derivation, others: Collection[sp.Symbol] = ()) -> Derivation:
+    """Replace each `AuxiliarySymbol` by a plain symbol, and rename the letters that the problem also uses.
 
     `others` are symbols of the user's that may not appear in the derivation, such as the sample size.
     """
     symbols = {*_symbols(derivation), *others}
-    letters = {symbol for symbol in symbols if isinstance(symbol, Letter)}
+    letters = {symbol for symbol in symbols if isinstance(symbol, AuxiliarySymbol)}
     # Constants and parameters are real symbols. A name that is only quoted shows in the statement.
     reals = {symbol for symbol in symbols if symbol.is_real and not symbol.is_integer}
     stated = set(_symbols(derivation.givens)) - letters - {OTHER_POINT}
@@ -121,6 +121,6 @@ def _nodes(item: Any) -> Iterator[sp.Basic]:
         seen.add(node)
         yield node
         if isinstance(node, sp.IndexedBase):
-            left += [node.label] if isinstance(node.label, Letter) else []
+            left += [node.label] if isinstance(node.label, AuxiliarySymbol) else []
         elif not isinstance(node, sp.CRootOf):
             left += node.args[1:] if isinstance(node, _RISKS) else node.args

@@ -19,7 +19,7 @@ def with_decimals(formula: sp.Basic, digits: int) -> sp.Basic:
     """Return an equal formula that prints each number of more than `digits` digits as a decimal."""
     if isinstance(formula, _InDecimals) or not _long_numbers(formula, digits):
         return formula
-    return _as(_twin(formula.func, digits), formula)
+    return _as(_decimal_subclass(formula.func, digits), formula)
 
 
 def in_full(formula: sp.Basic) -> sp.Basic:
@@ -66,7 +66,7 @@ class _InDecimals:
 
 
 @cache
-def _twin(kind: type, digits: int) -> type:
+def _decimal_subclass(kind: type, digits: int) -> type:
     """Return a subclass with the `_InDecimals` mixin. It keeps the name, by which sympy sorts expressions."""
     members = {"__slots__": (), "func": kind, "_digits": digits, "__new__": lambda _, *a, **k: kind(*a, **k)}
     return type(kind.__name__, (_InDecimals, kind), members)

@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from symbound.numerics.nesting import built, has_deep_kinks
+from symbound.numerics.nesting import build_quickly, has_deep_kinks
 
 
 def for_pickle(formula: sp.Basic) -> Any:
@@ -23,4 +23,4 @@ class _Recipe:
 
 def rebuilt(head: type, *parts: sp.Basic) -> sp.Basic:
     """Rebuild one node on unpickling. Pickles refer to this function by name."""
-    return built(head, *parts)
+    return build_quickly(head, *parts)

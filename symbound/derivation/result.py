@@ -12,7 +12,7 @@ from symbound import limits
 from symbound.derivation import files, latex, saving
 from symbound.derivation.conditions import conditions_of, proviso
 from symbound.derivation.derivation import Derivation
-from symbound.derivation.letters import in_own_symbols, told_apart
+from symbound.derivation.letters import in_own_symbols, without_name_clashes
 from symbound.derivation.long_numbers import with_decimals
 from symbound.derivation.markdown import MarkdownWriter
 from symbound.derivation.notation import ends
@@ -232,7 +232,7 @@ def result_of(
 
     An upper bound may bring a `lower` end that is known from elsewhere.
     """
-    derivation = told_apart(derivation, own_symbols.values())
+    derivation = without_name_clashes(derivation, own_symbols.values())
     *_, (_, relation, last) = derivation.conclusions()
     value, lower, upper = in_own_symbols(ends(last.right), own_symbols)
     fields = in_own_symbols(fields | {"conditions": conditions_of(derivation)}, own_symbols)

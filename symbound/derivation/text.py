@@ -4,7 +4,7 @@ import textwrap
 
 import sympy as sp
 
-from symbound.derivation.breaking import broken
+from symbound.derivation.breaking import break_lines
 from symbound.derivation.escaping import terminal_text
 from symbound.derivation.notation.pen import Pen
 from symbound.derivation.outline import Line
@@ -41,7 +41,7 @@ class TextWriter(Writer):
         rows = []
         for line in lines:
             start = "" if line.left is None else f"{pen.inline(line.left)} {line.relation} "
-            first, *rest = broken(start + pen(line.right), _COLUMNS - 12, len)
+            first, *rest = break_lines(start + pen(line.right), _COLUMNS - 12, len)
             rows += [_INDENT + first, *(3 * _INDENT + piece for piece in rest)]
         return "\n".join(rows)
 

@@ -12,8 +12,8 @@ GREEK = (
 )  # fmt: skip
 LETTER_NAMES = frozenset({*GREEK, *map(str.capitalize, GREEK), "eps", "ell"})  # words that are one letter
 
-RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵈᵏᵐᵖᵃᵇᶜᵗˣᵀ"
-LOWERED = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₚ"
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵈᵏᵐᵖᵃᵇᶜᵗˣᵀ"
+SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₚ"
 FRACTIONS = "¼-¾⅐-⅞"
 MINUSES = "−‐‑‒–—﹣"
 FUNCTION_ALIASES = MappingProxyType({"arcsin": "asin", "arccos": "acos", "arctan": "atan", "sgn": "sign"})
@@ -54,7 +54,7 @@ _COMMANDS = {*MARKS, *NAMES, r"\right", r"\text", r"\textrm", r"\textbf", r"\vec
 _ESCAPED = re.compile(r"[\a\b\f\r\t\v][A-Za-z]+|\n(?:eq(?= )|eq?(?= *[0-9\\]))")
 
 
-def levelled(source: str) -> str:
+def replace_look_alikes(source: str) -> str:
     """Replace look-alike characters by plain ones, one for one, so that positions do not change."""
     return source.translate(_LOOK_ALIKES)
 

@@ -9,7 +9,14 @@ from dataclasses import replace
 from typing import ClassVar
 
 from symbound.errors import InputError
-from symbound.language.answer_tokens import CONSTANTS, EPSILONS, OF_ONE, OF_SEVERAL, ambiguous, split_word
+from symbound.language.answer_tokens import (
+    CONSTANTS,
+    EPSILONS,
+    OTHER_FUNCTIONS,
+    UNARY_FUNCTIONS,
+    ambiguous,
+    split_word,
+)
 from symbound.language.conditions import Parser
 from symbound.language.operands import STARTS
 from symbound.language.plain import as_operand, plain
@@ -249,9 +256,9 @@ class AnswerGrammar(Parser):
     def function(self, spelling: str, first: int) -> Node:
         if spelling == "max" and self.next.kind == "_":
             return self.series("peak", first)
-        if spelling in OF_SEVERAL:
-            return self.call(first, OF_SEVERAL[spelling], *self.arguments())
-        name, base = OF_ONE[spelling], self.base() if spelling in ("log", "Log") else None
+        if spelling in OTHER_FUNCTIONS:
+            return self.call(first, OTHER_FUNCTIONS[spelling], *self.arguments())
+        name, base = UNARY_FUNCTIONS[spelling], self.base() if spelling in ("log", "Log") else None
         exponent = self.signed(self.argument) if self.take("^") else None
         if exponent and not (power := plain(exponent)).isdigit():
             raise ambiguous(f"{name}^{power}", f"{name}(...)^{power}", "the inverse by its name")

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from symbound.errors import AmbiguousError, InputError
-from symbound.language.alphabet import FRACTIONS, FUNCTION_ALIASES, LOWERED, MARKS, MINUSES, RAISED
+from symbound.language.alphabet import FRACTIONS, FUNCTION_ALIASES, MARKS, MINUSES, SUBSCRIPTS, SUPERSCRIPTS
 from symbound.language.tokens import Place, Token, canonical_name, check_length
 from symbound.numerics.functions import FUNCTIONS
 
@@ -38,23 +38,23 @@ _STRUCTURE = (r"\frac", r"\binom", r"\sqrt", r"\sum", r"\choose", r"\over")
 _KEYWORDS = ("if", "for", "when", "else", "otherwise", "and", "or", "is", "even", "odd")
 _SIZES = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)")
 _UPRIGHT = re.compile(r"\\(?:operatorname\*?|math(?:rm|it)|text(?:rm|it)?|mbox)\s*\{([^{}]*)\}")
-_RUNS = {"^": re.compile(f"[{RAISED}]+"), "_": re.compile(f"[{LOWERED}]+")}
+_RUNS = {"^": re.compile(f"[{SUPERSCRIPTS}]+"), "_": re.compile(f"[{SUBSCRIPTS}]+")}
 
 
-OF_ONE = {
+UNARY_FUNCTIONS = {
     # log2 is read as log with a base, like log10.
     **{name: name for name in (*FUNCTIONS, "factorial", "Gamma") if name != "log2"},
     **FUNCTION_ALIASES,
     "Abs": "abs", "Sqrt": "sqrt", "Log": "log", "Ln": "log", "ln": "log", "ceiling": "ceil",
 }  # fmt: skip
-OF_SEVERAL = {
+OTHER_FUNCTIONS = {
     "max": "max", "Max": "max", "min": "min", "Min": "min", "BinomialSum": "binomials", "norm": "norm",
     **dict.fromkeys(("binomial", "binom", "choose", "comb"), "binomial"),
     "gamma": "Gamma", "Si": "Si", "Ci": "Ci", "Ei": "Ei", "LambertW": "LambertW",
 }  # fmt: skip
 # These are functions only as whole words before a bracket. Elsewhere Ci is C*i, and gamma is a letter.
 _WHOLE_WORDS = ("gamma", "Si", "Ci", "Ei", "LambertW", "Piecewise", "MaxOver")
-_CALLS = frozenset({*OF_ONE, *OF_SEVERAL, "Sum"}).difference(_WHOLE_WORDS)
+_CALLS = frozenset({*UNARY_FUNCTIONS, *OTHER_FUNCTIONS, "Sum"}).difference(_WHOLE_WORDS)
 CONSTANTS = {
     "pi": "pi", "e": "e", "E": "e",
     **dict.fromkeys(("inf", "Inf", "oo", "infty", "infinity", "Infinity"), "inf"),
@@ -120,7 +120,7 @@ def split_word(
     if is_called and word.text in _WHOLE_WORDS and word.text not in own:
         return [replace(word, kind="call")]
     known = {*own, *_CALLS, *CONSTANTS, *(["C"] if is_called else [])}
-    parts = len(word.text) <= _LONGEST_WORD and _fewest_words(word.text, known, {*OF_ONE, *indexed})
+    parts = len(word.text) <= _LONGEST_WORD and _fewest_words(word.text, known, {*UNARY_FUNCTIONS, *indexed})
     return [
         replace(
             word, kind="number" if part.isdigit() else "call" if part in _CALLS - own else "name", text=part

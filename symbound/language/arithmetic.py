@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from symbound.errors import SymboundError
-from symbound.language.cursor import two_readings
+from symbound.language.cursor import ambiguity_error
 from symbound.language.operands import STARTS, Operands
 from symbound.language.plain import as_operand, plain
 from symbound.language.syntax import Node
@@ -79,14 +79,14 @@ class Arithmetic(Operands):
         if left.kind == "invert":
             top = plain(Node("multiply", place, tuple(factors[:-1])))
             bottom = as_operand(left.children[0])
-            raise two_readings(place, f"({top}/{bottom})*{right}", f"{top}/({bottom}*{right})")
+            raise ambiguity_error(place, f"({top}/{bottom})*{right}", f"{top}/({bottom}*{right})")
         if before.kind == "number" and is_attached and token.kind == "name" and "e" in before.text.lower():
             spread = re.sub("[eE]", r"*\g<0>", before.text)
-            raise two_readings(place, f"{before.text}*{right}", f"{spread}*{right}")
+            raise ambiguity_error(place, f"{before.text}*{right}", f"{spread}*{right}")
         if before.text.isdigit() and left.kind in ("number", "negate") and token.kind == r"\frac":
             fraction = plain(_head(factor))
             if re.fullmatch("[0-9]+/[0-9]+", fraction):
-                raise two_readings(place, f"{before.text}*{fraction}", f"({before.text} + {fraction})")
+                raise ambiguity_error(place, f"{before.text}*{fraction}", f"({before.text} + {fraction})")
         return factor
 
     def check_bar(self) -> None:
@@ -97,7 +97,7 @@ class Arithmetic(Operands):
         source, name = bar.place.source, "abs" if bar.kind == "|" else "norm"
         middle = source[earlier.place.end : bar.place.start].strip()
         if not middle.startswith(("-", "−")) or self.ahead(1).kind in ("+", "-"):
-            raise two_readings(
+            raise ambiguity_error(
                 earlier.place.until(bar.place),
                 f"{name}(...)*{middle}*{name}(...)",
                 f"{name}(...*{name}({middle})*...)",
@@ -127,7 +127,7 @@ class Arithmetic(Operands):
         is_bare = self.last.kind in ("number", "name") and not self.next.place.text.startswith("\\")
         if blurs and is_bare and self.is_attached:
             below, above, more = as_operand(base), plain(exponent), as_operand(self.nested(self.signed))
-            raise two_readings(self.since(first), f"{below}^{above}*{more}", f"{below}^({above}*{more})")
+            raise ambiguity_error(self.since(first), f"{below}^{above}*{more}", f"{below}^({above}*{more})")
         return self.node("power", first, (base, exponent))
 
     def take_transpose(self, base: Node) -> bool:
@@ -145,7 +145,7 @@ class Arithmetic(Operands):
                 return True
             if letter.text == "T" and self.starts_factor():
                 if self.vocabulary.is_number("T"):
-                    raise two_readings(
+                    raise ambiguity_error(
                         self.since(start), f"{as_operand(base)}^T*...", f"dot({plain(base)}, ...)"
                     )
                 return True
@@ -157,7 +157,7 @@ class Arithmetic(Operands):
         right = self.nested(self.atom)
         if self.take("^"):
             power, pair = as_operand(self.nested(self.signed)), f"dot({plain(left)}, {as_operand(right)}"
-            raise two_readings(self.since(first), f"{pair})^{power}", f"{pair}^{power})")
+            raise ambiguity_error(self.since(first), f"{pair})^{power}", f"{pair}^{power})")
         return self.node("call", first, (left, right), "dot")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from symbound.errors import AmbiguousError
-from symbound.language.cursor import two_readings
+from symbound.language.cursor import ambiguity_error
 from symbound.language.domains import Domains
 from symbound.language.sizes import check_sizes
 from symbound.language.syntax import CONDITIONS, Node
@@ -60,7 +60,7 @@ class Parser(Domains):
         """Refuse `a <= 1 b <= 2`, where either a `;` or a `*` may be missing."""
         for middle in middles:
             if any(map(self.is_spaced, (middle, *middle.children))):
-                raise two_readings(middle.place, "'*' for a product", "';' between two clauses")
+                raise ambiguity_error(middle.place, "'*' for a product", "';' between two clauses")
 
 
 def _share_predicates(items: tuple[Node, ...]) -> list[Node]:

@@ -84,7 +84,7 @@ class Cursor:
         return tuple(items)
 
 
-def two_readings(place: Place, first: Words, second: Words) -> SymboundError:
+def ambiguity_error(place: Place, first: Words, second: Words) -> SymboundError:
     """Return the error for ambiguous text, which suggests a spelling for each reading."""
     first, second = (
         f"{each[:30]} ... {each[-30:]}" if isinstance(each, str) and len(each) > 70 else each

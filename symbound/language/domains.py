@@ -4,7 +4,7 @@ import re
 from abc import ABC
 
 from symbound.language.arithmetic import Arithmetic
-from symbound.language.cursor import two_readings
+from symbound.language.cursor import ambiguity_error
 from symbound.language.plain import as_operand, plain
 from symbound.language.syntax import Node
 from symbound.language.tokens import Place
@@ -65,7 +65,7 @@ class Domains(Arithmetic, ABC):
         """Return the items of a list, but refuse `a b`, where either a comma or a `*` may be missing."""
         for item in (part for row in items for part in (row.children if row.kind == "tuple" else [row])):
             if self.is_spaced(item) and item.children[0].kind != "multiply":
-                raise two_readings(item.place, plain(item), "a list with commas")
+                raise ambiguity_error(item.place, plain(item), "a list with commas")
         return items
 
 

@@ -14,7 +14,7 @@ from symbound.language.plain import plain
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.tokens import Place
 from symbound.numerics.functions import FUNCTION_NAMES, FUNCTIONS
-from symbound.numerics.nesting import built
+from symbound.numerics.nesting import build_quickly
 from symbound.numerics.piecewise import choice
 
 Vector = tuple[sp.Expr, ...]
@@ -200,7 +200,7 @@ class Reader:
             coordinates = [coordinate for argument in arguments for coordinate in self.vector(argument)]
             extreme = sp.Max if name == "max" else sp.Min
             is_long = len(coordinates) > 3  # sympy would compare all pairs
-            return extreme(*coordinates, evaluate=False) if is_long else built(extreme, *coordinates)
+            return extreme(*coordinates, evaluate=False) if is_long else build_quickly(extreme, *coordinates)
         counts = {"dot": (2,), "norm": (1, 2)}.get(name, (1,))
         if len(arguments) not in counts:
             raise node.place.error(f"{name} takes {' or '.join(map(str, counts))} argument(s).")
@@ -221,7 +221,7 @@ class Reader:
             self._located(node, check_root if name == "sqrt" else check_argument, argument)
             if not function.is_total:
                 self._require(function.defined_at(argument), node)
-            return built(function.apply, argument)
+            return build_quickly(function.apply, argument)
 
         return self._coordinatewise(node, apply)
 

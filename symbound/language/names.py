@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 
 from symbound.errors import InputError
-from symbound.language.alphabet import LOWERED, RAISED
+from symbound.language.alphabet import SUBSCRIPTS, SUPERSCRIPTS
 from symbound.language.operands import STARTS
 from symbound.language.tokens import Token, tokenize
 from symbound.language.vocabulary import Vocabulary
@@ -13,7 +13,7 @@ from symbound.numerics.functions import FUNCTION_NAMES
 
 _ENDS = ("number", "name", ")", "}", "]", "⟩", "⌋", "⌉", "|", "‖", "√", r"\frac", r"\sqrt")
 _APPLIED = frozenset({*FUNCTION_NAMES, "Uniform", "hull", "R"})
-_SCRIPT = re.compile(rf"[{RAISED}]+|(?<=[|‖∥])[{LOWERED}]+")
+_SCRIPT = re.compile(rf"[{SUPERSCRIPTS}]+|(?<=[|‖∥])[{SUBSCRIPTS}]+")
 
 
 def names_in_text(text: str) -> set[str]:
@@ -51,7 +51,7 @@ def with_values(text: str, values: Mapping[str, str]) -> str:
 
 def _spelled_out(script: re.Match[str]) -> str:
     parts = re.findall("[0-9]+|.", unicodedata.normalize("NFKC", script[0]))
-    mark = "^" if script[0][0] in RAISED else "_"
+    mark = "^" if script[0][0] in SUPERSCRIPTS else "_"
     return f"{mark}{{{' '.join(parts)}}}" if any(map(str.islower, parts)) else script[0]
 
 

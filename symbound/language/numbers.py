@@ -13,7 +13,7 @@ import sympy as sp
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
 from symbound.numerics.functions import calls_in, primitive_of
-from symbound.numerics.nesting import built, has_deep_kinks
+from symbound.numerics.nesting import build_quickly, has_deep_kinks
 
 _CANCELLING = 10  # terms and factors may exceed the limit on digits by this factor, since they may cancel
 _LARGEST_ARGUMENT = sp.Float(10) ** limits.NUMBER_DIGITS
@@ -66,7 +66,7 @@ def sum_of(*terms: sp.Expr) -> sp.Expr:
 
 def product_of(*factors: sp.Expr) -> sp.Expr:
     _check_digits(sum(map(_digits, factors)) / _CANCELLING)
-    return _checked(built(sp.Mul, *factors))
+    return _checked(build_quickly(sp.Mul, *factors))
 
 
 def check_root(radicand: sp.Expr) -> None:
@@ -105,7 +105,7 @@ def renamed(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.Bas
         return sp.Piecewise(*cases, evaluate=False)
     if expression in values or not has_deep_kinks(expression):
         return expression.xreplace(values)
-    return built(expression.func, *(renamed(part, values) for part in expression.args))
+    return build_quickly(expression.func, *(renamed(part, values) for part in expression.args))
 
 
 def substitute(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.Basic:
@@ -130,7 +130,7 @@ def substitute(expression: sp.Basic, values: Mapping[sp.Basic, sp.Basic]) -> sp.
     ):
         check_argument(arguments[-1])
     try:
-        return power(*arguments) if expression.is_Pow else built(expression.func, *arguments)
+        return power(*arguments) if expression.is_Pow else build_quickly(expression.func, *arguments)
     except (TypeError, ValueError):  # how sympy refuses to order 1/0 or a complex number
         raise InputError(
             "The formula is undefined for some of the given values. Narrow their ranges."

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar
 
-from symbound.language.cursor import Cursor, two_readings
+from symbound.language.cursor import Cursor, ambiguity_error
 from symbound.language.plain import as_operand, plain
 from symbound.language.syntax import Node
 from symbound.language.tokens import Place, Token
@@ -100,7 +100,7 @@ class Operands(Cursor, ABC):
         if is_enclosed or (opening == "(" and not self.is_coefficient(name)):
             call = self.node_of_call(first, self.inside(self.condition, is_list=True))
             if self.last.place.text == "}" and self.next.kind == "^":  # such braces are not printed
-                raise two_readings(call.place, f"{plain(call)}^...", f"{plain(call)[:-1]}^...)")
+                raise ambiguity_error(call.place, f"{plain(call)}^...", f"{plain(call)[:-1]}^...)")
             return call
         if name in FUNCTIONS and self.starts_factor():
             return self.node_of_call(first, (self.operand(name, first),))
@@ -138,7 +138,7 @@ class Operands(Cursor, ABC):
             number = self.ahead(shape.index("number"))
             self.position += len(shape)
             if self.starts_factor() and "-" in shape:
-                raise two_readings(self.since(start - 1), f"1/{name}(...)", "the inverse by its own name")
+                raise ambiguity_error(self.since(start - 1), f"1/{name}(...)", "the inverse by its own name")
             if self.starts_factor():
                 return Node("number", number.place, text=number.text)
             break
@@ -158,7 +158,7 @@ class Operands(Cursor, ABC):
         self.position += len(mark)
         more = (mark or "*") + as_operand(self.nested(self.signed))
         text = as_operand(operand)
-        raise two_readings(self.since(first), f"{function}({text}){more}", f"{function}({text}{more})")
+        raise ambiguity_error(self.since(first), f"{function}({text}){more}", f"{function}({text}{more})")
 
     def argument(self) -> Node:
         """Parse the argument of a LaTeX command, which is one character if it has no braces."""

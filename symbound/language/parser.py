@@ -3,7 +3,7 @@
 import re
 
 from symbound.language.conditions import Parser
-from symbound.language.cursor import two_readings
+from symbound.language.cursor import ambiguity_error
 from symbound.language.laws import LawParser
 from symbound.language.sizes import check_sizes
 from symbound.language.syntax import Node
@@ -56,7 +56,7 @@ def check_glued(formula: Node, variables: set[str]) -> None:
     for name, use in formula.names().items():
         letters = [letter.text for letter in letters_of(Token("name", name, use.place))]
         if name not in variables and len(letters) == 2 and letters[1] in variables:
-            raise two_readings(use.place, "*".join(letters), f"{'_'.join(letters)} for one name")
+            raise ambiguity_error(use.place, "*".join(letters), f"{'_'.join(letters)} for one name")
 
 
 def _on_one_line(source: str) -> list[Token]:

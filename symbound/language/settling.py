@@ -8,17 +8,17 @@ from symbound.language.plain import plain
 from symbound.language.vocabulary import Vocabulary
 
 
-def settled_formula(text: str, vocabulary: Vocabulary) -> str:
+def standalone_formula(text: str, vocabulary: Vocabulary) -> str:
     """Return a spelling of the formula that means the same without the vocabulary."""
-    return _settled(text, vocabulary, lambda known: plain(parse_formula(text, known)))
+    return _standalone(text, vocabulary, lambda known: plain(parse_formula(text, known)))
 
 
-def settled_clauses(text: str, vocabulary: Vocabulary) -> str:
+def standalone_clauses(text: str, vocabulary: Vocabulary) -> str:
     """Return a spelling of the clauses that means the same without the vocabulary."""
-    return _settled(text, vocabulary, lambda known: "; ".join(map(plain, parse_clauses(text, known))))
+    return _standalone(text, vocabulary, lambda known: "; ".join(map(plain, parse_clauses(text, known))))
 
 
-def _settled(text: str, vocabulary: Vocabulary, read: Callable[[Vocabulary], str]) -> str:
+def _standalone(text: str, vocabulary: Vocabulary, read: Callable[[Vocabulary], str]) -> str:
     """Keep the typed text if it parses the same by itself, so that errors point at what the user wrote."""
     meant = read(vocabulary)
     try:

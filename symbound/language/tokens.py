@@ -7,7 +7,15 @@ from dataclasses import dataclass
 
 from symbound import limits
 from symbound.errors import InputError, SymboundError, Words
-from symbound.language.alphabet import FRACTIONS, LOWERED, MARKS, NAMES, RAISED, levelled, lost_command
+from symbound.language.alphabet import (
+    FRACTIONS,
+    MARKS,
+    NAMES,
+    SUBSCRIPTS,
+    SUPERSCRIPTS,
+    lost_command,
+    replace_look_alikes,
+)
 from symbound.numerics.functions import FUNCTION_NAMES
 
 KEYWORDS = frozenset({"and", "or", "not", "in"})
@@ -21,7 +29,7 @@ _TOKEN = re.compile(
       | (?P<word>[A-Za-z{_GREEK}](?:[A-Za-z0-9]|_(?![{{\\{_GREEK}{_ITALIC}]))*)
       | (?P<italic>[{_ITALIC}]{{1,10}})
       | {_FONT}(?:\{{\s*(?P<braced>\\?\w+)\s*\}}|(?P<bare>\\[A-Za-z]+|[A-Za-z1]))
-      | (?P<script>[{RAISED}]+|[{LOWERED}]+)
+      | (?P<script>[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+)
       | (?P<fraction>[{FRACTIONS}])
       | (?:\\(?P<size>left|right|[bB]igg?[lr]?)(?![A-Za-z])\s*)?
         (?P<mark>\\[A-Za-z]+|\*\*|[<>=!]=|\.\.\.?|\\?.)""",
@@ -29,7 +37,7 @@ _TOKEN = re.compile(
 )
 _SUBSCRIPT = re.compile(
     rf"""_\{{\s*{_FONT}\{{(\w+)\}}\s*\}} | _{_FONT}\{{(\w+)\}} | _\{{([^{{}}]*)\}}
-      | _([0-9]+|\\?[A-Za-z]+|[{_GREEK}{_ITALIC}]) | ([{LOWERED}]+) | (?<=[{_ITALIC}])([0-9]+)""",
+      | _([0-9]+|\\?[A-Za-z]+|[{_GREEK}{_ITALIC}]) | ([{SUBSCRIPTS}]+) | (?<=[{_ITALIC}])([0-9]+)""",
     re.VERBOSE,
 )
 _ADVICE = {
@@ -95,7 +103,10 @@ def tokenize(source: str) -> list[Token]:
         raise Place(source, start, start + len(command) - 1).error(
             f"{command[:20]} has lost its backslash. Use a raw string: r\"...\" in Python, '...' in TOML."
         )
-    return [*_scan(source, levelled(source)), Token("end", "", Place(source, len(source), len(source)))]
+    return [
+        *_scan(source, replace_look_alikes(source)),
+        Token("end", "", Place(source, len(source), len(source))),
+    ]
 
 
 def _scan(source: str, text: str, offset: int = 0) -> Iterator[Token]:
@@ -124,7 +135,7 @@ def _scan(source: str, text: str, offset: int = 0) -> Iterator[Token]:
 
 
 def _plain(text: str) -> str:
-    return levelled(unicodedata.normalize("NFKC", text))
+    return replace_look_alikes(unicodedata.normalize("NFKC", text))
 
 
 def _mark(mark: str, size: str, place: Place) -> Token:
@@ -144,7 +155,7 @@ def _compound(plain: str, place: Place) -> Iterator[Token]:
         yield from (Token(k if k in "{}" else "number", k, place) for k in ("{", top, "}", "{", bottom, "}"))
         return
     start, end = (Place(place.source, at, at) for at in (place.start, place.end))
-    mark = "^" if place.text[0] in RAISED else "_"
+    mark = "^" if place.text[0] in SUPERSCRIPTS else "_"
     yield from (Token(mark, mark, start), Token("{", "{", start))
     for part in re.finditer("[0-9]+|.", plain):
         yield from _scan(place.source, part[0], place.start + part.start())

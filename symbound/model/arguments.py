@@ -115,7 +115,7 @@ def check_flag(value: object, role: str) -> None:
         raise InputError(f"{role} must be True or False.", keys=[role])
 
 
-def shown(value: sp.Expr) -> sp.Expr:
+def decimal_if_exact(value: sp.Expr) -> sp.Expr:
     """Show a fraction as a decimal if that is exact: 1/20 as 0.05, as such numbers are quoted."""
     return nt.Decimal(value) if not value.is_Integer and terminating_text(value) else value
 

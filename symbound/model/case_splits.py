@@ -7,14 +7,14 @@ import sympy as sp
 
 from symbound import limits, mentions
 from symbound.errors import UndecidedError
-from symbound.numerics.expansion import line, spread
+from symbound.numerics.expansion import affine_coefficients, multiply_out
 from symbound.numerics.facts import SIGN_TESTS, Facts
 
 _PRUNED = 16
 Found = TypeVar("Found")
 
 
-class OpenSign(UndecidedError):
+class UndecidedSign(UndecidedError):
     """The facts do not decide a sign. Exactly one condition in `ways` holds, and each decides the sign."""
 
     def __init__(self, value: sp.Expr, ways: list[sp.Basic]) -> None:
@@ -26,15 +26,15 @@ class OpenSign(UndecidedError):
 
 
 def sign(value: sp.Expr, facts: Facts) -> int:
-    """The sign of the value as -1, 0 or 1. Raises OpenSign if the facts do not decide it."""
+    """The sign of the value as -1, 0 or 1. Raises UndecidedSign if the facts do not decide it."""
     signs = facts.signs(value)
     if len(signs) > 1:
-        raise OpenSign(value, [SIGN_TESTS[each](value, 0, evaluate=False) for each in sorted(signs)])
+        raise UndecidedSign(value, [SIGN_TESTS[each](value, 0, evaluate=False) for each in sorted(signs)])
     return min(signs, default=0)  # no sign at all is left in a case that cannot arise
 
 
 def at_most(low: sp.Expr, high: sp.Expr, facts: Facts) -> bool:
-    """Whether low ≤ high. Raises OpenSign if either may be the greater.
+    """Whether low ≤ high. Raises UndecidedSign if either may be the greater.
 
     If the two may be equal, False means only that low ≥ high.
     """
@@ -42,7 +42,7 @@ def at_most(low: sp.Expr, high: sp.Expr, facts: Facts) -> bool:
         return bool(low is -sp.oo or high is sp.oo)
     gap = high - low
     if facts.signs(gap) >= {-1, 1}:
-        raise OpenSign(gap, [sp.Ge(gap, 0, evaluate=False), sp.Lt(gap, 0, evaluate=False)])
+        raise UndecidedSign(gap, [sp.Ge(gap, 0, evaluate=False), sp.Lt(gap, 0, evaluate=False)])
     return facts.nonnegative(gap)
 
 
@@ -58,20 +58,20 @@ def least_by(values: Sequence[sp.Expr], sign_of: Callable[[sp.Expr], int]) -> li
 def each_case(
     work: Callable[[Facts], Found], facts: Facts, way: tuple[sp.Basic, ...] = ()
 ) -> Iterator[tuple[sp.Basic, Found]]:
-    """Run `work`, splitting into cases whenever it raises OpenSign, and yield (condition, result) pairs.
+    """Run `work`, splitting into cases whenever it raises UndecidedSign, and yield (condition, result) pairs.
 
     Exactly one of the conditions holds.
     """
     try:
         found = work(facts.given(way) if way else facts)
-    except OpenSign as error:
+    except UndecidedSign as error:
         if not error.ways or len(way) >= limits.OPEN_COMPARISONS:
             raise UndecidedError(error.cause, remedy=error.remedy) from None
         for relation in error.ways:
             yield from each_case(work, facts, (*way, relation))
     else:
         cleared = [_cleared(relation, facts.given(way[:k])) for k, relation in enumerate(way)]
-        yield sp.And(*(solved(each, facts) for each in essential(cleared, facts))), found
+        yield sp.And(*(solve_relation(each, facts) for each in drop_implied(cleared, facts))), found
 
 
 def _cleared(relation: sp.Basic, facts: Facts) -> sp.Basic:
@@ -85,7 +85,7 @@ def _cleared(relation: sp.Basic, facts: Facts) -> sp.Basic:
     return relation.func(facts.sign(bottom) * top, 0, evaluate=False)
 
 
-def essential(conditions: Sequence[sp.Basic], facts: Facts) -> list[sp.Basic]:
+def drop_implied(conditions: Sequence[sp.Basic], facts: Facts) -> list[sp.Basic]:
     """Drop the conditions that the others imply."""
     kept = [each for each in dict.fromkeys(conditions) if each is not sp.true]
     for condition in kept if 1 < len(kept) <= _PRUNED else ():
@@ -103,16 +103,16 @@ def by_cases(cases: list[tuple[sp.Basic, sp.Expr]]) -> sp.Expr:
     return sp.Piecewise(*((value, condition) for condition, value in cases if value != last), (last, True))
 
 
-def solved(relation: sp.Basic, facts: Facts) -> sp.Basic:
+def solve_relation(relation: sp.Basic, facts: Facts) -> sp.Basic:
     """Solve a relation for a symbol in which it is linear: 3 - 10p < 0 becomes p > 3/10.
 
     Symbols are tried in reverse alphabetical order, so x usually comes first.
     """
     gap = relation.lhs - relation.rhs
     for symbol in sorted(gap.free_symbols, key=str, reverse=True):
-        found = line(gap, symbol)
+        found = affine_coefficients(gap, symbol)
         if found and facts.signs(found[1]) in ({1}, {-1}) and not found[1].has(sp.Piecewise):
-            bound = spread(-found[0] / found[1])
+            bound = multiply_out(-found[0] / found[1])
             if len(gap.free_symbols) == 1 or not bound.is_Symbol:  # Piecewise may loop on x < t
                 kind = relation.func if facts.positive(found[1]) else relation.reversed.func
                 return kind(symbol, bound) if bound.is_number else kind(symbol - bound, 0)

@@ -22,7 +22,7 @@ from symbound.language.plain import plain
 from symbound.language.syntax import Node
 from symbound.language.writing import as_text
 from symbound.model.aliases import Formula
-from symbound.model.composing import COSTS, cost_formula, cost_text, outer_function, put_in
+from symbound.model.composing import COSTS, cost_formula, cost_text, outer_function, substitute_for_f
 from symbound.model.constants import Constants
 from symbound.model.declaration import coordinate_of
 from symbound.model.written import written
@@ -309,7 +309,7 @@ class Scale(Pointwise):
     def _composed(self, outer: Node) -> FunctionClass:
         if self.argument.names():
             return super()._composed(outer)
-        return self._parts[0]._composed(parse_formula(put_in(outer, f"({plain(self.argument)})*f")))
+        return self._parts[0]._composed(parse_formula(substitute_for_f(outer, f"({plain(self.argument)})*f")))
 
 
 class Compose(Pointwise):

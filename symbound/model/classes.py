@@ -7,15 +7,15 @@ from symbound.errors import InputError, UnsupportedError
 from symbound.language.meaning import RESERVED, Reader
 from symbound.language.parser import parse_clauses, parse_formula, parse_list
 from symbound.language.plain import plain
-from symbound.language.settling import settled_formula
+from symbound.language.settling import standalone_formula
 from symbound.language.syntax import Node
 from symbound.language.vocabulary import Vocabulary
 from symbound.language.writing import as_text
 from symbound.model.aliases import Formula, Formulas, TableLike
 from symbound.model.class_tree import FunctionClass, constant_formula
-from symbound.model.composing import put_in
+from symbound.model.composing import substitute_for_f
 from symbound.model.constants import Constants, factor_names, radii_in
-from symbound.model.declaration import Declaration, check_calls, coordinate_of, settled
+from symbound.model.declaration import Declaration, check_calls, coordinate_of, disambiguated
 from symbound.model.grid import Grid
 
 _KERNEL_NAMES = Vocabulary(inputs=frozenset("xz"), vectors=frozenset("xz"))
@@ -60,7 +60,7 @@ class HypothesisClass(FunctionClass):
         outputs: Formulas | None = None,
     ) -> None:
         names, stated = _input_names(inputs), Constants.declare(constants)
-        self._formula, self._where = settled(
+        self._formula, self._where = disambiguated(
             as_text(formula, "The formula"),
             "" if where is None else as_text(where, "where", "; "),
             names,
@@ -108,7 +108,10 @@ class HypothesisClass(FunctionClass):
             test = inner if self._declaration.is_condition else f"{inner} > 0"
             inner = f"({if_false}) + (({if_true}) - ({if_false}))*indicator({test})"
         composed = HypothesisClass(
-            put_in(outer, inner), self._where, inputs=data.get("inputs"), constants=data.get("constants")
+            substitute_for_f(outer, inner),
+            self._where,
+            inputs=data.get("inputs"),
+            constants=data.get("constants"),
         )
         composed._constants = self._constants
         return composed
@@ -192,7 +195,9 @@ class FiniteClass(FunctionClass):
             raise UnsupportedError(
                 "A listed class takes only the cost 'zero_one'. List the losses themselves instead."
             )
-        rows = [[put_in(outer, str(cell)) for cell in row] for row in self._grid.as_data(flat=False)]
+        rows = [
+            [substitute_for_f(outer, str(cell)) for cell in row] for row in self._grid.as_data(flat=False)
+        ]
         composed = FiniteClass(rows)
         composed._constants = self._constants
         return composed
@@ -221,7 +226,7 @@ class KernelClass(FunctionClass):
     """
 
     def __init__(self, kernel: Formula, radius: Formula = 1, *, constants: Formulas | None = None) -> None:
-        self._kernel = parse_formula(settled_formula(as_text(kernel, "The kernel"), _KERNEL_NAMES))
+        self._kernel = parse_formula(standalone_formula(as_text(kernel, "The kernel"), _KERNEL_NAMES))
         self._radius = constant_formula(radius, "The radius")
         check_calls([self._kernel])
         names = [name for name in self._kernel.names() if coordinate_of(name)[0] not in ("x", "z")]

@@ -14,9 +14,9 @@ from symbound.model.labels import (
     Coding,
     Outcome,
     coding_of,
+    distinct_labels,
     has_range_of_labels,
     in_order,
-    kinds_of_label,
     outcome_of,
     side_of,
     spelled,
@@ -27,9 +27,9 @@ Pair: TypeAlias = tuple[sp.Expr, sp.Expr]
 _CLASS_NUMBERS = ({0, 1}, {1, 2})  # these labels name classes, even if a range was declared for them
 
 
-def kinds_for(cost: Cost, sample: Sample) -> set[Outcome]:
+def labels_to_code(cost: Cost, sample: Sample) -> set[Outcome]:
     """Return the distinct labels to map: none if a margin cost is given numbers from a declared range."""
-    labels = kinds_of_label(sample)
+    labels = distinct_labels(sample)
     words = [label for label in labels if isinstance(label, str)]
     if (
         cost._is_classification

@@ -25,7 +25,7 @@ class _Reading:
     is_predictor: bool = False  # whether it is a predictor's formula, which may have come from a fit
 
 
-def arranged(sample: object, *readers: object) -> Sample:
+def with_ordered_columns(sample: object, *readers: object) -> Sample:
     """Return the sample with its columns in the order that these classes, fits or formulas expect."""
     sample = as_sample(sample)
     if not sample._columns or any(isinstance(reader, BlackBoxClass) for reader in readers):
@@ -85,7 +85,7 @@ def for_predictor(sample: Sample, text: str, constants: Collection[str]) -> tupl
     ]:
         raise InputError(f"The predictor names columns, and {strangers[0]} is none of them. Use their names.")
     names = {name: coordinate_name("x", k) for k, name in enumerate(inputs, 1)}
-    return arranged(sample, _Reading(inputs)), plain(formula.renamed(names))
+    return with_ordered_columns(sample, _Reading(inputs)), plain(formula.renamed(names))
 
 
 def column_names(fit: object) -> list[str]:

@@ -57,7 +57,7 @@ def outer_function(function: object) -> Node:
     return outer
 
 
-def put_in(outer: Node, inner: str) -> str:
+def substitute_for_f(outer: Node, inner: str) -> str:
     """Substitute `inner` for f in a formula, and return the text."""
     formula = parse_formula(inner)
     if sum(node.text == "f" for node in outer.walk()) * len(inner) > limits.TEXT_LENGTH:

@@ -10,7 +10,7 @@ from symbound import mentions
 from symbound.errors import InputError, Words, argument
 from symbound.language.meaning import RESERVED, unknown_function
 from symbound.language.parser import parse_clauses, parse_formula
-from symbound.language.settling import settled_clauses, settled_formula
+from symbound.language.settling import standalone_clauses, standalone_formula
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.tokens import Token, tokenize
 from symbound.language.vocabulary import Vocabulary, letters_of
@@ -219,7 +219,7 @@ class Declaration:
         return (advice, " Euler's number is exp(1).") if name in ("e", "E") else advice
 
 
-def settled(formula: str, where: str, inputs: tuple[str, ...], stated: Constants) -> tuple[str, str]:
+def disambiguated(formula: str, where: str, inputs: tuple[str, ...], stated: Constants) -> tuple[str, str]:
     """Rewrite the formula and `where` so that they parse without the declarations: `ax` becomes a*x."""
     tokens = tokenize(where)
     mentioned = {name.text for name, after in pairwise(tokens) if name.kind == "name" and after.kind != "("}
@@ -231,4 +231,4 @@ def settled(formula: str, where: str, inputs: tuple[str, ...], stated: Constants
         draft = Declaration(parse_formula(formula, vocabulary), clauses, inputs, stated)
         stems = {stem for stem, index in map(coordinate_of, names) if index} - names
         vocabulary = replace(vocabulary, vectors=frozenset({*draft.vectors, *stems}))
-    return settled_formula(formula, vocabulary), settled_clauses(where, vocabulary)
+    return standalone_formula(formula, vocabulary), standalone_clauses(where, vocabulary)

@@ -8,16 +8,16 @@ import sympy as sp
 from symbound import mentions
 from symbound.derivation.indices import OTHER_POINT, POINT
 from symbound.errors import UnsupportedError
-from symbound.model.domain import Declared
+from symbound.model.domain import DeclaredDomain
 from symbound.model.setting import Setting
 
 _NEAR = sp.Rational(1, 10**12)
 _MOST_FEATURES = 5  # the determinant of more features is too long to multiply out
 
 
-def require_room(setting: Setting, features: Sequence[sp.Expr], what: str) -> None:
+def require_distinct_values(setting: Setting, features: Sequence[sp.Expr], what: str) -> None:
     """Refuse a formula for n points that differ in these features, if the features take only a few values."""
-    domain = Declared(setting)
+    domain = DeclaredDomain(setting)
     if not any(_has_many_values(domain, feature) for feature in features):
         raise UnsupportedError(
             f"The formula for any n needs n distinct {what}, and the support allows only a few. With ties, "
@@ -42,7 +42,7 @@ def require_rank(setting: Setting, features: Sequence[sp.Expr], rank: int) -> No
         )
 
 
-def _has_many_values(domain: Declared, feature: sp.Expr) -> bool:
+def _has_many_values(domain: DeclaredDomain, feature: sp.Expr) -> bool:
     setting, span = domain.setting, domain.span(feature)
     listed = {variable for variables in domain.extent.counts for variable in variables}
     if feature.atoms(sp.Indexed) <= listed or (span.is_bounded and setting.facts.zero(span.high - span.low)):

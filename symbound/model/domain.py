@@ -100,7 +100,7 @@ class Domain(ABC):
             yield from self._leaves(part, known)
 
 
-class Declared(Domain):
+class DeclaredDomain(Domain):
     """The domain of a sample that may lie anywhere in the declared support."""
 
     def __init__(self, setting: Setting) -> None:
@@ -170,7 +170,7 @@ class Declared(Domain):
         return sp.Sum(formula, (POINT, 1, size)) if most is sp.oo else size * most
 
 
-class Observed(Domain):
+class ObservedDomain(Domain):
     """The domain that is just one sample's points. Long calculations use floats, rounded outward."""
 
     def span(self, formula: sp.Expr) -> Span:
@@ -214,4 +214,4 @@ def _rounded(value: float, side: int) -> sp.Expr:
 
 
 def domain_of(setting: Setting) -> Domain:
-    return Declared(setting) if setting.count is None else Observed(setting)
+    return DeclaredDomain(setting) if setting.count is None else ObservedDomain(setting)

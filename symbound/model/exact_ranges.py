@@ -13,7 +13,7 @@ import sympy as sp
 from symbound import mentions
 from symbound.errors import UndecidedError, UnsupportedError, argument
 from symbound.language.numbers import substitute
-from symbound.model.recognition.constraints import linked
+from symbound.model.recognition.constraints import connected_groups
 from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import Facts
 from symbound.numerics.functions import primitive_of
@@ -37,7 +37,7 @@ def image(expression: sp.Expr, box: Mapping[sp.Symbol, Interval], facts: Facts) 
     if expression.is_Symbol:
         return Image(box[expression], lambda value: {expression: value})
     if expression.is_Add or expression.is_Mul:
-        groups = linked(moving, (part.free_symbols for part in expression.args))
+        groups = connected_groups(moving, (part.free_symbols for part in expression.args))
         parts = [expression.func(*(part for part in expression.args if part.has(*group))) for group in groups]
         constant = expression.func(*(part for part in expression.args if not part.has(*moving)))
         if constant != expression.identity:

@@ -20,7 +20,7 @@ from symbound.model.extents import Extent, extent_of, in_any_dimension
 from symbound.model.instance import Instance, instantiate
 from symbound.model.norms import Coordinates
 from symbound.model.probes import STAND_IN, in_two_dimensions
-from symbound.model.recognition.constraints import Among, Constraint, Relation, conjuncts, linked
+from symbound.model.recognition.constraints import Among, Constraint, Relation, conjuncts, connected_groups
 from symbound.model.recognition.factors import finite_points, recognise
 from symbound.model.setting import Setting
 from symbound.model.spans import Span
@@ -29,7 +29,7 @@ from symbound.numerics.polyhedra import Vector
 
 
 @dataclass(frozen=True)
-class Generic:
+class Subformulas:
     """A declared class with its domain and outer bounds on its parameters.
 
     With a symbolic dimension, a vector w is the one symbol w_j, its general coordinate, and occurs only
@@ -44,7 +44,7 @@ class Generic:
     larger: Instance | None = None  # in four dimensions, if the dimension is a symbol
 
     @classmethod
-    def of(cls, declaration: Declaration, domain: Domain) -> "Generic":
+    def of(cls, declaration: Declaration, domain: Domain) -> "Subformulas":
         setting = domain.setting
         if isinstance(setting.dimension, int):
             instance = instantiate(declaration, setting, setting.dimension)
@@ -157,7 +157,9 @@ class Generic:
             {declaration.owner(n) for n in c.names()} & self.instance.vectors.keys()
             for c in declaration.constraints
         ]
-        names = names.union(*(group for group in linked(self.instance.vectors, owners) if names & set(group)))
+        names = names.union(
+            *(group for group in connected_groups(self.instance.vectors, owners) if names & set(group))
+        )
         clauses = [clause for clause, owned in zip(declaration.constraints, owners) if names & owned]
         function = nt.Chain(nt.row([sp.Symbol(each) for each in declaration.inputs]), "↦", formula)
         return nt.Braces(

@@ -11,7 +11,7 @@ from symbound.derivation.steps import Given, Prose, listed, say
 from symbound.errors import InputError, argument
 from symbound.language.parser import parse_clauses
 from symbound.language.writing import as_text
-from symbound.model.arguments import shown
+from symbound.model.arguments import decimal_if_exact
 from symbound.model.declaration import subjects
 from symbound.model.grid import Grid
 from symbound.model.sample import Sample
@@ -90,7 +90,7 @@ def _are_neighbours(first: Outcome, last: Outcome) -> bool:
     return not isinstance(first, str) and last == first + 1
 
 
-def kinds_of_label(sample: Sample) -> set[Outcome]:
+def distinct_labels(sample: Sample) -> set[Outcome]:
     """The distinct labels of the points, with those of the support if there are at most two in all.
 
     A sample without labels gives all that its support lists.
@@ -143,7 +143,7 @@ def shown_outcome(outcome: Outcome) -> Prose:
 
 def coding_givens(coding: Coding) -> list[Given]:
     def as_typed(label: Outcome) -> Prose:
-        return shown_outcome(label if isinstance(label, str) else shown(label))
+        return shown_outcome(label if isinstance(label, str) else decimal_if_exact(label))
 
     pairs = [
         say("{} is read as {}", as_typed(label), nt.Signed(value) if value in SIGNS else value)

@@ -24,12 +24,14 @@ _FACTORED_DEPTH = 3  # exponentials in one another, past which factoring takes m
 
 def lipschitz_constant(outer: sp.Expr, t: sp.Symbol, span: Span, domain: Domain) -> Slope:
     """In t. A constant that holds on the whole line is the one that books use, so it wins over a formula."""
-    local, everywhere = (Slope(steepest(outer, t, {t: on}, domain), on) for on in (span, Span()))
+    local, everywhere = (Slope(slope_bound(outer, t, {t: on}, domain), on) for on in (span, Span()))
     gains = local.constant.is_number and domain.facts.positive(everywhere.constant - local.constant)
     return local if everywhere.constant is sp.oo or gains else everywhere
 
 
-def steepest(formula: sp.Expr, variable: sp.Symbol, box: Mapping[sp.Expr, Span], domain: Domain) -> sp.Expr:
+def slope_bound(
+    formula: sp.Expr, variable: sp.Symbol, box: Mapping[sp.Expr, Span], domain: Domain
+) -> sp.Expr:
     """At least the size of the slope in one variable, anywhere in the box. Infinite where it may jump."""
     if not is_continuous(formula, box, domain):
         return sp.oo

@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound.derivation.steps import Given, Prose
 from symbound.language.meaning import Reader, Requirement
-from symbound.model.coding import Pair, coding_for, coding_parts, kinds_for
+from symbound.model.coding import Pair, coding_for, coding_parts, labels_to_code
 from symbound.model.costs import Cost
 from symbound.model.labels import Coding, Outcome, coding_givens, recoded
 from symbound.model.sample import Sample
@@ -78,7 +78,7 @@ def bind_loss(cost: Cost, outputs: Pair | None, *data: Sample | Collection[Outco
 
     `outputs` are the low and the high prediction, if the class or the predictor has just two.
     """
-    kinds = (kinds_for(cost, each) if isinstance(each, Sample) else each for each in data)
+    kinds = (labels_to_code(cost, each) if isinstance(each, Sample) else each for each in data)
     labels = {label for each in kinds for label in each}
     coding = coding_for(cost, outputs, labels)
     return BoundLoss(cost, cost._recoded(coding), coding, labels)

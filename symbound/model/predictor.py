@@ -39,7 +39,7 @@ def names_in_predictor(formula: Node) -> list[str]:
     return [name for name in names if coordinate_of(name)[0] != "x"]
 
 
-def single(predictor: Any, constants: Any = None) -> HypothesisClass:
+def singleton_class(predictor: Any, constants: Any = None) -> HypothesisClass:
     """Make the class whose only member is this formula or condition in x. Other names are real constants."""
     names = names_in_predictor(parse_formula(as_text(predictor, "The predictor")))
     free = [f"{name} in R" for name in names if name not in RESERVED]

@@ -12,7 +12,7 @@ from symbound.language.numbers import substitute
 from symbound.model.case_splits import at_most
 from symbound.model.exact_ranges import image, inverses
 from symbound.model.sets.interval import Interval
-from symbound.numerics.expansion import spread
+from symbound.numerics.expansion import multiply_out
 from symbound.numerics.facts import Facts
 from symbound.numerics.functions import primitive_of
 from symbound.numerics.nesting import depth
@@ -29,7 +29,9 @@ class NoClosedFormError(UnsupportedError):
 def zeros_inside(formulas: Iterable[sp.Expr], span: Interval, facts: Facts) -> list[sp.Expr]:
     """The zeros of any of the formulas that lie strictly between the interval's ends, from left to right."""
     inside: list[sp.Expr] = []
-    for zero in dict.fromkeys(spread(zero) for formula in formulas for zero in zeros(formula, span, facts)):
+    for zero in dict.fromkeys(
+        multiply_out(zero) for formula in formulas for zero in zeros(formula, span, facts)
+    ):
         if not at_most(zero, span.low, facts) and not at_most(span.high, zero, facts):
             place = bisect_left(inside, True, key=lambda other: at_most(zero, other, facts))
             if place == len(inside) or not facts.zero(inside[place] - zero):

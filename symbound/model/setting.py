@@ -14,7 +14,7 @@ from symbound.derivation.notation.pen import Pen
 from symbound.errors import InputError, TooLargeError, argument
 from symbound.language.meaning import Reader, Requirement, Value
 from symbound.language.syntax import Node
-from symbound.model.arguments import shown
+from symbound.model.arguments import decimal_if_exact
 from symbound.model.class_tree import FunctionClass
 from symbound.model.classes import FiniteClass, HypothesisClass
 from symbound.model.constants import Constants
@@ -149,7 +149,7 @@ class Setting:
         is_long = len(cells) > limits.SHOWN_TERMS
         labels = grid.exact(cells[[0, 1, 2, -1]] if is_long else cells, self.symbols)
         if self._labels_have_decimals:
-            labels = tuple(map(shown, labels))
+            labels = tuple(map(decimal_if_exact, labels))
         return (*labels[:3], nt.Mark("…"), labels[-1]) if is_long else labels
 
     def parameter(self, name: str, avoiding: Iterable[str] = ()) -> sp.Symbol:
@@ -250,7 +250,7 @@ class Setting:
         assert self.sample and self.sample._grid
         grid = self.sample._grid
         values = grid.exact(grid.cells[index], self.symbols)
-        return nt.row(list(map(shown, values)) if self._points_have_decimals else values)
+        return nt.row(list(map(decimal_if_exact, values)) if self._points_have_decimals else values)
 
     @cached_property
     def _points_have_decimals(self) -> bool:
@@ -263,7 +263,7 @@ class Setting:
 
     def shown(self, value: sp.Expr) -> sp.Expr:
         """Show a value in the style of the data: as a decimal, if they have decimals."""
-        return shown(value) if self._points_have_decimals or self._labels_have_decimals else value
+        return decimal_if_exact(value) if self._points_have_decimals or self._labels_have_decimals else value
 
     def require_at_points(self, requirement: Requirement, failure: str = "is undefined at") -> None:
         """Refuse a condition that fails at a point, and assume it where it depends on symbols."""

@@ -10,7 +10,7 @@ from symbound.errors import UnsupportedError
 from symbound.model.case_splits import at_most, sign
 from symbound.model.roots import NoClosedFormError, zeros_inside
 from symbound.model.sets.interval import Interval
-from symbound.numerics.expansion import coefficients, collected, split_exponent, spread
+from symbound.numerics.expansion import coefficients, collect_terms, multiply_out, split_exponent
 from symbound.numerics.facts import Facts
 from symbound.numerics.functions import primitive_of
 from symbound.numerics.polynomials import real_roots
@@ -31,7 +31,7 @@ def sign_chart(
 ) -> list[Run]:
     """The runs of a formula without kinks or jumps, from left to right. Every root and pole ends a run.
 
-    Where the chart depends on the constants, this raises OpenSign, and `each_case` splits on that. A root
+    Where the chart depends on the constants, it raises UndecidedSign, on which `each_case` splits. A root
     that has no radicals is refused, unless `algebraic` allows it.
     """
     runs = [Run(low, high, 1)]
@@ -59,7 +59,7 @@ def sign_factors(formula: sp.Expr, variables: Sequence[sp.Symbol], facts: Facts)
 
 def _unwrapped(formula: sp.Expr, variables: Sequence[sp.Symbol], facts: Facts) -> sp.Expr | None:
     """An increasing function is taken off both sides."""
-    terms = {unit: c for unit, c in collected(formula, variables).items() if not facts.zero(c)}
+    terms = {unit: c for unit, c in collect_terms(formula, variables).items() if not facts.zero(c)}
     if all(split_exponent(unit)[1] == 1 for unit in terms):
         signs = {unit: sign(c, facts) for unit, c in terms.items()}
         if len(set(signs.values())) < 2:
@@ -143,15 +143,15 @@ def _runs(
 def _roots(polynomial: list[sp.Expr], facts: Facts, algebraic: bool) -> list[sp.Expr]:
     """The real roots in order, each as often as it divides."""
     if len(polynomial) < 3:
-        return [spread(-polynomial[0] / polynomial[1])] if len(polynomial) == 2 else []
+        return [multiply_out(-polynomial[0] / polynomial[1])] if len(polynomial) == 2 else []
     if len(polynomial) == 3:
         c, b, a = polynomial
-        middle, square = spread(-b / (2 * a)), spread((b**2 - 4 * a * c) / (4 * a**2))
+        middle, square = multiply_out(-b / (2 * a)), multiply_out((b**2 - 4 * a * c) / (4 * a**2))
         if not at_most(sp.S.Zero, square, facts):
             return []
         return [middle - sp.sqrt(square), middle + sp.sqrt(square)]
     t = sp.Dummy()
-    monic = sp.Add(*(spread(each / polynomial[-1]) * t**power for power, each in enumerate(polynomial)))
+    monic = sp.Add(*(multiply_out(each / polynomial[-1]) * t**power for power, each in enumerate(polynomial)))
     roots = real_roots(monic, t, repeated=True)
     if roots is None or (not algebraic and sp.Tuple(*roots).has(sp.CRootOf)):
         raise UnsupportedError("The roots of a polynomial have no short exact form.")

@@ -56,7 +56,7 @@ def half_length(sizes: Sizes) -> int:
     return max(math.prod(count + 1 for count in part.values()) for part in halves(sizes))
 
 
-def meeting_total(sizes: Sizes) -> tuple[int, int]:
+def meet_in_the_middle_total(sizes: Sizes) -> tuple[int, int]:
     """Return the total, found by meeting in the middle, and the smallest |sum| that is not zero."""
     whole = sum(size * count for size, count in sizes.items())
     (left, left_counts), (right, right_counts) = (_sorted_sums(part, whole < 2**62) for part in halves(sizes))

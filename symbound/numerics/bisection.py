@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 
-def bisected(failing: int, holding: int, holds: Callable[[int], bool]) -> int:
+def bisect_integers(failing: int, holding: int, holds: Callable[[int], bool]) -> int:
     """Bisect to an integer at which `holds` is true, next to one at which it is false.
 
     Either end may be the larger, and neither is tested.

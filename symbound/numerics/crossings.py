@@ -18,7 +18,7 @@ _ROOT_BITS = 60
 
 
 @dataclass(frozen=True)
-class Ending:
+class EventualSign:
     """The eventual sign of a formula, which holds from `start` on. Zero is allowed unless `is_strict`."""
 
     start: int
@@ -26,7 +26,7 @@ class Ending:
     is_strict: bool
 
 
-def ending(formula: sp.Expr, variable: sp.Symbol, start: int = 1) -> Ending | None:
+def eventual_sign(formula: sp.Expr, variable: sp.Symbol, start: int = 1) -> EventualSign | None:
     """Prove the formula's eventual sign, trying powers of 10 up to `LARGEST_COUNT` as the start, or give
     None.
     """
@@ -36,9 +36,9 @@ def ending(formula: sp.Expr, variable: sp.Symbol, start: int = 1) -> Ending | No
             with suppress(NoBoundError):
                 factor = Tail(variable, max(first, start, FIRST_START))(formula).factor
                 if factor.sign:
-                    return Ending(max(first, start), factor.sign, True)
+                    return EventualSign(max(first, start), factor.sign, True)
                 if weak is None and (factor.low >= 0 or factor.high <= 0):
-                    weak = Ending(max(first, start), 1 if factor.low >= 0 else -1, False)
+                    weak = EventualSign(max(first, start), 1 if factor.low >= 0 else -1, False)
             first *= 10
     return weak
 

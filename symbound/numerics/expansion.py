@@ -17,18 +17,18 @@ Terms = dict[sp.Expr, sp.Expr]
 """The coefficient of each product of factors that contain a variable. The key 1 has the constant term."""
 
 
-def collected(formula: sp.Expr, variables: Sequence[sp.Symbol]) -> Terms:
+def collect_terms(formula: sp.Expr, variables: Sequence[sp.Symbol]) -> Terms:
     """Expand the formula, and collect its terms by their factors in these variables."""
     if not formula.has(*variables):
         return summed([(sp.S.One, formula)])
     if formula.is_Add:
-        return summed(term for part in formula.args for term in collected(part, variables).items())
+        return summed(term for part in formula.args for term in collect_terms(part, variables).items())
     if formula.is_Mul:
-        return reduce(_times, (collected(part, variables) for part in formula.args))
+        return reduce(_times, (collect_terms(part, variables) for part in formula.args))
     if formula.is_Pow and formula.exp.is_Integer and formula.exp > 1 and not formula.base.is_Symbol:
         if formula.exp > limits.DEGREE:
             raise TooLargeError(f"A power is multiplied out only up to the exponent {limits.DEGREE}.")
-        return reduce(_times, [collected(formula.base, variables)] * int(formula.exp))
+        return reduce(_times, [collect_terms(formula.base, variables)] * int(formula.exp))
     if formula.is_Pow and formula.exp.has(*variables) and formula.base.is_positive:
         return _exponential(formula.exp * sp.log(formula.base), variables)
     if isinstance(formula, sp.exp):
@@ -37,12 +37,12 @@ def collected(formula: sp.Expr, variables: Sequence[sp.Symbol]) -> Terms:
 
 
 def _exponential(exponent: sp.Expr, variables: Sequence[sp.Symbol]) -> Terms:
-    terms = collected(exponent, variables)
+    terms = collect_terms(exponent, variables)
     fixed = terms.pop(sp.S.One, sp.S.Zero)
-    return {sp.exp(sp.expand_mul(total(terms))): sp.exp(sp.expand(fixed))}
+    return {sp.exp(sp.expand_mul(sum_terms(terms))): sp.exp(sp.expand(fixed))}
 
 
-def total(terms: Terms) -> sp.Expr:
+def sum_terms(terms: Terms) -> sp.Expr:
     """Add the terms up into one formula."""
     return sp.Add(*(unit * coefficient for unit, coefficient in terms.items()))
 
@@ -75,17 +75,17 @@ def coefficients(formula: sp.Expr, variable: sp.Symbol) -> list[sp.Expr] | None:
     """The coefficients of a polynomial, constant term first, or None for any other formula."""
     if not formula.is_polynomial(variable):
         return None
-    by_order = {int(sp.degree(unit, variable)): c for unit, c in collected(formula, [variable]).items()}
+    by_order = {int(sp.degree(unit, variable)): c for unit, c in collect_terms(formula, [variable]).items()}
     return [by_order.get(order, sp.S.Zero) for order in range(max(by_order, default=0) + 1)]
 
 
-def line(formula: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, sp.Expr] | None:
+def affine_coefficients(formula: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, sp.Expr] | None:
     """The intercept and the slope, or None unless the formula has degree exactly 1 in the variable."""
     found = coefficients(formula, variable)
     return (found[0], found[1]) if found and len(found) == 2 else None
 
 
-def spread(value: sp.Expr) -> sp.Expr:
+def multiply_out(value: sp.Expr) -> sp.Expr:
     """Multiply out, without expanding logarithms."""
     return sp.expand(value, log=False)
 
@@ -139,7 +139,7 @@ def _is_whole(part: sp.Expr) -> bool:
 
 
 def _as_tail(call: sp.Expr) -> sp.Expr:
-    argument = spread(call.args[0])
+    argument = multiply_out(call.args[0])
     is_negative = constant_sign(argument) == -1 if argument.is_number else argument.could_extract_minus_sign()
     size = sp.factor_terms(-argument if is_negative else argument)
     tail = 2 - sp.erfc(size, evaluate=size == 0) if is_negative else sp.erfc(size, evaluate=size == 0)

@@ -17,7 +17,7 @@ from sympy import oo, pi
 
 from symbound.numerics import intervals as iv
 from symbound.numerics.intervals import Bounds
-from symbound.numerics.nesting import built
+from symbound.numerics.nesting import build_quickly
 from symbound.numerics.piecewise import choice
 
 Formula: TypeAlias = Callable[[sp.Expr], sp.Expr]
@@ -169,7 +169,7 @@ _TYPED = (
     Defined("log2", lambda t: sp.log(t, 2), (0, oo), is_open=True),
     Defined("ceil", lambda t: -sp.floor(-t)),
     Defined("sign", lambda t: choice(t >= 0, 1, -1)),
-    Defined("relu", lambda t: built(sp.Max, sp.S.Zero, t)),
+    Defined("relu", lambda t: build_quickly(sp.Max, sp.S.Zero, t)),
     Defined("sigmoid", lambda t: 1 / (1 + sp.exp(-t))),
     Defined("softplus", lambda t: sp.log(1 + sp.exp(t))),
 )

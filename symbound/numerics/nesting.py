@@ -29,7 +29,7 @@ def has_deep_kinks(expression: sp.Basic) -> bool:
     return depth(expression, *_KINKED) >= _SIMPLIFIED_KINKS
 
 
-def built(head: Callable[..., sp.Basic], *parts: sp.Basic) -> sp.Basic:
+def build_quickly(head: Callable[..., sp.Basic], *parts: sp.Basic) -> sp.Basic:
     """Return head(*parts), simplified only as far as that is quick."""
     if head in _KINKED and any(has_deep_kinks(part) and not part.is_number for part in parts):
         return head(*parts, evaluate=False)

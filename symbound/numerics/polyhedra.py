@@ -51,7 +51,7 @@ def generators(
     return points, directions + [tuple(sign * a for a in line[1:]) for line in cone.lines for sign in (1, -1)]
 
 
-def sides(points: Sequence[Vector], facts: Facts) -> tuple[list[Vector], list[Vector]]:
+def hull_facets(points: Sequence[Vector], facts: Facts) -> tuple[list[Vector], list[Vector]]:
     """Describe the points' convex hull by rows (b, a): those with b + <a, w> >= 0, then those with = 0."""
     cone = Cone.everything(exact_arithmetic(facts), len(points[0]) + 1, sp.S.One)
     for point in points:

@@ -55,7 +55,9 @@ def relax(
     is_rough: Any = ~np.isfinite(radius[:, :, 2:]).all(axis=(1, 2))
     if is_rough.any():
         values = [
-            each for k in range(0, len(values), axes + 2) for each in _levelled(*values[k : k + axes + 2])
+            each
+            for k in range(0, len(values), axes + 2)
+            for each in _without_unbounded_slopes(*values[k : k + axes + 2])
         ]
         middle, radius = (part.reshape(shape) for part in signed_sums(values, count, signs, box, vector))
     slopes, steps = middle[:, :, 2:], reach[box][:, None, :]
@@ -87,7 +89,7 @@ def relax(
     )
 
 
-def _levelled(over: Bounds, at: Bounds, *slopes: Bounds) -> list[Bounds]:
+def _without_unbounded_slopes(over: Bounds, at: Bounds, *slopes: Bounds) -> list[Bounds]:
     """Where a sample point's slope is unbounded, use its range instead, so that the sum stays bounded."""
     is_smooth = reduce(np.logical_and, (np.isfinite(slope.size) for slope in slopes))
 

@@ -8,7 +8,7 @@ from flint import arb, ctx
 
 from symbound.errors import InputError
 from symbound.numerics.balls import ball, constant_sign
-from symbound.numerics.bisection import bisected
+from symbound.numerics.bisection import bisect_integers
 
 DIGITS = 10
 _DECADES = 100  # a limit below 10^-100 is rounded to that, or to 0
@@ -94,5 +94,5 @@ def _outer_decimal(is_outside: Callable[[sp.Rational], bool], side: int) -> sp.R
         return sp.Rational(10 ** (DIGITS - 1) + offset, 10 ** (DIGITS - 1 + _DECADES - decade))
 
     inner, outer = (-1, last) if side == 1 else (last, -1)
-    outer = bisected(inner, outer, lambda index: is_outside(decimal(index)))
+    outer = bisect_integers(inner, outer, lambda index: is_outside(decimal(index)))
     return decimal(outer) if outer >= 0 else sp.S.Zero

@@ -9,7 +9,7 @@ from symbound.errors import InputError, QuestionMention
 from symbound.learning.spread.curves import fitted_curves
 from symbound.model.aliases import FilePath
 from symbound.model.distributions.distribution import Distribution, distribution_of
-from symbound.model.distributions.joint import Network
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.plots import canvas as cv
 from symbound.questions.problems import class_of
 
@@ -94,7 +94,7 @@ def _grid(distribution: Distribution) -> tuple[np.ndarray, bool]:
         return np.sort([cv.number(value) for value in values]), True
     span = joint.span(x)
     ends = np.array([cv.number(span.low), cv.number(span.high)])
-    if isinstance(joint, Network) and np.isnan(ends).any():
+    if isinstance(joint, BayesianNetwork) and np.isnan(ends).any():
         (drawn,) = joint.draw([x], _DRAWN_INPUTS, np.random.default_rng(0))
         ends = np.where(np.isnan(ends), np.quantile(drawn, (0.01, 0.99)), ends)
     return np.linspace(float(ends[0]), float(ends[1]), _GRID), False

@@ -7,7 +7,7 @@ import sympy as sp
 from symbound import mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, POINT
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
@@ -17,13 +17,13 @@ from symbound.model.recognition.constraints import Relation
 from symbound.model.setting import Setting
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.polyhedra import unit_vector
-from symbound.shattering.ceilings import extreme_points_ceiling, threshold_features, vector_space_ceiling
+from symbound.shattering.ceilings import extreme_points_bound, threshold_features, vector_space_bound
 from symbound.shattering.comparisons import is_order
 from symbound.shattering.counts import count_half_spaces
 from symbound.shattering.halfspaces import LinearTest
-from symbound.shattering.halves import Halves
+from symbound.shattering.halves import VCSearch
 from symbound.shattering.shattering_goals import ClassGoal, Finding, GrowthFunction, VCDimension
-from symbound.shattering.subject import Subject
+from symbound.shattering.subject import ClassifierProblem
 from symbound.solving.context import Context
 from symbound.solving.planner import method
 
@@ -31,7 +31,7 @@ _NO_FORMULA = ("No formula in the dimension is known for this class. Fix it with
 
 
 @dataclass(frozen=True)
-class Form:
+class ClassifierKind:
     """The kind of a classifier in any dimension: half-spaces with or without a bias, or boxes."""
 
     kind: str  # "affine", "central" or "box"
@@ -55,7 +55,7 @@ def vc_in_any_dimension(goal: VCDimension) -> Finding | None:
     if (form := _form_in_any_dimension(goal)) is None:
         return None
     d = goal.setting.dimension
-    e = sp.IndexedBase(Letter("e"))[COORDINATE]
+    e = sp.IndexedBase(AuxiliarySymbol("e"))[COORDINATE]
     first, dots, last = INPUT[POINT, 1], nt.Mark("…"), INPUT[POINT, d]
     if form.kind == "box":
         why = say(
@@ -65,7 +65,7 @@ def vc_in_any_dimension(goal: VCDimension) -> Finding | None:
             sp.Integer(2),
             sp.S.Half,
         )
-        upper = extreme_points_ceiling(2 * d, nt.Listing(-first, first, dots, -last, last), is_opposite=False)
+        upper = extreme_points_bound(2 * d, nt.Listing(-first, first, dots, -last, last), is_opposite=False)
     elif form.kind == "affine":
         why = say(
             "Take the origin and the unit vectors {}. The bias sets the value at the origin to {} or {}, "
@@ -76,7 +76,7 @@ def vc_in_any_dimension(goal: VCDimension) -> Finding | None:
             COORDINATE,
             e,
         )
-        upper = vector_space_ceiling(d + 1, nt.Listing(1, first, dots, last))
+        upper = vector_space_bound(d + 1, nt.Listing(1, first, dots, last))
     else:
         why = say(
             "Take the unit vectors {}. The sign of weight {} sets the label of {} and of no other.",
@@ -84,12 +84,12 @@ def vc_in_any_dimension(goal: VCDimension) -> Finding | None:
             COORDINATE,
             e,
         )
-        upper = vector_space_ceiling(d, nt.Listing(first, dots, last))
+        upper = vector_space_bound(d, nt.Listing(first, dots, last))
     goal.conclude(upper.value, why, upper)
     return Finding()
 
 
-def _form_in_any_dimension(goal: ClassGoal) -> Form | None:
+def _form_in_any_dimension(goal: ClassGoal) -> ClassifierKind | None:
     """Recognise half-spaces or boxes, and refuse any other formula. None unless the dimension is a symbol."""
     hypotheses = goal.hypotheses
     if not goal.is_formula or isinstance(goal.setting.dimension, int):
@@ -98,18 +98,18 @@ def _form_in_any_dimension(goal: ClassGoal) -> Form | None:
     if any(declaration.names_coordinates for declaration in declarations):
         raise UnsupportedError(_NO_FORMULA)
 
-    def read(setting: Setting, dimension: int) -> tuple[Halves, Form | None]:
-        halves = Halves.of(hypotheses, Context(setting, goal.effort), dimension)
+    def read(setting: Setting, dimension: int) -> tuple[VCSearch, ClassifierKind | None]:
+        halves = VCSearch.of(hypotheses, Context(setting, goal.effort), dimension)
         return halves, _form(halves)
 
     (first, form), (second, other) = in_two_dimensions(read, goal.setting, declarations, first=2)
-    if form is None or form != other or _margins(first) != _margins(second):
+    if form is None or form != other or _values_at_origin(first) != _values_at_origin(second):
         raise UnsupportedError(_NO_FORMULA)
     goal.context.givens.extend(first.context.givens)
     return form
 
 
-def _margins(subject: Subject) -> set[str]:
+def _values_at_origin(subject: ClassifierProblem) -> set[str]:
     """Return the values of the constraints and features at the origin.
 
     They must be the same in every dimension, which fails for norm(w - 1) <= 2.
@@ -121,7 +121,7 @@ def _margins(subject: Subject) -> set[str]:
     return {str(substitute(part, origin)) for part in parts}
 
 
-def _form(halves: Halves) -> Form | None:
+def _form(halves: VCSearch) -> ClassifierKind | None:
     if halves.domain is not sp.true or len(halves.branches) != 1:
         return None
     if linear := halves.linear:
@@ -132,7 +132,7 @@ def _form(halves: Halves) -> Form | None:
             # Features that mix the coordinates, such as x - sum(x)/4, can be dependent for one d alone.
             and all(len(feature.atoms(sp.Indexed)) <= 1 for feature in linear.test.features)
         )
-        return Form("affine" if has_bias else "central", linear.test.strict) if is_plain else None
+        return ClassifierKind("affine" if has_bias else "central", linear.test.strict) if is_plain else None
     (branch,) = halves.branches
     sides = {side * x for x in halves.inputs for side in (1, -1)}
     parts, parameters = sp.And.make_args(branch.condition), set(branch.parameters)
@@ -146,4 +146,4 @@ def _form(halves: Halves) -> Form | None:
         for side in (sp.S.One, -sp.S.One)
     ]
     found = halves.label(cross) if all(is_order(c, parameters) for c in branch.constraints) else None
-    return Form("box") if found and found.count == 2 ** len(cross) else None
+    return ClassifierKind("box") if found and found.count == 2 ** len(cross) else None

@@ -10,13 +10,13 @@ from symbound.language.numbers import substitute
 from symbound.numerics.polyhedra import Vector, unit_vector
 from symbound.shattering.families import LineFamily
 from symbound.shattering.found import Points
-from symbound.shattering.subject import Subject
+from symbound.shattering.subject import ClassifierProblem
 
 _POOL = 400
 _SCALES = (sp.S.One, sp.S.One, sp.Rational(1, 100))  # used in turn; a formula may be defined only near 0
 
 
-def _admitted(subject: Subject, vectors: list[Vector]) -> Iterator[dict[sp.Expr, sp.Expr]]:
+def _admitted(subject: ClassifierProblem, vectors: list[Vector]) -> Iterator[dict[sp.Expr, sp.Expr]]:
     inputs = subject.inputs
     for vector in vectors:
         point = dict(zip(inputs, map(sp.Rational, vector)))
@@ -28,7 +28,7 @@ def _scattered(dimension: int, draw: random.Random, reach: int, scale: sp.Expr) 
     return tuple(scale * draw.randint(-reach, reach) for _ in range(dimension))
 
 
-def pool(subject: Subject) -> Iterator[dict[sp.Expr, sp.Expr]]:
+def candidate_points(subject: ClassifierProblem) -> Iterator[dict[sp.Expr, sp.Expr]]:
     """Yield many distinct points at which the formula is defined, the simplest first."""
     size, draw = subject.dimension, random.Random(0)
     simple = [unit_vector(k, size) for k in range(-1, size)] if size > 1 else [(k,) for k in range(1, 41)]
@@ -36,7 +36,7 @@ def pool(subject: Subject) -> Iterator[dict[sp.Expr, sp.Expr]]:
     return _admitted(subject, list(dict.fromkeys([*simple, *scattered])))
 
 
-def point_sets(subject: Subject, count: int, random_ones: int) -> Iterator[Points]:
+def point_sets(subject: ClassifierProblem, count: int, random_ones: int) -> Iterator[Points]:
     """Yield sets of `count` points: a few regular layouts, then up to `random_ones` random sets."""
     size, draw = subject.dimension, random.Random(count)
     shapes: list[list[Vector]] = [
@@ -54,7 +54,7 @@ def point_sets(subject: Subject, count: int, random_ones: int) -> Iterator[Point
             yield points
 
 
-def may_be_pieced(function: sp.Basic) -> bool:
+def may_be_piecewise(function: sp.Basic) -> bool:
     """Whether a function may follow different formulas in different regions, as sqrt(x² + 2x + 1) does."""
     bases = [power.base for power in function.atoms(sp.Pow) if not power.exp.is_integer]
     angles = [call.args[0] for call in function.atoms(sp.atan)]
@@ -69,7 +69,7 @@ def _is_line(base: sp.Expr) -> bool:
     return not any(base.diff(x).has(sp.Indexed) for x in base.atoms(sp.Indexed))
 
 
-def along_line(subject: Subject, family: LineFamily, count: int) -> Points | None:
+def along_line(subject: ClassifierProblem, family: LineFamily, count: int) -> Points | None:
     """Return `count` points with distinct features inside the family's `room`.
 
     Return None unless there are arbitrarily many such points.
@@ -84,12 +84,14 @@ def along_line(subject: Subject, family: LineFamily, count: int) -> Points | Non
             ]
         return [dict.fromkeys(subject.inputs, sp.S.Zero) | {feature: place} for place in places]
     if feature == 0:
-        return list(islice(pool(subject), count))
+        return list(islice(candidate_points(subject), count))
     # A continuous feature takes every value between two that it takes.
-    if feature.has(sp.Piecewise, sp.floor) or (subject.domain is not sp.true and may_be_pieced(feature)):
+    if feature.has(sp.Piecewise, sp.floor) or (subject.domain is not sp.true and may_be_piecewise(feature)):
         return None
     inside = {
-        value: point for point in pool(subject) if room.contains(value := substitute(feature, point), facts)
+        value: point
+        for point in candidate_points(subject)
+        if room.contains(value := substitute(feature, point), facts)
     }
     values = list(inside)[: max(count, 2)]
     distinct = all(facts.nonzero(a - b) for k, a in enumerate(values) for b in values[:k])

@@ -10,7 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.classifier import Branch
 from symbound.model.recognition.constraints import Relation, comparisons_in
@@ -57,7 +57,7 @@ VC_COUNTING = Lemma(
 
 
 @dataclass(frozen=True)
-class Ceiling:
+class VCUpperBound:
     """An upper bound on the VC dimension, with the lemma and the reason for it."""
 
     value: sp.Expr
@@ -65,31 +65,31 @@ class Ceiling:
     reason: Prose
 
 
-def ceiling(value: sp.Expr | int, lemma: Lemma, reason: Prose) -> Ceiling:
+def vc_upper_bound(value: sp.Expr | int, lemma: Lemma, reason: Prose) -> VCUpperBound:
     """Make an upper bound whose reason begins by saying that no set of one more point is shattered."""
     every_set = say(
         "For every set of {} {} there is some labeling that no hypothesis gives. ",
         sp.S.One + value,
         "point" if value == 0 else "points",
     )
-    return Ceiling(sp.S.Zero + value, lemma, every_set + reason)
+    return VCUpperBound(sp.S.Zero + value, lemma, every_set + reason)
 
 
-def ceilings(branches: list[Branch], family: LineFamily | None) -> Iterator[Ceiling]:
+def vc_upper_bounds(branches: list[Branch], family: LineFamily | None) -> Iterator[VCUpperBound]:
     """Yield every upper bound on the VC dimension that applies to the union of these branches."""
     if family:
-        yield _line_ceiling(family)
+        yield _line_bound(family)
     if not any(branch.condition.has(*branch.parameters) for branch in branches):
         reason = say(
             "The class has at most {} hypotheses, which is fewer than the number of labelings.", len(branches)
         )
-        yield ceiling(len(branches).bit_length() - 1, VC_FINITE, reason)
+        yield vc_upper_bound(len(branches).bit_length() - 1, VC_FINITE, reason)
     if len(branches) == 1:
         relation = as_inequality(branches[0].condition)
         if relation and (basis := _features(relation, branches[0].parameters)) is not None:
-            yield vector_space_ceiling(len(basis), nt.Listing(*basis))
+            yield vector_space_bound(len(basis), nt.Listing(*basis))
         if features := threshold_features(branches[0]):
-            yield extreme_points_ceiling(
+            yield extreme_points_bound(
                 len(features), nt.Listing(*features), isinstance(branches[0].condition, sp.Or)
             )
     elif all(len(threshold_features(branch) or ()) == 1 for branch in branches):
@@ -101,11 +101,11 @@ def ceilings(branches: list[Branch], family: LineFamily | None) -> Iterator[Ceil
             size // 2,
             nt.Chain(nt.Binomial(size, size // 2), "=", math.comb(size, size // 2)),
         )
-        yield ceiling(size - 1, VC_NESTED, reason)
+        yield vc_upper_bound(size - 1, VC_NESTED, reason)
     yield from _by_counting(branches)
 
 
-def _by_counting(branches: list[Branch]) -> Iterator[Ceiling]:
+def _by_counting(branches: list[Branch]) -> Iterator[VCUpperBound]:
     if len(branches) > limits.CASES:
         return
     dimensions = [found for branch in branches if (found := _dimensions(branch)) is not None]
@@ -120,12 +120,12 @@ def _by_counting(branches: list[Branch]) -> Iterator[Ceiling]:
         "By the dimension theorem and Sauer's lemma, a comparison that weights {} features has at most {} "
         "outcomes on these points. Multiplying over the comparisons, and adding over the cases, leaves at "
         "most {} labelings, fewer than {}.",
-        Letter("k"),
-        binomial_sum(sp.Integer(size), Letter("k")),
+        AuxiliarySymbol("k"),
+        binomial_sum(sp.Integer(size), AuxiliarySymbol("k")),
         most(size),
         nt.Power(2, size),
     )
-    yield ceiling(size - 1, VC_COUNTING, reason)
+    yield vc_upper_bound(size - 1, VC_COUNTING, reason)
 
 
 def _dimensions(branch: Branch) -> list[int] | None:
@@ -138,7 +138,7 @@ def _dimensions(branch: Branch) -> list[int] | None:
     return dimensions
 
 
-def _line_ceiling(family: LineFamily) -> Ceiling:
+def _line_bound(family: LineFamily) -> VCUpperBound:
     start = int(family.changes[1] < family.changes[0])
     label = ("negative", "positive")[start]
     if family.feature == 0:
@@ -157,12 +157,12 @@ def _line_ceiling(family: LineFamily) -> Ceiling:
             label,
             family.changes[start],
         )
-    return ceiling(family.vc_dimension, GROWTH_LINE, why)
+    return vc_upper_bound(family.vc_dimension, GROWTH_LINE, why)
 
 
-def vector_space_ceiling(dimension: sp.Expr | int, features: sp.Expr) -> Ceiling:
+def vector_space_bound(dimension: sp.Expr | int, features: sp.Expr) -> VCUpperBound:
     """Bound the VC dimension by the dimension of the space that the features span."""
-    c, g = sp.IndexedBase(Letter("c"))[POINT], Letter("g")
+    c, g = sp.IndexedBase(AuxiliarySymbol("c"))[POINT], AuxiliarySymbol("g")
     relation = nt.Chain(
         nt.Total(nt.Product(c, nt.Call(g, INPUT[POINT])), POINT, sp.S.One + dimension), "=", 0
     )
@@ -178,10 +178,10 @@ def vector_space_ceiling(dimension: sp.Expr | int, features: sp.Expr) -> Ceiling
         g,
         c,
     )
-    return ceiling(dimension, VC_VECTOR_SPACE, reason)
+    return vc_upper_bound(dimension, VC_VECTOR_SPACE, reason)
 
 
-def extreme_points_ceiling(number: sp.Expr | int, features: sp.Expr, is_opposite: bool) -> Ceiling:
+def extreme_points_bound(number: sp.Expr | int, features: sp.Expr, is_opposite: bool) -> VCUpperBound:
     """Bound the VC dimension of a conjunction of thresholds, or of its opposite, by their number."""
     inside, outside = ("negative", "positive") if is_opposite else ("positive", "negative")
     reason = say(
@@ -194,7 +194,7 @@ def extreme_points_ceiling(number: sp.Expr | int, features: sp.Expr, is_opposite
         outside,
         inside,
     )
-    return ceiling(number, VC_EXTREME_POINTS, reason)
+    return vc_upper_bound(number, VC_EXTREME_POINTS, reason)
 
 
 def _features(relation: Relation, parameters: tuple[sp.Symbol, ...]) -> list[sp.Expr] | None:

@@ -13,7 +13,7 @@ from symbound.derivation.steps import Lemma
 from symbound.errors import EmptySetError, TooLargeError
 from symbound.language.numbers import substitute
 from symbound.model.classifier import Branch, Point, holds
-from symbound.model.recognition.constraints import Relation, comparisons_in, linked
+from symbound.model.recognition.constraints import Relation, comparisons_in, connected_groups
 from symbound.model.recognition.line import span_within
 from symbound.model.roots import NoClosedFormError
 from symbound.numerics.effort import Guarantee
@@ -43,7 +43,7 @@ class _TooManyCellsError(Exception):
 
 
 @method(BranchLabelings, Guarantee.EXACT, rank=10)
-def by_cells(goal: BranchLabelings) -> Labelings | None:
+def by_critical_values(goal: BranchLabelings) -> Labelings | None:
     """List the labelings by trying each critical value and the gaps between."""
     branch, points, facts = goal.branch, goal.points, goal.facts
     parameters = set(branch.parameters)
@@ -54,7 +54,7 @@ def by_cells(goal: BranchLabelings) -> Labelings | None:
     ):
         return None
     try:
-        groups = linked(branch.parameters, (link.free_symbols for link in links))
+        groups = connected_groups(branch.parameters, (link.free_symbols for link in links))
         options = {group: _options(group, branch, comparisons, points, facts) for group in groups}
         fixed = {
             c: mask_of([holds(substitute(c, point), facts) for point in points])
@@ -108,7 +108,7 @@ class _Combiner:
             return [condition]
         parts = list(sp.ordered(condition.args))
         sharing = ([part for part in parts if part.has(*group)] for group in self.options)
-        return [condition.func(*together) for together in linked(parts, sharing)]
+        return [condition.func(*together) for together in connected_groups(parts, sharing)]
 
 
 def _outcome(condition: sp.Basic, outcomes: dict[sp.Basic, int], full: int) -> int:

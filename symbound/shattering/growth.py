@@ -15,13 +15,13 @@ from symbound.language.writing import as_text, symbols_in
 from symbound.model.aliases import Formula
 from symbound.model.class_tree import FunctionClass
 from symbound.numerics.effort import Effort, Guarantee
-from symbound.shattering.candidates import may_be_pieced
+from symbound.shattering.candidates import may_be_piecewise
 from symbound.shattering.ceilings import (
     VC_FINITE,
 )
 from symbound.shattering.counts import all_labelings, count_half_spaces, count_on_line
 from symbound.shattering.found import LabelledPoints
-from symbound.shattering.halves import Halves
+from symbound.shattering.halves import VCSearch
 from symbound.shattering.lemmas import BOTH_HALVES, SHATTERED_SET, SOLVER
 from symbound.shattering.linear import LinearFamily
 from symbound.shattering.shattering_goals import (
@@ -30,7 +30,7 @@ from symbound.shattering.shattering_goals import (
 )
 from symbound.shattering.subject import (
     CLASS,
-    Subject,
+    ClassifierProblem,
     domain_givens,
     setting_without_points,
 )
@@ -138,7 +138,7 @@ def growth_of_half_spaces(goal: GrowthFunction) -> Finding | None:
     if not halves or not halves.has_interior or not (linear := halves.linear):
         return None
     # Independent analytic features put almost all points in general position; kinks need not.
-    if may_be_pieced(sp.Tuple(*linear.basis, linear.test.offset)):
+    if may_be_piecewise(sp.Tuple(*linear.basis, linear.test.offset)):
         return None
     if (kind := _kind_of_half_spaces(linear, halves)) is None:
         return None
@@ -146,7 +146,7 @@ def growth_of_half_spaces(goal: GrowthFunction) -> Finding | None:
     return Finding()
 
 
-def _kind_of_half_spaces(linear: LinearFamily, subject: Subject) -> str | None:
+def _kind_of_half_spaces(linear: LinearFamily, subject: ClassifierProblem) -> str | None:
     """Which count of half-spaces applies in feature space: "offset", "affine", "central" or None."""
     if not linear.spans(linear.test.offset):
         is_polynomial = all(f.is_polynomial(*subject.inputs) for f in (*linear.basis, linear.test.offset))
@@ -181,7 +181,7 @@ def growth_by_search(goal: GrowthFunction) -> Finding | None:
     return Finding(_by_example(halves, n, min(int(nt.plain(proof.steps[-1].right)), 2 ** int(n)), proof))
 
 
-def _by_example(halves: Halves, n: sp.Expr, upper: int, proof: Proof) -> dict[str, Any] | None:
+def _by_example(halves: VCSearch, n: sp.Expr, upper: int, proof: Proof) -> dict[str, Any] | None:
     """Look for points that reach the upper bound, or for a proof that none beat the best ones found."""
     best = halves.most_labelled(int(n), upper, 4 * limits.TRIALS)
     if best is None or best.found is None:

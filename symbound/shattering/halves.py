@@ -10,20 +10,20 @@ from symbound.derivation.steps import say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.numerics.effort import Guarantee
-from symbound.shattering.candidates import along_line, point_sets, pool
-from symbound.shattering.ceilings import Ceiling, ceiling, ceilings
+from symbound.shattering.candidates import along_line, candidate_points, point_sets
+from symbound.shattering.ceilings import VCUpperBound, vc_upper_bound, vc_upper_bounds
 from symbound.shattering.families import LineFamily, line_family
 from symbound.shattering.found import Labelings, LabelledPoints, Points
 from symbound.shattering.lemmas import SOLVER
 from symbound.shattering.linear import LinearFamily
 from symbound.shattering.search import find_labelings
 from symbound.shattering.solving import points_with_labelings
-from symbound.shattering.subject import Subject
+from symbound.shattering.subject import ClassifierProblem
 from symbound.solving.planner import attempt, method
 
 
 @dataclass(frozen=True, eq=False)
-class Halves(Subject):
+class VCSearch(ClassifierProblem):
     """The search for a lower and an upper bound on one classifier's VC dimension.
 
     Its methods give the shattered set from which the search for a larger one starts.
@@ -42,7 +42,7 @@ class Halves(Subject):
     def has_interior(self) -> bool:
         """Whether the formula is surely defined in a neighbourhood of some point, which sqrt(-x²) is not."""
         strict = self.domain.replace(sp.Ge, sp.Gt).replace(sp.Le, sp.Lt).replace(sp.Eq, lambda *_: sp.false)
-        return any(self.facts.holds(substitute(strict, point)) for point in pool(self))
+        return any(self.facts.holds(substitute(strict, point)) for point in candidate_points(self))
 
     def label(self, points: Points) -> LabelledPoints | None:
         """List the labelings of these points within a short time, or return None."""
@@ -71,9 +71,9 @@ class Halves(Subject):
         return points_with_labelings(self.classifier, self.inputs, self.domain, size, wanted, deadline)
 
     @cached_property
-    def both(self) -> tuple[LabelledPoints, Ceiling | None]:
+    def both(self) -> tuple[LabelledPoints, VCUpperBound | None]:
         """The largest shattered set that was found, and the best upper bound, if there is one."""
-        upper = min(ceilings(self.branches, self.line), key=lambda each: each.value, default=None)
+        upper = min(vc_upper_bounds(self.branches, self.line), key=lambda each: each.value, default=None)
         shattered = attempt(self) or LabelledPoints([], None)
         most = min(limits.LISTED_SHATTERING, int(upper.value)) if upper else limits.LISTED_SHATTERING
         for size in range(len(shattered.points) + 1, most + 1):
@@ -87,15 +87,15 @@ class Halves(Subject):
                     size,
                     2**size,
                 )
-                upper = ceiling(size - 1, SOLVER, reason)
+                upper = vc_upper_bound(size - 1, SOLVER, reason)
             if not isinstance(found, LabelledPoints):
                 break
             shattered = found
         return shattered, upper
 
 
-@method(Halves, Guarantee.EXACT, rank=10)
-def points_on_a_line(halves: Halves) -> LabelledPoints | None:
+@method(VCSearch, Guarantee.EXACT, rank=10)
+def points_on_a_line(halves: VCSearch) -> LabelledPoints | None:
     if not halves.line or not (points := along_line(halves, halves.line, halves.line.vc_dimension)):
         return None
     how = say(
@@ -106,8 +106,8 @@ def points_on_a_line(halves: Halves) -> LabelledPoints | None:
     return listed or LabelledPoints(points, None, how)
 
 
-@method(Halves, Guarantee.EXACT, rank=20)
-def independent_points(halves: Halves) -> LabelledPoints | None:
+@method(VCSearch, Guarantee.EXACT, rank=20)
+def independent_points(halves: VCSearch) -> LabelledPoints | None:
     if not (linear := halves.linear):
         return None
     size = len(linear.points)

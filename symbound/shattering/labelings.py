@@ -8,12 +8,12 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.indices import INPUT
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Lemma, Proof, listed, renamed, say
 from symbound.errors import InputError
 from symbound.model.class_tree import FunctionClass, as_class
-from symbound.model.columns import arranged
+from symbound.model.columns import with_ordered_columns
 from symbound.model.sample import SampleLike
 from symbound.model.setting import Setting
 from symbound.model.statement import setting_givens
@@ -63,11 +63,11 @@ def labelings(
     (3, [(-1, -1), (-1, 1), (1, 1)])
     """
     effort = Effort.of(timeout=timeout)
-    sample = None if sample is None else arranged(sample, hypotheses)
+    sample = None if sample is None else with_ordered_columns(sample, hypotheses)
     setting = Setting(as_class(hypotheses), sample)
     if setting.count is None or not isinstance(setting.dimension, int):
         raise InputError("Labelings need points. For the most on any n points, ask for the growth function.")
-    h = Letter("h")
+    h = AuxiliarySymbol("h")
     vector = nt.Row(*(nt.Call(h, INPUT[i]) for i in range(1, min(setting.count, 2) + 1)))
     if setting.count > 2:
         vector = nt.Row(vector.args[0], nt.Mark("…"), nt.Call(h, INPUT[setting.count]))

@@ -14,10 +14,10 @@ from symbound.model.separating import feature_basis
 from symbound.numerics.cones import Cone
 from symbound.numerics.polyhedra import exact_arithmetic, inner, reduced
 from symbound.numerics.spanning import spanning_rows
-from symbound.shattering.candidates import pool
+from symbound.shattering.candidates import candidate_points
 from symbound.shattering.found import Points, Witnesses, bits
 from symbound.shattering.halfspaces import LinearTest, shrinker
-from symbound.shattering.subject import Subject
+from symbound.shattering.subject import ClassifierProblem
 
 _MANY_FEATURES = 24
 
@@ -33,7 +33,7 @@ class LinearFamily:
     shrunk: Callable[[Point], Point]
 
     @classmethod
-    def of(cls, subject: Subject) -> "LinearFamily | None":
+    def of(cls, subject: ClassifierProblem) -> "LinearFamily | None":
         facts, deadline = subject.facts, subject.effort.deadline
         test = LinearTest.of(subject.branches[0]) if len(subject.branches) == 1 else None
         shrunk = test and shrinker(subject.branches[0], test, facts)
@@ -45,7 +45,7 @@ class LinearFamily:
         # Each point that is independent of the earlier ones takes a line out of the cone.
         cone, points = Cone.everything(exact_arithmetic(facts), len(basis), sp.S.One), []
         try:
-            for point in pool(subject):
+            for point in candidate_points(subject):
                 row = tuple(substitute(feature, point) for feature in basis)
                 if is_new := any(facts.sign(inner(row, line)) for line in cone.lines):
                     cone = Cone(cone.numbers, cone.cut(row).lines)
@@ -62,12 +62,12 @@ class LinearFamily:
     def spans(self, function: sp.Expr) -> bool:
         return function == 0 or len(feature_basis([*self.basis, function])) == len(self.basis)
 
-    def is_surely_offset(self, subject: Subject) -> bool:
+    def is_surely_offset(self, subject: ClassifierProblem) -> bool:
         """Whether the offset is outside the span of the features, for all values of the constants."""
         functions = [*self.basis, self.test.offset]
         if not any(f.free_symbols - sp.Tuple(*subject.inputs).free_symbols for f in functions):
             return True
-        for point in islice(pool(subject), 2 * len(functions) + 20):
+        for point in islice(candidate_points(subject), 2 * len(functions) + 20):
             matrix = sp.Matrix([[substitute(f, p) for f in functions] for p in (*self.points, point)])
             if subject.facts.nonzero(sp.factor(matrix.det())):
                 return True
@@ -90,9 +90,9 @@ class LinearFamily:
         return {mask: partial(solve, mask) for mask in range(2 ** len(inverse))}
 
 
-def _independent_points(subject: Subject, basis: list[sp.Expr]) -> Points | None:
+def _independent_points(subject: ClassifierProblem, basis: list[sp.Expr]) -> Points | None:
     """Pick one point per feature, with independent feature vectors, from the first candidates; or None."""
-    points, rows = list(islice(pool(subject), len(basis) + 8)), []
+    points, rows = list(islice(candidate_points(subject), len(basis) + 8)), []
     for point in points:
         if subject.effort.deadline.has_passed:
             return None

@@ -12,7 +12,7 @@ from symbound.derivation.steps import Lemma, say
 from symbound.errors import InputError, TooLargeError, UnsupportedError
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.polyhedra import Vector
-from symbound.shattering.ceilings import ceiling
+from symbound.shattering.ceilings import vc_upper_bound
 from symbound.shattering.found import mask_of
 from symbound.shattering.shattering_goals import Finding, GrowthFunction, LabelingCount, VCDimension
 from symbound.shattering.showing import without_parameters
@@ -82,7 +82,7 @@ def largest_shattered_subset(goal: VCDimension) -> Finding | None:
         chosen = subset
     points = nt.Listing(*(INPUT[k + 1] for k in chosen))
     why = say("The rows show every labeling on the points {}.", points) if chosen else ()
-    upper = ceiling(len(chosen), EVERY_SUBSET, say("Every subset of that size was tried."))
+    upper = vc_upper_bound(len(chosen), EVERY_SUBSET, say("Every subset of that size was tried."))
     goal.conclude(upper.value, why, upper)
     shown = {tuple(row[k] for k in chosen): row for row in rows}
     labelings = tuple({"labeling": labels, "parameters": {"f": row}} for labels, row in shown.items())

@@ -33,7 +33,7 @@ def find_labelings(
     """List the labelings of the points, within these seconds and the context's own deadline."""
     effort = replace(context.effort, deadline=context.effort.deadline.within(seconds))
     context = replace(context, effort=effort)
-    check_defined(classifier, points, context)
+    check_classifier_defined(classifier, points, context)
     witnesses: Witnesses = {}
     possible: set[int] = set()
     methods: dict[Lemma, Prose] = {}
@@ -73,7 +73,7 @@ def by_polynomials(goal: BranchLabelings) -> Labelings | None:
     return None if witnesses is None else goal.found(witnesses, SOLVER, reason)
 
 
-def check_defined(
+def check_classifier_defined(
     classifier: Classifier, points: Inputs, context: Context, domain: sp.Basic = sp.true
 ) -> None:
     """Refuse a classifier that may be undefined at a point. Inputs without a value range over `domain`."""

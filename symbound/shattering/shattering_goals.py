@@ -14,9 +14,9 @@ from symbound.model.class_tree import FunctionClass
 from symbound.model.classes import AllFunctions, FiniteClass
 from symbound.model.statement import all_functions_given, finite_given
 from symbound.model.value_sets import finite_values
-from symbound.shattering.ceilings import Ceiling
+from symbound.shattering.ceilings import VCUpperBound
 from symbound.shattering.counts import binomial_sum
-from symbound.shattering.halves import Halves
+from symbound.shattering.halves import VCSearch
 from symbound.shattering.lemmas import BOTH_HALVES, SAUER_SHELAH, SHATTERED_SET
 from symbound.shattering.subject import CLASS
 from symbound.solving.context import Context
@@ -67,12 +67,12 @@ class ClassGoal(Goal[Finding]):
         return rows
 
     @cached_property
-    def halves(self) -> Halves | None:
+    def halves(self) -> VCSearch | None:
         """The search for shattered sets, for a formula in a fixed dimension."""
         dimension = self.setting.dimension
         if not self.is_formula or not isinstance(dimension, int):
             return None
-        return Halves.of(self.hypotheses, self.context, dimension)
+        return VCSearch.of(self.hypotheses, self.context, dimension)
 
     @property
     def is_formula(self) -> bool:
@@ -106,7 +106,9 @@ class GrowthFunction(ClassGoal):
 class VCDimension(ClassGoal):
     """The largest size of a shattered set."""
 
-    def conclude(self, lower: sp.Expr, why: Prose, upper: Ceiling | None, table: Table | None = None) -> None:
+    def conclude(
+        self, lower: sp.Expr, why: Prose, upper: VCUpperBound | None, table: Table | None = None
+    ) -> None:
         """Add the lower bound from a shattered set and, if there is one, the upper bound."""
         size = say("{} {}", lower, "point" if lower == 1 else "points")
         self.proof.bounds(

@@ -7,7 +7,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Prose, Table
 from symbound.model.setting import Setting
 from symbound.shattering.found import Labelings, bits
@@ -21,7 +21,7 @@ def labeling_table(found: Labelings, outputs: Sequence[sp.Expr], setting: Settin
     points = [found.witnesses[mask]() for mask in masks]
     symbols = list(points[0]) if len(points[0]) <= limits.SHOWN_LABELS else []
     labels = [nt.Signed(output) if tuple(outputs) == (-1, 1) else output for output in outputs]
-    header: list[Prose] = [(nt.Call(Letter("h"), INPUT[i]),) for i in range(1, found.size + 1)]
+    header: list[Prose] = [(nt.Call(AuxiliarySymbol("h"), INPUT[i]),) for i in range(1, found.size + 1)]
     rows = (
         (
             *(labels[bit] for bit in bits(mask, found.size)),

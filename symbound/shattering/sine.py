@@ -4,7 +4,7 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Lemma, say
 from symbound.model.recognition.line import span_within
 from symbound.model.setting import SIZE
@@ -12,7 +12,7 @@ from symbound.numerics.effort import Guarantee
 from symbound.shattering.comparisons import as_inequality, is_linear_bound
 from symbound.shattering.counts import all_labelings
 from symbound.shattering.shattering_goals import Finding, GrowthFunction, VCDimension
-from symbound.shattering.subject import Subject
+from symbound.shattering.subject import ClassifierProblem
 from symbound.solving.planner import method
 
 VC_SINE = Lemma(
@@ -23,7 +23,7 @@ VC_SINE = Lemma(
 )
 
 
-def _is_sine(subject: Subject) -> bool:
+def _is_sine(subject: ClassifierProblem) -> bool:
     """Whether the classifier is the sign of sin(c·w·x), with w free to be any small positive number."""
     if len(subject.branches) != 1 or subject.domain is not sp.true:
         return False
@@ -51,7 +51,7 @@ def growth_of_sine(goal: GrowthFunction) -> Finding | None:
 def vc_of_sine(goal: VCDimension) -> Finding | None:
     if not goal.halves or not _is_sine(goal.halves):
         return None
-    i, a, t = POINT, Letter("a"), Letter("t")
+    i, a, t = POINT, AuxiliarySymbol("a"), AuxiliarySymbol("t")
     reason = say(
         "Take points {} for {}, with {} so large that the angle {} at {} can be anywhere in {}. The "
         "angle at {} is {}, and its sine is positive when binary digit {} of {} is 0. So for every "

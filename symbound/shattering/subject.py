@@ -34,7 +34,7 @@ from symbound.model.statement import (
 )
 from symbound.model.value_sets import finite_values
 from symbound.shattering.found import Inputs, LabelledPoints
-from symbound.shattering.search import check_defined, find_labelings
+from symbound.shattering.search import check_classifier_defined, find_labelings
 from symbound.shattering.showing import listed_witnesses
 from symbound.solving.context import Context
 from symbound.solving.planner import Goal
@@ -47,7 +47,7 @@ NOT_A_CLASSIFIER = (
 
 
 @dataclass(frozen=True, eq=False)
-class Subject(Goal[LabelledPoints]):
+class ClassifierProblem(Goal[LabelledPoints]):
     """A classifier in a fixed dimension, for which a shattered set is sought."""
 
     context: Context
@@ -81,7 +81,7 @@ class Subject(Goal[LabelledPoints]):
                 argument("inputs"),
                 ".",
             )
-        check_defined(self.classifier, [{}], self.context, self.domain)
+        check_classifier_defined(self.classifier, [{}], self.context, self.domain)
         idle = replace(self.classifier, condition=sp.true, requirements=())
         with suppress(UnsupportedError):  # a shattered point will show that it is not empty
             find_labelings(idle, [{}], self.context)

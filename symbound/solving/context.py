@@ -6,7 +6,7 @@ from functools import cached_property
 
 import sympy as sp
 
-from symbound.derivation.letters import Letter, free_name
+from symbound.derivation.letters import AuxiliarySymbol, free_name
 from symbound.derivation.steps import Given
 from symbound.model.distributions.population import Population
 from symbound.model.domain import Domain, domain_of
@@ -70,7 +70,7 @@ class Context:
 
     def letter(self, *choices: str) -> sp.Symbol:
         """A letter for the lines of the derivation: the first choice that is no name of the user's."""
-        return Letter(self.free_name(*choices))
+        return AuxiliarySymbol(self.free_name(*choices))
 
     def symbol(self, *choices: str, **assumptions: bool) -> sp.Symbol:
         """Like `letter`, for a symbol that may reach the answer, such as the index of a sum."""

@@ -14,14 +14,14 @@ from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import method
 from symbound.suprema.all_functions import reduce_all_functions
 from symbound.suprema.any_dimension import reduce_in_any_dimension
-from symbound.suprema.combining import Added, Either
-from symbound.suprema.declared import reduce_declared
+from symbound.suprema.combining import MaxScore, SumScore
+from symbound.suprema.declared import reduce_formula
 from symbound.suprema.kernels import reduce_kernel
 from symbound.suprema.listed import reduce_finite
 from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS, zero_one_terms
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewriting import CLASS, FUNCTION
-from symbound.suprema.scores import Fixed, Score
+from symbound.suprema.scores import FixedScore, Score
 
 MINKOWSKI_SUM = Lemma(
     "minkowski-sum",
@@ -84,7 +84,7 @@ def _reduce(objective: Objective, before: sp.Expr, named: Named, factor: sp.Expr
     formulas = as_formulas(named, objective.setting, objective.context.givens) if has_dimension else None
     if formulas is None or len(formulas) > 1:
         raise UnsupportedError(hypotheses._NO_FORMULA)
-    return reduce_declared(objective, before, named.name, formulas[0], factor)
+    return reduce_formula(objective, before, named.name, formulas[0], factor)
 
 
 def _reduce_loss(objective: Objective, before: sp.Expr, part: Named, factor: sp.Expr) -> Score:
@@ -99,7 +99,7 @@ def _reduce_loss(objective: Objective, before: sp.Expr, part: Named, factor: sp.
     objective.rewrite(
         before, nt.terms(offset, supremum), ZERO_ONE_LOSS_CLASS, reason, offset, checked=checked
     )
-    return Added((Fixed.of(offset), _reduce(objective, supremum, part, factor * slope)))
+    return SumScore((FixedScore.of(offset), _reduce(objective, supremum, part, factor * slope)))
 
 
 def _reduce_by_parts(objective: Objective, before: sp.Expr, named: Named, factor: sp.Expr) -> Score:
@@ -111,4 +111,4 @@ def _reduce_by_parts(objective: Objective, before: sp.Expr, named: Named, factor
     after = (nt.Largest if isinstance(whole, Union) else nt.Terms)(*suprema)
     objective.rewrite(before, after if isinstance(whole, Sum | Union) else suprema[0], lemma, reason)
     scores = tuple(_reduce(objective, supremum, part, factor) for supremum, part in zip(suprema, named.parts))
-    return Either(scores) if isinstance(whole, Union) else Added(scores)
+    return MaxScore(scores) if isinstance(whole, Union) else SumScore(scores)

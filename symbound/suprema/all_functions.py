@@ -9,9 +9,9 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, OTHER_POINT, POINT
 from symbound.derivation.steps import Prose, say
 from symbound.model.classes import AllFunctions
-from symbound.model.distinct import require_room
-from symbound.model.domain import Declared
-from symbound.model.predictor import single
+from symbound.model.distinct import require_distinct_values
+from symbound.model.domain import DeclaredDomain
+from symbound.model.predictor import singleton_class
 from symbound.model.sets.interval import Interval
 from symbound.model.setting import Setting
 from symbound.model.statement import all_functions_given
@@ -23,14 +23,14 @@ from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
 from symbound.shattering.lemmas import ALL_FUNCTIONS
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.combining import Added
-from symbound.suprema.forms import At, Form
+from symbound.suprema.combining import SumScore
+from symbound.suprema.forms import SumValues, SumWeights
 from symbound.suprema.objective import Objective
-from symbound.suprema.scores import Best, Fixed, Formula, Score, WrittenScore
+from symbound.suprema.scores import Best, FixedScore, FormulaScore, Score, WrittenScore
 
 
 @dataclass(frozen=True, eq=False)
-class Unconstrained(WrittenScore):
+class AllFunctionsScore(WrittenScore):
     """The score of all functions into `span`: each group of equal points gets its own value.
 
     `weights` multiply the predictions.
@@ -41,13 +41,13 @@ class Unconstrained(WrittenScore):
     weights: Vector
     key: sp.Symbol
 
-    def _totals(self, at: At) -> list[sp.Expr]:
+    def _totals(self, at: SumValues) -> list[sp.Expr]:
         return [sp.Add(*(self.weights[i] * at[self.sums[i]] for i in group)) for group in self.groups]
 
-    def value(self, at: At, facts: Facts) -> sp.Expr:
+    def value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return self.span.radius * sp.Add(*map(facts.absolute, self._totals(at)))
 
-    def best(self, at: At, facts: Facts) -> Best:
+    def best(self, at: SumValues, facts: Facts) -> Best:
         # Where any value will do, take an end: the middle of a finite set may not be in it.
         anywhere = sp.S.One if self.span.high_closed else sp.S.Zero
         found = [
@@ -75,15 +75,17 @@ class Unconstrained(WrittenScore):
     def is_closed(self) -> bool:
         return self.span.is_closed
 
-    def odd_part(self) -> Form:
+    def odd_part(self) -> SumWeights:
         return {}
 
 
 def _distinct_points(setting: Setting) -> sp.Expr:
     """Return the assumption that the points are distinct. Refuse a support with too few points."""
     if setting.sample and setting.sample._dimension_names and not setting.sample.dimension:
-        setting = Setting(single("0"), setting.sample._with(dimension=3), more=setting.constants)  # for any d
-    require_room(setting, Declared(setting).point.items, "points")
+        setting = Setting(
+            singleton_class("0"), setting.sample._with(dimension=3), more=setting.constants
+        )  # for any d
+    require_distinct_values(setting, DeclaredDomain(setting).point.items, "points")
     one, other = INPUT[POINT], INPUT[OTHER_POINT]
     written = nt.Chain(nt.Chain(one, "≠", other), "for", nt.Chain(POINT, "≠", OTHER_POINT))
     return nt.Shown(written, sp.Eq(POINT, OTHER_POINT, evaluate=False) | sp.Ne(one, other, evaluate=False))
@@ -105,7 +107,7 @@ def reduce_all_functions(
     assumed: tuple[Prose, ...] = ()
     if setting.count is None:
         spread = nt.product(span.radius * setting.facts.absolute(factor), setting.size)
-        score: Score = Formula(spread, (), is_even=True)
+        score: Score = FormulaScore(spread, (), is_even=True)
         assumed = (say("{}", _distinct_points(setting)),)
     else:
         groups, weights, signs = setting.equal_points(), setting.values(factor), objective.sums.signs
@@ -114,6 +116,6 @@ def reduce_all_functions(
             for group in groups
         )
         spread = nt.product(span.radius, nt.terms(*totals))
-        score = Unconstrained(spread, signs, span, groups, weights, setting.parameter("f"))
+        score = AllFunctionsScore(spread, signs, span, groups, weights, setting.parameter("f"))
     objective.rewrite(before, nt.terms(offset, spread), ALL_FUNCTIONS, reason, offset, assumed=assumed)
-    return Added((Fixed.of(offset), score))
+    return SumScore((FixedScore.of(offset), score))

@@ -30,7 +30,7 @@ from symbound.suprema.definedness import check_defined
 from symbound.suprema.linear import Piece, collect
 from symbound.suprema.linearising import Linearised, linearised
 from symbound.suprema.objective import Objective
-from symbound.suprema.scores import Formula, Score
+from symbound.suprema.scores import FormulaScore, Score
 
 _NEEDS_DIMENSION = ("This class has no closed form for a symbolic dimension. ", mentions.GIVE_DIMENSION)
 
@@ -86,7 +86,7 @@ def _probe(
         *setting.knowledge.assumed[assumed:],
         *(f for part, _ in rest.parts for f in part.terms.values()),
     ]
-    if len(sets) < len(factors) or found.stubborn or any(other.has(INPUT) for other in others):
+    if len(sets) < len(factors) or found.nonlinear or any(other.has(INPUT) for other in others):
         raise UnsupportedError(_NEEDS_DIMENSION)
     inputs = setting.coordinates(dimension)
     return instance, [_whole(name, vector, found, inputs) for name, vector in vectors.items()], rest
@@ -127,4 +127,4 @@ def _piece(objective: Objective, declaration: Declaration, instance: Instance, w
     objective.rewrite(supremum, form, whole.set.lemma, whole.set.explanation_in_any_dimension(w, v, v_j))
     centre = whole.set.centre
     is_even = centre is not None and not any(centre) and len(whole.set.rays) != 1
-    return Piece(body, supremum, Formula(form, (v_j, v), is_even))
+    return Piece(body, supremum, FormulaScore(form, (v_j, v), is_even))

@@ -14,14 +14,14 @@ from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.forms import At, Form
-from symbound.suprema.scores import Best, Escape, Point, Score
+from symbound.suprema.forms import SumValues, SumWeights
+from symbound.suprema.scores import Best, Point, Score, UnboundedDirection
 
 _OPERATIONS_AT_ONCE = 2**23
 
 
 @dataclass(frozen=True)
-class Block(Score):
+class SupportScore(Score):
     """The support function of one set at `v`, which holds a signed sum, or zero, for each coordinate.
 
     Where the set's coordinates are not the declared parameters, `recover` turns a maximiser into parameter
@@ -30,19 +30,19 @@ class Block(Score):
 
     set: ParameterSet
     v: Vector
-    recover: Callable[[Vector, At], Point | None] | None = None
+    recover: Callable[[Vector, SumValues], Point | None] | None = None
     meanings: tuple[sp.Expr, ...] = ()
 
-    def _vector(self, at: At) -> Vector:
+    def _vector(self, at: SumValues) -> Vector:
         return tuple(symbol if symbol == 0 else at[symbol] for symbol in self.v)
 
-    def _form(self, weights: Vector) -> Form:
+    def _form(self, weights: Vector) -> SumWeights:
         return {symbol: weight for symbol, weight in zip(self.v, weights) if symbol != 0 and weight != 0}
 
-    def value(self, at: At, facts: Facts) -> sp.Expr:
+    def value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return self.set.support(self._vector(at), facts)
 
-    def best(self, at: At, facts: Facts) -> Best:
+    def best(self, at: SumValues, facts: Facts) -> Best:
         found = self.set.maximiser(self._vector(at), facts)
         if found.point is None:
             return Best(None, found.attained)
@@ -56,18 +56,18 @@ class Block(Score):
     def symbols(self) -> list[sp.Expr]:
         return [symbol for symbol in self.v if symbol != 0]
 
-    def escapes(self) -> Iterator[Escape]:
+    def escapes(self) -> Iterator[UnboundedDirection]:
         for ray in self.set.rays:
-            yield Escape(dict(zip(self.meanings or self.set.symbols, ray)), self._form(ray))
+            yield UnboundedDirection(dict(zip(self.meanings or self.set.symbols, ray)), self._form(ray))
 
     def is_closed(self) -> bool:
         return self.set.is_closed
 
-    def odd_part(self) -> Form | None:
+    def odd_part(self) -> SumWeights | None:
         centre = self.set.centre
         return None if centre is None else self._form(centre)
 
-    def corners(self) -> list[Form] | None:
+    def corners(self) -> list[SumWeights] | None:
         corners = self.set.sparse_corners
         if corners is None:
             return None

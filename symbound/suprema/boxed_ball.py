@@ -17,7 +17,7 @@ from symbound.numerics.evaluation import Evaluation, array_bounds, constant_boun
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.forms import At
+from symbound.suprema.forms import SumValues
 from symbound.suprema.scores import Best, WrittenScore
 
 _INWARD = 1 - 1e-11  # so that rounding cannot put a point of the boundary outside
@@ -73,17 +73,17 @@ class BoxedBall(WrittenScore):
         reached = iv.total(v * iv.exactly(point))
         return Bounds(reached.low, upper.high) + iv.total(v * array_bounds(ball.middle)), point
 
-    def _one(self, at: At) -> tuple[Bounds, Floats]:
+    def _one(self, at: SumValues) -> tuple[Bounds, Floats]:
         v = array_bounds([symbol if symbol == 0 else at[symbol] for symbol in self.sums])
         return self._solve(Bounds(v.low[None, :], v.high[None, :]))
 
-    def value(self, at: At, facts: Facts) -> sp.Expr:
+    def value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return sp.Rational(float(self._one(at)[0].low[0]))
 
-    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+    def upper_value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return sp.Rational(float(self._one(at)[0].high[0]))
 
-    def best(self, at: At, facts: Facts) -> Best:
+    def best(self, at: SumValues, facts: Facts) -> Best:
         offsets = self._one(at)[1][0].tolist()
         return Best(
             {w: c + sp.Rational(y) for w, c, y in zip(self.ball.symbols, self.ball.middle, offsets)}, None

@@ -6,27 +6,27 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Lemma, say
 from symbound.errors import TooLargeError
 from symbound.model.classifier import Classifier
 from symbound.shattering.found import Labelings, mask_of
 from symbound.shattering.search import find_labelings
 from symbound.shattering.showing import labeling_table
-from symbound.suprema.combining import Added
-from symbound.suprema.labelled import Labelled
+from symbound.suprema.combining import SumScore
+from symbound.suprema.labelled import LabelingScore
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewriting import Rewrite, sentences
-from symbound.suprema.scores import Fixed, Score
-from symbound.suprema.thresholds import on_any_points
-from symbound.suprema.unlisted import Order, Unlisted, orders_of
+from symbound.suprema.scores import FixedScore, Score
+from symbound.suprema.thresholds import reduce_thresholds
+from symbound.suprema.unlisted import Order, UnlistedScore, orders_of
 
 RECODING = Lemma(
     "recoding",
     "Write it with signs",
     "A function with two values a < b is (a + b)/2 + ((b - a)/2) h, where h takes the values -1 and +1.",
 )
-_H, _H_I = Letter("h"), sp.IndexedBase(Letter("h"))[POINT]
+_H, _H_I = AuxiliarySymbol("h"), sp.IndexedBase(AuxiliarySymbol("h"))[POINT]
 
 
 def reduce_classifier(
@@ -61,7 +61,7 @@ def reduce_classifier(
         before = over_labels
     rewrite = Rewrite(before, form, RECODING, say("Only the vector {} of labels on the sample matters.", _H))
     if setting.count is None:
-        score = on_any_points(objective, form, classifier, scale, direction)
+        score = reduce_thresholds(objective, form, classifier, scale, direction)
     else:
         flipped *= setting.count // len(flipped)
         found, scaled, signs = (
@@ -70,13 +70,13 @@ def reduce_classifier(
             objective.sums.signs,
         )
         if isinstance(found, Labelings):
-            score = Labelled(scaled, signs, found, scale, mask_of(flipped))
+            score = LabelingScore(scaled, signs, found, scale, mask_of(flipped))
             rewrite = _listing(objective, before, form, found)
         else:
             flips = 1.0 - 2.0 * np.array(flipped)
-            score = Unlisted(scaled, signs, classifier, found, scale, flips, setting)
+            score = UnlistedScore(scaled, signs, classifier, found, scale, flips, setting)
     objective.rewrites.append(rewrite)
-    return Added((Fixed.of(offset), score))
+    return SumScore((FixedScore.of(offset), score))
 
 
 def _labelings(objective: Objective, classifier: Classifier) -> Labelings | list[Order] | None:

@@ -14,8 +14,8 @@ from symbound.numerics import intervals as iv
 from symbound.numerics.facts import Facts, all_hold
 from symbound.numerics.intervals import Bounds
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.forms import At, Form, added, negated
-from symbound.suprema.scores import Best, Escape, Point, Score
+from symbound.suprema.forms import SumValues, SumWeights, added, negated
+from symbound.suprema.scores import Best, Point, Score, UnboundedDirection
 
 M_OF_SIGNS = nt.Call(nt.Mark("M"), nt.Mark("sigma"))
 M_OF_OPPOSITE = nt.Call(nt.Mark("M"), nt.Product(-1, nt.Mark("sigma")))
@@ -29,21 +29,21 @@ class _Joined(Score):
     def branches(self) -> tuple[Score, ...]:
         return self.parts
 
-    def _corners_of_parts(self) -> list[list[Form]] | None:
+    def _corners_of_parts(self) -> list[list[SumWeights]] | None:
         found = [corners for part in self.parts if (corners := part.corners()) is not None]
         return found if len(found) == len(self.parts) else None
 
 
-class Added(_Joined):
+class SumScore(_Joined):
     """The sum of scores whose functions are chosen independently."""
 
-    def value(self, at: At, facts: Facts) -> sp.Expr:
+    def value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return sp.Add(*(part.value(at, facts) for part in self.parts))
 
-    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+    def upper_value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return sp.Add(*(part.upper_value(at, facts) for part in self.parts))
 
-    def best(self, at: At, facts: Facts) -> Best:
+    def best(self, at: SumValues, facts: Facts) -> Best:
         bests = [part.best(at, facts) for part in self.parts]
         attained = all_hold({best.attained for best in bests})
         if any(best.point is None for best in bests):
@@ -65,27 +65,27 @@ class Added(_Joined):
         for part in self.parts:
             yield from part.summands()
 
-    def odd_part(self) -> Form | None:
+    def odd_part(self) -> SumWeights | None:
         found = [form for part in self.parts if (form := part.odd_part()) is not None]
         return added(*found) if len(found) == len(self.parts) else None
 
-    def corners(self) -> list[Form] | None:
+    def corners(self) -> list[SumWeights] | None:
         found = self._corners_of_parts()
         if found is None or sp.prod(map(len, found)) > limits.FINITE_SET:
             return None
         return [added(*choice) for choice in product(*found)]
 
 
-class Either(_Joined):
+class MaxScore(_Joined):
     """The maximum of several scores, as for a union of classes."""
 
-    def value(self, at: At, facts: Facts) -> sp.Expr:
+    def value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return facts.maximum([part.value(at, facts) for part in self.parts])
 
-    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+    def upper_value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return facts.maximum([part.upper_value(at, facts) for part in self.parts])
 
-    def best(self, at: At, facts: Facts) -> Best:
+    def best(self, at: SumValues, facts: Facts) -> Best:
         ranked = [(part.value(at, facts), part.best(at, facts)) for part in self.parts]
         # A tie goes to a part that attains its supremum.
         ranked.sort(key=lambda pair: (True, None, False).index(pair[1].attained))
@@ -109,7 +109,7 @@ class Either(_Joined):
     def written(self) -> sp.Expr:
         return nt.Largest(*(part.written() for part in self.parts))
 
-    def corners(self) -> list[Form] | None:
+    def corners(self) -> list[SumWeights] | None:
         found = self._corners_of_parts()
         return None if found is None else [corner for corners in found for corner in corners]
 
@@ -136,10 +136,10 @@ class Mirrored(Score):
 
     original: Score
 
-    def value(self, at: At, facts: Facts) -> sp.Expr:
+    def value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return self.original.value(negated(at), facts)
 
-    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+    def upper_value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return self.original.upper_value(negated(at), facts)
 
     def branches(self) -> tuple[Score, ...]:
@@ -151,15 +151,15 @@ class Mirrored(Score):
     def prediction_range(self, features: Features) -> Bounds:
         return -self.original.prediction_range(features)
 
-    def best(self, at: At, facts: Facts) -> Best:
+    def best(self, at: SumValues, facts: Facts) -> Best:
         return self.original.best(negated(at), facts)
 
     def written(self) -> sp.Expr:
         return M_OF_OPPOSITE
 
-    def escapes(self) -> Iterator[Escape]:
+    def escapes(self) -> Iterator[UnboundedDirection]:
         return (replace(escape, gain=negated(escape.gain)) for escape in self.original.escapes())
 
-    def corners(self) -> list[Form] | None:
+    def corners(self) -> list[SumWeights] | None:
         corners = self.original.corners()
         return corners and list(map(negated, corners))

@@ -22,14 +22,14 @@ from symbound.model.sets.interval import Interval
 from symbound.model.sets.region import Region
 from symbound.numerics.facts import Facts
 from symbound.suprema.classifiers import reduce_classifier
-from symbound.suprema.combining import Added, Either
+from symbound.suprema.combining import MaxScore, SumScore
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.linear import collect
 from symbound.suprema.linearising import Part, linearised
 from symbound.suprema.listed import best_row
 from symbound.suprema.objective import Objective
-from symbound.suprema.scores import Fixed, Point, Score
-from symbound.suprema.stubborn import stubborn_piece
+from symbound.suprema.scores import FixedScore, Point, Score
+from symbound.suprema.stubborn import maximise_nonlinear_part
 
 SUBSTITUTION = Lemma(
     "substitution",
@@ -91,7 +91,7 @@ class _Case:
         return nt.Listing(*self.settled, *self.parameters), nt.Listing(*self.settled, *conditions)
 
 
-def reduce_declared(
+def reduce_formula(
     objective: Objective, before: sp.Expr, name: sp.Expr, instance: Parametric, factor: sp.Expr
 ) -> Score:
     if classifier := _classifier(instance, objective.facts):
@@ -134,11 +134,11 @@ def _supremum(objective: Objective, case: _Case, domain: tuple[sp.Expr, sp.Expr]
 
 
 def _reduce(objective: Objective, before: sp.Expr, case: _Case, domain: tuple[sp.Expr, sp.Expr]) -> Score:
-    settled = Fixed({}, dict(case.point))
+    settled = FixedScore({}, dict(case.point))
     # With a weight fixed at an end of its interval, what is left may be a classifier.
     if case.point and (classifier := _classifier(case, objective.facts)):
         name = nt.Script(f"H{sum(rewrite.after.has(nt.Restriction) for rewrite in objective.rewrites) + 1}")
-        return Added((settled, reduce_classifier(objective, before, name, classifier, sp.S.One)))
+        return SumScore((settled, reduce_classifier(objective, before, name, classifier, sp.S.One)))
     for factor in case.factors:
         if isinstance(factor, Alternatives):
             reason = say("The parameters lie in one of these sets: {}.", factor.written())
@@ -154,23 +154,25 @@ def _reduce(objective: Objective, before: sp.Expr, case: _Case, domain: tuple[sp
             return _branch_on_elements(objective, before, case, each)
     check_defined(case.requirements, sets, objective.setting)
     found = linearised(case.formula, sets, objective.facts)
-    if found.stubborn and can_be_listed:
+    if found.nonlinear and can_be_listed:
         return _list_predictions(objective, before, case)
-    if score := _branch_on_stubborn(objective, before, case, found.stubborn):
+    if score := _branch_on_nonlinear(objective, before, case, found.nonlinear):
         return score
-    is_alone = len(found.stubborn) == 1 and found.offset == 0 and not found.has_linear_terms
-    pieces = [stubborn_piece(objective, part, before if is_alone else None) for part in found.stubborn]
-    return Added((settled, collect(objective, before, found, domain, pieces)))
+    is_alone = len(found.nonlinear) == 1 and found.offset == 0 and not found.has_linear_terms
+    pieces = [
+        maximise_nonlinear_part(objective, part, before if is_alone else None) for part in found.nonlinear
+    ]
+    return SumScore((settled, collect(objective, before, found, domain, pieces)))
 
 
-def _branch_on_stubborn(
-    objective: Objective, before: sp.Expr, case: _Case, stubborn: list[Part]
+def _branch_on_nonlinear(
+    objective: Objective, before: sp.Expr, case: _Case, nonlinear: list[Part]
 ) -> Score | None:
     """Split into cases on a parameter of a nonlinear part, if finitely many of its values suffice."""
-    for each in (each for part in stubborn for each in part.sets):
+    for each in (each for part in nonlinear for each in part.sets):
         if each.is_finite:
             return _branch_on_elements(objective, before, case, each)
-    for span in (each for part in filter(_may_become_exact, stubborn) for each in part.sets):
+    for span in (each for part in filter(_may_become_exact, nonlinear) for each in part.sets):
         if isinstance(span, Interval) and _is_affine_in(span, case):
             reason = say(
                 "Whatever the other parameters are, the sum is affine in {}, so it is largest at {} or {}.",
@@ -223,7 +225,7 @@ def _branch(objective: Objective, before: sp.Expr, cases: list[_Case], lemma: Le
         check_defined([r for r in case.requirements if r.condition is sp.false], (), objective.setting)
     suprema = [_supremum(objective, case, case.domain()) for case in cases]
     objective.rewrite(before, nt.Largest(*suprema) if len(cases) > 1 else suprema[0], lemma, reason)
-    return Either(
+    return MaxScore(
         tuple(_reduce(objective, supremum, case, case.domain()) for supremum, case in zip(suprema, cases))
     )
 

@@ -9,7 +9,7 @@ from symbound import limits
 from symbound.errors import UnsupportedError
 from symbound.language.meaning import Requirement
 from symbound.model.exact_ranges import image
-from symbound.model.generic import Generic
+from symbound.model.generic import Subformulas
 from symbound.model.recognition.constraints import Relation
 from symbound.model.recognition.factors import recognise
 from symbound.model.sets.base import Shape
@@ -79,7 +79,7 @@ def _holds_on_box(relation: Relation, box: dict[sp.Symbol, Interval], facts: Fac
     return facts.holds((sp.Lt if is_strict else sp.Le)(span.high, 0, evaluate=False))
 
 
-def check_defined_on(generic: Generic) -> None:
+def check_defined_on(generic: Subformulas) -> None:
     """Check that a class is defined on its domain.
 
     Outer ranges are tried first, as they need no points. `check_defined` decides what they leave open.

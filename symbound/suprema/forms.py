@@ -6,32 +6,32 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 
-At = Mapping[sp.Expr, sp.Expr]
+SumValues = Mapping[sp.Expr, sp.Expr]
 """The value of each signed sum, by its symbol. A single sign σ_i counts as a signed sum too."""
-Form = dict[sp.Expr, sp.Expr]
+SumWeights = dict[sp.Expr, sp.Expr]
 """A weight for each signed sum, by its symbol."""
 
 
-def evaluated(form: Form, at: At) -> sp.Expr:
+def evaluated(form: SumWeights, at: SumValues) -> sp.Expr:
     return sp.Add(*(weight * at[symbol] for symbol, weight in form.items()))
 
 
-def written_form(form: Form) -> sp.Expr:
+def written_form(form: SumWeights) -> sp.Expr:
     return nt.combination(list(form.values()), tuple(form))
 
 
-def added(*forms: Form) -> Form:
-    total: Form = {}
+def added(*forms: SumWeights) -> SumWeights:
+    total: SumWeights = {}
     for symbol, weight in (item for form in forms for item in form.items()):
         total[symbol] = total.get(symbol, sp.S.Zero) + weight
     return {symbol: weight for symbol, weight in total.items() if weight != 0}
 
 
-def negated(form: At) -> Form:
+def negated(form: SumValues) -> SumWeights:
     return {symbol: -weight for symbol, weight in form.items()}
 
 
-def written_not_positive(forms: list[Form]) -> sp.Expr:
+def written_not_positive(forms: list[SumWeights]) -> sp.Expr:
     """Write the condition that no form is above 0. Two opposite forms give an equation."""
     conditions = []
     for index, form in enumerate(forms):

@@ -15,10 +15,10 @@ from symbound.errors import InputError, SymboundError, TooLargeError
 from symbound.language.meaning import Reader
 from symbound.language.numbers import substitute
 from symbound.model.classes import KernelClass
-from symbound.model.domain import Declared
+from symbound.model.domain import DeclaredDomain
 from symbound.model.instance import check_coordinates
 from symbound.model.pointwise import inputs_of
-from symbound.model.predictor import single
+from symbound.model.predictor import singleton_class
 from symbound.model.sample import Sample
 from symbound.model.sets import kernel as rkhs
 from symbound.model.setting import Setting
@@ -182,9 +182,9 @@ def _points_in_support(setting: Setting) -> Iterator[tuple[sp.Expr, ...]]:
     dimension = setting.dimension if isinstance(setting.dimension, int) else 2
     if dimension > _WIDE:
         return
-    anywhere = Setting(single("0"), declared._with(dimension=dimension), more=setting.constants)
+    anywhere = Setting(singleton_class("0"), declared._with(dimension=dimension), more=setting.constants)
     inputs = anywhere.coordinates(dimension)
-    span = Declared(anywhere).span(inputs[0])
+    span = DeclaredDomain(anywhere).span(inputs[0])
     ends = [
         end for end in (span.high, span.low, span.middle if span.is_bounded else sp.S.Zero) if end.is_finite
     ]

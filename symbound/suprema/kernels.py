@@ -7,20 +7,20 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import EVALUATION, Equation, Given, Prose, say
 from symbound.model.classes import KernelClass
 from symbound.model.sets import kernel as rkhs
 from symbound.model.setting import Setting
 from symbound.model.written import written
 from symbound.numerics.polyhedra import Vector
-from symbound.suprema.block import Block
+from symbound.suprema.block import SupportScore
 from symbound.suprema.gram import Gram
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewriting import FUNCTION, Rewrite
-from symbound.suprema.scores import Formula, Score
+from symbound.suprema.scores import FormulaScore, Score
 
-_GRAM = sp.IndexedBase(Letter("K"))
+_GRAM = sp.IndexedBase(AuxiliarySymbol("K"))
 
 
 def kernel_radius(declared: KernelClass, setting: Setting) -> sp.Expr:
@@ -73,7 +73,7 @@ def reduce_kernel(
         form = nt.Shown(rewrite.after, radius * sp.sqrt(square))
         entry = Equation(_GRAM[POINT, OTHER_POINT], gram.entry)
         objective.rewrites.append(replace(rewrite, after=form, equations=(entry,)))
-        return Formula(form, (), is_even=True)
+        return FormulaScore(form, (), is_even=True)
     if gram.is_small or not gram.is_numeric:
         rewrite = replace(rewrite, checked=gram.check_exactly(), equations=_written_rows(gram.exact))
     else:
@@ -84,7 +84,7 @@ def reduce_kernel(
     if (explicit := ball.written_support(signs)) != rewrite.after:
         reason = say("Write out the double sum, using {}.", nt.Chain(nt.Power(SIGMA[POINT], 2), "=", 1))
         objective.rewrite(rewrite.after, explicit, EVALUATION, reason)
-    return Block(
+    return SupportScore(
         ball, signs, lambda alpha, _: {key: tuple(a / factor for a in alpha) if factor != 0 else alpha}
     )
 

@@ -14,12 +14,12 @@ from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
 from symbound.shattering.found import Labelings, bits, mask_of
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.forms import At, Form, evaluated
+from symbound.suprema.forms import SumValues, SumWeights, evaluated
 from symbound.suprema.scores import Best, WrittenScore
 
 
 @dataclass(frozen=True, eq=False)
-class Labelled(WrittenScore):
+class LabelingScore(WrittenScore):
     """The score scale·max Σ σ_i·flip_i·h_i over the labelings h. flip_i is -1 at the bits set in `flips`."""
 
     found: Labelings
@@ -30,19 +30,19 @@ class Labelled(WrittenScore):
     def masks(self) -> list[int]:
         return [mask ^ self.flips for mask in self.found.witnesses]
 
-    def _target(self, at: At) -> int | None:
+    def _target(self, at: SumValues) -> int | None:
         """The labeling that would agree with every sign, or None if the signs are symbols."""
         values = [at[sign] for sign in self.sums]
         return mask_of([value == 1 for value in values]) ^ self.flips if set(values) <= {1, -1} else None
 
-    def _correlations(self, at: At) -> list[sp.Expr]:
+    def _correlations(self, at: SumValues) -> list[sp.Expr]:
         if len(self.found.witnesses) * self.found.size > limits.EXPANDED_TERMS:
             raise UnsupportedError(
                 "The formula in the signs would be too long. Give the signs, or use fewer points."
             )
         return [evaluated(form, at) for form in self._forms(sp.S.One)]
 
-    def _forms(self, scale: sp.Expr) -> list[Form]:
+    def _forms(self, scale: sp.Expr) -> list[SumWeights]:
         """Return scale·Σ σ_i h_i for each labeling h, as a linear form in the signs."""
         return [
             {sign: (2 * bit - 1) * scale for bit, sign in zip(bits(mask, self.found.size), self.sums)}
@@ -52,17 +52,17 @@ class Labelled(WrittenScore):
     def _agreement(self, target: int, masks: Iterable[int]) -> sp.Expr:
         return self.scale * (self.found.size - 2 * min((mask ^ target).bit_count() for mask in masks))
 
-    def value(self, at: At, facts: Facts) -> sp.Expr:
+    def value(self, at: SumValues, facts: Facts) -> sp.Expr:
         if (target := self._target(at)) is None:
             return self.scale * sp.Max(*self._correlations(at), evaluate=False)
         return self._agreement(target, self.found.witnesses)
 
-    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+    def upper_value(self, at: SumValues, facts: Facts) -> sp.Expr:
         target = self._target(at)
         assert target is not None
         return self._agreement(target, [*self.found.witnesses, *self.found.doubtful])
 
-    def best(self, at: At, facts: Facts) -> Best:
+    def best(self, at: SumValues, facts: Facts) -> Best:
         if (target := self._target(at)) is None:
             return Best(None)
         nearest = min(self.found.witnesses, key=lambda mask: (mask ^ target).bit_count())
@@ -104,11 +104,11 @@ class Labelled(WrittenScore):
     def is_exact(self) -> bool:
         return not self.found.doubtful
 
-    def odd_part(self) -> Form | None:
+    def odd_part(self) -> SumWeights | None:
         full, known = (1 << self.found.size) - 1, self.found.witnesses
         return {} if self.is_exact() and all(mask ^ full in known for mask in known) else None
 
-    def corners(self) -> list[Form] | None:
+    def corners(self) -> list[SumWeights] | None:
         if not self.is_exact() or len(self.found.witnesses) * self.found.size > 20 * limits.EXPANDED_TERMS:
             return None
         return self._forms(self.scale)

@@ -11,13 +11,13 @@ from symbound.model.sets.base import ParameterSet, Shape
 from symbound.model.sets.interval import Interval
 from symbound.numerics.facts import Facts
 from symbound.numerics.polyhedra import Vector
-from symbound.suprema.block import Block
-from symbound.suprema.combining import Added
-from symbound.suprema.forms import At, written_not_positive
+from symbound.suprema.block import SupportScore
+from symbound.suprema.combining import SumScore
+from symbound.suprema.forms import SumValues, written_not_positive
 from symbound.suprema.linearising import Linearised, Part, Substitution
 from symbound.suprema.objective import Objective
 from symbound.suprema.rewriting import Rewrite, sentences
-from symbound.suprema.scores import Fixed, Point, Score
+from symbound.suprema.scores import FixedScore, Point, Score
 
 LINEAR_REDUCTION = Lemma(
     "linear-reduction",
@@ -77,7 +77,7 @@ def collect(
     collected = nt.Sup(body, *domain) if is_split else suprema
     if not pieces:
         reason = say("No parameter is left to choose, so the supremum is the signed sum of a fixed function.")
-    elif found.stubborn and not found.has_linear_terms:
+    elif found.nonlinear and not found.has_linear_terms:
         reason = say("Gather the terms that share parameters.")
     else:
         reason = say(
@@ -93,20 +93,25 @@ def collect(
         fixed = say("The term {} holds no parameter.", offset)
         reason = sentences(apart if len(pieces) > 1 else (), fixed if offset != 0 else ())
         objective.rewrite(collected, suprema, SUPPORT_PRODUCT, reason)
-    return Added((*(piece.score for piece in pieces), Fixed.of(offset, _idle_values(found, objective.facts))))
+    return SumScore(
+        (
+            *(piece.score for piece in pieces),
+            FixedScore.of(offset, _unused_parameter_values(found, objective.facts)),
+        )
+    )
 
 
-def _idle_values(found: Linearised, facts: Facts) -> Point:
+def _unused_parameter_values(found: Linearised, facts: Facts) -> Point:
     """Choose an allowed value for each parameter that the formula does not use."""
     values: Point = {}
     for each in (each for part, _ in found.parts if not part.terms for each in part.sets):
         if isinstance(each, ParameterSet):
-            values |= Block(each, (sp.S.Zero,) * len(each.symbols)).best({}, facts).point or {}
+            values |= SupportScore(each, (sp.S.Zero,) * len(each.symbols)).best({}, facts).point or {}
     return values
 
 
 def _pieces(objective: Objective, found: Linearised) -> Iterator[Piece]:
-    box: list[Block] = []
+    box: list[SupportScore] = []
     others = []
     for part, substitution in found.parts:
         if substitution:
@@ -114,7 +119,7 @@ def _pieces(objective: Objective, found: Linearised) -> Iterator[Piece]:
         elif part.terms:
             (shape,) = part.sets
             assert isinstance(shape, ParameterSet)
-            block = Block(
+            block = SupportScore(
                 shape, tuple(objective.sums.name(part.terms.get(w, sp.S.Zero), w) for w in shape.symbols)
             )
             if isinstance(shape, Interval):
@@ -126,7 +131,7 @@ def _pieces(objective: Objective, found: Linearised) -> Iterator[Piece]:
     yield from others
 
 
-def _supported(objective: Objective, blocks: list[Block]) -> Piece:
+def _supported(objective: Objective, blocks: list[SupportScore]) -> Piece:
     """Rewrite the supremum over one set, or over the intervals of a box, as its support function."""
     sets = [block.set for block in blocks]
     body = nt.terms(*(nt.combination(block.set.symbols, block.v) for block in blocks))
@@ -137,10 +142,10 @@ def _supported(objective: Objective, blocks: list[Block]) -> Piece:
     objective.rewrites.append(
         Rewrite(supremum, nt.terms(*forms), sets[0].lemma, reason, details=tuple(details))
     )
-    return Piece(body, supremum, Added(tuple(blocks)))
+    return Piece(body, supremum, SumScore(tuple(blocks)))
 
 
-def _with_escapes(objective: Objective, block: Block) -> tuple[sp.Expr, Prose]:
+def _with_escapes(objective: Objective, block: SupportScore) -> tuple[sp.Expr, Prose]:
     """Write a support function, with the case in which it is infinite or a remark on why there is none."""
     gains = [escape.gain for escape in objective.escapes_of(block)]
     if not gains:
@@ -160,7 +165,7 @@ def _substituted(objective: Objective, part: Part, substitution: Substitution) -
     v = objective.sums.name(substitution.feature, u)
     anywhere = {each.symbols[0]: each.inside for each in part.sets if isinstance(each, Interval)}
 
-    def recover(point: Vector, at: At) -> Point | None:
+    def recover(point: Vector, at: SumValues) -> Point | None:
         if setting.facts.zero(at[v]):
             return dict(anywhere)
         if not point[0].has(sp.sign):
@@ -171,7 +176,7 @@ def _substituted(objective: Objective, part: Part, substitution: Substitution) -
         high, low = ({**anywhere, **(found.reach(end) or {})} for end in (span.high, span.low))
         return {w: sp.Piecewise((high[w], sp.Ge(at[v], 0, evaluate=False)), (low[w], True)) for w in anywhere}
 
-    piece = _supported(objective, [Block(span, (v,), recover, (substitution.coefficient,))])
+    piece = _supported(objective, [SupportScore(span, (v,), recover, (substitution.coefficient,))])
     body = nt.product(substitution.coefficient, v)
     supremum = over_sets(body, part.sets)
     reason = say(

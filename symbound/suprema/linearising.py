@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound.errors import UnsupportedError
 from symbound.model.exact_ranges import Image, image
-from symbound.model.recognition.constraints import linked
+from symbound.model.recognition.constraints import connected_groups
 from symbound.model.separating import Terms, as_one_term, separated
 from symbound.model.sets.base import ParameterSet, Shape
 from symbound.model.sets.interval import Interval
@@ -46,7 +46,7 @@ class Linearised:
 
     parts: list[tuple[Part, Substitution | None]]
     offset: sp.Expr
-    stubborn: list[Part]  # the parts that no substitution makes linear
+    nonlinear: list[Part]  # the parts that no substitution makes linear
 
     @property
     def has_linear_terms(self) -> bool:
@@ -57,7 +57,7 @@ def linearised(formula: sp.Expr, sets: Sequence[Shape], facts: Facts) -> Lineari
     symbols = [symbol for each in sets for symbol in each.symbols]
     terms = separated(formula, frozenset(symbols))
     offset = terms.pop(sp.S.One, sp.S.Zero)
-    groups = linked(symbols, [*(each.symbols for each in sets), *(g.free_symbols for g in terms)])
+    groups = connected_groups(symbols, [*(each.symbols for each in sets), *(g.free_symbols for g in terms)])
     place = {symbol: index for index, group in enumerate(groups) for symbol in group}
     members: list[tuple[list[Shape], Terms]] = [([], {}) for _ in groups]
     for each in sets:
@@ -70,7 +70,7 @@ def linearised(formula: sp.Expr, sets: Sequence[Shape], facts: Facts) -> Lineari
         if part.is_linear or substitution:
             found.parts.append((part, substitution))
         else:
-            found.stubborn.append(part)
+            found.nonlinear.append(part)
     return found
 
 

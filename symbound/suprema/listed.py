@@ -11,7 +11,7 @@ from symbound.model.classes import FiniteClass
 from symbound.model.sets.finite import SUPPORT_FINITE, FiniteSet
 from symbound.model.statement import finite_given
 from symbound.numerics.polyhedra import Vector
-from symbound.suprema.block import Block
+from symbound.suprema.block import SupportScore
 from symbound.suprema.objective import Objective
 from symbound.suprema.scores import Point, Score
 
@@ -21,7 +21,7 @@ def best_row(
 ) -> Score:
     """Return the score of a list of prediction vectors. `witness` gives the parameters of each."""
     signs = objective.sums.signs
-    block = Block(
+    block = SupportScore(
         FiniteSet(tuple(sp.Dummy() for _ in signs), tuple(rows)), signs, lambda row, _: witness(row)
     )
     reason = say(

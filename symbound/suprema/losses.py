@@ -10,9 +10,9 @@ from symbound.derivation.steps import Lemma
 from symbound.errors import InputError, UnsupportedError, argument
 from symbound.model.class_tree import FunctionClass, ZeroOneLoss
 from symbound.model.classifier import output_pair
-from symbound.model.coding import kinds_for
+from symbound.model.coding import labels_to_code
 from symbound.model.costs import Cost
-from symbound.model.labels import SIGNS, Coding, Outcome, kinds_of_label, spelled
+from symbound.model.labels import SIGNS, Coding, Outcome, distinct_labels, spelled
 from symbound.model.losses import bind_loss
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
@@ -37,7 +37,7 @@ def loss_coding(
         return {}
     first, *others = _codings(hypotheses, sample, labels)
     if any(other != first for other in others):
-        shown = spelled(labels or kinds_of_label(sample))
+        shown = spelled(labels or distinct_labels(sample))
         raise InputError(f"The parts of this class read the labels {shown} differently. Recode them.")
     return first
 
@@ -57,7 +57,7 @@ def _codings(
     if isinstance(hypotheses, ZeroOneLoss):
         (part,), cost = hypotheses._parts, Cost("zero_one")
         outputs = outputs_of(part, Setting(part, sample))
-        kinds = kinds_for(cost, sample) if labels is None else labels
+        kinds = labels_to_code(cost, sample) if labels is None else labels
         yield bind_loss(cost, outputs, kinds).coding if outputs and len(kinds) <= 2 else {}
     elif hypotheses._reads_label:
         yield {}

@@ -22,7 +22,7 @@ from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.landscape import Landscape
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.forms import At
+from symbound.suprema.forms import SumValues
 from symbound.suprema.scores import Best, Point, WrittenScore
 
 _RANGE_CELLS = 2**20
@@ -102,7 +102,7 @@ class Nonlinear(WrittenScore):
             "passes the range of floats. Narrow the parameters' ranges."
         )
 
-    def _solve(self, at: At) -> tuple[Floats, Maxima]:
+    def _solve(self, at: SumValues) -> tuple[Floats, Maxima]:
         key, effort = tuple(int(at[sign]) for sign in self.sums), self.effort
         signs = np.array([key], dtype=float)
         if key not in self._solved:
@@ -111,13 +111,13 @@ class Nonlinear(WrittenScore):
             )
         return signs[0], self._solved[key]
 
-    def value(self, at: At, facts: Facts) -> sp.Expr:
+    def value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return sp.Rational(float(self._solve(at)[1].lower[0]))
 
-    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+    def upper_value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return sp.Rational(float(self._solve(at)[1].upper[0]))
 
-    def best(self, at: At, facts: Facts) -> Best:
+    def best(self, at: SumValues, facts: Facts) -> Best:
         signs, found = self._solve(at)
         return Best(self.complete(found.points[0], signs), None)
 

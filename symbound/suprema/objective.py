@@ -19,12 +19,12 @@ from symbound.model.statement import setting_givens
 from symbound.numerics.effort import Effort, Guarantee
 from symbound.solving.context import Context
 from symbound.solving.planner import Goal, solve
-from symbound.suprema.combining import M_OF_EITHER, M_OF_SIGNS, Either, Mirrored
+from symbound.suprema.combining import M_OF_EITHER, M_OF_SIGNS, MaxScore, Mirrored
 from symbound.suprema.conventions import Convention
-from symbound.suprema.forms import At, evaluated, negated
+from symbound.suprema.forms import SumValues, evaluated, negated
 from symbound.suprema.losses import loss_coding
 from symbound.suprema.rewriting import CLASS, FUNCTION, Rewrite, over_class, replay, sentences
-from symbound.suprema.scores import Best, Escape, Point, Score
+from symbound.suprema.scores import Best, Point, Score, UnboundedDirection
 from symbound.suprema.sums import SignedSums
 
 ABSOLUTE_VALUE = Lemma(
@@ -41,7 +41,7 @@ class Solution:
 
     value: sp.Expr
     best: Best
-    escape: Escape | None = None
+    escape: UnboundedDirection | None = None
 
 
 class Objective(Goal[Score]):
@@ -98,7 +98,7 @@ class Objective(Goal[Score]):
         """Record a step of the reduction, with the equations of the signed sums that it has `defined`."""
         self.rewrites.append(Rewrite(before, after, lemma, reason, self.sums.equations(*defined), **premises))
 
-    def escapes_of(self, score: Score) -> list[Escape]:
+    def escapes_of(self, score: Score) -> list[UnboundedDirection]:
         """The score's unbounded directions that may change a prediction."""
         return [escape for escape in score.escapes() if not self.sums.is_idle(escape.gain)]
 
@@ -117,13 +117,13 @@ class Objective(Goal[Score]):
 
     @property
     def _either_sign(self) -> Score:
-        return Either((self.signed, Mirrored(self.signed)))
+        return MaxScore((self.signed, Mirrored(self.signed)))
 
     @cached_property
-    def escapes(self) -> list[Escape]:
+    def escapes(self) -> list[UnboundedDirection]:
         return self.escapes_of(self.score)
 
-    def supremum_at(self, at: At, bounded: bool = False) -> Solution:
+    def supremum_at(self, at: SumValues, bounded: bool = False) -> Solution:
         """Find the supremum at these signed sums. With `bounded`, the caller deals with `escapes`."""
         risks = []
         for escape in () if bounded else self.escapes:
@@ -222,7 +222,7 @@ def written_value(value: sp.Expr | tuple[sp.Expr, ...]) -> sp.Expr:
     return nt.row(value) if isinstance(value, tuple) else value
 
 
-def written_direction(escape: Escape) -> Prose:
+def written_direction(escape: UnboundedDirection) -> Prose:
     moving = {symbol: step for symbol, step in escape.direction.items() if step != 0}
     if len(moving) == 1:
         ((symbol, step),) = moving.items()

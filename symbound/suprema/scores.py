@@ -15,7 +15,7 @@ from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.polyhedra import Vector
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.forms import At, Form, evaluated, written_form
+from symbound.suprema.forms import SumValues, SumWeights, evaluated, written_form
 
 Point = dict[sp.Symbol, sp.Expr | Vector]
 
@@ -29,24 +29,24 @@ class Best:
 
 
 @dataclass(frozen=True)
-class Escape:
+class UnboundedDirection:
     """A direction in which the parameters are unbounded, and what a unit step along it adds to the sum."""
 
     direction: dict[sp.Expr, sp.Expr]
-    gain: Form
+    gain: SumWeights
 
 
 class Score(ABC):
     """The supremum over a class, as a function of signed sums.
 
-    `value` and `best` are valid only where the supremum is finite: where no `Escape` has a positive gain.
+    `value` and `best` are valid only where the supremum is finite, so where no unbounded direction gains.
     """
 
     @abstractmethod
-    def value(self, at: At, facts: Facts) -> sp.Expr: ...
+    def value(self, at: SumValues, facts: Facts) -> sp.Expr: ...
 
     @abstractmethod
-    def best(self, at: At, facts: Facts) -> Best: ...
+    def best(self, at: SumValues, facts: Facts) -> Best: ...
 
     @abstractmethod
     def written(self) -> sp.Expr: ...
@@ -55,7 +55,7 @@ class Score(ABC):
         """The signed sums that the score depends on."""
         return list(dict.fromkeys(symbol for part in self.branches() for symbol in part.symbols()))
 
-    def escapes(self) -> Iterator[Escape]:
+    def escapes(self) -> Iterator[UnboundedDirection]:
         return (escape for part in self.branches() for escape in part.escapes())
 
     def is_closed(self) -> bool:
@@ -75,7 +75,7 @@ class Score(ABC):
         """Whether `value` is the supremum itself, and not just a value that the class reaches."""
         return all(part.is_exact() for part in self.branches())
 
-    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+    def upper_value(self, at: SumValues, facts: Facts) -> sp.Expr:
         """An upper bound on the supremum."""
         return self.value(at, facts)
 
@@ -115,31 +115,31 @@ class Score(ABC):
     def summands(self) -> Iterator["Score"]:
         yield self
 
-    def odd_part(self) -> Form | None:
+    def odd_part(self) -> SumWeights | None:
         """A linear form L such that value - L is the same for σ and -σ, if there is one."""
         return None
 
-    def corners(self) -> list[Form] | None:
+    def corners(self) -> list[SumWeights] | None:
         """Linear forms whose maximum is the value, if there are few enough."""
         return None
 
 
 @dataclass(frozen=True)
-class Fixed(Score):
+class FixedScore(Score):
     """The score of a single function, with the parameter values that give the function."""
 
-    form: Form
+    form: SumWeights
     point: Point
 
     @classmethod
-    def of(cls, offset: sp.Expr, point: Point | None = None) -> "Fixed":
+    def of(cls, offset: sp.Expr, point: Point | None = None) -> "FixedScore":
         """Make the score that equals `offset`, which is a signed sum or zero."""
         return cls({offset: sp.S.One} if offset != 0 else {}, point or {})
 
-    def value(self, at: At, facts: Facts) -> sp.Expr:
+    def value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return evaluated(self.form, at)
 
-    def best(self, at: At, facts: Facts) -> Best:
+    def best(self, at: SumValues, facts: Facts) -> Best:
         return Best(self.point)
 
     def written(self) -> sp.Expr:
@@ -156,10 +156,10 @@ class Fixed(Score):
             features.at_points(self.symbols(), slice(None)) * array_bounds(list(self.form.values()))
         )
 
-    def odd_part(self) -> Form:
+    def odd_part(self) -> SumWeights:
         return self.form
 
-    def corners(self) -> list[Form]:
+    def corners(self) -> list[SumWeights]:
         return [self.form]
 
 
@@ -178,16 +178,16 @@ class WrittenScore(Score):
 
 
 @dataclass(frozen=True)
-class Formula(WrittenScore):
+class FormulaScore(WrittenScore):
     """A score on a sample of symbolic size, as a formula in signed sums that may have further indices."""
 
     is_even: bool
 
-    def value(self, at: At, facts: Facts) -> sp.Expr:
+    def value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return nt.plain(self.form).xreplace(dict(at))
 
-    def best(self, at: At, facts: Facts) -> Best:
+    def best(self, at: SumValues, facts: Facts) -> Best:
         return Best(None, None)
 
-    def odd_part(self) -> Form | None:
+    def odd_part(self) -> SumWeights | None:
         return {} if self.is_even else None

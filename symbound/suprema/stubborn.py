@@ -24,7 +24,7 @@ from symbound.suprema.nonlinear import Nonlinear
 from symbound.suprema.objective import Objective
 
 
-def stubborn_piece(objective: Objective, part: Part, whole: sp.Expr | None) -> Piece:
+def maximise_nonlinear_part(objective: Objective, part: Part, whole: sp.Expr | None) -> Piece:
     """Maximise a nonlinear part. If the part is the whole formula, `whole` is its supremum as written."""
     setting = objective.setting
     formula = inner(list(part.terms), list(part.terms.values()))

@@ -16,7 +16,7 @@ from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import array_bounds
 from symbound.numerics.intervals import Floats
 from symbound.numerics.polyhedra import Vector, inner, unit_vector
-from symbound.suprema.forms import Form
+from symbound.suprema.forms import SumWeights
 
 
 def position(sign: sp.Indexed) -> int:
@@ -62,7 +62,7 @@ class SignedSums:
             return self.setting.values(self.features[symbol])
         return self._columns.get(symbol) or unit_vector(position(symbol), self.setting.count or 0)
 
-    def combined(self, form: Form, letter: str) -> sp.Symbol:
+    def combined(self, form: SumWeights, letter: str) -> sp.Symbol:
         """Name a linear form in the sums, which is a signed sum too."""
         symbol = self.setting.fresh(letter + "'" * k for k in count())
         if (feature := self._feature_of(form)) is None:
@@ -71,7 +71,7 @@ class SignedSums:
             self.features[symbol] = feature
         return symbol
 
-    def weights(self, form: Form) -> Vector:
+    def weights(self, form: SumWeights) -> Vector:
         """The coefficient of each sign in a linear form; for a symbolic size, that of σ_i."""
         if self.setting.count is None:
             return (sp.expand(sp.Add(*(weight * self.features[symbol] for symbol, weight in form.items()))),)
@@ -87,12 +87,12 @@ class SignedSums:
             return raw, None
         return iv.middle_and_radius(column_bounds(self.setting, self.features[symbol]))
 
-    def _feature_of(self, form: Form) -> sp.Expr | None:
+    def _feature_of(self, form: SumWeights) -> sp.Expr | None:
         if not form.keys() <= self.features.keys():
             return None
         return inner(list(form.values()), [self.features[symbol] for symbol in form])
 
-    def is_idle(self, form: Form) -> bool:
+    def is_idle(self, form: SumWeights) -> bool:
         """Whether a linear form is 0 for all signs. A few points usually show that it is not."""
         setting, feature = self.setting, self._feature_of(form)
         if feature is not None and (setting.count or 0) > 1000:

@@ -8,14 +8,14 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
-from symbound.derivation.notation.arranging import enclosure, factored, opened
+from symbound.derivation.notation.arranging import enclosure, factored, outermost_as_notation
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Equation, Given, Lemma, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import renamed
 from symbound.model.aliases import TableLike
 from symbound.model.class_tree import FunctionClass, as_class
-from symbound.model.columns import arranged
+from symbound.model.columns import with_ordered_columns
 from symbound.model.grid import Grid
 from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort
@@ -72,7 +72,7 @@ def supremum(
     >>> r.value, r.witness
     (5/2, {'w0': 1, 'w1': 1})
     """
-    sample = None if sample is None else arranged(sample, hypotheses)
+    sample = None if sample is None else with_ordered_columns(sample, hypotheses)
     if method == "monte-carlo":
         raise InputError("A supremum involves no sampling. Choose the method 'auto', 'exact' or 'enclosure'.")
     chosen = None if signs is None else _signs(signs)
@@ -198,7 +198,7 @@ def _put(expression: sp.Basic, forms: dict[sp.Expr, sp.Expr]) -> sp.Basic:
         return forms[expression]
     if isinstance(expression, nt.Shown):
         return _put(expression.args[0], forms)
-    form = opened(expression) if expression.has(*forms) else expression
+    form = outermost_as_notation(expression) if expression.has(*forms) else expression
     return form.func(*(_put(part, forms) for part in form.args)) if isinstance(form, nt.Notation) else form
 
 

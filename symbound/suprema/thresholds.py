@@ -9,15 +9,15 @@ from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.steps import Lemma, say
 from symbound.errors import UnsupportedError
 from symbound.model.classifier import Classifier
-from symbound.model.distinct import require_room
+from symbound.model.distinct import require_distinct_values
 from symbound.model.sets.finite import SUPPORT_FINITE
 from symbound.model.sets.interval import Interval
 from symbound.numerics.max_over import MaxOver
 from symbound.shattering.counts import index_apart_from
 from symbound.shattering.families import line_family
-from symbound.suprema.block import Block
+from symbound.suprema.block import SupportScore
 from symbound.suprema.objective import Objective
-from symbound.suprema.scores import Formula, Score
+from symbound.suprema.scores import FormulaScore, Score
 
 BEST_CUT = Lemma(
     "best-cut",
@@ -29,13 +29,13 @@ BEST_CUT = Lemma(
 
 
 @dataclass(frozen=True)
-class Thresholds(Formula):
+class Thresholds(FormulaScore):
     """The score of a one-way threshold on a symbolic number of distinct points."""
 
     scale: sp.Expr
 
 
-def on_any_points(
+def reduce_thresholds(
     objective: Objective, form: sp.Expr, classifier: Classifier, scale: sp.Expr, direction: sp.Expr
 ) -> Score:
     """Return the score of constants or thresholds on a symbolic number of points. Refuse other classifiers.
@@ -59,8 +59,8 @@ def on_any_points(
     if family.changes == (0, 0):
         reason = say("All points get the same label, and it can be the sign of their total.")
         objective.rewrite(form, nt.Bars(whole), SUPPORT_FINITE, reason, whole)
-        return Block(Interval((sp.Dummy(),), -scale, scale, True, True), (whole,), lambda *_: None)
-    require_room(setting, [family.feature], "values to compare with the threshold")
+        return SupportScore(Interval((sp.Dummy(),), -scale, scale, True, True), (whole,), lambda *_: None)
+    require_distinct_values(setting, [family.feature], "values to compare with the threshold")
     side = direction * (1 if family.changes[0] == 1 else -1)
     k = index_apart_from({*setting.names, "m"}, positive=True)  # m is the length of a walk
     prefixes = nt.Largest(

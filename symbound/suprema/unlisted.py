@@ -20,10 +20,10 @@ from symbound.numerics.evaluation import Evaluation, constant_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.walks import best_with_changes
-from symbound.shattering.ceilings import ceilings
+from symbound.shattering.ceilings import vc_upper_bounds
 from symbound.shattering.families import line_family
 from symbound.suprema.batches import Batch, Features
-from symbound.suprema.forms import At
+from symbound.suprema.forms import SumValues
 from symbound.suprema.scores import Best, WrittenScore
 
 _SAMPLED_CELLS = 4_000_000
@@ -61,7 +61,7 @@ def orders_of(branches: list[Branch], setting: Setting, deadline: Deadline) -> l
 
 
 @dataclass(frozen=True, eq=False)
-class Unlisted(WrittenScore):
+class UnlistedScore(WrittenScore):
     """The score of a classifier: exact if it has `orders`, and else bounded below by sampled parameters."""
 
     classifier: Classifier
@@ -113,21 +113,23 @@ class Unlisted(WrittenScore):
         """An upper bound on the number of labelings, if one is known."""
         if self.orders is not None:
             return sum(order.count for order in self.orders)
-        found = [int(each.value) for each in ceilings(self.classifier.branches(self.setting.facts), None)]
+        found = [
+            int(each.value) for each in vc_upper_bounds(self.classifier.branches(self.setting.facts), None)
+        ]
         return subsets_up_to(len(self.flips), min(found)) if found else None
 
-    def _one(self, at: At) -> Bounds:
+    def _one(self, at: SumValues) -> Bounds:
         if not all(at[sign].is_Integer for sign in self.sums):
             raise UnsupportedError("The formula in the signs would be too long. Give the signs.")
         return self._bounds(np.array([[int(at[sign]) for sign in self.sums]], dtype=float))
 
-    def value(self, at: At, facts: Facts) -> sp.Expr:
+    def value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return self.scale * int(self._one(at).low[0])
 
-    def upper_value(self, at: At, facts: Facts) -> sp.Expr:
+    def upper_value(self, at: SumValues, facts: Facts) -> sp.Expr:
         return self.scale * int(self._one(at).high[0])
 
-    def best(self, at: At, facts: Facts) -> Best:
+    def best(self, at: SumValues, facts: Facts) -> Best:
         return Best(None)
 
     def enclose(self, batch: Batch) -> Bounds:

@@ -6,7 +6,7 @@ import sympy as sp
 import symbound as sb
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.breaking import broken
+from symbound.derivation.breaking import break_lines
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.notation.pen import Pen
 from symbound.derivation.steps import EVALUATION, Proof
@@ -47,7 +47,7 @@ def test_a_short_class_stands_beside_its_label(lines):
 
 def test_a_long_class_breaks_at_its_colon():
     declared = sb.vc_dimension(sb.classes.intervals(3)).derivation.givens[0].formula
-    first, second = broken(Pen(latex=True)(declared), 31, width)
+    first, second = break_lines(Pen(latex=True)(declared), 31, width)
     assert "b_{3}" in first and second.startswith(":")
 
 

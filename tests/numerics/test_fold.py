@@ -11,7 +11,7 @@ import sympy as sp
 from flint import fmpq
 
 from symbound.checking.falsifying.arithmetic import Calculator, Undecided, Undefined
-from symbound.checking.grading.arithmetic import Point, Unsure, settle
+from symbound.checking.grading.arithmetic import Point, Unsure, at_enough_precision
 from symbound.checking.grading.converting import of_node
 from symbound.language.meaning import Reader
 from symbound.language.parser import parse_formula
@@ -100,7 +100,9 @@ def test_each_algebra_has_the_value(seed):
         assert float(Calculator({"x": at})(node)) == close, text
     with suppress(Unsure):
         point = Point({"x": fmpq(at.p, at.q)})
-        assert float(settle(lambda value: value(of_node(node)), point, Deadline())) == close, text
+        assert float(at_enough_precision(lambda value: value(of_node(node)), point, Deadline())) == close, (
+            text
+        )
 
 
 @pytest.mark.parametrize(
@@ -110,7 +112,7 @@ def test_the_exact_algebras_know_each_domain(text):
     with pytest.raises(Undefined):
         Calculator({})(parse_formula(text))
     with pytest.raises(NoValue):
-        settle(lambda value: value(of_node(parse_formula(text))), Point({}), Deadline())
+        at_enough_precision(lambda value: value(of_node(parse_formula(text))), Point({}), Deadline())
 
 
 @pytest.mark.parametrize("function", PRIMITIVES, ids=lambda each: each.name)

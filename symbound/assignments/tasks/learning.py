@@ -49,13 +49,13 @@ def _place(keys: Keys) -> Prose:
     return say("at {}", nt.Chain(_X, "=", shown(keys["at"]))) if "at" in keys else say("averaged over {}", _X)
 
 
-def spread(keys: Keys, _: Result) -> Prose:
+def bias_variance(keys: Keys, _: Result) -> Prose:
     """Ask for the bias-variance decomposition."""
     words = "Split its expected squared cost, {}, into squared bias, variance and noise, and add them up."
     return _fitted(keys) + say(words, _place(keys))
 
 
-def spread_part(keys: Keys, name: str) -> Prose:
+def bias_variance_part(keys: Keys, name: str) -> Prose:
     """Ask for one term of the bias-variance decomposition, or for the mean prediction."""
     if name == "mean predictor":
         place = say(" {}", _place(keys)) if "at" in keys else ()

@@ -8,7 +8,7 @@ import sympy as sp
 from symbound.assignments.facts import shown
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Prose, listed, say
-from symbound.model.arguments import shown as as_decimal
+from symbound.model.arguments import decimal_if_exact as as_decimal
 from symbound.model.setting import SIZE
 from symbound.questions.spellings import items
 

@@ -15,12 +15,12 @@ from symbound.assignments.tasks.bounding import (
     sample_size,
 )
 from symbound.assignments.tasks.learning import (
+    bias_variance,
+    bias_variance_part,
     excess,
     excess_part,
     folds_in_words,
     select,
-    spread,
-    spread_part,
     unbiased,
 )
 from symbound.assignments.tasks.phrases import Keys
@@ -96,7 +96,7 @@ _TASKS: Mapping[str, Callable[[Keys, Result], Prose]] = MappingProxyType(
             )
         ),
         "excess-risk": excess,
-        "bias-variance": spread,
+        "bias-variance": bias_variance,
         "cross-validate": lambda _, r: say("Choose a class by {}, and state its score.", folds_in_words(r)),
         "select-class": select,
         "compare-selection": select,
@@ -104,5 +104,5 @@ _TASKS: Mapping[str, Callable[[Keys, Result], Prose]] = MappingProxyType(
     }
 )
 _OF_ONE_PART: Mapping[str, Callable[[Keys, str], Prose]] = MappingProxyType(
-    {"bias-variance": spread_part, "excess-risk": excess_part}
+    {"bias-variance": bias_variance_part, "excess-risk": excess_part}
 )

@@ -7,14 +7,14 @@ import sympy as sp
 
 from symbound import mentions
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import GROWTH_FALLS, Known
+from symbound.bounds.guarantees.claims import GROWTH_FALLS, BoundedQuantity
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import say
 from symbound.errors import InputError, UnsupportedError
 from symbound.model.class_tree import Combination, FunctionClass
 from symbound.model.classes import HypothesisClass
 from symbound.model.domain import domain_of
-from symbound.model.generic import Generic
+from symbound.model.generic import Subformulas
 from symbound.model.setting import SIZE
 from symbound.suprema.rewriting import CLASS
 
@@ -27,7 +27,7 @@ def class_size(case: Case) -> sp.Expr | None:
 
 def _count(hypotheses: FunctionClass, case: Case) -> sp.Expr | None:
     if isinstance(hypotheses, HypothesisClass):
-        generic = Generic.of(hypotheses._declaration, domain_of(case.setting.twin()))
+        generic = Subformulas.of(hypotheses._declaration, domain_of(case.setting.twin()))
         return generic.count(sp.Tuple(*generic.parameters))
     if not isinstance(hypotheses, Combination):
         return None
@@ -35,7 +35,7 @@ def _count(hypotheses: FunctionClass, case: Case) -> sp.Expr | None:
     return None if None in counts else hypotheses.count(counts)
 
 
-def _known_growth(case: Case, times: int, form: str) -> Known:
+def _known_growth(case: Case, times: int, form: str) -> BoundedQuantity:
     written = nt.product(times, SIZE)
     found, trend = case.capacity.log_growth(CLASS, written, times * case.size, form), None
     with suppress(UnsupportedError):
@@ -43,10 +43,10 @@ def _known_growth(case: Case, times: int, form: str) -> Known:
     steps, falling = found.proof.steps, GROWTH_FALLS if found.is_concave else ()
     is_exact = all(step.relation == "=" for step in steps)
     remarks = (say("For the growth function, this uses {}.", found.label),)
-    return Known(steps, steps[-1].right, is_exact, trend, falling, remarks=remarks)
+    return BoundedQuantity(steps, steps[-1].right, is_exact, trend, falling, remarks=remarks)
 
 
-def log_growth(case: Case, times: int) -> Known:
+def log_growth(case: Case, times: int) -> BoundedQuantity:
     """Return log Π(times·n), with the steps that bound it from above."""
     if case.hypotheses is None:
         raise InputError(

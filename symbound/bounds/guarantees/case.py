@@ -11,13 +11,13 @@ from symbound.bounds.cost_range import read_cost_range
 from symbound.bounds.guarantees.declared import class_of_predictors, distribution_for, exact_cost, samples_of
 from symbound.bounds.guarantees.request import Request
 from symbound.complexity.chains.route import ChainSearch
-from symbound.complexity.chains.structure import take_apart
+from symbound.complexity.chains.structure import root_part
 from symbound.derivation.result import Result
 from symbound.errors import InputError, argument
 from symbound.model.arguments import Arguments
 from symbound.model.classes import FiniteClass
 from symbound.model.coding import as_fitted
-from symbound.model.columns import arranged
+from symbound.model.columns import with_ordered_columns
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost, as_cost
 from symbound.model.described import AbstractClass
@@ -49,7 +49,9 @@ class Case(Goal[Result]):
         self.hypotheses = None if request.hypotheses is None else class_of_predictors(request.hypotheses)
         self.distribution = distribution_for(request)
         self.given_sample = (
-            None if request.sample is None else arranged(request.sample, self.hypotheses, request.predictor)
+            None
+            if request.sample is None
+            else with_ordered_columns(request.sample, self.hypotheses, request.predictor)
         )
         sample, anywhere = samples_of(self.given_sample, self.distribution)
         self.size = self._size()
@@ -74,7 +76,7 @@ class Case(Goal[Result]):
 
         self.loss = loss = self._bound_loss(cost, sample, anywhere)
         self.context = Context(support, effort, cost=loss)
-        self.part = take_apart(self.described, ChainSearch(self.context, request.growth))
+        self.part = root_part(self.described, ChainSearch(self.context, request.growth))
         self.sample = loss.recoded(sample) if loss and sample else sample
         self.observed: Context | None = None
         if sample or (listed and self.size == listed._grid.cells.shape[1]):

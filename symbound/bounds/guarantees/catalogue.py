@@ -11,7 +11,7 @@ from symbound.bounds.concentration import THEOREMS as FOR_TEST_SETS
 from symbound.bounds.guarantees import counting, losses, pac_bayes, rademacher, sampled
 from symbound.bounds.guarantees.capacities import class_size
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.report import Report, Share
+from symbound.bounds.guarantees.report import AppliedTheorem, Share
 from symbound.bounds.guarantees.request import Request
 from symbound.bounds.guarantees.supplied import is_empirical
 from symbound.bounds.guarantees.theorem import Theorem
@@ -41,17 +41,17 @@ def theorem_named(name: object) -> Theorem:
     raise InputError(f"Unknown theorem {str(name)[:40]!r}. {nearest(str(name), THEOREMS)}", keys=["theorem"])
 
 
-def report_for(request: Request, name: object, weight: sp.Expr = sp.S.One) -> Report:
+def apply_theorem(request: Request, name: object, weight: sp.Expr = sp.S.One) -> AppliedTheorem:
     """Apply the named theorem, or the default one if `name` is None, with failure probability weight·δ."""
     theorem = None if name is None else theorem_named(name)
     if theorem and request.cost is None and request.cost_range is None:
         request = replace(request, cost=theorem.default_cost)
     case = Case(request)
-    theorem = theorem or _fitting(case)
+    theorem = theorem or _default_theorem(case)
     _check_arguments(request, theorem)
     form = _default_form(case) if len(theorem.forms) > 1 else next(iter(theorem.forms), "")
     claim = theorem.claim(case, form)
-    return Report(case, theorem, claim, Share(claim.spent, weight=weight))
+    return AppliedTheorem(case, theorem, claim, Share(claim.spent, weight=weight))
 
 
 def _check_arguments(request: Request, theorem: Theorem) -> None:
@@ -94,7 +94,7 @@ def _default_form(case: Case) -> str:
     return "empirical" if case.observed and needs_points else "expected"
 
 
-def _fitting(case: Case) -> Theorem:
+def _default_theorem(case: Case) -> Theorem:
     """Choose the default theorem. No value from the sample may affect the choice, or it would cost some δ."""
     request = case.request
     if case.margin is not None:

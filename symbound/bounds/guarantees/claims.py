@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 import sympy as sp
 
-from symbound.bounds.forms import put
+from symbound.bounds.forms import put_values
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.losses import Range, cost_range
+from symbound.bounds.guarantees.losses import CostRange, cost_range
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.notation.arranging import factored, quoted
 from symbound.derivation.steps import Given, Prose, Step, say
-from symbound.model.arguments import shown
+from symbound.model.arguments import decimal_if_exact
 from symbound.model.setting import SIZE
 
 # Stands for the δ that is left to the theorem, until the report gives it a letter.
@@ -21,7 +21,7 @@ GROWTH_FALLS = say("The logarithm of the growth bound, over the number of points
 
 
 @dataclass(frozen=True)
-class Known:
+class BoundedQuantity:
     """A quantity in a theorem, such as a complexity or log Π(n), and the steps that bound it from above."""
 
     steps: Sequence[Step]
@@ -33,7 +33,7 @@ class Known:
     givens: tuple[Given, ...] = ()
     assumed: tuple[Prose, ...] = ()
     remarks: tuple[Prose, ...] = ()
-    others: tuple["Known", ...] = ()  # bounds that may be better at another n
+    others: tuple["BoundedQuantity", ...] = ()  # bounds that may be better at another n
 
     @property
     def name(self) -> sp.Expr:
@@ -50,8 +50,8 @@ class Claim:
 
     reason: Prose
     terms: Mapping[str, sp.Expr]  # by name, as notation in SIZE, DELTA, the known quantity and the letters
-    costs: Range
-    known: Known | None = None
+    costs: CostRange
+    known: BoundedQuantity | None = None
     letters: Mapping[sp.Symbol, sp.Expr] = field(default_factory=dict)
     checked: tuple[Prose, ...] = ()
     assumed: tuple[Prose, ...] = ()
@@ -73,13 +73,13 @@ class Claim:
 
         The argument `known`, if given, replaces the bound on that quantity.
         """
-        values = {letter: factored(shown(value)) for letter, value in self.letters.items()}
-        values |= {SIZE: size, DELTA: shown(delta)}
+        values = {letter: factored(decimal_if_exact(value)) for letter, value in self.letters.items()}
+        values |= {SIZE: size, DELTA: decimal_if_exact(delta)}
         if self.known:
             values[self.known.name] = self.known.written if known is None else known
         for letter, formula in self.short_for.items():
-            values[letter] = quoted(put(formula, values), digits=7)
-        return put(form, values)
+            values[letter] = quoted(put_values(formula, values), digits=7)
+        return put_values(form, values)
 
 
 def deviation(parts: sp.Expr | int = 1, share: sp.Expr = DELTA) -> sp.Expr:
@@ -87,7 +87,7 @@ def deviation(parts: sp.Expr | int = 1, share: sp.Expr = DELTA) -> sp.Expr:
     return nt.Root(nt.Over(st.Log(nt.Over(parts, share)), nt.Product(2, SIZE)))
 
 
-def moved_by(what: str, times: int, width: sp.Expr) -> Prose:
+def bounded_difference(what: str, times: int, width: sp.Expr) -> Prose:
     """Return words for the bounded-differences premise of McDiarmid's inequality."""
     lead = say("Changing") if width == 1 else say("If the costs have a range of width {}, changing", width)
     return lead + say(" one point moves {} by at most {}", what, nt.Over(nt.product(times, width), SIZE))
@@ -98,7 +98,7 @@ def sides(case: Case) -> int:
     return 2 if case.request.two_sided else 1
 
 
-def named(case: Case, value: sp.Expr, *names: str) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr]]:
+def letter_for(case: Case, value: sp.Expr, *names: str) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr]]:
     """Return a letter for a constant of the theorem, and a mapping from that letter to its value.
 
     A 1 or a single symbol needs no letter, and is returned as it is.
@@ -109,7 +109,7 @@ def named(case: Case, value: sp.Expr, *names: str) -> tuple[sp.Expr, dict[sp.Sym
     return letter, {letter: value}
 
 
-def bounded_costs(case: Case) -> tuple[Range, sp.Expr, dict[sp.Symbol, sp.Expr]]:
+def bounded_costs(case: Case) -> tuple[CostRange, sp.Expr, dict[sp.Symbol, sp.Expr]]:
     """Return the range of the cost, the letter M for its width, and the value of that letter."""
     costs = cost_range(case)
-    return costs, *named(case, costs.width, "M")
+    return costs, *letter_for(case, costs.width, "M")

@@ -8,10 +8,10 @@ import sympy as sp
 
 from symbound import limits
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.catalogue import THEOREMS, report_for
+from symbound.bounds.guarantees.catalogue import THEOREMS, apply_theorem
 from symbound.bounds.guarantees.proving import bound_steps
 from symbound.bounds.guarantees.reading import bound_result
-from symbound.bounds.guarantees.report import Report, Share
+from symbound.bounds.guarantees.report import AppliedTheorem, Share
 from symbound.bounds.guarantees.request import Request
 from symbound.bounds.guarantees.theorem import FIXED, Theorem
 from symbound.derivation.notation.arranging import quoted, textbook
@@ -78,7 +78,7 @@ def compare_bounds(
     for theorem, form in _candidates(case):
         event = theorem.event(form)
         try:
-            report = Report(case, theorem, theorem.claim(case, form))
+            report = AppliedTheorem(case, theorem, theorem.claim(case, form))
             rows.append(bound_result(report, _question(case, theorem, form)))
         except InputError:
             continue
@@ -89,7 +89,7 @@ def compare_bounds(
         reports.append(report)
         events.add(event)
     if not reports:
-        bound_steps(report_for(request, None))  # which says what is missing
+        bound_steps(apply_theorem(request, None))  # which says what is missing
         raise UnsupportedError(
             "No theorem gives a bound here. Ask ", QuestionMention("generalization_bound"), " for the reason."
         )
@@ -97,7 +97,9 @@ def compare_bounds(
     spent = {report.claim.form: report.claim.spent for report in reports if report.claim.form}
     share = Share(sum(spent.values(), sp.S.Zero), len(events))
     question = case.question("compare")
-    shared = (bound_result(Report(case, each.theorem, each.claim, share), question) for each in reports)
+    shared = (
+        bound_result(AppliedTheorem(case, each.theorem, each.claim, share), question) for each in reports
+    )
     best = reduce(lambda a, b: b if is_tighter(b.value, a.value, case.facts) else a, shared)
     return _with_table(best, sorted(rows, key=lambda row: typical(row.value)), share)
 

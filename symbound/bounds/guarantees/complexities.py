@@ -7,15 +7,15 @@ from typing import Any
 import sympy as sp
 
 from symbound import mentions
-from symbound.bounds.forms import inert, put
+from symbound.bounds.forms import put_values, unevaluated
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import Known
+from symbound.bounds.guarantees.claims import BoundedQuantity
 from symbound.bounds.guarantees.declared import has_suprema
 from symbound.bounds.guarantees.losses import DECLARE_SUPPORT, reduction
 from symbound.bounds.guarantees.supplied import LOSSES, complexity_name, premises_of, supplied, upper_end
 from symbound.complexity.chains.bound import expected_routes
 from symbound.complexity.chains.route import COMBINING, ChainSearch, Route
-from symbound.complexity.chains.structure import take_apart
+from symbound.complexity.chains.structure import root_part
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.complexity.expected.expected import expected_rademacher
 from symbound.derivation import notation as nt
@@ -35,12 +35,12 @@ _TOLERANCE = 1e-4
 _STATED_ALREADY = ("Class", "Combined class", "Sample", "Constants", "Distribution", "Convention")
 
 
-def of_class(case: Case, form: str) -> Known:
+def of_class(case: Case, form: str) -> BoundedQuantity:
     """Return the expected or empirical complexity of the class of predictors."""
     return case.once(f"{form} complexity", lambda: supplied(case, form, CLASS) or _tightest(case, form))
 
 
-def of_losses(case: Case, form: str) -> Known:
+def of_losses(case: Case, form: str) -> BoundedQuantity:
     """Return the complexity of the loss class: as supplied, or else through that of the predictors."""
     if found := supplied(case, form, LOSSES):
         return found
@@ -50,7 +50,7 @@ def of_losses(case: Case, form: str) -> Known:
         )
     step, inner = reduction(case), of_class(case, form)
 
-    def through(inner: Known) -> Known:
+    def through(inner: BoundedQuantity) -> BoundedQuantity:
         proof = Proof(complexity_name(form, LOSSES))
         proof.advance(step.relation, nt.product(step.factor, inner.name), step.lemma, step.reason)
         proof.steps += inner.steps
@@ -69,7 +69,7 @@ def of_losses(case: Case, form: str) -> Known:
     return through(inner)
 
 
-def _tightest(case: Case, form: str) -> Known:
+def _tightest(case: Case, form: str) -> BoundedQuantity:
     """Return the better of the computed complexity and the chains, with the rest as `others`."""
     if case.hypotheses is None:
         raise InputError("Give a class, or its ", argument("complexity"), ".")
@@ -94,7 +94,7 @@ def _tightest(case: Case, form: str) -> Known:
         with suppress(UnsupportedError):
             return _evaluated(case, formula)
     if form == "empirical" and case.observed:
-        chains = take_apart(case.hypotheses, ChainSearch(case.observed, case.request.growth)).routes
+        chains = root_part(case.hypotheses, ChainSearch(case.observed, case.request.growth)).routes
     options += (_from_route(route, trend if case.size != SIZE else route.value) for route in chains)
     if not (finite := [option for option in options if not option.value.has(sp.oo)]):
         raise InputError("The complexity is infinite, or nothing bounds it. ", DECLARE_SUPPORT)
@@ -164,20 +164,20 @@ def _formula(case: Case) -> Result | None:
     return None
 
 
-def _evaluated(case: Case, formula: Result) -> Known:
+def _evaluated(case: Case, formula: Result) -> BoundedQuantity:
     """Evaluate a formula for R_n at the case's n and round up, where the exact value is too long to write."""
     proof = Proof(formula.derivation[-1].right)
-    rounded = short_decimal(inert(put(proof.current, {SIZE: case.size})), 1, 12)
+    rounded = short_decimal(unevaluated(put_values(proof.current, {SIZE: case.size})), 1, 12)
     reason = say("Put in {}, and round up.", nt.Chain(SIZE, "=", case.size))
     proof.at_most(nt.Decimal(rounded), EVALUATION, reason)
-    return Known((*formula.derivation, *proof.steps), proof.current, trend=formula.asymptotic)
+    return BoundedQuantity((*formula.derivation, *proof.steps), proof.current, trend=formula.asymptotic)
 
 
-def _from_result(case: Case, form: str, found: Result, trend: sp.Expr | None) -> Known:
+def _from_result(case: Case, form: str, found: Result, trend: sp.Expr | None) -> BoundedQuantity:
     last, is_exact = found.derivation[-1].right, found.kind == "exact"
     is_alike = is_exact and case.alike(nt.plain(last)) == nt.plain(last)
     falling = say("A Rademacher complexity never increases with {}.", SIZE)
-    return Known(
+    return BoundedQuantity(
         found.derivation.steps,
         last if is_alike else upper_end(case, found),
         is_exact,
@@ -188,5 +188,5 @@ def _from_result(case: Case, form: str, found: Result, trend: sp.Expr | None) ->
     )
 
 
-def _from_route(route: Route, trend: sp.Expr | None) -> Known:
-    return Known(route.steps, route.steps[-1].right, trend=trend)
+def _from_route(route: Route, trend: sp.Expr | None) -> BoundedQuantity:
+    return BoundedQuantity(route.steps, route.steps[-1].right, trend=trend)

@@ -5,7 +5,7 @@ import sympy as sp
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.capacities import class_size, log_growth
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import DELTA, Claim, bounded_costs, deviation, named, sides
+from symbound.bounds.guarantees.claims import DELTA, Claim, bounded_costs, deviation, letter_for, sides
 from symbound.bounds.guarantees.losses import require_classifier
 from symbound.bounds.guarantees.theorem import BOUNDED, FIXED, PREMISES, theorem
 from symbound.derivation import notation as nt
@@ -24,7 +24,7 @@ def _size(case: Case, name: str) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr], Pro
         raise InputError(
             f"{name} needs finitely many hypotheses, and this class does not declare so. Use {fits}."
         )
-    letter, letters = named(case, size, "N")
+    letter, letters = letter_for(case, size, "N")
     return letter, letters, say("the class has at most {} hypotheses", letter)
 
 
@@ -103,7 +103,7 @@ def occam(case: Case, _: str) -> Claim:
             ', the weight of this hypothesis, such as "2^(-20)" for 20 bits.',
         )
     costs, width, letters = bounded_costs(case)
-    weight, more = named(case, _in_bits(case.prior), "p")
+    weight, more = letter_for(case, _in_bits(case.prior), "p")
     share = nt.product(weight, DELTA)
     reason = say(
         "Apply Hoeffding's inequality to each hypothesis, with its weight times {} as the failure "

@@ -1,7 +1,7 @@
 """How large the expected cost can be, for every predictor of a class at once."""
 
 from symbound import limits
-from symbound.bounds.guarantees.catalogue import report_for
+from symbound.bounds.guarantees.catalogue import apply_theorem
 from symbound.bounds.guarantees.reading import bound_result
 from symbound.bounds.guarantees.request import Request
 from symbound.derivation.result import Result
@@ -92,5 +92,5 @@ def generalization_bound(
     >>> r.theorem, round(float(r), 4)
     ('finite-class', 0.1995)
     """
-    report = report_for(Request.among(locals()), theorem)
+    report = apply_theorem(Request.among(locals()), theorem)
     return bound_result(report, report.case.question("bound") | {"theorem": theorem})

@@ -19,7 +19,7 @@ from symbound.model.classes import FiniteClass
 from symbound.model.costs import Cost
 from symbound.model.described import AbstractClass
 from symbound.model.labels import SIGNS, declared_labels, spelled
-from symbound.model.lipschitz import steepest
+from symbound.model.lipschitz import slope_bound
 from symbound.model.spans import Span, hull, largest
 from symbound.suprema.losses import ZERO_ONE_LOSS_CLASS
 
@@ -48,7 +48,7 @@ _T = sp.Dummy("t", real=True)
 
 
 @dataclass(frozen=True)
-class Range:
+class CostRange:
     """An interval that holds every cost, with the premises that were checked and assumed for it."""
 
     low: sp.Expr
@@ -97,15 +97,15 @@ def require_classifier(case: Case, name: str) -> tuple[Prose, ...]:
     return say("the class predicts only {}", nt.Braces(*case.outputs)), say("the cost is 0-1")
 
 
-def cost_range(case: Case) -> Range:
+def cost_range(case: Case) -> CostRange:
     """Return the range of the cost, as given or as computed on the support. Refuse if it is unbounded."""
     if case.cost_range:
-        return Range(
+        return CostRange(
             *case.cost_range, assumed=(say("every cost lies in {}", written_range(*case.cost_range)),)
         )
     cost = named_cost(case)
     if cost._name == "zero_one":
-        return Range(sp.S.Zero, sp.S.One)
+        return CostRange(sp.S.Zero, sp.S.One)
     domain, predictions = case.context.domain, _predictions(case)
     if case.outputs:
         spans = [domain.span(value) for pair in _at_outputs(case, case.outputs) for value in pair]
@@ -116,7 +116,7 @@ def cost_range(case: Case) -> Range:
         raise InputError("The theorem needs a bounded cost, and this one may be unbounded. ", DECLARE_SUPPORT)
     low = sp.S.Zero if cost._name != "table" and case.facts.nonnegative(span.low) else span.low
     words = say("on the declared support, every cost lies in {}", written_range(low, span.high))
-    return Range(low, span.high, (*checked_predictions(case), words), assumed_labels(case))
+    return CostRange(low, span.high, (*checked_predictions(case), words), assumed_labels(case))
 
 
 def assumed_labels(case: Case) -> tuple[Prose, ...]:
@@ -192,14 +192,14 @@ def largest_error(case: Case) -> sp.Expr:
     return span.size(case.facts)
 
 
-def steepness(case: Case) -> sp.Expr:
+def cost_lipschitz_constant(case: Case) -> sp.Expr:
     """The Lipschitz constant of the cost in the prediction."""
     domain, span = case.context.domain, _predictions(case)
     if case.outputs:
         changes = (domain.span(high - low).size(case.facts) for low, high in _at_outputs(case, case.outputs))
         return largest(changes, case.facts) / (case.outputs[1] - case.outputs[0])
     for stretch in (Span(), span):  # a constant for the whole line is the one that books use
-        slopes = (steepest(formula, _T, {_T: stretch}, domain) for formula in _in_prediction(case))
+        slopes = (slope_bound(formula, _T, {_T: stretch}, domain) for formula in _in_prediction(case))
         if (slope := largest(slopes, case.facts)) is not sp.oo:
             return slope
     advice = _OTHER_THEOREMS if span.is_bounded or case.is_zero_one else DECLARE_SUPPORT
@@ -208,7 +208,7 @@ def steepness(case: Case) -> sp.Expr:
 
 def reduction(case: Case) -> Reduction:
     """Relate the complexity of the loss class to that of the predictors."""
-    cost, slope = named_cost(case), steepness(case)
+    cost, slope = named_cost(case), cost_lipschitz_constant(case)
     if case.outputs is None:
         reason = say("As a function of the prediction, the cost has slope at most {}.", factored(slope))
         return Reduction("≤", slope, CONTRACTION, reason)

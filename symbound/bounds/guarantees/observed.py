@@ -18,7 +18,7 @@ from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, Step, say
 from symbound.errors import InputError, argument
 from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text
-from symbound.model.arguments import legible, shown
+from symbound.model.arguments import decimal_if_exact, legible
 from symbound.model.classes import FiniteClass, HypothesisClass
 from symbound.model.labels import labels_of
 from symbound.model.losses import bind_loss
@@ -60,7 +60,7 @@ def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
     if isinstance(case.request.empirical_cost, Result):
         _check_origin(case, case.request.empirical_cost.problem)
     if case.stated_cost is not None:
-        value = shown(case.stated_cost)
+        value = decimal_if_exact(case.stated_cost)
         return Observed(value, Given("Empirical cost", say("{}.", nt.Chain(name, "=", value))))
     if case.request.predictor is None:
         return None
@@ -69,7 +69,7 @@ def observed_cost(case: Case, name: sp.Expr) -> Observed | None:
     term = (
         nt.Call(nt.Mark("cost"), guess, LABEL[POINT])
         if case.margin is None
-        else written_ramp(guess, LABEL[POINT], shown(case.margin))
+        else written_ramp(guess, LABEL[POINT], decimal_if_exact(case.margin))
     )
     mean = nt.average(term, POINT, SIZE)
     proof.equals(mean, MEAN_COST, say("Take the mean over the sample."))

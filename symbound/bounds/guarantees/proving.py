@@ -7,13 +7,13 @@ import sympy as sp
 from symbound.bounds.concentration import CERTIFIED_LIMIT, kl_definition, written_kl
 from symbound.bounds.guarantees.losses import assumed_labels
 from symbound.bounds.guarantees.observed import PREDICTOR
-from symbound.bounds.guarantees.report import Report, Share
+from symbound.bounds.guarantees.report import AppliedTheorem, Share
 from symbound.complexity.chains.route import COMBINING
 from symbound.derivation import notation as nt
 from symbound.derivation.notation.arranging import factored
 from symbound.derivation.steps import EVALUATION, Equation, Proof, Prose, Step, say
 from symbound.errors import InputError
-from symbound.model.arguments import shown
+from symbound.model.arguments import decimal_if_exact
 from symbound.numerics.tails import kl_inverse
 from symbound.suprema.rewriting import CLASS
 
@@ -24,7 +24,7 @@ _COVERED = {
 }
 
 
-def bound_steps(report: Report) -> tuple[list[Step], sp.Expr | None]:
+def bound_steps(report: AppliedTheorem) -> tuple[list[Step], sp.Expr | None]:
     """Return the steps of the bound and, for a two-sided bound on the expected cost, its lower end."""
     observed = report.observed
     if report.claim.kl_level is not None:
@@ -42,7 +42,7 @@ def bound_steps(report: Report) -> tuple[list[Step], sp.Expr | None]:
     return before + proof.steps, nt.plain(lower)
 
 
-def gap_proof(report: Report, *, from_mean: bool = False) -> Proof:
+def gap_proof(report: AppliedTheorem, *, from_mean: bool = False) -> Proof:
     """Prove that the expected cost minus the empirical cost is at most the gap.
 
     With `from_mean`, state this as: the expected cost is at most the empirical cost plus the gap.
@@ -67,9 +67,11 @@ def gap_proof(report: Report, *, from_mean: bool = False) -> Proof:
     return proof
 
 
-def _theorem_step(report: Report, subject: sp.Expr, bound: sp.Expr) -> Proof:
+def _theorem_step(report: AppliedTheorem, subject: sp.Expr, bound: sp.Expr) -> Proof:
     claim, proof = report.claim, Proof(subject)
-    equations = [Equation(letter, factored(shown(value))) for letter, value in claim.letters.items()]
+    equations = [
+        Equation(letter, factored(decimal_if_exact(value))) for letter, value in claim.letters.items()
+    ]
     if report.share != Share():
         equations.append(Equation(report.letter, _written_share(report)))
     equations += (Equation(letter, report.general(formula)) for letter, formula in claim.short_for.items())
@@ -84,7 +86,7 @@ def _theorem_step(report: Report, subject: sp.Expr, bound: sp.Expr) -> Proof:
     return proof
 
 
-def _reason(report: Report) -> Prose:
+def _reason(report: AppliedTheorem) -> Prose:
     words = tuple(part if isinstance(part, str) else report.general(part) for part in report.claim.reason)
     if words:
         words += say(" ")
@@ -95,7 +97,7 @@ def _reason(report: Report) -> Prose:
     return words + say("With probability at least {}, the bound holds for {}.", chance, whom)
 
 
-def _assumed(report: Report) -> Iterator[Prose]:
+def _assumed(report: AppliedTheorem) -> Iterator[Prose]:
     case, claim = report.case, report.claim
     yield say("the points are i.i.d.")
     yield say("the class and the cost were fixed before the sample was seen")
@@ -116,21 +118,21 @@ def _on_sharing(share: Share) -> Prose:
         words += say(among, share.weight)
     if share.spent:
         sampled = " The sampled complexity may fail with probability {}, which comes off."
-        words += say(sampled, shown(share.spent))
+        words += say(sampled, decimal_if_exact(share.spent))
     if share.choices > 1:
         picking = " The best of {} bounds is picked after seeing the data, so each gets an equal share."
         words += say(picking, share.choices)
     return words
 
 
-def _written_share(report: Report) -> sp.Expr:
+def _written_share(report: AppliedTheorem) -> sp.Expr:
     share = report.share
-    left = nt.terms(nt.product(share.weight, report.whole_delta), shown(-share.spent))
+    left = nt.terms(nt.product(share.weight, report.whole_delta), decimal_if_exact(-share.spent))
     written = nt.Over(left, share.choices) if share.choices > 1 else left
-    return nt.Chain(written, "=", shown(report.delta)) if report.delta.is_number else written
+    return nt.Chain(written, "=", decimal_if_exact(report.delta)) if report.delta.is_number else written
 
 
-def _by_kl(report: Report, level: sp.Expr) -> tuple[list[Step], sp.Expr | None]:
+def _by_kl(report: AppliedTheorem, level: sp.Expr) -> tuple[list[Step], sp.Expr | None]:
     """Do the work of `bound_steps` for a bound on kl(empirical cost, expected cost), by inverting it."""
     case, costs, value = report.case, report.claim.costs, nt.plain(report.filled(level))
     mean = nt.plain(report.observed.value) if report.observed else None
@@ -141,8 +143,8 @@ def _by_kl(report: Report, level: sp.Expr) -> tuple[list[Step], sp.Expr | None]:
         )
 
     def rescaled(cost: sp.Expr) -> sp.Expr:
-        moved = nt.terms(cost, shown(-costs.low))
-        return moved if costs.width == 1 else nt.Over(moved, shown(costs.width))
+        moved = nt.terms(cost, decimal_if_exact(-costs.low))
+        return moved if costs.width == 1 else nt.Over(moved, decimal_if_exact(costs.width))
 
     proof = _theorem_step(report, written_kl(rescaled(report.mean), rescaled(report.risk)), level)
     proof.equals(report.filled(level), EVALUATION, say("Put the values into the theorem."))
@@ -154,6 +156,6 @@ def _by_kl(report: Report, level: sp.Expr) -> tuple[list[Step], sp.Expr | None]:
     )
     proof.current = report.risk
     if case.request.two_sided:
-        proof.bounds("≥", shown(lower), CERTIFIED_LIMIT, say(reason, "lower"))
-    proof.at_most(shown(upper), CERTIFIED_LIMIT, say(reason, "upper"), equations=[definition])
+        proof.bounds("≥", decimal_if_exact(lower), CERTIFIED_LIMIT, say(reason, "lower"))
+    proof.at_most(decimal_if_exact(upper), CERTIFIED_LIMIT, say(reason, "upper"), equations=[definition])
     return proof.steps, lower if case.request.two_sided else None

@@ -6,9 +6,17 @@ import sympy as sp
 
 from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import Claim, Known, bounded_costs, deviation, moved_by, named, sides
+from symbound.bounds.guarantees.claims import (
+    BoundedQuantity,
+    Claim,
+    bounded_costs,
+    bounded_difference,
+    deviation,
+    letter_for,
+    sides,
+)
 from symbound.bounds.guarantees.complexities import of_class, of_losses
-from symbound.bounds.guarantees.losses import Range, require_classifier
+from symbound.bounds.guarantees.losses import CostRange, require_classifier
 from symbound.bounds.guarantees.request import FORMS
 from symbound.bounds.guarantees.theorem import BOUNDED, PREMISES, Theorem, theorem
 from symbound.derivation import notation as nt
@@ -24,7 +32,7 @@ def _idea(form: str, width: sp.Expr) -> Prose:
         "Take the largest gap, over the class, between expected and empirical cost. By symmetrization, its "
         "mean is at most twice the Rademacher complexity of the costs. {}, so McDiarmid's inequality keeps "
         "it near its mean.",
-        moved_by("the gap", 1, width),
+        bounded_difference("the gap", 1, width),
     )
     if form == "empirical":
         words += say(
@@ -34,7 +42,9 @@ def _idea(form: str, width: sp.Expr) -> Prose:
     return words
 
 
-def _standard(case: Case, form: str, weight: sp.Expr, known: Known, costs: Range, width: sp.Expr) -> Claim:
+def _standard(
+    case: Case, form: str, weight: sp.Expr, known: BoundedQuantity, costs: CostRange, width: sp.Expr
+) -> Claim:
     """Return the claim weight·R_n + Mε(δ) or, in the empirical form, weight·R_D + 3Mε(δ/2)."""
     times, parts = (1, sides(case)) if form == "expected" else (3, 2 * sides(case))
     factors = weight.args if isinstance(weight, nt.Product) else [weight]
@@ -93,7 +103,7 @@ def margin(case: Case, form: str) -> Claim:
         nt.Span(0, 1, "[]"),
         nt.Over(1, rho),
     )
-    letters, costs = {} if case.margin.is_Symbol else {rho: case.margin}, Range(sp.S.Zero, sp.S.One)
+    letters, costs = {} if case.margin.is_Symbol else {rho: case.margin}, CostRange(sp.S.Zero, sp.S.One)
     claim = _standard(case, form, nt.Over(2, rho), of_class(case, form), costs, sp.S.One)
     return replace(claim, reason=lead, letters=letters, assumed=(say("the margin was fixed beforehand too"),))
 
@@ -119,7 +129,7 @@ def squared(case: Case, form: str) -> Claim:
             '. For other costs use "lipschitz-regression".',
         )
     error = losses.largest_error(case)
-    letter, letters = named(case, error, "D")
+    letter, letters = letter_for(case, error, "D")
     bars = nt.Bars(nt.Terms(nt.Call(*sp.symbols("f x")), -sp.Symbol("y")))
     checked = (
         *losses.checked_predictions(case),
@@ -132,7 +142,7 @@ def squared(case: Case, form: str) -> Claim:
         nt.Span(0, width, "[]"),
         nt.product(2, letter),
     )
-    costs = Range(sp.S.Zero, error**2, checked)
+    costs = CostRange(sp.S.Zero, error**2, checked)
     claim = _standard(case, form, nt.product(4, letter), of_class(case, form), costs, width)
     return replace(claim, reason=lead, letters=letters)
 
@@ -151,7 +161,7 @@ def squared(case: Case, form: str) -> Claim:
 )
 def lipschitz(case: Case, form: str) -> Claim:
     costs, width, letters = bounded_costs(case)
-    slope, more = named(case, losses.steepness(case), "mu")
+    slope, more = letter_for(case, losses.cost_lipschitz_constant(case), "mu")
     lead = say(
         "The cost has slope at most {} in the prediction, so by contraction the costs have at most {} times "
         "the complexity of the class.",
@@ -208,11 +218,11 @@ empirical = Theorem(
 )
 def sharp(case: Case, form: str) -> Claim:
     claim = _bounded(case, form)
-    width, _ = named(case, claim.costs.width, "M")
+    width, _ = letter_for(case, claim.costs.width, "M")
     idea = say(
         "Take the largest gap between expected and empirical cost, less twice the sample's complexity. By "
         "symmetrization its mean is at most 0. {}, so one use of McDiarmid's inequality is enough.",
-        moved_by("this difference", 2, width),
+        bounded_difference("this difference", 2, width),
     )
     confidence = nt.product(2, width, deviation(sides(case)))
     return replace(claim, idea=idea, terms={**claim.terms, "confidence": confidence})
@@ -242,7 +252,7 @@ def excess(case: Case, form: str) -> Claim:
             ".",
         )
     claim = _bounded(case, form)
-    width, _ = named(case, claim.costs.width, "M")
+    width, _ = letter_for(case, claim.costs.width, "M")
     times, parts = (2, 2) if form == "expected" else (4, 3)
     idea = say(
         "On the sample, the minimiser costs no more than the best hypothesis of the class. The Rademacher "

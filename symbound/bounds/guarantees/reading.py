@@ -6,20 +6,20 @@ from typing import Any
 import sympy as sp
 
 from symbound.bounds.guarantees.proving import bound_steps
-from symbound.bounds.guarantees.report import Report
+from symbound.bounds.guarantees.report import AppliedTheorem
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.notation.arranging import textbook
 from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Prose, Table, listed, say
-from symbound.model.arguments import shown
+from symbound.model.arguments import decimal_if_exact
 from symbound.model.setting import SIZE
-from symbound.numerics.leading import Order, leading
+from symbound.numerics.leading import LeadingTerm, leading
 
 _EMPIRICAL = "empirical cost"
 
 
-def bound_result(report: Report, question: dict[str, Any]) -> Result:
+def bound_result(report: AppliedTheorem, question: dict[str, Any]) -> Result:
     """Return the Result of a theorem applied to a case."""
     case, claim, observed = report.case, report.claim, report.observed
     steps, lower = bound_steps(report)
@@ -32,7 +32,7 @@ def bound_result(report: Report, question: dict[str, Any]) -> Result:
     vacuous = case.facts.holds(sp.Ge(value, ceiling, evaluate=False))
     order, limit = _order(report), None
     if order is not None and order.limit is not None:
-        start = leading(values[_EMPIRICAL], SIZE) if observed else Order(sp.S.Zero)
+        start = leading(values[_EMPIRICAL], SIZE) if observed else LeadingTerm(sp.S.Zero)
         limit = None if start is None or start.limit is None else start.limit + order.limit
     remarks = tuple(_remarks(report, lower, value, vacuous, ceiling))
     table = None
@@ -60,7 +60,7 @@ def bound_result(report: Report, question: dict[str, Any]) -> Result:
     )
 
 
-def _order(report: Report) -> Order | None:
+def _order(report: AppliedTheorem) -> LeadingTerm | None:
     """Return the order of the gap as n grows, if it is known.
 
     An upper bound on the order of a complexity is used only if it shows that the gap tends to 0.
@@ -68,7 +68,7 @@ def _order(report: Report) -> Order | None:
     case, claim = report.case, report.claim
     known, gap = claim.known, nt.terms(*report.gap)
 
-    def with_known(formula: sp.Expr | None) -> Order | None:
+    def with_known(formula: sp.Expr | None) -> LeadingTerm | None:
         return leading(nt.plain(claim.filled(gap, SIZE, report.delta, formula)), SIZE)
 
     if case.size == SIZE and (known is None or known.trend is not None) and (order := with_known(None)):
@@ -80,19 +80,21 @@ def _order(report: Report) -> Order | None:
 
 
 def _remarks(
-    report: Report, lower: sp.Expr | None, upper: sp.Expr, vacuous: bool | None, ceiling: sp.Expr
+    report: AppliedTheorem, lower: sp.Expr | None, upper: sp.Expr, vacuous: bool | None, ceiling: sp.Expr
 ) -> Iterator[Prose]:
-    words = say("This holds with probability at least {}.", shown(1 - report.case.delta))
+    words = say("This holds with probability at least {}.", decimal_if_exact(1 - report.case.delta))
     if lower is not None and lower.is_number and upper.is_number:
         words += say(" On the same event, {}.", nt.Chain(report.risk, "∈", nt.Within(upper, lower, upper)))
     if vacuous:
-        words += say(" The bound is vacuous: the left side never exceeds {} in any case.", shown(ceiling))
+        words += say(
+            " The bound is vacuous: the left side never exceeds {} in any case.", decimal_if_exact(ceiling)
+        )
     elif vacuous is not None:
-        words += say(" It is not vacuous: it is below the trivial bound, {}.", shown(ceiling))
+        words += say(" It is not vacuous: it is below the trivial bound, {}.", decimal_if_exact(ceiling))
     yield words
 
 
-def _on_growing(report: Report, order: Order | None) -> Iterator[Prose]:
+def _on_growing(report: AppliedTheorem, order: LeadingTerm | None) -> Iterator[Prose]:
     if order is None and report.case.size != SIZE:
         yield say("This is for one sample size, and does not show what happens as {} grows.", SIZE)
     elif order is None or order.limit is None:

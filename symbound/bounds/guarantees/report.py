@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound.bounds.forms import put
+from symbound.bounds.forms import put_values
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import DELTA, Claim
 from symbound.bounds.guarantees.givens import case_givens
@@ -17,7 +17,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Given, Prose, say
 from symbound.errors import UnsupportedError, argument
-from symbound.model.arguments import shown
+from symbound.model.arguments import decimal_if_exact
 from symbound.suprema.rewriting import CLASS
 
 
@@ -30,7 +30,7 @@ class Share:
     weight: sp.Expr = sp.S.One
 
 
-class Report:
+class AppliedTheorem:
     """A theorem's claim for one case, with its share of δ and the empirical cost that it starts from."""
 
     def __init__(self, case: Case, theorem: Theorem, claim: Claim, share: Share | None = None) -> None:
@@ -81,11 +81,11 @@ class Report:
             )
         return found
 
-    def on_its_own(self) -> "Report":
+    def on_its_own(self) -> "AppliedTheorem":
         """Return the same bound as a question of its own, whose δ is weight·δ."""
         alone = copy(self.case)
         alone.delta = self.share.weight * self.case.delta
-        return Report(alone, self.theorem, self.claim)
+        return AppliedTheorem(alone, self.theorem, self.claim)
 
     @property
     def gap(self) -> tuple[sp.Expr, ...]:
@@ -102,7 +102,7 @@ class Report:
 
     def general(self, form: sp.Basic) -> sp.Basic:
         """Replace the placeholder DELTA by the letter for this theorem's share of δ."""
-        return put(form, {DELTA: self.letter})
+        return put_values(form, {DELTA: self.letter})
 
     def filled(self, form: sp.Expr) -> sp.Expr:
         """Put all the values into a formula."""
@@ -146,5 +146,5 @@ class Report:
             words += say(
                 " The class {} holds the cost of each {}, as a function of {}.", LOSSES, member, point
             )
-        chance = delta if delta.is_Symbol else nt.Chain(self.whole_delta, "=", shown(delta))
+        chance = delta if delta.is_Symbol else nt.Chain(self.whole_delta, "=", decimal_if_exact(delta))
         yield Given("Notation", words + say(" The bound may fail with probability {}.", chance))

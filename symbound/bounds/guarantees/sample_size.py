@@ -7,15 +7,15 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound import limits
-from symbound.bounds.algebra import normal
+from symbound.bounds.algebra import as_notation
 from symbound.bounds.counts import least_integer, solve_for_count
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.catalogue import report_for
-from symbound.bounds.guarantees.claims import GROWTH_FALLS, Known
+from symbound.bounds.guarantees.catalogue import apply_theorem
+from symbound.bounds.guarantees.claims import GROWTH_FALLS, BoundedQuantity
 from symbound.bounds.guarantees.proving import gap_proof
-from symbound.bounds.guarantees.report import Report
+from symbound.bounds.guarantees.report import AppliedTheorem
 from symbound.bounds.guarantees.request import Request
-from symbound.bounds.inequality import Inequality, Signs
+from symbound.bounds.inequality import Inequality, SignOracle
 from symbound.bounds.solving import no_closed_form
 from symbound.bounds.sufficient import enough_points
 from symbound.derivation import notation as nt
@@ -26,9 +26,9 @@ from symbound.derivation.result import Result, result_of
 from symbound.derivation.steps import Given, Proof, Prose, Step, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
 from symbound.model.aliases import Formula, Formulas
-from symbound.model.arguments import shown
+from symbound.model.arguments import decimal_if_exact
 from symbound.model.class_tree import FunctionClass
-from symbound.model.columns import arranged
+from symbound.model.columns import with_ordered_columns
 from symbound.model.costs import CostLike
 from symbound.model.distributions.distribution import DistributionLike
 from symbound.model.sample import Sample, SampleLike
@@ -91,10 +91,10 @@ def sample_size(
     """
     if gap is None:
         raise InputError("Give gap, by how much the expected cost may exceed the empirical one.")
-    given = None if sample is None else arranged(sample, hypotheses)
+    given = None if sample is None else with_ordered_columns(sample, hypotheses)
     sample = given and given._support_only()
     request = Request.among(locals() | {"n": "n"})
-    report = report_for(request, theorem)
+    report = apply_theorem(request, theorem)
     case, claim, name = report.case, report.claim, report.theorem.name
     if claim.form == "empirical" or claim.kl_level is not None:
         fits = "rademacher-expected" if claim.form else "pac-bayes-mcallester"
@@ -104,11 +104,13 @@ def sample_size(
     goal = say(
         "Find {}, the least sample size from which on the theorem gives {}.",
         st.Star(SIZE),
-        nt.Chain(report.difference, "≤", shown(target)),
+        nt.Chain(report.difference, "≤", decimal_if_exact(target)),
     )
     remark = say("This many points are enough by this theorem. Another argument may need fewer.")
     if case.facts.nonnegative(target - claim.costs.width):
-        remark += say(" No gap exceeds {} in any case, so this promises nothing.", shown(claim.costs.width))
+        remark += say(
+            " No gap exceeds {} in any case, so this promises nothing.", decimal_if_exact(claim.costs.width)
+        )
     givens = (*report.givens(), *_data_givens(given), Given("Goal", goal))
     unused = dict.fromkeys(("n", "form", "method", "draws", "rng"))
     return result_of(
@@ -124,7 +126,7 @@ def _data_givens(sample: Sample | None) -> Iterator[Given]:
         yield Given("Data", say("Only the dimension is taken from the data that were read{}.", source))
 
 
-def _least(first: Report, target: sp.Expr) -> tuple[Report, list[Step]]:
+def _least(first: AppliedTheorem, target: sp.Expr) -> tuple[AppliedTheorem, list[Step]]:
     """The bound that needs the fewest points, with the steps that solve it for n.
 
     Each chain for the complexity is solved, since another may be the tightest at the size that is needed.
@@ -136,7 +138,7 @@ def _least(first: Report, target: sp.Expr) -> tuple[Report, list[Step]]:
     narrow = sp.Lt(target, claim.costs.width, evaluate=False)
     is_open = target.free_symbols and case.facts.holds(narrow) is None
     usual = case.facts.given((*natural, narrow) if is_open else natural)
-    reports = (first, *(Report(case, first.theorem, replace(claim, known=known)) for known in others))
+    reports = (first, *(AppliedTheorem(case, first.theorem, replace(claim, known=known)) for known in others))
     floors = {report: _limit(report) for report in reports}
     usable = [
         each for each, limit in floors.items() if limit is None or not usual.nonnegative(limit - target)
@@ -178,17 +180,17 @@ def _is_number(steps: list[Step]) -> bool:
     return bool(nt.plain(steps[-1].right).is_number)
 
 
-def _is_exact(report: Report) -> bool:
+def _is_exact(report: AppliedTheorem) -> bool:
     return report.claim.known is None or report.claim.known.is_exact
 
 
-def _limit(report: Report) -> sp.Expr | None:
+def _limit(report: AppliedTheorem) -> sp.Expr | None:
     """The limit of the gap as n grows, if that is known."""
     order = leading(nt.plain(nt.terms(*map(report.filled, report.gap))), SIZE)
     return order and order.limit
 
 
-def _is_no_larger(report: Report, rival: Report) -> bool:
+def _is_no_larger(report: AppliedTheorem, rival: AppliedTheorem) -> bool:
     """Whether this report's complexity is shown to be at most the rival's, for every n."""
     assert report.claim.known and rival.claim.known
     ours, theirs = report.claim.known.value, rival.claim.known.value
@@ -207,7 +209,7 @@ def _as_upper_bound(steps: list[Step]) -> list[Step]:
     ]
 
 
-def _why_a_count_falls(case: Case, known: Known) -> Prose:
+def _why_growth_bound_decreases(case: Case, known: BoundedQuantity) -> Prose:
     """The reason why a bound of the form c·sqrt(log Π(n)/n) decreases in n. Empty for any other bound."""
     if not case.outputs or case.hypotheses is None:
         return ()
@@ -219,24 +221,32 @@ def _why_a_count_falls(case: Case, known: Known) -> Prose:
     return ()
 
 
-def _solve(report: Report, target: sp.Expr, natural: tuple[sp.Basic, ...]) -> list[Step]:
+def _solve(report: AppliedTheorem, target: sp.Expr, natural: tuple[sp.Basic, ...]) -> list[Step]:
     case, known = report.case, report.claim.known
     proof = gap_proof(report)
     if nt.plain(proof.current).has(sp.Indexed):
         raise UnsupportedError("The bound depends on the points. Declare their support, or a distribution.")
     starts = _starts(proof, case.facts)
     is_steady = not case.depends_on_size and not target.has(SIZE)
-    falling = (known.why_falling or _why_a_count_falls(case, known)) if known and is_steady else ()
+    falling = (known.why_falling or _why_growth_bound_decreases(case, known)) if known and is_steady else ()
     try:
         if not all(start.is_Integer for start in starts):
             raise no_closed_form(SIZE, sp.Tuple(*starts).free_symbols)
         first = int(max(starts, default=1))
         return proof.steps + least_integer(
-            proof.current, shown(target), SIZE, case.facts, start=first, decreasing=falling, natural=natural
+            proof.current,
+            decimal_if_exact(target),
+            SIZE,
+            case.facts,
+            start=first,
+            decreasing=falling,
+            natural=natural,
         )
     except UnsupportedError:
         has_symbols = sp.Tuple(nt.plain(proof.current), target).free_symbols - {SIZE}
-        if has_symbols and (steps := enough_points(proof, shown(target), SIZE, case.facts, starts)):
+        if has_symbols and (
+            steps := enough_points(proof, decimal_if_exact(target), SIZE, case.facts, starts)
+        ):
             return proof.steps + steps
         raise
 
@@ -251,9 +261,9 @@ def _starts(proof: Proof, facts: Facts) -> list[sp.Expr]:
         assumed = list(step.assumed)
         for k, (premise, *words) in enumerate(assumed):
             if not words and isinstance(premise, sp.Rel) and premise.has(SIZE):
-                left, right = (normal(side, SIZE) for side in premise.args)
+                left, right = (as_notation(side, SIZE) for side in premise.args)
                 solved = solve_for_count(
-                    Inequality(left, relation_mark(premise.rel_op), right), Signs(SIZE, facts)
+                    Inequality(left, relation_mark(premise.rel_op), right), SignOracle(SIZE, facts)
                 )
                 if any(each.assumed for each in solved):
                     raise no_closed_form(SIZE, premise.free_symbols - {SIZE})

@@ -9,15 +9,15 @@ from symbound.bounds.guarantees import losses
 from symbound.bounds.guarantees.case import Case
 from symbound.bounds.guarantees.claims import (
     DELTA,
+    BoundedQuantity,
     Claim,
-    Known,
     bounded_costs,
+    bounded_difference,
     deviation,
-    moved_by,
     sides,
 )
 from symbound.bounds.guarantees.declared import has_suprema
-from symbound.bounds.guarantees.losses import Range
+from symbound.bounds.guarantees.losses import CostRange
 from symbound.bounds.guarantees.theorem import BOUNDED, theorem
 from symbound.complexity.drawn import drawn_mean
 from symbound.derivation import notation as nt
@@ -27,7 +27,7 @@ from symbound.derivation.steps import Lemma, Proof, Prose, say
 from symbound.errors import InputError
 from symbound.language.meaning import Reader
 from symbound.language.writing import as_text
-from symbound.model.arguments import shown
+from symbound.model.arguments import decimal_if_exact
 from symbound.model.costs import PREDICTION, TRUTH
 from symbound.model.setting import SIZE
 from symbound.numerics.deadline import Deadline
@@ -50,7 +50,7 @@ DRAWN_SUPREMA = Lemma(
 )
 
 
-def _drawn(case: Case, costs: Range) -> Known:
+def _drawn(case: Case, costs: CostRange) -> BoundedQuantity:
     """Return an upper bound on the mean supremum of the centred costs, over the drawn sign vectors."""
     hypotheses, cost = case.hypotheses, losses.named_cost(case)
     if not has_suprema(hypotheses) or not case.observed:
@@ -81,12 +81,12 @@ def _drawn(case: Case, costs: Range) -> Known:
         nt.Chain(m, "=", effort.draws),
         str(effort.seed),
     )
-    proof.at_most(shown(value), DRAWN_SUPREMA, reason)
+    proof.at_most(decimal_if_exact(value), DRAWN_SUPREMA, reason)
     assumed = say("the seed and the number of draws were not chosen by their outcome")
-    return Known(proof.steps, proof.current, assumed=(assumed,))
+    return BoundedQuantity(proof.steps, proof.current, assumed=(assumed,))
 
 
-def _on_draws(known: Known) -> Prose:
+def _on_draws(known: BoundedQuantity) -> Prose:
     return say("{} is the mean supremum over the drawn sign vectors.", known.name)
 
 
@@ -109,7 +109,7 @@ def direct(case: Case, _: str) -> Claim:
         "Take the largest gap between expected and empirical cost, less twice the draws' mean supremum. "
         "Count a point's signs as part of it. By symmetrization, the mean of this difference is at most 0. "
         "{}, so McDiarmid's inequality applies.",
-        moved_by("it", 3, width),
+        bounded_difference("it", 3, width),
     )
     terms = {
         "complexity": nt.Product(2, known.name),

@@ -8,14 +8,14 @@ import sympy as sp
 
 from symbound import mentions
 from symbound.bounds.guarantees.case import Case
-from symbound.bounds.guarantees.claims import Known
+from symbound.bounds.guarantees.claims import BoundedQuantity
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.notation.arranging import quoted
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Proof, Prose, say
 from symbound.errors import InputError, QuestionMention, SymboundError, argument
-from symbound.model.arguments import shown
+from symbound.model.arguments import decimal_if_exact
 from symbound.model.class_tree import FunctionClass
 from symbound.model.classes import FiniteClass
 from symbound.model.composing import cost_formula
@@ -70,7 +70,7 @@ def upper_end(case: Case, found: Result) -> sp.Expr:
     return quoted(upper, digits=7) if found.kind == "enclosure" else upper
 
 
-def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
+def supplied(case: Case, form: str, name: sp.Expr) -> BoundedQuantity | None:
     """Return the supplied complexity as a bound on that of the class `name`.
 
     Return None if none was supplied, or if it is for the predictors while `name` is the loss class.
@@ -78,9 +78,9 @@ def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
     given, proof = case.request.complexity, Proof(complexity_name(form, name))
     if case.stated_complexity is not None:
         assumed = say("the given complexity is at least {}", proof.current)
-        proof.at_most(shown(case.stated_complexity), SUPPLIED, say("This value was given."))
+        proof.at_most(decimal_if_exact(case.stated_complexity), SUPPLIED, say("This value was given."))
         trend = case.stated_complexity if case.size == SIZE and case.stated_complexity.has(SIZE) else None
-        return Known(proof.steps, proof.current, trend=trend, assumed=(assumed,))
+        return BoundedQuantity(proof.steps, proof.current, trend=trend, assumed=(assumed,))
     if not isinstance(given, Result):
         return None
     problem = given.problem
@@ -94,13 +94,13 @@ def supplied(case: Case, form: str, name: sp.Expr) -> Known | None:
     assumed_of_data = _check_data(case, form, given) + premises_of(case, given)
     written, reason = upper_end(case, given), say("This was derived separately.")
     if given.confidence != 1:
-        reason += say(" It holds with probability {}.", shown(given.confidence))
+        reason += say(" It holds with probability {}.", decimal_if_exact(given.confidence))
     if given.convention == "bartlett-mendelson":
         written, reason = nt.Over(written, 2), reason + say(" That convention has a factor 2, which goes.")
     if given.convention != "standard":
         reason += say(" An absolute value can only add to it.")
     proof.at_most(written, SUPPLIED, reason)
-    return Known(
+    return BoundedQuantity(
         proof.steps,
         written,
         trend=case.alike(given.asymptotic or nt.plain(written)) if case.size == SIZE else None,

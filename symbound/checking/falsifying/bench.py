@@ -46,7 +46,7 @@ class Case:
 
 
 @dataclass
-class Bench:
+class SearchState:
     """The claim, the deadline and the cache of one search."""
 
     claim: Claim

@@ -16,14 +16,16 @@ _POSITIVE = [
     sp.Rational(top, bottom)
     for top, bottom in ((1, 1), (2, 1), (1, 2), (3, 1), (10, 1), (1, 10), (100, 1), (1, 100))
 ]
-STOCK = (sp.S.Zero, *(sign * value for value in _POSITIVE for sign in (1, -1)))
+USUAL_VALUES = (sp.S.Zero, *(sign * value for value in _POSITIVE for sign in (1, -1)))
 _LISTED_INTEGERS = 16
 _SURROUNDED_MARKS = 6  # how many boundary values also have their neighbours tried
 
 
 def candidates(name: str, conditions: Sequence[Node], values: Mapping[str, sp.Expr]) -> list[sp.Expr]:
     """Return the numbers to try for a name, plainest first. They may not all meet the conditions."""
-    turns = list(dict.fromkeys(mark for condition in conditions for mark in marks(name, condition, values)))
+    turns = list(
+        dict.fromkeys(mark for condition in conditions for mark in boundary_values(name, condition, values))
+    )
     first = turns[:_SURROUNDED_MARKS]
     near = [
         value
@@ -39,10 +41,10 @@ def candidates(name: str, conditions: Sequence[Node], values: Mapping[str, sp.Ex
         for k in (-1, 0, 1)
     ]
     between += [-mark for mark in first]
-    return sorted(dict.fromkeys([*STOCK, *turns, *near, *between]), key=plainness)
+    return sorted(dict.fromkeys([*USUAL_VALUES, *turns, *near, *between]), key=plainness)
 
 
-def marks(name: str, condition: Node, values: Mapping[str, sp.Expr]) -> Iterator[sp.Expr]:
+def boundary_values(name: str, condition: Node, values: Mapping[str, sp.Expr]) -> Iterator[sp.Expr]:
     """Yield the values of the name at which the condition may begin or cease to hold."""
     for node in condition.walk():
         if node.kind not in ("compare", "interval", "set", "integers"):

@@ -34,7 +34,7 @@ class Cases:
     """
 
     def __init__(self, unknowns: Unknowns, size: int, plainest: int | None) -> None:
-        self.unknowns, self.bench, self.claim = unknowns, unknowns.bench, unknowns.claim
+        self.unknowns, self.state, self.claim = unknowns, unknowns.state, unknowns.claim
         self.size, self.plainest = size, plainest
 
     def draw(self, draw: st.DrawFn) -> Case:
@@ -73,7 +73,7 @@ class Cases:
         return self._element(draw, options)
 
     def _indices(self, count: int) -> st.SearchStrategy[int]:
-        return self.bench.once(("indices", count), lambda: strategies.elements(range(count)))
+        return self.state.once(("indices", count), lambda: strategies.elements(range(count)))
 
     def _element(self, draw: st.DrawFn, values: Sequence[_Element]) -> _Element:
         return values[draw(self._indices(len(values)))]
@@ -83,14 +83,14 @@ class Cases:
         if self.plainest or max(map(len, values)) <= 3:
             return values
         distinct = tuple(dict.fromkeys(values))
-        parts = draw(self.bench.once(("shortlists", distinct), lambda: strategies.shortlists(*distinct)))
+        parts = draw(self.state.once(("shortlists", distinct), lambda: strategies.shortlists(*distinct)))
         return tuple(parts[distinct.index(column)] for column in values)
 
     def _rows(self, draw: st.DrawFn, columns: Sequence[Sequence[sp.Expr]], least: int, most: int) -> Rows:
         """Draw rows with an entry from each column."""
         values = self._shortlists(draw, columns)
         indices = tuple(range(len(column)) for column in values)
-        rows = self.bench.once(
+        rows = self.state.once(
             ("points", indices, least, most),
             lambda: strategies.points(least, most, dimension=len(indices), values=list(map(list, indices))),
         )
@@ -103,7 +103,7 @@ class Cases:
             return case
         constants = {name: case.constants[name] for name in sorted(sample._constants.names)}
         try:
-            points = self.bench.once(
+            points = self.state.once(
                 ("sample", *constants.values()),
                 lambda: tuple(grid.exact(row, constants) for row in grid.cells),
             )
@@ -124,7 +124,7 @@ class Cases:
     def _with_sample(self, case: Case, draw: st.DrawFn) -> Case:
         case, space = self._with_given_sample(case), self.claim.space
         if space.has_points and not case.points:
-            trial = Trial(self.bench, case)
+            trial = Trial(self.state, case)
             points = self._rows(draw, [coordinate_values(trial)] * case.dimension, case.size, case.size)
             if case.dimension > 1 and self.claim.about("x"):
                 shapes = self._indices(SHAPES)
@@ -136,8 +136,8 @@ class Cases:
         return case
 
     def _admitted(self, subjects: Sequence[tuple[str, int]], case: Case) -> list[list[sp.Expr]]:
-        trial = Trial(self.bench, case)
-        return [admitted_values(self.bench, subjects, trial.at(index)) for index in range(case.size)]
+        trial = Trial(self.state, case)
+        return [admitted_values(self.state, subjects, trial.at(index)) for index in range(case.size)]
 
     def _members(self, name: str, case: Case, draw: st.DrawFn) -> Rows:
         may_be_large = case.size > 2 or not self.plainest
@@ -148,7 +148,7 @@ class Cases:
             if not outer:
                 waiting -= case.classes.keys()
             if inner == name and waiting.isdisjoint(class_names(inclusion.outer)):
-                allowed = Trial(self.bench, case).rows(inclusion.outer)
+                allowed = Trial(self.state, case).rows(inclusion.outer)
                 indices = draw(st.lists(self._indices(len(allowed)), min_size=1, max_size=most))
                 return tuple(dict.fromkeys(allowed[index] for index in indices))
         admitted = self._admitted(self._holders(name), case)
@@ -179,12 +179,12 @@ class Cases:
         for inclusion in inclusions:
             inner, outer = inclusion.names
             if inner in case.classes and not outer:
-                allowed = Trial(self.bench, case).rows(inclusion.outer)
+                allowed = Trial(self.state, case).rows(inclusion.outer)
                 rows = tuple(row for row in case.classes[inner] if row in allowed) or allowed[:1]
                 case = replace(case, classes={**case.classes, inner: rows})
         for inclusion in inclusions * min(_CLOSURE_ROUNDS, len(inclusions)):
             _, outer = inclusion.names
             if outer in case.classes:
-                rows = (*case.classes[outer], *Trial(self.bench, case).rows(inclusion.inner))
+                rows = (*case.classes[outer], *Trial(self.state, case).rows(inclusion.inner))
                 case = replace(case, classes={**case.classes, outer: tuple(dict.fromkeys(rows))})
         return case

@@ -16,7 +16,7 @@ from symbound.language.meaning import RESERVED
 from symbound.language.parser import parse_formula
 from symbound.language.syntax import Node
 from symbound.model.class_tree import Union
-from symbound.model.columns import arranged
+from symbound.model.columns import with_ordered_columns
 from symbound.model.constants import radii_in
 
 
@@ -37,7 +37,7 @@ class Claim:
         tree = parse_formula(text)
         if bindings.sample:
             formulas = [tree, *parse_premises(premises)]
-            bindings.sample = arranged(bindings.sample, *bindings.classes.values(), formulas)
+            bindings.sample = with_ordered_columns(bindings.sample, *bindings.classes.values(), formulas)
         clauses = [clause for source in (premises, *bindings.premises()) for clause in parse_premises(source)]
         self._trees = (tree, *clauses)
         self.names = list(dict.fromkeys(name for node in self._trees for name in free_names(node)))

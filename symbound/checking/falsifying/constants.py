@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.checking.falsifying.arithmetic import EXACT, Calculator, Enclosures, NoVerdict
-from symbound.checking.falsifying.bench import Bench, Case
+from symbound.checking.falsifying.bench import Case, SearchState
 from symbound.checking.falsifying.candidates import candidates
 from symbound.checking.falsifying.premises import Inclusion, Pointwise
 from symbound.checking.falsifying.trial import Trial
@@ -19,7 +19,7 @@ _DEFINITIONS = 4  # the longest chain of constants, each defined by the next, th
 _SIZES = (*range(1, 13), 20, 50, 100, 1000)
 
 
-class Unmet(Exception):
+class PremisesUnmet(Exception):
     """No value meets the premises."""
 
 
@@ -30,8 +30,8 @@ class Unknowns:
     because a premise ties them to a quantity, as in `r = maxnorm(F)`.
     """
 
-    def __init__(self, bench: Bench) -> None:
-        self.bench, self.claim = bench, bench.claim
+    def __init__(self, state: SearchState) -> None:
+        self.state, self.claim = state, state.claim
         claim = self.claim
         self._formulas = [premise.formula for premise in claim.comparisons]
         shaping = {*claim.bindings.constants.names}
@@ -81,8 +81,8 @@ class Unknowns:
             found = self._counts(space.dimension_names, scope, range(least, least + _DIMENSIONS))
             return [count for count in found if least <= count <= limits.DIMENSION][:_DIMENSIONS]
 
-        if not (dimensions := self.bench.once(("dimensions", size), allowed)):
-            raise Unmet
+        if not (dimensions := self.state.once(("dimensions", size), allowed)):
+            raise PremisesUnmet
         return dimensions
 
     def _counts(self, names: Sequence[str], scope: dict[str, sp.Expr], stock: Sequence[int]) -> list[int]:
@@ -104,7 +104,7 @@ class Unknowns:
 
     def fill(self, case: Case, names: Sequence[str], choose: Callable[[str, list[sp.Expr]], sp.Expr]) -> Case:
         """Give each name in turn a value, which `choose` picks from those that the premises still allow."""
-        trial = Trial(self.bench, case)
+        trial = Trial(self.state, case)
         known = EXACT
         if names is self.late and names:
             known = trial.calculator(Node("and", self._formulas[0].place, tuple(self._formulas)))
@@ -112,7 +112,7 @@ class Unknowns:
         chosen: dict[str, sp.Expr] = {}
         for name in names:
             if not (options := self._admitted(name, scope | chosen, known.enclosures)):
-                raise Unmet
+                raise PremisesUnmet
             chosen[name] = choose(name, options)
         return replace(case, constants={**case.constants, **chosen})
 
@@ -128,7 +128,7 @@ class Unknowns:
                 if _holds(Calculator(scope | {name: value}, enclosures), formulas)
             ]
 
-        return admitted() if enclosures else self.bench.once(("constant", name, *scope.items()), admitted)
+        return admitted() if enclosures else self.state.once(("constant", name, *scope.items()), admitted)
 
 
 def _holds(calculator: Calculator, formulas: Sequence[Node]) -> bool:

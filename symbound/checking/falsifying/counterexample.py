@@ -10,7 +10,7 @@ from symbound.checking.falsifying.judging import failing_link
 from symbound.checking.falsifying.quantities import Quantity
 from symbound.checking.falsifying.statement import case_givens, claim_givens
 from symbound.checking.falsifying.trial import Trial
-from symbound.checking.falsifying.working import with_value, worked
+from symbound.checking.falsifying.working import quantity_steps, with_value
 from symbound.derivation import notation as nt
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.notation.arranging import relation_mark
@@ -26,13 +26,13 @@ _ORDERS = {0: "The two sides are equal", 1: "The left side is the larger", -1: "
 def counterexample(trial: Trial, problem: Mapping[str, Any], remarks: Sequence[Prose]) -> Result:
     """Return the result that works out both sides of the claim in a trial that refutes it."""
     claim, case = trial.claim, trial.case
-    trial.bench.deadline = Deadline()  # everything has been computed, and only has to be written
+    trial.state.deadline = Deadline()  # everything has been computed, and only has to be written
     link = failing_link(trial)
     assert link is not None
     quantities: dict[str, Quantity] = {}
     for formula in (*(premise.formula for premise in claim.comparisons), link.left, link.right):
         quantities |= claim.quantities.within(formula)
-    steps = [step for quantity in quantities.values() for step in worked(trial, quantity)]
+    steps = [step for quantity in quantities.values() for step in quantity_steps(trial, quantity)]
     sides = _Sides(trial)
     left, right = sides.calculator(link.left), sides.calculator(link.right)
     order = sides.calculator.order(left, right)

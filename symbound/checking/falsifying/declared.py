@@ -15,13 +15,13 @@ from symbound.model.class_tree import Combination, FunctionClass, Hull, Scale, S
 from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 
 
-def with_values(hypotheses: FunctionClass, values: Mapping[str, sp.Expr]) -> FunctionClass:
+def with_constants(hypotheses: FunctionClass, values: Mapping[str, sp.Expr]) -> FunctionClass:
     """Return the class with numbers in place of its constants."""
     own = {name: values[name] for name in hypotheses._constants.names}
     if not own:
         return hypotheses
     if isinstance(hypotheses, Combination):
-        parts = tuple(with_values(part, values) for part in hypotheses._parts)
+        parts = tuple(with_constants(part, values) for part in hypotheses._parts)
         argument = hypotheses.argument and parse_formula(substituted(hypotheses.argument.place.source, own))
         return type(hypotheses)(*parts, argument=argument)
     if isinstance(hypotheses, FiniteClass):
@@ -53,7 +53,7 @@ class NotDeclarable(Exception):
 
 
 @dataclass
-class Declarer:
+class ClassBuilder:
     """Builds the FunctionClass of a class expression.
 
     `bound` holds the classes that have formulas. Every other part becomes a finite class, listed by `rows`.
@@ -73,7 +73,7 @@ class Declarer:
         if self.bound.keys().isdisjoint(class_names(term)):
             return FiniteClass(self.rows(term))
         if isinstance(term, ClassVariable):
-            return with_values(self.bound[term.node.text], self.scope)
+            return with_constants(self.bound[term.node.text], self.scope)
         if isinstance(term, Union | Hull):
             return term.of(*map(self.declare, term._parts))
         assert isinstance(term, Mapped)
@@ -97,7 +97,7 @@ class Declarer:
             inner, source, name = self.declare(term._parts[0]), term.node.children[0].place.text, "f"
         elif len(class_names(term)) == 1 and not term.node.has(*OPERATIONS):
             (name,) = class_names(term)
-            inner, source = with_values(self.bound[name], self.scope), term.node.place.text
+            inner, source = with_constants(self.bound[name], self.scope), term.node.place.text
         else:
             raise NotDeclarable
         outer = parse_formula(substituted(source, {**self.scope, name: member}))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from symbound import limits
-from symbound.checking.falsifying.bench import Bench
+from symbound.checking.falsifying.bench import SearchState
 from symbound.checking.falsifying.bindings import Bindings
 from symbound.checking.falsifying.claim import Claim
 from symbound.checking.falsifying.counterexample import counterexample
@@ -93,13 +93,13 @@ def falsify(
         "timeout": None if timeout is None or math.isinf(timeout) else float(timeout),
     }
     problem = {key: value for key, value in problem.items() if value is not None}
-    search = Search(Bench(read, effort.deadline))
+    search = Search(SearchState(read, effort.deadline))
     search.run(int(trials), effort.seed, max_n and int(max_n))
     return _report(search, problem)
 
 
 def _report(search: Search, problem: dict[str, Any]) -> Falsification:
-    claim, counts = search.bench.claim, search.counts
+    claim, counts = search.state.claim, search.counts
     if search.found:
         remarks = [say("Time ran out while it was being made smaller.")] if search.timed_out else []
         result = counterexample(search.found, problem, remarks)
@@ -131,7 +131,7 @@ def _on_survival(search: Search) -> Iterator[str]:
         yield f"In {search.undecided:,}, the sides could not be computed or told apart."
     if counts["undefined"]:
         yield f"In {counts['undefined']:,}, a side had no value."
-    if search.bench.claim.premises and search.trials:
+    if search.state.claim.premises and search.trials:
         others = f"; {counted(counts['rejected'], 'other draw')} did not" if counts["rejected"] else ""
         yield f"Every trial met the premises{others}."
     if search.timed_out:

@@ -23,7 +23,7 @@ def meets(trial: Trial, premise: Premise) -> bool:
             scopes = [values | {premise.subject: cell} for cell in cells]
         else:
             scopes = [values]
-        if not all(trial.bench.at_point(premise.formula, scope) for scope in scopes):
+        if not all(trial.state.at_point(premise.formula, scope) for scope in scopes):
             return False
     return True
 

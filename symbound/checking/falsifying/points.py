@@ -7,9 +7,9 @@ from itertools import islice, product
 import sympy as sp
 
 from symbound.checking.falsifying.arithmetic import Undefined
-from symbound.checking.falsifying.bench import Bench, point_scope
-from symbound.checking.falsifying.candidates import STOCK, candidates, marks
-from symbound.checking.falsifying.constants import Unmet
+from symbound.checking.falsifying.bench import SearchState, point_scope
+from symbound.checking.falsifying.candidates import USUAL_VALUES, boundary_values, candidates
+from symbound.checking.falsifying.constants import PremisesUnmet
 from symbound.checking.falsifying.premises import Pointwise
 from symbound.checking.falsifying.trial import Trial
 from symbound.language.meaning import Value, Vector
@@ -20,13 +20,13 @@ _GRID_POINTS = 600  # how many points are tried if no simple point lies in the s
 
 
 def admitted_values(
-    bench: Bench, subjects: Sequence[tuple[str, int]], at: Mapping[str, Value]
+    state: SearchState, subjects: Sequence[tuple[str, int]], at: Mapping[str, Value]
 ) -> list[sp.Expr]:
     """Return the values v, plainest first, that the premises allow at one point.
 
     For each (name, sign) in `subjects`, sign*v must satisfy the premises about that name.
     """
-    tests = [(name, sign, bench.claim.about(name)) for name, sign in subjects]
+    tests = [(name, sign, state.claim.about(name)) for name, sign in subjects]
     premises = [premise for *_, about in tests for premise in about]
     scope, subject = _needed(premises, at), subjects[0][0]
 
@@ -38,24 +38,24 @@ def admitted_values(
             for value in candidates(subject, [premise.formula for premise in premises], scalars)
             if all(
                 _passes(
-                    bench, about, scope | (point_scope((value,)) if name == "x" else {name: sign * value})
+                    state, about, scope | (point_scope((value,)) if name == "x" else {name: sign * value})
                 )
                 for name, sign, about in tests
             )
         ]
 
-    if not (values := bench.once(("values", subject, *scope.items()), admitted)):
-        raise Unmet
+    if not (values := state.once(("values", subject, *scope.items()), admitted)):
+        raise PremisesUnmet
     return values
 
 
 def coordinate_values(trial: Trial) -> list[sp.Expr]:
     """The values to try for a coordinate. In several dimensions, not all their points lie in the support."""
-    bench, premises = trial.bench, trial.claim.about("x")
+    state, premises = trial.state, trial.claim.about("x")
     if trial.case.dimension == 1 or not premises:
-        return admitted_values(bench, [("x", 1)], trial.scope)
+        return admitted_values(state, [("x", 1)], trial.scope)
     scope = _needed(premises, trial.scope)
-    return bench.once(
+    return state.once(
         ("stock", *scope.items()), lambda: candidates("x", [p.formula for p in premises], scope)
     )
 
@@ -65,21 +65,21 @@ def into_support(trial: Trial, target: Vector, shape: int) -> Vector:
 
     `shape` says which kind of simple point to start from.
     """
-    bench, premises, dimension = trial.bench, trial.claim.about("x"), trial.case.dimension
+    state, premises, dimension = trial.state, trial.claim.about("x"), trial.case.dimension
     stock, scope = coordinate_values(trial), _needed(premises, trial.scope)
     key, start = (dimension, *scope.items()), nearly(target[0])
 
     def lies_inside(point: Vector) -> bool:
-        return _passes(bench, premises, scope | point_scope(point))
+        return _passes(state, premises, scope | point_scope(point))
 
     if lies_inside(target):
         return target
     nearby = _simple_points(sorted(stock, key=lambda value: abs(nearly(value) - start)), dimension, shape)
-    point = bench.once(("point", key, start, shape), lambda: next(filter(lies_inside, nearby), ()))
+    point = state.once(("point", key, start, shape), lambda: next(filter(lies_inside, nearby), ()))
     if not point:
         grid = islice(_solved_points(stock, premises, scope, dimension), _GRID_POINTS)
-        if not (inside := bench.once(("grid", key), lambda: list(filter(lies_inside, grid)))):
-            raise Unmet
+        if not (inside := state.once(("grid", key), lambda: list(filter(lies_inside, grid)))):
+            raise PremisesUnmet
         point = min(inside, key=lambda each: math.dist(map(nearly, each), map(nearly, target)))
     return point
 
@@ -97,11 +97,13 @@ def _solved_points(
     stock: Sequence[sp.Expr], premises: Sequence[Pointwise], scope: Mapping[str, Value], dimension: int
 ) -> Iterator[Vector]:
     """Yield points with plain coordinates, of which the first or last may lie on a premise's boundary."""
-    values = sorted(stock, key=lambda value: value not in STOCK)[: max(3, round(30 ** (1 / (dimension - 1))))]
+    values = sorted(stock, key=lambda value: value not in USUAL_VALUES)[
+        : max(3, round(30 ** (1 / (dimension - 1))))
+    ]
     for others, j in product(islice(product(values, repeat=dimension - 1), 30), (0, dimension - 1)):
         known = {**scope, **point_scope((*others[:j], sp.S.Zero, *others[j:]))}
         del known["x"]
-        found = (mark for each in premises for mark in marks(f"x{j + 1}", each.formula, known))
+        found = (mark for each in premises for mark in boundary_values(f"x{j + 1}", each.formula, known))
         yield from ((*others[:j], value, *others[j:]) for value in dict.fromkeys([*found, *values[:3]]))
 
 
@@ -109,9 +111,9 @@ def _needed(premises: Sequence[Pointwise], values: Mapping[str, Value]) -> dict[
     return {name: values[name] for premise in premises for name in premise.formula.names() if name in values}
 
 
-def _passes(bench: Bench, premises: Sequence[Pointwise], values: Mapping[str, Value]) -> bool:
-    bench.check_time()
+def _passes(state: SearchState, premises: Sequence[Pointwise], values: Mapping[str, Value]) -> bool:
+    state.check_time()
     try:
-        return all(bench.at_point(premise.formula, values) for premise in premises)
+        return all(state.at_point(premise.formula, values) for premise in premises)
     except Undefined:
         return False

@@ -16,9 +16,9 @@ from hypothesis.errors import Flaky, NoSuchExample, StopTest, Unsatisfiable
 
 from symbound import limits
 from symbound.checking.falsifying.arithmetic import NoVerdict, Unanswered, Undefined
-from symbound.checking.falsifying.bench import Bench, Case, OutOfTime
+from symbound.checking.falsifying.bench import Case, OutOfTime, SearchState
 from symbound.checking.falsifying.cases import Cases
-from symbound.checking.falsifying.constants import Unknowns, Unmet
+from symbound.checking.falsifying.constants import PremisesUnmet, Unknowns
 from symbound.checking.falsifying.judging import failing_link, is_admissible
 from symbound.checking.falsifying.trial import Trial
 from symbound.errors import Words
@@ -47,7 +47,7 @@ class Search:
     undefined or rejected.
     """
 
-    bench: Bench
+    state: SearchState
     counts: Counter[str] = field(default_factory=Counter)
     causes: dict[str, Words] = field(default_factory=dict)  # the first reason given for each outcome
     sizes: list[int] = field(default_factory=list)  # the sample sizes that had a trial
@@ -80,13 +80,13 @@ class Search:
             try:
                 pool.submit(self._run, trials, seed, most).result()
             except KeyboardInterrupt:
-                self.bench.deadline = Deadline(0)
+                self.state.deadline = Deadline(0)
                 raise
 
     def _run(self, trials: int, seed: int, most: int | None) -> None:
-        unknowns = Unknowns(self.bench)
+        unknowns = Unknowns(self.state)
         sizes = unknowns.sizes(most)
-        wanted = _SIZES if most is None and self.bench.claim.has_rows else len(sizes)
+        wanted = _SIZES if most is None and self.state.claim.has_rows else len(sizes)
         for index, size in enumerate(sizes):
             stages = min(wanted - len(self.sizes), len(sizes) - index)
             if self.found or stages <= 0 or self.trials >= trials:
@@ -95,7 +95,7 @@ class Search:
             self._try_size(unknowns, size, math.ceil((trials - before) / stages), Random(f"{seed} {size}"))
             if self.trials > before:
                 self.sizes.append(size)
-        if not self.bench.claim.bindings.size:
+        if not self.state.claim.bindings.size:
             self._drop_points(unknowns, Random(seed))
 
     def _try_size(self, unknowns: Unknowns, size: int, trials: int, random: Random) -> None:
@@ -127,16 +127,16 @@ class Search:
 
     def _refutation(self, draw_case: Callable[[st.DrawFn], Case], goal: int, draw: st.DrawFn) -> Trial | None:
         """Draw a case, and return it if it refutes the claim. Stops once there have been `goal` trials."""
-        self.bench.check_time()
+        self.state.check_time()
         is_spent = self._shrinks >= limits.CLAIM_SHRINKS if self.found else self.trials >= goal
         if is_spent:
             raise _Stop
         try:
             case = draw_case(draw)
-        except (Unmet, NoVerdict) as error:
+        except (PremisesUnmet, NoVerdict) as error:
             self._count("rejected", error.args)
             return None
-        trial, key = Trial(self.bench, case), case.key
+        trial, key = Trial(self.state, case), case.key
         if key not in self._refuting:
             outcome, cause = _judge(trial)
             self._count(outcome, cause)

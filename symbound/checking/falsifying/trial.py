@@ -11,8 +11,8 @@ import sympy as sp
 from symbound import limits
 from symbound.checking.falsifying import listed
 from symbound.checking.falsifying.arithmetic import EXACT, INFINITIES, Calculator, Unanswered, Undefined
-from symbound.checking.falsifying.bench import Bench, Case, point_scope
-from symbound.checking.falsifying.declared import Declarer, NotDeclarable, is_classifier, with_values
+from symbound.checking.falsifying.bench import Case, SearchState, point_scope
+from symbound.checking.falsifying.declared import ClassBuilder, NotDeclarable, is_classifier, with_constants
 from symbound.checking.falsifying.listed import Rows
 from symbound.checking.falsifying.quantities import CONVENTIONS, Quantity
 from symbound.checking.falsifying.terms import (
@@ -51,8 +51,8 @@ class Measurement:
 class Trial:
     """One case of a claim, whose classes and quantities are computed on demand."""
 
-    def __init__(self, bench: Bench, case: Case) -> None:
-        self.bench, self.claim, self.case = bench, bench.claim, case
+    def __init__(self, state: SearchState, case: Case) -> None:
+        self.state, self.claim, self.case = state, state.claim, case
         self.scope: dict[str, sp.Expr] = {
             **case.constants,
             **dict.fromkeys(self.claim.space.dimension_names, sp.Integer(case.dimension)),
@@ -80,7 +80,7 @@ class Trial:
 
     def measure(self, quantity: Quantity) -> Measurement:
         if quantity not in self._measured:
-            self.bench.check_time()
+            self.state.check_time()
             self._measured[quantity] = self._by_formula(quantity) or self._by_listing(quantity)
         return self._measured[quantity]
 
@@ -101,7 +101,7 @@ class Trial:
     def _listing(self, term: FunctionClass) -> Iterator[Vector]:
         parts = list(map(self.rows, term._parts))
         if isinstance(term, SingleFunction):
-            yield tuple(self.bench.at_point(term.node, self.at(index)) for index in range(self.case.size))
+            yield tuple(self.state.at_point(term.node, self.at(index)) for index in range(self.case.size))
         elif not isinstance(term, Mapped):
             yield from (row for rows in parts for row in rows)
         elif math.prod(map(len, parts)) > limits.CLAIM_MEMBERS:
@@ -112,13 +112,13 @@ class Trial:
             constants = tuple(map(self.scope.get, term.formula.names()))
 
             def value(column: Vector) -> sp.Expr:
-                self.bench.check_time()
+                self.state.check_time()
                 found = Calculator(self.scope | {hole(k): v for k, v in enumerate(column)})(term.formula)
                 if found in INFINITIES:
                     raise Undefined("The values of a function must be finite.", term.node.place.pointer)
                 return found
 
-            known: dict[Vector, sp.Expr] = self.bench.once((term, constants), dict)
+            known: dict[Vector, sp.Expr] = self.state.once((term, constants), dict)
             for members in product(*parts):
                 columns = list(zip(*members))
                 known |= {column: value(column) for column in columns if column not in known}
@@ -126,13 +126,13 @@ class Trial:
 
     def _bound_rows(self, name: str) -> Rows:
         hypotheses = self.claim.bindings.classes[name]
-        with self.bench.asking() as timeout:
+        with self.state.asking() as timeout:
             if isinstance(hypotheses, FiniteClass):
                 return tuple(
                     dict.fromkeys(hypotheses._grid.exact(row, self.scope) for row in hypotheses._grid.cells)
                 )
             try:
-                found = labelings(with_values(hypotheses, self.scope), self._sample, timeout=timeout)
+                found = labelings(with_constants(hypotheses, self.scope), self._sample, timeout=timeout)
             except InputError as error:
                 if is_classifier(hypotheses):
                     raise
@@ -161,10 +161,10 @@ class Trial:
         is_listed = not bound or (not variable_name(term) and all(map(is_classifier, bound.values())))
         if quantity.function not in CONVENTIONS or (is_listed and case.size <= limits.CLAIM_LISTED_POINTS):
             return None
-        declarer = Declarer(bound, self.scope, self.rows)
+        declarer = ClassBuilder(bound, self.scope, self.rows)
 
         def compute() -> Measurement | None:
-            with self.bench.asking() as timeout:
+            with self.state.asking() as timeout:
                 try:
                     declared = declarer.declare(term)
                 except NotDeclarable:
@@ -176,7 +176,7 @@ class Trial:
                 )
             return Measurement(_certain(result).value, (), result, declared, tuple(declarer.names))
 
-        return self.bench.once((quantity, self._inputs_of(quantity)), compute)
+        return self.state.once((quantity, self._inputs_of(quantity)), compute)
 
     def _inputs_of(self, quantity: Quantity) -> Hashable:
         """Return the parts of the case on which a quantity depends, as a cache key."""
@@ -191,13 +191,13 @@ class Trial:
         hypotheses = self.claim.bindings.classes[quantity.term.node.text]
 
         def compute() -> Measurement:
-            with self.bench.asking() as timeout:
-                declared = with_values(hypotheses, self.scope)
+            with self.state.asking() as timeout:
+                declared = with_constants(hypotheses, self.scope)
                 result = vc_dimension(declared, dimension=self.case.dimension, timeout=timeout)
             return Measurement(_certain(result).value, (), result, declared)
 
         constants = tuple(self.scope[name] for name in sorted(hypotheses._constants.names))
-        return self.bench.once((quantity, self.case.dimension, constants), compute)
+        return self.state.once((quantity, self.case.dimension, constants), compute)
 
     def _by_listing(self, quantity: Quantity) -> Measurement:
         rows, function = self.rows(quantity.term), quantity.function

@@ -49,7 +49,7 @@ READ_OFF = Lemma(
 )
 
 
-def worked(trial: Trial, quantity: Quantity) -> list[Step]:
+def quantity_steps(trial: Trial, quantity: Quantity) -> list[Step]:
     """Return the steps that compute the quantity in this trial."""
     measured = trial.measure(quantity)
     if measured.result is not None:

@@ -12,7 +12,7 @@ from flint import fmpq
 from symbound import limits
 from symbound.checking.grading.assumptions import Assumptions
 from symbound.checking.grading.converting import of_node, of_sympy
-from symbound.checking.grading.readings import one_reading
+from symbound.checking.grading.readings import normalise_numbers
 from symbound.checking.grading.terms import apply, build, name, number, over
 from symbound.errors import AmbiguousError, InputError
 from symbound.language.answer_parser import parse_answer
@@ -74,7 +74,7 @@ def read_answer(answer: object, assumptions: Assumptions) -> Answer:
     text = "" if answer is None else _spelled(answer)
     if len(text) > limits.ANSWER_LENGTH:
         raise InputError(f"It has {len(text):,} characters; the limit is {limits.ANSWER_LENGTH:,}.")
-    text = one_reading(_unwrapped(text))
+    text = normalise_numbers(_unwrapped(text))
     if not text:
         raise InputError("It is empty.")
     if _DATE.fullmatch(text):

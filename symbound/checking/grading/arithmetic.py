@@ -56,7 +56,9 @@ class Point:
         return self.values[key]
 
 
-def settle(question: Callable[["Arithmetic"], _Outcome], point: Point, deadline: Deadline) -> _Outcome:
+def at_enough_precision(
+    question: Callable[["Arithmetic"], _Outcome], point: Point, deadline: Deadline
+) -> _Outcome:
     """Ask with more and more digits, until they are enough or too many."""
     bits = _FIRST_BITS
     while True:

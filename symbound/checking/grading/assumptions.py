@@ -53,7 +53,9 @@ class Assumptions:
         names = {*symbols, *inputs, *(key for condition in conditions for key in condition.free_names())}
         if "n" in names and "points" in problem and "n" not in symbols:
             conditions.append(apply("=", minus(name("n"), len(problem["points"]))))
-        conditions += (_generic(each, integers) for each in _assumed(result) if each.free_names() <= names)
+        conditions += (
+            _made_strict(each, integers) for each in _assumed(result) if each.free_names() <= names
+        )
         is_narrowed = "y" in indexed or ("x" in indexed and {"support", "distribution"} & problem.keys())
         size = "n" if "n" in names else next(_counts({"n": problem.get("n")}), "n")
         return cls(
@@ -116,7 +118,7 @@ def _is_condition(term: Node) -> bool:
     return is_joined or term.operation in ALLOWED_SIGNS
 
 
-def _generic(condition: Node, integers: set[str]) -> Node:
+def _made_strict(condition: Node, integers: set[str]) -> Node:
     """Make a step's assumption on real symbols strict, since the student was never told its boundary case."""
     if condition.free_names() <= integers or condition.has("not"):
         return condition

@@ -11,9 +11,16 @@ from typing import Literal
 from flint import fmpq
 
 from symbound.checking.grading.algebra import are_identical
-from symbound.checking.grading.arithmetic import Arithmetic, OutOfTime, Point, Unsure, Value, settle
+from symbound.checking.grading.arithmetic import (
+    Arithmetic,
+    OutOfTime,
+    Point,
+    Unsure,
+    Value,
+    at_enough_precision,
+)
 from symbound.checking.grading.assumptions import Assumptions
-from symbound.checking.grading.points import general_points, plainer, switching_points
+from symbound.checking.grading.points import general_points, simplified_point, switching_points
 from symbound.language.syntax import Node
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.fold import NoValue, Pole
@@ -71,7 +78,7 @@ class Comparer:
         for known in islice(points, _FOR_POLES if is_identical else None):
             point = Point(dict(known.values), known.seed)
             try:
-                outcome = settle(partial(self._at, answer, is_rounded, target), point, deadline)
+                outcome = at_enough_precision(partial(self._at, answer, is_rounded, target), point, deadline)
             except Unsure:
                 outcome = "unsure"
             if outcome in ("differs", "undefined"):
@@ -100,11 +107,14 @@ class Comparer:
 
         def differs(at: Point) -> bool:
             with suppress(Unsure):
-                return settle(partial(self._at, answer, is_rounded, target), at, deadline) == "differs"
+                return (
+                    at_enough_precision(partial(self._at, answer, is_rounded, target), at, deadline)
+                    == "differs"
+                )
             return False
 
         with suppress(OutOfTime):
-            return plainer(point, differs, self.assumptions, deadline)
+            return simplified_point(point, differs, self.assumptions, deadline)
         return point
 
     def _at(self, answer: Node, is_rounded: bool, target: Target, at: Arithmetic) -> str:

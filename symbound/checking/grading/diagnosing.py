@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symbound.checking.grading.arithmetic import OutOfTime, Point, Unsure, settle
+from symbound.checking.grading.arithmetic import OutOfTime, Point, Unsure, at_enough_precision
 from symbound.checking.grading.comparing import AGREEING, Comparer, Target
 from symbound.checking.grading.problem import Problem
 from symbound.checking.grading.slips import SLIPS, Slip
@@ -40,7 +40,7 @@ class Diagnosis:
         _, half_place = answer.value
         excess = minus(apply("abs", minus(answer, self.problem.target.upper)), half_place)
         with suppress(NoValue, Unsure):
-            return settle(lambda at: at.sign(at(excess)) <= 0, Point({}), deadline)
+            return at_enough_precision(lambda at: at.sign(at(excess)) <= 0, Point({}), deadline)
         return False
 
     def _outcomes(self, slip: Slip, deadline: Deadline) -> list[tuple[str, Target]]:

@@ -12,7 +12,7 @@ from symbound.checking.grading.marks import ClassGrade, Mark
 from symbound.checking.grading.papers import Papers
 from symbound.checking.grading.problem import problem_of
 from symbound.checking.grading.reports import Grade, excerpt, plain_text
-from symbound.checking.grading.rules import Rules
+from symbound.checking.grading.rules import GradingOptions
 from symbound.checking.grading.sheets import Sheet
 from symbound.checking.grading.submissions import Submission, Submissions, loose_student
 from symbound.derivation.result import Result
@@ -27,7 +27,7 @@ _DISPUTED = "Undecided. The answer that the key shows is not that of its questio
 _ELSEWHERE = "Missing. No answer was found, but it may be in a row or a column that was not recognised."
 
 
-def grade_class(key: Sequence[KeyRow] | Result, sheet: Sheet, rules: Rules) -> ClassGrade:
+def grade_class(key: Sequence[KeyRow] | Result, sheet: Sheet, rules: GradingOptions) -> ClassGrade:
     only, rows = (key, [KeyRow("1", {})]) if isinstance(key, Result) else (None, key)
     submissions, papers = Submissions(sheet, rows, has_labels=only is None), Papers(rows)
     examiner = _Examiner(papers, rules, only)
@@ -50,7 +50,7 @@ def grade_class(key: Sequence[KeyRow] | Result, sheet: Sheet, rules: Rules) -> C
 class _Examiner:
     """Solves each distinct problem once, and marks each distinct answer to it once."""
 
-    def __init__(self, papers: Papers, rules: Rules, only: Result | None) -> None:
+    def __init__(self, papers: Papers, rules: GradingOptions, only: Result | None) -> None:
         """If a single result is graded in place of a key, `only` is that result."""
         self.papers, self.rules = papers, rules
         self.notices: list[str] = []

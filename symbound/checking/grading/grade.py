@@ -15,7 +15,7 @@ from symbound.checking.grading.marks import ClassGrade
 from symbound.checking.grading.problem import problem_of
 from symbound.checking.grading.reports import Grade
 from symbound.checking.grading.rows import grade_table
-from symbound.checking.grading.rules import TOLERANCE, Rules
+from symbound.checking.grading.rules import TOLERANCE, GradingOptions
 from symbound.checking.grading.sheets import Sheet, loose_title, read_sheet
 from symbound.checking.grading.submissions import STUDENT_TITLES
 from symbound.checking.grading.tables import TableGrade
@@ -24,7 +24,7 @@ from symbound.derivation.files import read_text
 from symbound.derivation.result import Result
 from symbound.errors import InputError
 from symbound.model.aliases import FilePath, Formula
-from symbound.model.files.tablefile import naming
+from symbound.model.files.tablefile import errors_name_file
 
 _JSON = re.compile(r'\A\s*\{|"format_version"\s*:')
 
@@ -86,7 +86,7 @@ def grade(
     >>> sb.grade(result, "1.5 B").correct, sb.grade(result, "3B").correct
     (True, False)
     """
-    rules, key = Rules.of(tolerance, timeout), _key(result)
+    rules, key = GradingOptions.of(tolerance, timeout), _key(result)
     if isinstance(answer, PathLike):
         wanted = "A class's answers have a column 'student', and a worked table has 'sigma1' or 'signs'."
         sheet = read_sheet(Path(answer), lambda header: _has_signs(header) or _has_students(header), wanted)
@@ -136,7 +136,7 @@ def _holds_json(path: Path) -> bool:
 
 def _saved_result(path: Path) -> Result:
     text = read_text(path, limits.SAVED_BYTES)
-    with naming(path):
+    with errors_name_file(path):
         return Result.from_json(text)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import sympy as sp
 
 from symbound.checking.grading.problem import problem_of
-from symbound.checking.grading.sheets import csv_text, loose_title, number_in, read_sheet, sums_up
+from symbound.checking.grading.sheets import csv_text, is_summary, loose_title, number_in, read_sheet
 from symbound.derivation.decimals import decimal_text, rounded_outward, terminating_text
 from symbound.derivation.result import Result
 from symbound.derivation.saving import value_text
@@ -141,7 +141,7 @@ def _check_version(cells: dict[str, str]) -> None:
     text = cells["format_version"]
     if (version := number_in(text)) == KEY_VERSION:
         return
-    if not cells["question"].startswith("{") and (version is None or any(map(sums_up, cells.values()))):
+    if not cells["question"].startswith("{") and (version is None or any(map(is_summary, cells.values()))):
         raise InputError("It holds no question. If it gives totals, units or a remark, remove it.")
     if version is None:
         raise InputError(f"The format_version must be {KEY_VERSION}, not {text[:20]!r}.")

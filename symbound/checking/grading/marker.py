@@ -13,7 +13,7 @@ from symbound.checking.grading.other_bounds import OtherBounds
 from symbound.checking.grading.problem import Problem
 from symbound.checking.grading.readings import second_readings
 from symbound.checking.grading.reports import Grade, Verdict, cause_of, excerpt
-from symbound.checking.grading.rules import Rules
+from symbound.checking.grading.rules import GradingOptions
 from symbound.checking.grading.terms import apply, number
 from symbound.checking.grading.wording import at_point, right_answer, stated
 from symbound.derivation.steps import Prose, say
@@ -29,7 +29,7 @@ _ROUGHLY = fmpq(1, 3)  # a decimal that misses by more was not merely rounded ba
 class Marker:
     """Grades any number of answers to one problem."""
 
-    def __init__(self, problem: Problem, rules: Rules) -> None:
+    def __init__(self, problem: Problem, rules: GradingOptions) -> None:
         self.problem, self.rules = problem, rules
         tolerance = fmpq(0) if problem.is_whole else to_flint(rules.tolerance)
         self.comparer = Comparer(problem.assumptions, tolerance)

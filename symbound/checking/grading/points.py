@@ -7,7 +7,7 @@ from itertools import combinations, islice
 
 from flint import arb, fmpq
 
-from symbound.checking.grading.arithmetic import Point, Unsure, settle
+from symbound.checking.grading.arithmetic import Point, Unsure, at_enough_precision
 from symbound.checking.grading.assumptions import Assumptions
 from symbound.checking.grading.terms import minus
 from symbound.language.syntax import Node
@@ -59,7 +59,7 @@ def switching_points(
                 yield point
 
 
-def plainer(
+def simplified_point(
     point: Point, serves: Callable[[Point], bool], assumptions: Assumptions, deadline: Deadline
 ) -> Point:
     """Replace the point's values by numbers that are easy to check by hand, as long as `serves` holds."""
@@ -125,7 +125,7 @@ def _repaired(
 
 def _holds(condition: Node, point: Point, deadline: Deadline) -> bool:
     with suppress(NoValue, Unsure):
-        return settle(lambda arithmetic: arithmetic.truth(condition), point, deadline)
+        return at_enough_precision(lambda arithmetic: arithmetic.truth(condition), point, deadline)
     return False
 
 
@@ -158,7 +158,7 @@ def _moved(
 
 
 def _rational(term: Node, point: Point, deadline: Deadline) -> fmpq:
-    value = settle(lambda arithmetic: arithmetic(term), point, deadline)
+    value = at_enough_precision(lambda arithmetic: arithmetic(term), point, deadline)
     if isinstance(value, fmpq):
         return value
     if not isinstance(value, arb) or not abs(value) < 10**300:

@@ -18,7 +18,7 @@ def _repeating(match: re.Match[str]) -> str:
     return f"({top}/{'9' * len(period)}{'0' * len(fixed)})"
 
 
-def one_reading(text: str) -> str:
+def normalise_numbers(text: str) -> str:
     """Rewrite notations that can mean only one number, such as a repeating decimal, for the grammar."""
     text = re.sub(r"(?<=\d[eE])[−–](?=\d)", "-", text)
     return _MARKED.sub(_repeating, text)

@@ -15,8 +15,8 @@ from symbound.checking.grading.comparing import AGREEING, Target
 from symbound.checking.grading.marker import Marker
 from symbound.checking.grading.problem import Problem
 from symbound.checking.grading.reports import Grade, cause_of
-from symbound.checking.grading.rules import Rules
-from symbound.checking.grading.sheets import sums_up
+from symbound.checking.grading.rules import GradingOptions
+from symbound.checking.grading.sheets import is_summary
 from symbound.checking.grading.tables import RowGrade, Signs, TableGrade
 from symbound.checking.grading.weights import Parameters, exact_number
 from symbound.derivation import notation as nt
@@ -29,7 +29,7 @@ from symbound.numerics.facts import all_hold
 from symbound.suprema.objective import written_value
 
 
-def grade_table(result: Result, rows: Sequence[Mapping[Any, Any]], rules: Rules) -> TableGrade:
+def grade_table(result: Result, rows: Sequence[Mapping[Any, Any]], rules: GradingOptions) -> TableGrade:
     problem = Problem(result)
     parameters = Parameters(problem) if problem.ask in ("rademacher", "sup") else None
     if parameters is None or not (size := parameters.setting.count):
@@ -51,7 +51,7 @@ def grade_table(result: Result, rows: Sequence[Mapping[Any, Any]], rules: Rules)
         signs = read_signs([row.get(title) for title in columns.signs], size)
         if signs is None:
             reason = say("The row needs {} signs, each + or -.", size)
-            if any(sums_up(text_of(cell)) for cell in row.values()):
+            if any(is_summary(text_of(cell)) for cell in row.values()):
                 reason = say(
                     "The row seems to sum up the others. Remove it, and grade that value on its own."
                 )
@@ -65,7 +65,7 @@ def grade_table(result: Result, rows: Sequence[Mapping[Any, Any]], rules: Rules)
     return TableGrade(tuple(graded), missing, tuple(signs for signs in counts if counts[signs] > 1))
 
 
-def _supremum(problem: Problem, signs: Signs, rules: Rules) -> Result:
+def _supremum(problem: Problem, signs: Signs, rules: GradingOptions) -> Result:
     deadline = Deadline.after(rules.timeout)
     return problem.again(deadline, "draws", "delta", "rng", "method", ask="sup", signs=list(signs))
 

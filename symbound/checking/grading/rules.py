@@ -13,12 +13,12 @@ TOLERANCE = 0.005  # rounding to three significant digits always stays within th
 
 
 @dataclass(frozen=True)
-class Rules:
+class GradingOptions:
     tolerance: sp.Rational
     timeout: float | None
 
     @classmethod
-    def of(cls, tolerance: object, timeout: float | None) -> "Rules":
+    def of(cls, tolerance: object, timeout: float | None) -> "GradingOptions":
         Deadline.after(timeout)  # which refuses a bad one
         if not isinstance(tolerance, numbers.Real) or not 0 <= float(tolerance) < 1:
             raise InputError("tolerance is a share of the right value, from 0 to below 1: 0.005 is 0.5%.")

@@ -13,7 +13,7 @@ from pathlib import Path
 from symbound.derivation.escaping import terminal_text
 from symbound.errors import InputError, Words
 from symbound.model.files.rows import Day, Row, Table, Uncomputed, cell_error, is_total, loose_name
-from symbound.model.files.tablefile import all_rows, first_rows, naming, read_table
+from symbound.model.files.tablefile import all_rows, errors_name_file, first_rows, read_table
 
 _FORMULA_START = r"(?='*\s*[=+\-@＝＋－＠])"
 _CELL_START = "(^|;)"  # some spreadsheets split cells at semicolons
@@ -60,7 +60,7 @@ def loose_title(text: str) -> str:
     return loose_name(unicodedata.normalize("NFKC", text).replace("-", " ")).rstrip(":*").strip()
 
 
-def sums_up(cell: str) -> bool:
+def is_summary(cell: str) -> bool:
     """Whether a row that begins with this cell is about the whole class, such as a total or an average."""
     return is_total(cell) or gives_maximum(cell) or _OF_THE_CLASS.fullmatch(loose_title(cell)) is not None
 
@@ -71,7 +71,7 @@ def gives_maximum(cell: str) -> bool:
 
 def is_no_student(name: str, is_vouched: bool) -> bool:
     """Whether the name marks a summary row. Sum and Mean are students if an id or the key confirms it."""
-    return sums_up(name) and not (is_vouched and loose_title(name) in ("sum", "mean"))
+    return is_summary(name) and not (is_vouched and loose_title(name) in ("sum", "mean"))
 
 
 def gives_units(cells: Iterable[str]) -> bool:
@@ -94,13 +94,13 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
                 return line, cells
         return None
 
-    with naming(path):
+    with errors_name_file(path):
         table = read_table(path, lambda table: header_in(table) is not None)
         if (header := header_in(table)) is None:
             raise InputError(f"no row names the columns. {wanted}")
         rows = [row for row in all_rows(table) if row[0] > header[0]]
         _check_values(header[1], rows)
-    return _squared(path.name, header[1], rows)
+    return _padded(path.name, header[1], rows)
 
 
 def _check_values(header: list[str], rows: list[Row]) -> None:
@@ -114,7 +114,7 @@ def _check_values(header: list[str], rows: list[Row]) -> None:
                 raise cell_error(line, title, cell.reason)
 
 
-def _squared(name: str, header: list[str], rows: list[Row]) -> Sheet:
+def _padded(name: str, header: list[str], rows: list[Row]) -> Sheet:
     """Pad or cut rows to the header's width. A row stays longer if a stray delimiter may have shifted it."""
     usual = max([len(header), *statistics.multimode(len(cells) for _, cells in rows)[:1]])
     width = max(k for k, title in enumerate(header, 1) if title)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from symbound.checking.grading.arithmetic import Point, settle
+from symbound.checking.grading.arithmetic import Point, at_enough_precision
 from symbound.checking.grading.comparing import Target
 from symbound.checking.grading.converting import of_sympy, of_text
 from symbound.checking.grading.problem import BY_A_THEOREM, Problem, target_of
@@ -15,7 +15,7 @@ from symbound.complexity.chains.names import chain_called, is_chain
 from symbound.derivation.result import Result
 from symbound.errors import UnsupportedError
 from symbound.language.syntax import Node
-from symbound.numerics.bisection import bisected
+from symbound.numerics.bisection import bisect_integers
 from symbound.numerics.deadline import Deadline
 from symbound.numerics.fold import NoValue
 
@@ -148,13 +148,15 @@ def _least(excess: Node, problem: Problem, deadline: Deadline) -> Target:
 
     def is_enough(size: int) -> bool:
         with suppress(NoValue):
-            return settle(lambda at: at.sign(at(excess)) <= 0, Point({"n": fmpq(size)}), deadline)
+            return at_enough_precision(
+                lambda at: at.sign(at(excess)) <= 0, Point({"n": fmpq(size)}), deadline
+            )
         return False
 
     low, high = int(problem.result.value) // 16, 16 * int(problem.result.value)
     if not is_enough(high) or (low and is_enough(low)):
         raise UnsupportedError("The changed inequality has no solution nearby.")
-    return Target.exactly(number(bisected(low, high, is_enough)))
+    return Target.exactly(number(bisect_integers(low, high, is_enough)))
 
 
 def _growth_at_n(problem: Problem, deadline: Deadline) -> Found:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import sympy as sp
 from flint import arb, fmpq
 
-from symbound.checking.grading.arithmetic import Arithmetic, Point, Unsure, settle
+from symbound.checking.grading.arithmetic import Arithmetic, Point, Unsure, at_enough_precision
 from symbound.checking.grading.comparing import Comparer
 from symbound.checking.grading.converting import of_sympy
 from symbound.checking.grading.problem import Problem
@@ -68,7 +68,7 @@ class Parameters:
 
         def holds_at(point: Point) -> bool | None:
             try:
-                return settle(lambda at: holds(at, condition), point, deadline)
+                return at_enough_precision(lambda at: holds(at, condition), point, deadline)
             except NoValue:
                 return False
             except Unsure:
@@ -104,7 +104,7 @@ class Parameters:
 def exact_number(term: Node, deadline: Deadline) -> sp.Rational | None:
     """Return the term's value if it is a short fraction, else None."""
     try:
-        value = None if term.free_names() else settle(lambda at: at(term), Point({}), deadline)
+        value = None if term.free_names() else at_enough_precision(lambda at: at(term), Point({}), deadline)
     except (NoValue, Unsure):
         return None
     return from_flint(value) if isinstance(value, fmpq) and value.height_bits() < 200 else None

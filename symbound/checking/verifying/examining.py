@@ -16,14 +16,14 @@ from symbound.checking.verifying.answers.questions import ANSWERS, WITNESSES
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.numerals import BITS
-from symbound.checking.verifying.evaluation.scope import Scope, World
+from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope
 from symbound.checking.verifying.problems.declared import formula_of
 from symbound.checking.verifying.problems.labelling import require_plain_reading
 from symbound.checking.verifying.report import ANSWER, ASSUMPTIONS, THEOREM, VALUE, Check, Verification
 from symbound.checking.verifying.steps import assumptions, findings, givens, structure, theorems, witnesses
 from symbound.checking.verifying.steps.instances import Instances
-from symbound.checking.verifying.steps.judging import UNFORESEEN, Verdict, across, guarded
-from symbound.checking.verifying.steps.walk import Walk
+from symbound.checking.verifying.steps.judging import UNFORESEEN, Verdict, across_instances, guarded
+from symbound.checking.verifying.steps.walk import StepChecker
 from symbound.derivation.result import Result
 from symbound.errors import InputError, in_python
 from symbound.numerics.deadline import Deadline
@@ -90,7 +90,7 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
         unread = Verdict("not checked", "the problem cannot be read")
         return [entry(name, unread) for name in names], [*checks, entry("Problem", Verdict("failed", words))]
     plain = [_prepared(world, result, context.outer) for world in worlds]
-    walk = Walk(instances, plain)
+    walk = StepChecker(instances, plain)
     ends = list(structure.conclusions(result.derivation.steps))
     steps = [
         entry(name, partial(walk.check, step, *end))
@@ -104,7 +104,7 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
     ]
 
     def answered(answer: Answer) -> Callable[[], Verdict]:
-        return lambda: across(
+        return lambda: across_instances(
             plain,
             lambda scope: answer(
                 Case(scope, result, finals[id(scope.world)], walk.facts, doubted, context.outer)
@@ -114,9 +114,12 @@ def _own(result: Result, seed: int, deadline: Deadline, context: Context) -> tup
     if instances.assumed:
         checks.append(entry(ASSUMPTIONS, lambda: assumptions.check(instances, worlds)))
     checks += [
-        entry(VALUE, lambda: across(walk.scopes, lambda scope: structure.fields(scope, result))),
-        entry("Confidence", lambda: across(plain[:1], lambda scope: structure.confidence(scope, result))),
-        entry("Givens", lambda: across(plain[:1], lambda scope: givens.check(scope, result))),
+        entry(VALUE, lambda: across_instances(walk.scopes, lambda scope: structure.fields(scope, result))),
+        entry(
+            "Confidence",
+            lambda: across_instances(plain[:1], lambda scope: structure.confidence(scope, result)),
+        ),
+        entry("Givens", lambda: across_instances(plain[:1], lambda scope: givens.check(scope, result))),
         entry(ANSWER, answered(partial(_plainly_read, ANSWERS[problem.ask]))),
     ]
     if result.witness:
@@ -135,7 +138,7 @@ def _unread(_: Case) -> Verdict:
     raise Unknown("a witness of this kind cannot be read")
 
 
-def _prepared(world: World, result: Result, outer: Result | None) -> Scope:
+def _prepared(world: ProblemInstance, result: Result, outer: Result | None) -> Scope:
     """Return the instance's scope, with the result's value and witnesses as starting points for searches.
 
     They are checked, and never taken on trust.

@@ -9,10 +9,10 @@ import sympy as sp
 
 from symbound import limits, mentions
 from symbound.complexity.chains.averaged import averaged
-from symbound.complexity.chains.floors import Floor, floor_of
+from symbound.complexity.chains.floors import LowerBound, lower_bound_of
 from symbound.complexity.chains.names import chain_called
 from symbound.complexity.chains.route import ChainSearch, Part, Route, tightest_first
-from symbound.complexity.chains.structure import take_apart
+from symbound.complexity.chains.structure import root_part
 from symbound.complexity.empirical import empirical_rademacher
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -26,7 +26,7 @@ from symbound.model.aliases import Formula
 from symbound.model.arguments import Arguments
 from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.classes import FiniteClass
-from symbound.model.columns import arranged
+from symbound.model.columns import with_ordered_columns
 from symbound.model.distributions.distribution import Distribution, DistributionLike, as_distribution
 from symbound.model.labels import coding_givens, recoded
 from symbound.model.sample import Sample, SampleLike
@@ -108,7 +108,7 @@ def rademacher_bound(
     if size.is_Symbol:  # the chains are found in n, whatever the caller calls it
         setting.reserve_for_size(size.name)
     search = ChainSearch(Context(setting, effort), growth)
-    part = take_apart(hypotheses, search)
+    part = root_part(hypotheses, search)
     search.context.givens.extend(coding_givens(coding))
     routes = expected_routes(part, distribution._recoded(coding)) if distribution else part.routes
     if not routes:
@@ -116,7 +116,9 @@ def rademacher_bound(
     chosen = routes[0] if lemma is None else _named(lemma, routes)
     question = {"ask": "rademacher-bound", "class": hypotheses, "sample": None if distribution else sample}
     question |= {"distribution": distribution} | arguments.texts | {"growth": growth, "timeout": timeout}
-    report = _Report(search, distribution, size, arguments, question, _truth(hypotheses, search.context))
+    report = _Report(
+        search, distribution, size, arguments, question, _reference_value(hypotheses, search.context)
+    )
     others = tuple(report.result(route, route.name) for route in routes if route is not chosen)
     return report.result(chosen, lemma, others)
 
@@ -138,7 +140,7 @@ def _sample(
     if sample is None:
         is_listed = all(isinstance(leaf, FiniteClass) for leaf in hypotheses._leaves())
         return (None if is_listed and n is None else Sample.symbolic("n")), n
-    found = arranged(sample, hypotheses)
+    found = with_ordered_columns(sample, hypotheses)
     if found.size is not None and n is not None:
         raise InputError(
             argument("n"),
@@ -161,7 +163,7 @@ def _named(lemma: str, routes: list[Route]) -> Route:
     )
 
 
-def _truth(hypotheses: FunctionClass, context: Context) -> Result | Floor | None:
+def _reference_value(hypotheses: FunctionClass, context: Context) -> Result | LowerBound | None:
     """The empirical complexity, or else a lower bound on it. None on a symbolic sample, or if both fail."""
     setting = context.setting
     if setting.count is None:
@@ -172,7 +174,7 @@ def _truth(hypotheses: FunctionClass, context: Context) -> Result | Floor | None
             hypotheses, setting.sample, tol=1e-3, timeout=seconds, progress=False, rng=0
         )
     with suppress(UnsupportedError):
-        return floor_of(hypotheses, context.domain)
+        return lower_bound_of(hypotheses, context.domain)
     return None
 
 
@@ -183,7 +185,7 @@ class _Report:
     size: sp.Expr
     arguments: Arguments
     question: dict[str, Any]
-    truth: Result | Floor | None
+    truth: Result | LowerBound | None
 
     def result(self, route: Route, lemma: str | None, others: tuple[Result, ...] = ()) -> Result:
         setting = self.search.context.setting
@@ -261,7 +263,7 @@ class _Report:
         if setting.count is None and not self.distribution and not route.value.has(sp.Indexed):
             expected = st.ExpectedComplexity(CLASS, self.search.n)
             yield say("It holds for every such sample, so it bounds {} too.", expected)
-        if isinstance(truth, Floor):
+        if isinstance(truth, LowerBound):
             yield say(
                 "For comparison, {} give {}.", truth.source, nt.Chain(name, "≥", quoted(truth.value, -1))
             )

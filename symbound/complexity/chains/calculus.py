@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 import sympy as sp
 
 from symbound.complexity.binary import MONOTONICITY
-from symbound.complexity.chains.route import Part, Route, conclude, through
+from symbound.complexity.chains.route import Part, Route, bound_through, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Equation, Lemma, Proof, say
 from symbound.model.class_tree import Hull, Sum
 from symbound.model.lipschitz import lipschitz_constant
@@ -82,17 +82,17 @@ def single_function(part: Part) -> Iterator[Route]:
     yield Route.of(TRANSLATION.name, proof, sp.S.Zero)
 
 
-def summed(inner: Sequence[Part], is_independent: bool, part: Part) -> Iterator[Route]:
+def by_sum(inner: Sequence[Part], is_independent: bool, part: Part) -> Iterator[Route]:
     """Bound a sum of classes by the sum of their complexities, with equality if they are independent."""
     reason = say("The supremum of a sum is at most the sum of the suprema.")
     if is_independent:
         _, reason = BY_PARTS[Sum]
     if len(inner) == 1:
         reason = say("What holds no parameter is one fixed function, and adds nothing.")
-    yield from through(part, inner, "=" if is_independent else "≤", nt.terms, MINKOWSKI_SUM, reason)
+    yield from bound_through(part, inner, "=" if is_independent else "≤", nt.terms, MINKOWSKI_SUM, reason)
 
 
-def multiple(inner: Part, factor: sp.Expr, part: Part) -> Iterator[Route]:
+def by_scaling(inner: Part, factor: sp.Expr, part: Part) -> Iterator[Route]:
     """Show that scaling a class multiplies its complexity by |factor|."""
     size = part.context.facts.absolute(factor)
     reason = say(
@@ -101,12 +101,12 @@ def multiple(inner: Part, factor: sp.Expr, part: Part) -> Iterator[Route]:
         factor,
         inner.name,
     )
-    yield from through(part, [inner], "=", lambda r: nt.product(size, r), SCALING, reason)
+    yield from bound_through(part, [inner], "=", lambda r: nt.product(size, r), SCALING, reason)
 
 
 def convex_hull(inner: Part, part: Part) -> Iterator[Route]:
     """Show that a convex hull has the complexity of the class itself."""
-    yield from through(part, [inner], "=", lambda r: r, *BY_PARTS[Hull])
+    yield from bound_through(part, [inner], "=", lambda r: r, *BY_PARTS[Hull])
 
 
 def zero_one_loss(inner: Part, gap: sp.Expr, part: Part) -> Iterator[Route]:
@@ -116,10 +116,12 @@ def zero_one_loss(inner: Part, gap: sp.Expr, part: Part) -> Iterator[Route]:
         "that the label fixes, and a fixed sign can be absorbed in the random one.",
         gap,
     )
-    yield from through(part, [inner], "≤", lambda r: nt.product(1 / gap, r), ZERO_ONE_LOSS_CLASS, reason)
+    yield from bound_through(
+        part, [inner], "≤", lambda r: nt.product(1 / gap, r), ZERO_ONE_LOSS_CLASS, reason
+    )
 
 
-def contracted(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) -> Iterator[Route]:
+def by_contraction(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) -> Iterator[Route]:
     """Bound outer∘inner by the contraction lemma.
 
     `outer` is a formula in `search.argument`, and maybe in the point. `written` is its display form.
@@ -128,7 +130,7 @@ def contracted(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) -> Ite
     slope = lipschitz_constant(outer, t, inner.span, part.context.domain)
     if slope.constant is sp.oo:
         return
-    phi = sp.IndexedBase(Letter("phi"))[POINT] if outer.has(sp.Indexed) else Letter("phi")
+    phi = sp.IndexedBase(AuxiliarySymbol("phi"))[POINT] if outer.has(sp.Indexed) else AuxiliarySymbol("phi")
     reason = say(
         "Each function is {} applied to a function of {}. A map that stretches distances by at most {} "
         "multiplies the complexity by at most that.",
@@ -141,7 +143,7 @@ def contracted(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) -> Ite
     ]
     if slope.on != Span():
         checked.append(say("{} stays in that interval {}", inner.name, part.search.where()))
-    yield from through(
+    yield from bound_through(
         part,
         [inner],
         "≤",
@@ -153,7 +155,7 @@ def contracted(inner: Part, outer: sp.Expr, written: sp.Expr, part: Part) -> Ite
     )
 
 
-def extremes(inner: Sequence[Part], part: Part) -> Iterator[Route]:
+def by_max_or_min(inner: Sequence[Part], part: Part) -> Iterator[Route]:
     """Bound a pointwise maximum or minimum of classes by the sum of their complexities."""
     f, g = sp.symbols("f g")
     identity = nt.Chain(nt.Largest(f, g), "=", nt.Over(nt.Terms(f, g, nt.Bars(f - g)), 2))
@@ -161,15 +163,15 @@ def extremes(inner: Sequence[Part], part: Part) -> Iterator[Route]:
         "Write {}, and likewise a minimum. The absolute value is 1-Lipschitz, so contraction applies.",
         identity,
     )
-    yield from through(part, inner, "≤", nt.terms, MAX_OF_CLASSES, reason)
+    yield from bound_through(part, inner, "≤", nt.terms, MAX_OF_CLASSES, reason)
 
 
-def united(inner: Sequence[Part], part: Part) -> Iterator[Route]:
+def by_union(inner: Sequence[Part], part: Part) -> Iterator[Route]:
     """Bound a union: by the sum of the complexities if each class holds 0, and by the largest plus a term."""
     if all(each.holds_zero for each in inner):
         reason = say("No supremum is negative, so the largest of them is at most their sum.")
         checked = [say("each member holds the function 0")]
-        yield from through(part, inner, "≤", nt.terms, UNION, reason, checked=checked)
+        yield from bound_through(part, inner, "≤", nt.terms, UNION, reason, checked=checked)
     if part.span.is_bounded:
         price = nt.product(
             part.span.radius, nt.Root(nt.Over(nt.Product(2, st.Log(len(inner))), part.search.n))
@@ -180,12 +182,12 @@ def united(inner: Sequence[Part], part: Part) -> Iterator[Route]:
             len(inner),
         )
         checked = [say("all values lie in {} {}", written_span(part.span), part.search.where())]
-        yield from through(
+        yield from bound_through(
             part, inner, "≤", lambda *r: nt.terms(nt.Largest(*r), price), UNION, reason, checked=checked
         )
 
 
-def weighted(inner: Part, weight: sp.Expr, span: Span, part: Part) -> Iterator[Route]:
+def by_bounded_weight(inner: Part, weight: sp.Expr, span: Span, part: Part) -> Iterator[Route]:
     """Bound a class that is multiplied by a weight whose range is `span`."""
     facts, size = part.context.facts, span.size(part.context.facts)
     if size is sp.oo:
@@ -220,7 +222,7 @@ def weighted(inner: Part, weight: sp.Expr, span: Span, part: Part) -> Iterator[R
     else:
         return
     checked = [say("{}", nt.Chain(weight, "∈", written_span(span)))]
-    yield from through(
+    yield from bound_through(
         part,
         [inner],
         "≤",
@@ -231,7 +233,7 @@ def weighted(inner: Part, weight: sp.Expr, span: Span, part: Part) -> Iterator[R
     )
 
 
-def multiplied(inner: Sequence[Part], part: Part) -> Iterator[Route]:
+def by_product(inner: Sequence[Part], part: Part) -> Iterator[Route]:
     """Bound the pointwise product of two bounded classes."""
     sizes = [each.span.size(part.context.facts) for each in inner]
     if sp.oo in sizes:
@@ -244,7 +246,7 @@ def multiplied(inner: Sequence[Part], part: Part) -> Iterator[Route]:
         nt.Row(2 * sum(sizes)),
     )
     checked = [say("the factors are at most {} and {} in size", *sizes)]
-    yield from through(
+    yield from bound_through(
         part,
         inner,
         "≤",

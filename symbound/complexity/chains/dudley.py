@@ -11,8 +11,8 @@ from symbound.complexity.chains.route import Part, Route, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, say
-from symbound.model.generic import Generic
-from symbound.model.lipschitz import steepest
+from symbound.model.generic import Subformulas
+from symbound.model.lipschitz import slope_bound
 from symbound.model.norms import Coordinates, norm_of
 from symbound.model.spans import Span, scaled
 from symbound.numerics.ranking import smallest
@@ -32,7 +32,7 @@ COVERING_NUMBER = Lemma(
 _TWO = sp.S(2)
 
 
-def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route]:
+def by_entropy(formula: sp.Expr, generic: Subformulas, part: Part) -> Iterator[Route]:
     """Bound the complexity by Dudley's entropy integral, covering the class through its parameters."""
     search, facts = part.search, part.context.facts
     used = [symbol for symbol in generic.extent.spans if formula.has(symbol)]
@@ -90,7 +90,7 @@ def by_entropy(formula: sp.Expr, generic: Generic, part: Part) -> Iterator[Route
     yield Route.of(DUDLEY.name, proof)
 
 
-def _radius(used: list[sp.Expr], generic: Generic) -> sp.Expr:
+def _radius(used: list[sp.Expr], generic: Subformulas) -> sp.Expr:
     """Return the radius of a Euclidean ball around the parameters, centred at their box's middle or 0."""
     facts, options = generic.setting.facts, []
     for centred in (False, True):
@@ -102,7 +102,7 @@ def _radius(used: list[sp.Expr], generic: Generic) -> sp.Expr:
     return smallest(options, facts)
 
 
-def _gradient_norm(formula: sp.Expr, used: list[sp.Expr], generic: Generic) -> sp.Expr:
+def _gradient_norm(formula: sp.Expr, used: list[sp.Expr], generic: Subformulas) -> sp.Expr:
     """Bound the norm of the gradient in the parameters over their whole box.
 
     The box is convex, so this is a Lipschitz constant. The chain rule handles a sum over the coordinates.
@@ -119,7 +119,7 @@ def _gradient_norm(formula: sp.Expr, used: list[sp.Expr], generic: Generic) -> s
     sizes = []
     for symbol in used:
         if symbol not in generic.vectors:
-            sizes.append(steepest(outer, symbol, box, domain))
+            sizes.append(slope_bound(outer, symbol, box, domain))
             continue
         lengths = []
         for total, name in sums.items():
@@ -128,12 +128,12 @@ def _gradient_norm(formula: sp.Expr, used: list[sp.Expr], generic: Generic) -> s
             if slope is not None and not slope.has(*used):
                 length = domain.norm(Coordinates((slope,), size), _TWO)
             else:
-                length = scaled(sp.sqrt(size), steepest(total.function, symbol, spans, domain))
-            lengths.append(scaled(steepest(outer, name, box, domain), length))
+                length = scaled(sp.sqrt(size), slope_bound(total.function, symbol, spans, domain))
+            lengths.append(scaled(slope_bound(outer, name, box, domain), length))
         sizes.append(sp.Add(*lengths))
     return norm_of(Coordinates.of(sizes), _TWO, facts)
 
 
-def _span(total: sp.Sum, generic: Generic) -> Span:
+def _span(total: sp.Sum, generic: Subformulas) -> Span:
     form = LinearForm.of(total, generic)
     return next(iter(form.spans() if form else ()), generic.span(total))

@@ -11,7 +11,7 @@ from symbound.model.class_tree import FunctionClass, Pointwise, ZeroOneLoss
 from symbound.model.classes import HypothesisClass, KernelClass
 from symbound.model.described import ReluNetwork
 from symbound.model.domain import Domain, domain_of, square_of
-from symbound.model.generic import Generic
+from symbound.model.generic import Subformulas
 from symbound.model.members import member_of
 from symbound.numerics.ranking import typical
 from symbound.numerics.rounding import short_decimal
@@ -23,14 +23,14 @@ _MEMBERS = 6
 
 
 @dataclass(frozen=True)
-class Floor:
+class LowerBound:
     """A lower bound on the empirical complexity, with words for how it was proved."""
 
     value: sp.Expr
     source: str
 
 
-def floor_of(hypotheses: FunctionClass, domain: Domain) -> Floor | None:
+def lower_bound_of(hypotheses: FunctionClass, domain: Domain) -> LowerBound | None:
     """Return a lower bound on the complexity from a few functions of the class, if one is found."""
     domain = domain_of(domain.setting.twin())
     if isinstance(hypotheses, ReluNetwork):
@@ -45,13 +45,13 @@ def floor_of(hypotheses: FunctionClass, domain: Domain) -> Floor | None:
         return None
     # Two functions have complexity E|Σ σ_i (f - g)(x_i)|/(2n), and that mean is at least ||f - g||/sqrt(2).
     value = sp.sqrt(best / 8) / setting.size
-    return Floor(
+    return LowerBound(
         short_decimal(value, -1) if value.is_number else value,
         "two of the functions and Khintchine's inequality",
     )
 
 
-def _by_one_unit(network: ReluNetwork, domain: Domain) -> Floor:
+def _by_one_unit(network: ReluNetwork, domain: Domain) -> LowerBound:
     """Bound a ReLU network's complexity from below by that of a single unit.
 
     As t = relu(t) - relu(-t), one unit has at least half the complexity of a linear class, which Kahane's
@@ -60,14 +60,14 @@ def _by_one_unit(network: ReluNetwork, domain: Domain) -> Floor:
     setting = domain.setting
     squares = -domain.total(-square_of(domain.point))  # a total is rounded up, so this is rounded down
     size = sp.Mul(*map(setting.constant, network._norms)) / (2 if len(network._norms) > 1 else 1)
-    return Floor(size * sp.sqrt(squares / 2) / setting.size, "a single unit and Kahane's inequality")
+    return LowerBound(size * sp.sqrt(squares / 2) / setting.size, "a single unit and Kahane's inequality")
 
 
 def _members(hypotheses: FunctionClass, domain: Domain) -> list[sp.Expr]:
     """A few functions of the class, as formulas in the point."""
     setting = domain.setting
     if isinstance(hypotheses, HypothesisClass) and not hypotheses._declaration.outputs:
-        return _at_ends(Generic.of(hypotheses._declaration, domain))
+        return _at_ends(Subformulas.of(hypotheses._declaration, domain))
     if isinstance(hypotheses, KernelClass):
         entry, _ = check_kernel(hypotheses, setting)
         others = (v for v in entry.atoms(sp.Indexed) if v.has(OTHER_POINT))
@@ -87,7 +87,7 @@ def _members(hypotheses: FunctionClass, domain: Domain) -> list[sp.Expr]:
     return [member for members in inner for member in members][:_MEMBERS]
 
 
-def _at_ends(generic: Generic) -> list[sp.Expr]:
+def _at_ends(generic: Subformulas) -> list[sp.Expr]:
     """Return a few functions of the class whose parameters are at the ends of their ranges.
 
     Either all parameters are at the same end, or at most one is at an end and the others are in the middle.

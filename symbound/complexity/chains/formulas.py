@@ -18,7 +18,7 @@ from symbound.derivation.indices import INPUT, LABEL, POINT
 from symbound.derivation.steps import say
 from symbound.errors import InputError
 from symbound.language.syntax import Node
-from symbound.model.generic import Generic
+from symbound.model.generic import Subformulas
 from symbound.model.norms import Coordinates, norm_of
 from symbound.model.spans import Span, hull
 from symbound.model.written import written
@@ -34,7 +34,7 @@ _MOST_PRODUCTS = 6  # the most weights in a linear form that treats products of 
 class Formulas:
     """Builds a `Part` for any subformula of one HypothesisClass."""
 
-    generic: Generic
+    generic: Subformulas
     search: ChainSearch
 
     def part(self, node: Node, name: sp.Expr | None = None) -> Part:
@@ -87,7 +87,7 @@ class Formulas:
             yield from self._multiplied(node, moving)
         elif node.text in ("max", "min") and all(map(self._is_number, node.children)):
             inner, spans = self._operands(node, moving)
-            yield partial(calculus.extremes, inner), hull(spans, self.search.context.facts)
+            yield partial(calculus.by_max_or_min, inner), hull(spans, self.search.context.facts)
         yield from self._network(node)
 
     def _is_number(self, node: Node) -> bool:
@@ -144,7 +144,7 @@ class Formulas:
         groups = [_joined(node, plain)] if plain else []
         groups += (child for child in moving if child not in plain)
         inner, spans = self._operands(node, groups)
-        yield partial(calculus.summed, inner, False), reduce(Span.__add__, spans)
+        yield partial(calculus.by_sum, inner, False), reduce(Span.__add__, spans)
 
     def _operands(self, node: Node, moving: list[Node]) -> tuple[list[Part], list[Span]]:
         """Return the parts for the operands with parameters, and the ranges of all the node's operands."""
@@ -163,10 +163,12 @@ class Formulas:
         weight, inner = _joined(node, first), self.part(_joined(node, rest))
         if first is weights:
             span = self.generic.span(self.generic.read(weight))
-            rule = partial(calculus.weighted, inner, written(weight, self.generic.instance.renamed), span)
+            rule = partial(
+                calculus.by_bounded_weight, inner, written(weight, self.generic.instance.renamed), span
+            )
         else:
             other = self.part(weight)
-            span, rule = other.span, partial(calculus.multiplied, [other, inner])
+            span, rule = other.span, partial(calculus.by_product, [other, inner])
         yield rule, span.times(inner.span, self.search.context.facts)
 
     def _network(self, node: Node) -> Iterator[tuple[Rule, Span]]:
@@ -203,8 +205,8 @@ def composed(inner: Part, outer: sp.Expr, shown: sp.Expr) -> tuple[Rule, Span]:
     span = search.context.domain.span_with(outer, {search.argument: inner.span})
     slope = outer.diff(search.argument)
     if outer.is_polynomial(search.argument) and not slope.has(search.argument, sp.Indexed):
-        return partial(calculus.multiple, inner, slope), span
-    return partial(calculus.contracted, inner, outer, shown), span
+        return partial(calculus.by_scaling, inner, slope), span
+    return partial(calculus.by_contraction, inner, outer, shown), span
 
 
 def _pieces(node: Node) -> Iterator[Node]:

@@ -6,14 +6,14 @@ from functools import cached_property, partial
 
 import sympy as sp
 
-from symbound.complexity.chains.calculus import summed
+from symbound.complexity.chains.calculus import by_sum
 from symbound.complexity.chains.names import EXPANDED
 from symbound.complexity.chains.norms import ball_routes, conjugate
 from symbound.complexity.chains.route import Part, Route
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import COORDINATE, INPUT, LABEL, POINT
 from symbound.errors import TooLargeError
-from symbound.model.generic import Generic
+from symbound.model.generic import Subformulas
 from symbound.model.norms import NormBall
 from symbound.model.separating import separated
 from symbound.model.spans import Span, scaled
@@ -28,10 +28,10 @@ class LinearForm:
 
     features: dict[sp.Expr, sp.Expr]
     offset: sp.Expr
-    generic: Generic
+    generic: Subformulas
 
     @classmethod
-    def of(cls, formula: sp.Expr, generic: Generic) -> "LinearForm | None":
+    def of(cls, formula: sp.Expr, generic: Subformulas) -> "LinearForm | None":
         parameters = generic.parameters
         sums = {total: sp.Dummy(real=True) for total in formula.atoms(sp.Sum) if total.has(*parameters)}
         try:
@@ -125,7 +125,7 @@ class LinearForm:
                 yield from self._routes(blocks[0], self.offset != 0, part)
             else:
                 inner = [self._part(block, part) for block in blocks]
-                yield from summed(inner, False, part)
+                yield from by_sum(inner, False, part)
 
     def _routes(self, block: NormBall, has_offset: bool, part: Part) -> Iterator[Route]:
         yield from ball_routes(

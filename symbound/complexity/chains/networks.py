@@ -12,7 +12,7 @@ from symbound.complexity.chains.route import ChainSearch, Part, Route, Rule
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Given, Lemma, Proof, Prose, say
 from symbound.model.described import ReluNetwork
 from symbound.model.norms import NormBall
@@ -36,7 +36,7 @@ GOLOWICH_DEPTH = Lemma(
     "M_1 ... M_D sqrt(Σ ||x_i||²)/n.",
     ("there are no biases", "the activation is 1-Lipschitz and positively homogeneous"),
 )
-_U, _W = Letter("u"), Letter("w")
+_U, _W = AuxiliarySymbol("u"), AuxiliarySymbol("w")
 
 
 def network_part(network: ReluNetwork, name: sp.Expr, search: ChainSearch) -> Part:

@@ -10,7 +10,7 @@ from symbound.complexity.chains.route import ChainSearch, Part, Route, conclude
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import COORDINATE, POINT, SIGMA
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Lemma, Proof, Prose, listed, say
 from symbound.model.norms import Coordinates, NormBall, norm_factor, norm_of
 from symbound.model.sets.ball import SUPPORT_LP_BALL
@@ -89,7 +89,7 @@ class _Chains:
         """Begin the proof, up to sup <w, Σ σ_i x_i>. Return the proof, the name w and the signed sum."""
         ball, features, search = self.ball, self.features, self.search
         is_plain = not (any(ball.middle) or ball.axes) and set(ball.scales) == {1}
-        w = self.weights if is_plain and self.weights.is_Symbol else Letter("u")
+        w = self.weights if is_plain and self.weights.is_Symbol else AuxiliarySymbol("u")
         v = search.signed_sum(features.point)
         conditions = [nt.Chain(features.norm(w, p), "≤", radius)]
         if is_simplex:
@@ -118,7 +118,7 @@ class _Chains:
     def _dual(self, p: sp.Expr, q: sp.Expr, radius: sp.Expr) -> tuple[Proof, sp.Expr]:
         """Begin the proof, up to the dual norm of the signed sum. Return the proof and that sum."""
         proof, w, v = self._collected(p, radius)
-        vector = Letter("v" if w.name != "v" else "z")
+        vector = AuxiliarySymbol("v" if w.name != "v" else "z")
         inequality = nt.Chain(nt.Inner(w, vector), "≤", nt.Product(nt.Norm(w, p), nt.Norm(vector, q)))
         name = "Cauchy-Schwarz" if p == 2 else "Hölder's inequality"
         reason = say("By {}, {} for every vector {}, and some {} attains this.", name, inequality, vector, w)
@@ -161,7 +161,7 @@ class _Chains:
             JENSEN,
             say("The square root is concave, so a mean is at most the root of the mean square."),
         )
-        k = Letter("k")
+        k = AuxiliarySymbol("k")
         reason = say(
             "Expand the square. The signs are independent, so {} has mean 0 for {}, and {}.",
             nt.Product(SIGMA[POINT], SIGMA[k]),
@@ -248,7 +248,7 @@ class _Chains:
                 "Each point has {}. Exchanging the two sums, by Minkowski's inequality if {} and by the "
                 "subadditivity of a power if not, bounds the last factor by {}.",
                 nt.Chain(nt.Norm(features.point, q), "≤", reach),
-                nt.Chain(Letter("q"), "≥", 2),
+                nt.Chain(AuxiliarySymbol("q"), "≥", 2),
                 bound,
             )
             conclude(by_rows, sp.powsimp(factor * bound / size), LINEAR_LP, reason)

@@ -136,7 +136,7 @@ def conclude(proof: Proof, value: sp.Expr, lemma: Lemma, reason: Prose, **detail
     proof.at_most(textbook(value), lemma, reason, **details)
 
 
-def through(
+def bound_through(
     part: Part,
     inner: Sequence[Part],
     relation: str,

@@ -28,7 +28,7 @@ from symbound.model.class_tree import (
 )
 from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.described import AbstractClass, ReluNetwork
-from symbound.model.generic import Generic
+from symbound.model.generic import Subformulas
 from symbound.model.members import member_of
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
@@ -46,10 +46,10 @@ from symbound.suprema.rewriting import CLASS
 
 def prediction_span(hypotheses: FunctionClass, sample: Sample) -> Span:
     """Bound the range of the predictions on the sample's points or, if it has none, on its support."""
-    return take_apart(hypotheses, ChainSearch(Context(Setting(hypotheses, sample), Effort.of()))).span
+    return root_part(hypotheses, ChainSearch(Context(Setting(hypotheses, sample), Effort.of()))).span
 
 
-def take_apart(hypotheses: FunctionClass, search: ChainSearch, name: sp.Expr = CLASS) -> Part:
+def root_part(hypotheses: FunctionClass, search: ChainSearch, name: sp.Expr = CLASS) -> Part:
     """Return the root of the class's tree of parts, and add the class to the givens."""
     named = name_classes(hypotheses, name)
     part = _part(replace(named, name=name), search)
@@ -93,7 +93,7 @@ def _typed(hypotheses: HypothesisClass, name: sp.Expr, search: ChainSearch) -> P
     """Return the part for a class that is given by a formula."""
     context = search.context
     declaration = hypotheses._declaration
-    generic = Generic.of(declaration, context.domain)
+    generic = Subformulas.of(declaration, context.domain)
     context.givens.append(statement.class_given(name, declaration, generic.instance))
     check_defined_on(generic)
     count = generic.count(sp.Tuple(*generic.parameters))
@@ -125,7 +125,7 @@ def _combination(named: Named, search: ChainSearch) -> Part:
     elif isinstance(whole, Hull):
         rules, span = [partial(calculus.convex_hull, inner[0])], inner[0].span
     else:
-        rules, span = [partial(calculus.united, inner)], hull((part.span for part in inner), context.facts)
+        rules, span = [partial(calculus.by_union, inner)], hull((part.span for part in inner), context.facts)
         is_typed = all(isinstance(leaf, HypothesisClass) for leaf in whole._leaves())
         rules += counting_rules(whole, search) if is_typed and outputs_of(whole, context.setting) else []
     is_linear = isinstance(whole, Sum | Scale | Union | Hull)
@@ -146,7 +146,7 @@ def _pointwise(whole: Pointwise, inner: list[Part], search: ChainSearch) -> tupl
     spans = {member: part.span for member, part in zip(members, inner)}
     if isinstance(whole, Scale):
         factor = context.setting.constant(whole.argument)
-        return [partial(calculus.multiple, inner[0], factor)], inner[0].span.times(
+        return [partial(calculus.by_scaling, inner[0], factor)], inner[0].span.times(
             Span(factor, factor), context.facts
         )
     formula, requirements = member_of(whole, members, context.setting)
@@ -157,9 +157,9 @@ def _pointwise(whole: Pointwise, inner: list[Part], search: ChainSearch) -> tupl
         )
         return [rule], span
     known: dict[sp.Expr, Rule] = {
-        sp.Add(*members): partial(calculus.summed, inner, True),
-        **({sp.Mul(*members): partial(calculus.multiplied, inner)} if len(inner) == 2 else {}),
+        sp.Add(*members): partial(calculus.by_sum, inner, True),
+        **({sp.Mul(*members): partial(calculus.by_product, inner)} if len(inner) == 2 else {}),
     }
     is_extreme = isinstance(formula, sp.Max | sp.Min) and set(formula.args) == set(members)
-    found = partial(calculus.extremes, inner) if is_extreme else known.get(formula)
+    found = partial(calculus.by_max_or_min, inner) if is_extreme else known.get(formula)
     return [found] if found else [], context.domain.span_with(formula, spans)

@@ -7,13 +7,13 @@ from flint import fmpz_poly
 
 from symbound import limits
 from symbound.complexity.absolute import WALK_ABS, by_central_limit, walk_mean
-from symbound.complexity.expected.forms import AbsoluteMean, of_walks
+from symbound.complexity.expected.forms import AbsoluteMean, sum_of_walk_means
 from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.steps import EVALUATION, Lemma, Table, say
 from symbound.language.numbers import substitute
-from symbound.model.distributions.joint import Network, Outcomes, add_outcome
+from symbound.model.distributions.joint import BayesianNetwork, Outcomes, add_outcome
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
 from symbound.numerics.scaling import as_integers
@@ -34,7 +34,7 @@ def law_of(context: Context, formula: sp.Expr, absolute: bool = False) -> Outcom
     """Return the distribution of a formula or of |formula|, if its variables have finitely many outcomes."""
     joint = context.population.joint
     variables = [*joint.inputs, *filter(None, [joint.label])]
-    if isinstance(joint, Network):
+    if isinstance(joint, BayesianNetwork):
         variables = joint.variables_in([formula])
     if (outcomes := joint.outcomes(variables)) is None:
         return None
@@ -50,7 +50,7 @@ def common_size(context: Context, formula: sp.Expr) -> sp.Expr | None:
     if (law := law_of(context, formula, absolute=True)) is not None:
         sizes = {size for (size,) in law}
     else:
-        assert isinstance(context.population.joint, Network)
+        assert isinstance(context.population.joint, BayesianNetwork)
         sizes = set(map(context.facts.absolute, context.population.joint.values_of(formula) or ()))
     return sizes.pop() if len(sizes) == 1 else None
 
@@ -71,7 +71,7 @@ def constant_size_mean(goal: AbsoluteMean) -> Mean | None:
     )
     if size == 0:
         return Mean(size, EVALUATION, say("Each term of {} is 0.", v))
-    form, (value, error) = nt.product(size, walk_mean(SIZE)), of_walks(context, SIZE)
+    form, (value, error) = nt.product(size, walk_mean(SIZE)), sum_of_walk_means(context, SIZE)
     asymptotic = by_central_limit(size**2)
     return Mean(size * value, WALK_ABS, reason, form, asymptotic=asymptotic, error=size * error)
 

@@ -51,7 +51,7 @@ class Simulation(Goal[Simulator]):
         self.problem, self.context, self.size = problem, problem.context, int(problem.context.size)
 
 
-def shares(cells: int) -> tuple[int, int]:
+def draw_counts(cells: int) -> tuple[int, int]:
     """Return the default number of draws and the batch size, if each draw takes `cells` numbers."""
     return min(_MOST_DRAWS, max(20, limits.DRAWN_NUMBERS // cells)), max(1, NUMBERS_AT_ONCE // cells)
 

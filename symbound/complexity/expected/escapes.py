@@ -7,18 +7,18 @@ from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.steps import Prose, say
 from symbound.errors import UnsupportedError
-from symbound.model.distributions.joint import Network
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.numerics.evaluation import Evaluation, constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.solving.context import Context
 from symbound.suprema.objective import Objective, written_direction
-from symbound.suprema.scores import Formula
+from symbound.suprema.scores import FormulaScore
 
 _BOXES = 500
 _WIDTH = 1e-6
 
 
-def escape_of(context: Context, objective: Objective) -> Prose | None:
+def unbounded_direction(context: Context, objective: Objective) -> Prose | None:
     """Describe an unbounded direction that changes a prediction with positive probability, if any."""
     for escape in objective.escapes:
         (rate,) = objective.sums.weights(escape.gain)
@@ -30,7 +30,7 @@ def escape_of(context: Context, objective: Objective) -> Prose | None:
                 rate,
             )
     for part in objective.signed.summands():
-        if not (isinstance(part, Formula) and isinstance(part.form, nt.Cases) and len(part.sums) == 2):
+        if not (isinstance(part, FormulaScore) and isinstance(part.form, nt.Cases) and len(part.sums) == 2):
             continue
         rate, vector = (objective.sums.features[symbol] for symbol in part.sums)
         if _may_differ_from_zero(context, vector):
@@ -41,13 +41,15 @@ def escape_of(context: Context, objective: Objective) -> Prose | None:
 def _may_differ_from_zero(context: Context, feature: sp.Expr) -> bool:
     """Whether the feature is provably nonzero with positive probability."""
     joint, formula = context.population.joint, context.population.in_variables(feature)
-    if isinstance(joint, Network) and (joint.is_never_zero(formula) or _avoids_zero_on_a_box(joint, formula)):
+    if isinstance(joint, BayesianNetwork) and (
+        joint.is_never_zero(formula) or _avoids_zero_on_a_box(joint, formula)
+    ):
         return True
     return (mean := joint.mean(formula**2)) is not None and context.facts.positive(mean)
 
 
 @np.errstate(all="ignore")
-def _avoids_zero_on_a_box(joint: Network, formula: sp.Expr) -> bool:
+def _avoids_zero_on_a_box(joint: BayesianNetwork, formula: sp.Expr) -> bool:
     """Whether a search finds a small box in the support on which the formula is never 0.
 
     The variables must be independent, each with a density on one interval, so the box has positive

@@ -16,7 +16,7 @@ from symbound.derivation.decimals import decimal_text
 from symbound.derivation.notation.arranging import enclosure, factored
 from symbound.derivation.steps import EVALUATION, Proof, say
 from symbound.errors import TooLargeError, argument
-from symbound.model.distributions.joint import Network
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.laws import Law
 from symbound.model.setting import SIZE
 from symbound.numerics.absolute_sums import binomials
@@ -43,7 +43,7 @@ def as_line(context: Context, feature: sp.Expr) -> tuple[Law, sp.Expr, sp.Expr] 
 
     The law of t must not depend on other variables.
     """
-    if not isinstance(joint := context.population.joint, Network):
+    if not isinstance(joint := context.population.joint, BayesianNetwork):
         return None
     formula = joint.in_drawn_variables(context.population.in_variables(feature))
     variables = joint.variables_in([formula])
@@ -72,7 +72,7 @@ def conclude(proof: Proof, context: Context, value: sp.Expr, error: sp.Expr = sp
     proof.equals(enclosure(*ends), EVALUATION, reason + say(" in interval arithmetic."))
 
 
-def as_estimate(value: arb) -> tuple[sp.Expr, sp.Expr] | None:
+def midpoint_and_error(value: arb) -> tuple[sp.Expr, sp.Expr] | None:
     """Return the midpoint of an Arb ball and an error bound that is not 0, or None if the ball is wide."""
     if not value.is_finite() or value.rel_accuracy_bits() < _ACCURATE_BITS:
         return None
@@ -88,7 +88,7 @@ def at_size(formula: sp.Expr, context: Context) -> tuple[sp.Expr, sp.Expr]:
             return part
         return context.size if part == SIZE else part.func(*map(put_in, part.args), evaluate=False)
 
-    found = None if context.effort.method == "exact" else as_estimate(ball(put_in(formula), _BITS))
+    found = None if context.effort.method == "exact" else midpoint_and_error(ball(put_in(formula), _BITS))
     if found is None:
         raise TooLargeError(
             f"The exact value for {context.count:,} points has too many digits.",
@@ -103,7 +103,7 @@ def at_size(formula: sp.Expr, context: Context) -> tuple[sp.Expr, sp.Expr]:
     return found
 
 
-def of_walks(context: Context, *steps: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+def sum_of_walk_means(context: Context, *steps: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
     """Return (value, error) of the sum of E|σ_1 + ... + σ_m| over the given numbers of steps m."""
     if (context.count or 0) > limits.EXACT_POINTS:
         return at_size(sum(map(walk_value, steps)), context)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.expected.forms import as_estimate
+from symbound.complexity.expected.forms import midpoint_and_error
 from symbound.complexity.expected.vectors import are_independent_and_centred, splits_of, unit_of
 from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
@@ -24,7 +24,7 @@ NORMAL_MAXIMUM = Lemma(
 )
 
 
-def largest_mean(context: Context, features: Sequence[sp.Expr]) -> Mean | None:
+def max_norm_mean(context: Context, features: Sequence[sp.Expr]) -> Mean | None:
     """Return E‖v‖_∞ for the vector v of signed sums, if the features are independent centred normals."""
     splits = splits_of(context, features)
     if splits is None or not are_independent_and_centred(context, splits):
@@ -57,7 +57,7 @@ def largest_mean(context: Context, features: Sequence[sp.Expr]) -> Mean | None:
     are_numbers = all(v.is_number and v.is_positive for v in scaled)
     if not are_numbers or len(set(scaled)) > limits.INTEGRATED_COORDINATES:
         return None
-    if (found := as_estimate(mean_largest(scaled))) is None:
+    if (found := midpoint_and_error(mean_largest(scaled))) is None:
         return None
     t = context.symbol("t")
     factors = (

@@ -6,10 +6,10 @@ import sympy as sp
 
 from symbound.complexity.expected.problem import ExpectedRademacher
 from symbound.complexity.expected.shapes import with_hidden_cuts
-from symbound.complexity.expected.wrappers import Core
+from symbound.complexity.expected.wrappers import InnerClass
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Given, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.shattering.families import LineFamily, line_family
@@ -17,13 +17,13 @@ from symbound.shattering.subject import classifier_of
 
 
 @dataclass(frozen=True)
-class Line:
+class LineClass:
     """A class that compares one feature with cut points, maybe inside a hull or a 0-1 loss.
 
     `core` is the class without that wrapper. The complexity is `weight` times that of the core.
     """
 
-    core: Core
+    core: InnerClass
     family: LineFamily
     outputs: tuple[sp.Expr, sp.Expr]
     weight: sp.Expr
@@ -40,15 +40,15 @@ class Line:
         low, high = self.outputs
         if (low, high) == (-1, 1):
             return ()
-        label = sp.IndexedBase(Letter("h"))[POINT]
+        label = sp.IndexedBase(AuxiliarySymbol("h"))[POINT]
         recoded = nt.terms((low + high) / 2, nt.product((high - low) / 2, label))
         constant = "" if low + high == 0 else ", and its constant adds a sum of mean 0"
         return say(" A prediction is {} for a label {} of -1 or +1{}.", recoded, label, constant)
 
 
-def on_the_line(problem: ExpectedRademacher) -> Line | None:
-    """Return the problem's class as a `Line`, or None if it is not one."""
-    core, setting = Core.of(problem), problem.setting.twin()
+def on_the_line(problem: ExpectedRademacher) -> LineClass | None:
+    """Return the problem's class as a `LineClass`, or None if it is not one."""
+    core, setting = InnerClass.of(problem), problem.setting.twin()
     if not isinstance(setting.dimension, int):
         return None
     try:
@@ -64,4 +64,4 @@ def on_the_line(problem: ExpectedRademacher) -> Line | None:
     if (weight := core.weight((low, high))) is None:
         return None
     has_one_cut = [len(branch.parameters) for branch in branches] == [1]
-    return Line(core, family, (low, high), weight, core.givens(setting), has_one_cut)
+    return LineClass(core, family, (low, high), weight, core.givens(setting), has_one_cut)

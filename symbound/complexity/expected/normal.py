@@ -13,7 +13,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT, SIGMA
 from symbound.derivation.steps import Equation, Lemma, say
-from symbound.model.distributions.joint import Network
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.laws import Defined, Normal
 from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
@@ -37,7 +37,7 @@ FOLDED_NORMAL = Lemma(
 
 
 @dataclass(frozen=True)
-class Split:
+class NormalSplit:
     """A feature written as `rest` plus a linear combination of standard normal variables.
 
     These are independent of each other and of `rest`. `loadings` maps each normal variable of the
@@ -47,7 +47,7 @@ class Split:
     rest: sp.Expr
     loadings: dict[sp.Symbol, sp.Expr]
 
-    def covariance(self, other: "Split") -> sp.Expr:
+    def covariance(self, other: "NormalSplit") -> sp.Expr:
         return sp.Add(*(weight * other.loadings.get(source, 0) for source, weight in self.loadings.items()))
 
     @property
@@ -55,10 +55,10 @@ class Split:
         return self.covariance(self)
 
 
-def split_of(context: Context, feature: sp.Expr) -> Split | None:
+def split_of(context: Context, feature: sp.Expr) -> NormalSplit | None:
     """Separate a feature into normal noise and an independent rest, or return None if that fails."""
     joint, rest = context.population.joint, context.population.in_variables(feature)
-    if not isinstance(joint, Network):
+    if not isinstance(joint, BayesianNetwork):
         return None
     loadings = {}
     while open_ones := [s for s in joint.variables_in([rest]) if isinstance(joint.laws[s], Normal | Defined)]:
@@ -70,7 +70,7 @@ def split_of(context: Context, feature: sp.Expr) -> Split | None:
             loadings[symbol] = line.LC() * law.deviation
         rest = rest.xreplace({symbol: law.moment(1)})
     is_independent = loadings.keys().isdisjoint(joint.ancestors(joint.variables_in([rest])))
-    return Split(rest, loadings) if is_independent else None
+    return NormalSplit(rest, loadings) if is_independent else None
 
 
 def written_normal(mean: sp.Expr | int, deviation: sp.Expr) -> sp.Expr:

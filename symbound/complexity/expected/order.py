@@ -7,16 +7,16 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.complexity.absolute import WALK_ABS, by_central_limit, walk_mean
 from symbound.complexity.binary import HELD_WALK, WALK_MAX, best_run_cost, threshold_mean
-from symbound.complexity.expected.forms import conclude, of_walks, written_mean
+from symbound.complexity.expected.forms import conclude, sum_of_walk_means, written_mean
 from symbound.complexity.expected.line import on_the_line
 from symbound.complexity.expected.problem import ExpectedRademacher, Solution
 from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import POINT, SIGMA
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import EVALUATION, Equation, Given, Lemma, Proof, Prose, listed, say
 from symbound.errors import TooLargeError, UnsupportedError
-from symbound.model.distributions.joint import Network
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.setting import SIZE
 from symbound.model.spans import span_of
 from symbound.numerics import walks
@@ -45,8 +45,8 @@ BEST_CHANGES = Lemma(
     "with c and with c - 1 changes. So the gaps between these scores are a Markov chain.",
 )
 _BEST = nt.MaxOf(
-    nt.Total(nt.Product(SIGMA[POINT], sp.IndexedBase(Letter("h"))[POINT]), POINT, SIZE),
-    nt.Chain(Letter("h"), "∈", nt.Script("L")),
+    nt.Total(nt.Product(SIGMA[POINT], sp.IndexedBase(AuxiliarySymbol("h"))[POINT]), POINT, SIZE),
+    nt.Chain(AuxiliarySymbol("h"), "∈", nt.Script("L")),
 )
 
 
@@ -65,7 +65,7 @@ class Ordered:
 
 def ordered(problem: ExpectedRademacher) -> Ordered | None:
     """Reduce R_n to a mean over the signs alone, if only the order of the points matters."""
-    if not isinstance(problem.joint, Network) or (line := on_the_line(problem)) is None:
+    if not isinstance(problem.joint, BayesianNetwork) or (line := on_the_line(problem)) is None:
         return None
     family, checked = line.family, _premises(problem.context, line.family)
     changes = (max(family.changes),) * 2 if problem.convention.is_absolute else family.changes
@@ -93,7 +93,7 @@ def _premises(context: Context, family: LineFamily) -> list[Prose] | None:
 
     Return the words for what was checked, or None if a check fails.
     """
-    assert isinstance(context.population.joint, Network)
+    assert isinstance(context.population.joint, BayesianNetwork)
     if max(family.changes) == 0 and family.feature == 0:
         return []
     feature = context.population.in_variables(family.feature)
@@ -150,11 +150,11 @@ def _mean(changes: tuple[int, int], context: Context) -> Mean:
         return Mean(sp.S.Zero, EVALUATION, say("There is one labeling, and each sign has mean 0."))
     if kind == [0, 0]:
         reason = say("The best constant gives the distance of a random walk from 0, whose mean is known.")
-        (value, error), growth = of_walks(context, SIZE), by_central_limit(sp.S.One)
+        (value, error), growth = sum_of_walk_means(context, SIZE), by_central_limit(sp.S.One)
         return Mean(value, WALK_ABS, reason, walk_mean(SIZE), asymptotic=growth, error=error)
     if kind == [0, 1]:
         form, reason = threshold_mean(SIZE)
-        (value, error), growth = of_walks(context, SIZE, SIZE + 1), 2 * by_central_limit(sp.S.One)
+        (value, error), growth = sum_of_walk_means(context, SIZE, SIZE + 1), 2 * by_central_limit(sp.S.One)
         return Mean(value - 1, WALK_MAX, reason, form, asymptotic=growth, error=error)
     if count is None:
         raise UnsupportedError(

@@ -14,7 +14,7 @@ from symbound.complexity.expected.draws import (
     Simulation,
     Simulator,
     assumed_by,
-    shares,
+    draw_counts,
     signs_of,
 )
 from symbound.complexity.expected.net_counts import corners_of
@@ -37,7 +37,7 @@ from symbound.numerics.evaluation import Evaluation, constant_bounds
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.walks import best_with_changes
 from symbound.solving.planner import method
-from symbound.suprema.scores import Formula
+from symbound.suprema.scores import FormulaScore
 
 
 @method(Simulation, Guarantee.SAMPLED, rank=10)
@@ -54,7 +54,9 @@ def by_net_signs(goal: Simulation) -> Simulator | None:
         return Drawn(iv.exactly(corners.best(net)) * unit, net.sum(axis=1))
 
     cells = len(masses) * (2 + len(corners.rows) // 100)
-    return Simulator(draw, *shares(cells), corners.givens, say("Each supremum is exact."), problem.begin())
+    return Simulator(
+        draw, *draw_counts(cells), corners.givens, say("Each supremum is exact."), problem.begin()
+    )
 
 
 @method(Simulation, Guarantee.SAMPLED, rank=20)
@@ -81,7 +83,7 @@ def by_signs_alone(goal: Simulation) -> Simulator | None:
         return Drawn(iv.exactly(best_with_changes(signs, found.changes)) * scale, signs.sum(axis=1))
 
     how = say("Only the signs need to be drawn, and each best labeling is found exactly.")
-    return Simulator(draw, *shares(size), found.givens, how, found.proof, Span.around_zero(found.scale))
+    return Simulator(draw, *draw_counts(size), found.givens, how, found.proof, Span.around_zero(found.scale))
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,7 @@ def by_signed_sums(goal: Simulation) -> Simulator | None:
 
     cells = size * (1 + len(features)) + objective.score.operations() // 50
     how = say("Each supremum has a closed form in the signed sums.")
-    return Simulator(draw, *shares(cells), objective.givens(), how, problem.begin())
+    return Simulator(draw, *draw_counts(cells), objective.givens(), how, problem.begin())
 
 
 @method(Simulation, Guarantee.SAMPLED, rank=50)
@@ -142,7 +144,7 @@ def by_gram_matrices(goal: Simulation) -> Simulator | None:
         return None
     if size > limits.KERNEL_POINTS:
         return None
-    assert isinstance(objective.signed, Formula)
+    assert isinstance(objective.signed, FormulaScore)
     form = nt.plain(objective.signed.form)  # radius·sqrt(Σ Σ σ_i σ_j entry)
     (double_sum,) = form.atoms(sp.Sum)
     entry = double_sum.function.xreplace({SIGMA[POINT]: sp.S.One, SIGMA[OTHER_POINT]: sp.S.One})
@@ -173,7 +175,7 @@ def by_gram_matrices(goal: Simulation) -> Simulator | None:
     )
     return Simulator(
         draw,
-        *shares(size * size * width),
+        *draw_counts(size * size * width),
         objective.givens(),
         how,
         problem.begin(),

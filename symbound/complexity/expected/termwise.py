@@ -8,9 +8,9 @@ import sympy as sp
 from symbound.complexity.absolute import mean_slope
 from symbound.complexity.averaging import add_means, terms_of
 from symbound.complexity.empirical import DEFINITION
-from symbound.complexity.expected.escapes import escape_of
+from symbound.complexity.expected.escapes import unbounded_direction
 from symbound.complexity.expected.forms import AbsoluteMean, conclude, written_mean
-from symbound.complexity.expected.largest import largest_mean
+from symbound.complexity.expected.largest import max_norm_mean
 from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher, Solution
 from symbound.complexity.expected.vectors import ball_mean, euclidean_mean
 from symbound.complexity.planning import Mean, Term
@@ -25,14 +25,14 @@ from symbound.model.setting import SIZE
 from symbound.numerics.effort import Guarantee
 from symbound.solving.context import Context
 from symbound.solving.planner import attempt, method
-from symbound.suprema.block import Block
+from symbound.suprema.block import SupportScore
 from symbound.suprema.objective import Objective
-from symbound.suprema.scores import Fixed, Formula, Score
+from symbound.suprema.scores import FixedScore, FormulaScore, Score
 
 
 def is_linear(score: Score) -> bool:
     """Whether the score is built only from support functions of named signed sums, with no single signs."""
-    return all(isinstance(leaf, Block | Fixed) for leaf in score.leaves()) and not any(
+    return all(isinstance(leaf, SupportScore | FixedScore) for leaf in score.leaves()) and not any(
         symbol.is_Indexed for symbol in score.symbols()
     )
 
@@ -68,7 +68,7 @@ def instead_of_sampling(problem: ExpectedRademacher) -> Solution | None:
 def _infinite(problem: ExpectedRademacher) -> Solution | None:
     """Prove that R_n is infinite, if the class is unbounded with positive probability."""
     objective = problem.on_any_sample
-    if objective is None or (change := escape_of(problem.context, objective)) is None:
+    if objective is None or (change := unbounded_direction(problem.context, objective)) is None:
         return None
     proof = _reduced(problem, objective)
     reason = say(
@@ -123,15 +123,15 @@ def by_terms(problem: ExpectedRademacher) -> Solution | None:
 
 def _has_own_sum(part: Score) -> bool:
     """Whether the part may include a signed sum that is outside every norm, and so has mean 0."""
-    if isinstance(part, Formula):
+    if isinstance(part, FormulaScore):
         return part.odd_part() != {}
-    return isinstance(part, Fixed | Block) and bool(part.odd_part())
+    return isinstance(part, FixedScore | SupportScore) and bool(part.odd_part())
 
 
 def _mean_of(context: Context, objective: Objective, term: Term) -> tuple[sp.Expr, sp.Expr, Mean] | None:
     """Return (weight, body, mean of the body), where the term has the same mean as weight·body."""
     score, features = term.score, objective.sums.features
-    if isinstance(score, Formula):
+    if isinstance(score, FormulaScore):
         return _in_any_dimension(context, objective, score)
     if not is_linear(score):
         return None
@@ -139,12 +139,12 @@ def _mean_of(context: Context, objective: Objective, term: Term) -> tuple[sp.Exp
         slope = mean_slope(score, {symbols[0]: sp.S.One}, objective.facts)
         mean = _absolute_mean(context, symbols[0], features[symbols[0]])
         return (term.weight * slope, nt.Bars(symbols[0]), mean) if mean else None
-    if not (isinstance(score, Block) and isinstance(ball := score.set, Ball)):
+    if not (isinstance(score, SupportScore) and isinstance(ball := score.set, Ball)):
         return None
     if any(ball.signs) or ball.q not in (2, sp.oo):
         return None
     pulls = [(scale * v, scale * features[v]) for scale, v in zip(ball.scales, score.v) if v != 0]
-    rule = ball_mean if ball.q == 2 else largest_mean
+    rule = ball_mean if ball.q == 2 else max_norm_mean
     mean = _up_to_label(context, [feature for _, feature in pulls], lambda plain: rule(context, plain))
     norm = nt.Norm(nt.Row(*(v for v, _ in pulls)), ball.q)
     return (term.weight * ball.radius, norm, mean) if mean else None
@@ -181,7 +181,7 @@ def _absolute_mean(context: Context, v: sp.Expr, feature: sp.Expr) -> Mean | Non
 
 
 def _in_any_dimension(
-    context: Context, objective: Objective, score: Formula
+    context: Context, objective: Objective, score: FormulaScore
 ) -> tuple[sp.Expr, sp.Expr, Mean] | None:
     """Do the work of `_mean_of` for centre·Σ v_j + weight·‖v‖ in a symbolic dimension.
 

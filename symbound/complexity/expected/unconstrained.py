@@ -8,7 +8,7 @@ from symbound import limits
 from symbound.complexity.absolute import by_central_limit, walk_mean, walk_value
 from symbound.complexity.expected.forms import binomial_limit, binomial_mean, readable
 from symbound.complexity.expected.problem import SAMPLE, ExpectedRademacher, Solution
-from symbound.complexity.expected.wrappers import Core
+from symbound.complexity.expected.wrappers import InnerClass
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Table, say
@@ -34,7 +34,7 @@ _SHOWN_MASSES = 3
 @method(ExpectedRademacher, Guarantee.EXACT, rank=20)
 def by_distinct_points(problem: ExpectedRademacher) -> Solution | None:
     """Compute R_n for the class of all functions, under a continuous or a finite distribution."""
-    core, setting = Core.of(problem), problem.setting.twin()
+    core, setting = InnerClass.of(problem), problem.setting.twin()
     if not isinstance(functions := core.named.hypotheses, AllFunctions):
         return None
     span = value_interval(functions, setting)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symbound import limits
-from symbound.complexity.expected.forms import AbsoluteMean, as_estimate
-from symbound.complexity.expected.normal import Split, split_of, written_normal
+from symbound.complexity.expected.forms import AbsoluteMean, midpoint_and_error
+from symbound.complexity.expected.normal import NormalSplit, split_of, written_normal
 from symbound.complexity.planning import Mean
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
@@ -33,8 +33,8 @@ NORMAL_LENGTH = Lemma(
 )
 
 
-def splits_of(context: Context, features: Sequence[sp.Expr]) -> list[Split] | None:
-    """Return the `Split` of each feature, if they are jointly normal and not all constant.
+def splits_of(context: Context, features: Sequence[sp.Expr]) -> list[NormalSplit] | None:
+    """Return the `NormalSplit` of each feature, if they are jointly normal and not all constant.
 
     A constant counts as normal.
     """
@@ -43,7 +43,7 @@ def splits_of(context: Context, features: Sequence[sp.Expr]) -> list[Split] | No
     return splits if is_normal and any(split.variance != 0 for split in splits) else None
 
 
-def are_independent_and_centred(context: Context, splits: Sequence[Split]) -> bool:
+def are_independent_and_centred(context: Context, splits: Sequence[NormalSplit]) -> bool:
     sources = [source for split in splits for source in split.loadings]
     if any(split.rest != 0 for split in splits):
         return False
@@ -53,7 +53,7 @@ def are_independent_and_centred(context: Context, splits: Sequence[Split]) -> bo
     )
 
 
-def unit_of(context: Context, splits: Sequence[Split]) -> sp.Expr | None:
+def unit_of(context: Context, splits: Sequence[NormalSplit]) -> sp.Expr | None:
     """Return a candidate common scale: the root of the first nonzero variance's symbolic factor."""
     variance = sp.factor(next(split.variance for split in splits if split.variance != 0))
     unit = variance.as_independent(*variance.free_symbols, as_Add=False)[1]
@@ -107,7 +107,7 @@ def _chi(context: Context, features: sp.Expr, deviation: sp.Expr, dimension: sp.
     return Mean(nt.plain(form).xreplace({SIZE: context.size}), CHI_MEAN, reason, form, checked)
 
 
-def _integrated(context: Context, features: Sequence[sp.Expr], splits: Sequence[Split]) -> Mean | None:
+def _integrated(context: Context, features: Sequence[sp.Expr], splits: Sequence[NormalSplit]) -> Mean | None:
     """Enclose E‖v‖_2 by numerical integration, for any mean and covariance."""
     unit, is_centred = unit_of(context, splits), all(split.rest == 0 for split in splits)
     if context.effort.method == "exact" or unit is None or len(splits) > limits.INTEGRATED_COORDINATES:
@@ -119,7 +119,7 @@ def _integrated(context: Context, features: Sequence[sp.Expr], splits: Sequence[
     scaled = (covariance / unit**2).applyfunc(sp.cancel), (mean / unit).applyfunc(sp.cancel)
     if any(part.free_symbols for part in scaled):
         return None
-    if (found := as_estimate(mean_length(*scaled, context.count or 1))) is None:
+    if (found := midpoint_and_error(mean_length(*scaled, context.count or 1))) is None:
         return None
     form, reason, equations = _written_length(context, covariance, mean)
     size = unit * sp.sqrt(context.size)

@@ -25,7 +25,7 @@ from symbound.suprema.rewriting import CLASS
 
 
 @dataclass(frozen=True)
-class Core:
+class InnerClass:
     """The class inside an outer hull or 0-1 loss, or the whole class if `wrapper` is None."""
 
     problem: ExpectedRademacher
@@ -33,7 +33,7 @@ class Core:
     wrapper: type | None
 
     @classmethod
-    def of(cls, problem: ExpectedRademacher) -> "Core":
+    def of(cls, problem: ExpectedRademacher) -> "InnerClass":
         whole = name_classes(problem.hypotheses, CLASS)
         wrappers = (Hull,) if problem.convention.is_absolute else (Hull, ZeroOneLoss)
         if isinstance(whole.hypotheses, wrappers):

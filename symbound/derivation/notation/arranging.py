@@ -109,11 +109,11 @@ def textbook(value: sp.Expr) -> sp.Expr:
             return Shown(under_one_root(value), value)
         inner = {part: written for part in value.args if (written := textbook(part)) is not part}
         if inner:
-            return Shown(opened(value).xreplace(inner), value)
+            return Shown(outermost_as_notation(value).xreplace(inner), value)
     return value
 
 
-def opened(value: sp.Basic) -> sp.Basic:
+def outermost_as_notation(value: sp.Basic) -> sp.Basic:
     """Convert the outermost operation to notation, which can be broken into lines or abbreviated.
 
     A value that has no such notation is returned as it is.
@@ -129,7 +129,9 @@ def opened(value: sp.Basic) -> sp.Basic:
     if value.is_Relational:
         return Chain(value.lhs, relation_mark(value.rel_op), value.rhs)
     if isinstance(value, sp.And | sp.Or):
-        return joined(value.func.__name__.lower(), [opened(part) for part in sp.ordered(value.args)])
+        return joined(
+            value.func.__name__.lower(), [outermost_as_notation(part) for part in sp.ordered(value.args)]
+        )
     if isinstance(value, sp.Not):
         return Call(Mark("not"), value.args[0])
     if isinstance(value, sp.Piecewise) and (argument := _signed(value)) is not None:

@@ -10,7 +10,7 @@ from symbound.derivation.escaping import latex_name, latex_text, terminal_name
 from symbound.derivation.indices import SIGMA
 from symbound.derivation.marks import MARKS
 from symbound.derivation.notation.arithmetic import Over, Product, product, terms
-from symbound.derivation.notation.arranging import by_symbolic_factor, opened
+from symbound.derivation.notation.arranging import by_symbolic_factor, outermost_as_notation
 from symbound.derivation.notation.base import Decimal, Mark, Notation, Shown, Within
 from symbound.derivation.notation.base_pen import ATOM, PRODUCT, RELATION, BasePen
 from symbound.derivation.notation.lists import Call, Span
@@ -99,7 +99,7 @@ class Pen(BasePen):
 def _form(expression: sp.Basic) -> sp.Basic:
     while isinstance(expression, Shown):
         expression = expression.args[0]
-    return opened(expression)
+    return outermost_as_notation(expression)
 
 
 def _binding(form: sp.Basic, written: str) -> int:

@@ -11,7 +11,7 @@ from symbound.derivation import statistics as st
 from symbound.derivation.derivation import Derivation
 from symbound.derivation.enclosed import ends_of_sum
 from symbound.derivation.indices import LABEL, POINT
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, Prose, Table, listed, say
 from symbound.learning.choosing.candidates import as_candidate, name_of, names_of, rounded, stated_together
 from symbound.learning.choosing.folds import Folds
@@ -32,7 +32,7 @@ K_FOLD = Lemma(
 )
 LEAST_SCORE = Lemma("least-score", "Choose the class", "Cross-validation picks a class whose score is least.")
 _SHOWN_FOLDS = 5
-_CLASS, _FOLD = Letter("p"), Letter("j")
+_CLASS, _FOLD = AuxiliarySymbol("p"), AuxiliarySymbol("j")
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def _folds_given(split: Folds) -> Given:
     fewest, most = min(map(len, split.tests)), max(map(len, split.tests))
     words = say(
         "{} folds of {} {}, {}.",
-        nt.Chain(Letter("k"), "=", len(split.tests)),
+        nt.Chain(AuxiliarySymbol("k"), "=", len(split.tests)),
         most if fewest == most else say("{} to {}", fewest, most),
         "points" if most > 1 else "point",
         "as they were given" if split.seed is None else f"drawn at random with the seed {split.seed}",
@@ -82,7 +82,7 @@ def _folds_given(split: Folds) -> Given:
 
 
 def _definition(cost: Cost, split: Folds) -> Proof:
-    name, fold = st.Sub(nt.Script("H"), _CLASS), st.Sub(Letter("I"), _FOLD)
+    name, fold = st.Sub(nt.Script("H"), _CLASS), st.Sub(AuxiliarySymbol("I"), _FOLD)
     count, own = len(split.tests), st.Sub(FITTED, nt.Listing(_CLASS, _FOLD))
     total = st.Summation(cost._written(at_point(own), LABEL[POINT]), nt.Chain(POINT, "∈", fold))
     mean = nt.average(nt.Product(nt.Over(1, nt.Bars(fold)), total), _FOLD, count)

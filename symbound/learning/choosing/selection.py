@@ -7,14 +7,14 @@ from typing import Any
 import sympy as sp
 
 from symbound import limits
-from symbound.bounds.guarantees.catalogue import report_for, theorem_named
+from symbound.bounds.guarantees.catalogue import apply_theorem, theorem_named
 from symbound.bounds.guarantees.observed import ramp_cost
 from symbound.bounds.guarantees.reading import bound_result
-from symbound.bounds.guarantees.report import Report
+from symbound.bounds.guarantees.report import AppliedTheorem
 from symbound.bounds.guarantees.request import Request
 from symbound.derivation import statistics as st
 from symbound.derivation.derivation import Derivation
-from symbound.derivation.letters import Letter, told_apart
+from symbound.derivation.letters import AuxiliarySymbol, without_name_clashes
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Prose, Step, Table, say
 from symbound.errors import InputError, SymboundError, UnsupportedError
@@ -33,10 +33,10 @@ from symbound.model.aliases import Formula, Formulas
 from symbound.model.arguments import Arguments
 from symbound.model.class_tree import FunctionClass
 from symbound.model.classes import FiniteClass, HypothesisClass
-from symbound.model.columns import arranged
+from symbound.model.columns import with_ordered_columns
 from symbound.model.costs import Cost, CostLike, as_cost
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
-from symbound.model.labels import SIGNS, coding_of, kinds_of_label
+from symbound.model.labels import SIGNS, coding_of, distinct_labels
 from symbound.model.losses import bind_loss
 from symbound.model.sample import SampleLike, as_sample
 from symbound.numerics.facts import Facts
@@ -49,7 +49,7 @@ SRM = Lemma(
     "then with probability at least 1 - δ all of the bounds hold at once.",
     ("the classes and their weights were fixed before the sample was seen",),
 )
-_K = Letter("k")
+_K = AuxiliarySymbol("k")
 _OF_THE_CHOSEN = ("Notation", "Predictor", "Empirical cost", "Idea of the proof")
 _UNUSED_KEYS = ("class", "empirical_cost", "predictor", "two_sided", "method", "draws", "rng")
 
@@ -57,7 +57,7 @@ _UNUSED_KEYS = ("class", "empirical_cost", "predictor", "two_sided", "method", "
 @dataclass(frozen=True)
 class _Candidate:
     fit: Result | None
-    report: Report  # at its share of δ
+    report: AppliedTheorem  # at its share of δ
     bound: Result  # the same, with that share as the whole of δ
 
     @property
@@ -117,7 +117,7 @@ def select_class(
     1
     """
     classes = as_classes(classes)
-    sample = None if sample is None else arranged(sample, *classes)
+    sample = None if sample is None else with_ordered_columns(sample, *classes)
     shares = _weights(weights, len(classes))
     if empirical_costs is None and sample is None:
         raise InputError("Give a sample to fit the classes to, or their empirical_costs and n.")
@@ -132,7 +132,7 @@ def select_class(
         try:
             fit = None if costs else _fit(hypotheses, shared)
             start = _start(hypotheses, fit) if fit else {"empirical_cost": costs[k]}
-            report = report_for(replace(shared, hypotheses=hypotheses, **start), theorem, share)
+            report = apply_theorem(replace(shared, hypotheses=hypotheses, **start), theorem, share)
             candidates.append(_Candidate(fit, report, _on_its_own(report, theorem)))
         except SymboundError as error:
             raise error.prefixed(f"Class {k + 1}: ") from None
@@ -146,7 +146,7 @@ def select_class(
     return _chosen(candidates, dict.fromkeys(_UNUSED_KEYS) | own)
 
 
-def _on_its_own(report: Report, theorem: str | None) -> Result:
+def _on_its_own(report: AppliedTheorem, theorem: str | None) -> Result:
     """A class's bound as a Result of its own, with its share of δ as the whole of δ."""
     alone = report.on_its_own()
     own = {"theorem": theorem, "delta": as_text(alone.case.delta, "delta")}
@@ -181,7 +181,7 @@ def _weights(weights: object, count: int) -> list[sp.Expr]:
 def _fit(hypotheses: FunctionClass, request: Request) -> Result:
     """Fit the class under the cost that the bound is about: with a margin, the ramp cost."""
     sample, cost = as_sample(request.sample), request.cost
-    labels = kinds_of_label(sample)
+    labels = distinct_labels(sample)
     declared = request.distribution is not None and as_distribution(request.distribution)._labels()
     if len(labels) == 1 and len(both := labels | (declared or set())) == 2:  # the sample shows only one kind
         labels, cost = both, cost and as_cost(cost)._with_coding(coding_of(both))
@@ -231,7 +231,7 @@ def _chosen(candidates: Sequence[_Candidate], own_keys: dict[str, Any]) -> Resul
         parts |= {"fit": fit, "formula": fit.formula, "parameters": fit.parameters}
     parts["bounds"] = tuple(each.bound for each in candidates)
     remarks = (verdict, *chosen.derivation.remarks[:1])
-    derivation = told_apart(Derivation("Choosing a class by its bound", givens, steps, remarks))
+    derivation = without_name_clashes(Derivation("Choosing a class by its bound", givens, steps, remarks))
     return replace(chosen, derivation=derivation, parts=parts, _question=question)
 
 

@@ -29,7 +29,7 @@ from symbound.learning.choosing.candidates import (
 from symbound.model.aliases import Seed
 from symbound.model.blackbox import BlackBoxClass
 from symbound.model.class_tree import FunctionClass
-from symbound.model.columns import arranged
+from symbound.model.columns import with_ordered_columns
 from symbound.model.constants import Constants
 from symbound.model.sample import Sample, SampleLike
 from symbound.model.setting import SIZE
@@ -75,7 +75,7 @@ def compare_classes(
     if any(isinstance(each, BlackBoxClass) for each in candidates):
         raise InputError("A black box has only an estimate, which cannot be compared. Type its formula.")
     effort = Effort.of(method, timeout=timeout, draws=draws, delta=delta, rng=rng)
-    sample = None if sample is None else arranged(sample, *candidates)
+    sample = None if sample is None else with_ordered_columns(sample, *candidates)
     _check_constants(candidates, sample)
     options: dict[str, Any] = {"convention": convention, "method": method, "draws": effort.draws}
     options |= {"rng": effort.seed, "timeout": timeout and float(timeout)}
@@ -92,7 +92,7 @@ def compare_classes(
     for k, each in enumerate(found):
         proof.steps += as_candidate(each.derivation.steps, k)
     proof.equals(_difference(found[0], found[-1]), EVALUATION, say("Subtract."))
-    values = _alike([each.value for each in found])
+    values = _with_shared_symbols([each.value for each in found])
     ratios = tuple(sp.factor_terms(value / values[0]) if values[0] != 0 else None for value in values)
     confidence, remarks = sp.S.One, [_caveat(found)]
     if any(each.confidence != 1 for each in found):
@@ -124,14 +124,14 @@ def _check_constants(candidates: Sequence[FunctionClass], sample: Sample | None)
     shared.resolve({"n": sp.Integer(sample.size) if sample and sample.size else SIZE})
 
 
-def _alike(values: Sequence[sp.Expr]) -> list[sp.Expr]:
+def _with_shared_symbols(values: Sequence[sp.Expr]) -> list[sp.Expr]:
     """Rewrite the values with one symbol for each name, since each class gave it assumptions of its own."""
     symbols = {symbol.name: symbol for value in values for symbol in value.free_symbols}
     return [value.xreplace({each: symbols[each.name] for each in value.free_symbols}) for value in values]
 
 
 def _difference(first: Result, last: Result) -> sp.Expr:
-    ends = _alike(
+    ends = _with_shared_symbols(
         [without_floats(end) for each in (first, last) for end in nt.ends(each.derivation[-1].right)]
     )
     best, low, high = ends_of_sum([nt.Within(*ends[3:])], [nt.Within(*ends[:3])])

@@ -13,11 +13,11 @@ from symbound.learning.choosing.candidates import as_classes, name_of
 from symbound.learning.choosing.folds import drawn_folds, given_folds
 from symbound.learning.choosing.scoring import Ranking, derivation_of
 from symbound.learning.choosing.trials import run_trial
-from symbound.learning.fitting.erm import fitted, options
-from symbound.learning.fitting.task import default_cost, pose, with_labels
+from symbound.learning.fitting.erm import fit_problem_keys, fit_result
+from symbound.learning.fitting.task import default_cost, make_task, with_labels
 from symbound.model.aliases import Array, FoldsLike, Formulas, Seed
 from symbound.model.class_tree import FunctionClass
-from symbound.model.columns import arranged
+from symbound.model.columns import with_ordered_columns
 from symbound.model.costs import CostLike
 from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort
@@ -71,7 +71,7 @@ def cross_validate(
     (1, 2*x + 1)
     """
     candidates = as_classes([classes] if isinstance(classes, FunctionClass) else classes)
-    sample = with_labels(arranged(sample, *candidates))
+    sample = with_labels(with_ordered_columns(sample, *candidates))
     if sample.size is None:
         raise InputError("Cross-validation needs the points and their labels. Give them.")
     effort = Effort.of(method, tol=tol, atol=atol, timeout=timeout, rng=rng)
@@ -84,14 +84,14 @@ def cross_validate(
             f"There are {len(candidates)} classes but {len(ridges)} values of ridge. Give one for each."
         )
     trials = [
-        run_trial(pose(each, sample, chosen, effort, weight, penalise_bias), name_of(index), split)
+        run_trial(make_task(each, sample, chosen, effort, weight, penalise_bias), name_of(index), split)
         for index, (each, weight) in enumerate(zip(candidates, ridges))
     ]
     ranking = Ranking.of([trial.score for trial in trials], trials[0].task.facts)
     best = ranking.best
-    settings = [options(weight, penalise_bias, effort) for weight in ridges]
+    settings = [fit_problem_keys(weight, penalise_bias, effort) for weight in ridges]
     shared = {"sample": sample, "cost": chosen, **settings[best]}
-    refit = fitted(
+    refit = fit_result(
         trials[best].task, *trials[best].whole, {"ask": "erm", "class": candidates[best], **shared}
     )
     question = {"ask": "cross-validate", "classes": [each._as_data() for each in candidates], **shared}
@@ -101,10 +101,10 @@ def cross_validate(
         question["ridge"] = [each["ridge"] or "0" for each in settings]
     parts = {
         "best": best,
-        "scores": tuple(_manageable(trial.score) for trial in trials),
-        "fold_scores": tuple(tuple(map(_manageable, trial.costs)) for trial in trials),
+        "scores": tuple(_printable(trial.score) for trial in trials),
+        "fold_scores": tuple(tuple(map(_printable, trial.costs)) for trial in trials),
         "folds": split.tests,
-        "training_costs": tuple(_manageable(trial.training_cost) for trial in trials),
+        "training_costs": tuple(_printable(trial.training_cost) for trial in trials),
         "fit": refit,
         "formula": refit.formula,
         "parameters": refit.parameters,
@@ -116,7 +116,7 @@ def cross_validate(
     return marked_as_estimate(result) if is_numeric else result
 
 
-def _manageable(value: sp.Expr) -> sp.Expr:
+def _printable(value: sp.Expr) -> sp.Expr:
     """Round a score of thousands of digits to a float, since Python would refuse to print it."""
     value = nt.plain(value)
     is_long = value.is_Rational and max(abs(value.p), value.q) >= 10 ** (limits.NUMBER_DIGITS // 2)

@@ -11,7 +11,7 @@ from symbound.errors import UnsupportedError
 from symbound.learning.integration.expectation import expectation
 from symbound.learning.integration.simulation import simulate
 from symbound.learning.integration.working import write_steps
-from symbound.model.distributions.joint import Network
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.spans import Span, hull
 from symbound.numerics.effort import Guarantee
 from symbound.solving.context import Context
@@ -45,7 +45,7 @@ def by_integration(goal: AverageCost) -> sp.Expr:
 @method(AverageCost, Guarantee.SAMPLED, rank=10)
 def by_simulation(goal: AverageCost) -> sp.Expr:
     joint = goal.context.population.joint
-    if not isinstance(joint, Network):
+    if not isinstance(joint, BayesianNetwork):
         raise UnsupportedError(
             "A table is summed exactly, and is not simulated. Leave out ", mentions.METHOD, "."
         )

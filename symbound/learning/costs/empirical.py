@@ -16,15 +16,15 @@ from symbound.learning.costs.matching import loss_for_rule
 from symbound.learning.costs.predictors import Predictor
 from symbound.learning.costs.rules import Cases, Point, Rule, as_formula, cost_of_cases
 from symbound.learning.costs.showing import cell, prediction_cell
-from symbound.learning.integration.working import SHOWN_OUTCOMES, answer
+from symbound.learning.integration.working import SHOWN_OUTCOMES, shown_answer
 from symbound.model.aliases import Formulas, PredictorLike
-from symbound.model.coding import as_fitted, kinds_for
-from symbound.model.columns import arranged, column_names, for_predictor
+from symbound.model.coding import as_fitted, labels_to_code
+from symbound.model.columns import column_names, for_predictor, with_ordered_columns
 from symbound.model.constants import Constants
 from symbound.model.costs import Cost, CostLike, as_cost
 from symbound.model.labels import Outcome, labels_of
 from symbound.model.losses import BoundLoss
-from symbound.model.predictor import loss_on_sample, sample_mean, single
+from symbound.model.predictor import loss_on_sample, sample_mean, singleton_class
 from symbound.model.sample import Sample
 from symbound.model.setting import SIZE, Setting
 from symbound.model.statement import setting_givens
@@ -70,7 +70,7 @@ def empirical_cost(
         sample, predictor = for_predictor(sample, predictor, Constants.declare(constants).names)
     declared, own_cost = Predictor(predictor, constants), as_fitted(as_cost(cost), predictor)
     if isinstance(sample, Sample):
-        sample = arranged(sample, predictor if column_names(predictor) else declared.nodes)
+        sample = with_ordered_columns(sample, predictor if column_names(predictor) else declared.nodes)
     if not isinstance(sample, Sample) or sample.size is None or sample.dimension is None:
         raise InputError(
             "The empirical cost needs points with labels, as in ",
@@ -78,11 +78,13 @@ def empirical_cost(
             ".",
         )
     labels, more = labels_of(sample), declared.constants | own_cost._constants
-    setting = Setting(single("0"), sample, more=more)
+    setting = Setting(singleton_class("0"), sample, more=more)
     rule, requirements = declared.read(setting.symbols, setting.coordinates(sample.dimension))
     for requirement in requirements:
         setting.require_at_points(requirement)
-    loss = loss_for_rule(own_cost, rule, _points(rule, setting), kinds_for(own_cost, sample), setting.facts)
+    loss = loss_for_rule(
+        own_cost, rule, _points(rule, setting), labels_to_code(own_cost, sample), setting.facts
+    )
     labels = list(map(loss.read, labels))
     proof = Proof(st.EmpiricalRisk(sp.Symbol("C"), sp.Symbol("f")))
     mean = nt.average(own_cost._written(_GUESS, LABEL[POINT]), POINT, SIZE)
@@ -91,7 +93,7 @@ def empirical_cost(
         declared.is_formula and own_cost._name != "table" and not any(isinstance(y, str) for y in set(labels))
     )
     if is_numeric and sample.size > SHOWN_OUTCOMES:
-        numbers = Setting(single("0"), loss.recoded(sample), more=more)
+        numbers = Setting(singleton_class("0"), loss.recoded(sample), more=more)
         value = sample_mean(loss_on_sample(loss, as_formula(rule.cases), numbers), numbers)
         setting.knowledge.assumed += numbers.knowledge.assumed
         _add_up(proof, value, loss.cost, sample.size)
@@ -115,7 +117,9 @@ def _add_up(proof: Proof, value: sp.Expr, cost: Cost, size: int) -> None:
         proof.equals(value, EVALUATION, say("The predictor is wrong on {} of the {} points.", errors, size))
     else:
         outward = ", rounding outward" if isinstance(value, nt.Within) else ""
-        proof.equals(answer(value), EVALUATION, say("Add up the costs of the {} points{}.", size, outward))
+        proof.equals(
+            shown_answer(value), EVALUATION, say("Add up the costs of the {} points{}.", size, outward)
+        )
 
 
 def _point_by_point(
@@ -132,10 +136,10 @@ def _point_by_point(
         _add_up(proof, value, loss.cost, size)
         return
     table = _table(setting, labels, predictions, charges)
-    written = nt.Over(nt.Terms(*(row[-1] for row in table.rows)), size) if size > 1 else answer(value)
+    written = nt.Over(nt.Terms(*(row[-1] for row in table.rows)), size) if size > 1 else shown_answer(value)
     proof.equals(written, EVALUATION, say("Work out the prediction and its cost at each point."), table=table)
     if size > 1:
-        proof.equals(answer(value), EVALUATION, say("Add up."))
+        proof.equals(shown_answer(value), EVALUATION, say("Add up."))
 
 
 def _table(

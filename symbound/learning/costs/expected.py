@@ -19,8 +19,8 @@ from symbound.learning.costs.population import (
 )
 from symbound.learning.costs.predictors import GUESS, Predictor
 from symbound.learning.costs.rules import Cases, Rule, cost_of_cases
-from symbound.learning.costs.showing import COST, X, Y, cell, cost_given_as, prediction_cell
-from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, answer, write_sum
+from symbound.learning.costs.showing import COST, X, Y, cell, prediction_cell, substituted_cost
+from symbound.learning.integration.working import SHOWN_OUTCOMES, TOTAL_EXPECTATION, shown_answer, write_sum
 from symbound.model.aliases import Formulas, PredictorLike, Seed
 from symbound.model.coding import as_fitted
 from symbound.model.costs import CostLike, as_cost
@@ -105,7 +105,7 @@ def _by_formula(context: Context, cases: Cases, proof: Proof) -> sp.Expr:
     label = population.label(loss.coding)
     formula = cost_of_cases(loss, cases, label)
     population.require(loss.requirements)
-    if (shown := cost_given_as(loss.cost, cases, label, display_names(population))) is not None:
+    if (shown := substituted_cost(loss.cost, cases, label, display_names(population))) is not None:
         proof.equals(st.Expectation(shown), EVALUATION, say("Put in the cost and the predictor."))
     return solve(AverageCost(context, formula, proof))
 
@@ -122,7 +122,7 @@ def _by_rows(context: Context, rule: Rule, rows: Rows, proof: Proof) -> None:
     total = shortest(sp.Add(*(mass * charge for *_, mass, _, charge in lines)))
     reason = say("Weigh the cost of each of the {} outcomes by its probability.", len(lines))
     if len(lines) > SHOWN_OUTCOMES:
-        proof.equals(answer(total), TOTAL_EXPECTATION, reason)
+        proof.equals(shown_answer(total), TOTAL_EXPECTATION, reason)
         return
     header = ((X,), (Y,), say("probability"), (GUESS,), say("cost"))
     cells = [

@@ -15,13 +15,13 @@ from symbound.derivation.steps import Given, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.learning.costs.rules import Point
 from symbound.learning.integration.expectation import expectation
-from symbound.learning.integration.showing import Names
+from symbound.learning.integration.showing import DisplayNames
 from symbound.learning.integration.simulation import ESTIMATED_MEAN
 from symbound.model.constants import Constants
 from symbound.model.distributions.distribution import Distribution
 from symbound.model.distributions.population import Population
 from symbound.model.losses import same
-from symbound.model.predictor import single
+from symbound.model.predictor import singleton_class
 from symbound.model.sample import Sample
 from symbound.model.setting import Setting
 from symbound.model.statement import constant_givens
@@ -45,12 +45,14 @@ def labelled_population(distribution: Distribution, constants: Constants) -> Pop
     if distribution._dimension is None:
         raise InputError("This question needs a fixed dimension. Give it as a number, as in Normal(0, 1)^3.")
     points = Sample.symbolic("n", dimension=distribution._dimension)
-    return Population(distribution, Setting(single("0"), points, more=distribution._constants | constants))
+    return Population(
+        distribution, Setting(singleton_class("0"), points, more=distribution._constants | constants)
+    )
 
 
-def display_names(population: Population) -> Names:
+def display_names(population: Population) -> DisplayNames:
     """Plain names for the distribution's variables, which avoid those of the constants."""
-    return Names.beside(population.setting.symbols.values(), population.joint.inputs)
+    return DisplayNames.beside(population.setting.symbols.values(), population.joint.inputs)
 
 
 def points_of(population: Population) -> dict[Point, sp.Expr] | None:

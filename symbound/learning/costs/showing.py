@@ -5,7 +5,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.learning.costs.predictors import GUESS
 from symbound.learning.costs.rules import Cases, as_formula
-from symbound.learning.integration.showing import Names, readable
+from symbound.learning.integration.showing import DisplayNames, readable_formula
 from symbound.model.costs import Cost
 from symbound.model.labels import Outcome
 
@@ -15,7 +15,7 @@ COST = nt.Call(nt.Mark("cost"), GUESS, Y)
 
 def cell(outcome: Outcome) -> sp.Basic | str:
     """Format a prediction, label or cost for a table cell."""
-    return outcome if isinstance(outcome, str) else readable(outcome)
+    return outcome if isinstance(outcome, str) else readable_formula(outcome)
 
 
 def prediction_cell(cases: Cases) -> sp.Basic | str:
@@ -23,10 +23,10 @@ def prediction_cell(cases: Cases) -> sp.Basic | str:
         return cell(cases[0][1])
     if any(isinstance(outcome, str) for _, outcome in cases):
         return " or ".join(dict.fromkeys(str(outcome) for _, outcome in cases))
-    return readable(as_formula(cases))
+    return readable_formula(as_formula(cases))
 
 
-def cost_given_as(cost: Cost, cases: Cases, label: sp.Expr, names: Names) -> sp.Expr | None:
+def substituted_cost(cost: Cost, cases: Cases, label: sp.Expr, names: DisplayNames) -> sp.Expr | None:
     """The cost with the predictor substituted, or None if that would be no clearer than cost(f(x), y)."""
     if cost._name == "table" or len(cases) > 2 or any(isinstance(outcome, str) for _, outcome in cases):
         return None

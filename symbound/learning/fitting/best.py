@@ -10,13 +10,13 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.enclosed import between
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Lemma, Proof, Table, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.writing import as_text
 from symbound.learning.fitting.classifiers import BEST_LABELING, cheapest_labeling
 from symbound.learning.fitting.enclosures import least_of
-from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.fit import member_at
 from symbound.learning.fitting.listed import EVERY_HYPOTHESIS
 from symbound.learning.fitting.projection import is_projection, projection
@@ -24,13 +24,13 @@ from symbound.learning.fitting.reporting import in_plain_inputs
 from symbound.learning.fitting.showing import (
     BEST_IN_CLASS,
     COST,
-    readable,
+    readable_value,
     written_choice,
     written_point,
 )
 from symbound.learning.fitting.solving import BEST_CASE, fit_task
-from symbound.learning.fitting.task import BestFit, pose
-from symbound.learning.fitting.world import Best, BestInClass, weighted_cost
+from symbound.learning.fitting.task import BestFit, make_task
+from symbound.learning.fitting.world import BestHypothesis, BestInClass, weighted_cost
 from symbound.model.recognition.constraints import Among
 from symbound.model.recognition.factors import finite_points, recognise
 from symbound.model.sample import Sample
@@ -47,11 +47,11 @@ PROPORTIONAL_SAMPLE = Lemma(
     "expected cost.",
     ("the outcomes are finitely many", "their probabilities are rational"),
 )
-_OTHER = Letter("g")  # any hypothesis, where f is the predictor
+_OTHER = AuxiliarySymbol("g")  # any hypothesis, where f is the predictor
 
 
 @method(BestInClass, Guarantee.EXACT, rank=10)
-def among_listed_classifiers(goal: BestInClass) -> Best | None:
+def among_listed_classifiers(goal: BestInClass) -> BestHypothesis | None:
     """Try every classifier, if the parameters range over finite sets."""
     if (classifier := goal.family.classifier) is None:
         return None
@@ -60,12 +60,12 @@ def among_listed_classifiers(goal: BestInClass) -> Best | None:
         return None
     factors = recognise(classifier.parameters, classifier.constraints, goal.setting.knowledge)
     points = {written_choice(_OTHER, goal.family, p): p for p in finite_points(factors) or ()}
-    cases = [Case(member_at(classifier, point), (), point) for point in points.values()]
+    cases = [ClassCase(member_at(classifier, point), (), point) for point in points.values()]
     return _best_case(goal, cases, list(points))
 
 
 @method(BestInClass, Guarantee.EXACT, rank=40)
-def among_cases(goal: BestInClass) -> Best | None:
+def among_cases(goal: BestInClass) -> BestHypothesis | None:
     """Try every case, if each is a single hypothesis or has a projection."""
     cases = goal.family.cases
     if (
@@ -81,21 +81,21 @@ def among_cases(goal: BestInClass) -> Best | None:
     return _best_case(goal, cases, names)
 
 
-def _best_case(goal: BestInClass, cases: Sequence[Case], names: Sequence[sp.Expr]) -> Best:
+def _best_case(goal: BestInClass, cases: Sequence[ClassCase], names: Sequence[sp.Expr]) -> BestHypothesis:
     if len(cases) > limits.CASES:
         raise TooLargeError(f"The class has more than {limits.CASES} hypotheses to try. Use fewer values.")
     found, values = [], []
     for case in cases:
         own = Proof(sp.Dummy())
-        best = projection(goal, case, own) if case.sets else Best(case.formula, case.pinned)
+        best = projection(goal, case, own) if case.sets else BestHypothesis(case.formula, case.pinned)
         if best is None:
             raise UnsupportedError("A round constraint binds, and leaves no closed form. Use a box instead.")
         found.append(replace(best, gram=None))
         values.append(nt.plain(own.current) if case.sets else goal.cost_of(case.formula))
     lower, upper, reached = least_of(values, goal.setting.facts)
-    table = Table((say("case"), say("least expected cost")), tuple(zip(names, map(readable, values))))
+    table = Table((say("case"), say("least expected cost")), tuple(zip(names, map(readable_value, values))))
     goal.proof.equals(
-        readable(between(lower, upper)),
+        readable_value(between(lower, upper)),
         BEST_CASE if any(case.sets for case in cases) else EVERY_HYPOTHESIS,
         say("Work out each of the {} cases, and take the best.", len(cases)),
         table=table if len(cases) <= limits.SHOWN_TERMS else None,
@@ -107,7 +107,7 @@ def _best_case(goal: BestInClass, cases: Sequence[Case], names: Sequence[sp.Expr
 
 
 @method(BestInClass, Guarantee.EXACT, rank=20)
-def on_listed_points(goal: BestInClass) -> Best | None:
+def on_listed_points(goal: BestInClass) -> BestHypothesis | None:
     """Find the cheapest labeling of a finite support."""
     classifier, loss, proof = goal.family.classifier, goal.loss, goal.proof
     if classifier is None or not (rows := goal.population.rows):
@@ -128,11 +128,11 @@ def on_listed_points(goal: BestInClass) -> Best | None:
     formula = member_at(classifier, found.point)
     goal.write_cost(formula, proof)
     ties = (say("Other labelings of the support do as well."),) if found.ties > 1 else ()
-    return Best(formula, found.point, ties)
+    return BestHypothesis(formula, found.point, ties)
 
 
 @method(BestInClass, Guarantee.EXACT, rank=60)
-def as_a_sample(goal: BestInClass) -> Best | None:
+def as_a_sample(goal: BestInClass) -> BestHypothesis | None:
     """Fit a sample that holds each of finitely many outcomes in proportion to its probability."""
     if not (rows := goal.population.rows):
         return None
@@ -148,9 +148,11 @@ def as_a_sample(goal: BestInClass) -> Best | None:
         (x, as_text(goal.loss.read(y), "A label")) for x, y, p in outcomes for _ in range(int(p * size))
     ]
     sample = Sample([x for x, _ in repeated], [y for _, y in repeated])
-    task = pose(goal.family.hypotheses, sample, goal.loss.cost, goal.effort, known=goal.setting.constants)
+    task = make_task(
+        goal.family.hypotheses, sample, goal.loss.cost, goal.effort, known=goal.setting.constants
+    )
     fit, own = fit_task(task)
     reason = say("Take a sample of {} points that holds each outcome in proportion to its probability.", size)
     proof.equals(own.steps[0].left, PROPORTIONAL_SAMPLE, reason)
     proof.steps, proof.current = [*proof.steps, *own.steps], own.current
-    return Best(fit.formula, fit.point, fit.remarks)
+    return BestHypothesis(fit.formula, fit.point, fit.remarks)

@@ -10,7 +10,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between
 from symbound.derivation.indices import POINT
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, listed, say
 from symbound.errors import TooLargeError, argument
 from symbound.learning.fitting.cuts import best_cuts
@@ -22,7 +22,7 @@ from symbound.learning.fitting.separable import separating
 from symbound.learning.fitting.showing import (
     least,
     mean_cost_written,
-    readable,
+    readable_value,
 )
 from symbound.learning.fitting.task import BestFit
 from symbound.model.classifier import Classifier, Point
@@ -54,7 +54,7 @@ _OTHERS = say("Other parameters may give the same labels on the sample, and diff
 
 
 @dataclass(frozen=True)
-class Choice:
+class BestLabeling:
     """A labeling of least cost, as a bit mask, with parameters that give it and the reasoning to show."""
 
     mask: int
@@ -72,11 +72,13 @@ def best_classifier(task: BestFit) -> Fit | None:
     classifier, proof = task.family.classifier, task.proof
     if classifier is None:
         return None
-    h, (low, high) = Letter("h"), classifier.outputs
+    h, (low, high) = AuxiliarySymbol("h"), classifier.outputs
     domain = nt.Chain(h, "∈", nt.Restriction(CLASS))
     reason = say("Only the vector {} of predictions on the sample matters, and there are finitely many.", h)
     proof.equals(
-        least(mean_cost_written(task, sp.IndexedBase(Letter("h"))[POINT]), domain), BEST_LABELING, reason
+        least(mean_cost_written(task, sp.IndexedBase(AuxiliarySymbol("h"))[POINT]), domain),
+        BEST_LABELING,
+        reason,
     )
     price = {y: [task.context.loss.at(f, y) for f in (low, high)] for y in set(task.labels)}
     extra = [price[y][1] - price[y][0] for y in task.labels]
@@ -97,17 +99,19 @@ def best_classifier(task: BestFit) -> Fit | None:
         total, tally = _tally(task, costs)
         mean = nt.Over(total, task.size)
         is_reduced = (
-            readable(value).is_Rational and task.size > 1 and value.as_numer_denom() == (total, task.size)
+            readable_value(value).is_Rational
+            and task.size > 1
+            and value.as_numer_denom() == (total, task.size)
         )
         proof.equals(value if is_reduced else mean, found.lemma, found.reason + tally, table=table)
         if not is_reduced:
-            proof.equals(readable(value), EVALUATION, say("This is the least mean cost."))
+            proof.equals(readable_value(value), EVALUATION, say("This is the least mean cost."))
     formula = member_at(classifier, found.point)
     unique = None if found.ties == 1 and (lower != value or value in doubts) else found.ties == 1
     return Fit(formula, found.point, unique=unique, remarks=(_ties(found),))
 
 
-def cheapest_labeling(task: BestFit, classifier: Classifier, extra: Sequence[sp.Expr]) -> Choice:
+def cheapest_labeling(task: BestFit, classifier: Classifier, extra: Sequence[sp.Expr]) -> BestLabeling:
     """Find a labeling of least cost among those that the class can give.
 
     `extra` is the cost of the high output minus that of the low output, at each point.
@@ -127,18 +131,18 @@ def cheapest_labeling(task: BestFit, classifier: Classifier, extra: Sequence[sp.
             "where the class allows that."
         )
         first = say("Of these, the one with the fewest changes of label is returned, and then the leftmost. ")
-        return Choice(cuts.mask, cuts.point, cuts.ties, first, rule, CHEAPEST_CHANGES, reason)
+        return BestLabeling(cuts.mask, cuts.point, cuts.ties, first, rule, CHEAPEST_CHANGES, reason)
     if gains and len(gains) > limits.SHOWN_LABELS and (point := separating(task, classifier, gains)):
         reason = say(
             "A linear program finds parameters that give each point its cheaper output. They were checked."
         )
-        return Choice(mask_of([gain < 0 for gain in gains]), point, 1, (), _OTHERS, NO_REGRET, reason)
+        return BestLabeling(mask_of([gain < 0 for gain in gains]), point, 1, (), _OTHERS, NO_REGRET, reason)
     return _by_listing(task, classifier, extra, gains)
 
 
 def _by_listing(
     task: BestFit, classifier: Classifier, extra: Sequence[sp.Expr], gains: Sequence[int] | None
-) -> Choice:
+) -> BestLabeling:
     points = task.setting.points(classifier.inputs)
     try:
         found = find_labelings(classifier, [points[row] for row in task.rows], task.context)
@@ -167,7 +171,7 @@ def _by_listing(
     )
     first = say("Of these, the one returned has the lower output at the first point where they differ. ")
     point = found.witnesses[best[0]]()
-    return Choice(
+    return BestLabeling(
         best[0], point, len(best), first, _OTHERS, found.methods[-1][0], reason, sorted(found.doubtful)
     )
 
@@ -176,19 +180,20 @@ def _tally(task: BestFit, costs: Sequence[sp.Expr]) -> tuple[sp.Expr, Prose]:
     total = sp.Add(*costs)
     if task.cost._name == "zero_one":
         return total, say(" It makes {} {}.", int(total), "mistake" if total == 1 else "mistakes")
-    return readable(total), say(" Its costs add up to {}.", readable(total))
+    return readable_value(total), say(" Its costs add up to {}.", readable_value(total))
 
 
 def _table(task: BestFit, predictions: Sequence[sp.Expr], costs: Sequence[sp.Expr]) -> Table | None:
     if len(task.rows) > limits.SHOWN_LABELS:
         return None
-    header = (*((sp.IndexedBase(letter)[POINT],) for letter in ("x", "y", Letter("h"))), say("cost"))
+    header = (*((sp.IndexedBase(letter)[POINT],) for letter in ("x", "y", AuxiliarySymbol("h"))), say("cost"))
     return Table(
-        header, tuple(zip(map(task.setting.point, task.rows), task.labels, predictions, map(readable, costs)))
+        header,
+        tuple(zip(map(task.setting.point, task.rows), task.labels, predictions, map(readable_value, costs))),
     )
 
 
-def _ties(found: Choice) -> Prose:
+def _ties(found: BestLabeling) -> Prose:
     if found.ties == 1:
         alone = () if found.doubtful else say("No other labeling of the sample has this cost. ")
         return alone + found.placement

@@ -14,24 +14,24 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.enclosed import between
 from symbound.derivation.indices import POINT
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Equation, Lemma, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting import matrices as mx
-from symbound.learning.fitting.duality import Convex
-from symbound.learning.fitting.escaping import escape_of
-from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.duality import ConvexProblem
+from symbound.learning.fitting.escaping import separating_direction
+from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.interior import Interior, is_convex
-from symbound.learning.fitting.kinks import Exact, Pattern, exact_minimum
-from symbound.learning.fitting.losses import LOSSES, kind_of
-from symbound.learning.fitting.newton import Stage, stages
-from symbound.learning.fitting.shapes import holds_mixture, holds_point
+from symbound.learning.fitting.kinks import ActiveSet, ExactMinimum, exact_minimum
+from symbound.learning.fitting.losses import LOSSES, convex_loss_name
+from symbound.learning.fitting.newton import NewtonStage, newton_stages
+from symbound.learning.fitting.shapes import contains_mixture, contains_point
 from symbound.learning.fitting.showing import (
     FUNCTION,
     at_point,
-    readable,
+    readable_value,
     vector,
     written_weights,
 )
@@ -81,19 +81,19 @@ def convex_fit(task: BestFit) -> Fit | None:
     if case is None or case.linear_form is None or not task.rows:
         return None
     sets = [each for each in case.sets if isinstance(each, ParameterSet) and is_convex(each)]
-    kind = kind_of(task.cost)
+    kind = convex_loss_name(task.cost)
     if kind is None or len(sets) < len(case.sets):
         return None
     loss, (features, offset) = LOSSES[kind], case.linear_form
     scaled = tuple(loss.scale(TARGET) * feature for feature in features)
-    problem = Convex(task, loss, scaled, loss.argument(offset, TARGET), task.ridges(case), sets)
+    problem = ConvexProblem(task, loss, scaled, loss.argument(offset, TARGET), task.ridges(case), sets)
     fixed = task.fixed_penalty(case)
     found = _solved(problem)
-    if isinstance(found, Exact):
+    if isinstance(found, ExactMinimum):
         return _at_kinks(task, case, kind, found)
     attained = True if all(each.is_closed for each in sets) else None
     if kind == "logistic" and found.lower == -np.inf:
-        if escape := escape_of(problem):
+        if escape := separating_direction(problem):
             return _not_attained(problem, case, *escape, found)
         attained = None
     point, best = dict(zip(case.parameters, found.weights)), st.Hat(case.weights)
@@ -112,7 +112,7 @@ def _range(found: _Enclosure, size: sp.Expr, fixed: sp.Expr) -> sp.Expr:
     return between(*(sp.Rational(max(end, 0.0)) / size + fixed for end in (found.lower, found.upper)))
 
 
-def _solved(problem: Convex) -> Exact | _Enclosure:
+def _solved(problem: ConvexProblem) -> ExactMinimum | _Enclosure:
     effort, size = problem.task.effort, len(problem.task.rows)
     with np.errstate(all="ignore"):
         features, offsets = (iv.middle_and_radius(each)[0] for each in (problem.matrix, problem.offsets))
@@ -122,12 +122,12 @@ def _solved(problem: Convex) -> Exact | _Enclosure:
         interior = Interior.of(problem.sets, np.where(np.abs(features).max(axis=0) > 1e-100, lengths, 1.0))
         is_small = features.size <= limits.EXACT_FIT_CELLS or effort.method == "exact"
         seeks_exact = problem.loss.has_kink and effort.tries_exact_first and is_small
-        lower, seen, tried = -np.inf, list[Stage](), set()
-        for stage in stages(
+        lower, seen, tried = -np.inf, list[NewtonStage](), set()
+        for stage in newton_stages(
             problem.loss, features, offsets, problem.penalties.low, interior.barrier, effort.deadline
         ):
             if seeks_exact and seen:
-                pattern = Pattern.of(problem, interior, seen[-1], stage)
+                pattern = ActiveSet.of(problem, interior, seen[-1], stage)
                 attempt = pattern, len(seen) > _EARLY_STAGES  # a pattern is retried with a better guess
                 if attempt not in tried and (exact := exact_minimum(problem, interior, pattern, stage)):
                     return exact
@@ -142,18 +142,18 @@ def _solved(problem: Convex) -> Exact | _Enclosure:
         return _Enclosure(weights, lower, problem.upper(weights))
 
 
-def _best_weights(problem: Convex, interior: Interior, seen: Sequence[Stage]) -> Vector:
+def _best_weights(problem: ConvexProblem, interior: Interior, seen: Sequence[NewtonStage]) -> Vector:
     """The best weights that are proved to be allowed. Among equally good ones, the shortest decimals."""
     facts, allowed = problem.task.facts, []
     sizes = np.abs(problem.matrix.low).max(axis=0) * np.abs(seen[-1].weights)
     for digits in (3, 7, 10, 13):
         kept = np.where(sizes > sizes.max() * 10.0**-digits, seen[-1].weights, 0.0)
         short = tuple(from_python(float(f"{w:.{digits}g}")) for w in kept)
-        allowed += [short] if holds_point(problem.sets, short, facts) else []
+        allowed += [short] if contains_point(problem.sets, short, facts) else []
     for z in (*(stage.z for stage in reversed(seen)), interior.barrier.start):
         exact = [from_python(float(value)) for value in z]
         is_inside = all(room >= 0 for room in mx.times(interior.slacks, (*exact, sp.S.One)))
-        if is_inside and holds_mixture(problem.sets, weights := interior.weights(exact), facts):
+        if is_inside and contains_mixture(problem.sets, weights := interior.weights(exact), facts):
             allowed.append(weights)
             break
     if not allowed:
@@ -162,7 +162,7 @@ def _best_weights(problem: Convex, interior: Interior, seen: Sequence[Stage]) ->
     return next(weights for weights, value in zip(allowed, values) if value <= min(values) * (1 + 1e-14))
 
 
-def _at_kinks(task: BestFit, case: Case, kind: str, found: Exact) -> Fit:
+def _at_kinks(task: BestFit, case: ClassCase, kind: str, found: ExactMinimum) -> Fit:
     best, prediction = st.Hat(case.weights), at_point(FUNCTION)
     inside = (
         nt.Terms(1, nt.Product(-1, TARGET, prediction)) if kind == "hinge" else nt.Terms(prediction, -TARGET)
@@ -175,14 +175,14 @@ def _at_kinks(task: BestFit, case: Case, kind: str, found: Exact) -> Fit:
         inside,
         best,
         say("points {}" if len(points) > 1 else "point {}", nt.Listing(*points)) if points else "no point",
-        sp.IndexedBase(Letter("s"))[POINT],
+        sp.IndexedBase(AuxiliarySymbol("s"))[POINT],
         *map(sp.Integer, LOSSES[kind].slopes),
     )
     equations = [Equation(best, vector(found.weights))]
     if len(found.slopes) <= _SHOWN_SLOPES:
-        equations.append(Equation(Letter("s"), vector(found.slopes)))
+        equations.append(Equation(AuxiliarySymbol("s"), vector(found.slopes)))
     value = found.total / task.size + task.fixed_penalty(case)
-    task.proof.equals(readable(value), SUBGRADIENT, reason, equations=equations)
+    task.proof.equals(readable_value(value), SUBGRADIENT, reason, equations=equations)
     point = dict(zip(case.parameters, found.weights))
     ties = {
         False: "Other weights do exactly as well. Among them, round numbers were preferred.",
@@ -192,7 +192,9 @@ def _at_kinks(task: BestFit, case: Case, kind: str, found: Exact) -> Fit:
     return Fit(substitute(case.formula, point), point, case, unique=found.unique, remarks=remarks)
 
 
-def _not_attained(problem: Convex, case: Case, direction: Vector, rest: list[int], whole: _Enclosure) -> Fit:
+def _not_attained(
+    problem: ConvexProblem, case: ClassCase, direction: Vector, rest: list[int], whole: _Enclosure
+) -> Fit:
     task, fixed = problem.task, problem.task.fixed_penalty(case)
     reason = say(
         "Move {} along {}. That raises the margin {} of {} without end, so their cost falls towards 0, but "
@@ -209,7 +211,7 @@ def _not_attained(problem: Convex, case: Case, direction: Vector, rest: list[int
         reason += say(
             " The other margins do not change, and the least cost of those points is enclosed by duality."
         )
-    elif task.ridge == 0 or holds_point(case.sets, (sp.S.Zero,) * len(direction), task.facts):
+    elif task.ridge == 0 or contains_point(case.sets, (sp.S.Zero,) * len(direction), task.facts):
         value = fixed
     task.proof.equals(value, SEPARATION, reason)
     remedy = say(

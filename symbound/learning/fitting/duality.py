@@ -13,8 +13,8 @@ import sympy as sp
 from symbound import limits
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.losses import Loss
-from symbound.learning.fitting.newton import Stage
-from symbound.learning.fitting.shapes import padded, spans_of
+from symbound.learning.fitting.newton import NewtonStage
+from symbound.learning.fitting.shapes import padded, parameter_slices
 from symbound.learning.fitting.task import BestFit
 from symbound.model.sets.base import ParameterSet
 from symbound.numerics import intervals as iv
@@ -24,13 +24,13 @@ from symbound.numerics.polyhedra import Vector, unit_vector
 from symbound.numerics.spanning import spanning_rows
 
 
-def flipped(bounds: Bounds) -> Bounds:
+def transpose_bounds(bounds: Bounds) -> Bounds:
     """Transpose a matrix of intervals."""
     return Bounds(bounds.low.T, bounds.high.T)
 
 
 @dataclass(frozen=True, eq=False)
-class Convex:
+class ConvexProblem:
     """The problem of minimising Σ loss(u_i) + Σ ridge_j·w_j² over w in the sets.
 
     Here u = features·w + offset at the task's points.
@@ -74,7 +74,7 @@ class Convex:
         bounds = array_bounds(weights)
         return float((iv.total(self.loss.enclose(self.arguments(bounds))) + self._penalty(bounds)).high)
 
-    def lower(self, stage: Stage) -> float:
+    def lower(self, stage: NewtonStage) -> float:
         """A lower bound on the minimum, or -∞ if the stage's slopes prove none.
 
         Tangents to the cost lie below it, and the least sum of tangents has a closed form.
@@ -82,7 +82,7 @@ class Convex:
         centre, (least, most) = iv.exactly(stage.weights), self.loss.slopes
         slopes = iv.exactly(np.clip(stage.slopes, least, most))
         gradient = self._gradient(slopes, centre)
-        places = [place for _, place in spans_of(self.sets)]
+        places = [place for _, place in parameter_slices(self.sets)]
         level = [self._loose(each, place, gradient) for each, place in zip(self.sets, places)]
         if any(level):
             room = np.minimum(
@@ -128,7 +128,7 @@ class Convex:
             return iv.exactly(slopes)
         if basis is not None:
             scaled = basis * iv.exactly(room[:, None])
-            gram = iv.matrix_product(flipped(basis), scaled) - iv.exactly(np.eye(basis.low.shape[1]))
+            gram = iv.matrix_product(transpose_bounds(basis), scaled) - iv.exactly(np.eye(basis.low.shape[1]))
             if (spread := float(iv.total(iv.absolute(gram)).high.max())) < 0.5:
                 pull = iv.matrix_product(iv.exactly(slopes), basis)
                 shift = pull + iv.around(0.0, 2.001 * spread * pull.size.max())
@@ -145,7 +145,7 @@ class Convex:
         if is_axial:  # selecting columns needs no rounding
             chosen = self.matrix[:, [k for (k,) in axes]]
         else:
-            chosen = iv.matrix_product(self.matrix, flipped(matrix_bounds(columns)))
+            chosen = iv.matrix_product(self.matrix, transpose_bounds(matrix_bounds(columns)))
         root = np.sqrt(room)[:, None] * iv.middle_and_radius(chosen)[0]
         lengths = np.sqrt((root * root).sum(axis=0))
         if len(root) >= len(columns) and (lengths > 1e-150).all() and np.isfinite(lengths).all():

@@ -21,13 +21,13 @@ from symbound.learning.fitting.showing import (
     FITTED,
     at_point,
     mean_cost_written,
-    readable,
+    readable_value,
 )
 from symbound.learning.fitting.solving import DEFINITION, fit_task
-from symbound.learning.fitting.task import BestFit, default_cost, pose, with_labels
+from symbound.learning.fitting.task import BestFit, default_cost, make_task, with_labels
 from symbound.model.aliases import Formula
 from symbound.model.class_tree import FunctionClass, as_class
-from symbound.model.columns import arranged
+from symbound.model.columns import with_ordered_columns
 from symbound.model.costs import CostLike
 from symbound.model.sample import SampleLike
 from symbound.numerics.effort import Effort
@@ -78,15 +78,15 @@ def erm(
     >>> fit.formula, fit.value
     (x/2 + 1/6, 1/18)
     """
-    hypotheses, sample = as_class(hypotheses), with_labels(arranged(sample, hypotheses))
+    hypotheses, sample = as_class(hypotheses), with_labels(with_ordered_columns(sample, hypotheses))
     effort = Effort.of(method, tol=tol, atol=atol, timeout=timeout)
     chosen = default_cost([hypotheses], sample, cost)
-    task = pose(hypotheses, sample, chosen, effort, ridge, penalise_bias)
+    task = make_task(hypotheses, sample, chosen, effort, ridge, penalise_bias)
     question = {"ask": "erm", "class": hypotheses, "sample": sample, "cost": chosen}
-    return fitted(task, *fit_task(task), question | options(ridge, penalise_bias, effort))
+    return fit_result(task, *fit_task(task), question | fit_problem_keys(ridge, penalise_bias, effort))
 
 
-def options(ridge: object, penalise_bias: bool, effort: Effort) -> dict[str, Any]:
+def fit_problem_keys(ridge: object, penalise_bias: bool, effort: Effort) -> dict[str, Any]:
     """The problem keys that record how a fit was asked for."""
     text = None if ridge is None else as_text(ridge, "ridge")
     return {
@@ -96,15 +96,15 @@ def options(ridge: object, penalise_bias: bool, effort: Effort) -> dict[str, Any
     }
 
 
-def fitted(task: BestFit, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> Result:
+def fit_result(task: BestFit, fit: Fit, proof: Proof, question: Mapping[str, Any]) -> Result:
     """The Result of a fit, with its formula, parameters and cost as parts."""
     setting, givens = task.setting, task.givens()
     if task.ridge != 0:
         givens.append(ridge_given([task.ridge], bool(question["penalise_bias"])))
     remarks = (*description(task, fit, proof), *fit.remarks)
     formula = None if fit.formula is None else in_plain_inputs(fit.formula, setting)
-    if formula is not None and _manageable(formula) != formula:
-        formula = _manageable(formula)
+    if formula is not None and _with_short_weights(formula) != formula:
+        formula = _with_short_weights(formula)
         remarks += (say("The exact weights are too long for a formula, which has them rounded."),)
     derivation = Derivation("Empirical risk minimisation", tuple(givens), tuple(proof.steps), remarks)
     parameters = {setting.declared_names.get(w, w.name): value for w, value in fit.point.items()}
@@ -124,7 +124,7 @@ def fitted(task: BestFit, fit: Fit, proof: Proof, question: Mapping[str, Any]) -
     return result_of(derivation, question, setting.own_symbols, **fields)
 
 
-def _manageable(formula: sp.Expr) -> sp.Expr:
+def _with_short_weights(formula: sp.Expr) -> sp.Expr:
     """Round very long weights, so that the formula can be squared within the limit on digits.
 
     Only then can it serve as a predictor in another question.
@@ -151,7 +151,7 @@ def _cost(task: BestFit, fit: Fit, proof: Proof, givens: list[Given], question: 
         if isinstance(proof.current, nt.Within) and not isinstance(value, nt.Within):
             # The cost of a numeric fit must not pass for that of the exact minimiser.
             value = nt.Within(*nt.ends(between(value - abs(value) / 10**14, value + abs(value) / 10**14)))
-        own.equals(readable(value), EVALUATION, say("Put in the fitted predictor and the points."))
+        own.equals(readable_value(value), EVALUATION, say("Put in the fitted predictor and the points."))
     remarks = tuple(description(task, fit, proof))
     derivation = Derivation(
         "Empirical cost of the fitted predictor", tuple(givens), tuple(own.steps), remarks

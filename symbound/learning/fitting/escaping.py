@@ -6,7 +6,7 @@ import numpy as np
 import sympy as sp
 
 from symbound.learning.fitting import matrices as mx
-from symbound.learning.fitting.duality import Convex
+from symbound.learning.fitting.duality import ConvexProblem
 from symbound.learning.fitting.shapes import generators_of, is_polyhedral
 from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import array_bounds, matrix_bounds
@@ -14,7 +14,7 @@ from symbound.numerics.interrupts import interruptible
 from symbound.numerics.polyhedra import Vector
 
 
-def escape_of(problem: Convex) -> tuple[Vector, list[int]] | None:
+def separating_direction(problem: ConvexProblem) -> tuple[Vector, list[int]] | None:
     """Find a direction of the weights that is proved to raise some margins and to leave the rest unchanged.
 
     Returns the direction and the points whose margin is unchanged, or None if none is found.

@@ -12,10 +12,10 @@ from symbound.errors import InputError, UnsupportedError
 from symbound.learning.costs.population import population_givens
 from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.members import (
-    Chosen,
-    chosen,
+    GivenPredictor,
     constants_of,
     formula_in,
+    read_predictor,
 )
 from symbound.learning.fitting.reporting import in_plain_inputs, written_formula
 from symbound.learning.fitting.showing import (
@@ -24,11 +24,11 @@ from symbound.learning.fitting.showing import (
 )
 from symbound.learning.fitting.splitting import approximation_error, estimation_error, excess
 from symbound.learning.fitting.task import default_cost
-from symbound.learning.fitting.world import Best, BestInClass
+from symbound.learning.fitting.world import BestHypothesis, BestInClass
 from symbound.model.aliases import Formula, HypothesisLike
 from symbound.model.class_tree import FunctionClass, as_class
 from symbound.model.coding import as_fitted
-from symbound.model.columns import arranged
+from symbound.model.columns import with_ordered_columns
 from symbound.model.costs import CostLike
 from symbound.model.distributions.distribution import DistributionLike, as_distribution
 from symbound.model.labels import labels_of, spelled
@@ -79,7 +79,7 @@ def excess_risk(
     hypotheses, distribution = as_class(hypotheses), as_distribution(distribution)
     if predictor is not None and sample is not None:
         raise InputError("Give either a predictor or a sample to fit one on, not both.")
-    sample = None if sample is None else arranged(sample, hypotheses)
+    sample = None if sample is None else with_ordered_columns(sample, hypotheses)
     cost = default_cost([hypotheses], Sample.symbolic("n", dimension=distribution._dimension), cost)
     cost = as_fitted(cost, predictor)
     is_member = isinstance(predictor, Result) and hypotheses._as_data().items() <= predictor.problem.items()
@@ -90,7 +90,7 @@ def excess_risk(
     )
     if sample:
         predictor, is_member = formula_in(_fit_on(sample, goal, timeout)), True
-    own = None if predictor is None else chosen(goal, predictor, is_member)
+    own = None if predictor is None else read_predictor(goal, predictor, is_member)
     best, least = solve(goal), goal.proof
     bayes = _optimal(goal)
     optimal = nt.within(*(goal.adopted(end) for end in (bayes.value, bayes.lower, bayes.upper)))
@@ -147,7 +147,9 @@ def _fit_on(sample: Sample, goal: BestInClass, timeout: float | None) -> Result:
     return erm(goal.family.hypotheses, goal.loss.recoded(sample), cost=goal.loss.cost, timeout=timeout)
 
 
-def _givens(goal: BestInClass, own: Chosen | None, sample: Sample | None, bayes: Result) -> tuple[Given, ...]:
+def _givens(
+    goal: BestInClass, own: GivenPredictor | None, sample: Sample | None, bayes: Result
+) -> tuple[Given, ...]:
     givens = [*goal.family.givens, *population_givens(goal.context), *goal.loss.givens()]
     if goal.loss.coding:
         words = say("The steps that find the optimal predictor use the labels as they were given.")
@@ -164,7 +166,7 @@ def _origin(sample: Sample) -> Prose:
     return say("The empirical risk minimiser on the given sample of {} points{}.", size, source_words(sample))
 
 
-def _remarks(goal: BestInClass, best: Best) -> tuple[Prose, ...]:
+def _remarks(goal: BestInClass, best: BestHypothesis) -> tuple[Prose, ...]:
     if best.formula is None:
         return best.remarks
     shown = written_formula(BEST_IN_CLASS, best.formula, goal.setting)

@@ -36,7 +36,7 @@ CLASS, WEIGHTS = nt.Script("F"), sp.Symbol("w")
 
 
 @dataclass(frozen=True)
-class Case:
+class ClassCase:
     """One case of a class: a formula whose parameters range over `sets`.
 
     Parameters from finite sets are fixed at the values in `pinned`.
@@ -63,7 +63,7 @@ class Case:
 
 
 @dataclass(frozen=True, eq=False)
-class Family:
+class PreparedClass:
     """A class prepared for fitting.
 
     At most one of `cases`, `classifier` and `listed` is set, and none for a kernel class or all functions.
@@ -71,7 +71,7 @@ class Family:
 
     hypotheses: FunctionClass
     givens: tuple[Given, ...]
-    cases: tuple[Case, ...] = ()
+    cases: tuple[ClassCase, ...] = ()
     classifier: Classifier | None = None
     members: tuple[UnionMember, ...] = ()  # of a union of classifiers
     listed: Sequence[Vector] = ()
@@ -80,21 +80,23 @@ class Family:
     )  # a cache, shared by the folds of a cross-validation
 
     @property
-    def only_case(self) -> Case | None:
+    def only_case(self) -> ClassCase | None:
         """The case, if there is just one and it has parameters to fit."""
         return self.cases[0] if len(self.cases) == 1 and self.cases[0].sets else None
 
 
-def family_of(hypotheses: FunctionClass, setting: Setting, penalises_bias: bool = False) -> Family:
+def family_of(hypotheses: FunctionClass, setting: Setting, penalises_bias: bool = False) -> PreparedClass:
     assert isinstance(setting.dimension, int)
     if isinstance(hypotheses, FiniteClass):
         setting.check_cells(hypotheses._grid)
         rows = [hypotheses._grid.exact(row, setting.symbols) for row in hypotheses._grid.cells]
-        return Family(hypotheses, (finite_given(CLASS, rows),), listed=rows)
+        return PreparedClass(hypotheses, (finite_given(CLASS, rows),), listed=rows)
     if isinstance(hypotheses, AllFunctions):
-        return Family(hypotheses, (all_functions_given(CLASS, hypotheses),))
+        return PreparedClass(hypotheses, (all_functions_given(CLASS, hypotheses),))
     if isinstance(hypotheses, KernelClass):
-        return Family(hypotheses, (kernel_given(CLASS, hypotheses, kernel_radius(hypotheses, setting)),))
+        return PreparedClass(
+            hypotheses, (kernel_given(CLASS, hypotheses, kernel_radius(hypotheses, setting)),)
+        )
     named = name_classes(hypotheses, CLASS)
     givens: list[Given] = []
     is_classifier = outputs_of(hypotheses, setting) is not None
@@ -103,14 +105,14 @@ def family_of(hypotheses: FunctionClass, setting: Setting, penalises_bias: bool 
     if is_classifier:
         classifier = classifier_of(hypotheses, setting, setting.dimension)
         members = members_of(named, classifier, (len(each.parameters) for each in declared))
-        return Family(hypotheses, tuple(givens), classifier=classifier, members=members)
+        return PreparedClass(hypotheses, tuple(givens), classifier=classifier, members=members)
     typed = [leaf._declaration.formula for leaf in hypotheses._leaves() if isinstance(leaf, HypothesisClass)]
     taken = {*setting.symbols, *(each for formula in typed for each in formula.names())}
     every_case = (case for each in declared for case in _cases(each, setting, penalises_bias, taken))
     cases = tuple(islice(every_case, limits.FINITE_SET + 1))
     if len(cases) > limits.FINITE_SET or sum(bool(case.sets) for case in cases) > limits.CASES:
         raise TooLargeError("The class splits into too many cases. Use fewer parameters or values.")
-    return Family(hypotheses, tuple(givens), cases)
+    return PreparedClass(hypotheses, tuple(givens), cases)
 
 
 def _formulas(named: Named, setting: Setting, givens: list[Given]) -> list[Parametric]:
@@ -130,7 +132,7 @@ def _formulas(named: Named, setting: Setting, givens: list[Given]) -> list[Param
 
 def _cases(
     declared: Parametric, setting: Setting, penalises_bias: bool, taken: Collection[str]
-) -> Iterator[Case]:
+) -> Iterator[ClassCase]:
     factors = recognise(declared.parameters, declared.constraints, setting.knowledge)
     parameters = [symbol for factor in factors for symbol in factor.symbols]
     holding = defaultdict(list)
@@ -144,7 +146,7 @@ def _cases(
     for sets, pinned in _choices(factors):
         requirements = [replace(r, condition=substitute(r.condition, pinned)) for r in declared.requirements]
         check_defined(requirements, sets, setting)
-        yield Case(substitute(declared.formula, pinned), sets, pinned, penalised, weights)
+        yield ClassCase(substitute(declared.formula, pinned), sets, pinned, penalised, weights)
 
 
 def _vector_name(parameters: Sequence[sp.Symbol], taken: Collection[str]) -> sp.Symbol:

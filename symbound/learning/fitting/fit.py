@@ -7,7 +7,7 @@ import sympy as sp
 from symbound import mentions
 from symbound.derivation.steps import Prose
 from symbound.language.numbers import substitute
-from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.family import ClassCase
 from symbound.model.classifier import Classifier, Point
 from symbound.numerics.piecewise import choice
 from symbound.numerics.polyhedra import Vector
@@ -21,7 +21,7 @@ class Fit:
 
     formula: sp.Expr | None = None  # in the coordinates of the input
     point: Point = field(default_factory=dict)
-    case: Case | None = None
+    case: ClassCase | None = None
     predictions: Vector | None = None  # on the whole sample, for a class with no formula
     index: int | None = None  # of the row of a finite class
     attained: bool | None = True

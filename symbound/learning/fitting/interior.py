@@ -8,7 +8,7 @@ import sympy as sp
 
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.newton import Barrier, Curved, ball_slack, ellipsoid_slack
-from symbound.learning.fitting.shapes import is_free, is_polyhedral, padded, spans_of
+from symbound.learning.fitting.shapes import is_free, is_polyhedral, padded, parameter_slices
 from symbound.model.sets.ball import Ball
 from symbound.model.sets.base import ParameterSet, Shape
 from symbound.model.sets.ellipsoid import Ellipsoid
@@ -46,7 +46,7 @@ class Interior:
         conditions: list[tuple[dict[int, int], int]] = []
         curved: list[tuple[slice, Curved]] = []
         endless: list[int] = []
-        for each, place in spans_of(sets):
+        for each, place in parameter_slices(sets):
             first, width = len(moves), len(each.symbols)
             if isinstance(each, Ball | Ellipsoid) and not is_polyhedral(each):
                 base, own = each.middle, [unit_vector(k, width) for k in range(width)]

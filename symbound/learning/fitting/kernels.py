@@ -11,14 +11,14 @@ from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
 from symbound.derivation.enclosed import mean_of_total
 from symbound.derivation.indices import INPUT, OTHER_POINT, POINT
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Equation, Lemma, Prose, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting.convex import DUALITY_GAP
 from symbound.learning.fitting.fit import Fit
-from symbound.learning.fitting.losses import LOSSES, Loss, kind_of
-from symbound.learning.fitting.newton import Barrier, ball_slack, stages
+from symbound.learning.fitting.losses import LOSSES, Loss, convex_loss_name
+from symbound.learning.fitting.newton import Barrier, ball_slack, newton_stages
 from symbound.learning.fitting.showing import (
     least,
     mean_cost_written,
@@ -49,7 +49,7 @@ def best_in_ball(task: BestFit) -> Fit | None:
     declared, proof = task.family.hypotheses, task.proof
     if not isinstance(declared, KernelClass):
         return None
-    setting, kind = task.setting, kind_of(task.cost)
+    setting, kind = task.setting, convex_loss_name(task.cost)
     if kind is None:
         raise UnsupportedError(f"A kernel class can be fitted under one of the costs {', '.join(LOSSES)}.")
     if len(task.rows) > limits.KERNEL_FIT_POINTS:
@@ -80,8 +80,8 @@ def best_in_ball(task: BestFit) -> Fit | None:
 
 
 def _represent(task: BestFit, radius: sp.Expr, checked: Sequence[Prose]) -> None:
-    a, k, x = _SHARES, Letter("K"), sp.Symbol("x")
-    term = nt.Product(sp.IndexedBase("a")[POINT], nt.Call(Letter("k"), INPUT[POINT], x))
+    a, k, x = _SHARES, AuxiliarySymbol("K"), sp.Symbol("x")
+    term = nt.Product(sp.IndexedBase("a")[POINT], nt.Call(AuxiliarySymbol("k"), INPUT[POINT], x))
     norm = nt.Product(Transposed(a), k, a)
     reason = say(
         "It is enough to try {}. With the Gram matrix {}, its predictions are {} and its squared norm is {}.",
@@ -91,7 +91,7 @@ def _represent(task: BestFit, radius: sp.Expr, checked: Sequence[Prose]) -> None
         norm,
     )
     body = mean_cost_written(task, st.Sub(nt.Row(nt.Product(k, a)), POINT))
-    assumed = [say("{} is a positive semidefinite kernel", Letter("k"))]
+    assumed = [say("{} is a positive semidefinite kernel", AuxiliarySymbol("k"))]
     in_ball = least(body, nt.Chain(norm, "≤", radius**2))
     task.proof.equals(in_ball, REPRESENTER, reason, checked=checked, assumed=assumed)
 
@@ -120,7 +120,7 @@ def _solved(task: BestFit, loss: Loss, gram: Bounds, radius: Bounds) -> tuple[Fl
     barrier = Barrier(np.zeros(size), np.eye(size), np.zeros(size), np.zeros((0, size + 1)), ball, ())
     best, lower = np.zeros(len(task.rows)), 0.0
     features, effort = signs.low[:, None] * vectors * roots, task.effort
-    for stage in stages(loss, features, offsets.low, np.zeros(size), barrier, effort.deadline):
+    for stage in newton_stages(loss, features, offsets.low, np.zeros(size), barrier, effort.deadline):
         shares = vectors @ (stage.weights / roots)
         shares *= min(1, (1 - 1e-10) * radius.low / length(iv.outward(shares, shares)).high)
         best = min(best, shares, key=total)

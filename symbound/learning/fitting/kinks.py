@@ -8,22 +8,24 @@ import sympy as sp
 
 from symbound import limits
 from symbound.learning.fitting import matrices as mx
-from symbound.learning.fitting.duality import Convex
+from symbound.learning.fitting.duality import ConvexProblem
 from symbound.learning.fitting.interior import Interior
-from symbound.learning.fitting.newton import Stage
-from symbound.learning.fitting.shapes import holds_mixture
+from symbound.learning.fitting.newton import NewtonStage
+from symbound.learning.fitting.shapes import contains_mixture
 from symbound.numerics.polyhedra import Vector
 
 
 @dataclass(frozen=True)
-class Pattern:
+class ActiveSet:
     """A guess at the active set: which points lie on the cost's kink, and which constraints are tight."""
 
     sides: tuple[int, ...]  # each point's side of the kink: -1, 1, or 0 if on it
     tight: tuple[int, ...]  # the slacks that vanish
 
     @classmethod
-    def of(cls, problem: Convex, interior: Interior, earlier: Stage, later: Stage) -> "Pattern":
+    def of(
+        cls, problem: ConvexProblem, interior: Interior, earlier: NewtonStage, later: NewtonStage
+    ) -> "ActiveSet":
         """Guess from two consecutive stages: a quantity that tends to 0 shrinks tenfold with the blur."""
         u, v = (problem.matrix.low @ stage.weights + problem.offsets.low for stage in (earlier, later))
         before, after = (s.blur / (s.blur + np.abs(t)) for s, t in ((earlier, u), (later, v)))
@@ -33,7 +35,7 @@ class Pattern:
 
 
 @dataclass(frozen=True)
-class Exact:
+class ExactMinimum:
     """An exact minimiser, with its total objective and the slopes that prove it optimal."""
 
     weights: Vector
@@ -43,7 +45,9 @@ class Exact:
     unique: bool | None
 
 
-def exact_minimum(problem: Convex, interior: Interior, pattern: Pattern, stage: Stage) -> Exact | None:
+def exact_minimum(
+    problem: ConvexProblem, interior: Interior, pattern: ActiveSet, stage: NewtonStage
+) -> ExactMinimum | None:
     """Solve the optimality conditions that the pattern makes linear, and check all of the others."""
     kinked = [i for i, side in enumerate(pattern.sides) if side == 0]
     size, columns = len(interior.moves), problem.exact_columns
@@ -74,14 +78,14 @@ def exact_minimum(problem: Convex, interior: Interior, pattern: Pattern, stage: 
         primal = [side * value for side, value in zip(pattern.sides, u) if side]
         primal += [value for k, value in enumerate(room) if k not in pattern.tight]
         dual = [*pushes, *(a - ends[0] for a in own), *(ends[1] - a for a in own)]
-        if all(value >= 0 for value in (*primal, *dual)) and holds_mixture(
+        if all(value >= 0 for value in (*primal, *dual)) and contains_mixture(
             problem.sets, weights, problem.task.facts
         ):
             for i, value in zip(kinked, own):
                 slopes[i] = value
             total = mx.times([(*slopes, *problem.ridge)], (*u, *(w * w for w in weights)))[0]
             unique = _is_unique(system, interior, primal, dual)
-            return Exact(weights, total, tuple(slopes), kinked, unique)
+            return ExactMinimum(weights, total, tuple(slopes), kinked, unique)
     return None
 
 
@@ -99,7 +103,7 @@ def _is_unique(
 
 
 def _conditions(
-    problem: Convex,
+    problem: ConvexProblem,
     interior: Interior,
     columns: list[list[sp.Expr]],
     slopes: list[sp.Expr],

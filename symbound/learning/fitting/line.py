@@ -19,12 +19,12 @@ from symbound.learning.fitting.placing import boundaries, parameters_for
 from symbound.learning.fitting.showing import (
     BEST_IN_CLASS,
     COST,
-    readable,
+    readable_value,
 )
-from symbound.learning.fitting.world import Best, BestInClass
+from symbound.learning.fitting.world import BestHypothesis, BestInClass
 from symbound.learning.integration.expectation import expectation
-from symbound.learning.integration.kinks import Piece, merged
-from symbound.learning.optimal.actions import Stretch
+from symbound.learning.integration.kinks import Piece, merge_pieces
+from symbound.learning.optimal.actions import ActionInterval
 from symbound.learning.optimal.minimising import representative
 from symbound.model.classifier import Branch, Classifier, Point, holds
 from symbound.model.sign_chart import sign_chart
@@ -56,7 +56,7 @@ class _Line:
 
 
 @method(BestInClass, Guarantee.EXACT, rank=30)
-def best_on_the_line(goal: BestInClass) -> Best | None:
+def best_on_the_line(goal: BestInClass) -> BestHypothesis | None:
     classifier, proof = goal.family.classifier, goal.proof
     if classifier is None:
         return None
@@ -83,9 +83,9 @@ def best_on_the_line(goal: BestInClass) -> Best | None:
     goal.write_cost(choice(positive, high, low), proof)
     if not is_reached:
         remark = say("The class approaches its least cost as a boundary goes to infinity.")
-        return Best(None, remarks=(remark,))
+        return BestHypothesis(None, remarks=(remark,))
     ties = (say("Other labelings of the stretches do as well."),) if len(choices) > 1 else ()
-    return Best(member_at(classifier, point), point, ties)
+    return BestHypothesis(member_at(classifier, point), point, ties)
 
 
 def _line(goal: BestInClass, branch: Branch) -> _Line:
@@ -130,14 +130,14 @@ def _best_labelings(
             " Of the {} labelings of the stretches that the class can give, take the one that loses least.",
             len(options),
         )
-        columns["loss if it is missed"] = list(map(readable, losses))
+        columns["loss if it is missed"] = list(map(readable_value, losses))
         columns["best in the class"] = [classifier.outputs[side] for side in choices[0]]
     table = Table(tuple(map(say, columns)), tuple(zip(*columns.values())))
     return choices, reason, table if len(better) <= limits.SHOWN_TERMS else None
 
 
 def _inside(x: sp.Expr, low: sp.Expr, high: sp.Expr) -> sp.Basic:
-    return sp.And(*Stretch(low, high).conditions(x))
+    return sp.And(*ActionInterval(low, high).conditions(x))
 
 
 def _stretches(goal: BestInClass, classifier: Classifier) -> tuple[list[sp.Expr], list[int]]:
@@ -160,11 +160,11 @@ def _stretches(goal: BestInClass, classifier: Classifier) -> tuple[list[sp.Expr]
         pieces = [run[:2] for a, b in pieces for run in sign_chart(test.lhs - test.rhs, x, a, b, facts)]
 
     def better(low: sp.Expr, high: sp.Expr) -> int:
-        inside = {x: representative([Stretch(low, high)])}
+        inside = {x: representative([ActionInterval(low, high)])}
         taken = next(action for where, action in rule if holds(substitute(where, inside), facts))
         return int(taken == actions[1])
 
-    found = merged([Piece(a, b, better(a, b)) for a, b in pieces])
+    found = merge_pieces([Piece(a, b, better(a, b)) for a, b in pieces])
     return [span.low, *(each.high for each in found)], [each.formula for each in found]
 
 

@@ -16,7 +16,7 @@ from symbound.learning.fitting.measuring import mean_cost, mean_of_predictions
 from symbound.learning.fitting.showing import (
     COST,
     FUNCTION,
-    readable,
+    readable_value,
     written_point,
 )
 from symbound.learning.fitting.task import BestFit
@@ -67,9 +67,9 @@ def _best_of(task: BestFit, fits: Sequence[Fit], names: Sequence[sp.Expr], costs
     best, table = smallest(costs, task.facts), None
     if len(fits) <= limits.SHOWN_TERMS:
         title = say("objective") if task.ridge != 0 else (st.EmpiricalRisk(COST, FUNCTION),)
-        table = Table((say("hypothesis"), title), tuple(zip(names, map(readable, costs))))
+        table = Table((say("hypothesis"), title), tuple(zip(names, map(readable_value, costs))))
     reason = say("Work out the cost of each of the {} hypotheses, and take the smallest.", len(fits))
-    task.proof.equals(readable(costs[best[0]]), EVERY_HYPOTHESIS, reason, table=table)
+    task.proof.equals(readable_value(costs[best[0]]), EVERY_HYPOTHESIS, reason, table=table)
     remarks: tuple[Prose, ...] = ()
     if len(best) > 1:
         tied = nt.Listing(*(nt.Row(names[k]) if isinstance(names[k], nt.Listing) else names[k] for k in best))
@@ -103,7 +103,7 @@ def best_function(task: BestFit) -> Fit | None:
         len(total),
     )
     proof.equals(nt.Product(nt.Over(1, task.size), nt.Terms(*total)), POINT_BY_POINT, reason)
-    proof.equals(readable(sp.Add(*total) / task.size), EVALUATION, say("Add up."))
+    proof.equals(readable_value(sp.Add(*total) / task.size), EVALUATION, say("Add up."))
     tied = say("Several values tie at {} of the points, and the smallest is returned.", ties)
     return Fit(
         predictions=tuple(chosen[row] for row in task.rows), unique=not ties, remarks=(tied,) if ties else ()

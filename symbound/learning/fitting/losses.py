@@ -93,7 +93,7 @@ LOSSES = MappingProxyType(
 )
 
 
-def kind_of(cost: Cost) -> str | None:
+def convex_loss_name(cost: Cost) -> str | None:
     """The key of the cost in LOSSES, however it is named or typed."""
     if cost._name in LOSSES:
         return cost._name

@@ -10,7 +10,7 @@ from sympy.polys.fields import sfield
 from sympy.polys.matrices import DomainMatrix
 
 from symbound.errors import TooLargeError, UndecidedError
-from symbound.numerics.expansion import collected
+from symbound.numerics.expansion import collect_terms
 from symbound.numerics.polyhedra import Vector, unit_vector
 from symbound.numerics.rationals import from_flint, to_flint
 
@@ -25,7 +25,7 @@ def transposed(rows: Rows) -> list[Vector]:
     return list(zip(*rows))
 
 
-def tidy(value: sp.Expr) -> sp.Expr:
+def lowest_terms(value: sp.Expr) -> sp.Expr:
     """Reduce to lowest terms, so that a value that is algebraically zero becomes 0."""
     if value.is_Rational:
         return value
@@ -37,7 +37,7 @@ def simplest(value: sp.Expr) -> sp.Expr:
     if value.is_Rational or value.has(sp.Min, sp.Max):
         return value
     if value.is_number:
-        return sp.expand(sp.radsimp(value)) if not value.has(sp.Function, sp.pi) else tidy(value)
+        return sp.expand(sp.radsimp(value)) if not value.has(sp.Function, sp.pi) else lowest_terms(value)
     sums = {each: sp.Dummy() for each in sp.ordered(value.atoms(sp.Sum))}
     return sp.factor(value.xreplace(sums)).xreplace({name: each for each, name in sums.items()})
 
@@ -62,7 +62,7 @@ def inner_products(left: Rows, right: Rows) -> list[Vector]:
     if is_rational(left) and is_rational(right):
         first = _flint_matrix(left)
         return _rows_of(first * (first if right is left else _flint_matrix(right)).transpose())
-    return [tuple(tidy(sp.Add(*map(sp.Mul, a, b))) for b in right) for a in left]
+    return [tuple(lowest_terms(sp.Add(*map(sp.Mul, a, b))) for b in right) for a in left]
 
 
 def times(rows: Rows, vector: Sequence[sp.Expr]) -> Vector:
@@ -107,7 +107,7 @@ def without_part_along(vector: Vector, directions: Rows) -> Vector:
     if not directions:
         return vector
     shares = solutions(inner_products(directions, directions), times(directions, vector))[0]
-    return tuple(tidy(a - b) for a, b in zip(vector, times(transposed(directions), shares)))
+    return tuple(lowest_terms(a - b) for a, b in zip(vector, times(transposed(directions), shares)))
 
 
 def matching_weights(
@@ -118,7 +118,7 @@ def matching_weights(
     They are found by comparing terms in the inputs. None means that this finds none.
     """
     try:
-        *columns, target = (collected(sp.expand(each), inputs) for each in (*features, formula - offset))
+        *columns, target = (collect_terms(sp.expand(each), inputs) for each in (*features, formula - offset))
         units = dict.fromkeys(chain([sp.S.One], *columns, target))
         rows = [[column.get(unit, sp.S.Zero) for column in columns] for unit in units]
         weights, null, _ = solutions(rows, [target.get(unit, sp.S.Zero) for unit in units])

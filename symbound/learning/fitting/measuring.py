@@ -8,7 +8,7 @@ import sympy as sp
 from symbound.derivation.enclosed import mean_of_total
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.fit import Fit
-from symbound.learning.fitting.losses import kind_of
+from symbound.learning.fitting.losses import convex_loss_name
 from symbound.learning.fitting.moments import quadratic_of
 from symbound.learning.fitting.task import TARGET, BestFit
 from symbound.model.pointwise import at_points
@@ -55,7 +55,7 @@ def decided(value: sp.Expr, facts: Facts) -> sp.Expr:
 def mean_cost(task: BestFit, fit: Fit) -> sp.Expr:
     """The fit's mean cost: exact if that is quick and short or there are symbols, and else a `Within`."""
     case = fit.case
-    is_squares = case and case.sets and case.linear_form and kind_of(task.cost) == "squared"
+    is_squares = case and case.sets and case.linear_form and convex_loss_name(task.cost) == "squared"
     if case and is_squares and (quadratic := quadratic_of(task, case)):
         return mx.simplest(quadratic(tuple(fit.point[w] for w in case.parameters)) / task.size)
     if fit.formula is None or task.family.classifier or task.cost._is_discrete:

@@ -16,9 +16,9 @@ from symbound.language.writing import as_text
 from symbound.learning.costs.population import points_of
 from symbound.learning.fitting import matrices as mx
 from symbound.learning.fitting.erm import erm
-from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.measuring import decided
-from symbound.learning.fitting.shapes import conditions_for, holds_point
+from symbound.learning.fitting.shapes import conditions_for, contains_point
 from symbound.learning.fitting.world import BestInClass
 from symbound.model.classes import HypothesisClass
 from symbound.model.classifier import Classifier, as_classifier
@@ -26,7 +26,7 @@ from symbound.model.constants import Constants
 from symbound.model.distributions.samples import draw_columns
 from symbound.model.grid import Grid
 from symbound.model.instance import instantiate
-from symbound.model.predictor import Member, single
+from symbound.model.predictor import Member, singleton_class
 from symbound.model.sample import Sample
 from symbound.numerics.facts import Facts
 from symbound.numerics.piecewise import choice
@@ -41,7 +41,7 @@ _TRIED_POINTS, _TRIED_SECONDS = 12, 2
 
 
 @dataclass(frozen=True)
-class Chosen:
+class GivenPredictor:
     """The predictor whose excess risk is asked for."""
 
     formula: sp.Expr
@@ -61,20 +61,20 @@ def constants_of(predictor: Any) -> Constants:
     if isinstance(predictor, Mapping):
         names = {name for value in predictor.values() for name in Grid.of([value], "value").names()}
         return Constants().including(names, (), list(predictor.values()))
-    return Constants() if predictor is None else single(predictor)._constants
+    return Constants() if predictor is None else singleton_class(predictor)._constants
 
 
-def chosen(goal: BestInClass, predictor: Any, is_member: bool) -> Chosen:
+def read_predictor(goal: BestInClass, predictor: Any, is_member: bool) -> GivenPredictor:
     """Read a predictor given as a formula or as parameters. Raises if it is proved not to be in the class."""
     hypotheses, setting = goal.family.hypotheses, goal.setting
     if isinstance(predictor, Mapping):
         if not isinstance(hypotheses, HypothesisClass):
             raise InputError("Parameters pick a predictor only from a single typed class. Give its formula.")
         member = Member.of(hypotheses, predictor, setting)
-        return Chosen(member.formula, True, member.as_data())
+        return GivenPredictor(member.formula, True, member.as_data())
     classifier = goal.family.classifier
     predictor = _as_condition(predictor, classifier) if classifier else predictor
-    declaration = single(predictor)._declaration
+    declaration = singleton_class(predictor)._declaration
     formula = instantiate(declaration, setting, len(goal.inputs)).formula
     text = as_text(predictor, "The predictor")
     verdicts: set[bool | None]
@@ -86,7 +86,7 @@ def chosen(goal: BestInClass, predictor: Any, is_member: bool) -> Chosen:
         verdicts = {True} if is_member else {_holds(goal, case, formula) for case in goal.family.cases}
     if verdicts == {False} or (True not in verdicts and _is_refuted(goal, formula)):
         raise InputError(NOT_IN_THE_CLASS)
-    return Chosen(formula, True in verdicts, text)
+    return GivenPredictor(formula, True in verdicts, text)
 
 
 def _as_condition(predictor: Any, classifier: Classifier) -> Any:
@@ -115,14 +115,14 @@ def _with_outputs(classifier: Classifier, formula: sp.Expr, is_condition: bool, 
     return choice(own.condition, high, low)
 
 
-def _holds(goal: BestInClass, case: Case, formula: sp.Expr) -> bool | None:
+def _holds(goal: BestInClass, case: ClassCase, formula: sp.Expr) -> bool | None:
     if case.linear_form is None:
         return None
     if found := mx.matching_weights(*case.linear_form, formula, goal.inputs):
-        inside = holds_point(case.sets, found[0], goal.setting.facts)
+        inside = contains_point(case.sets, found[0], goal.setting.facts)
         if inside is None and found[1] and len(goal.family.cases) == 1:
             goal.population.assume(conditions_for(case.sets, found[0]))
-            inside = holds_point(case.sets, found[0], goal.facts)
+            inside = contains_point(case.sets, found[0], goal.facts)
         return inside if inside or found[1] else None
     # Distinct powers are independent, while other terms may hide an identity.
     parts = (*case.linear_form[0], case.linear_form[1], formula)

@@ -6,14 +6,14 @@ from symbound import limits
 from symbound.derivation.indices import POINT
 from symbound.errors import TooLargeError
 from symbound.learning.fitting import matrices as mx
-from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.quadratic import Quadratic
 from symbound.learning.fitting.task import TARGET, BestFit
 
 _READABLE_IRRATIONALS = 4
 
 
-def quadratic_of(task: BestFit, case: Case) -> Quadratic | None:
+def quadratic_of(task: BestFit, case: ClassCase) -> Quadratic | None:
     """The sum of squared errors as a Quadratic, or None if a floating-point method should be used."""
     assert case.linear_form
     features, offset = case.linear_form

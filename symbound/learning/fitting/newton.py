@@ -67,7 +67,7 @@ class Barrier:
 
 
 @dataclass(frozen=True)
-class Stage:
+class NewtonStage:
     """The approximate minimiser for one value of `blur`, which scales the smoothing and the barrier."""
 
     z: Floats
@@ -77,9 +77,9 @@ class Stage:
     blur: float
 
 
-def stages(
+def newton_stages(
     loss: Loss, features: Floats, offsets: Floats, ridge: Floats, barrier: Barrier, deadline: Deadline
-) -> Iterator[Stage]:
+) -> Iterator[NewtonStage]:
     """Yield minimisers of Σ loss(features·w + offsets) + Σ ridge·w², with ever less smoothing and barrier."""
     moved, base = features @ barrier.lift, features @ barrier.origin + offsets
     z, is_smooth = barrier.start, not (loss.has_kink or len(barrier.flat) or barrier.curved)
@@ -115,7 +115,7 @@ def stages(
                         break
                 if not gain > (noise if is_smooth else max(1e-7 * blur, noise / 1e6)) or deadline.has_passed:
                     break
-        yield Stage(z, barrier.origin + barrier.lift @ z, slopes, curvatures, float(blur))
+        yield NewtonStage(z, barrier.origin + barrier.lift @ z, slopes, curvatures, float(blur))
         if deadline.has_passed:
             return
 

@@ -9,9 +9,9 @@ from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
 from symbound.derivation.indices import POINT
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Prose, say
-from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.matrices import simplest, times, transposed
 from symbound.learning.fitting.quadratic import Minimum, Quadratic
 from symbound.learning.fitting.shapes import is_free
@@ -20,7 +20,7 @@ from symbound.learning.fitting.showing import (
     in_one_form,
     least,
     matrix,
-    readable,
+    readable_value,
     vector,
     written_point,
     written_weights,
@@ -47,7 +47,7 @@ FIRST_ORDER = Lemma(
     "in the set, where g is the gradient at w. For a polyhedron it is enough to try its corners and rays.",
     ("the function and the set are convex",),
 )
-_DESIGN, _SELECTOR, _IDENTITY, _GRADIENT = map(Letter, "XJIg")
+_DESIGN, _SELECTOR, _IDENTITY, _GRADIENT = map(AuxiliarySymbol, "XJIg")
 _LABELS = sp.Symbol("y")
 _MOMENT, _SQUARE = (nt.Product(Transposed(left), _LABELS) for left in (_DESIGN, _LABELS))
 
@@ -57,7 +57,7 @@ class Solution:
     """A solved least-squares problem, which can write its derivation."""
 
     task: BestFit
-    case: Case
+    case: ClassCase
     quadratic: Quadratic  # with the ridge
     found: Minimum
 
@@ -74,7 +74,7 @@ class Solution:
     @property
     def _value(self) -> sp.Expr:
         mean = self.quadratic(self.found.point) / self.task.size
-        return readable(simplest(mean + self.task.fixed_penalty(self.case)))
+        return readable_value(simplest(mean + self.task.fixed_penalty(self.case)))
 
     @property
     def _explained(self) -> tuple[sp.Expr, ...]:
@@ -123,7 +123,7 @@ class Solution:
         if all(value.is_Rational for value in weights):
             return [*sides, Equation(self._best, vector(weights))]
         return sides + [
-            Equation(st.Hat(w), readable(value)) for w, value in zip(self.case.parameters, weights)
+            Equation(st.Hat(w), readable_value(value)) for w, value in zip(self.case.parameters, weights)
         ]
 
     def _matrix_form(self, proof: Proof) -> None:
@@ -167,7 +167,9 @@ class Solution:
         square, reason = self.quadratic.square, say("Put in the weights.")
         (explained,) = times([self.quadratic.moment], self.found.point)
         if not square.is_Rational or not explained.is_Rational:
-            proof.equals(self._value, EVALUATION, reason, equations=[Equation(_SQUARE, readable(square))])
+            proof.equals(
+                self._value, EVALUATION, reason, equations=[Equation(_SQUARE, readable_value(square))]
+            )
             return
         first, second = in_one_form(self._like_data([square, explained]))
         equations = [Equation(_SQUARE, first), Equation(nt.Product(*self._explained), second)]

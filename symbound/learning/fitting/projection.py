@@ -6,19 +6,19 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.arrays import Transposed
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, say
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
-from symbound.learning.fitting.family import Case
-from symbound.learning.fitting.losses import kind_of
+from symbound.learning.fitting.family import ClassCase
+from symbound.learning.fitting.losses import convex_loss_name
 from symbound.learning.fitting.matrices import simplest
 from symbound.learning.fitting.normal_equations import FIRST_ORDER, NORMAL_EQUATIONS, why_optimal
 from symbound.learning.fitting.quadratic import Minimum, Quadratic, minimum
 from symbound.learning.fitting.reporting import in_plain_inputs
-from symbound.learning.fitting.shapes import holds_limit
-from symbound.learning.fitting.showing import matrix, readable, vector, written_point, written_weights
-from symbound.learning.fitting.world import Best, BestInClass
+from symbound.learning.fitting.shapes import contains_limit
+from symbound.learning.fitting.showing import matrix, readable_value, vector, written_point, written_weights
+from symbound.learning.fitting.world import BestHypothesis, BestInClass
 from symbound.learning.integration.expectation import expectation
 from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import method
@@ -29,37 +29,39 @@ SECOND_MOMENTS = Lemma(
     "If f(x) = w'φ(x), then E[(f(x) - y)^2] = w'Gw - 2b'w + E[y^2], with G = E[φφ'] and b = E[yφ].",
     ("the second moments are finite",),
 )
-GRAM, _FEATURES = Letter("G"), Letter("phi")
+GRAM, _FEATURES = AuxiliarySymbol("G"), AuxiliarySymbol("phi")
 _MOMENT, _LABEL = sp.symbols("b y")
 
 
 @method(BestInClass, Guarantee.EXACT, rank=50)
-def by_projection(goal: BestInClass) -> Best | None:
+def by_projection(goal: BestInClass) -> BestHypothesis | None:
     case = goal.family.only_case
     return projection(goal, case, goal.proof) if case and is_projection(goal, case) else None
 
 
-def is_projection(goal: BestInClass, case: Case) -> bool:
+def is_projection(goal: BestInClass, case: ClassCase) -> bool:
     """Whether the cost is the squared one, and the case is linear in its parameters."""
-    return kind_of(goal.loss.cost) == "squared" and case.linear_form is not None
+    return convex_loss_name(goal.loss.cost) == "squared" and case.linear_form is not None
 
 
-def projection(goal: BestInClass, case: Case, proof: Proof) -> Best | None:
+def projection(goal: BestInClass, case: ClassCase, proof: Proof) -> BestHypothesis | None:
     """Project y onto the features, and add the steps. None if a curved set leaves no closed form."""
     quadratic = _second_moments(goal, case)
     if (found := minimum(quadratic, case.sets, goal.setting.knowledge)) is None:
         return None
     _write(goal, case, quadratic, found, proof)
     point = dict(zip(case.parameters, map(simplest, found.point)))
-    if not holds_limit(case.sets, found.point, goal.setting.facts):
+    if not contains_limit(case.sets, found.point, goal.setting.facts):
         remark = say("The least cost is approached at {}, on the edge of the set.", written_point(point))
-        return Best(None, remarks=(remark,))
+        return BestHypothesis(None, remarks=(remark,))
     ties = say("The features are linearly dependent on the support, so other weights may do as well.")
     gram = tuple(quadratic.gram) if found.how == "free" else None
-    return Best(substitute(case.formula, point), case.pinned | point, (ties,) if found.null else (), gram)
+    return BestHypothesis(
+        substitute(case.formula, point), case.pinned | point, (ties,) if found.null else (), gram
+    )
 
 
-def _second_moments(goal: BestInClass, case: Case) -> Quadratic:
+def _second_moments(goal: BestInClass, case: ClassCase) -> Quadratic:
     assert case.linear_form
     (features, offset), joint = case.linear_form, goal.population.joint
     if len(features) > limits.PROJECTED_WEIGHTS:
@@ -75,7 +77,7 @@ def _second_moments(goal: BestInClass, case: Case) -> Quadratic:
     return Quadratic.of([tuple(means[a * b] for b in columns) for a in columns])
 
 
-def _write(goal: BestInClass, case: Case, quadratic: Quadratic, found: Minimum, proof: Proof) -> None:
+def _write(goal: BestInClass, case: ClassCase, quadratic: Quadratic, found: Minimum, proof: Proof) -> None:
     assert case.linear_form
     (features, offset), setting, best = case.linear_form, goal.setting, st.Star(case.weights)
     is_taken = _MOMENT.name in setting.names
@@ -95,7 +97,7 @@ def _write(goal: BestInClass, case: Case, quadratic: Quadratic, found: Minimum, 
     )
     shown = matrix(quadratic.gram) if len(features) > 1 else quadratic.gram[0][0]
     values = [] if shown is None else [Equation(GRAM, shown)]
-    values += [Equation(moment, vector(quadratic.moment)), Equation(square, readable(quadratic.square))]
+    values += [Equation(moment, vector(quadratic.moment)), Equation(square, readable_value(quadratic.square))]
     least = st.Extremum("inf", nt.Row(objective(case.weights)), case.weights)
     proof.equals(least, SECOND_MOMENTS, reason, equations=values)
 
@@ -112,4 +114,4 @@ def _write(goal: BestInClass, case: Case, quadratic: Quadratic, found: Minimum, 
         reason = say("Without the constraints, the best weights would be {}. ", free)
         reason += why_optimal(found, best, say("the gradient"))
         proof.equals(objective(best), FIRST_ORDER, reason, equations=weights)
-    proof.equals(readable(simplest(quadratic(found.point))), EVALUATION, say("Put in the weights."))
+    proof.equals(readable_value(simplest(quadratic(found.point))), EVALUATION, say("Put in the weights."))

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symbound.errors import UndecidedError
 from symbound.learning.fitting import matrices as mx
-from symbound.learning.fitting.shapes import Generator, generators_of, holds_point
+from symbound.learning.fitting.shapes import Generator, contains_point, generators_of
 from symbound.model.case_splits import least_by
 from symbound.model.recognition.constraints import Knowledge
 from symbound.model.sets.ball import Ball
@@ -60,7 +60,7 @@ def minimum(quadratic: Quadratic, sets: Sequence[Shape], knowledge: Knowledge) -
     if not mx.is_rational(quadratic.gram):
         _require_rank(mx.determinant([[quadratic.gram[j][k] for k in pivots] for j in pivots]), knowledge)
     free, facts = mx.without_part_along(some, null), knowledge.facts
-    inside = holds_point(sets, free, facts)
+    inside = contains_point(sets, free, facts)
     if inside:
         return Minimum(free, free, null, "free")
     if len(free) == 1 and isinstance(span := sets[0], Interval) and inside is None and span.is_closed:
@@ -69,7 +69,7 @@ def minimum(quadratic: Quadratic, sets: Sequence[Shape], knowledge: Knowledge) -
     if not is_complete and (projected := _projection(quadratic, sets, free, facts)):
         return Minimum(projected, free, null, "projected")
     point = _active_set(quadratic, generators, facts)
-    return Minimum(point, free, null, "active") if is_complete or holds_point(sets, point, facts) else None
+    return Minimum(point, free, null, "active") if is_complete or contains_point(sets, point, facts) else None
 
 
 def _require_rank(minor: sp.Expr, knowledge: Knowledge) -> None:
@@ -118,7 +118,8 @@ def _active_set(quadratic: Quadratic, generators: Sequence[Generator], facts: Fa
         )
         level = {each.block: heights[each] for each in mixture if not each.is_ray}
         slopes = {
-            g: height if g.is_ray else mx.tidy(height - level[g.block]) for g, height in heights.items()
+            g: height if g.is_ray else mx.lowest_terms(height - level[g.block])
+            for g, height in heights.items()
         }
         falling = [each for each, slope in slopes.items() if facts.signs(slope) == {-1}]
         if not falling:
@@ -150,10 +151,12 @@ def _best_on_a_face(
                 aim[each] = -share
                 aim[bases[each.block]] += sp.S.Zero if each.is_ray else share
         room = [
-            mixture[g] / (mixture[g] - share) for g, share in aim.items() if facts.sign(mx.tidy(share)) < 0
+            mixture[g] / (mixture[g] - share)
+            for g, share in aim.items()
+            if facts.sign(mx.lowest_terms(share)) < 0
         ]
         if not room:
-            return {each: share for each in mixture if facts.sign(share := mx.tidy(aim[each]))}
-        step = room[least_by(room, lambda gap: facts.sign(mx.tidy(gap)))[0]]
-        moved = {each: mx.tidy(share + step * (aim[each] - share)) for each, share in mixture.items()}
+            return {each: share for each in mixture if facts.sign(share := mx.lowest_terms(aim[each]))}
+        step = room[least_by(room, lambda gap: facts.sign(mx.lowest_terms(gap)))[0]]
+        moved = {each: mx.lowest_terms(share + step * (aim[each] - share)) for each, share in mixture.items()}
         mixture = {each: share for each, share in moved.items() if facts.sign(share)}

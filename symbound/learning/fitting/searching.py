@@ -10,11 +10,11 @@ from symbound.derivation import notation as nt
 from symbound.derivation.enclosed import between
 from symbound.derivation.steps import Lemma, say
 from symbound.language.numbers import from_python, substitute
-from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.fit import Fit
-from symbound.learning.fitting.losses import kind_of
+from symbound.learning.fitting.losses import convex_loss_name
 from symbound.learning.fitting.measuring import mean_cost
-from symbound.learning.fitting.shapes import holds_point
+from symbound.learning.fitting.shapes import contains_point
 from symbound.learning.fitting.task import TARGET, BestFit
 from symbound.model.sets.base import ParameterSet
 from symbound.numerics.derivatives import jumps
@@ -50,7 +50,7 @@ def searched_fit(task: BestFit) -> Fit | None:
         np.ones((1, size)), effort.tol, effort.atol * size, limits.SEARCH_CELLS, effort.deadline
     )
     low, high = (-sp.Rational(float(end[0])) / size for end in (found.upper, found.lower))
-    if kind_of(task.cost):  # these costs are never negative
+    if convex_loss_name(task.cost):  # these costs are never negative
         low = max(low, sp.S.Zero)
     point = complete(found.points[0], np.zeros(int(setting.size)))
     point, high = _shortened(task, case, {w: point[w] for w in case.parameters}, high)
@@ -71,12 +71,12 @@ def searched_fit(task: BestFit) -> Fit | None:
 
 
 def _shortened(
-    task: BestFit, case: Case, point: dict[sp.Symbol, sp.Expr], value: sp.Expr
+    task: BestFit, case: ClassCase, point: dict[sp.Symbol, sp.Expr], value: sp.Expr
 ) -> tuple[dict[sp.Symbol, sp.Expr], sp.Expr]:
     """Round the parameters to short decimals, if those are allowed and cost hardly more."""
     for digits in (2, 5, 9):
         short = {w: from_python(round(float(v), digits)) for w, v in point.items()}
-        if holds_point(case.sets, tuple(short.values()), task.facts):
+        if contains_point(case.sets, tuple(short.values()), task.facts):
             cost = nt.ends(mean_cost(task, Fit(substitute(case.formula, short), short)))[2]
             own = cost + task.ridge * case.penalty(short)
             if own.is_number and own <= value + abs(value) * sp.Rational(task.effort.tol) / 20:

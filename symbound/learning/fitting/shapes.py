@@ -35,7 +35,7 @@ def is_free(shape: Shape) -> bool:
     return isinstance(shape, Interval) and len(shape.rays) == 2
 
 
-def spans_of(sets: Sequence[Shape]) -> Iterator[tuple[Shape, slice]]:
+def parameter_slices(sets: Sequence[Shape]) -> Iterator[tuple[Shape, slice]]:
     """Yield each set with the slice of the parameter vector that it constrains."""
     start = 0
     for each in sets:
@@ -54,7 +54,7 @@ def generators_of(sets: Sequence[Shape]) -> tuple[list[Generator], bool]:
     A set that is not a polyhedron is replaced by its whole space.
     """
     size, found = sum(len(each.symbols) for each in sets), []
-    for block, (each, place) in enumerate(spans_of(sets)):
+    for block, (each, place) in enumerate(parameter_slices(sets)):
         width = len(each.symbols)
         corners: Sequence[Vector] = [(sp.S.Zero,) * width]
         rays: Sequence[Vector] = [unit_vector(k, width, sp.Integer(s)) for k in range(width) for s in (1, -1)]
@@ -66,10 +66,10 @@ def generators_of(sets: Sequence[Shape]) -> tuple[list[Generator], bool]:
     return found, all(map(is_polyhedral, sets))
 
 
-def holds_point(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | None:
+def contains_point(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | None:
     """Whether the sets contain the point. None if symbols decide that, or a set has only corners."""
     verdicts: set[bool | None] = set()
-    for each, place in spans_of(sets):
+    for each, place in parameter_slices(sets):
         if isinstance(each, Interval):
             verdicts.add(each.contains(point[place][0], facts))
         else:
@@ -79,24 +79,26 @@ def holds_point(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | No
 
 def conditions_for(sets: Sequence[Shape], point: Vector) -> Iterator[sp.Basic]:
     """Yield the sets' constraints at the point. A set that was given by its corners has none."""
-    for each, place in spans_of(sets):
+    for each, place in parameter_slices(sets):
         values = dict(zip(each.symbols, point[place]))
         yield from (substitute(condition, values) for condition in each.constraints)
 
 
-def holds_limit(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | None:
+def contains_limit(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool | None:
     """Whether the sets contain a point that is known to lie in their closure."""
     verdicts = {
-        holds_point([each], point[place], facts)
-        for each, place in spans_of(sets)
+        contains_point([each], point[place], facts)
+        for each, place in parameter_slices(sets)
         if isinstance(each, ParameterSet) and not each.is_closed
     }
     return all_hold(verdicts)
 
 
-def holds_mixture(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool:
+def contains_mixture(sets: Sequence[Shape], point: Vector, facts: Facts) -> bool:
     """Whether the sets contain a point that is known to mix the corners and rays of each polyhedron."""
     round_ones = (
-        holds_point([each], point[at], facts) for each, at in spans_of(sets) if not is_polyhedral(each)
+        contains_point([each], point[at], facts)
+        for each, at in parameter_slices(sets)
+        if not is_polyhedral(each)
     )
-    return all(round_ones) and bool(holds_limit(sets, point, facts))
+    return all(round_ones) and bool(contains_limit(sets, point, facts))

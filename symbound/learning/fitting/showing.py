@@ -12,7 +12,7 @@ from symbound.derivation.indices import INPUT, POINT
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.notation.arranging import factored
 from symbound.derivation.notation.pen import is_rounded
-from symbound.learning.fitting.family import CLASS, WEIGHTS, Case, Family
+from symbound.learning.fitting.family import CLASS, WEIGHTS, ClassCase, PreparedClass
 from symbound.learning.fitting.task import RIDGE, TARGET, BestFit
 from symbound.model.arguments import legible
 from symbound.model.classifier import Point
@@ -40,10 +40,10 @@ def over_class(body: sp.Expr) -> sp.Expr:
     return least(body, nt.Chain(FUNCTION, "∈", CLASS))
 
 
-def over_parameters(task: BestFit, case: Case) -> sp.Expr:
+def over_parameters(task: BestFit, case: ClassCase) -> sp.Expr:
     """The notation for the minimum of the objective over the parameters."""
     squares = nt.terms(*(nt.Power(case.pinned.get(w, w), 2) for w in case.penalised))
-    prediction, over = in_order(case), nt.Listing(*case.parameters)
+    prediction, over = ordered_formula(case), nt.Listing(*case.parameters)
     if len(case.parameters) > _SHOWN_COLUMNS:
         prediction, over = at_point(st.Sub(FUNCTION, case.weights)), case.weights
         squares = SQUARED_WEIGHTS
@@ -51,7 +51,7 @@ def over_parameters(task: BestFit, case: Case) -> sp.Expr:
     return least(nt.terms(mean_cost_written(task, prediction), penalty), over)
 
 
-def in_order(case: Case) -> sp.Expr:
+def ordered_formula(case: ClassCase) -> sp.Expr:
     """The formula, with the terms of a linear one in the order of the parameters."""
     if case.linear_form is None:
         return case.formula
@@ -59,7 +59,7 @@ def in_order(case: Case) -> sp.Expr:
     return nt.terms(offset, *map(nt.product, case.parameters, features))
 
 
-def readable(value: sp.Expr) -> sp.Expr:
+def readable_value(value: sp.Expr) -> sp.Expr:
     """Format a value: a long fraction as a decimal, and a symbolic sum over its denominator."""
     if value.is_Rational:
         return legible(value)
@@ -70,13 +70,13 @@ def readable(value: sp.Expr) -> sp.Expr:
 
 def in_one_form(values: Iterable[sp.Expr]) -> list[sp.Expr]:
     """Format values alike: if one is shown as a decimal, so are all the fractions."""
-    shown = [value if isinstance(value, nt.Decimal) else readable(value) for value in values]
+    shown = [value if isinstance(value, nt.Decimal) else readable_value(value) for value in values]
     if not any(isinstance(each, nt.Decimal) for each in shown):
         return shown
     return [nt.Decimal(each) if each.is_Rational and not each.is_Integer else each for each in shown]
 
 
-def written_weights(case: Case) -> sp.Expr:
+def written_weights(case: ClassCase) -> sp.Expr:
     """The notation for the parameter vector, such as θ = (w, b)."""
     is_named = [w.name for w in case.parameters] == [case.weights.name]
     return case.weights if is_named else nt.Chain(case.weights, "=", nt.row(case.parameters))
@@ -87,7 +87,7 @@ def written_point(point: Mapping[sp.Symbol, sp.Expr]) -> sp.Expr:
     return nt.Listing(*(nt.Chain(w, "≈" if is_rounded(value) else "=", value) for w, value in shown.items()))
 
 
-def written_choice(name: sp.Expr, family: Family, point: Point) -> sp.Expr:
+def written_choice(name: sp.Expr, family: PreparedClass, point: Point) -> sp.Expr:
     """The parameter values that identify the hypothesis `name`, for display.
 
     In a union of classifiers, only the chosen member and its parameters are shown.

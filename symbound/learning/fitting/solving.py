@@ -13,20 +13,20 @@ from symbound.derivation.enclosed import between
 from symbound.derivation.steps import Lemma, Proof, Table, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.learning.fitting.enclosures import least_of
-from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.fit import NOT_EXACT, Fit
-from symbound.learning.fitting.losses import kind_of
+from symbound.learning.fitting.losses import convex_loss_name
 from symbound.learning.fitting.measuring import mean_cost
 from symbound.learning.fitting.showing import (
     COST,
     FUNCTION,
     SQUARED_WEIGHTS,
     at_point,
-    in_order,
     mean_cost_written,
+    ordered_formula,
     over_class,
     over_parameters,
-    readable,
+    readable_value,
     written_point,
 )
 from symbound.learning.fitting.task import RIDGE, BestFit
@@ -54,7 +54,7 @@ def fit_task(task: BestFit) -> tuple[Fit, Proof]:
             "ridge needs real-valued predictions from a formula with weights. Leave it out.", keys=["ridge"]
         )
     is_squares = (
-        kind_of(task.cost) == "squared"
+        convex_loss_name(task.cost) == "squared"
         and family.cases
         and all(c.linear_form and c.sets for c in family.cases)
     )
@@ -106,7 +106,7 @@ def best_case(task: BestFit) -> Fit | None:
     reason = say(
         "The class is a union of {} simpler ones. Fit each on its own, and take the best.", len(cases)
     )
-    value = readable(lower) if is_exact else between(lower, upper)
+    value = readable_value(lower) if is_exact else between(lower, upper)
     task.proof.equals(value, BEST_CASE, reason, table=_table(cases, values))
     best = next((k for k in reached if fits[k].attained), reached[0])
     rivals = [k for k, each in enumerate(values) if k != best and facts.nonnegative(upper - nt.ends(each)[1])]
@@ -125,10 +125,10 @@ def best_case(task: BestFit) -> Fit | None:
     )
 
 
-def _table(cases: Sequence[Case], values: Sequence[sp.Expr]) -> Table | None:
+def _table(cases: Sequence[ClassCase], values: Sequence[sp.Expr]) -> Table | None:
     if len(cases) > limits.SHOWN_TERMS:
         return None
-    names = [written_point(case.pinned) if case.pinned else in_order(case) for case in cases]
+    names = [written_point(case.pinned) if case.pinned else ordered_formula(case) for case in cases]
     ranges = [
         nt.Listing(*(each.written() for each in case.sets)) if case.sets else nt.Mark("none")
         for case in cases
@@ -136,6 +136,6 @@ def _table(cases: Sequence[Case], values: Sequence[sp.Expr]) -> Table | None:
     return Table((say("case"), say("parameters"), say("least value")), tuple(zip(names, ranges, values)))
 
 
-def _objective_of(task: BestFit, case: Case, fit: Fit) -> sp.Expr:
+def _objective_of(task: BestFit, case: ClassCase, fit: Fit) -> sp.Expr:
     _, low, high = (end + task.ridge * case.penalty({}) for end in nt.ends(mean_cost(task, fit)))
     return between(low, high)

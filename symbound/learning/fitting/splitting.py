@@ -8,12 +8,12 @@ from symbound.derivation.arrays import Transposed
 from symbound.derivation.enclosed import between, ends_of_sum
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, Proof, Step, say
 from symbound.errors import InputError
-from symbound.learning.fitting.family import CLASS, Case
+from symbound.learning.fitting.family import CLASS, ClassCase
 from symbound.learning.fitting.matrices import matching_weights, simplest
-from symbound.learning.fitting.members import NOT_IN_THE_CLASS, Chosen
+from symbound.learning.fitting.members import NOT_IN_THE_CLASS, GivenPredictor
 from symbound.learning.fitting.projection import GRAM
-from symbound.learning.fitting.showing import COST, FUNCTION, readable, vector
-from symbound.learning.fitting.world import LEAST, Best, BestInClass
+from symbound.learning.fitting.showing import COST, FUNCTION, readable_value, vector
+from symbound.learning.fitting.world import LEAST, BestHypothesis, BestInClass
 from symbound.numerics.expansion import shortest_of
 from symbound.numerics.polyhedra import Vector
 
@@ -58,7 +58,7 @@ def approximation_error(least: sp.Expr, optimal: sp.Expr) -> Proof:
     return proof
 
 
-def estimation_error(goal: BestInClass, own: Chosen, best: Best, least: sp.Expr) -> Proof:
+def estimation_error(goal: BestInClass, own: GivenPredictor, best: BestHypothesis, least: sp.Expr) -> Proof:
     form = goal.family.cases[0].linear_form if best.gram else None
     if form and (found := matching_weights(*form, own.formula, goal.inputs)):
         return _by_weights(goal.family.cases[0], found[0], best)
@@ -72,7 +72,7 @@ def estimation_error(goal: BestInClass, own: Chosen, best: Best, least: sp.Expr)
     return proof
 
 
-def _by_weights(case: Case, weights: Vector, best: Best) -> Proof:
+def _by_weights(case: ClassCase, weights: Vector, best: BestHypothesis) -> Proof:
     assert best.gram
     gaps = [w - best.point[symbol] for symbol, w in zip(case.parameters, weights)]
     value = sp.Add(*(g * (gaps[j] * gaps[k]) for j, row in enumerate(best.gram) for k, g in enumerate(row)))
@@ -108,4 +108,4 @@ def _shortest(value: sp.Expr) -> sp.Expr:
 
 
 def _shown(value: sp.Expr) -> sp.Expr:
-    return readable(value) if value.is_Rational else value
+    return readable_value(value) if value.is_Rational else value

@@ -4,19 +4,19 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Prose, say
 from symbound.errors import UndecidedError
 from symbound.language.numbers import substitute
-from symbound.learning.fitting.family import Case
+from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.fit import Fit
-from symbound.learning.fitting.losses import kind_of
+from symbound.learning.fitting.losses import convex_loss_name
 from symbound.learning.fitting.matrices import simplest
 from symbound.learning.fitting.moments import quadratic_of
 from symbound.learning.fitting.normal_equations import Solution
 from symbound.learning.fitting.quadratic import Minimum, minimum
-from symbound.learning.fitting.shapes import holds_limit, is_free
-from symbound.learning.fitting.showing import readable, written_point
+from symbound.learning.fitting.shapes import contains_limit, is_free
+from symbound.learning.fitting.showing import readable_value, written_point
 from symbound.learning.fitting.task import BestFit
 from symbound.model.distinct import require_rank
 from symbound.numerics.effort import Guarantee
@@ -28,7 +28,7 @@ from symbound.solving.planner import method
 def least_squares(task: BestFit) -> Fit | None:
     """Fit a linear class under the squared cost, if the minimum has a closed form."""
     case = task.family.only_case
-    if case is None or case.linear_form is None or kind_of(task.cost) != "squared":
+    if case is None or case.linear_form is None or convex_loss_name(task.cost) != "squared":
         return None
     errors = quadratic_of(task, case)
     if errors is None:
@@ -49,9 +49,9 @@ def least_squares(task: BestFit) -> Fit | None:
     return _fit(case, found, task.facts)
 
 
-def _fit(case: Case, found: Minimum, facts: Facts) -> Fit:
+def _fit(case: ClassCase, found: Minimum, facts: Facts) -> Fit:
     point = dict(zip(case.parameters, map(simplest, found.point)))
-    inside = holds_limit(case.sets, found.point, facts)
+    inside = contains_limit(case.sets, found.point, facts)
     if not inside:
         attained = None if found.null or inside is None else False
         remark = say("The cost approaches this value at {}, on the edge of the set.", written_point(point))
@@ -63,9 +63,9 @@ def _fit(case: Case, found: Minimum, facts: Facts) -> Fit:
     return Fit(formula, point, case, unique=unique, remarks=(_ties(case, found),))
 
 
-def _ties(case: Case, found: Minimum) -> Prose:
-    shares = [Letter(f"t{k}" if len(found.null) > 1 else "t") for k in range(1, len(found.null) + 1)]
-    moves = (nt.Product(t, nt.Row(*map(readable, v))) for t, v in zip(shares, found.null))
+def _ties(case: ClassCase, found: Minimum) -> Prose:
+    shares = [AuxiliarySymbol(f"t{k}" if len(found.null) > 1 else "t") for k in range(1, len(found.null) + 1)]
+    moves = (nt.Product(t, nt.Row(*map(readable_value, v))) for t, v in zip(shares, found.null))
     return say(
         "On this sample the features are linearly dependent, so the data do not determine the weights. The "
         "minimisers are {}, for all real {}{}. They agree on the sample, but may differ elsewhere. {}",

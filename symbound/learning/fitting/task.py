@@ -14,7 +14,7 @@ from symbound.derivation.steps import Given, Proof
 from symbound.errors import InputError, UnsupportedError, argument
 from symbound.language.parser import parse_formula
 from symbound.language.writing import as_text
-from symbound.learning.fitting.family import Case, Family, family_of
+from symbound.learning.fitting.family import ClassCase, PreparedClass, family_of
 from symbound.learning.fitting.fit import NOT_EXACT, Fit
 from symbound.model.class_tree import FunctionClass, constant_formula
 from symbound.model.constants import Constants, factor_names
@@ -50,7 +50,7 @@ class BestFit(Goal[Fit]):
 
     falls_back = False
     context: Context
-    family: Family
+    family: PreparedClass
     rows: Sequence[int]  # the indices of the points to fit; empty for a sample of symbolic size
     ridge: sp.Expr = sp.S.Zero
     all_labels: Sequence[Outcome] = ()  # only for classification; other labels are read on demand
@@ -96,11 +96,11 @@ class BestFit(Goal[Fit]):
         grids = {self.setting.stored(variable)[0] for variable in together.atoms(sp.Indexed)}
         return together.has(*self.setting.symbols.values()) or any(grid.names() - {"pi"} for grid in grids)
 
-    def ridges(self, case: Case) -> Vector:
+    def ridges(self, case: ClassCase) -> Vector:
         """The coefficient of each squared parameter in n times the objective."""
         return tuple(self.size * self.ridge * int(w in case.penalised) for w in case.parameters)
 
-    def fixed_penalty(self, case: Case) -> sp.Expr:
+    def fixed_penalty(self, case: ClassCase) -> sp.Expr:
         """The ridge penalty of the parameters that the case fixes."""
         return self.ridge * case.penalty(dict.fromkeys(case.parameters, sp.S.Zero))
 
@@ -127,7 +127,7 @@ def with_labels(sample: Sample) -> Sample:
     return sample._with(labels=[f"y{i}" for i in range(1, (sample.size or 0) + 1)])
 
 
-def pose(
+def make_task(
     hypotheses: FunctionClass,
     sample: Sample,
     cost: Cost,

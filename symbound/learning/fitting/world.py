@@ -7,21 +7,21 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Proof, Prose, say
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.numbers import renamed, substitute
 from symbound.learning.costs.average import AverageCost
 from symbound.learning.costs.population import display_names, labelled_population
-from symbound.learning.fitting.family import CLASS, Family, family_of
+from symbound.learning.fitting.family import CLASS, PreparedClass, family_of
 from symbound.learning.fitting.matrices import simplest
 from symbound.learning.fitting.measuring import decided
 from symbound.learning.fitting.showing import (
     COST,
-    readable,
+    readable_value,
 )
-from symbound.learning.integration.showing import Names
+from symbound.learning.integration.showing import DisplayNames
 from symbound.learning.optimal.predictor import optimal_predictor
 from symbound.model.class_tree import FunctionClass
 from symbound.model.classifier import Point
@@ -37,11 +37,11 @@ from symbound.numerics.polyhedra import Vector
 from symbound.solving.context import Context
 from symbound.solving.planner import Goal, solve
 
-LEAST = st.Extremum("inf", st.Risk(COST, Letter("g")), nt.Chain(Letter("g"), "∈", CLASS))
+LEAST = st.Extremum("inf", st.Risk(COST, AuxiliarySymbol("g")), nt.Chain(AuxiliarySymbol("g"), "∈", CLASS))
 
 
 @dataclass(frozen=True)
-class Best:
+class BestHypothesis:
     """The best hypothesis under the distribution. Its expected cost is the last value of the proof."""
 
     formula: sp.Expr | None
@@ -51,14 +51,14 @@ class Best:
 
 
 @dataclass(frozen=True)
-class BestInClass(Goal[Best]):
+class BestInClass(Goal[BestHypothesis]):
     """The hypothesis of least expected cost in a class. A method adds its steps to `proof`."""
 
     falls_back = False
     context: Context
-    family: Family
+    family: PreparedClass
     stated: str | None  # the constants as the class and the predictor declare them
-    names: Names
+    names: DisplayNames
     proof: Proof = field(default_factory=lambda: Proof(LEAST))
 
     @classmethod
@@ -127,7 +127,9 @@ class BestInClass(Goal[Best]):
             total = plain_cost(sp.Add(*(weighted_cost(loss, at[x], masses) for x, masses in rows.items())))
             population.require(loss.requirements)
             reason = say("Weigh the cost of each outcome by its probability.")
-            proof.equals(readable(total if total.has(sp.Piecewise) else simplest(total)), EVALUATION, reason)
+            proof.equals(
+                readable_value(total if total.has(sp.Piecewise) else simplest(total)), EVALUATION, reason
+            )
             return
         charge = _by_cases(loss, population.in_variables(formula), population.label(loss.coding))
         population.require(loss.requirements)

@@ -12,7 +12,7 @@ from symbound import limits
 from symbound.errors import UnsupportedError, Words
 from symbound.model.case_splits import sign
 from symbound.model.sign_chart import sign_chart
-from symbound.numerics.expansion import coefficients, collected, line, split_exponent
+from symbound.numerics.expansion import affine_coefficients, coefficients, collect_terms, split_exponent
 from symbound.numerics.facts import Facts
 from symbound.numerics.functions import calls_in
 from symbound.numerics.nesting import depth
@@ -46,7 +46,7 @@ def integral(formula: sp.Expr, v: sp.Symbol, low: sp.Expr, high: sp.Expr, facts:
         if any(_explodes(unit, v, side, facts) for side, end in ((-1, low), (1, high)) if end.is_infinite):
             raise MayDiverge
         if (low, high) == (-sp.oo, sp.oo) and unit.has(sp.sin, sp.cos):
-            whole.append(coefficient * _wave_on_the_line(unit, v, facts))
+            whole.append(coefficient * _gaussian_wave_integral(unit, v, facts))
         else:
             rest.append(coefficient * _of_unit(unit, v, facts))
     primitive = sp.Add(*rest)
@@ -61,13 +61,13 @@ def _explodes(unit: sp.Expr, v: sp.Symbol, side: int, facts: Facts) -> bool:
 
 def _terms(formula: sp.Expr, v: sp.Symbol) -> dict[sp.Expr, sp.Expr]:
     """Collect the formula's terms in v, with products of sines and cosines turned into sums."""
-    terms = collected(formula, [v])
+    terms = collect_terms(formula, [v])
     for _ in range(limits.DEGREE):
         waves = {unit: unit.as_independent(sp.sin, sp.cos, as_Add=False) for unit in terms}
         spread = {u: rest * (TR8(w) if w.is_Mul or w.is_Pow else w) for u, (rest, w) in waves.items()}
         if all(new == old for old, new in spread.items()):
             break
-        terms = collected(sp.Add(*(terms[unit] * new for unit, new in spread.items())), [v])
+        terms = collect_terms(sp.Add(*(terms[unit] * new for unit, new in spread.items())), [v])
     return terms
 
 
@@ -88,11 +88,11 @@ def _parts(unit: sp.Expr, v: sp.Symbol) -> tuple[sp.Expr, list[sp.Expr] | None, 
 def _of_unit(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
     k, exponent, rest = _parts(unit, v)
     is_whole = bool(k.is_Integer and 0 <= k <= 2 * limits.DEGREE)
-    inner = line(rest.args[0], v) if rest.args and not rest.is_Mul else None
+    inner = affine_coefficients(rest.args[0], v) if rest.args and not rest.is_Mul else None
     if exponent == [0] and rest == 1:
         return sp.log(sp.Abs(v)) if k == -1 else v ** (k + 1) / (k + 1)
     if exponent and is_whole and len(exponent) == 3 and rest == 1:
-        return _bell(int(k), -exponent[2], exponent[1], v, facts)
+        return _gaussian_antiderivative(int(k), -exponent[2], exponent[1], v, facts)
     is_wave = inner is not None and rest.func in (sp.sin, sp.cos)
     if exponent and is_whole and len(exponent) < 3 and (rest == 1 or is_wave):
         rate, turn = [*exponent, sp.S.Zero][1], inner[1] if inner else sp.S.Zero
@@ -113,7 +113,7 @@ def _of_unit(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
     return _rational_in_exponential(unit, v, facts)
 
 
-def _bell(k: int, a: sp.Expr, b: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
+def _gaussian_antiderivative(k: int, a: sp.Expr, b: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
     """An antiderivative of v^k·exp(-a·v² + b·v)."""
     if not facts.positive(a):
         raise UnsupportedError(NO_FORM)
@@ -128,13 +128,13 @@ def _bell(k: int, a: sp.Expr, b: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr
     return current
 
 
-def _wave_on_the_line(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
+def _gaussian_wave_integral(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Expr:
     """The integral over the real line of v^k·exp(-a·v² + b·v) times a sine or cosine.
 
     It is the k-th derivative in b of the integral for k = 0.
     """
     k, exponent, wave = _parts(unit, v)
-    inner = line(wave.args[0], v) if wave.func in (sp.sin, sp.cos) else None
+    inner = affine_coefficients(wave.args[0], v) if wave.func in (sp.sin, sp.cos) else None
     is_bell = exponent and len(exponent) == 3 and facts.positive(-exponent[2])
     if not (inner and exponent and is_bell and k.is_Integer and 0 <= k <= _RATIONAL_DEGREE):
         raise UnsupportedError(NO_FORM)
@@ -151,7 +151,7 @@ def _rational_in_exponential(unit: sp.Expr, v: sp.Symbol, facts: Facts) -> sp.Ex
     below, u = sp.denom(unit), sp.Dummy(positive=True)
     inside = [part for base in below.atoms(sp.Add) for part in base.atoms(sp.exp) if part.has(v)]
     chosen = min(inside, key=sp.default_sort_key, default=None)
-    if chosen is None or depth(unit, sp.exp) > 1 or not (found := line(chosen.exp, v)):
+    if chosen is None or depth(unit, sp.exp) > 1 or not (found := affine_coefficients(chosen.exp, v)):
         raise UnsupportedError(NO_FORM)
     names = {}
     for part in unit.atoms(sp.exp):
@@ -173,7 +173,12 @@ def _at(primitive: sp.Expr, v: sp.Symbol, end: sp.Expr, facts: Facts) -> sp.Expr
     """The limit of an antiderivative at one end of the interval."""
     if end.is_infinite:
         side = 1 if end is sp.oo else -1
-        return sp.Add(*(c * _far_out(unit, v, side, facts) for unit, c in collected(primitive, [v]).items()))
+        return sp.Add(
+            *(
+                c * _limit_at_infinity(unit, v, side, facts)
+                for unit, c in collect_terms(primitive, [v]).items()
+            )
+        )
     # t^k·log(t) tends to 0 with t, so hide such logarithms and see whether their factors vanish.
     logs = {
         part: sp.Dummy() for part in primitive.atoms(sp.log) if facts.zero(part.args[0].xreplace({v: end}))
@@ -185,13 +190,17 @@ def _at(primitive: sp.Expr, v: sp.Symbol, end: sp.Expr, facts: Facts) -> sp.Expr
     return value.replace(sp.Abs, facts.absolute)
 
 
-def _far_out(unit: sp.Expr, v: sp.Symbol, side: int, facts: Facts) -> sp.Expr:
+def _limit_at_infinity(unit: sp.Expr, v: sp.Symbol, side: int, facts: Facts) -> sp.Expr:
     _, exponent, rest = _parts(unit, v)
     if exponent and len(exponent) > 1 and (rest == 1 or rest.func in (sp.sin, sp.cos, sp.erf, sp.erfc)):
         if facts.positive(-exponent[-1] * side ** (len(exponent) - 1)):
             return sp.S.Zero
     elif unit == 1:
         return unit
-    elif unit.func in (sp.erf, sp.erfc) and (inner := line(unit.args[0], v)) and sign(inner[1], facts):
+    elif (
+        unit.func in (sp.erf, sp.erfc)
+        and (inner := affine_coefficients(unit.args[0], v))
+        and sign(inner[1], facts)
+    ):
         return unit.func(side * sign(inner[1], facts) * sp.oo)
     raise MayDiverge if rest == 1 else UnsupportedError(NO_FORM)

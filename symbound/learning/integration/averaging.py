@@ -11,11 +11,11 @@ from symbound import limits
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.integration.antiderivatives import NO_FORM, integral
-from symbound.learning.integration.branches import law_at, needed
-from symbound.learning.integration.kinks import Piece, kinks, merged, pieces
+from symbound.learning.integration.branches import law_at, needed_laws
+from symbound.learning.integration.kinks import Piece, kinks, merge_pieces, pieces
 from symbound.model.case_splits import by_cases, each_case
 from symbound.model.distributions.laws import Law, Normal
-from symbound.numerics.expansion import collected, line, tidy
+from symbound.numerics.expansion import affine_coefficients, collect_terms, tidy
 from symbound.numerics.facts import Facts
 
 Laws = dict[sp.Symbol, Law]
@@ -41,14 +41,14 @@ class Stage:
 def stages(formula: sp.Expr, laws: Laws, facts: Facts) -> Iterator[Stage]:
     """Yield the steps that compute the mean. Raises UnsupportedError on reaching one with no closed form."""
     may_pool = True
-    while laws := needed(laws, formula):
+    while laws := needed_laws(laws, formula):
         shared = {kink.test for kink in kinks(formula) if len(kink.test.free_symbols & laws.keys()) > 1}
         if len(shared) > limits.JOINT_KINKS:
             raise TooLargeError(f"The formula bends along more than {limits.JOINT_KINKS} surfaces.")
         stage = _standardised(formula, laws) or (_pooled(formula, laws, facts) if may_pool else None)
         stage = stage or _averaged(formula, laws, facts)
         may_pool = may_pool and stage.method != "pool"
-        formula, laws = stage.formula, needed(stage.laws, stage.formula)
+        formula, laws = stage.formula, needed_laws(stage.laws, stage.formula)
         yield replace(stage, laws=laws)
 
 
@@ -83,7 +83,7 @@ def _pooled(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage | None:
     normals = {s: law for s in _leaves(laws) if isinstance(law := laws[s], Normal)}
     curved = (part.args[0] for part in sp.ordered(formula.atoms(sp.Function)) if not part.is_Piecewise)
     for test in (*(kink.test for kink in kinks(formula)), *curved):
-        slopes = {s: line(test, s) for s in laws if s in normals and test.has(s)}
+        slopes = {s: affine_coefficients(test, s) for s in laws if s in normals and test.has(s)}
         weights = {s: found[1] for s, found in slopes.items() if found and not found[1].has(*laws)}
         variance = sp.Add(*((w * normals[s].deviation) ** 2 for s, w in weights.items()))
         if len(weights) < max(2, len(slopes)) or not facts.positive(variance):
@@ -124,7 +124,7 @@ def _moved(formula: sp.Basic, values: dict[sp.Symbol, sp.Expr], variables: list[
     moved = formula.func(*(_moved(part, values, variables) for part in formula.args))
     if not (moved.is_Add and moved.is_polynomial(*variables)):
         return moved
-    return sp.Add(*(unit * sp.cancel(c) for unit, c in collected(moved, variables).items()))
+    return sp.Add(*(unit * sp.cancel(c) for unit, c in collect_terms(moved, variables).items()))
 
 
 def _averaged(formula: sp.Expr, laws: Laws, facts: Facts) -> Stage:
@@ -171,7 +171,7 @@ def density(law: Law, t: sp.Expr) -> sp.Expr:
 
 
 def _by_moments(formula: sp.Expr, symbol: sp.Symbol, law: Law) -> sp.Expr:
-    terms = collected(formula, [symbol]).items()
+    terms = collect_terms(formula, [symbol]).items()
     return sp.Add(*(c * law.moment(int(sp.degree(unit, symbol))) for unit, c in terms))
 
 
@@ -179,7 +179,9 @@ def _by_pieces(
     formula: sp.Expr, symbol: sp.Symbol, law: Law, facts: Facts
 ) -> tuple[sp.Expr, tuple[Piece, ...]]:
     ((low, high),) = law.ends()
-    found = tuple(each for each in merged(pieces(formula, symbol, low, high, facts)) if each.formula != 0)
+    found = tuple(
+        each for each in merge_pieces(pieces(formula, symbol, low, high, facts)) if each.formula != 0
+    )
     weight = density(law, symbol)
     values = (integral(each.formula * weight, symbol, each.low, each.high, facts) for each in found)
     return tidy(sp.Add(*values)), found

@@ -10,7 +10,7 @@ import sympy as sp
 from symbound import limits
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
-from symbound.model.distributions.joint import Joint, Network
+from symbound.model.distributions.joint import BayesianNetwork, Joint
 from symbound.model.distributions.laws import Defined, Family, Law, Mixture
 
 
@@ -30,7 +30,7 @@ class Branch:
 
 def branches(joint: Joint, formulas: Sequence[sp.Basic]) -> list[Branch]:
     """The branches of the joint law, over the variables on which these formulas depend."""
-    if not isinstance(joint, Network):
+    if not isinstance(joint, BayesianNetwork):
         symbols = [symbol for symbol in (*joint.inputs, joint.label) if symbol is not None]
         rows = joint.outcomes(symbols) or {}
         return [Branch(mass, dict(zip(symbols, row)), {}, tuple(symbols)) for row, mass in rows.items()]
@@ -67,7 +67,7 @@ def law_at(law: Law, values: Mapping[sp.Symbol, sp.Expr]) -> Law:
     return type(law)(*(substitute(parameter, values) for parameter in law.parameters))
 
 
-def needed(laws: Mapping[sp.Symbol, Law], formula: sp.Expr) -> dict[sp.Symbol, Law]:
+def needed_laws(laws: Mapping[sp.Symbol, Law], formula: sp.Expr) -> dict[sp.Symbol, Law]:
     """The laws on which the formula depends."""
     used = set(formula.free_symbols)
     for symbol, law in reversed(list(laws.items())):

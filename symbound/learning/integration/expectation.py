@@ -19,10 +19,10 @@ from symbound.derivation.enclosed import between
 from symbound.errors import TooLargeError, UnsupportedError
 from symbound.learning.integration.antiderivatives import MayDiverge
 from symbound.learning.integration.averaging import Laws, Stage, stages
-from symbound.learning.integration.branches import Branch, branches, needed
-from symbound.learning.integration.growth import is_tame
+from symbound.learning.integration.branches import Branch, branches, needed_laws
+from symbound.learning.integration.growth import has_all_moments
 from symbound.learning.integration.quadrature import enclosed_mean
-from symbound.model.distributions.joint import Joint, Network
+from symbound.model.distributions.joint import BayesianNetwork, Joint
 from symbound.model.distributions.laws import Defined
 from symbound.model.spans import span_of
 from symbound.numerics.balls import ball, exact_value
@@ -66,12 +66,12 @@ def expectation(formula: sp.Expr, joint: Joint, *, exact: bool = False) -> Mean:
     Raises UnsupportedError if there is no closed form, unless `exact` is False and an enclosure is found.
     """
     mean = _expectation(formula, joint, exact)
-    if isinstance(joint, Network) and _may_hide_infinities(formula, joint):
+    if isinstance(joint, BayesianNetwork) and _may_hide_infinities(formula, joint):
         _require_finite_size(joint.in_drawn_variables(formula), joint)
     return mean
 
 
-def _may_hide_infinities(formula: sp.Expr, joint: Network) -> bool:
+def _may_hide_infinities(formula: sp.Expr, joint: BayesianNetwork) -> bool:
     """Whether iterated averaging may give a value although the formula is not integrable.
 
     For example, averaging e/x over a centred e first gives 0, even where e/x has no mean.
@@ -79,19 +79,19 @@ def _may_hide_infinities(formula: sp.Expr, joint: Network) -> bool:
     used = joint.ancestors(joint.variables_in([formula]))
     if sum(not isinstance(joint.laws[symbol], Defined) for symbol in used) < 2 or formula.is_nonnegative:
         return False
-    if is_tame(formula, joint, joint.spans):
+    if has_all_moments(formula, joint, joint.spans):
         return False
     return not joint.facts.nonnegative(span_of(formula, joint.spans, joint.facts).low)
 
 
-def _require_finite_size(formula: sp.Expr, joint: Network) -> None:
+def _require_finite_size(formula: sp.Expr, joint: BayesianNetwork) -> None:
     """Raise MayDiverge if the mean of |formula| may be infinite.
 
     Most such means have no closed form, so failing to compute it counts only if the formula has a pole.
     """
     suspects = [part for part in formula.atoms(sp.Pow) if part.exp.is_negative and not part.base.is_positive]
     suspects += [function.apply(argument) for function, argument in calls_in(formula) if function.divisor]
-    has_pole = not all(is_tame(part, joint, joint.spans) for part in suspects)
+    has_pole = not all(has_all_moments(part, joint, joint.spans) for part in suspects)
     try:
         _expectation(sp.Mul(*map(sp.Abs, sp.Mul.make_args(formula))), joint, exact=not has_pole)
     except UnsupportedError as error:
@@ -109,7 +109,7 @@ def _expectation(formula: sp.Expr, joint: Joint, exact: bool) -> Mean:
     groups: dict[object, list[tuple[Branch, sp.Expr]]] = {}
     for index, branch in enumerate(found):
         value = branch.at(formula)
-        laws = needed(branch.laws, branch.weight * value)
+        laws = needed_laws(branch.laws, branch.weight * value)
         groups.setdefault(tuple(laws.items()) if laws else index, []).append((branch, value))
     if sum(not isinstance(key, int) for key in groups) > limits.CASES:
         raise TooLargeError(f"The expectation falls into more than {limits.CASES} integrals.")
@@ -124,7 +124,7 @@ def _part(group: list[tuple[Branch, sp.Expr]], facts: Facts, exact: bool) -> Par
         weight, formula = sp.S.One, sp.Add(*(branch.weight * value for branch, value in group))
     if formula.has(sp.zoo, sp.nan, sp.I):
         raise UnsupportedError("The formula is undefined at an outcome that can occur.", remedy="Correct it.")
-    laws, done = needed(first.laws, formula), list[Stage]()
+    laws, done = needed_laws(first.laws, formula), list[Stage]()
     try:
         for stage in stages(formula, laws, facts):
             done.append(stage)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sympy as sp
 from flint import arb
 
-from symbound.model.distributions.joint import Joint, Network
+from symbound.model.distributions.joint import BayesianNetwork, Joint
 from symbound.model.distributions.laws import Exponential, Mixture
 from symbound.model.spans import Span, span_of
 from symbound.numerics.balls import ball
@@ -21,14 +21,14 @@ def _keeps_size(function: Primitive | None) -> bool:
     return function is not None and (function.has_steps or function.inverse is sp.Id)
 
 
-def is_tame(formula: sp.Expr, joint: Joint, spans: Mapping[sp.Expr, Span]) -> bool:
+def has_all_moments(formula: sp.Expr, joint: Joint, spans: Mapping[sp.Expr, Span]) -> bool:
     """True only if it has all moments: it is bounded, or grows like a polynomial in such variables.
 
     `spans` holds all that varies.
     """
     if not formula.has(*spans) or ((function := primitive_of(formula)) and function.is_bounded):
         return True
-    if isinstance(joint, Network) and formula in joint.laws:
+    if isinstance(joint, BayesianNetwork) and formula in joint.laws:
         law = joint.laws[formula]
         parts = law.parts if isinstance(law, Mixture) else [law]
         if any(isinstance(part, Mixture) for part in parts):
@@ -41,7 +41,7 @@ def is_tame(formula: sp.Expr, joint: Joint, spans: Mapping[sp.Expr, Span]) -> bo
     else:
         is_slow = isinstance(formula, sp.Add | sp.Mul | sp.Max | sp.Min) or _keeps_size(primitive_of(formula))
         inside = list(formula.args) if is_slow else []
-    if inside and all(is_tame(part, joint, spans) for part in inside):
+    if inside and all(has_all_moments(part, joint, spans) for part in inside):
         return True
     return span_of(formula, spans, joint.facts).is_bounded
 

@@ -88,7 +88,7 @@ def pieces(formula: sp.Expr, variable: sp.Symbol, low: sp.Expr, high: sp.Expr, f
     return found
 
 
-def merged(found: list[Piece]) -> list[Piece]:
+def merge_pieces(found: list[Piece]) -> list[Piece]:
     """Join neighbouring pieces that have the same formula."""
     joined: list[Piece] = []
     for piece in found:

@@ -7,9 +7,9 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.letters import free_name
-from symbound.derivation.notation.arranging import opened, relation_mark
+from symbound.derivation.notation.arranging import outermost_as_notation, relation_mark
 from symbound.language.numbers import renamed
-from symbound.model.case_splits import essential, solved
+from symbound.model.case_splits import drop_implied, solve_relation
 from symbound.model.distributions.laws import Law
 from symbound.numerics.facts import Facts
 from symbound.numerics.indicators import IsZero
@@ -18,14 +18,14 @@ _CASES_LENGTH = 60  # characters; longer cases would be too wide for a brace
 
 
 @dataclass
-class Names:
+class DisplayNames:
     """Gives each variable a plain symbol, with a prime if a constant or another variable has its name."""
 
     taken: set[str]
     symbols: dict[sp.Symbol, sp.Symbol] = field(default_factory=dict)
 
     @classmethod
-    def beside(cls, formulas: Iterable[sp.Basic], inputs: tuple[sp.Symbol, ...]) -> "Names":
+    def beside(cls, formulas: Iterable[sp.Basic], inputs: tuple[sp.Symbol, ...]) -> "DisplayNames":
         """Create names that avoid the symbols in these formulas. A single input is called x."""
         names = cls({symbol.name for symbol in sp.Tuple(*formulas).free_symbols if not symbol.is_Dummy})
         if len(inputs) == 1:
@@ -40,7 +40,7 @@ class Names:
         return renamed(formula, self.symbols)
 
     def __call__(self, formula: sp.Basic) -> sp.Basic:
-        return readable(self.plain(formula))
+        return readable_formula(self.plain(formula))
 
     def law(self, symbol: sp.Symbol, law: Law) -> sp.Expr:
         return nt.Chain(self(symbol), "∼", nt.Call(nt.Mark(type(law).__name__), *map(self, law.parameters)))
@@ -50,33 +50,39 @@ def indicator(condition: sp.Basic) -> sp.Expr:
     return nt.Call(nt.Mark("indicator"), condition)
 
 
-def readable(formula: sp.Basic) -> sp.Basic:
+def readable_formula(formula: sp.Basic) -> sp.Basic:
     """Rewrite a formula for display: cases of 1 and 0 become indicators, and linear conditions are solved."""
     if formula.is_Relational:
         return _relation(formula)
     if isinstance(formula, sp.And) and (between := _between(formula)) is not None:
         return between
     if isinstance(formula, sp.ITE):
-        return readable(sp.to_nnf(formula, simplify=False))
+        return readable_formula(sp.to_nnf(formula, simplify=False))
     if isinstance(formula, IsZero):
         terms = sp.Add.make_args(formula.args[0])
         right = -sp.Add(*(term for term in terms if term.could_extract_minus_sign()))
         sides = sorted((formula.args[0] + right, right), key=lambda side: bool(side.is_number))
-        return indicator(nt.Chain(readable(sides[0]), "=" if formula.at_zero else "≠", readable(sides[1])))
+        return indicator(
+            nt.Chain(readable_formula(sides[0]), "=" if formula.at_zero else "≠", readable_formula(sides[1]))
+        )
     if not formula.has(sp.Piecewise, IsZero, sp.core.relational.Relational):
         return formula
     if isinstance(formula, sp.Piecewise) and len(formula.args) == 2:
         (first, condition), (second, _) = formula.args
         if {first, second} == {0, 1}:
-            return indicator(readable(condition if first == 1 else sp.to_nnf(~condition, simplify=False)))
+            return indicator(
+                readable_formula(condition if first == 1 else sp.to_nnf(~condition, simplify=False))
+            )
     if isinstance(formula, sp.And | sp.Or):
-        return nt.joined(formula.func.__name__.lower(), [readable(part) for part in sp.ordered(formula.args)])
-    form = formula if isinstance(formula, nt.Notation) else opened(formula)
+        return nt.joined(
+            formula.func.__name__.lower(), [readable_formula(part) for part in sp.ordered(formula.args)]
+        )
+    form = formula if isinstance(formula, nt.Notation) else outermost_as_notation(formula)
     if isinstance(formula, sp.Piecewise) and len(formula.args) > 2:
         return _as_sum(formula)
     if not isinstance(form, nt.Notation):
-        return nt.Call(nt.Mark(form.func.__name__), *map(readable, form.args))
-    form = form.func(*map(readable, form.args))
+        return nt.Call(nt.Mark(form.func.__name__), *map(readable_formula, form.args))
+    form = form.func(*map(readable_formula, form.args))
     return _as_sum(formula) if isinstance(form, nt.Cases) and len(str(form)) > _CASES_LENGTH else form
 
 
@@ -87,7 +93,10 @@ def _as_sum(cases: sp.Piecewise) -> sp.Expr:
         if value != 0:
             relations = [part for each in (*earlier, condition) for part in sp.And.make_args(each)]
             terms.append(
-                nt.product(indicator(readable(sp.And(*essential(relations, Facts())))), readable(value))
+                nt.product(
+                    indicator(readable_formula(sp.And(*drop_implied(relations, Facts())))),
+                    readable_formula(value),
+                )
             )
         earlier.append(sp.to_nnf(~condition, simplify=False))
     return nt.terms(*terms)
@@ -95,7 +104,7 @@ def _as_sum(cases: sp.Piecewise) -> sp.Expr:
 
 def _sides(relation: sp.Basic) -> sp.Basic:
     """Move the terms in x (or else in the alphabetically last symbol) to the left, and the rest right."""
-    relation = relation if relation.has(sp.Piecewise, IsZero) else solved(relation, Facts())
+    relation = relation if relation.has(sp.Piecewise, IsZero) else solve_relation(relation, Facts())
     if not relation.is_Relational or relation.rhs != 0 or not relation.lhs.is_Add:
         return relation
     names = sorted(relation.free_symbols, key=str)
@@ -109,7 +118,7 @@ def _sides(relation: sp.Basic) -> sp.Basic:
 def _relation(relation: sp.Basic) -> sp.Basic:
     found = _sides(relation)
     found = found if found.is_Relational else relation
-    return nt.Chain(readable(found.lhs), relation_mark(found.rel_op), readable(found.rhs))
+    return nt.Chain(readable_formula(found.lhs), relation_mark(found.rel_op), readable_formula(found.rhs))
 
 
 def _between(condition: sp.And) -> sp.Expr | None:
@@ -119,7 +128,7 @@ def _between(condition: sp.And) -> sp.Expr | None:
     below = [each for each in sides if isinstance(each, sp.Lt | sp.Le)]
     if len(condition.args) != 2 or not above or not below or above[0].lhs != below[0].lhs:
         return None
-    low, middle, high = map(readable, (above[0].rhs, *below[0].args))
+    low, middle, high = map(readable_formula, (above[0].rhs, *below[0].args))
     return nt.Chain(
         low, relation_mark(above[0].reversed.rel_op), middle, relation_mark(below[0].rel_op), high
     )

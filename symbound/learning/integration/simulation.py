@@ -7,7 +7,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Proof, say
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import from_python
-from symbound.model.distributions.joint import Network
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.samples import (
     finite,
 )
@@ -34,7 +34,7 @@ _NUMBERS_AT_ONCE = 200_000
 
 
 def simulate(
-    proof: Proof, formula: sp.Expr, joint: Network, effort: Effort, span: Span | None = None
+    proof: Proof, formula: sp.Expr, joint: BayesianNetwork, effort: Effort, span: Span | None = None
 ) -> sp.Expr:
     """Add a step that simulates the formula's mean, and return its confidence.
 
@@ -80,7 +80,7 @@ def simulate(
     return 1 - chance
 
 
-def _drawn(formula: sp.Expr, variables: list[sp.Symbol], joint: Network, effort: Effort) -> Tally:
+def _drawn(formula: sp.Expr, variables: list[sp.Symbol], joint: BayesianNetwork, effort: Effort) -> Tally:
     rng = np.random.default_rng(effort.seed)
 
     def draw(count: int) -> Floats:

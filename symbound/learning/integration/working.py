@@ -8,12 +8,12 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Table, listed, say
 from symbound.learning.integration.averaging import Laws, Stage, density
 from symbound.learning.integration.expectation import Mean, Part
-from symbound.learning.integration.showing import Names, readable
-from symbound.model.distributions.joint import Network
+from symbound.learning.integration.showing import DisplayNames, readable_formula
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.laws import Defined
 
 TOTAL_EXPECTATION = Lemma(
@@ -59,10 +59,10 @@ class _Move:
     closing: Prose = ()  # said once, however many parts move together
 
 
-def _names_for(mean: Mean) -> Names:
-    laws = mean.joint.laws if isinstance(mean.joint, Network) else {}
+def _names_for(mean: Mean) -> DisplayNames:
+    laws = mean.joint.laws if isinstance(mean.joint, BayesianNetwork) else {}
     parameters = [parameter for law in laws.values() for parameter in law.parameters]
-    names = Names.beside([mean.formula, *parameters], mean.joint.inputs)
+    names = DisplayNames.beside([mean.formula, *parameters], mean.joint.inputs)
     names.plain(sp.Tuple(*laws))
     return names
 
@@ -76,13 +76,13 @@ def write_steps(proof: Proof, mean: Mean) -> None:
         _side_by_side(proof, mean, names)
     elif len(parts) > 1:
         _by_table(proof, mean, names)
-    if len(proof.steps) == begun or proof.current not in (mean.value, answer(mean.value)):
-        proof.equals(answer(mean.value), EVALUATION, say("Collect the terms."))
+    if len(proof.steps) == begun or proof.current not in (mean.value, shown_answer(mean.value)):
+        proof.equals(shown_answer(mean.value), EVALUATION, say("Collect the terms."))
 
 
-def answer(value: sp.Expr) -> sp.Expr:
+def shown_answer(value: sp.Expr) -> sp.Expr:
     """The value as a last step shows it: any cases are displayed in readable form."""
-    return nt.Shown(readable(value), value) if value.has(sp.Piecewise) else value
+    return nt.Shown(readable_formula(value), value) if value.has(sp.Piecewise) else value
 
 
 def write_sum(
@@ -91,12 +91,12 @@ def write_sum(
     """Add the steps that sum over outcomes. If there are several `terms`, they are shown before the total."""
     if len(terms) > 1:
         proof.equals(nt.terms(*terms), TOTAL_EXPECTATION, reason, table=table)
-        proof.equals(answer(total), EVALUATION, say("Add up."))
+        proof.equals(shown_answer(total), EVALUATION, say("Add up."))
     else:
-        proof.equals(answer(total), TOTAL_EXPECTATION, reason, table=table)
+        proof.equals(shown_answer(total), TOTAL_EXPECTATION, reason, table=table)
 
 
-def _by_table(proof: Proof, mean: Mean, names: Names) -> None:
+def _by_table(proof: Proof, mean: Mean, names: DisplayNames) -> None:
     parts, drawn = mean.parts, mean.parts[0].branches[0].drawn
     is_listed = not any(part.laws for part in parts)
     terms = [nt.product(names(part.weight), names(part.value)) for part in parts]
@@ -109,7 +109,9 @@ def _by_table(proof: Proof, mean: Mean, names: Names) -> None:
     if not is_listed:
         reason += say(" In each, integrate against the densities of the other variables.")
     is_short = mean.is_exact and sum(term != 0 for term in terms) > 1 and len(parts) <= SHOWN_OUTCOMES
-    proof.equals(nt.terms(*terms) if is_short else answer(mean.value), TOTAL_EXPECTATION, reason, table=table)
+    proof.equals(
+        nt.terms(*terms) if is_short else shown_answer(mean.value), TOTAL_EXPECTATION, reason, table=table
+    )
 
 
 def _is_one_outcome(part: Part) -> bool:
@@ -117,7 +119,7 @@ def _is_one_outcome(part: Part) -> bool:
     return len(part.branches) == 1 and bool(first.drawn) and part.weight == first.weight
 
 
-def _side_by_side(proof: Proof, mean: Mean, names: Names) -> None:
+def _side_by_side(proof: Proof, mean: Mean, names: DisplayNames) -> None:
     parts = mean.parts
     forms = [_mean_of(part.formula, part.laws, part, len(parts) > 1, names) for part in parts]
 
@@ -141,28 +143,30 @@ def _side_by_side(proof: Proof, mean: Mean, names: Names) -> None:
         forms = [moves[k].form if k in moves else form for k, form in enumerate(forms)]
         sentences = [*(move.reason for move in moves.values()), *(move.closing for move in moves.values())]
         is_last = not any(queues) and (len(parts) == 1 or not mean.is_exact)
-        proof.equals(answer(mean.value) if is_last else whole(), lemma, _sentences(sentences))
+        proof.equals(shown_answer(mean.value) if is_last else whole(), lemma, _sentences(sentences))
 
 
 def _sentences(each: list[Prose]) -> Prose:
     return listed([sentence for sentence in dict.fromkeys(each) if sentence], " ")
 
 
-def _definitions(mean: Mean, names: Names) -> Prose:
-    if not isinstance(joint := mean.joint, Network):
+def _definitions(mean: Mean, names: DisplayNames) -> Prose:
+    if not isinstance(joint := mean.joint, BayesianNetwork):
         return ()
     used = joint.ancestors(joint.variables_in([mean.formula]))
     defined = [symbol for symbol in used if isinstance(joint.laws[symbol], Defined)]
     return say("Put in the definition of {}.", nt.Listing(*map(names, defined))) if defined else ()
 
 
-def _event(part: Part, names: Names) -> sp.Expr:
+def _event(part: Part, names: DisplayNames) -> sp.Expr:
     """The values of the discrete variables in a part that is a single outcome, as in "y = 1"."""
     (branch,) = part.branches
     return nt.Listing(*(nt.Chain(names(s), "=", names(branch.values[s])) for s in branch.drawn or ()))
 
 
-def _mean_of(formula: sp.Expr, laws: Laws, part: Part, is_one_of_several: bool, names: Names) -> sp.Expr:
+def _mean_of(
+    formula: sp.Expr, laws: Laws, part: Part, is_one_of_several: bool, names: DisplayNames
+) -> sp.Expr:
     body = names(formula)
     if not laws:
         return body
@@ -173,7 +177,7 @@ def _mean_of(formula: sp.Expr, laws: Laws, part: Part, is_one_of_several: bool, 
     return st.Expectation(body, nt.Listing(*(names.law(*each) for each in laws.items())))
 
 
-def _moves(part: Part, is_one_of_several: bool, names: Names) -> Iterator[_Move]:
+def _moves(part: Part, is_one_of_several: bool, names: DisplayNames) -> Iterator[_Move]:
     formula, laws = part.formula, part.laws
     lead = (
         say("Given {},", _event(part, names)) if is_one_of_several and _is_one_outcome(part) else say("Here")
@@ -213,7 +217,7 @@ def _outside_functions(formula: sp.Expr) -> set[sp.Symbol]:
     return set(formula.xreplace(hidden).free_symbols)
 
 
-def _moments(formula: sp.Expr, stage: Stage, names: Names) -> Prose:
+def _moments(formula: sp.Expr, stage: Stage, names: DisplayNames) -> Prose:
     if len(stage.variables) > 1:
         return say(", independently")
     ((symbol, law),) = stage.variables.items()
@@ -227,7 +231,7 @@ def _moments(formula: sp.Expr, stage: Stage, names: Names) -> Prose:
     return say(", so that {}", nt.Listing(*moments)) if orders else ()
 
 
-def _integration(stage: Stage, lead: Prose, form: sp.Expr, names: Names) -> Iterator[_Move]:
+def _integration(stage: Stage, lead: Prose, form: sp.Expr, names: DisplayNames) -> Iterator[_Move]:
     ((symbol, law),) = stage.variables.items()
     if not 0 < len(stage.pieces) <= _SHOWN_PIECES:
         closing = say("Integrate against the density, piece by piece, in each order that the ends can have.")
@@ -248,7 +252,7 @@ def _integration(stage: Stage, lead: Prose, form: sp.Expr, names: Names) -> Iter
     yield _Move(DENSITY, lead, st.Expectation(integrals) if stage.laws else integrals, closing)
     closing = say("Evaluate an antiderivative at the ends.")
     if stage.formula.has(sp.erfc):
-        t, u = Letter("t"), Letter("u")
+        t, u = AuxiliarySymbol("t"), AuxiliarySymbol("u")
         tail = nt.Product(nt.Over(2, sp.sqrt(sp.pi)), st.Integral(sp.exp(-(u**2)), u, t, sp.oo))
         closing += say(" A normal tail is written with {}.", nt.Chain(sp.erfc(t), "=", tail))
     yield _Move(ANTIDERIVATIVE, (), form, closing)

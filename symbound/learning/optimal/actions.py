@@ -24,7 +24,7 @@ _FORMS = 'actions is a set such as "{1..10}" or "{0, 1}", an interval such as "[
 
 
 @dataclass(frozen=True)
-class Stretch:
+class ActionInterval:
     """An interval of predictions."""
 
     low: sp.Expr = -sp.oo
@@ -33,11 +33,11 @@ class Stretch:
     has_high: bool = False
 
     @classmethod
-    def point(cls, value: sp.Expr) -> "Stretch":
+    def point(cls, value: sp.Expr) -> "ActionInterval":
         return cls(value, value, True, True)
 
     @classmethod
-    def holding(cls, span: Span, *, is_closed: bool = True) -> "Stretch":
+    def holding(cls, span: Span, *, is_closed: bool = True) -> "ActionInterval":
         """The interval with the same ends as the span."""
         return cls(span.low, span.high, is_closed, is_closed)
 
@@ -90,7 +90,7 @@ class Actions:
         radii = half_width_names(*node.children) if node.kind == "interval" else []
         self.constants = Constants().including(names, radii)
 
-    def read(self, symbols: dict[str, sp.Symbol], facts: Facts) -> list[Outcome] | Stretch | None:
+    def read(self, symbols: dict[str, sp.Symbol], facts: Facts) -> list[Outcome] | ActionInterval | None:
         node, reader = self._node, Reader(symbols)
         if node is None or node.kind == "reals":
             return self._listed or None
@@ -108,7 +108,7 @@ class Actions:
                 mentions.CONSTANTS,
                 ".",
             )
-        return Stretch(
+        return ActionInterval(
             low, high, node.text[0] == "[" and low is not -sp.oo, node.text[1] == "]" and high is not sp.oo
         )
 

@@ -12,13 +12,13 @@ from symbound.errors import TooLargeError, UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.costs.rules import Cases, Point, without_cases
 from symbound.learning.integration.kinks import kinks, pieces
-from symbound.learning.optimal.actions import Stretch
+from symbound.learning.optimal.actions import ActionInterval
 from symbound.learning.optimal.decision import CHEAPEST, Decision, Tie
-from symbound.model.case_splits import essential, solved
+from symbound.model.case_splits import drop_implied, solve_relation
 from symbound.model.labels import Outcome
 from symbound.model.sign_chart import sign_chart, sign_factors
 from symbound.model.spans import Span
-from symbound.numerics.expansion import collected, split_exponent, tidy, total
+from symbound.numerics.expansion import collect_terms, split_exponent, sum_terms, tidy
 from symbound.numerics.facts import Facts
 
 _LEAST = say("Predict whatever costs least.")
@@ -42,7 +42,7 @@ def cheapest_by_region(
             )
         if mass != 0:
             found = cheapest(dict(zip(scores, smooth)), inputs, facts.given(way))
-            region = sp.And(*essential(way, facts))
+            region = sp.And(*drop_implied(way, facts))
             whole.cases += [(region & where, action) for where, action in found.cases]
             whole.ties += [(region & where, actions) for where, actions in found.ties]
     return whole
@@ -55,7 +55,7 @@ def _regions(
     if span is not None:
         with suppress(UnsupportedError):
             found = pieces(formulas, x, span.low, span.high, facts)
-            return [(Stretch(each.low, each.high, True).conditions(x), each.formula) for each in found]
+            return [(ActionInterval(each.low, each.high, True).conditions(x), each.formula) for each in found]
     return without_cases(formulas, facts)
 
 
@@ -105,12 +105,12 @@ def _gap(difference: sp.Expr, inputs: Point, facts: Facts) -> sp.Expr:
         return difference
     try:
         simpler = sp.Mul(*sign_factors(difference, inputs, facts))
-        terms = collected(simpler, inputs)
+        terms = collect_terms(simpler, inputs)
         if all(split_exponent(unit)[1] == 1 for unit in terms) and terms:
             first = min(terms, key=sp.default_sort_key)
             scale = facts.absolute(terms[first]) if facts.nonzero(terms[first]) else 1
-            return tidy(total(terms) / first / scale)
-        return total(terms).as_content_primitive()[1]
+            return tidy(sum_terms(terms) / first / scale)
+        return sum_terms(terms).as_content_primitive()[1]
     except UnsupportedError:
         return difference
 
@@ -120,7 +120,7 @@ def _region(relations: list[sp.Basic], facts: Facts) -> sp.Basic:
     kept = [relation for relation in relations if not facts.holds(relation)]
     if sp.false in kept or (kept and facts.given(kept).is_contradictory()):
         return sp.false
-    return sp.And(*(solved(relation, facts) for relation in essential(kept[::-1], facts)))
+    return sp.And(*(solve_relation(relation, facts) for relation in drop_implied(kept[::-1], facts)))
 
 
 def cheapest_on_line(scores: Scores, weight: sp.Expr, x: sp.Symbol, span: Span, facts: Facts) -> Decision:
@@ -144,14 +144,14 @@ def cheapest_on_line(scores: Scores, weight: sp.Expr, x: sp.Symbol, span: Span, 
     for (_, left), (cut, right) in pairwise(chosen):
         gap = sp.S.Zero if cut in crossings else substitute(scores[right] - scores[left], {x: cut})
         starts.append(sp.Gt(x, cut, evaluate=False) if facts.positive(gap) else sp.Ge(x, cut, evaluate=False))
-    cases = in_turn([action for _, action in chosen], starts)
+    cases = consecutive_cases([action for _, action in chosen], starts)
     reason = say(
         "Predict whatever costs least. The order of the costs changes only where two of them cross or jump."
     )
     return Decision(cases, CHEAPEST, reason, ties, scores, [cut for cut, _ in chosen[1:]])
 
 
-def in_turn(actions: Sequence[Outcome], starts: Sequence[sp.Basic]) -> Cases:
+def consecutive_cases(actions: Sequence[Outcome], starts: Sequence[sp.Basic]) -> Cases:
     """Cases for predictions on consecutive intervals. `starts[k]` is the lower bound of `actions[k + 1]`."""
     stops = [*(start.negated for start in starts), sp.true]
     return [(sp.And(start, stop), action) for start, stop, action in zip([sp.true, *starts], stops, actions)]
@@ -176,4 +176,4 @@ def _ties(zones: list[_Zone], crossings: set[sp.Expr], x: sp.Symbol) -> Iterator
         if before and low in crossings:
             yield sp.Eq(x, low, evaluate=False), tuple(dict.fromkeys(before[2] + best))
         if len(best) > 1:
-            yield sp.And(*Stretch(low, high).conditions(x)), tuple(best)
+            yield sp.And(*ActionInterval(low, high).conditions(x)), tuple(best)

@@ -10,20 +10,20 @@ import sympy as sp
 from symbound.errors import UnsupportedError
 from symbound.language.numbers import substitute
 from symbound.learning.costs.rules import Point
-from symbound.learning.integration.branches import Branch, branches, law_at, needed
+from symbound.learning.integration.branches import Branch, branches, law_at, needed_laws
 from symbound.learning.integration.expectation import expectation
 from symbound.learning.optimal.ratios import ratio
-from symbound.model.distributions.joint import Network
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.laws import Defined, Law, Normal
 from symbound.model.distributions.population import Population
 from symbound.model.labels import Coding, Outcome
 from symbound.model.losses import same
-from symbound.numerics.expansion import collected
+from symbound.numerics.expansion import collect_terms
 from symbound.numerics.facts import Facts
 from symbound.numerics.indicators import IsZero
 from symbound.numerics.piecewise import choice
 
-Charge = Callable[[Outcome], sp.Expr]
+LabelFunction = Callable[[Outcome], sp.Expr]
 
 
 def _no_density() -> UnsupportedError:
@@ -40,7 +40,7 @@ class Conditional(ABC):
     is_scaled = False  # whether `weigh` is the conditional mean times the density of x
 
     @abstractmethod
-    def weigh(self, charge: Charge) -> sp.Expr:
+    def weigh(self, charge: LabelFunction) -> sp.Expr:
         """The conditional mean of this function of the label, times the density of x if `is_scaled`."""
 
     def total(self) -> sp.Expr:
@@ -48,25 +48,25 @@ class Conditional(ABC):
 
 
 @dataclass
-class Shares(Conditional):
+class FiniteConditional(Conditional):
     """Finitely many labels, each with its weight."""
 
     weights: dict[Outcome, sp.Expr]
     is_scaled: bool = False
 
-    def weigh(self, charge: Charge) -> sp.Expr:
+    def weigh(self, charge: LabelFunction) -> sp.Expr:
         return sp.Add(*(weight * charge(label) for label, weight in self.weights.items()))
 
 
 @dataclass
-class Mixed(Conditional):
+class WeightedConditional(Conditional):
     """A conditional law whose means are sums of weighted expectations, with the inputs held constant."""
 
-    parts: list[tuple[Network, sp.Expr, sp.Expr]]  # the random variables, the weight, and the label
+    parts: list[tuple[BayesianNetwork, sp.Expr, sp.Expr]]  # the random variables, the weight, and the label
     is_scaled: bool = False
     is_normal: bool = False
 
-    def weigh(self, charge: Charge) -> sp.Expr:
+    def weigh(self, charge: LabelFunction) -> sp.Expr:
         return sp.Add(
             *(expectation(factor * charge(y), rest, exact=True).value for rest, factor, y in self.parts)
         )
@@ -80,32 +80,36 @@ class Mixed(Conditional):
         return [(branch, branch.at(label)) for branch in branches(rest, [label])]
 
 
-def given_point(population: Population, point: Point, mass: sp.Expr) -> Mixed | Shares:
+def given_point(
+    population: Population, point: Point, mass: sp.Expr
+) -> WeightedConditional | FiniteConditional:
     """The law of the label at a point whose probability is `mass`."""
     if population.rows:
-        return Shares({y: ratio(p, mass, ()) for y, p in population.rows[point].items()})
+        return FiniteConditional({y: ratio(p, mass, ()) for y, p in population.rows[point].items()})
     joint = population.joint
-    assert isinstance(joint, Network)
+    assert isinstance(joint, BayesianNetwork)
     if (rest := _downstream(joint)) is not None:
         fixed: dict[sp.Symbol, Law] = {x: Defined(value) for x, value in zip(joint.inputs, point)}
-        return Mixed([(replace(rest, laws=fixed | rest.laws), sp.S.One, joint.label)])
+        return WeightedConditional([(replace(rest, laws=fixed | rest.laws), sp.S.One, joint.label)])
     here = sp.Mul(*(IsZero(x - value) for x, value in zip(joint.inputs, point)))
-    return Mixed([(joint, here / mass, joint.label)])
+    return WeightedConditional([(joint, here / mass, joint.label)])
 
 
-def at_any_point(joint: Network, facts: Facts) -> Mixed:
+def at_any_point(joint: BayesianNetwork, facts: Facts) -> WeightedConditional:
     """The law of the label as a formula in the inputs. `facts` may include their support."""
     if (rest := _downstream(joint)) is not None:
-        return Mixed([(replace(rest, facts=facts), sp.S.One, joint.label)])
+        return WeightedConditional([(replace(rest, facts=facts), sp.S.One, joint.label)])
     found = branches(joint, [*joint.inputs, joint.label])
     discrete = [{x for x in joint.inputs if not branch.at(x).has(*branch.laws)} for branch in found]
     if any(each != discrete[0] for each in discrete):
         raise _no_density()
     parts = [_by_density(branch, joint, discrete[0], facts) for branch in found]
-    return Mixed(parts, is_scaled=True, is_normal=len(found) == 1 and _is_normal(found[0], joint))
+    return WeightedConditional(
+        parts, is_scaled=True, is_normal=len(found) == 1 and _is_normal(found[0], joint)
+    )
 
 
-def _downstream(joint: Network) -> Network | None:
+def _downstream(joint: BayesianNetwork) -> BayesianNetwork | None:
     """The part of the network that generates y from x, or None if y depends on x's ancestors directly."""
     inputs, reached, new = set(joint.inputs), set[sp.Symbol](), {joint.label}
     while new:
@@ -113,12 +117,14 @@ def _downstream(joint: Network) -> Network | None:
         new = set(joint.variables_in(p for s in new for p in joint.laws[s].parameters)) - reached - inputs
     if reached.intersection(joint.ancestors(inputs)):
         return None
-    return Network({s: law for s, law in joint.laws.items() if s in reached}, (), joint.label, joint.facts)
+    return BayesianNetwork(
+        {s: law for s, law in joint.laws.items() if s in reached}, (), joint.label, joint.facts
+    )
 
 
 def _by_density(
-    branch: Branch, joint: Network, discrete: set[sp.Symbol], facts: Facts
-) -> tuple[Network, sp.Expr, sp.Expr]:
+    branch: Branch, joint: BayesianNetwork, discrete: set[sp.Symbol], facts: Facts
+) -> tuple[BayesianNetwork, sp.Expr, sp.Expr]:
     """Condition one branch on the inputs by a change of variables, and return it as a part of Mixed.
 
     Each input replaces one random variable, whose density becomes a factor of the weight.
@@ -142,28 +148,36 @@ def _by_density(
         raise _no_density()
     factor *= sp.Mul(*(law_at(branch.laws[s], values).density(value) for s, value in values.items()))
     label = substitute(branch.at(joint.label), values)
-    return Network(rest, (), None, facts), factor * substitute(branch.weight, values), label
+    return BayesianNetwork(rest, (), None, facts), factor * substitute(branch.weight, values), label
 
 
-def _is_normal(branch: Branch, joint: Network) -> bool:
+def _is_normal(branch: Branch, joint: BayesianNetwork) -> bool:
     """Whether the point and the label are jointly normal."""
     formulas, variables = [*map(branch.at, (*joint.inputs, joint.label))], list(branch.laws)
-    for law in needed(branch.laws, sp.Tuple(*formulas)).values():
+    for law in needed_laws(branch.laws, sp.Tuple(*formulas)).values():
         if not isinstance(law, Normal) or law.deviation.has(*variables):
             return False
         formulas.append(law.mean)
-    return all(unit == 1 or unit.is_Symbol for each in formulas for unit in collected(each, variables))
+    return all(unit == 1 or unit.is_Symbol for each in formulas for unit in collect_terms(each, variables))
 
 
-def listed_labels(conditional: Mixed | Shares, labels: list[Outcome] | None, coding: Coding) -> Conditional:
+def listed_labels(
+    conditional: WeightedConditional | FiniteConditional, labels: list[Outcome] | None, coding: Coding
+) -> Conditional:
     """Convert the law to Shares of the coded labels, if they are finitely many numbers or formulas in x."""
-    weights = _label_weights(conditional, labels) if isinstance(conditional, Mixed) else conditional.weights
+    weights = (
+        _label_weights(conditional, labels)
+        if isinstance(conditional, WeightedConditional)
+        else conditional.weights
+    )
     if weights is None:
         return conditional
-    return Shares({coding.get(y, y): weight for y, weight in weights.items()}, conditional.is_scaled)
+    return FiniteConditional(
+        {coding.get(y, y): weight for y, weight in weights.items()}, conditional.is_scaled
+    )
 
 
-def _label_weights(law: Mixed, labels: list[Outcome] | None) -> dict[Outcome, sp.Expr] | None:
+def _label_weights(law: WeightedConditional, labels: list[Outcome] | None) -> dict[Outcome, sp.Expr] | None:
     if labels is not None:
         return {label: weight for label in labels if (weight := law.weigh(partial(same, b=label))) != 0}
     if law.branches is None or any(branch.laws for branch, _ in law.branches):

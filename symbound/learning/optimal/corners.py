@@ -4,7 +4,7 @@ import sympy as sp
 
 from symbound.learning.integration.kinks import kinks
 from symbound.model.recognition.constraints import affine
-from symbound.numerics.expansion import line
+from symbound.numerics.expansion import affine_coefficients
 from symbound.numerics.facts import Facts
 
 
@@ -15,7 +15,7 @@ def corners_of(cost: sp.Expr, f: sp.Symbol, facts: Facts) -> list[sp.Expr] | Non
         return None
     if not affine(cost.xreplace(bends), [f, *bends.values()]):
         return None
-    tests = [line(kink.test, f) for kink in kinks(cost) if kink.test.has(f)]
+    tests = [affine_coefficients(kink.test, f) for kink in kinks(cost) if kink.test.has(f)]
     if not tests or not all(test and facts.nonzero(test[1]) for test in tests):
         return None
     if not (facts.nonnegative(cost) or facts.given([sp.Lt(cost, 0, evaluate=False)]).is_contradictory()):

@@ -14,10 +14,10 @@ from symbound.errors import UnsupportedError, argument
 from symbound.language.numbers import substitute
 from symbound.learning.costs.rules import Point
 from symbound.learning.costs.showing import X, Y
-from symbound.learning.integration.kinks import kinks, merged, pieces
-from symbound.learning.optimal.actions import Stretch
-from symbound.learning.optimal.comparing import cheapest_by_region, cheapest_on_line, in_turn
-from symbound.learning.optimal.conditioning import Conditional, Mixed, Shares
+from symbound.learning.integration.kinks import kinks, merge_pieces, pieces
+from symbound.learning.optimal.actions import ActionInterval
+from symbound.learning.optimal.comparing import cheapest_by_region, cheapest_on_line, consecutive_cases
+from symbound.learning.optimal.conditioning import Conditional, FiniteConditional, WeightedConditional
 from symbound.learning.optimal.corners import corners_of
 from symbound.learning.optimal.decision import (
     CONDITIONAL_MEAN,
@@ -26,9 +26,9 @@ from symbound.learning.optimal.decision import (
     TURNING_POINTS,
     Decision,
 )
-from symbound.learning.optimal.minimising import NotAttained, least_points, representative
+from symbound.learning.optimal.minimising import NotAttained, find_minimisers, representative
 from symbound.learning.optimal.quantiles import level_of, quantiles
-from symbound.learning.optimal.ratios import odds_of, ratio, unlogged
+from symbound.learning.optimal.ratios import cancel_logs, odds_of, ratio
 from symbound.model.case_splits import each_case
 from symbound.model.labels import Outcome
 from symbound.model.losses import BoundLoss
@@ -54,7 +54,7 @@ class Choices:
     """The allowed predictions, and what is known of their cost. All points share it."""
 
     loss: BoundLoss
-    allowed: list[Outcome] | Stretch
+    allowed: list[Outcome] | ActionInterval
     facts: Facts  # with the support of the inputs
 
     @cached_property
@@ -91,8 +91,8 @@ class BestPrediction(Goal[Decision]):
         return self.choices.facts
 
     @property
-    def interval(self) -> Stretch:
-        assert isinstance(self.choices.allowed, Stretch)
+    def interval(self) -> ActionInterval:
+        assert isinstance(self.choices.allowed, ActionInterval)
         return self.choices.allowed
 
     @property
@@ -124,9 +124,9 @@ def _by_stretches(goal: BestPrediction, decision: Decision) -> Decision:
         found = pieces(both, x, goal.line.low, goal.line.high, goal.facts)
     except UnsupportedError:
         return decision
-    kept = merged([replace(each, formula=each.formula[1]) for each in found if each.formula[0] != 0])
+    kept = merge_pieces([replace(each, formula=each.formula[1]) for each in found if each.formula[0] != 0])
     starts = [sp.Ge(x, each.low, evaluate=False) for each in kept[1:]]
-    return replace(decision, cases=in_turn([each.formula for each in kept], starts), equations=[])
+    return replace(decision, cases=consecutive_cases([each.formula for each in kept], starts), equations=[])
 
 
 def _among(goal: BestPrediction, actions: list[Outcome]) -> Decision:
@@ -162,10 +162,10 @@ def _mean(formula: sp.Expr, conditional: Conditional) -> sp.Expr:
 
 
 def _is_positive_for_labels(goal: BestPrediction, value: sp.Expr) -> bool:
-    if isinstance(conditional := goal.conditional, Shares):
+    if isinstance(conditional := goal.conditional, FiniteConditional):
         return all(goal.facts.positive(substitute(value, {LABEL: y})) for y in conditional.weights)
     joint = goal.context.population.joint
-    inside = Stretch.holding(joint.span(joint.label)).conditions(LABEL)
+    inside = ActionInterval.holding(joint.span(joint.label)).conditions(LABEL)
     return goal.facts.given(inside).positive(value)
 
 
@@ -175,9 +175,9 @@ def by_quantile(goal: BestPrediction) -> Decision | None:
     if (level := goal.choices.level) is None:
         return None
     found = quantiles(conditional, level, goal.facts)
-    if isinstance(conditional, Mixed) and conditional.is_normal and level == sp.S.Half:
-        found = Stretch.point(ratio(_mean(LABEL, conditional), conditional.total(), goal.inputs))
-    if found is None or (found.low != found.high and allowed != Stretch()):
+    if isinstance(conditional, WeightedConditional) and conditional.is_normal and level == sp.S.Half:
+        found = ActionInterval.point(ratio(_mean(LABEL, conditional), conditional.total(), goal.inputs))
+    if found is None or (found.low != found.high and allowed != ActionInterval()):
         return None
     reason = say(
         "Raising {} pays for as long as {}. So the best prediction is a {} of {} given {}.",
@@ -194,7 +194,7 @@ def by_quantile(goal: BestPrediction) -> Decision | None:
 def _clipped(goal: BestPrediction, decision: Decision) -> Decision:
     """Clip the best prediction to the allowed interval. The conditional cost must be convex."""
     best, allowed = decision.cases[0][1], goal.interval
-    if allowed == Stretch():
+    if allowed == ActionInterval():
         return decision
     for end, has_end, side in ((allowed.low, allowed.has_low, 1), (allowed.high, allowed.has_high, -1)):
         if end.is_infinite or _is_positive(goal, side * (best - end)):
@@ -228,7 +228,7 @@ def by_corners(goal: BestPrediction) -> Decision | None:
     Not used at a fixed point, where `by_slope` is better because it also finds all the ties.
     """
     conditional, allowed = goal.conditional, goal.interval
-    if not (goal.inputs and isinstance(conditional, Shares) and goal.choices.has_no_jump):
+    if not (goal.inputs and isinstance(conditional, FiniteConditional) and goal.choices.has_no_jump):
         return None
     ends = [(allowed.low, allowed.has_low), (allowed.high, allowed.has_high)]
     if any(not has_end and not end.is_infinite for end, has_end in ends):
@@ -249,17 +249,19 @@ def by_corners(goal: BestPrediction) -> Decision | None:
 def by_chance(goal: BestPrediction) -> Decision | None:
     """For two labels, minimise in terms of their odds, and then substitute the odds at x."""
     conditional = goal.conditional
-    if not (goal.inputs and isinstance(conditional, Shares) and len(conditional.weights) == 2):
+    if not (goal.inputs and isinstance(conditional, FiniteConditional) and len(conditional.weights) == 2):
         return None
     (low, against), (high, towards) = conditional.weights.items()
     if sp.Tuple(low, high).has(*goal.inputs) or not all(map(partial(_is_positive, goal), (against, towards))):
         return None
     odds = sp.Dummy("odds", positive=True)
-    decision = _turning_points(goal, Shares({low: sp.S.One, high: odds}, is_scaled=True))
+    decision = _turning_points(goal, FiniteConditional({low: sp.S.One, high: odds}, is_scaled=True))
     if decision is None or decision.ties:
         return None
     value, reason = {odds: odds_of(towards, against, goal.inputs)}, decision.reason
-    cases = [(substitute(where, value), unlogged(substitute(best, value))) for where, best in decision.cases]
+    cases = [
+        (substitute(where, value), cancel_logs(substitute(best, value))) for where, best in decision.cases
+    ]
     if len(cases) == 1:
         general = _in_chances(decision.cases[0][1], odds, high, low)
         reason += say(" That happens at {}.", nt.Chain(GUESS, "=", general))
@@ -274,7 +276,7 @@ def by_slope(goal: BestPrediction) -> Decision | None:
 def _turning_points(goal: BestPrediction, conditional: Conditional) -> Decision | None:
     try:
         score = conditional.weigh(partial(goal.context.loss, ACTION))
-        work = partial(least_points, score, ACTION, goal.interval, is_continuous=goal.choices.has_no_jump)
+        work = partial(find_minimisers, score, ACTION, goal.interval, is_continuous=goal.choices.has_no_jump)
         found = list(each_case(work, goal.facts))
     except NotAttained:
         raise
@@ -283,7 +285,7 @@ def _turning_points(goal: BestPrediction, conditional: Conditional) -> Decision 
     reason = say("The conditional cost is least where its slope in {} stops being negative.", GUESS)
     decision = Decision([(where, representative(best)) for where, best in found], TURNING_POINTS, reason)
     for where, best in found:
-        if best != [Stretch.point(best[0].low)]:
+        if best != [ActionInterval.point(best[0].low)]:
             decision.ties.append((where, tuple(each.low if each.low == each.high else each for each in best)))
     return decision
 

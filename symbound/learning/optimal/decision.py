@@ -6,7 +6,7 @@ import sympy as sp
 
 from symbound.derivation.steps import Equation, Lemma, Prose
 from symbound.learning.costs.rules import Cases
-from symbound.learning.optimal.actions import Stretch
+from symbound.learning.optimal.actions import ActionInterval
 from symbound.model.labels import Outcome
 
 POINTWISE = Lemma(
@@ -54,7 +54,7 @@ TURNING_POINTS = Lemma(
     "slope turns from negative to positive.",
 )
 
-Tie = tuple[sp.Basic, tuple[Outcome | Stretch, ...]]
+Tie = tuple[sp.Basic, tuple[Outcome | ActionInterval, ...]]
 """Where several predictions are optimal, and which."""
 
 

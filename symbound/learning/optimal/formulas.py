@@ -8,7 +8,7 @@ _FLAT_CASES = 64
 _Predictions = list[tuple[Point, sp.Expr]]
 
 
-def through(predictions: _Predictions, inputs: Point) -> sp.Expr:
+def formula_through(predictions: _Predictions, inputs: Point) -> sp.Expr:
     """A formula in the inputs that gives each prediction at its point."""
     straight = _straight(predictions, inputs)
     return _tree(predictions, inputs, 0) if straight is None else straight

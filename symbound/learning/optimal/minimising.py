@@ -8,7 +8,7 @@ import sympy as sp
 from symbound.errors import UnsupportedError, Words, argument
 from symbound.language.numbers import substitute
 from symbound.learning.integration.kinks import pieces
-from symbound.learning.optimal.actions import Stretch
+from symbound.learning.optimal.actions import ActionInterval
 from symbound.model.case_splits import least_by, sign
 from symbound.model.sign_chart import sign_chart
 from symbound.numerics.facts import Facts
@@ -37,9 +37,9 @@ class _Slope:
     sign: int
 
 
-def least_points(
-    formula: sp.Expr, a: sp.Symbol, allowed: Stretch, facts: Facts, is_continuous: bool
-) -> list[Stretch]:
+def find_minimisers(
+    formula: sp.Expr, a: sp.Symbol, allowed: ActionInterval, facts: Facts, is_continuous: bool
+) -> list[ActionInterval]:
     """All the minimisers of the formula over the allowed `a`, as intervals from left to right."""
     slopes = [
         _Slope(low, high, piece.formula, direction)
@@ -51,22 +51,22 @@ def least_points(
         is_continuous = True
     if (slopes[0].sign > 0 and not allowed.has_low) or (slopes[-1].sign < 0 and not allowed.has_high):
         raise NotAttained
-    candidates: list[tuple[Stretch, sp.Expr]] = []
+    candidates: list[tuple[ActionInterval, sp.Expr]] = []
     for left, right in zip([None, *slopes], [*slopes, None]):
         is_allowed = (left or allowed.has_low) and (right or allowed.has_high)
         if is_allowed and (not left or left.sign <= 0) and (not right or right.sign >= 0):
             cut = right.low if right else allowed.high
             smooth = (right or left or slopes[0]).formula if is_continuous else formula
-            candidates.append((Stretch.point(cut), substitute(smooth, {a: cut})))
+            candidates.append((ActionInterval.point(cut), substitute(smooth, {a: cut})))
         if right and right.sign == 0:
-            flat = Stretch(right.low, right.high)
+            flat = ActionInterval(right.low, right.high)
             candidates.append((flat, substitute(right.formula, {a: representative([flat])})))
     stretches, values = zip(*candidates)
     return _joined([stretches[k] for k in least_by(values, lambda gap: sign(sp.expand(gap), facts))])
 
 
 def _check_no_jump(
-    formula: sp.Expr, a: sp.Symbol, slopes: list[_Slope], allowed: Stretch, facts: Facts
+    formula: sp.Expr, a: sp.Symbol, slopes: list[_Slope], allowed: ActionInterval, facts: Facts
 ) -> None:
     for slope in slopes:
         for end in (slope.low, slope.high):
@@ -78,15 +78,15 @@ def _check_no_jump(
                 )
 
 
-def _joined(stretches: list[Stretch]) -> list[Stretch]:
-    found: list[Stretch] = []
+def _joined(stretches: list[ActionInterval]) -> list[ActionInterval]:
+    found: list[ActionInterval] = []
     for each in stretches:
         touches = bool(found) and found[-1].high == each.low and (found[-1].has_high or each.has_low)
         found.append(replace(found.pop(), high=each.high, has_high=each.has_high) if touches else each)
     return found
 
 
-def representative(stretches: list[Stretch]) -> sp.Expr:
+def representative(stretches: list[ActionInterval]) -> sp.Expr:
     """One point of the first interval: its lower end if included, else its upper end, else an inner point."""
     first = stretches[0]
     if first.has_low or first.has_high:

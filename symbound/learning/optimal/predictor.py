@@ -25,11 +25,11 @@ from symbound.learning.costs.population import (
 )
 from symbound.learning.costs.rules import Point, cost_of_cases
 from symbound.learning.costs.showing import Y
-from symbound.learning.optimal.actions import Actions, Stretch
+from symbound.learning.optimal.actions import ActionInterval, Actions
 from symbound.learning.optimal.deciding import ACTION, GUESS, decide, given_x
 from symbound.learning.optimal.decision import POINTWISE, Decision
 from symbound.learning.optimal.regions import least_over, prediction_anywhere, write_decision
-from symbound.learning.optimal.reporting import OPTIMUM, Report
+from symbound.learning.optimal.reporting import OPTIMUM, OptimalReport
 from symbound.learning.optimal.tables import decide_each, write_rows
 from symbound.model.aliases import Formula, Formulas, Seed, SympyValue
 from symbound.model.constants import Constants
@@ -116,7 +116,7 @@ def optimal_predictor(
         write_decision(proof, goal, decision, label, names)
         confidence = solve(AverageCost(context, cost_of_cases(context.loss, decision.cases, label), proof))
         decisions = [(None, decision)]
-    report = Report(decisions, population.joint.inputs, population.labels, names)
+    report = OptimalReport(decisions, population.joint.inputs, population.labels, names)
     givens = (*population_givens(context), *declared.givens(), *loss.givens())
     derivation = Derivation(
         "Optimal predictor", givens, tuple(proof.steps), (*report.remarks(), *loss.remarks)
@@ -133,7 +133,7 @@ def optimal_predictor(
     return replace(found, parts={"cost": replace(found, parts={}), **found.parts})
 
 
-def _allowed(declared: Actions, cost: Cost, population: Population) -> list[Outcome] | Stretch:
+def _allowed(declared: Actions, cost: Cost, population: Population) -> list[Outcome] | ActionInterval:
     """The predictions to choose from."""
     labels, facts = population.kinds, population.facts
     allowed = declared.read(population.setting.symbols, facts)
@@ -148,10 +148,10 @@ def _allowed(declared: Actions, cost: Cost, population: Population) -> list[Outc
                     ", or leave them out.",
                 )
         return known
-    return Stretch() if allowed is None else allowed
+    return ActionInterval() if allowed is None else allowed
 
 
-def _check_defined(context: Context, allowed: list[Outcome] | Stretch) -> None:
+def _check_defined(context: Context, allowed: list[Outcome] | ActionInterval) -> None:
     """Refuse a cost that may have no value for some allowed prediction and some label."""
     if context.loss.cost._is_discrete:
         return
@@ -159,9 +159,9 @@ def _check_defined(context: Context, allowed: list[Outcome] | Stretch) -> None:
     probe, label = context.loss.using(context.setting.symbols), population.joint.label
     for action in allowed if isinstance(allowed, list) else [ACTION]:
         probe(action, label)
-    inside = allowed.conditions(ACTION) if isinstance(allowed, Stretch) else []
+    inside = allowed.conditions(ACTION) if isinstance(allowed, ActionInterval) else []
     facts = population.facts.given(
-        [*inside, *Stretch.holding(population.joint.span(label)).conditions(label)]
+        [*inside, *ActionInterval.holding(population.joint.span(label)).conditions(label)]
     )
     labels = [probe.read(y) for y in population.labels or [label]]
     for requirement in probe.requirements:

@@ -6,39 +6,39 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import EVALUATION, Equation, Proof, Prose, listed, say
 from symbound.learning.costs.rules import as_formula
-from symbound.learning.costs.showing import X, Y, cost_given_as
+from symbound.learning.costs.showing import X, Y, substituted_cost
 from symbound.learning.integration.branches import branches
-from symbound.learning.integration.showing import Names
-from symbound.learning.optimal.actions import Stretch
-from symbound.learning.optimal.conditioning import Shares, at_any_point, listed_labels
+from symbound.learning.integration.showing import DisplayNames
+from symbound.learning.optimal.actions import ActionInterval
+from symbound.learning.optimal.conditioning import FiniteConditional, at_any_point, listed_labels
 from symbound.learning.optimal.deciding import GUESS, BestPrediction, Choices, given_x
 from symbound.learning.optimal.decision import CHEAPEST, CORNERS, POSTERIOR, Decision
 from symbound.learning.optimal.reporting import BEST, rule_table
-from symbound.model.distributions.joint import Network
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.support import coinciding
 from symbound.model.labels import Outcome, shown_outcome
-from symbound.numerics.expansion import collected, split_exponent
+from symbound.numerics.expansion import collect_terms, split_exponent
 from symbound.numerics.facts import Facts
 from symbound.numerics.indicators import plain_cost
 from symbound.solving.context import Context
 
 _SHOWN_FORMULAS = 8
-_DENSITY = nt.Call(Letter("p"), X)
+_DENSITY = nt.Call(AuxiliarySymbol("p"), X)
 
 
-def prediction_anywhere(context: Context, allowed: list[Outcome] | Stretch) -> BestPrediction:
+def prediction_anywhere(context: Context, allowed: list[Outcome] | ActionInterval) -> BestPrediction:
     """The goal of finding the optimal prediction as a formula in the inputs."""
     population, joint = context.population, context.population.joint
-    assert isinstance(joint, Network)
+    assert isinstance(joint, BayesianNetwork)
     if joint.label in joint.ancestors(joint.inputs):  # a class that never occurs would be a case of its own
         priors = (branch.weight for branch in branches(joint, [joint.label]) if not branch.laws)
         population.assume(sp.Gt(prior, 0, evaluate=False) for prior in priors)
     support: list[sp.Basic] = []
     for x in joint.inputs:
-        support += Stretch.holding(joint.span(x), is_closed=not joint.is_atomless(x)).conditions(x)
+        support += ActionInterval.holding(joint.span(x), is_closed=not joint.is_atomless(x)).conditions(x)
     choices = Choices(context.loss, allowed, context.facts.given(support))
     mixed = at_any_point(joint, choices.facts)
     # If the law is scaled by the density of the input, then the input has a density.
@@ -49,10 +49,10 @@ def prediction_anywhere(context: Context, allowed: list[Outcome] | Stretch) -> B
 
 
 def write_decision(
-    proof: Proof, goal: BestPrediction, decision: Decision, label: sp.Expr, names: Names
+    proof: Proof, goal: BestPrediction, decision: Decision, label: sp.Expr, names: DisplayNames
 ) -> None:
     conditional = goal.conditional
-    if isinstance(conditional, Shares) and _are_few_and_distinct(conditional.weights, goal.facts):
+    if isinstance(conditional, FiniteConditional) and _are_few_and_distinct(conditional.weights, goal.facts):
         _write_posterior(proof, conditional, goal, names)
     reason = decision.reason
     equations = [Equation(each.left, names(each.right)) for each in decision.equations]
@@ -67,7 +67,7 @@ def write_decision(
         reason += say(" The best prediction changes at {}.", equals)
     if len(cases) == 1 and not isinstance(cases[0][1], str):
         equations.append(Equation(BEST, names(as_formula(cases))))
-    shown = cost_given_as(goal.context.loss.cost, cases, label, names) if len(cases) == 1 else None
+    shown = substituted_cost(goal.context.loss.cost, cases, label, names) if len(cases) == 1 else None
     cost = nt.Call(nt.Mark("cost"), BEST, Y) if shown is None else shown
     lemma = CHEAPEST if proof.steps[-1].lemma == CORNERS else decision.lemma
     proof.equals(
@@ -88,13 +88,13 @@ def _are_few_and_distinct(labels: Collection[Outcome], facts: Facts) -> bool:
     return len(labels) <= _SHOWN_FORMULAS and not coinciding(points, facts)
 
 
-def _subject(decision: Decision, names: Names) -> sp.Basic:
+def _subject(decision: Decision, names: DisplayNames) -> sp.Basic:
     """The symbol of which the thresholds are values."""
     symbols = sp.Tuple(*(where for where, _ in decision.cases)).free_symbols
     return names(min(symbols, key=lambda symbol: not symbol.is_Dummy))
 
 
-def _write_scores(proof: Proof, decision: Decision, is_scaled: bool, names: Names) -> None:
+def _write_scores(proof: Proof, decision: Decision, is_scaled: bool, names: DisplayNames) -> None:
     means, equations, aliases = [], [], []
     for k, (action, score) in enumerate(decision.scores.items(), 1):
         if isinstance(action, str):
@@ -116,9 +116,9 @@ def _write_scores(proof: Proof, decision: Decision, is_scaled: bool, names: Name
     proof.equals(st.Expectation(nt.Smallest(*means)), lemma, reason, equations=equations)
 
 
-def _by_logarithm(decision: Decision, goal: BestPrediction, names: Names) -> Prose:
+def _by_logarithm(decision: Decision, goal: BestPrediction, names: DisplayNames) -> Prose:
     """The sentence that compares two exponential scores by the logarithm of their ratio, if it applies."""
-    terms = [collected(score, goal.inputs) for score in decision.scores.values()]
+    terms = [collect_terms(score, goal.inputs) for score in decision.scores.values()]
     if len(terms) != 2 or any(len(each) != 1 for each in terms):
         return ()
     ((first, a),), ((second, b),) = (each.items() for each in terms)
@@ -132,10 +132,16 @@ def _by_logarithm(decision: Decision, goal: BestPrediction, names: Names) -> Pro
     )
 
 
-def _write_posterior(proof: Proof, shares: Shares, goal: BestPrediction, names: Names) -> None:
+def _write_posterior(
+    proof: Proof, shares: FiniteConditional, goal: BestPrediction, names: DisplayNames
+) -> None:
     def chance(label: Outcome) -> sp.Expr:
         event = nt.Chain(Y, "=", names(label))
-        return nt.Call(Letter("p"), X, event) if shares.is_scaled else st.Probability(nt.Chain(event, "|", X))
+        return (
+            nt.Call(AuxiliarySymbol("p"), X, event)
+            if shares.is_scaled
+            else st.Probability(nt.Chain(event, "|", X))
+        )
 
     equations = [
         Equation(chance(label), names(plain_cost(weight))) for label, weight in shares.weights.items()
@@ -155,8 +161,8 @@ def _write_posterior(proof: Proof, shares: Shares, goal: BestPrediction, names: 
     proof.equals(st.Expectation(least), POSTERIOR, reason, equations=equations)
 
 
-def least_over(body: sp.Expr, allowed: list[Outcome] | Stretch) -> sp.Expr:
+def least_over(body: sp.Expr, allowed: list[Outcome] | ActionInterval) -> sp.Expr:
     """The notation for the minimum of `body` over the allowed predictions."""
-    if isinstance(allowed, Stretch) and allowed != Stretch():
+    if isinstance(allowed, ActionInterval) and allowed != ActionInterval():
         return st.Extremum("min", body, nt.Chain(GUESS, "∈", allowed.written()))
     return st.Extremum("min", body, GUESS)

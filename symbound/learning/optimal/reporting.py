@@ -15,10 +15,10 @@ from symbound.derivation.steps import Prose, Table, listed, say
 from symbound.language.numbers import renamed
 from symbound.learning.costs.rules import Cases, Point, as_formula
 from symbound.learning.costs.showing import X
-from symbound.learning.integration.showing import Names
-from symbound.learning.optimal.actions import Stretch
+from symbound.learning.integration.showing import DisplayNames
+from symbound.learning.optimal.actions import ActionInterval
 from symbound.learning.optimal.decision import Decision
-from symbound.learning.optimal.formulas import through
+from symbound.learning.optimal.formulas import formula_through
 from symbound.model.labels import SIGNS, Outcome, shown_outcome
 from symbound.numerics.indicators import plain_cost
 
@@ -29,7 +29,7 @@ _SHOWN_TIES = 6
 _CELL_LENGTH = 70  # characters; a longer row would make the table too wide
 
 
-def rule_table(cases: Cases, names: Names) -> Table | None:
+def rule_table(cases: Cases, names: DisplayNames) -> Table | None:
     if not 1 < len(cases) <= _SHOWN_CASES or not _fits(cases, names):
         return None
     rows = tuple(
@@ -38,20 +38,20 @@ def rule_table(cases: Cases, names: Names) -> Table | None:
     return Table((say("where"), (BEST,)), rows)
 
 
-def _fits(cases: Cases, names: Names) -> bool:
+def _fits(cases: Cases, names: DisplayNames) -> bool:
     return all(
         len(f"{names(where)}{'' if isinstance(a, str) else names(a)}") <= _CELL_LENGTH for where, a in cases
     )
 
 
 @dataclass
-class Report:
+class OptimalReport:
     """The decisions of an optimal predictor. Each holds at its point, or everywhere if that is None."""
 
     decisions: list[tuple[Point | None, Decision]]
     inputs: Point
     labels: list[Outcome] | None
-    names: Names
+    names: DisplayNames
 
     def parts(self) -> dict[str, Any]:
         rule = [
@@ -101,7 +101,7 @@ class Report:
             if any(isinstance(action, str) for _, action in cases):
                 return None
             leaves.append((point or (), as_formula(cases)))
-        return through(leaves, self.inputs)
+        return formula_through(leaves, self.inputs)
 
     def remarks(self) -> Iterator[Prose]:
         yield say("An optimal predictor is {}.", self._in_words())
@@ -141,9 +141,9 @@ class Report:
     def _place(self, where: sp.Basic) -> Prose:
         return say("everywhere") if where is sp.true else say("where {}", self.names(where))
 
-    def _choices(self, actions: tuple[Outcome | Stretch, ...]) -> Prose:
-        def shown(action: Outcome | Stretch) -> Prose:
-            if isinstance(action, Stretch):
+    def _choices(self, actions: tuple[Outcome | ActionInterval, ...]) -> Prose:
+        def shown(action: Outcome | ActionInterval) -> Prose:
+            if isinstance(action, ActionInterval):
                 return say("all of {}", self.names.plain(action.written()))
             return shown_outcome(action if isinstance(action, str) else self.names(action))
 
@@ -155,6 +155,6 @@ def _more(count: int) -> list[Prose]:
     return [say("and so on, in {} more cases", count)] if count > 0 else []
 
 
-def _as_part(action: Outcome | Stretch) -> Any:
+def _as_part(action: Outcome | ActionInterval) -> Any:
     """The action as a result holds it: an interval becomes a condition on the prediction f."""
-    return sp.And(*action.conditions(sp.Symbol("f"))) if isinstance(action, Stretch) else action
+    return sp.And(*action.conditions(sp.Symbol("f"))) if isinstance(action, ActionInterval) else action

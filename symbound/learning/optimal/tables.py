@@ -8,13 +8,13 @@ import sympy as sp
 from symbound import limits, mentions
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import Proof, Table, listed, say
 from symbound.errors import TooLargeError, UndecidedError
 from symbound.learning.costs.rules import Point, as_formula
 from symbound.learning.costs.showing import X, Y, cell
 from symbound.learning.integration.working import SHOWN_OUTCOMES, write_sum
-from symbound.learning.optimal.actions import Stretch
+from symbound.learning.optimal.actions import ActionInterval
 from symbound.learning.optimal.conditioning import (
     Conditional,
     given_point,
@@ -45,7 +45,7 @@ class Row:
 
 
 def decide_each(
-    context: Context, allowed: list[Outcome] | Stretch, masses: dict[Point, sp.Expr]
+    context: Context, allowed: list[Outcome] | ActionInterval, masses: dict[Point, sp.Expr]
 ) -> list[Row]:
     """Find the best prediction at each point. `masses` are the probabilities of the points."""
     population, points = context.population, {point: shortest(mass) for point, mass in masses.items()}
@@ -91,18 +91,20 @@ def write_rows(proof: Proof, rows: list[Row]) -> None:
         )
         columns = [say("predict {}", shown_outcome(action)) for action in actions]
         columns = [*columns, (BEST,)] if actions else [(BEST,), say("cost")]
-        header = ((X,), (nt.Call(Letter("p"), X),), *columns)
+        header = ((X,), (nt.Call(AuxiliarySymbol("p"), X),), *columns)
         table = Table(header, tuple(_cells(row, bool(actions)) for row in rows))
     total = shortest(sp.Add(*(row.mass * row.least for row in rows)))
     terms = [nt.product(row.mass, cell(row.least)) for row in rows if row.least != 0]
-    weighed = st.Summation(nt.Product(nt.Call(Letter("p"), X), given_x(nt.Call(nt.Mark("cost"), BEST, Y))), X)
+    weighed = st.Summation(
+        nt.Product(nt.Call(AuxiliarySymbol("p"), X), given_x(nt.Call(nt.Mark("cost"), BEST, Y))), X
+    )
     proof.equals(weighed, first.lemma, reason, table=table)
     reason = say("Weigh the least cost at each point by the probability of that point.")
     write_sum(proof, terms if table else [], total, reason)
 
 
 def _posterior() -> sp.Expr:
-    p = Letter("p")
+    p = AuxiliarySymbol("p")
     return nt.Chain(nt.Call(p, nt.Chain(Y, "|", X)), "=", nt.Over(nt.Call(p, X, Y), nt.Call(p, X)))
 
 

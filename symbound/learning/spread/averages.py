@@ -9,8 +9,8 @@ from symbound.derivation import statistics as st
 from symbound.derivation.indices import POINT
 from symbound.derivation.steps import EVALUATION, Equation, Lemma, say
 from symbound.language.numbers import substitute
-from symbound.learning.spread.findings import FITTED, OPTIMAL, Found, variance_of
-from symbound.learning.spread.forms import tidy
+from symbound.learning.spread.findings import FITTED, OPTIMAL, RuleFindings, variance_of
+from symbound.learning.spread.forms import shortest_equivalent
 from symbound.learning.spread.regularity import finite_moments, has_full_rank
 from symbound.learning.spread.study import BiasVariance
 from symbound.learning.spread.term_methods import term_method
@@ -34,14 +34,14 @@ UNBIASED_FIT = Lemma(
 
 
 @term_method(Guarantee.EXACT, rank=10)
-def by_single_hypothesis(goal: BiasVariance) -> Found | None:
+def by_single_hypothesis(goal: BiasVariance) -> RuleFindings | None:
     if goal.parameters:
         return None
     mean, variance = goal.begin_mean(), goal.begin_variance()
     reason = say("The class has one hypothesis, so every dataset gives the same fit.")
     mean.equals(goal.shown(goal.formula), EVALUATION, reason)
     variance.equals(sp.S.Zero, EVALUATION, reason)
-    return Found(mean, variance)
+    return RuleFindings(mean, variance)
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,11 @@ def sample_mean(goal: BiasVariance) -> SampleMean | None:
     mean, second = goal.exact_mean(term), goal.exact_mean(term**2)
     if mean is None or second is None:
         return None
-    return SampleMean(linear.weights[0], square, term, mean, tidy(second - mean**2))
+    return SampleMean(linear.weights[0], square, term, mean, shortest_equivalent(second - mean**2))
 
 
 @term_method(Guarantee.EXACT, rank=20)
-def by_sample_mean(goal: BiasVariance) -> Found | None:
+def by_sample_mean(goal: BiasVariance) -> RuleFindings | None:
     if (found := sample_mean(goal)) is None:
         return None
     weight, mean, spread, shown = found.weight, found.mean, found.variance, goal.shown(found.term)
@@ -84,14 +84,14 @@ def by_sample_mean(goal: BiasVariance) -> Found | None:
         "Setting the derivative of the objective to 0 gives {}, a mean of independent terms. So its "
         "expectation is that of one term, {}.",
         average,
-        nt.Chain(st.Expectation(shown), "=", tidy(mean)),
+        nt.Chain(st.Expectation(shown), "=", shortest_equivalent(mean)),
     )
     words = say(
         "The weight is a mean of {} independent terms, so {}.",
         SIZE,
         nt.Chain(variance_of(weight), "=", nt.Over(variance_of(shown), SIZE)),
     )
-    return Found(
+    return RuleFindings(
         mean_from(goal, [mean], SAMPLE_MEAN, reason),
         variance_from(
             goal,
@@ -104,7 +104,7 @@ def by_sample_mean(goal: BiasVariance) -> Found | None:
 
 
 @term_method(Guarantee.EXACT, rank=60)
-def by_unbiasedness(goal: BiasVariance) -> Found | None:
+def by_unbiasedness(goal: BiasVariance) -> RuleFindings | None:
     if goal.ordinary is None or not has_full_rank(goal):
         return None
     weights, is_noiseless = goal.target_weights, goal.noise == 0
@@ -116,11 +116,11 @@ def by_unbiasedness(goal: BiasVariance) -> Found | None:
         variance = goal.begin_variance()
         words = say("Every dataset gives {}.", nt.Chain(FITTED, "=", OPTIMAL))
         variance.equals(sp.S.Zero, UNBIASED_FIT, words, checked=checked)
-        return Found(mean_from(goal, weights, UNBIASED_FIT, reason, checked=checked), variance)
+        return RuleFindings(mean_from(goal, weights, UNBIASED_FIT, reason, checked=checked), variance)
     reason = say(
         "The fitted weights are those of {} plus a linear function of the noise, whose mean is 0 whatever "
         "the inputs are.",
         OPTIMAL,
     )
     checked.append(say("there are enough points for the weights to have a mean"))
-    return Found(mean_from(goal, weights, UNBIASED_FIT, reason, checked=checked))
+    return RuleFindings(mean_from(goal, weights, UNBIASED_FIT, reason, checked=checked))

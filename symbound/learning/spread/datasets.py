@@ -13,9 +13,9 @@ from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Lemma, Prose, Table, say
 from symbound.errors import TooLargeError, UnsupportedError, argument
-from symbound.learning.integration.working import answer
-from symbound.learning.spread.findings import DATASET, FITTED, MEAN, Finding, Found, over_datasets
-from symbound.learning.spread.forms import tidy
+from symbound.learning.integration.working import shown_answer
+from symbound.learning.spread.findings import DATASET, FITTED, MEAN, Finding, RuleFindings, over_datasets
+from symbound.learning.spread.forms import shortest_equivalent
 from symbound.learning.spread.study import BiasVariance
 from symbound.learning.spread.term_methods import term_method
 from symbound.learning.spread.training import Training
@@ -114,18 +114,18 @@ def table_of(
 
 
 @term_method(Guarantee.EXACT, rank=30)
-def by_few_datasets(goal: BiasVariance) -> Found | None:
+def by_few_datasets(goal: BiasVariance) -> RuleFindings | None:
     """List the datasets early if they fit in a short table, which is the plainest derivation."""
     outcomes = goal.joint.outcomes([*goal.inputs, goal.label])
     return _over_datasets(goal) if count_multisets(outcomes, goal.context.count) <= SHOWN_DATASETS else None
 
 
 @term_method(Guarantee.EXACT, rank=80)
-def by_datasets(goal: BiasVariance) -> Found | None:
+def by_datasets(goal: BiasVariance) -> RuleFindings | None:
     return _over_datasets(goal)
 
 
-def _over_datasets(goal: BiasVariance) -> Found | None:
+def _over_datasets(goal: BiasVariance) -> RuleFindings | None:
     outcomes = goal.joint.outcomes([*goal.inputs, goal.label])
     if outcomes is None or goal.context.count is None:
         return None
@@ -135,9 +135,9 @@ def _over_datasets(goal: BiasVariance) -> Found | None:
         masses[each.formula] = masses.get(each.formula, sp.S.Zero) + each.mass
     predictor = sp.Add(*(mass * formula for formula, mass in masses.items()))
     if goal.linear is not None and not predictor.has(sp.Piecewise):
-        predictor = sp.collect(sp.expand_mul(predictor), goal.inputs, tidy)
+        predictor = sp.collect(sp.expand_mul(predictor), goal.inputs, shortest_equivalent)
     square = sp.Add(*(mass * formula**2 for formula, mass in masses.items()))
-    return Found(_mean(goal, datasets, predictor), _variance(goal, predictor, square))
+    return RuleFindings(_mean(goal, datasets, predictor), _variance(goal, predictor, square))
 
 
 def _mean(goal: BiasVariance, datasets: Sequence[Dataset], predictor: sp.Expr) -> Finding:
@@ -163,9 +163,9 @@ def _variance(goal: BiasVariance, predictor: sp.Expr, square: sp.Expr) -> Findin
     variance.equals(
         goal.averaged(form), EVERY_DATASET, say("A variance is the mean square less the square of the mean.")
     )
-    values = [tidy(goal.over_inputs(each)) for each in (square, predictor**2)]
+    values = [shortest_equivalent(goal.over_inputs(each)) for each in (square, predictor**2)]
     words = say("Sum over the datasets{}.", " and the values of the input" if goal.point is None else "")
     if max(printed_length(value) for value in values) <= _SHORT:
-        words += say(" The mean square is {}, and the square of the mean is {}.", *map(answer, values))
-    variance.equals(answer(tidy(values[0] - values[1])), EVERY_DATASET, words)
+        words += say(" The mean square is {}, and the square of the mean is {}.", *map(shown_answer, values))
+    variance.equals(shown_answer(shortest_equivalent(values[0] - values[1])), EVERY_DATASET, words)
     return variance

@@ -10,7 +10,7 @@ from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Table, say
 from symbound.learning.spread.findings import FITTED, MEAN, OPTIMAL, Finding, over_datasets
-from symbound.learning.spread.reporting import Report
+from symbound.learning.spread.reporting import FindingReport
 from symbound.learning.spread.study import BiasVariance
 from symbound.learning.spread.terms import find_terms, total_of
 from symbound.model.aliases import Formula, Seed, TableLike
@@ -75,7 +75,7 @@ def bias_variance(
     terms, mean, error = find_terms(goal)
     question = goal.question("bias-variance", at=goal.at)
     givens = [*goal.givens(), _notation(goal)]
-    report = Report(givens, question, goal.own_symbols, goal.point_remarks())
+    report = FindingReport(givens, question, goal.own_symbols, goal.point_remarks())
     total, titles = total_of(goal, terms, error), ("Squared bias", "Variance", "Noise")
     parts = {name: report.result(title, term) for name, title, term in zip(_TERMS, titles, terms)}
     summary = _summary(titles, terms, list(parts.values()))

@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mat
 from symbound import limits
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.language.numbers import substitute
-from symbound.learning.spread.findings import Found
+from symbound.learning.spread.findings import RuleFindings
 from symbound.learning.spread.study import BiasVariance
 from symbound.learning.spread.term_methods import term_method
 from symbound.learning.spread.weights import mean_from, variance_from
@@ -115,7 +115,7 @@ def describe(designs: Designs) -> Prose:
 
 
 @term_method(Guarantee.EXACT, rank=40)
-def by_designs(goal: BiasVariance) -> Found | None:
+def by_designs(goal: BiasVariance) -> RuleFindings | None:
     if (designs := over_designs(goal)) is None:
         return None
     reason = describe(designs) + say(
@@ -125,7 +125,7 @@ def by_designs(goal: BiasVariance) -> Found | None:
         "Add the mean of their covariance given the inputs, and the covariance of their mean given the "
         "inputs."
     )
-    return Found(
+    return RuleFindings(
         mean_from(goal, list(designs.means), GIVEN_THE_INPUTS, reason),
         variance_from(goal, designs.covariance, GIVEN_THE_INPUTS, words),
     )

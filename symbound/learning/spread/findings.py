@@ -13,8 +13,8 @@ from symbound.derivation.enclosed import ends_of_sum
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.notation.arranging import enclosure
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Step, say
-from symbound.learning.integration.working import answer
-from symbound.learning.spread.forms import tidy
+from symbound.learning.integration.working import shown_answer
+from symbound.learning.spread.forms import shortest_equivalent
 from symbound.model.distributions.simulating import (
     as_decimals,
     rounded,
@@ -80,7 +80,11 @@ class Finding(Proof):
         self.estimates(to_precision(float(tally.estimate), error), lemma, reason, error)
 
     def collect(self, value: sp.Expr) -> None:
-        self.equals(answer(tidy(value)), EVALUATION, say("Put in the values, and collect the terms."))
+        self.equals(
+            shown_answer(shortest_equivalent(value)),
+            EVALUATION,
+            say("Put in the values, and collect the terms."),
+        )
 
     def adds(
         self, parts: Sequence[tuple[int, "Finding"]], lemma: Lemma, reason: Prose, error: float | None
@@ -108,7 +112,7 @@ class Finding(Proof):
         elif not all(part.is_exact for _, part in parts):
             self.equals(enclosure(total, low, high), lemma, reason)
         elif printed_length(written) > _LONG_SUM:
-            self.equals(answer(tidy(nt.plain(written))), lemma, reason)
+            self.equals(shown_answer(shortest_equivalent(nt.plain(written))), lemma, reason)
         else:
             self.equals(written, lemma, reason)
             self.collect(nt.plain(written))
@@ -121,7 +125,7 @@ class Finding(Proof):
 
 
 @dataclass
-class Found:
+class RuleFindings:
     """The quantities that a rule derived for the fitted predictor. Later rules fill in the missing ones."""
 
     mean: Finding | None = None
@@ -133,6 +137,6 @@ class Found:
     def is_complete(self) -> bool:
         return bool(self.mean and self.variance and self.bias)
 
-    def add(self, more: "Found") -> None:
+    def add(self, more: "RuleFindings") -> None:
         self.mean, self.bias = self.mean or more.mean, self.bias or more.bias
         self.variance, self.error = self.variance or more.variance, more.error

@@ -7,7 +7,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.indices import INPUT, LABEL, POINT
-from symbound.derivation.letters import told_apart
+from symbound.derivation.letters import without_name_clashes
 from symbound.derivation.result import Result
 from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, say
 from symbound.learning.spread.findings import DATASET, FITTED, over_datasets
@@ -35,7 +35,7 @@ def _cost_at(predictor: sp.Expr) -> sp.Expr:
     return nt.Call(nt.Mark("cost"), nt.Call(predictor, INPUT[POINT]), LABEL[POINT])
 
 
-def of_fixed(inner: Result, size: sp.Expr) -> Result:
+def fixed_predictor_result(inner: Result, size: sp.Expr) -> Result:
     """Derive a fixed predictor's mean empirical cost from `inner`, the result for its expected cost."""
     *_, (risk, _, _) = inner.derivation.conclusions()
     proof = Proof(over_datasets(st.EmpiricalRisk(_COST, _PREDICTOR)))
@@ -68,11 +68,11 @@ def of_fixed(inner: Result, size: sp.Expr) -> Result:
     )
     question = {**inner._question, "ask": ASK, "n": int(size) if size.is_Integer else "n", "delta": None}
     return replace(
-        inner, derivation=told_apart(derivation), parts={"expected_cost": inner}, _question=question
+        inner, derivation=without_name_clashes(derivation), parts={"expected_cost": inner}, _question=question
     )
 
 
-def why_not() -> Prose:
+def fitted_bias_remark() -> Prose:
     """The remark that says why the empirical cost of a fitted predictor is biased."""
     return say(
         "For a fixed {}, the proof that {} has two steps. Linearity of expectation still holds here. What "

@@ -5,7 +5,7 @@ import sympy as sp
 from symbound.derivation import notation as nt
 
 
-def tidy(value: sp.Expr) -> sp.Expr:
+def shortest_equivalent(value: sp.Expr) -> sp.Expr:
     """The shortest of a few equivalent forms of the value. Only quick rewritings are tried."""
     if value.has(nt.Within, sp.Piecewise) or value.is_infinite or value.count_ops() > 2_000:
         return value

@@ -9,9 +9,9 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import INPUT
 from symbound.derivation.steps import Equation, Lemma, say
-from symbound.learning.spread.findings import Found
+from symbound.learning.spread.findings import RuleFindings
 from symbound.learning.spread.fits import columns_at
-from symbound.learning.spread.forms import tidy
+from symbound.learning.spread.forms import shortest_equivalent
 from symbound.learning.spread.linear import Linear
 from symbound.learning.spread.regularity import finite_moments, has_full_rank
 from symbound.learning.spread.slopes import mean_on_square
@@ -49,7 +49,7 @@ def _applies(goal: BiasVariance) -> Linear | None:
 
 
 @term_method(Guarantee.EXACT, rank=70)
-def by_interpolation(goal: BiasVariance) -> Found | None:
+def by_interpolation(goal: BiasVariance) -> RuleFindings | None:
     if (linear := _applies(goal)) is None:
         return None
     if len(linear.features) == 1:
@@ -84,13 +84,13 @@ def by_interpolation(goal: BiasVariance) -> Found | None:
     equations = list(map(Equation, linear.weights, weights))
     covariance = products - sp.Matrix(means) * sp.Matrix(means).T
     words = say("Integrate the products of the weights in the same way, and subtract those of their means.")
-    return Found(
+    return RuleFindings(
         mean_from(goal, means, INTERPOLATION, reason + how, equations=equations),
         variance_from(goal, covariance, INTERPOLATION, words),
     )
 
 
-def _through_one_point(goal: BiasVariance, linear: Linear) -> Found | None:
+def _through_one_point(goal: BiasVariance, linear: Linear) -> RuleFindings | None:
     if finite_moments(goal) <= 2:
         return None
     (feature,), (weight,) = linear.features, linear.weights
@@ -100,8 +100,10 @@ def _through_one_point(goal: BiasVariance, linear: Linear) -> Found | None:
         return None
     fitted = nt.Chain(weight, "=", goal.at_drawn_point((goal.label - linear.offset) / feature, 1))
     reason = say("The fit passes through the one point, so {}. Average that over the point.", fitted)
-    words = say("The mean of {} is {}. Subtract the square of its mean.", weight**2, tidy(square))
-    return Found(
+    words = say(
+        "The mean of {} is {}. Subtract the square of its mean.", weight**2, shortest_equivalent(square)
+    )
+    return RuleFindings(
         mean_from(goal, [mean], INTERPOLATION, reason),
         variance_from(goal, sp.Matrix([square - mean**2]), INTERPOLATION, words),
     )
@@ -193,7 +195,7 @@ def _quadrature(goal: BiasVariance, nodes: int, values: dict[sp.Symbol, sp.Expr]
 
 
 @term_method(Guarantee.SAMPLED, rank=10)
-def by_quadrature(goal: BiasVariance) -> Found | None:
+def by_quadrature(goal: BiasVariance) -> RuleFindings | None:
     linear = None if goal.effort.method == "monte-carlo" else _applies(goal)
     if linear is None or goal.context.count not in _NODES or len(goal.inputs) > 1 or goal.setting.symbols:
         return None

@@ -16,7 +16,7 @@ from symbound.learning.spread.datasets import (
     table_of,
 )
 from symbound.learning.spread.findings import DATASET
-from symbound.learning.spread.forms import tidy
+from symbound.learning.spread.forms import shortest_equivalent
 from symbound.learning.spread.training_cost import TEST_COST, TRAINING_COST, MeanCosts, TrainingCost
 from symbound.model.distributions.joint import Outcomes
 from symbound.model.distributions.samples import (
@@ -55,9 +55,10 @@ def _listed(goal: TrainingCost) -> MeanCosts | None:
         return goal.context.loss.at(prediction, row[-1])
 
     datasets = fit_every_dataset(goal, outcomes)
-    own = [tidy(sp.Add(*(cost_at(d.formula, row) for row in d.rows)) / size) for d in datasets]
+    own = [shortest_equivalent(sp.Add(*(cost_at(d.formula, row) for row in d.rows)) / size) for d in datasets]
     new = [
-        tidy(sp.Add(*(mass * cost_at(d.formula, row) for row, mass in outcomes.items()))) for d in datasets
+        shortest_equivalent(sp.Add(*(mass * cost_at(d.formula, row) for row, mass in outcomes.items())))
+        for d in datasets
     ]
     formulas = [goal.briefly(each.formula) for each in datasets]
     is_least_squares = goal.is_squared and goal.free is not None

@@ -4,11 +4,11 @@ import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Equation, Lemma, Prose, say
-from symbound.learning.spread.findings import Finding, Found
-from symbound.learning.spread.forms import tidy
+from symbound.learning.spread.findings import Finding, RuleFindings
+from symbound.learning.spread.forms import shortest_equivalent
 from symbound.learning.spread.normal_design import NormalDesign, normal_design
 from symbound.learning.spread.study import BiasVariance
-from symbound.learning.spread.tails import Blowup
+from symbound.learning.spread.tails import HeavyTail
 from symbound.learning.spread.term_methods import term_method
 from symbound.learning.spread.weights import mean_from
 from symbound.model.setting import SIZE
@@ -42,14 +42,14 @@ WISHART_TAIL = Lemma(
 
 
 def _checked(goal: BiasVariance, design: NormalDesign) -> list[Prose]:
-    best = goal.shown(goal.form.at(list(map(tidy, design.weights))))
+    best = goal.shown(goal.form.at(list(map(shortest_equivalent, design.weights))))
     return [
         say("the features are jointly normal"),
         say("the residual of {} from {} is independent of them", goal.shown(goal.label), best),
     ]
 
 
-def normal_blowup(goal: BiasVariance) -> Blowup | None:
+def normal_heavy_tail(goal: BiasVariance) -> HeavyTail | None:
     design = normal_design(goal)
     if design is None or goal.context.count is None or not goal.facts.positive(design.residual):
         return None
@@ -67,11 +67,11 @@ def normal_blowup(goal: BiasVariance) -> Blowup | None:
         epsilon**order,
         1 / epsilon,
     )
-    return Blowup(sp.Integer(order), WISHART_TAIL, reason, _checked(goal, design), goal.form.features)
+    return HeavyTail(sp.Integer(order), WISHART_TAIL, reason, _checked(goal, design), goal.form.features)
 
 
 @term_method(Guarantee.EXACT, rank=50)
-def by_normal_design(goal: BiasVariance) -> Found | None:
+def by_normal_design(goal: BiasVariance) -> RuleFindings | None:
     design = normal_design(goal)
     if design is None:
         return None
@@ -88,7 +88,7 @@ def by_normal_design(goal: BiasVariance) -> Found | None:
     mean = mean_from(
         goal, design.weights, INVERSE_WISHART, reason, checked=_checked(goal, design), assumed=assumed
     )
-    return Found(mean) if goal.context.count == p + 1 else Found(mean, _variance(goal, design))
+    return RuleFindings(mean) if goal.context.count == p + 1 else RuleFindings(mean, _variance(goal, design))
 
 
 def _enough(design: NormalDesign) -> Prose:
@@ -103,7 +103,10 @@ def _variance(goal: BiasVariance, design: NormalDesign) -> Finding:
     form = nt.Over(distance, freedom)
     if design.has_intercept:
         form = nt.Terms(nt.Over(1, SIZE), nt.Over(nt.Terms(distance, nt.Over(d, SIZE)), freedom))
-    count, square = len(design.centred), tidy(design.centred.dot(design.covariance.inv() * design.centred))
+    count, square = (
+        len(design.centred),
+        shortest_equivalent(design.centred.dot(design.covariance.inv() * design.centred)),
+    )
     reason = say(
         "Let {} be the mean square of the residual, {} the number of features that are not constant, and {} "
         "their squared distance from their mean, in units of their covariance. The inverse of the design's "
@@ -115,7 +118,10 @@ def _variance(goal: BiasVariance, design: NormalDesign) -> Finding:
     equations = [
         Equation(r**2, design.residual),
         Equation(d, sp.Integer(count)),
-        Equation(distance, goal.shown(square) if goal.point is None else tidy(goal.over_inputs(square))),
+        Equation(
+            distance,
+            goal.shown(square) if goal.point is None else shortest_equivalent(goal.over_inputs(square)),
+        ),
     ]
     variance = goal.begin_variance()
     variance.equals(
@@ -129,13 +135,13 @@ def _variance(goal: BiasVariance, design: NormalDesign) -> Finding:
     size = sp.Integer(count) if goal.point is None else goal.over_inputs(square)
     value = size / (n - p - 1) if not design.has_intercept else 1 / n + (size + count / n) / (n - p - 1)
     words = say("The mean of {} is {}.", distance, d) if goal.point is None else say("Put in the values.")
-    variance.equals(tidy(design.residual * value), INVERSE_WISHART, words)
+    variance.equals(shortest_equivalent(design.residual * value), INVERSE_WISHART, words)
     if goal.context.count is None:
         variance.remarks.append(say("The formula for the variance holds only for {}.", _enough(design)))
     return variance
 
 
-def _wide(goal: BiasVariance, design: NormalDesign) -> Found:
+def _wide(goal: BiasVariance, design: NormalDesign) -> RuleFindings:
     n, d, best, x = goal.context.size, len(design.weights), sp.Matrix(design.weights), design.centred
     reason = say(
         "Of the many perfect fits, take the one of least norm. It keeps the part of the best weights that "
@@ -147,22 +153,22 @@ def _wide(goal: BiasVariance, design: NormalDesign) -> Found:
     mean = mean_from(goal, list(best * n / d), RANDOM_PROJECTION, reason, checked=_checked(goal, design))
     is_noiseless = design.residual == 0
     if n == d - 1 and not is_noiseless:
-        return Found(mean)
+        return RuleFindings(mean)
     share = n / (d * (d - 1) * (d + 2))
     along, across = share * (n * d + d - 2) - (n / d) ** 2, share * (d - n)
     from_span = along * best.dot(x) ** 2 + across * best.dot(best) * x.dot(x)
     if is_noiseless:
         variance = goal.begin_variance()
         words = say("There are no residuals, so all of the variance comes from the random subspace.")
-        variance.equals(tidy(goal.over_inputs(from_span)), RANDOM_PROJECTION, words)
-        return Found(mean, variance)
+        variance.equals(shortest_equivalent(goal.over_inputs(from_span)), RANDOM_PROJECTION, words)
+        return RuleFindings(mean, variance)
     from_residual = design.residual * n * x.dot(x) / (design.covariance[0, 0] * d * (d - n - 1))
-    parts = [tidy(goal.over_inputs(each)) for each in (from_span, from_residual)]
+    parts = [shortest_equivalent(goal.over_inputs(each)) for each in (from_span, from_residual)]
     variance = goal.begin_variance()
     words = say(
         "The random subspace contributes {}. The residuals contribute {}, by the mean of the inverse Wishart "
         "law of the points' inner products. The two parts are uncorrelated.",
         *parts,
     )
-    variance.equals(tidy(sp.Add(*parts)), RANDOM_PROJECTION, words)
-    return Found(mean, variance)
+    variance.equals(shortest_equivalent(sp.Add(*parts)), RANDOM_PROJECTION, words)
+    return RuleFindings(mean, variance)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symbound.learning.spread.forms import tidy
+from symbound.learning.spread.forms import shortest_equivalent
 from symbound.learning.spread.study import BiasVariance
-from symbound.model.distributions.joint import Network
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.laws import Defined, Normal
 from symbound.numerics.facts import Facts
 
@@ -27,7 +27,7 @@ class NormalDesign:
         return not self.has_intercept and self.covariance == self.covariance[0, 0] * sp.eye(len(self.centred))
 
 
-def _standardised(joint: Network) -> tuple[dict[sp.Symbol, sp.Expr], dict[sp.Symbol, sp.Symbol]]:
+def _standardised(joint: BayesianNetwork) -> tuple[dict[sp.Symbol, sp.Expr], dict[sp.Symbol, sp.Symbol]]:
     """Rewrite the variables in terms of independent standard normals, as far as possible.
 
     Also returns the variable for which each standard normal was introduced.
@@ -45,7 +45,7 @@ def _standardised(joint: Network) -> tuple[dict[sp.Symbol, sp.Expr], dict[sp.Sym
 
 def normal_design(goal: BiasVariance) -> NormalDesign | None:
     linear, joint = goal.ordinary, goal.joint
-    if linear is None or len(linear.features) > _MOST_FEATURES or not isinstance(joint, Network):
+    if linear is None or len(linear.features) > _MOST_FEATURES or not isinstance(joint, BayesianNetwork):
         return None
     forms, owners = _standardised(joint)
     moving = [feature for feature in linear.features if feature.has(*goal.inputs)]
@@ -73,7 +73,7 @@ def normal_design(goal: BiasVariance) -> NormalDesign | None:
     if mean is None or square is None:
         return None
     weights = [slopes[moving.index(each)] if each in moving else mean / each for each in linear.features]
-    residual = tidy(square - mean**2 * len(fixed))
+    residual = shortest_equivalent(square - mean**2 * len(fixed))
     return NormalDesign(sp.Matrix(moving) - centres, covariance, bool(fixed), weights, residual)
 
 

@@ -9,7 +9,7 @@ from symbound.learning.spread.averages import sample_mean
 from symbound.learning.spread.designs import GIVEN_THE_INPUTS, describe, over_designs
 from symbound.learning.spread.findings import OPTIMAL, variance_of
 from symbound.learning.spread.fits import fit_random
-from symbound.learning.spread.forms import tidy
+from symbound.learning.spread.forms import shortest_equivalent
 from symbound.learning.spread.normal_design import normal_design
 from symbound.learning.spread.planning import checked_draws
 from symbound.learning.spread.regularity import is_generic
@@ -117,7 +117,9 @@ def by_designs(sought: TrainingCost) -> MeanCosts | None:
     if goal is None or (designs := over_designs(goal)) is None:
         return None
     reason = say(" In each case the residuals are linear in the labels, which gives their mean square.")
-    costs.trained.equals(tidy(designs.empirical_cost), GIVEN_THE_INPUTS, describe(designs) + reason)
+    costs.trained.equals(
+        shortest_equivalent(designs.empirical_cost), GIVEN_THE_INPUTS, describe(designs) + reason
+    )
     return costs
 
 

@@ -58,7 +58,7 @@ def common_zeros(goal: BiasVariance, x: sp.Symbol) -> list[tuple[sp.Expr, int]] 
     return list(common.real_roots(multiple=False)) if common.degree() <= limits.DEGREE else None
 
 
-def reaches(goal: BiasVariance, x: sp.Symbol, place: sp.Expr) -> bool | None:
+def in_support(goal: BiasVariance, x: sp.Symbol, place: sp.Expr) -> bool | None:
     """Whether `place` is in the support of x. None if that depends on the constants."""
     answers = {
         goal.facts.holds(sp.And(*(sp.Ge(gap, 0) for gap in (place - low, high - place) if gap is not sp.oo)))
@@ -109,7 +109,7 @@ def _in_one_input(goal: BiasVariance, linear: Linear, x: sp.Symbol) -> sp.Expr:
     orders = [
         order
         for root, order in zeros
-        if reaches(goal, x, root) is not False
+        if in_support(goal, x, root) is not False
         and not (is_smooth and all(label.diff(x, k).xreplace({x: root}) == 0 for k in range(order)))
     ]
     return n / max(orders) if orders else sp.oo

@@ -16,7 +16,7 @@ from symbound.model.distributions.simulating import (
 
 
 @dataclass
-class Report:
+class FindingReport:
     """What the results of one question have in common."""
 
     givens: Sequence[Given]

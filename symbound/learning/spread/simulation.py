@@ -10,7 +10,7 @@ from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 from symbound.derivation.steps import Lemma, Prose, Table, say
-from symbound.learning.spread.findings import Finding, Found, to_precision
+from symbound.learning.spread.findings import Finding, RuleFindings, to_precision
 from symbound.learning.spread.fits import Fits, Values, columns_at, draw, fit_random
 from symbound.learning.spread.planning import checked_draws
 from symbound.learning.spread.regularity import finite_moments, has_full_rank
@@ -83,7 +83,7 @@ def _run(goal: BiasVariance, solver: Solver | None, planned: int, rng: np.random
 
 @term_method(Guarantee.SAMPLED, rank=20)
 @np.errstate(all="ignore")
-def by_simulation(goal: BiasVariance) -> Found:
+def by_simulation(goal: BiasVariance) -> RuleFindings:
     (solver, planned), rng = checked_draws(goal), np.random.default_rng(goal.effort.seed)
     run = _run(goal, solver, planned, rng)
     story = opening(goal.effort, run.done, planned, "datasets with", goal.context.letter("m")) + say(
@@ -108,7 +108,7 @@ def by_simulation(goal: BiasVariance) -> Found:
     mean.remarks += _warnings(order, 1)
     bias.remarks += _warnings(order, 1)
     variance.remarks += _warnings(order, 2) + _outlier(run)
-    return Found(mean, variance, bias, run.errors[2])
+    return RuleFindings(mean, variance, bias, run.errors[2])
 
 
 def _outlier(run: _Run) -> list[Prose]:

@@ -11,7 +11,7 @@ from math import comb, factorial
 
 import sympy as sp
 
-from symbound.numerics.expansion import collected, split_exponent
+from symbound.numerics.expansion import collect_terms, split_exponent
 
 _MOST_TERMS = 400
 Powers = dict[tuple[int, sp.Expr], sp.Expr]
@@ -26,7 +26,7 @@ def _powers(formula: sp.Expr, x: sp.Symbol) -> Powers | None:
         lambda part: isinstance(part, sp.Function) and part.has(x), lambda part: part.rewrite(sp.exp)
     )
     found: Powers = defaultdict(lambda: sp.S.Zero)
-    for unit, factor in collected(sp.expand(formula), [x]).items():
+    for unit, factor in collect_terms(sp.expand(formula), [x]).items():
         exponent, rest = split_exponent(unit)
         if not (rest.is_polynomial(x) and (rate := sp.expand(exponent / x)).is_number):
             return None

@@ -16,19 +16,27 @@ from symbound.language.numbers import substitute
 from symbound.language.writing import symbols_in
 from symbound.learning.fitting.matrices import matching_weights
 from symbound.learning.integration.expectation import expectation
-from symbound.learning.integration.growth import is_tame
-from symbound.learning.spread.findings import FITTED, MEAN, OPTIMAL, Finding, Found, squared_gap, variance_of
-from symbound.learning.spread.forms import tidy
-from symbound.learning.spread.target import Point, Target, target_of
+from symbound.learning.integration.growth import has_all_moments
+from symbound.learning.spread.findings import (
+    FITTED,
+    MEAN,
+    OPTIMAL,
+    Finding,
+    RuleFindings,
+    squared_gap,
+    variance_of,
+)
+from symbound.learning.spread.forms import shortest_equivalent
+from symbound.learning.spread.target import LabelMoments, Point, target_of
 from symbound.learning.spread.training import Training
-from symbound.model.distributions.joint import Network
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.extents import spans_in
 from symbound.model.grid import Grid
 from symbound.model.spans import Span
 
 
 @dataclass(eq=False)
-class BiasVariance(Training[Found]):
+class BiasVariance(Training[RuleFindings]):
     """The mean predictor, the squared bias and the variance of a fit under the squared cost.
 
     A method may find only some of the three, so `found` collects them.
@@ -40,7 +48,7 @@ class BiasVariance(Training[Found]):
 
     def __post_init__(self) -> None:
         self.label = self.context.population.numeric_label("The squared cost needs a label that is a number")
-        self.found = Found()
+        self.found = RuleFindings()
 
     def refusal(self, obstacles: Sequence[UnsupportedError]) -> UnsupportedError:
         if self.effort.may_estimate:
@@ -75,7 +83,7 @@ class BiasVariance(Training[Found]):
         self.context = self.context.reserving(map(str, sp.Tuple(*values).free_symbols))
 
     @cached_property
-    def _target(self) -> Target:
+    def _target(self) -> LabelMoments:
         target = target_of(self.context.population)
         if target.is_tabulated:
             self._assume_distinct([[point[x] for x in self.inputs] for point, _ in target.points or ()])
@@ -117,7 +125,7 @@ class BiasVariance(Training[Found]):
     @cached_property
     def spans(self) -> dict[sp.Expr, Span]:
         """The range of each variable and each parameter."""
-        variables = self.joint.laws if isinstance(self.joint, Network) else (*self.inputs, self.label)
+        variables = self.joint.laws if isinstance(self.joint, BayesianNetwork) else (*self.inputs, self.label)
         known = {symbol: self.joint.span(symbol) for symbol in variables}
         known |= dict.fromkeys(self.parameters, Span())
         for factor in self.factors:
@@ -126,7 +134,7 @@ class BiasVariance(Training[Found]):
 
     def is_tame(self, formula: sp.Expr) -> bool:
         """True only if all moments of the formula are finite, whatever the parameters are."""
-        return is_tame(formula, self.joint, self.spans)
+        return has_all_moments(formula, self.joint, self.spans)
 
     def tail_warnings(self, quantity: str) -> list[Prose]:
         """The warning that a simulated quantity may be infinite, unless the label has all its moments."""
@@ -185,7 +193,7 @@ class BiasVariance(Training[Found]):
             value = expectation(formula, self.joint, exact=True).value
         except UnsupportedError:
             return None
-        return None if value.has(sp.oo, -sp.oo, sp.zoo, sp.nan) else tidy(value)
+        return None if value.has(sp.oo, -sp.oo, sp.zoo, sp.nan) else shortest_equivalent(value)
 
     def at_drawn_point(self, formula: sp.Expr, index: sp.Expr | int) -> sp.Expr:
         """Rewrite the formula in the coordinates and the label of point `index` of the dataset."""

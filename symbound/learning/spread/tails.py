@@ -8,15 +8,15 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Lemma, Prose, say
-from symbound.learning.spread.findings import FITTED, UNDEFINED, Finding, Found, over_datasets
+from symbound.learning.spread.findings import FITTED, UNDEFINED, Finding, RuleFindings, over_datasets
 from symbound.learning.spread.linear import Linear, is_analytic
 from symbound.learning.spread.regularity import (
     common_zeros,
     has_density,
     has_full_rank,
+    in_support,
     intervals_of,
     is_affine,
-    reaches,
     used_inputs,
 )
 from symbound.learning.spread.study import BiasVariance
@@ -40,7 +40,7 @@ _REMEDY = say("A larger {}, a ridge penalty or bounded weights would make the va
 
 
 @dataclass(frozen=True)
-class Blowup:
+class HeavyTail:
     """A proof that the prediction has no moments from `order` on, at any x where some witness is not 0."""
 
     order: sp.Expr
@@ -83,7 +83,7 @@ def _flattest(features: Sequence[sp.Expr], x: sp.Symbol, place: sp.Expr) -> tupl
     return None
 
 
-def _blowups(goal: BiasVariance) -> Iterator[Blowup]:
+def _blowups(goal: BiasVariance) -> Iterator[HeavyTail]:
     linear = goal.ordinary
     if linear is None or not has_full_rank(goal) or not (used := used_inputs(goal)):
         return
@@ -94,7 +94,7 @@ def _blowups(goal: BiasVariance) -> Iterator[Blowup]:
         yield from _near_zeros(goal, linear, used[0])
 
 
-def _anywhere(goal: BiasVariance, linear: Linear, has_one_input: bool) -> Blowup:
+def _anywhere(goal: BiasVariance, linear: Linear, has_one_input: bool) -> HeavyTail:
     """The blow-up from datasets whose inputs cluster around any one point, or along a hyperplane."""
     n, p, epsilon = goal.context.size, len(linear.features), goal.context.letter("epsilon")
     k, q = (n - 1, p - 1) if has_one_input else (n - p + 1, 1)
@@ -105,17 +105,17 @@ def _anywhere(goal: BiasVariance, linear: Linear, has_one_input: bool) -> Blowup
         "each other" if has_one_input else "a hyperplane on which a hypothesis is 0",
         *(epsilon**q, epsilon**-q),
     )
-    return Blowup(k / q, CROWDED_INPUTS, reason, [*_GENERIC, say("the labels are noisy")], linear.features)
+    return HeavyTail(k / q, CROWDED_INPUTS, reason, [*_GENERIC, say("the labels are noisy")], linear.features)
 
 
-def _near_zeros(goal: BiasVariance, linear: Linear, x: sp.Symbol) -> Iterator[Blowup]:
+def _near_zeros(goal: BiasVariance, linear: Linear, x: sp.Symbol) -> Iterator[HeavyTail]:
     """The blow-ups from datasets whose inputs cluster at a zero of some combination of the features."""
     n, epsilon, is_single = goal.context.size, goal.context.letter("epsilon"), len(linear.features) == 1
     # A single weight is thrown off by any label that is not 0 there, noisy or not.
     disturbance = goal.noise + (goal.target - linear.offset) ** 2 if is_single else goal.noise
     for place in dict.fromkeys([sp.S.Zero, *(root for root, _ in common_zeros(goal, x) or ())]):
         point = _inner_point(goal) | {x: place}
-        if not reaches(goal, x, place) or not _is_positive_at(goal, disturbance, point):
+        if not in_support(goal, x, place) or not _is_positive_at(goal, disturbance, point):
             continue
         if (flattest := _flattest(linear.features, x, place)) and flattest[0]:
             q, small = flattest
@@ -125,10 +125,10 @@ def _near_zeros(goal: BiasVariance, linear: Linear, x: sp.Symbol) -> Iterator[Bl
                 *(epsilon**n, epsilon, place, goal.shown(small), epsilon**q, epsilon**-q),
             )
             labels = say("the labels {} near {}", "do not vanish" if is_single else "are noisy", place)
-            yield Blowup(n / q, CROWDED_INPUTS, reason, [*_GENERIC, labels], [small])
+            yield HeavyTail(n / q, CROWDED_INPUTS, reason, [*_GENERIC, labels], [small])
 
 
-def by_blowup(goal: BiasVariance, known: Blowup | None) -> Found | None:
+def by_heavy_tail(goal: BiasVariance, known: HeavyTail | None) -> RuleFindings | None:
     """Prove that the variance is infinite, and that there is no mean predictor if the tails show that."""
     candidates = [each for each in ([known] if known else _blowups(goal)) if each.order <= 2]
     for blowup in sorted(candidates, key=lambda each: each.order):
@@ -137,7 +137,7 @@ def by_blowup(goal: BiasVariance, known: Blowup | None) -> Found | None:
             values = [goal.over_inputs(witness) for witness in blowup.witnesses]
             if all((value.is_number and not goal.facts.nonzero(value)) or value == 0 for value in values):
                 if goal.free and all(goal.over_inputs(each) == 0 for each in goal.free.features):
-                    return Found(_unbounded(goal, blowup, []).mean)  # the mean covers all inputs
+                    return RuleFindings(_unbounded(goal, blowup, []).mean)  # the mean covers all inputs
                 continue
             if not any(map(goal.facts.nonzero, values)):
                 assumed.append(say("{}", nt.joined("or", [nt.Chain(v, "≠", 0) for v in values if v != 0])))
@@ -145,7 +145,7 @@ def by_blowup(goal: BiasVariance, known: Blowup | None) -> Found | None:
     return None
 
 
-def _unbounded(goal: BiasVariance, blowup: Blowup, assumed: list[Prose]) -> Found:
+def _unbounded(goal: BiasVariance, blowup: HeavyTail, assumed: list[Prose]) -> RuleFindings:
     variance = goal.begin_variance()
     if blowup.order > 1:
         t = goal.context.letter("t")
@@ -157,7 +157,7 @@ def _unbounded(goal: BiasVariance, blowup: Blowup, assumed: list[Prose]) -> Foun
         )
         variance.equals(sp.oo, blowup.lemma, blowup.reason + reason, checked=blowup.checked, assumed=assumed)
         variance.remarks.append(_REMEDY)
-        return Found(variance=variance)
+        return RuleFindings(variance=variance)
     size = Finding(over_datasets(nt.Bars(nt.Call(FITTED, goal.x))))
     reason = say(" So even the size of the prediction has an infinite mean, at almost every input.")
     size.equals(sp.oo, blowup.lemma, blowup.reason + reason, checked=blowup.checked, assumed=assumed)
@@ -171,4 +171,4 @@ def _unbounded(goal: BiasVariance, blowup: Blowup, assumed: list[Prose]) -> Foun
     words = say("The mean squared distance of the prediction from any fixed number is infinite.")
     variance.equals(sp.oo, blowup.lemma, words)
     variance.remarks.append(_REMEDY)
-    return Found(mean, variance, bias)
+    return RuleFindings(mean, variance, bias)

@@ -14,8 +14,8 @@ from symbound.learning.integration.expectation import expectation
 from symbound.learning.optimal.conditioning import Conditional, at_any_point, given_point
 from symbound.learning.optimal.ratios import ratio
 from symbound.learning.spread.findings import OPTIMAL, variance_of
-from symbound.learning.spread.forms import tidy
-from symbound.model.distributions.joint import Network
+from symbound.learning.spread.forms import shortest_equivalent
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.laws import Family
 from symbound.model.distributions.population import Population
 
@@ -31,7 +31,7 @@ _SHOWN_POINTS = 12
 
 
 @dataclass(frozen=True)
-class Target:
+class LabelMoments:
     """The conditional mean and variance of the label, as formulas in the inputs.
 
     If `is_tabulated`, `mean` and `variance` are placeholder symbols, whose values each of `points` gives.
@@ -63,29 +63,33 @@ class Target:
         return proof.steps
 
 
-def target_of(population: Population) -> Target:
+def target_of(population: Population) -> LabelMoments:
     joint = population.joint
     inputs, outcomes = joint.inputs, joint.outcomes(joint.inputs)
     points = None if outcomes is None else [(dict(zip(inputs, row)), mass) for row, mass in outcomes.items()]
-    if not isinstance(joint, Network):
+    if not isinstance(joint, BayesianNetwork):
         assert points is not None
         return _tabulated(population, points)
     laws = {x: law for x in inputs if isinstance(law := joint.law(x), Family) and law.is_atomless}
     given = at_any_point(joint, joint.facts.given(support(dict(laws))))
     if not given.is_scaled:
         mean = _mean(joint.label, rest := given.parts[0][0])
-        return Target(inputs, mean, _mean((joint.label - mean) ** 2, rest), points)
+        return LabelMoments(inputs, mean, _mean((joint.label - mean) ** 2, rest), points)
     if points is not None:
         return _tabulated(population, points)
     total = given.total()
     outside = {sp.nan: sp.S.Zero, sp.zoo: sp.S.Zero}  # 0/0, where the input never falls
     mean, square = (ratio(each, total, inputs).xreplace(outside) for each in _two_moments(given))
-    return Target(
-        inputs, mean, tidy(square - mean**2) if given.is_normal else square - mean**2, None, density=total
+    return LabelMoments(
+        inputs,
+        mean,
+        shortest_equivalent(square - mean**2) if given.is_normal else square - mean**2,
+        None,
+        density=total,
     )
 
 
-def _mean(formula: sp.Expr, given: Network) -> sp.Expr:
+def _mean(formula: sp.Expr, given: BayesianNetwork) -> sp.Expr:
     """The conditional mean. Terms that depend only on the input are kept as they were typed."""
     formula = given.in_drawn_variables(formula)
     fixed, random = formula.as_independent(*given.laws, as_Add=True) if given.laws else (formula, sp.S.Zero)
@@ -101,9 +105,9 @@ def _two_moments(given: Conditional) -> list[sp.Expr]:
     return [given.weigh(lambda y: y), given.weigh(lambda y: sp.Pow(y, 2))]
 
 
-def _tabulated(population: Population, points: list[tuple[Point, sp.Expr]]) -> Target:
+def _tabulated(population: Population, points: list[tuple[Point, sp.Expr]]) -> LabelMoments:
     mean, variance = sp.Dummy(real=True), sp.Dummy(real=True)
     for point, mass in points:
         first, second = _two_moments(given_point(population, tuple(point.values()), mass))
-        point |= {mean: tidy(first), variance: tidy(second - first**2)}
-    return Target(population.joint.inputs, mean, variance, points, is_tabulated=True)
+        point |= {mean: shortest_equivalent(first), variance: shortest_equivalent(second - first**2)}
+    return LabelMoments(population.joint.inputs, mean, variance, points, is_tabulated=True)

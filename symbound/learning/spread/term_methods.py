@@ -12,14 +12,14 @@ from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.steps import EVALUATION, say
 from symbound.errors import UnsupportedError
 from symbound.learning.integration.antiderivatives import MayDiverge
-from symbound.learning.integration.working import answer
-from symbound.learning.spread.findings import Finding, Found, squared_gap
-from symbound.learning.spread.forms import tidy
+from symbound.learning.integration.working import shown_answer
+from symbound.learning.spread.findings import Finding, RuleFindings, squared_gap
+from symbound.learning.spread.forms import shortest_equivalent
 from symbound.learning.spread.study import BiasVariance
 from symbound.numerics.effort import Guarantee
 from symbound.solving.planner import Method, method
 
-_Rule = Callable[[BiasVariance], Found | None]
+_Rule = Callable[[BiasVariance], RuleFindings | None]
 
 
 def term_method(gives: Guarantee, rank: int) -> Callable[[_Rule], Method]:
@@ -37,7 +37,7 @@ def passing_over_divergence() -> Iterator[None]:
 
 
 @passing_over_divergence()
-def _completed(rule: _Rule, goal: BiasVariance) -> Found | None:
+def _completed(rule: _Rule, goal: BiasVariance) -> RuleFindings | None:
     """Keep what the rule finds. Return all that is known if nothing is missing now, and else None."""
     found = goal.found
     if more := rule(goal):
@@ -50,7 +50,7 @@ def add_value(
     goal: BiasVariance, finding: Finding, formula: sp.Expr, written: sp.Expr | None, words: str
 ) -> None:
     """Add the steps that evaluate a term from its formula in x. The formula is shown if it is short."""
-    value = tidy(goal.over_inputs(formula))
+    value = shortest_equivalent(goal.over_inputs(formula))
     if (
         written is not None
         and goal.point is None
@@ -61,7 +61,7 @@ def add_value(
         words = ""
     if formula.has(*goal.inputs) or written is None:
         words = f"{words} {_how(goal, value)}".strip()
-    finding.equals(answer(value), EVALUATION, say(words))
+    finding.equals(shown_answer(value), EVALUATION, say(words))
 
 
 def _how(goal: BiasVariance, value: sp.Expr) -> str:

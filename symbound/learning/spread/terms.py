@@ -15,14 +15,14 @@ from symbound.learning.spread.findings import (
     OPTIMAL,
     UNDEFINED,
     Finding,
-    Found,
+    RuleFindings,
     squared_gap,
 )
-from symbound.learning.spread.forms import tidy
+from symbound.learning.spread.forms import shortest_equivalent
 from symbound.learning.spread.noise import Noise
-from symbound.learning.spread.normal import normal_blowup
+from symbound.learning.spread.normal import normal_heavy_tail
 from symbound.learning.spread.study import BiasVariance
-from symbound.learning.spread.tails import by_blowup
+from symbound.learning.spread.tails import by_heavy_tail
 from symbound.solving.planner import solve
 
 BIAS_VARIANCE = Lemma(
@@ -49,7 +49,7 @@ def find_terms(goal: BiasVariance) -> tuple[list[Finding], Finding, float | None
     """The three terms, the mean predictor, and the standard error of the terms' sum."""
     noise = solve(Noise(goal.context, goal))
     # These proofs come first whatever method was asked for, since no simulation shows an infinite variance.
-    goal.found = found = by_blowup(goal, normal_blowup(goal)) or Found()
+    goal.found = found = by_heavy_tail(goal, normal_heavy_tail(goal)) or RuleFindings()
     if fixed := _at_fixed_point(goal):
         found.bias, found.variance = fixed
     if not found.is_complete:
@@ -78,7 +78,7 @@ def _at_fixed_point(goal: BiasVariance) -> tuple[Finding, Finding] | None:
         return None
     bias, variance = goal.begin_bias(goal.target_steps), goal.begin_variance()
     reason = say("Every hypothesis predicts {} at the test input.", goal.over_inputs(linear.offset))
-    bias.equals(tidy(goal.over_inputs((linear.offset - goal.target) ** 2)), EVALUATION, reason)
+    bias.equals(shortest_equivalent(goal.over_inputs((linear.offset - goal.target) ** 2)), EVALUATION, reason)
     variance.equals(sp.S.Zero, EVALUATION, reason)
     return bias, variance
 

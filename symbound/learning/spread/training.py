@@ -14,7 +14,7 @@ from symbound.derivation.steps import Given, Prose, say
 from symbound.errors import ClassMention, InputError, UnsupportedError
 from symbound.learning.fitting.erm import erm
 from symbound.learning.fitting.family import family_of
-from symbound.learning.integration.showing import readable
+from symbound.learning.integration.showing import readable_formula
 from symbound.learning.spread.findings import DATASET, FITTED
 from symbound.learning.spread.linear import Linear
 from symbound.model.arguments import Arguments
@@ -191,12 +191,12 @@ class Training(Goal[Answer]):
         names = self.plain | {self.joint.label: sp.Symbol("y")}
         if not formula.has(sp.Piecewise):
             return formula.xreplace(names)
-        return nt.Shown(readable(formula.xreplace(self._real)), formula.xreplace(names))
+        return nt.Shown(readable_formula(formula.xreplace(self._real)), formula.xreplace(names))
 
     def briefly(self, formula: sp.Expr) -> sp.Expr:
         """Format a formula for a table cell. A classifier is shown as its condition."""
         if formula.is_Piecewise and [case.expr for case in formula.args] == [1, -1]:
-            return readable(formula.args[0].cond.xreplace(self._real))
+            return readable_formula(formula.args[0].cond.xreplace(self._real))
         return self.shown(formula)
 
     def fit(self, rows: Sequence[Sequence[Any]]) -> Result:

@@ -10,7 +10,7 @@ from symbound import mentions
 from symbound.derivation import statistics as st
 from symbound.errors import UnsupportedError
 from symbound.learning.costs.population import check_labelled
-from symbound.learning.fitting.losses import kind_of
+from symbound.learning.fitting.losses import convex_loss_name
 from symbound.learning.spread.findings import FITTED, Finding, over_datasets
 from symbound.learning.spread.study import BiasVariance
 from symbound.learning.spread.training import Training
@@ -36,7 +36,7 @@ class TrainingCost(Training[MeanCosts]):
 
     @property
     def is_squared(self) -> bool:
-        return kind_of(self.context.loss.given) == "squared"
+        return convex_loss_name(self.context.loss.given) == "squared"
 
     @cached_property
     def squares(self) -> BiasVariance | None:

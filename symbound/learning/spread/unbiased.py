@@ -14,8 +14,8 @@ from symbound.errors import InputError, UnsupportedError, argument
 from symbound.learning.costs.expected import expected_cost
 from symbound.learning.fitting.task import default_cost
 from symbound.learning.spread.findings import Finding
-from symbound.learning.spread.fixed import ASK, of_fixed, why_not
-from symbound.learning.spread.reporting import Report
+from symbound.learning.spread.fixed import ASK, fitted_bias_remark, fixed_predictor_result
+from symbound.learning.spread.reporting import FindingReport
 from symbound.learning.spread.study import BiasVariance
 from symbound.learning.spread.terms import find_terms, total_of
 from symbound.learning.spread.training import read_size
@@ -105,7 +105,7 @@ def expected_empirical_cost(
             draws=draws,
             rng=effort.seed,
         )
-        return of_fixed(expected, size)
+        return fixed_predictor_result(expected, size)
     if constants is not None:
         raise InputError(
             mentions.CONSTANTS,
@@ -125,14 +125,14 @@ def _of_fitted(goal: TrainingCost) -> Result:
             _by_decomposition(goal.squares, tested)
         except UnsupportedError as obstacle:
             trained.remarks.append(say("The cost on new points was not found. {}", str(obstacle)))
-    report = Report(goal.givens(), goal.question(ASK, cost=goal.context.loss.given), goal.own_symbols)
+    report = FindingReport(goal.givens(), goal.question(ASK, cost=goal.context.loss.given), goal.own_symbols)
     parts: dict[str, Result | None] = {"expected_cost": None, "optimism": None}
     if tested.steps:
         gap = _optimism(trained, tested)
         parts["expected_cost"] = report.result("Mean cost of the fitted predictor on new points", tested)
         parts["optimism"] = report.result("Optimism of the empirical cost", gap)
         trained.remarks += _comparison(tested, gap)
-    trained.remarks.append(why_not())
+    trained.remarks.append(fitted_bias_remark())
     return report.result("Mean empirical cost of the fitted predictor", trained, parts=parts)
 
 

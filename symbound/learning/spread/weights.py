@@ -10,8 +10,8 @@ import sympy as sp
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Details, Equation, Lemma, Prose, say
 from symbound.language.numbers import from_python
-from symbound.learning.spread.findings import Finding, Found, over_datasets, to_precision, variance_of
-from symbound.learning.spread.forms import tidy
+from symbound.learning.spread.findings import Finding, RuleFindings, over_datasets, to_precision, variance_of
+from symbound.learning.spread.forms import shortest_equivalent
 from symbound.learning.spread.study import BiasVariance
 from symbound.model.distributions.simulating import (
     rounded,
@@ -42,7 +42,7 @@ def mean_from(
     goal: BiasVariance, means: Sequence[sp.Expr], lemma: Lemma, reason: Prose, **details: Unpack[Details]
 ) -> Finding:
     linear, finding = goal.form, begin_mean(goal)
-    means = list(map(tidy, means))
+    means = list(map(shortest_equivalent, means))
     if len(means) > 1:
         details["equations"] = [
             *details.get("equations", ()),
@@ -58,7 +58,7 @@ def variance_from(
     weights, features, finding = goal.form.weights, goal.form.features, goal.begin_variance()
     pairs = list(combinations_with_replacement(range(len(weights)), 2))
     factors = {(j, k): (1 + (j != k)) * features[j] * features[k] for j, k in pairs}
-    entries = {pair: tidy(covariance[pair]) for pair in pairs}
+    entries = {pair: shortest_equivalent(covariance[pair]) for pair in pairs}
     means = {pair: goal.over_inputs(factor) for pair, factor in factors.items()}
     if any(mean.has(nt.Within) or mean.is_infinite for mean in means.values()):
         value = goal.over_inputs(sp.Add(*(entries[pair] * factors[pair] for pair in pairs)))
@@ -83,7 +83,10 @@ def variance_from(
             *(Equation(names[pair], entries[pair]) for pair in pairs if means[pair] != 0),
         ]
     finding.equals(
-        tidy(sp.Add(*(entries[pair] * mean for pair, mean in means.items()))), lemma, reason, **details
+        shortest_equivalent(sp.Add(*(entries[pair] * mean for pair, mean in means.items()))),
+        lemma,
+        reason,
+        **details,
     )
     return finding
 
@@ -100,7 +103,7 @@ def rounded_formula(goal: BiasVariance, weights: Floats, features: Floats, error
 
 def estimates_from(
     goal: BiasVariance, means: Floats, covariance: Floats, features: Floats, lemma: Lemma, reason: Prose
-) -> Found:
+) -> RuleFindings:
     """Estimate the mean predictor, variance and bias from weight moments good to about seven digits.
 
     `features` holds the values of the features at a few inputs.
@@ -123,4 +126,4 @@ def estimates_from(
             value if value.is_number else sp.expand(value).evalf(8, chop=True), lemma, say(words)
         )
     bias.lead = [*goal.target_steps, *mean.steps]
-    return Found(mean, variance, bias)
+    return RuleFindings(mean, variance, bias)

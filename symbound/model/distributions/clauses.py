@@ -15,7 +15,7 @@ from symbound.language.meaning import RESERVED, Reader, Value
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.model.constants import factor_names, half_width_names
 from symbound.model.declaration import coordinate_name, coordinate_of
-from symbound.model.distributions.joint import Network
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.laws import FAMILIES, Defined, Law
 from symbound.model.distributions.premises import Conditions
 from symbound.model.distributions.reading import read_law
@@ -104,7 +104,9 @@ class Clauses:
             elif node.text in ("Normal", "Exponential"):
                 yield from factor_names(node.children[-1])
 
-    def joint(self, symbols: Mapping[str, sp.Expr], facts: Facts, check: Conditions | None = None) -> Network:
+    def joint(
+        self, symbols: Mapping[str, sp.Expr], facts: Facts, check: Conditions | None = None
+    ) -> BayesianNetwork:
         scope: dict[str, Value] = dict(symbols)
         laws: dict[sp.Symbol, Law] = {}
         coordinates = sorted(_coordinates("x", self._by_name), key=coordinate_of)
@@ -113,7 +115,7 @@ class Clauses:
             self._check_uses(body, scope)
             own = self._laws(name, reader)
             if check:
-                earlier = Network(dict(laws), (), None, check.facts)
+                earlier = BayesianNetwork(dict(laws), (), None, check.facts)
                 for requirement in reader.requirements:
                     check.check_defined(requirement, earlier)
                 check.check_law(own[0], earlier, body.place)
@@ -125,7 +127,7 @@ class Clauses:
             scope |= {**dict(zip(names, vector)), name: vector}
             if coordinates and scope.keys() >= set(coordinates):
                 scope["x"] = tuple(scope[each][0] for each in coordinates)
-        return Network(laws, scope["x"], scope["y"][0] if self.has_label else None, facts)
+        return BayesianNetwork(laws, scope["x"], scope["y"][0] if self.has_label else None, facts)
 
     def _check_uses(self, body: Node, scope: dict[str, Value]) -> None:
         for name, node in body.names().items():

@@ -16,7 +16,7 @@ from symbound.language.writing import as_text
 from symbound.model.aliases import Formula, Formulas
 from symbound.model.constants import Constants
 from symbound.model.distributions.clauses import Clauses
-from symbound.model.distributions.joint import Joint, Network
+from symbound.model.distributions.joint import BayesianNetwork, Joint
 from symbound.model.distributions.premises import Conditions
 from symbound.model.distributions.table import Table
 from symbound.model.labels import Coding, Outcome, outcome_of, plain_outcome
@@ -132,7 +132,7 @@ class Distribution:
         """The labels that the declaration mentions, even those of probability 0."""
         if isinstance(self._source, Table):
             return [outcome_of(y) for _, y, _ in self._source.rows()]
-        assert isinstance(self._own, Network)
+        assert isinstance(self._own, BayesianNetwork)
         return [value for value in self._own.values_by_form(label) if value.is_number]
 
     def _recoded(self, coding: Coding) -> "Distribution":

@@ -79,7 +79,7 @@ def marginal(outcomes: Outcomes, variables: Sequence[sp.Symbol], kept: Sequence[
 
 
 @dataclass(frozen=True)
-class Network(Joint):
+class BayesianNetwork(Joint):
     """A Bayesian network: variables in an order in which the law of each involves only earlier ones."""
 
     laws: dict[sp.Symbol, Law]

@@ -12,7 +12,7 @@ from symbound.errors import InputError, UnsupportedError, Words
 from symbound.language.meaning import Requirement
 from symbound.language.numbers import renamed, substitute
 from symbound.model.distributions.distribution import Distribution
-from symbound.model.distributions.joint import Joint, Network
+from symbound.model.distributions.joint import BayesianNetwork, Joint
 from symbound.model.distributions.premises import Conditions
 from symbound.model.distributions.samples import sample_of
 from symbound.model.distributions.support import holds_surely
@@ -106,7 +106,9 @@ class Population:
     @property
     def _label_uses_input(self) -> bool:
         joint = self.joint
-        return isinstance(joint, Network) and joint.inputs[0] in joint.ancestors(filter(None, [joint.label]))
+        return isinstance(joint, BayesianNetwork) and joint.inputs[0] in joint.ancestors(
+            filter(None, [joint.label])
+        )
 
     def discharge(self, setting: Setting) -> bool:
         """Drop what a setting assumed of the points, if that holds with probability 1."""
@@ -130,7 +132,7 @@ class Population:
             variables = [s for s in (*self.joint.inputs, self.joint.label) if condition.has(s)]
             outcomes = self.joint.outcomes(variables)
             if outcomes is None:
-                assert isinstance(self.joint, Network)
+                assert isinstance(self.joint, BayesianNetwork)
                 check = Conditions(self.facts)
                 check.check_defined(requirement, self.joint)
                 self.assume(check.facts.relations)

@@ -12,7 +12,7 @@ from symbound.language.meaning import Requirement, compare
 from symbound.language.numbers import substitute
 from symbound.language.tokens import Place
 from symbound.language.writing import as_text
-from symbound.model.distributions.joint import Network
+from symbound.model.distributions.joint import BayesianNetwork
 from symbound.model.distributions.laws import Integers, Law, Mixture, Premise
 from symbound.model.spans import span_of
 from symbound.numerics.facts import Facts
@@ -57,7 +57,7 @@ class Conditions:
         shown = terminating_text(total) or as_text(total, "The total")
         return f"{must}, but they sum to {shown}{where}. {remedy}"
 
-    def _check_weights(self, weights: Sequence[sp.Expr], earlier: Network, place: Place) -> None:
+    def _check_weights(self, weights: Sequence[sp.Expr], earlier: BayesianNetwork, place: Place) -> None:
         """Check that weights such as indicator(z = 1) sum to 1 at each value that z takes."""
         total = sp.Add(*weights)
         variables = earlier.variables_in([total])
@@ -67,7 +67,7 @@ class Conditions:
             if complaint := self._wrong_total(substitute(total, given), where):
                 raise place.error(complaint)
 
-    def check_law(self, law: Law, earlier: Network, place: Place) -> None:
+    def check_law(self, law: Law, earlier: BayesianNetwork, place: Place) -> None:
         for part in _parts(law):
             if isinstance(part, Mixture):
                 self._check_weights(part.weights, earlier, place)
@@ -78,7 +78,7 @@ class Conditions:
         for premise in law.premises():
             self._check(premise, earlier, place)
 
-    def check_defined(self, requirement: Requirement, earlier: Network) -> None:
+    def check_defined(self, requirement: Requirement, earlier: BayesianNetwork) -> None:
         condition, place = requirement.condition, requirement.place
         if isinstance(condition, sp.Gt | sp.Ge | sp.Lt | sp.Le):
             is_strict = isinstance(condition, sp.Gt | sp.Lt)
@@ -93,7 +93,7 @@ class Conditions:
                 f"'{place.text}' may be undefined. Correct it, or narrow the laws that it uses."
             )
 
-    def _check(self, premise: Premise, earlier: Network, place: Place) -> None:
+    def _check(self, premise: Premise, earlier: BayesianNetwork, place: Place) -> None:
         variables = earlier.variables_in(premise.sides)
         if (outcomes := earlier.outcomes(variables)) is None:
             gaps = (high - low for low, high in pairwise(premise.sides))
@@ -110,7 +110,7 @@ class Conditions:
                 failure = f", and that fails at {_spelled(given)}" if given else ""
                 raise place.error(f"Here {premise.demand}{failure}. Correct it.")
 
-    def _is_clear(self, gap: sp.Expr, premise: Premise, earlier: Network) -> bool:
+    def _is_clear(self, gap: sp.Expr, premise: Premise, earlier: BayesianNetwork) -> bool:
         """Whether the gap is positive with probability 1, or not negative if that is enough."""
         gap = earlier.in_drawn_variables(gap)
         least = span_of(gap, earlier.spans, self.facts).low
@@ -126,7 +126,7 @@ class Conditions:
             for part in _candidates(least)
         )
 
-    def _facts_on(self, earlier: Network) -> Facts:
+    def _facts_on(self, earlier: BayesianNetwork) -> Facts:
         return self.facts.given(
             compare(low, "<=", high)
             for symbol, span in earlier.spans.items()

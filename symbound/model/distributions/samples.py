@@ -13,7 +13,7 @@ from symbound import limits
 from symbound.errors import UnsupportedError
 from symbound.language.writing import as_text
 from symbound.model.distributions.distribution import Distribution
-from symbound.model.distributions.joint import Joint, Network, Outcomes
+from symbound.model.distributions.joint import BayesianNetwork, Joint, Outcomes
 from symbound.model.sample import Sample
 from symbound.numerics.intervals import Floats
 
@@ -52,7 +52,7 @@ def draw_columns(
     joint: Joint, variables: Sequence[sp.Symbol], count: int, rng: np.random.Generator
 ) -> list[Floats]:
     """Draw independent points, as a column for each variable. The constants must be numbers."""
-    if isinstance(joint, Network):
+    if isinstance(joint, BayesianNetwork):
         columns = joint.draw(variables, count, rng)
     else:
         outcomes = joint.outcomes(variables) or {}

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import sympy as sp
 
 from symbound.language.numbers import substitute
-from symbound.model.distributions.joint import Joint, Network
+from symbound.model.distributions.joint import BayesianNetwork, Joint
 from symbound.model.spans import span_of
 from symbound.numerics.facts import Facts
 
@@ -17,7 +17,7 @@ def holds_surely(condition: sp.Basic, joint: Joint) -> bool:
     variables = [symbol for symbol in (*joint.inputs, joint.label) if symbol in condition.free_symbols]
     if (outcomes := joint.outcomes(variables)) is not None:
         return all(joint.facts.holds(substitute(condition, dict(zip(variables, row)))) for row in outcomes)
-    assert isinstance(joint, Network)
+    assert isinstance(joint, BayesianNetwork)
     if isinstance(condition, sp.Ne):
         return joint.is_never_zero(condition.lhs - condition.rhs)
     if not isinstance(condition, sp.Gt | sp.Ge | sp.Lt | sp.Le):

@@ -15,9 +15,16 @@ from symbound.errors import InputError
 from symbound.language.meaning import Reader
 from symbound.language.numbers import from_python
 from symbound.language.writing import as_text
-from symbound.model.arguments import shown
+from symbound.model.arguments import decimal_if_exact
 from symbound.model.declaration import coordinate_of
-from symbound.model.distributions.joint import Joint, Network, Outcomes, add_outcome, marginal, mean_over
+from symbound.model.distributions.joint import (
+    BayesianNetwork,
+    Joint,
+    Outcomes,
+    add_outcome,
+    marginal,
+    mean_over,
+)
 from symbound.model.distributions.laws import chance
 from symbound.model.distributions.premises import Conditions
 from symbound.model.grid import Grid
@@ -28,7 +35,7 @@ _KEYS = "Each key of a table is x, (x, y) or ((x1, x2), y), and all keys have th
 
 
 @dataclass(frozen=True)
-class Listed(Joint):
+class FiniteJoint(Joint):
     """A joint law with finitely many outcomes, each listed with its probability."""
 
     rows: Outcomes
@@ -92,7 +99,9 @@ class Table:
     def positive_names(self) -> list[str]:
         return []
 
-    def joint(self, symbols: Mapping[str, sp.Expr], facts: Facts, check: Conditions | None = None) -> Listed:
+    def joint(
+        self, symbols: Mapping[str, sp.Expr], facts: Facts, check: Conditions | None = None
+    ) -> FiniteJoint:
         masses = self._masses.exact(self._masses.cells[:, 0], symbols)
         if check:
             self._check(masses, symbols, check)
@@ -101,14 +110,14 @@ class Table:
             label = self._labels.exact(self._labels.cells[k], symbols) if self._labels else ()
             add_outcome(rows, (*self._points.exact(self._points.cells[k], symbols), *label), mass)
         inputs = tuple(sp.Dummy(f"x{j + 1}", real=True) for j in range(self._points.cells.shape[1]))
-        return Listed(rows, inputs, sp.Dummy("y", real=True) if self._labels else None, facts)
+        return FiniteJoint(rows, inputs, sp.Dummy("y", real=True) if self._labels else None, facts)
 
     def _check(self, masses: Sequence[sp.Expr], symbols: Mapping[str, sp.Expr], check: Conditions) -> None:
         reader = Reader(symbols)
         for formula in (*self._points.formulas(), *self._masses.formulas()):
             reader.scalar(formula)
         for requirement in reader.requirements:
-            check.check_defined(requirement, Network({}, (), None, check.facts))
+            check.check_defined(requirement, BayesianNetwork({}, (), None, check.facts))
         for row, mass in enumerate(masses, 1):
             if not check.admit(chance(mass)):
                 raise InputError(
@@ -122,7 +131,7 @@ class Table:
 
         def cell(grid: Grid, k: int) -> sp.Expr:
             values = grid.exact(grid.cells[k], symbols)
-            return nt.row(list(map(shown, values)) if grid.has_decimals() else values)
+            return nt.row(list(map(decimal_if_exact, values)) if grid.has_decimals() else values)
 
         def entry(k: int) -> Prose:
             words = say("{}", nt.Chain(sp.Symbol("x"), "=", cell(self._points, k)))

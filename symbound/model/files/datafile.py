@@ -17,9 +17,9 @@ from symbound.errors import InputError, TooLargeError
 from symbound.model.counters import counters_among
 from symbound.model.files.heading import Heading, heading_of, holds_data, loose_column
 from symbound.model.files.labelcolumn import LabelColumn
-from symbound.model.files.numerals import Numerals, is_number
+from symbound.model.files.numerals import NumberColumn, is_number
 from symbound.model.files.rows import Row, Table, cell_error, is_total
-from symbound.model.files.tablefile import file_and_sheet, naming, read_table
+from symbound.model.files.tablefile import errors_name_file, file_and_sheet, read_table
 from symbound.model.grid import Grid
 
 _BLOCK_CELLS = 20_000
@@ -42,7 +42,7 @@ def read_columns(
     path: Path, inputs: Sequence[str | int] | str | int | None, label: str | int | None
 ) -> Columns:
     """Read the chosen columns. By default the inputs are all columns but the label and row counters."""
-    with naming(path):
+    with errors_name_file(path):
         if isinstance(inputs, str | int):
             inputs = str(inputs).split(",")
         if inputs is not None and not hasattr(inputs, "__len__"):
@@ -62,7 +62,7 @@ def read_columns(
 
 def _texts(
     path: Path, inputs: list[str | int] | None, label: str | int | None
-) -> tuple[str, list[Numerals], LabelColumn | None, tuple[str, ...]]:
+) -> tuple[str, list[NumberColumn], LabelColumn | None, tuple[str, ...]]:
     """Return the sheet's name, the input columns, the label column, and the names of the row counters.
 
     Nothing else of the file stays in memory.
@@ -71,13 +71,13 @@ def _texts(
     wanted = {name for name in asked if not re.fullmatch("(column )?[0-9]*", name)}
     table = read_table(path, partial(holds_data, wanted=wanted), is_data=True)
     if table.delimiter == " " and table.may_be_grouped and inputs is None and label is None:
-        _check_parted(table)
+        _check_spaces_in_numbers(table)
     heading = heading_of(table, wanted)
     label_index = None if label is None else heading.column(label)
     indices = _inputs(table, heading, inputs, label_index)
-    columns = [Numerals(heading.names[k], _CORRECT_IT) for k in indices]
+    columns = [NumberColumn(heading.names[k], _CORRECT_IT) for k in indices]
     labels = None if label_index is None else LabelColumn(heading.names[label_index])
-    readers: list[tuple[int, Numerals | LabelColumn]] = list(zip(indices, columns))
+    readers: list[tuple[int, NumberColumn | LabelColumn]] = list(zip(indices, columns))
     if label_index is not None and labels:
         readers.append((label_index, labels))
     counters = sorted(set(range(len(heading.names))) - {*indices, label_index}) if inputs is None else []
@@ -90,7 +90,7 @@ def _texts(
             reader.add(lines, cells[heading.places[k]])
         values = len(columns) * columns[0].size
         if values - len(columns) * len(block) <= limits.FILE_EXACT_CELLS < values:  # refuse early
-            for column in filter(Numerals.begins_beyond_floats, columns):
+            for column in filter(NumberColumn.begins_beyond_floats, columns):
                 raise _too_many_exact(column)
     return table.sheet, columns, labels, tuple(heading.names[k] for k in counters)
 
@@ -136,7 +136,7 @@ def _all_but_counters(heading: Heading, label: int | None) -> list[int]:
     return [k for at, k in enumerate(others) if at not in counters]
 
 
-def _check_parted(table: Table) -> None:
+def _check_spaces_in_numbers(table: Table) -> None:
     """Refuse a row in which a space may either separate columns or group digits, as in 12 345."""
     for line, cells in table:
         if len(cells) > 1 and is_number(cells[0]):
@@ -186,7 +186,7 @@ def _check_quotes(line: int, cells: list[str], delimiter: str, width: int) -> No
         raise InputError(f"a cell that ends in row {line} runs over several rows. Is a quote left open?")
 
 
-def _numbers(columns: list[Numerals], spellings: set[str]) -> list[NDArray[Any]]:
+def _numbers(columns: list[NumberColumn], spellings: set[str]) -> list[NDArray[Any]]:
     arrays, size = [], len(columns) * columns[0].size
     for column in columns:
         blocks = []
@@ -198,7 +198,7 @@ def _numbers(columns: list[Numerals], spellings: set[str]) -> list[NDArray[Any]]
     return arrays
 
 
-def _too_many_exact(column: Numerals) -> TooLargeError:
+def _too_many_exact(column: NumberColumn) -> TooLargeError:
     return TooLargeError(
         f"the column {column.name[:60]!r} holds fractions, or more digits than a float does, and such a "
         f"sample may have {limits.FILE_EXACT_CELLS:,} values. Save it with 15 digits."

@@ -81,7 +81,7 @@ def _split(lines: Iterable[str], delimiter: str, skipped: int = 0) -> Iterator[R
         ) from None
 
 
-def splittings(content: bytes, most_cells: int, is_data: bool) -> list[Table]:
+def candidate_tables(content: bytes, most_cells: int, is_data: bool) -> list[Table]:
     """Return a table for each delimiter that the text may have, the likeliest first."""
     try:  # held as UTF-8, since a StringIO takes four bytes a character
         content = decoded(content, (*UNICODE, "cp1252")).encode()

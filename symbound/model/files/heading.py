@@ -10,7 +10,7 @@ from itertools import compress, count, dropwhile
 from symbound.errors import InputError
 from symbound.model.counters import ROW_NAMES, UNCLEAR, counts_rows, names_rows
 from symbound.model.files.numerals import is_number, means_missing
-from symbound.model.files.rows import Doubtful, Row, Table, cell_error, loose_name
+from symbound.model.files.rows import Row, Table, UnusableCell, cell_error, loose_name
 from symbound.model.files.tablefile import first_rows
 
 _OF_INDEX = re.compile(r"|index|level_0|Unnamed: 0[.0-9]*")
@@ -177,7 +177,7 @@ def _check_unnamed(rows: list[Row], first: int, width: int, delimiter: str) -> N
             "columns, or use decimal points."
         )
     for place, cell in enumerate(cells if len(others) > 1 else ()):
-        is_word = cell and not (is_number(cell) or means_missing(cell) or isinstance(cell, Doubtful))
+        is_word = cell and not (is_number(cell) or means_missing(cell) or isinstance(cell, UnusableCell))
         if is_word and all(map(is_number, _cells(others, place))):
             raise InputError(
                 f"row {line} has {cell[:40]!r} above numbers, but it holds a number too, so it could be a "
@@ -197,20 +197,22 @@ def _check_skipped(rows: list[Row], point: list[str]) -> None:
     numeric = [k for k, cell in enumerate(point) if is_number(cell)]
     for line, cells in rows:
         filled = [k for k in numeric if k < len(cells) and cells[k]]
-        is_lost = line == rows[-1][0] and all(isinstance(cell, Doubtful) for cell in cells if cell)
+        is_lost = line == rows[-1][0] and all(isinstance(cell, UnusableCell) for cell in cells if cell)
         if filled and (is_lost or all(means_missing(cells[k]) for k in filled)):
             raise _unusable(line, filled[0], cells[filled[0]])
 
 
 def _unusable(line: int, place: int, cell: str) -> InputError:
-    problem = cell.reason if isinstance(cell, Doubtful) else "it is missing. Fill it in, or remove the row."
+    problem = (
+        cell.reason if isinstance(cell, UnusableCell) else "it is missing. Fill it in, or remove the row."
+    )
     return cell_error(line, f"column {place + 1}", problem)
 
 
 def _no_numbers(rows: list[Row]) -> InputError:
     for line, cells in rows:
         for place, cell in enumerate(cells):
-            if cell and isinstance(cell, Doubtful):
+            if cell and isinstance(cell, UnusableCell):
                 return _unusable(line, place, cell)
     example = f" Row {rows[1][0]} begins with {rows[1][1][0][:40]!r}." if len(rows) > 1 else ""
     return InputError(

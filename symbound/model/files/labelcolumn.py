@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from symbound import limits
 from symbound.errors import TooLargeError
-from symbound.model.files.numerals import Numerals, is_number, means_missing
-from symbound.model.files.rows import Doubtful, cell_error, loose_name
+from symbound.model.files.numerals import NumberColumn, is_number, means_missing
+from symbound.model.files.rows import UnusableCell, cell_error, loose_name
 
 _FILL_IN = "Fill it in, or remove the row."
 _NO_NUMBER = frozenset({"none", "null", "missing", "?", "-", "--", ".", "inf", "-inf", "infinity"})
@@ -25,7 +25,7 @@ class LabelColumn:
     def add(self, lines: Sequence[int], cells: Sequence[str]) -> None:
         if set(map(type, cells)) != {str} or not all(cells):
             for line, cell in zip(lines, cells):
-                if isinstance(cell, Doubtful):
+                if isinstance(cell, UnusableCell):
                     raise cell_error(line, self.name, cell.reason)
                 if not cell:
                     raise cell_error(line, self.name, f"the label is missing: the cell is empty. {_FILL_IN}")
@@ -41,7 +41,7 @@ class LabelColumn:
         self.cells += map(self._distinct.__getitem__, cells)
         self._blocks.append(lines)
 
-    def numerals(self) -> Numerals | None:
+    def numerals(self) -> NumberColumn | None:
         """Return the labels as a numeric column, or None if they are words."""
         distinct = self._distinct
         if words := [cell for cell in distinct if not is_number(cell)]:
@@ -49,7 +49,7 @@ class LabelColumn:
             self._check_strays(words, [cell for cell in distinct if is_number(cell)])
             self._check_spellings(words)
             return None
-        numerals, start = Numerals(self.name, _FILL_IN), 0
+        numerals, start = NumberColumn(self.name, _FILL_IN), 0
         for lines in self._blocks:
             numerals.add(lines, self.cells[start : start + len(lines)])
             start += len(lines)

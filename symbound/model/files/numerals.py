@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from symbound.errors import InputError
 from symbound.language.numbers import from_decimal
-from symbound.model.files.rows import Doubtful, cell_error
+from symbound.model.files.rows import UnusableCell, cell_error
 
 _SPACES = "\u00a0\u202f\u2009'’"  # between thousands; a plain space might part two numbers
 _DIGITS = r"[+-]?+(?:[0-9]++{0}?+[0-9]*+|{0}[0-9]++)(?:[eE][+-]?+[0-9]++)?+"
@@ -39,7 +39,7 @@ _MISSING = re.compile(r"n/?a|[+-]?nan|<na>|nat|#(n/a|div/0!|value!|ref!|num!|nul
 
 
 def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell)) and not isinstance(cell, Doubtful)
+    return bool(_NUMBER.fullmatch(cell)) and not isinstance(cell, UnusableCell)
 
 
 def means_missing(cell: str) -> bool:
@@ -47,7 +47,7 @@ def means_missing(cell: str) -> bool:
     return bool(_MISSING.fullmatch(cell))
 
 
-class Numerals:
+class NumberColumn:
     """A numeric column, collected in blocks and kept as text until the file's decimal mark is known."""
 
     def __init__(self, name: str, advice: str) -> None:
@@ -70,7 +70,7 @@ class Numerals:
         self.size += len(cells)
 
     def _note(self, line: int, cell: str) -> None:
-        if isinstance(cell, Doubtful):
+        if isinstance(cell, UnusableCell):
             raise cell_error(line, self.name, cell.reason)
         if not (match := _NUMBER.fullmatch(cell)):
             problem = f"{cell[:40]!r} is not a number" if cell else "the cell is empty"

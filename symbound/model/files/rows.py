@@ -27,7 +27,7 @@ class Table:
         raise NotImplementedError
 
 
-class Doubtful(str):
+class UnusableCell(str):
     """A workbook cell whose text is not a usable value, such as a date or an error. `reason` says why."""
 
     reason: str
@@ -39,11 +39,11 @@ class Doubtful(str):
         return cell
 
 
-class Day(Doubtful):
+class Day(UnusableCell):
     """A date with no time of day, which is what a spreadsheet makes of a typed 1/2."""
 
 
-class Uncomputed(Doubtful):
+class Uncomputed(UnusableCell):
     """A formula whose value was not saved."""
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from symbound import limits
 from symbound.errors import InputError, TooLargeError
-from symbound.model.files.delimited import content_of, splittings
+from symbound.model.files.delimited import candidate_tables, content_of
 from symbound.model.files.formats import refuse_other_formats
 from symbound.model.files.rows import Row, Table
 
@@ -14,7 +14,7 @@ _ZIP = b"PK\x03\x04"
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def errors_name_file(path: Path) -> Iterator[None]:
     """Put the file's name before the message of each refusal raised inside."""
     try:
         yield
@@ -40,7 +40,7 @@ def read_table(path: Path, fits: Callable[[Table], bool], is_data: bool = False)
         return _one_sheet(sheets_of(content, sheet, most_bytes), fits, path.name)
     if sheet:
         raise InputError(f"only a workbook has sheets. Leave out '#{sheet}'.")
-    tables = splittings(content, limits.FILE_CELLS if is_data else limits.HELD_CELLS, is_data)
+    tables = candidate_tables(content, limits.FILE_CELLS if is_data else limits.HELD_CELLS, is_data)
     return next(filter(fits, tables), tables[0])
 
 

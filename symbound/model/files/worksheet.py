@@ -8,7 +8,7 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, CellError
 
-from symbound.model.files.rows import Day, Doubtful, Row, Table, Uncomputed, tidy
+from symbound.model.files.rows import Day, Row, Table, Uncomputed, UnusableCell, tidy
 from symbound.model.files.sheet_survey import Book, Note, Survey, corners
 
 _LABELS = 1_000
@@ -32,9 +32,9 @@ def _text_of(value: object) -> str:
     if isinstance(value, int):  # a bool too
         return str(value).upper()
     if isinstance(value, CellError):
-        return Doubtful.of(value.value, _IS_ERROR.format(ascii(value.value[:20])))
+        return UnusableCell.of(value.value, _IS_ERROR.format(ascii(value.value[:20])))
     day = str(value).removesuffix(" 00:00:00")
-    return (Doubtful if ":" in day else Day).of(day, _IS_DATE)
+    return (UnusableCell if ":" in day else Day).of(day, _IS_DATE)
 
 
 def _noted_text_of(value: object, note: Note) -> str:
@@ -77,7 +77,7 @@ class Worksheet(Table):
     def __iter__(self) -> Iterator[Row]:
         return (row for row in self._rows if any(row[1]))
 
-    def _merge(self, cell_range: str, filling: Doubtful | None = None) -> None:
+    def _merge(self, cell_range: str, filling: UnusableCell | None = None) -> None:
         """Fill a merged range. A value merged down one column goes into each row.
 
         In a range of several columns, all cells but the first become `filling`, or are marked as merged.
@@ -90,7 +90,7 @@ class Worksheet(Table):
         count = max(1, min(right, self._width) - left + 1)
         value = rows[0][1][left - 1] if rows and rows[0][0] == top else ""
         self._book.spend(len(rows) * count, len(rows) * len(value))
-        covered = filling or Doubtful.of("", _IS_MERGED)
+        covered = filling or UnusableCell.of("", _IS_MERGED)
         for line, cells in rows:
             first = value if line == top or left == right else covered
             cells[left - 1 : left - 1 + count] = [first, *[covered] * (count - 1)]

@@ -186,7 +186,7 @@ def _sums(parts: list[list[sp.Expr]]) -> list[sp.Expr]:
     return [sp.Add(*choice) for choice in product(*parts)]
 
 
-def linked(
+def connected_groups(
     symbols: Iterable[sp.Symbol], links: Iterable[Collection[sp.Symbol]]
 ) -> list[tuple[sp.Symbol, ...]]:
     """Group the symbols into connected components under the links, keeping their order."""

@@ -19,8 +19,8 @@ from symbound.model.recognition.constraints import (
     Symbols,
     check_listable,
     conjuncts,
+    connected_groups,
     half_spaces,
-    linked,
 )
 from symbound.model.recognition.flat import polyhedron
 from symbound.model.recognition.kinds import kinds_of_set
@@ -55,7 +55,7 @@ class _Recogniser:
 
     def factors(self, symbols: Symbols, constraints: Iterable[Constraint]) -> list[Factor]:
         flat = list(conjuncts(constraints))
-        groups = linked(symbols, (constraint.free_symbols for constraint in flat))
+        groups = connected_groups(symbols, (constraint.free_symbols for constraint in flat))
         group_of = {symbol: group for group in groups for symbol in group}
         owned: dict[sp.Symbol, list[Constraint]] = {group[0]: [] for group in groups}
         for constraint in flat:

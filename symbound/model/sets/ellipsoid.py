@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound import limits
 from symbound.derivation import notation as nt
-from symbound.derivation.letters import Letter
+from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.notation.arranging import factored, relation_mark
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.model.recognition.constraints import Knowledge, Symbols
@@ -96,7 +96,7 @@ class Ellipsoid(RoundSet):
         return nt.terms(nt.combination(self.middle, v), spread)
 
     def explanation(self, v: Vector) -> Prose:
-        a, c, w, z = Letter("A"), Letter("c"), sp.Symbol("w"), Letter("v")
+        a, c, w, z = AuxiliarySymbol("A"), AuxiliarySymbol("c"), sp.Symbol("w"), AuxiliarySymbol("v")
         offset = nt.Terms(w, -c)
         return say(
             "The set is {}, with centre {} and a matrix {} with rows {}. Cauchy-Schwarz in the inner "

@@ -9,7 +9,7 @@ import sympy as sp
 from symbound import limits
 from symbound.derivation import notation as nt
 from symbound.derivation.indices import OTHER_POINT, POINT, SIGMA
-from symbound.derivation.letters import Letter, free_name
+from symbound.derivation.letters import AuxiliarySymbol, free_name
 from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import InputError
 from symbound.model.sets.base import Maximiser, ParameterSet, Quadratic, unless_zero
@@ -28,7 +28,7 @@ SUPPORT_RKHS_BALL = Lemma(
 NOT_A_KERNEL = (
     "The kernel is not positive semidefinite on this sample, so it defines no function space. Use another."
 )
-KERNEL = Letter("k")
+KERNEL = AuxiliarySymbol("k")
 
 
 @dataclass(frozen=True)
@@ -102,12 +102,14 @@ def written_ball(radius: sp.Expr) -> sp.Expr:
 
 
 def written_supremum(radius: sp.Expr, size: sp.Expr) -> sp.Expr:
-    term = nt.Product(SIGMA[POINT], SIGMA[OTHER_POINT], sp.IndexedBase(Letter("K"))[POINT, OTHER_POINT])
+    term = nt.Product(
+        SIGMA[POINT], SIGMA[OTHER_POINT], sp.IndexedBase(AuxiliarySymbol("K"))[POINT, OTHER_POINT]
+    )
     return nt.product(radius, nt.Root(nt.Total(nt.Total(term, OTHER_POINT, size), POINT, size)))
 
 
 def explanation(radius: sp.Expr, size: sp.Expr, taken: Container[str]) -> Prose:
-    f, g, x = sp.Symbol("f"), Letter("g"), sp.IndexedBase("x")
+    f, g, x = sp.Symbol("f"), AuxiliarySymbol("g"), sp.IndexedBase("x")
     section = nt.Call(KERNEL, x[POINT], nt.Mark("·"))
     return say(
         "By the reproducing property {}, so the sum is {} with {}. By Cauchy-Schwarz this is at most {}, "
@@ -120,7 +122,9 @@ def explanation(radius: sp.Expr, size: sp.Expr, taken: Container[str]) -> Prose:
         f,
         g,
         nt.Chain(
-            sp.IndexedBase(Letter("K"))[POINT, OTHER_POINT], "=", nt.Call(KERNEL, x[POINT], x[OTHER_POINT])
+            sp.IndexedBase(AuxiliarySymbol("K"))[POINT, OTHER_POINT],
+            "=",
+            nt.Call(KERNEL, x[POINT], x[OTHER_POINT]),
         ),
         g,
         nt.Total(nt.Product(sp.IndexedBase(free_name(["alpha"], taken))[POINT], section), POINT, size),

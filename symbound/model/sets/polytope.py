@@ -17,7 +17,7 @@ from symbound.numerics.evaluation import constant_bounds
 from symbound.numerics.facts import Facts
 from symbound.numerics.intervals import Bounds
 from symbound.numerics.max_over import MaxOver
-from symbound.numerics.polyhedra import Vector, inner, sides, unit_vector
+from symbound.numerics.polyhedra import Vector, hull_facets, inner, unit_vector
 
 SUPPORT_POLYTOPE = Lemma(
     "support-polytope",
@@ -55,7 +55,7 @@ class Polytope(FiniteSet):
             return self.constraints
         return [
             compare(inner(row, (sp.S.One, *self.symbols)), operator, sp.S.Zero)
-            for rows, operator in zip(sides(self.points, facts), (">=", "="))
+            for rows, operator in zip(hull_facets(self.points, facts), (">=", "="))
             for row in rows
         ]
 

@@ -8,11 +8,11 @@ import sympy as sp
 
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Wrong
-from symbound.checking.verifying.evaluation.forms import kind, nodes, word
+from symbound.checking.verifying.evaluation.forms import kind, mark_name, nodes
 from symbound.checking.verifying.evaluation.scope import Scope, Trace
 from symbound.checking.verifying.quantities.averages import REPEATS
 from symbound.checking.verifying.steps.comparing import Side, compare
-from symbound.checking.verifying.steps.following import Facts
+from symbound.checking.verifying.steps.following import StepRelations
 from symbound.checking.verifying.steps.judging import Verdict, attempt
 from symbound.checking.verifying.steps.structure import subject_of
 from symbound.derivation.result import Result
@@ -30,7 +30,7 @@ class Case:
     scope: Scope
     result: Result
     final: Scope  # after the last step
-    facts: Facts
+    facts: StepRelations
     doubted: Sequence[sp.Basic]  # for each step that did not pass, what its chain began with
     outer: Result | None  # the result of which this one is a part
 
@@ -114,7 +114,11 @@ def or_by_steps(direct: Answer) -> Answer:
 
     def answer(case: Case) -> Verdict:
         verdict = attempt(lambda: direct(case))
-        if verdict.status != "not checked" or case.doubted or word(case.subject.args[0]) not in ("F", "H"):
+        if (
+            verdict.status != "not checked"
+            or case.doubted
+            or mark_name(case.subject.args[0]) not in ("F", "H")
+        ):
             return verdict
         return Verdict(
             "tested", "it cannot be recomputed at this size, but every step that leads to it passed"

@@ -10,7 +10,7 @@ import sympy as sp
 from symbound.checking.verifying.answers.case import Case
 from symbound.checking.verifying.answers.guarantees import bound
 from symbound.checking.verifying.classes import families as fa
-from symbound.checking.verifying.classes.searching import evolved
+from symbound.checking.verifying.classes.searching import differential_evolution
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.forms import nodes
@@ -36,7 +36,7 @@ def _is_least(scope: Scope, scores: Sequence[sp.Expr], best: int, value: sp.Expr
         demand(scope, scores[best], "≤", score, "another class has a better score")
 
 
-def _tabled(case: Case, rows: Sequence[Sequence[sp.Expr]]) -> None:
+def _check_table(case: Case, rows: Sequence[Sequence[sp.Expr]]) -> None:
     """Check that each table with a row for each class and the width of `rows` shows these values."""
     for table in (step.table for step in case.result.derivation if step.table):
         if (
@@ -84,7 +84,7 @@ def _check_fold(scope: Scope, rest: list[int], fold: list[int], claimed: float) 
     else:
         (family,) = formulas
         seen, unseen = (fa.Points(x[:, part], y[:, part]) for part in (rest, fold))
-        best, gain = fitting.fit(scope, family, seen), fitting.gain(scope, family, seen)
+        best, gain = fitting.fit(scope, family, seen), fitting.fit_objective(scope, family, seen)
 
         def miss(at: Array) -> Array:
             return np.abs(fitting.mean_costs(scope, family, at, unseen) - claimed) / (claimed + 1e-3)
@@ -92,7 +92,9 @@ def _check_fold(scope: Scope, rest: list[int], fold: list[int], claimed: float) 
         is_met, top = miss(best[None, None]).item() < 1e-4, gain(best[None, None]).item()
         if not is_met and scope.trace.may_be_lower:  # another may fit as well
             scale = abs(top) + 1e-3
-            found, _ = evolved(family.region(scope), lambda at: gain(at) - 0.01 * scale * miss(at), best)
+            found, _ = differential_evolution(
+                family.region(scope), lambda at: gain(at) - 0.01 * scale * miss(at), best
+            )
             is_met = abs(found - top) < 1e-6 * scale
     if not is_met and (scope.trace.may_be_higher or scope.trace.may_be_lower):
         raise Unknown("a search found no best fit with the cost that is claimed on a fold")
@@ -106,7 +108,7 @@ def cross_validation(case: Case) -> Verdict:
     scope, parts, problem = case.scope, case.result.parts, case.scope.world.problem
     splits = _splits(scope, parts["folds"])
     _is_least(scope, parts["scores"], parts["best"], case.result.value)
-    _tabled(
+    _check_table(
         case,
         [
             (*each, *rest)
@@ -138,7 +140,9 @@ def selection(case: Case) -> Verdict:
     if "bounds" not in parts or not nodes(case.subject, "Risk", "Probability"):
         raise Unknown("the two ways to choose are verified as parts")
     _is_least(scope, parts["scores"], parts["best"], case.result.value)
-    _tabled(case, list(zip(*(parts[name] for name in ("weights", "training_costs", "penalties", "scores")))))
+    _check_table(
+        case, list(zip(*(parts[name] for name in ("weights", "training_costs", "penalties", "scores"))))
+    )
     demand(scope, nt.Terms(*parts["weights"]), "≤", ar.ONE, "the weights add up to more than 1")
     for number, (inner, weight) in enumerate(zip(parts["bounds"], parts["weights"], strict=True)):
         share = nt.Product(weight, problem.quantities["delta"])

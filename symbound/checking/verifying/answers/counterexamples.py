@@ -9,7 +9,7 @@ from symbound.checking.verifying.answers.case import Case
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.conditions import truth
-from symbound.checking.verifying.evaluation.forms import F, items, kind, link, nodes, word
+from symbound.checking.verifying.evaluation.forms import F, chain_operator, items, kind, mark_name, nodes
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.problems.naming import family_of
 from symbound.checking.verifying.problems.problem import notation_of
@@ -55,7 +55,7 @@ def _claim(scope: Scope, node: sp.Basic, is_quantity: bool = True) -> sp.Basic:
         return nt.Script(node.name) if nt.Script(node.name) in scope.definitions else node
     if not node.args or kind(node) == "Mark":
         return node
-    name = word(node.args[0]) if kind(node) == "Call" else kind(node)
+    name = mark_name(node.args[0]) if kind(node) == "Call" else kind(node)
     is_of_class = name in ("R", "size", "VC", "maxnorm", *_CONVENTIONS) or len(node.args) == 1
     parts = [_claim(scope, part, is_quantity and not is_of_class) for part in node.args]
     inner = parts[kind(node) == "Call" :]
@@ -87,9 +87,9 @@ def _check_premises(scope: Scope, words: Prose) -> None:
         for name, _, among in (each.args for listing in formulas[1:] for each in items(listing)):
             inner, member = inner.axis(len(rows := _rows(scope, among)))
             inner = inner.knowing(name.name, fixed(rows[member, ar.positions(inner.names["i"])]))
-        if link(premise) in ("∈", "⊆", "=") and _is_class(premise.args[2]):
+        if chain_operator(premise) in ("∈", "⊆", "=") and _is_class(premise.args[2]):
             left, right = ({*map(tuple, ar.floats(_rows(scope, k)).round(12))} for k in premise.args[::2])
-            is_met = left == right if link(premise) == "=" else left <= right
+            is_met = left == right if chain_operator(premise) == "=" else left <= right
         else:
             is_met = bool(truth(inner, premise).all())
         if not is_met:
@@ -100,14 +100,14 @@ def _is_class(node: sp.Basic) -> bool:
     is_quantity = kind(node) in ("Complexity", "Extremum", "Restriction") or (
         kind(node) == "Call" and nodes(node.args[0], "Hat")
     )
-    is_quantity = is_quantity or (kind(node) == "Call" and word(node.args[0]) == "VC")
+    is_quantity = is_quantity or (kind(node) == "Call" and mark_name(node.args[0]) == "VC")
     return kind(node) == "Script" or (not is_quantity and any(map(_is_class, node.args)))
 
 
 def counterexample(case: Case) -> Verdict:
     scope, witness = replace(case.scope, pins={}), case.result.witness
     claim = _claim(scope, notation_of(scope.world.problem.data["claim"]))
-    if not link(claim) or len(claim.args) != 3:
+    if not chain_operator(claim) or len(claim.args) != 3:
         raise Unknown("the claim is not one comparison")
     for side, name in zip(claim.args[::2], ("left", "right")):
         verdict = demand(scope, side, "=", witness[name], f"the {name} side has another value")

@@ -42,11 +42,11 @@ def bound(case: Case) -> Verdict:
         raise Wrong("no step gives the lower end")
     if result.vacuous is not None and not result.value.free_symbols:
         _vacuity(case, kind(subject) in ("Risk", "Probability"))
-    _is_borne_out(case, step)
+    _confirm_complexities(case, step)
     return Verdict("tested", "it is the named theorem's bound on the expected cost")
 
 
-def _is_borne_out(case: Case, theorem: Step) -> None:
+def _confirm_complexities(case: Case, theorem: Step) -> None:
     """Confirm directly the complexities that the bound uses, if some steps towards them did not pass."""
     if not case.doubted:
         return
@@ -100,7 +100,7 @@ def sample_size(case: Case) -> Verdict:
     verdict = _from_there_on(
         case, lambda size: bool(ar.order(inner.bound({"n": size}).value(step.right), gap) <= 0)
     )
-    _is_borne_out(case, step)
+    _confirm_complexities(case, step)
     return verdict
 
 

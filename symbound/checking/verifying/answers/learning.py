@@ -74,9 +74,9 @@ def _least_cost(case: Case) -> Side:
     if not (formulas := fitting.smooth_parts(scope, family)):
         return Side.of(scope, st.Extremum("min", st.EmpiricalRisk(C, F), nt.Chain(F, "∈", CLASS)))
     fits = [(each, fitting.fit(scope, each, points)[None, None]) for each in formulas]
-    best, at = max(fits, key=lambda pair: fitting.gain(scope, pair[0], points)(pair[1]).item())
+    best, at = max(fits, key=lambda pair: fitting.fit_objective(scope, pair[0], points)(pair[1]).item())
     if kind(case.subject) == "Extremum":  # a penalty is part of what is minimised
-        found = -fitting.gain(scope, best, points)(at)
+        found = -fitting.fit_objective(scope, best, points)(at)
     else:
         found = fitting.mean_costs(scope, best, at, points)
         scope.trace.may_be_higher = scope.trace.may_be_lower and "ridge" in scope.world.problem.data

@@ -60,7 +60,7 @@ class Block:
 
 
 @dataclass
-class Cut(Block):
+class BallSubset(Block):
     """A subset of a ball. Points are pulled onto the ball, whose boundary is seldom hit by chance."""
 
     ball: Block
@@ -158,7 +158,7 @@ def corners_of(rows: Array, bounds: Array) -> Array | None:
 
 
 @dataclass
-class Round(Block):
+class BallImage(Block):
     """An ellipsoid or lp ball: the points centre + axes · u with ‖u‖_p ≤ 1."""
 
     centre: Array
@@ -187,12 +187,12 @@ class Round(Block):
         return self._placed((points - self.centre) @ np.linalg.inv(self.axes).T, 1)
 
 
-def as_round(block: Block, excess: Callable[[Array], Array]) -> Round | None:
+def as_round(block: Block, excess: Callable[[Array], Array]) -> BallImage | None:
     """Fit an lp ball or an ellipsoid to the set. Return it if the boundaries agree in many directions."""
     size, random = len(block.low), np.random.default_rng(0)
     for fit in (_ball, _ellipsoid):
         if size <= 60 and (shape := fit(block, excess)):
-            found = Round(block.contains, block.low, block.high, *shape)
+            found = BallImage(block.contains, block.low, block.high, *shape)
             directions = np.vstack([random.normal(size=(60, size)), np.eye(size), -np.eye(size)])
             offsets = found._placed(np.vstack([directions, np.sign(directions)]), 1e-300) - found.centre
             inside, *outside = (

@@ -16,14 +16,14 @@ from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.conditions import elements
 from symbound.checking.verifying.evaluation.forms import (
+    chain_operator,
     comparisons,
     coordinate,
     items,
     kind,
-    link,
+    mark_name,
     names_in,
     span_limits,
-    word,
 )
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.numerics.interrupts import using_z3, z3_check
@@ -73,7 +73,7 @@ def is_stepwise(node: sp.Basic, region: Region) -> bool:
     """Whether the parameters enter only through conditions."""
     if kind(node) == "Cases":
         return is_stepwise(node.args[0], region) and is_stepwise(node.args[2], region)
-    if kind(node) == "Call" and word(node.args[0]) in ("sign", "indicator"):
+    if kind(node) == "Call" and mark_name(node.args[0]) in ("sign", "indicator"):
         return True
     return not region.moves(node) and all(is_stepwise(part, region) for part in node.args)
 
@@ -113,7 +113,7 @@ class _Solver:
             return names.get(node.name) or [names[stem][index - 1]]
         name = _PLAIN.get(name, name)
         if name == "Call":
-            name, parts = str(word(parts[0])), parts[1:]
+            name, parts = str(mark_name(parts[0])), parts[1:]
         if name in ("Cases", "indicator"):
             yes, test, no = parts if name == "Cases" else (sp.S.One, parts[0], sp.S.Zero)
             return [choose(self.condition(test, names), self.term(yes, names)[0], self.term(no, names)[0])]
@@ -144,12 +144,12 @@ class _Solver:
         return list(map(operations[name], _side_by_side(vectors)))
 
     def condition(self, node: sp.Basic, names: Mapping[str, list[Any]]) -> Any:
-        z3, parts = self.z3, node.args[::2] if link(node) else node.args
-        if (joint := link(node) or kind(node).lower()) in ("and", "or", "row"):
+        z3, parts = self.z3, node.args[::2] if chain_operator(node) else node.args
+        if (joint := chain_operator(node) or kind(node).lower()) in ("and", "or", "row"):
             return (z3.Or if joint == "or" else z3.And)([self.condition(part, names) for part in parts])
-        if kind(node) == "Call" and word(parts[0]) == "not":
+        if kind(node) == "Call" and mark_name(parts[0]) == "not":
             return z3.Not(self.condition(parts[1], names))
-        if link(node) == "∈":
+        if chain_operator(node) == "∈":
             return z3.And([self._member(self.term(each, names), parts[1], names) for each in items(parts[0])])
         if not comparisons(node):
             raise Unknown("not a condition")
@@ -171,7 +171,7 @@ class _Solver:
         z3 = self.z3
         if kind(domain) == "Power":
             return self._member(subject, domain.args[0], names)
-        if word(domain) == "R":
+        if mark_name(domain) == "R":
             return z3.BoolVal(True, self.context)
         if kind(domain) == "Span":
             return z3.And(

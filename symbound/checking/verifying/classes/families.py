@@ -193,7 +193,7 @@ class Table(Family):
 
 
 @dataclass(eq=False)
-class Counted(Family):
+class AbstractExample(Family):
     """An example of an abstract class: as many labelings as it may have, those with the fewest +1 first."""
 
     count: Callable[[Scope, Array], Array]

@@ -12,7 +12,7 @@ from symbound.checking.verifying.classes import families as fa
 from symbound.checking.verifying.classes.combined import Combined, Mapped
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.forms import kind, nodes, word
+from symbound.checking.verifying.evaluation.forms import kind, mark_name, nodes
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Given
@@ -54,14 +54,14 @@ def _values(scope: Scope, family: fa.Family) -> set[float]:
         return {ar.floats(value).item() for value in mapped}
     if not isinstance(family, fa.Formula):
         raise Unknown("the predictions are not plain from the class's form")
-    switches = [k for k in dict.fromkeys(nodes(family.formula, "Call")) if word(k.args[0]) in _SWITCHES]
+    switches = [k for k in dict.fromkeys(nodes(family.formula, "Call")) if mark_name(k.args[0]) in _SWITCHES]
     if len(switches) > _MOST_SWITCHES or kind(family.formula) == "Cases":
         raise Unknown("the formula has too many cases")
     region, values = family.region(scope), set[float]()
     names = region.names(region.cloud(_TRIED))
     x = scope.world.random(16).normal(size=(_TRIED, scope.world.dimension))
     # Each switch is set both ways, since no point that is tried need fall on each side of it.
-    for setting in product(*(_SWITCHES[str(word(k.args[0]))] for k in switches)):
+    for setting in product(*(_SWITCHES[str(mark_name(k.args[0]))] for k in switches)):
         fixed = replace(family, formula=family.formula.xreplace(dict(zip(switches, setting))))
         values.update(ar.floats(fixed.predict(scope, names, x)).ravel().tolist())
     return values

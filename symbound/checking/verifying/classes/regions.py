@@ -15,21 +15,21 @@ from symbound.checking.verifying.evaluation.algebra import degree
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.conditions import elements, truth
 from symbound.checking.verifying.evaluation.forms import (
+    chain_operator,
     comparisons,
     coordinate,
     items,
     kind,
-    link,
+    mark_name,
     names_in,
     span_limits,
-    word,
 )
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.derivation import notation as nt
 
 
 @dataclass(frozen=True)
-class _Limit:
+class _Constraint:
     """A constraint on some coordinates: row · point ≤ bound, a list of points, or any other condition."""
 
     columns: frozenset[int]
@@ -84,38 +84,38 @@ class Region:
         """The origin and the unit vectors, whose values determine an affine function."""
         return ar.rationals(np.vstack([np.zeros(self.size), np.eye(self.size)]))
 
-    def _limits(self, condition: sp.Basic) -> Iterable[_Limit]:
+    def _limits(self, condition: sp.Basic) -> Iterable[_Constraint]:
         columns = self._columns_in(condition)
-        if kind(condition) in ("And", "Listing") or link(condition) == "and":
-            for part in condition.args[:: 2 if link(condition) else 1]:
+        if kind(condition) in ("And", "Listing") or chain_operator(condition) == "and":
+            for part in condition.args[:: 2 if chain_operator(condition) else 1]:
                 yield from self._limits(part)
-        elif link(condition) == "∈":
+        elif chain_operator(condition) == "∈":
             for subject in items(condition.args[0]):
                 yield from self._members(subject, condition.args[2], columns)
         elif columns and not comparisons(condition):
-            yield _Limit(columns, condition)
+            yield _Constraint(columns, condition)
         for left, mark, right in comparisons(condition):
             yield from self._compared(left, mark, right)
 
-    def _compared(self, left: sp.Basic, mark: str, right: sp.Basic) -> Iterable[_Limit]:
+    def _compared(self, left: sp.Basic, mark: str, right: sp.Basic) -> Iterable[_Constraint]:
         single, excess = nt.Chain(left, mark, right), nt.Terms(left, nt.Product(-1, right))
         numbers = (self._at(self.probes[:1]).value(side) for side in (left, right) if not names_in(side))
         if any(np.isinf(ar.floats(number)).all() for number in numbers):
             return
         if mark == "≠" or degree(self.scope.definitions, excess, self.moves) > 1:
-            yield _Limit(self._columns_in(single), single)
+            yield _Constraint(self._columns_in(single), single)
             return
         inner = self._at(self.probes)
         for values in inner.along(inner.value(excess)).T:
             for side in {"<": [1], "≤": [1], "=": [1, -1]}.get(mark, [-1]):
                 row = side * (values[1:] - values[0])
                 if used := frozenset(np.flatnonzero(ar.floats(row)).tolist()):
-                    yield _Limit(used, single, row, -side * values[:1])
+                    yield _Constraint(used, single, row, -side * values[:1])
 
-    def _members(self, subject: sp.Basic, domain: sp.Basic, columns: frozenset[int]) -> Iterable[_Limit]:
+    def _members(self, subject: sp.Basic, domain: sp.Basic, columns: frozenset[int]) -> Iterable[_Constraint]:
         while kind(domain) == "Power":
             domain = domain.args[0]
-        is_hull = kind(domain) in ("Call", "Product") and word(domain.args[0]) == "conv"
+        is_hull = kind(domain) in ("Call", "Product") and mark_name(domain.args[0]) == "conv"
         parts = subject.args if kind(subject) == "Row" else [subject]
         if kind(domain) == "Span":
             for mark, end in span_limits(domain):
@@ -124,9 +124,9 @@ class Region:
             points = elements(self.scope, domain.args[1] if is_hull else domain)
             order, width = [k for part in parts for k in self.columns(part.name)], points.shape[1]
             for group in (tuple(order[k : k + width]) for k in range(0, len(order), width)):
-                yield _Limit(frozenset(group), sp.true, listed=points, order=group, is_hull=is_hull)
-        elif word(domain) != "R":
-            yield _Limit(columns, nt.Chain(subject, "∈", domain))
+                yield _Constraint(frozenset(group), sp.true, listed=points, order=group, is_hull=is_hull)
+        elif mark_name(domain) != "R":
+            yield _Constraint(columns, nt.Chain(subject, "∈", domain))
 
     @cached_property
     def blocks(self) -> list[tuple[list[int], bl.Block]]:
@@ -144,13 +144,13 @@ class Region:
         full[..., columns] = points
         return full
 
-    def _meets(self, limits: list[_Limit], points: Array, slack: float = 0) -> Array:
+    def _meets(self, limits: list[_Constraint], points: Array, slack: float = 0) -> Array:
         """Whether each point meets the constraints. With a slack, the boundary counts as inside."""
         inside, rough = np.ones(points.shape[:-1], bool), ar.floats(points)
         for limit in limits:
             if limit.row is not None and limit.bound is not None:
                 row, bound = ar.floats(limit.row), ar.floats(limit.bound)[0]
-                is_strict = link(limit.condition) in ("<", ">") and not slack
+                is_strict = chain_operator(limit.condition) in ("<", ">") and not slack
                 room = max(slack, 1e-13) * (1 + abs(bound) + np.abs(rough) @ np.abs(row))
                 inside &= rough @ row <= bound + (-room if is_strict else room)
             elif limit.listed is not None:
@@ -158,7 +158,7 @@ class Region:
                 inside &= (gaps.min(-1) <= slack) | (limit.is_hull and bool(slack))
             else:
                 met = truth(self._at(points), limit.condition)[..., 0]
-                if slack and link(limit.condition) in ("≤", "≥", "=", "<", ">"):
+                if slack and chain_operator(limit.condition) in ("≤", "≥", "=", "<", ">"):
                     sides = [ar.floats(self._at(points).value(side)) for side in limit.condition.args[::2]]
                     met = met | np.isclose(sides[0], sides[1], rtol=slack, atol=slack).all(-1)
                 inside &= met
@@ -170,7 +170,7 @@ class Region:
     def holds(self, points: Array, slack: float = 1e-9) -> Array:
         return self._meets(self.limits, points, slack)
 
-    def _block(self, columns: list[int], limits: list[_Limit]) -> bl.Block:
+    def _block(self, columns: list[int], limits: list[_Constraint]) -> bl.Block:
         def contains(points: Array) -> Array:
             return self._meets(limits, self._placed(columns, points))
 
@@ -197,28 +197,28 @@ class Region:
             corners = bl.corners_of(rows, bounds) if _is_bounded(solved) else None
             return solved if corners is None else bl.Listed(contains, low, high, corners, True)
         curved = next(limit.condition for limit in limits if limit.row is None)
-        if link(curved) == "=" and len(limits) == 1:  # perhaps a sphere
+        if chain_operator(curved) == "=" and len(limits) == 1:  # perhaps a sphere
             solid = self._block(
                 columns, [replace(limits[0], condition=nt.Chain(curved.args[0], "≤", curved.args[2]))]
             )
-            if isinstance(solid, bl.Round):
+            if isinstance(solid, bl.BallImage):
                 return replace(solid, contains=contains, is_hollow=True)
 
         def excess(points: Array) -> Array:
-            if link(curved) not in ("<", "≤", "≥", ">"):
+            if chain_operator(curved) not in ("<", "≤", "≥", ">"):
                 return np.zeros(points.shape[:-1])
             sides = [ar.floats(self._at(self._placed(columns, points)).value(k)) for k in curved.args[::2]]
-            return np.subtract(*sides).max(-1) * (1 if link(curved) in ("<", "≤") else -1)  # type: ignore[no-any-return]
+            return np.subtract(*sides).max(-1) * (1 if chain_operator(curved) in ("<", "≤") else -1)  # type: ignore[no-any-return]
 
         block = bl.Block(contains, low, high)
         if len(limits) == 1:
             return bl.as_round(block, excess) or block
         ball = self._block(columns, [limit for limit in limits if limit.condition is curved][:1])
         return bl.as_round(block, excess) or (
-            bl.Cut(contains, low, high, ball) if isinstance(ball, bl.Round) else block
+            bl.BallSubset(contains, low, high, ball) if isinstance(ball, bl.BallImage) else block
         )
 
-    def _listed(self, columns: list[int], lists: list[_Limit], limits: list[_Limit]) -> Array:
+    def _listed(self, columns: list[int], lists: list[_Constraint], limits: list[_Constraint]) -> Array:
         order = [k for limit in lists for k in limit.order]
         factors = [limit.listed for limit in lists if limit.listed is not None]
         if (

@@ -93,7 +93,7 @@ def search(region: Region, objective: Objective, work: int) -> tuple[Array, Arra
     return best, at
 
 
-def evolved(region: Region, objective: Objective, start: Array) -> tuple[float, Array]:
+def differential_evolution(region: Region, objective: Objective, start: Array) -> tuple[float, Array]:
     """Maximise one case to many digits by differential evolution. Return the value and the point."""
     random = region.scope.world.random(20)
     points = np.vstack([start, region.cloud(47)])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import sympy as sp
 
-from symbound.checking.verifying.evaluation.forms import kind, nodes, word
+from symbound.checking.verifying.evaluation.forms import kind, mark_name, nodes
 from symbound.derivation.steps import Equation
 
 _ALGEBRA = ("Terms", "Product", "Over", "Power", "Root", "Log", "Exp", "Decimal", "Bars")
@@ -52,6 +52,10 @@ def degree(definitions: Mapping[str, Equation], node: sp.Basic, moves: Callable[
     if name in ("Product", "Mul", "Inner"):
         return sum(parts)
     is_linear = name in ("Terms", "Add", "Row", "Listing", "Total", "Sum", "Shown", "Indexed", "IndexedBase")
-    if is_linear or (name == "Over" and not parts[1]) or (name == "Call" and word(node.args[0]) == "sum"):
+    if (
+        is_linear
+        or (name == "Over" and not parts[1])
+        or (name == "Call" and mark_name(node.args[0]) == "sum")
+    ):
         return max(parts)
     return 2

@@ -12,30 +12,30 @@ from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.forms import (
     SIGNS_OF,
+    chain_operator,
     comparisons,
     items,
     kind,
-    link,
+    mark_name,
     span_limits,
-    word,
 )
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope
 
 
 def truth(scope: Scope, node: sp.Basic) -> Array:
     """Return where the condition holds. A vector in a comparison stands for each of its coordinates."""
-    parts = node.args[::2] if link(node) else node.args
+    parts = node.args[::2] if chain_operator(node) else node.args
     if node in (sp.true, sp.false):
         return np.array([bool(node)])
-    if kind(node) in ("And", "Listing", "Row") or link(node) == "and":
+    if kind(node) in ("And", "Listing", "Row") or chain_operator(node) == "and":
         return reduce(np.logical_and, (truth(scope, part) for part in parts), np.array([True]))
-    if kind(node) == "Or" or link(node) == "or":
+    if kind(node) == "Or" or chain_operator(node) == "or":
         return reduce(np.logical_or, (truth(scope, part) for part in parts))
-    if kind(node) == "Not" or (kind(node) in ("Call", "Product") and word(node.args[0]) == "not"):
+    if kind(node) == "Not" or (kind(node) in ("Call", "Product") and mark_name(node.args[0]) == "not"):
         return ~truth(scope, node.args[-1])
     if kind(node) == "ITE":
         return np.where(*(truth(scope, part) for part in parts))
-    if link(node) == "∈":
+    if chain_operator(node) == "∈":
         return reduce(
             np.logical_and, (lies_in(scope, scope.value(each), parts[1]) for each in items(parts[0]))
         )
@@ -50,7 +50,7 @@ def truth(scope: Scope, node: sp.Basic) -> Array:
 
 def elements(scope: Scope, braces: sp.Basic) -> Array:
     """The members of a listed set, as rows."""
-    if len(braces.args) == 3 and word(braces.args[1]) == "…":
+    if len(braces.args) == 3 and mark_name(braces.args[1]) == "…":
         first, last = (ar.whole(scope.value(end)) for end in braces.args[::2])
         return replace(scope, shape=()).counting("k", first, last).names["k"]
     return np.array(ar.alike(*(scope.value(part).reshape(-1) for part in braces.args)))
@@ -59,7 +59,7 @@ def elements(scope: Scope, braces: sp.Basic) -> Array:
 def lies_in(scope: Scope, value: Array, domain: sp.Basic) -> Array:
     if kind(domain) == "Power":
         return lies_in(scope, value, domain.args[0])
-    if word(domain) == "R":
+    if mark_name(domain) == "R":
         return np.array([True])
     if kind(domain) == "Span":
         above, below = (

@@ -25,12 +25,12 @@ def kind(node: sp.Basic) -> str:
     return NODE_NAMES.get(type(node)) or type(node).__name__
 
 
-def word(node: sp.Basic) -> str | None:
+def mark_name(node: sp.Basic) -> str | None:
     """Return the key of a `Mark` or the name of a function class, and None for any other node."""
     return node.args[0].name if kind(node) in ("Mark", "Script") else None
 
 
-def link(node: sp.Basic) -> str | None:
+def chain_operator(node: sp.Basic) -> str | None:
     """Return the first operator of a `Chain`, such as "∈" or "≤", and None for any other node."""
     return node.args[1].name if kind(node) == "Chain" else None
 
@@ -62,20 +62,20 @@ def coordinate(name: str) -> tuple[str, int]:
 
 def head(node: sp.Basic) -> object:
     """Return the key under which a function is looked up."""
-    return node.name if node.is_Symbol else word(node) or str(node)
+    return node.name if node.is_Symbol else mark_name(node) or str(node)
 
 
 def parameters_of(left: sp.Basic) -> list[sp.Basic]:
     """Return the arguments or indices on the left of an equation that defines a function or a sequence."""
     given = left.indices if kind(left) == "Indexed" else left.args[1:]
-    return [part for each in given for part in (each.args[::2] if link(each) == "‖" else [each])]
+    return [part for each in given for part in (each.args[::2] if chain_operator(each) == "‖" else [each])]
 
 
 def comparisons(node: sp.Basic) -> list[tuple[sp.Basic, str, sp.Basic]]:
     """Return (left, operator, right) for each comparison in a relation or a chain. Empty for other nodes."""
     if node.is_Relational:
         return [(node.lhs, relation_mark(node.rel_op), node.rhs)]
-    if link(node) in SIGNS_OF and all(mark.name in SIGNS_OF for mark in node.args[1::2]):
+    if chain_operator(node) in SIGNS_OF and all(mark.name in SIGNS_OF for mark in node.args[1::2]):
         return [(a, mark.name, b) for a, mark, b in zip(node.args[::2], node.args[1::2], node.args[2::2])]
     return []
 
@@ -86,15 +86,15 @@ def span_limits(span: sp.Basic) -> list[tuple[str, sp.Basic]]:
 
 
 def is_condition(node: sp.Basic) -> bool:
-    return bool(link(node) or comparisons(node)) or kind(node) in ("And", "Or", "Not")
+    return bool(chain_operator(node) or comparisons(node)) or kind(node) in ("And", "Or", "Not")
 
 
 def as_prediction(formula: sp.Basic, outputs: Sequence[sp.Expr] = ()) -> sp.Basic:
     """Rewrite a condition or a sign as a choice between two outputs. Other formulas stay as they are."""
     low, high = outputs or (-1, 1)
     inside = formula.args[0] if kind(formula) == "Row" and len(formula.args) == 1 else formula
-    if link(inside) or (kind(inside) == "Call" and word(inside.args[0]) == "not"):
+    if chain_operator(inside) or (kind(inside) == "Call" and mark_name(inside.args[0]) == "not"):
         return nt.Cases(high, inside, low)
-    if kind(formula) == "Call" and word(formula.args[0]) == "sign":
+    if kind(formula) == "Call" and mark_name(formula.args[0]) == "sign":
         return nt.Cases(high, nt.Chain(formula.args[1], "≥", 0), low)
     return formula

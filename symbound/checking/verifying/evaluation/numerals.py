@@ -9,7 +9,7 @@ from flint import arb, ctx, fmpq
 
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
-from symbound.checking.verifying.evaluation.forms import kind, link, nodes
+from symbound.checking.verifying.evaluation.forms import chain_operator, kind, nodes
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope
 
 BITS = 256
@@ -20,7 +20,7 @@ def _shown(scope: Scope, node: sp.Basic) -> Array:
     """Return a number's value, and check it against each shown form that can be evaluated."""
     form, value = node.args
     known, gap = [], None
-    for part in (value, *(form.args[::2] if link(form) == "=" else [form])):
+    for part in (value, *(form.args[::2] if chain_operator(form) == "=" else [form])):
         try:
             known.append((part, scope.value(part)))
         except Unknown as unknown:

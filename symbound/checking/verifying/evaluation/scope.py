@@ -17,7 +17,7 @@ from symbound.checking.verifying.evaluation.arithmetic import (
     rationals,
     stack,
 )
-from symbound.checking.verifying.evaluation.forms import kind, nodes, word
+from symbound.checking.verifying.evaluation.forms import kind, mark_name, nodes
 from symbound.checking.verifying.problems.problem import Problem
 from symbound.model.grid import Grid
 from symbound.numerics.deadline import Deadline
@@ -64,7 +64,7 @@ class Trace:
 
 
 @dataclass
-class World:
+class ProblemInstance:
     """An instance of the problem, with a number for each symbol. Points are rows, and labels are a column."""
 
     problem: Problem
@@ -126,7 +126,7 @@ class Scope:
     until a simulation uses it for its independent repeats.
     """
 
-    world: World
+    world: ProblemInstance
     tables: Mapping[str, Rows] = field(default_factory=dict)
     shape: tuple[int, ...] = (1,)
     names: Mapping[str, Array] = field(default_factory=dict)
@@ -217,5 +217,7 @@ class Scope:
 
 
 def _is_over_datasets(node: sp.Basic) -> bool:
-    is_mean = kind(node) in ("Expectation", "Power") or (kind(node) == "Call" and word(node.args[0]) == "Var")
+    is_mean = kind(node) in ("Expectation", "Power") or (
+        kind(node) == "Call" and mark_name(node.args[0]) == "Var"
+    )
     return is_mean and any(str(each.args[0]) == "f" for each in nodes(node, "Sub", "Overline"))

@@ -9,7 +9,7 @@ import sympy as sp
 
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.forms import link, names_in, nodes
+from symbound.checking.verifying.evaluation.forms import chain_operator, names_in, nodes
 from symbound.checking.verifying.evaluation.scope import Meaning, Rows, Scope
 
 
@@ -73,7 +73,7 @@ def _sum(scope: Scope, node: sp.Sum) -> Array:
 
 def _summation(scope: Scope, node: sp.Basic) -> Array:
     term, condition = node.args
-    if link(condition) != "≤" or len(condition.args) != 5 or not condition.args[2].is_Symbol:
+    if chain_operator(condition) != "≤" or len(condition.args) != 5 or not condition.args[2].is_Symbol:
         return scope.world.meanings["sum over outcomes"](scope, node)
     first, last = scope.value(condition.args[0]), scope.value(condition.args[4])
     ends = -ar.whole(ar.floor(-first)), ar.whole(ar.floor(last)) - (condition.args[3].name == "<")

@@ -11,7 +11,7 @@ from symbound.checking.verifying.classes.combined import Combined, Mapped
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.forms import ZERO_ONE, F, X, as_prediction
-from symbound.checking.verifying.evaluation.scope import Scope, World
+from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope
 from symbound.checking.verifying.problems.problem import notation_of
 from symbound.derivation import notation as nt
 from symbound.language.syntax import Node
@@ -29,7 +29,7 @@ from symbound.model.described import AbstractClass, ReluNetwork
 from symbound.model.written import written
 
 
-def declared_family(world: World, declared: FunctionClass | None = None) -> fa.Family:
+def declared_family(world: ProblemInstance, declared: FunctionClass | None = None) -> fa.Family:
     """Return the family of a declared class, by default the class that the problem is about."""
     if (chosen := declared or world.problem.subject) is None:
         raise Unknown("the class has no formula")
@@ -43,7 +43,7 @@ def formula_of(scope: Scope) -> fa.Formula:
     return family
 
 
-def _family(world: World, declared: FunctionClass) -> fa.Family:
+def _family(world: ProblemInstance, declared: FunctionClass) -> fa.Family:
     if isinstance(declared, cl.HypothesisClass):
         return _formula(world.scope(), declared)
     if isinstance(declared, cl.FiniteClass):
@@ -53,7 +53,7 @@ def _family(world: World, declared: FunctionClass) -> fa.Family:
     if isinstance(declared, cl.AllFunctions):
         return fa.Everything(fa.Formula(F, (nt.Chain(F, "∈", written(declared._range)),), {"f": 1}))
     if isinstance(declared, AbstractClass):
-        return fa.Counted(lambda scope, size: ar.smallest(*_counts(scope, declared, size)))
+        return fa.AbstractExample(lambda scope, size: ar.smallest(*_counts(scope, declared, size)))
     if isinstance(declared, ReluNetwork):
         return _thin_network(world, declared)
     assert isinstance(declared, Combination)
@@ -74,7 +74,7 @@ def _formula(scope: Scope, declared: cl.HypothesisClass) -> fa.Formula:
     return fa.Formula(formula, tuple(map(written, typed.constraints)), sizes, typed.inputs)
 
 
-def _thin_network(world: World, declared: ReluNetwork) -> fa.Formula:
+def _thin_network(world: ProblemInstance, declared: ReluNetwork) -> fa.Formula:
     """Return the networks with one unit in each layer, which are only a part of the class."""
     unit, gain = sp.Symbol("u"), nt.Product(*map(written, declared._norms))
     inner = nt.Inner(unit, X)

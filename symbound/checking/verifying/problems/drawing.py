@@ -9,8 +9,8 @@ import sympy as sp
 
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.forms import as_prediction, kind, names_in, word
-from symbound.checking.verifying.evaluation.scope import Scope, World
+from symbound.checking.verifying.evaluation.forms import as_prediction, kind, mark_name, names_in
+from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope
 from symbound.checking.verifying.problems.laws import (
     Outcomes,
     branches_of,
@@ -28,7 +28,7 @@ def _drawn(scope: Scope, law: sp.Basic, uniform: Callable[[], Array]) -> Array:
     if kind(law) == "Terms":
         parts = [(scope.value(share), _drawn(scope, part, uniform)) for share, part in components_of(law)]
     elif (parts := branches_of(scope, law)) is None:
-        name, given = word(law.args[0]), [ar.floats(scope.value(each)) for each in law.args[1:]]
+        name, given = mark_name(law.args[0]), [ar.floats(scope.value(each)) for each in law.args[1:]]
         if name == "Uniform":
             return given[0] + (given[1] - given[0]) * uniform()  # type: ignore[no-any-return]
         if name == "Normal":
@@ -47,7 +47,7 @@ def _stratified(random: np.random.Generator, count: int, repeats: int) -> Array:
     return ((strata + random.uniform(1e-12, 1, strata.shape)) / count).reshape(-1, 1)  # type: ignore[no-any-return]
 
 
-def draw_from(world: World, clauses: list[sp.Basic], count: int, repeats: int) -> Outcomes:
+def draw_from(world: ProblemInstance, clauses: list[sp.Basic], count: int, repeats: int) -> Outcomes:
     """Like `draw`, but from a derivation's clauses `name ∼ law`. Each must follow those it depends on."""
     uniform, names = partial(_stratified, world.random(2), count, repeats), dict[str, Array]()
     for variable, _, law in (clause.args for clause in clauses):
@@ -57,7 +57,7 @@ def draw_from(world: World, clauses: list[sp.Basic], count: int, repeats: int) -
 
 
 def draw(
-    world: World, count: int, repeats: int, purpose: int = 2, given: dict[str, Array] | None = None
+    world: ProblemInstance, count: int, repeats: int, purpose: int = 2, given: dict[str, Array] | None = None
 ) -> Outcomes:
     """Draw count·repeats outcomes, with the repeat as the faster index. Each repeat is a Latin hypercube."""
     uniform = partial(_stratified, world.random(purpose), count, repeats)

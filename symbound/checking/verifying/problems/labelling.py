@@ -11,7 +11,7 @@ from symbound.checking.verifying.classes.outputs import ZERO_AND_ONE, output_pai
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.forms import X, as_prediction, is_condition, names_in, nodes
-from symbound.checking.verifying.evaluation.scope import World
+from symbound.checking.verifying.evaluation.scope import ProblemInstance
 from symbound.checking.verifying.problems.declared import declared_family
 from symbound.checking.verifying.problems.problem import Problem, notation_of
 from symbound.derivation import notation as nt
@@ -19,19 +19,19 @@ from symbound.errors import InputError
 from symbound.language.syntax import Node
 from symbound.model.costs import Cost
 from symbound.model.distributions.table import Table
-from symbound.model.labels import SIGNS, Coding, Outcome, coding_of, in_order, kinds_of_label, outcome_of
+from symbound.model.labels import SIGNS, Coding, Outcome, coding_of, distinct_labels, in_order, outcome_of
 
 Pair = tuple[sp.Expr, sp.Expr]
 _COMPLEXITIES = ("rademacher", "expected-rademacher", "compare-classes")  # whose δ is that of a simulation
 
 
-def declared_outputs(world: World) -> tuple[Array, Array] | None:
+def declared_outputs(world: ProblemInstance) -> tuple[Array, Array] | None:
     """Return the two outputs of the classifiers that the problem is about, or None."""
     rule = world.problem.rule
     return None if rule is None else output_pair(world.scope(), declared_family(world, rule))
 
 
-def _predictions(world: World) -> list[sp.Expr]:
+def _predictions(world: ProblemInstance) -> list[sp.Expr]:
     """Return the predicted values. If the class does not show two, use the derivation's label coding."""
     rule, listed = world.problem.rule, {value for _, value in world.problem.cases}
     found = [] if rule is None else predicted(world.scope(), declared_family(world, rule))
@@ -46,10 +46,10 @@ def _kinds(problem: Problem) -> set[Outcome]:
     """Return the possible labels, with any that the support or distribution lists but the sample lacks."""
     if isinstance(table := problem.distribution and problem.distribution._source, Table) and table.has_label:
         return {outcome_of(row[1]) for row in table.rows()}
-    return kinds_of_label(problem.sample) if problem.sample else set()
+    return distinct_labels(problem.sample) if problem.sample else set()
 
 
-def coding(world: World, labels: Collection[Outcome] = ()) -> Coding:
+def coding(world: ProblemInstance, labels: Collection[Outcome] = ()) -> Coding:
     """Map these labels, and the problem's others, to numbers. Empty if they are taken as they are."""
     problem = world.problem
     cost, kinds = problem.cost or Cost("zero_one"), {*labels, *_kinds(problem)}
@@ -70,7 +70,7 @@ def coding(world: World, labels: Collection[Outcome] = ()) -> Coding:
     return _label_coding(cost, kinds, outputs)
 
 
-def coded_labels(world: World, labels: list[Outcome]) -> Array:
+def coded_labels(world: ProblemInstance, labels: list[Outcome]) -> Array:
     """Return the labels as a column of the numbers that the cost reads."""
     scope, read = world.scope(), coding(world, set(labels))
     values = {label: scope.value(world.problem.outcome(read.get(label, label))) for label in set(labels)}
@@ -78,7 +78,7 @@ def coded_labels(world: World, labels: list[Outcome]) -> Array:
     return column if len(labels) <= 4000 else ar.floats(column)
 
 
-def rule_by_cases(world: World) -> Formula:
+def rule_by_cases(world: ProblemInstance) -> Formula:
     """Return the formula of a predictor that is given by cases. The first case that applies counts."""
     read, formula = coding(world), sp.nan
     for where, value in world.problem.cases[::-1]:
@@ -112,7 +112,7 @@ def require_plain_reading(problem: Problem) -> None:
         raise Unknown("the class takes the labels as numbers where a margin needs signs. Use loss_class")
 
 
-def cost_entries(world: World) -> dict[tuple[sp.Expr, sp.Expr], Node]:
+def cost_entries(world: ProblemInstance) -> dict[tuple[sp.Expr, sp.Expr], Node]:
     """Return a cost table, keyed by the numbers that stand for its predictions and its labels."""
     cost, outcome = world.problem.cost, world.problem.outcome
     if not (cost and cost._entries):

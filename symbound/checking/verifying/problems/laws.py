@@ -10,15 +10,15 @@ from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.forms import (
     as_prediction,
+    chain_operator,
     coordinate,
     items,
     kind,
-    link,
+    mark_name,
     names_in,
     nodes,
-    word,
 )
-from symbound.checking.verifying.evaluation.scope import Scope, World
+from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope
 from symbound.checking.verifying.problems.labelling import coded_labels
 from symbound.model.distributions.table import Table
 from symbound.model.labels import outcome_of
@@ -45,7 +45,7 @@ class Outcomes:
         return {name: values[rows] for name, values in self.names.items()}
 
 
-def in_order(world: World) -> Iterator[tuple[str, str, sp.Basic]]:
+def in_order(world: ProblemInstance) -> Iterator[tuple[str, str, sp.Basic]]:
     """Yield (variable, operator, law) for each variable, after the variables that its law depends on."""
     left = {each.name: clause for clause in world.problem.laws for each in items(clause.args[0])}
     while left:
@@ -56,7 +56,7 @@ def in_order(world: World) -> Iterator[tuple[str, str, sp.Basic]]:
             if not any(k in waiting or coordinate(k)[0] in left for k in names_in(clause.args[2]))
         )
         clause = left.pop(name)
-        yield name, str(link(clause)), clause.args[2]
+        yield name, str(chain_operator(clause)), clause.args[2]
 
 
 def components_of(law: sp.Basic) -> list[tuple[sp.Basic, sp.Basic]]:
@@ -66,7 +66,7 @@ def components_of(law: sp.Basic) -> list[tuple[sp.Basic, sp.Basic]]:
         parts = [
             k
             for k in nodes(term, "Call", "Braces")
-            if kind(k) == "Braces" or str(word(k.args[0]))[0].isupper()
+            if kind(k) == "Braces" or str(mark_name(k.args[0]))[0].isupper()
         ]
         found.append((term.xreplace({parts[0]: sp.S.One}), parts[0]))
     return found
@@ -84,11 +84,11 @@ def branches_of(scope: Scope, law: sp.Basic) -> list[tuple[Array, Array]] | None
             (ar.multiply(share, mass), value) for share, branches in parts for mass, value in branches or ()
         ]
     name, *given = law.args
-    if word(name) == "Bernoulli":
+    if mark_name(name) == "Bernoulli":
         return [(scope.value(given[0]), ar.ONE), (ar.subtract(ar.ONE, scope.value(given[0])), ar.ZERO)]
-    if word(name) != "Uniform" or kind(given[0]) != "Braces":
+    if mark_name(name) != "Uniform" or kind(given[0]) != "Braces":
         return None
-    if word(given[0].args[len(given[0].args) // 2]) != "…":
+    if mark_name(given[0].args[len(given[0].args) // 2]) != "…":
         return [(ar.number(1, len(given[0].args)), scope.value(value)) for value in given[0].args]
     first, last = map(scope.value, given[0].args[::2])
     mass = ar.divide(ar.ONE, ar.add(last, -first, ar.ONE))
@@ -109,12 +109,12 @@ def copies_of(scope: Scope, mark: str, law: sp.Basic) -> tuple[sp.Basic, int]:
     return law, 1
 
 
-def listed(world: World) -> Outcomes | None:
+def listed(world: ProblemInstance) -> Outcomes | None:
     """Return all outcomes, or None unless they are few. Without a distribution, use the instance's points."""
     return world.remembered("outcomes", lambda: _listed(world))
 
 
-def _listed(world: World) -> Outcomes | None:
+def _listed(world: ProblemInstance) -> Outcomes | None:
     scope, declared = world.scope(), world.problem.distribution
     if declared is None:
         given = {"x": scope.table("x").cells[0]} | ({} if world.labels is None else {"y": world.labels})

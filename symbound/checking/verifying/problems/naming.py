@@ -11,13 +11,13 @@ from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.conditions import elements
 from symbound.checking.verifying.evaluation.forms import (
     as_prediction,
+    chain_operator,
     coordinate,
     items,
     kind,
-    link,
+    mark_name,
     names_in,
     nodes,
-    word,
 )
 from symbound.checking.verifying.evaluation.scope import Scope
 from symbound.checking.verifying.problems.declared import declared_family
@@ -38,8 +38,8 @@ def _family(scope: Scope, node: sp.Basic) -> fa.Family:
         return family_of(scope, parts[0])
     if (
         name == "Braces"
-        and link(parts[0]) == ":"
-        and link(among := parts[0].args[2]) == "∈"
+        and chain_operator(parts[0]) == ":"
+        and chain_operator(among := parts[0].args[2]) == "∈"
         and nodes(among, "Script")
     ):
         return Mapped(parts[0].args[0], {str(among.args[0]): family_of(scope, among.args[2])})
@@ -47,28 +47,28 @@ def _family(scope: Scope, node: sp.Basic) -> fa.Family:
         return _written(scope, parts[0])
     if name == "Braces" and not nodes(node, "Chain", "Mark"):
         return fa.Table(elements(scope, node))
-    if link(node) == "∪":
+    if chain_operator(node) == "∪":
         return Combined("union", [family_of(scope, part) for part in parts[::2]])
     if name == "Terms" and all(nodes(part, "Script") for part in parts):
         return Combined("sum", [family_of(scope, part) for part in parts])
-    if name == "Call" and word(parts[0]) == "conv":
+    if name == "Call" and mark_name(parts[0]) == "conv":
         return Combined("hull", [family_of(scope, parts[1])])
-    if name == "Call" and word(parts[0]) == "loss":
+    if name == "Call" and mark_name(parts[0]) == "loss":
         return Mapped(cost_formula(world), {"f": family_of(scope, parts[1])})
     inner = {f"f_{k}": part for k, part in enumerate(parts) if nodes(part, "Script")}
     if not inner and world.problem.ask == "falsify" and not nodes(node, "Chain", "Braces"):
         return fa.Formula(node)  # one function
-    if not inner or link(node) or name == "Braces":
+    if not inner or chain_operator(node) or name == "Braces":
         raise Unknown("a class cannot be read")
     formula = node.func(*(sp.Symbol(f"f_{k}") if f"f_{k}" in inner else part for k, part in enumerate(parts)))
     return Mapped(formula, {key: family_of(scope, part) for key, part in inner.items()})
 
 
 def _named(scope: Scope, node: sp.Basic) -> fa.Family:
-    world, problem, name = scope.world, scope.world.problem, str(word(node))
+    world, problem, name = scope.world, scope.world.problem, str(mark_name(node))
     if node in scope.definitions:
         return family_of(scope, scope.definitions[node].right)
-    whole = str(word(world.memory.get("wholes", {}).get(node, node)))
+    whole = str(mark_name(world.memory.get("wholes", {}).get(node, node)))
     if re.fullmatch(r"H[1-9][0-9]*", whole) and (part := re.fullmatch(rf"{whole}([1-9][0-9]*)", name)):
         # H12 is the second part of H1.
         number = 1 if problem.ask == "erm" else int(whole[1:])
@@ -93,10 +93,10 @@ def _named(scope: Scope, node: sp.Basic) -> fa.Family:
 def _written(scope: Scope, inside: sp.Basic) -> fa.Formula:
     """Read a class that is written as {x ↦ formula : conditions}."""
     function, conditions = inside, []
-    if link(inside) == ":":
+    if chain_operator(inside) == ":":
         function, conditions = inside.args[0], list(items(inside.args[2]))
-    is_abridged = "…" in map(word, nodes(inside, "Mark")) and not nodes(inside, "Braces")
-    if link(function) != "↦" or is_abridged:
+    is_abridged = "…" in map(mark_name, nodes(inside, "Mark")) and not nodes(inside, "Braces")
+    if chain_operator(function) != "↦" or is_abridged:
         raise Unknown("a class cannot be read")
     inputs, formula = tuple(each.name for each in nodes(function.args[0], "Symbol")), function.args[2]
     inputs = tuple(name for name in inputs if name != "y") or inputs
@@ -124,7 +124,9 @@ def sizes_of(scope: Scope, names: list[str], context: sp.Basic) -> dict[str, int
 
 def _size(scope: Scope, name: str, context: sp.Basic) -> int:
     for chain in nodes(context, "Chain"):
-        if link(chain) == "∈" and name in [str(each) for each in items(chain.args[0]) if each.is_Symbol]:
+        if chain_operator(chain) == "∈" and name in [
+            str(each) for each in items(chain.args[0]) if each.is_Symbol
+        ]:
             domain = chain.args[2]
             if kind(domain) == "Power":
                 return ar.whole(scope.value(domain.args[1]))

@@ -9,7 +9,7 @@ from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.conditions import truth
 from symbound.checking.verifying.evaluation.forms import names_in
-from symbound.checking.verifying.evaluation.scope import World
+from symbound.checking.verifying.evaluation.scope import ProblemInstance
 from symbound.checking.verifying.problems.assuming import Assumed
 from symbound.checking.verifying.problems.drawing import draw
 from symbound.checking.verifying.problems.labelling import coded_labels, coding, declared_outputs
@@ -19,13 +19,13 @@ from symbound.model.labels import in_order
 _EXACT = 16  # a sample of up to this many points is held as rationals
 
 
-def any_points(world: World, size: int) -> tuple[Array, Array | None]:
+def any_points(world: ProblemInstance, size: int) -> tuple[Array, Array | None]:
     """Draw from the distribution, or else from all over the support, sorted by first coordinate."""
     x, y = _scattered(world, size)
     return _picked(x, y, np.argsort(x[:, 0]))
 
 
-def candidates(world: World, count: int, assumed: Assumed) -> tuple[Array, Array | None]:
+def candidates(world: ProblemInstance, count: int, assumed: Assumed) -> tuple[Array, Array | None]:
     """Draw `count` points, and return those that meet the assumptions, in no order."""
     x, y = _scattered(world, count)
     kept = np.arange(count)
@@ -39,7 +39,9 @@ def candidates(world: World, count: int, assumed: Assumed) -> tuple[Array, Array
     return x[kept], None if y is None else y[kept]
 
 
-def sample_of(world: World, size: int, assumed: Assumed, has_tie: bool) -> tuple[Array, Array | None]:
+def sample_of(
+    world: ProblemInstance, size: int, assumed: Assumed, has_tie: bool
+) -> tuple[Array, Array | None]:
     """Like `any_points`, but meeting the assumptions. `has_tie` repeats a point, if that is allowed."""
     is_narrowed = assumed.apart is not None or assumed.labels
     x, y = candidates(world, 4 * size + 40 if is_narrowed else size + 8, assumed)
@@ -57,7 +59,7 @@ def sample_of(world: World, size: int, assumed: Assumed, has_tie: bool) -> tuple
     return _picked(x, y, rows[np.argsort(_feature(world, x[rows], assumed)[:, 0])])
 
 
-def _feature(world: World, x: Array, assumed: Assumed) -> Array:
+def _feature(world: ProblemInstance, x: Array, assumed: Assumed) -> Array:
     values = x if assumed.apart is None else ar.floats(world.scope().bound({"x": x}).value(assumed.apart))
     return np.broadcast_to(values, (len(x), values.shape[-1]))
 
@@ -67,7 +69,7 @@ def _picked(x: Array, y: Array | None, rows: Array) -> tuple[Array, Array | None
     return exact(x[rows]), None if y is None else exact(y[rows])
 
 
-def _scattered(world: World, size: int) -> tuple[Array, Array | None]:
+def _scattered(world: ProblemInstance, size: int) -> tuple[Array, Array | None]:
     problem = world.problem
     if problem.distribution:
         drawn = draw(world, size, 1)

@@ -6,19 +6,19 @@ import sympy as sp
 
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.forms import ZERO_ONE, F, Y
-from symbound.checking.verifying.evaluation.scope import Scope, World
+from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope
 from symbound.checking.verifying.problems.labelling import cost_entries
 from symbound.derivation import notation as nt
 from symbound.model.written import written
 
 
-def cost_formula(world: World) -> sp.Basic:
+def cost_formula(world: ProblemInstance) -> sp.Basic:
     if "cost_range" in world.problem.data:
         raise Unknown("the cost is known only by its range")
     return world.remembered("cost", lambda: _formula(world))
 
 
-def _formula(world: World) -> sp.Basic:
+def _formula(world: ProblemInstance) -> sp.Basic:
     if not (entries := cost_entries(world)):
         return written(world.problem.cost._node) if world.problem.cost else ZERO_ONE
     formula: sp.Basic = sp.nan

@@ -24,7 +24,7 @@ from symbound.model.costs import Cost, cost_of
 from symbound.model.dimensions import dimension_asked_by
 from symbound.model.distributions.distribution import Distribution, distribution_of
 from symbound.model.labels import Outcome, in_order, labels_of, outcome_of
-from symbound.model.predictor import single
+from symbound.model.predictor import singleton_class
 from symbound.model.sample import Sample
 from symbound.model.written import written
 from symbound.questions.problems import class_of, classes_of, sample_of
@@ -71,7 +71,9 @@ class Problem:
         self.cost: Cost | None = cost_of(data) or (Cost("squared") if self.ask == "bias-variance" else None)
         rule = data.get("predictor")
         self.predictor = (
-            single(rule, None if self.classes else data.get("constants")) if isinstance(rule, str) else None
+            singleton_class(rule, None if self.classes else data.get("constants"))
+            if isinstance(rule, str)
+            else None
         )
         self.cases = [(where, _prediction(value)) for where, value in rule] if isinstance(rule, list) else []
         self.quantities = {

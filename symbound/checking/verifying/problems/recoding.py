@@ -5,13 +5,13 @@ import sympy as sp
 
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array
-from symbound.checking.verifying.evaluation.scope import World
+from symbound.checking.verifying.evaluation.scope import ProblemInstance
 from symbound.checking.verifying.problems.drawing import draw
 from symbound.checking.verifying.problems.labelling import coded_labels
 from symbound.checking.verifying.problems.laws import listed
 
 
-def as_read(world: World, labels: Array) -> Array:
+def as_read(world: ProblemInstance, labels: Array) -> Array:
     """Recode labels with two values as a classification cost reads them. Others stay as they are."""
     cost = world.problem.cost
     if not world.problem.laws or (cost and not cost._is_classification):
@@ -27,12 +27,12 @@ def as_read(world: World, labels: Array) -> Array:
     return ar.add(ar.choose(ar.floats(labels) == kinds[0], values[0], other), 0 * labels)
 
 
-def _kinds(world: World) -> Array:
+def _kinds(world: ProblemInstance) -> Array:
     outcomes = listed(world) or draw(world, 2000, 1, 15)
     return np.unique(ar.floats(outcomes.names["y"]) if "y" in outcomes.names else [])
 
 
-def is_recoded(world: World) -> bool:
+def is_recoded(world: ProblemInstance) -> bool:
     """Whether the cost reads the labels of a typed distribution as other numbers."""
     if not world.problem.laws:
         return False

@@ -15,8 +15,18 @@ from symbound.checking.verifying.classes.searching import TooLong
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.algebra import degree
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.forms import CLASS, F, N, items, kind, link, names_in, nodes, word
-from symbound.checking.verifying.evaluation.scope import Meaning, Rows, Scope, Trace, World
+from symbound.checking.verifying.evaluation.forms import (
+    CLASS,
+    F,
+    N,
+    chain_operator,
+    items,
+    kind,
+    mark_name,
+    names_in,
+    nodes,
+)
+from symbound.checking.verifying.evaluation.scope import Meaning, ProblemInstance, Rows, Scope, Trace
 from symbound.checking.verifying.evaluation.sums import last_index
 from symbound.checking.verifying.problems import laws
 from symbound.checking.verifying.problems.drawing import draw, draw_from
@@ -50,7 +60,7 @@ def all_signs(size: int) -> Array:
     return ar.rationals(signs) if size <= EXACT_SIGNS else signs
 
 
-def drawn_signs(world: World, count: int, size: int) -> Array:
+def drawn_signs(world: ProblemInstance, count: int, size: int) -> Array:
     """Return `count` random sign vectors of this size, in the shape that `all_signs` has."""
     return world.random(3).choice([-1.0, 1.0], (count, size, 1))
 
@@ -138,7 +148,7 @@ def _expected_complexity(scope: Scope, node: sp.Basic) -> Array:
 
 def _expanded(scope: Scope, node: sp.Basic) -> sp.Basic:
     """Return a tuple of the node and the definitions of the names in it, recursively."""
-    keys = [*names_in(node), *((word(call.args[0]), 0) for call in nodes(node, "Call"))]
+    keys = [*names_in(node), *((mark_name(call.args[0]), 0) for call in nodes(node, "Call"))]
     used = [scope.definitions[key].right for key in keys if key in scope.definitions]
     return sp.Tuple(node, *(_expanded(scope, each) for each in used))
 
@@ -149,9 +159,9 @@ def _expectation(scope: Scope, node: sp.Basic) -> Array:
     if scope.pins and body in scope.pins:
         with suppress(Unknown):  # a bound that is the same for every sample is one on their mean
             return replace(scope, tables={}).value(body)
-    if link(body) == "|":
+    if chain_operator(body) == "|":
         return scope.world.meanings["conditional mean"](scope, body)
-    if clauses := [each for part in over for each in items(part) if link(each) == "∼"]:
+    if clauses := [each for part in over for each in items(part) if chain_operator(each) == "∼"]:
         inner, which = _repeated(scope, 1024)
         drawn = draw_from(scope.world, clauses, len(which), REPEATS).picked(which[..., 0])
         return average(scope, inner.along(inner.bound(drawn).value(body)))
@@ -160,7 +170,7 @@ def _expectation(scope: Scope, node: sp.Basic) -> Array:
     if scope.world.problem.distribution is None or "at" in scope.world.problem.data:
         raise Unknown("no distribution is given")
     if (outcomes := laws.listed(scope.world)) is None:
-        is_nested = nodes(body, "Expectation", "Extremum") or "Var" in map(word, nodes(body, "Mark"))
+        is_nested = nodes(body, "Expectation", "Extremum") or "Var" in map(mark_name, nodes(body, "Mark"))
         inner, which = _repeated(scope, 256 if is_nested else 1024)
         outcomes = draw(scope.world, len(which), REPEATS)
     else:
@@ -226,16 +236,24 @@ def _over_patterns(scope: Scope, body: sp.Basic) -> Array:
 
 def _probability(scope: Scope, node: sp.Basic) -> Array:
     event = node.args[0]
-    if link(event) in ("≤", "≥") and kind(law := event.args[0]) == "Call" and word(law.args[0]) == "Binomial":
+    if (
+        chain_operator(event) in ("≤", "≥")
+        and kind(law := event.args[0]) == "Call"
+        and mark_name(law.args[0]) == "Binomial"
+    ):
         from scipy.stats import binom
 
         trials, chance, count = (ar.floats(scope.value(each)) for each in (*law.args[1:], event.args[2]))
-        tail = binom.cdf(count, trials, chance) if link(event) == "≤" else binom.sf(count - 1, trials, chance)
+        tail = (
+            binom.cdf(count, trials, chance)
+            if chain_operator(event) == "≤"
+            else binom.sf(count - 1, trials, chance)
+        )
         # As floats, all small ones would count as equal.
         return np.frompyfunc(arb, 1, 1)(tail)  # type: ignore[no-any-return]
     if "y" in names_in(event) and is_recoded(scope.world):
         raise Unknown("it is not plain whether the label is meant as declared or as recoded")
-    if link(event) == "|":
+    if chain_operator(event) == "|":
         return scope.value(
             st.Expectation(nt.Chain(nt.Call(nt.Mark("indicator"), event.args[0]), "|", event.args[2]))
         )

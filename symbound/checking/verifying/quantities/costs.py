@@ -20,10 +20,10 @@ from symbound.checking.verifying.evaluation.forms import (
     X,
     Y,
     as_prediction,
+    chain_operator,
     coordinate,
     head,
     kind,
-    link,
     nodes,
 )
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope
@@ -204,7 +204,7 @@ def _drawn_given_point(scope: Scope, body: sp.Basic) -> Array:
 
 def _conditional_mean(scope: Scope, node: sp.Basic) -> Array:
     body, _, condition = node.args
-    if link(condition) == "=" and str(condition.args[0]) == "x":
+    if chain_operator(condition) == "=" and str(condition.args[0]) == "x":
         scope = scope.bound({"x": scope.value(condition.args[2])})
     elif str(condition) != "x":
         there = nt.Call(nt.Mark("indicator"), condition)

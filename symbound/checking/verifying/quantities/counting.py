@@ -11,7 +11,7 @@ from symbound.checking.verifying.classes import families as fa
 from symbound.checking.verifying.classes.deciding import can_exceed
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
-from symbound.checking.verifying.evaluation.forms import kind, link, nodes, word
+from symbound.checking.verifying.evaluation.forms import chain_operator, kind, mark_name, nodes
 from symbound.checking.verifying.evaluation.matrices import product
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace
 from symbound.checking.verifying.problems.naming import family_of
@@ -48,7 +48,7 @@ def _samples(scope: Scope, size: int) -> Iterator[Array]:
 
 
 def growth(scope: Scope, family: fa.Family, size: int) -> Array:
-    if isinstance(family, fa.Counted):
+    if isinstance(family, fa.AbstractExample):
         return family.count(scope, ar.number(size))
     most = _ASKED_POINTS if scope.world.problem.ask == "growth" else (2 * GROWTH_POINTS, GROWTH_POINTS)
     if size > most[scope.world.dimension > 1] or family.is_by_position:
@@ -86,7 +86,7 @@ def _listed_dimension(rows: Array) -> Array:
 
 
 def dimension(scope: Scope, family: fa.Family) -> Array:
-    if isinstance(family, fa.Counted):
+    if isinstance(family, fa.AbstractExample):
         raise Unknown("the class is not given by a formula")
     if family.is_by_position:
         return _listed_dimension(ar.floats(family.rows(scope, points_of(scope))))
@@ -103,7 +103,7 @@ def dimension(scope: Scope, family: fa.Family) -> Array:
 
 def _bars(scope: Scope, node: sp.Basic) -> Array:
     inside = node.args[0]
-    if kind(inside) == "Braces" and link(inside.args[0]) == ":":  # {(h(x_1), ..., h(x_n)) : h ∈ H}
+    if kind(inside) == "Braces" and chain_operator(inside.args[0]) == ":":  # {(h(x_1), ..., h(x_n)) : h ∈ H}
         inside = nt.Restriction(inside.args[0].args[2].args[2])
     if kind(inside) == "Restriction":
         return ar.number(count_labelings(scope, family_of(scope, inside), points_of(scope)))
@@ -113,14 +113,14 @@ def _bars(scope: Scope, node: sp.Basic) -> Array:
 def _over_samples(scope: Scope, node: sp.Basic) -> Array:
     """Evaluate the supremum of |H(D)| over all D with |D| = n."""
     body, _, domain = node.args
-    if kind(body) != "Bars" or kind(body.args[0]) != "Restriction" or link(domain) != "=":
+    if kind(body) != "Bars" or kind(body.args[0]) != "Restriction" or chain_operator(domain) != "=":
         raise Unknown("it is not plain what an extremum ranges over")
     return growth(scope, family_of(scope, body.args[0].args[0]), ar.whole(scope.value(domain.args[2])))
 
 
 def _product(scope: Scope, node: sp.Basic) -> Array:
     """Evaluate a product. One that begins with the mark sup is the VC dimension, sup{n : Π(n) = 2^n}."""
-    if word(node.args[0]) != "sup":
+    if mark_name(node.args[0]) != "sup":
         return product(scope, node)
     (count,), size = nodes(node, "Growth"), node.args[1].args[0].args[0]
     if node.args[1].args[0].args[2] != nt.Chain(nt.Growth(count.args[0], size), "=", nt.Power(2, size)):

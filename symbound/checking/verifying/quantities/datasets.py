@@ -10,13 +10,13 @@ from symbound.checking.verifying.classes.searching import TooLong, search
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.forms import DATA, C, F, X, Y, nodes
-from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace, World, once
+from symbound.checking.verifying.evaluation.scope import Meaning, ProblemInstance, Scope, Trace, once
 from symbound.checking.verifying.problems.declared import declared_family, formula_of
 from symbound.checking.verifying.problems.drawing import draw
 from symbound.checking.verifying.problems.pricing import cost_at
 from symbound.checking.verifying.problems.recoding import as_read
 from symbound.checking.verifying.quantities.averages import REPEATS, average
-from symbound.checking.verifying.quantities.fitting import design, gain, least_squares
+from symbound.checking.verifying.quantities.fitting import design, fit_objective, least_squares
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
 
@@ -40,7 +40,7 @@ def spread(scope: Scope) -> Spread:
     return once(scope.world.shared, ("spread", scope.world.key), lambda: _affordable(scope.world))
 
 
-def _affordable(world: World) -> Spread:
+def _affordable(world: ProblemInstance) -> Spread:
     if not 0 < (size := world.size or 0) <= 2000 or world.problem.data.keys() & {"points", "design"}:
         raise Unknown("fits of this kind are not repeated")
     try:
@@ -87,7 +87,7 @@ def _fitted(scope: Scope, samples: fa.Points, places: Array) -> Array:
         distinct, where = fa.Points(places).distinct()
     if max(distinct.x.shape[1], len(np.unique(samples.y))) > fa.LISTED_POINTS:
         formula = formula_of(scope)
-        _, at = search(formula.region(scope), gain(scope, formula, samples), samples.x.size)
+        _, at = search(formula.region(scope), fit_objective(scope, formula, samples), samples.x.size)
         scope.trace.may_be_lower = scope.trace.may_be_higher = True
         return ar.floats(formula.predictions(scope, at[None], fa.Points(places))[0])
     rows = ar.floats(family.rows(scope, fa.Points(ar.rationals(distinct.x))))

@@ -16,7 +16,7 @@ from symbound.checking.verifying.classes.searching import supremum
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.algebra import degree
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
-from symbound.checking.verifying.evaluation.forms import F, coordinate, items, kind, link, nodes
+from symbound.checking.verifying.evaluation.forms import F, chain_operator, coordinate, items, kind, nodes
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope, Trace
 from symbound.checking.verifying.evaluation.sums import last_index
 from symbound.checking.verifying.problems.declared import declared_family
@@ -33,7 +33,9 @@ def _flat(scope: Scope, values: Array, leading: int = 0) -> Array:
     return np.broadcast_to(values, (*first, *scope.shape, last)).reshape(*first, -1, last)
 
 
-def _peeled(scope: Scope, body: sp.Basic, moves: Test, solve: Callable[[sp.Basic], Array]) -> Array:
+def _split_absolute_value(
+    scope: Scope, body: sp.Basic, moves: Test, solve: Callable[[sp.Basic], Array]
+) -> Array:
     """Apply `solve`, but take the supremum of c·|t| as c times the larger of those of t and -t."""
     *factors, last = body.args if kind(body) == "Product" else [body]
     scale = nt.Product(1, *factors)
@@ -67,7 +69,7 @@ def _over_parameters(scope: Scope, body: sp.Basic, variables: list[sp.Basic], do
         best = supremum(scope, region, objective, degree(scope.definitions, part, region.moves) <= 1, work)
         return best.reshape(*scope.shape, 1)
 
-    return _peeled(scope, body, region.moves, solve)
+    return _split_absolute_value(scope, body, region.moves, solve)
 
 
 def points_of(scope: Scope) -> fa.Points:
@@ -135,7 +137,7 @@ def _over_members(scope: Scope, body: sp.Basic, name: str, family: fa.Family) ->
 
         return supremum(scope, region, objective, False, scope.world.size or 1)[:, None]
 
-    return _peeled(scope, body, moves, solve)
+    return _split_absolute_value(scope, body, moves, solve)
 
 
 def member(scope: Scope, name: object, family: fa.Formula, parameters: Mapping[str, Array]) -> Scope:
@@ -165,7 +167,7 @@ def _maximum(scope: Scope, body: sp.Basic, variables: sp.Basic, domain: sp.Basic
     condition, *others = items(domain)
     if (
         not others
-        and link(condition) == "∈"
+        and chain_operator(condition) == "∈"
         and (
             nodes(condition.args[2], "Script")
             or condition.args[0] in [k.args[0] for k in nodes(body, "Call")]
@@ -175,7 +177,7 @@ def _maximum(scope: Scope, body: sp.Basic, variables: sp.Basic, domain: sp.Basic
         if name == "h" and scope.world.problem.ask != "erm":  # the letter for a labeling
             family = _in_signs(scope, family)
         return _over_members(scope, body, name, family)
-    names = [each.args[0] if link(each) else each for each in items(variables)]
+    names = [each.args[0] if chain_operator(each) else each for each in items(variables)]
     names = [part for each in names for part in (each.args if kind(each) in ("Row", "Listing") else [each])]
     if not all(each.is_Symbol for each in names):
         return scope.world.meanings["extremum over others"](scope, nt.Sup(body, variables, domain))

@@ -6,7 +6,7 @@ from symbound.checking.verifying.classes import families as fa
 from symbound.checking.verifying.classes.blocks import Interval
 from symbound.checking.verifying.classes.combined import formulas_of
 from symbound.checking.verifying.classes.deciding import is_stepwise
-from symbound.checking.verifying.classes.searching import Objective, evolved, search
+from symbound.checking.verifying.classes.searching import Objective, differential_evolution, search
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.algebra import degree
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
@@ -30,7 +30,7 @@ def design(scope: Scope, family: fa.Family, x: Array) -> tuple[Array, Array]:
     return values[0], np.moveaxis(values[1:] - values[0], 0, -1)
 
 
-def prices(scope: Scope, family: fa.Formula) -> Array:
+def ridge_coefficients(scope: Scope, family: fa.Formula) -> Array:
     """Return the ridge coefficient of each parameter. That of a bias is 0, unless `penalise_bias` is set."""
     problem, region = scope.world.problem, family.region(scope)
     if "ridge" not in problem.quantities:
@@ -48,7 +48,7 @@ def least_squares(scope: Scope, family: fa.Family, points: fa.Points, masses: Ar
     assert points.y is not None and isinstance(family, fa.Formula)
     region, roots = family.region(scope), np.sqrt(1 / features.shape[1] if masses is None else masses)
     ridge = np.broadcast_to(
-        np.diag(np.sqrt(prices(scope, family))), (len(features), region.size, region.size)
+        np.diag(np.sqrt(ridge_coefficients(scope, family))), (len(features), region.size, region.size)
     )
     rows = np.concatenate([features * roots, ridge], 1)
     targets = np.concatenate([(ar.floats(points.y) - offset[..., None]) * roots, 0 * ridge[..., :1]], 1)
@@ -80,9 +80,9 @@ def mean_costs(scope: Scope, family: fa.Formula, at: Array, points: fa.Points) -
     return ar.floats(costs)[..., 0].mean(-1)  # type: ignore[no-any-return]
 
 
-def gain(scope: Scope, family: fa.Formula, points: fa.Points) -> Objective:
+def fit_objective(scope: Scope, family: fa.Formula, points: fa.Points) -> Objective:
     """Return the objective that a fit maximises: minus the empirical cost and the ridge penalty."""
-    price = prices(scope, family)
+    price = ridge_coefficients(scope, family)
     return lambda at: -mean_costs(scope, family, at, points) - ar.floats(at) ** 2 @ price
 
 
@@ -102,8 +102,8 @@ def fit(scope: Scope, family: fa.Formula, points: fa.Points) -> Array:
         return least_squares(scope, family, points)[0]  # type: ignore[no-any-return]
     except Unknown:
         scope.trace.may_be_lower = True
-    region, objective = family.region(scope), gain(scope, family, points)
-    return evolved(region, objective, search(region, objective, points.x.shape[1])[1])[1]
+    region, objective = family.region(scope), fit_objective(scope, family, points)
+    return differential_evolution(region, objective, search(region, objective, points.x.shape[1])[1])[1]
 
 
 def best_in_class(scope: Scope, family: fa.Formula) -> Array:

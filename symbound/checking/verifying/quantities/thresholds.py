@@ -12,7 +12,7 @@ from flint import arb, fmpq
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown
 from symbound.checking.verifying.evaluation.conditions import truth
-from symbound.checking.verifying.evaluation.forms import link, nodes
+from symbound.checking.verifying.evaluation.forms import chain_operator, nodes
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope
 from symbound.checking.verifying.problems.problem import notation_of
 from symbound.derivation import notation as nt
@@ -49,7 +49,9 @@ def _threshold(scope: Scope, node: sp.Basic, is_least: bool) -> Array:
     subject, _, condition = node.args[0].args
     name = nodes(subject, "Symbol")[0].name
     is_chance = subject.is_Symbol and name == _CHANCE and scope.world.problem.ask != "invert"
-    is_count = link(subject) == "≥" or (subject.is_Symbol and not is_chance)  # a real unknown has > 0
+    is_count = chain_operator(subject) == "≥" or (
+        subject.is_Symbol and not is_chance
+    )  # a real unknown has > 0
     scope.trace.is_scanned = True
 
     def meets(points: list[fmpq]) -> Array:
@@ -84,7 +86,7 @@ def _threshold(scope: Scope, node: sp.Basic, is_least: bool) -> Array:
 
 def _extreme(is_least: bool) -> Meaning:
     def meaning(scope: Scope, node: sp.Basic) -> Array:
-        if link(node.args[0]) == ":":
+        if chain_operator(node.args[0]) == ":":
             return _threshold(scope, node, is_least)
         return (ar.smallest if is_least else ar.largest)(*map(scope.value, node.args))
 
@@ -105,7 +107,7 @@ def _star(scope: Scope, node: sp.Basic) -> Array:
     inequality = notation_of(data["inequality"])
     if data.get("integer", unknown.name == "n"):
         return scope.value(from_there_on(unknown, inequality))
-    if "constants" in data or link(inequality) == "=":
+    if "constants" in data or chain_operator(inequality) == "=":
         raise Unknown("the threshold is checked with the answer")
     solutions = nt.Chain(nt.Chain(unknown, ">", 0), ":", inequality)
     ends = []

@@ -7,7 +7,7 @@ import sympy as sp
 
 from symbound.checking.verifying.classes.deciding import is_impossible
 from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
-from symbound.checking.verifying.evaluation.scope import World
+from symbound.checking.verifying.evaluation.scope import ProblemInstance
 from symbound.checking.verifying.problems.points import candidates
 from symbound.checking.verifying.steps.instances import Instances, cost_width
 from symbound.checking.verifying.steps.judging import Verdict
@@ -16,7 +16,7 @@ from symbound.derivation import notation as nt
 _MANY = 20  # this many points stand for any larger number
 
 
-def check(instances: Instances, worlds: Sequence[World]) -> Verdict:
+def check(instances: Instances, worlds: Sequence[ProblemInstance]) -> Verdict:
     """Pass if an instance meets the assumptions. Fail only if Z3 proves that none can."""
     problem, assumed = instances.problem, instances.assumed
     if not (free := worlds or instances.worlds(is_assuming=False)):

@@ -5,33 +5,33 @@ from dataclasses import replace
 import sympy as sp
 
 from symbound.checking.verifying.evaluation.forms import (
+    chain_operator,
     head,
     kind,
-    link,
+    mark_name,
     names_in,
     nodes,
     parameters_of,
-    word,
 )
-from symbound.checking.verifying.evaluation.scope import Scope, World
+from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope
 from symbound.derivation.steps import Equation, Step
 
 Claim = tuple[sp.Basic, str, sp.Basic]
 
 
-def _key_of(left: sp.Basic, world: World) -> object | None:
+def _key_of(left: sp.Basic, world: ProblemInstance) -> object | None:
     """Return the key of what an equation defines, or None if its left side has a meaning already."""
     if left.is_Symbol:
         return None if left.name in world.values and left.name not in ("d", "d'") else left.name
     if kind(left) == "Indexed" and left.base.name != "K":
         return (left.base.name, len(left.indices)) if all(k.is_Symbol for k in left.indices) else None
-    if kind(left) == "Call" and word(left.args[0]) == "M":
+    if kind(left) == "Call" and mark_name(left.args[0]) == "M":
         return "M", 0
-    if kind(left) == "Call" and word(left.args[0]) == "KL":
+    if kind(left) == "Call" and mark_name(left.args[0]) == "KL":
         return left  # type: ignore[no-any-return]
     if (
         kind(left) == "Call"
-        and word(left.args[0]) not in ("Var", "VC", "cost")
+        and mark_name(left.args[0]) not in ("Var", "VC", "cost")
         and all(k.is_Symbol for k in parameters_of(left))
     ):
         return head(left.args[0]), len(parameters_of(left))
@@ -40,7 +40,7 @@ def _key_of(left: sp.Basic, world: World) -> object | None:
 
 def _links(equation: Equation) -> list[Claim]:
     right = equation.right
-    marks = [mark.name for mark in right.args[1::2]] if link(right) else []
+    marks = [mark.name for mark in right.args[1::2]] if chain_operator(right) else []
     if not marks or not set(marks) <= {"=", "≤", "≥", "≈"}:
         return [(equation.left, "≈" if nodes(right, "Within") else "=", right)]
     return [(equation.left, "=", right.args[0]), *zip(right.args[::2], marks, right.args[2::2])]
@@ -60,7 +60,7 @@ def defining(scope: Scope, step: Step) -> Scope:
     return replace(scope, definitions=definitions, edition=edition)
 
 
-def claims_of(step: Step, world: World) -> list[Claim]:
+def claims_of(step: Step, world: ProblemInstance) -> list[Claim]:
     """Return all that the step's equations claim, besides what they define."""
     return [
         claim

@@ -12,7 +12,7 @@ from symbound.checking.verifying.classes import families as fa
 from symbound.checking.verifying.classes.outputs import stated_coding
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
-from symbound.checking.verifying.evaluation.forms import DATA, F, X, head, kind, link, nodes
+from symbound.checking.verifying.evaluation.forms import DATA, F, X, chain_operator, head, kind, nodes
 from symbound.checking.verifying.evaluation.scope import Rows, Scope
 from symbound.checking.verifying.problems.declared import formula_of
 from symbound.checking.verifying.problems.drawing import draw
@@ -100,7 +100,7 @@ def _equations(result: Result, label: str) -> list[tuple[sp.Basic, sp.Basic]]:
     return [
         each.args[::2]
         for each in shown
-        if isinstance(each, sp.Basic) and link(each) == "=" and len(each.args) == 3
+        if isinstance(each, sp.Basic) and chain_operator(each) == "=" and len(each.args) == 3
     ]
 
 
@@ -112,7 +112,9 @@ def _wholes(result: Result) -> dict[sp.Basic, sp.Basic]:
 def _shown_classes(result: Result) -> dict[sp.Basic, sp.Basic]:
     shown = (given.formula for given in result.derivation.givens if given.formula is not None)
     return {
-        each.args[0]: each.args[2] for each in shown if link(each) == "=" and kind(each.args[0]) == "Script"
+        each.args[0]: each.args[2]
+        for each in shown
+        if chain_operator(each) == "=" and kind(each.args[0]) == "Script"
     }
 
 

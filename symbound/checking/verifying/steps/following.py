@@ -21,7 +21,7 @@ _OFTEN_KNOWN = ("Call", "Expectation", "Mean")
 
 
 @dataclass
-class Facts:
+class StepRelations:
     """The equalities and bounds that the steps so far state, keyed by their left sides."""
 
     stated: dict[sp.Basic, dict[str, sp.Basic]] = field(default_factory=dict)
@@ -85,7 +85,7 @@ def _shared(scope: Scope, left: sp.Basic, right: sp.Basic) -> dict[sp.Basic, Mea
 
 def follows(
     scope: Scope,
-    facts: Facts,
+    facts: StepRelations,
     left: sp.Basic,
     relation: str,
     right: sp.Basic,

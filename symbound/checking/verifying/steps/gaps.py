@@ -13,14 +13,14 @@ from flint import arb
 from symbound.checking.verifying.classes import families as fa
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
-from symbound.checking.verifying.evaluation.forms import kind, names_in, nodes, word
+from symbound.checking.verifying.evaluation.forms import kind, mark_name, names_in, nodes
 from symbound.checking.verifying.evaluation.scope import Meaning, Scope
 from symbound.checking.verifying.problems.labelling import declared_outputs
 from symbound.checking.verifying.problems.naming import family_of
 from symbound.checking.verifying.quantities.costs import observed_cost
 from symbound.checking.verifying.steps import premises
 from symbound.checking.verifying.steps.comparing import demand
-from symbound.checking.verifying.steps.following import Facts, fixed
+from symbound.checking.verifying.steps.following import StepRelations, fixed
 from symbound.checking.verifying.steps.judging import Verdict
 from symbound.checking.verifying.steps.statements import Letters, Statement
 from symbound.derivation import notation as nt
@@ -39,7 +39,7 @@ def _growth(size: Any) -> Any:
     return size * size + 2
 
 
-def empirical_cost(scope: Scope, facts: Facts) -> Array:
+def empirical_cost(scope: Scope, facts: StepRelations) -> Array:
     with suppress(Unknown):
         return observed_cost(scope)
     for node in facts.stated:
@@ -50,7 +50,7 @@ def empirical_cost(scope: Scope, facts: Facts) -> Array:
 
 def is_on_divergence(step: Step) -> bool:
     """Whether the step bounds kl(empirical cost ‖ expected cost), rather than their difference."""
-    return kind(step.left) == "Call" and word(step.left.args[0]) == "kl"
+    return kind(step.left) == "Call" and mark_name(step.left.args[0]) == "kl"
 
 
 def _named(
@@ -70,8 +70,8 @@ def _named(
     ):
         raise Wrong("the theorem does not hold with this kind of complexity")
     for each in complexities:
-        is_loss = kind(each.args[0]) == "Call" and word(each.args[0].args[0]) == "loss"
-        if is_loss != (statement.of == "loss") and str(word(each.args[0]))[0] != "G":
+        is_loss = kind(each.args[0]) == "Call" and mark_name(each.args[0].args[0]) == "loss"
+        if is_loss != (statement.of == "loss") and str(mark_name(each.args[0]))[0] != "G":
             raise Wrong(
                 "the theorem names the complexity of "
                 + ("the costs" if statement.of == "loss" else "the class")
@@ -136,7 +136,7 @@ def _given(scope: Scope, name: str) -> Array:
     )
 
 
-def check(scope: Scope, step: Step, statement: Statement, facts: Facts) -> Verdict:
+def check(scope: Scope, step: Step, statement: Statement, facts: StepRelations) -> Verdict:
     """Look for admissible constants and a share of δ with which the statement gives the step's bound."""
     problem, empirical = scope.world.problem, empirical_cost(scope, facts)
     sides = 2 if problem.data.get("two_sided") or kind(step.left) == "Bars" else 1

@@ -7,7 +7,14 @@ import sympy as sp
 
 from symbound.checking.verifying.classes import families as fa
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
-from symbound.checking.verifying.evaluation.forms import coordinate, items, kind, link, nodes, word
+from symbound.checking.verifying.evaluation.forms import (
+    chain_operator,
+    coordinate,
+    items,
+    kind,
+    mark_name,
+    nodes,
+)
 from symbound.checking.verifying.evaluation.scope import Scope, Trace
 from symbound.checking.verifying.problems.naming import family_of
 from symbound.checking.verifying.problems.points import any_points
@@ -26,7 +33,7 @@ def check(scope: Scope, result: Result) -> Verdict:
         for part in (*given.words, given.formula)
         if isinstance(part, sp.Basic) and given.label not in ("Distribution", "Claim", "Premises")
         for each in items(part)
-        if link(each) == "=" and len(each.args) == 3
+        if chain_operator(each) == "=" and len(each.args) == 3
         if not (given.label == "Predictor" and coordinate(str(each.args[0]))[0] == "x")  # a case of its rule
     ]
     found = [attempt(partial(_equation, scope, *each.args[::2])) for each in shown]
@@ -50,7 +57,7 @@ def check(scope: Scope, result: Result) -> Verdict:
 
 def _equation(scope: Scope, left: sp.Basic, right: sp.Basic) -> Verdict:
     world = scope.world
-    data = {"D": world.points, "sigma": world.signs}.get(str(word(left)))
+    data = {"D": world.points, "sigma": world.signs}.get(str(mark_name(left)))
     if left.is_Symbol and left.name == "y" and len(world.problem.classes) > 1:
         raise Unknown("each class reads the labels in its own outputs")
     if data is not None or (left.is_Symbol and left.name == "y" and kind(right) == "Row"):
@@ -63,7 +70,7 @@ def _equation(scope: Scope, left: sp.Basic, right: sp.Basic) -> Verdict:
         inner = scope.axis(4)[0].bound(
             {"x": x[:, None], "z": x[::-1, None], "y": (x[:, :1] if y is None else y)[:, None]}
         )
-        if word(left.args[0]) == "cost":
+        if mark_name(left.args[0]) == "cost":
             inner = inner.knowing("f", lambda *_: np.roll(inner.names["y"], 1, 0))
             left = cost_formula(world).xreplace({sp.Symbol("f"): left.args[1]})
         return demand(inner, right, "=", left, "a function that is shown is not the problem's")
@@ -78,11 +85,11 @@ def _listed(scope: Scope, data: Array | None, shown: sp.Basic) -> Verdict:
         if kind(shown) in ("Row", "Braces") and (len(data) > 1 or len(shown.args) == 1)
         else [shown]
     )
-    gap = next((k for k, each in enumerate(entries) if word(each) == "…"), None)
+    gap = next((k for k, each in enumerate(entries) if mark_name(each) == "…"), None)
     if gap is None and len(entries) != len(data):
         raise Wrong("a list that is shown has another length than the problem's")
     for k, entry in enumerate(entries):
-        if not any(word(mark) == "…" for mark in nodes(entry, "Mark")):
+        if not any(mark_name(mark) == "…" for mark in nodes(entry, "Mark")):
             place = k if gap is None or k < gap else k - len(entries)
             demand(scope, entry, "=", data[place], "a list that is shown differs from the problem's")
     return Verdict("tested", "entry by entry")

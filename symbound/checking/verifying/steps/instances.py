@@ -15,7 +15,7 @@ from symbound.checking.verifying.evaluation import conditions, formulas, numeral
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
 from symbound.checking.verifying.evaluation.conditions import truth
 from symbound.checking.verifying.evaluation.forms import is_condition, items, names_in, nodes
-from symbound.checking.verifying.evaluation.scope import Meaning, World
+from symbound.checking.verifying.evaluation.scope import Meaning, ProblemInstance
 from symbound.checking.verifying.problems.assuming import Assumed, declared_conditions
 from symbound.checking.verifying.problems.declared import declared_family
 from symbound.checking.verifying.problems.labelling import coded_labels
@@ -93,7 +93,7 @@ class Instances:
         self.declared += [k for part in prose if isinstance(part, sp.Basic) for k in items(part)]
         self.assumed = Assumed.by(derivation, problem)
 
-    def worlds(self, is_small: bool = False, is_assuming: bool = True) -> list[World]:
+    def worlds(self, is_small: bool = False, is_assuming: bool = True) -> list[ProblemInstance]:
         """Return a few admissible instances. With `is_small` they have few points, whatever n is."""
         problem = self.problem
         has_points = bool(problem.sample and problem.sample._grid) or any(
@@ -123,10 +123,10 @@ class Instances:
             if k
         ]
 
-    def _admissible(self, slot: int, is_fixed: bool, assumed: Assumed) -> Iterator[World]:
+    def _admissible(self, slot: int, is_fixed: bool, assumed: Assumed) -> Iterator[ProblemInstance]:
         random = np.random.default_rng([self.seed, slot])
         for attempt in range(_TRIES):
-            world = World(
+            world = ProblemInstance(
                 self.problem, _MEANINGS, self.deadline, int(random.integers(2**31)), shared=self.shared
             )
             size, dimension = _SHAPES[slot]
@@ -153,7 +153,7 @@ class Instances:
             if not self.symbols and is_fixed and attempt > 3:
                 return
 
-    def _shape(self, world: World, size: int | None, dimension: int) -> None:
+    def _shape(self, world: ProblemInstance, size: int | None, dimension: int) -> None:
         problem = self.problem
         world.dimension = problem.dimension if isinstance(problem.dimension, int) else dimension
         world.values = (
@@ -163,7 +163,7 @@ class Instances:
         )
         world.values |= dict.fromkeys(self.counts, ar.number(size or 1))
 
-    def _name(self, world: World, size: int | None) -> None:
+    def _name(self, world: ProblemInstance, size: int | None) -> None:
         problem, scope = self.problem, world.scope()
         world.values |= {name: scope.value(value) for name, value in self.stated.items()}
         if problem.ask != "invert":
@@ -172,7 +172,7 @@ class Instances:
             if "delta" in problem.quantities:
                 world.values.setdefault("delta", scope.quantity("delta"))
 
-    def _awkward(self, world: World, slot: int, random: np.random.Generator) -> dict[str, Array]:
+    def _awkward(self, world: ProblemInstance, slot: int, random: np.random.Generator) -> dict[str, Array]:
         """Return values that are seldom drawn by chance, at which a formula tends to have a special case."""
         reals = [name for name in self.symbols if not self._is_count(name)]
         chances = [name for name in reals if self._is_chance(name)]
@@ -189,7 +189,7 @@ class Instances:
         factors |= {k.name: ar.ZERO for k in compared if k.is_nonzero is None and k.name in self.symbols}
         return {name: ar.multiply(world.values[name], factor) for name, factor in factors.items()}
 
-    def _solved(self, world: World, assumed: Assumed) -> dict[str, Array]:
+    def _solved(self, world: ProblemInstance, assumed: Assumed) -> dict[str, Array]:
         """Sample the constants from within their conditions, which may be too narrow to meet by chance."""
         reals = [name for name in self.symbols if not self._is_count(name)]
         signs = [nt.Chain(sp.Symbol(name), ">", 0) for name in reals if self._is_positive(name)]
@@ -222,7 +222,7 @@ class Instances:
         sign = 1 if self._is_positive(name) or random.random() < 0.6 else -1
         return ar.number(sign * int(random.integers(1, 14 + attempt**2 // 4)), 4 if attempt % 5 < 4 else 1)
 
-    def _is_admissible(self, world: World, assumed: Assumed) -> bool:
+    def _is_admissible(self, world: ProblemInstance, assumed: Assumed) -> bool:
         problem, scope = self.problem, world.scope()
         if world.points is not None:
             scope = scope.counting("i", 1, len(world.points))
@@ -237,7 +237,7 @@ class Instances:
                     return False
         return True
 
-    def _draw(self, world: World, assumed: Assumed, has_tie: bool, is_fixed: bool) -> None:
+    def _draw(self, world: ProblemInstance, assumed: Assumed, has_tie: bool, is_fixed: bool) -> None:
         problem, sample, size = self.problem, self.problem.sample, world.size or 0
         if sample and sample._grid:
             rows = (
@@ -257,14 +257,14 @@ class Instances:
             world.signs = ar.rationals(np.array(signs, float)[:, None])
 
 
-def cost_width(world: World) -> float:
+def cost_width(world: ProblemInstance) -> float:
     """Return the width of the costs' range. If that takes a search, it may come out too small."""
     if ends := world.problem.known_cost_range:
         return premises.width(world.scope(), ends)
     return premises.least(world.scope(), declared_family(world), "M")
 
 
-def _is_gap_natural(world: World) -> bool:
+def _is_gap_natural(world: ProblemInstance) -> bool:
     """Whether a symbolic gap is less than the width of the costs' range. A wider one promises nothing."""
     with suppress(Unknown):
         if names_in(gap := world.problem.quantities.get("gap", sp.S.One)):

@@ -7,7 +7,7 @@ from functools import partial
 from symbound.checking.printed import counted
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Array, Unknown, Wrong
-from symbound.checking.verifying.evaluation.scope import Scope, World
+from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope
 from symbound.checking.verifying.report import BROKE_DOWN, STATUSES, Status
 from symbound.errors import SymboundError
 
@@ -71,7 +71,7 @@ def weakest(verdicts: Iterable[Verdict]) -> Verdict:
     return max(verdicts, key=lambda verdict: STATUSES.index(verdict.status))
 
 
-def across(scopes: list[Scope], check: Callable[[Scope], Verdict]) -> Verdict:
+def across_instances(scopes: list[Scope], check: Callable[[Scope], Verdict]) -> Verdict:
     """Run a check in each instance. One that fails decides, and one that cannot be evaluated is skipped.
 
     The extreme instance, with one point and very small or large constants, can refute a claim but has no
@@ -95,7 +95,7 @@ def across(scopes: list[Scope], check: Callable[[Scope], Verdict]) -> Verdict:
     )
 
 
-def _instance(world: World) -> str:
+def _instance(world: ProblemInstance) -> str:
     values = {
         name: value for name, value in world.values.items() if name not in ("d", "d'") or world.dimension > 1
     }

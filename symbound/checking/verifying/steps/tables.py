@@ -11,7 +11,14 @@ from symbound.checking.verifying.classes import families as fa
 from symbound.checking.verifying.evaluation import arithmetic as ar
 from symbound.checking.verifying.evaluation.arithmetic import Unknown, Wrong
 from symbound.checking.verifying.evaluation.conditions import truth
-from symbound.checking.verifying.evaluation.forms import comparisons, head, kind, link, nodes, word
+from symbound.checking.verifying.evaluation.forms import (
+    chain_operator,
+    comparisons,
+    head,
+    kind,
+    mark_name,
+    nodes,
+)
 from symbound.checking.verifying.evaluation.scope import Rows, Scope
 from symbound.checking.verifying.problems.naming import family_of
 from symbound.checking.verifying.steps.comparing import demand
@@ -41,7 +48,7 @@ def check(scope: Scope, step: Step, earlier: Sequence[Step]) -> Verdict:
         for each in earlier
         if kind(each.left) == "Star"
         for k in nodes(each.right, "Smallest", "Largest")
-        if link(k.args[0]) == ":"
+        if chain_operator(k.args[0]) == ":"
     ]:
         _sides(scope, sets[0], rows)
     else:
@@ -122,7 +129,8 @@ def _sides(scope: Scope, threshold: sp.Basic, rows: Sequence[Row]) -> None:
             _cell(inner, side, cell, index)
         # The set under a maximum is that of the failures.
         holds = bool(truth(inner, condition).all()) == (kind(threshold) == "Smallest")
-        if (said := verdict if isinstance(verdict, str) else word(verdict)) in ("yes", "no") and holds != (
-            said == "yes"
-        ):
+        if (said := verdict if isinstance(verdict, str) else mark_name(verdict)) in (
+            "yes",
+            "no",
+        ) and holds != (said == "yes"):
             raise Wrong(f"row {index} is wrong on whether the inequality holds")

@@ -22,7 +22,7 @@ from symbound.checking.verifying.quantities.costs import observed_cost
 from symbound.checking.verifying.quantities.extrema import points_of
 from symbound.checking.verifying.steps import gaps
 from symbound.checking.verifying.steps.comparing import Side, compare, demand
-from symbound.checking.verifying.steps.following import Facts, fixed
+from symbound.checking.verifying.steps.following import StepRelations, fixed
 from symbound.checking.verifying.steps.judging import Verdict
 from symbound.checking.verifying.steps.statements import STATEMENTS, binomial_limit, kl_limit
 from symbound.derivation.result import Result
@@ -59,7 +59,7 @@ def is_given(problem: Problem, step: Step) -> bool:
     return step.lemma.name == "supplied-complexity" and "complexity" in problem.quantities
 
 
-def check(scope: Scope, step: Step, so_far: Sequence[Step], facts: Facts) -> Verdict:
+def check(scope: Scope, step: Step, so_far: Sequence[Step], facts: StepRelations) -> Verdict:
     """Check a theorem's step or a consequence of one. `so_far` are the theorems' steps up to this one."""
     name = step.lemma.name
     if step in so_far:
@@ -124,7 +124,7 @@ def _limit(scope: Scope, step: Step) -> Verdict:
     return gaps.AGREES
 
 
-def _consequence(scope: Scope, step: Step, earlier: Sequence[Step], facts: Facts) -> Verdict:
+def _consequence(scope: Scope, step: Step, earlier: Sequence[Step], facts: StepRelations) -> Verdict:
     """Check a bound on the expected cost against the last theorem's bound on a gap or a divergence."""
     if not earlier or step.relation not in "≤≥":
         raise Wrong("no theorem before it gives such a bound on the expected cost")

@@ -11,14 +11,14 @@ from symbound.checking.verifying.evaluation.algebra import is_identity
 from symbound.checking.verifying.evaluation.arithmetic import Wrong
 from symbound.checking.verifying.evaluation.conditions import truth
 from symbound.checking.verifying.evaluation.forms import comparisons, kind, names_in, nodes
-from symbound.checking.verifying.evaluation.scope import Scope, World, once
+from symbound.checking.verifying.evaluation.scope import ProblemInstance, Scope, once
 from symbound.checking.verifying.quantities.thresholds import from_there_on
 from symbound.checking.verifying.steps import tables, theorems
 from symbound.checking.verifying.steps.comparing import judge
 from symbound.checking.verifying.steps.equations import claims_of, defining
-from symbound.checking.verifying.steps.following import Facts, follows
+from symbound.checking.verifying.steps.following import StepRelations, follows
 from symbound.checking.verifying.steps.instances import Instances
-from symbound.checking.verifying.steps.judging import BY_SIMULATION, UNFORESEEN, Verdict, across
+from symbound.checking.verifying.steps.judging import BY_SIMULATION, UNFORESEEN, Verdict, across_instances
 from symbound.derivation import notation as nt
 from symbound.derivation.steps import Step
 
@@ -28,12 +28,12 @@ _FEW, _SMALL = 4, 12
 
 
 @dataclass
-class Walk:
+class StepChecker:
     """The state of the check: the instances, and what the steps so far have defined and shown."""
 
     instances: Instances
     scopes: list[Scope]
-    facts: Facts = field(default_factory=Facts)
+    facts: StepRelations = field(default_factory=StepRelations)
     done: list[Step] = field(default_factory=list)
 
     @cached_property
@@ -41,7 +41,7 @@ class Walk:
         return theorems.applied_in(self.instances.result)
 
     @cached_property
-    def _small_worlds(self) -> list[World]:
+    def _small_worlds(self) -> list[ProblemInstance]:
         problem = self.instances.problem
         is_large = problem.size is not None and problem.size.is_Integer and problem.size > _FEW
         return self.instances.worlds(is_small=True) if is_large else []
@@ -84,21 +84,23 @@ class Walk:
     def _others(self, step: Step) -> Iterator[tuple[str, Verdict]]:
         for premise in step.checked:
             if len(premise) == 1 and isinstance(premise[0], sp.Basic) and comparisons(premise[0]):
-                yield "a premise", across(self.scopes, partial(_holds, condition=premise[0]))
+                yield "a premise", across_instances(self.scopes, partial(_holds, condition=premise[0]))
         if step.table is not None:
             yield (
                 "its table",
-                across(self.scopes, lambda scope: tables.check(scope, step, [*self.done, step])),
+                across_instances(self.scopes, lambda scope: tables.check(scope, step, [*self.done, step])),
             )
 
     def _main(self, step: Step, own: dict[sp.Basic, sp.Basic], are_asides_true: bool) -> Verdict:
         left, relation, right = step.left, step.relation, step.right
         problem, stated = self.instances.problem, [k for k in (*self.done, step) if k in self._applied]
         if theorems.concerns(problem, step, stated):
-            return across(self.scopes, lambda scope: theorems.check(scope, step, stated, self.facts))
+            return across_instances(
+                self.scopes, lambda scope: theorems.check(scope, step, stated, self.facts)
+            )
         if kind(left) == "Star" and stated and "gap" in problem.quantities:
             least = from_there_on(left.args[0], nt.Chain(stated[-1].right, "≤", problem.quantities["gap"]))
-            return across(
+            return across_instances(
                 self.scopes,
                 lambda scope: judge(replace(scope, pins=self.facts.pins({})), least, relation, right),
             ).as_tested("from the theorem's step")
@@ -114,7 +116,9 @@ class Walk:
         left, relation, right = step.left, step.relation, step.right
 
         def following() -> Verdict:
-            return across(self.scopes, lambda scope: follows(scope, self.facts, left, relation, right, own))
+            return across_instances(
+                self.scopes, lambda scope: follows(scope, self.facts, left, relation, right, own)
+            )
 
         is_bookkeeping = step.lemma.name in _BOOKKEEPING
         if step.lemma.name == "both-halves" and not {"≤", "≥"} <= self.facts.stated.get(left, {}).keys():
@@ -146,7 +150,7 @@ class Walk:
         return once(self.instances.shared, key, lambda: self._tried(left, relation, right))
 
     def _tried(self, left: sp.Basic, relation: str, right: sp.Basic) -> Verdict:
-        verdict = across(self.scopes, lambda scope: judge(scope, left, relation, right))
+        verdict = across_instances(self.scopes, lambda scope: judge(scope, left, relation, right))
         if verdict.status != "not checked" or not self.scopes or not self._small_worlds:
             return verdict
         numbers = sp.Tuple(left, right).atoms(sp.Rational) - {self.instances.problem.size}
@@ -157,7 +161,7 @@ class Walk:
             replace(world.scope(), definitions=self.scopes[0].definitions, edition=self.scopes[0].edition)
             for world in self._small_worlds
         ]
-        elsewhere = across(small, lambda scope: judge(scope, left, relation, right))
+        elsewhere = across_instances(small, lambda scope: judge(scope, left, relation, right))
         is_any_sample = "points" not in self.instances.problem.data  # else the step may be about just those
         if elsewhere.has_passed and (
             is_general or "n" in names_in(right) or (relation == "≤" and is_any_sample)
