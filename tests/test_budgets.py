@@ -12,7 +12,7 @@ import symbound as sb
 from symbound.derivation.notation import plain
 from symbound.model.sets.ball import Ball
 from symbound.model.setting import SIZE
-from symbound.numerics.spanning import spanning_rows
+from symbound.numerics.scaling import spanning_rows
 from symbound.shattering.logarithms import relaxed_log
 
 

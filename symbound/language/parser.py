@@ -1,10 +1,13 @@
 """The parser's entry points, which turn a formula, a list, clauses or a distribution into syntax trees."""
 
 import re
+from collections.abc import Callable
 
+from symbound.errors import InputError
 from symbound.language.conditions import Parser
 from symbound.language.cursor import ambiguity_error
 from symbound.language.laws import LawParser
+from symbound.language.plain import plain
 from symbound.language.sizes import check_sizes
 from symbound.language.syntax import Node
 from symbound.language.tokens import Token, tokenize
@@ -76,3 +79,22 @@ def _skip_title(parser: Parser) -> None:
         is_closed = parser.ahead(end).kind in (")", ":") and parser.ahead(end + 1).kind == "="
         if is_closed and (is_input or variable in ("f", "y")):
             parser.position += end + 2
+
+
+def standalone_formula(text: str, vocabulary: Vocabulary) -> str:
+    """Return a spelling of the formula that means the same without the vocabulary."""
+    return _standalone(text, vocabulary, lambda known: plain(parse_formula(text, known)))
+
+
+def standalone_clauses(text: str, vocabulary: Vocabulary) -> str:
+    """Return a spelling of the clauses that means the same without the vocabulary."""
+    return _standalone(text, vocabulary, lambda known: "; ".join(map(plain, parse_clauses(text, known))))
+
+
+def _standalone(text: str, vocabulary: Vocabulary, read: Callable[[Vocabulary], str]) -> str:
+    """Keep the typed text if it parses the same by itself, so that errors point at what the user wrote."""
+    meant = read(vocabulary)
+    try:
+        return text if read(Vocabulary()) == meant else meant
+    except InputError:
+        return meant

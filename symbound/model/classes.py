@@ -5,9 +5,8 @@ from typing import Any
 
 from symbound.errors import InputError, UnsupportedError
 from symbound.language.meaning import RESERVED, Reader
-from symbound.language.parser import parse_clauses, parse_formula, parse_list
+from symbound.language.parser import parse_clauses, parse_formula, parse_list, standalone_formula
 from symbound.language.plain import plain
-from symbound.language.settling import standalone_formula
 from symbound.language.syntax import Node
 from symbound.language.vocabulary import Vocabulary
 from symbound.language.writing import as_text

@@ -9,8 +9,7 @@ from itertools import pairwise
 from symbound import mentions
 from symbound.errors import InputError, Words, argument
 from symbound.language.meaning import RESERVED, unknown_function
-from symbound.language.parser import parse_clauses, parse_formula
-from symbound.language.settling import standalone_clauses, standalone_formula
+from symbound.language.parser import parse_clauses, parse_formula, standalone_clauses, standalone_formula
 from symbound.language.syntax import CONDITIONS, Node
 from symbound.language.tokens import Token, tokenize
 from symbound.language.vocabulary import Vocabulary, letters_of

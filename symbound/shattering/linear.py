@@ -13,7 +13,7 @@ from symbound.model.classifier import Branch, Point
 from symbound.model.separating import feature_basis
 from symbound.numerics.cones import Cone
 from symbound.numerics.polyhedra import exact_arithmetic, inner, reduced
-from symbound.numerics.spanning import spanning_rows
+from symbound.numerics.scaling import spanning_rows
 from symbound.shattering.candidates import candidate_points
 from symbound.shattering.found import Points, Witnesses, bits
 from symbound.shattering.halfspaces import LinearTest, shrinker

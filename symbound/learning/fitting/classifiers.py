@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import sympy as sp
 
 from symbound import limits
@@ -13,12 +14,12 @@ from symbound.derivation.indices import POINT
 from symbound.derivation.letters import AuxiliarySymbol
 from symbound.derivation.steps import EVALUATION, Lemma, Prose, Table, listed, say
 from symbound.errors import TooLargeError, argument
+from symbound.language.numbers import from_python, substitute
 from symbound.learning.fitting.cuts import best_cuts
 from symbound.learning.fitting.enclosures import smallest
 from symbound.learning.fitting.family import CLASS
 from symbound.learning.fitting.fit import Fit, member_at
 from symbound.learning.fitting.measuring import mean_of_predictions
-from symbound.learning.fitting.separable import separating
 from symbound.learning.fitting.showing import (
     least,
     mean_cost_written,
@@ -26,10 +27,51 @@ from symbound.learning.fitting.showing import (
 )
 from symbound.learning.fitting.task import BestFit
 from symbound.model.classifier import Classifier, Point
+from symbound.model.recognition.constraints import Relation
+from symbound.model.separating import linear_form
 from symbound.numerics.effort import Guarantee
+from symbound.numerics.interrupts import interruptible
+from symbound.numerics.piecewise import choice
 from symbound.shattering.found import bits, mask_of
 from symbound.shattering.search import find_labelings
 from symbound.solving.planner import method
+
+
+def separating(task: BestFit, classifier: Classifier, gains: Sequence[int]) -> Point | None:
+    """Find parameters for which the condition holds exactly at the points whose gain is negative.
+
+    None means that none were found, not that none exist.
+    """
+    from scipy.optimize import linprog
+
+    condition, parameters = classifier.condition, classifier.parameters
+    is_plain = condition.is_Relational and condition.rel_op not in ("==", "!=") and parameters
+    if (
+        not is_plain
+        or classifier.constraints
+        or classifier.requirements
+        or task.has_symbols(condition)
+        or 0 in gains
+    ):
+        return None
+    if (form := linear_form(Relation.of(condition).excess, parameters)) is None:
+        return None
+    features, offset = form
+    wanted = np.array([gain < 0 for gain in gains])
+    columns = [task.bounds(each).low for each in (*features, offset)]
+    rows = np.where(wanted, 1, -1)[:, None] * np.column_stack(columns)
+    if not np.isfinite(rows).all():
+        return None
+    # The last variable scales the offset, so that a margin of 1 can be asked for.
+    free = [(None, None)] * len(parameters)
+    found = interruptible(linprog)(-rows.sum(axis=0), rows, -np.ones(len(rows)), bounds=[*free, (1, None)])
+    for digits in (2, 4, 8, 17) if found.success else ():
+        point = {w: from_python(float(f"{v / found.x[-1]:.{digits}g}")) for w, v in zip(parameters, found.x)}
+        flags = task.bounds(choice(substitute(condition, point), 1, 0))
+        if (flags.low == wanted).all() and (flags.high == wanted).all():
+            return point
+    return None
+
 
 BEST_LABELING = Lemma(
     "best-labeling",

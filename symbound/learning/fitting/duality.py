@@ -21,7 +21,7 @@ from symbound.numerics import intervals as iv
 from symbound.numerics.evaluation import array_bounds, matrix_bounds
 from symbound.numerics.intervals import Bounds, Floats
 from symbound.numerics.polyhedra import Vector, unit_vector
-from symbound.numerics.spanning import spanning_rows
+from symbound.numerics.scaling import spanning_rows
 
 
 def transpose_bounds(bounds: Bounds) -> Bounds:

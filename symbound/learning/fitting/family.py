@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice, product
@@ -15,8 +15,7 @@ from symbound.derivation.letters import free_name
 from symbound.derivation.steps import Given
 from symbound.errors import InputError, TooLargeError, UnsupportedError, argument
 from symbound.language.numbers import substitute
-from symbound.learning.fitting.unions import UnionMember, members_of
-from symbound.model.class_tree import FunctionClass
+from symbound.model.class_tree import FunctionClass, Union
 from symbound.model.classes import AllFunctions, FiniteClass, HypothesisClass, KernelClass
 from symbound.model.classifier import Classifier, Point
 from symbound.model.members import Parametric, as_formulas
@@ -31,6 +30,35 @@ from symbound.numerics.polyhedra import Vector
 from symbound.shattering.subject import classifier_of, outputs_of
 from symbound.suprema.definedness import check_defined
 from symbound.suprema.kernels import kernel_given, kernel_radius
+
+
+@dataclass(frozen=True)
+class UnionMember:
+    name: sp.Expr
+    parameters: tuple[sp.Symbol, ...]
+    picked_by: Point  # its index in each union that contains it
+
+
+def members_of(named: Named, classifier: Classifier, sizes: Iterable[int]) -> tuple[UnionMember, ...]:
+    """The members of the unions in a class, or none if it has no union.
+
+    `sizes` counts the parameters of each class that was typed as a formula. A union's parameters are an index
+    that selects a member, followed by the parameters of each member in turn.
+    """
+    parameters, counts = iter(classifier.parameters), iter(sizes)
+
+    def walk(part: Named, picked_by: Point) -> Iterator[UnionMember]:
+        if not part.parts:
+            yield UnionMember(part.name, tuple(islice(parameters, next(counts))), picked_by)
+        elif isinstance(part.hypotheses, Union):
+            number = next(parameters)
+            for k, inner in enumerate(part.parts, 1):
+                yield from walk(inner, picked_by | {number: sp.Integer(k)})
+        else:
+            yield from walk(part.parts[0], picked_by)
+
+    return tuple(member for member in walk(named, {}) if member.picked_by)
+
 
 CLASS, WEIGHTS = nt.Script("F"), sp.Symbol("w")
 

@@ -12,7 +12,7 @@ from symbound.learning.fitting.family import ClassCase
 from symbound.learning.fitting.fit import Fit
 from symbound.learning.fitting.losses import convex_loss_name
 from symbound.learning.fitting.matrices import simplest
-from symbound.learning.fitting.moments import quadratic_of
+from symbound.learning.fitting.measuring import quadratic_of
 from symbound.learning.fitting.normal_equations import Solution
 from symbound.learning.fitting.quadratic import Minimum, minimum
 from symbound.learning.fitting.shapes import contains_limit, is_free

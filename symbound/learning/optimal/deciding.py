@@ -18,7 +18,6 @@ from symbound.learning.integration.kinks import kinks, merge_pieces, pieces
 from symbound.learning.optimal.actions import ActionInterval
 from symbound.learning.optimal.comparing import cheapest_by_region, cheapest_on_line, consecutive_cases
 from symbound.learning.optimal.conditioning import Conditional, FiniteConditional, WeightedConditional
-from symbound.learning.optimal.corners import corners_of
 from symbound.learning.optimal.decision import (
     CONDITIONAL_MEAN,
     CONDITIONAL_QUANTILE,
@@ -32,13 +31,30 @@ from symbound.learning.optimal.ratios import cancel_logs, odds_of, ratio
 from symbound.model.case_splits import each_case
 from symbound.model.labels import Outcome
 from symbound.model.losses import BoundLoss
+from symbound.model.recognition.constraints import affine
 from symbound.model.sign_chart import sign_factors
 from symbound.model.spans import Span
 from symbound.numerics.effort import Guarantee
-from symbound.numerics.expansion import coefficients, shortest
+from symbound.numerics.expansion import affine_coefficients, coefficients, shortest
 from symbound.numerics.facts import Facts
 from symbound.solving.context import Context
 from symbound.solving.planner import Goal, method, solve
+
+
+def corners_of(cost: sp.Expr, f: sp.Symbol, facts: Facts) -> list[sp.Expr] | None:
+    """The kinks in the prediction f, if the cost is linear between them and is never negative."""
+    bends = {part: sp.Dummy() for part in cost.atoms(sp.Abs, sp.Max, sp.Min) if part.has(f)}
+    if not all(len(bend.args) <= 2 and all(affine(side, [f]) for side in bend.args) for bend in bends):
+        return None
+    if not affine(cost.xreplace(bends), [f, *bends.values()]):
+        return None
+    tests = [affine_coefficients(kink.test, f) for kink in kinks(cost) if kink.test.has(f)]
+    if not tests or not all(test and facts.nonzero(test[1]) for test in tests):
+        return None
+    if not (facts.nonnegative(cost) or facts.given([sp.Lt(cost, 0, evaluate=False)]).is_contradictory()):
+        return None
+    return [sp.expand(-level / slope) for level, slope in filter(None, tests)]
+
 
 ACTION, LABEL = sp.Dummy("f", real=True), sp.Dummy("y", real=True)
 GUESS = st.Hat(Y)

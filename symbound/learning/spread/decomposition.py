@@ -9,8 +9,7 @@ from symbound.derivation import notation as nt
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.result import Result
 from symbound.derivation.steps import Given, Table, say
-from symbound.learning.spread.findings import FITTED, MEAN, OPTIMAL, Finding, over_datasets
-from symbound.learning.spread.reporting import FindingReport
+from symbound.learning.spread.findings import FITTED, MEAN, OPTIMAL, Finding, FindingReport, over_datasets
 from symbound.learning.spread.study import BiasVariance
 from symbound.learning.spread.terms import find_terms, total_of
 from symbound.model.aliases import Formula, Seed, TableLike

@@ -1,18 +1,20 @@
 """The derivation of one quantity, such as the variance, and the notation that all such derivations share."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import sympy as sp
 
 from symbound.derivation import notation as nt
 from symbound.derivation import statistics as st
+from symbound.derivation.derivation import Derivation
 from symbound.derivation.enclosed import ends_of_sum
 from symbound.derivation.long_numbers import printed_length
 from symbound.derivation.notation.arranging import enclosure
-from symbound.derivation.steps import EVALUATION, Lemma, Proof, Prose, Step, say
+from symbound.derivation.result import Result, marked_as_estimate, result_of
+from symbound.derivation.steps import EVALUATION, Given, Lemma, Proof, Prose, Step, say
 from symbound.learning.integration.working import shown_answer
 from symbound.learning.spread.forms import shortest_equivalent
 from symbound.model.distributions.simulating import (
@@ -140,3 +142,24 @@ class RuleFindings:
     def add(self, more: "RuleFindings") -> None:
         self.mean, self.bias = self.mean or more.mean, self.bias or more.bias
         self.variance, self.error = self.variance or more.variance, more.error
+
+
+@dataclass
+class FindingReport:
+    """What the results of one question have in common."""
+
+    givens: Sequence[Given]
+    question: Mapping[str, Any]
+    own_symbols: Mapping[sp.Symbol, sp.Symbol]
+    remarks: list[Prose] = field(default_factory=list)
+
+    def result(self, title: str, finding: Finding, **fields: Any) -> Result:
+        steps = tuple(dict.fromkeys((*finding.lead, *finding.steps)))
+        remarks = tuple(dict.fromkeys((*finding.remarks, *self.remarks)))
+        derivation = Derivation(title, tuple(self.givens), steps, remarks, fields.pop("summary", None))
+        if finding.error is not None:
+            fields["parts"] = {**fields.get("parts", {}), "standard_error": rounded(finding.error, 2)}
+        result = result_of(derivation, self.question, self.own_symbols, **fields)
+        if finding.is_estimate:
+            return marked_as_estimate(result)
+        return replace(result, lower=-sp.oo, upper=sp.oo) if finding.value == UNDEFINED else result

@@ -10,7 +10,7 @@ from symbound.learning.spread.designs import GIVEN_THE_INPUTS, describe, over_de
 from symbound.learning.spread.findings import OPTIMAL, variance_of
 from symbound.learning.spread.fits import fit_random
 from symbound.learning.spread.forms import shortest_equivalent
-from symbound.learning.spread.normal_design import normal_design
+from symbound.learning.spread.normal import normal_design
 from symbound.learning.spread.planning import checked_draws
 from symbound.learning.spread.regularity import is_generic
 from symbound.learning.spread.study import BiasVariance

@@ -13,9 +13,8 @@ from symbound.derivation.steps import Lemma, Prose, say
 from symbound.errors import InputError, UnsupportedError, argument
 from symbound.learning.costs.expected import expected_cost
 from symbound.learning.fitting.task import default_cost
-from symbound.learning.spread.findings import Finding
+from symbound.learning.spread.findings import Finding, FindingReport
 from symbound.learning.spread.fixed import ASK, fitted_bias_remark, fixed_predictor_result
-from symbound.learning.spread.reporting import FindingReport
 from symbound.learning.spread.study import BiasVariance
 from symbound.learning.spread.terms import find_terms, total_of
 from symbound.learning.spread.training import read_size

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from inspect import isabstract
 
 import sympy as sp
 
 from symbound import limits, mentions
 from symbound.derivation import notation as nt
+from symbound.discovery import definitions
 from symbound.errors import EmptySetError, TooLargeError, UndecidedError, UnsupportedError
 from symbound.language.meaning import compare
 from symbound.language.numbers import substitute
+from symbound.model import sets
 from symbound.model.recognition.constraints import (
     Among,
     Constraint,
@@ -23,13 +27,19 @@ from symbound.model.recognition.constraints import (
     half_spaces,
 )
 from symbound.model.recognition.flat import polyhedron
-from symbound.model.recognition.kinds import kinds_of_set
 from symbound.model.recognition.line import interval_of, polynomial_solutions, round_solutions
 from symbound.model.sets.base import Alternatives, Factor, ParameterSet
 from symbound.model.sets.finite import FiniteSet
 from symbound.model.sets.interval import Interval
 from symbound.model.sets.polytope import Polytope
 from symbound.model.sets.region import Region
+
+
+@cache
+def kinds_of_set() -> tuple[type[ParameterSet], ...]:
+    kinds = definitions(sets.__name__, type)
+    return tuple(kind for kind in kinds if issubclass(kind, ParameterSet) and not isabstract(kind))
+
 
 _CUT_HULL = "hull{...} cannot be cut by other constraints. Write its sides as inequalities."
 _MOST_KINKS = 8  # of a relation that is split into linear cases
